@@ -1,0 +1,110 @@
+//! Sharing a function's result between files, revisions and processes.
+//!
+//! A language declares `#[salsa::tracked] fn check_function(db, FunctionKey)`. The key is only a hash, so
+//! the caller lends the function itself through a [`Loan`]. The query reads no input, so salsa never runs
+//! it again with nothing lent.
+
+use std::cell::RefCell;
+use std::fmt::Debug;
+use std::hash::Hash;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
+
+use crate::Db;
+
+/// A 128-bit hash of everything that a result depends on.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, serde::Deserialize,
+)]
+pub struct Key(pub u128);
+
+impl Key {
+    #[inline]
+    pub fn of_bytes(bytes: &[u8]) -> Self {
+        Self(xxh3_128(bytes))
+    }
+
+    /// Slower than [`Self::of_bytes`]; for options and other things hashed once a file.
+    pub fn of(value: &impl Hash) -> Self {
+        let mut hasher = Xxh3Default::new();
+        value.hash(&mut hasher);
+        Self(hasher.digest128())
+    }
+}
+
+#[salsa::interned]
+pub struct FunctionKey<'db> {
+    #[returns(copy)]
+    pub key: Key,
+}
+
+/// Results that outlive the process.
+pub trait Store: Send + Sync {
+    fn get(&self, key: Key) -> Option<Vec<u8>>;
+    fn put(&self, key: Key, value: &[u8]);
+}
+
+/// What a database's handles share, outside salsa's tracking.
+#[derive(Default)]
+pub struct Work {
+    pub functions_checked: AtomicU64,
+    pub store: Option<Arc<dyn Store>>,
+    /// Check every function again, and compare with the shared result.
+    pub audit: bool,
+}
+
+/// The body of a `check_function` query: asks the store, and runs `check` only on a miss.
+///
+/// `key` is `None` for a function that may not be shared; call this outside a query then.
+pub fn check_or_load<T: Serialize + DeserializeOwned>(
+    db: &dyn Db,
+    key: Option<Key>,
+    check: impl FnOnce() -> T,
+) -> T {
+    let work = db.work();
+    let slot = work.store.as_ref().zip(key);
+    if let Some(stored) = slot.and_then(|(store, key)| postcard::from_bytes(&store.get(key)?).ok()) {
+        return stored;
+    }
+    work.functions_checked.fetch_add(1, Ordering::Relaxed);
+    let result = check();
+    if let Some((store, key)) = slot
+        && let Ok(bytes) = postcard::to_stdvec(&result)
+    {
+        store.put(key, &bytes);
+    }
+    result
+}
+
+/// In audit mode, panics if `shared` is not what `check` gives: the key then misses something that the
+/// check reads.
+pub fn audit<T: PartialEq + Debug>(db: &dyn Db, shared: &T, check: impl FnOnce() -> T) {
+    if db.work().audit {
+        assert_eq!(shared, &check(), "audit: a reused function's result differs from a fresh one");
+    }
+}
+
+/// A per-thread slot, for a `thread_local!`.
+pub struct Loan<T>(RefCell<Option<T>>);
+
+impl<T> Loan<T> {
+    pub const fn empty() -> Self {
+        Self(RefCell::new(None))
+    }
+
+    /// Runs `query` with `value` in the slot.
+    pub fn lend<R>(&self, value: T, query: impl FnOnce() -> R) -> R {
+        self.0.replace(Some(value));
+        let result = query();
+        self.0.take();
+        result
+    }
+
+    pub fn take(&self) -> T {
+        self.0.take().expect("a function is lent while its query runs")
+    }
+}

@@ -1,0 +1,53 @@
+//! What every language's queries start from: files, options, and the sharing of function results.
+
+mod format;
+mod function;
+pub mod options;
+mod transient;
+
+use std::sync::Arc;
+
+pub use format::Format;
+pub use function::{FunctionKey, Key, Loan, Store, Work, audit, check_or_load};
+pub use options::Options;
+use serde::{Deserialize, Serialize};
+use shaderval_diagnostics::Diagnostic;
+pub use transient::Transient;
+
+#[salsa::db]
+pub trait Db: salsa::Database {
+    fn work(&self) -> &Work;
+}
+
+#[salsa::input]
+pub struct SourceFile {
+    #[returns(copy)]
+    pub format: Format,
+    /// A batch run clears this once it has the report; a long-lived database keeps it.
+    pub contents: Transient<Vec<u8>>,
+    pub options: Arc<Options>,
+}
+
+impl SourceFile {
+    pub fn bytes(self, db: &dyn Db) -> Arc<Vec<u8>> {
+        self.contents(db).get().expect("a file's contents are cleared only when no query will run again")
+    }
+}
+
+/// All that is known of one file. It does not depend on the file's path.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Report {
+    pub diagnostics: Vec<Diagnostic>,
+    /// The number of function bodies.
+    pub functions: u32,
+    /// A Shader module was checked with no target environment chosen, so without Vulkan's rules.
+    pub lacks_target_env: bool,
+    /// The names and ids that `--override` can set in this file.
+    pub overrides: Vec<String>,
+}
+
+impl From<Diagnostic> for Report {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { diagnostics: vec![diagnostic], ..Self::default() }
+    }
+}

@@ -1,0 +1,182 @@
+//! A fault, worded and placed. It holds all that a renderer shows, so a cached one needs no file.
+
+use std::hash::Hash;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3Default;
+
+use crate::{Rule, Severity};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Diagnostic {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    /// The rule's aliases that apply to this occurrence.
+    pub aliases: Vec<String>,
+    pub message: String,
+    /// A few words to stand under the marked text.
+    pub label: Option<String>,
+    pub place: Place,
+    pub related: Vec<Related>,
+    pub chain: Option<Box<CallChain>>,
+    /// Further help; a note may have several lines.
+    pub notes: Vec<String>,
+}
+
+/// Where something is. The default is the reported file as a whole.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    /// Set only when the place is in another file than the reported one.
+    pub path: Option<String>,
+    pub position: Option<Position>,
+    /// Counted from 0.
+    pub instruction: Option<u32>,
+    pub function: Option<String>,
+    /// The line of text, or the disassembled instruction.
+    pub excerpt: Option<Excerpt>,
+    pub source: Option<Box<SourceLine>>,
+}
+
+/// Both count from 1; the column counts Unicode scalar values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Position {
+    pub line: u32,
+    pub column: u32,
+}
+
+/// One line, clipped if it is long.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Excerpt {
+    pub text: String,
+    /// The bytes of `text` to underline.
+    pub mark: Range<u32>,
+}
+
+/// A place in the GLSL, HLSL or Slang that a module was compiled from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SourceLine {
+    pub path: String,
+    pub line: u32,
+    pub column: Option<u32>,
+    /// Only when the module embeds its source. Otherwise the renderer reads `path`, so that no cache
+    /// holds text that may since have changed.
+    pub excerpt: Option<Excerpt>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Related {
+    pub message: String,
+    pub place: Place,
+}
+
+/// How an entry point reaches a fault.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CallChain {
+    pub stage: String,
+    pub entry: String,
+    pub entry_place: Place,
+    pub calls: Vec<CallStep>,
+    /// Calls left out after the first [`Self::SHOWN_AT_EACH_END`].
+    pub omitted: u32,
+    /// The declaration of the function that holds the fault.
+    pub holder_place: Place,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CallStep {
+    pub caller: String,
+    pub callee: String,
+    pub place: Place,
+}
+
+impl CallChain {
+    pub const SHOWN_AT_EACH_END: usize = 10;
+
+    /// The chain as worded places, from the entry point down.
+    pub fn steps(&self) -> impl Iterator<Item = (String, &Place)> {
+        let entry = format!("{} entry point `{}`", self.stage, self.entry);
+        let holder = self.calls.last().map_or(&self.entry, |call| &call.callee);
+        let calls = self.calls.iter().enumerate().map(|(n, call)| {
+            let mut message = format!("`{}` calls `{}` here", call.caller, call.callee);
+            if n == Self::SHOWN_AT_EACH_END && self.omitted > 0 {
+                message = format!("after {} more calls, {message}", self.omitted);
+            }
+            (message, &call.place)
+        });
+        std::iter::once((entry, &self.entry_place))
+            .chain(calls)
+            .chain([(format!("in function `{holder}`"), &self.holder_place)])
+    }
+}
+
+impl Diagnostic {
+    pub fn new(rule: &'static Rule, message: impl Into<String>, place: Place) -> Self {
+        Self {
+            rule,
+            severity: rule.severity,
+            aliases: Vec::new(),
+            message: message.into(),
+            label: None,
+            place,
+            related: Vec::new(),
+            chain: None,
+            notes: Vec::new(),
+        }
+    }
+
+    /// A fault of the file as a whole.
+    pub fn of_file(rule: &'static Rule, message: impl Into<String>) -> Self {
+        Self::new(rule, message, Place::default())
+    }
+
+    pub fn with_related(mut self, message: impl Into<String>, place: Place) -> Self {
+        self.related.push(Related { message: message.into(), place });
+        self
+    }
+
+    pub fn with_note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    /// The call chain, then the other related places.
+    pub fn all_related(&self) -> impl Iterator<Item = (String, &Place)> {
+        let chain = self.chain.iter().flat_map(|chain| chain.steps());
+        chain.chain(self.related.iter().map(|related| (related.message.clone(), &related.place)))
+    }
+
+    /// What stays of a fault when ids are renumbered and lines move: the rule, the function, and the
+    /// marked line without its numbered ids and spaces. The message is left out, so that stored
+    /// baselines survive better wording.
+    pub fn identity(&self) -> u64 {
+        let mut hasher = Xxh3Default::new();
+        let function = self.place.function.as_deref().unwrap_or_default();
+        let line = self.place.excerpt.as_ref().map_or("", |excerpt| &excerpt.text);
+        let entry = self.chain.as_ref().map_or("", |chain| &chain.entry);
+        for part in [self.rule.name, function, line, entry] {
+            hasher.update(&without_ids(part));
+            hasher.update(&[0]);
+        }
+        hasher.digest()
+    }
+
+    /// Equal for the same fault in two permutations of one shader.
+    pub(crate) fn sameness(&self) -> u64 {
+        let mut hasher = Xxh3Default::new();
+        (self.identity(), self.severity, without_ids(&self.message)).hash(&mut hasher);
+        self.place.source.as_ref().map(|source| (&source.path, source.line)).hash(&mut hasher);
+        hasher.digest()
+    }
+}
+
+/// Drops white space, and the digits of `%12` and `!34`.
+fn without_ids(text: &str) -> Vec<u8> {
+    let mut in_id = false;
+    let keep = |&byte: &u8| {
+        let is_id_digit = in_id && byte.is_ascii_digit();
+        in_id = is_id_digit || matches!(byte, b'%' | b'!');
+        !is_id_digit && !byte.is_ascii_whitespace()
+    };
+    text.bytes().filter(keep).collect()
+}

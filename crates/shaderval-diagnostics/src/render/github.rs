@@ -1,0 +1,47 @@
+//! Workflow commands, which GitHub Actions shows as annotations.
+
+use std::io::{self, Write};
+
+use super::{FileReport, Renderer};
+use crate::Severity;
+use crate::text::printable;
+
+pub struct Github;
+
+/// `printable` has already replaced the line breaks that would end the command.
+fn data(text: &str) -> String {
+    printable(text).replace('%', "%25")
+}
+
+fn property(text: &str) -> String {
+    data(text).replace(':', "%3A").replace(',', "%2C")
+}
+
+impl Renderer for Github {
+    fn file(&mut self, out: &mut dyn Write, report: FileReport<'_>) -> io::Result<()> {
+        for diagnostic in report.diagnostics {
+            let command = match diagnostic.severity {
+                Severity::Info => "notice",
+                other => other.name(),
+            };
+            let target = diagnostic.place.target(report.path);
+            write!(out, "::{command} file={}", property(target.path.trim_start_matches("./")))?;
+            for (key, value) in [("line", target.line), ("col", target.column)] {
+                if let Some(value) = value {
+                    write!(out, ",{key}={value}")?;
+                }
+            }
+            write!(
+                out,
+                ",title={}::{}",
+                diagnostic.rule.name,
+                data(&diagnostic.located_message(report.path))
+            )?;
+            for (message, place) in diagnostic.all_related() {
+                write!(out, "%0A{}: {}", data(&place.describe_target(report.path)), data(&message))?;
+            }
+            writeln!(out)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,93 @@
+//! JSON Lines: one object for each file, valid ones included.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::{FileReport, Renderer};
+use crate::{Diagnostic, Language, Place, Severity};
+
+pub struct Json;
+
+#[derive(Serialize)]
+struct File<'a> {
+    path: &'a str,
+    language: &'a str,
+    valid: bool,
+    diagnostics: Vec<Entry<'a>>,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    severity: Severity,
+    rule: &'a str,
+    aliases: &'a [String],
+    #[serde(flatten)]
+    placed: Placed<'a>,
+    related: Vec<Placed<'a>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    notes: &'a [String],
+}
+
+#[derive(Serialize)]
+struct Placed<'a> {
+    message: String,
+    location: Location<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<Location<'a>>,
+}
+
+#[derive(Serialize)]
+struct Location<'a> {
+    path: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    column: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    instruction: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    function: Option<&'a str>,
+}
+
+fn placed<'a>(message: String, place: &'a Place, file: &'a str) -> Placed<'a> {
+    let location = Location {
+        path: place.path_in(file),
+        line: place.position.map(|position| position.line),
+        column: place.position.map(|position| position.column),
+        instruction: place.instruction,
+        function: place.function.as_deref(),
+    };
+    let source = place.source.as_ref().map(|source| Location {
+        path: &source.path,
+        line: Some(source.line),
+        column: source.column,
+        instruction: None,
+        function: None,
+    });
+    Placed { message, location, source }
+}
+
+fn entry<'a>(diagnostic: &'a Diagnostic, file: &'a str) -> Entry<'a> {
+    Entry {
+        severity: diagnostic.severity,
+        rule: diagnostic.rule.name,
+        aliases: &diagnostic.aliases,
+        placed: placed(diagnostic.message.clone(), &diagnostic.place, file),
+        related: diagnostic.all_related().map(|(message, place)| placed(message, place, file)).collect(),
+        notes: &diagnostic.notes,
+    }
+}
+
+impl Renderer for Json {
+    fn file(&mut self, out: &mut dyn Write, report: FileReport<'_>) -> io::Result<()> {
+        let mut line = serde_json::to_vec(&File {
+            path: report.path,
+            language: if report.language == Language::Any { "unknown" } else { report.language.name() },
+            valid: report.is_valid(),
+            diagnostics: report.diagnostics.iter().map(|diagnostic| entry(diagnostic, report.path)).collect(),
+        })?;
+        line.push(b'\n');
+        out.write_all(&line)
+    }
+}

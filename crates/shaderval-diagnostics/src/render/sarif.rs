@@ -1,0 +1,139 @@
+//! SARIF 2.1.0, for code scanning. Call chains become code flows.
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use super::{FileReport, Renderer};
+use crate::{Diagnostic, Place, Rule, Severity};
+
+#[derive(Default)]
+pub struct Sarif {
+    rules: Vec<&'static Rule>,
+    results: Vec<Value>,
+}
+
+fn level(severity: Severity) -> &'static str {
+    if severity == Severity::Info { "note" } else { severity.name() }
+}
+
+/// In a SARIF message, braces start placeholders and brackets start links (sections 3.11.5 and 3.11.6).
+fn message(text: &str) -> Value {
+    let text = text.replace('{', "{{").replace('}', "}}");
+    json!({ "text": text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]") })
+}
+
+/// A relative reference, or a `file` URI for an absolute path.
+fn uri(path: &str) -> String {
+    let has_drive =
+        matches!(path.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic());
+    let path = if has_drive || cfg!(windows) { path.replace('\\', "/") } else { path.to_owned() };
+    let (mut uri, rest) = match path.strip_prefix('/') {
+        Some(rest) => ("file:///".to_owned(), rest),
+        None if has_drive => (format!("file:///{}", &path[..2]), &path[2..]),
+        None => (String::new(), path.trim_start_matches("./")),
+    };
+    for byte in rest.bytes() {
+        match byte {
+            b'/' | b'-' | b'.' | b'_' | b'~' => uri.push(byte.into()),
+            _ if byte.is_ascii_alphanumeric() => uri.push(byte.into()),
+            _ => uri.push_str(&format!("%{byte:02X}")),
+        }
+    }
+    uri
+}
+
+fn location(place: &Place, file: &str, text: Option<&str>) -> Value {
+    let target = place.target(file);
+    let mut location = json!({ "physicalLocation": { "artifactLocation": { "uri": uri(target.path) } } });
+    for (key, value) in [("startLine", target.line), ("startColumn", target.column)] {
+        if let Some(value) = value.filter(|&value| value > 0) {
+            location["physicalLocation"]["region"][key] = value.into();
+        }
+    }
+    if let Some(function) = &place.function {
+        location["logicalLocations"] = json!([{ "name": function, "kind": "function" }]);
+    }
+    if let Some(instruction) = place.instruction {
+        location["properties"] = json!({ "instruction": instruction });
+    }
+    if let Some(text) = text {
+        location["message"] = message(text);
+    }
+    location
+}
+
+impl Sarif {
+    fn result(&mut self, diagnostic: &Diagnostic, file: &str) -> Value {
+        // Rules of one name in two languages are one rule to a reader of the log.
+        let index =
+            self.rules.iter().position(|rule| rule.name == diagnostic.rule.name).unwrap_or_else(|| {
+                self.rules.push(diagnostic.rule);
+                self.rules.len() - 1
+            });
+        let related = diagnostic.related.iter().enumerate().map(|(id, related)| {
+            let mut location = location(&related.place, file, Some(&related.message));
+            location["id"] = id.into();
+            location
+        });
+        let mut result = json!({
+            "ruleId": diagnostic.rule.name,
+            "ruleIndex": index,
+            "level": level(diagnostic.severity),
+            "message": message(&diagnostic.located_message(file)),
+            "analysisTarget": { "uri": uri(file) },
+            "locations": [location(&diagnostic.place, file, None)],
+            "relatedLocations": related.collect::<Value>(),
+            "partialFingerprints": { "shaderval/v1": format!("{:016x}", diagnostic.identity()) },
+            "properties": { "aliases": diagnostic.aliases },
+        });
+        if let Some(chain) = &diagnostic.chain {
+            let steps = chain.steps().chain([(diagnostic.message.clone(), &diagnostic.place)]);
+            let steps = steps.map(|(text, place)| json!({ "location": location(place, file, Some(&text)) }));
+            result["codeFlows"] = json!([{ "threadFlows": [{ "locations": steps.collect::<Value>() }] }]);
+        }
+        result
+    }
+}
+
+impl Renderer for Sarif {
+    fn file(&mut self, _out: &mut dyn Write, report: FileReport<'_>) -> io::Result<()> {
+        for diagnostic in report.diagnostics {
+            let result = self.result(diagnostic, report.path);
+            self.results.push(result);
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let Self { rules, results } = std::mem::take(self);
+        let rules = rules.iter().map(|rule| {
+            json!({
+                "id": rule.name,
+                "shortDescription": { "text": rule.summary() },
+                "fullDescription": { "text": rule.explanation() },
+                "defaultConfiguration": { "level": level(rule.severity) },
+            })
+        });
+        let driver = json!({ "name": "shaderval", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Value>() });
+        let mut log = json!({
+            "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
+            "version": "2.1.0",
+            "runs": [{ "tool": { "driver": driver }, "columnKind": "unicodeCodePoints" }],
+        });
+        log["runs"][0]["results"] = results.into();
+        writeln!(out, "{log}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::uri;
+
+    #[test]
+    fn paths_become_uris() {
+        assert_eq!(uri("./a b/é#:.spv"), "a%20b/%C3%A9%23%3A.spv");
+        assert_eq!(uri("/a/b.spv"), "file:///a/b.spv");
+        assert_eq!(uri(r"C:\a b\c.hlsl"), "file:///C:/a%20b/c.hlsl");
+    }
+}

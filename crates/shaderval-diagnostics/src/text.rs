@@ -1,0 +1,180 @@
+//! Text as people save it, and places in it.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::{Excerpt, Place, Position};
+
+/// Decodes UTF-8 or UTF-16, and drops a byte-order mark. The error names the cause.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let (pairs, rest) = bytes.as_chunks();
+        let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>().ok();
+        let text = text.filter(|_| rest.is_empty());
+        text.map(Cow::Owned).ok_or_else(|| "the file looks like UTF-16 text, but is damaged".to_owned())
+    };
+    match bytes {
+        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => Err("the file is UTF-32; save it as UTF-8".into()),
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [1..=127, 0, 1..=127, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0, 1..=127, 0, 1..=127, ..] => utf16(bytes, u16::from_be_bytes),
+        _ => {
+            let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
+            std::str::from_utf8(bytes).map(Cow::Borrowed).map_err(|error| {
+                let line = 1 + bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
+                format!("line {line} is not UTF-8 text; save the file as UTF-8")
+            })
+        }
+    }
+}
+
+/// Turns byte offsets into lines and columns, in time that does not grow with a line's length.
+pub struct LineIndex<'a> {
+    text: &'a str,
+    line_starts: Vec<u32>,
+    /// The number of characters before each block of `BLOCK` bytes.
+    characters_before: Vec<u32>,
+}
+
+const BLOCK: usize = 256;
+
+/// Bytes of a long line that are shown on each side of the mark's start.
+const CONTEXT: usize = 100;
+
+fn count_characters(bytes: &[u8]) -> u32 {
+    bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count() as u32
+}
+
+impl<'a> LineIndex<'a> {
+    /// Lines end with LF, CRLF or CR.
+    pub fn new(text: &'a str) -> Self {
+        Self::with_breaks(text, |c| matches!(c, '\n' | '\r'))
+    }
+
+    /// Lines end with the characters that `is_break` accepts; CRLF counts once.
+    pub fn with_breaks(text: &'a str, is_break: impl Fn(char) -> bool) -> Self {
+        let ends = text.char_indices().filter(|&(at, c)| is_break(c) && !text[at..].starts_with("\r\n"));
+        let line_starts = [0].into_iter().chain(ends.map(|(at, c)| (at + c.len_utf8()) as u32)).collect();
+        let mut characters_before = vec![0];
+        for block in text.as_bytes().chunks(BLOCK) {
+            characters_before.push(characters_before[characters_before.len() - 1] + count_characters(block));
+        }
+        Self { text, line_starts, characters_before }
+    }
+
+    fn characters(&self, offset: usize) -> u32 {
+        let block = offset / BLOCK;
+        self.characters_before[block] + count_characters(&self.text.as_bytes()[block * BLOCK..offset])
+    }
+
+    pub fn position(&self, offset: usize) -> Position {
+        let offset = self.text.floor_char_boundary(offset);
+        let line = self.line_starts.partition_point(|&start| start as usize <= offset);
+        let start = self.line_starts[line - 1] as usize;
+        Position { line: line as u32, column: 1 + self.characters(offset) - self.characters(start) }
+    }
+
+    /// The bytes of a line, without its break.
+    fn line(&self, line: u32) -> Option<Range<usize>> {
+        let start = *self.line_starts.get(line.checked_sub(1)? as usize)? as usize;
+        let Some(&next) = self.line_starts.get(line as usize) else { return Some(start..self.text.len()) };
+        let whole = &self.text[start..next as usize];
+        let without_break = whole.strip_suffix("\r\n").or_else(|| whole.strip_suffix(|_: char| true))?;
+        Some(start..start + without_break.len())
+    }
+
+    /// The place of a range of bytes, with its first line as the excerpt.
+    pub fn place(&self, span: Range<usize>) -> Place {
+        let position = self.position(span.start);
+        let excerpt = self.line(position.line).map(|line| {
+            let mark = span.start.saturating_sub(line.start)..span.end.saturating_sub(line.start);
+            Excerpt::new(&self.text[line], mark)
+        });
+        Place { position: Some(position), excerpt, ..Place::default() }
+    }
+
+    /// A line that debug information names, marked from `column`, or else whole.
+    pub fn excerpt(&self, line: u32, column: Option<u32>) -> Option<Excerpt> {
+        let text = &self.text[self.line(line)?];
+        let indent = text.len() - text.trim_start().len();
+        let start = column.and_then(|column| Some(text.floor_char_boundary(column.checked_sub(1)? as usize)));
+        let end = text.trim_end().len();
+        Some(Excerpt::new(text, start.filter(|&start| start < end).unwrap_or(0).max(indent)..end))
+    }
+}
+
+impl Excerpt {
+    /// Clips `line` around the marked bytes.
+    pub fn new(line: &str, mark: Range<usize>) -> Self {
+        let mark_start = line.floor_char_boundary(mark.start);
+        let start = if line.len() <= 2 * CONTEXT { 0 } else { mark_start.saturating_sub(CONTEXT) };
+        let (start, end) = (line.floor_char_boundary(start), line.ceil_char_boundary(start + 2 * CONTEXT));
+        let ellipsis = |clipped| if clipped { "…" } else { "" };
+        let prefix = ellipsis(start > 0);
+        let shifted = |offset: usize| (offset - start + prefix.len()) as u32;
+        Self {
+            text: [prefix, &line[start..end], ellipsis(end < line.len())].concat(),
+            mark: shifted(mark_start)..shifted(line.ceil_char_boundary(mark.end).clamp(mark_start, end)),
+        }
+    }
+
+    /// Marks all of `line`.
+    pub fn whole(line: &str) -> Self {
+        Self::new(line, 0..line.len())
+    }
+}
+
+/// Replaces what a terminal would act on, or reorder text by, with a visible escape.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_unsafe =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(is_unsafe) {
+        return Cow::Borrowed(text);
+    }
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\t' => safe.push_str("    "),
+            c if is_unsafe(c) => safe.extend(c.escape_default()),
+            c => safe.push(c),
+        }
+    }
+    Cow::Owned(safe)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_gives_the_same_text() {
+        let text = "fn é() {}";
+        let units = |to_bytes: fn(u16) -> [u8; 2], bom: &str| -> Vec<u8> {
+            bom.encode_utf16().chain(text.encode_utf16()).flat_map(to_bytes).collect()
+        };
+        for bom in ["", "\u{FEFF}"] {
+            assert_eq!(decode(format!("{bom}{text}").as_bytes()).unwrap(), text);
+            assert_eq!(decode(&units(u16::to_le_bytes, bom)).unwrap(), text);
+            assert_eq!(decode(&units(u16::to_be_bytes, bom)).unwrap(), text);
+        }
+        assert!(decode(b"a\nb\xE9").unwrap_err().starts_with("line 2 "));
+    }
+
+    #[test]
+    fn columns_count_characters_and_long_lines_are_clipped() {
+        let text = format!("a\r\n{}here{}\rz", "π".repeat(1000), "x".repeat(1000));
+        let index = LineIndex::new(&text);
+        let place = index.place(2003..2007);
+        assert_eq!(place.position, Some(Position { line: 2, column: 1001 }));
+        let excerpt = place.excerpt.unwrap();
+        assert_eq!(&excerpt.text[excerpt.mark.start as usize..excerpt.mark.end as usize], "here");
+        assert!(excerpt.text.len() < 220);
+        assert_eq!(index.position(text.len()), Position { line: 3, column: 2 });
+    }
+
+    #[test]
+    fn control_characters_are_escaped() {
+        assert_eq!(printable("a\x1b[2J\u{202E}\n"), "a\\u{1b}[2J\\u{202e}\\n");
+    }
+}

@@ -1,0 +1,136 @@
+//! A decoded module: its words, and tables over them.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use crate::{Entry, ExtendedSet, Kind, Op};
+
+/// The minor number of a SPIR-V 1.x version.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Version(pub u8);
+
+impl std::fmt::Display for Version {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "1.{}", self.0)
+    }
+}
+
+/// An instruction's position in [`Binary::instructions`]. The first real one is 1: position 0 holds an
+/// empty instruction that every undefined id leads to, so that no look-up can fail.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Index(pub u32);
+
+impl Index {
+    pub const UNDEFINED: Self = Self(0);
+
+    #[inline]
+    pub fn get(self) -> usize {
+        self.0 as usize
+    }
+
+    /// Counted from 0 after the header, as reports count.
+    pub fn number(self) -> Option<u32> {
+        self.0.checked_sub(1)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Instruction {
+    /// Of its first word.
+    pub offset: u32,
+    /// The declaration of its result type, if that came before it.
+    pub result_type: Index,
+    pub op: Op,
+    pub word_count: u16,
+    /// Words before the first argument: 1, plus 1 for a result, plus 1 for a result type.
+    pub head: u8,
+    /// OpLine, OpNoLine, or an instruction of a non-semantic or debug-information set.
+    pub is_debug: bool,
+}
+
+impl Instruction {
+    #[inline]
+    pub fn words(&self) -> Range<usize> {
+        self.offset as usize..self.offset as usize + usize::from(self.word_count)
+    }
+
+    #[inline]
+    pub fn arguments(&self) -> Range<usize> {
+        self.offset as usize + usize::from(self.head)..self.offset as usize + usize::from(self.word_count)
+    }
+}
+
+/// The first use of an opcode, an enumerant or an extended instruction.
+#[derive(Clone, Copy, Debug)]
+pub struct Requirement {
+    pub entry: &'static Entry,
+    /// `None` for an opcode.
+    pub kind: Option<Kind>,
+    pub at: Index,
+}
+
+/// Every instruction has the operands that the grammar gives it, and every id is defined at most once.
+#[derive(Debug, Default)]
+pub struct Binary {
+    /// In the machine's byte order, header included.
+    pub words: Vec<u32>,
+    /// For each word, whether it is an id. A little longer than `words`.
+    pub is_id: Vec<bool>,
+    pub instructions: Vec<Instruction>,
+    /// By id. Its size follows the file's, whatever bound the header claims.
+    pub definitions: Vec<Index>,
+    pub version: Version,
+    pub bound: u32,
+    pub imports: Vec<(u32, ExtendedSet)>,
+    pub requirements: Vec<Requirement>,
+    /// The instructions that begin or end a function or a graph.
+    pub boundaries: Vec<Index>,
+    /// The instructions that are [`Instruction::is_debug`].
+    pub debug: Vec<Index>,
+    /// While decoding, the definitions of ids that are too large for `definitions`.
+    pub(crate) large_definitions: FxHashMap<u32, Index>,
+    /// Those ids are then renumbered to the end of `definitions`; these are their numbers in the file.
+    pub(crate) large_ids: Vec<u32>,
+}
+
+impl Binary {
+    #[inline]
+    pub fn definition(&self, id: u32) -> Index {
+        self.definitions.get(id as usize).copied().unwrap_or_default()
+    }
+
+    /// The number that an id has in the file.
+    pub fn id_as_written(&self, id: u32) -> u32 {
+        let large = (id as usize).checked_sub(self.definitions.len() - self.large_ids.len());
+        large.and_then(|n| self.large_ids.get(n)).copied().unwrap_or(id)
+    }
+
+    #[inline]
+    pub fn extended_set(&self, id: u32) -> Option<ExtendedSet> {
+        let found = self.imports.binary_search_by_key(&id, |&(own, _)| own);
+        found.ok().map(|position| self.imports[position].1)
+    }
+
+    /// "OpFAdd", or an extended instruction's own name.
+    pub fn name_of(&self, index: Index) -> &'static str {
+        self.extended_entry(index).map_or(self.instructions[index.get()].op.name(), |entry| entry.name)
+    }
+
+    pub fn extended_entry(&self, index: Index) -> Option<&'static Entry> {
+        let instruction = &self.instructions[index.get()];
+        match (instruction.op, &self.words[instruction.arguments()]) {
+            (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, &[set, number, ..]) => {
+                self.extended_set(set)?.instruction(number)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The string that `words` begin with.
+pub fn literal_string(words: &[u32]) -> String {
+    let bytes: Vec<u8> =
+        words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect();
+    String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+}

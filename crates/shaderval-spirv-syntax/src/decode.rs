@@ -1,0 +1,347 @@
+//! Words to a [`Binary`], in one pass.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use crate::generated::names::KINDS;
+use crate::operands::{Visitor, Walker};
+use crate::{
+    Binary, Category, ExtendedSet, Index, Instruction, Kind, Op, Quantifier, Requirement, Version,
+    literal_string,
+};
+
+pub(crate) const MAGIC: u32 = 0x0723_0203;
+pub(crate) const HEADER_WORDS: usize = 5;
+
+/// A damaged file can have a fault in every instruction; the first ones say enough.
+const MOST_ERRORS: usize = 20;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DecodeError {
+    /// [`Index::UNDEFINED`] for the file as a whole.
+    pub at: Index,
+    /// Of the instruction's first word.
+    pub offset: u32,
+    pub op: Op,
+    pub problem: Problem,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Problem {
+    NoMagic,
+    PartialWord,
+    PartialHeader,
+    UnknownVersion(u32),
+    ZeroWordCount,
+    Truncated,
+    UnknownOpcode,
+    MissingOperand(Kind),
+    ExtraWords,
+    EndlessString,
+    UnknownEnumerant(Kind, u32),
+    TypeNotNumeric,
+    SelectorNotInteger,
+    UnknownSet(String),
+    SetNotImported,
+    UnknownExtendedInstruction(ExtendedSet, u32),
+    IdOutOfBounds { id: u32, bound: u32 },
+    Redefined { id: u32, first: Index },
+}
+
+impl From<Problem> for DecodeError {
+    fn from(problem: Problem) -> Self {
+        Self { at: Index::UNDEFINED, offset: 0, op: Op::Nop, problem }
+    }
+}
+
+/// A file's words, in whichever byte order its magic number has.
+pub fn words_of(bytes: &[u8]) -> Result<Vec<u32>, Problem> {
+    let (chunks, rest) = bytes.as_chunks();
+    let words = match chunks.first().copied().map(u32::from_le_bytes) {
+        Some(MAGIC) => chunks.iter().copied().map(u32::from_le_bytes).collect(),
+        Some(magic) if magic == MAGIC.swap_bytes() => {
+            chunks.iter().copied().map(u32::from_be_bytes).collect()
+        }
+        _ => return Err(Problem::NoMagic),
+    };
+    if rest.is_empty() { Ok(words) } else { Err(Problem::PartialWord) }
+}
+
+/// How most instructions are decoded without walking the grammar: they are a run of ids, and often
+/// nothing else.
+#[derive(Clone, Copy)]
+struct Shape {
+    /// Which of the first words are ids, if the instruction is that long.
+    is_id: [bool; PATTERN],
+    /// The word counts for which `is_id` says all.
+    simple: (u8, u8),
+    head: u8,
+    /// The number of leading operands that are each one id.
+    leading_ids: u8,
+}
+
+const PATTERN: usize = 12;
+
+static SHAPES: [Shape; Op::ALL.len()] = {
+    let mut shapes =
+        [Shape { is_id: [false; PATTERN], simple: (1, 0), head: 1, leading_ids: 0 }; Op::ALL.len()];
+    let mut n = 0;
+    while n < shapes.len() {
+        shapes[n] = shape_of(Op(Op::ALL[n].value as u16), Op::ALL[n].operands);
+        n += 1;
+    }
+    shapes
+};
+
+const fn shape_of(op: Op, operands: &[crate::Operand]) -> Shape {
+    let mut shape = Shape { is_id: [false; PATTERN], simple: (1, 1), head: 1, leading_ids: 0 };
+    let (mut n, mut is_plain) = (0, true);
+    while n < operands.len() {
+        let operand = operands[n];
+        let is_id =
+            matches!(operand.kind.category(), Category::Id) || matches!(operand.kind, Kind::PairIdRefIdRef);
+        let is_word =
+            matches!(operand.kind.category(), Category::Id) || matches!(operand.kind, Kind::LiteralInteger);
+        let is_one = matches!(operand.quantifier, Quantifier::One);
+        is_plain &= is_word && n + 1 < PATTERN;
+        shape.head += matches!(operand.kind, Kind::IdResultType | Kind::IdResult) as u8;
+        shape.leading_ids += (is_plain && is_one && is_id && shape.leading_ids as usize == n) as u8;
+        shape.simple.0 += is_one as u8;
+        n += 1;
+        let last = if matches!(operand.quantifier, Quantifier::Many) { PATTERN - 1 } else { n };
+        while is_plain && shape.simple.1 as usize <= last {
+            shape.is_id[shape.simple.1 as usize] = is_id;
+            shape.simple.1 += 1;
+        }
+    }
+    // `Decoder::note` must see these.
+    if matches!(op, Op::Line | Op::NoLine | Op::FunctionEnd | Op::GraphARM | Op::GraphEndARM) {
+        shape.simple.1 = 0;
+    }
+    shape
+}
+
+/// Where each kind's enumerants start in one numbering of them all.
+static FIRST_ENUMERANT: [u16; KINDS.len() + 1] = {
+    let (mut firsts, mut n) = ([0; KINDS.len() + 1], 0);
+    while n < KINDS.len() {
+        firsts[n + 1] = firsts[n] + KINDS[n].2.len() as u16;
+        n += 1;
+    }
+    firsts
+};
+
+/// What a walk over one instruction's operands writes.
+struct Marks {
+    is_id: Vec<bool>,
+    requirements: Vec<Requirement>,
+    seen_enumerants: [bool; FIRST_ENUMERANT[KINDS.len()] as usize],
+    at: Index,
+}
+
+impl Visitor for Marks {
+    #[inline]
+    fn operand(&mut self, kind: Kind, words: Range<usize>) {
+        if words.len() == 1 {
+            self.is_id[words.start] = kind.category() == Category::Id;
+        } else {
+            self.is_id[words].fill(false);
+        }
+    }
+
+    #[inline]
+    fn enumerant(&mut self, kind: Kind, position: usize) {
+        let seen = &mut self.seen_enumerants[usize::from(FIRST_ENUMERANT[kind as usize]) + position];
+        if !std::mem::replace(seen, true) {
+            self.requirements.push(Requirement {
+                entry: &kind.enumerants()[position],
+                kind: Some(kind),
+                at: self.at,
+            });
+        }
+    }
+}
+
+struct Decoder {
+    binary: Binary,
+    marks: Marks,
+    seen_opcodes: [bool; Op::ALL.len()],
+    errors: Vec<DecodeError>,
+}
+
+/// Checks the header, every instruction's operands, and that each result id is defined once.
+pub fn decode(words: Vec<u32>) -> Result<Binary, Vec<DecodeError>> {
+    let &[MAGIC, version, _, bound, _, ..] = &words[..] else {
+        return Err(vec![
+            if words.first() == Some(&MAGIC) { Problem::PartialHeader } else { Problem::NoMagic }.into(),
+        ]);
+    };
+    let [0, 1, minor @ 0..=6, 0] = version.to_be_bytes() else {
+        return Err(vec![Problem::UnknownVersion(version).into()]);
+    };
+
+    let mut instructions = Vec::with_capacity(words.len() / 4 + 1);
+    instructions.push(Instruction::default());
+    let marks = Marks {
+        is_id: vec![false; words.len() + PATTERN],
+        requirements: Vec::with_capacity(128),
+        seen_enumerants: [false; _],
+        at: Index::UNDEFINED,
+    };
+    let definitions = vec![Index::UNDEFINED; (bound as usize).clamp(1, 2 * words.len())];
+    let binary =
+        Binary { words, instructions, definitions, version: Version(minor), bound, ..Binary::default() };
+    let mut decoder = Decoder { binary, marks, seen_opcodes: [false; _], errors: Vec::new() };
+    decoder.instructions();
+
+    let Decoder { mut binary, marks, errors, .. } = decoder;
+    (binary.is_id, binary.requirements) = (marks.is_id, marks.requirements);
+    if !binary.large_definitions.is_empty() {
+        renumber_large_ids(&mut binary);
+    }
+    if errors.is_empty() { Ok(binary) } else { Err(errors) }
+}
+
+impl Decoder {
+    fn instructions(&mut self) {
+        let mut offset = HEADER_WORDS;
+        while let Some(&first) = self.binary.words.get(offset) {
+            let (op, word_count) = (Op(first as u16), (first >> 16) as u16);
+            let mut instruction =
+                Instruction { offset: offset as u32, op, word_count, head: 1, ..Instruction::default() };
+            let at = Index(self.binary.instructions.len() as u32);
+            offset += usize::from(word_count);
+            if let Err(problem) = self.instruction(&mut instruction, at) {
+                // After these, what follows cannot be found, or cannot be understood.
+                let is_fatal =
+                    matches!(problem, Problem::ZeroWordCount | Problem::Truncated | Problem::UnknownSet(_))
+                        || matches!(op, Op::TypeInt | Op::TypeFloat | Op::ExtInstImport);
+                self.error(DecodeError { at, offset: instruction.offset, op, problem });
+                if is_fatal || self.errors.len() == MOST_ERRORS {
+                    return;
+                }
+            }
+            self.binary.instructions.push(instruction);
+        }
+    }
+
+    #[cold]
+    fn error(&mut self, error: DecodeError) {
+        let is_repeat = |earlier: &DecodeError| (earlier.op, &earlier.problem) == (error.op, &error.problem);
+        let may_be_cascade = matches!(
+            error.problem,
+            Problem::TypeNotNumeric | Problem::SelectorNotInteger | Problem::IdOutOfBounds { .. }
+        );
+        if self.errors.is_empty() || !may_be_cascade && !self.errors.iter().any(is_repeat) {
+            self.errors.push(error);
+        }
+    }
+
+    #[inline]
+    fn instruction(&mut self, instruction: &mut Instruction, at: Index) -> Result<(), Problem> {
+        let Range { start, end } = instruction.words();
+        if start == end || end > self.binary.words.len() {
+            return Err(if start == end { Problem::ZeroWordCount } else { Problem::Truncated });
+        }
+        let position = instruction.op.position();
+        let shape = SHAPES.get(position).ok_or(Problem::UnknownOpcode)?;
+        if !std::mem::replace(&mut self.seen_opcodes[position], true) {
+            self.marks.requirements.push(Requirement { entry: &Op::ALL[position], kind: None, at });
+        }
+        // The next instruction overwrites what lies past this one's end.
+        self.marks.is_id[start..start + PATTERN].copy_from_slice(&shape.is_id);
+
+        if instruction.word_count <= shape.leading_ids.into() {
+            return Err(Problem::MissingOperand(Op::ALL[position].operands[end - start - 1].kind));
+        }
+        instruction.head = shape.head;
+        if shape.head > 1 {
+            let words = &self.binary.words;
+            let (type_id, id) = (words[start + 1], words[start + usize::from(shape.head) - 1]);
+            instruction.result_type =
+                if shape.head == 3 { self.definition(type_id) } else { Index::UNDEFINED };
+            match self.binary.definitions.get_mut(id as usize) {
+                Some(slot @ &mut Index::UNDEFINED) if id != 0 => *slot = at,
+                _ => self.define_unusual(id, at)?,
+            }
+        }
+        if (u16::from(shape.simple.0)..=shape.simple.1.into()).contains(&instruction.word_count) {
+            return Ok(());
+        }
+
+        let leading = usize::from(shape.leading_ids);
+        let operands = &Op::ALL[position].operands[leading..];
+        self.marks.at = at;
+        Walker::walk(&self.binary, instruction, start + 1 + leading..end, operands, &mut self.marks)?;
+        self.note(instruction, at)
+    }
+
+    #[inline]
+    fn definition(&self, id: u32) -> Index {
+        let binary = &self.binary;
+        binary
+            .definitions
+            .get(id as usize)
+            .or_else(|| binary.large_definitions.get(&id))
+            .copied()
+            .unwrap_or_default()
+    }
+
+    #[cold]
+    fn define_unusual(&mut self, id: u32, at: Index) -> Result<(), Problem> {
+        if id == 0 || id >= self.binary.bound {
+            return Err(Problem::IdOutOfBounds { id, bound: self.binary.bound });
+        }
+        match self.definition(id) {
+            Index::UNDEFINED => self.binary.large_definitions.insert(id, at),
+            first => return Err(Problem::Redefined { id, first }),
+        };
+        Ok(())
+    }
+
+    /// Records the instructions that later steps need to find without a search.
+    #[inline]
+    fn note(&mut self, instruction: &mut Instruction, at: Index) -> Result<(), Problem> {
+        let binary = &mut self.binary;
+        let arguments = instruction.arguments();
+        match instruction.op {
+            Op::Function | Op::FunctionEnd | Op::GraphARM | Op::GraphEndARM => binary.boundaries.push(at),
+            Op::Line | Op::NoLine => instruction.is_debug = true,
+            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
+                let set = binary.extended_set(binary.words[arguments.start]);
+                instruction.is_debug = set.is_some_and(|set| set.is_non_semantic() || set.is_debug_info());
+            }
+            Op::ExtInstImport => {
+                let (id, name) =
+                    (binary.words[arguments.start - 1], literal_string(&binary.words[arguments]));
+                let set = ExtendedSet::named(&name).ok_or(Problem::UnknownSet(name))?;
+                binary.imports.insert(binary.imports.partition_point(|&(own, _)| own < id), (id, set));
+            }
+            _ => {}
+        }
+        if instruction.is_debug {
+            binary.debug.push(at);
+        }
+        Ok(())
+    }
+}
+
+/// Makes the ids dense, so that a tiny file with huge ids needs no huge tables.
+#[cold]
+fn renumber_large_ids(binary: &mut Binary) {
+    let first = binary.definitions.len() as u32;
+    let mut renumbered = FxHashMap::default();
+    let mut renumber = |id: &mut u32| {
+        if *id >= first {
+            *id = *renumbered.entry(*id).or_insert_with(|| {
+                binary.large_ids.push(*id);
+                binary.definitions.push(binary.large_definitions.remove(id).unwrap_or_default());
+                binary.definitions.len() as u32 - 1
+            });
+        }
+    };
+    binary.words.iter_mut().zip(&binary.is_id).filter(|(_, is_id)| **is_id).for_each(|(id, _)| renumber(id));
+    binary.imports.iter_mut().for_each(|(id, _)| renumber(id));
+    binary.imports.sort_unstable_by_key(|&(id, _)| id);
+}

@@ -1,0 +1,190 @@
+//! Splits a function into blocks, and checks the order of its instructions.
+
+use shaderval_diagnostics::rules;
+use shaderval_spirv_syntax::{Index, Op};
+
+use crate::finding::Checked;
+use crate::module::{Body, Module, Node, misplaced};
+use crate::opcodes::among;
+use crate::rules::limits::UNIVERSAL_LIMIT;
+
+rules! {
+    language: Spirv, spec: "SPIR-V: Logical Layout of a Module";
+
+    /// A function has its parameters, then its blocks. A block has a label, its phis, its other
+    /// instructions, and one terminator, with any merge instruction just before it. A function's
+    /// variables begin its first block.
+    pub FUNCTION_LAYOUT = "function-layout";
+}
+
+/// A block's position in its function.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct BlockId(pub u32);
+
+impl BlockId {
+    pub const ENTRY: Self = Self(0);
+
+    #[inline]
+    pub fn get(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Block {
+    pub label: Index,
+    /// Its OpSelectionMerge or OpLoopMerge, or undefined.
+    pub merge: Index,
+    pub terminator: Index,
+}
+
+#[derive(Default)]
+pub struct Blocks {
+    pub list: Vec<Block>,
+    pub parameters: Vec<Index>,
+    start: Index,
+    /// By instruction, from the function's first. Parameters count to the entry block.
+    block_of: Vec<BlockId>,
+}
+
+/// What may come next.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum State {
+    Parameters,
+    Variables,
+    Phis,
+    Instructions,
+    Branch,
+    Label,
+}
+
+impl Blocks {
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = BlockId> + Clone + use<> {
+        (0..self.list.len() as u32).map(BlockId)
+    }
+
+    pub fn function(&self) -> Index {
+        self.start
+    }
+
+    /// The node must be in this function.
+    #[inline]
+    pub fn block_of(&self, node: Node<'_>) -> BlockId {
+        self.block_of[node.index().get() - self.start.get()]
+    }
+
+    pub(super) fn find(&mut self, module: &Module, body: &Body) -> Checked {
+        self.list.clear();
+        self.parameters.clear();
+        self.block_of.clear();
+        self.start = body.start;
+        let (mut state, mut variables) = (State::Parameters, 0);
+        for inst in module.nodes(Index(body.start.0 + 1)..Index(body.end.0 + 1)) {
+            let class = inst.class();
+            let is_plain = class.is_local && !class.is_terminator && !is_structural(inst.op());
+            if !(is_plain && state == State::Instructions || inst.is_debug()) {
+                variables += u32::from(inst.is_variable());
+                state = self.step(module, state, inst).map_err(|finding| finding.at(inst))?;
+            }
+        }
+        let limit = module.facts.options.limits.local_variables;
+        ensure!(
+            variables <= limit,
+            UNIVERSAL_LIMIT,
+            "the function has {} variables; --max-local-variables allows {}",
+            variables,
+            limit
+        );
+
+        for (block, id) in self.list.iter().zip(0..) {
+            self.block_of.resize(block.terminator.get() - body.start.get() + 1, BlockId(id));
+        }
+        self.block_of
+            .resize(body.end.get() - body.start.get() + 1, self.block_of.last().copied().unwrap_or_default());
+        Ok(())
+    }
+
+    #[inline]
+    fn step(&mut self, module: &Module, state: State, inst: Node<'_>) -> Checked<State> {
+        let in_block = !matches!(state, State::Parameters | State::Label);
+        let Some(block) = self.list.last_mut().filter(|_| in_block) else {
+            return match inst.op() {
+                Op::FunctionParameter if state == State::Parameters => {
+                    self.parameters.push(inst.index());
+                    Ok(state)
+                }
+                Op::FunctionEnd => Ok(state),
+                Op::Label => {
+                    self.list.push(Block {
+                        label: inst.index(),
+                        merge: Index::UNDEFINED,
+                        terminator: Index::UNDEFINED,
+                    });
+                    Ok(if state == State::Parameters { State::Variables } else { State::Phis })
+                }
+                op if !inst.class().is_local => Err(misplaced(op)),
+                _ => {
+                    fail!(FUNCTION_LAYOUT, "this instruction is in no block: an OpLabel must come before it")
+                }
+            };
+        };
+        if state == State::Branch {
+            let merge = module.node(block.merge);
+            let other = if merge.op() == Op::LoopMerge { Op::Branch } else { Op::Switch };
+            if inst.op() != Op::BranchConditional && inst.op() != other {
+                let fault = fault!(FUNCTION_LAYOUT, "an OpBranchConditional or an {} must come next", other);
+                return Err(fault.at(merge).related("but this does", inst));
+            }
+        }
+        match inst.op() {
+            Op::Label | Op::FunctionEnd => {
+                let fault = fault!(
+                    FUNCTION_LAYOUT,
+                    "the block before this has no branch, return or other terminator"
+                );
+                Err(fault.related("the block begins here", block.label))
+            }
+            Op::FunctionParameter => {
+                fail!(FUNCTION_LAYOUT, "parameters must come straight after their OpFunction")
+            }
+            Op::Variable | Op::UntypedVariableKHR => {
+                ensure!(
+                    state == State::Variables,
+                    FUNCTION_LAYOUT,
+                    "a function's variables must begin its first block"
+                );
+                Ok(state)
+            }
+            Op::Phi => {
+                ensure!(
+                    state == State::Phis,
+                    FUNCTION_LAYOUT,
+                    "phis must begin a block, and not the function's first"
+                );
+                Ok(state)
+            }
+            Op::SelectionMerge | Op::LoopMerge => {
+                block.merge = inst.index();
+                Ok(State::Branch)
+            }
+            _ if inst.class().is_terminator => {
+                block.terminator = inst.index();
+                Ok(State::Label)
+            }
+            Op::GraphInputARM | Op::GraphSetOutputARM | Op::GraphEntryPointARM => {
+                fail!(FUNCTION_LAYOUT, "this instruction belongs with the graphs, not in a function")
+            }
+            op if !inst.class().is_local => Err(misplaced(op)),
+            _ => Ok(State::Instructions),
+        }
+    }
+}
+
+#[inline]
+fn is_structural(op: Op) -> bool {
+    matches!(
+        op,
+        among!(Op: Label | FunctionEnd | FunctionParameter | Variable | UntypedVariableKHR | Phi | SelectionMerge
+            | LoopMerge | GraphInputARM | GraphSetOutputARM | GraphEntryPointARM)
+    )
+}

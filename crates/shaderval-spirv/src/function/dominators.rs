@@ -1,0 +1,248 @@
+//! Dominator trees by Lengauer and Tarjan's algorithm, without recursion.
+
+use super::blocks::BlockId;
+
+/// Each block's neighbours, in one array.
+#[derive(Default)]
+pub struct Edges {
+    ends: Vec<u32>,
+    targets: Vec<BlockId>,
+}
+
+impl Edges {
+    pub fn clear(&mut self) {
+        self.ends.clear();
+        self.ends.push(0);
+        self.targets.clear();
+    }
+
+    pub fn push(&mut self, target: BlockId) {
+        self.targets.push(target);
+    }
+
+    pub fn end_block(&mut self) {
+        self.ends.push(self.targets.len() as u32);
+    }
+
+    pub fn block_count(&self) -> usize {
+        self.ends.len() - 1
+    }
+
+    #[inline]
+    pub fn of(&self, block: BlockId) -> &[BlockId] {
+        &self.targets[self.ends[block.get()] as usize..self.ends[block.get() + 1] as usize]
+    }
+
+    /// Becomes `forward` with each edge turned round. Each list is sorted.
+    pub fn reverse(&mut self, forward: &Edges) {
+        refill(&mut self.ends, forward.ends.len(), 0);
+        refill(&mut self.targets, forward.targets.len(), BlockId::ENTRY);
+        forward.targets.iter().for_each(|target| self.ends[target.get()] += 1);
+        (1..self.ends.len()).for_each(|n| self.ends[n] += self.ends[n - 1]);
+        for source in (0..forward.block_count() as u32).rev().map(BlockId) {
+            for target in forward.of(source) {
+                self.ends[target.get()] -= 1;
+                self.targets[self.ends[target.get()] as usize] = source;
+            }
+        }
+    }
+}
+
+pub fn refill<T: Clone>(buffer: &mut Vec<T>, length: usize, value: T) {
+    buffer.clear();
+    buffer.resize(length, value);
+}
+
+const NONE: u32 = u32::MAX;
+
+/// A reachable block. Every number but `block` and the interval is a position in the depth-first order.
+#[derive(Clone, Copy)]
+struct Vertex {
+    block: BlockId,
+    parent: u32,
+    semi: u32,
+    dominator: u32,
+    ancestor: u32,
+    best: u32,
+    /// The vertices whose semidominator this is, as a list through `next_waiting`.
+    waiting: u32,
+    next_waiting: u32,
+    /// It dominates the vertices whose `enter` lies in `enter..enter + size`.
+    enter: u32,
+    size: u32,
+}
+
+#[derive(Default)]
+pub struct Dominators {
+    /// By block.
+    positions: Vec<u32>,
+    vertices: Vec<Vertex>,
+    stack: Vec<(u32, u32)>,
+    /// The reachable blocks, each after all that the search reached from it.
+    pub postorder: Vec<BlockId>,
+}
+
+impl Dominators {
+    pub fn compute(&mut self, successors: &Edges, predecessors: &Edges) {
+        self.search(successors);
+        for w in (1..self.vertices.len()).rev() {
+            for predecessor in predecessors.of(self.vertices[w].block) {
+                let v = self.positions[predecessor.get()];
+                if v != NONE {
+                    let best = self.least_semi(v);
+                    self.vertices[w].semi = self.vertices[w].semi.min(self.vertices[best as usize].semi);
+                }
+            }
+            let Vertex { semi, parent, .. } = self.vertices[w];
+            self.vertices[w].next_waiting =
+                std::mem::replace(&mut self.vertices[semi as usize].waiting, w as u32);
+            self.vertices[w].ancestor = parent;
+            let mut v = std::mem::replace(&mut self.vertices[parent as usize].waiting, NONE);
+            while v != NONE {
+                let best = self.least_semi(v);
+                let is_lower = self.vertices[best as usize].semi < self.vertices[v as usize].semi;
+                self.vertices[v as usize].dominator = if is_lower { best } else { parent };
+                v = self.vertices[v as usize].next_waiting;
+            }
+        }
+
+        let vertices = &mut self.vertices;
+        for w in 1..vertices.len() {
+            if vertices[w].dominator != vertices[w].semi {
+                vertices[w].dominator = vertices[vertices[w].dominator as usize].dominator;
+            }
+        }
+        for w in (1..vertices.len()).rev() {
+            let Vertex { dominator, size, .. } = vertices[w];
+            // For now, its offset within its dominator's interval.
+            vertices[w].enter = vertices[dominator as usize].size;
+            vertices[dominator as usize].size += size;
+        }
+        for w in 1..vertices.len() {
+            vertices[w].enter += vertices[vertices[w].dominator as usize].enter;
+        }
+    }
+
+    fn search(&mut self, successors: &Edges) {
+        refill(&mut self.positions, successors.block_count(), NONE);
+        self.vertices.clear();
+        self.postorder.clear();
+        self.stack.clear();
+        self.visit(BlockId::ENTRY, 0);
+        while let Some((position, next)) = self.stack.last_mut() {
+            let (position, block) = (*position, self.vertices[*position as usize].block);
+            let successor = successors.of(block).get(*next as usize);
+            *next += 1;
+            match successor {
+                Some(&successor) if self.positions[successor.get()] == NONE => {
+                    self.visit(successor, position)
+                }
+                Some(_) => {}
+                None => {
+                    self.postorder.push(block);
+                    self.stack.pop();
+                }
+            }
+        }
+    }
+
+    fn visit(&mut self, block: BlockId, parent: u32) {
+        let own = self.vertices.len() as u32;
+        self.positions[block.get()] = own;
+        self.stack.push((own, 0));
+        let (ancestor, waiting, next_waiting) = (NONE, NONE, NONE);
+        self.vertices.push(Vertex {
+            block,
+            parent,
+            semi: own,
+            dominator: 0,
+            ancestor,
+            best: own,
+            waiting,
+            next_waiting,
+            enter: 0,
+            size: 1,
+        });
+    }
+
+    /// The vertex with the least semidominator on the linked path above `v`, which it compresses.
+    #[inline]
+    fn least_semi(&mut self, v: u32) -> u32 {
+        let vertices = &mut self.vertices;
+        let mut top = v;
+        while vertices[top as usize].ancestor != NONE
+            && vertices[vertices[top as usize].ancestor as usize].ancestor != NONE
+        {
+            self.stack.push((top, 0));
+            top = vertices[top as usize].ancestor;
+        }
+        while let Some((below, _)) = self.stack.pop() {
+            let above = vertices[vertices[below as usize].ancestor as usize];
+            if vertices[above.best as usize].semi < vertices[vertices[below as usize].best as usize].semi {
+                vertices[below as usize].best = above.best;
+            }
+            vertices[below as usize].ancestor = above.ancestor;
+        }
+        vertices[v as usize].best
+    }
+
+    #[inline]
+    fn vertex(&self, block: BlockId) -> Option<&Vertex> {
+        self.vertices.get(self.positions[block.get()] as usize)
+    }
+
+    #[inline]
+    pub fn is_reachable(&self, block: BlockId) -> bool {
+        self.vertex(block).is_some()
+    }
+
+    /// The entry block is its own.
+    pub fn immediate(&self, block: BlockId) -> Option<BlockId> {
+        Some(self.vertices[self.vertex(block)?.dominator as usize].block)
+    }
+
+    /// False if either is unreachable.
+    #[inline]
+    pub fn dominates(&self, a: BlockId, b: BlockId) -> bool {
+        self.vertex(a).zip(self.vertex(b)).is_some_and(|(a, b)| b.enter.wrapping_sub(a.enter) < a.size)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dominance_means_that_removing_the_block_cuts_every_path() {
+        const BLOCKS: u32 = 9;
+        let mut random = fastrand::Rng::with_seed(1);
+        let (mut successors, mut predecessors, mut dominators) =
+            (Edges::default(), Edges::default(), Dominators::default());
+        for _ in 0..3000 {
+            successors.clear();
+            for _ in 0..BLOCKS {
+                (0..random.u32(..4)).for_each(|_| successors.push(BlockId(random.u32(..BLOCKS))));
+                successors.end_block();
+            }
+            predecessors.reverse(&successors);
+            dominators.compute(&successors, &predecessors);
+            let reached_without = |removed: Option<BlockId>| {
+                let (mut seen, mut open) = (Vec::new(), vec![BlockId::ENTRY]);
+                while let Some(block) = open.pop() {
+                    if Some(block) != removed && !seen.contains(&block) {
+                        seen.push(block);
+                        open.extend(successors.of(block));
+                    }
+                }
+                seen
+            };
+            let reachable = reached_without(None);
+            for a in (0..BLOCKS).map(BlockId) {
+                let still = reached_without(Some(a));
+                for b in (0..BLOCKS).map(BlockId) {
+                    assert_eq!(dominators.dominates(a, b), reachable.contains(&b) && !still.contains(&b));
+                }
+            }
+        }
+    }
+}

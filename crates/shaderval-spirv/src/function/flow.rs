@@ -1,0 +1,140 @@
+//! A function's control-flow graph, and the rules that hold for any, structured or not.
+
+use shaderval_diagnostics::rules;
+use shaderval_spirv_syntax::{Extension, Index, Op};
+
+use super::Limits;
+use super::blocks::{BlockId, Blocks};
+use super::dominators::{Dominators, Edges, refill};
+use crate::finding::Checked;
+use crate::limitations::NO_MAXIMAL_RECONVERGENCE;
+use crate::module::{Body, Module, Node};
+
+rules! {
+    language: Spirv, spec: "SPIR-V: Universal Validation Rules";
+
+    /// Nothing branches to a function's first block, and each block comes after the blocks that dominate it.
+    BLOCK_ORDER = "block-order";
+
+    /// A block is the merge block of at most one header.
+    MERGE_BLOCK_REUSED = "merge-block-reused";
+}
+
+#[derive(Default)]
+pub struct Flow {
+    /// Each edge once, however many operands name it.
+    pub successors: Edges,
+    pub predecessors: Edges,
+    pub dominators: Dominators,
+    /// By block: the last block seen to branch to it.
+    last_source: Vec<BlockId>,
+    /// By block: the header whose merge block it is.
+    pub header_of: Vec<Option<BlockId>>,
+}
+
+/// The labels that a terminator or a merge instruction names.
+pub fn labels(inst: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let (skipped, count) = match inst.op() {
+        Op::Branch | Op::SelectionMerge => (0, 1),
+        Op::LoopMerge => (0, 2),
+        Op::BranchConditional => (1, 2),
+        Op::Switch => (1, usize::MAX),
+        _ => (0, 0),
+    };
+    inst.id_args().map(|(_, label)| label).skip(skipped).take(count)
+}
+
+impl Flow {
+    /// False for a declaration, or if a branch names something other than a label of the function; the
+    /// branch's own rule reports that.
+    pub(super) fn build(&mut self, module: &Module, body: &Body, blocks: &Blocks) -> bool {
+        let is_label = |label: Node<'_>| label.op() == Op::Label && body.contains(label.index());
+        refill(&mut self.last_source, blocks.list.len(), BlockId(u32::MAX));
+        self.successors.clear();
+        for (block, id) in blocks.list.iter().zip(blocks.ids()) {
+            for label in labels(module.node(block.terminator)) {
+                if !is_label(label) {
+                    return false;
+                }
+                let target = blocks.block_of(label);
+                if std::mem::replace(&mut self.last_source[target.get()], id) != id {
+                    self.successors.push(target);
+                }
+            }
+            self.successors.end_block();
+            if block.merge != Index::UNDEFINED && !labels(module.node(block.merge)).all(is_label) {
+                return false;
+            }
+        }
+        if !blocks.list.is_empty() {
+            self.predecessors.reverse(&self.successors);
+            self.dominators.compute(&self.successors, &self.predecessors);
+        }
+        !blocks.list.is_empty()
+    }
+
+    pub(super) fn check(&mut self, module: &Module, blocks: &Blocks, limits: &mut Limits) -> Checked {
+        let label = |block: BlockId| module.node(blocks.list[block.get()].label);
+        if let Some(source) = self.predecessors.of(BlockId::ENTRY).first() {
+            let fault = fault!(
+                BLOCK_ORDER,
+                "{} is the function's first block, so nothing may branch to it",
+                label(BlockId::ENTRY)
+            );
+            let fault =
+                fault.at(blocks.list[source.get()].terminator).related("the block", label(BlockId::ENTRY));
+            return Err(fault.related("the function", blocks.function()));
+        }
+        refill(&mut self.header_of, blocks.list.len(), None);
+        for (block, id) in blocks.list.iter().zip(blocks.ids()) {
+            if let Some(dominator) = self.dominators.immediate(id).filter(|&dominator| dominator > id) {
+                let fault = fault!(
+                    BLOCK_ORDER,
+                    "block {} must come after {}, which dominates it",
+                    label(id),
+                    label(dominator)
+                );
+                return Err(fault.at(block.label).related("the dominator", label(dominator)));
+            }
+            let Some(merge) = labels(module.node(block.merge)).next() else { continue };
+            if let Some(first) = self.header_of[blocks.block_of(merge).get()].replace(id) {
+                let fault =
+                    fault!(MERGE_BLOCK_REUSED, "{} is already the merge block of {}", merge, label(first));
+                return Err(fault
+                    .at(block.merge)
+                    .related("declared here", blocks.list[first.get()].merge)
+                    .related("the block", merge));
+            }
+        }
+        if module.facts.uses(Extension::SPV_KHR_maximal_reconvergence) {
+            self.limit_reconvergence(module, blocks, limits);
+        }
+        Ok(())
+    }
+
+    /// Under MaximallyReconvergesKHR, paths may join only where a construct says that they do.
+    fn limit_reconvergence(&self, module: &Module, blocks: &Blocks, limits: &mut Limits) {
+        let mut may_join = vec![false; blocks.list.len()];
+        for (block, id) in blocks.list.iter().zip(blocks.ids()) {
+            let (merge, terminator) = (module.node(block.merge), module.node(block.terminator));
+            may_join[id.get()] |= merge.op() == Op::LoopMerge;
+            for label in labels(merge).chain(labels(terminator).filter(|_| terminator.op() == Op::Switch)) {
+                may_join[blocks.block_of(label).get()] = true;
+            }
+            if terminator.op() == Op::BranchConditional && terminator.arg(1) == terminator.arg(2) {
+                limits.add_at(NO_MAXIMAL_RECONVERGENCE, block.terminator);
+            }
+        }
+        for id in blocks.ids().filter(|&id| !may_join[id.get()] && self.predecessors.of(id).len() > 1) {
+            limits.add_at(NO_MAXIMAL_RECONVERGENCE, blocks.list[id.get()].label);
+        }
+    }
+
+    /// Whether what `definition` defines may be used in `user`. Anything may be in an unreachable block.
+    #[inline]
+    pub fn is_available(&self, definition: BlockId, user: BlockId) -> bool {
+        definition == user
+            || self.dominators.dominates(definition, user)
+            || !self.dominators.is_reachable(user)
+    }
+}

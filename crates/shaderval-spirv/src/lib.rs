@@ -1,0 +1,19 @@
+//! SPIR-V's rules, as salsa queries over a decoded module.
+
+#[macro_use]
+mod finding;
+
+mod function;
+mod key;
+mod limitations;
+mod module;
+mod opcodes;
+mod parse;
+mod queries;
+mod resolve;
+mod rules;
+mod wording;
+
+#[doc(hidden)]
+pub use queries::phases;
+pub use queries::{report, stage_map};

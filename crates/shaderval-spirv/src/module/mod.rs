@@ -1,0 +1,90 @@
+//! A module's tables: what each id is, its type's properties, and its decorations.
+
+mod decorations;
+mod facts;
+mod layout;
+mod node;
+mod shape;
+mod types;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use decorations::Decorated;
+pub use facts::Facts;
+pub use layout::{Body, Layout, MODULE_LAYOUT, misplaced};
+pub use node::Node;
+use shaderval_db::options::SpirvOptions;
+use shaderval_spirv_syntax::{Binary, Index};
+pub use shape::*;
+pub use types::Contents;
+
+use crate::finding::Findings;
+
+/// Rules for one instruction or one function see only [`Node`]s. Rules for the whole module see this.
+pub struct Module {
+    pub binary: Arc<Binary>,
+    pub facts: Facts,
+    pub layout: Layout,
+    types: Vec<types::TypeInfo>,
+    decorations: decorations::Table,
+}
+
+impl Module {
+    /// Also says whether the module's structure is sound enough for the other rules to run.
+    pub fn new(binary: Arc<Binary>, options: &SpirvOptions, findings: &mut Findings) -> (Self, bool) {
+        let (layout, is_sound) = Layout::new(&binary, findings);
+        let facts = Facts::new(&binary, &layout, options);
+        let decorations = decorations::Table::new(&binary, &layout.annotations, findings);
+        let mut module = Self { binary, facts, layout, types: Vec::new(), decorations };
+        module.compute_types();
+        (module, is_sound)
+    }
+
+    #[inline]
+    pub fn nodes(&self, range: Range<Index>) -> impl DoubleEndedIterator<Item = Node<'_>> + Clone {
+        (range.start.0..range.end.0).map(|index| self.node(Index(index)))
+    }
+
+    #[inline]
+    pub fn each<'m>(&'m self, indexes: &'m [Index]) -> impl Iterator<Item = Node<'m>> + Clone {
+        indexes.iter().map(|&index| self.node(index))
+    }
+
+    /// Everything before the first function.
+    pub fn globals(&self) -> impl Iterator<Item = Node<'_>> + Clone {
+        self.nodes(Index(1)..self.layout.code_start)
+    }
+
+    /// Types, constants and global variables, and what stands among them.
+    pub fn declarations(&self) -> impl Iterator<Item = Node<'_>> + Clone {
+        self.nodes(self.layout.first_declaration..self.layout.code_start)
+    }
+
+    /// All instructions of all functions. Only for rules that few modules need.
+    pub fn code(&self) -> impl Iterator<Item = Node<'_>> + Clone {
+        self.nodes(self.layout.code_start..Index(self.binary.instructions.len() as u32))
+    }
+
+    /// The debug instructions of a function.
+    pub fn debug_of(&self, body: &Body) -> &[Index] {
+        &self.binary.debug[body.debug.clone()]
+    }
+
+    /// The position of an instruction among those of its function that are not debug instructions.
+    pub fn local_position(&self, body: &Body, index: Index) -> u32 {
+        index.0 - body.start.0 - self.debug_of(body).partition_point(|&debug| debug < index) as u32
+    }
+
+    /// The inverse of [`Self::local_position`].
+    #[inline]
+    pub fn at_local_position(&self, body: &Body, position: u32) -> Index {
+        let (debug, unshifted) = (self.debug_of(body), body.start.0 + position);
+        let (mut low, mut high) = (0, debug.len());
+        while low < high {
+            let middle = (low + high) / 2;
+            if debug[middle].0 - middle as u32 <= unshifted { low = middle + 1 } else { high = middle }
+        }
+        Index(unshifted + low as u32)
+    }
+}

@@ -1,0 +1,300 @@
+//! Each type's properties, computed once from those of its parts.
+
+use shaderval_spirv_syntax::{Capability, Decoration, FPEncoding, Index, Op, StorageClass};
+
+use super::shape::bit;
+use super::{Module, Node, Shape};
+use crate::opcodes::among;
+
+/// What a type is or holds, at any depth. Nothing is inherited through a pointer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Contents(u32);
+
+impl Contents {
+    pub const NONE: Self = Self(0);
+    pub const BOOL: Self = Self(1);
+    pub const INT8: Self = Self(1 << 1);
+    pub const INT16: Self = Self(1 << 2);
+    pub const FLOAT16: Self = Self(1 << 3);
+    pub const BFLOAT16: Self = Self(1 << 4);
+    pub const FLOAT8: Self = Self(1 << 5);
+    /// A float of the OCP microscaling formats.
+    pub const MICROSCALING: Self = Self(1 << 6);
+    /// A float of 4 or 6 bits.
+    pub const SUB_BYTE: Self = Self(1 << 7);
+    /// An 8- or 16-bit type that the module's capabilities let it store, but not compute with.
+    pub const STORAGE_ONLY: Self = Self(1 << 8);
+    pub const MATRIX: Self = Self(1 << 9);
+    pub const COOPERATIVE_MATRIX: Self = Self(1 << 10);
+    /// OpTypeVectorIdEXT.
+    pub const VECTOR_ID: Self = Self(1 << 11);
+    pub const LONG_VECTOR: Self = Self(1 << 12);
+    pub const RUNTIME_ARRAY: Self = Self(1 << 13);
+    /// An image, a sampler or a sampled image.
+    pub const IMAGE_OR_SAMPLER: Self = Self(1 << 14);
+    /// What a descriptor heap can hold.
+    pub const DESCRIPTOR: Self = Self(1 << 15);
+    /// An opaque type that is no descriptor.
+    pub const OTHER_OPAQUE: Self = Self(1 << 16);
+    pub const LOGICAL_POINTER: Self = Self(1 << 17);
+    pub const BUFFER_ADDRESS: Self = Self(1 << 18);
+    /// A pointer into a storage class that some stages lack.
+    pub const STAGE_POINTER: Self = Self(1 << 19);
+    pub const BLOCK: Self = Self(1 << 20);
+    pub const BUILT_IN: Self = Self(1 << 21);
+    /// An Offset, a stride or a Block decoration.
+    pub const EXPLICIT_LAYOUT: Self = Self(1 << 22);
+    pub const WIDE: Self = Self(1 << 23);
+    pub const NOT_NULLABLE: Self = Self(1 << 24);
+    pub const SAMPLED_IMAGE: Self = Self(1 << 25);
+    pub const ACCELERATION_STRUCTURE: Self = Self(1 << 26);
+
+    pub const ENCODED_FLOAT: Self = Self::BFLOAT16.or(Self::FLOAT8).or(Self::MICROSCALING);
+
+    pub const fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    const fn when(self, condition: bool) -> Self {
+        if condition { self } else { Self::NONE }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct TypeInfo {
+    shape: Shape,
+    contents: Contents,
+    scalar: Index,
+    count: u32,
+    /// Of the scalar; for an aggregate, of its widest.
+    width: u32,
+    struct_depth: u32,
+}
+
+impl Module {
+    pub(super) fn compute_types(&mut self) {
+        self.types = vec![TypeInfo::default(); self.layout.code_start.get()];
+        for index in (self.layout.first_declaration.0..self.layout.code_start.0).map(Index) {
+            let node = self.node(index);
+            if node.class().is_type {
+                self.types[index.get()] = compute(node);
+            }
+        }
+    }
+}
+
+fn scalar(ty: Node<'_>, kind: u32, width: u32, contents: Contents) -> TypeInfo {
+    let contents = contents.or(Contents::WIDE.when(width == 64 && kind != bit::POINTER));
+    TypeInfo {
+        shape: Shape::of_scalar(kind, width),
+        contents,
+        scalar: ty.index(),
+        count: 1,
+        width,
+        struct_depth: 0,
+    }
+}
+
+/// The properties of a part, which may be a pointer that is declared later.
+fn part(node: Node<'_>) -> TypeInfo {
+    if node.is_pointer() { pointer(node) } else { node.info() }
+}
+
+fn pointer(ty: Node<'_>) -> TypeInfo {
+    let storage = StorageClass(ty.word(0));
+    let contents = match storage {
+        StorageClass::PhysicalStorageBuffer => Contents::BUFFER_ADDRESS.or(Contents::NOT_NULLABLE),
+        _ => Contents::LOGICAL_POINTER.when(ty.facts().is_logical()),
+    };
+    let is_limited = crate::limitations::of_storage(storage, ty.facts()).is_some();
+    scalar(
+        ty,
+        bit::POINTER,
+        ty.facts().pointer_width().unwrap_or(0),
+        contents.or(Contents::STAGE_POINTER.when(is_limited)),
+    )
+}
+
+fn compute(ty: Node<'_>) -> TypeInfo {
+    let small = |contents: Contents, capability| {
+        contents.or(Contents::STORAGE_ONLY.when(ty.has(Capability::Shader) && !ty.has(capability)))
+    };
+    let composite = |form, count, contents: Contents| {
+        let element = part(ty.arg(0));
+        let contents =
+            contents.or(element.contents).or(Contents::LONG_VECTOR.when(form == bit::VECTOR && count > 4));
+        TypeInfo { shape: element.shape.of_composite(form, count), contents, count, ..element }
+    };
+    let opaque = |contents: Contents| TypeInfo { contents, ..TypeInfo::default() };
+    let descriptor =
+        |contents: Contents| opaque(contents.or(Contents::DESCRIPTOR).or(Contents::NOT_NULLABLE));
+    match (ty.op(), ty.words()) {
+        (Op::TypeBool, _) => scalar(ty, bit::BOOL, 1, Contents::BOOL),
+        (Op::TypeInt, &[width, signedness]) => {
+            let contents = match width {
+                8 => small(Contents::INT8, Capability::Int8),
+                16 => small(Contents::INT16, Capability::Int16),
+                _ => Contents::NONE,
+            };
+            scalar(ty, if signedness == 0 { bit::UNSIGNED } else { bit::SIGNED }, width, contents)
+        }
+        (Op::TypeFloat, &[width]) => {
+            scalar(ty, bit::IEEE, width, small(Contents::FLOAT16, Capability::Float16).when(width == 16))
+        }
+        (Op::TypeFloat, &[width, encoding]) => {
+            let contents = match FPEncoding(encoding) {
+                FPEncoding::BFloat16KHR => Contents::BFLOAT16,
+                FPEncoding::Float8E4M3EXT | FPEncoding::Float8E5M2EXT => Contents::FLOAT8,
+                _ => Contents::MICROSCALING.or(Contents::SUB_BYTE.when(width < 8)),
+            };
+            scalar(ty, bit::ENCODED, width, contents)
+        }
+        (Op::TypePointer | Op::TypeUntypedPointerKHR, _) => pointer(ty),
+        (Op::TypeVector, &[_, count]) => composite(bit::VECTOR, count, Contents::NONE),
+        (Op::TypeVectorIdEXT, _) => composite(bit::VECTOR, ty.arg(1).u32().unwrap_or(0), Contents::VECTOR_ID),
+        (Op::TypeMatrix, &[_, columns]) => composite(bit::MATRIX, columns, Contents::MATRIX),
+        (Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV, _) => {
+            composite(bit::COOPERATIVE, 0, Contents::COOPERATIVE_MATRIX)
+        }
+        (Op::TypeArray | Op::TypeNodePayloadArrayAMDX, _) => {
+            aggregate(ty, ty.args_from(0).take(1), Contents::NONE)
+        }
+        (Op::TypeRuntimeArray, _) => {
+            aggregate(ty, ty.args_from(0), Contents::RUNTIME_ARRAY.or(Contents::NOT_NULLABLE))
+        }
+        (Op::TypeStruct, _) => aggregate(ty, ty.args_from(0), Contents::NONE),
+        (Op::TypeImage | Op::TypeSampler, _) => descriptor(Contents::IMAGE_OR_SAMPLER),
+        (Op::TypeSampledImage, _) => descriptor(Contents::IMAGE_OR_SAMPLER.or(Contents::SAMPLED_IMAGE)),
+        (Op::TypeAccelerationStructureKHR, _) => descriptor(Contents::ACCELERATION_STRUCTURE),
+        (Op::TypeBufferEXT, _) => descriptor(Contents::NONE),
+        (Op::TypeTensorARM, words) => {
+            opaque(Contents::DESCRIPTOR.or(Contents::NOT_NULLABLE.when(words.len() < 3)))
+        }
+        (among!(Op: TypeEvent | TypeDeviceEvent | TypeReserveId | TypeQueue), _) => {
+            opaque(Contents::OTHER_OPAQUE)
+        }
+        (
+            among!(Op: TypeOpaque | TypePipe | TypePipeStorage | TypeNamedBarrier | TypeRayQueryKHR | TypeHitObjectNV | TypeHitObjectEXT),
+            _,
+        ) => opaque(Contents::OTHER_OPAQUE.or(Contents::NOT_NULLABLE)),
+        _ => opaque(Contents::NOT_NULLABLE),
+    }
+}
+
+fn aggregate<'m>(ty: Node<'m>, parts: impl Iterator<Item = Node<'m>>, contents: Contents) -> TypeInfo {
+    let mut info = TypeInfo { contents, ..TypeInfo::default() };
+    for part in parts.map(part) {
+        info.contents = info.contents.or(part.contents);
+        info.width = info.width.max(part.width);
+        info.struct_depth = info.struct_depth.max(part.struct_depth);
+    }
+    // Only structs that are directly nested count toward the limit.
+    info.struct_depth = if ty.op() == Op::TypeStruct { info.struct_depth + 1 } else { 0 };
+    for decorated in ty.decorations_with_members() {
+        info.contents = info.contents.or(match decorated.kind() {
+            Decoration::Block | Decoration::BufferBlock => Contents::BLOCK.or(Contents::EXPLICIT_LAYOUT),
+            among!(Decoration: Offset | OffsetIdEXT | ArrayStride | ArrayStrideIdEXT | MatrixStride) => {
+                Contents::EXPLICIT_LAYOUT
+            }
+            Decoration::BuiltIn => Contents::BUILT_IN,
+            _ => Contents::NONE,
+        });
+    }
+    info
+}
+
+/// These ask about a node that is a type.
+impl<'m> Node<'m> {
+    #[inline]
+    fn info(self) -> TypeInfo {
+        self.module.types.get(self.index().get()).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn is(self, set: Shape) -> bool {
+        self.info().shape.is_within(set)
+    }
+
+    /// Whether it is or holds any of `contents`.
+    #[inline]
+    pub fn holds(self, contents: Contents) -> bool {
+        self.info().contents.0 & contents.0 != 0
+    }
+
+    /// The scalar type of a scalar, a vector or a matrix.
+    #[inline]
+    pub fn scalar(self) -> Self {
+        self.module.node(self.info().scalar)
+    }
+
+    /// 1 for a scalar, a vector's components, a matrix's columns; 0 if specialisation decides it.
+    #[inline]
+    pub fn count(self) -> u32 {
+        self.info().count
+    }
+
+    #[inline]
+    pub fn width(self) -> u32 {
+        self.info().width
+    }
+
+    pub fn struct_depth(self) -> u32 {
+        self.info().struct_depth
+    }
+
+    #[inline]
+    pub fn is_pointer(self) -> bool {
+        matches!(self.op(), Op::TypePointer | Op::TypeUntypedPointerKHR)
+    }
+
+    #[inline]
+    pub fn is_array(self) -> bool {
+        matches!(self.op(), Op::TypeArray | Op::TypeRuntimeArray)
+    }
+
+    #[inline]
+    pub fn storage(self) -> Option<StorageClass> {
+        self.is_pointer().then(|| StorageClass(self.word(0)))
+    }
+
+    /// Undefined unless this is a typed pointer.
+    #[inline]
+    pub fn pointee(self) -> Self {
+        if self.op() == Op::TypePointer { self.arg(1) } else { self.undefined() }
+    }
+
+    /// The type of each part of a vector, a matrix or an array; else undefined.
+    #[inline]
+    pub fn element(self) -> Self {
+        match self.op() {
+            among!(Op: TypeVector | TypeVectorIdEXT | TypeMatrix | TypeArray | TypeRuntimeArray | TypeCooperativeMatrixKHR
+                | TypeCooperativeMatrixNV | TypeNodePayloadArrayAMDX) => self.arg(0),
+            _ => self.undefined(),
+        }
+    }
+
+    /// An array's element, or else the type itself.
+    #[inline]
+    pub fn without_array(self) -> Self {
+        if self.is_array() { self.arg(0) } else { self }
+    }
+
+    pub fn without_arrays(mut self) -> Self {
+        // A sound array's element is declared before it, so this ends.
+        while self.is_array() && self.arg(0).index() < self.index() {
+            self = self.arg(0);
+        }
+        self
+    }
+
+    /// The length of an array, unless it is a runtime array or specialisation decides it.
+    pub fn length(self) -> Option<u64> {
+        (self.op() == Op::TypeArray).then(|| self.arg(1).unsigned())?
+    }
+
+    /// What a variable holds; undefined for an untyped one with no data type.
+    #[inline]
+    pub fn data_type(self) -> Self {
+        if self.op() == Op::UntypedVariableKHR { self.arg(1) } else { self.ty().pointee() }
+    }
+}

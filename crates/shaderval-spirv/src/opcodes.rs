@@ -1,0 +1,118 @@
+//! What the rules need to know of each opcode besides its operands, as one table.
+
+use shaderval_spirv_syntax::Op;
+
+/// The sections of a module, in their order (specification, "Logical Layout of a Module").
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Section {
+    Capabilities,
+    Extensions,
+    Imports,
+    MemoryModel,
+    SamplerAddressing,
+    EntryPoints,
+    ExecutionModes,
+    Sources,
+    Names,
+    Processes,
+    Annotations,
+    Declarations,
+    /// The instruction belongs in a function or a graph.
+    Code,
+}
+
+#[derive(Clone, Copy)]
+pub struct Class {
+    pub section: Section,
+    pub is_type: bool,
+    pub is_constant: bool,
+    pub is_spec_constant: bool,
+    pub is_terminator: bool,
+    /// It may stand in a block as well as in its section.
+    pub is_local: bool,
+    /// Its arguments may be types, labels and other ids that are not values.
+    pub takes_any_id: bool,
+    /// It may take a logical pointer even without variable pointers.
+    pub takes_pointers: bool,
+    /// It may give a logical pointer even without variable pointers.
+    pub gives_pointers: bool,
+}
+
+const fn starts_with(name: &str, prefix: &str) -> bool {
+    let (name, prefix, mut n) = (name.as_bytes(), prefix.as_bytes(), 0);
+    while n < prefix.len() && n < name.len() && name[n] == prefix[n] {
+        n += 1;
+    }
+    n == prefix.len()
+}
+
+/// A pattern over several constants of one type: `among!(Op: Load | Store)`.
+macro_rules! among {
+    ($type:ident: $($name:ident)|+) => { $($type::$name)|+ };
+}
+pub(crate) use among;
+
+#[rustfmt::skip]
+const fn classify(op: Op, name: &str) -> Class {
+    let is_type = starts_with(name, "OpType") && !matches!(op, Op::TypeForwardPointer | Op::TypeStructContinuedINTEL);
+    let is_spec_constant = starts_with(name, "OpSpecConstant");
+    let is_constant = is_spec_constant || starts_with(name, "OpConstant") && !matches!(op, Op::ConstantPipeStorage);
+    let is_both = matches!(op, among!(Op: Variable | UntypedVariableKHR | Undef | PoisonKHR | Line | NoLine | ExtInst
+        | ExtInstWithForwardRefsKHR));
+    let section = match op {
+        Op::Capability | Op::ConditionalCapabilityINTEL => Section::Capabilities,
+        Op::Extension | Op::ConditionalExtensionINTEL => Section::Extensions,
+        Op::ExtInstImport => Section::Imports,
+        Op::MemoryModel => Section::MemoryModel,
+        Op::SamplerImageAddressingModeNV => Section::SamplerAddressing,
+        Op::EntryPoint | Op::ConditionalEntryPointINTEL => Section::EntryPoints,
+        Op::ExecutionMode | Op::ExecutionModeId => Section::ExecutionModes,
+        among!(Op: String | Source | SourceContinued | SourceExtension) => Section::Sources,
+        Op::Name | Op::MemberName => Section::Names,
+        Op::ModuleProcessed => Section::Processes,
+        among!(Op: Decorate | DecorateId | DecorateString | MemberDecorate | MemberDecorateIdEXT | MemberDecorateString
+            | DecorationGroup | GroupDecorate | GroupMemberDecorate) => Section::Annotations,
+        among!(Op: TypeForwardPointer | TypeStructContinuedINTEL | GraphConstantARM | AsmTargetINTEL | AsmINTEL
+            | AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL) => Section::Declarations,
+        _ if is_type || is_constant || is_both => Section::Declarations,
+        _ => Section::Code,
+    };
+    let is_terminator = matches!(op, among!(Op: Branch | BranchConditional | Switch | Return | ReturnValue | Kill
+        | Unreachable | TerminateInvocation | TerminateRayKHR | IgnoreIntersectionKHR | EmitMeshTasksEXT | AbortKHR));
+    let is_untyped_chain = matches!(op, Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR);
+    let takes_any_id = is_type || is_untyped_chain || (section as u8) < Section::Declarations as u8
+        || matches!(op, among!(Op: TypeForwardPointer | TypeStructContinuedINTEL | Function | Line | Phi | Branch
+            | BranchConditional | Switch | SelectionMerge | LoopMerge | CooperativeMatrixLengthKHR
+            | CooperativeMatrixLengthNV | UntypedVariableKHR | UntypedPtrAccessChainKHR | UntypedInBoundsPtrAccessChainKHR
+            | UntypedArrayLengthKHR | UntypedImageTexelPointerEXT | ConstantSizeOfEXT | AbortKHR | AsmINTEL
+            | AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL));
+    let gives_pointers = is_untyped_chain || matches!(op, among!(Op: Variable | UntypedVariableKHR | AccessChain
+        | InBoundsAccessChain | FunctionParameter | ImageTexelPointer | UntypedImageTexelPointerEXT | CopyObject
+        | BufferPointerEXT | RawAccessChainNV | AllocateNodePayloadsAMDX | Undef | PoisonKHR));
+    let takes_pointers = gives_pointers || (section as u8) < Section::Declarations as u8
+        || starts_with(name, "OpAtomic") || starts_with(name, "OpRayQuery") || starts_with(name, "OpHitObject")
+        || starts_with(name, "OpTrace") || starts_with(name, "OpExecuteCallable") || starts_with(name, "OpReorderThread")
+        || starts_with(name, "OpCooperativeMatrixLoad") || starts_with(name, "OpCooperativeMatrixStore")
+        || starts_with(name, "OpCooperativeVector")
+        || matches!(op, among!(Op: Load | Store | FunctionCall | CopyMemory | CopyMemorySized | ArrayLength
+            | UntypedArrayLengthKHR | ExtInst | ExtInstWithForwardRefsKHR | EmitMeshTasksEXT | GraphEntryPointARM
+            | EnqueueNodePayloadsAMDX | NodePayloadArrayLengthAMDX | IsNodePayloadValidAMDX | FinishWritingNodePayloadAMDX
+            | PredicatedLoadINTEL | PredicatedStoreINTEL | PtrEqual | PtrNotEqual | PtrDiff));
+    let is_local = is_both || matches!(section, Section::Code);
+    Class { section, is_type, is_constant, is_spec_constant, is_terminator, is_local, takes_any_id, takes_pointers, gives_pointers }
+}
+
+static CLASSES: [Class; Op::ALL.len()] = {
+    let (mut classes, mut n) = ([classify(Op::Nop, "OpNop"); Op::ALL.len()], 0);
+    while n < classes.len() {
+        classes[n] = classify(Op(Op::ALL[n].value as u16), Op::ALL[n].name);
+        n += 1;
+    }
+    classes
+};
+
+/// The opcode must be one that the decoder knows.
+#[inline]
+pub fn class(op: Op) -> &'static Class {
+    &CLASSES[op.position()]
+}

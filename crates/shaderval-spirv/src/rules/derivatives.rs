@@ -1,0 +1,21 @@
+use super::prelude::*;
+
+rules! {
+    language: Spirv, spec: "SPIR-V: Derivative Instructions";
+
+    /// A derivative is a 32-bit float scalar or vector, and has the type of its operand.
+    ///
+    /// SPV_AMD_gpu_shader_half_float also allows 16 bits.
+    DERIVATIVE_TYPE = "derivative-type";
+}
+
+pub fn check(inst: Node<'_>, limits: &mut Limits) -> Checked {
+    // A wrong type does not hide a wrong stage.
+    limits.add(limit::DERIVATIVES);
+    let is_declared = inst.facts().uses(Extension::SPV_KHR_compute_shader_derivatives);
+    limits.add(if is_declared { limit::NEEDS_DERIVATIVE_GROUP } else { limit::WANTS_DERIVATIVE_GROUP });
+
+    let allows_half = inst.facts().uses(Extension::SPV_AMD_gpu_shader_half_float);
+    let shape = FLOATS.bits(32).or_bits(if allows_half { 16 } else { 32 });
+    inst.signature(&DERIVATIVE_TYPE, Is(shape), &[Same])
+}

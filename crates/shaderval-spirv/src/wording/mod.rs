@@ -1,0 +1,229 @@
+//! Words findings and places them in the file. Nothing here runs for a valid module.
+
+mod names;
+mod source;
+
+use std::cell::OnceCell;
+use std::fmt::Write;
+
+use names::Names;
+use rustc_hash::FxHashSet;
+use shaderval_diagnostics::text::LineIndex;
+use shaderval_diagnostics::{Diagnostic, Excerpt, Place};
+use shaderval_spirv_syntax::{Decoration, Index, Op};
+use shaderval_stages::{CallGraph, Describe, EntryPoint, FunctionId, Program, Site};
+use source::{SourceTexts, Sources};
+
+use crate::finding::{Finding, MemberLayout, Note, Part, Ref, vuid_name};
+use crate::limitations;
+use crate::module::{Module, Node};
+use crate::parse::Text;
+
+/// Definitions shown under a disassembled instruction.
+const MOST_DEFINITIONS: usize = 4;
+/// Rows of a layout table.
+const MOST_MEMBERS: usize = 64;
+
+pub struct Wording<'m> {
+    module: &'m Module,
+    text: Option<&'m Text>,
+    lines: OnceCell<LineIndex<'m>>,
+    names: OnceCell<Names<'m>>,
+    sources: OnceCell<Sources<'m>>,
+}
+
+fn index_of(place: Ref) -> Index {
+    if let Ref::InFile(index) = place { Index(index) } else { Index::UNDEFINED }
+}
+
+impl<'m> Wording<'m> {
+    pub fn new(module: &'m Module, text: Option<&'m Text>) -> Self {
+        Self { module, text, lines: OnceCell::new(), names: OnceCell::new(), sources: OnceCell::new() }
+    }
+
+    fn names(&self) -> &Names<'m> {
+        self.names.get_or_init(|| Names::new(self.module, self.text))
+    }
+
+    fn sources(&self) -> &Sources<'m> {
+        self.sources.get_or_init(|| Sources::new(self.module))
+    }
+
+    /// The findings and the violated limitations, in the order of the file.
+    pub fn diagnostics<'f>(
+        &self,
+        findings: impl Iterator<Item = &'f Finding>,
+        program: &Program<'_>,
+    ) -> Vec<Diagnostic> {
+        // An id with no definition is one fault, however often it is used.
+        let mut missing = FxHashSet::default();
+        let is_new = |finding: &&Finding| !matches!(finding.parts[..], [Part::Id(id)] if !missing.insert(id));
+        let mut diagnostics: Vec<_> =
+            findings.filter(is_new).map(|finding| self.diagnostic(finding)).collect();
+        diagnostics.extend(program.violations());
+        for diagnostic in &mut diagnostics {
+            diagnostic.aliases.retain(|_| self.module.facts.is_vulkan);
+        }
+        diagnostics.sort_by_key(|diagnostic| diagnostic.place.instruction);
+        if diagnostics.iter().any(|diagnostic| diagnostic.place.source.is_some()) {
+            SourceTexts::new(self.module).fill_excerpts(&mut diagnostics);
+        }
+        diagnostics
+    }
+
+    fn diagnostic(&self, finding: &Finding) -> Diagnostic {
+        let node = self.module.node(index_of(finding.at));
+        let mut message = if node.exists() {
+            format!("{}: ", self.module.binary.name_of(node.index()))
+        } else {
+            String::new()
+        };
+        let mut parts = finding.parts.iter();
+        for piece in finding.template.split("{}") {
+            message += piece;
+            message.extend(parts.next().map(|part| self.spell(part, node)));
+        }
+        let mut diagnostic = Diagnostic::new(finding.rule, message, self.locate(node.index()));
+        diagnostic.aliases.extend((finding.vuid != 0).then(|| vuid_name(finding.vuid).to_owned()));
+        for (message, place) in
+            finding.related.iter().filter(|(_, place)| index_of(*place) != Index::UNDEFINED)
+        {
+            diagnostic = diagnostic.with_related(message.clone(), self.locate(index_of(*place)));
+        }
+        if self.text.is_none() && diagnostic.place.source.is_none() {
+            diagnostic.notes.extend(self.definitions(node));
+        }
+        diagnostic.notes.extend(finding.note.as_deref().map(|note| match note {
+            Note::Text(text) => text.to_string(),
+            Note::Layout(block, members, advice) => {
+                self.layout_table(self.module.node(index_of(*block)), members) + advice
+            }
+        }));
+        diagnostic
+    }
+
+    fn spell(&self, part: &Part, at: Node<'_>) -> String {
+        match part {
+            Part::Node(place) => self.names().spell(self.module.node(index_of(*place))),
+            Part::Operand(word) => self.operand(at, usize::from(*word)),
+            Part::Id(id) => self.names().id(*id),
+            Part::Shape(shape) => shape.describe(),
+            Part::Number(number) => number.to_string(),
+            Part::Text(text) => text.to_string(),
+        }
+    }
+
+    /// The grammar's name for the operand at a word, and the id that stands there.
+    fn operand(&self, node: Node<'_>, word: usize) -> String {
+        let binary = &self.module.binary;
+        let instruction = &binary.instructions[node.index().get()];
+        let (entry, skipped) = match binary.extended_entry(node.index()) {
+            Some(entry) => (Some(entry), 2),
+            None if node.op() == Op::SpecConstantOp => (Op(node.word(0) as u16).entry(), 1),
+            None => (node.op().entry(), 0),
+        };
+        let position = word.saturating_sub(usize::from(instruction.head) + skipped);
+        let name = entry.and_then(|entry| entry.arguments().get(position)).map_or("", |operand| operand.name);
+        let name = if name.is_empty() { "the operand" } else { name };
+        let at = instruction.offset as usize + word;
+        if instruction.words().contains(&at) && binary.is_id[at] {
+            format!("{name} ({})", self.names().id(binary.words[at]))
+        } else {
+            name.to_owned()
+        }
+    }
+
+    fn disassemble(&self, index: Index) -> String {
+        self.module.binary.disassemble(index, &|id| self.names().id(id))
+    }
+
+    fn definitions(&self, node: Node<'_>) -> Option<String> {
+        let mut used: Vec<_> = node.id_args().map(|(_, used)| used.index()).take(MOST_DEFINITIONS).collect();
+        used.retain(|&index| index != Index::UNDEFINED);
+        used.dedup();
+        let line = |&index| format!("\n    {}", Excerpt::whole(&self.disassemble(index)).text);
+        (!used.is_empty()).then(|| format!("it uses:{}", used.iter().map(line).collect::<String>()))
+    }
+
+    fn layout_table(&self, block: Node<'_>, members: &[MemberLayout]) -> String {
+        let number = |value: Option<u64>| value.map_or("?".to_owned(), |value| value.to_string());
+        let mut table = format!(
+            "{:>8} {:>6} {:>9}  member of {}\n",
+            "offset",
+            "size",
+            "alignment",
+            self.names().spell(block)
+        );
+        for (n, (member, ty)) in members.iter().zip(block.args_from(0)).enumerate().take(MOST_MEMBERS) {
+            let (name, ty) = (self.names().member(block, n), self.names().spell(ty));
+            let _ = writeln!(
+                table,
+                "{:>8} {:>6} {:>9}  {name}: {ty}",
+                number(member.offset),
+                number(member.size),
+                member.alignment
+            );
+        }
+        if members.len() > MOST_MEMBERS {
+            let _ = writeln!(table, "… and {} more members", members.len() - MOST_MEMBERS);
+        }
+        table
+    }
+
+    fn locate(&self, index: Index) -> Place {
+        if index == Index::UNDEFINED {
+            return Place::default();
+        }
+        let span = self.text.and_then(|text| {
+            Some((text, text.span_at(self.module.binary.instructions[index.get()].offset)?))
+        });
+        let place = match span {
+            Some((text, span)) => self.lines.get_or_init(|| LineIndex::new(&text.source)).place(span),
+            None => Place { excerpt: Some(Excerpt::whole(&self.disassemble(index))), ..Place::default() },
+        };
+        let function =
+            self.module.layout.function_at(index).map(|function| self.function_name(CallGraph::id(function)));
+        Place {
+            instruction: index.number(),
+            function,
+            source: self.sources().line_of(index).map(Box::new),
+            ..place
+        }
+    }
+
+    fn start_of(&self, function: FunctionId) -> Index {
+        self.module.layout.functions[CallGraph::index(function)].start
+    }
+}
+
+impl Describe for Wording<'_> {
+    fn function_name(&self, function: FunctionId) -> String {
+        self.names().function(self.module.node(self.start_of(function)))
+    }
+
+    fn function_place(&self, function: FunctionId) -> Place {
+        self.locate(self.start_of(function))
+    }
+
+    fn entry_place(&self, entry: &EntryPoint) -> Place {
+        self.locate(Index(entry.at))
+    }
+
+    fn place(&self, _: FunctionId, at: u32) -> Place {
+        self.locate(Index(at))
+    }
+
+    fn subject(&self, _: FunctionId, site: Site) -> String {
+        let name = self.module.binary.name_of(Index(site.at));
+        let decorated = [Decoration::NoContraction, Decoration::FPFastMathMode];
+        let decoration =
+            decorated.into_iter().find(|&kind| self.module.node(Index(site.at)).is_decorated(kind));
+        match (limitations::subject(site.limit), decoration) {
+            (Some(subject), _) => subject,
+            (None, Some(kind)) if site.limit == limitations::NO_FAST_MATH_DEFAULT => {
+                format!("{name} with {}", kind.name())
+            }
+            (None, _) => name.to_owned(),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! What `shaderval stages` shows.
+
+use serde::Serialize;
+
+use crate::graph::index;
+use crate::{FunctionId, LimitId, Program};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct StageMap {
+    pub functions: Vec<FunctionStages>,
+    pub entry_points: Vec<EntryStages>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct FunctionStages {
+    pub name: String,
+    pub stages: Vec<&'static str>,
+    pub limitations: Vec<Narrowing>,
+    /// Indexes into [`StageMap::functions`], as names need not be unique.
+    pub calls: Vec<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Narrowing {
+    pub rule: &'static str,
+    pub subject: String,
+    pub needs: String,
+    /// The function that holds the subject: this one, or one that it reaches.
+    pub function: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct EntryStages {
+    pub name: String,
+    pub stage: &'static str,
+    pub function: usize,
+}
+
+impl Program<'_> {
+    pub fn stage_map(&self) -> StageMap {
+        let describe = self.describe;
+        let mut narrowings: Vec<Vec<(LimitId, Narrowing)>> = vec![Vec::new(); self.graph.functions().len()];
+        // The second round completes the members of cycles.
+        for &function in self.propagation.order().iter().chain(self.propagation.order()) {
+            for limit in self.propagation.reached(function).iter() {
+                let known =
+                    |function: FunctionId| narrowings[index(function)].iter().find(|(id, _)| *id == limit);
+                if known(function).is_some() {
+                    continue;
+                }
+                let own = self.graph.sites(function).iter().find(|site| site.limit == limit).map(|&site| {
+                    let (rule, subject) = (limit.get(self.table).rule.name, describe.subject(function, site));
+                    (limit, Narrowing { rule, subject, needs: self.needs(limit), function: index(function) })
+                });
+                let found = own.or_else(|| {
+                    self.graph.calls(function).iter().find_map(|call| known(call.callee)).cloned()
+                });
+                narrowings[index(function)].extend(found);
+            }
+        }
+
+        let functions = self.graph.functions().zip(narrowings).map(|(function, narrowings)| {
+            let reached = self.propagation.reached(function).iter().map(|limit| limit.get(self.table));
+            let about_stage = reached.filter(|limitation| limitation.is_about_stage());
+            let stages =
+                about_stage.fold(self.stages, |stages, limitation| stages.intersection(limitation.stages));
+            let mut calls: Vec<_> =
+                self.graph.calls(function).iter().map(|call| index(call.callee)).collect();
+            calls.sort_unstable();
+            calls.dedup();
+            FunctionStages {
+                name: describe.function_name(function),
+                stages: stages.iter().map(|stage| describe.stage_name(stage)).collect(),
+                limitations: narrowings.into_iter().map(|(_, narrowing)| narrowing).collect(),
+                calls,
+            }
+        });
+        let entry_points = self.entries.iter().map(|entry| EntryStages {
+            name: entry.name.clone(),
+            stage: describe.stage_name(entry.stage),
+            function: index(entry.function),
+        });
+        StageMap { functions: functions.collect(), entry_points: entry_points.collect() }
+    }
+}

@@ -1,0 +1,201 @@
+//! The commands and their flags.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, Parser, ValueEnum};
+use shaderval_db::options::SettingKind;
+use shaderval_db::{Format, Options};
+use shaderval_diagnostics::Severity;
+
+/// One fast, incremental validator for SPIR-V, WGSL and DXIL.
+#[derive(Parser)]
+#[command(name = "shaderval", version, args_override_self = true)]
+pub enum Command {
+    /// Validate files and folders
+    Check(Box<Check>),
+    /// Show the stages that each function may run in, and each entry point's call graph
+    Stages(Stages),
+    /// Show what a rule requires, with a failing and a passing example
+    Explain {
+        /// A rule's name, a VUID, or DXC's name for a rule
+        rule: String,
+    },
+    /// List every rule
+    Rules {
+        #[arg(long, default_value = "human")]
+        format: ListFormat,
+    },
+}
+
+#[derive(Args)]
+pub struct Inputs {
+    /// Files and folders; `-` is standard input, and `@FILE` a list of arguments, one a line
+    #[arg(required = true, value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The files' format, whatever their first bytes and extensions say
+    #[arg(long, value_parser = languages(), ignore_case = true)]
+    pub language: Option<Format>,
+    /// The name of standard input, whose extension tells its format
+    #[arg(long, value_name = "PATH")]
+    pub stdin_name: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    /// How to write the reports
+    #[arg(long, default_value = "human")]
+    pub format: ReportFormat,
+    /// Threads [default: all cores]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// The cache's folder [default: the platform's cache folder]
+    #[arg(long, value_name = "DIR")]
+    pub cache_dir: Option<PathBuf>,
+    /// Neither read nor write the cache
+    #[arg(long)]
+    pub no_cache: bool,
+    /// Show counters of the work done
+    #[arg(long)]
+    pub stats: bool,
+    /// Check every reused function again, and fail if the results differ
+    #[arg(long, hide = true, env = "SHADERVAL_AUDIT", value_parser = clap::builder::FalseyValueParser::new())]
+    pub audit: bool,
+    #[command(flatten)]
+    pub severities: SeverityFlags,
+    #[command(flatten)]
+    pub options: OptionFlags,
+}
+
+#[derive(Args)]
+pub struct Stages {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    /// How to write the result
+    #[arg(long, default_value = "human")]
+    pub format: GraphFormat,
+    #[command(flatten)]
+    pub options: OptionFlags,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ReportFormat {
+    Human,
+    Short,
+    Json,
+    Sarif,
+    Github,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum GraphFormat {
+    Human,
+    Json,
+    Dot,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ListFormat {
+    Human,
+    Json,
+}
+
+fn languages() -> impl TypedValueParser<Value = Format> {
+    let names = ["spirv"].into_iter().chain(Format::EXTENSIONS.map(|(extension, _)| extension));
+    PossibleValuesParser::new(names).map(|name| Format::from_extension(&name).unwrap_or(Format::SpirvBinary))
+}
+
+/// Implements clap's traits for flags that are made from a table.
+macro_rules! table_flags {
+    ($type:ty, $arguments:ident, $from_matches:ident) => {
+        impl Args for $type {
+            fn augment_args(command: clap::Command) -> clap::Command {
+                command.args($arguments())
+            }
+
+            fn augment_args_for_update(command: clap::Command) -> clap::Command {
+                Self::augment_args(command)
+            }
+        }
+
+        impl FromArgMatches for $type {
+            fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+                Ok(Self($from_matches(matches)))
+            }
+
+            fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+                Self::from_arg_matches(matches).map(|flags| *self = flags)
+            }
+        }
+    };
+}
+
+/// The validation options that were given, by name, with their values as typed.
+#[derive(Clone, Default)]
+pub struct OptionFlags(pub Vec<(&'static str, String)>);
+table_flags!(OptionFlags, option_arguments, given_options);
+
+fn option_arguments() -> impl Iterator<Item = Arg> {
+    Options::SETTINGS.into_iter().flat_map(|(heading, settings)| {
+        settings.iter().map(move |setting| {
+            let argument = Arg::new(setting.name).long(setting.name).help(setting.help).help_heading(heading);
+            match setting.kind {
+                SettingKind::Switch(_) => {
+                    argument.action(ArgAction::Set).num_args(0).default_missing_value("true")
+                }
+                SettingKind::Limit(_) => argument.value_name("N"),
+                SettingKind::Value(name, _) => argument.value_name(name).action(ArgAction::Append),
+            }
+        })
+    })
+}
+
+fn given_options(matches: &ArgMatches) -> Vec<(&'static str, String)> {
+    let values =
+        |name| matches.get_many::<String>(name).into_iter().flatten().map(move |value| (name, value.clone()));
+    Options::settings().flat_map(|setting| values(setting.name)).collect()
+}
+
+impl OptionFlags {
+    pub fn apply(&self, mut options: Options) -> Result<Options, String> {
+        self.0.iter().try_for_each(|(name, value)| options.set(name, value))?;
+        Ok(options)
+    }
+}
+
+/// Rules with their new severities, in the order given. `None` silences a rule.
+#[derive(Clone, Default)]
+pub struct SeverityFlags(pub Vec<(String, Option<Severity>)>);
+table_flags!(SeverityFlags, severity_arguments, given_severities);
+
+pub const LEVELS: [(&str, Option<Severity>, &str); 3] = [
+    ("allow", None, "Do not report this rule or alias"),
+    ("warn", Some(Severity::Warning), "Report this rule or alias as a warning"),
+    ("deny", Some(Severity::Error), "Report this rule or alias as an error"),
+];
+
+fn severity_arguments() -> [Arg; 3] {
+    LEVELS.map(|(name, _, help)| {
+        Arg::new(name).long(name).value_name("RULE").action(ArgAction::Append).help(help)
+    })
+}
+
+fn given_severities(matches: &ArgMatches) -> Vec<(String, Option<Severity>)> {
+    let mut given = Vec::new();
+    for (name, severity, _) in LEVELS {
+        let rules = matches.get_many::<String>(name).into_iter().flatten();
+        given.extend(
+            matches
+                .indices_of(name)
+                .into_iter()
+                .flatten()
+                .zip(rules)
+                .map(|(at, rule)| (at, rule.clone(), severity)),
+        );
+    }
+    given.sort();
+    given.into_iter().map(|(_, rule, severity)| (rule, severity)).collect()
+}

@@ -1,0 +1,46 @@
+//! Runs a job for each file on several threads, and hands the results over in order.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use crate::database::Database;
+
+/// As large as a main thread's, so that no verdict depends on the thread.
+const STACK_BYTES: usize = 8 << 20;
+
+/// The calling thread works too. Whichever thread completes the next result in order calls `consume`.
+pub fn run<T: Sync, R: Send>(
+    db: &Database,
+    items: &[T],
+    jobs: Option<NonZeroUsize>,
+    work: impl Fn(&Database, &T) -> R + Sync,
+    consume: impl FnMut(&T, R) + Send,
+) {
+    let next = AtomicUsize::new(0);
+    let ordered = Mutex::new((0, BTreeMap::new(), consume));
+    let worker = |db: Database| loop {
+        let position = next.fetch_add(1, Ordering::Relaxed);
+        let Some(item) = items.get(position) else { break };
+        let result = work(&db, item);
+        let Ok(mut ordered) = ordered.lock() else { break };
+        let (due, waiting, consume) = &mut *ordered;
+        waiting.insert(position, result);
+        while let Some(result) = waiting.remove(due) {
+            consume(&items[*due], result);
+            *due += 1;
+        }
+    };
+    let cores = || if items.len() > 1 { thread::available_parallelism().ok() } else { None };
+    let threads = jobs.or_else(cores).map_or(1, NonZeroUsize::get).min(items.len());
+    thread::scope(|scope| {
+        for _ in 1..threads {
+            let db = db.clone();
+            // A thread that cannot start only makes the run slower.
+            let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || worker(db));
+        }
+        worker(db.clone());
+    });
+}

@@ -1,0 +1,32 @@
+//! One fast, incremental validator for SPIR-V, WGSL and DXIL.
+//!
+//! A [`Library`] holds shaders in memory. Replace a file, and only its changed functions are checked again:
+//!
+//! ```
+//! use shaderval::{Library, Options};
+//!
+//! let mut options = Options::default();
+//! options.set("target-env", "vulkan1.3")?;
+//! let mut library = Library::new(options);
+//!
+//! library.set_file("sky.spv", b"half written".to_vec());
+//! let diagnostics = library.diagnostics("sky.spv").unwrap();
+//! assert_eq!(diagnostics[0].rule(), "file-format");
+//! # Ok::<(), shaderval::Error>(())
+//! ```
+//!
+//! `examples/hot_reload.rs` shows an engine's reload loop.
+
+#![warn(missing_docs)]
+
+#[doc(hidden)]
+pub mod cli;
+mod database;
+mod detect;
+mod languages;
+mod library;
+mod public;
+
+pub use library::Library;
+pub use public::{Diagnostic, Error, Options, Stats};
+pub use shaderval_diagnostics::Severity;

@@ -1,0 +1,187 @@
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+
+use salsa::{Database as _, Setter};
+use shaderval_db::{Format, SourceFile, Transient, Work};
+
+use crate::database::{Database, Verdict};
+use crate::detect::Hint;
+use crate::{Diagnostic, Options, Stats};
+
+/// Shaders in memory, checked incrementally. It never touches the file system: a path is only a name,
+/// whose extension tells the format where the first bytes do not.
+pub struct Library {
+    db: Database,
+    options: Options,
+    files: BTreeMap<PathBuf, File>,
+    /// salsa frees no input, so those of removed files serve the next ones.
+    spare: Vec<SourceFile>,
+    has_changed: bool,
+    stats: Stats,
+    executed: Arc<Mutex<Vec<salsa::IngredientIndex>>>,
+}
+
+struct File {
+    /// Or the verdict on a file in no known format.
+    input: Result<SourceFile, Verdict>,
+    is_reported: bool,
+}
+
+impl Library {
+    /// An empty library, whose files are checked under `options` unless they are given their own.
+    pub fn new(options: Options) -> Self {
+        Self::with_database(options, Database::new(Work::default(), None), Arc::default())
+    }
+
+    pub(crate) fn with_work(work: Work) -> Self {
+        Self::with_database(Options::default(), Database::new(work, None), Arc::default())
+    }
+
+    fn with_database(
+        options: Options,
+        db: Database,
+        executed: Arc<Mutex<Vec<salsa::IngredientIndex>>>,
+    ) -> Self {
+        Self {
+            db,
+            options,
+            files: BTreeMap::new(),
+            spare: Vec::new(),
+            has_changed: false,
+            stats: Stats::default(),
+            executed,
+        }
+    }
+
+    /// Adds a file, or replaces it.
+    pub fn set_file(&mut self, path: impl Into<PathBuf>, bytes: impl Into<Vec<u8>>) {
+        self.set_file_with_options(path, bytes, &self.options.clone());
+    }
+
+    /// Adds or replaces a file that has options of its own.
+    pub fn set_file_with_options(
+        &mut self,
+        path: impl Into<PathBuf>,
+        bytes: impl Into<Vec<u8>>,
+        options: &Options,
+    ) {
+        let path = path.into();
+        self.set(Hint::of(&path, None), path, bytes.into(), &options.0);
+    }
+
+    /// Returns whether anything changed.
+    pub(crate) fn set(
+        &mut self,
+        hint: Hint,
+        path: PathBuf,
+        bytes: Vec<u8>,
+        options: &Arc<shaderval_db::Options>,
+    ) -> bool {
+        let format = Verdict::admit(hint, &bytes);
+        let is_unchanged = self.files.get(&path).is_some_and(|file| match (&file.input, &format) {
+            (Ok(old), &Ok(format)) => {
+                old.format(&self.db) == format
+                    && old.options(&self.db) == options
+                    && *old.bytes(&self.db) == bytes
+            }
+            (Err(old), Err(new)) => old == new,
+            _ => false,
+        });
+        if !is_unchanged {
+            self.spare.extend(self.files.remove(&path).and_then(|file| file.input.ok()));
+            let input = format.map(|format| self.input(format, bytes, options));
+            self.files.insert(path, File { input, is_reported: false });
+        }
+        !is_unchanged
+    }
+
+    fn input(&mut self, format: Format, bytes: Vec<u8>, options: &Arc<shaderval_db::Options>) -> SourceFile {
+        let (contents, options) = (Transient::new(bytes), Arc::clone(options));
+        let Some(file) = self.spare.pop() else {
+            return SourceFile::new(&self.db, format, contents, options);
+        };
+        file.set_format(&mut self.db).to(format);
+        file.set_contents(&mut self.db).to(contents);
+        file.set_options(&mut self.db).to(options);
+        self.has_changed = true;
+        file
+    }
+
+    /// Returns whether the library had the file.
+    pub fn remove_file(&mut self, path: impl AsRef<Path>) -> bool {
+        let removed = self.files.remove(path.as_ref());
+        if let Some(File { input: Ok(file), .. }) = removed {
+            file.contents(&self.db).clear();
+            self.spare.push(file);
+        }
+        removed.is_some()
+    }
+
+    /// The files' paths, in order.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.keys().map(PathBuf::as_path)
+    }
+
+    /// A file's errors and warnings; `None` if the library has no such file.
+    pub fn diagnostics(&mut self, path: impl AsRef<Path>) -> Option<Vec<Diagnostic>> {
+        let path = path.as_ref();
+        let diagnostics = self.verdict(path)?.report.diagnostics.into_iter();
+        Some(
+            diagnostics
+                .map(|inner| Diagnostic { path: path.to_string_lossy().into_owned(), inner })
+                .collect(),
+        )
+    }
+
+    pub(crate) fn verdict(&mut self, path: &Path) -> Option<Verdict> {
+        if std::mem::take(&mut self.has_changed) {
+            // salsa recycles the keys that recent revisions did not use. This marks those of the unchanged
+            // files as in use, so that an edit to one of them still finds its other functions checked.
+            for file in self.files.values().filter(|file| file.is_reported) {
+                file.input.iter().for_each(|&input| drop(self.db.verdict(input)));
+            }
+        }
+        let file = self.files.get_mut(path)?;
+        let verdict = file.input.clone().map_or_else(|refusal| refusal, |input| self.db.verdict(input));
+        self.stats.count(&verdict, std::mem::replace(&mut file.is_reported, true));
+        Some(verdict)
+    }
+
+    /// The work done since the library was made.
+    pub fn stats(&self) -> Stats {
+        Stats { functions_checked: self.db.functions_checked(), ..self.stats }
+    }
+
+    /// For tests: a library that records the queries that it runs, and may audit reused functions.
+    #[doc(hidden)]
+    pub fn instrumented(options: Options, audit: bool) -> Self {
+        let executed = Arc::<Mutex<Vec<_>>>::default();
+        let log = Arc::clone(&executed);
+        let on_event = move |event: salsa::Event| {
+            if let (salsa::EventKind::WillExecute { database_key }, Ok(mut log)) = (event.kind, log.lock()) {
+                log.push(database_key.ingredient_index());
+            }
+        };
+        Self::with_database(
+            options,
+            Database::new(Work { audit, ..Work::default() }, Some(Box::new(on_event))),
+            executed,
+        )
+    }
+
+    /// For tests: the names of the queries that ran since the last call.
+    #[doc(hidden)]
+    pub fn take_executed_queries(&mut self) -> Vec<String> {
+        let executed = self.executed.lock().map(|mut log| std::mem::take(&mut *log)).unwrap_or_default();
+        executed.into_iter().map(|query| self.db.ingredient_debug_name(query).into_owned()).collect()
+    }
+}
+
+impl Stats {
+    pub(crate) fn count(&mut self, verdict: &Verdict, is_reused: bool) {
+        self.files += 1;
+        self.files_reused += u64::from(is_reused);
+        self.functions += if is_reused { 0 } else { verdict.report.functions.into() };
+    }
+}

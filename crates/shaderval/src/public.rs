@@ -1,0 +1,103 @@
+//! The public types. They wrap the inner crates' types, which may change between releases.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::Serialize;
+use shaderval_diagnostics::render::{FileReport, Human, Renderer};
+use shaderval_diagnostics::{self as inner, Language, Severity};
+
+/// The options that can change a verdict, such as the target environment.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Options(pub(crate) Arc<shaderval_db::Options>);
+
+impl Options {
+    /// Sets an option by the name of its flag, such as `target-env`. A switch takes `true` or `false`.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<&mut Self, Error> {
+        Arc::make_mut(&mut self.0).set(name.trim_start_matches('-'), value).map_err(Error)?;
+        Ok(self)
+    }
+}
+
+/// A wrong option, or another failure that is not a shader's fault.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(pub(crate) String);
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Counters of the work really done.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Files reported on.
+    pub files: u64,
+    /// Those answered whole from memory or the cache, without parsing.
+    pub files_reused: u64,
+    /// Function bodies in the other files.
+    pub functions: u64,
+    /// Those whose checks ran, rather than being reused.
+    pub functions_checked: u64,
+}
+
+/// A fault in a shader. `Display` shows it as the command line does, without colour.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub(crate) path: String,
+    pub(crate) inner: inner::Diagnostic,
+}
+
+impl Diagnostic {
+    /// Only an error makes the file invalid.
+    pub fn severity(&self) -> Severity {
+        self.inner.severity
+    }
+
+    /// The rule's stable, kebab-case name.
+    pub fn rule(&self) -> &str {
+        self.inner.rule.name
+    }
+
+    /// The VUID, or DXC's name for the rule, where one applies.
+    pub fn aliases(&self) -> &[String] {
+        &self.inner.aliases
+    }
+
+    /// One line that says what is wrong. Its wording may change between releases.
+    pub fn message(&self) -> &str {
+        &self.inner.message
+    }
+
+    /// The line and the column in a text file, both counted from 1.
+    pub fn position(&self) -> Option<(u32, u32)> {
+        self.inner.place.position.map(|position| (position.line, position.column))
+    }
+
+    /// The instruction, counted from 0.
+    pub fn instruction(&self) -> Option<u32> {
+        self.inner.place.instruction
+    }
+
+    /// The path and the line in the original source, if the module has debug information.
+    pub fn source(&self) -> Option<(&str, u32)> {
+        self.inner.place.source.as_ref().map(|source| (&*source.path, source.line))
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (mut human, mut text) = (Human::new(false, |_, _| None), Vec::new());
+        let report = FileReport {
+            path: &self.path,
+            language: Language::Any,
+            diagnostics: std::slice::from_ref(&self.inner),
+        };
+        human.file(&mut text, report).and_then(|()| human.finish(&mut text)).map_err(|_| fmt::Error)?;
+        f.write_str(String::from_utf8_lossy(&text).trim_end())
+    }
+}

@@ -1,0 +1,150 @@
+//! Reads the files of test-suite/ into cases.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use shaderval::{Diagnostic, Options};
+use shaderval_diagnostics::Language;
+
+#[derive(Clone, Default)]
+pub struct Case {
+    /// The name of its file, without the extension: the rule that it is an example of.
+    pub topic: String,
+    pub title: String,
+    /// Unique among the cases.
+    pub path: PathBuf,
+    /// Its own lines, without the prelude.
+    pub lines: Vec<String>,
+    pub args: String,
+    pub preludes: String,
+    pub options: Options,
+    pub bytes: Vec<u8>,
+    pub marks: Vec<Mark>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Mark {
+    /// `None` matches any place.
+    line: Option<u32>,
+    severity: &'static str,
+    pub rule: String,
+}
+
+impl Case {
+    pub fn expects(&self, diagnostics: &[Diagnostic]) -> bool {
+        let mut unmet = self.marks.clone();
+        unmet.sort_by_key(|mark| mark.line.is_none());
+        let all_marked = diagnostics.iter().all(|diagnostic| {
+            let line = diagnostic.position().map(|(line, _)| line);
+            let matches = |mark: &Mark| {
+                (mark.severity, &*mark.rule) == (diagnostic.severity().name(), diagnostic.rule())
+                    && (mark.line.is_none() || mark.line == line)
+            };
+            unmet.iter().position(matches).map(|position| unmet.remove(position)).is_some()
+        });
+        all_marked && unmet.is_empty()
+    }
+}
+
+pub fn cases_of(language: Language) -> Vec<Case> {
+    let folder = crate::workspace().join("test-suite").join(language.name());
+    let mut paths: Vec<_> = fs::read_dir(&folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.is_file())
+        .collect();
+    paths.sort();
+    paths.iter().flat_map(|path| read_file(path)).collect()
+}
+
+/// The text after `; name:` or `// name:` on a line of its own.
+fn directive<'a>(line: &'a str, name: &str) -> Option<&'a str> {
+    let comment = line.trim().strip_prefix(';').or(line.trim().strip_prefix("//"))?;
+    Some(comment.trim().strip_prefix(name)?.strip_prefix(':')?.trim())
+}
+
+fn read_file(path: &Path) -> Vec<Case> {
+    let topic = path.file_stem().unwrap().to_str().unwrap();
+    // The first holds the file's defaults.
+    let mut cases = vec![Case { topic: topic.to_owned(), ..Case::default() }];
+    for line in fs::read_to_string(path).unwrap().lines() {
+        if let Some(title) = directive(line, "case") {
+            let name = format!("{topic}-{}.{}", cases.len(), path.extension().unwrap().display());
+            cases.push(Case { title: title.to_owned(), path: name.into(), ..cases[0].clone() });
+            continue;
+        }
+        let case = cases.last_mut().unwrap();
+        match (directive(line, "args"), directive(line, "prelude")) {
+            (Some(args), _) => case.args = args.to_owned(),
+            (_, Some(preludes)) => case.preludes = preludes.to_owned(),
+            _ if line.trim().is_empty() => {}
+            _ => case.lines.push(line.to_owned()),
+        }
+    }
+    cases.remove(0);
+    cases.iter_mut().for_each(|case| complete(case, path));
+    cases
+}
+
+fn complete(case: &mut Case, path: &Path) {
+    for flag in case.args.split("--").skip(1) {
+        let (name, value) = flag.trim().split_once(' ').unwrap_or((flag.trim(), "true"));
+        case.options.set(name, value).unwrap();
+    }
+    let read = |name| {
+        fs::read_to_string(
+            path.with_file_name("preludes").join(name).with_extension(path.extension().unwrap()),
+        )
+        .unwrap()
+    };
+    let preludes: Vec<_> = case.preludes.split_whitespace().map(read).collect();
+    let own = preludes
+        .iter()
+        .skip(1)
+        .flat_map(|prelude| prelude.lines())
+        .chain(case.lines.iter().map(String::as_str));
+    let lines = fill_slots(preludes.first().map_or("; slot:", |frame| frame), own);
+
+    for (line, number) in lines.iter().zip(1..) {
+        for severity in ["error", "warning", "info"] {
+            let marked =
+                [";", "//"].iter().find_map(|comment| line.split_once(&format!("{comment} {severity}: ")));
+            let Some((code, rules)) = marked else { continue };
+            let line = (!code.trim().is_empty()).then_some(number);
+            case.marks.extend(rules.split(", ").map(|rule| Mark {
+                line,
+                severity,
+                rule: rule.trim().to_owned(),
+            }));
+        }
+    }
+    case.bytes = (lines.join("\n") + "\n").into_bytes();
+    if path.extension().unwrap() == "hex" {
+        let digits = lines.iter().flat_map(|line| line.split(';').next().unwrap().split_whitespace());
+        let pairs = digits.flat_map(|word| (0..word.len()).step_by(2).map(move |at| &word[at..at + 2]));
+        case.bytes = pairs.map(|pair| u8::from_str_radix(pair, 16).unwrap()).collect();
+    }
+}
+
+/// Puts each line in the slot whose pattern matches it best, or else in the slot with no pattern.
+fn fill_slots<'a>(frame: &'a str, lines: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut filled: Vec<_> = frame.lines().map(|line| (directive(line, "slot"), vec![line])).collect();
+    let mut open_range = None;
+    for line in lines {
+        let code = line.split(';').next().unwrap();
+        let matches = |pattern: &str| {
+            pattern.split('*').try_fold(code, |rest, piece| Some(rest.split_once(piece)?.1)).is_some()
+        };
+        let patterns =
+            filled.iter().enumerate().filter_map(|(slot, (patterns, _))| Some((slot, (*patterns)?)));
+        let patterns =
+            patterns.flat_map(|(slot, patterns)| patterns.split(" | ").map(move |pattern| (slot, pattern)));
+        let best = patterns
+            .filter(|(_, pattern)| matches(pattern.split(" .. ").next().unwrap()))
+            .max_by_key(|(_, pattern)| pattern.len());
+        let (slot, pattern) = open_range.or(best).expect("a slot for each line");
+        open_range = pattern.split_once(" .. ").filter(|(_, last)| !matches(last)).map(|_| (slot, pattern));
+        filled[slot].1.push(line);
+    }
+    filled.into_iter().flat_map(|(slot, lines)| lines.into_iter().skip(usize::from(slot.is_some()))).collect()
+}

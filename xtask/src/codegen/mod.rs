@@ -1,0 +1,44 @@
+//! Generates committed files, or checks that they are current.
+
+mod spirv;
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::{shared, workspace};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Write nothing, and fail if a file is stale.
+    #[arg(long)]
+    check: bool,
+}
+
+/// A path within the workspace, and what the file should hold.
+pub type Generated = (String, String);
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let specs = shared().join("specs");
+    ensure!(specs.is_dir(), "no specifications in {}; set SHADERVAL_SHARED", specs.display());
+    write(spirv::generate(&specs)?, arguments, "codegen")
+}
+
+pub fn write(files: Vec<Generated>, arguments: &Arguments, task: &str) -> Result<()> {
+    for (name, text) in files {
+        let path = workspace().join(&name);
+        if fs::read_to_string(&path).is_ok_and(|current| current == text) {
+            continue;
+        }
+        ensure!(!arguments.check, "{name} is stale; run `cargo xtask {task}`");
+        fs::create_dir_all(path.parent().context("a generated file has a folder")?)?;
+        fs::write(path, text)?;
+        println!("wrote {name}");
+    }
+    Ok(())
+}
+
+fn read(path: &Path) -> Result<String> {
+    fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
+}

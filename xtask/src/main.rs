@@ -1,0 +1,46 @@
+//! Developer tasks: `cargo xtask --help`.
+
+mod codegen;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+
+#[derive(Parser)]
+enum Task {
+    /// Regenerates the tables that come from specifications.
+    Codegen(codegen::Arguments),
+    /// Regenerates docs/rules and the examples of `explain`.
+    Docs,
+}
+
+fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Codegen(arguments) => codegen::run(&arguments),
+        Task::Docs => run(cargo().args(["test", "--test", "suite", "docs"]).env("UPDATE_EXPECT", "1")),
+    }
+}
+
+fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the workspace")
+}
+
+/// The folder of specifications and test suites, which is not part of the repository.
+fn shared() -> PathBuf {
+    std::env::var_os("SHADERVAL_SHARED").map_or_else(|| workspace().join("../shared"), PathBuf::from)
+}
+
+fn cargo() -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command.current_dir(workspace());
+    command
+}
+
+fn run(command: &mut Command) -> Result<()> {
+    let program = command.get_program().display().to_string();
+    let status = command.status().with_context(|| format!("cannot run {program}"))?;
+    ensure!(status.success(), "{program} failed: {status}");
+    Ok(())
+}
