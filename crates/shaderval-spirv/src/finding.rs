@@ -36,11 +36,11 @@ pub enum Note {
 pub struct MemberLayout {
     pub offset: Option<u64>,
     pub size: Option<u64>,
-    pub alignment: u64,
+    pub alignment: Option<u64>,
 }
 
 /// An instruction, named so that it can be found again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Ref {
     /// The instruction being checked; the caller fills it in.
     Here,
@@ -152,9 +152,9 @@ macro_rules! vuids {
 
 /// `fault!(RULE, "{} is wrong", part)`, or `RULE[4633]` to give a VUID.
 macro_rules! fault {
-    ($rule:tt $([$vuid:expr])?, $template:expr $(, $part:expr)* $(,)?) => {
+    ($rule:tt $(:: $name:ident)? $([$vuid:expr])?, $template:expr $(, $part:expr)* $(,)?) => {
         $crate::finding::Finding::new(
-            &$rule,
+            &$rule $(:: $name)?,
             [$($vuid,)? 0][0],
             $template,
             vec![$($crate::finding::Part::from($part)),*],

@@ -7,6 +7,7 @@ use shaderval_stages::{LimitId, Limitation, Stage, StageSet, Traits, limitations
 
 use crate::finding::vuid_name;
 use crate::module::Facts;
+use crate::rules::built_ins::{self, BUILT_IN_STAGE};
 
 rules! {
     language: Spirv, spec: "SPIR-V: Entry Point and Execution Model";
@@ -15,7 +16,7 @@ rules! {
     /// points of those stages.
     ///
     /// The error shows the calls that lead to it. `shaderval stages` shows what narrows each function.
-    STAGE_LIMITATION = "stage-limitation", aliases: vuids![4637, 4640, 4644, 4645, 4682, 4698, 4699, 4701, 4704, 4705, 7119, 7320, 7321];
+    STAGE_LIMITATION = "stage-limitation", aliases: vuids![4637, 4640, 4644, 4645, 4682, 4698, 4699, 4701, 4703, 4704, 4705, 7107, 7119, 7320, 7321, 8720];
 
     /// An entry point declares the execution modes that the code it reaches needs, and none that the code
     /// contradicts.
@@ -49,7 +50,7 @@ const HAS_DERIVATIVE_GROUP: Traits = Traits::bit(0);
 const HAS_INTERLOCK: Traits = Traits::bit(1);
 const HAS_MAXIMAL_RECONVERGENCE: Traits = Traits::bit(2);
 const HAS_FAST_MATH_DEFAULT: Traits = Traits::bit(3);
-pub const HAS_DEPTH_REPLACING: Traits = Traits::bit(4);
+const HAS_DEPTH_REPLACING: Traits = Traits::bit(4);
 
 pub fn trait_of(mode: ExecutionMode) -> Traits {
     match mode {
@@ -103,6 +104,10 @@ const fn vulkan(stages: StageSet, vuid: u32) -> Limitation {
     only(stages).alias(vuid_name(vuid))
 }
 
+const fn built_in(excluded: &[Stage], vuid: u32) -> Limitation {
+    Limitation::only_in(STAGES.without(stages(excluded)), &BUILT_IN_STAGE).alias(vuid_name(vuid))
+}
+
 const GROUP_MODE: &str = "the execution mode DerivativeGroupQuadsKHR or DerivativeGroupLinearKHR";
 
 limitations! {
@@ -127,7 +132,7 @@ limitations! {
     NO_MAXIMAL_RECONVERGENCE = Limitation::forbids(HAS_MAXIMAL_RECONVERGENCE, &MODE_LIMITATION, "an entry point without MaximallyReconvergesKHR");
     NO_FAST_MATH_DEFAULT = Limitation::forbids(HAS_FAST_MATH_DEFAULT, &MODE_LIMITATION, "an entry point without FPFastMathDefault");
 
-    WIDE_CONTROL_BARRIER = vulkan(WORKGROUPS.union(stages(&[TessellationControl, Kernel, Callable])), 4682);
+    WIDE_CONTROL_BARRIER = vulkan(WORKGROUPS.union(stages(&[TessellationControl])), 4682);
     WORKGROUP_EXECUTION_SCOPE = vulkan(WORKGROUPS.union(stages(&[TessellationControl])), 4637);
     WORKGROUP_MEMORY_SCOPE = vulkan(WORKGROUPS.union(stages(&[TessellationControl])), 7321);
     GLSL_WORKGROUP_MEMORY_SCOPE = vulkan(STAGES.without(stages(&[TessellationControl])), 7320);
@@ -143,9 +148,19 @@ limitations! {
     SHADER_RECORD_STORAGE = vulkan(RAY_TRACING, 7119);
     TASK_PAYLOAD_STORAGE = only(stages(&[Task, Mesh]));
     HIT_OBJECT_ATTRIBUTE_STORAGE = only(RAY_CASTING);
+    TILE_IMAGE_STORAGE = vulkan(stages(&[Fragment]), 8720);
+    READS_OUTPUT = vulkan(STAGES.without(stages(&[Mesh])), 7107);
+    WRITES_HIT_ATTRIBUTE = vulkan(STAGES.without(stages(&[AnyHit, ClosestHit])), 4703);
+
+    NEEDS_DEPTH_REPLACING = Limitation::requires(HAS_DEPTH_REPLACING, stages(&[Fragment]), &BUILT_IN_STAGE, "the execution mode DepthReplacing")
+        .alias(vuid_name(4216));
+    EARLY_LAYER = built_in(&[Vertex, TessellationEvaluation], 4273).needs("the capability ShaderLayer there");
+    EARLY_VIEWPORT = built_in(&[Vertex, TessellationEvaluation], 4405).needs("the capability ShaderViewportIndex there");
+    UNFED_PRIMITIVE_ID = built_in(&[Fragment], 4333).needs("the capability Geometry, Tessellation or MeshShadingEXT there");
 }
 
-const OF_STORAGE: [(StorageClass, LimitId); 10] = [
+const OF_STORAGE: [(StorageClass, LimitId); 11] = [
+    (StorageClass::TileImageEXT, TILE_IMAGE_STORAGE),
     (StorageClass::Output, OUTPUT_STORAGE),
     (StorageClass::Workgroup, WORKGROUP_STORAGE),
     (StorageClass::RayPayloadKHR, RAY_PAYLOAD_STORAGE),
@@ -168,7 +183,7 @@ pub fn of_storage(storage: StorageClass, facts: &Facts) -> Option<LimitId> {
 }
 
 pub fn table() -> &'static [Limitation] {
-    OF_INSTRUCTIONS
+    &built_ins::LIMITATIONS.table
 }
 
 /// What incurs a limitation, where the instruction's name would not say it.
@@ -180,11 +195,15 @@ pub fn subject(limit: LimitId) -> Option<String> {
         GLSL_WORKGROUP_MEMORY_SCOPE => "the memory scope Workgroup, under the GLSL450 memory model,",
         SHADER_CALL_SCOPE => "the memory scope ShaderCallKHR",
         NO_MAXIMAL_RECONVERGENCE => "a join of paths that no construct declares",
+        READS_OUTPUT => "a read of an output",
+        WRITES_HIT_ATTRIBUTE => "a write to a hit attribute",
+        NEEDS_DEPTH_REPLACING => "the built-in FragDepth",
+        EARLY_LAYER => "the built-in Layer",
+        EARLY_VIEWPORT => "the built-in ViewportIndex",
+        UNFED_PRIMITIVE_ID => "the built-in PrimitiveId",
         _ => {
-            return OF_STORAGE
-                .iter()
-                .find(|(_, own)| *own == limit)
-                .map(|(storage, _)| format!("{} storage", storage.name()));
+            let storage = OF_STORAGE.iter().find(|(_, own)| *own == limit);
+            return storage.map(|(storage, _)| format!("{} storage", storage.name())).or_else(|| built_ins::subject(limit));
         }
     };
     Some(text.to_owned())

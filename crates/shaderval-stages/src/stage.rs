@@ -52,6 +52,10 @@ impl StageSet {
         Self(bits)
     }
 
+    pub const fn includes(self, other: Self) -> bool {
+        other.0 & !self.0 == 0
+    }
+
     pub const fn union(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }

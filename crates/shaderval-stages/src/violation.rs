@@ -79,6 +79,13 @@ impl Program<'_> {
         diagnostics
     }
 
+    /// For each of `functions`, the nearest entry point that reaches it, if one does.
+    pub fn nearest_entries(&self, functions: impl IntoIterator<Item = FunctionId>) -> Vec<Option<&EntryPoint>> {
+        let entry_of: HashMap<_, _> = self.entries.iter().rev().map(|entry| (entry.function, entry)).collect();
+        let forest = Forest::from_callers(self.graph, self.entries.iter().map(|entry| entry.function));
+        functions.into_iter().map(|function| forest.chain(function).map(|chain| entry_of[&chain.first])).collect()
+    }
+
     /// For each of `functions`, how the nearest entry point reaches it, if one does.
     pub fn chains_to(&self, functions: impl IntoIterator<Item = FunctionId>) -> Vec<Option<Box<CallChain>>> {
         let entry_of: HashMap<_, _> =

@@ -187,10 +187,10 @@ impl<'a> Assembler<'a> {
                 );
             }
             (Op::ExtInstImport, &[id, ref name @ ..]) => {
-                drop(self.sets.insert(id, ExtendedSet::named(&literal_string(name))))
+                self.sets.insert(id, ExtendedSet::named(&literal_string(name)));
             }
             (_, &[ty, id, ..]) if entry.operands[0].kind == Kind::IdResultType => {
-                drop(self.value_types.insert(id, ty))
+                self.value_types.insert(id, ty);
             }
             _ => {}
         }

@@ -79,7 +79,12 @@ pub struct Scope<'a> {
     is_broken: &'a mut [bool],
 }
 
-impl Scope<'_> {
+impl<'a> Scope<'a> {
+    #[inline]
+    pub fn node(&self, index: Index) -> Node<'a> {
+        self.resolved.module.node(index)
+    }
+
     #[inline]
     pub fn contains(&self, node: Node<'_>) -> bool {
         self.body.contains(node.index())
@@ -135,7 +140,7 @@ fn check_body(resolved: &Resolved, body: &Body, scratch: &mut Scratch, findings:
         record(constructs.check(module, blocks, flow));
     }
 
-    let mut scope = Scope { resolved, body, function, blocks, flow: has_flow.then_some(flow), is_broken };
+    let scope = Scope { resolved, body, function, blocks, flow: has_flow.then_some(flow), is_broken };
     for (position, inst) in
         module.nodes(body.start..body.end).enumerate().filter(|(_, inst)| !inst.is_debug())
     {

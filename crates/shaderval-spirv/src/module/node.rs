@@ -93,6 +93,11 @@ impl<'m> Node<'m> {
         self.module.node(self.instruction.result_type)
     }
 
+    /// What its result type's id names, even if that comes later or is no type.
+    pub fn named_result_type(self) -> Self {
+        self.module.defined(self.result_ids().1.unwrap_or(0))
+    }
+
     /// The id of its result, and of its result type.
     #[inline]
     pub fn result_ids(self) -> (Option<u32>, Option<u32>) {

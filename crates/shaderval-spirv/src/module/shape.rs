@@ -22,6 +22,7 @@ pub(super) mod bit {
     pub const COOPERATIVE: u32 = 1 << 11;
 }
 
+const KINDS: u32 = 0x3F;
 const FORMS: u32 = 0xF << 8;
 const WIDTHS: u32 = 0x1F << 16;
 const COUNTS: u32 = 0x3F << 24;
@@ -120,6 +121,15 @@ impl Shape {
 
     pub const fn or_cooperative(self) -> Self {
         self.or(self.cooperative())
+    }
+
+    pub const fn with_any_sign(self) -> Self {
+        Self(self.0 | bit::SIGNED | bit::UNSIGNED)
+    }
+
+    /// Whether the two sets have a kind of number in common.
+    pub const fn overlaps(self, other: Self) -> bool {
+        self.0 & other.0 & KINDS != 0
     }
 
     #[inline]

@@ -44,10 +44,10 @@ impl Contents {
     pub const BUILT_IN: Self = Self(1 << 21);
     /// An Offset, a stride or a Block decoration.
     pub const EXPLICIT_LAYOUT: Self = Self(1 << 22);
-    pub const WIDE: Self = Self(1 << 23);
+    /// A vector whose size specialisation decides.
+    pub const SPECIALISED_VECTOR: Self = Self(1 << 23);
     pub const NOT_NULLABLE: Self = Self(1 << 24);
     pub const SAMPLED_IMAGE: Self = Self(1 << 25);
-    pub const ACCELERATION_STRUCTURE: Self = Self(1 << 26);
 
     pub const ENCODED_FLOAT: Self = Self::BFLOAT16.or(Self::FLOAT8).or(Self::MICROSCALING);
 
@@ -68,7 +68,9 @@ pub(super) struct TypeInfo {
     count: u32,
     /// Of the scalar; for an aggregate, of its widest.
     width: u32,
-    struct_depth: u32,
+    struct_depth: u16,
+    /// Of arrays and structs.
+    nesting: u16,
 }
 
 impl Module {
@@ -84,14 +86,13 @@ impl Module {
 }
 
 fn scalar(ty: Node<'_>, kind: u32, width: u32, contents: Contents) -> TypeInfo {
-    let contents = contents.or(Contents::WIDE.when(width == 64 && kind != bit::POINTER));
     TypeInfo {
         shape: Shape::of_scalar(kind, width),
         contents,
         scalar: ty.index(),
         count: 1,
         width,
-        struct_depth: 0,
+        ..TypeInfo::default()
     }
 }
 
@@ -151,7 +152,10 @@ fn compute(ty: Node<'_>) -> TypeInfo {
         }
         (Op::TypePointer | Op::TypeUntypedPointerKHR, _) => pointer(ty),
         (Op::TypeVector, &[_, count]) => composite(bit::VECTOR, count, Contents::NONE),
-        (Op::TypeVectorIdEXT, _) => composite(bit::VECTOR, ty.arg(1).u32().unwrap_or(0), Contents::VECTOR_ID),
+        (Op::TypeVectorIdEXT, _) => {
+            let count = ty.arg(1).u32();
+            composite(bit::VECTOR, count.unwrap_or(0), Contents::VECTOR_ID.or(Contents::SPECIALISED_VECTOR.when(count.is_none())))
+        }
         (Op::TypeMatrix, &[_, columns]) => composite(bit::MATRIX, columns, Contents::MATRIX),
         (Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV, _) => {
             composite(bit::COOPERATIVE, 0, Contents::COOPERATIVE_MATRIX)
@@ -165,8 +169,7 @@ fn compute(ty: Node<'_>) -> TypeInfo {
         (Op::TypeStruct, _) => aggregate(ty, ty.args_from(0), Contents::NONE),
         (Op::TypeImage | Op::TypeSampler, _) => descriptor(Contents::IMAGE_OR_SAMPLER),
         (Op::TypeSampledImage, _) => descriptor(Contents::IMAGE_OR_SAMPLER.or(Contents::SAMPLED_IMAGE)),
-        (Op::TypeAccelerationStructureKHR, _) => descriptor(Contents::ACCELERATION_STRUCTURE),
-        (Op::TypeBufferEXT, _) => descriptor(Contents::NONE),
+        (Op::TypeAccelerationStructureKHR | Op::TypeBufferEXT, _) => descriptor(Contents::NONE),
         (Op::TypeTensorARM, words) => {
             opaque(Contents::DESCRIPTOR.or(Contents::NOT_NULLABLE.when(words.len() < 3)))
         }
@@ -187,9 +190,10 @@ fn aggregate<'m>(ty: Node<'m>, parts: impl Iterator<Item = Node<'m>>, contents: 
         info.contents = info.contents.or(part.contents);
         info.width = info.width.max(part.width);
         info.struct_depth = info.struct_depth.max(part.struct_depth);
+        info.nesting = info.nesting.max(part.nesting.saturating_add(1));
     }
     // Only structs that are directly nested count toward the limit.
-    info.struct_depth = if ty.op() == Op::TypeStruct { info.struct_depth + 1 } else { 0 };
+    info.struct_depth = if ty.op() == Op::TypeStruct { info.struct_depth.saturating_add(1) } else { 0 };
     for decorated in ty.decorations_with_members() {
         info.contents = info.contents.or(match decorated.kind() {
             Decoration::Block | Decoration::BufferBlock => Contents::BLOCK.or(Contents::EXPLICIT_LAYOUT),
@@ -239,7 +243,11 @@ impl<'m> Node<'m> {
     }
 
     pub fn struct_depth(self) -> u32 {
-        self.info().struct_depth
+        self.info().struct_depth.into()
+    }
+
+    pub fn nesting(self) -> u32 {
+        self.info().nesting.into()
     }
 
     #[inline]

@@ -19,3 +19,9 @@ pub fn check(inst: Node<'_>, limits: &mut Limits) -> Checked {
     let shape = FLOATS.bits(32).or_bits(if allows_half { 16 } else { 32 });
     inst.signature(&DERIVATIVE_TYPE, Is(shape), &[Same])
 }
+
+/// For an image instruction that takes derivatives to find its level of detail.
+pub fn limit_implicit(limits: &mut Limits) {
+    limits.add(limit::DERIVATIVES);
+    limits.add(limit::NEEDS_DERIVATIVE_GROUP);
+}

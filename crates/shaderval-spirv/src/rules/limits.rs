@@ -14,6 +14,9 @@ rules! {
 /// Groups multiply: a small file could otherwise ask for billions of decorations.
 pub const MOST_GROUP_DECORATIONS: usize = 1 << 21;
 
+/// Layouts and locations recurse along a type. The specification allows 255 levels of structs.
+pub const MOST_TYPE_NESTING: u32 = 1024;
+
 /// The specification's limit on the indexes of OpCompositeExtract and OpCompositeInsert.
 pub const MOST_COMPOSITE_INDEXES: usize = 255;
 

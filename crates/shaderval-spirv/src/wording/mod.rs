@@ -161,7 +161,7 @@ impl<'m> Wording<'m> {
                 "{:>8} {:>6} {:>9}  {name}: {ty}",
                 number(member.offset),
                 number(member.size),
-                member.alignment
+                number(member.alignment)
             );
         }
         if members.len() > MOST_MEMBERS {

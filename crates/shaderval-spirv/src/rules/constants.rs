@@ -1,0 +1,113 @@
+use super::prelude::*;
+use super::requirements::MISSING_CAPABILITY;
+
+rules! {
+    language: Spirv, spec: "SPIR-V: Constant-Creation Instructions";
+
+    /// A constant has a type that it can have, and a literal's unused high bits are 0, or copies of its sign.
+    CONSTANT_TYPE = "constant-type";
+
+    /// A composite constant has one constant of the right type for each of its parts.
+    ///
+    /// Only a specialisation constant may have specialisation constants as parts.
+    pub CONSTANT_COMPOSITE = "constant-composite";
+
+    /// OpSpecConstantOp does one of the operations that the specification lists for it.
+    SPEC_CONSTANT_OPERATION = "spec-constant-operation";
+}
+
+pub fn check(inst: Node<'_>) -> Checked {
+    let ty = inst.ty();
+    match inst.op() {
+        Op::Constant | Op::SpecConstant => literal(inst),
+        among!(Op: ConstantTrue | ConstantFalse | SpecConstantTrue | SpecConstantFalse) => inst.expect(&CONSTANT_TYPE, RESULT, Is(BOOL)),
+        Op::ConstantSampler => inst.expect(&CONSTANT_TYPE, RESULT, OfType(Op::TypeSampler)),
+        Op::ConstantNull => {
+            ensure!(!ty.holds(Contents::NOT_NULLABLE), CONSTANT_TYPE, "{} has no null value", ty);
+            Ok(())
+        }
+        among!(Op: ConstantComposite | SpecConstantComposite | ConstantCompositeReplicateEXT | SpecConstantCompositeReplicateEXT) => {
+            composite(inst)
+        }
+        Op::SpecConstantOp => operation(inst),
+        Op::ConstantDataKHR | Op::SpecConstantDataKHR => data(inst),
+        Op::ConstantSizeOfEXT => {
+            let described = inst.arg(0);
+            let is_descriptor = described.holds(Contents::DESCRIPTOR) && !described.is_array() && described.op() != Op::TypeStruct;
+            ensure!(is_descriptor, CONSTANT_TYPE, "{} must be the type of a descriptor", inst.operand(0));
+            inst.expect(&CONSTANT_TYPE, RESULT, Is(I32.or_bits(64)))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn literal(inst: Node<'_>) -> Checked {
+    let (ty, last) = (inst.ty(), inst.word(inst.arg_count() - 1));
+    ensure!(has_clean_high_bits(ty, last), CONSTANT_TYPE, "the literal does not fit {}", ty);
+    Ok(())
+}
+
+/// `word` is the last word of a literal of type `ty`.
+pub fn has_clean_high_bits(ty: Node<'_>, word: u32) -> bool {
+    let unused = ty.width().wrapping_neg() % 32;
+    let extended = if ty.is(SINT) { ((word << unused).cast_signed() >> unused).cast_unsigned() } else { word << unused >> unused };
+    extended == word
+}
+
+fn composite(inst: Node<'_>) -> Checked {
+    let ty = inst.ty();
+    for (n, part) in inst.args_from(0).enumerate() {
+        let is_constant = part.is_constant() || matches!(part.op(), Op::Undef | Op::PoisonKHR);
+        // A kernel's constants may hold the addresses of global variables.
+        let is_address = part.is_variable() && !inst.facts().is_logical();
+        ensure!(is_constant || is_address, CONSTANT_COMPOSITE, "{} must be a constant", inst.operand(n));
+        ensure!(
+            inst.class().is_spec_constant || !part.class().is_spec_constant,
+            CONSTANT_COMPOSITE,
+            "{} is a specialisation constant, so the composite must be one too",
+            inst.operand(n)
+        );
+    }
+    if matches!(inst.op(), Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT) {
+        super::composites::replicated(inst, &CONSTANT_COMPOSITE)
+    } else if ty.op() == Op::TypeTensorARM {
+        super::tensors::check_constant(inst)
+    } else {
+        super::composites::one_for_each_part(inst, &CONSTANT_COMPOSITE)
+    }
+}
+
+fn data(inst: Node<'_>) -> Checked {
+    let ty = inst.ty();
+    ensure!(ty.op() == Op::TypeArray && ty.element().is(INT), CONSTANT_TYPE, "the result must be an array of integers, but is {}", ty);
+    if let Some(length) = ty.length() {
+        let words = length.saturating_mul(ty.width().into()).div_ceil(32);
+        ensure!(words == inst.arg_count() as u64, CONSTANT_TYPE, "{} takes {} words of data, not {}", ty, words, inst.arg_count());
+    }
+    Ok(())
+}
+
+fn operation(inst: Node<'_>) -> Checked {
+    let (op, facts) = (Op(inst.word(0) as u16), inst.facts());
+    let capability = match op {
+        Op::UConvert if !facts.since(4) && !facts.uses(Extension::SPV_AMD_gpu_shader_int16) => Some(Capability::Kernel),
+        Op::QuantizeToF16 => Some(Capability::Shader),
+        among!(Op: SConvert | UConvert | FConvert | SNegate | Not | IAdd | ISub | IMul | UDiv | SDiv | UMod | SRem | SMod
+            | ShiftRightLogical | ShiftRightArithmetic | ShiftLeftLogical | BitwiseOr | BitwiseXor | BitwiseAnd
+            | VectorShuffle | CompositeExtract | CompositeInsert | LogicalOr | LogicalAnd | LogicalNot | LogicalEqual
+            | LogicalNotEqual | Select | IEqual | INotEqual | ULessThan | SLessThan | UGreaterThan | SGreaterThan
+            | ULessThanEqual | SLessThanEqual | UGreaterThanEqual | SGreaterThanEqual | CooperativeMatrixLengthNV
+            | CooperativeMatrixLengthKHR) => None,
+        among!(Op: ConvertFToS | ConvertSToF | ConvertFToU | ConvertUToF | ConvertPtrToU | ConvertUToPtr | GenericCastToPtr
+            | PtrCastToGeneric | Bitcast | FNegate | FAdd | FSub | FMul | FDiv | FRem | FMod | AccessChain
+            | InBoundsAccessChain | PtrAccessChain | InBoundsPtrAccessChain | UntypedAccessChainKHR
+            | UntypedInBoundsAccessChainKHR | UntypedPtrAccessChainKHR | UntypedInBoundsPtrAccessChainKHR) => {
+            Some(Capability::Kernel)
+        }
+        _ => fail!(SPEC_CONSTANT_OPERATION, "{} cannot make a specialisation constant", op),
+    };
+    if let Some(capability) = capability {
+        ensure!(facts.has(capability), MISSING_CAPABILITY, "{} in a specialisation constant needs the capability {}", op, capability);
+    }
+    inst.recast(op, 1, |inst| super::check_operation(inst, &mut Limits::default()))
+}

@@ -1,0 +1,91 @@
+//! Instructions that a subgroup or a workgroup runs together.
+
+use shaderval_spirv_syntax::GroupOperation;
+
+use super::prelude::*;
+use super::scopes::execution_scope;
+
+rules! {
+    language: Spirv, spec: "SPIR-V: Non-Uniform Instructions, Group and Subgroup Instructions";
+
+    /// A group instruction takes and gives the types that its name says. A ballot is four 32-bit unsigned
+    /// integers, and an invocation's number is an unsigned integer.
+    GROUP_TYPE = "group-type";
+
+    /// A group operation has the operand that it needs: a constant cluster size, or a partition's ballot.
+    GROUP_OPERATION = "group-operation", aliases: vuids![4685];
+}
+
+const BALLOT: Shape = U32.vec(4);
+
+pub fn non_uniform(inst: Node<'_>, limits: &mut Limits) -> Checked {
+    execution_scope(inst, 0, limits)?;
+    let index = if inst.facts().since(5) { Is(UINT) } else { Const(UINT) };
+    let (result, arguments): (Shape, &[Want]) = match inst.op() {
+        Op::GroupNonUniformElect => (BOOL, &[]),
+        Op::GroupNonUniformAll | Op::GroupNonUniformAny => (BOOL, &[Any, Is(BOOL)]),
+        Op::GroupNonUniformAllEqual => (BOOL, &[Any, Is(SCALARS)]),
+        among!(Op: GroupNonUniformBroadcast | GroupNonUniformQuadBroadcast) => (SCALARS, &[Any, Same, index]),
+        Op::GroupNonUniformQuadSwap => (SCALARS, &[Any, Same, Const(UINT)]),
+        among!(Op: GroupNonUniformBroadcastFirst | GroupNonUniformShuffle | GroupNonUniformShuffleXor | GroupNonUniformShuffleUp
+            | GroupNonUniformShuffleDown) => (SCALARS, &[Any, Same, Is(UINT)]),
+        Op::GroupNonUniformBallot => (BALLOT, &[Any, Is(BOOL)]),
+        Op::GroupNonUniformInverseBallot | Op::GroupNonUniformBallotBitExtract => (BOOL, &[Any, Is(BALLOT), Is(UINT)]),
+        Op::GroupNonUniformBallotFindLSB | Op::GroupNonUniformBallotFindMSB => (UINT, &[Any, Is(BALLOT)]),
+        Op::GroupNonUniformBallotBitCount => {
+            let is_allowed = !inst.in_vulkan() || GroupOperation(inst.word(1)) <= GroupOperation::ExclusiveScan;
+            ensure!(is_allowed, GROUP_OPERATION[4685], "in Vulkan, bits are counted by Reduce, InclusiveScan or ExclusiveScan");
+            (UINT, &[Any, Any, Is(BALLOT)])
+        }
+        Op::GroupNonUniformRotateKHR => {
+            let is_cluster = inst.arg(3).unsigned().is_none_or(u64::is_power_of_two);
+            ensure!(is_cluster, GROUP_OPERATION, "the cluster size must be a power of two");
+            (SCALARS, &[Any, Same, Is(UINT), Const(UINT)])
+        }
+        _ => return reduction(inst),
+    };
+    inst.signature(&GROUP_TYPE, Is(result), arguments)
+}
+
+fn reduction(inst: Node<'_>) -> Checked {
+    let result = match inst.op() {
+        among!(Op: GroupNonUniformFAdd | GroupNonUniformFMul | GroupNonUniformFMin | GroupNonUniformFMax) => FLOATS,
+        among!(Op: GroupNonUniformLogicalAnd | GroupNonUniformLogicalOr | GroupNonUniformLogicalXor) => BOOLS,
+        Op::GroupNonUniformUMin | Op::GroupNonUniformUMax => UINTS,
+        _ => INTS,
+    };
+    inst.signature(&GROUP_TYPE, Is(result), &[Any, Any, Same])?;
+    let operation = GroupOperation(inst.word(1));
+    if inst.arg_count() > 3 {
+        return inst.expect(&GROUP_OPERATION, 3, if operation > GroupOperation::ClusteredReduce { Is(INT.vec(4)) } else { Const(UINT) });
+    }
+    ensure!(operation < GroupOperation::ClusteredReduce, GROUP_OPERATION, "{} needs one more operand", operation);
+    Ok(())
+}
+
+pub fn uniform(inst: Node<'_>) -> Checked {
+    let rule = &GROUP_TYPE;
+    match inst.op() {
+        Op::GroupAll | Op::GroupAny => inst.signature(rule, Is(BOOL), &[Any, Is(BOOL)]),
+        Op::GroupBroadcast => inst.signature(rule, Is(SCALARS), &[Any, Same, Is(INTS)]),
+        among!(Op: GroupFAdd | GroupFMin | GroupFMax) => inst.signature(rule, Is(FLOATS), &[Any, Any, Same]),
+        Op::GroupWaitEvents => {
+            let is_untyped = inst.arg_ty(2).op() == Op::TypeUntypedPointerKHR;
+            inst.signature(rule, Any, &[Any, Is(I32), if is_untyped { Any } else { PointerTo(Op::TypeEvent) }])
+        }
+        Op::GroupAsyncCopy => copy(inst),
+        _ => inst.signature(rule, Is(INTS), &[Any, Any, Same]),
+    }
+}
+
+fn copy(inst: Node<'_>) -> Checked {
+    let size = Is(INT.bits(inst.facts().pointer_width().unwrap_or(32)));
+    inst.signature(&GROUP_TYPE, OfType(Op::TypeEvent), &[Any, Is(POINTER), Is(POINTER), size, size, Same])?;
+    let (target, source) = (inst.arg_ty(1), inst.arg_ty(2));
+    let is_numeric = target.pointee().is(NUMBERS) && target.pointee() == source.pointee();
+    ensure!(is_numeric, GROUP_TYPE, "{} and {} must point to one numeric type", target, source);
+    let ends = [Some(StorageClass::Workgroup), Some(StorageClass::CrossWorkgroup)];
+    let crosses = [target.storage(), source.storage()] == ends || [source.storage(), target.storage()] == ends;
+    ensure!(crosses, GROUP_TYPE, "the copy must go between Workgroup and CrossWorkgroup storage");
+    Ok(())
+}

@@ -1,0 +1,112 @@
+use shaderval_spirv_syntax::{Dim, ImageOperands as Flags};
+
+use super::access::Action;
+use super::{IMAGE_TYPE, Image, format_type};
+use crate::rules::prelude::*;
+use crate::rules::scopes;
+
+rules! {
+    language: Spirv, spec: "SPIR-V: Image Operands";
+
+    /// Each image operand fits its instruction and its image, and has the right type.
+    ///
+    /// In Vulkan, only a gather takes an Offset that is not constant, unless the device has the maintenance8
+    /// feature: pass `--allow-offset-texture-operand`.
+    IMAGE_OPERANDS = "image-operands", aliases: vuids![10213];
+}
+
+/// The mask stands at word `n`, if anywhere.
+pub fn check(inst: Node<'_>, n: usize, action: Action, image: Image<'_>, texel: Node<'_>, limits: &mut Limits) -> Checked {
+    let (flags, mut next) = (Flags(inst.word(n)), n + 1);
+    ensure!(!image.is_multisampled || flags.has(Flags::Sample), IMAGE_OPERANDS, "a multisampled image needs the Sample operand");
+    if inst.in_vulkan() {
+        signedness(flags, image, texel)?;
+    }
+    if inst.facts().is_opencl() {
+        let is_allowed = !flags.has(Flags::ConstOffset) && (action != Action::Write || n >= inst.arg_count());
+        ensure!(is_allowed, IMAGE_OPERANDS, "OpenCL has no ConstOffset, and no image operands on a write");
+    }
+    let offsets = flags.only(Flags::Offset | Flags::ConstOffset | Flags::ConstOffsets | Flags::Offsets);
+    ensure!(offsets.0.count_ones() <= 1, IMAGE_OPERANDS, "only one of Offset, ConstOffset, ConstOffsets and Offsets may be given");
+    ensure!(flags.only(Flags::Lod | Flags::Grad).0.count_ones() <= 1, IMAGE_OPERANDS, "Lod and Grad cannot both be given");
+
+    let mut rest = flags.0;
+    while rest != 0 {
+        let flag = Flags(1 << rest.trailing_zeros());
+        rest &= rest - 1;
+        ensure!(fits_action(inst, flag, flags, action), IMAGE_OPERANDS, "this instruction cannot take the operand {}", flag);
+        ensure!(fits_image(flag, image), IMAGE_OPERANDS, "the operand {} does not apply to {}", flag, image.ty);
+        next += values(inst, next, flag, action, image, limits)?;
+        let is_private = flag.has(Flags::MakeTexelAvailable | Flags::MakeTexelVisible) && !flags.has(Flags::NonPrivateTexel);
+        ensure!(!is_private, IMAGE_OPERANDS, "{} needs NonPrivateTexel", flag);
+    }
+    Ok(())
+}
+
+fn fits_action(inst: Node<'_>, flag: Flags, all: Flags, action: Action) -> bool {
+    let gathers_levels = action == Action::Gather && inst.has(Capability::ImageGatherBiasLodAMD);
+    let is_storage = matches!(action, Action::Read | Action::Write);
+    match flag {
+        Flags::Bias => action == Action::SampleImplicit || gathers_levels,
+        Flags::Lod if is_storage => inst.facts().has_any(&[Capability::ImageReadWriteLodAMD, Capability::ImageMipmap]),
+        Flags::Lod => matches!(action, Action::SampleExplicit | Action::Fetch) || gathers_levels,
+        Flags::Grad => action == Action::SampleExplicit,
+        Flags::ConstOffsets => action == Action::Gather,
+        Flags::Sample => is_storage || action == Action::Fetch,
+        Flags::MinLod => action == Action::SampleImplicit || all.has(Flags::Grad),
+        Flags::MakeTexelAvailable => action == Action::Write,
+        Flags::MakeTexelVisible => action == Action::Read,
+        _ => true,
+    }
+}
+
+fn fits_image(flag: Flags, image: Image<'_>) -> bool {
+    match flag {
+        among!(Flags: Bias | Lod | MinLod) => image.has_levels() && !image.is_multisampled,
+        among!(Flags: ConstOffset | Offset | ConstOffsets) => image.dim != Dim::Cube,
+        Flags::Sample => image.is_multisampled,
+        _ => true,
+    }
+}
+
+/// Checks the values of one operand, which begin at word `n`. Returns how many it has.
+fn values(inst: Node<'_>, n: usize, flag: Flags, action: Action, image: Image<'_>, limits: &mut Limits) -> Checked<usize> {
+    let float = if inst.has(Capability::Float16ImageAMD) { F32.or_bits(16) } else { F32 };
+    let in_plane = |scalar: Shape| if image.plane() == 1 { scalar } else { scalar.vec(image.plane()) };
+    let (shape, count) = match flag {
+        Flags::Lod if !matches!(action, Action::SampleExplicit | Action::Gather) => (I32, 1),
+        among!(Flags: Bias | Lod | MinLod) => (float, 1),
+        Flags::Grad => (in_plane(float), 2),
+        Flags::ConstOffset | Flags::Offset => (in_plane(I32), 1),
+        Flags::Sample => (I32, 1),
+        Flags::ConstOffsets => {
+            ensure!(inst.arg(n).is_constant(), IMAGE_OPERANDS, "ConstOffsets must be a constant");
+            return inst.expect(&IMAGE_OPERANDS, n, ArrayOf(I32.vec(2), 4)).map(|()| 1);
+        }
+        Flags::MakeTexelAvailable | Flags::MakeTexelVisible => return scopes::memory_scope(inst, n, limits).map(|()| 1),
+        _ => return Ok(0),
+    };
+    for value in inst.args_from(n).take(count) {
+        ensure!(value.ty().is(shape), IMAGE_OPERANDS, "{} must be {}, but {} is {}", flag, shape, value, value.ty());
+    }
+    ensure!(flag != Flags::ConstOffset || inst.arg(n).is_constant(), IMAGE_OPERANDS, "ConstOffset must be a constant");
+    let options = &inst.facts().options;
+    let takes_offset = action == Action::Gather || !inst.in_vulkan() || options.allow_offset_texture_operand || options.before_hlsl_legalization;
+    if flag == Flags::Offset && !takes_offset {
+        let fault = fault!(IMAGE_OPERANDS[10213], "in Vulkan, only a gather takes Offset; use ConstOffset");
+        return Err(fault.note("--allow-offset-texture-operand allows it, for devices with the maintenance8 feature"));
+    }
+    Ok(count)
+}
+
+fn signedness(flags: Flags, image: Image<'_>, texel: Node<'_>) -> Checked {
+    ensure!(!flags.has(Flags::ZeroExtend) || !texel.scalar().is(SINT), IMAGE_OPERANDS, "ZeroExtend needs an unsigned texel, not {}", texel);
+    if let Some(held) = format_type(image.format).filter(|held| held.overlaps(INT)) {
+        let is_signed = flags.has(Flags::SignExtend) || !flags.has(Flags::ZeroExtend) && image.texel.is(SINT);
+        let access = if is_signed { "signed" } else { "unsigned" };
+        if held.overlaps(SINT) != is_signed {
+            return Err(fault!(IMAGE_TYPE[4965], "the access is {}, but the format is {}", access, image.format).related("the image type", image.ty));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,78 @@
+//! Tile images, and Qualcomm's image processing.
+
+use shaderval_spirv_syntax::Dim;
+
+use super::{IMAGE_KIND, IMAGE_VALUE, Image};
+use crate::rules::memory::root_of;
+use crate::rules::prelude::*;
+use crate::rules::requirements::MISSING_CAPABILITY;
+
+rules! {
+    language: Spirv, spec: "SPV_QCOM_image_processing";
+
+    /// Image processing takes textures and samplers that are decorated for it, and nothing else takes those.
+    IMAGE_PROCESSING = "image-processing";
+}
+
+pub fn attachment_read(inst: Node<'_>, limits: &mut Limits) -> Checked {
+    limits.add(limit::FRAGMENT_ONLY);
+    match inst.op() {
+        Op::DepthAttachmentReadEXT => inst.signature(&IMAGE_VALUE, Is(F32), &[Is(I32)]),
+        Op::StencilAttachmentReadEXT => inst.signature(&IMAGE_VALUE, Is(I32), &[Is(I32)]),
+        _ => {
+            inst.signature(&IMAGE_VALUE, Is(NUMBERS), &[Any, Is(I32)])?;
+            let image = Image::at(inst, 0, Op::TypeImage)?;
+            ensure!(image.dim == Dim::TileImageDataEXT, IMAGE_KIND, "the attachment must have the dimension TileImageDataEXT");
+            ensure!(inst.ty().scalar() == image.texel, IMAGE_VALUE, "the image holds {}, but the result is {}", image.texel, inst.ty());
+            Ok(())
+        }
+    }
+}
+
+/// The variable that the image (0) or the sampler (1) of a sampled image is loaded from.
+fn source(value: Node<'_>, part: usize) -> Node<'_> {
+    let loaded = if value.op() == Op::SampledImage { value.arg(part) } else { value };
+    if loaded.op() == Op::Load { root_of(loaded.arg(0)) } else { value.undefined() }
+}
+
+pub fn processing(inst: Node<'_>) -> Checked {
+    const TEXTURE: (usize, Decoration) = (0, Decoration::BlockMatchTextureQCOM);
+    let (arguments, needs): (&[usize], &[_]) = match inst.op() {
+        Op::ImageBoxFilterQCOM => (&[], &[]),
+        Op::ImageSampleWeightedQCOM => (&[2], &[(0, Decoration::WeightTextureQCOM)]),
+        Op::ImageBlockMatchWindowSSDQCOM | Op::ImageBlockMatchWindowSADQCOM => (&[0, 2], &[TEXTURE, (1, Decoration::BlockMatchSamplerQCOM)]),
+        _ => (&[0, 2], &[TEXTURE]),
+    };
+    for (&n, &(part, decoration)) in arguments.iter().flat_map(|n| needs.iter().map(move |need| (n, need))) {
+        let is_decorated = source(inst.arg(n), part).is_decorated(decoration);
+        ensure!(is_decorated, IMAGE_PROCESSING, "{} must be loaded from a variable that is decorated {}", inst.operand(n), decoration);
+    }
+    Ok(())
+}
+
+#[inline]
+pub fn forbid_processing_textures(inst: Node<'_>) -> Checked {
+    use Capability as C;
+    if !inst.facts().has_any(&[C::TextureSampleWeightedQCOM, C::TextureBlockMatchQCOM, C::TextureBlockMatch2QCOM]) {
+        return Ok(());
+    }
+    let is_reserved = |own: Decorated<'_>| {
+        matches!(own.kind(), among!(Decoration: WeightTextureQCOM | BlockMatchTextureQCOM | BlockMatchSamplerQCOM))
+    };
+    for variable in [0, 1].map(|part| source(inst.arg(0), part)) {
+        ensure!(!variable.decorations().any(is_reserved), IMAGE_PROCESSING, "{} is decorated for image processing, so nothing else may use it", variable);
+    }
+    Ok(())
+}
+
+pub fn gather_mode(inst: Node<'_>) -> Checked {
+    inst.expect(&IMAGE_VALUE, 3, Is(I32))?;
+    let capability = match inst.arg(3).u32() {
+        None => return Ok(()),
+        Some(0) => Capability::ImageGatherLinearQCOM,
+        Some(1..=3) => Capability::ImageGatherExtendedModesQCOM,
+        Some(mode) => fail!(IMAGE_VALUE, "there is no gather mode {}", mode),
+    };
+    ensure!(inst.has(capability), MISSING_CAPABILITY, "this gather mode needs the capability {}", capability);
+    Ok(())
+}

@@ -1,0 +1,247 @@
+//! What holds for every id that an instruction names, whatever its opcode.
+
+use super::prelude::*;
+use super::{built_ins, pointers, small_types};
+use crate::finding::Part;
+
+rules! {
+    language: Spirv, spec: "SPIR-V: Universal Validation Rules";
+
+    /// Every id that an instruction names is defined in the module.
+    UNDEFINED_ID = "undefined-id";
+
+    /// An id is defined before it is used.
+    ///
+    /// Labels, called functions, the values of phis, the targets of names and decorations, and pointer types
+    /// that OpTypeForwardPointer announces may come later.
+    pub FORWARD_REFERENCE = "forward-reference";
+
+    /// A value is used only in its own function, and only where every path has passed its definition.
+    ///
+    /// Where paths with different values join, use an OpPhi.
+    pub ID_DOMINANCE = "id-dominance";
+
+    /// An id is of the kind that its place asks for: a type, a value, a label, a function or a string.
+    pub ID_KIND = "id-kind";
+
+    /// The result of OpSampledImage is used in its own block, by an instruction that samples or takes it apart.
+    SAMPLED_IMAGE_USE = "sampled-image-use";
+}
+
+/// Whether everything that an instruction names is free of errors. If not, the instruction stays quiet.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Operands {
+    Sound,
+    Broken,
+}
+
+const RESTRICTED: Contents = Contents::STORAGE_ONLY.or(Contents::ENCODED_FLOAT).or(Contents::SAMPLED_IMAGE);
+
+#[inline]
+pub fn in_function(inst: Node<'_>, scope: &Scope<'_>, limits: &mut Limits) -> Checked<Operands> {
+    let (class, mut is_broken) = (inst.class(), false);
+    if inst.has_result_type() {
+        let ty = result_type(inst)?;
+        is_broken = scope.is_broken(ty);
+        if ty.holds(Contents::STAGE_POINTER) {
+            ty.storage().and_then(|storage| limit::of_storage(storage, inst.facts())).inspect(|&id| limits.add_once(id));
+        }
+        if !is_broken {
+            restricted_result(inst)?;
+        }
+    }
+    let restricted = if class.takes_pointers { RESTRICTED } else { RESTRICTED.or(Contents::LOGICAL_POINTER) };
+    for (n, arg) in inst.id_args() {
+        if scope.is_global(arg) {
+            defined(inst, n, arg)?;
+            if arg.is_variable() || arg.is_constant() && arg.has_decorations() {
+                incur_limitations(arg, limits);
+            }
+        } else if arg.op() == Op::Function {
+            function_use(inst, n)?;
+            is_broken |= scope.is_broken(arg.ty());
+            continue;
+        } else {
+            available(inst, n, arg, scope)?;
+        }
+        if scope.is_broken(arg) {
+            is_broken = true;
+        } else if !arg.has_result_type() || arg.is_debug() {
+            non_value(inst, n, arg)?;
+        } else if arg.ty().holds(restricted) {
+            restricted_argument(inst, n, arg)?;
+            sampled_image_use(inst, n, arg, scope)?;
+        }
+    }
+    Ok(if is_broken { Operands::Broken } else { Operands::Sound })
+}
+
+/// For an instruction outside the functions.
+#[inline]
+pub fn in_declaration(inst: Node<'_>, is_broken: &[bool], is_announced: impl Fn(Node<'_>) -> bool) -> Checked<Operands> {
+    let is_broken = |node: Node<'_>| is_broken.get(node.index().get()) == Some(&true);
+    let mut names_broken = false;
+    if inst.has_result_type() {
+        names_broken = is_broken(result_type(inst)?);
+        if !names_broken {
+            restricted_result(inst)?;
+        }
+    }
+    for (n, arg) in inst.id_args() {
+        defined(inst, n, arg)?;
+        if arg.op() == Op::Function {
+            function_use(inst, n)?;
+        } else if arg.index() >= inst.index() && !is_announced(arg) {
+            return Err(too_early(inst, n, arg));
+        } else if is_broken(arg) {
+            names_broken = true;
+        } else if !arg.has_result_type() || arg.is_debug() {
+            non_value(inst, n, arg)?;
+        } else if arg.ty().holds(Contents::LOGICAL_POINTER) && inst.op() != Op::SpecConstantOp {
+            pointers::check_argument(inst, n)?;
+        }
+    }
+    Ok(if names_broken { Operands::Broken } else { Operands::Sound })
+}
+
+#[inline]
+pub fn defined(inst: Node<'_>, n: usize, arg: Node<'_>) -> Checked {
+    ensure!(arg.exists(), UNDEFINED_ID, "{} is not defined", Part::Id(inst.word(n)));
+    Ok(())
+}
+
+#[inline]
+pub fn result_type(inst: Node<'_>) -> Checked<Node<'_>> {
+    let ty = inst.ty();
+    if ty.class().is_type && ty.op() != Op::TypeFunction { Ok(ty) } else { Err(bad_result_type(inst)) }
+}
+
+#[cold]
+fn bad_result_type(inst: Node<'_>) -> Box<Finding> {
+    let named = inst.named_result_type();
+    if !named.exists() {
+        fault!(UNDEFINED_ID, "{} is not defined", Part::Id(inst.result_ids().1.unwrap_or(0)))
+    } else if !named.class().is_type {
+        fault!(ID_KIND, "the result type, {}, is not a type", named)
+    } else if inst.ty().exists() {
+        fault!(ID_KIND, "no value can have a function's type")
+    } else {
+        fault!(FORWARD_REFERENCE, "the result type must be declared earlier").related("it is declared here", named)
+    }
+}
+
+#[cold]
+pub fn too_early(inst: Node<'_>, n: usize, arg: Node<'_>) -> Box<Finding> {
+    fault!(FORWARD_REFERENCE, "{} is used before it is defined", inst.operand(n)).related("it is defined here", arg)
+}
+
+/// `arg` is defined in some function.
+#[inline]
+pub fn available(inst: Node<'_>, n: usize, arg: Node<'_>, scope: &Scope<'_>) -> Checked {
+    if !scope.contains(arg) {
+        let fault = fault!(ID_DOMINANCE, "{} belongs to another function", inst.operand(n));
+        return Err(fault.related("it is defined here", arg));
+    }
+    if arg.op() == Op::Label || inst.op() == Op::Phi {
+        return Ok(());
+    }
+    if arg.index() >= inst.index() {
+        return Err(too_early(inst, n, arg));
+    }
+    let (definition, user) = (scope.blocks.block_of(arg), scope.blocks.block_of(inst));
+    if scope.flow.is_some_and(|flow| !flow.is_available(definition, user)) {
+        let fault = fault!(ID_DOMINANCE, "some path reaches this point without defining {}", inst.operand(n));
+        let block = scope.blocks.list[user.get()].label;
+        return Err(fault.related("it is defined here", arg).related("the block that uses it", block));
+    }
+    Ok(())
+}
+
+fn incur_limitations(global: Node<'_>, limits: &mut Limits) {
+    if global.ty().holds(Contents::STAGE_POINTER) {
+        limit::of_storage(StorageClass(global.word(0)), global.facts()).inspect(|&id| limits.add_once(id));
+    }
+    if global.in_vulkan() {
+        built_ins::incur_limitations(global, limits);
+    }
+}
+
+fn function_use(inst: Node<'_>, n: usize) -> Checked {
+    let takes_function = match inst.op() {
+        Op::FunctionCall => n == 0,
+        among!(Op: EnqueueKernel | GetKernelNDrangeSubGroupCount | GetKernelNDrangeMaxSubGroupSize | GetKernelWorkGroupSize
+            | GetKernelPreferredWorkGroupSizeMultiple | GetKernelLocalSizeForSubgroupCount | GetKernelMaxNumSubgroups
+            | CooperativeMatrixPerElementOpEXT | CooperativeMatrixReduceEXT | CooperativeMatrixLoadTensorNV
+            | ConstantFunctionPointerINTEL | TaskSequenceCreateALTERA) => true,
+        _ => false,
+    };
+    if !takes_function {
+        let fault = fault!(ID_KIND, "{} is a function, which is not a value", inst.operand(n));
+        return Err(fault.related("it is defined here", inst.arg(n)));
+    }
+    Ok(())
+}
+
+#[inline]
+fn non_value(inst: Node<'_>, n: usize, arg: Node<'_>) -> Checked {
+    let op = if inst.op() == Op::SpecConstantOp { Op(inst.word(0) as u16) } else { inst.op() };
+    let is_allowed = match arg.op() {
+        _ if arg.is_debug() => false,
+        Op::TypeFunction => {
+            matches!(op, Op::Function | Op::AsmINTEL) || op == Op::TypePointer && inst.has(Capability::FunctionPointersINTEL)
+        }
+        Op::ExtInstImport => n == 0 && inst.extended().is_some(),
+        among!(Op: AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL | AsmTargetINTEL) => true,
+        Op::DecorationGroup => false,
+        _ => crate::opcodes::class(op).takes_any_id || inst.extended().is_some() && !arg.class().is_type,
+    };
+    if is_allowed { Ok(()) } else { Err(wrong_kind(inst, n, arg)) }
+}
+
+#[cold]
+fn wrong_kind(inst: Node<'_>, n: usize, arg: Node<'_>) -> Box<Finding> {
+    let what = match arg.op() {
+        Op::TypeFunction => "a function's type",
+        Op::Label => "a label",
+        _ if arg.class().is_type => "a type",
+        _ if arg.is_debug() => "non-semantic",
+        _ => "not a value",
+    };
+    fault!(ID_KIND, "{} cannot stand here: it is {}", inst.operand(n), what).related("it is defined here", arg)
+}
+
+#[inline]
+fn restricted_result(inst: Node<'_>) -> Checked {
+    let ty = inst.ty();
+    if ty.holds(Contents::LOGICAL_POINTER) && !inst.class().gives_pointers {
+        pointers::check_result(inst)?;
+    }
+    if ty.holds(RESTRICTED) { small_types::check_result(inst) } else { Ok(()) }
+}
+
+fn restricted_argument(inst: Node<'_>, n: usize, arg: Node<'_>) -> Checked {
+    if arg.ty().holds(Contents::LOGICAL_POINTER) {
+        pointers::check_argument(inst, n)?;
+    }
+    small_types::check_argument(inst, n)
+}
+
+fn sampled_image_use(inst: Node<'_>, n: usize, arg: Node<'_>, scope: &Scope<'_>) -> Checked {
+    if arg.op() != Op::SampledImage {
+        return Ok(());
+    }
+    let is_consumer = match inst.op() {
+        among!(Op: ImageFetch | ImageSparseFetch | ImageRead | ImageSparseRead | ImageWrite) => false,
+        among!(Op: Image | SampledImage | CopyObject | ConvertSampledImageToUNV) => true,
+        Op::Store => inst.has(Capability::BindlessTextureNV),
+        op => op.name().starts_with("OpImage"),
+    };
+    let fault = if !is_consumer {
+        fault!(SAMPLED_IMAGE_USE, "this instruction cannot take {}, which OpSampledImage makes", inst.operand(n))
+    } else if scope.blocks.block_of(arg) != scope.blocks.block_of(inst) {
+        fault!(SAMPLED_IMAGE_USE, "{} must be made in the block that uses it", inst.operand(n))
+    } else {
+        return Ok(());
+    };
+    Err(fault.related("it is made here", arg))
+}

@@ -1,0 +1,42 @@
+use shaderval_spirv_syntax::AccessQualifier;
+
+use super::prelude::*;
+
+rules! {
+    language: Spirv, spec: "SPIR-V: Pipe Instructions";
+
+    /// A pipe instruction takes a pipe that is open in its direction, generic pointers, and 32-bit sizes.
+    PIPE_OPERANDS = "pipe-operands";
+}
+
+pub fn check(inst: Node<'_>) -> Checked {
+    const PIPE: Want = OfType(Op::TypePipe);
+    const RESERVATION: Want = OfType(Op::TypeReserveId);
+    const SIZE: Want = Is(I32);
+    let (result, arguments): (Want, &[Want]) = match inst.op() {
+        Op::ReadPipe | Op::WritePipe => (SIZE, &[PIPE, Is(POINTER), SIZE, SIZE]),
+        Op::ReservedReadPipe | Op::ReservedWritePipe => (SIZE, &[PIPE, RESERVATION, SIZE, Is(POINTER), SIZE, SIZE]),
+        Op::ReserveReadPipePackets | Op::ReserveWritePipePackets => (RESERVATION, &[PIPE, SIZE, SIZE, SIZE]),
+        Op::GroupReserveReadPipePackets | Op::GroupReserveWritePipePackets => (RESERVATION, &[Any, PIPE, SIZE, SIZE, SIZE]),
+        Op::CommitReadPipe | Op::CommitWritePipe => (Any, &[PIPE, RESERVATION, SIZE, SIZE]),
+        Op::GroupCommitReadPipe | Op::GroupCommitWritePipe => (Any, &[Any, PIPE, RESERVATION, SIZE, SIZE]),
+        Op::IsValidReserveId => (Is(BOOL), &[RESERVATION]),
+        Op::ConstantPipeStorage => return inst.expect(&PIPE_OPERANDS, RESULT, OfType(Op::TypePipeStorage)),
+        Op::CreatePipeFromPipeStorage => return inst.signature(&PIPE_OPERANDS, PIPE, &[OfType(Op::TypePipeStorage)]),
+        _ => (SIZE, &[PIPE, SIZE, SIZE]),
+    };
+    inst.signature(&PIPE_OPERANDS, result, arguments)?;
+    let name = inst.op().name();
+    for (n, ty) in inst.args_from(0).map(Node::ty).enumerate() {
+        let is_generic = ty.storage().is_none_or(|storage| storage == StorageClass::Generic);
+        ensure!(is_generic, PIPE_OPERANDS, "{} must point into Generic storage", inst.operand(n));
+        let access = AccessQualifier(ty.word(0));
+        let is_open = match access {
+            AccessQualifier::ReadOnly => !name.contains("Write"),
+            AccessQualifier::WriteOnly => !name.contains("Read"),
+            _ => false,
+        };
+        ensure!(ty.op() != Op::TypePipe || is_open, PIPE_OPERANDS, "this instruction cannot take a {} pipe", access.name());
+    }
+    Ok(())
+}

@@ -1,0 +1,168 @@
+//! Follows logical pointers across the module, since what a parameter may do depends on what callers pass.
+
+use rustc_hash::FxHashMap;
+use shaderval_spirv_syntax::Index;
+
+use super::memory::root_of;
+use super::prelude::*;
+
+rules! {
+    language: Spirv, spec: "SPIR-V: Universal Validation Rules";
+
+    /// A pointer that is chosen while the shader runs does not point to or into a matrix, or to an array of
+    /// blocks, and gives no array's length.
+    ///
+    /// Without the VariablePointers capability, it is also chosen from within one buffer.
+    VARIABLE_POINTER = "variable-pointer";
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Buffer {
+    #[default]
+    None,
+    One(Index),
+    Several,
+}
+
+/// What may be true of a pointer. It only grows, so the flow ends.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Origin {
+    is_variable: bool,
+    is_in_matrix: bool,
+    buffer: Buffer,
+}
+
+impl Origin {
+    fn join(self, other: Self) -> Self {
+        let buffer = match (self.buffer, other.buffer) {
+            (Buffer::None, buffer) | (buffer, Buffer::None) => buffer,
+            (own, others) if own == others => own,
+            _ => Buffer::Several,
+        };
+        Self { is_variable: self.is_variable | other.is_variable, is_in_matrix: self.is_in_matrix | other.is_in_matrix, buffer }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Holder {
+    /// An instruction's result; for a function, what it returns.
+    Value(Index),
+    /// The pointers that are stored in a variable.
+    Stored(Index),
+}
+
+#[derive(Default)]
+struct Flow {
+    origins: FxHashMap<Holder, Origin>,
+    edges: FxHashMap<Holder, Vec<Holder>>,
+}
+
+fn is_logical_pointer(value: Node<'_>) -> bool {
+    value.ty().is_pointer() && value.ty().holds(Contents::LOGICAL_POINTER)
+}
+
+fn makes_variable_pointer(inst: Node<'_>) -> bool {
+    matches!(inst.op(), among!(Op: Select | Phi | FunctionCall | PtrAccessChain | UntypedPtrAccessChainKHR | Load | ConstantNull))
+}
+
+pub fn check(module: &Module, findings: &mut Findings) {
+    let facts = &module.facts;
+    if !facts.is_logical() || !facts.has_variable_pointers() || facts.options.relax_logical_pointer {
+        return;
+    }
+    let mut flow = Flow::default();
+    let mut function = Index::UNDEFINED;
+    for inst in module.declarations().chain(module.code()) {
+        if inst.op() == Op::Function {
+            function = inst.index();
+        }
+        flow.add(module, function, inst);
+    }
+    flow.settle();
+    for inst in module.code() {
+        findings.record(inst, flow.check(inst));
+    }
+}
+
+impl Flow {
+    fn connect(&mut self, from: Node<'_>, to: Holder) {
+        if is_logical_pointer(from) {
+            self.edges.entry(Holder::Value(from.index())).or_default().push(to);
+        }
+    }
+
+    fn add(&mut self, module: &Module, function: Index, inst: Node<'_>) {
+        let own = Holder::Value(inst.index());
+        match inst.op() {
+            Op::Store => self.connect(inst.arg(1), Holder::Stored(root_of(inst.arg(0)).index())),
+            Op::ReturnValue => self.connect(inst.arg(0), Holder::Value(function)),
+            Op::Variable => self.connect(inst.arg(1), Holder::Stored(inst.index())),
+            Op::FunctionCall => {
+                let callee = inst.arg(0);
+                let after = module.nodes(Index(callee.index().0 + 1)..Index(module.binary.instructions.len() as u32));
+                let parameters = after.filter(|inst| !inst.is_debug()).take_while(|inst| inst.op() == Op::FunctionParameter);
+                inst.args_from(1).zip(parameters).for_each(|(argument, parameter)| self.connect(argument, Holder::Value(parameter.index())));
+                self.connect(callee, own);
+            }
+            _ if !is_logical_pointer(inst) => {}
+            Op::Load => self.edges.entry(Holder::Stored(root_of(inst.arg(0)).index())).or_default().push(own),
+            _ => inst.id_args().for_each(|(_, source)| self.connect(source, own)),
+        }
+        if is_logical_pointer(inst) {
+            let buffer = if inst.is_variable() { Buffer::One(inst.index()) } else { Buffer::None };
+            self.origins.insert(own, Origin { is_variable: makes_variable_pointer(inst), is_in_matrix: enters_matrix(inst), buffer });
+        }
+    }
+
+    fn settle(&mut self) {
+        let mut pending: Vec<_> = self.origins.keys().copied().collect();
+        while let Some(from) = pending.pop() {
+            let origin = self.origins[&from];
+            for &to in self.edges.get(&from).into_iter().flatten() {
+                let known = self.origins.entry(to).or_default();
+                if std::mem::replace(known, known.join(origin)) != *known {
+                    pending.push(to);
+                }
+            }
+        }
+    }
+
+    fn origin(&self, value: Node<'_>) -> Origin {
+        self.origins.get(&Holder::Value(value.index())).copied().unwrap_or_default()
+    }
+
+    fn check(&self, inst: Node<'_>) -> Checked {
+        if matches!(inst.op(), Op::ArrayLength | Op::UntypedArrayLengthKHR) {
+            let pointer = inst.arg(usize::from(inst.op() == Op::UntypedArrayLengthKHR));
+            ensure!(!self.origin(pointer).is_variable, VARIABLE_POINTER, "{} is chosen while the shader runs, so its array has no known length", pointer);
+        }
+        let origin = self.origin(inst);
+        if !origin.is_variable || !makes_variable_pointer(inst) && !inst.is_untyped_access_chain() {
+            return Ok(());
+        }
+        let pointee = if inst.is_untyped_access_chain() { inst.arg(0) } else { inst.ty().pointee() };
+        ensure!(!(pointee.is_array() && pointee.element().is_block()), VARIABLE_POINTER, "a variable pointer cannot point to an array of blocks");
+        ensure!(!pointee.holds(Contents::MATRIX), VARIABLE_POINTER, "a variable pointer cannot point to {}, which is or holds a matrix", pointee);
+        ensure!(!origin.is_in_matrix, VARIABLE_POINTER, "a variable pointer cannot point into a matrix");
+        ensure!(
+            origin.buffer != Buffer::Several || !matches!(inst.op(), Op::Select | Op::Phi) || inst.has(Capability::VariablePointers),
+            VARIABLE_POINTER,
+            "choosing between pointers into different buffers needs the capability VariablePointers"
+        );
+        Ok(())
+    }
+}
+
+fn enters_matrix(inst: Node<'_>) -> bool {
+    if !inst.is_access_chain() || inst.op() == Op::RawAccessChainNV {
+        return false;
+    }
+    let is_untyped = inst.is_untyped_access_chain();
+    let mut ty = if is_untyped { inst.arg(0) } else { inst.arg_ty(0).pointee() };
+    let first = 1 + usize::from(is_untyped) + usize::from(inst.op().name().contains("PtrAccess"));
+    inst.args_from(first).any(|index| {
+        let is_matrix = ty.op() == Op::TypeMatrix;
+        ty = if ty.op() == Op::TypeStruct { ty.arg(index.unsigned().unwrap_or(0) as usize) } else { ty.element() };
+        is_matrix
+    })
+}
