@@ -203,7 +203,9 @@ pub fn subject(limit: LimitId) -> Option<String> {
         UNFED_PRIMITIVE_ID => "the built-in PrimitiveId",
         _ => {
             let storage = OF_STORAGE.iter().find(|(_, own)| *own == limit);
-            return storage.map(|(storage, _)| format!("{} storage", storage.name())).or_else(|| built_ins::subject(limit));
+            return storage
+                .map(|(storage, _)| format!("{} storage", storage.name()))
+                .or_else(|| built_ins::subject(limit));
         }
     };
     Some(text.to_owned())

@@ -80,10 +80,17 @@ impl Program<'_> {
     }
 
     /// For each of `functions`, the nearest entry point that reaches it, if one does.
-    pub fn nearest_entries(&self, functions: impl IntoIterator<Item = FunctionId>) -> Vec<Option<&EntryPoint>> {
-        let entry_of: HashMap<_, _> = self.entries.iter().rev().map(|entry| (entry.function, entry)).collect();
+    pub fn nearest_entries(
+        &self,
+        functions: impl IntoIterator<Item = FunctionId>,
+    ) -> Vec<Option<&EntryPoint>> {
+        let entry_of: HashMap<_, _> =
+            self.entries.iter().rev().map(|entry| (entry.function, entry)).collect();
         let forest = Forest::from_callers(self.graph, self.entries.iter().map(|entry| entry.function));
-        functions.into_iter().map(|function| forest.chain(function).map(|chain| entry_of[&chain.first])).collect()
+        functions
+            .into_iter()
+            .map(|function| forest.chain(function).map(|chain| entry_of[&chain.first]))
+            .collect()
     }
 
     /// For each of `functions`, how the nearest entry point reaches it, if one does.

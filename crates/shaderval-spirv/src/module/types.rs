@@ -154,7 +154,11 @@ fn compute(ty: Node<'_>) -> TypeInfo {
         (Op::TypeVector, &[_, count]) => composite(bit::VECTOR, count, Contents::NONE),
         (Op::TypeVectorIdEXT, _) => {
             let count = ty.arg(1).u32();
-            composite(bit::VECTOR, count.unwrap_or(0), Contents::VECTOR_ID.or(Contents::SPECIALISED_VECTOR.when(count.is_none())))
+            composite(
+                bit::VECTOR,
+                count.unwrap_or(0),
+                Contents::VECTOR_ID.or(Contents::SPECIALISED_VECTOR.when(count.is_none())),
+            )
         }
         (Op::TypeMatrix, &[_, columns]) => composite(bit::MATRIX, columns, Contents::MATRIX),
         (Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV, _) => {

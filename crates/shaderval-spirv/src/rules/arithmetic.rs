@@ -21,7 +21,8 @@ pub fn check(inst: Node<'_>) -> Checked {
     let rule = &ARITHMETIC_TYPE;
     // Cooperative matrices add, subtract, negate and divide; only the KHR kind multiplies.
     let or_matrix = |shape: Shape| {
-        let is_allowed = !matches!(inst.op(), Op::FMul | Op::IMul) || inst.ty().op() != Op::TypeCooperativeMatrixNV;
+        let is_allowed =
+            !matches!(inst.op(), Op::FMul | Op::IMul) || inst.ty().op() != Op::TypeCooperativeMatrixNV;
         if is_allowed { shape.or_cooperative() } else { shape }
     };
     let is_matrix = inst.ty().is_cooperative_matrix();
@@ -29,8 +30,12 @@ pub fn check(inst: Node<'_>) -> Checked {
         among!(Op: FAdd | FSub | FMul | FDiv | FNegate) if is_matrix => {
             inst.signature(rule, Is(or_matrix(FLOATS)), &[LikeResult(FLOAT.cooperative()); 2])
         }
-        among!(Op: FAdd | FSub | FMul | FDiv | FNegate | FRem | FMod | FmaKHR) => inst.signature(rule, Is(FLOATS), &[Same; 3]),
-        Op::UDiv if is_matrix => inst.signature(rule, Is(UINT.cooperative()), &[LikeResult(UINT.cooperative()); 2]),
+        among!(Op: FAdd | FSub | FMul | FDiv | FNegate | FRem | FMod | FmaKHR) => {
+            inst.signature(rule, Is(FLOATS), &[Same; 3])
+        }
+        Op::UDiv if is_matrix => {
+            inst.signature(rule, Is(UINT.cooperative()), &[LikeResult(UINT.cooperative()); 2])
+        }
         Op::UDiv | Op::UMod => inst.signature(rule, Is(UINTS), &[Same; 2]),
         Op::SRem | Op::SMod => inst.signature(rule, Is(INTS), &[LikeResult(INTS); 2]),
         among!(Op: IAddCarry | ISubBorrow | UMulExtended | SMulExtended) => extended(inst),
@@ -40,9 +45,18 @@ pub fn check(inst: Node<'_>) -> Checked {
 
 fn extended(inst: Node<'_>) -> Checked {
     let (ty, shape) = (inst.ty(), if inst.op() == Op::SMulExtended { INTS } else { UINTS });
-    let is_pair = ty.op() == Op::TypeStruct && ty.arg_count() == 2 && ty.arg(0) == ty.arg(1) && ty.arg(0).is(shape);
-    ensure!(is_pair, ARITHMETIC_TYPE, "the result must be a struct of two members of one type, {}, but is {}", shape, ty);
-    (0..2).try_for_each(|n| inst.expect_type(&ARITHMETIC_TYPE, n, ty.arg(0), "the type of the result's members"))
+    let is_pair =
+        ty.op() == Op::TypeStruct && ty.arg_count() == 2 && ty.arg(0) == ty.arg(1) && ty.arg(0).is(shape);
+    ensure!(
+        is_pair,
+        ARITHMETIC_TYPE,
+        "the result must be a struct of two members of one type, {}, but is {}",
+        shape,
+        ty
+    );
+    (0..2).try_for_each(|n| {
+        inst.expect_type(&ARITHMETIC_TYPE, n, ty.arg(0), "the type of the result's members")
+    })
 }
 
 pub fn product(inst: Node<'_>) -> Checked {
@@ -52,47 +66,84 @@ pub fn product(inst: Node<'_>) -> Checked {
     let rows = |matrix: Node<'_>| matrix.element().count();
     let (shapes, sizes) = match inst.op() {
         Op::VectorTimesScalar => return inst.signature(rule, Is(VECTOR), &[Same, ResultScalar]),
-        Op::MatrixTimesScalar if result.is_cooperative_matrix() => return inst.signature(rule, Any, &[Same, ResultScalar]),
+        Op::MatrixTimesScalar if result.is_cooperative_matrix() => {
+            return inst.signature(rule, Any, &[Same, ResultScalar]);
+        }
         Op::MatrixTimesScalar => return inst.signature(rule, Is(MATRIX), &[Same, ResultScalar]),
         Op::Dot => {
             let is_allowed = !result.holds(Contents::BFLOAT16) || inst.has(Capability::BFloat16DotProductKHR);
-            ensure!(is_allowed, MISSING_CAPABILITY, "a BFloat16 dot product needs the capability BFloat16DotProductKHR");
+            ensure!(
+                is_allowed,
+                MISSING_CAPABILITY,
+                "a BFloat16 dot product needs the capability BFloat16DotProductKHR"
+            );
             let count = if left.count() == 0 || right.count() == 0 { left.count() } else { right.count() };
             ([FLOAT, VECTOR, VECTOR], [(left.count(), count); 3])
         }
-        Op::VectorTimesMatrix => ([VECTOR, VECTOR, MATRIX], [(left.count(), rows(right)), (result.count(), right.count()), (0, 0)]),
-        Op::MatrixTimesVector => ([VECTOR, MATRIX, VECTOR], [(left.count(), right.count()), (result.count(), rows(left)), (0, 0)]),
-        Op::MatrixTimesMatrix => ([MATRIX; 3], [(left.count(), rows(right)), (rows(result), rows(left)), (result.count(), right.count())]),
-        _ => ([MATRIX, VECTOR, VECTOR], [(rows(result), left.count()), (result.count(), right.count()), (0, 0)]),
+        Op::VectorTimesMatrix => {
+            ([VECTOR, VECTOR, MATRIX], [(left.count(), rows(right)), (result.count(), right.count()), (0, 0)])
+        }
+        Op::MatrixTimesVector => {
+            ([VECTOR, MATRIX, VECTOR], [(left.count(), right.count()), (result.count(), rows(left)), (0, 0)])
+        }
+        Op::MatrixTimesMatrix => (
+            [MATRIX; 3],
+            [(left.count(), rows(right)), (rows(result), rows(left)), (result.count(), right.count())],
+        ),
+        _ => (
+            [MATRIX, VECTOR, VECTOR],
+            [(rows(result), left.count()), (result.count(), right.count()), (0, 0)],
+        ),
     };
     inst.signature(rule, Is(shapes[0]), &[Is(shapes[1]), Is(shapes[2])])?;
-    let agrees = left.scalar() == result.scalar() && right.scalar() == result.scalar() && sizes.iter().all(|(a, b)| a == b);
+    let agrees = left.scalar() == result.scalar()
+        && right.scalar() == result.scalar()
+        && sizes.iter().all(|(a, b)| a == b);
     ensure!(agrees, MATRIX_PRODUCT, "the product of {} and {} cannot be {}", left, right, result);
     Ok(())
 }
 
 pub fn integer_dot(inst: Node<'_>) -> Checked {
-    let (rule, op, result, left, right) = (&DOT_PRODUCT, inst.op(), inst.ty(), inst.arg_ty(0), inst.arg_ty(1));
-    let (is_unsigned, is_mixed) = (matches!(op, Op::UDot | Op::UDotAccSat), matches!(op, Op::SUDot | Op::SUDotAccSat));
+    let (rule, op, result, left, right) =
+        (&DOT_PRODUCT, inst.op(), inst.ty(), inst.arg_ty(0), inst.arg_ty(1));
+    let (is_unsigned, is_mixed) =
+        (matches!(op, Op::UDot | Op::UDotAccSat), matches!(op, Op::SUDot | Op::SUDotAccSat));
     let accumulates = matches!(op, among!(Op: SDotAccSat | UDotAccSat | SUDotAccSat));
     inst.signature(rule, Is(if is_unsigned { UINT } else { INT }), &[Is(INTS), Is(INTS)])?;
     if accumulates {
         inst.expect(rule, 2, Same)?;
     }
-    let are_alike = left.is(INT) == right.is(INT) && left.has_components_of(right) && left.width() == right.width();
+    let are_alike =
+        left.is(INT) == right.is(INT) && left.has_components_of(right) && left.width() == right.width();
     ensure!(are_alike, DOT_PRODUCT, "the vectors must be alike, but are {} and {}", left, right);
     let capability = if left.is(INT) {
         inst.expect(rule, 0, Is(I32))?;
-        ensure!(inst.arg_count() > 2 + usize::from(accumulates), DOT_PRODUCT, "scalar operands need a packed vector format");
+        ensure!(
+            inst.arg_count() > 2 + usize::from(accumulates),
+            DOT_PRODUCT,
+            "scalar operands need a packed vector format"
+        );
         Capability::DotProductInput4x8BitPacked
     } else {
-        ensure!(result.width() >= left.width(), DOT_PRODUCT, "the result, {}, is narrower than the components of {}", result, left);
+        ensure!(
+            result.width() >= left.width(),
+            DOT_PRODUCT,
+            "the result, {}, is narrower than the components of {}",
+            result,
+            left
+        );
         inst.expect(rule, 0, if is_unsigned { Is(UINTS) } else { Any })?;
         inst.expect(rule, 1, if is_unsigned || is_mixed { Is(UINTS) } else { Any })?;
         let is_bytes = left.is(INT.bits(8).vec(4)) && inst.has(Capability::DotProductInput4x8Bit);
         if is_bytes { Capability::DotProductInput4x8Bit } else { Capability::DotProductInputAll }
     };
-    ensure!(inst.has(capability), MISSING_CAPABILITY, "a dot product of {} needs the capability {}", left, capability);
+    ensure!(
+        inst.has(capability),
+        MISSING_CAPABILITY,
+        "a dot product of {} needs the capability {}",
+        left,
+        capability
+    );
     Ok(())
 }
 
@@ -100,15 +151,30 @@ pub fn mixed_dot(inst: Node<'_>) -> Checked {
     let (rule, result, left) = (&DOT_PRODUCT, inst.ty(), inst.arg_ty(0));
     let is_bfloat = left.holds(Contents::BFLOAT16);
     let (result_shape, vectors, capability) = match inst.op() {
-        Op::FDot4MixAcc32VALVE => (IEEE_FLOAT.bits(32), FLOAT.bits(8).vec(4), Capability::DotProductFloat8AccFloat32VALVE),
-        Op::FDot2MixAcc32VALVE => (IEEE_FLOAT.bits(32), FLOAT.bits(16).vec(2), Capability::DotProductFloat16AccFloat32VALVE),
+        Op::FDot4MixAcc32VALVE => {
+            (IEEE_FLOAT.bits(32), FLOAT.bits(8).vec(4), Capability::DotProductFloat8AccFloat32VALVE)
+        }
+        Op::FDot2MixAcc32VALVE => {
+            (IEEE_FLOAT.bits(32), FLOAT.bits(16).vec(2), Capability::DotProductFloat16AccFloat32VALVE)
+        }
         _ => (FLOAT.bits(16), FLOAT.bits(16).vec(2), Capability::DotProductFloat16AccFloat16VALVE),
     };
-    inst.signature(rule, Is(result_shape), &[Is(vectors), if left.width() == 8 { Is(vectors) } else { SameAs(0) }, Same])?;
+    inst.signature(
+        rule,
+        Is(result_shape),
+        &[Is(vectors), if left.width() == 8 { Is(vectors) } else { SameAs(0) }, Same],
+    )?;
     if inst.op() == Op::FDot2MixAcc16VALVE {
         inst.expect_type(rule, RESULT, left.scalar(), "the vectors' component type")?;
     }
     let capability = if is_bfloat { Capability::DotProductBFloat16AccVALVE } else { capability };
-    ensure!(inst.has(capability), MISSING_CAPABILITY, "a dot product of {} into {} needs the capability {}", left, result, capability);
+    ensure!(
+        inst.has(capability),
+        MISSING_CAPABILITY,
+        "a dot product of {} into {} needs the capability {}",
+        left,
+        result,
+        capability
+    );
     Ok(())
 }

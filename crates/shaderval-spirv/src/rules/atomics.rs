@@ -30,7 +30,8 @@ pub fn check(inst: Node<'_>, limits: &mut Limits) -> Checked {
     }
 
     let value = if op == Op::AtomicStore { 3 } else { RESULT };
-    let (ty, is_float_op) = (inst.type_at(value), matches!(op, among!(Op: AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT)));
+    let (ty, is_float_op) =
+        (inst.type_at(value), matches!(op, among!(Op: AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT)));
     let is_half_vector = (is_float_op || op == Op::AtomicExchange)
         && inst.has(Capability::AtomicFloat16VectorNV)
         && ty.is(FLOAT.bits(16).vec(2).or_vec(4));
@@ -45,7 +46,13 @@ pub fn check(inst: Node<'_>, limits: &mut Limits) -> Checked {
         inst.expect_type(rule, value, pointee, "the type that the pointer points to")?;
     }
     if let Some(capability) = capability_for(op, ty).filter(|_| !is_half_vector) {
-        ensure!(inst.has(capability), MISSING_CAPABILITY, "this atomic on {} needs the capability {}", ty, capability);
+        ensure!(
+            inst.has(capability),
+            MISSING_CAPABILITY,
+            "this atomic on {} needs the capability {}",
+            ty,
+            capability
+        );
     }
     scope_and_semantics(inst, 1, limits)?;
     match op {
@@ -72,7 +79,9 @@ fn storage(inst: Node<'_>, storage: StorageClass) -> Checked {
     let facts = inst.facts();
     let is_allowed = match storage {
         StorageClass::Workgroup => true,
-        among!(StorageClass: Uniform | Image | StorageBuffer | PhysicalStorageBuffer | TaskPayloadWorkgroupEXT) => !facts.is_opencl(),
+        among!(StorageClass: Uniform | Image | StorageBuffer | PhysicalStorageBuffer | TaskPayloadWorkgroupEXT) => {
+            !facts.is_opencl()
+        }
         StorageClass::Function => !facts.has(Capability::Shader),
         StorageClass::Generic if facts.is_opencl() => facts.env.api_version >= (2, 0),
         StorageClass::CrossWorkgroup | StorageClass::Generic => !facts.is_vulkan,
@@ -85,7 +94,9 @@ fn storage(inst: Node<'_>, storage: StorageClass) -> Checked {
 
 pub fn barrier(inst: Node<'_>, limits: &mut Limits) -> Checked {
     match inst.op() {
-        Op::NamedBarrierInitialize => inst.signature(&NAMED_BARRIER, OfType(Op::TypeNamedBarrier), &[Is(I32)]),
+        Op::NamedBarrierInitialize => {
+            inst.signature(&NAMED_BARRIER, OfType(Op::TypeNamedBarrier), &[Is(I32)])
+        }
         Op::MemoryNamedBarrier => {
             inst.expect(&NAMED_BARRIER, 0, OfType(Op::TypeNamedBarrier))?;
             scope_and_semantics(inst, 1, limits)

@@ -70,7 +70,9 @@ impl Rules {
 fn has_layout(storage: StorageClass, ty: Node<'_>) -> bool {
     match storage {
         among!(StorageClass: Uniform | StorageBuffer | PushConstant | PhysicalStorageBuffer) => true,
-        StorageClass::Workgroup | StorageClass::UniformConstant => ty.is_block() || ty.has(Capability::UntypedPointersKHR),
+        StorageClass::Workgroup | StorageClass::UniformConstant => {
+            ty.is_block() || ty.has(Capability::UntypedPointersKHR)
+        }
         _ => false,
     }
 }
@@ -109,7 +111,8 @@ pub fn check(resolved: &Resolved, findings: &mut Findings) {
     let mut checker = Checker::new(module, &module.facts.options);
     let mut reported = FxHashSet::default();
     let mut instantiate = |inst: Node<'_>, storage: StorageClass, ty: Node<'_>| {
-        let is_descriptor_array = ty.is_array() && ty.element().is_block() && storage != StorageClass::PhysicalStorageBuffer;
+        let is_descriptor_array =
+            ty.is_array() && ty.element().is_block() && storage != StorageClass::PhysicalStorageBuffer;
         let ty = if is_descriptor_array { ty.element() } else { ty };
         if resolved.is_broken(ty.index()) || !ty.class().is_type {
             return;
@@ -123,13 +126,19 @@ pub fn check(resolved: &Resolved, findings: &mut Findings) {
             findings.push(fault.at(inst));
         }
     };
-    for variable in module.each(&module.layout.variables).filter(|variable| !resolved.is_broken(variable.index())) {
+    for variable in
+        module.each(&module.layout.variables).filter(|variable| !resolved.is_broken(variable.index()))
+    {
         let (storage, ty) = (StorageClass(variable.word(0)), variable.data_type());
         if ty.without_array().is_block() && storage != StorageClass::UniformConstant {
             instantiate(variable, storage, ty);
         }
     }
-    if module.facts.has_any(&[Capability::PhysicalStorageBufferAddresses, Capability::UntypedPointersKHR, Capability::DescriptorHeapEXT]) {
+    if module.facts.has_any(&[
+        Capability::PhysicalStorageBufferAddresses,
+        Capability::UntypedPointersKHR,
+        Capability::DescriptorHeapEXT,
+    ]) {
         for inst in module.code() {
             if let Some((pointer, ty)) = viewed_type(inst) {
                 instantiate(inst, StorageClass(pointer.word(0)), ty);
@@ -145,7 +154,9 @@ fn viewed_type(inst: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
         _ if inst.is_untyped_access_chain() => (inst.arg_ty(1), inst.arg(0)),
         Op::UntypedArrayLengthKHR => (inst.arg_ty(1), inst.arg(0)),
         Op::BufferPointerEXT if result.is_pointer() => return Some((result, result.pointee())),
-        _ if result.is_pointer() && result.holds(Contents::BUFFER_ADDRESS) && !inst.is_access_chain() => return Some((result, result.pointee())),
+        _ if result.is_pointer() && result.holds(Contents::BUFFER_ADDRESS) && !inst.is_access_chain() => {
+            return Some((result, result.pointee()));
+        }
         Op::Load => (inst.arg_ty(0), result),
         Op::Store => (inst.arg_ty(0), inst.arg_ty(1)),
         _ => return None,
@@ -158,9 +169,13 @@ fn advise(module: &Module, storage: StorageClass, ty: Node<'_>) -> String {
     type Relax = fn(&mut SpirvOptions);
     const OPTIONS: [(&str, &str, Relax); 4] = [
         ("--relax-block-layout", "VK_KHR_relaxed_block_layout", |options| options.relax_block_layout = true),
-        ("--uniform-buffer-standard-layout", "uniformBufferStandardLayout", |options| options.uniform_buffer_standard_layout = true),
+        ("--uniform-buffer-standard-layout", "uniformBufferStandardLayout", |options| {
+            options.uniform_buffer_standard_layout = true
+        }),
         ("--scalar-block-layout", "scalarBlockLayout", |options| options.scalar_block_layout = true),
-        ("--workgroup-scalar-block-layout", "workgroupMemoryExplicitLayoutScalarBlockLayout", |options| options.workgroup_scalar_block_layout = true),
+        ("--workgroup-scalar-block-layout", "workgroupMemoryExplicitLayoutScalarBlockLayout", |options| {
+            options.workgroup_scalar_block_layout = true
+        }),
     ];
     let helps = |relax: Relax| {
         let mut options = module.facts.options.clone();
@@ -175,16 +190,24 @@ fn advise(module: &Module, storage: StorageClass, ty: Node<'_>) -> String {
 
 impl<'m> Checker<'m> {
     fn new(module: &Module, options: &'m SpirvOptions) -> Self {
-        let addressing = module.each(&module.layout.preamble).find(|inst| inst.op() == Op::SamplerImageAddressingModeNV);
-        Self { options, structs: FxHashMap::default(), descriptor_handle_size: addressing.map(|inst| u64::from(inst.word(0) / 8).max(1)) }
+        let addressing =
+            module.each(&module.layout.preamble).find(|inst| inst.op() == Op::SamplerImageAddressingModeNV);
+        Self {
+            options,
+            structs: FxHashMap::default(),
+            descriptor_handle_size: addressing.map(|inst| u64::from(inst.word(0) / 8).max(1)),
+        }
     }
 
     fn check(&mut self, storage: StorageClass, ty: Node<'_>) -> Checked {
-        let Some(rules) = Rules::of(storage, ty, self.options).filter(|_| !ty.is(FLOAT.matrix())) else { return Ok(()) };
+        let Some(rules) = Rules::of(storage, ty, self.options).filter(|_| !ty.is(FLOAT.matrix())) else {
+            return Ok(());
+        };
         // A matrix outside a struct has nowhere to carry its decorations.
         let placement = Placement { offset: None, matrix_stride: Some(0), is_row_major: Some(false) };
         if self.extent(ty, placement, rules)?.straddles & 1 != 0 {
-            let fault = fault!(BLOCK_LAYOUT, "a vector within {} straddles a 16-byte boundary", ty).related("the type", ty);
+            let fault = fault!(BLOCK_LAYOUT, "a vector within {} straddles a 16-byte boundary", ty)
+                .related("the type", ty);
             return Err(self.with_table(fault, ty, rules));
         }
         Ok(())
@@ -204,36 +227,62 @@ impl<'m> Checker<'m> {
             Op::TypeMatrix => return matrix(ty, placement, rules),
             _ if ty.scalar().exists() => return Ok(vector(ty.width(), ty.count(), rules)),
             _ if ty.holds(Contents::IMAGE_OR_SAMPLER) && self.descriptor_handle_size.is_some() => {
-                return Ok(Extent { size: self.descriptor_handle_size, alignment: self.descriptor_handle_size.unwrap_or(1), straddles: 0 });
+                return Ok(Extent {
+                    size: self.descriptor_handle_size,
+                    alignment: self.descriptor_handle_size.unwrap_or(1),
+                    straddles: 0,
+                });
             }
             Op::TypeSampler => self.options.sampler_descriptor,
             Op::TypeImage | Op::TypeSampledImage => self.options.image_descriptor,
             Op::TypeTensorARM => self.options.tensor_descriptor,
             _ => self.options.buffer_descriptor,
         };
-        Ok(Extent { size: descriptor.map(|own| own.size.into()), alignment: descriptor.map_or(1, |own| own.alignment.into()), straddles: 0 })
+        Ok(Extent {
+            size: descriptor.map(|own| own.size.into()),
+            alignment: descriptor.map_or(1, |own| own.alignment.into()),
+            straddles: 0,
+        })
     }
 
     fn array(&mut self, ty: Node<'_>, placement: Placement, rules: Rules) -> Checked<Extent> {
         let fault = |fault: Box<Finding>| Err(fault.related("the array", ty));
-        let stride = match (ty.decoration(Decoration::ArrayStride), ty.decoration(Decoration::ArrayStrideIdEXT)) {
-            (Some(stride), _) => Some(u64::from(stride.value())),
-            (_, Some(stride)) => stride.operand().unsigned(),
-            _ if ty.element().is_block() => None,
-            _ => return fault(fault!(MISSING_LAYOUT, "{} needs an ArrayStride", ty)),
-        };
+        let stride =
+            match (ty.decoration(Decoration::ArrayStride), ty.decoration(Decoration::ArrayStrideIdEXT)) {
+                (Some(stride), _) => Some(u64::from(stride.value())),
+                (_, Some(stride)) => stride.operand().unsigned(),
+                _ if ty.element().is_block() => None,
+                _ => return fault(fault!(MISSING_LAYOUT, "{} needs an ArrayStride", ty)),
+            };
         let element = self.extent(ty.element(), placement, rules)?;
         let alignment = rules.of_aggregate(element.alignment);
-        let Some(stride) = stride.filter(|_| rules.packing != Packing::Unchecked) else { return Ok(Extent { size: None, alignment, ..element }) };
+        let Some(stride) = stride.filter(|_| rules.packing != Packing::Unchecked) else {
+            return Ok(Extent { size: None, alignment, ..element });
+        };
         if stride % alignment != 0 {
-            return fault(fault!(BLOCK_LAYOUT, "the stride of {} is {}, which is not a multiple of {}", ty, stride, alignment));
+            return fault(fault!(
+                BLOCK_LAYOUT,
+                "the stride of {} is {}, which is not a multiple of {}",
+                ty,
+                stride,
+                alignment
+            ));
         }
         if stride < element.size.unwrap_or(0).max(1) {
-            return fault(fault!(BLOCK_LAYOUT, "the stride of {} is {}, which leaves no room for its elements", ty, stride));
+            return fault(fault!(
+                BLOCK_LAYOUT,
+                "the stride of {} is {}, which leaves no room for its elements",
+                ty,
+                stride
+            ));
         }
-        let size = ty.length().zip(element.size).map(|(length, last)| length.saturating_sub(1).saturating_mul(stride).saturating_add(last));
+        let size = ty
+            .length()
+            .zip(element.size)
+            .map(|(length, last)| length.saturating_sub(1).saturating_mul(stride).saturating_add(last));
         let starts = 0..if element.straddles == 0 { 0 } else { ty.length().unwrap_or(16).min(16) };
-        let straddles = starts.fold(0, |all, n| all | element.straddles.rotate_right((n * (stride % 16) % 16) as u32));
+        let straddles =
+            starts.fold(0, |all, n| all | element.straddles.rotate_right((n * (stride % 16) % 16) as u32));
         Ok(Extent { size, alignment, straddles })
     }
 
@@ -250,10 +299,18 @@ impl<'m> Checker<'m> {
         let mut spans = Vec::with_capacity(ty.arg_count());
         for (n, member) in ty.args_from(0).enumerate() {
             let placement = Placement::of(ty, n);
-            let Some(offset) = placement.offset else { fail!(MISSING_LAYOUT, "member {} of {} needs an Offset", n, ty) };
+            let Some(offset) = placement.offset else {
+                fail!(MISSING_LAYOUT, "member {} of {} needs an Offset", n, ty)
+            };
             if member.holds(Contents::MATRIX) && member.without_arrays().op() == Op::TypeMatrix {
                 let is_placed = placement.matrix_stride.is_some() && placement.is_row_major.is_some();
-                ensure!(is_placed, MISSING_LAYOUT, "member {} of {} needs a MatrixStride, and RowMajor or ColMajor", n, ty);
+                ensure!(
+                    is_placed,
+                    MISSING_LAYOUT,
+                    "member {} of {} needs a MatrixStride, and RowMajor or ColMajor",
+                    n,
+                    ty
+                );
                 let has_room = placement.matrix_stride != Some(0) || rules.packing == Packing::Unchecked;
                 ensure!(has_room, BLOCK_LAYOUT, "member {} of {} has a MatrixStride of 0", n, ty);
             }
@@ -261,19 +318,54 @@ impl<'m> Checker<'m> {
             whole.alignment = whole.alignment.max(extent.alignment);
             let Some(offset) = offset.filter(|_| rules.packing != Packing::Unchecked) else { continue };
             let alignment = member_alignment(member, extent, rules);
-            ensure!(offset % alignment == 0, BLOCK_LAYOUT, "member {} of {} is at offset {}, which is not a multiple of {}", n, ty, offset, alignment);
+            ensure!(
+                offset % alignment == 0,
+                BLOCK_LAYOUT,
+                "member {} of {} is at offset {}, which is not a multiple of {}",
+                n,
+                ty,
+                offset,
+                alignment
+            );
             let straddles = extent.straddles.rotate_right((offset % 16) as u32);
-            ensure!(straddles & 1 == 0 || !ty.is_block(), BLOCK_LAYOUT, "member {} of {}, at offset {}, has a vector that straddles a 16-byte boundary", n, ty, offset);
+            ensure!(
+                straddles & 1 == 0 || !ty.is_block(),
+                BLOCK_LAYOUT,
+                "member {} of {}, at offset {}, has a vector that straddles a 16-byte boundary",
+                n,
+                ty,
+                offset
+            );
             let end = offset.saturating_add(extent.size.unwrap_or(0));
-            let is_padded = rules.packing != Packing::Scalar && (member.is_array() || member.op() == Op::TypeStruct);
-            spans.push((offset, n, if is_padded { end.checked_next_multiple_of(extent.alignment).unwrap_or(end) } else { end }));
+            let is_padded =
+                rules.packing != Packing::Scalar && (member.is_array() || member.op() == Op::TypeStruct);
+            spans.push((
+                offset,
+                n,
+                if is_padded { end.checked_next_multiple_of(extent.alignment).unwrap_or(end) } else { end },
+            ));
             (whole.size, whole.straddles) = (whole.size.max(Some(end)), whole.straddles | straddles);
         }
         spans.sort_unstable();
         for pair in spans.windows(2) {
             let ((_, before, free), (offset, n, _)) = (pair[0], pair[1]);
-            ensure!(ty.arg(before).op() != Op::TypeRuntimeArray, RUNTIME_ARRAY[4680], "member {} of {} lies after its runtime array", n, ty);
-            ensure!(offset >= free, BLOCK_LAYOUT, "member {} of {} is at offset {}, but member {} reaches up to {}", n, ty, offset, before, free);
+            ensure!(
+                ty.arg(before).op() != Op::TypeRuntimeArray,
+                RUNTIME_ARRAY[4680],
+                "member {} of {} lies after its runtime array",
+                n,
+                ty
+            );
+            ensure!(
+                offset >= free,
+                BLOCK_LAYOUT,
+                "member {} of {} is at offset {}, but member {} reaches up to {}",
+                n,
+                ty,
+                offset,
+                before,
+                free
+            );
         }
         Ok(Extent { alignment: rules.of_aggregate(whole.alignment), ..whole })
     }
@@ -286,7 +378,11 @@ impl<'m> Checker<'m> {
                 let placement = Placement::of(ty, n);
                 let extent = self.extent(member, placement, rules).ok();
                 let alignment = extent.map(|extent| member_alignment(member, extent, rules));
-                MemberLayout { offset: placement.offset.flatten(), size: extent.and_then(|extent| extent.size), alignment }
+                MemberLayout {
+                    offset: placement.offset.flatten(),
+                    size: extent.and_then(|extent| extent.size),
+                    alignment,
+                }
             });
             fault.note = Some(Box::new(Note::Layout(ty.into(), rows.collect(), String::new())));
         }
@@ -302,7 +398,9 @@ impl Placement {
                 Decoration::Offset => placement.offset = Some(Some(own.value().into())),
                 Decoration::OffsetIdEXT => placement.offset = Some(own.operand().unsigned()),
                 Decoration::MatrixStride => placement.matrix_stride = Some(own.value().into()),
-                kind @ (Decoration::RowMajor | Decoration::ColMajor) => placement.is_row_major = Some(kind == Decoration::RowMajor),
+                kind @ (Decoration::RowMajor | Decoration::ColMajor) => {
+                    placement.is_row_major = Some(kind == Decoration::RowMajor)
+                }
                 _ => {}
             }
         }
@@ -311,7 +409,11 @@ impl Placement {
 }
 
 fn member_alignment(member: Node<'_>, extent: Extent, rules: Rules) -> u64 {
-    if rules.is_relaxed && member.is(NUMBER.vector()) { u64::from(member.width() / 8).max(1) } else { extent.alignment }
+    if rules.is_relaxed && member.is(NUMBER.vector()) {
+        u64::from(member.width() / 8).max(1)
+    } else {
+        extent.alignment
+    }
 }
 
 /// A scalar is a vector of one component.
@@ -321,7 +423,11 @@ fn vector(width: u32, count: u32, rules: Rules) -> Extent {
     if count <= 1 || rules.packing == Packing::Scalar {
         return Extent { size: Some(size), alignment: component, straddles: 0 };
     }
-    let straddles = if !rules.is_relaxed || rules.packing == Packing::Unchecked { 0 } else { (!1u32 << 16u64.saturating_sub(size)) as u16 };
+    let straddles = if !rules.is_relaxed || rules.packing == Packing::Unchecked {
+        0
+    } else {
+        (!1u32 << 16u64.saturating_sub(size)) as u16
+    };
     Extent { size: Some(size), alignment: component * if count == 2 { 2 } else { 4 }, straddles }
 }
 
@@ -331,8 +437,19 @@ fn matrix(ty: Node<'_>, placement: Placement, rules: Rules) -> Checked<Extent> {
     let line = vector(ty.width(), if is_row_major { columns } else { rows }, rules);
     let alignment = rules.of_aggregate(line.alignment);
     let is_aligned = stride % alignment == 0 || rules.packing == Packing::Unchecked;
-    ensure!(is_aligned, BLOCK_LAYOUT, "the MatrixStride of {} is {}, which is not a multiple of {}", ty, stride, alignment);
-    let size = if is_row_major { u64::from(rows - 1) * stride + line.size.unwrap_or(0) } else { u64::from(columns) * stride };
+    ensure!(
+        is_aligned,
+        BLOCK_LAYOUT,
+        "the MatrixStride of {} is {}, which is not a multiple of {}",
+        ty,
+        stride,
+        alignment
+    );
+    let size = if is_row_major {
+        u64::from(rows - 1) * stride + line.size.unwrap_or(0)
+    } else {
+        u64::from(columns) * stride
+    };
     Ok(Extent { size: Some(size), alignment, straddles: 0 })
 }
 
@@ -341,10 +458,18 @@ pub fn check_is_wanted(variable: Node<'_>, storage: StorageClass) -> Checked {
     let ty = variable.data_type();
     let is_wanted = match storage {
         StorageClass::Function | StorageClass::Private => !variable.facts().since(5),
-        StorageClass::Workgroup => ty.without_array().is_block() && variable.has(Capability::WorkgroupMemoryExplicitLayoutKHR),
+        StorageClass::Workgroup => {
+            ty.without_array().is_block() && variable.has(Capability::WorkgroupMemoryExplicitLayoutKHR)
+        }
         StorageClass::UniformConstant => super::variables::is_heap(variable),
         _ => true,
     };
-    ensure!(is_wanted, NEEDLESS_LAYOUT[10684], "{} has offsets, strides or Block, which {} storage does not take", ty, storage);
+    ensure!(
+        is_wanted,
+        NEEDLESS_LAYOUT[10684],
+        "{} has offsets, strides or Block, which {} storage does not take",
+        ty,
+        storage
+    );
     Ok(())
 }

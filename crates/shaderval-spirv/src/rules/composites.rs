@@ -28,7 +28,9 @@ const VECTORS: Shape = SCALAR.or(POINTER).vector();
 pub fn check(inst: Node<'_>) -> Checked {
     let (ty, index) = (inst.ty(), &COMPOSITE_INDEX);
     match inst.op() {
-        Op::CompositeExtract => inst.expect_type(index, RESULT, indexed(inst, 0)?, "the type that the indexes lead to"),
+        Op::CompositeExtract => {
+            inst.expect_type(index, RESULT, indexed(inst, 0)?, "the type that the indexes lead to")
+        }
         Op::CompositeInsert => {
             inst.expect(index, 1, Same)?;
             inst.expect_type(index, 0, indexed(inst, 1)?, "the type that the indexes lead to")
@@ -51,11 +53,16 @@ fn copy(inst: Node<'_>) -> Checked {
     match inst.op() {
         Op::Transpose => {
             inst.signature(&COPY_TYPE, Is(FLOAT.matrix()), &[Is(FLOAT.matrix())])?;
-            let fits = ty.scalar() == source.scalar() && (ty.count(), ty.element().count()) == (source.element().count(), source.count());
+            let fits = ty.scalar() == source.scalar()
+                && (ty.count(), ty.element().count()) == (source.element().count(), source.count());
             ensure!(fits, COPY_TYPE, "the transpose of {} cannot be {}", source, ty);
         }
         Op::CopyLogical => {
-            ensure!(ty != source, COPY_TYPE, "the result must have another type than the operand; use OpCopyObject");
+            ensure!(
+                ty != source,
+                COPY_TYPE,
+                "the result must have another type than the operand; use OpCopyObject"
+            );
             ensure!(match_logically(ty, source), COPY_TYPE, "{} and {} differ in structure", source, ty);
         }
         _ => {
@@ -71,9 +78,19 @@ fn copy(inst: Node<'_>) -> Checked {
 fn indexed(inst: Node<'_>, n: usize) -> Checked<Node<'_>> {
     let (mut ty, indexes) = (inst.arg_ty(n), &inst.words()[n + 1..]);
     ensure!(!indexes.is_empty(), COMPOSITE_INDEX, "there must be at least one index");
-    ensure!(indexes.len() <= MOST_COMPOSITE_INDEXES, UNIVERSAL_LIMIT, "there are more than {} indexes", MOST_COMPOSITE_INDEXES);
+    ensure!(
+        indexes.len() <= MOST_COMPOSITE_INDEXES,
+        UNIVERSAL_LIMIT,
+        "there are more than {} indexes",
+        MOST_COMPOSITE_INDEXES
+    );
     for &index in indexes {
-        ensure!(ty.op() == Op::TypeStruct || ty.element().exists(), COMPOSITE_INDEX, "an index remains, but {} has no parts", ty);
+        ensure!(
+            ty.op() == Op::TypeStruct || ty.element().exists(),
+            COMPOSITE_INDEX,
+            "an index remains, but {} has no parts",
+            ty
+        );
         if let Some(count) = part_count(ty).filter(|&count| u64::from(index) >= count) {
             fail!(COMPOSITE_INDEX, "the index {} is out of bounds: {} has {} parts", index, ty, count);
         }
@@ -125,10 +142,24 @@ fn construct_vector(inst: Node<'_>) -> Checked {
     let (mut total, mut is_known) = (0, ty.count() > 0);
     for (n, part) in inst.args_from(0).map(Node::ty).enumerate() {
         let fits = part.scalar() == ty.scalar() && (part == ty.scalar() || part.is(VECTORS));
-        ensure!(fits, COMPOSITE_CONSTRUCT, "{} must be {} or a vector of it, but is {}", inst.operand(n), ty.scalar(), part);
+        ensure!(
+            fits,
+            COMPOSITE_CONSTRUCT,
+            "{} must be {} or a vector of it, but is {}",
+            inst.operand(n),
+            ty.scalar(),
+            part
+        );
         (total, is_known) = (total + u64::from(part.count()), is_known && part.count() > 0);
     }
-    ensure!(!is_known || total == u64::from(ty.count()), COMPOSITE_CONSTRUCT, "{} has {} components, but {} are given", ty, ty.count(), total);
+    ensure!(
+        !is_known || total == u64::from(ty.count()),
+        COMPOSITE_CONSTRUCT,
+        "{} has {} components, but {} are given",
+        ty,
+        ty.count(),
+        total
+    );
     Ok(())
 }
 
@@ -137,7 +168,14 @@ fn shuffle(inst: Node<'_>) -> Checked {
     inst.signature(&VECTOR_SHUFFLE, Is(VECTORS), &[Is(VECTORS); 2])?;
     let (ty, first, second, picks) = (inst.ty(), inst.arg_ty(0), inst.arg_ty(1), &inst.words()[2..]);
     let agrees = first.scalar() == ty.scalar() && second.scalar() == ty.scalar();
-    ensure!(agrees, VECTOR_SHUFFLE, "{} and {} must have the component type of the result, {}", first, second, ty);
+    ensure!(
+        agrees,
+        VECTOR_SHUFFLE,
+        "{} and {} must have the component type of the result, {}",
+        first,
+        second,
+        ty
+    );
     ensure!(
         ty.count() == 0 || picks.len() == ty.count() as usize,
         VECTOR_SHUFFLE,
@@ -148,7 +186,13 @@ fn shuffle(inst: Node<'_>) -> Checked {
     let available = u64::from(first.count()) + u64::from(second.count());
     for &pick in picks.iter().filter(|_| first.count() > 0 && second.count() > 0) {
         let exists = u64::from(pick) < available || pick == UNDEFINED_COMPONENT;
-        ensure!(exists, VECTOR_SHUFFLE, "there is no component {}: the vectors have {} together", pick, available);
+        ensure!(
+            exists,
+            VECTOR_SHUFFLE,
+            "there is no component {}: the vectors have {} together",
+            pick,
+            available
+        );
     }
     Ok(())
 }
@@ -166,8 +210,12 @@ pub fn match_by<'m>(left: Node<'m>, right: Node<'m>, agree: impl Fn(Node<'m>, No
             continue;
         }
         match (left.op(), right.op()) {
-            (Op::TypeArray, Op::TypeArray) if left.arg(1) == right.arg(1) => pending.push((left.arg(0), right.arg(0))),
-            (Op::TypeStruct, Op::TypeStruct) if left.arg_count() == right.arg_count() && agree(left, right) => {
+            (Op::TypeArray, Op::TypeArray) if left.arg(1) == right.arg(1) => {
+                pending.push((left.arg(0), right.arg(0)))
+            }
+            (Op::TypeStruct, Op::TypeStruct)
+                if left.arg_count() == right.arg_count() && agree(left, right) =>
+            {
                 pending.extend(left.args_from(0).zip(right.args_from(0)));
             }
             _ => return false,

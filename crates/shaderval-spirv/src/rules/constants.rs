@@ -20,7 +20,9 @@ pub fn check(inst: Node<'_>) -> Checked {
     let ty = inst.ty();
     match inst.op() {
         Op::Constant | Op::SpecConstant => literal(inst),
-        among!(Op: ConstantTrue | ConstantFalse | SpecConstantTrue | SpecConstantFalse) => inst.expect(&CONSTANT_TYPE, RESULT, Is(BOOL)),
+        among!(Op: ConstantTrue | ConstantFalse | SpecConstantTrue | SpecConstantFalse) => {
+            inst.expect(&CONSTANT_TYPE, RESULT, Is(BOOL))
+        }
         Op::ConstantSampler => inst.expect(&CONSTANT_TYPE, RESULT, OfType(Op::TypeSampler)),
         Op::ConstantNull => {
             ensure!(!ty.holds(Contents::NOT_NULLABLE), CONSTANT_TYPE, "{} has no null value", ty);
@@ -33,7 +35,9 @@ pub fn check(inst: Node<'_>) -> Checked {
         Op::ConstantDataKHR | Op::SpecConstantDataKHR => data(inst),
         Op::ConstantSizeOfEXT => {
             let described = inst.arg(0);
-            let is_descriptor = described.holds(Contents::DESCRIPTOR) && !described.is_array() && described.op() != Op::TypeStruct;
+            let is_descriptor = described.holds(Contents::DESCRIPTOR)
+                && !described.is_array()
+                && described.op() != Op::TypeStruct;
             ensure!(is_descriptor, CONSTANT_TYPE, "{} must be the type of a descriptor", inst.operand(0));
             inst.expect(&CONSTANT_TYPE, RESULT, Is(I32.or_bits(64)))
         }
@@ -50,7 +54,11 @@ fn literal(inst: Node<'_>) -> Checked {
 /// `word` is the last word of a literal of type `ty`.
 pub fn has_clean_high_bits(ty: Node<'_>, word: u32) -> bool {
     let unused = ty.width().wrapping_neg() % 32;
-    let extended = if ty.is(SINT) { ((word << unused).cast_signed() >> unused).cast_unsigned() } else { word << unused >> unused };
+    let extended = if ty.is(SINT) {
+        ((word << unused).cast_signed() >> unused).cast_unsigned()
+    } else {
+        word << unused >> unused
+    };
     extended == word
 }
 
@@ -79,10 +87,22 @@ fn composite(inst: Node<'_>) -> Checked {
 
 fn data(inst: Node<'_>) -> Checked {
     let ty = inst.ty();
-    ensure!(ty.op() == Op::TypeArray && ty.element().is(INT), CONSTANT_TYPE, "the result must be an array of integers, but is {}", ty);
+    ensure!(
+        ty.op() == Op::TypeArray && ty.element().is(INT),
+        CONSTANT_TYPE,
+        "the result must be an array of integers, but is {}",
+        ty
+    );
     if let Some(length) = ty.length() {
         let words = length.saturating_mul(ty.width().into()).div_ceil(32);
-        ensure!(words == inst.arg_count() as u64, CONSTANT_TYPE, "{} takes {} words of data, not {}", ty, words, inst.arg_count());
+        ensure!(
+            words == inst.arg_count() as u64,
+            CONSTANT_TYPE,
+            "{} takes {} words of data, not {}",
+            ty,
+            words,
+            inst.arg_count()
+        );
     }
     Ok(())
 }
@@ -90,7 +110,9 @@ fn data(inst: Node<'_>) -> Checked {
 fn operation(inst: Node<'_>) -> Checked {
     let (op, facts) = (Op(inst.word(0) as u16), inst.facts());
     let capability = match op {
-        Op::UConvert if !facts.since(4) && !facts.uses(Extension::SPV_AMD_gpu_shader_int16) => Some(Capability::Kernel),
+        Op::UConvert if !facts.since(4) && !facts.uses(Extension::SPV_AMD_gpu_shader_int16) => {
+            Some(Capability::Kernel)
+        }
         Op::QuantizeToF16 => Some(Capability::Shader),
         among!(Op: SConvert | UConvert | FConvert | SNegate | Not | IAdd | ISub | IMul | UDiv | SDiv | UMod | SRem | SMod
             | ShiftRightLogical | ShiftRightArithmetic | ShiftLeftLogical | BitwiseOr | BitwiseXor | BitwiseAnd
@@ -107,7 +129,13 @@ fn operation(inst: Node<'_>) -> Checked {
         _ => fail!(SPEC_CONSTANT_OPERATION, "{} cannot make a specialisation constant", op),
     };
     if let Some(capability) = capability {
-        ensure!(facts.has(capability), MISSING_CAPABILITY, "{} in a specialisation constant needs the capability {}", op, capability);
+        ensure!(
+            facts.has(capability),
+            MISSING_CAPABILITY,
+            "{} in a specialisation constant needs the capability {}",
+            op,
+            capability
+        );
     }
     inst.recast(op, 1, |inst| super::check_operation(inst, &mut Limits::default()))
 }

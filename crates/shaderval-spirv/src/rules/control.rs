@@ -33,7 +33,12 @@ pub fn check(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
     match inst.op() {
         Op::Function => function(inst, scope),
         Op::Return => {
-            ensure!(returned.op() == Op::TypeVoid || scope.is_broken(scope.function), FUNCTION_TYPE, "the function must return {}", returned);
+            ensure!(
+                returned.op() == Op::TypeVoid || scope.is_broken(scope.function),
+                FUNCTION_TYPE,
+                "the function must return {}",
+                returned
+            );
             Ok(())
         }
         Op::ReturnValue if scope.is_broken(scope.function) => Ok(()),
@@ -56,16 +61,29 @@ pub fn check(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
 
 fn function(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
     let signature = inst.arg(1);
-    ensure!(signature.op() == Op::TypeFunction, FUNCTION_TYPE, "{} must be an OpTypeFunction", inst.operand(1));
+    ensure!(
+        signature.op() == Op::TypeFunction,
+        FUNCTION_TYPE,
+        "{} must be an OpTypeFunction",
+        inst.operand(1)
+    );
     inst.expect_type(&FUNCTION_TYPE, RESULT, signature.arg(0), "the return type of the function type")?;
     let (expected, parameters) = (signature.arg_count() - 1, &scope.blocks.parameters);
     if expected != parameters.len() {
-        let fault = fault!(FUNCTION_TYPE, "the function's type has {} parameters, but the function has {}", expected, parameters.len());
-        return Err(fault.related("the first too many", parameters.get(expected).copied().unwrap_or(Index::UNDEFINED)));
+        let fault = fault!(
+            FUNCTION_TYPE,
+            "the function's type has {} parameters, but the function has {}",
+            expected,
+            parameters.len()
+        );
+        return Err(fault
+            .related("the first too many", parameters.get(expected).copied().unwrap_or(Index::UNDEFINED)));
     }
-    for (parameter, expected) in parameters.iter().map(|&index| scope.node(index)).zip(signature.args_from(1)) {
+    for (parameter, expected) in parameters.iter().map(|&index| scope.node(index)).zip(signature.args_from(1))
+    {
         if parameter.ty().class().is_type && !scope.is_broken(parameter.ty()) {
-            let checked = parameter.expect_type(&FUNCTION_TYPE, RESULT, expected, "its type in the function type");
+            let checked =
+                parameter.expect_type(&FUNCTION_TYPE, RESULT, expected, "its type in the function type");
             checked.map_err(|fault| fault.at(parameter))?;
         }
     }
@@ -107,13 +125,22 @@ fn switch(inst: Node<'_>) -> Checked {
     let cases = inst.words()[2..].chunks_exact(literal_words + 1);
     within(cases.len(), "cases", inst.facts().options.limits.switch_branches, "--max-switch-branches")?;
     for case in cases {
-        ensure!(has_clean_high_bits(ty, case[literal_words - 1]), BRANCH_OPERANDS, "a case's literal does not fit {}", ty);
+        ensure!(
+            has_clean_high_bits(ty, case[literal_words - 1]),
+            BRANCH_OPERANDS,
+            "a case's literal does not fit {}",
+            ty
+        );
     }
     Ok(())
 }
 
 fn loop_merge(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
-    ensure!(inst.arg(0) != inst.arg(1), BRANCH_OPERANDS, "the merge block and the continue target must differ");
+    ensure!(
+        inst.arg(0) != inst.arg(1),
+        BRANCH_OPERANDS,
+        "the merge block and the continue target must differ"
+    );
     let is_own = scope.blocks.block_of(inst.arg(0)) == scope.blocks.block_of(inst);
     ensure!(!is_own, BRANCH_OPERANDS, "a loop's header cannot be its merge block");
     let control = LoopControl(inst.word(2));
@@ -123,8 +150,10 @@ fn loop_merge(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
         BRANCH_OPERANDS,
         "DontUnroll contradicts Unroll, PeelCount and PartialCount"
     );
-    let earlier = control.only(LoopControl::DependencyLength | LoopControl::MinIterations | LoopControl::MaxIterations);
-    let is_zero = control.has(LoopControl::IterationMultiple) && inst.word(3 + earlier.0.count_ones() as usize) == 0;
+    let earlier =
+        control.only(LoopControl::DependencyLength | LoopControl::MinIterations | LoopControl::MaxIterations);
+    let is_zero =
+        control.has(LoopControl::IterationMultiple) && inst.word(3 + earlier.0.count_ones() as usize) == 0;
     ensure!(!is_zero, BRANCH_OPERANDS, "IterationMultiple must be above 0");
     Ok(())
 }
@@ -140,7 +169,13 @@ fn phi(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
     let Some(flow) = scope.flow else { return Ok(()) };
     let block = scope.blocks.block_of(inst);
     let (predecessors, count) = (flow.predecessors.of(block), inst.arg_count() / 2);
-    ensure!(count == predecessors.len(), PHI_OPERANDS, "{} blocks branch here, but the phi has {} values", predecessors.len(), count);
+    ensure!(
+        count == predecessors.len(),
+        PHI_OPERANDS,
+        "{} blocks branch here, but the phi has {} values",
+        predecessors.len(),
+        count
+    );
 
     let (mut few, mut many) = ([false; 8], Vec::new());
     let is_seen = if count <= few.len() {
@@ -156,7 +191,12 @@ fn phi(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
         let Ok(position) = predecessors.binary_search(&parent) else {
             fail!(PHI_OPERANDS, "block {} does not branch to this one", label);
         };
-        ensure!(!std::mem::replace(&mut is_seen[position], true), PHI_OPERANDS, "block {} is listed twice", label);
+        ensure!(
+            !std::mem::replace(&mut is_seen[position], true),
+            PHI_OPERANDS,
+            "block {} is listed twice",
+            label
+        );
         inst.expect(&PHI_OPERANDS, n, Same)?;
         if scope.contains(value) && !flow.is_available(scope.blocks.block_of(value), parent) {
             let fault = fault!(ID_DOMINANCE, "some path leaves block {} without defining {}", label, value);

@@ -32,7 +32,13 @@ pub fn check(inst: Node<'_>, limits: &mut Limits) -> Checked {
         Op::CooperativeVectorOuterProductAccumulateNV => {
             inst.signature(rule, Any, &[Any, OFFSET, vector, vector, CHOICE, CHOICE, Is(I32)])?;
             let (a, b) = (inst.arg_ty(2), inst.arg_ty(3));
-            ensure!(a.scalar() == b.scalar(), COOPERATIVE_VECTOR, "{} and {} must have one component type", a, b);
+            ensure!(
+                a.scalar() == b.scalar(),
+                COOPERATIVE_VECTOR,
+                "{} and {} must have one component type",
+                a,
+                b
+            );
         }
         _ => return multiply(inst, vector),
     }
@@ -42,7 +48,13 @@ pub fn check(inst: Node<'_>, limits: &mut Limits) -> Checked {
 fn array_pointer(inst: Node<'_>, n: usize) -> Checked {
     let pointee = shared_pointer(inst, n)?.pointee();
     let holds_numbers = !pointee.exists() || pointee.is_array() && pointee.element().is(NUMBERS);
-    ensure!(holds_numbers, COOPERATIVE_VECTOR, "{} must point to an array of numbers, not {}", inst.operand(n), pointee);
+    ensure!(
+        holds_numbers,
+        COOPERATIVE_VECTOR,
+        "{} must point to an array of numbers, not {}",
+        inst.operand(n),
+        pointee
+    );
     Ok(())
 }
 
@@ -60,7 +72,9 @@ fn multiply(inst: Node<'_>, vector: Want) -> Checked {
     for (n, want) in (sizes..inst.arg_count()).zip([CHOICE, CHOICE, CHOICE, Const(BOOL), Is(I32)]) {
         inst.expect(rule, n, want)?;
     }
-    let is_packed = inst.arg(1).u32().is_none_or(|own| matches!(ComponentType(own), among!(ComponentType: SignedInt8PackedNV | UnsignedInt8PackedNV)));
+    let is_packed = inst.arg(1).u32().is_none_or(|own| {
+        matches!(ComponentType(own), among!(ComponentType: SignedInt8PackedNV | UnsignedInt8PackedNV))
+    });
     for (ty, n, applies) in [(inst.ty(), sizes, true), (inst.arg_ty(0), sizes + 1, !is_packed)] {
         let agrees = !applies || ty.count() == 0 || inst.arg(n).u32().is_none_or(|size| size == ty.count());
         ensure!(agrees, COOPERATIVE_VECTOR, "{} must be the number of components of {}", inst.operand(n), ty);

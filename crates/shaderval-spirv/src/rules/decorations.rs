@@ -1,7 +1,9 @@
 //! Where each decoration may stand, and with which others.
 
 use rustc_hash::FxHashSet;
-use shaderval_spirv_syntax::{BuiltIn, ExtendedSet, FPFastMathMode, FPRoundingMode, Index, LinkageType, OpenCl};
+use shaderval_spirv_syntax::{
+    BuiltIn, ExtendedSet, FPFastMathMode, FPRoundingMode, Index, LinkageType, OpenCl,
+};
 
 use super::images::Image;
 use super::operands::{FORWARD_REFERENCE, ID_KIND, defined};
@@ -48,31 +50,72 @@ pub fn check_instruction(inst: Node<'_>) -> Checked {
         member(target, inst.word(1))?;
         ensure!(fits_member(kind), DECORATION_TARGET, "{} cannot decorate a member", kind);
     } else {
-        let needs_member = matches!(kind, among!(Decoration: RowMajor | ColMajor | MatrixStride | OffsetIdEXT));
-        ensure!(!needs_member || target.op() == Op::DecorationGroup, DECORATION_TARGET, "{} decorates only members", kind);
+        let needs_member =
+            matches!(kind, among!(Decoration: RowMajor | ColMajor | MatrixStride | OffsetIdEXT));
+        ensure!(
+            !needs_member || target.op() == Op::DecorationGroup,
+            DECORATION_TARGET,
+            "{} decorates only members",
+            kind
+        );
     }
     let takes_ids = inst.id_args().nth(1).is_some();
     if !matches!(op, Op::DecorateId | Op::MemberDecorateIdEXT) {
-        ensure!(!takes_ids || kind == Decoration::ConditionalINTEL, DECORATION_FORM, "{} takes an id, so it needs OpDecorateId", kind);
+        ensure!(
+            !takes_ids || kind == Decoration::ConditionalINTEL,
+            DECORATION_FORM,
+            "{} takes an id, so it needs OpDecorateId",
+            kind
+        );
         return Ok(());
     }
     ensure!(takes_ids, DECORATION_FORM, "{} takes no id, so it needs OpDecorate", kind);
-    ensure!(!is_member || kind == Decoration::OffsetIdEXT, DECORATION_FORM, "the only decoration of a member that takes an id is OffsetIdEXT");
-    ensure!(target.op() != Op::DecorationGroup, DECORATION_FORM, "a group cannot have a decoration that takes an id");
+    ensure!(
+        !is_member || kind == Decoration::OffsetIdEXT,
+        DECORATION_FORM,
+        "the only decoration of a member that takes an id is OffsetIdEXT"
+    );
+    ensure!(
+        target.op() != Op::DecorationGroup,
+        DECORATION_FORM,
+        "a group cannot have a decoration that takes an id"
+    );
     for (_, parameter) in inst.id_args().skip(1) {
-        ensure!(parameter.index() < target.index(), FORWARD_REFERENCE, "{} must be defined before {}, which it decorates", parameter, target);
+        ensure!(
+            parameter.index() < target.index(),
+            FORWARD_REFERENCE,
+            "{} must be defined before {}, which it decorates",
+            parameter,
+            target
+        );
     }
     Ok(())
 }
 
 fn member(ty: Node<'_>, member: u32) -> Checked {
-    ensure!(ty.op() == Op::TypeStruct && (member as usize) < ty.arg_count(), DECORATION_FORM, "{} has no member {}", ty, member);
+    ensure!(
+        ty.op() == Op::TypeStruct && (member as usize) < ty.arg_count(),
+        DECORATION_FORM,
+        "{} has no member {}",
+        ty,
+        member
+    );
     Ok(())
 }
 
 fn group(inst: Node<'_>) -> Checked {
-    ensure!(inst.arg(0).op() == Op::DecorationGroup, ID_KIND, "{} must be an OpDecorationGroup", inst.operand(0));
-    ensure!(inst.arg(0).index() < inst.index(), FORWARD_REFERENCE, "{} is used before it is defined", inst.operand(0));
+    ensure!(
+        inst.arg(0).op() == Op::DecorationGroup,
+        ID_KIND,
+        "{} must be an OpDecorationGroup",
+        inst.operand(0)
+    );
+    ensure!(
+        inst.arg(0).index() < inst.index(),
+        FORWARD_REFERENCE,
+        "{} is used before it is defined",
+        inst.operand(0)
+    );
     let mut seen = FxHashSet::default();
     for (n, target) in inst.id_args().skip(1) {
         if inst.op() == Op::GroupMemberDecorate {
@@ -113,7 +156,8 @@ pub fn check(module: &Module, is_broken: &[bool], findings: &mut Findings) {
         let is_direct = module.node(own.at()).arg(0) == target;
         let placed = if is_direct && own.member().is_none() { placement(own) } else { Ok(()) };
         let checked = placed.and_then(|()| meaning(module, own)).and_then(|()| conflict(own, &earlier));
-        let is_sound = findings.record(own.at(), checked.map_err(|fault| fault.related("what it decorates", target)));
+        let is_sound =
+            findings.record(own.at(), checked.map_err(|fault| fault.related("what it decorates", target)));
         if !earlier.iter().any(|other| other.kind() == own.kind()) {
             earlier.push(own);
         }
@@ -122,14 +166,18 @@ pub fn check(module: &Module, is_broken: &[bool], findings: &mut Findings) {
         }
     }
     for user in module.code().take_while(|_| !rounded.is_empty()).filter(|inst| !inst.is_debug()) {
-        for (n, value) in user.id_args().filter(|(_, value)| value.op() == Op::FConvert && rounded.contains(&value.index())) {
+        for (n, value) in
+            user.id_args().filter(|(_, value)| value.op() == Op::FConvert && rounded.contains(&value.index()))
+        {
             findings.record(value, rounded_use(user, n));
         }
     }
 }
 
 fn is_memory_object(target: Node<'_>) -> bool {
-    target.is_variable() || target.ty().is_pointer() && matches!(target.op(), among!(Op: FunctionParameter | RawAccessChainNV | BufferPointerEXT))
+    target.is_variable()
+        || target.ty().is_pointer()
+            && matches!(target.op(), among!(Op: FunctionParameter | RawAccessChainNV | BufferPointerEXT))
 }
 
 /// For a decoration that names its target itself.
@@ -138,10 +186,15 @@ fn placement(own: Decorated<'_>) -> Checked {
     let (kind, target) = (own.kind(), own.target());
     let (fits, what) = match kind {
         Decoration::SpecId => (
-            matches!(target.op(), among!(Op: SpecConstantTrue | SpecConstantFalse | SpecConstant | SpecConstantDataKHR)),
+            matches!(
+                target.op(),
+                among!(Op: SpecConstantTrue | SpecConstantFalse | SpecConstant | SpecConstantDataKHR)
+            ),
             "a scalar specialisation constant",
         ),
-        among!(Decoration: Block | BufferBlock | GLSLShared | GLSLPacked | CPacked) => (target.op() == Op::TypeStruct, "a struct type"),
+        among!(Decoration: Block | BufferBlock | GLSLShared | GLSLPacked | CPacked) => {
+            (target.op() == Op::TypeStruct, "a struct type")
+        }
         Decoration::ArrayStride => (target.is_array() || target.is_pointer(), "an array or pointer type"),
         Decoration::ArrayStrideIdEXT => (target.is_array(), "an array type"),
         Decoration::BuiltIn if own.value() == BuiltIn::WorkgroupSize.0 && target.has(Capability::Shader) => {
@@ -168,11 +221,17 @@ fn placement(own: Decorated<'_>) -> Checked {
             6672,
         ),
         Decoration::Index => (storage == StorageClass::Output, 0),
-        Decoration::Binding | Decoration::DescriptorSet => {
-            (matches!(storage, among!(StorageClass: StorageBuffer | Uniform | UniformConstant | TileAttachmentQCOM)), 6491)
-        }
+        Decoration::Binding | Decoration::DescriptorSet => (
+            matches!(
+                storage,
+                among!(StorageClass: StorageBuffer | Uniform | UniformConstant | TileAttachmentQCOM)
+            ),
+            6491,
+        ),
         Decoration::InputAttachmentIndex => (storage == StorageClass::UniformConstant, 6678),
-        among!(Decoration: Flat | NoPerspective | Centroid | Sample) => (matches!(storage, StorageClass::Input | StorageClass::Output), 4670),
+        among!(Decoration: Flat | NoPerspective | Centroid | Sample) => {
+            (matches!(storage, StorageClass::Input | StorageClass::Output), 4670)
+        }
         Decoration::PerVertexKHR => return super::interfaces::check_per_vertex_storage(storage),
         _ => (true, 0),
     };
@@ -188,13 +247,21 @@ fn meaning(module: &Module, own: Decorated<'_>) -> Checked {
         Ok(())
     };
     match kind {
-        Decoration::GLSLShared | Decoration::GLSLPacked if target.in_vulkan() => fail!(DECORATION_VALUE[4669], "Vulkan has no {} layout", kind),
+        Decoration::GLSLShared | Decoration::GLSLPacked if target.in_vulkan() => {
+            fail!(DECORATION_VALUE[4669], "Vulkan has no {} layout", kind)
+        }
         Decoration::Coherent | Decoration::Volatile if target.has(Capability::VulkanMemoryModel) => {
-            fail!(DECORATION_VALUE, "under the Vulkan memory model, memory operands take the place of {}", kind)
+            fail!(
+                DECORATION_VALUE,
+                "under the Vulkan memory model, memory operands take the place of {}",
+                kind
+            )
         }
         Decoration::BuiltIn if target.in_vulkan() => super::built_ins::check_decoration(own),
         Decoration::RelaxedPrecision => requires(is_member || !target.class().is_type, "a value or a member"),
-        Decoration::Block | Decoration::BufferBlock => requires(target.op() == Op::TypeStruct, "a struct type"),
+        Decoration::Block | Decoration::BufferBlock => {
+            requires(target.op() == Op::TypeStruct, "a struct type")
+        }
         Decoration::Location => requires(is_member || target.is_variable(), "a variable or a member"),
         Decoration::Component => component(own),
         Decoration::NonWritable | Decoration::NonReadable if !is_member => {
@@ -202,28 +269,49 @@ fn meaning(module: &Module, own: Decorated<'_>) -> Checked {
         }
         Decoration::Uniform | Decoration::UniformId => {
             requires(target.ty().exists() && target.ty().op() != Op::TypeVoid, "a value")?;
-            if kind == Decoration::UniformId { execution_scope(module.node(own.at()), 2, &mut Limits::default()) } else { Ok(()) }
+            if kind == Decoration::UniformId {
+                execution_scope(module.node(own.at()), 2, &mut Limits::default())
+            } else {
+                Ok(())
+            }
         }
         Decoration::NoSignedWrap | Decoration::NoUnsignedWrap => requires(
-            matches!(target.op(), among!(Op: IAdd | ISub | IMul | ShiftLeftLogical | SNegate | ExtInst | ExtInstWithForwardRefsKHR)),
+            matches!(
+                target.op(),
+                among!(Op: IAdd | ISub | IMul | ShiftLeftLogical | SNegate | ExtInst | ExtInstWithForwardRefsKHR)
+            ),
             "integer arithmetic that can overflow",
         ),
         Decoration::FPFastMathMode => fast_math_flags(FPFastMathMode(own.value())),
         Decoration::FPRoundingMode => {
-            let is_allowed = !target.in_vulkan() || matches!(FPRoundingMode(own.value()), FPRoundingMode::RTE | FPRoundingMode::RTZ);
+            let is_allowed = !target.in_vulkan()
+                || matches!(FPRoundingMode(own.value()), FPRoundingMode::RTE | FPRoundingMode::RTZ);
             ensure!(is_allowed, DECORATION_VALUE[4675], "in Vulkan, the rounding mode must be RTE or RTZ");
             requires(rounds(target), "a conversion of floats")
         }
         Decoration::CooperativeMatrixTransposeEXT => requires(
             target.ty().is_cooperative_matrix()
-                && ((Op::ConvertFToU..=Op::FConvert).contains(&target.op()) || target.op() == Op::CooperativeMatrixConvertUseEXT),
+                && ((Op::ConvertFToU..=Op::FConvert).contains(&target.op())
+                    || target.op() == Op::CooperativeMatrixConvertUseEXT),
             "a conversion of cooperative matrices",
         ),
         Decoration::ArrayStrideIdEXT | Decoration::OffsetIdEXT => {
             let value = own.operand();
-            ensure!(value.is_constant() && value.ty().is(I32), DECORATION_VALUE, "{} must be a 32-bit integer constant", value);
-            ensure!(kind == Decoration::OffsetIdEXT || value.unsigned() != Some(0), DECORATION_VALUE, "a stride cannot be 0");
-            requires(kind == Decoration::ArrayStrideIdEXT || target.holds(Contents::DESCRIPTOR), "a member of a struct that holds descriptors")
+            ensure!(
+                value.is_constant() && value.ty().is(I32),
+                DECORATION_VALUE,
+                "{} must be a 32-bit integer constant",
+                value
+            );
+            ensure!(
+                kind == Decoration::OffsetIdEXT || value.unsigned() != Some(0),
+                DECORATION_VALUE,
+                "a stride cannot be 0"
+            );
+            requires(
+                kind == Decoration::ArrayStrideIdEXT || target.holds(Contents::DESCRIPTOR),
+                "a member of a struct that holds descriptors",
+            )
         }
         Decoration::LinkageAttributes if is_imported(target) && target.op() == Op::Variable => {
             ensure!(target.arg_count() == 1, LINKAGE, "an imported variable cannot have an initializer");
@@ -234,13 +322,16 @@ fn meaning(module: &Module, own: Decorated<'_>) -> Checked {
 }
 
 pub fn is_imported(target: Node<'_>) -> bool {
-    let is_import = |own: Decorated<'_>| own.kind() == Decoration::LinkageAttributes && own.parameters().last() == Some(&LinkageType::Import.0);
+    let is_import = |own: Decorated<'_>| {
+        own.kind() == Decoration::LinkageAttributes && own.parameters().last() == Some(&LinkageType::Import.0)
+    };
     target.decorations().any(is_import)
 }
 
 pub fn fast_math_flags(flags: FPFastMathMode) -> Checked {
     let prerequisites = FPFastMathMode::AllowContract | FPFastMathMode::AllowReassoc;
-    let is_complete = !flags.has(FPFastMathMode::AllowTransform) || flags.only(prerequisites) == prerequisites;
+    let is_complete =
+        !flags.has(FPFastMathMode::AllowTransform) || flags.only(prerequisites) == prerequisites;
     ensure!(is_complete, DECORATION_VALUE, "AllowTransform needs AllowContract and AllowReassoc");
     Ok(())
 }
@@ -257,11 +348,17 @@ fn rounds(inst: Node<'_>) -> bool {
 fn rounded_use(user: Node<'_>, n: usize) -> Checked {
     let pointer = if user.op() == Op::Store && n == 1 { user.arg_ty(0) } else { user.undefined() };
     let is_narrowing_store = pointer.pointee().is(FLOATS.bits(16))
-        && matches!(StorageClass(pointer.word(0)), among!(StorageClass: StorageBuffer | Uniform | PushConstant | Input | Output | PhysicalStorageBuffer));
+        && matches!(
+            StorageClass(pointer.word(0)),
+            among!(StorageClass: StorageBuffer | Uniform | PushConstant | Input | Output | PhysicalStorageBuffer)
+        );
     if is_narrowing_store || user.op() == Op::FConvert {
         return Ok(());
     }
-    let fault = fault!(DECORATION_TARGET, "in a shader, a conversion with FPRoundingMode may only be stored, as 16-bit floats, to a buffer or an output");
+    let fault = fault!(
+        DECORATION_TARGET,
+        "in a shader, a conversion with FPRoundingMode may only be stored, as 16-bit floats, to a buffer or an output"
+    );
     Err(fault.related("it is used here", user))
 }
 
@@ -269,8 +366,17 @@ fn takes_access_qualifier(target: Node<'_>, kind: Decoration) -> bool {
     let (pointee, is_read_only) = (target.ty().pointee().without_array(), kind == Decoration::NonWritable);
     match target.ty().storage() {
         Some(StorageClass::Uniform) if target.op() == Op::BufferPointerEXT => !is_read_only,
-        _ if !pointee.exists() || target.op() == Op::RawAccessChainNV || target.op() == Op::BufferPointerEXT => is_memory_object(target),
-        Some(StorageClass::Function | StorageClass::Private) if is_read_only && target.is_variable() && target.facts().since(4) => true,
+        _ if !pointee.exists()
+            || target.op() == Op::RawAccessChainNV
+            || target.op() == Op::BufferPointerEXT =>
+        {
+            is_memory_object(target)
+        }
+        Some(StorageClass::Function | StorageClass::Private)
+            if is_read_only && target.is_variable() && target.facts().since(4) =>
+        {
+            true
+        }
         Some(StorageClass::Uniform) if pointee.is_block() => true,
         Some(StorageClass::StorageBuffer) if pointee.is_decorated(Decoration::Block) => true,
         storage => {
@@ -285,8 +391,13 @@ fn component(own: Decorated<'_>) -> Checked {
     let ty = match own.member() {
         Some(member) if target.op() == Op::TypeStruct => target.arg(member),
         _ => {
-            let is_interface = matches!(target.ty().storage(), Some(StorageClass::Input | StorageClass::Output));
-            ensure!(is_interface || target.op() == Op::FunctionParameter, DECORATION_TARGET, "Component decorates only inputs, outputs and members");
+            let is_interface =
+                matches!(target.ty().storage(), Some(StorageClass::Input | StorageClass::Output));
+            ensure!(
+                is_interface || target.op() == Op::FunctionParameter,
+                DECORATION_TARGET,
+                "Component decorates only inputs, outputs and members"
+            );
             target.data_type()
         }
     };
@@ -294,13 +405,29 @@ fn component(own: Decorated<'_>) -> Checked {
     if !target.in_vulkan() {
         return Ok(());
     }
-    ensure!(ty.is(NUMBERS), COMPONENT[10583], "only numbers, vectors and arrays of them have a Component, not {}", ty);
+    ensure!(
+        ty.is(NUMBERS),
+        COMPONENT[10583],
+        "only numbers, vectors and arrays of them have a Component, not {}",
+        ty
+    );
     ensure!(first <= 3, COMPONENT[4920], "a location has the components 0 to 3, not {}", first);
     let is_wide = ty.width() == 64;
-    ensure!(!is_wide || ty.count() <= 2, COMPONENT[7703], "{} fills more than a location, so it cannot have a Component", ty);
+    ensure!(
+        !is_wide || ty.count() <= 2,
+        COMPONENT[7703],
+        "{} fills more than a location, so it cannot have a Component",
+        ty
+    );
     ensure!(!is_wide || first % 2 == 0, COMPONENT[4923], "a 64-bit value must start at component 0 or 2");
     let fits = u64::from(first) + (u64::from(ty.count()) << u32::from(is_wide)) <= 4;
-    ensure!(fits, COMPONENT[if is_wide { 4922 } else { 4921 }], "{} does not fit a location from component {} on", ty, first);
+    ensure!(
+        fits,
+        COMPONENT[if is_wide { 4922 } else { 4921 }],
+        "{} does not fit a location from component {} on",
+        ty,
+        first
+    );
     Ok(())
 }
 
@@ -319,11 +446,22 @@ fn conflict(own: Decorated<'_>, earlier: &[Decorated<'_>]) -> Checked {
     let kind = own.kind();
     for other in earlier {
         let pair = (kind.min(other.kind()), kind.max(other.kind()));
-        let places_built_in = matches!(pair, (D::BuiltIn, D::Location | D::Component)) && own.target().in_vulkan() && own.member().is_none();
-        let fault = if kind == other.kind() && !matches!(kind, D::UserSemantic | D::FuncParamAttr) && kind < D::SIMTCallINTEL {
+        let places_built_in = matches!(pair, (D::BuiltIn, D::Location | D::Component))
+            && own.target().in_vulkan()
+            && own.member().is_none();
+        let fault = if kind == other.kind()
+            && !matches!(kind, D::UserSemantic | D::FuncParamAttr)
+            && kind < D::SIMTCallINTEL
+        {
             fault!(DECORATION_CONFLICT, "{} already has the decoration {}", own.target(), kind)
         } else if places_built_in || OPPOSITES.contains(&pair) {
-            fault!(DECORATION_CONFLICT[if places_built_in { 4915 } else { 0 }], "{} cannot have both {} and {}", own.target(), other.kind(), kind)
+            fault!(
+                DECORATION_CONFLICT[if places_built_in { 4915 } else { 0 }],
+                "{} cannot have both {} and {}",
+                own.target(),
+                other.kind(),
+                kind
+            )
         } else {
             continue;
         };

@@ -20,9 +20,19 @@ rules! {
 }
 
 pub fn check_type(ty: Node<'_>) -> Checked {
-    ensure!((ty.word(0) as usize) < ty.arg_count() - 1, GRAPH_TYPE, "the graph needs a type for each of {} inputs, and at least one output", ty.word(0));
+    ensure!(
+        (ty.word(0) as usize) < ty.arg_count() - 1,
+        GRAPH_TYPE,
+        "the graph needs a type for each of {} inputs, and at least one output",
+        ty.word(0)
+    );
     for part in ty.args_from(1) {
-        ensure!(part.without_array().op() == Op::TypeTensorARM, GRAPH_TYPE, "{} must be a tensor or an array of tensors", part);
+        ensure!(
+            part.without_array().op() == Op::TypeTensorARM,
+            GRAPH_TYPE,
+            "{} must be a tensor or an array of tensors",
+            part
+        );
     }
     Ok(())
 }
@@ -40,12 +50,19 @@ pub fn check(resolved: &Resolved, findings: &mut Findings) {
         findings.push(fault!(GRAPH_LAYOUT, "the capability GraphARM needs an OpGraphEntryPointARM"));
     }
     let (mut numbers, mut names) = (FxHashSet::default(), FxHashSet::default());
-    for constant in module.declarations().filter(|inst| inst.op() == Op::GraphConstantARM && !numbers.insert(inst.word(0))) {
-        findings.push(fault!(GRAPH_LAYOUT, "another graph constant has the number {}", constant.word(0)).at(constant));
+    for constant in module
+        .declarations()
+        .filter(|inst| inst.op() == Op::GraphConstantARM && !numbers.insert(inst.word(0)))
+    {
+        findings.push(
+            fault!(GRAPH_LAYOUT, "another graph constant has the number {}", constant.word(0)).at(constant),
+        );
     }
     for entry in module.each(&module.layout.graph_entry_points) {
         if !names.insert(entry.string(1)) {
-            findings.push(fault!(GRAPH_LAYOUT, "another graph entry point is named `{}`", entry.string(1)).at(entry));
+            findings.push(
+                fault!(GRAPH_LAYOUT, "another graph entry point is named `{}`", entry.string(1)).at(entry),
+            );
         }
         findings.record(entry, entry_point(entry));
     }
@@ -61,9 +78,17 @@ fn entry_point(entry: Node<'_>) -> Checked {
         return Ok(());
     }
     let (expected, found) = (ty.arg_count() - 1, entry.id_args().count() - 1);
-    ensure!(expected == found, GRAPH_TYPE, "the graph has {} inputs and outputs, but {} variables are listed", expected, found);
+    ensure!(
+        expected == found,
+        GRAPH_TYPE,
+        "the graph has {} inputs and outputs, but {} variables are listed",
+        expected,
+        found
+    );
     for ((_, variable), expected) in entry.id_args().skip(1).zip(ty.args_from(1)) {
-        let fits = variable.op() == Op::Variable && StorageClass(variable.word(0)) == StorageClass::UniformConstant && variable.data_type() == expected;
+        let fits = variable.op() == Op::Variable
+            && StorageClass(variable.word(0)) == StorageClass::UniformConstant
+            && variable.data_type() == expected;
         ensure!(fits, GRAPH_TYPE, "{} must be a UniformConstant variable that holds {}", variable, expected);
     }
     Ok(())
@@ -96,12 +121,18 @@ fn graph(resolved: &Resolved, body: &Body) -> Checked {
         }
         instruction(resolved, body, inst, part, &mut taken).map_err(|fault| fault.at(inst))?;
     }
-    if reached == Part::Outputs { Ok(()) } else { Err(fault!(GRAPH_LAYOUT, "a graph needs an OpGraphSetOutputARM").at(body.end)) }
+    if reached == Part::Outputs {
+        Ok(())
+    } else {
+        Err(fault!(GRAPH_LAYOUT, "a graph needs an OpGraphSetOutputARM").at(body.end))
+    }
 }
 
 fn instruction(resolved: &Resolved, body: &Body, inst: Node<'_>, part: Part, taken: &mut Taken) -> Checked {
     let signature = resolved.module.node(body.start).ty();
-    if in_declaration(inst, &resolved.is_broken, |_| false)? == Operands::Broken || resolved.is_broken(signature.index()) {
+    if in_declaration(inst, &resolved.is_broken, |_| false)? == Operands::Broken
+        || resolved.is_broken(signature.index())
+    {
         return Ok(());
     }
     for (n, arg) in inst.id_args() {
@@ -118,17 +149,26 @@ fn instruction(resolved: &Resolved, body: &Body, inst: Node<'_>, part: Part, tak
     let are_constant = inst.args_from(index).all(Node::is_constant);
     ensure!(are_constant || !inst.in_vulkan(), GRAPH_TYPE[vuid], "in Vulkan, the indexes must be constants");
     let Some(slot) = inst.arg(index).unsigned() else { return Ok(()) };
-    ensure!(slot < slots.len() as u64, GRAPH_TYPE, "{} is {}, but there are only {}", inst.operand(index), slot, slots.len());
+    ensure!(
+        slot < slots.len() as u64,
+        GRAPH_TYPE,
+        "{} is {}, but there are only {}",
+        inst.operand(index),
+        slot,
+        slots.len()
+    );
     let (mut expected, element) = (signature.arg(slots.start + slot as usize), inst.arg(index + 1));
     if element.exists() {
-        let exists = expected.is_array() && element.unsigned().zip(expected.length()).is_none_or(|(n, length)| n < length);
+        let exists = expected.is_array()
+            && element.unsigned().zip(expected.length()).is_none_or(|(n, length)| n < length);
         ensure!(exists, GRAPH_TYPE, "{} has no element {}", expected, element);
         expected = expected.element();
     }
     inst.expect_type(&GRAPH_TYPE, value, expected, "its type in the graph's type")?;
     if !element.exists() || element.unsigned().is_some() {
         let elements = taken.entry((part, slot)).or_default();
-        let is_new = elements.insert(element.unsigned()) && (elements.len() == 1 || !elements.contains(&None));
+        let is_new =
+            elements.insert(element.unsigned()) && (elements.len() == 1 || !elements.contains(&None));
         ensure!(is_new, GRAPH_LAYOUT, "an earlier instruction of the graph has the same indexes");
     }
     Ok(())

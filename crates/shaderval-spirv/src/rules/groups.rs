@@ -30,11 +30,18 @@ pub fn non_uniform(inst: Node<'_>, limits: &mut Limits) -> Checked {
         among!(Op: GroupNonUniformBroadcastFirst | GroupNonUniformShuffle | GroupNonUniformShuffleXor | GroupNonUniformShuffleUp
             | GroupNonUniformShuffleDown) => (SCALARS, &[Any, Same, Is(UINT)]),
         Op::GroupNonUniformBallot => (BALLOT, &[Any, Is(BOOL)]),
-        Op::GroupNonUniformInverseBallot | Op::GroupNonUniformBallotBitExtract => (BOOL, &[Any, Is(BALLOT), Is(UINT)]),
+        Op::GroupNonUniformInverseBallot | Op::GroupNonUniformBallotBitExtract => {
+            (BOOL, &[Any, Is(BALLOT), Is(UINT)])
+        }
         Op::GroupNonUniformBallotFindLSB | Op::GroupNonUniformBallotFindMSB => (UINT, &[Any, Is(BALLOT)]),
         Op::GroupNonUniformBallotBitCount => {
-            let is_allowed = !inst.in_vulkan() || GroupOperation(inst.word(1)) <= GroupOperation::ExclusiveScan;
-            ensure!(is_allowed, GROUP_OPERATION[4685], "in Vulkan, bits are counted by Reduce, InclusiveScan or ExclusiveScan");
+            let is_allowed =
+                !inst.in_vulkan() || GroupOperation(inst.word(1)) <= GroupOperation::ExclusiveScan;
+            ensure!(
+                is_allowed,
+                GROUP_OPERATION[4685],
+                "in Vulkan, bits are counted by Reduce, InclusiveScan or ExclusiveScan"
+            );
             (UINT, &[Any, Any, Is(BALLOT)])
         }
         Op::GroupNonUniformRotateKHR => {
@@ -49,7 +56,9 @@ pub fn non_uniform(inst: Node<'_>, limits: &mut Limits) -> Checked {
 
 fn reduction(inst: Node<'_>) -> Checked {
     let result = match inst.op() {
-        among!(Op: GroupNonUniformFAdd | GroupNonUniformFMul | GroupNonUniformFMin | GroupNonUniformFMax) => FLOATS,
+        among!(Op: GroupNonUniformFAdd | GroupNonUniformFMul | GroupNonUniformFMin | GroupNonUniformFMax) => {
+            FLOATS
+        }
         among!(Op: GroupNonUniformLogicalAnd | GroupNonUniformLogicalOr | GroupNonUniformLogicalXor) => BOOLS,
         Op::GroupNonUniformUMin | Op::GroupNonUniformUMax => UINTS,
         _ => INTS,
@@ -57,9 +66,18 @@ fn reduction(inst: Node<'_>) -> Checked {
     inst.signature(&GROUP_TYPE, Is(result), &[Any, Any, Same])?;
     let operation = GroupOperation(inst.word(1));
     if inst.arg_count() > 3 {
-        return inst.expect(&GROUP_OPERATION, 3, if operation > GroupOperation::ClusteredReduce { Is(INT.vec(4)) } else { Const(UINT) });
+        return inst.expect(
+            &GROUP_OPERATION,
+            3,
+            if operation > GroupOperation::ClusteredReduce { Is(INT.vec(4)) } else { Const(UINT) },
+        );
     }
-    ensure!(operation < GroupOperation::ClusteredReduce, GROUP_OPERATION, "{} needs one more operand", operation);
+    ensure!(
+        operation < GroupOperation::ClusteredReduce,
+        GROUP_OPERATION,
+        "{} needs one more operand",
+        operation
+    );
     Ok(())
 }
 
@@ -71,7 +89,11 @@ pub fn uniform(inst: Node<'_>) -> Checked {
         among!(Op: GroupFAdd | GroupFMin | GroupFMax) => inst.signature(rule, Is(FLOATS), &[Any, Any, Same]),
         Op::GroupWaitEvents => {
             let is_untyped = inst.arg_ty(2).op() == Op::TypeUntypedPointerKHR;
-            inst.signature(rule, Any, &[Any, Is(I32), if is_untyped { Any } else { PointerTo(Op::TypeEvent) }])
+            inst.signature(
+                rule,
+                Any,
+                &[Any, Is(I32), if is_untyped { Any } else { PointerTo(Op::TypeEvent) }],
+            )
         }
         Op::GroupAsyncCopy => copy(inst),
         _ => inst.signature(rule, Is(INTS), &[Any, Any, Same]),
@@ -85,7 +107,8 @@ fn copy(inst: Node<'_>) -> Checked {
     let is_numeric = target.pointee().is(NUMBERS) && target.pointee() == source.pointee();
     ensure!(is_numeric, GROUP_TYPE, "{} and {} must point to one numeric type", target, source);
     let ends = [Some(StorageClass::Workgroup), Some(StorageClass::CrossWorkgroup)];
-    let crosses = [target.storage(), source.storage()] == ends || [source.storage(), target.storage()] == ends;
+    let crosses =
+        [target.storage(), source.storage()] == ends || [source.storage(), target.storage()] == ends;
     ensure!(crosses, GROUP_TYPE, "the copy must go between Workgroup and CrossWorkgroup storage");
     Ok(())
 }

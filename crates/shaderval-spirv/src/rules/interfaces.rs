@@ -66,21 +66,46 @@ pub fn check(resolved: &Resolved, entries: &[Entry<'_>], program: &Program<'_>, 
         let mut has_push_constants = 0;
         for variable in module.each(&module.layout.variables) {
             let (users, listers) = std::mem::take(&mut masks[variable.index().get()]);
-            let (storage, first_of) = (storage_of(variable), |mask: u64| &batch[mask.trailing_zeros() as usize]);
+            let (storage, first_of) =
+                (storage_of(variable), |mask: u64| &batch[mask.trailing_zeros() as usize]);
             if users & !listers != 0 && (module.facts.since(4) || is_interface(storage)) {
                 let entry = first_of(users & !listers);
-                let fault = fault!(INTERFACE_LIST, "entry point `{}` uses {}, but does not list it", entry.name(), variable);
+                let fault = fault!(
+                    INTERFACE_LIST,
+                    "entry point `{}` uses {}, but does not list it",
+                    entry.name(),
+                    variable
+                );
                 let function = module.layout.functions[CallGraph::index(entry.function)].start;
-                findings.push(fault.at(entry.declaration).related("the variable", variable).related("the function", function));
+                findings.push(
+                    fault
+                        .at(entry.declaration)
+                        .related("the variable", variable)
+                        .related("the function", function),
+                );
             }
-            if storage == StorageClass::PushConstant && module.facts.is_vulkan && !module.facts.has(Capability::PushConstantBanksNV) {
+            if storage == StorageClass::PushConstant
+                && module.facts.is_vulkan
+                && !module.facts.has(Capability::PushConstantBanksNV)
+            {
                 if users & has_push_constants != 0 {
                     let name = first_of(users & has_push_constants).name();
-                    findings.push(fault!(INTERFACE_CONFLICT[6674], "entry point `{}` uses another block of push constants", name).at(variable));
+                    findings.push(
+                        fault!(
+                            INTERFACE_CONFLICT[6674],
+                            "entry point `{}` uses another block of push constants",
+                            name
+                        )
+                        .at(variable),
+                    );
                 }
                 has_push_constants |= users;
             }
-            if let Some(fault) = (users != 0).then(|| binding(variable).err()).flatten().filter(|_| unbound.insert(variable.index())) {
+            if let Some(fault) = (users != 0)
+                .then(|| binding(variable).err())
+                .flatten()
+                .filter(|_| unbound.insert(variable.index()))
+            {
                 findings.push(fault.at(variable));
             }
         }
@@ -88,14 +113,24 @@ pub fn check(resolved: &Resolved, entries: &[Entry<'_>], program: &Program<'_>, 
 }
 
 /// Checks an entry point's list, and collects its sound variables.
-fn list<'m>(resolved: &Resolved, entry: &Entry<'m>, bit: u64, masks: &mut [(u64, u64)], listed: &mut Vec<Node<'m>>) -> Checked {
+fn list<'m>(
+    resolved: &Resolved,
+    entry: &Entry<'m>,
+    bit: u64,
+    masks: &mut [(u64, u64)],
+    listed: &mut Vec<Node<'m>>,
+) -> Checked {
     let lists_all = resolved.module.facts.since(4);
     for variable in entry.interface().filter(|variable| variable.exists()) {
         let is_global = variable.is_variable() && variable.index() < resolved.module.layout.code_start;
         let fault = if !is_global {
             fault!(INTERFACE_LIST, "{} is not a global variable", variable)
         } else if !lists_all && !is_interface(storage_of(variable)) {
-            fault!(INTERFACE_LIST, "before SPIR-V 1.4, an entry point lists only inputs and outputs, which {} is not", variable)
+            fault!(
+                INTERFACE_LIST,
+                "before SPIR-V 1.4, an entry point lists only inputs and outputs, which {} is not",
+                variable
+            )
         } else if masks[variable.index().get()].1 & bit == 0 {
             masks[variable.index().get()].1 |= bit;
             listed.extend((!resolved.is_broken(variable.index())).then_some(variable));
@@ -115,7 +150,10 @@ fn check_listed(entry: &Entry<'_>, listed: &[Node<'_>], findings: &mut Findings)
     findings.record(at, singletons(entry, listed));
     findings.record(at, workgroup_blocks(listed));
     for &variable in listed {
-        findings.record(variable, stage_variable(entry, variable).map_err(|fault| fault.related("the entry point", at)));
+        findings.record(
+            variable,
+            stage_variable(entry, variable).map_err(|fault| fault.related("the entry point", at)),
+        );
     }
     if facts.is_vulkan {
         findings.record(at, repeated_built_ins(listed));
@@ -132,7 +170,9 @@ fn singletons(entry: &Entry<'_>, listed: &[Node<'_>]) -> Checked {
     for &variable in listed {
         let storage = storage_of(variable);
         let (slot, vuid) = match storage {
-            _ if is_interface(storage) && has_built_in_members(variable.data_type()) => (usize::from(storage == StorageClass::Input), 0),
+            _ if is_interface(storage) && has_built_in_members(variable.data_type()) => {
+                (usize::from(storage == StorageClass::Input), 0)
+            }
             StorageClass::TaskPayloadWorkgroupEXT => (2, 0),
             _ if !facts.is_vulkan => continue,
             StorageClass::PushConstant if !facts.has(Capability::PushConstantBanksNV) => (3, 6673),
@@ -144,7 +184,12 @@ fn singletons(entry: &Entry<'_>, listed: &[Node<'_>]) -> Checked {
         let first = std::mem::replace(&mut firsts[slot], variable.index());
         if first != Index::UNDEFINED {
             let what = if slot < 2 { "block of built-ins" } else { "variable" };
-            let fault = fault!(INTERFACE_CONFLICT[vuid], "the entry point has more than one {} in {} storage", what, storage);
+            let fault = fault!(
+                INTERFACE_CONFLICT[vuid],
+                "the entry point has more than one {} in {} storage",
+                what,
+                storage
+            );
             return Err(fault.related("one", first).related("another", variable));
         }
     }
@@ -158,7 +203,12 @@ fn repeated_built_ins(listed: &[Node<'_>]) -> Checked {
         for own in built_ins::of(variable) {
             if let Some(first) = seen.insert((storage, own.value()), variable) {
                 let vuid = if storage == StorageClass::Input { 9658 } else { 9659 };
-                let fault = fault!(INTERFACE_CONFLICT[vuid], "the built-in {} is in {} storage twice", BuiltIn(own.value()), storage);
+                let fault = fault!(
+                    INTERFACE_CONFLICT[vuid],
+                    "the built-in {} is in {} storage twice",
+                    BuiltIn(own.value()),
+                    storage
+                );
                 return Err(fault.related("one", first).related("the other", variable));
             }
         }
@@ -167,15 +217,32 @@ fn repeated_built_ins(listed: &[Node<'_>]) -> Checked {
 }
 
 fn workgroup_blocks(listed: &[Node<'_>]) -> Checked {
-    let variables = || listed.iter().copied().filter(|&variable| storage_of(variable) == StorageClass::Workgroup);
+    let variables =
+        || listed.iter().copied().filter(|&variable| storage_of(variable) == StorageClass::Workgroup);
     let is_block = |variable: &Node<'_>| variable.data_type().is_decorated(Decoration::Block);
     let Some(block) = variables().find(is_block) else { return Ok(()) };
     let has_layout = block.has(Capability::WorkgroupMemoryExplicitLayoutKHR);
-    ensure!(has_layout, WORKGROUP_BLOCKS, "{} is a block, which needs the capability WorkgroupMemoryExplicitLayoutKHR", block);
+    ensure!(
+        has_layout,
+        WORKGROUP_BLOCKS,
+        "{} is a block, which needs the capability WorkgroupMemoryExplicitLayoutKHR",
+        block
+    );
     for variable in variables().filter(|_| !block.has(Capability::UntypedPointersKHR)) {
-        ensure!(is_block(&variable), WORKGROUP_BLOCKS, "{} is a block, so {} must be one too", block, variable);
+        ensure!(
+            is_block(&variable),
+            WORKGROUP_BLOCKS,
+            "{} is a block, so {} must be one too",
+            block,
+            variable
+        );
         let is_alone = || variables().nth(1).is_none();
-        ensure!(variable.is_decorated(Decoration::Aliased) || is_alone(), WORKGROUP_BLOCKS, "Workgroup blocks share their memory, so {} must be Aliased", variable);
+        ensure!(
+            variable.is_decorated(Decoration::Aliased) || is_alone(),
+            WORKGROUP_BLOCKS,
+            "Workgroup blocks share their memory, so {} must be Aliased",
+            variable
+        );
     }
     Ok(())
 }
@@ -191,26 +258,59 @@ fn stage_variable(entry: &Entry<'_>, variable: Node<'_>) -> Checked {
     let mut is_flat = false;
     for kind in variable.decorations().map(Decorated::kind) {
         match (kind, entry.stage) {
-            (Decoration::PerPrimitiveEXT, Stage::Fragment) if !is_input => fail!(INTERFACE_VARIABLE, "in a fragment shader, only an input can be PerPrimitiveEXT"),
-            (Decoration::PerPrimitiveEXT, Stage::Mesh) if !is_output => fail!(built_ins::BUILT_IN_STAGE[4336], "in a mesh shader, only an output can be PerPrimitiveEXT"),
+            (Decoration::PerPrimitiveEXT, Stage::Fragment) if !is_input => {
+                fail!(INTERFACE_VARIABLE, "in a fragment shader, only an input can be PerPrimitiveEXT")
+            }
+            (Decoration::PerPrimitiveEXT, Stage::Mesh) if !is_output => fail!(
+                built_ins::BUILT_IN_STAGE[4336],
+                "in a mesh shader, only an output can be PerPrimitiveEXT"
+            ),
             _ if !is_vulkan => {}
             (among!(Decoration: Flat | NoPerspective | Sample | Centroid), stage) => {
-                ensure!(!(stage == Stage::Vertex && is_input), INTERFACE_VARIABLE[6202], "a vertex shader's input cannot be {}", kind);
-                ensure!(!(stage == Stage::Fragment && is_output), INTERFACE_VARIABLE[6201], "a fragment shader's output cannot be {}", kind);
+                ensure!(
+                    !(stage == Stage::Vertex && is_input),
+                    INTERFACE_VARIABLE[6202],
+                    "a vertex shader's input cannot be {}",
+                    kind
+                );
+                ensure!(
+                    !(stage == Stage::Fragment && is_output),
+                    INTERFACE_VARIABLE[6201],
+                    "a fragment shader's output cannot be {}",
+                    kind
+                );
                 is_flat |= kind == Decoration::Flat;
             }
             (Decoration::PerVertexKHR, stage) => {
-                ensure!(stage == Stage::Fragment, INTERFACE_VARIABLE[6777], "only a fragment shader's input can be PerVertexKHR");
+                ensure!(
+                    stage == Stage::Fragment,
+                    INTERFACE_VARIABLE[6777],
+                    "only a fragment shader's input can be PerVertexKHR"
+                );
                 ensure!(ty.is_array(), INTERFACE_VARIABLE[6778], "a PerVertexKHR input must be an array");
             }
             _ => {}
         }
     }
-    ensure!(entry.stage != Stage::Mesh || !is_output || ty.is_array(), INTERFACE_VARIABLE, "a mesh shader's output must be an array");
+    ensure!(
+        entry.stage != Stage::Mesh || !is_output || ty.is_array(),
+        INTERFACE_VARIABLE,
+        "a mesh shader's output must be an array"
+    );
     if is_vulkan && is_interface(storage) {
-        let needs_flat = entry.stage == Stage::Fragment && is_input && (ty.is(INTS) || ty.is(FLOATS.bits(64)));
-        ensure!(is_flat || !needs_flat, INTERFACE_VARIABLE[4744], "a fragment shader's input of {} must be Flat", ty);
-        ensure!(!ty.holds(Contents::BUFFER_ADDRESS), INTERFACE_VARIABLE[9557], "an input or output cannot hold a pointer; pass the address as integers");
+        let needs_flat =
+            entry.stage == Stage::Fragment && is_input && (ty.is(INTS) || ty.is(FLOATS.bits(64)));
+        ensure!(
+            is_flat || !needs_flat,
+            INTERFACE_VARIABLE[4744],
+            "a fragment shader's input of {} must be Flat",
+            ty
+        );
+        ensure!(
+            !ty.holds(Contents::BUFFER_ADDRESS),
+            INTERFACE_VARIABLE[9557],
+            "an input or output cannot hold a pointer; pass the address as integers"
+        );
     }
     Ok(())
 }
@@ -219,12 +319,29 @@ fn stage_variable(entry: &Entry<'_>, variable: Node<'_>) -> Checked {
 fn binding(variable: Node<'_>) -> Checked {
     let storage = storage_of(variable);
     let is_buffer = matches!(storage, StorageClass::Uniform | StorageClass::StorageBuffer);
-    if variable.facts().env.api == shaderval_db::options::Api::OpenGl && is_buffer && variable.data_type().without_array().is_block() {
-        ensure!(variable.is_decorated(Decoration::Binding), RESOURCE_DECORATIONS, "in OpenGL, the buffer {} needs a Binding", variable);
+    if variable.facts().env.api == shaderval_db::options::Api::OpenGl
+        && is_buffer
+        && variable.data_type().without_array().is_block()
+    {
+        ensure!(
+            variable.is_decorated(Decoration::Binding),
+            RESOURCE_DECORATIONS,
+            "in OpenGL, the buffer {} needs a Binding",
+            variable
+        );
     }
-    if variable.in_vulkan() && (is_buffer || storage == StorageClass::UniformConstant) && !super::variables::is_heap(variable) {
+    if variable.in_vulkan()
+        && (is_buffer || storage == StorageClass::UniformConstant)
+        && !super::variables::is_heap(variable)
+    {
         for kind in [Decoration::DescriptorSet, Decoration::Binding] {
-            ensure!(variable.is_decorated(kind), RESOURCE_DECORATIONS[6677], "{} is used by an entry point, so it needs a {}", variable, kind);
+            ensure!(
+                variable.is_decorated(kind),
+                RESOURCE_DECORATIONS[6677],
+                "{} is used by an entry point, so it needs a {}",
+                variable,
+                kind
+            );
         }
     }
     Ok(())
@@ -235,15 +352,32 @@ pub fn check_block(variable: Node<'_>, storage: StorageClass) -> Checked {
     let ty = variable.data_type().without_array();
     let is_block = ty.is_decorated(Decoration::Block);
     match storage {
-        StorageClass::Workgroup if variable.op() == Op::UntypedVariableKHR && variable.has(Capability::Shader) => {
-            ensure!(is_block, WORKGROUP_BLOCKS, "in a shader, an untyped Workgroup variable must hold a Block");
+        StorageClass::Workgroup
+            if variable.op() == Op::UntypedVariableKHR && variable.has(Capability::Shader) =>
+        {
+            ensure!(
+                is_block,
+                WORKGROUP_BLOCKS,
+                "in a shader, an untyped Workgroup variable must hold a Block"
+            );
         }
         _ if !variable.in_vulkan() => {}
         StorageClass::Uniform => {
-            ensure!(ty.is_block(), RESOURCE_DECORATIONS[6676], "{} must be decorated Block or BufferBlock", ty);
+            ensure!(
+                ty.is_block(),
+                RESOURCE_DECORATIONS[6676],
+                "{} must be decorated Block or BufferBlock",
+                ty
+            );
         }
         StorageClass::StorageBuffer | StorageClass::PushConstant => {
-            ensure!(is_block, RESOURCE_DECORATIONS[6675], "in {} storage, {} must be decorated Block", storage, ty);
+            ensure!(
+                is_block,
+                RESOURCE_DECORATIONS[6675],
+                "in {} storage, {} must be decorated Block",
+                storage,
+                ty
+            );
         }
         _ => {}
     }

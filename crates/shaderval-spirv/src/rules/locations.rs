@@ -51,14 +51,18 @@ pub fn check(entry: &Entry<'_>, listed: &[Node<'_>], findings: &mut Findings) {
     for &variable in listed {
         if matches!(StorageClass(variable.word(0)), among!(StorageClass: Input | Output | TileImageEXT)) {
             let checked = assignment.variable(entry.stage, variable);
-            findings.record(variable, checked.map_err(|fault| fault.related("the entry point", entry.declaration)));
+            findings.record(
+                variable,
+                checked.map_err(|fault| fault.related("the entry point", entry.declaration)),
+            );
         }
     }
 }
 
 impl Assignment {
     fn variable(&mut self, stage: Stage, variable: Node<'_>) -> Checked {
-        let (mut location, mut component, mut index, mut is_patch, mut is_per_vertex) = (None, 0, None, false, false);
+        let (mut location, mut component, mut index, mut is_patch, mut is_per_vertex) =
+            (None, 0, None, false, false);
         for own in variable.decorations() {
             match own.kind() {
                 Decoration::BuiltIn => return Ok(()),
@@ -72,12 +76,28 @@ impl Assignment {
         }
         let (storage, mut ty) = (StorageClass(variable.word(0)), variable.data_type());
         let is_output = storage == StorageClass::Output;
-        ensure!(index.is_none() || is_output && stage == Stage::Fragment, MISSING_LOCATION, "only a fragment shader's output has an Index");
+        ensure!(
+            index.is_none() || is_output && stage == Stage::Fragment,
+            MISSING_LOCATION,
+            "only a fragment shader's output has an Index"
+        );
         let space = match storage {
             StorageClass::TileImageEXT => Space::TileImage,
             StorageClass::Output if index == Some(1) => Space::SecondColor,
-            StorageClass::Output => if is_patch { Space::PatchOutput } else { Space::Output },
-            _ => if is_patch { Space::PatchInput } else { Space::Input },
+            StorageClass::Output => {
+                if is_patch {
+                    Space::PatchOutput
+                } else {
+                    Space::Output
+                }
+            }
+            _ => {
+                if is_patch {
+                    Space::PatchInput
+                } else {
+                    Space::Input
+                }
+            }
         };
         let has_vertex_array = match stage {
             Stage::TessellationControl => !is_patch,
@@ -94,9 +114,15 @@ impl Assignment {
         }
         match location {
             Some(location) => self.take(space, ty, location, component),
-            None if storage == StorageClass::TileImageEXT => fail!(LOCATION_OVERLAP[8723], "a tile image needs a Location"),
+            None if storage == StorageClass::TileImageEXT => {
+                fail!(LOCATION_OVERLAP[8723], "a tile image needs a Location")
+            }
             None if ty.is_decorated(Decoration::Block) => self.members(space, ty),
-            None => fail!(MISSING_LOCATION[if ty.op() == Op::TypeStruct { 4917 } else { 4916 }], "{} needs a Location", variable),
+            None => fail!(
+                MISSING_LOCATION[if ty.op() == Op::TypeStruct { 4917 } else { 4916 }],
+                "{} needs a Location",
+                variable
+            ),
         }
     }
 
@@ -104,7 +130,12 @@ impl Assignment {
         for (n, member) in block.args_from(0).enumerate() {
             let value = |kind| block.member_decoration(n, kind).map(Decorated::value);
             let Some(location) = value(Decoration::Location) else {
-                return Err(fault!(MISSING_LOCATION[4919], "the variable has no Location, so member {} needs one", n).related("the block", block));
+                return Err(fault!(
+                    MISSING_LOCATION[4919],
+                    "the variable has no Location, so member {} needs one",
+                    n
+                )
+                .related("the block", block));
             };
             self.take(space, member, location, value(Decoration::Component).unwrap_or(0))?;
         }
@@ -114,7 +145,8 @@ impl Assignment {
     fn take(&mut self, space: Space, ty: Node<'_>, first: u32, component: u32) -> Checked {
         let (count, leaf) = (self.size(ty)?, ty.without_arrays());
         // The components that one element takes, over its one or two locations.
-        let components = if leaf.is(NUMBERS) { (leaf.count() << u32::from(leaf.width() == 64)).min(8) } else { 4 };
+        let components =
+            if leaf.is(NUMBERS) { (leaf.count() << u32::from(leaf.width() == 64)).min(8) } else { 4 };
         let pattern = ((1u16 << components) - 1) << if leaf.is(NUMBERS) { component.min(3) } else { 0 };
         let locations = u64::from(first)..u64::from(first).saturating_add(count).min(MOST_LOCATIONS);
         let taken = &mut self.taken[space as usize];
@@ -127,7 +159,13 @@ impl Assignment {
                 Space::TileImage => 8723,
                 _ => 8722,
             };
-            ensure!(shared == 0, LOCATION_OVERLAP[vuid], "component {} of location {} is already taken", shared.trailing_zeros(), location);
+            ensure!(
+                shared == 0,
+                LOCATION_OVERLAP[vuid],
+                "component {} of location {} is already taken",
+                shared.trailing_zeros(),
+                location
+            );
             taken[location as usize] |= wanted;
         }
         Ok(())
@@ -143,15 +181,28 @@ impl Assignment {
                     return Ok(size);
                 }
                 if ty.decorations_with_members().any(|own| own.kind() == Decoration::Location) {
-                    return Err(fault!(MISSING_LOCATION[4918], "{} already has a location, so its members cannot", ty).related("the struct", ty));
+                    return Err(fault!(
+                        MISSING_LOCATION[4918],
+                        "{} already has a location, so its members cannot",
+                        ty
+                    )
+                    .related("the struct", ty));
                 }
-                let size = ty.args_from(0).try_fold(0u64, |size, member| self.size(member).map(|own| size.saturating_add(own)))?;
+                let size = ty
+                    .args_from(0)
+                    .try_fold(0u64, |size, member| self.size(member).map(|own| size.saturating_add(own)))?;
                 *self.struct_sizes.entry(ty.index()).or_insert(size)
             }
             _ if ty.is(NUMBERS) => 1 + u64::from(ty.width() == 64 && ty.count() > 2),
-            _ if ty.holds(Contents::BUFFER_ADDRESS) || ty.op() == Op::TypeImage && ty.has(Capability::TileImageColorReadAccessEXT) => 1,
+            _ if ty.holds(Contents::BUFFER_ADDRESS)
+                || ty.op() == Op::TypeImage && ty.has(Capability::TileImageColorReadAccessEXT) =>
+            {
+                1
+            }
             _ if ty.holds(Contents::IMAGE_OR_SAMPLER) && ty.has(Capability::BindlessTextureNV) => 1,
-            _ => return Err(fault!(MISSING_LOCATION, "{} cannot have a location", ty).related("the type", ty)),
+            _ => {
+                return Err(fault!(MISSING_LOCATION, "{} cannot have a location", ty).related("the type", ty));
+            }
         })
     }
 }

@@ -74,7 +74,11 @@ pub fn load(inst: Node<'_>, limits: &mut Limits) -> Checked {
 pub fn store(inst: Node<'_>, limits: &mut Limits) -> Checked {
     let (pointee, value, options) = (pointer_type(inst, 0)?.pointee(), inst.arg_ty(1), &inst.facts().options);
     writable(inst, limits)?;
-    let is_relaxed = || options.relax_struct_store && value.op() == Op::TypeStruct && composites::match_by(pointee, value, have_one_layout);
+    let is_relaxed = || {
+        options.relax_struct_store
+            && value.op() == Op::TypeStruct
+            && composites::match_by(pointee, value, have_one_layout)
+    };
     if pointee == value && value.op() != Op::TypeVoid || !is_relaxed() {
         pointee_type(inst, 1)?;
     }
@@ -87,7 +91,8 @@ pub fn store(inst: Node<'_>, limits: &mut Limits) -> Checked {
 
 fn have_one_layout(left: Node<'_>, right: Node<'_>) -> bool {
     let offset = |ty: Node<'_>, n| ty.member_decoration(n, Decoration::Offset).map(Decorated::value);
-    (0..left.arg_count()).all(|n| offset(left, n).zip(offset(right, n)).is_none_or(|(left, right)| left == right))
+    (0..left.arg_count())
+        .all(|n| offset(left, n).zip(offset(right, n)).is_none_or(|(left, right)| left == right))
 }
 
 /// The pointer that a chain of access chains and copies starts from.
@@ -112,8 +117,15 @@ fn writable(inst: Node<'_>, limits: &mut Limits) -> Checked {
         StorageClass::HitAttributeKHR => limits.add(limit::WRITES_HIT_ATTRIBUTE),
         StorageClass::Uniform if inst.in_vulkan() => {
             let root = root_of(inst.arg(0));
-            let is_uniform = root.is_variable() && root.data_type().without_array().is_decorated(Decoration::Block);
-            ensure!(!is_uniform, READ_ONLY_MEMORY[6925], "{} points into the uniform block {}, which is read-only", inst.operand(0), root);
+            let is_uniform =
+                root.is_variable() && root.data_type().without_array().is_decorated(Decoration::Block);
+            ensure!(
+                !is_uniform,
+                READ_ONLY_MEMORY[6925],
+                "{} points into the uniform block {}, which is read-only",
+                inst.operand(0),
+                root
+            );
         }
         _ => {}
     }
@@ -131,7 +143,8 @@ fn descriptor_source(inst: Node<'_>) -> Checked {
         _ => return Ok(()),
     };
     let root = root_of(inst.arg(0));
-    let is_shared = root.is_variable() && !matches!(StorageClass(root.word(0)), StorageClass::Function | StorageClass::Private);
+    let is_shared = root.is_variable()
+        && !matches!(StorageClass(root.word(0)), StorageClass::Function | StorageClass::Private);
     let is_bound = root.is_decorated(Decoration::DescriptorSet) && root.is_decorated(Decoration::Binding);
     ensure!(
         !is_shared || is_bound || is_built_in(root, heap),
@@ -149,7 +162,14 @@ pub fn is_built_in(variable: Node<'_>, built_in: BuiltIn) -> bool {
 
 /// Checks the memory operands that may begin at word `n`, for the arguments `pointers`. Returns where they end.
 #[inline]
-pub fn operands(inst: Node<'_>, n: usize, pointers: &[usize], access: Access, value: Node<'_>, limits: &mut Limits) -> Checked<usize> {
+pub fn operands(
+    inst: Node<'_>,
+    n: usize,
+    pointers: &[usize],
+    access: Access,
+    value: Node<'_>,
+    limits: &mut Limits,
+) -> Checked<usize> {
     let is_physical = pointers.iter().any(|&pointer| inst.arg_ty(pointer).holds(Contents::BUFFER_ADDRESS));
     if n >= inst.arg_count() && !is_physical {
         return Ok(n);
@@ -157,7 +177,12 @@ pub fn operands(inst: Node<'_>, n: usize, pointers: &[usize], access: Access, va
     let (mask, mut next) = (MemoryAccess(inst.word(n)), n + 1);
     if mask.has(MemoryAccess::Aligned) {
         let (alignment, widest) = (inst.word(next), value.width() / 8);
-        ensure!(alignment.is_power_of_two(), MEMORY_OPERANDS, "the alignment must be a power of two, not {}", alignment);
+        ensure!(
+            alignment.is_power_of_two(),
+            MEMORY_OPERANDS,
+            "the alignment must be a power of two, not {}",
+            alignment
+        );
         ensure!(
             !is_physical || alignment >= widest,
             MEMORY_OPERANDS[6314],
@@ -168,12 +193,30 @@ pub fn operands(inst: Node<'_>, n: usize, pointers: &[usize], access: Access, va
         );
         next += 1;
     } else {
-        ensure!(!is_physical, MEMORY_OPERANDS[4708], "an access to PhysicalStorageBuffer storage needs the Aligned operand");
+        ensure!(
+            !is_physical,
+            MEMORY_OPERANDS[4708],
+            "an access to PhysicalStorageBuffer storage needs the Aligned operand"
+        );
     }
-    for (flag, misfit) in [(MemoryAccess::MakePointerAvailable, Access::Read), (MemoryAccess::MakePointerVisible, Access::Write)] {
+    for (flag, misfit) in [
+        (MemoryAccess::MakePointerAvailable, Access::Read),
+        (MemoryAccess::MakePointerVisible, Access::Write),
+    ] {
         if mask.has(flag) {
-            ensure!(access != misfit, MEMORY_OPERANDS, "{} does not apply to a {}", flag, if access == Access::Read { "read" } else { "write" });
-            ensure!(mask.has(MemoryAccess::NonPrivatePointer), MEMORY_OPERANDS, "{} needs NonPrivatePointer", flag);
+            ensure!(
+                access != misfit,
+                MEMORY_OPERANDS,
+                "{} does not apply to a {}",
+                flag,
+                if access == Access::Read { "read" } else { "write" }
+            );
+            ensure!(
+                mask.has(MemoryAccess::NonPrivatePointer),
+                MEMORY_OPERANDS,
+                "{} needs NonPrivatePointer",
+                flag
+            );
             scopes::memory_scope(inst, next, limits)?;
             next += 1;
         }
@@ -183,14 +226,20 @@ pub fn operands(inst: Node<'_>, n: usize, pointers: &[usize], access: Access, va
             storage,
             among!(StorageClass: Uniform | Workgroup | CrossWorkgroup | Generic | Image | StorageBuffer | PhysicalStorageBuffer)
         );
-        ensure!(is_shared || !mask.has(MemoryAccess::NonPrivatePointer), MEMORY_OPERANDS, "NonPrivatePointer does not apply to {} storage", storage);
+        ensure!(
+            is_shared || !mask.has(MemoryAccess::NonPrivatePointer),
+            MEMORY_OPERANDS,
+            "NonPrivatePointer does not apply to {} storage",
+            storage
+        );
     }
     Ok(operands_end(inst, n))
 }
 
 /// The word after the memory operands that begin at word `n`.
 pub fn operands_end(inst: Node<'_>, n: usize) -> usize {
-    let without_parameter = MemoryAccess::Volatile | MemoryAccess::Nontemporal | MemoryAccess::NonPrivatePointer;
+    let without_parameter =
+        MemoryAccess::Volatile | MemoryAccess::Nontemporal | MemoryAccess::NonPrivatePointer;
     n + 1 + (inst.word(n) & !without_parameter.0).count_ones() as usize
 }
 
@@ -203,7 +252,13 @@ pub fn copy(inst: Node<'_>, limits: &mut Limits) -> Checked {
         let copied = if target.exists() { target } else { source };
         ensure!(copied.exists(), MEMORY_TYPE, "one of the pointers must be typed");
         ensure!(copied.op() != Op::TypeVoid, MEMORY_TYPE, "void cannot be copied");
-        ensure!(!source.exists() || source == copied, MEMORY_TYPE, "the target points to {}, but the source to {}", target, source);
+        ensure!(
+            !source.exists() || source == copied,
+            MEMORY_TYPE,
+            "the target points to {}, but the source to {}",
+            target,
+            source
+        );
         (2, copied)
     };
     ensure!(
@@ -227,7 +282,12 @@ fn size(inst: Node<'_>) -> Checked {
     ensure!(size != 0 && !is_negative, MEMORY_TYPE, "the size must be above 0");
     if inst.has(Capability::Shader) {
         let unit = smallest_access(inst, 0).max(smallest_access(inst, 1));
-        ensure!(size % unit == 0, MEMORY_TYPE[11165], "with the module's storage capabilities, the size must be a multiple of {}", unit);
+        ensure!(
+            size % unit == 0,
+            MEMORY_TYPE[11165],
+            "with the module's storage capabilities, the size must be a multiple of {}",
+            unit
+        );
     }
     Ok(())
 }
@@ -237,21 +297,37 @@ fn smallest_access(inst: Node<'_>, pointer: usize) -> u64 {
     use Capability as C;
     let (for_8, for_16) = match StorageClass(inst.arg_ty(pointer).word(0)) {
         StorageClass::StorageBuffer => (C::StorageBuffer8BitAccess, C::StorageBuffer16BitAccess),
-        StorageClass::Uniform => (C::UniformAndStorageBuffer8BitAccess, C::UniformAndStorageBuffer16BitAccess),
+        StorageClass::Uniform => {
+            (C::UniformAndStorageBuffer8BitAccess, C::UniformAndStorageBuffer16BitAccess)
+        }
         StorageClass::PushConstant => (C::StoragePushConstant8, C::StoragePushConstant16),
-        StorageClass::Workgroup => (C::WorkgroupMemoryExplicitLayout8BitAccessKHR, C::WorkgroupMemoryExplicitLayout16BitAccessKHR),
+        StorageClass::Workgroup => {
+            (C::WorkgroupMemoryExplicitLayout8BitAccessKHR, C::WorkgroupMemoryExplicitLayout16BitAccessKHR)
+        }
         StorageClass::Input | StorageClass::Output => (C::Int8, C::StorageInputOutput16),
         _ => (C::Int8, C::Int16),
     };
-    [(for_8, 1), (for_16, 2)].iter().find(|(capability, _)| inst.has(*capability)).map_or(4, |&(_, bytes)| bytes)
+    [(for_8, 1), (for_16, 2)]
+        .iter()
+        .find(|(capability, _)| inst.has(*capability))
+        .map_or(4, |&(_, bytes)| bytes)
 }
 
 pub fn predicated(inst: Node<'_>, limits: &mut Limits) -> Checked {
-    let (value, predicate, access) = if inst.has_result_type() { (RESULT, 1, Access::Read) } else { (1, 2, Access::Write) };
+    let (value, predicate, access) =
+        if inst.has_result_type() { (RESULT, 1, Access::Read) } else { (1, 2, Access::Write) };
     inst.expect(&MEMORY_TYPE, value, Is(NUMBERS))?;
     pointee_type(inst, value)?;
     inst.expect(&MEMORY_TYPE, predicate, Is(BOOL))?;
-    if access == Access::Read { inst.expect(&MEMORY_TYPE, 2, Same)? } else { writable(inst, limits)? }
-    ensure!(!MemoryAccess(inst.word(3)).has(MemoryAccess::Volatile), MEMORY_OPERANDS, "a predicated access cannot be Volatile");
+    if access == Access::Read {
+        inst.expect(&MEMORY_TYPE, 2, Same)?
+    } else {
+        writable(inst, limits)?
+    }
+    ensure!(
+        !MemoryAccess(inst.word(3)).has(MemoryAccess::Volatile),
+        MEMORY_OPERANDS,
+        "a predicated access cannot be Volatile"
+    );
     operands(inst, 3, &[0], access, inst.type_at(value), limits).map(drop)
 }

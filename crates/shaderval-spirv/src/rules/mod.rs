@@ -66,12 +66,17 @@ mod prelude {
 /// Checks everything before the functions, and marks what has an error or names something that has.
 pub fn check_globals(module: &Module, is_broken: &mut [bool], findings: &mut Findings) {
     requirements::check(module, findings);
-    let mut declarations = Declarations { types: FxHashMap::with_capacity_and_hasher(64, Default::default()), announced: FxHashSet::default() };
+    let mut declarations = Declarations {
+        types: FxHashMap::with_capacity_and_hasher(64, Default::default()),
+        announced: FxHashSet::default(),
+    };
     for inst in module.globals() {
         let checked = match inst.class().section {
             Section::Declarations if !inst.is_debug() => declarations.check(module, inst, is_broken),
             Section::Annotations => decorations::check_instruction(inst).map(|()| Operands::Sound),
-            Section::Sources | Section::Names => debug::check_name_or_source(module, inst).map(|()| Operands::Sound),
+            Section::Sources | Section::Names => {
+                debug::check_name_or_source(module, inst).map(|()| Operands::Sound)
+            }
             _ => continue,
         };
         is_broken[inst.index().get()] = !matches!(checked, Ok(Operands::Sound));
@@ -79,8 +84,13 @@ pub fn check_globals(module: &Module, is_broken: &mut [bool], findings: &mut Fin
     }
     decorations::check(module, is_broken, findings);
     let (variables, most) = (&module.layout.variables, module.facts.options.limits.global_variables);
-    findings.record(Index::UNDEFINED, limits::within(variables.len(), "global variables", most, "--max-global-variables"));
-    for variable in module.each(variables).filter(|variable| variable.in_vulkan() && !is_broken[variable.index().get()]) {
+    findings.record(
+        Index::UNDEFINED,
+        limits::within(variables.len(), "global variables", most, "--max-global-variables"),
+    );
+    for variable in
+        module.each(variables).filter(|variable| variable.in_vulkan() && !is_broken[variable.index().get()])
+    {
         findings.record(variable, built_ins::check_variable(variable, StorageClass(variable.word(0))));
     }
 }
@@ -100,7 +110,10 @@ impl<'m> Declarations<'m> {
             self.announced.insert(inst.arg(0).index());
         }
         let may_look_ahead = class.is_type || op == Op::TypeForwardPointer;
-        if operands::in_declaration(inst, is_broken, |arg| may_look_ahead && self.announced.contains(&arg.index()))? == Operands::Broken {
+        if operands::in_declaration(inst, is_broken, |arg| {
+            may_look_ahead && self.announced.contains(&arg.index())
+        })? == Operands::Broken
+        {
             return Ok(Operands::Broken);
         }
         match op {
@@ -108,7 +121,9 @@ impl<'m> Declarations<'m> {
             _ if class.is_constant => constants::check(inst)?,
             Op::Variable | Op::UntypedVariableKHR => variables::check(inst, false)?,
             Op::GraphConstantARM => graphs::check_constant(inst)?,
-            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => fail!(MODULE_LAYOUT, "this instruction must be inside a function"),
+            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
+                fail!(MODULE_LAYOUT, "this instruction must be inside a function")
+            }
             _ => check_operation(inst, &mut Limits::default())?,
         }
         if class.is_type
@@ -116,7 +131,8 @@ impl<'m> Declarations<'m> {
             && let Some(first) = self.types.insert((op, inst.words()), inst.index())
             && !allows_duplicate_types(module)
         {
-            return Err(fault!(types::DUPLICATE_TYPE, "this type is already declared").related("the first declaration", first));
+            return Err(fault!(types::DUPLICATE_TYPE, "this type is already declared")
+                .related("the first declaration", first));
         }
         Ok(Operands::Sound)
     }
@@ -124,7 +140,9 @@ impl<'m> Declarations<'m> {
 
 /// Tools that link modules mark them with an extension of this name.
 fn allows_duplicate_types(module: &Module) -> bool {
-    module.each(&module.layout.preamble).any(|inst| inst.op() == Op::Extension && inst.string(0) == "SPV_VALIDATOR_ignore_type_decl_unique")
+    module
+        .each(&module.layout.preamble)
+        .any(|inst| inst.op() == Op::Extension && inst.string(0) == "SPV_VALIDATOR_ignore_type_decl_unique")
 }
 
 /// Checks one instruction of a function.
@@ -136,17 +154,22 @@ pub fn check_local(inst: Node<'_>, scope: &Scope<'_>, limits: &mut Limits) -> Ch
     }
     // It runs even on faulty operands, as a wrong type does not hide a wrong stage.
     let checked = match inst.op() {
-        among!(Op: Function | Return | ReturnValue | Branch | BranchConditional | Switch | SelectionMerge | LoopMerge | Phi) if operands.is_ok() => {
+        among!(Op: Function | Return | ReturnValue | Branch | BranchConditional | Switch | SelectionMerge | LoopMerge | Phi)
+            if operands.is_ok() =>
+        {
             control::check(inst, scope)
         }
-        Op::Variable | Op::UntypedVariableKHR if matches!(operands, Ok(Operands::Sound)) => variables::check(inst, true),
+        Op::Variable | Op::UntypedVariableKHR if matches!(operands, Ok(Operands::Sound)) => {
+            variables::check(inst, true)
+        }
         _ => check_operation(inst, limits),
     };
     if operands? == Operands::Sound { checked } else { Ok(()) }
 }
 
 fn contradicts_fast_math_default(own: Decorated<'_>) -> bool {
-    own.kind() == Decoration::NoContraction || own.kind() == Decoration::FPFastMathMode && FPFastMathMode(own.value()).has(FPFastMathMode::Fast)
+    own.kind() == Decoration::NoContraction
+        || own.kind() == Decoration::FPFastMathMode && FPFastMathMode(own.value()).has(FPFastMathMode::Fast)
 }
 
 /// Checks an instruction that needs nothing of the function around it. Opcodes of a family are mostly adjacent.
@@ -212,7 +235,12 @@ fn check_operation(inst: Node<'_>, limits: &mut Limits) -> Checked {
 }
 
 /// Checks what no single function or declaration can decide.
-pub fn check_module(resolved: &Resolved, entries: &[entry_points::Entry<'_>], program: &Program<'_>, findings: &mut Findings) {
+pub fn check_module(
+    resolved: &Resolved,
+    entries: &[entry_points::Entry<'_>],
+    program: &Program<'_>,
+    findings: &mut Findings,
+) {
     entry_points::check(resolved, entries, program, findings);
     modes::check(&resolved.module, entries, findings);
     interfaces::check(resolved, entries, program, findings);

@@ -47,8 +47,14 @@ fn stages_of(mode: Mode) -> (StageSet, u32) {
         Mode::QuadDerivativesKHR => stages(&[Fragment, Compute]),
         among!(Mode: PixelCenterInteger | OriginUpperLeft | OriginLowerLeft | EarlyFragmentTests | DepthReplacing | DepthGreater
             | DepthLess | DepthUnchanged | NonCoherentColorAttachmentReadEXT | NonCoherentDepthAttachmentReadEXT
-            | NonCoherentStencilAttachmentReadEXT | EarlyAndLateFragmentTestsAMD | RequireFullQuadsKHR) => FRAGMENT,
-        _ if INTERLOCK_MODES.contains(&mode) || (Mode::StencilRefUnchangedFrontAMD..=Mode::StencilRefLessBackAMD).contains(&mode) => FRAGMENT,
+            | NonCoherentStencilAttachmentReadEXT | EarlyAndLateFragmentTestsAMD | RequireFullQuadsKHR) => {
+            FRAGMENT
+        }
+        _ if INTERLOCK_MODES.contains(&mode)
+            || (Mode::StencilRefUnchangedFrontAMD..=Mode::StencilRefLessBackAMD).contains(&mode) =>
+        {
+            FRAGMENT
+        }
         among!(Mode: LocalSizeHint | LocalSizeHintId | VecTypeHint | ContractionOff) => stages(&[Kernel]),
         Mode::LocalSize | Mode::LocalSizeId => WORKGROUPS.union(stages(&[Kernel])),
         _ => STAGES,
@@ -77,24 +83,34 @@ const CHOICES: &[(StageSet, bool, &[Mode])] = &[
 ];
 
 pub fn check(module: &Module, entries: &[Entry<'_>], findings: &mut Findings) {
-    let functions: FxHashSet<_> = module.each(&module.layout.entry_points).map(|entry| entry.arg(super::entry_points::function_position(entry)).index()).collect();
+    let functions: FxHashSet<_> = module
+        .each(&module.layout.entry_points)
+        .map(|entry| entry.arg(super::entry_points::function_position(entry)).index())
+        .collect();
     let mut seen = FxHashMap::default();
     for inst in module.each(&module.layout.execution_modes) {
         let (function, mode) = (inst.arg(0), Mode(inst.word(1)));
         let is_per_type = (Mode::DenormPreserve..=Mode::RoundingModeRTZ).contains(&mode)
             || (Mode::RoundingModeRTPINTEL..=Mode::FloatingPointModeIEEEINTEL).contains(&mode)
             || mode == Mode::FPFastMathDefault;
-        let checked = match seen.insert((function.index(), mode, if is_per_type { inst.word(2) } else { 0 }), inst) {
-            _ if function.exists() && !functions.contains(&function.index()) => Err(fault!(MODE_STAGE, "{} is not an entry point", function)),
-            Some(first) => Err(fault!(MODE_COMBINATION, "the entry point already has the mode {}", mode).related("the first", first)),
-            None => operands(inst, mode),
-        };
+        let checked =
+            match seen.insert((function.index(), mode, if is_per_type { inst.word(2) } else { 0 }), inst) {
+                _ if function.exists() && !functions.contains(&function.index()) => {
+                    Err(fault!(MODE_STAGE, "{} is not an entry point", function))
+                }
+                Some(first) => Err(fault!(MODE_COMBINATION, "the entry point already has the mode {}", mode)
+                    .related("the first", first)),
+                None => operands(inst, mode),
+            };
         findings.record(inst, checked);
     }
 
-    let is_size = |own: &Decorated<'_>| own.kind() == Decoration::BuiltIn && own.value() == BuiltIn::WorkgroupSize.0;
-    let has_workgroups = entries.iter().any(|entry| WORKGROUPS.union(stages(&[Kernel])).contains(entry.stage));
-    let constant = module.all_decorations().take_while(|_| has_workgroups).find(is_size).map(Decorated::target);
+    let is_size =
+        |own: &Decorated<'_>| own.kind() == Decoration::BuiltIn && own.value() == BuiltIn::WorkgroupSize.0;
+    let has_workgroups =
+        entries.iter().any(|entry| WORKGROUPS.union(stages(&[Kernel])).contains(entry.stage));
+    let constant =
+        module.all_decorations().take_while(|_| has_workgroups).find(is_size).map(Decorated::target);
     let mut checked = FxHashSet::default();
     for entry in entries.iter().filter(|entry| checked.insert((entry.function, entry.stage))) {
         for &inst in entry.modes.iter() {
@@ -115,13 +131,24 @@ fn operands(inst: Node<'_>, mode: Mode) -> Checked {
     let facts = inst.facts();
     match mode {
         Mode::FPFastMathDefault => return fast_math_default(inst),
-        Mode::OriginLowerLeft if facts.is_vulkan => fail!(MODE_STAGE[4653], "in Vulkan, the origin is OriginUpperLeft"),
-        Mode::PixelCenterInteger if facts.is_vulkan => fail!(MODE_STAGE[4654], "in Vulkan, pixel centres are at halves"),
-        Mode::LocalSizeId if facts.is_vulkan && !facts.vulkan_at_least(3) && !facts.options.allow_localsizeid => {
-            return Err(fault!(WORKGROUP_SIZE, "{} has no LocalSizeId", facts.env.name).note("--allow-localsizeid allows it, for devices with the maintenance4 feature"));
+        Mode::OriginLowerLeft if facts.is_vulkan => {
+            fail!(MODE_STAGE[4653], "in Vulkan, the origin is OriginUpperLeft")
+        }
+        Mode::PixelCenterInteger if facts.is_vulkan => {
+            fail!(MODE_STAGE[4654], "in Vulkan, pixel centres are at halves")
+        }
+        Mode::LocalSizeId
+            if facts.is_vulkan && !facts.vulkan_at_least(3) && !facts.options.allow_localsizeid =>
+        {
+            return Err(fault!(WORKGROUP_SIZE, "{} has no LocalSizeId", facts.env.name)
+                .note("--allow-localsizeid allows it, for devices with the maintenance4 feature"));
         }
         Mode::TileShadingRateQCOM => {
-            ensure!(inst.word(2).is_power_of_two() && inst.word(3).is_power_of_two(), MODE_OPERANDS, "the rates in x and y must be powers of two");
+            ensure!(
+                inst.word(2).is_power_of_two() && inst.word(3).is_power_of_two(),
+                MODE_OPERANDS,
+                "the rates in x and y must be powers of two"
+            );
         }
         Mode::OpacityMicromapIdKHR => inst.expect(&MODE_OPERANDS, 2, Const(BOOL))?,
         _ => {}
@@ -134,7 +161,9 @@ fn operands(inst: Node<'_>, mode: Mode) -> Checked {
 
 fn fast_math_default(inst: Node<'_>) -> Checked {
     ensure!(inst.arg(2).is(FLOAT), MODE_OPERANDS, "{} must be a float type", inst.arg(2));
-    let Some(flags) = inst.arg(3).u32() else { fail!(MODE_OPERANDS, "{} must be a 32-bit integer OpConstant", inst.arg(3)) };
+    let Some(flags) = inst.arg(3).u32() else {
+        fail!(MODE_OPERANDS, "{} must be a 32-bit integer OpConstant", inst.arg(3))
+    };
     let is_allowed = |flag: FPFastMathMode| flag.entry().is_some() && flag != FPFastMathMode::Fast;
     let are_allowed = (0..32).all(|bit| flags >> bit & 1 == 0 || is_allowed(FPFastMathMode(1 << bit)));
     ensure!(are_allowed, MODE_OPERANDS, "the default must be a set of fast-math flags other than Fast");
@@ -148,8 +177,16 @@ fn fits_stage(entry: &Entry<'_>, inst: Node<'_>) -> Checked {
         let fault = fault!(MODE_STAGE[vuid], "{} does not apply to the {} stage", mode, entry.stage.name());
         return Err(fault.related("the entry point", entry.declaration));
     }
-    if entry.stage == Mesh && inst.in_vulkan() && matches!(mode, Mode::OutputVertices | Mode::OutputPrimitivesEXT) {
-        ensure!(inst.word(2) > 0, MODE_OPERANDS[if mode == Mode::OutputVertices { 7330 } else { 7331 }], "{} must be above 0", mode);
+    if entry.stage == Mesh
+        && inst.in_vulkan()
+        && matches!(mode, Mode::OutputVertices | Mode::OutputPrimitivesEXT)
+    {
+        ensure!(
+            inst.word(2) > 0,
+            MODE_OPERANDS[if mode == Mode::OutputVertices { 7330 } else { 7331 }],
+            "{} must be above 0",
+            mode
+        );
     }
     Ok(())
 }
@@ -158,9 +195,14 @@ fn combination(entry: &Entry<'_>) -> Checked {
     for &(_, is_required, choice) in CHOICES.iter().filter(|(stages, ..)| stages.contains(entry.stage)) {
         let mut given = choice.iter().filter_map(|&mode| Some((mode, entry.mode(mode)?)));
         match (given.next(), given.next()) {
-            (None, _) if is_required => fail!(MODE_COMBINATION, "the entry point needs the mode {}", one_of(choice.iter().map(|mode| mode.name()))),
+            (None, _) if is_required => fail!(
+                MODE_COMBINATION,
+                "the entry point needs the mode {}",
+                one_of(choice.iter().map(|mode| mode.name()))
+            ),
             (Some((first, at)), Some((second, other))) => {
-                let fault = fault!(MODE_COMBINATION, "the entry point cannot have both {} and {}", first, second);
+                let fault =
+                    fault!(MODE_COMBINATION, "the entry point cannot have both {} and {}", first, second);
                 return Err(fault.related("one", at).related("the other", other));
             }
             _ => {}
@@ -174,12 +216,21 @@ fn workgroup(module: &Module, entry: &Entry<'_>, constant: Option<Node<'_>>) -> 
     let mode = entry.mode(Mode::LocalSize).or(entry.mode(Mode::LocalSizeId));
     if let Some(rate) = entry.mode(Mode::TileShadingRateQCOM) {
         return match mode {
-            Some(mode) => Err(fault!(MODE_COMBINATION[10692], "TileShadingRateQCOM takes the place of a workgroup size").related("the size", mode).related("the rate", rate)),
+            Some(mode) => Err(fault!(
+                MODE_COMBINATION[10692],
+                "TileShadingRateQCOM takes the place of a workgroup size"
+            )
+            .related("the size", mode)
+            .related("the rate", rate)),
             None => Ok(()),
         };
     }
     let needs_size = module.facts.is_vulkan && stages(&[Compute, Task, Mesh]).contains(entry.stage);
-    ensure!(!needs_size || mode.or(constant).is_some(), WORKGROUP_SIZE[10685], "the entry point needs LocalSize, LocalSizeId or a WorkgroupSize constant");
+    ensure!(
+        !needs_size || mode.or(constant).is_some(),
+        WORKGROUP_SIZE[10685],
+        "the entry point needs LocalSize, LocalSizeId or a WorkgroupSize constant"
+    );
     for source in mode.into_iter().chain(constant.filter(|constant| constant.op() == Op::ConstantComposite)) {
         let extent = |n: usize| match source.op() {
             Op::ExecutionMode => Some(source.word(2 + n).into()),
@@ -187,7 +238,8 @@ fn workgroup(module: &Module, entry: &Entry<'_>, constant: Option<Node<'_>>) -> 
             Op::ExecutionModeId => None,
             _ => source.arg(n).unsigned(),
         };
-        extents(entry, [0, 1, 2].map(extent)).map_err(|fault| fault.at(source).related("the entry point", entry.declaration))?;
+        extents(entry, [0, 1, 2].map(extent))
+            .map_err(|fault| fault.at(source).related("the entry point", entry.declaration))?;
     }
     match mode {
         _ if !module.facts.has(Capability::CooperativeMatrixKHR) => Ok(()),
@@ -200,16 +252,29 @@ fn extents(entry: &Entry<'_>, extents: [Option<u64>; 3]) -> Checked {
     ensure!(!extents.contains(&Some(0)), WORKGROUP_SIZE, "a workgroup cannot have an extent of 0");
     let [Some(x), Some(y), Some(z)] = extents else { return Ok(()) };
     let fits_quads = x % 2 == 0 && y % 2 == 0 || entry.mode(Mode::DerivativeGroupQuadsKHR).is_none();
-    ensure!(fits_quads, WORKGROUP_SIZE[10151], "derivatives in quads need an even width and height, not {} by {}", x, y);
+    ensure!(
+        fits_quads,
+        WORKGROUP_SIZE[10151],
+        "derivatives in quads need an even width and height, not {} by {}",
+        x,
+        y
+    );
     let size = x.wrapping_mul(y).wrapping_mul(z);
     let fits_rows = size % 4 == 0 || entry.mode(Mode::DerivativeGroupLinearKHR).is_none();
-    ensure!(fits_rows, WORKGROUP_SIZE[10152], "linear derivative groups need a multiple of 4 invocations, not {}", size);
+    ensure!(
+        fits_rows,
+        WORKGROUP_SIZE[10152],
+        "linear derivative groups need a multiple of 4 invocations, not {}",
+        size
+    );
     Ok(())
 }
 
 /// A matrix that a workgroup shares is laid out for the workgroup's size, so that must be known first.
 fn workgroup_matrices(module: &Module, size: Option<Node<'_>>) -> Checked {
-    let is_shared = |ty: &Node<'_>| ty.op() == Op::TypeCooperativeMatrixKHR && ty.arg(1).u32() == Some(Reach::Workgroup.0);
+    let is_shared = |ty: &Node<'_>| {
+        ty.op() == Op::TypeCooperativeMatrixKHR && ty.arg(1).u32() == Some(Reach::Workgroup.0)
+    };
     match module.declarations().find(is_shared) {
         Some(ty) if size.is_none_or(|size| size.id_args().skip(1).any(|(_, extent)| extent.index() > ty.index())) => {
             Err(fault!(WORKGROUP_SIZE, "a matrix of Workgroup scope needs LocalSize, or LocalSizeId with constants that come before it").at(ty))

@@ -44,7 +44,9 @@ pub fn in_function(inst: Node<'_>, scope: &Scope<'_>, limits: &mut Limits) -> Ch
         let ty = result_type(inst)?;
         is_broken = scope.is_broken(ty);
         if ty.holds(Contents::STAGE_POINTER) {
-            ty.storage().and_then(|storage| limit::of_storage(storage, inst.facts())).inspect(|&id| limits.add_once(id));
+            ty.storage()
+                .and_then(|storage| limit::of_storage(storage, inst.facts()))
+                .inspect(|&id| limits.add_once(id));
         }
         if !is_broken {
             restricted_result(inst)?;
@@ -78,7 +80,11 @@ pub fn in_function(inst: Node<'_>, scope: &Scope<'_>, limits: &mut Limits) -> Ch
 
 /// For an instruction outside the functions.
 #[inline]
-pub fn in_declaration(inst: Node<'_>, is_broken: &[bool], is_announced: impl Fn(Node<'_>) -> bool) -> Checked<Operands> {
+pub fn in_declaration(
+    inst: Node<'_>,
+    is_broken: &[bool],
+    is_announced: impl Fn(Node<'_>) -> bool,
+) -> Checked<Operands> {
     let is_broken = |node: Node<'_>| is_broken.get(node.index().get()) == Some(&true);
     let mut names_broken = false;
     if inst.has_result_type() {
@@ -126,13 +132,15 @@ fn bad_result_type(inst: Node<'_>) -> Box<Finding> {
     } else if inst.ty().exists() {
         fault!(ID_KIND, "no value can have a function's type")
     } else {
-        fault!(FORWARD_REFERENCE, "the result type must be declared earlier").related("it is declared here", named)
+        fault!(FORWARD_REFERENCE, "the result type must be declared earlier")
+            .related("it is declared here", named)
     }
 }
 
 #[cold]
 pub fn too_early(inst: Node<'_>, n: usize, arg: Node<'_>) -> Box<Finding> {
-    fault!(FORWARD_REFERENCE, "{} is used before it is defined", inst.operand(n)).related("it is defined here", arg)
+    fault!(FORWARD_REFERENCE, "{} is used before it is defined", inst.operand(n))
+        .related("it is defined here", arg)
 }
 
 /// `arg` is defined in some function.
@@ -188,10 +196,13 @@ fn non_value(inst: Node<'_>, n: usize, arg: Node<'_>) -> Checked {
     let is_allowed = match arg.op() {
         _ if arg.is_debug() => false,
         Op::TypeFunction => {
-            matches!(op, Op::Function | Op::AsmINTEL) || op == Op::TypePointer && inst.has(Capability::FunctionPointersINTEL)
+            matches!(op, Op::Function | Op::AsmINTEL)
+                || op == Op::TypePointer && inst.has(Capability::FunctionPointersINTEL)
         }
         Op::ExtInstImport => n == 0 && inst.extended().is_some(),
-        among!(Op: AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL | AsmTargetINTEL) => true,
+        among!(Op: AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL | AsmTargetINTEL) => {
+            true
+        }
         Op::DecorationGroup => false,
         _ => crate::opcodes::class(op).takes_any_id || inst.extended().is_some() && !arg.class().is_type,
     };
@@ -207,7 +218,8 @@ fn wrong_kind(inst: Node<'_>, n: usize, arg: Node<'_>) -> Box<Finding> {
         _ if arg.is_debug() => "non-semantic",
         _ => "not a value",
     };
-    fault!(ID_KIND, "{} cannot stand here: it is {}", inst.operand(n), what).related("it is defined here", arg)
+    fault!(ID_KIND, "{} cannot stand here: it is {}", inst.operand(n), what)
+        .related("it is defined here", arg)
 }
 
 #[inline]
@@ -237,7 +249,11 @@ fn sampled_image_use(inst: Node<'_>, n: usize, arg: Node<'_>, scope: &Scope<'_>)
         op => op.name().starts_with("OpImage"),
     };
     let fault = if !is_consumer {
-        fault!(SAMPLED_IMAGE_USE, "this instruction cannot take {}, which OpSampledImage makes", inst.operand(n))
+        fault!(
+            SAMPLED_IMAGE_USE,
+            "this instruction cannot take {}, which OpSampledImage makes",
+            inst.operand(n)
+        )
     } else if scope.blocks.block_of(arg) != scope.blocks.block_of(inst) {
         fault!(SAMPLED_IMAGE_USE, "{} must be made in the block that uses it", inst.operand(n))
     } else {

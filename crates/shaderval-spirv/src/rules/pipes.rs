@@ -15,14 +15,20 @@ pub fn check(inst: Node<'_>) -> Checked {
     const SIZE: Want = Is(I32);
     let (result, arguments): (Want, &[Want]) = match inst.op() {
         Op::ReadPipe | Op::WritePipe => (SIZE, &[PIPE, Is(POINTER), SIZE, SIZE]),
-        Op::ReservedReadPipe | Op::ReservedWritePipe => (SIZE, &[PIPE, RESERVATION, SIZE, Is(POINTER), SIZE, SIZE]),
+        Op::ReservedReadPipe | Op::ReservedWritePipe => {
+            (SIZE, &[PIPE, RESERVATION, SIZE, Is(POINTER), SIZE, SIZE])
+        }
         Op::ReserveReadPipePackets | Op::ReserveWritePipePackets => (RESERVATION, &[PIPE, SIZE, SIZE, SIZE]),
-        Op::GroupReserveReadPipePackets | Op::GroupReserveWritePipePackets => (RESERVATION, &[Any, PIPE, SIZE, SIZE, SIZE]),
+        Op::GroupReserveReadPipePackets | Op::GroupReserveWritePipePackets => {
+            (RESERVATION, &[Any, PIPE, SIZE, SIZE, SIZE])
+        }
         Op::CommitReadPipe | Op::CommitWritePipe => (Any, &[PIPE, RESERVATION, SIZE, SIZE]),
         Op::GroupCommitReadPipe | Op::GroupCommitWritePipe => (Any, &[Any, PIPE, RESERVATION, SIZE, SIZE]),
         Op::IsValidReserveId => (Is(BOOL), &[RESERVATION]),
         Op::ConstantPipeStorage => return inst.expect(&PIPE_OPERANDS, RESULT, OfType(Op::TypePipeStorage)),
-        Op::CreatePipeFromPipeStorage => return inst.signature(&PIPE_OPERANDS, PIPE, &[OfType(Op::TypePipeStorage)]),
+        Op::CreatePipeFromPipeStorage => {
+            return inst.signature(&PIPE_OPERANDS, PIPE, &[OfType(Op::TypePipeStorage)]);
+        }
         _ => (SIZE, &[PIPE, SIZE, SIZE]),
     };
     inst.signature(&PIPE_OPERANDS, result, arguments)?;
@@ -36,7 +42,12 @@ pub fn check(inst: Node<'_>) -> Checked {
             AccessQualifier::WriteOnly => !name.contains("Read"),
             _ => false,
         };
-        ensure!(ty.op() != Op::TypePipe || is_open, PIPE_OPERANDS, "this instruction cannot take a {} pipe", access.name());
+        ensure!(
+            ty.op() != Op::TypePipe || is_open,
+            PIPE_OPERANDS,
+            "this instruction cannot take a {} pipe",
+            access.name()
+        );
     }
     Ok(())
 }

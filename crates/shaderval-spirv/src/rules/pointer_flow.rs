@@ -39,7 +39,11 @@ impl Origin {
             (own, others) if own == others => own,
             _ => Buffer::Several,
         };
-        Self { is_variable: self.is_variable | other.is_variable, is_in_matrix: self.is_in_matrix | other.is_in_matrix, buffer }
+        Self {
+            is_variable: self.is_variable | other.is_variable,
+            is_in_matrix: self.is_in_matrix | other.is_in_matrix,
+            buffer,
+        }
     }
 }
 
@@ -62,7 +66,10 @@ fn is_logical_pointer(value: Node<'_>) -> bool {
 }
 
 fn makes_variable_pointer(inst: Node<'_>) -> bool {
-    matches!(inst.op(), among!(Op: Select | Phi | FunctionCall | PtrAccessChain | UntypedPtrAccessChainKHR | Load | ConstantNull))
+    matches!(
+        inst.op(),
+        among!(Op: Select | Phi | FunctionCall | PtrAccessChain | UntypedPtrAccessChainKHR | Load | ConstantNull)
+    )
 }
 
 pub fn check(module: &Module, findings: &mut Findings) {
@@ -99,9 +106,14 @@ impl Flow {
             Op::Variable => self.connect(inst.arg(1), Holder::Stored(inst.index())),
             Op::FunctionCall => {
                 let callee = inst.arg(0);
-                let after = module.nodes(Index(callee.index().0 + 1)..Index(module.binary.instructions.len() as u32));
-                let parameters = after.filter(|inst| !inst.is_debug()).take_while(|inst| inst.op() == Op::FunctionParameter);
-                inst.args_from(1).zip(parameters).for_each(|(argument, parameter)| self.connect(argument, Holder::Value(parameter.index())));
+                let after =
+                    module.nodes(Index(callee.index().0 + 1)..Index(module.binary.instructions.len() as u32));
+                let parameters = after
+                    .filter(|inst| !inst.is_debug())
+                    .take_while(|inst| inst.op() == Op::FunctionParameter);
+                inst.args_from(1).zip(parameters).for_each(|(argument, parameter)| {
+                    self.connect(argument, Holder::Value(parameter.index()))
+                });
                 self.connect(callee, own);
             }
             _ if !is_logical_pointer(inst) => {}
@@ -110,7 +122,14 @@ impl Flow {
         }
         if is_logical_pointer(inst) {
             let buffer = if inst.is_variable() { Buffer::One(inst.index()) } else { Buffer::None };
-            self.origins.insert(own, Origin { is_variable: makes_variable_pointer(inst), is_in_matrix: enters_matrix(inst), buffer });
+            self.origins.insert(
+                own,
+                Origin {
+                    is_variable: makes_variable_pointer(inst),
+                    is_in_matrix: enters_matrix(inst),
+                    buffer,
+                },
+            );
         }
     }
 
@@ -134,18 +153,34 @@ impl Flow {
     fn check(&self, inst: Node<'_>) -> Checked {
         if matches!(inst.op(), Op::ArrayLength | Op::UntypedArrayLengthKHR) {
             let pointer = inst.arg(usize::from(inst.op() == Op::UntypedArrayLengthKHR));
-            ensure!(!self.origin(pointer).is_variable, VARIABLE_POINTER, "{} is chosen while the shader runs, so its array has no known length", pointer);
+            ensure!(
+                !self.origin(pointer).is_variable,
+                VARIABLE_POINTER,
+                "{} is chosen while the shader runs, so its array has no known length",
+                pointer
+            );
         }
         let origin = self.origin(inst);
         if !origin.is_variable || !makes_variable_pointer(inst) && !inst.is_untyped_access_chain() {
             return Ok(());
         }
         let pointee = if inst.is_untyped_access_chain() { inst.arg(0) } else { inst.ty().pointee() };
-        ensure!(!(pointee.is_array() && pointee.element().is_block()), VARIABLE_POINTER, "a variable pointer cannot point to an array of blocks");
-        ensure!(!pointee.holds(Contents::MATRIX), VARIABLE_POINTER, "a variable pointer cannot point to {}, which is or holds a matrix", pointee);
+        ensure!(
+            !(pointee.is_array() && pointee.element().is_block()),
+            VARIABLE_POINTER,
+            "a variable pointer cannot point to an array of blocks"
+        );
+        ensure!(
+            !pointee.holds(Contents::MATRIX),
+            VARIABLE_POINTER,
+            "a variable pointer cannot point to {}, which is or holds a matrix",
+            pointee
+        );
         ensure!(!origin.is_in_matrix, VARIABLE_POINTER, "a variable pointer cannot point into a matrix");
         ensure!(
-            origin.buffer != Buffer::Several || !matches!(inst.op(), Op::Select | Op::Phi) || inst.has(Capability::VariablePointers),
+            origin.buffer != Buffer::Several
+                || !matches!(inst.op(), Op::Select | Op::Phi)
+                || inst.has(Capability::VariablePointers),
             VARIABLE_POINTER,
             "choosing between pointers into different buffers needs the capability VariablePointers"
         );
@@ -162,7 +197,11 @@ fn enters_matrix(inst: Node<'_>) -> bool {
     let first = 1 + usize::from(is_untyped) + usize::from(inst.op().name().contains("PtrAccess"));
     inst.args_from(first).any(|index| {
         let is_matrix = ty.op() == Op::TypeMatrix;
-        ty = if ty.op() == Op::TypeStruct { ty.arg(index.unsigned().unwrap_or(0) as usize) } else { ty.element() };
+        ty = if ty.op() == Op::TypeStruct {
+            ty.arg(index.unsigned().unwrap_or(0) as usize)
+        } else {
+            ty.element()
+        };
         is_matrix
     })
 }

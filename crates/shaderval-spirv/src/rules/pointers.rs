@@ -30,7 +30,13 @@ fn may_vary(inst: Node<'_>, ty: Node<'_>) -> Checked {
         StorageClass::Workgroup => Capability::VariablePointers,
         storage => fail!(LOGICAL_POINTER, "a pointer into {} storage cannot be used as data", storage),
     };
-    ensure!(inst.has(capability), LOGICAL_POINTER, "using {} as data needs the capability {}", ty, capability);
+    ensure!(
+        inst.has(capability),
+        LOGICAL_POINTER,
+        "using {} as data needs the capability {}",
+        ty,
+        capability
+    );
     Ok(())
 }
 
@@ -38,12 +44,17 @@ pub fn check_result(inst: Node<'_>) -> Checked {
     let ty = inst.ty();
     let chooses = matches!(inst.op(), Op::Select | Op::Phi);
     // Even relaxed, nothing chooses between pointers without a capability.
-    let is_lifted = is_relaxed(inst) && (!chooses || inst.facts().has_variable_pointers() || inst.facts().addressing != AddressingModel::Logical);
+    let is_lifted = is_relaxed(inst)
+        && (!chooses
+            || inst.facts().has_variable_pointers()
+            || inst.facts().addressing != AddressingModel::Logical);
     match inst.op() {
         _ if !ty.is_pointer() || is_lifted => Ok(()),
         Op::UntypedPtrAccessChainKHR => Ok(()),
         Op::PtrAccessChain if inst.in_vulkan() => Ok(()),
-        among!(Op: Select | Phi | FunctionCall | PtrAccessChain | Load | ConstantNull | Function) => may_vary(inst, ty),
+        among!(Op: Select | Phi | FunctionCall | PtrAccessChain | Load | ConstantNull | Function) => {
+            may_vary(inst, ty)
+        }
         _ => fail!(LOGICAL_POINTER, "this instruction cannot give a logical pointer"),
     }
 }
@@ -80,7 +91,12 @@ pub fn check_call_argument(call: Node<'_>, n: usize) -> Checked {
         StorageClass::Workgroup => facts.has(Capability::VariablePointers),
         StorageClass::StorageBuffer => may_vary(call, argument.ty()).map(|()| true)?,
         among!(StorageClass: Function | Private | AtomicCounter | TileImageEXT | TileAttachmentQCOM) => false,
-        storage => fail!(LOGICAL_POINTER, "{} points into {} storage, so it cannot be passed to a function", call.operand(n), storage),
+        storage => fail!(
+            LOGICAL_POINTER,
+            "{} points into {} storage, so it cannot be passed to a function",
+            call.operand(n),
+            storage
+        ),
     };
     ensure!(
         may_be_part || argument.is_variable() || argument.op() == Op::FunctionParameter,
@@ -97,10 +113,20 @@ pub fn compare(inst: Node<'_>) -> Checked {
     inst.signature(&POINTER_COMPARISON, Is(if is_difference { INT } else { BOOL }), &[Is(POINTER); 2])?;
     let has_untyped = left.op() == Op::TypeUntypedPointerKHR || right.op() == Op::TypeUntypedPointerKHR;
     if has_untyped && !is_difference {
-        ensure!(left.storage() == right.storage(), POINTER_COMPARISON, "{} and {} must be in one storage class", left, right);
+        ensure!(
+            left.storage() == right.storage(),
+            POINTER_COMPARISON,
+            "{} and {} must be in one storage class",
+            left,
+            right
+        );
     } else {
         inst.expect(&POINTER_COMPARISON, 1, SameAs(0))?;
     }
-    ensure!(!left.holds(Contents::BUFFER_ADDRESS), POINTER_COMPARISON, "convert PhysicalStorageBuffer pointers to integers to compare them");
+    ensure!(
+        !left.holds(Contents::BUFFER_ADDRESS),
+        POINTER_COMPARISON,
+        "convert PhysicalStorageBuffer pointers to integers to compare them"
+    );
     if facts.is_logical() { may_vary(inst, left) } else { Ok(()) }
 }

@@ -24,7 +24,12 @@ pub fn check(inst: Node<'_>, limits: &mut Limits) -> Checked {
         Op::ConvertUToAccelerationStructureKHR => {
             let address = inst.arg_ty(0);
             let is_address = address.is(UINT.bits(64)) || address.is(U32.vec(2));
-            ensure!(is_address, CONVERSION_TYPE, "an address is one 64-bit or two 32-bit unsigned integers, not {}", address);
+            ensure!(
+                is_address,
+                CONVERSION_TYPE,
+                "an address is one 64-bit or two 32-bit unsigned integers, not {}",
+                address
+            );
             return inst.expect(&CONVERSION_TYPE, RESULT, OfType(Op::TypeAccelerationStructureKHR));
         }
         Op::IgnoreIntersectionKHR | Op::TerminateRayKHR => limits.add(limit::ANY_HIT_ONLY),
@@ -42,7 +47,11 @@ pub fn check(inst: Node<'_>, limits: &mut Limits) -> Checked {
         let lacks_bits = hint.name == "Hint" && inst.arg_count() + 1 == operands.len();
         ensure!(!lacks_bits, RAY_OPERANDS, "a hint needs the number of its bits");
     }
-    operands.iter().take(inst.arg_count()).enumerate().try_for_each(|(n, operand)| argument(inst, n, operand.name))
+    operands
+        .iter()
+        .take(inst.arg_count())
+        .enumerate()
+        .try_for_each(|(n, operand)| argument(inst, n, operand.name))
 }
 
 fn result(inst: Node<'_>, name: &str) -> Checked {
@@ -60,7 +69,12 @@ fn result(inst: Node<'_>, name: &str) -> Checked {
     if name.contains("ObjectToWorld") || name.contains("WorldToObject") {
         let ty = inst.ty();
         let is_transform = ty.op() == Op::TypeMatrix && ty.count() == 4 && ty.element().is(F32.vec(3));
-        ensure!(is_transform, RAY_OPERANDS, "the result must be a matrix of 4 columns of three 32-bit floats, but is {}", ty);
+        ensure!(
+            is_transform,
+            RAY_OPERANDS,
+            "the result must be a matrix of 4 columns of three 32-bit floats, but is {}",
+            ty
+        );
         return Ok(());
     }
     let row = RESULTS.iter().find(|(texts, _)| texts.iter().any(|text| name.contains(text)));
@@ -69,13 +83,23 @@ fn result(inst: Node<'_>, name: &str) -> Checked {
 
 fn argument(inst: Node<'_>, n: usize, name: &str) -> Checked {
     use StorageClass as S;
-    let is = |text: &str| name.bytes().filter(u8::is_ascii_alphabetic).map(|byte| byte.to_ascii_lowercase()).eq(text.bytes());
+    let is = |text: &str| {
+        name.bytes().filter(u8::is_ascii_alphabetic).map(|byte| byte.to_ascii_lowercase()).eq(text.bytes())
+    };
     let is_any = |texts: &[&str]| texts.iter().any(|text| is(text));
     let is_nv = inst.op().name().ends_with("NV");
     let want = match () {
         () if is("payload") => return variable(inst, n, &[S::RayPayloadKHR, S::IncomingRayPayloadKHR]),
-        () if is("callabledata") => return variable(inst, n, &[S::CallableDataKHR, S::IncomingCallableDataKHR]),
-        () if name.contains("Attribute") => return variable(inst, n, &[if is_nv { S::HitObjectAttributeNV } else { S::HitObjectAttributeEXT }]),
+        () if is("callabledata") => {
+            return variable(inst, n, &[S::CallableDataKHR, S::IncomingCallableDataKHR]);
+        }
+        () if name.contains("Attribute") => {
+            return variable(
+                inst,
+                n,
+                &[if is_nv { S::HitObjectAttributeNV } else { S::HitObjectAttributeEXT }],
+            );
+        }
         () if is("rayflags") => return flags(inst, n),
         () if is("rayquery") => PointerTo(Op::TypeRayQueryKHR),
         () if is("hitobject") => PointerTo(if is_nv { Op::TypeHitObjectNV } else { Op::TypeHitObjectEXT }),
@@ -83,7 +107,9 @@ fn argument(inst: Node<'_>, n: usize, name: &str) -> Checked {
         () if is("intersection") => Const(I32),
         () if is("hitkind") || is("sbtindex") && inst.op() == Op::ExecuteCallableKHR => Is(U32),
         () if name.ends_with("Origin") || name.ends_with("Direction") => Is(F32.vec(3)),
-        () if is_any(&["tmin", "tmax", "raytmin", "raytmax", "time", "currenttime", "hit", "hitt"]) => Is(F32),
+        () if is_any(&["tmin", "tmax", "raytmin", "raytmax", "time", "currenttime", "hit", "hitt"]) => {
+            Is(F32)
+        }
         () => Is(I32),
     };
     inst.expect(&RAY_OPERANDS, n, want)
@@ -92,7 +118,13 @@ fn argument(inst: Node<'_>, n: usize, name: &str) -> Checked {
 fn variable(inst: Node<'_>, n: usize, storage: &[StorageClass]) -> Checked {
     let given = inst.arg(n);
     let fits = given.is_variable() && storage.contains(&StorageClass(given.word(0)));
-    ensure!(fits, RAY_OPERANDS, "{} must be a variable in {} storage", inst.operand(n), one_of(storage.iter().map(|class| class.name())));
+    ensure!(
+        fits,
+        RAY_OPERANDS,
+        "{} must be a variable in {} storage",
+        inst.operand(n),
+        one_of(storage.iter().map(|class| class.name()))
+    );
     Ok(())
 }
 

@@ -2,7 +2,9 @@
 
 use shaderval_db::options::Api;
 use shaderval_diagnostics::nearest;
-use shaderval_spirv_syntax::{AddressingModel, Entry, ExtendedSet, Index, Kind, MemoryModel, Requirement, Version, vulkan};
+use shaderval_spirv_syntax::{
+    AddressingModel, Entry, ExtendedSet, Index, Kind, MemoryModel, Requirement, Version, vulkan,
+};
 
 use super::limits::UNIVERSAL_LIMIT;
 use super::prelude::*;
@@ -78,7 +80,14 @@ pub fn check(module: &Module, findings: &mut Findings) {
 fn header(module: &Module) -> Checked {
     let Facts { version, env, options, .. } = &module.facts;
     let newest = Version(env.spirv_minor);
-    ensure!(*version <= newest, SPIRV_VERSION, "the module is SPIR-V {}, but {} takes at most {}", *version, env.name, newest);
+    ensure!(
+        *version <= newest,
+        SPIRV_VERSION,
+        "the module is SPIR-V {}, but {} takes at most {}",
+        *version,
+        env.name,
+        newest
+    );
     let (bound, most) = (module.binary.bound, options.limits.id_bound);
     ensure!(bound <= most, UNIVERSAL_LIMIT, "the id bound is {}; --max-id-bound allows {}", bound, most);
     Ok(())
@@ -101,26 +110,38 @@ fn requirement(module: &Module, used: &Requirement) -> Checked {
         fail!(MISSING_CAPABILITY[vuid], "{} needs the capability {}", name(), capabilities);
     }
     if let Some(last) = entry.until.filter(|&last| facts.version > last) {
-        fail!(SPIRV_VERSION, "{} exists only up to SPIR-V {}, but the module is {}", name(), last, facts.version);
+        fail!(
+            SPIRV_VERSION,
+            "{} exists only up to SPIR-V {}, but the module is {}",
+            name(),
+            last,
+            facts.version
+        );
     }
     let is_core = entry.since.is_some_and(|first| facts.version >= first);
     // The capability of an instruction answers for its version and its extension.
-    let is_enabled = used.kind.is_none() && !entry.capabilities.is_empty() && entry.name != "OpTerminateInvocation";
+    let is_enabled =
+        used.kind.is_none() && !entry.capabilities.is_empty() && entry.name != "OpTerminateInvocation";
     if is_core || is_enabled || entry.extensions.iter().any(|&extension| facts.uses(extension)) {
         return reserved(used);
     }
     let extensions = || one_of(entry.extensions.iter().map(|extension| extension.name()));
     match (entry.since, entry.extensions) {
         (None, []) => Ok(()),
-        (Some(first), []) => fail!(SPIRV_VERSION, "{} needs SPIR-V {}, but the module is {}", name(), first, facts.version),
+        (Some(first), []) => {
+            fail!(SPIRV_VERSION, "{} needs SPIR-V {}, but the module is {}", name(), first, facts.version)
+        }
         (None, _) => fail!(MISSING_EXTENSION, "{} needs the extension {}", name(), extensions()),
-        (Some(first), _) => fail!(MISSING_EXTENSION, "{} needs SPIR-V {}, or the extension {}", name(), first, extensions()),
+        (Some(first), _) => {
+            fail!(MISSING_EXTENSION, "{} needs SPIR-V {}, or the extension {}", name(), first, extensions())
+        }
     }
 }
 
 fn reserved(used: &Requirement) -> Checked {
     let is_reserved = used.kind.is_none()
-        && (Op::ImageSparseSampleProjImplicitLod..=Op::ImageSparseSampleProjDrefExplicitLod).contains(&Op(used.entry.value as u16));
+        && (Op::ImageSparseSampleProjImplicitLod..=Op::ImageSparseSampleProjDrefExplicitLod)
+            .contains(&Op(used.entry.value as u16));
     ensure!(!is_reserved, SPIRV_VERSION, "this instruction is reserved: no version of SPIR-V has it");
     Ok(())
 }
@@ -140,16 +161,25 @@ fn needs_capability(facts: &Facts, used: &Requirement) -> bool {
 
 fn capability(module: &Module, capability: Capability) -> Checked {
     let facts = &module.facts;
-    let is_extended = capability.entry().is_some_and(|entry| entry.extensions.iter().any(|&own| facts.uses(own)));
+    let is_extended =
+        capability.entry().is_some_and(|entry| entry.extensions.iter().any(|&own| facts.uses(own)));
     let is_allowed = is_extended
         || match facts.env.api {
             Api::Vulkan => is_in_vulkan(facts, capability),
             Api::OpenCl | Api::OpenClEmbedded => is_in_opencl(facts, capability),
             Api::Universal | Api::OpenGl => true,
         };
-    ensure!(is_allowed, ENVIRONMENT_CAPABILITY, "{} does not have the capability {}", facts.env.name, capability);
     ensure!(
-        capability != Capability::CooperativeMatrixKHR || !facts.has(Capability::Shader) || facts.has(Capability::VulkanMemoryModel),
+        is_allowed,
+        ENVIRONMENT_CAPABILITY,
+        "{} does not have the capability {}",
+        facts.env.name,
+        capability
+    );
+    ensure!(
+        capability != Capability::CooperativeMatrixKHR
+            || !facts.has(Capability::Shader)
+            || facts.has(Capability::VulkanMemoryModel),
         MISSING_CAPABILITY,
         "in a shader, cooperative matrices also need the capability VulkanMemoryModel"
     );
@@ -158,7 +188,8 @@ fn capability(module: &Module, capability: Capability) -> Checked {
 
 fn is_in_vulkan(facts: &Facts, capability: Capability) -> bool {
     // One that is in no core version lacks its extension, which is reported as that.
-    let is_in_reach = capability.entry().and_then(|entry| entry.since).is_none_or(|first| first.0 <= facts.env.spirv_minor);
+    let is_in_reach =
+        capability.entry().and_then(|entry| entry.since).is_none_or(|first| first.0 <= facts.env.spirv_minor);
     is_in_reach && vulkan::CAPABILITIES.contains(&capability)
 }
 
@@ -168,7 +199,9 @@ fn is_in_opencl(facts: &Facts, capability: Capability) -> bool {
         among!(Capability: Addresses | Float16Buffer | Int16 | Int8 | Kernel | Linkage | Vector16 | ImageBasic | Float64
             | Float16) => true,
         Capability::Int64 => facts.env.api == Api::OpenCl,
-        among!(Capability: DeviceEnqueue | GenericPointer | Groups | Pipes) => facts.env.api_version >= (2, 0),
+        among!(Capability: DeviceEnqueue | GenericPointer | Groups | Pipes) => {
+            facts.env.api_version >= (2, 0)
+        }
         Capability::SubgroupDispatch | Capability::PipeStorage => facts.env.api_version >= (2, 2),
         among!(Capability: LiteralSampler | Sampled1D | Image1D | SampledBuffer | ImageBuffer) => {
             facts.has(Capability::ImageBasic)
@@ -186,7 +219,13 @@ fn extension(inst: Node<'_>) -> Checked {
         fail!(UNKNOWN_EXTENSION, "shaderval does not know the extension `{}`{}", name, hint);
     };
     match LEAST_VERSIONS.iter().find(|&&(own, minor)| own == extension && !inst.facts().since(minor)) {
-        Some(&(_, minor)) => fail!(SPIRV_VERSION, "{} needs SPIR-V {}, but the module is {}", extension, Version(minor), inst.facts().version),
+        Some(&(_, minor)) => fail!(
+            SPIRV_VERSION,
+            "{} needs SPIR-V {}, but the module is {}",
+            extension,
+            Version(minor),
+            inst.facts().version
+        ),
         None => Ok(()),
     }
 }
@@ -215,9 +254,14 @@ fn memory_model(inst: Node<'_>) -> Checked {
         "in Vulkan, addressing must be Logical or PhysicalStorageBuffer64"
     );
     if facts.is_opencl() {
-        let is_physical = matches!(facts.addressing, AddressingModel::Physical32 | AddressingModel::Physical64);
+        let is_physical =
+            matches!(facts.addressing, AddressingModel::Physical32 | AddressingModel::Physical64);
         ensure!(is_physical, MEMORY_MODEL, "in OpenCL, addressing must be Physical32 or Physical64");
-        ensure!(facts.memory_model == MemoryModel::OpenCL, MEMORY_MODEL, "in OpenCL, the memory model must be OpenCL");
+        ensure!(
+            facts.memory_model == MemoryModel::OpenCL,
+            MEMORY_MODEL,
+            "in OpenCL, the memory model must be OpenCL"
+        );
     }
     Ok(())
 }
@@ -226,11 +270,16 @@ fn sampler_addressing(module: &Module) -> Checked {
     if !module.facts.has(Capability::BindlessTextureNV) {
         return Ok(());
     }
-    let mut modes = module.each(&module.layout.preamble).filter(|inst| inst.op() == Op::SamplerImageAddressingModeNV);
+    let mut modes =
+        module.each(&module.layout.preamble).filter(|inst| inst.op() == Op::SamplerImageAddressingModeNV);
     match (modes.next(), modes.next()) {
-        (None, _) => fail!(MEMORY_MODEL, "the capability BindlessTextureNV needs an OpSamplerImageAddressingModeNV"),
+        (None, _) => {
+            fail!(MEMORY_MODEL, "the capability BindlessTextureNV needs an OpSamplerImageAddressingModeNV")
+        }
         (_, Some(second)) => Err(fault!(MEMORY_MODEL, "a module has one sampler addressing mode").at(second)),
-        (Some(mode), _) if !matches!(mode.word(0), 32 | 64) => Err(fault!(MEMORY_MODEL, "a handle has 32 or 64 bits").at(mode)),
+        (Some(mode), _) if !matches!(mode.word(0), 32 | 64) => {
+            Err(fault!(MEMORY_MODEL, "a handle has 32 or 64 bits").at(mode))
+        }
         _ => Ok(()),
     }
 }

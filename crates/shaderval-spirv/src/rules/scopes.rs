@@ -24,8 +24,14 @@ rules! {
 fn constant(inst: Node<'_>, n: usize, rule: &'static shaderval_diagnostics::Rule) -> Checked<Option<u32>> {
     inst.expect(rule, n, Is(I32))?;
     let (operand, value) = (inst.arg(n), inst.arg(n).u32());
-    let may_specialise = operand.is_constant() && inst.facts().has_any(&[Capability::CooperativeMatrixNV, Capability::CooperativeMatrixKHR]);
-    ensure!(value.is_some() || may_specialise || !inst.has(Capability::Shader), (*rule), "in a shader, {} must be an OpConstant", inst.operand(n));
+    let may_specialise = operand.is_constant()
+        && inst.facts().has_any(&[Capability::CooperativeMatrixNV, Capability::CooperativeMatrixKHR]);
+    ensure!(
+        value.is_some() || may_specialise || !inst.has(Capability::Shader),
+        (*rule),
+        "in a shader, {} must be an OpConstant",
+        inst.operand(n)
+    );
     Ok(value)
 }
 
@@ -43,15 +49,30 @@ pub fn execution_scope(inst: Node<'_>, n: usize, limits: &mut Limits) -> Checked
     let is_non_uniform = (Op::GroupNonUniformElect..=Op::GroupNonUniformQuadSwap).contains(&op);
     if is_non_uniform || op == Op::GroupNonUniformRotateKHR {
         let may_be_workgroup = !is_non_uniform && !inst.in_vulkan();
-        ensure!(scope == Reach::Subgroup || is_near && may_be_workgroup, SCOPE_OPERAND[4642], "the execution scope must be Subgroup, not {}", scope);
+        ensure!(
+            scope == Reach::Subgroup || is_near && may_be_workgroup,
+            SCOPE_OPERAND[4642],
+            "the execution scope must be Subgroup, not {}",
+            scope
+        );
     }
     if !inst.in_vulkan() {
         return Ok(());
     }
-    let vuid = if matches!(op, Op::ControlBarrierArriveEXT | Op::ControlBarrierWaitEXT) { 13553 } else { 4636 };
-    ensure!(is_near, SCOPE_OPERAND[vuid], "in Vulkan, the execution scope must be Workgroup or Subgroup, not {}", scope);
+    let vuid =
+        if matches!(op, Op::ControlBarrierArriveEXT | Op::ControlBarrierWaitEXT) { 13553 } else { 4636 };
+    ensure!(
+        is_near,
+        SCOPE_OPERAND[vuid],
+        "in Vulkan, the execution scope must be Workgroup or Subgroup, not {}",
+        scope
+    );
     if scope == Reach::Workgroup {
-        limits.add(if op == Op::ControlBarrier { limit::WIDE_CONTROL_BARRIER } else { limit::WORKGROUP_EXECUTION_SCOPE });
+        limits.add(if op == Op::ControlBarrier {
+            limit::WIDE_CONTROL_BARRIER
+        } else {
+            limit::WORKGROUP_EXECUTION_SCOPE
+        });
     }
     Ok(())
 }
@@ -60,18 +81,34 @@ pub fn memory_scope(inst: Node<'_>, n: usize, limits: &mut Limits) -> Checked {
     let (Some(scope), facts) = (scope(inst, n)?, inst.facts()) else { return Ok(()) };
     let needed = match scope {
         Reach::QueueFamily => Some(Capability::VulkanMemoryModel),
-        Reach::Device if facts.has(Capability::VulkanMemoryModel) => Some(Capability::VulkanMemoryModelDeviceScope),
+        Reach::Device if facts.has(Capability::VulkanMemoryModel) => {
+            Some(Capability::VulkanMemoryModelDeviceScope)
+        }
         _ => None,
     };
     if let Some(capability) = needed {
-        ensure!(facts.has(capability), MISSING_CAPABILITY, "the memory scope {} needs the capability {}", scope, capability);
+        ensure!(
+            facts.has(capability),
+            MISSING_CAPABILITY,
+            "the memory scope {} needs the capability {}",
+            scope,
+            capability
+        );
     }
     match scope {
         _ if !facts.is_vulkan => {}
         Reach::CrossDevice => fail!(SCOPE_OPERAND[4638], "Vulkan has no memory scope CrossDevice"),
         Reach::Subgroup if !facts.vulkan_at_least(1) => {
-            let has_subgroups = facts.has_any(&[Capability::SubgroupBallotKHR, Capability::SubgroupVoteKHR, Capability::GroupNonUniform]);
-            ensure!(has_subgroups, SCOPE_OPERAND[7951], "in Vulkan 1.0, the memory scope Subgroup needs SubgroupBallotKHR or SubgroupVoteKHR");
+            let has_subgroups = facts.has_any(&[
+                Capability::SubgroupBallotKHR,
+                Capability::SubgroupVoteKHR,
+                Capability::GroupNonUniform,
+            ]);
+            ensure!(
+                has_subgroups,
+                SCOPE_OPERAND[7951],
+                "in Vulkan 1.0, the memory scope Subgroup needs SubgroupBallotKHR or SubgroupVoteKHR"
+            );
         }
         Reach::ShaderCallKHR => limits.add(limit::SHADER_CALL_SCOPE),
         Reach::Workgroup => {
@@ -92,8 +129,10 @@ const fn either(left: Semantics, right: Semantics) -> Semantics {
 const ACQUIRES: Semantics = either(Semantics::Acquire, Semantics::AcquireRelease);
 const RELEASES: Semantics = either(Semantics::Release, Semantics::AcquireRelease);
 const ORDERS: Semantics = either(either(ACQUIRES, RELEASES), Semantics::SequentiallyConsistent);
-const VULKAN_STORAGE: Semantics =
-    either(either(Semantics::UniformMemory, Semantics::WorkgroupMemory), either(Semantics::ImageMemory, Semantics::OutputMemory));
+const VULKAN_STORAGE: Semantics = either(
+    either(Semantics::UniformMemory, Semantics::WorkgroupMemory),
+    either(Semantics::ImageMemory, Semantics::OutputMemory),
+);
 
 /// Checks a memory scope at `n`, and the semantics that follow it.
 pub fn scope_and_semantics(inst: Node<'_>, n: usize, limits: &mut Limits) -> Checked {
@@ -115,34 +154,84 @@ fn semantics(inst: Node<'_>, n: usize, scope: usize) -> Checked<Option<Semantics
         (Semantics::Volatile, Capability::VulkanMemoryModel),
     ];
     for (bit, capability) in needs {
-        ensure!(!bits.has(bit) || inst.has(capability), MISSING_CAPABILITY, "the semantics {} need the capability {}", bit, capability);
+        ensure!(
+            !bits.has(bit) || inst.has(capability),
+            MISSING_CAPABILITY,
+            "the semantics {} need the capability {}",
+            bit,
+            capability
+        );
     }
     let (op, order) = (inst.op(), bits.only(ORDERS));
-    ensure!(order.0.count_ones() <= 1, MEMORY_SEMANTICS[10865], "{} has more than one memory order", inst.operand(n));
+    ensure!(
+        order.0.count_ones() <= 1,
+        MEMORY_SEMANTICS[10865],
+        "{} has more than one memory order",
+        inst.operand(n)
+    );
     let (misfits, vuid) = match op {
         Op::AtomicStore | Op::AtomicFlagClear => (ACQUIRES, 10867),
         Op::AtomicLoad => (RELEASES, 10868),
-        Op::ControlBarrierArriveEXT if inst.in_vulkan() => (ACQUIRES | Semantics::SequentiallyConsistent, 13556),
-        Op::ControlBarrierWaitEXT if inst.in_vulkan() => (RELEASES | Semantics::SequentiallyConsistent, 13557),
+        Op::ControlBarrierArriveEXT if inst.in_vulkan() => {
+            (ACQUIRES | Semantics::SequentiallyConsistent, 13556)
+        }
+        Op::ControlBarrierWaitEXT if inst.in_vulkan() => {
+            (RELEASES | Semantics::SequentiallyConsistent, 13557)
+        }
         Op::AtomicCompareExchange | Op::AtomicCompareExchangeWeak if n == scope + 2 => (RELEASES, 10875),
         _ => (Semantics::Relaxed, 0),
     };
-    ensure!(!order.has(misfits), MEMORY_SEMANTICS[vuid], "{} cannot have the order {} here", inst.operand(n), order);
+    ensure!(
+        !order.has(misfits),
+        MEMORY_SEMANTICS[vuid],
+        "{} cannot have the order {} here",
+        inst.operand(n),
+        order
+    );
     if order == Semantics::SequentiallyConsistent {
         let is_allowed = !inst.in_vulkan() && inst.facts().memory_model != MemoryModel::Vulkan;
         ensure!(is_allowed, MEMORY_SEMANTICS[10866], "Vulkan has no order SequentiallyConsistent");
     }
     if inst.in_vulkan() {
         let is_relaxed = order == Semantics::Relaxed;
-        ensure!(!is_relaxed || op != Op::MemoryBarrier, MEMORY_SEMANTICS[10869], "in Vulkan, a memory barrier needs a memory order");
+        ensure!(
+            !is_relaxed || op != Op::MemoryBarrier,
+            MEMORY_SEMANTICS[10869],
+            "in Vulkan, a memory barrier needs a memory order"
+        );
         let is_alone = inst.arg(scope).u32() == Some(Reach::Invocation.0);
-        ensure!(is_relaxed || !is_alone, MEMORY_SEMANTICS[4641], "in Vulkan, the memory scope Invocation takes no memory order");
-        ensure!(is_relaxed || bits.has(VULKAN_STORAGE), MEMORY_SEMANTICS[10870], "in Vulkan, the order {} needs a storage class to apply to", order);
-        ensure!(!is_relaxed || !bits.has(VULKAN_STORAGE), MEMORY_SEMANTICS[10871], "in Vulkan, semantics that name a storage class need a memory order");
+        ensure!(
+            is_relaxed || !is_alone,
+            MEMORY_SEMANTICS[4641],
+            "in Vulkan, the memory scope Invocation takes no memory order"
+        );
+        ensure!(
+            is_relaxed || bits.has(VULKAN_STORAGE),
+            MEMORY_SEMANTICS[10870],
+            "in Vulkan, the order {} needs a storage class to apply to",
+            order
+        );
+        ensure!(
+            !is_relaxed || !bits.has(VULKAN_STORAGE),
+            MEMORY_SEMANTICS[10871],
+            "in Vulkan, semantics that name a storage class need a memory order"
+        );
     }
-    ensure!(!bits.has(Semantics::MakeAvailable) || order.has(RELEASES), MEMORY_SEMANTICS[10872], "MakeAvailable needs Release or AcquireRelease");
-    ensure!(!bits.has(Semantics::MakeVisible) || order.has(ACQUIRES), MEMORY_SEMANTICS[10873], "MakeVisible needs Acquire or AcquireRelease");
-    ensure!(!bits.has(Semantics::Volatile) || op.name().starts_with("OpAtomic"), MEMORY_SEMANTICS[13551], "a barrier cannot be Volatile");
+    ensure!(
+        !bits.has(Semantics::MakeAvailable) || order.has(RELEASES),
+        MEMORY_SEMANTICS[10872],
+        "MakeAvailable needs Release or AcquireRelease"
+    );
+    ensure!(
+        !bits.has(Semantics::MakeVisible) || order.has(ACQUIRES),
+        MEMORY_SEMANTICS[10873],
+        "MakeVisible needs Acquire or AcquireRelease"
+    );
+    ensure!(
+        !bits.has(Semantics::Volatile) || op.name().starts_with("OpAtomic"),
+        MEMORY_SEMANTICS[13551],
+        "a barrier cannot be Volatile"
+    );
     Ok(Some(bits))
 }
 
@@ -151,11 +240,27 @@ fn unequal_semantics(inst: Node<'_>, equal: Option<Semantics>, unequal: Semantic
     let only_unequal = Semantics(unequal.0 & !equal.0);
     let is_stronger = only_unequal.has(Semantics::SequentiallyConsistent)
         || unequal.has(Semantics::Acquire) && !equal.has(ACQUIRES | Semantics::SequentiallyConsistent);
-    ensure!(!is_stronger, MEMORY_SEMANTICS[10876], "the order for an unequal value cannot be stronger than that for an equal one");
+    ensure!(
+        !is_stronger,
+        MEMORY_SEMANTICS[10876],
+        "the order for an unequal value cannot be stronger than that for an equal one"
+    );
     if inst.in_vulkan() {
-        ensure!(!only_unequal.has(VULKAN_STORAGE), MEMORY_SEMANTICS[10877], "only the semantics for an unequal value name some storage class");
-        ensure!(!only_unequal.has(Semantics::MakeVisible), MEMORY_SEMANTICS[10878], "only the semantics for an unequal value have MakeVisible");
+        ensure!(
+            !only_unequal.has(VULKAN_STORAGE),
+            MEMORY_SEMANTICS[10877],
+            "only the semantics for an unequal value name some storage class"
+        );
+        ensure!(
+            !only_unequal.has(Semantics::MakeVisible),
+            MEMORY_SEMANTICS[10878],
+            "only the semantics for an unequal value have MakeVisible"
+        );
     }
-    ensure!(equal.has(Semantics::Volatile) == unequal.has(Semantics::Volatile), MEMORY_SEMANTICS[10879], "both semantics or neither must be Volatile");
+    ensure!(
+        equal.has(Semantics::Volatile) == unequal.has(Semantics::Volatile),
+        MEMORY_SEMANTICS[10879],
+        "both semantics or neither must be Volatile"
+    );
     Ok(())
 }

@@ -28,7 +28,12 @@ pub fn check_result(inst: Node<'_>) -> Checked {
                 | ConvertFToU | ConvertFToS | ConvertSToF | ConvertUToF) => false,
             _ => !inst.is_constant(),
         };
-        ensure!(is_allowed, STORAGE_ONLY_TYPE, "the module's capabilities let it store {}, but not make one this way", ty);
+        ensure!(
+            is_allowed,
+            STORAGE_ONLY_TYPE,
+            "the module's capabilities let it store {}, but not make one this way",
+            ty
+        );
     }
     encoded(inst, RESULT)
 }
@@ -65,7 +70,10 @@ fn encoded(inst: Node<'_>, n: usize) -> Checked {
         || within(Op::AtomicLoad, Op::AtomicXor)
         || within(Op::GroupNonUniformElect, Op::GroupNonUniformQuadSwap)
         || op == Op::Dot && !ty.holds(Contents::BFLOAT16)
-        || matches!(op, among!(Op: ExtInst | FmaKHR | AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT | GroupNonUniformRotateKHR));
+        || matches!(
+            op,
+            among!(Op: ExtInst | FmaKHR | AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT | GroupNonUniformRotateKHR)
+        );
     ensure!(!computes, ENCODED_FLOAT_USE, "{} must be an IEEE float, but is {}", inst.subject(n), ty);
     Ok(())
 }
@@ -78,13 +86,18 @@ pub fn check_variable(variable: Node<'_>, storage: StorageClass) -> Checked {
     let is_buffer_block = ty.without_array().is_decorated(Decoration::BufferBlock);
     let (for_8, for_16): (&[C], &[C]) = match storage {
         StorageClass::StorageBuffer => (&[C::StorageBuffer8BitAccess], &[C::StorageBuffer16BitAccess]),
-        StorageClass::Uniform if is_buffer_block => (&[C::StorageBuffer8BitAccess], &[C::StorageBuffer16BitAccess]),
-        StorageClass::Uniform => (&[C::UniformAndStorageBuffer8BitAccess], &[C::UniformAndStorageBuffer16BitAccess]),
+        StorageClass::Uniform if is_buffer_block => {
+            (&[C::StorageBuffer8BitAccess], &[C::StorageBuffer16BitAccess])
+        }
+        StorageClass::Uniform => {
+            (&[C::UniformAndStorageBuffer8BitAccess], &[C::UniformAndStorageBuffer16BitAccess])
+        }
         StorageClass::PushConstant => (&[C::StoragePushConstant8], &[C::StoragePushConstant16]),
         StorageClass::Input | StorageClass::Output => (&[], &[C::StorageInputOutput16]),
-        StorageClass::Workgroup => {
-            (&[C::WorkgroupMemoryExplicitLayout8BitAccessKHR], &[C::WorkgroupMemoryExplicitLayout16BitAccessKHR])
-        }
+        StorageClass::Workgroup => (
+            &[C::WorkgroupMemoryExplicitLayout8BitAccessKHR],
+            &[C::WorkgroupMemoryExplicitLayout16BitAccessKHR],
+        ),
         _ => (&[], &[]),
     };
     let needs = [

@@ -25,8 +25,14 @@ pub fn primitive(inst: Node<'_>, limits: &mut Limits) -> Checked {
     };
     limits.add(limit);
     let payload = inst.arg(3);
-    let is_payload = payload.is_variable() && StorageClass(payload.word(0)) == StorageClass::TaskPayloadWorkgroupEXT;
-    ensure!(!payload.exists() || is_payload, PRIMITIVE_OPERANDS, "{} must be a TaskPayloadWorkgroupEXT variable", inst.operand(3));
+    let is_payload =
+        payload.is_variable() && StorageClass(payload.word(0)) == StorageClass::TaskPayloadWorkgroupEXT;
+    ensure!(
+        !payload.exists() || is_payload,
+        PRIMITIVE_OPERANDS,
+        "{} must be a TaskPayloadWorkgroupEXT variable",
+        inst.operand(3)
+    );
     inst.signature(&PRIMITIVE_OPERANDS, Any, arguments)
 }
 
@@ -51,12 +57,22 @@ pub fn miscellaneous(inst: Node<'_>) -> Checked {
             let is_local = inst.arg_ty(0).storage() == Some(StorageClass::Function);
             ensure!(is_local, MISCELLANEOUS_OPERANDS, "{} must point into Function storage", inst.operand(0));
             let has_sizes = inst.word(1) == 0 || inst.has(Capability::Addresses);
-            ensure!(has_sizes, MISCELLANEOUS_OPERANDS, "without the capability Addresses, the size must be 0");
+            ensure!(
+                has_sizes,
+                MISCELLANEOUS_OPERANDS,
+                "without the capability Addresses, the size must be 0"
+            );
             Ok(())
         }
         Op::AbortKHR => {
             let (expected, found) = (type_argument(inst, 0)?, inst.arg_ty(1));
-            ensure!(super::composites::match_logically(expected, found), MISCELLANEOUS_OPERANDS, "the message is {}, not {}", found, expected);
+            ensure!(
+                super::composites::match_logically(expected, found),
+                MISCELLANEOUS_OPERANDS,
+                "the message is {}, not {}",
+                found,
+                expected
+            );
             Ok(())
         }
         _ => {
@@ -74,6 +90,11 @@ fn clock(inst: Node<'_>) -> Checked {
         Some(scope) => fail!(SCOPE_OPERAND[4652], "there is no clock of the scope {}", scope),
     }
     let ty = inst.ty();
-    ensure!(ty.is(UINT.bits(64)) || ty.is(U32.vec(2)), MISCELLANEOUS_OPERANDS, "a clock is one 64-bit or two 32-bit unsigned integers, not {}", ty);
+    ensure!(
+        ty.is(UINT.bits(64)) || ty.is(U32.vec(2)),
+        MISCELLANEOUS_OPERANDS,
+        "a clock is one 64-bit or two 32-bit unsigned integers, not {}",
+        ty
+    );
     Ok(())
 }

@@ -49,7 +49,8 @@ pub fn check(ty: Node<'_>) -> Checked {
         among!(Op: TypeTensorARM | TypeTensorLayoutNV | TypeTensorViewNV) => super::tensors::check_type(ty),
         Op::TypeGraphARM => super::graphs::check_type(ty),
         Op::TypeBufferEXT => {
-            let is_buffer = matches!(StorageClass(ty.word(0)), StorageClass::StorageBuffer | StorageClass::Uniform);
+            let is_buffer =
+                matches!(StorageClass(ty.word(0)), StorageClass::StorageBuffer | StorageClass::Uniform);
             ensure!(is_buffer, POINTER_TYPE, "a buffer is in StorageBuffer or Uniform storage");
             Ok(())
         }
@@ -77,7 +78,12 @@ fn integer(ty: Node<'_>) -> Checked {
     let enablers: &[C] = match width {
         _ if facts.has(C::ArbitraryPrecisionIntegersALTERA) => &[],
         4 => &[C::Int4TypeINTEL],
-        8 => &[C::Int8, C::StorageBuffer8BitAccess, C::StoragePushConstant8, C::WorkgroupMemoryExplicitLayout8BitAccessKHR],
+        8 => &[
+            C::Int8,
+            C::StorageBuffer8BitAccess,
+            C::StoragePushConstant8,
+            C::WorkgroupMemoryExplicitLayout8BitAccessKHR,
+        ],
         16 if facts.uses(Extension::SPV_AMD_gpu_shader_int16) => &[],
         16 if facts.has_any(STORES_16_BITS) => &[],
         16 => &[C::Int16],
@@ -86,10 +92,20 @@ fn integer(ty: Node<'_>) -> Checked {
         _ => fail!(SCALAR_TYPE, "an integer has 8, 16, 32 or 64 bits, not {}", width),
     };
     if let [first, ..] = *enablers {
-        ensure!(facts.has_any(enablers), MISSING_CAPABILITY, "{}-bit integers need the capability {}", width, first);
+        ensure!(
+            facts.has_any(enablers),
+            MISSING_CAPABILITY,
+            "{}-bit integers need the capability {}",
+            width,
+            first
+        );
     }
     ensure!(signedness <= 1, SCALAR_TYPE, "the signedness is 0 or 1, not {}", signedness);
-    ensure!(signedness == 0 || !facts.has(C::Kernel), SCALAR_TYPE, "with the Kernel capability, the signedness must be 0");
+    ensure!(
+        signedness == 0 || !facts.has(C::Kernel),
+        SCALAR_TYPE,
+        "with the Kernel capability, the signedness must be 0"
+    );
     Ok(())
 }
 
@@ -121,7 +137,9 @@ fn float(ty: Node<'_>) -> Checked {
     };
     match width {
         16 if !has_half() => fail!(MISSING_CAPABILITY, "16-bit floats need the capability Float16"),
-        64 if !facts.has(Capability::Float64) => fail!(MISSING_CAPABILITY, "64-bit floats need the capability Float64"),
+        64 if !facts.has(Capability::Float64) => {
+            fail!(MISSING_CAPABILITY, "64-bit floats need the capability Float64")
+        }
         16 | 32 | 64 => Ok(()),
         _ => fail!(SCALAR_TYPE, "a float with no encoding has 16, 32 or 64 bits, not {}", width),
     }
@@ -129,11 +147,16 @@ fn float(ty: Node<'_>) -> Checked {
 
 fn vector(ty: Node<'_>) -> Checked {
     let component = ty.arg(0);
-    let is_scalar = component.is(SCALAR) || component.is_pointer() && ty.has(Capability::MaskedGatherScatterINTEL);
+    let is_scalar =
+        component.is(SCALAR) || component.is_pointer() && ty.has(Capability::MaskedGatherScatterINTEL);
     ensure!(is_scalar, VECTOR_TYPE, "a vector's components must be scalars, not {}", component);
     if ty.op() == Op::TypeVectorIdEXT {
         ty.expect(&VECTOR_TYPE, 1, Const(I32))?;
-        ensure!(ty.arg(1).default_signed().is_none_or(|count| count > 0), VECTOR_TYPE, "a vector has at least 1 component");
+        ensure!(
+            ty.arg(1).default_signed().is_none_or(|count| count > 0),
+            VECTOR_TYPE,
+            "a vector has at least 1 component"
+        );
         return Ok(());
     }
     match ty.word(1) {
@@ -175,13 +198,20 @@ fn array(ty: Node<'_>) -> Checked {
         "in Vulkan, an array's elements cannot be runtime arrays"
     );
     if element.op() == Op::TypeStruct && element.is_block() && ty.has(Capability::Shader) {
-        let has_stride = ty.is_decorated(Decoration::ArrayStride) || ty.is_decorated(Decoration::ArrayStrideIdEXT);
-        ensure!(!has_stride, ARRAY_TYPE, "an array of blocks is an array of descriptors, so it cannot have a stride");
+        let has_stride =
+            ty.is_decorated(Decoration::ArrayStride) || ty.is_decorated(Decoration::ArrayStrideIdEXT);
+        ensure!(
+            !has_stride,
+            ARRAY_TYPE,
+            "an array of blocks is an array of descriptors, so it cannot have a stride"
+        );
     }
     if ty.op() == Op::TypeArray {
         ty.expect(&ARRAY_TYPE, 1, Const(INT))?;
         let is_signed = ty.arg_ty(1).is(SINT);
-        if let Some(length) = ty.arg(1).default_signed().filter(|&length| length == 0 || length < 0 && is_signed) {
+        if let Some(length) =
+            ty.arg(1).default_signed().filter(|&length| length == 0 || length < 0 && is_signed)
+        {
             fail!(ARRAY_TYPE, "an array's length must be at least 1, but is {}", length);
         }
     }
@@ -191,22 +221,46 @@ fn array(ty: Node<'_>) -> Checked {
 fn structure(ty: Node<'_>) -> Checked {
     let (limits, count) = (&ty.facts().options.limits, ty.arg_count());
     within(count, "members", limits.struct_members, "--max-struct-members")?;
-    within(ty.struct_depth() as usize, "levels of nested structs", limits.struct_depth, "--max-struct-depth")?;
+    within(
+        ty.struct_depth() as usize,
+        "levels of nested structs",
+        limits.struct_depth,
+        "--max-struct-depth",
+    )?;
     let is_block = ty.is_block();
     for (n, member) in ty.args_from(0).enumerate() {
         ensure!(member.class().is_type, ID_KIND, "member {}, {}, must be a type", n, member);
         match member.op() {
             Op::TypeVoid => fail!(STRUCT_TYPE, "member {} cannot be void", n),
             Op::TypeStruct if has_built_in_members(member) => {
-                fail!(STRUCT_TYPE, "member {} is {}, a struct of built-ins, which cannot be in another struct", n, member)
+                fail!(
+                    STRUCT_TYPE,
+                    "member {} is {}, a struct of built-ins, which cannot be in another struct",
+                    n,
+                    member
+                )
             }
             Op::TypeRuntimeArray if ty.in_vulkan() => {
-                ensure!(n + 1 == count, RUNTIME_ARRAY[4680], "member {} is a runtime array, so it must be the last", n);
-                ensure!(is_block, RUNTIME_ARRAY[4680], "a struct with a runtime array must be decorated Block or BufferBlock");
+                ensure!(
+                    n + 1 == count,
+                    RUNTIME_ARRAY[4680],
+                    "member {} is a runtime array, so it must be the last",
+                    n
+                );
+                ensure!(
+                    is_block,
+                    RUNTIME_ARRAY[4680],
+                    "a struct with a runtime array must be decorated Block or BufferBlock"
+                );
             }
             _ => {}
         }
-        ensure!(!is_block || !member.holds(Contents::BLOCK), STRUCT_TYPE, "member {} of this block is or holds another block", n);
+        ensure!(
+            !is_block || !member.holds(Contents::BLOCK),
+            STRUCT_TYPE,
+            "member {} of this block is or holds another block",
+            n
+        );
     }
     if has_built_in_members(ty)
         && let Some(n) = (0..count).find(|&n| ty.member_decoration(n, Decoration::BuiltIn).is_none())
@@ -221,16 +275,27 @@ fn structure(ty: Node<'_>) -> Checked {
 
 pub fn has_built_in_members(ty: Node<'_>) -> bool {
     ty.holds(Contents::BUILT_IN)
-        && ty.decorations_with_members().any(|own| own.kind() == Decoration::BuiltIn && own.member().is_some())
+        && ty
+            .decorations_with_members()
+            .any(|own| own.kind() == Decoration::BuiltIn && own.member().is_some())
 }
 
 fn opaque_members(ty: Node<'_>) -> Checked {
     if ty.has(Capability::DescriptorHeapEXT) {
-        ensure!(!ty.holds(Contents::OTHER_OPAQUE), STRUCT_TYPE[11482], "in Vulkan, the only opaque members are descriptors");
+        ensure!(
+            !ty.holds(Contents::OTHER_OPAQUE),
+            STRUCT_TYPE[11482],
+            "in Vulkan, the only opaque members are descriptors"
+        );
     } else {
-        let opaque = if ty.has(Capability::BindlessTextureNV) { Contents::NONE } else { Contents::IMAGE_OR_SAMPLER };
+        let opaque =
+            if ty.has(Capability::BindlessTextureNV) { Contents::NONE } else { Contents::IMAGE_OR_SAMPLER };
         let is_opaque = ty.holds(opaque.or(Contents::OTHER_OPAQUE));
-        ensure!(!is_opaque, STRUCT_TYPE[4667], "in Vulkan, a struct cannot hold an image, a sampler or another opaque type");
+        ensure!(
+            !is_opaque,
+            STRUCT_TYPE[4667],
+            "in Vulkan, a struct cannot hold an image, a sampler or another opaque type"
+        );
     }
     Ok(())
 }
@@ -250,7 +315,12 @@ fn pointer(ty: Node<'_>) -> Checked {
             StorageClass::UniformConstant | StorageClass::Image => ty.has(Capability::DescriptorHeapEXT),
             _ => false,
         };
-        ensure!(is_laid_out, POINTER_TYPE[11417], "in Vulkan, an untyped pointer needs storage with an explicit layout, not {}", storage);
+        ensure!(
+            is_laid_out,
+            POINTER_TYPE[11417],
+            "in Vulkan, an untyped pointer needs storage with an explicit layout, not {}",
+            storage
+        );
     }
     let is_foreign = matches!(storage, among!(StorageClass: CrossWorkgroup | Generic | AtomicCounter))
         || storage.0 >= StorageClass::CodeSectionINTEL.0;
@@ -261,8 +331,19 @@ fn pointer(ty: Node<'_>) -> Checked {
 fn forward_pointer(inst: Node<'_>) -> Checked {
     let (pointer, storage) = (inst.arg(0), StorageClass(inst.word(1)));
     ensure!(pointer.op() == Op::TypePointer, POINTER_TYPE, "{} must be a pointer type", inst.operand(0));
-    ensure!(pointer.storage() == Some(storage), POINTER_TYPE, "{} is not in {} storage", inst.operand(0), storage);
-    ensure!(pointer.pointee().op() == Op::TypeStruct, POINTER_TYPE, "{} must point to a struct", inst.operand(0));
+    ensure!(
+        pointer.storage() == Some(storage),
+        POINTER_TYPE,
+        "{} is not in {} storage",
+        inst.operand(0),
+        storage
+    );
+    ensure!(
+        pointer.pointee().op() == Op::TypeStruct,
+        POINTER_TYPE,
+        "{} must point to a struct",
+        inst.operand(0)
+    );
     ensure!(
         !inst.in_vulkan() || storage == StorageClass::PhysicalStorageBuffer,
         POINTER_TYPE[4711],

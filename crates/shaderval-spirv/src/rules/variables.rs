@@ -24,16 +24,30 @@ rules! {
 pub fn check(variable: Node<'_>, is_local: bool) -> Checked {
     let (storage, pointer) = (StorageClass(variable.word(0)), variable.ty());
     let is_untyped = variable.op() == Op::UntypedVariableKHR;
-    variable.expect(&VARIABLE_STORAGE, RESULT, OfType(if is_untyped { Op::TypeUntypedPointerKHR } else { Op::TypePointer }))?;
+    variable.expect(
+        &VARIABLE_STORAGE,
+        RESULT,
+        OfType(if is_untyped { Op::TypeUntypedPointerKHR } else { Op::TypePointer }),
+    )?;
     match storage {
         StorageClass::Function => {
             ensure!(is_local, VARIABLE_STORAGE, "only a variable in a function has Function storage");
         }
-        _ if is_local => fail!(VARIABLE_STORAGE, "a variable in a function must have Function storage, not {}", storage),
-        StorageClass::Generic | StorageClass::PhysicalStorageBuffer => fail!(VARIABLE_STORAGE, "no variable has {} storage", storage),
+        _ if is_local => {
+            fail!(VARIABLE_STORAGE, "a variable in a function must have Function storage, not {}", storage)
+        }
+        StorageClass::Generic | StorageClass::PhysicalStorageBuffer => {
+            fail!(VARIABLE_STORAGE, "no variable has {} storage", storage)
+        }
         _ => {}
     }
-    ensure!(pointer.storage() == Some(storage), VARIABLE_STORAGE, "the variable is in {} storage, but its type is {}", storage, pointer);
+    ensure!(
+        pointer.storage() == Some(storage),
+        VARIABLE_STORAGE,
+        "the variable is in {} storage, but its type is {}",
+        storage,
+        pointer
+    );
     if is_untyped && variable.arg_count() == 1 {
         return without_data_type(variable, storage);
     }
@@ -66,26 +80,49 @@ fn without_data_type(variable: Node<'_>, storage: StorageClass) -> Checked {
     ensure!(!needs_one, VARIABLE_STORAGE, "an untyped variable in {} storage needs a data type", storage);
     let vuid = if storage == StorageClass::UniformConstant { 11347 } else { 11167 };
     let is_allowed = !variable.in_vulkan() || storage == StorageClass::UniformConstant && is_heap(variable);
-    ensure!(is_allowed, VARIABLE_STORAGE[vuid], "in Vulkan, an untyped variable needs a data type, unless it is a descriptor heap");
+    ensure!(
+        is_allowed,
+        VARIABLE_STORAGE[vuid],
+        "in Vulkan, an untyped variable needs a data type, unless it is a descriptor heap"
+    );
     Ok(())
 }
 
 fn initializer(variable: Node<'_>, n: usize, storage: StorageClass) -> Checked {
     let value = variable.arg(n);
     let is_global = value.is_variable() && StorageClass(value.word(0)) != StorageClass::Function;
-    ensure!(value.is_constant() || is_global, VARIABLE_INITIALIZER, "{} must be a constant or a global variable", variable.operand(n));
-    variable.expect_type(&VARIABLE_INITIALIZER, n, variable.data_type(), "the type that the variable holds")?;
+    ensure!(
+        value.is_constant() || is_global,
+        VARIABLE_INITIALIZER,
+        "{} must be a constant or a global variable",
+        variable.operand(n)
+    );
+    variable.expect_type(
+        &VARIABLE_INITIALIZER,
+        n,
+        variable.data_type(),
+        "the type that the variable holds",
+    )?;
     let is_allowed = match storage {
         among!(StorageClass: Output | Private | Function) => true,
         StorageClass::Workgroup => {
             let is_allowed = !variable.in_vulkan() || value.op() == Op::ConstantNull;
-            ensure!(is_allowed, VARIABLE_INITIALIZER[4734], "in Vulkan, only OpConstantNull initialises Workgroup storage");
+            ensure!(
+                is_allowed,
+                VARIABLE_INITIALIZER[4734],
+                "in Vulkan, only OpConstantNull initialises Workgroup storage"
+            );
             true
         }
         among!(StorageClass: Input | PushConstant | TaskPayloadWorkgroupEXT) => false,
         _ => !variable.in_vulkan(),
     };
-    ensure!(is_allowed, VARIABLE_INITIALIZER[4651], "a variable in {} storage cannot have an initializer", storage);
+    ensure!(
+        is_allowed,
+        VARIABLE_INITIALIZER[4651],
+        "a variable in {} storage cannot have an initializer",
+        storage
+    );
     Ok(())
 }
 
@@ -109,14 +146,31 @@ fn shared_type(variable: Node<'_>, ty: Node<'_>, storage: StorageClass) -> Check
     match storage {
         StorageClass::TileImageEXT => {
             let is_tile = image.is_some_and(|image| image.dim == Dim::TileImageDataEXT);
-            ensure!(is_tile, VARIABLE_TYPE, "TileImageEXT storage holds only images of the dimension TileImageDataEXT");
+            ensure!(
+                is_tile,
+                VARIABLE_TYPE,
+                "TileImageEXT storage holds only images of the dimension TileImageDataEXT"
+            );
         }
         StorageClass::TileAttachmentQCOM => {
-            ensure!(image.is_none_or(|image| image.dim == Dim::_2D), VARIABLE_TYPE[10693], "a tile attachment must be a 2D image");
-            ensure!(image.is_none_or(|image| image.sampled != 0), VARIABLE_TYPE[10694], "a tile attachment's Sampled must be 1 or 2");
-            let is_bound = variable.is_decorated(Decoration::DescriptorSet) && variable.is_decorated(Decoration::Binding);
+            ensure!(
+                image.is_none_or(|image| image.dim == Dim::_2D),
+                VARIABLE_TYPE[10693],
+                "a tile attachment must be a 2D image"
+            );
+            ensure!(
+                image.is_none_or(|image| image.sampled != 0),
+                VARIABLE_TYPE[10694],
+                "a tile attachment's Sampled must be 1 or 2"
+            );
+            let is_bound = variable.is_decorated(Decoration::DescriptorSet)
+                && variable.is_decorated(Decoration::Binding);
             ensure!(is_bound, VARIABLE_TYPE[10695], "a tile attachment needs a DescriptorSet and a Binding");
-            ensure!(!variable.is_decorated(Decoration::Component), VARIABLE_TYPE[10696], "a tile attachment cannot have a Component");
+            ensure!(
+                !variable.is_decorated(Decoration::Component),
+                VARIABLE_TYPE[10696],
+                "a tile attachment cannot have a Component"
+            );
         }
         _ => {}
     }
@@ -124,31 +178,59 @@ fn shared_type(variable: Node<'_>, ty: Node<'_>, storage: StorageClass) -> Check
 }
 
 fn in_vulkan(variable: Node<'_>, ty: Node<'_>, storage: StorageClass) -> Checked {
-    let (element, is_interface) = (ty.without_array(), matches!(storage, StorageClass::Input | StorageClass::Output));
+    let (element, is_interface) =
+        (ty.without_array(), matches!(storage, StorageClass::Input | StorageClass::Output));
     match storage {
         StorageClass::PushConstant => {
-            ensure!(ty.op() == Op::TypeStruct, VARIABLE_TYPE[6808], "in Vulkan, push constants must be a struct, not {}", ty);
+            ensure!(
+                ty.op() == Op::TypeStruct,
+                VARIABLE_TYPE[6808],
+                "in Vulkan, push constants must be a struct, not {}",
+                ty
+            );
         }
         StorageClass::Uniform | StorageClass::StorageBuffer => {
-            ensure!(element.op() == Op::TypeStruct, VARIABLE_TYPE[6807], "in Vulkan, a buffer must be a struct or an array of structs, not {}", ty);
+            ensure!(
+                element.op() == Op::TypeStruct,
+                VARIABLE_TYPE[6807],
+                "in Vulkan, a buffer must be a struct or an array of structs, not {}",
+                ty
+            );
         }
         StorageClass::UniformConstant => {
             let is_handle = matches!(
                 element.op(),
                 among!(Op: TypeImage | TypeSampler | TypeSampledImage | TypeAccelerationStructureKHR | TypeTensorARM)
             );
-            ensure!(is_handle || is_heap(variable), VARIABLE_TYPE[4655], "in Vulkan, UniformConstant storage holds only handles and arrays of them, not {}", ty);
+            ensure!(
+                is_handle || is_heap(variable),
+                VARIABLE_TYPE[4655],
+                "in Vulkan, UniformConstant storage holds only handles and arrays of them, not {}",
+                ty
+            );
         }
         _ if is_interface => {
-            ensure!(!ty.holds(Contents::BFLOAT16), VARIABLE_TYPE[10370], "in Vulkan, {} storage cannot hold BFloat16", storage);
-            ensure!(!ty.holds(Contents::ENCODED_FLOAT), VARIABLE_TYPE[10823], "in Vulkan, {} storage cannot hold {}", storage, ty);
+            ensure!(
+                !ty.holds(Contents::BFLOAT16),
+                VARIABLE_TYPE[10370],
+                "in Vulkan, {} storage cannot hold BFloat16",
+                storage
+            );
+            ensure!(
+                !ty.holds(Contents::ENCODED_FLOAT),
+                VARIABLE_TYPE[10823],
+                "in Vulkan, {} storage cannot hold {}",
+                storage,
+                ty
+            );
         }
         _ => {}
     }
     if ty.holds(Contents::EXPLICIT_LAYOUT) {
         super::block_layout::check_is_wanted(variable, storage)?;
     }
-    let is_invariant = |node: Node<'_>| node.decorations_with_members().any(|own| own.kind() == Decoration::Invariant);
+    let is_invariant =
+        |node: Node<'_>| node.decorations_with_members().any(|own| own.kind() == Decoration::Invariant);
     ensure!(
         is_interface || !is_invariant(variable) && !is_invariant(ty),
         VARIABLE_STORAGE[4677],
@@ -161,9 +243,17 @@ fn in_vulkan(variable: Node<'_>, ty: Node<'_>, storage: StorageClass) -> Checked
 }
 
 fn long_vectors(ty: Node<'_>, storage: StorageClass) -> Checked {
-    let is_laid_out = matches!(storage, among!(StorageClass: Uniform | StorageBuffer | PushConstant | ShaderRecordBufferKHR));
+    let is_laid_out = matches!(
+        storage,
+        among!(StorageClass: Uniform | StorageBuffer | PushConstant | ShaderRecordBufferKHR)
+    );
     let takes_long = is_laid_out || matches!(storage, among!(StorageClass: Function | Private | Workgroup));
-    ensure!(takes_long || !ty.holds(Contents::LONG_VECTOR), VARIABLE_TYPE[12297], "{} storage cannot hold vectors of more than 4 components", storage);
+    ensure!(
+        takes_long || !ty.holds(Contents::LONG_VECTOR),
+        VARIABLE_TYPE[12297],
+        "{} storage cannot hold vectors of more than 4 components",
+        storage
+    );
     let needs_sizes = is_laid_out || storage == StorageClass::Workgroup && ty.holds(Contents::BLOCK);
     ensure!(
         !needs_sizes || !ty.holds(Contents::SPECIALISED_VECTOR),
@@ -175,16 +265,30 @@ fn long_vectors(ty: Node<'_>, storage: StorageClass) -> Checked {
 
 fn runtime_array(variable: Node<'_>, ty: Node<'_>, storage: StorageClass) -> Checked {
     if ty.op() == Op::TypeRuntimeArray {
-        let has_descriptors = matches!(storage, among!(StorageClass: StorageBuffer | Uniform | UniformConstant));
-        ensure!(has_descriptors, RUNTIME_ARRAY[4680], "in Vulkan, a variable in {} storage cannot be a runtime array", storage);
+        let has_descriptors =
+            matches!(storage, among!(StorageClass: StorageBuffer | Uniform | UniformConstant));
+        ensure!(
+            has_descriptors,
+            RUNTIME_ARRAY[4680],
+            "in Vulkan, a variable in {} storage cannot be a runtime array",
+            storage
+        );
         let is_allowed = variable.has(Capability::RuntimeDescriptorArray);
-        ensure!(is_allowed, RUNTIME_ARRAY[4680], "a runtime array of descriptors needs the capability RuntimeDescriptorArray");
+        ensure!(
+            is_allowed,
+            RUNTIME_ARRAY[4680],
+            "a runtime array of descriptors needs the capability RuntimeDescriptorArray"
+        );
     } else if ty.op() == Op::TypeStruct && ty.args_from(0).any(|member| member.op() == Op::TypeRuntimeArray) {
         let is_allowed = match storage {
             StorageClass::StorageBuffer => ty.is_decorated(Decoration::Block),
             _ => storage == StorageClass::Uniform,
         };
-        ensure!(is_allowed, RUNTIME_ARRAY[4680], "in Vulkan, only a buffer's block can end with a runtime array");
+        ensure!(
+            is_allowed,
+            RUNTIME_ARRAY[4680],
+            "in Vulkan, only a buffer's block can end with a runtime array"
+        );
     }
     Ok(())
 }

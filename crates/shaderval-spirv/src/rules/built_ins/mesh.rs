@@ -40,7 +40,12 @@ pub fn check(entry: &Entry<'_>, variables: &[Node<'_>]) -> Checked {
             } else {
                 built_in(entry, variable, own)
             };
-            checked.map_err(|fault| fault.at(variable).related("the decorated", own.target()).related("the entry point", entry.declaration))?;
+            checked.map_err(|fault| {
+                fault
+                    .at(variable)
+                    .related("the decorated", own.target())
+                    .related("the entry point", entry.declaration)
+            })?;
         }
     }
     Ok(())
@@ -48,20 +53,41 @@ pub fn check(entry: &Entry<'_>, variables: &[Node<'_>]) -> Checked {
 
 fn built_in(entry: &Entry<'_>, variable: Node<'_>, own: Decorated<'_>) -> Checked {
     let built_in = BuiltIn(own.value());
-    let length_vuid = if let Some(&(_, vuid, of_variable, of_block)) = PER_PRIMITIVE.iter().find(|row| row.0 == built_in) {
-        let is_decorated = variable.is_decorated(Decoration::PerPrimitiveEXT)
-            || own.member().is_some_and(|member| own.target().member_decoration(member, Decoration::PerPrimitiveEXT).is_some());
-        ensure!(is_decorated, MESH_BUILT_IN[vuid], "in a mesh shader, {} must be decorated PerPrimitiveEXT", built_in);
-        if own.member().is_some() { of_block } else { of_variable }
-    } else if let Some(&(_, mode, vuid, of_length)) = INDICES.iter().find(|row| row.0 == built_in) {
-        ensure!(entry.mode(mode).is_some(), MESH_BUILT_IN[vuid], "{} needs the execution mode {}", built_in, mode);
-        of_length
-    } else {
-        return Ok(());
-    };
+    let length_vuid =
+        if let Some(&(_, vuid, of_variable, of_block)) = PER_PRIMITIVE.iter().find(|row| row.0 == built_in) {
+            let is_decorated = variable.is_decorated(Decoration::PerPrimitiveEXT)
+                || own.member().is_some_and(|member| {
+                    own.target().member_decoration(member, Decoration::PerPrimitiveEXT).is_some()
+                });
+            ensure!(
+                is_decorated,
+                MESH_BUILT_IN[vuid],
+                "in a mesh shader, {} must be decorated PerPrimitiveEXT",
+                built_in
+            );
+            if own.member().is_some() { of_block } else { of_variable }
+        } else if let Some(&(_, mode, vuid, of_length)) = INDICES.iter().find(|row| row.0 == built_in) {
+            ensure!(
+                entry.mode(mode).is_some(),
+                MESH_BUILT_IN[vuid],
+                "{} needs the execution mode {}",
+                built_in,
+                mode
+            );
+            of_length
+        } else {
+            return Ok(());
+        };
     let primitives = entry.mode(ExecutionMode::OutputPrimitivesEXT).map(|mode| u64::from(mode.word(2)));
     if let Some((length, primitives)) = variable.data_type().length().zip(primitives) {
-        ensure!(length == primitives, MESH_BUILT_IN[length_vuid], "{} has {} elements, but OutputPrimitivesEXT is {}", built_in, length, primitives);
+        ensure!(
+            length == primitives,
+            MESH_BUILT_IN[length_vuid],
+            "{} has {} elements, but OutputPrimitivesEXT is {}",
+            built_in,
+            length,
+            primitives
+        );
     }
     Ok(())
 }

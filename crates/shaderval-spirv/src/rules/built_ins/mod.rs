@@ -44,7 +44,10 @@ fn row_of(built_in: BuiltIn) -> Option<(usize, &'static Row)> {
 pub fn of(global: Node<'_>) -> impl Iterator<Item = Decorated<'_>> {
     let ty = global.data_type();
     let block = if ty.holds(Contents::BUILT_IN) { ty.without_arrays() } else { global.undefined() };
-    global.decorations().chain(block.decorations_with_members()).filter(|own| own.kind() == Decoration::BuiltIn)
+    global
+        .decorations()
+        .chain(block.decorations_with_members())
+        .filter(|own| own.kind() == Decoration::BuiltIn)
 }
 
 /// The limitations of all instructions, followed by those of built-ins.
@@ -65,7 +68,11 @@ pub static LIMITATIONS: LazyLock<Limitations> = LazyLock::new(|| {
         };
         // A stage that lacks the built-in altogether gets one error, not two.
         let unless = |stages: StageSet| limit::STAGES.without(stages);
-        let arrayed = if row.arrayed_in == StageSet::NONE { limit::STAGES } else { unless(row.stages.without(row.arrayed_in)) };
+        let arrayed = if row.arrayed_in == StageSet::NONE {
+            limit::STAGES
+        } else {
+            unless(row.stages.without(row.arrayed_in))
+        };
         [
             add(Aspect::Stage, row.stages, &BUILT_IN_STAGE),
             None,
@@ -80,8 +87,11 @@ pub static LIMITATIONS: LazyLock<Limitations> = LazyLock::new(|| {
 
 /// What incurs one of the built-ins' limitations.
 pub fn subject(limit: LimitId) -> Option<String> {
-    const PREFIXES: [&str; 5] = ["the built-in", "", "an array of the built-in", "the built-in input", "the built-in output"];
-    let find = |(row, ids): (&Row, &[_; 5])| Some(format!("{} {}", PREFIXES[ids.iter().position(|&id| id == Some(limit))?], row.built_in.name()));
+    const PREFIXES: [&str; 5] =
+        ["the built-in", "", "an array of the built-in", "the built-in input", "the built-in output"];
+    let find = |(row, ids): (&Row, &[_; 5])| {
+        Some(format!("{} {}", PREFIXES[ids.iter().position(|&id| id == Some(limit))?], row.built_in.name()))
+    };
     ROWS.iter().zip(&LIMITATIONS.ids).find_map(find)
 }
 
@@ -99,14 +109,32 @@ pub fn incur_limitations(global: Node<'_>, limits: &mut Limits) {
         let has = |capabilities: &[Capability]| global.facts().has_any(capabilities);
         let special = match row.built_in {
             BuiltIn::FragDepth => Some(limit::NEEDS_DEPTH_REPLACING),
-            BuiltIn::Layer if !has(&[Capability::ShaderViewportIndexLayerEXT, Capability::ShaderLayer]) => Some(limit::EARLY_LAYER),
-            BuiltIn::ViewportIndex if !has(&[Capability::ShaderViewportIndexLayerEXT, Capability::ShaderViewportIndex]) => Some(limit::EARLY_VIEWPORT),
-            BuiltIn::PrimitiveId if !has(&[Capability::Geometry, Capability::Tessellation, Capability::MeshShadingEXT, Capability::MeshShadingNV]) => {
+            BuiltIn::Layer if !has(&[Capability::ShaderViewportIndexLayerEXT, Capability::ShaderLayer]) => {
+                Some(limit::EARLY_LAYER)
+            }
+            BuiltIn::ViewportIndex
+                if !has(&[Capability::ShaderViewportIndexLayerEXT, Capability::ShaderViewportIndex]) =>
+            {
+                Some(limit::EARLY_VIEWPORT)
+            }
+            BuiltIn::PrimitiveId
+                if !has(&[
+                    Capability::Geometry,
+                    Capability::Tessellation,
+                    Capability::MeshShadingEXT,
+                    Capability::MeshShadingNV,
+                ]) =>
+            {
                 Some(limit::UNFED_PRIMITIVE_ID)
             }
             _ => None,
         };
-        let incurred = [ids[Aspect::Stage as usize], ids[direction as usize], ids[Aspect::Type as usize].filter(|_| is_arrayed), special];
+        let incurred = [
+            ids[Aspect::Stage as usize],
+            ids[direction as usize],
+            ids[Aspect::Type as usize].filter(|_| is_arrayed),
+            special,
+        ];
         incurred.into_iter().flatten().for_each(|id| limits.add_once(id));
     }
 }
@@ -116,7 +144,11 @@ impl Type {
         match self {
             Self::Anything => true,
             Self::Value(shape) => ty.is(shape),
-            Self::Array(shape, length) => ty.op() == Op::TypeArray && ty.element().is(shape) && (length == 0 || ty.length() == Some(length)),
+            Self::Array(shape, length) => {
+                ty.op() == Op::TypeArray
+                    && ty.element().is(shape)
+                    && (length == 0 || ty.length() == Some(length))
+            }
             Self::Transform => ty.op() == Op::TypeMatrix && ty.count() == 4 && ty.element().is(F32.vec(3)),
         }
     }
@@ -135,11 +167,16 @@ impl Type {
 /// Checks what a BuiltIn decoration stands on.
 pub fn check_decoration(own: Decorated<'_>) -> Checked {
     let (built_in, target) = (BuiltIn(own.value()), own.target());
-    ensure!(built_in != BuiltIn::VertexId, BUILT_IN_STAGE, "Vulkan has no built-in VertexId; use VertexIndex");
+    ensure!(
+        built_in != BuiltIn::VertexId,
+        BUILT_IN_STAGE,
+        "Vulkan has no built-in VertexId; use VertexIndex"
+    );
     let Some((_, row)) = row_of(built_in) else { return Ok(()) };
     let ty = match own.member() {
         Some(member) => {
-            let stands_alone = row.direction == Direction::Heap || matches!(built_in, BuiltIn::SubgroupId | BuiltIn::NumSubgroups);
+            let stands_alone = row.direction == Direction::Heap
+                || matches!(built_in, BuiltIn::SubgroupId | BuiltIn::NumSubgroups);
             ensure!(!stands_alone, BUILT_IN_STORAGE, "{} cannot be a member", built_in);
             if target.op() == Op::TypeStruct { target.arg(member) } else { target.undefined() }
         }
@@ -149,9 +186,15 @@ pub fn check_decoration(own: Decorated<'_>) -> Checked {
     if row.direction == Direction::Constant && !target.is_constant() {
         let may_be_input = target.has(Capability::TileShadingQCOM);
         let is_input = may_be_input && target.ty().storage() == Some(StorageClass::Input);
-        ensure!(is_input, BUILT_IN_STORAGE[if may_be_input { 10635 } else { 4426 }], "{} must decorate a constant", built_in);
+        ensure!(
+            is_input,
+            BUILT_IN_STORAGE[if may_be_input { 10635 } else { 4426 }],
+            "{} must decorate a constant",
+            built_in
+        );
     }
-    let may_be_arrayed = own.member().is_none() && row.arrayed_in != StageSet::NONE && ty.op() == Op::TypeArray;
+    let may_be_arrayed =
+        own.member().is_none() && row.arrayed_in != StageSet::NONE && ty.op() == Op::TypeArray;
     let vuid = match built_in {
         _ if !target.has(Capability::MeshShadingEXT) => row.vuid(Aspect::Type),
         BuiltIn::Layer => 10592,
@@ -175,12 +218,22 @@ pub fn check_variable(variable: Node<'_>, storage: StorageClass) -> Checked {
             Direction::Constant => continue,
         };
         let is_per_patch = || {
-            variable.is_decorated(Decoration::Patch) || own.member().is_some_and(|n| own.target().member_decoration(n, Decoration::Patch).is_some())
+            variable.is_decorated(Decoration::Patch)
+                || own
+                    .member()
+                    .is_some_and(|n| own.target().member_decoration(n, Decoration::Patch).is_some())
         };
         let fault = if !allowed.contains(&storage) {
             let allowed = one_of(allowed.iter().map(|class| class.name()));
-            fault!(BUILT_IN_STORAGE[row.vuid(Aspect::Storage)], "{} must be in {} storage, not {}", row.built_in, allowed, storage)
-        } else if matches!(row.built_in, BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner) && !is_per_patch() {
+            fault!(
+                BUILT_IN_STORAGE[row.vuid(Aspect::Storage)],
+                "{} must be in {} storage, not {}",
+                row.built_in,
+                allowed,
+                storage
+            )
+        } else if matches!(row.built_in, BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner) && !is_per_patch()
+        {
             fault!(BUILT_IN_STORAGE[10880], "{} must be decorated Patch", row.built_in)
         } else {
             continue;

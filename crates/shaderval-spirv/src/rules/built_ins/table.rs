@@ -60,7 +60,16 @@ const fn row(built_in: B, stages: StageSet, direction: Direction, ty: Type, vuid
         _ if stages.includes(STAGES) => [0, vuid, vuid + 1, 0, 0],
         _ => [vuid, vuid + 1, vuid + 2, 0, 0],
     };
-    Row { built_in, stages, direction, ty, arrayed_in: StageSet::NONE, no_input_in: StageSet::NONE, no_output_in: StageSet::NONE, vuids }
+    Row {
+        built_in,
+        stages,
+        direction,
+        ty,
+        arrayed_in: StageSet::NONE,
+        no_input_in: StageSet::NONE,
+        no_output_in: StageSet::NONE,
+        vuids,
+    }
 }
 
 const fn input(built_in: B, stages: StageSet, shape: Shape, vuid: u32) -> Row {
@@ -108,7 +117,10 @@ const TILES: StageSet = stages(&[Fragment, Compute]);
 const READS_PRIMITIVE_ID: StageSet = TESSELLATION.union(FRAGMENT).union(OBJECTS);
 
 const fn per_vertex(built_in: B, ty: Type, vuid: u32) -> Row {
-    row(built_in, VERTICES, Either, ty, vuid).no_input(SOURCES, vuid + 1).vuids(vuid + 2, vuid + 3).arrayed(ARRAYED)
+    row(built_in, VERTICES, Either, ty, vuid)
+        .no_input(SOURCES, vuid + 1)
+        .vuids(vuid + 2, vuid + 3)
+        .arrayed(ARRAYED)
 }
 
 const fn distance(built_in: B, vuid: u32) -> Row {
@@ -117,7 +129,10 @@ const fn distance(built_in: B, vuid: u32) -> Row {
 }
 
 const fn level(built_in: B, length: u64, vuid: u32) -> Row {
-    row(built_in, TESSELLATION, Either, Array(F32, length), vuid).no_input(CONTROL, vuid + 1).no_output(EVALUATION, vuid + 2).vuids(0, vuid + 3)
+    row(built_in, TESSELLATION, Either, Array(F32, length), vuid)
+        .no_input(CONTROL, vuid + 1)
+        .no_output(EVALUATION, vuid + 2)
+        .vuids(0, vuid + 3)
 }
 
 const fn target(built_in: B, vuid: u32) -> Row {
@@ -226,7 +241,11 @@ pub const fn vuids_of<const N: usize>(aspects: &[Aspect], others: &[u32]) -> ([&
     let (mut names, mut count, mut n) = ([""; N], 0, 0);
     while n < others.len() + ROWS.len() * aspects.len() {
         let cell = n.wrapping_sub(others.len());
-        let vuid = if n < others.len() { others[n] } else { ROWS[cell / aspects.len()].vuid(aspects[cell % aspects.len()]) };
+        let vuid = if n < others.len() {
+            others[n]
+        } else {
+            ROWS[cell / aspects.len()].vuid(aspects[cell % aspects.len()])
+        };
         if vuid != 0 && N > 0 {
             names[count] = crate::finding::vuid_name(vuid);
         }

@@ -48,7 +48,8 @@ const INLINED_AT: Kind = Of(&[DebugOp::InlinedAt]);
 const LOCAL_VARIABLE: Kind = Of(&[DebugOp::LocalVariable]);
 const EXPRESSION: Kind = Of(&[DebugOp::Expression]);
 const FUNCTION_TYPE: Kind = Of(&[DebugOp::TypeFunction]);
-const MEMBER: Kind = Of(&[DebugOp::TypeMember, DebugOp::Function, DebugOp::FunctionDeclaration, DebugOp::TypeInheritance]);
+const MEMBER: Kind =
+    Of(&[DebugOp::TypeMember, DebugOp::Function, DebugOp::FunctionDeclaration, DebugOp::TypeInheritance]);
 
 /// Version 101 of the shader set adds these.
 const TYPE_VECTOR_ID: DebugOp = DebugOp(109);
@@ -128,7 +129,11 @@ impl<'m> DebugInfo<'m> {
         let (op, is_shader) = (DebugOp(number), set == ExtendedSet::ShaderDebugInfo);
         inst.expect(&DEBUG_INFO_OPERANDS, RESULT, OfType(Op::TypeVoid))?;
         if matches!(op, TYPE_VECTOR_ID | TYPE_COOPERATIVE_MATRIX) {
-            ensure!(version_of(inst.arg(0), set) > Some(100), DEBUG_INFO_OPERANDS, "this instruction needs version 101 of the set");
+            ensure!(
+                version_of(inst.arg(0), set) > Some(100),
+                DEBUG_INFO_OPERANDS,
+                "this instruction needs version 101 of the set"
+            );
         }
         let (first, repeated) = signature(op, is_shader);
         for (n, &kind) in (2..inst.arg_count()).zip(first.iter().chain(repeated.iter().cycle())) {
@@ -138,7 +143,9 @@ impl<'m> DebugInfo<'m> {
         }
         self.check_values(inst, op, is_shader)?;
         match first.iter().position(|kind| matches!(kind, Of([DebugOp::Source]))) {
-            Some(source) if is_shader && op != DebugOp::CompilationUnit => self.lines.check(inst, source + 2, op == DebugOp::Line),
+            Some(source) if is_shader && op != DebugOp::CompilationUnit => {
+                self.lines.check(inst, source + 2, op == DebugOp::Line)
+            }
             _ => Ok(()),
         }
     }
@@ -147,27 +154,59 @@ impl<'m> DebugInfo<'m> {
         let number = |inst: Node<'_>, n| if is_shader { inst.arg(n).u32() } else { Some(inst.word(n)) };
         match op {
             DebugOp::TypeVector | DebugOp::TypeMatrix => {
-                let most = if op == DebugOp::TypeVector && inst.has(Capability::LongVectorEXT) { u32::MAX } else { 4 };
-                ensure!(number(inst, 3).is_none_or(|count| (1..=most).contains(&count)), DEBUG_INFO_OPERANDS, "{} must be 1 to 4", inst.operand(3));
+                let most = if op == DebugOp::TypeVector && inst.has(Capability::LongVectorEXT) {
+                    u32::MAX
+                } else {
+                    4
+                };
+                ensure!(
+                    number(inst, 3).is_none_or(|count| (1..=most).contains(&count)),
+                    DEBUG_INFO_OPERANDS,
+                    "{} must be 1 to 4",
+                    inst.operand(3)
+                );
             }
             DebugOp::TypeEnum => {
-                ensure!(inst.arg(8).unsigned().is_some_and(|size| size > 0), DEBUG_INFO_OPERANDS, "{} must be an integer above 0", inst.operand(8));
+                ensure!(
+                    inst.arg(8).unsigned().is_some_and(|size| size > 0),
+                    DEBUG_INFO_OPERANDS,
+                    "{} must be an integer above 0",
+                    inst.operand(8)
+                );
             }
             DebugOp::TypeArray if !is_shader => {
                 for n in 3..inst.arg_count() {
-                    ensure!(inst.arg(n).unsigned() != Some(0), DEBUG_INFO_OPERANDS, "an array's length must be above 0");
+                    ensure!(
+                        inst.arg(n).unsigned() != Some(0),
+                        DEBUG_INFO_OPERANDS,
+                        "an array's length must be above 0"
+                    );
                 }
             }
             DebugOp::TypeInheritance if !is_shader => {
                 const UNION: u32 = 2;
-                ensure!((2..4).all(|n| number(inst.arg(n), 3) != Some(UNION)), DEBUG_INFO_OPERANDS, "a union neither inherits nor is inherited from");
+                ensure!(
+                    (2..4).all(|n| number(inst.arg(n), 3) != Some(UNION)),
+                    DEBUG_INFO_OPERANDS,
+                    "a union neither inherits nor is inherited from"
+                );
             }
             DebugOp::FunctionDefinition => {
                 let start = inst.arg(3).index();
-                let body = self.module.layout.function_at(start).map(|position| &self.module.layout.functions[position]);
+                let body = self
+                    .module
+                    .layout
+                    .function_at(start)
+                    .map(|position| &self.module.layout.functions[position]);
                 let before = || self.module.nodes(start..inst.index()).rev();
-                let is_first_block = body.is_some_and(|body| body.contains(inst.index())) && !before().any(|inst| inst.class().is_terminator);
-                ensure!(is_first_block, DEBUG_INFO_OPERANDS, "this instruction must be in the first block of {}", inst.operand(3));
+                let is_first_block = body.is_some_and(|body| body.contains(inst.index()))
+                    && !before().any(|inst| inst.class().is_terminator);
+                ensure!(
+                    is_first_block,
+                    DEBUG_INFO_OPERANDS,
+                    "this instruction must be in the first block of {}",
+                    inst.operand(3)
+                );
             }
             _ => {}
         }
@@ -182,7 +221,8 @@ impl Kind {
         let is_none = || is(&[DebugOp::InfoNone]);
         let is_type = || {
             debug_op(node).is_some_and(|op| {
-                (DebugOp::TypeBasic..=DebugOp::TypeTemplate).contains(&op) || matches!(op, DebugOp::TypeMatrix | TYPE_VECTOR_ID | TYPE_COOPERATIVE_MATRIX)
+                (DebugOp::TypeBasic..=DebugOp::TypeTemplate).contains(&op)
+                    || matches!(op, DebugOp::TypeMatrix | TYPE_VECTOR_ID | TYPE_COOPERATIVE_MATRIX)
             })
         };
         match self {
@@ -194,22 +234,37 @@ impl Kind {
             ConstantOrNone => node.op() == Op::Constant || is_none(),
             Type => is_type(),
             TypeOrNone => is_type() || is_none(),
-            TypeOrParameter => is_type() || is(&[DebugOp::TypeTemplateParameter, DebugOp::TypeTemplateTemplateParameter]),
+            TypeOrParameter => {
+                is_type() || is(&[DebugOp::TypeTemplateParameter, DebugOp::TypeTemplateTemplateParameter])
+            }
             ReturnType => node.op() == Op::TypeVoid || TypeOrParameter.holds(node, is_shader),
-            LexicalScope => is(&[DebugOp::CompilationUnit, DebugOp::Function, DebugOp::LexicalBlock, DebugOp::TypeComposite]),
+            LexicalScope => is(&[
+                DebugOp::CompilationUnit,
+                DebugOp::Function,
+                DebugOp::LexicalBlock,
+                DebugOp::TypeComposite,
+            ]),
             Of(ops) => is(ops),
-            Local => node.is_variable() || node.op() == Op::FunctionParameter || is_shader && node.ty().is_pointer(),
+            Local => {
+                node.is_variable()
+                    || node.op() == Op::FunctionParameter
+                    || is_shader && node.ty().is_pointer()
+            }
             Global => node.is_variable() || node.is_constant() || is_none(),
             Function => node.op() == Op::Function,
             FunctionOrNone => node.op() == Op::Function || is_none(),
-            Count if is(&[DebugOp::GlobalVariable, DebugOp::LocalVariable]) => is_unsigned(node.arg(3), is_shader),
+            Count if is(&[DebugOp::GlobalVariable, DebugOp::LocalVariable]) => {
+                is_unsigned(node.arg(3), is_shader)
+            }
             Count => node.ty().is(INT) && node.index() != Index::UNDEFINED,
         }
     }
 
     fn describe(self, set: ExtendedSet) -> String {
         let text = match self {
-            Of(ops) => return format!("a {}", one_of(ops.iter().filter_map(|op| Some(set.instruction(op.0)?.name)))),
+            Of(ops) => {
+                return format!("a {}", one_of(ops.iter().filter_map(|op| Some(set.instruction(op.0)?.name))));
+            }
             Anything => "defined",
             Text => "an OpString",
             Number => "a 32-bit unsigned OpConstant",

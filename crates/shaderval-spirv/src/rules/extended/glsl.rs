@@ -14,9 +14,15 @@ rules! {
 /// `inst`'s arguments begin after the set and the number.
 pub fn check(inst: Node<'_>, op: Glsl, limits: &mut Limits) -> Checked {
     let (rule, result, first) = (&GLSL_OPERANDS, inst.ty(), inst.arg_ty(0));
-    let exponents = if inst.facts().uses(Extension::SPV_AMD_gpu_shader_int16) { INTS.bits(32).or_bits(16) } else { INTS.bits(32) };
+    let exponents = if inst.facts().uses(Extension::SPV_AMD_gpu_shader_int16) {
+        INTS.bits(32).or_bits(16)
+    } else {
+        INTS.bits(32)
+    };
     let (shape, arguments): (Shape, &[Want]) = match op {
-        among!(Glsl: SAbs | SSign | UMin | SMin | UMax | SMax | UClamp | SClamp | FindILsb) => (INTS, &[LikeResult(INTS); 3]),
+        among!(Glsl: SAbs | SSign | UMin | SMin | UMax | SMax | UClamp | SClamp | FindILsb) => {
+            (INTS, &[LikeResult(INTS); 3])
+        }
         Glsl::FindUMsb | Glsl::FindSMsb => (INTS.bits(32), &[LikeResult(INTS)]),
         _ if (Glsl::Radians..=Glsl::Log2).contains(&op) => (FLOATS.bits(16).or_bits(32), &[Same; 2]),
         Glsl::Cross => (FLOAT.vec(3), &[Same; 2]),
@@ -35,24 +41,57 @@ pub fn check(inst: Node<'_>, op: Glsl, limits: &mut Limits) -> Checked {
         }
         Glsl::Determinant | Glsl::MatrixInverse => {
             let is_square = first.op() == Op::TypeMatrix && first.count() == first.element().count();
-            ensure!(is_square, GLSL_OPERANDS, "{} must be a square matrix, but is {}", inst.operand(0), first);
-            return inst.expect_type(rule, RESULT, if op == Glsl::Determinant { first.scalar() } else { first }, "the type that the matrix gives");
+            ensure!(
+                is_square,
+                GLSL_OPERANDS,
+                "{} must be a square matrix, but is {}",
+                inst.operand(0),
+                first
+            );
+            return inst.expect_type(
+                rule,
+                RESULT,
+                if op == Glsl::Determinant { first.scalar() } else { first },
+                "the type that the matrix gives",
+            );
         }
         Glsl::Modf | Glsl::Frexp => {
             inst.signature(rule, Is(FLOATS), &[Same, Is(POINTER)])?;
             let pointee = inst.arg_ty(1).pointee();
-            let fits = !pointee.exists() || if op == Glsl::Modf { pointee == result } else { pointee.is(exponents) && pointee.has_components_of(result) };
+            let fits = !pointee.exists()
+                || if op == Glsl::Modf {
+                    pointee == result
+                } else {
+                    pointee.is(exponents) && pointee.has_components_of(result)
+                };
             ensure!(fits, GLSL_OPERANDS, "the other part of {} cannot be stored as {}", result, pointee);
             return Ok(());
         }
         Glsl::ModfStruct | Glsl::FrexpStruct => {
             inst.expect(rule, 0, Is(FLOATS))?;
-            let is_other_part = |ty: Node<'_>| if op == Glsl::ModfStruct { ty == first } else { ty.is(exponents) && ty.has_components_of(first) };
-            let fits = result.op() == Op::TypeStruct && result.arg_count() == 2 && result.arg(0) == first && is_other_part(result.arg(1));
-            ensure!(fits, GLSL_OPERANDS, "the result must be a struct of the two parts of {}, but is {}", first, result);
+            let is_other_part = |ty: Node<'_>| {
+                if op == Glsl::ModfStruct {
+                    ty == first
+                } else {
+                    ty.is(exponents) && ty.has_components_of(first)
+                }
+            };
+            let fits = result.op() == Op::TypeStruct
+                && result.arg_count() == 2
+                && result.arg(0) == first
+                && is_other_part(result.arg(1));
+            ensure!(
+                fits,
+                GLSL_OPERANDS,
+                "the result must be a struct of the two parts of {}, but is {}",
+                first,
+                result
+            );
             return Ok(());
         }
-        among!(Glsl: InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset) => return interpolate(inst, op, limits),
+        among!(Glsl: InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset) => {
+            return interpolate(inst, op, limits);
+        }
         _ => (FLOATS, &[Same; 3]),
     };
     inst.signature(rule, Is(shape), arguments)
@@ -60,14 +99,26 @@ pub fn check(inst: Node<'_>, op: Glsl, limits: &mut Limits) -> Checked {
 
 fn interpolate(inst: Node<'_>, op: Glsl, limits: &mut Limits) -> Checked {
     limits.add(limit::FRAGMENT_ONLY);
-    ensure!(inst.has(Capability::InterpolationFunction), MISSING_CAPABILITY, "this instruction needs the capability InterpolationFunction");
-    let float = if inst.facts().uses(Extension::SPV_AMD_gpu_shader_half_float) { F32.or_bits(16) } else { F32 };
+    ensure!(
+        inst.has(Capability::InterpolationFunction),
+        MISSING_CAPABILITY,
+        "this instruction needs the capability InterpolationFunction"
+    );
+    let float =
+        if inst.facts().uses(Extension::SPV_AMD_gpu_shader_half_float) { F32.or_bits(16) } else { F32 };
     let place = if op == Glsl::InterpolateAtSample { I32 } else { float.vec(2) };
     inst.signature(&GLSL_OPERANDS, Is(float.or_vector()), &[Any, Is(place)])?;
     // HLSL compilers load the input first, and legalisation undoes that.
     let is_loaded = inst.arg(0).op() == Op::Load && inst.facts().options.before_hlsl_legalization;
     let pointer = if is_loaded { inst.arg(0).arg_ty(0) } else { inst.arg_ty(0) };
     let is_input = pointer.storage() == Some(StorageClass::Input) && pointer.pointee() == inst.ty();
-    ensure!(is_input, GLSL_OPERANDS, "{} must point to an input of the result's type, {}, but is {}", inst.operand(0), inst.ty(), pointer);
+    ensure!(
+        is_input,
+        GLSL_OPERANDS,
+        "{} must point to an input of the result's type, {}, but is {}",
+        inst.operand(0),
+        inst.ty(),
+        pointer
+    );
     Ok(())
 }

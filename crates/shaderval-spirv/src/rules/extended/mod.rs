@@ -23,7 +23,12 @@ rules! {
 
 /// The number after a set's prefix in its import.
 fn version_of(import: Node<'_>, set: ExtendedSet) -> Option<u32> {
-    import.string(0).strip_prefix(set.prefix()).filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()))?.parse().ok()
+    import
+        .string(0)
+        .strip_prefix(set.prefix())
+        .filter(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()))?
+        .parse()
+        .ok()
 }
 
 pub fn check_import(import: Node<'_>, set: ExtendedSet) -> Checked {
@@ -41,10 +46,18 @@ pub fn check_import(import: Node<'_>, set: ExtendedSet) -> Checked {
 /// For an instruction that has a meaning.
 #[inline]
 pub fn check(inst: Node<'_>, limits: &mut Limits) -> Checked {
-    ensure!(inst.op() == Op::ExtInst, EXTENDED_FORWARD_REFERENCE, "only a non-semantic instruction may name later ids");
+    ensure!(
+        inst.op() == Op::ExtInst,
+        EXTENDED_FORWARD_REFERENCE,
+        "only a non-semantic instruction may name later ids"
+    );
     match inst.extended() {
-        Some((ExtendedSet::Glsl, number)) => inst.recast(Op::Nop, 2, |inst| glsl::check(inst, Glsl(number), limits)),
-        Some((ExtendedSet::OpenCl, number)) => inst.recast(Op::Nop, 2, |inst| opencl::check(inst, OpenCl(number))),
+        Some((ExtendedSet::Glsl, number)) => {
+            inst.recast(Op::Nop, 2, |inst| glsl::check(inst, Glsl(number), limits))
+        }
+        Some((ExtendedSet::OpenCl, number)) => {
+            inst.recast(Op::Nop, 2, |inst| opencl::check(inst, OpenCl(number)))
+        }
         _ => Ok(()),
     }
 }
@@ -53,8 +66,12 @@ pub fn check(inst: Node<'_>, limits: &mut Limits) -> Checked {
 pub fn check_description<'m>(inst: Node<'m>, debug_info: &mut DebugInfo<'m>) -> Checked {
     match inst.extended() {
         Some((set, number)) if set.is_debug_info() => debug_info.check(inst, set, number),
-        Some((ExtendedSet::ClspvReflection, number)) => reflection::check_clspv(debug_info.module, inst, number),
-        Some((ExtendedSet::GraphDebugInfo, number)) => reflection::check_graph(debug_info.module, inst, number),
+        Some((ExtendedSet::ClspvReflection, number)) => {
+            reflection::check_clspv(debug_info.module, inst, number)
+        }
+        Some((ExtendedSet::GraphDebugInfo, number)) => {
+            reflection::check_graph(debug_info.module, inst, number)
+        }
         _ => Ok(()),
     }
 }

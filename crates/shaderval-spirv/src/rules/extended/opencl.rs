@@ -21,21 +21,36 @@ pub fn check(inst: Node<'_>, op: OpenCl) -> Checked {
     let is_geometric = |ty: Node<'_>| ty.is(GEOMETRIC) && ty.count() <= 4;
     let (shape, arguments): (Shape, &[Want]) = match op {
         among!(OpenCl: fract | modf | sincos) => return with_output(inst, |pointee| pointee == result),
-        among!(OpenCl: frexp | lgamma_r | remquo) => return with_output(inst, |pointee| pointee.is(I32S) && pointee.has_components_of(result)),
+        among!(OpenCl: frexp | lgamma_r | remquo) => {
+            return with_output(inst, |pointee| pointee.is(I32S) && pointee.has_components_of(result));
+        }
         OpenCl::ilogb => (I32S, &[PerComponent(FLOATS)]),
         among!(OpenCl: ldexp | pown | rootn) => (FLOATS, &[Same, PerComponent(I32S)]),
         OpenCl::nan => (FLOATS, &[LikeResult(INTS)]),
         OpenCl::cross => (FLOAT.vec(3).or_vec(4), &[Same; 2]),
         among!(OpenCl: distance | fast_distance | length | fast_length | normalize | fast_normalize) => {
-            ensure!(is_geometric(first), OPENCL_OPERANDS, "{} must be at most 4 floats, but is {}", inst.operand(0), first);
+            ensure!(
+                is_geometric(first),
+                OPENCL_OPERANDS,
+                "{} must be at most 4 floats, but is {}",
+                inst.operand(0),
+                first
+            );
             inst.expect_rest(rule, 1, SameAs(0))?;
-            let expected = if matches!(op, OpenCl::normalize | OpenCl::fast_normalize) { first } else { first.scalar() };
+            let expected =
+                if matches!(op, OpenCl::normalize | OpenCl::fast_normalize) { first } else { first.scalar() };
             return inst.expect_type(rule, RESULT, expected, "the type that the operand gives");
         }
         among!(OpenCl: s_mad24 | u_mad24 | s_mul24 | u_mul24) => (I32S, &[Same; 3]),
         OpenCl::u_upsample | OpenCl::s_upsample => {
             inst.signature(rule, Is(INTS), &[PerComponent(INTS), SameAs(0)])?;
-            ensure!(2 * first.width() == result.width(), OPENCL_OPERANDS, "{} must be half as wide as the result, {}", first, result);
+            ensure!(
+                2 * first.width() == result.width(),
+                OPENCL_OPERANDS,
+                "{} must be half as wide as the result, {}",
+                first,
+                result
+            );
             return Ok(());
         }
         OpenCl::bitselect => (NUMBERS, &[Same; 3]),
@@ -54,14 +69,32 @@ pub fn check(inst: Node<'_>, op: OpenCl) -> Checked {
 }
 
 /// The last four are writable.
-const STORAGE: &[StorageClass] =
-    &[StorageClass::UniformConstant, StorageClass::Generic, StorageClass::CrossWorkgroup, StorageClass::Workgroup, StorageClass::Function];
+const STORAGE: &[StorageClass] = &[
+    StorageClass::UniformConstant,
+    StorageClass::Generic,
+    StorageClass::CrossWorkgroup,
+    StorageClass::Workgroup,
+    StorageClass::Function,
+];
 
 fn pointer(inst: Node<'_>, n: usize, storage: &[StorageClass], fits: impl Fn(Node<'_>) -> bool) -> Checked {
     let ty = inst.arg_ty(n);
     let is_reachable = ty.storage().is_some_and(|own| storage.contains(&own));
-    ensure!(is_reachable, OPENCL_OPERANDS, "{} must point into {} storage, but is {}", inst.operand(n), one_of(storage.iter().map(|class| class.name())), ty);
-    ensure!(!ty.pointee().exists() || fits(ty.pointee()), OPENCL_OPERANDS, "{} cannot point to {} here", inst.operand(n), ty.pointee());
+    ensure!(
+        is_reachable,
+        OPENCL_OPERANDS,
+        "{} must point into {} storage, but is {}",
+        inst.operand(n),
+        one_of(storage.iter().map(|class| class.name())),
+        ty
+    );
+    ensure!(
+        !ty.pointee().exists() || fits(ty.pointee()),
+        OPENCL_OPERANDS,
+        "{} cannot point to {} here",
+        inst.operand(n),
+        ty.pointee()
+    );
     Ok(())
 }
 
@@ -73,7 +106,10 @@ fn with_output(inst: Node<'_>, fits: impl Fn(Node<'_>) -> bool) -> Checked {
 
 /// `size_t`.
 fn size(inst: Node<'_>) -> Checked<Want> {
-    let width = inst.facts().pointer_width().ok_or_else(|| fault!(OPENCL_OPERANDS, "this instruction needs physical addressing"))?;
+    let width = inst
+        .facts()
+        .pointer_width()
+        .ok_or_else(|| fault!(OPENCL_OPERANDS, "this instruction needs physical addressing"))?;
     Ok(Is(INT.bits(width)))
 }
 
@@ -89,13 +125,21 @@ fn load_or_store(inst: Node<'_>, op: OpenCl) -> Checked {
         _ => (WIDE.vector(), false),
     };
     let component = if is_load { result } else { inst.arg_ty(0) }.scalar();
-    let fits = |pointee: Node<'_>| if matches!(op, OpenCl::vloadn | OpenCl::vstoren) { pointee == component } else { pointee.is(HALF) };
+    let fits = |pointee: Node<'_>| {
+        if matches!(op, OpenCl::vloadn | OpenCl::vstoren) { pointee == component } else { pointee.is(HALF) }
+    };
     if !is_load {
         inst.signature(rule, VOID, &[Is(value), offset])?;
         return pointer(inst, 2, &STORAGE[1..], fits);
     }
     inst.signature(rule, Is(value), &[offset])?;
-    ensure!(inst.arg_count() < 3 || inst.word(2) == result.count(), OPENCL_OPERANDS, "{} components are loaded, but the result is {}", inst.word(2), result);
+    ensure!(
+        inst.arg_count() < 3 || inst.word(2) == result.count(),
+        OPENCL_OPERANDS,
+        "{} components are loaded, but the result is {}",
+        inst.word(2),
+        result
+    );
     pointer(inst, 1, STORAGE, fits)
 }
 
@@ -103,12 +147,22 @@ fn shuffle(inst: Node<'_>) -> Checked {
     const VECTORS: Shape = NUMBER.vec(2).or_vec(4).or_vec(8).or_vec(16);
     let (last, source) = (inst.arg_count() - 1, inst.arg_ty(0));
     inst.signature(&OPENCL_OPERANDS, Is(VECTORS), &[Is(VECTORS), SameAs(0)][..last])?;
-    ensure!(source.scalar() == inst.ty().scalar(), OPENCL_OPERANDS, "{} must have the component type of the result, {}", source, inst.ty());
+    ensure!(
+        source.scalar() == inst.ty().scalar(),
+        OPENCL_OPERANDS,
+        "{} must have the component type of the result, {}",
+        source,
+        inst.ty()
+    );
     inst.expect(&OPENCL_OPERANDS, last, LikeResult(INT.vector()))
 }
 
 fn print(inst: Node<'_>) -> Checked {
     inst.expect(&OPENCL_OPERANDS, RESULT, Is(I32))?;
-    let storage = if inst.facts().uses(Extension::SPV_EXT_relaxed_printf_string_address_space) { STORAGE } else { &STORAGE[..1] };
+    let storage = if inst.facts().uses(Extension::SPV_EXT_relaxed_printf_string_address_space) {
+        STORAGE
+    } else {
+        &STORAGE[..1]
+    };
     pointer(inst, 0, storage, |pointee| pointee.without_array().is(INT.bits(8)))
 }

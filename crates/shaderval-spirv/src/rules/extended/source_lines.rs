@@ -27,9 +27,22 @@ impl<'m> SourceLines<'m> {
 
     /// The argument `source` is followed by a line and a column, or by a range of each.
     pub fn check(&mut self, inst: Node<'m>, source: usize, is_range: bool) -> Checked {
-        let [line, last_line, column, last_column] = if is_range { [1, 2, 3, 4] } else { [1, 1, 2, 2] }.map(|n| inst.arg(source + n).word(0));
-        ensure!(line <= last_line, DEBUG_LINE, "the range ends on line {}, before it starts on line {}", last_line, line);
-        ensure!(line < last_line || column <= last_column, DEBUG_LINE, "the range ends in column {}, before it starts in column {}", last_column, column);
+        let [line, last_line, column, last_column] =
+            if is_range { [1, 2, 3, 4] } else { [1, 1, 2, 2] }.map(|n| inst.arg(source + n).word(0));
+        ensure!(
+            line <= last_line,
+            DEBUG_LINE,
+            "the range ends on line {}, before it starts on line {}",
+            last_line,
+            line
+        );
+        ensure!(
+            line < last_line || column <= last_column,
+            DEBUG_LINE,
+            "the range ends in column {}, before it starts in column {}",
+            last_column,
+            column
+        );
         let (module, source) = (self.module, inst.arg(source));
         let lengths = self.lengths.entry(source.index()).or_insert_with(|| measure(module, source));
         if lengths.is_empty() || line == 0 {
@@ -39,7 +52,14 @@ impl<'m> SourceLines<'m> {
             let Some(&length) = lengths.get(line as usize - 1) else {
                 fail!(DEBUG_LINE, "there is no line {}: the source has {}", line, lengths.len());
             };
-            ensure!(column <= length, DEBUG_LINE, "there is no column {}: line {} has {}", column, line, length);
+            ensure!(
+                column <= length,
+                DEBUG_LINE,
+                "there is no column {}: line {} has {}",
+                column,
+                line,
+                length
+            );
         }
         Ok(())
     }
@@ -49,8 +69,10 @@ fn measure(module: &Module, source: Node<'_>) -> Vec<u32> {
     if source.arg(3).op() != Op::String {
         return Vec::new();
     }
-    let later = module.each(&module.binary.debug[module.binary.debug.partition_point(|&at| at <= source.index())..]);
-    let continued = later.take_while(|&inst| debug_op(inst) == Some(DebugOp::SourceContinued)).map(|inst| inst.arg(2));
+    let later =
+        module.each(&module.binary.debug[module.binary.debug.partition_point(|&at| at <= source.index())..]);
+    let continued =
+        later.take_while(|&inst| debug_op(inst) == Some(DebugOp::SourceContinued)).map(|inst| inst.arg(2));
     let mut lengths = vec![1];
     for text in [source.arg(3)].into_iter().chain(continued).filter(|text| text.op() == Op::String) {
         for (n, line) in text.string(0).split('\n').enumerate() {

@@ -32,8 +32,12 @@ impl Form {
         let (action, compares, projects) = match op {
             Op::ImageSampleImplicitLod | Op::ImageSparseSampleImplicitLod => (SampleImplicit, false, false),
             Op::ImageSampleExplicitLod | Op::ImageSparseSampleExplicitLod => (SampleExplicit, false, false),
-            Op::ImageSampleDrefImplicitLod | Op::ImageSparseSampleDrefImplicitLod => (SampleImplicit, true, false),
-            Op::ImageSampleDrefExplicitLod | Op::ImageSparseSampleDrefExplicitLod => (SampleExplicit, true, false),
+            Op::ImageSampleDrefImplicitLod | Op::ImageSparseSampleDrefImplicitLod => {
+                (SampleImplicit, true, false)
+            }
+            Op::ImageSampleDrefExplicitLod | Op::ImageSparseSampleDrefExplicitLod => {
+                (SampleExplicit, true, false)
+            }
             Op::ImageSampleProjImplicitLod => (SampleImplicit, false, true),
             Op::ImageSampleProjExplicitLod => (SampleExplicit, false, true),
             Op::ImageSampleProjDrefImplicitLod => (SampleImplicit, true, true),
@@ -44,7 +48,12 @@ impl Form {
             Op::ImageWrite => (Write, false, false),
             _ => (Gather, false, false),
         };
-        Self { action, compares, projects, is_sparse: (Op::ImageSparseSampleImplicitLod..=Op::ImageSparseRead).contains(&op) }
+        Self {
+            action,
+            compares,
+            projects,
+            is_sparse: (Op::ImageSparseSampleImplicitLod..=Op::ImageSparseRead).contains(&op),
+        }
     }
 }
 
@@ -92,7 +101,8 @@ fn texel<'m>(inst: Node<'m>, form: Form, image: Image<'m>) -> Checked<Node<'m>> 
     };
     ensure!(ty.is(shape), IMAGE_VALUE[vuid], "the texel must be {}, but is {}", shape, ty);
     let is_half_fetch = ty.width() == 16 && ty.is(FLOATS) && facts.has(Capability::Float16ImageAMD);
-    let agrees = ty.scalar() == image.texel || image.texel.op() == Op::TypeVoid && !form.compares || is_half_fetch;
+    let agrees =
+        ty.scalar() == image.texel || image.texel.op() == Op::TypeVoid && !form.compares || is_half_fetch;
     ensure!(agrees, IMAGE_VALUE, "the image holds {}, but the texel is {}", image.texel, ty);
     Ok(ty)
 }
@@ -109,10 +119,19 @@ fn sampling(inst: Node<'_>, form: Form, image: Image<'_>) -> Checked {
     }
     if form.compares {
         inst.expect(&IMAGE_VALUE, 2, Is(F32))?;
-        ensure!(!inst.in_vulkan() || image.dim != Dim::_3D, IMAGE_KIND[4777], "in Vulkan, a 3D image takes no depth comparison");
+        ensure!(
+            !inst.in_vulkan() || image.dim != Dim::_3D,
+            IMAGE_KIND[4777],
+            "in Vulkan, a 3D image takes no depth comparison"
+        );
     } else if form.action == Action::Gather {
         inst.expect(&IMAGE_VALUE, 2, Is(I32))?;
-        ensure!(!inst.in_vulkan() || inst.arg(2).is_constant(), IMAGE_VALUE[4664], "in Vulkan, {} must be a constant", inst.operand(2));
+        ensure!(
+            !inst.in_vulkan() || inst.arg(2).is_constant(),
+            IMAGE_VALUE[4664],
+            "in Vulkan, {} must be a constant",
+            inst.operand(2)
+        );
     }
     if inst.op() == Op::ImageGatherQCOM { vendor::gather_mode(inst) } else { Ok(()) }
 }
@@ -120,8 +139,16 @@ fn sampling(inst: Node<'_>, form: Form, image: Image<'_>) -> Checked {
 fn storage_image(inst: Node<'_>, form: Form, image: Image<'_>) -> Checked {
     let is_subpass = image.dim == Dim::SubpassData;
     image.require_dim(image.dim != Dim::TileImageDataEXT && (!is_subpass || inst.op() == Op::ImageRead))?;
-    ensure!(image.sampled != 1, IMAGE_KIND, "an image with Sampled 1 cannot be read or written; fetch from it or sample it");
-    let without_format = if form.action == Action::Read { Capability::StorageImageReadWithoutFormat } else { Capability::StorageImageWriteWithoutFormat };
+    ensure!(
+        image.sampled != 1,
+        IMAGE_KIND,
+        "an image with Sampled 1 cannot be read or written; fetch from it or sample it"
+    );
+    let without_format = if form.action == Action::Read {
+        Capability::StorageImageReadWithoutFormat
+    } else {
+        Capability::StorageImageWriteWithoutFormat
+    };
     let is_storage = image.sampled == 2;
     let needs = [
         (is_storage && image.dim == Dim::_1D, Capability::Image1D),
@@ -132,41 +159,70 @@ fn storage_image(inst: Node<'_>, form: Form, image: Image<'_>) -> Checked {
         (inst.in_vulkan() && image.format == ImageFormat::Unknown && !is_subpass, without_format),
     ];
     for (is_needed, capability) in needs {
-        ensure!(!is_needed || inst.has(capability), MISSING_CAPABILITY, "this access to {} needs the capability {}", image.ty, capability);
+        ensure!(
+            !is_needed || inst.has(capability),
+            MISSING_CAPABILITY,
+            "this access to {} needs the capability {}",
+            image.ty,
+            capability
+        );
     }
     Ok(())
 }
 
 fn coordinate(inst: Node<'_>, form: Form, image: Image<'_>) -> Checked {
-    let floats = if inst.has(Capability::Float16ImageAMD) { FLOATS.bits(32).or_bits(16) } else { FLOATS.bits(32) };
+    let floats =
+        if inst.has(Capability::Float16ImageAMD) { FLOATS.bits(32).or_bits(16) } else { FLOATS.bits(32) };
     let shape = match form.action {
         Action::Fetch | Action::Read | Action::Write => INTS.bits(32),
-        Action::SampleExplicit if inst.has(Capability::Kernel) && !form.compares && !form.projects => NUMBERS.bits(32),
+        Action::SampleExplicit if inst.has(Capability::Kernel) && !form.compares && !form.projects => {
+            NUMBERS.bits(32)
+        }
         _ => floats,
     };
     inst.expect(&IMAGE_COORDINATE, 1, Is(shape))?;
     // A storage cube's third component counts faces through all layers.
-    let has_layer = image.is_arrayed && !(image.dim == Dim::Cube && matches!(form.action, Action::Read | Action::Write));
-    let (least, found) = (image.plane() + u32::from(has_layer) + u32::from(form.projects), inst.arg_ty(1).count());
-    ensure!(found >= least, IMAGE_COORDINATE, "{} needs at least {} components, but has {}", inst.operand(1), least, found);
+    let has_layer =
+        image.is_arrayed && !(image.dim == Dim::Cube && matches!(form.action, Action::Read | Action::Write));
+    let (least, found) =
+        (image.plane() + u32::from(has_layer) + u32::from(form.projects), inst.arg_ty(1).count());
+    ensure!(
+        found >= least,
+        IMAGE_COORDINATE,
+        "{} needs at least {} components, but has {}",
+        inst.operand(1),
+        least,
+        found
+    );
     if image.dim == Dim::SubpassData && inst.in_vulkan() {
         let given = inst.arg(1);
         let is_origin = given.op() == Op::ConstantNull
-            || given.op() == Op::ConstantComposite && given.args_from(0).take(2).all(|part| part.unsigned() == Some(0));
-        ensure!(is_origin, IMAGE_COORDINATE[4660], "in Vulkan, an input attachment is read at the constant (0, 0)");
+            || given.op() == Op::ConstantComposite
+                && given.args_from(0).take(2).all(|part| part.unsigned() == Some(0));
+        ensure!(
+            is_origin,
+            IMAGE_COORDINATE[4660],
+            "in Vulkan, an input attachment is read at the constant (0, 0)"
+        );
     }
     Ok(())
 }
 
 pub fn texel_pointer(inst: Node<'_>) -> Checked {
     let (result, first) = (inst.ty(), usize::from(inst.op() == Op::UntypedImageTexelPointerEXT));
-    ensure!(result.storage() == Some(StorageClass::Image), IMAGE_VALUE, "the result must point into Image storage, but is {}", result);
+    ensure!(
+        result.storage() == Some(StorageClass::Image),
+        IMAGE_VALUE,
+        "the result must point into Image storage, but is {}",
+        result
+    );
     inst.expect(&IMAGE_KIND, first, Is(POINTER))?;
     let ty = if first == 1 { inst.arg(0) } else { inst.arg_ty(0).pointee() };
     let image = Image::of(ty).filter(|image| image.ty == ty);
     let image = image.ok_or_else(|| fault!(IMAGE_KIND, "{} must point to an image", inst.operand(first)))?;
     let pointee = result.pointee();
-    let is_half_vector = pointee.is(FLOAT.bits(16).vec(2).or_vec(4)) && inst.has(Capability::AtomicFloat16VectorNV);
+    let is_half_vector =
+        pointee.is(FLOAT.bits(16).vec(2).or_vec(4)) && inst.has(Capability::AtomicFloat16VectorNV);
     let agrees = !pointee.exists() || pointee == image.texel || is_half_vector && image.texel.is(FLOAT);
     ensure!(agrees, IMAGE_VALUE, "the image holds {}, but the result points to {}", image.texel, pointee);
     image.require_dim(!matches!(image.dim, Dim::SubpassData | Dim::TileImageDataEXT))?;
@@ -174,13 +230,29 @@ pub fn texel_pointer(inst: Node<'_>) -> Checked {
 
     let (coordinate, sample) = (first + 1, first + 2);
     inst.expect(&IMAGE_COORDINATE, coordinate, Is(INTS))?;
-    let (expected, found) = (image.plane() + u32::from(image.is_arrayed && image.dim != Dim::Cube), inst.arg_ty(coordinate).count());
-    ensure!(found == expected, IMAGE_COORDINATE, "{} needs {} components, but has {}", inst.operand(coordinate), expected, found);
+    let (expected, found) = (
+        image.plane() + u32::from(image.is_arrayed && image.dim != Dim::Cube),
+        inst.arg_ty(coordinate).count(),
+    );
+    ensure!(
+        found == expected,
+        IMAGE_COORDINATE,
+        "{} needs {} components, but has {}",
+        inst.operand(coordinate),
+        expected,
+        found
+    );
     inst.expect(&IMAGE_VALUE, sample, Is(INT))?;
     let is_sample_known = image.is_multisampled || inst.arg(sample).unsigned() == Some(0);
-    ensure!(is_sample_known, IMAGE_VALUE, "the image is not multisampled, so {} must be the constant 0", inst.operand(sample));
+    ensure!(
+        is_sample_known,
+        IMAGE_VALUE,
+        "the image is not multisampled, so {} must be the constant 0",
+        inst.operand(sample)
+    );
     let is_atomic_format = matches!(image.format, among!(ImageFormat: R64i | R64ui | R32f | R32i | R32ui))
-        || is_half_vector && image.format == if pointee.count() == 2 { ImageFormat::Rg16f } else { ImageFormat::Rgba16f };
+        || is_half_vector
+            && image.format == if pointee.count() == 2 { ImageFormat::Rg16f } else { ImageFormat::Rgba16f };
     ensure!(
         is_atomic_format || !inst.in_vulkan(),
         IMAGE_KIND[if first == 1 { 11416 } else { 4658 }],

@@ -16,9 +16,20 @@ rules! {
 }
 
 /// The mask stands at word `n`, if anywhere.
-pub fn check(inst: Node<'_>, n: usize, action: Action, image: Image<'_>, texel: Node<'_>, limits: &mut Limits) -> Checked {
+pub fn check(
+    inst: Node<'_>,
+    n: usize,
+    action: Action,
+    image: Image<'_>,
+    texel: Node<'_>,
+    limits: &mut Limits,
+) -> Checked {
     let (flags, mut next) = (Flags(inst.word(n)), n + 1);
-    ensure!(!image.is_multisampled || flags.has(Flags::Sample), IMAGE_OPERANDS, "a multisampled image needs the Sample operand");
+    ensure!(
+        !image.is_multisampled || flags.has(Flags::Sample),
+        IMAGE_OPERANDS,
+        "a multisampled image needs the Sample operand"
+    );
     if inst.in_vulkan() {
         signedness(flags, image, texel)?;
     }
@@ -27,17 +38,37 @@ pub fn check(inst: Node<'_>, n: usize, action: Action, image: Image<'_>, texel: 
         ensure!(is_allowed, IMAGE_OPERANDS, "OpenCL has no ConstOffset, and no image operands on a write");
     }
     let offsets = flags.only(Flags::Offset | Flags::ConstOffset | Flags::ConstOffsets | Flags::Offsets);
-    ensure!(offsets.0.count_ones() <= 1, IMAGE_OPERANDS, "only one of Offset, ConstOffset, ConstOffsets and Offsets may be given");
-    ensure!(flags.only(Flags::Lod | Flags::Grad).0.count_ones() <= 1, IMAGE_OPERANDS, "Lod and Grad cannot both be given");
+    ensure!(
+        offsets.0.count_ones() <= 1,
+        IMAGE_OPERANDS,
+        "only one of Offset, ConstOffset, ConstOffsets and Offsets may be given"
+    );
+    ensure!(
+        flags.only(Flags::Lod | Flags::Grad).0.count_ones() <= 1,
+        IMAGE_OPERANDS,
+        "Lod and Grad cannot both be given"
+    );
 
     let mut rest = flags.0;
     while rest != 0 {
         let flag = Flags(1 << rest.trailing_zeros());
         rest &= rest - 1;
-        ensure!(fits_action(inst, flag, flags, action), IMAGE_OPERANDS, "this instruction cannot take the operand {}", flag);
-        ensure!(fits_image(flag, image), IMAGE_OPERANDS, "the operand {} does not apply to {}", flag, image.ty);
+        ensure!(
+            fits_action(inst, flag, flags, action),
+            IMAGE_OPERANDS,
+            "this instruction cannot take the operand {}",
+            flag
+        );
+        ensure!(
+            fits_image(flag, image),
+            IMAGE_OPERANDS,
+            "the operand {} does not apply to {}",
+            flag,
+            image.ty
+        );
         next += values(inst, next, flag, action, image, limits)?;
-        let is_private = flag.has(Flags::MakeTexelAvailable | Flags::MakeTexelVisible) && !flags.has(Flags::NonPrivateTexel);
+        let is_private = flag.has(Flags::MakeTexelAvailable | Flags::MakeTexelVisible)
+            && !flags.has(Flags::NonPrivateTexel);
         ensure!(!is_private, IMAGE_OPERANDS, "{} needs NonPrivateTexel", flag);
     }
     Ok(())
@@ -48,7 +79,9 @@ fn fits_action(inst: Node<'_>, flag: Flags, all: Flags, action: Action) -> bool 
     let is_storage = matches!(action, Action::Read | Action::Write);
     match flag {
         Flags::Bias => action == Action::SampleImplicit || gathers_levels,
-        Flags::Lod if is_storage => inst.facts().has_any(&[Capability::ImageReadWriteLodAMD, Capability::ImageMipmap]),
+        Flags::Lod if is_storage => {
+            inst.facts().has_any(&[Capability::ImageReadWriteLodAMD, Capability::ImageMipmap])
+        }
         Flags::Lod => matches!(action, Action::SampleExplicit | Action::Fetch) || gathers_levels,
         Flags::Grad => action == Action::SampleExplicit,
         Flags::ConstOffsets => action == Action::Gather,
@@ -70,7 +103,14 @@ fn fits_image(flag: Flags, image: Image<'_>) -> bool {
 }
 
 /// Checks the values of one operand, which begin at word `n`. Returns how many it has.
-fn values(inst: Node<'_>, n: usize, flag: Flags, action: Action, image: Image<'_>, limits: &mut Limits) -> Checked<usize> {
+fn values(
+    inst: Node<'_>,
+    n: usize,
+    flag: Flags,
+    action: Action,
+    image: Image<'_>,
+    limits: &mut Limits,
+) -> Checked<usize> {
     let float = if inst.has(Capability::Float16ImageAMD) { F32.or_bits(16) } else { F32 };
     let in_plane = |scalar: Shape| if image.plane() == 1 { scalar } else { scalar.vec(image.plane()) };
     let (shape, count) = match flag {
@@ -83,29 +123,59 @@ fn values(inst: Node<'_>, n: usize, flag: Flags, action: Action, image: Image<'_
             ensure!(inst.arg(n).is_constant(), IMAGE_OPERANDS, "ConstOffsets must be a constant");
             return inst.expect(&IMAGE_OPERANDS, n, ArrayOf(I32.vec(2), 4)).map(|()| 1);
         }
-        Flags::MakeTexelAvailable | Flags::MakeTexelVisible => return scopes::memory_scope(inst, n, limits).map(|()| 1),
+        Flags::MakeTexelAvailable | Flags::MakeTexelVisible => {
+            return scopes::memory_scope(inst, n, limits).map(|()| 1);
+        }
         _ => return Ok(0),
     };
     for value in inst.args_from(n).take(count) {
-        ensure!(value.ty().is(shape), IMAGE_OPERANDS, "{} must be {}, but {} is {}", flag, shape, value, value.ty());
+        ensure!(
+            value.ty().is(shape),
+            IMAGE_OPERANDS,
+            "{} must be {}, but {} is {}",
+            flag,
+            shape,
+            value,
+            value.ty()
+        );
     }
-    ensure!(flag != Flags::ConstOffset || inst.arg(n).is_constant(), IMAGE_OPERANDS, "ConstOffset must be a constant");
+    ensure!(
+        flag != Flags::ConstOffset || inst.arg(n).is_constant(),
+        IMAGE_OPERANDS,
+        "ConstOffset must be a constant"
+    );
     let options = &inst.facts().options;
-    let takes_offset = action == Action::Gather || !inst.in_vulkan() || options.allow_offset_texture_operand || options.before_hlsl_legalization;
+    let takes_offset = action == Action::Gather
+        || !inst.in_vulkan()
+        || options.allow_offset_texture_operand
+        || options.before_hlsl_legalization;
     if flag == Flags::Offset && !takes_offset {
         let fault = fault!(IMAGE_OPERANDS[10213], "in Vulkan, only a gather takes Offset; use ConstOffset");
-        return Err(fault.note("--allow-offset-texture-operand allows it, for devices with the maintenance8 feature"));
+        return Err(
+            fault.note("--allow-offset-texture-operand allows it, for devices with the maintenance8 feature")
+        );
     }
     Ok(count)
 }
 
 fn signedness(flags: Flags, image: Image<'_>, texel: Node<'_>) -> Checked {
-    ensure!(!flags.has(Flags::ZeroExtend) || !texel.scalar().is(SINT), IMAGE_OPERANDS, "ZeroExtend needs an unsigned texel, not {}", texel);
+    ensure!(
+        !flags.has(Flags::ZeroExtend) || !texel.scalar().is(SINT),
+        IMAGE_OPERANDS,
+        "ZeroExtend needs an unsigned texel, not {}",
+        texel
+    );
     if let Some(held) = format_type(image.format).filter(|held| held.overlaps(INT)) {
         let is_signed = flags.has(Flags::SignExtend) || !flags.has(Flags::ZeroExtend) && image.texel.is(SINT);
         let access = if is_signed { "signed" } else { "unsigned" };
         if held.overlaps(SINT) != is_signed {
-            return Err(fault!(IMAGE_TYPE[4965], "the access is {}, but the format is {}", access, image.format).related("the image type", image.ty));
+            return Err(fault!(
+                IMAGE_TYPE[4965],
+                "the access is {}, but the format is {}",
+                access,
+                image.format
+            )
+            .related("the image type", image.ty));
         }
     }
     Ok(())

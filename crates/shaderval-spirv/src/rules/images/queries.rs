@@ -10,13 +10,19 @@ pub fn check(inst: Node<'_>, limits: &mut Limits) -> Checked {
     if op == Op::ImageQueryLod {
         derivatives::limit_implicit(limits);
     }
-    let image = Image::at(inst, 0, if op == Op::ImageQueryLod { Op::TypeSampledImage } else { Op::TypeImage })?;
+    let image =
+        Image::at(inst, 0, if op == Op::ImageQueryLod { Op::TypeSampledImage } else { Op::TypeImage })?;
     let source = inst.arg(0);
-    let is_tile = source.op() == Op::Load && root_of(source.arg(0)).ty().storage() == Some(StorageClass::TileAttachmentQCOM);
+    let is_tile = source.op() == Op::Load
+        && root_of(source.arg(0)).ty().storage() == Some(StorageClass::TileAttachmentQCOM);
     ensure!(!is_tile, IMAGE_KIND[10697], "a tile attachment cannot be queried");
     if matches!(op, among!(Op: ImageQuerySizeLod | ImageQueryLod | ImageQueryLevels)) {
         image.require_dim(image.has_levels())?;
-        ensure!(image.sampled == 1 || !inst.in_vulkan(), IMAGE_KIND[4659], "in Vulkan, only an image with Sampled 1 has levels");
+        ensure!(
+            image.sampled == 1 || !inst.in_vulkan(),
+            IMAGE_KIND[4659],
+            "in Vulkan, only an image with Sampled 1 has levels"
+        );
     }
     match op {
         Op::ImageQuerySizeLod => {
@@ -31,15 +37,33 @@ pub fn check(inst: Node<'_>, limits: &mut Limits) -> Checked {
         }
         Op::ImageQueryLod => {
             inst.expect(&IMAGE_VALUE, RESULT, Is(FLOAT.vec(2)))?;
-            let floats = if inst.has(Capability::Float16ImageAMD) { FLOATS.bits(32).or_bits(16) } else { FLOATS.bits(32) };
-            inst.expect(&IMAGE_COORDINATE, 1, Is(if inst.has(Capability::Kernel) { NUMBERS.bits(32) } else { floats }))?;
-            ensure!(inst.arg_ty(1).count() >= image.plane(), IMAGE_COORDINATE, "{} needs at least {} components", inst.operand(1), image.plane());
+            let floats = if inst.has(Capability::Float16ImageAMD) {
+                FLOATS.bits(32).or_bits(16)
+            } else {
+                FLOATS.bits(32)
+            };
+            inst.expect(
+                &IMAGE_COORDINATE,
+                1,
+                Is(if inst.has(Capability::Kernel) { NUMBERS.bits(32) } else { floats }),
+            )?;
+            ensure!(
+                inst.arg_ty(1).count() >= image.plane(),
+                IMAGE_COORDINATE,
+                "{} needs at least {} components",
+                inst.operand(1),
+                image.plane()
+            );
             Ok(())
         }
         _ => {
             image.require_dim(image.dim != Dim::TileImageDataEXT)?;
             let has_samples = image.dim == Dim::_2D && image.is_multisampled;
-            ensure!(op != Op::ImageQuerySamples || has_samples, IMAGE_KIND, "only a multisampled 2D image has samples");
+            ensure!(
+                op != Op::ImageQuerySamples || has_samples,
+                IMAGE_KIND,
+                "only a multisampled 2D image has samples"
+            );
             inst.expect(&IMAGE_VALUE, RESULT, Is(INT))
         }
     }

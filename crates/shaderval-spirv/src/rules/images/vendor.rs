@@ -22,8 +22,18 @@ pub fn attachment_read(inst: Node<'_>, limits: &mut Limits) -> Checked {
         _ => {
             inst.signature(&IMAGE_VALUE, Is(NUMBERS), &[Any, Is(I32)])?;
             let image = Image::at(inst, 0, Op::TypeImage)?;
-            ensure!(image.dim == Dim::TileImageDataEXT, IMAGE_KIND, "the attachment must have the dimension TileImageDataEXT");
-            ensure!(inst.ty().scalar() == image.texel, IMAGE_VALUE, "the image holds {}, but the result is {}", image.texel, inst.ty());
+            ensure!(
+                image.dim == Dim::TileImageDataEXT,
+                IMAGE_KIND,
+                "the attachment must have the dimension TileImageDataEXT"
+            );
+            ensure!(
+                inst.ty().scalar() == image.texel,
+                IMAGE_VALUE,
+                "the image holds {}, but the result is {}",
+                image.texel,
+                inst.ty()
+            );
             Ok(())
         }
     }
@@ -40,12 +50,20 @@ pub fn processing(inst: Node<'_>) -> Checked {
     let (arguments, needs): (&[usize], &[_]) = match inst.op() {
         Op::ImageBoxFilterQCOM => (&[], &[]),
         Op::ImageSampleWeightedQCOM => (&[2], &[(0, Decoration::WeightTextureQCOM)]),
-        Op::ImageBlockMatchWindowSSDQCOM | Op::ImageBlockMatchWindowSADQCOM => (&[0, 2], &[TEXTURE, (1, Decoration::BlockMatchSamplerQCOM)]),
+        Op::ImageBlockMatchWindowSSDQCOM | Op::ImageBlockMatchWindowSADQCOM => {
+            (&[0, 2], &[TEXTURE, (1, Decoration::BlockMatchSamplerQCOM)])
+        }
         _ => (&[0, 2], &[TEXTURE]),
     };
     for (&n, &(part, decoration)) in arguments.iter().flat_map(|n| needs.iter().map(move |need| (n, need))) {
         let is_decorated = source(inst.arg(n), part).is_decorated(decoration);
-        ensure!(is_decorated, IMAGE_PROCESSING, "{} must be loaded from a variable that is decorated {}", inst.operand(n), decoration);
+        ensure!(
+            is_decorated,
+            IMAGE_PROCESSING,
+            "{} must be loaded from a variable that is decorated {}",
+            inst.operand(n),
+            decoration
+        );
     }
     Ok(())
 }
@@ -53,14 +71,26 @@ pub fn processing(inst: Node<'_>) -> Checked {
 #[inline]
 pub fn forbid_processing_textures(inst: Node<'_>) -> Checked {
     use Capability as C;
-    if !inst.facts().has_any(&[C::TextureSampleWeightedQCOM, C::TextureBlockMatchQCOM, C::TextureBlockMatch2QCOM]) {
+    if !inst.facts().has_any(&[
+        C::TextureSampleWeightedQCOM,
+        C::TextureBlockMatchQCOM,
+        C::TextureBlockMatch2QCOM,
+    ]) {
         return Ok(());
     }
     let is_reserved = |own: Decorated<'_>| {
-        matches!(own.kind(), among!(Decoration: WeightTextureQCOM | BlockMatchTextureQCOM | BlockMatchSamplerQCOM))
+        matches!(
+            own.kind(),
+            among!(Decoration: WeightTextureQCOM | BlockMatchTextureQCOM | BlockMatchSamplerQCOM)
+        )
     };
     for variable in [0, 1].map(|part| source(inst.arg(0), part)) {
-        ensure!(!variable.decorations().any(is_reserved), IMAGE_PROCESSING, "{} is decorated for image processing, so nothing else may use it", variable);
+        ensure!(
+            !variable.decorations().any(is_reserved),
+            IMAGE_PROCESSING,
+            "{} is decorated for image processing, so nothing else may use it",
+            variable
+        );
     }
     Ok(())
 }
