@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 use shaderval_db::Key;
-use shaderval_diagnostics::Rule;
+use shaderval_diagnostics::{Rule, Severity};
 use shaderval_spirv_syntax::{self as syntax, Index, vulkan};
 
 use crate::module::{Node, Shape};
@@ -122,10 +122,13 @@ impl Finding {
 pub struct Findings(pub Vec<Finding>);
 
 impl Findings {
-    /// Records a failure, placed at `at` unless it has a place. Returns whether the check passed.
+    /// Records a failure, placed at `at` unless it has a place. Returns whether there was no error.
     #[inline]
     pub fn record(&mut self, at: impl Into<Ref>, checked: Checked) -> bool {
-        checked.map_err(|finding| self.push(finding.at(at))).is_ok()
+        let Err(finding) = checked else { return true };
+        let is_error = finding.rule.severity == Severity::Error;
+        self.push(finding.at(at));
+        !is_error
     }
 
     #[cold]

@@ -71,9 +71,9 @@ const fn classify(op: Op, name: &str) -> Class {
         Op::Name | Op::MemberName => Section::Names,
         Op::ModuleProcessed => Section::Processes,
         among!(Op: Decorate | DecorateId | DecorateString | MemberDecorate | MemberDecorateIdEXT | MemberDecorateString
-            | DecorationGroup | GroupDecorate | GroupMemberDecorate) => Section::Annotations,
-        among!(Op: TypeForwardPointer | TypeStructContinuedINTEL | GraphConstantARM | AsmTargetINTEL | AsmINTEL
-            | AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL) => Section::Declarations,
+            | DecorationGroup | GroupDecorate | GroupMemberDecorate | AliasDomainDeclINTEL | AliasScopeDeclINTEL
+            | AliasScopeListDeclINTEL) => Section::Annotations,
+        among!(Op: TypeForwardPointer | TypeStructContinuedINTEL | GraphConstantARM | AsmTargetINTEL | AsmINTEL) => Section::Declarations,
         _ if is_type || is_constant || is_both => Section::Declarations,
         _ => Section::Code,
     };
@@ -84,11 +84,10 @@ const fn classify(op: Op, name: &str) -> Class {
         || matches!(op, among!(Op: TypeForwardPointer | TypeStructContinuedINTEL | Function | Line | Phi | Branch
             | BranchConditional | Switch | SelectionMerge | LoopMerge | CooperativeMatrixLengthKHR
             | CooperativeMatrixLengthNV | UntypedVariableKHR | UntypedPtrAccessChainKHR | UntypedInBoundsPtrAccessChainKHR
-            | UntypedArrayLengthKHR | UntypedImageTexelPointerEXT | ConstantSizeOfEXT | AbortKHR | AsmINTEL
-            | AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL));
+            | UntypedArrayLengthKHR | UntypedImageTexelPointerEXT | SizeOf | ConstantSizeOfEXT | AbortKHR | AsmINTEL));
     let gives_pointers = is_untyped_chain || matches!(op, among!(Op: Variable | UntypedVariableKHR | AccessChain
         | InBoundsAccessChain | FunctionParameter | ImageTexelPointer | UntypedImageTexelPointerEXT | CopyObject
-        | BufferPointerEXT | RawAccessChainNV | AllocateNodePayloadsAMDX | Undef | PoisonKHR));
+        | BufferPointerEXT | RawAccessChainNV | AllocateNodePayloadsAMDX | Undef | PoisonKHR | ConstantFunctionPointerINTEL));
     let takes_pointers = gives_pointers || (section as u8) < Section::Declarations as u8
         || starts_with(name, "OpAtomic") || starts_with(name, "OpRayQuery") || starts_with(name, "OpHitObject")
         || starts_with(name, "OpTrace") || starts_with(name, "OpExecuteCallable") || starts_with(name, "OpReorderThread")

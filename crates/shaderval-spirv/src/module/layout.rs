@@ -41,7 +41,7 @@ impl Body {
 
 #[derive(Debug, Default)]
 pub struct Layout {
-    /// From the capabilities to the sampler addressing mode.
+    /// From the capabilities to the sampler addressing mode, and the declarations of alias scopes.
     pub preamble: Vec<Index>,
     pub entry_points: Vec<Index>,
     pub execution_modes: Vec<Index>,
@@ -96,6 +96,7 @@ impl Layout {
             let section = class(op).section;
             match section {
                 Section::Names | Section::Sources | Section::Processes => {}
+                Section::Annotations if op.name().starts_with("OpAlias") => self.preamble.push(at),
                 Section::Annotations => self.annotations.push(at),
                 Section::Declarations => {
                     self.first_declaration = self.first_declaration.min(at);

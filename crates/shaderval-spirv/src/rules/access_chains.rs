@@ -97,7 +97,7 @@ pub fn check(inst: Node<'_>) -> Checked {
     Ok(())
 }
 
-fn is_array_of_blocks(ty: Node<'_>) -> bool {
+pub fn is_array_of_blocks(ty: Node<'_>) -> bool {
     ty.is_array() && ty.element().is_block()
 }
 

@@ -101,6 +101,7 @@ struct Checker<'m> {
     options: &'m SpirvOptions,
     structs: FxHashMap<(Index, Rules), Checked<Extent>>,
     descriptor_handle_size: Option<u64>,
+    is_heap: bool,
 }
 
 pub fn check(resolved: &Resolved, findings: &mut Findings) {
@@ -130,7 +131,9 @@ pub fn check(resolved: &Resolved, findings: &mut Findings) {
         module.each(&module.layout.variables).filter(|variable| !resolved.is_broken(variable.index()))
     {
         let (storage, ty) = (StorageClass(variable.word(0)), variable.data_type());
-        if ty.without_array().is_block() && storage != StorageClass::UniformConstant {
+        let is_buffer = ty.without_array().is_decorated(Decoration::Block) && storage != StorageClass::UniformConstant
+            || ty.without_array().is_decorated(Decoration::BufferBlock) && storage == StorageClass::Uniform;
+        if is_buffer {
             instantiate(variable, storage, ty);
         }
     }
@@ -140,7 +143,7 @@ pub fn check(resolved: &Resolved, findings: &mut Findings) {
         Capability::DescriptorHeapEXT,
     ]) {
         for inst in module.code() {
-            if let Some((pointer, ty)) = viewed_type(inst) {
+            if let Some((pointer, ty)) = viewed_type(inst).filter(|(_, ty)| ty.in_vulkan() || ty.is_block()) {
                 instantiate(inst, StorageClass(pointer.word(0)), ty);
             }
         }
@@ -194,7 +197,7 @@ impl<'m> Checker<'m> {
             module.each(&module.layout.preamble).find(|inst| inst.op() == Op::SamplerImageAddressingModeNV);
         Self {
             options,
-            structs: FxHashMap::default(),
+            structs: FxHashMap::default(), is_heap: false,
             descriptor_handle_size: addressing.map(|inst| u64::from(inst.word(0) / 8).max(1)),
         }
     }
@@ -203,6 +206,7 @@ impl<'m> Checker<'m> {
         let Some(rules) = Rules::of(storage, ty, self.options).filter(|_| !ty.is(FLOAT.matrix())) else {
             return Ok(());
         };
+        self.is_heap = storage == StorageClass::UniformConstant;
         // A matrix outside a struct has nowhere to carry its decorations.
         let placement = Placement { offset: None, matrix_stride: Some(0), is_row_major: Some(false) };
         if self.extent(ty, placement, rules)?.straddles & 1 != 0 {
@@ -214,35 +218,41 @@ impl<'m> Checker<'m> {
     }
 
     fn extent(&mut self, ty: Node<'_>, placement: Placement, rules: Rules) -> Checked<Extent> {
-        let descriptor = match ty.op() {
+        match ty.op() {
             Op::TypeStruct => {
                 if let Some(known) = self.structs.get(&(ty.index(), rules)) {
                     return known.clone();
                 }
                 let extent = self.structure(ty, rules);
                 self.structs.insert((ty.index(), rules), extent.clone());
-                return extent;
+                extent
             }
-            Op::TypeArray | Op::TypeRuntimeArray => return self.array(ty, placement, rules),
-            Op::TypeMatrix => return matrix(ty, placement, rules),
-            _ if ty.scalar().exists() => return Ok(vector(ty.width(), ty.count(), rules)),
-            _ if ty.holds(Contents::IMAGE_OR_SAMPLER) && self.descriptor_handle_size.is_some() => {
-                return Ok(Extent {
-                    size: self.descriptor_handle_size,
-                    alignment: self.descriptor_handle_size.unwrap_or(1),
-                    straddles: 0,
-                });
-            }
+            Op::TypeArray | Op::TypeRuntimeArray => self.array(ty, placement, rules),
+            Op::TypeMatrix => matrix(ty, placement, rules),
+            _ if ty.scalar().exists() => Ok(vector(ty.width(), ty.count(), rules)),
+            _ => Ok(self.descriptor(ty)),
+        }
+    }
+
+    fn descriptor(&self, ty: Node<'_>) -> Extent {
+        if let Some(size) = self.descriptor_handle_size.filter(|_| ty.holds(Contents::IMAGE_OR_SAMPLER)) {
+            return Extent { size: Some(size), alignment: size, straddles: 0 };
+        }
+        let layout = match ty.op() {
             Op::TypeSampler => self.options.sampler_descriptor,
             Op::TypeImage | Op::TypeSampledImage => self.options.image_descriptor,
             Op::TypeTensorARM => self.options.tensor_descriptor,
             _ => self.options.buffer_descriptor,
         };
-        Ok(Extent {
-            size: descriptor.map(|own| own.size.into()),
-            alignment: descriptor.map_or(1, |own| own.alignment.into()),
-            straddles: 0,
-        })
+        Extent { size: layout.map(|own| own.size.into()), alignment: layout.map_or(1, |own| own.alignment.into()), straddles: 0 }
+    }
+
+    fn value_of(&self, constant: Node<'_>) -> Option<u64> {
+        if constant.op() != Op::ConstantSizeOfEXT {
+            return constant.unsigned();
+        }
+        let descriptor = self.descriptor(constant.arg(0));
+        descriptor.size.map(|size| size.next_multiple_of(descriptor.alignment))
     }
 
     fn array(&mut self, ty: Node<'_>, placement: Placement, rules: Rules) -> Checked<Extent> {
@@ -250,8 +260,8 @@ impl<'m> Checker<'m> {
         let stride =
             match (ty.decoration(Decoration::ArrayStride), ty.decoration(Decoration::ArrayStrideIdEXT)) {
                 (Some(stride), _) => Some(u64::from(stride.value())),
-                (_, Some(stride)) => stride.operand().unsigned(),
-                _ if ty.element().is_block() => None,
+                (_, Some(stride)) => self.value_of(stride.operand()),
+                _ if ty.element().is_block() || ty.element().holds(Contents::DESCRIPTOR) && !self.is_heap => None,
                 _ => return fault(fault!(MISSING_LAYOUT, "{} needs an ArrayStride", ty)),
             };
         let element = self.extent(ty.element(), placement, rules)?;
@@ -280,7 +290,7 @@ impl<'m> Checker<'m> {
             .length()
             .zip(element.size)
             .map(|(length, last)| length.saturating_sub(1).saturating_mul(stride).saturating_add(last));
-        let starts = 0..if element.straddles == 0 { 0 } else { ty.length().unwrap_or(16).min(16) };
+        let starts = 0..if element.straddles == 0 { 0 } else { ty.length().unwrap_or(1).min(16) };
         let straddles =
             starts.fold(0, |all, n| all | element.straddles.rotate_right((n * (stride % 16) % 16) as u32));
         Ok(Extent { size, alignment, straddles })
@@ -298,7 +308,7 @@ impl<'m> Checker<'m> {
         // Each member's offset, number, and the first byte that another may use.
         let mut spans = Vec::with_capacity(ty.arg_count());
         for (n, member) in ty.args_from(0).enumerate() {
-            let placement = Placement::of(ty, n);
+            let placement = self.placement(ty, n);
             let Some(offset) = placement.offset else {
                 fail!(MISSING_LAYOUT, "member {} of {} needs an Offset", n, ty)
             };
@@ -314,10 +324,10 @@ impl<'m> Checker<'m> {
                 let has_room = placement.matrix_stride != Some(0) || rules.packing == Packing::Unchecked;
                 ensure!(has_room, BLOCK_LAYOUT, "member {} of {} has a MatrixStride of 0", n, ty);
             }
-            let extent = self.extent(member, placement, rules)?;
-            whole.alignment = whole.alignment.max(extent.alignment);
-            let Some(offset) = offset.filter(|_| rules.packing != Packing::Unchecked) else { continue };
+            let extent = self.extent(member, placement, rules).map_err(|fault| fault.related("the member's type", member))?;
             let alignment = member_alignment(member, extent, rules);
+            whole.alignment = whole.alignment.max(alignment);
+            let Some(offset) = offset.filter(|_| rules.packing != Packing::Unchecked) else { continue };
             ensure!(
                 offset % alignment == 0,
                 BLOCK_LAYOUT,
@@ -375,7 +385,7 @@ impl<'m> Checker<'m> {
     fn with_table(&mut self, mut fault: Box<Finding>, ty: Node<'_>, rules: Rules) -> Box<Finding> {
         if fault.note.is_none() && ty.op() == Op::TypeStruct {
             let rows = ty.args_from(0).enumerate().map(|(n, member)| {
-                let placement = Placement::of(ty, n);
+                let placement = self.placement(ty, n);
                 let extent = self.extent(member, placement, rules).ok();
                 let alignment = extent.map(|extent| member_alignment(member, extent, rules));
                 MemberLayout {
@@ -388,15 +398,13 @@ impl<'m> Checker<'m> {
         }
         fault
     }
-}
 
-impl Placement {
-    fn of(ty: Node<'_>, member: usize) -> Self {
-        let mut placement = Self::default();
+    fn placement(&self, ty: Node<'_>, member: usize) -> Placement {
+        let mut placement = Placement::default();
         for own in ty.member_decorations(member) {
             match own.kind() {
                 Decoration::Offset => placement.offset = Some(Some(own.value().into())),
-                Decoration::OffsetIdEXT => placement.offset = Some(own.operand().unsigned()),
+                Decoration::OffsetIdEXT => placement.offset = Some(self.value_of(own.operand())),
                 Decoration::MatrixStride => placement.matrix_stride = Some(own.value().into()),
                 kind @ (Decoration::RowMajor | Decoration::ColMajor) => {
                     placement.is_row_major = Some(kind == Decoration::RowMajor)
@@ -441,10 +449,7 @@ fn matrix(ty: Node<'_>, placement: Placement, rules: Rules) -> Checked<Extent> {
         is_aligned,
         BLOCK_LAYOUT,
         "the MatrixStride of {} is {}, which is not a multiple of {}",
-        ty,
-        stride,
-        alignment
-    );
+        ty, stride, alignment);
     let size = if is_row_major {
         u64::from(rows - 1) * stride + line.size.unwrap_or(0)
     } else {

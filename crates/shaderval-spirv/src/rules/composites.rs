@@ -137,7 +137,7 @@ pub fn replicated(inst: Node<'_>, rule: &'static Rule) -> Checked {
 
 fn construct_vector(inst: Node<'_>) -> Checked {
     let ty = inst.ty();
-    let least = if ty.op() == Op::TypeVector && ty.count() > 1 { 2 } else { 1 };
+    let least = if ty.op() == Op::TypeVector && !inst.has(Capability::LongVectorEXT) { 2 } else { 1 };
     ensure!(inst.arg_count() >= least, COMPOSITE_CONSTRUCT, "a vector is made of at least {} values", least);
     let (mut total, mut is_known) = (0, ty.count() > 0);
     for (n, part) in inst.args_from(0).map(Node::ty).enumerate() {

@@ -66,9 +66,7 @@ fn composite(inst: Node<'_>) -> Checked {
     let ty = inst.ty();
     for (n, part) in inst.args_from(0).enumerate() {
         let is_constant = part.is_constant() || matches!(part.op(), Op::Undef | Op::PoisonKHR);
-        // A kernel's constants may hold the addresses of global variables.
-        let is_address = part.is_variable() && !inst.facts().is_logical();
-        ensure!(is_constant || is_address, CONSTANT_COMPOSITE, "{} must be a constant", inst.operand(n));
+        ensure!(is_constant, CONSTANT_COMPOSITE, "{} must be a constant", inst.operand(n));
         ensure!(
             inst.class().is_spec_constant || !part.class().is_spec_constant,
             CONSTANT_COMPOSITE,

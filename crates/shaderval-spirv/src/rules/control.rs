@@ -1,6 +1,6 @@
 //! Functions, calls, branches and phis, each alone. `crate::function` checks how they fit together.
 
-use shaderval_spirv_syntax::{Index, LoopControl};
+use shaderval_spirv_syntax::LoopControl;
 
 use super::constants::has_clean_high_bits;
 use super::limits::within;
@@ -13,6 +13,11 @@ rules! {
 
     /// A function's result, parameters and returned values have the types that its function type gives.
     FUNCTION_TYPE = "function-type";
+
+    /// A function declares fewer parameters than its type has.
+    ///
+    /// The specification asks for all of them, but spirv-val does not, so this is only a warning.
+    MISSING_PARAMETERS = "missing-parameters", severity: Warning;
 
     /// A call passes an argument of the right type for each parameter, and has the function's return type.
     FUNCTION_CALL = "function-call";
@@ -69,7 +74,7 @@ fn function(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
     );
     inst.expect_type(&FUNCTION_TYPE, RESULT, signature.arg(0), "the return type of the function type")?;
     let (expected, parameters) = (signature.arg_count() - 1, &scope.blocks.parameters);
-    if expected != parameters.len() {
+    if expected < parameters.len() {
         let fault = fault!(
             FUNCTION_TYPE,
             "the function's type has {} parameters, but the function has {}",
@@ -77,7 +82,7 @@ fn function(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
             parameters.len()
         );
         return Err(fault
-            .related("the first too many", parameters.get(expected).copied().unwrap_or(Index::UNDEFINED)));
+            .related("the first too many", parameters[expected]));
     }
     for (parameter, expected) in parameters.iter().map(|&index| scope.node(index)).zip(signature.args_from(1))
     {
@@ -87,6 +92,7 @@ fn function(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
             checked.map_err(|fault| fault.at(parameter))?;
         }
     }
+    ensure!(expected == parameters.len(), MISSING_PARAMETERS, "the function's type has {} parameters, but the function declares {}", expected, parameters.len());
     Ok(())
 }
 
@@ -107,7 +113,8 @@ pub fn call(inst: Node<'_>) -> Checked {
             inst.facts().options.before_hlsl_legalization
                 && argument.op() == Op::TypePointer
                 && parameter.op() == Op::TypePointer
-                && super::composites::match_logically(argument.pointee(), parameter.pointee())
+                && has_decorations_of(argument, parameter)
+                && super::composites::match_by(argument.pointee(), parameter.pointee(), has_decorations_of)
         };
         if argument != parameter && !is_loosely_equal() {
             inst.expect_type(&FUNCTION_CALL, n, parameter, "the parameter's type")?;
@@ -117,6 +124,11 @@ pub fn call(inst: Node<'_>) -> Checked {
         }
     }
     Ok(())
+}
+
+fn has_decorations_of(ty: Node<'_>, other: Node<'_>) -> bool {
+    let essence = |own: Decorated<'_>| (own.kind(), own.member(), own.value());
+    other.decorations_with_members().all(|wanted| ty.decorations_with_members().any(|own| essence(own) == essence(wanted)))
 }
 
 fn switch(inst: Node<'_>) -> Checked {

@@ -86,6 +86,8 @@ pub fn check_conversion(inst: Node<'_>) -> Checked {
         (ROWS, COLUMNS)
     };
     agree(&[((to, SCOPE), (from, SCOPE)), ((to, ROWS), (from, rows)), ((to, COLUMNS), (from, columns))])?;
+    let keeps_use = to.arg(USE) == from.arg(USE) && inst.op() == Op::CooperativeMatrixConvertUseEXT;
+    ensure!(!keeps_use, COOPERATIVE_MATRIX, "this instruction must change the matrix's use");
     let Some((new, old)) = use_of(to).zip(use_of(from)) else { return Ok(()) };
     let (leaves, enters) =
         (old == Use::MatrixAccumulatorKHR && new != old, new == Use::MatrixAccumulatorKHR && new != old);
@@ -188,7 +190,7 @@ fn reduce(inst: Node<'_>) -> Checked {
         CooperativeMatrixReduce::Column => agree(&[((to, COLUMNS), (from, COLUMNS))])?,
         CooperativeMatrixReduce::_2x2 => {
             let is_half =
-                |n| to.arg(n).unsigned().zip(from.arg(n).unsigned()).is_none_or(|(new, old)| new == old / 2);
+                |n| to.arg(n).unsigned().zip(from.arg(n).unsigned()).is_none_or(|(new, old)| new.checked_mul(2) == Some(old));
             ensure!(
                 is_half(ROWS) && is_half(COLUMNS),
                 COOPERATIVE_MATRIX,

@@ -8,6 +8,7 @@ use shaderval_spirv_syntax::{
 use super::images::Image;
 use super::operands::{FORWARD_REFERENCE, ID_KIND, defined};
 use super::prelude::*;
+use super::requirements::MISSING_CAPABILITY;
 use super::scopes::execution_scope;
 
 rules! {
@@ -41,7 +42,7 @@ pub fn check_instruction(inst: Node<'_>) -> Checked {
         defined(inst, n, arg)?;
     }
     let (target, is_member) = match op {
-        Op::DecorationGroup => return Ok(()),
+        among!(Op: DecorationGroup | AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL) => return Ok(()),
         Op::GroupDecorate | Op::GroupMemberDecorate => return group(inst),
         _ => (inst.arg(0), !matches!(op, among!(Op: Decorate | DecorateId | DecorateString))),
     };
@@ -147,7 +148,9 @@ pub fn check(module: &Module, is_broken: &[bool], findings: &mut Findings) {
     let mut rounded = FxHashSet::default();
     for own in module.all_decorations() {
         let target = own.target();
-        if target.op() == Op::DecorationGroup || is_broken(own.at()) || is_broken(target.index()) {
+        // A broken type hides what its values' decorations would be checked against.
+        let has_broken_type = is_broken(target.index()) && !target.is_variable() || is_broken(target.ty().index());
+        if target.op() == Op::DecorationGroup || is_broken(own.at()) || has_broken_type {
             continue;
         }
         if earlier.first().is_some_and(|first| first.target() != target || first.member() != own.member()) {
@@ -192,6 +195,7 @@ fn placement(own: Decorated<'_>) -> Checked {
             ),
             "a scalar specialisation constant",
         ),
+        Decoration::GLSLShared | Decoration::GLSLPacked if target.in_vulkan() => (true, ""),
         among!(Decoration: Block | BufferBlock | GLSLShared | GLSLPacked | CPacked) => {
             (target.op() == Op::TypeStruct, "a struct type")
         }
@@ -287,6 +291,8 @@ fn meaning(module: &Module, own: Decorated<'_>) -> Checked {
             let is_allowed = !target.in_vulkan()
                 || matches!(FPRoundingMode(own.value()), FPRoundingMode::RTE | FPRoundingMode::RTZ);
             ensure!(is_allowed, DECORATION_VALUE[4675], "in Vulkan, the rounding mode must be RTE or RTZ");
+            let may_round = !target.in_vulkan() || target.facts().has_any(super::types::STORES_16_BITS);
+            ensure!(may_round, MISSING_CAPABILITY, "in Vulkan, FPRoundingMode needs a capability for 16-bit storage");
             requires(rounds(target), "a conversion of floats")
         }
         Decoration::CooperativeMatrixTransposeEXT => requires(

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use shaderval_spirv_syntax::{BuiltIn, Index};
 use shaderval_stages::{CallGraph, Program, Stage};
 
-use super::entry_points::Entry;
+use super::entry_points::{Entry, function_position};
 use super::prelude::*;
 use super::types::has_built_in_members;
 use super::{built_ins, locations};
@@ -147,8 +147,9 @@ fn list<'m>(
 
 fn check_listed(entry: &Entry<'_>, listed: &[Node<'_>], findings: &mut Findings) {
     let (at, facts) = (entry.declaration, entry.declaration.facts());
-    findings.record(at, singletons(entry, listed));
-    findings.record(at, workgroup_blocks(listed));
+    for checked in [singletons(entry, listed), workgroup_blocks(listed)] {
+        findings.record(at, checked.map_err(|fault| fault.related("its function", entry.declaration.arg(function_position(at)))));
+    }
     for &variable in listed {
         findings.record(
             variable,
@@ -299,7 +300,7 @@ fn stage_variable(entry: &Entry<'_>, variable: Node<'_>) -> Checked {
     );
     if is_vulkan && is_interface(storage) {
         let needs_flat =
-            entry.stage == Stage::Fragment && is_input && (ty.is(INTS) || ty.is(FLOATS.bits(64)));
+            entry.stage == Stage::Fragment && is_input && (ty.is(INTS) || ty.is(FLOAT.bits(64)));
         ensure!(
             is_flat || !needs_flat,
             INTERFACE_VARIABLE[4744],
@@ -350,10 +351,14 @@ fn binding(variable: Node<'_>) -> Checked {
 /// For any global variable.
 pub fn check_block(variable: Node<'_>, storage: StorageClass) -> Checked {
     let ty = variable.data_type().without_array();
+    block_decoration(variable, ty, storage).map_err(|fault| fault.related("the type", ty))
+}
+
+fn block_decoration(variable: Node<'_>, ty: Node<'_>, storage: StorageClass) -> Checked {
     let is_block = ty.is_decorated(Decoration::Block);
     match storage {
         StorageClass::Workgroup
-            if variable.op() == Op::UntypedVariableKHR && variable.has(Capability::Shader) =>
+            if variable.op() == Op::UntypedVariableKHR && variable.has(Capability::WorkgroupMemoryExplicitLayoutKHR) =>
         {
             ensure!(
                 is_block,

@@ -24,11 +24,14 @@ rules! {
 /// No device has nearly so many; those beyond are not compared.
 const MOST_LOCATIONS: u64 = 4096;
 
+const MOST_STREAMS: u32 = 64;
+
 /// Locations that are numbered apart.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Space {
     Input,
-    Output,
+    /// Of a geometry shader's stream; 0 elsewhere.
+    Output(u32),
     SecondColor,
     PatchInput,
     PatchOutput,
@@ -37,8 +40,8 @@ enum Space {
 
 #[derive(Default)]
 struct Assignment {
-    /// By space, then by location: a bit for each component that is taken.
-    taken: [Vec<u8>; 6],
+    /// For each location, a bit for each component that is taken.
+    taken: Vec<(Space, Vec<u8>)>,
     struct_sizes: FxHashMap<Index, u64>,
 }
 
@@ -88,7 +91,7 @@ impl Assignment {
                 if is_patch {
                     Space::PatchOutput
                 } else {
-                    Space::Output
+                    Space::Output(variable.decoration(Decoration::Stream).filter(|_| stage == Stage::Geometry).map_or(0, |own| own.value().min(MOST_STREAMS)))
                 }
             }
             _ => {
@@ -109,8 +112,8 @@ impl Assignment {
             ty = ty.without_array();
         }
         if ty.op() == Op::TypeStruct && ty.holds(Contents::BUILT_IN) {
-            ensure!(ty.is_block(), MISSING_LOCATION[4919], "a struct of built-ins must be decorated Block");
-            return Ok(());
+            let fault = || fault!(MISSING_LOCATION[4919], "a struct of built-ins must be decorated Block").related("the struct", ty);
+            return if ty.is_block() { Ok(()) } else { Err(fault()) };
         }
         match location {
             Some(location) => self.take(space, ty, location, component),
@@ -149,7 +152,11 @@ impl Assignment {
             if leaf.is(NUMBERS) { (leaf.count() << u32::from(leaf.width() == 64)).min(8) } else { 4 };
         let pattern = ((1u16 << components) - 1) << if leaf.is(NUMBERS) { component.min(3) } else { 0 };
         let locations = u64::from(first)..u64::from(first).saturating_add(count).min(MOST_LOCATIONS);
-        let taken = &mut self.taken[space as usize];
+        let position = self.taken.iter().position(|(own, _)| *own == space).unwrap_or_else(|| {
+            self.taken.push((space, Vec::with_capacity(32)));
+            self.taken.len() - 1
+        });
+        let taken = &mut self.taken[position].1;
         for (n, location) in locations.enumerate() {
             taken.resize(taken.len().max(location as usize + 1), 0);
             let wanted = (if components > 4 && n % 2 == 1 { pattern >> 4 } else { pattern } & 0xF) as u8;

@@ -88,9 +88,7 @@ pub fn check_globals(module: &Module, is_broken: &mut [bool], findings: &mut Fin
         Index::UNDEFINED,
         limits::within(variables.len(), "global variables", most, "--max-global-variables"),
     );
-    for variable in
-        module.each(variables).filter(|variable| variable.in_vulkan() && !is_broken[variable.index().get()])
-    {
+    for variable in module.each(variables).filter(|variable| variable.in_vulkan() && !is_broken[variable.ty().index().get()]) {
         findings.record(variable, built_ins::check_variable(variable, StorageClass(variable.word(0))));
     }
 }
@@ -149,8 +147,11 @@ fn allows_duplicate_types(module: &Module) -> bool {
 #[inline]
 pub fn check_local(inst: Node<'_>, scope: &Scope<'_>, limits: &mut Limits) -> Checked {
     let operands = operands::in_function(inst, scope, limits);
-    if inst.has(Capability::FloatControls2) && inst.decorations().any(contradicts_fast_math_default) {
-        limits.add(limit::NO_FAST_MATH_DEFAULT);
+    if inst.has(Capability::FloatControls2) {
+        let constants = inst.id_args().map(|(_, arg)| arg).filter(|arg| arg.is_constant());
+        if constants.chain([inst]).flat_map(Node::decorations).any(contradicts_fast_math_default) {
+            limits.add(limit::NO_FAST_MATH_DEFAULT);
+        }
     }
     // It runs even on faulty operands, as a wrong type does not hide a wrong stage.
     let checked = match inst.op() {
@@ -212,7 +213,8 @@ fn check_operation(inst: Node<'_>, limits: &mut Limits) -> Checked {
         op if from!(op: AtomicLoad ..= AtomicXor) => atomics::check(inst, limits),
         among!(Op: AtomicFlagTestAndSet | AtomicFlagClear | AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT) => atomics::check(inst, limits),
         among!(Op: ImageTexelPointer | UntypedImageTexelPointerEXT | ImageSparseRead | ImageGatherQCOM) => images::check(inst, limits),
-        op if from!(op: ImageSparseSampleImplicitLod ..= ImageSparseTexelsResident)
+        op if from!(op: ImageSparseSampleImplicitLod ..= ImageSparseSampleDrefExplicitLod)
+            || from!(op: ImageSparseFetch ..= ImageSparseTexelsResident)
             || from!(op: ColorAttachmentReadEXT ..= StencilAttachmentReadEXT)
             || from!(op: ImageSampleWeightedQCOM ..= ImageBlockMatchSADQCOM)
             || from!(op: ImageBlockMatchWindowSSDQCOM ..= ImageBlockMatchGatherSADQCOM) => images::check(inst, limits),
@@ -244,6 +246,7 @@ pub fn check_module(
     entry_points::check(resolved, entries, program, findings);
     modes::check(&resolved.module, entries, findings);
     interfaces::check(resolved, entries, program, findings);
+    stage_instructions::check_mesh_outputs(&resolved.module, entries, program, findings);
     block_layout::check(resolved, findings);
     pointer_flow::check(&resolved.module, findings);
     graphs::check(resolved, findings);

@@ -47,7 +47,7 @@ fn stages_of(mode: Mode) -> (StageSet, u32) {
         Mode::QuadDerivativesKHR => stages(&[Fragment, Compute]),
         among!(Mode: PixelCenterInteger | OriginUpperLeft | OriginLowerLeft | EarlyFragmentTests | DepthReplacing | DepthGreater
             | DepthLess | DepthUnchanged | NonCoherentColorAttachmentReadEXT | NonCoherentDepthAttachmentReadEXT
-            | NonCoherentStencilAttachmentReadEXT | EarlyAndLateFragmentTestsAMD | RequireFullQuadsKHR) => {
+            | NonCoherentStencilAttachmentReadEXT | EarlyAndLateFragmentTestsAMD | RequireFullQuadsKHR | StencilRefReplacingEXT) => {
             FRAGMENT
         }
         _ if INTERLOCK_MODES.contains(&mode)
@@ -150,7 +150,7 @@ fn operands(inst: Node<'_>, mode: Mode) -> Checked {
                 "the rates in x and y must be powers of two"
             );
         }
-        Mode::OpacityMicromapIdKHR => inst.expect(&MODE_OPERANDS, 2, Const(BOOL))?,
+        Mode::OpacityMicromapIdKHR => inst.expect(&MODE_OPERANDS, 2, Const(BOOL)).map_err(|fault| fault.related("the operand", inst.arg(2)))?,
         _ => {}
     }
     for (_, operand) in inst.id_args().skip(1) {
@@ -232,13 +232,14 @@ fn workgroup(module: &Module, entry: &Entry<'_>, constant: Option<Node<'_>>) -> 
         "the entry point needs LocalSize, LocalSizeId or a WorkgroupSize constant"
     );
     for source in mode.into_iter().chain(constant.filter(|constant| constant.op() == Op::ConstantComposite)) {
+        let is_overridden = constant.is_some_and(|constant| constant != source);
         let extent = |n: usize| match source.op() {
             Op::ExecutionMode => Some(source.word(2 + n).into()),
             Op::ExecutionModeId if source.word(1) == Mode::LocalSizeId.0 => source.arg(2 + n).unsigned(),
             Op::ExecutionModeId => None,
             _ => source.arg(n).unsigned(),
         };
-        extents(entry, [0, 1, 2].map(extent))
+        extents(entry, [0, 1, 2].map(extent), is_overridden)
             .map_err(|fault| fault.at(source).related("the entry point", entry.declaration))?;
     }
     match mode {
@@ -248,9 +249,9 @@ fn workgroup(module: &Module, entry: &Entry<'_>, constant: Option<Node<'_>>) -> 
     }
 }
 
-fn extents(entry: &Entry<'_>, extents: [Option<u64>; 3]) -> Checked {
+fn extents(entry: &Entry<'_>, extents: [Option<u64>; 3], is_overridden: bool) -> Checked {
     ensure!(!extents.contains(&Some(0)), WORKGROUP_SIZE, "a workgroup cannot have an extent of 0");
-    let [Some(x), Some(y), Some(z)] = extents else { return Ok(()) };
+    let ([Some(x), Some(y), Some(z)], false) = (extents, is_overridden) else { return Ok(()) };
     let fits_quads = x % 2 == 0 && y % 2 == 0 || entry.mode(Mode::DerivativeGroupQuadsKHR).is_none();
     ensure!(
         fits_quads,

@@ -246,7 +246,7 @@ fn sampled_image_use(inst: Node<'_>, n: usize, arg: Node<'_>, scope: &Scope<'_>)
         among!(Op: ImageFetch | ImageSparseFetch | ImageRead | ImageSparseRead | ImageWrite) => false,
         among!(Op: Image | SampledImage | CopyObject | ConvertSampledImageToUNV) => true,
         Op::Store => inst.has(Capability::BindlessTextureNV),
-        op => op.name().starts_with("OpImage"),
+        op => op.name().starts_with("OpImage") && (op == Op::ImageQueryLod || !op.name().starts_with("OpImageQuery")),
     };
     let fault = if !is_consumer {
         fault!(

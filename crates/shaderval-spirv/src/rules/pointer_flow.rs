@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use shaderval_spirv_syntax::Index;
 
+use super::access_chains::is_array_of_blocks;
 use super::memory::root_of;
 use super::prelude::*;
 
@@ -28,12 +29,16 @@ enum Buffer {
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Origin {
     is_variable: bool,
-    is_in_matrix: bool,
+    /// An access chain that enters a matrix, or undefined.
+    matrix_entry: Index,
+    /// A variable that is an array of blocks and is pointed to whole, or undefined.
+    block_array: Index,
     buffer: Buffer,
 }
 
 impl Origin {
     fn join(self, other: Self) -> Self {
+        let first = |own: Index, others: Index| if own == Index::UNDEFINED { others } else { own };
         let buffer = match (self.buffer, other.buffer) {
             (Buffer::None, buffer) | (buffer, Buffer::None) => buffer,
             (own, others) if own == others => own,
@@ -41,13 +46,13 @@ impl Origin {
         };
         Self {
             is_variable: self.is_variable | other.is_variable,
-            is_in_matrix: self.is_in_matrix | other.is_in_matrix,
+            matrix_entry: first(self.matrix_entry, other.matrix_entry), block_array: first(self.block_array, other.block_array),
             buffer,
         }
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Holder {
     /// An instruction's result; for a function, what it returns.
     Value(Index),
@@ -85,7 +90,7 @@ pub fn check(module: &Module, findings: &mut Findings) {
         }
         flow.add(module, function, inst);
     }
-    flow.settle();
+    flow.settle(module);
     for inst in module.code() {
         findings.record(inst, flow.check(inst));
     }
@@ -121,23 +126,28 @@ impl Flow {
             _ => inst.id_args().for_each(|(_, source)| self.connect(source, own)),
         }
         if is_logical_pointer(inst) {
+            let when = |holds: bool| if holds { inst.index() } else { Index::UNDEFINED };
             let buffer = if inst.is_variable() { Buffer::One(inst.index()) } else { Buffer::None };
             self.origins.insert(
                 own,
                 Origin {
                     is_variable: makes_variable_pointer(inst),
-                    is_in_matrix: enters_matrix(inst),
+                    matrix_entry: when(enters_matrix(inst)), block_array: when(inst.is_variable() && is_array_of_blocks(inst.data_type())),
                     buffer,
                 },
             );
         }
     }
 
-    fn settle(&mut self) {
+    fn settle(&mut self, module: &Module) {
         let mut pending: Vec<_> = self.origins.keys().copied().collect();
+        // Which origin is named must not depend on the map's order.
+        pending.sort_unstable();
         while let Some(from) = pending.pop() {
             let origin = self.origins[&from];
             for &to in self.edges.get(&from).into_iter().flatten() {
+                let is_part = matches!(to, Holder::Value(value) if module.node(value).is_access_chain());
+                let origin = if is_part { Origin { block_array: Index::UNDEFINED, ..origin } } else { origin };
                 let known = self.origins.entry(to).or_default();
                 if std::mem::replace(known, known.join(origin)) != *known {
                     pending.push(to);
@@ -160,23 +170,25 @@ impl Flow {
                 pointer
             );
         }
-        let origin = self.origin(inst);
-        if !origin.is_variable || !makes_variable_pointer(inst) && !inst.is_untyped_access_chain() {
+        let (origin, pointee) = match inst.op() {
+            Op::Load if !is_logical_pointer(inst) => (self.origin(inst.arg(0)), inst.ty()),
+            Op::Store => (self.origin(inst.arg(0)), inst.arg_ty(1)),
+            _ if inst.is_untyped_access_chain() => (self.origin(inst), inst.arg(0)),
+            _ if makes_variable_pointer(inst) => (self.origin(inst), inst.ty().pointee()),
+            _ => return Ok(()),
+        };
+        // What a typed pointer points to is checked where the pointer is made.
+        let is_access = matches!(inst.op(), Op::Load | Op::Store) && !is_logical_pointer(inst);
+        if !origin.is_variable || is_access && (inst.arg_ty(0).pointee().exists() || !pointee.holds(Contents::MATRIX)) {
             return Ok(());
         }
-        let pointee = if inst.is_untyped_access_chain() { inst.arg(0) } else { inst.ty().pointee() };
-        ensure!(
-            !(pointee.is_array() && pointee.element().is_block()),
-            VARIABLE_POINTER,
-            "a variable pointer cannot point to an array of blocks"
-        );
-        ensure!(
-            !pointee.holds(Contents::MATRIX),
-            VARIABLE_POINTER,
-            "a variable pointer cannot point to {}, which is or holds a matrix",
-            pointee
-        );
-        ensure!(!origin.is_in_matrix, VARIABLE_POINTER, "a variable pointer cannot point into a matrix");
+        if is_array_of_blocks(pointee) || origin.block_array != Index::UNDEFINED {
+            return Err(fault!(VARIABLE_POINTER, "a variable pointer cannot point to an array of blocks").related("the array", origin.block_array));
+        }
+        ensure!(!pointee.holds(Contents::MATRIX), VARIABLE_POINTER, "a variable pointer cannot point to {}, which is or holds a matrix", pointee);
+        if origin.matrix_entry != Index::UNDEFINED {
+            return Err(fault!(VARIABLE_POINTER, "a variable pointer cannot point into a matrix").related("the matrix is entered here", origin.matrix_entry));
+        }
         ensure!(
             origin.buffer != Buffer::Several
                 || !matches!(inst.op(), Op::Select | Op::Phi)

@@ -1,5 +1,6 @@
 //! What may be done with a logical pointer, as far as one instruction shows it.
 
+use rustc_hash::FxHashSet;
 use shaderval_spirv_syntax::AddressingModel;
 
 use super::prelude::*;
@@ -71,11 +72,18 @@ pub fn check_argument(inst: Node<'_>, n: usize) -> Checked {
 }
 
 pub fn check_variable(variable: Node<'_>, storage: StorageClass) -> Checked {
-    let held = variable.data_type();
-    if is_relaxed(variable) || !held.is_pointer() {
+    if is_relaxed(variable) {
         return Ok(());
     }
-    may_vary(variable, held)?;
+    let (mut pending, mut seen) = (vec![variable.data_type()], FxHashSet::default());
+    while let Some(ty) = pending.pop() {
+        match ty.op() {
+            _ if !ty.holds(Contents::LOGICAL_POINTER) || !seen.insert(ty.index()) => {}
+            Op::TypeStruct => pending.extend(ty.args_from(0)),
+            _ if ty.is_pointer() => may_vary(variable, ty)?,
+            _ => pending.push(ty.element()),
+        }
+    }
     let is_private = matches!(storage, StorageClass::Function | StorageClass::Private);
     ensure!(is_private, LOGICAL_POINTER, "only Function and Private storage can hold a logical pointer");
     Ok(())

@@ -239,7 +239,7 @@ fn unequal_semantics(inst: Node<'_>, equal: Option<Semantics>, unequal: Semantic
     let Some(equal) = equal else { return Ok(()) };
     let only_unequal = Semantics(unequal.0 & !equal.0);
     let is_stronger = only_unequal.has(Semantics::SequentiallyConsistent)
-        || unequal.has(Semantics::Acquire) && !equal.has(ACQUIRES | Semantics::SequentiallyConsistent);
+        || unequal.has(Semantics::Acquire) && !equal.has(ORDERS);
     ensure!(
         !is_stronger,
         MEMORY_SEMANTICS[10876],

@@ -56,7 +56,7 @@ fn tensor_type(ty: Node<'_>) -> Checked {
             TENSOR,
             "the shape must be a constant array of an integer for each dimension"
         );
-        let is_empty = shape.op() == Op::ConstantNull || extents(ty).any(|extent| extent == Some(0));
+        let is_empty = extents(ty).any(|extent| extent == Some(0));
         ensure!(!is_empty, TENSOR, "each extent of the shape must be above 0");
     }
     Ok(())

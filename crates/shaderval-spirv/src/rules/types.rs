@@ -109,7 +109,7 @@ fn integer(ty: Node<'_>) -> Checked {
     Ok(())
 }
 
-const STORES_16_BITS: &[Capability] = &[
+pub const STORES_16_BITS: &[Capability] = &[
     Capability::StorageBuffer16BitAccess,
     Capability::StoragePushConstant16,
     Capability::StorageInputOutput16,
@@ -283,7 +283,7 @@ pub fn has_built_in_members(ty: Node<'_>) -> bool {
 fn opaque_members(ty: Node<'_>) -> Checked {
     if ty.has(Capability::DescriptorHeapEXT) {
         ensure!(
-            !ty.holds(Contents::OTHER_OPAQUE),
+            !ty.holds(Contents::OTHER_OPAQUE.or(Contents::SAMPLED_IMAGE)),
             STRUCT_TYPE[11482],
             "in Vulkan, the only opaque members are descriptors"
         );

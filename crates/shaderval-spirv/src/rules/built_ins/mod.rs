@@ -176,7 +176,8 @@ pub fn check_decoration(own: Decorated<'_>) -> Checked {
     let ty = match own.member() {
         Some(member) => {
             let stands_alone = row.direction == Direction::Heap
-                || matches!(built_in, BuiltIn::SubgroupId | BuiltIn::NumSubgroups);
+                || matches!(built_in, among!(BuiltIn: SubgroupId | NumSubgroups | SubgroupSize | SubgroupLocalInvocationId))
+                || (BuiltIn::SubgroupEqMask..=BuiltIn::SubgroupLtMask).contains(&built_in);
             ensure!(!stands_alone, BUILT_IN_STORAGE, "{} cannot be a member", built_in);
             if target.op() == Op::TypeStruct { target.arg(member) } else { target.undefined() }
         }
@@ -204,6 +205,8 @@ pub fn check_decoration(own: Decorated<'_>) -> Checked {
     };
     let fits = row.ty.fits(ty) || may_be_arrayed && row.ty.fits(ty.element());
     ensure!(fits, BUILT_IN_TYPE[vuid], "{} must be {}, but is {}", built_in, row.ty.describe(), ty);
+    let is_loose = built_in == BuiltIn::CullPrimitiveEXT && own.member().is_some() && !target.is_block();
+    ensure!(!is_loose, BUILT_IN_TYPE[vuid], "the struct that holds {} must be decorated Block", built_in);
     Ok(())
 }
 

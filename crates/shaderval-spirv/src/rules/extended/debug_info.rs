@@ -1,6 +1,6 @@
 //! The debug-information sets. They share their instructions' numbers, and differ in a few operands.
 
-use shaderval_spirv_syntax::{DebugOp, ExtendedSet, Index};
+use shaderval_spirv_syntax::{DebugOp, ExtendedSet};
 
 use super::source_lines::SourceLines;
 use super::version_of;
@@ -35,8 +35,8 @@ enum Kind {
     Global,
     Function,
     FunctionOrNone,
-    /// An array's length, or an index into one.
-    Count,
+    Length,
+    Index,
 }
 
 use Kind::*;
@@ -69,7 +69,7 @@ fn signature(op: DebugOp, is_shader: bool) -> (&'static [Kind], &'static [Kind])
         DebugOp::TypeMatrix => (&[Of(&[DebugOp::TypeVector]), Number], &[]),
         TYPE_VECTOR_ID => (&[BASIC, Parameter], &[]),
         TYPE_COOPERATIVE_MATRIX => (&[BASIC, Parameter, Parameter, Parameter, Parameter], &[]),
-        DebugOp::TypeArray => (&[Type], &[Count]),
+        DebugOp::TypeArray => (&[Type], &[Length]),
         DebugOp::Typedef => (&[Text, Type, SOURCE, Number, Number, LexicalScope], &[]),
         DebugOp::TypeFunction => (&[Number, ReturnType], &[TypeOrParameter]),
         DebugOp::TypeEnum => (&[Text, TypeOrNone, SOURCE, Number, Number, LexicalScope, Constant, Number], &[Constant, Text]),
@@ -97,8 +97,8 @@ fn signature(op: DebugOp, is_shader: bool) -> (&'static [Kind], &'static [Kind])
         DebugOp::Scope => (&[LexicalScope, INLINED_AT], &[]),
         DebugOp::InlinedAt => (&[Number, LexicalScope, INLINED_AT], &[]),
         DebugOp::LocalVariable => (&[Text, TypeOrParameter, SOURCE, Number, Number, LexicalScope, Number, Number], &[]),
-        DebugOp::Declare => (&[LOCAL_VARIABLE, Local, EXPRESSION], &[Count]),
-        DebugOp::Value => (&[LOCAL_VARIABLE, Anything, EXPRESSION], &[Count]),
+        DebugOp::Declare => (&[LOCAL_VARIABLE, Local, EXPRESSION], &[Index]),
+        DebugOp::Value => (&[LOCAL_VARIABLE, Anything, EXPRESSION], &[Index]),
         DebugOp::Expression => (&[], &[Of(&[DebugOp::Operation])]),
         DebugOp::Operation => (&[], &[Number]),
         DebugOp::Line => (&[SOURCE, Number, Number, Number, Number], &[]),
@@ -219,6 +219,7 @@ impl Kind {
     fn holds(self, node: Node<'_>, is_shader: bool) -> bool {
         let is = |ops: &[DebugOp]| debug_op(node).is_some_and(|op| ops.contains(&op));
         let is_none = || is(&[DebugOp::InfoNone]);
+        let is_variable = || is(&[DebugOp::GlobalVariable, DebugOp::LocalVariable]);
         let is_type = || {
             debug_op(node).is_some_and(|op| {
                 (DebugOp::TypeBasic..=DebugOp::TypeTemplate).contains(&op)
@@ -253,10 +254,9 @@ impl Kind {
             Global => node.is_variable() || node.is_constant() || is_none(),
             Function => node.op() == Op::Function,
             FunctionOrNone => node.op() == Op::Function || is_none(),
-            Count if is(&[DebugOp::GlobalVariable, DebugOp::LocalVariable]) => {
-                is_unsigned(node.arg(3), is_shader)
-            }
-            Count => node.ty().is(INT) && node.index() != Index::UNDEFINED,
+            Length if is_variable() => is_unsigned(node.arg(3), is_shader),
+            Length => node.ty().is(I32.or_bits(64)) && (node.op() == Op::Constant || is_shader && node.is_constant()),
+            Index => is_variable() || node.ty().is(INT),
         }
     }
 
@@ -279,7 +279,8 @@ impl Kind {
             Global => "a variable, a constant or DebugInfoNone",
             Function => "a function",
             FunctionOrNone => "a function or DebugInfoNone",
-            Count => "an integer, or a debug variable of an unsigned 32- or 64-bit type",
+            Length => "an integer constant, or a debug variable of an unsigned 32- or 64-bit type",
+            Index => "an integer or a debug variable",
         };
         text.to_owned()
     }

@@ -174,7 +174,8 @@ fn coordinate(inst: Node<'_>, form: Form, image: Image<'_>) -> Checked {
     let floats =
         if inst.has(Capability::Float16ImageAMD) { FLOATS.bits(32).or_bits(16) } else { FLOATS.bits(32) };
     let shape = match form.action {
-        Action::Fetch | Action::Read | Action::Write => INTS.bits(32),
+        Action::Fetch => INTS.bits(32),
+        Action::Read | Action::Write => NUMBERS.bits(32),
         Action::SampleExplicit if inst.has(Capability::Kernel) && !form.compares && !form.projects => {
             NUMBERS.bits(32)
         }

@@ -123,8 +123,6 @@ pub fn check(inst: Node<'_>, limits: &mut Limits) -> Checked {
 pub fn check_type(ty: Node<'_>) -> Checked {
     let Some(image) = Image::of(ty) else { return Ok(()) };
     let (texel, facts) = (image.texel, ty.facts());
-    let needs_int64 = texel.is(INT.bits(64)) && !facts.has(Capability::Int64ImageEXT);
-    ensure!(!needs_int64, MISSING_CAPABILITY, "images of 64-bit integers need the capability Int64ImageEXT");
     if facts.is_vulkan {
         let is_allowed = texel.is(NUMBER.bits(32)) || texel.is(INT.bits(64));
         ensure!(

@@ -30,9 +30,7 @@ pub fn check(
         IMAGE_OPERANDS,
         "a multisampled image needs the Sample operand"
     );
-    if inst.in_vulkan() {
-        signedness(flags, image, texel)?;
-    }
+    signedness(flags, image, texel)?;
     if inst.facts().is_opencl() {
         let is_allowed = !flags.has(Flags::ConstOffset) && (action != Action::Write || n >= inst.arg_count());
         ensure!(is_allowed, IMAGE_OPERANDS, "OpenCL has no ConstOffset, and no image operands on a write");
@@ -165,7 +163,7 @@ fn signedness(flags: Flags, image: Image<'_>, texel: Node<'_>) -> Checked {
         "ZeroExtend needs an unsigned texel, not {}",
         texel
     );
-    if let Some(held) = format_type(image.format).filter(|held| held.overlaps(INT)) {
+    if let Some(held) = format_type(image.format).filter(|held| held.overlaps(INT) && texel.in_vulkan()) {
         let is_signed = flags.has(Flags::SignExtend) || !flags.has(Flags::ZeroExtend) && image.texel.is(SINT);
         let access = if is_signed { "signed" } else { "unsigned" };
         if held.overlaps(SINT) != is_signed {

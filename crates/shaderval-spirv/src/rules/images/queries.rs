@@ -45,7 +45,7 @@ pub fn check(inst: Node<'_>, limits: &mut Limits) -> Checked {
             inst.expect(
                 &IMAGE_COORDINATE,
                 1,
-                Is(if inst.has(Capability::Kernel) { NUMBERS.bits(32) } else { floats }),
+                Is(floats),
             )?;
             ensure!(
                 inst.arg_ty(1).count() >= image.plane(),

@@ -39,9 +39,14 @@ pub fn attachment_read(inst: Node<'_>, limits: &mut Limits) -> Checked {
     }
 }
 
-/// The variable that the image (0) or the sampler (1) of a sampled image is loaded from.
+/// What gives the image (0) or the sampler (1) of a sampled image.
+fn load_of(value: Node<'_>, part: usize) -> Node<'_> {
+    if value.op() == Op::SampledImage { value.arg(part) } else { value }
+}
+
+/// The variable that it is loaded from.
 fn source(value: Node<'_>, part: usize) -> Node<'_> {
-    let loaded = if value.op() == Op::SampledImage { value.arg(part) } else { value };
+    let loaded = load_of(value, part);
     if loaded.op() == Op::Load { root_of(loaded.arg(0)) } else { value.undefined() }
 }
 
@@ -56,14 +61,10 @@ pub fn processing(inst: Node<'_>) -> Checked {
         _ => (&[0, 2], &[TEXTURE]),
     };
     for (&n, &(part, decoration)) in arguments.iter().flat_map(|n| needs.iter().map(move |need| (n, need))) {
-        let is_decorated = source(inst.arg(n), part).is_decorated(decoration);
-        ensure!(
-            is_decorated,
-            IMAGE_PROCESSING,
-            "{} must be loaded from a variable that is decorated {}",
-            inst.operand(n),
-            decoration
-        );
+        if !source(inst.arg(n), part).is_decorated(decoration) {
+            let fault = fault!(IMAGE_PROCESSING, "{} must be loaded from a variable that is decorated {}", inst.operand(n), decoration);
+            return Err(fault.related("it is loaded here", load_of(inst.arg(n), part)));
+        }
     }
     Ok(())
 }
