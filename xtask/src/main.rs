@@ -1,6 +1,10 @@
 //! Developer tasks: `cargo xtask --help`.
 
 mod codegen;
+mod compare;
+mod corpus;
+mod differential;
+mod process;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -12,6 +16,10 @@ use clap::Parser;
 enum Task {
     /// Regenerates the tables that come from specifications.
     Codegen(codegen::Arguments),
+    /// Times shaderval and its peers side by side.
+    Compare(compare::Arguments),
+    /// Compares verdicts with spirv-val on mutations of valid modules.
+    Differential(differential::Arguments),
     /// Regenerates docs/rules and the examples of `explain`.
     Docs,
 }
@@ -19,6 +27,8 @@ enum Task {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Codegen(arguments) => codegen::run(&arguments),
+        Task::Compare(arguments) => compare::run(&arguments),
+        Task::Differential(arguments) => differential::run(&arguments),
         Task::Docs => run(cargo().args(["test", "--test", "suite", "docs"]).env("UPDATE_EXPECT", "1")),
     }
 }

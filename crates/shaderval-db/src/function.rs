@@ -44,7 +44,7 @@ pub struct FunctionKey<'db> {
 
 /// Results that outlive the process.
 pub trait Store: Send + Sync {
-    fn get(&self, key: Key) -> Option<Vec<u8>>;
+    fn get(&self, key: Key) -> Option<&[u8]>;
     fn put(&self, key: Key, value: &[u8]);
 }
 
@@ -67,7 +67,7 @@ pub fn check_or_load<T: Serialize + DeserializeOwned>(
 ) -> T {
     let work = db.work();
     let slot = work.store.as_ref().zip(key);
-    if let Some(stored) = slot.and_then(|(store, key)| postcard::from_bytes(&store.get(key)?).ok()) {
+    if let Some(stored) = slot.and_then(|(store, key)| postcard::from_bytes(store.get(key)?).ok()) {
         return stored;
     }
     work.functions_checked.fetch_add(1, Ordering::Relaxed);

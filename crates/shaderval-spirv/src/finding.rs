@@ -18,6 +18,8 @@ pub struct Finding {
     /// The number of the VUID that applies in Vulkan, or 0.
     pub vuid: u32,
     pub at: Ref,
+    /// It breaks the specification, but spirv-val accepts it, so it is only a warning.
+    pub is_tolerated: bool,
     /// Has a `{}` for each of `parts`.
     pub template: Cow<'static, str>,
     pub parts: Vec<Part>,
@@ -81,6 +83,7 @@ impl Finding {
             rule,
             vuid,
             at: Ref::Here,
+            is_tolerated: false,
             template: template.into(),
             parts,
             related: Vec::new(),
@@ -106,6 +109,11 @@ impl Finding {
         self
     }
 
+    pub fn tolerated_if(mut self: Box<Self>, is_tolerated: bool) -> Box<Self> {
+        self.is_tolerated = is_tolerated;
+        self
+    }
+
     pub fn refs_mut(&mut self) -> impl Iterator<Item = &mut Ref> {
         let parts = self
             .parts
@@ -126,7 +134,7 @@ impl Findings {
     #[inline]
     pub fn record(&mut self, at: impl Into<Ref>, checked: Checked) -> bool {
         let Err(finding) = checked else { return true };
-        let is_error = finding.rule.severity == Severity::Error;
+        let is_error = finding.rule.severity == Severity::Error && !finding.is_tolerated;
         self.push(finding.at(at));
         !is_error
     }

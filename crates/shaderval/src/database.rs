@@ -59,6 +59,10 @@ impl Database {
         self.work.functions_checked.load(Ordering::Relaxed)
     }
 
+    pub fn is_audited(&self) -> bool {
+        self.work.audit
+    }
+
     pub fn verdict(&self, file: SourceFile) -> Verdict {
         let language = file.format(self).language();
         let report = match front_end(language) {

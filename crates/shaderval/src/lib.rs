@@ -19,6 +19,7 @@
 
 #![warn(missing_docs)]
 
+pub mod build;
 #[doc(hidden)]
 pub mod cli;
 mod database;

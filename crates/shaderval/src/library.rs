@@ -153,6 +153,11 @@ impl Library {
         Stats { functions_checked: self.db.functions_checked(), ..self.stats }
     }
 
+    /// Since the last call.
+    pub(crate) fn take_functions_checked(&mut self) -> u64 {
+        self.db.functions_checked() - std::mem::replace(&mut self.stats.functions_checked, self.db.functions_checked())
+    }
+
     /// For tests: a library that records the queries that it runs, and may audit reused functions.
     #[doc(hidden)]
     pub fn instrumented(options: Options, audit: bool) -> Self {

@@ -19,9 +19,16 @@ impl Options {
     }
 }
 
-/// A wrong option, or another failure that is not a shader's fault.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A wrong option, or the report of a failed [`build::check`](crate::build::check).
+#[derive(Clone, PartialEq, Eq)]
 pub struct Error(pub(crate) String);
+
+/// As `Display`, so that a `main` that returns it prints readable lines.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -181,7 +181,7 @@ fn compute(ty: Node<'_>) -> TypeInfo {
             opaque(Contents::OTHER_OPAQUE)
         }
         (
-            among!(Op: TypeOpaque | TypePipe | TypePipeStorage | TypeNamedBarrier | TypeRayQueryKHR | TypeHitObjectNV | TypeHitObjectEXT),
+            among!(Op: TypeOpaque | TypePipe | TypePipeStorage | TypeNamedBarrier),
             _,
         ) => opaque(Contents::OTHER_OPAQUE.or(Contents::NOT_NULLABLE)),
         _ => opaque(Contents::NOT_NULLABLE),

@@ -27,9 +27,10 @@ pub fn check(inst: Node<'_>) -> Checked {
     };
     let is_matrix = inst.ty().is_cooperative_matrix();
     match inst.op() {
-        among!(Op: FAdd | FSub | FMul | FDiv | FNegate) if is_matrix => {
+        among!(Op: FAdd | FSub | FMul | FDiv) if is_matrix => {
             inst.signature(rule, Is(or_matrix(FLOATS)), &[LikeResult(FLOAT.cooperative()); 2])
         }
+        Op::FNegate if is_matrix => inst.signature(rule, Is(FLOAT.cooperative()), &[Same]),
         among!(Op: FAdd | FSub | FMul | FDiv | FNegate | FRem | FMod | FmaKHR) => {
             inst.signature(rule, Is(FLOATS), &[Same; 3])
         }

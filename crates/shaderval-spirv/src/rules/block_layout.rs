@@ -124,7 +124,7 @@ pub fn check(resolved: &Resolved, findings: &mut Findings) {
             if let Some(Note::Layout(.., advice)) = fault.note.as_deref_mut() {
                 *advice = advise(module, storage, ty);
             }
-            findings.push(fault.at(inst));
+            findings.push(fault.at(inst).tolerated_if(!inst.in_vulkan()));
         }
     };
     for variable in
@@ -259,7 +259,7 @@ impl<'m> Checker<'m> {
         let fault = |fault: Box<Finding>| Err(fault.related("the array", ty));
         let stride =
             match (ty.decoration(Decoration::ArrayStride), ty.decoration(Decoration::ArrayStrideIdEXT)) {
-                (Some(stride), _) => Some(u64::from(stride.value())),
+                (Some(stride), _) => known(stride.value()),
                 (_, Some(stride)) => self.value_of(stride.operand()),
                 _ if ty.element().is_block() || ty.element().holds(Contents::DESCRIPTOR) && !self.is_heap => None,
                 _ => return fault(fault!(MISSING_LAYOUT, "{} needs an ArrayStride", ty)),
@@ -403,7 +403,7 @@ impl<'m> Checker<'m> {
         let mut placement = Placement::default();
         for own in ty.member_decorations(member) {
             match own.kind() {
-                Decoration::Offset => placement.offset = Some(Some(own.value().into())),
+                Decoration::Offset => placement.offset = Some(known(own.value())),
                 Decoration::OffsetIdEXT => placement.offset = Some(self.value_of(own.operand())),
                 Decoration::MatrixStride => placement.matrix_stride = Some(own.value().into()),
                 kind @ (Decoration::RowMajor | Decoration::ColMajor) => {
@@ -414,6 +414,11 @@ impl<'m> Checker<'m> {
         }
         placement
     }
+}
+
+/// spirv-val takes the largest offset or stride for one that is not known.
+fn known(value: u32) -> Option<u64> {
+    (value != u32::MAX).then_some(value.into())
 }
 
 fn member_alignment(member: Node<'_>, extent: Extent, rules: Rules) -> u64 {

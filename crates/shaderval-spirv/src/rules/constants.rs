@@ -33,6 +33,12 @@ pub fn check(inst: Node<'_>) -> Checked {
         }
         Op::SpecConstantOp => operation(inst),
         Op::ConstantDataKHR | Op::SpecConstantDataKHR => data(inst),
+        Op::ConstantFunctionPointerINTEL => {
+            let function = inst.arg(0);
+            let fits = function.op() == Op::Function && ty.pointee() == function.arg(1);
+            ensure!(fits, CONSTANT_TYPE, "the result must point to the type of the function {}", function);
+            Ok(())
+        }
         Op::ConstantSizeOfEXT => {
             let described = inst.arg(0);
             let is_descriptor = described.holds(Contents::DESCRIPTOR)

@@ -14,11 +14,6 @@ rules! {
     /// A function's result, parameters and returned values have the types that its function type gives.
     FUNCTION_TYPE = "function-type";
 
-    /// A function declares fewer parameters than its type has.
-    ///
-    /// The specification asks for all of them, but spirv-val does not, so this is only a warning.
-    MISSING_PARAMETERS = "missing-parameters", severity: Warning;
-
     /// A call passes an argument of the right type for each parameter, and has the function's return type.
     FUNCTION_CALL = "function-call";
 
@@ -92,7 +87,10 @@ fn function(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
             checked.map_err(|fault| fault.at(parameter))?;
         }
     }
-    ensure!(expected == parameters.len(), MISSING_PARAMETERS, "the function's type has {} parameters, but the function declares {}", expected, parameters.len());
+    if expected > parameters.len() {
+        let fault = fault!(FUNCTION_TYPE, "the function's type has {} parameters, but the function has {}", expected, parameters.len());
+        return Err(fault.tolerated_if(true));
+    }
     Ok(())
 }
 
@@ -133,7 +131,7 @@ fn has_decorations_of(ty: Node<'_>, other: Node<'_>) -> bool {
 
 fn switch(inst: Node<'_>) -> Checked {
     inst.expect(&BRANCH_OPERANDS, 0, Is(INT))?;
-    let (ty, literal_words) = (inst.arg_ty(0), inst.arg_ty(0).width().div_ceil(32) as usize);
+    let (ty, literal_words) = (inst.arg_ty(0), inst.arg_ty(0).width().div_ceil(32).max(1) as usize);
     let cases = inst.words()[2..].chunks_exact(literal_words + 1);
     within(cases.len(), "cases", inst.facts().options.limits.switch_branches, "--max-switch-branches")?;
     for case in cases {

@@ -48,11 +48,11 @@ pub fn check_type(ty: Node<'_>) -> Checked {
     ty.expect_rest(&COOPERATIVE_MATRIX, SCOPE, Const(INT))?;
     let is_near =
         ty.arg(SCOPE).u32().is_none_or(|scope| matches!(Reach(scope), Reach::Workgroup | Reach::Subgroup));
-    let is_free = !ty.in_vulkan() || ty.op() == Op::TypeCooperativeMatrixNV;
+    let is_free = ty.op() == Op::TypeCooperativeMatrixNV;
     ensure!(
         is_near || is_free,
         SCOPE_OPERAND[12243],
-        "in Vulkan, a cooperative matrix has the scope Workgroup or Subgroup"
+        "a cooperative matrix has the scope Workgroup or Subgroup"
     );
     Ok(())
 }

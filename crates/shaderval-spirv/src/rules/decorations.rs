@@ -6,7 +6,7 @@ use shaderval_spirv_syntax::{
 };
 
 use super::images::Image;
-use super::operands::{FORWARD_REFERENCE, ID_KIND, defined};
+use super::operands::{FORWARD_REFERENCE, ID_KIND, defined, too_early};
 use super::prelude::*;
 use super::requirements::MISSING_CAPABILITY;
 use super::scopes::execution_scope;
@@ -42,7 +42,10 @@ pub fn check_instruction(inst: Node<'_>) -> Checked {
         defined(inst, n, arg)?;
     }
     let (target, is_member) = match op {
-        among!(Op: DecorationGroup | AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL) => return Ok(()),
+        among!(Op: DecorationGroup | AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL) => {
+            let later = inst.id_args().find(|(_, arg)| arg.index() >= inst.index());
+            return later.map_or(Ok(()), |(n, arg)| Err(too_early(inst, n, arg)));
+        }
         Op::GroupDecorate | Op::GroupMemberDecorate => return group(inst),
         _ => (inst.arg(0), !matches!(op, among!(Op: Decorate | DecorateId | DecorateString))),
     };
@@ -202,7 +205,7 @@ fn placement(own: Decorated<'_>) -> Checked {
         Decoration::ArrayStride => (target.is_array() || target.is_pointer(), "an array or pointer type"),
         Decoration::ArrayStrideIdEXT => (target.is_array(), "an array type"),
         Decoration::BuiltIn if own.value() == BuiltIn::WorkgroupSize.0 && target.has(Capability::Shader) => {
-            (target.is_constant() || target.is_variable(), "a constant")
+            (target.is_constant() || target.is_variable() && target.has(Capability::TileShadingQCOM), "a constant")
         }
         among!(Decoration: BuiltIn | Invariant | Constant | Location | Index | Binding | DescriptorSet | InputAttachmentIndex) => {
             (target.is_variable(), "a variable")
@@ -214,7 +217,12 @@ fn placement(own: Decorated<'_>) -> Checked {
         _ => (true, ""),
     };
     ensure!(fits, DECORATION_TARGET, "{} decorates {}, but {} is not one", kind, what, target);
-    let Some(storage) = target.ty().storage().filter(|_| target.in_vulkan()) else { return Ok(()) };
+    let storage = match target.ty().storage() {
+        _ if !target.in_vulkan() => return Ok(()),
+        None if kind == Decoration::PerVertexKHR => StorageClass::Private,
+        None => return Ok(()),
+        Some(storage) => storage,
+    };
     let (fits, vuid) = match kind {
         Decoration::Location | Decoration::Component => (
             matches!(
@@ -314,10 +322,7 @@ fn meaning(module: &Module, own: Decorated<'_>) -> Checked {
                 DECORATION_VALUE,
                 "a stride cannot be 0"
             );
-            requires(
-                kind == Decoration::ArrayStrideIdEXT || target.holds(Contents::DESCRIPTOR),
-                "a member of a struct that holds descriptors",
-            )
+            requires(target.holds(Contents::DESCRIPTOR), "an array or a struct that holds descriptors")
         }
         Decoration::LinkageAttributes if is_imported(target) && target.op() == Op::Variable => {
             ensure!(target.arg_count() == 1, LINKAGE, "an imported variable cannot have an initializer");
@@ -457,7 +462,7 @@ fn conflict(own: Decorated<'_>, earlier: &[Decorated<'_>]) -> Checked {
             && own.member().is_none();
         let fault = if kind == other.kind()
             && !matches!(kind, D::UserSemantic | D::FuncParamAttr)
-            && kind < D::SIMTCallINTEL
+            && kind < D::SIMTCallINTEL && !(D::NodeSharesPayloadLimitsWithAMDX..=D::ArrayStrideIdEXT).contains(&kind)
         {
             fault!(DECORATION_CONFLICT, "{} already has the decoration {}", own.target(), kind)
         } else if places_built_in || OPPOSITES.contains(&pair) {

@@ -1,6 +1,6 @@
 //! The variables that an entry point lists, and those that it uses.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use shaderval_spirv_syntax::{BuiltIn, Index};
 use shaderval_stages::{CallGraph, Program, Stage};
 
@@ -27,8 +27,7 @@ rules! {
     /// shader's outputs are interpolated. A mesh shader's outputs are arrays.
     INTERFACE_VARIABLE = "interface-variable", aliases: vuids![4744, 6201, 6202, 6777, 6778, 9557];
 
-    /// In Vulkan, a buffer's struct is decorated Block, and a resource that an entry point uses has a
-    /// DescriptorSet and a Binding.
+    /// In Vulkan, a buffer's struct is decorated Block, and a resource has a DescriptorSet and a Binding.
     RESOURCE_DECORATIONS = "resource-decorations", aliases: vuids![6675, 6676, 6677];
 
     /// Workgroup variables are blocks only with WorkgroupMemoryExplicitLayoutKHR. Then all of an entry point's
@@ -48,7 +47,7 @@ pub fn check(resolved: &Resolved, entries: &[Entry<'_>], program: &Program<'_>, 
     let module = &resolved.module;
     // For each declaration, which entry points of a batch use it, and which list it.
     let mut masks = vec![(0u64, 0u64); module.layout.code_start.get()];
-    let (mut listed, mut unbound) = (Vec::new(), FxHashSet::default());
+    let (mut listed, mut is_used) = (Vec::new(), vec![false; masks.len()]);
     for batch in entries.chunks(64) {
         let reachers = program.graph.reachers(program.propagation, batch.iter().map(|entry| entry.function));
         for (function, &mask) in reachers.iter().enumerate().filter(|(_, mask)| **mask != 0) {
@@ -66,6 +65,7 @@ pub fn check(resolved: &Resolved, entries: &[Entry<'_>], program: &Program<'_>, 
         let mut has_push_constants = 0;
         for variable in module.each(&module.layout.variables) {
             let (users, listers) = std::mem::take(&mut masks[variable.index().get()]);
+            is_used[variable.index().get()] |= users != 0;
             let (storage, first_of) =
                 (storage_of(variable), |mask: u64| &batch[mask.trailing_zeros() as usize]);
             if users & !listers != 0 && (module.facts.since(4) || is_interface(storage)) {
@@ -101,13 +101,13 @@ pub fn check(resolved: &Resolved, entries: &[Entry<'_>], program: &Program<'_>, 
                 }
                 has_push_constants |= users;
             }
-            if let Some(fault) = (users != 0)
-                .then(|| binding(variable).err())
-                .flatten()
-                .filter(|_| unbound.insert(variable.index()))
-            {
-                findings.push(fault.at(variable));
-            }
+        }
+    }
+    for variable in module.each(&module.layout.variables).filter(|variable| !resolved.is_broken(variable.index())) {
+        let is_used = is_used[variable.index().get()];
+        findings.record(variable, binding(variable, is_used));
+        if variable.in_vulkan() && is_interface(storage_of(variable)) {
+            findings.record(variable, built_ins::check_per_vertex_types(variable).map_err(|fault| fault.tolerated_if(!is_used)));
         }
     }
 }
@@ -316,11 +316,10 @@ fn stage_variable(entry: &Entry<'_>, variable: Node<'_>) -> Checked {
     Ok(())
 }
 
-/// For a variable that an entry point uses.
-fn binding(variable: Node<'_>) -> Checked {
+fn binding(variable: Node<'_>, is_used: bool) -> Checked {
     let storage = storage_of(variable);
     let is_buffer = matches!(storage, StorageClass::Uniform | StorageClass::StorageBuffer);
-    if variable.facts().env.api == shaderval_db::options::Api::OpenGl
+    if is_used && variable.facts().env.api == shaderval_db::options::Api::OpenGl
         && is_buffer
         && variable.data_type().without_array().is_block()
     {
@@ -339,7 +338,7 @@ fn binding(variable: Node<'_>) -> Checked {
             ensure!(
                 variable.is_decorated(kind),
                 RESOURCE_DECORATIONS[6677],
-                "{} is used by an entry point, so it needs a {}",
+                "in Vulkan, {} needs a {}",
                 variable,
                 kind
             );

@@ -113,7 +113,7 @@ impl Assignment {
         }
         if ty.op() == Op::TypeStruct && ty.holds(Contents::BUILT_IN) {
             let fault = || fault!(MISSING_LOCATION[4919], "a struct of built-ins must be decorated Block").related("the struct", ty);
-            return if ty.is_block() { Ok(()) } else { Err(fault()) };
+            return if ty.is_decorated(Decoration::Block) { Ok(()) } else { Err(fault()) };
         }
         match location {
             Some(location) => self.take(space, ty, location, component),

@@ -79,8 +79,7 @@ pub fn check_globals(module: &Module, is_broken: &mut [bool], findings: &mut Fin
             }
             _ => continue,
         };
-        is_broken[inst.index().get()] = !matches!(checked, Ok(Operands::Sound));
-        findings.record(inst, checked.map(drop));
+        is_broken[inst.index().get()] = matches!(checked, Ok(Operands::Broken)) || !findings.record(inst, checked.map(drop));
     }
     decorations::check(module, is_broken, findings);
     let (variables, most) = (&module.layout.variables, module.facts.options.limits.global_variables);
@@ -104,8 +103,9 @@ impl<'m> Declarations<'m> {
     #[inline]
     fn check(&mut self, module: &Module, inst: Node<'m>, is_broken: &[bool]) -> Checked<Operands> {
         let (op, class) = (inst.op(), inst.class());
-        if op == Op::TypeForwardPointer {
-            self.announced.insert(inst.arg(0).index());
+        if op == Op::TypeForwardPointer && inst.arg(0).exists() {
+            let is_first = self.announced.insert(inst.arg(0).index()) && inst.index() < inst.arg(0).index();
+            ensure!(is_first, types::DUPLICATE_TYPE, "{} is already declared", inst.operand(0));
         }
         let may_look_ahead = class.is_type || op == Op::TypeForwardPointer;
         if operands::in_declaration(inst, is_broken, |arg| {
@@ -113,6 +113,14 @@ impl<'m> Declarations<'m> {
         })? == Operands::Broken
         {
             return Ok(Operands::Broken);
+        }
+        if class.is_type
+            && !types::may_repeat(op)
+            && let Some(first) = self.types.insert((op, inst.words()), inst.index())
+            && !allows_duplicate_types(module)
+        {
+            return Err(fault!(types::DUPLICATE_TYPE, "this type is already declared")
+                .related("the first declaration", first));
         }
         match op {
             _ if may_look_ahead => types::check(inst)?,
@@ -123,14 +131,6 @@ impl<'m> Declarations<'m> {
                 fail!(MODULE_LAYOUT, "this instruction must be inside a function")
             }
             _ => check_operation(inst, &mut Limits::default())?,
-        }
-        if class.is_type
-            && !types::may_repeat(op)
-            && let Some(first) = self.types.insert((op, inst.words()), inst.index())
-            && !allows_duplicate_types(module)
-        {
-            return Err(fault!(types::DUPLICATE_TYPE, "this type is already declared")
-                .related("the first declaration", first));
         }
         Ok(Operands::Sound)
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderval_spirv_syntax::{BuiltIn, ExecutionMode as Mode, FPFastMathMode, Scope as Reach};
-use shaderval_stages::Stage::{Compute, Fragment, Geometry, Kernel, Mesh, Task};
+use shaderval_stages::Stage::{Compute, Fragment, Geometry, Kernel, Mesh};
 use shaderval_stages::StageSet;
 
 use super::entry_points::Entry;
@@ -225,7 +225,7 @@ fn workgroup(module: &Module, entry: &Entry<'_>, constant: Option<Node<'_>>) -> 
             None => Ok(()),
         };
     }
-    let needs_size = module.facts.is_vulkan && stages(&[Compute, Task, Mesh]).contains(entry.stage);
+    let needs_size = module.facts.is_vulkan && WORKGROUPS.contains(entry.stage);
     ensure!(
         !needs_size || mode.or(constant).is_some(),
         WORKGROUP_SIZE[10685],
@@ -250,8 +250,8 @@ fn workgroup(module: &Module, entry: &Entry<'_>, constant: Option<Node<'_>>) -> 
 }
 
 fn extents(entry: &Entry<'_>, extents: [Option<u64>; 3], is_overridden: bool) -> Checked {
-    ensure!(!extents.contains(&Some(0)), WORKGROUP_SIZE, "a workgroup cannot have an extent of 0");
     let ([Some(x), Some(y), Some(z)], false) = (extents, is_overridden) else { return Ok(()) };
+    ensure!(!extents.contains(&Some(0)), WORKGROUP_SIZE, "a workgroup cannot have an extent of 0");
     let fits_quads = x % 2 == 0 && y % 2 == 0 || entry.mode(Mode::DerivativeGroupQuadsKHR).is_none();
     ensure!(
         fits_quads,

@@ -51,9 +51,8 @@ pub fn check_result(inst: Node<'_>) -> Checked {
             || inst.facts().addressing != AddressingModel::Logical);
     match inst.op() {
         _ if !ty.is_pointer() || is_lifted => Ok(()),
-        Op::UntypedPtrAccessChainKHR => Ok(()),
-        Op::PtrAccessChain if inst.in_vulkan() => Ok(()),
-        among!(Op: Select | Phi | FunctionCall | PtrAccessChain | Load | ConstantNull | Function) => {
+        Op::PtrAccessChain | Op::UntypedPtrAccessChainKHR if inst.in_vulkan() => Ok(()),
+        among!(Op: Select | Phi | FunctionCall | PtrAccessChain | UntypedPtrAccessChainKHR | Load | ConstantNull | Function) => {
             may_vary(inst, ty)
         }
         _ => fail!(LOGICAL_POINTER, "this instruction cannot give a logical pointer"),

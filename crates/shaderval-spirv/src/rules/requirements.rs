@@ -169,13 +169,10 @@ fn capability(module: &Module, capability: Capability) -> Checked {
             Api::OpenCl | Api::OpenClEmbedded => is_in_opencl(facts, capability),
             Api::Universal | Api::OpenGl => true,
         };
-    ensure!(
-        is_allowed,
-        ENVIRONMENT_CAPABILITY,
-        "{} does not have the capability {}",
-        facts.env.name,
-        capability
-    );
+    if !is_allowed {
+        let fault = fault!(ENVIRONMENT_CAPABILITY, "{} does not have the capability {}", facts.env.name, capability);
+        return Err(fault.tolerated_if(facts.env.name == "vulkan1.1spv1.4"));
+    }
     ensure!(
         capability != Capability::CooperativeMatrixKHR
             || !facts.has(Capability::Shader)

@@ -76,19 +76,18 @@ fn integer(ty: Node<'_>) -> Checked {
     let (facts, width, signedness) = (ty.facts(), ty.word(0), ty.word(1));
     ensure!(width > 0, SCALAR_TYPE, "an integer cannot have 0 bits");
     let enablers: &[C] = match width {
-        _ if facts.has(C::ArbitraryPrecisionIntegersALTERA) => &[],
-        4 => &[C::Int4TypeINTEL],
+        4 => &[C::Int4TypeINTEL, C::ArbitraryPrecisionIntegersALTERA],
         8 => &[
             C::Int8,
             C::StorageBuffer8BitAccess,
             C::StoragePushConstant8,
             C::WorkgroupMemoryExplicitLayout8BitAccessKHR,
         ],
-        16 if facts.uses(Extension::SPV_AMD_gpu_shader_int16) => &[],
         16 if facts.has_any(STORES_16_BITS) => &[],
         16 => &[C::Int16],
         32 => &[],
         64 => &[C::Int64],
+        _ if facts.has(C::ArbitraryPrecisionIntegersALTERA) => &[],
         _ => fail!(SCALAR_TYPE, "an integer has 8, 16, 32 or 64 bits, not {}", width),
     };
     if let [first, ..] = *enablers {
@@ -100,13 +99,12 @@ fn integer(ty: Node<'_>) -> Checked {
             first
         );
     }
-    ensure!(signedness <= 1, SCALAR_TYPE, "the signedness is 0 or 1, not {}", signedness);
-    ensure!(
-        signedness == 0 || !facts.has(C::Kernel),
-        SCALAR_TYPE,
-        "with the Kernel capability, the signedness must be 0"
-    );
-    Ok(())
+    let fault = match signedness {
+        1 if facts.has(C::Kernel) => fault!(SCALAR_TYPE, "with the Kernel capability, the signedness must be 0"),
+        0 | 1 => return Ok(()),
+        _ => fault!(SCALAR_TYPE, "the signedness is 0 or 1, not {}", signedness),
+    };
+    Err(fault.tolerated_if(width != 32))
 }
 
 pub const STORES_16_BITS: &[Capability] = &[
@@ -212,7 +210,8 @@ fn array(ty: Node<'_>) -> Checked {
         if let Some(length) =
             ty.arg(1).default_signed().filter(|&length| length == 0 || length < 0 && is_signed)
         {
-            fail!(ARRAY_TYPE, "an array's length must be at least 1, but is {}", length);
+            let fault = fault!(ARRAY_TYPE, "an array's length must be at least 1, but is {}", length);
+            return nesting(ty).and(Err(fault.tolerated_if(ty.arg(1).op() == Op::SpecConstant)));
         }
     }
     nesting(ty)

@@ -9,7 +9,7 @@ use std::fmt::Write;
 use names::Names;
 use rustc_hash::FxHashSet;
 use shaderval_diagnostics::text::LineIndex;
-use shaderval_diagnostics::{Diagnostic, Excerpt, Place};
+use shaderval_diagnostics::{Diagnostic, Excerpt, Place, Severity};
 use shaderval_spirv_syntax::{Decoration, Index, Op};
 use shaderval_stages::{CallGraph, Describe, EntryPoint, FunctionId, Program, Site};
 use source::{SourceTexts, Sources};
@@ -84,6 +84,10 @@ impl<'m> Wording<'m> {
             message.extend(parts.next().map(|part| self.spell(part, node)));
         }
         let mut diagnostic = Diagnostic::new(finding.rule, message, self.locate(node.index()));
+        if finding.is_tolerated {
+            diagnostic.severity = Severity::Warning;
+            diagnostic.notes.push("the specification forbids this, but spirv-val accepts it".into());
+        }
         diagnostic.aliases.extend((finding.vuid != 0).then(|| vuid_name(finding.vuid).to_owned()));
         for (message, place) in
             finding.related.iter().filter(|(_, place)| index_of(*place) != Index::UNDEFINED)

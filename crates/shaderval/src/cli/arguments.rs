@@ -1,5 +1,6 @@
 //! The commands and their flags.
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -27,6 +28,53 @@ pub enum Command {
         #[arg(long, default_value = "human")]
         format: ListFormat,
     },
+    /// Look after the cache
+    Cache {
+        action: CacheAction,
+        #[command(flatten)]
+        flags: CacheFlags,
+    },
+    /// Behave as spirv-val does; so does the binary under that name
+    SpirvVal { arguments: Vec<OsString> },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum CacheAction {
+    /// Show its folder and its size
+    Stats,
+    /// Remove all that shaderval wrote there
+    Clean,
+    /// Read it whole, and remove what is damaged
+    Verify,
+}
+
+pub const DEFAULT_CACHE_SIZE: u64 = 1 << 30;
+
+#[derive(Args)]
+pub struct CacheFlags {
+    /// The cache's folder [default: SHADERVAL_CACHE_DIR, else in the platform's cache folder]
+    #[arg(long, value_name = "DIR")]
+    pub cache_dir: Option<PathBuf>,
+    /// The cache's limit, in bytes or with K, M or G
+    #[arg(long, value_name = "SIZE", env = "SHADERVAL_CACHE_SIZE", default_value_t = DEFAULT_CACHE_SIZE, value_parser = size)]
+    pub cache_size: u64,
+}
+
+fn size(text: &str) -> Result<u64, String> {
+    let (digits, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
+    let power = ["", "k", "m", "g"].iter().position(|own| *own == unit.trim().to_lowercase().trim_end_matches(['b', 'i']));
+    let bytes = digits.parse::<u64>().ok().zip(power).and_then(|(count, power)| count.checked_mul(1 << (10 * power)));
+    bytes.ok_or_else(|| "expected a size such as 500M or 2G".to_owned())
+}
+
+#[derive(Args)]
+pub struct ConfigFlags {
+    /// Use this configuration for all files, in place of the nearest shaderval.toml
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Read no shaderval.toml
+    #[arg(long, conflicts_with = "config")]
+    pub no_config: bool,
 }
 
 #[derive(Args)]
@@ -52,9 +100,25 @@ pub struct Check {
     /// Threads [default: all cores]
     #[arg(long, short, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
-    /// The cache's folder [default: the platform's cache folder]
-    #[arg(long, value_name = "DIR")]
-    pub cache_dir: Option<PathBuf>,
+    /// Check again on every change
+    #[arg(long, conflicts_with_all = ["write_baseline", "depfile", "stamp"])]
+    pub watch: bool,
+    /// Report only the faults that this file does not hold
+    #[arg(long, value_name = "FILE")]
+    pub baseline: Option<PathBuf>,
+    /// Record the present faults in this file, in place of reporting them
+    #[arg(long, value_name = "FILE")]
+    pub write_baseline: Option<PathBuf>,
+    /// Write what the reports depend on, for Make or Ninja
+    #[arg(long, value_name = "FILE")]
+    pub depfile: Option<PathBuf>,
+    /// Touch this file on success, and remove it on failure
+    #[arg(long, value_name = "FILE")]
+    pub stamp: Option<PathBuf>,
+    #[command(flatten)]
+    pub config: ConfigFlags,
+    #[command(flatten)]
+    pub cache: CacheFlags,
     /// Neither read nor write the cache
     #[arg(long)]
     pub no_cache: bool,
@@ -77,6 +141,8 @@ pub struct Stages {
     /// How to write the result
     #[arg(long, default_value = "human")]
     pub format: GraphFormat,
+    #[command(flatten)]
+    pub config: ConfigFlags,
     #[command(flatten)]
     pub options: OptionFlags,
 }

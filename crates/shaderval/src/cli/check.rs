@@ -1,41 +1,97 @@
 //! `shaderval check`.
 
+use std::io::{self, Write};
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::SystemTime;
 
-use shaderval_db::{Options, Work};
+use shaderval_db::{Store, Work};
 
 use super::arguments::Check;
-use super::discover::{Found, Input, cannot_read};
+use super::baseline::Baseline;
+use super::cache::DiskCache;
+use super::config::{Plan, Settings};
+use super::discover::{Input, Origin, cannot_read};
 use super::output::Output;
-use super::severities::Severities;
-use super::{Outcome, batch};
-use crate::database::Database;
+use super::{Outcome, Status, batch, depfile, say};
+use crate::database::{Database, Verdict};
 
-pub fn run(arguments: &Check) -> Outcome {
-    let options = Arc::new(arguments.options.apply(Options::default())?);
-    let mut severities = Severities::default();
-    arguments.severities.0.iter().try_for_each(|(rule, severity)| severities.set(rule, *severity))?;
-    let found = Found::new(&arguments.inputs, &mut |_| true);
-    let mut output = Output::new(arguments.format, found.inputs.len());
-    found.errors.iter().for_each(|error| output.trouble(error));
-    if found.inputs.is_empty() {
+impl Check {
+    pub fn plan(&self) -> Outcome<Plan> {
+        Plan::new(&self.inputs, &self.config, &self.options, &self.severities)
+    }
+
+    pub fn override_names(&self) -> impl Iterator<Item = &str> {
+        self.options.0.iter().filter(|(flag, _)| *flag == "override").filter_map(|(_, text)| Some(text.split_once('=')?.0))
+    }
+}
+
+/// `lists` are the files that the arguments were read from.
+pub fn run(arguments: &Check, lists: Vec<PathBuf>) -> Outcome {
+    let start = SystemTime::now();
+    let outcome = check(arguments, Box::new(io::stdout()), true).and_then(|(status, mut dependencies)| {
+        dependencies.extend(lists);
+        depfile::write(arguments, &dependencies, status, start).map(|()| status)
+    });
+    if outcome != Ok(Status::Valid) {
+        depfile::remove_stamp(arguments);
+    }
+    outcome
+}
+
+/// Also returns all that the reports depend on. `is_process` says that this run is all that the process does.
+pub fn check<'a>(arguments: &Check, reports: Box<dyn Write + Send + 'a>, is_process: bool) -> Outcome<(Status, Vec<PathBuf>)> {
+    let plan = arguments.plan()?;
+    let mut baseline = match (&arguments.baseline, &arguments.write_baseline) {
+        (_, Some(path)) => Some(Baseline::empty(path)),
+        (path, None) => path.as_deref().map(Baseline::read).transpose()?,
+    };
+    let mut output = Output::new(arguments.format, plan.files.len(), reports, is_process);
+    plan.errors.iter().for_each(|error| output.trouble(error));
+    if plan.files.is_empty() {
         output.trouble("no shader found");
     }
 
-    let db = Database::new(Work { audit: arguments.audit, ..Work::default() }, None);
-    let check =
-        |db: &Database, input: &Input| input.read().map(|bytes| db.check_once(input.hint, bytes, &options));
-    batch::run(&db, &found.inputs, arguments.jobs, check, |input, result| match result {
-        Ok(verdict) => {
-            output.stats.count(&verdict, false);
-            output.file(&input.path, verdict, true, |verdict| {
-                severities.apply(&mut verdict.report.diagnostics)
+    let folder = (!arguments.no_cache).then(|| arguments.cache.folder()).flatten();
+    let cache = folder.map(|folder| DiskCache::open(&folder, arguments.cache.cache_size));
+    let store = cache.clone().map(|cache| cache as Arc<dyn Store>);
+    let db = Database::new(Work { audit: arguments.audit, store, ..Work::default() }, None);
+    let work = |db: &Database, (input, settings): &(Input, Arc<Settings>)| verdict(db, cache.as_deref(), input, settings);
+    batch::run(&db, &plan.files, arguments.jobs, work, |(input, settings), result| match result {
+        Ok((verdict, is_reused)) => {
+            output.stats.count(&verdict, is_reused);
+            output.file(&input.path, verdict, true, |diagnostics| {
+                settings.severities.apply(diagnostics);
+                let Some(baseline) = &mut baseline else { return 0 };
+                if arguments.write_baseline.is_some() {
+                    baseline.add(&input.path, diagnostics);
+                }
+                baseline.subtract(&input.path, diagnostics)
             });
         }
         Err(error) => output.trouble(&cannot_read(&input.path, &error)),
     });
     output.stats.functions_checked = db.functions_checked();
-    // The process is about to end, and freeing every memo would take longer than that.
-    std::mem::forget(db);
-    output.finish(arguments.stats, options.wgsl.overrides.keys().map(String::as_str))
+    if is_process {
+        // Freeing every memo would take longer than ending the process.
+        std::mem::forget(db);
+    }
+    if let Some(warning) = cache.and_then(|cache| cache.commit()) {
+        say("warning", &warning);
+    }
+    // A baseline of some of the files would silently forget the others.
+    if let Some(baseline) = baseline.filter(|_| arguments.write_baseline.is_some() && output.status != Status::Trouble) {
+        baseline.write()?;
+    }
+    let status = output.finish(arguments.stats, arguments.override_names())?;
+    let files = plan.files.into_iter().filter(|(input, _)| input.origin != Origin::Stdin).map(|(input, _)| input.path);
+    Ok((status, files.chain(plan.folders).chain(plan.configs).chain(arguments.baseline.clone()).collect()))
+}
+
+/// Also says whether it came from the cache.
+pub fn verdict(db: &Database, cache: Option<&DiskCache>, input: &Input, settings: &Settings) -> io::Result<(Verdict, bool)> {
+    match cache {
+        Some(cache) => cache.verdict(db, input, settings),
+        None => Ok((db.check_once(input.hint, input.read()?, &settings.options), false)),
+    }
 }

@@ -2,7 +2,11 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
+use std::sync::LazyLock;
+use std::time::SystemTime;
+
+use shaderval_db::Key;
 
 use super::arguments::Inputs;
 use crate::detect::{Hint, LARGEST_FILE};
@@ -35,7 +39,7 @@ pub fn cannot_read(path: &Path, error: &io::Error) -> String {
 }
 
 /// Stops just past the size limit, so that an endless or huge file is refused quickly.
-fn read_limited(source: impl Read, size: u64) -> io::Result<Vec<u8>> {
+pub fn read_limited(source: impl Read, size: u64) -> io::Result<Vec<u8>> {
     if size > LARGEST_FILE {
         // The pages of a zeroed buffer cost nothing until they are touched, and only its length is.
         return Ok(vec![0; LARGEST_FILE as usize + 1]);
@@ -49,6 +53,44 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     let file = File::open(path)?;
     let size = file.metadata()?.len();
     read_limited(file, size)
+}
+
+/// From the root, without `.` and `..`. Links are not resolved.
+pub fn absolute(path: &Path) -> PathBuf {
+    static WORKING_FOLDER: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
+    let mut whole = PathBuf::with_capacity(WORKING_FOLDER.as_os_str().len() + path.as_os_str().len() + 1);
+    whole.push(&*WORKING_FOLDER);
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir => drop(whole.pop()),
+            _ => whole.push(part),
+        }
+    }
+    whole
+}
+
+/// A key that changes whenever a file's content does, as it covers the time of the last change of status,
+/// which no program can set. With `read_after`, it is `None` if a write after that time might keep the key.
+#[cfg(unix)]
+pub fn identity(path: &Path, metadata: &fs::Metadata, read_after: Option<SystemTime>) -> Option<Key> {
+    use std::os::unix::fs::MetadataExt;
+    use std::time::Duration;
+    /// Images that are built to be reproducible give every file a time near 1970.
+    const EARLIEST_REAL_TIME: u64 = 1_000_000_000;
+
+    let seconds = u64::try_from(metadata.ctime()).ok().filter(|&seconds| seconds > EARLIEST_REAL_TIME && metadata.is_file())?;
+    let changed = SystemTime::UNIX_EPOCH + Duration::new(seconds, metadata.ctime_nsec() as u32);
+    // A file system's clock ticks at least every 10 ms, unless it keeps only seconds, or every other one.
+    let tick = Duration::from_millis(if metadata.ctime_nsec() == 0 { 3000 } else { 50 });
+    let status = (metadata.dev(), metadata.ino(), metadata.len(), metadata.mtime(), metadata.mtime_nsec(), changed);
+    read_after.is_none_or(|now| changed + tick < now).then(|| Key::of(&(path.file_name(), status)))
+}
+
+/// Elsewhere a restored modification time would hide a change, so every file is read.
+#[cfg(not(unix))]
+pub fn identity(_: &Path, _: &fs::Metadata, _: Option<SystemTime>) -> Option<Key> {
+    None
 }
 
 impl Input {

@@ -1,16 +1,23 @@
 //! The command line. Not part of the library's API.
 
 mod arguments;
+mod baseline;
 mod batch;
+mod cache;
 mod check;
+mod config;
+mod depfile;
 mod discover;
 mod explain;
 mod output;
 mod severities;
+mod spirv_val;
 mod stages;
+mod watch;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use arguments::Command;
@@ -43,32 +50,66 @@ pub fn main() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-fn run(arguments: Vec<OsString>) -> Outcome {
-    match Command::parse_from(expand_response_files(arguments)?) {
-        Command::Check(arguments) => check::run(&arguments),
+fn run(mut arguments: Vec<OsString>) -> Outcome {
+    let is_named_spirv_val = arguments.first().and_then(|name| Path::new(name).file_stem()).is_some_and(|name| name == "spirv-val");
+    if is_named_spirv_val || arguments.get(1).is_some_and(|command| command == "spirv-val") {
+        return Ok(spirv_val::run(arguments.split_off(if is_named_spirv_val { 1 } else { 2 })));
+    }
+    let (arguments, lists) = expand_response_files(arguments)?;
+    match Command::parse_from(arguments) {
+        Command::Check(arguments) if arguments.watch => watch::run(&arguments),
+        Command::Check(arguments) => check::run(&arguments, lists),
         Command::Stages(arguments) => stages::run(&arguments),
         Command::Explain { rule } => explain::explain(&rule),
         Command::Rules { format } => explain::list(format),
+        Command::Cache { action, flags } => cache::run(action, &flags),
+        Command::SpirvVal { arguments } => Ok(spirv_val::run(arguments)),
     }
 }
 
-/// Replaces each `@FILE` with the file's lines.
-fn expand_response_files(arguments: Vec<OsString>) -> Outcome<Vec<OsString>> {
-    let mut expanded = Vec::new();
+/// The error holds the report.
+pub(crate) fn check_for_cargo(arguments: Vec<OsString>) -> Outcome<()> {
+    let (arguments, lists) = expand_response_files(["shaderval", "check"].map(OsString::from).into_iter().chain(arguments).collect())?;
+    let Command::Check(mut arguments) = Command::try_parse_from(arguments).map_err(|error| error.to_string())? else { return Ok(()) };
+    // A build script may write only there.
+    let own_folder = std::env::var_os("OUT_DIR").map(|out| Path::new(&out).join("shaderval"));
+    arguments.cache.cache_dir = cache::named_folder(arguments.cache.cache_dir.as_deref()).or(own_folder);
+    let mut report = Vec::new();
+    let (status, dependencies) = check::check(&arguments, Box::new(&mut report), false)?;
+    for path in dependencies.iter().chain(&lists).filter_map(|path| path.to_str()).filter(|path| !path.contains(char::is_control)) {
+        print(&format!("cargo::rerun-if-changed={path}\n"))?;
+    }
+    let report = String::from_utf8_lossy(&report);
+    match status {
+        Status::Valid => report.lines().try_for_each(|line| print(&format!("cargo::warning={line}\n"))),
+        Status::Invalid => Err(format!("some shaders are invalid\n{report}")),
+        Status::Trouble => Err(format!("some shaders could not be checked\n{report}")),
+    }
+}
+
+/// Replaces each `@FILE` with the file's lines. Also returns those files.
+fn expand_response_files(arguments: Vec<OsString>) -> Outcome<(Vec<OsString>, Vec<PathBuf>)> {
+    let (mut expanded, mut lists) = (Vec::new(), Vec::new());
     for argument in arguments {
         let Some(path) = argument.to_str().and_then(|argument| argument.strip_prefix('@')) else {
             expanded.push(argument);
             continue;
         };
+        lists.push(path.into());
         let lines = read_text(path.as_ref())?;
         expanded.extend(lines.split(['\r', '\n']).filter(|line| !line.trim().is_empty()).map(OsString::from));
     }
-    Ok(expanded)
+    Ok((expanded, lists))
 }
 
-fn read_text(path: &std::path::Path) -> Outcome<String> {
+fn read_text(path: &Path) -> Outcome<String> {
     let bytes = discover::read(path).map_err(|error| discover::cannot_read(path, &error))?;
     text::decode(&bytes).map(String::from).map_err(|cause| format!("{}: {cause}", path.display()))
+}
+
+fn write_file(path: &Path, bytes: &[u8]) -> Outcome<()> {
+    let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    made.and_then(|()| std::fs::write(path, bytes)).map_err(|error| format!("cannot write {}: {error}", path.display()))
 }
 
 /// A line on standard error. Nothing can be done if that is closed.

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use shaderval_diagnostics::render::{self, FileReport, Renderer};
-use shaderval_diagnostics::{Severity, UNSUPPORTED, nearest};
+use shaderval_diagnostics::{Diagnostic, Severity, UNSUPPORTED, nearest};
 
 use super::arguments::ReportFormat;
 use super::{Outcome, Status, counted, read_text, say, written};
@@ -17,16 +17,18 @@ use crate::database::Verdict;
 const QUIET_START: Duration = Duration::from_millis(500);
 const REDRAW: Duration = Duration::from_millis(100);
 
-pub struct Output {
+pub struct Output<'a> {
     format: ReportFormat,
     renderer: Box<dyn Renderer + Send>,
-    stdout: BufWriter<io::Stdout>,
+    stdout: BufWriter<Box<dyn Write + Send + 'a>>,
     /// After a failure nothing more is written, but the run goes on: its status still counts.
     write_result: io::Result<()>,
     progress: Option<Progress>,
     pub status: Status,
     pub stats: Stats,
+    pub shows_notices: bool,
     invalid: u64,
+    baselined: u64,
     skipped: u64,
     errors: u64,
     warnings: u64,
@@ -60,10 +62,11 @@ fn read_source(module: &str, source: &str) -> Option<String> {
     read_text(candidates.iter().find(|path| path.is_file())?).ok()
 }
 
-impl Output {
-    pub fn new(format: ReportFormat, total: usize) -> Self {
+impl<'a> Output<'a> {
+    /// `is_stdout` says that `reports` is standard output.
+    pub fn new(format: ReportFormat, total: usize, reports: Box<dyn Write + Send + 'a>, is_stdout: bool) -> Self {
         let renderer: Box<dyn Renderer + Send> = match format {
-            ReportFormat::Human => Box::new(render::Human::new(is_colored(), read_source)),
+            ReportFormat::Human => Box::new(render::Human::new(is_stdout && is_colored(), read_source)),
             ReportFormat::Short => Box::new(render::Short),
             ReportFormat::Json => Box::new(render::Json),
             ReportFormat::Sarif => Box::new(render::Sarif::default()),
@@ -73,12 +76,14 @@ impl Output {
         Self {
             format,
             renderer,
-            stdout: BufWriter::with_capacity(1 << 16, io::stdout()),
+            stdout: BufWriter::with_capacity(1 << 16, reports),
             write_result: Ok(()),
             progress: is_capable_terminal(io::stderr()).then_some(progress),
             status: Status::Valid,
             stats: Stats::default(),
+            shows_notices: true,
             invalid: 0,
+            baselined: 0,
             skipped: 0,
             errors: 0,
             warnings: 0,
@@ -93,17 +98,32 @@ impl Output {
         self.status = Status::Trouble;
     }
 
-    /// Counts a file. `adjust` applies the user's severities and baseline; `is_shown` also reports it.
+    /// For a watched file that is gone.
+    pub fn removed(&mut self, path: &Path) {
+        if self.format == ReportFormat::Json {
+            self.write_result = writeln!(self.stdout, "{}", serde_json::json!({ "path": path.to_string_lossy(), "removed": true }));
+        } else {
+            say("note", &format!("{} is gone", path.display()));
+        }
+    }
+
+    /// Returns whether all could be written.
+    pub fn flush(&mut self) -> bool {
+        self.write_result.is_ok() && self.stdout.flush().is_ok()
+    }
+
+    /// Counts a file; `is_shown` also reports it. `adjust` applies the user's severities and baseline, and
+    /// returns how many faults the baseline held.
     pub fn file(
         &mut self,
         path: &Path,
         mut verdict: Verdict,
         is_shown: bool,
-        adjust: impl FnOnce(&mut Verdict),
+        adjust: impl FnOnce(&mut Vec<Diagnostic>) -> usize,
     ) {
         let is_unsupported =
             verdict.report.diagnostics.iter().any(|diagnostic| diagnostic.rule == &UNSUPPORTED);
-        adjust(&mut verdict);
+        self.baselined += adjust(&mut verdict.report.diagnostics) as u64;
         let Verdict { language, report } = verdict;
         let count = |severity| {
             report.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count() as u64
@@ -153,10 +173,10 @@ impl Output {
     }
 
     /// `given_overrides` are the names that the flags set.
-    pub fn finish<'a>(
+    pub fn finish<'n>(
         mut self,
         shows_stats: bool,
-        given_overrides: impl Iterator<Item = &'a str>,
+        given_overrides: impl Iterator<Item = &'n str>,
     ) -> Outcome {
         self.clear_progress();
         let Self { mut renderer, mut stdout, stats, .. } = self;
@@ -169,12 +189,12 @@ impl Output {
             stdout.flush()
         }))?;
 
-        for name in given_overrides.filter(|&name| !self.overrides.contains(name)) {
+        for name in given_overrides.filter(|&name| self.shows_notices && !self.overrides.contains(name)) {
             let hint = nearest(name, self.overrides.iter().map(String::as_str))
                 .map(|near| format!("; did you mean `{near}`?"));
             say("warning", &format!("no file has an override `{name}`{}", hint.unwrap_or_default()));
         }
-        if self.lacks_target_env {
+        if self.lacks_target_env && self.shows_notices {
             say(
                 "note",
                 "no --target-env was chosen, so Vulkan's rules were skipped; try --target-env vulkan1.3",
@@ -187,6 +207,7 @@ impl Output {
             (self.skipped, format!(", {} skipped", self.skipped)),
             (self.errors, format!("; {}", counted(self.errors, "error"))),
             (self.warnings, format!("; {}", counted(self.warnings, "warning"))),
+            (self.baselined, format!("; {} in the baseline", counted(self.baselined, "fault"))),
         ];
         summary.extend(parts.into_iter().filter(|(count, _)| *count > 0).map(|(_, part)| part));
         if shows_stats && !is_json {

@@ -1,15 +1,15 @@
 //! `shaderval stages`.
 
 use std::fmt::Write;
-use std::sync::Arc;
 
 use serde_json::json;
-use shaderval_db::{Options, Work};
+use shaderval_db::Work;
 use shaderval_diagnostics::text::printable;
 use shaderval_stages::{FunctionStages, StageMap};
 
 use super::arguments::{GraphFormat, Stages};
-use super::discover::{Found, cannot_read};
+use super::config::Plan;
+use super::discover::cannot_read;
 use super::{Outcome, Status, print, say};
 use crate::database::Database;
 
@@ -17,17 +17,16 @@ use crate::database::Database;
 const DEEPEST_INDENT: usize = 20;
 
 pub fn run(arguments: &Stages) -> Outcome {
-    let options = Arc::new(arguments.options.apply(Options::default())?);
-    let found = Found::new(&arguments.inputs, &mut |_| true);
+    let found = Plan::new(&arguments.inputs, &arguments.config, &arguments.options, &Default::default())?;
     let mut problems: Vec<_> = found.errors.into_iter().map(|error| (Status::Trouble, error)).collect();
-    problems.extend(found.inputs.is_empty().then(|| (Status::Trouble, "no shader found".to_owned())));
+    problems.extend(found.files.is_empty().then(|| (Status::Trouble, "no shader found".to_owned())));
     let db = Database::new(Work::default(), None);
-    for input in &found.inputs {
+    for (input, settings) in &found.files {
         let path = input.path.to_string_lossy();
         let map_of = |file| {
             db.stage_map(file).map(|map| (file.format(&db).language(), map)).ok_or_else(|| db.verdict(file))
         };
-        match input.read().map(|bytes| db.once(input.hint, bytes, &options, map_of).flatten()) {
+        match input.read().map(|bytes| db.once(input.hint, bytes, &settings.options, map_of).flatten()) {
             Err(error) => problems.push((Status::Trouble, cannot_read(&input.path, &error))),
             Ok(Err(verdict)) => {
                 let cause = verdict.report.diagnostics.first().map_or("", |diagnostic| &diagnostic.message);

@@ -173,17 +173,10 @@ pub fn check_decoration(own: Decorated<'_>) -> Checked {
         "Vulkan has no built-in VertexId; use VertexIndex"
     );
     let Some((_, row)) = row_of(built_in) else { return Ok(()) };
-    let ty = match own.member() {
-        Some(member) => {
-            let stands_alone = row.direction == Direction::Heap
-                || matches!(built_in, among!(BuiltIn: SubgroupId | NumSubgroups | SubgroupSize | SubgroupLocalInvocationId))
-                || (BuiltIn::SubgroupEqMask..=BuiltIn::SubgroupLtMask).contains(&built_in);
-            ensure!(!stands_alone, BUILT_IN_STORAGE, "{} cannot be a member", built_in);
-            if target.op() == Op::TypeStruct { target.arg(member) } else { target.undefined() }
-        }
-        None if target.is_variable() => target.data_type(),
-        None => target.ty(),
-    };
+    let stands_alone = row.direction == Direction::Heap
+        || matches!(built_in, among!(BuiltIn: SubgroupId | NumSubgroups | SubgroupSize | SubgroupLocalInvocationId))
+        || (BuiltIn::SubgroupEqMask..=BuiltIn::SubgroupLtMask).contains(&built_in);
+    ensure!(!stands_alone || own.member().is_none(), BUILT_IN_STORAGE, "{} cannot be a member", built_in);
     if row.direction == Direction::Constant && !target.is_constant() {
         let may_be_input = target.has(Capability::TileShadingQCOM);
         let is_input = may_be_input && target.ty().storage() == Some(StorageClass::Input);
@@ -194,6 +187,29 @@ pub fn check_decoration(own: Decorated<'_>) -> Checked {
             built_in
         );
     }
+    if is_per_vertex(built_in) { Ok(()) } else { check_type(own, row) }
+}
+
+/// The members of gl_PerVertex, whose types matter only in a variable.
+fn is_per_vertex(built_in: BuiltIn) -> bool {
+    built_in <= BuiltIn::CullDistance
+}
+
+pub fn check_per_vertex_types(variable: Node<'_>) -> Checked {
+    for own in of(variable).filter(|own| is_per_vertex(BuiltIn(own.value()))) {
+        let checked = row_of(BuiltIn(own.value())).map_or(Ok(()), |(_, row)| check_type(own, row));
+        checked.map_err(|fault| fault.related("the decoration", own.at()).related("what it decorates", own.target()))?;
+    }
+    Ok(())
+}
+
+fn check_type(own: Decorated<'_>, row: &Row) -> Checked {
+    let (built_in, target) = (row.built_in, own.target());
+    let ty = match own.member() {
+        Some(member) if target.op() == Op::TypeStruct => target.arg(member),
+        None if target.is_variable() => target.data_type(),
+        _ => target.ty(),
+    };
     let may_be_arrayed =
         own.member().is_none() && row.arrayed_in != StageSet::NONE && ty.op() == Op::TypeArray;
     let vuid = match built_in {

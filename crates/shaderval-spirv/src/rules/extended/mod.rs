@@ -69,6 +69,7 @@ pub fn check_description<'m>(inst: Node<'m>, debug_info: &mut DebugInfo<'m>) -> 
         Some((ExtendedSet::ClspvReflection, number)) => {
             reflection::check_clspv(debug_info.module, inst, number)
         }
+        Some((ExtendedSet::DebugPrintf, 1)) => reflection::string(inst, 2),
         Some((ExtendedSet::GraphDebugInfo, number)) => {
             reflection::check_graph(debug_info.module, inst, number)
         }

@@ -40,7 +40,7 @@ fn number(inst: Node<'_>, n: usize) -> Checked {
     )
 }
 
-fn string(inst: Node<'_>, n: usize) -> Checked {
+pub fn string(inst: Node<'_>, n: usize) -> Checked {
     require(inst, n, inst.arg(n).op() == Op::String, "an OpString")
 }
 

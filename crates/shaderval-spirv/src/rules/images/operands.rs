@@ -163,6 +163,8 @@ fn signedness(flags: Flags, image: Image<'_>, texel: Node<'_>) -> Checked {
         "ZeroExtend needs an unsigned texel, not {}",
         texel
     );
+    let extends = flags.has(Flags::SignExtend | Flags::ZeroExtend);
+    ensure!(!extends || texel.is(INTS), IMAGE_OPERANDS, "only an integer texel is extended, not {}", texel);
     if let Some(held) = format_type(image.format).filter(|held| held.overlaps(INT) && texel.in_vulkan()) {
         let is_signed = flags.has(Flags::SignExtend) || !flags.has(Flags::ZeroExtend) && image.texel.is(SINT);
         let access = if is_signed { "signed" } else { "unsigned" };

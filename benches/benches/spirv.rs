@@ -1,0 +1,68 @@
+//! Each phase with the earlier ones already done, then a whole check, and a check after one edit.
+
+use benches::fresh;
+use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
+use shaderval::{Library, Options};
+use shaderval_db::{Db, Format, SourceFile};
+use shaderval_spirv::phases;
+use shaderval_spirv_syntax::{Version, assembler};
+
+const FUNCTIONS: usize = 200;
+
+/// A chain of functions that each branch, compute and call the next. Only the first uses `edit`.
+fn module(edit: usize) -> String {
+    let mut text = "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint Fragment %f0 \"main\"\nOpExecutionMode %f0 OriginUpperLeft\n\
+        %void = OpTypeVoid\n%fn = OpTypeFunction %void\n%bool = OpTypeBool\n%float = OpTypeFloat 32\n%vec = OpTypeVector %float 4\n\
+        %ptr = OpTypePointer Function %vec\n"
+        .to_owned();
+    text.extend((0..FUNCTIONS).map(|n| format!("%c{n} = OpConstant %float {}\n", if n == 0 { FUNCTIONS + edit } else { n })));
+    for n in 0..FUNCTIONS {
+        text += &format!("%f{n} = OpFunction %void None %fn\n%l{n} = OpLabel\n%v{n} = OpVariable %ptr Function\n");
+        for step in 0..5 {
+            let step = "%a# = OpLoad %vec %v@\n%b# = OpVectorTimesScalar %vec %a# %c@\n%d# = OpDot %float %a# %b#\n%e# = OpFOrdLessThan %bool %d# %c@\n\
+                OpSelectionMerge %m# None\nOpBranchConditional %e# %t# %m#\n%t# = OpLabel\nOpStore %v@ %b#\nOpBranch %m#\n%m# = OpLabel\n"
+                .replace('#', &format!("{n}_{step}"));
+            text += &step.replace('@', &n.to_string());
+        }
+        text.extend((n + 1 < FUNCTIONS).then(|| format!("%r{n} = OpFunctionCall %void %f{}\n", n + 1)));
+        text += "OpReturn\nOpFunctionEnd\n";
+    }
+    text
+}
+
+fn binary(text: &str) -> Vec<u8> {
+    let words = assembler::assemble(text, Version(3)).map(|assembly| assembly.words).unwrap_or_default();
+    words.into_iter().flat_map(u32::to_le_bytes).collect()
+}
+
+fn spirv(criterion: &mut Criterion) {
+    type Phase = fn(&dyn Db, SourceFile) -> bool;
+    let report: Phase = |db, file| shaderval_spirv::report(db, file).diagnostics.is_empty();
+    let (text, mut group) = (module(0), criterion.benchmark_group("spirv"));
+    let bytes = binary(&text);
+    group.throughput(Throughput::Bytes(bytes.len() as u64));
+    group.bench_function("assemble", |bencher| bencher.iter(|| binary(&text)));
+    let steps: [(&str, Phase, Phase); 5] = [
+        ("parse", |_, _| true, phases::parse),
+        ("resolve", phases::parse, phases::resolve),
+        ("functions and propagation", phases::resolve, phases::check_functions),
+        ("module and entry points", phases::check_functions, report),
+        ("whole", |_, _| true, report),
+    ];
+    for (name, earlier, phase) in steps {
+        let prepare = || Some(fresh(Format::SpirvBinary, &bytes)).filter(|(db, file)| earlier(db, *file)).expect("the module is valid");
+        group.bench_function(name, |bencher| bencher.iter_batched_ref(prepare, |(db, file)| assert!(phase(db, *file)), BatchSize::LargeInput));
+    }
+
+    let (mut library, mut edits) = (Library::new(Options::default()), 0..);
+    let edit = || binary(&module(edits.next().unwrap_or(0)));
+    let check = |bytes| {
+        library.set_file("a.spv", bytes);
+        assert_eq!(library.diagnostics("a.spv"), Some(vec![]));
+    };
+    let mut routines = (edit, check);
+    group.bench_function("after one edit", |bencher| bencher.iter_batched(&mut routines.0, &mut routines.1, BatchSize::LargeInput));
+}
+
+criterion_group!(benches, spirv);
+criterion_main!(benches);

@@ -1,0 +1,143 @@
+//! One immutable file of entries, which can be searched without being read whole.
+//!
+//! A pack is its magic number, its number of buckets, the end of each bucket, and the buckets. A bucket is a
+//! checksum and entries; an entry is a key, a length and a value. Numbers are little-endian `u32`s. A key's
+//! top bits choose its bucket. The checksum also covers the build, the bucket's number and the count, so
+//! damage anywhere is found before an entry is trusted.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+const MAGIC: [u8; 8] = *b"svalpak1";
+const HEADER: usize = MAGIC.len() + 4;
+const CHECKSUM: usize = 8;
+const ENTRY_HEAD: usize = 16 + 4;
+const BUCKET_BYTES: usize = 4096;
+
+pub type Entry<'a> = (u128, &'a [u8]);
+
+fn bucket_of(key: u128, count: usize) -> usize {
+    (((key >> 96) as u64 * count as u64) >> 32) as usize
+}
+
+fn checksum(entries: &[u8], build: u64, bucket: usize, count: usize) -> [u8; CHECKSUM] {
+    xxh3_64_with_seed(entries, build ^ ((count as u64) << 32 | bucket as u64)).to_le_bytes()
+}
+
+pub fn encode(mut entries: Vec<Entry<'_>>, build: u64) -> Vec<u8> {
+    entries.sort_unstable_by_key(|&(key, _)| key);
+    entries.dedup_by_key(|&mut (key, _)| key);
+    let size: usize = entries.iter().map(|(_, value)| ENTRY_HEAD + value.len()).sum();
+    let count = size.div_ceil(BUCKET_BYTES).clamp(1, entries.len().max(1));
+    let mut bytes = Vec::with_capacity(HEADER + count * (4 + CHECKSUM) + size);
+    bytes.extend(MAGIC.into_iter().chain((count as u32).to_le_bytes()));
+    bytes.resize(HEADER + 4 * count, 0);
+    let mut entries = entries.into_iter().peekable();
+    for bucket in 0..count {
+        let start = bytes.len();
+        bytes.extend([0; CHECKSUM]);
+        while let Some((key, value)) = entries.next_if(|&(key, _)| bucket_of(key, count) == bucket) {
+            bytes.extend_from_slice(&key.to_le_bytes());
+            bytes.extend_from_slice(&(value.len() as u32).to_le_bytes());
+            bytes.extend_from_slice(value);
+        }
+        let (sum, end) = (checksum(&bytes[start + CHECKSUM..], build, bucket, count), bytes.len() as u32);
+        bytes[start..][..CHECKSUM].copy_from_slice(&sum);
+        bytes[HEADER + 4 * bucket..][..4].copy_from_slice(&end.to_le_bytes());
+    }
+    bytes
+}
+
+/// The pack cannot be read, or is not what was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Damaged;
+
+impl From<io::Error> for Damaged {
+    fn from(_: io::Error) -> Self {
+        Self
+    }
+}
+
+struct Bucket {
+    bytes: Vec<u8>,
+    /// By key.
+    index: Vec<(u128, Range<u32>)>,
+}
+
+impl Bucket {
+    fn value(&self, range: &Range<u32>) -> &[u8] {
+        &self.bytes[range.start as usize..range.end as usize]
+    }
+}
+
+pub struct Pack {
+    file: Mutex<File>,
+    build: u64,
+    /// Where each bucket starts, and where the last one ends.
+    bounds: Vec<u32>,
+    /// Each is read at most once.
+    buckets: Vec<OnceLock<Result<Box<Bucket>, Damaged>>>,
+}
+
+impl Pack {
+    pub fn open(mut file: File, size: u64, build: u64) -> Result<Self, Damaged> {
+        let mut header = [0; HEADER];
+        file.read_exact(&mut header)?;
+        let [magic @ .., a, b, c, d] = header;
+        let count = u32::from_le_bytes([a, b, c, d]) as usize;
+        if magic != MAGIC || count == 0 || count as u64 > size / (4 + CHECKSUM) as u64 {
+            return Err(Damaged);
+        }
+        let mut ends = vec![0; 4 * count];
+        file.read_exact(&mut ends)?;
+        let ends = ends.as_chunks().0.iter().copied().map(u32::from_le_bytes);
+        let bounds: Vec<_> = [(HEADER + 4 * count) as u32].into_iter().chain(ends).collect();
+        if !bounds.is_sorted() || u64::from(bounds[count]) != size {
+            return Err(Damaged);
+        }
+        Ok(Self { file: Mutex::new(file), build, bounds, buckets: (0..count).map(|_| OnceLock::new()).collect() })
+    }
+
+    pub fn get(&self, key: u128) -> Result<Option<&[u8]>, Damaged> {
+        let bucket = self.bucket(bucket_of(key, self.buckets.len()))?;
+        Ok(bucket.index.binary_search_by_key(&key, |(own, _)| *own).ok().map(|n| bucket.value(&bucket.index[n].1)))
+    }
+
+    pub fn entries(&self) -> Result<Vec<Entry<'_>>, Damaged> {
+        let mut entries = Vec::new();
+        for n in 0..self.buckets.len() {
+            let bucket = self.bucket(n)?;
+            entries.extend(bucket.index.iter().map(|(key, range)| (*key, bucket.value(range))));
+        }
+        Ok(entries)
+    }
+
+    fn bucket(&self, n: usize) -> Result<&Bucket, Damaged> {
+        self.buckets[n].get_or_init(|| self.read_bucket(n)).as_deref().map_err(|_| Damaged)
+    }
+
+    fn read_bucket(&self, n: usize) -> Result<Box<Bucket>, Damaged> {
+        let mut bytes = vec![0; (self.bounds[n + 1] - self.bounds[n]) as usize];
+        {
+            let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
+            file.seek(SeekFrom::Start(self.bounds[n].into()))?;
+            file.read_exact(&mut bytes)?;
+        }
+        let (sum, mut rest) = bytes.split_first_chunk().ok_or(Damaged)?;
+        if *sum != checksum(rest, self.build, n, self.buckets.len()) {
+            return Err(Damaged);
+        }
+        let mut index = Vec::with_capacity(rest.len() / 32);
+        while let Some((key, after)) = rest.split_first_chunk() {
+            let (length, after) = after.split_first_chunk().ok_or(Damaged)?;
+            let (start, length) = ((bytes.len() - after.len()) as u32, u32::from_le_bytes(*length));
+            rest = after.get(length as usize..).ok_or(Damaged)?;
+            index.push((u128::from_le_bytes(*key), start..start + length));
+        }
+        Ok(Box::new(Bucket { bytes, index }))
+    }
+}

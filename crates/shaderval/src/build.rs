@@ -1,0 +1,20 @@
+//! For Cargo's build scripts.
+
+use std::ffi::OsString;
+
+use crate::Error;
+
+/// Runs `shaderval check` with these paths and flags, and tells Cargo when to run the script again.
+///
+/// Warnings become Cargo's warnings. The error holds the report, as the command line shows it.
+///
+/// ```no_run
+/// // build.rs
+/// fn main() -> Result<(), shaderval::Error> {
+///     shaderval::build::check(["shaders", "--target-env", "vulkan1.3"])
+/// }
+/// ```
+#[expect(clippy::needless_doctest_main, reason = "the example is a whole build script")]
+pub fn check(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Result<(), Error> {
+    crate::cli::check_for_cargo(arguments.into_iter().map(Into::into).collect()).map_err(Error)
+}

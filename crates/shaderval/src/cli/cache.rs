@@ -1,0 +1,122 @@
+//! What goes into the cache, and `shaderval cache`.
+//!
+//! It holds three maps: a file's identity on disk to its content's hash; that hash and the options to the
+//! file's verdict; and a function's key to its summary.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use shaderval_cache::Cache;
+use shaderval_db::{Key, Store};
+
+use super::arguments::{CacheAction, CacheFlags};
+use super::config::Settings;
+use super::discover::{self, Input, Origin};
+use super::{Outcome, Status, counted, print};
+use crate::database::{Database, Verdict};
+
+const BUILD: u64 = match u64::from_str_radix(env!("SHADERVAL_BUILD"), 10) {
+    Ok(build) => build,
+    Err(_) => panic!("build.rs gives a number"),
+};
+
+pub struct DiskCache(Cache);
+
+impl Store for DiskCache {
+    fn get(&self, key: Key) -> Option<&[u8]> {
+        self.0.get(key.0)
+    }
+
+    fn put(&self, key: Key, value: &[u8]) {
+        self.0.put(key.0, value);
+    }
+}
+
+/// The folder that the user names, by flag or in the environment.
+pub fn named_folder(flag: Option<&Path>) -> Option<PathBuf> {
+    flag.map(Path::to_owned).or_else(|| std::env::var_os("SHADERVAL_CACHE_DIR").filter(|value| !value.is_empty()).map(PathBuf::from))
+}
+
+impl CacheFlags {
+    pub fn folder(&self) -> Option<PathBuf> {
+        named_folder(self.cache_dir.as_deref()).or_else(|| Some(dirs::cache_dir()?.join("shaderval")))
+    }
+}
+
+impl DiskCache {
+    pub fn open(folder: &Path, limit: u64) -> Arc<Self> {
+        Arc::new(Self(Cache::open(folder, BUILD, limit)))
+    }
+
+    /// Returns a warning if anything went wrong.
+    pub fn commit(&self) -> Option<String> {
+        self.0.commit()
+    }
+
+    /// A file's verdict, and whether it came from the cache.
+    pub fn verdict(&self, db: &Database, input: &Input, settings: &Settings) -> io::Result<(Verdict, bool)> {
+        let verdict_key = |content: &[u8]| Key::of(&(content, input.hint, settings.options_key));
+        // An audit checks every file, so that it meets the functions that the cache holds.
+        let stored = |content: &[u8]| postcard::from_bytes(self.get(verdict_key(content)).filter(|_| !db.is_audited())?).ok();
+        let is_file = input.origin != Origin::Stdin;
+        let identity = is_file.then(|| fs::metadata(&input.path).ok()).flatten().and_then(|metadata| discover::identity(&input.path, &metadata, None));
+        let known = identity.and_then(|identity| self.get(identity));
+        if let Some(verdict) = known.and_then(stored) {
+            return Ok((verdict, true));
+        }
+
+        let (bytes, identity) = if is_file {
+            let (now, file) = (SystemTime::now(), File::open(&input.path)?);
+            let metadata = file.metadata()?;
+            (discover::read_limited(file, metadata.len())?, discover::identity(&input.path, &metadata, Some(now)))
+        } else {
+            (input.read()?, None)
+        };
+        if bytes.len() as u64 > crate::detect::LARGEST_FILE {
+            return Ok((db.check_once(input.hint, bytes, &settings.options), false));
+        }
+        let content = blake3::hash(&bytes);
+        if let Some(identity) = identity.filter(|_| known.is_none()) {
+            self.put(identity, content.as_bytes());
+        }
+        if let Some(verdict) = stored(content.as_bytes()) {
+            return Ok((verdict, true));
+        }
+        let verdict = db.check_once(input.hint, bytes, &settings.options);
+        if let (false, Ok(encoded)) = (verdict.is_internal_error(), postcard::to_stdvec(&verdict)) {
+            self.put(verdict_key(content.as_bytes()), &encoded);
+        }
+        Ok((verdict, false))
+    }
+}
+
+pub fn run(action: CacheAction, flags: &CacheFlags) -> Outcome {
+    let folder = flags.folder().ok_or("this platform has no cache folder; pass --cache-dir")?;
+    let failed = |error: io::Error| format!("cannot use the cache in {}: {error}", folder.display());
+    let shown = |path: &Path| shaderval_diagnostics::text::printable(&path.to_string_lossy()).into_owned();
+    let usage = shaderval_cache::usage(&folder, BUILD).map_err(failed)?;
+    match action {
+        CacheAction::Stats => print(&format!(
+            "folder        {}\nfiles         {}\nbytes         {}\nother builds  {}\nlimit         {}\n",
+            shown(&folder),
+            usage.files,
+            usage.bytes,
+            usage.foreign_bytes,
+            flags.cache_size
+        ))?,
+        CacheAction::Clean => {
+            shaderval_cache::clean(&folder).map_err(failed)?;
+            print(&format!("removed {}, {}\n", counted(usage.files, "file"), counted(usage.bytes, "byte")))?;
+        }
+        CacheAction::Verify => {
+            let (entries, damaged) = shaderval_cache::verify(&folder).map_err(failed)?;
+            let lines: String = damaged.iter().map(|path| format!("damaged, and removed: {}\n", shown(path))).collect();
+            print(&format!("{lines}{} sound, {} damaged\n", counted(entries, "result"), counted(damaged.len() as u64, "file")))?;
+            return Ok(if damaged.is_empty() { Status::Valid } else { Status::Invalid });
+        }
+    }
+    Ok(Status::Valid)
+}

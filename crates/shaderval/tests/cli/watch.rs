@@ -1,0 +1,77 @@
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Stdio};
+use std::sync::mpsc;
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::common::*;
+
+struct Watch {
+    child: Child,
+    lines: mpsc::Receiver<Value>,
+}
+
+impl Watch {
+    fn new(project: &Project) -> Self {
+        let mut child = project.command(BINARY, "check --watch --format json --stats s").stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let (stdout, (sender, lines)) = (BufReader::new(child.stdout.take().unwrap()), mpsc::channel());
+        std::thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(serde_json::from_str(&line).unwrap())));
+        Self { child, lines }
+    }
+
+    /// The next round's files, each as `PATH STATE`, and the functions that it checked.
+    fn round(&self) -> (Vec<String>, u64) {
+        let mut files = Vec::new();
+        loop {
+            let line = self.lines.recv_timeout(Duration::from_secs(30)).expect("a report");
+            let Some(path) = line["path"].as_str() else { return (files, line["stats"]["functions_checked"].as_u64().unwrap()) };
+            files.push(format!("{path} {}", line["valid"].as_bool().map_or("removed", |is_valid| if is_valid { "valid" } else { "invalid" })));
+        }
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+#[test]
+fn watch_reports_each_kind_of_change() {
+    let project = Project::new();
+    let watch = Watch::new(project.write("s/a.spv", permutation(1)));
+    assert_eq!(watch.round(), (vec!["s/a.spv valid".to_owned()], 3));
+
+    project.write("s/a.spv", permutation(2));
+    assert_eq!(watch.round(), (vec!["s/a.spv valid".to_owned()], 1));
+
+    project.write("s/new/b.spv", assemble(INVALID));
+    assert_eq!(watch.round().0, ["s/new/b.spv invalid"]);
+
+    project.write("s/new/b.spv~", permutation(3));
+    fs::rename(project.path("s/new/b.spv~"), project.path("s/new/b.spv")).unwrap();
+    assert_eq!(watch.round().0, ["s/new/b.spv valid"]);
+
+    fs::rename(project.path("s/a.spv"), project.path("s/c.spv")).unwrap();
+    assert_eq!(watch.round().0, ["s/a.spv removed", "s/c.spv valid"]);
+
+    fs::remove_dir_all(project.path("s/new")).unwrap();
+    assert_eq!(watch.round().0, ["s/new/b.spv removed"]);
+
+    project.write("s/shaderval.toml", "max-function-args = 0");
+    assert_eq!(watch.round().0, ["s/c.spv invalid"]);
+}
+
+#[test]
+fn a_half_written_file_ends_with_its_whole_verdict() {
+    let (project, whole) = (Project::new(), permutation(2));
+    let watch = Watch::new(project.write("s/a.spv", permutation(1)));
+    watch.round();
+    project.write("s/a.spv", &whole[..100]);
+    std::thread::sleep(Duration::from_millis(60));
+    project.write("s/a.spv", &whole);
+    // On a stalled machine the half may have lasted long enough to be reported.
+    assert!((0..2).any(|_| watch.round().0 == ["s/a.spv valid"]));
+}

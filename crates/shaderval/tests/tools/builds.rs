@@ -1,0 +1,71 @@
+//! Drives the samples in test-suite/builds.
+
+use std::fs;
+use std::process::Command;
+use std::time::Duration;
+
+use crate::common::*;
+
+fn sample(files: &[(&str, &str)]) -> Project {
+    let project = Project(tempfile::Builder::new().prefix("my project").tempdir().unwrap());
+    for (from, to) in files.iter().chain(&[("shaders/sky.frag", "shaders/sky.frag")]) {
+        project.write(to, fs::read(workspace().join("test-suite/builds").join(from)).unwrap());
+    }
+    project.write("prebuilt/a b/#1 $HOME.spv", permutation(1));
+    project
+}
+
+/// `sign` is in the output of a build that runs shaderval.
+fn behaves_as_a_build_step(project: &Project, sign: &str, build: impl Fn() -> Command) {
+    let step = |what: &str, expected: (bool, bool)| {
+        let run = Run::of(&mut build());
+        let output = run.stdout + &run.stderr;
+        assert_eq!((run.status == 0, output.contains(sign)), expected, "{what}: {output}");
+        assert!(expected.0 || output.contains("error[stage-limitation]"), "{what}: {output}");
+        // A change must be later than the stamp, on a coarse clock too.
+        std::thread::sleep(Duration::from_millis(50));
+    };
+    let (passes, idles, fails) = ((true, true), (true, false), (false, true));
+    step("the first build", passes);
+    step("nothing changed", idles);
+    project.write("prebuilt/a b/#1 $HOME.spv", permutation(2));
+    step("a shader changed", passes);
+    step("nothing changed since", idles);
+    project.write("prebuilt/a b/new.spv", assemble(INVALID));
+    step("an invalid shader was added", fails);
+    step("it is still there", fails);
+    fs::remove_file(project.path("prebuilt/a b/new.spv")).unwrap();
+    step("it was removed", passes);
+    step("nothing changed at last", idles);
+}
+
+#[test]
+fn cmake_with_ninja() {
+    let project = sample(&[("cmake/CMakeLists.txt", "CMakeLists.txt")]);
+    let module = format!("-DSHADERVAL_MODULE={}", workspace().join("integrations/cmake/Shaderval.cmake").display());
+    let run = Run::of(project.command("cmake", "-G Ninja -B build").args([module, format!("-DSHADERVAL_EXECUTABLE={BINARY}")]));
+    assert_eq!(run.status, 0, "{run:?}");
+    behaves_as_a_build_step(&project, "Validating shaders", || project.command("ninja", "-C build"));
+}
+
+#[test]
+fn make() {
+    let project = sample(&[("make/Makefile", "Makefile")]);
+    behaves_as_a_build_step(&project, "--stamp", || {
+        let mut command = project.command("make", "");
+        command.env("SHADERVAL", BINARY);
+        command
+    });
+}
+
+#[test]
+fn cargo() {
+    let project = sample(&[("cargo/build.rs", "build.rs"), ("cargo/src/lib.rs", "src/lib.rs"), ("../../Cargo.lock", "Cargo.lock")]);
+    let manifest = fs::read_to_string(workspace().join("test-suite/builds/cargo/Cargo.toml")).unwrap();
+    project.write("Cargo.toml", manifest.replace("../../..", workspace().to_str().unwrap()));
+    behaves_as_a_build_step(&project, "Compiling sample", || {
+        let mut command = project.command(env!("CARGO"), "build --offline --color never");
+        command.env("CARGO_TARGET_DIR", concat!(env!("CARGO_TARGET_TMPDIR"), "/sample"));
+        command
+    });
+}

@@ -1,0 +1,49 @@
+# shaderval_validate(<target> PATHS <file or folder>... [OPTIONS <flag>...] [DEPENDS <file or target>...])
+#
+# Adds a target, built by default, that runs `shaderval check` when something that it read has changed.
+# Relative PATHS start from the current source folder; give absolute ones in OPTIONS.
+# List generated shaders under DEPENDS too.
+
+cmake_policy(PUSH)
+cmake_policy(VERSION 3.25)
+# CMake's own rewriting of a depfile for Ninja loses the escapes of `#` and `$`.
+block(SCOPE_FOR VARIABLES)
+  set(CMAKE_WARN_DEPRECATED OFF)
+  cmake_policy(SET CMP0116 OLD)
+endblock()
+
+find_program(SHADERVAL_EXECUTABLE shaderval REQUIRED)
+
+function(shaderval_validate target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PATHS;OPTIONS;DEPENDS")
+  if(NOT arg_PATHS OR arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "usage: shaderval_validate(<target> PATHS <path>... [OPTIONS <flag>...] [DEPENDS <dependency>...])")
+  endif()
+
+  # A list file keeps thousands of paths, and their special characters, off the command line.
+  set(lines ${arg_OPTIONS})
+  foreach(path IN LISTS arg_PATHS)
+    cmake_path(ABSOLUTE_PATH path BASE_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" NORMALIZE)
+    list(APPEND lines "${path}")
+  endforeach()
+  list(JOIN lines "\n" lines)
+  set(base "${CMAKE_CURRENT_BINARY_DIR}/${target}.shaderval")
+  file(GENERATE OUTPUT "${base}/arguments" CONTENT "${lines}\n")
+  # Ninja knows the stamp by its path from the top build folder, and the depfile must name it so.
+  set(stamp "${base}/stamp")
+  if(CMAKE_GENERATOR MATCHES "Ninja")
+    cmake_path(RELATIVE_PATH stamp BASE_DIRECTORY "${CMAKE_BINARY_DIR}")
+  endif()
+
+  add_custom_command(
+    OUTPUT "${base}/stamp"
+    COMMAND "${SHADERVAL_EXECUTABLE}" check "@${base}/arguments" --stamp "${stamp}" --depfile "${base}/depfile"
+    DEPENDS "${SHADERVAL_EXECUTABLE}" "${base}/arguments" ${arg_DEPENDS}
+    DEPFILE "${base}/depfile"
+    WORKING_DIRECTORY "${CMAKE_BINARY_DIR}"
+    COMMENT "Validating shaders (${target})"
+    VERBATIM)
+  add_custom_target(${target} ALL DEPENDS "${base}/stamp")
+endfunction()
+
+cmake_policy(POP)

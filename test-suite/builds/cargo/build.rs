@@ -1,0 +1,3 @@
+fn main() -> Result<(), shaderval::Error> {
+    shaderval::build::check(["prebuilt", "--target-env", "vulkan1.3"])
+}

@@ -1,0 +1,1 @@
+//! The build script does all the work.
