@@ -15,9 +15,14 @@ fn module(edit: usize) -> String {
         %void = OpTypeVoid\n%fn = OpTypeFunction %void\n%bool = OpTypeBool\n%float = OpTypeFloat 32\n%vec = OpTypeVector %float 4\n\
         %ptr = OpTypePointer Function %vec\n"
         .to_owned();
-    text.extend((0..FUNCTIONS).map(|n| format!("%c{n} = OpConstant %float {}\n", if n == 0 { FUNCTIONS + edit } else { n })));
+    text.extend(
+        (0..FUNCTIONS)
+            .map(|n| format!("%c{n} = OpConstant %float {}\n", if n == 0 { FUNCTIONS + edit } else { n })),
+    );
     for n in 0..FUNCTIONS {
-        text += &format!("%f{n} = OpFunction %void None %fn\n%l{n} = OpLabel\n%v{n} = OpVariable %ptr Function\n");
+        text += &format!(
+            "%f{n} = OpFunction %void None %fn\n%l{n} = OpLabel\n%v{n} = OpVariable %ptr Function\n"
+        );
         for step in 0..5 {
             let step = "%a# = OpLoad %vec %v@\n%b# = OpVectorTimesScalar %vec %a# %c@\n%d# = OpDot %float %a# %b#\n%e# = OpFOrdLessThan %bool %d# %c@\n\
                 OpSelectionMerge %m# None\nOpBranchConditional %e# %t# %m#\n%t# = OpLabel\nOpStore %v@ %b#\nOpBranch %m#\n%m# = OpLabel\n"
@@ -50,8 +55,14 @@ fn spirv(criterion: &mut Criterion) {
         ("whole", |_, _| true, report),
     ];
     for (name, earlier, phase) in steps {
-        let prepare = || Some(fresh(Format::SpirvBinary, &bytes)).filter(|(db, file)| earlier(db, *file)).expect("the module is valid");
-        group.bench_function(name, |bencher| bencher.iter_batched_ref(prepare, |(db, file)| assert!(phase(db, *file)), BatchSize::LargeInput));
+        let prepare = || {
+            Some(fresh(Format::SpirvBinary, &bytes))
+                .filter(|(db, file)| earlier(db, *file))
+                .expect("the module is valid")
+        };
+        group.bench_function(name, |bencher| {
+            bencher.iter_batched_ref(prepare, |(db, file)| assert!(phase(db, *file)), BatchSize::LargeInput)
+        });
     }
 
     let (mut library, mut edits) = (Library::new(Options::default()), 0..);
@@ -61,7 +72,9 @@ fn spirv(criterion: &mut Criterion) {
         assert_eq!(library.diagnostics("a.spv"), Some(vec![]));
     };
     let mut routines = (edit, check);
-    group.bench_function("after one edit", |bencher| bencher.iter_batched(&mut routines.0, &mut routines.1, BatchSize::LargeInput));
+    group.bench_function("after one edit", |bencher| {
+        bencher.iter_batched(&mut routines.0, &mut routines.1, BatchSize::LargeInput)
+    });
 }
 
 criterion_group!(benches, spirv);

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 fn children(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    let mut paths: Vec<_> =
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     paths.sort();
     paths
 }
@@ -17,13 +18,19 @@ fn hash_tree(path: &Path, hasher: &mut DefaultHasher) {
 
 fn main() {
     let mut hasher = DefaultHasher::new();
-    let is_ours = |path: &PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("shaderval"));
+    let is_ours =
+        |path: &PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with("shaderval"));
     let sources = children("..".as_ref()).into_iter().filter(is_ours).map(|folder| folder.join("src"));
     for path in sources.chain(["../../Cargo.lock".into()]).filter(|path| path.exists()) {
         println!("cargo::rerun-if-changed={}", path.display());
         hash_tree(&path, &mut hasher);
     }
-    for name in ["CARGO_PKG_VERSION", "CARGO_CFG_FEATURE", "CARGO_CFG_TARGET_ENDIAN", "CARGO_CFG_TARGET_POINTER_WIDTH"] {
+    for name in [
+        "CARGO_PKG_VERSION",
+        "CARGO_CFG_FEATURE",
+        "CARGO_CFG_TARGET_ENDIAN",
+        "CARGO_CFG_TARGET_POINTER_WIDTH",
+    ] {
         env::var(name).ok().hash(&mut hasher);
     }
     println!("cargo::rustc-env=SHADERVAL_BUILD={}", hasher.finish());

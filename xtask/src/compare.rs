@@ -33,9 +33,18 @@ struct Bench<'a> {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let scratch = tempfile::tempdir()?;
-    let bench = Bench { arguments, shaderval: process::shaderval(arguments.shaderval.as_deref())?, folder: scratch.path() };
-    bench.shell(&format!("tar xf '{}'", crate::shared().join("corpus/spirv-engine.tar.xz").canonicalize()?.display()))?;
-    println!("| Run | shaderval | spirv-val | Ratio | Memory | Files reused | Functions checked |\n|---|--:|--:|--:|--:|--:|--:|");
+    let bench = Bench {
+        arguments,
+        shaderval: process::shaderval(arguments.shaderval.as_deref())?,
+        folder: scratch.path(),
+    };
+    bench.shell(&format!(
+        "tar xf '{}' --strip-components 1",
+        crate::shared().join("corpus/spirv-engine.tar.xz").canonicalize()?.display()
+    ))?;
+    println!(
+        "| Run | shaderval | spirv-val | Ratio | Memory | Files reused | Functions checked |\n|---|--:|--:|--:|--:|--:|--:|"
+    );
     for folder in ["library", "optimized", "debug"] {
         bench.row(&format!("`{folder}/`, no cache"), folder, "--no-cache", "")?;
     }
@@ -45,15 +54,26 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     bench.shell("cp -r library work && sleep 1")?;
     bench.ours("work", "--cache-dir before")?;
     bench.shell("cp edited/* work")?;
-    bench.row("`edited/` copied over it", "work", "--cache-dir cache", "rm -rf cache && cp -r before cache")?;
+    bench.row(
+        "`edited/` copied over it",
+        "work",
+        "--cache-dir cache",
+        "rm -rf cache && cp -r before cache",
+    )?;
     bench.row("the same, no cache", "work", "--no-cache", "")?;
 
-    let mut files: Vec<_> = fs::read_dir(bench.folder.join("library"))?.flatten().map(|entry| entry.path()).collect();
+    let mut files: Vec<_> =
+        fs::read_dir(bench.folder.join("library"))?.flatten().map(|entry| entry.path()).collect();
     files.sort_by_key(|path| path.metadata().map_or(0, |metadata| metadata.len()));
     let median = files[files.len() / 2].to_string_lossy();
     bench.row("one file, no cache", &median, "--no-cache", "")?;
     bench.crowd(&files[0])?;
-    bench.row("one new file, 100,000 others cached", &median, "--cache-dir cache", "rm -rf cache && cp -rl crowded cache")?;
+    bench.row(
+        "one new file, 100,000 others cached",
+        &median,
+        "--cache-dir cache",
+        "rm -rf cache && cp -rl crowded cache",
+    )?;
     bench.row("one known file, 100,000 others cached", &median, "--cache-dir cache", "")
 }
 
@@ -69,7 +89,11 @@ impl Bench<'_> {
     }
 
     fn ours(&self, path: &str, flags: &str) -> Result<Run> {
-        self.timed(Command::new(&self.shaderval).args(["check", "--jobs", "1", "--stats", path]).args(flags.split(' ')))
+        self.timed(
+            Command::new(&self.shaderval)
+                .args(["check", "--jobs", "1", "--stats", path])
+                .args(flags.split(' ')),
+        )
     }
 
     /// `prepare` runs before each of shaderval's runs.
@@ -80,11 +104,18 @@ impl Bench<'_> {
             ours.push(self.ours(path, flags)?);
             theirs.push(self.timed(Command::new(&self.arguments.spirv_val).arg(path))?);
         }
-        let [ours, theirs] = [ours, theirs].map(|runs| runs.into_iter().min_by_key(|run| run.cpu).expect("there is a round"));
-        let counter = |name: &str| ours.stderr.lines().find_map(|line| line.strip_prefix(name)).unwrap_or_default().trim().to_owned();
+        let [ours, theirs] =
+            [ours, theirs].map(|runs| runs.into_iter().min_by_key(|run| run.cpu).expect("there is a round"));
+        let counter = |name: &str| {
+            ours.stderr.lines().find_map(|line| line.strip_prefix(name)).unwrap_or_default().trim().to_owned()
+        };
         let [own, peer] = [&ours, &theirs].map(|run| run.cpu.as_secs_f64() * 1e3);
-        let (megabytes, reused, checked) = (ours.peak_bytes >> 20, counter("files_reused"), counter("functions_checked"));
-        println!("| {name} | {own:.1} ms | {peer:.1} ms | {:.1}× | {megabytes} MB | {reused} | {checked} |", peer / own);
+        let (megabytes, reused, checked) =
+            (ours.peak_bytes >> 20, counter("files_reused"), counter("functions_checked"));
+        println!(
+            "| {name} | {own:.1} ms | {peer:.1} ms | {:.1}× | {megabytes} MB | {reused} | {checked} |",
+            peer / own
+        );
         Ok(())
     }
 

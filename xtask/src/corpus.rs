@@ -20,7 +20,10 @@ impl Case {
     pub fn bytes(&self) -> Result<Vec<u8>> {
         match (&self.text, &self.base64) {
             (Some(text), _) => Ok(text.clone().into_bytes()),
-            (_, encoded) => Ok(base64::engine::general_purpose::STANDARD.decode(encoded.as_deref().unwrap_or_default())?),
+            (_, encoded) => {
+                Ok(base64::engine::general_purpose::STANDARD
+                    .decode(encoded.as_deref().unwrap_or_default())?)
+            }
         }
     }
 }

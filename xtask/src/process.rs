@@ -22,7 +22,8 @@ pub struct Run {
 pub fn measure(command: &mut Command, limit: Duration) -> Result<Run> {
     let (mut stdout, mut stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
     command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
-    let mut child = command.spawn().with_context(|| format!("cannot run {}", command.get_program().display()))?;
+    let mut child =
+        command.spawn().with_context(|| format!("cannot run {}", command.get_program().display()))?;
     let (id, (finished, has_finished)) = (child.id(), mpsc::channel::<()>());
     let watchdog = thread::spawn(move || {
         if has_finished.recv_timeout(limit) == Err(mpsc::RecvTimeoutError::Timeout) {
@@ -52,6 +53,7 @@ pub fn shaderval(given: Option<&Path>) -> Result<PathBuf> {
         return Ok(path.canonicalize()?);
     }
     crate::run(crate::cargo().args(["build", "--release", "--quiet"]))?;
-    let target = std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| crate::workspace().join("target"), PathBuf::from);
+    let target =
+        std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| crate::workspace().join("target"), PathBuf::from);
     Ok(target.join("release/shaderval"))
 }

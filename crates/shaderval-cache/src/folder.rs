@@ -32,12 +32,15 @@ impl Listed {
     pub fn open(&self) -> Option<Result<Pack, Damaged>> {
         match File::open(&self.path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-            opened => Some(opened.map_err(Damaged::from).and_then(|file| Pack::open(file, self.size, self.build))),
+            opened => {
+                Some(opened.map_err(Damaged::from).and_then(|file| Pack::open(file, self.size, self.build)))
+            }
         }
     }
 
     pub fn remove(&self) -> io::Result<()> {
-        fs::remove_file(&self.path).or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
+        fs::remove_file(&self.path)
+            .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
     }
 }
 
@@ -45,10 +48,17 @@ pub fn list(folder: &Path) -> io::Result<Vec<Listed>> {
     let number = |digits: &str| u64::from_str_radix(digits, 16).ok().filter(|_| digits.len() == 16);
     let recognise = |entry: fs::DirEntry| {
         let name = entry.file_name().into_string().ok()?;
-        let (stem, extension) = name.split_once('.').filter(|(_, extension)| [PACK, UNFINISHED].contains(extension))?;
+        let (stem, extension) =
+            name.split_once('.').filter(|(_, extension)| [PACK, UNFINISHED].contains(extension))?;
         let (build, _) = stem.split_once('-').and_then(|(build, hash)| number(build).zip(number(hash)))?;
         let metadata = entry.metadata().ok().filter(fs::Metadata::is_file)?;
-        Some(Listed { path: entry.path(), build, size: metadata.len(), modified: metadata.modified().ok()?, is_finished: extension == PACK })
+        Some(Listed {
+            path: entry.path(),
+            build,
+            size: metadata.len(),
+            modified: metadata.modified().ok()?,
+            is_finished: extension == PACK,
+        })
     };
     match fs::read_dir(folder) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
@@ -62,7 +72,8 @@ pub fn write(folder: &Path, build: u64, bytes: &[u8]) -> io::Result<PathBuf> {
     let unique = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), std::process::id());
     let (unfinished, finished) = (named(unique, UNFINISHED), named(xxh3_64(bytes), PACK));
     fs::create_dir_all(folder)?;
-    let written = File::create_new(&unfinished)?.write_all(bytes).and_then(|()| fs::rename(&unfinished, &finished));
+    let written =
+        File::create_new(&unfinished)?.write_all(bytes).and_then(|()| fs::rename(&unfinished, &finished));
     if written.is_err() {
         let _ = fs::remove_file(&unfinished);
     }

@@ -65,13 +65,25 @@ impl Cache {
                 break;
             }
         }
-        Self { folder: folder.to_owned(), build, limit, packs, pending: Mutex::default(), trouble: OnceLock::new() }
+        Self {
+            folder: folder.to_owned(),
+            build,
+            limit,
+            packs,
+            pending: Mutex::default(),
+            trouble: OnceLock::new(),
+        }
     }
 
     /// Finds what was there when the cache was opened. Keys must be well-mixed hashes.
     pub fn get(&self, key: u128) -> Option<&[u8]> {
         self.packs.iter().find_map(|opened| {
-            let found = opened.pack.as_ref().ok()?.get(key).inspect_err(|_| opened.is_damaged.store(true, Ordering::Relaxed));
+            let found = opened
+                .pack
+                .as_ref()
+                .ok()?
+                .get(key)
+                .inspect_err(|_| opened.is_damaged.store(true, Ordering::Relaxed));
             found.ok()?.inspect(|_| opened.is_used.store(true, Ordering::Relaxed))
         })
     }
@@ -95,8 +107,11 @@ impl Cache {
 
     fn write(&self, pending: &Pending) {
         let entries = pending.entries.iter().map(|(key, range)| (*key, &pending.values[range.clone()]));
-        if let Err(error) = folder::write(&self.folder, self.build, &pack::encode(entries.collect(), self.build)) {
-            let _ = self.trouble.set(format!("cannot write to the cache in {}: {error}", self.folder.display()));
+        if let Err(error) =
+            folder::write(&self.folder, self.build, &pack::encode(entries.collect(), self.build))
+        {
+            let _ =
+                self.trouble.set(format!("cannot write to the cache in {}: {error}", self.folder.display()));
         }
     }
 
@@ -104,10 +119,16 @@ impl Cache {
     pub fn commit(&self) -> Option<String> {
         for Opened { file, is_used, is_damaged, .. } in &self.packs {
             if is_damaged.load(Ordering::Relaxed) {
-                let _ = self.trouble.set(format!("the cache file {} is damaged, so its results were computed again", file.path.display()));
+                let _ = self.trouble.set(format!(
+                    "the cache file {} is damaged, so its results were computed again",
+                    file.path.display()
+                ));
                 let _ = file.remove();
             } else if is_used.load(Ordering::Relaxed) && file.age() > HOUR {
-                let _ = File::options().write(true).open(&file.path).and_then(|file| file.set_modified(SystemTime::now()));
+                let _ = File::options()
+                    .write(true)
+                    .open(&file.path)
+                    .and_then(|file| file.set_modified(SystemTime::now()));
             }
         }
         let pending = std::mem::take(&mut *self.pending.lock().unwrap_or_else(PoisonError::into_inner));
@@ -125,7 +146,10 @@ impl Cache {
     /// Joins the smallest packs, if there are too many. It stops at one that is larger than those before it
     /// together, so that an entry is copied only a logarithmic number of times.
     fn merge(&self, files: &[Listed]) -> bool {
-        let mut small: Vec<_> = files.iter().filter(|file| file.is_finished && file.build == self.build && file.size < self.pack_size() / 2).collect();
+        let mut small: Vec<_> = files
+            .iter()
+            .filter(|file| file.is_finished && file.build == self.build && file.size < self.pack_size() / 2)
+            .collect();
         if small.len() <= MOST_SMALL_PACKS {
             return false;
         }
@@ -139,7 +163,9 @@ impl Cache {
             packs.extend(file.open().and_then(Result::ok).map(|pack| (file, pack)));
         }
         let entries = packs.iter().flat_map(|(_, pack)| pack.entries().unwrap_or_default()).collect();
-        let Some(Ok(merged)) = (packs.len() > 1).then(|| folder::write(&self.folder, self.build, &pack::encode(entries, self.build))) else {
+        let Some(Ok(merged)) = (packs.len() > 1)
+            .then(|| folder::write(&self.folder, self.build, &pack::encode(entries, self.build)))
+        else {
             return false;
         };
         packs.iter().filter(|(file, _)| file.path != merged).for_each(|(file, _)| drop(file.remove()));
@@ -243,7 +269,12 @@ mod tests {
         let (folder, limit) = (tempfile::tempdir().unwrap(), 40_000);
         fill(folder.path(), 0..1000, limit);
         for file in folder::list(folder.path()).unwrap() {
-            File::options().write(true).open(file.path).unwrap().set_modified(SystemTime::now() - HOUR).unwrap();
+            File::options()
+                .write(true)
+                .open(file.path)
+                .unwrap()
+                .set_modified(SystemTime::now() - HOUR)
+                .unwrap();
         }
         fill(folder.path(), 1000..2500, limit);
         assert!(usage(folder.path(), 1).unwrap().bytes <= limit);

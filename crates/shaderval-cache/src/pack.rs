@@ -99,12 +99,21 @@ impl Pack {
         if !bounds.is_sorted() || u64::from(bounds[count]) != size {
             return Err(Damaged);
         }
-        Ok(Self { file: Mutex::new(file), build, bounds, buckets: (0..count).map(|_| OnceLock::new()).collect() })
+        Ok(Self {
+            file: Mutex::new(file),
+            build,
+            bounds,
+            buckets: (0..count).map(|_| OnceLock::new()).collect(),
+        })
     }
 
     pub fn get(&self, key: u128) -> Result<Option<&[u8]>, Damaged> {
         let bucket = self.bucket(bucket_of(key, self.buckets.len()))?;
-        Ok(bucket.index.binary_search_by_key(&key, |(own, _)| *own).ok().map(|n| bucket.value(&bucket.index[n].1)))
+        Ok(bucket
+            .index
+            .binary_search_by_key(&key, |(own, _)| *own)
+            .ok()
+            .map(|n| bucket.value(&bucket.index[n].1)))
     }
 
     pub fn entries(&self) -> Result<Vec<Entry<'_>>, Damaged> {

@@ -36,7 +36,10 @@ impl Key {
     }
 }
 
-#[salsa::interned]
+/// salsa recycles a key that this many revisions did not intern.
+pub const KEY_LIFETIME: u32 = 64;
+
+#[salsa::interned(revisions = 64)]
 pub struct FunctionKey<'db> {
     #[returns(copy)]
     pub key: Key,

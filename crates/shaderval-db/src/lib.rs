@@ -8,7 +8,7 @@ mod transient;
 use std::sync::Arc;
 
 pub use format::Format;
-pub use function::{FunctionKey, Key, Loan, Store, Work, audit, check_or_load};
+pub use function::{FunctionKey, KEY_LIFETIME, Key, Loan, Store, Work, audit, check_or_load};
 pub use options::Options;
 use serde::{Deserialize, Serialize};
 use shaderval_diagnostics::Diagnostic;
@@ -40,6 +40,9 @@ pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
     /// The number of function bodies.
     pub functions: u32,
+    /// The [`FunctionKey`]s that it used. A long-lived database must renew them.
+    #[serde(skip)]
+    pub keys: Arc<[Key]>,
     /// A Shader module was checked with no target environment chosen, so without Vulkan's rules.
     pub lacks_target_env: bool,
     /// The names and ids that `--override` can set in this file.

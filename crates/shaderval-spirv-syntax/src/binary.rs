@@ -37,6 +37,7 @@ impl Index {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Instruction {
+    pub index: Index,
     /// Of its first word.
     pub offset: u32,
     /// The declaration of its result type, if that came before it.
@@ -130,7 +131,10 @@ impl Binary {
 
 /// The string that `words` begin with.
 pub fn literal_string(words: &[u32]) -> String {
-    let bytes: Vec<u8> =
-        words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0).collect();
+    let mut bytes = vec![0; 4 * words.len()];
+    bytes.as_chunks_mut().0.iter_mut().zip(words).for_each(|(chunk, word)| *chunk = word.to_le_bytes());
+    bytes.truncate(
+        std::ffi::CStr::from_bytes_until_nul(&bytes).map_or(bytes.len(), |text| text.count_bytes()),
+    );
     String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }

@@ -5,10 +5,10 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::generated::names::KINDS;
-use crate::operands::{Visitor, Walker};
+use crate::operands::{Visitor, Walker, has_zero_byte};
+use crate::shapes::{Listing, PATTERN, PRECEDENTS, Precedent, Rest, SHAPES, slot_of};
 use crate::{
-    Binary, Category, ExtendedSet, Index, Instruction, Kind, Op, Quantifier, Requirement, Version,
-    literal_string,
+    Binary, Category, ExtendedSet, Index, Instruction, Kind, Op, Requirement, Version, literal_string,
 };
 
 pub(crate) const MAGIC: u32 = 0x0723_0203;
@@ -68,60 +68,6 @@ pub fn words_of(bytes: &[u8]) -> Result<Vec<u32>, Problem> {
     if rest.is_empty() { Ok(words) } else { Err(Problem::PartialWord) }
 }
 
-/// How most instructions are decoded without walking the grammar: they are a run of ids, and often
-/// nothing else.
-#[derive(Clone, Copy)]
-struct Shape {
-    /// Which of the first words are ids, if the instruction is that long.
-    is_id: [bool; PATTERN],
-    /// The word counts for which `is_id` says all.
-    simple: (u8, u8),
-    head: u8,
-    /// The number of leading operands that are each one id.
-    leading_ids: u8,
-}
-
-const PATTERN: usize = 12;
-
-static SHAPES: [Shape; Op::ALL.len()] = {
-    let mut shapes =
-        [Shape { is_id: [false; PATTERN], simple: (1, 0), head: 1, leading_ids: 0 }; Op::ALL.len()];
-    let mut n = 0;
-    while n < shapes.len() {
-        shapes[n] = shape_of(Op(Op::ALL[n].value as u16), Op::ALL[n].operands);
-        n += 1;
-    }
-    shapes
-};
-
-const fn shape_of(op: Op, operands: &[crate::Operand]) -> Shape {
-    let mut shape = Shape { is_id: [false; PATTERN], simple: (1, 1), head: 1, leading_ids: 0 };
-    let (mut n, mut is_plain) = (0, true);
-    while n < operands.len() {
-        let operand = operands[n];
-        let is_id =
-            matches!(operand.kind.category(), Category::Id) || matches!(operand.kind, Kind::PairIdRefIdRef);
-        let is_word =
-            matches!(operand.kind.category(), Category::Id) || matches!(operand.kind, Kind::LiteralInteger);
-        let is_one = matches!(operand.quantifier, Quantifier::One);
-        is_plain &= is_word && n + 1 < PATTERN;
-        shape.head += matches!(operand.kind, Kind::IdResultType | Kind::IdResult) as u8;
-        shape.leading_ids += (is_plain && is_one && is_id && shape.leading_ids as usize == n) as u8;
-        shape.simple.0 += is_one as u8;
-        n += 1;
-        let last = if matches!(operand.quantifier, Quantifier::Many) { PATTERN - 1 } else { n };
-        while is_plain && shape.simple.1 as usize <= last {
-            shape.is_id[shape.simple.1 as usize] = is_id;
-            shape.simple.1 += 1;
-        }
-    }
-    // `Decoder::note` must see these.
-    if matches!(op, Op::Line | Op::NoLine | Op::FunctionEnd | Op::GraphARM | Op::GraphEndARM) {
-        shape.simple.1 = 0;
-    }
-    shape
-}
-
 /// Where each kind's enumerants start in one numbering of them all.
 static FIRST_ENUMERANT: [u16; KINDS.len() + 1] = {
     let (mut firsts, mut n) = ([0; KINDS.len() + 1], 0);
@@ -138,11 +84,20 @@ struct Marks {
     requirements: Vec<Requirement>,
     seen_enumerants: [bool; FIRST_ENUMERANT[KINDS.len()] as usize],
     at: Index,
+    /// The offset of the last word whose value mattered to the walk; `usize::MAX` after a string.
+    last_deciding: usize,
 }
 
 impl Visitor for Marks {
     #[inline]
     fn operand(&mut self, kind: Kind, words: Range<usize>) {
+        match (kind, kind.category()) {
+            (Kind::LiteralString, _) => self.last_deciding = usize::MAX,
+            (_, Category::ValueEnum | Category::BitEnum) => {
+                self.last_deciding = self.last_deciding.max(words.start)
+            }
+            _ => {}
+        }
         if words.len() == 1 {
             self.is_id[words.start] = kind.category() == Category::Id;
         } else {
@@ -167,6 +122,7 @@ struct Decoder {
     binary: Binary,
     marks: Marks,
     seen_opcodes: [bool; Op::ALL.len()],
+    precedents: [Precedent; PRECEDENTS],
     errors: Vec<DecodeError>,
 }
 
@@ -188,11 +144,18 @@ pub fn decode(words: Vec<u32>) -> Result<Binary, Vec<DecodeError>> {
         requirements: Vec::with_capacity(128),
         seen_enumerants: [false; _],
         at: Index::UNDEFINED,
+        last_deciding: 0,
     };
     let definitions = vec![Index::UNDEFINED; (bound as usize).clamp(1, 2 * words.len())];
     let binary =
         Binary { words, instructions, definitions, version: Version(minor), bound, ..Binary::default() };
-    let mut decoder = Decoder { binary, marks, seen_opcodes: [false; _], errors: Vec::new() };
+    let mut decoder = Decoder {
+        binary,
+        marks,
+        seen_opcodes: [false; _],
+        precedents: [Precedent::default(); _],
+        errors: Vec::new(),
+    };
     decoder.instructions();
 
     let Decoder { mut binary, marks, errors, .. } = decoder;
@@ -206,11 +169,19 @@ pub fn decode(words: Vec<u32>) -> Result<Binary, Vec<DecodeError>> {
 impl Decoder {
     fn instructions(&mut self) {
         let mut offset = HEADER_WORDS;
-        while let Some(&first) = self.binary.words.get(offset) {
+        loop {
+            offset = self.familiar_instructions(offset);
+            let Some(&first) = self.binary.words.get(offset) else { return };
             let (op, word_count) = (Op(first as u16), (first >> 16) as u16);
-            let mut instruction =
-                Instruction { offset: offset as u32, op, word_count, head: 1, ..Instruction::default() };
             let at = Index(self.binary.instructions.len() as u32);
+            let mut instruction = Instruction {
+                index: at,
+                offset: offset as u32,
+                op,
+                word_count,
+                head: 1,
+                ..Instruction::default()
+            };
             offset += usize::from(word_count);
             if let Err(problem) = self.instruction(&mut instruction, at) {
                 // After these, what follows cannot be found, or cannot be understood.
@@ -224,6 +195,72 @@ impl Decoder {
             }
             self.binary.instructions.push(instruction);
         }
+    }
+
+    /// The fast path: takes instructions from `offset` on for as long as they are sound and like earlier ones.
+    #[inline(never)]
+    fn familiar_instructions(&mut self, mut offset: usize) -> usize {
+        let Binary { words, instructions, definitions, boundaries, debug, .. } = &mut self.binary;
+        let (words, definitions, is_id) = (&words[..], &mut definitions[..], &mut self.marks.is_id[..]);
+        while let Some(window) = words.get(offset..).and_then(<[u32]>::first_chunk::<PATTERN>) {
+            let (op, count) = (Op(window[0] as u16), (window[0] >> 16) as usize);
+            let position = op.position();
+            let (Some(shape), Some(true)) = (SHAPES.get(position), self.seen_opcodes.get(position)) else {
+                break;
+            };
+            let word = |n: u8| window[usize::from(n) % PATTERN];
+            let (pattern, listing) = match shape.rest {
+                _ if (usize::from(shape.simple.0)..=shape.simple.1.into()).contains(&count) => {
+                    (&shape.is_id, Listing::None)
+                }
+                Rest::Text(start) => match window.get(start.into()..count) {
+                    Some([text @ .., last])
+                        if has_zero_byte(*last) && !text.iter().any(|&word| has_zero_byte(word)) =>
+                    {
+                        (&shape.is_id, Listing::None)
+                    }
+                    _ => break,
+                },
+                Rest::DecidedBy(a, b) => {
+                    let deciding = [window[0], word(a), word(b)];
+                    let precedent = &self.precedents[slot_of(deciding)];
+                    if precedent.words != deciding {
+                        break;
+                    }
+                    (&precedent.is_id, precedent.listing)
+                }
+                Rest::Other => break,
+            };
+            let (index, mut result_type) = (Index(instructions.len() as u32), Index::UNDEFINED);
+            if shape.head > 1 {
+                if shape.head == 3 {
+                    let Some(&ty) = definitions.get(window[1] as usize) else { break };
+                    result_type = ty;
+                }
+                match (word(shape.head - 1), definitions.get_mut(word(shape.head - 1) as usize)) {
+                    (1.., Some(slot @ &mut Index::UNDEFINED)) => *slot = index,
+                    _ => break,
+                }
+            }
+            match listing {
+                Listing::None => {}
+                Listing::Boundary => boundaries.push(index),
+                Listing::Debug => debug.push(index),
+            }
+            is_id[offset..offset + PATTERN].copy_from_slice(pattern);
+            let (word_count, is_debug) = (count as u16, listing == Listing::Debug);
+            instructions.push(Instruction {
+                index,
+                offset: offset as u32,
+                result_type,
+                op,
+                word_count,
+                head: shape.head,
+                is_debug,
+            });
+            offset += count;
+        }
+        offset
     }
 
     #[cold]
@@ -272,9 +309,18 @@ impl Decoder {
 
         let leading = usize::from(shape.leading_ids);
         let operands = &Op::ALL[position].operands[leading..];
-        self.marks.at = at;
+        (self.marks.at, self.marks.last_deciding) = (at, 0);
         Walker::walk(&self.binary, instruction, start + 1 + leading..end, operands, &mut self.marks)?;
-        self.note(instruction, at)
+        let listing = self.note(instruction, at)?;
+        if let Rest::DecidedBy(a, b) = shape.rest
+            && (usize::from(b) + 1..=PATTERN).contains(&(end - start))
+            && self.marks.last_deciding <= start + usize::from(b)
+        {
+            let words = [0, a, b].map(|n| self.binary.words[start + usize::from(n)]);
+            self.precedents[slot_of(words)] =
+                Precedent { words, is_id: std::array::from_fn(|n| self.marks.is_id[start + n]), listing };
+        }
+        Ok(())
     }
 
     #[inline]
@@ -302,11 +348,14 @@ impl Decoder {
 
     /// Records the instructions that later steps need to find without a search.
     #[inline]
-    fn note(&mut self, instruction: &mut Instruction, at: Index) -> Result<(), Problem> {
+    fn note(&mut self, instruction: &mut Instruction, at: Index) -> Result<Listing, Problem> {
         let binary = &mut self.binary;
         let arguments = instruction.arguments();
         match instruction.op {
-            Op::Function | Op::FunctionEnd | Op::GraphARM | Op::GraphEndARM => binary.boundaries.push(at),
+            Op::Function | Op::FunctionEnd | Op::GraphARM | Op::GraphEndARM => {
+                binary.boundaries.push(at);
+                return Ok(Listing::Boundary);
+            }
             Op::Line | Op::NoLine => instruction.is_debug = true,
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
                 let set = binary.extended_set(binary.words[arguments.start]);
@@ -323,7 +372,7 @@ impl Decoder {
         if instruction.is_debug {
             binary.debug.push(at);
         }
-        Ok(())
+        Ok(if instruction.is_debug { Listing::Debug } else { Listing::None })
     }
 }
 

@@ -8,6 +8,7 @@ mod extended;
 mod generated;
 mod grammar;
 mod operands;
+mod shapes;
 
 pub use binary::{Binary, Index, Instruction, Requirement, Version, literal_string};
 pub use decode::{DecodeError, Problem, decode, words_of};

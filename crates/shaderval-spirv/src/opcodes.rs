@@ -101,10 +101,11 @@ const fn classify(op: Op, name: &str) -> Class {
     Class { section, is_type, is_constant, is_spec_constant, is_terminator, is_local, takes_any_id, takes_pointers, gives_pointers }
 }
 
-static CLASSES: [Class; Op::ALL.len()] = {
-    let (mut classes, mut n) = ([classify(Op::Nop, "OpNop"); Op::ALL.len()], 0);
-    while n < classes.len() {
-        classes[n] = classify(Op(Op::ALL[n].value as u16), Op::ALL[n].name);
+/// By opcode, so that a look-up needs neither a second table nor a bounds check.
+static CLASSES: [Class; 1 << 13] = {
+    let (mut classes, mut n) = ([classify(Op::Nop, "OpNop"); _], 0);
+    while n < Op::ALL.len() {
+        classes[Op::ALL[n].value as usize] = classify(Op(Op::ALL[n].value as u16), Op::ALL[n].name);
         n += 1;
     }
     classes
@@ -113,5 +114,5 @@ static CLASSES: [Class; Op::ALL.len()] = {
 /// The opcode must be one that the decoder knows.
 #[inline]
 pub fn class(op: Op) -> &'static Class {
-    &CLASSES[op.position()]
+    &CLASSES[usize::from(op.0) % CLASSES.len()]
 }

@@ -182,6 +182,7 @@ pub fn report(db: &dyn Db, file: SourceFile) -> Report {
         Report {
             diagnostics: wording.diagnostics(findings, program),
             functions: resolved.functions.len() as u32,
+            keys: resolved.functions.iter().filter_map(|function| function.key).collect(),
             lacks_target_env: facts.options.target_env.is_none() && facts.has(Capability::Shader),
             ..Report::default()
         }

@@ -20,6 +20,7 @@ pub struct Resolved {
     /// By instruction, up to the first function: whether it or something that it names has an error.
     /// Whatever uses it stays quiet.
     pub is_broken: Vec<bool>,
+    pub care: Vec<rules::ordinary::Care>,
     pub keys: Keys,
     /// In the order of `module.layout.functions`.
     pub functions: Vec<Function>,
@@ -50,7 +51,8 @@ impl Resolved {
             Function { key, variables: first..variables.len() }
         });
         let functions = functions.collect();
-        Self { module, findings, is_sound, is_broken, keys, functions, variables }
+        let care = rules::ordinary::care_of_types(&module, &is_broken);
+        Self { module, findings, is_sound, is_broken, care, keys, functions, variables }
     }
 
     /// The sound global variables that a function names.

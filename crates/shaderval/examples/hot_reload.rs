@@ -12,7 +12,8 @@ fn main() -> Result<(), shaderval::Error> {
     let mut library = Library::new(options);
 
     // A real engine gets these from its file watcher and its compiler.
-    let versions = [SHADER.to_owned(), SHADER.replace("OpFMul", "OpIMul"), SHADER.replace("OpFMul", "OpFAdd")];
+    let versions =
+        [SHADER.to_owned(), SHADER.replace("OpFMul", "OpIMul"), SHADER.replace("OpFMul", "OpFAdd")];
     for version in versions {
         let checked_before = library.stats().functions_checked;
         library.set_file("terrain.spvasm", version);

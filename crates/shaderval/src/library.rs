@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use salsa::{Database as _, Setter};
-use shaderval_db::{Format, SourceFile, Transient, Work};
+use shaderval_db::{Format, FunctionKey, KEY_LIFETIME, Key, SourceFile, Transient, Work};
 
 use crate::database::{Database, Verdict};
 use crate::detect::Hint;
@@ -18,6 +18,8 @@ pub struct Library {
     /// salsa frees no input, so those of removed files serve the next ones.
     spare: Vec<SourceFile>,
     has_changed: bool,
+    /// Since the keys were last renewed.
+    revisions: u32,
     stats: Stats,
     executed: Arc<Mutex<Vec<salsa::IngredientIndex>>>,
 }
@@ -26,6 +28,8 @@ struct File {
     /// Or the verdict on a file in no known format.
     input: Result<SourceFile, Verdict>,
     is_reported: bool,
+    /// Of its last report.
+    keys: Arc<[Key]>,
 }
 
 impl Library {
@@ -49,6 +53,7 @@ impl Library {
             files: BTreeMap::new(),
             spare: Vec::new(),
             has_changed: false,
+            revisions: 0,
             stats: Stats::default(),
             executed,
         }
@@ -89,9 +94,11 @@ impl Library {
             _ => false,
         });
         if !is_unchanged {
-            self.spare.extend(self.files.remove(&path).and_then(|file| file.input.ok()));
+            let old = self.files.remove(&path);
+            let keys = old.as_ref().map(|file| Arc::clone(&file.keys)).unwrap_or_default();
+            self.spare.extend(old.and_then(|file| file.input.ok()));
             let input = format.map(|format| self.input(format, bytes, options));
-            self.files.insert(path, File { input, is_reported: false });
+            self.files.insert(path, File { input, is_reported: false, keys });
         }
         !is_unchanged
     }
@@ -135,15 +142,19 @@ impl Library {
     }
 
     pub(crate) fn verdict(&mut self, path: &Path) -> Option<Verdict> {
-        if std::mem::take(&mut self.has_changed) {
-            // salsa recycles the keys that recent revisions did not use. This marks those of the unchanged
-            // files as in use, so that an edit to one of them still finds its other functions checked.
-            for file in self.files.values().filter(|file| file.is_reported) {
-                file.input.iter().for_each(|&input| drop(self.db.verdict(input)));
-            }
+        self.revisions += u32::from(std::mem::take(&mut self.has_changed));
+        if self.revisions >= KEY_LIFETIME / 2 {
+            // Only interning renews a key's place in salsa's queue. Without this, an edit to a file that was
+            // long unchanged would check all its functions, and its keys would block the recycling of others.
+            self.files
+                .values()
+                .flat_map(|file| &*file.keys)
+                .for_each(|&key| _ = FunctionKey::new(&self.db, key));
+            self.revisions = 0;
         }
         let file = self.files.get_mut(path)?;
         let verdict = file.input.clone().map_or_else(|refusal| refusal, |input| self.db.verdict(input));
+        file.keys = Arc::clone(&verdict.report.keys);
         self.stats.count(&verdict, std::mem::replace(&mut file.is_reported, true));
         Some(verdict)
     }
@@ -155,7 +166,8 @@ impl Library {
 
     /// Since the last call.
     pub(crate) fn take_functions_checked(&mut self) -> u64 {
-        self.db.functions_checked() - std::mem::replace(&mut self.stats.functions_checked, self.db.functions_checked())
+        self.db.functions_checked()
+            - std::mem::replace(&mut self.stats.functions_checked, self.db.functions_checked())
     }
 
     /// For tests: a library that records the queries that it runs, and may audit reused functions.

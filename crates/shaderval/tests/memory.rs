@@ -13,6 +13,8 @@ fn resident_pages() -> usize {
 #[test]
 fn memory_stays_flat_over_ten_thousand_edits() {
     let mut library = Library::new(Options::default());
+    library.set_file("unchanged.spv", common::permutation(99_999));
+    library.diagnostics("unchanged.spv");
     let mut edit = |n| {
         let path = format!("{}.spv", n % 7);
         if n % 5 == 0 {
@@ -23,6 +25,6 @@ fn memory_stays_flat_over_ten_thousand_edits() {
     };
     (0..1000).for_each(&mut edit);
     let before = resident_pages();
-    for r in 0..6 { (1000+r*10000..11_000+r*10000).for_each(&mut edit); println!("{}",resident_pages()); }
+    (1000..11_000).for_each(&mut edit);
     assert!(resident_pages() < before + 100, "it grew from {before} pages to {}", resident_pages());
 }

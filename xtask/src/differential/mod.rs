@@ -58,7 +58,11 @@ struct Disagreement {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let judges = Judges { shaderval: process::shaderval(arguments.shaderval.as_deref())?, spirv_val: &arguments.spirv_val, scratch: tempfile::tempdir()? };
+    let judges = Judges {
+        shaderval: process::shaderval(arguments.shaderval.as_deref())?,
+        spirv_val: &arguments.spirv_val,
+        scratch: tempfile::tempdir()?,
+    };
     let mut rng = fastrand::Rng::with_seed(arguments.seed);
     let mut kinds = BTreeMap::<String, Disagreement>::new();
     // By spirv-val's verdict, invalid then valid: how many, and how many shaderval agrees on.
@@ -74,8 +78,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
                     let (module, what) = original.mutate(&mut rng);
                     (module, format!("{what}, of {id}"))
                 };
-                let (modules, origins): (Vec<_>, Vec<_>) = (start..count.min(start + BATCH)).map(mutate).unzip();
-                for ((verdicts, module), origin) in judges.judge(&modules, flags)?.into_iter().zip(modules).zip(origins) {
+                let (modules, origins): (Vec<_>, Vec<_>) =
+                    (start..count.min(start + BATCH)).map(mutate).unzip();
+                for ((verdicts, module), origin) in
+                    judges.judge(&modules, flags)?.into_iter().zip(modules).zip(origins)
+                {
                     let Some((ours, theirs)) = verdicts else { continue };
                     let found = disagreement(&ours, &theirs);
                     tally[usize::from(theirs.is_ok())].0 += 1;
@@ -83,8 +90,15 @@ pub fn run(arguments: &Arguments) -> Result<()> {
                     let Some((kind, message)) = found else { continue };
                     let earlier = kinds.remove(&kind);
                     let count = earlier.as_ref().map_or(1, |earlier| earlier.count + 1);
-                    let smaller = earlier.filter(|earlier| earlier.module.instructions.len() <= module.instructions.len());
-                    let example = smaller.unwrap_or(Disagreement { count, module, flags: flags.clone(), origin, message });
+                    let smaller = earlier
+                        .filter(|earlier| earlier.module.instructions.len() <= module.instructions.len());
+                    let example = smaller.unwrap_or(Disagreement {
+                        count,
+                        module,
+                        flags: flags.clone(),
+                        origin,
+                        message,
+                    });
                     kinds.insert(kind, Disagreement { count, ..example });
                 }
             }
@@ -93,13 +107,24 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
     fs::create_dir_all(&arguments.out)?;
     for (n, (kind, example)) in kinds.iter().enumerate() {
-        let module = if arguments.no_shrink { example.module.clone() } else { judges.shrink(kind, example)? };
+        let module =
+            if arguments.no_shrink { example.module.clone() } else { judges.shrink(kind, example)? };
         let path = arguments.out.join(format!("{n}.spv"));
         fs::write(&path, module.bytes())?;
-        println!("{} × {}\n    {} {}: {}", example.count, example.message, path.display(), example.flags.join(" "), example.origin);
+        println!(
+            "{} × {}\n    {} {}: {}",
+            example.count,
+            example.message,
+            path.display(),
+            example.flags.join(" "),
+            example.origin
+        );
     }
     for (name, (count, agreed)) in ["invalid", "valid"].into_iter().zip(tally) {
-        println!("{name}: agreed on {agreed} of {count} ({:.3}%)", 100.0 * agreed as f64 / count.max(1) as f64);
+        println!(
+            "{name}: agreed on {agreed} of {count} ({:.3}%)",
+            100.0 * agreed as f64 / count.max(1) as f64
+        );
     }
     ensure!(!kinds.keys().any(|kind| kind.contains("internal-error")), "shaderval failed on some modules");
     Ok(())
@@ -131,7 +156,8 @@ fn disagreement(ours: &Verdict, theirs: &Verdict) -> Option<(String, String)> {
         _ => return None,
     };
     let unquoted: String = message.split('`').step_by(2).collect();
-    let is_plain = |word: &&str| !word.contains(|c: char| c == '%' || c.is_ascii_digit()) && !word.starts_with("Op");
+    let is_plain =
+        |word: &&str| !word.contains(|c: char| c == '%' || c.is_ascii_digit()) && !word.starts_with("Op");
     Some((unquoted.split(' ').filter(is_plain).take(10).collect::<Vec<_>>().join(" "), message))
 }
 
@@ -146,18 +172,32 @@ impl Judges<'_> {
             (self.ours(folder.path(), flags), theirs.join().expect("the thread only waits"))
         });
         let ours = ours?;
-        ensure!(ours.len() == modules.len(), "shaderval crashed or hung on a module in {}", folder.keep().display());
+        ensure!(
+            ours.len() == modules.len(),
+            "shaderval crashed or hung on a module in {}",
+            folder.keep().display()
+        );
         Ok(ours.into_iter().zip(theirs?).map(|(ours, theirs)| Some((ours, theirs?))).collect())
     }
 
     fn ours(&self, folder: &Path, flags: &[String]) -> Result<Vec<Verdict>> {
         let mut command = Command::new(&self.shaderval);
-        command.args(["check", "--audit", "--format", "json", "--cache-dir"]).arg(self.scratch.path().join("cache")).args(flags).arg(folder);
+        command
+            .args(["check", "--audit", "--format", "json", "--cache-dir"])
+            .arg(self.scratch.path().join("cache"))
+            .args(flags)
+            .arg(folder);
         let verdict = |line: &str| -> Result<Verdict> {
             let report: serde_json::Value = serde_json::from_str(line)?;
-            let error = report["diagnostics"].as_array().into_iter().flatten().find(|diagnostic| diagnostic["severity"] == "error");
+            let error = report["diagnostics"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .find(|diagnostic| diagnostic["severity"] == "error");
             let text = |value: &serde_json::Value| value.as_str().unwrap_or_default().to_owned();
-            Ok(error.map_or(Ok(()), |error| Err(format!("{}: {}", text(&error["rule"]), text(&error["message"])))))
+            Ok(error.map_or(Ok(()), |error| {
+                Err(format!("{}: {}", text(&error["rule"]), text(&error["message"])))
+            }))
         };
         measure(&mut command, LIMIT)?.stdout.lines().map(verdict).collect()
     }
@@ -165,15 +205,26 @@ impl Judges<'_> {
     fn theirs(&self, folder: &Path, paths: &[PathBuf], flags: &[String]) -> Result<Vec<Option<Verdict>>> {
         let run = measure(Command::new(self.spirv_val).args(flags).arg(folder), LIMIT / 4)?;
         if run.status.is_some() {
-            let errors = run.stderr.lines().rev().filter_map(|line| line.strip_prefix("error: ")?.split_once(':'));
-            let errors: HashMap<_, _> = errors.map(|(path, rest)| (Path::new(path), rest.split_once(": ").map_or(rest, |(_, text)| text))).collect();
-            if errors.is_empty() == (run.status == Some(0)) && errors.keys().all(|path| path.starts_with(folder)) {
-                return Ok(paths.iter().map(|path| Some(errors.get(path.as_path()).map_or(Ok(()), |&error| Err(error.to_owned())))).collect());
+            let errors =
+                run.stderr.lines().rev().filter_map(|line| line.strip_prefix("error: ")?.split_once(':'));
+            let errors: HashMap<_, _> = errors
+                .map(|(path, rest)| (Path::new(path), rest.split_once(": ").map_or(rest, |(_, text)| text)))
+                .collect();
+            if errors.is_empty() == (run.status == Some(0))
+                && errors.keys().all(|path| path.starts_with(folder))
+            {
+                return Ok(paths
+                    .iter()
+                    .map(|path| {
+                        Some(errors.get(path.as_path()).map_or(Ok(()), |&error| Err(error.to_owned())))
+                    })
+                    .collect());
             }
         }
         let alone = |path| {
             let run = measure(Command::new(self.spirv_val).args(flags).arg(path), Duration::from_secs(2))?;
-            let error = run.stderr.lines().next().and_then(|line| line.splitn(3, ": ").last()).unwrap_or_default();
+            let error =
+                run.stderr.lines().next().and_then(|line| line.splitn(3, ": ").last()).unwrap_or_default();
             Ok(run.status.map(|status| if status == 0 { Ok(()) } else { Err(error.to_owned()) }))
         };
         paths.iter().map(alone).collect()
@@ -187,14 +238,17 @@ impl Judges<'_> {
             smaller
         };
         let still_disagree = |modules: &[Module]| -> Result<Vec<usize>> {
-            let holds = |(ours, theirs): &(Verdict, Verdict)| disagreement(ours, theirs).is_some_and(|(own, _)| own == kind);
+            let holds = |(ours, theirs): &(Verdict, Verdict)| {
+                disagreement(ours, theirs).is_some_and(|(own, _)| own == kind)
+            };
             let verdicts = self.judge(modules, &example.flags)?;
             Ok((0..modules.len()).filter(|&n| verdicts[n].as_ref().is_some_and(holds)).collect())
         };
         let mut module = example.module.clone();
         let mut run = module.instructions.len().div_ceil(16);
         while run > 0 {
-            let candidates: Vec<_> = (0..module.instructions.len().div_ceil(run)).map(|n| without(&module, run, &[n])).collect();
+            let candidates: Vec<_> =
+                (0..module.instructions.len().div_ceil(run)).map(|n| without(&module, run, &[n])).collect();
             let mut removable = still_disagree(&candidates)?;
             while !removable.is_empty() && still_disagree(&[without(&module, run, &removable)])?.is_empty() {
                 removable.drain(..removable.len().div_ceil(2));

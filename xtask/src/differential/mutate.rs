@@ -12,7 +12,11 @@ pub struct Module {
 
 impl Module {
     pub fn bytes(&self) -> Vec<u8> {
-        self.header.iter().chain(self.instructions.iter().flatten()).flat_map(|word| word.to_le_bytes()).collect()
+        self.header
+            .iter()
+            .chain(self.instructions.iter().flatten())
+            .flat_map(|word| word.to_le_bytes())
+            .collect()
     }
 }
 
@@ -25,8 +29,12 @@ impl Original {
     pub fn new(bytes: &[u8]) -> Option<Self> {
         let words = words_of(bytes).ok()?;
         let binary = decode(words.clone()).ok()?;
-        let instructions = binary.instructions[1..].iter().map(|instruction| words[instruction.words()].to_vec());
-        Some(Self { module: Module { header: words[..5].to_vec(), instructions: instructions.collect() }, binary })
+        let instructions =
+            binary.instructions[1..].iter().map(|instruction| words[instruction.words()].to_vec());
+        Some(Self {
+            module: Module { header: words[..5].to_vec(), instructions: instructions.collect() },
+            binary,
+        })
     }
 
     /// The changed module, and what was done to it.
@@ -46,7 +54,9 @@ impl Original {
                 2 => {
                     let moved = module.instructions.remove(n);
                     let reach = if rng.bool() { 4 } else { count };
-                    module.instructions.insert(rng.usize(n.saturating_sub(reach)..count.min(n + reach)), moved);
+                    module
+                        .instructions
+                        .insert(rng.usize(n.saturating_sub(reach)..count.min(n + reach)), moved);
                     Some("moved")
                 }
                 3 => self.change_opcode(n, &mut module.instructions[n], rng),
@@ -62,7 +72,8 @@ impl Original {
     fn change_opcode(&self, n: usize, words: &mut [u32], rng: &mut Rng) -> Option<&'static str> {
         let position = self.binary.instructions[n + 1].op.position();
         let near = Op::ALL[position.saturating_sub(30)..].iter().take(60);
-        let alike: Vec<_> = near.filter(|entry| entry.operands.len() == Op::ALL[position].operands.len()).collect();
+        let alike: Vec<_> =
+            near.filter(|entry| entry.operands.len() == Op::ALL[position].operands.len()).collect();
         let changed = words[0] & !0xFFFF | rng.choice(alike)?.value;
         (std::mem::replace(&mut words[0], changed) != changed).then_some("another opcode")
     }
@@ -70,14 +81,17 @@ impl Original {
     fn change_operand(&self, n: usize, words: &mut Vec<u32>, rng: &mut Rng) -> Option<&'static str> {
         let instruction = &self.binary.instructions[n + 1];
         let mut operands = Vec::from_iter((instruction.head > 2).then_some((Kind::IdRef, 1)));
-        self.binary.for_each_argument(Index(n as u32 + 1), |kind, at| operands.push((kind, at.start - instruction.offset as usize)));
+        self.binary.for_each_argument(Index(n as u32 + 1), |kind, at| {
+            operands.push((kind, at.start - instruction.offset as usize))
+        });
         let (kind, at) = rng.choice(operands)?;
         let old = words[at];
         let (new, what) = match kind.category() {
             Category::Id => (self.other_id(n, old, rng)?, "another id"),
             Category::ValueEnum => {
                 let parameters = |value| kind.enumerant(value).map_or(0, |entry| entry.operands.len());
-                let common = &kind.enumerants()[..kind.enumerants().len().min(if rng.bool() { 48 } else { usize::MAX })];
+                let common = &kind.enumerants()
+                    [..kind.enumerants().len().min(if rng.bool() { 48 } else { usize::MAX })];
                 let new = rng.choice(common)?.value;
                 if at + 1 + parameters(old) == words.len() {
                     words.resize(at + 1 + parameters(new), rng.u32(..5));
@@ -87,7 +101,19 @@ impl Original {
             }
             Category::BitEnum => (old ^ rng.choice(kind.enumerants())?.value, kind.name()),
             _ if kind == Kind::LiteralString => return None,
-            _ => (rng.choice([0, 1, old.wrapping_add(1), old.wrapping_sub(1), old.wrapping_add(4), old / 2, old << 1, u32::MAX])?, "another literal"),
+            _ => (
+                rng.choice([
+                    0,
+                    1,
+                    old.wrapping_add(1),
+                    old.wrapping_sub(1),
+                    old.wrapping_add(4),
+                    old / 2,
+                    old << 1,
+                    u32::MAX,
+                ])?,
+                "another literal",
+            ),
         };
         words[at] = new;
         (new != old).then_some(what)
@@ -98,9 +124,13 @@ impl Original {
         let like = &self.binary.instructions[self.binary.definition(old).get()];
         let (is_picky, is_earlier) = (rng.bool(), rng.bool());
         let defined = self.binary.instructions[1..].iter().enumerate().filter(|(position, other)| {
-            other.head > 1 && (!is_picky || other.head == like.head && other.result_type == like.result_type) && (!is_earlier || *position < n)
+            other.head > 1
+                && (!is_picky || other.head == like.head && other.result_type == like.result_type)
+                && (!is_earlier || *position < n)
         });
-        let ids: Vec<_> = defined.map(|(position, other)| self.module.instructions[position][usize::from(other.head) - 1]).collect();
+        let ids: Vec<_> = defined
+            .map(|(position, other)| self.module.instructions[position][usize::from(other.head) - 1])
+            .collect();
         rng.choice(ids)
     }
 }

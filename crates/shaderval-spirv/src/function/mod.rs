@@ -141,14 +141,23 @@ fn check_body(resolved: &Resolved, body: &Body, scratch: &mut Scratch, findings:
     }
 
     let scope = Scope { resolved, body, function, blocks, flow: has_flow.then_some(flow), is_broken };
+    let (mut care, mut block) = (&resolved.care[..], body.start);
     for (position, inst) in
         module.nodes(body.start..body.end).enumerate().filter(|(_, inst)| !inst.is_debug())
     {
         limits.at = inst.index();
+        if inst.op() == Op::Label {
+            block = inst.index();
+            continue;
+        }
         if inst.op() == Op::FunctionCall && inst.arg(0).op() == Op::Function {
             calls.push(inst.index());
         }
-        scope.is_broken[position] = !findings.record(inst, rules::check_local(inst, &scope, limits));
+        let is_ordinary = rules::ordinary::is_ordinary(inst, &scope, care, block);
+        if !findings.record(inst, rules::check_local(inst, is_ordinary, &scope, limits)) {
+            // The shortcut does not know of broken locals.
+            (scope.is_broken[position], care) = (true, &[]);
+        }
     }
 }
 

@@ -43,7 +43,9 @@ impl Module {
 
     #[inline]
     pub fn nodes(&self, range: Range<Index>) -> impl DoubleEndedIterator<Item = Node<'_>> + Clone {
-        (range.start.0..range.end.0).map(|index| self.node(Index(index)))
+        let instructions =
+            self.binary.instructions.get(range.start.get()..range.end.get()).unwrap_or_default();
+        instructions.iter().map(|instruction| Node { module: self, instruction })
     }
 
     #[inline]

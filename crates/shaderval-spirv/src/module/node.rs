@@ -13,21 +13,20 @@ use crate::opcodes::{Class, among, class};
 #[derive(Clone, Copy)]
 pub struct Node<'m> {
     pub(super) module: &'m Module,
-    instruction: &'m Instruction,
-    index: Index,
+    pub(super) instruction: &'m Instruction,
 }
 
 impl PartialEq for Node<'_> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.index == other.index
+        self.index() == other.index()
     }
 }
 
 impl Module {
     #[inline]
     pub fn node(&self, index: Index) -> Node<'_> {
-        Node { module: self, instruction: &self.binary.instructions[index.get()], index }
+        Node { module: self, instruction: &self.binary.instructions[index.get()] }
     }
 
     #[inline]
@@ -40,12 +39,12 @@ impl<'m> Node<'m> {
     /// Identifies it. Outside one function, no key covers how two indexes are ordered.
     #[inline]
     pub fn index(self) -> Index {
-        self.index
+        self.instruction.index
     }
 
     #[inline]
     pub fn exists(self) -> bool {
-        self.index != Index::UNDEFINED
+        self.index() != Index::UNDEFINED
     }
 
     #[inline]
@@ -89,6 +88,11 @@ impl<'m> Node<'m> {
     }
 
     #[inline]
+    pub fn type_index(self) -> Index {
+        self.instruction.result_type
+    }
+
+    #[inline]
     pub fn ty(self) -> Self {
         self.module.node(self.instruction.result_type)
     }
@@ -117,14 +121,20 @@ impl<'m> Node<'m> {
 
     #[inline]
     pub fn arg_count(self) -> usize {
-        self.instruction.arguments().len()
+        usize::from(self.instruction.word_count) - usize::from(self.instruction.head)
     }
 
     /// The nth word after the result, or 0.
     #[inline]
     pub fn word(self, n: usize) -> u32 {
-        let words = self.instruction.arguments();
-        if n < words.len() { self.module.binary.words[words.start + n] } else { 0 }
+        let (Instruction { offset, word_count, head, .. }, words) =
+            (self.instruction, &self.module.binary.words);
+        let position = n.saturating_add((*head).into());
+        if position < (*word_count).into() {
+            words.get(*offset as usize + position).copied().unwrap_or(0)
+        } else {
+            0
+        }
     }
 
     /// What the nth word after the result names. That word must be an id, or missing.

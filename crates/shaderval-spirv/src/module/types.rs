@@ -180,10 +180,9 @@ fn compute(ty: Node<'_>) -> TypeInfo {
         (among!(Op: TypeEvent | TypeDeviceEvent | TypeReserveId | TypeQueue), _) => {
             opaque(Contents::OTHER_OPAQUE)
         }
-        (
-            among!(Op: TypeOpaque | TypePipe | TypePipeStorage | TypeNamedBarrier),
-            _,
-        ) => opaque(Contents::OTHER_OPAQUE.or(Contents::NOT_NULLABLE)),
+        (among!(Op: TypeOpaque | TypePipe | TypePipeStorage | TypeNamedBarrier), _) => {
+            opaque(Contents::OTHER_OPAQUE.or(Contents::NOT_NULLABLE))
+        }
         _ => opaque(Contents::NOT_NULLABLE),
     }
 }

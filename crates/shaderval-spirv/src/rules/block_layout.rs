@@ -131,7 +131,8 @@ pub fn check(resolved: &Resolved, findings: &mut Findings) {
         module.each(&module.layout.variables).filter(|variable| !resolved.is_broken(variable.index()))
     {
         let (storage, ty) = (StorageClass(variable.word(0)), variable.data_type());
-        let is_buffer = ty.without_array().is_decorated(Decoration::Block) && storage != StorageClass::UniformConstant
+        let is_buffer = ty.without_array().is_decorated(Decoration::Block)
+            && storage != StorageClass::UniformConstant
             || ty.without_array().is_decorated(Decoration::BufferBlock) && storage == StorageClass::Uniform;
         if is_buffer {
             instantiate(variable, storage, ty);
@@ -197,7 +198,8 @@ impl<'m> Checker<'m> {
             module.each(&module.layout.preamble).find(|inst| inst.op() == Op::SamplerImageAddressingModeNV);
         Self {
             options,
-            structs: FxHashMap::default(), is_heap: false,
+            structs: FxHashMap::default(),
+            is_heap: false,
             descriptor_handle_size: addressing.map(|inst| u64::from(inst.word(0) / 8).max(1)),
         }
     }
@@ -244,7 +246,11 @@ impl<'m> Checker<'m> {
             Op::TypeTensorARM => self.options.tensor_descriptor,
             _ => self.options.buffer_descriptor,
         };
-        Extent { size: layout.map(|own| own.size.into()), alignment: layout.map_or(1, |own| own.alignment.into()), straddles: 0 }
+        Extent {
+            size: layout.map(|own| own.size.into()),
+            alignment: layout.map_or(1, |own| own.alignment.into()),
+            straddles: 0,
+        }
     }
 
     fn value_of(&self, constant: Node<'_>) -> Option<u64> {
@@ -261,7 +267,9 @@ impl<'m> Checker<'m> {
             match (ty.decoration(Decoration::ArrayStride), ty.decoration(Decoration::ArrayStrideIdEXT)) {
                 (Some(stride), _) => known(stride.value()),
                 (_, Some(stride)) => self.value_of(stride.operand()),
-                _ if ty.element().is_block() || ty.element().holds(Contents::DESCRIPTOR) && !self.is_heap => None,
+                _ if ty.element().is_block() || ty.element().holds(Contents::DESCRIPTOR) && !self.is_heap => {
+                    None
+                }
                 _ => return fault(fault!(MISSING_LAYOUT, "{} needs an ArrayStride", ty)),
             };
         let element = self.extent(ty.element(), placement, rules)?;
@@ -324,7 +332,9 @@ impl<'m> Checker<'m> {
                 let has_room = placement.matrix_stride != Some(0) || rules.packing == Packing::Unchecked;
                 ensure!(has_room, BLOCK_LAYOUT, "member {} of {} has a MatrixStride of 0", n, ty);
             }
-            let extent = self.extent(member, placement, rules).map_err(|fault| fault.related("the member's type", member))?;
+            let extent = self
+                .extent(member, placement, rules)
+                .map_err(|fault| fault.related("the member's type", member))?;
             let alignment = member_alignment(member, extent, rules);
             whole.alignment = whole.alignment.max(alignment);
             let Some(offset) = offset.filter(|_| rules.packing != Packing::Unchecked) else { continue };
@@ -454,7 +464,10 @@ fn matrix(ty: Node<'_>, placement: Placement, rules: Rules) -> Checked<Extent> {
         is_aligned,
         BLOCK_LAYOUT,
         "the MatrixStride of {} is {}, which is not a multiple of {}",
-        ty, stride, alignment);
+        ty,
+        stride,
+        alignment
+    );
     let size = if is_row_major {
         u64::from(rows - 1) * stride + line.size.unwrap_or(0)
     } else {

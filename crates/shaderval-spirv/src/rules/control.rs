@@ -76,8 +76,7 @@ fn function(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
             expected,
             parameters.len()
         );
-        return Err(fault
-            .related("the first too many", parameters[expected]));
+        return Err(fault.related("the first too many", parameters[expected]));
     }
     for (parameter, expected) in parameters.iter().map(|&index| scope.node(index)).zip(signature.args_from(1))
     {
@@ -88,7 +87,12 @@ fn function(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
         }
     }
     if expected > parameters.len() {
-        let fault = fault!(FUNCTION_TYPE, "the function's type has {} parameters, but the function has {}", expected, parameters.len());
+        let fault = fault!(
+            FUNCTION_TYPE,
+            "the function's type has {} parameters, but the function has {}",
+            expected,
+            parameters.len()
+        );
         return Err(fault.tolerated_if(true));
     }
     Ok(())
@@ -126,7 +130,9 @@ pub fn call(inst: Node<'_>) -> Checked {
 
 fn has_decorations_of(ty: Node<'_>, other: Node<'_>) -> bool {
     let essence = |own: Decorated<'_>| (own.kind(), own.member(), own.value());
-    other.decorations_with_members().all(|wanted| ty.decorations_with_members().any(|own| essence(own) == essence(wanted)))
+    other
+        .decorations_with_members()
+        .all(|wanted| ty.decorations_with_members().any(|own| essence(own) == essence(wanted)))
 }
 
 fn switch(inst: Node<'_>) -> Checked {

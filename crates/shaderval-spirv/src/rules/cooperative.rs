@@ -189,8 +189,12 @@ fn reduce(inst: Node<'_>) -> Checked {
         CooperativeMatrixReduce::Row => agree(&[((to, ROWS), (from, ROWS))])?,
         CooperativeMatrixReduce::Column => agree(&[((to, COLUMNS), (from, COLUMNS))])?,
         CooperativeMatrixReduce::_2x2 => {
-            let is_half =
-                |n| to.arg(n).unsigned().zip(from.arg(n).unsigned()).is_none_or(|(new, old)| new.checked_mul(2) == Some(old));
+            let is_half = |n| {
+                to.arg(n)
+                    .unsigned()
+                    .zip(from.arg(n).unsigned())
+                    .is_none_or(|(new, old)| new.checked_mul(2) == Some(old))
+            };
             ensure!(
                 is_half(ROWS) && is_half(COLUMNS),
                 COOPERATIVE_MATRIX,

@@ -38,8 +38,10 @@ rules! {
 #[inline]
 pub fn check_instruction(inst: Node<'_>) -> Checked {
     let op = inst.op();
+    let mut ids = 0;
     for (n, arg) in inst.id_args() {
         defined(inst, n, arg)?;
+        ids += 1;
     }
     let (target, is_member) = match op {
         among!(Op: DecorationGroup | AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL) => {
@@ -63,7 +65,7 @@ pub fn check_instruction(inst: Node<'_>) -> Checked {
             kind
         );
     }
-    let takes_ids = inst.id_args().nth(1).is_some();
+    let takes_ids = ids > 1;
     if !matches!(op, Op::DecorateId | Op::MemberDecorateIdEXT) {
         ensure!(
             !takes_ids || kind == Decoration::ConditionalINTEL,
@@ -152,15 +154,16 @@ pub fn check(module: &Module, is_broken: &[bool], findings: &mut Findings) {
     for own in module.all_decorations() {
         let target = own.target();
         // A broken type hides what its values' decorations would be checked against.
-        let has_broken_type = is_broken(target.index()) && !target.is_variable() || is_broken(target.ty().index());
+        let has_broken_type =
+            is_broken(target.index()) && !target.is_variable() || is_broken(target.ty().index());
         if target.op() == Op::DecorationGroup || is_broken(own.at()) || has_broken_type {
             continue;
         }
         if earlier.first().is_some_and(|first| first.target() != target || first.member() != own.member()) {
             earlier.clear();
         }
-        let is_direct = module.node(own.at()).arg(0) == target;
-        let placed = if is_direct && own.member().is_none() { placement(own) } else { Ok(()) };
+        let is_direct = own.member().is_none() && module.node(own.at()).arg(0) == target;
+        let placed = if is_direct { placement(own) } else { Ok(()) };
         let checked = placed.and_then(|()| meaning(module, own)).and_then(|()| conflict(own, &earlier));
         let is_sound =
             findings.record(own.at(), checked.map_err(|fault| fault.related("what it decorates", target)));
@@ -204,9 +207,10 @@ fn placement(own: Decorated<'_>) -> Checked {
         }
         Decoration::ArrayStride => (target.is_array() || target.is_pointer(), "an array or pointer type"),
         Decoration::ArrayStrideIdEXT => (target.is_array(), "an array type"),
-        Decoration::BuiltIn if own.value() == BuiltIn::WorkgroupSize.0 && target.has(Capability::Shader) => {
-            (target.is_constant() || target.is_variable() && target.has(Capability::TileShadingQCOM), "a constant")
-        }
+        Decoration::BuiltIn if own.value() == BuiltIn::WorkgroupSize.0 && target.has(Capability::Shader) => (
+            target.is_constant() || target.is_variable() && target.has(Capability::TileShadingQCOM),
+            "a constant",
+        ),
         among!(Decoration: BuiltIn | Invariant | Constant | Location | Index | Binding | DescriptorSet | InputAttachmentIndex) => {
             (target.is_variable(), "a variable")
         }
@@ -300,7 +304,11 @@ fn meaning(module: &Module, own: Decorated<'_>) -> Checked {
                 || matches!(FPRoundingMode(own.value()), FPRoundingMode::RTE | FPRoundingMode::RTZ);
             ensure!(is_allowed, DECORATION_VALUE[4675], "in Vulkan, the rounding mode must be RTE or RTZ");
             let may_round = !target.in_vulkan() || target.facts().has_any(super::types::STORES_16_BITS);
-            ensure!(may_round, MISSING_CAPABILITY, "in Vulkan, FPRoundingMode needs a capability for 16-bit storage");
+            ensure!(
+                may_round,
+                MISSING_CAPABILITY,
+                "in Vulkan, FPRoundingMode needs a capability for 16-bit storage"
+            );
             requires(rounds(target), "a conversion of floats")
         }
         Decoration::CooperativeMatrixTransposeEXT => requires(
@@ -462,7 +470,8 @@ fn conflict(own: Decorated<'_>, earlier: &[Decorated<'_>]) -> Checked {
             && own.member().is_none();
         let fault = if kind == other.kind()
             && !matches!(kind, D::UserSemantic | D::FuncParamAttr)
-            && kind < D::SIMTCallINTEL && !(D::NodeSharesPayloadLimitsWithAMDX..=D::ArrayStrideIdEXT).contains(&kind)
+            && kind < D::SIMTCallINTEL
+            && !(D::NodeSharesPayloadLimitsWithAMDX..=D::ArrayStrideIdEXT).contains(&kind)
         {
             fault!(DECORATION_CONFLICT, "{} already has the decoration {}", own.target(), kind)
         } else if places_built_in || OPPOSITES.contains(&pair) {

@@ -36,11 +36,19 @@ impl<'m> Node<'m> {
     #[inline(always)]
     pub fn signature(self, rule: &'static Rule, result: Want, arguments: &[Want]) -> Checked {
         self.expect(rule, RESULT, result)?;
-        arguments
-            .iter()
-            .enumerate()
-            .take(self.arg_count())
-            .try_for_each(|(n, &want)| self.expect(rule, n, want))
+        // Spelled out, so that each `Want` is resolved at compile time.
+        let count = arguments.len().min(self.arg_count());
+        if count > 0 {
+            self.expect(rule, 0, arguments[0])?;
+        }
+        if count > 1 {
+            self.expect(rule, 1, arguments[1])?;
+        }
+        if count > 2 { self.expect_each(rule, 2, &arguments[2..count]) } else { Ok(()) }
+    }
+
+    fn expect_each(self, rule: &'static Rule, first: usize, wants: &[Want]) -> Checked {
+        wants.iter().zip(first..).try_for_each(|(&want, n)| self.expect(rule, n, want))
     }
 
     /// Checks each argument from the nth on.
@@ -49,7 +57,7 @@ impl<'m> Node<'m> {
         (n..self.arg_count()).try_for_each(|n| self.expect(rule, n, want))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn type_at(self, n: usize) -> Self {
         if n == RESULT { self.ty() } else { self.arg_ty(n) }
     }

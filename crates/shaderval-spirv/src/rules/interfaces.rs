@@ -103,11 +103,16 @@ pub fn check(resolved: &Resolved, entries: &[Entry<'_>], program: &Program<'_>, 
             }
         }
     }
-    for variable in module.each(&module.layout.variables).filter(|variable| !resolved.is_broken(variable.index())) {
+    for variable in
+        module.each(&module.layout.variables).filter(|variable| !resolved.is_broken(variable.index()))
+    {
         let is_used = is_used[variable.index().get()];
         findings.record(variable, binding(variable, is_used));
         if variable.in_vulkan() && is_interface(storage_of(variable)) {
-            findings.record(variable, built_ins::check_per_vertex_types(variable).map_err(|fault| fault.tolerated_if(!is_used)));
+            findings.record(
+                variable,
+                built_ins::check_per_vertex_types(variable).map_err(|fault| fault.tolerated_if(!is_used)),
+            );
         }
     }
 }
@@ -148,7 +153,11 @@ fn list<'m>(
 fn check_listed(entry: &Entry<'_>, listed: &[Node<'_>], findings: &mut Findings) {
     let (at, facts) = (entry.declaration, entry.declaration.facts());
     for checked in [singletons(entry, listed), workgroup_blocks(listed)] {
-        findings.record(at, checked.map_err(|fault| fault.related("its function", entry.declaration.arg(function_position(at)))));
+        findings.record(
+            at,
+            checked
+                .map_err(|fault| fault.related("its function", entry.declaration.arg(function_position(at)))),
+        );
     }
     for &variable in listed {
         findings.record(
@@ -299,8 +308,7 @@ fn stage_variable(entry: &Entry<'_>, variable: Node<'_>) -> Checked {
         "a mesh shader's output must be an array"
     );
     if is_vulkan && is_interface(storage) {
-        let needs_flat =
-            entry.stage == Stage::Fragment && is_input && (ty.is(INTS) || ty.is(FLOAT.bits(64)));
+        let needs_flat = entry.stage == Stage::Fragment && is_input && (ty.is(INTS) || ty.is(FLOAT.bits(64)));
         ensure!(
             is_flat || !needs_flat,
             INTERFACE_VARIABLE[4744],
@@ -319,7 +327,8 @@ fn stage_variable(entry: &Entry<'_>, variable: Node<'_>) -> Checked {
 fn binding(variable: Node<'_>, is_used: bool) -> Checked {
     let storage = storage_of(variable);
     let is_buffer = matches!(storage, StorageClass::Uniform | StorageClass::StorageBuffer);
-    if is_used && variable.facts().env.api == shaderval_db::options::Api::OpenGl
+    if is_used
+        && variable.facts().env.api == shaderval_db::options::Api::OpenGl
         && is_buffer
         && variable.data_type().without_array().is_block()
     {
@@ -357,7 +366,8 @@ fn block_decoration(variable: Node<'_>, ty: Node<'_>, storage: StorageClass) -> 
     let is_block = ty.is_decorated(Decoration::Block);
     match storage {
         StorageClass::Workgroup
-            if variable.op() == Op::UntypedVariableKHR && variable.has(Capability::WorkgroupMemoryExplicitLayoutKHR) =>
+            if variable.op() == Op::UntypedVariableKHR
+                && variable.has(Capability::WorkgroupMemoryExplicitLayoutKHR) =>
         {
             ensure!(
                 is_block,

@@ -91,7 +91,12 @@ impl Assignment {
                 if is_patch {
                     Space::PatchOutput
                 } else {
-                    Space::Output(variable.decoration(Decoration::Stream).filter(|_| stage == Stage::Geometry).map_or(0, |own| own.value().min(MOST_STREAMS)))
+                    Space::Output(
+                        variable
+                            .decoration(Decoration::Stream)
+                            .filter(|_| stage == Stage::Geometry)
+                            .map_or(0, |own| own.value().min(MOST_STREAMS)),
+                    )
                 }
             }
             _ => {
@@ -112,7 +117,10 @@ impl Assignment {
             ty = ty.without_array();
         }
         if ty.op() == Op::TypeStruct && ty.holds(Contents::BUILT_IN) {
-            let fault = || fault!(MISSING_LOCATION[4919], "a struct of built-ins must be decorated Block").related("the struct", ty);
+            let fault = || {
+                fault!(MISSING_LOCATION[4919], "a struct of built-ins must be decorated Block")
+                    .related("the struct", ty)
+            };
             return if ty.is_decorated(Decoration::Block) { Ok(()) } else { Err(fault()) };
         }
         match location {

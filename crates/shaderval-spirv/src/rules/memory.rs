@@ -37,7 +37,7 @@ pub enum Access {
 }
 
 /// The type of the nth argument, which must be a pointer.
-#[inline]
+#[inline(always)]
 pub fn pointer_type(inst: Node<'_>, n: usize) -> Checked<Node<'_>> {
     let ty = inst.arg_ty(n);
     ensure!(ty.is_pointer(), MEMORY_TYPE, "{} must be a pointer, but is {}", inst.operand(n), ty);
@@ -45,7 +45,7 @@ pub fn pointer_type(inst: Node<'_>, n: usize) -> Checked<Node<'_>> {
 }
 
 /// Checks that the value at `n` has the type that the first argument points to.
-#[inline]
+#[inline(always)]
 fn pointee_type(inst: Node<'_>, n: usize) -> Checked {
     let (pointer, value) = (pointer_type(inst, 0)?, inst.type_at(n));
     ensure!(value.op() != Op::TypeVoid, MEMORY_TYPE, "{} cannot be void", inst.subject(n));
@@ -67,7 +67,7 @@ pub fn load(inst: Node<'_>, limits: &mut Limits) -> Checked {
         ensure!(is_sized, MEMORY_TYPE, "a runtime array cannot be loaded whole");
         descriptor_source(inst)?;
     }
-    operands(inst, 1, &[0], Access::Read, ty, limits).map(drop)
+    if is_plain(inst, 1) { Ok(()) } else { operands(inst, 1, &[0], Access::Read, ty, limits).map(drop) }
 }
 
 #[inline]
@@ -79,14 +79,20 @@ pub fn store(inst: Node<'_>, limits: &mut Limits) -> Checked {
             && value.op() == Op::TypeStruct
             && composites::match_by(pointee, value, have_one_layout)
     };
-    if pointee == value && value.op() != Op::TypeVoid || !is_relaxed() {
+    if (pointee != value || value.op() == Op::TypeVoid) && !is_relaxed() {
         pointee_type(inst, 1)?;
     }
     if value.holds(Contents::DESCRIPTOR) && inst.in_vulkan() && !options.before_hlsl_legalization {
         let is_value = inst.has(Capability::BindlessTextureNV) && value.holds(Contents::IMAGE_OR_SAMPLER);
         ensure!(is_value, READ_ONLY_MEMORY[6924], "in Vulkan, {} is a handle, which cannot be stored", value);
     }
-    operands(inst, 2, &[0], Access::Write, value, limits).map(drop)
+    if is_plain(inst, 2) { Ok(()) } else { operands(inst, 2, &[0], Access::Write, value, limits).map(drop) }
+}
+
+/// Whether a load or a store neither has nor needs memory operands after its `count` arguments.
+#[inline(always)]
+fn is_plain(inst: Node<'_>, count: usize) -> bool {
+    inst.arg_count() == count && inst.arg_ty(0).word(0) != StorageClass::PhysicalStorageBuffer.0
 }
 
 fn have_one_layout(left: Node<'_>, right: Node<'_>) -> bool {
@@ -161,7 +167,6 @@ pub fn is_built_in(variable: Node<'_>, built_in: BuiltIn) -> bool {
 }
 
 /// Checks the memory operands that may begin at word `n`, for the arguments `pointers`. Returns where they end.
-#[inline]
 pub fn operands(
     inst: Node<'_>,
     n: usize,

@@ -28,6 +28,7 @@ mod logical;
 mod memory;
 mod modes;
 mod operands;
+pub mod ordinary;
 mod pipes;
 mod pointer_flow;
 mod pointers;
@@ -72,6 +73,7 @@ pub fn check_globals(module: &Module, is_broken: &mut [bool], findings: &mut Fin
     };
     for inst in module.globals() {
         let checked = match inst.class().section {
+            Section::Names if inst.op() == Op::Name && inst.arg(0).exists() => continue,
             Section::Declarations if !inst.is_debug() => declarations.check(module, inst, is_broken),
             Section::Annotations => decorations::check_instruction(inst).map(|()| Operands::Sound),
             Section::Sources | Section::Names => {
@@ -79,7 +81,8 @@ pub fn check_globals(module: &Module, is_broken: &mut [bool], findings: &mut Fin
             }
             _ => continue,
         };
-        is_broken[inst.index().get()] = matches!(checked, Ok(Operands::Broken)) || !findings.record(inst, checked.map(drop));
+        is_broken[inst.index().get()] =
+            matches!(checked, Ok(Operands::Broken)) || !findings.record(inst, checked.map(drop));
     }
     decorations::check(module, is_broken, findings);
     let (variables, most) = (&module.layout.variables, module.facts.options.limits.global_variables);
@@ -87,7 +90,10 @@ pub fn check_globals(module: &Module, is_broken: &mut [bool], findings: &mut Fin
         Index::UNDEFINED,
         limits::within(variables.len(), "global variables", most, "--max-global-variables"),
     );
-    for variable in module.each(variables).filter(|variable| variable.in_vulkan() && !is_broken[variable.ty().index().get()]) {
+    for variable in module
+        .each(variables)
+        .filter(|variable| variable.in_vulkan() && !is_broken[variable.ty().index().get()])
+    {
         findings.record(variable, built_ins::check_variable(variable, StorageClass(variable.word(0))));
     }
 }
@@ -144,9 +150,14 @@ fn allows_duplicate_types(module: &Module) -> bool {
 }
 
 /// Checks one instruction of a function.
-#[inline]
-pub fn check_local(inst: Node<'_>, scope: &Scope<'_>, limits: &mut Limits) -> Checked {
-    let operands = operands::in_function(inst, scope, limits);
+#[inline(always)]
+pub fn check_local(inst: Node<'_>, is_ordinary: bool, scope: &Scope<'_>, limits: &mut Limits) -> Checked {
+    debug_assert!(
+        !is_ordinary
+            || operands::in_function(inst, scope, &mut Limits::default())
+                .is_ok_and(|own| own == Operands::Sound)
+    );
+    let operands = if is_ordinary { Ok(Operands::Sound) } else { operands::in_function(inst, scope, limits) };
     if inst.has(Capability::FloatControls2) {
         let constants = inst.id_args().map(|(_, arg)| arg).filter(|arg| arg.is_constant());
         if constants.chain([inst]).flat_map(Node::decorations).any(contradicts_fast_math_default) {

@@ -150,7 +150,9 @@ fn operands(inst: Node<'_>, mode: Mode) -> Checked {
                 "the rates in x and y must be powers of two"
             );
         }
-        Mode::OpacityMicromapIdKHR => inst.expect(&MODE_OPERANDS, 2, Const(BOOL)).map_err(|fault| fault.related("the operand", inst.arg(2)))?,
+        Mode::OpacityMicromapIdKHR => inst
+            .expect(&MODE_OPERANDS, 2, Const(BOOL))
+            .map_err(|fault| fault.related("the operand", inst.arg(2)))?,
         _ => {}
     }
     for (_, operand) in inst.id_args().skip(1) {

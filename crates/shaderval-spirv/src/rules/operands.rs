@@ -35,9 +35,10 @@ pub enum Operands {
     Broken,
 }
 
-const RESTRICTED: Contents = Contents::STORAGE_ONLY.or(Contents::ENCODED_FLOAT).or(Contents::SAMPLED_IMAGE);
+pub const RESTRICTED: Contents =
+    Contents::STORAGE_ONLY.or(Contents::ENCODED_FLOAT).or(Contents::SAMPLED_IMAGE);
 
-#[inline]
+#[inline(never)]
 pub fn in_function(inst: Node<'_>, scope: &Scope<'_>, limits: &mut Limits) -> Checked<Operands> {
     let (class, mut is_broken) = (inst.class(), false);
     if inst.has_result_type() {
@@ -246,7 +247,10 @@ fn sampled_image_use(inst: Node<'_>, n: usize, arg: Node<'_>, scope: &Scope<'_>)
         among!(Op: ImageFetch | ImageSparseFetch | ImageRead | ImageSparseRead | ImageWrite) => false,
         among!(Op: Image | SampledImage | CopyObject | ConvertSampledImageToUNV) => true,
         Op::Store => inst.has(Capability::BindlessTextureNV),
-        op => op.name().starts_with("OpImage") && (op == Op::ImageQueryLod || !op.name().starts_with("OpImageQuery")),
+        op => {
+            op.name().starts_with("OpImage")
+                && (op == Op::ImageQueryLod || !op.name().starts_with("OpImageQuery"))
+        }
     };
     let fault = if !is_consumer {
         fault!(

@@ -46,7 +46,8 @@ impl Origin {
         };
         Self {
             is_variable: self.is_variable | other.is_variable,
-            matrix_entry: first(self.matrix_entry, other.matrix_entry), block_array: first(self.block_array, other.block_array),
+            matrix_entry: first(self.matrix_entry, other.matrix_entry),
+            block_array: first(self.block_array, other.block_array),
             buffer,
         }
     }
@@ -132,7 +133,8 @@ impl Flow {
                 own,
                 Origin {
                     is_variable: makes_variable_pointer(inst),
-                    matrix_entry: when(enters_matrix(inst)), block_array: when(inst.is_variable() && is_array_of_blocks(inst.data_type())),
+                    matrix_entry: when(enters_matrix(inst)),
+                    block_array: when(inst.is_variable() && is_array_of_blocks(inst.data_type())),
                     buffer,
                 },
             );
@@ -147,7 +149,8 @@ impl Flow {
             let origin = self.origins[&from];
             for &to in self.edges.get(&from).into_iter().flatten() {
                 let is_part = matches!(to, Holder::Value(value) if module.node(value).is_access_chain());
-                let origin = if is_part { Origin { block_array: Index::UNDEFINED, ..origin } } else { origin };
+                let origin =
+                    if is_part { Origin { block_array: Index::UNDEFINED, ..origin } } else { origin };
                 let known = self.origins.entry(to).or_default();
                 if std::mem::replace(known, known.join(origin)) != *known {
                     pending.push(to);
@@ -179,15 +182,24 @@ impl Flow {
         };
         // What a typed pointer points to is checked where the pointer is made.
         let is_access = matches!(inst.op(), Op::Load | Op::Store) && !is_logical_pointer(inst);
-        if !origin.is_variable || is_access && (inst.arg_ty(0).pointee().exists() || !pointee.holds(Contents::MATRIX)) {
+        if !origin.is_variable
+            || is_access && (inst.arg_ty(0).pointee().exists() || !pointee.holds(Contents::MATRIX))
+        {
             return Ok(());
         }
         if is_array_of_blocks(pointee) || origin.block_array != Index::UNDEFINED {
-            return Err(fault!(VARIABLE_POINTER, "a variable pointer cannot point to an array of blocks").related("the array", origin.block_array));
+            return Err(fault!(VARIABLE_POINTER, "a variable pointer cannot point to an array of blocks")
+                .related("the array", origin.block_array));
         }
-        ensure!(!pointee.holds(Contents::MATRIX), VARIABLE_POINTER, "a variable pointer cannot point to {}, which is or holds a matrix", pointee);
+        ensure!(
+            !pointee.holds(Contents::MATRIX),
+            VARIABLE_POINTER,
+            "a variable pointer cannot point to {}, which is or holds a matrix",
+            pointee
+        );
         if origin.matrix_entry != Index::UNDEFINED {
-            return Err(fault!(VARIABLE_POINTER, "a variable pointer cannot point into a matrix").related("the matrix is entered here", origin.matrix_entry));
+            return Err(fault!(VARIABLE_POINTER, "a variable pointer cannot point into a matrix")
+                .related("the matrix is entered here", origin.matrix_entry));
         }
         ensure!(
             origin.buffer != Buffer::Several

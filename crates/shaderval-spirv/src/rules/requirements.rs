@@ -170,7 +170,8 @@ fn capability(module: &Module, capability: Capability) -> Checked {
             Api::Universal | Api::OpenGl => true,
         };
     if !is_allowed {
-        let fault = fault!(ENVIRONMENT_CAPABILITY, "{} does not have the capability {}", facts.env.name, capability);
+        let fault =
+            fault!(ENVIRONMENT_CAPABILITY, "{} does not have the capability {}", facts.env.name, capability);
         return Err(fault.tolerated_if(facts.env.name == "vulkan1.1spv1.4"));
     }
     ensure!(

@@ -40,7 +40,12 @@ pub fn primitive(inst: Node<'_>, limits: &mut Limits) -> Checked {
 }
 
 /// Checks constant counts against the modes of the mesh shaders that reach them.
-pub fn check_mesh_outputs(module: &Module, entries: &[Entry<'_>], program: &Program<'_>, findings: &mut Findings) {
+pub fn check_mesh_outputs(
+    module: &Module,
+    entries: &[Entry<'_>],
+    program: &Program<'_>,
+    findings: &mut Findings,
+) {
     let meshes: Vec<_> = entries.iter().filter(|entry| entry.stage == Stage::Mesh).collect();
     for batch in meshes.chunks(64) {
         let reachers = program.graph.reachers(program.propagation, batch.iter().map(|entry| entry.function));
@@ -55,9 +60,21 @@ pub fn check_mesh_outputs(module: &Module, entries: &[Entry<'_>], program: &Prog
 }
 
 fn mesh_counts(inst: Node<'_>, entry: &Entry<'_>) -> Checked {
-    for (n, mode) in [ExecutionMode::OutputVertices, ExecutionMode::OutputPrimitivesEXT].into_iter().enumerate() {
-        if let Some((count, most)) = inst.arg(n).u32().zip(entry.mode(mode)).filter(|(count, most)| *count > most.word(2)) {
-            let fault = fault!(PRIMITIVE_OPERANDS, "{} is {}, but {} of `{}` is {}", inst.operand(n), count, mode, entry.name(), most.word(2));
+    for (n, mode) in
+        [ExecutionMode::OutputVertices, ExecutionMode::OutputPrimitivesEXT].into_iter().enumerate()
+    {
+        if let Some((count, most)) =
+            inst.arg(n).u32().zip(entry.mode(mode)).filter(|(count, most)| *count > most.word(2))
+        {
+            let fault = fault!(
+                PRIMITIVE_OPERANDS,
+                "{} is {}, but {} of `{}` is {}",
+                inst.operand(n),
+                count,
+                mode,
+                entry.name(),
+                most.word(2)
+            );
             return Err(fault.related("the mode", most).related("the entry point", most.arg(0)));
         }
     }

@@ -100,7 +100,9 @@ fn integer(ty: Node<'_>) -> Checked {
         );
     }
     let fault = match signedness {
-        1 if facts.has(C::Kernel) => fault!(SCALAR_TYPE, "with the Kernel capability, the signedness must be 0"),
+        1 if facts.has(C::Kernel) => {
+            fault!(SCALAR_TYPE, "with the Kernel capability, the signedness must be 0")
+        }
         0 | 1 => return Ok(()),
         _ => fault!(SCALAR_TYPE, "the signedness is 0 or 1, not {}", signedness),
     };

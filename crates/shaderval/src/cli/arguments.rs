@@ -62,8 +62,11 @@ pub struct CacheFlags {
 
 fn size(text: &str) -> Result<u64, String> {
     let (digits, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
-    let power = ["", "k", "m", "g"].iter().position(|own| *own == unit.trim().to_lowercase().trim_end_matches(['b', 'i']));
-    let bytes = digits.parse::<u64>().ok().zip(power).and_then(|(count, power)| count.checked_mul(1 << (10 * power)));
+    let power = ["", "k", "m", "g"]
+        .iter()
+        .position(|own| *own == unit.trim().to_lowercase().trim_end_matches(['b', 'i']));
+    let bytes =
+        digits.parse::<u64>().ok().zip(power).and_then(|(count, power)| count.checked_mul(1 << (10 * power)));
     bytes.ok_or_else(|| "expected a size such as 500M or 2G".to_owned())
 }
 

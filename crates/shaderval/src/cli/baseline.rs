@@ -37,23 +37,36 @@ impl Baseline {
     }
 
     pub fn read(path: &Path) -> Outcome<Self> {
-        let stored: Stored = serde_json::from_str(&read_text(path)?).map_err(|error| format!("{} is not a baseline: {error}", path.display()))?;
+        let stored: Stored = serde_json::from_str(&read_text(path)?)
+            .map_err(|error| format!("{} is not a baseline: {error}", path.display()))?;
         if stored.version != VERSION {
-            return Err(format!("{} is a baseline of version {}; this shaderval reads version {VERSION}", path.display(), stored.version));
+            return Err(format!(
+                "{} is a baseline of version {}; this shaderval reads version {VERSION}",
+                path.display(),
+                stored.version
+            ));
         }
         Ok(Self { stored, ..Self::empty(path) })
     }
 
     pub fn write(&self) -> Outcome<()> {
-        write_file(&self.path, (serde_json::to_string_pretty(&self.stored).map_err(|error| error.to_string())? + "\n").as_bytes())
+        write_file(
+            &self.path,
+            (serde_json::to_string_pretty(&self.stored).map_err(|error| error.to_string())? + "\n")
+                .as_bytes(),
+        )
     }
 
     /// The same in every checkout, on every platform, and from any working folder.
     fn key_of(&self, file: &Path) -> String {
         let file = absolute(file);
-        let shared = file.components().zip(self.folder.components()).take_while(|(own, base)| own == base).count();
+        let shared =
+            file.components().zip(self.folder.components()).take_while(|(own, base)| own == base).count();
         let up = self.folder.components().skip(shared).map(|_| Component::ParentDir);
-        up.chain(file.components().skip(shared)).map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
+        up.chain(file.components().skip(shared))
+            .map(|part| part.as_os_str().to_string_lossy())
+            .collect::<Vec<_>>()
+            .join("/")
     }
 
     pub fn add(&mut self, file: &Path, diagnostics: &[Diagnostic]) {
@@ -66,9 +79,13 @@ impl Baseline {
     /// Drops the diagnostics that the baseline holds, each as often as it does. Returns how many.
     pub fn subtract(&self, file: &Path, diagnostics: &mut Vec<Diagnostic>) -> usize {
         let before = diagnostics.len();
-        if let Some(mut left) = (before > 0).then(|| self.stored.faults.get(&self.key_of(file)).cloned()).flatten() {
+        if let Some(mut left) =
+            (before > 0).then(|| self.stored.faults.get(&self.key_of(file)).cloned()).flatten()
+        {
             diagnostics.retain(|diagnostic| {
-                let count = left.get_mut(&name_of(diagnostic)).filter(|count| **count > 0 && diagnostic.rule != &INTERNAL_ERROR);
+                let count = left
+                    .get_mut(&name_of(diagnostic))
+                    .filter(|count| **count > 0 && diagnostic.rule != &INTERNAL_ERROR);
                 count.map(|count| *count -= 1).is_none()
             });
         }

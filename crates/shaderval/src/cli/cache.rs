@@ -37,7 +37,9 @@ impl Store for DiskCache {
 
 /// The folder that the user names, by flag or in the environment.
 pub fn named_folder(flag: Option<&Path>) -> Option<PathBuf> {
-    flag.map(Path::to_owned).or_else(|| std::env::var_os("SHADERVAL_CACHE_DIR").filter(|value| !value.is_empty()).map(PathBuf::from))
+    flag.map(Path::to_owned).or_else(|| {
+        std::env::var_os("SHADERVAL_CACHE_DIR").filter(|value| !value.is_empty()).map(PathBuf::from)
+    })
 }
 
 impl CacheFlags {
@@ -60,9 +62,14 @@ impl DiskCache {
     pub fn verdict(&self, db: &Database, input: &Input, settings: &Settings) -> io::Result<(Verdict, bool)> {
         let verdict_key = |content: &[u8]| Key::of(&(content, input.hint, settings.options_key));
         // An audit checks every file, so that it meets the functions that the cache holds.
-        let stored = |content: &[u8]| postcard::from_bytes(self.get(verdict_key(content)).filter(|_| !db.is_audited())?).ok();
+        let stored = |content: &[u8]| {
+            postcard::from_bytes(self.get(verdict_key(content)).filter(|_| !db.is_audited())?).ok()
+        };
         let is_file = input.origin != Origin::Stdin;
-        let identity = is_file.then(|| fs::metadata(&input.path).ok()).flatten().and_then(|metadata| discover::identity(&input.path, &metadata, None));
+        let identity = is_file
+            .then(|| fs::metadata(&input.path).ok())
+            .flatten()
+            .and_then(|metadata| discover::identity(&input.path, &metadata, None));
         let known = identity.and_then(|identity| self.get(identity));
         if let Some(verdict) = known.and_then(stored) {
             return Ok((verdict, true));
@@ -71,7 +78,10 @@ impl DiskCache {
         let (bytes, identity) = if is_file {
             let (now, file) = (SystemTime::now(), File::open(&input.path)?);
             let metadata = file.metadata()?;
-            (discover::read_limited(file, metadata.len())?, discover::identity(&input.path, &metadata, Some(now)))
+            (
+                discover::read_limited(file, metadata.len())?,
+                discover::identity(&input.path, &metadata, Some(now)),
+            )
         } else {
             (input.read()?, None)
         };
@@ -113,8 +123,13 @@ pub fn run(action: CacheAction, flags: &CacheFlags) -> Outcome {
         }
         CacheAction::Verify => {
             let (entries, damaged) = shaderval_cache::verify(&folder).map_err(failed)?;
-            let lines: String = damaged.iter().map(|path| format!("damaged, and removed: {}\n", shown(path))).collect();
-            print(&format!("{lines}{} sound, {} damaged\n", counted(entries, "result"), counted(damaged.len() as u64, "file")))?;
+            let lines: String =
+                damaged.iter().map(|path| format!("damaged, and removed: {}\n", shown(path))).collect();
+            print(&format!(
+                "{lines}{} sound, {} damaged\n",
+                counted(entries, "result"),
+                counted(damaged.len() as u64, "file")
+            ))?;
             return Ok(if damaged.is_empty() { Status::Valid } else { Status::Invalid });
         }
     }

@@ -22,7 +22,11 @@ impl Check {
     }
 
     pub fn override_names(&self) -> impl Iterator<Item = &str> {
-        self.options.0.iter().filter(|(flag, _)| *flag == "override").filter_map(|(_, text)| Some(text.split_once('=')?.0))
+        self.options
+            .0
+            .iter()
+            .filter(|(flag, _)| *flag == "override")
+            .filter_map(|(_, text)| Some(text.split_once('=')?.0))
     }
 }
 
@@ -40,7 +44,11 @@ pub fn run(arguments: &Check, lists: Vec<PathBuf>) -> Outcome {
 }
 
 /// Also returns all that the reports depend on. `is_process` says that this run is all that the process does.
-pub fn check<'a>(arguments: &Check, reports: Box<dyn Write + Send + 'a>, is_process: bool) -> Outcome<(Status, Vec<PathBuf>)> {
+pub fn check<'a>(
+    arguments: &Check,
+    reports: Box<dyn Write + Send + 'a>,
+    is_process: bool,
+) -> Outcome<(Status, Vec<PathBuf>)> {
     let plan = arguments.plan()?;
     let mut baseline = match (&arguments.baseline, &arguments.write_baseline) {
         (_, Some(path)) => Some(Baseline::empty(path)),
@@ -56,7 +64,9 @@ pub fn check<'a>(arguments: &Check, reports: Box<dyn Write + Send + 'a>, is_proc
     let cache = folder.map(|folder| DiskCache::open(&folder, arguments.cache.cache_size));
     let store = cache.clone().map(|cache| cache as Arc<dyn Store>);
     let db = Database::new(Work { audit: arguments.audit, store, ..Work::default() }, None);
-    let work = |db: &Database, (input, settings): &(Input, Arc<Settings>)| verdict(db, cache.as_deref(), input, settings);
+    let work = |db: &Database, (input, settings): &(Input, Arc<Settings>)| {
+        verdict(db, cache.as_deref(), input, settings)
+    };
     batch::run(&db, &plan.files, arguments.jobs, work, |(input, settings), result| match result {
         Ok((verdict, is_reused)) => {
             output.stats.count(&verdict, is_reused);
@@ -80,16 +90,27 @@ pub fn check<'a>(arguments: &Check, reports: Box<dyn Write + Send + 'a>, is_proc
         say("warning", &warning);
     }
     // A baseline of some of the files would silently forget the others.
-    if let Some(baseline) = baseline.filter(|_| arguments.write_baseline.is_some() && output.status != Status::Trouble) {
+    if let Some(baseline) =
+        baseline.filter(|_| arguments.write_baseline.is_some() && output.status != Status::Trouble)
+    {
         baseline.write()?;
     }
     let status = output.finish(arguments.stats, arguments.override_names())?;
-    let files = plan.files.into_iter().filter(|(input, _)| input.origin != Origin::Stdin).map(|(input, _)| input.path);
+    let files = plan
+        .files
+        .into_iter()
+        .filter(|(input, _)| input.origin != Origin::Stdin)
+        .map(|(input, _)| input.path);
     Ok((status, files.chain(plan.folders).chain(plan.configs).chain(arguments.baseline.clone()).collect()))
 }
 
 /// Also says whether it came from the cache.
-pub fn verdict(db: &Database, cache: Option<&DiskCache>, input: &Input, settings: &Settings) -> io::Result<(Verdict, bool)> {
+pub fn verdict(
+    db: &Database,
+    cache: Option<&DiskCache>,
+    input: &Input,
+    settings: &Settings,
+) -> io::Result<(Verdict, bool)> {
     match cache {
         Some(cache) => cache.verdict(db, input, settings),
         None => Ok((db.check_once(input.hint, input.read()?, &settings.options), false)),

@@ -25,10 +25,14 @@ fn escaped(path: &Path) -> Option<String> {
 }
 
 fn rules(target: &Path, dependencies: &[PathBuf]) -> Outcome<String> {
-    let target = escaped(target).ok_or_else(|| format!("a depfile cannot name {}; choose another path", target.display()))?;
+    let target = escaped(target)
+        .ok_or_else(|| format!("a depfile cannot name {}; choose another path", target.display()))?;
     let mut names: Vec<_> = dependencies.iter().filter_map(|path| escaped(path)).collect();
     if let Some(path) = dependencies.iter().find(|path| escaped(path).is_none()) {
-        say("warning", &format!("a depfile cannot name {}, so the check will run on every build", path.display()));
+        say(
+            "warning",
+            &format!("a depfile cannot name {}, so the check will run on every build", path.display()),
+        );
         names.push(format!("{target}.always"));
     }
     let list: String = names.iter().map(|name| format!(" \\\n  {name}")).collect();
@@ -51,7 +55,11 @@ pub fn write(arguments: &Check, dependencies: &[PathBuf], status: Status, start:
     // With the time of the start, a shader that changed during the run is checked again. But a scanned
     // folder that holds the stamp has just been changed by it.
     let outputs: Vec<_> = arguments.depfile.iter().chain([stamp]).map(|path| absolute(path)).collect();
-    let is_scanned = dependencies.iter().any(|path| outputs.iter().any(|output| output.starts_with(absolute(path))));
-    let touched = File::options().write(true).open(stamp).and_then(|file| file.set_modified(if is_scanned { SystemTime::now() } else { start }));
+    let is_scanned =
+        dependencies.iter().any(|path| outputs.iter().any(|output| output.starts_with(absolute(path))));
+    let touched = File::options()
+        .write(true)
+        .open(stamp)
+        .and_then(|file| file.set_modified(if is_scanned { SystemTime::now() } else { start }));
     touched.map_err(|error| format!("cannot write {}: {error}", stamp.display()))
 }

@@ -79,11 +79,14 @@ pub fn identity(path: &Path, metadata: &fs::Metadata, read_after: Option<SystemT
     /// Images that are built to be reproducible give every file a time near 1970.
     const EARLIEST_REAL_TIME: u64 = 1_000_000_000;
 
-    let seconds = u64::try_from(metadata.ctime()).ok().filter(|&seconds| seconds > EARLIEST_REAL_TIME && metadata.is_file())?;
+    let seconds = u64::try_from(metadata.ctime())
+        .ok()
+        .filter(|&seconds| seconds > EARLIEST_REAL_TIME && metadata.is_file())?;
     let changed = SystemTime::UNIX_EPOCH + Duration::new(seconds, metadata.ctime_nsec() as u32);
     // A file system's clock ticks at least every 10 ms, unless it keeps only seconds, or every other one.
     let tick = Duration::from_millis(if metadata.ctime_nsec() == 0 { 3000 } else { 50 });
-    let status = (metadata.dev(), metadata.ino(), metadata.len(), metadata.mtime(), metadata.mtime_nsec(), changed);
+    let status =
+        (metadata.dev(), metadata.ino(), metadata.len(), metadata.mtime(), metadata.mtime_nsec(), changed);
     read_after.is_none_or(|now| changed + tick < now).then(|| Key::of(&(path.file_name(), status)))
 }
 

@@ -51,7 +51,10 @@ pub fn main() -> ExitCode {
 }
 
 fn run(mut arguments: Vec<OsString>) -> Outcome {
-    let is_named_spirv_val = arguments.first().and_then(|name| Path::new(name).file_stem()).is_some_and(|name| name == "spirv-val");
+    let is_named_spirv_val = arguments
+        .first()
+        .and_then(|name| Path::new(name).file_stem())
+        .is_some_and(|name| name == "spirv-val");
     if is_named_spirv_val || arguments.get(1).is_some_and(|command| command == "spirv-val") {
         return Ok(spirv_val::run(arguments.split_off(if is_named_spirv_val { 1 } else { 2 })));
     }
@@ -69,14 +72,25 @@ fn run(mut arguments: Vec<OsString>) -> Outcome {
 
 /// The error holds the report.
 pub(crate) fn check_for_cargo(arguments: Vec<OsString>) -> Outcome<()> {
-    let (arguments, lists) = expand_response_files(["shaderval", "check"].map(OsString::from).into_iter().chain(arguments).collect())?;
-    let Command::Check(mut arguments) = Command::try_parse_from(arguments).map_err(|error| error.to_string())? else { return Ok(()) };
+    let (arguments, lists) = expand_response_files(
+        ["shaderval", "check"].map(OsString::from).into_iter().chain(arguments).collect(),
+    )?;
+    let Command::Check(mut arguments) =
+        Command::try_parse_from(arguments).map_err(|error| error.to_string())?
+    else {
+        return Ok(());
+    };
     // A build script may write only there.
     let own_folder = std::env::var_os("OUT_DIR").map(|out| Path::new(&out).join("shaderval"));
     arguments.cache.cache_dir = cache::named_folder(arguments.cache.cache_dir.as_deref()).or(own_folder);
     let mut report = Vec::new();
     let (status, dependencies) = check::check(&arguments, Box::new(&mut report), false)?;
-    for path in dependencies.iter().chain(&lists).filter_map(|path| path.to_str()).filter(|path| !path.contains(char::is_control)) {
+    for path in dependencies
+        .iter()
+        .chain(&lists)
+        .filter_map(|path| path.to_str())
+        .filter(|path| !path.contains(char::is_control))
+    {
         print(&format!("cargo::rerun-if-changed={path}\n"))?;
     }
     let report = String::from_utf8_lossy(&report);
@@ -109,7 +123,8 @@ fn read_text(path: &Path) -> Outcome<String> {
 
 fn write_file(path: &Path, bytes: &[u8]) -> Outcome<()> {
     let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-    made.and_then(|()| std::fs::write(path, bytes)).map_err(|error| format!("cannot write {}: {error}", path.display()))
+    made.and_then(|()| std::fs::write(path, bytes))
+        .map_err(|error| format!("cannot write {}: {error}", path.display()))
 }
 
 /// A line on standard error. Nothing can be done if that is closed.

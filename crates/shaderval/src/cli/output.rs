@@ -64,7 +64,12 @@ fn read_source(module: &str, source: &str) -> Option<String> {
 
 impl<'a> Output<'a> {
     /// `is_stdout` says that `reports` is standard output.
-    pub fn new(format: ReportFormat, total: usize, reports: Box<dyn Write + Send + 'a>, is_stdout: bool) -> Self {
+    pub fn new(
+        format: ReportFormat,
+        total: usize,
+        reports: Box<dyn Write + Send + 'a>,
+        is_stdout: bool,
+    ) -> Self {
         let renderer: Box<dyn Renderer + Send> = match format {
             ReportFormat::Human => Box::new(render::Human::new(is_stdout && is_colored(), read_source)),
             ReportFormat::Short => Box::new(render::Short),
@@ -101,7 +106,11 @@ impl<'a> Output<'a> {
     /// For a watched file that is gone.
     pub fn removed(&mut self, path: &Path) {
         if self.format == ReportFormat::Json {
-            self.write_result = writeln!(self.stdout, "{}", serde_json::json!({ "path": path.to_string_lossy(), "removed": true }));
+            self.write_result = writeln!(
+                self.stdout,
+                "{}",
+                serde_json::json!({ "path": path.to_string_lossy(), "removed": true })
+            );
         } else {
             say("note", &format!("{} is gone", path.display()));
         }

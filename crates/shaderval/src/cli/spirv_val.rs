@@ -53,12 +53,27 @@ fn validate(arguments: Vec<OsString>) -> Outcome {
             }
             continue;
         };
-        match (flag, Options::SETTINGS[0].1.iter().find(|setting| flag.strip_prefix("--") == Some(setting.name))) {
+        match (
+            flag,
+            Options::SETTINGS[0].1.iter().find(|setting| flag.strip_prefix("--") == Some(setting.name)),
+        ) {
             ("-h" | "--help", _) => return print(&usage()).map(|()| Status::Valid),
-            ("--version", _) => return print(concat!("shaderval ", env!("CARGO_PKG_VERSION"), ", standing in for spirv-val\n")).map(|()| Status::Valid),
+            ("--version", _) => {
+                return print(concat!(
+                    "shaderval ",
+                    env!("CARGO_PKG_VERSION"),
+                    ", standing in for spirv-val\n"
+                ))
+                .map(|()| Status::Valid);
+            }
             (_, None) => return print(&usage()).map(|()| Status::Invalid),
-            (_, Some(setting)) if matches!(setting.kind, SettingKind::Switch(_)) => options.set(setting.name, "true")?,
-            (_, Some(setting)) => options.set(setting.name, &arguments.next().ok_or(format!("{flag} needs a value"))?.to_string_lossy())?,
+            (_, Some(setting)) if matches!(setting.kind, SettingKind::Switch(_)) => {
+                options.set(setting.name, "true")?
+            }
+            (_, Some(setting)) => options.set(
+                setting.name,
+                &arguments.next().ok_or(format!("{flag} needs a value"))?.to_string_lossy(),
+            )?,
         }
     }
 
@@ -71,8 +86,14 @@ fn validate(arguments: Vec<OsString>) -> Outcome {
     let origin = if is_stdin { Origin::Stdin } else { Origin::Argument };
     let inputs: Vec<_> = paths.into_iter().map(|path| Input { path, hint: BINARY, origin }).collect();
 
-    let (settings, cache) = (Settings::new(options, Default::default()), named_folder(None).map(|folder| DiskCache::open(&folder, DEFAULT_CACHE_SIZE)));
-    let db = Database::new(Work { store: cache.clone().map(|cache| cache as Arc<dyn Store>), ..Work::default() }, None);
+    let (settings, cache) = (
+        Settings::new(options, Default::default()),
+        named_folder(None).map(|folder| DiskCache::open(&folder, DEFAULT_CACHE_SIZE)),
+    );
+    let db = Database::new(
+        Work { store: cache.clone().map(|cache| cache as Arc<dyn Store>), ..Work::default() },
+        None,
+    );
     let mut errors: Vec<_> = found.errors.iter().map(|error| printable(error).into_owned()).collect();
     let work = |db: &Database, input: &Input| verdict(db, cache.as_deref(), input, &settings);
     batch::run(&db, &inputs, None, work, |input, result| match result {
@@ -84,11 +105,17 @@ fn validate(arguments: Vec<OsString>) -> Outcome {
     });
     std::mem::forget(db);
     cache.and_then(|cache| cache.commit());
-    let _ = io::stderr().write_all(errors.iter().map(|error| format!("error: {error}\n")).collect::<String>().as_bytes());
+    let _ = io::stderr()
+        .write_all(errors.iter().map(|error| format!("error: {error}\n")).collect::<String>().as_bytes());
     Ok(if errors.is_empty() { Status::Valid } else { Status::Invalid })
 }
 
-fn verdict(db: &Database, cache: Option<&DiskCache>, input: &Input, settings: &Settings) -> io::Result<Verdict> {
+fn verdict(
+    db: &Database,
+    cache: Option<&DiskCache>,
+    input: &Input,
+    settings: &Settings,
+) -> io::Result<Verdict> {
     if cache.is_some() && input.origin != Origin::Stdin && input.path.is_file() {
         let (verdict, _) = check::verdict(db, cache, input, settings)?;
         if verdict.report.diagnostics.first().is_none_or(|first| first.rule != &FILE_FORMAT) {
@@ -105,12 +132,16 @@ fn verdict(db: &Database, cache: Option<&DiskCache>, input: &Input, settings: &S
 
 /// Words or bytes, with or without `0x`, between commas or spaces.
 fn from_hexadecimal(bytes: &[u8]) -> Option<Vec<u8>> {
-    let text = Format::from_magic(bytes).is_none().then(|| shaderval_diagnostics::text::decode(bytes).ok())??;
+    let text =
+        Format::from_magic(bytes).is_none().then(|| shaderval_diagnostics::text::decode(bytes).ok())??;
     let mut binary = Vec::new();
     let mut width = None;
     for token in text.split(|c: char| c == ',' || c.is_whitespace()).filter(|token| !token.is_empty()) {
         let digits = token.trim_start_matches(['0']).strip_prefix(['x', 'X']).unwrap_or(token);
-        let (value, width) = (u32::from_str_radix(digits, 16).ok()?, *width.get_or_insert(if digits.len() <= 2 { 1 } else { 4 }));
+        let (value, width) = (
+            u32::from_str_radix(digits, 16).ok()?,
+            *width.get_or_insert(if digits.len() <= 2 { 1 } else { 4 }),
+        );
         binary.extend_from_slice(&value.to_le_bytes()[..width]);
     }
     Format::from_magic(&binary).map(|_| binary)
@@ -118,8 +149,14 @@ fn from_hexadecimal(bytes: &[u8]) -> Option<Vec<u8>> {
 
 fn describe(error: &Diagnostic, path: Option<&Path>) -> String {
     let number = error.place.instruction.map_or(0, |instruction| instruction + 1);
-    let place = path.map_or(format!("line {number}"), |path| format!("{}:{number}", printable(&path.to_string_lossy())));
+    let place = path
+        .map_or(format!("line {number}"), |path| format!("{}:{number}", printable(&path.to_string_lossy())));
     let vuid = error.aliases.first().map(|vuid| format!("[{vuid}] ")).unwrap_or_default();
-    let instruction = error.place.excerpt.as_ref().map(|excerpt| format!("\n  {}\n", printable(&excerpt.text))).unwrap_or_default();
+    let instruction = error
+        .place
+        .excerpt
+        .as_ref()
+        .map(|excerpt| format!("\n  {}\n", printable(&excerpt.text)))
+        .unwrap_or_default();
     format!("{place}: {vuid}{}{instruction}", printable(&error.message))
 }

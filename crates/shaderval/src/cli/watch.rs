@@ -58,7 +58,15 @@ pub fn run(arguments: &Check) -> Outcome {
     };
     let mut watcher = notify::recommended_watcher(on_event).ok();
     let library = Library::with_work(Work { audit: arguments.audit, ..Work::default() });
-    let mut session = Session { arguments, library, files: BTreeMap::new(), removed: Vec::new(), troubles: Vec::new(), baseline: None, is_first: true };
+    let mut session = Session {
+        arguments,
+        library,
+        files: BTreeMap::new(),
+        removed: Vec::new(),
+        troubles: Vec::new(),
+        baseline: None,
+        is_first: true,
+    };
     let (mut watched, mut last_error) = (BTreeSet::new(), None);
     loop {
         let mut wait = watcher.is_none().then_some(POLL);
@@ -69,7 +77,11 @@ pub fn run(arguments: &Check) -> Outcome {
             Ok(plan) => {
                 // Watching again is cheap, and covers a folder that was deleted and made anew.
                 let folders = folders_to_watch(arguments, &plan);
-                let failures = folders.iter().filter(|folder| watcher.as_mut().is_none_or(|watcher| watcher.watch(folder, RecursiveMode::NonRecursive).is_err()));
+                let failures = folders.iter().filter(|folder| {
+                    watcher
+                        .as_mut()
+                        .is_none_or(|watcher| watcher.watch(folder, RecursiveMode::NonRecursive).is_err())
+                });
                 wait = (failures.count() > 0).then_some(POLL);
                 if !folders.is_subset(&watched) {
                     // A file may have appeared between the scan and the watch.
@@ -80,7 +92,8 @@ pub fn run(arguments: &Check) -> Outcome {
                 if !session.update(plan)? {
                     return Ok(Status::Valid);
                 }
-                wait = session.files.values().any(|file| file.changed.is_some()).then_some(SETTLE / 4).or(wait);
+                wait =
+                    session.files.values().any(|file| file.changed.is_some()).then_some(SETTLE / 4).or(wait);
             }
         }
         if events.recv_timeout(wait.unwrap_or(Duration::MAX)) == Err(mpsc::RecvTimeoutError::Disconnected) {
@@ -93,10 +106,23 @@ pub fn run(arguments: &Check) -> Outcome {
 
 /// Folders rather than files, as an editor saves by renaming a new file over the old one.
 fn folders_to_watch(arguments: &Check, plan: &Plan) -> BTreeSet<PathBuf> {
-    let holder = |path: &Path| absolute(path).ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_owned);
-    let link_targets = plan.files.iter().filter(|(input, _)| input.path.is_symlink()).filter_map(|(input, _)| input.path.canonicalize().ok());
-    let named = arguments.inputs.paths.iter().chain(&plan.configs).chain(&arguments.baseline).cloned().chain(link_targets);
-    let scanned = plan.folders.iter().chain(&plan.config_folders).filter(|folder| fs::read_dir(folder).is_ok());
+    let holder =
+        |path: &Path| absolute(path).ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_owned);
+    let link_targets = plan
+        .files
+        .iter()
+        .filter(|(input, _)| input.path.is_symlink())
+        .filter_map(|(input, _)| input.path.canonicalize().ok());
+    let named = arguments
+        .inputs
+        .paths
+        .iter()
+        .chain(&plan.configs)
+        .chain(&arguments.baseline)
+        .cloned()
+        .chain(link_targets);
+    let scanned =
+        plan.folders.iter().chain(&plan.config_folders).filter(|folder| fs::read_dir(folder).is_ok());
     named.filter_map(|path| holder(&path)).chain(scanned.map(|folder| absolute(folder))).collect()
 }
 
@@ -129,21 +155,34 @@ impl Session<'_> {
         }
         let mut due = BTreeSet::new();
         for (path, since) in self.files.iter().filter_map(|(path, file)| Some((path, file.changed?))) {
-            let is_valid = |verdict: Verdict| verdict.report.diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error);
-            if self.is_first || since.elapsed() >= SETTLE || self.library.verdict(path).is_some_and(is_valid) {
+            let is_valid = |verdict: Verdict| {
+                verdict.report.diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error)
+            };
+            if self.is_first || since.elapsed() >= SETTLE || self.library.verdict(path).is_some_and(is_valid)
+            {
                 due.insert(path.clone());
             }
         }
         troubles.retain(|trouble| !self.troubles.contains(trouble));
-        if self.is_first || !due.is_empty() || !self.removed.is_empty() || !troubles.is_empty() { self.report(&due, troubles) } else { Ok(true) }
+        if self.is_first || !due.is_empty() || !self.removed.is_empty() || !troubles.is_empty() {
+            self.report(&due, troubles)
+        } else {
+            Ok(true)
+        }
     }
 
-    fn refresh(&mut self, input: &Input, settings: Arc<Settings>, earlier: Option<&Watched>) -> io::Result<Watched> {
+    fn refresh(
+        &mut self,
+        input: &Input,
+        settings: Arc<Settings>,
+        earlier: Option<&Watched>,
+    ) -> io::Result<Watched> {
         let now = SystemTime::now();
         let identity = identity(&input.path, &fs::metadata(&input.path)?, Some(now));
         let same = earlier.filter(|earlier| earlier.settings == settings);
         let is_known = identity.is_some() && same.is_some_and(|same| same.identity == identity);
-        let has_changed = !is_known && self.library.set(input.hint, input.path.clone(), input.read()?, &settings.options);
+        let has_changed =
+            !is_known && self.library.set(input.hint, input.path.clone(), input.read()?, &settings.options);
         let changed = match same {
             Some(same) if !has_changed => same.changed,
             _ => Some(Instant::now()),

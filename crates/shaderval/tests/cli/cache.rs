@@ -43,7 +43,10 @@ fn a_new_process_checks_only_what_is_new() {
 fn other_options_and_severities_give_their_own_reports() {
     let project = library();
     for flags in ["", "--max-function-args 0", "--warn stage-limitation", "--target-env opencl1.2", ""] {
-        assert_eq!(project.run(&format!("{CHECK} {flags}")), project.run(&format!("{CHECK} {flags} --no-cache")));
+        assert_eq!(
+            project.run(&format!("{CHECK} {flags}")),
+            project.run(&format!("{CHECK} {flags} --no-cache"))
+        );
     }
 }
 
@@ -68,19 +71,30 @@ fn a_source_file_is_shown_as_it_is_now() {
     let without_text = format!("{}\n{}", &INVALID[..start], &INVALID[INVALID.find("OpName").unwrap()..]);
     project.write("a.spv", assemble(&without_text));
     for line in ["the first text", "the second text"] {
-        assert!(project.write("terrain.glsl", format!("\n{line}\n")).run("check a.spv").stdout.contains(line));
+        assert!(
+            project.write("terrain.glsl", format!("\n{line}\n")).run("check a.spv").stdout.contains(line)
+        );
     }
 }
 
 #[test]
 fn sixty_four_processes_share_one_cache() {
     let project = library();
-    let spawn = |n| project.command(BINARY, &format!("{CHECK} --max-struct-members {}", 100 + n % 16)).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+    let spawn = |n| {
+        project
+            .command(BINARY, &format!("{CHECK} --max-struct-members {}", 100 + n % 16))
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+    };
     let children: Vec<_> = (0..64).map(spawn).collect();
     let expected = project.run(&format!("{CHECK} --no-cache"));
     for child in children {
         let output = child.unwrap().wait_with_output().unwrap();
-        assert_eq!((output.stdout, output.stderr), (expected.stdout.clone().into(), expected.stderr.clone().into()));
+        assert_eq!(
+            (output.stdout, output.stderr),
+            (expected.stdout.clone().into(), expected.stderr.clone().into())
+        );
     }
     assert_eq!(project.run("cache verify").status, 0);
     assert_eq!(project.run(&format!("{COUNT} --max-struct-members 100")).work(), (21, 0));
@@ -91,7 +105,8 @@ fn a_killed_process_leaves_a_sound_cache() {
     let project = library();
     for n in 0..40 {
         let flags = format!("{CHECK} --max-struct-members {}", 100 + n);
-        let mut child = project.command(BINARY, &flags).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let mut child =
+            project.command(BINARY, &flags).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         sleep(Duration::from_micros(500 * n));
         child.kill().and_then(|()| child.wait()).unwrap();
         assert_right(&project, &project.run(&flags), 0..=0);
@@ -101,7 +116,8 @@ fn a_killed_process_leaves_a_sound_cache() {
 #[test]
 fn truncated_and_altered_files_cost_one_warning_and_then_heal() {
     let project = library();
-    let damages: [fn(&mut Vec<u8>); 3] = [|bytes| bytes.truncate(bytes.len() / 2), |bytes| bytes[100] ^= 1, Vec::clear];
+    let damages: [fn(&mut Vec<u8>); 3] =
+        [|bytes| bytes.truncate(bytes.len() / 2), |bytes| bytes[100] ^= 1, Vec::clear];
     for damage in damages {
         project.run(CHECK);
         for path in cache_files(&project) {
@@ -158,8 +174,12 @@ fn the_packs_of_another_build_are_not_read() {
 fn the_cache_keeps_to_its_limit_and_clean_removes_only_its_own() {
     let project = library();
     project.write("cache/notes.txt", "mine");
-    (0..30).for_each(|n| _ = project.run(&format!("{CHECK} --cache-size 16K --max-struct-members {}", 100 + n)));
-    assert!(cache_files(&project).iter().map(|path| path.metadata().unwrap().len()).sum::<u64>() <= (16 << 10) + 4);
+    (0..30)
+        .for_each(|n| _ = project.run(&format!("{CHECK} --cache-size 16K --max-struct-members {}", 100 + n)));
+    assert!(
+        cache_files(&project).iter().map(|path| path.metadata().unwrap().len()).sum::<u64>()
+            <= (16 << 10) + 4
+    );
     assert!(project.run("cache stats").stdout.contains("bytes"));
     assert_eq!(project.run("cache clean").status, 0);
     assert_eq!(cache_files(&project), [project.path("cache/notes.txt")]);

@@ -9,7 +9,9 @@ fn the_nearest_configuration_applies_by_glob_and_flags_win() {
     let project = Project::new();
     let config = "target-env = 'vulkan1.3'\nexclude = ['vendor']\n[[overrides]]\nfiles = ['s/old/*.spv']\nrules = { missing-location = 'warn' }\n";
     project.write("shaderval.toml", config).write("s/gl/shaderval.toml", "target-env = 'opengl4.5'");
-    ["s/a.spv", "s/old/a.spv", "s/gl/a.spv", "s/vendor/a.spv"].iter().for_each(|path| _ = project.write(path, without_location()));
+    ["s/a.spv", "s/old/a.spv", "s/gl/a.spv", "s/vendor/a.spv"]
+        .iter()
+        .for_each(|path| _ = project.write(path, without_location()));
     let faults = |flags| project.run(&format!("check --format json s {flags}")).faults();
     assert_eq!(faults(""), ["s/a.spv error missing-location", "s/old/a.spv warning missing-location"]);
     assert_eq!(faults("--deny missing-location")[1], "s/old/a.spv error missing-location");
@@ -20,7 +22,10 @@ fn the_nearest_configuration_applies_by_glob_and_flags_win() {
 #[test]
 fn include_narrows_a_folder() {
     let project = Project::new();
-    project.write("shaderval.toml", "include = ['*.frag.spv']").write("a.frag.spv", assemble(VALID)).write("a.vert.spv", assemble(INVALID));
+    project
+        .write("shaderval.toml", "include = ['*.frag.spv']")
+        .write("a.frag.spv", assemble(VALID))
+        .write("a.vert.spv", assemble(INVALID));
     assert_eq!(project.run("check --format json .").json().len(), 1);
 }
 
@@ -29,8 +34,14 @@ fn a_mistake_in_the_configuration_names_its_line() {
     let project = Project::new();
     project.write("a.spv", assemble(VALID));
     for (config, message) in [
-        ("\ntarget_env = 'vulkan1.3'", "shaderval.toml:2:1: unknown key `target_env`; the nearest known key is `target-env`"),
-        ("[rules]\nrecursoin = 'allow'", "shaderval.toml:2:1: no rule is named `recursoin`; did you mean `recursion`?"),
+        (
+            "\ntarget_env = 'vulkan1.3'",
+            "shaderval.toml:2:1: unknown key `target_env`; the nearest known key is `target-env`",
+        ),
+        (
+            "[rules]\nrecursoin = 'allow'",
+            "shaderval.toml:2:1: no rule is named `recursoin`; did you mean `recursion`?",
+        ),
         ("target-env = 'vulkan9'", "shaderval.toml:1:14: invalid value `vulkan9`"),
         ("exclude = ['a[']", "shaderval.toml:1:12: invalid glob"),
         ("include = ", "shaderval.toml:1:"),
@@ -43,13 +54,22 @@ fn a_mistake_in_the_configuration_names_its_line() {
 #[test]
 fn a_baseline_survives_new_ids_and_lines_but_not_a_new_fault() {
     let project = Project::new();
-    let bare = |text: &str| assemble(&text.lines().filter(|line| !line.starts_with("OpLine")).collect::<Vec<_>>().join("\n"));
-    let moved = INVALID.replace("%file = ", "%new = OpString \"\"\n%file = ").replace("%file 2 36", "%file 3 36").replace("#version 450", "#version 450\n");
+    let bare = |text: &str| {
+        assemble(&text.lines().filter(|line| !line.starts_with("OpLine")).collect::<Vec<_>>().join("\n"))
+    };
+    let moved = INVALID
+        .replace("%file = ", "%new = OpString \"\"\n%file = ")
+        .replace("%file 2 36", "%file 3 36")
+        .replace("#version 450", "#version 450\n");
     project.write("s/text.spvasm", INVALID).write("s/binary.spv", bare(INVALID));
     assert_eq!(project.run("check s --write-baseline known.json").status, 0);
     project.write("s/text.spvasm", &moved).write("s/binary.spv", bare(&moved));
     assert_eq!(project.run("check s --baseline known.json").status, 0);
-    assert_eq!(Run::of(project.command(BINARY, "check . --baseline ../known.json").current_dir(project.path("s"))).status, 0);
+    assert_eq!(
+        Run::of(project.command(BINARY, "check . --baseline ../known.json").current_dir(project.path("s")))
+            .status,
+        0
+    );
 
     project.write("s/text.spvasm", moved.replace("OpFMul", "OpIMul")).write("s/new.spvasm", INVALID);
     let faults = project.run("check --format json s --baseline known.json").faults();
@@ -59,7 +79,10 @@ fn a_baseline_survives_new_ids_and_lines_but_not_a_new_fault() {
 #[test]
 fn a_stored_baseline_of_version_1_still_holds() {
     let project = Project::new();
-    project.write("a.spvasm", INVALID).write("a.spv", assemble(INVALID)).write("known.json", include_str!("baseline-1.json"));
+    project
+        .write("a.spvasm", INVALID)
+        .write("a.spv", assemble(INVALID))
+        .write("known.json", include_str!("baseline-1.json"));
     assert_eq!(project.run("check . --baseline known.json").status, 0);
 }
 
@@ -71,7 +94,11 @@ fn the_depfile_lists_all_that_was_read_and_a_failure_removes_the_stamp() {
     for _ in ["cold", "cached"] {
         assert_eq!(check(), 0);
         let depfile = std::fs::read_to_string(project.path("out/deps")).unwrap();
-        assert!(depfile.starts_with("out/ok: \\\n  s/a\\ b\\#$$.spv \\\n  s \\\n") && depfile.contains("shaderval.toml \\\n  list\n"), "{depfile}");
+        assert!(
+            depfile.starts_with("out/ok: \\\n  s/a\\ b\\#$$.spv \\\n  s \\\n")
+                && depfile.contains("shaderval.toml \\\n  list\n"),
+            "{depfile}"
+        );
     }
     project.write("s/bad.spv", assemble(INVALID));
     assert!(check() == 1 && !project.path("out/ok").exists());

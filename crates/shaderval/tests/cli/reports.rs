@@ -6,8 +6,14 @@ use crate::common::*;
 #[test]
 fn the_status_tells_valid_from_invalid_from_trouble() {
     let project = Project::new();
-    project.write("a/good.spv", assemble(VALID)).write("b/bad.spv", assemble(INVALID)).write("c/notes.txt", "");
-    assert_eq!(["a", "b", "c", "a --no-such-flag"].map(|paths| project.run(&format!("check {paths}")).status), [0, 1, 2, 2]);
+    project
+        .write("a/good.spv", assemble(VALID))
+        .write("b/bad.spv", assemble(INVALID))
+        .write("c/notes.txt", "");
+    assert_eq!(
+        ["a", "b", "c", "a --no-such-flag"].map(|paths| project.run(&format!("check {paths}")).status),
+        [0, 1, 2, 2]
+    );
     let run = project.run("check --format json missing.spv b");
     assert_eq!((run.status, run.faults()), (2, vec!["b/bad.spv error stage-limitation".to_owned()]));
 }
@@ -31,9 +37,16 @@ fn a_violation_shows_the_source_line_and_the_calls_once_for_all_permutations() {
 #[test]
 fn damaged_and_foreign_files_get_one_error_each_and_the_rest_go_on() {
     let (project, binary) = (Project::new(), assemble(VALID));
-    project.write("1.spv", "").write("2.spv", &binary[..binary.len() - 2]).write("3.spv", "#version 450").write("4.spv", &binary);
+    project
+        .write("1.spv", "")
+        .write("2.spv", &binary[..binary.len() - 2])
+        .write("3.spv", "#version 450")
+        .write("4.spv", &binary);
     let run = project.run("check --format json 1.spv 2.spv 3.spv 4.spv");
-    assert_eq!(run.faults(), ["1.spv error file-format", "2.spv error file-format", "3.spv error file-format"]);
+    assert_eq!(
+        run.faults(),
+        ["1.spv error file-format", "2.spv error file-format", "3.spv error file-format"]
+    );
     assert_eq!(run.json()[3]["valid"], true);
 }
 
@@ -41,11 +54,17 @@ fn damaged_and_foreign_files_get_one_error_each_and_the_rest_go_on() {
 fn files_as_people_save_them_give_the_clean_result() {
     let project = Project::new();
     let utf16: Vec<u8> = format!("\u{feff}{INVALID}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let big_endian: Vec<u8> = assemble(INVALID).chunks(4).flat_map(|word| word.iter().rev().copied()).collect();
-    project.write("s/crlf.spvasm", INVALID.replace('\n', "\r\n")).write("s/bom.spvasm", format!("\u{feff}{INVALID}"));
+    let big_endian: Vec<u8> =
+        assemble(INVALID).chunks(4).flat_map(|word| word.iter().rev().copied()).collect();
+    project
+        .write("s/crlf.spvasm", INVALID.replace('\n', "\r\n"))
+        .write("s/bom.spvasm", format!("\u{feff}{INVALID}"));
     project.write("s/wide.spvasm", utf16).write("s/été 1.SPV", big_endian);
     let faults = project.run("check --format json s").faults();
-    assert!(faults.len() == 4 && faults.iter().all(|fault| fault.ends_with("error stage-limitation")), "{faults:?}");
+    assert!(
+        faults.len() == 4 && faults.iter().all(|fault| fault.ends_with("error stage-limitation")),
+        "{faults:?}"
+    );
 }
 
 #[test]
@@ -54,7 +73,10 @@ fn reports_come_in_path_order_on_any_number_of_threads() {
     for n in 0..40 {
         project.write(&format!("s/{n}.spv"), if n % 3 == 0 { assemble(INVALID) } else { permutation(n) });
     }
-    assert_eq!(project.run("check --no-cache --format json --jobs 1 s"), project.run("check --no-cache --format json --jobs 8 s"));
+    assert_eq!(
+        project.run("check --no-cache --format json --jobs 1 s"),
+        project.run("check --no-cache --format json --jobs 8 s")
+    );
 }
 
 #[test]
@@ -63,14 +85,23 @@ fn a_name_from_the_module_cannot_control_a_terminal_or_a_workflow() {
     project.write("a.spv", assemble(&INVALID.replace("\"main\"", "\"\u{1b}[2J\n::error::x\"")));
     for format in ["human", "short", "github", "json", "sarif"] {
         let report = project.run(&format!("check --format {format} a.spv")).stdout;
-        assert!(report.contains("[2J") && !report.contains('\u{1b}') && !report.contains("\n::error::x"), "{report}");
+        assert!(
+            report.contains("[2J") && !report.contains('\u{1b}') && !report.contains("\n::error::x"),
+            "{report}"
+        );
     }
 }
 
 #[test]
 fn a_closed_pipe_keeps_the_status() {
     let project = Project::new();
-    let mut child = project.command(BINARY, "check -").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = project
+        .command(BINARY, "check -")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     drop(child.stdout.take());
     child.stdin.take().unwrap().write_all(&assemble(INVALID)).unwrap();
     let output = child.wait_with_output().unwrap();
@@ -81,9 +112,15 @@ fn a_closed_pipe_keeps_the_status() {
 #[test]
 fn sarif_has_the_call_chain_as_a_code_flow() {
     let project = Project::new();
-    let log: serde_json::Value = serde_json::from_str(&project.write("a.spv", assemble(INVALID)).run("check --format sarif a.spv").stdout).unwrap();
+    let log: serde_json::Value = serde_json::from_str(
+        &project.write("a.spv", assemble(INVALID)).run("check --format sarif a.spv").stdout,
+    )
+    .unwrap();
     assert_eq!(log["version"], "2.1.0");
-    assert!(log["runs"][0]["results"][0]["codeFlows"][0]["threadFlows"][0]["locations"].as_array().unwrap().len() >= 3);
+    assert!(
+        log["runs"][0]["results"][0]["codeFlows"][0]["threadFlows"][0]["locations"].as_array().unwrap().len()
+            >= 3
+    );
 }
 
 #[test]
@@ -96,7 +133,8 @@ fn stages_names_what_narrows_a_function() {
 #[test]
 fn explain_finds_every_vuid_that_spirv_val_has() {
     let rules = Project::new().run("rules --format json").stdout;
-    let missing: Vec<_> = shaderval_spirv_syntax::vulkan::VUIDS.iter().filter(|(_, name)| !rules.contains(name)).collect();
+    let missing: Vec<_> =
+        shaderval_spirv_syntax::vulkan::VUIDS.iter().filter(|(_, name)| !rules.contains(name)).collect();
     assert!(missing.is_empty(), "{missing:?}");
     let text = Project::new().run("explain vuid-standalonespirv-none-04634").stdout;
     assert!(text.contains("recursion") && text.contains("Fails") && text.contains("Passes"), "{text}");

@@ -15,9 +15,19 @@ struct Watch {
 
 impl Watch {
     fn new(project: &Project) -> Self {
-        let mut child = project.command(BINARY, "check --watch --format json --stats s").stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut child = project
+            .command(BINARY, "check --watch --format json --stats s")
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         let (stdout, (sender, lines)) = (BufReader::new(child.stdout.take().unwrap()), mpsc::channel());
-        std::thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(serde_json::from_str(&line).unwrap())));
+        std::thread::spawn(move || {
+            stdout
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(serde_json::from_str(&line).unwrap()))
+        });
         Self { child, lines }
     }
 
@@ -26,8 +36,17 @@ impl Watch {
         let mut files = Vec::new();
         loop {
             let line = self.lines.recv_timeout(Duration::from_secs(30)).expect("a report");
-            let Some(path) = line["path"].as_str() else { return (files, line["stats"]["functions_checked"].as_u64().unwrap()) };
-            files.push(format!("{path} {}", line["valid"].as_bool().map_or("removed", |is_valid| if is_valid { "valid" } else { "invalid" })));
+            let Some(path) = line["path"].as_str() else {
+                return (files, line["stats"]["functions_checked"].as_u64().unwrap());
+            };
+            files.push(format!(
+                "{path} {}",
+                line["valid"].as_bool().map_or("removed", |is_valid| if is_valid {
+                    "valid"
+                } else {
+                    "invalid"
+                })
+            ));
         }
     }
 }

@@ -56,7 +56,10 @@ impl Project {
     /// Its cache is in the folder `cache`.
     pub fn command(&self, program: impl AsRef<Path>, arguments: &str) -> Command {
         let mut command = Command::new(program.as_ref());
-        command.args(arguments.split_whitespace()).current_dir(self.0.path()).env("SHADERVAL_CACHE_DIR", self.path("cache"));
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(self.0.path())
+            .env("SHADERVAL_CACHE_DIR", self.path("cache"));
         command.env_remove("CLICOLOR_FORCE");
         command
     }
@@ -70,7 +73,11 @@ impl Run {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-        Self { status: output.status.code().expect("it ends by itself"), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Self {
+            status: output.status.code().expect("it ends by itself"),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 
     pub fn json(&self) -> Vec<Value> {
@@ -88,7 +95,9 @@ impl Run {
         let of_file = |file: &Value| -> Vec<String> {
             let text = |value: &Value| value.as_str().unwrap().to_owned();
             let diagnostics = file["diagnostics"].as_array().into_iter().flatten();
-            diagnostics.map(|own| [&file["path"], &own["severity"], &own["rule"]].map(text).join(" ")).collect()
+            diagnostics
+                .map(|own| [&file["path"], &own["severity"], &own["rule"]].map(text).join(" "))
+                .collect()
         };
         self.json().iter().flat_map(of_file).collect()
     }

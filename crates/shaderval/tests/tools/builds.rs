@@ -42,8 +42,13 @@ fn behaves_as_a_build_step(project: &Project, sign: &str, build: impl Fn() -> Co
 #[test]
 fn cmake_with_ninja() {
     let project = sample(&[("cmake/CMakeLists.txt", "CMakeLists.txt")]);
-    let module = format!("-DSHADERVAL_MODULE={}", workspace().join("integrations/cmake/Shaderval.cmake").display());
-    let run = Run::of(project.command("cmake", "-G Ninja -B build").args([module, format!("-DSHADERVAL_EXECUTABLE={BINARY}")]));
+    let module =
+        format!("-DSHADERVAL_MODULE={}", workspace().join("integrations/cmake/Shaderval.cmake").display());
+    let run = Run::of(
+        project
+            .command("cmake", "-G Ninja -B build")
+            .args([module, format!("-DSHADERVAL_EXECUTABLE={BINARY}")]),
+    );
     assert_eq!(run.status, 0, "{run:?}");
     behaves_as_a_build_step(&project, "Validating shaders", || project.command("ninja", "-C build"));
 }
@@ -60,7 +65,11 @@ fn make() {
 
 #[test]
 fn cargo() {
-    let project = sample(&[("cargo/build.rs", "build.rs"), ("cargo/src/lib.rs", "src/lib.rs"), ("../../Cargo.lock", "Cargo.lock")]);
+    let project = sample(&[
+        ("cargo/build.rs", "build.rs"),
+        ("cargo/src/lib.rs", "src/lib.rs"),
+        ("../../Cargo.lock", "Cargo.lock"),
+    ]);
     let manifest = fs::read_to_string(workspace().join("test-suite/builds/cargo/Cargo.toml")).unwrap();
     project.write("Cargo.toml", manifest.replace("../../..", workspace().to_str().unwrap()));
     behaves_as_a_build_step(&project, "Compiling sample", || {

@@ -8,8 +8,14 @@ use crate::common::*;
 fn shape(run: &Run) -> (i32, bool, Vec<String>) {
     let line = |line: &str| match line.strip_prefix("error: ") {
         Some(error) => {
-            let (place, text) = error.split_once(": ").filter(|(place, _)| place.ends_with(|c: char| c.is_ascii_digit())).unwrap_or_default();
-            Some(format!("error {place} {}", text.split(' ').next().filter(|word| word.starts_with('[')).unwrap_or_default()))
+            let (place, text) = error
+                .split_once(": ")
+                .filter(|(place, _)| place.ends_with(|c: char| c.is_ascii_digit()))
+                .unwrap_or_default();
+            Some(format!(
+                "error {place} {}",
+                text.split(' ').next().filter(|word| word.starts_with('[')).unwrap_or_default()
+            ))
         }
         None => line.starts_with("  ").then(|| "instruction".to_owned()),
     };
@@ -19,13 +25,26 @@ fn shape(run: &Run) -> (i32, bool, Vec<String>) {
 #[test]
 fn it_matches_spirv_val_case_by_case() {
     let (project, valid) = (Project::new(), assemble(VALID));
-    let bare: String = VALID.lines().filter(|line| !line.starts_with("OpLine")).flat_map(|line| [line, "\n"]).collect();
+    let bare: String =
+        VALID.lines().filter(|line| !line.starts_with("OpLine")).flat_map(|line| [line, "\n"]).collect();
     let wrong = assemble(&bare.replace("OpFMul", "OpIMul"));
-    let hexadecimal: Vec<_> = valid.as_chunks().0.iter().map(|&word| format!("{:#010x}", u32::from_le_bytes(word))).collect();
-    project.write("valid.spv", &valid).write("wrong.spv", &wrong).write("odd.spv", &valid[..valid.len() - 1]).write("words.txt", hexadecimal.join(", "));
-    project.write("swapped.spv", valid.chunks(4).flat_map(|word| word.iter().rev().copied()).collect::<Vec<_>>());
+    let hexadecimal: Vec<_> =
+        valid.as_chunks().0.iter().map(|&word| format!("{:#010x}", u32::from_le_bytes(word))).collect();
+    project
+        .write("valid.spv", &valid)
+        .write("wrong.spv", &wrong)
+        .write("odd.spv", &valid[..valid.len() - 1])
+        .write("words.txt", hexadecimal.join(", "));
+    project.write(
+        "swapped.spv",
+        valid.chunks(4).flat_map(|word| word.iter().rev().copied()).collect::<Vec<_>>(),
+    );
     project.write("unplaced.spv", assemble(&bare.replace("OpDecorate %height Location 0", "")));
-    project.write("tree/deep/a.spv", &wrong).write("tree/b.spv", &valid).write("tree/c.SPV", &wrong).write("none/a.txt", "");
+    project
+        .write("tree/deep/a.spv", &wrong)
+        .write("tree/b.spv", &valid)
+        .write("tree/c.SPV", &wrong)
+        .write("none/a.txt", "");
     project.write("shaderval.toml", "no-such-key = 1");
     std::fs::copy(BINARY, project.path("spirv-val")).unwrap();
     for arguments in [
@@ -53,7 +72,12 @@ fn it_matches_spirv_val_case_by_case() {
     ] {
         let run = |program: std::path::PathBuf, arguments: &str| {
             let mut command = project.command("timeout", "20");
-            shape(&Run::of(command.arg(program).args(arguments.split_whitespace()).stdin(File::open(project.path("wrong.spv")).unwrap())))
+            shape(&Run::of(
+                command
+                    .arg(program)
+                    .args(arguments.split_whitespace())
+                    .stdin(File::open(project.path("wrong.spv")).unwrap()),
+            ))
         };
         let expected = run("spirv-val".into(), arguments);
         assert_eq!(run(BINARY.into(), &format!("spirv-val {arguments}")), expected, "{arguments}");

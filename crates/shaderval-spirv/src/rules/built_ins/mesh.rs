@@ -79,7 +79,9 @@ fn built_in(entry: &Entry<'_>, variable: Node<'_>, own: Decorated<'_>) -> Checke
             return Ok(());
         };
     let primitives = entry.mode(ExecutionMode::OutputPrimitivesEXT).map(|mode| u64::from(mode.word(2)));
-    if let Some((length, primitives)) = variable.data_type().length().zip(primitives).filter(|_| length_vuid != 0) {
+    if let Some((length, primitives)) =
+        variable.data_type().length().zip(primitives).filter(|_| length_vuid != 0)
+    {
         ensure!(
             length == primitives,
             MESH_BUILT_IN[length_vuid],

@@ -174,7 +174,10 @@ pub fn check_decoration(own: Decorated<'_>) -> Checked {
     );
     let Some((_, row)) = row_of(built_in) else { return Ok(()) };
     let stands_alone = row.direction == Direction::Heap
-        || matches!(built_in, among!(BuiltIn: SubgroupId | NumSubgroups | SubgroupSize | SubgroupLocalInvocationId))
+        || matches!(
+            built_in,
+            among!(BuiltIn: SubgroupId | NumSubgroups | SubgroupSize | SubgroupLocalInvocationId)
+        )
         || (BuiltIn::SubgroupEqMask..=BuiltIn::SubgroupLtMask).contains(&built_in);
     ensure!(!stands_alone || own.member().is_none(), BUILT_IN_STORAGE, "{} cannot be a member", built_in);
     if row.direction == Direction::Constant && !target.is_constant() {
@@ -198,7 +201,9 @@ fn is_per_vertex(built_in: BuiltIn) -> bool {
 pub fn check_per_vertex_types(variable: Node<'_>) -> Checked {
     for own in of(variable).filter(|own| is_per_vertex(BuiltIn(own.value()))) {
         let checked = row_of(BuiltIn(own.value())).map_or(Ok(()), |(_, row)| check_type(own, row));
-        checked.map_err(|fault| fault.related("the decoration", own.at()).related("what it decorates", own.target()))?;
+        checked.map_err(|fault| {
+            fault.related("the decoration", own.at()).related("what it decorates", own.target())
+        })?;
     }
     Ok(())
 }

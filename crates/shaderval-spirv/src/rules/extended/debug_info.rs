@@ -255,7 +255,10 @@ impl Kind {
             Function => node.op() == Op::Function,
             FunctionOrNone => node.op() == Op::Function || is_none(),
             Length if is_variable() => is_unsigned(node.arg(3), is_shader),
-            Length => node.ty().is(I32.or_bits(64)) && (node.op() == Op::Constant || is_shader && node.is_constant()),
+            Length => {
+                node.ty().is(I32.or_bits(64))
+                    && (node.op() == Op::Constant || is_shader && node.is_constant())
+            }
             Index => is_variable() || node.ty().is(INT),
         }
     }
@@ -263,7 +266,10 @@ impl Kind {
     fn describe(self, set: ExtendedSet) -> String {
         let text = match self {
             Of(ops) => {
-                return format!("a {}", one_of(ops.iter().filter_map(|op| Some(set.instruction(op.0)?.name))));
+                return format!(
+                    "a {}",
+                    one_of(ops.iter().filter_map(|op| Some(set.instruction(op.0)?.name)))
+                );
             }
             Anything => "defined",
             Text => "an OpString",

@@ -42,11 +42,7 @@ pub fn check(inst: Node<'_>, limits: &mut Limits) -> Checked {
             } else {
                 FLOATS.bits(32)
             };
-            inst.expect(
-                &IMAGE_COORDINATE,
-                1,
-                Is(floats),
-            )?;
+            inst.expect(&IMAGE_COORDINATE, 1, Is(floats))?;
             ensure!(
                 inst.arg_ty(1).count() >= image.plane(),
                 IMAGE_COORDINATE,

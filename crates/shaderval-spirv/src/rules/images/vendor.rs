@@ -62,7 +62,12 @@ pub fn processing(inst: Node<'_>) -> Checked {
     };
     for (&n, &(part, decoration)) in arguments.iter().flat_map(|n| needs.iter().map(move |need| (n, need))) {
         if !source(inst.arg(n), part).is_decorated(decoration) {
-            let fault = fault!(IMAGE_PROCESSING, "{} must be loaded from a variable that is decorated {}", inst.operand(n), decoration);
+            let fault = fault!(
+                IMAGE_PROCESSING,
+                "{} must be loaded from a variable that is decorated {}",
+                inst.operand(n),
+                decoration
+            );
             return Err(fault.related("it is loaded here", load_of(inst.arg(n), part)));
         }
     }

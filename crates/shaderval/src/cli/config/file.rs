@@ -39,9 +39,11 @@ impl ConfigFile {
     pub fn read(path: &Path) -> Outcome<Self> {
         let text = read_text(path)?;
         let mut file = Self { path: path.to_owned(), ..Self::default() };
-        let table = DeTable::parse(&text).map_err(|error| (error.span().unwrap_or_default(), error.message().to_owned()));
+        let table = DeTable::parse(&text)
+            .map_err(|error| (error.span().unwrap_or_default(), error.message().to_owned()));
         table.and_then(|table| file.top(table.get_ref())).map_err(|(span, message)| {
-            let position = LineIndex::new(&text).place(span).position.map(|at| format!(":{}:{}", at.line, at.column));
+            let position =
+                LineIndex::new(&text).place(span).position.map(|at| format!(":{}:{}", at.line, at.column));
             format!("{}{}: {message}", path.display(), position.unwrap_or_default())
         })?;
         Ok(file)
@@ -52,7 +54,10 @@ impl ConfigFile {
         self.include = table.get("include").map(globs).transpose()?;
         self.exclude = table.get("exclude").map(globs).transpose()?;
         for value in table.get("overrides").map_or(&[][..], items) {
-            let table = value.get_ref().as_table().ok_or((value.span(), "expected a table: write [[overrides]]".to_owned()))?;
+            let table = value
+                .get_ref()
+                .as_table()
+                .ok_or((value.span(), "expected a table: write [[overrides]]".to_owned()))?;
             let own = section(table, &["files"])?;
             let files = table.get("files").ok_or((value.span(), "an override needs `files`".to_owned()))?;
             self.sections.push(Section { files: Some(globs(files)?), ..own });
@@ -68,7 +73,8 @@ fn items<'a, 'i>(value: &'a Value<'i>) -> &'a [Value<'i>] {
 
 fn section(table: &DeTable<'_>, other_keys: &[&str]) -> Parsed<Section> {
     let mut section = Section::default();
-    let known = || Options::settings().map(|setting| setting.name).chain(["rules"]).chain(other_keys.iter().copied());
+    let known =
+        || Options::settings().map(|setting| setting.name).chain(["rules"]).chain(other_keys.iter().copied());
     for (key, value) in table {
         match &**key.get_ref() {
             "rules" => section.severities = severities(value)?,
@@ -78,16 +84,27 @@ fn section(table: &DeTable<'_>, other_keys: &[&str]) -> Parsed<Section> {
                     let text = match item.get_ref() {
                         DeValue::String(text) => text.to_string(),
                         DeValue::Boolean(switch) => switch.to_string(),
-                        DeValue::Integer(number) => i64::from_str_radix(number.as_str(), number.radix()).unwrap_or(-1).to_string(),
-                        _ => return Err((item.span(), format!("`{name}` takes a string, a Boolean or an integer"))),
+                        DeValue::Integer(number) => {
+                            i64::from_str_radix(number.as_str(), number.radix()).unwrap_or(-1).to_string()
+                        }
+                        _ => {
+                            return Err((
+                                item.span(),
+                                format!("`{name}` takes a string, a Boolean or an integer"),
+                            ));
+                        }
                     };
                     Options::default().set(name, &text).map_err(|message| (item.span(), message))?;
                     section.options.push((name.to_owned(), text));
                 }
             }
             name => {
-                let near = nearest(name, known()).or_else(|| known().max_by_key(|own| (strsim::jaro_winkler(own, name) * 1e6) as u32));
-                return Err((key.span(), format!("unknown key `{name}`; the nearest known key is `{}`", near.unwrap_or_default())));
+                let near = nearest(name, known())
+                    .or_else(|| known().max_by_key(|own| (strsim::jaro_winkler(own, name) * 1e6) as u32));
+                return Err((
+                    key.span(),
+                    format!("unknown key `{name}`; the nearest known key is `{}`", near.unwrap_or_default()),
+                ));
             }
         }
     }
@@ -95,12 +112,16 @@ fn section(table: &DeTable<'_>, other_keys: &[&str]) -> Parsed<Section> {
 }
 
 fn severities(value: &Value<'_>) -> Parsed<Vec<(String, Option<Severity>)>> {
-    let table = value.get_ref().as_table().ok_or((value.span(), "`rules` must be a table of rule names".to_owned()))?;
+    let table = value
+        .get_ref()
+        .as_table()
+        .ok_or((value.span(), "`rules` must be a table of rule names".to_owned()))?;
     let mut rules: Vec<_> = table.iter().collect();
     rules.sort_by_key(|(rule, _)| rule.span().start);
     let severity = |(rule, level): (&Spanned<std::borrow::Cow<'_, str>>, &Value<'_>)| {
         let found = LEVELS.iter().find(|(name, ..)| level.get_ref().as_str() == Some(name));
-        let &(_, severity, _) = found.ok_or((level.span(), r#"expected "allow", "warn" or "deny""#.to_owned()))?;
+        let &(_, severity, _) =
+            found.ok_or((level.span(), r#"expected "allow", "warn" or "deny""#.to_owned()))?;
         Severities::default().set(rule.get_ref(), severity).map_err(|message| (rule.span(), message))?;
         Ok((rule.get_ref().to_string(), severity))
     };
@@ -111,11 +132,24 @@ fn severities(value: &Value<'_>) -> Parsed<Vec<(String, Option<Severity>)>> {
 fn globs(value: &Value<'_>) -> Parsed<GlobSet> {
     let mut set = GlobSetBuilder::new();
     for item in items(value) {
-        let pattern = item.get_ref().as_str().ok_or((item.span(), "expected a glob, in quotes".to_owned()))?.replace('\\', "/");
+        let pattern = item
+            .get_ref()
+            .as_str()
+            .ok_or((item.span(), "expected a glob, in quotes".to_owned()))?
+            .replace('\\', "/");
         let pattern = pattern.trim_end_matches('/');
-        let anchored = if pattern.contains('/') { pattern.trim_start_matches("./").trim_start_matches('/').to_owned() } else { format!("**/{pattern}") };
+        let anchored = if pattern.contains('/') {
+            pattern.trim_start_matches("./").trim_start_matches('/').to_owned()
+        } else {
+            format!("**/{pattern}")
+        };
         for glob in [format!("{anchored}/**"), anchored] {
-            set.add(GlobBuilder::new(&glob).literal_separator(true).build().map_err(|error| (item.span(), format!("invalid glob: {}", error.kind())))?);
+            set.add(
+                GlobBuilder::new(&glob)
+                    .literal_separator(true)
+                    .build()
+                    .map_err(|error| (item.span(), format!("invalid glob: {}", error.kind())))?,
+            );
         }
     }
     set.build().map_err(|error| (value.span(), error.to_string()))

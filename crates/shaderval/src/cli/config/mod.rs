@@ -51,10 +51,18 @@ struct Finder<'a> {
 }
 
 impl Plan {
-    pub fn new(inputs: &Inputs, flags: &ConfigFlags, options: &OptionFlags, severities: &SeverityFlags) -> Outcome<Self> {
+    pub fn new(
+        inputs: &Inputs,
+        flags: &ConfigFlags,
+        options: &OptionFlags,
+        severities: &SeverityFlags,
+    ) -> Outcome<Self> {
         let settings = |sections: &[&Section]| -> Outcome<Arc<Settings>> {
             let (mut merged, mut levels) = (Options::default(), Severities::default());
-            sections.iter().flat_map(|section| &section.options).try_for_each(|(name, value)| merged.set(name, value))?;
+            sections
+                .iter()
+                .flat_map(|section| &section.options)
+                .try_for_each(|(name, value)| merged.set(name, value))?;
             let rules = sections.iter().flat_map(|section| &section.severities).chain(&severities.0);
             rules.into_iter().try_for_each(|(rule, severity)| levels.set(rule, *severity))?;
             Ok(Arc::new(Settings::new(options.apply(merged)?, levels)))
@@ -66,7 +74,8 @@ impl Plan {
         }
 
         // An error in a configuration is met again below, for a file that it applies to.
-        let Found { inputs, folders, errors } = Found::new(inputs, &mut |folder| !finder.excludes(folder).unwrap_or(false));
+        let Found { inputs, folders, errors } =
+            Found::new(inputs, &mut |folder| !finder.excludes(folder).unwrap_or(false));
         let mut files = Vec::with_capacity(inputs.len());
         for input in inputs {
             let found = finder.config_of(&input.path)?;
@@ -74,15 +83,24 @@ impl Plan {
             if let Some((id, relative)) = &found {
                 let config = &finder.configs[*id].1;
                 let is_included = config.include.as_ref().is_none_or(|globs| globs.is_match(relative));
-                if input.origin == Origin::Folder && (!is_included || config.exclude.as_ref().is_some_and(|globs| globs.is_match(relative))) {
+                if input.origin == Origin::Folder
+                    && (!is_included || config.exclude.as_ref().is_some_and(|globs| globs.is_match(relative)))
+                {
                     continue;
                 }
-                let applies = |&n: &usize| config.sections[n].files.as_ref().is_none_or(|globs| globs.is_match(relative));
+                let applies = |&n: &usize| {
+                    config.sections[n].files.as_ref().is_none_or(|globs| globs.is_match(relative))
+                };
                 applying.extend((0..config.sections.len()).filter(applies));
             }
             let key = (found.map(|(id, _)| id), applying);
             if !known.contains_key(&key) {
-                let sections: Vec<_> = key.0.iter().flat_map(|&id| key.1.iter().map(move |&n| (id, n))).map(|(id, n)| &finder.configs[id].1.sections[n]).collect();
+                let sections: Vec<_> = key
+                    .0
+                    .iter()
+                    .flat_map(|&id| key.1.iter().map(move |&n| (id, n)))
+                    .map(|(id, n)| &finder.configs[id].1.sections[n])
+                    .collect();
                 known.insert(key.clone(), settings(&sections)?);
             }
             files.push((input, Arc::clone(&known[&key])));
@@ -104,7 +122,8 @@ impl Finder<'_> {
             return Ok(None);
         }
         let path = absolute(path);
-        let id = if self.flags.config.is_some() { Some(0) } else { self.nearest(path.parent().unwrap_or(&path))? };
+        let id =
+            if self.flags.config.is_some() { Some(0) } else { self.nearest(path.parent().unwrap_or(&path))? };
         Ok(id.map(|id| (id, path.strip_prefix(&self.configs[id].0).unwrap_or(&path).to_owned())))
     }
 
@@ -126,6 +145,8 @@ impl Finder<'_> {
     }
 
     fn excludes(&mut self, folder: &Path) -> Outcome<bool> {
-        Ok(self.config_of(folder)?.is_some_and(|(id, relative)| self.configs[id].1.exclude.as_ref().is_some_and(|globs| globs.is_match(relative))))
+        Ok(self.config_of(folder)?.is_some_and(|(id, relative)| {
+            self.configs[id].1.exclude.as_ref().is_some_and(|globs| globs.is_match(relative))
+        }))
     }
 }
