@@ -1,14 +1,26 @@
-//! WGSL is recognised, but not yet checked.
+//! The WGSL rules.
+//!
+//! [`resolve`] orders a module's declarations and checks all but the bodies. [`check`] types and evaluates one
+//! body, and [`uniformity`] analyses it. [`program`] holds what depends on the whole call graph.
 
-use shaderval_db::{Db, Report, SourceFile};
-use shaderval_diagnostics::{Diagnostic, UNSUPPORTED};
-use shaderval_stages::StageMap;
+#[macro_use]
+mod finding;
 
-#[salsa::tracked]
-pub fn report(_db: &dyn Db, _file: SourceFile) -> Report {
-    Diagnostic::of_file(&UNSUPPORTED, "shaderval does not check WGSL yet").into()
-}
+mod builtins;
+mod check;
+mod eval;
+mod extensions;
+mod limitations;
+mod predeclared;
+mod program;
+mod queries;
+mod resolve;
+mod rules;
+mod summary;
+mod texture;
+mod types;
+mod uniformity;
+mod value;
+mod wording;
 
-pub fn stage_map(_db: &dyn Db, _file: SourceFile) -> Option<StageMap> {
-    None
-}
+pub use queries::{phases, report, stage_map};

@@ -14,7 +14,6 @@ use crate::Error;
 ///     shaderval::build::check(["shaders", "--target-env", "vulkan1.3"])
 /// }
 /// ```
-#[expect(clippy::needless_doctest_main, reason = "the example is a whole build script")]
 pub fn check(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Result<(), Error> {
     crate::cli::check_for_cargo(arguments.into_iter().map(Into::into).collect()).map_err(Error)
 }

@@ -131,7 +131,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 /// The modules of a suite that both accept, by their flags. Judging them also fills shaderval's cache.
-fn originals(suite: &str, judges: &Judges<'_>) -> Result<BTreeMap<Vec<String>, Vec<(String, Original)>>> {
+fn originals(suite: &str, judges: &Judges<'_>) -> Result<ByArguments> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     for case in crate::corpus::load(suite)?.into_iter().filter(|case| case.valid) {
         let bytes = case.bytes()?;
@@ -261,3 +261,6 @@ impl Judges<'_> {
         Ok(module)
     }
 }
+
+/// Named shaders, by the arguments that they are checked with.
+type ByArguments = BTreeMap<Vec<String>, Vec<(String, Original)>>;

@@ -26,7 +26,7 @@ rules! {
 }
 
 pub fn check(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
-    for label in labels(inst).filter(|label| label.op() != Op::Label) {
+    if let Some(label) = labels(inst).find(|label| label.op() != Op::Label) {
         fail!(ID_KIND, "{} must be a label", label);
     }
     let returned = scope.function.ty();

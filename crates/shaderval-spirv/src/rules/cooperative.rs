@@ -57,8 +57,11 @@ pub fn check_type(ty: Node<'_>) -> Checked {
     Ok(())
 }
 
+/// A type, and the position of one of its operands.
+type Parameter<'a> = (Node<'a>, usize);
+
 /// Each pair of operands, of one type each, must be equal as far as is known.
-fn agree(pairs: &[((Node<'_>, usize), (Node<'_>, usize))]) -> Checked {
+fn agree(pairs: &[(Parameter<'_>, Parameter<'_>)]) -> Checked {
     const NAMES: [&str; 5] = ["component type", "scope", "rows", "columns", "use"];
     for &((left, own), (right, others)) in pairs {
         let agrees = left.arg(own).may_equal(right.arg(others));

@@ -124,7 +124,7 @@ fn verdict(
     }
     let bytes = input.read()?;
     let bytes = from_hexadecimal(&bytes).unwrap_or(bytes);
-    if bytes.len() % 4 != 0 {
+    if !bytes.len().is_multiple_of(4) {
         return Err(io::Error::other("its size is not a multiple of 4 bytes"));
     }
     Ok(db.check_once(BINARY, bytes, &settings.options))

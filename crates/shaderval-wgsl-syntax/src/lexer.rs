@@ -1,0 +1,193 @@
+//! Text to tokens, with template lists discovered on the way.
+
+use rustc_hash::FxHashMap;
+use unicode_ident::{is_xid_continue, is_xid_start};
+
+use crate::TokenKind::{self, *};
+use crate::{Module, Name, Problem, Span, SyntaxError, Token};
+
+pub fn is_line_break(c: char) -> bool {
+    matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+struct Lexer<'a> {
+    text: &'a str,
+    module: &'a mut Module,
+    words: FxHashMap<&'a str, (TokenKind, Name)>,
+    /// Each `<` that may open a template list, with the bracket depth there.
+    candidates: Vec<(usize, u32)>,
+    depth: u32,
+}
+
+pub(crate) fn lex(text: &str, module: &mut Module) {
+    module.tokens.reserve(text.len() / 4);
+    let words = FxHashMap::with_capacity_and_hasher((text.len() / 32).min(1024), std::default::Default::default());
+    let mut lexer = Lexer { text, module, words, candidates: Vec::new(), depth: 0 };
+    let mut at = 0;
+    while at < text.len() {
+        at = lexer.step(at);
+    }
+    let end = text.trim_end().len();
+    lexer.push(End, end, end);
+}
+
+impl<'a> Lexer<'a> {
+    #[inline]
+    fn push(&mut self, kind: TokenKind, start: usize, end: usize) -> usize {
+        self.module.tokens.push(Token { kind, start: start as u32, end: end as u32, name: Name(0) });
+        end
+    }
+
+    #[cold]
+    fn invalid(&mut self, start: usize, end: usize, problem: Problem, message: String) -> usize {
+        let span = Span::of(self.module.tokens.len() as u32);
+        // A run of foreign text is one fault.
+        if self.module.tokens.last().is_none_or(|last| last.kind != Invalid) {
+            self.module.errors.push(SyntaxError { span, problem, message });
+        }
+        self.push(Invalid, start, end)
+    }
+
+    /// Takes what begins at `at`, and returns where that ends.
+    #[inline]
+    fn step(&mut self, at: usize) -> usize {
+        let rest = &self.text.as_bytes()[at..];
+        let (kind, length) = match *rest {
+            [b' ' | b'\t'..=b'\r', ..] => return at + rest.iter().position(|byte| !matches!(byte, b' ' | b'\t'..=b'\r')).unwrap_or(rest.len()),
+            [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => return self.word(at),
+            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => return self.push(Number, at, at + crate::number::length(rest)),
+            [b'/', b'/', ..] => return self.comment_end(at, self.text[at..].find(is_line_break).map_or(self.text.len(), |length| at + length)),
+            [b'/', b'*', ..] => return self.block_comment(at),
+            [b'(', ..] => (ParenLeft, 1),
+            [b')', ..] => (ParenRight, 1),
+            [b'[', ..] => (BracketLeft, 1),
+            [b']', ..] => (BracketRight, 1),
+            [b'{', ..] => (BraceLeft, 1),
+            [b'}', ..] => (BraceRight, 1),
+            [b',', ..] => (Comma, 1),
+            [b';', ..] => (Semicolon, 1),
+            [b':', ..] => (Colon, 1),
+            [b'.', ..] => (Period, 1),
+            [b'@', ..] => (At, 1),
+            [b'~', ..] => (Tilde, 1),
+            [b'>', ..] if self.candidates.last().is_some_and(|&(_, depth)| depth == self.depth) => (TemplateEnd, 1),
+            [b'>', b'>', b'=', ..] => (ShiftRightEqual, 3),
+            [b'<', b'<', b'=', ..] => (ShiftLeftEqual, 3),
+            [b'>', b'>', ..] => (ShiftRight, 2),
+            [b'<', b'<', ..] => (ShiftLeft, 2),
+            [b'&', b'&', ..] => (AndAnd, 2),
+            [b'|', b'|', ..] => (OrOr, 2),
+            [b'+', b'+', ..] => (PlusPlus, 2),
+            [b'-', b'-', ..] => (MinusMinus, 2),
+            [b'-', b'>', ..] => (Arrow, 2),
+            _ => match with_or_without_equal(rest[0]) {
+                Some((_, with)) if rest.get(1) == Some(&b'=') => (with, 2),
+                Some((without, _)) => (without, 1),
+                None => return self.unusual(at),
+            },
+        };
+        self.discover(kind);
+        self.push(kind, at, at + length)
+    }
+
+    /// The specification's "Template Lists", one token at a time.
+    #[inline]
+    fn discover(&mut self, kind: TokenKind) {
+        let tokens = &mut self.module.tokens;
+        match kind {
+            Less if tokens.last().is_some_and(|last| matches!(last.kind, Identifier | Reserved | Var)) => self.candidates.push((tokens.len(), self.depth)),
+            TemplateEnd => self.candidates.pop().into_iter().for_each(|(start, _)| tokens[start].kind = TemplateStart),
+            ParenLeft | BracketLeft => self.depth += 1,
+            ParenRight | BracketRight | AndAnd | OrOr => {
+                while self.candidates.pop_if(|&mut (_, depth)| depth >= self.depth).is_some() {}
+                self.depth = self.depth.saturating_sub(u32::from(matches!(kind, ParenRight | BracketRight)));
+            }
+            Semicolon | BraceLeft | Colon | Equal => {
+                self.candidates.clear();
+                self.depth = 0;
+            }
+            _ => {}
+        }
+    }
+
+    #[inline]
+    fn word(&mut self, start: usize) -> usize {
+        let rest = &self.text[start..];
+        let mut length = rest.bytes().position(|byte| !(byte.is_ascii_alphanumeric() || byte == b'_')).unwrap_or(rest.len());
+        if rest.as_bytes().get(length).is_some_and(|byte| !byte.is_ascii()) {
+            length += rest[length..].find(|c| !is_xid_continue(c)).unwrap_or(rest.len() - length);
+        }
+        let (word, end): (&'a str, _) = (&rest[..length], start + length);
+        if word == "_" {
+            return self.push(Underscore, start, end);
+        }
+        if word.starts_with("__") {
+            return self.invalid(start, end, Problem::Syntax, "a name cannot begin with two underscores".into());
+        }
+        let names = &mut self.module.names;
+        let &mut (kind, name) = self.words.entry(word).or_insert_with(|| {
+            names.push(start as u32..end as u32);
+            (TokenKind::of_word(word), Name(names.len() as u32 - 1))
+        });
+        self.module.tokens.push(Token { kind, start: start as u32, end: end as u32, name });
+        end
+    }
+
+    fn block_comment(&mut self, start: usize) -> usize {
+        let (bytes, mut at, mut depth) = (self.text.as_bytes(), start + 2, 1);
+        while depth > 0 {
+            match bytes[at..] {
+                [] => {
+                    self.invalid(start, start + 2, Problem::Syntax, "this comment never ends; comments nest, so each `/*` needs its `*/`".into());
+                    return at;
+                }
+                [b'/', b'*', ..] => (at, depth) = (at + 2, depth + 1),
+                [b'*', b'/', ..] => (at, depth) = (at + 2, depth - 1),
+                _ => at += 1,
+            }
+        }
+        self.comment_end(start, at)
+    }
+
+    fn comment_end(&mut self, start: usize, end: usize) -> usize {
+        if let Some(at) = self.text[start..end].find('\0') {
+            self.unusual(start + at);
+        }
+        end
+    }
+
+    #[cold]
+    fn unusual(&mut self, at: usize) -> usize {
+        let rest = &self.text[at..];
+        let c = rest.chars().next().unwrap_or_default();
+        let directive = rest.strip_prefix('#').and_then(|rest| rest.trim_start_matches(' ').split(|c: char| !c.is_ascii_alphabetic() && c != '_').next());
+        match (c, directive) {
+            ('\u{85}' | '\u{200E}' | '\u{200F}' | '\u{2028}' | '\u{2029}', _) => at + c.len_utf8(),
+            _ if is_xid_start(c) => self.word(at),
+            (_, Some(name @ ("import" | "define_import_path" | "include" | "define" | "if" | "ifdef" | "ifndef"))) => {
+                let preprocessor = if name.contains("import") { "naga_oil, as Bevy has it" } else { "such as naga_oil or a C preprocessor" };
+                self.invalid(at, at + 1, Problem::Preprocessor, format!("`#{name}` needs a preprocessor ({preprocessor}); check its output"))
+            }
+            _ => self.invalid(at, at + c.len_utf8(), Problem::Syntax, format!("the character {c:?} (U+{:04X}) cannot stand here", u32::from(c))),
+        }
+    }
+}
+
+#[inline]
+fn with_or_without_equal(byte: u8) -> Option<(TokenKind, TokenKind)> {
+    Some(match byte {
+        b'=' => (Equal, EqualEqual),
+        b'+' => (Plus, PlusEqual),
+        b'-' => (Minus, MinusEqual),
+        b'*' => (Star, StarEqual),
+        b'/' => (Slash, SlashEqual),
+        b'%' => (Percent, PercentEqual),
+        b'&' => (And, AndEqual),
+        b'|' => (Or, OrEqual),
+        b'^' => (Caret, CaretEqual),
+        b'!' => (Bang, BangEqual),
+        b'<' => (Less, LessEqual),
+        b'>' => (Greater, GreaterEqual),
+        _ => return None,
+    })
+}

@@ -1,0 +1,16 @@
+//! WGSL's lexer and parser. Knows no type, and no salsa.
+//!
+//! The checks read [`Module`], whose places are counted in tokens, so that comments move nothing. Editors
+//! read the lossless [`tree`], which is built only on demand.
+
+mod ast;
+mod lexer;
+mod number;
+mod parser;
+mod token;
+pub mod tree;
+
+pub use ast::*;
+pub use lexer::is_line_break;
+pub use parser::{MOST_EXPRESSION_DEPTH, MOST_STATEMENT_DEPTH, parse};
+pub use token::{Name, Token, TokenKind};

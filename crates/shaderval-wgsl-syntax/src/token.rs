@@ -1,0 +1,106 @@
+/// An identifier, interned in its module.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Name(pub u32);
+
+impl Name {
+    pub fn get(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token {
+    pub kind: TokenKind,
+    /// Byte offsets.
+    pub start: u32,
+    pub end: u32,
+    /// Only for a word.
+    pub name: Name,
+}
+
+macro_rules! tokens {
+    (keywords { $($keyword:ident = $word:literal,)+ } signs { $($sign:ident = $text:literal,)+ }) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[repr(u8)]
+        pub enum TokenKind {
+            Identifier,
+            /// A word that WGSL keeps for later.
+            Reserved,
+            $($keyword,)+
+            Number,
+            $($sign,)+
+            TemplateStart,
+            TemplateEnd,
+            /// The lexer has reported it.
+            Invalid,
+            End,
+        }
+
+        impl TokenKind {
+            pub(crate) fn of_word(word: &str) -> Self {
+                match word {
+                    $($word => Self::$keyword,)+
+                    _ if RESERVED.binary_search(&word).is_ok() => Self::Reserved,
+                    _ => Self::Identifier,
+                }
+            }
+
+            pub fn text(self) -> &'static str {
+                match self {
+                    $(Self::$keyword => $word,)+
+                    $(Self::$sign => $text,)+
+                    Self::TemplateStart => "<",
+                    Self::TemplateEnd => ">",
+                    _ => "",
+                }
+            }
+        }
+    };
+}
+
+tokens! {
+    keywords {
+        Alias = "alias", Break = "break", Case = "case", Const = "const", ConstAssert = "const_assert",
+        Continue = "continue", Continuing = "continuing", Default = "default", Diagnostic = "diagnostic",
+        Discard = "discard", Else = "else", Enable = "enable", False = "false", Fn = "fn", For = "for", If = "if",
+        Let = "let", Loop = "loop", Override = "override", Requires = "requires", Return = "return",
+        Struct = "struct", Switch = "switch", True = "true", Var = "var", While = "while",
+    }
+    signs {
+        And = "&", AndAnd = "&&", AndEqual = "&=", Arrow = "->", At = "@", Bang = "!", BangEqual = "!=",
+        BraceLeft = "{", BraceRight = "}", BracketLeft = "[", BracketRight = "]", Caret = "^", CaretEqual = "^=",
+        Colon = ":", Comma = ",", Equal = "=", EqualEqual = "==", Greater = ">", GreaterEqual = ">=",
+        Less = "<", LessEqual = "<=", Minus = "-", MinusEqual = "-=", MinusMinus = "--", Or = "|", OrEqual = "|=",
+        OrOr = "||", ParenLeft = "(", ParenRight = ")", Percent = "%", PercentEqual = "%=", Period = ".",
+        Plus = "+", PlusEqual = "+=", PlusPlus = "++", Semicolon = ";", ShiftLeft = "<<", ShiftLeftEqual = "<<=",
+        ShiftRight = ">>", ShiftRightEqual = ">>=", Slash = "/", SlashEqual = "/=", Star = "*", StarEqual = "*=",
+        Tilde = "~", Underscore = "_",
+    }
+}
+
+impl TokenKind {
+    pub fn is_word(self) -> bool {
+        self < Self::Number
+    }
+}
+
+/// From the specification's "Reserved Words", in order.
+#[rustfmt::skip]
+const RESERVED: &[&str] = &[
+    "NULL", "Self", "abstract", "active", "alignas", "alignof", "as", "asm", "asm_fragment", "async",
+    "attribute", "auto", "await", "become", "cast", "catch", "class", "co_await", "co_return", "co_yield",
+    "coherent", "column_major", "common", "compile", "compile_fragment", "concept", "const_cast", "consteval",
+    "constexpr", "constinit", "crate", "debugger", "decltype", "delete", "demote", "demote_to_helper", "do",
+    "dynamic_cast", "enum", "explicit", "export", "extends", "extern", "external", "fallthrough", "filter",
+    "final", "finally", "friend", "from", "fxgroup", "get", "goto", "groupshared", "highp", "impl",
+    "implements", "import", "inline", "instanceof", "interface", "layout", "lowp", "macro", "macro_rules",
+    "match", "mediump", "meta", "mod", "module", "move", "mut", "mutable", "namespace", "new", "nil",
+    "noexcept", "noinline", "nointerpolation", "non_coherent", "noncoherent", "noperspective", "null",
+    "nullptr", "of", "operator", "package", "packoffset", "partition", "pass", "patch", "pixelfragment",
+    "precise", "precision", "premerge", "priv", "protected", "pub", "public", "readonly", "ref", "regardless",
+    "register", "reinterpret_cast", "require", "resource", "restrict", "self", "set", "shared", "sizeof",
+    "smooth", "snorm", "static", "static_assert", "static_cast", "std", "subroutine", "super", "target",
+    "template", "this", "thread_local", "throw", "trait", "try", "type", "typedef", "typeid", "typename",
+    "typeof", "union", "unless", "unorm", "unsafe", "unsized", "use", "using", "varying", "virtual",
+    "volatile", "wgsl", "where", "with", "writeonly", "yield",
+];

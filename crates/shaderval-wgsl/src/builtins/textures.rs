@@ -1,0 +1,89 @@
+//! The texture functions. The texture's type decides the other parameters.
+
+use smallvec::SmallVec;
+
+use super::Pattern::{self, Fixed, Integer, Sampler};
+use crate::texture::TextureKind::*;
+use crate::texture::{Dimension, Texture};
+use crate::types::Access;
+use crate::types::Scalar::{F32, I32, U32};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextureCall {
+    Dimensions,
+    NumLayers,
+    NumLevels,
+    NumSamples,
+    Load,
+    Store,
+    Gather,
+    GatherCompare,
+    Sample,
+    SampleBias,
+    SampleCompare,
+    SampleGrad,
+    SampleLevel,
+    SampleClamped,
+}
+
+pub struct TextureOverload {
+    pub parameters: SmallVec<[Pattern; 8]>,
+    /// Whether the last parameter may be left out.
+    pub ends_in_option: bool,
+    pub result: Pattern,
+}
+
+impl TextureCall {
+    /// `None` if the function does not take such a texture.
+    pub fn overload(self, texture: Texture) -> Option<TextureOverload> {
+        let Texture { kind, dimension } = texture;
+        let (width, has_levels) = (dimension.coordinates(), matches!(kind, Sampled(_) | Depth));
+        let (is_filtered, is_1d) = (kind == Sampled(F32), dimension == Dimension::D1);
+        let is_accepted = match self {
+            Self::Dimensions => true,
+            Self::NumLayers => dimension.is_array(),
+            Self::NumLevels => has_levels,
+            Self::NumSamples => matches!(kind, Multisampled(_) | DepthMultisampled),
+            Self::Load => !dimension.is_cube() && texture.access() != Access::Write,
+            Self::Store => texture.access() != Access::Read,
+            Self::Gather => has_levels && !is_1d && dimension != Dimension::D3,
+            Self::GatherCompare | Self::SampleCompare => kind == Depth,
+            Self::Sample | Self::SampleLevel => is_filtered || kind == Depth,
+            Self::SampleBias | Self::SampleGrad => is_filtered && !is_1d,
+            Self::SampleClamped => kind == External || is_filtered && dimension == Dimension::D2,
+        };
+        let four = Fixed(4, texture.channel());
+        let texel = if matches!(kind, Depth | DepthMultisampled) { Fixed(1, F32) } else { four };
+        let layer = dimension.is_array().then_some(Integer(1));
+        let mut parameters = SmallVec::new();
+        parameters.extend((self == Self::Gather && kind != Depth).then_some(Integer(1)));
+        parameters.push(Pattern::Texture);
+        let (option, result) = match self {
+            Self::Dimensions => (has_levels.then_some(Integer(1)), Fixed(width - u8::from(dimension.is_cube()), U32)),
+            Self::NumLayers | Self::NumLevels | Self::NumSamples => (None, Fixed(1, U32)),
+            Self::Load => {
+                let level = (!matches!(kind, External | Storage(..))).then_some(Integer(1));
+                parameters.extend([Some(Integer(width)), layer, level].into_iter().flatten());
+                (None, texel)
+            }
+            Self::Store => {
+                parameters.extend([Some(Integer(width)), layer, Some(four)].into_iter().flatten());
+                (None, Pattern::Void)
+            }
+            _ => {
+                let compares = matches!(self, Self::GatherCompare | Self::SampleCompare);
+                parameters.extend([Sampler { compares }, Fixed(width, F32)].into_iter().chain(layer));
+                match self {
+                    Self::SampleGrad => parameters.extend([Fixed(width, F32); 2]),
+                    Self::SampleLevel if kind == Depth => parameters.push(Integer(1)),
+                    Self::Gather | Self::Sample | Self::SampleClamped => {}
+                    _ => parameters.push(Fixed(1, F32)),
+                }
+                let takes_offset = !is_1d && !dimension.is_cube() && self != Self::SampleClamped;
+                (takes_offset.then_some(Fixed(width, I32)), if matches!(self, Self::Gather | Self::GatherCompare) { four } else { texel })
+            }
+        };
+        parameters.extend(option);
+        is_accepted.then_some(TextureOverload { parameters, ends_in_option: option.is_some(), result })
+    }
+}

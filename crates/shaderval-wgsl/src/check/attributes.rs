@@ -1,0 +1,105 @@
+//! Where each attribute may stand, and how many arguments it takes.
+
+use std::ops::RangeInclusive;
+
+use shaderval_wgsl_syntax::{Attribute, Span};
+
+use super::{Checker, Phase};
+use crate::extensions::Extension;
+use crate::finding::Checked;
+use crate::rules;
+use crate::types::Scalar;
+
+words! {
+    Kind {
+        Align = "align", Binding = "binding", BlendSrc = "blend_src", Builtin = "builtin", Compute = "compute",
+        Diagnostic = "diagnostic", Fragment = "fragment", Group = "group", Id = "id", Interpolate = "interpolate",
+        Invariant = "invariant", Location = "location", MustUse = "must_use", Size = "size",
+        SubgroupSize = "subgroup_size", Vertex = "vertex", WorkgroupSize = "workgroup_size",
+    }
+}
+
+impl Kind {
+    fn arguments(self) -> RangeInclusive<usize> {
+        match self {
+            Self::Compute | Self::Fragment | Self::Vertex | Self::Invariant | Self::MustUse => 0..=0,
+            Self::Builtin | Self::Interpolate => 1..=2,
+            Self::Diagnostic => 2..=2,
+            Self::WorkgroupSize => 1..=3,
+            _ => 1..=1,
+        }
+    }
+}
+
+/// What attributes stand on, and those that it takes.
+pub struct Bearer(&'static str, &'static [Kind]);
+
+pub mod bearers {
+    use super::Bearer;
+    use super::Kind::*;
+
+    pub const FUNCTION: Bearer = Bearer("a function", &[Compute, Fragment, Vertex, WorkgroupSize, SubgroupSize, MustUse, Diagnostic]);
+    pub const ENTRY_IO: Bearer = Bearer("an entry point's parameter or result", &[Builtin, Location, Interpolate, Invariant]);
+    pub const PLAIN_IO: Bearer = Bearer("the parameter or result of a function that is no entry point", &[]);
+    pub const MEMBER: Bearer = Bearer("a member", &[Builtin, Location, Interpolate, Invariant, BlendSrc, Align, Size]);
+    pub const VARIABLE: Bearer = Bearer("a variable", &[Group, Binding]);
+    pub const OVERRIDE: Bearer = Bearer("an override", &[Id]);
+    pub const STATEMENT: Bearer = Bearer("a statement", &[Diagnostic]);
+    pub const OTHER: Bearer = Bearer("this declaration", &[]);
+}
+
+/// The attributes of one thing.
+#[derive(Default)]
+pub struct Found<'a>([Option<&'a Attribute>; Kind::ALL.len()]);
+
+impl<'a> Found<'a> {
+    pub fn get(&self, kind: Kind) -> Option<&'a Attribute> {
+        self.0[kind as usize]
+    }
+
+    pub fn span(&self, kind: Kind) -> Option<Span> {
+        self.get(kind).map(|attribute| attribute.span)
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn attributes(&mut self, attributes: &'a [Attribute], bearer: &Bearer) -> Checked<Found<'a>> {
+        let (mut found, mut checked) = (Found::default(), Ok(()));
+        for attribute in attributes {
+            checked = self.attribute(attribute, bearer, &mut found).and(checked);
+        }
+        if checked.is_ok() && found.get(Kind::Diagnostic).is_some() {
+            let filters = attributes.iter().filter(|attribute| !attribute.words.is_empty());
+            self.check_filters(filters.map(|attribute| (&attribute.words[..], attribute.span)), false);
+        }
+        checked.map(|()| found)
+    }
+
+    fn attribute(&mut self, attribute: &'a Attribute, Bearer(bearer, allowed): &Bearer, found: &mut Found<'a>) -> Checked {
+        let (kind, span) = (self.word::<Kind>(Span::of(attribute.name), &rules::ATTRIBUTE, "attribute")?, attribute.span);
+        ensure!(self, allowed.contains(&kind), ATTRIBUTE, span, "`@{kind}` does not apply to {bearer}");
+        let (count, wanted) = (self.module.list(attribute.arguments).len() + attribute.words.len(), kind.arguments());
+        let bound = if count < *wanted.start() { ("at least", wanted.start()) } else { ("at most", wanted.end()) };
+        ensure!(self, wanted.contains(&count), ATTRIBUTE, span, "`@{kind}` takes {} {} arguments, but has {count}", bound.0, bound.1);
+        let is_new = found.0[kind as usize].replace(attribute).is_none();
+        ensure!(self, is_new || kind == Kind::Diagnostic, ATTRIBUTE, span, "`@{kind}` stands twice");
+        match kind {
+            Kind::BlendSrc => self.need(Extension::DualSourceBlending, attribute.name),
+            Kind::SubgroupSize => self.need(Extension::SubgroupSizeControl, attribute.name),
+            _ => Ok(()),
+        }
+    }
+
+    /// An attribute's only argument, a constant integer.
+    pub(super) fn number(&mut self, found: &Found<'a>, kind: Kind, range: RangeInclusive<u32>) -> Checked<Option<u32>> {
+        let Some(attribute) = found.get(kind) else { return Ok(None) };
+        let id = self.module.list(attribute.arguments)[0];
+        let (mut operand, span) = (self.early_value(id, Phase::Constant, "this attribute's argument")?, self.span(id));
+        ensure!(self, operand.ty.as_scalar().is_some_and(Scalar::is_integer), ATTRIBUTE, span, "`@{kind}` takes an integer, not `{}`", operand.ty);
+        self.make_concrete(&mut operand, id)?;
+        let value = operand.int().unwrap_or(0);
+        let number = u32::try_from(value).ok().filter(|number| range.contains(number));
+        ensure!(self, number.is_some(), ATTRIBUTE, span, "`@{kind}` must be from {} to {}, but is {value}", range.start(), range.end());
+        Ok(number)
+    }
+}

@@ -1,0 +1,306 @@
+//! Types, their layout, and automatic conversions.
+
+use std::fmt;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use shaderval_wgsl_syntax::{Name, Span};
+
+use crate::check::Io;
+use crate::texture::Texture;
+
+words! {
+    /// In order of preference as the target of a conversion.
+    Scalar {
+        Bool = "bool", AbstractInt = "abstract-int", I32 = "i32", U32 = "u32", AbstractFloat = "abstract-float",
+        F32 = "f32", F16 = "f16",
+    }
+}
+
+words! {
+    Space {
+        Function = "function", Private = "private", Workgroup = "workgroup", Uniform = "uniform", Storage = "storage",
+        Immediate = "immediate", Handle = "handle",
+    }
+}
+
+words! {
+    Access { Read = "read", Write = "write", ReadWrite = "read_write", }
+}
+
+impl Space {
+    pub fn default_access(self) -> Access {
+        if matches!(self, Self::Function | Self::Private | Self::Workgroup) { Access::ReadWrite } else { Access::Read }
+    }
+}
+
+impl Scalar {
+    pub fn is_abstract(self) -> bool {
+        matches!(self, Self::AbstractInt | Self::AbstractFloat)
+    }
+
+    pub fn is_integer(self) -> bool {
+        matches!(self, Self::AbstractInt | Self::I32 | Self::U32)
+    }
+
+    pub fn is_float(self) -> bool {
+        matches!(self, Self::AbstractFloat | Self::F32 | Self::F16)
+    }
+
+    pub fn concrete(self) -> Self {
+        match self {
+            Self::AbstractInt => Self::I32,
+            Self::AbstractFloat => Self::F32,
+            _ => self,
+        }
+    }
+
+    pub fn converts_to(self, target: Self) -> bool {
+        self == target || self == Self::AbstractInt && target != Self::Bool || self == Self::AbstractFloat && target.is_float()
+    }
+
+    /// The one of the two that the other converts to.
+    pub fn common(self, other: Self) -> Option<Self> {
+        if self.converts_to(other) { Some(other) } else { other.converts_to(self).then_some(self) }
+    }
+
+    pub fn size(self) -> u64 {
+        if self == Self::F16 { 2 } else { 4 }
+    }
+}
+
+/// An array's length, or a buffer's size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Count {
+    Fixed(u32),
+    /// Two are equal if they come from the same token: an override's name in its declaration, or an expression.
+    Override { token: u32, value: Option<u32> },
+    Runtime,
+}
+
+impl Count {
+    pub fn known(self) -> Option<u32> {
+        match self {
+            Self::Fixed(count) => Some(count),
+            Self::Override { value, .. } => value,
+            Self::Runtime => None,
+        }
+    }
+}
+
+/// What holds of a type and all that is in it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Shape {
+    /// With one element for an array whose length is not fixed.
+    pub size: u64,
+    pub align: u64,
+    pub depth: u16,
+    pub is_plain: bool,
+    pub has_bool: bool,
+    pub has_atomic: bool,
+    pub has_array: bool,
+    pub is_runtime_sized: bool,
+    pub is_override_sized: bool,
+}
+
+impl Shape {
+    pub fn has_fixed_size(self) -> bool {
+        self.is_plain && !self.is_runtime_sized && !self.is_override_sized
+    }
+
+    pub fn is_constructible(self) -> bool {
+        self.has_fixed_size() && !self.has_atomic
+    }
+
+    pub fn stride(self) -> u64 {
+        self.size.next_multiple_of(self.align.max(1))
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Array {
+    pub element: Type,
+    pub count: Count,
+    shape: Shape,
+}
+
+#[derive(Debug)]
+pub struct Member {
+    pub name: Span,
+    pub ty: Type,
+    pub offset: u64,
+    pub io: Io,
+}
+
+#[derive(Debug)]
+pub struct Struct {
+    pub name: String,
+    pub members: Vec<Member>,
+    pub by_name: FxHashMap<Name, usize>,
+    pub shape: Shape,
+}
+
+impl PartialEq for Struct {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct View {
+    pub space: Space,
+    pub access: Access,
+}
+
+/// The structs that built-in functions return.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pair {
+    Frexp,
+    Modf,
+    Exchange,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Type {
+    /// A scalar is a vector of width 1.
+    Vector(u8, Scalar),
+    /// Columns, then rows.
+    Matrix(u8, u8, Scalar),
+    Atomic(Scalar),
+    Array(Arc<Array>),
+    Struct(Arc<Struct>),
+    Pair(Pair, u8, Scalar),
+    Pointer(View, Arc<Type>),
+    Sampler { compares: bool },
+    Texture(Texture),
+    Buffer(Arc<Count>),
+    /// The result of a function that returns nothing.
+    Void,
+}
+
+impl Type {
+    pub const BOOL: Self = Self::Vector(1, Scalar::Bool);
+    pub const U32: Self = Self::Vector(1, Scalar::U32);
+
+    pub fn array(element: Self, count: Count) -> Self {
+        let inner = element.shape();
+        let length = if let Count::Fixed(length) = count { length.into() } else { 1 };
+        let shape = Shape {
+            size: inner.stride().saturating_mul(length),
+            depth: inner.depth + 1,
+            has_array: true,
+            is_runtime_sized: count == Count::Runtime,
+            is_override_sized: matches!(count, Count::Override { .. }),
+            ..inner
+        };
+        Self::Array(Arc::new(Array { element, count, shape }))
+    }
+
+    pub fn shape(&self) -> Shape {
+        let vector = |width: u8, scalar: Scalar| Shape {
+            size: u64::from(width) * scalar.size(),
+            align: u64::from(width.next_power_of_two()) * scalar.size(),
+            depth: (width > 1).into(),
+            is_plain: true,
+            has_bool: scalar == Scalar::Bool,
+            ..Shape::default()
+        };
+        match *self {
+            Self::Vector(width, scalar) => vector(width, scalar),
+            Self::Matrix(columns, rows, scalar) => {
+                let column = vector(rows, scalar);
+                Shape { size: column.align * u64::from(columns), depth: 2, ..column }
+            }
+            Self::Atomic(scalar) => Shape { has_atomic: true, ..vector(1, scalar) },
+            Self::Array(ref array) => array.shape,
+            Self::Struct(ref whole) => whole.shape,
+            Self::Pair(_, width, scalar) => Shape { size: 2 * vector(width, scalar).stride(), ..vector(width, scalar) },
+            _ => Shape::default(),
+        }
+    }
+
+    pub fn is_handle(&self) -> bool {
+        matches!(self, Self::Sampler { .. } | Self::Texture(_))
+    }
+
+    pub fn as_scalar(&self) -> Option<Scalar> {
+        if let Self::Vector(1, scalar) = *self { Some(scalar) } else { None }
+    }
+
+    /// The scalar at the bottom of a type that may be abstract.
+    pub fn leaf(&self) -> Option<Scalar> {
+        match *self {
+            Self::Vector(_, scalar) | Self::Matrix(_, _, scalar) | Self::Pair(Pair::Frexp | Pair::Modf, _, scalar) => Some(scalar),
+            Self::Array(ref array) => array.element.leaf(),
+            _ => None,
+        }
+    }
+
+    pub fn with_leaf(&self, scalar: Scalar) -> Self {
+        match *self {
+            Self::Vector(width, _) => Self::Vector(width, scalar),
+            Self::Matrix(columns, rows, _) => Self::Matrix(columns, rows, scalar),
+            Self::Pair(pair, width, _) => Self::Pair(pair, width, scalar),
+            Self::Array(ref array) => Self::array(array.element.with_leaf(scalar), array.count),
+            _ => self.clone(),
+        }
+    }
+
+    pub fn converts_to(&self, target: &Self) -> bool {
+        self == target
+            || self.leaf().zip(target.leaf()).is_some_and(|(from, to)| from.converts_to(to) && self.with_leaf(to) == *target)
+    }
+
+    /// The type and the number of what an index selects.
+    pub fn indexed(&self) -> Option<(Self, Count)> {
+        match *self {
+            Self::Vector(width @ 2.., scalar) => Some((Self::Vector(1, scalar), Count::Fixed(width.into()))),
+            Self::Matrix(columns, rows, scalar) => Some((Self::Vector(rows, scalar), Count::Fixed(columns.into()))),
+            Self::Array(ref array) => Some((array.element.clone(), array.count)),
+            _ => None,
+        }
+    }
+}
+
+impl Pair {
+    pub fn members(self, width: u8, scalar: Scalar) -> [(&'static str, Type); 2] {
+        let own = Type::Vector(width, scalar);
+        let exponent = if scalar.is_abstract() { Scalar::AbstractInt } else { Scalar::I32 };
+        match self {
+            Self::Frexp => [("fract", own), ("exp", Type::Vector(width, exponent))],
+            Self::Modf => [("fract", own.clone()), ("whole", own)],
+            Self::Exchange => [("old_value", own), ("exchanged", Type::BOOL)],
+        }
+    }
+}
+
+impl fmt::Display for Type {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Vector(1, scalar) => write!(out, "{scalar}"),
+            Self::Vector(width, scalar) => write!(out, "vec{width}<{scalar}>"),
+            Self::Matrix(columns, rows, scalar) => write!(out, "mat{columns}x{rows}<{scalar}>"),
+            Self::Atomic(scalar) => write!(out, "atomic<{scalar}>"),
+            Self::Array(array) => match array.count {
+                Count::Fixed(count) => write!(out, "array<{}, {count}>", array.element),
+                Count::Override { .. } => write!(out, "array<{}, an override>", array.element),
+                Count::Runtime => write!(out, "array<{}>", array.element),
+            },
+            Self::Struct(whole) => out.write_str(&whole.name),
+            &Self::Pair(pair, width, scalar) => {
+                let [(first, ty), (second, other)] = pair.members(width, scalar);
+                write!(out, "{{ {first}: {ty}, {second}: {other} }}")
+            }
+            Self::Pointer(View { space: Space::Storage, access }, ty) => write!(out, "ptr<storage, {ty}, {access}>"),
+            Self::Pointer(view, ty) => write!(out, "ptr<{}, {ty}>", view.space),
+            Self::Sampler { compares } => out.write_str(if *compares { "sampler_comparison" } else { "sampler" }),
+            Self::Texture(texture) => texture.fmt(out),
+            Self::Buffer(count) => match **count {
+                Count::Fixed(size) => write!(out, "buffer<{size}>"),
+                Count::Override { .. } => out.write_str("buffer<an override>"),
+                Count::Runtime => out.write_str("buffer"),
+            },
+            Self::Void => out.write_str("nothing"),
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The graph of the analysis. An edge says: for this to be uniform, that must be.
+
+use shaderval_wgsl_syntax::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Node(u32);
+
+/// What a node stands for, where a report shows it.
+#[derive(Clone, Copy)]
+pub enum Mark {
+    None,
+    Branch(Span),
+    Read(u32),
+    Input(u32),
+    SharedMemory(Span),
+    Result(u32),
+    Output(u32),
+}
+
+const NO_EDGE: u32 = u32::MAX;
+
+#[derive(Default)]
+pub struct Graph {
+    /// Each with its newest edge.
+    nodes: Vec<(Mark, u32)>,
+    /// Each with the edge before it from the same node.
+    edges: Vec<(Node, u32)>,
+}
+
+/// Which nodes have been reached, and from where.
+pub struct Search {
+    parents: Vec<Option<Node>>,
+    /// In the order of discovery.
+    pub reached: Vec<Node>,
+}
+
+impl Node {
+    /// The first node of every graph.
+    pub const NON_UNIFORM: Self = Self(0);
+
+    pub fn get(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl Graph {
+    pub fn with_capacity(nodes: usize) -> Self {
+        let mut graph = Self { nodes: Vec::with_capacity(nodes), edges: Vec::with_capacity(2 * nodes) };
+        graph.node(Mark::None, &[]);
+        graph
+    }
+
+    #[inline]
+    pub fn node(&mut self, mark: Mark, targets: &[Node]) -> Node {
+        let node = Node(self.nodes.len() as u32);
+        self.nodes.push((mark, NO_EDGE));
+        targets.iter().for_each(|&target| self.edge(node, target));
+        node
+    }
+
+    #[inline]
+    pub fn edge(&mut self, from: Node, to: Node) {
+        let before = std::mem::replace(&mut self.nodes[from.get()].1, self.edges.len() as u32);
+        self.edges.push((to, before));
+    }
+
+    pub fn search(&self) -> Search {
+        Search { parents: vec![None; self.nodes.len()], reached: Vec::new() }
+    }
+
+    /// Goes breadth first through what the search has not yet reached. Returns the newly reached nodes.
+    pub fn explore<'s>(&self, search: &'s mut Search, start: Node) -> &'s [Node] {
+        let first = search.reached.len();
+        // Each start may find the sink anew, through a source that no other has found.
+        search.parents[Node::NON_UNIFORM.get()] = None;
+        search.reach(start, start);
+        let mut next = first;
+        while let Some(&node) = search.reached.get(next) {
+            let mut edge = self.nodes[node.get()].1;
+            while let Some(&(target, before)) = self.edges.get(edge as usize) {
+                search.reach(target, node);
+                edge = before;
+            }
+            next += 1;
+        }
+        &search.reached[first..]
+    }
+
+    /// The marks on the way from the latest start to what is not uniform, beginning at that end.
+    pub fn path<'s>(&'s self, search: &'s Search) -> impl Iterator<Item = Mark> + 's {
+        let parent = |node: &Node| search.parents[node.get()].filter(|parent| parent != node);
+        std::iter::successors(Some(Node::NON_UNIFORM), parent).map(|node| self.nodes[node.get()].0)
+    }
+}
+
+impl Search {
+    fn reach(&mut self, node: Node, from: Node) {
+        if self.parents[node.get()].is_none() {
+            self.parents[node.get()] = Some(from);
+            self.reached.push(node);
+        }
+    }
+
+    pub fn forget(&mut self) {
+        self.reached.drain(..).for_each(|node| self.parents[node.get()] = None);
+    }
+}

@@ -1,0 +1,185 @@
+//! The specification's uniformity analysis of one function, whose callees have been analysed.
+
+mod expressions;
+mod graph;
+mod statements;
+
+use graph::{Graph, Mark, Node, Search};
+use shaderval_diagnostics::Severity;
+use shaderval_wgsl_syntax::{Function, Local, Module, Span};
+
+use crate::check::{Body, Filters, Global, Interfaces, Signature};
+use crate::extensions::Extension;
+use crate::finding::{Finding, Kind};
+use crate::resolve::{ItemId, Resolved};
+use crate::rules;
+use crate::summary::{Cause, Scope, Sources, Subject, Summary, Tags, Trigger};
+use crate::types::{Access, Space, Type};
+
+/// The memory that a reference or a pointer is into.
+#[derive(Clone, Copy)]
+enum Memory {
+    /// A function's variable, or what a parameter points to in function memory.
+    Tracked(Local),
+    ReadOnly,
+    /// Other invocations, or other functions, may have written it.
+    Shared,
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    memory: Memory,
+    /// What decides where in the memory it is.
+    address: Node,
+    is_part: bool,
+}
+
+struct Need {
+    node: Node,
+    severity: Severity,
+    trigger: Trigger,
+    cause: Cause,
+}
+
+struct Analysis<'a> {
+    resolved: &'a Resolved,
+    module: &'a Module,
+    body: &'a Body,
+    interfaces: &'a Interfaces,
+    scope: Scope,
+    filters: Filters,
+    graph: Graph,
+    /// By local: its value, or for tracked memory its contents, at this point.
+    values: Vec<Node>,
+    /// By local: where it points, if it is a pointer.
+    pointers: Vec<Option<Place>>,
+    jumps: Vec<statements::Target>,
+    needs: Vec<Need>,
+    result: Node,
+    /// The parameters that point to function memory, each with its contents on return.
+    outputs: Vec<(Local, Node)>,
+    /// By node, for the first few: the caller's part that it stands for.
+    subjects: Vec<Option<Subject>>,
+}
+
+pub fn analyse(resolved: &Resolved, id: ItemId, body: &Body, interfaces: &Interfaces, summary: &mut Summary) {
+    let (Some(function), Some(Global::Function(signature))) = (resolved.function(id), resolved.global(id)) else { return };
+    let count = if resolved.extensions.contains(Extension::Subgroups) { 2 } else { 1 };
+    for scope in [Scope::Workgroup, Scope::Subgroup].into_iter().take(count) {
+        let mut graph = Graph::with_capacity(function.expressions.len() + 8);
+        let (start, result) = (graph.node(Mark::None, &[]), graph.node(Mark::None, &[]));
+        let mut analysis = Analysis {
+            resolved,
+            module: &resolved.module,
+            body,
+            interfaces,
+            scope,
+            filters: resolved.filters.under(&resolved.item(id).attributes, &resolved.module),
+            graph,
+            values: vec![start; function.local_count as usize],
+            pointers: vec![None; function.local_count as usize],
+            jumps: Vec::new(),
+            needs: Vec::new(),
+            result,
+            outputs: Vec::new(),
+            subjects: vec![None, Some(Subject::ControlFlow), None],
+        };
+        analysis.parameters(function, signature);
+        function.body.iter().for_each(|block| analysis.function_body(block, start));
+        analysis.conclude(summary);
+    }
+}
+
+impl Analysis<'_> {
+    fn subject(&mut self, subject: Subject) -> Node {
+        let node = self.graph.node(Mark::None, &[]);
+        self.subjects.resize(node.get(), None);
+        self.subjects.push(Some(subject));
+        node
+    }
+
+    fn parameters(&mut self, function: &Function, signature: &Signature) {
+        for ((position, field), ty) in (0u16..).zip(&function.parameters).zip(&signature.parameters) {
+            let local = Local(position.into());
+            if let Some(&widest) = signature.uniform_in.get(local.get()) {
+                if widest != Some(Scope::Workgroup) && widest != Some(self.scope) {
+                    self.values[local.get()] = self.graph.node(Mark::Input(field.name), &[Node::NON_UNIFORM]);
+                }
+                continue;
+            }
+            let address = self.subject(Subject::Argument(position));
+            self.values[local.get()] = address;
+            let Type::Pointer(view, _) = ty else { continue };
+            let memory = if view.space == Space::Function {
+                self.values[local.get()] = self.subject(Subject::Contents(position));
+                self.outputs.push((local, self.graph.node(Mark::None, &[])));
+                Memory::Tracked(local)
+            } else if view.access == Access::Read {
+                Memory::ReadOnly
+            } else {
+                Memory::Shared
+            };
+            self.pointers[local.get()] = Some(Place { memory, address, is_part: false });
+        }
+    }
+
+    fn sources(&self, search: &mut Search, node: Node) -> Sources {
+        let reached = self.graph.explore(search, node);
+        let mut subjects: Vec<_> = reached.iter().filter_map(|node| *self.subjects.get(node.get())?).collect();
+        subjects.sort_unstable();
+        Sources { is_non_uniform: reached.contains(&Node::NON_UNIFORM), subjects }
+    }
+
+    fn conclude(mut self, summary: &mut Summary) {
+        let (mut search, mut tags) = (self.graph.search(), Tags::default());
+        self.needs.sort_by_key(|need| std::cmp::Reverse(need.severity));
+        for need in &self.needs {
+            let sources = self.sources(&mut search, need.node);
+            if sources.is_non_uniform {
+                summary.findings.push(self.violation(need, &search));
+                continue;
+            }
+            for subject in sources.subjects {
+                tags.needs.push((subject, need.severity, need.trigger));
+                summary.causes.push((self.scope, subject, need.cause));
+            }
+        }
+        tags.needs.sort_unstable_by_key(|&(subject, ..)| subject);
+        let mut afresh = |node| {
+            search.forget();
+            self.sources(&mut search, node)
+        };
+        tags.result = afresh(self.result);
+        tags.outputs = self.outputs.iter().map(|&(local, node)| (local.0 as u16, afresh(node))).collect();
+        summary.interface.tags.push(tags);
+    }
+
+    fn violation(&self, need: &Need, search: &Search) -> Finding {
+        let text = |token| self.module.text_at(token);
+        let (callee, among) = (text(need.cause.call), if self.scope == Scope::Subgroup { " within a subgroup" } else { "" });
+        let message = match need.cause.subject {
+            Subject::ControlFlow => format!("`{callee}` must be called in control flow that is uniform{among}"),
+            Subject::Argument(position) => format!("argument {} of `{callee}` must be uniform{among}", position + 1),
+            Subject::Contents(position) => format!("what argument {} of `{callee}` points to must be uniform{among}", position + 1),
+        };
+        let rule = match need.trigger {
+            Trigger::Derivative => &rules::DERIVATIVE_UNIFORMITY,
+            Trigger::Subgroup => &rules::SUBGROUP_UNIFORMITY,
+            Trigger::Barrier => &rules::UNIFORMITY,
+        };
+        let step = |mark| match mark {
+            Mark::None => None,
+            Mark::Branch(span) => Some((span, "control flow depends on it here".to_owned())),
+            Mark::Read(token) => Some((Span::of(token), format!("`{}` carries it", text(token)))),
+            Mark::Input(token) => Some((Span::of(token), format!("the input `{}` differs between invocations", text(token)))),
+            Mark::SharedMemory(span) => Some((span, "this memory can be written, so it may differ between invocations".to_owned())),
+            Mark::Result(token) => Some((Span::of(token), format!("the result of `{}` may differ between invocations", text(token)))),
+            Mark::Output(token) => Some((Span::of(token), format!("what `{}` writes may differ between invocations", text(token)))),
+        };
+        let mut related: Vec<_> = self.graph.path(search).filter_map(step).collect();
+        if related.len() > 12 {
+            related.drain(6..related.len() - 6);
+        }
+        Finding { severity: need.severity, related, kind: Kind::NonUniform(need.cause), ..Finding::new(rule, Span::of(need.cause.call), message) }
+    }
+}
