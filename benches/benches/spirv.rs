@@ -1,9 +1,8 @@
 //! Each phase with the earlier ones already done, then a whole check, and a check after one edit.
 
-use benches::fresh;
-use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
-use shaderval::{Library, Options};
-use shaderval_db::{Db, Format, SourceFile};
+use benches::{Phase, bench_edits, bench_phases};
+use criterion::{Criterion, criterion_group, criterion_main};
+use shaderval_db::Format;
 use shaderval_spirv::phases;
 use shaderval_spirv_syntax::{Version, assembler};
 
@@ -41,11 +40,9 @@ fn binary(text: &str) -> Vec<u8> {
 }
 
 fn spirv(criterion: &mut Criterion) {
-    type Phase = fn(&dyn Db, SourceFile) -> bool;
     let report: Phase = |db, file| shaderval_spirv::report(db, file).diagnostics.is_empty();
     let (text, mut group) = (module(0), criterion.benchmark_group("spirv"));
     let bytes = binary(&text);
-    group.throughput(Throughput::Bytes(bytes.len() as u64));
     group.bench_function("assemble", |bencher| bencher.iter(|| binary(&text)));
     let steps: [(&str, Phase, Phase); 5] = [
         ("parse", |_, _| true, phases::parse),
@@ -54,27 +51,8 @@ fn spirv(criterion: &mut Criterion) {
         ("module and entry points", phases::check_functions, report),
         ("whole", |_, _| true, report),
     ];
-    for (name, earlier, phase) in steps {
-        let prepare = || {
-            Some(fresh(Format::SpirvBinary, &bytes))
-                .filter(|(db, file)| earlier(db, *file))
-                .expect("the module is valid")
-        };
-        group.bench_function(name, |bencher| {
-            bencher.iter_batched_ref(prepare, |(db, file)| assert!(phase(db, *file)), BatchSize::LargeInput)
-        });
-    }
-
-    let (mut library, mut edits) = (Library::new(Options::default()), 0..);
-    let edit = || binary(&module(edits.next().unwrap_or(0)));
-    let check = |bytes| {
-        library.set_file("a.spv", bytes);
-        assert_eq!(library.diagnostics("a.spv"), Some(vec![]));
-    };
-    let mut routines = (edit, check);
-    group.bench_function("after one edit", |bencher| {
-        bencher.iter_batched(&mut routines.0, &mut routines.1, BatchSize::LargeInput)
-    });
+    bench_phases(&mut group, Format::SpirvBinary, &bytes, &steps);
+    bench_edits(&mut group, "a.spv", |edit| binary(&module(edit)));
 }
 
 criterion_group!(benches, spirv);

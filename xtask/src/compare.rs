@@ -1,4 +1,4 @@
-//! Times shaderval and spirv-val on an engine's library, in turns, so that both meet the same noise.
+//! Times shaderval and a peer on real shaders, in turns, so that both meet the same noise.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -13,6 +13,11 @@ use crate::process::{self, Run, measure};
 pub struct Arguments {
     #[arg(long, default_value = "spirv-val")]
     spirv_val: PathBuf,
+    #[arg(long, default_value = "naga")]
+    naga: PathBuf,
+    /// Leave out SPIR-V
+    #[arg(long)]
+    only_wgsl: bool,
     /// The binary to time [default: a fresh release build]
     #[arg(long)]
     shaderval: Option<PathBuf>,
@@ -38,6 +43,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         shaderval: process::shaderval(arguments.shaderval.as_deref())?,
         folder: scratch.path(),
     };
+    bench.wgsl()?;
+    if arguments.only_wgsl {
+        return Ok(());
+    }
     bench.shell(&format!(
         "tar xf '{}' --strip-components 1",
         crate::shared().join("corpus/spirv-engine.tar.xz").canonicalize()?.display()
@@ -116,6 +125,34 @@ impl Bench<'_> {
             "| {name} | {own:.1} ms | {peer:.1} ms | {:.1}× | {megabytes} MB | {reused} | {checked} |",
             peer / own
         );
+        Ok(())
+    }
+
+    /// The second row is the fair one, since naga stops at a file's first error.
+    fn wgsl(&self) -> Result<()> {
+        let naga = |paths: &[PathBuf]| {
+            measure(Command::new(&self.arguments.naga).arg("--bulk-validate").args(paths), LIMIT)
+        };
+        let mut all = Vec::new();
+        for (n, case) in crate::corpus::load("wgsl-real")?.into_iter().filter(|case| case.valid).enumerate() {
+            all.push(self.folder.join(format!("{n}.wgsl")));
+            fs::write(&all[n], case.bytes()?)?;
+        }
+        let mut accepted = all.clone();
+        accepted.retain(|path| naga(std::slice::from_ref(path)).is_ok_and(|run| run.status == Some(0)));
+        println!("| Run | shaderval | naga | Ratio |\n|---|--:|--:|--:|");
+        for (name, paths) in [("valid files", all), ("of them that naga accepts", accepted)] {
+            let (mut own, mut peer) = (f64::MAX, f64::MAX);
+            for _ in 0..self.arguments.rounds * 5 {
+                let ours = self.timed(
+                    Command::new(&self.shaderval).args(["check", "--jobs", "1", "--no-cache"]).args(&paths),
+                )?;
+                (own, peer) =
+                    (own.min(ours.cpu.as_secs_f64() * 1e3), peer.min(naga(&paths)?.cpu.as_secs_f64() * 1e3));
+            }
+            println!("| {} {name} | {own:.1} ms | {peer:.1} ms | {:.1}× |", paths.len(), peer / own);
+        }
+        println!();
         Ok(())
     }
 

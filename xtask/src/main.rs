@@ -18,7 +18,7 @@ enum Task {
     Codegen(codegen::Arguments),
     /// Times shaderval and its peers side by side.
     Compare(compare::Arguments),
-    /// Compares verdicts with spirv-val on mutations of valid modules.
+    /// Compares verdicts with spirv-val or Tint on mutations of valid modules.
     Differential(differential::Arguments),
     /// Regenerates docs/rules and the examples of `explain`.
     Docs,

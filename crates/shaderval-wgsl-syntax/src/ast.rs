@@ -239,7 +239,11 @@ pub enum StatementKind {
     Block(Block),
     Declare(Local, Declaration),
     /// `operator` is that of a compound assignment; `target` is `None` for `_`.
-    Assign { target: Option<ExpressionId>, operator: Option<TokenKind>, value: ExpressionId },
+    Assign {
+        target: Option<ExpressionId>,
+        operator: Option<TokenKind>,
+        value: ExpressionId,
+    },
     /// `++` or `--`.
     Step(ExpressionId),
     Call(ExpressionId),

@@ -21,7 +21,8 @@ struct Lexer<'a> {
 
 pub(crate) fn lex(text: &str, module: &mut Module) {
     module.tokens.reserve(text.len() / 4);
-    let words = FxHashMap::with_capacity_and_hasher((text.len() / 32).min(1024), std::default::Default::default());
+    let words =
+        FxHashMap::with_capacity_and_hasher((text.len() / 32).min(1024), std::default::Default::default());
     let mut lexer = Lexer { text, module, words, candidates: Vec::new(), depth: 0 };
     let mut at = 0;
     while at < text.len() {
@@ -53,10 +54,23 @@ impl<'a> Lexer<'a> {
     fn step(&mut self, at: usize) -> usize {
         let rest = &self.text.as_bytes()[at..];
         let (kind, length) = match *rest {
-            [b' ' | b'\t'..=b'\r', ..] => return at + rest.iter().position(|byte| !matches!(byte, b' ' | b'\t'..=b'\r')).unwrap_or(rest.len()),
+            [b' ' | b'\t'..=b'\r', ..] => {
+                return at
+                    + rest
+                        .iter()
+                        .position(|byte| !matches!(byte, b' ' | b'\t'..=b'\r'))
+                        .unwrap_or(rest.len());
+            }
             [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => return self.word(at),
-            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => return self.push(Number, at, at + crate::number::length(rest)),
-            [b'/', b'/', ..] => return self.comment_end(at, self.text[at..].find(is_line_break).map_or(self.text.len(), |length| at + length)),
+            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => {
+                return self.push(Number, at, at + crate::number::length(rest));
+            }
+            [b'/', b'/', ..] => {
+                return self.comment_end(
+                    at,
+                    self.text[at..].find(is_line_break).map_or(self.text.len(), |length| at + length),
+                );
+            }
             [b'/', b'*', ..] => return self.block_comment(at),
             [b'(', ..] => (ParenLeft, 1),
             [b')', ..] => (ParenRight, 1),
@@ -70,7 +84,9 @@ impl<'a> Lexer<'a> {
             [b'.', ..] => (Period, 1),
             [b'@', ..] => (At, 1),
             [b'~', ..] => (Tilde, 1),
-            [b'>', ..] if self.candidates.last().is_some_and(|&(_, depth)| depth == self.depth) => (TemplateEnd, 1),
+            [b'>', ..] if self.candidates.last().is_some_and(|&(_, depth)| depth == self.depth) => {
+                (TemplateEnd, 1)
+            }
             [b'>', b'>', b'=', ..] => (ShiftRightEqual, 3),
             [b'<', b'<', b'=', ..] => (ShiftLeftEqual, 3),
             [b'>', b'>', ..] => (ShiftRight, 2),
@@ -95,8 +111,12 @@ impl<'a> Lexer<'a> {
     fn discover(&mut self, kind: TokenKind) {
         let tokens = &mut self.module.tokens;
         match kind {
-            Less if tokens.last().is_some_and(|last| matches!(last.kind, Identifier | Reserved | Var)) => self.candidates.push((tokens.len(), self.depth)),
-            TemplateEnd => self.candidates.pop().into_iter().for_each(|(start, _)| tokens[start].kind = TemplateStart),
+            Less if tokens.last().is_some_and(|last| matches!(last.kind, Identifier | Reserved | Var)) => {
+                self.candidates.push((tokens.len(), self.depth))
+            }
+            TemplateEnd => {
+                self.candidates.pop().into_iter().for_each(|(start, _)| tokens[start].kind = TemplateStart)
+            }
             ParenLeft | BracketLeft => self.depth += 1,
             ParenRight | BracketRight | AndAnd | OrOr => {
                 while self.candidates.pop_if(|&mut (_, depth)| depth >= self.depth).is_some() {}
@@ -113,7 +133,10 @@ impl<'a> Lexer<'a> {
     #[inline]
     fn word(&mut self, start: usize) -> usize {
         let rest = &self.text[start..];
-        let mut length = rest.bytes().position(|byte| !(byte.is_ascii_alphanumeric() || byte == b'_')).unwrap_or(rest.len());
+        let mut length = rest
+            .bytes()
+            .position(|byte| !(byte.is_ascii_alphanumeric() || byte == b'_'))
+            .unwrap_or(rest.len());
         if rest.as_bytes().get(length).is_some_and(|byte| !byte.is_ascii()) {
             length += rest[length..].find(|c| !is_xid_continue(c)).unwrap_or(rest.len() - length);
         }
@@ -122,7 +145,12 @@ impl<'a> Lexer<'a> {
             return self.push(Underscore, start, end);
         }
         if word.starts_with("__") {
-            return self.invalid(start, end, Problem::Syntax, "a name cannot begin with two underscores".into());
+            return self.invalid(
+                start,
+                end,
+                Problem::Syntax,
+                "a name cannot begin with two underscores".into(),
+            );
         }
         let names = &mut self.module.names;
         let &mut (kind, name) = self.words.entry(word).or_insert_with(|| {
@@ -138,7 +166,12 @@ impl<'a> Lexer<'a> {
         while depth > 0 {
             match bytes[at..] {
                 [] => {
-                    self.invalid(start, start + 2, Problem::Syntax, "this comment never ends; comments nest, so each `/*` needs its `*/`".into());
+                    self.invalid(
+                        start,
+                        start + 2,
+                        Problem::Syntax,
+                        "this comment never ends; comments nest, so each `/*` needs its `*/`".into(),
+                    );
                     return at;
                 }
                 [b'/', b'*', ..] => (at, depth) = (at + 2, depth + 1),
@@ -160,15 +193,37 @@ impl<'a> Lexer<'a> {
     fn unusual(&mut self, at: usize) -> usize {
         let rest = &self.text[at..];
         let c = rest.chars().next().unwrap_or_default();
-        let directive = rest.strip_prefix('#').and_then(|rest| rest.trim_start_matches(' ').split(|c: char| !c.is_ascii_alphabetic() && c != '_').next());
+        let directive = rest.strip_prefix('#').and_then(|rest| {
+            rest.trim_start_matches(' ').split(|c: char| !c.is_ascii_alphabetic() && c != '_').next()
+        });
         match (c, directive) {
             ('\u{85}' | '\u{200E}' | '\u{200F}' | '\u{2028}' | '\u{2029}', _) => at + c.len_utf8(),
             _ if is_xid_start(c) => self.word(at),
-            (_, Some(name @ ("import" | "define_import_path" | "include" | "define" | "if" | "ifdef" | "ifndef"))) => {
-                let preprocessor = if name.contains("import") { "naga_oil, as Bevy has it" } else { "such as naga_oil or a C preprocessor" };
-                self.invalid(at, at + 1, Problem::Preprocessor, format!("`#{name}` needs a preprocessor ({preprocessor}); check its output"))
+            (
+                _,
+                Some(
+                    name @ ("import" | "define_import_path" | "include" | "define" | "if" | "ifdef"
+                    | "ifndef"),
+                ),
+            ) => {
+                let preprocessor = if name.contains("import") {
+                    "naga_oil, as Bevy has it"
+                } else {
+                    "such as naga_oil or a C preprocessor"
+                };
+                self.invalid(
+                    at,
+                    at + 1,
+                    Problem::Preprocessor,
+                    format!("`#{name}` needs a preprocessor ({preprocessor}); check its output"),
+                )
             }
-            _ => self.invalid(at, at + c.len_utf8(), Problem::Syntax, format!("the character {c:?} (U+{:04X}) cannot stand here", u32::from(c))),
+            _ => self.invalid(
+                at,
+                at + c.len_utf8(),
+                Problem::Syntax,
+                format!("the character {c:?} (U+{:04X}) cannot stand here", u32::from(c)),
+            ),
         }
     }
 }

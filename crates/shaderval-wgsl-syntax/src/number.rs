@@ -9,7 +9,9 @@ fn is_hexadecimal(bytes: &[u8]) -> bool {
 /// The length of the literal that `bytes` begin with. A malformed one is taken whole, for `parse` to refuse.
 pub(crate) fn length(bytes: &[u8]) -> usize {
     let is_hexadecimal = is_hexadecimal(bytes);
-    let digits = |from: usize, radix| from + bytes[from..].iter().take_while(|&&byte| char::from(byte).is_digit(radix)).count();
+    let digits = |from: usize, radix| {
+        from + bytes[from..].iter().take_while(|&&byte| char::from(byte).is_digit(radix)).count()
+    };
     let (radix, exponent) = if is_hexadecimal { (16, b'p') } else { (10, b'e') };
     let whole = digits(2 * usize::from(is_hexadecimal), radix);
     let mut end = if bytes.get(whole) == Some(&b'.') { digits(whole + 1, radix) } else { whole };
@@ -46,7 +48,11 @@ pub(crate) fn parse(text: &str) -> Result<Literal, &'static str> {
             Suffix::H => value <= 65504.0,
             _ => value.is_finite(),
         };
-        return if fits { Ok(Literal::Float(value, suffix)) } else { Err("the number is too large for its type") };
+        return if fits {
+            Ok(Literal::Float(value, suffix))
+        } else {
+            Err("the number is too large for its type")
+        };
     }
     if digits.is_empty() {
         return Err("the number has no digits");
@@ -56,7 +62,8 @@ pub(crate) fn parse(text: &str) -> Result<Literal, &'static str> {
         Suffix::U => u32::MAX.into(),
         _ => i64::MAX,
     };
-    let value = i64::from_str_radix(digits, if is_hexadecimal { 16 } else { 10 }).ok().filter(|&value| value <= most);
+    let value =
+        i64::from_str_radix(digits, if is_hexadecimal { 16 } else { 10 }).ok().filter(|&value| value <= most);
     value.map(|value| Literal::Int(value, suffix)).ok_or("the number is too large for its type")
 }
 

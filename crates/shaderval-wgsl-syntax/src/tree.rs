@@ -27,7 +27,8 @@ impl rowan::Language for Wgsl {
 
     fn kind_from_raw(raw: rowan::SyntaxKind) -> SyntaxKind {
         use SyntaxKind::*;
-        [Module, Directive, Item, Statement, Expression, Name, Keyword, Number, Sign, Trivia][usize::from(raw.0)]
+        [Module, Directive, Item, Statement, Expression, Name, Keyword, Number, Sign, Trivia]
+            [usize::from(raw.0)]
     }
 
     fn kind_to_raw(kind: SyntaxKind) -> rowan::SyntaxKind {
@@ -39,13 +40,15 @@ pub type SyntaxNode = rowan::SyntaxNode<Wgsl>;
 
 pub fn build(module: &Module) -> SyntaxNode {
     let raw = <Wgsl as rowan::Language>::kind_to_raw;
-    let mut nodes: Vec<(Span, SyntaxKind)> = module.directives.iter().map(|directive| (directive.span, SyntaxKind::Directive)).collect();
+    let mut nodes: Vec<(Span, SyntaxKind)> =
+        module.directives.iter().map(|directive| (directive.span, SyntaxKind::Directive)).collect();
     nodes.extend(module.items.iter().map(|item| (item.span, SyntaxKind::Item)));
     nodes.extend(module.statements.values().map(|statement| (statement.span, SyntaxKind::Statement)));
     nodes.extend(module.expressions.values().map(|expression| (expression.span, SyntaxKind::Expression)));
     nodes.sort_by_key(|&(span, kind)| (span.start, std::cmp::Reverse(span.end), kind));
 
-    let (mut builder, mut nodes, mut ends, mut written) = (GreenNodeBuilder::new(), nodes.into_iter().peekable(), Vec::new(), 0);
+    let (mut builder, mut nodes, mut ends, mut written) =
+        (GreenNodeBuilder::new(), nodes.into_iter().peekable(), Vec::new(), 0);
     builder.start_node(raw(SyntaxKind::Module));
     for (token, n) in module.tokens.iter().zip(0..) {
         while ends.pop_if(|end| *end <= n).is_some() {

@@ -35,7 +35,15 @@ pub enum Kind {
 
 impl Finding {
     pub fn new(rule: &'static Rule, span: Span, message: String) -> Self {
-        Self { rule, severity: rule.severity, span, message, related: Vec::new(), notes: Vec::new(), kind: Kind::Plain }
+        Self {
+            rule,
+            severity: rule.severity,
+            span,
+            message,
+            related: Vec::new(),
+            notes: Vec::new(),
+            kind: Kind::Plain,
+        }
     }
 
     pub fn relate(&mut self, span: Span, message: impl Into<String>) {
@@ -124,6 +132,9 @@ macro_rules! words {
 pub fn hint<'a>(word: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
     match shaderval_diagnostics::nearest(word, known.clone()) {
         Some(near) => format!("did you mean `{near}`?"),
-        None => format!("expected {}", shaderval_diagnostics::one_of(known.take(24).map(|word| format!("`{word}`")))),
+        None => format!(
+            "expected {}",
+            shaderval_diagnostics::one_of(known.take(24).map(|word| format!("`{word}`")))
+        ),
     }
 }

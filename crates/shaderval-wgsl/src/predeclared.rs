@@ -36,7 +36,10 @@ pub static PREDECLARED: LazyLock<FxHashMap<String, Predeclared>> = LazyLock::new
     let mut all = FxHashMap::with_capacity_and_hasher(400, Default::default());
     let mut add = |parts: &[&str], meaning| _ = all.insert(parts.concat(), meaning);
     BUILTINS.iter().for_each(|builtin| add(&[builtin.name], Predeclared::Function(builtin)));
-    Space::ALL.iter().filter(|&&space| space != Space::Handle).for_each(|&space| add(&[space.word()], Predeclared::Space(space)));
+    Space::ALL
+        .iter()
+        .filter(|&&space| space != Space::Handle)
+        .for_each(|&space| add(&[space.word()], Predeclared::Space(space)));
     Access::ALL.iter().for_each(|&access| add(&[access.word()], Predeclared::Access(access)));
     (0..).zip(FORMATS).for_each(|(index, name)| add(&[name], Predeclared::Format(TexelFormat(index))));
     for &scalar in Scalar::ALL.iter().filter(|scalar| !scalar.is_abstract()) {
@@ -46,17 +49,24 @@ pub static PREDECLARED: LazyLock<FxHashMap<String, Predeclared>> = LazyLock::new
     let suffixes = [("f", Scalar::F32), ("h", Scalar::F16), ("i", Scalar::I32), ("u", Scalar::U32)];
     for (width, n) in sizes {
         add(&["vec", n], Predeclared::Generator(Generator::Vector(width)));
-        suffixes.iter().for_each(|&(suffix, scalar)| add(&["vec", n, suffix], Predeclared::Type(Type::Vector(width, scalar))));
+        suffixes.iter().for_each(|&(suffix, scalar)| {
+            add(&["vec", n, suffix], Predeclared::Type(Type::Vector(width, scalar)))
+        });
         for (rows, r) in sizes {
             add(&["mat", n, "x", r], Predeclared::Generator(Generator::Matrix(width, rows)));
-            suffixes[..2].iter().for_each(|&(suffix, scalar)| add(&["mat", n, "x", r, suffix], Predeclared::Type(Type::Matrix(width, rows, scalar))));
+            suffixes[..2].iter().for_each(|&(suffix, scalar)| {
+                add(&["mat", n, "x", r, suffix], Predeclared::Type(Type::Matrix(width, rows, scalar)))
+            });
         }
     }
     let texture = |kind, dimension| Predeclared::Type(Type::Texture(Texture { kind, dimension }));
     for &dimension in Dimension::ALL {
         add(&["texture_", dimension.word()], Predeclared::Generator(Generator::Texture(dimension)));
         if !dimension.is_cube() {
-            add(&["texture_storage_", dimension.word()], Predeclared::Generator(Generator::StorageTexture(dimension)));
+            add(
+                &["texture_storage_", dimension.word()],
+                Predeclared::Generator(Generator::StorageTexture(dimension)),
+            );
         }
         if !matches!(dimension, Dimension::D1 | Dimension::D3) {
             add(&["texture_depth_", dimension.word()], texture(TextureKind::Depth, dimension));
@@ -67,7 +77,12 @@ pub static PREDECLARED: LazyLock<FxHashMap<String, Predeclared>> = LazyLock::new
     add(&["texture_multisampled_2d"], Predeclared::Generator(Generator::MultisampledTexture));
     add(&["sampler"], Predeclared::Type(Type::Sampler { compares: false }));
     add(&["sampler_comparison"], Predeclared::Type(Type::Sampler { compares: true }));
-    for (name, generator) in [("array", Generator::Array), ("atomic", Generator::Atomic), ("ptr", Generator::Pointer), ("buffer", Generator::Buffer)] {
+    for (name, generator) in [
+        ("array", Generator::Array),
+        ("atomic", Generator::Atomic),
+        ("ptr", Generator::Pointer),
+        ("buffer", Generator::Buffer),
+    ] {
         add(&[name], Predeclared::Generator(generator));
     }
     all

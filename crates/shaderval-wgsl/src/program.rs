@@ -28,7 +28,12 @@ impl<'a> Functions<'a> {
     }
 }
 
-pub fn check(resolved: &Resolved, functions: &Functions<'_>, program: &Program<'_>, findings: &mut Vec<Finding>) {
+pub fn check(
+    resolved: &Resolved,
+    functions: &Functions<'_>,
+    program: &Program<'_>,
+    findings: &mut Vec<Finding>,
+) {
     override_ids(resolved, findings);
     bindings(resolved, functions, program, findings);
     aliases(resolved, functions, program.graph, findings);
@@ -40,26 +45,40 @@ fn override_ids(resolved: &Resolved, findings: &mut Vec<Finding>) {
         if let Some(Global::Override(overridable)) = resolved.global(item)
             && let Some((id, other)) = overridable.id.and_then(|id| Some((id, seen.insert(id, item)?)))
         {
-            let mut finding = Finding::new(&rules::ATTRIBUTE, resolved.name_span(item), format!("another override already has `@id({id})`"));
+            let mut finding = Finding::new(
+                &rules::ATTRIBUTE,
+                resolved.name_span(item),
+                format!("another override already has `@id({id})`"),
+            );
             finding.relate(resolved.name_span(other), "the other one");
             findings.push(finding);
         }
     }
 }
 
-fn bindings(resolved: &Resolved, functions: &Functions<'_>, program: &Program<'_>, findings: &mut Vec<Finding>) {
+fn bindings(
+    resolved: &Resolved,
+    functions: &Functions<'_>,
+    program: &Program<'_>,
+    findings: &mut Vec<Finding>,
+) {
     // All `immediate` variables compete for the slot `None`.
     let slot = |id| match resolved.global(id)? {
-        Global::Variable(Variable { slot, view, .. }) if slot.is_some() || view.space == Space::Immediate => Some((*slot, id.0)),
+        Global::Variable(Variable { slot, view, .. }) if slot.is_some() || view.space == Space::Immediate => {
+            Some((*slot, id.0))
+        }
         _ => None,
     };
     let mut slots: Vec<_> = resolved.ids().filter_map(slot).collect();
     slots.sort_unstable();
     let contested: Vec<_> = slots.chunk_by(|a, b| a.0 == b.0).filter(|rivals| rivals.len() > 1).collect();
     for entries in program.entries.chunks(64).filter(|_| !contested.is_empty()) {
-        let reachers = program.graph.reachers(program.propagation, entries.iter().map(|entry| entry.function));
+        let reachers =
+            program.graph.reachers(program.propagation, entries.iter().map(|entry| entry.function));
         let mut users = vec![0u64; resolved.globals.len()];
-        for (&(function, _), reachers) in functions.all.iter().zip(reachers).filter(|&(_, reachers)| reachers != 0) {
+        for (&(function, _), reachers) in
+            functions.all.iter().zip(reachers).filter(|&(_, reachers)| reachers != 0)
+        {
             resolved.mentioned(function).for_each(|(_, id)| users[id.get()] |= reachers);
         }
         for rivals in &contested {
@@ -69,9 +88,19 @@ fn bindings(resolved: &Resolved, functions: &Functions<'_>, program: &Program<'_
                 taken |= users[id as usize];
                 let Some(entry) = entries.get(clashes.trailing_zeros() as usize) else { continue };
                 let (id, bit) = (ItemId(id), clashes & clashes.wrapping_neg());
-                let other = rivals.iter().find(|&&(_, other)| users[other as usize] & bit != 0).map_or(id, |&(_, other)| ItemId(other));
-                let place = slot.map_or("`immediate`".to_owned(), |(group, binding)| format!("at group {group}, binding {binding}"));
-                let message = format!("entry point `{}` uses `{}` and `{}`, which are both {place}", entry.name, resolved.name(other), resolved.name(id));
+                let other = rivals
+                    .iter()
+                    .find(|&&(_, other)| users[other as usize] & bit != 0)
+                    .map_or(id, |&(_, other)| ItemId(other));
+                let place = slot.map_or("`immediate`".to_owned(), |(group, binding)| {
+                    format!("at group {group}, binding {binding}")
+                });
+                let message = format!(
+                    "entry point `{}` uses `{}` and `{}`, which are both {place}",
+                    entry.name,
+                    resolved.name(other),
+                    resolved.name(id)
+                );
                 let mut finding = Finding::new(&rules::BINDING, resolved.name_span(id), message);
                 finding.relate(resolved.name_span(other), "the other one");
                 finding.relate(Span::of(entry.at), "the entry point");
@@ -85,7 +114,12 @@ fn bindings(resolved: &Resolved, functions: &Functions<'_>, program: &Program<'_
 fn aliases(resolved: &Resolved, functions: &Functions<'_>, graph: &CallGraph, findings: &mut Vec<Finding>) {
     let start = |function| resolved.item(function).span.start;
     let named = |function, token| resolved.item_named(start(function) + token);
-    let lent = || functions.all.iter().flat_map(|&(function, summary)| summary.lent.iter().map(move |lent| (function, lent)));
+    let lent = || {
+        functions
+            .all
+            .iter()
+            .flat_map(|&(function, summary)| summary.lent.iter().map(move |lent| (function, lent)))
+    };
     let mut numbers = FxHashMap::default();
     for (function, lent) in lent() {
         let next = numbers.len();
@@ -93,20 +127,41 @@ fn aliases(resolved: &Resolved, functions: &Functions<'_>, graph: &CallGraph, fi
     }
     // One pass over the call graph serves 64 variables.
     for batch in 0..numbers.len().div_ceil(64) {
-        let bit = |function, token| numbers.get(&named(function, token)).filter(|&number| number / 64 == batch).map_or(0, |number| 1u64 << (number % 64));
+        let bit = |function, token| {
+            numbers
+                .get(&named(function, token))
+                .filter(|&number| number / 64 == batch)
+                .map_or(0, |number| 1u64 << (number % 64))
+        };
         let mut reached: Vec<(u64, u64)> = Vec::with_capacity(functions.all.len());
         for (&(function, summary), id) in functions.all.iter().zip(graph.functions()) {
-            let own = summary.accesses.iter().map(|&(token, usage)| (bit(function, token) * u64::from(usage.reads), bit(function, token) * u64::from(usage.writes)));
-            let callees = graph.calls(id).iter().filter_map(|call| reached.get(CallGraph::index(call.callee)).copied());
+            let own = summary.accesses.iter().map(|&(token, usage)| {
+                (
+                    bit(function, token) * u64::from(usage.reads),
+                    bit(function, token) * u64::from(usage.writes),
+                )
+            });
+            let callees =
+                graph.calls(id).iter().filter_map(|call| reached.get(CallGraph::index(call.callee)).copied());
             reached.push(own.chain(callees).fold((0, 0), |all, own| (all.0 | own.0, all.1 | own.1)));
         }
         for (function, lent) in lent() {
-            let Some(callee) = named(function, lent.callee).and_then(|id| functions.by_item[id.get()]) else { continue };
+            let Some(callee) = named(function, lent.callee).and_then(|id| functions.by_item[id.get()]) else {
+                continue;
+            };
             let ((reads, writes), bit) = (reached[CallGraph::index(callee)], bit(function, lent.variable));
             if lent.usage.conflicts_with(Usage { reads: reads & bit != 0, writes: writes & bit != 0 }) {
                 let text = |token| resolved.module.text_at(start(function) + token);
-                let message = format!("`{}` reaches `{}` both through this argument and by its name, and writes it", text(lent.callee), text(lent.variable));
-                findings.push(Finding::new(&rules::ALIASING, Span::of(start(function) + lent.argument), message));
+                let message = format!(
+                    "`{}` reaches `{}` both through this argument and by its name, and writes it",
+                    text(lent.callee),
+                    text(lent.variable)
+                );
+                findings.push(Finding::new(
+                    &rules::ALIASING,
+                    Span::of(start(function) + lent.argument),
+                    message,
+                ));
             }
         }
     }
@@ -116,8 +171,11 @@ fn aliases(resolved: &Resolved, functions: &Functions<'_>, graph: &CallGraph, fi
 pub fn used_by_pipelines(resolved: &Resolved) -> Vec<bool> {
     let mut is_used = vec![false; resolved.globals.len()];
     for &id in resolved.order.iter().rev() {
-        is_used[id.get()] |= matches!(resolved.global(id), Some(Global::Function(signature)) if signature.stage.is_some());
-        if is_used[id.get()] && !matches!(resolved.global(id), Some(Global::Override(overridable)) if overridable.is_set) {
+        is_used[id.get()] |=
+            matches!(resolved.global(id), Some(Global::Function(signature)) if signature.stage.is_some());
+        if is_used[id.get()]
+            && !matches!(resolved.global(id), Some(Global::Override(overridable)) if overridable.is_set)
+        {
             resolved.mentioned(id).for_each(|(_, mentioned)| is_used[mentioned.get()] = true);
         }
     }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use shaderval_db::{Db, Format, FunctionKey, Key, Loan, Report, SourceFile, Transient, audit, check_or_load};
-use shaderval_diagnostics::{Diagnostic, FILE_FORMAT, UNSUPPORTED, text};
+use shaderval_diagnostics::{Diagnostic, FILE_FORMAT, Position, UNSUPPORTED, text};
 use shaderval_stages::{Call, CallGraph, EntryPoint, Program, Site, StageMap, Traits};
 use shaderval_wgsl_syntax::Module;
 
@@ -24,12 +24,21 @@ fn parse(db: &dyn Db, file: SourceFile) -> Transient<Parse> {
 }
 
 fn parse_now(db: &dyn Db, file: SourceFile) -> Parse {
-    let (bytes, refusal) = (file.bytes(db), |rule, message: &str| Box::new(Diagnostic::of_file(rule, message)));
+    let (bytes, refusal) =
+        (file.bytes(db), |rule, message: &str| Box::new(Diagnostic::of_file(rule, message)));
     if file.format(db) == Format::Wesl {
-        return Err(refusal(&UNSUPPORTED, "shaderval does not check WESL; check the WGSL that it is linked into"));
+        return Err(refusal(
+            &UNSUPPORTED,
+            "shaderval does not check WESL; check the WGSL that it is linked into",
+        ));
     }
     if bytes.starts_with(b"\xEF\xBB\xBF") {
-        return Err(refusal(&rules::SYNTAX, "the file begins with a byte-order mark, which is not WGSL; save it as UTF-8 without one"));
+        let mut refusal = refusal(
+            &rules::SYNTAX,
+            "the file begins with a byte-order mark, which is not WGSL; save it as UTF-8 without one",
+        );
+        refusal.place.position = Some(Position { line: 1, column: 1 });
+        return Err(refusal);
     }
     let text = text::decode(&bytes).map_err(|cause| refusal(&FILE_FORMAT, &cause))?;
     Ok(Arc::new(shaderval_wgsl_syntax::parse(text.into_owned())))
@@ -70,7 +79,11 @@ fn check_functions<'db>(db: &'db dyn Db, resolved: &Arc<Resolved>) -> (Functions
     let interfaces: Arc<Interfaces> = (0..count).map(|_| OnceLock::new()).collect();
     let (mut hashes, mut keys, mut buffer) = (vec![None; count], Vec::new(), Vec::new());
     let mut functions = Functions { all: Vec::new(), by_item: vec![None; count] };
-    for &id in resolved.order.iter().filter(|&&id| resolved.function(id).is_some_and(|function| function.body.is_some())) {
+    for &id in resolved
+        .order
+        .iter()
+        .filter(|&&id| resolved.function(id).is_some_and(|function| function.body.is_some()))
+    {
         let key = resolved.body_key(id, &mut buffer, |callee| hashes[callee.get()]);
         let query = || check_function(db, FunctionKey::new(db, key));
         let summary = LOAN.with(|loan| loan.lend((Arc::clone(resolved), id, Arc::clone(&interfaces)), query));
@@ -84,27 +97,54 @@ fn check_functions<'db>(db: &'db dyn Db, resolved: &Arc<Resolved>) -> (Functions
 }
 
 /// Runs `finish` on all that is known of a file, and then frees the file's tables.
-fn with_program<R>(db: &dyn Db, file: SourceFile, finish: impl FnOnce(&Resolved, &Functions<'_>, Vec<Key>, &Program<'_>, &Wording<'_>) -> R) -> Result<R, Box<Diagnostic>> {
+fn with_program<R>(
+    db: &dyn Db,
+    file: SourceFile,
+    finish: impl FnOnce(&Resolved, &Functions<'_>, Vec<Key>, &Program<'_>, &Wording<'_>) -> R,
+) -> Result<R, Box<Diagnostic>> {
     let resolved = resolved(db, file)?;
     parse(db, file).clear();
     resolve(db, file).clear();
     let (functions, keys) = check_functions(db, &resolved);
     let mut graph = CallGraph::default();
     for &(id, summary) in &functions.all {
-        let calls = resolved.mentioned(id).filter_map(|(at, callee)| Some(Call { callee: functions.by_item[callee.get()]?, at }));
-        graph.push(calls, summary.sites.iter().map(|&site| Site { at: resolved.item(id).span.start + site.at, ..site }));
+        let calls = resolved
+            .mentioned(id)
+            .filter_map(|(at, callee)| Some(Call { callee: functions.by_item[callee.get()]?, at }));
+        graph.push(
+            calls,
+            summary.sites.iter().map(|&site| Site { at: resolved.item(id).span.start + site.at, ..site }),
+        );
     }
     let propagation = graph.propagate();
     let entry_point = |id: ItemId| {
-        let (Global::Function(signature), function) = (resolved.global(id)?, functions.by_item[id.get()]?) else { return None };
-        let (stage, name, at) = (signature.stage?, resolved.name(id).to_owned(), resolved.name_span(id).start);
-        Some(EntryPoint { function, name, stage, at, violated: propagation.reached(function).violated_by(TABLE, stage, Traits::NONE) })
+        let (Global::Function(signature), function) = (resolved.global(id)?, functions.by_item[id.get()]?)
+        else {
+            return None;
+        };
+        let (stage, name, at) =
+            (signature.stage?, resolved.name(id).to_owned(), resolved.name_span(id).start);
+        Some(EntryPoint {
+            function,
+            name,
+            stage,
+            at,
+            violated: propagation.reached(function).violated_by(TABLE, stage, Traits::NONE),
+        })
     };
-    let (entries, wording): (Vec<_>, _) = (resolved.ids().filter_map(entry_point).collect(), Wording::new(&resolved, &functions));
+    let (entries, wording): (Vec<_>, _) =
+        (resolved.ids().filter_map(entry_point).collect(), Wording::new(&resolved, &functions));
     if let Some(refusal) = wording.unsupported() {
         return Err(refusal.into());
     }
-    let program = Program { table: TABLE, stages: STAGES, graph: &graph, propagation: &propagation, entries: &entries, describe: &wording };
+    let program = Program {
+        table: TABLE,
+        stages: STAGES,
+        graph: &graph,
+        propagation: &propagation,
+        entries: &entries,
+        describe: &wording,
+    };
     Ok(finish(&resolved, &functions, keys, &program, &wording))
 }
 
@@ -113,21 +153,37 @@ pub fn report(db: &dyn Db, file: SourceFile) -> Report {
     let report = with_program(db, file, |resolved, functions, keys, program, wording| {
         let mut findings = resolved.findings.clone();
         for &(id, summary) in &functions.all {
-            findings.extend(summary.findings.iter().map(|finding| finding.clone().moved(|token| resolved.item(id).span.start + token)));
+            findings.extend(
+                summary
+                    .findings
+                    .iter()
+                    .map(|finding| finding.clone().moved(|token| resolved.item(id).span.start + token)),
+            );
         }
         program::check(resolved, functions, program, &mut findings);
         if resolved.options.pipeline {
             let is_used = program::used_by_pipelines(resolved);
-            findings.retain(|finding| finding.kind != Kind::Pipeline || resolved.item_around(finding.span.start).is_some_and(|id| is_used[id.get()]));
+            findings.retain(|finding| {
+                finding.kind != Kind::Pipeline
+                    || resolved.item_around(finding.span.start).is_some_and(|id| is_used[id.get()])
+            });
         }
         let mut diagnostics = wording.diagnostics(findings);
         diagnostics.extend(program.violations());
         let settable = |id| match resolved.global(id)? {
-            Global::Override(overridable) => Some(overridable.id.map(|id| id.to_string()).into_iter().chain([resolved.name(id).to_owned()])),
+            Global::Override(overridable) => Some(
+                overridable.id.map(|id| id.to_string()).into_iter().chain([resolved.name(id).to_owned()]),
+            ),
             _ => None,
         };
         let overrides = resolved.ids().filter_map(settable).flatten().collect();
-        Report { diagnostics, functions: keys.len() as u32, keys: keys.into(), overrides, ..Report::default() }
+        Report {
+            diagnostics,
+            functions: keys.len() as u32,
+            keys: keys.into(),
+            overrides,
+            ..Report::default()
+        }
     });
     report.unwrap_or_else(|refusal| Report::from(*refusal))
 }
@@ -150,6 +206,8 @@ pub mod phases {
     }
 
     pub fn check_functions(db: &dyn Db, file: SourceFile) -> bool {
-        resolved(db, file).is_ok_and(|resolved| super::check_functions(db, &resolved).0.all.iter().all(|(_, summary)| summary.findings.is_empty()))
+        resolved(db, file).is_ok_and(|resolved| {
+            super::check_functions(db, &resolved).0.all.iter().all(|(_, summary)| summary.findings.is_empty())
+        })
     }
 }

@@ -75,7 +75,8 @@ impl Resolved {
             let mut checker = Checker::new(&resolved);
             let global = checker.item(id).ok();
             let findings = checker.findings;
-            let end = resolved.function(id).map_or(resolved.item(id).span.end, |function| function.body_start);
+            let end =
+                resolved.function(id).map_or(resolved.item(id).span.end, |function| function.body_start);
             buffer.clear();
             buffer.push(global.is_some().into());
             resolved.keys[id.get()] = resolved.key(id, end, &mut buffer, |_| None);
@@ -120,7 +121,11 @@ impl Resolved {
 
     pub fn item_around(&self, token: u32) -> Option<ItemId> {
         let position = self.module.items.partition_point(|item| item.span.end <= token);
-        self.module.items.get(position).filter(|item| item.span.start <= token).map(|_| ItemId(position as u32))
+        self.module
+            .items
+            .get(position)
+            .filter(|item| item.span.start <= token)
+            .map(|_| ItemId(position as u32))
     }
 
     /// The items that this one names, each with the first token that does.
@@ -129,14 +134,25 @@ impl Resolved {
     }
 
     /// A hash of all that the check of a function's body reads. `interface` hashes a callee's.
-    pub fn body_key(&self, id: ItemId, buffer: &mut Vec<u8>, interface: impl Fn(ItemId) -> Option<Key>) -> Key {
+    pub fn body_key(
+        &self,
+        id: ItemId,
+        buffer: &mut Vec<u8>,
+        interface: impl Fn(ItemId) -> Option<Key>,
+    ) -> Key {
         buffer.clear();
         buffer.extend(self.keys[id.get()].0.to_le_bytes());
         self.key(id, self.item(id).span.end, buffer, interface)
     }
 
     /// Hashes `buffer`, the item's tokens before `end`, and the keys of what they name.
-    fn key(&self, id: ItemId, end: u32, buffer: &mut Vec<u8>, interface: impl Fn(ItemId) -> Option<Key>) -> Key {
+    fn key(
+        &self,
+        id: ItemId,
+        end: u32,
+        buffer: &mut Vec<u8>,
+        interface: impl Fn(ItemId) -> Option<Key>,
+    ) -> Key {
         let text = self.module.text.as_bytes();
         for token in &self.module.tokens[self.item(id).span.start as usize..end as usize] {
             buffer.push(token.kind as u8);
@@ -147,7 +163,9 @@ impl Resolved {
         }
         buffer.push(0xFF);
         for (_, mentioned) in self.mentioned(id).filter(|&(token, _)| token < end) {
-            buffer.extend((self.keys[mentioned.get()].0 ^ interface(mentioned).map_or(0, |key| key.0)).to_le_bytes());
+            buffer.extend(
+                (self.keys[mentioned.get()].0 ^ interface(mentioned).map_or(0, |key| key.0)).to_le_bytes(),
+            );
         }
         buffer.extend(self.context.0.to_le_bytes());
         Key::of_bytes(buffer)
@@ -167,7 +185,8 @@ impl Resolved {
         }
         for &token in module.items.iter().flat_map(|item| &item.mentions) {
             if let meaning @ Meaning::Unknown = &mut self.meanings[module.name_at(token).get()] {
-                *meaning = PREDECLARED.get(module.text_at(token)).map_or(Meaning::Unknown, Meaning::Predeclared);
+                *meaning =
+                    PREDECLARED.get(module.text_at(token)).map_or(Meaning::Unknown, Meaning::Predeclared);
             }
         }
     }
@@ -211,10 +230,17 @@ impl Resolved {
 
     fn cycle(&self, path: &[(ItemId, usize)]) -> Finding {
         let first = path[0].0;
-        let mut finding = Finding::new(&rules::CYCLE, self.name_span(first), format!("`{}` depends on itself", self.name(first)));
+        let mut finding = Finding::new(
+            &rules::CYCLE,
+            self.name_span(first),
+            format!("`{}` depends on itself", self.name(first)),
+        );
         for &(id, followed) in path.iter().take(20) {
             let token = self.item(id).mentions[followed - 1];
-            finding.relate(Span::of(token), format!("`{}` uses `{}` here", self.name(id), self.module.text_at(token)));
+            finding.relate(
+                Span::of(token),
+                format!("`{}` uses `{}` here", self.name(id), self.module.text_at(token)),
+            );
         }
         finding
     }

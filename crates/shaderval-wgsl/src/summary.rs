@@ -23,6 +23,8 @@ pub struct Summary {
 pub struct Interface {
     /// By parameter: what is done through it, if it is a pointer.
     pub usage: Vec<Usage>,
+    /// By parameter: how far its views reach, in bytes, if it points to a buffer.
+    pub extents: Vec<u64>,
     /// By [`Scope`].
     pub tags: Vec<Tags>,
 }

@@ -60,8 +60,12 @@ impl Texture {
     pub fn channel(self) -> Scalar {
         match self.kind {
             TextureKind::Sampled(scalar) | TextureKind::Multisampled(scalar) => scalar,
-            TextureKind::Storage(format, _) if FORMATS[usize::from(format.0)].ends_with("uint") => Scalar::U32,
-            TextureKind::Storage(format, _) if FORMATS[usize::from(format.0)].ends_with("sint") => Scalar::I32,
+            TextureKind::Storage(format, _) if FORMATS[usize::from(format.0)].ends_with("uint") => {
+                Scalar::U32
+            }
+            TextureKind::Storage(format, _) if FORMATS[usize::from(format.0)].ends_with("sint") => {
+                Scalar::I32
+            }
             _ => Scalar::F32,
         }
     }
@@ -80,7 +84,9 @@ impl fmt::Display for Texture {
             TextureKind::Depth => write!(out, "texture_depth_{dimension}"),
             TextureKind::DepthMultisampled => write!(out, "texture_depth_multisampled_2d"),
             TextureKind::External => write!(out, "texture_external"),
-            TextureKind::Storage(format, access) => write!(out, "texture_storage_{dimension}<{}, {access}>", FORMATS[usize::from(format.0)]),
+            TextureKind::Storage(format, access) => {
+                write!(out, "texture_storage_{dimension}<{}, {access}>", FORMATS[usize::from(format.0)])
+            }
         }
     }
 }

@@ -30,7 +30,11 @@ words! {
 
 impl Space {
     pub fn default_access(self) -> Access {
-        if matches!(self, Self::Function | Self::Private | Self::Workgroup) { Access::ReadWrite } else { Access::Read }
+        if matches!(self, Self::Function | Self::Private | Self::Workgroup) {
+            Access::ReadWrite
+        } else {
+            Access::Read
+        }
     }
 }
 
@@ -56,7 +60,9 @@ impl Scalar {
     }
 
     pub fn converts_to(self, target: Self) -> bool {
-        self == target || self == Self::AbstractInt && target != Self::Bool || self == Self::AbstractFloat && target.is_float()
+        self == target
+            || self == Self::AbstractInt && target != Self::Bool
+            || self == Self::AbstractFloat && target.is_float()
     }
 
     /// The one of the two that the other converts to.
@@ -74,7 +80,10 @@ impl Scalar {
 pub enum Count {
     Fixed(u32),
     /// Two are equal if they come from the same token: an override's name in its declaration, or an expression.
-    Override { token: u32, value: Option<u32> },
+    Override {
+        token: u32,
+        value: Option<u32>,
+    },
     Runtime,
 }
 
@@ -98,7 +107,8 @@ pub struct Shape {
     pub is_plain: bool,
     pub has_bool: bool,
     pub has_atomic: bool,
-    pub has_array: bool,
+    /// 0 if it has no array.
+    pub longest_array: u32,
     pub is_runtime_sized: bool,
     pub is_override_sized: bool,
 }
@@ -171,7 +181,9 @@ pub enum Type {
     Struct(Arc<Struct>),
     Pair(Pair, u8, Scalar),
     Pointer(View, Arc<Type>),
-    Sampler { compares: bool },
+    Sampler {
+        compares: bool,
+    },
     Texture(Texture),
     Buffer(Arc<Count>),
     /// The result of a function that returns nothing.
@@ -184,11 +196,11 @@ impl Type {
 
     pub fn array(element: Self, count: Count) -> Self {
         let inner = element.shape();
-        let length = if let Count::Fixed(length) = count { length.into() } else { 1 };
+        let length = if let Count::Fixed(length) = count { length } else { 1 };
         let shape = Shape {
-            size: inner.stride().saturating_mul(length),
+            size: inner.stride().saturating_mul(length.into()),
             depth: inner.depth + 1,
-            has_array: true,
+            longest_array: inner.longest_array.max(length),
             is_runtime_sized: count == Count::Runtime,
             is_override_sized: matches!(count, Count::Override { .. }),
             ..inner
@@ -214,7 +226,9 @@ impl Type {
             Self::Atomic(scalar) => Shape { has_atomic: true, ..vector(1, scalar) },
             Self::Array(ref array) => array.shape,
             Self::Struct(ref whole) => whole.shape,
-            Self::Pair(_, width, scalar) => Shape { size: 2 * vector(width, scalar).stride(), ..vector(width, scalar) },
+            Self::Pair(_, width, scalar) => {
+                Shape { size: 2 * vector(width, scalar).stride(), ..vector(width, scalar) }
+            }
             _ => Shape::default(),
         }
     }
@@ -230,7 +244,9 @@ impl Type {
     /// The scalar at the bottom of a type that may be abstract.
     pub fn leaf(&self) -> Option<Scalar> {
         match *self {
-            Self::Vector(_, scalar) | Self::Matrix(_, _, scalar) | Self::Pair(Pair::Frexp | Pair::Modf, _, scalar) => Some(scalar),
+            Self::Vector(_, scalar)
+            | Self::Matrix(_, _, scalar)
+            | Self::Pair(Pair::Frexp | Pair::Modf, _, scalar) => Some(scalar),
             Self::Array(ref array) => array.element.leaf(),
             _ => None,
         }
@@ -248,14 +264,19 @@ impl Type {
 
     pub fn converts_to(&self, target: &Self) -> bool {
         self == target
-            || self.leaf().zip(target.leaf()).is_some_and(|(from, to)| from.converts_to(to) && self.with_leaf(to) == *target)
+            || self
+                .leaf()
+                .zip(target.leaf())
+                .is_some_and(|(from, to)| from.converts_to(to) && self.with_leaf(to) == *target)
     }
 
     /// The type and the number of what an index selects.
     pub fn indexed(&self) -> Option<(Self, Count)> {
         match *self {
             Self::Vector(width @ 2.., scalar) => Some((Self::Vector(1, scalar), Count::Fixed(width.into()))),
-            Self::Matrix(columns, rows, scalar) => Some((Self::Vector(rows, scalar), Count::Fixed(columns.into()))),
+            Self::Matrix(columns, rows, scalar) => {
+                Some((Self::Vector(rows, scalar), Count::Fixed(columns.into())))
+            }
             Self::Array(ref array) => Some((array.element.clone(), array.count)),
             _ => None,
         }
@@ -291,9 +312,13 @@ impl fmt::Display for Type {
                 let [(first, ty), (second, other)] = pair.members(width, scalar);
                 write!(out, "{{ {first}: {ty}, {second}: {other} }}")
             }
-            Self::Pointer(View { space: Space::Storage, access }, ty) => write!(out, "ptr<storage, {ty}, {access}>"),
+            Self::Pointer(View { space: Space::Storage, access }, ty) => {
+                write!(out, "ptr<storage, {ty}, {access}>")
+            }
             Self::Pointer(view, ty) => write!(out, "ptr<{}, {ty}>", view.space),
-            Self::Sampler { compares } => out.write_str(if *compares { "sampler_comparison" } else { "sampler" }),
+            Self::Sampler { compares } => {
+                out.write_str(if *compares { "sampler_comparison" } else { "sampler" })
+            }
             Self::Texture(texture) => texture.fmt(out),
             Self::Buffer(count) => match **count {
                 Count::Fixed(size) => write!(out, "buffer<{size}>"),

@@ -72,7 +72,11 @@ impl Value {
     }
 
     pub fn is_less(&self, other: &Self) -> bool {
-        if let (Self::Int(own), Self::Int(other)) = (self, other) { own < other } else { self.float() < other.float() }
+        if let (Self::Int(own), Self::Int(other)) = (self, other) {
+            own < other
+        } else {
+            self.float() < other.float()
+        }
     }
 
     /// Converts every scalar in it.
@@ -81,15 +85,23 @@ impl Value {
             Self::Composite(ref parts) => parts.iter().map(|part| part.convert(from, to)).collect(),
             Self::Zero => Ok(Self::Zero),
             _ if to == Scalar::Bool => Ok(Self::Bool(self.is_true())),
-            Self::Float(value) if to == Scalar::F32 && value.abs() > f32::MAX.into() => Err(format!("{value:e} does not fit in f32")),
+            Self::Float(value) if to == Scalar::F32 && value.abs() > f32::MAX.into() => {
+                Err(format!("{value:e} does not fit in f32"))
+            }
             _ if to.is_float() => to.round(self.float()).map(Self::Float),
             Self::Float(value) => {
                 // It is clamped to the nearest integer that its own type can hold.
                 let spare = |bits: i64| if from == Scalar::F32 { bits } else { 0 };
-                let (least, most) = if to == Scalar::U32 { (0, i64::from(u32::MAX) - spare(255)) } else { (i32::MIN.into(), i64::from(i32::MAX) - spare(127)) };
+                let (least, most) = if to == Scalar::U32 {
+                    (0, i64::from(u32::MAX) - spare(255))
+                } else {
+                    (i32::MIN.into(), i64::from(i32::MAX) - spare(127))
+                };
                 Ok(Self::Int((value as i64).clamp(least, most)))
             }
-            Self::Int(value) if from.is_abstract() && to.wrap(value) != value => Err(format!("{value} does not fit in {to}")),
+            Self::Int(value) if from.is_abstract() && to.wrap(value) != value => {
+                Err(format!("{value} does not fit in {to}"))
+            }
             _ => Ok(Self::Int(to.wrap(self.int()))),
         }
     }

@@ -32,13 +32,18 @@ impl<'a> Wording<'a> {
     fn at(&self, span: Span) -> Place {
         let module = &self.resolved.module;
         let lines = self.lines.get_or_init(|| LineIndex::with_breaks(&module.text, is_line_break));
-        let function = self.resolved.item_around(span.start).filter(|&id| self.resolved.function(id).is_some());
-        Place { function: function.map(|id| self.resolved.name(id).to_owned()), ..lines.place(module.bytes_of(span)) }
+        let function =
+            self.resolved.item_around(span.start).filter(|&id| self.resolved.function(id).is_some());
+        Place {
+            function: function.map(|id| self.resolved.name(id).to_owned()),
+            ..lines.place(module.bytes_of(span))
+        }
     }
 
     /// The one diagnostic of a file that is meant for a preprocessor.
     pub fn unsupported(&self) -> Option<Diagnostic> {
-        let error = self.resolved.module.errors.iter().find(|error| error.problem == Problem::Preprocessor)?;
+        let error =
+            self.resolved.module.errors.iter().find(|error| error.problem == Problem::Preprocessor)?;
         Some(Diagnostic::new(&UNSUPPORTED, &error.message, self.at(error.span)))
     }
 
@@ -58,13 +63,23 @@ impl<'a> Wording<'a> {
             Finding::new(rule, error.span, error.message.clone())
         }));
         findings.sort_by_key(|finding| (finding.rule != &rules::SYNTAX, finding.span.start));
-        findings.iter_mut().filter(|finding| finding.kind == Kind::UnknownName).take(MOST_SUGGESTIONS).for_each(|finding| self.suggest(finding));
+        findings
+            .iter_mut()
+            .filter(|finding| finding.kind == Kind::UnknownName)
+            .take(MOST_SUGGESTIONS)
+            .for_each(|finding| self.suggest(finding));
         let worded = |mut finding: Finding| {
             if let Kind::NonUniform(cause) = finding.kind {
                 self.follow(cause, &mut finding);
             }
-            let diagnostic = Diagnostic { severity: finding.severity, notes: finding.notes, ..Diagnostic::new(finding.rule, finding.message, self.at(finding.span)) };
-            finding.related.into_iter().fold(diagnostic, |diagnostic, (span, message)| diagnostic.with_related(message, self.at(span)))
+            let diagnostic = Diagnostic {
+                severity: finding.severity,
+                notes: finding.notes,
+                ..Diagnostic::new(finding.rule, finding.message, self.at(finding.span))
+            };
+            finding.related.into_iter().fold(diagnostic, |diagnostic, (span, message)| {
+                diagnostic.with_related(message, self.at(span))
+            })
         };
         findings.into_iter().map(worded).collect()
     }
@@ -74,9 +89,14 @@ impl<'a> Wording<'a> {
         let (module, name) = (&resolved.module, resolved.module.text_at(token));
         let start = resolved.item_around(token).map_or(token, |id| resolved.item(id).span.start);
         let kind = |token: u32| module.tokens[token as usize].kind;
-        let declares = |&own: &u32| kind(own + 1) == TokenKind::Colon || matches!(kind(own - 1), TokenKind::Let | TokenKind::Var | TokenKind::Const);
+        let declares = |&own: &u32| {
+            kind(own + 1) == TokenKind::Colon
+                || matches!(kind(own - 1), TokenKind::Let | TokenKind::Var | TokenKind::Const)
+        };
         let locals = (start + 1..token).filter(declares).map(|own| module.text_at(own));
-        let known = locals.chain(resolved.ids().map(|id| resolved.name(id))).chain(PREDECLARED.keys().map(String::as_str));
+        let known = locals
+            .chain(resolved.ids().map(|id| resolved.name(id)))
+            .chain(PREDECLARED.keys().map(String::as_str));
         if let Some(near) = nearest(name, known.filter(|&known| known != name && !known.is_empty())) {
             finding.message += &format!("; did you mean `{near}`?");
         }
@@ -87,13 +107,18 @@ impl<'a> Wording<'a> {
         let deeper = |cause: &Cause| {
             let callee = self.resolved.item_named(cause.call)?;
             let causes = &self.functions.summary(callee)?.causes;
-            let &(_, _, inner) = causes.iter().find(|&&(scope, subject, _)| (scope, subject) == (cause.scope, cause.subject))?;
+            let &(_, _, inner) = causes
+                .iter()
+                .find(|&&(scope, subject, _)| (scope, subject) == (cause.scope, cause.subject))?;
             Some(Cause { call: self.resolved.item(callee).span.start + inner.call, ..inner })
         };
         let chain: Vec<_> = std::iter::successors(Some(first), deeper).take(MOST_CALLS_SHOWN).collect();
         for pair in chain.windows(2) {
             let [caller, callee] = [pair[0], pair[1]].map(|cause| self.resolved.module.text_at(cause.call));
-            finding.relate(Span::of(pair[1].call), format!("`{caller}` needs that because it calls `{callee}` here"));
+            finding.relate(
+                Span::of(pair[1].call),
+                format!("`{caller}` needs that because it calls `{callee}` here"),
+            );
         }
     }
 }
@@ -118,7 +143,11 @@ impl Describe for Wording<'_> {
     fn subject(&self, _: FunctionId, site: Site) -> String {
         let name = self.resolved.module.text_at(site.at);
         match self.resolved.item_named(site.at).and_then(|id| self.resolved.global(id)) {
-            Some(crate::check::Global::Variable(variable)) if variable.view.space == crate::types::Space::Workgroup => format!("a use of the workgroup variable `{name}`"),
+            Some(crate::check::Global::Variable(variable))
+                if variable.view.space == crate::types::Space::Workgroup =>
+            {
+                format!("a use of the workgroup variable `{name}`")
+            }
             Some(_) => format!("a use of the writable resource `{name}`"),
             None => format!("`{name}`"),
         }

@@ -1,6 +1,7 @@
-//! Compares shaderval's verdict with spirv-val's on seeded mutations of valid modules.
+//! Compares shaderval's verdict with spirv-val's, or Tint's, on seeded mutations of valid modules.
 
 mod mutate;
+mod wgsl;
 
 use std::collections::{BTreeMap, HashMap};
 use std::fs;
@@ -25,6 +26,9 @@ pub struct Arguments {
     suite: Vec<String>,
     #[arg(long, default_value = "spirv-val")]
     spirv_val: PathBuf,
+    /// Mutate the shaders of wgsl-real instead, and ask Tint: the folder where `npm install webgpu` was run
+    #[arg(long, value_name = "FOLDER")]
+    tint: Option<PathBuf>,
     /// The binary to test [default: a fresh release build]
     #[arg(long)]
     shaderval: Option<PathBuf>,
@@ -63,6 +67,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         spirv_val: &arguments.spirv_val,
         scratch: tempfile::tempdir()?,
     };
+    if let Some(tint) = &arguments.tint {
+        return wgsl::run(arguments, &judges, tint);
+    }
     let mut rng = fastrand::Rng::with_seed(arguments.seed);
     let mut kinds = BTreeMap::<String, Disagreement>::new();
     // By spirv-val's verdict, invalid then valid: how many, and how many shaderval agrees on.
@@ -120,13 +127,17 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             example.origin
         );
     }
+    conclude(tally, kinds.keys())
+}
+
+fn conclude<'a>(tally: [(u64, u64); 2], mut kinds: impl Iterator<Item = &'a String>) -> Result<()> {
     for (name, (count, agreed)) in ["invalid", "valid"].into_iter().zip(tally) {
         println!(
             "{name}: agreed on {agreed} of {count} ({:.3}%)",
             100.0 * agreed as f64 / count.max(1) as f64
         );
     }
-    ensure!(!kinds.keys().any(|kind| kind.contains("internal-error")), "shaderval failed on some modules");
+    ensure!(!kinds.any(|kind| kind.contains("internal-error")), "shaderval failed on some modules");
     Ok(())
 }
 
@@ -161,6 +172,18 @@ fn disagreement(ours: &Verdict, theirs: &Verdict) -> Option<(String, String)> {
     Some((unquoted.split(' ').filter(is_plain).take(10).collect::<Vec<_>>().join(" "), message))
 }
 
+/// From a line of `--format json`.
+fn verdict(line: &str) -> Result<Verdict> {
+    let report: serde_json::Value = serde_json::from_str(line)?;
+    let error = report["diagnostics"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .find(|diagnostic| diagnostic["severity"] == "error");
+    let text = |value: &serde_json::Value| value.as_str().unwrap_or_default().to_owned();
+    Ok(error.map_or(Ok(()), |error| Err(format!("{}: {}", text(&error["rule"]), text(&error["message"])))))
+}
+
 impl Judges<'_> {
     /// Ours and theirs for each module; `None` where spirv-val crashes or hangs.
     fn judge(&self, modules: &[Module], flags: &[String]) -> Result<Vec<Option<(Verdict, Verdict)>>> {
@@ -187,18 +210,6 @@ impl Judges<'_> {
             .arg(self.scratch.path().join("cache"))
             .args(flags)
             .arg(folder);
-        let verdict = |line: &str| -> Result<Verdict> {
-            let report: serde_json::Value = serde_json::from_str(line)?;
-            let error = report["diagnostics"]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .find(|diagnostic| diagnostic["severity"] == "error");
-            let text = |value: &serde_json::Value| value.as_str().unwrap_or_default().to_owned();
-            Ok(error.map_or(Ok(()), |error| {
-                Err(format!("{}: {}", text(&error["rule"]), text(&error["message"])))
-            }))
-        };
         measure(&mut command, LIMIT)?.stdout.lines().map(verdict).collect()
     }
 

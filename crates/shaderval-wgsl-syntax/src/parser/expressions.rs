@@ -29,7 +29,9 @@ fn level(operator: TokenKind) -> Option<Level> {
 /// Whether an operand of `outer` may be an application of `inner` without parentheses.
 fn may_nest(outer: TokenKind, inner: TokenKind) -> bool {
     match (level(outer), level(inner)) {
-        (Some(Level::Bitwise), _) | (_, Some(Level::Bitwise)) | (Some(Level::Logical), Some(Level::Logical)) => outer == inner,
+        (Some(Level::Bitwise), _)
+        | (_, Some(Level::Bitwise))
+        | (Some(Level::Logical), Some(Level::Logical)) => outer == inner,
         (Some(Level::Shift), _) | (Some(Level::Comparison), Some(Level::Comparison)) => false,
         _ => true,
     }
@@ -51,7 +53,9 @@ impl Parser<'_> {
             Kind::Path(path) => self.tallest(path.template),
             Kind::Call(path, arguments) => self.tallest(path.template).max(self.tallest(arguments)),
             Kind::Unary(_, operand) | Kind::Member(operand, _) => self.height(operand),
-            Kind::Binary(_, left, right) | Kind::Index(left, right) => self.height(left).max(self.height(right)),
+            Kind::Binary(_, left, right) | Kind::Index(left, right) => {
+                self.height(left).max(self.height(right))
+            }
         };
         if u32::from(height) > MOST_EXPRESSION_DEPTH {
             return Err(self.too_deep());
@@ -63,7 +67,11 @@ impl Parser<'_> {
 
     #[cold]
     fn too_deep(&mut self) -> super::Failed {
-        self.error(Span::of(self.at), Problem::TooDeep, format!("the expression is more than {MOST_EXPRESSION_DEPTH} levels deep"))
+        self.error(
+            Span::of(self.at),
+            Problem::TooDeep,
+            format!("the expression is more than {MOST_EXPRESSION_DEPTH} levels deep"),
+        )
     }
 
     pub(super) fn expression(&mut self) -> Parsed<ExpressionId> {
@@ -83,8 +91,16 @@ impl Parser<'_> {
                 self.bump();
             }
             let (right, right_operator) = self.binary(own)?;
-            if let Some(inner) = [left_operator, right_operator].into_iter().flatten().find(|&inner| !may_nest(operator, inner)) {
-                let message = format!("`{}` and `{}` have no order between them; add parentheses", inner.text(), operator.text());
+            if let Some(inner) = [left_operator, right_operator]
+                .into_iter()
+                .flatten()
+                .find(|&inner| !may_nest(operator, inner))
+            {
+                let message = format!(
+                    "`{}` and `{}` have no order between them; add parentheses",
+                    inner.text(),
+                    operator.text()
+                );
                 return Err(self.error(Span::of(at), Problem::Syntax, message));
             }
             (left, left_operator) = (self.node(Kind::Binary(operator, left, right), start)?, Some(operator));
@@ -136,7 +152,10 @@ impl Parser<'_> {
             }
             Number => {
                 self.bump();
-                Kind::Literal(number::parse(self.text_at(start)).map_err(|cause| self.error(Span::of(start), Problem::Syntax, cause.into()))?)
+                Kind::Literal(
+                    number::parse(self.text_at(start))
+                        .map_err(|cause| self.error(Span::of(start), Problem::Syntax, cause.into()))?,
+                )
             }
             kind @ (True | False) => {
                 self.bump();

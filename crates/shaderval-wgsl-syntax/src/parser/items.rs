@@ -1,6 +1,8 @@
 use super::{Parsed, Parser};
 use crate::TokenKind::*;
-use crate::{Attribute, Attributes, Declaration, Directive, Field, Function, Item, ItemKind, List, Problem, Span, Word};
+use crate::{
+    Attribute, Attributes, Declaration, Directive, Field, Function, Item, ItemKind, List, Problem, Span, Word,
+};
 
 impl Parser<'_> {
     pub(super) fn items(&mut self) {
@@ -24,7 +26,8 @@ impl Parser<'_> {
         let count = |kind| passed.iter().filter(|token| token.kind == kind).count();
         let mut depth = count(BraceLeft).saturating_sub(count(BraceRight));
         loop {
-            let follows_item = matches!(self.module.tokens[self.at as usize - 1].kind, Semicolon | BraceRight);
+            let follows_item =
+                matches!(self.module.tokens[self.at as usize - 1].kind, Semicolon | BraceRight);
             match self.peek() {
                 End => return,
                 Fn | Struct if self.peek_at(1) == Identifier => return,
@@ -58,7 +61,11 @@ impl Parser<'_> {
             self.separated(Semicolon, Self::word)?
         };
         if !self.module.items.is_empty() {
-            self.error(Span::of(start), Problem::Syntax, "a directive must come before all declarations".into());
+            self.error(
+                Span::of(start),
+                Problem::Syntax,
+                "a directive must come before all declarations".into(),
+            );
         }
         let span = self.since(start);
         self.module.directives.push(Directive { kind, words, span });
@@ -100,15 +107,26 @@ impl Parser<'_> {
             attributes = parsed;
             self.item_kind(&mut name)
         });
-        let is_whole = kind.as_ref().is_ok_and(|kind| !matches!(kind, ItemKind::Function(Function { body: None, .. })) || self.peek_at(0) == End || self.module.tokens[self.at as usize - 1].kind == BraceRight);
+        let is_whole = kind.as_ref().is_ok_and(|kind| {
+            !matches!(kind, ItemKind::Function(Function { body: None, .. }))
+                || self.peek_at(0) == End
+                || self.module.tokens[self.at as usize - 1].kind == BraceRight
+        });
         let (span, mentions) = (self.since(start), std::mem::take(&mut self.mentions));
-        self.module.items.push(Item { kind: kind.unwrap_or(ItemKind::Broken), name, attributes, span, mentions });
+        self.module.items.push(Item {
+            kind: kind.unwrap_or(ItemKind::Broken),
+            name,
+            attributes,
+            span,
+            mentions,
+        });
         if is_whole { Ok(()) } else { Err(super::Failed) }
     }
 
     fn item_kind(&mut self, name: &mut Option<u32>) -> Parsed<ItemKind> {
         let keyword = self.peek();
-        *name = (keyword != ConstAssert && keyword != Identifier && self.peek_at(1) == Identifier).then_some(self.at + 1);
+        *name = (keyword != ConstAssert && keyword != Identifier && self.peek_at(1) == Identifier)
+            .then_some(self.at + 1);
         let kind = match keyword {
             Fn => return self.scoped(Self::function).map(ItemKind::Function),
             Struct => {
@@ -133,9 +151,19 @@ impl Parser<'_> {
                 self.bump();
                 ItemKind::Assert(self.expression()?)
             }
-            Let => return Err(self.error(Span::of(self.at), Problem::Syntax, "`let` is only for functions; use `const`".into())),
+            Let => {
+                return Err(self.error(
+                    Span::of(self.at),
+                    Problem::Syntax,
+                    "`let` is only for functions; use `const`".into(),
+                ));
+            }
             Reserved if self.text_at(self.at) == "import" => {
-                return Err(self.error(Span::of(self.at), Problem::Preprocessor, "`import` is WESL, which needs a linker; check its output".into()));
+                return Err(self.error(
+                    Span::of(self.at),
+                    Problem::Preprocessor,
+                    "`import` is WESL, which needs a linker; check its output".into(),
+                ));
             }
             _ => return Err(self.expected("a declaration")),
         };
@@ -148,7 +176,8 @@ impl Parser<'_> {
         let (template, name) = (self.template()?, self.identifier()?);
         let ty = if self.eat(Colon) { Some(self.type_specifier()?) } else { None };
         let has_initializer = matches!(keyword, Let | Const) || self.peek() == Equal;
-        let initializer = if has_initializer { Some(self.expect(Equal).and_then(|()| self.expression())?) } else { None };
+        let initializer =
+            if has_initializer { Some(self.expect(Equal).and_then(|()| self.expression())?) } else { None };
         Ok(Declaration { keyword, name, template, ty, initializer })
     }
 
@@ -168,6 +197,13 @@ impl Parser<'_> {
         let (body_start, first) = (self.at, self.module.expressions.len() as u32);
         let body = self.block_in_scope().ok().filter(|_| !self.has_failed);
         let expressions = first..self.module.expressions.len() as u32;
-        Ok(Function { parameters, result, body, body_start, local_count: self.scopes.local_count, expressions })
+        Ok(Function {
+            parameters,
+            result,
+            body,
+            body_start,
+            local_count: self.scopes.local_count,
+            expressions,
+        })
     }
 }

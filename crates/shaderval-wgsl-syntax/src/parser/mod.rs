@@ -134,7 +134,11 @@ impl Parser<'_> {
     }
 
     /// Items between commas, up to and with `closer`. A comma may follow the last.
-    fn separated<T>(&mut self, closer: TokenKind, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+    fn separated<T>(
+        &mut self,
+        closer: TokenKind,
+        mut item: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
         let mut items = Vec::new();
         while self.peek() != closer {
             items.push(item(self)?);
@@ -162,7 +166,11 @@ impl Parser<'_> {
         self.scopes.local_count += 1;
         self.scopes.hidden.push((name, hidden));
         if hidden.is_some_and(|(_, depth)| depth == self.scopes.depth) {
-            self.error(Span::of(token), Problem::Redeclaration, format!("`{}` is already declared in this scope", self.text_at(token)));
+            self.error(
+                Span::of(token),
+                Problem::Redeclaration,
+                format!("`{}` is already declared in this scope", self.text_at(token)),
+            );
         }
         local
     }

@@ -1,6 +1,8 @@
 use super::{Failed, MOST_STATEMENT_DEPTH, Parsed, Parser};
 use crate::TokenKind::*;
-use crate::{Attributes, Block, ExpressionKind, Problem, Span, Statement, StatementId, StatementKind as Kind};
+use crate::{
+    Attributes, Block, ExpressionKind, Problem, Span, Statement, StatementId, StatementKind as Kind,
+};
 
 impl Parser<'_> {
     fn block(&mut self) -> Parsed<Block> {
@@ -13,9 +15,18 @@ impl Parser<'_> {
     }
 
     /// `tail` takes what may stand only at the end.
-    fn rest_of_block(&mut self, start: u32, attributes: Attributes, tail: impl FnOnce(&mut Self) -> Parsed<()>) -> Parsed<Block> {
+    fn rest_of_block(
+        &mut self,
+        start: u32,
+        attributes: Attributes,
+        tail: impl FnOnce(&mut Self) -> Parsed<()>,
+    ) -> Parsed<Block> {
         if self.statement_depth >= MOST_STATEMENT_DEPTH {
-            return Err(self.error(Span::of(self.at), Problem::TooDeep, format!("blocks are nested more than {MOST_STATEMENT_DEPTH} deep")));
+            return Err(self.error(
+                Span::of(self.at),
+                Problem::TooDeep,
+                format!("blocks are nested more than {MOST_STATEMENT_DEPTH} deep"),
+            ));
         }
         self.expect(BraceLeft)?;
         self.statement_depth += 1;
@@ -37,7 +48,9 @@ impl Parser<'_> {
     /// Goes past the faulty statement that begins at `first`: to its semicolon, or the end of its blocks.
     fn skip_statement(&mut self, first: u32) {
         let passed = &self.module.tokens[first as usize..self.at as usize];
-        let mut depth = passed.iter().fold(0u32, |depth, token| (depth + u32::from(token.kind == BraceLeft)).saturating_sub((token.kind == BraceRight).into()));
+        let mut depth = passed.iter().fold(0u32, |depth, token| {
+            (depth + u32::from(token.kind == BraceLeft)).saturating_sub((token.kind == BraceRight).into())
+        });
         let has_header = passed.first().is_some_and(|token| token.kind == For);
         loop {
             match self.peek() {
@@ -69,7 +82,9 @@ impl Parser<'_> {
             If => self.if_statement()?,
             Switch => self.switch()?,
             Loop | For | While => Kind::Loop(self.scoped(Self::any_loop)?),
-            _ if !attributes.is_empty() => return Err(self.expected("a block, or a statement that has one, after attributes")),
+            _ if !attributes.is_empty() => {
+                return Err(self.expected("a block, or a statement that has one, after attributes"));
+            }
             _ => {
                 let kind = self.jump_or_simple()?;
                 self.expect(Semicolon)?;
@@ -128,7 +143,9 @@ impl Parser<'_> {
             CaretEqual => Some(Caret),
             ShiftLeftEqual => Some(ShiftLeft),
             ShiftRightEqual => Some(ShiftRight),
-            _ if is_bare && matches!(self.module.expressions[target].kind, ExpressionKind::Call(..)) => return Ok(Kind::Call(target)),
+            _ if is_bare && matches!(self.module.expressions[target].kind, ExpressionKind::Call(..)) => {
+                return Ok(Kind::Call(target));
+            }
             _ => return Err(self.expected("`=`, or another assignment")),
         };
         self.bump();
@@ -154,7 +171,11 @@ impl Parser<'_> {
             let mut values = Vec::new();
             if self.eat(Case) {
                 while values.is_empty() || self.eat(Comma) && !matches!(self.peek(), Colon | BraceLeft | At) {
-                    values.push(if self.peek() == Default { Err(self.bump()) } else { Ok(self.expression()?) });
+                    values.push(if self.peek() == Default {
+                        Err(self.bump())
+                    } else {
+                        Ok(self.expression()?)
+                    });
                 }
             } else if self.peek() == Default {
                 values.push(Err(self.bump()));
@@ -182,7 +203,8 @@ impl Parser<'_> {
         if keyword == For {
             let part = |parser: &mut Self, closer| -> Parsed<_> {
                 let start = parser.at;
-                let kind = if parser.peek() == closer { None } else { Some(parser.simple(closer == Semicolon)?) };
+                let kind =
+                    if parser.peek() == closer { None } else { Some(parser.simple(closer == Semicolon)?) };
                 let statement = kind.map(|kind| parser.add(kind, Box::default(), start));
                 parser.expect(closer).map(|()| statement)
             };

@@ -48,9 +48,14 @@ pub enum Class {
     Pure,
     Derivative,
     Barrier,
-    Atomic { reads: bool, writes: bool },
+    Atomic {
+        reads: bool,
+        writes: bool,
+    },
     /// `agrees`: the whole subgroup gets the same result.
-    Subgroup { agrees: bool },
+    Subgroup {
+        agrees: bool,
+    },
 }
 
 /// What must hold of some arguments as soon as they are known, whatever the others are.

@@ -36,7 +36,9 @@ pub enum Pattern {
     Square,
     Transposed,
     AtomicPointer,
-    Sampler { compares: bool },
+    Sampler {
+        compares: bool,
+    },
     /// The texture that chose the overload.
     Texture,
     Pair(Pair),
@@ -60,7 +62,11 @@ pub struct Fit {
 
 impl Overload<&[Pattern]> {
     /// The error is the position of the first argument that does not fit, or of the first that is missing.
-    pub fn fit<'a>(&self, arguments: impl ExactSizeIterator<Item = &'a Type>, is_constant: bool) -> Result<Fit, usize> {
+    pub fn fit<'a>(
+        &self,
+        arguments: impl ExactSizeIterator<Item = &'a Type>,
+        is_constant: bool,
+    ) -> Result<Fit, usize> {
         let (count, mut given, mut width, mut rows) = (arguments.len(), None::<Scalar>, None, 0);
         for (position, (&pattern, ty)) in self.parameters.iter().zip(arguments).enumerate() {
             let mut has_width = |own: u8| *width.get_or_insert(own) == own;
@@ -69,17 +75,27 @@ impl Overload<&[Pattern]> {
                 given.is_some_and(|given| self.scalars.best_for(given, is_constant).is_some())
             };
             let fits = match (pattern, ty) {
-                (Pattern::T, &Type::Vector(1, scalar)) | (Pattern::Vector3, &Type::Vector(3, scalar)) => is_t(scalar),
-                (Pattern::Vector, &Type::Vector(own @ 2.., scalar)) | (Pattern::Any, &Type::Vector(own, scalar)) => has_width(own) && is_t(scalar),
-                (Pattern::Fixed(wanted, target), &Type::Vector(own, scalar)) => wanted == own && scalar.converts_to(target),
+                (Pattern::T, &Type::Vector(1, scalar)) | (Pattern::Vector3, &Type::Vector(3, scalar)) => {
+                    is_t(scalar)
+                }
+                (Pattern::Vector, &Type::Vector(own @ 2.., scalar))
+                | (Pattern::Any, &Type::Vector(own, scalar)) => has_width(own) && is_t(scalar),
+                (Pattern::Fixed(wanted, target), &Type::Vector(own, scalar)) => {
+                    wanted == own && scalar.converts_to(target)
+                }
                 (Pattern::Condition, &Type::Vector(own, Scalar::Bool)) => own == 1 || has_width(own),
-                (Pattern::Integer(wanted), &Type::Vector(own, scalar)) => wanted == own && scalar.is_integer(),
+                (Pattern::Integer(wanted), &Type::Vector(own, scalar)) => {
+                    wanted == own && scalar.is_integer()
+                }
                 (Pattern::Exponent, &Type::Vector(own, Scalar::AbstractInt | Scalar::I32)) => has_width(own),
                 (Pattern::Matrix | Pattern::Square, &Type::Matrix(columns, own, scalar)) => {
                     rows = own;
                     (pattern == Pattern::Matrix || columns == own) && has_width(columns) && is_t(scalar)
                 }
-                (Pattern::AtomicPointer, Type::Pointer(view, target)) => view.access == Access::ReadWrite && matches!(**target, Type::Atomic(scalar) if is_t(scalar)),
+                (Pattern::AtomicPointer, Type::Pointer(view, target)) => {
+                    view.access == Access::ReadWrite
+                        && matches!(**target, Type::Atomic(scalar) if is_t(scalar))
+                }
                 (Pattern::Sampler { compares: wanted }, &Type::Sampler { compares }) => wanted == compares,
                 (Pattern::Texture, Type::Texture(_)) => true,
                 _ => false,
@@ -150,7 +166,9 @@ impl fmt::Display for Overload<&[Pattern]> {
         write!(out, "({}) -> {}", parameters.join(", "), self.result)?;
         match self.scalars.0 {
             [] => Ok(()),
-            scalars => write!(out, ", where T is {}", one_of(scalars.iter().filter(|scalar| !scalar.is_abstract()))),
+            scalars => {
+                write!(out, ", where T is {}", one_of(scalars.iter().filter(|scalar| !scalar.is_abstract())))
+            }
         }
     }
 }

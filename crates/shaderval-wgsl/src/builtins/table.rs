@@ -90,7 +90,7 @@ pub static BUILTINS: &[Builtin] = &[
     pure("select", overloads!(ALL: (Any, Any, Condition) -> Any), Each(|_, x| Ok(x[usize::from(x[2].is_true())].clone()))),
     pure("arrayLength", Typing::ArrayLength, Never),
 
-    real("acos", f64::acos), real("acosh", f64::acosh), real("asin", f64::asin), real("asinh", f64::asinh),
+    real("acos", f64::acos), real("acosh", numeric::acosh), real("asin", f64::asin), real("asinh", f64::asinh),
     real("atan", f64::atan), real("atanh", f64::atanh), real("ceil", f64::ceil), real("cos", f64::cos),
     real("cosh", f64::cosh), real("degrees", f64::to_degrees), real("exp", f64::exp), real("exp2", f64::exp2),
     real("floor", f64::floor), real("fract", |x| x - x.floor()), real("inverseSqrt", |x| x.sqrt().recip()),

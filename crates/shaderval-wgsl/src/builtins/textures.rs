@@ -59,7 +59,9 @@ impl TextureCall {
         parameters.extend((self == Self::Gather && kind != Depth).then_some(Integer(1)));
         parameters.push(Pattern::Texture);
         let (option, result) = match self {
-            Self::Dimensions => (has_levels.then_some(Integer(1)), Fixed(width - u8::from(dimension.is_cube()), U32)),
+            Self::Dimensions => {
+                (has_levels.then_some(Integer(1)), Fixed(width - u8::from(dimension.is_cube()), U32))
+            }
             Self::NumLayers | Self::NumLevels | Self::NumSamples => (None, Fixed(1, U32)),
             Self::Load => {
                 let level = (!matches!(kind, External | Storage(..))).then_some(Integer(1));
@@ -80,7 +82,10 @@ impl TextureCall {
                     _ => parameters.push(Fixed(1, F32)),
                 }
                 let takes_offset = !is_1d && !dimension.is_cube() && self != Self::SampleClamped;
-                (takes_offset.then_some(Fixed(width, I32)), if matches!(self, Self::Gather | Self::GatherCompare) { four } else { texel })
+                (
+                    takes_offset.then_some(Fixed(width, I32)),
+                    if matches!(self, Self::Gather | Self::GatherCompare) { four } else { texel },
+                )
             }
         };
         parameters.extend(option);

@@ -20,7 +20,14 @@ impl Checker<'_> {
     pub(super) fn index(&mut self, base_id: ExpressionId, index_id: ExpressionId) -> Checked<Operand> {
         let (base, index) = (self.composite(base_id), self.value(index_id));
         let (mut base, mut index, span) = (base?, index?, self.span(index_id));
-        ensure!(self, index.ty.as_scalar().is_some_and(Scalar::is_integer), ACCESS, span, "an index must be `i32` or `u32`, but this is `{}`", index.ty);
+        ensure!(
+            self,
+            index.ty.as_scalar().is_some_and(Scalar::is_integer),
+            ACCESS,
+            span,
+            "an index must be `i32` or `u32`, but this is `{}`",
+            index.ty
+        );
         self.make_concrete(&mut index, index_id)?;
         if index.phase != Phase::Constant {
             self.make_concrete(&mut base, base_id)?;
@@ -31,9 +38,17 @@ impl Checker<'_> {
         let mut value = None;
         if let Some(position) = index.int() {
             let is_inside = position >= 0 && count.known().is_none_or(|count| position < count.into());
-            let phase = if matches!(count, Count::Override { .. }) && position >= 0 { Phase::Pipeline } else { index.phase };
+            let phase = if matches!(count, Count::Override { .. }) && position >= 0 {
+                Phase::Pipeline
+            } else {
+                index.phase
+            };
             self.require(phase, span, is_inside, || format!("index {position} is outside `{}`", base.ty))?;
-            value = base.value.as_ref().filter(|_| is_inside).map(|whole| whole.element(position as usize, &element));
+            value = base
+                .value
+                .as_ref()
+                .filter(|_| is_inside)
+                .map(|whole| whole.element(position as usize, &element));
         }
         let part = if matches!(base.ty, Type::Vector(..)) { Part::Component } else { Part::Addressable };
         Ok(Operand { ty: element, phase: base.phase.max(index.phase), value, part, ..base })
@@ -64,22 +79,50 @@ impl Checker<'_> {
     fn swizzle(&mut self, base: Operand, width: u8, scalar: Scalar, token: u32) -> Checked<Operand> {
         let (name, span) = (self.text(token), Span::of(token));
         let letters = if matches!(name.as_bytes()[0], b'w'..=b'z') { b"xyzw" } else { b"rgba" };
-        ensure!(self, name.len() <= 4, ACCESS, span, "`{}` has no member `{name}`; a swizzle has at most four letters", base.ty);
+        ensure!(
+            self,
+            name.len() <= 4,
+            ACCESS,
+            span,
+            "`{}` has no member `{name}`; a swizzle has at most four letters",
+            base.ty
+        );
         let (mut positions, mut in_memory) = ([0; 4], 0);
         for (slot, letter) in name.bytes().enumerate() {
             let Some(position) = letters.iter().position(|&own| own == letter) else {
-                fail!(self, ACCESS, span, "`{name}` is no swizzle; its letters must all be from `xyzw`, or all from `rgba`");
+                fail!(
+                    self,
+                    ACCESS,
+                    span,
+                    "`{name}` is no swizzle; its letters must all be from `xyzw`, or all from `rgba`"
+                );
             };
-            ensure!(self, position < width.into(), ACCESS, span, "`{}` has no component `{}`", base.ty, char::from(letter));
+            ensure!(
+                self,
+                position < width.into(),
+                ACCESS,
+                span,
+                "`{}` has no component `{}`",
+                base.ty,
+                char::from(letter)
+            );
             positions[slot] = position;
-            let original = if let Part::Swizzle(outer) = base.part { outer >> (2 * position) & 3 } else { position as u8 };
+            let original = if let Part::Swizzle { positions: outer, .. } = base.part {
+                outer >> (2 * position) & 3
+            } else {
+                position as u8
+            };
             in_memory |= original << (2 * slot);
         }
         let value = base.value.as_ref().map(|whole| match name.len() {
             1 => whole.lane(positions[0]).clone(),
-            count => positions[..count].iter().map(|&position| whole.lane(position).clone()).collect::<Value>(),
+            count => {
+                positions[..count].iter().map(|&position| whole.lane(position).clone()).collect::<Value>()
+            }
         });
-        let part = if name.len() == 1 { Part::Component } else { Part::Swizzle(in_memory) };
+        let width = if let Part::Swizzle { width, .. } = base.part { width } else { width };
+        let part =
+            if name.len() == 1 { Part::Component } else { Part::Swizzle { positions: in_memory, width } };
         Ok(Operand { ty: Type::Vector(name.len() as u8, scalar), value, part, ..base })
     }
 }

@@ -38,10 +38,13 @@ pub mod bearers {
     use super::Bearer;
     use super::Kind::*;
 
-    pub const FUNCTION: Bearer = Bearer("a function", &[Compute, Fragment, Vertex, WorkgroupSize, SubgroupSize, MustUse, Diagnostic]);
-    pub const ENTRY_IO: Bearer = Bearer("an entry point's parameter or result", &[Builtin, Location, Interpolate, Invariant]);
+    pub const FUNCTION: Bearer =
+        Bearer("a function", &[Compute, Fragment, Vertex, WorkgroupSize, SubgroupSize, MustUse, Diagnostic]);
+    pub const ENTRY_IO: Bearer =
+        Bearer("an entry point's parameter or result", &[Builtin, Location, Interpolate, Invariant]);
     pub const PLAIN_IO: Bearer = Bearer("the parameter or result of a function that is no entry point", &[]);
-    pub const MEMBER: Bearer = Bearer("a member", &[Builtin, Location, Interpolate, Invariant, BlendSrc, Align, Size]);
+    pub const MEMBER: Bearer =
+        Bearer("a member", &[Builtin, Location, Interpolate, Invariant, BlendSrc, Align, Size]);
     pub const VARIABLE: Bearer = Bearer("a variable", &[Group, Binding]);
     pub const OVERRIDE: Bearer = Bearer("an override", &[Id]);
     pub const STATEMENT: Bearer = Bearer("a statement", &[Diagnostic]);
@@ -75,12 +78,28 @@ impl<'a> Checker<'a> {
         checked.map(|()| found)
     }
 
-    fn attribute(&mut self, attribute: &'a Attribute, Bearer(bearer, allowed): &Bearer, found: &mut Found<'a>) -> Checked {
-        let (kind, span) = (self.word::<Kind>(Span::of(attribute.name), &rules::ATTRIBUTE, "attribute")?, attribute.span);
+    fn attribute(
+        &mut self,
+        attribute: &'a Attribute,
+        Bearer(bearer, allowed): &Bearer,
+        found: &mut Found<'a>,
+    ) -> Checked {
+        let (kind, span) =
+            (self.word::<Kind>(Span::of(attribute.name), &rules::ATTRIBUTE, "attribute")?, attribute.span);
         ensure!(self, allowed.contains(&kind), ATTRIBUTE, span, "`@{kind}` does not apply to {bearer}");
-        let (count, wanted) = (self.module.list(attribute.arguments).len() + attribute.words.len(), kind.arguments());
-        let bound = if count < *wanted.start() { ("at least", wanted.start()) } else { ("at most", wanted.end()) };
-        ensure!(self, wanted.contains(&count), ATTRIBUTE, span, "`@{kind}` takes {} {} arguments, but has {count}", bound.0, bound.1);
+        let (count, wanted) =
+            (self.module.list(attribute.arguments).len() + attribute.words.len(), kind.arguments());
+        let bound =
+            if count < *wanted.start() { ("at least", wanted.start()) } else { ("at most", wanted.end()) };
+        ensure!(
+            self,
+            wanted.contains(&count),
+            ATTRIBUTE,
+            span,
+            "`@{kind}` takes {} {} arguments, but has {count}",
+            bound.0,
+            bound.1
+        );
         let is_new = found.0[kind as usize].replace(attribute).is_none();
         ensure!(self, is_new || kind == Kind::Diagnostic, ATTRIBUTE, span, "`@{kind}` stands twice");
         match kind {
@@ -91,15 +110,36 @@ impl<'a> Checker<'a> {
     }
 
     /// An attribute's only argument, a constant integer.
-    pub(super) fn number(&mut self, found: &Found<'a>, kind: Kind, range: RangeInclusive<u32>) -> Checked<Option<u32>> {
+    pub(super) fn number(
+        &mut self,
+        found: &Found<'a>,
+        kind: Kind,
+        range: RangeInclusive<u32>,
+    ) -> Checked<Option<u32>> {
         let Some(attribute) = found.get(kind) else { return Ok(None) };
         let id = self.module.list(attribute.arguments)[0];
-        let (mut operand, span) = (self.early_value(id, Phase::Constant, "this attribute's argument")?, self.span(id));
-        ensure!(self, operand.ty.as_scalar().is_some_and(Scalar::is_integer), ATTRIBUTE, span, "`@{kind}` takes an integer, not `{}`", operand.ty);
+        let (mut operand, span) =
+            (self.early_value(id, Phase::Constant, "this attribute's argument")?, self.span(id));
+        ensure!(
+            self,
+            operand.ty.as_scalar().is_some_and(Scalar::is_integer),
+            ATTRIBUTE,
+            span,
+            "`@{kind}` takes an integer, not `{}`",
+            operand.ty
+        );
         self.make_concrete(&mut operand, id)?;
         let value = operand.int().unwrap_or(0);
         let number = u32::try_from(value).ok().filter(|number| range.contains(number));
-        ensure!(self, number.is_some(), ATTRIBUTE, span, "`@{kind}` must be from {} to {}, but is {value}", range.start(), range.end());
+        ensure!(
+            self,
+            number.is_some(),
+            ATTRIBUTE,
+            span,
+            "`@{kind}` must be from {} to {}, but is {value}",
+            range.start(),
+            range.end()
+        );
         Ok(number)
     }
 }

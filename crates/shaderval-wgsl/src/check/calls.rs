@@ -12,13 +12,23 @@ use crate::types::{Count, Space, Type};
 
 /// A pointer to a buffer may be passed as one to a smaller buffer, or to one of no fixed size.
 fn narrows_buffer(argument: &Type, parameter: &Type) -> bool {
-    let (Type::Pointer(own, given), Type::Pointer(view, wanted)) = (argument, parameter) else { return false };
+    let (Type::Pointer(own, given), Type::Pointer(view, wanted)) = (argument, parameter) else {
+        return false;
+    };
     let (Type::Buffer(given), Type::Buffer(wanted)) = (&**given, &**wanted) else { return false };
-    own == view && (**wanted == Count::Runtime || matches!((**given, **wanted), (Count::Fixed(given), Count::Fixed(wanted)) if wanted <= given))
+    own == view
+        && (**wanted == Count::Runtime
+            || matches!((**given, **wanted), (Count::Fixed(given), Count::Fixed(wanted)) if wanted <= given))
 }
 
 impl Checker<'_> {
-    pub(super) fn call(&mut self, path: Path, list: List, span: Span, is_result_used: bool) -> Checked<Operand> {
+    pub(super) fn call(
+        &mut self,
+        path: Path,
+        list: List,
+        span: Span,
+        is_result_used: bool,
+    ) -> Checked<Operand> {
         let (ids, mut arguments) = (self.module.list(list), Operands::new());
         let checked = self.values(ids, &mut arguments);
         let (result, must_be_used) = match (self.global(path)?, self.predeclared(path)) {
@@ -27,11 +37,18 @@ impl Checker<'_> {
                 (Operand::at_run_time(signature.result.clone()), signature.must_use)
             }
             (_, Some(Predeclared::Function(builtin))) => {
-                let result = checked.and_then(|()| self.builtin_call(builtin, path, &mut arguments, ids, span))?;
-                let must_be_used = result.ty != Type::Void && !matches!(builtin.class, crate::builtins::Class::Atomic { .. });
+                let result =
+                    checked.and_then(|()| self.builtin_call(builtin, path, &mut arguments, ids, span))?;
+                let must_be_used = result.ty != Type::Void
+                    && !matches!(builtin.class, crate::builtins::Class::Atomic { .. });
                 (result, must_be_used)
             }
-            (_, Some(&Predeclared::Generator(generator @ (Generator::Vector(_) | Generator::Matrix(..) | Generator::Array)))) if path.template.is_empty() => {
+            (
+                _,
+                Some(&Predeclared::Generator(
+                    generator @ (Generator::Vector(_) | Generator::Matrix(..) | Generator::Array),
+                )),
+            ) if path.template.is_empty() => {
                 let ty = checked.and_then(|()| self.infer(generator, &arguments, span))?;
                 (self.construct(ty, &mut arguments, ids, span)?, true)
             }
@@ -41,17 +58,51 @@ impl Checker<'_> {
             }
             _ => return Err(self.misused(path, "a function or a type")),
         };
-        ensure!(self, is_result_used || !must_be_used, CALL, span, "the result of `{}` must be used; assign it to `_` to drop it", self.text(path.token));
-        ensure!(self, !is_result_used || !matches!(result.ty, Type::Void), CALL, span, "`{}` returns nothing", self.text(path.token));
+        ensure!(
+            self,
+            is_result_used || !must_be_used,
+            CALL,
+            span,
+            "the result of `{}` must be used; assign it to `_` to drop it",
+            self.text(path.token)
+        );
+        ensure!(
+            self,
+            !is_result_used || !matches!(result.ty, Type::Void),
+            CALL,
+            span,
+            "`{}` returns nothing",
+            self.text(path.token)
+        );
         Ok(result)
     }
 
-    fn user_call(&mut self, path: Path, signature: &Signature, arguments: &mut [Operand], ids: &[ExpressionId], span: Span) -> Checked {
+    fn user_call(
+        &mut self,
+        path: Path,
+        signature: &Signature,
+        arguments: &mut [Operand],
+        ids: &[ExpressionId],
+        span: Span,
+    ) -> Checked {
         let (name, wanted) = (self.text(path.token), signature.parameters.len());
         self.no_template(path)?;
         ensure!(self, self.is_in_function, CALL, span, "`{name}` can be called only in a function");
-        ensure!(self, signature.stage.is_none(), CALL, span, "`{name}` is an entry point, which cannot be called");
-        ensure!(self, wanted == ids.len(), CALL, span, "`{name}` takes {wanted} arguments, but here are {}", ids.len());
+        ensure!(
+            self,
+            signature.stage.is_none(),
+            CALL,
+            span,
+            "`{name}` is an entry point, which cannot be called"
+        );
+        ensure!(
+            self,
+            wanted == ids.len(),
+            CALL,
+            span,
+            "`{name}` takes {wanted} arguments, but here are {}",
+            ids.len()
+        );
         let mut checked = Ok(());
         for ((argument, &id), parameter) in arguments.iter_mut().zip(ids).zip(&signature.parameters) {
             if !narrows_buffer(&argument.ty, parameter) {
@@ -64,14 +115,24 @@ impl Checker<'_> {
     /// Aliases among the arguments are found here; those with the callee's own variables need the call graph.
     fn pass_pointers(&mut self, callee: u32, arguments: &[Operand], ids: &[ExpressionId]) {
         let interface = self.resolved.item_named(callee).and_then(|id| self.interfaces[id.get()].get());
+        for ((argument, &id), &end) in
+            arguments.iter().zip(ids).zip(interface.iter().flat_map(|interface| &interface.extents))
+        {
+            _ = self.reach_into(argument, end, super::Phase::Constant, self.span(id));
+        }
         let mut passed = FxHashMap::default();
-        for ((argument, &id), &usage) in arguments.iter().zip(ids).zip(interface.iter().flat_map(|interface| &interface.usage)) {
+        for ((argument, &id), &usage) in
+            arguments.iter().zip(ids).zip(interface.iter().flat_map(|interface| &interface.usage))
+        {
             let span = self.span(id);
             let variable = match argument.root {
                 Root::None => continue,
                 Root::Local(local) => {
                     // The uniformity analysis treats what is passed as changed.
-                    self.body.writes.extend(matches!(argument.ty, Type::Pointer(view, _) if view.space == Space::Function).then_some((span.start, local)));
+                    self.body.writes.extend(
+                        matches!(argument.ty, Type::Pointer(view, _) if view.space == Space::Function)
+                            .then_some((span.start, local)),
+                    );
                     Ok(local.0)
                 }
                 Root::Global(variable) => {
@@ -82,7 +143,13 @@ impl Checker<'_> {
             self.access(argument.root, usage, span.start);
             let (earlier, place) = passed.entry(variable).or_insert((Usage::default(), span));
             if earlier.conflicts_with(usage) {
-                fault!(self, ALIASING, span, "two arguments point into one variable, and `{}` writes through one of them", self.text(callee));
+                fault!(
+                    self,
+                    ALIASING,
+                    span,
+                    "two arguments point into one variable, and `{}` writes through one of them",
+                    self.text(callee)
+                );
                 self.last_finding().relate(*place, "the other argument");
             }
             *earlier = earlier.union(usage);

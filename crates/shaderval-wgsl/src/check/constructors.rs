@@ -28,18 +28,42 @@ impl Checker<'_> {
         let scalar = leaves.fold(first, |common, leaf| common.common(leaf).unwrap_or(common));
         match (generator, arguments.first()) {
             (Generator::Vector(width), _) => Ok(Type::Vector(width, scalar)),
-            (Generator::Matrix(columns, rows), Some(_)) => Ok(Type::Matrix(columns, rows, if scalar.is_float() { scalar } else { Scalar::AbstractFloat })),
+            (Generator::Matrix(columns, rows), Some(_)) => Ok(Type::Matrix(
+                columns,
+                rows,
+                if scalar.is_float() { scalar } else { Scalar::AbstractFloat },
+            )),
             (Generator::Array, Some(first)) => {
-                let ty = self.array(first.ty.with_leaf(scalar), Count::Fixed(arguments.len() as u32), span)?;
-                let is_too_large = ty.leaf().is_some_and(Scalar::is_abstract) && ty.shape().size > MOST_ABSTRACT_BYTES;
-                ensure!(self, !is_too_large, LIMIT, span, "an array of abstract numbers may take at most {MOST_ABSTRACT_BYTES} bytes");
+                let ty =
+                    self.array(first.ty.with_leaf(scalar), Count::Fixed(arguments.len() as u32), span)?;
+                let is_too_large =
+                    ty.leaf().is_some_and(Scalar::is_abstract) && ty.shape().size > MOST_ABSTRACT_BYTES;
+                ensure!(
+                    self,
+                    !is_too_large,
+                    LIMIT,
+                    span,
+                    "an array of abstract numbers may take at most {MOST_ABSTRACT_BYTES} bytes"
+                );
                 Ok(ty)
             }
-            _ => fail!(self, OVERLOAD, span, "with no arguments, `{}` needs its template arguments", self.text(span.start)),
+            _ => fail!(
+                self,
+                OVERLOAD,
+                span,
+                "with no arguments, `{}` needs its template arguments",
+                self.text(span.start)
+            ),
         }
     }
 
-    pub(super) fn construct(&mut self, ty: Type, arguments: &mut [Operand], ids: &[ExpressionId], span: Span) -> Checked<Operand> {
+    pub(super) fn construct(
+        &mut self,
+        ty: Type,
+        arguments: &mut [Operand],
+        ids: &[ExpressionId],
+        span: Span,
+    ) -> Checked<Operand> {
         ensure!(self, ty.shape().is_constructible(), OVERLOAD, span, "`{ty}` has no constructor");
         let value = match &ty {
             _ if arguments.is_empty() => Some(Value::zero(&ty)),
@@ -47,14 +71,31 @@ impl Checker<'_> {
                 let count = array.count.known().unwrap_or(0) as usize;
                 self.assemble(&ty, std::iter::repeat_n(&array.element, count), arguments, ids, span)?
             }
-            Type::Struct(whole) => self.assemble(&ty, whole.members.iter().map(|member| &member.ty), arguments, ids, span)?,
+            Type::Struct(whole) => {
+                self.assemble(&ty, whole.members.iter().map(|member| &member.ty), arguments, ids, span)?
+            }
             _ => self.numeric(&ty, arguments, ids, span)?,
         };
         Ok(Operand::new(ty, phase_of(arguments), value))
     }
 
-    fn assemble<'t>(&mut self, ty: &Type, parts: impl ExactSizeIterator<Item = &'t Type>, arguments: &mut [Operand], ids: &[ExpressionId], span: Span) -> Checked<Option<Value>> {
-        ensure!(self, parts.len() == ids.len(), OVERLOAD, span, "`{ty}` is made of {} values, but here are {}", parts.len(), ids.len());
+    fn assemble<'t>(
+        &mut self,
+        ty: &Type,
+        parts: impl ExactSizeIterator<Item = &'t Type>,
+        arguments: &mut [Operand],
+        ids: &[ExpressionId],
+        span: Span,
+    ) -> Checked<Option<Value>> {
+        ensure!(
+            self,
+            parts.len() == ids.len(),
+            OVERLOAD,
+            span,
+            "`{ty}` is made of {} values, but here are {}",
+            parts.len(),
+            ids.len()
+        );
         let mut checked = Ok(());
         for ((part, argument), &id) in parts.zip(&mut *arguments).zip(ids) {
             checked = self.coerce(argument, part, id, "this argument").and(checked);
@@ -63,23 +104,37 @@ impl Checker<'_> {
     }
 
     /// A scalar, a vector or a matrix.
-    fn numeric(&mut self, ty: &Type, arguments: &mut [Operand], ids: &[ExpressionId], span: Span) -> Checked<Option<Value>> {
+    fn numeric(
+        &mut self,
+        ty: &Type,
+        arguments: &mut [Operand],
+        ids: &[ExpressionId],
+        span: Span,
+    ) -> Checked<Option<Value>> {
         let scalar = ty.leaf().ok_or(Reported)?;
         let width_of = |argument: &Operand| match argument.ty {
             Type::Vector(width, own) if own.converts_to(scalar) => Some(usize::from(width)),
             _ => None,
         };
         let is_conversion = matches!(arguments, [only] if only.ty.with_leaf(scalar) == *ty);
-        let are_all = |count: u8, width: u8| arguments.len() == usize::from(count) && arguments.iter().all(|argument| width_of(argument) == Some(width.into()));
+        let are_all = |count: u8, width: u8| {
+            arguments.len() == usize::from(count)
+                && arguments.iter().all(|argument| width_of(argument) == Some(width.into()))
+        };
         let fits = is_conversion
             || match *ty {
-                Type::Vector(width, _) => are_all(1, 1) || arguments.iter().map(width_of).sum::<Option<usize>>() == Some(width.into()),
+                Type::Vector(width, _) => {
+                    are_all(1, 1)
+                        || arguments.iter().map(width_of).sum::<Option<usize>>() == Some(width.into())
+                }
                 Type::Matrix(columns, rows, _) => are_all(columns, rows) || are_all(columns * rows, 1),
                 _ => false,
             };
         if !fits {
             let reported = fault!(self, OVERLOAD, span, "`{ty}` cannot be made of {}", listed(arguments));
-            if let Some((_, &id)) = arguments.iter().zip(ids).find(|(argument, _)| width_of(argument).is_none()) {
+            if let Some((_, &id)) =
+                arguments.iter().zip(ids).find(|(argument, _)| width_of(argument).is_none())
+            {
                 let span = self.span(id);
                 self.last_finding().relate(span, format!("this is not made of {scalar}"));
             }
@@ -91,7 +146,8 @@ impl Checker<'_> {
         if is_conversion || arguments.iter().any(|argument| argument.value.is_none()) {
             return Ok(arguments[0].value.take().filter(|_| is_conversion));
         }
-        let scalars: smallvec::SmallVec<[_; 16]> = arguments.iter().flat_map(|argument| &argument.value).flat_map(Value::parts).collect();
+        let scalars: smallvec::SmallVec<[_; 16]> =
+            arguments.iter().flat_map(|argument| &argument.value).flat_map(Value::parts).collect();
         let joined = |parts: &[&Value]| parts.iter().map(|&part| part.clone()).collect::<Value>();
         Ok(Some(match (ty, &scalars[..]) {
             (&Type::Vector(width, _), &[only]) => only.clone().splat(width),

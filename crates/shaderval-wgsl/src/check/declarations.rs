@@ -38,7 +38,9 @@ impl<'a> Checker<'a> {
             ItemKind::Value(declaration) => self.global_value(declaration, &item.attributes),
             ItemKind::Alias(ty) => self.ty(*ty).map(Global::Type),
             ItemKind::Struct(fields) => self.structure(fields, name).map(Global::Type),
-            ItemKind::Function(function) => self.signature(item, function, name).map(|signature| Global::Function(Arc::new(signature))),
+            ItemKind::Function(function) => {
+                self.signature(item, function, name).map(|signature| Global::Function(Arc::new(signature)))
+            }
             ItemKind::Assert(condition) => self.assertion(*condition).map(|()| Global::Assertion),
             ItemKind::Broken => Err(Reported),
         }
@@ -52,39 +54,94 @@ impl<'a> Checker<'a> {
     }
 
     fn structure(&mut self, fields: &'a [Field], name: Span) -> Checked<Type> {
-        ensure!(self, fields.len() <= MOST_MEMBERS, LIMIT, name, "a struct has at most {MOST_MEMBERS} members");
+        ensure!(
+            self,
+            fields.len() <= MOST_MEMBERS,
+            LIMIT,
+            name,
+            "a struct has at most {MOST_MEMBERS} members"
+        );
         let mut shape = Shape { align: 1, is_plain: true, ..Shape::default() };
         let (mut members, mut by_name) = (Vec::with_capacity(fields.len()), FxHashMap::default());
         for (position, field) in fields.iter().enumerate() {
             let is_new = by_name.insert(self.module.name_at(field.name), position).is_none();
-            expect!(self, is_new, REDECLARATION, Span::of(field.name), "the struct already has a member `{}`", self.text(field.name));
+            expect!(
+                self,
+                is_new,
+                REDECLARATION,
+                Span::of(field.name),
+                "the struct already has a member `{}`",
+                self.text(field.name)
+            );
             members.extend(self.lay_out(field, position + 1 == fields.len(), &mut shape));
         }
         if members.len() < fields.len() {
             return Err(Reported);
         }
-        self.check_blend_sources(&members);
+        let before = self.findings.len();
+        self.check_locations(&members);
+        if self.findings.len() > before {
+            return Err(Reported);
+        }
         shape.size = shape.stride();
-        let ty = Type::Struct(Arc::new(Struct { name: self.text(name.start).to_owned(), members, by_name, shape }));
+        let ty = Type::Struct(Arc::new(Struct {
+            name: self.text(name.start).to_owned(),
+            members,
+            by_name,
+            shape,
+        }));
         self.check_extent(&ty, name).map(|()| ty)
     }
 
     /// Appends a member to a struct's shape.
     fn lay_out(&mut self, field: &'a Field, is_last: bool, whole: &mut Shape) -> Checked<Member> {
-        let (found, ty, name) = (self.attributes(&field.attributes, &bearers::MEMBER), self.ty(field.ty), Span::of(field.name));
+        let (found, ty, name) =
+            (self.attributes(&field.attributes, &bearers::MEMBER), self.ty(field.ty), Span::of(field.name));
         let (found, ty) = (found?, ty?);
         let own = ty.shape();
         let may_end = is_last && own.is_runtime_sized && matches!(ty, Type::Array(_));
-        ensure!(self, own.has_fixed_size() || may_end, TYPE, name, "a member must be plain data of a fixed size, or last and an array; `{ty}` is neither");
+        ensure!(
+            self,
+            own.has_fixed_size() || may_end,
+            TYPE,
+            name,
+            "a member must be plain data of a fixed size, or last and an array; `{ty}` is neither"
+        );
         let align = self.number(&found, Kind::Align, 1..=u32::MAX)?.map_or(own.align, u64::from);
         let size = self.number(&found, Kind::Size, 1..=u32::MAX)?.map_or(own.size, u64::from);
         if let Some(span) = found.span(Kind::Align) {
-            ensure!(self, align.is_power_of_two(), LAYOUT, span, "`@align` must be a power of two, but is {align}");
-            ensure!(self, align >= own.align, LAYOUT, span, "`{ty}` needs an alignment of at least {}, but this is {align}", own.align);
+            ensure!(
+                self,
+                align.is_power_of_two(),
+                LAYOUT,
+                span,
+                "`@align` must be a power of two, but is {align}"
+            );
+            ensure!(
+                self,
+                align >= own.align,
+                LAYOUT,
+                span,
+                "`{ty}` needs an alignment of at least {}, but this is {align}",
+                own.align
+            );
         }
         if let Some(span) = found.span(Kind::Size) {
-            ensure!(self, !own.is_runtime_sized, LAYOUT, span, "`{ty}` has no fixed size, so it takes no `@size`");
-            ensure!(self, size >= own.size, LAYOUT, span, "`{ty}` takes {} bytes, but this is {size}", own.size);
+            ensure!(
+                self,
+                !own.is_runtime_sized,
+                LAYOUT,
+                span,
+                "`{ty}` has no fixed size, so it takes no `@size`"
+            );
+            ensure!(
+                self,
+                size >= own.size,
+                LAYOUT,
+                span,
+                "`{ty}` takes {} bytes, but this is {size}",
+                own.size
+            );
         }
         let offset = whole.size.next_multiple_of(align);
         *whole = Shape {
@@ -93,34 +150,70 @@ impl<'a> Checker<'a> {
             depth: whole.depth.max(own.depth + 1),
             has_bool: whole.has_bool | own.has_bool,
             has_atomic: whole.has_atomic | own.has_atomic,
-            has_array: whole.has_array | own.has_array,
+            longest_array: whole.longest_array.max(own.longest_array),
             ..own
         };
         Ok(Member { name, offset, io: self.io(&found, &ty)?, ty })
     }
 
-    fn port(&mut self, attributes: &'a [Attribute], ty: ExpressionId, name: Span, is_entry: bool) -> Checked<Port> {
-        let (found, ty) = (self.attributes(attributes, if is_entry { &bearers::ENTRY_IO } else { &bearers::PLAIN_IO }), self.ty(ty)?);
+    fn port(
+        &mut self,
+        attributes: &'a [Attribute],
+        ty: ExpressionId,
+        name: Span,
+        is_entry: bool,
+    ) -> Checked<Port> {
+        let (found, ty) = (
+            self.attributes(attributes, if is_entry { &bearers::ENTRY_IO } else { &bearers::PLAIN_IO }),
+            self.ty(ty)?,
+        );
         Ok(Port { name, io: self.io(&found?, &ty)?, ty })
     }
 
     fn signature(&mut self, item: &'a Item, function: &'a Function, name: Span) -> Checked<Signature> {
         let found = self.attributes(&item.attributes, &bearers::FUNCTION)?;
         let stage = self.stage(&found, name)?;
-        ensure!(self, function.parameters.len() <= MOST_PARAMETERS, LIMIT, name, "a function has at most {MOST_PARAMETERS} parameters");
-        let inputs: Vec<_> = function.parameters.iter().map(|field| self.port(&field.attributes, field.ty, Span::of(field.name), stage.is_some())).collect();
-        let output = function.result.as_ref().map(|(attributes, ty)| self.port(attributes, *ty, self.span(*ty), stage.is_some())).transpose()?;
+        ensure!(
+            self,
+            function.parameters.len() <= MOST_PARAMETERS,
+            LIMIT,
+            name,
+            "a function has at most {MOST_PARAMETERS} parameters"
+        );
+        let inputs: Vec<_> = function
+            .parameters
+            .iter()
+            .map(|field| self.port(&field.attributes, field.ty, Span::of(field.name), stage.is_some()))
+            .collect();
+        let output = function
+            .result
+            .as_ref()
+            .map(|(attributes, ty)| self.port(attributes, *ty, self.span(*ty), stage.is_some()))
+            .transpose()?;
         let inputs = inputs.into_iter().collect::<Checked<Vec<_>>>()?;
         for Port { ty, name, .. } in &inputs {
-            let is_passable = ty.shape().is_constructible() || ty.is_handle() || matches!(ty, Type::Pointer(..));
-            ensure!(self, is_passable, SIGNATURE, *name, "`{ty}` cannot be passed by value; pass a pointer to it");
+            let is_passable =
+                ty.shape().is_constructible() || ty.is_handle() || matches!(ty, Type::Pointer(..));
+            ensure!(
+                self,
+                is_passable,
+                SIGNATURE,
+                *name,
+                "`{ty}` cannot be passed by value; pass a pointer to it"
+            );
         }
         match (&output, found.span(Kind::MustUse)) {
-            (Some(Port { ty, name, .. }), _) if !ty.shape().is_constructible() => fail!(self, SIGNATURE, *name, "a function cannot return `{ty}`"),
-            (None, Some(span)) => fail!(self, ATTRIBUTE, span, "`@must_use` needs a function that returns something"),
+            (Some(Port { ty, name, .. }), _) if !ty.shape().is_constructible() => {
+                fail!(self, SIGNATURE, *name, "a function cannot return `{ty}`")
+            }
+            (None, Some(span)) => {
+                fail!(self, ATTRIBUTE, span, "`@must_use` needs a function that returns something")
+            }
             _ => {}
         }
-        let uniform_in = stage.map(|stage| self.check_interface(name, stage, &inputs, output.as_ref())).unwrap_or_default();
+        let uniform_in = stage
+            .map(|stage| self.check_interface(name, stage, &inputs, output.as_ref()))
+            .unwrap_or_default();
         Ok(Signature {
             parameters: inputs.into_iter().map(|input| input.ty).collect(),
             result: output.map_or(Type::Void, |output| output.ty),
@@ -131,14 +224,29 @@ impl<'a> Checker<'a> {
     }
 
     fn stage(&mut self, found: &Found<'a>, name: Span) -> Checked<Option<Stage>> {
-        let stages = [(Kind::Vertex, Stage::Vertex), (Kind::Fragment, Stage::Fragment), (Kind::Compute, Stage::Compute)];
-        let mut stages = stages.into_iter().filter(|&(kind, _)| found.get(kind).is_some()).map(|(_, stage)| stage);
+        let stages = [
+            (Kind::Vertex, Stage::Vertex),
+            (Kind::Fragment, Stage::Fragment),
+            (Kind::Compute, Stage::Compute),
+        ];
+        let mut stages =
+            stages.into_iter().filter(|&(kind, _)| found.get(kind).is_some()).map(|(_, stage)| stage);
         let stage = stages.next();
         ensure!(self, stages.next().is_none(), ENTRY_POINT, name, "an entry point has one stage");
-        match (stage, found.get(Kind::WorkgroupSize), found.span(Kind::WorkgroupSize).or(found.span(Kind::SubgroupSize))) {
-            (Some(Stage::Compute), Some(size), _) => _ = self.workgroup_size(size, found.get(Kind::SubgroupSize)),
-            (Some(Stage::Compute), None, _) => _ = fault!(self, ENTRY_POINT, name, "a compute shader needs `@workgroup_size`"),
-            (_, _, Some(span)) => _ = fault!(self, ENTRY_POINT, span, "only a compute shader takes this attribute"),
+        match (
+            stage,
+            found.get(Kind::WorkgroupSize),
+            found.span(Kind::WorkgroupSize).or(found.span(Kind::SubgroupSize)),
+        ) {
+            (Some(Stage::Compute), Some(size), _) => {
+                _ = self.workgroup_size(size, found.get(Kind::SubgroupSize))
+            }
+            (Some(Stage::Compute), None, _) => {
+                _ = fault!(self, ENTRY_POINT, name, "a compute shader needs `@workgroup_size`")
+            }
+            (_, _, Some(span)) => {
+                _ = fault!(self, ENTRY_POINT, span, "only a compute shader takes this attribute")
+            }
             _ => {}
         }
         Ok(stage)
@@ -147,12 +255,22 @@ impl<'a> Checker<'a> {
     /// Positive integers of one type, known by the time a pipeline is created.
     fn sizes(&mut self, attribute: &Attribute) -> Checked<Operands> {
         let ids = self.module.list(attribute.arguments);
-        let mut sizes = ids.iter().map(|&id| self.early_value(id, Phase::Pipeline, "a size")).collect::<Checked<Operands>>()?;
-        let common = sizes.iter().try_fold(Scalar::AbstractInt, |common, size| common.common(size.ty.as_scalar()?)).filter(|common| common.is_integer());
-        let common = common.ok_or_else(|| fault!(self, ATTRIBUTE, attribute.span, "the sizes must all be `i32`, or all be `u32`"))?;
+        let mut sizes = ids
+            .iter()
+            .map(|&id| self.early_value(id, Phase::Pipeline, "a size"))
+            .collect::<Checked<Operands>>()?;
+        let common = sizes
+            .iter()
+            .try_fold(Scalar::AbstractInt, |common, size| common.common(size.ty.as_scalar()?))
+            .filter(|common| common.is_integer());
+        let common = common.ok_or_else(|| {
+            fault!(self, ATTRIBUTE, attribute.span, "the sizes must all be `i32`, or all be `u32`")
+        })?;
         for (size, &id) in sizes.iter_mut().zip(ids) {
             self.convert(size, common.concrete(), id)?;
-            self.require(size.phase, self.span(id), size.int().is_none_or(|size| size > 0), || "this size must be at least 1".into())?;
+            self.require(size.phase, self.span(id), size.int().is_none_or(|size| size > 0), || {
+                "this size must be at least 1".into()
+            })?;
         }
         Ok(sizes)
     }
@@ -160,12 +278,22 @@ impl<'a> Checker<'a> {
     fn workgroup_size(&mut self, attribute: &Attribute, subgroup_size: Option<&Attribute>) -> Checked {
         let sizes = self.sizes(attribute)?;
         let total = sizes.iter().filter_map(|size| size.int()).fold(1, i64::saturating_mul);
-        self.require(super::constructors::phase_of(&sizes), attribute.span, total <= u32::MAX.into(), || "the number of invocations does not fit in u32".into())?;
+        self.require(
+            super::constructors::phase_of(&sizes),
+            attribute.span,
+            total <= u32::MAX.into(),
+            || "the number of invocations does not fit in u32".into(),
+        )?;
         let Some(attribute) = subgroup_size else { return Ok(()) };
         let lanes = self.sizes(attribute)?.remove(0);
         let Some(count @ 1..) = lanes.int() else { return Ok(()) };
-        self.require(lanes.phase, attribute.span, count.count_ones() == 1, || "a subgroup's size must be a power of two".into())?;
-        let divides = !self.resolved.options.pipeline || sizes[0].int().is_none_or(|width| width % count == 0);
-        self.require(Phase::Pipeline, attribute.span, divides, || "a workgroup's width must be a multiple of the subgroup's size".into())
+        self.require(lanes.phase, attribute.span, count.count_ones() == 1, || {
+            "a subgroup's size must be a power of two".into()
+        })?;
+        let divides =
+            !self.resolved.options.pipeline || sizes[0].int().is_none_or(|width| width % count == 0);
+        self.require(Phase::Pipeline, attribute.span, divides, || {
+            "a workgroup's width must be a multiple of the subgroup's size".into()
+        })
     }
 }

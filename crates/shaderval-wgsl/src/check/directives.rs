@@ -46,7 +46,8 @@ impl Filters {
 
     fn with(mut self, words: &[Word], module: &Module) -> Self {
         if let &[level, rule] = words
-            && let (Ok(level), Ok(rule)) = (spelling(level, module).parse(), spelling(rule, module).parse::<Filterable>())
+            && let (Ok(level), Ok(rule)) =
+                (spelling(level, module).parse(), spelling(rule, module).parse::<Filterable>())
         {
             self.0[rule as usize] = level;
         }
@@ -60,7 +61,12 @@ fn spelling(word: Word, module: &Module) -> String {
 }
 
 impl Checker<'_> {
-    pub(super) fn word<T: FromStr<Err = String>>(&mut self, word: Word, rule: &'static shaderval_diagnostics::Rule, what: &str) -> Checked<T> {
+    pub(super) fn word<T: FromStr<Err = String>>(
+        &mut self,
+        word: Word,
+        rule: &'static shaderval_diagnostics::Rule,
+        what: &str,
+    ) -> Checked<T> {
         let text = spelling(word, self.module);
         text.parse().map_err(|hint| self.record(rule, word, format!("`{text}` is no {what}; {hint}")))
     }
@@ -68,9 +74,15 @@ impl Checker<'_> {
     pub fn directives(&mut self) -> (Extensions, Filters) {
         let (mut extensions, mut filters) = (Extensions::default(), Filters::default());
         let directives = |kind| self.module.directives.iter().filter(move |directive| directive.kind == kind);
-        let (enables, requires, diagnostics) = (directives(TokenKind::Enable), directives(TokenKind::Requires), directives(TokenKind::Diagnostic));
+        let (enables, requires, diagnostics) = (
+            directives(TokenKind::Enable),
+            directives(TokenKind::Requires),
+            directives(TokenKind::Diagnostic),
+        );
         for &word in enables.flat_map(|directive| &directive.words) {
-            self.word(word, &crate::rules::EXTENSION, "extension that `enable` takes").into_iter().for_each(|extension| extensions.insert(extension));
+            self.word(word, &crate::rules::EXTENSION, "extension that `enable` takes")
+                .into_iter()
+                .for_each(|extension| extensions.insert(extension));
         }
         if extensions.contains(Extension::SubgroupSizeControl) {
             extensions.insert(Extension::Subgroups);
@@ -83,20 +95,33 @@ impl Checker<'_> {
         (extensions, filters)
     }
 
-    pub(super) fn check_filters<'w>(&mut self, filters: impl Iterator<Item = (&'w [Word], Span)>, may_repeat: bool) {
+    pub(super) fn check_filters<'w>(
+        &mut self,
+        filters: impl Iterator<Item = (&'w [Word], Span)>,
+        may_repeat: bool,
+    ) {
         let mut seen = FxHashMap::default();
         for (words, span) in filters {
             let &[level, rule] = words else {
                 fault!(self, DIAGNOSTIC_FILTER, span, "`diagnostic` takes a severity and a rule");
                 continue;
             };
-            let Ok(level) = self.word::<Level>(level, &crate::rules::DIAGNOSTIC_FILTER, "severity") else { continue };
+            let Ok(level) = self.word::<Level>(level, &crate::rules::DIAGNOSTIC_FILTER, "severity") else {
+                continue;
+            };
             // A rule with a dot belongs to some other implementation.
             if rule.end - rule.start == 1 {
-                _ = self.word::<Filterable>(rule, &crate::rules::UNKNOWN_DIAGNOSTIC, "rule that can be filtered");
+                _ = self.word::<Filterable>(
+                    rule,
+                    &crate::rules::UNKNOWN_DIAGNOSTIC,
+                    "rule that can be filtered",
+                );
             }
             let name = spelling(rule, self.module);
-            if let Some((_, earlier)) = seen.insert(name.clone(), (level, span)).filter(|&(earlier, _)| earlier != level || !may_repeat) {
+            if let Some((_, earlier)) = seen
+                .insert(name.clone(), (level, span))
+                .filter(|&(earlier, _)| earlier != level || !may_repeat)
+            {
                 fault!(self, DIAGNOSTIC_FILTER, span, "`{name}` already has a filter here");
                 self.last_finding().relate(earlier, "the other filter");
             }

@@ -28,10 +28,13 @@ impl Checker<'_> {
             ExpressionKind::Index(base, index) => self.index(base, index),
             ExpressionKind::Member(base, name) => self.member(base, name),
         };
+        let has_skipped_code = self.body.has_skipped_code;
         if let (Ok(operand), Some(note)) = (&operand, self.note(id)) {
-            note.is_known_early = operand.phase != Phase::Run;
+            note.is_known_early = operand.phase != Phase::Run && !has_skipped_code;
+            note.is_swizzle = matches!(operand.part, super::Part::Swizzle { .. });
             note.is_view = operand.root != Root::None;
-            note.is_read_write_texture = matches!(operand.ty, Type::Texture(texture) if texture.access() == Access::ReadWrite);
+            note.is_read_write_texture =
+                matches!(operand.ty, Type::Texture(texture) if texture.access() == Access::ReadWrite);
         }
         operand
     }
@@ -74,10 +77,24 @@ impl Checker<'_> {
         operand.and_then(|operand| self.known_by(phase, &operand, id, what).map(|()| operand))
     }
 
-    pub(super) fn known_by(&mut self, phase: Phase, operand: &Operand, id: ExpressionId, what: &str) -> Checked {
-        let needed = if phase == Phase::Constant { "a constant" } else { "a constant or depend only on overrides" };
-        let found = if operand.phase == Phase::Run { "is known only at run time" } else { "depends on an override" };
-        ensure!(self, operand.phase <= phase, CONSTANT_REQUIRED, self.span(id), "{what} must be {needed}, but this {found}");
+    pub(super) fn known_by(
+        &mut self,
+        phase: Phase,
+        operand: &Operand,
+        id: ExpressionId,
+        what: &str,
+    ) -> Checked {
+        let needed =
+            if phase == Phase::Constant { "a constant" } else { "a constant or depend only on overrides" };
+        let found =
+            if operand.phase == Phase::Run { "is known only at run time" } else { "depends on an override" };
+        ensure!(
+            self,
+            operand.phase <= phase,
+            CONSTANT_REQUIRED,
+            self.span(id),
+            "{what} must be {needed}, but this {found}"
+        );
         Ok(())
     }
 
@@ -96,11 +113,24 @@ impl Checker<'_> {
         operand.ty.leaf().map_or(Ok(()), |leaf| self.convert(operand, leaf.concrete(), id))
     }
 
-    pub(super) fn coerce(&mut self, operand: &mut Operand, ty: &Type, id: ExpressionId, what: &str) -> Checked {
+    pub(super) fn coerce(
+        &mut self,
+        operand: &mut Operand,
+        ty: &Type,
+        id: ExpressionId,
+        what: &str,
+    ) -> Checked {
         if operand.ty == *ty {
             return Ok(());
         }
-        ensure!(self, operand.ty.converts_to(ty), TYPE_MISMATCH, self.span(id), "{what} must be `{ty}`, but is `{}`", operand.ty);
+        ensure!(
+            self,
+            operand.ty.converts_to(ty),
+            TYPE_MISMATCH,
+            self.span(id),
+            "{what} must be `{ty}`, but is `{}`",
+            operand.ty
+        );
         ty.leaf().map_or(Ok(()), |leaf| self.convert(operand, leaf, id))
     }
 
@@ -118,7 +148,12 @@ impl Checker<'_> {
             Literal::Float(value, Suffix::F) => (Scalar::F32, Value::Float((value as f32).into())),
             Literal::Float(value, Suffix::H) => {
                 self.need(Extension::F16, span.start)?;
-                (Scalar::F16, Value::Float(self.evaluated(Phase::Constant, span, Scalar::F16.round(value))?.unwrap_or(0.0)))
+                (
+                    Scalar::F16,
+                    Value::Float(
+                        self.evaluated(Phase::Constant, span, Scalar::F16.round(value))?.unwrap_or(0.0),
+                    ),
+                )
             }
             Literal::Float(value, _) => (Scalar::AbstractFloat, Value::Float(value)),
         };
@@ -128,14 +163,24 @@ impl Checker<'_> {
     fn named_value(&mut self, path: Path) -> Checked<Operand> {
         let span = Span::of(path.token);
         let operand = if let Some(local) = path.local {
-            if let Some(&(_, jump)) = self.body.bypassed.iter().find(|(skipped, _)| skipped.contains(&local.0)) {
-                fault!(self, CONTROL_FLOW, jump, "this `continue` skips the declaration of `{}`, which `continuing` uses", self.text(path.token));
+            if let Some(&(_, jump)) =
+                self.body.bypassed.iter().find(|(skipped, _)| skipped.contains(&local.0))
+            {
+                fault!(
+                    self,
+                    CONTROL_FLOW,
+                    jump,
+                    "this `continue` skips the declaration of `{}`, which `continuing` uses",
+                    self.text(path.token)
+                );
                 self.last_finding().relate(span, "used here");
             }
             self.body.locals[local.get()].clone().ok_or(Reported)?
         } else {
             match self.global(path)? {
-                Some(Global::Constant(operand) | Global::Override(super::Override { operand, .. })) => operand.clone(),
+                Some(Global::Constant(operand) | Global::Override(super::Override { operand, .. })) => {
+                    operand.clone()
+                }
                 Some(Global::Variable(variable)) => self.use_variable(variable, path.token)?,
                 _ => return Err(self.misused(path, "a value")),
             }
@@ -144,7 +189,14 @@ impl Checker<'_> {
     }
 
     pub(super) fn no_template(&mut self, path: Path) -> Checked {
-        ensure!(self, path.template.is_empty(), NAME, Span::of(path.token), "`{}` takes no template arguments", self.text(path.token));
+        ensure!(
+            self,
+            path.template.is_empty(),
+            NAME,
+            Span::of(path.token),
+            "`{}` takes no template arguments",
+            self.text(path.token)
+        );
         Ok(())
     }
 

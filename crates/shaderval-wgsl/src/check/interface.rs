@@ -69,7 +69,7 @@ impl BuiltinValue {
 
     fn uniform_in(self, stage: Stage) -> Option<Scope> {
         match self {
-            WorkgroupId | WorkgroupIndex | NumWorkgroups | NumSubgroups => Some(Scope::Workgroup),
+            WorkgroupId | NumWorkgroups | NumSubgroups => Some(Scope::Workgroup),
             SubgroupSize if stage == Compute => Some(Scope::Workgroup),
             SubgroupId => Some(Scope::Subgroup),
             _ => None,
@@ -93,7 +93,13 @@ pub struct Port {
     pub io: Io,
 }
 
-#[derive(PartialEq, Eq, Hash)]
+impl Io {
+    fn slot_at(self, location: u32) -> Slot {
+        Slot::Location(location, self.blend_source.map(|(source, _)| source))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Slot {
     Location(u32, Option<u32>),
     Builtin(BuiltinValue),
@@ -105,55 +111,119 @@ impl<'a> Checker<'a> {
         let io = Io {
             location: self.number(found, Kind::Location, 0..=u32::MAX)?.zip(found.span(Kind::Location)),
             blend_source: self.number(found, Kind::BlendSrc, 0..=1)?.zip(found.span(Kind::BlendSrc)),
-            builtin: found.get(Kind::Builtin).map(|attribute| self.builtin_value(attribute, ty)).transpose()?,
-            is_flat: found.get(Kind::Interpolate).map_or(Ok(false), |attribute| self.is_flat(attribute, ty))?,
+            builtin: found
+                .get(Kind::Builtin)
+                .map(|attribute| self.builtin_value(attribute, ty))
+                .transpose()?,
+            is_flat: found
+                .get(Kind::Interpolate)
+                .map_or(Ok(false), |attribute| self.is_flat(attribute, ty))?,
         };
         if let Some((_, span)) = io.location {
             let is_numeric = matches!(ty, &Type::Vector(_, scalar) if scalar != Scalar::Bool);
-            expect!(self, is_numeric, SHADER_IO, span, "`@location` is for numbers and vectors of them, not `{ty}`");
+            expect!(
+                self,
+                is_numeric,
+                SHADER_IO,
+                span,
+                "`@location` is for numbers and vectors of them, not `{ty}`"
+            );
         } else if let Some(span) = found.span(Kind::Interpolate).or(found.span(Kind::BlendSrc)) {
             fault!(self, SHADER_IO, span, "this attribute needs `@location` beside it");
         }
         if let Some(span) = found.span(Kind::Invariant) {
-            expect!(self, matches!(io.builtin, Some((Position, _))), SHADER_IO, span, "`@invariant` is only for `@builtin(position)`");
+            expect!(
+                self,
+                matches!(io.builtin, Some((Position, _))),
+                SHADER_IO,
+                span,
+                "`@invariant` is only for `@builtin(position)`"
+            );
         }
         Ok(io)
     }
 
     fn builtin_value(&mut self, attribute: &Attribute, ty: &Type) -> Checked<(BuiltinValue, Span)> {
-        let (builtin, span) = (self.word::<BuiltinValue>(attribute.words[0], &SHADER_IO, "built-in value")?, attribute.span);
+        let (builtin, span) =
+            (self.word::<BuiltinValue>(attribute.words[0], &SHADER_IO, "built-in value")?, attribute.span);
         builtin.extension().map_or(Ok(()), |extension| self.need(extension, attribute.words[0].start))?;
         if let Some(&mode) = attribute.words.get(1) {
             ensure!(self, builtin == FragDepth, SHADER_IO, mode, "only `frag_depth` takes a second argument");
             self.word::<DepthMode>(mode, &SHADER_IO, "depth mode")?;
         }
-        let is_shorter = builtin == ClipDistances && matches!(ty, Type::Array(array) if array.element.as_scalar() == Some(Scalar::F32) && matches!(array.count, Count::Fixed(..8)));
+        let is_shorter = builtin == ClipDistances
+            && matches!(ty, Type::Array(array) if array.element.as_scalar() == Some(Scalar::F32) && matches!(array.count, Count::Fixed(..8)));
         let or_shorter = if builtin == ClipDistances { " or shorter" } else { "" };
-        expect!(self, is_shorter || *ty == builtin.ty(), SHADER_IO, span, "`{builtin}` must be `{}`{or_shorter}, but is `{ty}`", builtin.ty());
+        expect!(
+            self,
+            is_shorter || *ty == builtin.ty(),
+            SHADER_IO,
+            span,
+            "`{builtin}` must be `{}`{or_shorter}, but is `{ty}`",
+            builtin.ty()
+        );
         Ok((builtin, span))
     }
 
     fn is_flat(&mut self, attribute: &Attribute, ty: &Type) -> Checked<bool> {
-        let interpolation = self.word::<Interpolation>(attribute.words[0], &SHADER_IO, "kind of interpolation")?;
+        let interpolation =
+            self.word::<Interpolation>(attribute.words[0], &SHADER_IO, "kind of interpolation")?;
         let is_flat = interpolation == Interpolation::Flat;
         if let Some(&word) = attribute.words.get(1) {
             let sampling = self.word::<Sampling>(word, &SHADER_IO, "kind of sampling")?;
-            ensure!(self, matches!(sampling, Sampling::First | Sampling::Either) == is_flat, SHADER_IO, word, "`{sampling}` does not go with `{interpolation}`");
+            ensure!(
+                self,
+                matches!(sampling, Sampling::First | Sampling::Either) == is_flat,
+                SHADER_IO,
+                word,
+                "`{sampling}` does not go with `{interpolation}`"
+            );
         }
-        ensure!(self, is_flat || !ty.leaf().is_some_and(Scalar::is_integer), SHADER_IO, attribute.span, "integers can be interpolated only `flat`");
+        ensure!(
+            self,
+            is_flat || !ty.leaf().is_some_and(Scalar::is_integer),
+            SHADER_IO,
+            attribute.span,
+            "integers can be interpolated only `flat`"
+        );
         Ok(is_flat)
     }
 
-    pub(super) fn check_blend_sources(&mut self, members: &[Member]) {
+    /// These hold of a struct even if no entry point uses it.
+    pub(super) fn check_locations(&mut self, members: &[Member]) {
+        let mut taken = FxHashMap::default();
+        for io in members.iter().map(|member| member.io) {
+            io.location
+                .into_iter()
+                .for_each(|(location, span)| self.take(io.slot_at(location), span, &mut taken));
+        }
         let Some((_, span)) = members.iter().find_map(|member| member.io.blend_source) else { return };
         let located: Vec<_> = members.iter().filter(|member| member.io.location.is_some()).collect();
-        let source = |member: &Member| member.io.blend_source.filter(|_| matches!(member.io.location, Some((0, _)))).map(|(source, _)| source);
+        let source = |member: &Member| {
+            member
+                .io
+                .blend_source
+                .filter(|_| matches!(member.io.location, Some((0, _))))
+                .map(|(source, _)| source)
+        };
         let is_pair = matches!(located[..], [a, b] if a.ty == b.ty && source(a).zip(source(b)).is_some_and(|(a, b)| a != b));
-        expect!(self, is_pair, SHADER_IO, span, "with `@blend_src`, a struct has just two located members: sources 0 and 1, of one type, both at location 0");
+        expect!(
+            self,
+            is_pair,
+            SHADER_IO,
+            span,
+            "with `@blend_src`, a struct has just two located members: sources 0 and 1, of one type, both at location 0"
+        );
     }
 
     /// Returns the scope in which each input is uniform.
-    pub(super) fn check_interface(&mut self, name: Span, stage: Stage, inputs: &[Port], output: Option<&Port>) -> Vec<Option<Scope>> {
+    pub(super) fn check_interface(
+        &mut self,
+        name: Span,
+        stage: Stage,
+        inputs: &[Port],
+        output: Option<&Port>,
+    ) -> Vec<Option<Scope>> {
         for (direction, ports) in [(In, inputs), (Out, output.map_or(&[][..], std::slice::from_ref))] {
             let (mut taken, before) = (FxHashMap::default(), self.findings.len());
             for port in ports {
@@ -166,40 +236,106 @@ impl<'a> Checker<'a> {
                     _ = self.check_port(member.name, &member.ty, member.io, (stage, direction), &mut taken);
                 }
                 for finding in &mut self.findings[first..] {
-                    finding.relate(port.name, format!("entry point `{}` has `{}` as an {direction}", self.module.text_at(name.start), whole.name));
+                    finding.relate(
+                        port.name,
+                        format!(
+                            "entry point `{}` has `{}` as an {direction}",
+                            self.module.text_at(name.start),
+                            whole.name
+                        ),
+                    );
                 }
             }
-            let lacks_position = (stage, direction) == (Vertex, Out) && !taken.contains_key(&Slot::Builtin(Position));
-            expect!(self, !lacks_position || self.findings.len() > before, ENTRY_POINT, name, "a vertex shader must return `@builtin(position)`");
+            let lacks_position =
+                (stage, direction) == (Vertex, Out) && !taken.contains_key(&Slot::Builtin(Position));
+            expect!(
+                self,
+                !lacks_position || self.findings.len() > before,
+                ENTRY_POINT,
+                name,
+                "a vertex shader must return `@builtin(position)`"
+            );
         }
         let of_io = |io: Io| io.builtin.and_then(|(builtin, _)| builtin.uniform_in(stage));
-        let narrowest = |all: Scope, member: &Member| of_io(member.io).map(|own| if own == Scope::Subgroup { own } else { all });
-        let of_port = |port: &Port| if let Type::Struct(whole) = &port.ty { whole.members.iter().try_fold(Scope::Workgroup, narrowest) } else { of_io(port.io) };
+        let narrowest = |all: Scope, member: &Member| {
+            of_io(member.io).map(|own| if own == Scope::Subgroup { own } else { all })
+        };
+        let of_port = |port: &Port| {
+            if let Type::Struct(whole) = &port.ty {
+                whole.members.iter().try_fold(Scope::Workgroup, narrowest)
+            } else {
+                of_io(port.io)
+            }
+        };
         inputs.iter().map(of_port).collect()
     }
 
-    fn check_port(&mut self, name: Span, ty: &Type, io: Io, (stage, direction): (Stage, Direction), taken: &mut FxHashMap<Slot, Span>) -> Checked {
-        ensure!(self, !matches!(ty, Type::Struct(_)), SHADER_IO, name, "a struct that is an {direction} cannot hold another struct");
+    fn check_port(
+        &mut self,
+        name: Span,
+        ty: &Type,
+        io: Io,
+        (stage, direction): (Stage, Direction),
+        taken: &mut FxHashMap<Slot, Span>,
+    ) -> Checked {
+        ensure!(
+            self,
+            !matches!(ty, Type::Struct(_)),
+            SHADER_IO,
+            name,
+            "a struct that is an {direction} cannot hold another struct"
+        );
         let (slot, span) = match (io.location, io.builtin) {
             (None, None) => fail!(self, SHADER_IO, name, "an {direction} needs `@location` or `@builtin`"),
-            (Some(_), Some((_, span))) => fail!(self, SHADER_IO, span, "an {direction} has `@location` or `@builtin`, not both"),
+            (Some(_), Some((_, span))) => {
+                fail!(self, SHADER_IO, span, "an {direction} has `@location` or `@builtin`, not both")
+            }
             (None, Some((builtin, span))) => {
-                ensure!(self, builtin.ports().contains(&(stage, direction)), SHADER_IO, span, "`{builtin}` is no {direction} of a {} shader", stage.name());
+                ensure!(
+                    self,
+                    builtin.ports().contains(&(stage, direction)),
+                    SHADER_IO,
+                    span,
+                    "`{builtin}` is no {direction} of a {} shader",
+                    stage.name()
+                );
                 (Slot::Builtin(builtin), span)
             }
             (Some((location, span)), None) => {
                 ensure!(self, stage != Compute, SHADER_IO, span, "a compute shader has no locations");
-                let is_interpolated = matches!((stage, direction), (Vertex, Out) | (Fragment, In)) && !io.is_flat;
-                ensure!(self, !is_interpolated || !ty.leaf().is_some_and(Scalar::is_integer), SHADER_IO, name, "an integer {direction} needs `@interpolate(flat)`");
+                let is_interpolated =
+                    matches!((stage, direction), (Vertex, Out) | (Fragment, In)) && !io.is_flat;
+                ensure!(
+                    self,
+                    !is_interpolated || !ty.leaf().is_some_and(Scalar::is_integer),
+                    SHADER_IO,
+                    name,
+                    "an integer {direction} needs `@interpolate(flat)`"
+                );
                 let may_blend = (stage, direction) == (Fragment, Out);
-                ensure!(self, may_blend || io.blend_source.is_none(), SHADER_IO, span, "`@blend_src` is only for a fragment shader's output");
-                (Slot::Location(location, io.blend_source.map(|(source, _)| source)), span)
+                ensure!(
+                    self,
+                    may_blend || io.blend_source.is_none(),
+                    SHADER_IO,
+                    span,
+                    "`@blend_src` is only for a fragment shader's output"
+                );
+                (io.slot_at(location), span)
             }
         };
-        if let Some(earlier) = taken.insert(slot, span) {
-            fault!(self, SHADER_IO, span, "another {direction} already has this attribute");
-            self.last_finding().relate(earlier, "the other one");
-        }
+        self.take(slot, span, taken);
         Ok(())
+    }
+
+    fn take(&mut self, slot: Slot, span: Span, taken: &mut FxHashMap<Slot, Span>) {
+        if let Some(earlier) = taken.insert(slot, span) {
+            match slot {
+                Slot::Location(location, _) => {
+                    fault!(self, SHADER_IO, span, "location {location} is already taken")
+                }
+                Slot::Builtin(builtin) => fault!(self, SHADER_IO, span, "`{builtin}` is already taken"),
+            };
+            self.last_finding().relate(earlier, "taken here");
+        }
     }
 }

@@ -67,8 +67,11 @@ pub enum Root {
 enum Part {
     Addressable,
     Component,
-    /// Two bits for each component's position in the vector that is in memory.
-    Swizzle(u8),
+    /// Of a vector in memory that is `width` wide, with two bits for each component's position in it.
+    Swizzle {
+        positions: u8,
+        width: u8,
+    },
 }
 
 /// A checked expression.
@@ -104,6 +107,9 @@ pub struct Note {
     /// It is a reference or a pointer.
     pub is_view: bool,
     pub is_loaded: bool,
+    pub is_swizzle: bool,
+    /// It is a swizzle that is assigned to, and has all of its vector's components.
+    pub is_whole_vector: bool,
     pub is_read_write_texture: bool,
 }
 
@@ -120,11 +126,14 @@ pub struct Body {
     /// The locals that a `continue` skips on its way to the `continuing` block being checked.
     bypassed: Vec<(Range<u32>, Span)>,
     has_untyped: bool,
+    /// A constant has skipped an operand that is not constant, which the uniformity analysis must still see.
+    has_skipped_code: bool,
     first_expression: u32,
     notes: Vec<Note>,
     /// Each local that may be changed, with the token where, in order.
     pub writes: Vec<(u32, Local)>,
     usage: Vec<Usage>,
+    extents: Vec<u64>,
     sites: Vec<Site>,
     accesses: Vec<(u32, Usage)>,
     lent: Vec<LentGlobal>,
@@ -149,18 +158,25 @@ pub struct Checker<'a> {
 
 /// The body must have parsed, and the signature must be sound.
 pub fn function(resolved: &Resolved, id: ItemId, interfaces: &Interfaces) -> Summary {
-    let (Some(function), Some(Global::Function(signature))) = (resolved.function(id), resolved.global(id)) else { return Summary::default() };
+    let (Some(function), Some(Global::Function(signature))) = (resolved.function(id), resolved.global(id))
+    else {
+        return Summary::default();
+    };
     let mut checker = Checker { interfaces, is_in_function: true, ..Checker::new(resolved) };
     checker.body.first_expression = function.expressions.start;
     checker.body.notes = vec![Note::default(); function.expressions.len()];
     let is_sound = checker.function_body(id, function, signature).is_ok();
     let Checker { mut body, findings, .. } = checker;
     let mut summary = Summary { findings, ..Summary::default() };
-    if is_sound && summary.findings.iter().all(|finding| finding.kind == Kind::Pipeline || finding.severity < shaderval_diagnostics::Severity::Error) {
+    if is_sound
+        && summary.findings.iter().all(|finding| {
+            finding.kind == Kind::Pipeline || finding.severity < shaderval_diagnostics::Severity::Error
+        })
+    {
         body.writes.sort_unstable();
         uniformity::analyse(resolved, id, &body, interfaces, &mut summary);
     }
-    summary.interface.usage = body.usage;
+    (summary.interface.usage, summary.interface.extents) = (body.usage, body.extents);
 
     let start = resolved.item(id).span.start;
     let own = |token: u32| token - start;
@@ -168,14 +184,27 @@ pub fn function(resolved: &Resolved, id: ItemId, interfaces: &Interfaces) -> Sum
     summary.causes.iter_mut().for_each(|(_, _, cause)| cause.call -= start);
     summary.sites = body.sites.into_iter().map(|site| Site { at: own(site.at), ..site }).collect();
     summary.accesses = body.accesses.into_iter().map(|(token, usage)| (own(token), usage)).collect();
-    let lent = |lent: LentGlobal| LentGlobal { callee: own(lent.callee), argument: own(lent.argument), variable: own(lent.variable), ..lent };
+    let lent = |lent: LentGlobal| LentGlobal {
+        callee: own(lent.callee),
+        argument: own(lent.argument),
+        variable: own(lent.variable),
+        ..lent
+    };
     summary.lent = body.lent.into_iter().map(lent).collect();
     summary
 }
 
 impl<'a> Checker<'a> {
     pub fn new(resolved: &'a Resolved) -> Self {
-        Self { resolved, module: &resolved.module, interfaces: &[], findings: Vec::new(), skipped_from: Phase::Run, is_in_function: false, body: Body::default() }
+        Self {
+            resolved,
+            module: &resolved.module,
+            interfaces: &[],
+            findings: Vec::new(),
+            skipped_from: Phase::Run,
+            is_in_function: false,
+            body: Body::default(),
+        }
     }
 
     #[cold]
@@ -206,7 +235,14 @@ impl<'a> Checker<'a> {
     }
 
     fn need(&mut self, extension: Extension, token: u32) -> Checked {
-        ensure!(self, self.resolved.extensions.contains(extension), EXTENSION, Span::of(token), "`{}` needs `enable {extension};`", self.text(token));
+        ensure!(
+            self,
+            self.resolved.extensions.contains(extension),
+            EXTENSION,
+            Span::of(token),
+            "`{}` needs `enable {extension};`",
+            self.text(token)
+        );
         Ok(())
     }
 

@@ -14,22 +14,33 @@ fn overload(operator: TokenKind, left: &Type, right: &Type, is_constant: bool) -
     if matches!(operator, ShiftLeft | ShiftRight) {
         let (&Vector(width, own), &Vector(other, by)) = (left, right) else { return None };
         let scalar = if is_constant { own } else { own.concrete() };
-        return (width == other && own.is_integer() && by.converts_to(Scalar::U32)).then_some((scalar, Vector(width, scalar)));
+        return (width == other && own.is_integer() && by.converts_to(Scalar::U32))
+            .then_some((scalar, Vector(width, scalar)));
     }
     let scalar = left.leaf()?.common(right.leaf()?)?;
     let is_number = scalar != Scalar::Bool;
     let result = match (operator, left, right) {
-        (Plus | Minus | Star | Slash | Percent, &Vector(a, _), &Vector(b, _)) if is_number && (a == b || a == 1 || b == 1) => Vector(a.max(b), scalar),
+        (Plus | Minus | Star | Slash | Percent, &Vector(a, _), &Vector(b, _))
+            if is_number && (a == b || a == 1 || b == 1) =>
+        {
+            Vector(a.max(b), scalar)
+        }
         (EqualEqual | BangEqual, &Vector(a, _), &Vector(b, _)) if a == b => Vector(a, Scalar::Bool),
-        (Less | LessEqual | Greater | GreaterEqual, &Vector(a, _), &Vector(b, _)) if is_number && a == b => Vector(a, Scalar::Bool),
+        (Less | LessEqual | Greater | GreaterEqual, &Vector(a, _), &Vector(b, _)) if is_number && a == b => {
+            Vector(a, Scalar::Bool)
+        }
         (And | Or, &Vector(a, _), &Vector(b, _)) if a == b && !scalar.is_float() => Vector(a, scalar),
         (Caret, &Vector(a, _), &Vector(b, _)) if a == b && scalar.is_integer() => Vector(a, scalar),
         (AndAnd | OrOr, Vector(1, _), Vector(1, _)) if !is_number => Type::BOOL,
         (Plus | Minus, &Matrix(a, b, _), &Matrix(c, d, _)) if (a, b) == (c, d) => Matrix(a, b, scalar),
-        (Star, &Matrix(columns, rows, _), Vector(1, _)) | (Star, Vector(1, _), &Matrix(columns, rows, _)) => Matrix(columns, rows, scalar),
+        (Star, &Matrix(columns, rows, _), Vector(1, _)) | (Star, Vector(1, _), &Matrix(columns, rows, _)) => {
+            Matrix(columns, rows, scalar)
+        }
         (Star, &Matrix(columns, rows, _), &Vector(width, _)) if columns == width => Vector(rows, scalar),
         (Star, &Vector(width, _), &Matrix(columns, rows, _)) if rows == width => Vector(columns, scalar),
-        (Star, &Matrix(inner, rows, _), &Matrix(columns, other, _)) if inner == other => Matrix(columns, rows, scalar),
+        (Star, &Matrix(inner, rows, _), &Matrix(columns, other, _)) if inner == other => {
+            Matrix(columns, rows, scalar)
+        }
         _ => return None,
     };
     Some((scalar, result))
@@ -40,10 +51,28 @@ impl Checker<'_> {
         if operator == And {
             let operand = self.expression(id)?;
             let Some(view) = operand.reference else {
-                fail!(self, REFERENCE, span, "`&` needs a variable or a part of one, but this is a value of type `{}`", operand.ty);
+                fail!(
+                    self,
+                    REFERENCE,
+                    span,
+                    "`&` needs a variable or a part of one, but this is a value of type `{}`",
+                    operand.ty
+                );
             };
-            ensure!(self, view.space != Space::Handle, REFERENCE, span, "a texture or a sampler has no address");
-            ensure!(self, operand.part == Part::Addressable, REFERENCE, span, "a vector's components have no address");
+            ensure!(
+                self,
+                view.space != Space::Handle,
+                REFERENCE,
+                span,
+                "a texture or a sampler has no address"
+            );
+            ensure!(
+                self,
+                operand.part == Part::Addressable,
+                REFERENCE,
+                span,
+                "a vector's components have no address"
+            );
             return Ok(Operand { ty: Type::Pointer(view, Arc::new(operand.ty)), reference: None, ..operand });
         }
         let operand = self.value(id)?;
@@ -53,50 +82,104 @@ impl Checker<'_> {
             _ => operator == Bang && scalar == Scalar::Bool,
         };
         match operand.ty {
-            Type::Pointer(view, ref target) if operator == Star => Ok(Operand { ty: Type::clone(target), reference: Some(view), ..operand }),
-            _ if operator == Star => fail!(self, REFERENCE, span, "`*` needs a pointer, but this is `{}`", operand.ty),
-            Vector(_, scalar) if fits(scalar) => Ok(Operand { value: operand.value.map(|value| eval::unary(operator, scalar, &value)), ..operand }),
+            Type::Pointer(view, ref target) if operator == Star => {
+                Ok(Operand { ty: Type::clone(target), reference: Some(view), ..operand })
+            }
+            _ if operator == Star => {
+                fail!(self, REFERENCE, span, "`*` needs a pointer, but this is `{}`", operand.ty)
+            }
+            Vector(_, scalar) if fits(scalar) => Ok(Operand {
+                value: operand.value.map(|value| eval::unary(operator, scalar, &value)),
+                ..operand
+            }),
             _ => fail!(self, OVERLOAD, span, "`{}` does not apply to `{}`", operator.text(), operand.ty),
         }
     }
 
-    pub(super) fn binary(&mut self, operator: TokenKind, left_id: ExpressionId, right_id: ExpressionId, span: Span) -> Checked<Operand> {
+    pub(super) fn binary(
+        &mut self,
+        operator: TokenKind,
+        left_id: ExpressionId,
+        right_id: ExpressionId,
+        span: Span,
+    ) -> Checked<Operand> {
         let (left, outer) = (self.value(left_id), self.skipped_from);
         let mut decided = None;
         if let (AndAnd | OrOr, Ok(Operand { value: Some(value), phase, .. })) = (operator, &left)
             && value.is_true() == (operator == OrOr)
         {
-            (self.skipped_from, decided) = (outer.min(*phase), Some(value.clone()));
+            (self.skipped_from, decided) = (outer.min(*phase), Some((*phase, value.clone())));
         }
         let right = self.value(right_id);
         self.skipped_from = outer;
         let mut result = self.operate(operator, (left?, left_id), (right?, right_id), span)?;
-        if decided.is_some() && result.phase != Phase::Run {
-            result.value = decided;
+        if let Some((phase, value)) =
+            decided.filter(|&(phase, _)| phase == Phase::Constant || result.phase != Phase::Run)
+        {
+            self.body.has_skipped_code |= result.phase == Phase::Run;
+            (result.phase, result.value) = (phase, Some(value));
         }
         Ok(result)
     }
 
-    pub(super) fn operate(&mut self, operator: TokenKind, (mut left, left_id): (Operand, ExpressionId), (mut right, right_id): (Operand, ExpressionId), span: Span) -> Checked<Operand> {
+    pub(super) fn operate(
+        &mut self,
+        operator: TokenKind,
+        (mut left, left_id): (Operand, ExpressionId),
+        (mut right, right_id): (Operand, ExpressionId),
+        span: Span,
+    ) -> Checked<Operand> {
         let phase = left.phase.max(right.phase);
         let Some((scalar, ty)) = overload(operator, &left.ty, &right.ty, phase == Phase::Constant) else {
-            let reported = fault!(self, OVERLOAD, span, "`{}` does not apply to `{}` and `{}`", operator.text(), left.ty, right.ty);
-            if let Some(leaf) = left.ty.leaf().filter(|&leaf| overload(operator, &left.ty, &right.ty.with_leaf(leaf), true).is_some()) {
-                self.last_finding().notes.push(format!("convert the right operand with `{}(…)`", right.ty.with_leaf(leaf.concrete())));
+            let reported = fault!(
+                self,
+                OVERLOAD,
+                span,
+                "`{}` does not apply to `{}` and `{}`",
+                operator.text(),
+                left.ty,
+                right.ty
+            );
+            if let Some(leaf) = left
+                .ty
+                .leaf()
+                .filter(|&leaf| overload(operator, &left.ty, &right.ty.with_leaf(leaf), true).is_some())
+            {
+                self.last_finding().notes.push(format!(
+                    "convert the right operand with `{}(…)`",
+                    right.ty.with_leaf(leaf.concrete())
+                ));
             }
             return Err(reported);
         };
         self.convert(&mut left, scalar, left_id)?;
-        self.convert(&mut right, if matches!(operator, ShiftLeft | ShiftRight) { Scalar::U32 } else { scalar }, right_id)?;
+        self.convert(
+            &mut right,
+            if matches!(operator, ShiftLeft | ShiftRight) { Scalar::U32 } else { scalar },
+            right_id,
+        )?;
         let value = match (&left.value, &right.value) {
             (Some(a), Some(b)) => {
-                let is_product = matches!((&left.ty, &right.ty), (Matrix(..), Matrix(..) | Vector(2.., _)) | (Vector(2.., _), Matrix(..)));
-                let result = if is_product && operator == Star { eval::product(scalar, (a, &left.ty), (b, &right.ty)) } else { eval::binary(operator, scalar, a, b) };
+                let is_product = matches!(
+                    (&left.ty, &right.ty),
+                    (Matrix(..), Matrix(..) | Vector(2.., _)) | (Vector(2.., _), Matrix(..))
+                );
+                let result = if is_product && operator == Star {
+                    eval::product(scalar, (a, &left.ty), (b, &right.ty))
+                } else {
+                    eval::binary(operator, scalar, a, b)
+                };
                 // A fault of the right operand alone counts as soon as that is known.
-                let phase = if result.is_err() && eval::check_right_operand(operator, scalar, b).is_err() { right.phase } else { phase };
+                let phase = if result.is_err() && eval::check_right_operand(operator, scalar, b).is_err() {
+                    right.phase
+                } else {
+                    phase
+                };
                 self.evaluated(phase, span, result)?
             }
-            (None, Some(b)) => self.evaluated(right.phase, span, eval::check_right_operand(operator, scalar, b)).map(|_| None)?,
+            (None, Some(b)) => self
+                .evaluated(right.phase, span, eval::check_right_operand(operator, scalar, b))
+                .map(|_| None)?,
             _ => None,
         };
         Ok(Operand::new(ty, phase, value))

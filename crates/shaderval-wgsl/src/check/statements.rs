@@ -3,7 +3,10 @@
 use std::ops::BitOr;
 
 use rustc_hash::FxHashMap;
-use shaderval_wgsl_syntax::{Attribute, Block, ExpressionId, ExpressionKind, Function, Local, Loop, Span, StatementId, StatementKind as Kind, Switch, TokenKind};
+use shaderval_wgsl_syntax::{
+    Attribute, Block, ExpressionId, ExpressionKind, Function, Local, Loop, Span, StatementId,
+    StatementKind as Kind, Switch, TokenKind,
+};
 
 use super::attributes::bearers;
 use super::{Checker, Operand, Part, Phase, Root, Signature};
@@ -63,18 +66,32 @@ pub enum Frame {
 
 impl<'a> Checker<'a> {
     /// Fails if anything in the body could not be typed.
-    pub(super) fn function_body(&mut self, id: ItemId, function: &'a Function, signature: &Signature) -> Checked {
+    pub(super) fn function_body(
+        &mut self,
+        id: ItemId,
+        function: &'a Function,
+        signature: &Signature,
+    ) -> Checked {
         let block = function.body.as_ref().ok_or(Reported)?;
         self.body.locals.reserve(function.local_count as usize);
         for (position, ty) in (0..).zip(&signature.parameters) {
-            let root = if matches!(ty, Type::Pointer(..)) { Root::Local(Local(position)) } else { Root::None };
+            let root =
+                if matches!(ty, Type::Pointer(..)) { Root::Local(Local(position)) } else { Root::None };
             self.body.locals.push(Some(Operand { root, ..Operand::at_run_time(ty.clone()) }));
         }
         self.body.usage = vec![Usage::default(); signature.parameters.len()];
+        self.body.extents = vec![0; signature.parameters.len()];
         self.body.result = Some(signature.result.clone()).filter(|result| *result != Type::Void);
         let falls_through = self.block(block).has(Behaviours::NEXT) && self.body.result.is_some();
         let (name, end) = (self.resolved.name(id), Span::of(block.span.end - 1));
-        ensure!(self, !falls_through, CONTROL_FLOW, end, "`{name}` can reach its end without returning `{}`", signature.result);
+        ensure!(
+            self,
+            !falls_through,
+            CONTROL_FLOW,
+            end,
+            "`{name}` can reach its end without returning `{}`",
+            signature.result
+        );
         if self.body.has_untyped { Err(Reported) } else { Ok(()) }
     }
 
@@ -108,7 +125,11 @@ impl<'a> Checker<'a> {
         let (checked, behaviours) = match &statement.kind {
             Kind::Block(block) => return self.block(block),
             Kind::If(arms) => {
-                let without_else = if matches!(arms.last(), Some((None, _))) { Behaviours::default() } else { Behaviours::NEXT };
+                let without_else = if matches!(arms.last(), Some((None, _))) {
+                    Behaviours::default()
+                } else {
+                    Behaviours::NEXT
+                };
                 return arms.iter().fold(without_else, |all, (condition, block)| {
                     condition.iter().for_each(|&condition| self.condition(condition));
                     all | self.block(block)
@@ -122,11 +143,15 @@ impl<'a> Checker<'a> {
                 self.body.locals.push(operand);
                 return Behaviours::NEXT;
             }
-            &Kind::Assign { target: Some(target), operator, value } => (self.assign(target, operator, value, span), Behaviours::NEXT),
+            &Kind::Assign { target: Some(target), operator, value } => {
+                (self.assign(target, operator, value, span), Behaviours::NEXT)
+            }
             &Kind::Assign { value, .. } => (self.value(value).map(drop), Behaviours::NEXT),
             &Kind::Step(target) => (self.step(target), Behaviours::NEXT),
             &Kind::Call(call) => {
-                let ExpressionKind::Call(path, arguments) = self.module.expressions[call].kind else { return Behaviours::NEXT };
+                let ExpressionKind::Call(path, arguments) = self.module.expressions[call].kind else {
+                    return Behaviours::NEXT;
+                };
                 (self.call(path, arguments, self.span(call), false).map(drop), Behaviours::NEXT)
             }
             &Kind::Assert(condition) => (self.assertion(condition), Behaviours::NEXT),
@@ -138,8 +163,15 @@ impl<'a> Checker<'a> {
             Kind::Break => (self.break_statement(span), Behaviours::BREAK),
             Kind::Continue => (self.continue_statement(span), Behaviours::CONTINUE),
             &Kind::BreakIf(condition) => {
-                let is_last = matches!(self.body.frames.last(), Some(&Frame::Continuing(last)) if last == Some(id));
-                expect!(self, is_last, CONTROL_FLOW, span, "`break if` must be the last statement of a `continuing` block");
+                let is_last =
+                    matches!(self.body.frames.last(), Some(&Frame::Continuing(last)) if last == Some(id));
+                expect!(
+                    self,
+                    is_last,
+                    CONTROL_FLOW,
+                    span,
+                    "`break if` must be the last statement of a `continuing` block"
+                );
                 self.condition(condition);
                 return Behaviours::BREAK | Behaviours::NEXT;
             }
@@ -153,7 +185,12 @@ impl<'a> Checker<'a> {
         ensure!(self, !is_continuing, CONTROL_FLOW, span, "a `continuing` block cannot return");
         match (value, self.body.result.clone()) {
             (Some(id), Some(ty)) => self.value_of_type(id, &ty, "the returned value").map(drop),
-            (Some(_), None) => fail!(self, TYPE_MISMATCH, span, "the function has no return type, so it cannot return a value"),
+            (Some(_), None) => fail!(
+                self,
+                TYPE_MISMATCH,
+                span,
+                "the function has no return type, so it cannot return a value"
+            ),
             (None, Some(ty)) => fail!(self, TYPE_MISMATCH, span, "the function must return `{ty}`"),
             (None, None) => Ok(()),
         }
@@ -162,7 +199,9 @@ impl<'a> Checker<'a> {
     fn break_statement(&mut self, span: Span) -> Checked {
         match self.body.frames.last() {
             None => fail!(self, CONTROL_FLOW, span, "`break` must be in a loop or a `switch`"),
-            Some(Frame::Continuing(_)) => fail!(self, CONTROL_FLOW, span, "only `break if` can leave a `continuing` block"),
+            Some(Frame::Continuing(_)) => {
+                fail!(self, CONTROL_FLOW, span, "only `break if` can leave a `continuing` block")
+            }
             Some(_) => Ok(()),
         }
     }
@@ -178,21 +217,61 @@ impl<'a> Checker<'a> {
     fn target(&mut self, id: ExpressionId, usage: Usage) -> Checked<Operand> {
         let (target, span) = (self.expression(id)?, self.span(id));
         let Some(view) = target.reference else {
-            let hint = if matches!(target.ty, Type::Pointer(..)) { "write through it with `*`" } else { "only a `var` can change" };
-            fail!(self, REFERENCE, span, "this is a value of type `{}`, so it cannot be assigned to; {hint}", target.ty);
+            let hint = if matches!(target.ty, Type::Pointer(..)) {
+                "write through it with `*`"
+            } else {
+                "only a `var` can change"
+            };
+            fail!(
+                self,
+                REFERENCE,
+                span,
+                "this is a value of type `{}`, so it cannot be assigned to; {hint}",
+                target.ty
+            );
         };
-        ensure!(self, view.access != Access::Read, REFERENCE, span, "this is in `{}`, and read-only", view.space);
-        ensure!(self, target.ty.shape().is_constructible(), REFERENCE, span, "`{}` cannot be assigned to as a whole", target.ty);
-        if let (Part::Swizzle(positions), &Type::Vector(width, _)) = (target.part, &target.ty) {
+        ensure!(
+            self,
+            view.access != Access::Read,
+            REFERENCE,
+            span,
+            "this is in `{}`, and read-only",
+            view.space
+        );
+        ensure!(
+            self,
+            target.ty.shape().is_constructible(),
+            REFERENCE,
+            span,
+            "`{}` cannot be assigned to as a whole",
+            target.ty
+        );
+        if let (Part::Swizzle { positions, width: whole }, &Type::Vector(width, _)) =
+            (target.part, &target.ty)
+        {
             let written = (0..width).fold(0u8, |written, slot| written | 1 << (positions >> (2 * slot) & 3));
-            ensure!(self, written.count_ones() == u32::from(width), REFERENCE, span, "a swizzle that is assigned to cannot repeat a component");
+            ensure!(
+                self,
+                written.count_ones() == u32::from(width),
+                REFERENCE,
+                span,
+                "a swizzle that is assigned to cannot repeat a component"
+            );
+            self.note(id).into_iter().for_each(|note| note.is_whole_vector = width == whole);
         }
         self.access(target.root, usage, span.start);
         Ok(Operand::at_run_time(target.ty))
     }
 
-    fn assign(&mut self, target_id: ExpressionId, operator: Option<TokenKind>, value_id: ExpressionId, span: Span) -> Checked {
-        let (target, value) = (self.target(target_id, Usage { reads: operator.is_some(), writes: true }), self.value(value_id));
+    fn assign(
+        &mut self,
+        target_id: ExpressionId,
+        operator: Option<TokenKind>,
+        value_id: ExpressionId,
+        span: Span,
+    ) -> Checked {
+        let (target, value) =
+            (self.target(target_id, Usage { reads: operator.is_some(), writes: true }), self.value(value_id));
         let (target, mut value) = (target?, value?);
         if let Some(operator) = operator {
             value = self.operate(operator, (target.clone(), target_id), (value, value_id), span)?;
@@ -202,7 +281,13 @@ impl<'a> Checker<'a> {
 
     fn step(&mut self, id: ExpressionId) -> Checked {
         let ty = self.target(id, Usage::READ.union(Usage::WRITE))?.ty;
-        ensure!(self, ty.as_scalar().is_some_and(Scalar::is_integer), TYPE_MISMATCH, self.span(id), "`++` and `--` need `i32` or `u32`, but this is `{ty}`");
+        ensure!(
+            self,
+            ty.as_scalar().is_some_and(Scalar::is_integer),
+            TYPE_MISMATCH,
+            self.span(id),
+            "`++` and `--` need `i32` or `u32`, but this is `{ty}`"
+        );
         Ok(())
     }
 
@@ -211,7 +296,8 @@ impl<'a> Checker<'a> {
         self.go_on(checked);
         self.statement_attributes(&switch.body_attributes);
         self.body.frames.push(Frame::Switch);
-        let cases = switch.cases.iter().fold(Behaviours::default(), |all, (_, block)| all | self.block(block));
+        let cases =
+            switch.cases.iter().fold(Behaviours::default(), |all, (_, block)| all | self.block(block));
         self.body.frames.pop();
         cases.after_switch()
     }
@@ -219,19 +305,47 @@ impl<'a> Checker<'a> {
     fn case_values(&mut self, switch: &Switch, span: Span) -> Checked {
         let values = || switch.cases.iter().flat_map(|(values, _)| values);
         let mut defaults = values().filter_map(|value| value.err());
-        expect!(self, defaults.next().is_some(), SWITCH, Span::of(span.start), "a `switch` needs a `default`");
-        defaults.for_each(|token| _ = fault!(self, SWITCH, Span::of(token), "this `switch` already has a `default`"));
+        expect!(
+            self,
+            defaults.next().is_some(),
+            SWITCH,
+            Span::of(span.start),
+            "a `switch` needs a `default`"
+        );
+        defaults.for_each(|token| {
+            _ = fault!(self, SWITCH, Span::of(token), "this `switch` already has a `default`")
+        });
         let (mut operands, mut common) = (Vec::new(), Scalar::AbstractInt);
         for id in [switch.selector].into_iter().chain(values().filter_map(|value| value.ok())) {
-            let operand = self.early_value(id, if id == switch.selector { Phase::Run } else { Phase::Constant }, "a case")?;
-            let joined = operand.ty.as_scalar().and_then(|own| own.common(common)).filter(|joined| joined.is_integer());
-            common = joined.ok_or_else(|| fault!(self, SWITCH, self.span(id), "a selector and its cases are all `i32` or all `u32`, but this is `{}`", operand.ty))?;
+            let operand = self.early_value(
+                id,
+                if id == switch.selector { Phase::Run } else { Phase::Constant },
+                "a case",
+            )?;
+            let joined = operand
+                .ty
+                .as_scalar()
+                .and_then(|own| own.common(common))
+                .filter(|joined| joined.is_integer());
+            common = joined.ok_or_else(|| {
+                fault!(
+                    self,
+                    SWITCH,
+                    self.span(id),
+                    "a selector and its cases are all `i32` or all `u32`, but this is `{}`",
+                    operand.ty
+                )
+            })?;
             operands.push((operand, id));
         }
         let mut seen = FxHashMap::default();
         for (mut operand, id) in operands {
             self.convert(&mut operand, common.concrete(), id)?;
-            if let Some((value, earlier)) = operand.int().filter(|_| id != switch.selector).and_then(|value| Some((value, seen.insert(value, self.span(id))?))) {
+            if let Some((value, earlier)) = operand
+                .int()
+                .filter(|_| id != switch.selector)
+                .and_then(|value| Some((value, seen.insert(value, self.span(id))?)))
+            {
                 fault!(self, SWITCH, self.span(id), "this `switch` already has the case {value}");
                 self.last_finding().relate(earlier, "the other one");
             }
@@ -260,7 +374,13 @@ impl<'a> Checker<'a> {
             self.body.bypassed.truncate(outer);
         }
         let after = if whole.condition.is_some() { inside | Behaviours::BREAK } else { inside }.after_loop();
-        expect!(self, after != Behaviours::default(), CONTROL_FLOW, Span::of(span.start), "this loop never ends: no `break` or `return` can be reached");
+        expect!(
+            self,
+            after != Behaviours::default(),
+            CONTROL_FLOW,
+            Span::of(span.start),
+            "this loop never ends: no `break` or `return` can be reached"
+        );
         after
     }
 }

@@ -39,53 +39,98 @@ impl Checker<'_> {
         self.no_template(path).map(|()| ty.clone())
     }
 
-    fn enumerant<T>(&mut self, id: ExpressionId, wanted: &str, pick: impl Fn(&Predeclared) -> Option<T>) -> Checked<T> {
+    fn enumerant<T>(
+        &mut self,
+        id: ExpressionId,
+        wanted: &str,
+        pick: impl Fn(&Predeclared) -> Option<T>,
+    ) -> Checked<T> {
         let path = self.path(id, wanted)?;
         let found = self.predeclared(path).and_then(pick).ok_or_else(|| self.misused(path, wanted))?;
         self.no_template(path).map(|()| found)
     }
 
     fn access_mode(&mut self, id: ExpressionId) -> Checked<Access> {
-        self.enumerant(id, "an access mode", |name| if let Predeclared::Access(access) = *name { Some(access) } else { None })
+        self.enumerant(id, "an access mode", |name| {
+            if let Predeclared::Access(access) = *name { Some(access) } else { None }
+        })
     }
 
     pub(super) fn view(&mut self, space: ExpressionId, access: Option<ExpressionId>) -> Checked<View> {
-        let space = self.enumerant(space, "an address space", |name| if let Predeclared::Space(space) = *name { Some(space) } else { None })?;
+        let space = self.enumerant(space, "an address space", |name| {
+            if let Predeclared::Space(space) = *name { Some(space) } else { None }
+        })?;
         let Some(id) = access else { return Ok(View { space, access: space.default_access() }) };
         let access = self.access_mode(id)?;
-        ensure!(self, space == Space::Storage, ADDRESS_SPACE, self.span(id), "only `storage` takes an access mode; `{space}` does not");
-        ensure!(self, access != Access::Write, ADDRESS_SPACE, self.span(id), "`storage` is `read` or `read_write`, never `write`");
+        ensure!(
+            self,
+            space == Space::Storage,
+            ADDRESS_SPACE,
+            self.span(id),
+            "only `storage` takes an access mode; `{space}` does not"
+        );
+        ensure!(
+            self,
+            access != Access::Write,
+            ADDRESS_SPACE,
+            self.span(id),
+            "`storage` is `read` or `read_write`, never `write`"
+        );
         Ok(View { space, access })
     }
 
     fn scalar_among(&mut self, id: ExpressionId, allowed: &[Scalar], path: Path) -> Checked<Scalar> {
         let ty = self.ty(id)?;
         let scalar = ty.as_scalar().filter(|scalar| allowed.contains(scalar));
-        scalar.ok_or_else(|| fault!(self, TYPE, self.span(id), "`{}` holds {}, not `{ty}`", self.text(path.token), shaderval_diagnostics::one_of(allowed)))
+        scalar.ok_or_else(|| {
+            fault!(
+                self,
+                TYPE,
+                self.span(id),
+                "`{}` holds {}, not `{ty}`",
+                self.text(path.token),
+                shaderval_diagnostics::one_of(allowed)
+            )
+        })
     }
 
     fn generate(&mut self, generator: Generator, path: Path, span: Span) -> Checked<Type> {
         use Scalar::{Bool, F16, F32, I32, U32};
         let texture = |kind, dimension| Type::Texture(Texture { kind, dimension });
         Ok(match (generator, self.module.list(path.template)) {
-            (Generator::Vector(width), &[id]) => Type::Vector(width, self.scalar_among(id, &[F32, I32, U32, F16, Bool], path)?),
-            (Generator::Matrix(columns, rows), &[id]) => Type::Matrix(columns, rows, self.scalar_among(id, &[F32, F16], path)?),
+            (Generator::Vector(width), &[id]) => {
+                Type::Vector(width, self.scalar_among(id, &[F32, I32, U32, F16, Bool], path)?)
+            }
+            (Generator::Matrix(columns, rows), &[id]) => {
+                Type::Matrix(columns, rows, self.scalar_among(id, &[F32, F16], path)?)
+            }
             (Generator::Atomic, &[id]) => Type::Atomic(self.scalar_among(id, &[I32, U32], path)?),
-            (Generator::Texture(dimension), &[id]) => texture(TextureKind::Sampled(self.scalar_among(id, &[F32, I32, U32], path)?), dimension),
-            (Generator::MultisampledTexture, &[id]) => texture(TextureKind::Multisampled(self.scalar_among(id, &[F32, I32, U32], path)?), Dimension::D2),
+            (Generator::Texture(dimension), &[id]) => {
+                texture(TextureKind::Sampled(self.scalar_among(id, &[F32, I32, U32], path)?), dimension)
+            }
+            (Generator::MultisampledTexture, &[id]) => texture(
+                TextureKind::Multisampled(self.scalar_among(id, &[F32, I32, U32], path)?),
+                Dimension::D2,
+            ),
             (Generator::StorageTexture(dimension), &[format, access]) => {
-                let format = self.enumerant(format, "a texel format", |name| if let Predeclared::Format(format) = *name { Some(format) } else { None })?;
+                let format = self.enumerant(format, "a texel format", |name| {
+                    if let Predeclared::Format(format) = *name { Some(format) } else { None }
+                })?;
                 texture(TextureKind::Storage(format, self.access_mode(access)?), dimension)
             }
             (Generator::Array, &[element, ref count @ ..]) if count.len() < 2 => {
-                let (ty, count) = (self.ty(element), count.first().map_or(Ok(Count::Runtime), |&id| self.count(id)));
+                let (ty, count) =
+                    (self.ty(element), count.first().map_or(Ok(Count::Runtime), |&id| self.count(id)));
                 self.array(ty?, count?, span)?
             }
             (Generator::Buffer, []) => Type::Buffer(Arc::new(Count::Runtime)),
             (Generator::Buffer, &[id]) => {
-                let (count, unit) = (self.count(id)?, if self.resolved.extensions.contains(Extension::F16) { 2 } else { 4 });
+                let (count, unit) =
+                    (self.count(id)?, if self.resolved.extensions.contains(Extension::F16) { 2 } else { 4 });
                 let phase = if matches!(count, Count::Fixed(_)) { Phase::Constant } else { Phase::Pipeline };
-                self.require(phase, span, count.known().is_none_or(|size| size % unit == 0), || format!("a buffer's size must be a multiple of {unit}"))?;
+                self.require(phase, span, count.known().is_none_or(|size| size % unit == 0), || {
+                    format!("a buffer's size must be a multiple of {unit}")
+                })?;
                 Type::Buffer(Arc::new(count))
             }
             (Generator::Pointer, &[space, target, ref access @ ..]) if access.len() < 2 => {
@@ -101,36 +146,79 @@ impl Checker<'_> {
                     Generator::StorageTexture(_) => "<format, access>",
                     _ => "<T>",
                 };
-                fail!(self, TYPE, span, "`{}` takes the template arguments {form}, but has {}", self.text(path.token), given.len());
+                fail!(
+                    self,
+                    TYPE,
+                    span,
+                    "`{}` takes the template arguments {form}, but has {}",
+                    self.text(path.token),
+                    given.len()
+                );
             }
         })
     }
 
     pub(super) fn array(&mut self, element: Type, count: Count, span: Span) -> Checked<Type> {
-        ensure!(self, element.shape().has_fixed_size(), TYPE, span, "an array's elements must be plain data of a fixed size, which `{element}` is not");
+        ensure!(
+            self,
+            element.shape().has_fixed_size(),
+            TYPE,
+            span,
+            "an array's elements must be plain data of a fixed size, which `{element}` is not"
+        );
         let ty = Type::array(element, count);
         self.check_extent(&ty, span).map(|()| ty)
     }
 
     pub(super) fn check_extent(&mut self, ty: &Type, span: Span) -> Checked {
         let shape = ty.shape();
-        ensure!(self, shape.depth <= MOST_TYPE_DEPTH, LIMIT, span, "types are nested more than {MOST_TYPE_DEPTH} deep");
-        ensure!(self, shape.size <= u32::MAX.into(), LIMIT, span, "this type takes {} bytes, which is 4 GiB or more", shape.size);
+        ensure!(
+            self,
+            shape.depth <= MOST_TYPE_DEPTH,
+            LIMIT,
+            span,
+            "types are nested more than {MOST_TYPE_DEPTH} deep"
+        );
+        ensure!(
+            self,
+            shape.size <= u32::MAX.into(),
+            LIMIT,
+            span,
+            "this type takes {} bytes, which is 4 GiB or more",
+            shape.size
+        );
         Ok(())
     }
 
     fn count(&mut self, id: ExpressionId) -> Checked<Count> {
         let (mut count, span) = (self.early_value(id, Phase::Pipeline, "a size")?, self.span(id));
-        ensure!(self, count.ty.as_scalar().is_some_and(Scalar::is_integer), TYPE, span, "a size must be an integer, but this is `{}`", count.ty);
+        ensure!(
+            self,
+            count.ty.as_scalar().is_some_and(Scalar::is_integer),
+            TYPE,
+            span,
+            "a size must be an integer, but this is `{}`",
+            count.ty
+        );
         self.make_concrete(&mut count, id)?;
         let value = count.int();
         if let Some(value @ ..=0) = value {
-            ensure!(self, count.phase != Phase::Constant, TYPE, span, "a size must be at least 1, but this is {value}");
-            self.require(count.phase, span, false, || format!("this size is {value}, but must be at least 1"))?;
+            ensure!(
+                self,
+                count.phase != Phase::Constant,
+                TYPE,
+                span,
+                "a size must be at least 1, but this is {value}"
+            );
+            self.require(count.phase, span, false, || {
+                format!("this size is {value}, but must be at least 1")
+            })?;
         }
         let value = value.and_then(|value| u32::try_from(value).ok());
         let declaration = match self.module.expressions[id].kind {
-            ExpressionKind::Path(path) => self.resolved.item_named(path.token).and_then(|item| self.resolved.item(item).name),
+            ExpressionKind::Path(path) => {
+                self.resolved.item_named(path.token).and_then(|item| self.resolved.item(item).name)
+            }
             _ => None,
         };
         Ok(match value {
@@ -143,15 +231,28 @@ impl Checker<'_> {
     pub(super) fn check_storable(&mut self, ty: &Type, View { space, access }: View, span: Span) -> Checked {
         let shape = ty.shape();
         let obstacle = match (ty, space) {
-            (Type::Buffer(size), Space::Storage | Space::Uniform) if matches!(**size, Count::Override { .. }) => "an override gives its size",
+            (Type::Buffer(size), Space::Storage | Space::Uniform)
+                if matches!(**size, Count::Override { .. }) =>
+            {
+                "an override gives its size"
+            }
             (Type::Buffer(_), Space::Storage | Space::Uniform | Space::Workgroup) => return Ok(()),
             _ if !shape.is_plain => "it is not plain data",
-            (_, Space::Storage | Space::Uniform | Space::Immediate) if shape.has_bool => "`bool` has no layout that the host knows",
-            (_, Space::Storage) if shape.has_atomic && access != Access::ReadWrite => "atomics need `read_write`",
-            _ if shape.has_atomic && !matches!(space, Space::Storage | Space::Workgroup) => "atomics are only for `storage` and `workgroup`",
+            (_, Space::Storage | Space::Uniform | Space::Immediate) if shape.has_bool => {
+                "`bool` has no layout that the host knows"
+            }
+            (_, Space::Storage) if shape.has_atomic && access != Access::ReadWrite => {
+                "atomics need `read_write`"
+            }
+            _ if shape.has_atomic && !matches!(space, Space::Storage | Space::Workgroup) => {
+                "atomics are only for `storage` and `workgroup`"
+            }
             _ if shape.is_override_sized && space != Space::Workgroup => "an override gives its length",
             (_, Space::Function | Space::Private) if shape.is_runtime_sized => "its size is not fixed",
-            (_, Space::Immediate) if shape.has_array => "it has an array",
+            (_, Space::Immediate) if shape.longest_array > 0 => "it has an array",
+            _ if shape.longest_array > 65535 && space != Space::Storage => {
+                "only `storage` holds arrays of more than 65,535 elements"
+            }
             _ => return Ok(()),
         };
         fail!(self, ADDRESS_SPACE, span, "`{ty}` cannot be in the address space `{space}`: {obstacle}");

@@ -29,7 +29,11 @@ pub struct Override {
 fn parse_override(text: &str, scalar: Scalar) -> Evaluated {
     let number = match text {
         "true" | "false" if scalar == Scalar::Bool => f64::from(text == "true"),
-        _ => text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(|| format!("`{text}` is no finite number"))?,
+        _ => text
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite())
+            .ok_or_else(|| format!("`{text}` is no finite number"))?,
     };
     match scalar {
         Scalar::I32 | Scalar::U32 => Value::Int(number as i64).convert(Scalar::AbstractInt, scalar),
@@ -41,9 +45,17 @@ impl<'a> Checker<'a> {
     /// The declared or inferred type, with the initializer's value, which must be known by `phase`.
     fn initialized(&mut self, declaration: &Declaration, phase: Phase) -> Checked<Operand> {
         let (ty, span) = (declaration.ty.map(|id| self.ty(id)).transpose(), Span::of(declaration.name));
-        ensure!(self, declaration.keyword == TokenKind::Var || declaration.template.is_empty(), SYNTAX, span, "only `var` takes an address space");
+        ensure!(
+            self,
+            declaration.keyword == TokenKind::Var || declaration.template.is_empty(),
+            SYNTAX,
+            span,
+            "only `var` takes an address space"
+        );
         let Some(id) = declaration.initializer else {
-            let ty = ty?.ok_or_else(|| fault!(self, DECLARATION, span, "`{}` needs a type or an initializer", self.text(span.start)))?;
+            let ty = ty?.ok_or_else(|| {
+                fault!(self, DECLARATION, span, "`{}` needs a type or an initializer", self.text(span.start))
+            })?;
             return Ok(Operand::new(ty, phase, None));
         };
         let checked = self.value(id).and_then(|mut operand| {
@@ -58,7 +70,9 @@ impl<'a> Checker<'a> {
         });
         // With its type known, the uses of a faulty declaration can still be checked.
         match (checked, ty) {
-            (Err(Reported), Ok(Some(ty))) if phase == Phase::Run && ty.shape().is_plain => Ok(Operand::at_run_time(ty)),
+            (Err(Reported), Ok(Some(ty))) if phase == Phase::Run && ty.shape().is_plain => {
+                Ok(Operand::at_run_time(ty))
+            }
             (checked, _) => checked,
         }
     }
@@ -68,7 +82,12 @@ impl<'a> Checker<'a> {
             [] => Ok(None),
             [space] => self.view(space, None).map(Some),
             [space, access] => self.view(space, Some(access)).map(Some),
-            [.., extra] => fail!(self, ADDRESS_SPACE, self.span(extra), "`var` takes at most an address space and an access mode"),
+            [.., extra] => fail!(
+                self,
+                ADDRESS_SPACE,
+                self.span(extra),
+                "`var` takes at most an address space and an access mode"
+            ),
         }
     }
 
@@ -76,40 +95,66 @@ impl<'a> Checker<'a> {
         if declaration.keyword == TokenKind::Const {
             return self.initialized(declaration, Phase::Constant);
         }
-        let (Operand { ty, root, .. }, span) = (self.initialized(declaration, Phase::Run)?, Span::of(declaration.name));
+        let (Operand { ty, root, .. }, span) =
+            (self.initialized(declaration, Phase::Run)?, Span::of(declaration.name));
+        let view = View { space: Space::Function, access: Access::ReadWrite };
         if declaration.keyword == TokenKind::Let {
+            if ty.shape().longest_array > 0 {
+                self.check_storable(&ty, view, span)?;
+            }
             return Ok(Operand { root, ..Operand::at_run_time(ty) });
         }
-        let view = View { space: Space::Function, access: Access::ReadWrite };
         let declared = self.declared_view(declaration)?;
-        ensure!(self, declared.is_none_or(|declared| declared == view), ADDRESS_SPACE, span, "a function's variables are in the address space `function`");
+        ensure!(
+            self,
+            declared.is_none_or(|declared| declared == view),
+            ADDRESS_SPACE,
+            span,
+            "a function's variables are in the address space `function`"
+        );
         self.check_storable(&ty, view, span)?;
         Ok(Operand { reference: Some(view), root: Root::Local(local), ..Operand::at_run_time(ty) })
     }
 
-    pub(super) fn global_value(&mut self, declaration: &Declaration, attributes: &'a [Attribute]) -> Checked<Global> {
+    pub(super) fn global_value(
+        &mut self,
+        declaration: &Declaration,
+        attributes: &'a [Attribute],
+    ) -> Checked<Global> {
         match declaration.keyword {
             TokenKind::Var => self.variable(declaration, attributes).map(Global::Variable),
             TokenKind::Override => self.overridable(declaration, attributes).map(Global::Override),
-            _ => self.attributes(attributes, &bearers::OTHER).and(self.initialized(declaration, Phase::Constant)).map(Global::Constant),
+            _ => self
+                .attributes(attributes, &bearers::OTHER)
+                .and(self.initialized(declaration, Phase::Constant))
+                .map(Global::Constant),
         }
     }
 
     fn overridable(&mut self, declaration: &Declaration, attributes: &'a [Attribute]) -> Checked<Override> {
         let (found, span) = (self.attributes(attributes, &bearers::OVERRIDE)?, Span::of(declaration.name));
-        let (id, name, given) = (self.number(&found, Kind::Id, 0..=65535)?, self.text(span.start), &self.resolved.options.overrides);
+        let (id, name, given) = (
+            self.number(&found, Kind::Id, 0..=65535)?,
+            self.text(span.start),
+            &self.resolved.options.overrides,
+        );
         let given = id.and_then(|id| given.get(&id.to_string())).or_else(|| given.get(name));
         if given.is_some() {
             self.skipped_from = Phase::Pipeline;
         }
         let mut operand = self.initialized(declaration, Phase::Pipeline)?;
-        let scalar = operand.ty.as_scalar().ok_or_else(|| fault!(self, DECLARATION, span, "an override must be a scalar, not `{}`", operand.ty))?;
+        let scalar = operand.ty.as_scalar().ok_or_else(|| {
+            fault!(self, DECLARATION, span, "an override must be a scalar, not `{}`", operand.ty)
+        })?;
         let problem = match given.map(|text| parse_override(text, scalar)) {
             Some(parsed) => {
                 operand.value = parsed.clone().ok();
                 parsed.err().map(|cause| format!("the value given for `{name}` is no {scalar}: {cause}"))
             }
-            None => declaration.initializer.is_none().then(|| format!("`{name}` has no default, so it needs `--override {name}=…`")),
+            None => declaration
+                .initializer
+                .is_none()
+                .then(|| format!("`{name}` has no default, so it needs `--override {name}=…`")),
         };
         if !self.resolved.options.pipeline {
             operand.value = None;
@@ -121,30 +166,82 @@ impl<'a> Checker<'a> {
     }
 
     fn variable(&mut self, declaration: &Declaration, attributes: &'a [Attribute]) -> Checked<Variable> {
-        let (found, declared, operand) = (self.attributes(attributes, &bearers::VARIABLE), self.declared_view(declaration), self.initialized(declaration, Phase::Pipeline));
+        let (found, declared, operand) = (
+            self.attributes(attributes, &bearers::VARIABLE),
+            self.declared_view(declaration),
+            self.initialized(declaration, Phase::Pipeline),
+        );
         let (found, ty, span) = (found?, operand?.ty, Span::of(declaration.name));
         let view = match declared? {
             None if ty.is_handle() => View { space: Space::Handle, access: Access::Read },
-            None => fail!(self, ADDRESS_SPACE, span, "a module's variable needs an address space, such as `var<private>`"),
-            Some(_) if ty.is_handle() => fail!(self, ADDRESS_SPACE, span, "a texture or a sampler takes no address space"),
+            None => fail!(
+                self,
+                ADDRESS_SPACE,
+                span,
+                "a module's variable needs an address space, such as `var<private>`"
+            ),
+            Some(_) if ty.is_handle() => {
+                fail!(self, ADDRESS_SPACE, span, "a texture or a sampler takes no address space")
+            }
             Some(view) => self.check_storable(&ty, view, span).map(|()| view)?,
         };
         let space = view.space;
-        ensure!(self, space != Space::Function, ADDRESS_SPACE, span, "the address space `function` is only for variables in functions");
-        let is_unsized = ty.shape().is_runtime_sized || matches!(&ty, Type::Buffer(size) if **size == Count::Runtime);
-        ensure!(self, space == Space::Storage || !is_unsized, ADDRESS_SPACE, span, "`{ty}` has no fixed size, so it can be only in `storage`");
-        ensure!(self, space == Space::Private || declaration.initializer.is_none(), DECLARATION, span, "a variable in `{space}` takes no initializer");
-        let (group, binding) = (self.number(&found, Kind::Group, 0..=u32::MAX)?, self.number(&found, Kind::Binding, 0..=u32::MAX)?);
+        ensure!(
+            self,
+            space != Space::Function,
+            ADDRESS_SPACE,
+            span,
+            "the address space `function` is only for variables in functions"
+        );
+        let is_unsized =
+            ty.shape().is_runtime_sized || matches!(&ty, Type::Buffer(size) if **size == Count::Runtime);
+        ensure!(
+            self,
+            space == Space::Storage || !is_unsized,
+            ADDRESS_SPACE,
+            span,
+            "`{ty}` has no fixed size, so it can be only in `storage`"
+        );
+        ensure!(
+            self,
+            space == Space::Private || declaration.initializer.is_none(),
+            DECLARATION,
+            span,
+            "a variable in `{space}` takes no initializer"
+        );
+        let (group, binding) = (
+            self.number(&found, Kind::Group, 0..=u32::MAX)?,
+            self.number(&found, Kind::Binding, 0..=u32::MAX)?,
+        );
         if matches!(space, Space::Uniform | Space::Storage | Space::Handle) {
-            expect!(self, group.and(binding).is_some(), BINDING, span, "a resource needs both `@group` and `@binding`");
+            expect!(
+                self,
+                group.and(binding).is_some(),
+                BINDING,
+                span,
+                "a resource needs both `@group` and `@binding`"
+            );
         } else {
-            expect!(self, group.or(binding).is_none(), BINDING, span, "a variable in `{space}` is no resource, so it takes no `@group` or `@binding`");
+            expect!(
+                self,
+                group.or(binding).is_none(),
+                BINDING,
+                span,
+                "a variable in `{space}` is no resource, so it takes no `@group` or `@binding`"
+            );
         }
         Ok(Variable { ty, view, slot: group.zip(binding) })
     }
 
     pub(super) fn use_variable(&mut self, variable: &Variable, token: u32) -> Checked<Operand> {
-        ensure!(self, self.is_in_function, CONSTANT_REQUIRED, Span::of(token), "`{}` is a variable, which only functions can use", self.text(token));
+        ensure!(
+            self,
+            self.is_in_function,
+            CONSTANT_REQUIRED,
+            Span::of(token),
+            "`{}` is a variable, which only functions can use",
+            self.text(token)
+        );
         match (variable.view, &variable.ty) {
             (View { space: Space::Workgroup, .. }, _) => self.limit(COMPUTE_ONLY, token),
             (View { space: Space::Storage, access: Access::ReadWrite }, _) => self.limit(NOT_VERTEX, token),
@@ -152,6 +249,13 @@ impl<'a> Checker<'a> {
             _ => {}
         }
         let (ty, reference) = (variable.ty.clone(), Some(variable.view));
-        Ok(Operand { ty, reference, phase: Phase::Run, value: None, root: Root::Global(token), part: Part::Addressable })
+        Ok(Operand {
+            ty,
+            reference,
+            phase: Phase::Run,
+            value: None,
+            root: Root::Global(token),
+            part: Part::Addressable,
+        })
     }
 }

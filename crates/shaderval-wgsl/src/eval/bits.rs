@@ -53,22 +53,38 @@ pub fn fields(packed: &Value, count: i64, is_signed: bool) -> impl Iterator<Item
 
 pub fn unpack_normalized(packed: &Value, count: i64, is_signed: bool) -> Evaluated {
     let scale = f64::from((1u32 << (32 / count - i64::from(is_signed))) - 1);
-    fields(packed, count, is_signed).map(|field| Scalar::F32.round((field as f64 / scale).max(-1.0)).map(Value::Float)).collect()
+    fields(packed, count, is_signed)
+        .map(|field| Scalar::F32.round((field as f64 / scale).max(-1.0)).map(Value::Float))
+        .collect()
 }
 
 pub fn packed_dot(arguments: &[Value], is_signed: bool) -> Evaluated {
-    Ok(Value::Int(fields(&arguments[0], 4, is_signed).zip(fields(&arguments[1], 4, is_signed)).map(|(a, b)| a * b).sum()))
+    Ok(Value::Int(
+        fields(&arguments[0], 4, is_signed)
+            .zip(fields(&arguments[1], 4, is_signed))
+            .map(|(a, b)| a * b)
+            .sum(),
+    ))
 }
 
 pub fn bitcast(value: &Value, from: Scalar, to: Scalar) -> Evaluated {
     let words: Vec<Value> = match from {
-        Scalar::F16 => value.parts().chunks(2).map(|pair| pack(&pair.iter().cloned().collect(), half_bits)).collect::<Evaluated<_>>()?,
-        Scalar::F32 => value.parts().iter().map(|part| Value::Int((part.float() as f32).to_bits().into())).collect(),
+        Scalar::F16 => value
+            .parts()
+            .chunks(2)
+            .map(|pair| pack(&pair.iter().cloned().collect(), half_bits))
+            .collect::<Evaluated<_>>()?,
+        Scalar::F32 => {
+            value.parts().iter().map(|part| Value::Int((part.float() as f32).to_bits().into())).collect()
+        }
         _ => value.parts().to_vec(),
     };
     let parts: Evaluated<Vec<Value>> = match to {
         Scalar::F16 => words.iter().flat_map(|word| fields(word, 2, false)).map(half_from_bits).collect(),
-        Scalar::F32 => words.iter().map(|word| to.round(f32::from_bits(word.int() as u32).into()).map(Value::Float)).collect(),
+        Scalar::F32 => words
+            .iter()
+            .map(|word| to.round(f32::from_bits(word.int() as u32).into()).map(Value::Float))
+            .collect(),
         _ => Ok(words.iter().map(|word| Value::Int(to.wrap(word.int()))).collect()),
     };
     parts.map(Value::vector)

@@ -14,7 +14,11 @@ pub type Function = fn(Scalar, &[Value]) -> Evaluated;
 
 /// Applies a function of scalars to each component.
 pub fn each(arguments: &[Value], function: impl Fn(&[Value]) -> Evaluated) -> Evaluated {
-    let Some(width @ 2..) = arguments.iter().map(|argument| argument.parts().len()).max() else { return function(arguments) };
-    let lane = |index| arguments.iter().map(|argument| argument.lane(index).clone()).collect::<smallvec::SmallVec<[_; 4]>>();
+    let Some(width @ 2..) = arguments.iter().map(|argument| argument.parts().len()).max() else {
+        return function(arguments);
+    };
+    let lane = |index| {
+        arguments.iter().map(|argument| argument.lane(index).clone()).collect::<smallvec::SmallVec<[_; 4]>>()
+    };
     (0..width).map(|index| function(&lane(index))).collect()
 }

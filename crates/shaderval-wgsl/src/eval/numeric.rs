@@ -17,7 +17,11 @@ pub fn max(left: &Value, right: &Value) -> Value {
 }
 
 pub fn abs(scalar: Scalar, value: &Value) -> Value {
-    if let Value::Int(value) = value { Value::Int(scalar.wrap(value.wrapping_abs())) } else { Value::Float(value.float().abs()) }
+    if let Value::Int(value) = value {
+        Value::Int(scalar.wrap(value.wrapping_abs()))
+    } else {
+        Value::Float(value.float().abs())
+    }
 }
 
 pub fn sign(value: &Value) -> Value {
@@ -30,11 +34,17 @@ pub fn sign(value: &Value) -> Value {
 
 pub fn dot(scalar: Scalar, left: &Value, right: &Value) -> Evaluated {
     let products = binary(Star, scalar, left, right)?;
-    products.parts()[1..].iter().try_fold(products.lane(0).clone(), |sum, product| binary(Plus, scalar, &sum, product))
+    products.parts()[1..]
+        .iter()
+        .try_fold(products.lane(0).clone(), |sum, product| binary(Plus, scalar, &sum, product))
 }
 
 pub fn length(scalar: Scalar, vector: &Value) -> Evaluated {
-    let length = if let Value::Float(value) = vector { value.abs() } else { dot(scalar, vector, vector)?.float().sqrt() };
+    let length = if let Value::Float(value) = vector {
+        value.abs()
+    } else {
+        dot(scalar, vector, vector)?.float().sqrt()
+    };
     scalar.round(length).map(Value::Float)
 }
 
@@ -47,7 +57,9 @@ pub fn normalize(scalar: Scalar, arguments: &[Value]) -> Evaluated {
 }
 
 pub fn transpose(matrix: &Value) -> Value {
-    (0..matrix.lane(0).parts().len()).map(|row| matrix.parts().iter().map(|column| column.lane(row).clone()).collect()).collect()
+    (0..matrix.lane(0).parts().len())
+        .map(|row| matrix.parts().iter().map(|column| column.lane(row).clone()).collect())
+        .collect()
 }
 
 pub fn determinant(scalar: Scalar, matrix: &Value) -> Evaluated {
@@ -65,7 +77,10 @@ pub fn determinant(scalar: Scalar, matrix: &Value) -> Evaluated {
 
 pub fn cross(scalar: Scalar, vectors: &[Value]) -> Evaluated {
     let term = |left, right| binary(Star, scalar, vectors[0].lane(left), vectors[1].lane(right));
-    [(1, 2), (2, 0), (0, 1)].into_iter().map(|(a, b)| binary(Minus, scalar, &term(a, b)?, &term(b, a)?)).collect()
+    [(1, 2), (2, 0), (0, 1)]
+        .into_iter()
+        .map(|(a, b)| binary(Minus, scalar, &term(a, b)?, &term(b, a)?))
+        .collect()
 }
 
 pub fn fma(scalar: Scalar, arguments: &[Value]) -> Evaluated {
@@ -83,7 +98,15 @@ pub fn smoothstep(scalar: Scalar, arguments: &[Value]) -> Evaluated {
     scalar.round(t * t * (3.0 - 2.0 * t)).map(Value::Float)
 }
 
+/// The standard library's squares its argument, which can overflow.
+pub fn acosh(value: f64) -> f64 {
+    if value > 1e150 { value.ln() + std::f64::consts::LN_2 } else { value.acosh() }
+}
+
 pub fn pow(scalar: Scalar, arguments: &[Value]) -> Evaluated {
+    if arguments[0].float() < 0.0 || arguments[0].float() == 0.0 && arguments[1].float() <= 0.0 {
+        return Err("the base must be positive, or zero with a positive exponent".into());
+    }
     scalar.round(arguments[0].float().powf(arguments[1].float())).map(Value::Float)
 }
 
@@ -99,7 +122,10 @@ pub fn reflect(scalar: Scalar, arguments: &[Value]) -> Evaluated {
 
 pub fn refract(scalar: Scalar, arguments: &[Value]) -> Evaluated {
     let (incident, normal, ratio) = (&arguments[0], &arguments[1], &arguments[2]);
-    let (times, minus) = (|a: &Value, b: &Value| binary(Star, scalar, a, b), |a: &Value, b: &Value| binary(Minus, scalar, a, b));
+    let (times, minus) = (
+        |a: &Value, b: &Value| binary(Star, scalar, a, b),
+        |a: &Value, b: &Value| binary(Minus, scalar, a, b),
+    );
     let cosine = dot(scalar, normal, incident)?;
     let k = minus(&ONE, &times(&times(ratio, ratio)?, &minus(&ONE, &times(&cosine, &cosine)?)?)?)?.float();
     if k < 0.0 {
@@ -121,10 +147,14 @@ pub fn frexp(_: Scalar, arguments: &[Value]) -> Evaluated {
         _ if value.is_subnormal() => i64::from(exponent(value * 2f64.powi(64))) - 63,
         _ => i64::from(exponent(value)) + 1,
     };
-    let fraction = each(arguments, |x| ldexp(Scalar::AbstractFloat, &[x[0].clone(), Value::Int(-power(x[0].float()))]));
+    let fraction =
+        each(arguments, |x| ldexp(Scalar::AbstractFloat, &[x[0].clone(), Value::Int(-power(x[0].float()))]));
     [fraction, each(arguments, |x| Ok(Value::Int(power(x[0].float()))))].into_iter().collect()
 }
 
 pub fn modf(_: Scalar, arguments: &[Value]) -> Evaluated {
-    [f64::fract, f64::trunc].into_iter().map(|part| each(arguments, |x| Ok(Value::Float(part(x[0].float()))))).collect()
+    [f64::fract, f64::trunc]
+        .into_iter()
+        .map(|part| each(arguments, |x| Ok(Value::Float(part(x[0].float())))))
+        .collect()
 }

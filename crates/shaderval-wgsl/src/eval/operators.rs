@@ -17,8 +17,12 @@ pub fn unary(operator: TokenKind, scalar: Scalar, value: &Value) -> Value {
 pub fn check_right_operand(operator: TokenKind, scalar: Scalar, right: &Value) -> Evaluated<()> {
     let mut parts = right.parts().iter().map(Value::int);
     match operator {
-        Slash | Percent if scalar.is_integer() && parts.any(|part| part == 0) => Err("this divides by zero".into()),
-        ShiftLeft | ShiftRight if !scalar.is_abstract() && parts.any(|part| part >= 32) => Err(format!("a shift of {scalar} must be by less than 32")),
+        Slash | Percent if scalar.is_integer() && parts.any(|part| part == 0) => {
+            Err("this divides by zero".into())
+        }
+        ShiftLeft | ShiftRight if !scalar.is_abstract() && parts.any(|part| part >= 32) => {
+            Err(format!("a shift of {scalar} must be by less than 32"))
+        }
         _ => Ok(()),
     }
 }
@@ -26,7 +30,9 @@ pub fn check_right_operand(operator: TokenKind, scalar: Scalar, right: &Value) -
 /// Component by component; a scalar goes with each.
 pub fn binary(operator: TokenKind, scalar: Scalar, left: &Value, right: &Value) -> Evaluated {
     if let (Value::Composite(parts), _) | (_, Value::Composite(parts)) = (left, right) {
-        return (0..parts.len()).map(|index| binary(operator, scalar, left.lane(index), right.lane(index))).collect();
+        return (0..parts.len())
+            .map(|index| binary(operator, scalar, left.lane(index), right.lane(index)))
+            .collect();
     }
     Ok(Value::Bool(match operator {
         EqualEqual => left == right,
@@ -37,12 +43,15 @@ pub fn binary(operator: TokenKind, scalar: Scalar, left: &Value, right: &Value) 
         GreaterEqual => !left.is_less(right),
         And | AndAnd if scalar == Scalar::Bool => left.is_true() && right.is_true(),
         Or | OrOr if scalar == Scalar::Bool => left.is_true() || right.is_true(),
-        _ if scalar.is_float() => return float(operator, scalar, left.float(), right.float()).map(Value::Float),
+        _ if scalar.is_float() => {
+            return float(operator, scalar, left.float(), right.float()).map(Value::Float);
+        }
         _ => {
             check_right_operand(operator, scalar, right)?;
             let (left, right) = (left.int(), right.int());
             let result = integer(operator, scalar, left, right).map(|result| Value::Int(scalar.wrap(result)));
-            return result.ok_or_else(|| format!("{left} {} {right} does not fit in {scalar}", operator.text()));
+            return result
+                .ok_or_else(|| format!("{left} {} {right} does not fit in {scalar}", operator.text()));
         }
     }))
 }
@@ -54,7 +63,7 @@ fn float(operator: TokenKind, scalar: Scalar, left: f64, right: f64) -> Evaluate
         Star => left * right,
         _ if right == 0.0 => return Err("this divides by zero".into()),
         Slash => left / right,
-        _ => left % right,
+        _ => scalar.round(left / right).map(|_| left % right)?,
     };
     scalar.round(result)
 }
@@ -78,9 +87,14 @@ fn integer(operator: TokenKind, scalar: Scalar, left: i64, right: i64) -> Option
 }
 
 /// A product in which both operands are matrices or vectors, and at least one is a matrix.
-pub fn product(scalar: Scalar, (left, left_type): (&Value, &Type), (right, right_type): (&Value, &Type)) -> Evaluated {
+pub fn product(
+    scalar: Scalar,
+    (left, left_type): (&Value, &Type),
+    (right, right_type): (&Value, &Type),
+) -> Evaluated {
     let dot = |left: &Value, right: &Value| super::numeric::dot(scalar, left, right);
-    let transform = |vector: &Value| super::numeric::transpose(left).parts().iter().map(|row| dot(row, vector)).collect();
+    let transform =
+        |vector: &Value| super::numeric::transpose(left).parts().iter().map(|row| dot(row, vector)).collect();
     match (left_type, right_type) {
         (Type::Vector(..), _) => right.parts().iter().map(|column| dot(left, column)).collect(),
         (_, Type::Vector(..)) => transform(right),

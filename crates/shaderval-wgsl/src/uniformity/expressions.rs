@@ -33,7 +33,9 @@ impl Analysis<'_> {
             return if note.is_loaded { self.load(place, expression.span) } else { place.address };
         }
         match expression.kind {
-            Kind::Path(Path { local: Some(local), token, .. }) if self.values[local.get()] != flow => self.graph.node(Mark::Read(token), &[flow, self.values[local.get()]]),
+            Kind::Path(Path { local: Some(local), token, .. }) if self.values[local.get()] != flow => {
+                self.graph.node(Mark::Read(token), &[flow, self.values[local.get()]])
+            }
             Kind::Literal(_) | Kind::Path(_) => flow,
             Kind::Unary(_, operand) | Kind::Member(operand, _) => self.value(flow, operand),
             Kind::Binary(TokenKind::AndAnd | TokenKind::OrOr, left, right) => {
@@ -58,13 +60,19 @@ impl Analysis<'_> {
         let whole = |memory| Place { memory, address: flow, is_part: false };
         match self.module.expressions[id].kind {
             Kind::Path(Path { local: Some(local), .. }) => match self.pointers[local.get()] {
-                Some(place) => Place { address: self.graph.node(Mark::None, &[flow, place.address]), ..place },
+                Some(place) => {
+                    Place { address: self.graph.node(Mark::None, &[flow, place.address]), ..place }
+                }
                 None => whole(Memory::Tracked(local)),
             },
-            Kind::Path(path) => match self.resolved.item_named(path.token).and_then(|id| self.resolved.global(id)) {
-                Some(Global::Variable(variable)) if variable.view.access != Access::Read => whole(Memory::Shared),
-                _ => whole(Memory::ReadOnly),
-            },
+            Kind::Path(path) => {
+                match self.resolved.item_named(path.token).and_then(|id| self.resolved.global(id)) {
+                    Some(Global::Variable(variable)) if variable.view.access != Access::Read => {
+                        whole(Memory::Shared)
+                    }
+                    _ => whole(Memory::ReadOnly),
+                }
+            }
             Kind::Unary(_, operand) => self.place(flow, operand),
             Kind::Member(base, _) => Place { is_part: true, ..self.place(flow, base) },
             Kind::Index(base, index) => self.part(flow, base, &[index]),
@@ -106,8 +114,12 @@ impl Analysis<'_> {
     pub(super) fn call(&mut self, flow: Node, path: Path, arguments: List) -> Node {
         let arguments = self.module.list(arguments);
         let tags = match self.resolved.meaning(path.token) {
-            Meaning::Predeclared(Predeclared::Function(builtin)) => return self.builtin_call(flow, builtin, path.token, arguments),
-            Meaning::Item(id) => self.interfaces[id.get()].get().and_then(|interface| interface.tags.get(self.scope as usize)),
+            Meaning::Predeclared(Predeclared::Function(builtin)) => {
+                return self.builtin_call(flow, builtin, path.token, arguments);
+            }
+            Meaning::Item(id) => {
+                self.interfaces[id.get()].get().and_then(|interface| interface.tags.get(self.scope as usize))
+            }
             _ => None,
         };
         match tags {
@@ -123,21 +135,34 @@ impl Analysis<'_> {
             all = self.join(flow, all, last);
         }
         let (trigger, scope, varies) = match builtin.class {
-            Class::Pure if matches!(builtin.typing, Typing::Texture(TextureCall::Load)) && self.body.note(arguments[0]).is_read_write_texture => (None, self.scope, true),
+            Class::Pure
+                if matches!(builtin.typing, Typing::Texture(TextureCall::Load))
+                    && self.body.note(arguments[0]).is_read_write_texture =>
+            {
+                (None, self.scope, true)
+            }
             Class::Pure => return all,
             Class::Atomic { .. } => (None, self.scope, true),
             Class::Derivative => (Some(Trigger::Derivative), Scope::Workgroup, true),
             Class::Barrier => (Some(Trigger::Barrier), Scope::Workgroup, false),
-            Class::Subgroup { agrees } => (Some(Trigger::Subgroup), Scope::Subgroup, !agrees || self.scope != Scope::Subgroup),
+            Class::Subgroup { agrees } => {
+                (Some(Trigger::Subgroup), Scope::Subgroup, !agrees || self.scope != Scope::Subgroup)
+            }
         };
-        if let Some((trigger, severity)) = trigger.filter(|_| scope == self.scope).and_then(|trigger| Some((trigger, self.filters.severity(trigger)?))) {
-            let mut need = |node, subject| self.needs.push(Need { node, severity, trigger, cause: Cause { call, scope, subject } });
+        if let Some((trigger, severity)) = trigger
+            .filter(|_| scope == self.scope)
+            .and_then(|trigger| Some((trigger, self.filters.severity(trigger)?)))
+        {
+            let mut need = |node, subject| {
+                self.needs.push(Need { node, severity, trigger, cause: Cause { call, scope, subject } })
+            };
             need(flow, Subject::ControlFlow);
-            if builtin.constraint == Constraint::UniformLane || matches!(builtin.typing, Typing::UniformLoad) {
+            if builtin.constraint == Constraint::UniformLane || matches!(builtin.typing, Typing::UniformLoad)
+            {
                 need(last, Subject::Argument(arguments.len() as u16 - 1));
             }
         }
-        if varies { self.graph.node(Mark::Result(call), &[Node::NON_UNIFORM]) } else if builtin.class == Class::Barrier { all } else { flow }
+        if varies { self.graph.node(Mark::Result(call), &[Node::NON_UNIFORM]) } else { all }
     }
 
     fn user_call(&mut self, flow: Node, tags: &Tags, call: u32, ids: &[ExpressionId]) -> Node {
@@ -147,7 +172,11 @@ impl Analysis<'_> {
             let note = self.body.note(id);
             let place = (note.is_view && !note.is_loaded).then(|| self.place(flow, id));
             let value = place.map_or_else(|| self.value(flow, id), |place| place.address);
-            arguments.push((value, place, place.map_or(value, |place| self.load(place, self.module.expressions[id].span))));
+            arguments.push((
+                value,
+                place,
+                place.map_or(value, |place| self.load(place, self.module.expressions[id].span)),
+            ));
         }
         let node_of = |subject| match subject {
             Subject::ControlFlow => flow,
@@ -155,7 +184,12 @@ impl Analysis<'_> {
             Subject::Contents(position) => arguments[usize::from(position)].2,
         };
         for &(subject, severity, trigger) in &tags.needs {
-            self.needs.push(Need { node: node_of(subject), severity, trigger, cause: Cause { call, scope: self.scope, subject } });
+            self.needs.push(Need {
+                node: node_of(subject),
+                severity,
+                trigger,
+                cause: Cause { call, scope: self.scope, subject },
+            });
         }
         let derived = |analysis: &mut Self, sources: &Sources, mark| {
             if sources.is_non_uniform {

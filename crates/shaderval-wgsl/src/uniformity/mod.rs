@@ -63,7 +63,10 @@ struct Analysis<'a> {
 }
 
 pub fn analyse(resolved: &Resolved, id: ItemId, body: &Body, interfaces: &Interfaces, summary: &mut Summary) {
-    let (Some(function), Some(Global::Function(signature))) = (resolved.function(id), resolved.global(id)) else { return };
+    let (Some(function), Some(Global::Function(signature))) = (resolved.function(id), resolved.global(id))
+    else {
+        return;
+    };
     let count = if resolved.extensions.contains(Extension::Subgroups) { 2 } else { 1 };
     for scope in [Scope::Workgroup, Scope::Subgroup].into_iter().take(count) {
         let mut graph = Graph::with_capacity(function.expressions.len() + 8);
@@ -125,7 +128,8 @@ impl Analysis<'_> {
 
     fn sources(&self, search: &mut Search, node: Node) -> Sources {
         let reached = self.graph.explore(search, node);
-        let mut subjects: Vec<_> = reached.iter().filter_map(|node| *self.subjects.get(node.get())?).collect();
+        let mut subjects: Vec<_> =
+            reached.iter().filter_map(|node| *self.subjects.get(node.get())?).collect();
         subjects.sort_unstable();
         Sources { is_non_uniform: reached.contains(&Node::NON_UNIFORM), subjects }
     }
@@ -156,11 +160,18 @@ impl Analysis<'_> {
 
     fn violation(&self, need: &Need, search: &Search) -> Finding {
         let text = |token| self.module.text_at(token);
-        let (callee, among) = (text(need.cause.call), if self.scope == Scope::Subgroup { " within a subgroup" } else { "" });
+        let (callee, among) =
+            (text(need.cause.call), if self.scope == Scope::Subgroup { " within a subgroup" } else { "" });
         let message = match need.cause.subject {
-            Subject::ControlFlow => format!("`{callee}` must be called in control flow that is uniform{among}"),
-            Subject::Argument(position) => format!("argument {} of `{callee}` must be uniform{among}", position + 1),
-            Subject::Contents(position) => format!("what argument {} of `{callee}` points to must be uniform{among}", position + 1),
+            Subject::ControlFlow => {
+                format!("`{callee}` must be called in control flow that is uniform{among}")
+            }
+            Subject::Argument(position) => {
+                format!("argument {} of `{callee}` must be uniform{among}", position + 1)
+            }
+            Subject::Contents(position) => {
+                format!("what argument {} of `{callee}` points to must be uniform{among}", position + 1)
+            }
         };
         let rule = match need.trigger {
             Trigger::Derivative => &rules::DERIVATIVE_UNIFORMITY,
@@ -171,15 +182,30 @@ impl Analysis<'_> {
             Mark::None => None,
             Mark::Branch(span) => Some((span, "control flow depends on it here".to_owned())),
             Mark::Read(token) => Some((Span::of(token), format!("`{}` carries it", text(token)))),
-            Mark::Input(token) => Some((Span::of(token), format!("the input `{}` differs between invocations", text(token)))),
-            Mark::SharedMemory(span) => Some((span, "this memory can be written, so it may differ between invocations".to_owned())),
-            Mark::Result(token) => Some((Span::of(token), format!("the result of `{}` may differ between invocations", text(token)))),
-            Mark::Output(token) => Some((Span::of(token), format!("what `{}` writes may differ between invocations", text(token)))),
+            Mark::Input(token) => {
+                Some((Span::of(token), format!("the input `{}` differs between invocations", text(token))))
+            }
+            Mark::SharedMemory(span) => {
+                Some((span, "this memory can be written, so it may differ between invocations".to_owned()))
+            }
+            Mark::Result(token) => Some((
+                Span::of(token),
+                format!("the result of `{}` may differ between invocations", text(token)),
+            )),
+            Mark::Output(token) => Some((
+                Span::of(token),
+                format!("what `{}` writes may differ between invocations", text(token)),
+            )),
         };
         let mut related: Vec<_> = self.graph.path(search).filter_map(step).collect();
         if related.len() > 12 {
             related.drain(6..related.len() - 6);
         }
-        Finding { severity: need.severity, related, kind: Kind::NonUniform(need.cause), ..Finding::new(rule, Span::of(need.cause.call), message) }
+        Finding {
+            severity: need.severity,
+            related,
+            kind: Kind::NonUniform(need.cause),
+            ..Finding::new(rule, Span::of(need.cause.call), message)
+        }
     }
 }

@@ -1,6 +1,9 @@
 //! Control flow, and the values of variables along it.
 
-use shaderval_wgsl_syntax::{Attribute, Block, ExpressionId, ExpressionKind, Local, Loop, Span, StatementId, StatementKind as Kind, Switch, TokenKind};
+use shaderval_wgsl_syntax::{
+    Attribute, Block, ExpressionId, ExpressionKind, Local, Loop, Span, StatementId, StatementKind as Kind,
+    Switch, TokenKind,
+};
 
 use super::Analysis;
 use super::graph::{Mark, Node};
@@ -34,7 +37,8 @@ impl Analysis<'_> {
     fn written_in(&self, span: Span) -> Meeting {
         let position = |token| self.body.writes.partition_point(|&(at, _)| at < token);
         let writes = &self.body.writes[position(span.start)..position(span.end)];
-        let mut written: Meeting = writes.iter().map(|&(_, local)| (local, self.values[local.get()])).collect();
+        let mut written: Meeting =
+            writes.iter().map(|&(_, local)| (local, self.values[local.get()])).collect();
         written.sort_unstable_by_key(|&(local, _)| local);
         written.dedup();
         written
@@ -84,15 +88,25 @@ impl Analysis<'_> {
         let (attributes, span) = (&statement.attributes, statement.span);
         match &statement.kind {
             Kind::Block(block) => return self.block(flow, block),
-            Kind::If(arms) => return self.under(attributes, |analysis| analysis.conditional(flow, arms, span)),
-            Kind::Switch(switch) => return self.under(attributes, |analysis| analysis.switch(flow, switch, span)),
-            Kind::Loop(whole) => return self.under(attributes, |analysis| analysis.any_loop(flow, whole, span)),
+            Kind::If(arms) => {
+                return self.under(attributes, |analysis| analysis.conditional(flow, arms, span));
+            }
+            Kind::Switch(switch) => {
+                return self.under(attributes, |analysis| analysis.switch(flow, switch, span));
+            }
+            Kind::Loop(whole) => {
+                return self.under(attributes, |analysis| analysis.any_loop(flow, whole, span));
+            }
             Kind::Declare(local, declaration) => match declaration.initializer {
                 _ if declaration.keyword == TokenKind::Const => {}
-                Some(id) if self.body.note(id).is_view && !self.body.note(id).is_loaded => self.pointers[local.get()] = Some(self.place(flow, id)),
+                Some(id) if self.body.note(id).is_view && !self.body.note(id).is_loaded => {
+                    self.pointers[local.get()] = Some(self.place(flow, id))
+                }
                 initializer => self.values[local.get()] = initializer.map_or(flow, |id| self.value(flow, id)),
             },
-            &Kind::Assign { target: Some(target), operator, value } => self.assign(flow, target, operator.is_some(), Some(value)),
+            &Kind::Assign { target: Some(target), operator, value } => {
+                self.assign(flow, target, operator.is_some(), Some(value))
+            }
             &Kind::Assign { value, .. } => _ = self.value(flow, value),
             &Kind::Step(target) => self.assign(flow, target, true, None),
             &Kind::Call(id) => {
@@ -122,11 +136,25 @@ impl Analysis<'_> {
     }
 
     fn assign(&mut self, flow: Node, target: ExpressionId, reads: bool, value: Option<ExpressionId>) {
-        let place = self.place(flow, target);
+        let mut place = self.place(flow, target);
+        if self.body.note(target).is_whole_vector {
+            place.is_part = !self.swizzles_variable(flow, target);
+        }
         let old = if reads { self.load(place, self.module.expressions[target].span) } else { flow };
         let value = value.map_or(flow, |id| self.value(flow, id));
         let new = self.join(flow, old, value);
         self.store(place, new);
+    }
+
+    /// Whether a chain of swizzles begins at a whole variable.
+    fn swizzles_variable(&mut self, flow: Node, id: ExpressionId) -> bool {
+        match self.module.expressions[id].kind {
+            ExpressionKind::Member(base, _) if self.body.note(id).is_swizzle => {
+                self.swizzles_variable(flow, base)
+            }
+            ExpressionKind::Index(..) => false,
+            _ => !self.place(flow, id).is_part,
+        }
     }
 
     fn break_if(&mut self, flow: Node, condition: ExpressionId) -> Exit {
@@ -173,7 +201,9 @@ impl Analysis<'_> {
         let after = self.meeting(&self.written_in(span));
         let mut all = (self.graph.node(Mark::None, &[]), Behaviours::default());
         self.jumps.push(Target { on_break: after.clone(), on_continue: None });
-        self.under(&switch.body_attributes, |analysis| switch.cases.iter().for_each(|(_, block)| analysis.arm(inner, block, &after, &mut all)));
+        self.under(&switch.body_attributes, |analysis| {
+            switch.cases.iter().for_each(|(_, block)| analysis.arm(inner, block, &after, &mut all))
+        });
         self.jumps.pop();
         self.resume(&after);
         let behaviours = all.1.after_switch();
@@ -183,13 +213,15 @@ impl Analysis<'_> {
     fn any_loop(&mut self, flow: Node, whole: &Loop, span: Span) -> Exit {
         whole.initializer.iter().for_each(|&id| _ = self.statement(flow, id));
         let written = self.written_in(span);
-        let (head, continuing, after) = (self.meeting(&written), self.meeting(&written), self.meeting(&written));
+        let (head, continuing, after) =
+            (self.meeting(&written), self.meeting(&written), self.meeting(&written));
         self.arrive(&head);
         self.resume(&head);
         self.jumps.push(Target { on_break: after.clone(), on_continue: Some(continuing.clone()) });
 
         let start = self.graph.node(Mark::None, &[flow]);
-        let (inner, entered) = whole.condition.map_or((start, Behaviours::NEXT), |id| self.break_if(start, id));
+        let (inner, entered) =
+            whole.condition.map_or((start, Behaviours::NEXT), |id| self.break_if(start, id));
         let (mut end, body) = self.block(inner, &whole.body);
         let mut inside = entered.then(body);
         if body.has(Behaviours::NEXT) {
@@ -199,7 +231,8 @@ impl Analysis<'_> {
             self.resume(&continuing);
             whole.update.iter().for_each(|&id| _ = self.statement(end, id));
             if let Some(block) = &whole.continuing {
-                let (flow, behaviours) = self.under(&whole.body.attributes, |analysis| analysis.block(end, block));
+                let (flow, behaviours) =
+                    self.under(&whole.body.attributes, |analysis| analysis.block(end, block));
                 (end, inside) = (flow, inside | behaviours);
             }
             self.arrive(&head);
