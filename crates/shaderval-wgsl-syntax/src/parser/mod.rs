@@ -86,9 +86,12 @@ impl Parser<'_> {
 
     #[inline]
     fn eat(&mut self, kind: TokenKind) -> bool {
-        let is_there = self.peek() == kind;
-        self.at += u32::from(is_there);
-        is_there
+        // Not `at += u32::from(is_there)`, which rustc 1.95.0 miscompiles when it optimises.
+        if self.peek() != kind {
+            return false;
+        }
+        self.at += 1;
+        true
     }
 
     #[inline]
