@@ -51,19 +51,45 @@ fn a_new_process_with_a_warm_cache_checks_as_few() {
         let checked = |name: &str, text: &str| -> usize {
             std::fs::write(folder.path().join(name), text).unwrap();
             let mut command = Command::new(env!("CARGO_BIN_EXE_shaderval"));
-            let output = command.current_dir(folder.path()).args(["check", "--stats", "--cache-dir", "cache", name]).output().unwrap();
+            let output = command
+                .current_dir(folder.path())
+                .args(["check", "--stats", "--cache-dir", "cache", name])
+                .output()
+                .unwrap();
             let stats = String::from_utf8(output.stderr).unwrap();
-            stats.lines().find_map(|line| line.strip_prefix("functions_checked")).unwrap().trim().parse().unwrap()
+            stats
+                .lines()
+                .find_map(|line| line.strip_prefix("functions_checked"))
+                .unwrap()
+                .trim()
+                .parse()
+                .unwrap()
         };
-        assert_eq!((checked("a.wgsl", SHADER), checked("b.wgsl", &SHADER.replace(old, new))), (4, count), "{new}");
+        assert_eq!(
+            (checked("a.wgsl", SHADER), checked("b.wgsl", &SHADER.replace(old, new))),
+            (4, count),
+            "{new}"
+        );
     }
 }
 
 #[test]
 fn after_random_edits_the_report_equals_a_fresh_one() {
     let original: Vec<_> = SHADER.split(' ').collect();
-    let spare = ["dpdx(x)", "leaf(x)", "middle(x);", "\n", "/* */", "gain", "1i;", "x", "discard;", "workgroupBarrier();"];
-    let (mut rng, mut library) = (fastrand::Rng::with_seed(7), Library::instrumented(Options::default(), true));
+    let spare = [
+        "dpdx(x)",
+        "leaf(x)",
+        "middle(x);",
+        "\n",
+        "/* */",
+        "gain",
+        "1i;",
+        "x",
+        "discard;",
+        "workgroupBarrier();",
+    ];
+    let (mut rng, mut library) =
+        (fastrand::Rng::with_seed(7), Library::instrumented(Options::default(), true));
     let (mut words, mut valid) = (original.clone(), 0);
     for _ in 0..3000 {
         let at = rng.usize(..words.len());
@@ -87,9 +113,15 @@ fn after_random_edits_the_report_equals_a_fresh_one() {
 #[test]
 fn reports_explain() {
     let cases: [(&str, &[&str]); 6] = [
-        (&SHADER.replace("x * gain", "dpdx(x)"), &["the input `x` differs", "control flow depends", "calls `leaf`", "calls `dpdx`"]),
+        (
+            &SHADER.replace("x * gain", "dpdx(x)"),
+            &["the input `x` differs", "control flow depends", "calls `leaf`", "calls `dpdx`"],
+        ),
         (&SHADER.replace("x * gain", "x * gian"), &["did you mean `gain`?"]),
-        (&SHADER.replace("x * gain", "dot(vec2(x), vec3(x))"), &["this argument does not fit", "dot(vecN<T>, vecN<T>) -> T"]),
+        (
+            &SHADER.replace("x * gain", "dot(vec2(x), vec3(x))"),
+            &["this argument does not fit", "dot(vecN<T>, vecN<T>) -> T"],
+        ),
         (&SHADER.replace("@location(0) x: f32", "l: Light"), &["entry point `main` has `Light` as an input"]),
         ("#ifdef FOG\n#endif\n", &["unsupported", "preprocessor"]),
         ("\u{FEFF}const a = 1;", &["byte-order mark"]),
@@ -104,10 +136,16 @@ fn reports_explain() {
 fn nesting_up_to_the_limits_is_checked_and_beyond_them_refused() {
     let nested = |blocks: usize, calls: usize| {
         let expression = format!("{}x{}", "abs(".repeat(calls), ")".repeat(calls));
-        report(&format!("fn f(x: f32) {{ {} _ = {expression}; {} }}", "if x > 0 {".repeat(blocks), "}".repeat(blocks)))
+        report(&format!(
+            "fn f(x: f32) {{ {} _ = {expression}; {} }}",
+            "if x > 0 {".repeat(blocks),
+            "}".repeat(blocks)
+        ))
     };
     assert_eq!(nested(254, 510), "");
-    for refusal in [nested(100_000, 1), nested(1, 100_000), report(&format!("const a = 1{};", " + 1".repeat(100_000)))] {
+    for refusal in
+        [nested(100_000, 1), nested(1, 100_000), report(&format!("const a = 1{};", " + 1".repeat(100_000)))]
+    {
         assert!(refusal.contains("[limit]"), "{refusal:.500}");
     }
 }
