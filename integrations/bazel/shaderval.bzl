@@ -23,6 +23,7 @@ def _shaderval_check(ctx):
             inputs = files + ctx.files.config,
             outputs = [stamp],
             mnemonic = "Shaderval",
+            use_default_shell_env = True,
             progress_message = "Validating shard %d of %%{label}" % number,
         )
         stamps.append(stamp)

@@ -1,14 +1,28 @@
-//! DXIL is recognised, but not yet checked.
+//! The DXIL rules.
+//!
+//! [`shader`] reads what the metadata says. [`function`] checks one body, and the other modules check
+//! declarations, entry points and the container against what the bodies turned out to use.
 
-use shaderval_db::{Db, Report, SourceFile};
-use shaderval_diagnostics::{Diagnostic, UNSUPPORTED};
-use shaderval_stages::StageMap;
+#[macro_use]
+mod finding;
 
-#[salsa::tracked]
-pub fn report(_db: &dyn Db, _file: SourceFile) -> Report {
-    Diagnostic::of_file(&UNSUPPORTED, "shaderval does not check DXIL yet").into()
-}
+mod container;
+mod declarations;
+mod entry_points;
+mod flags;
+mod function;
+mod limitations;
+mod metadata;
+mod module;
+mod packing;
+mod queries;
+mod resources;
+mod root_signature;
+mod rules;
+mod shader;
+mod signatures;
+mod tables;
+mod types;
+mod wording;
 
-pub fn stage_map(_db: &dyn Db, _file: SourceFile) -> Option<StageMap> {
-    None
-}
+pub use queries::{report, stage_map};

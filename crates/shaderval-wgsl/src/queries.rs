@@ -148,8 +148,18 @@ fn with_program<R>(
     Ok(finish(&resolved, &functions, keys, &program, &wording))
 }
 
+/// The parser and the checks recurse, up to the limits of nesting, on whatever thread the caller has.
+fn with_stack<R>(work: impl FnOnce() -> R) -> R {
+    let needed = if cfg!(debug_assertions) { 12 << 20 } else { 3 << 19 };
+    stacker::maybe_grow(needed, 2 * needed, work)
+}
+
 #[salsa::tracked]
 pub fn report(db: &dyn Db, file: SourceFile) -> Report {
+    with_stack(|| report_now(db, file))
+}
+
+fn report_now(db: &dyn Db, file: SourceFile) -> Report {
     let report = with_program(db, file, |resolved, functions, keys, program, wording| {
         let mut findings = resolved.findings.clone();
         for &(id, summary) in &functions.all {
@@ -190,7 +200,7 @@ pub fn report(db: &dyn Db, file: SourceFile) -> Report {
 
 /// `None` if the file is not WGSL text.
 pub fn stage_map(db: &dyn Db, file: SourceFile) -> Option<StageMap> {
-    with_program(db, file, |_, _, _, program, _| program.stage_map()).ok()
+    with_stack(|| with_program(db, file, |_, _, _, program, _| program.stage_map()).ok())
 }
 
 /// Each step with those before it, for benchmarks.

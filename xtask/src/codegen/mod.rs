@@ -1,5 +1,6 @@
 //! Generates committed files, or checks that they are current.
 
+mod dxil;
 mod spirv;
 
 use std::fs;
@@ -22,7 +23,7 @@ pub type Generated = (String, String);
 pub fn run(arguments: &Arguments) -> Result<()> {
     let specs = shared().join("specs");
     ensure!(specs.is_dir(), "no specifications in {}; set SHADERVAL_SHARED", specs.display());
-    write(spirv::generate(&specs)?, arguments, "codegen")
+    write([spirv::generate(&specs)?, dxil::generate(&specs)?].concat(), arguments, "codegen")
 }
 
 pub fn write(files: Vec<Generated>, arguments: &Arguments, task: &str) -> Result<()> {

@@ -1,0 +1,44 @@
+//! Reading, a whole check, and a check after one edit.
+
+use benches::{Phase, bench_edits, bench_phases};
+use criterion::{Criterion, criterion_group, criterion_main};
+use shaderval_db::Format;
+use shaderval_dxil_syntax::text;
+
+/// A library of functions that each compute. Only the first uses `edit`.
+fn module(edit: usize) -> Vec<u8> {
+    let mut text = "target triple = \"dxil-ms-dx\"\ndeclare float @dx.op.unary.f32(i32, float)\n\
+        !dx.version = !{!{i32 1, i32 6}}\n!dx.shaderModel = !{!{!\"lib\", i32 6, i32 6}}\n"
+        .to_owned();
+    for n in 0..200 {
+        let factor = if n == 0 { 200 + edit } else { n };
+        let step = |step| {
+            format!(
+                "  %s{step} = call float @dx.op.unary.f32(i32 13, float %x{step})\n  %x{} = fmul float %s{step}, {factor}.0\n",
+                step + 1
+            )
+        };
+        text += &format!(
+            "define float @f{n}(float %x0) {{\n{}  ret float %x20\n}}\n",
+            (0..20).map(step).collect::<String>()
+        );
+    }
+    text.into_bytes()
+}
+
+fn dxil(criterion: &mut Criterion) {
+    let read: Phase =
+        |db, file| str::from_utf8(&file.bytes(db)).is_ok_and(|source| text::read(source).is_ok());
+    let report: Phase = |db, file| shaderval_dxil::report(db, file).diagnostics.is_empty();
+    let mut group = criterion.benchmark_group("dxil");
+    bench_phases(
+        &mut group,
+        Format::LlvmText,
+        &module(0),
+        &[("read text", |_, _| true, read), ("whole", |_, _| true, report)],
+    );
+    bench_edits(&mut group, "a.ll", module);
+}
+
+criterion_group!(benches, dxil);
+criterion_main!(benches);

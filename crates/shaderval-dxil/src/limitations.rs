@@ -1,0 +1,80 @@
+//! What only some entry points may reach.
+
+use std::sync::LazyLock;
+
+use shaderval_stages::Stage::*;
+use shaderval_stages::{LimitId, Limitation, Stage, StageSet, Traits, limitations};
+
+use crate::rules::STAGE;
+use crate::shader::{Entry, Shader};
+use crate::tables::{Launch, OPERATIONS, ShaderKind};
+
+const HAS_GROUP: Traits = Traits::bit(0);
+const HAS_QUADS: Traits = Traits::bit(1);
+const GROUPED: StageSet = StageSet::of(&[Compute, Mesh, Task, Node]);
+
+/// By [`ShaderKind`].
+const STAGE_OF: [Option<Stage>; 16] = [
+    Some(Fragment),
+    Some(Vertex),
+    Some(Geometry),
+    Some(TessellationControl),
+    Some(TessellationEvaluation),
+    Some(Compute),
+    None,
+    Some(RayGeneration),
+    Some(Intersection),
+    Some(AnyHit),
+    Some(ClosestHit),
+    Some(Miss),
+    Some(Callable),
+    Some(Mesh),
+    Some(Task),
+    Some(Node),
+];
+
+limitations! {
+    pub static FIXED;
+    GROUP_MEMORY = Limitation::requires(HAS_GROUP, StageSet::ALL, &STAGE, "a thread group").alias("Sm.TGSMUnsupported");
+    GROUP_BARRIER = Limitation::requires(HAS_GROUP, StageSet::ALL, &STAGE, "a thread group").alias("Instr.BarrierModeForNonCS");
+    NODE_BARRIER = Limitation::only_in(StageSet::of(&[Node]), &STAGE).alias("Instr.BarrierRequiresNode");
+    DERIVATIVE = Limitation::requires(HAS_QUADS, GROUPED, &STAGE, "shader model 6.6, and a broadcast thread group that divides into quads").alias("Sm.IncompatibleThreadGroupDim");
+}
+
+/// The distinct sets of shader kinds that operations have.
+static KINDS: LazyLock<Vec<u16>> = LazyLock::new(|| {
+    let mut kinds: Vec<_> = OPERATIONS.iter().map(|operation| operation.kinds).collect();
+    kinds.sort_unstable();
+    kinds.dedup();
+    kinds
+});
+
+pub static TABLE: LazyLock<Vec<Limitation>> = LazyLock::new(|| {
+    let of_kinds = |&kinds: &u16| Limitation::only_in(stages(kinds), &STAGE).alias("Sm.Opcode");
+    FIXED.iter().copied().chain(KINDS.iter().map(of_kinds)).collect()
+});
+
+pub fn stages(kinds: u16) -> StageSet {
+    let stages: Vec<_> =
+        (0..16).filter(|bit| kinds >> bit & 1 == 1).filter_map(|bit| STAGE_OF[bit]).collect();
+    StageSet::of(&stages)
+}
+
+pub fn only_in(kinds: u16) -> LimitId {
+    LimitId((FIXED.len() + KINDS.partition_point(|&own| own < kinds)) as u8)
+}
+
+pub fn stage(kind: ShaderKind) -> Option<Stage> {
+    STAGE_OF[kind as usize]
+}
+
+pub fn traits(shader: &Shader, entry: &Entry) -> Traits {
+    let ([x, y, z], launch) = (entry.threads, entry.interface.launch);
+    let has_group = entry.interface.kind.has_thread_group() && launch != Launch::Thread;
+    let divides = if (y, z) == (1, 1) { x % 4 == 0 } else { x % 2 == 0 && y % 2 == 0 };
+    let has_quads = divides && shader.minor >= 6 && launch <= Launch::Broadcasting;
+    [(has_group, HAS_GROUP), (has_quads, HAS_QUADS)]
+        .into_iter()
+        .filter(|&(has, _)| has)
+        .fold(Traits::NONE, |all, (_, own)| all.union(own))
+}

@@ -1,0 +1,7 @@
+; prelude: compute
+
+; case: an instruction
+%sum = add i32 1, 2
+
+; case: a value that is never defined
+%sum = add i32 1, %other  ; error: syntax

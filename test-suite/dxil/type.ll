@@ -1,0 +1,7 @@
+; prelude: compute
+
+; case: 32 bits
+%sum = add i32 1, 2
+
+; case: 24 bits
+%sum = add i24 1, 2  ; error: type
