@@ -37,8 +37,7 @@ pub fn check(shader: &Shader, entry: &Entry, findings: &mut Findings) {
     }
     wave_size(shader, entry, properties, findings);
     if let Some(stored) = view_state_counts(shader) {
-        let rows = |scalars: u64| scalars.div_ceil(4);
-        let agrees = [0, 1].map(|which| rows(packing::scalars_used(&signatures[which]))) == stored.map(rows);
+        let agrees = [0, 1].map(|which| packing::scalars_used(&signatures[which])) == stored;
         expect!(
             findings,
             agrees || stored.contains(&0),
@@ -127,6 +126,14 @@ pub fn check(shader: &Shader, entry: &Entry, findings: &mut Findings) {
                 outputs <= 32,
                 OutputControlPointCountRange,
                 "a patch has at most 32 control points"
+            );
+            let scalars: u64 =
+                signatures[1].iter().map(|element| u64::from(element.rows.min(32) * element.columns)).sum();
+            expect!(
+                findings,
+                outputs > 32 || scalars * u64::from(outputs) <= 3968,
+                OutputControlPointsTotalScalars,
+                "the output control points have more than 3,968 components"
             );
             expect!(
                 findings,
@@ -324,7 +331,7 @@ fn wave_size(shader: &Shader, entry: &Entry, properties: Node<'_>, findings: &mu
 
 fn node_inputs(launch: Launch, inputs: Node<'_>, findings: &mut Findings) {
     expect!(findings, inputs.items().len() < 2, MultipleNodeInputs, "a node has at most one input");
-    for flags in inputs.items().take(8).filter_map(|input| input.tagged(1).wide()) {
+    for flags in inputs.items().take(8).map(|input| input.tagged(1).wide().unwrap_or(0)) {
         // Bit 0 marks an input, bit 3 an empty record, and bits 5 and 6 are the granularity. Bit 2 allows writes.
         let fits = match launch {
             Launch::Broadcasting => matches!(flags & !0x300, 0x61 | 0x65),

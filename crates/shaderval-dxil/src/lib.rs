@@ -6,6 +6,7 @@
 #[macro_use]
 mod finding;
 
+mod constant_buffers;
 mod container;
 mod declarations;
 mod entry_points;

@@ -152,6 +152,7 @@ impl<'a> Functions<'a> {
                 self.summaries.iter().fold(0, |flags, summary| flags | summary.flags),
                 findings,
             );
+            crate::constant_buffers::check(shader, findings);
             declarations::check(shader, findings);
             self.check_entries(findings);
         }

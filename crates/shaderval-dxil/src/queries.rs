@@ -144,6 +144,18 @@ pub fn report(db: &dyn Db, file: SourceFile) -> Report {
             violation.aliases.push(
                 if is_direct { "Sm.IncompatibleOperation" } else { "Sm.IncompatibleCallInEntry" }.into(),
             );
+            let is_about = |alias: &str| violation.aliases[0] == alias;
+            let more: &[_] = match () {
+                () if is_about("Sm.IncompatibleThreadGroupDim") && functions.shader.minor < 6 => {
+                    &["Sm.IncompatibleShaderModel", "Sm.IncompatibleDerivInComputeShaderModel"]
+                }
+                () if is_about("Sm.IncompatibleThreadGroupDim") => &["Sm.IncompatibleDerivLaunch"],
+                () if is_about("Sm.TGSMUnsupported") || is_about("Instr.BarrierModeForNonCS") => {
+                    &["Sm.IncompatibleRequiresGroup"]
+                }
+                () => &["Sm.IncompatibleStage"],
+            };
+            violation.aliases.extend(more.iter().map(|&alias| alias.to_owned()));
             diagnostics.push(violation);
         }
         diagnostics.extend(container.and_then(digest_warning));

@@ -67,6 +67,11 @@ rules_with_codes! {
         Decl.FnAttribute Flow.FunctionCall
     }
 
+    /// Each loop is entered only at its header, and has an exit.
+    CONTROL_FLOW = "control-flow" {
+        Flow.Reducible Flow.DeadLoop
+    }
+
     /// No function calls itself, directly or through others.
     RECURSION = "recursion" {
         Flow.NoRecursion
@@ -81,7 +86,7 @@ rules_with_codes! {
     RESOURCE = "resource" {
         Meta.DenseResIDs Sm.InvalidResourceKind Sm.InvalidResourceCompType Sm.InvalidTextureKindOnUAV
         Sm.InvalidSamplerFeedbackType Sm.SampleCountOnlyOn2DMS Sm.CounterOnlyOnStructBuf Sm.ROVOnlyInPS
-        Sm.CBufferSize Meta.StructBufAlignment Meta.StructBufAlignmentOutOfBound
+        Sm.CBufferSize Sm.CBufferOffsetOverlap Sm.CBufferElementOverflow Meta.StructBufAlignment Meta.StructBufAlignmentOutOfBound
         Meta.CoherenceNotOnAppendConsume Meta.TextureType Meta.ValidSamplerMode
         Instr.ReorderCoherentRequiresSM69
     }
@@ -105,7 +110,7 @@ rules_with_codes! {
         Instr.ResourceKindForSampleC Instr.ResourceKindForGather Instr.ResourceKindForCalcLOD
         Instr.ResourceKindForTraceRay Instr.ResourceCoordinateMiss Instr.ResourceCoordinateTooMany
         Instr.ResourceOffsetMiss Instr.ResourceOffsetTooMany Instr.TextureOffset Instr.OffsetOnUAVLoad
-        Instr.MipOnUAVLoad Instr.MipLevelForGetDimension Instr.UndefResultForGetDimension
+        Instr.MipOnUAVLoad Instr.SampleIndexForLoad2DMS Instr.MipLevelForGetDimension Instr.UndefResultForGetDimension
         Instr.CoordinateCountForRawTypedBuf Instr.CoordinateCountForStructBuf Instr.SampleCompType
         Instr.SamplerModeForSample Instr.SamplerModeForSampleC Instr.SamplerModeForLOD Instr.ImmBiasForSampleB
         Instr.UndefinedValueForUAVStore Instr.WriteMaskGapForUAV Instr.WriteMaskMatchValueForUAVStore
@@ -119,7 +124,7 @@ rules_with_codes! {
     OPERATION = "operation" {
         Instr.OpConst Instr.IllegalDXILOpCode Instr.IllegalDXILOpFunction Instr.ExpDXILOpCodeRequiresExpSM
         Instr.Oload Instr.CallOload Instr.OperandRange Sm.Opcode Sm.OpcodeInInvalidFunction Sm.IsSpecialFloat
-        Sm.Operand Instr.BarrierFlagInvalid Instr.BarrierModeNoMemory Instr.BarrierNonConstantFlagArgument
+        Sm.Operand Instr.BarrierFlagInvalid Instr.BarrierModeUselessUGroup Instr.BarrierModeNoMemory Instr.BarrierNonConstantFlagArgument
         Instr.NoIndefiniteLog Instr.NoIndefiniteAcos Instr.NoIndefiniteAsin Instr.NoIndefiniteDsxy
         Instr.UndefHitObject Instr.MayReorderThreadUndefCoherenceHintParam Instr.SVConflictingLaunchMode
         Instr.NodeRecordHandleUseAfterComplete Instr.ParamMultiple Decl.AllocateRayQueryFlagsAreConst
@@ -151,7 +156,7 @@ rules_with_codes! {
         Sm.WaveSizeTagDuplicate Sm.WaveSizeMaxGreaterThanMin Sm.WaveSizePreferredInRange
         Sm.WaveSizeAllZeroWhenUndefined Sm.WaveSizeMaxAndPreferredZeroWhenNoRange Sm.GSValidInputPrimitive
         Sm.GSValidOutputPrimitiveTopology Sm.GSInstanceCountRange Sm.GSOutputVertexCountRange
-        Sm.GSTotalOutputVertexDataRange Sm.MultiStreamMustBePoint Sm.ValidDomain
+        Sm.GSTotalOutputVertexDataRange Sm.MultiStreamMustBePoint Sm.ValidDomain Sm.OutputControlPointsTotalScalars
         Sm.DSInputControlPointCountRange Sm.HSInputControlPointCountRange Sm.OutputControlPointCountRange
         Sm.ZeroHSInputControlPointWithInput Sm.IsoLineOutputPrimitiveMismatch Sm.TriOutputPrimitiveMismatch
         Meta.TessellatorPartition Meta.TessellatorOutputPrimitive Meta.MaxTessFactor Sm.MeshShaderMaxVertexCount

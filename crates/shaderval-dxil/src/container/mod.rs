@@ -1,5 +1,6 @@
 //! A container's parts must say what its program says.
 
+mod runtime_data;
 mod state;
 
 use rustc_hash::FxHashSet;
@@ -49,7 +50,9 @@ pub fn check(container: &Container<'_>, shader: &Shader, findings: &mut Findings
         };
     let (features, known) = flags::features(shader.flags);
     part(b"SFI0", features != 0, &|part| Some((u64::from(part.word(0)?) ^ features) & known == 0));
-    part(b"RDAT", shader.is_library(), &|_| Some(true));
+    part(b"RDAT", shader.is_library(), &|part| runtime_data::matches(part, shader));
+    // Flags, and a digest that may be of the source.
+    part(b"HASH", false, &|part| Some(part.0.len() == 20));
     let Some(entry) = shader.entries.first().filter(|_| !shader.is_library()) else { return };
     for (name, elements) in [b"ISG1", b"OSG1", b"PSG1"].into_iter().zip(&entry.interface.signatures) {
         part(name, !elements.is_empty(), &|part| signature_matches(part, elements));

@@ -1,5 +1,6 @@
 //! The check of one function's body.
 
+mod control_flow;
 mod handles;
 mod instructions;
 mod key;
@@ -69,6 +70,7 @@ pub fn check(shader: &Shader, position: usize) -> Summary {
         checker.instruction(instruction);
     }
     checker.check_order();
+    checker.check_loops();
     Summary { findings: checker.findings.all, ..checker.summary }
 }
 

@@ -211,7 +211,7 @@ impl Checker<'_> {
                 expect!(
                     self.findings,
                     mode & 6 != 6,
-                    BarrierFlagInvalid,
+                    BarrierModeUselessUGroup,
                     "a barrier orders UAVs globally or in the group, not both"
                 );
                 if mode & 13 != 0 {

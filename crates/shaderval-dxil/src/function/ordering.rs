@@ -19,7 +19,7 @@ impl Checker<'_> {
         reached
     }
 
-    fn successors(&self, block: u32) -> impl Iterator<Item = u32> {
+    pub(super) fn successors(&self, block: u32) -> impl Iterator<Item = u32> {
         let edges = &self.function.edges;
         edges[edges.partition_point(|edge| edge.0 < block)..]
             .iter()

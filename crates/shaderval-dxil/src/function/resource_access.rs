@@ -288,6 +288,12 @@ impl Checker<'_> {
                 self.offsets(&operands[4..7], offsets, false);
                 expect!(
                     self.findings,
+                    !kind.is_multisampled() || self.defined(&operands[..1]) == 1,
+                    SampleIndexForLoad2DMS,
+                    "a load from a multisampled texture needs a sample"
+                );
+                expect!(
+                    self.findings,
                     !is_uav || self.defined(&operands[4..5]) == 0,
                     OffsetOnUAVLoad,
                     "a load from a UAV takes no offset"

@@ -128,9 +128,18 @@ impl Analysis<'_> {
 
     fn sources(&self, search: &mut Search, node: Node) -> Sources {
         let reached = self.graph.explore(search, node);
-        let mut subjects: Vec<_> =
-            reached.iter().filter_map(|node| *self.subjects.get(node.get())?).collect();
-        subjects.sort_unstable();
+        // In the order of the nodes, so that equal sets are equal lists.
+        let mut is_reached = vec![false; self.subjects.len()];
+        reached
+            .iter()
+            .filter(|node| node.get() < self.subjects.len())
+            .for_each(|node| is_reached[node.get()] = true);
+        let subjects = self
+            .subjects
+            .iter()
+            .zip(is_reached)
+            .filter_map(|(&subject, is_reached)| subject.filter(|_| is_reached))
+            .collect();
         Sources { is_non_uniform: reached.contains(&Node::NON_UNIFORM), subjects }
     }
 
