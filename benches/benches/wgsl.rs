@@ -11,12 +11,12 @@ const FUNCTIONS: usize = 200;
 fn module(edit: usize) -> Vec<u8> {
     let mut text = format!(
         "@group(0) @binding(0) var image: texture_2d<f32>;\n@group(0) @binding(1) var linear: sampler;\n\
-        fn f{FUNCTIONS}(at: vec2f) -> vec4f {{ return vec4(at, at); }}\n\
-        @fragment fn main(@location(0) at: vec2f) -> @location(0) vec4f {{ return f0(at) * {edit}; }}\n"
+        fn blur{FUNCTIONS}(at: vec2f) -> vec4f {{ return vec4(at, at); }}\n\
+        @fragment fn main(@location(0) at: vec2f) -> @location(0) vec4f {{ return blur0(at) * {edit}; }}\n"
     );
     for n in 0..FUNCTIONS {
         text += &format!(
-            "fn f{n}(at: vec2f) -> vec4f {{\n    var sum = f{}(at.yx * 0.5);\n    for (var i = 0; i < {n}; i++) {{\n        \
+            "fn blur{n}(at: vec2f) -> vec4f {{\n    var sum = blur{}(at.yx * 0.5);\n    for (var i = 0; i < {n}; i++) {{\n        \
             let texel = textureSample(image, linear, at + vec2(f32(i), sqrt(2.0)));\n        \
             if dot(texel.rgb, vec3(0.3, 0.6, 0.1)) > 0.5 {{ sum = mix(sum, texel, 0.25); }}\n    }}\n    return sum;\n}}\n",
             n + 1
