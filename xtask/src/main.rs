@@ -1,5 +1,6 @@
 //! Developer tasks: `cargo xtask --help`.
 
+mod bevy;
 mod codegen;
 mod compare;
 mod corpus;
@@ -14,6 +15,8 @@ use clap::Parser;
 
 #[derive(Parser)]
 enum Task {
+    /// Compares verdicts and speed with the wesl crate and naga, on permutations of Bevy's shaders.
+    Bevy(bevy::Arguments),
     /// Regenerates the tables that come from specifications.
     Codegen(codegen::Arguments),
     /// Times shaderval and its peers side by side.
@@ -26,6 +29,7 @@ enum Task {
 
 fn main() -> Result<()> {
     match Task::parse() {
+        Task::Bevy(arguments) => bevy::run(&arguments),
         Task::Codegen(arguments) => codegen::run(&arguments),
         Task::Compare(arguments) => compare::run(&arguments),
         Task::Differential(arguments) => differential::run(&arguments),
@@ -40,6 +44,10 @@ fn workspace() -> &'static Path {
 /// The folder of specifications and test suites, which is not part of the repository.
 fn shared() -> PathBuf {
     std::env::var_os("SHADERVAL_SHARED").map_or_else(|| workspace().join("../shared"), PathBuf::from)
+}
+
+fn target() -> PathBuf {
+    std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| workspace().join("target"), PathBuf::from)
 }
 
 fn cargo() -> Command {

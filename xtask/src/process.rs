@@ -53,7 +53,5 @@ pub fn shaderval(given: Option<&Path>) -> Result<PathBuf> {
         return Ok(path.canonicalize()?);
     }
     crate::run(crate::cargo().args(["build", "--release", "--quiet"]))?;
-    let target =
-        std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| crate::workspace().join("target"), PathBuf::from);
-    Ok(target.join("release/shaderval"))
+    Ok(crate::target().join("release/shaderval"))
 }

@@ -56,6 +56,7 @@ pub trait Store: Send + Sync {
 pub struct Work {
     pub functions_checked: AtomicU64,
     pub store: Option<Arc<dyn Store>>,
+    pub files: crate::Files,
     /// Check every function again, and compare with the shared result.
     pub audit: bool,
 }

@@ -1,17 +1,20 @@
 //! What every language's queries start from: files, options, and the sharing of function results.
 
+mod files;
 mod format;
 mod function;
 pub mod options;
 mod transient;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use files::{Contents, Files, ImportedFile, content_key, normal};
 pub use format::Format;
 pub use function::{FunctionKey, KEY_LIFETIME, Key, Loan, Store, Work, audit, check_or_load};
 pub use options::Options;
 use serde::{Deserialize, Serialize};
-use shaderval_diagnostics::Diagnostic;
+use shaderval_diagnostics::{Coverage, Diagnostic};
 pub use transient::Transient;
 
 #[salsa::db]
@@ -34,7 +37,7 @@ impl SourceFile {
     }
 }
 
-/// All that is known of one file. It does not depend on the file's path.
+/// All that is known of one file. Unless the file is linked, it does not depend on its path.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
@@ -45,8 +48,28 @@ pub struct Report {
     pub keys: Arc<[Key]>,
     /// A Shader module was checked with no target environment chosen, so without Vulkan's rules.
     pub lacks_target_env: bool,
-    /// The names and ids that `--override` can set in this file.
-    pub overrides: Vec<String>,
+    /// The names and ids that flags can set in this file.
+    pub settable: Vec<(Settable, String)>,
+    /// Each file that an import looked for, with a hash of its contents if it is there.
+    pub imports: Vec<(PathBuf, Option<Key>)>,
+    /// For a root that has permutations.
+    pub coverage: Option<Coverage>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Settable {
+    Override,
+    Feature,
+    Constant,
+}
+
+impl Settable {
+    /// Each with its flag, and what it is called.
+    pub const ALL: [(Self, &str, &str); 3] = [
+        (Self::Override, "override", "an override"),
+        (Self::Feature, "feature", "a feature"),
+        (Self::Constant, "constant", "a constant"),
+    ];
 }
 
 impl From<Diagnostic> for Report {

@@ -9,7 +9,11 @@ pub struct Transient<T>(Mutex<Option<Arc<T>>>);
 
 impl<T> Transient<T> {
     pub fn new(value: T) -> Self {
-        Self(Mutex::new(Some(Arc::new(value))))
+        Self::shared(Arc::new(value))
+    }
+
+    pub fn shared(value: Arc<T>) -> Self {
+        Self(Mutex::new(Some(value)))
     }
 
     fn slot(&self) -> MutexGuard<'_, Option<Arc<T>>> {

@@ -22,6 +22,8 @@ pub struct Diagnostic {
     pub chain: Option<Box<CallChain>>,
     /// Further help; a note may have several lines.
     pub notes: Vec<String>,
+    /// The flags that select one permutation with the fault, if only some have it.
+    pub reproduce: Vec<String>,
 }
 
 /// Where something is. The default is the reported file as a whole.
@@ -122,6 +124,7 @@ impl Diagnostic {
             related: Vec::new(),
             chain: None,
             notes: Vec::new(),
+            reproduce: Vec::new(),
         }
     }
 
@@ -138,6 +141,14 @@ impl Diagnostic {
     pub fn with_note(mut self, note: impl Into<String>) -> Self {
         self.notes.push(note.into());
         self
+    }
+
+    pub fn places_mut(&mut self) -> impl Iterator<Item = &mut Place> {
+        let chain = self.chain.iter_mut().flat_map(|chain| {
+            let CallChain { entry_place, calls, holder_place, .. } = &mut **chain;
+            calls.iter_mut().map(|call| &mut call.place).chain([entry_place, holder_place])
+        });
+        self.related.iter_mut().map(|related| &mut related.place).chain(chain).chain([&mut self.place])
     }
 
     /// The call chain, then the other related places.

@@ -1,10 +1,12 @@
 //! Rules, diagnostics, and their renderers. Knows no shader language's syntax, and no salsa.
 
+mod coverage;
 mod diagnostic;
 pub mod render;
 mod rule;
 pub mod text;
 
+pub use coverage::Coverage;
 pub use diagnostic::{CallChain, CallStep, Diagnostic, Excerpt, Place, Position, Related, SourceLine};
 #[doc(hidden)]
 pub use inventory;

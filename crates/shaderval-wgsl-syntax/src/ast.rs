@@ -1,11 +1,19 @@
 //! A parsed module. Local names are already resolved; the others are listed with each item.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use la_arena::{Arena, Idx};
 use serde::{Deserialize, Serialize};
 
-use crate::{Name, Token, TokenKind};
+use crate::{Import, ImportPart, Name, Region, RegionId, Token, TokenKind};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    Wgsl,
+    /// Everything is parsed, whatever its condition. [`Module::variant`] then applies the conditions.
+    Wesl,
+}
 
 /// A run of tokens.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -17,6 +25,11 @@ pub struct Span {
 impl Span {
     pub fn of(token: u32) -> Self {
         Self { start: token, end: token + 1 }
+    }
+
+    /// The sum wraps, so that it can also move back.
+    pub fn shifted(self, by: u32) -> Self {
+        Self { start: self.start.wrapping_add(by), end: self.end.wrapping_add(by) }
     }
 }
 
@@ -38,7 +51,7 @@ pub struct SyntaxError {
 
 #[derive(Debug, Default)]
 pub struct Module {
-    pub text: String,
+    pub text: Arc<String>,
     /// Without comments and blank space. The last is [`TokenKind::End`].
     pub tokens: Vec<Token>,
     /// By name: its bytes in the text.
@@ -48,6 +61,14 @@ pub struct Module {
     pub expressions: Arena<Expression>,
     pub statements: Arena<Statement>,
     pub(crate) lists: Vec<ExpressionId>,
+    /// For each item in turn, the first token that names each thing that is not local.
+    pub mentions: Vec<u32>,
+    /// By token: one more than the position of its name in `mentions`, or 0.
+    pub(crate) mention_numbers: Vec<u32>,
+    pub imports: Vec<Import>,
+    pub(crate) import_parts: Vec<ImportPart>,
+    /// In the order in which they begin.
+    pub regions: Vec<Region>,
     pub errors: Vec<SyntaxError>,
 }
 
@@ -70,6 +91,16 @@ impl Module {
         &self.text[self.bytes_of(Span::of(token))]
     }
 
+    /// The position in `mentions` of the name at a token, unless that is local.
+    #[inline]
+    pub fn mention_at(&self, token: u32) -> Option<u32> {
+        self.mention_numbers[token as usize].checked_sub(1)
+    }
+
+    pub fn mentions_of(&self, item: &Item) -> &[u32] {
+        &self.mentions[item.mentions.start as usize..item.mentions.end as usize]
+    }
+
     pub fn list(&self, list: List) -> &[ExpressionId] {
         &self.lists[list.start as usize..list.end as usize]
     }
@@ -84,6 +115,7 @@ pub struct Directive {
     pub kind: TokenKind,
     pub words: Vec<Word>,
     pub span: Span,
+    pub region: Option<RegionId>,
 }
 
 #[derive(Debug)]
@@ -105,8 +137,19 @@ pub struct Item {
     pub name: Option<u32>,
     pub attributes: Attributes,
     pub span: Span,
-    /// The first token that names each thing that is not local.
-    pub mentions: Vec<u32>,
+    /// Positions in [`Module::mentions`].
+    pub mentions: Range<u32>,
+    /// The innermost that holds all of it.
+    pub region: Option<RegionId>,
+    /// Positions in [`Module::regions`]. If there are any, only a variant of the item can be checked.
+    pub inner_regions: Range<u32>,
+}
+
+impl Item {
+    /// All of it, if it has no name.
+    pub fn name_span(&self) -> Span {
+        self.name.map_or(self.span, Span::of)
+    }
 }
 
 #[derive(Debug)]
@@ -216,6 +259,10 @@ pub enum Suffix {
     U,
     F,
     H,
+    /// These three are 64 bits wide, in wgpu.
+    Li,
+    Lu,
+    Lf,
 }
 
 pub type StatementId = Idx<Statement>;

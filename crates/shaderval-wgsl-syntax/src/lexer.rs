@@ -4,7 +4,10 @@ use rustc_hash::FxHashMap;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 use crate::TokenKind::{self, *};
-use crate::{Module, Name, Problem, Span, SyntaxError, Token};
+use crate::{Module, Name, Problem, Span, Syntax, SyntaxError, Token};
+
+/// Each longer part of a path is interned, so a very long one would take quadratic time.
+const LONGEST_PATH: usize = 1024;
 
 pub fn is_line_break(c: char) -> bool {
     matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
@@ -12,6 +15,7 @@ pub fn is_line_break(c: char) -> bool {
 
 struct Lexer<'a> {
     text: &'a str,
+    syntax: Syntax,
     module: &'a mut Module,
     words: FxHashMap<&'a str, (TokenKind, Name)>,
     /// Each `<` that may open a template list, with the bracket depth there.
@@ -19,11 +23,11 @@ struct Lexer<'a> {
     depth: u32,
 }
 
-pub(crate) fn lex(text: &str, module: &mut Module) {
+pub(crate) fn lex(text: &str, syntax: Syntax, module: &mut Module) {
     module.tokens.reserve(text.len() / 4);
     let words =
         FxHashMap::with_capacity_and_hasher((text.len() / 32).min(1024), std::default::Default::default());
-    let mut lexer = Lexer { text, module, words, candidates: Vec::new(), depth: 0 };
+    let mut lexer = Lexer { text, syntax, module, words, candidates: Vec::new(), depth: 0 };
     let mut at = 0;
     while at < text.len() {
         at = lexer.step(at);
@@ -80,6 +84,7 @@ impl<'a> Lexer<'a> {
             [b'}', ..] => (BraceRight, 1),
             [b',', ..] => (Comma, 1),
             [b';', ..] => (Semicolon, 1),
+            [b':', b':', ..] if self.syntax == Syntax::Wesl => (ColonColon, 2),
             [b':', ..] => (Colon, 1),
             [b'.', ..] => (Period, 1),
             [b'@', ..] => (At, 1),
@@ -111,7 +116,10 @@ impl<'a> Lexer<'a> {
     fn discover(&mut self, kind: TokenKind) {
         let tokens = &mut self.module.tokens;
         match kind {
-            Less if tokens.last().is_some_and(|last| matches!(last.kind, Identifier | Reserved | Var)) => {
+            Less if tokens
+                .last()
+                .is_some_and(|last| matches!(last.kind, Identifier | Reserved | Qualified | Var)) =>
+            {
                 self.candidates.push((tokens.len(), self.depth))
             }
             TemplateEnd => {
@@ -152,10 +160,38 @@ impl<'a> Lexer<'a> {
                 "a name cannot begin with two underscores".into(),
             );
         }
-        let names = &mut self.module.names;
+        if let [
+            ..,
+            Token { kind: Identifier | Reserved | Qualified, start, .. },
+            Token { kind: ColonColon, .. },
+        ] = self.module.tokens[..]
+            && TokenKind::of_word(word) <= Reserved
+        {
+            return self.path(start as usize, end);
+        }
+        self.intern(start, end, TokenKind::of_word)
+    }
+
+    /// Joins a name to the path and the `::` before it.
+    fn path(&mut self, start: usize, end: usize) -> usize {
+        self.module.tokens.truncate(self.module.tokens.len() - 2);
+        if end - start > LONGEST_PATH {
+            return self.invalid(
+                start,
+                end,
+                Problem::TooDeep,
+                format!("the path is longer than {LONGEST_PATH} bytes"),
+            );
+        }
+        self.intern(start, end, |_| Qualified)
+    }
+
+    #[inline(always)]
+    fn intern(&mut self, start: usize, end: usize, kind_of: impl FnOnce(&str) -> TokenKind) -> usize {
+        let (word, names) = (&self.text[start..end], &mut self.module.names);
         let &mut (kind, name) = self.words.entry(word).or_insert_with(|| {
             names.push(start as u32..end as u32);
-            (TokenKind::of_word(word), Name(names.len() as u32 - 1))
+            (kind_of(word), Name(names.len() as u32 - 1))
         });
         self.module.tokens.push(Token { kind, start: start as u32, end: end as u32, name });
         end
@@ -196,6 +232,19 @@ impl<'a> Lexer<'a> {
         let directive = rest.strip_prefix('#').and_then(|rest| {
             rest.trim_start_matches(' ').split(|c: char| !c.is_ascii_alphabetic() && c != '_').next()
         });
+        let after_name = rest
+            .strip_prefix("##")
+            .map(|rest| rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_'));
+        if let Some(after) = after_name.and_then(|rest| rest.strip_prefix("##")) {
+            let end = self.text.len() - after.len();
+            let message = format!(
+                "`{}` is a placeholder, which the engine replaces; check the text that it makes",
+                &self.text[at..end]
+            );
+            let span = Span::of(self.module.tokens.len() as u32);
+            self.module.errors.push(SyntaxError { span, problem: Problem::Preprocessor, message });
+            return self.intern(at, end, |_| Identifier);
+        }
         match (c, directive) {
             ('\u{85}' | '\u{200E}' | '\u{200F}' | '\u{2028}' | '\u{2029}', _) => at + c.len_utf8(),
             _ if is_xid_start(c) => self.word(at),

@@ -19,33 +19,40 @@ pub(crate) fn length(bytes: &[u8]) -> usize {
     if has_exponent {
         end = digits(end + 1 + usize::from(matches!(bytes.get(end + 1), Some(b'+' | b'-'))), 10);
     }
-    end + usize::from(match bytes.get(end) {
+    let is_long = bytes.get(end) == Some(&b'l');
+    let has_suffix = match bytes.get(end + usize::from(is_long)) {
         Some(b'i' | b'u') => end == whole,
+        Some(b'h') if is_long => false,
         Some(b'f' | b'h') => !is_hexadecimal || has_exponent,
         _ => false,
-    })
+    };
+    if has_suffix { end + 1 + usize::from(is_long) } else { end }
 }
 
 pub(crate) fn parse(text: &str) -> Result<Literal, &'static str> {
     let is_hexadecimal = is_hexadecimal(text.as_bytes());
     let has_float_mark = text.contains(if is_hexadecimal { ['.', 'p', 'P'] } else { ['.', 'e', 'E'] });
-    let suffix = match text.as_bytes().last() {
-        Some(b'i') => Suffix::I,
-        Some(b'u') => Suffix::U,
-        Some(b'f') if !is_hexadecimal || text.contains(['p', 'P']) => Suffix::F,
-        Some(b'h') => Suffix::H,
-        _ => Suffix::None,
+    let (suffix, length) = match text.as_bytes() {
+        [.., b'l', b'i'] => (Suffix::Li, 2),
+        [.., b'l', b'u'] => (Suffix::Lu, 2),
+        [.., b'l', b'f'] => (Suffix::Lf, 2),
+        [.., b'i'] => (Suffix::I, 1),
+        [.., b'u'] => (Suffix::U, 1),
+        [.., b'f'] if !is_hexadecimal || text.contains(['p', 'P']) => (Suffix::F, 1),
+        [.., b'h'] => (Suffix::H, 1),
+        _ => (Suffix::None, 0),
     };
-    let digits = &text[2 * usize::from(is_hexadecimal)..text.len() - usize::from(suffix != Suffix::None)];
+    let digits = &text[2 * usize::from(is_hexadecimal)..text.len() - length];
     if !is_hexadecimal && !has_float_mark && digits.len() > 1 && digits.starts_with('0') {
         return Err("a whole number cannot begin with 0");
     }
-    if has_float_mark || matches!(suffix, Suffix::F | Suffix::H) {
+    if has_float_mark || matches!(suffix, Suffix::F | Suffix::H | Suffix::Lf) {
         let value = if is_hexadecimal { hexadecimal_float(digits) } else { digits.parse().ok() };
         let value: f64 = value.ok_or("the number lacks digits, before or after its exponent")?;
         let fits = match suffix {
-            Suffix::F => value <= f32::MAX.into(),
-            Suffix::H => value <= 65504.0,
+            // Whether a value may round down to the largest one depends on the dialect.
+            Suffix::F => (value as f32).is_finite(),
+            Suffix::H => value < 65520.0,
             _ => value.is_finite(),
         };
         return if fits {
@@ -58,13 +65,14 @@ pub(crate) fn parse(text: &str) -> Result<Literal, &'static str> {
         return Err("the number has no digits");
     }
     let most = match suffix {
-        Suffix::I => i32::MAX.into(),
+        Suffix::I => i32::MAX as u64,
         Suffix::U => u32::MAX.into(),
-        _ => i64::MAX,
+        Suffix::Lu => u64::MAX,
+        _ => i64::MAX as u64,
     };
     let value =
-        i64::from_str_radix(digits, if is_hexadecimal { 16 } else { 10 }).ok().filter(|&value| value <= most);
-    value.map(|value| Literal::Int(value, suffix)).ok_or("the number is too large for its type")
+        u64::from_str_radix(digits, if is_hexadecimal { 16 } else { 10 }).ok().filter(|&value| value <= most);
+    value.map(|value| Literal::Int(value as i64, suffix)).ok_or("the number is too large for its type")
 }
 
 fn hexadecimal_float(text: &str) -> Option<f64> {

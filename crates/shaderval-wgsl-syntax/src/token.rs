@@ -28,6 +28,8 @@ macro_rules! tokens {
             Reserved,
             $($keyword,)+
             Number,
+            /// A path of WESL, such as `package::light::shade`. It is one name.
+            Qualified,
             $($sign,)+
             TemplateStart,
             TemplateEnd,
@@ -69,7 +71,7 @@ tokens! {
     signs {
         And = "&", AndAnd = "&&", AndEqual = "&=", Arrow = "->", At = "@", Bang = "!", BangEqual = "!=",
         BraceLeft = "{", BraceRight = "}", BracketLeft = "[", BracketRight = "]", Caret = "^", CaretEqual = "^=",
-        Colon = ":", Comma = ",", Equal = "=", EqualEqual = "==", Greater = ">", GreaterEqual = ">=",
+        Colon = ":", ColonColon = "::", Comma = ",", Equal = "=", EqualEqual = "==", Greater = ">", GreaterEqual = ">=",
         Less = "<", LessEqual = "<=", Minus = "-", MinusEqual = "-=", MinusMinus = "--", Or = "|", OrEqual = "|=",
         OrOr = "||", ParenLeft = "(", ParenRight = ")", Percent = "%", PercentEqual = "%=", Period = ".",
         Plus = "+", PlusEqual = "+=", PlusPlus = "++", Semicolon = ";", ShiftLeft = "<<", ShiftLeftEqual = "<<=",

@@ -60,7 +60,7 @@ pub fn build(module: &Module) -> SyntaxNode {
         }
         let kind = match token.kind {
             TokenKind::End => break,
-            TokenKind::Identifier => SyntaxKind::Name,
+            TokenKind::Identifier | TokenKind::Qualified => SyntaxKind::Name,
             TokenKind::Number => SyntaxKind::Number,
             kind if kind.is_word() => SyntaxKind::Keyword,
             _ => SyntaxKind::Sign,
@@ -85,13 +85,13 @@ mod tests {
     #[test]
     fn the_tree_holds_every_byte_even_of_a_broken_text() {
         for text in TEXT.char_indices().flat_map(|(at, _)| [&TEXT[..at], &TEXT[at..]]) {
-            assert_eq!(build(&crate::parse(text.to_owned())).to_string(), text);
+            assert_eq!(build(&crate::parse(text.to_owned(), crate::Syntax::Wgsl)).to_string(), text);
         }
     }
 
     #[test]
     fn a_statement_holds_its_expressions() {
-        let tree = build(&crate::parse(TEXT.to_owned()));
+        let tree = build(&crate::parse(TEXT.to_owned(), crate::Syntax::Wgsl));
         let statement = tree.descendants().find(|node| node.kind() == SyntaxKind::Statement).unwrap();
         assert_eq!(statement.first_child().unwrap().to_string(), "(a[0].x--1.0) * 2");
     }

@@ -1,9 +1,17 @@
 //! What `enable` and `requires` may name.
 
+use shaderval_db::options::Dialect;
+
 words! {
     Extension {
         F16 = "f16", ClipDistances = "clip_distances", DualSourceBlending = "dual_source_blending",
         Subgroups = "subgroups", PrimitiveIndex = "primitive_index", SubgroupSizeControl = "subgroup_size_control",
+        // From here on they are wgpu's.
+        DrawIndex = "draw_index", MeshShader = "wgpu_mesh_shader", PerVertex = "wgpu_per_vertex",
+        RayPipeline = "wgpu_ray_tracing_pipeline", VertexReturn = "wgpu_ray_query_vertex_return",
+        // These only unlock predeclared names.
+        BindingArray = "wgpu_binding_array", RayQuery = "wgpu_ray_query", Int16 = "wgpu_int16",
+        CooperativeMatrix = "wgpu_cooperative_matrix",
     }
 }
 
@@ -23,7 +31,23 @@ words! {
 #[derive(Clone, Copy, Debug, Default, Hash)]
 pub struct Extensions(u32);
 
+impl Extension {
+    pub fn is_native(self) -> bool {
+        self as u8 >= Self::DrawIndex as u8
+    }
+}
+
 impl Extensions {
+    /// Those that are on without `enable`.
+    pub fn of(dialect: Dialect) -> Self {
+        Self(u32::from(dialect == Dialect::Wgpu) << Extension::Subgroups as u32)
+    }
+
+    /// Without those that matter only to the declarations that mention their names.
+    pub fn without_those_of_names(self) -> Self {
+        Self(self.0 & ((1 << Extension::BindingArray as u32) - 1))
+    }
+
     pub fn insert(&mut self, extension: Extension) {
         self.0 |= 1 << extension as u32;
     }

@@ -1,6 +1,7 @@
 //! A fault, placed by tokens.
 
 use serde::{Deserialize, Serialize};
+use shaderval_db::options::Dialect;
 use shaderval_diagnostics::{Rule, Severity};
 use shaderval_wgsl_syntax::Span;
 
@@ -48,6 +49,17 @@ impl Finding {
 
     pub fn relate(&mut self, span: Span, message: impl Into<String>) {
         self.related.push((span, message.into()));
+    }
+
+    /// For a fault that naga lets pass.
+    pub fn tolerate_in(&mut self, dialect: Dialect) {
+        match dialect {
+            Dialect::Wgpu => self.severity = self.severity.min(Severity::Warning),
+            Dialect::Standard if self.severity == Severity::Error => {
+                self.notes.push("naga lets this pass, and `--wgsl-dialect wgpu` makes it a warning".into())
+            }
+            Dialect::Standard => {}
+        }
     }
 
     /// Renumbers its tokens.

@@ -1,26 +1,32 @@
 //! The WGSL rules.
 //!
-//! [`resolve`] orders a module's declarations and checks all but the bodies. [`check`] types and evaluates one
+//! A [`shader`] is one file's declarations, or those that [`wesl`] gathers from many. [`resolve`] orders a shader's declarations and checks all but the bodies. [`check`] types and evaluates one
 //! body, and [`uniformity`] analyses it. [`program`] holds what depends on the whole call graph.
 
 #[macro_use]
 mod finding;
 
+mod analysis;
 mod builtins;
 mod check;
 mod eval;
 mod extensions;
 mod limitations;
+mod native;
 mod predeclared;
 mod program;
 mod queries;
 mod resolve;
 mod rules;
+mod shader;
 mod summary;
 mod texture;
 mod types;
 mod uniformity;
+mod unit;
 mod value;
+mod wesl;
 mod wording;
 
 pub use queries::{phases, report, stage_map};
+pub use wesl::Space;

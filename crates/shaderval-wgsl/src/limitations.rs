@@ -1,18 +1,29 @@
 //! What only some stages may do.
 
-use shaderval_stages::Stage::{Compute, Fragment, Vertex};
+use shaderval_db::options::Dialect;
+use shaderval_stages::Stage::*;
 use shaderval_stages::{Limitation, StageSet, limitations};
 
 use crate::rules::STAGE;
 
-pub const STAGES: StageSet = StageSet::of(&[Vertex, Fragment, Compute]);
+pub fn stages_of(dialect: Dialect) -> StageSet {
+    match dialect {
+        Dialect::Standard => StageSet::of(&[Vertex, Fragment, Compute]),
+        Dialect::Wgpu => {
+            StageSet::of(&[Vertex, Fragment, Compute, Task, Mesh, RayGeneration, AnyHit, ClosestHit, Miss])
+        }
+    }
+}
 
 limitations! {
     pub static TABLE;
     /// Derivatives, sampling at an implicit level, and `discard`.
     FRAGMENT_ONLY = Limitation::only_in(StageSet::of(&[Fragment]), &STAGE);
     /// Barriers and workgroup variables.
-    COMPUTE_ONLY = Limitation::only_in(StageSet::of(&[Compute]), &STAGE);
+    COMPUTE_ONLY = Limitation::only_in(StageSet::of(&[Compute, Task, Mesh]), &STAGE);
     /// Writable storage, atomics and subgroup operations.
-    NOT_VERTEX = Limitation::only_in(StageSet::of(&[Fragment, Compute]), &STAGE);
+    NOT_VERTEX = Limitation::only_in(StageSet::of(&[Fragment, Compute, Task, Mesh]), &STAGE);
+    TASK_OR_MESH = Limitation::only_in(StageSet::of(&[Task, Mesh]), &STAGE);
+    TRACES_RAYS = Limitation::only_in(StageSet::of(&[RayGeneration, ClosestHit, Miss]), &STAGE);
+    HAS_INCOMING_RAY = Limitation::only_in(StageSet::of(&[AnyHit, ClosestHit, Miss]), &STAGE);
 }

@@ -4,7 +4,11 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::builtins::{BUILTINS, Builtin};
+use shaderval_db::options::Dialect;
+
+use crate::builtins::{BUILTINS, Builtin, Typing};
+use crate::extensions::Extension;
+use crate::native;
 use crate::texture::{Dimension, FORMATS, TexelFormat, Texture, TextureKind};
 use crate::types::{Access, Scalar, Space, Type};
 
@@ -20,6 +24,10 @@ pub enum Generator {
     Texture(Dimension),
     MultisampledTexture,
     StorageTexture(Dimension),
+    Bindings,
+    RayQuery,
+    Scene,
+    Tile(u8),
 }
 
 #[derive(Debug)]
@@ -30,19 +38,53 @@ pub enum Predeclared {
     Space(Space),
     Access(Access),
     Format(TexelFormat),
+    Constant(Scalar, i64),
 }
 
-pub static PREDECLARED: LazyLock<FxHashMap<String, Predeclared>> = LazyLock::new(|| {
+impl Predeclared {
+    #[inline]
+    pub fn named(name: &str, dialect: Dialect) -> Option<&'static Self> {
+        PREDECLARED.get(name).or_else(|| (dialect == Dialect::Wgpu).then(|| native::NAMES.get(name))?)
+    }
+
+    pub fn names<'a>(dialect: Dialect) -> impl Iterator<Item = &'a str> {
+        let native = (dialect == Dialect::Wgpu).then(|| native::NAMES.keys());
+        PREDECLARED.keys().chain(native.into_iter().flatten()).map(String::as_str)
+    }
+
+    /// The one that it needs, in wgpu's dialect.
+    #[inline]
+    pub fn extension(&self) -> Option<Extension> {
+        match self {
+            Self::Type(Type::Vector(_, Scalar::I16 | Scalar::U16)) => Some(Extension::Int16),
+            Self::Type(Type::Struct(_)) | Self::Generator(Generator::RayQuery | Generator::Scene) => {
+                Some(Extension::RayQuery)
+            }
+            Self::Generator(Generator::Bindings) => Some(Extension::BindingArray),
+            Self::Generator(Generator::Tile(_)) => Some(Extension::CooperativeMatrix),
+            Self::Function(Builtin { typing: Typing::Native(call), .. }) => call.extension(),
+            Self::Space(Space::TaskPayload) => Some(Extension::MeshShader),
+            Self::Space(Space::RayPayload | Space::IncomingPayload) => Some(Extension::RayPipeline),
+            _ => None,
+        }
+    }
+}
+
+static PREDECLARED: LazyLock<FxHashMap<String, Predeclared>> = LazyLock::new(|| {
     let mut all = FxHashMap::with_capacity_and_hasher(400, Default::default());
     let mut add = |parts: &[&str], meaning| _ = all.insert(parts.concat(), meaning);
     BUILTINS.iter().for_each(|builtin| add(&[builtin.name], Predeclared::Function(builtin)));
     Space::ALL
         .iter()
-        .filter(|&&space| space != Space::Handle)
+        .filter(|&&space| space != Space::Handle && !space.is_native())
         .for_each(|&space| add(&[space.word()], Predeclared::Space(space)));
-    Access::ALL.iter().for_each(|&access| add(&[access.word()], Predeclared::Access(access)));
-    (0..).zip(FORMATS).for_each(|(index, name)| add(&[name], Predeclared::Format(TexelFormat(index))));
-    for &scalar in Scalar::ALL.iter().filter(|scalar| !scalar.is_abstract()) {
+    [Access::Read, Access::Write, Access::ReadWrite]
+        .into_iter()
+        .for_each(|access| add(&[access.word()], Predeclared::Access(access)));
+    (0..TexelFormat::R64.0)
+        .zip(FORMATS)
+        .for_each(|(index, name)| add(&[name], Predeclared::Format(TexelFormat(index))));
+    for &scalar in Scalar::ALL.iter().filter(|scalar| !scalar.is_abstract() && !scalar.is_native()) {
         add(&[scalar.word()], Predeclared::Type(Type::Vector(1, scalar)));
     }
     let sizes = [(2, "2"), (3, "3"), (4, "4")];

@@ -1,13 +1,14 @@
 //! The rules that depend on what entry points and calls reach.
 
 use rustc_hash::FxHashMap;
-use shaderval_stages::{CallGraph, FunctionId, Program};
+use shaderval_stages::{CallGraph, EntryPoint, FunctionId, Program, Stage};
 use shaderval_wgsl_syntax::Span;
 
 use crate::check::{Global, Variable};
 use crate::finding::Finding;
-use crate::resolve::{ItemId, Resolved};
+use crate::resolve::Resolved;
 use crate::rules;
+use crate::shader::ItemId;
 use crate::summary::{Summary, Usage};
 use crate::types::Space;
 
@@ -37,6 +38,51 @@ pub fn check(
     override_ids(resolved, findings);
     bindings(resolved, functions, program, findings);
     aliases(resolved, functions, program.graph, findings);
+    payloads(resolved, functions, program, findings);
+}
+
+/// An entry point uses only the task payload that it names, and a mesh shader only reads it.
+fn payloads(
+    resolved: &Resolved,
+    functions: &Functions<'_>,
+    program: &Program<'_>,
+    findings: &mut Vec<Finding>,
+) {
+    let is_payload = |id| matches!(resolved.global(id), Some(Global::Variable(variable)) if variable.view.space == Space::TaskPayload);
+    let entries: Vec<_> =
+        program.entries.iter().filter(|entry| matches!(entry.stage, Stage::Task | Stage::Mesh)).collect();
+    for entries in entries.chunks(64) {
+        let reachers =
+            program.graph.reachers(program.propagation, entries.iter().map(|entry| entry.function));
+        for (&(function, summary), reachers) in functions.all.iter().zip(reachers) {
+            for &(offset, usage) in &summary.accesses {
+                let Some(payload) = resolved.named_in(function, offset).filter(|&id| is_payload(id)) else {
+                    continue;
+                };
+                let objection = |(bit, entry): (usize, &&EntryPoint)| {
+                    let id = functions.item(entry.function);
+                    let body = resolved.part(id).start
+                        + resolved.function(id).filter(|_| reachers >> bit & 1 == 1)?.body_start;
+                    match resolved.mentioned(id).any(|(token, named)| named == payload && token < body) {
+                        false => Some(format!(
+                            "entry point `{}` uses this payload, but does not name it in `@payload`",
+                            entry.name
+                        )),
+                        true => (usage.writes && entry.stage == Stage::Mesh)
+                            .then(|| format!("mesh shader `{}` may only read its payload", entry.name)),
+                    }
+                };
+                let span = Span::of(resolved.start(function) + offset);
+                findings.extend(
+                    entries
+                        .iter()
+                        .enumerate()
+                        .find_map(objection)
+                        .map(|message| Finding::new(&rules::STAGE, span, message)),
+                );
+            }
+        }
+    }
 }
 
 fn override_ids(resolved: &Resolved, findings: &mut Vec<Finding>) {
@@ -112,8 +158,8 @@ fn bindings(
 
 /// A callee must not reach a variable both by its name and through an argument, if it writes it.
 fn aliases(resolved: &Resolved, functions: &Functions<'_>, graph: &CallGraph, findings: &mut Vec<Finding>) {
-    let start = |function| resolved.item(function).span.start;
-    let named = |function, token| resolved.item_named(start(function) + token);
+    let (start, named) =
+        (|function| resolved.start(function), |function, token| resolved.named_in(function, token));
     let lent = || {
         functions
             .all
@@ -151,17 +197,19 @@ fn aliases(resolved: &Resolved, functions: &Functions<'_>, graph: &CallGraph, fi
             };
             let ((reads, writes), bit) = (reached[CallGraph::index(callee)], bit(function, lent.variable));
             if lent.usage.conflicts_with(Usage { reads: reads & bit != 0, writes: writes & bit != 0 }) {
-                let text = |token| resolved.module.text_at(start(function) + token);
+                let text = |token| resolved.text_at(start(function) + token);
                 let message = format!(
                     "`{}` reaches `{}` both through this argument and by its name, and writes it",
                     text(lent.callee),
                     text(lent.variable)
                 );
-                findings.push(Finding::new(
-                    &rules::ALIASING,
-                    Span::of(start(function) + lent.argument),
-                    message,
-                ));
+                findings
+                    .push_mut(Finding::new(
+                        &rules::ALIASING,
+                        Span::of(start(function) + lent.argument),
+                        message,
+                    ))
+                    .tolerate_in(resolved.options.dialect);
             }
         }
     }

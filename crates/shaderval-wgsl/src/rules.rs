@@ -17,6 +17,12 @@ rules! {
     /// `enable` and `requires` name known extensions, and what needs an `enable` has it.
     pub EXTENSION = "extension";
 
+    /// wgpu's native extensions are used only under `--wgsl-dialect wgpu`.
+    ///
+    /// They are binding arrays, ray queries, 16- and 64-bit types, texture atomics, mesh shaders and more. No browser
+    /// has them.
+    pub WGPU_DIALECT = "wgpu-dialect";
+
     /// A `diagnostic` filter has a known severity, and no two in one place disagree about a rule.
     pub DIAGNOSTIC_FILTER = "diagnostic-filter";
 
@@ -142,4 +148,20 @@ rules! {
     ///
     /// `diagnostic(off, subgroup_uniformity)` turns this off in the shader itself.
     pub SUBGROUP_UNIFORMITY = "subgroup-uniformity";
+}
+
+rules! {
+    language: Wgsl, spec: "WESL: Imports, Conditional Translation";
+
+    /// An import or a path that is used leads to a declaration, in a known package.
+    ///
+    /// `--package-root`, `--package` and wesl.toml say where packages are, and `--constant` fills the package
+    /// `constants`.
+    pub IMPORT = "import";
+
+    /// Every permutation that shaderval.toml declares is checked.
+    ///
+    /// Where more of them differ than `limit` allows, only some are, with every pair of values among them. Such a
+    /// file is not counted as valid. `--deny partial-coverage` makes it fail.
+    pub PARTIAL_COVERAGE = "partial-coverage", severity: Warning;
 }

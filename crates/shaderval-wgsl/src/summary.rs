@@ -1,6 +1,9 @@
 //! What is kept of a function's check. Its tokens count from the function's first, so it fits any file.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
+use shaderval_db::Key;
 use shaderval_diagnostics::Severity;
 use shaderval_stages::Site;
 
@@ -8,7 +11,8 @@ use crate::finding::Finding;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Summary {
-    pub interface: Interface,
+    pub interface: Arc<Interface>,
+    pub interface_key: Key,
     pub findings: Vec<Finding>,
     pub sites: Vec<Site>,
     /// The module-scope variables that it accesses, each by a token that names it.

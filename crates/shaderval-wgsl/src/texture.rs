@@ -36,8 +36,17 @@ pub const FORMATS: &[&str] = &[
     "rgba16float", "rg8unorm", "rg8snorm", "rg8uint", "rg8sint", "rg16unorm", "rg16snorm", "rg16uint", "rg16sint",
     "rg16float", "r32uint", "r32sint", "r32float", "rg32uint", "rg32sint", "rg32float", "rgba32uint", "rgba32sint",
     "rgba32float", "bgra8unorm", "r8unorm", "r8snorm", "r8uint", "r8sint", "r16unorm", "r16snorm", "r16uint",
-    "r16sint", "r16float", "rgb10a2unorm", "rgb10a2uint", "rg11b10ufloat",
+    "r16sint", "r16float", "rgb10a2unorm", "rgb10a2uint", "rg11b10ufloat", "r64uint",
 ];
+
+impl TexelFormat {
+    /// Only wgpu has it.
+    pub const R64: Self = Self(FORMATS.len() as u8 - 1);
+
+    pub fn word(self) -> &'static str {
+        FORMATS[usize::from(self.0)]
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextureKind {
@@ -60,12 +69,9 @@ impl Texture {
     pub fn channel(self) -> Scalar {
         match self.kind {
             TextureKind::Sampled(scalar) | TextureKind::Multisampled(scalar) => scalar,
-            TextureKind::Storage(format, _) if FORMATS[usize::from(format.0)].ends_with("uint") => {
-                Scalar::U32
-            }
-            TextureKind::Storage(format, _) if FORMATS[usize::from(format.0)].ends_with("sint") => {
-                Scalar::I32
-            }
+            TextureKind::Storage(TexelFormat::R64, _) => Scalar::U64,
+            TextureKind::Storage(format, _) if format.word().ends_with("uint") => Scalar::U32,
+            TextureKind::Storage(format, _) if format.word().ends_with("sint") => Scalar::I32,
             _ => Scalar::F32,
         }
     }
@@ -85,7 +91,7 @@ impl fmt::Display for Texture {
             TextureKind::DepthMultisampled => write!(out, "texture_depth_multisampled_2d"),
             TextureKind::External => write!(out, "texture_external"),
             TextureKind::Storage(format, access) => {
-                write!(out, "texture_storage_{dimension}<{}, {access}>", FORMATS[usize::from(format.0)])
+                write!(out, "texture_storage_{dimension}<{}, {access}>", format.word())
             }
         }
     }

@@ -3,10 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-use shaderval_wgsl_syntax::{Name, Span};
+use shaderval_db::Key;
+use shaderval_wgsl_syntax::Span;
 
 use crate::check::Io;
+use crate::native::Native;
 use crate::texture::Texture;
 
 words! {
@@ -14,6 +15,8 @@ words! {
     Scalar {
         Bool = "bool", AbstractInt = "abstract-int", I32 = "i32", U32 = "u32", AbstractFloat = "abstract-float",
         F32 = "f32", F16 = "f16",
+        // From here on they are wgpu's.
+        I64 = "i64", U64 = "u64", F64 = "f64", I16 = "i16", U16 = "u16",
     }
 }
 
@@ -21,16 +24,21 @@ words! {
     Space {
         Function = "function", Private = "private", Workgroup = "workgroup", Uniform = "uniform", Storage = "storage",
         Immediate = "immediate", Handle = "handle",
+        TaskPayload = "task_payload", RayPayload = "ray_payload", IncomingPayload = "incoming_ray_payload",
     }
 }
 
 words! {
-    Access { Read = "read", Write = "write", ReadWrite = "read_write", }
+    Access { Read = "read", Write = "write", ReadWrite = "read_write", Atomic = "atomic", }
 }
 
 impl Space {
+    pub fn is_native(self) -> bool {
+        matches!(self, Self::TaskPayload | Self::RayPayload | Self::IncomingPayload)
+    }
+
     pub fn default_access(self) -> Access {
-        if matches!(self, Self::Function | Self::Private | Self::Workgroup) {
+        if matches!(self, Self::Function | Self::Private | Self::Workgroup) || self.is_native() {
             Access::ReadWrite
         } else {
             Access::Read
@@ -44,11 +52,24 @@ impl Scalar {
     }
 
     pub fn is_integer(self) -> bool {
+        self != Self::Bool && !self.is_float()
+    }
+
+    /// An integer of standard WGSL.
+    pub fn is_plain_integer(self) -> bool {
         matches!(self, Self::AbstractInt | Self::I32 | Self::U32)
     }
 
+    pub fn is_unsigned(self) -> bool {
+        matches!(self, Self::U32 | Self::U64 | Self::U16)
+    }
+
+    pub fn is_native(self) -> bool {
+        self as u8 >= Self::I64 as u8
+    }
+
     pub fn is_float(self) -> bool {
-        matches!(self, Self::AbstractFloat | Self::F32 | Self::F16)
+        matches!(self, Self::AbstractFloat | Self::F32 | Self::F16 | Self::F64)
     }
 
     pub fn concrete(self) -> Self {
@@ -71,7 +92,11 @@ impl Scalar {
     }
 
     pub fn size(self) -> u64 {
-        if self == Self::F16 { 2 } else { 4 }
+        match self {
+            Self::F16 | Self::I16 | Self::U16 => 2,
+            Self::I64 | Self::U64 | Self::F64 => 8,
+            _ => 4,
+        }
     }
 }
 
@@ -79,9 +104,9 @@ impl Scalar {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Count {
     Fixed(u32),
-    /// Two are equal if they come from the same token: an override's name in its declaration, or an expression.
+    /// Two are equal if they have one origin: a hash of the override that is named, or of an expression's place.
     Override {
-        token: u32,
+        origin: u64,
         value: Option<u32>,
     },
     Runtime,
@@ -136,7 +161,9 @@ pub struct Array {
 
 #[derive(Debug)]
 pub struct Member {
-    pub name: Span,
+    pub name: Box<str>,
+    /// Here and in `io`, the tokens of a finished struct count from its first.
+    pub span: Span,
     pub ty: Type,
     pub offset: u64,
     pub io: Io,
@@ -146,14 +173,46 @@ pub struct Member {
 pub struct Struct {
     pub name: String,
     pub members: Vec<Member>,
-    pub by_name: FxHashMap<Name, usize>,
+    /// The positions of the members, in the order of their names.
+    by_name: Box<[u16]>,
+    /// That of its declaration.
+    pub key: Key,
     pub shape: Shape,
 }
 
 impl PartialEq for Struct {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other)
+        self.key == other.key
     }
+}
+
+impl Struct {
+    pub fn new(name: &str, members: Vec<Member>, shape: Shape, key: Key) -> Self {
+        let mut by_name: Box<[u16]> = (0..members.len() as u16).collect();
+        by_name.sort_by_key(|&position| order(&members[usize::from(position)].name));
+        Self { name: name.to_owned(), members, by_name, key, shape }
+    }
+
+    pub fn position(&self, name: &str) -> Option<usize> {
+        let found = self
+            .by_name
+            .binary_search_by_key(&order(name), |&position| order(&self.members[usize::from(position)].name));
+        found.ok().map(|found| self.by_name[found].into())
+    }
+
+    /// Those whose names earlier ones have.
+    pub fn repeated(&self) -> impl Iterator<Item = &Member> {
+        let pairs = self
+            .by_name
+            .windows(2)
+            .map(|pair| [pair[0], pair[1]].map(|position| &self.members[usize::from(position)]));
+        pairs.filter(|[first, second]| first.name == second.name).map(|[_, second]| second)
+    }
+}
+
+/// Most names differ in length, which is quicker to compare.
+fn order(name: &str) -> (usize, &str) {
+    (name.len(), name)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -186,6 +245,9 @@ pub enum Type {
     },
     Texture(Texture),
     Buffer(Arc<Count>),
+    /// wgpu's `binding_array`.
+    Bindings(Arc<Array>),
+    Native(Native),
     /// The result of a function that returns nothing.
     Void,
 }
@@ -208,6 +270,10 @@ impl Type {
         Self::Array(Arc::new(Array { element, count, shape }))
     }
 
+    pub fn bindings(element: Self, count: Count) -> Self {
+        Self::Bindings(Arc::new(Array { element, count, shape: Shape::default() }))
+    }
+
     pub fn shape(&self) -> Shape {
         let vector = |width: u8, scalar: Scalar| Shape {
             size: u64::from(width) * scalar.size(),
@@ -224,6 +290,9 @@ impl Type {
                 Shape { size: column.align * u64::from(columns), depth: 2, ..column }
             }
             Self::Atomic(scalar) => Shape { has_atomic: true, ..vector(1, scalar) },
+            Self::Native(Native::Tile { size, scalar, .. }) => {
+                Shape { size: u64::from(size).pow(2) * scalar.size(), ..vector(1, scalar) }
+            }
             Self::Array(ref array) => array.shape,
             Self::Struct(ref whole) => whole.shape,
             Self::Pair(_, width, scalar) => {
@@ -234,7 +303,7 @@ impl Type {
     }
 
     pub fn is_handle(&self) -> bool {
-        matches!(self, Self::Sampler { .. } | Self::Texture(_))
+        matches!(self, Self::Sampler { .. } | Self::Texture(_) | Self::Native(Native::Scene { .. }))
     }
 
     pub fn as_scalar(&self) -> Option<Scalar> {
@@ -277,7 +346,7 @@ impl Type {
             Self::Matrix(columns, rows, scalar) => {
                 Some((Self::Vector(rows, scalar), Count::Fixed(columns.into())))
             }
-            Self::Array(ref array) => Some((array.element.clone(), array.count)),
+            Self::Array(ref array) | Self::Bindings(ref array) => Some((array.element.clone(), array.count)),
             _ => None,
         }
     }
@@ -325,6 +394,11 @@ impl fmt::Display for Type {
                 Count::Override { .. } => out.write_str("buffer<an override>"),
                 Count::Runtime => out.write_str("buffer"),
             },
+            Self::Bindings(array) => match array.count {
+                Count::Fixed(count) => write!(out, "binding_array<{}, {count}>", array.element),
+                _ => write!(out, "binding_array<{}>", array.element),
+            },
+            Self::Native(native) => native.fmt(out),
             Self::Void => out.write_str("nothing"),
         }
     }

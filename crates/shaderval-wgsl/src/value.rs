@@ -17,7 +17,7 @@ pub enum Value {
     Zero,
 }
 
-const F16_MAX: f64 = 65504.0;
+pub const F16_MAX: f64 = 65504.0;
 
 impl Value {
     pub fn zero(ty: &Type) -> Self {
@@ -71,11 +71,23 @@ impl Value {
         self.float() != 0.0
     }
 
-    pub fn is_less(&self, other: &Self) -> bool {
-        if let (Self::Int(own), Self::Int(other)) = (self, other) {
-            own < other
+    pub fn is_less(&self, other: &Self, scalar: Scalar) -> bool {
+        if let (&Self::Int(own), &Self::Int(other)) = (self, other) {
+            scalar.widen(own) < scalar.widen(other)
         } else {
             self.float() < other.float()
+        }
+    }
+
+    /// Like `convert`, for floats of which some are too large, but round to the largest of their new type.
+    pub fn rounded_down(&self, to: Scalar) -> Option<Self> {
+        match *self {
+            Self::Composite(ref parts) => parts.iter().map(|part| part.rounded_down(to)).collect(),
+            Self::Float(value) if to == Scalar::F32 => to.round(value).ok().map(Self::Float),
+            Self::Float(value) if to == Scalar::F16 && value.abs() < 65520.0 => {
+                to.round(value.clamp(-F16_MAX, F16_MAX)).ok().map(Self::Float)
+            }
+            _ => None,
         }
     }
 
@@ -88,7 +100,13 @@ impl Value {
             Self::Float(value) if to == Scalar::F32 && value.abs() > f32::MAX.into() => {
                 Err(format!("{value:e} does not fit in f32"))
             }
+            Self::Int(value) if to.is_float() => to.round(from.widen(value) as f64).map(Self::Float),
             _ if to.is_float() => to.round(self.float()).map(Self::Float),
+            Self::Float(value) if to.is_native() => {
+                let (bits, is_signed) = (8 * to.size(), !to.is_unsigned());
+                let end = 1i128 << (bits - u64::from(is_signed));
+                Ok(Self::Int((value as i128).clamp(if is_signed { -end } else { 0 }, end - 1) as i64))
+            }
             Self::Float(value) => {
                 // It is clamped to the nearest integer that its own type can hold.
                 let spare = |bits: i64| if from == Scalar::F32 { bits } else { 0 };
@@ -99,7 +117,7 @@ impl Value {
                 };
                 Ok(Self::Int((value as i64).clamp(least, most)))
             }
-            Self::Int(value) if from.is_abstract() && to.wrap(value) != value => {
+            Self::Int(value) if from.is_abstract() && to.widen(to.wrap(value)) != value.into() => {
                 Err(format!("{value} does not fit in {to}"))
             }
             _ => Ok(Self::Int(to.wrap(self.int()))),
@@ -118,8 +136,15 @@ impl Scalar {
         match self {
             Self::I32 => (value as i32).into(),
             Self::U32 => (value as u32).into(),
+            Self::I16 => (value as i16).into(),
+            Self::U16 => (value as u16).into(),
             _ => value,
         }
+    }
+
+    /// The number that the bits stand for: a `u64` keeps its highest in the sign.
+    pub fn widen(self, bits: i64) -> i128 {
+        if self == Self::U64 { (bits as u64).into() } else { bits.into() }
     }
 
     /// To this floating-point type's precision.

@@ -1,22 +1,27 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use salsa::{Database as _, Setter};
-use shaderval_db::{Format, FunctionKey, KEY_LIFETIME, Key, SourceFile, Transient, Work};
+use shaderval_db::options::Root;
+use shaderval_db::{
+    Contents, Db, Format, FunctionKey, ImportedFile, KEY_LIFETIME, Key, SourceFile, Transient, Work, normal,
+};
 
 use crate::database::{Database, Verdict};
 use crate::detect::Hint;
 use crate::{Diagnostic, Options, Stats};
 
 /// Shaders in memory, checked incrementally. It never touches the file system: a path is only a name,
-/// whose extension tells the format where the first bytes do not.
+/// whose extension tells the format where the first bytes do not. A WESL file imports from the library's other files.
 pub struct Library {
     db: Database,
     options: Options,
     files: BTreeMap<PathBuf, File>,
     /// salsa frees no input, so those of removed files serve the next ones.
     spare: Vec<SourceFile>,
+    /// The files whose imports have changed.
+    affected: BTreeSet<PathBuf>,
     has_changed: bool,
     /// Since the keys were last renewed.
     revisions: u32,
@@ -30,6 +35,7 @@ struct File {
     is_reported: bool,
     /// Of its last report.
     keys: Arc<[Key]>,
+    imports: BTreeSet<PathBuf>,
 }
 
 impl Library {
@@ -52,6 +58,7 @@ impl Library {
             options,
             files: BTreeMap::new(),
             spare: Vec::new(),
+            affected: BTreeSet::new(),
             has_changed: false,
             revisions: 0,
             stats: Stats::default(),
@@ -72,7 +79,11 @@ impl Library {
         options: &Options,
     ) {
         let path = path.into();
-        self.set(Hint::of(&path, None), path, bytes.into(), &options.0);
+        let (hint, mut options) = (Hint::of(&path, None), Arc::clone(&options.0));
+        if hint.by_extension.is_some_and(|format| options.wesl.links(format)) {
+            Arc::make_mut(&mut options).wesl.root = Some(Root { path: normal(&path), is_named: true });
+        }
+        self.set(hint, path, bytes.into(), &options);
     }
 
     /// Returns whether anything changed.
@@ -97,14 +108,54 @@ impl Library {
             let old = self.files.remove(&path);
             let keys = old.as_ref().map(|file| Arc::clone(&file.keys)).unwrap_or_default();
             self.spare.extend(old.and_then(|file| file.input.ok()));
+            let bytes = Arc::new(bytes);
+            if matches!(format, Ok(Format::Wgsl | Format::Wesl)) {
+                self.set_import(&normal(&path), Contents::Bytes(Arc::clone(&bytes)));
+            }
             let input = format.map(|format| self.input(format, bytes, options));
-            self.files.insert(path, File { input, is_reported: false, keys });
+            self.files.insert(path, File { input, is_reported: false, keys, imports: BTreeSet::new() });
         }
         !is_unchanged
     }
 
-    fn input(&mut self, format: Format, bytes: Vec<u8>, options: &Arc<shaderval_db::Options>) -> SourceFile {
-        let (contents, options) = (Transient::new(bytes), Arc::clone(options));
+    fn set_import(&mut self, path: &Path, contents: Contents) {
+        if ImportedFile::set(&mut self.db, path, contents) {
+            self.has_changed = true;
+            for (importer, file) in self.files.iter_mut().filter(|(_, file)| file.imports.contains(path)) {
+                file.is_reported = false;
+                self.affected.insert(importer.clone());
+            }
+        }
+    }
+
+    /// Every path that the last reports' imports looked for.
+    pub(crate) fn imports(&self) -> BTreeSet<PathBuf> {
+        self.files
+            .values()
+            .flat_map(|file| &file.imports)
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .cloned()
+            .collect()
+    }
+
+    /// Lets imports see a file as it is outside the library.
+    pub(crate) fn reload(&mut self, path: &Path) {
+        self.set_import(path, self.db.work().files.read(path));
+    }
+
+    /// The files whose imports have changed since the last call.
+    pub(crate) fn take_affected(&mut self) -> BTreeSet<PathBuf> {
+        std::mem::take(&mut self.affected)
+    }
+
+    fn input(
+        &mut self,
+        format: Format,
+        bytes: Arc<Vec<u8>>,
+        options: &Arc<shaderval_db::Options>,
+    ) -> SourceFile {
+        let (contents, options) = (Transient::shared(bytes), Arc::clone(options));
         let Some(file) = self.spare.pop() else {
             return SourceFile::new(&self.db, format, contents, options);
         };
@@ -118,9 +169,13 @@ impl Library {
     /// Returns whether the library had the file.
     pub fn remove_file(&mut self, path: impl AsRef<Path>) -> bool {
         let removed = self.files.remove(path.as_ref());
+        self.affected.remove(path.as_ref());
         if let Some(File { input: Ok(file), .. }) = removed {
             file.contents(&self.db).clear();
             self.spare.push(file);
+            if matches!(file.format(&self.db), Format::Wgsl | Format::Wesl) {
+                self.reload(&normal(path.as_ref()));
+            }
         }
         removed.is_some()
     }
@@ -154,7 +209,10 @@ impl Library {
         }
         let file = self.files.get_mut(path)?;
         let verdict = file.input.clone().map_or_else(|refusal| refusal, |input| self.db.verdict(input));
-        file.keys = Arc::clone(&verdict.report.keys);
+        if !file.is_reported {
+            file.keys = Arc::clone(&verdict.report.keys);
+            file.imports = verdict.report.imports.iter().map(|(path, _)| path.clone()).collect();
+        }
         self.stats.count(&verdict, std::mem::replace(&mut file.is_reported, true));
         Some(verdict)
     }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde::Serialize;
+use shaderval_db::options::Permutations;
 use shaderval_diagnostics::render::{FileReport, Human, Renderer};
 use shaderval_diagnostics::{self as inner, Language, Severity};
 
@@ -16,6 +17,17 @@ impl Options {
     pub fn set(&mut self, name: &str, value: &str) -> Result<&mut Self, Error> {
         Arc::make_mut(&mut self.0).set(name.trim_start_matches('-'), value).map_err(Error)?;
         Ok(self)
+    }
+
+    /// For tests: as a `[[permutations]]` table with `vary` and `limit`.
+    #[doc(hidden)]
+    pub fn vary<'a>(&mut self, features: impl Iterator<Item = &'a str>, limit: u32) {
+        let table = Permutations {
+            vary: features.map(str::to_owned).collect(),
+            limit: Some(limit),
+            ..Permutations::default()
+        };
+        Arc::make_mut(&mut self.0).wesl.permutations.push(table.into());
     }
 }
 
@@ -80,6 +92,11 @@ impl Diagnostic {
         &self.inner.message
     }
 
+    /// The file that has the fault: the one that was asked about, or one that it imports.
+    pub fn path(&self) -> &str {
+        self.inner.place.path.as_deref().unwrap_or(&self.path)
+    }
+
     /// The line and the column in a text file, both counted from 1.
     pub fn position(&self) -> Option<(u32, u32)> {
         self.inner.place.position.map(|position| (position.line, position.column))
@@ -103,6 +120,7 @@ impl fmt::Display for Diagnostic {
             path: &self.path,
             language: Language::Any,
             diagnostics: std::slice::from_ref(&self.inner),
+            coverage: None,
         };
         human.file(&mut text, report).and_then(|()| human.finish(&mut text)).map_err(|_| fmt::Error)?;
         f.write_str(String::from_utf8_lossy(&text).trim_end())

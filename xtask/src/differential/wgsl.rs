@@ -40,7 +40,7 @@ fn mutate(module: &Module, rng: &mut Rng) -> String {
         _ => vec![(first, text(&second))],
     };
     edits.sort_by_key(|(range, _)| std::cmp::Reverse(range.start));
-    let mut mutant = module.text.clone();
+    let mut mutant = module.text.to_string();
     edits.into_iter().for_each(|(range, text)| mutant.replace_range(range, &text));
     mutant
 }
@@ -48,7 +48,10 @@ fn mutate(module: &Module, rng: &mut Rng) -> String {
 pub fn run(arguments: &Arguments, judges: &Judges<'_>, tint: &Path) -> Result<()> {
     let mut originals = Vec::new();
     for case in crate::corpus::load("wgsl-real")?.into_iter().filter(|case| case.valid) {
-        let module = shaderval_wgsl_syntax::parse(String::from_utf8(case.bytes()?)?);
+        let module = shaderval_wgsl_syntax::parse(
+            String::from_utf8(case.bytes()?)?,
+            shaderval_wgsl_syntax::Syntax::Wgsl,
+        );
         originals
             .extend((module.tokens.len() > 1 && module.text.len() <= LARGEST_ORIGINAL).then_some(module));
     }

@@ -15,6 +15,13 @@ struct File<'a> {
     language: &'a str,
     valid: bool,
     diagnostics: Vec<Entry<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    permutations: Option<serde_json::Value>,
+}
+
+/// An integer where it can be.
+fn count(count: f64) -> serde_json::Value {
+    if count < 2f64.powi(53) { (count as u64).into() } else { count.into() }
 }
 
 #[derive(Serialize)]
@@ -85,6 +92,7 @@ impl Renderer for Json {
             path: report.path,
             language: if report.language == Language::Any { "unknown" } else { report.language.name() },
             valid: report.is_valid(),
+permutations: report.coverage.map(|own| serde_json::json!({ "total": count(own.total), "checked": count(own.checked), "invalid": count(own.invalid), "complete": own.is_complete })),
             diagnostics: report.diagnostics.iter().map(|diagnostic| entry(diagnostic, report.path)).collect(),
         })?;
         line.push(b'\n');

@@ -14,13 +14,14 @@ pub use json::Json;
 pub use sarif::Sarif;
 pub use short::Short;
 
-use crate::{Diagnostic, Language, Place, Severity};
+use crate::{Coverage, Diagnostic, Language, Place, Severity};
 
 #[derive(Clone, Copy)]
 pub struct FileReport<'a> {
     pub path: &'a str,
     pub language: Language,
     pub diagnostics: &'a [Diagnostic],
+    pub coverage: Option<Coverage>,
 }
 
 impl FileReport<'_> {

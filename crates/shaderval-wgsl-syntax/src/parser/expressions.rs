@@ -1,41 +1,7 @@
 use super::{MOST_EXPRESSION_DEPTH, Parsed, Parser};
 use crate::TokenKind::{self, *};
+use crate::precedence::{Level, level};
 use crate::{Expression, ExpressionId, ExpressionKind as Kind, List, Literal, Path, Problem, Span, number};
-
-/// WGSL orders only some of its operators. The others need parentheses to mix.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
-    Logical,
-    Comparison,
-    Shift,
-    Sum,
-    Product,
-    Bitwise,
-}
-
-#[inline]
-fn level(operator: TokenKind) -> Option<Level> {
-    Some(match operator {
-        Star | Slash | Percent => Level::Product,
-        Plus | Minus | MinusMinus => Level::Sum,
-        ShiftLeft | ShiftRight => Level::Shift,
-        Less | LessEqual | Greater | GreaterEqual | EqualEqual | BangEqual => Level::Comparison,
-        AndAnd | OrOr => Level::Logical,
-        And | Or | Caret => Level::Bitwise,
-        _ => return None,
-    })
-}
-
-/// Whether an operand of `outer` may be an application of `inner` without parentheses.
-fn may_nest(outer: TokenKind, inner: TokenKind) -> bool {
-    match (level(outer), level(inner)) {
-        (Some(Level::Bitwise), _)
-        | (_, Some(Level::Bitwise))
-        | (Some(Level::Logical), Some(Level::Logical)) => outer == inner,
-        (Some(Level::Shift), _) | (Some(Level::Comparison), Some(Level::Comparison)) => false,
-        _ => true,
-    }
-}
 
 impl Parser<'_> {
     fn height(&self, expression: ExpressionId) -> u16 {
@@ -75,37 +41,24 @@ impl Parser<'_> {
     }
 
     pub(super) fn expression(&mut self) -> Parsed<ExpressionId> {
-        self.binary(None).map(|(expression, _)| expression)
+        self.binary(None)
     }
 
-    /// Takes operators above the level `floor`. Also returns the outermost that it took.
-    fn binary(&mut self, floor: Option<Level>) -> Parsed<(ExpressionId, Option<TokenKind>)> {
-        let start = self.at;
-        let (mut left, mut left_operator) = (self.unary()?, None);
+    /// Takes operators above the level `floor`.
+    fn binary(&mut self, floor: Option<Level>) -> Parsed<ExpressionId> {
+        let (start, mut left) = (self.at, self.unary()?);
         while let own @ Some(_) = level(self.peek()).filter(|&own| Some(own) > floor) {
-            let (mut operator, at) = (self.peek(), self.at);
+            let mut operator = self.peek();
             if operator == MinusMinus {
                 // `a--b` subtracts a negation: the token stays, as the second minus.
-                (operator, self.module.tokens[at as usize].kind) = (Minus, Minus);
+                (operator, self.module.tokens[self.at as usize].kind) = (Minus, Minus);
             } else {
                 self.bump();
             }
-            let (right, right_operator) = self.binary(own)?;
-            if let Some(inner) = [left_operator, right_operator]
-                .into_iter()
-                .flatten()
-                .find(|&inner| !may_nest(operator, inner))
-            {
-                let message = format!(
-                    "`{}` and `{}` have no order between them; add parentheses",
-                    inner.text(),
-                    operator.text()
-                );
-                return Err(self.error(Span::of(at), Problem::Syntax, message));
-            }
-            (left, left_operator) = (self.node(Kind::Binary(operator, left, right), start)?, Some(operator));
+            let right = self.binary(own)?;
+            left = self.node(Kind::Binary(operator, left, right), start)?;
         }
-        Ok((left, left_operator))
+        Ok(left)
     }
 
     pub(super) fn unary(&mut self) -> Parsed<ExpressionId> {
@@ -146,7 +99,7 @@ impl Parser<'_> {
     fn primary(&mut self) -> Parsed<ExpressionId> {
         let start = self.at;
         let kind = match self.peek() {
-            Identifier => {
+            Identifier | Qualified => {
                 let path = self.path()?;
                 if self.eat(ParenLeft) { Kind::Call(path, self.list(ParenRight)?) } else { Kind::Path(path) }
             }
@@ -178,7 +131,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn type_specifier(&mut self) -> Parsed<ExpressionId> {
-        if self.peek() != Identifier {
+        if !matches!(self.peek(), Identifier | Qualified) {
             return Err(self.expected("a type"));
         }
         let (start, path) = (self.at, self.path()?);

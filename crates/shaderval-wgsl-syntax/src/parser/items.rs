@@ -1,16 +1,23 @@
 use super::{Parsed, Parser};
 use crate::TokenKind::*;
 use crate::{
-    Attribute, Attributes, Declaration, Directive, Field, Function, Item, ItemKind, List, Problem, Span, Word,
+    Attribute, Attributes, Declaration, Directive, Field, Function, Item, ItemKind, List, Problem, Span,
+    Syntax, TokenKind, Word,
 };
 
 impl Parser<'_> {
-    pub(super) fn items(&mut self) {
-        while self.peek() != End {
+    pub(super) fn items(&mut self, closer: TokenKind) {
+        while self.peek() != End && self.peek() != closer {
             let start = self.at;
-            let parsed = match self.peek() {
-                Enable | Requires | Diagnostic => self.directive(),
-                Semicolon => Ok(_ = self.bump()),
+            let parsed = match self.peek_past_attributes() {
+                (Enable | Requires | Diagnostic, _) => self.conditional(Self::directive),
+                (Semicolon, 0) => Ok(_ = self.bump()),
+                (BraceLeft, 1..) => self.conditional(Self::item_block),
+                (Reserved, ahead)
+                    if self.syntax == Syntax::Wesl && self.text_at(start + ahead) == "import" =>
+                {
+                    self.conditional(Self::import)
+                }
                 _ => self.item(),
             };
             if parsed.is_err() {
@@ -32,7 +39,9 @@ impl Parser<'_> {
                 End => return,
                 Fn | Struct if self.peek_at(1) == Identifier => return,
                 At | Var | Const | Override | Alias | ConstAssert if depth == 0 && follows_item => return,
+                Reserved if follows_item && self.text_at(self.at) == "import" => return,
                 BraceLeft => depth += 1,
+                BraceRight if depth == 0 && self.statement_depth > 0 => return,
                 BraceRight => depth = depth.saturating_sub(1),
                 _ => {}
             }
@@ -68,7 +77,7 @@ impl Parser<'_> {
             );
         }
         let span = self.since(start);
-        self.module.directives.push(Directive { kind, words, span });
+        self.module.directives.push(Directive { kind, words, span, region: self.region });
         Ok(())
     }
 
@@ -76,12 +85,18 @@ impl Parser<'_> {
     pub(super) fn attributes(&mut self) -> Parsed<Attributes> {
         let mut attributes = Vec::new();
         while self.peek() == At {
+            if self.is_at_condition() {
+                return Err(self.syntax_error(
+                    self.at,
+                    "a condition cannot stand here: what is left without it would not parse",
+                ));
+            }
             attributes.push(self.attribute()?);
         }
         Ok(attributes.into())
     }
 
-    fn attribute(&mut self) -> Parsed<Attribute> {
+    pub(super) fn attribute(&mut self) -> Parsed<Attribute> {
         let start = self.bump();
         if !self.peek().is_word() {
             return Err(self.expected("an attribute's name"));
@@ -90,7 +105,10 @@ impl Parser<'_> {
         if self.eat(ParenLeft) {
             if self.peek() == ParenRight {
                 return Err(self.expected("an argument"));
-            } else if matches!(self.text_at(name), "builtin" | "interpolate" | "diagnostic") {
+            } else if matches!(
+                self.text_at(name),
+                "builtin" | "interpolate" | "diagnostic" | "early_depth_test"
+            ) {
                 words = self.separated(ParenRight, Self::word)?;
             } else {
                 arguments = self.list(ParenRight)?;
@@ -102,23 +120,35 @@ impl Parser<'_> {
     /// Adds an item even if it is faulty, so that its name still means something.
     fn item(&mut self) -> Parsed<()> {
         let (start, mut name, mut attributes) = (self.at, None, Box::default());
+        let (mut region, mut first_region, first_error) =
+            (self.region, self.module.regions.len(), self.module.errors.len());
         self.elements.clear();
-        let kind = self.attributes().and_then(|parsed| {
-            attributes = parsed;
-            self.item_kind(&mut name)
+        self.first_mention = self.module.mentions.len() as u32;
+        let kind = self.attributed(|parser, parsed| {
+            (attributes, region, first_region) = (parsed, parser.region, parser.module.regions.len());
+            parser.item_kind(&mut name)
         });
+        if first_region < self.module.regions.len() {
+            // Only a variant can tell whether two declarations meet.
+            let own = self.module.errors.split_off(first_error);
+            self.module
+                .errors
+                .extend(own.into_iter().filter(|error| error.problem != Problem::Redeclaration));
+        }
         let is_whole = kind.as_ref().is_ok_and(|kind| {
             !matches!(kind, ItemKind::Function(Function { body: None, .. }))
                 || self.peek_at(0) == End
                 || self.module.tokens[self.at as usize - 1].kind == BraceRight
         });
-        let (span, mentions) = (self.since(start), std::mem::take(&mut self.mentions));
+        let (span, mentions) = (self.since(start), self.first_mention..self.module.mentions.len() as u32);
         self.module.items.push(Item {
             kind: kind.unwrap_or(ItemKind::Broken),
             name,
             attributes,
             span,
             mentions,
+            region,
+            inner_regions: first_region as u32..self.module.regions.len() as u32,
         });
         if is_whole { Ok(()) } else { Err(super::Failed) }
     }
@@ -162,7 +192,7 @@ impl Parser<'_> {
                 return Err(self.error(
                     Span::of(self.at),
                     Problem::Preprocessor,
-                    "`import` is WESL, which needs a linker; check its output".into(),
+                    "`import` is WESL, not WGSL; name the file .wesl, or pass --package-root".into(),
                 ));
             }
             _ => return Err(self.expected("a declaration")),
@@ -182,9 +212,11 @@ impl Parser<'_> {
     }
 
     fn field(&mut self) -> Parsed<Field> {
-        let (attributes, name) = (self.attributes()?, self.identifier()?);
-        self.expect(Colon)?;
-        Ok(Field { attributes, name, ty: self.type_specifier()? })
+        self.attributed(|parser, attributes| {
+            let name = parser.identifier()?;
+            parser.expect(Colon)?;
+            Ok(Field { attributes, name, ty: parser.type_specifier()? })
+        })
     }
 
     fn function(&mut self) -> Parsed<Function> {

@@ -3,9 +3,10 @@
 mod expressions;
 mod items;
 mod statements;
+mod wesl;
 
 use crate::TokenKind::{self, *};
-use crate::{ExpressionId, Local, Module, Name, Problem, Span, SyntaxError};
+use crate::{ExpressionId, Local, Module, Name, Problem, RegionId, Span, Syntax, SyntaxError};
 
 /// The specification promises 127 levels of braces. These keep the checks within a small stack.
 pub const MOST_STATEMENT_DEPTH: u32 = 255;
@@ -17,6 +18,7 @@ type Parsed<T> = Result<T, Failed>;
 
 struct Parser<'a> {
     text: &'a str,
+    syntax: Syntax,
     module: Module,
     at: u32,
     /// The elements of the lists that are open.
@@ -26,10 +28,15 @@ struct Parser<'a> {
     expression_depth: u32,
     statement_depth: u32,
     scopes: Scopes,
-    /// Of the item being parsed.
-    mentions: Vec<u32>,
-    /// By name: the number of the last item that mentioned it, from 1.
-    mentioned_by: Vec<u32>,
+    /// By name: one more than the position of its last mention, or 0.
+    last_mentions: Vec<u32>,
+    /// The position of the first mention of the item being parsed.
+    first_mention: u32,
+    /// The innermost that is open.
+    region: Option<RegionId>,
+    /// The last that was closed.
+    last_region: Option<RegionId>,
+    is_in_condition: bool,
     has_failed: bool,
 }
 
@@ -43,13 +50,19 @@ struct Scopes {
     local_count: u32,
 }
 
-pub fn parse(text: String) -> Module {
+pub fn parse(text: String, syntax: Syntax) -> Module {
     let mut module = Module::default();
-    crate::lexer::lex(&text, &mut module);
-    let (names, tokens) = (module.names.len(), module.tokens.len());
+    crate::lexer::lex(&text, syntax, &mut module);
+    parse_tokens(Module { text: text.into(), ..module }, syntax)
+}
+
+pub(crate) fn parse_tokens(mut module: Module, syntax: Syntax) -> Module {
+    let (text, names, tokens) = (module.text.clone(), module.names.len(), module.tokens.len());
+    module.mention_numbers = vec![0; tokens];
     module.expressions = la_arena::Arena::with_capacity(tokens / 2);
     let mut parser = Parser {
         text: &text,
+        syntax,
         module,
         at: 0,
         elements: Vec::new(),
@@ -57,13 +70,15 @@ pub fn parse(text: String) -> Module {
         expression_depth: 0,
         statement_depth: 0,
         scopes: Scopes { meanings: vec![None; names], ..Scopes::default() },
-        mentions: Vec::new(),
-        mentioned_by: vec![0; names],
+        last_mentions: vec![0; names],
+        first_mention: 0,
+        region: None,
+        last_region: None,
+        is_in_condition: false,
         has_failed: false,
     };
-    parser.items();
-    let module = parser.module;
-    Module { text, ..module }
+    parser.items(End);
+    parser.module
 }
 
 impl Parser<'_> {
@@ -132,6 +147,20 @@ impl Parser<'_> {
         Failed
     }
 
+    #[cold]
+    fn syntax_error(&mut self, token: u32, message: &str) -> Failed {
+        self.error(Span::of(token), Problem::Syntax, message.into())
+    }
+
+    #[cold]
+    fn too_many_blocks(&mut self) -> Failed {
+        self.error(
+            Span::of(self.at),
+            Problem::TooDeep,
+            format!("blocks are nested more than {MOST_STATEMENT_DEPTH} deep"),
+        )
+    }
+
     fn identifier(&mut self) -> Parsed<u32> {
         if self.peek() == Identifier { Ok(self.bump()) } else { Err(self.expected("a name")) }
     }
@@ -181,10 +210,14 @@ impl Parser<'_> {
     /// The local that a name means; else it is recorded as mentioned.
     #[inline]
     fn resolve(&mut self, token: u32) -> Option<Local> {
-        let (name, item) = (self.module.name_at(token).get(), self.module.items.len() as u32 + 1);
+        let name = self.module.name_at(token).get();
         let local = self.scopes.meanings[name].map(|(local, _)| local);
-        if local.is_none() && std::mem::replace(&mut self.mentioned_by[name], item) != item {
-            self.mentions.push(token);
+        if local.is_none() && !self.is_in_condition {
+            if self.last_mentions[name] <= self.first_mention {
+                self.module.mentions.push(token);
+                self.last_mentions[name] = self.module.mentions.len() as u32;
+            }
+            self.module.mention_numbers[token as usize] = self.last_mentions[name];
         }
         local
     }

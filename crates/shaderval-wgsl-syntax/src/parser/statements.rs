@@ -1,8 +1,6 @@
 use super::{Failed, MOST_STATEMENT_DEPTH, Parsed, Parser};
 use crate::TokenKind::*;
-use crate::{
-    Attributes, Block, ExpressionKind, Problem, Span, Statement, StatementId, StatementKind as Kind,
-};
+use crate::{Attributes, Block, ExpressionId, ExpressionKind, Statement, StatementId, StatementKind as Kind};
 
 impl Parser<'_> {
     fn block(&mut self) -> Parsed<Block> {
@@ -22,16 +20,12 @@ impl Parser<'_> {
         tail: impl FnOnce(&mut Self) -> Parsed<()>,
     ) -> Parsed<Block> {
         if self.statement_depth >= MOST_STATEMENT_DEPTH {
-            return Err(self.error(
-                Span::of(self.at),
-                Problem::TooDeep,
-                format!("blocks are nested more than {MOST_STATEMENT_DEPTH} deep"),
-            ));
+            return Err(self.too_many_blocks());
         }
         self.expect(BraceLeft)?;
         self.statement_depth += 1;
         let mut statements = Vec::new();
-        while !matches!(self.peek(), BraceRight | Continuing | End | Fn | Struct) {
+        while !matches!(self.peek_past_attributes(), (Continuing, _) | (BraceRight | End | Fn | Struct, 0)) {
             let first = self.at;
             if !self.eat(Semicolon) {
                 match self.statement() {
@@ -73,7 +67,11 @@ impl Parser<'_> {
     }
 
     fn statement(&mut self) -> Parsed<StatementId> {
-        let (start, attributes) = (self.at, self.attributes()?);
+        let start = self.at;
+        self.attributed(|parser, attributes| parser.rest_of_statement(start, attributes))
+    }
+
+    fn rest_of_statement(&mut self, start: u32, attributes: Attributes) -> Parsed<StatementId> {
         let kind = match self.peek() {
             BraceLeft => {
                 let block = self.scoped(|parser| parser.rest_of_block(start, attributes, |_| Ok(())))?;
@@ -123,10 +121,10 @@ impl Parser<'_> {
                 self.expect(Equal)?;
                 return Ok(Kind::Assign { target: None, operator: None, value: self.expression()? });
             }
-            Identifier | ParenLeft | Star | And => {}
+            Identifier | Qualified | ParenLeft | Star | And => {}
             _ => return Err(self.expected("a statement")),
         }
-        let (is_bare, target) = (self.peek() == Identifier, self.unary()?);
+        let (is_bare, target) = (matches!(self.peek(), Identifier | Qualified), self.unary()?);
         let operator = match self.peek() {
             PlusPlus | MinusMinus => {
                 self.bump();
@@ -168,24 +166,24 @@ impl Parser<'_> {
         let (selector, body_attributes, mut cases) = (self.expression()?, self.attributes()?, Vec::new());
         self.expect(BraceLeft)?;
         while !self.eat(BraceRight) {
-            let mut values = Vec::new();
-            if self.eat(Case) {
-                while values.is_empty() || self.eat(Comma) && !matches!(self.peek(), Colon | BraceLeft | At) {
-                    values.push(if self.peek() == Default {
-                        Err(self.bump())
-                    } else {
-                        Ok(self.expression()?)
-                    });
-                }
-            } else if self.peek() == Default {
-                values.push(Err(self.bump()));
-            } else {
-                return Err(self.expected("`case` or `default`"));
-            }
-            self.eat(Colon);
-            cases.push((values, self.block()?));
+            cases.push(self.conditional(Self::case)?);
         }
         Ok(Kind::Switch(Box::new(crate::Switch { selector, body_attributes, cases })))
+    }
+
+    fn case(&mut self) -> Parsed<(Vec<Result<ExpressionId, u32>>, Block)> {
+        let mut values = Vec::new();
+        if self.eat(Case) {
+            while values.is_empty() || self.eat(Comma) && !matches!(self.peek(), Colon | BraceLeft | At) {
+                values.push(if self.peek() == Default { Err(self.bump()) } else { Ok(self.expression()?) });
+            }
+        } else if self.peek() == Default {
+            values.push(Err(self.bump()));
+        } else {
+            return Err(self.expected("`case` or `default`"));
+        }
+        self.eat(Colon);
+        Ok((values, self.block()?))
     }
 
     fn any_loop(&mut self) -> Parsed<Box<crate::Loop>> {
@@ -194,7 +192,14 @@ impl Parser<'_> {
         if keyword == Loop {
             let (start, attributes) = (self.at, self.attributes()?);
             let continuing = |parser: &mut Self| {
-                whole.continuing = if parser.eat(Continuing) { Some(parser.block()?) } else { None };
+                while parser.peek_past_attributes().0 == Continuing
+                    && (whole.continuing.is_none() || parser.peek() == At)
+                {
+                    whole.continuing = Some(
+                        parser
+                            .conditional(|parser| parser.expect(Continuing).and_then(|()| parser.block()))?,
+                    );
+                }
                 Ok(())
             };
             whole.body = self.rest_of_block(start, attributes, continuing)?;
@@ -203,8 +208,11 @@ impl Parser<'_> {
         if keyword == For {
             let part = |parser: &mut Self, closer| -> Parsed<_> {
                 let start = parser.at;
-                let kind =
-                    if parser.peek() == closer { None } else { Some(parser.simple(closer == Semicolon)?) };
+                let kind = if parser.peek() == closer {
+                    None
+                } else {
+                    Some(parser.conditional(|parser| parser.simple(closer == Semicolon))?)
+                };
                 let statement = kind.map(|kind| parser.add(kind, Box::default(), start));
                 parser.expect(closer).map(|()| statement)
             };

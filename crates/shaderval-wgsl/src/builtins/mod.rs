@@ -1,9 +1,11 @@
 //! The built-in functions: their overloads, and how each is evaluated and analysed.
 
+mod native;
 mod overload;
 mod table;
 mod textures;
 
+pub use native::{NATIVE_BUILTINS, NativeCall};
 pub use overload::{Fit, Overload, Pattern, Scalars};
 pub use table::BUILTINS;
 pub use textures::{TextureCall, TextureOverload};
@@ -29,6 +31,7 @@ pub enum Typing {
     BufferView,
     BufferArrayView,
     BufferLength,
+    Native(NativeCall),
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -85,7 +85,7 @@ impl Overload<&[Pattern]> {
                 }
                 (Pattern::Condition, &Type::Vector(own, Scalar::Bool)) => own == 1 || has_width(own),
                 (Pattern::Integer(wanted), &Type::Vector(own, scalar)) => {
-                    wanted == own && scalar.is_integer()
+                    wanted == own && scalar.is_plain_integer()
                 }
                 (Pattern::Exponent, &Type::Vector(own, Scalar::AbstractInt | Scalar::I32)) => has_width(own),
                 (Pattern::Matrix | Pattern::Square, &Type::Matrix(columns, own, scalar)) => {
@@ -93,7 +93,7 @@ impl Overload<&[Pattern]> {
                     (pattern == Pattern::Matrix || columns == own) && has_width(columns) && is_t(scalar)
                 }
                 (Pattern::AtomicPointer, Type::Pointer(view, target)) => {
-                    view.access == Access::ReadWrite
+                    matches!(view.access, Access::ReadWrite | Access::Atomic)
                         && matches!(**target, Type::Atomic(scalar) if is_t(scalar))
                 }
                 (Pattern::Sampler { compares: wanted }, &Type::Sampler { compares }) => wanted == compares,
@@ -167,7 +167,11 @@ impl fmt::Display for Overload<&[Pattern]> {
         match self.scalars.0 {
             [] => Ok(()),
             scalars => {
-                write!(out, ", where T is {}", one_of(scalars.iter().filter(|scalar| !scalar.is_abstract())))
+                write!(
+                    out,
+                    ", where T is {}",
+                    one_of(scalars.iter().filter(|scalar| !scalar.is_abstract() && !scalar.is_native()))
+                )
             }
         }
     }

@@ -7,12 +7,15 @@ use crate::types::Scalar::*;
 use crate::value::Value;
 
 const NONE: Scalars = Scalars(&[]);
-const ALL: Scalars = Scalars(&[Bool, AbstractInt, I32, U32, AbstractFloat, F32, F16]);
-const NUMBERS: Scalars = Scalars(&[AbstractInt, I32, U32, AbstractFloat, F32, F16]);
-const SIGNED: Scalars = Scalars(&[AbstractInt, I32, AbstractFloat, F32, F16]);
-const FLOATS: Scalars = Scalars(&[AbstractFloat, F32, F16]);
-const INTEGERS: Scalars = Scalars(&[I32, U32]);
-const CONCRETE: Scalars = Scalars(&[I32, U32, F32, F16]);
+// Only wgpu's dialect can name its own types, so they need no overloads apart.
+const ALL: Scalars =
+    Scalars(&[Bool, AbstractInt, I32, U32, AbstractFloat, F32, F16, I64, U64, F64, I16, U16]);
+const NUMBERS: Scalars = Scalars(&[AbstractInt, I32, U32, AbstractFloat, F32, F16, I64, U64, F64, I16, U16]);
+const SIGNED: Scalars = Scalars(&[AbstractInt, I32, AbstractFloat, F32, F16, I64, F64, I16]);
+const FLOATS: Scalars = Scalars(&[AbstractFloat, F32, F16, F64]);
+const INTEGERS: Scalars = Scalars(&[I32, U32, I64, U64, I16, U16]);
+const ATOMICS: Scalars = Scalars(&[I32, U32, I64, U64, F32]);
+const CONCRETE: Scalars = Scalars(&[I32, U32, F32, F16, I64, U64, F64, I16, U16]);
 const SINGLE: Scalars = Scalars(&[F32]);
 const BOOLS: Scalars = Scalars(&[Bool]);
 
@@ -36,7 +39,8 @@ const BY_LANE: Typing = overloads!(CONCRETE: (Any, Integer(1)) -> Any);
 const BY_DISTANCE: Typing = overloads!(CONCRETE: (Any, UINT) -> Any);
 const VOTE: Typing = overloads!(NONE: (BOOL) -> BOOL);
 const UPDATE: Typing = overloads!(INTEGERS: (AtomicPointer, T) -> T);
-const NOTHING: Typing = overloads!(NONE: () -> Void);
+const ARITHMETIC: Typing = overloads!(ATOMICS: (AtomicPointer, T) -> T);
+pub(super) const NOTHING: Typing = overloads!(NONE: () -> Void);
 const PACK_2: Typing = overloads!(NONE: (Fixed(2, F32)) -> UINT);
 const PACK_4: Typing = overloads!(NONE: (Fixed(4, F32)) -> UINT);
 const PACK_I8: Typing = overloads!(NONE: (Fixed(4, I32)) -> UINT);
@@ -52,7 +56,7 @@ const fn real(name: &'static str, function: fn(f64) -> f64) -> Builtin {
     pure(name, FLOAT_1, Real(function))
 }
 
-const fn of_class(name: &'static str, typing: Typing, class: Class) -> Builtin {
+pub(super) const fn of_class(name: &'static str, typing: Typing, class: Class) -> Builtin {
     Builtin { class, ..pure(name, typing, Never) }
 }
 
@@ -100,7 +104,7 @@ pub static BUILTINS: &[Builtin] = &[
     real("trunc", f64::trunc),
     pure("abs", overloads!(NUMBERS: (Any) -> Any), Each(|t, x| Ok(numeric::abs(t, &x[0])))),
     pure("atan2", FLOAT_2, Each(|t, x| t.round(x[0].float().atan2(x[1].float())).map(Value::Float))),
-    pure("clamp", overloads!(NUMBERS: (Any, Any, Any) -> Any), Each(|_, x| Ok(numeric::min(&numeric::max(&x[0], &x[1]), &x[2]))))
+    pure("clamp", overloads!(NUMBERS: (Any, Any, Any) -> Any), Each(|t, x| Ok(numeric::min(t, &numeric::max(t, &x[0], &x[1]), &x[2]))))
         .with(Constraint::OrderedBounds),
     pure("cross", overloads!(FLOATS: (Vector3, Vector3) -> Vector3), Whole(numeric::cross)),
     pure("determinant", overloads!(FLOATS: (Square) -> T), Whole(|t, x| numeric::determinant(t, &x[0]))),
@@ -111,8 +115,8 @@ pub static BUILTINS: &[Builtin] = &[
     pure("frexp", overloads!(FLOATS: (Any) -> Pair(Frexp)), Whole(numeric::frexp)),
     pure("ldexp", overloads!(FLOATS: (Any, Exponent) -> Any), Each(numeric::ldexp)).with(Constraint::Exponent),
     pure("length", overloads!(FLOATS: (Any) -> T), Whole(|t, x| numeric::length(t, &x[0]))),
-    pure("max", NUMBER_2, Each(|_, x| Ok(numeric::max(&x[0], &x[1])))),
-    pure("min", NUMBER_2, Each(|_, x| Ok(numeric::min(&x[0], &x[1])))),
+    pure("max", NUMBER_2, Each(|t, x| Ok(numeric::max(t, &x[0], &x[1])))),
+    pure("min", NUMBER_2, Each(|t, x| Ok(numeric::min(t, &x[0], &x[1])))),
     pure("mix", overloads!(FLOATS: (Any, Any, Any) -> Any; (Vector, Vector, T) -> Vector), Whole(numeric::mix)),
     pure("modf", overloads!(FLOATS: (Any) -> Pair(Modf)), Whole(numeric::modf)),
     pure("normalize", overloads!(FLOATS: (Vector) -> Vector), Whole(numeric::normalize)),
@@ -122,7 +126,7 @@ pub static BUILTINS: &[Builtin] = &[
     pure("refract", overloads!(FLOATS: (Vector, Vector, T) -> Vector), Whole(numeric::refract)),
     pure("sign", overloads!(SIGNED: (Any) -> Any), Each(|_, x| Ok(numeric::sign(&x[0])))),
     pure("smoothstep", FLOAT_3, Each(numeric::smoothstep)).with(Constraint::DistinctEdges),
-    pure("step", FLOAT_2, Each(|_, x| Ok(Value::Float(f64::from(!x[1].is_less(&x[0])))))),
+    pure("step", FLOAT_2, Each(|_, x| Ok(Value::Float(f64::from(!x[1].is_less(&x[0], F32)))))),
     pure("transpose", overloads!(FLOATS: (Matrix) -> Transposed), Whole(|_, x| Ok(numeric::transpose(&x[0])))),
 
     pure("countLeadingZeros", INTEGER_1, Bits(u32::leading_zeros)),
@@ -173,10 +177,10 @@ pub static BUILTINS: &[Builtin] = &[
     of_class("textureSampleBias", Typing::Texture(TextureCall::SampleBias), Class::Derivative),
     of_class("textureSampleCompare", Typing::Texture(TextureCall::SampleCompare), Class::Derivative),
 
-    of_class("atomicLoad", overloads!(INTEGERS: (AtomicPointer) -> T), Class::Atomic { reads: true, writes: false }),
-    of_class("atomicStore", overloads!(INTEGERS: (AtomicPointer, T) -> Void), Class::Atomic { reads: false, writes: true }),
-    atomic("atomicAdd", UPDATE), atomic("atomicSub", UPDATE), atomic("atomicMax", UPDATE), atomic("atomicMin", UPDATE),
-    atomic("atomicAnd", UPDATE), atomic("atomicOr", UPDATE), atomic("atomicXor", UPDATE), atomic("atomicExchange", UPDATE),
+    of_class("atomicLoad", overloads!(ATOMICS: (AtomicPointer) -> T), Class::Atomic { reads: true, writes: false }),
+    of_class("atomicStore", overloads!(ATOMICS: (AtomicPointer, T) -> Void), Class::Atomic { reads: false, writes: true }),
+    atomic("atomicAdd", ARITHMETIC), atomic("atomicSub", ARITHMETIC), atomic("atomicMax", UPDATE), atomic("atomicMin", UPDATE),
+    atomic("atomicAnd", UPDATE), atomic("atomicOr", UPDATE), atomic("atomicXor", UPDATE), atomic("atomicExchange", ARITHMETIC),
     atomic("atomicCompareExchangeWeak", overloads!(INTEGERS: (AtomicPointer, T, T) -> Pair(Exchange))),
 
     of_class("storageBarrier", NOTHING, Class::Barrier),

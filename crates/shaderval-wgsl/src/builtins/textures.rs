@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Pattern::{self, Fixed, Integer, Sampler};
 use crate::texture::TextureKind::*;
-use crate::texture::{Dimension, Texture};
+use crate::texture::{Dimension, TexelFormat, Texture};
 use crate::types::Access;
 use crate::types::Scalar::{F32, I32, U32};
 
@@ -24,6 +24,9 @@ pub enum TextureCall {
     SampleGrad,
     SampleLevel,
     SampleClamped,
+    Atomic,
+    /// The least or the greatest, which 64-bit texels allow too.
+    AtomicBound,
 }
 
 pub struct TextureOverload {
@@ -46,6 +49,9 @@ impl TextureCall {
             Self::NumSamples => matches!(kind, Multisampled(_) | DepthMultisampled),
             Self::Load => !dimension.is_cube() && texture.access() != Access::Write,
             Self::Store => texture.access() != Access::Read,
+            Self::Atomic | Self::AtomicBound => {
+                matches!(kind, Storage(format, Access::Atomic) if matches!(format.word(), "r32uint" | "r32sint") || format == TexelFormat::R64 && self == Self::AtomicBound)
+            }
             Self::Gather => has_levels && !is_1d && dimension != Dimension::D3,
             Self::GatherCompare | Self::SampleCompare => kind == Depth,
             Self::Sample | Self::SampleLevel => is_filtered || kind == Depth,
@@ -68,8 +74,9 @@ impl TextureCall {
                 parameters.extend([Some(Integer(width)), layer, level].into_iter().flatten());
                 (None, texel)
             }
-            Self::Store => {
-                parameters.extend([Some(Integer(width)), layer, Some(four)].into_iter().flatten());
+            Self::Store | Self::Atomic | Self::AtomicBound => {
+                let value = if self == Self::Store { four } else { Fixed(1, texture.channel()) };
+                parameters.extend([Some(Integer(width)), layer, Some(value)].into_iter().flatten());
                 (None, Pattern::Void)
             }
             _ => {

@@ -59,8 +59,8 @@ impl Checker<'_> {
         let (position, ty) = match &base.ty {
             &Type::Vector(width @ 2.., scalar) => return self.swizzle(base, width, scalar, token),
             Type::Struct(whole) => {
-                let Some(&position) = whole.by_name.get(&self.module.name_at(token)) else {
-                    let names = whole.members.iter().map(|member| self.text(member.name.start));
+                let Some(position) = whole.position(name) else {
+                    let names = whole.members.iter().map(|member| &*member.name);
                     fail!(self, ACCESS, span, "`{}` has no member `{name}`; {}", base.ty, hint(name, names));
                 };
                 (position, whole.members[position].ty.clone())

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use shaderval_stages::Stage;
 use shaderval_wgsl_syntax::{Attribute, Span};
 
 use super::{Checker, Phase};
@@ -16,13 +17,36 @@ words! {
         Diagnostic = "diagnostic", Fragment = "fragment", Group = "group", Id = "id", Interpolate = "interpolate",
         Invariant = "invariant", Location = "location", MustUse = "must_use", Size = "size",
         SubgroupSize = "subgroup_size", Vertex = "vertex", WorkgroupSize = "workgroup_size",
+        // From here on they are wgpu's.
+        EarlyDepthTest = "early_depth_test", Coherent = "coherent", Volatile = "volatile", Task = "task", Mesh = "mesh",
+        Payload = "payload", PerPrimitive = "per_primitive", RayGeneration = "ray_generation", AnyHit = "any_hit",
+        ClosestHit = "closest_hit", Miss = "miss", IncomingPayload = "incoming_payload",
     }
+}
+
+pub const STAGES: [(Kind, Stage); 9] = [
+    (Kind::Vertex, Stage::Vertex),
+    (Kind::Fragment, Stage::Fragment),
+    (Kind::Compute, Stage::Compute),
+    (Kind::Task, Stage::Task),
+    (Kind::Mesh, Stage::Mesh),
+    (Kind::RayGeneration, Stage::RayGeneration),
+    (Kind::AnyHit, Stage::AnyHit),
+    (Kind::ClosestHit, Stage::ClosestHit),
+    (Kind::Miss, Stage::Miss),
+];
+
+/// The stage that an attribute of this name gives.
+pub fn stage_of(name: &str) -> Option<Stage> {
+    STAGES.iter().find(|(kind, _)| kind.word() == name).map(|&(_, stage)| stage)
 }
 
 impl Kind {
     fn arguments(self) -> RangeInclusive<usize> {
         match self {
             Self::Compute | Self::Fragment | Self::Vertex | Self::Invariant | Self::MustUse => 0..=0,
+            Self::Coherent | Self::Volatile | Self::Task | Self::PerPrimitive => 0..=0,
+            Self::RayGeneration | Self::AnyHit | Self::ClosestHit | Self::Miss => 0..=0,
             Self::Builtin | Self::Interpolate => 1..=2,
             Self::Diagnostic => 2..=2,
             Self::WorkgroupSize => 1..=3,
@@ -38,14 +62,35 @@ pub mod bearers {
     use super::Bearer;
     use super::Kind::*;
 
-    pub const FUNCTION: Bearer =
-        Bearer("a function", &[Compute, Fragment, Vertex, WorkgroupSize, SubgroupSize, MustUse, Diagnostic]);
-    pub const ENTRY_IO: Bearer =
-        Bearer("an entry point's parameter or result", &[Builtin, Location, Interpolate, Invariant]);
+    pub const FUNCTION: Bearer = Bearer(
+        "a function",
+        &[
+            Compute,
+            Fragment,
+            Vertex,
+            WorkgroupSize,
+            SubgroupSize,
+            MustUse,
+            Diagnostic,
+            EarlyDepthTest,
+            Task,
+            Mesh,
+            Payload,
+            RayGeneration,
+            AnyHit,
+            ClosestHit,
+            Miss,
+            IncomingPayload,
+        ],
+    );
+    pub const ENTRY_IO: Bearer = Bearer(
+        "an entry point's parameter or result",
+        &[Builtin, Location, Interpolate, Invariant, PerPrimitive],
+    );
     pub const PLAIN_IO: Bearer = Bearer("the parameter or result of a function that is no entry point", &[]);
     pub const MEMBER: Bearer =
-        Bearer("a member", &[Builtin, Location, Interpolate, Invariant, BlendSrc, Align, Size]);
-    pub const VARIABLE: Bearer = Bearer("a variable", &[Group, Binding]);
+        Bearer("a member", &[Builtin, Location, Interpolate, Invariant, BlendSrc, Align, Size, PerPrimitive]);
+    pub const VARIABLE: Bearer = Bearer("a variable", &[Group, Binding, Coherent, Volatile]);
     pub const OVERRIDE: Bearer = Bearer("an override", &[Id]);
     pub const STATEMENT: Bearer = Bearer("a statement", &[Diagnostic]);
     pub const OTHER: Bearer = Bearer("this declaration", &[]);
@@ -105,6 +150,13 @@ impl<'a> Checker<'a> {
         match kind {
             Kind::BlendSrc => self.need(Extension::DualSourceBlending, attribute.name),
             Kind::SubgroupSize => self.need(Extension::SubgroupSizeControl, attribute.name),
+            Kind::EarlyDepthTest | Kind::Coherent | Kind::Volatile => self.need_wgpu(attribute.name),
+            Kind::Task | Kind::Mesh | Kind::Payload | Kind::PerPrimitive => {
+                self.need(Extension::MeshShader, attribute.name)
+            }
+            Kind::RayGeneration | Kind::AnyHit | Kind::ClosestHit | Kind::Miss | Kind::IncomingPayload => {
+                self.need(Extension::RayPipeline, attribute.name)
+            }
             _ => Ok(()),
         }
     }

@@ -7,8 +7,8 @@ use shaderval_wgsl_syntax::{ExpressionId, Path, Span};
 use super::constructors::{listed, phase_of};
 use super::{Checker, Operand, Phase};
 use crate::builtins::{
-    Builtin, Class, Constraint, Evaluation, Fit, Overload, Pattern, Scalars, TextureCall, TextureOverload,
-    Typing,
+    Builtin, Class, Constraint, Evaluation, Fit, NativeCall, Overload, Pattern, Scalars, TextureCall,
+    TextureOverload, Typing,
 };
 use crate::eval::{self, bits};
 use crate::extensions::Extension;
@@ -19,11 +19,11 @@ use crate::types::{Count, Scalar, Space, Type};
 use crate::value::{Evaluated, Value};
 
 /// A call of a built-in function.
-struct Call<'c> {
+pub struct Call<'c> {
     builtin: &'static Builtin,
-    arguments: &'c mut [Operand],
+    pub arguments: &'c mut [Operand],
     ids: &'c [ExpressionId],
-    span: Span,
+    pub span: Span,
 }
 
 fn evaluate(evaluation: Evaluation, scalar: Scalar, arguments: &[Operand]) -> Option<Evaluated> {
@@ -52,9 +52,16 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<Operand> {
         let mut call = Call { builtin, arguments, ids, span };
-        let target = match (builtin.typing, self.module.list(path.template)) {
-            (Typing::Bitcast | Typing::BufferView | Typing::BufferArrayView, &[id]) => self.ty(id)?,
-            (Typing::Bitcast | Typing::BufferView | Typing::BufferArrayView, _) => {
+        let takes_type = matches!(
+            builtin.typing,
+            Typing::Bitcast
+                | Typing::BufferView
+                | Typing::BufferArrayView
+                | Typing::Native(NativeCall::LoadTile)
+        );
+        let target = match (takes_type, self.module.list(path.template)) {
+            (true, &[id]) => self.ty(id)?,
+            (true, _) => {
                 fail!(self, OVERLOAD, span, "`{}` takes one template argument, a type", builtin.name)
             }
             _ => self.no_template(path).map(|()| Type::Void)?,
@@ -64,6 +71,12 @@ impl Checker<'_> {
             _ => None,
         };
         let result = match (builtin.typing, pointer) {
+            (Typing::Overloads(_), _)
+                if self.is_wgpu() && call.ids.is_empty() && builtin.name == "subgroupBallot" =>
+            {
+                Operand::at_run_time(Type::Vector(4, Scalar::U32))
+            }
+            (Typing::Native(kind), _) => Operand::at_run_time(self.native_call(&call, kind, &target)?),
             (Typing::Overloads(overloads), _) => self.overloaded(&mut call, overloads)?,
             (Typing::Texture(kind), _) => Operand::at_run_time(self.texture_call(&mut call, kind)?),
             (Typing::Bitcast, _) => self.bitcast(&mut call, target)?,
@@ -98,13 +111,14 @@ impl Checker<'_> {
             Class::Subgroup { .. } => {
                 self.need(Extension::Subgroups, path.token)?;
                 self.limit(NOT_VERTEX, path.token);
+                self.body.reaches_subgroups = true;
             }
         }
         Ok(result)
     }
 
     #[cold]
-    fn unfit(&mut self, call: &Call<'_>, wanted: &str) -> Reported {
+    pub(super) fn unfit(&mut self, call: &Call<'_>, wanted: &str) -> Reported {
         fault!(
             self,
             OVERLOAD,
@@ -159,7 +173,19 @@ impl Checker<'_> {
         let phase =
             if matches!(evaluation, Evaluation::Never) { Phase::Run } else { phase_of(call.arguments) };
         let (fit, overload) = self.choose(call, overloads, phase == Phase::Constant)?;
-        self.constrain(call, fit.scalar)?;
+        if call.builtin.constraint != Constraint::None {
+            self.constrain(call, fit.scalar)?;
+        }
+        // Only 32 bits are taken apart early.
+        let phase = if fit.scalar.is_native()
+            && matches!(
+                call.builtin.typing,
+                Typing::Overloads([Overload { scalars: Scalars([Scalar::I32, ..]), .. }])
+            ) {
+            Phase::Run
+        } else {
+            phase
+        };
         let result =
             if phase == Phase::Run { None } else { evaluate(evaluation, fit.scalar, call.arguments) };
         let named = |result: Evaluated| {
@@ -173,27 +199,29 @@ impl Checker<'_> {
 
     fn constrain(&mut self, call: &Call<'_>, scalar: Scalar) -> Checked {
         let (arguments, last) = (&*call.arguments, call.arguments.len().saturating_sub(1));
-        let mut pairwise = |first: usize, is_sound: fn(&Value, &Value) -> bool, cause: &str| {
+        let mut pairwise = |first: usize, is_sound: &dyn Fn(&Value, &Value) -> bool, cause: &str| {
             let (Some(a), Some(b)) = (&arguments[first].value, &arguments[first + 1].value) else {
                 return Ok(());
             };
             let holds = a.parts().iter().zip(b.parts()).all(|(a, b)| is_sound(a, b));
-            self.require(phase_of(&arguments[first..first + 2]), call.span, holds, || cause.to_owned())
+            self.unless_wgpu(|checker| {
+                checker.require(phase_of(&arguments[first..first + 2]), call.span, holds, || cause.to_owned())
+            })
         };
         match call.builtin.constraint {
             Constraint::None => Ok(()),
             Constraint::OrderedBounds => pairwise(
                 1,
-                |low, high| !high.is_less(low),
+                &|low, high| !high.is_less(low, scalar),
                 "the lower bound of `clamp` is above its upper bound",
             ),
             Constraint::DistinctEdges => {
-                pairwise(0, |low, high| low != high, "the edges of `smoothstep` are equal")
+                pairwise(0, &|low, high| low != high, "the edges of `smoothstep` are equal")
             }
             Constraint::BitRange => pairwise(
                 last - 1,
-                |offset, count| offset.int() + count.int() <= 32,
-                "the offset and the count add up to more than 32 bits",
+                &|offset, count| offset.int() + count.int() <= 8 * scalar.size() as i64,
+                &format!("the offset and the count add up to more than {} bits", 8 * scalar.size()),
             ),
             Constraint::Exponent => {
                 let most = match scalar {
@@ -252,7 +280,7 @@ impl Checker<'_> {
         let (fit, _) = self.choose(call, &overloads[..1 + usize::from(ends_in_option)], false)?;
         let mut constant = |position: usize, range, what| {
             self.known_by(Phase::Constant, &call.arguments[position], call.ids[position], what)?;
-            self.within(call, position, range, what)
+            self.unless_wgpu(|checker| checker.within(call, position, range, what))
         };
         if parameters[0] != Pattern::Texture {
             constant(0, 0..4, "the component")?;
@@ -285,12 +313,22 @@ impl Checker<'_> {
         );
         let argument = &mut call.arguments[0];
         self.convert(argument, from, call.ids[0])?;
+        if from.is_native() || to.is_native() {
+            return Ok(Operand::at_run_time(target));
+        }
         let result = argument
             .value
             .take()
             .map(|value| if from == to { Ok(value) } else { bits::bitcast(&value, from, to) });
-        let value = result.map_or(Ok(None), |result| self.evaluated(argument.phase, call.span, result))?;
-        Ok(Operand::new(target, argument.phase, value))
+        // naga leaves it to run time, which is how its users spell infinity.
+        if self.is_wgpu() && self.is_in_function && matches!(result, Some(Err(_))) {
+            return Ok(Operand::at_run_time(target));
+        }
+        let value = result.map_or(Ok(None), |result| self.evaluated(argument.phase, call.span, result));
+        if value.is_err() && self.is_in_function {
+            self.last_finding().notes.push("naga, and `--wgsl-dialect wgpu`, leave this to run time".into());
+        }
+        Ok(Operand::new(target, argument.phase, value?))
     }
 
     /// A view of the buffer that `pointer` points to ends at byte `end`, which is known in `phase`.

@@ -114,7 +114,8 @@ impl Checker<'_> {
 
     /// Aliases among the arguments are found here; those with the callee's own variables need the call graph.
     fn pass_pointers(&mut self, callee: u32, arguments: &[Operand], ids: &[ExpressionId]) {
-        let interface = self.resolved.item_named(callee).and_then(|id| self.interfaces[id.get()].get());
+        let interface = self.item_named(callee).and_then(|id| self.interfaces[id.get()].get());
+        self.body.reaches_subgroups |= interface.is_some_and(|interface| interface.tags.len() > 1);
         for ((argument, &id), &end) in
             arguments.iter().zip(ids).zip(interface.iter().flat_map(|interface| &interface.extents))
         {
@@ -137,7 +138,7 @@ impl Checker<'_> {
                 }
                 Root::Global(variable) => {
                     self.body.lent.push(LentGlobal { callee, argument: span.start, variable, usage });
-                    Err(self.module.name_at(variable))
+                    Err(self.item_named(variable))
                 }
             };
             self.access(argument.root, usage, span.start);
@@ -151,6 +152,8 @@ impl Checker<'_> {
                     self.text(callee)
                 );
                 self.last_finding().relate(*place, "the other argument");
+                let dialect = self.resolved.options.dialect;
+                self.last_finding().tolerate_in(dialect);
             }
             *earlier = earlier.union(usage);
         }

@@ -2,16 +2,14 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
 use shaderval_stages::Stage;
 use shaderval_wgsl_syntax::{Attribute, ExpressionId, Field, Function, Item, ItemKind, Span};
 
-use super::attributes::{Found, Kind, bearers};
+use super::attributes::{Found, Kind, STAGES, bearers};
 use super::expressions::Operands;
 use super::interface::Port;
 use super::{Checker, Global, Phase};
 use crate::finding::{Checked, Reported};
-use crate::resolve::ItemId;
 use crate::summary::Scope;
 use crate::types::{Member, Scalar, Shape, Struct, Type};
 
@@ -29,8 +27,8 @@ pub struct Signature {
 }
 
 impl<'a> Checker<'a> {
-    pub fn item(&mut self, id: ItemId) -> Checked<Global> {
-        let (item, name) = (self.resolved.item(id), self.resolved.name_span(id));
+    pub fn item(&mut self) -> Checked<Global> {
+        let (item, name) = (self.own().1.item, self.own().1.item.name_span());
         if !matches!(item.kind, ItemKind::Value(_) | ItemKind::Function(_) | ItemKind::Broken) {
             _ = self.attributes(&item.attributes, &bearers::OTHER);
         }
@@ -62,34 +60,25 @@ impl<'a> Checker<'a> {
             "a struct has at most {MOST_MEMBERS} members"
         );
         let mut shape = Shape { align: 1, is_plain: true, ..Shape::default() };
-        let (mut members, mut by_name) = (Vec::with_capacity(fields.len()), FxHashMap::default());
+        let mut members = Vec::with_capacity(fields.len());
         for (position, field) in fields.iter().enumerate() {
-            let is_new = by_name.insert(self.module.name_at(field.name), position).is_none();
-            expect!(
-                self,
-                is_new,
-                REDECLARATION,
-                Span::of(field.name),
-                "the struct already has a member `{}`",
-                self.text(field.name)
-            );
             members.extend(self.lay_out(field, position + 1 == fields.len(), &mut shape));
         }
         if members.len() < fields.len() {
             return Err(Reported);
         }
-        let before = self.findings.len();
-        self.check_locations(&members);
-        if self.findings.len() > before {
-            return Err(Reported);
-        }
+        self.check_locations(&members)?;
         shape.size = shape.stride();
-        let ty = Type::Struct(Arc::new(Struct {
-            name: self.text(name.start).to_owned(),
-            members,
-            by_name,
-            shape,
-        }));
+        let (id, sight) = self.own();
+        let mut whole = Struct::new(self.text(name.start), members, shape, self.resolved.key_of(id));
+        for Member { name, span, .. } in whole.repeated() {
+            fault!(self, REDECLARATION, *span, "the struct already has a member `{name}`");
+        }
+        let shift = sight.item.span.start.wrapping_neg();
+        whole.members.iter_mut().for_each(|member| {
+            (member.span, member.io) = (member.span.shifted(shift), member.io.shifted(shift))
+        });
+        let ty = Type::Struct(Arc::new(whole));
         self.check_extent(&ty, name).map(|()| ty)
     }
 
@@ -153,7 +142,7 @@ impl<'a> Checker<'a> {
             longest_array: whole.longest_array.max(own.longest_array),
             ..own
         };
-        Ok(Member { name, offset, io: self.io(&found, &ty)?, ty })
+        Ok(Member { name: self.text(field.name).into(), span: name, offset, io: self.io(&found, &ty)?, ty })
     }
 
     fn port(
@@ -224,13 +213,8 @@ impl<'a> Checker<'a> {
     }
 
     fn stage(&mut self, found: &Found<'a>, name: Span) -> Checked<Option<Stage>> {
-        let stages = [
-            (Kind::Vertex, Stage::Vertex),
-            (Kind::Fragment, Stage::Fragment),
-            (Kind::Compute, Stage::Compute),
-        ];
         let mut stages =
-            stages.into_iter().filter(|&(kind, _)| found.get(kind).is_some()).map(|(_, stage)| stage);
+            STAGES.into_iter().filter(|&(kind, _)| found.get(kind).is_some()).map(|(_, stage)| stage);
         let stage = stages.next();
         ensure!(self, stages.next().is_none(), ENTRY_POINT, name, "an entry point has one stage");
         match (
@@ -238,16 +222,19 @@ impl<'a> Checker<'a> {
             found.get(Kind::WorkgroupSize),
             found.span(Kind::WorkgroupSize).or(found.span(Kind::SubgroupSize)),
         ) {
-            (Some(Stage::Compute), Some(size), _) => {
+            (Some(Stage::Compute | Stage::Task | Stage::Mesh), Some(size), _) => {
                 _ = self.workgroup_size(size, found.get(Kind::SubgroupSize))
             }
-            (Some(Stage::Compute), None, _) => {
-                _ = fault!(self, ENTRY_POINT, name, "a compute shader needs `@workgroup_size`")
+            (Some(stage @ (Stage::Compute | Stage::Task | Stage::Mesh)), None, _) => {
+                _ = fault!(self, ENTRY_POINT, name, "a {} shader needs `@workgroup_size`", stage.name())
             }
             (_, _, Some(span)) => {
                 _ = fault!(self, ENTRY_POINT, span, "only a compute shader takes this attribute")
             }
             _ => {}
+        }
+        if self.is_wgpu() {
+            _ = self.native_attributes(found, stage, name);
         }
         Ok(stage)
     }
@@ -262,7 +249,12 @@ impl<'a> Checker<'a> {
         let common = sizes
             .iter()
             .try_fold(Scalar::AbstractInt, |common, size| common.common(size.ty.as_scalar()?))
-            .filter(|common| common.is_integer());
+            .filter(|common| common.is_plain_integer())
+            .or_else(|| {
+                (self.is_wgpu()
+                    && sizes.iter().all(|size| size.ty.as_scalar().is_some_and(Scalar::is_plain_integer)))
+                .then_some(Scalar::I32)
+            });
         let common = common.ok_or_else(|| {
             fault!(self, ATTRIBUTE, attribute.span, "the sizes must all be `i32`, or all be `u32`")
         })?;

@@ -71,18 +71,30 @@ impl Checker<'_> {
         text.parse().map_err(|hint| self.record(rule, word, format!("`{text}` is no {what}; {hint}")))
     }
 
-    pub fn directives(&mut self) -> (Extensions, Filters) {
-        let (mut extensions, mut filters) = (Extensions::default(), Filters::default());
-        let directives = |kind| self.module.directives.iter().filter(move |directive| directive.kind == kind);
+    /// Adds the directives at these positions.
+    pub fn directives(&mut self, positions: &[usize], extensions: &mut Extensions, filters: &mut Filters) {
+        let module = self.module;
+        let directives = |kind| {
+            positions
+                .iter()
+                .map(|&position| &module.directives[position])
+                .filter(move |directive| directive.kind == kind)
+        };
         let (enables, requires, diagnostics) = (
             directives(TokenKind::Enable),
             directives(TokenKind::Requires),
             directives(TokenKind::Diagnostic),
         );
         for &word in enables.flat_map(|directive| &directive.words) {
-            self.word(word, &crate::rules::EXTENSION, "extension that `enable` takes")
-                .into_iter()
-                .for_each(|extension| extensions.insert(extension));
+            let Ok(extension) =
+                self.word::<Extension>(word, &crate::rules::EXTENSION, "extension that `enable` takes")
+            else {
+                continue;
+            };
+            extensions.insert(extension);
+            if extension.is_native() {
+                _ = self.need_wgpu(word.start);
+            }
         }
         if extensions.contains(Extension::SubgroupSizeControl) {
             extensions.insert(Extension::Subgroups);
@@ -90,9 +102,8 @@ impl Checker<'_> {
         for &word in requires.flat_map(|directive| &directive.words) {
             _ = self.word::<LanguageFeature>(word, &crate::rules::EXTENSION, "language extension");
         }
-        diagnostics.clone().for_each(|directive| filters = filters.with(&directive.words, self.module));
+        diagnostics.clone().for_each(|directive| *filters = filters.with(&directive.words, self.module));
         self.check_filters(diagnostics.map(|directive| (&directive.words[..], directive.span)), true);
-        (extensions, filters)
     }
 
     pub(super) fn check_filters<'w>(

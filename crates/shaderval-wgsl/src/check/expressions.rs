@@ -7,10 +7,10 @@ use super::{Checker, Global, Operand, Phase, Root};
 use crate::extensions::Extension;
 use crate::finding::{Checked, Kind, Reported};
 use crate::predeclared::Predeclared;
-use crate::resolve::Meaning;
+use crate::shader::Meaning;
 use crate::summary::Usage;
 use crate::types::{Access, Scalar, Type};
-use crate::value::Value;
+use crate::value::{F16_MAX, Value};
 
 pub type Operands = SmallVec<[Operand; 4]>;
 
@@ -104,7 +104,10 @@ impl Checker<'_> {
         let Some(from) = operand.ty.leaf().filter(|&from| from != to) else { return Ok(()) };
         operand.ty = operand.ty.with_leaf(to);
         if let Some(value) = &operand.value {
-            operand.value = self.evaluated(operand.phase, self.span(id), value.convert(from, to))?;
+            let converted = value.convert(from, to).or_else(|cause| {
+                if self.is_wgpu() { value.rounded_down(to).ok_or(cause) } else { Err(cause) }
+            });
+            operand.value = self.evaluated(operand.phase, self.span(id), converted)?;
         }
         Ok(())
     }
@@ -144,20 +147,39 @@ impl Checker<'_> {
             Literal::Bool(value) => (Scalar::Bool, Value::Bool(value)),
             Literal::Int(value, Suffix::I) => (Scalar::I32, Value::Int(value)),
             Literal::Int(value, Suffix::U) => (Scalar::U32, Value::Int(value)),
+            Literal::Int(value, Suffix::Li) => (Scalar::I64, Value::Int(value)),
+            Literal::Int(value, Suffix::Lu) => (Scalar::U64, Value::Int(value)),
+            Literal::Float(value, Suffix::Lf) => (Scalar::F64, Value::Float(value)),
             Literal::Int(value, _) => (Scalar::AbstractInt, Value::Int(value)),
-            Literal::Float(value, Suffix::F) => (Scalar::F32, Value::Float((value as f32).into())),
+            Literal::Float(value, Suffix::F) => {
+                (Scalar::F32, Value::Float((self.at_most(value, f32::MAX.into(), span)? as f32).into()))
+            }
             Literal::Float(value, Suffix::H) => {
                 self.need(Extension::F16, span.start)?;
                 (
                     Scalar::F16,
-                    Value::Float(
-                        self.evaluated(Phase::Constant, span, Scalar::F16.round(value))?.unwrap_or(0.0),
-                    ),
+                    Value::Float(Scalar::F16.round(self.at_most(value, F16_MAX, span)?).unwrap_or(0.0)),
                 )
             }
             Literal::Float(value, _) => (Scalar::AbstractFloat, Value::Float(value)),
         };
+        if scalar.is_native() {
+            self.need_wgpu(span.start)?;
+        }
         Ok(Operand::new(Type::Vector(1, scalar), Phase::Constant, Some(value)))
+    }
+
+    /// The parser has refused what does not round to `most`. naga rounds the rest.
+    #[inline]
+    fn at_most(&mut self, value: f64, most: f64, span: Span) -> Checked<f64> {
+        ensure!(
+            self,
+            value <= most || self.is_wgpu(),
+            SYNTAX,
+            span,
+            "the number is too large for its type; `--wgsl-dialect wgpu` rounds it, as naga does"
+        );
+        Ok(value.min(most))
     }
 
     fn named_value(&mut self, path: Path) -> Checked<Operand> {
@@ -166,13 +188,15 @@ impl Checker<'_> {
             if let Some(&(_, jump)) =
                 self.body.bypassed.iter().find(|(skipped, _)| skipped.contains(&local.0))
             {
-                fault!(
-                    self,
-                    CONTROL_FLOW,
-                    jump,
-                    "this `continue` skips the declaration of `{}`, which `continuing` uses",
-                    self.text(path.token)
-                );
+                _ = self.unless_wgpu(|checker| {
+                    fail!(
+                        checker,
+                        CONTROL_FLOW,
+                        jump,
+                        "this `continue` skips the declaration of `{}`, which `continuing` uses",
+                        checker.text(path.token)
+                    )
+                });
                 self.last_finding().relate(span, "used here");
             }
             self.body.locals[local.get()].clone().ok_or(Reported)?
@@ -182,6 +206,9 @@ impl Checker<'_> {
                     operand.clone()
                 }
                 Some(Global::Variable(variable)) => self.use_variable(variable, path.token)?,
+                _ if let Some(&Predeclared::Constant(scalar, value)) = self.predeclared(path) => {
+                    Operand::new(Type::Vector(1, scalar), Phase::Constant, Some(Value::Int(value)))
+                }
                 _ => return Err(self.misused(path, "a value")),
             }
         };
@@ -204,8 +231,12 @@ impl Checker<'_> {
     #[cold]
     pub(super) fn misused(&mut self, path: Path, wanted: &str) -> Reported {
         let (span, name) = (Span::of(path.token), self.text(path.token));
-        let found = match self.resolved.meaning(path.token) {
+        let found = match self.meaning(path.token) {
             _ if path.local.is_some() => "a local value",
+            Meaning::Reported => return Reported,
+            Meaning::Unknown if crate::native::NAMES.contains_key(name) => {
+                return self.need_wgpu(path.token).err().unwrap_or(Reported);
+            }
             Meaning::Unknown => {
                 fault!(self, NAME, span, "`{name}` is not declared");
                 self.last_finding().kind = Kind::UnknownName;
@@ -222,6 +253,7 @@ impl Checker<'_> {
             Meaning::Predeclared(Predeclared::Space(_)) => "an address space",
             Meaning::Predeclared(Predeclared::Access(_)) => "an access mode",
             Meaning::Predeclared(Predeclared::Format(_)) => "a texel format",
+            Meaning::Predeclared(Predeclared::Constant(..)) => "a value",
         };
         fault!(self, NAME, span, "`{name}` is {found}, but {wanted} is needed here")
     }
@@ -230,12 +262,12 @@ impl Checker<'_> {
 impl<'a> Checker<'a> {
     /// The module's declaration that a name means, if it means one.
     pub(super) fn global(&self, path: Path) -> Checked<Option<&'a Global>> {
-        let id = self.resolved.item_named(path.token).filter(|_| path.local.is_none());
+        let id = self.item_named(path.token);
         id.map(|id| self.resolved.global(id).ok_or(Reported)).transpose()
     }
 
     pub(super) fn predeclared(&self, path: Path) -> Option<&'static Predeclared> {
-        match (path.local, self.resolved.meaning(path.token)) {
+        match (path.local, self.meaning(path.token)) {
             (None, Meaning::Predeclared(predeclared)) => Some(predeclared),
             _ => None,
         }

@@ -1,89 +1,31 @@
 //! The inputs and outputs of entry points.
 
 use rustc_hash::FxHashMap;
-use shaderval_stages::Stage::{self, Compute, Fragment, Vertex};
+use shaderval_stages::Stage::{self, Compute, Fragment, Mesh, Task, Vertex};
 use shaderval_wgsl_syntax::{Attribute, Span};
 
 use super::Checker;
 use super::attributes::{Found, Kind};
+use super::builtin_values::BuiltinValue::{self, *};
+use super::builtin_values::Direction::{self, In, Out};
 use crate::extensions::Extension;
-use crate::finding::Checked;
+use crate::finding::{Checked, Reported};
 use crate::rules::SHADER_IO;
 use crate::summary::Scope;
 use crate::types::{Count, Member, Scalar, Type};
 
-words! {
-    BuiltinValue {
-        Position = "position", VertexIndex = "vertex_index", InstanceIndex = "instance_index",
-        ClipDistances = "clip_distances", FrontFacing = "front_facing", FragDepth = "frag_depth",
-        PrimitiveIndex = "primitive_index", SampleIndex = "sample_index", SampleMask = "sample_mask",
-        LocalId = "local_invocation_id", LocalIndex = "local_invocation_index", GlobalId = "global_invocation_id",
-        GlobalIndex = "global_invocation_index", WorkgroupId = "workgroup_id", WorkgroupIndex = "workgroup_index",
-        NumWorkgroups = "num_workgroups", SubgroupInvocationId = "subgroup_invocation_id",
-        SubgroupSize = "subgroup_size", SubgroupId = "subgroup_id", NumSubgroups = "num_subgroups",
-    }
-}
-
-words! { Interpolation { Perspective = "perspective", Linear = "linear", Flat = "flat", } }
+words! { Interpolation { Perspective = "perspective", Linear = "linear", Flat = "flat", PerVertex = "per_vertex", } }
 words! { Sampling { Center = "center", Centroid = "centroid", Sample = "sample", First = "first", Either = "either", } }
 words! { DepthMode { Less = "less", Greater = "greater", } }
-words! { Direction { In = "input", Out = "output", } }
-
-use BuiltinValue::*;
-use Direction::{In, Out};
-
-impl BuiltinValue {
-    fn ports(self) -> &'static [(Stage, Direction)] {
-        match self {
-            Position => &[(Vertex, Out), (Fragment, In)],
-            VertexIndex | InstanceIndex => &[(Vertex, In)],
-            ClipDistances => &[(Vertex, Out)],
-            FrontFacing | PrimitiveIndex | SampleIndex => &[(Fragment, In)],
-            FragDepth => &[(Fragment, Out)],
-            SampleMask => &[(Fragment, In), (Fragment, Out)],
-            SubgroupInvocationId | SubgroupSize => &[(Compute, In), (Fragment, In)],
-            _ => &[(Compute, In)],
-        }
-    }
-
-    /// For clip distances, the longest.
-    fn ty(self) -> Type {
-        match self {
-            Position => Type::Vector(4, Scalar::F32),
-            ClipDistances => Type::array(Type::Vector(1, Scalar::F32), Count::Fixed(8)),
-            FrontFacing => Type::BOOL,
-            FragDepth => Type::Vector(1, Scalar::F32),
-            LocalId | GlobalId | WorkgroupId | NumWorkgroups => Type::Vector(3, Scalar::U32),
-            _ => Type::U32,
-        }
-    }
-
-    fn extension(self) -> Option<Extension> {
-        match self {
-            ClipDistances => Some(Extension::ClipDistances),
-            PrimitiveIndex => Some(Extension::PrimitiveIndex),
-            SubgroupInvocationId | SubgroupSize | SubgroupId | NumSubgroups => Some(Extension::Subgroups),
-            _ => None,
-        }
-    }
-
-    fn uniform_in(self, stage: Stage) -> Option<Scope> {
-        match self {
-            WorkgroupId | NumWorkgroups | NumSubgroups => Some(Scope::Workgroup),
-            SubgroupSize if stage == Compute => Some(Scope::Workgroup),
-            SubgroupId => Some(Scope::Subgroup),
-            _ => None,
-        }
-    }
-}
 
 /// What attributes say of an input or an output.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Io {
-    location: Option<(u32, Span)>,
-    builtin: Option<(BuiltinValue, Span)>,
+    pub location: Option<(u32, Span)>,
+    pub builtin: Option<(BuiltinValue, Span)>,
     blend_source: Option<(u32, Span)>,
-    is_flat: bool,
+    pub interpolation: Option<(Interpolation, Option<Sampling>)>,
+    is_per_primitive: bool,
 }
 
 /// A parameter or a result.
@@ -94,6 +36,23 @@ pub struct Port {
 }
 
 impl Io {
+    pub(super) fn describes_primitive(self) -> bool {
+        self.builtin
+            .map_or(self.is_per_primitive, |(builtin, _)| !matches!(builtin, Position | ClipDistances))
+    }
+
+    fn is(self, wanted: Interpolation) -> bool {
+        self.interpolation.is_some_and(|(own, _)| own == wanted)
+    }
+
+    pub fn shifted(mut self, by: u32) -> Self {
+        let numbers = self.location.iter_mut().chain(&mut self.blend_source).map(|(_, span)| span);
+        numbers
+            .chain(self.builtin.iter_mut().map(|(_, span)| span))
+            .for_each(|span| *span = span.shifted(by));
+        self
+    }
+
     fn slot_at(self, location: u32) -> Slot {
         Slot::Location(location, self.blend_source.map(|(source, _)| source))
     }
@@ -115,11 +74,22 @@ impl<'a> Checker<'a> {
                 .get(Kind::Builtin)
                 .map(|attribute| self.builtin_value(attribute, ty))
                 .transpose()?,
-            is_flat: found
+            interpolation: found
                 .get(Kind::Interpolate)
-                .map_or(Ok(false), |attribute| self.is_flat(attribute, ty))?,
+                .map(|attribute| self.interpolation(attribute, ty))
+                .transpose()?,
+            is_per_primitive: found.get(Kind::PerPrimitive).is_some(),
         };
         if let Some((_, span)) = io.location {
+            let ty = match ty {
+                Type::Array(array) if io.is(Interpolation::PerVertex) && array.count == Count::Fixed(3) => {
+                    &array.element
+                }
+                _ if io.is(Interpolation::PerVertex) => {
+                    fail!(self, SHADER_IO, span, "a `per_vertex` input is an array of three, not `{ty}`")
+                }
+                _ => ty,
+            };
             let is_numeric = matches!(ty, &Type::Vector(_, scalar) if scalar != Scalar::Bool);
             expect!(
                 self,
@@ -146,31 +116,41 @@ impl<'a> Checker<'a> {
     fn builtin_value(&mut self, attribute: &Attribute, ty: &Type) -> Checked<(BuiltinValue, Span)> {
         let (builtin, span) =
             (self.word::<BuiltinValue>(attribute.words[0], &SHADER_IO, "built-in value")?, attribute.span);
+        if builtin.is_native() {
+            self.need_wgpu(attribute.words[0].start)?;
+        }
         builtin.extension().map_or(Ok(()), |extension| self.need(extension, attribute.words[0].start))?;
         if let Some(&mode) = attribute.words.get(1) {
             ensure!(self, builtin == FragDepth, SHADER_IO, mode, "only `frag_depth` takes a second argument");
             self.word::<DepthMode>(mode, &SHADER_IO, "depth mode")?;
         }
+        let Some(wanted) = builtin.ty() else { return Ok((builtin, span)) };
         let is_shorter = builtin == ClipDistances
             && matches!(ty, Type::Array(array) if array.element.as_scalar() == Some(Scalar::F32) && matches!(array.count, Count::Fixed(..8)));
         let or_shorter = if builtin == ClipDistances { " or shorter" } else { "" };
         expect!(
             self,
-            is_shorter || *ty == builtin.ty(),
+            is_shorter || *ty == wanted,
             SHADER_IO,
             span,
-            "`{builtin}` must be `{}`{or_shorter}, but is `{ty}`",
-            builtin.ty()
+            "`{builtin}` must be `{wanted}`{or_shorter}, but is `{ty}`"
         );
         Ok((builtin, span))
     }
 
-    fn is_flat(&mut self, attribute: &Attribute, ty: &Type) -> Checked<bool> {
+    fn interpolation(
+        &mut self,
+        attribute: &Attribute,
+        ty: &Type,
+    ) -> Checked<(Interpolation, Option<Sampling>)> {
         let interpolation =
             self.word::<Interpolation>(attribute.words[0], &SHADER_IO, "kind of interpolation")?;
-        let is_flat = interpolation == Interpolation::Flat;
+        if interpolation == Interpolation::PerVertex {
+            return self.need(Extension::PerVertex, attribute.words[0].start).map(|()| (interpolation, None));
+        }
+        let (is_flat, mut given) = (interpolation == Interpolation::Flat, None);
         if let Some(&word) = attribute.words.get(1) {
-            let sampling = self.word::<Sampling>(word, &SHADER_IO, "kind of sampling")?;
+            let sampling = *given.insert(self.word::<Sampling>(word, &SHADER_IO, "kind of sampling")?);
             ensure!(
                 self,
                 matches!(sampling, Sampling::First | Sampling::Either) == is_flat,
@@ -186,18 +166,20 @@ impl<'a> Checker<'a> {
             attribute.span,
             "integers can be interpolated only `flat`"
         );
-        Ok(is_flat)
+        Ok((interpolation, given))
     }
 
     /// These hold of a struct even if no entry point uses it.
-    pub(super) fn check_locations(&mut self, members: &[Member]) {
-        let mut taken = FxHashMap::default();
+    pub(super) fn check_locations(&mut self, members: &[Member]) -> Checked {
+        let (mut taken, mut checked) = (FxHashMap::default(), Ok(()));
         for io in members.iter().map(|member| member.io) {
-            io.location
-                .into_iter()
-                .for_each(|(location, span)| self.take(io.slot_at(location), span, &mut taken));
+            let Some((location, span)) = io.location else { continue };
+            checked =
+                self.unless_wgpu(|checker| checker.take(io.slot_at(location), span, &mut taken)).and(checked);
         }
-        let Some((_, span)) = members.iter().find_map(|member| member.io.blend_source) else { return };
+        let Some((_, span)) = members.iter().find_map(|member| member.io.blend_source) else {
+            return checked;
+        };
         let located: Vec<_> = members.iter().filter(|member| member.io.location.is_some()).collect();
         let source = |member: &Member| {
             member
@@ -207,13 +189,14 @@ impl<'a> Checker<'a> {
                 .map(|(source, _)| source)
         };
         let is_pair = matches!(located[..], [a, b] if a.ty == b.ty && source(a).zip(source(b)).is_some_and(|(a, b)| a != b));
-        expect!(
+        ensure!(
             self,
             is_pair,
             SHADER_IO,
             span,
             "with `@blend_src`, a struct has just two located members: sources 0 and 1, of one type, both at location 0"
         );
+        checked
     }
 
     /// Returns the scope in which each input is uniform.
@@ -224,37 +207,15 @@ impl<'a> Checker<'a> {
         inputs: &[Port],
         output: Option<&Port>,
     ) -> Vec<Option<Scope>> {
-        for (direction, ports) in [(In, inputs), (Out, output.map_or(&[][..], std::slice::from_ref))] {
-            let (mut taken, before) = (FxHashMap::default(), self.findings.len());
-            for port in ports {
-                let Type::Struct(whole) = &port.ty else {
-                    _ = self.check_port(port.name, &port.ty, port.io, (stage, direction), &mut taken);
-                    continue;
-                };
-                let first = self.findings.len();
-                for member in &whole.members {
-                    _ = self.check_port(member.name, &member.ty, member.io, (stage, direction), &mut taken);
-                }
-                for finding in &mut self.findings[first..] {
-                    finding.relate(
-                        port.name,
-                        format!(
-                            "entry point `{}` has `{}` as an {direction}",
-                            self.module.text_at(name.start),
-                            whole.name
-                        ),
-                    );
-                }
+        self.check_ports(name, stage, In, inputs);
+        match (stage, output) {
+            (Vertex | Fragment | Compute | Task, _) => {
+                self.check_ports(name, stage, Out, output.map_or(&[][..], std::slice::from_ref))
             }
-            let lacks_position =
-                (stage, direction) == (Vertex, Out) && !taken.contains_key(&Slot::Builtin(Position));
-            expect!(
-                self,
-                !lacks_position || self.findings.len() > before,
-                ENTRY_POINT,
-                name,
-                "a vertex shader must return `@builtin(position)`"
-            );
+            (_, Some(output)) => {
+                _ = fault!(self, ENTRY_POINT, output.name, "a {} shader returns nothing", stage.name())
+            }
+            _ => {}
         }
         let of_io = |io: Io| io.builtin.and_then(|(builtin, _)| builtin.uniform_in(stage));
         let narrowest = |all: Scope, member: &Member| {
@@ -268,6 +229,49 @@ impl<'a> Checker<'a> {
             }
         };
         inputs.iter().map(of_port).collect()
+    }
+
+    pub(super) fn check_ports(&mut self, name: Span, stage: Stage, direction: Direction, ports: &[Port]) {
+        let (mut taken, before) = (FxHashMap::default(), self.findings.len());
+        for port in ports {
+            let Type::Struct(whole) = &port.ty else {
+                _ = self.check_port(port.name, &port.ty, port.io, (stage, direction), &mut taken);
+                continue;
+            };
+            // The struct may be in another part of the shader.
+            let shift =
+                self.resolved.start_of_struct(whole.key).wrapping_sub(self.resolved.part(self.own().0).start);
+            let first = self.findings.len();
+            for Member { span, ty, io, .. } in &whole.members {
+                _ = self.check_port(
+                    span.shifted(shift),
+                    ty,
+                    io.shifted(shift),
+                    (stage, direction),
+                    &mut taken,
+                );
+            }
+            for finding in &mut self.findings[first..] {
+                let entry = self.module.text_at(name.start);
+                finding.relate(
+                    port.name,
+                    format!("entry point `{entry}` has `{}` as an {direction}", whole.name),
+                );
+            }
+        }
+        let needed: &[_] = match (stage, direction) {
+            (Vertex, Out) => &[(Position, "return `@builtin(position)`")],
+            (Task, Out) => &[(TaskSize, "return `@builtin(mesh_task_size)`")],
+            (Mesh, Out) => &[
+                (Position, "give its vertices a `position`"),
+                (TriangleIndices, "give its primitives their indices"),
+            ],
+            _ => &[],
+        };
+        let lacking = needed.iter().find(|&&(builtin, _)| !taken.contains_key(&Slot::Builtin(builtin)));
+        if let Some((_, duty)) = lacking.filter(|_| self.findings.len() == before) {
+            fault!(self, ENTRY_POINT, name, "a {} shader must {duty}", stage.name());
+        }
     }
 
     fn check_port(
@@ -293,18 +297,43 @@ impl<'a> Checker<'a> {
             (None, Some((builtin, span))) => {
                 ensure!(
                     self,
-                    builtin.ports().contains(&(stage, direction)),
+                    builtin.stages(direction).contains(&stage),
                     SHADER_IO,
                     span,
                     "`{builtin}` is no {direction} of a {} shader",
                     stage.name()
                 );
-                (Slot::Builtin(builtin), span)
+                (Slot::Builtin(builtin.slot()), span)
             }
             (Some((location, span)), None) => {
-                ensure!(self, stage != Compute, SHADER_IO, span, "a compute shader has no locations");
-                let is_interpolated =
-                    matches!((stage, direction), (Vertex, Out) | (Fragment, In)) && !io.is_flat;
+                let has_locations = matches!((stage, direction), (Vertex | Fragment, _) | (Mesh, Out));
+                ensure!(
+                    self,
+                    has_locations,
+                    SHADER_IO,
+                    span,
+                    "a {} shader's {direction}s have no locations",
+                    stage.name()
+                );
+                let is_fragment_input = (stage, direction) == (Fragment, In);
+                ensure!(
+                    self,
+                    is_fragment_input || !io.is(Interpolation::PerVertex),
+                    SHADER_IO,
+                    span,
+                    "`per_vertex` is only for a fragment shader's input"
+                );
+                ensure!(
+                    self,
+                    is_fragment_input || stage == Mesh || !io.is_per_primitive,
+                    SHADER_IO,
+                    span,
+                    "`@per_primitive` is only between mesh and fragment shaders"
+                );
+                let is_interpolated = matches!((stage, direction), (Vertex | Mesh, Out) | (Fragment, In))
+                    && !io.is(Interpolation::Flat)
+                    && !io.is(Interpolation::PerVertex)
+                    && !io.is_per_primitive;
                 ensure!(
                     self,
                     !is_interpolated || !ty.leaf().is_some_and(Scalar::is_integer),
@@ -323,11 +352,10 @@ impl<'a> Checker<'a> {
                 (io.slot_at(location), span)
             }
         };
-        self.take(slot, span, taken);
-        Ok(())
+        self.take(slot, span, taken)
     }
 
-    fn take(&mut self, slot: Slot, span: Span, taken: &mut FxHashMap<Slot, Span>) {
+    fn take(&mut self, slot: Slot, span: Span, taken: &mut FxHashMap<Slot, Span>) -> Checked {
         if let Some(earlier) = taken.insert(slot, span) {
             match slot {
                 Slot::Location(location, _) => {
@@ -336,6 +364,8 @@ impl<'a> Checker<'a> {
                 Slot::Builtin(builtin) => fault!(self, SHADER_IO, span, "`{builtin}` is already taken"),
             };
             self.last_finding().relate(earlier, "taken here");
+            return Err(Reported);
         }
+        Ok(())
     }
 }

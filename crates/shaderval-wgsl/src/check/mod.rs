@@ -3,12 +3,15 @@
 mod access;
 mod attributes;
 mod builtin_calls;
+mod builtin_values;
 mod calls;
 mod constructors;
 mod declarations;
 mod directives;
 mod expressions;
 mod interface;
+mod native_calls;
+mod native_stages;
 mod operators;
 mod statements;
 mod type_expressions;
@@ -17,9 +20,11 @@ mod variables;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+pub use attributes::stage_of;
 pub use declarations::Signature;
 pub use directives::Filters;
 pub use interface::Io;
+use shaderval_db::options::Dialect;
 use shaderval_diagnostics::Rule;
 use shaderval_stages::{LimitId, Site};
 use shaderval_wgsl_syntax::{ExpressionId, Local, Module, Span};
@@ -28,8 +33,9 @@ pub use variables::{Override, Variable};
 
 use crate::extensions::Extension;
 use crate::finding::{Checked, Finding, Kind, Reported};
-use crate::resolve::{ItemId, Resolved};
+use crate::resolve::Resolved;
 use crate::rules;
+use crate::shader::{ItemId, Meaning, Sight};
 use crate::summary::{Interface, LentGlobal, Summary, Usage};
 use crate::types::{Type, View};
 use crate::uniformity;
@@ -114,7 +120,7 @@ pub struct Note {
 }
 
 /// By item: the interfaces of the functions checked so far, callees first.
-pub type Interfaces = [OnceLock<Interface>];
+pub type Interfaces = [OnceLock<Arc<Interface>>];
 
 /// What is gathered in a function's body.
 #[derive(Default)]
@@ -126,6 +132,8 @@ pub struct Body {
     /// The locals that a `continue` skips on its way to the `continuing` block being checked.
     bypassed: Vec<(Range<u32>, Span)>,
     has_untyped: bool,
+    /// It, or something that it calls, has a subgroup operation.
+    pub reaches_subgroups: bool,
     /// A constant has skipped an operand that is not constant, which the uniformity analysis must still see.
     has_skipped_code: bool,
     first_expression: u32,
@@ -148,6 +156,8 @@ impl Body {
 pub struct Checker<'a> {
     resolved: &'a Resolved,
     module: &'a Module,
+    /// `None` in directives, which name nothing.
+    own: Option<(ItemId, Sight<'a>)>,
     interfaces: &'a Interfaces,
     pub findings: Vec<Finding>,
     /// Nothing of this phase or a later one is evaluated: `&&` or `||` has skipped it.
@@ -162,7 +172,7 @@ pub fn function(resolved: &Resolved, id: ItemId, interfaces: &Interfaces) -> Sum
     else {
         return Summary::default();
     };
-    let mut checker = Checker { interfaces, is_in_function: true, ..Checker::new(resolved) };
+    let mut checker = Checker { interfaces, is_in_function: true, ..Checker::new(resolved, id) };
     checker.body.first_expression = function.expressions.start;
     checker.body.notes = vec![Note::default(); function.expressions.len()];
     let is_sound = checker.function_body(id, function, signature).is_ok();
@@ -176,7 +186,9 @@ pub fn function(resolved: &Resolved, id: ItemId, interfaces: &Interfaces) -> Sum
         body.writes.sort_unstable();
         uniformity::analyse(resolved, id, &body, interfaces, &mut summary);
     }
-    (summary.interface.usage, summary.interface.extents) = (body.usage, body.extents);
+    let interface = Arc::make_mut(&mut summary.interface);
+    (interface.usage, interface.extents) = (body.usage, body.extents);
+    summary.interface_key = shaderval_db::Key::of(interface);
 
     let start = resolved.item(id).span.start;
     let own = |token: u32| token - start;
@@ -195,10 +207,16 @@ pub fn function(resolved: &Resolved, id: ItemId, interfaces: &Interfaces) -> Sum
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(resolved: &'a Resolved) -> Self {
+    pub fn new(resolved: &'a Resolved, id: ItemId) -> Self {
+        let sight = resolved.sight(id);
+        Self { own: Some((id, sight)), ..Self::outside_items(resolved, sight.module) }
+    }
+
+    pub fn outside_items(resolved: &'a Resolved, module: &'a Module) -> Self {
         Self {
             resolved,
-            module: &resolved.module,
+            module,
+            own: None,
             interfaces: &[],
             findings: Vec::new(),
             skipped_from: Phase::Run,
@@ -211,6 +229,20 @@ impl<'a> Checker<'a> {
     fn record(&mut self, rule: &'static Rule, span: Span, message: String) -> Reported {
         self.findings.push(Finding::new(rule, span, message));
         Reported
+    }
+
+    fn own(&self) -> (ItemId, Sight<'a>) {
+        self.own.expect("a declaration is being checked")
+    }
+
+    #[inline]
+    fn meaning(&self, token: u32) -> Meaning {
+        self.own().1.meaning(token)
+    }
+
+    #[inline]
+    fn item_named(&self, token: u32) -> Option<ItemId> {
+        self.own().1.item_named(token)
     }
 
     fn last_finding(&mut self) -> &mut Finding {
@@ -234,7 +266,36 @@ impl<'a> Checker<'a> {
         self.body.sites.push(Site { limit, at });
     }
 
+    fn is_wgpu(&self) -> bool {
+        self.resolved.options.dialect == Dialect::Wgpu
+    }
+
+    fn need_wgpu(&mut self, token: u32) -> Checked {
+        ensure!(
+            self,
+            self.is_wgpu(),
+            WGPU_DIALECT,
+            Span::of(token),
+            "`{}` is not standard WGSL, but wgpu's; pass `--wgsl-dialect wgpu`",
+            self.text(token)
+        );
+        Ok(())
+    }
+
+    /// Runs a check that naga does not make.
+    #[inline]
+    fn unless_wgpu(&mut self, check: impl FnOnce(&mut Self) -> Checked) -> Checked {
+        let (first, checked) = (self.findings.len(), check(self));
+        self.findings[first..]
+            .iter_mut()
+            .for_each(|finding| finding.tolerate_in(self.resolved.options.dialect));
+        if self.is_wgpu() { Ok(()) } else { checked }
+    }
+
     fn need(&mut self, extension: Extension, token: u32) -> Checked {
+        if extension.is_native() {
+            self.need_wgpu(token)?;
+        }
         ensure!(
             self,
             self.resolved.extensions.contains(extension),

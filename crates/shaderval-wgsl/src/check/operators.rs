@@ -6,6 +6,7 @@ use shaderval_wgsl_syntax::{ExpressionId, Span};
 use super::{Checker, Operand, Part, Phase};
 use crate::eval;
 use crate::finding::Checked;
+use crate::native::Native;
 use crate::types::Type::{Matrix, Vector};
 use crate::types::{Scalar, Space, Type};
 
@@ -16,6 +17,16 @@ fn overload(operator: TokenKind, left: &Type, right: &Type, is_constant: bool) -
         let scalar = if is_constant { own } else { own.concrete() };
         return (width == other && own.is_integer() && by.converts_to(Scalar::U32))
             .then_some((scalar, Vector(width, scalar)));
+    }
+    match (operator, left, right) {
+        (Plus | Minus, &Type::Native(Native::Tile { scalar, .. }), _) if left == right => {
+            return Some((scalar, left.clone()));
+        }
+        (Star, tile @ &Type::Native(Native::Tile { scalar, .. }), &Vector(1, factor))
+        | (Star, &Vector(1, factor), tile @ &Type::Native(Native::Tile { scalar, .. })) => {
+            return factor.converts_to(scalar).then(|| (scalar, tile.clone()));
+        }
+        _ => {}
     }
     let scalar = left.leaf()?.common(right.leaf()?)?;
     let is_number = scalar != Scalar::Bool;
@@ -77,7 +88,7 @@ impl Checker<'_> {
         }
         let operand = self.value(id)?;
         let fits = |scalar: Scalar| match operator {
-            Minus => !matches!(scalar, Scalar::Bool | Scalar::U32),
+            Minus => scalar != Scalar::Bool && !scalar.is_unsigned(),
             Tilde => scalar.is_integer(),
             _ => operator == Bang && scalar == Scalar::Bool,
         };
@@ -103,6 +114,9 @@ impl Checker<'_> {
         right_id: ExpressionId,
         span: Span,
     ) -> Checked<Operand> {
+        if let Some(message) = self.module.lacks_parentheses(operator, [left_id, right_id], span) {
+            self.unless_wgpu(|checker| fail!(checker, SYNTAX, span, "{message}"))?;
+        }
         let (left, outer) = (self.value(left_id), self.skipped_from);
         let mut decided = None;
         if let (AndAnd | OrOr, Ok(Operand { value: Some(value), phase, .. })) = (operator, &left)

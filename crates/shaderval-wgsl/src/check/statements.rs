@@ -12,7 +12,7 @@ use super::attributes::bearers;
 use super::{Checker, Operand, Part, Phase, Root, Signature};
 use crate::finding::{Checked, Reported};
 use crate::limitations::FRAGMENT_ONLY;
-use crate::resolve::ItemId;
+use crate::shader::ItemId;
 use crate::summary::Usage;
 use crate::types::{Access, Scalar, Type};
 
@@ -157,7 +157,8 @@ impl<'a> Checker<'a> {
             &Kind::Assert(condition) => (self.assertion(condition), Behaviours::NEXT),
             Kind::Discard => {
                 self.limit(FRAGMENT_ONLY, span.start);
-                return Behaviours::NEXT;
+                // naga needs no `return` after it.
+                return if self.is_wgpu() { Behaviours::RETURN } else { Behaviours::NEXT };
             }
             &Kind::Return(value) => (self.return_statement(value, span), Behaviours::RETURN),
             Kind::Break => (self.break_statement(span), Behaviours::BREAK),
@@ -215,7 +216,7 @@ impl<'a> Checker<'a> {
     }
 
     fn target(&mut self, id: ExpressionId, usage: Usage) -> Checked<Operand> {
-        let (target, span) = (self.expression(id)?, self.span(id));
+        let (mut target, span) = (self.expression(id)?, self.span(id));
         let Some(view) = target.reference else {
             let hint = if matches!(target.ty, Type::Pointer(..)) {
                 "write through it with `*`"
@@ -238,6 +239,12 @@ impl<'a> Checker<'a> {
             "this is in `{}`, and read-only",
             view.space
         );
+        if let (&Type::Atomic(scalar), false) = (&target.ty, usage.reads) {
+            self.unless_wgpu(|checker| {
+                fail!(checker, REFERENCE, span, "`atomic<{scalar}>` cannot be assigned to; use `atomicStore`")
+            })?;
+            target.ty = Type::Vector(1, scalar);
+        }
         ensure!(
             self,
             target.ty.shape().is_constructible(),
@@ -326,7 +333,7 @@ impl<'a> Checker<'a> {
                 .ty
                 .as_scalar()
                 .and_then(|own| own.common(common))
-                .filter(|joined| joined.is_integer());
+                .filter(|joined| joined.is_plain_integer());
             common = joined.ok_or_else(|| {
                 fault!(
                     self,
@@ -374,13 +381,13 @@ impl<'a> Checker<'a> {
             self.body.bypassed.truncate(outer);
         }
         let after = if whole.condition.is_some() { inside | Behaviours::BREAK } else { inside }.after_loop();
-        expect!(
-            self,
-            after != Behaviours::default(),
-            CONTROL_FLOW,
-            Span::of(span.start),
-            "this loop never ends: no `break` or `return` can be reached"
-        );
-        after
+        if after != Behaviours::default() {
+            return after;
+        }
+        let span = Span::of(span.start);
+        let checked = self.unless_wgpu(|checker| {
+            fail!(checker, CONTROL_FLOW, span, "this loop never ends: no `break` or `return` can be reached")
+        });
+        checked.map_or(after, |()| Behaviours::NEXT)
     }
 }

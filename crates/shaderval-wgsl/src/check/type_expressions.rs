@@ -7,6 +7,7 @@ use shaderval_wgsl_syntax::{ExpressionId, ExpressionKind, Path, Span};
 use super::{Checker, Global, Phase};
 use crate::extensions::Extension;
 use crate::finding::Checked;
+use crate::native::{Native, Role};
 use crate::predeclared::{Generator, Predeclared};
 use crate::texture::{Dimension, Texture, TextureKind};
 use crate::types::{Access, Count, Scalar, Space, Type, View};
@@ -27,7 +28,19 @@ impl Checker<'_> {
         }
     }
 
+    /// Checks that the extension which a predeclared name needs is on.
+    #[inline]
+    fn unlocked(&mut self, path: Path) -> Checked {
+        match self.predeclared(path).and_then(Predeclared::extension) {
+            // Ray pipelines share the types of ray queries.
+            Some(Extension::RayQuery) if self.resolved.extensions.contains(Extension::RayPipeline) => Ok(()),
+            Some(extension) => self.need(extension, path.token),
+            None => Ok(()),
+        }
+    }
+
     pub(super) fn named_type(&mut self, path: Path, span: Span) -> Checked<Type> {
+        self.unlocked(path)?;
         let ty = match (self.global(path)?, self.predeclared(path)) {
             (Some(Global::Type(ty)), _) | (_, Some(Predeclared::Type(ty))) => ty,
             (_, Some(&Predeclared::Generator(generator))) => return self.generate(generator, path, span),
@@ -47,10 +60,35 @@ impl Checker<'_> {
     ) -> Checked<T> {
         let path = self.path(id, wanted)?;
         let found = self.predeclared(path).and_then(pick).ok_or_else(|| self.misused(path, wanted))?;
-        self.no_template(path).map(|()| found)
+        self.unlocked(path).and_then(|()| self.no_template(path)).map(|()| found)
+    }
+
+    /// A word that has its meaning only as this template argument.
+    fn word_in(&self, id: ExpressionId) -> Option<&str> {
+        match self.module.expressions[id].kind {
+            ExpressionKind::Path(path) if path.template.is_empty() => Some(self.text(path.token)),
+            _ => None,
+        }
+    }
+
+    fn returns_vertices(&mut self, tags: &[ExpressionId]) -> Checked<bool> {
+        let Some(&id) = tags.first() else { return Ok(false) };
+        ensure!(
+            self,
+            self.word_in(id) == Some("vertex_return"),
+            TYPE,
+            self.span(id),
+            "only `vertex_return` can stand here"
+        );
+        self.need(Extension::VertexReturn, self.span(id).start).map(|()| true)
     }
 
     fn access_mode(&mut self, id: ExpressionId) -> Checked<Access> {
+        if let ExpressionKind::Path(path) = self.module.expressions[id].kind
+            && let Some(Predeclared::Generator(Generator::Atomic)) = self.predeclared(path)
+        {
+            return self.need_wgpu(path.token).and_then(|()| self.no_template(path)).map(|()| Access::Atomic);
+        }
         self.enumerant(id, "an access mode", |name| {
             if let Predeclared::Access(access) = *name { Some(access) } else { None }
         })
@@ -89,22 +127,61 @@ impl Checker<'_> {
                 self.span(id),
                 "`{}` holds {}, not `{ty}`",
                 self.text(path.token),
-                shaderval_diagnostics::one_of(allowed)
+                shaderval_diagnostics::one_of(
+                    allowed.iter().filter(|scalar| self.is_wgpu() || !scalar.is_native())
+                )
             )
         })
     }
 
     fn generate(&mut self, generator: Generator, path: Path, span: Span) -> Checked<Type> {
-        use Scalar::{Bool, F16, F32, I32, U32};
+        use Scalar::{Bool, F16, F32, F64, I16, I32, I64, U16, U32, U64};
         let texture = |kind, dimension| Type::Texture(Texture { kind, dimension });
         Ok(match (generator, self.module.list(path.template)) {
-            (Generator::Vector(width), &[id]) => {
-                Type::Vector(width, self.scalar_among(id, &[F32, I32, U32, F16, Bool], path)?)
-            }
+            (Generator::Vector(width), &[id]) => Type::Vector(
+                width,
+                self.scalar_among(id, &[F32, I32, U32, F16, Bool, I64, U64, F64, I16, U16], path)?,
+            ),
             (Generator::Matrix(columns, rows), &[id]) => {
-                Type::Matrix(columns, rows, self.scalar_among(id, &[F32, F16], path)?)
+                Type::Matrix(columns, rows, self.scalar_among(id, &[F32, F16, F64], path)?)
             }
-            (Generator::Atomic, &[id]) => Type::Atomic(self.scalar_among(id, &[I32, U32], path)?),
+            (Generator::Atomic, &[id]) => {
+                let scalar = self.scalar_among(id, &[I32, U32, I64, U64, F32], path)?;
+                ensure!(
+                    self,
+                    scalar != F32 || self.is_wgpu(),
+                    WGPU_DIALECT,
+                    span,
+                    "`atomic<f32>` is not standard WGSL, but wgpu's; pass `--wgsl-dialect wgpu`"
+                );
+                Type::Atomic(scalar)
+            }
+            (Generator::RayQuery, tags @ ([] | [_])) => {
+                Type::Native(Native::RayQuery { returns_vertices: self.returns_vertices(tags)? })
+            }
+            (Generator::Scene, tags @ ([] | [_])) => {
+                Type::Native(Native::Scene { returns_vertices: self.returns_vertices(tags)? })
+            }
+            (Generator::Tile(size), &[id, role])
+                if let Some(Ok(role)) = self.word_in(role).map(str::parse::<Role>) =>
+            {
+                Type::Native(Native::Tile { size, scalar: self.scalar_among(id, &[F32, F16], path)?, role })
+            }
+            (Generator::Bindings, &[element, ref count @ ..]) if count.len() < 2 => {
+                let (ty, count) =
+                    (self.ty(element)?, count.first().map_or(Ok(Count::Runtime), |&id| self.count(id))?);
+                let is_resource = ty.is_handle()
+                    && !matches!(ty, Type::Texture(Texture { kind: TextureKind::External, .. }))
+                    || matches!(ty, Type::Struct(_));
+                ensure!(
+                    self,
+                    is_resource,
+                    TYPE,
+                    span,
+                    "a binding array holds textures, samplers, acceleration structures or structs, not `{ty}`"
+                );
+                Type::bindings(ty, count)
+            }
             (Generator::Texture(dimension), &[id]) => {
                 texture(TextureKind::Sampled(self.scalar_among(id, &[F32, I32, U32], path)?), dimension)
             }
@@ -140,7 +217,9 @@ impl Checker<'_> {
             }
             (_, given) => {
                 let form = match generator {
-                    Generator::Array => "<T> or <T, count>",
+                    Generator::Array | Generator::Bindings => "<T> or <T, count>",
+                    Generator::Tile(_) => "<T, A>, <T, B> or <T, C>",
+                    Generator::RayQuery | Generator::Scene => "<vertex_return>, or none",
                     Generator::Buffer => "<size>",
                     Generator::Pointer => "<space, T> or <space, T, access>",
                     Generator::StorageTexture(_) => "<format, access>",
@@ -215,15 +294,17 @@ impl Checker<'_> {
             })?;
         }
         let value = value.and_then(|value| u32::try_from(value).ok());
-        let declaration = match self.module.expressions[id].kind {
-            ExpressionKind::Path(path) => {
-                self.resolved.item_named(path.token).and_then(|item| self.resolved.item(item).name)
-            }
-            _ => None,
+        let (own, sight) = self.own();
+        let (declaration, offset) = match self.module.expressions[id].kind {
+            ExpressionKind::Path(path) if let Some(named) = self.item_named(path.token) => (named, 0),
+            _ => (own, span.start - sight.item.span.start),
         };
         Ok(match value {
             Some(value) if count.phase == Phase::Constant => Count::Fixed(value),
-            _ => Count::Override { token: declaration.unwrap_or(span.start), value },
+            _ => Count::Override {
+                origin: (self.resolved.key_of(declaration).0 as u64).wrapping_add(offset.into()),
+                value,
+            },
         })
     }
 
@@ -237,18 +318,29 @@ impl Checker<'_> {
                 "an override gives its size"
             }
             (Type::Buffer(_), Space::Storage | Space::Uniform | Space::Workgroup) => return Ok(()),
+            (Type::Bindings(array), Space::Storage | Space::Uniform) => {
+                return self.check_storable(&array.element, View { space, access }, span);
+            }
+            (Type::Native(Native::RayQuery { .. }), Space::Function | Space::Private) => return Ok(()),
+            (Type::Native(Native::Tile { .. }), Space::Storage | Space::Uniform | Space::Immediate) => {
+                "it has no layout that the host knows"
+            }
+            (Type::Atomic(Scalar::F32), Space::Workgroup) => "floating-point atomics are only for `storage`",
             _ if !shape.is_plain => "it is not plain data",
             (_, Space::Storage | Space::Uniform | Space::Immediate) if shape.has_bool => {
                 "`bool` has no layout that the host knows"
             }
-            (_, Space::Storage) if shape.has_atomic && access != Access::ReadWrite => {
+            (_, Space::Storage) if shape.has_atomic && access == Access::Read && !self.is_wgpu() => {
                 "atomics need `read_write`"
             }
-            _ if shape.has_atomic && !matches!(space, Space::Storage | Space::Workgroup) => {
+            _ if shape.has_atomic
+                && !matches!(space, Space::Storage | Space::Workgroup | Space::TaskPayload) =>
+            {
                 "atomics are only for `storage` and `workgroup`"
             }
             _ if shape.is_override_sized && space != Space::Workgroup => "an override gives its length",
             (_, Space::Function | Space::Private) if shape.is_runtime_sized => "its size is not fixed",
+            _ if self.is_wgpu() => return Ok(()),
             (_, Space::Immediate) if shape.longest_array > 0 => "it has an array",
             _ if shape.longest_array > 65535 && space != Space::Storage => {
                 "only `storage` holds arrays of more than 65,535 elements"

@@ -5,13 +5,13 @@ use shaderval_wgsl_syntax::{Attribute, Declaration, Local, Span, TokenKind};
 use super::attributes::{Kind, bearers};
 use super::{Checker, Global, Operand, Part, Phase, Root};
 use crate::finding::{self, Checked, Reported};
-use crate::limitations::{COMPUTE_ONLY, NOT_VERTEX};
+use crate::limitations::{COMPUTE_ONLY, HAS_INCOMING_RAY, NOT_VERTEX, TASK_OR_MESH, TRACES_RAYS};
 use crate::types::{Access, Count, Scalar, Space, Type, View};
 use crate::value::{Evaluated, Value};
 
 #[derive(Clone, Debug)]
 pub struct Variable {
-    ty: Type,
+    pub ty: Type,
     pub view: View,
     /// The group, then the binding.
     pub slot: Option<(u32, u32)>,
@@ -36,7 +36,7 @@ fn parse_override(text: &str, scalar: Scalar) -> Evaluated {
             .ok_or_else(|| format!("`{text}` is no finite number"))?,
     };
     match scalar {
-        Scalar::I32 | Scalar::U32 => Value::Int(number as i64).convert(Scalar::AbstractInt, scalar),
+        _ if scalar.is_integer() => Value::Int(number as i64).convert(Scalar::AbstractInt, scalar),
         _ => Value::Float(number).convert(Scalar::AbstractFloat, scalar),
     }
 }
@@ -143,9 +143,18 @@ impl<'a> Checker<'a> {
             self.skipped_from = Phase::Pipeline;
         }
         let mut operand = self.initialized(declaration, Phase::Pipeline)?;
-        let scalar = operand.ty.as_scalar().ok_or_else(|| {
-            fault!(self, DECLARATION, span, "an override must be a scalar, not `{}`", operand.ty)
-        })?;
+        let scalar =
+            operand.ty.as_scalar().filter(|scalar| !matches!(scalar, Scalar::I64 | Scalar::U64)).ok_or_else(
+                || {
+                    fault!(
+                        self,
+                        DECLARATION,
+                        span,
+                        "an override must be a scalar, and no 64-bit integer, not `{}`",
+                        operand.ty
+                    )
+                },
+            )?;
         let problem = match given.map(|text| parse_override(text, scalar)) {
             Some(parsed) => {
                 operand.value = parsed.clone().ok();
@@ -172,15 +181,16 @@ impl<'a> Checker<'a> {
             self.initialized(declaration, Phase::Pipeline),
         );
         let (found, ty, span) = (found?, operand?.ty, Span::of(declaration.name));
+        let is_handle = if let Type::Bindings(array) = &ty { &array.element } else { &ty }.is_handle();
         let view = match declared? {
-            None if ty.is_handle() => View { space: Space::Handle, access: Access::Read },
+            None if is_handle => View { space: Space::Handle, access: Access::Read },
             None => fail!(
                 self,
                 ADDRESS_SPACE,
                 span,
                 "a module's variable needs an address space, such as `var<private>`"
             ),
-            Some(_) if ty.is_handle() => {
+            Some(_) if is_handle => {
                 fail!(self, ADDRESS_SPACE, span, "a texture or a sampler takes no address space")
             }
             Some(view) => self.check_storable(&ty, view, span).map(|()| view)?,
@@ -193,6 +203,15 @@ impl<'a> Checker<'a> {
             span,
             "the address space `function` is only for variables in functions"
         );
+        if let Some(span) = found.span(Kind::Coherent).or(found.span(Kind::Volatile)) {
+            expect!(
+                self,
+                space == Space::Storage,
+                ATTRIBUTE,
+                span,
+                "this attribute is only for a variable in `storage`"
+            );
+        }
         let is_unsized =
             ty.shape().is_runtime_sized || matches!(&ty, Type::Buffer(size) if **size == Count::Runtime);
         ensure!(
@@ -243,6 +262,10 @@ impl<'a> Checker<'a> {
             self.text(token)
         );
         match (variable.view, &variable.ty) {
+            (View { space: Space::TaskPayload, .. }, _) => self.limit(TASK_OR_MESH, token),
+            (View { space: Space::RayPayload, .. }, _) => self.limit(TRACES_RAYS, token),
+            (View { space: Space::IncomingPayload, .. }, _) => self.limit(HAS_INCOMING_RAY, token),
+            _ if self.is_wgpu() => {}
             (View { space: Space::Workgroup, .. }, _) => self.limit(COMPUTE_ONLY, token),
             (View { space: Space::Storage, access: Access::ReadWrite }, _) => self.limit(NOT_VERTEX, token),
             (_, Type::Texture(texture)) if texture.access() != Access::Read => self.limit(NOT_VERTEX, token),

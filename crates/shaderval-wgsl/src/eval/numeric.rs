@@ -8,17 +8,17 @@ use crate::value::{Evaluated, Value, exponent};
 
 const ONE: Value = Value::Float(1.0);
 
-pub fn min(left: &Value, right: &Value) -> Value {
-    if right.is_less(left) { right } else { left }.clone()
+pub fn min(scalar: Scalar, left: &Value, right: &Value) -> Value {
+    if right.is_less(left, scalar) { right } else { left }.clone()
 }
 
-pub fn max(left: &Value, right: &Value) -> Value {
-    if left.is_less(right) { right } else { left }.clone()
+pub fn max(scalar: Scalar, left: &Value, right: &Value) -> Value {
+    if left.is_less(right, scalar) { right } else { left }.clone()
 }
 
 pub fn abs(scalar: Scalar, value: &Value) -> Value {
     if let Value::Int(value) = value {
-        Value::Int(scalar.wrap(value.wrapping_abs()))
+        Value::Int(scalar.wrap(scalar.widen(*value).abs() as i64))
     } else {
         Value::Float(value.float().abs())
     }

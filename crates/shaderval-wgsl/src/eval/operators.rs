@@ -20,8 +20,10 @@ pub fn check_right_operand(operator: TokenKind, scalar: Scalar, right: &Value) -
         Slash | Percent if scalar.is_integer() && parts.any(|part| part == 0) => {
             Err("this divides by zero".into())
         }
-        ShiftLeft | ShiftRight if !scalar.is_abstract() && parts.any(|part| part >= 32) => {
-            Err(format!("a shift of {scalar} must be by less than 32"))
+        ShiftLeft | ShiftRight
+            if !scalar.is_abstract() && parts.any(|part| part as u64 >= 8 * scalar.size()) =>
+        {
+            Err(format!("a shift of {scalar} must be by less than {}", 8 * scalar.size()))
         }
         _ => Ok(()),
     }
@@ -37,10 +39,10 @@ pub fn binary(operator: TokenKind, scalar: Scalar, left: &Value, right: &Value) 
     Ok(Value::Bool(match operator {
         EqualEqual => left == right,
         BangEqual => left != right,
-        Less => left.is_less(right),
-        Greater => right.is_less(left),
-        LessEqual => !right.is_less(left),
-        GreaterEqual => !left.is_less(right),
+        Less => left.is_less(right, scalar),
+        Greater => right.is_less(left, scalar),
+        LessEqual => !right.is_less(left, scalar),
+        GreaterEqual => !left.is_less(right, scalar),
         And | AndAnd if scalar == Scalar::Bool => left.is_true() && right.is_true(),
         Or | OrOr if scalar == Scalar::Bool => left.is_true() || right.is_true(),
         _ if scalar.is_float() => {
@@ -48,8 +50,8 @@ pub fn binary(operator: TokenKind, scalar: Scalar, left: &Value, right: &Value) 
         }
         _ => {
             check_right_operand(operator, scalar, right)?;
-            let (left, right) = (left.int(), right.int());
-            let result = integer(operator, scalar, left, right).map(|result| Value::Int(scalar.wrap(result)));
+            let (left, right) = (scalar.widen(left.int()), scalar.widen(right.int()));
+            let result = integer(operator, scalar, left, right).map(Value::Int);
             return result
                 .ok_or_else(|| format!("{left} {} {right} does not fit in {scalar}", operator.text()));
         }
@@ -69,21 +71,21 @@ fn float(operator: TokenKind, scalar: Scalar, left: f64, right: f64) -> Evaluate
 }
 
 /// Sums and products of concrete integers wrap; nothing else may overflow.
-fn integer(operator: TokenKind, scalar: Scalar, left: i64, right: i64) -> Option<i64> {
-    let fits = |result: &i64| scalar.wrap(*result) == *result;
-    match operator {
-        Plus => left.checked_add(right),
-        Minus => left.checked_sub(right),
-        Star if scalar.is_abstract() => left.checked_mul(right),
-        Star => Some(left.wrapping_mul(right)),
-        Slash => left.checked_div(right).filter(fits),
-        Percent => left.checked_div(right).filter(fits).map(|_| left % right),
-        And => Some(left & right),
-        Or => Some(left | right),
-        Caret => Some(left ^ right),
-        ShiftRight => Some(left >> right.min(63)),
-        _ => i64::try_from(i128::from(left) << right.min(64)).ok().filter(fits),
-    }
+fn integer(operator: TokenKind, scalar: Scalar, left: i128, right: i128) -> Option<i64> {
+    let (result, wraps) = match operator {
+        Plus => (left + right, true),
+        Minus => (left - right, true),
+        Star => (left.wrapping_mul(right), true),
+        Slash => (left.checked_div(right)?, false),
+        Percent => return integer(Slash, scalar, left, right).map(|_| (left % right) as i64),
+        And => (left & right, true),
+        Or => (left | right, true),
+        Caret => (left ^ right, true),
+        ShiftRight => (left >> right.min(64), true),
+        _ => (left << right.min(64), false),
+    };
+    let bits = scalar.wrap(result as i64);
+    (wraps && !scalar.is_abstract() || scalar.widen(bits) == result).then_some(bits)
 }
 
 /// A product in which both operands are matrices or vectors, and at least one is a matrix.

@@ -8,7 +8,7 @@ use super::{Analysis, Memory, Need, Place};
 use crate::builtins::{Builtin, Class, Constraint, TextureCall, Typing};
 use crate::check::Global;
 use crate::predeclared::Predeclared;
-use crate::resolve::Meaning;
+use crate::shader::Meaning;
 use crate::summary::{Cause, Scope, Sources, Subject, Tags, Trigger};
 use crate::types::Access;
 
@@ -66,7 +66,7 @@ impl Analysis<'_> {
                 None => whole(Memory::Tracked(local)),
             },
             Kind::Path(path) => {
-                match self.resolved.item_named(path.token).and_then(|id| self.resolved.global(id)) {
+                match self.sight.item_named(path.token).and_then(|id| self.resolved.global(id)) {
                     Some(Global::Variable(variable)) if variable.view.access != Access::Read => {
                         whole(Memory::Shared)
                     }
@@ -113,17 +113,22 @@ impl Analysis<'_> {
 
     pub(super) fn call(&mut self, flow: Node, path: Path, arguments: List) -> Node {
         let arguments = self.module.list(arguments);
-        let tags = match self.resolved.meaning(path.token) {
+        let tags = match self.sight.meaning(path.token) {
             Meaning::Predeclared(Predeclared::Function(builtin)) => {
                 return self.builtin_call(flow, builtin, path.token, arguments);
             }
             Meaning::Item(id) => {
-                self.interfaces[id.get()].get().and_then(|interface| interface.tags.get(self.scope as usize))
+                // A function that reaches no subgroup operation has only the workgroup's tags.
+                self.interfaces[id.get()].get().and_then(|interface| {
+                    interface.tags.iter().take(self.scope as usize + 1).enumerate().next_back()
+                })
             }
             _ => None,
         };
         match tags {
-            Some(tags) => self.user_call(flow, tags, path.token, arguments),
+            Some((scope, tags)) => {
+                self.user_call(flow, tags, scope == self.scope as usize, path.token, arguments)
+            }
             None => self.all(flow, flow, arguments),
         }
     }
@@ -165,7 +170,14 @@ impl Analysis<'_> {
         if varies { self.graph.node(Mark::Result(call), &[Node::NON_UNIFORM]) } else { all }
     }
 
-    fn user_call(&mut self, flow: Node, tags: &Tags, call: u32, ids: &[ExpressionId]) -> Node {
+    fn user_call(
+        &mut self,
+        flow: Node,
+        tags: &Tags,
+        has_needs: bool,
+        call: u32,
+        ids: &[ExpressionId],
+    ) -> Node {
         // Each argument's value, and for a pointer its place and contents.
         let mut arguments = SmallVec::<[_; 8]>::new();
         for &id in ids {
@@ -183,7 +195,7 @@ impl Analysis<'_> {
             Subject::Argument(position) => arguments[usize::from(position)].0,
             Subject::Contents(position) => arguments[usize::from(position)].2,
         };
-        for &(subject, severity, trigger) in &tags.needs {
+        for &(subject, severity, trigger) in tags.needs.iter().filter(|_| has_needs) {
             self.needs.push(Need {
                 node: node_of(subject),
                 severity,

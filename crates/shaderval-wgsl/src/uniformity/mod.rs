@@ -9,10 +9,10 @@ use shaderval_diagnostics::Severity;
 use shaderval_wgsl_syntax::{Function, Local, Module, Span};
 
 use crate::check::{Body, Filters, Global, Interfaces, Signature};
-use crate::extensions::Extension;
 use crate::finding::{Finding, Kind};
-use crate::resolve::{ItemId, Resolved};
+use crate::resolve::Resolved;
 use crate::rules;
+use crate::shader::{ItemId, Sight};
 use crate::summary::{Cause, Scope, Sources, Subject, Summary, Tags, Trigger};
 use crate::types::{Access, Space, Type};
 
@@ -44,6 +44,7 @@ struct Need {
 struct Analysis<'a> {
     resolved: &'a Resolved,
     module: &'a Module,
+    sight: Sight<'a>,
     body: &'a Body,
     interfaces: &'a Interfaces,
     scope: Scope,
@@ -67,17 +68,19 @@ pub fn analyse(resolved: &Resolved, id: ItemId, body: &Body, interfaces: &Interf
     else {
         return;
     };
-    let count = if resolved.extensions.contains(Extension::Subgroups) { 2 } else { 1 };
+    let sight = resolved.sight(id);
+    let count = if body.reaches_subgroups { 2 } else { 1 };
     for scope in [Scope::Workgroup, Scope::Subgroup].into_iter().take(count) {
         let mut graph = Graph::with_capacity(function.expressions.len() + 8);
         let (start, result) = (graph.node(Mark::None, &[]), graph.node(Mark::None, &[]));
         let mut analysis = Analysis {
             resolved,
-            module: &resolved.module,
+            module: sight.module,
+            sight,
             body,
             interfaces,
             scope,
-            filters: resolved.filters.under(&resolved.item(id).attributes, &resolved.module),
+            filters: resolved.filters.under(&sight.item.attributes, sight.module),
             graph,
             values: vec![start; function.local_count as usize],
             pointers: vec![None; function.local_count as usize],
@@ -149,7 +152,10 @@ impl Analysis<'_> {
         for need in &self.needs {
             let sources = self.sources(&mut search, need.node);
             if sources.is_non_uniform {
-                summary.findings.push(self.violation(need, &search));
+                summary
+                    .findings
+                    .push_mut(self.violation(need, &search))
+                    .tolerate_in(self.resolved.options.dialect);
                 continue;
             }
             for subject in sources.subjects {
@@ -164,7 +170,7 @@ impl Analysis<'_> {
         };
         tags.result = afresh(self.result);
         tags.outputs = self.outputs.iter().map(|&(local, node)| (local.0 as u16, afresh(node))).collect();
-        summary.interface.tags.push(tags);
+        std::sync::Arc::make_mut(&mut summary.interface).tags.push(tags);
     }
 
     fn violation(&self, need: &Need, search: &Search) -> Finding {

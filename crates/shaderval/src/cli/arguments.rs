@@ -10,6 +10,8 @@ use shaderval_db::options::SettingKind;
 use shaderval_db::{Format, Options};
 use shaderval_diagnostics::Severity;
 
+use super::discover::working_folder;
+
 /// One fast, incremental validator for SPIR-V, WGSL and DXIL.
 #[derive(Parser)]
 #[command(name = "shaderval", version, args_override_self = true)]
@@ -18,6 +20,9 @@ pub enum Command {
     Check(Box<Check>),
     /// Show the stages that each function may run in, and each entry point's call graph
     Stages(Stages),
+    /// List the permutations that shaderval.toml declares, each as a path and flags
+    #[cfg(feature = "wgsl")]
+    Permutations(Permutations),
     /// Show what a rule requires, with a failing and a passing example
     Explain {
         /// A rule's name, a VUID, or DXC's name for a rule
@@ -150,6 +155,15 @@ pub struct Stages {
     pub options: OptionFlags,
 }
 
+#[cfg(feature = "wgsl")]
+#[derive(Args)]
+pub struct Permutations {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    #[command(flatten)]
+    pub config: ConfigFlags,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum ReportFormat {
     Human,
@@ -216,7 +230,9 @@ fn option_arguments() -> impl Iterator<Item = Arg> {
                     argument.action(ArgAction::Set).num_args(0).default_missing_value("true")
                 }
                 SettingKind::Limit(_) => argument.value_name("N"),
-                SettingKind::Value(name, _) => argument.value_name(name).action(ArgAction::Append),
+                SettingKind::Value(name, _) | SettingKind::Path(name, _) => {
+                    argument.value_name(name).action(ArgAction::Append)
+                }
             }
         })
     })
@@ -230,8 +246,43 @@ fn given_options(matches: &ArgMatches) -> Vec<(&'static str, String)> {
 
 impl OptionFlags {
     pub fn apply(&self, mut options: Options) -> Result<Options, String> {
-        self.0.iter().try_for_each(|(name, value)| options.set(name, value))?;
+        self.0.iter().try_for_each(|(name, value)| options.set_in(working_folder(), name, value))?;
+        let wesl = &mut options.wesl;
+        // A feature selects one permutation, which keeps the first value of each constant.
+        if self.names("feature").next().is_some() {
+            for (name, values) in
+                std::mem::take(&mut wesl.permutations).iter().flat_map(|table| &table.constants)
+            {
+                if !self.names("constant").any(|given| given == name) {
+                    wesl.constants.insert(name.clone(), values[0].clone());
+                }
+            }
+        }
+        for name in self.names("constant") {
+            for table in wesl.permutations.iter_mut().map(std::sync::Arc::make_mut) {
+                table.constants.retain(|(own, _)| own != name);
+                table
+                    .list
+                    .iter_mut()
+                    .for_each(|row| row.retain(|own| own.split_once('=').is_none_or(|(own, _)| own != name)));
+            }
+        }
         Ok(options)
+    }
+
+    /// The names that a flag of the form `NAME=VALUE` was given.
+    pub fn names(&self, flag: &str) -> impl Iterator<Item = &str> {
+        self.0.iter().filter(move |(own, _)| *own == flag).filter_map(|(_, text)| text.split('=').next())
+    }
+
+    /// As they could be typed again.
+    pub fn words(&self) -> impl Iterator<Item = String> {
+        let is_switch = |name| {
+            Options::settings().any(|own| own.name == name && matches!(own.kind, SettingKind::Switch(_)))
+        };
+        self.0.iter().flat_map(move |(name, value)| {
+            [format!("--{name}")].into_iter().chain((!is_switch(*name)).then(|| value.clone()))
+        })
     }
 }
 

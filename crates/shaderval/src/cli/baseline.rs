@@ -1,12 +1,12 @@
 //! The faults that a repository has accepted for now, so that only new ones fail.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use shaderval_diagnostics::{Diagnostic, INTERNAL_ERROR};
 
-use super::discover::absolute;
+use super::discover::{absolute, relative};
 use super::{Outcome, read_text, write_file};
 
 const VERSION: u32 = 1;
@@ -59,11 +59,8 @@ impl Baseline {
 
     /// The same in every checkout, on every platform, and from any working folder.
     fn key_of(&self, file: &Path) -> String {
-        let file = absolute(file);
-        let shared =
-            file.components().zip(self.folder.components()).take_while(|(own, base)| own == base).count();
-        let up = self.folder.components().skip(shared).map(|_| Component::ParentDir);
-        up.chain(file.components().skip(shared))
+        relative(&absolute(file), &self.folder)
+            .components()
             .map(|part| part.as_os_str().to_string_lossy())
             .collect::<Vec<_>>()
             .join("/")

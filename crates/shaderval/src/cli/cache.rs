@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::SystemTime;
 
 use shaderval_cache::Cache;
-use shaderval_db::{Key, Store};
+use shaderval_db::{ImportedFile, Key, Store, content_key};
 
 use super::arguments::{CacheAction, CacheFlags};
 use super::config::Settings;
@@ -58,20 +58,38 @@ impl DiskCache {
         self.0.commit()
     }
 
+    /// The verdict that holds for the imported files as they are now, or else the key to store one under.
+    ///
+    /// An entry never changes. Where one is stale, the next key also covers what its imports are now.
+    fn stored(&self, db: &Database, mut key: Key) -> Result<Verdict, Key> {
+        // An audit checks every file, so that it meets the functions that the cache holds.
+        while let Some(Ok(verdict)) =
+            self.get(key).filter(|_| !db.is_audited()).map(postcard::from_bytes::<Verdict>)
+        {
+            let now: Vec<_> = verdict
+                .report
+                .imports
+                .iter()
+                .map(|(path, _)| content_key(db, ImportedFile::at(db, path)))
+                .collect();
+            if verdict.report.imports.iter().map(|(_, then)| then).eq(&now) {
+                return Ok(verdict);
+            }
+            key = Key::of(&(key, now));
+        }
+        Err(key)
+    }
+
     /// A file's verdict, and whether it came from the cache.
     pub fn verdict(&self, db: &Database, input: &Input, settings: &Settings) -> io::Result<(Verdict, bool)> {
-        let verdict_key = |content: &[u8]| Key::of(&(content, input.hint, settings.options_key));
-        // An audit checks every file, so that it meets the functions that the cache holds.
-        let stored = |content: &[u8]| {
-            postcard::from_bytes(self.get(verdict_key(content)).filter(|_| !db.is_audited())?).ok()
-        };
+        let stored = |content: &[u8]| self.stored(db, Key::of(&(content, input.hint, settings.options_key)));
         let is_file = input.origin != Origin::Stdin;
         let identity = is_file
             .then(|| fs::metadata(&input.path).ok())
             .flatten()
             .and_then(|metadata| discover::identity(&input.path, &metadata, None));
         let known = identity.and_then(|identity| self.get(identity));
-        if let Some(verdict) = known.and_then(stored) {
+        if let Some(verdict) = known.and_then(|content| stored(content).ok()) {
             return Ok((verdict, true));
         }
 
@@ -92,12 +110,13 @@ impl DiskCache {
         if let Some(identity) = identity.filter(|_| known.is_none()) {
             self.put(identity, content.as_bytes());
         }
-        if let Some(verdict) = stored(content.as_bytes()) {
-            return Ok((verdict, true));
-        }
+        let free_key = match stored(content.as_bytes()) {
+            Ok(verdict) => return Ok((verdict, true)),
+            Err(key) => key,
+        };
         let verdict = db.check_once(input.hint, bytes, &settings.options);
         if let (false, Ok(encoded)) = (verdict.is_internal_error(), postcard::to_stdvec(&verdict)) {
-            self.put(verdict_key(content.as_bytes()), &encoded);
+            self.put(free_key, &encoded);
         }
         Ok((verdict, false))
     }

@@ -1,17 +1,18 @@
 //! `shaderval check`.
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use shaderval_db::{Store, Work};
+use shaderval_db::{Files, Store, Work};
 
 use super::arguments::Check;
 use super::baseline::Baseline;
 use super::cache::DiskCache;
 use super::config::{Plan, Settings};
-use super::discover::{Input, Origin, cannot_read};
+use super::discover::{self, Input, Origin, cannot_read};
 use super::output::Output;
 use super::{Outcome, Status, batch, depfile, say};
 use crate::database::{Database, Verdict};
@@ -21,12 +22,8 @@ impl Check {
         Plan::new(&self.inputs, &self.config, &self.options, &self.severities)
     }
 
-    pub fn override_names(&self) -> impl Iterator<Item = &str> {
-        self.options
-            .0
-            .iter()
-            .filter(|(flag, _)| *flag == "override")
-            .filter_map(|(_, text)| Some(text.split_once('=')?.0))
+    pub fn work(&self) -> Work {
+        Work { audit: self.audit, files: Files::reading(discover::contents), ..Work::default() }
     }
 }
 
@@ -54,7 +51,7 @@ pub fn check<'a>(
         (_, Some(path)) => Some(Baseline::empty(path)),
         (path, None) => path.as_deref().map(Baseline::read).transpose()?,
     };
-    let mut output = Output::new(arguments.format, plan.files.len(), reports, is_process);
+    let mut output = Output::new(arguments, plan.files.len(), reports, is_process);
     plan.errors.iter().for_each(|error| output.trouble(error));
     if plan.files.is_empty() {
         output.trouble("no shader found");
@@ -63,12 +60,16 @@ pub fn check<'a>(
     let folder = (!arguments.no_cache).then(|| arguments.cache.folder()).flatten();
     let cache = folder.map(|folder| DiskCache::open(&folder, arguments.cache.cache_size));
     let store = cache.clone().map(|cache| cache as Arc<dyn Store>);
-    let db = Database::new(Work { audit: arguments.audit, store, ..Work::default() }, None);
+    let db = Database::new(Work { store, ..arguments.work() }, None);
     let work = |db: &Database, (input, settings): &(Input, Arc<Settings>)| {
         verdict(db, cache.as_deref(), input, settings)
     };
+    let mut imports = BTreeMap::new();
     batch::run(&db, &plan.files, arguments.jobs, work, |(input, settings), result| match result {
-        Ok((verdict, is_reused)) => {
+        Ok((mut verdict, is_reused)) => {
+            for (path, key) in std::mem::take(&mut verdict.report.imports) {
+                imports.entry(path).or_insert((key.is_some(), input.path.clone()));
+            }
             output.stats.count(&verdict, is_reused);
             output.file(&input.path, verdict, true, |diagnostics| {
                 settings.severities.apply(diagnostics);
@@ -95,13 +96,28 @@ pub fn check<'a>(
     {
         baseline.write()?;
     }
-    let status = output.finish(arguments.stats, arguments.override_names())?;
+    let status = output.finish(&plan.declared_features)?;
+    // A file that is absent may come to be, and then change what an import means.
+    let import = |(path, (is_there, root)): (PathBuf, (bool, PathBuf))| {
+        let shown = discover::shown_like(&if is_there { path } else { discover::holder(&path)? }, &root);
+        Some(if shown.as_os_str().is_empty() { ".".into() } else { shown })
+    };
+    let imports =
+        imports.into_iter().filter(|_| arguments.depfile.is_some() || !is_process).filter_map(import);
     let files = plan
         .files
         .into_iter()
         .filter(|(input, _)| input.origin != Origin::Stdin)
         .map(|(input, _)| input.path);
-    Ok((status, files.chain(plan.folders).chain(plan.configs).chain(arguments.baseline.clone()).collect()))
+    let mut seen = rustc_hash::FxHashSet::default();
+    let all = files.chain(plan.folders).chain(imports).chain(plan.configs).chain(arguments.baseline.clone());
+    Ok((
+        status,
+        all.filter(|path| {
+            (arguments.depfile.is_none() && is_process) || seen.insert(discover::absolute(path))
+        })
+        .collect(),
+    ))
 }
 
 /// Also says whether it came from the cache.

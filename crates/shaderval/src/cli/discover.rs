@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::SystemTime;
 
-use shaderval_db::Key;
+use shaderval_db::{Contents, Key, normal};
 
 use super::arguments::Inputs;
 use crate::detect::{Hint, LARGEST_FILE};
@@ -55,19 +55,49 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     read_limited(file, size)
 }
 
+pub fn working_folder() -> &'static Path {
+    static WORKING_FOLDER: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
+    &WORKING_FOLDER
+}
+
 /// From the root, without `.` and `..`. Links are not resolved.
 pub fn absolute(path: &Path) -> PathBuf {
-    static WORKING_FOLDER: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
-    let mut whole = PathBuf::with_capacity(WORKING_FOLDER.as_os_str().len() + path.as_os_str().len() + 1);
-    whole.push(&*WORKING_FOLDER);
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir => drop(whole.pop()),
-            _ => whole.push(part),
+    normal(&working_folder().join(path))
+}
+
+/// The way from a folder to a path. Both are absolute.
+pub fn relative(path: &Path, folder: &Path) -> PathBuf {
+    let shared = path.components().zip(folder.components()).take_while(|(own, base)| own == base).count();
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+    // On another drive there is no way.
+    if shared == 0 { path.to_owned() } else { up.chain(path.components().skip(shared)).collect() }
+}
+
+/// An imported file's absolute path, in the form that the user gave its root's.
+pub fn shown_like(path: &Path, root: &Path) -> PathBuf {
+    if root.is_absolute() || path.is_relative() { path.to_owned() } else { relative(path, working_folder()) }
+}
+
+/// The nearest folder above a path that exists: it changes when the path comes to be.
+pub fn holder(path: &Path) -> Option<PathBuf> {
+    absolute(path).ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_owned)
+}
+
+/// What an import finds.
+pub fn contents(path: &Path) -> Contents {
+    match fs::metadata(path) {
+        Ok(metadata) if metadata.is_file() && metadata.len() > LARGEST_FILE => {
+            Contents::Unreadable("it is too large".into())
         }
+        Ok(metadata) if metadata.is_file() => read(path).map_or_else(
+            |error| Contents::Unreadable(error.to_string()),
+            |bytes| Contents::Bytes(bytes.into()),
+        ),
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+            Contents::Unreadable(error.to_string())
+        }
+        _ => Contents::Absent,
     }
-    whole
 }
 
 /// A key that changes whenever a file's content does, as it covers the time of the last change of status,

@@ -10,6 +10,8 @@ mod depfile;
 mod discover;
 mod explain;
 mod output;
+#[cfg(feature = "wgsl")]
+mod permutations;
 mod severities;
 mod spirv_val;
 mod stages;
@@ -63,6 +65,8 @@ fn run(mut arguments: Vec<OsString>) -> Outcome {
         Command::Check(arguments) if arguments.watch => watch::run(&arguments),
         Command::Check(arguments) => check::run(&arguments, lists),
         Command::Stages(arguments) => stages::run(&arguments),
+        #[cfg(feature = "wgsl")]
+        Command::Permutations(arguments) => permutations::run(&arguments),
         Command::Explain { rule } => explain::explain(&rule),
         Command::Rules { format } => explain::list(format),
         Command::Cache { action, flags } => cache::run(action, &flags),
@@ -149,4 +153,14 @@ fn print(text: &str) -> Outcome<()> {
 /// "1 file", "2 files".
 fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// As a POSIX shell would have them typed.
+fn shell_words<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    let is_plain =
+        |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_=./:+,".contains(c));
+    let quoted = |word: &str| {
+        if is_plain(word) { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+    };
+    words.into_iter().map(quoted).collect::<Vec<_>>().join(" ")
 }

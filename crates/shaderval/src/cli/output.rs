@@ -5,11 +5,13 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use shaderval_db::Settable;
 use shaderval_diagnostics::render::{self, FileReport, Renderer};
-use shaderval_diagnostics::{Diagnostic, Severity, UNSUPPORTED, nearest};
+use shaderval_diagnostics::{Coverage, Diagnostic, Severity, UNSUPPORTED, nearest};
 
-use super::arguments::ReportFormat;
-use super::{Outcome, Status, counted, read_text, say, written};
+use super::arguments::{Check, ReportFormat};
+use super::discover::shown_like;
+use super::{Outcome, Status, counted, read_text, say, shell_words, written};
 use crate::Stats;
 use crate::database::Verdict;
 
@@ -18,7 +20,7 @@ const QUIET_START: Duration = Duration::from_millis(500);
 const REDRAW: Duration = Duration::from_millis(100);
 
 pub struct Output<'a> {
-    format: ReportFormat,
+    arguments: &'a Check,
     renderer: Box<dyn Renderer + Send>,
     stdout: BufWriter<Box<dyn Write + Send + 'a>>,
     /// After a failure nothing more is written, but the run goes on: its status still counts.
@@ -33,7 +35,10 @@ pub struct Output<'a> {
     errors: u64,
     warnings: u64,
     lacks_target_env: bool,
-    overrides: BTreeSet<String>,
+    /// With no error, but not in every permutation.
+    partial: u64,
+    permutations: f64,
+    settable: BTreeSet<(Settable, String)>,
 }
 
 struct Progress {
@@ -65,12 +70,12 @@ fn read_source(module: &str, source: &str) -> Option<String> {
 impl<'a> Output<'a> {
     /// `is_stdout` says that `reports` is standard output.
     pub fn new(
-        format: ReportFormat,
+        arguments: &'a Check,
         total: usize,
         reports: Box<dyn Write + Send + 'a>,
         is_stdout: bool,
     ) -> Self {
-        let renderer: Box<dyn Renderer + Send> = match format {
+        let renderer: Box<dyn Renderer + Send> = match arguments.format {
             ReportFormat::Human => Box::new(render::Human::new(is_stdout && is_colored(), read_source)),
             ReportFormat::Short => Box::new(render::Short),
             ReportFormat::Json => Box::new(render::Json),
@@ -79,7 +84,7 @@ impl<'a> Output<'a> {
         };
         let progress = Progress { total, next_draw: Instant::now() + QUIET_START, is_shown: false };
         Self {
-            format,
+            arguments,
             renderer,
             stdout: BufWriter::with_capacity(1 << 16, reports),
             write_result: Ok(()),
@@ -93,7 +98,9 @@ impl<'a> Output<'a> {
             errors: 0,
             warnings: 0,
             lacks_target_env: false,
-            overrides: BTreeSet::new(),
+            partial: 0,
+            permutations: 0.0,
+            settable: BTreeSet::new(),
         }
     }
 
@@ -105,7 +112,7 @@ impl<'a> Output<'a> {
 
     /// For a watched file that is gone.
     pub fn removed(&mut self, path: &Path) {
-        if self.format == ReportFormat::Json {
+        if self.arguments.format == ReportFormat::Json {
             self.write_result = writeln!(
                 self.stdout,
                 "{}",
@@ -133,6 +140,7 @@ impl<'a> Output<'a> {
         let is_unsupported =
             verdict.report.diagnostics.iter().any(|diagnostic| diagnostic.rule == &UNSUPPORTED);
         self.baselined += adjust(&mut verdict.report.diagnostics) as u64;
+        verdict.report.diagnostics.iter_mut().for_each(|diagnostic| self.localise(diagnostic, path));
         let Verdict { language, report } = verdict;
         let count = |severity| {
             report.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count() as u64
@@ -144,11 +152,18 @@ impl<'a> Output<'a> {
         self.skipped += u64::from(is_unsupported && errors == 0);
         self.status = self.status.max(if errors > 0 { Status::Invalid } else { Status::Valid });
         self.lacks_target_env |= report.lacks_target_env;
-        self.overrides.extend(report.overrides);
+        self.partial +=
+            u64::from(errors == 0 && report.coverage.is_some_and(|coverage| !coverage.is_complete));
+        self.permutations += report.coverage.map_or(0.0, |coverage| coverage.checked);
+        self.settable.extend(report.settable);
 
         if is_shown && self.write_result.is_ok() {
-            let report =
-                FileReport { path: &path.to_string_lossy(), language, diagnostics: &report.diagnostics };
+            let report = FileReport {
+                path: &path.to_string_lossy(),
+                language,
+                diagnostics: &report.diagnostics,
+                coverage: report.coverage,
+            };
             if self.stdout.capacity() - self.stdout.buffer().len() < 1 << 10 || !report.diagnostics.is_empty()
             {
                 self.clear_progress();
@@ -156,6 +171,28 @@ impl<'a> Output<'a> {
             self.write_result = self.renderer.file(&mut self.stdout, report);
         }
         self.draw_progress();
+    }
+
+    /// Adds what a cached report cannot know: the working folder, and the command line.
+    fn localise(&self, diagnostic: &mut Diagnostic, file: &Path) {
+        for path in diagnostic.places_mut().filter_map(|place| place.path.as_mut()) {
+            *path = shown_like(Path::new(path), file).to_string_lossy().into_owned();
+        }
+        if !diagnostic.reproduce.is_empty() {
+            let config = self
+                .arguments
+                .config
+                .config
+                .iter()
+                .flat_map(|path| ["--config".into(), path.to_string_lossy().into_owned()]);
+            let words: Vec<_> = [file.to_string_lossy().into_owned()]
+                .into_iter()
+                .chain(config)
+                .chain(self.arguments.options.words())
+                .collect();
+            let words = shell_words(words.iter().chain(&diagnostic.reproduce).map(String::as_str));
+            diagnostic.notes.push(format!("to reproduce: shaderval check {words}"));
+        }
     }
 
     fn clear_progress(&mut self) {
@@ -181,15 +218,12 @@ impl<'a> Output<'a> {
         (*next_draw, *is_shown) = (Instant::now() + REDRAW, true);
     }
 
-    /// `given_overrides` are the names that the flags set.
-    pub fn finish<'n>(
-        mut self,
-        shows_stats: bool,
-        given_overrides: impl Iterator<Item = &'n str>,
-    ) -> Outcome {
+    /// `declared_features` are those of the configuration, which some file should have.
+    pub fn finish(mut self, declared_features: &[String]) -> Outcome {
+        let shows_stats = self.arguments.stats;
         self.clear_progress();
         let Self { mut renderer, mut stdout, stats, .. } = self;
-        let is_json = self.format == ReportFormat::Json;
+        let is_json = self.arguments.format == ReportFormat::Json;
         written(self.write_result.and_then(|()| {
             renderer.finish(&mut stdout)?;
             if shows_stats && is_json {
@@ -198,10 +232,15 @@ impl<'a> Output<'a> {
             stdout.flush()
         }))?;
 
-        for name in given_overrides.filter(|&name| self.shows_notices && !self.overrides.contains(name)) {
-            let hint = nearest(name, self.overrides.iter().map(String::as_str))
-                .map(|near| format!("; did you mean `{near}`?"));
-            say("warning", &format!("no file has an override `{name}`{}", hint.unwrap_or_default()));
+        for (kind, flag, noun) in Settable::ALL.into_iter().filter(|_| self.shows_notices) {
+            let known =
+                || self.settable.iter().filter(|(own, _)| *own == kind).map(|(_, name)| name.as_str());
+            let declared = declared_features.iter().map(String::as_str).filter(|_| kind == Settable::Feature);
+            let given: BTreeSet<_> = self.arguments.options.names(flag).chain(declared).collect();
+            for name in given.into_iter().filter(|&name| !self.settable.contains(&(kind, name.to_owned()))) {
+                let hint = nearest(name, known()).map(|near| format!("; did you mean `{near}`?"));
+                say("warning", &format!("no file has {noun} `{name}`{}", hint.unwrap_or_default()));
+            }
         }
         if self.lacks_target_env && self.shows_notices {
             say(
@@ -209,11 +248,23 @@ impl<'a> Output<'a> {
                 "no --target-env was chosen, so Vulkan's rules were skipped; try --target-env vulkan1.3",
             );
         }
-        let mut summary =
-            format!("{}: {} valid", counted(stats.files, "file"), stats.files - self.invalid - self.skipped);
+        let mut summary = format!(
+            "{}: {} valid",
+            counted(stats.files, "file"),
+            stats.files - self.invalid - self.skipped - self.partial
+        );
         let parts = [
             (self.invalid, format!(", {} invalid", self.invalid)),
             (self.skipped, format!(", {} skipped", self.skipped)),
+            (self.partial, format!(", {} partly checked", self.partial)),
+            (
+                self.permutations as u64,
+                format!(
+                    "; {} permutation{}",
+                    Coverage::shown(self.permutations),
+                    if self.permutations == 1.0 { "" } else { "s" }
+                ),
+            ),
             (self.errors, format!("; {}", counted(self.errors, "error"))),
             (self.warnings, format!("; {}", counted(self.warnings, "warning"))),
             (self.baselined, format!("; {} in the baseline", counted(self.baselined, "fault"))),

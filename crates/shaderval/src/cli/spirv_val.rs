@@ -32,7 +32,7 @@ fn usage() -> String {
         let value = match setting.kind {
             SettingKind::Switch(_) => "",
             SettingKind::Limit(_) => "N",
-            SettingKind::Value(name, _) => name,
+            SettingKind::Value(name, _) | SettingKind::Path(name, _) => name,
         };
         format!("  --{} {value}\n      {}\n", setting.name, setting.help)
     });

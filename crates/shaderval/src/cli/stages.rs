@@ -3,13 +3,13 @@
 use std::fmt::Write;
 
 use serde_json::json;
-use shaderval_db::Work;
+use shaderval_db::{Files, Work};
 use shaderval_diagnostics::text::printable;
 use shaderval_stages::{FunctionStages, StageMap};
 
 use super::arguments::{GraphFormat, Stages};
 use super::config::Plan;
-use super::discover::cannot_read;
+use super::discover::{cannot_read, contents};
 use super::{Outcome, Status, print, say};
 use crate::database::Database;
 
@@ -20,7 +20,7 @@ pub fn run(arguments: &Stages) -> Outcome {
     let found = Plan::new(&arguments.inputs, &arguments.config, &arguments.options, &Default::default())?;
     let mut problems: Vec<_> = found.errors.into_iter().map(|error| (Status::Trouble, error)).collect();
     problems.extend(found.files.is_empty().then(|| (Status::Trouble, "no shader found".to_owned())));
-    let db = Database::new(Work::default(), None);
+    let db = Database::new(Work { files: Files::reading(contents), ..Work::default() }, None);
     for (input, settings) in &found.files {
         let path = input.path.to_string_lossy();
         let map_of = |file| {

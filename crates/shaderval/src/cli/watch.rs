@@ -1,20 +1,20 @@
 //! `shaderval check --watch`. An event only says that something may have changed; a scan finds out what.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant, SystemTime};
 use std::{fs, io};
 
 use notify::event::{AccessKind, AccessMode};
 use notify::{EventKind, RecursiveMode, Watcher};
-use shaderval_db::{Key, Work};
+use shaderval_db::Key;
 use shaderval_diagnostics::Severity;
 
 use super::arguments::Check;
 use super::baseline::Baseline;
 use super::config::{Plan, Settings};
-use super::discover::{Input, absolute, cannot_read, identity};
+use super::discover::{Input, absolute, cannot_read, holder, identity};
 use super::output::Output;
 use super::{Outcome, Status, say};
 use crate::Library;
@@ -42,6 +42,7 @@ struct Session<'a> {
     removed: Vec<PathBuf>,
     troubles: Vec<String>,
     baseline: Option<Baseline>,
+    declared_features: Vec<String>,
     is_first: bool,
 }
 
@@ -57,7 +58,7 @@ pub fn run(arguments: &Check) -> Outcome {
         }
     };
     let mut watcher = notify::recommended_watcher(on_event).ok();
-    let library = Library::with_work(Work { audit: arguments.audit, ..Work::default() });
+    let library = Library::with_work(arguments.work());
     let mut session = Session {
         arguments,
         library,
@@ -65,6 +66,7 @@ pub fn run(arguments: &Check) -> Outcome {
         removed: Vec::new(),
         troubles: Vec::new(),
         baseline: None,
+        declared_features: Vec::new(),
         is_first: true,
     };
     let (mut watched, mut last_error) = (BTreeSet::new(), None);
@@ -76,7 +78,9 @@ pub fn run(arguments: &Check) -> Outcome {
             Err(_) => {}
             Ok(plan) => {
                 // Watching again is cheap, and covers a folder that was deleted and made anew.
-                let folders = folders_to_watch(arguments, &plan);
+                let mut folders = folders_to_watch(arguments, &plan);
+                let imported = session.import_folders();
+                folders.extend(imported.iter().cloned());
                 let failures = folders.iter().filter(|folder| {
                     watcher
                         .as_mut()
@@ -92,6 +96,9 @@ pub fn run(arguments: &Check) -> Outcome {
                 if !session.update(plan)? {
                     return Ok(Status::Valid);
                 }
+                if session.import_folders() != imported {
+                    continue;
+                }
                 wait =
                     session.files.values().any(|file| file.changed.is_some()).then_some(SETTLE / 4).or(wait);
             }
@@ -106,8 +113,6 @@ pub fn run(arguments: &Check) -> Outcome {
 
 /// Folders rather than files, as an editor saves by renaming a new file over the old one.
 fn folders_to_watch(arguments: &Check, plan: &Plan) -> BTreeSet<PathBuf> {
-    let holder =
-        |path: &Path| absolute(path).ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_owned);
     let link_targets = plan
         .files
         .iter()
@@ -136,9 +141,19 @@ impl Session<'_> {
         self.arguments.plan()
     }
 
+    /// Those that hold an imported file, or would.
+    fn import_folders(&self) -> BTreeSet<PathBuf> {
+        let targets = |path: &PathBuf| [path.clone()].into_iter().chain(path.canonicalize());
+        self.library.imports().iter().flat_map(targets).filter_map(|path| holder(&path)).collect()
+    }
+
     /// Reports what has changed. Returns whether anyone still reads the reports.
     fn update(&mut self, plan: Plan) -> Outcome<bool> {
         let (mut earlier, mut troubles) = (std::mem::take(&mut self.files), plan.errors);
+        self.declared_features = plan.declared_features;
+        for path in self.library.imports() {
+            self.library.reload(&path);
+        }
         for (input, settings) in plan.files {
             match self.refresh(&input, settings, earlier.get(&input.path)) {
                 Ok(file) => {
@@ -152,6 +167,9 @@ impl Session<'_> {
         for path in earlier.into_keys() {
             self.library.remove_file(&path);
             self.removed.push(path);
+        }
+        for path in self.library.take_affected() {
+            self.files.entry(path).and_modify(|file| file.changed = Some(Instant::now()));
         }
         let mut due = BTreeSet::new();
         for (path, since) in self.files.iter().filter_map(|(path, file)| Some((path, file.changed?))) {
@@ -192,7 +210,7 @@ impl Session<'_> {
 
     /// Shows the files that are `due`. The summary counts them all.
     fn report(&mut self, due: &BTreeSet<PathBuf>, troubles: Vec<String>) -> Outcome<bool> {
-        let mut output = Output::new(self.arguments.format, self.files.len(), Box::new(io::stdout()), true);
+        let mut output = Output::new(self.arguments, self.files.len(), Box::new(io::stdout()), true);
         troubles.iter().for_each(|trouble| output.trouble(trouble));
         self.troubles.extend(troubles);
         self.removed.drain(..).for_each(|path| output.removed(&path));
@@ -208,6 +226,6 @@ impl Session<'_> {
         output.stats.functions_checked = self.library.take_functions_checked();
         output.shows_notices = std::mem::take(&mut self.is_first);
         let is_read = output.flush();
-        output.finish(self.arguments.stats, self.arguments.override_names()).map(|_| is_read)
+        output.finish(&self.declared_features).map(|_| is_read)
     }
 }

@@ -8,3 +8,5 @@ mod common;
 mod config;
 mod reports;
 mod watch;
+#[cfg(feature = "wgsl")]
+mod wesl;

@@ -94,3 +94,21 @@ fn a_half_written_file_ends_with_its_whole_verdict() {
     // On a stalled machine the half may have lasted long enough to be reported.
     assert!((0..2).any(|_| watch.round().0 == ["s/a.spv valid"]));
 }
+
+#[cfg(feature = "wgsl")]
+#[test]
+fn a_root_follows_its_imports_even_outside_the_watched_folder() {
+    let project = Project::new();
+    project.write("shaderval.toml", "package = { lib = 'lib' }");
+    project.write("s/main.wesl", "@compute @workgroup_size(1) fn main() { lib::light::shade(); }");
+    project.write("s/other.wesl", "@compute @workgroup_size(1) fn other() {}");
+    project.write("lib/light.wgsl", "fn shade() {}");
+    let watch = Watch::new(&project);
+    assert_eq!(watch.round(), (vec!["s/main.wesl valid".into(), "s/other.wesl valid".into()], 3));
+
+    project.write("lib/light.wgsl", "fn shade() { let a: u32 = 0.5; }");
+    assert_eq!(watch.round(), (vec!["s/main.wesl invalid".into()], 2));
+    // A new file takes the place of the one that was imported.
+    project.write("lib/light.wesl", "fn shade() {}");
+    assert_eq!(watch.round().0, ["s/main.wesl valid"]);
+}

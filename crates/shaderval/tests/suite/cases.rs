@@ -76,6 +76,11 @@ fn read_file(path: &Path) -> Vec<Case> {
         let case = cases.last_mut().unwrap();
         match (directive(line, "args"), directive(line, "prelude")) {
             (Some(args), _) => case.args = args.to_owned(),
+            _ if let Some(table) = directive(line, "permutations") => {
+                let (features, limit) = table.trim_start_matches("vary ").split_once(", limit ").unwrap();
+                case.options.vary(features.split(' '), limit.parse().unwrap());
+                case.lines.push(line.to_owned());
+            }
             (_, Some(preludes)) => case.preludes = preludes.to_owned(),
             _ if line.trim().is_empty() => {}
             _ => case.lines.push(line.to_owned()),

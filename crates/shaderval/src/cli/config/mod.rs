@@ -1,13 +1,18 @@
 //! Gives each file its settings: the nearest shaderval.toml above it, and then the flags.
 
 mod file;
+mod manifest;
+mod permutations;
+mod values;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use file::{ConfigFile, Section};
+use manifest::Projects;
 use rustc_hash::FxHashMap;
-use shaderval_db::{Key, Options};
+use shaderval_db::options::Root;
+use shaderval_db::{Format, Key, Options};
 
 use super::Outcome;
 use super::arguments::{ConfigFlags, Inputs, OptionFlags, SeverityFlags};
@@ -37,6 +42,8 @@ pub struct Plan {
     pub configs: Vec<PathBuf>,
     /// The folders in which a new shaderval.toml would apply.
     pub config_folders: Vec<PathBuf>,
+    /// Those of each shaderval.toml whose whole folder was scanned, so that some file should have them.
+    pub declared_features: Vec<String>,
     pub errors: Vec<String>,
 }
 
@@ -57,17 +64,21 @@ impl Plan {
         options: &OptionFlags,
         severities: &SeverityFlags,
     ) -> Outcome<Self> {
-        let settings = |sections: &[&Section]| -> Outcome<Arc<Settings>> {
+        let settings = |folder: &Path, sections: &[&Section]| -> Outcome<Arc<Settings>> {
             let (mut merged, mut levels) = (Options::default(), Severities::default());
             sections
                 .iter()
                 .flat_map(|section| &section.options)
-                .try_for_each(|(name, value)| merged.set(name, value))?;
+                .try_for_each(|(name, value)| merged.set_in(folder, name, value))?;
+            merged
+                .wesl
+                .permutations
+                .extend(sections.iter().filter_map(|section| section.permutations.clone()));
             let rules = sections.iter().flat_map(|section| &section.severities).chain(&severities.0);
             rules.into_iter().try_for_each(|(rule, severity)| levels.set(rule, *severity))?;
             Ok(Arc::new(Settings::new(options.apply(merged)?, levels)))
         };
-        let mut known = FxHashMap::from_iter([((None, Vec::new()), settings(&[])?)]);
+        let mut known = FxHashMap::from_iter([((None, Vec::new()), settings(Path::new(""), &[])?)]);
         let mut finder = Finder { flags, configs: Vec::new(), by_folder: FxHashMap::default() };
         if let Some(path) = &flags.config {
             finder.load(path)?;
@@ -76,7 +87,7 @@ impl Plan {
         // An error in a configuration is met again below, for a file that it applies to.
         let Found { inputs, folders, errors } =
             Found::new(inputs, &mut |folder| !finder.excludes(folder).unwrap_or(false));
-        let mut files = Vec::with_capacity(inputs.len());
+        let (mut files, mut projects) = (Vec::with_capacity(inputs.len()), Projects::default());
         for input in inputs {
             let found = finder.config_of(&input.path)?;
             let mut applying = Vec::new();
@@ -101,13 +112,70 @@ impl Plan {
                     .flat_map(|&id| key.1.iter().map(move |&n| (id, n)))
                     .map(|(id, n)| &finder.configs[id].1.sections[n])
                     .collect();
-                known.insert(key.clone(), settings(&sections)?);
+                known.insert(
+                    key.clone(),
+                    settings(key.0.map_or(Path::new(""), |id| &finder.configs[id].0), &sections)?,
+                );
             }
-            files.push((input, Arc::clone(&known[&key])));
+            files.extend(located(&input, &known[&key], &mut projects)?.map(|settings| (input, settings)));
         }
-        let configs = finder.configs.into_iter().map(|(_, config)| config.path).collect();
-        Ok(Self { files, folders, configs, config_folders: finder.by_folder.into_keys().collect(), errors })
+        let scanned =
+            finder.configs.iter().filter(|(own, _)| folders.iter().any(|folder| absolute(folder) == *own));
+        let tables = scanned
+            .flat_map(|(_, config)| &config.sections)
+            .filter_map(|section| section.permutations.as_deref());
+        let declared_features = tables.flat_map(|table| table.features()).map(str::to_owned).collect();
+        let configs =
+            finder.configs.into_iter().map(|(_, config)| config.path).chain(projects.paths).collect();
+        let config_folders = finder.by_folder.into_keys().chain(projects.by_folder.into_keys()).collect();
+        Ok(Self { files, folders, configs, config_folders, declared_features, errors })
     }
+}
+
+/// Tells a file that is linked where it is. `None` if its wesl.toml leaves it out.
+fn located(
+    input: &Input,
+    settings: &Arc<Settings>,
+    projects: &mut Projects,
+) -> Outcome<Option<Arc<Settings>>> {
+    let Some(format @ (Format::Wgsl | Format::Wesl)) = input.hint.forced.or(input.hint.by_extension) else {
+        return Ok(Some(Arc::clone(settings)));
+    };
+    let path = absolute(&input.path);
+    let project = projects.of(&path)?;
+    if input.origin == Origin::Folder && project.as_ref().is_some_and(|project| project.omits(&path)) {
+        return Ok(None);
+    }
+    if !settings.options.wesl.links(format) && project.as_ref().is_none_or(|project| !project.holds(&path)) {
+        return Ok(Some(Arc::clone(settings)));
+    }
+    let mut options = Options::clone(&settings.options);
+    options.wesl.root = Some(Root { path, is_named: input.origin != Origin::Folder });
+    options.wesl.manifests = project.map(|project| Arc::clone(&project.manifests)).unwrap_or_default();
+    Ok(Some(Settings::new(options, settings.severities.clone()).into()))
+}
+
+/// What `load` makes of the nearest file of this name, in a folder or above it. Remembers every folder passed.
+fn nearest<T: Clone>(
+    folder: &Path,
+    name: &str,
+    known: &mut FxHashMap<PathBuf, Option<T>>,
+    load: impl FnOnce(&Path) -> Outcome<T>,
+) -> Outcome<Option<T>> {
+    let (mut passed, mut found) = (Vec::new(), None);
+    for ancestor in folder.ancestors() {
+        if let Some(earlier) = known.get(ancestor) {
+            found = earlier.clone();
+            break;
+        }
+        passed.push(ancestor);
+        if ancestor.join(name).is_file() {
+            found = Some(load(&ancestor.join(name))?);
+            break;
+        }
+    }
+    known.extend(passed.into_iter().map(|ancestor| (ancestor.to_owned(), found.clone())));
+    Ok(found)
 }
 
 impl Finder<'_> {
@@ -128,20 +196,10 @@ impl Finder<'_> {
     }
 
     fn nearest(&mut self, folder: &Path) -> Outcome<Option<ConfigId>> {
-        let (mut passed, mut found) = (Vec::new(), None);
-        for ancestor in folder.ancestors() {
-            if let Some(&known) = self.by_folder.get(ancestor) {
-                found = known;
-                break;
-            }
-            passed.push(ancestor);
-            if ancestor.join(FILE_NAME).is_file() {
-                found = Some(self.load(&ancestor.join(FILE_NAME))?);
-                break;
-            }
-        }
-        self.by_folder.extend(passed.into_iter().map(|ancestor| (ancestor.to_owned(), found)));
-        Ok(found)
+        let mut by_folder = std::mem::take(&mut self.by_folder);
+        let found = nearest(folder, FILE_NAME, &mut by_folder, |path| self.load(path));
+        self.by_folder = by_folder;
+        found
     }
 
     fn excludes(&mut self, folder: &Path) -> Outcome<bool> {

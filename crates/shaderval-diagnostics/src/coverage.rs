@@ -1,0 +1,35 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// How many of a root's permutations there are. They may be too many for an integer.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Coverage {
+    pub total: f64,
+    pub checked: f64,
+    /// Of those that were checked.
+    pub invalid: f64,
+    pub is_complete: bool,
+}
+
+/// No count is NaN.
+impl Eq for Coverage {}
+
+impl Coverage {
+    pub fn shown(count: f64) -> String {
+        if count < 1e15 { format!("{count}") } else { format!("{count:.2e}") }
+    }
+}
+
+impl fmt::Display for Coverage {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Rounded down, so that a part never shows as the whole.
+        let percent = (100.0 * self.checked / self.total).min(99.99);
+        let share = if percent < 0.01 {
+            format!("{percent:.1e}")
+        } else {
+            format!("{:.2}", (percent * 100.0).floor() / 100.0)
+        };
+        write!(out, "{} of {} ({share}%)", Self::shown(self.checked), Self::shown(self.total))
+    }
+}

@@ -1,0 +1,256 @@
+//! A shader's declarations and what their names mean: those of one WGSL file, or those that a WESL root uses.
+//!
+//! Tokens are numbered through all of its parts, so that one number places anything. Only a check counts within
+//! its own module.
+
+use std::sync::{Arc, OnceLock};
+
+use shaderval_db::Key;
+use shaderval_db::options::Dialect;
+use shaderval_wgsl_syntax::{Function, Item, ItemKind, Module, Problem, Span, SyntaxError};
+
+use crate::finding::Finding;
+use crate::predeclared::Predeclared;
+use crate::rules;
+use crate::unit::Unit;
+
+/// A position in [`Shader::declarations`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ItemId(pub u32);
+
+impl ItemId {
+    pub fn get(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// What a name means where no local hides it.
+#[derive(Clone, Copy)]
+pub enum Meaning {
+    Unknown,
+    /// An import that leads nowhere, or a name that a syntax error may have hidden.
+    Reported,
+    Item(ItemId),
+    Predeclared(&'static Predeclared),
+}
+
+/// A file, or a variant of one of its declarations.
+pub struct Part {
+    pub module: Arc<Module>,
+    /// The number of its first token.
+    pub start: u32,
+    /// `None` for the file that is reported on.
+    pub path: Option<Arc<str>>,
+    /// Tells equal declarations in different files apart.
+    pub salt: Key,
+    /// The positions of those that are on.
+    pub directives: Vec<usize>,
+    pub first_use: Option<Use>,
+}
+
+/// Why something is in the shader.
+#[derive(Clone, Copy)]
+pub struct Use {
+    pub user: ItemId,
+    pub token: u32,
+    /// In the `import` that gives the name.
+    pub import: Option<u32>,
+}
+
+pub struct Declaration {
+    pub part: u32,
+    /// In the part's module.
+    pub position: u32,
+    /// The position of its first mention in [`Shader::meanings`].
+    pub first_meaning: u32,
+    pub unit: Option<Arc<Unit>>,
+    pub first_use: Option<Use>,
+}
+
+#[derive(Default)]
+pub struct Shader {
+    pub parts: Vec<Part>,
+    pub declarations: Vec<Declaration>,
+    pub meanings: Vec<Meaning>,
+    pub findings: Vec<Finding>,
+    pub has_syntax_errors: bool,
+    /// The declarations by their first tokens.
+    by_start: OnceLock<Vec<(u32, ItemId)>>,
+}
+
+/// One declaration, and what the names in it mean. Its tokens are those of its module.
+#[derive(Clone, Copy)]
+pub struct Sight<'a> {
+    pub module: &'a Module,
+    pub item: &'a Item,
+    pub meanings: &'a [Meaning],
+}
+
+impl<'a> Sight<'a> {
+    #[inline]
+    pub fn meaning(self, token: u32) -> Meaning {
+        let position = self.module.mention_at(token).map(|mention| mention - self.item.mentions.start);
+        position.map_or(Meaning::Unknown, |position| self.meanings[position as usize])
+    }
+
+    #[inline]
+    pub fn item_named(self, token: u32) -> Option<ItemId> {
+        if let Meaning::Item(id) = self.meaning(token) { Some(id) } else { None }
+    }
+
+    /// Each with the first token that has it.
+    pub fn mentions(self) -> impl Iterator<Item = (u32, Meaning)> + 'a {
+        self.module.mentions_of(self.item).iter().copied().zip(self.meanings.iter().copied())
+    }
+}
+
+impl Shader {
+    pub fn of_file(module: Arc<Module>, dialect: Dialect) -> Self {
+        let mut shader = Self::default();
+        shader.add_part(&module, None, Key(0), None).directives.extend(0..module.directives.len());
+        module.errors.iter().for_each(|error| shader.add_error(error, 0));
+        let mut by_name = vec![Meaning::Unknown; module.names.len()];
+        for (item, position) in module.items.iter().zip(0..) {
+            let first_meaning = item.mentions.start;
+            shader.declarations.push(Declaration {
+                part: 0,
+                position,
+                first_meaning,
+                unit: None,
+                first_use: None,
+            });
+            let Some(token) = item.name else { continue };
+            match &mut by_name[module.name_at(token).get()] {
+                &mut Meaning::Item(first) => shader.add_redeclaration(token, shader.name_span(first).start),
+                meaning => *meaning = Meaning::Item(ItemId(position)),
+            }
+        }
+        let meaning_of = |&token: &u32| {
+            let meaning = &mut by_name[module.name_at(token).get()];
+            if let Meaning::Unknown = meaning {
+                *meaning = Predeclared::named(module.text_at(token), dialect)
+                    .map_or(Meaning::Unknown, Meaning::Predeclared);
+            }
+            *meaning
+        };
+        shader.meanings = module.mentions.iter().map(meaning_of).collect();
+        shader
+    }
+
+    pub fn add_part(
+        &mut self,
+        module: &Arc<Module>,
+        path: Option<Arc<str>>,
+        salt: Key,
+        first_use: Option<Use>,
+    ) -> &mut Part {
+        let start = self.parts.last().map_or(0, |last| last.start + last.module.tokens.len() as u32);
+        self.parts.push_mut(Part {
+            module: Arc::clone(module),
+            start,
+            path,
+            salt,
+            directives: Vec::new(),
+            first_use,
+        })
+    }
+
+    /// `start` is that of the error's part.
+    pub fn add_error(&mut self, error: &SyntaxError, start: u32) {
+        let rule = match error.problem {
+            Problem::Redeclaration => &rules::REDECLARATION,
+            Problem::TooDeep => &rules::LIMIT,
+            Problem::Syntax => &rules::SYNTAX,
+            Problem::Preprocessor => &shaderval_diagnostics::UNSUPPORTED,
+        };
+        self.has_syntax_errors |= error.problem != Problem::Redeclaration;
+        self.findings
+            .push(Finding::new(rule, error.span, error.message.clone()).moved(|token| start + token));
+    }
+
+    pub fn add_redeclaration(&mut self, token: u32, first: u32) {
+        let name = self.text_at(token).rsplit(':').next().unwrap_or_default().trim();
+        let mut finding =
+            Finding::new(&rules::REDECLARATION, Span::of(token), format!("`{name}` is already declared"));
+        finding.relate(Span::of(first), "first declared here");
+        self.findings.push(finding);
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = ItemId> + use<> {
+        (0..self.declarations.len() as u32).map(ItemId)
+    }
+
+    #[inline]
+    pub fn part(&self, id: ItemId) -> &Part {
+        &self.parts[self.declarations[id.get()].part as usize]
+    }
+
+    #[inline]
+    pub fn item(&self, id: ItemId) -> &Item {
+        &self.part(id).module.items[self.declarations[id.get()].position as usize]
+    }
+
+    #[inline]
+    pub fn sight(&self, id: ItemId) -> Sight<'_> {
+        let (item, first) = (self.item(id), self.declarations[id.get()].first_meaning as usize);
+        Sight {
+            module: &self.part(id).module,
+            item,
+            meanings: &self.meanings[first..first + item.mentions.len()],
+        }
+    }
+
+    /// The number of its first token.
+    pub fn start(&self, id: ItemId) -> u32 {
+        self.part(id).start + self.item(id).span.start
+    }
+
+    pub fn name(&self, id: ItemId) -> &str {
+        self.item(id).name.map_or("", |name| self.part(id).module.text_at(name))
+    }
+
+    pub fn name_span(&self, id: ItemId) -> Span {
+        self.item(id).name_span().shifted(self.part(id).start)
+    }
+
+    pub fn function(&self, id: ItemId) -> Option<&Function> {
+        if let ItemKind::Function(function) = &self.item(id).kind { Some(function) } else { None }
+    }
+
+    /// What the token names that is this far into a declaration.
+    pub fn named_in(&self, id: ItemId, offset: u32) -> Option<ItemId> {
+        self.sight(id).item_named(self.item(id).span.start + offset)
+    }
+
+    /// The items that this one names, each with the first token that does.
+    pub fn mentioned(&self, id: ItemId) -> impl Iterator<Item = (u32, ItemId)> {
+        let start = self.part(id).start;
+        self.sight(id).mentions().filter_map(move |(token, meaning)| match meaning {
+            Meaning::Item(id) => Some((start + token, id)),
+            _ => None,
+        })
+    }
+
+    pub fn part_around(&self, token: u32) -> &Part {
+        &self.parts[self.parts.partition_point(|part| part.start <= token) - 1]
+    }
+
+    pub fn text_at(&self, token: u32) -> &str {
+        let part = self.part_around(token);
+        part.module.text_at(token - part.start)
+    }
+
+    pub fn item_around(&self, token: u32) -> Option<ItemId> {
+        let by_start = self.by_start.get_or_init(|| {
+            let mut by_start: Vec<_> = self.ids().map(|id| (self.start(id), id)).collect();
+            by_start.sort_unstable_by_key(|&(start, _)| start);
+            by_start
+        });
+        let &(_, id) = by_start[..by_start.partition_point(|&(start, _)| start <= token)].last()?;
+        (token < self.part(id).start + self.item(id).span.end).then_some(id)
+    }
+
+    pub fn item_named(&self, token: u32) -> Option<ItemId> {
+        self.item_around(token).and_then(|id| self.named_in(id, token - self.start(id)))
+    }
+}

@@ -1,0 +1,290 @@
+//! Gathers the declarations that a root uses, under one choice of features and constants.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use shaderval_wgsl_syntax::{Name, Problem, Span, TokenKind};
+
+use super::names::{Binding, Dead, FileId, Names, Target};
+use super::source::Source;
+use crate::finding::Finding;
+use crate::rules;
+use crate::shader::{Declaration, ItemId, Meaning, Shader, Use};
+
+/// Gives the values that a link asks for.
+pub trait Choice {
+    fn feature(&mut self, name: &str) -> bool;
+    fn constant(&mut self, name: &str) -> Option<String>;
+}
+
+/// Which of the root's own declarations are checked, beside its assertions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Seeds {
+    EntryPoints,
+    All,
+    /// And no assertion: the file need only parse.
+    None,
+}
+
+/// A value that holds for one link. Links are numbered from 1.
+type Stamped<T> = (u32, T);
+
+/// What is known of a file, by position in its module.
+#[derive(Default)]
+struct Known {
+    path: Option<Arc<str>>,
+    /// By name, where no feature decides it.
+    bindings: Vec<Option<Binding>>,
+    /// By name.
+    meanings: Vec<Stamped<Meaning>>,
+    /// By item.
+    ids: Vec<Stamped<ItemId>>,
+    part: Stamped<u32>,
+}
+
+/// Serves all the permutations of one root.
+pub struct Linker<'db> {
+    pub names: Names<'db>,
+    seeds: Seeds,
+    known: Vec<Known>,
+    /// By their text.
+    constants: FxHashMap<String, FileId>,
+    link: u32,
+    shader: Shader,
+    /// By declaration.
+    homes: Vec<FileId>,
+}
+
+impl<'db> Linker<'db> {
+    pub fn new(names: Names<'db>, is_whole: bool, is_named: bool) -> Self {
+        let root = &names.files[FileId::ROOT.0].source;
+        let has_entry_point =
+            (0..root.module.items.len() as u32).any(|position| root.is_entry_point(position));
+        let seeds = match (is_whole, has_entry_point, is_named) {
+            (false, true, _) => Seeds::EntryPoints,
+            (false, false, false) => Seeds::None,
+            _ => Seeds::All,
+        };
+        Self {
+            names,
+            seeds,
+            known: Vec::new(),
+            constants: FxHashMap::default(),
+            link: 0,
+            shader: Shader::default(),
+            homes: Vec::new(),
+        }
+    }
+
+    fn source(&self, file: FileId) -> Arc<Source> {
+        Arc::clone(&self.names.files[file.0].source)
+    }
+
+    pub fn link(&mut self, choice: &mut dyn Choice) -> Shader {
+        self.link += 1;
+        self.shader.declarations.reserve(self.homes.len());
+        self.homes.clear();
+        let root = self.source(FileId::ROOT);
+        self.enter(FileId::ROOT, None, choice);
+        for (item, position) in root.module.items.iter().zip(0..) {
+            let is_seed =
+                self.seeds == Seeds::All || self.seeds == Seeds::EntryPoints && root.is_entry_point(position);
+            if is_seed && root.module.is_on(item.region, &mut |name| choice.feature(name)) {
+                let id = self.include(FileId::ROOT, position, None, choice);
+                // Its name is bound only to find another declaration that has it.
+                if let Some(name) = item.name {
+                    self.meaning(id, root.module.name_at(name), self.shader.start(id), choice);
+                }
+            }
+        }
+        let mut next = 0;
+        while let Some(declaration) = self.shader.declarations.get_mut(next) {
+            declaration.first_meaning = self.shader.meanings.len() as u32;
+            let (id, unit) =
+                (ItemId(next as u32), declaration.unit.clone().expect("a linked declaration has a unit"));
+            let start = self.shader.part(id).start;
+            for (&name, &token) in unit.names.iter().zip(unit.module.mentions_of(unit.item())) {
+                let meaning = self.meaning(id, name, start + token, choice);
+                self.shader.meanings.push(meaning);
+            }
+            next += 1;
+        }
+        std::mem::take(&mut self.shader)
+    }
+
+    /// Adds a file's directives, syntax errors and assertions, once. Returns its part.
+    fn enter(&mut self, file: FileId, first_use: Option<Use>, choice: &mut dyn Choice) -> u32 {
+        if let Some(&Known { part: (link, part), .. }) = self.known.get(file.0)
+            && link == self.link
+        {
+            return part;
+        }
+        let (source, part) = (self.source(file), self.shader.parts.len() as u32);
+        let (module, own) = (&source.module, &self.names.files[file.0]);
+        self.known.resize_with(self.names.files.len(), Known::default);
+        let known = &mut self.known[file.0];
+        if known.part.0 == 0 {
+            known.path = (file != FileId::ROOT).then(|| own.path.to_string_lossy().into());
+            known.bindings = vec![None; module.names.len()];
+            known.meanings = vec![(0, Meaning::Unknown); module.names.len()];
+            known.ids = vec![(0, ItemId(0)); module.items.len()];
+        }
+        known.part = (self.link, part);
+        let added = self.shader.add_part(module, known.path.clone(), own.salt, first_use);
+        let start = added.start;
+        if self.seeds != Seeds::None {
+            let is_on = |&position: &usize| {
+                module.is_on(module.directives[position].region, &mut |name| choice.feature(name))
+            };
+            added.directives.extend((0..module.directives.len()).filter(is_on));
+        }
+        for error in module.errors.iter().filter(|error| error.problem != Problem::Redeclaration) {
+            self.shader.add_error(error, start);
+        }
+        for &position in &source.assertions {
+            let region = module.items[position as usize].region;
+            if self.seeds != Seeds::None && module.is_on(region, &mut |name| choice.feature(name)) {
+                self.include(file, position, first_use, choice);
+            }
+        }
+        part
+    }
+
+    fn include(
+        &mut self,
+        file: FileId,
+        position: u32,
+        first_use: Option<Use>,
+        choice: &mut dyn Choice,
+    ) -> ItemId {
+        let mut part = self.enter(file, first_use, choice);
+        let (slot, id) = (&mut self.known[file.0].ids[position as usize], ItemId(self.homes.len() as u32));
+        if slot.0 == self.link {
+            return slot.1;
+        }
+        *slot = (self.link, id);
+        let source = &self.names.files[file.0].source;
+        let (unit, errors) = (source.unit(position, &mut |name| choice.feature(name)), &source.module.errors);
+        let is_variant = !Arc::ptr_eq(&unit.module, &source.module);
+        if is_variant {
+            let (path, salt) = (self.known[file.0].path.clone(), self.names.files[file.0].salt);
+            part = self.shader.parts.len() as u32;
+            self.shader.add_part(&unit.module, path, salt, first_use);
+        }
+        let (start, span) =
+            (self.shader.parts[part as usize].start, source.module.items[position as usize].span);
+        let mut inside = errors.iter().filter(|error| (span.start..span.end).contains(&error.span.start));
+        if !is_variant {
+            inside
+                .filter(|error| error.problem == Problem::Redeclaration)
+                .for_each(|error| self.shader.add_error(error, start));
+        } else if inside.next().is_none() {
+            unit.module.errors.iter().for_each(|error| self.shader.add_error(error, start));
+        }
+        let position = unit.position;
+        self.shader.declarations.push(Declaration {
+            part,
+            position,
+            first_meaning: 0,
+            unit: Some(unit),
+            first_use,
+        });
+        self.homes.push(file);
+        id
+    }
+
+    /// What a name of its file means to `user`, which has it at `token`. Includes what it names.
+    #[inline]
+    fn meaning(&mut self, user: ItemId, name: Name, token: u32, choice: &mut dyn Choice) -> Meaning {
+        let file = self.homes[user.get()];
+        let known = &self.known[file.0];
+        let binding = match (known.meanings[name.get()], &known.bindings[name.get()]) {
+            ((link, meaning), _) if link == self.link => return meaning,
+            (_, &Some(Binding::Predeclared(predeclared))) => return Meaning::Predeclared(predeclared),
+            (_, Some(binding)) => binding.clone(),
+            _ => self.bind(file, name, choice),
+        };
+        let meaning = match binding {
+            Binding::Unknown => Meaning::Unknown,
+            Binding::Predeclared(predeclared) => Meaning::Predeclared(predeclared),
+            Binding::Declared { target, import, rival } => {
+                let start = self.shader.parts[self.known[file.0].part.1 as usize].start;
+                let how = Use { user, token, import: import.map(|import| start + import) };
+                let meaning = self.reach(target, how, choice);
+                if let (Some(rival), Meaning::Item(id)) = (rival, meaning) {
+                    let first = how.import.or(self
+                        .shader
+                        .item(id)
+                        .name
+                        .map(|name| self.shader.part(id).start + name));
+                    self.shader.add_redeclaration(start + rival, first.unwrap_or(token));
+                }
+                meaning
+            }
+        };
+        self.known[file.0].meanings[name.get()] = (self.link, meaning);
+        meaning
+    }
+
+    fn bind(&mut self, file: FileId, name: Name, choice: &mut dyn Choice) -> Binding {
+        let (segments, mut is_conditional) =
+            (self.names.files[file.0].source.module.name_segments(name), false);
+        let binding = self.names.bind(file, &segments, true, &mut |feature| {
+            is_conditional = true;
+            choice.feature(feature)
+        });
+        self.known[file.0].bindings[name.get()] = (!is_conditional).then(|| binding.clone());
+        binding
+    }
+
+    fn reach(&mut self, target: Result<Target, Dead>, how: Use, choice: &mut dyn Choice) -> Meaning {
+        let Dead { message, file } = match target {
+            Ok(Target::Item { file, position, rival }) => {
+                let part = self.enter(file, Some(how), choice);
+                let is_new = self.known[file.0].ids[position as usize].0 != self.link || file == FileId::ROOT;
+                if let Some(rival) = rival.filter(|_| is_new) {
+                    let part = &self.shader.parts[part as usize];
+                    let [first, second] = [position, rival]
+                        .map(|item| part.start + part.module.items[item as usize].name.unwrap_or(0));
+                    self.shader.add_redeclaration(second, first);
+                }
+                return Meaning::Item(self.include(file, position, Some(how), choice));
+            }
+            Ok(Target::Constant(name)) => match choice.constant(&name) {
+                Some(value) => {
+                    let (text, names) = (format!("const {name} = {value};"), &mut self.names);
+                    let file = *self
+                        .constants
+                        .entry(text)
+                        .or_insert_with_key(|text| names.add_generated(text.clone(), "<constants>"));
+                    return Meaning::Item(self.include(file, 0, Some(how), choice));
+                }
+                None => Dead {
+                    message: format!("the constant `{name}` has no value; pass `--constant {name}=…`").into(),
+                    file: None,
+                },
+            },
+            Ok(Target::Module(_) | Target::Constants) => unreachable!("a name is bound to an item"),
+            Err(dead) => dead,
+        };
+        // A syntax error may have hidden the declaration.
+        let has_errors = |&file: &FileId| {
+            self.source(file).module.errors.iter().any(|error| error.problem != Problem::Redeclaration)
+        };
+        if let Some(file) = file.filter(has_errors) {
+            self.enter(file, Some(how), choice);
+            return Meaning::Reported;
+        }
+        let part = self.shader.part_around(how.token);
+        let is_path = part.module.tokens[(how.token - part.start) as usize].kind == TokenKind::Qualified;
+        let place = how.import.filter(|_| !is_path).unwrap_or(how.token);
+        let mut finding = Finding::new(&rules::IMPORT, Span::of(place), message.to_string());
+        match how.import {
+            Some(import) if is_path => finding.relate(Span::of(import), "its module is imported here"),
+            Some(_) => finding.relate(Span::of(how.token), "used here"),
+            None => {}
+        }
+        self.shader.findings.push(finding);
+        Meaning::Reported
+    }
+}

@@ -1,0 +1,98 @@
+//! One WESL file, with all its branches.
+
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
+use shaderval_db::{Contents, Db, ImportedFile};
+use shaderval_diagnostics::text;
+use shaderval_wgsl_syntax::{Features, ItemKind, Module, Name, Syntax};
+use smallvec::SmallVec;
+
+use crate::unit::Unit;
+
+/// Bounds the memory of a file's variants. Past it they are dropped, and parsed again when needed.
+const MOST_VARIANT_TOKENS: usize = 1 << 18;
+
+type Positions = SmallVec<[u32; 2]>;
+
+pub struct Source {
+    pub module: Arc<Module>,
+    /// Positions in the module's items and imports. Several may have one name, under different conditions.
+    pub items: FxHashMap<Box<str>, Positions>,
+    pub imports: FxHashMap<Box<str>, Positions>,
+    pub assertions: Vec<u32>,
+    /// By item, for those with no condition inside.
+    units: Vec<OnceLock<Arc<Unit>>>,
+    variants: Mutex<Variants>,
+}
+
+#[derive(Default)]
+struct Variants {
+    by_switches: FxHashMap<(u32, Vec<bool>), Arc<Unit>>,
+    tokens: usize,
+}
+
+/// The error says why the file is not text. `None` if it is absent.
+#[salsa::tracked(no_eq)]
+pub fn parse_import(db: &dyn Db, file: ImportedFile) -> Option<Result<Arc<Source>, String>> {
+    match file.contents(db) {
+        Contents::Absent => None,
+        Contents::Unreadable(cause) => Some(Err(cause.clone())),
+        Contents::Bytes(bytes) => Some(Source::decode(bytes)),
+    }
+}
+
+impl Source {
+    pub fn decode(bytes: &[u8]) -> Result<Arc<Self>, String> {
+        text::decode(bytes).map(|text| Arc::new(Self::new(text.into_owned())))
+    }
+
+    pub fn new(text: String) -> Self {
+        let module = Arc::new(shaderval_wgsl_syntax::parse(text, Syntax::Wesl));
+        let (mut items, mut imports) =
+            (FxHashMap::<_, Positions>::default(), FxHashMap::<_, Positions>::default());
+        let mut assertions = Vec::new();
+        for (item, position) in module.items.iter().zip(0..) {
+            match (item.name, &item.kind) {
+                (Some(name), _) => items.entry(module.text_at(name).into()).or_default().push(position),
+                (None, ItemKind::Assert(_)) => assertions.push(position),
+                _ => {}
+            }
+        }
+        for (import, position) in module.imports.iter().zip(0..) {
+            imports.entry(module.imported_name(import).into()).or_default().push(position);
+        }
+        let units = module.items.iter().map(|_| OnceLock::new()).collect();
+        Self { module, items, imports, assertions, units, variants: Mutex::default() }
+    }
+
+    pub fn is_entry_point(&self, position: u32) -> bool {
+        let attributes = &self.module.items[position as usize].attributes;
+        attributes
+            .iter()
+            .any(|attribute| crate::check::stage_of(self.module.text_at(attribute.name)).is_some())
+    }
+
+    /// An item as it is under these features.
+    pub fn unit(&self, position: u32, features: Features<'_>) -> Arc<Unit> {
+        let item = &self.module.items[position as usize];
+        let whole = || Arc::new(Unit::new(Arc::clone(&self.module), position, |name| name));
+        if item.inner_regions.is_empty() || matches!(item.kind, ItemKind::Broken) {
+            return Arc::clone(self.units[position as usize].get_or_init(whole));
+        }
+        let key = (position, self.module.switches(item.inner_regions.clone(), features));
+        let variants = || self.variants.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(unit) = variants().by_switches.get(&key) {
+            return Arc::clone(unit);
+        }
+        let (module, names) = self.module.variant(position as usize, &key.1);
+        let unit = Arc::new(Unit::new(Arc::new(module), 0, |name: Name| names[name.get()]));
+        let mut variants = variants();
+        if variants.tokens > MOST_VARIANT_TOKENS {
+            *variants = Variants::default();
+        }
+        variants.tokens += unit.module.tokens.len();
+        variants.by_switches.insert(key, Arc::clone(&unit));
+        unit
+    }
+}

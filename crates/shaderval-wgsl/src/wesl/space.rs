@@ -1,0 +1,245 @@
+//! The permutations that a configuration allows.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use shaderval_db::options::{Permutations, WeslOptions};
+
+use super::bdd::Operation::{And, Or, Without};
+use super::bdd::{Set, Sets};
+use super::cube::{Cube, Literal, Variable};
+
+/// So that their permutations can be counted in a double.
+const MOST_VARIABLES: usize = 1000;
+const DEFAULT_LIMIT: usize = 20_000;
+
+pub struct Space {
+    /// By variable: a feature's name, or a constant's with a value, as `NAME=VALUE`.
+    pub(super) names: Vec<String>,
+    pub(super) by_name: FxHashMap<String, Variable>,
+    pub(super) constants: FxHashMap<String, Vec<Variable>>,
+    pub(super) sets: Sets,
+    pub(super) allowed: Set,
+    pub(super) limit: usize,
+}
+
+fn value_name(name: &str, value: &str) -> String {
+    format!("{name}={value}")
+}
+
+impl Space {
+    /// With no table, it has one permutation.
+    pub fn new(options: &WeslOptions) -> Result<Self, String> {
+        let (mut names, mut by_name, mut constants) =
+            (Vec::new(), FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
+        for table in &options.permutations {
+            // Variables that constrain each other stand together, which keeps the diagrams small.
+
+            let values = table
+                .constants
+                .iter()
+                .flat_map(|(name, values)| values.iter().map(|value| value_name(name, value)));
+            for name in
+                table.features().map(str::to_owned).chain(table.list.iter().flatten().cloned()).chain(values)
+            {
+                by_name.entry(name).or_insert_with_key(|name: &String| {
+                    let variable = Variable(names.len() as u32);
+                    name.split_once('=')
+                        .into_iter()
+                        .for_each(|(name, _)| constants.entry(name.to_owned()).or_default().push(variable));
+                    names.push(name.clone());
+                    variable
+                });
+            }
+        }
+        if names.len() > MOST_VARIABLES {
+            return Err(format!("the permutations have more than {MOST_VARIABLES} features and values"));
+        }
+        let tables = &options.permutations;
+        let listed = tables.iter().map(|table| table.list.len()).sum();
+        let limit = tables
+            .iter()
+            .filter_map(|table| table.limit)
+            .max()
+            .map_or(DEFAULT_LIMIT.max(listed), |limit| limit as usize);
+        let allowed = if tables.is_empty() { Set::ALL } else { Set::EMPTY };
+        let mut space = Self { sets: Sets::new(names.len()), names, by_name, constants, allowed, limit };
+        for table in tables {
+            let own = space.allowed_by(table, options);
+            if own == Set::EMPTY && !space.sets.is_full() {
+                return Err("no permutation meets all the constraints of a `[[permutations]]` table".into());
+            }
+            space.allowed = space.sets.apply(Or, space.allowed, own);
+        }
+        if space.sets.is_full() {
+            Err("the permutations' constraints are too entangled to follow".into())
+        } else {
+            Ok(space)
+        }
+    }
+
+    pub(super) fn variables(&self) -> impl DoubleEndedIterator<Item = Variable> + use<> {
+        (0..self.names.len() as u32).map(Variable)
+    }
+
+    fn literal(&mut self, variable: Variable) -> Set {
+        self.sets.of([(variable, true)].into_iter())
+    }
+
+    /// Where at most one of the group is on, or with `needs_one`, exactly one.
+    fn group(&mut self, mut group: Vec<Variable>, needs_one: bool) -> Set {
+        group.sort_unstable();
+        group.dedup();
+        let (mut none, mut one) = (Set::ALL, if needs_one { Set::EMPTY } else { Set::ALL });
+        for &variable in group.iter().rev() {
+            (one, none) = (self.sets.node(variable, one, none), self.sets.node(variable, none, Set::EMPTY));
+        }
+        one
+    }
+
+    /// A variable is on if the table or the row says so, or if it is implied. Else it is off, unless it varies.
+    fn allowed_by(&mut self, table: &Permutations, options: &WeslOptions) -> Set {
+        let named = |names: &[String]| names.iter().map(|name| self.by_name[name]).collect::<Vec<_>>();
+        let values = |(name, values): &(String, Vec<String>)| {
+            values.iter().map(|value| self.by_name[&value_name(name, value)]).collect()
+        };
+        let mut groups: Vec<(Vec<_>, _)> =
+            table.exclusive.iter().map(|group| (named(group), false)).collect();
+        groups.extend(table.one_of.iter().map(|group| (named(group), true)));
+        let constants: Vec<Vec<_>> = table.constants.iter().map(values).collect();
+        let mut free = FxHashSet::from_iter(named(&table.vary));
+        free.extend(groups.iter().map(|(group, _)| group).chain(&constants).flatten());
+        // A row's own value takes the place of the table's.
+        groups.extend(
+            self.constants
+                .iter()
+                .map(|(name, all)| (all.clone(), table.constants.iter().any(|(own, _)| own == name))),
+        );
+        let mut always = named(&table.on);
+        always.extend(
+            options
+                .features
+                .iter()
+                .filter(|&(_, &is_on)| is_on)
+                .filter_map(|(name, _)| self.by_name.get(name))
+                .filter(|own| !free.contains(own)),
+        );
+        let rows: Vec<_> = if table.list.is_empty() {
+            vec![Vec::new()]
+        } else {
+            table.list.iter().map(|row| named(row)).collect()
+        };
+
+        let mut causes = vec![Set::EMPTY; self.names.len()];
+        for (name, others) in &table.implies {
+            let cause = self.literal(self.by_name[name]);
+            for other in others.iter().map(|other| self.by_name[other].get()) {
+                causes[other] = self.sets.apply(Or, causes[other], cause);
+            }
+        }
+        let mut allowed = Set::EMPTY;
+        for row in rows {
+            let mut fixed = Cube::new(self.names.len());
+            let is_settled =
+                |variable: &Variable| !free.contains(variable) && causes[variable.get()] == Set::EMPTY;
+            self.variables().filter(is_settled).for_each(|variable| fixed.set(variable, Some(false)));
+            row.iter().chain(&always).for_each(|&variable| fixed.set(variable, Some(true)));
+            let mut own = self.sets.of(fixed.literals());
+            for variable in self
+                .variables()
+                .filter(|&variable| fixed.get(variable).is_none() && causes[variable.get()] != Set::EMPTY)
+            {
+                let (on, cause) = (self.literal(variable), causes[variable.get()]);
+                let unmet = self.sets.apply(Without, cause, on);
+                let uncaused =
+                    if free.contains(&variable) { Set::EMPTY } else { self.sets.apply(Without, on, cause) };
+                own = [unmet, uncaused]
+                    .into_iter()
+                    .fold(own, |own, excluded| self.sets.apply(Without, own, excluded));
+            }
+            allowed = self.sets.apply(Or, allowed, own);
+        }
+        groups.into_iter().fold(allowed, |allowed, (group, needs_one)| {
+            let group = self.group(group, needs_one);
+            self.sets.apply(And, allowed, group)
+        })
+    }
+
+    pub(super) fn allows(&mut self, cube: &Cube) -> bool {
+        self.sets.restrict(self.allowed, cube.literals()) != Set::EMPTY
+    }
+
+    /// A few permutations that hold, between them, every pair of values that any permutation does.
+    pub(super) fn pairwise(&mut self) -> Vec<Cube> {
+        let slot = |(variable, is_on): Literal| 2 * variable.get() + usize::from(is_on);
+        let literals: Vec<Literal> =
+            self.variables().flat_map(|variable| [(variable, false), (variable, true)]).collect();
+        let (mut is_done, mut rows) = (vec![vec![false; literals.len()]; literals.len()], Vec::new());
+        for (position, &a) in literals.iter().enumerate() {
+            let with_a = self.sets.restrict(self.allowed, [a].into_iter());
+            for &b in literals[position..].iter().filter(|&&b| b.0 != a.0 || b == a) {
+                let mut rest = if is_done[slot(a)][slot(b)] {
+                    Set::EMPTY
+                } else {
+                    self.sets.restrict(with_a, [b].into_iter())
+                };
+                if rest == Set::EMPTY {
+                    continue;
+                }
+                // Each further variable takes the value that makes the most new pairs, if it can.
+                let mut chosen = vec![a, b];
+                for variable in self.variables().filter(|&variable| variable != a.0 && variable != b.0) {
+                    let gain = |is_on| {
+                        chosen.iter().filter(|&&other| !is_done[slot(other)][slot((variable, is_on))]).count()
+                    };
+                    let is_better_on = gain(true) + (rows.len() + variable.get()) % 2 > gain(false);
+                    let narrowed = self.sets.restrict(rest, [(variable, is_better_on)].into_iter());
+                    chosen.push((variable, is_better_on == (narrowed != Set::EMPTY)));
+                    rest = if narrowed == Set::EMPTY { rest } else { narrowed };
+                }
+                chosen.iter().for_each(|&a| chosen.iter().for_each(|&b| is_done[slot(a)][slot(b)] = true));
+                rows.extend(self.sets.first(rest));
+            }
+        }
+        rows
+    }
+
+    /// The flags that select one permutation.
+    pub(super) fn flags(&self, permutation: &Cube) -> Vec<String> {
+        let flag = |name: &String| {
+            if name.contains('=') {
+                ["--constant".into(), name.clone()]
+            } else {
+                ["--feature".into(), format!("{name}=true")]
+            }
+        };
+        let mut flags: Vec<_> = permutation
+            .literals()
+            .filter(|&(_, is_on)| is_on)
+            .flat_map(|(variable, _)| flag(&self.names[variable.get()]))
+            .collect();
+        // It takes a feature to turn the other permutations off.
+        if let Some(any) = self
+            .names
+            .iter()
+            .find(|name| !name.contains('='))
+            .filter(|_| !flags.iter().any(|flag| flag == "--feature"))
+        {
+            flags.extend(["--feature".into(), format!("{any}=false")]);
+        }
+        flags
+    }
+
+    /// The flags of each permutation, or the number of them if that is past the limit.
+    pub fn list(mut self) -> Result<Vec<Vec<String>>, f64> {
+        let (count, mut rest) = (self.sets.count(self.allowed), self.allowed);
+        if count > self.limit as f64 {
+            return Err(count);
+        }
+        let next = || {
+            let permutation = self.sets.first(rest)?;
+            let done = self.sets.of(permutation.literals());
+            rest = self.sets.apply(Without, rest, done);
+            Some(self.flags(&permutation))
+        };
+        Ok(std::iter::from_fn(next).collect())
+    }
+}

@@ -1,0 +1,9 @@
+// permutations: vary A B C D E, limit 20
+
+// case: few of the features matter
+@if(A) const a = 1;
+@if(B && C) const b = 2;
+
+// case: all 32 permutations differ
+// warning: partial-coverage
+struct S { @if(A) a: u32, @if(B) b: u32, @if(C) c: u32, @if(D) d: u32, @if(E) e: u32, f: u32 }
