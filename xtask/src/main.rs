@@ -5,6 +5,7 @@ mod codegen;
 mod compare;
 mod corpus;
 mod differential;
+mod fuzz;
 mod process;
 
 use std::path::{Path, PathBuf};
@@ -25,6 +26,8 @@ enum Task {
     Differential(differential::Arguments),
     /// Regenerates docs/rules and the examples of `explain`.
     Docs,
+    /// Fuzzes each parser and the checks behind it. Needs cargo-fuzz.
+    Fuzz(fuzz::Arguments),
 }
 
 fn main() -> Result<()> {
@@ -33,6 +36,7 @@ fn main() -> Result<()> {
         Task::Codegen(arguments) => codegen::run(&arguments),
         Task::Compare(arguments) => compare::run(&arguments),
         Task::Differential(arguments) => differential::run(&arguments),
+        Task::Fuzz(arguments) => fuzz::run(&arguments),
         Task::Docs => run(cargo().args(["test", "--test", "suite", "docs"]).env("UPDATE_EXPECT", "1")),
     }
 }

@@ -55,6 +55,7 @@ pub trait Store: Send + Sync {
 #[derive(Default)]
 pub struct Work {
     pub functions_checked: AtomicU64,
+    pub pipelines_linked: AtomicU64,
     pub store: Option<Arc<dyn Store>>,
     pub files: crate::Files,
     /// Check every function again, and compare with the shared result.
@@ -69,12 +70,21 @@ pub fn check_or_load<T: Serialize + DeserializeOwned>(
     key: Option<Key>,
     check: impl FnOnce() -> T,
 ) -> T {
-    let work = db.work();
+    load_or(db.work(), &db.work().functions_checked, key, check)
+}
+
+/// Counts each time that `check` runs.
+pub fn load_or<T: Serialize + DeserializeOwned>(
+    work: &Work,
+    counter: &AtomicU64,
+    key: Option<Key>,
+    check: impl FnOnce() -> T,
+) -> T {
     let slot = work.store.as_ref().zip(key);
     if let Some(stored) = slot.and_then(|(store, key)| postcard::from_bytes(store.get(key)?).ok()) {
         return stored;
     }
-    work.functions_checked.fetch_add(1, Ordering::Relaxed);
+    counter.fetch_add(1, Ordering::Relaxed);
     let result = check();
     if let Some((store, key)) = slot
         && let Ok(bytes) = postcard::to_stdvec(&result)

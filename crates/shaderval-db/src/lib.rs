@@ -11,10 +11,11 @@ use std::sync::Arc;
 
 pub use files::{Contents, Files, ImportedFile, content_key, normal};
 pub use format::Format;
-pub use function::{FunctionKey, KEY_LIFETIME, Key, Loan, Store, Work, audit, check_or_load};
+pub use function::{FunctionKey, KEY_LIFETIME, Key, Loan, Store, Work, audit, check_or_load, load_or};
 pub use options::Options;
 use serde::{Deserialize, Serialize};
 use shaderval_diagnostics::{Coverage, Diagnostic};
+use shaderval_pipeline::Description;
 pub use transient::Transient;
 
 #[salsa::db]
@@ -54,6 +55,8 @@ pub struct Report {
     pub imports: Vec<(PathBuf, Option<Key>)>,
     /// For a root that has permutations.
     pub coverage: Option<Coverage>,
+    /// Each form that the shader takes, if the options ask for them.
+    pub descriptions: Arc<[Description]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -61,11 +64,13 @@ pub enum Settable {
     Override,
     Feature,
     Constant,
+    SpecId,
 }
 
 impl Settable {
     /// Each with its flag, and what it is called.
-    pub const ALL: [(Self, &str, &str); 3] = [
+    pub const ALL: [(Self, &str, &str); 4] = [
+        (Self::SpecId, "spec-constant", "a specialisation constant with the id"),
         (Self::Override, "override", "an override"),
         (Self::Feature, "feature", "a feature"),
         (Self::Constant, "constant", "a constant"),

@@ -9,6 +9,7 @@ mod finding;
 mod constant_buffers;
 mod container;
 mod declarations;
+mod describe;
 mod entry_points;
 mod flags;
 mod function;

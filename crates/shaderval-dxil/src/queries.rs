@@ -2,13 +2,16 @@
 
 use std::sync::Arc;
 
-use shaderval_db::{Db, Format, FunctionKey, Key, Loan, Report, SourceFile, audit, check_or_load};
+use shaderval_db::{
+    Db, Format, FunctionKey, ImportedFile, Key, Loan, Report, SourceFile, audit, check_or_load, content_key,
+};
 use shaderval_diagnostics::text::{LineIndex, decode};
 use shaderval_diagnostics::{Diagnostic, FILE_FORMAT, UNSUPPORTED};
 use shaderval_dxil_syntax::container::{Container, program};
 use shaderval_dxil_syntax::{Unreadable, bitcode, text};
 use shaderval_stages::{Program, StageMap};
 
+use crate::describe::describe;
 use crate::finding::Findings;
 use crate::function::{self, Summary};
 use crate::module::Functions;
@@ -137,6 +140,17 @@ pub fn report(db: &dyn Db, file: SourceFile) -> Report {
         container
             .into_iter()
             .for_each(|container| container::check(container, functions.shader, &mut findings));
+        let (options, mut imports) = (file.options(db), Vec::new());
+        if let Some(path) = &options.root_signature {
+            let given = ImportedFile::at(db, path);
+            imports.push((path.clone(), content_key(db, given)));
+            root_signature::check_given(given.contents(db), functions.shader, &mut findings);
+        }
+        let descriptions = options
+            .describes
+            .then(|| describe(functions.shader, &functions.defined, program))
+            .into_iter()
+            .collect();
         let mut diagnostics: Vec<_> =
             findings.all.into_iter().map(|finding| wording.diagnostic(finding)).collect();
         for mut violation in program.violations() {
@@ -159,7 +173,14 @@ pub fn report(db: &dyn Db, file: SourceFile) -> Report {
             diagnostics.push(violation);
         }
         diagnostics.extend(container.and_then(digest_warning));
-        Report { diagnostics, functions: keys.len() as u32, keys: keys.into(), ..Report::default() }
+        Report {
+            diagnostics,
+            functions: keys.len() as u32,
+            keys: keys.into(),
+            imports,
+            descriptions,
+            ..Report::default()
+        }
     });
     report.unwrap_or_else(|diagnostics| Report { diagnostics, ..Report::default() })
 }

@@ -1,6 +1,7 @@
 //! Root signatures, from a container's part or from Clang's metadata.
 
-use shaderval_dxil_syntax::container::Bytes;
+use shaderval_db::Contents;
+use shaderval_dxil_syntax::container::{Bytes, Container};
 
 use crate::finding::Findings;
 use crate::metadata::Node;
@@ -127,4 +128,50 @@ pub fn check(ranges: Option<Vec<Range>>, user: Option<(&Shader, ShaderKind)>, fi
             "the root signature does not give {resource} to this stage"
         );
     }
+}
+
+/// The flag that denies each stage all access to the root signature.
+const DENIALS: [(ShaderKind, u32); 7] = [
+    (ShaderKind::Vertex, 0x2),
+    (ShaderKind::Hull, 0x4),
+    (ShaderKind::Domain, 0x8),
+    (ShaderKind::Geometry, 0x10),
+    (ShaderKind::Pixel, 0x20),
+    (ShaderKind::Amplification, 0x100),
+    (ShaderKind::Mesh, 0x200),
+];
+
+/// Checks a shader against the file of `--root-signature`: a container that has one, or the part alone.
+pub fn check_given(contents: &Contents, shader: &Shader, findings: &mut Findings) {
+    let bytes = match contents {
+        Contents::Bytes(bytes) => bytes,
+        Contents::Absent => {
+            return fault!(findings, RootSignatureIncompatible, "the root signature's file is not there");
+        }
+        Contents::Unreadable(cause) => {
+            return fault!(findings, RootSignatureIncompatible, "cannot read the root signature: {cause}");
+        }
+    };
+    let part = if bytes.starts_with(b"DXBC") {
+        Container::read(bytes).ok().and_then(|container| container.part(b"RTS0"))
+    } else {
+        Some(Bytes(bytes))
+    };
+    let Some(part) = part.filter(|part| matches!(part.word(0), Some(1..=3))) else {
+        return fault!(
+            findings,
+            RootSignatureIncompatible,
+            "the file of --root-signature holds no compiled root signature; make one with `dxc -T rootsig_1_1`"
+        );
+    };
+    let is_denied = DENIALS
+        .iter()
+        .any(|&(kind, flag)| kind == shader.kind && part.word(20).is_some_and(|flags| flags & flag != 0));
+    expect!(
+        findings,
+        !is_denied || shader.resources.is_empty(),
+        RootSignatureIncompatible,
+        "the root signature's flags deny this stage its resources"
+    );
+    check(from_part(part), Some((shader, shader.kind)), findings);
 }

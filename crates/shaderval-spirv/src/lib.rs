@@ -3,6 +3,7 @@
 #[macro_use]
 mod finding;
 
+mod describe;
 mod function;
 mod key;
 mod limitations;
@@ -12,6 +13,7 @@ mod parse;
 mod queries;
 mod resolve;
 mod rules;
+mod specialise;
 mod wording;
 
 #[doc(hidden)]

@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use shaderval_db::{Db, FunctionKey, Key, Loan, Settable, audit, check_or_load};
 use shaderval_diagnostics::Diagnostic;
+use shaderval_pipeline::{Values, with_values};
 use shaderval_stages::{Call, CallGraph, EntryPoint, Program, Propagation, Site, StageMap, Traits};
 
 use crate::check::{self, Global, Interfaces};
@@ -133,11 +134,18 @@ impl<'db> Analysis<'db> {
     }
 
     /// Gives `each` every fault: a key that it has in every permutation, and a way to word it.
-    pub fn faults(&self, mut each: impl FnMut(Key, &dyn Fn() -> Diagnostic)) {
+    /// `values` are named in the faults that overrides cause.
+    pub fn faults(&self, values: &Values, mut each: impl FnMut(Key, &dyn Fn() -> Diagnostic)) {
         let wording = self.wording();
         let program = self.program(&wording);
         for finding in self.findings(&program) {
-            each(wording.identity(&finding), &|| wording.diagnostic(finding.clone()));
+            let causes = if finding.kind == Kind::Pipeline { with_values(values) } else { String::new() };
+            each(wording.identity(&finding), &|| {
+                wording.diagnostic(Finding {
+                    message: format!("{}{causes}", finding.message),
+                    ..finding.clone()
+                })
+            });
         }
         for violation in program.violations() {
             let key = Key::of(&(&violation.message, &violation.place.path, violation.place.position));

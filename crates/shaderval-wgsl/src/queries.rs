@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use shaderval_db::{Db, Format, Report, SourceFile, Transient};
 use shaderval_diagnostics::{Diagnostic, FILE_FORMAT, Position, text};
 use shaderval_stages::StageMap;
@@ -10,7 +11,7 @@ use shaderval_wgsl_syntax::{Module, Syntax};
 use crate::analysis::Analysis;
 use crate::resolve::Resolved;
 use crate::shader::Shader;
-use crate::{rules, wesl, wording};
+use crate::{pipelines, rules, wesl, wording};
 
 type Parse = Result<Arc<Module>, Box<Diagnostic>>;
 
@@ -84,10 +85,26 @@ pub fn report(db: &dyn Db, file: SourceFile) -> Report {
 }
 
 fn report_alone(db: &dyn Db, file: SourceFile) -> Result<Report, Box<Diagnostic>> {
-    let (analysis, mut diagnostics) = (analyse(db, file)?, Vec::new());
-    analysis.faults(|_, word| diagnostics.push(word()));
-    let (settable, keys) = (analysis.overrides().collect(), analysis.keys);
-    Ok(Report { diagnostics, functions: keys.len() as u32, keys: keys.into(), settable, ..Report::default() })
+    let (module, options) = (parsed(db, file)?, file.options(db));
+    let shader = || Shader::of_file(Arc::clone(&module), options.wgsl.dialect);
+    let (mut report, mut keys, mut descriptions, mut seen) =
+        (Report::default(), Vec::new(), Vec::new(), FxHashSet::default());
+    for (own, values) in pipelines::sets(options) {
+        let analysis = if own == options.wgsl {
+            analyse(db, file)?
+        } else {
+            Analysis::new(db, Resolved::new(shader(), &own).into())
+        };
+        analysis
+            .faults(&values, |identity, word| report.diagnostics.extend(seen.insert(identity).then(word)));
+        (report.settable, report.functions) = (analysis.overrides().collect(), analysis.keys.len() as u32);
+        keys.extend(analysis.keys);
+        if options.describes {
+            pipelines::description(shader(), &own, Vec::new()).add_to(&mut descriptions);
+        }
+    }
+    parse(db, file).clear();
+    Ok(Report { keys: keys.into(), descriptions: descriptions.into(), ..report })
 }
 
 /// `None` if the file is not WGSL text, or if a part of it cannot be imported.

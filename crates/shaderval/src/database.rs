@@ -38,9 +38,9 @@ pub struct Verdict {
 
 impl Verdict {
     /// The format that a file can be checked in, or the verdict on one that cannot be.
-    pub fn admit(hint: Hint, bytes: &[u8]) -> Result<Format, Self> {
+    pub fn admit(hint: Hint, bytes: &[u8]) -> Result<Format, Box<Self>> {
         let language = hint.format(bytes).map_or(Language::Any, Format::language);
-        hint.admit(bytes).map_err(|refusal| Self { language, report: (*refusal).into() })
+        hint.admit(bytes).map_err(|refusal| Box::new(Self { language, report: (*refusal).into() }))
     }
 
     pub fn is_internal_error(&self) -> bool {
@@ -57,6 +57,10 @@ impl Database {
 
     pub fn functions_checked(&self) -> u64 {
         self.work.functions_checked.load(Ordering::Relaxed)
+    }
+
+    pub fn pipelines_linked(&self) -> u64 {
+        self.work.pipelines_linked.load(Ordering::Relaxed)
     }
 
     pub fn is_audited(&self) -> bool {
@@ -90,7 +94,7 @@ impl Database {
         bytes: Vec<u8>,
         options: &Arc<Options>,
         ask: impl FnOnce(SourceFile) -> R,
-    ) -> Result<R, Verdict> {
+    ) -> Result<R, Box<Verdict>> {
         let format = Verdict::admit(hint, &bytes)?;
         let file = SourceFile::new(self, format, Transient::new(bytes), Arc::clone(options));
         let answer = ask(file);
@@ -99,7 +103,7 @@ impl Database {
     }
 
     pub fn check_once(&self, hint: Hint, bytes: Vec<u8>, options: &Arc<Options>) -> Verdict {
-        self.once(hint, bytes, options, |file| self.verdict(file)).unwrap_or_else(|refusal| refusal)
+        self.once(hint, bytes, options, |file| self.verdict(file)).unwrap_or_else(|refusal| *refusal)
     }
 }
 

@@ -26,6 +26,7 @@ mod database;
 mod detect;
 mod languages;
 mod library;
+mod pipeline;
 mod public;
 
 pub use library::Library;

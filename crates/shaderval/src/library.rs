@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use salsa::{Database as _, Setter};
-use shaderval_db::options::Root;
+use shaderval_db::options::{PipelineOptions, Root};
 use shaderval_db::{
     Contents, Db, Format, FunctionKey, ImportedFile, KEY_LIFETIME, Key, SourceFile, Transient, Work, normal,
 };
@@ -31,7 +31,7 @@ pub struct Library {
 
 struct File {
     /// Or the verdict on a file in no known format.
-    input: Result<SourceFile, Verdict>,
+    input: Result<SourceFile, Box<Verdict>>,
     is_reported: bool,
     /// Of its last report.
     keys: Arc<[Key]>,
@@ -82,6 +82,9 @@ impl Library {
         let (hint, mut options) = (Hint::of(&path, None), Arc::clone(&options.0));
         if hint.by_extension.is_some_and(|format| options.wesl.links(format)) {
             Arc::make_mut(&mut options).wesl.root = Some(Root { path: normal(&path), is_named: true });
+        }
+        if options.pipeline != PipelineOptions::default() {
+            Arc::make_mut(&mut options).describes = true;
         }
         self.set(hint, path, bytes.into(), &options);
     }
@@ -188,7 +191,12 @@ impl Library {
     /// A file's errors and warnings; `None` if the library has no such file.
     pub fn diagnostics(&mut self, path: impl AsRef<Path>) -> Option<Vec<Diagnostic>> {
         let path = path.as_ref();
-        let diagnostics = self.verdict(path)?.report.diagnostics.into_iter();
+        let report = self.verdict(path)?.report;
+        let options = self.files[path].input.as_ref().ok().map(|file| file.options(&self.db));
+        let further = options
+            .map(|options| crate::pipeline::check_alone(&self.db, path, &report, options))
+            .unwrap_or_default();
+        let diagnostics = report.diagnostics.into_iter().chain(further);
         Some(
             diagnostics
                 .map(|inner| Diagnostic { path: path.to_string_lossy().into_owned(), inner })
@@ -208,7 +216,7 @@ impl Library {
             self.revisions = 0;
         }
         let file = self.files.get_mut(path)?;
-        let verdict = file.input.clone().map_or_else(|refusal| refusal, |input| self.db.verdict(input));
+        let verdict = file.input.clone().map_or_else(|refusal| *refusal, |input| self.db.verdict(input));
         if !file.is_reported {
             file.keys = Arc::clone(&verdict.report.keys);
             file.imports = verdict.report.imports.iter().map(|(path, _)| path.clone()).collect();
@@ -220,6 +228,10 @@ impl Library {
     /// The work done since the library was made.
     pub fn stats(&self) -> Stats {
         Stats { functions_checked: self.db.functions_checked(), ..self.stats }
+    }
+
+    pub(crate) fn db(&self) -> &Database {
+        &self.db
     }
 
     /// Since the last call.

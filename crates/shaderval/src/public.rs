@@ -62,6 +62,16 @@ pub struct Stats {
     pub functions: u64,
     /// Those whose checks ran, rather than being reused.
     pub functions_checked: u64,
+    /// Pipelines whose stages were held against each other.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub pipelines: u64,
+    /// The times that interfaces were matched, rather than an earlier result reused. `None` with no pipeline.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pipelines_linked: Option<u64>,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 /// A fault in a shader. `Display` shows it as the command line does, without colour.

@@ -2,6 +2,7 @@
 
 mod dxil;
 mod spirv;
+mod vulkan;
 
 use std::fs;
 use std::path::Path;
@@ -23,7 +24,11 @@ pub type Generated = (String, String);
 pub fn run(arguments: &Arguments) -> Result<()> {
     let specs = shared().join("specs");
     ensure!(specs.is_dir(), "no specifications in {}; set SHADERVAL_SHARED", specs.display());
-    write([spirv::generate(&specs)?, dxil::generate(&specs)?].concat(), arguments, "codegen")
+    write(
+        [spirv::generate(&specs)?, dxil::generate(&specs)?, vulkan::generate(&specs)?].concat(),
+        arguments,
+        "codegen",
+    )
 }
 
 pub fn write(files: Vec<Generated>, arguments: &Arguments, task: &str) -> Result<()> {

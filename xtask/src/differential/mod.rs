@@ -1,6 +1,8 @@
 //! Compares shaderval's verdict with spirv-val's, or Tint's, on seeded mutations of valid modules.
 
 mod mutate;
+mod pipelines;
+mod specialise;
 mod wgsl;
 
 use std::collections::{BTreeMap, HashMap};
@@ -29,6 +31,12 @@ pub struct Arguments {
     /// Mutate the shaders of wgsl-real instead, and ask Tint: the folder where `npm install webgpu` was run
     #[arg(long, value_name = "FOLDER")]
     tint: Option<PathBuf>,
+    /// With --tint: generate pipelines instead, and ask Dawn to create them
+    #[arg(long, requires = "tint")]
+    pipelines: bool,
+    /// Generate modules and specialise them instead, and ask the spirv-opt beside spirv-val first
+    #[arg(long, conflicts_with = "tint")]
+    specialisation: bool,
     /// The binary to test [default: a fresh release build]
     #[arg(long)]
     shaderval: Option<PathBuf>,
@@ -67,8 +75,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         spirv_val: &arguments.spirv_val,
         scratch: tempfile::tempdir()?,
     };
-    if let Some(tint) = &arguments.tint {
-        return wgsl::run(arguments, &judges, tint);
+    match &arguments.tint {
+        Some(dawn) if arguments.pipelines => return pipelines::run(arguments, &judges, dawn),
+        Some(tint) => return wgsl::run(arguments, &judges, tint),
+        None if arguments.specialisation => return specialise::run(arguments, &judges),
+        None => {}
     }
     let mut rng = fastrand::Rng::with_seed(arguments.seed);
     let mut kinds = BTreeMap::<String, Disagreement>::new();
@@ -128,6 +139,43 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         );
     }
     conclude(tally, kinds.keys())
+}
+
+/// For shaders in text.
+#[derive(Default)]
+struct Tally {
+    /// By the peer's verdict, invalid then valid: how many, and how many shaderval agrees on.
+    verdicts: [(u64, u64); 2],
+    /// By kind of disagreement: how many, the shortest, and its message.
+    kinds: BTreeMap<String, (usize, String, String)>,
+}
+
+impl Tally {
+    fn count(&self) -> u64 {
+        self.verdicts[0].0 + self.verdicts[1].0
+    }
+
+    fn add(&mut self, ours: &Verdict, theirs: &Verdict, text: String) {
+        let (found, (count, agreed)) =
+            (disagreement(ours, theirs), &mut self.verdicts[usize::from(theirs.is_ok())]);
+        (*count, *agreed) = (*count + 1, *agreed + u64::from(found.is_none()));
+        let Some((kind, message)) = found else { return };
+        let example = self.kinds.entry(kind).or_default();
+        example.0 += 1;
+        if example.0 == 1 || text.len() < example.1.len() {
+            (example.1, example.2) = (text, message);
+        }
+    }
+
+    fn conclude(self, folder: &Path, extension: &str) -> Result<()> {
+        fs::create_dir_all(folder)?;
+        for (n, (count, text, message)) in self.kinds.values().enumerate() {
+            let path = folder.join(format!("{n}.{extension}"));
+            fs::write(&path, text)?;
+            println!("{count} × {message}\n    {}", path.display());
+        }
+        conclude(self.verdicts, self.kinds.keys())
+    }
 }
 
 fn conclude<'a>(tally: [(u64, u64); 2], mut kinds: impl Iterator<Item = &'a String>) -> Result<()> {

@@ -1,6 +1,5 @@
 //! Mutations of WGSL: a token or a name swapped, dropped or doubled, or a statement moved.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::ops::Range;
 use std::path::Path;
@@ -10,7 +9,7 @@ use anyhow::{Result, ensure};
 use fastrand::Rng;
 use shaderval_wgsl_syntax::{Module, Span, TokenKind};
 
-use super::{Arguments, BATCH, Judges, LIMIT, conclude, disagreement, verdict};
+use super::{Arguments, BATCH, Judges, LIMIT, Tally, verdict};
 use crate::process::measure;
 
 /// Tint's time grows with the size, and a mutation of a small shader says as much.
@@ -55,9 +54,7 @@ pub fn run(arguments: &Arguments, judges: &Judges<'_>, tint: &Path) -> Result<()
         originals
             .extend((module.tokens.len() > 1 && module.text.len() <= LARGEST_ORIGINAL).then_some(module));
     }
-    let (mut rng, mut tally) = (Rng::with_seed(arguments.seed), [(0, 0); 2]);
-    // By kind: how many, the shortest, and its message.
-    let mut kinds = BTreeMap::<String, (usize, String, String)>::new();
+    let (mut rng, mut tally) = (Rng::with_seed(arguments.seed), Tally::default());
     for start in (0..arguments.count).step_by(BATCH) {
         let mutant = |_| mutate(&originals[rng.usize(..originals.len())], &mut rng);
         let mutants: Vec<_> = (start..arguments.count.min(start + BATCH)).map(mutant).collect();
@@ -90,23 +87,8 @@ pub fn run(arguments: &Arguments, judges: &Judges<'_>, tint: &Path) -> Result<()
             theirs.push(None);
         }
         for ((ours, theirs), mutant) in ours.into_iter().zip(theirs).zip(mutants) {
-            let Some(theirs) = theirs else { continue };
-            let (found, (count, agreed)) =
-                (disagreement(&ours, &theirs), &mut tally[usize::from(theirs.is_ok())]);
-            (*count, *agreed) = (*count + 1, *agreed + u64::from(found.is_none()));
-            let Some((kind, message)) = found else { continue };
-            let example = kinds.entry(kind).or_default();
-            example.0 += 1;
-            if example.0 == 1 || mutant.len() < example.1.len() {
-                (example.1, example.2) = (mutant, message);
-            }
+            theirs.iter().for_each(|theirs| tally.add(&ours, theirs, mutant.clone()));
         }
     }
-    fs::create_dir_all(&arguments.out)?;
-    for (n, (count, text, message)) in kinds.values().enumerate() {
-        let path = arguments.out.join(format!("{n}.wgsl"));
-        fs::write(&path, text)?;
-        println!("{count} × {message}\n    {}", path.display());
-    }
-    conclude(tally, kinds.keys())
+    tally.conclude(&arguments.out, "wgsl")
 }

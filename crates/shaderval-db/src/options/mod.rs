@@ -1,10 +1,13 @@
 //! The options that can change a verdict. One table serves the command line, the drop-in and the library.
 
+mod pipeline;
 mod spirv;
 mod wgsl;
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
+pub use pipeline::{PipelineOptions, Specialisation};
 use shaderval_diagnostics::nearest;
 pub use spirv::{Api, DescriptorLayout, SpirvLimits, SpirvOptions, TargetEnv};
 pub use wgsl::{Dialect, Manifest, Permutations, Root, WeslOptions, WgslOptions, check_constant, check_name};
@@ -14,6 +17,14 @@ pub struct Options {
     pub spirv: SpirvOptions,
     pub wgsl: WgslOptions,
     pub wesl: WeslOptions,
+    /// By id, as typed.
+    pub spec_constants: BTreeMap<u32, String>,
+    /// From `[[specialisations]]`.
+    pub sets: Vec<Specialisation>,
+    pub root_signature: Option<PathBuf>,
+    /// Reports also describe the entry points.
+    pub describes: bool,
+    pub pipeline: PipelineOptions,
 }
 
 pub struct Setting {
@@ -34,8 +45,12 @@ pub enum SettingKind {
 
 impl Options {
     /// The settings, under their headings in the help.
-    pub const SETTINGS: [(&str, &[Setting]); 3] =
-        [("SPIR-V", spirv::SETTINGS), ("WGSL", wgsl::WGSL_SETTINGS), ("WESL", wgsl::WESL_SETTINGS)];
+    pub const SETTINGS: [(&str, &[Setting]); 4] = [
+        ("SPIR-V", spirv::SETTINGS),
+        ("WGSL", wgsl::WGSL_SETTINGS),
+        ("WESL", wgsl::WESL_SETTINGS),
+        ("Pipelines and devices", pipeline::SETTINGS),
+    ];
 
     pub fn settings() -> impl Iterator<Item = &'static Setting> {
         Self::SETTINGS.into_iter().flat_map(|(_, settings)| settings)

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use lexer::Token;
-use number::NumberType;
+pub use number::NumberType;
 use rustc_hash::FxHashMap;
 
 use crate::decode::MAGIC;

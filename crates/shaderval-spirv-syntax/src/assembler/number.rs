@@ -3,7 +3,7 @@
 use crate::FPEncoding;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum NumberType {
+pub enum NumberType {
     Integer { width: u32, signed: bool },
     Float { width: u32, encoding: Option<FPEncoding> },
 }

@@ -31,8 +31,7 @@ pub struct Entry<'m> {
 }
 
 /// The entry points that name a function.
-pub fn collect(resolved: &Resolved) -> Vec<Entry<'_>> {
-    let module = &resolved.module;
+pub fn collect(module: &Module) -> Vec<Entry<'_>> {
     let mut modes = FxHashMap::<_, Vec<_>>::default();
     module
         .each(&module.layout.execution_modes)

@@ -27,6 +27,8 @@ const MOST_MEMBERS: usize = 64;
 pub struct Wording<'m> {
     module: &'m Module,
     text: Option<&'m Text>,
+    /// For a specialised module, as [`crate::specialise::Specialised::origins`].
+    origins: &'m [(Index, u32)],
     lines: OnceCell<LineIndex<'m>>,
     names: OnceCell<Names<'m>>,
     sources: OnceCell<Sources<'m>>,
@@ -38,7 +40,28 @@ fn index_of(place: Ref) -> Index {
 
 impl<'m> Wording<'m> {
     pub fn new(module: &'m Module, text: Option<&'m Text>) -> Self {
-        Self { module, text, lines: OnceCell::new(), names: OnceCell::new(), sources: OnceCell::new() }
+        Self {
+            module,
+            text,
+            origins: &[],
+            lines: OnceCell::new(),
+            names: OnceCell::new(),
+            sources: OnceCell::new(),
+        }
+    }
+
+    /// Places are given as in the module that this one was made from.
+    pub fn with_origins(self, origins: &'m [(Index, u32)]) -> Self {
+        Self { origins, ..self }
+    }
+
+    /// Of what an instruction defines, or else of the instruction.
+    pub fn name_of(&self, node: Node<'_>) -> String {
+        node.result_ids().0.map_or_else(|| node.op().name().to_owned(), |_| self.names().function(node))
+    }
+
+    pub fn member_name(&self, block: Node<'_>, member: usize) -> String {
+        self.names().member(block, member)
     }
 
     fn names(&self) -> &Names<'m> {
@@ -61,6 +84,11 @@ impl<'m> Wording<'m> {
         let mut diagnostics: Vec<_> =
             findings.filter(is_new).map(|finding| self.diagnostic(finding)).collect();
         diagnostics.extend(program.violations());
+        self.finish(diagnostics)
+    }
+
+    /// Sorts them, and gives them their lines of source.
+    pub fn finish(&self, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
         for diagnostic in &mut diagnostics {
             diagnostic.aliases.retain(|_| self.module.facts.is_vulkan);
         }
@@ -71,7 +99,7 @@ impl<'m> Wording<'m> {
         diagnostics
     }
 
-    fn diagnostic(&self, finding: &Finding) -> Diagnostic {
+    pub fn diagnostic(&self, finding: &Finding) -> Diagnostic {
         let node = self.module.node(index_of(finding.at));
         let mut message = if node.exists() {
             format!("{}: ", self.module.binary.name_of(node.index()))
@@ -174,13 +202,16 @@ impl<'m> Wording<'m> {
         table
     }
 
-    fn locate(&self, index: Index) -> Place {
+    pub fn locate(&self, index: Index) -> Place {
         if index == Index::UNDEFINED {
             return Place::default();
         }
-        let span = self.text.and_then(|text| {
-            Some((text, text.span_at(self.module.binary.instructions[index.get()].offset)?))
-        });
+        let (origin, offset) = self
+            .origins
+            .get(index.get())
+            .copied()
+            .unwrap_or((index, self.module.binary.instructions[index.get()].offset));
+        let span = self.text.and_then(|text| Some((text, text.span_at(offset)?)));
         let place = match span {
             Some((text, span)) => self.lines.get_or_init(|| LineIndex::new(&text.source)).place(span),
             None => Place { excerpt: Some(Excerpt::whole(&self.disassemble(index))), ..Place::default() },
@@ -188,7 +219,7 @@ impl<'m> Wording<'m> {
         let function =
             self.module.layout.function_at(index).map(|function| self.function_name(CallGraph::id(function)));
         Place {
-            instruction: index.number(),
+            instruction: origin.number(),
             function,
             source: self.sources().line_of(index).map(Box::new),
             ..place

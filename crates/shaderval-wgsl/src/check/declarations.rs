@@ -24,6 +24,10 @@ pub struct Signature {
     pub stage: Option<Stage>,
     /// For each parameter of an entry point: the widest scope in which it is uniform.
     pub uniform_in: Vec<Option<Scope>>,
+    /// An entry point's, each with whether it is an output. Their names count from the function's first token.
+    pub ports: Vec<(bool, Port)>,
+    /// `None` where a size is not known.
+    pub workgroup: [Option<u64>; 3],
 }
 
 impl<'a> Checker<'a> {
@@ -203,9 +207,21 @@ impl<'a> Checker<'a> {
         let uniform_in = stage
             .map(|stage| self.check_interface(name, stage, &inputs, output.as_ref()))
             .unwrap_or_default();
+        let (parameters, result) = (
+            inputs.iter().map(|input| input.ty.clone()).collect(),
+            output.as_ref().map_or(Type::Void, |output| output.ty.clone()),
+        );
+        let outputs =
+            output.into_iter().chain(std::mem::take(&mut self.mesh_outputs)).map(|port| (true, port));
+        let ports = inputs.into_iter().map(|port| (false, port)).chain(outputs).filter(|_| stage.is_some());
+        let shifted = |(is_output, port): (bool, Port)| {
+            (is_output, Port { name: port.name.shifted(item.span.start.wrapping_neg()), ..port })
+        };
         Ok(Signature {
-            parameters: inputs.into_iter().map(|input| input.ty).collect(),
-            result: output.map_or(Type::Void, |output| output.ty),
+            parameters,
+            result,
+            ports: ports.map(shifted).collect(),
+            workgroup: self.workgroup,
             must_use: found.get(Kind::MustUse).is_some(),
             stage,
             uniform_in,
@@ -269,6 +285,8 @@ impl<'a> Checker<'a> {
 
     fn workgroup_size(&mut self, attribute: &Attribute, subgroup_size: Option<&Attribute>) -> Checked {
         let sizes = self.sizes(attribute)?;
+        self.workgroup =
+            [0, 1, 2].map(|axis| sizes.get(axis).map_or(Some(1), |size| size.int()?.try_into().ok()));
         let total = sizes.iter().filter_map(|size| size.int()).fold(1, i64::saturating_mul);
         self.require(
             super::constructors::phase_of(&sizes),

@@ -24,11 +24,12 @@ pub struct Io {
     pub location: Option<(u32, Span)>,
     pub builtin: Option<(BuiltinValue, Span)>,
     blend_source: Option<(u32, Span)>,
-    pub interpolation: Option<(Interpolation, Option<Sampling>)>,
-    is_per_primitive: bool,
+    interpolation: Option<(Interpolation, Option<Sampling>)>,
+    pub is_per_primitive: bool,
 }
 
 /// A parameter or a result.
+#[derive(Debug)]
 pub struct Port {
     pub name: Span,
     pub ty: Type,
@@ -39,6 +40,14 @@ impl Io {
     pub(super) fn describes_primitive(self) -> bool {
         self.builtin
             .map_or(self.is_per_primitive, |(builtin, _)| !matches!(builtin, Position | ClipDistances))
+    }
+
+    /// With the defaults spelled out. `None` where it is no matter.
+    pub fn interpolation_words(self) -> Option<String> {
+        let (kind, sampling) = self.interpolation.unwrap_or((Interpolation::Perspective, None));
+        let sampling =
+            sampling.unwrap_or(if kind == Interpolation::Flat { Sampling::First } else { Sampling::Center });
+        (kind != Interpolation::PerVertex && !self.is_per_primitive).then(|| format!("{kind}, {sampling}"))
     }
 
     fn is(self, wanted: Interpolation) -> bool {

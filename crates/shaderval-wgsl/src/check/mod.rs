@@ -21,6 +21,7 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 pub use attributes::stage_of;
+pub use builtin_values::BuiltinValue;
 pub use declarations::Signature;
 pub use directives::Filters;
 pub use interface::Io;
@@ -163,6 +164,10 @@ pub struct Checker<'a> {
     /// Nothing of this phase or a later one is evaluated: `&&` or `||` has skipped it.
     skipped_from: Phase,
     is_in_function: bool,
+    /// Of an entry point, once its attributes are checked.
+    workgroup: [Option<u64>; 3],
+    /// A mesh shader's vertices and primitives.
+    mesh_outputs: Vec<interface::Port>,
     body: Body,
 }
 
@@ -221,6 +226,8 @@ impl<'a> Checker<'a> {
             findings: Vec::new(),
             skipped_from: Phase::Run,
             is_in_function: false,
+            workgroup: [None; 3],
+            mesh_outputs: Vec::new(),
             body: Body::default(),
         }
     }

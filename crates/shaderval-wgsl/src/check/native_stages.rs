@@ -118,7 +118,9 @@ impl<'a> Checker<'a> {
                 fail!(self, SHADER_IO, span, "`{}` in `{}` {wanted}", stray.name, port.ty);
             }
         }
-        self.check_ports(name, Mesh, super::builtin_values::Direction::Out, &[vertex, primitive]);
+        let outputs = vec![vertex, primitive];
+        self.check_ports(name, Mesh, super::builtin_values::Direction::Out, &outputs);
+        self.mesh_outputs = outputs;
         Ok(())
     }
 }

@@ -3,6 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderval_db::options::{Permutations, WeslOptions};
 
+use shaderval_pipeline::{OFF, ON, Values};
+
 use super::bdd::Operation::{And, Or, Without};
 use super::bdd::{Set, Sets};
 use super::cube::{Cube, Literal, Variable};
@@ -200,6 +202,14 @@ impl Space {
             }
         }
         rows
+    }
+
+    pub(super) fn values(&self, cube: &Cube) -> Values {
+        let value = |(variable, is_on): Literal| match self.names[variable.get()].split_once('=') {
+            Some((name, value)) => is_on.then(|| (name.to_owned(), value.to_owned())),
+            None => Some((self.names[variable.get()].clone(), if is_on { ON } else { OFF }.to_owned())),
+        };
+        cube.literals().filter_map(value).collect()
     }
 
     /// The flags that select one permutation.

@@ -4,11 +4,13 @@
 //! permutation that gives those the same values, and all of them are struck off at once.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shaderval_db::options::{Options, WeslOptions};
+use shaderval_db::options::{Options, WeslOptions, WgslOptions};
 use shaderval_db::{Db, Format, Key, Report, Settable, SourceFile};
 use shaderval_diagnostics::{Coverage, Diagnostic, FILE_FORMAT, Severity};
+use shaderval_pipeline::{Description, Values};
 use shaderval_wgsl_syntax::TokenKind;
 
 use super::bdd::Operation::{Or, Without};
@@ -20,6 +22,7 @@ use super::names::{CONSTANTS, Names};
 use super::source::Source;
 use super::space::Space;
 use crate::analysis::Analysis;
+use crate::pipelines;
 use crate::resolve::Resolved;
 use crate::rules::PARTIAL_COVERAGE;
 use crate::shader::Shader;
@@ -63,6 +66,8 @@ struct Fault {
 struct Sweep<'db> {
     db: &'db dyn Db,
     options: &'db Options,
+    sets: Arc<[(WgslOptions, Values)]>,
+    descriptions: Vec<Description>,
     linker: Linker<'db>,
     space: Space,
     unchecked: Set,
@@ -93,6 +98,8 @@ impl<'db> Sweep<'db> {
             db,
             options,
             linker: Linker::new(names, file.format(db) == Format::Wgsl, is_named),
+            sets: pipelines::sets(options).into(),
+            descriptions: Vec::new(),
             unchecked: space.allowed,
             space,
             links: Vec::new(),
@@ -112,23 +119,32 @@ impl<'db> Sweep<'db> {
 
     /// Returns whether it has a fault that no earlier permutation had.
     fn check(&mut self, permutation: &Cube) -> bool {
-        let (shader, asked) = self.link(permutation);
         let (link, known) = (self.links.len(), self.faults.len());
-        let done = self.space.sets.of(asked.literals());
-        self.unchecked = self.space.sets.apply(Without, self.unchecked, done);
-        self.links.push(asked);
-        let analysis = Analysis::new(self.db, Resolved::new(shader, &self.options.wgsl).into());
-        analysis.faults(|identity, word| {
-            let position = *self.by_identity.entry(identity).or_insert_with(|| {
-                self.faults.push(Fault { diagnostic: word(), links: Vec::new() });
-                self.faults.len() - 1
+        for (options, values) in &*Arc::clone(&self.sets) {
+            let (shader, asked) = self.link(permutation);
+            if self.options.describes {
+                let choice = self.space.values(&asked);
+                pipelines::description(self.link(permutation).0, options, choice)
+                    .add_to(&mut self.descriptions);
+            }
+            if self.links.len() == link {
+                let done = self.space.sets.of(asked.literals());
+                self.unchecked = self.space.sets.apply(Without, self.unchecked, done);
+                self.links.push(asked);
+            }
+            let analysis = Analysis::new(self.db, Resolved::new(shader, options).into());
+            analysis.faults(values, |identity, word| {
+                let position = *self.by_identity.entry(identity).or_insert_with(|| {
+                    self.faults.push(Fault { diagnostic: word(), links: Vec::new() });
+                    self.faults.len() - 1
+                });
+                let links = &mut self.faults[position].links;
+                links.extend((links.last() != Some(&link)).then_some(link));
             });
-            let links = &mut self.faults[position].links;
-            links.extend((links.last() != Some(&link)).then_some(link));
-        });
-        self.functions = self.functions.saturating_add(analysis.keys.len() as u32);
-        self.keys.extend(&analysis.keys);
-        self.settable.extend(analysis.overrides());
+            self.functions = self.functions.saturating_add(analysis.keys.len() as u32);
+            self.keys.extend(&analysis.keys);
+            self.settable.extend(analysis.overrides());
+        }
         self.faults.len() > known
     }
 
@@ -266,6 +282,7 @@ impl<'db> Sweep<'db> {
         Report {
             diagnostics,
             functions: self.functions,
+            descriptions: self.descriptions.into(),
             keys: self.keys.into_iter().collect(),
             settable: self.settable.into_iter().collect(),
             imports: probes.map(|(path, file)| (path, shaderval_db::content_key(self.db, file))).collect(),

@@ -20,6 +20,8 @@ pub enum Command {
     Check(Box<Check>),
     /// Show the stages that each function may run in, and each entry point's call graph
     Stages(Stages),
+    /// Show the features, extensions and limits that each entry point needs of a device
+    Requires(Requires),
     /// List the permutations that shaderval.toml declares, each as a path and flags
     #[cfg(feature = "wgsl")]
     Permutations(Permutations),
@@ -149,6 +151,19 @@ pub struct Stages {
     /// How to write the result
     #[arg(long, default_value = "human")]
     pub format: GraphFormat,
+    #[command(flatten)]
+    pub config: ConfigFlags,
+    #[command(flatten)]
+    pub options: OptionFlags,
+}
+
+#[derive(Args)]
+pub struct Requires {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    /// How to write the result
+    #[arg(long, default_value = "human")]
+    pub format: ListFormat,
     #[command(flatten)]
     pub config: ConfigFlags,
     #[command(flatten)]

@@ -51,7 +51,7 @@ pub fn check<'a>(
         (_, Some(path)) => Some(Baseline::empty(path)),
         (path, None) => path.as_deref().map(Baseline::read).transpose()?,
     };
-    let mut output = Output::new(arguments, plan.files.len(), reports, is_process);
+    let mut output = Output::new(arguments, plan.asked().len(), reports, is_process);
     plan.errors.iter().for_each(|error| output.trouble(error));
     if plan.files.is_empty() {
         output.trouble("no shader found");
@@ -65,23 +65,42 @@ pub fn check<'a>(
         verdict(db, cache.as_deref(), input, settings)
     };
     let mut imports = BTreeMap::new();
-    batch::run(&db, &plan.files, arguments.jobs, work, |(input, settings), result| match result {
-        Ok((mut verdict, is_reused)) => {
-            for (path, key) in std::mem::take(&mut verdict.report.imports) {
-                imports.entry(path).or_insert((key.is_some(), input.path.clone()));
-            }
-            output.stats.count(&verdict, is_reused);
-            output.file(&input.path, verdict, true, |diagnostics| {
-                settings.severities.apply(diagnostics);
-                let Some(baseline) = &mut baseline else { return 0 };
-                if arguments.write_baseline.is_some() {
-                    baseline.add(&input.path, diagnostics);
-                }
-                baseline.subtract(&input.path, diagnostics)
-            });
+    let mut show = |(input, settings): &(Input, Arc<Settings>), result: io::Result<(Verdict, bool)>| {
+        let (mut verdict, is_reused) = match result {
+            Ok(checked) => checked,
+            Err(error) => return output.trouble(&cannot_read(&input.path, &error)),
+        };
+        for (path, key) in std::mem::take(&mut verdict.report.imports) {
+            imports.entry(path).or_insert((key.is_some(), input.path.clone()));
         }
-        Err(error) => output.trouble(&cannot_read(&input.path, &error)),
-    });
+        if input.origin == Origin::Partner {
+            return;
+        }
+        output.stats.count(&verdict, is_reused);
+        output.file(&input.path, settings, verdict, true, |diagnostics| {
+            let Some(baseline) = &mut baseline else { return 0 };
+            if arguments.write_baseline.is_some() {
+                baseline.add(&input.path, diagnostics);
+            }
+            baseline.subtract(&input.path, diagnostics)
+        });
+    };
+    if plan.pipelines.is_empty() {
+        batch::run(&db, &plan.files, arguments.jobs, work, show);
+    } else {
+        // A report waits for the other stages of its pipelines.
+        let mut results = Vec::with_capacity(plan.files.len());
+        batch::run(&db, &plan.files, arguments.jobs, work, |_, result| results.push(result));
+        let mut faults = plan.link(&db, |file| Some(&results[file].as_ref().ok()?.0.report));
+        for (position, (file, mut result)) in plan.files.iter().zip(results).enumerate() {
+            result.iter_mut().for_each(|(verdict, _)| {
+                verdict.report.diagnostics.extend(faults.remove(&position).unwrap_or_default())
+            });
+            show(file, result);
+        }
+        (output.stats.pipelines, output.stats.pipelines_linked) =
+            (plan.pipelines.len() as u64, Some(db.pipelines_linked()));
+    }
     output.stats.functions_checked = db.functions_checked();
     if is_process {
         // Freeing every memo would take longer than ending the process.
@@ -96,7 +115,7 @@ pub fn check<'a>(
     {
         baseline.write()?;
     }
-    let status = output.finish(&plan.declared_features)?;
+    let status = output.finish(&plan)?;
     // A file that is absent may come to be, and then change what an import means.
     let import = |(path, (is_there, root)): (PathBuf, (bool, PathBuf))| {
         let shown = discover::shown_like(&if is_there { path } else { discover::holder(&path)? }, &root);

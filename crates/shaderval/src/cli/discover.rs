@@ -24,6 +24,8 @@ pub enum Origin {
     Stdin,
     Argument,
     Folder,
+    /// It was not asked for, but is a stage of a pipeline that was.
+    Partner,
 }
 
 #[derive(Default)]

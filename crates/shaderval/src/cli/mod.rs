@@ -9,9 +9,11 @@ mod config;
 mod depfile;
 mod discover;
 mod explain;
+mod linking;
 mod output;
 #[cfg(feature = "wgsl")]
 mod permutations;
+mod requires;
 mod severities;
 mod spirv_val;
 mod stages;
@@ -64,6 +66,7 @@ fn run(mut arguments: Vec<OsString>) -> Outcome {
     match Command::parse_from(arguments) {
         Command::Check(arguments) if arguments.watch => watch::run(&arguments),
         Command::Check(arguments) => check::run(&arguments, lists),
+        Command::Requires(arguments) => requires::run(&arguments),
         Command::Stages(arguments) => stages::run(&arguments),
         #[cfg(feature = "wgsl")]
         Command::Permutations(arguments) => permutations::run(&arguments),
@@ -72,6 +75,11 @@ fn run(mut arguments: Vec<OsString>) -> Outcome {
         Command::Cache { action, flags } => cache::run(action, &flags),
         Command::SpirvVal { arguments } => Ok(spirv_val::run(arguments)),
     }
+}
+
+/// For the fuzzer: reads bytes as the cache's entry for a file. Returns whether they are one.
+pub fn decode_cached(bytes: &[u8]) -> bool {
+    postcard::from_bytes::<crate::database::Verdict>(bytes).is_ok()
 }
 
 /// The error holds the report.

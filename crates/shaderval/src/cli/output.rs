@@ -1,6 +1,6 @@
 //! Reports to standard output; progress, notices and the summary to standard error.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -10,6 +10,7 @@ use shaderval_diagnostics::render::{self, FileReport, Renderer};
 use shaderval_diagnostics::{Coverage, Diagnostic, Severity, UNSUPPORTED, nearest};
 
 use super::arguments::{Check, ReportFormat};
+use super::config::{Plan, Settings};
 use super::discover::shown_like;
 use super::{Outcome, Status, counted, read_text, say, shell_words, written};
 use crate::Stats;
@@ -39,6 +40,8 @@ pub struct Output<'a> {
     partial: u64,
     permutations: f64,
     settable: BTreeSet<(Settable, String)>,
+    /// Each with whether it was for any file's language.
+    devices: BTreeMap<String, bool>,
 }
 
 struct Progress {
@@ -101,6 +104,7 @@ impl<'a> Output<'a> {
             partial: 0,
             permutations: 0.0,
             settable: BTreeSet::new(),
+            devices: BTreeMap::new(),
         }
     }
 
@@ -128,17 +132,29 @@ impl<'a> Output<'a> {
         self.write_result.is_ok() && self.stdout.flush().is_ok()
     }
 
-    /// Counts a file; `is_shown` also reports it. `adjust` applies the user's severities and baseline, and
-    /// returns how many faults the baseline held.
+    /// Counts a file; `is_shown` also reports it. `adjust` applies the baseline, and returns how many faults that held.
     pub fn file(
         &mut self,
         path: &Path,
+        settings: &Settings,
         mut verdict: Verdict,
         is_shown: bool,
         adjust: impl FnOnce(&mut Vec<Diagnostic>) -> usize,
     ) {
         let is_unsupported =
             verdict.report.diagnostics.iter().any(|diagnostic| diagnostic.rule == &UNSUPPORTED);
+        if !settings.devices.is_empty() {
+            let descriptions = &verdict.report.descriptions;
+            for device in &settings.devices {
+                *self.devices.entry(device.name.clone()).or_default() |=
+                    descriptions.iter().any(|form| form.api == device.api);
+            }
+            verdict
+                .report
+                .diagnostics
+                .extend(shaderval_pipeline::device::check(descriptions, &settings.devices));
+        }
+        settings.severities.apply(&mut verdict.report.diagnostics);
         self.baselined += adjust(&mut verdict.report.diagnostics) as u64;
         verdict.report.diagnostics.iter_mut().for_each(|diagnostic| self.localise(diagnostic, path));
         let Verdict { language, report } = verdict;
@@ -218,8 +234,7 @@ impl<'a> Output<'a> {
         (*next_draw, *is_shown) = (Instant::now() + REDRAW, true);
     }
 
-    /// `declared_features` are those of the configuration, which some file should have.
-    pub fn finish(mut self, declared_features: &[String]) -> Outcome {
+    pub fn finish(mut self, plan: &Plan) -> Outcome {
         let shows_stats = self.arguments.stats;
         self.clear_progress();
         let Self { mut renderer, mut stdout, stats, .. } = self;
@@ -235,13 +250,19 @@ impl<'a> Output<'a> {
         for (kind, flag, noun) in Settable::ALL.into_iter().filter(|_| self.shows_notices) {
             let known =
                 || self.settable.iter().filter(|(own, _)| *own == kind).map(|(_, name)| name.as_str());
-            let declared = declared_features.iter().map(String::as_str).filter(|_| kind == Settable::Feature);
+            let declared =
+                plan.declared_features.iter().map(String::as_str).filter(|_| kind == Settable::Feature);
             let given: BTreeSet<_> = self.arguments.options.names(flag).chain(declared).collect();
             for name in given.into_iter().filter(|&name| !self.settable.contains(&(kind, name.to_owned()))) {
                 let hint = nearest(name, known()).map(|near| format!("; did you mean `{near}`?"));
                 say("warning", &format!("no file has {noun} `{name}`{}", hint.unwrap_or_default()));
             }
         }
+        let idle = self.devices.iter().filter(|(_, is_used)| !**is_used);
+        let idle = idle.map(|(name, _)| format!("no file was held against the device {name}: a Vulkan profile is for SPIR-V, and webgpu for WGSL"));
+        idle.chain(plan.warnings.iter().cloned())
+            .filter(|_| self.shows_notices)
+            .for_each(|warning| say("warning", &warning));
         if self.lacks_target_env && self.shows_notices {
             say(
                 "note",
@@ -271,14 +292,20 @@ impl<'a> Output<'a> {
         ];
         summary.extend(parts.into_iter().filter(|(count, _)| *count > 0).map(|(_, part)| part));
         if shows_stats && !is_json {
-            let Stats { files, files_reused, functions, functions_checked } = stats;
+            let Stats { files, files_reused, functions, functions_checked, pipelines, pipelines_linked } =
+                stats;
             let rows = [
                 ("files", files),
                 ("files_reused", files_reused),
                 ("functions", functions),
                 ("functions_checked", functions_checked),
             ];
-            summary.extend(rows.map(|(name, count)| format!("\n{name:<18} {count:>9}")));
+            let linking = pipelines_linked
+                .into_iter()
+                .flat_map(|linked| [("pipelines", pipelines), ("pipelines_linked", linked)]);
+            summary.extend(
+                rows.into_iter().chain(linking).map(|(name, count)| format!("\n{name:<18} {count:>9}")),
+            );
         }
         if stats.files > 0 {
             let _ = io::stderr().write_all((summary + "\n").as_bytes());

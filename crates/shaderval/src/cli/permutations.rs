@@ -9,9 +9,9 @@ use super::{Outcome, Status, print, say, shell_words};
 
 pub fn run(arguments: &Permutations) -> Outcome {
     let plan = Plan::new(&arguments.inputs, &arguments.config, &Default::default(), &Default::default())?;
-    let mut errors = plan.errors;
+    let mut errors = plan.errors.clone();
     for (input, settings) in
-        plan.files.iter().filter(|(_, settings)| !settings.options.wesl.permutations.is_empty())
+        plan.asked().iter().filter(|(_, settings)| !settings.options.wesl.permutations.is_empty())
     {
         let path = input.path.to_string_lossy();
         let too_many = |count| {

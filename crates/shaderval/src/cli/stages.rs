@@ -18,13 +18,15 @@ const DEEPEST_INDENT: usize = 20;
 
 pub fn run(arguments: &Stages) -> Outcome {
     let found = Plan::new(&arguments.inputs, &arguments.config, &arguments.options, &Default::default())?;
-    let mut problems: Vec<_> = found.errors.into_iter().map(|error| (Status::Trouble, error)).collect();
+    let mut problems: Vec<_> = found.errors.iter().map(|error| (Status::Trouble, error.clone())).collect();
     problems.extend(found.files.is_empty().then(|| (Status::Trouble, "no shader found".to_owned())));
     let db = Database::new(Work { files: Files::reading(contents), ..Work::default() }, None);
-    for (input, settings) in &found.files {
+    for (input, settings) in found.asked() {
         let path = input.path.to_string_lossy();
         let map_of = |file| {
-            db.stage_map(file).map(|map| (file.format(&db).language(), map)).ok_or_else(|| db.verdict(file))
+            db.stage_map(file)
+                .map(|map| (file.format(&db).language(), map))
+                .ok_or_else(|| Box::new(db.verdict(file)))
         };
         match input.read().map(|bytes| db.once(input.hint, bytes, &settings.options, map_of).flatten()) {
             Err(error) => problems.push((Status::Trouble, cannot_read(&input.path, &error))),

@@ -9,12 +9,12 @@ use std::{fs, io};
 use notify::event::{AccessKind, AccessMode};
 use notify::{EventKind, RecursiveMode, Watcher};
 use shaderval_db::Key;
-use shaderval_diagnostics::Severity;
+use shaderval_diagnostics::{Diagnostic, Severity};
 
 use super::arguments::Check;
 use super::baseline::Baseline;
 use super::config::{Plan, Settings};
-use super::discover::{Input, absolute, cannot_read, holder, identity};
+use super::discover::{Input, Origin, absolute, cannot_read, holder, identity};
 use super::output::Output;
 use super::{Outcome, Status, say};
 use crate::Library;
@@ -33,6 +33,9 @@ struct Watched {
     settings: Arc<Settings>,
     /// Since when it has waited to be reported.
     changed: Option<Instant>,
+    is_partner: bool,
+    /// What its pipelines find.
+    link_faults: Vec<Diagnostic>,
 }
 
 struct Session<'a> {
@@ -42,7 +45,7 @@ struct Session<'a> {
     removed: Vec<PathBuf>,
     troubles: Vec<String>,
     baseline: Option<Baseline>,
-    declared_features: Vec<String>,
+
     is_first: bool,
 }
 
@@ -66,7 +69,7 @@ pub fn run(arguments: &Check) -> Outcome {
         removed: Vec::new(),
         troubles: Vec::new(),
         baseline: None,
-        declared_features: Vec::new(),
+
         is_first: true,
     };
     let (mut watched, mut last_error) = (BTreeSet::new(), None);
@@ -125,7 +128,8 @@ fn folders_to_watch(arguments: &Check, plan: &Plan) -> BTreeSet<PathBuf> {
         .chain(&plan.configs)
         .chain(&arguments.baseline)
         .cloned()
-        .chain(link_targets);
+        .chain(link_targets)
+        .chain(plan.files[plan.asked().len()..].iter().map(|(input, _)| input.path.clone()));
     let scanned =
         plan.folders.iter().chain(&plan.config_folders).filter(|folder| fs::read_dir(folder).is_ok());
     named.filter_map(|path| holder(&path)).chain(scanned.map(|folder| absolute(folder))).collect()
@@ -149,43 +153,65 @@ impl Session<'_> {
 
     /// Reports what has changed. Returns whether anyone still reads the reports.
     fn update(&mut self, plan: Plan) -> Outcome<bool> {
-        let (mut earlier, mut troubles) = (std::mem::take(&mut self.files), plan.errors);
-        self.declared_features = plan.declared_features;
+        let (mut earlier, mut troubles) = (std::mem::take(&mut self.files), plan.errors.clone());
+
         for path in self.library.imports() {
             self.library.reload(&path);
         }
-        for (input, settings) in plan.files {
-            match self.refresh(&input, settings, earlier.get(&input.path)) {
+        for (input, settings) in &plan.files {
+            match self.refresh(input, Arc::clone(settings), earlier.get(&input.path)) {
                 Ok(file) => {
                     earlier.remove(&input.path);
-                    self.files.insert(input.path, file);
+                    self.files.insert(input.path.clone(), file);
                 }
                 Err(error) if error.kind() == io::ErrorKind::NotFound && !self.is_first => {}
                 Err(error) => troubles.push(cannot_read(&input.path, &error)),
             }
         }
-        for path in earlier.into_keys() {
+        for (path, file) in earlier {
             self.library.remove_file(&path);
-            self.removed.push(path);
+            self.removed.extend((!file.is_partner).then_some(path));
         }
         for path in self.library.take_affected() {
             self.files.entry(path).and_modify(|file| file.changed = Some(Instant::now()));
         }
+        self.link(&plan);
         let mut due = BTreeSet::new();
         for (path, since) in self.files.iter().filter_map(|(path, file)| Some((path, file.changed?))) {
             let is_valid = |verdict: Verdict| {
                 verdict.report.diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error)
             };
-            if self.is_first || since.elapsed() >= SETTLE || self.library.verdict(path).is_some_and(is_valid)
+            if self.is_first
+                || since.elapsed() >= SETTLE
+                || self.files[path].link_faults.is_empty() && self.library.verdict(path).is_some_and(is_valid)
             {
                 due.insert(path.clone());
             }
         }
         troubles.retain(|trouble| !self.troubles.contains(trouble));
         if self.is_first || !due.is_empty() || !self.removed.is_empty() || !troubles.is_empty() {
-            self.report(&due, troubles)
+            self.report(&plan, &due, troubles)
         } else {
             Ok(true)
+        }
+    }
+
+    fn link(&mut self, plan: &Plan) {
+        let members = plan.pipelines.iter().flatten().map(|&(file, _)| file);
+        let verdicts: BTreeMap<_, _> = members
+            .filter_map(|file| Some((file, self.library.verdict(&plan.files[file].0.path)?)))
+            .collect();
+        let mut faults = plan.link(self.library.db(), |file| Some(&verdicts.get(&file)?.report));
+        for (position, (input, _)) in plan.files.iter().enumerate() {
+            let (Some(file), own) =
+                (self.files.get_mut(&input.path), faults.remove(&position).unwrap_or_default())
+            else {
+                continue;
+            };
+            if file.link_faults != own {
+                (file.link_faults, file.changed) = (own, Some(Instant::now()));
+            }
+            file.changed = file.changed.filter(|_| !file.is_partner);
         }
     }
 
@@ -205,27 +231,30 @@ impl Session<'_> {
             Some(same) if !has_changed => same.changed,
             _ => Some(Instant::now()),
         };
-        Ok(Watched { identity, settings, changed })
+        let link_faults = earlier.map(|earlier| earlier.link_faults.clone()).unwrap_or_default();
+        Ok(Watched { identity, settings, changed, is_partner: input.origin == Origin::Partner, link_faults })
     }
 
     /// Shows the files that are `due`. The summary counts them all.
-    fn report(&mut self, due: &BTreeSet<PathBuf>, troubles: Vec<String>) -> Outcome<bool> {
+    fn report(&mut self, plan: &Plan, due: &BTreeSet<PathBuf>, troubles: Vec<String>) -> Outcome<bool> {
         let mut output = Output::new(self.arguments, self.files.len(), Box::new(io::stdout()), true);
         troubles.iter().for_each(|trouble| output.trouble(trouble));
         self.troubles.extend(troubles);
         self.removed.drain(..).for_each(|path| output.removed(&path));
-        for (path, file) in &mut self.files {
-            let (Some(verdict), is_due) = (self.library.verdict(path), due.contains(path)) else { continue };
+        for (path, file) in self.files.iter_mut().filter(|(_, file)| !file.is_partner) {
+            let (Some(mut verdict), is_due) = (self.library.verdict(path), due.contains(path)) else {
+                continue;
+            };
             file.changed = file.changed.filter(|_| !is_due);
             output.stats.count(&verdict, !is_due);
-            output.file(path, verdict, is_due, |diagnostics| {
-                file.settings.severities.apply(diagnostics);
+            verdict.report.diagnostics.extend(file.link_faults.iter().cloned());
+            output.file(path, &file.settings, verdict, is_due, |diagnostics| {
                 self.baseline.as_ref().map_or(0, |baseline| baseline.subtract(path, diagnostics))
             });
         }
         output.stats.functions_checked = self.library.take_functions_checked();
         output.shows_notices = std::mem::take(&mut self.is_first);
         let is_read = output.flush();
-        output.finish(&self.declared_features).map(|_| is_read)
+        output.finish(plan).map(|_| is_read)
     }
 }

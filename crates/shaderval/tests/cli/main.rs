@@ -6,6 +6,8 @@ mod cache;
 #[path = "../common/mod.rs"]
 mod common;
 mod config;
+#[cfg(all(feature = "wgsl", feature = "dxil"))]
+mod pipelines;
 mod reports;
 mod watch;
 #[cfg(feature = "wgsl")]

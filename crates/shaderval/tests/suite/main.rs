@@ -2,6 +2,8 @@
 
 mod cases;
 mod docs;
+#[cfg(all(feature = "spirv", feature = "wgsl", feature = "dxil"))]
+mod seeds;
 
 use std::path::{Path, PathBuf};
 
@@ -17,8 +19,8 @@ fn workspace() -> PathBuf {
 fn languages() -> Vec<Language> {
     let mut languages: Vec<_> = Rule::all().iter().map(|rule| rule.language).collect();
     languages.dedup();
-    // The examples of the general rules are SPIR-V files.
-    languages.retain(|&language| language != Language::Any || cfg!(feature = "spirv"));
+    // The examples of the general rules are SPIR-V and WGSL files.
+    languages.retain(|&language| language != Language::Any || cfg!(all(feature = "spirv", feature = "wgsl")));
     languages
 }
 

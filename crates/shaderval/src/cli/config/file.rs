@@ -5,16 +5,20 @@ use std::sync::Arc;
 
 use globset::GlobSet;
 use shaderval_db::Options;
-use shaderval_db::options::Permutations;
+use shaderval_db::options::{Permutations, Specialisation};
 use shaderval_diagnostics::Severity;
 use toml::Spanned;
 use toml::de::DeTable;
 
 use super::permutations;
+use super::pipelines::{self, Patterns};
 use super::values::{self, Parsed, Value, check_keys, globs, items, scalar};
 use crate::cli::Outcome;
 use crate::cli::arguments::LEVELS;
 use crate::cli::severities::Severities;
+
+/// Each applies to the files that it names.
+const TABLES: [&str; 4] = ["overrides", "permutations", "specialisations", "specializations"];
 
 /// Options and severities, for all files or for some.
 #[derive(Default)]
@@ -24,6 +28,7 @@ pub struct Section {
     pub options: Vec<(String, String)>,
     pub severities: Vec<(String, Option<Severity>)>,
     pub permutations: Option<Arc<Permutations>>,
+    pub sets: Vec<Specialisation>,
 }
 
 #[derive(Default)]
@@ -31,8 +36,9 @@ pub struct ConfigFile {
     pub path: PathBuf,
     pub include: Option<GlobSet>,
     pub exclude: Option<GlobSet>,
-    /// The top, then each of `[[overrides]]`, then each of `[[permutations]]`.
+    /// The top, then each of `[[overrides]]`, `[[permutations]]` and `[[specialisations]]`.
     pub sections: Vec<Section>,
+    pub pipelines: Vec<Patterns>,
 }
 
 impl ConfigFile {
@@ -42,14 +48,23 @@ impl ConfigFile {
     }
 
     fn top(&mut self, table: &DeTable<'_>) -> Parsed<()> {
-        self.sections.push(section(table, &["include", "exclude", "overrides", "permutations"])?);
+        self.sections.push(section(table, &[&["include", "exclude", "pipelines"][..], &TABLES].concat())?);
         self.include = table.get("include").map(globs).transpose()?;
         self.exclude = table.get("exclude").map(globs).transpose()?;
-        for name in ["overrides", "permutations"] {
+        self.pipelines = table
+            .get("pipelines")
+            .map_or(&[][..], items)
+            .iter()
+            .map(Patterns::read)
+            .collect::<Parsed<_>>()?;
+        for name in TABLES {
             for value in table.get(name).map_or(&[][..], items) {
                 let table = values::table(value, &format!("[[{name}]]"))?;
                 let own = match name {
                     "overrides" => section(table, &["files"])?,
+                    "specialisations" | "specializations" => {
+                        Section { sets: pipelines::sets(table)?, ..Section::default() }
+                    }
                     _ => Section {
                         permutations: Some(permutations::read(table)?.into()),
                         ..Section::default()

@@ -1,60 +1,75 @@
-//! Gives each file its settings: the nearest shaderval.toml above it, and then the flags.
+//! What a run checks, and under which settings.
 
+mod devices;
 mod file;
+mod finder;
 mod manifest;
 mod permutations;
+mod pipelines;
 mod values;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use file::{ConfigFile, Section};
-use manifest::Projects;
+use finder::Finder;
 use rustc_hash::FxHashMap;
-use shaderval_db::options::Root;
-use shaderval_db::{Format, Key, Options};
+use shaderval_db::options::PipelineOptions;
+use shaderval_db::{Key, Options};
+use shaderval_pipeline::device::Device;
 
 use super::Outcome;
 use super::arguments::{ConfigFlags, Inputs, OptionFlags, SeverityFlags};
-use super::discover::{Found, Input, Origin, absolute};
+use super::discover::{Found, Input, Origin, absolute, shown_like};
 use super::severities::Severities;
+use crate::detect::Hint;
 
-const FILE_NAME: &str = "shaderval.toml";
-
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Settings {
     pub options: Arc<Options>,
     pub options_key: Key,
     pub severities: Severities,
+    /// These two apply after the cache, as severities do.
+    pub pipeline: PipelineOptions,
+    pub devices: Vec<Arc<Device>>,
 }
 
 impl Settings {
     pub fn new(options: Options, severities: Severities) -> Self {
-        Self { options_key: Key::of(&options), options: Arc::new(options), severities }
+        Self {
+            options_key: Key::of(&options),
+            options: Arc::new(options),
+            severities,
+            pipeline: PipelineOptions::default(),
+            devices: Vec::new(),
+        }
+    }
+
+    pub fn changed(&self, change: impl FnOnce(&mut Options)) -> Arc<Self> {
+        let mut options = Options::clone(&self.options);
+        change(&mut options);
+        Arc::new(Self { options_key: Key::of(&options), options: Arc::new(options), ..self.clone() })
     }
 }
 
-/// What a run checks, and how.
+/// Positions in [`Plan::files`], each with the entry point to link if one is named.
+pub type Pipeline = Vec<(usize, Option<String>)>;
+
+#[derive(Default)]
 pub struct Plan {
+    /// Those that were asked for, in path order, and then the other stages of their pipelines.
     pub files: Vec<(Input, Arc<Settings>)>,
-    /// Those that were scanned.
+    pub pipelines: Vec<Pipeline>,
+    /// Those that were scanned, or in which a new file would join a pipeline.
     pub folders: Vec<PathBuf>,
+    /// Every file that settings were read from.
     pub configs: Vec<PathBuf>,
     /// The folders in which a new shaderval.toml would apply.
     pub config_folders: Vec<PathBuf>,
     /// Those of each shaderval.toml whose whole folder was scanned, so that some file should have them.
     pub declared_features: Vec<String>,
+    pub warnings: Vec<String>,
     pub errors: Vec<String>,
-}
-
-/// A position in [`Finder::configs`].
-type ConfigId = usize;
-
-struct Finder<'a> {
-    flags: &'a ConfigFlags,
-    /// Each with the folder that its globs start from.
-    configs: Vec<(PathBuf, ConfigFile)>,
-    by_folder: FxHashMap<PathBuf, Option<ConfigId>>,
 }
 
 impl Plan {
@@ -64,95 +79,119 @@ impl Plan {
         options: &OptionFlags,
         severities: &SeverityFlags,
     ) -> Outcome<Self> {
-        let settings = |folder: &Path, sections: &[&Section]| -> Outcome<Arc<Settings>> {
-            let (mut merged, mut levels) = (Options::default(), Severities::default());
-            sections
-                .iter()
-                .flat_map(|section| &section.options)
-                .try_for_each(|(name, value)| merged.set_in(folder, name, value))?;
-            merged
-                .wesl
-                .permutations
-                .extend(sections.iter().filter_map(|section| section.permutations.clone()));
-            let rules = sections.iter().flat_map(|section| &section.severities).chain(&severities.0);
-            rules.into_iter().try_for_each(|(rule, severity)| levels.set(rule, *severity))?;
-            Ok(Arc::new(Settings::new(options.apply(merged)?, levels)))
-        };
-        let mut known = FxHashMap::from_iter([((None, Vec::new()), settings(Path::new(""), &[])?)]);
-        let mut finder = Finder { flags, configs: Vec::new(), by_folder: FxHashMap::default() };
-        if let Some(path) = &flags.config {
-            finder.load(path)?;
-        }
-
+        let mut finder = Finder::new(flags, options, severities)?;
         // An error in a configuration is met again below, for a file that it applies to.
         let Found { inputs, folders, errors } =
             Found::new(inputs, &mut |folder| !finder.excludes(folder).unwrap_or(false));
-        let (mut files, mut projects) = (Vec::with_capacity(inputs.len()), Projects::default());
+        let mut plan = Self { files: Vec::with_capacity(inputs.len()), folders, errors, ..Self::default() };
         for input in inputs {
-            let found = finder.config_of(&input.path)?;
-            let mut applying = Vec::new();
-            if let Some((id, relative)) = &found {
-                let config = &finder.configs[*id].1;
-                let is_included = config.include.as_ref().is_none_or(|globs| globs.is_match(relative));
-                if input.origin == Origin::Folder
-                    && (!is_included || config.exclude.as_ref().is_some_and(|globs| globs.is_match(relative)))
-                {
-                    continue;
-                }
-                let applies = |&n: &usize| {
-                    config.sections[n].files.as_ref().is_none_or(|globs| globs.is_match(relative))
-                };
-                applying.extend((0..config.sections.len()).filter(applies));
-            }
-            let key = (found.map(|(id, _)| id), applying);
-            if !known.contains_key(&key) {
-                let sections: Vec<_> = key
-                    .0
-                    .iter()
-                    .flat_map(|&id| key.1.iter().map(move |&n| (id, n)))
-                    .map(|(id, n)| &finder.configs[id].1.sections[n])
-                    .collect();
-                known.insert(
-                    key.clone(),
-                    settings(key.0.map_or(Path::new(""), |id| &finder.configs[id].0), &sections)?,
-                );
-            }
-            files.extend(located(&input, &known[&key], &mut projects)?.map(|settings| (input, settings)));
+            plan.files.extend(finder.settings(&input)?.map(|settings| (input, settings)));
         }
-        let scanned =
-            finder.configs.iter().filter(|(own, _)| folders.iter().any(|folder| absolute(folder) == *own));
-        let tables = scanned
-            .flat_map(|(_, config)| &config.sections)
-            .filter_map(|section| section.permutations.as_deref());
-        let declared_features = tables.flat_map(|table| table.features()).map(str::to_owned).collect();
-        let configs =
-            finder.configs.into_iter().map(|(_, config)| config.path).chain(projects.paths).collect();
-        let config_folders = finder.by_folder.into_keys().chain(projects.by_folder.into_keys()).collect();
-        Ok(Self { files, folders, configs, config_folders, declared_features, errors })
-    }
-}
+        let scanned: Vec<_> = finder
+            .configs
+            .iter()
+            .map(|(own, _)| plan.folders.iter().any(|folder| absolute(folder) == *own))
+            .collect();
+        let sections = finder
+            .configs
+            .iter()
+            .zip(&scanned)
+            .filter(|(_, is_scanned)| **is_scanned)
+            .flat_map(|((_, config), _)| &config.sections);
+        let tables = sections.filter_map(|section| section.permutations.as_deref());
+        plan.declared_features = tables.flat_map(|table| table.features()).map(str::to_owned).collect();
 
-/// Tells a file that is linked where it is. `None` if its wesl.toml leaves it out.
-fn located(
-    input: &Input,
-    settings: &Arc<Settings>,
-    projects: &mut Projects,
-) -> Outcome<Option<Arc<Settings>>> {
-    let Some(format @ (Format::Wgsl | Format::Wesl)) = input.hint.forced.or(input.hint.by_extension) else {
-        return Ok(Some(Arc::clone(settings)));
-    };
-    let path = absolute(&input.path);
-    let project = projects.of(&path)?;
-    if input.origin == Origin::Folder && project.as_ref().is_some_and(|project| project.omits(&path)) {
-        return Ok(None);
+        let linked: Pipeline = (0..plan.files.len())
+            .filter(|&file| plan.files[file].1.pipeline.link)
+            .map(|file| (file, None))
+            .collect();
+        plan.pipelines.extend((!linked.is_empty()).then_some(linked));
+        if finder.configs.iter().any(|(_, config)| !config.pipelines.is_empty()) {
+            plan.add_declared_pipelines(&mut finder, &scanned)?;
+        }
+        plan.configs = finder
+            .configs
+            .into_iter()
+            .map(|(_, config)| config.path)
+            .chain(finder.projects.paths)
+            .chain(finder.devices.paths)
+            .collect();
+        plan.config_folders =
+            finder.by_folder.into_keys().chain(finder.projects.by_folder.into_keys()).collect();
+        Ok(plan)
     }
-    if !settings.options.wesl.links(format) && project.as_ref().is_none_or(|project| !project.holds(&path)) {
-        return Ok(Some(Arc::clone(settings)));
+
+    /// `scanned` says, for each configuration, whether all its files are in the run.
+    fn add_declared_pipelines(&mut self, finder: &mut Finder<'_>, scanned: &[bool]) -> Outcome<()> {
+        let mut positions: FxHashMap<_, _> = self
+            .files
+            .iter()
+            .zip(0..)
+            .map(|((input, _), position)| (absolute(&input.path), position))
+            .collect();
+        let (mut found, mut used, mut folders) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+        for asked in 0..self.files.len() {
+            let own = self.files[asked].0.path.clone();
+            let Some((id, _)) = finder.config_of(&own)? else { continue };
+            let (folder, config) = &finder.configs[id];
+            let tables = config.pipelines.iter().enumerate();
+            let instances: Vec<_> = tables
+                .flat_map(|(table, patterns)| {
+                    patterns.around(&absolute(&own), folder).into_iter().map(move |paths| (table, paths))
+                })
+                .collect();
+            for (table, paths) in instances {
+                let mut pipeline = Pipeline::new();
+                for (stage, path) in paths.into_iter().enumerate() {
+                    if !positions.contains_key(&path) && path.is_file() {
+                        let input = Input {
+                            path: shown_like(&path, &own),
+                            hint: Hint::of(&path, None),
+                            origin: Origin::Partner,
+                        };
+                        positions.insert(path.clone(), self.files.len());
+                        self.files.extend(finder.settings(&input)?.map(|settings| (input, settings)));
+                    }
+                    match positions.get(&path) {
+                        Some(&file) => pipeline
+                            .push((file, finder.configs[id].1.pipelines[table].stages[stage].entry.clone())),
+                        None => folders
+                            .extend(super::discover::holder(&path).map(|holder| shown_like(&holder, &own))),
+                    }
+                }
+                if pipeline.len() > 1 || finder.configs[id].1.pipelines[table].stages.len() == 1 {
+                    used.insert((id, table));
+                    found.insert(pipeline);
+                }
+            }
+        }
+        let mut describing = FxHashMap::default();
+        for &(file, _) in found.iter().flatten() {
+            let settings = &mut self.files[file].1;
+            let both = describing.entry(Arc::as_ptr(settings)).or_insert_with(|| {
+                (Arc::clone(settings), settings.changed(|options| options.describes = true))
+            });
+            *settings = Arc::clone(&both.1);
+        }
+        for (id, (_, config)) in
+            finder.configs.iter().enumerate().filter(|&(id, _)| scanned.get(id) == Some(&true))
+        {
+            let idle = config.pipelines.iter().enumerate().filter(|&(table, _)| !used.contains(&(id, table)));
+            self.warnings.extend(
+                idle.map(|(_, patterns)| format!("no two files make the pipeline {}", patterns.words())),
+            );
+        }
+        self.folders.extend(
+            folders.into_iter().map(|folder| if folder.as_os_str().is_empty() { ".".into() } else { folder }),
+        );
+        self.pipelines.extend(found);
+        Ok(())
     }
-    let mut options = Options::clone(&settings.options);
-    options.wesl.root = Some(Root { path, is_named: input.origin != Origin::Folder });
-    options.wesl.manifests = project.map(|project| Arc::clone(&project.manifests)).unwrap_or_default();
-    Ok(Some(Settings::new(options, settings.severities.clone()).into()))
+
+    /// Those that were asked for.
+    pub fn asked(&self) -> &[(Input, Arc<Settings>)] {
+        &self.files[..self.files.partition_point(|(input, _)| input.origin != Origin::Partner)]
+    }
 }
 
 /// What `load` makes of the nearest file of this name, in a folder or above it. Remembers every folder passed.
@@ -176,35 +215,4 @@ fn nearest<T: Clone>(
     }
     known.extend(passed.into_iter().map(|ancestor| (ancestor.to_owned(), found.clone())));
     Ok(found)
-}
-
-impl Finder<'_> {
-    fn load(&mut self, path: &Path) -> Outcome<ConfigId> {
-        self.configs.push((absolute(path).parent().unwrap_or(path).to_owned(), ConfigFile::read(path)?));
-        Ok(self.configs.len() - 1)
-    }
-
-    /// The configuration of a path, and the path as its globs see it.
-    fn config_of(&mut self, path: &Path) -> Outcome<Option<(ConfigId, PathBuf)>> {
-        if self.flags.no_config {
-            return Ok(None);
-        }
-        let path = absolute(path);
-        let id =
-            if self.flags.config.is_some() { Some(0) } else { self.nearest(path.parent().unwrap_or(&path))? };
-        Ok(id.map(|id| (id, path.strip_prefix(&self.configs[id].0).unwrap_or(&path).to_owned())))
-    }
-
-    fn nearest(&mut self, folder: &Path) -> Outcome<Option<ConfigId>> {
-        let mut by_folder = std::mem::take(&mut self.by_folder);
-        let found = nearest(folder, FILE_NAME, &mut by_folder, |path| self.load(path));
-        self.by_folder = by_folder;
-        found
-    }
-
-    fn excludes(&mut self, folder: &Path) -> Outcome<bool> {
-        Ok(self.config_of(folder)?.is_some_and(|(id, relative)| {
-            self.configs[id].1.exclude.as_ref().is_some_and(|globs| globs.is_match(relative))
-        }))
-    }
 }

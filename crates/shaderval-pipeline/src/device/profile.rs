@@ -1,0 +1,163 @@
+//! Reads Vulkan profiles in Khronos's JSON format.
+
+use serde_json::Value;
+use shaderval_diagnostics::{nearest, one_of};
+
+use super::{Device, Support};
+use crate::{Api, Limit};
+
+/// Profiles that require each other, more deeply than this, are taken to do so in a circle.
+const MOST_REQUIRED: usize = 32;
+const VENDORS: [&str; 3] = ["KHR", "EXT", "NV"];
+
+/// The profiles of one file.
+pub struct Profiles(Value);
+
+/// Finds the file that has a profile which another one requires.
+pub type Source<'a> = &'a mut dyn FnMut(&str) -> Result<Profiles, String>;
+
+fn members(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    value.as_object().into_iter().flatten()
+}
+
+/// A flag without its vendor, as promotion drops or changes that.
+fn bare(flag: &str) -> &str {
+    VENDORS.iter().find_map(|vendor| flag.strip_suffix(vendor)?.strip_suffix('_')).unwrap_or(flag)
+}
+
+impl Support {
+    fn read(block: &Value) -> Result<Self, String> {
+        let mut support = Self {
+            extensions: members(&block["extensions"]).map(|(name, _)| name.clone()).collect(),
+            ..Self::default()
+        };
+        for (structure, fields) in members(&block["features"]).chain(members(&block["properties"])) {
+            let vendor = VENDORS.iter().find(|vendor| structure.ends_with(*vendor));
+            for (name, value) in members(fields)
+                .chain(members(&fields["properties"]["limits"]))
+                .chain(members(&fields["limits"]))
+            {
+                let name = match (name.as_str(), structure.as_str()) {
+                    ("supportedStages", "VkPhysicalDeviceSubgroupProperties") => "subgroupSupportedStages",
+                    ("supportedOperations", "VkPhysicalDeviceSubgroupProperties") => {
+                        "subgroupSupportedOperations"
+                    }
+                    (name, _) => name,
+                };
+                support.add(name, vendor, value)?;
+            }
+        }
+        Ok(support)
+    }
+
+    fn add(&mut self, name: &str, vendor: Option<&&str>, value: &Value) -> Result<(), String> {
+        let names = || [name.to_owned()].into_iter().chain(vendor.map(|vendor| format!("{name} {vendor}")));
+        match value {
+            &Value::Bool(is_on) => names().for_each(|name| *self.features.entry(name).or_default() |= is_on),
+            Value::Array(items) => {
+                for (position, item) in items.iter().enumerate() {
+                    match item.as_str().filter(|flag| flag.starts_with("VK_")) {
+                        Some(flag) => _ = self.features.insert(format!("{name}={}", bare(flag)), true),
+                        None if item.is_array() => {}
+                        None => self.add(&format!("{name}[{position}]"), vendor, item)?,
+                    }
+                }
+            }
+            _ => {
+                let Some(&limit) =
+                    Limit::ALL.iter().find(|limit| names().any(|name| name == limit.full_name()))
+                else {
+                    return Ok(());
+                };
+                let amount = value.as_u64().or_else(|| value.as_str()?.parse().ok());
+                self.raise(
+                    limit,
+                    amount.ok_or_else(|| {
+                        format!("the limit `{name}` must be a whole number, but is {value}")
+                    })?,
+                );
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Profiles {
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let file: Value = serde_json::from_str(text).map_err(|error| format!("it is not JSON: {error}"))?;
+        match members(&file["profiles"]).count() {
+            1.. => Ok(Self(file)),
+            0 => {
+                Err("it has no `profiles`, so it is no Vulkan profile; `vulkaninfo --json` writes one".into())
+            }
+        }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.0["profiles"].as_object().into_iter().flat_map(|profiles| profiles.keys()).map(String::as_str)
+    }
+
+    /// `name` may be left out if the file has one profile.
+    pub fn device(&self, name: Option<&str>, source: Source<'_>) -> Result<Device, String> {
+        let all = || one_of(self.names().map(|name| format!("`{name}`")));
+        match name {
+            Some(name) if self.names().any(|own| own == name) => self.resolve(name, source, &mut 0),
+            Some(name) => Err(format!(
+                "it has no profile `{name}`; did you mean {}?",
+                nearest(name, self.names()).map_or_else(all, |near| format!("`{near}`"))
+            )),
+            None if self.names().count() == 1 => {
+                self.resolve(self.names().next().unwrap_or_default(), source, &mut 0)
+            }
+            None => Err(format!("it has several profiles; after its path, add a colon and {}", all())),
+        }
+    }
+
+    fn resolve(&self, name: &str, source: Source<'_>, count: &mut usize) -> Result<Device, String> {
+        *count += 1;
+        if *count > MOST_REQUIRED {
+            return Err(format!("the profile `{name}` requires itself, or more than {MOST_REQUIRED} others"));
+        }
+        let profile = &self.0["profiles"][name];
+        let version = profile["api-version"]
+            .as_str()
+            .and_then(|version| version.strip_prefix("1.")?.split('.').next()?.parse().ok());
+        let version = version
+            .ok_or_else(|| format!("the profile `{name}` needs an `api-version`, such as \"1.3.204\""))?;
+        let block = |block: &Value| {
+            let found = block.as_str().and_then(|block| self.0["capabilities"].get(block));
+            Support::read(found.ok_or_else(|| {
+                format!("the profile `{name}` names {block}, which is not among the `capabilities`")
+            })?)
+        };
+        let mut device = Device {
+            name: name.into(),
+            api: Api::Vulkan,
+            version,
+            sure: Support::default(),
+            alternatives: Vec::new(),
+        };
+        for item in profile["capabilities"].as_array().into_iter().flatten() {
+            match item.as_array() {
+                Some(group) => device.alternatives.extend(
+                    Some(group.iter().map(block).collect::<Result<Vec<_>, _>>()?)
+                        .filter(|group| !group.is_empty()),
+                ),
+                None => device.sure.join(block(item)?),
+            }
+        }
+        device.sure.complete(version);
+        for required in profile["profiles"].as_array().into_iter().flatten().filter_map(Value::as_str) {
+            let is_here = self.names().any(|own| own == required);
+            let other = if is_here {
+                self.resolve(required, source, count)
+            } else {
+                source(required)?.resolve(required, source, count)
+            }?;
+            device.version = device.version.max(other.version);
+            device.sure.join(other.sure);
+            device.alternatives.extend(other.alternatives);
+        }
+        Ok(device)
+    }
+}

@@ -1,0 +1,137 @@
+//! The limits that a shader alone can break.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Topic;
+
+macro_rules! limits {
+    ($($topic:ident { $($limit:ident $name:literal $least:literal $($vuid:literal)?,)+ })+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        pub enum Limit { $($($limit,)+)+ }
+
+        impl Limit {
+            pub const ALL: &[Self] = &[$($(Self::$limit,)+)+];
+            pub const VUIDS: &[&str] = &[$($($(concat!("VUID-", $vuid),)?)+)+ LOCATIONS];
+
+            /// The API's name. After a space comes the vendor's suffix, where two extensions have the name.
+            pub(crate) fn full_name(self) -> &'static str {
+                match self { $($(Self::$limit => $name,)+)+ }
+            }
+
+            /// What WebGPU gives by default, or the least that Vulkan allows a device that has the feature.
+            /// 0 where Vulkan's versions decide.
+            pub(crate) fn least(self) -> u64 {
+                match self { $($(Self::$limit => $least,)+)+ }
+            }
+
+            pub(crate) fn own_vuid(self) -> Option<&'static str> {
+                match self { $($(Self::$limit => None$(.or(Some(concat!("VUID-", $vuid))))?,)+)+ }
+            }
+
+            pub fn topic(self) -> Topic {
+                match self { $($(Self::$limit => Topic::$topic,)+)+ }
+            }
+        }
+    };
+}
+
+/// Of every limit on the locations of an interface.
+pub(crate) const LOCATIONS: &str = "VUID-RuntimeSpirv-Location-06272";
+
+limits! {
+    Workgroup {
+        ComputeX "maxComputeWorkGroupSize[0]" 0 "RuntimeSpirv-x-06429",
+        ComputeY "maxComputeWorkGroupSize[1]" 0 "RuntimeSpirv-y-06430",
+        ComputeZ "maxComputeWorkGroupSize[2]" 0 "RuntimeSpirv-z-06431",
+        ComputeInvocations "maxComputeWorkGroupInvocations" 0 "RuntimeSpirv-x-06432",
+        ComputeShared "maxComputeSharedMemorySize" 0 "RuntimeSpirv-Workgroup-06530",
+        TaskX "maxTaskWorkGroupSize[0] EXT" 128 "RuntimeSpirv-TaskEXT-07291",
+        TaskY "maxTaskWorkGroupSize[1] EXT" 128 "RuntimeSpirv-TaskEXT-07292",
+        TaskZ "maxTaskWorkGroupSize[2] EXT" 128 "RuntimeSpirv-TaskEXT-07293",
+        TaskInvocations "maxTaskWorkGroupInvocations EXT" 128 "RuntimeSpirv-TaskEXT-07294",
+        TaskShared "maxTaskSharedMemorySize EXT" 32768 "RuntimeSpirv-maxTaskSharedMemorySize-08759",
+        TaskPayload "maxTaskPayloadSize EXT" 16384 "RuntimeSpirv-maxTaskPayloadSize-08758",
+        TaskMemory "maxTaskPayloadAndSharedMemorySize EXT" 32768 "RuntimeSpirv-maxTaskPayloadAndSharedMemorySize-08760",
+        MeshX "maxMeshWorkGroupSize[0] EXT" 128 "RuntimeSpirv-MeshEXT-07295",
+        MeshY "maxMeshWorkGroupSize[1] EXT" 128 "RuntimeSpirv-MeshEXT-07296",
+        MeshZ "maxMeshWorkGroupSize[2] EXT" 128 "RuntimeSpirv-MeshEXT-07297",
+        MeshInvocations "maxMeshWorkGroupInvocations EXT" 128 "RuntimeSpirv-MeshEXT-07298",
+        MeshShared "maxMeshSharedMemorySize EXT" 28672 "RuntimeSpirv-maxMeshSharedMemorySize-08754",
+        MeshMemory "maxMeshPayloadAndSharedMemorySize EXT" 28672 "RuntimeSpirv-maxMeshPayloadAndSharedMemorySize-08755",
+        NvTaskX "maxTaskWorkGroupSize[0] NV" 32,
+        NvTaskY "maxTaskWorkGroupSize[1] NV" 1,
+        NvTaskZ "maxTaskWorkGroupSize[2] NV" 1,
+        NvTaskInvocations "maxTaskWorkGroupInvocations NV" 32,
+        NvMeshX "maxMeshWorkGroupSize[0] NV" 32,
+        NvMeshY "maxMeshWorkGroupSize[1] NV" 1,
+        NvMeshZ "maxMeshWorkGroupSize[2] NV" 1,
+        NvMeshInvocations "maxMeshWorkGroupInvocations NV" 32,
+        WebX "maxComputeWorkgroupSizeX" 256,
+        WebY "maxComputeWorkgroupSizeY" 256,
+        WebZ "maxComputeWorkgroupSizeZ" 64,
+        WebInvocations "maxComputeInvocationsPerWorkgroup" 256,
+        WebShared "maxComputeWorkgroupStorageSize" 16384,
+    }
+    Resources {
+        PushConstants "maxPushConstantsSize" 0 "VkPushConstantRange-size-00298",
+        Sets "maxBoundDescriptorSets" 0 "VkPipelineLayoutCreateInfo-setLayoutCount-00286",
+        Samplers "maxPerStageDescriptorSamplers" 0 "VkPipelineLayoutCreateInfo-descriptorType-03016",
+        UniformBuffers "maxPerStageDescriptorUniformBuffers" 0 "VkPipelineLayoutCreateInfo-descriptorType-03017",
+        StorageBuffers "maxPerStageDescriptorStorageBuffers" 0 "VkPipelineLayoutCreateInfo-descriptorType-03018",
+        SampledImages "maxPerStageDescriptorSampledImages" 0 "VkPipelineLayoutCreateInfo-descriptorType-06939",
+        StorageImages "maxPerStageDescriptorStorageImages" 0 "VkPipelineLayoutCreateInfo-descriptorType-03020",
+        InputAttachments "maxPerStageDescriptorInputAttachments" 0 "VkPipelineLayoutCreateInfo-descriptorType-03021",
+        Scenes "maxPerStageDescriptorAccelerationStructures" 16 "VkPipelineLayoutCreateInfo-descriptorType-03571",
+        Resources "maxPerStageResources" 0,
+        WebImmediate "maxImmediateSize" 64,
+        WebGroups "maxBindGroups" 4,
+        WebBindings "maxBindingsPerBindGroup" 1000,
+        WebTextures "maxSampledTexturesPerShaderStage" 16,
+        WebSamplers "maxSamplersPerShaderStage" 16,
+        WebStorageBuffers "maxStorageBuffersPerShaderStage" 8,
+        WebVertexBuffers "maxStorageBuffersInVertexStage" 8,
+        WebFragmentBuffers "maxStorageBuffersInFragmentStage" 8,
+        WebStorageTextures "maxStorageTexturesPerShaderStage" 4,
+        WebVertexTextures "maxStorageTexturesInVertexStage" 4,
+        WebFragmentTextures "maxStorageTexturesInFragmentStage" 4,
+        WebUniformBuffers "maxUniformBuffersPerShaderStage" 12,
+        WebUniformSize "maxUniformBufferBindingSize" 65536,
+        WebStorageSize "maxStorageBufferBindingSize" 134217728,
+    }
+    Interface {
+        VertexInputs "maxVertexInputAttributes" 0,
+        VertexOutputs "maxVertexOutputComponents" 0,
+        ControlInputs "maxTessellationControlPerVertexInputComponents" 64,
+        ControlOutputs "maxTessellationControlPerVertexOutputComponents" 64,
+        PatchOutputs "maxTessellationControlPerPatchOutputComponents" 120,
+        EvaluationInputs "maxTessellationEvaluationInputComponents" 64,
+        EvaluationOutputs "maxTessellationEvaluationOutputComponents" 64,
+        GeometryInputs "maxGeometryInputComponents" 64,
+        GeometryOutputs "maxGeometryOutputComponents" 64,
+        MeshOutputs "maxMeshOutputComponents EXT" 128,
+        FragmentInputs "maxFragmentInputComponents" 0,
+        FragmentOutputs "maxFragmentOutputAttachments" 0,
+        PatchSize "maxTessellationPatchSize" 32 "VkPipelineShaderStageCreateInfo-stage-00713",
+        GeometryVertices "maxGeometryOutputVertices" 256 "VkPipelineShaderStageCreateInfo-stage-00714",
+        GeometryInvocations "maxGeometryShaderInvocations" 32 "VkPipelineShaderStageCreateInfo-stage-00715",
+        MeshVertices "maxMeshOutputVertices EXT" 256 "RuntimeSpirv-MeshEXT-07115",
+        MeshPrimitives "maxMeshOutputPrimitives EXT" 256 "RuntimeSpirv-MeshEXT-07116",
+        NvMeshVertices "maxMeshOutputVertices NV" 256 "RuntimeSpirv-MeshNV-07113",
+        NvMeshPrimitives "maxMeshOutputPrimitives NV" 256 "RuntimeSpirv-MeshNV-07114",
+        WebAttributes "maxVertexAttributes" 16,
+        WebVariables "maxInterStageShaderVariables" 16,
+        WebAttachments "maxColorAttachments" 8,
+    }
+}
+
+impl Limit {
+    pub fn name(self) -> &'static str {
+        self.full_name().split(' ').next().unwrap_or_default()
+    }
+
+    pub fn vuid(self) -> Option<&'static str> {
+        let is_of_locations =
+            (Self::VertexInputs as u8..=Self::FragmentOutputs as u8).contains(&(self as u8));
+        self.own_vuid().or(is_of_locations.then_some(LOCATIONS))
+    }
+}

@@ -1,0 +1,135 @@
+//! Each type's size in memory and in locations, computed once from those of its parts.
+
+use std::hash::{Hash, Hasher};
+
+use shaderval_pipeline::{Scalar, Type};
+use shaderval_spirv_syntax::{Decoration, Op};
+
+use crate::module::{FLOAT, Module, NUMBERS, Node, SINT};
+
+/// Of arrays in an interface; deeper ones are compared by their hashes.
+const MOST_ARRAY_DEPTH: u32 = 8;
+
+#[derive(Clone, Copy, Default)]
+pub struct Size {
+    /// As std430 would lay it out, with a Boolean of 4 bytes.
+    pub bytes: u64,
+    pub align: u64,
+    /// To the end of its last member, as its decorations lay it out.
+    pub explicit: u64,
+    pub locations: u64,
+    /// Equal for types of the same structure.
+    form: u64,
+}
+
+pub struct Sizes(Vec<Size>);
+
+pub fn aligned(bytes: u64, align: u64) -> u64 {
+    bytes.checked_next_multiple_of(align.max(1)).unwrap_or(u64::MAX)
+}
+
+impl Sizes {
+    pub fn new(module: &Module) -> Self {
+        let mut sizes = Self(vec![Size::default(); module.layout.code_start.get()]);
+        for ty in module.declarations().filter(|node| node.class().is_type) {
+            let mut hasher = rustc_hash::FxHasher::default();
+            let forms = ty.id_args().map(|(_, part)| part.default_value().unwrap_or(sizes.of(part).form));
+            (ty.op().0, ty.count(), ty.width(), ty.is(SINT), forms.collect::<Vec<_>>()).hash(&mut hasher);
+            sizes.0[ty.index().get()] = Size { form: hasher.finish(), ..sizes.compute(ty) };
+        }
+        sizes
+    }
+
+    pub fn of(&self, ty: Node<'_>) -> Size {
+        // A pointer may be declared after the struct that holds it.
+        let pointer = Size { bytes: 8, align: 8, explicit: 8, locations: 1, form: 0 };
+        if ty.is_pointer() { pointer } else { self.0.get(ty.index().get()).copied().unwrap_or_default() }
+    }
+
+    fn compute(&self, ty: Node<'_>) -> Size {
+        let repeated = |part: Size, count: u64, stride: Option<u64>| Size {
+            bytes: aligned(part.bytes, part.align).saturating_mul(count),
+            explicit: stride
+                .unwrap_or(part.explicit)
+                .saturating_mul(count.saturating_sub(1))
+                .saturating_add(part.explicit),
+            locations: part.locations.saturating_mul(count),
+            ..part
+        };
+        match ty.op() {
+            Op::TypeArray | Op::TypeRuntimeArray => {
+                let stride = ty.decoration(Decoration::ArrayStride).map(|own| own.value().into());
+                repeated(self.of(ty.element()), ty.length().unwrap_or(1), stride)
+            }
+            Op::TypeMatrix => repeated(self.of(ty.element()), ty.count().into(), None),
+            Op::TypeStruct => ty.args_from(0).enumerate().fold(
+                Size { align: 1, ..Size::default() },
+                |whole, (n, member)| {
+                    let (own, offset) = (
+                        self.of(member),
+                        ty.member_decoration(n, Decoration::Offset).map_or(0, |own| own.value()),
+                    );
+                    Size {
+                        bytes: aligned(whole.bytes, own.align).saturating_add(own.bytes),
+                        align: whole.align.max(own.align),
+                        explicit: whole
+                            .explicit
+                            .max(self.explicit_member(ty, n).saturating_add(offset.into())),
+                        locations: whole.locations.saturating_add(own.locations),
+                        form: 0,
+                    }
+                },
+            ),
+            _ => {
+                let (scalar, count) = (
+                    if ty.width() == 1 { 4 } else { u64::from(ty.width().div_ceil(8)) },
+                    u64::from(ty.count()),
+                );
+                let locations = 1 + u64::from(scalar == 8 && count > 2);
+                Size {
+                    bytes: scalar * count,
+                    align: scalar * count.next_power_of_two().min(4),
+                    explicit: scalar * count,
+                    locations,
+                    form: 0,
+                }
+            }
+        }
+    }
+
+    /// A matrix's layout is its member's to say.
+    fn explicit_member(&self, block: Node<'_>, n: usize) -> u64 {
+        let (matrix, whole) = (block.arg(n).without_arrays(), self.of(block.arg(n)).explicit);
+        let Some(stride) =
+            block.member_decoration(n, Decoration::MatrixStride).filter(|_| matrix.op() == Op::TypeMatrix)
+        else {
+            return whole;
+        };
+        let (columns, rows) = (u64::from(matrix.count()), u64::from(matrix.element().count()));
+        let (lines, length) = if block.member_decoration(n, Decoration::RowMajor).is_some() {
+            (rows, columns)
+        } else {
+            (columns, rows)
+        };
+        let own = u64::from(stride.value())
+            .saturating_mul(lines.saturating_sub(1))
+            .saturating_add(length * u64::from(matrix.width() / 8));
+        whole.saturating_sub(self.of(matrix).explicit).saturating_add(own)
+    }
+
+    pub fn port_type(&self, ty: Node<'_>) -> Type {
+        let scalar = match ty.scalar() {
+            own if own.is(FLOAT) => Scalar::Float(ty.width()),
+            own if own.is(SINT) => Scalar::Signed(ty.width()),
+            _ => Scalar::Unsigned(ty.width()),
+        };
+        match ty.length() {
+            _ if ty.is(NUMBERS) => Type::Vector(ty.count(), scalar),
+            _ if ty.op() == Op::TypeMatrix => Type::Matrix(ty.count(), ty.element().count(), scalar),
+            Some(length) if ty.nesting() <= MOST_ARRAY_DEPTH && ty.element().index() < ty.index() => {
+                Type::Array(Box::new(self.port_type(ty.element())), length)
+            }
+            _ => Type::Other(self.of(ty).form),
+        }
+    }
+}

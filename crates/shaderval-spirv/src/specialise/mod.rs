@@ -1,0 +1,157 @@
+//! Rewrites a module as a driver does when it creates a pipeline: each specialisation constant becomes a constant.
+
+mod fold;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use fold::{Constant, Constants};
+use rustc_hash::{FxHashMap, FxHashSet};
+use shaderval_diagnostics::rules;
+use shaderval_pipeline::Values;
+use shaderval_spirv_syntax::assembler::NumberType;
+use shaderval_spirv_syntax::{Binary, Decoration, FPEncoding, Index, Op, decode};
+
+use crate::finding::{Checked, Finding, Findings, Ref};
+use crate::module::{Module, Node, SINT};
+
+rules! {
+    language: Spirv, spec: "SPIR-V: Specialization";
+
+    /// The value that `--spec-constant` gives is one of the constant's type.
+    SPEC_CONSTANT_VALUE = "spec-constant-value";
+
+    /// Once the module is specialised, a constant index is inside its array.
+    ///
+    /// The module is valid all the same, but what that access does is undefined. A branch on the same constant
+    /// may keep it from running.
+    SPECIALISED_INDEX = "specialised-index", severity: Warning;
+}
+
+/// By id, as typed.
+pub type Given = BTreeMap<u32, String>;
+
+/// A walk for the constants behind one fault stops after this many instructions.
+const MOST_VISITED: usize = 10_000;
+
+pub struct Specialised {
+    pub binary: Arc<Binary>,
+    /// By instruction: the one that it comes from, with that one's first word.
+    pub origins: Vec<(Index, u32)>,
+}
+
+fn spec_id(constant: Node<'_>) -> Option<u32> {
+    constant.decoration(Decoration::SpecId).map(|own| own.value())
+}
+
+pub fn ids(module: &Module) -> impl Iterator<Item = u32> {
+    module.all_decorations().filter(|own| own.kind() == Decoration::SpecId).map(|own| own.value())
+}
+
+/// Those of the values that the module has ids for.
+pub fn applying(module: &Module, given: &Given) -> Values {
+    let own: FxHashSet<_> = ids(module).collect();
+    given
+        .iter()
+        .filter(|(id, _)| own.contains(id))
+        .map(|(id, value)| (id.to_string(), value.clone()))
+        .collect()
+}
+
+fn parse(constant: Node<'_>, id: u32, text: &str) -> Checked<(Op, Vec<u32>)> {
+    let (ty, mut words) = (constant.ty(), Vec::new());
+    let number = match (ty.op(), text) {
+        (Op::TypeBool, "true" | "1") => return Ok((Op::ConstantTrue, words)),
+        (Op::TypeBool, "false" | "0") => return Ok((Op::ConstantFalse, words)),
+        (Op::TypeInt, _) => Some(NumberType::Integer { width: ty.width(), signed: ty.is(SINT) }),
+        (Op::TypeFloat, _) => Some(NumberType::Float {
+            width: ty.width(),
+            encoding: ty.words().get(1).copied().map(FPEncoding),
+        }),
+        _ => None,
+    };
+    ensure!(
+        number.and_then(|number| number.encode(text, &mut words)).is_some(),
+        SPEC_CONSTANT_VALUE,
+        "`{}`, given for id {}, is no {}",
+        text.to_owned(),
+        id,
+        ty
+    );
+    Ok((Op::Constant, words))
+}
+
+/// A constant with no given value takes its default. `None` if a value does not fit.
+pub fn specialise(module: &Module, given: &Given, findings: &mut Findings) -> Option<Specialised> {
+    let (binary, before) = (&module.binary, findings.0.len());
+    let mut constants = Constants::new(module, binary.bound.max(binary.definitions.len() as u32));
+    let (mut words, mut origins) = (binary.words[..5].to_vec(), vec![(Index::UNDEFINED, 0)]);
+    words.reserve(binary.words.len());
+    for instruction in &binary.instructions[1..] {
+        let node = module.node(instruction.index);
+        let settled = match node.op() {
+            Op::Decorate if node.word(1) == Decoration::SpecId.0 => continue,
+            _ if !node.class().is_spec_constant || node.index() >= module.layout.code_start => None,
+            _ if let Some((&id, text)) = spec_id(node).and_then(|id| given.get_key_value(&id)) => {
+                parse(node, id, text).map_err(|finding| findings.push(finding.at(node))).ok()
+            }
+            _ => constants.settle(node),
+        };
+        let (result, ty) = node.result_ids();
+        match result.zip(ty).zip(settled) {
+            Some(((result, ty), (op, operands))) => constants.define(result, Constant { op, ty, operands }),
+            None if constants.made.is_empty() => words.extend_from_slice(&binary.words[instruction.words()]),
+            // What a failed folding made is declared before the instruction that stays.
+            None => constants.stay = Some(&binary.words[instruction.words()]),
+        }
+        let emitted = constants.emit(&mut words).max(1);
+        origins.extend(std::iter::repeat_n((instruction.index, instruction.offset), emitted));
+    }
+    words[3] = constants.bound;
+    let binary = decode(words).ok().filter(|_| findings.0.len() == before)?;
+    Some(Specialised { binary: Arc::new(binary), origins })
+}
+
+impl Specialised {
+    /// The given values that a fault depends on, by way of the operands and types of what it names.
+    pub fn causes(&self, finding: &Finding, original: &Module, values: &Values) -> Values {
+        let origin = |place: &mut Ref| {
+            if let Ref::InFile(index) = *place { self.origins.get(index as usize) } else { None }
+        };
+        let mut open: Vec<_> =
+            finding.clone().refs_mut().filter_map(origin).map(|&(index, _)| original.node(index)).collect();
+        let (mut seen, mut ids) = (FxHashSet::default(), FxHashSet::default());
+        while let Some(node) = open.pop().filter(|_| seen.len() < MOST_VISITED) {
+            if node.op() != Op::Function && seen.insert(node.index()) {
+                ids.extend(spec_id(node).map(|id| id.to_string()));
+                open.extend(node.id_args().map(|(_, operand)| operand).chain([node.ty()]));
+            }
+        }
+        let own: Values = values.iter().filter(|(id, _)| ids.contains(id)).cloned().collect();
+        if own.is_empty() { values.clone() } else { own }
+    }
+
+    /// Finds the indexes that only specialisation has put outside their arrays.
+    pub fn check_indexes(&self, module: &Module, original: &Module, findings: &mut Findings) {
+        let was_open =
+            |node: Node<'_>| original.node(self.origins[node.index().get()].0).class().is_spec_constant;
+        let mut reported = FxHashMap::default();
+        for chain in
+            module.code().filter(|inst| matches!(inst.op(), Op::AccessChain | Op::InBoundsAccessChain))
+        {
+            let mut ty = chain.arg_ty(0).pointee();
+            for index in chain.args_from(1) {
+                if let (Some(length), Some(position)) = (ty.length(), index.unsigned())
+                    && position >= length
+                    && (was_open(index) || was_open(ty.arg(1)))
+                    && reported.insert((ty.index(), position), ()).is_none()
+                {
+                    findings
+                        .push(fault!(SPECIALISED_INDEX, "index {} is outside {}", position, ty).at(chain));
+                }
+                let member = index.unsigned().filter(|_| ty.op() == Op::TypeStruct);
+                ty = member.map_or(ty.element(), |member| ty.arg(member as usize));
+            }
+        }
+    }
+}

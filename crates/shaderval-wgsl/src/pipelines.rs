@@ -1,0 +1,30 @@
+//! The sets of overrides that a shader is checked under.
+
+use shaderval_db::Options;
+use shaderval_db::options::WgslOptions;
+use shaderval_pipeline::{Description, Values};
+
+use crate::describe::describe;
+use crate::resolve::Resolved;
+use crate::shader::Shader;
+
+/// Each with the values that its set of `[[specialisations]]` gives.
+pub fn sets(options: &Options) -> Vec<(WgslOptions, Values)> {
+    let mut sets = Vec::<(WgslOptions, Values)>::new();
+    for set in options.specialisations() {
+        let values = set.overrides.clone().into_iter().filter(|_| !options.sets.is_empty()).collect();
+        let own = WgslOptions {
+            pipeline: options.wgsl.pipeline || !set.overrides.is_empty(),
+            overrides: set.overrides,
+            ..options.wgsl
+        };
+        sets.extend(sets.last().is_none_or(|(last, _)| *last != own).then_some((own, values)));
+    }
+    sets
+}
+
+/// Overrides with no given value take their defaults. `choice` gives the features of the shader's permutation.
+pub fn description(shader: Shader, options: &WgslOptions, choice: Values) -> Description {
+    let values = choice.into_iter().chain(options.overrides.clone()).collect();
+    describe(&Resolved::new(shader, &WgslOptions { pipeline: true, ..options.clone() }), values)
+}
