@@ -55,7 +55,7 @@ impl Library {
         Ok(run)
     }
 
-    fn reports<'a>(
+    pub fn reports<'a>(
         &self,
         flags: &'a str,
         paths: impl IntoIterator<Item = &'a str>,

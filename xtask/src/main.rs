@@ -6,6 +6,7 @@ mod compare;
 mod corpus;
 mod differential;
 mod fuzz;
+mod keystrokes;
 mod process;
 
 use std::path::{Path, PathBuf};
@@ -28,6 +29,8 @@ enum Task {
     Docs,
     /// Fuzzes each parser and the checks behind it. Needs cargo-fuzz.
     Fuzz(fuzz::Arguments),
+    /// Times the language server from a keystroke to its diagnostics.
+    Keystrokes(keystrokes::Arguments),
 }
 
 fn main() -> Result<()> {
@@ -37,6 +40,7 @@ fn main() -> Result<()> {
         Task::Compare(arguments) => compare::run(&arguments),
         Task::Differential(arguments) => differential::run(&arguments),
         Task::Fuzz(arguments) => fuzz::run(&arguments),
+        Task::Keystrokes(arguments) => keystrokes::run(&arguments),
         Task::Docs => run(cargo().args(["test", "--test", "suite", "docs"]).env("UPDATE_EXPECT", "1")),
     }
 }

@@ -47,6 +47,11 @@ impl Files {
         self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Every path that was asked for or set.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.known().keys().cloned().collect()
+    }
+
     /// What a file holds now, unless it was set.
     pub fn read(&self, path: &Path) -> Contents {
         self.read.map_or(Contents::Absent, |read| read(path))
@@ -63,9 +68,14 @@ impl ImportedFile {
             .unwrap_or_else(|| *known.entry(path.to_owned()).or_insert(Self::new(db, files.read(path))))
     }
 
+    /// Reads nothing.
+    pub fn known(db: &dyn Db, path: &Path) -> Option<Self> {
+        db.work().files.known().get(path).copied()
+    }
+
     /// Returns whether a file that was already known has changed.
     pub fn set(db: &mut dyn Db, path: &Path, contents: Contents) -> bool {
-        let known = db.work().files.known().get(path).copied();
+        let known = Self::known(db, path);
         match known {
             Some(file) if *file.contents(db) == contents => return false,
             Some(file) => drop(file.set_contents(db).to(contents)),

@@ -1,5 +1,6 @@
 //! What every language's queries start from: files, options, and the sharing of function results.
 
+pub mod editor;
 mod files;
 mod format;
 mod function;

@@ -75,6 +75,13 @@ impl<'a> LineIndex<'a> {
         Position { line: line as u32, column: 1 + self.characters(offset) - self.characters(start) }
     }
 
+    /// The inverse of [`Self::position`].
+    pub fn offset(&self, position: Position) -> usize {
+        let Some(line) = self.line(position.line) else { return self.text.len() };
+        let mut characters = self.text[line.clone()].char_indices();
+        characters.nth(position.column.saturating_sub(1) as usize).map_or(line.end, |(at, _)| line.start + at)
+    }
+
     /// The bytes of a line, without its break.
     fn line(&self, line: u32) -> Option<Range<usize>> {
         let start = *self.line_starts.get(line.checked_sub(1)? as usize)? as usize;

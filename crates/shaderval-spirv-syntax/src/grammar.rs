@@ -93,7 +93,7 @@ impl Entry {
         Self { until: Some(Version(minor)), ..self }
     }
 
-    pub(crate) fn is_named(&self, name: &str) -> bool {
+    pub fn is_named(&self, name: &str) -> bool {
         self.name == name || self.aliases.contains(&name)
     }
 

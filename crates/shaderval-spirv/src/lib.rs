@@ -4,6 +4,7 @@
 mod finding;
 
 mod describe;
+mod editor;
 mod function;
 mod key;
 mod limitations;
@@ -16,6 +17,7 @@ mod rules;
 mod specialise;
 mod wording;
 
+pub use editor::EDITOR;
 #[doc(hidden)]
 pub use queries::phases;
 pub use queries::{report, stage_map};

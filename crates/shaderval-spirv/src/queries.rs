@@ -305,6 +305,12 @@ pub fn stage_map(db: &dyn Db, file: SourceFile) -> Option<StageMap> {
     with_checked(db, file, |checked, _| checked.with_program(db, |_, program| program.stage_map())).ok()
 }
 
+/// For a module that is no file's.
+pub fn stage_map_of(db: &dyn Db, resolved: &Arc<Resolved>, text: Option<&Text>) -> StageMap {
+    let (propagated, wording) = (&propagate_now(db, resolved), Wording::new(&resolved.module, text));
+    Checked { resolved, propagated, wording }.with_program(db, |_, program| program.stage_map())
+}
+
 /// Each step with those before it, for benchmarks.
 pub mod phases {
     use super::*;

@@ -36,6 +36,43 @@ pub struct EntryStages {
     pub function: usize,
 }
 
+impl FunctionStages {
+    /// "fragment, compute".
+    pub fn stages_in_words(&self) -> String {
+        match &self.stages[..] {
+            _ if self.limitations.is_empty() => "any stage".to_owned(),
+            [] => "no stage".to_owned(),
+            stages => stages.join(", "),
+        }
+    }
+}
+
+impl StageMap {
+    /// Sentences that say where a function may run, and why.
+    pub fn explain(&self, function: usize) -> Vec<String> {
+        const MOST_CALLS: usize = 10;
+        let own = &self.functions[function];
+        let reason = |narrowing: &Narrowing| {
+            let next = |&caller: &usize| {
+                let calls = self.functions[caller].calls.iter().filter(|_| caller != narrowing.function);
+                calls.copied().find(|&callee| self.functions[callee].limitations.contains(narrowing))
+            };
+            let calls = std::iter::successors(Some(function), next).take(MOST_CALLS + 1);
+            let calls: Vec<_> = calls.map(|step| format!("`{}`", self.functions[step].name)).collect();
+            let (Narrowing { subject, needs, .. }, holder) =
+                (narrowing, &self.functions[narrowing.function].name);
+            match narrowing.function == function {
+                true => format!("Because {subject} needs {needs}."),
+                false => format!("Because {subject} in `{holder}` needs {needs}: {}.", calls.join(" → ")),
+            }
+        };
+        [format!("May run in: {}.", own.stages_in_words())]
+            .into_iter()
+            .chain(own.limitations.iter().map(reason))
+            .collect()
+    }
+}
+
 impl Program<'_> {
     pub fn stage_map(&self) -> StageMap {
         let describe = self.describe;

@@ -1,15 +1,14 @@
 //! The lexer and parser of WGSL and WESL. Knows no type, and no salsa.
 //!
-//! The checks read [`Module`], whose places are counted in tokens, so that comments move nothing. Editors
-//! read the lossless [`tree`], which is built only on demand.
+//! The checks read [`Module`], whose places are counted in tokens, so that comments move nothing.
 
 mod ast;
 mod lexer;
+mod lookup;
 mod number;
 mod parser;
 mod precedence;
 mod token;
-pub mod tree;
 mod wesl;
 
 pub use ast::*;

@@ -39,6 +39,8 @@ macro_rules! tokens {
         }
 
         impl TokenKind {
+            pub const KEYWORDS: &[&str] = &[$($word),+];
+
             pub(crate) fn of_word(word: &str) -> Self {
                 match word {
                     $($word => Self::$keyword,)+

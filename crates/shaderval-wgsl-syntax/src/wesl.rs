@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::{ExpressionId, ExpressionKind, Literal, Module, Name, Span, Syntax, TokenKind};
 
 /// A position in [`Module::regions`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RegionId(pub(crate) u32);
 
 /// What an `@if`, `@elif` or `@else` stands on.

@@ -10,6 +10,7 @@ mod analysis;
 mod builtins;
 mod check;
 mod describe;
+mod editor;
 mod eval;
 mod extensions;
 mod limitations;
@@ -30,5 +31,6 @@ mod value;
 mod wesl;
 mod wording;
 
+pub use editor::EDITOR;
 pub use queries::{phases, report, stage_map};
 pub use wesl::Space;

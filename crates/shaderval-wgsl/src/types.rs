@@ -339,6 +339,35 @@ impl Type {
                 .is_some_and(|(from, to)| from.converts_to(to) && self.with_leaf(to) == *target)
     }
 
+    /// A pointer stands for what it points to.
+    pub fn pointee(&self) -> &Self {
+        if let Self::Pointer(_, target) = self { target } else { self }
+    }
+
+    /// For a vector, its components and the commonest swizzles.
+    pub fn members(&self) -> Vec<(String, Self)> {
+        match *self {
+            Self::Struct(ref whole) => {
+                whole.members.iter().map(|member| (member.name.to_string(), member.ty.clone())).collect()
+            }
+            Self::Pair(pair, width, scalar) => {
+                pair.members(width, scalar).map(|(name, ty)| (name.to_owned(), ty)).into()
+            }
+            Self::Vector(width @ 2.., scalar) => {
+                let runs =
+                    (1..=width).flat_map(|length| (0..=width - length).map(move |start| (start, length)));
+                let swizzle = |letters: &str, (start, length): (u8, u8)| {
+                    (letters[start.into()..][..length.into()].to_owned(), Self::Vector(length, scalar))
+                };
+                ["xyzw", "rgba"]
+                    .into_iter()
+                    .flat_map(|letters| runs.clone().map(move |run| swizzle(letters, run)))
+                    .collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
     /// The type and the number of what an index selects.
     pub fn indexed(&self) -> Option<(Self, Count)> {
         match *self {

@@ -1,5 +1,6 @@
 //! The salsa database, and the guard that keeps one file's failure from ending a run.
 
+use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -107,21 +108,23 @@ impl Database {
     }
 }
 
-/// Turns a panic into a diagnostic. A cancellation passes through, unless it only relays a panic.
+/// Of a panic. `None` for a cancellation, unless that only relays a panic.
+pub fn cause_of(payload: &(dyn Any + Send)) -> Option<String> {
+    let cause = match payload.downcast_ref::<salsa::Cancelled>() {
+        Some(salsa::Cancelled::PropagatedPanic) => Some("a function that it shares with another file failed"),
+        Some(_) => return None,
+        None => {
+            payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied())
+        }
+    };
+    Some(cause.unwrap_or("unknown cause").chars().take(2000).collect())
+}
+
+/// Turns a panic into a diagnostic. A cancellation passes through.
 #[expect(clippy::result_large_err, reason = "the error is a bug's, so it is rare")]
 fn guarded<T>(query: impl FnOnce() -> T) -> Result<T, Diagnostic> {
     catch_unwind(AssertUnwindSafe(query)).map_err(|payload| {
-        let cause = match payload.downcast_ref::<salsa::Cancelled>() {
-            Some(salsa::Cancelled::PropagatedPanic) => {
-                Some("a function that it shares with another file failed")
-            }
-            Some(_) => std::panic::resume_unwind(payload),
-            None => payload
-                .downcast_ref::<String>()
-                .map(String::as_str)
-                .or(payload.downcast_ref::<&str>().copied()),
-        };
-        let cause: String = cause.unwrap_or("unknown cause").chars().take(2000).collect();
+        let Some(cause) = cause_of(&*payload) else { std::panic::resume_unwind(payload) };
         Diagnostic::of_file(
             &INTERNAL_ERROR,
             format!("shaderval failed on this file, which is a bug: {cause}"),

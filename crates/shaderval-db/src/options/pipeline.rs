@@ -49,7 +49,10 @@ pub const SETTINGS: &[Setting] = &[
     Setting {
         name: "entry",
         help: "Link only the entry points of this name; may be repeated",
-        kind: SettingKind::Value("NAME", |options, name| Ok(options.pipeline.entries.push(name.into()))),
+        kind: SettingKind::Value("NAME", |options, name| {
+            options.pipeline.entries.push(name.into());
+            Ok(())
+        }),
     },
     Setting {
         name: "spec-constant",
@@ -58,21 +61,24 @@ pub const SETTINGS: &[Setting] = &[
             let (id, value) =
                 text.split_once('=').filter(|(_, value)| !value.is_empty()).ok_or("expected ID=VALUE")?;
             let id = id.parse().map_err(|_| "expected the number of a SpecId before the `=`")?;
-            Ok(drop(options.spec_constants.insert(id, value.into())))
+            options.spec_constants.insert(id, value.into());
+            Ok(())
         }),
     },
     Setting {
         name: "device",
         help: "Also check against a Vulkan profile, the least of vulkan1.0 to vulkan1.4, or webgpu; may be repeated",
         kind: SettingKind::Path("FILE[:PROFILE]", |options, text, base| {
-            Ok(options.pipeline.devices.push((text.into(), base.into())))
+            options.pipeline.devices.push((text.into(), base.into()));
+            Ok(())
         }),
     },
     Setting {
         name: "root-signature",
         help: "DXIL: also check against this compiled root signature",
         kind: SettingKind::Path("FILE", |options, text, base| {
-            Ok(options.root_signature = Some(normal(&base.join(text))))
+            options.root_signature = Some(normal(&base.join(text)));
+            Ok(())
         }),
     },
 ];

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Token<'a> {
+pub struct Token<'a> {
     /// A string keeps its quotes and escapes.
     pub text: &'a str,
     pub start: usize,
@@ -33,7 +33,16 @@ impl Token<'_> {
     }
 }
 
-pub(super) fn tokens(text: &str) -> Vec<Token<'_>> {
+/// Whether an instruction begins with the first of these tokens.
+pub fn begins_instruction(tokens: &[Token<'_>]) -> bool {
+    match tokens {
+        [first, ..] if first.is_opcode() => true,
+        [first, second, ..] => first.text.starts_with('%') && second.text == "=",
+        _ => false,
+    }
+}
+
+pub fn tokens(text: &str) -> Vec<Token<'_>> {
     let bytes = text.as_bytes();
     let (mut tokens, mut at) = (Vec::new(), 0);
     while let Some(&byte) = bytes.get(at) {

@@ -1,6 +1,6 @@
 //! Assembly text to words. After a syntax error it goes on at the next instruction.
 
-mod lexer;
+pub mod lexer;
 mod number;
 
 use std::ops::Range;
@@ -43,6 +43,11 @@ static OPCODES: LazyLock<FxHashMap<&str, &Entry>> = LazyLock::new(|| {
         |entry: &'static Entry| entry.aliases.iter().chain([&entry.name]).map(move |&name| (name, entry));
     Op::ALL.iter().flat_map(names).collect()
 });
+
+/// The instruction of this name or alias.
+pub fn opcode(name: &str) -> Option<&'static Entry> {
+    OPCODES.get(name).copied()
+}
 
 /// A leading `; Version: 1.3` comment takes the place of `version`.
 pub fn assemble(text: &str, version: Version) -> Result<Assembly, Vec<SyntaxError>> {
@@ -116,11 +121,7 @@ impl<'a> Assembler<'a> {
     }
 
     fn at_boundary(&self) -> bool {
-        match self.rest {
-            [first, ..] if first.is_opcode() => true,
-            [first, second, ..] => first.text.starts_with('%') && second.text == "=",
-            rest => rest.is_empty(),
-        }
+        self.rest.is_empty() || lexer::begins_instruction(self.rest)
     }
 
     fn id(&mut self, token: Token<'a>) -> Parsed<u32> {

@@ -2,7 +2,7 @@
 
 mod ports;
 mod resources;
-mod sizes;
+pub mod sizes;
 mod uses;
 
 use std::cell::OnceCell;

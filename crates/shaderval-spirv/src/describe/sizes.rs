@@ -98,7 +98,7 @@ impl Sizes {
     }
 
     /// A matrix's layout is its member's to say.
-    fn explicit_member(&self, block: Node<'_>, n: usize) -> u64 {
+    pub fn explicit_member(&self, block: Node<'_>, n: usize) -> u64 {
         let (matrix, whole) = (block.arg(n).without_arrays(), self.of(block.arg(n)).explicit);
         let Some(stride) =
             block.member_decoration(n, Decoration::MatrixStride).filter(|_| matrix.op() == Op::TypeMatrix)

@@ -213,7 +213,7 @@ fn extension(inst: Node<'_>) -> Checked {
     let name = inst.string(0);
     let Some(extension) = Extension::named(&name) else {
         let near = nearest(&name, Extension::ALL.iter().map(|&(known, _)| known));
-        let hint = near.map(|near| format!("; did you mean {near}?")).unwrap_or_default();
+        let hint = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
         fail!(UNKNOWN_EXTENSION, "shaderval does not know the extension `{}`{}", name, hint);
     };
     match LEAST_VERSIONS.iter().find(|&&(own, minor)| own == extension && !inst.facts().since(minor)) {

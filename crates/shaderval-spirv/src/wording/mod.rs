@@ -64,7 +64,7 @@ impl<'m> Wording<'m> {
         self.names().member(block, member)
     }
 
-    fn names(&self) -> &Names<'m> {
+    pub fn names(&self) -> &Names<'m> {
         self.names.get_or_init(|| Names::new(self.module, self.text))
     }
 

@@ -155,8 +155,14 @@ impl Parser<'_> {
 
     fn item_kind(&mut self, name: &mut Option<u32>) -> Parsed<ItemKind> {
         let keyword = self.peek();
-        *name = (keyword != ConstAssert && keyword != Identifier && self.peek_at(1) == Identifier)
-            .then_some(self.at + 1);
+        let has_template = keyword == Var && self.peek_at(1) == TemplateStart;
+        let ahead = if has_template {
+            3 + (2..).take_while(|&ahead| matches!(self.peek_at(ahead), Identifier | Comma)).count() as u32
+        } else {
+            1
+        };
+        *name = (keyword != ConstAssert && keyword != Identifier && self.peek_at(ahead) == Identifier)
+            .then_some(self.at + ahead);
         let kind = match keyword {
             Fn => return self.scoped(Self::function).map(ItemKind::Function),
             Struct => {

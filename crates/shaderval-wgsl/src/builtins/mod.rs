@@ -10,7 +10,10 @@ pub use overload::{Fit, Overload, Pattern, Scalars};
 pub use table::BUILTINS;
 pub use textures::{TextureCall, TextureOverload};
 
+use shaderval_stages::LimitId;
+
 use crate::eval;
+use crate::limitations::{COMPUTE_ONLY, FRAGMENT_ONLY, NOT_VERTEX};
 
 #[derive(Debug)]
 pub struct Builtin {
@@ -59,6 +62,17 @@ pub enum Class {
     Subgroup {
         agrees: bool,
     },
+}
+
+impl Class {
+    pub fn limitation(self) -> Option<LimitId> {
+        match self {
+            Self::Derivative => Some(FRAGMENT_ONLY),
+            Self::Barrier => Some(COMPUTE_ONLY),
+            Self::Subgroup { .. } => Some(NOT_VERTEX),
+            Self::Pure | Self::Atomic { .. } => None,
+        }
+    }
 }
 
 /// What must hold of some arguments as soon as they are known, whatever the others are.

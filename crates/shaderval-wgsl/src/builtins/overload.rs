@@ -163,8 +163,14 @@ impl fmt::Display for Pattern {
 impl fmt::Display for Overload<&[Pattern]> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let parameters: Vec<_> = self.parameters.iter().map(Pattern::to_string).collect();
-        write!(out, "({}) -> {}", parameters.join(", "), self.result)?;
-        match self.scalars.0 {
+        write!(out, "({}) -> {}{}", parameters.join(", "), self.result, self.scalars)
+    }
+}
+
+/// The end of an overload's description.
+impl fmt::Display for Scalars {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
             [] => Ok(()),
             scalars => {
                 write!(

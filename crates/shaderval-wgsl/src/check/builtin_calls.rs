@@ -13,7 +13,6 @@ use crate::builtins::{
 use crate::eval::{self, bits};
 use crate::extensions::Extension;
 use crate::finding::{Checked, Reported};
-use crate::limitations::{COMPUTE_ONLY, FRAGMENT_ONLY, NOT_VERTEX};
 use crate::summary::Usage;
 use crate::types::{Count, Scalar, Space, Type};
 use crate::value::{Evaluated, Value};
@@ -101,19 +100,15 @@ impl Checker<'_> {
         };
         let root = call.arguments.first().map_or(super::Root::None, |argument| argument.root);
         match builtin.class {
-            Class::Pure => {}
-            Class::Derivative => self.limit(FRAGMENT_ONLY, path.token),
-            Class::Barrier => {
-                self.limit(COMPUTE_ONLY, path.token);
-                self.access(root, Usage::READ, path.token);
-            }
+            Class::Pure | Class::Derivative => {}
+            Class::Barrier => self.access(root, Usage::READ, path.token),
             Class::Atomic { reads, writes } => self.access(root, Usage { reads, writes }, path.token),
             Class::Subgroup { .. } => {
                 self.need(Extension::Subgroups, path.token)?;
-                self.limit(NOT_VERTEX, path.token);
                 self.body.reaches_subgroups = true;
             }
         }
+        builtin.class.limitation().into_iter().for_each(|limit| self.limit(limit, path.token));
         Ok(result)
     }
 

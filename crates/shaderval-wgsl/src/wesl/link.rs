@@ -81,6 +81,15 @@ impl<'db> Linker<'db> {
     }
 
     pub fn link(&mut self, choice: &mut dyn Choice) -> Shader {
+        self.link_with(None, choice).0
+    }
+
+    /// Also includes an item of some file, whether or not the root uses it.
+    pub fn link_with(
+        &mut self,
+        item: Option<(FileId, u32)>,
+        choice: &mut dyn Choice,
+    ) -> (Shader, Option<ItemId>) {
         self.link += 1;
         self.shader.declarations.reserve(self.homes.len());
         self.homes.clear();
@@ -97,7 +106,7 @@ impl<'db> Linker<'db> {
                 }
             }
         }
-        let mut next = 0;
+        let (added, mut next) = (item.map(|(file, position)| self.include(file, position, None, choice)), 0);
         while let Some(declaration) = self.shader.declarations.get_mut(next) {
             declaration.first_meaning = self.shader.meanings.len() as u32;
             let (id, unit) =
@@ -109,7 +118,7 @@ impl<'db> Linker<'db> {
             }
             next += 1;
         }
-        std::mem::take(&mut self.shader)
+        (std::mem::take(&mut self.shader), added)
     }
 
     /// Adds a file's directives, syntax errors and assertions, once. Returns its part.

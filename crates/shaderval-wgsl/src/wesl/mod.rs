@@ -4,9 +4,10 @@
 //! [`link`] gathers what the root uses. [`sweep`] does so for one permutation after another, out of a [`space`].
 
 mod bdd;
+pub mod chosen;
 mod condition;
 mod cube;
-mod link;
+pub mod link;
 pub mod names;
 pub mod source;
 mod space;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shaderval_db::options::{Dialect, WeslOptions};
+use shaderval_db::options::{Dialect, Options, WeslOptions};
 use shaderval_db::{Db, ImportedFile, Key};
 use shaderval_diagnostics::nearest;
 use shaderval_wgsl_syntax::{Features, Import};
@@ -96,6 +96,8 @@ pub struct Names<'db> {
     packages: FxHashMap<PathBuf, ModuleId>,
     /// Every file that was looked for.
     pub probes: Vec<(PathBuf, ImportedFile)>,
+    /// For an editor: a name that the features switch off still means its first declaration.
+    pub is_lenient: bool,
 }
 
 fn dead(message: String) -> Dead {
@@ -103,8 +105,8 @@ fn dead(message: String) -> Dead {
 }
 
 impl<'db> Names<'db> {
-    pub fn new(db: &'db dyn Db, options: &'db WeslOptions, dialect: Dialect, root: Arc<Source>) -> Self {
-        let path = options.root.as_ref().map_or(Path::new(""), |root| &root.path);
+    pub fn new(db: &'db dyn Db, options: &'db Options, path: &Path, root: Arc<Source>) -> Self {
+        let (options, dialect) = (&options.wesl, options.wgsl.dialect);
         let mut names = Self {
             db,
             options,
@@ -115,6 +117,7 @@ impl<'db> Names<'db> {
             modules: Vec::new(),
             packages: FxHashMap::default(),
             probes: Vec::new(),
+            is_lenient: false,
         };
         let manifests = options.manifests.iter().map(|manifest| &manifest.folder);
         let holders = options.package_root.iter().chain(options.packages.values()).chain(manifests);
@@ -220,6 +223,11 @@ impl<'db> Names<'db> {
         }
     }
 
+    /// Where a module's children are.
+    pub fn folder_of(&self, module: ModuleId) -> &Path {
+        &self.modules[module.0].path
+    }
+
     /// The packages that a file's paths may begin with.
     pub fn packages_of(&self, file: FileId) -> impl Iterator<Item = (&'db String, &'db PathBuf)> + use<'db> {
         let own = &self.modules[self.modules[self.files[file.0].module.0].top.0].path;
@@ -231,8 +239,10 @@ impl<'db> Names<'db> {
         let source = &self.files[file.0].source;
         let is_on =
             |&&position: &&u32| source.module.is_on(source.module.items[position as usize].region, features);
-        let mut positions = source.items.get(name)?.iter().filter(is_on).copied();
-        Some(Target::Item { file, position: positions.next()?, rival: positions.next() })
+        let all = source.items.get(name)?;
+        let mut positions = all.iter().filter(is_on).copied();
+        let position = positions.next().or(self.is_lenient.then(|| all[0]))?;
+        Some(Target::Item { file, position, rival: positions.next() })
     }
 
     fn start(&mut self, file: FileId, name: &str) -> Result<Target, Dead> {
@@ -349,7 +359,9 @@ impl<'db> Names<'db> {
             .into_iter()
             .flatten()
             .map(|&position| source.module.imports[position as usize]);
-        imports.filter(|import| source.module.is_on(import.region, features)).collect()
+        let on: Vec<_> =
+            imports.clone().filter(|import| source.module.is_on(import.region, features)).collect();
+        if on.is_empty() && self.is_lenient { imports.take(1).collect() } else { on }
     }
 
     /// What the segments of a token mean, where no local hides them.

@@ -1,5 +1,6 @@
 //! One WESL file, with all its branches.
 
+use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -43,7 +44,16 @@ pub fn parse_import(db: &dyn Db, file: ImportedFile) -> Option<Result<Arc<Source
 }
 
 impl Source {
-    pub fn decode(bytes: &[u8]) -> Result<Arc<Self>, String> {
+    /// Shares the parse of a file that imports already know with these bytes.
+    pub fn of(db: &dyn Db, path: &Path, bytes: &[u8]) -> Result<Arc<Self>, String> {
+        let is_same =
+            |file: &ImportedFile| matches!(file.contents(db), Contents::Bytes(own) if **own == bytes);
+        let shared =
+            ImportedFile::known(db, path).filter(is_same).and_then(|file| parse_import(db, file).clone());
+        shared.unwrap_or_else(|| Self::decode(bytes))
+    }
+
+    fn decode(bytes: &[u8]) -> Result<Arc<Self>, String> {
         text::decode(bytes).map(|text| Arc::new(Self::new(text.into_owned())))
     }
 

@@ -4,6 +4,7 @@
 //! permutation that gives those the same values, and all of them are struck off at once.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -31,11 +32,11 @@ use crate::shader::Shader;
 const MOST_NEIGHBOURHOODS: usize = 8;
 
 /// Answers a link from one permutation, and records what it asked.
-struct Asked<'a> {
-    space: &'a Space,
-    options: &'a WeslOptions,
-    permutation: &'a Cube,
-    asked: Cube,
+pub(super) struct Asked<'a> {
+    pub space: &'a Space,
+    pub options: &'a WeslOptions,
+    pub permutation: &'a Cube,
+    pub asked: Cube,
 }
 
 impl Choice for Asked<'_> {
@@ -83,13 +84,14 @@ struct Sweep<'db> {
 impl<'db> Sweep<'db> {
     fn new(db: &'db dyn Db, file: SourceFile) -> Result<Self, Box<Diagnostic>> {
         let options = &**file.options(db);
-        let root =
-            Source::decode(&file.bytes(db)).map_err(|cause| Diagnostic::of_file(&FILE_FORMAT, cause))?;
+        let path = options.wesl.root.as_ref().map_or(Path::new(""), |root| &root.path);
+        let root = Source::of(db, path, &file.bytes(db))
+            .map_err(|cause| Diagnostic::of_file(&FILE_FORMAT, cause))?;
         if let Some(refusal) = crate::wording::unsupported(&root.module) {
             return Err(refusal.into());
         }
         let is_named = options.wesl.root.as_ref().is_none_or(|root| root.is_named);
-        let names = Names::new(db, &options.wesl, options.wgsl.dialect, root);
+        let names = Names::new(db, options, path, root);
         let space = Space::new(&options.wesl).map_err(|cause| Diagnostic {
             severity: Severity::Error,
             ..Diagnostic::of_file(&PARTIAL_COVERAGE, cause)

@@ -18,6 +18,8 @@ use super::discover::working_folder;
 pub enum Command {
     /// Validate files and folders
     Check(Box<Check>),
+    /// Serve an editor, over standard input and output
+    Lsp(Lsp),
     /// Show the stages that each function may run in, and each entry point's call graph
     Stages(Stages),
     /// Show the features, extensions and limits that each entry point needs of a device
@@ -77,7 +79,7 @@ fn size(text: &str) -> Result<u64, String> {
     bytes.ok_or_else(|| "expected a size such as 500M or 2G".to_owned())
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct ConfigFlags {
     /// Use this configuration for all files, in place of the nearest shaderval.toml
     #[arg(long, value_name = "FILE")]
@@ -138,6 +140,19 @@ pub struct Check {
     /// Check every reused function again, and fail if the results differ
     #[arg(long, hide = true, env = "SHADERVAL_AUDIT", value_parser = clap::builder::FalseyValueParser::new())]
     pub audit: bool,
+    #[command(flatten)]
+    pub severities: SeverityFlags,
+    #[command(flatten)]
+    pub options: OptionFlags,
+}
+
+#[derive(Args, Clone)]
+pub struct Lsp {
+    /// Some editors pass this; there is no other transport
+    #[arg(long, hide = true)]
+    pub stdio: bool,
+    #[command(flatten)]
+    pub config: ConfigFlags,
     #[command(flatten)]
     pub severities: SeverityFlags,
     #[command(flatten)]

@@ -10,6 +10,7 @@ mod depfile;
 mod discover;
 mod explain;
 mod linking;
+mod lsp;
 mod output;
 #[cfg(feature = "wgsl")]
 mod permutations;
@@ -66,6 +67,7 @@ fn run(mut arguments: Vec<OsString>) -> Outcome {
     match Command::parse_from(arguments) {
         Command::Check(arguments) if arguments.watch => watch::run(&arguments),
         Command::Check(arguments) => check::run(&arguments, lists),
+        Command::Lsp(arguments) => lsp::run(arguments),
         Command::Requires(arguments) => requires::run(&arguments),
         Command::Stages(arguments) => stages::run(&arguments),
         #[cfg(feature = "wgsl")]

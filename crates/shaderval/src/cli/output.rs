@@ -143,18 +143,11 @@ impl<'a> Output<'a> {
     ) {
         let is_unsupported =
             verdict.report.diagnostics.iter().any(|diagnostic| diagnostic.rule == &UNSUPPORTED);
-        if !settings.devices.is_empty() {
-            let descriptions = &verdict.report.descriptions;
-            for device in &settings.devices {
-                *self.devices.entry(device.name.clone()).or_default() |=
-                    descriptions.iter().any(|form| form.api == device.api);
-            }
-            verdict
-                .report
-                .diagnostics
-                .extend(shaderval_pipeline::device::check(descriptions, &settings.devices));
+        for device in &settings.devices {
+            *self.devices.entry(device.name.clone()).or_default() |=
+                verdict.report.descriptions.iter().any(|form| form.api == device.api);
         }
-        settings.severities.apply(&mut verdict.report.diagnostics);
+        settings.complete(&mut verdict.report);
         self.baselined += adjust(&mut verdict.report.diagnostics) as u64;
         verdict.report.diagnostics.iter_mut().for_each(|diagnostic| self.localise(diagnostic, path));
         let Verdict { language, report } = verdict;

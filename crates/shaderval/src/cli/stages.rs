@@ -5,7 +5,7 @@ use std::fmt::Write;
 use serde_json::json;
 use shaderval_db::{Files, Work};
 use shaderval_diagnostics::text::printable;
-use shaderval_stages::{FunctionStages, StageMap};
+use shaderval_stages::StageMap;
 
 use super::arguments::{GraphFormat, Stages};
 use super::config::Plan;
@@ -51,19 +51,11 @@ pub fn run(arguments: &Stages) -> Outcome {
     Ok(problems.iter().map(|&(status, _)| status).max().unwrap_or_default())
 }
 
-fn stages(function: &FunctionStages) -> String {
-    match &function.stages[..] {
-        _ if function.limitations.is_empty() => "any stage".to_owned(),
-        [] => "no stage".to_owned(),
-        stages => stages.join(", "),
-    }
-}
-
 fn human(path: &str, map: &StageMap) -> String {
     let name = |function: usize| printable(&map.functions[function].name);
     let mut text = format!("{}\n", printable(path));
     for (n, function) in map.functions.iter().enumerate() {
-        let _ = writeln!(text, "  {}: {}", name(n), stages(function));
+        let _ = writeln!(text, "  {}: {}", name(n), function.stages_in_words());
         for narrowing in &function.limitations {
             let holder = if narrowing.function == n {
                 String::new()
@@ -95,7 +87,8 @@ fn dot(path: &str, map: &StageMap) -> String {
         |text: &str| printable(text).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
     let mut text = format!("digraph \"{}\" {{\n  node [shape=box];\n", quoted(path));
     for (n, function) in map.functions.iter().enumerate() {
-        let _ = writeln!(text, "  f{n} [label=\"{}\\n{}\"];", quoted(&function.name), stages(function));
+        let _ =
+            writeln!(text, "  f{n} [label=\"{}\\n{}\"];", quoted(&function.name), function.stages_in_words());
         text.extend(function.calls.iter().map(|callee| format!("  f{n} -> f{callee};\n")));
     }
     for (n, entry) in map.entry_points.iter().enumerate() {

@@ -4,3 +4,4 @@ mod builds;
 #[path = "../common/mod.rs"]
 mod common;
 mod drop_in;
+mod neovim;

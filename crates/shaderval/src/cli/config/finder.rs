@@ -16,7 +16,7 @@ use crate::cli::arguments::{ConfigFlags, OptionFlags, SeverityFlags};
 use crate::cli::discover::{Input, Origin, absolute};
 use crate::cli::severities::Severities;
 
-const FILE_NAME: &str = "shaderval.toml";
+pub const FILE_NAME: &str = "shaderval.toml";
 
 /// A position in [`Finder::configs`].
 pub type ConfigId = usize;

@@ -12,7 +12,7 @@ use toml::de::DeTable;
 use super::values::{self, Parsed, Value, globs, string};
 use crate::cli::Outcome;
 
-const FILE_NAME: &str = "wesl.toml";
+pub const FILE_NAME: &str = "wesl.toml";
 
 pub struct Project {
     /// That of wesl.toml.

@@ -12,11 +12,11 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use finder::Finder;
+pub use finder::Finder;
 use rustc_hash::FxHashMap;
 use shaderval_db::options::PipelineOptions;
-use shaderval_db::{Key, Options};
-use shaderval_pipeline::device::Device;
+use shaderval_db::{Key, Options, Report};
+use shaderval_pipeline::device::{self, Device};
 
 use super::Outcome;
 use super::arguments::{ConfigFlags, Inputs, OptionFlags, SeverityFlags};
@@ -45,12 +45,21 @@ impl Settings {
         }
     }
 
+    /// Applies what comes after the cache.
+    pub fn complete(&self, report: &mut Report) {
+        report.diagnostics.extend(device::check(&report.descriptions, &self.devices));
+        self.severities.apply(&mut report.diagnostics);
+    }
+
     pub fn changed(&self, change: impl FnOnce(&mut Options)) -> Arc<Self> {
         let mut options = Options::clone(&self.options);
         change(&mut options);
         Arc::new(Self { options_key: Key::of(&options), options: Arc::new(options), ..self.clone() })
     }
 }
+
+/// The files that settings are read from, in a file's folder or above it.
+pub const FILE_NAMES: [&str; 2] = [finder::FILE_NAME, manifest::FILE_NAME];
 
 /// Positions in [`Plan::files`], each with the entry point to link if one is named.
 pub type Pipeline = Vec<(usize, Option<String>)>;
@@ -81,8 +90,11 @@ impl Plan {
     ) -> Outcome<Self> {
         let mut finder = Finder::new(flags, options, severities)?;
         // An error in a configuration is met again below, for a file that it applies to.
-        let Found { inputs, folders, errors } =
-            Found::new(inputs, &mut |folder| !finder.excludes(folder).unwrap_or(false));
+        let found = Found::new(inputs, &mut |folder| !finder.excludes(folder).unwrap_or(false));
+        Self::of(found, finder)
+    }
+
+    pub fn of(Found { inputs, folders, errors }: Found, mut finder: Finder<'_>) -> Outcome<Self> {
         let mut plan = Self { files: Vec::with_capacity(inputs.len()), folders, errors, ..Self::default() };
         for input in inputs {
             plan.files.extend(finder.settings(&input)?.map(|settings| (input, settings)));
