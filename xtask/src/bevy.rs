@@ -9,14 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::process::{self, Run, measure};
-
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// The binary to test [default: a fresh release build]
-    #[arg(long)]
-    shaderval: Option<PathBuf>,
-}
+use crate::process::{Run, Subject, measure};
 
 const LIMIT: Duration = Duration::from_secs(900);
 const ROUNDS: usize = 5;
@@ -105,8 +98,8 @@ impl Library {
     }
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
-    let library = Library::new(process::shaderval(arguments.shaderval.as_deref())?)?;
+pub fn run(subject: &Subject) -> Result<()> {
+    let library = Library::new(subject.path()?)?;
     let all = library.reports("--no-cache", ["."])?.0;
     let unparsed = all.iter().flat_map(|report| report["diagnostics"].as_array().into_iter().flatten());
     let unparsed = unparsed.filter(|fault| fault["rule"] == "syntax" && fault["severity"] == "error").count();

@@ -5,7 +5,9 @@ mod codegen;
 mod compare;
 mod corpus;
 mod differential;
+mod dist;
 mod fuzz;
+mod growth;
 mod keystrokes;
 mod process;
 
@@ -18,19 +20,23 @@ use clap::Parser;
 #[derive(Parser)]
 enum Task {
     /// Compares verdicts and speed with the wesl crate and naga, on permutations of Bevy's shaders.
-    Bevy(bevy::Arguments),
+    Bevy(process::Subject),
     /// Regenerates the tables that come from specifications.
     Codegen(codegen::Arguments),
-    /// Times shaderval and its peers side by side.
+    /// Installs the peers, times shaderval beside them, and writes the results into docs/performance.md.
     Compare(compare::Arguments),
     /// Compares verdicts with spirv-val or Tint on mutations of valid modules.
     Differential(differential::Arguments),
+    /// Builds an archive for this platform, in target/dist.
+    Dist(process::Subject),
     /// Regenerates docs/rules and the examples of `explain`.
     Docs,
     /// Fuzzes each parser and the checks behind it. Needs cargo-fuzz.
     Fuzz(fuzz::Arguments),
+    /// Checks that time and memory grow with the size of a shader and no faster, and that limits hold.
+    Growth(process::Subject),
     /// Times the language server from a keystroke to its diagnostics.
-    Keystrokes(keystrokes::Arguments),
+    Keystrokes(process::Subject),
 }
 
 fn main() -> Result<()> {
@@ -41,6 +47,8 @@ fn main() -> Result<()> {
         Task::Differential(arguments) => differential::run(&arguments),
         Task::Fuzz(arguments) => fuzz::run(&arguments),
         Task::Keystrokes(arguments) => keystrokes::run(&arguments),
+        Task::Dist(subject) => dist::run(&subject),
+        Task::Growth(subject) => growth::run(&subject),
         Task::Docs => run(cargo().args(["test", "--test", "suite", "docs"]).env("UPDATE_EXPECT", "1")),
     }
 }

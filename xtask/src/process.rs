@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use wait4::Wait4;
@@ -16,12 +16,14 @@ pub struct Run {
     pub stdout: String,
     pub stderr: String,
     pub cpu: Duration,
+    pub wall: Duration,
     pub peak_bytes: u64,
 }
 
 pub fn measure(command: &mut Command, limit: Duration) -> Result<Run> {
     let (mut stdout, mut stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
     command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+    let start = Instant::now();
     let mut child =
         command.spawn().with_context(|| format!("cannot run {}", command.get_program().display()))?;
     let (id, (finished, has_finished)) = (child.id(), mpsc::channel::<()>());
@@ -30,7 +32,7 @@ pub fn measure(command: &mut Command, limit: Duration) -> Result<Run> {
             let _ = Command::new("kill").args(["-KILL", &id.to_string()]).status();
         }
     });
-    let usage = child.wait4()?;
+    let (usage, wall) = (child.wait4()?, start.elapsed());
     drop(finished);
     let _ = watchdog.join();
     let text = |file: &mut std::fs::File| -> Result<String> {
@@ -43,8 +45,23 @@ pub fn measure(command: &mut Command, limit: Duration) -> Result<Run> {
         stdout: text(&mut stdout)?,
         stderr: text(&mut stderr)?,
         cpu: usage.rusage.utime + usage.rusage.stime,
+        wall,
         peak_bytes: usage.rusage.maxrss,
     })
+}
+
+/// The flag of each task that runs shaderval.
+#[derive(clap::Args)]
+pub struct Subject {
+    /// The binary to run [default: a fresh release build]
+    #[arg(long)]
+    shaderval: Option<PathBuf>,
+}
+
+impl Subject {
+    pub fn path(&self) -> Result<PathBuf> {
+        shaderval(self.shaderval.as_deref())
+    }
 }
 
 /// The binary to test: `given`, or else a fresh release build.

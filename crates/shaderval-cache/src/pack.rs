@@ -7,7 +7,6 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
-use std::ops::Range;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -62,15 +61,30 @@ impl From<io::Error> for Damaged {
     }
 }
 
+/// The first entry of some bytes, and those after it.
+fn split_entry(bytes: &[u8]) -> Option<(Entry<'_>, &[u8])> {
+    let (key, rest) = bytes.split_first_chunk()?;
+    let (length, rest) = rest.split_first_chunk()?;
+    let (value, rest) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
+    Some(((u128::from_le_bytes(*key), value), rest))
+}
+
 struct Bucket {
-    bytes: Vec<u8>,
-    /// By key.
-    index: Vec<(u128, Range<u32>)>,
+    bytes: Box<[u8]>,
+    /// A hash table of the entries' offsets, at most half full; 0 is empty. A search touches far less cold memory
+    /// than a binary one would.
+    slots: Box<[u32]>,
 }
 
 impl Bucket {
-    fn value(&self, range: &Range<u32>) -> &[u8] {
-        &self.bytes[range.start as usize..range.end as usize]
+    fn entry(&self, offset: u32) -> Option<Entry<'_>> {
+        split_entry(&self.bytes[offset as usize..]).map(|(entry, _)| entry)
+    }
+
+    /// The slots that may hold a key, in order.
+    fn probes(&self, key: u128) -> impl Iterator<Item = usize> + use<> {
+        let count = self.slots.len();
+        (0..count).map(move |step| (key as usize).wrapping_add(step) & (count - 1))
     }
 }
 
@@ -80,7 +94,7 @@ pub struct Pack {
     /// Where each bucket starts, and where the last one ends.
     bounds: Vec<u32>,
     /// Each is read at most once.
-    buckets: Vec<OnceLock<Result<Box<Bucket>, Damaged>>>,
+    buckets: Vec<OnceLock<Result<Bucket, Damaged>>>,
 }
 
 impl Pack {
@@ -109,27 +123,29 @@ impl Pack {
 
     pub fn get(&self, key: u128) -> Result<Option<&[u8]>, Damaged> {
         let bucket = self.bucket(bucket_of(key, self.buckets.len()))?;
-        Ok(bucket
-            .index
-            .binary_search_by_key(&key, |(own, _)| *own)
-            .ok()
-            .map(|n| bucket.value(&bucket.index[n].1)))
+        let offsets = bucket.probes(key).map(|slot| bucket.slots[slot]).take_while(|&offset| offset != 0);
+        Ok(offsets
+            .filter_map(|offset| bucket.entry(offset))
+            .find(|&(own, _)| own == key)
+            .map(|(_, value)| value))
     }
 
     pub fn entries(&self) -> Result<Vec<Entry<'_>>, Damaged> {
         let mut entries = Vec::new();
         for n in 0..self.buckets.len() {
             let bucket = self.bucket(n)?;
-            entries.extend(bucket.index.iter().map(|(key, range)| (*key, bucket.value(range))));
+            entries.extend(
+                bucket.slots.iter().filter(|&&offset| offset != 0).filter_map(|&offset| bucket.entry(offset)),
+            );
         }
         Ok(entries)
     }
 
     fn bucket(&self, n: usize) -> Result<&Bucket, Damaged> {
-        self.buckets[n].get_or_init(|| self.read_bucket(n)).as_deref().map_err(|_| Damaged)
+        self.buckets[n].get_or_init(|| self.read_bucket(n)).as_ref().map_err(|_| Damaged)
     }
 
-    fn read_bucket(&self, n: usize) -> Result<Box<Bucket>, Damaged> {
+    fn read_bucket(&self, n: usize) -> Result<Bucket, Damaged> {
         let mut bytes = vec![0; (self.bounds[n + 1] - self.bounds[n]) as usize];
         {
             let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
@@ -140,13 +156,18 @@ impl Pack {
         if *sum != checksum(rest, self.build, n, self.buckets.len()) {
             return Err(Damaged);
         }
-        let mut index = Vec::with_capacity(rest.len() / 32);
-        while let Some((key, after)) = rest.split_first_chunk() {
-            let (length, after) = after.split_first_chunk().ok_or(Damaged)?;
-            let (start, length) = ((bytes.len() - after.len()) as u32, u32::from_le_bytes(*length));
-            rest = after.get(length as usize..).ok_or(Damaged)?;
-            index.push((u128::from_le_bytes(*key), start..start + length));
+        let mut found = Vec::with_capacity(rest.len() / ENTRY_HEAD);
+        while !rest.is_empty() {
+            let ((key, _), after) = split_entry(rest).ok_or(Damaged)?;
+            found.push((key, (bytes.len() - rest.len()) as u32));
+            rest = after;
         }
-        Ok(Box::new(Bucket { bytes, index }))
+        let mut bucket =
+            Bucket { bytes: bytes.into(), slots: vec![0; (2 * found.len()).next_power_of_two()].into() };
+        for (key, offset) in found {
+            let free = bucket.probes(key).find(|&slot| bucket.slots[slot] == 0).ok_or(Damaged)?;
+            bucket.slots[free] = offset;
+        }
+        Ok(bucket)
     }
 }

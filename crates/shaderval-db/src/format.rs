@@ -31,6 +31,10 @@ impl Format {
             .map(|&(_, format)| format)
     }
 
+    pub fn extension(self) -> &'static str {
+        Self::EXTENSIONS.iter().find(|&&(_, format)| format == self).map_or("", |&(extension, _)| extension)
+    }
+
     pub fn from_magic(bytes: &[u8]) -> Option<Self> {
         match bytes.first_chunk()? {
             [0x03, 0x02, 0x23, 0x07] | [0x07, 0x23, 0x02, 0x03] => Some(Self::SpirvBinary),

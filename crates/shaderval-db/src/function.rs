@@ -1,11 +1,10 @@
 //! Sharing a function's result between files, revisions and processes.
 //!
-//! A language declares `#[salsa::tracked] fn check_function(db, FunctionKey)`. The key is only a hash, so
+//! A language declares its query with [`check_function!`](crate::check_function). The key is only a hash, so
 //! the caller lends the function itself through a [`Loan`]. The query reads no input, so salsa never runs
 //! it again with nothing lent.
 
 use std::cell::RefCell;
-use std::fmt::Debug;
 use std::hash::Hash;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -13,8 +12,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
-
-use crate::Db;
 
 /// A 128-bit hash of everything that a result depends on.
 #[derive(
@@ -62,17 +59,37 @@ pub struct Work {
     pub audit: bool,
 }
 
-/// The body of a `check_function` query: asks the store, and runs `check` only on a miss.
+/// Declares `fn $name(db, key, function) -> &$summary`, which runs `$check` only for a key that is new.
 ///
-/// `key` is `None` for a function that may not be shared; call this outside a query then.
-pub fn check_or_load<T: Serialize + DeserializeOwned>(
-    db: &dyn Db,
-    key: Option<Key>,
-    check: impl FnOnce() -> T,
-) -> T {
-    load_or(db.work(), &db.work().functions_checked, key, check)
+/// An audit runs it again, and panics on a difference: the key then misses something that the check reads.
+#[macro_export]
+macro_rules! check_function {
+    (fn $name:ident($function:pat => $input:ty) -> $summary:ty $check:block) => {
+        fn $name(db: &dyn $crate::Db, key: $crate::Key, function: $input) -> &$summary {
+            thread_local! {
+                static LOAN: $crate::Loan<$input> = const { $crate::Loan::empty() };
+            }
+
+            fn check($function: $input) -> $summary $check
+
+            #[salsa::tracked]
+            fn check_function<'db>(db: &'db dyn $crate::Db, key: $crate::FunctionKey<'db>) -> $summary {
+                let function = LOAN.with($crate::Loan::take);
+                $crate::load_or(db.work(), &db.work().functions_checked, Some(key.key(db)), || check(function))
+            }
+
+            let audited = db.work().audit.then(|| function.clone());
+            let shared = LOAN.with(|loan| loan.lend(function, || check_function(db, $crate::FunctionKey::new(db, key))));
+            if let Some(function) = audited {
+                assert_eq!(shared, &check(function), "audit: a reused function's result differs from a fresh one");
+            }
+            shared
+        }
+    };
 }
 
+/// Asks the store, and runs `check` only on a miss. `key` is `None` for what may not be shared.
+///
 /// Counts each time that `check` runs.
 pub fn load_or<T: Serialize + DeserializeOwned>(
     work: &Work,
@@ -92,14 +109,6 @@ pub fn load_or<T: Serialize + DeserializeOwned>(
         store.put(key, &bytes);
     }
     result
-}
-
-/// In audit mode, panics if `shared` is not what `check` gives: the key then misses something that the
-/// check reads.
-pub fn audit<T: PartialEq + Debug>(db: &dyn Db, shared: &T, check: impl FnOnce() -> T) {
-    if db.work().audit {
-        assert_eq!(shared, &check(), "audit: a reused function's result differs from a fresh one");
-    }
 }
 
 /// A per-thread slot, for a `thread_local!`.

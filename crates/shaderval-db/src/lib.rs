@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub use files::{Contents, Files, ImportedFile, content_key, normal};
 pub use format::Format;
-pub use function::{FunctionKey, KEY_LIFETIME, Key, Loan, Store, Work, audit, check_or_load, load_or};
+pub use function::{FunctionKey, KEY_LIFETIME, Key, Loan, Store, Work, load_or};
 pub use options::Options;
 use serde::{Deserialize, Serialize};
 use shaderval_diagnostics::{Coverage, Diagnostic};
@@ -60,7 +60,7 @@ pub struct Report {
     pub descriptions: Arc<[Description]>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Settable {
     Override,
     Feature,

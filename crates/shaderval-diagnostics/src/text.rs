@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use memchr::memchr3_iter;
+
 use crate::{Excerpt, Place, Position};
 
 /// Decodes UTF-8 or UTF-16, and drops a byte-order mark. The error names the cause.
@@ -52,13 +54,19 @@ impl<'a> LineIndex<'a> {
         Self::with_breaks(text, |c| matches!(c, '\n' | '\r'))
     }
 
-    /// Lines end with the characters that `is_break` accepts; CRLF counts once.
+    /// Lines end with those of Unicode's line breaks that `is_break` accepts; CRLF counts once.
     pub fn with_breaks(text: &'a str, is_break: impl Fn(char) -> bool) -> Self {
-        let ends = text.char_indices().filter(|&(at, c)| is_break(c) && !text[at..].starts_with("\r\n"));
-        let line_starts = [0].into_iter().chain(ends.map(|(at, c)| (at + c.len_utf8()) as u32)).collect();
+        let bytes = text.as_bytes();
+        let firsts = memchr3_iter(b'\n', b'\r', 0x0B, bytes).chain(memchr3_iter(0x0C, 0xC2, 0xE2, bytes));
+        let characters = firsts.filter_map(|at| Some((at, text[at..].chars().next()?)));
+        let ends = characters.filter(|&(at, c)| is_break(c) && !text[at..].starts_with("\r\n"));
+        let mut line_starts: Vec<_> =
+            [0].into_iter().chain(ends.map(|(at, c)| (at + c.len_utf8()) as u32)).collect();
+        line_starts.sort_unstable();
         let mut characters_before = vec![0];
         for block in text.as_bytes().chunks(BLOCK) {
-            characters_before.push(characters_before[characters_before.len() - 1] + count_characters(block));
+            let count = if block.is_ascii() { block.len() as u32 } else { count_characters(block) };
+            characters_before.push(characters_before[characters_before.len() - 1] + count);
         }
         Self { text, line_starts, characters_before }
     }

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use shaderval_diagnostics::Diagnostic;
 use shaderval_stages::Stage::*;
 use shaderval_stages::{LimitId, Limitation, Stage, StageSet, Traits, limitations};
 
@@ -77,4 +78,22 @@ pub fn traits(shader: &Shader, entry: &Entry) -> Traits {
         .into_iter()
         .filter(|&(has, _)| has)
         .fold(Traits::NONE, |all, (_, own)| all.union(own))
+}
+
+/// Adds the further rules under which DXC reports a violation, in shader model 6.`minor`.
+pub fn with_aliases(mut violation: Diagnostic, minor: u32) -> Diagnostic {
+    let is_direct = violation.chain.as_ref().is_some_and(|chain| chain.calls.is_empty());
+    violation
+        .aliases
+        .push(if is_direct { "Sm.IncompatibleOperation" } else { "Sm.IncompatibleCallInEntry" }.into());
+    let more: &[_] = match &*violation.aliases[0] {
+        "Sm.IncompatibleThreadGroupDim" if minor < 6 => {
+            &["Sm.IncompatibleShaderModel", "Sm.IncompatibleDerivInComputeShaderModel"]
+        }
+        "Sm.IncompatibleThreadGroupDim" => &["Sm.IncompatibleDerivLaunch"],
+        "Sm.TGSMUnsupported" | "Instr.BarrierModeForNonCS" => &["Sm.IncompatibleRequiresGroup"],
+        _ => &["Sm.IncompatibleStage"],
+    };
+    violation.aliases.extend(more.iter().map(|&alias| alias.to_owned()));
+    violation
 }

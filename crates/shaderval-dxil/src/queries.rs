@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use shaderval_db::{
-    Db, Format, FunctionKey, ImportedFile, Key, Loan, Report, SourceFile, audit, check_or_load, content_key,
-};
+use shaderval_db::{Db, Format, ImportedFile, Key, Report, SourceFile, check_function, content_key};
 use shaderval_diagnostics::text::{LineIndex, decode};
 use shaderval_diagnostics::{Diagnostic, FILE_FORMAT, UNSUPPORTED};
 use shaderval_dxil_syntax::container::{Container, program};
@@ -19,15 +17,10 @@ use crate::shader::Shader;
 use crate::wording::{Wording, place_in};
 use crate::{container, limitations, root_signature, rules};
 
-thread_local! {
-    /// A module, and the position of one of its functions.
-    static LOAN: Loan<(Arc<Shader>, usize)> = const { Loan::empty() };
-}
-
-#[salsa::tracked]
-fn check_function<'db>(db: &'db dyn Db, key: FunctionKey<'db>) -> Summary {
-    let (shader, position) = LOAN.with(Loan::take);
-    check_or_load(db, Some(key.key(db)), || function::check(&shader, position))
+check_function! {
+    fn summary_of((shader, position) => (Arc<Shader>, usize)) -> Summary {
+        function::check(&shader, position)
+    }
 }
 
 fn refusal(error: Unreadable, text: Option<&str>) -> Vec<Diagnostic> {
@@ -110,13 +103,7 @@ fn with_program<R>(
         .collect();
     let context = function::context(&shader);
     let keys: Vec<_> = defined.iter().map(|&position| function::key(&shader, position, context)).collect();
-    let summary = |(&position, &key)| {
-        let summary = LOAN.with(|loan| {
-            loan.lend((Arc::clone(&shader), position), || check_function(db, FunctionKey::new(db, key)))
-        });
-        audit(db, summary, || function::check(&shader, position));
-        summary
-    };
+    let summary = |(&position, &key)| summary_of(db, key, (Arc::clone(&shader), position));
     let summaries = defined.iter().zip(&keys).map(summary).collect();
     let functions = Functions::new(&shader, defined, summaries);
     let (wording, entries) =
@@ -153,25 +140,12 @@ pub fn report(db: &dyn Db, file: SourceFile) -> Report {
             .collect();
         let mut diagnostics: Vec<_> =
             findings.all.into_iter().map(|finding| wording.diagnostic(finding)).collect();
-        for mut violation in program.violations() {
-            let is_direct = violation.chain.as_ref().is_some_and(|chain| chain.calls.is_empty());
-            violation.aliases.push(
-                if is_direct { "Sm.IncompatibleOperation" } else { "Sm.IncompatibleCallInEntry" }.into(),
-            );
-            let is_about = |alias: &str| violation.aliases[0] == alias;
-            let more: &[_] = match () {
-                () if is_about("Sm.IncompatibleThreadGroupDim") && functions.shader.minor < 6 => {
-                    &["Sm.IncompatibleShaderModel", "Sm.IncompatibleDerivInComputeShaderModel"]
-                }
-                () if is_about("Sm.IncompatibleThreadGroupDim") => &["Sm.IncompatibleDerivLaunch"],
-                () if is_about("Sm.TGSMUnsupported") || is_about("Instr.BarrierModeForNonCS") => {
-                    &["Sm.IncompatibleRequiresGroup"]
-                }
-                () => &["Sm.IncompatibleStage"],
-            };
-            violation.aliases.extend(more.iter().map(|&alias| alias.to_owned()));
-            diagnostics.push(violation);
-        }
+        diagnostics.extend(
+            program
+                .violations()
+                .into_iter()
+                .map(|violation| limitations::with_aliases(violation, functions.shader.minor)),
+        );
         diagnostics.extend(container.and_then(digest_warning));
         Report {
             diagnostics,

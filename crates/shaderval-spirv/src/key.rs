@@ -208,8 +208,7 @@ impl Keys {
         let words = offset(body.start).start..offset(body.end).end;
         scratch.numbers.resize(self.by_id.len(), 0);
         scratch.stream.clear();
-        scratch.mentioned.clear();
-        scratch.mentioned.resize(words.len() + 1, 0);
+        scratch.mentioned.resize(words.len().min(self.by_id.len()) + 1, 0);
         let first_number = scratch.next_number + 1;
         let mut count = 0;
         let mut from = words.start;

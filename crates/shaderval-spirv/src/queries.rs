@@ -4,9 +4,7 @@ use std::cell::LazyCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use shaderval_db::{
-    Db, FunctionKey, Loan, Options, Report, Settable, SourceFile, Transient, audit, check_or_load,
-};
+use shaderval_db::{Db, Options, Report, Settable, SourceFile, Transient, check_function, load_or};
 use shaderval_diagnostics::{Diagnostic, UNSUPPORTED};
 use shaderval_pipeline::with_values;
 use shaderval_spirv_syntax::Capability;
@@ -56,15 +54,10 @@ fn resolved(db: &dyn Db, file: SourceFile) -> Arc<Resolved> {
     resolve(db, file).get_or_refill(|| resolve_now(db, file))
 }
 
-thread_local! {
-    /// A module, and the position of one of its functions.
-    static LOAN: Loan<(Arc<Resolved>, usize)> = const { Loan::empty() };
-}
-
-#[salsa::tracked]
-fn check_function<'db>(db: &'db dyn Db, key: FunctionKey<'db>) -> Summary {
-    let (resolved, position) = LOAN.with(Loan::take);
-    check_or_load(db, Some(key.key(db)), || function::check(&resolved, position))
+check_function! {
+    fn summary_of((resolved, position) => (Arc<Resolved>, usize)) -> Summary {
+        function::check(&resolved, position)
+    }
 }
 
 /// The functions' findings, placed in the file, and their limitations, joined along calls.
@@ -84,15 +77,13 @@ fn propagate_now(db: &dyn Db, resolved: &Arc<Resolved>) -> Propagated {
     let (mut findings, mut graph) = (Vec::new(), CallGraph::default());
     let by_key = LazyCell::new(|| resolved.keys.by_key(module));
     for (position, body) in module.layout.functions.iter().enumerate() {
-        let check = || function::check(resolved, position);
         let unshared;
         let summary = if let Some(key) = resolved.functions[position].key {
-            let query = || check_function(db, FunctionKey::new(db, key));
-            let shared = LOAN.with(|loan| loan.lend((Arc::clone(resolved), position), query));
-            audit(db, shared, check);
-            shared
+            summary_of(db, key, (Arc::clone(resolved), position))
         } else {
-            unshared = check_or_load(db, None, check);
+            unshared = load_or(db.work(), &db.work().functions_checked, None, || {
+                function::check(resolved, position)
+            });
             &unshared
         };
         if !summary.findings.is_empty() {

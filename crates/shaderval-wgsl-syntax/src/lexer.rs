@@ -9,6 +9,27 @@ use crate::{Module, Name, Problem, Span, Syntax, SyntaxError, Token};
 /// Each longer part of a path is interned, so a very long one would take quadratic time.
 const LONGEST_PATH: usize = 1024;
 
+const SHORT: usize = 16;
+
+/// By byte: whether it is ASCII, and can be in a word.
+static IN_WORD: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
+/// A word has no zero byte, so no two give one number.
+#[inline]
+fn as_number(text: &[u8], start: usize, length: usize) -> u128 {
+    match text[start..].first_chunk() {
+        Some(&window) => u128::from_le_bytes(window) & u128::MAX >> (8 * (SHORT - length)),
+        None => text[start..start + length].iter().rfold(0, |number, &byte| number << 8 | u128::from(byte)),
+    }
+}
+
 pub fn is_line_break(c: char) -> bool {
     matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
@@ -17,7 +38,9 @@ struct Lexer<'a> {
     text: &'a str,
     syntax: Syntax,
     module: &'a mut Module,
-    words: FxHashMap<&'a str, (TokenKind, Name)>,
+    /// Those of at most [`SHORT`] bytes, as numbers, which are quicker to hash and compare.
+    short_words: FxHashMap<u128, (TokenKind, Name)>,
+    long_words: FxHashMap<&'a str, (TokenKind, Name)>,
     /// Each `<` that may open a template list, with the bracket depth there.
     candidates: Vec<(usize, u32)>,
     depth: u32,
@@ -25,12 +48,20 @@ struct Lexer<'a> {
 
 pub(crate) fn lex(text: &str, syntax: Syntax, module: &mut Module) {
     module.tokens.reserve(text.len() / 4);
-    let words =
+    let short_words =
         FxHashMap::with_capacity_and_hasher((text.len() / 32).min(1024), std::default::Default::default());
-    let mut lexer = Lexer { text, syntax, module, words, candidates: Vec::new(), depth: 0 };
+    let mut lexer = Lexer {
+        text,
+        syntax,
+        module,
+        short_words,
+        long_words: FxHashMap::default(),
+        candidates: Vec::new(),
+        depth: 0,
+    };
     let mut at = 0;
-    while at < text.len() {
-        at = lexer.step(at);
+    while let Some(&byte) = text.as_bytes().get(at) {
+        at = if matches!(byte, b' ' | b'\t'..=b'\r') { at + 1 } else { lexer.step(at) };
     }
     let end = text.trim_end().len();
     lexer.push(End, end, end);
@@ -58,23 +89,11 @@ impl<'a> Lexer<'a> {
     fn step(&mut self, at: usize) -> usize {
         let rest = &self.text.as_bytes()[at..];
         let (kind, length) = match *rest {
-            [b' ' | b'\t'..=b'\r', ..] => {
-                return at
-                    + rest
-                        .iter()
-                        .position(|byte| !matches!(byte, b' ' | b'\t'..=b'\r'))
-                        .unwrap_or(rest.len());
-            }
             [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => return self.word(at),
             [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => {
                 return self.push(Number, at, at + crate::number::length(rest));
             }
-            [b'/', b'/', ..] => {
-                return self.comment_end(
-                    at,
-                    self.text[at..].find(is_line_break).map_or(self.text.len(), |length| at + length),
-                );
-            }
+            [b'/', b'/', ..] => return self.line_comment(at),
             [b'/', b'*', ..] => return self.block_comment(at),
             [b'(', ..] => (ParenLeft, 1),
             [b')', ..] => (ParenRight, 1),
@@ -140,19 +159,17 @@ impl<'a> Lexer<'a> {
 
     #[inline]
     fn word(&mut self, start: usize) -> usize {
-        let rest = &self.text[start..];
-        let mut length = rest
-            .bytes()
-            .position(|byte| !(byte.is_ascii_alphanumeric() || byte == b'_'))
-            .unwrap_or(rest.len());
-        if rest.as_bytes().get(length).is_some_and(|byte| !byte.is_ascii()) {
-            length += rest[length..].find(|c| !is_xid_continue(c)).unwrap_or(rest.len() - length);
+        let (text, bytes, mut end) = (self.text, self.text.as_bytes(), start);
+        while bytes.get(end).is_some_and(|&byte| IN_WORD[usize::from(byte)]) {
+            end += 1;
         }
-        let (word, end): (&'a str, _) = (&rest[..length], start + length);
-        if word == "_" {
+        if bytes.get(end).is_some_and(|byte| !byte.is_ascii()) {
+            end += text[end..].find(|c| !is_xid_continue(c)).unwrap_or(text.len() - end);
+        }
+        if let [b'_'] = bytes[start..end] {
             return self.push(Underscore, start, end);
         }
-        if word.starts_with("__") {
+        if let [b'_', b'_', ..] = bytes[start..end] {
             return self.invalid(
                 start,
                 end,
@@ -162,12 +179,12 @@ impl<'a> Lexer<'a> {
         }
         if let [
             ..,
-            Token { kind: Identifier | Reserved | Qualified, start, .. },
+            Token { kind: Identifier | Reserved | Qualified, start: first, .. },
             Token { kind: ColonColon, .. },
         ] = self.module.tokens[..]
-            && TokenKind::of_word(word) <= Reserved
+            && TokenKind::of_word(&text[start..end]) <= Reserved
         {
-            return self.path(start as usize, end);
+            return self.path(first as usize, end);
         }
         self.intern(start, end, TokenKind::of_word)
     }
@@ -188,13 +205,28 @@ impl<'a> Lexer<'a> {
 
     #[inline(always)]
     fn intern(&mut self, start: usize, end: usize, kind_of: impl FnOnce(&str) -> TokenKind) -> usize {
-        let (word, names) = (&self.text[start..end], &mut self.module.names);
-        let &mut (kind, name) = self.words.entry(word).or_insert_with(|| {
+        let (text, names) = (self.text, &mut self.module.names);
+        let add = || {
             names.push(start as u32..end as u32);
-            (kind_of(word), Name(names.len() as u32 - 1))
-        });
+            (kind_of(&text[start..end]), Name(names.len() as u32 - 1))
+        };
+        let number = (end - start <= SHORT).then(|| as_number(text.as_bytes(), start, end - start));
+        let (kind, name) = match number.map(|number| self.short_words.get(&number).copied().ok_or(number)) {
+            Some(Ok(known)) => known,
+            Some(Err(number)) => *self.short_words.entry(number).or_insert_with(add),
+            None => *self.long_words.entry(&text[start..end]).or_insert_with(add),
+        };
         self.module.tokens.push(Token { kind, start: start as u32, end: end as u32, name });
         end
+    }
+
+    fn line_comment(&mut self, start: usize) -> usize {
+        let rest = &self.text[start..];
+        let is_plain =
+            |chunk: &&[u8; 16]| chunk.iter().fold(true, |all, byte| all & (b' '..0x80).contains(byte));
+        let plain = 16 * rest.as_bytes().as_chunks().0.iter().take_while(is_plain).count();
+        let length = rest[plain..].find(is_line_break).unwrap_or(rest.len() - plain);
+        self.comment_end(start + plain, start + plain + length)
     }
 
     fn block_comment(&mut self, start: usize) -> usize {

@@ -1,3 +1,7 @@
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 /// An identifier, interned in its module.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Name(pub u32);
@@ -44,7 +48,7 @@ macro_rules! tokens {
             pub(crate) fn of_word(word: &str) -> Self {
                 match word {
                     $($word => Self::$keyword,)+
-                    _ if RESERVED.binary_search(&word).is_ok() => Self::Reserved,
+                    _ if is_reserved(word) => Self::Reserved,
                     _ => Self::Identifier,
                 }
             }
@@ -86,6 +90,11 @@ impl TokenKind {
     pub fn is_word(self) -> bool {
         self < Self::Number
     }
+}
+
+fn is_reserved(word: &str) -> bool {
+    static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| RESERVED.iter().copied().collect());
+    WORDS.contains(word)
 }
 
 /// From the specification's "Reserved Words", in order.

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use shaderval_db::{Db, FunctionKey, Key, Loan, Settable, audit, check_or_load};
+use shaderval_db::{Db, Key, Settable, check_function};
 use shaderval_diagnostics::Diagnostic;
 use shaderval_pipeline::{Values, with_values};
 use shaderval_stages::{Call, CallGraph, EntryPoint, Program, Propagation, Site, StageMap, Traits};
@@ -18,15 +18,10 @@ use crate::summary::Summary;
 use crate::unit::Extent;
 use crate::wording::Wording;
 
-thread_local! {
-    /// A shader, one of its functions, and the interfaces of that one's callees.
-    static LOAN: Loan<(Arc<Resolved>, ItemId, Arc<Interfaces>)> = const { Loan::empty() };
-}
-
-#[salsa::tracked]
-fn check_function<'db>(db: &'db dyn Db, key: FunctionKey<'db>) -> Summary {
-    let (resolved, id, interfaces) = LOAN.with(Loan::take);
-    check_or_load(db, Some(key.key(db)), || check::function(&resolved, id, &interfaces))
+check_function! {
+    fn summary_of((resolved, id, callees) => (Arc<Resolved>, ItemId, Arc<Interfaces>)) -> Summary {
+        check::function(&resolved, id, &callees)
+    }
 }
 
 /// Callees first, since a function's key holds their interfaces.
@@ -42,9 +37,7 @@ fn check_functions<'db>(db: &'db dyn Db, resolved: &Arc<Resolved>) -> (Functions
     {
         let key = resolved
             .key(id, Extent::Whole, &mut buffer, |callee| Some(functions.summary(callee)?.interface_key));
-        let query = || check_function(db, FunctionKey::new(db, key));
-        let summary = LOAN.with(|loan| loan.lend((Arc::clone(resolved), id, Arc::clone(&interfaces)), query));
-        audit(db, summary, || check::function(resolved, id, &interfaces));
+        let summary = summary_of(db, key, (Arc::clone(resolved), id, Arc::clone(&interfaces)));
         interfaces[id.get()].get_or_init(|| Arc::clone(&summary.interface));
         functions.by_item[id.get()] = Some(CallGraph::id(functions.all.len()));
         functions.all.push((id, summary));

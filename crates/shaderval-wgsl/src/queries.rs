@@ -120,16 +120,20 @@ pub mod phases {
     use super::*;
 
     pub fn parse(db: &dyn Db, file: SourceFile) -> bool {
-        parsed(db, file).is_ok_and(|module| module.errors.is_empty())
+        with_stack(|| parsed(db, file)).is_ok_and(|module| module.errors.is_empty())
     }
 
     pub fn resolve(db: &dyn Db, file: SourceFile) -> bool {
-        resolved(db, file).is_ok_and(|resolved| resolved.findings.is_empty())
+        with_stack(|| resolved(db, file)).is_ok_and(|resolved| resolved.findings.is_empty())
     }
 
     pub fn check_functions(db: &dyn Db, file: SourceFile) -> bool {
         resolved(db, file).is_ok_and(|resolved| {
-            Analysis::new(db, resolved).functions.all.iter().all(|(_, summary)| summary.findings.is_empty())
+            with_stack(|| Analysis::new(db, resolved))
+                .functions
+                .all
+                .iter()
+                .all(|(_, summary)| summary.findings.is_empty())
         })
     }
 }

@@ -37,7 +37,15 @@ pub fn hash_tokens(module: &Module, item: &Item, extent: Extent, buffer: &mut Ve
             token.kind,
             TokenKind::Identifier | TokenKind::Reserved | TokenKind::Number | TokenKind::Qualified
         ) {
-            buffer.extend_from_slice(&text[token.start as usize..token.end as usize]);
+            let (start, length) = (token.start as usize, (token.end - token.start) as usize);
+            // A copy of a fixed size needs no call.
+            match text[start..].first_chunk::<16>().filter(|_| length <= 16) {
+                Some(window) => {
+                    buffer.extend_from_slice(window);
+                    buffer.truncate(buffer.len() - 16 + length);
+                }
+                None => buffer.extend_from_slice(&text[start..start + length]),
+            }
             buffer.push(0xFF);
         }
     }

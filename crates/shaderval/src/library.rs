@@ -35,7 +35,7 @@ struct File {
     is_reported: bool,
     /// Of its last report.
     keys: Arc<[Key]>,
-    imports: BTreeSet<PathBuf>,
+    imports: Vec<PathBuf>,
 }
 
 impl Library {
@@ -116,7 +116,7 @@ impl Library {
                 self.set_import(&normal(&path), Contents::Bytes(Arc::clone(&bytes)));
             }
             let input = format.map(|format| self.input(format, bytes, options));
-            self.files.insert(path, File { input, is_reported: false, keys, imports: BTreeSet::new() });
+            self.files.insert(path, File { input, is_reported: false, keys, imports: Vec::new() });
         }
         !is_unchanged
     }
@@ -124,7 +124,9 @@ impl Library {
     fn set_import(&mut self, path: &Path, contents: Contents) {
         if ImportedFile::set(&mut self.db, path, contents) {
             self.has_changed = true;
-            for (importer, file) in self.files.iter_mut().filter(|(_, file)| file.imports.contains(path)) {
+            for (importer, file) in
+                self.files.iter_mut().filter(|(_, file)| file.imports.iter().any(|own| own == path))
+            {
                 file.is_reported = false;
                 self.affected.insert(importer.clone());
             }

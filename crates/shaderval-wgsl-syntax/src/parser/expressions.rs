@@ -12,7 +12,7 @@ impl Parser<'_> {
         self.module.list(list).iter().map(|&element| self.height(element)).max().unwrap_or(0)
     }
 
-    #[inline]
+    #[inline(always)]
     fn node(&mut self, kind: Kind, start: u32) -> Parsed<ExpressionId> {
         let height = 1 + match kind {
             Kind::Literal(_) => 0,

@@ -207,7 +207,9 @@ impl Analysis<'_> {
             if sources.is_non_uniform {
                 return analysis.graph.node(mark, &[Node::NON_UNIFORM]);
             }
-            sources.subjects.iter().fold(flow, |all, &subject| analysis.join(flow, all, node_of(subject)))
+            let node = analysis.graph.node(Mark::None, &[flow]);
+            sources.subjects.iter().for_each(|&subject| analysis.graph.edge(node, node_of(subject)));
+            node
         };
         for (position, sources) in &tags.outputs {
             let written = derived(self, sources, Mark::Output(call));

@@ -86,6 +86,42 @@ impl Graph {
         &search.reached[first..]
     }
 
+    /// For each of `starts`, the union of `bits` over all that it reaches: DeRemer and Pennello's traversal, which
+    /// meets each node once, however many starts there are.
+    pub fn gather(&self, mut bits: Vec<u128>, starts: &[Node]) -> Vec<u128> {
+        const DONE: u32 = u32::MAX;
+        bits.resize(self.nodes.len(), 0);
+        // By node: the least depth in `open` that it reaches, or 0 if it is unseen.
+        let (mut lowest, mut open, mut path) = (vec![0; self.nodes.len()], Vec::new(), Vec::new());
+        for &start in starts {
+            let mut entering = Some(start).filter(|start| lowest[start.get()] == 0);
+            loop {
+                if let Some(node) = entering.take() {
+                    open.push(node);
+                    lowest[node.get()] = open.len() as u32;
+                    path.push((node.get(), open.len(), self.nodes[node.get()].1));
+                }
+                let Some((node, depth, edge)) = path.last_mut() else { break };
+                match self.edges.get(*edge as usize) {
+                    Some(&(target, _)) if lowest[target.get()] == 0 => entering = Some(target),
+                    Some(&(target, before)) => {
+                        (lowest[*node], *edge) = (lowest[*node].min(lowest[target.get()]), before);
+                        bits[*node] |= bits[target.get()];
+                    }
+                    None => {
+                        if lowest[*node] == *depth as u32 {
+                            open.drain(*depth - 1..).for_each(|member| {
+                                (lowest[member.get()], bits[member.get()]) = (DONE, bits[*node])
+                            });
+                        }
+                        path.pop();
+                    }
+                }
+            }
+        }
+        starts.iter().map(|start| bits[start.get()]).collect()
+    }
+
     /// The marks on the way from the latest start to what is not uniform, beginning at that end.
     pub fn path<'s>(&'s self, search: &'s Search) -> impl Iterator<Item = Mark> + 's {
         let parent = |node: &Node| search.parents[node.get()].filter(|parent| parent != node);

@@ -146,6 +146,27 @@ impl Analysis<'_> {
         Sources { is_non_uniform: reached.contains(&Node::NON_UNIFORM), subjects }
     }
 
+    /// All at once, since each output of a function tends to reach most of it.
+    fn sources_of_outputs(&self) -> Vec<(u16, Sources)> {
+        let mut all: Vec<_> =
+            self.outputs.iter().map(|(local, _)| (local.0 as u16, Sources::default())).collect();
+        let starts: Vec<_> = self.outputs.iter().map(|&(_, node)| node).collect();
+        for (batch, subjects) in self.subjects.chunks(128).enumerate().filter(|_| !starts.is_empty()) {
+            let own =
+                std::iter::repeat_n(0, 128 * batch).chain((0..subjects.len()).map(|bit| 1 << bit)).collect();
+            for ((_, sources), bits) in all.iter_mut().zip(self.graph.gather(own, &starts)) {
+                sources.is_non_uniform |= batch == 0 && bits >> Node::NON_UNIFORM.get() & 1 == 1;
+                sources.subjects.extend(
+                    subjects
+                        .iter()
+                        .enumerate()
+                        .filter_map(|(bit, subject)| subject.filter(|_| bits >> bit & 1 == 1)),
+                );
+            }
+        }
+        all
+    }
+
     fn conclude(mut self, summary: &mut Summary) {
         let (mut search, mut tags) = (self.graph.search(), Tags::default());
         self.needs.sort_by_key(|need| std::cmp::Reverse(need.severity));
@@ -164,12 +185,9 @@ impl Analysis<'_> {
             }
         }
         tags.needs.sort_unstable_by_key(|&(subject, ..)| subject);
-        let mut afresh = |node| {
-            search.forget();
-            self.sources(&mut search, node)
-        };
-        tags.result = afresh(self.result);
-        tags.outputs = self.outputs.iter().map(|&(local, node)| (local.0 as u16, afresh(node))).collect();
+        search.forget();
+        tags.result = self.sources(&mut search, self.result);
+        tags.outputs = self.sources_of_outputs();
         std::sync::Arc::make_mut(&mut summary.interface).tags.push(tags);
     }
 

@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use rustc_hash::FxHashMap;
-use shaderval_db::{Contents, Db, ImportedFile};
+use rustc_hash::{FxHashMap, FxHashSet};
+use shaderval_db::{Contents, Db, ImportedFile, Settable};
 use shaderval_diagnostics::text;
-use shaderval_wgsl_syntax::{Features, ItemKind, Module, Name, Syntax};
+use shaderval_wgsl_syntax::{Features, ItemKind, Module, Name, Syntax, TokenKind};
 use smallvec::SmallVec;
 
+use super::names::CONSTANTS;
 use crate::unit::Unit;
 
 /// Bounds the memory of a file's variants. Past it they are dropped, and parsed again when needed.
@@ -25,6 +26,7 @@ pub struct Source {
     /// By item, for those with no condition inside.
     units: Vec<OnceLock<Arc<Unit>>>,
     variants: Mutex<Variants>,
+    settable: OnceLock<FxHashSet<(Settable, String)>>,
 }
 
 #[derive(Default)]
@@ -73,7 +75,34 @@ impl Source {
             imports.entry(module.imported_name(import).into()).or_default().push(position);
         }
         let units = module.items.iter().map(|_| OnceLock::new()).collect();
-        Self { module, items, imports, assertions, units, variants: Mutex::default() }
+        Self {
+            module,
+            items,
+            imports,
+            assertions,
+            units,
+            variants: Mutex::default(),
+            settable: OnceLock::new(),
+        }
+    }
+
+    /// The features and constants that it names, under any condition.
+    pub fn settable(&self) -> &FxHashSet<(Settable, String)> {
+        self.settable.get_or_init(|| {
+            let module = &self.module;
+            let features =
+                module.features().map(|token| (Settable::Feature, module.text_at(token).to_owned()));
+            let is_path = |&&token: &&u32| module.tokens[token as usize].kind == TokenKind::Qualified;
+            let inline = module.mentions.iter().filter(is_path).map(|&token| module.segments(token));
+            let paths = inline.chain(module.imports.iter().map(|import| module.import_segments(import)));
+            let constants = paths.filter_map(|path| match &path[..] {
+                [package, name] if module.text[package.clone()] == *CONSTANTS => {
+                    Some((Settable::Constant, module.text[name.clone()].to_owned()))
+                }
+                _ => None,
+            });
+            features.chain(constants).collect()
+        })
     }
 
     pub fn is_entry_point(&self, position: u32) -> bool {

@@ -12,14 +12,13 @@ use shaderval_db::options::{Options, WeslOptions, WgslOptions};
 use shaderval_db::{Db, Format, Key, Report, Settable, SourceFile};
 use shaderval_diagnostics::{Coverage, Diagnostic, FILE_FORMAT, Severity};
 use shaderval_pipeline::{Description, Values};
-use shaderval_wgsl_syntax::TokenKind;
 
 use super::bdd::Operation::{Or, Without};
 use super::bdd::Set;
 use super::condition;
 use super::cube::Cube;
 use super::link::{Choice, Linker};
-use super::names::{CONSTANTS, Names};
+use super::names::Names;
 use super::source::Source;
 use super::space::Space;
 use crate::analysis::Analysis;
@@ -235,31 +234,6 @@ impl<'db> Sweep<'db> {
         }
     }
 
-    /// The features and constants that the files name, under any condition.
-    fn add_settable(&mut self) {
-        for module in self.linker.names.files.iter().map(|file| &file.source.module) {
-            let features: FxHashSet<_> = module.features().map(|token| module.text_at(token)).collect();
-            self.settable.extend(features.into_iter().map(|name| (Settable::Feature, name.to_owned())));
-            let is_path = |&&token: &&u32| {
-                module.tokens[token as usize].kind == TokenKind::Qualified
-                    && module.text_at(token).starts_with(CONSTANTS)
-            };
-            let inline = module.mentions.iter().filter(is_path).map(|&token| module.segments(token));
-            let imported = module
-                .imports
-                .iter()
-                .filter(|_| module.text.contains(CONSTANTS))
-                .map(|import| module.import_segments(import));
-            for path in inline.chain(imported) {
-                if let [package, name] = &path[..]
-                    && module.text[package.clone()] == *CONSTANTS
-                {
-                    self.settable.insert((Settable::Constant, module.text[name.clone()].to_owned()));
-                }
-            }
-        }
-    }
-
     fn finish(mut self) -> Report {
         let coverage = self.coverage();
         let mut diagnostics = self.diagnostics(coverage.is_complete);
@@ -279,7 +253,9 @@ impl<'db> Sweep<'db> {
             );
             diagnostics.push(Diagnostic::of_file(&PARTIAL_COVERAGE, message).with_note(note));
         }
-        self.add_settable();
+        let named: FxHashSet<_> =
+            self.linker.names.files.iter().flat_map(|file| file.source.settable()).collect();
+        self.settable.extend(named.into_iter().cloned());
         let probes = self.linker.names.probes.into_iter();
         Report {
             diagnostics,

@@ -23,7 +23,9 @@ pub enum Command {
     /// Show the stages that each function may run in, and each entry point's call graph
     Stages(Stages),
     /// Show the features, extensions and limits that each entry point needs of a device
-    Requires(Requires),
+    Requires(Survey),
+    /// Measure how fast your shaders are checked, also by spirv-val or naga if one is on the PATH
+    Bench(Survey),
     /// List the permutations that shaderval.toml declares, each as a path and flags
     #[cfg(feature = "wgsl")]
     Permutations(Permutations),
@@ -172,8 +174,9 @@ pub struct Stages {
     pub options: OptionFlags,
 }
 
+/// The arguments of a command that describes files.
 #[derive(Args)]
-pub struct Requires {
+pub struct Survey {
     #[command(flatten)]
     pub inputs: Inputs,
     /// How to write the result

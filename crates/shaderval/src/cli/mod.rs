@@ -3,6 +3,7 @@
 mod arguments;
 mod baseline;
 mod batch;
+mod bench;
 mod cache;
 mod check;
 mod config;
@@ -48,11 +49,20 @@ pub fn main() -> ExitCode {
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|_| {}));
     }
+    keep_freed_memory();
     let status = run(std::env::args_os().collect()).unwrap_or_else(|message| {
         say("error", &message);
         Status::Trouble
     });
     ExitCode::from(status as u8)
+}
+
+/// glibc returns free memory to the system until it has seen a larger block freed. Each file would then fault
+/// its pages in again, which costs up to a sixth of a run.
+fn keep_freed_memory() {
+    if cfg!(target_env = "gnu") {
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
+    }
 }
 
 fn run(mut arguments: Vec<OsString>) -> Outcome {
@@ -67,6 +77,7 @@ fn run(mut arguments: Vec<OsString>) -> Outcome {
     match Command::parse_from(arguments) {
         Command::Check(arguments) if arguments.watch => watch::run(&arguments),
         Command::Check(arguments) => check::run(&arguments, lists),
+        Command::Bench(arguments) => bench::run(&arguments),
         Command::Lsp(arguments) => lsp::run(arguments),
         Command::Requires(arguments) => requires::run(&arguments),
         Command::Stages(arguments) => stages::run(&arguments),
@@ -77,6 +88,11 @@ fn run(mut arguments: Vec<OsString>) -> Outcome {
         Command::Cache { action, flags } => cache::run(action, &flags),
         Command::SpirvVal { arguments } => Ok(spirv_val::run(arguments)),
     }
+}
+
+/// For completions and the man page.
+pub fn command() -> clap::Command {
+    <Command as clap::CommandFactory>::command()
 }
 
 /// For the fuzzer: reads bytes as the cache's entry for a file. Returns whether they are one.

@@ -8,7 +8,7 @@ use shaderval_diagnostics::text::printable;
 use shaderval_diagnostics::{Severity, one_of};
 use shaderval_pipeline::{Api, Description, Entry, Need, Requirement};
 
-use super::arguments::{ListFormat, Requires};
+use super::arguments::{ListFormat, Survey};
 use super::config::Plan;
 use super::discover::{cannot_read, contents};
 use super::{Outcome, Status, print, say};
@@ -109,7 +109,7 @@ fn as_text(needs: &Needs<'_>) -> String {
     text
 }
 
-pub fn run(arguments: &Requires) -> Outcome {
+pub fn run(arguments: &Survey) -> Outcome {
     let plan = Plan::new(&arguments.inputs, &arguments.config, &arguments.options, &Default::default())?;
     let mut problems: Vec<_> = plan.errors.iter().map(|error| (Status::Trouble, error.clone())).collect();
     problems.extend(plan.files.is_empty().then(|| (Status::Trouble, "no shader found".to_owned())));

@@ -3,6 +3,7 @@
 #![cfg(all(feature = "spirv", feature = "wgsl"))]
 
 mod assistance;
+#[path = "../../../../xtask/src/keystrokes/client.rs"]
 mod client;
 #[path = "../common/mod.rs"]
 mod common;

@@ -30,6 +30,8 @@ pub struct Finder<'a> {
     pub by_folder: FxHashMap<PathBuf, Option<ConfigId>>,
     /// By the positions of the sections that apply.
     known: FxHashMap<(Option<ConfigId>, Vec<usize>), Arc<Settings>>,
+    /// The last folder found to have no configuration, as it was spelled.
+    unconfigured: Option<PathBuf>,
     pub projects: Projects,
     pub devices: Devices,
 }
@@ -48,6 +50,7 @@ impl<'a> Finder<'a> {
             configs: Vec::new(),
             by_folder,
             known,
+            unconfigured: None,
             projects: Projects::default(),
             devices: Devices::default(),
         };
@@ -64,7 +67,11 @@ impl<'a> Finder<'a> {
 
     /// The configuration of a path, and the path as its globs see it.
     pub fn config_of(&mut self, path: &Path) -> Outcome<Option<(ConfigId, PathBuf)>> {
-        if self.flags.no_config {
+        let folder = path.file_name().and(path.parent());
+        let is_known = folder
+            .zip(self.unconfigured.as_ref())
+            .is_some_and(|(own, last)| own.as_os_str() == last.as_os_str());
+        if self.flags.no_config || is_known {
             return Ok(None);
         }
         let (path, mut by_folder) = (absolute(path), std::mem::take(&mut self.by_folder));
@@ -75,6 +82,9 @@ impl<'a> Finder<'a> {
             }
         };
         self.by_folder = by_folder;
+        if id == Ok(None) {
+            self.unconfigured = folder.map(Path::to_owned);
+        }
         Ok(id?.map(|id| (id, path.strip_prefix(&self.configs[id].0).unwrap_or(&path).to_owned())))
     }
 

@@ -46,8 +46,7 @@ pub struct Text {
 impl Text {
     pub fn new(whole: String, encoding: Encoding) -> Self {
         let bytes = whole.as_bytes();
-        let ends = (0..bytes.len())
-            .filter(|&at| bytes[at] == b'\n' || bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
+        let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
         Self { line_starts: [0].into_iter().chain(ends.map(|at| at + 1)).collect(), whole, encoding }
     }
 

@@ -1,26 +1,18 @@
 //! Types into real shaders through the language server, and times each keystroke until its diagnostics.
 
-#[path = "../../crates/shaderval/tests/lsp/client.rs"]
 mod client;
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Context, Result};
 use client::Client;
 use serde_json::json;
 
-use crate::process;
-
-#[derive(clap::Args)]
-pub struct Arguments {
-    /// The binary to time [default: a fresh release build]
-    #[arg(long)]
-    shaderval: Option<PathBuf>,
-}
+use crate::process::Subject;
 
 const STATEMENTS: usize = 12;
 const ROOTS: usize = 20;
@@ -30,9 +22,10 @@ fn uri(path: &Path) -> String {
     format!("file://{}", path.display())
 }
 
-fn percentile(times: &mut [Duration]) -> f64 {
-    times.sort_unstable();
-    times[times.len() * 95 / 100].as_secs_f64() * 1e3
+/// The 95th.
+fn percentile<T: Ord + Copy>(samples: &mut [T]) -> T {
+    samples.sort_unstable();
+    samples[samples.len() * 95 / 100]
 }
 
 /// Types statements at the start of the body that follows `function`, in the first of the files.
@@ -50,7 +43,7 @@ fn row(name: &str, server: &mut Command, files: &[PathBuf], function: &str) -> R
     let (line, column) =
         (text[..body].matches('\n').count(), text[..body].rsplit('\n').next().unwrap_or_default().len());
     let typed: String = (0..STATEMENTS).map(|n| format!("let typed{n} = sqrt({n}.5) * 2.0;")).collect();
-    let (mut own, mut all, mut most, mut checked) = (Vec::new(), Vec::new(), 0, client.settle());
+    let (mut own, mut all, mut counts, mut checked) = (Vec::new(), Vec::new(), Vec::new(), client.settle());
     for (at, key) in typed.char_indices() {
         let (start, mut waiting): (_, BTreeSet<_>) =
             (Instant::now(), files.iter().map(|path| uri(path)).collect());
@@ -66,18 +59,23 @@ fn row(name: &str, server: &mut Command, files: &[PathBuf], function: &str) -> R
         }
         all.push(start.elapsed());
         let before = std::mem::replace(&mut checked, client.settle());
-        most = most.max(checked - before);
+        counts.push(checked - before);
     }
-    println!("| {name} | {:.1} ms | {:.1} ms | {most} |", percentile(&mut own), percentile(&mut all));
+    let [own, all] = [own, all].map(|mut times| percentile(&mut times).as_secs_f64() * 1e3);
+    println!(
+        "| {name} | {own:.1} ms | {all:.1} ms | {} (at most {}) |",
+        percentile(&mut counts),
+        counts[counts.len() - 1]
+    );
     Ok(())
 }
 
-pub fn run(arguments: &Arguments) -> Result<()> {
-    let shaderval = process::shaderval(arguments.shaderval.as_deref())?;
+pub fn run(subject: &Subject) -> Result<()> {
+    let shaderval = subject.path()?;
     let bevy = crate::bevy::Library::new(shaderval.clone())?;
     let (folder, server) = (bevy.folder.path(), || Command::new(&shaderval));
     println!(
-        "| Typing into | The file's diagnostics | Those of all open files | Functions checked, at most |\n|---|--:|--:|--:|"
+        "| Typing into | The file's diagnostics | Those of all open files | Functions checked |\n|---|--:|--:|--:|"
     );
 
     let shaders =
@@ -118,6 +116,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     roots.sort_by(|a, b| b.cmp(a));
     roots.truncate(ROOTS);
+    // Bevy has too few, so the standard material is opened again under other names.
+    for n in roots.len()..ROOTS {
+        let copy = folder.join(format!("bevy_pbr/render/material{n}.wesl"));
+        fs::copy(&roots[0].2, &copy)?;
+        roots.push((true, 1, copy));
+    }
     let (count, permutations) = (roots.len(), roots.iter().map(|root| root.1).sum::<u64>());
     let files: Vec<_> = [lighting].into_iter().chain(roots.into_iter().map(|root| root.2)).collect();
     row(

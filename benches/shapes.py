@@ -1,0 +1,159 @@
+"""Writes shaders that could make a validator superlinear, and lists them for `cargo xtask growth`.
+
+Usage: shapes.py OTHER_SHAPES FOLDER. OTHER_SHAPES is a module with a table `SHAPES`; it need not exist.
+"""
+
+import json
+import runpy
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+Files = str | bytes | dict[str, str]
+
+
+class Shape(NamedTuple):
+    suffix: str
+    n: int
+    valid: bool
+    args: tuple[str, ...]
+    make: Callable[[int], Files]  # of several files, the root is `main`
+
+
+def lines(n: int, line: Callable[[int], str]) -> str:
+    return "".join(line(i) + "\n" for i in range(n))
+
+
+def spirv(declarations: str, interface: str = "", decorations: str = "") -> str:
+    return f"""OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint Vertex %main "main" {interface}
+        {decorations}
+        %void = OpTypeVoid
+        %float = OpTypeFloat 32
+        %uint = OpTypeInt 32 0
+        %function = OpTypeFunction %void
+        {declarations}
+        %main = OpFunction %void None %function
+        %entry = OpLabel
+        OpReturn
+        OpFunctionEnd"""
+
+
+def interface_arrays(n: int) -> str:
+    """Both their number and their length grow."""
+    types = f"%n = OpConstant %uint {50 * n}\n%array = OpTypeArray %float %n\n%out = OpTypePointer Output %array\n"
+    return spirv(
+        types + lines(n, lambda i: f"%v{i} = OpVariable %out Output"),
+        " ".join(f"%v{i}" for i in range(n)),
+        lines(n, lambda i: f"OpDecorate %v{i} Location {50 * n * i}"),
+    )
+
+
+def nested_arrays(n: int) -> str:
+    first = "%n = OpConstant %uint 1\n%a0 = OpTypeArray %float %n\n"
+    return spirv(first + lines(n, lambda i: f"%a{i + 1} = OpTypeArray %a{i} %n"))
+
+
+def deep_expressions(n: int) -> str:
+    return lines(200, lambda i: f"fn f{i}(x: f32) -> f32 {{ return {'abs(' * n}x{')' * n}; }}")
+
+
+def wide_interface(n: int) -> str:
+    members = lines(n, lambda i: f"@location({i}) m{i}: f32,")
+    return f"""struct S {{ @builtin(position) at: vec4f, {members} }}
+        @vertex fn vs() -> S {{ return S(); }}
+        @fragment fn fs(s: S) {{}}"""
+
+
+def branches_and_locals(n: int) -> str:
+    body = lines(n, lambda i: f"var v{i + 1} = v{i}; if v{i} > 0 {{ v{i + 1} += v{i // 2}; }}")
+    return f"fn f(v0: i32) -> i32 {{ {body} return v{n}; }}"
+
+
+def import_chain(n: int) -> dict[str, str]:
+    files = {f"m{i}": f"import package::m{i + 1}::f{i + 1};\nfn f{i}() {{ f{i + 1}(); }}" for i in range(n)}
+    return files | {f"m{n}": f"fn f{n}() {{}}", "main": "@fragment fn main() { package::m0::f0(); }"}
+
+
+def many_imports(n: int) -> dict[str, str]:
+    imports = lines(n, lambda i: f"import package::all::c{i};")
+    uses = lines(n, lambda i: f"_ = c{i};")
+    return {"all": lines(n, lambda i: f"const c{i} = {i};"), "main": f"{imports} fn f() {{ {uses} }}"}
+
+
+def conditions(n: int) -> str:
+    return lines(n, lambda i: f"@if(!F{i}) fn f{i}() {{ @if(G{i}) _ = 1; @else _ = 2; }}")
+
+
+def broken_functions(n: int) -> str:
+    return lines(n, lambda i: f"fn f{i}() {{ let = {i}; }}")
+
+
+def dxil(rest: str) -> str:
+    return f"""target triple = "dxil-ms-dx"
+        !dx.version = !{{!{{i32 1, i32 6}}}}
+        !dx.shaderModel = !{{!{{!"lib", i32 6, i32 6}}}}
+        {rest}"""
+
+
+def large_metadata(n: int) -> str:
+    """Each node names two later ones, so a walk that forgets what it has seen never ends."""
+    nodes = lines(n, lambda i: f'!{i} = !{{!"node {i}", !{min(2 * i + 1, n)}, !{min(2 * i + 1, n)}}}')
+    named = ", ".join(f"!{i}" for i in range(n))
+    return dxil(f"!llvm.ident = !{{{named}}}\n{nodes}!{n} = !{{}}")
+
+
+def dxil_calls(n: int) -> str:
+    callers = lines(n, lambda i: f"define void @f{i}() {{\n  call void @f{i + 1}()\n  ret void\n}}")
+    return dxil(f"{callers}define void @f{n}() {{\n  ret void\n}}")
+
+
+DEVICE = ("--link", "--device", "vulkan1.3", "--device", "webgpu")
+SHAPES: dict[str, Shape] = {
+    "spirv-interface-arrays": Shape(".spvasm", 400, False, ("--target-env", "vulkan1.3", *DEVICE), interface_arrays),
+    "wgsl-deep-expressions": Shape(".wgsl", 50, True, (), deep_expressions),
+    "wgsl-wide-interface": Shape(".wgsl", 1500, False, DEVICE, wide_interface),
+    "wgsl-branches-and-locals": Shape(".wgsl", 2000, True, (), branches_and_locals),
+    "wesl-import-chain": Shape(".wesl", 500, True, (), import_chain),
+    "wesl-many-imports": Shape(".wesl", 3000, True, (), many_imports),
+    "wesl-conditions": Shape(".wesl", 2000, True, (), conditions),
+    "wesl-broken-functions": Shape(".wesl", 2000, False, (), broken_functions),
+    "dxil-large-metadata": Shape(".ll", 10000, True, (), large_metadata),
+    "dxil-call-chain": Shape(".ll", 2000, True, (), dxil_calls),
+}
+
+# Each with what its refusal must say.
+PAST_A_LIMIT: dict[str, tuple[str, Callable[[int], Files], str]] = {
+    "too-large": (".spv", lambda _: bytes(257 << 20), "256 MiB"),
+    "spirv-nested-arrays": (".spvasm", nested_arrays, "1024"),
+    "wgsl-parentheses": (".wgsl", lambda n: f"const a = {'(' * n}1{')' * n};", "levels deep"),
+    "wgsl-long-sum": (".wgsl", lambda n: f"const a = 1{' + 1' * n};", "levels deep"),
+    "wgsl-blocks": (".wgsl", lambda n: f"fn f() {'{' * n}{'}' * n}", "nested more than"),
+    "wgsl-types": (".wgsl", lambda n: f"alias a = {'array<' * n}f32{', 1>' * n};", "levels deep"),
+    "wesl-import-braces": (".wesl", lambda n: f"import {'a::{' * n}b{'}' * n};", "nested more than"),
+    "dxil-types": (".ll", lambda n: dxil(f"@g = external global {'[1 x ' * n}i32{']' * n}"), "200"),
+    "dxil-metadata": (".ll", lambda n: dxil(f"!0 = {'!{' * n}{'}' * n}"), "200"),
+}
+
+
+def write(folder: Path, suffix: str, files: Files) -> str:
+    folder.mkdir()
+    for name, content in (files if isinstance(files, dict) else {"main": files}).items():
+        (folder / (name + suffix)).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return str(folder / ("main" + suffix))
+
+
+def main(others: Path, folder: Path) -> None:
+    shapes = (runpy.run_path(str(others))["SHAPES"] if others.exists() else {}) | SHAPES
+    for name, (suffix, n, valid, args, make) in shapes.items():
+        paths = [write(folder / f"{name}-{size}", suffix, make(size)) for size in (n, 10 * n)]
+        print(json.dumps({"name": name, "valid": valid, "args": args, "paths": paths, "says": ""}))
+    for name, (suffix, make, says) in PAST_A_LIMIT.items():
+        paths = [write(folder / name, suffix, make(200_000))]
+        print(json.dumps({"name": name, "valid": False, "args": [], "paths": paths, "says": says}))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]))

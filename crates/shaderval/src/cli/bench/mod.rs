@@ -1,0 +1,156 @@
+//! `shaderval bench`: times a user's own shaders, on one thread.
+
+mod peers;
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+use shaderval_db::{Files, Store, Work};
+
+use super::arguments::{DEFAULT_CACHE_SIZE, ListFormat, Survey};
+use super::cache::DiskCache;
+use super::config::{Plan, Settings};
+use super::discover::{Input, Origin, cannot_read, contents};
+use super::{Outcome, Status, check, counted, print};
+use crate::database::Database;
+use crate::languages::front_end;
+
+const ROUNDS: usize = 3;
+
+type File = (Input, Arc<Settings>);
+
+#[derive(Clone, Copy, Default, Serialize)]
+struct Size {
+    files: u64,
+    bytes: u64,
+    functions: u64,
+}
+
+#[derive(Serialize)]
+struct Row {
+    name: String,
+    seconds: f64,
+    megabytes_per_second: f64,
+    functions_per_second: f64,
+}
+
+impl Row {
+    fn new(name: impl Into<String>, time: Duration, size: Size) -> Self {
+        let seconds = time.as_secs_f64().max(1e-9);
+        Self {
+            name: name.into(),
+            seconds,
+            megabytes_per_second: size.bytes as f64 / 1e6 / seconds,
+            functions_per_second: size.functions as f64 / seconds,
+        }
+    }
+}
+
+fn database(store: Option<Arc<dyn Store>>) -> Database {
+    Database::new(Work { store, files: Files::reading(contents), ..Work::default() }, None)
+}
+
+/// The least of some rounds.
+fn least(mut round: impl FnMut() -> Outcome<Duration>) -> Outcome<Duration> {
+    (0..ROUNDS).try_fold(Duration::MAX, |least, _| Ok(least.min(round()?)))
+}
+
+/// One run as `check` makes it, but for the report. Also returns the number of functions that it met.
+fn run_once(files: &[&File], folder: Option<&Path>) -> Outcome<(Duration, u64)> {
+    let (start, mut functions) = (Instant::now(), 0);
+    let cache = folder.map(|folder| DiskCache::open(folder, DEFAULT_CACHE_SIZE));
+    let db = database(cache.clone().map(|cache| cache as Arc<dyn Store>));
+    for (input, settings) in files {
+        let (verdict, _) = check::verdict(&db, cache.as_deref(), input, settings)
+            .map_err(|error| cannot_read(&input.path, &error))?;
+        functions += u64::from(verdict.report.functions);
+    }
+    cache.and_then(|cache| cache.commit()).map_or_else(|| Ok((start.elapsed(), functions)), Err)
+}
+
+/// The time of each step of a cold run, in order.
+fn phases(files: &[&File]) -> Outcome<Vec<(&'static str, Duration)>> {
+    let (db, mut totals) = (database(None), Vec::<(&str, Duration)>::new());
+    for (input, settings) in files {
+        let mut start = Instant::now();
+        let mut lap = |name| {
+            let position = totals.iter().position(|(own, _)| *own == name).unwrap_or_else(|| {
+                totals.push((name, Duration::ZERO));
+                totals.len() - 1
+            });
+            totals[position].1 += std::mem::replace(&mut start, Instant::now()).elapsed();
+        };
+        let bytes = input.read().map_err(|error| cannot_read(&input.path, &error))?;
+        lap("read");
+        let _ = db.once(input.hint, bytes, &settings.options, |file| {
+            let is_alone = settings.options.wesl.root.is_none();
+            let steps =
+                front_end(file.format(&db).language()).filter(|_| is_alone).map_or(&[][..], |own| own.phases);
+            for &(name, phase) in steps {
+                phase(&db, file);
+                lap(name);
+            }
+            db.verdict(file);
+            lap(if steps.is_empty() { "all steps, of DXIL and WESL" } else { "entry points and report" });
+        });
+    }
+    Ok(totals)
+}
+
+fn measure(files: &[&File]) -> Outcome<(Size, Vec<Row>)> {
+    let bytes =
+        files.iter().map(|(input, _)| input.path.metadata().map_or(0, |metadata| metadata.len())).sum();
+    let scratch = tempfile::tempdir().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
+    let cache = scratch.path().join("cache");
+    let size = Size { files: files.len() as u64, bytes, functions: run_once(files, Some(&cache))?.1 };
+    let mut rows = vec![Row::new("cold", least(|| Ok(run_once(files, None)?.0))?, size)];
+    rows.extend(phases(files)?.into_iter().map(|(name, time)| Row::new(format!("cold: {name}"), time, size)));
+    rows.push(Row::new("warm", least(|| Ok(run_once(files, Some(&cache))?.0))?, size));
+    rows.extend(peers::time(files, scratch.path()).map(|(name, time)| Row::new(name, time, size)));
+    Ok((size, rows))
+}
+
+pub fn run(arguments: &Survey) -> Outcome {
+    let plan = Plan::new(&arguments.inputs, &arguments.config, &arguments.options, &Default::default())?;
+    if let Some(error) =
+        plan.errors.first().cloned().or(plan.files.is_empty().then(|| "no shader found".into()))
+    {
+        return Err(error);
+    }
+    // A peer takes only some formats, so each is measured apart.
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for file @ (input, _) in plan.asked() {
+        if input.origin == Origin::Stdin {
+            return Err("`bench` reads each file several times, so not standard input".into());
+        }
+        groups
+            .entry(peers::format_of(input).map_or("other", |format| format.extension()))
+            .or_default()
+            .push(file);
+    }
+    for (format, files) in groups {
+        let (size, rows) = measure(&files)?;
+        print(&match arguments.format {
+            ListFormat::Json => {
+                format!("{}\n", serde_json::json!({ "format": format, "size": size, "runs": rows }))
+            }
+            ListFormat::Human => table(format, size, &rows),
+        })?;
+    }
+    Ok(Status::Valid)
+}
+
+fn table(format: &str, size: Size, rows: &[Row]) -> String {
+    let (files, functions) = (counted(size.files, "file"), counted(size.functions, "function"));
+    let mut text = format!("{format}: {files}, {:.1} MB, {functions}; one thread\n", size.bytes as f64 / 1e6);
+    let _ = writeln!(text, "{:36}{:>12}{:>10}{:>14}{:>12}", "", "ms", "MB/s", "functions/s", "÷ cold");
+    for Row { name, seconds, megabytes_per_second: speed, functions_per_second: rate } in rows {
+        let (name, ratio) = (name.replace("cold: ", "  "), seconds / rows[0].seconds);
+        let _ = writeln!(text, "  {name:34}{:>12.1}{speed:>10.1}{rate:>14.0}{ratio:>12.2}", seconds * 1e3);
+    }
+    text
+}

@@ -1,0 +1,282 @@
+//! Times shaderval and a peer in turns, so that both meet the same noise, and writes the results into the manual.
+
+mod chart;
+mod peers;
+
+use std::fmt::Write;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use peers::Peer;
+use shaderval_spirv_syntax::{Version, assembler};
+
+use crate::process::{Run, Subject, measure};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    subject: Subject,
+    /// Each figure is the least time of this many rounds, or of five times as many for a short run
+    #[arg(long, default_value_t = 3)]
+    rounds: u32,
+}
+
+const LIMIT: Duration = Duration::from_secs(120);
+const ENVIRONMENT: &str = "--target-env vulkan1.3";
+const CROWD: u32 = 100_000;
+const FUNCTIONS: usize = 10_000;
+/// Stands before and after the part of docs/performance.md that is written here.
+const MARK: &str = "<!-- cargo xtask compare -->\n";
+
+struct Bench {
+    rounds: u32,
+    shaderval: PathBuf,
+    folder: tempfile::TempDir,
+    tables: String,
+    bars: Vec<(String, f64)>,
+}
+
+fn ms(time: Duration) -> String {
+    let time = time.as_secs_f64() * 1e3;
+    format!("{time:.*} ms", usize::from(time < 100.0))
+}
+
+fn counter<'a>(run: &'a Run, name: &str) -> &'a str {
+    run.stderr.lines().find_map(|line| line.strip_prefix(name)).unwrap_or_default().trim()
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let (spirv_val, naga, shaderval) = (peers::spirv_val()?, peers::naga()?, arguments.subject.path()?);
+    let mut bench = Bench {
+        rounds: arguments.rounds,
+        shaderval,
+        folder: tempfile::tempdir()?,
+        tables: String::new(),
+        bars: Vec::new(),
+    };
+    let archive = crate::shared().join("corpus/spirv-engine.tar.xz").canonicalize()?;
+    crate::run(
+        Command::new("tar")
+            .arg("xf")
+            .arg(archive)
+            .args(["--strip-components", "1", "-C"])
+            .arg(bench.folder.path()),
+    )?;
+    bench.spirv(&spirv_val)?;
+    bench.wgsl(&naga)?;
+    bench.threads()?;
+    bench.crowd()?;
+    print!("{}", bench.tables);
+
+    let page = crate::workspace().join("docs/performance.md");
+    let text = fs::read_to_string(&page)?;
+    let (before, (_, after)) = text
+        .split_once(MARK)
+        .and_then(|(before, rest)| Some((before, rest.split_once(MARK)?)))
+        .context("the page has no marks")?;
+    fs::write(&page, [before, MARK, &bench.tables, "\n", MARK, after].concat())?;
+    Ok(fs::write(page.with_extension("svg"), chart::draw(&bench.bars))?)
+}
+
+impl Bench {
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn shell(&self, script: &str) -> Result<()> {
+        crate::run(Command::new("sh").args(["-c", script]).current_dir(self.folder.path()))
+    }
+
+    fn command(&self, program: &Path, words: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(words.split_whitespace()).current_dir(self.folder.path());
+        command
+    }
+
+    /// On one thread, unless `words` say otherwise.
+    fn ours(&self, words: &str) -> Command {
+        self.command(&self.shaderval, &format!("check --jobs 1 --stats {ENVIRONMENT} {words}"))
+    }
+
+    /// The least run of each, by `time`. `prepare` runs before each round. A peer may find faults.
+    fn race(
+        &self,
+        prepare: &str,
+        mut commands: [Command; 2],
+        time: fn(&Run) -> Duration,
+    ) -> Result<[Run; 2]> {
+        let mut round = || {
+            self.shell(prepare)?;
+            let runs = [measure(&mut commands[0], LIMIT)?, measure(&mut commands[1], LIMIT)?];
+            ensure!(
+                runs[0].status == Some(0) && matches!(runs[1].status, Some(0 | 1)),
+                "{commands:?} failed: {}",
+                runs[0].stderr
+            );
+            Ok(runs)
+        };
+        let mut best = round()?;
+        for _ in 1..self.rounds * if best.iter().all(|run| run.cpu.as_secs() == 0) { 5 } else { 1 } {
+            best.iter_mut()
+                .zip(round()?)
+                .filter(|(best, run)| time(run) < time(best))
+                .for_each(|(best, run)| *best = run);
+        }
+        Ok(best)
+    }
+
+    fn heading(&mut self, columns: &str) {
+        let _ =
+            writeln!(self.tables, "\n| {columns} |\n|---|{}", "--:|".repeat(columns.matches('|').count()));
+    }
+
+    /// `bar` is its label in the chart, if it is to be there.
+    fn row(&mut self, name: &str, bar: Option<String>, prepare: &str, commands: [Command; 2]) -> Result<()> {
+        let [ours, theirs] = self.race(prepare, commands, |run| run.cpu)?;
+        let (ratio, checked) = (theirs.cpu.div_duration_f64(ours.cpu), counter(&ours, "functions_checked"));
+        self.bars.extend(bar.map(|label| (label, ratio)));
+        Ok(writeln!(
+            self.tables,
+            "| {name} | {} | {} | {ratio:.1}× | {checked} |",
+            ms(ours.cpu),
+            ms(theirs.cpu)
+        )?)
+    }
+
+    fn by_size(&self, folder: &str) -> Result<Vec<String>> {
+        let mut files: Vec<_> = fs::read_dir(self.path(folder))?.flatten().collect();
+        files.sort_by_key(|file| (file.metadata().map_or(0, |metadata| metadata.len()), file.file_name()));
+        Ok(files.iter().map(|file| format!("{folder}/{}", file.file_name().display())).collect())
+    }
+
+    fn spirv(&mut self, peer: &Peer) -> Result<()> {
+        self.heading(&format!("SPIR-V | shaderval | {} | Ratio | Functions checked", peer.version));
+        self.shell("cp -r library work && sleep 1")?;
+        measure(&mut self.ours("work --cache-dir before"), LIMIT)?;
+        self.shell("cp edited/* work")?;
+        let library = self.by_size("library")?;
+        for (name, path, flags, prepare) in [
+            ("`library/`, no cache", "library", "--no-cache", ""),
+            ("`optimized/`, no cache", "optimized", "--no-cache", ""),
+            ("`debug/`, no cache", "debug", "--no-cache", ""),
+            ("One file, no cache", &library[library.len() / 2], "--no-cache", ""),
+            ("`library/`, filling an empty cache", "library", "--cache-dir cache", "rm -rf cache"),
+            ("`library/`, unchanged", "library", "--cache-dir cache", ""),
+            (
+                "`library/`, one shared function edited",
+                "work",
+                "--cache-dir cache",
+                "rm -rf cache && cp -r before cache",
+            ),
+        ] {
+            let commands = [
+                self.ours(&format!("{path} {flags}")),
+                self.command(&peer.path, &format!("{ENVIRONMENT} {path}")),
+            ];
+            self.row(
+                name,
+                name.strip_suffix(", no cache").map(|name| format!("{name}, against spirv-val")),
+                prepare,
+                commands,
+            )?;
+        }
+        Ok(())
+    }
+
+    /// The second row is the fair one, since naga stops at a file's first error.
+    fn wgsl(&mut self, peer: &Peer) -> Result<()> {
+        self.heading(&format!("WGSL | shaderval | {} | Ratio | Functions checked", peer.version));
+        let (mut all, mut accepted) = (Vec::new(), Vec::new());
+        for (n, case) in crate::corpus::load("wgsl-real")?.into_iter().filter(|case| case.valid).enumerate() {
+            let name = all.push_mut(format!("{n}.wgsl"));
+            fs::write(self.path(name), case.bytes()?)?;
+            accepted.extend(
+                (measure(&mut self.command(&peer.path, name), LIMIT)?.status == Some(0))
+                    .then(|| name.clone()),
+            );
+        }
+        for (name, paths) in [
+            (format!("{} real shaders", all.len()), all),
+            (format!("The {} that naga accepts", accepted.len()), accepted),
+        ] {
+            let commands = [
+                self.ours(&format!("--no-cache {}", paths.join(" "))),
+                self.command(&peer.path, &format!("--bulk-validate {}", paths.join(" "))),
+            ];
+            self.row(&format!("{name}, no cache"), Some(format!("{name}, against naga")), "", commands)?;
+        }
+        Ok(())
+    }
+
+    fn threads(&mut self) -> Result<()> {
+        let function = |n| {
+            let steps =
+                (0..20).map(|step| format!("%x{n}_{} = OpFAdd %float %x{n}_{step} %c{n}\n", step + 1));
+            format!(
+                "%f{n} = OpFunction %float None %type\n%x{n}_0 = OpFunctionParameter %float\n%l{n} = OpLabel\n{}OpReturnValue %x{n}_20\nOpFunctionEnd\n",
+                steps.collect::<String>()
+            )
+        };
+        let mut text = "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450\n%float = OpTypeFloat 32\n%type = OpTypeFunction %float %float\n".to_owned();
+        text.extend(
+            (0..FUNCTIONS)
+                .map(|n| format!("%c{n} = OpConstant %float {n}\n"))
+                .chain((0..FUNCTIONS).map(function)),
+        );
+        let words =
+            assembler::assemble(&text, Version(0)).ok().context("the module does not assemble")?.words;
+        fs::write(
+            self.path("large.spv"),
+            words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>(),
+        )?;
+
+        self.heading("Elapsed time, no cache | One thread | Two | Gain");
+        for (name, path) in
+            [("`library/`", "library"), ("One module of 10,000 functions", "large.spv --target-env spv1.6")]
+        {
+            let commands = [1, 2].map(|jobs| self.ours(&format!("--no-cache --jobs {jobs} {path}")));
+            let [one, two] = self.race("", commands, |run| run.wall)?.map(|run| run.wall);
+            writeln!(
+                self.tables,
+                "| {name} | {} | {} | {:.2}× |",
+                ms(one),
+                ms(two),
+                one.div_duration_f64(two)
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Copies of the smallest module, which differ in their generator's number.
+    fn crowd(&mut self) -> Result<()> {
+        let mut bytes = fs::read(self.path(&self.by_size("optimized")?[0]))?;
+        for n in 0..CROWD {
+            let folder = self.path(&format!("crowd/{}/{}", n / (CROWD / 10), n / 500));
+            bytes[8..12].copy_from_slice(&n.to_le_bytes());
+            fs::create_dir_all(&folder).and_then(|()| fs::write(folder.join(format!("{n}.spv")), &bytes))?;
+        }
+        self.heading("100,000 distinct files | shaderval | Memory | Against | Time over that");
+        let cold = ["crowd", "crowd/0"].map(|path| self.ours(&format!("{path} --cache-dir {path}.cache")));
+        let warm = [
+            self.ours("crowd --cache-dir crowd.cache"),
+            self.command("find".as_ref(), "crowd -type f -printf %T@"),
+        ];
+        for (name, other, prepare, commands) in [
+            ("Filling an empty cache", "10,000 of them", "rm -rf crowd.cache crowd/0.cache", cold),
+            ("Unchanged", "`find -type f -printf '%T@'`", "", warm),
+        ] {
+            let [ours, theirs] = self.race(prepare, commands, |run| run.cpu)?;
+            let (megabytes, ratio) = (ours.peak_bytes >> 20, ours.cpu.div_duration_f64(theirs.cpu));
+            writeln!(
+                self.tables,
+                "| {name} | {} | {megabytes} MB | {other}: {} | {ratio:.1}× |",
+                ms(ours.cpu),
+                ms(theirs.cpu)
+            )?;
+        }
+        Ok(())
+    }
+}
