@@ -57,7 +57,7 @@ def nested_arrays(n: int) -> str:
 
 
 def deep_expressions(n: int) -> str:
-    return lines(200, lambda i: f"fn f{i}(x: f32) -> f32 {{ return {'abs(' * n}x{')' * n}; }}")
+    return lines(200, lambda i: f"fn g{i}(x: f32) -> f32 {{ return {'abs(' * n}x{')' * n}; }}")
 
 
 def wide_interface(n: int) -> str:

@@ -5,13 +5,13 @@
 //! it again with nothing lent.
 
 use std::cell::RefCell;
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
+use xxhash_rust::xxh3::xxh3_128;
 
 /// A 128-bit hash of everything that a result depends on.
 #[derive(
@@ -27,9 +27,23 @@ impl Key {
 
     /// Slower than [`Self::of_bytes`]; for options and other things hashed once a file.
     pub fn of(value: &impl Hash) -> Self {
-        let mut hasher = Xxh3Default::new();
-        value.hash(&mut hasher);
-        Self(hasher.digest128())
+        let mut gathered = Gathered(Vec::with_capacity(128));
+        value.hash(&mut gathered);
+        Self::of_bytes(&gathered.0)
+    }
+}
+
+/// xxh3 is much quicker on all the bytes at once than on a few at a time.
+struct Gathered(Vec<u8>);
+
+impl Hasher for Gathered {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.extend_from_slice(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        Key::of_bytes(&self.0).0 as u64
     }
 }
 

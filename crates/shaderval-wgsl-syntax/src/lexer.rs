@@ -11,23 +11,18 @@ const LONGEST_PATH: usize = 1024;
 
 const SHORT: usize = 16;
 
-/// By byte: whether it is ASCII, and can be in a word.
-static IN_WORD: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0u8);
-    while byte < 128 {
-        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
-        byte += 1;
-    }
-    table
-};
-
-/// A word has no zero byte, so no two give one number.
-#[inline]
-fn as_number(text: &[u8], start: usize, length: usize) -> u128 {
-    match text[start..].first_chunk() {
-        Some(&window) => u128::from_le_bytes(window) & u128::MAX >> (8 * (SHORT - length)),
-        None => text[start..start + length].iter().rfold(0, |number, &byte| number << 8 | u128::from(byte)),
-    }
+/// The length of the word that fills part of a window, and the word as a number. `None` unless ASCII ends it.
+#[inline(always)]
+fn short_word(window: [u8; SHORT]) -> Option<(usize, u128)> {
+    // Written so that all bytes are classed at once.
+    let is_outside =
+        |byte: u8| ((byte | 32).wrapping_sub(b'a') >= 26) & (byte.wrapping_sub(b'0') >= 10) & (byte != b'_');
+    let outside = u128::from_le_bytes(window.map(|byte| if is_outside(byte) { 0xFF } else { 0 }));
+    let length = outside.trailing_zeros() as usize / 8;
+    window
+        .get(length)?
+        .is_ascii()
+        .then(|| (length, u128::from_le_bytes(window) & outside.wrapping_sub(1) & !outside))
 }
 
 pub fn is_line_break(c: char) -> bool {
@@ -62,6 +57,7 @@ pub(crate) fn lex(text: &str, syntax: Syntax, module: &mut Module) {
     let mut at = 0;
     while let Some(&byte) = text.as_bytes().get(at) {
         at = if matches!(byte, b' ' | b'\t'..=b'\r') { at + 1 } else { lexer.step(at) };
+        at += usize::from(text.as_bytes().get(at) == Some(&b' '));
     }
     let end = text.trim_end().len();
     lexer.push(End, end, end);
@@ -89,7 +85,9 @@ impl<'a> Lexer<'a> {
     fn step(&mut self, at: usize) -> usize {
         let rest = &self.text.as_bytes()[at..];
         let (kind, length) = match *rest {
-            [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => return self.word(at),
+            [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
+                return self.known_word(at).unwrap_or_else(|| self.word(at));
+            }
             [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => {
                 return self.push(Number, at, at + crate::number::length(rest));
             }
@@ -157,10 +155,22 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    #[inline]
+    /// The fast path, for a short word that has been met before and continues no path.
+    #[inline(always)]
+    fn known_word(&mut self, start: usize) -> Option<usize> {
+        let (length, number) = short_word(*self.text.as_bytes()[start..].first_chunk()?)?;
+        let (&(kind, name), tokens) = (self.short_words.get(&number)?, &mut self.module.tokens);
+        if tokens.last()?.kind == ColonColon {
+            return None;
+        }
+        tokens.push(Token { kind, start: start as u32, end: (start + length) as u32, name });
+        Some(start + length)
+    }
+
+    #[inline(never)]
     fn word(&mut self, start: usize) -> usize {
         let (text, bytes, mut end) = (self.text, self.text.as_bytes(), start);
-        while bytes.get(end).is_some_and(|&byte| IN_WORD[usize::from(byte)]) {
+        while bytes.get(end).is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_') {
             end += 1;
         }
         if bytes.get(end).is_some_and(|byte| !byte.is_ascii()) {
@@ -210,11 +220,13 @@ impl<'a> Lexer<'a> {
             names.push(start as u32..end as u32);
             (kind_of(&text[start..end]), Name(names.len() as u32 - 1))
         };
-        let number = (end - start <= SHORT).then(|| as_number(text.as_bytes(), start, end - start));
-        let (kind, name) = match number.map(|number| self.short_words.get(&number).copied().ok_or(number)) {
-            Some(Ok(known)) => known,
-            Some(Err(number)) => *self.short_words.entry(number).or_insert_with(add),
-            None => *self.long_words.entry(&text[start..end]).or_insert_with(add),
+        let (word, mut window) = (&text[start..end], [0; SHORT]);
+        let &mut (kind, name) = match window.get_mut(..word.len()) {
+            Some(bytes) => {
+                bytes.copy_from_slice(word.as_bytes());
+                self.short_words.entry(u128::from_le_bytes(window)).or_insert_with(add)
+            }
+            None => self.long_words.entry(word).or_insert_with(add),
         };
         self.module.tokens.push(Token { kind, start: start as u32, end: end as u32, name });
         end

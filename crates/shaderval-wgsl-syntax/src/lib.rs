@@ -15,4 +15,4 @@ pub use ast::*;
 pub use lexer::is_line_break;
 pub use parser::{MOST_EXPRESSION_DEPTH, MOST_STATEMENT_DEPTH, parse};
 pub use token::{Name, Token, TokenKind};
-pub use wesl::{Features, Import, ImportPart, Region, RegionId};
+pub use wesl::{Features, Import, ImportPart, Region, RegionId, Segments};

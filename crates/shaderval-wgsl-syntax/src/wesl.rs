@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::{ExpressionId, ExpressionKind, Literal, Module, Name, Span, Syntax, TokenKind};
 
@@ -41,21 +42,24 @@ pub struct Import {
     pub region: Option<RegionId>,
 }
 
+/// The bytes of each name in a path.
+pub type Segments = SmallVec<[Range<usize>; 4]>;
+
 /// The value of each feature that is asked for.
 pub type Features<'a> = &'a mut dyn FnMut(&str) -> bool;
 
 impl Module {
     /// The bytes of each name in a token such as `package::light::shade`.
-    pub fn segments(&self, token: u32) -> Vec<Range<usize>> {
+    pub fn segments(&self, token: u32) -> Segments {
         self.split(self.bytes_of(Span::of(token)))
     }
 
     /// The same, where the name first stands.
-    pub fn name_segments(&self, name: Name) -> Vec<Range<usize>> {
+    pub fn name_segments(&self, name: Name) -> Segments {
         self.split(self.names[name.get()].start as usize..self.names[name.get()].end as usize)
     }
 
-    fn split(&self, bytes: Range<usize>) -> Vec<Range<usize>> {
+    fn split(&self, bytes: Range<usize>) -> Segments {
         let text = &self.text[bytes.clone()];
         if !text.contains(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != ':') {
             let start_of = |word: &str| bytes.start + (word.as_ptr().addr() - text.as_ptr().addr());
@@ -72,9 +76,9 @@ impl Module {
     }
 
     /// The bytes of each name in an import's whole path.
-    pub fn import_segments(&self, import: &Import) -> Vec<Range<usize>> {
+    pub fn import_segments(&self, import: &Import) -> Segments {
         let outer = |part: &ImportPart| part.outer.map(|outer| self.import_parts[outer as usize]);
-        let parts: Vec<_> = std::iter::successors(Some(import.last), outer).collect();
+        let parts: SmallVec<[_; 4]> = std::iter::successors(Some(import.last), outer).collect();
         parts.iter().rev().flat_map(|part| self.segments(part.token)).collect()
     }
 

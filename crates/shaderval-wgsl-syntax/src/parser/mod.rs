@@ -208,7 +208,7 @@ impl Parser<'_> {
     }
 
     /// The local that a name means; else it is recorded as mentioned.
-    #[inline]
+    #[inline(always)]
     fn resolve(&mut self, token: u32) -> Option<Local> {
         let name = self.module.name_at(token).get();
         let local = self.scopes.meanings[name].map(|(local, _)| local);

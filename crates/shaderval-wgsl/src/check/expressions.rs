@@ -40,7 +40,7 @@ impl Checker<'_> {
     }
 
     /// A reference is loaded.
-    #[inline]
+    #[inline(always)]
     pub(super) fn value(&mut self, id: ExpressionId) -> Checked<Operand> {
         let mut operand = self.expression(id)?;
         self.load(&mut operand, id).map(|()| operand)
@@ -261,6 +261,7 @@ impl Checker<'_> {
 
 impl<'a> Checker<'a> {
     /// The module's declaration that a name means, if it means one.
+    #[inline]
     pub(super) fn global(&self, path: Path) -> Checked<Option<&'a Global>> {
         let id = self.item_named(path.token);
         id.map(|id| self.resolved.global(id).ok_or(Reported)).transpose()

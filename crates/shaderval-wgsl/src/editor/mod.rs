@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use shaderval_db::editor::{Document, Editor, Kind, Symbol};
-use shaderval_wgsl_syntax::{Item, ItemKind, Module, Span, Syntax, TokenKind, is_line_break};
+use shaderval_wgsl_syntax::{Item, ItemKind, Module, Segments, Span, Syntax, TokenKind, is_line_break};
 use words::{Word, Words};
 
 use crate::check::{Known, Probe};
@@ -174,9 +174,9 @@ impl<'a> File<'a> {
     }
 
     /// The names of the path that a token is part of. In an import, those before its braces count too.
-    fn path_of(&self, token: u32) -> Vec<Range<usize>> {
+    fn path_of(&self, token: u32) -> Segments {
         let (module, own) = (&self.module, self.module.segments(token));
-        let is_within = |path: &Vec<_>| own.last().is_some_and(|last| path.contains(last));
+        let is_within = |path: &Segments| own.last().is_some_and(|last| path.contains(last));
         let imports = module.imports.iter().filter(|_| self.words[token as usize] == Word::Import);
         match imports.clone().find(|import| import.alias == Some(token)) {
             Some(import) => module.import_segments(import),

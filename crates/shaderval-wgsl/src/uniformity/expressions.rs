@@ -190,6 +190,7 @@ impl Analysis<'_> {
                 place.map_or(value, |place| self.load(place, self.module.expressions[id].span)),
             ));
         }
+        let arguments = &arguments[..];
         let node_of = |subject| match subject {
             Subject::ControlFlow => flow,
             Subject::Argument(position) => arguments[usize::from(position)].0,

@@ -156,12 +156,10 @@ impl Analysis<'_> {
                 std::iter::repeat_n(0, 128 * batch).chain((0..subjects.len()).map(|bit| 1 << bit)).collect();
             for ((_, sources), bits) in all.iter_mut().zip(self.graph.gather(own, &starts)) {
                 sources.is_non_uniform |= batch == 0 && bits >> Node::NON_UNIFORM.get() & 1 == 1;
-                sources.subjects.extend(
-                    subjects
-                        .iter()
-                        .enumerate()
-                        .filter_map(|(bit, subject)| subject.filter(|_| bits >> bit & 1 == 1)),
-                );
+                let rests = std::iter::successors(Some(bits), |&rest| Some(rest & rest.wrapping_sub(1)))
+                    .take_while(|&rest| rest != 0);
+                sources.subjects.reserve(bits.count_ones() as usize);
+                sources.subjects.extend(rests.filter_map(|rest| subjects[rest.trailing_zeros() as usize]));
             }
         }
         all

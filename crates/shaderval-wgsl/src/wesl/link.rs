@@ -173,7 +173,7 @@ impl<'db> Linker<'db> {
         }
         *slot = (self.link, id);
         let source = &self.names.files[file.0].source;
-        let (unit, errors) = (source.unit(position, &mut |name| choice.feature(name)), &source.module.errors);
+        let unit = source.unit(position, &mut |name| choice.feature(name));
         let is_variant = !Arc::ptr_eq(&unit.module, &source.module);
         if is_variant {
             let (path, salt) = (self.known[file.0].path.clone(), self.names.files[file.0].salt);
@@ -182,7 +182,7 @@ impl<'db> Linker<'db> {
         }
         let (start, span) =
             (self.shader.parts[part as usize].start, source.module.items[position as usize].span);
-        let mut inside = errors.iter().filter(|error| (span.start..span.end).contains(&error.span.start));
+        let mut inside = source.errors_in(span).iter();
         if !is_variant {
             inside
                 .filter(|error| error.problem == Problem::Redeclaration)

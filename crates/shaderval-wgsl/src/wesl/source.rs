@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderval_db::{Contents, Db, ImportedFile, Settable};
 use shaderval_diagnostics::text;
-use shaderval_wgsl_syntax::{Features, ItemKind, Module, Name, Syntax, TokenKind};
+use shaderval_wgsl_syntax::{Features, ItemKind, Module, Name, Span, Syntax, SyntaxError, TokenKind};
 use smallvec::SmallVec;
 
 use super::names::CONSTANTS;
@@ -60,7 +60,9 @@ impl Source {
     }
 
     pub fn new(text: String) -> Self {
-        let module = Arc::new(shaderval_wgsl_syntax::parse(text, Syntax::Wesl));
+        let mut module = shaderval_wgsl_syntax::parse(text, Syntax::Wesl);
+        module.errors.sort_by_key(|error| error.span.start);
+        let module = Arc::new(module);
         let (mut items, mut imports) =
             (FxHashMap::<_, Positions>::default(), FxHashMap::<_, Positions>::default());
         let mut assertions = Vec::new();
@@ -103,6 +105,11 @@ impl Source {
             });
             features.chain(constants).collect()
         })
+    }
+
+    pub fn errors_in(&self, span: Span) -> &[SyntaxError] {
+        let position = |token| self.module.errors.partition_point(|error| error.span.start < token);
+        &self.module.errors[position(span.start)..position(span.end)]
     }
 
     pub fn is_entry_point(&self, position: u32) -> bool {

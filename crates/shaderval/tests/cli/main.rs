@@ -6,6 +6,7 @@ mod cache;
 #[path = "../common/mod.rs"]
 mod common;
 mod config;
+mod folders;
 #[cfg(all(feature = "wgsl", feature = "dxil"))]
 mod pipelines;
 mod reports;
