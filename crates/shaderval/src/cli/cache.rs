@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 use shaderval_cache::Cache;
 use shaderval_db::{ImportedFile, Key, Store, content_key};
 
@@ -44,7 +45,7 @@ pub fn named_folder(flag: Option<&Path>) -> Option<PathBuf> {
 
 impl CacheFlags {
     pub fn folder(&self) -> Option<PathBuf> {
-        named_folder(self.cache_dir.as_deref()).or_else(|| Some(dirs::cache_dir()?.join("shaderval")))
+        named_folder(self.cache_dir.as_deref()).or_else(|| Some(choose_native_strategy().ok()?.cache_dir().join("shaderval")))
     }
 }
 

@@ -13,12 +13,12 @@ io.write(fault.code, " ", fault.lnum, " ", fault.col, "\n")
 vim.api.nvim_win_set_cursor(0, { fault.lnum + 1, fault.col })
 vim.lsp.buf.code_action({ apply = true })
 wait("fix", function() return #errors() == 0 end)
+local main = vim.api.nvim_get_current_buf()
+vim.lsp.buf.definition()
+wait("jump", function() return vim.fn.expand("%:t") == "light.wesl" and vim.lsp.get_clients({ bufnr = 0 })[1] end)
 vim.lsp.buf.rename("glow")
 wait("rename", function() return vim.api.nvim_get_current_line():find("glow") end)
-io.write(vim.api.nvim_get_current_line(), "\n")
-vim.lsp.buf.definition()
-wait("jump", function() return vim.fn.expand("%:t") == "light.wesl" end)
-io.write(vim.api.nvim_get_current_line(), "\n")
+io.write(vim.api.nvim_buf_get_lines(main, 1, 2, true)[1], "\n", vim.api.nvim_get_current_line(), "\n")
 "#;
 
 #[test]
