@@ -8,6 +8,7 @@ use crate::finding::{At, Finding, Findings};
 use crate::function::{Origin, Summary};
 use crate::metadata::Node;
 use crate::shader::Shader;
+use crate::wording::undecorated;
 use crate::{declarations, entry_points, flags, limitations, resources, root_signature, signatures};
 
 /// The functions that have bodies, numbered as in the call graph.
@@ -75,12 +76,7 @@ impl<'a> Functions<'a> {
                 stage,
                 limitations::traits(self.shader, entry),
             );
-            let name = entry
-                .name
-                .strip_prefix("\u{1}?")
-                .and_then(|rest| rest.split('@').next())
-                .unwrap_or(&entry.name)
-                .to_owned();
+            let name = undecorated(&entry.name).to_owned();
             Some(EntryPoint { function, name, stage, at: 0, violated })
         };
         self.shader.entries.iter().filter_map(entry_point).collect()

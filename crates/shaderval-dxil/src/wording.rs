@@ -31,20 +31,18 @@ pub fn place_in(lines: &LineIndex<'_>, text: &str, at: usize) -> Place {
     )
 }
 
+/// Without the decoration of `\01?name@@…`.
+pub fn undecorated(name: &str) -> &str {
+    name.strip_prefix("\u{1}?").and_then(|rest| rest.split('@').next()).unwrap_or(name)
+}
+
 impl<'a> Wording<'a> {
     pub fn new(module: &'a Module, text: Option<&'a str>, defined: &'a [usize]) -> Self {
         Self { module, text, lines: OnceCell::new(), defined }
     }
 
-    /// Without the decoration of `\01?name@@…`.
     fn name(&self, function: usize) -> String {
-        let name = &self.module.functions[function].name;
-        name.strip_prefix("\u{1}?")
-            .and_then(|rest| rest.split('@').next())
-            .unwrap_or(name)
-            .chars()
-            .take(256)
-            .collect()
+        undecorated(&self.module.functions[function].name).chars().take(256).collect()
     }
 
     fn source(&self, location: MetadataId) -> Option<Box<SourceLine>> {

@@ -93,16 +93,6 @@ impl Program<'_> {
             .collect()
     }
 
-    /// For each of `functions`, how the nearest entry point reaches it, if one does.
-    pub fn chains_to(&self, functions: impl IntoIterator<Item = FunctionId>) -> Vec<Option<Box<CallChain>>> {
-        let entry_of: HashMap<_, _> =
-            self.entries.iter().rev().map(|entry| (entry.function, entry)).collect();
-        let forest = Forest::from_callers(self.graph, self.entries.iter().map(|entry| entry.function));
-        let chain_to =
-            |function| forest.chain(function).map(|chain| self.call_chain(entry_of[&chain.first], &chain));
-        functions.into_iter().map(chain_to).collect()
-    }
-
     /// Completes "X needs …".
     pub(crate) fn needs(&self, limit: LimitId) -> String {
         let limitation = limit.get(self.table);

@@ -48,7 +48,9 @@ impl File<'_> {
                 mentions.push(Mention { span, subject, role });
             }
         }
-        self.add_members(members, &mut mentions);
+        // A branch may use what only another feature declares.
+        let untyped = self.add_members(members, &self.chosen.clone(), &mut mentions);
+        self.add_members(untyped, &self.chosen.with_all_on(), &mut mentions);
         mentions.sort_by_key(|mention| mention.span.start);
         mentions
     }
@@ -74,11 +76,12 @@ impl File<'_> {
     }
 
     /// A member's struct is known only from a type, so the file is checked under each choice that some token needs.
-    fn add_members(&mut self, tokens: Vec<u32>, mentions: &mut Vec<Mention>) {
+    /// Returns the tokens that have no type before them.
+    fn add_members(&mut self, tokens: Vec<u32>, base: &Chosen, mentions: &mut Vec<Mention>) -> Vec<u32> {
         let (mut groups, mut by_region) = (Vec::<(Chosen, Vec<u32>)>::new(), FxHashMap::default());
         for token in tokens {
             let group = *by_region.entry(self.module.region_around(token)).or_insert_with(|| {
-                let chosen = self.chosen_at(token);
+                let chosen = base.with_on(&self.module, self.module.region_around(token));
                 groups.iter().position(|(own, _)| *own == chosen).unwrap_or_else(|| {
                     groups.push((chosen, Vec::new()));
                     groups.len() - 1
@@ -86,17 +89,28 @@ impl File<'_> {
             });
             groups[group].1.push(token);
         }
+        let mut untyped = Vec::new();
         for (chosen, tokens) in groups {
             let view = self.view(chosen, None).0;
             let item = |token| view.item_at(self.bytes(token).start);
             for tokens in tokens.chunk_by(|&a, &b| item(a) == item(b)) {
                 let Some(mut probe) = view.probe(self.bytes(tokens[0]).start) else { continue };
-                mentions.extend(tokens.iter().filter_map(|&token| {
-                    let subject = self.member_of(&view, &probe.owner(self.bytes(token).start)?, token)?;
-                    Some(Mention { span: self.bytes(token), subject, role: Role::Use })
-                }));
+                for &token in tokens {
+                    match probe
+                        .owner(self.bytes(token).start)
+                        .map(|owner| self.member_of(&view, &owner, token))
+                    {
+                        Some(subject) => mentions.extend(subject.map(|subject| Mention {
+                            span: self.bytes(token),
+                            subject,
+                            role: Role::Use,
+                        })),
+                        None => untyped.push(token),
+                    }
+                }
             }
         }
+        untyped
     }
 
     fn member_of(&self, view: &View, owner: &Type, token: u32) -> Option<Subject> {

@@ -19,12 +19,14 @@ const MOST_TRIES: usize = 1024;
 #[derive(Clone, PartialEq)]
 pub struct Chosen {
     features: BTreeMap<String, bool>,
+    /// The value of the features that are not listed.
+    others: bool,
     constants: BTreeMap<String, String>,
 }
 
 impl Choice for Chosen {
     fn feature(&mut self, name: &str) -> bool {
-        self.features.get(name) == Some(&true)
+        self.features.get(name).copied().unwrap_or(self.others)
     }
 
     fn constant(&mut self, name: &str) -> Option<String> {
@@ -35,7 +37,8 @@ impl Choice for Chosen {
 impl Chosen {
     /// The first permutation.
     pub fn new(options: &WeslOptions) -> Self {
-        let mut chosen = Self { features: options.features.clone(), constants: options.constants.clone() };
+        let mut chosen =
+            Self { features: options.features.clone(), others: false, constants: options.constants.clone() };
         let values =
             Space::new(options).ok().and_then(|space| Some(space.values(&space.sets.first(space.allowed)?)));
         for (name, value) in values.into_iter().flatten() {
@@ -45,6 +48,10 @@ impl Chosen {
             }
         }
         chosen
+    }
+
+    pub fn with_all_on(&self) -> Self {
+        Self { features: BTreeMap::new(), others: true, constants: self.constants.clone() }
     }
 
     /// With some features changed so that a region is on, if that can be.
@@ -59,9 +66,9 @@ impl Chosen {
                 chosen.feature(name) != (known == Some(true))
             });
             if is_on {
-                asked
-                    .into_iter()
-                    .for_each(|(name, is_changed)| *chosen.features.entry(name).or_default() ^= is_changed);
+                asked.into_iter().for_each(|(name, is_changed)| {
+                    *chosen.features.entry(name).or_insert(self.others) ^= is_changed
+                });
                 break;
             }
             while asked.pop_if(|(_, is_changed)| *is_changed).is_some() {}

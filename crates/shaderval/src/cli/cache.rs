@@ -45,7 +45,8 @@ pub fn named_folder(flag: Option<&Path>) -> Option<PathBuf> {
 
 impl CacheFlags {
     pub fn folder(&self) -> Option<PathBuf> {
-        named_folder(self.cache_dir.as_deref()).or_else(|| Some(choose_native_strategy().ok()?.cache_dir().join("shaderval")))
+        named_folder(self.cache_dir.as_deref())
+            .or_else(|| Some(choose_native_strategy().ok()?.cache_dir().join("shaderval")))
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use shaderval_db::{Files, Store, Work};
+use shaderval_db::{Store, Work};
 
 use super::arguments::Check;
 use super::baseline::Baseline;
@@ -23,7 +23,7 @@ impl Check {
     }
 
     pub fn work(&self) -> Work {
-        Work { audit: self.audit, files: Files::reading(discover::contents), ..Work::default() }
+        Work { audit: self.audit, ..discover::work() }
     }
 }
 

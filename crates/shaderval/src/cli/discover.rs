@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::SystemTime;
 
-use shaderval_db::{Contents, Key, normal};
+use shaderval_db::{Contents, Files, Key, Work, normal};
 
 use super::arguments::Inputs;
 use crate::detect::{Hint, LARGEST_FILE};
@@ -83,6 +83,11 @@ pub fn shown_like(path: &Path, root: &Path) -> PathBuf {
 /// The nearest folder above a path that exists: it changes when the path comes to be.
 pub fn holder(path: &Path) -> Option<PathBuf> {
     absolute(path).ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_owned)
+}
+
+/// For a database whose imports read the disk.
+pub fn work() -> Work {
+    Work { files: Files::reading(contents), ..Work::default() }
 }
 
 /// What an import finds.

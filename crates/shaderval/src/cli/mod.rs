@@ -19,6 +19,7 @@ mod requires;
 mod severities;
 mod spirv_val;
 mod stages;
+mod survey;
 mod watch;
 
 use std::ffi::OsString;

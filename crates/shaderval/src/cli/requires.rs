@@ -3,16 +3,13 @@
 use std::fmt::Write;
 
 use serde_json::{Value, json};
-use shaderval_db::{Files, Work};
 use shaderval_diagnostics::text::printable;
 use shaderval_diagnostics::{Severity, one_of};
 use shaderval_pipeline::{Api, Description, Entry, Need, Requirement};
 
 use super::arguments::{ListFormat, Survey};
 use super::config::Plan;
-use super::discover::{cannot_read, contents};
-use super::{Outcome, Status, print, say};
-use crate::database::Database;
+use super::{Outcome, survey};
 
 /// An entry point with the most that any of its forms needs.
 struct Needs<'a> {
@@ -111,35 +108,29 @@ fn as_text(needs: &Needs<'_>) -> String {
 
 pub fn run(arguments: &Survey) -> Outcome {
     let plan = Plan::new(&arguments.inputs, &arguments.config, &arguments.options, &Default::default())?;
-    let mut problems: Vec<_> = plan.errors.iter().map(|error| (Status::Trouble, error.clone())).collect();
-    problems.extend(plan.files.is_empty().then(|| (Status::Trouble, "no shader found".to_owned())));
-    let db = Database::new(Work { files: Files::reading(contents), ..Work::default() }, None);
-    for (input, settings) in plan.asked() {
+    survey::each_file(&plan, |db, input, bytes, settings| {
         let (path, options) =
             (input.path.to_string_lossy(), &settings.changed(|options| options.describes = true).options);
-        let verdict = match input.read() {
-            Ok(bytes) => db.check_once(input.hint, bytes, options),
-            Err(error) => {
-                problems.push((Status::Trouble, cannot_read(&input.path, &error)));
-                continue;
-            }
-        };
+        let verdict = db.check_once(input.hint, bytes, options);
         let error =
             verdict.report.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error);
-        problems.extend(error.map(|error| {
-            (Status::Invalid, format!("{path} is invalid, so its needs may be incomplete: {}", error.message))
-        }));
         let needs = merged(&verdict.report.descriptions);
-        print(&match arguments.format {
+        let text = match arguments.format {
             ListFormat::Human => {
                 format!("{}\n{}", printable(&path), needs.iter().map(as_text).collect::<String>())
             }
-            ListFormat::Json => format!(
-                "{}\n",
-                json!({ "path": path, "language": verdict.language, "entry_points": needs.iter().map(as_json).collect::<Vec<_>>() })
-            ),
-        })?;
-    }
-    problems.iter().for_each(|(_, message)| say("error", message));
-    Ok(problems.iter().map(|&(status, _)| status).max().unwrap_or_default())
+            ListFormat::Json => {
+                let entry_points: Vec<_> = needs.iter().map(as_json).collect();
+                format!(
+                    "{}\n",
+                    json!({ "path": path, "language": verdict.language, "entry_points": entry_points })
+                )
+            }
+        };
+        (
+            text,
+            error
+                .map(|error| format!("{path} is invalid, so its needs may be incomplete: {}", error.message)),
+        )
+    })
 }

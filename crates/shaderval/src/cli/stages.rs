@@ -3,52 +3,45 @@
 use std::fmt::Write;
 
 use serde_json::json;
-use shaderval_db::{Files, Work};
 use shaderval_diagnostics::text::printable;
 use shaderval_stages::StageMap;
 
 use super::arguments::{GraphFormat, Stages};
 use super::config::Plan;
-use super::discover::{cannot_read, contents};
-use super::{Outcome, Status, print, say};
-use crate::database::Database;
+use super::{Outcome, survey};
 
 /// A call tree that is deeper than this is indented no further, so that its size stays linear.
 const DEEPEST_INDENT: usize = 20;
 
 pub fn run(arguments: &Stages) -> Outcome {
-    let found = Plan::new(&arguments.inputs, &arguments.config, &arguments.options, &Default::default())?;
-    let mut problems: Vec<_> = found.errors.iter().map(|error| (Status::Trouble, error.clone())).collect();
-    problems.extend(found.files.is_empty().then(|| (Status::Trouble, "no shader found".to_owned())));
-    let db = Database::new(Work { files: Files::reading(contents), ..Work::default() }, None);
-    for (input, settings) in found.asked() {
+    let plan = Plan::new(&arguments.inputs, &arguments.config, &arguments.options, &Default::default())?;
+    survey::each_file(&plan, |db, input, bytes, settings| {
         let path = input.path.to_string_lossy();
         let map_of = |file| {
             db.stage_map(file)
-                .map(|map| (file.format(&db).language(), map))
+                .map(|map| (file.format(db).language(), map))
                 .ok_or_else(|| Box::new(db.verdict(file)))
         };
-        match input.read().map(|bytes| db.once(input.hint, bytes, &settings.options, map_of).flatten()) {
-            Err(error) => problems.push((Status::Trouble, cannot_read(&input.path, &error))),
-            Ok(Err(verdict)) => {
+        let (language, map) = match db.once(input.hint, bytes, &settings.options, map_of).flatten() {
+            Ok(found) => found,
+            Err(verdict) => {
                 let cause = verdict.report.diagnostics.first().map_or("", |diagnostic| &diagnostic.message);
-                problems.push((Status::Invalid, format!("{path}: {cause}")));
+                return (String::new(), Some(format!("{path}: {cause}")));
             }
-            Ok(Ok((language, map))) => print(&match arguments.format {
-                GraphFormat::Human => human(&path, &map),
-                GraphFormat::Dot => dot(&path, &map),
-                GraphFormat::Json => {
-                    let StageMap { functions, entry_points } = map;
-                    format!(
-                        "{}\n",
-                        json!({ "path": path, "language": language, "functions": functions, "entry_points": entry_points })
-                    )
-                }
-            })?,
-        }
-    }
-    problems.iter().for_each(|(_, message)| say("error", message));
-    Ok(problems.iter().map(|&(status, _)| status).max().unwrap_or_default())
+        };
+        let text = match arguments.format {
+            GraphFormat::Human => human(&path, &map),
+            GraphFormat::Dot => dot(&path, &map),
+            GraphFormat::Json => {
+                let StageMap { functions, entry_points } = map;
+                format!(
+                    "{}\n",
+                    json!({ "path": path, "language": language, "functions": functions, "entry_points": entry_points })
+                )
+            }
+        };
+        (text, None)
+    })
 }
 
 fn human(path: &str, map: &StageMap) -> String {

@@ -42,6 +42,14 @@ fn definitions_follow_imports_members_and_switched_off_code() {
 }
 
 #[test]
+fn a_member_is_found_though_another_feature_gives_its_struct() {
+    let mut editor = Editor::new();
+    editor.open("a.wesl", "fn f(@if(A) own: package::light::Light) { @if(B) _ = own.direction; }");
+    let found = editor.ask("definition", "a.wesl", ".|direction");
+    assert_eq!(editor.spots(&found), ["light.wesl:3 direction"]);
+}
+
+#[test]
 fn a_local_hides_a_name_only_in_its_scope() {
     let mut editor = Editor::new();
     editor.open("a.wgsl", "const i = 1;\nfn f(j: array<f32, i>) {\nfor (var i = i + 1; i < 2; i++) {\n{ let i = 3; }\n_ = -i; }\n_ = ~i; }");

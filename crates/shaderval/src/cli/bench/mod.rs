@@ -9,12 +9,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use shaderval_db::{Files, Store, Work};
+use shaderval_db::{Store, Work};
 
 use super::arguments::{DEFAULT_CACHE_SIZE, ListFormat, Survey};
 use super::cache::DiskCache;
 use super::config::{Plan, Settings};
-use super::discover::{Input, Origin, cannot_read, contents};
+use super::discover::{Input, Origin, cannot_read, work};
 use super::{Outcome, Status, check, counted, print};
 use crate::database::Database;
 use crate::languages::front_end;
@@ -51,7 +51,7 @@ impl Row {
 }
 
 fn database(store: Option<Arc<dyn Store>>) -> Database {
-    Database::new(Work { store, files: Files::reading(contents), ..Work::default() }, None)
+    Database::new(Work { store, ..work() }, None)
 }
 
 /// The least of some rounds.

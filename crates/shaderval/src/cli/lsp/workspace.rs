@@ -9,7 +9,7 @@ use std::time::{Duration, SystemTime};
 use lsp_types::{ClientCapabilities, DidChangeTextDocumentParams, TextDocumentItem, Uri};
 use rustc_hash::FxHashMap;
 use shaderval_db::editor::{Document, Editor};
-use shaderval_db::{Contents, Db, Files, Format, Options, Work};
+use shaderval_db::{Contents, Db, Format, Options};
 use shaderval_diagnostics::text::decode;
 
 use super::diagnostics::Fault;
@@ -86,8 +86,7 @@ fn stamp(path: &Path) -> Stamp {
 impl Workspace {
     pub fn new(flags: Lsp) -> Outcome<Self> {
         Finder::new(&flags.config, &flags.options, &flags.severities)?;
-        let library =
-            Library::with_work(Work { files: Files::reading(discover::contents), ..Work::default() });
+        let library = Library::with_work(discover::work());
         let (client, encoding, folders, open, edited, stamps) = Default::default();
         Ok(Self { library, client, encoding, folders, open, edited, flags, stamps })
     }
