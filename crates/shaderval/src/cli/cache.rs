@@ -1,7 +1,7 @@
 //! What goes into the cache, and `shaderval cache`.
 //!
-//! It holds three maps: a file's identity on disk to its content's hash; that hash and the options to the
-//! file's verdict; and a function's key to its summary.
+//! It holds three maps: a file's identity on disk and the options to its content's hash; that hash and the options
+//! to the file's verdict; and a function's key to its summary.
 
 use std::fs::{self, File};
 use std::io;
@@ -23,6 +23,9 @@ const BUILD: u64 = match u64::from_str_radix(env!("SHADERVAL_BUILD"), 10) {
     Ok(build) => build,
     Err(_) => panic!("build.rs gives a number"),
 };
+
+/// A verdict this short, as a valid file's is, also stands beside its file's identity. That saves a look-up.
+const LONGEST_COPY: usize = 32;
 
 pub struct DiskCache(Cache);
 
@@ -84,24 +87,23 @@ impl DiskCache {
 
     /// A file's verdict, and whether it came from the cache.
     pub fn verdict(&self, db: &Database, input: &Input, settings: &Settings) -> io::Result<(Verdict, bool)> {
-        let stored = |content: &[u8]| self.stored(db, Key::of(&(content, input.hint, settings.options_key)));
-        let is_file = input.origin != Origin::Stdin;
-        let identity = is_file
-            .then(|| fs::metadata(&input.path).ok())
-            .flatten()
-            .and_then(|metadata| discover::identity(&input.path, &metadata, None));
-        let known = identity.and_then(|identity| self.get(identity));
-        if let Some(verdict) = known.and_then(|content| stored(content).ok()) {
+        let how = (input.hint, settings.options_key);
+        let stored = |content: &[u8]| self.stored(db, Key::of(&(content, how)));
+        let identity = |metadata, read_after| {
+            Some(Key::of(&(discover::identity(&input.path, &metadata, read_after)?, how)))
+        };
+        let is_file = input.origin != Origin::Stdin && !db.is_audited();
+        let known = is_file.then(|| self.get(identity(fs::metadata(&input.path).ok()?, None)?)).flatten();
+        if let Some((content, copy)) = known.and_then(<[u8]>::split_first_chunk::<{ blake3::OUT_LEN }>)
+            && let Some(verdict) = postcard::from_bytes(copy).ok().or_else(|| stored(content).ok())
+        {
             return Ok((verdict, true));
         }
 
         let (bytes, identity) = if is_file {
             let (now, file) = (SystemTime::now(), File::open(&input.path)?);
             let metadata = file.metadata()?;
-            (
-                discover::read_limited(file, metadata.len())?,
-                discover::identity(&input.path, &metadata, Some(now)),
-            )
+            (discover::read_limited(file, metadata.len())?, identity(metadata, Some(now)))
         } else {
             (input.read()?, None)
         };
@@ -109,18 +111,21 @@ impl DiskCache {
             return Ok((db.check_once(input.hint, bytes, &settings.options), false));
         }
         let content = blake3::hash(&bytes);
-        if let Some(identity) = identity.filter(|_| known.is_none()) {
-            self.put(identity, content.as_bytes());
-        }
-        let free_key = match stored(content.as_bytes()) {
-            Ok(verdict) => return Ok((verdict, true)),
-            Err(key) => key,
+        let (verdict, free_key) = match stored(content.as_bytes()) {
+            Ok(verdict) => (verdict, None),
+            Err(key) => (db.check_once(input.hint, bytes, &settings.options), Some(key)),
         };
-        let verdict = db.check_once(input.hint, bytes, &settings.options);
         if let (false, Ok(encoded)) = (verdict.is_internal_error(), postcard::to_stdvec(&verdict)) {
-            self.put(free_key, &encoded);
+            free_key.into_iter().for_each(|key| self.put(key, &encoded));
+            let is_copied = encoded.len() <= LONGEST_COPY && verdict.report.imports.is_empty();
+            if let Some(identity) = identity.filter(|_| known.is_none()) {
+                self.put(
+                    identity,
+                    &[content.as_slice(), if is_copied { &encoded[..] } else { &[] }].concat(),
+                );
+            }
         }
-        Ok((verdict, false))
+        Ok((verdict, free_key.is_none()))
     }
 }
 

@@ -32,6 +32,8 @@ pub struct Finder<'a> {
     known: FxHashMap<(Option<ConfigId>, Vec<usize>), Arc<Settings>>,
     /// The last folder found to have no configuration, as it was spelled.
     unconfigured: Option<PathBuf>,
+    /// What the flags alone give.
+    bare: Arc<Settings>,
     pub projects: Projects,
     pub devices: Devices,
 }
@@ -51,11 +53,12 @@ impl<'a> Finder<'a> {
             by_folder,
             known,
             unconfigured: None,
+            bare: Settings::new(Options::default(), Severities::default()).into(),
             projects: Projects::default(),
             devices: Devices::default(),
         };
         // A wrong flag is an error even if there is no file.
-        finder.merged(None, Vec::new())?;
+        finder.bare = finder.merged(None, Vec::new())?;
         flags.config.iter().try_for_each(|path| finder.load(path).map(drop))?;
         Ok(finder)
     }
@@ -109,7 +112,10 @@ impl<'a> Finder<'a> {
                 |&n: &usize| config.sections[n].files.as_ref().is_none_or(|globs| globs.is_match(relative));
             applying.extend((0..config.sections.len()).filter(applies));
         }
-        let settings = self.merged(found.map(|(id, _)| id), applying)?;
+        let settings = match found {
+            Some((id, _)) => self.merged(Some(id), applying)?,
+            None => Arc::clone(&self.bare),
+        };
         self.located(input, settings)
     }
 

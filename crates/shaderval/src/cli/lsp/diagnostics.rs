@@ -1,6 +1,6 @@
 //! Checks an open document as `check` would, and shows each fault in the file that has it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
@@ -11,7 +11,6 @@ use lsp_types::{
     PublishDiagnosticsParams, Range, Uri,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
-use shaderval_diagnostics::text::LineIndex;
 use shaderval_diagnostics::{Diagnostic, Place, Severity};
 
 use super::notify;
@@ -35,15 +34,16 @@ fn plain(range: Range, severity: DiagnosticSeverity, code: &str, message: String
 /// The files that one report points into.
 struct Places<'a> {
     root: &'a Path,
-    files: FxHashMap<&'a Path, (Uri, &'a Text, LineIndex<'a>)>,
+    files: FxHashMap<&'a Path, (Uri, Rc<Text>)>,
+    is_break: Option<fn(char) -> bool>,
 }
 
 impl<'a> Places<'a> {
     /// A place with no excerpt marks the word there.
     fn locate(&self, place: &Place) -> Option<(&'a Path, Location)> {
-        let (path, (uri, text, lines)) =
+        let (path, (uri, text)) =
             self.files.get_key_value(place.path.as_ref().map_or(self.root, Path::new))?;
-        let start = place.position.map_or(0, |position| lines.offset(position));
+        let start = place.position.map_or(0, |position| text.offset_of_fault(position, self.is_break));
         let word = || {
             text.body()[start..]
                 .split(|c: char| !c.is_alphanumeric() && !"_%:".contains(c))
@@ -116,20 +116,10 @@ impl Workspace {
             .iter_mut()
             .flat_map(|fault| fault.places_mut().filter_map(|place| place.path.as_ref().map(PathBuf::from)));
         let paths: BTreeSet<_> = others.filter(|path| path.is_absolute()).chain([path.to_owned()]).collect();
-        let texts: BTreeMap<_, Rc<Text>> =
-            paths.iter().filter_map(|path| Some((&**path, self.text_of(path)?))).collect();
-        let editor = front_end(open.format.language()).and_then(|front_end| front_end.editor);
-        let lines = |text| {
-            editor.map_or_else(
-                || LineIndex::new(text),
-                |editor| LineIndex::with_breaks(text, editor.is_line_break),
-            )
-        };
-        let files = texts
-            .iter()
-            .filter(|_| !found.is_empty())
-            .filter_map(|(&path, text)| Some((path, (self.uri_of(path)?, &**text, lines(text.body())))));
-        let places = Places { root: path, files: files.collect() };
+        let files =
+            paths.iter().filter_map(|path| Some((&**path, (self.uri_of(path)?, self.text_of(path)?))));
+        let is_break = front_end(open.format.language()).and_then(|own| Some(own.editor?.is_line_break));
+        let places = Places { root: path, files: files.collect(), is_break };
 
         let trouble = open.trouble.iter().map(|cause| {
             own(plain(Range::default(), DiagnosticSeverity::ERROR, "configuration", cause.clone()))

@@ -134,7 +134,7 @@ impl Workspace {
         paths.extend([home, &named.shader.path].map(Path::to_owned));
         let in_file = |path: &Path| {
             let shader =
-                self.shader_with(path, self.text_of(path).filter(|text| text.body().contains(name))?)?;
+                self.shader_with(path, self.read(path).filter(|text| text.body().contains(name))?)?;
             let mentions = self.uses_in(&shader, subject, name);
             (!mentions.is_empty()).then_some((shader, mentions))
         };

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use lsp_types::{Position, TextDocumentContentChangeEvent};
 use serde_json::Value;
+use shaderval_diagnostics::text::LineIndex;
 
 /// What a position's `character` counts.
 #[derive(Clone, Copy, Default)]
@@ -40,14 +41,23 @@ impl Encoding {
 pub struct Text {
     whole: String,
     line_starts: Vec<usize>,
+    /// It has a character at which some language breaks a line, though the protocol does not.
+    has_odd_breaks: bool,
     encoding: Encoding,
 }
 
 impl Text {
     pub fn new(whole: String, encoding: Encoding) -> Self {
         let bytes = whole.as_bytes();
+        let has_odd_breaks = memchr::memchr2(0x0B, 0x0C, bytes).is_some()
+            || ["\u{85}", "\u{2028}", "\u{2029}"].iter().any(|odd| whole.contains(odd));
         let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
-        Self { line_starts: [0].into_iter().chain(ends.map(|at| at + 1)).collect(), whole, encoding }
+        Self {
+            line_starts: [0].into_iter().chain(ends.map(|at| at + 1)).collect(),
+            has_odd_breaks,
+            whole,
+            encoding,
+        }
     }
 
     pub fn whole(&self) -> &str {
@@ -79,6 +89,22 @@ impl Text {
 
     pub fn offset(&self, position: Position) -> usize {
         self.whole_offset(position).saturating_sub(self.mark())
+    }
+
+    /// Of a diagnostic's position, in a language whose lines end where `is_break` says.
+    pub fn offset_of_fault(
+        &self,
+        position: shaderval_diagnostics::Position,
+        is_break: Option<fn(char) -> bool>,
+    ) -> usize {
+        if let Some(is_break) = is_break.filter(|_| self.has_odd_breaks) {
+            return LineIndex::with_breaks(self.body(), is_break).offset(position);
+        }
+        let start = self.offset(Position::new(position.line.saturating_sub(1), 0));
+        let mut characters = self.body()[start..].char_indices();
+        characters
+            .nth(position.column.saturating_sub(1) as usize)
+            .map_or(self.body().len(), |(at, _)| start + at)
     }
 
     pub fn position(&self, offset: usize) -> Position {

@@ -1,5 +1,6 @@
 //! The open documents, and the files on disk that their verdicts depend on.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -69,6 +70,8 @@ pub struct Workspace {
     edited: PathBuf,
     flags: Lsp,
     stamps: FxHashMap<PathBuf, Stamp>,
+    /// The closed files that were read since the last refresh.
+    texts: RefCell<FxHashMap<PathBuf, Option<Rc<Text>>>>,
 }
 
 fn input(path: &Path, format: Format) -> Input {
@@ -87,8 +90,8 @@ impl Workspace {
     pub fn new(flags: Lsp) -> Outcome<Self> {
         Finder::new(&flags.config, &flags.options, &flags.severities)?;
         let library = Library::with_work(discover::work());
-        let (client, encoding, folders, open, edited, stamps) = Default::default();
-        Ok(Self { library, client, encoding, folders, open, edited, flags, stamps })
+        let (client, encoding, folders, open, edited, stamps, texts) = Default::default();
+        Ok(Self { library, client, encoding, folders, open, edited, flags, stamps, texts })
     }
 
     /// A document that is no file stands in the first folder, and so takes its configuration.
@@ -104,7 +107,15 @@ impl Workspace {
         self.open.get(path).map(|open| open.uri.clone()).or_else(|| uri::of_path(path))
     }
 
+    /// For placing faults, which every importer does.
     pub fn text_of(&self, path: &Path) -> Option<Rc<Text>> {
+        let kept =
+            || self.texts.borrow_mut().entry(path.to_owned()).or_insert_with(|| self.read(path)).clone();
+        self.open.get(path).map(|open| Rc::clone(&open.text)).or_else(kept)
+    }
+
+    /// As it is now, since an edit may be made from it.
+    pub fn read(&self, path: &Path) -> Option<Rc<Text>> {
         self.open.get(path).map(|open| Rc::clone(&open.text)).or_else(|| {
             let Contents::Bytes(bytes) = discover::contents(path) else { return None };
             Some(Text::new(decode(&bytes).ok()?.into_owned(), self.encoding).into())
@@ -126,7 +137,7 @@ impl Workspace {
     }
 
     pub fn shader(&self, path: &Path) -> Option<Shader> {
-        self.shader_with(path, self.text_of(path)?)
+        self.shader_with(path, self.read(path)?)
     }
 
     pub fn shader_with(&self, path: &Path, text: Rc<Text>) -> Option<Shader> {
@@ -214,6 +225,7 @@ impl Workspace {
         let path = self.path_of(uri);
         let Some(closed) = self.open.remove(&path) else { return };
         self.library.remove_file(&path);
+        self.texts.take();
         self.mark_dependents(&path);
         self.withdraw(&path, closed);
     }
@@ -274,6 +286,7 @@ impl Workspace {
 
     /// Reads again the files that are `named`, and those whose time or size has changed.
     pub fn refresh(&mut self, named: &[PathBuf]) {
+        self.texts.take();
         let configs: Vec<_> = self.open.keys().map(|path| (path.clone(), self.config_paths(path))).collect();
         let imports = self.library.db().work().files.paths();
         let all: BTreeSet<_> = configs.iter().flat_map(|(_, own)| own).chain(&imports).collect();
