@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 use crate::process::{Run, Subject, measure};
@@ -12,7 +12,7 @@ use crate::process::{Run, Subject, measure};
 const MOST_GROWTH: f64 = 15.0;
 const MOST_TIME: Duration = Duration::from_secs(1);
 const MEMORY_CAP_KILOBYTES: u32 = 1 << 20;
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 7;
 
 #[derive(Deserialize)]
 struct Shape {
@@ -25,7 +25,7 @@ struct Shape {
     says: String,
 }
 
-fn least(shaderval: &Path, shape: &Shape, path: &str, format: &str) -> Result<Run> {
+fn check(shaderval: &Path, shape: &Shape, path: &str, format: &str) -> Result<Run> {
     // A child's peak counts the memory of this process, so a long report is not read back.
     let sink = if shape.says.is_empty() { ">/dev/null" } else { "" };
     let script = format!("ulimit -v {MEMORY_CAP_KILOBYTES}; exec \"$@\" {sink}");
@@ -35,8 +35,16 @@ fn least(shaderval: &Path, shape: &Shape, path: &str, format: &str) -> Result<Ru
         .arg(shaderval)
         .args(["check", "--no-cache", "--format", format, path])
         .args(&shape.args);
-    let runs = (0..ROUNDS).map(|_| measure(&mut command, 20 * MOST_TIME)).collect::<Result<Vec<_>>>()?;
-    runs.into_iter().min_by_key(|run| run.cpu).context("no round")
+    measure(&mut command, 20 * MOST_TIME)
+}
+
+/// The round with the median growth. A round runs the sizes back to back, so that they meet the same noise.
+fn median_round(shaderval: &Path, shape: &Shape, format: &str) -> Result<Vec<Run>> {
+    let round = |_| shape.paths.iter().map(|path| check(shaderval, shape, path, format)).collect();
+    let mut rounds = (0..ROUNDS).map(round).collect::<Result<Vec<Vec<_>>>>()?;
+    let growth = |runs: &[Run]| runs[runs.len() - 1].cpu.div_duration_f64(runs[0].cpu);
+    rounds.sort_by(|a, b| growth(a).total_cmp(&growth(b)));
+    Ok(rounds.swap_remove(ROUNDS / 2))
 }
 
 pub fn run(subject: &Subject) -> Result<()> {
@@ -52,11 +60,7 @@ pub fn run(subject: &Subject) -> Result<()> {
     for shape in listed.stdout.lines().map(serde_json::from_str::<Shape>) {
         let shape = shape?;
         for format in ["human", "json"] {
-            let runs = shape
-                .paths
-                .iter()
-                .map(|path| least(&shaderval, &shape, path, format))
-                .collect::<Result<Vec<_>>>()?;
+            let runs = median_round(&shaderval, &shape, format)?;
             let (small, large) = (&runs[0], &runs[runs.len() - 1]);
             let (time, memory) =
                 (large.cpu.div_duration_f64(small.cpu), large.peak_bytes as f64 / small.peak_bytes as f64);

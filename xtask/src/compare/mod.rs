@@ -19,8 +19,8 @@ use crate::process::{Run, Subject, measure};
 pub struct Arguments {
     #[command(flatten)]
     subject: Subject,
-    /// Each figure is the least time of this many rounds, or of five times as many for a short run
-    #[arg(long, default_value_t = 3)]
+    /// Each figure is the median of this many rounds, or of five times as many for a short run
+    #[arg(long, default_value_t = 7)]
     rounds: u32,
 }
 
@@ -101,7 +101,7 @@ impl Bench {
         self.command(&self.shaderval, &format!("check --jobs 1 --stats {ENVIRONMENT} {words}"))
     }
 
-    /// The least run of each, by `time`. `prepare` runs before each round. A peer may find faults.
+    /// The round with the median ratio of `time`. `prepare` runs before each round. A peer may find faults.
     fn race(
         &self,
         prepare: &str,
@@ -118,14 +118,13 @@ impl Bench {
             );
             Ok(runs)
         };
-        let mut best = round()?;
-        for _ in 1..self.rounds * if best.iter().all(|run| run.cpu.as_secs() == 0) { 5 } else { 1 } {
-            best.iter_mut()
-                .zip(round()?)
-                .filter(|(best, run)| time(run) < time(best))
-                .for_each(|(best, run)| *best = run);
+        let mut rounds = vec![round()?];
+        for _ in 1..self.rounds * if rounds[0].iter().all(|run| run.cpu.as_secs() == 0) { 5 } else { 1 } {
+            rounds.push(round()?);
         }
-        Ok(best)
+        let ratio = |[ours, theirs]: &[Run; 2]| time(theirs).div_duration_f64(time(ours));
+        rounds.sort_by(|a, b| ratio(a).total_cmp(&ratio(b)));
+        Ok(rounds.swap_remove(rounds.len() / 2))
     }
 
     fn heading(&mut self, columns: &str) {

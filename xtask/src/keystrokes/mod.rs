@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use client::Client;
@@ -23,7 +23,7 @@ fn uri(path: &Path) -> String {
 }
 
 /// The 95th.
-fn percentile<T: Ord + Copy>(samples: &mut [T]) -> T {
+fn percentile(samples: &mut [Duration]) -> Duration {
     samples.sort_unstable();
     samples[samples.len() * 95 / 100]
 }
@@ -62,11 +62,11 @@ fn row(name: &str, server: &mut Command, files: &[PathBuf], function: &str) -> R
         counts.push(checked - before);
     }
     let [own, all] = [own, all].map(|mut times| percentile(&mut times).as_secs_f64() * 1e3);
-    println!(
-        "| {name} | {own:.1} ms | {all:.1} ms | {} (at most {}) |",
-        percentile(&mut counts),
-        counts[counts.len() - 1]
-    );
+    // Most keystrokes leave a body that does not parse, which is not checked.
+    counts.retain(|&count| count > 0);
+    counts.sort_unstable();
+    let most = counts.last().context("no function was checked")?;
+    println!("| {name} | {own:.1} ms | {all:.1} ms | {} (at most {most}) |", counts[counts.len() / 2]);
     Ok(())
 }
 
