@@ -7,10 +7,18 @@
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.25)
 # CMake's own rewriting of a depfile for Ninja loses the escapes of `#` and `$`.
-block(SCOPE_FOR VARIABLES)
-  set(CMAKE_WARN_DEPRECATED OFF)
+if(POLICY CMP0218)
+  cmake_policy(SET CMP0218 NEW)
+  cmake_diagnostic(PUSH)
+  cmake_diagnostic(SET CMD_DEPRECATED IGNORE)
   cmake_policy(SET CMP0116 OLD)
-endblock()
+  cmake_diagnostic(POP)
+else()
+  block(SCOPE_FOR VARIABLES)
+    set(CMAKE_WARN_DEPRECATED OFF)
+    cmake_policy(SET CMP0116 OLD)
+  endblock()
+endif()
 
 find_program(SHADERVAL_EXECUTABLE shaderval REQUIRED)
 

@@ -49,7 +49,7 @@ fn cmake_with_ninja() {
             .command("cmake", "-G Ninja -B build")
             .args([module, format!("-DSHADERVAL_EXECUTABLE={BINARY}")]),
     );
-    assert_eq!(run.status, 0, "{run:?}");
+    assert_eq!((run.status, run.stderr.as_str()), (0, ""), "{run:?}");
     behaves_as_a_build_step(&project, "Validating shaders", || project.command("ninja", "-C build"));
 }
 
