@@ -1,9 +1,8 @@
 //! Reading, a whole check, and a check after one edit.
 
-use benches::{Phase, bench_edits, bench_phases};
+use benches::{bench_edits, bench_phases};
 use criterion::{Criterion, criterion_group, criterion_main};
-use shaderval_db::Format;
-use shaderval_dxil_syntax::text;
+use shaderval_options::Format;
 
 /// A library of functions that each compute. Only the first uses `edit`.
 fn module(edit: usize) -> Vec<u8> {
@@ -27,16 +26,8 @@ fn module(edit: usize) -> Vec<u8> {
 }
 
 fn dxil(criterion: &mut Criterion) {
-    let read: Phase =
-        |db, file| str::from_utf8(&file.bytes(db)).is_ok_and(|source| text::read(source).is_ok());
-    let report: Phase = |db, file| shaderval_dxil::report(db, file).diagnostics.is_empty();
     let mut group = criterion.benchmark_group("dxil");
-    bench_phases(
-        &mut group,
-        Format::LlvmText,
-        &module(0),
-        &[("read text", |_, _| true, read), ("whole", |_, _| true, report)],
-    );
+    bench_phases(&mut group, |_, _| Some(&shaderval_dxil::Dxil), Format::LlvmText, &module(0));
     bench_edits(&mut group, "a.ll", module);
 }
 

@@ -1,9 +1,8 @@
 //! Each phase with the earlier ones already done, then a whole check, and a check after one edit.
 
-use benches::{Phase, bench_edits, bench_phases};
+use benches::{bench_edits, bench_phases};
 use criterion::{Criterion, criterion_group, criterion_main};
-use shaderval_db::Format;
-use shaderval_spirv::phases;
+use shaderval_options::Format;
 use shaderval_spirv_syntax::{Version, assembler};
 
 const FUNCTIONS: usize = 200;
@@ -40,18 +39,11 @@ fn binary(text: &str) -> Vec<u8> {
 }
 
 fn spirv(criterion: &mut Criterion) {
-    let report: Phase = |db, file| shaderval_spirv::report(db, file).diagnostics.is_empty();
-    let (text, mut group) = (module(0), criterion.benchmark_group("spirv"));
+    let text = module(0);
     let bytes = binary(&text);
+    let mut group = criterion.benchmark_group("spirv");
     group.bench_function("assemble", |bencher| bencher.iter(|| binary(&text)));
-    let steps: [(&str, Phase, Phase); 5] = [
-        ("parse", |_, _| true, phases::parse),
-        ("resolve", phases::parse, phases::resolve),
-        ("functions and propagation", phases::resolve, phases::check_functions),
-        ("module and entry points", phases::check_functions, report),
-        ("whole", |_, _| true, report),
-    ];
-    bench_phases(&mut group, Format::SpirvBinary, &bytes, &steps);
+    bench_phases(&mut group, |_, _| Some(&shaderval_spirv::Spirv), Format::SpirvBinary, &bytes);
     bench_edits(&mut group, "a.spv", |edit| binary(&module(edit)));
 }
 

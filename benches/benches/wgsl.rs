@@ -1,9 +1,8 @@
 //! Each phase with the earlier ones already done, then a whole check, and a check after one edit.
 
-use benches::{Phase, bench_edits, bench_phases};
+use benches::{bench_edits, bench_phases};
 use criterion::{Criterion, criterion_group, criterion_main};
-use shaderval_db::Format;
-use shaderval_wgsl::phases;
+use shaderval_options::Format;
 
 const FUNCTIONS: usize = 200;
 
@@ -26,16 +25,8 @@ fn module(edit: usize) -> Vec<u8> {
 }
 
 fn wgsl(criterion: &mut Criterion) {
-    let report: Phase = |db, file| shaderval_wgsl::report(db, file).diagnostics.is_empty();
-    let steps: [(&str, Phase, Phase); 5] = [
-        ("parse", |_, _| true, phases::parse),
-        ("resolve", phases::parse, phases::resolve),
-        ("functions", phases::resolve, phases::check_functions),
-        ("propagation and entry points", phases::check_functions, report),
-        ("whole", |_, _| true, report),
-    ];
     let mut group = criterion.benchmark_group("wgsl");
-    bench_phases(&mut group, Format::Wgsl, &module(0), &steps);
+    bench_phases(&mut group, |_, _| Some(&shaderval_wgsl::Wgsl), Format::Wgsl, &module(0));
     bench_edits(&mut group, "a.wgsl", module);
 }
 

@@ -5,50 +5,54 @@ use std::sync::Arc;
 use criterion::measurement::WallTime;
 use criterion::{BatchSize, BenchmarkGroup, Throughput};
 use shaderval::Library;
-use shaderval_db::{Db, Format, Options, SourceFile, Transient, Work};
+use shaderval_engine::{Database, FrontEnd, Languages, Phase, SourceFile, Transient, Work};
+use shaderval_options::{Format, Options};
 
-#[salsa::db]
-#[derive(Clone, Default)]
-struct Database {
-    storage: salsa::Storage<Self>,
-    work: Arc<Work>,
-}
-
-#[salsa::db]
-impl salsa::Database for Database {}
-
-#[salsa::db]
-impl Db for Database {
-    fn work(&self) -> &Work {
-        &self.work
-    }
-}
-
-/// A database that holds one file and has run no query.
-fn fresh(format: Format, bytes: &[u8]) -> (Database, SourceFile) {
-    let (db, mut options) = (Database::default(), Options::default());
+/// A database that holds one file, and has run the queries up to `done`.
+fn prepared(
+    languages: Languages,
+    format: Format,
+    bytes: &[u8],
+    done: Option<Phase>,
+) -> (Database, SourceFile) {
+    let db = Database::new(languages, Work::default(), None);
+    let mut options = Options::default();
     options.set("target-env", "vulkan1.3").expect("the environment exists");
     let file = SourceFile::new(&db, format, Transient::new(bytes.to_vec()), Arc::new(options));
+    if done.is_some() {
+        run(&db, file, done);
+    }
     (db, file)
 }
 
-/// Runs a query, and says whether the module is valid so far.
-pub type Phase = fn(&dyn Db, SourceFile) -> bool;
+/// With no phase, it runs all.
+fn run(db: &Database, file: SourceFile, until: Option<Phase>) {
+    let language: &dyn FrontEnd = db.language_of(file).expect("the language is built");
+    match until {
+        Some(phase) => assert!(language.run_until(db, file, phase)),
+        None => assert_eq!(db.report(file).diagnostics, []),
+    }
+}
 
-/// Each step is a name, what is done beforehand, and what is timed.
+/// Times each phase with the earlier ones already done, and then a whole check.
 pub fn bench_phases(
     group: &mut BenchmarkGroup<'_, WallTime>,
+    languages: Languages,
     format: Format,
     bytes: &[u8],
-    steps: &[(&str, Phase, Phase)],
 ) {
+    let steps = [
+        ("parse", None, Some(Phase::Parse)),
+        ("resolve", Some(Phase::Parse), Some(Phase::Resolve)),
+        ("functions and propagation", Some(Phase::Resolve), Some(Phase::Functions)),
+        ("module and report", Some(Phase::Functions), None),
+        ("whole", None, None),
+    ];
     group.throughput(Throughput::Bytes(bytes.len() as u64));
-    for &(name, earlier, phase) in steps {
-        let prepare = || {
-            Some(fresh(format, bytes)).filter(|(db, file)| earlier(db, *file)).expect("the module is valid")
-        };
+    for (name, done, until) in steps {
+        let prepare = || prepared(languages, format, bytes, done);
         group.bench_function(name, |bencher| {
-            bencher.iter_batched_ref(prepare, |(db, file)| assert!(phase(db, *file)), BatchSize::LargeInput)
+            bencher.iter_batched_ref(prepare, |(db, file)| run(db, *file, until), BatchSize::LargeInput)
         });
     }
 }

@@ -11,11 +11,11 @@ done:
 left:
   br label %right
 right:
-  br i1 true, label %left, label %done  ; error: control-flow
+  br i1 true, label %left, label %done  ; error: Flow.Reducible
 done:
 
 ; case: a loop with no exit
   br label %top
 top:
-  br label %top  ; error: control-flow
+  br label %top  ; error: Flow.DeadLoop
 done:

@@ -13,7 +13,7 @@ target triple = "dxil-pc-shadermodel6.6-library"
 define void @move() {
   %queue = call target("dx.RawBuffer", float, 1, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, i1 false)
   call i32 @llvm.dx.resource.updatecounter(target("dx.RawBuffer", float, 1, 0) %queue, i8 -1)
-  call i32 @llvm.dx.resource.updatecounter(target("dx.RawBuffer", float, 1, 0) %queue, i8 1)  ; error: counter-direction
+  call i32 @llvm.dx.resource.updatecounter(target("dx.RawBuffer", float, 1, 0) %queue, i8 1)  ; error: Instr.OnlyOneAllocConsume
   ret void
 }
 
@@ -28,6 +28,6 @@ define void @move(i1 %is_near) {
   %far = call target("dx.RawBuffer", float, 1, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 1, i32 1, i32 0, i1 false)
   call i32 @llvm.dx.resource.updatecounter(target("dx.RawBuffer", float, 1, 0) %far, i8 -1)
   %queue = select i1 %is_near, target("dx.RawBuffer", float, 1, 0) %near, target("dx.RawBuffer", float, 1, 0) %far
-  call void @push(target("dx.RawBuffer", float, 1, 0) %queue)  ; error: counter-direction
+  call void @push(target("dx.RawBuffer", float, 1, 0) %queue)  ; error: Instr.OnlyOneAllocConsume
   ret void
 }

@@ -5,4 +5,4 @@
 
 ; case: 2,048 threads
 !dx.entryPoints = !{!{void ()* @main, !"main", null, null, !{i32 4, !{i32 32, i32 32, i32 2}}}}
-; error: entry-point
+; error: Sm.MaxTheadGroup

@@ -4,4 +4,4 @@
 %half = udiv i32 8, 2
 
 ; case: a division by zero
-%half = udiv i32 8, 0  ; error: instruction
+%half = udiv i32 8, 0  ; error: Instr.NoUDivByZero

@@ -5,4 +5,4 @@
 
 ; case: unknown metadata
 !dx.colour = !{!{!"red"}}
-; error: metadata
+; error: Meta.Known

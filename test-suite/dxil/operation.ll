@@ -6,4 +6,4 @@ declare float @dx.op.unary.f32(i32, float)
 
 ; case: an opcode of another function
 declare float @dx.op.unary.f32(i32, float)
-%x = call float @dx.op.unary.f32(i32 35, float 0.5)  ; error: operation
+%x = call float @dx.op.unary.f32(i32 35, float 0.5)  ; error: Instr.IllegalDXILOpFunction

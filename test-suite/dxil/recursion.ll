@@ -4,4 +4,4 @@
 %sum = add i32 1, 2
 
 ; case: a call of itself
-call void @main()  ; error: recursion
+call void @main()  ; error: Flow.NoRecursion

@@ -14,4 +14,4 @@ call void @dx.op.textureStore.f32(i32 67, %dx.types.Handle %image, i32 0, i32 0,
 declare %dx.types.Handle @dx.op.createHandle(i32, i8, i32, i32, i1)
 declare void @dx.op.textureStore.f32(i32, %dx.types.Handle, i32, i32, i32, float, float, float, float, i8)
 %image = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false)
-call void @dx.op.textureStore.f32(i32 67, %dx.types.Handle %image, i32 0, i32 undef, i32 undef, float 1.0, float 1.0, float 1.0, float 1.0, i8 15)  ; error: resource-access
+call void @dx.op.textureStore.f32(i32 67, %dx.types.Handle %image, i32 0, i32 undef, i32 undef, float 1.0, float 1.0, float 1.0, float 1.0, i8 15)  ; error: Instr.ResourceCoordinateMiss

@@ -7,4 +7,4 @@
 ; case: a cube as a UAV
 !dx.resources = !{!{null, !{!1}, null, null}}
 !1 = !{i32 0, i32* undef, !"image", i32 0, i32 0, i32 1, i32 5, i1 false, i1 false, i1 false, !{i32 0, i32 9}}
-; error: resource
+; error: Sm.InvalidTextureKindOnUAV

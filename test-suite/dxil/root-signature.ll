@@ -13,4 +13,4 @@ define void @main() "hlsl.shader"="compute" {
   ret void
 }
 !dx.rootsignatures = !{!{ptr @main, !{!{!"RootUAV", i32 0, i32 3, i32 0, i32 0}}, i32 2}}
-; error: root-signature
+; error: Container.RootSignatureIncompatible

@@ -7,4 +7,4 @@
 ; case: doubles, not declared
 %sum = fadd double 1.0, 2.0
 !dx.entryPoints = !{!{void ()* @main, !"main", null, null, !{i32 4, !{i32 1, i32 1, i32 1}}}}
-; error: shader-flags
+; error: Meta.FlagsUsage

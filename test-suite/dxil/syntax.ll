@@ -4,4 +4,4 @@
 %sum = add i32 1, 2
 
 ; case: a value that is never defined
-%sum = add i32 1, %other  ; error: syntax
+%sum = add i32 1, %other  ; error: Bitcode.Valid

@@ -1,20 +1,27 @@
 //! A fault, worded and placed. It holds all that a renderer shows, so a cached one needs no file.
 
 use std::hash::Hash;
-use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use crate::{Rule, Severity};
+use crate::condition::Condition;
+use crate::fix::{Fix, TextEdit};
+use crate::place::Place;
+use crate::rule::{Code, Language, Rule, Severity};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Diagnostic {
-    pub rule: &'static Rule,
+    pub code: &'static Code,
     pub severity: Severity,
-    /// The rule's aliases that apply to this occurrence.
-    pub aliases: Vec<String>,
+    /// The VUIDs, or further rules of DXC's, that apply to this occurrence.
+    pub references: Vec<String>,
+    /// What is wrong, without the help and the condition. [`Self::headline`] has all three.
     pub message: String,
+    /// What to change.
+    pub help: Option<String>,
+    pub fixes: Vec<Fix<TextEdit>>,
+    pub condition: Condition,
     /// A few words to stand under the marked text.
     pub label: Option<String>,
     pub place: Place,
@@ -22,48 +29,6 @@ pub struct Diagnostic {
     pub chain: Option<Box<CallChain>>,
     /// Further help; a note may have several lines.
     pub notes: Vec<String>,
-    /// The flags that select one permutation with the fault, if only some have it.
-    pub reproduce: Vec<String>,
-}
-
-/// Where something is. The default is the reported file as a whole.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place {
-    /// Set only when the place is in another file than the reported one.
-    pub path: Option<String>,
-    pub position: Option<Position>,
-    /// Counted from 0.
-    pub instruction: Option<u32>,
-    pub function: Option<String>,
-    /// The line of text, or the disassembled instruction.
-    pub excerpt: Option<Excerpt>,
-    pub source: Option<Box<SourceLine>>,
-}
-
-/// Both count from 1; the column counts Unicode scalar values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Position {
-    pub line: u32,
-    pub column: u32,
-}
-
-/// One line, clipped if it is long.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Excerpt {
-    pub text: String,
-    /// The bytes of `text` to underline.
-    pub mark: Range<u32>,
-}
-
-/// A place in the GLSL, HLSL or Slang that a module was compiled from.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct SourceLine {
-    pub path: String,
-    pub line: u32,
-    pub column: Option<u32>,
-    /// Only when the module embeds its source. Otherwise the renderer reads `path`, so that no cache
-    /// holds text that may since have changed.
-    pub excerpt: Option<Excerpt>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -113,24 +78,50 @@ impl CallChain {
 }
 
 impl Diagnostic {
-    pub fn new(rule: &'static Rule, message: impl Into<String>, place: Place) -> Self {
+    pub fn new(code: &'static Code, message: impl Into<String>, place: Place) -> Self {
         Self {
-            rule,
-            severity: rule.severity,
-            aliases: Vec::new(),
+            code,
+            severity: code.severity,
+            references: Vec::new(),
             message: message.into(),
+            help: None,
+            fixes: Vec::new(),
+            condition: Condition::default(),
             label: None,
             place,
             related: Vec::new(),
             chain: None,
             notes: Vec::new(),
-            reproduce: Vec::new(),
         }
     }
 
     /// A fault of the file as a whole.
-    pub fn of_file(rule: &'static Rule, message: impl Into<String>) -> Self {
-        Self::new(rule, message, Place::default())
+    pub fn of_file(code: &'static Code, message: impl Into<String>) -> Self {
+        Self::new(code, message, Place::default())
+    }
+
+    pub fn rule(&self) -> &'static Rule {
+        self.code.rule
+    }
+
+    /// The names of this occurrence beside its rule's. The finer code comes last, unless it is DXC's name.
+    pub fn aliases(&self) -> impl Iterator<Item = &str> {
+        let is_reference = self.rule().language == Language::Dxil;
+        let first = self.code.alias().filter(|_| is_reference);
+        let last = self.code.alias().filter(|_| !is_reference);
+        first.into_iter().chain(self.references.iter().map(String::as_str)).chain(last)
+    }
+
+    /// The message, the help and the condition, on one line.
+    pub fn headline(&self) -> String {
+        match &self.help {
+            Some(help) => format!("{}; {help}{}", self.message, self.condition),
+            None => format!("{}{}", self.message, self.condition),
+        }
+    }
+
+    pub fn with_help(self, help: Option<String>) -> Self {
+        Self { help, ..self }
     }
 
     pub fn with_related(mut self, message: impl Into<String>, place: Place) -> Self {
@@ -165,7 +156,7 @@ impl Diagnostic {
         let function = self.place.function.as_deref().unwrap_or_default();
         let line = self.place.excerpt.as_ref().map_or("", |excerpt| &excerpt.text);
         let entry = self.chain.as_ref().map_or("", |chain| &chain.entry);
-        for part in [self.rule.name, function, line, entry] {
+        for part in [self.rule().name, function, line, entry] {
             hasher.update(&without_ids(part));
             hasher.update(&[0]);
         }
@@ -175,7 +166,7 @@ impl Diagnostic {
     /// Equal for the same fault in two permutations of one shader.
     pub(crate) fn sameness(&self) -> u64 {
         let mut hasher = Xxh3Default::new();
-        (self.identity(), self.severity, without_ids(&self.message)).hash(&mut hasher);
+        (self.identity(), self.severity, without_ids(&self.headline())).hash(&mut hasher);
         self.place.source.as_ref().map(|source| (&source.path, source.line)).hash(&mut hasher);
         hasher.digest()
     }

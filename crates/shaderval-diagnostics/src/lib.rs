@@ -1,16 +1,27 @@
-//! Rules, diagnostics, and their renderers. Knows no shader language's syntax, and no salsa.
+//! Rules, findings, diagnostics, and their renderers. Knows no shader language's syntax, and no salsa.
 
+mod condition;
 mod coverage;
 mod diagnostic;
+mod finding;
+mod fix;
+mod macros;
+mod place;
 pub mod render;
 mod rule;
 pub mod text;
 
+pub use condition::Condition;
 pub use coverage::Coverage;
-pub use diagnostic::{CallChain, CallStep, Diagnostic, Excerpt, Place, Position, Related, SourceLine};
+pub use diagnostic::{CallChain, CallStep, Diagnostic, Related};
+pub use finding::{Finding, Message, Operand, Sink, Vocabulary};
+pub use fix::{Edit, Fix, Side, TextEdit};
 #[doc(hidden)]
 pub use inventory;
-pub use rule::{Language, Rule, RuleFamily, Severity};
+#[doc(hidden)]
+pub use macros::placeholders;
+pub use place::{Excerpt, Place, Position, SourceLine};
+pub use rule::{Code, Language, Rule, RuleFamily, Severity};
 
 rules! {
     language: Any, spec: "";

@@ -1,5 +1,6 @@
 //! The offsets that type annotations give a constant buffer's members.
 
+use crate::rules::code;
 use rustc_hash::FxHashMap;
 use shaderval_dxil_syntax::{Type, TypeId};
 
@@ -59,16 +60,21 @@ pub fn check(shader: &Shader, findings: &mut Findings) {
             expect!(
                 findings,
                 end <= start,
-                CBufferOffsetOverlap,
-                "`{first}` and `{second}` overlap in their constant buffer"
+                code::CBufferOffsetOverlap,
+                "`{}` and `{}` overlap in their constant buffer",
+                first,
+                second
             );
         }
         if let (Some((_, end, name)), Some(size)) = (extents.last(), buffer.number(6)) {
             expect!(
                 findings,
                 *end <= size.into(),
-                CBufferElementOverflow,
-                "`{name}` ends at byte {end}, but its constant buffer has {size}"
+                code::CBufferElementOverflow,
+                "`{}` ends at byte {}, but its constant buffer has {}",
+                name,
+                end,
+                size
             );
         }
     }

@@ -1,5 +1,6 @@
 //! Functions, globals and metadata, apart from what bodies do.
 
+use crate::rules::code;
 use shaderval_dxil_syntax::{Metadata, Opcode, Type, ValueKind};
 
 use crate::finding::{At, Findings};
@@ -43,37 +44,43 @@ pub fn check(shader: &Shader, findings: &mut Findings) {
             expect!(
                 findings,
                 is_used || !is_operation && is_library || is_marker,
-                UsedExternalFunction,
-                "`{name}` is declared, but not used"
+                code::UsedExternalFunction,
+                "`{}` is declared, but not used",
+                name
             );
             expect!(
                 findings,
                 is_operation || is_marker || is_library && !name.starts_with("llvm."),
-                DxilFnExtern,
-                "`{name}` has no body, and is no DXIL operation"
+                code::DxilFnExtern,
+                "`{}` has no body, and is no DXIL operation",
+                name
             );
             continue;
         }
         expect!(
             findings,
             !name.starts_with("dx."),
-            DxilNsReserved,
-            "`{name}` has a body, but names that begin with `dx.` are reserved"
+            code::DxilNsReserved,
+            "`{}` has a body, but names that begin with `dx.` are reserved",
+            name
         );
         let has_parameters =
             matches!(&module.types[function.ty], Type::Function(_, parameters) if !parameters.is_empty());
         expect!(
             findings,
             is_library || !has_parameters || !shader.roles.contains_key(&position),
-            FunctionCall,
-            "the entry point `{name}` cannot have parameters"
+            code::FunctionCall,
+            "the entry point `{}` cannot have parameters",
+            name
         );
         for (key, value) in function.attributes.iter().filter(|(key, _)| key == "fp32-denorm-mode") {
             expect!(
                 findings,
                 matches!(value.as_str(), "any" | "preserve" | "ftz"),
-                FnAttribute,
-                "`{key}` is `any`, `preserve` or `ftz`, not `{value}`"
+                code::FnAttribute,
+                "`{}` is `any`, `preserve` or `ftz`, not `{}`",
+                key,
+                value
             );
         }
     }
@@ -84,15 +91,17 @@ pub fn check(shader: &Shader, findings: &mut Findings) {
             expect!(
                 findings,
                 is_used || is_library || name.starts_with("dx."),
-                UsedInternal,
-                "`{name}` is declared, but not used"
+                code::UsedInternal,
+                "`{}` is declared, but not used",
+                name
             );
         } else if !is_resource && !name.starts_with("llvm.") {
             expect!(
                 findings,
                 is_library && (is_used || global.has_initializer),
-                NotUsedExternal,
-                "`{name}` is external, but no resource"
+                code::NotUsedExternal,
+                "`{}` is external, but no resource",
+                name
             );
         }
     }
@@ -106,15 +115,16 @@ fn check_metadata(shader: &Shader, findings: &mut Findings) {
         expect!(
             findings,
             NAMED_METADATA.contains(&name.as_str()) || name.starts_with("llvm."),
-            Known,
-            "DXIL has no metadata `{name}`"
+            code::Known,
+            "DXIL has no metadata `{}`",
+            name
         );
     }
     for annotations in Node::all_named(module, "dx.typeAnnotations") {
         expect!(
             findings,
             matches!(annotations.number(0), Some(0 | 1)),
-            WellFormed,
+            code::WellFormed,
             "a type annotation is of structs (0) or of functions (1)"
         );
     }
@@ -134,8 +144,9 @@ fn check_metadata(shader: &Shader, findings: &mut Findings) {
         expect!(
             findings,
             is_known || !matches!(module.metadata[*node], Metadata::Node(_)),
-            Used,
-            "DXIL has no use for `!{kind}`"
+            code::Used,
+            "DXIL has no use for `!{}`",
+            kind
         );
         if kind == "dx.controlflow.hints" {
             let hints: Vec<_> =
@@ -143,19 +154,19 @@ fn check_metadata(shader: &Shader, findings: &mut Findings) {
             expect!(
                 findings,
                 hints.iter().all(|hint| matches!(hint, 1 | 2 | 5)),
-                InvalidControlFlowHint,
+                code::InvalidControlFlowHint,
                 "a branch's hint is `branch`, `flatten` or `forcecase`"
             );
             expect!(
                 findings,
                 !hints.contains(&1) || !hints.contains(&2),
-                BranchFlatten,
+                code::BranchFlatten,
                 "`branch` and `flatten` contradict each other"
             );
             expect!(
                 findings,
                 !hints.contains(&5) || module.instructions[*position].opcode == Opcode::Switch,
-                ForceCaseOnSwitch,
+                code::ForceCaseOnSwitch,
                 "`forcecase` is only for a switch"
             );
         }

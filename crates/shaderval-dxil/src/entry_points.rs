@@ -1,16 +1,17 @@
 //! An entry point's properties.
 
+use crate::rules::code;
 use rustc_hash::FxHashSet;
 use shaderval_dxil_syntax::{Type, ValueKind};
 
 use crate::finding::Findings;
+use crate::flags;
 use crate::metadata::Node;
 use crate::packing::{self, rows_used};
 use crate::resources::global_of;
 use crate::shader::{Entry, Shader, tag};
 use crate::tables::Launch;
 use crate::tables::ShaderKind::*;
-use crate::{flags, rules::Code};
 
 pub fn check(shader: &Shader, entry: &Entry, findings: &mut Findings) {
     let (interface, properties) = (&entry.interface, shader.properties(entry));
@@ -22,8 +23,11 @@ pub fn check(shader: &Shader, entry: &Entry, findings: &mut Findings) {
         expect!(
             findings,
             entry.threads.iter().zip(most).all(|(count, most)| (1..=most).contains(count)),
-            ThreadGroupChannelRange,
-            "the thread group is {x}×{y}×{z}, but must be from 1×1×1 to {}×{}×{}",
+            code::ThreadGroupChannelRange,
+            "the thread group is {}×{}×{}, but must be from 1×1×1 to {}×{}×{}",
+            x,
+            y,
+            z,
             most[0],
             most[1],
             most[2]
@@ -31,8 +35,12 @@ pub fn check(shader: &Shader, entry: &Entry, findings: &mut Findings) {
         expect!(
             findings,
             x.saturating_mul(y).saturating_mul(z) <= total,
-            MaxTheadGroup,
-            "the thread group is {x}×{y}×{z}, but has at most {total} threads"
+            code::MaxTheadGroup,
+            "the thread group is {}×{}×{}, but has at most {} threads",
+            x,
+            y,
+            z,
+            total
         );
     }
     wave_size(shader, entry, properties, findings);
@@ -41,7 +49,7 @@ pub fn check(shader: &Shader, entry: &Entry, findings: &mut Findings) {
         expect!(
             findings,
             agrees || stored.contains(&0),
-            ContentMatches,
+            code::ContentMatches,
             "`dx.viewIdState` is for signatures of another size"
         );
     }
@@ -52,7 +60,7 @@ pub fn check(shader: &Shader, entry: &Entry, findings: &mut Findings) {
         expect!(
             findings,
             (1..=3).contains(&interface.domain),
-            ValidDomain,
+            code::ValidDomain,
             "the domain is isolines, triangles or quads"
         );
     }
@@ -63,31 +71,32 @@ pub fn check(shader: &Shader, entry: &Entry, findings: &mut Findings) {
             expect!(
                 findings,
                 matches!(primitive, 0..=3 | 6..=39),
-                GSValidInputPrimitive,
-                "the input primitive {primitive} does not exist"
+                code::GSValidInputPrimitive,
+                "the input primitive {} does not exist",
+                primitive
             );
             expect!(
                 findings,
                 matches!(topology, 1 | 3 | 5),
-                GSValidOutputPrimitiveTopology,
+                code::GSValidOutputPrimitiveTopology,
                 "the output is points, a line strip or a triangle strip"
             );
             expect!(
                 findings,
                 streams.count_ones() < 2 || topology == 1,
-                MultiStreamMustBePoint,
+                code::MultiStreamMustBePoint,
                 "with several streams, the output is points"
             );
             expect!(
                 findings,
                 vertices <= 1024,
-                GSOutputVertexCountRange,
+                code::GSOutputVertexCountRange,
                 "a geometry shader outputs at most 1,024 vertices"
             );
             expect!(
                 findings,
                 (1..=32).contains(&instances),
-                GSInstanceCountRange,
+                code::GSInstanceCountRange,
                 "a geometry shader has 1 to 32 instances"
             );
             let scalars = signatures[1]
@@ -96,14 +105,16 @@ pub fn check(shader: &Shader, entry: &Entry, findings: &mut Findings) {
             expect!(
                 findings,
                 scalars.saturating_mul(vertices) <= 1024,
-                GSTotalOutputVertexDataRange,
-                "{vertices} vertices of {scalars} components are more than 1,024 components"
+                code::GSTotalOutputVertexDataRange,
+                "{} vertices of {} components are more than 1,024 components",
+                vertices,
+                scalars
             );
         }
         Domain => expect!(
             findings,
             interface.input_vertices <= 32,
-            DSInputControlPointCountRange,
+            code::DSInputControlPointCountRange,
             "a patch has at most 32 control points"
         ),
         Hull => {
@@ -112,19 +123,19 @@ pub fn check(shader: &Shader, entry: &Entry, findings: &mut Findings) {
             expect!(
                 findings,
                 inputs <= 32,
-                HSInputControlPointCountRange,
+                code::HSInputControlPointCountRange,
                 "a patch has at most 32 control points"
             );
             expect!(
                 findings,
                 inputs > 0 || signatures[0].is_empty(),
-                ZeroHSInputControlPointWithInput,
+                code::ZeroHSInputControlPointWithInput,
                 "with no control points, there is no input"
             );
             expect!(
                 findings,
                 outputs <= 32,
-                OutputControlPointCountRange,
+                code::OutputControlPointCountRange,
                 "a patch has at most 32 control points"
             );
             let scalars: u64 =
@@ -132,54 +143,66 @@ pub fn check(shader: &Shader, entry: &Entry, findings: &mut Findings) {
             expect!(
                 findings,
                 outputs > 32 || scalars * u64::from(outputs) <= 3968,
-                OutputControlPointsTotalScalars,
+                code::OutputControlPointsTotalScalars,
                 "the output control points have more than 3,968 components"
             );
             expect!(
                 findings,
                 (1..=4).contains(&partitioning),
-                TessellatorPartition,
-                "the partitioning {partitioning} does not exist"
+                code::TessellatorPartition,
+                "the partitioning {} does not exist",
+                partitioning
             );
             expect!(
                 findings,
                 (1..=4).contains(&primitive),
-                TessellatorOutputPrimitive,
-                "the output primitive {primitive} does not exist"
+                code::TessellatorOutputPrimitive,
+                "the output primitive {} does not exist",
+                primitive
             );
             expect!(
                 findings,
                 domain != 1 || !matches!(primitive, 3 | 4),
-                IsoLineOutputPrimitiveMismatch,
+                code::IsoLineOutputPrimitiveMismatch,
                 "isolines give points or lines"
             );
             expect!(
                 findings,
                 domain == 1 || primitive != 2,
-                TriOutputPrimitiveMismatch,
+                code::TriOutputPrimitiveMismatch,
                 "only isolines give lines"
             );
             expect!(
                 findings,
                 state.item(6).float().is_some_and(|factor| (1.0..=64.0).contains(&factor)),
-                MaxTessFactor,
+                code::MaxTessFactor,
                 "the largest tessellation factor is from 1 to 64"
             );
         }
         Mesh => {
             let [_, vertices, primitives, _, payload] = properties.tagged(tag::MESH).numbers().map(u64::from);
-            expect!(findings, vertices <= 256, MeshShaderMaxVertexCount, "a mesh has at most 256 vertices");
+            expect!(
+                findings,
+                vertices <= 256,
+                code::MeshShaderMaxVertexCount,
+                "a mesh has at most 256 vertices"
+            );
             expect!(
                 findings,
                 primitives <= 256,
-                MeshShaderMaxPrimitiveCount,
+                code::MeshShaderMaxPrimitiveCount,
                 "a mesh has at most 256 primitives"
             );
-            expect!(findings, payload <= 16384, MeshShaderPayloadSize, "a payload has at most 16,384 bytes");
+            expect!(
+                findings,
+                payload <= 16384,
+                code::MeshShaderPayloadSize,
+                "a payload has at most 16,384 bytes"
+            );
             expect!(
                 findings,
                 rows_used(&signatures[1]).saturating_add(rows_used(&signatures[2])) <= 32,
-                MeshTotalSigRowCount,
+                code::MeshTotalSigRowCount,
                 "a mesh's vertices and primitives have at most 32 rows together"
             );
             let bytes = |which: usize, count: u64| {
@@ -193,27 +216,28 @@ pub fn check(shader: &Shader, entry: &Entry, findings: &mut Findings) {
             expect!(
                 findings,
                 output <= 32768,
-                MeshShaderOutputSize,
-                "the output takes {output} bytes, but the most is 32,768"
+                code::MeshShaderOutputSize,
+                "the output takes {} bytes, but the most is 32,768",
+                output
             );
             expect!(
                 findings,
                 output + payload <= 48128,
-                MeshShaderInOutSize,
+                code::MeshShaderInOutSize,
                 "the payload and the output take more than 48,128 bytes"
             );
         }
         Amplification => expect!(
             findings,
             interface.payload_size <= 16384,
-            AmplificationShaderPayloadSize,
+            code::AmplificationShaderPayloadSize,
             "a payload has at most 16,384 bytes"
         ),
         Compute => {
             let has_nodes = [tag::LAUNCH, tag::NODE_INPUTS, tag::NODE_OUTPUTS]
                 .iter()
                 .any(|&tag| properties.tagged(tag).id.is_some());
-            expect!(findings, !has_nodes, ComputeWithNode, "a compute shader has a node's properties");
+            expect!(findings, !has_nodes, code::ComputeWithNode, "a compute shader has a node's properties");
         }
         Node => node_inputs(interface.launch, properties.tagged(tag::NODE_INPUTS), findings),
         Pixel => expect!(
@@ -221,7 +245,7 @@ pub fn check(shader: &Shader, entry: &Entry, findings: &mut Findings) {
             shader.flags & flags::VIEW_ID == 0
                 || shader.is_library()
                 || packing::has_room_for_view_id(&signatures[0]),
-            ViewIDNeedsSlot,
+            code::ViewIDNeedsSlot,
             "the inputs leave no room for the view id"
         ),
         _ if kind.traces_rays() => ray_parameters(shader, entry, properties, findings),
@@ -249,9 +273,11 @@ pub fn check_group_memory(
     expect!(
         findings,
         size <= most,
-        MaxTGSMSizeOnEntry,
-        "`{}` uses {size} bytes of group-shared memory, but the most is {most}",
-        entry.name
+        code::MaxTGSMSizeOnEntry,
+        "`{}` uses {} bytes of group-shared memory, but the most is {}",
+        entry.name,
+        size,
+        most
     );
 }
 
@@ -270,67 +296,67 @@ fn view_state_counts(shader: &Shader) -> Option<[u64; 2]> {
 fn wave_size(shader: &Shader, entry: &Entry, properties: Node<'_>, findings: &mut Findings) {
     let mut sizes = properties.tags().filter(|&(tag, _)| tag == tag::WAVE_SIZE || tag == tag::WAVE_RANGE);
     let Some((tag, size)) = sizes.next() else { return };
-    expect!(findings, sizes.next().is_none(), WaveSizeTagDuplicate, "an entry point has one wave size");
+    expect!(findings, sizes.next().is_none(), code::WaveSizeTagDuplicate, "an entry point has one wave size");
     expect!(
         findings,
         matches!(entry.interface.kind, Compute | Node),
-        WaveSizeOnComputeOrNode,
+        code::WaveSizeOnComputeOrNode,
         "a wave size is only for compute shaders and nodes"
     );
     expect!(
         findings,
         tag == tag::WAVE_RANGE || matches!(shader.minor, 6 | 7),
-        WaveSizeNeedsSM66or67,
+        code::WaveSizeNeedsSM66or67,
         "a single wave size is for shader models 6.6 and 6.7"
     );
     expect!(
         findings,
         tag == tag::WAVE_SIZE || shader.minor >= 8,
-        WaveSizeRangeNeedsSM68Plus,
+        code::WaveSizeRangeNeedsSM68Plus,
         "a range of wave sizes needs shader model 6.8"
     );
     expect!(
         findings,
         size.items().len() == if tag == tag::WAVE_SIZE { 1 } else { 3 }
             && size.items().all(|item| item.wide().is_some()),
-        WellFormed,
+        code::WellFormed,
         "the wave size is malformed"
     );
     let [least, most, preferred] = size.numbers();
     expect!(
         findings,
         [least, most, preferred].iter().all(|size| matches!(size, 0 | 4 | 8 | 16 | 32 | 64 | 128)),
-        WaveSizeValue,
+        code::WaveSizeValue,
         "a wave size is a power of two from 4 to 128"
     );
     expect!(
         findings,
         least != 0 || most | preferred == 0,
-        WaveSizeAllZeroWhenUndefined,
+        code::WaveSizeAllZeroWhenUndefined,
         "with no least wave size, there are no others"
     );
     expect!(
         findings,
         most != 0 || preferred == 0,
-        WaveSizeMaxAndPreferredZeroWhenNoRange,
+        code::WaveSizeMaxAndPreferredZeroWhenNoRange,
         "a preferred wave size needs a range"
     );
     expect!(
         findings,
         most == 0 || most > least,
-        WaveSizeMaxGreaterThanMin,
+        code::WaveSizeMaxGreaterThanMin,
         "the largest wave size must be above the least"
     );
     expect!(
         findings,
         most == 0 || preferred == 0 || (least..=most).contains(&preferred),
-        WaveSizePreferredInRange,
+        code::WaveSizePreferredInRange,
         "the preferred wave size is outside the range"
     );
 }
 
 fn node_inputs(launch: Launch, inputs: Node<'_>, findings: &mut Findings) {
-    expect!(findings, inputs.items().len() < 2, MultipleNodeInputs, "a node has at most one input");
+    expect!(findings, inputs.items().len() < 2, code::MultipleNodeInputs, "a node has at most one input");
     for flags in inputs.items().take(8).map(|input| input.tagged(1).wide().unwrap_or(0)) {
         // Bit 0 marks an input, bit 3 an empty record, and bits 5 and 6 are the granularity. Bit 2 allows writes.
         let fits = match launch {
@@ -341,8 +367,9 @@ fn node_inputs(launch: Launch, inputs: Node<'_>, findings: &mut Findings) {
         expect!(
             findings,
             fits,
-            NodeLaunchInputType,
-            "this kind of input record does not suit a {launch:?} node"
+            code::NodeLaunchInputType,
+            "this kind of input record does not suit a {} node",
+            format_args!("{launch:?}")
         );
     }
 }
@@ -354,24 +381,29 @@ fn ray_parameters(shader: &Shader, entry: &Entry, properties: Node<'_>, findings
     };
     let wanted: &[_] = match entry.interface.kind {
         AnyHit | ClosestHit => {
-            &[(Code::PayloadStruct, tag::PAYLOAD_SIZE), (Code::AttrStruct, tag::ATTRIBUTE_SIZE)]
+            &[(&code::PayloadStruct, tag::PAYLOAD_SIZE), (&code::AttrStruct, tag::ATTRIBUTE_SIZE)]
         }
-        Miss => &[(Code::PayloadStruct, tag::PAYLOAD_SIZE)],
-        Callable => &[(Code::ParamStruct, tag::PAYLOAD_SIZE)],
+        Miss => &[(&code::PayloadStruct, tag::PAYLOAD_SIZE)],
+        Callable => &[(&code::ParamStruct, tag::PAYLOAD_SIZE)],
         _ => &[],
     };
-    expect!(findings, types[*result] == Type::Void, ShaderReturnVoid, "a ray-tracing shader returns nothing");
+    expect!(
+        findings,
+        types[*result] == Type::Void,
+        code::ShaderReturnVoid,
+        "a ray-tracing shader returns nothing"
+    );
     expect!(
         findings,
         parameters.len() <= wanted.len(),
-        ExtraArgs,
+        code::ExtraArgs,
         "this kind of shader has {} parameters",
         wanted.len()
     );
     expect!(
         findings,
         parameters.len() >= wanted.len(),
-        ShaderMissingArg,
+        code::ShaderMissingArg,
         "this kind of shader has {} parameters",
         wanted.len()
     );
@@ -383,8 +415,10 @@ fn ray_parameters(shader: &Shader, entry: &Entry, properties: Node<'_>, findings
                 expect!(
                     findings,
                     size <= declared as u64,
-                    RayShaderPayloadSize,
-                    "a parameter takes {size} bytes, but {declared} are declared"
+                    code::RayShaderPayloadSize,
+                    "a parameter takes {} bytes, but {} are declared",
+                    size,
+                    declared
                 );
             }
             _ => _ = findings.push(code, "a ray-tracing shader's parameters are structs".into()),

@@ -1,6 +1,5 @@
 use serde::{Deserialize, Serialize};
-
-use crate::rules::Code;
+use shaderval_diagnostics::{Code, Sink, Vocabulary};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum At {
@@ -12,12 +11,15 @@ pub enum At {
     Instruction(usize),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Finding {
-    pub code: Code,
-    pub at: At,
-    pub message: String,
-    pub related: Vec<(At, String)>,
+pub type Finding = shaderval_diagnostics::Finding<Terms>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Terms;
+
+impl Vocabulary for Terms {
+    type Place = At;
+    type Operand = String;
+    type Detail = ();
 }
 
 /// Findings, and where the next one is.
@@ -29,25 +31,19 @@ pub struct Findings {
 
 impl Findings {
     #[cold]
-    pub fn push(&mut self, code: Code, message: String) -> &mut Finding {
-        self.all.push_mut(Finding { code, at: self.at, message, related: Vec::new() })
+    pub fn push(&mut self, code: &'static Code, message: String) -> &mut Finding {
+        self.all.push_mut(*fault!((*code) @ self.at, "{}", message))
     }
 }
 
-macro_rules! fault {
-    ($findings:expr, $code:ident, $($message:tt)+) => {{
-        let message = format!($($message)+);
-        $findings.push($crate::rules::Code::$code, message);
-    }};
-}
+impl Sink for Findings {
+    type Vocabulary = Terms;
+    type Receipt = ();
 
-macro_rules! expect {
-    ($findings:expr, $condition:expr, $($fault:tt)+) => {{
-        let holds: bool = $condition;
-        if !holds {
-            fault!($findings, $($fault)+);
-        }
-    }};
+    #[cold]
+    fn accept(&mut self, finding: Box<Finding>) {
+        self.all.push(*finding.at(self.at));
+    }
 }
 
 /// Declares an enum whose variants are numbered from 0, in order.

@@ -1,6 +1,7 @@
 //! Shader flags: the optional features that a shader uses.
 
 use crate::finding::Findings;
+use crate::rules::code;
 use crate::shader::Shader;
 use crate::tables::{Class, ResourceKind, Semantic, ShaderKind};
 
@@ -115,6 +116,6 @@ pub fn check(shader: &Shader, mut used: u64, findings: &mut Findings) {
     for (flag, name) in NAMES.into_iter().filter(|(flag, _)| (used ^ shader.flags) & flag != 0) {
         let (uses, says) =
             if used & flag == 0 { ("does not use", "say that it does") } else { ("uses", "do not say so") };
-        fault!(findings, FlagsUsage, "the shader {uses} {name}, but its flags {says}");
+        report!(findings, code::FlagsUsage, "the shader {} {}, but its flags {}", uses, name, says);
     }
 }

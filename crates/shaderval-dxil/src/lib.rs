@@ -4,6 +4,9 @@
 //! declarations, entry points and the container against what the bodies turned out to use.
 
 #[macro_use]
+extern crate shaderval_diagnostics;
+
+#[macro_use]
 mod finding;
 
 mod constant_buffers;
@@ -17,14 +20,15 @@ mod limitations;
 mod metadata;
 mod module;
 mod packing;
-mod queries;
+mod resolved;
 mod resources;
 mod root_signature;
 mod rules;
 mod shader;
 mod signatures;
+mod steps;
 mod tables;
 mod types;
 mod wording;
 
-pub use queries::{report, stage_map};
+pub use steps::Dxil;

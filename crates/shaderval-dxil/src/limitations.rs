@@ -6,7 +6,7 @@ use shaderval_diagnostics::Diagnostic;
 use shaderval_stages::Stage::*;
 use shaderval_stages::{LimitId, Limitation, Stage, StageSet, Traits, limitations};
 
-use crate::rules::STAGE;
+use crate::rules::code;
 use crate::shader::{Entry, Shader};
 use crate::tables::{Launch, OPERATIONS, ShaderKind};
 
@@ -36,10 +36,10 @@ const STAGE_OF: [Option<Stage>; 16] = [
 
 limitations! {
     pub static FIXED;
-    GROUP_MEMORY = Limitation::requires(HAS_GROUP, StageSet::ALL, &STAGE, "a thread group").alias("Sm.TGSMUnsupported");
-    GROUP_BARRIER = Limitation::requires(HAS_GROUP, StageSet::ALL, &STAGE, "a thread group").alias("Instr.BarrierModeForNonCS");
-    NODE_BARRIER = Limitation::only_in(StageSet::of(&[Node]), &STAGE).alias("Instr.BarrierRequiresNode");
-    DERIVATIVE = Limitation::requires(HAS_QUADS, GROUPED, &STAGE, "shader model 6.6, and a broadcast thread group that divides into quads").alias("Sm.IncompatibleThreadGroupDim");
+    GROUP_MEMORY = Limitation::requires(HAS_GROUP, StageSet::ALL, &code::TGSMUnsupported, "a thread group");
+    GROUP_BARRIER = Limitation::requires(HAS_GROUP, StageSet::ALL, &code::BarrierModeForNonCS, "a thread group");
+    NODE_BARRIER = Limitation::only_in(StageSet::of(&[Node]), &code::BarrierRequiresNode);
+    DERIVATIVE = Limitation::requires(HAS_QUADS, GROUPED, &code::IncompatibleThreadGroupDim, "shader model 6.6, and a broadcast thread group that divides into quads");
 }
 
 /// The distinct sets of shader kinds that operations have.
@@ -51,7 +51,7 @@ static KINDS: LazyLock<Vec<u16>> = LazyLock::new(|| {
 });
 
 pub static TABLE: LazyLock<Vec<Limitation>> = LazyLock::new(|| {
-    let of_kinds = |&kinds: &u16| Limitation::only_in(stages(kinds), &STAGE).alias("Sm.Opcode");
+    let of_kinds = |&kinds: &u16| Limitation::only_in(stages(kinds), &code::Opcode);
     FIXED.iter().copied().chain(KINDS.iter().map(of_kinds)).collect()
 });
 
@@ -81,19 +81,16 @@ pub fn traits(shader: &Shader, entry: &Entry) -> Traits {
 }
 
 /// Adds the further rules under which DXC reports a violation, in shader model 6.`minor`.
-pub fn with_aliases(mut violation: Diagnostic, minor: u32) -> Diagnostic {
+pub fn add_references(violation: &mut Diagnostic, limit: LimitId, minor: u32) {
     let is_direct = violation.chain.as_ref().is_some_and(|chain| chain.calls.is_empty());
-    violation
-        .aliases
-        .push(if is_direct { "Sm.IncompatibleOperation" } else { "Sm.IncompatibleCallInEntry" }.into());
-    let more: &[_] = match &*violation.aliases[0] {
-        "Sm.IncompatibleThreadGroupDim" if minor < 6 => {
-            &["Sm.IncompatibleShaderModel", "Sm.IncompatibleDerivInComputeShaderModel"]
+    let reach = if is_direct { &code::IncompatibleOperation } else { &code::IncompatibleCallInEntry };
+    let causes: &[_] = match limit {
+        DERIVATIVE if minor < 6 => {
+            &[&code::IncompatibleShaderModel, &code::IncompatibleDerivInComputeShaderModel]
         }
-        "Sm.IncompatibleThreadGroupDim" => &["Sm.IncompatibleDerivLaunch"],
-        "Sm.TGSMUnsupported" | "Instr.BarrierModeForNonCS" => &["Sm.IncompatibleRequiresGroup"],
-        _ => &["Sm.IncompatibleStage"],
+        DERIVATIVE => &[&code::IncompatibleDerivLaunch],
+        GROUP_MEMORY | GROUP_BARRIER => &[&code::IncompatibleRequiresGroup],
+        _ => &[&code::IncompatibleStage],
     };
-    violation.aliases.extend(more.iter().map(|&alias| alias.to_owned()));
-    violation
+    violation.references.extend([reach].iter().chain(causes).map(|code| code.name.to_owned()));
 }

@@ -1,98 +1,36 @@
 //! The checks that need every function's summary.
 
+use crate::rules::code;
 use rustc_hash::{FxHashMap, FxHashSet};
-use shaderval_dxil_syntax::{Opcode, ValueKind};
-use shaderval_stages::{Call, CallGraph, EntryPoint, FunctionId, Propagation, Site};
+use shaderval_engine::Analysis;
+use shaderval_stages::{CallGraph, Program};
 
 use crate::finding::{At, Finding, Findings};
 use crate::function::{Origin, Summary};
 use crate::metadata::Node;
-use crate::shader::Shader;
-use crate::wording::undecorated;
-use crate::{declarations, entry_points, flags, limitations, resources, root_signature, signatures};
+use crate::resolved::Resolved;
+use crate::{declarations, entry_points, flags, resources, root_signature, signatures};
 
-/// The functions that have bodies, numbered as in the call graph.
+/// A module's functions, once each is checked.
 pub struct Functions<'a> {
-    pub shader: &'a Shader,
-    pub defined: Vec<usize>,
-    pub summaries: Vec<&'a Summary>,
-    ids: FxHashMap<usize, FunctionId>,
-    pub graph: CallGraph,
-    pub propagation: Propagation,
+    pub resolved: &'a Resolved,
+    pub analysis: &'a Analysis<Summary>,
 }
 
-impl<'a> Functions<'a> {
-    pub fn new(shader: &'a Shader, defined: Vec<usize>, summaries: Vec<&'a Summary>) -> Self {
-        let ids =
-            defined.iter().enumerate().map(|(number, &function)| (function, CallGraph::id(number))).collect();
-        let mut all = Self {
-            shader,
-            defined,
-            summaries,
-            ids,
-            graph: CallGraph::default(),
-            propagation: Propagation::default(),
-        };
-        let mut graph = CallGraph::default();
-        for (function, summary) in all.defined.iter().zip(&all.summaries) {
-            let body = shader.module.functions[*function].body.clone();
-            let calls = body.clone().filter_map(|at| Some(Call { callee: all.callee(at)?, at: at as u32 }));
-            // A hull shader's patch-constant function runs as if it were called.
-            let patch = shader
-                .roles
-                .get(function)
-                .filter(|role| !role.1)
-                .and_then(|role| all.ids.get(&shader.entries[role.0].patch_function?));
-            let calls = calls.chain(patch.map(|&callee| Call { callee, at: body.start as u32 }));
-            graph.push(
-                calls,
-                summary.sites.iter().map(|&site| Site { at: body.start as u32 + site.at, ..site }),
-            );
-        }
-        (all.propagation, all.graph) = (graph.propagate(), graph);
-        all
-    }
-
-    fn callee(&self, instruction: usize) -> Option<FunctionId> {
-        let (module, call) = (&self.shader.module, &self.shader.module.instructions[instruction]);
-        let callee = module.operands(call).first().filter(|_| call.opcode == Opcode::Call)?;
-        if let ValueKind::Function(function) = module.values[*callee].kind {
-            self.ids.get(&function).copied()
-        } else {
-            None
-        }
-    }
-
-    fn start(&self, number: usize) -> usize {
-        self.shader.module.functions[self.defined[number]].body.start
-    }
-
-    pub fn entry_points(&self) -> Vec<EntryPoint> {
-        let entry_point = |entry: &crate::shader::Entry| {
-            let (function, stage) =
-                (*self.ids.get(&entry.function)?, limitations::stage(entry.interface.kind)?);
-            let violated = self.propagation.reached(function).violated_by(
-                &limitations::TABLE,
-                stage,
-                limitations::traits(self.shader, entry),
-            );
-            let name = undecorated(&entry.name).to_owned();
-            Some(EntryPoint { function, name, stage, at: 0, violated })
-        };
-        self.shader.entries.iter().filter_map(entry_point).collect()
-    }
-
+impl Functions<'_> {
     /// Each resource whose counter is updated, here or in a callee that gets its handle.
     fn counter_updates(&self) -> Vec<(usize, bool, usize)> {
         let (mut updates, mut by_parameter) = (Vec::new(), FxHashMap::<_, FxHashSet<_>>::default());
-        for &function in self.propagation.order() {
+        for &function in self.analysis.propagation.order() {
             let number = CallGraph::index(function);
-            let (summary, start) = (self.summaries[number], self.start(number));
+            let (summary, start) = (&self.analysis.summaries[number], self.resolved.start(number));
             let mut own: Vec<_> =
                 summary.counters.iter().map(|&(origin, is_up, at)| (origin, is_up, start + at)).collect();
             for &(call, position, origin) in &summary.passed {
-                let inner =
-                    self.callee(start + call).and_then(|callee| by_parameter.get(&(callee, position)));
+                let inner = self
+                    .resolved
+                    .callee(start + call)
+                    .and_then(|callee| by_parameter.get(&(callee, position)));
                 own.extend(inner.into_iter().flatten().map(|&is_up| (origin, is_up, start + call)));
             }
             for (origin, is_up, at) in own {
@@ -108,12 +46,12 @@ impl<'a> Functions<'a> {
         updates
     }
 
-    pub fn check(&self, findings: &mut Findings) {
-        let shader = self.shader;
-        for (number, summary) in self.summaries.iter().enumerate() {
+    pub fn check(&self, program: &Program<'_>, findings: &mut Findings) {
+        let shader = &self.resolved.shader;
+        for (number, summary) in self.analysis.summaries.iter().enumerate() {
             let placed = |finding: &Finding| Finding {
                 at: if let At::Instruction(at) = finding.at {
-                    At::Instruction(self.start(number) + at)
+                    At::Instruction(self.resolved.start(number) + at)
                 } else {
                     finding.at
                 },
@@ -137,15 +75,15 @@ impl<'a> Functions<'a> {
             );
         }
         resources::check_counters(shader, self.counter_updates().into_iter(), findings);
-        for (_, call) in self.propagation.recursive_calls(&self.graph) {
+        for (_, call) in program.recursive_calls() {
             findings.at = At::Instruction(call.at as usize);
-            fault!(findings, NoRecursion, "this call is recursive");
+            report!(findings, code::NoRecursion, "this call is recursive");
         }
         if !shader.is_unlowered {
             findings.at = At::Module;
             flags::check(
                 shader,
-                self.summaries.iter().fold(0, |flags, summary| flags | summary.flags),
+                self.analysis.summaries.iter().fold(0, |flags, summary| flags | summary.flags),
                 findings,
             );
             crate::constant_buffers::check(shader, findings);
@@ -155,7 +93,7 @@ impl<'a> Functions<'a> {
     }
 
     fn check_entries(&self, findings: &mut Findings) {
-        let shader = self.shader;
+        let shader = &self.resolved.shader;
         let shared: u64 = shader
             .module
             .globals
@@ -167,8 +105,8 @@ impl<'a> Functions<'a> {
             findings.at = At::Function(entry.function);
             let written = |function: Option<usize>, which: usize| {
                 function
-                    .and_then(|function| self.ids.get(&function))
-                    .map(|&id| self.summaries[CallGraph::index(id)].written[which].clone())
+                    .and_then(|function| self.resolved.ids.get(&function))
+                    .map(|&id| self.analysis.summaries[CallGraph::index(id)].written[which].clone())
                     .unwrap_or_default()
             };
             signatures::check(
@@ -181,8 +119,13 @@ impl<'a> Functions<'a> {
                 findings,
             );
             entry_points::check(shader, entry, findings);
-            if let Some(&id) = self.ids.get(&entry.function).filter(|_| shared > 28 << 10) {
-                let reached = self.graph.reachers(&self.propagation, [id]).into_iter().zip(&self.defined);
+            if let Some(&id) = self.resolved.ids.get(&entry.function).filter(|_| shared > 28 << 10) {
+                let reached = self
+                    .analysis
+                    .graph
+                    .reachers(&self.analysis.propagation, [id])
+                    .into_iter()
+                    .zip(&self.resolved.defined);
                 entry_points::check_group_memory(
                     shader,
                     entry,

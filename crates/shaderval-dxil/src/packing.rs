@@ -1,6 +1,7 @@
 //! How a signature's elements lie in its rows of four components.
 
 use crate::finding::Findings;
+use crate::rules::code;
 use crate::signatures::Element;
 use crate::tables::{Meaning, Point};
 
@@ -32,17 +33,29 @@ pub fn check(elements: &[Element], point: Point, findings: &mut Findings) {
         let (name, is_packed) =
             (&element.name, !matches!(element.meaning, Meaning::NotPacked | Meaning::Shadow));
         let Some((row, column)) = element.start else {
-            expect!(findings, !is_packed, SemanticShouldBeAllocated, "`{name}` needs a row and a column");
+            expect!(
+                findings,
+                !is_packed,
+                code::SemanticShouldBeAllocated,
+                "`{}` needs a row and a column",
+                name
+            );
             continue;
         };
-        expect!(findings, is_packed, SemanticShouldNotBeAllocated, "`{name}` takes no row or column");
+        expect!(findings, is_packed, code::SemanticShouldNotBeAllocated, "`{}` takes no row or column", name);
         let (rows, columns) = (
             row as usize..row as usize + element.rows as usize,
             column as usize..(column + element.columns) as usize,
         );
         let Some(rows) = streams[element.stream as usize % 4].get_mut(rows).filter(|_| columns.end <= 4)
         else {
-            fault!(findings, SignatureOutOfRange, "`{name}` does not fit in {ROWS} rows of 4 components");
+            report!(
+                findings,
+                code::SignatureOutOfRange,
+                "`{}` does not fit in {} rows of 4 components",
+                name,
+                ROWS
+            );
             continue;
         };
         let neighbours = rows.iter().flatten().flatten();
@@ -51,7 +64,7 @@ pub fn check(elements: &[Element], point: Point, findings: &mut Findings) {
         if let Some(other) =
             rows.iter().flat_map(|row| &row[columns.clone()]).flatten().next().filter(|_| is_sound)
         {
-            fault!(findings, SignatureOverlap, "`{name}` overlaps `{}`", other.name);
+            report!(findings, code::SignatureOverlap, "`{}` overlaps `{}`", name, other.name);
         }
         rows.iter_mut().for_each(|row| row[columns.clone()].fill(Some(element)));
     }
@@ -62,13 +75,13 @@ pub fn check(elements: &[Element], point: Point, findings: &mut Findings) {
         expect!(
             findings,
             rows.iter().filter(|row| distances(row) > 0).count() <= 2,
-            ClipCullMaxRows,
+            code::ClipCullMaxRows,
             "clip and cull distances take more than 2 rows"
         );
         expect!(
             findings,
             rows.iter().map(distances).sum::<usize>() <= 8,
-            ClipCullMaxComponents,
+            code::ClipCullMaxComponents,
             "there are more than 8 clip and cull distances"
         );
     }
@@ -89,20 +102,22 @@ fn may_share_row(element: &Element, other: &Element, findings: &mut Findings) ->
         _ => false,
     };
     if hinders(element, other) || hinders(other, element) {
-        fault!(
+        report!(
             findings,
-            SignatureIndexConflict,
-            "{names}, but a system value cannot be within what is indexed"
+            code::SignatureIndexConflict,
+            "{}, but a system value cannot be within what is indexed",
+            names
         );
     } else if element.interpolation != other.interpolation {
-        fault!(findings, InterpModeInOneRow, "{names}, but are interpolated differently");
+        report!(findings, code::InterpModeInOneRow, "{}, but are interpolated differently", names);
     } else {
         let overlaps = left.start.zip(right.start).is_some_and(|(a, b)| a.1 + left.columns > b.1);
         expect!(
             findings,
             overlaps || rank(left) <= rank(right),
-            SignatureIllegalComponentOrder,
-            "{names} in the wrong order: arbitrary values, then system values, then generated ones"
+            code::SignatureIllegalComponentOrder,
+            "{} in the wrong order: arbitrary values, then system values, then generated ones",
+            names
         );
     }
     findings.all.len() == before
@@ -117,9 +132,9 @@ pub fn check_widths(elements: &[Element], findings: &mut Findings) {
                 && element.component.bits() != other.component.bits()
         };
         if let Some(other) = elements[..position].iter().find(clashes) {
-            fault!(
+            report!(
                 findings,
-                SignatureDataWidth,
+                code::SignatureDataWidth,
                 "`{}` and `{}` share a row, but differ in width",
                 element.name,
                 other.name

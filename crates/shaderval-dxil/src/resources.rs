@@ -1,5 +1,6 @@
 //! Resources: what is declared, and what holds of them across the module.
 
+use crate::rules::code;
 use std::fmt;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -7,7 +8,6 @@ use shaderval_dxil_syntax::{Module, Opcode, Type, ValueId, ValueKind};
 
 use crate::finding::{At, Findings};
 use crate::metadata::Node;
-use crate::rules::Code;
 use crate::shader::Shader;
 use crate::tables::ResourceKind::{self, *};
 use crate::tables::{Class, Component, ShaderKind};
@@ -112,14 +112,15 @@ pub fn from_metadata(shader: &Shader, findings: &mut Findings) -> Vec<Resource> 
         let mut ids = FxHashSet::default();
         for node in list.items() {
             let Some(resource) = read(shader, class, node) else {
-                fault!(findings, WellFormed, "a resource's record is malformed");
+                report!(findings, code::WellFormed, "a resource's record is malformed");
                 continue;
             };
             expect!(
                 findings,
                 (resource.id as usize) < list.items().len() && ids.insert(resource.id),
-                DenseResIDs,
-                "{resource} has the id {}, but ids count from 0 without gaps",
+                code::DenseResIDs,
+                "{} has the id {}, but ids count from 0 without gaps",
+                resource,
                 resource.id
             );
             check(shader, &resource, node, findings);
@@ -170,49 +171,58 @@ fn check(shader: &Shader, resource: &Resource, node: Node<'_>, findings: &mut Fi
             return expect!(
                 findings,
                 size <= 65536 || shader.validator < 6,
-                CBufferSize,
-                "{resource} takes {size} bytes, but a constant buffer has at most 65,536"
+                code::CBufferSize,
+                "{} takes {} bytes, but a constant buffer has at most 65,536",
+                resource,
+                size
             );
         }
         Class::Sampler => {
-            return expect!(findings, size < 3, ValidSamplerMode, "{resource} has no known mode");
+            return expect!(findings, size < 3, code::ValidSamplerMode, "{} has no known mode", resource);
         }
         Class::Srv => expect!(
             findings,
             kind.is_multisampled() || node.number(7) == Some(0),
-            SampleCountOnlyOn2DMS,
-            "{resource} is not multisampled, but has a sample count"
+            code::SampleCountOnlyOn2DMS,
+            "{} is not multisampled, but has a sample count",
+            resource
         ),
         Class::Uav => expect!(
             findings,
             !kind.is_cube(),
-            InvalidTextureKindOnUAV,
-            "{resource} is a cube, which cannot be a UAV"
+            code::InvalidTextureKindOnUAV,
+            "{} is a cube, which cannot be a UAV",
+            resource
         ),
     }
     match kind {
         Invalid | CBuffer | Sampler => {
-            fault!(findings, InvalidResourceKind, "{resource} is of no kind that its class has")
+            report!(findings, code::InvalidResourceKind, "{} is of no kind that its class has", resource)
         }
         StructuredBuffer => {
             expect!(
                 findings,
                 size % 4 == 0 || shader.flags & crate::flags::NATIVE_16_BIT != 0,
-                StructBufAlignment,
-                "{resource} has a stride of {size}, which is no multiple of 4"
+                code::StructBufAlignment,
+                "{} has a stride of {}, which is no multiple of 4",
+                resource,
+                size
             );
             expect!(
                 findings,
                 size <= 2048,
-                StructBufAlignmentOutOfBound,
-                "{resource} has a stride of {size}, but the most is 2,048"
+                code::StructBufAlignmentOutOfBound,
+                "{} has a stride of {}, but the most is 2,048",
+                resource,
+                size
             );
         }
         FeedbackTexture2D | FeedbackTexture2DArray => expect!(
             findings,
             size < 2,
-            InvalidSamplerFeedbackType,
-            "{resource} has no known kind of feedback"
+            code::InvalidSamplerFeedbackType,
+            "{} has no known kind of feedback",
+            resource
         ),
         RawBuffer | AccelerationStructure | TBuffer => {}
         _ => {
@@ -228,14 +238,16 @@ fn check(shader: &Shader, resource: &Resource, node: Node<'_>, findings: &mut Fi
             expect!(
                 findings,
                 is_known,
-                InvalidResourceCompType,
-                "{resource} has no element type that a texel can have"
+                code::InvalidResourceCompType,
+                "{} has no element type that a texel can have",
+                resource
             );
             expect!(
                 findings,
                 texel_size(shader, node) <= 16,
-                TextureType,
-                "an element of {resource} takes more than four 32-bit values"
+                code::TextureType,
+                "an element of {} takes more than four 32-bit values",
+                resource
             );
         }
     }
@@ -243,26 +255,30 @@ fn check(shader: &Shader, resource: &Resource, node: Node<'_>, findings: &mut Fi
     expect!(
         findings,
         !has_counter || kind == StructuredBuffer,
-        CounterOnlyOnStructBuf,
-        "{resource} has a counter, but is no structured buffer"
+        code::CounterOnlyOnStructBuf,
+        "{} has a counter, but is no structured buffer",
+        resource
     );
     expect!(
         findings,
         !has_counter || !is_coherent,
-        CoherenceNotOnAppendConsume,
-        "{resource} has a counter, so it cannot be coherent"
+        code::CoherenceNotOnAppendConsume,
+        "{} has a counter, so it cannot be coherent",
+        resource
     );
     expect!(
         findings,
         !is_ordered || matches!(shader.kind, ShaderKind::Pixel | ShaderKind::Library),
-        ROVOnlyInPS,
-        "{resource} is rasterizer-ordered, which is only for pixel shaders"
+        code::ROVOnlyInPS,
+        "{} is rasterizer-ordered, which is only for pixel shaders",
+        resource
     );
     expect!(
         findings,
         !is_reorder_coherent || shader.minor >= 9,
-        ReorderCoherentRequiresSM69,
-        "{resource} is `reordercoherent`, which needs shader model 6.9"
+        code::ReorderCoherentRequiresSM69,
+        "{} is `reordercoherent`, which needs shader model 6.9",
+        resource
     );
 }
 
@@ -343,7 +359,13 @@ pub fn check_overlap(shader: &Shader, findings: &mut Findings) {
             (rival.properties.class, rival.space) == (resource.properties.class, resource.space)
         });
         if let Some(rival) = rival.filter(|rival| rival.last() >= resource.first) {
-            fault!(findings, ResourceRangeOverlap, "{resource} is within the registers of {rival}");
+            report!(
+                findings,
+                code::ResourceRangeOverlap,
+                "{} is within the registers of {}",
+                resource,
+                rival
+            );
         }
         furthest = rival.filter(|rival| rival.last() > resource.last()).or(Some(resource));
     }
@@ -366,11 +388,11 @@ pub fn check_counters(
         let Some(&(_, at)) = updates.iter().find(|update| update.0 != updates[0].0) else { continue };
         findings.at = At::Instruction(at);
         let step = |&(is_up, at): &(bool, usize)| {
-            (At::Instruction(at), if is_up { "incremented here" } else { "decremented here" }.to_owned())
+            (if is_up { "incremented here" } else { "decremented here" }.into(), At::Instruction(at))
         };
         findings
             .push(
-                Code::OnlyOneAllocConsume,
+                &code::OnlyOneAllocConsume,
                 format!("the counter of {resource} is both incremented and decremented"),
             )
             .related = updates.iter().map(step).collect();

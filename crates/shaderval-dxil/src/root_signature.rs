@@ -1,7 +1,8 @@
 //! Root signatures, from a container's part or from Clang's metadata.
 
-use shaderval_db::Contents;
+use crate::rules::code;
 use shaderval_dxil_syntax::container::{Bytes, Container};
+use shaderval_engine::Contents;
 
 use crate::finding::Findings;
 use crate::metadata::Node;
@@ -87,7 +88,7 @@ pub fn from_metadata(elements: Node<'_>) -> Option<Vec<Range>> {
 /// With a shader, also checks that it gives a stage of that kind every resource.
 pub fn check(ranges: Option<Vec<Range>>, user: Option<(&Shader, ShaderKind)>, findings: &mut Findings) {
     let Some(mut ranges) = ranges else {
-        return fault!(findings, RootSignatureIncompatible, "the root signature is malformed");
+        return report!(findings, code::RootSignatureIncompatible, "the root signature is malformed");
     };
     ranges.sort_unstable();
     let seen_by = |visibility| {
@@ -102,7 +103,7 @@ pub fn check(ranges: Option<Vec<Range>>, user: Option<(&Shader, ShaderKind)>, fi
     expect!(
         findings,
         !(1..8).any(|visibility| seen_by(visibility).windows(2).any(overlap)),
-        RootSignatureIncompatible,
+        code::RootSignatureIncompatible,
         "the root signature gives a stage one register twice"
     );
     let Some((shader, kind)) = user else { return };
@@ -124,8 +125,9 @@ pub fn check(ranges: Option<Vec<Range>>, user: Option<(&Shader, ShaderKind)>, fi
         expect!(
             findings,
             is_covered,
-            RootSignatureIncompatible,
-            "the root signature does not give {resource} to this stage"
+            code::RootSignatureIncompatible,
+            "the root signature does not give {} to this stage",
+            resource
         );
     }
 }
@@ -146,10 +148,19 @@ pub fn check_given(contents: &Contents, shader: &Shader, findings: &mut Findings
     let bytes = match contents {
         Contents::Bytes(bytes) => bytes,
         Contents::Absent => {
-            return fault!(findings, RootSignatureIncompatible, "the root signature's file is not there");
+            return report!(
+                findings,
+                code::RootSignatureIncompatible,
+                "the root signature's file is not there"
+            );
         }
         Contents::Unreadable(cause) => {
-            return fault!(findings, RootSignatureIncompatible, "cannot read the root signature: {cause}");
+            return report!(
+                findings,
+                code::RootSignatureIncompatible,
+                "cannot read the root signature: {}",
+                cause
+            );
         }
     };
     let part = if bytes.starts_with(b"DXBC") {
@@ -158,9 +169,9 @@ pub fn check_given(contents: &Contents, shader: &Shader, findings: &mut Findings
         Some(Bytes(bytes))
     };
     let Some(part) = part.filter(|part| matches!(part.word(0), Some(1..=3))) else {
-        return fault!(
+        return report!(
             findings,
-            RootSignatureIncompatible,
+            code::RootSignatureIncompatible,
             "the file of --root-signature holds no compiled root signature; make one with `dxc -T rootsig_1_1`"
         );
     };
@@ -170,7 +181,7 @@ pub fn check_given(contents: &Contents, shader: &Shader, findings: &mut Findings
     expect!(
         findings,
         !is_denied || shader.resources.is_empty(),
-        RootSignatureIncompatible,
+        code::RootSignatureIncompatible,
         "the root signature's flags deny this stage its resources"
     );
     check(from_part(part), Some((shader, shader.kind)), findings);

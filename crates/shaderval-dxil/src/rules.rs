@@ -1,24 +1,16 @@
 //! Every DXIL rule. Each gathers several of DXC's, which are its aliases.
 
-use serde::{Deserialize, Serialize};
-use shaderval_diagnostics::{Rule, rules};
-
 macro_rules! rules_with_codes {
     ($($(#[doc = $doc:literal])+ $rule:ident = $name:literal { $($group:ident.$code:ident)+ })+) => {
-        rules! {
-            language: Dxil, spec: "DXIL: Validation Rule Set";
-            $($(#[doc = $doc])+ pub $rule = $name, aliases: &[$(concat!(stringify!($group), ".", stringify!($code))),+];)+
-        }
-
-        /// One of DXC's rules.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-        #[expect(clippy::enum_variant_names, reason = "the names are DXC's")]
-        pub enum Code { $($($code,)+)+ }
-
-        impl Code {
-            /// Its rule, and its name in DXC.
-            pub fn meaning(self) -> (&'static Rule, &'static str) {
-                match self { $($(Self::$code => (&$rule, concat!(stringify!($group), ".", stringify!($code))),)+)+ }
+        /// A code for each of DXC's rules.
+        #[expect(non_upper_case_globals, reason = "the names are DXC's")]
+        pub mod code {
+            rules! {
+                language: Dxil, spec: "DXIL: Validation Rule Set";
+                $($(#[doc = $doc])+ $rule = $name, codes: {$(
+                    #[doc = ""]
+                    pub $code = concat!(stringify!($group), ".", stringify!($code));
+                )+};)+
             }
         }
     };

@@ -1,5 +1,6 @@
 //! What a module's metadata says: its shader model, resources and entry points.
 
+use crate::rules::code;
 use rustc_hash::FxHashMap;
 use shaderval_dxil_syntax::{MetadataId, Module};
 
@@ -55,7 +56,7 @@ pub struct Entry {
 }
 
 pub struct Shader {
-    pub module: Module,
+    pub module: std::sync::Arc<Module>,
     pub types: Types,
     /// It is in the form that Clang has before lowering, with intrinsics in place of metadata.
     pub is_unlowered: bool,
@@ -87,7 +88,7 @@ fn kind_named(name: &str) -> Option<ShaderKind> {
 
 impl Shader {
     /// The error is why the module cannot be judged.
-    pub fn new(module: Module, findings: &mut Findings) -> Result<Self, String> {
+    pub fn new(module: std::sync::Arc<Module>, findings: &mut Findings) -> Result<Self, String> {
         let types = Types::new(&module).ok_or("a type contains itself, or is nested too deeply")?;
         let model = Node::named(&module, "dx.shaderModel");
         let target = module
@@ -121,7 +122,7 @@ impl Shader {
         expect!(
             findings,
             kind.is_some() && major == 6 && (least..=NEWEST_MINOR).contains(&minor),
-            Name,
+            code::Name,
             "the module names no shader model that exists"
         );
         let validator = Node::named(&module, "dx.valver").number(1).unwrap_or(0);
@@ -156,7 +157,7 @@ impl Shader {
             expect!(
                 findings,
                 kind == ShaderKind::Library || shader.entries.len() == 1,
-                Required,
+                code::Required,
                 "a shader that is no library has one entry point"
             );
         }
@@ -182,22 +183,30 @@ impl Shader {
     }
 
     fn check_versions(&self, findings: &mut Findings) {
-        expect!(findings, self.module.triple == "dxil-ms-dx", Target, "the target must be `dxil-ms-dx`");
+        expect!(
+            findings,
+            self.module.triple == "dxil-ms-dx",
+            code::Target,
+            "the target must be `dxil-ms-dx`"
+        );
         let (version, validator) =
             (Node::named(&self.module, "dx.version").numbers(), Node::named(&self.module, "dx.valver"));
         expect!(
             findings,
             version == [1, self.minor],
-            DxilVersion,
-            "shader model 6.{0} needs DXIL version 1.{0}",
-            self.minor
+            code::DxilVersion,
+            "shader model 6.{} needs DXIL version 1.{}",
+            0,
+            0
         );
         let [major, minor] = validator.numbers();
         expect!(
             findings,
             validator.id.is_none() || major == 1 && minor <= NEWEST_MINOR + 1,
-            VersionSupported,
-            "validator version {major}.{minor} does not exist"
+            code::VersionSupported,
+            "validator version {}.{} does not exist",
+            major,
+            minor
         );
     }
 
@@ -258,7 +267,7 @@ impl Shader {
                 .take(256)
                 .map(|element| Element::read(element, kind.points()[which], self.minor))
                 .collect::<Option<_>>();
-            expect!(findings, elements.is_some(), WellFormed, "an element of a signature is malformed");
+            expect!(findings, elements.is_some(), code::WellFormed, "an element of a signature is malformed");
             elements.unwrap_or_default()
         };
         let interface = Interface {

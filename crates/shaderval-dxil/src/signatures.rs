@@ -1,5 +1,6 @@
 //! An entry point's inputs and outputs.
 
+use crate::rules::code;
 use rustc_hash::FxHashSet;
 
 use crate::finding::Findings;
@@ -81,13 +82,14 @@ pub fn check(interface: &Interface, written: &[Vec<u8>; 3], findings: &mut Findi
                 .indices
                 .iter()
                 .all(|&index| names.insert((name.to_lowercase(), index, element.stream)));
-            expect!(findings, is_new, NoSemanticOverlap, "`{name}` stands twice with one index");
+            expect!(findings, is_new, code::NoSemanticOverlap, "`{}` stands twice with one index", name);
             if matches!(element.semantic, Some(Depth | DepthLessEqual | DepthGreaterEqual)) {
                 expect!(
                     findings,
                     system_values.insert(Depth),
-                    PSMultipleDepthSemantic,
-                    "`{name}` is a second depth"
+                    code::PSMultipleDepthSemantic,
+                    "`{}` is a second depth",
+                    name
                 );
             }
             let must_be_whole =
@@ -109,9 +111,9 @@ pub fn check(interface: &Interface, written: &[Vec<u8>; 3], findings: &mut Findi
             if is_output && must_be_whole && mask != whole && !(point == Point::HullOut && written.is_empty())
             {
                 if element.is(Position) && mask != 0 {
-                    fault!(findings, CompletePosition, "not all of `{name}` is written");
+                    report!(findings, code::CompletePosition, "not all of `{}` is written", name);
                 }
-                fault!(findings, UndefinedOutput, "not every component of `{name}` is written");
+                report!(findings, code::UndefinedOutput, "not every component of `{}` is written", name);
             }
         }
         crate::packing::check(elements, point, findings);
@@ -127,13 +129,13 @@ pub fn check(interface: &Interface, written: &[Vec<u8>; 3], findings: &mut Findi
     expect!(
         findings,
         has_none || !interface.kind.traces_rays(),
-        RayShaderSignatures,
+        code::RayShaderSignatures,
         "a ray-tracing shader has no inputs or outputs"
     );
     expect!(
         findings,
         has_none || interface.kind != ShaderKind::Compute,
-        CSNoSignatures,
+        code::CSNoSignatures,
         "a compute shader has no inputs or outputs"
     );
 }
@@ -143,47 +145,55 @@ fn check_element(element: &Element, point: Point, interface: &Interface, finding
     expect!(
         findings,
         (1..=64).contains(&name.len()),
-        SemanticLen,
+        code::SemanticLen,
         "a semantic's name has 1 to 64 characters"
     );
     expect!(
         findings,
         !matches!(meaning, Meaning::NA | Meaning::NotInSig),
-        Semantic,
-        "`{name}` has no place in the signature {point:?}"
+        code::Semantic,
+        "`{}` has no place in the signature {}",
+        name,
+        format_args!("{point:?}")
     );
     expect!(
         findings,
         *meaning != Meaning::NA || point != Point::PixelOut,
-        PSOutputSemantic,
+        code::PSOutputSemantic,
         "a pixel shader outputs only targets, depth, stencil and coverage"
     );
     expect!(
         findings,
         !element.is(Target) || component.bits() < 64,
-        SemanticCompType,
+        code::SemanticCompType,
         "a target cannot be 64 bits wide"
     );
     expect!(
         findings,
         *component != Component::Invalid && component.bits() < 64
             || element.is(Target) && component.bits() == 64,
-        SignatureCompType,
-        "`{name}` has no type that a signature can hold"
+        code::SignatureCompType,
+        "`{}` has no type that a signature can hold",
+        name
     );
     expect!(
         findings,
         element.indices.len() == *rows as usize,
-        ContentInvalid,
-        "`{name}` has {rows} rows, but {} indices",
+        code::ContentInvalid,
+        "`{}` has {} rows, but {} indices",
+        name,
+        rows,
         element.indices.len()
     );
     let streams = if point == Point::GeometryOut { 4 } else { 1 };
     expect!(
         findings,
         *stream < streams,
-        StreamIndexRange,
-        "`{name}` is in stream {stream}, but there are {streams}"
+        code::StreamIndexRange,
+        "`{}` is in stream {}, but there are {}",
+        name,
+        stream,
+        streams
     );
     let (interpolation, is_constant) =
         (element.interpolation, element.interpolation == Some(Interpolation::Constant));
@@ -191,35 +201,46 @@ fn check_element(element: &Element, point: Point, interface: &Interface, finding
         Point::VertexIn | Point::PixelOut | Point::PatchOut | Point::PatchIn => expect!(
             findings,
             interpolation == Some(Interpolation::Undefined),
-            NoInterpMode,
-            "`{name}` is not interpolated, so it takes no mode"
+            code::NoInterpMode,
+            "`{}` is not interpolated, so it takes no mode",
+            name
         ),
         Point::PrimitiveOut => expect!(
             findings,
             is_constant,
-            ConstantInterpMode,
-            "`{name}` belongs to a primitive, so it must be constant"
+            code::ConstantInterpMode,
+            "`{}` belongs to a primitive, so it must be constant",
+            name
         ),
         _ => {
             expect!(
                 findings,
                 interpolation.is_some_and(|mode| mode != Interpolation::Undefined),
-                InterpModeValid,
-                "`{name}` needs an interpolation mode"
+                code::InterpModeValid,
+                "`{}` needs an interpolation mode",
+                name
             );
             expect!(
                 findings,
                 is_constant
                     || component.is_float()
                     || interpolation.is_none_or(|mode| mode == Interpolation::Undefined),
-                IntegerInterpMode,
-                "`{name}` is an integer, so it must be constant"
+                code::IntegerInterpMode,
+                "`{}` is an integer, so it must be constant",
+                name
             );
         }
     }
     let Some(semantic) = element.semantic.filter(|&semantic| semantic != Arbitrary) else { return };
     let has_name = name.get(3..).is_some_and(|rest| rest.eq_ignore_ascii_case(MEANINGS[semantic as usize].0));
-    expect!(findings, has_name, SemaKindMatchesName, "`{name}` is marked as the system value {semantic:?}");
+    expect!(
+        findings,
+        has_name,
+        code::SemaKindMatchesName,
+        "`{}` is marked as the system value {}",
+        name,
+        format_args!("{semantic:?}")
+    );
     let (is_float, is_unsigned) =
         (component.is_float() && component.bits() < 64, matches!(component, Component::U32 | Component::U16));
     let (fits, wanted) = match semantic {
@@ -234,7 +255,7 @@ fn check_element(element: &Element, point: Point, interface: &Interface, finding
         }
         _ => (is_unsigned && *columns == 1 || semantic == Coverage && *component == Component::U32, "uint"),
     };
-    expect!(findings, fits, SemanticCompType, "`{name}` must be {wanted}");
+    expect!(findings, fits, code::SemanticCompType, "`{}` must be {}", name, wanted);
     let most = match semantic {
         Target => 7,
         Barycentrics => 1,
@@ -245,28 +266,32 @@ fn check_element(element: &Element, point: Point, interface: &Interface, finding
     expect!(
         findings,
         element.indices.iter().all(|&index| index <= most),
-        SemanticIndexMax,
-        "the index of `{name}` is at most {most}"
+        code::SemanticIndexMax,
+        "the index of `{}` is at most {}",
+        name,
+        most
     );
     expect!(
         findings,
         *rows == 1 || most > 1 || matches!(semantic, TessFactor | InsideTessFactor),
-        SystemValueRows,
-        "`{name}` takes one row"
+        code::SystemValueRows,
+        "`{}` takes one row",
+        name
     );
     if let (Target, Some((row, column))) = (semantic, element.start) {
-        expect!(findings, *rows == 1, NoPSOutputIdx, "`{name}` cannot be an array");
-        expect!(findings, column == 0, PSTargetCol0, "`{name}` must begin at column 0");
+        expect!(findings, *rows == 1, code::NoPSOutputIdx, "`{}` cannot be an array", name);
+        expect!(findings, column == 0, code::PSTargetCol0, "`{}` must begin at column 0", name);
         expect!(
             findings,
             element.indices.first() == Some(&row),
-            PSTargetIndexMatchesRow,
-            "`{name}` must be in the row of its index"
+            code::PSTargetIndexMatchesRow,
+            "`{}` must be in the row of its index",
+            name
         );
     }
     if semantic == Barycentrics && interface.kind == ShaderKind::Pixel {
-        expect!(findings, *columns == 3, BarycentricsFloat3, "`{name}` must be float3");
-        expect!(findings, !is_constant, BarycentricsInterpolation, "`{name}` cannot be constant");
+        expect!(findings, *columns == 3, code::BarycentricsFloat3, "`{}` must be float3", name);
+        expect!(findings, !is_constant, code::BarycentricsInterpolation, "`{}` cannot be constant", name);
     }
 }
 
@@ -282,20 +307,22 @@ fn check_tessellation_factors(elements: &[Element], domain: u32, point: Point, f
     expect!(
         findings,
         outer.is_none_or(|rows| rows == edges),
-        TessFactorSizeMatchDomain,
-        "this domain has {edges} tessellation factors"
+        code::TessFactorSizeMatchDomain,
+        "this domain has {} tessellation factors",
+        edges
     );
     expect!(
         findings,
         inner.is_none_or(|rows| rows == insides),
-        InsideTessFactorSizeMatchDomain,
-        "this domain has {insides} inside tessellation factors"
+        code::InsideTessFactorSizeMatchDomain,
+        "this domain has {} inside tessellation factors",
+        insides
     );
     let is_whole = outer.is_some() && (inner.is_some() || insides == 0);
     expect!(
         findings,
         is_whole || point == Point::PatchIn,
-        TessFactorForDomain,
+        code::TessFactorForDomain,
         "the patch constants lack a tessellation factor"
     );
 }
@@ -310,7 +337,7 @@ fn check_pixel_input(inputs: &[Element], outputs: &[Element], findings: &mut Fin
     expect!(
         findings,
         flat.len() < 2 && perspective.len() < 2,
-        BarycentricsTwoPerspectives,
+        code::BarycentricsTwoPerspectives,
         "of two barycentric inputs, just one has perspective"
     );
     let is_conservative =
@@ -325,7 +352,7 @@ fn check_pixel_input(inputs: &[Element], outputs: &[Element], findings: &mut Fin
     expect!(
         findings,
         !is_conservative || !is_centred || runs_per_sample,
-        PSConsistentInterp,
+        code::PSConsistentInterp,
         "with a conservative depth, the position is interpolated at the centroid or the sample"
     );
 }

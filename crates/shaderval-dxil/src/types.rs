@@ -1,9 +1,10 @@
 //! What is known of each type as a whole.
 
-use shaderval_db::Key;
+use crate::rules::code;
 use shaderval_dxil_syntax::{MOST_DEPTH, Module, Type, TypeId, index};
+use shaderval_engine::Key;
 
-use crate::rules::Code;
+use shaderval_diagnostics::Code;
 
 #[derive(Clone, Copy, Default)]
 pub struct Facts {
@@ -12,7 +13,7 @@ pub struct Facts {
     pub size: u64,
     align: u64,
     /// Why DXIL has no such type, vectors aside.
-    pub flaw: Option<Code>,
+    pub flaw: Option<&'static Code>,
     pub has_vector: bool,
 }
 
@@ -59,14 +60,14 @@ impl Types {
             Type::Int(bits) | Type::Float(bits) => {
                 let size = if bits == 1 { 4 } else { u64::from(bits / 8).clamp(1, 8) };
                 (facts.size, facts.align, facts.flaw) =
-                    (size, size, (![1, 8, 16, 32, 64].contains(&bits)).then_some(Code::IntWidth));
+                    (size, size, (![1, 8, 16, 32, 64].contains(&bits)).then_some(&code::IntWidth));
             }
             Type::Array(length, element) | Type::Vector(length, element) => {
                 facts.size = facts.size.saturating_mul(length).min(1 << 40);
                 facts.has_vector |= matches!(ty, Type::Vector(..));
                 facts.flaw = facts
                     .flaw
-                    .or(matches!(module.types[element], Type::Array(..)).then_some(Code::NoMultiDim));
+                    .or(matches!(module.types[element], Type::Array(..)).then_some(&code::NoMultiDim));
             }
             Type::Struct(..) => facts.size = facts.size.next_multiple_of(facts.align),
             _ => {}

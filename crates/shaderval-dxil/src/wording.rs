@@ -17,6 +17,8 @@ pub struct Wording<'a> {
     lines: OnceCell<LineIndex<'a>>,
     /// The functions that have bodies, in the order of their instructions.
     defined: &'a [usize],
+    /// Of the shader model.
+    minor: u32,
 }
 
 pub fn place_in(lines: &LineIndex<'_>, text: &str, at: usize) -> Place {
@@ -37,8 +39,8 @@ pub fn undecorated(name: &str) -> &str {
 }
 
 impl<'a> Wording<'a> {
-    pub fn new(module: &'a Module, text: Option<&'a str>, defined: &'a [usize]) -> Self {
-        Self { module, text, lines: OnceCell::new(), defined }
+    pub fn new(module: &'a Module, text: Option<&'a str>, defined: &'a [usize], minor: u32) -> Self {
+        Self { module, text, lines: OnceCell::new(), defined, minor }
     }
 
     fn name(&self, function: usize) -> String {
@@ -91,16 +93,8 @@ impl<'a> Wording<'a> {
         }
     }
 
-    pub fn diagnostic(&self, finding: Finding) -> Diagnostic {
-        let (rule, alias) = finding.code.meaning();
-        let diagnostic = Diagnostic {
-            aliases: vec![alias.to_owned()],
-            ..Diagnostic::new(rule, finding.message, self.at(finding.at))
-        };
-        finding
-            .related
-            .into_iter()
-            .fold(diagnostic, |diagnostic, (at, message)| diagnostic.with_related(message, self.at(at)))
+    pub fn diagnostic(&self, finding: &Finding) -> Diagnostic {
+        finding.word(String::clone, |at| self.at(at))
     }
 }
 
@@ -134,6 +128,10 @@ impl Describe for Wording<'_> {
             }
             _ => "a use of group-shared memory".into(),
         }
+    }
+
+    fn amend(&self, violation: &mut Diagnostic, _: FunctionId, site: Site) {
+        crate::limitations::add_references(violation, site.limit, self.minor);
     }
 
     fn stage_name(&self, stage: Stage) -> &'static str {

@@ -176,13 +176,13 @@ impl Description {
 }
 
 /// " (with A, N=4)", for a message. Features that are off are left out.
-pub fn with_values<'a>(values: impl IntoIterator<Item = &'a (String, String)>) -> String {
+pub fn shown_values<'a>(values: impl IntoIterator<Item = &'a (String, String)>) -> Option<String> {
     let mut words = Vec::new();
     for (name, value) in values.into_iter().filter(|(_, value)| value != OFF) {
         let word = if value == ON { name.clone() } else { format!("{name}={value}") };
         words.extend((!words.contains(&word)).then_some(word));
     }
-    if words.is_empty() { String::new() } else { format!(" (with {})", words.join(", ")) }
+    (!words.is_empty()).then(|| words.join(", "))
 }
 
 /// A feature's values.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use shaderval_diagnostics::Rule;
+use shaderval_diagnostics::Code;
 use shaderval_stages::Stage::{self, *};
 
 use crate::rules::{self, LINK_INTERFACE, LINK_RESOURCE, LINK_STAGES, LINK_VECTOR_SIZE};
@@ -17,7 +17,7 @@ pub type End = (usize, Anchor);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Mismatch {
-    pub rule: &'static Rule,
+    pub rule: &'static Code,
     pub vuid: Option<String>,
     /// It follows the name of what is at `at`.
     pub message: String,
@@ -72,7 +72,7 @@ impl Linker<'_> {
 
     fn add(
         &mut self,
-        rule: &'static Rule,
+        rule: &'static Code,
         vuid: Option<&str>,
         at: End,
         message: String,
@@ -190,7 +190,7 @@ impl Linker<'_> {
         input: &Port,
         output: &Port,
         producer: Stage,
-    ) -> Option<(&'static Rule, &'static str, (String, String))> {
+    ) -> Option<(&'static Code, &'static str, (String, String))> {
         let both = |word: &dyn Fn(&Port) -> String| (word(input), word(output));
         let types = || both(&|port| format!("`{}`", port.ty));
         let mut is_longer = false;

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
-use shaderval_db::Key;
-use shaderval_diagnostics::{Rule, Severity};
+use shaderval_diagnostics::{Operand, Vocabulary};
+use shaderval_engine::Key;
 use shaderval_spirv_syntax::{self as syntax, Index, vulkan};
 
 use crate::module::{Node, Shape};
@@ -12,26 +12,27 @@ use crate::module::{Node, Shape};
 /// A rule stops at an instruction's first fault.
 pub type Checked<T = ()> = Result<T, Box<Finding>>;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Finding {
-    pub rule: &'static Rule,
-    /// The number of the VUID that applies in Vulkan, or 0.
-    pub vuid: u32,
-    pub at: Ref,
-    /// It breaks the specification, but spirv-val accepts it, so it is only a warning.
-    pub is_tolerated: bool,
-    /// Has a `{}` for each of `parts`.
-    pub template: Cow<'static, str>,
-    pub parts: Vec<Part>,
-    pub related: Vec<(Cow<'static, str>, Ref)>,
-    pub note: Option<Box<Note>>,
+pub type Finding = shaderval_diagnostics::Finding<Terms>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Terms;
+
+impl Vocabulary for Terms {
+    type Place = Ref;
+    type Operand = Part;
+    type Detail = Option<Box<LayoutTable>>;
+
+    fn reference(number: u32) -> Option<&'static str> {
+        (number != 0).then(|| vuid_name(number))
+    }
 }
 
+/// A struct's members, to show with a fault of their layout.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Note {
-    Text(Cow<'static, str>),
-    /// A struct's members, then advice.
-    Layout(Ref, Vec<MemberLayout>, String),
+pub struct LayoutTable {
+    pub block: Ref,
+    pub members: Vec<MemberLayout>,
+    pub advice: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,9 +43,10 @@ pub struct MemberLayout {
 }
 
 /// An instruction, named so that it can be found again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Ref {
     /// The instruction being checked; the caller fills it in.
+    #[default]
     Here,
     /// An [`Index`] in one file. 0 is the module as a whole.
     InFile(u32),
@@ -69,59 +71,22 @@ pub enum Part {
     Text(Cow<'static, str>),
 }
 
-impl Finding {
-    #[cold]
-    #[inline(never)]
-    pub fn new(rule: &'static Rule, vuid: u32, template: &'static str, parts: Vec<Part>) -> Box<Self> {
-        debug_assert_eq!(template.matches("{}").count(), parts.len(), "{template}");
-        debug_assert!(
-            vuid == 0 || rule.aliases.contains(&vuid_name(vuid)),
-            "{} lacks the alias {vuid}",
-            rule.name
-        );
-        Box::new(Self {
-            rule,
-            vuid,
-            at: Ref::Here,
-            is_tolerated: false,
-            template: template.into(),
-            parts,
-            related: Vec::new(),
-            note: None,
-        })
+impl<T: Clone + Into<Part>> Operand<T> for Part {
+    fn of(value: &T) -> Self {
+        value.clone().into()
     }
+}
 
-    /// Places the finding, unless it already has a place.
-    pub fn at(mut self: Box<Self>, at: impl Into<Ref>) -> Box<Self> {
-        if self.at == Ref::Here {
-            self.at = at.into();
+/// Visits every instruction that a finding names.
+pub fn for_each_ref(finding: &mut Finding, mut visit: impl FnMut(&mut Ref)) {
+    finding.places_mut().for_each(&mut visit);
+    for operand in &mut finding.message.operands {
+        if let Part::Node(node) = operand {
+            visit(node);
         }
-        self
     }
-
-    pub fn related(mut self: Box<Self>, message: &'static str, at: impl Into<Ref>) -> Box<Self> {
-        self.related.push((message.into(), at.into()));
-        self
-    }
-
-    pub fn note(mut self: Box<Self>, text: impl Into<Cow<'static, str>>) -> Box<Self> {
-        self.note = Some(Box::new(Note::Text(text.into())));
-        self
-    }
-
-    pub fn tolerated_if(mut self: Box<Self>, is_tolerated: bool) -> Box<Self> {
-        self.is_tolerated = is_tolerated;
-        self
-    }
-
-    pub fn refs_mut(&mut self) -> impl Iterator<Item = &mut Ref> {
-        let parts = self
-            .parts
-            .iter_mut()
-            .filter_map(|part| if let Part::Node(node) = part { Some(node) } else { None });
-        let note =
-            if let Some(Note::Layout(node, ..)) = self.note.as_deref_mut() { Some(node) } else { None };
-        [&mut self.at].into_iter().chain(parts).chain(self.related.iter_mut().map(|(_, at)| at)).chain(note)
+    if let Some(table) = &mut finding.detail {
+        visit(&mut table.block);
     }
 }
 
@@ -134,7 +99,7 @@ impl Findings {
     #[inline]
     pub fn record(&mut self, at: impl Into<Ref>, checked: Checked) -> bool {
         let Err(finding) = checked else { return true };
-        let is_error = finding.rule.severity == Severity::Error && !finding.is_tolerated;
+        let is_error = finding.is_error();
         self.push(finding.at(at));
         !is_error
     }
@@ -159,31 +124,6 @@ pub const fn vuid_name(number: u32) -> &'static str {
 /// A rule's aliases, by their numbers.
 macro_rules! vuids {
     ($($number:literal),+) => { &[$($crate::finding::vuid_name($number)),+] };
-}
-
-/// `fault!(RULE, "{} is wrong", part)`, or `RULE[4633]` to give a VUID.
-macro_rules! fault {
-    ($rule:tt $(:: $name:ident)? $([$vuid:expr])?, $template:expr $(, $part:expr)* $(,)?) => {
-        $crate::finding::Finding::new(
-            &$rule $(:: $name)?,
-            [$($vuid,)? 0][0],
-            $template,
-            vec![$($crate::finding::Part::from($part)),*],
-        )
-    };
-}
-
-macro_rules! fail {
-    ($($fault:tt)+) => { return Err(fault!($($fault)+)) };
-}
-
-macro_rules! ensure {
-    ($condition:expr, $($fault:tt)+) => {
-        let holds: bool = $condition;
-        if !holds {
-            fail!($($fault)+);
-        }
-    };
 }
 
 impl From<Index> for Ref {

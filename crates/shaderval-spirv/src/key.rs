@@ -8,10 +8,10 @@ use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use shaderval_db::Key;
+use shaderval_engine::Key;
 use shaderval_spirv_syntax::{Index, Op};
 
-use crate::finding::{Finding, Ref};
+use crate::finding::{Finding, Ref, for_each_ref};
 use crate::module::{Body, Module, Node};
 
 /// Set in the key of what any function may name. A local's key is that of its decorations, or 0.
@@ -278,15 +278,16 @@ impl Keys {
             return;
         }
         let mentioned: FxHashMap<_, _> = self.mentioned(module, body).into_iter().zip(0..).collect();
-        for place in findings.iter_mut().flat_map(Finding::refs_mut) {
-            let Ref::InFile(index @ 1..) = *place else { continue };
+        let make_portable = |place: &mut Ref| {
+            let Ref::InFile(index @ 1..) = *place else { return };
             let index = Index(index);
             *place = match mentioned.get(&index) {
                 _ if body.contains(index) => Ref::Local(module.local_position(body, index)),
                 Some(&position) => Ref::Mentioned(position),
                 None => Ref::Keyed(Key(module.node(index).result_ids().0.map_or(0, |id| self.get(id)))),
             };
-        }
+        };
+        findings.iter_mut().for_each(|finding| for_each_ref(finding, make_portable));
     }
 
     pub fn place_in_file(
@@ -297,14 +298,15 @@ impl Keys {
         by_key: &FxHashMap<u128, Index>,
     ) {
         let mentioned = self.mentioned(module, body);
-        for place in findings.iter_mut().flat_map(Finding::refs_mut) {
+        let place_in_file = |place: &mut Ref| {
             *place = match *place {
                 Ref::Local(position) => module.at_local_position(body, position).into(),
                 Ref::Mentioned(position) => mentioned[position as usize].into(),
                 Ref::Keyed(Key(key)) => by_key.get(&key).copied().unwrap_or_default().into(),
                 other => other,
             };
-        }
+        };
+        findings.iter_mut().for_each(|finding| for_each_ref(finding, place_in_file));
     }
 
     pub fn by_key(&self, module: &Module) -> FxHashMap<u128, Index> {

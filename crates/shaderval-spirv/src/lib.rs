@@ -1,6 +1,9 @@
 //! SPIR-V's rules, as salsa queries over a decoded module.
 
 #[macro_use]
+extern crate shaderval_diagnostics;
+
+#[macro_use]
 mod finding;
 
 mod describe;
@@ -11,13 +14,10 @@ mod limitations;
 mod module;
 mod opcodes;
 mod parse;
-mod queries;
 mod resolve;
 mod rules;
 mod specialise;
+mod steps;
 mod wording;
 
-pub use editor::EDITOR;
-#[doc(hidden)]
-pub use queries::phases;
-pub use queries::{report, stage_map};
+pub use steps::Spirv;

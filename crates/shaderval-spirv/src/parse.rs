@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use shaderval_db::Format;
-use shaderval_db::options::SpirvOptions;
 use shaderval_diagnostics::text::{self, LineIndex};
-use shaderval_diagnostics::{Diagnostic, FILE_FORMAT, Place, Rule, UNSUPPORTED, nearest, rules};
+use shaderval_diagnostics::{Code, Diagnostic, FILE_FORMAT, Place, UNSUPPORTED, nearest, rules};
+use shaderval_options::Format;
+use shaderval_options::SpirvOptions;
 use shaderval_spirv_syntax::assembler::{self, SyntaxError};
 use shaderval_spirv_syntax::{Binary, DecodeError, Kind, Problem, Version, decode, words_of};
 
@@ -102,7 +102,7 @@ fn decode_errors(errors: &[DecodeError], text: Option<&Text>) -> Vec<Diagnostic>
     errors.iter().map(diagnose).collect()
 }
 
-fn describe(error: &DecodeError, text: Option<&Text>) -> (&'static Rule, String) {
+fn describe(error: &DecodeError, text: Option<&Text>) -> (&'static Code, String) {
     let op = error.op.name();
     let name = |id: u32| {
         text.and_then(|text| text.names.get(id as usize).cloned()).unwrap_or_else(|| format!("%{id}"))

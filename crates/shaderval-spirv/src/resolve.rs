@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use shaderval_db::Key;
-use shaderval_db::options::SpirvOptions;
+use shaderval_engine::Key;
+use shaderval_options::SpirvOptions;
 use shaderval_spirv_syntax::{Binary, Index};
 
 use crate::finding::Findings;

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use shaderval_diagnostics::CallChain;
 
-use crate::graph::index;
-use crate::{Call, CallGraph, FunctionId};
+use crate::graph::{FunctionId, index};
+use crate::positions::{Call, Positions};
 
 /// A call, with its caller.
 pub(crate) type Edge = (FunctionId, Call);
@@ -38,30 +38,30 @@ const SHOWN: u32 = CallChain::SHOWN_AT_EACH_END as u32;
 
 impl Forest {
     /// Chains from the nearest of `roots` to each function that they reach.
-    pub fn from_callers(graph: &CallGraph, roots: impl Iterator<Item = FunctionId>) -> Self {
-        Self::grow(graph, roots, true, |caller| {
-            graph.calls(caller).iter().map(move |&call| (call.callee, (caller, call)))
+    pub fn from_callers(positions: &Positions, roots: impl Iterator<Item = FunctionId>) -> Self {
+        Self::grow(positions, roots, true, |caller| {
+            positions.calls(caller).iter().map(move |&call| (call.callee, (caller, call)))
         })
     }
 
     /// Chains from each function to the nearest of `roots` that it reaches.
-    pub fn to_callees(graph: &CallGraph, roots: impl Iterator<Item = FunctionId>) -> Self {
-        let mut callers = vec![Vec::new(); graph.functions().len()];
-        for caller in graph.functions() {
-            for &call in graph.calls(caller) {
+    pub fn to_callees(positions: &Positions, roots: impl Iterator<Item = FunctionId>) -> Self {
+        let mut callers = vec![Vec::new(); positions.functions().len()];
+        for caller in positions.functions() {
+            for &call in positions.calls(caller) {
                 callers[index(call.callee)].push((caller, (caller, call)));
             }
         }
-        Self::grow(graph, roots, false, |callee| callers[index(callee)].iter().copied())
+        Self::grow(positions, roots, false, |callee| callers[index(callee)].iter().copied())
     }
 
     fn grow<I: Iterator<Item = (FunctionId, Edge)>>(
-        graph: &CallGraph,
+        positions: &Positions,
         roots: impl Iterator<Item = FunctionId>,
         roots_are_callers: bool,
         neighbours: impl Fn(FunctionId) -> I,
     ) -> Self {
-        let mut visits = vec![None; graph.functions().len()];
+        let mut visits = vec![None; positions.functions().len()];
         let mut queue: VecDeque<_> =
             roots.map(|root| (root, Visit { root, depth: 0, toward_root: None, anchor: root })).collect();
         while let Some((function, visit)) = queue.pop_front() {

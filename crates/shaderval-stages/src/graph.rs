@@ -1,29 +1,27 @@
+//! Which function calls which, and what follows from that. Nothing here has a name or a position, so an edit
+//! that changes no call and no limitation leaves it equal.
+
 use std::ops::Range;
 
 use la_arena::{Arena, Idx, RawIdx};
 
-use crate::{LimitSet, Site};
+use crate::limitation::LimitSet;
 
 pub type FunctionId = Idx<Function>;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Function {
-    calls: Range<usize>,
-    sites: Range<usize>,
+    /// In [`CallGraph::callees`].
+    callees: Range<u32>,
+    /// Those that its own body incurs.
+    limits: LimitSet,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Call {
-    pub callee: FunctionId,
-    /// A position that only the language interprets.
-    pub at: u32,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct CallGraph {
     functions: Arena<Function>,
-    calls: Vec<Call>,
-    sites: Vec<Site>,
+    /// Each function's are sorted, and distinct.
+    callees: Vec<FunctionId>,
 }
 
 /// For each function, what holds of all that it reaches.
@@ -51,57 +49,50 @@ impl CallGraph {
         index(function)
     }
 
-    pub fn push(
-        &mut self,
-        calls: impl IntoIterator<Item = Call>,
-        sites: impl IntoIterator<Item = Site>,
-    ) -> FunctionId {
-        let (first_call, first_site) = (self.calls.len(), self.sites.len());
-        self.calls.extend(calls);
-        self.sites.extend(sites);
-        self.functions
-            .alloc(Function { calls: first_call..self.calls.len(), sites: first_site..self.sites.len() })
+    /// `callees` may be in any order, and may repeat.
+    pub fn push(&mut self, callees: &mut Vec<FunctionId>, limits: LimitSet) -> FunctionId {
+        callees.sort_unstable();
+        callees.dedup();
+        let first = self.callees.len() as u32;
+        self.callees.append(callees);
+        self.functions.alloc(Function { callees: first..self.callees.len() as u32, limits })
     }
 
     pub fn functions(&self) -> impl ExactSizeIterator<Item = FunctionId> + use<> {
         (0..self.functions.len()).map(Self::id)
     }
 
-    pub fn calls(&self, function: FunctionId) -> &[Call] {
-        &self.calls[self.functions[function].calls.clone()]
-    }
-
-    pub fn sites(&self, function: FunctionId) -> &[Site] {
-        &self.sites[self.functions[function].sites.clone()]
+    pub fn callees(&self, function: FunctionId) -> &[FunctionId] {
+        let Range { start, end } = self.functions[function].callees;
+        &self.callees[start as usize..end as usize]
     }
 
     /// Condenses cycles with Tarjan's algorithm, and folds limitations upward in the same pass.
     pub fn propagate(&self) -> Propagation {
         const UNSEEN: u32 = u32::MAX;
         let count = self.functions.len();
-        let own = |function| self.sites(function).iter().map(|site| site.limit).collect();
-        let mut reached: Vec<LimitSet> = self.functions().map(own).collect();
+        let mut reached: Vec<_> = self.functions.values().map(|function| function.limits).collect();
         let mut order = Vec::with_capacity(count);
         let mut component = vec![UNSEEN; count];
         let mut low = vec![UNSEEN; count];
         let mut open: Vec<FunctionId> = Vec::new();
         // Each frame: a function, its position in `open`, and the calls still to follow.
-        let mut path: Vec<(FunctionId, usize, &[Call])> = Vec::new();
+        let mut path: Vec<(FunctionId, usize, &[FunctionId])> = Vec::new();
 
         for root in self.functions() {
             let mut entering = (low[index(root)] == UNSEEN).then_some(root);
             loop {
                 if let Some(function) = entering.take() {
                     low[index(function)] = open.len() as u32;
-                    path.push((function, open.len(), self.calls(function)));
+                    path.push((function, open.len(), self.callees(function)));
                     open.push(function);
                 }
                 let Some((function, position, calls)) = path.last_mut() else { break };
                 let caller = index(*function);
-                if let Some((call, rest)) = calls.split_first() {
-                    let callee = index(call.callee);
+                if let Some((&next, rest)) = calls.split_first() {
+                    let callee = index(next);
                     if low[callee] == UNSEEN {
-                        entering = Some(call.callee);
+                        entering = Some(next);
                         continue;
                     }
                     *calls = rest;
@@ -137,8 +128,8 @@ impl CallGraph {
             masks[component(root)] |= 1 << bit;
         }
         for &function in propagation.order.iter().rev() {
-            for call in self.calls(function) {
-                masks[component(call.callee)] |= masks[component(function)];
+            for &callee in self.callees(function) {
+                masks[component(callee)] |= masks[component(function)];
             }
         }
         self.functions().map(|function| masks[component(function)]).collect()
@@ -155,17 +146,17 @@ impl Propagation {
         &self.order
     }
 
-    /// One call on each cycle, with its caller.
-    pub fn recursive_calls<'a>(
-        &'a self,
-        graph: &'a CallGraph,
-    ) -> impl Iterator<Item = (FunctionId, Call)> + 'a {
-        let together =
-            |a: &FunctionId, b: &FunctionId| self.component[index(*a)] == self.component[index(*b)];
-        self.order.chunk_by(together).filter_map(move |members| {
-            let caller = *members.iter().max()?;
-            Some((caller, *graph.calls(caller).iter().find(|call| together(&caller, &call.callee))?))
-        })
+    /// Whether each of two functions reaches the other, or they are the same.
+    pub(crate) fn are_together(&self, first: FunctionId, second: FunctionId) -> bool {
+        self.component[index(first)] == self.component[index(second)]
+    }
+
+    /// One function on each cycle of calls.
+    pub fn recursive_functions<'a>(&'a self, graph: &'a CallGraph) -> impl Iterator<Item = FunctionId> + 'a {
+        let components = self.order.chunk_by(|&first, &second| self.are_together(first, second));
+        let members = components.filter_map(|members| members.iter().copied().max());
+        members
+            .filter(|&caller| graph.callees(caller).iter().any(|&callee| self.are_together(caller, callee)))
     }
 }
 
@@ -177,8 +168,8 @@ mod tests {
     fn graph(callees: &[Vec<usize>]) -> CallGraph {
         let mut graph = CallGraph::default();
         for (n, callees) in callees.iter().enumerate() {
-            let calls = callees.iter().map(|&callee| Call { callee: CallGraph::id(callee), at: 0 });
-            graph.push(calls, [Site { limit: LimitId(n as u8), at: 0 }]);
+            let mut callees = callees.iter().copied().map(CallGraph::id).collect();
+            graph.push(&mut callees, [LimitId(n as u8)].into_iter().collect());
         }
         graph
     }
@@ -207,7 +198,7 @@ mod tests {
                     "{callees:?}"
                 );
             }
-            assert_eq!(propagation.recursive_calls(&graph).next().is_some(), has_cycle, "{callees:?}");
+            assert_eq!(propagation.recursive_functions(&graph).next().is_some(), has_cycle, "{callees:?}");
         }
     }
 

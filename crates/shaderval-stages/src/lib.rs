@@ -8,11 +8,13 @@ mod chain;
 mod graph;
 mod limitation;
 mod map;
+mod positions;
 mod stage;
 mod violation;
 
-pub use graph::{Call, CallGraph, Function, FunctionId, Propagation};
+pub use graph::{CallGraph, Function, FunctionId, Propagation};
 pub use limitation::{LimitId, LimitSet, Limitation, Site, Traits};
 pub use map::{EntryStages, FunctionStages, Narrowing, StageMap};
+pub use positions::{Call, Positions};
 pub use stage::{Stage, StageSet};
 pub use violation::{Describe, EntryPoint, Program};

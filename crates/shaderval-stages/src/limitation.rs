@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use shaderval_diagnostics::Rule;
+use shaderval_diagnostics::Code;
 
 use crate::{Stage, StageSet};
 
@@ -23,7 +23,7 @@ impl Traits {
 /// Something that only some entry points may reach. A language has one table of these.
 #[derive(Clone, Copy, Debug)]
 pub struct Limitation {
-    pub rule: &'static Rule,
+    pub code: &'static Code,
     pub alias: Option<&'static str>,
     /// It never binds in these stages.
     pub stages: StageSet,
@@ -36,23 +36,23 @@ pub struct Limitation {
 }
 
 impl Limitation {
-    pub const fn only_in(stages: StageSet, rule: &'static Rule) -> Self {
-        Self { rule, alias: None, stages, when: Traits::NONE, unless: Traits::NONE, needs: "" }
+    pub const fn only_in(stages: StageSet, code: &'static Code) -> Self {
+        Self { code, alias: None, stages, when: Traits::NONE, unless: Traits::NONE, needs: "" }
     }
 
     /// Entry points of `stages` must have one of `traits`.
     pub const fn requires(
         traits: Traits,
         stages: StageSet,
-        rule: &'static Rule,
+        code: &'static Code,
         needs: &'static str,
     ) -> Self {
-        Self { unless: traits, needs, ..Self::only_in(StageSet::ALL.without(stages), rule) }
+        Self { unless: traits, needs, ..Self::only_in(StageSet::ALL.without(stages), code) }
     }
 
     /// No entry point that has `traits` may reach it.
-    pub const fn forbids(traits: Traits, rule: &'static Rule, needs: &'static str) -> Self {
-        Self { when: traits, needs, ..Self::only_in(StageSet::NONE, rule) }
+    pub const fn forbids(traits: Traits, code: &'static Code, needs: &'static str) -> Self {
+        Self { when: traits, needs, ..Self::only_in(StageSet::NONE, code) }
     }
 
     pub const fn alias(self, alias: &'static str) -> Self {

@@ -85,12 +85,17 @@ impl Program<'_> {
                 if known(function).is_some() {
                     continue;
                 }
-                let own = self.graph.sites(function).iter().find(|site| site.limit == limit).map(|&site| {
-                    let (rule, subject) = (limit.get(self.table).rule.name, describe.subject(function, site));
-                    (limit, Narrowing { rule, subject, needs: self.needs(limit), function: index(function) })
-                });
+                let own =
+                    self.positions.sites(function).iter().find(|site| site.limit == limit).map(|&site| {
+                        let (rule, subject) =
+                            (limit.get(self.table).code.rule.name, describe.subject(function, site));
+                        (
+                            limit,
+                            Narrowing { rule, subject, needs: self.needs(limit), function: index(function) },
+                        )
+                    });
                 let found = own.or_else(|| {
-                    self.graph.calls(function).iter().find_map(|call| known(call.callee)).cloned()
+                    self.positions.calls(function).iter().find_map(|call| known(call.callee)).cloned()
                 });
                 narrowings[index(function)].extend(found);
             }
@@ -101,10 +106,7 @@ impl Program<'_> {
             let about_stage = reached.filter(|limitation| limitation.is_about_stage());
             let stages =
                 about_stage.fold(self.stages, |stages, limitation| stages.intersection(limitation.stages));
-            let mut calls: Vec<_> =
-                self.graph.calls(function).iter().map(|call| index(call.callee)).collect();
-            calls.sort_unstable();
-            calls.dedup();
+            let calls = self.graph.callees(function).iter().copied().map(index).collect();
             FunctionStages {
                 name: describe.function_name(function),
                 stages: stages.iter().map(|stage| describe.stage_name(stage)).collect(),

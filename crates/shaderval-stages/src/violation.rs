@@ -5,7 +5,9 @@ use std::collections::{HashMap, HashSet};
 use shaderval_diagnostics::{CallChain, CallStep, Diagnostic, Place, one_of};
 
 use crate::chain::{Chain, Forest};
-use crate::{CallGraph, FunctionId, LimitId, LimitSet, Limitation, Propagation, Site, Stage, StageSet};
+use crate::{
+    Call, CallGraph, FunctionId, LimitId, LimitSet, Limitation, Positions, Propagation, Site, Stage, StageSet,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EntryPoint {
@@ -31,6 +33,9 @@ pub trait Describe {
     fn stage_name(&self, stage: Stage) -> &'static str {
         stage.name()
     }
+
+    /// Adds what else the language has to say of a violated limitation.
+    fn amend(&self, _violation: &mut Diagnostic, _function: FunctionId, _site: Site) {}
 }
 
 /// A file's functions and entry points.
@@ -39,6 +44,7 @@ pub struct Program<'a> {
     /// The stages that the language has.
     pub stages: StageSet,
     pub graph: &'a CallGraph,
+    pub positions: &'a Positions,
     pub propagation: &'a Propagation,
     pub entries: &'a [EntryPoint],
     pub describe: &'a dyn Describe,
@@ -51,8 +57,9 @@ impl Program<'_> {
         let violated = self.entries.iter().fold(LimitSet::default(), |all, entry| all.union(entry.violated));
         let mut diagnostics = Vec::new();
         for limit in violated.iter() {
-            let sites =
-                |function| self.graph.sites(function).iter().copied().filter(move |site| site.limit == limit);
+            let sites = |function| {
+                self.positions.sites(function).iter().copied().filter(move |site| site.limit == limit)
+            };
             let holders: HashMap<_, _> =
                 self.graph.functions().filter_map(|f| Some((f, sites(f).next()?))).collect();
             let holders_in_order =
@@ -60,7 +67,7 @@ impl Program<'_> {
             let offenders = || self.entries.iter().filter(|entry| entry.violated.contains(limit));
 
             let mut shown = HashSet::new();
-            let to_nearest_site = Forest::to_callees(self.graph, holders_in_order());
+            let to_nearest_site = Forest::to_callees(self.positions, holders_in_order());
             for entry in offenders() {
                 let Some(chain) = to_nearest_site.chain(entry.function) else { continue };
                 shown.insert((chain.last, holders[&chain.last]));
@@ -69,7 +76,7 @@ impl Program<'_> {
 
             let entry_of: HashMap<_, _> = offenders().rev().map(|entry| (entry.function, entry)).collect();
             let from_nearest_entry =
-                Forest::from_callers(self.graph, offenders().map(|entry| entry.function));
+                Forest::from_callers(self.positions, offenders().map(|entry| entry.function));
             for chain in holders_in_order().filter_map(|holder| from_nearest_entry.chain(holder)) {
                 for site in sites(chain.last).filter(|&site| shown.insert((chain.last, site))) {
                     diagnostics.push(self.violation(entry_of[&chain.first], &chain, site));
@@ -79,6 +86,14 @@ impl Program<'_> {
         diagnostics
     }
 
+    /// One call on each cycle, with its caller.
+    pub fn recursive_calls(&self) -> impl Iterator<Item = (FunctionId, Call)> {
+        self.propagation.recursive_functions(self.graph).filter_map(|caller| {
+            let mut calls = self.positions.calls(caller).iter();
+            Some((caller, *calls.find(|call| self.propagation.are_together(caller, call.callee))?))
+        })
+    }
+
     /// For each of `functions`, the nearest entry point that reaches it, if one does.
     pub fn nearest_entries(
         &self,
@@ -86,7 +101,7 @@ impl Program<'_> {
     ) -> Vec<Option<&EntryPoint>> {
         let entry_of: HashMap<_, _> =
             self.entries.iter().rev().map(|entry| (entry.function, entry)).collect();
-        let forest = Forest::from_callers(self.graph, self.entries.iter().map(|entry| entry.function));
+        let forest = Forest::from_callers(self.positions, self.entries.iter().map(|entry| entry.function));
         functions
             .into_iter()
             .map(|function| forest.chain(function).map(|chain| entry_of[&chain.first]))
@@ -118,12 +133,14 @@ impl Program<'_> {
         } else {
             format!("{subject} needs {needs}, but {stage} entry point `{name}` reaches it")
         };
-        Diagnostic {
-            aliases: limitation.alias.iter().map(|&alias| alias.to_owned()).collect(),
+        let mut violation = Diagnostic {
+            references: limitation.alias.iter().map(|&alias| alias.to_owned()).collect(),
             label: Some(format!("{subject} needs {needs}")),
             chain: Some(self.call_chain(entry, chain)),
-            ..Diagnostic::new(limitation.rule, message, self.describe.place(chain.last, site.at))
-        }
+            ..Diagnostic::new(limitation.code, message, self.describe.place(chain.last, site.at))
+        };
+        self.describe.amend(&mut violation, chain.last, site);
+        violation
     }
 
     fn call_chain(&self, entry: &EntryPoint, chain: &Chain) -> Box<CallChain> {

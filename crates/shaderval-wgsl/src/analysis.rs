@@ -2,13 +2,13 @@
 
 use std::sync::{Arc, OnceLock};
 
-use shaderval_db::{Db, Key, Settable, check_function};
-use shaderval_diagnostics::Diagnostic;
-use shaderval_pipeline::{Values, with_values};
-use shaderval_stages::{Call, CallGraph, EntryPoint, Program, Propagation, Site, StageMap, Traits};
+use shaderval_diagnostics::{Diagnostic, Language};
+use shaderval_engine::{Db, Entry, Key, Settable};
+use shaderval_pipeline::{Values, shown_values};
+use shaderval_stages::{Call, CallGraph, FunctionId, Limitation, Program, Site, StageMap, StageSet, Traits};
 
 use crate::check::{self, Global, Interfaces};
-use crate::finding::{Finding, Kind};
+use crate::finding::{Finding, FindingExt, Kind};
 use crate::limitations::{TABLE, stages_of};
 use crate::program::{self, Functions};
 use crate::resolve::Resolved;
@@ -18,82 +18,120 @@ use crate::summary::Summary;
 use crate::unit::Extent;
 use crate::wording::Wording;
 
-check_function! {
-    fn summary_of((resolved, id, callees) => (Arc<Resolved>, ItemId, Arc<Interfaces>)) -> Summary {
-        check::function(&resolved, id, &callees)
+/// One function, as its rules see it.
+struct View<'a> {
+    resolved: &'a Resolved,
+    id: ItemId,
+    interfaces: &'a Interfaces,
+    key: Key,
+}
+
+impl std::hash::Hash for View<'_> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.key.hash(state);
     }
 }
 
-/// Callees first, since a function's key holds their interfaces.
-fn check_functions<'db>(db: &'db dyn Db, resolved: &Arc<Resolved>) -> (Functions<'db>, Vec<Key>) {
-    let count = resolved.globals.len();
-    let interfaces: Arc<Interfaces> = (0..count).map(|_| OnceLock::new()).collect();
-    let (mut keys, mut buffer) = (Vec::new(), Vec::new());
-    let mut functions = Functions { all: Vec::new(), by_item: vec![None; count] };
-    for &id in resolved
-        .order
-        .iter()
-        .filter(|&&id| resolved.function(id).is_some_and(|function| function.body.is_some()))
-    {
-        let key = resolved
-            .key(id, Extent::Whole, &mut buffer, |callee| Some(functions.summary(callee)?.interface_key));
-        let summary = summary_of(db, key, (Arc::clone(resolved), id, Arc::clone(&interfaces)));
-        interfaces[id.get()].get_or_init(|| Arc::clone(&summary.interface));
-        functions.by_item[id.get()] = Some(CallGraph::id(functions.all.len()));
-        functions.all.push((id, summary));
-        keys.push(key);
+impl shaderval_engine::View for View<'_> {
+    type Summary = Summary;
+
+    fn check(&self) -> Summary {
+        check::function(self.resolved, self.id, self.interfaces)
     }
-    (functions, keys)
+}
+
+/// A shader's functions, callees first, since a function's view holds their interfaces.
+pub struct Numbered<'a> {
+    resolved: &'a Resolved,
+    items: Vec<ItemId>,
+    by_item: Vec<Option<FunctionId>>,
+    interfaces: Box<Interfaces>,
+}
+
+impl<'a> Numbered<'a> {
+    pub fn new(resolved: &'a Resolved) -> Self {
+        let has_body = |&id: &ItemId| resolved.function(id).is_some_and(|function| function.body.is_some());
+        let items: Vec<_> = resolved.order.iter().copied().filter(has_body).collect();
+        let mut by_item = vec![None; resolved.globals.len()];
+        for (position, id) in items.iter().enumerate() {
+            by_item[id.get()] = Some(CallGraph::id(position));
+        }
+        Self { resolved, items, interfaces: by_item.iter().map(|_| OnceLock::new()).collect(), by_item }
+    }
+}
+
+impl shaderval_engine::Shader for Numbered<'_> {
+    type Summary = Summary;
+    type Scratch = Vec<u8>;
+
+    const LANGUAGE: Language = Language::Wgsl;
+
+    fn limitations(&self) -> &'static [Limitation] {
+        TABLE
+    }
+
+    fn stages(&self) -> StageSet {
+        stages_of(self.resolved.options.dialect)
+    }
+
+    fn function_count(&self) -> usize {
+        self.items.len()
+    }
+
+    fn view<'a>(
+        &'a self,
+        function: FunctionId,
+        earlier: &'a [Arc<Summary>],
+        buffer: &'a mut Vec<u8>,
+    ) -> impl shaderval_engine::View<Summary = Summary> + 'a {
+        if let Some(last) = earlier.last() {
+            self.interfaces[self.items[earlier.len() - 1].get()].get_or_init(|| Arc::clone(&last.interface));
+        }
+        let id = self.items[CallGraph::index(function)];
+        let interface =
+            |callee: ItemId| Some(earlier.get(CallGraph::index(self.by_item[callee.get()]?))?.interface_key);
+        let key = self.resolved.key(id, Extent::Whole, buffer, interface);
+        View { resolved: self.resolved, id, interfaces: &self.interfaces, key }
+    }
+
+    fn calls(&self, function: FunctionId, _: &Summary) -> impl Iterator<Item = Call> {
+        let mentioned = self.resolved.mentioned(self.items[CallGraph::index(function)]);
+        mentioned.filter_map(|(at, callee)| Some(Call { callee: self.by_item[callee.get()]?, at }))
+    }
+
+    fn sites(&self, function: FunctionId, summary: &Summary) -> impl Iterator<Item = Site> {
+        let start = self.resolved.start(self.items[CallGraph::index(function)]);
+        summary.sites.iter().map(move |&site| Site { at: start + site.at, ..site })
+    }
+
+    fn entries(&self) -> impl Iterator<Item = Entry> {
+        self.resolved.ids().filter_map(|id| {
+            let Global::Function(signature) = self.resolved.global(id)? else { return None };
+            Some(Entry {
+                stage: signature.stage?,
+                function: self.by_item[id.get()]?,
+                name: self.resolved.name(id).to_owned(),
+                traits: Traits::NONE,
+                at: self.resolved.name_span(id).start,
+            })
+        })
+    }
 }
 
 /// All that is known of one shader.
-pub struct Analysis<'db> {
+pub struct Analysis {
     pub resolved: Arc<Resolved>,
-    pub functions: Functions<'db>,
-    /// By function.
-    pub keys: Vec<Key>,
-    pub graph: CallGraph,
-    pub propagation: Propagation,
-    pub entries: Vec<EntryPoint>,
+    pub functions: Functions,
+    pub checked: shaderval_engine::Analysis<Summary>,
 }
 
-impl<'db> Analysis<'db> {
-    pub fn new(db: &'db dyn Db, resolved: Arc<Resolved>) -> Self {
-        let (functions, keys) = check_functions(db, &resolved);
-        let mut graph = CallGraph::default();
-        for &(id, summary) in &functions.all {
-            let calls = resolved
-                .mentioned(id)
-                .filter_map(|(at, callee)| Some(Call { callee: functions.by_item[callee.get()]?, at }));
-            let start = resolved.start(id);
-            graph.push(calls, summary.sites.iter().map(|&site| Site { at: start + site.at, ..site }));
-        }
-        let propagation = graph.propagate();
-        let entry_point = |id: ItemId| {
-            let (Global::Function(signature), function) =
-                (resolved.global(id)?, functions.by_item[id.get()]?)
-            else {
-                return None;
-            };
-            let (stage, name, at) =
-                (signature.stage?, resolved.name(id).to_owned(), resolved.name_span(id).start);
-            let violated = propagation.reached(function).violated_by(TABLE, stage, Traits::NONE);
-            Some(EntryPoint { function, name, stage, at, violated })
-        };
-        let entries = resolved.ids().filter_map(entry_point).collect();
-        Self { resolved, functions, keys, graph, propagation, entries }
-    }
-
-    pub fn program<'a>(&'a self, describe: &'a Wording<'a>) -> Program<'a> {
-        let Self { graph, propagation, entries, .. } = self;
-        Program {
-            table: TABLE,
-            stages: stages_of(self.resolved.options.dialect),
-            graph,
-            propagation,
-            entries,
-            describe,
-        }
+impl Analysis {
+    pub fn new(db: &dyn Db, resolved: Arc<Resolved>) -> Self {
+        let numbered = Numbered::new(&resolved);
+        let mut checked = shaderval_engine::Analysis::new(db, &numbered);
+        let all = numbered.items.into_iter().zip(std::mem::take(&mut checked.summaries)).collect();
+        let functions = Functions { all, by_item: numbered.by_item };
+        Self { resolved, functions, checked }
     }
 
     pub fn wording(&self) -> Wording<'_> {
@@ -103,7 +141,7 @@ impl<'db> Analysis<'db> {
     /// In the order of the text, syntax errors first.
     fn findings(&self, program: &Program<'_>) -> Vec<Finding> {
         let (resolved, mut findings) = (&self.resolved, self.resolved.findings.clone());
-        for &(id, summary) in &self.functions.all {
+        for &(id, ref summary) in &self.functions.all {
             findings.extend(
                 summary
                     .findings
@@ -114,15 +152,15 @@ impl<'db> Analysis<'db> {
         program::check(resolved, &self.functions, program, &mut findings);
         let is_used =
             if resolved.options.pipeline { program::used_by_pipelines(resolved) } else { Vec::new() };
-        findings.retain(|finding| match finding.kind {
+        findings.retain(|finding| match finding.detail {
             Kind::Pipeline if resolved.options.pipeline => {
-                resolved.item_around(finding.span.start).is_some_and(|id| is_used[id.get()])
+                resolved.item_around(finding.at.start).is_some_and(|id| is_used[id.get()])
             }
             // A declaration may have been lost in the recovery.
             Kind::UnknownName => !resolved.has_syntax_errors,
             _ => true,
         });
-        findings.sort_by_key(|finding| (finding.rule != &rules::SYNTAX, finding.span.start));
+        findings.sort_by_key(|finding| (finding.code != &rules::SYNTAX, finding.at.start));
         findings
     }
 
@@ -130,15 +168,12 @@ impl<'db> Analysis<'db> {
     /// `values` are named in the faults that overrides cause.
     pub fn faults(&self, values: &Values, mut each: impl FnMut(Key, &dyn Fn() -> Diagnostic)) {
         let wording = self.wording();
-        let program = self.program(&wording);
-        for finding in self.findings(&program) {
-            let causes = if finding.kind == Kind::Pipeline { with_values(values) } else { String::new() };
-            each(wording.identity(&finding), &|| {
-                wording.diagnostic(Finding {
-                    message: format!("{}{causes}", finding.message),
-                    ..finding.clone()
-                })
-            });
+        let program = self.checked.program(&wording);
+        for mut finding in self.findings(&program) {
+            if finding.detail == Kind::Pipeline {
+                finding.condition.values = shown_values(values);
+            }
+            each(wording.identity(&finding), &|| wording.diagnostic(finding.clone()));
         }
         for violation in program.violations() {
             let key = Key::of(&(&violation.message, &violation.place.path, violation.place.position));
@@ -147,7 +182,7 @@ impl<'db> Analysis<'db> {
     }
 
     pub fn stage_map(&self) -> StageMap {
-        self.program(&self.wording()).stage_map()
+        self.checked.program(&self.wording()).stage_map()
     }
 
     /// The names and ids that `--override` can set.

@@ -1,6 +1,6 @@
 //! What `enable` and `requires` may name.
 
-use shaderval_db::options::Dialect;
+use shaderval_options::Dialect;
 
 words! {
     Extension {

@@ -1,8 +1,8 @@
 //! A fault, placed by tokens.
 
 use serde::{Deserialize, Serialize};
-use shaderval_db::options::Dialect;
-use shaderval_diagnostics::{Rule, Severity};
+use shaderval_diagnostics::{Code, Severity, Vocabulary};
+use shaderval_options::Dialect;
 use shaderval_wgsl_syntax::Span;
 
 use crate::summary::Cause;
@@ -12,19 +12,20 @@ use crate::summary::Cause;
 pub struct Reported;
 pub type Checked<T = ()> = Result<T, Reported>;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Finding {
-    pub rule: &'static Rule,
-    pub severity: Severity,
-    pub span: Span,
-    pub message: String,
-    pub related: Vec<(Span, String)>,
-    pub notes: Vec<String>,
-    pub kind: Kind,
+pub type Finding = shaderval_diagnostics::Finding<Terms>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Terms;
+
+impl Vocabulary for Terms {
+    type Place = Span;
+    type Operand = String;
+    type Detail = Kind;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Kind {
+    #[default]
     Plain,
     /// The report suggests a near name, which may be anywhere in the file.
     UnknownName,
@@ -34,25 +35,21 @@ pub enum Kind {
     NonUniform(Cause),
 }
 
-impl Finding {
-    pub fn new(rule: &'static Rule, span: Span, message: String) -> Self {
-        Self {
-            rule,
-            severity: rule.severity,
-            span,
-            message,
-            related: Vec::new(),
-            notes: Vec::new(),
-            kind: Kind::Plain,
-        }
-    }
+/// A finding whose message is already worded.
+pub fn worded(code: &'static Code, span: Span, message: String) -> Finding {
+    *fault!((*code) @ span, "{}", message)
+}
 
-    pub fn relate(&mut self, span: Span, message: impl Into<String>) {
-        self.related.push((span, message.into()));
-    }
-
+/// What only WGSL does with a finding.
+pub trait FindingExt {
     /// For a fault that naga lets pass.
-    pub fn tolerate_in(&mut self, dialect: Dialect) {
+    fn tolerate_in(&mut self, dialect: Dialect);
+    /// Renumbers its tokens.
+    fn moved(self, to: impl Fn(u32) -> u32) -> Self;
+}
+
+impl FindingExt for Finding {
+    fn tolerate_in(&mut self, dialect: Dialect) {
         match dialect {
             Dialect::Wgpu => self.severity = self.severity.min(Severity::Warning),
             Dialect::Standard if self.severity == Severity::Error => {
@@ -62,47 +59,15 @@ impl Finding {
         }
     }
 
-    /// Renumbers its tokens.
-    pub fn moved(mut self, to: impl Fn(u32) -> u32) -> Self {
-        for span in self.related.iter_mut().map(|(span, _)| span).chain([&mut self.span]) {
+    fn moved(mut self, to: impl Fn(u32) -> u32) -> Self {
+        for span in self.places_mut() {
             *span = Span { start: to(span.start), end: to(span.end) };
         }
-        if let Kind::NonUniform(cause) = &mut self.kind {
+        if let Kind::NonUniform(cause) = &mut self.detail {
             cause.call = to(cause.call);
         }
         self
     }
-}
-
-/// Records a fault, and gives [`Reported`].
-macro_rules! fault {
-    ($checker:expr, $rule:ident, $span:expr, $($message:tt)+) => {{
-        let (span, message) = ($span, format!($($message)+));
-        $checker.record(&$crate::rules::$rule, span, message)
-    }};
-}
-
-macro_rules! fail {
-    ($($fault:tt)+) => { return Err(fault!($($fault)+)) };
-}
-
-macro_rules! ensure {
-    ($checker:expr, $condition:expr, $($fault:tt)+) => {
-        let holds: bool = $condition;
-        if !holds {
-            fail!($checker, $($fault)+);
-        }
-    };
-}
-
-/// Like `ensure!`, but checking goes on.
-macro_rules! expect {
-    ($checker:expr, $condition:expr, $($fault:tt)+) => {
-        let holds: bool = $condition;
-        if !holds {
-            fault!($checker, $($fault)+);
-        }
-    };
 }
 
 /// Declares an enum whose variants are spelled as words.

@@ -4,6 +4,9 @@
 //! body, and [`uniformity`] analyses it. [`program`] holds what depends on the whole call graph.
 
 #[macro_use]
+extern crate shaderval_diagnostics;
+
+#[macro_use]
 mod finding;
 
 mod analysis;
@@ -18,10 +21,10 @@ mod native;
 mod pipelines;
 mod predeclared;
 mod program;
-mod queries;
 mod resolve;
 mod rules;
 mod shader;
+mod steps;
 mod summary;
 mod texture;
 mod types;
@@ -31,6 +34,5 @@ mod value;
 mod wesl;
 mod wording;
 
-pub use editor::EDITOR;
-pub use queries::{phases, report, stage_map};
+pub use steps::{Wesl, Wgsl};
 pub use wesl::Space;

@@ -1,6 +1,6 @@
 //! What only some stages may do.
 
-use shaderval_db::options::Dialect;
+use shaderval_options::Dialect;
 use shaderval_stages::Stage::*;
 use shaderval_stages::{Limitation, StageSet, limitations};
 

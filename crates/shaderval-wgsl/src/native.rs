@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashMap;
-use shaderval_db::Key;
+use shaderval_engine::Key;
 use shaderval_wgsl_syntax::Span;
 
 use crate::builtins::NATIVE_BUILTINS;

@@ -1,7 +1,7 @@
 //! The sets of overrides that a shader is checked under.
 
-use shaderval_db::Options;
-use shaderval_db::options::WgslOptions;
+use shaderval_options::Options;
+use shaderval_options::WgslOptions;
 use shaderval_pipeline::{Description, Values};
 
 use crate::describe::describe;

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use shaderval_db::options::Dialect;
+use shaderval_options::Dialect;
 
 use crate::builtins::{BUILTINS, Builtin, Typing};
 use crate::extensions::Extension;

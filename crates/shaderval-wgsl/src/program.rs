@@ -6,6 +6,7 @@ use shaderval_wgsl_syntax::Span;
 
 use crate::check::{Global, Variable};
 use crate::finding::Finding;
+use crate::finding::FindingExt;
 use crate::resolve::Resolved;
 use crate::rules;
 use crate::shader::ItemId;
@@ -13,28 +14,23 @@ use crate::summary::{Summary, Usage};
 use crate::types::Space;
 
 /// A module's functions, callees first.
-pub struct Functions<'a> {
+pub struct Functions {
     /// By [`FunctionId`].
-    pub all: Vec<(ItemId, &'a Summary)>,
+    pub all: Vec<(ItemId, std::sync::Arc<Summary>)>,
     pub by_item: Vec<Option<FunctionId>>,
 }
 
-impl<'a> Functions<'a> {
+impl Functions {
     pub fn item(&self, function: FunctionId) -> ItemId {
         self.all[CallGraph::index(function)].0
     }
 
-    pub fn summary(&self, id: ItemId) -> Option<&'a Summary> {
-        self.by_item[id.get()].map(|function| self.all[CallGraph::index(function)].1)
+    pub fn summary(&self, id: ItemId) -> Option<&Summary> {
+        self.by_item[id.get()].map(|function| &*self.all[CallGraph::index(function)].1)
     }
 }
 
-pub fn check(
-    resolved: &Resolved,
-    functions: &Functions<'_>,
-    program: &Program<'_>,
-    findings: &mut Vec<Finding>,
-) {
+pub fn check(resolved: &Resolved, functions: &Functions, program: &Program<'_>, findings: &mut Vec<Finding>) {
     override_ids(resolved, findings);
     bindings(resolved, functions, program, findings);
     aliases(resolved, functions, program.graph, findings);
@@ -42,19 +38,14 @@ pub fn check(
 }
 
 /// An entry point uses only the task payload that it names, and a mesh shader only reads it.
-fn payloads(
-    resolved: &Resolved,
-    functions: &Functions<'_>,
-    program: &Program<'_>,
-    findings: &mut Vec<Finding>,
-) {
+fn payloads(resolved: &Resolved, functions: &Functions, program: &Program<'_>, findings: &mut Vec<Finding>) {
     let is_payload = |id| matches!(resolved.global(id), Some(Global::Variable(variable)) if variable.view.space == Space::TaskPayload);
     let entries: Vec<_> =
         program.entries.iter().filter(|entry| matches!(entry.stage, Stage::Task | Stage::Mesh)).collect();
     for entries in entries.chunks(64) {
         let reachers =
             program.graph.reachers(program.propagation, entries.iter().map(|entry| entry.function));
-        for (&(function, summary), reachers) in functions.all.iter().zip(reachers) {
+        for (&(function, ref summary), reachers) in functions.all.iter().zip(reachers) {
             for &(offset, usage) in &summary.accesses {
                 let Some(payload) = resolved.named_in(function, offset).filter(|&id| is_payload(id)) else {
                     continue;
@@ -78,7 +69,7 @@ fn payloads(
                         .iter()
                         .enumerate()
                         .find_map(objection)
-                        .map(|message| Finding::new(&rules::STAGE, span, message)),
+                        .map(|message| crate::finding::worded(&rules::STAGE, span, message)),
                 );
             }
         }
@@ -91,7 +82,7 @@ fn override_ids(resolved: &Resolved, findings: &mut Vec<Finding>) {
         if let Some(Global::Override(overridable)) = resolved.global(item)
             && let Some((id, other)) = overridable.id.and_then(|id| Some((id, seen.insert(id, item)?)))
         {
-            let mut finding = Finding::new(
+            let mut finding = crate::finding::worded(
                 &rules::ATTRIBUTE,
                 resolved.name_span(item),
                 format!("another override already has `@id({id})`"),
@@ -102,12 +93,7 @@ fn override_ids(resolved: &Resolved, findings: &mut Vec<Finding>) {
     }
 }
 
-fn bindings(
-    resolved: &Resolved,
-    functions: &Functions<'_>,
-    program: &Program<'_>,
-    findings: &mut Vec<Finding>,
-) {
+fn bindings(resolved: &Resolved, functions: &Functions, program: &Program<'_>, findings: &mut Vec<Finding>) {
     // All `immediate` variables compete for the slot `None`.
     let slot = |id| match resolved.global(id)? {
         Global::Variable(Variable { slot, view, .. }) if slot.is_some() || view.space == Space::Immediate => {
@@ -147,7 +133,7 @@ fn bindings(
                     resolved.name(other),
                     resolved.name(id)
                 );
-                let mut finding = Finding::new(&rules::BINDING, resolved.name_span(id), message);
+                let mut finding = crate::finding::worded(&rules::BINDING, resolved.name_span(id), message);
                 finding.relate(resolved.name_span(other), "the other one");
                 finding.relate(Span::of(entry.at), "the entry point");
                 findings.push(finding);
@@ -157,14 +143,14 @@ fn bindings(
 }
 
 /// A callee must not reach a variable both by its name and through an argument, if it writes it.
-fn aliases(resolved: &Resolved, functions: &Functions<'_>, graph: &CallGraph, findings: &mut Vec<Finding>) {
+fn aliases(resolved: &Resolved, functions: &Functions, graph: &CallGraph, findings: &mut Vec<Finding>) {
     let (start, named) =
         (|function| resolved.start(function), |function, token| resolved.named_in(function, token));
     let lent = || {
         functions
             .all
             .iter()
-            .flat_map(|&(function, summary)| summary.lent.iter().map(move |lent| (function, lent)))
+            .flat_map(|&(function, ref summary)| summary.lent.iter().map(move |lent| (function, lent)))
     };
     let mut numbers = FxHashMap::default();
     for (function, lent) in lent() {
@@ -180,7 +166,7 @@ fn aliases(resolved: &Resolved, functions: &Functions<'_>, graph: &CallGraph, fi
                 .map_or(0, |number| 1u64 << (number % 64))
         };
         let mut reached: Vec<(u64, u64)> = Vec::with_capacity(functions.all.len());
-        for (&(function, summary), id) in functions.all.iter().zip(graph.functions()) {
+        for (&(function, ref summary), id) in functions.all.iter().zip(graph.functions()) {
             let own = summary.accesses.iter().map(|&(token, usage)| {
                 (
                     bit(function, token) * u64::from(usage.reads),
@@ -188,7 +174,7 @@ fn aliases(resolved: &Resolved, functions: &Functions<'_>, graph: &CallGraph, fi
                 )
             });
             let callees =
-                graph.calls(id).iter().filter_map(|call| reached.get(CallGraph::index(call.callee)).copied());
+                graph.callees(id).iter().filter_map(|&callee| reached.get(CallGraph::index(callee)).copied());
             reached.push(own.chain(callees).fold((0, 0), |all, own| (all.0 | own.0, all.1 | own.1)));
         }
         for (function, lent) in lent() {
@@ -204,7 +190,7 @@ fn aliases(resolved: &Resolved, functions: &Functions<'_>, graph: &CallGraph, fi
                     text(lent.variable)
                 );
                 findings
-                    .push_mut(Finding::new(
+                    .push_mut(crate::finding::worded(
                         &rules::ALIASING,
                         Span::of(start(function) + lent.argument),
                         message,

@@ -1,13 +1,14 @@
 //! Orders a shader's declarations, checks all but the function bodies, and gives each a key.
 
 use rustc_hash::FxHashMap;
-use shaderval_db::Key;
-use shaderval_db::options::WgslOptions;
+use shaderval_engine::Key;
+use shaderval_options::WgslOptions;
 use shaderval_wgsl_syntax::Span;
 
 use crate::check::{Checker, Filters, Global};
 use crate::extensions::Extensions;
 use crate::finding::Finding;
+use crate::finding::FindingExt;
 use crate::rules;
 use crate::shader::{ItemId, Meaning, Shader};
 use crate::types::Type;
@@ -190,7 +191,7 @@ impl Resolved {
 
 fn cycle(shader: &Shader, path: &[(ItemId, usize, &[Meaning])]) -> Finding {
     let first = path[0].0;
-    let mut finding = Finding::new(
+    let mut finding = crate::finding::worded(
         &rules::CYCLE,
         shader.name_span(first),
         format!("`{}` depends on itself", shader.name(first)),

@@ -5,11 +5,12 @@
 
 use std::sync::{Arc, OnceLock};
 
-use shaderval_db::Key;
-use shaderval_db::options::Dialect;
+use shaderval_engine::Key;
+use shaderval_options::Dialect;
 use shaderval_wgsl_syntax::{Function, Item, ItemKind, Module, Problem, Span, SyntaxError};
 
 use crate::finding::Finding;
+use crate::finding::FindingExt;
 use crate::predeclared::Predeclared;
 use crate::rules;
 use crate::unit::Unit;
@@ -164,14 +165,18 @@ impl Shader {
             Problem::Preprocessor => &shaderval_diagnostics::UNSUPPORTED,
         };
         self.has_syntax_errors |= error.problem != Problem::Redeclaration;
-        self.findings
-            .push(Finding::new(rule, error.span, error.message.clone()).moved(|token| start + token));
+        self.findings.push(
+            crate::finding::worded(rule, error.span, error.message.clone()).moved(|token| start + token),
+        );
     }
 
     pub fn add_redeclaration(&mut self, token: u32, first: u32) {
         let name = self.text_at(token).rsplit(':').next().unwrap_or_default().trim();
-        let mut finding =
-            Finding::new(&rules::REDECLARATION, Span::of(token), format!("`{name}` is already declared"));
+        let mut finding = crate::finding::worded(
+            &rules::REDECLARATION,
+            Span::of(token),
+            format!("`{name}` is already declared"),
+        );
         finding.relate(Span::of(first), "first declared here");
         self.findings.push(finding);
     }

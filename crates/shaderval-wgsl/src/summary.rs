@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use shaderval_db::Key;
 use shaderval_diagnostics::Severity;
+use shaderval_engine::Key;
 use shaderval_stages::Site;
 
 use crate::finding::Finding;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use shaderval_db::Key;
+use shaderval_engine::Key;
 use shaderval_wgsl_syntax::Span;
 
 use crate::check::Io;

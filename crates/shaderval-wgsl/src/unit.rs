@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use shaderval_db::Key;
+use shaderval_engine::Key;
 use shaderval_wgsl_syntax::{Item, ItemKind, Module, Name, TokenKind};
 
 use crate::check::Global;

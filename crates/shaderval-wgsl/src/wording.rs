@@ -4,9 +4,9 @@ use std::cell::{Cell, RefCell};
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use shaderval_db::Key;
 use shaderval_diagnostics::text::LineIndex;
 use shaderval_diagnostics::{Diagnostic, Place, UNSUPPORTED, nearest};
+use shaderval_engine::Key;
 use shaderval_stages::{Describe, EntryPoint, FunctionId, Site};
 use shaderval_wgsl_syntax::{Module, Problem, Span, TokenKind, is_line_break};
 
@@ -23,7 +23,7 @@ const MOST_CALLS_SHOWN: usize = 20;
 
 pub struct Wording<'a> {
     resolved: &'a Resolved,
-    functions: &'a Functions<'a>,
+    functions: &'a Functions,
     /// By the text's address.
     lines: RefCell<FxHashMap<*const u8, LineIndex<'a>>>,
     suggestions: Cell<usize>,
@@ -37,7 +37,7 @@ pub fn unsupported(module: &Module) -> Option<Diagnostic> {
 }
 
 impl<'a> Wording<'a> {
-    pub fn new(resolved: &'a Resolved, functions: &'a Functions<'a>) -> Self {
+    pub fn new(resolved: &'a Resolved, functions: &'a Functions) -> Self {
         Self { resolved, functions, lines: RefCell::default(), suggestions: Cell::new(0) }
     }
 
@@ -59,33 +59,35 @@ impl<'a> Wording<'a> {
         }
     }
 
-    /// The same in every permutation that has the fault. What follows a semicolon is a hint, and may differ.
+    /// The same in every permutation that has the fault. The hint may differ.
     pub fn identity(&self, finding: &Finding) -> Key {
-        let (part, bytes) = self.bytes_of(finding.span);
-        Key::of(&(finding.rule.name, finding.severity, part.salt, bytes, finding.message.split(';').next()))
+        let (part, bytes) = self.bytes_of(finding.at);
+        Key::of(&(
+            finding.code,
+            finding.severity,
+            part.salt,
+            bytes,
+            &finding.message.template,
+            &finding.message.operands,
+        ))
     }
 
     pub fn diagnostic(&self, mut finding: Finding) -> Diagnostic {
-        match finding.kind {
+        match finding.detail {
             Kind::NonUniform(cause) => self.follow(cause, &mut finding),
             Kind::UnknownName if self.suggestions.replace(self.suggestions.get() + 1) < MOST_SUGGESTIONS => {
                 self.suggest(&mut finding)
             }
             _ => {}
         }
-        let (resolved, token) = (self.resolved, finding.span.start);
+        let (resolved, token) = (self.resolved, finding.at.start);
         let first_use = resolved
             .item_around(token)
             .map_or(resolved.part_around(token).first_use, |id| resolved.declarations[id.get()].first_use);
         if resolved.part_around(token).path.is_some() {
-            finding.related.extend(self.route(first_use, true));
+            self.route(first_use, true).into_iter().for_each(|(span, what)| finding.relate(span, what));
         }
-        let diagnostic = Diagnostic {
-            severity: finding.severity,
-            notes: finding.notes,
-            ..Diagnostic::new(finding.rule, finding.message, self.at(finding.span))
-        };
-        self.with_related(diagnostic, finding.related)
+        finding.word(String::clone, |span| self.at(span))
     }
 
     fn with_related(&self, diagnostic: Diagnostic, related: Vec<(Span, String)>) -> Diagnostic {
@@ -132,9 +134,9 @@ impl<'a> Wording<'a> {
     }
 
     fn suggest(&self, finding: &mut Finding) {
-        let Some(id) = self.resolved.item_around(finding.span.start) else { return };
+        let Some(id) = self.resolved.item_around(finding.at.start) else { return };
         let (resolved, part) = (self.resolved, self.resolved.part(id));
-        let (module, token) = (&part.module, finding.span.start - part.start);
+        let (module, token) = (&part.module, finding.at.start - part.start);
         let (name, kind) = (module.text_at(token), |token: u32| module.tokens[token as usize].kind);
         let declares = |&own: &u32| {
             kind(own + 1) == TokenKind::Colon
@@ -158,9 +160,9 @@ impl<'a> Wording<'a> {
             && (known.contains(&name)
                 || file.declares_under_condition(name, module.bytes_of(resolved.item(id).span)));
         if is_switched_off {
-            finding.message += "; these features may switch it off";
+            finding.hint = Some("these features may switch it off".into());
         } else if let Some(near) = nearest(name, others) {
-            finding.message += &format!("; did you mean `{near}`?");
+            finding.hint = Some(format!("did you mean `{near}`?").into());
         }
     }
 

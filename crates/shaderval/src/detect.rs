@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use shaderval_db::Format;
 use shaderval_diagnostics::{Diagnostic, FILE_FORMAT, UNSUPPORTED, one_of};
+use shaderval_options::Format;
 
 /// Far above any real shader, and small enough that every offset fits 32 bits.
 pub const LARGEST_FILE: u64 = 256 << 20;

@@ -3,14 +3,18 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use salsa::{Database as _, Setter};
-use shaderval_db::options::{PipelineOptions, Root};
-use shaderval_db::{
-    Contents, Db, Format, FunctionKey, ImportedFile, KEY_LIFETIME, Key, SourceFile, Transient, Work, normal,
+use shaderval_engine::{
+    Contents, Db, ImportedFile, KEY_LIFETIME, Key, SharedKey, SourceFile, Transient, Work,
 };
+use shaderval_options::Format;
+use shaderval_options::normal;
+use shaderval_options::{PipelineOptions, Root};
 
-use crate::database::{Database, Verdict};
+use crate::database::Judge;
+use crate::database::Verdict;
 use crate::detect::Hint;
 use crate::{Diagnostic, Options, Stats};
+use shaderval_engine::Database;
 
 /// Shaders in memory, checked incrementally. It never touches the file system: a path is only a name,
 /// whose extension tells the format where the first bytes do not. A WESL file imports from the library's other files.
@@ -41,11 +45,11 @@ struct File {
 impl Library {
     /// An empty library, whose files are checked under `options` unless they are given their own.
     pub fn new(options: Options) -> Self {
-        Self::with_database(options, Database::new(Work::default(), None), Arc::default())
+        Self::with_database(options, crate::database::database(Work::default(), None), Arc::default())
     }
 
     pub(crate) fn with_work(work: Work) -> Self {
-        Self::with_database(Options::default(), Database::new(work, None), Arc::default())
+        Self::with_database(Options::default(), crate::database::database(work, None), Arc::default())
     }
 
     fn with_database(
@@ -95,7 +99,7 @@ impl Library {
         hint: Hint,
         path: PathBuf,
         bytes: Vec<u8>,
-        options: &Arc<shaderval_db::Options>,
+        options: &Arc<shaderval_options::Options>,
     ) -> bool {
         let format = Verdict::admit(hint, &bytes);
         let is_unchanged = self.files.get(&path).is_some_and(|file| match (&file.input, &format) {
@@ -158,7 +162,7 @@ impl Library {
         &mut self,
         format: Format,
         bytes: Arc<Vec<u8>>,
-        options: &Arc<shaderval_db::Options>,
+        options: &Arc<shaderval_options::Options>,
     ) -> SourceFile {
         let (contents, options) = (Transient::shared(bytes), Arc::clone(options));
         let Some(file) = self.spare.pop() else {
@@ -199,11 +203,7 @@ impl Library {
             .map(|options| crate::pipeline::check_alone(&self.db, path, &report, options))
             .unwrap_or_default();
         let diagnostics = report.diagnostics.into_iter().chain(further);
-        Some(
-            diagnostics
-                .map(|inner| Diagnostic { path: path.to_string_lossy().into_owned(), inner })
-                .collect(),
-        )
+        Some(diagnostics.map(|inner| Diagnostic::new(path.to_string_lossy().into_owned(), inner)).collect())
     }
 
     pub(crate) fn verdict(&mut self, path: &Path) -> Option<Verdict> {
@@ -214,7 +214,7 @@ impl Library {
             self.files
                 .values()
                 .flat_map(|file| &*file.keys)
-                .for_each(|&key| _ = FunctionKey::new(&self.db, key));
+                .for_each(|&key| _ = SharedKey::new(&self.db, key));
             self.revisions = 0;
         }
         let file = self.files.get_mut(path)?;
@@ -254,7 +254,7 @@ impl Library {
         };
         Self::with_database(
             options,
-            Database::new(Work { audit, ..Work::default() }, Some(Box::new(on_event))),
+            crate::database::database(Work { audit, ..Work::default() }, Some(Box::new(on_event))),
             executed,
         )
     }

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use shaderval_db::options::Api as Environment;
-use shaderval_db::{Db, FunctionKey, Key, Loan, Options, Report, load_or};
 use shaderval_diagnostics::{Diagnostic, Place, Severity, UNSUPPORTED, nearest};
+use shaderval_engine::{Db, Key, Report};
+use shaderval_options::Api as Environment;
+use shaderval_options::Options;
 use shaderval_pipeline::device::Device;
-use shaderval_pipeline::link::{self, End, Mismatch, is_graphics};
+use shaderval_pipeline::link::{End, Mismatch, is_graphics};
 use shaderval_pipeline::rules::{LINK_STAGES, LINK_VECTOR_SIZE};
-use shaderval_pipeline::{Api, Description, Entry, Interface, Need, Values, with_values};
+use shaderval_pipeline::{Api, Description, Entry, Need, Values, shown_values};
 use shaderval_stages::Stage;
 
 /// Of the ways to pick one form of each file.
@@ -26,17 +27,6 @@ pub struct Member<'a> {
     pub entry: Option<&'a str>,
     /// Its own report is shown. Otherwise its faults go to that of another member.
     pub is_reported: bool,
-}
-
-thread_local! {
-    static LOAN: Loan<(Api, Vec<Interface>)> = const { Loan::empty() };
-}
-
-/// Like a function's check, it is keyed by a hash of all that it reads.
-#[salsa::tracked]
-fn link_stages<'db>(db: &'db dyn Db, key: FunctionKey<'db>) -> Vec<Mismatch> {
-    let (api, interfaces) = LOAN.with(Loan::take);
-    load_or(db.work(), &db.work().pipelines_linked, Some(key.key(db)), || link::check(api, &interfaces))
 }
 
 /// Each with the position of its file.
@@ -177,12 +167,9 @@ impl Faults<'_> {
         };
         self.seen.insert(key);
         let holder = self.holder(member);
-        let mut diagnostic = Diagnostic::new(
-            mismatch.rule,
-            message + &with_values(&values),
-            self.place(member, holder, place),
-        );
-        diagnostic.aliases.extend(mismatch.vuid.clone());
+        let mut diagnostic = Diagnostic::new(mismatch.rule, message, self.place(member, holder, place));
+        diagnostic.condition.values = shown_values(&values);
+        diagnostic.references.extend(mismatch.vuid.clone());
         if let Some((other, role)) = &mismatch.other {
             let (member, (name, place)) = end(*other);
             diagnostic =
@@ -232,9 +219,7 @@ pub fn link(db: &dyn Db, members: &[Member<'_>], names: &[String]) -> Vec<(usize
             Err((member, message)) => faults.refuse(member, message),
             Ok(entries) => {
                 let interfaces: Vec<_> = entries.iter().map(|(_, entry)| entry.interface.clone()).collect();
-                let (api, key) = (forms[0].api, Key::of(&("link", forms[0].api, &interfaces)));
-                let mismatches = LOAN
-                    .with(|loan| loan.lend((api, interfaces), || link_stages(db, FunctionKey::new(db, key))));
+                let mismatches = shaderval_engine::pipeline::mismatches(db, forms[0].api, &interfaces);
                 mismatches.iter().for_each(|mismatch| faults.add(mismatch, &entries, &forms));
             }
         }

@@ -4,13 +4,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde::Serialize;
-use shaderval_db::options::Permutations;
 use shaderval_diagnostics::render::{FileReport, Human, Renderer};
 use shaderval_diagnostics::{self as inner, Language, Severity};
+use shaderval_options::Permutations;
 
 /// The options that can change a verdict, such as the target environment.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Options(pub(crate) Arc<shaderval_db::Options>);
+pub struct Options(pub(crate) Arc<shaderval_options::Options>);
 
 impl Options {
     /// Sets an option by the name of its flag, such as `target-env`. A switch takes `true` or `false`.
@@ -77,11 +77,27 @@ fn is_zero(count: &u64) -> bool {
 /// A fault in a shader. `Display` shows it as the command line does, without colour.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
-    pub(crate) path: String,
-    pub(crate) inner: inner::Diagnostic,
+    path: String,
+    headline: String,
+    aliases: Vec<String>,
+    inner: inner::Diagnostic,
 }
 
 impl Diagnostic {
+    pub(crate) fn new(path: String, inner: inner::Diagnostic) -> Self {
+        Self {
+            path,
+            headline: inner.headline(),
+            aliases: inner.aliases().map(str::to_owned).collect(),
+            inner,
+        }
+    }
+
+    /// The name of this very fault: one of its aliases, or the rule's name if the rule has only one fault.
+    pub fn code(&self) -> &str {
+        self.inner.code.name
+    }
+
     /// Only an error makes the file invalid.
     pub fn severity(&self) -> Severity {
         self.inner.severity
@@ -89,17 +105,17 @@ impl Diagnostic {
 
     /// The rule's stable, kebab-case name.
     pub fn rule(&self) -> &str {
-        self.inner.rule.name
+        self.inner.rule().name
     }
 
-    /// The VUID, or DXC's name for the rule, where one applies.
+    /// The VUID or DXC's name for the rule, where one applies, and the finer [code](Self::code).
     pub fn aliases(&self) -> &[String] {
-        &self.inner.aliases
+        &self.aliases
     }
 
     /// One line that says what is wrong. Its wording may change between releases.
     pub fn message(&self) -> &str {
-        &self.inner.message
+        &self.headline
     }
 
     /// The file that has the fault: the one that was asked about, or one that it imports.

@@ -34,7 +34,7 @@ impl Renderer for Github {
             write!(
                 out,
                 ",title={}::{}",
-                diagnostic.rule.name,
+                diagnostic.rule().name,
                 data(&diagnostic.located_message(report.path))
             )?;
             for (message, place) in diagnostic.all_related() {

@@ -106,8 +106,8 @@ impl Human {
         };
         let margin = " ".repeat(shown.map_or(1, |(number, _)| number).to_string().len() + 2);
 
-        let head = format!("{}[{}]", severity.name(), diagnostic.rule.name);
-        let mut text = format!("{}: {}\n", head.fg(color), printable(&diagnostic.message));
+        let head = format!("{}[{}]", severity.name(), diagnostic.rule().name);
+        let mut text = format!("{}: {}\n", head.fg(color), printable(&diagnostic.headline()));
         let _ = writeln!(text, "{margin}╭─[ {} ]", printable(&place.describe_target(file)));
         if let Some((number, excerpt)) = shown {
             text += &snippet(number, &margin, excerpt, diagnostic.label.as_deref().unwrap_or("here"), color);
@@ -125,7 +125,7 @@ impl Human {
             details.push(quoted(&head, related.place.excerpt.as_ref()));
         }
         details.extend(diagnostic.notes.iter().flat_map(|note| note.lines().map(str::to_owned)));
-        details.extend(diagnostic.aliases.iter().cloned());
+        details.extend(diagnostic.aliases().map(str::to_owned));
         for line in &details {
             let _ = writeln!(text, "{margin}│ {}", printable(line));
         }

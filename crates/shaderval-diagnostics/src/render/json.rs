@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{FileReport, Renderer};
-use crate::{Diagnostic, Language, Place, Severity};
+use crate::{Coverage, Diagnostic, Language, Place, Severity};
 
 pub struct Json;
 
@@ -24,16 +24,27 @@ fn count(count: f64) -> serde_json::Value {
     if count < 2f64.powi(53) { (count as u64).into() } else { count.into() }
 }
 
+fn permutations(coverage: Coverage) -> serde_json::Value {
+    serde_json::json!({
+        "total": count(coverage.total),
+        "checked": count(coverage.checked),
+        "invalid": count(coverage.invalid),
+        "complete": coverage.is_complete,
+    })
+}
+
 #[derive(Serialize)]
 struct Entry<'a> {
     severity: Severity,
     rule: &'a str,
-    aliases: &'a [String],
+    aliases: Vec<&'a str>,
     #[serde(flatten)]
     placed: Placed<'a>,
     related: Vec<Placed<'a>>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     notes: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    help: Option<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -78,11 +89,12 @@ fn placed<'a>(message: String, place: &'a Place, file: &'a str) -> Placed<'a> {
 fn entry<'a>(diagnostic: &'a Diagnostic, file: &'a str) -> Entry<'a> {
     Entry {
         severity: diagnostic.severity,
-        rule: diagnostic.rule.name,
-        aliases: &diagnostic.aliases,
-        placed: placed(diagnostic.message.clone(), &diagnostic.place, file),
+        rule: diagnostic.rule().name,
+        aliases: diagnostic.aliases().collect(),
+        placed: placed(diagnostic.headline(), &diagnostic.place, file),
         related: diagnostic.all_related().map(|(message, place)| placed(message, place, file)).collect(),
         notes: &diagnostic.notes,
+        help: diagnostic.help.as_deref(),
     }
 }
 
@@ -92,7 +104,7 @@ impl Renderer for Json {
             path: report.path,
             language: if report.language == Language::Any { "unknown" } else { report.language.name() },
             valid: report.is_valid(),
-permutations: report.coverage.map(|own| serde_json::json!({ "total": count(own.total), "checked": count(own.checked), "invalid": count(own.invalid), "complete": own.is_complete })),
+            permutations: report.coverage.map(permutations),
             diagnostics: report.diagnostics.iter().map(|diagnostic| entry(diagnostic, report.path)).collect(),
         })?;
         line.push(b'\n');

@@ -84,10 +84,11 @@ impl Place {
 impl Diagnostic {
     /// The message, with what a one-line format cannot say through its location.
     fn located_message(&self, file: &str) -> String {
+        let headline = self.headline();
         match (&self.place.source, self.place.position, self.place.instruction) {
-            (Some(_), ..) => format!("{} (in {})", self.message, self.place.describe(file)),
-            (None, None, Some(instruction)) => format!("{} (instruction {instruction})", self.message),
-            _ => self.message.clone(),
+            (Some(_), ..) => format!("{headline} (in {})", self.place.describe(file)),
+            (None, None, Some(instruction)) => format!("{headline} (instruction {instruction})"),
+            _ => headline,
         }
     }
 }

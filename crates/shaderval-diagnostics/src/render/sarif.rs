@@ -67,8 +67,8 @@ impl Sarif {
     fn result(&mut self, diagnostic: &Diagnostic, file: &str) -> Value {
         // Rules of one name in two languages are one rule to a reader of the log.
         let index =
-            self.rules.iter().position(|rule| rule.name == diagnostic.rule.name).unwrap_or_else(|| {
-                self.rules.push(diagnostic.rule);
+            self.rules.iter().position(|rule| rule.name == diagnostic.rule().name).unwrap_or_else(|| {
+                self.rules.push(diagnostic.rule());
                 self.rules.len() - 1
             });
         let related = diagnostic.related.iter().enumerate().map(|(id, related)| {
@@ -77,7 +77,7 @@ impl Sarif {
             location
         });
         let mut result = json!({
-            "ruleId": diagnostic.rule.name,
+            "ruleId": diagnostic.rule().name,
             "ruleIndex": index,
             "level": level(diagnostic.severity),
             "message": message(&diagnostic.located_message(file)),
@@ -85,10 +85,10 @@ impl Sarif {
             "locations": [location(&diagnostic.place, file, None)],
             "relatedLocations": related.collect::<Value>(),
             "partialFingerprints": { "shaderval/v1": format!("{:016x}", diagnostic.identity()) },
-            "properties": { "aliases": diagnostic.aliases },
+            "properties": { "aliases": diagnostic.aliases().collect::<Vec<_>>() },
         });
         if let Some(chain) = &diagnostic.chain {
-            let steps = chain.steps().chain([(diagnostic.message.clone(), &diagnostic.place)]);
+            let steps = chain.steps().chain([(diagnostic.headline(), &diagnostic.place)]);
             let steps = steps.map(|(text, place)| json!({ "location": location(place, file, Some(&text)) }));
             result["codeFlows"] = json!([{ "threadFlows": [{ "locations": steps.collect::<Value>() }] }]);
         }

@@ -20,7 +20,7 @@ impl Renderer for Short {
                 out,
                 " {}[{}]: {}",
                 diagnostic.severity.name(),
-                diagnostic.rule.name,
+                diagnostic.rule().name,
                 printable(&message)
             )?;
         }

@@ -3,6 +3,7 @@
 mod runtime_data;
 mod state;
 
+use crate::rules::code;
 use rustc_hash::FxHashSet;
 use shaderval_dxil_syntax::container::{Bytes, Container};
 
@@ -20,11 +21,17 @@ const KNOWN_PARTS: [&[u8; 4]; 16] = [
 pub fn check(container: &Container<'_>, shader: &Shader, findings: &mut Findings) {
     let mut seen = FxHashSet::default();
     for (name, _) in &container.parts {
-        expect!(findings, seen.insert(name), PartRepeated, "the part {} stands twice", name.escape_ascii());
+        expect!(
+            findings,
+            seen.insert(name),
+            code::PartRepeated,
+            "the part {} stands twice",
+            name.escape_ascii()
+        );
         expect!(
             findings,
             KNOWN_PARTS.contains(&name),
-            PartInvalid,
+            code::PartInvalid,
             "a DXIL container has no part {}",
             name.escape_ascii()
         );
@@ -36,14 +43,14 @@ pub fn check(container: &Container<'_>, shader: &Shader, findings: &mut Findings
             Some(part) => expect!(
                 findings,
                 matches(part) == Some(true),
-                PartMatches,
+                code::PartMatches,
                 "the part {} does not say what the program says",
                 name.escape_ascii()
             ),
             None => expect!(
                 findings,
                 !is_needed,
-                PartMissing,
+                code::PartMissing,
                 "the container lacks the part {}",
                 name.escape_ascii()
             ),
@@ -61,7 +68,7 @@ pub fn check(container: &Container<'_>, shader: &Shader, findings: &mut Findings
     if let Some(part) =
         container.part(b"PSV0").filter(|&part| state::check(part, shader, entry, findings).is_none())
     {
-        fault!(findings, ContentInvalid, "the part PSV0, of {} bytes, is malformed", part.0.len());
+        report!(findings, code::ContentInvalid, "the part PSV0, of {} bytes, is malformed", part.0.len());
     }
     container.part(b"RTS0").into_iter().for_each(|part| {
         root_signature::check(root_signature::from_part(part), Some((shader, shader.kind)), findings)

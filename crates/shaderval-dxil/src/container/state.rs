@@ -1,5 +1,6 @@
 //! The part PSV0, from which Direct3D checks a pipeline without reading the programs.
 
+use crate::rules::code;
 use shaderval_dxil_syntax::container::Bytes;
 
 use crate::finding::Findings;
@@ -9,7 +10,7 @@ use crate::tables::{Class, ShaderKind};
 /// `None` if the part is malformed.
 pub fn check(mut part: Bytes<'_>, shader: &Shader, entry: &Entry, findings: &mut Findings) -> Option<()> {
     let mut agree = |holds: bool, what: &str| {
-        expect!(findings, holds, ContentMatches, "the part PSV0 and the program differ in {what}")
+        expect!(findings, holds, code::ContentMatches, "the part PSV0 and the program differ in {}", what)
     };
     let (size, signatures) = (part.take_count()?, &entry.interface.signatures);
     let (information, count) = (part.take(size)?, part.take_count()?);

@@ -2,6 +2,7 @@
 
 use super::Checker;
 use crate::finding::At;
+use crate::rules::code;
 
 impl Checker<'_> {
     /// By block, if it is reachable: its number in a depth-first walk, and that of its last descendant.
@@ -49,11 +50,11 @@ impl Checker<'_> {
         }
         if let Some(block) = (0..count).rfind(|&block| spans[block].is_some() && !can_end[block]) {
             self.at_block(block);
-            fault!(self.findings, DeadLoop, "this loop has no exit");
+            report!(self.findings, code::DeadLoop, "this loop has no exit");
         }
         if let Some(block) = second_entrance(&spans, &predecessors) {
             self.at_block(block);
-            fault!(self.findings, Reducible, "a loop can be entered here, apart from its header");
+            report!(self.findings, code::Reducible, "a loop can be entered here, apart from its header");
         }
     }
 }

@@ -1,11 +1,12 @@
 //! LLVM's own instructions.
 
+use crate::rules::code;
 use shaderval_dxil_syntax::{Instruction, Opcode, Type, TypeId, ValueId, ValueKind};
 
 use super::Checker;
+use crate::flags;
 use crate::limitations::GROUP_MEMORY;
 use crate::resources::global_of;
-use crate::{flags, rules::Code};
 
 const GROUP_SHARED: u32 = 3;
 const GENERIC: u32 = 4;
@@ -35,7 +36,7 @@ impl Checker<'_> {
                 Type::Int(64) => self.summary.flags |= flags::INT64,
                 Type::Int(16) | Type::Float(16) => self.summary.flags |= flags::LOW_PRECISION,
                 Type::Int(8) if opcode != Opcode::Call && opcode != Opcode::ElementPointer => {
-                    fault!(self.findings, I8, "`i8` is only for the constants of DXIL operations")
+                    report!(self.findings, code::I8, "`i8` is only for the constants of DXIL operations")
                 }
                 Type::Pointer(_, GROUP_SHARED) => self.limit(GROUP_MEMORY),
                 _ => {}
@@ -43,7 +44,7 @@ impl Checker<'_> {
         }
         let facts = self.shader.types.get(instruction.ty);
         if let Some(code) =
-            facts.flaw.filter(|&code| code == Code::IntWidth || opcode == Opcode::Alloca && !is_library)
+            facts.flaw.filter(|&code| code == &code::IntWidth || opcode == Opcode::Alloca && !is_library)
         {
             self.findings.push(code, "DXIL has no such type".into());
         }
@@ -51,7 +52,7 @@ impl Checker<'_> {
         expect!(
             self.findings,
             !is_vector || is_library || self.shader.minor >= 9,
-            NoVector,
+            code::NoVector,
             "vectors need shader model 6.9"
         );
         let may_be_undefined = matches!(
@@ -66,21 +67,31 @@ impl Checker<'_> {
         expect!(
             self.findings,
             may_be_undefined || !operands.iter().any(|&operand| module.is_undef(operand)),
-            NoReadingUninitialized,
+            code::NoReadingUninitialized,
             "this reads an undefined value"
         );
         match (opcode, operands) {
             (Opcode::Fence | Opcode::AddressCast, _) => {
-                fault!(self.findings, Allowed, "DXIL does not have this instruction")
+                report!(self.findings, code::Allowed, "DXIL does not have this instruction")
             }
             (Opcode::Unreachable, _) => {
-                expect!(self.findings, is_library, Allowed, "`unreachable` is only for libraries")
+                expect!(self.findings, is_library, code::Allowed, "`unreachable` is only for libraries")
             }
             (Opcode::SignedDivision, &[_, divisor]) => {
-                expect!(self.findings, module.int(divisor) != Some(0), NoIDivByZero, "this divides by zero")
+                expect!(
+                    self.findings,
+                    module.int(divisor) != Some(0),
+                    code::NoIDivByZero,
+                    "this divides by zero"
+                )
             }
             (Opcode::UnsignedDivision, &[_, divisor]) => {
-                expect!(self.findings, module.int(divisor) != Some(0), NoUDivByZero, "this divides by zero")
+                expect!(
+                    self.findings,
+                    module.int(divisor) != Some(0),
+                    code::NoUDivByZero,
+                    "this divides by zero"
+                )
             }
             (Opcode::BitCast, &[value]) => self.bit_cast(module.values[value].ty, instruction.ty),
             (Opcode::AddressSpaceCast, &[value]) => {
@@ -88,7 +99,7 @@ impl Checker<'_> {
                 expect!(
                     self.findings,
                     is_generic(module.type_of(value)) || is_generic(&module.types[instruction.ty]),
-                    NoGenericPtrAddrSpaceCast,
+                    code::NoGenericPtrAddrSpaceCast,
                     "one side of this cast must be the generic address space"
                 );
             }
@@ -96,43 +107,43 @@ impl Checker<'_> {
                 expect!(
                     self.findings,
                     matches!(module.type_of(pointer), Type::Pointer(_, GROUP_SHARED | NODE_RECORD)),
-                    AtomicOpNonGroupsharedOrRecord,
+                    code::AtomicOpNonGroupsharedOrRecord,
                     "an atomic instruction needs group-shared memory or a node's record"
                 );
                 expect!(
                     self.findings,
                     global_of(module, pointer).is_none_or(|global| !module.globals[global].is_constant),
-                    AtomicConst,
+                    code::AtomicConst,
                     "an atomic instruction cannot change a constant"
                 );
             }
             (Opcode::Phi | Opcode::Select, _)
                 if matches!(module.types[instruction.ty], Type::Pointer(_, GROUP_SHARED)) =>
             {
-                fault!(
+                report!(
                     self.findings,
-                    FailToResloveTGSMPointer,
+                    code::FailToResloveTGSMPointer,
                     "a pointer to group-shared memory must come from one variable"
                 );
             }
             (Opcode::Alloca, _) if matches!(module.types[instruction.ty], Type::Pointer(Some(target), _) if is_result(&module.types[target])) =>
             {
-                fault!(
+                report!(
                     self.findings,
-                    DxilStructUser,
+                    code::DxilStructUser,
                     "a variable cannot hold the result of a DXIL operation"
                 );
             }
             (Opcode::Alloca, _) if matches!(module.types[instruction.ty], Type::Pointer(Some(target), _) if module.types[target] == Type::Int(8)) =>
             {
-                fault!(self.findings, I8, "a variable cannot be `i8`")
+                report!(self.findings, code::I8, "a variable cannot be `i8`")
             }
             (Opcode::InsertValue | Opcode::Phi | Opcode::Select | Opcode::Store, &[.., value])
                 if is_result(module.type_of(value)) || is_result(&module.types[instruction.ty]) =>
             {
-                fault!(
+                report!(
                     self.findings,
-                    DxilStructUser,
+                    code::DxilStructUser,
                     "the result of a DXIL operation can only have its members extracted"
                 );
             }
@@ -155,19 +166,24 @@ impl Checker<'_> {
             // Lifetime markers take `i8*`.
             [_, Type::Int(8)] => {}
             [Type::Struct(..), _] | [_, Type::Struct(..)] => {
-                expect!(self.findings, self.shader.is_library(), StructBitCast, "a struct cannot be bit-cast")
+                expect!(
+                    self.findings,
+                    self.shader.is_library(),
+                    code::StructBitCast,
+                    "a struct cannot be bit-cast"
+                )
             }
             [Type::Int(a) | Type::Float(a), Type::Int(b) | Type::Float(b)] => {
                 expect!(
                     self.findings,
                     a == b || !are_pointers,
-                    PtrBitCast,
+                    code::PtrBitCast,
                     "a pointer can be cast only to elements of the same size"
                 );
                 expect!(
                     self.findings,
                     *a != 16 && *b != 16 || self.shader.flags & flags::NATIVE_16_BIT != 0,
-                    MinPrecisonBitCast,
+                    code::MinPrecisonBitCast,
                     "a minimum-precision value has no fixed bits to cast"
                 );
             }
@@ -179,7 +195,7 @@ impl Checker<'_> {
         let (&ValueKind::Function(callee), arguments) =
             (&self.module.values[operands[0]].kind, &operands[1..])
         else {
-            return fault!(self.findings, Allowed, "DXIL has no indirect calls");
+            return report!(self.findings, code::Allowed, "DXIL has no indirect calls");
         };
         let callee = &self.module.functions[callee];
         if let Some(name) = callee.name.strip_prefix("dx.op.") {

@@ -1,7 +1,7 @@
 //! A hash of all that a function's check can read. No numbering of values, types or metadata is in it.
 
-use shaderval_db::Key;
 use shaderval_dxil_syntax::{ValueId, ValueKind};
+use shaderval_engine::Key;
 
 use crate::shader::Shader;
 

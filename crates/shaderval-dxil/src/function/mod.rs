@@ -51,7 +51,28 @@ struct Checker<'a> {
     ordered: Vec<(Op, usize)>,
 }
 
-pub fn check(shader: &Shader, position: usize) -> Summary {
+/// One function, as its rules see it.
+pub struct View<'a> {
+    pub shader: &'a Shader,
+    pub position: usize,
+    pub context: shaderval_engine::Key,
+}
+
+impl std::hash::Hash for View<'_> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        key(self.shader, self.position, self.context).hash(state);
+    }
+}
+
+impl shaderval_engine::View for View<'_> {
+    type Summary = Summary;
+
+    fn check(&self) -> Summary {
+        check(self.shader, self.position)
+    }
+}
+
+fn check(shader: &Shader, position: usize) -> Summary {
     let (function, role) = (&shader.module.functions[position], shader.roles.get(&position));
     let mut checker = Checker {
         shader,

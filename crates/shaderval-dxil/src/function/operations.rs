@@ -1,11 +1,11 @@
 //! Calls of `dx.op` functions.
 
+use crate::rules::code;
 use shaderval_dxil_syntax::{Instruction, Opcode, Type, TypeId, ValueId, ValueKind};
 
 use super::Checker;
 use crate::flags;
 use crate::limitations::{self, DERIVATIVE, GROUP_BARRIER, NODE_BARRIER};
-use crate::rules::Code;
 use crate::tables::{Launch, OPERATIONS, Op, Operation, ShaderKind};
 
 /// The letter of a type in an operation's overloads.
@@ -29,32 +29,35 @@ impl Checker<'_> {
         let Some(opcode) =
             arguments.first().and_then(|&opcode| self.module.int(opcode)).map(|opcode| opcode as u32)
         else {
-            return fault!(self.findings, OpConst, "an operation's opcode must be a constant");
+            return report!(self.findings, code::OpConst, "an operation's opcode must be a constant");
         };
         let Some(operation) = OPERATIONS.get(opcode as usize).filter(|operation| !operation.is_reserved)
         else {
             let code = if opcode >> 16 == 0x8000 {
-                Code::ExpDXILOpCodeRequiresExpSM
+                &code::ExpDXILOpCodeRequiresExpSM
             } else {
-                Code::IllegalDXILOpCode
+                &code::IllegalDXILOpCode
             };
             self.findings.push(code, format!("no released shader model has the opcode {opcode}"));
             return;
         };
         let (op, class) = (operation.op, name.split('.').next().unwrap_or(name));
         if !class.eq_ignore_ascii_case(operation.class) || arguments.len() + 1 != operation.operands.len() {
-            return fault!(
+            return report!(
                 self.findings,
-                IllegalDXILOpFunction,
-                "`dx.op.{name}` is not the function of {op:?}"
+                code::IllegalDXILOpFunction,
+                "`dx.op.{}` is not the function of {}",
+                name,
+                format_args!("{op:?}")
             );
         }
         self.check_types(operation, call, arguments);
         expect!(
             self.findings,
             self.shader.minor >= operation.least_minor,
-            Opcode,
-            "{op:?} needs shader model 6.{}",
+            code::Opcode,
+            "{} needs shader model 6.{}",
+            format_args!("{op:?}"),
             operation.least_minor
         );
         if operation.kinds != u16::MAX {
@@ -62,7 +65,13 @@ impl Checker<'_> {
             let is_allowed = self.interface.is_some()
                 || operation.kinds >> self.kind() as u16 & 1 == 1
                 || !self.shader.is_library();
-            expect!(self.findings, is_allowed, Opcode, "{op:?} can be used only in an entry point itself");
+            expect!(
+                self.findings,
+                is_allowed,
+                code::Opcode,
+                "{} can be used only in an entry point itself",
+                format_args!("{op:?}")
+            );
         }
         if operation.is_gradient {
             self.limit(DERIVATIVE);
@@ -100,19 +109,40 @@ impl Checker<'_> {
             let own = letter(&module.types[ty]);
             match (wanted, &module.types[ty]) {
                 ("$o", _) => {
-                    expect!(self.findings, is_overload(ty), Oload, "{op:?} has no overload for this type")
+                    expect!(
+                        self.findings,
+                        is_overload(ty),
+                        code::Oload,
+                        "{} has no overload for this type",
+                        format_args!("{op:?}")
+                    )
                 }
                 ("$r" | "$cb", Type::Struct(_, members)) => expect!(
                     self.findings,
                     members.first().is_some_and(|&first| is_overload(first)),
-                    Oload,
-                    "{op:?} has no overload for this type"
+                    code::Oload,
+                    "{} has no overload for this type",
+                    format_args!("{op:?}")
                 ),
                 ("i32" | "u32", _) => {
-                    expect!(self.findings, own == Some('i'), CallOload, "{op:?} needs i32 for `{name}`")
+                    expect!(
+                        self.findings,
+                        own == Some('i'),
+                        code::CallOload,
+                        "{} needs i32 for `{}`",
+                        format_args!("{op:?}"),
+                        name
+                    )
                 }
                 ("f", _) => {
-                    expect!(self.findings, own == Some('f'), CallOload, "{op:?} needs float for `{name}`")
+                    expect!(
+                        self.findings,
+                        own == Some('f'),
+                        code::CallOload,
+                        "{} needs float for `{}`",
+                        format_args!("{op:?}"),
+                        name
+                    )
                 }
                 _ => {}
             }
@@ -124,20 +154,20 @@ impl Checker<'_> {
                 )
             {
                 let code = match op {
-                    Op::AllocateRayQuery => Code::AllocateRayQueryFlagsAreConst,
-                    Op::AllocateRayQuery2 => Code::AllocateRayQuery2FlagsAreConst,
+                    Op::AllocateRayQuery => &code::AllocateRayQueryFlagsAreConst,
+                    Op::AllocateRayQuery2 => &code::AllocateRayQuery2FlagsAreConst,
                     Op::RawBufferLoad
                     | Op::RawBufferStore
                     | Op::RawBufferVectorLoad
                     | Op::RawBufferVectorStore
                         if name == "alignment" =>
                     {
-                        Code::ConstAlignForRawBuf
+                        &code::ConstAlignForRawBuf
                     }
                     Op::BarrierByMemoryType | Op::BarrierByMemoryHandle | Op::BarrierByNodeRecordHandle => {
-                        Code::BarrierNonConstantFlagArgument
+                        &code::BarrierNonConstantFlagArgument
                     }
-                    _ => Code::OpConst,
+                    _ => &code::OpConst,
                 };
                 self.findings.push(code, format!("`{name}` of {op:?} must be a constant"));
             }
@@ -145,13 +175,21 @@ impl Checker<'_> {
                 expect!(
                     self.findings,
                     wanted != "hit_object",
-                    UndefHitObject,
-                    "the hit object of {op:?} is undefined"
+                    code::UndefHitObject,
+                    "the hit object of {} is undefined",
+                    format_args!("{op:?}")
                 );
                 let is_needed = matches!(wanted, "res" | "nodehandle" | "noderecordhandle")
                     || operation.class.starts_with("HitObject")
                         && (op != Op::HitObject_MakeMiss || wanted != "f");
-                expect!(self.findings, !is_needed, NoReadingUninitialized, "`{name}` of {op:?} is undefined");
+                expect!(
+                    self.findings,
+                    !is_needed,
+                    code::NoReadingUninitialized,
+                    "`{}` of {} is undefined",
+                    name,
+                    format_args!("{op:?}")
+                );
             }
         }
     }
@@ -169,25 +207,25 @@ impl Checker<'_> {
             Op::Log => expect!(
                 self.findings,
                 !float().is_infinite(),
-                NoIndefiniteLog,
+                code::NoIndefiniteLog,
                 "this takes the logarithm of infinity"
             ),
             Op::Acos => expect!(
                 self.findings,
                 float().abs() <= 1.0 || float().is_nan(),
-                NoIndefiniteAcos,
+                code::NoIndefiniteAcos,
                 "an arc cosine needs a value from -1 to 1"
             ),
             Op::Asin => expect!(
                 self.findings,
                 float().abs() <= 1.0 || float().is_nan(),
-                NoIndefiniteAsin,
+                code::NoIndefiniteAsin,
                 "an arc sine needs a value from -1 to 1"
             ),
             Op::DerivCoarseX | Op::DerivCoarseY | Op::DerivFineX | Op::DerivFineY => expect!(
                 self.findings,
                 float().is_finite(),
-                NoIndefiniteDsxy,
+                code::NoIndefiniteDsxy,
                 "this takes the derivative of infinity or NaN"
             ),
             Op::IsNaN | Op::IsInf | Op::IsFinite | Op::IsNormal => {
@@ -196,8 +234,9 @@ impl Checker<'_> {
                     self.shader.minor >= 9
                         || *module.type_of(operands[0]) != Type::Float(16)
                         || self.shader.validator < 9,
-                    IsSpecialFloat,
-                    "{op:?} of 16 bits needs shader model 6.9"
+                    code::IsSpecialFloat,
+                    "{} of 16 bits needs shader model 6.9",
+                    format_args!("{op:?}")
                 );
             }
             Op::Barrier => {
@@ -205,13 +244,13 @@ impl Checker<'_> {
                 expect!(
                     self.findings,
                     mode & 14 != 0,
-                    BarrierModeNoMemory,
+                    code::BarrierModeNoMemory,
                     "a barrier must order some memory"
                 );
                 expect!(
                     self.findings,
                     mode & 6 != 6,
-                    BarrierModeUselessUGroup,
+                    code::BarrierModeUselessUGroup,
                     "a barrier orders UAVs globally or in the group, not both"
                 );
                 if mode & 13 != 0 {
@@ -225,8 +264,9 @@ impl Checker<'_> {
                 expect!(
                     self.findings,
                     memory & !15 == 0 && semantics & !known == 0,
-                    BarrierFlagInvalid,
-                    "{op:?} has a flag that this shader model does not"
+                    code::BarrierFlagInvalid,
+                    "{} has a flag that this shader model does not",
+                    format_args!("{op:?}")
                 );
                 if semantics & 3 != 0 || memory != 15 && memory & 2 != 0 {
                     self.limit(GROUP_BARRIER);
@@ -244,8 +284,9 @@ impl Checker<'_> {
                 expect!(
                     self.findings,
                     launch.is_none_or(|launch| launch <= latest),
-                    SVConflictingLaunchMode,
-                    "a node with this kind of launch has no {op:?}"
+                    code::SVConflictingLaunchMode,
+                    "a node with this kind of launch has no {}",
+                    format_args!("{op:?}")
                 );
             }
             Op::CheckAccessFullyMapped => {
@@ -253,8 +294,9 @@ impl Checker<'_> {
                 expect!(
                     self.findings,
                     is_status,
-                    CheckAccessFullyMapped,
-                    "{op:?} needs the status of a resource access"
+                    code::CheckAccessFullyMapped,
+                    "{} needs the status of a resource access",
+                    format_args!("{op:?}")
                 );
             }
             Op::AllocateRayQuery2 => {
@@ -263,20 +305,20 @@ impl Checker<'_> {
                 expect!(
                     self.findings,
                     !lacks_micromaps,
-                    AllowOpacityMicromapsExpectedGivenForceOMM2State,
+                    code::AllowOpacityMicromapsExpectedGivenForceOMM2State,
                     "forcing two-state micromaps needs a query that allows micromaps"
                 );
             }
             Op::MaybeReorderThread => expect!(
                 self.findings,
                 !module.is_undef(operands[2]) && (int(2) == Some(0) || !module.is_undef(operands[1])),
-                MayReorderThreadUndefCoherenceHintParam,
+                code::MayReorderThreadUndefCoherenceHintParam,
                 "the coherence hint is undefined"
             ),
             Op::HitObject_LoadLocalRootTableConstant => expect!(
                 self.findings,
                 int(1).is_none_or(|offset| offset % 4 == 0),
-                ParamMultiple,
+                code::ParamMultiple,
                 "the offset must be a multiple of 4"
             ),
             Op::DispatchMesh

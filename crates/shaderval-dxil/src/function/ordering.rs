@@ -1,5 +1,6 @@
 //! Operations that must come once, or before others.
 
+use crate::rules::code;
 use shaderval_dxil_syntax::Opcode;
 
 use super::Checker;
@@ -45,19 +46,19 @@ impl Checker<'_> {
         expect!(
             self.findings,
             place(self, all(&[Op::InnerCoverage]).next().filter(|_| all(&[Op::Coverage]).next().is_some())),
-            PSCoverageAndInnerCoverage,
+            code::PSCoverageAndInnerCoverage,
             "a shader reads coverage or inner coverage, not both"
         );
         expect!(
             self.findings,
             place(self, all(&[Op::GetMeshPayload]).nth(1)),
-            MultipleGetMeshPayload,
+            code::MultipleGetMeshPayload,
             "the payload can be fetched only once"
         );
         expect!(
             self.findings,
             place(self, all(&[Op::SetMeshOutputCounts]).nth(1)),
-            MultipleSetMeshOutputCounts,
+            code::MultipleSetMeshOutputCounts,
             "the output counts can be set only once"
         );
         let mut outputs = all(&[Op::StoreVertexOutput, Op::StorePrimitiveOutput, Op::EmitIndices]);
@@ -65,13 +66,13 @@ impl Checker<'_> {
             Some(counts) => expect!(
                 self.findings,
                 place(self, self.escapes(counts, outputs)),
-                NonDominatingSetMeshOutputCounts,
+                code::NonDominatingSetMeshOutputCounts,
                 "this output can come before the counts are set"
             ),
             None => expect!(
                 self.findings,
                 place(self, outputs.next()),
-                MissingSetMeshOutputCounts,
+                code::MissingSetMeshOutputCounts,
                 "the output counts are never set"
             ),
         }
@@ -81,13 +82,13 @@ impl Checker<'_> {
                 [only] => expect!(
                     self.findings,
                     place(self, self.escapes(only, returns)),
-                    NonDominatingDispatchMesh,
+                    code::NonDominatingDispatchMesh,
                     "the shader can end here without DispatchMesh"
                 ),
                 ref calls => expect!(
                     self.findings,
                     place(self, Some(calls.last().copied().unwrap_or(0))),
-                    NotOnceDispatchMesh,
+                    code::NotOnceDispatchMesh,
                     "an amplification shader calls DispatchMesh once, not {} times",
                     calls.len()
                 ),
@@ -113,7 +114,7 @@ impl Checker<'_> {
             expect!(
                 self.findings,
                 place(self, late),
-                NodeRecordHandleUseAfterComplete,
+                code::NodeRecordHandleUseAfterComplete,
                 "this record is used after it has been completed"
             );
         }

@@ -1,11 +1,11 @@
 //! Operations on resources.
 
+use crate::rules::code;
 use shaderval_dxil_syntax::{Instruction, Type, ValueId, ValueKind};
 
 use super::Checker;
 use crate::flags;
 use crate::resources::Properties;
-use crate::rules::Code;
 use crate::tables::ResourceKind::*;
 use crate::tables::{Class, Op};
 
@@ -18,7 +18,7 @@ impl Checker<'_> {
         expect!(
             self.findings,
             properties.is_some() || is_created,
-            HandleNotFromCreateHandle,
+            code::HandleNotFromCreateHandle,
             "this handle does not come straight from the operation that creates or annotates it"
         );
         properties
@@ -33,14 +33,16 @@ impl Checker<'_> {
         expect!(
             self.findings,
             defined & wanted == wanted,
-            ResourceCoordinateMiss,
-            "this resource needs {count} coordinates"
+            code::ResourceCoordinateMiss,
+            "this resource needs {} coordinates",
+            count
         );
         expect!(
             self.findings,
             defined & !wanted == 0,
-            ResourceCoordinateTooMany,
-            "this resource has {count} coordinates, so the others must be undefined"
+            code::ResourceCoordinateTooMany,
+            "this resource has {} coordinates, so the others must be undefined",
+            count
         );
     }
 
@@ -49,14 +51,16 @@ impl Checker<'_> {
         expect!(
             self.findings,
             defined & 1 == 0 || defined & wanted == wanted,
-            ResourceOffsetMiss,
-            "this resource needs {count} offsets, or none"
+            code::ResourceOffsetMiss,
+            "this resource needs {} offsets, or none",
+            count
         );
         expect!(
             self.findings,
             defined & !wanted == 0,
-            ResourceOffsetTooMany,
-            "this resource has {count} offsets, so the others must be undefined"
+            code::ResourceOffsetTooMany,
+            "this resource has {} offsets, so the others must be undefined",
+            count
         );
         let fits = |&offset: &ValueId| {
             self.module.int(offset).map_or(self.shader.minor >= 7 || self.module.is_undef(offset), |offset| {
@@ -66,7 +70,7 @@ impl Checker<'_> {
         expect!(
             self.findings,
             may_vary || operands.iter().all(fits),
-            TextureOffset,
+            code::TextureOffset,
             "an offset must be a constant from -8 to 7"
         );
     }
@@ -78,7 +82,7 @@ impl Checker<'_> {
                 expect!(
                     self.findings,
                     self.shader.minor < 6 && !self.shader.is_library(),
-                    OpcodeInInvalidFunction,
+                    code::OpcodeInInvalidFunction,
                     "CreateHandle is only for shader models up to 6.5, outside libraries"
                 );
                 let [class, id, register] =
@@ -94,7 +98,7 @@ impl Checker<'_> {
                 expect!(
                     self.findings,
                     is_inside,
-                    OpConstRange,
+                    code::OpConstRange,
                     "no resource has this class, id and register"
                 );
             }
@@ -106,7 +110,7 @@ impl Checker<'_> {
                 expect!(
                     self.findings,
                     is_inside && Class::of(class).is_some(),
-                    OpConstRange,
+                    code::OpConstRange,
                     "this binding has no such class or register"
                 );
             }
@@ -114,13 +118,13 @@ impl Checker<'_> {
                 expect!(
                     self.findings,
                     properties.kind != Invalid,
-                    OpConstRange,
+                    code::OpConstRange,
                     "this annotation names no kind of resource"
                 );
                 expect!(
                     self.findings,
                     !properties.is_reorder_coherent || self.shader.minor >= 9,
-                    ReorderCoherentRequiresSM69,
+                    code::ReorderCoherentRequiresSM69,
                     "`reordercoherent` needs shader model 6.9"
                 );
             }
@@ -181,9 +185,9 @@ impl Checker<'_> {
         let gathers = matches!(op, TextureGather | TextureGatherCmp | TextureGatherRaw);
         let (mode, is_sampler) = (sampler.size, sampler.class == Class::Sampler);
         let (code, fits) = match op {
-            CalculateLOD => (Code::SamplerModeForLOD, mode == 0 || self.shader.minor >= 8),
-            _ if compares => (Code::SamplerModeForSampleC, mode == 1),
-            _ => (Code::SamplerModeForSample, mode == 0),
+            CalculateLOD => (&code::SamplerModeForLOD, mode == 0 || self.shader.minor >= 8),
+            _ if compares => (&code::SamplerModeForSampleC, mode == 1),
+            _ => (&code::SamplerModeForSample, mode == 0),
         };
         if !fits || !is_sampler {
             self.findings.push(
@@ -197,16 +201,17 @@ impl Checker<'_> {
         expect!(
             self.findings,
             texture.class == Class::Srv,
-            ResourceClassForSamplerGather,
-            "{op:?} needs a shader resource view"
+            code::ResourceClassForSamplerGather,
+            "{} needs a shader resource view",
+            format_args!("{op:?}")
         );
         let (code, fits) = match op {
-            CalculateLOD => (Code::ResourceKindForCalcLOD, true),
+            CalculateLOD => (&code::ResourceKindForCalcLOD, true),
             _ if gathers => {
-                (Code::ResourceKindForGather, !matches!(kind, Texture1D | Texture1DArray | Texture3D))
+                (&code::ResourceKindForGather, !matches!(kind, Texture1D | Texture1DArray | Texture3D))
             }
-            _ if compares => (Code::ResourceKindForSampleC, kind != Texture3D),
-            _ => (Code::ResourceKindForSample, true),
+            _ if compares => (&code::ResourceKindForSampleC, kind != Texture3D),
+            _ => (&code::ResourceKindForSample, true),
         };
         if !fits || !kind.is_texture() || kind.is_multisampled() {
             self.findings.push(code, format!("{op:?} does not apply to a {kind:?}"));
@@ -222,7 +227,7 @@ impl Checker<'_> {
         expect!(
             self.findings,
             gathers || is_float && matches!(self.module.types[call.ty], Type::Struct(..)),
-            SampleCompType,
+            code::SampleCompType,
             "only floating-point and normalised texels can be sampled"
         );
         if let (SampleBias, Some(&ValueKind::Float(bias))) =
@@ -231,7 +236,7 @@ impl Checker<'_> {
             expect!(
                 self.findings,
                 (-16.0..=15.99).contains(&bias),
-                ImmBiasForSampleB,
+                code::ImmBiasForSampleB,
                 "a bias must be from -16 to 15.99"
             );
         }
@@ -256,17 +261,28 @@ impl Checker<'_> {
             op,
             TextureStore | TextureStoreSample | BufferStore | RawBufferStore | RawBufferVectorStore
         );
-        expect!(self.findings, is_uav || !is_store, ResourceClassForUAVStore, "only a UAV can be stored to");
+        expect!(
+            self.findings,
+            is_uav || !is_store,
+            code::ResourceClassForUAVStore,
+            "only a UAV can be stored to"
+        );
         let is_load = matches!(op, TextureLoad | BufferLoad | RawBufferLoad | RawBufferVectorLoad);
         expect!(
             self.findings,
             class <= Class::Uav || !is_load,
-            ResourceClassForLoad,
-            "{op:?} needs a shader resource view or a UAV"
+            code::ResourceClassForLoad,
+            "{} needs a shader resource view or a UAV",
+            format_args!("{op:?}")
         );
         match op {
             CBufferLoad | CBufferLoadLegacy if class != Class::ConstantBuffer => {
-                fault!(self.findings, CBufferClassForCBufferHandle, "{op:?} needs a constant buffer")
+                report!(
+                    self.findings,
+                    code::CBufferClassForCBufferHandle,
+                    "{} needs a constant buffer",
+                    format_args!("{op:?}")
+                )
             }
             CBufferLoad | CBufferLoadLegacy => {
                 let offset = self
@@ -276,12 +292,19 @@ impl Checker<'_> {
                 expect!(
                     self.findings,
                     size == 0 || offset.is_none_or(|offset| offset < size.into()),
-                    CBufferOutOfBound,
-                    "this is past the end of the constant buffer's {size} bytes"
+                    code::CBufferOutOfBound,
+                    "this is past the end of the constant buffer's {} bytes",
+                    size
                 );
             }
             TextureLoad if !kind.is_texture() || kind.is_cube() => {
-                fault!(self.findings, ResourceKindForTextureLoad, "{op:?} does not apply to a {kind:?}")
+                report!(
+                    self.findings,
+                    code::ResourceKindForTextureLoad,
+                    "{} does not apply to a {}",
+                    format_args!("{op:?}"),
+                    format_args!("{kind:?}")
+                )
             }
             TextureLoad => {
                 self.coordinates(&operands[1..4], coordinates);
@@ -289,24 +312,30 @@ impl Checker<'_> {
                 expect!(
                     self.findings,
                     !kind.is_multisampled() || self.defined(&operands[..1]) == 1,
-                    SampleIndexForLoad2DMS,
+                    code::SampleIndexForLoad2DMS,
                     "a load from a multisampled texture needs a sample"
                 );
                 expect!(
                     self.findings,
                     !is_uav || self.defined(&operands[4..5]) == 0,
-                    OffsetOnUAVLoad,
+                    code::OffsetOnUAVLoad,
                     "a load from a UAV takes no offset"
                 );
                 expect!(
                     self.findings,
                     !is_uav || kind.is_multisampled() || self.defined(&operands[..1]) == 0,
-                    MipOnUAVLoad,
+                    code::MipOnUAVLoad,
                     "a load from a UAV takes no level"
                 );
             }
             TextureStore | TextureStoreSample if !kind.is_texture() || kind.is_cube() => {
-                fault!(self.findings, ResourceKindForTextureStore, "{op:?} does not apply to a {kind:?}")
+                report!(
+                    self.findings,
+                    code::ResourceKindForTextureStore,
+                    "{} does not apply to a {}",
+                    format_args!("{op:?}"),
+                    format_args!("{kind:?}")
+                )
             }
             TextureStore | TextureStoreSample => {
                 self.coordinates(&operands[..3], coordinates);
@@ -319,24 +348,28 @@ impl Checker<'_> {
                     StructuredBuffer => expect!(
                         self.findings,
                         has_offset,
-                        CoordinateCountForStructBuf,
+                        code::CoordinateCountForStructBuf,
                         "a structured buffer needs an index and an offset"
                     ),
-                    TypedBuffer | TBuffer if !matches!(op, BufferLoad | BufferStore) => fault!(
+                    TypedBuffer | TBuffer if !matches!(op, BufferLoad | BufferStore) => report!(
                         self.findings,
-                        ResourceKindForBufferLoadStore,
-                        "{op:?} does not apply to a {kind:?}"
+                        code::ResourceKindForBufferLoadStore,
+                        "{} does not apply to a {}",
+                        format_args!("{op:?}"),
+                        format_args!("{kind:?}")
                     ),
                     RawBuffer | TypedBuffer | TBuffer => expect!(
                         self.findings,
                         !has_offset,
-                        CoordinateCountForRawTypedBuf,
+                        code::CoordinateCountForRawTypedBuf,
                         "only a structured buffer takes an offset"
                     ),
-                    _ => fault!(
+                    _ => report!(
                         self.findings,
-                        ResourceKindForBufferLoadStore,
-                        "{op:?} does not apply to a {kind:?}"
+                        code::ResourceKindForBufferLoadStore,
+                        "{} does not apply to a {}",
+                        format_args!("{op:?}"),
+                        format_args!("{kind:?}")
                     ),
                 }
                 match op {
@@ -346,47 +379,54 @@ impl Checker<'_> {
                     RawBufferVectorStore => expect!(
                         self.findings,
                         self.defined(&operands[2..3]) == 1,
-                        UndefinedValueForUAVStore,
+                        code::UndefinedValueForUAVStore,
                         "this stores an undefined value"
                     ),
                     _ => {}
                 }
             }
             BufferUpdateCounter => {
-                expect!(self.findings, is_uav, BufferUpdateCounterOnUAV, "only a UAV has a counter");
+                expect!(self.findings, is_uav, code::BufferUpdateCounterOnUAV, "only a UAV has a counter");
                 expect!(
                     self.findings,
                     kind == StructuredBuffer,
-                    CounterOnlyOnStructBuf,
+                    code::CounterOnlyOnStructBuf,
                     "only a structured buffer has a counter"
                 );
                 expect!(
                     self.findings,
                     resource.has_counter,
-                    BufferUpdateCounterOnResHasCounter,
+                    code::BufferUpdateCounterOnResHasCounter,
                     "this buffer is declared without a counter"
                 );
                 expect!(
                     self.findings,
                     self.module.int(operands[0]).is_some(),
-                    OpConst,
+                    code::OpConst,
                     "a counter's step must be a constant"
                 );
             }
             GetDimensions => expect!(
                 self.findings,
                 !matches!(kind, TypedBuffer | RawBuffer | StructuredBuffer) || self.defined(operands) == 0,
-                MipLevelForGetDimension,
+                code::MipLevelForGetDimension,
                 "a buffer has no levels"
             ),
             AtomicBinOp | AtomicCompareExchange => {
-                expect!(self.findings, is_uav, AtomicIntrinNonUAV, "{op:?} needs a UAV")
+                expect!(
+                    self.findings,
+                    is_uav,
+                    code::AtomicIntrinNonUAV,
+                    "{} needs a UAV",
+                    format_args!("{op:?}")
+                )
             }
             TraceRay | HitObject_TraceRay => expect!(
                 self.findings,
                 kind == AccelerationStructure,
-                ResourceKindForTraceRay,
-                "{op:?} needs an acceleration structure"
+                code::ResourceKindForTraceRay,
+                "{} needs an acceleration structure",
+                format_args!("{op:?}")
             ),
             _ => {}
         }
@@ -395,32 +435,34 @@ impl Checker<'_> {
     /// Four values, then the mask.
     fn stored(&mut self, operands: &[ValueId], is_typed: bool) {
         let Some(mask) = self.module.int(operands[4]).map(|mask| mask as u32 & 255) else {
-            return fault!(self.findings, OpConst, "a store's mask must be a constant");
+            return report!(self.findings, code::OpConst, "a store's mask must be a constant");
         };
         let defined = self.defined(&operands[..4]);
         expect!(
             self.findings,
             !is_typed || mask == 15,
-            WriteMaskForTypedUAVStore,
+            code::WriteMaskForTypedUAVStore,
             "a store to a typed UAV writes all four components"
         );
         expect!(
             self.findings,
             matches!(mask, 1 | 3 | 7 | 15),
-            WriteMaskGapForUAV,
+            code::WriteMaskGapForUAV,
             "a store's mask begins at x and has no gap"
         );
         expect!(
             self.findings,
             mask & !defined == 0,
-            UndefinedValueForUAVStore,
+            code::UndefinedValueForUAVStore,
             "this stores an undefined value"
         );
         expect!(
             self.findings,
             mask & !defined != 0 || mask == defined,
-            WriteMaskMatchValueForUAVStore,
-            "the mask is {mask}, but the values that are defined make {defined}"
+            code::WriteMaskMatchValueForUAVStore,
+            "the mask is {}, but the values that are defined make {}",
+            mask,
+            defined
         );
     }
 
@@ -435,8 +477,10 @@ impl Checker<'_> {
         expect!(
             self.findings,
             member == 3 || (member as usize) < count,
-            UndefResultForGetDimension,
-            "a {kind:?} has {count} dimensions"
+            code::UndefResultForGetDimension,
+            "a {} has {} dimensions",
+            format_args!("{kind:?}"),
+            count
         );
     }
 }

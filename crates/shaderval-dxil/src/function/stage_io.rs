@@ -1,5 +1,6 @@
 //! Operations that read or write an entry point's signatures.
 
+use crate::rules::code;
 use shaderval_dxil_syntax::{Type, ValueId};
 
 use super::Checker;
@@ -20,10 +21,11 @@ impl Checker<'_> {
             _ => return self.stage_state(op, operands),
         };
         let Some(interface) = self.interface else {
-            return fault!(
+            return report!(
                 self.findings,
-                SignatureOperationNotInEntry,
-                "{op:?} can be used only in an entry point itself"
+                code::SignatureOperationNotInEntry,
+                "{} can be used only in an entry point itself",
+                format_args!("{op:?}")
             );
         };
         let is_for_patches = matches!(op, Op::StorePatchConstant | Op::LoadOutputControlPoint)
@@ -31,35 +33,47 @@ impl Checker<'_> {
         expect!(
             self.findings,
             if self.is_patch_function { op != Op::StoreOutput } else { !is_for_patches },
-            OpcodeInInvalidFunction,
-            "{op:?} belongs in the hull shader's other function"
+            code::OpcodeInInvalidFunction,
+            "{} belongs in the hull shader's other function",
+            format_args!("{op:?}")
         );
         let (module, elements) = (self.module, &interface.signatures[signature]);
         let number = |position: usize| module.int(operands[position]).map(|number| number as u32);
         let Some(id) = number(0) else {
-            return fault!(self.findings, OpConst, "the element of {op:?} must be a constant");
+            return report!(
+                self.findings,
+                code::OpConst,
+                "the element of {} must be a constant",
+                format_args!("{op:?}")
+            );
         };
         let Some(element) = elements.get(id as usize) else {
-            return fault!(self.findings, OpConstRange, "the signature has no element {id}");
+            return report!(self.findings, code::OpConstRange, "the signature has no element {}", id);
         };
         let name = &element.name;
         expect!(
             self.findings,
             number(1).is_none_or(|row| row < element.rows),
-            OperandRange,
-            "`{name}` has {} rows",
+            code::OperandRange,
+            "`{}` has {} rows",
+            name,
             element.rows
         );
         expect!(
             self.findings,
             number(1).is_some() || !writes || interface.kind != ShaderKind::Pixel,
-            NoPSOutputIdx,
+            code::NoPSOutputIdx,
             "a pixel shader's outputs cannot be indexed"
         );
         match number(2) {
-            None => fault!(self.findings, OpConst, "the column of {op:?} must be a constant"),
+            None => report!(
+                self.findings,
+                code::OpConst,
+                "the column of {} must be a constant",
+                format_args!("{op:?}")
+            ),
             Some(column) if column >= element.columns.min(8) => {
-                fault!(self.findings, OperandRange, "`{name}` has {} columns", element.columns)
+                report!(self.findings, code::OperandRange, "`{}` has {} columns", name, element.columns)
             }
             Some(column) if writes => {
                 self.summary.written[signature].resize(elements.len(), 0);
@@ -75,7 +89,7 @@ impl Checker<'_> {
                 expect!(
                     self.findings,
                     number(3).is_none_or(|vertex| vertex < interface.input_vertices),
-                    OperandRange,
+                    code::OperandRange,
                     "the input has {} vertices",
                     interface.input_vertices
                 );
@@ -83,26 +97,28 @@ impl Checker<'_> {
             Op::LoadInput => expect!(
                 self.findings,
                 module.is_undef(operands[3]),
-                Operand,
+                code::Operand,
                 "this stage's input has no vertices, so the index must be undefined"
             ),
             Op::AttributeAtVertex => expect!(
                 self.findings,
                 is_constant,
-                AttributeAtVertexNoInterpolation,
-                "`{name}` is read at a vertex, so it must not be interpolated"
+                code::AttributeAtVertexNoInterpolation,
+                "`{}` is read at a vertex, so it must not be interpolated",
+                name
             ),
             Op::EvalSnapped | Op::EvalSampleIndex | Op::EvalCentroid => {
                 expect!(
                     self.findings,
                     element.interpolation > Some(Interpolation::Constant),
-                    EvalInterpolationMode,
-                    "`{name}` is evaluated, so it must be interpolated"
+                    code::EvalInterpolationMode,
+                    "`{}` is evaluated, so it must be interpolated",
+                    name
                 );
                 expect!(
                     self.findings,
                     !element.is(Semantic::Position),
-                    CannotPullPosition,
+                    code::CannotPullPosition,
                     "the position cannot be evaluated"
                 );
             }
@@ -117,7 +133,7 @@ impl Checker<'_> {
             Op::OutputControlPointID => expect!(
                 self.findings,
                 !self.is_patch_function,
-                OpcodeInInvalidFunction,
+                code::OpcodeInInvalidFunction,
                 "a patch-constant function has no control point"
             ),
             Op::DomainLocation => {
@@ -125,8 +141,9 @@ impl Checker<'_> {
                 expect!(
                     self.findings,
                     first.is_some_and(|component| component < count),
-                    DomainLocationIdxOOB,
-                    "a location in this domain has {count} components"
+                    code::DomainLocationIdxOOB,
+                    "a location in this domain has {} components",
+                    count
                 );
             }
             Op::EmitStream | Op::CutStream | Op::EmitThenCutStream
@@ -135,7 +152,7 @@ impl Checker<'_> {
                 expect!(
                     self.findings,
                     first.is_some_and(|stream| stream < 4 && interface.streams.max(1) >> stream & 1 == 1),
-                    OperandRange,
+                    code::OperandRange,
                     "the shader does not declare this stream"
                 );
             }
@@ -144,8 +161,10 @@ impl Checker<'_> {
                 expect!(
                     self.findings,
                     size <= declared.into(),
-                    AmplificationShaderPayloadSizeDeclared,
-                    "the payload takes {size} bytes, but {declared} are declared"
+                    code::AmplificationShaderPayloadSizeDeclared,
+                    "the payload takes {} bytes, but {} are declared",
+                    size,
+                    declared
                 );
             }
             _ => {}

@@ -4,7 +4,7 @@ use shaderval_diagnostics::{Diagnostic, Severity, one_of};
 
 use super::Device;
 use crate::rules::{self, DEVICE_FEATURE, DEVICE_LIMIT};
-use crate::{Description, Entry, Need, Requirement, with_values};
+use crate::{Description, Entry, Need, Requirement, shown_values};
 
 fn listed(items: impl IntoIterator<Item = String>) -> String {
     let mut items: Vec<_> = items.into_iter().collect();
@@ -70,9 +70,9 @@ fn diagnostic(entry: &Entry, unmet: &[(&Requirement, Vec<&Device>)], devices: &[
             format!("{subject} was not held against {clauses}, as a value that it depends on is not known");
     }
     for (position, (own, lacking)) in unmet.iter().enumerate() {
-        diagnostic.aliases.extend(
+        diagnostic.references.extend(
             own.vuid()
-                .filter(|vuid| !diagnostic.aliases.iter().any(|known| known == vuid))
+                .filter(|vuid| !diagnostic.references.iter().any(|known| known == vuid))
                 .map(str::to_owned),
         );
         if unmet[..position].iter().all(|(earlier, _)| earlier.anchor != own.anchor) && position > 0 {
@@ -121,9 +121,8 @@ pub fn check(descriptions: &[Description], devices: &[impl std::borrow::Borrow<D
                 }
                 let mut diagnostic = diagnostic(entry, &own, &devices);
                 if seen.insert(diagnostic.message.clone()) {
-                    diagnostic.message.extend(
-                        description.cases.first().filter(|_| !own[0].0.is_of_module).map(with_values),
-                    );
+                    diagnostic.condition.values =
+                        description.cases.first().filter(|_| !own[0].0.is_of_module).and_then(shown_values);
                     diagnostics.push(diagnostic);
                 }
             }

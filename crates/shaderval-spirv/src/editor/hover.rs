@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use shaderval_db::Format;
-use shaderval_db::editor::{Document, Hover, Placed, layout_lines};
 use shaderval_diagnostics::one_of;
 use shaderval_diagnostics::text::LineIndex;
+use shaderval_engine::editor::{Document, Hover, Placed, layout_lines};
+use shaderval_options::Format;
 use shaderval_spirv_syntax::assembler::opcode;
 use shaderval_spirv_syntax::{Decoration, Kind, Op};
 
@@ -14,8 +14,8 @@ use super::{Written, spelled};
 use crate::describe::sizes::Sizes;
 use crate::module::{Module, Node};
 use crate::parse::{Parsed, parse};
-use crate::queries::stage_map_of;
 use crate::resolve::Resolved;
+use crate::steps::stage_map_of;
 use crate::wording::Wording;
 
 /// Leaving out one instruction may break others.
@@ -70,7 +70,7 @@ fn parse_sound_part(document: Document<'_>, all: &[Written<'_>]) -> Option<Parse
 }
 
 fn describe(document: Document<'_>, parsed: &Parsed, name: &str, hover: &mut Hover) {
-    let resolved = Arc::new(Resolved::new(Arc::clone(&parsed.binary), &document.options.spirv));
+    let resolved = Resolved::new(Arc::clone(&parsed.binary), &document.options.spirv);
     let (module, text) = (&resolved.module, parsed.text.as_ref());
     let wording = Wording::new(module, text);
     let is_named = |node: &Node<'_>| node.result_ids().0.is_some_and(|id| wording.names().id(id) == name);

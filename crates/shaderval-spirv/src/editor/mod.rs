@@ -5,7 +5,7 @@ mod operands;
 
 use std::ops::Range;
 
-use shaderval_db::editor::{Document, Editor, Filter, Kind, Mention, Role, Subject, Symbol};
+use shaderval_engine::editor::{Document, Editor, Filter, Kind, Mention, Role, Subject, Symbol};
 use shaderval_spirv_syntax::assembler::lexer::{self, Token};
 
 pub const EDITOR: Editor = Editor {

@@ -1,6 +1,6 @@
 //! What the grammar expects at a place: completions, and an instruction's operands.
 
-use shaderval_db::editor::{Completion, Completions, Document, Kind as Item, Signature, Signatures};
+use shaderval_engine::editor::{Completion, Completions, Document, Kind as Item, Signature, Signatures};
 use shaderval_spirv_syntax::assembler::{self, lexer::Token};
 use shaderval_spirv_syntax::{Category, Entry, ExtendedSet, Kind, Op, Operand, Quantifier};
 

@@ -1,6 +1,7 @@
 //! Splits a function into blocks, and checks the order of its instructions.
 
 use shaderval_diagnostics::rules;
+pub use shaderval_flow::BlockId;
 use shaderval_spirv_syntax::{Index, Op};
 
 use crate::finding::Checked;
@@ -15,19 +16,6 @@ rules! {
     /// instructions, and one terminator, with any merge instruction just before it. A function's
     /// variables begin its first block.
     pub FUNCTION_LAYOUT = "function-layout";
-}
-
-/// A block's position in its function.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct BlockId(pub u32);
-
-impl BlockId {
-    pub const ENTRY: Self = Self(0);
-
-    #[inline]
-    pub fn get(self) -> usize {
-        self.0 as usize
-    }
 }
 
 #[derive(Clone, Copy, Debug)]

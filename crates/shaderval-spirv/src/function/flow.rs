@@ -5,10 +5,10 @@ use shaderval_spirv_syntax::{Extension, Index, Op};
 
 use super::Limits;
 use super::blocks::{BlockId, Blocks};
-use super::dominators::{Dominators, Edges, refill};
 use crate::finding::Checked;
 use crate::limitations::NO_MAXIMAL_RECONVERGENCE;
 use crate::module::{Body, Module, Node};
+use shaderval_flow::{Dominators, Edges, refill};
 
 rules! {
     language: Spirv, spec: "SPIR-V: Universal Validation Rules";

@@ -1,7 +1,6 @@
 //! One function's check. It reads only what the function's key covers.
 
 pub mod blocks;
-mod dominators;
 pub mod flow;
 mod structured;
 
@@ -105,7 +104,31 @@ impl<'a> Scope<'a> {
     }
 }
 
-pub fn check(resolved: &Resolved, position: usize) -> Summary {
+/// One function, as its rules see it.
+pub struct View<'a> {
+    pub resolved: &'a Resolved,
+    pub position: usize,
+}
+
+impl std::hash::Hash for View<'_> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.resolved.functions[self.position].key.hash(state);
+    }
+}
+
+impl shaderval_engine::View for View<'_> {
+    type Summary = Summary;
+
+    fn is_shareable(&self) -> bool {
+        self.resolved.functions[self.position].key.is_some()
+    }
+
+    fn check(&self) -> Summary {
+        check(self.resolved, self.position)
+    }
+}
+
+fn check(resolved: &Resolved, position: usize) -> Summary {
     let module = &resolved.module;
     let body = &module.layout.functions[position];
     let mut findings = Findings::default();

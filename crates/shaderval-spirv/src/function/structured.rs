@@ -10,11 +10,11 @@ use shaderval_diagnostics::rules;
 use shaderval_spirv_syntax::{Index, Op};
 
 use super::blocks::{BlockId, Blocks};
-use super::dominators::{Dominators, Edges, refill};
 use super::flow::{Flow, labels};
 use crate::finding::{Checked, Finding};
 use crate::module::{Module, Node};
 use crate::rules::limits::UNIVERSAL_LIMIT;
+use shaderval_flow::{Dominators, Edges, refill};
 
 rules! {
     language: Spirv, spec: "SPIR-V: Structured Control Flow";

@@ -1,6 +1,6 @@
 //! What any rule may know of the module as a whole. Every function's key covers all of it.
 
-use shaderval_db::options::{Api, SpirvOptions, TargetEnv};
+use shaderval_options::{Api, SpirvOptions, TargetEnv};
 use shaderval_spirv_syntax::{
     AddressingModel, Binary, Capability, Extension, MemoryModel, Op, Version, literal_string,
 };

@@ -14,7 +14,7 @@ pub use decorations::Decorated;
 pub use facts::Facts;
 pub use layout::{Body, Layout, MODULE_LAYOUT, misplaced};
 pub use node::Node;
-use shaderval_db::options::SpirvOptions;
+use shaderval_options::SpirvOptions;
 use shaderval_spirv_syntax::{Binary, Index};
 pub use shape::*;
 pub use types::Contents;

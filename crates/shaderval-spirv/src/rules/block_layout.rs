@@ -1,12 +1,12 @@
 //! Offsets and strides of what the host shares with a shader (Vulkan, "Offset and Stride Assignment").
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shaderval_db::options::SpirvOptions;
+use shaderval_options::SpirvOptions;
 use shaderval_spirv_syntax::Index;
 
 use super::prelude::*;
 use super::types::RUNTIME_ARRAY;
-use crate::finding::{MemberLayout, Note};
+use crate::finding::{LayoutTable, MemberLayout};
 use crate::resolve::Resolved;
 
 rules! {
@@ -119,10 +119,10 @@ pub fn check(resolved: &Resolved, findings: &mut Findings) {
             return;
         }
         if let Err(mut fault) = checker.check(storage, ty)
-            && reported.insert((fault.related.first().map(|(_, at)| *at), fault.template.as_ptr()))
+            && reported.insert((fault.related.first().map(|(_, at)| *at), fault.message.template.as_ptr()))
         {
-            if let Some(Note::Layout(.., advice)) = fault.note.as_deref_mut() {
-                *advice = advise(module, storage, ty);
+            if let Some(table) = &mut fault.detail {
+                table.advice = advise(module, storage, ty);
             }
             findings.push(fault.at(inst).tolerated_if(!inst.in_vulkan()));
         }
@@ -307,7 +307,7 @@ impl<'m> Checker<'m> {
     fn structure(&mut self, ty: Node<'_>, rules: Rules) -> Checked<Extent> {
         self.members(ty, rules).map_err(|fault| {
             let fault = fault.related("the struct", ty);
-            if fault.rule == &BLOCK_LAYOUT { self.with_table(fault, ty, rules) } else { fault }
+            if fault.code == &BLOCK_LAYOUT { self.with_table(fault, ty, rules) } else { fault }
         })
     }
 
@@ -393,7 +393,7 @@ impl<'m> Checker<'m> {
     /// Adds the members of a struct, unless those of an inner one are already shown.
     #[cold]
     fn with_table(&mut self, mut fault: Box<Finding>, ty: Node<'_>, rules: Rules) -> Box<Finding> {
-        if fault.note.is_none() && ty.op() == Op::TypeStruct {
+        if fault.detail.is_none() && fault.notes.is_empty() && ty.op() == Op::TypeStruct {
             let rows = ty.args_from(0).enumerate().map(|(n, member)| {
                 let placement = self.placement(ty, n);
                 let extent = self.extent(member, placement, rules).ok();
@@ -404,7 +404,11 @@ impl<'m> Checker<'m> {
                     alignment,
                 }
             });
-            fault.note = Some(Box::new(Note::Layout(ty.into(), rows.collect(), String::new())));
+            fault.detail = Some(Box::new(LayoutTable {
+                block: ty.into(),
+                members: rows.collect(),
+                advice: String::new(),
+            }));
         }
         fault
     }

@@ -1,5 +1,5 @@
 use rustc_hash::FxHashSet;
-use shaderval_diagnostics::Rule;
+use shaderval_diagnostics::Code;
 
 use super::limits::{MOST_COMPOSITE_INDEXES, UNIVERSAL_LIMIT};
 use super::prelude::*;
@@ -109,14 +109,14 @@ fn part_count(ty: Node<'_>) -> Option<u64> {
     }
 }
 
-fn composite_result<'m>(inst: Node<'m>, rule: &'static Rule) -> Checked<Node<'m>> {
+fn composite_result<'m>(inst: Node<'m>, rule: &'static Code) -> Checked<Node<'m>> {
     let ty = inst.ty();
     let is_composite = ty.op() == Op::TypeStruct || ty.element().exists() && ty.op() != Op::TypeRuntimeArray;
     ensure!(is_composite, (*rule), "the result must be a composite, but is {}", ty);
     Ok(ty)
 }
 
-pub fn one_for_each_part(inst: Node<'_>, rule: &'static Rule) -> Checked {
+pub fn one_for_each_part(inst: Node<'_>, rule: &'static Code) -> Checked {
     let (ty, found) = (composite_result(inst, rule)?, inst.arg_count());
     let expected = if ty.is_cooperative_matrix() { Some(1) } else { part_count(ty) };
     if let Some(expected) = expected.filter(|&expected| expected != found as u64) {
@@ -126,7 +126,7 @@ pub fn one_for_each_part(inst: Node<'_>, rule: &'static Rule) -> Checked {
     (0..found).try_for_each(|n| inst.expect_type(rule, n, part(n), "the type of its part"))
 }
 
-pub fn replicated(inst: Node<'_>, rule: &'static Rule) -> Checked {
+pub fn replicated(inst: Node<'_>, rule: &'static Code) -> Checked {
     if inst.ty().op() == Op::TypeTensorARM {
         return inst.expect_type(rule, 0, inst.ty().arg(0), "the tensor's element type");
     }

@@ -101,7 +101,7 @@ pub fn check(resolved: &Resolved, entries: &[Entry<'_>], program: &Program<'_>, 
         }
     }
     findings.record(Index::UNDEFINED, stages_fit_module(facts, entries));
-    for call in program.graph.functions().flat_map(|caller| program.graph.calls(caller)) {
+    for call in program.graph.functions().flat_map(|caller| program.positions.calls(caller)) {
         if std::mem::take(&mut is_entry[CallGraph::index(call.callee)]) {
             let callee = module.node(Index(call.at)).arg(0);
             findings.push(
@@ -182,7 +182,7 @@ fn stages_fit_module(facts: &Facts, entries: &[Entry<'_>]) -> Checked {
 }
 
 fn recursion(module: &Module, program: &Program<'_>, findings: &mut Findings) {
-    let cycles: Vec<_> = program.propagation.recursive_calls(program.graph).collect();
+    let cycles: Vec<_> = program.recursive_calls().collect();
     if cycles.is_empty() {
         return;
     }

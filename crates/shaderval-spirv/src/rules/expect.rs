@@ -1,6 +1,6 @@
 //! The vocabulary in which most instructions' rules are one line.
 
-use shaderval_diagnostics::Rule;
+use shaderval_diagnostics::Code;
 
 use super::prelude::*;
 use crate::finding::Part;
@@ -34,7 +34,7 @@ pub const RESULT: usize = usize::MAX;
 impl<'m> Node<'m> {
     /// Checks the result, and each argument that is there.
     #[inline(always)]
-    pub fn signature(self, rule: &'static Rule, result: Want, arguments: &[Want]) -> Checked {
+    pub fn signature(self, rule: &'static Code, result: Want, arguments: &[Want]) -> Checked {
         self.expect(rule, RESULT, result)?;
         // Spelled out, so that each `Want` is resolved at compile time.
         let count = arguments.len().min(self.arg_count());
@@ -47,13 +47,13 @@ impl<'m> Node<'m> {
         if count > 2 { self.expect_each(rule, 2, &arguments[2..count]) } else { Ok(()) }
     }
 
-    fn expect_each(self, rule: &'static Rule, first: usize, wants: &[Want]) -> Checked {
+    fn expect_each(self, rule: &'static Code, first: usize, wants: &[Want]) -> Checked {
         wants.iter().zip(first..).try_for_each(|(&want, n)| self.expect(rule, n, want))
     }
 
     /// Checks each argument from the nth on.
     #[inline]
-    pub fn expect_rest(self, rule: &'static Rule, n: usize, want: Want) -> Checked {
+    pub fn expect_rest(self, rule: &'static Code, n: usize, want: Want) -> Checked {
         (n..self.arg_count()).try_for_each(|n| self.expect(rule, n, want))
     }
 
@@ -68,7 +68,7 @@ impl<'m> Node<'m> {
     }
 
     #[inline(always)]
-    pub fn expect(self, rule: &'static Rule, n: usize, want: Want) -> Checked {
+    pub fn expect(self, rule: &'static Code, n: usize, want: Want) -> Checked {
         if matches!(want, Any) {
             return Ok(());
         }
@@ -92,7 +92,7 @@ impl<'m> Node<'m> {
     #[inline]
     pub fn expect_type(
         self,
-        rule: &'static Rule,
+        rule: &'static Code,
         n: usize,
         expected: Node<'_>,
         source: &'static str,
@@ -104,7 +104,7 @@ impl<'m> Node<'m> {
     #[cold]
     fn mismatch(
         self,
-        rule: &'static Rule,
+        rule: &'static Code,
         n: usize,
         expected: Node<'_>,
         source: &'static str,
@@ -121,7 +121,7 @@ impl<'m> Node<'m> {
     }
 
     #[cold]
-    fn unmet(self, rule: &'static Rule, n: usize, want: Want) -> Box<Finding> {
+    fn unmet(self, rule: &'static Code, n: usize, want: Want) -> Box<Finding> {
         let (subject, ty, result) = (self.subject(n), self.type_at(n), self.ty());
         match want {
             Any | Same => self.mismatch(rule, n, result, "the result's type"),

@@ -328,7 +328,7 @@ fn binding(variable: Node<'_>, is_used: bool) -> Checked {
     let storage = storage_of(variable);
     let is_buffer = matches!(storage, StorageClass::Uniform | StorageClass::StorageBuffer);
     if is_used
-        && variable.facts().env.api == shaderval_db::options::Api::OpenGl
+        && variable.facts().env.api == shaderval_options::Api::OpenGl
         && is_buffer
         && variable.data_type().without_array().is_block()
     {

@@ -1,7 +1,7 @@
 //! Capabilities, extensions and versions: what a module uses, it declares, and its environment has.
 
-use shaderval_db::options::Api;
 use shaderval_diagnostics::nearest;
+use shaderval_options::Api;
 use shaderval_spirv_syntax::{
     AddressingModel, Entry, ExtendedSet, Index, Kind, MemoryModel, Requirement, Version, vulkan,
 };

@@ -21,7 +21,7 @@ rules! {
 }
 
 /// The value of a scope or of semantics, if it is known.
-fn constant(inst: Node<'_>, n: usize, rule: &'static shaderval_diagnostics::Rule) -> Checked<Option<u32>> {
+fn constant(inst: Node<'_>, n: usize, rule: &'static shaderval_diagnostics::Code) -> Checked<Option<u32>> {
     inst.expect(rule, n, Is(I32))?;
     let (operand, value) = (inst.arg(n), inst.arg(n).u32());
     let may_specialise = operand.is_constant()

@@ -50,7 +50,8 @@ pub fn check_mesh_outputs(
     for batch in meshes.chunks(64) {
         let reachers = program.graph.reachers(program.propagation, batch.iter().map(|entry| entry.function));
         for (function, mask) in program.graph.functions().zip(reachers) {
-            for site in program.graph.sites(function).iter().filter(|site| site.limit == limit::MESH_ONLY) {
+            for site in program.positions.sites(function).iter().filter(|site| site.limit == limit::MESH_ONLY)
+            {
                 let inst = module.node(Index(site.at));
                 let mut reaching = batch.iter().zip(0..).filter(|(_, bit)| mask >> bit & 1 != 0);
                 findings.record(inst, reaching.try_for_each(|(entry, _)| mesh_counts(inst, entry)));

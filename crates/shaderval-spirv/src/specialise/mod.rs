@@ -115,11 +115,12 @@ pub fn specialise(module: &Module, given: &Given, findings: &mut Findings) -> Op
 impl Specialised {
     /// The given values that a fault depends on, by way of the operands and types of what it names.
     pub fn causes(&self, finding: &Finding, original: &Module, values: &Values) -> Values {
-        let origin = |place: &mut Ref| {
-            if let Ref::InFile(index) = *place { self.origins.get(index as usize) } else { None }
-        };
-        let mut open: Vec<_> =
-            finding.clone().refs_mut().filter_map(origin).map(|&(index, _)| original.node(index)).collect();
+        let mut open = Vec::new();
+        crate::finding::for_each_ref(&mut finding.clone(), |place| {
+            if let Ref::InFile(index) = *place {
+                open.extend(self.origins.get(index as usize).map(|&(index, _)| original.node(index)));
+            }
+        });
         let (mut seen, mut ids) = (FxHashSet::default(), FxHashSet::default());
         while let Some(node) = open.pop().filter(|_| seen.len() < MOST_VISITED) {
             if node.op() != Op::Function && seen.insert(node.index()) {

@@ -9,12 +9,12 @@ use std::fmt::Write;
 use names::Names;
 use rustc_hash::FxHashSet;
 use shaderval_diagnostics::text::LineIndex;
-use shaderval_diagnostics::{Diagnostic, Excerpt, Place, Severity};
+use shaderval_diagnostics::{Diagnostic, Excerpt, Place};
 use shaderval_spirv_syntax::{Decoration, Index, Op};
 use shaderval_stages::{CallGraph, Describe, EntryPoint, FunctionId, Program, Site};
 use source::{SourceTexts, Sources};
 
-use crate::finding::{Finding, MemberLayout, Note, Part, Ref, vuid_name};
+use crate::finding::{Finding, MemberLayout, Part, Ref};
 use crate::limitations;
 use crate::module::{Module, Node};
 use crate::parse::Text;
@@ -80,7 +80,7 @@ impl<'m> Wording<'m> {
     ) -> Vec<Diagnostic> {
         // An id with no definition is one fault, however often it is used.
         let mut missing = FxHashSet::default();
-        let is_new = |finding: &&Finding| !matches!(finding.parts[..], [Part::Id(id)] if !missing.insert(id));
+        let is_new = |finding: &&Finding| !matches!(finding.message.operands[..], [Part::Id(id)] if !missing.insert(id));
         let mut diagnostics: Vec<_> =
             findings.filter(is_new).map(|finding| self.diagnostic(finding)).collect();
         diagnostics.extend(program.violations());
@@ -90,7 +90,7 @@ impl<'m> Wording<'m> {
     /// Sorts them, and gives them their lines of source.
     pub fn finish(&self, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
         for diagnostic in &mut diagnostics {
-            diagnostic.aliases.retain(|_| self.module.facts.is_vulkan);
+            diagnostic.references.retain(|_| self.module.facts.is_vulkan);
         }
         diagnostics.sort_by_key(|diagnostic| diagnostic.place.instruction);
         if diagnostics.iter().any(|diagnostic| diagnostic.place.source.is_some()) {
@@ -101,35 +101,19 @@ impl<'m> Wording<'m> {
 
     pub fn diagnostic(&self, finding: &Finding) -> Diagnostic {
         let node = self.module.node(index_of(finding.at));
-        let mut message = if node.exists() {
-            format!("{}: ", self.module.binary.name_of(node.index()))
-        } else {
-            String::new()
-        };
-        let mut parts = finding.parts.iter();
-        for piece in finding.template.split("{}") {
-            message += piece;
-            message.extend(parts.next().map(|part| self.spell(part, node)));
+        let mut diagnostic = finding.word(|part| self.spell(part, node), |at| self.locate(index_of(at)));
+        if node.exists() {
+            diagnostic.message =
+                format!("{}: {}", self.module.binary.name_of(node.index()), diagnostic.message);
         }
-        let mut diagnostic = Diagnostic::new(finding.rule, message, self.locate(node.index()));
-        if finding.is_tolerated {
-            diagnostic.severity = Severity::Warning;
-            diagnostic.notes.push("the specification forbids this, but spirv-val accepts it".into());
-        }
-        diagnostic.aliases.extend((finding.vuid != 0).then(|| vuid_name(finding.vuid).to_owned()));
-        for (message, place) in
-            finding.related.iter().filter(|(_, place)| index_of(*place) != Index::UNDEFINED)
-        {
-            diagnostic = diagnostic.with_related(message.clone(), self.locate(index_of(*place)));
-        }
-        if self.text.is_none() && diagnostic.place.source.is_none() {
-            diagnostic.notes.extend(self.definitions(node));
-        }
-        diagnostic.notes.extend(finding.note.as_deref().map(|note| match note {
-            Note::Text(text) => text.to_string(),
-            Note::Layout(block, members, advice) => {
-                self.layout_table(self.module.node(index_of(*block)), members) + advice
-            }
+        diagnostic.related.retain(|related| related.place != Place::default());
+        let tolerance =
+            finding.is_tolerated().then(|| "the specification forbids this, but spirv-val accepts it".into());
+        let has_source = self.text.is_some() || diagnostic.place.source.is_some();
+        let definitions = if has_source { None } else { self.definitions(node) };
+        diagnostic.notes.splice(..0, tolerance.into_iter().chain(definitions));
+        diagnostic.notes.extend(finding.detail.as_deref().map(|table| {
+            self.layout_table(self.module.node(index_of(table.block)), &table.members) + &table.advice
         }));
         diagnostic
     }

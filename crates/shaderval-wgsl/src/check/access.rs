@@ -4,6 +4,7 @@ use shaderval_wgsl_syntax::{ExpressionId, Span};
 
 use super::{Checker, Operand, Part, Phase};
 use crate::finding::{Checked, hint};
+use crate::rules;
 use crate::types::{Count, Scalar, Type};
 use crate::value::Value;
 
@@ -21,10 +22,9 @@ impl Checker<'_> {
         let (base, index) = (self.composite(base_id), self.value(index_id));
         let (mut base, mut index, span) = (base?, index?, self.span(index_id));
         ensure!(
-            self,
+            in self,
             index.ty.as_scalar().is_some_and(Scalar::is_integer),
-            ACCESS,
-            span,
+            rules::ACCESS @ span,
             "an index must be `i32` or `u32`, but this is `{}`",
             index.ty
         );
@@ -33,7 +33,7 @@ impl Checker<'_> {
             self.make_concrete(&mut base, base_id)?;
         }
         let Some((element, count)) = base.ty.indexed() else {
-            fail!(self, ACCESS, self.span(base_id), "`{}` cannot be indexed", base.ty);
+            fail!(in self, rules::ACCESS @ self.span(base_id), "`{}` cannot be indexed", base.ty);
         };
         let mut value = None;
         if let Some(position) = index.int() {
@@ -61,16 +61,16 @@ impl Checker<'_> {
             Type::Struct(whole) => {
                 let Some(position) = whole.position(name) else {
                     let names = whole.members.iter().map(|member| &*member.name);
-                    fail!(self, ACCESS, span, "`{}` has no member `{name}`; {}", base.ty, hint(name, names));
+                    fail!(in self, rules::ACCESS @ span, "`{}` has no member `{}`; {}", base.ty, name, hint(name, names));
                 };
                 (position, whole.members[position].ty.clone())
             }
             &Type::Pair(pair, width, scalar) => match pair.members(width, scalar) {
                 [(own, ty), _] if own == name => (0, ty),
                 [_, (own, ty)] if own == name => (1, ty),
-                _ => fail!(self, ACCESS, span, "`{}` has no member `{name}`", base.ty),
+                _ => fail!(in self, rules::ACCESS @ span, "`{}` has no member `{}`", base.ty, name),
             },
-            ty => fail!(self, ACCESS, span, "`{ty}` has no members"),
+            ty => fail!(in self, rules::ACCESS @ span, "`{}` has no members", ty),
         };
         let value = base.value.as_ref().map(|whole| whole.element(position, &ty));
         Ok(Operand { ty, value, ..base })
@@ -80,28 +80,28 @@ impl Checker<'_> {
         let (name, span) = (self.text(token), Span::of(token));
         let letters = if matches!(name.as_bytes()[0], b'w'..=b'z') { b"xyzw" } else { b"rgba" };
         ensure!(
-            self,
+            in self,
             name.len() <= 4,
-            ACCESS,
-            span,
-            "`{}` has no member `{name}`; a swizzle has at most four letters",
-            base.ty
+            rules::ACCESS @ span,
+            "`{}` has no member `{}`; a swizzle has at most four letters",
+            base.ty,
+            name
         );
         let (mut positions, mut in_memory) = ([0; 4], 0);
         for (slot, letter) in name.bytes().enumerate() {
             let Some(position) = letters.iter().position(|&own| own == letter) else {
                 fail!(
-                    self,
-                    ACCESS,
-                    span,
-                    "`{name}` is no swizzle; its letters must all be from `xyzw`, or all from `rgba`"
+                    in self,
+                    rules::ACCESS @ span,
+                    "`{}` is no swizzle; its letters must all be from `xyzw`, or all from `rgba`"
+                ,
+                    name
                 );
             };
             ensure!(
-                self,
+                in self,
                 position < width.into(),
-                ACCESS,
-                span,
+                rules::ACCESS @ span,
                 "`{}` has no component `{}`",
                 base.ty,
                 char::from(letter)

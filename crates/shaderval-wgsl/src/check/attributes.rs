@@ -131,22 +131,23 @@ impl<'a> Checker<'a> {
     ) -> Checked {
         let (kind, span) =
             (self.word::<Kind>(Span::of(attribute.name), &rules::ATTRIBUTE, "attribute")?, attribute.span);
-        ensure!(self, allowed.contains(&kind), ATTRIBUTE, span, "`@{kind}` does not apply to {bearer}");
+        ensure!(in self, allowed.contains(&kind), rules::ATTRIBUTE @ span, "`@{}` does not apply to {}", kind, bearer);
         let (count, wanted) =
             (self.module.list(attribute.arguments).len() + attribute.words.len(), kind.arguments());
         let bound =
             if count < *wanted.start() { ("at least", wanted.start()) } else { ("at most", wanted.end()) };
         ensure!(
-            self,
+            in self,
             wanted.contains(&count),
-            ATTRIBUTE,
-            span,
-            "`@{kind}` takes {} {} arguments, but has {count}",
+            rules::ATTRIBUTE @ span,
+            "`@{}` takes {} {} arguments, but has {}",
+            kind,
             bound.0,
-            bound.1
+            bound.1,
+            count
         );
         let is_new = found.0[kind as usize].replace(attribute).is_none();
-        ensure!(self, is_new || kind == Kind::Diagnostic, ATTRIBUTE, span, "`@{kind}` stands twice");
+        ensure!(in self, is_new || kind == Kind::Diagnostic, rules::ATTRIBUTE @ span, "`@{}` stands twice", kind);
         match kind {
             Kind::BlendSrc => self.need(Extension::DualSourceBlending, attribute.name),
             Kind::SubgroupSize => self.need(Extension::SubgroupSizeControl, attribute.name),
@@ -173,24 +174,25 @@ impl<'a> Checker<'a> {
         let (mut operand, span) =
             (self.early_value(id, Phase::Constant, "this attribute's argument")?, self.span(id));
         ensure!(
-            self,
+            in self,
             operand.ty.as_scalar().is_some_and(Scalar::is_integer),
-            ATTRIBUTE,
-            span,
-            "`@{kind}` takes an integer, not `{}`",
+            rules::ATTRIBUTE @ span,
+            "`@{}` takes an integer, not `{}`",
+            kind,
             operand.ty
         );
         self.make_concrete(&mut operand, id)?;
         let value = operand.int().unwrap_or(0);
         let number = u32::try_from(value).ok().filter(|number| range.contains(number));
         ensure!(
-            self,
+            in self,
             number.is_some(),
-            ATTRIBUTE,
-            span,
-            "`@{kind}` must be from {} to {}, but is {value}",
+            rules::ATTRIBUTE @ span,
+            "`@{}` must be from {} to {}, but is {}",
+            kind,
             range.start(),
-            range.end()
+            range.end(),
+            value
         );
         Ok(number)
     }

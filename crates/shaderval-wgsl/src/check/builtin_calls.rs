@@ -13,6 +13,7 @@ use crate::builtins::{
 use crate::eval::{self, bits};
 use crate::extensions::Extension;
 use crate::finding::{Checked, Reported};
+use crate::rules;
 use crate::summary::Usage;
 use crate::types::{Count, Scalar, Space, Type};
 use crate::value::{Evaluated, Value};
@@ -61,7 +62,7 @@ impl Checker<'_> {
         let target = match (takes_type, self.module.list(path.template)) {
             (true, &[id]) => self.ty(id)?,
             (true, _) => {
-                fail!(self, OVERLOAD, span, "`{}` takes one template argument, a type", builtin.name)
+                fail!(in self, rules::OVERLOAD @ span, "`{}` takes one template argument, a type", builtin.name)
             }
             _ => self.no_template(path).map(|()| Type::Void)?,
         };
@@ -114,12 +115,12 @@ impl Checker<'_> {
 
     #[cold]
     pub(super) fn unfit(&mut self, call: &Call<'_>, wanted: &str) -> Reported {
-        fault!(
+        report!(
             self,
-            OVERLOAD,
-            call.span,
-            "`{}` takes {wanted}, not {}",
+            rules::OVERLOAD @ call.span,
+            "`{}` takes {}, not {}",
             call.builtin.name,
+            wanted,
             listed(call.arguments)
         )
     }
@@ -148,18 +149,17 @@ impl Checker<'_> {
             return Ok((fit, overload));
         }
         let name = call.builtin.name;
-        let reported =
-            fault!(self, OVERLOAD, call.span, "`{name}` has no overload for {}", listed(call.arguments));
+        let reported = report!(self, rules::OVERLOAD @ call.span, "`{}` has no overload for {}", name, listed(call.arguments));
         let misfit = overloads
             .iter()
             .filter_map(|overload| fit(overload).err())
             .max()
             .and_then(|position| call.ids.get(position));
-        let misfit = misfit.map(|&id| (self.span(id), "this argument does not fit".to_owned()));
+        let misfit = misfit.map(|&id| ("this argument does not fit".into(), self.span(id)));
         self.last_finding().related.extend(misfit);
         self.last_finding()
             .notes
-            .extend(overloads.iter().map(|overload| format!("there is {name}{overload}")));
+            .extend(overloads.iter().map(|overload| format!("there is {name}{overload}").into()));
         Err(reported)
     }
 
@@ -264,7 +264,7 @@ impl Checker<'_> {
             });
         let Some(texture) = texture else { return Err(self.unfit(call, "a texture")) };
         let Some(TextureOverload { parameters, ends_in_option, result }) = kind.overload(texture) else {
-            fail!(self, OVERLOAD, call.span, "`{}` does not apply to `{texture}`", call.builtin.name);
+            fail!(in self, rules::OVERLOAD @ call.span, "`{}` does not apply to `{}`", call.builtin.name, texture);
         };
         let overload = |dropped: usize| Overload {
             scalars: Scalars(&[]),
@@ -299,12 +299,12 @@ impl Checker<'_> {
             && to != Scalar::Bool
             && u64::from(width) * from.size() == u64::from(wanted) * to.size();
         ensure!(
-            self,
+            in self,
             fits,
-            OVERLOAD,
-            call.span,
-            "`bitcast` needs numbers of one size, which `{}` and `{target}` are not",
-            call.arguments[0].ty
+            rules::OVERLOAD @ call.span,
+            "`bitcast` needs numbers of one size, which `{}` and `{}` are not",
+            call.arguments[0].ty,
+            target
         );
         let argument = &mut call.arguments[0];
         self.convert(argument, from, call.ids[0])?;
@@ -366,13 +366,14 @@ impl Checker<'_> {
             }
         };
         let is_shareable = shape.is_plain && !shape.has_bool && !shape.has_atomic && !shape.is_override_sized;
-        ensure!(self, is_shareable, OVERLOAD, call.span, "a buffer cannot be viewed as `{target}`");
+        ensure!(in self, is_shareable, rules::OVERLOAD @ call.span, "a buffer cannot be viewed as `{}`", target);
         ensure!(
-            self,
+            in self,
             shape.is_runtime_sized || !has_size,
-            OVERLOAD,
-            call.span,
-            "`bufferArrayView` needs a type of no fixed size, not `{target}`"
+            rules::OVERLOAD @ call.span,
+            "`bufferArrayView` needs a type of no fixed size, not `{}`"
+        ,
+            target
         );
         for position in 1..call.ids.len() {
             self.make_concrete(&mut call.arguments[position], call.ids[position])?;

@@ -6,7 +6,9 @@ use shaderval_wgsl_syntax::{ExpressionId, List, Path, Span};
 use super::expressions::Operands;
 use super::{Checker, Global, Operand, Root, Signature};
 use crate::finding::Checked;
+use crate::finding::FindingExt;
 use crate::predeclared::{Generator, Predeclared};
+use crate::rules;
 use crate::summary::{LentGlobal, Usage};
 use crate::types::{Count, Space, Type};
 
@@ -59,18 +61,16 @@ impl Checker<'_> {
             _ => return Err(self.misused(path, "a function or a type")),
         };
         ensure!(
-            self,
+            in self,
             is_result_used || !must_be_used,
-            CALL,
-            span,
+            rules::CALL @ span,
             "the result of `{}` must be used; assign it to `_` to drop it",
             self.text(path.token)
         );
         ensure!(
-            self,
+            in self,
             !is_result_used || !matches!(result.ty, Type::Void),
-            CALL,
-            span,
+            rules::CALL @ span,
             "`{}` returns nothing",
             self.text(path.token)
         );
@@ -87,20 +87,22 @@ impl Checker<'_> {
     ) -> Checked {
         let (name, wanted) = (self.text(path.token), signature.parameters.len());
         self.no_template(path)?;
-        ensure!(self, self.is_in_function, CALL, span, "`{name}` can be called only in a function");
+        ensure!(in self, self.is_in_function, rules::CALL @ span, "`{}` can be called only in a function", name);
         ensure!(
-            self,
+            in self,
             signature.stage.is_none(),
-            CALL,
-            span,
-            "`{name}` is an entry point, which cannot be called"
+            rules::CALL @ span,
+            "`{}` is an entry point, which cannot be called"
+        ,
+            name
         );
         ensure!(
-            self,
+            in self,
             wanted == ids.len(),
-            CALL,
-            span,
-            "`{name}` takes {wanted} arguments, but here are {}",
+            rules::CALL @ span,
+            "`{}` takes {} arguments, but here are {}",
+            name,
+            wanted,
             ids.len()
         );
         let mut checked = Ok(());
@@ -144,10 +146,9 @@ impl Checker<'_> {
             self.access(argument.root, usage, span.start);
             let (earlier, place) = passed.entry(variable).or_insert((Usage::default(), span));
             if earlier.conflicts_with(usage) {
-                fault!(
+                report!(
                     self,
-                    ALIASING,
-                    span,
+                    rules::ALIASING @ span,
                     "two arguments point into one variable, and `{}` writes through one of them",
                     self.text(callee)
                 );

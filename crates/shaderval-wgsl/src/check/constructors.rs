@@ -5,6 +5,7 @@ use shaderval_wgsl_syntax::{ExpressionId, Span};
 use super::{Checker, Operand, Phase};
 use crate::finding::{Checked, Reported};
 use crate::predeclared::Generator;
+use crate::rules;
 use crate::types::{Count, Scalar, Type};
 use crate::value::Value;
 
@@ -39,18 +40,18 @@ impl Checker<'_> {
                 let is_too_large =
                     ty.leaf().is_some_and(Scalar::is_abstract) && ty.shape().size > MOST_ABSTRACT_BYTES;
                 ensure!(
-                    self,
+                    in self,
                     !is_too_large,
-                    LIMIT,
-                    span,
-                    "an array of abstract numbers may take at most {MOST_ABSTRACT_BYTES} bytes"
+                    rules::LIMIT @ span,
+                    "an array of abstract numbers may take at most {} bytes"
+                ,
+                    MOST_ABSTRACT_BYTES
                 );
                 Ok(ty)
             }
             _ => fail!(
-                self,
-                OVERLOAD,
-                span,
+                in self,
+                rules::OVERLOAD @ span,
                 "with no arguments, `{}` needs its template arguments",
                 self.text(span.start)
             ),
@@ -64,7 +65,7 @@ impl Checker<'_> {
         ids: &[ExpressionId],
         span: Span,
     ) -> Checked<Operand> {
-        ensure!(self, ty.shape().is_constructible(), OVERLOAD, span, "`{ty}` has no constructor");
+        ensure!(in self, ty.shape().is_constructible(), rules::OVERLOAD @ span, "`{}` has no constructor", ty);
         let value = match &ty {
             _ if arguments.is_empty() => Some(Value::zero(&ty)),
             Type::Array(array) => {
@@ -88,11 +89,11 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<Option<Value>> {
         ensure!(
-            self,
+            in self,
             parts.len() == ids.len(),
-            OVERLOAD,
-            span,
-            "`{ty}` is made of {} values, but here are {}",
+            rules::OVERLOAD @ span,
+            "`{}` is made of {} values, but here are {}",
+            ty,
             parts.len(),
             ids.len()
         );
@@ -131,7 +132,8 @@ impl Checker<'_> {
                 _ => false,
             };
         if !fits {
-            let reported = fault!(self, OVERLOAD, span, "`{ty}` cannot be made of {}", listed(arguments));
+            let reported =
+                report!(self, rules::OVERLOAD @ span, "`{}` cannot be made of {}", ty, listed(arguments));
             if let Some((_, &id)) =
                 arguments.iter().zip(ids).find(|(argument, _)| width_of(argument).is_none())
             {

@@ -10,6 +10,7 @@ use super::expressions::Operands;
 use super::interface::Port;
 use super::{Checker, Global, Phase};
 use crate::finding::{Checked, Reported};
+use crate::rules;
 use crate::summary::Scope;
 use crate::types::{Member, Scalar, Shape, Struct, Type};
 
@@ -51,17 +52,18 @@ impl<'a> Checker<'a> {
     pub(super) fn assertion(&mut self, id: ExpressionId) -> Checked {
         let mut condition = self.early_value(id, Phase::Constant, "the condition")?;
         self.coerce(&mut condition, &Type::BOOL, id, "the condition")?;
-        ensure!(self, condition.int() != Some(0), CONST_ASSERT, self.span(id), "this assertion is false");
+        ensure!(in self, condition.int() != Some(0), rules::CONST_ASSERT @ self.span(id), "this assertion is false");
         Ok(())
     }
 
     fn structure(&mut self, fields: &'a [Field], name: Span) -> Checked<Type> {
         ensure!(
-            self,
+            in self,
             fields.len() <= MOST_MEMBERS,
-            LIMIT,
-            name,
-            "a struct has at most {MOST_MEMBERS} members"
+            rules::LIMIT @ name,
+            "a struct has at most {} members"
+        ,
+            MOST_MEMBERS
         );
         let mut shape = Shape { align: 1, is_plain: true, ..Shape::default() };
         let mut members = Vec::with_capacity(fields.len());
@@ -76,7 +78,7 @@ impl<'a> Checker<'a> {
         let (id, sight) = self.own();
         let mut whole = Struct::new(self.text(name.start), members, shape, self.resolved.key_of(id));
         for Member { name, span, .. } in whole.repeated() {
-            fault!(self, REDECLARATION, *span, "the struct already has a member `{name}`");
+            report!(self, rules::REDECLARATION @ *span, "the struct already has a member `{}`", name);
         }
         let shift = sight.item.span.start.wrapping_neg();
         whole.members.iter_mut().for_each(|member| {
@@ -94,46 +96,51 @@ impl<'a> Checker<'a> {
         let own = ty.shape();
         let may_end = is_last && own.is_runtime_sized && matches!(ty, Type::Array(_));
         ensure!(
-            self,
+            in self,
             own.has_fixed_size() || may_end,
-            TYPE,
-            name,
-            "a member must be plain data of a fixed size, or last and an array; `{ty}` is neither"
+            rules::TYPE @ name,
+            "a member must be plain data of a fixed size, or last and an array; `{}` is neither"
+        ,
+            ty
         );
         let align = self.number(&found, Kind::Align, 1..=u32::MAX)?.map_or(own.align, u64::from);
         let size = self.number(&found, Kind::Size, 1..=u32::MAX)?.map_or(own.size, u64::from);
         if let Some(span) = found.span(Kind::Align) {
             ensure!(
-                self,
+                in self,
                 align.is_power_of_two(),
-                LAYOUT,
-                span,
-                "`@align` must be a power of two, but is {align}"
+                rules::LAYOUT @ span,
+                "`@align` must be a power of two, but is {}"
+            ,
+                align
             );
             ensure!(
-                self,
+                in self,
                 align >= own.align,
-                LAYOUT,
-                span,
-                "`{ty}` needs an alignment of at least {}, but this is {align}",
-                own.align
+                rules::LAYOUT @ span,
+                "`{}` needs an alignment of at least {}, but this is {}",
+                ty,
+                own.align,
+                align
             );
         }
         if let Some(span) = found.span(Kind::Size) {
             ensure!(
-                self,
+                in self,
                 !own.is_runtime_sized,
-                LAYOUT,
-                span,
-                "`{ty}` has no fixed size, so it takes no `@size`"
+                rules::LAYOUT @ span,
+                "`{}` has no fixed size, so it takes no `@size`"
+            ,
+                ty
             );
             ensure!(
-                self,
+                in self,
                 size >= own.size,
-                LAYOUT,
-                span,
-                "`{ty}` takes {} bytes, but this is {size}",
-                own.size
+                rules::LAYOUT @ span,
+                "`{}` takes {} bytes, but this is {}",
+                ty,
+                own.size,
+                size
             );
         }
         let offset = whole.size.next_multiple_of(align);
@@ -167,11 +174,12 @@ impl<'a> Checker<'a> {
         let found = self.attributes(&item.attributes, &bearers::FUNCTION)?;
         let stage = self.stage(&found, name)?;
         ensure!(
-            self,
+            in self,
             function.parameters.len() <= MOST_PARAMETERS,
-            LIMIT,
-            name,
-            "a function has at most {MOST_PARAMETERS} parameters"
+            rules::LIMIT @ name,
+            "a function has at most {} parameters"
+        ,
+            MOST_PARAMETERS
         );
         let inputs: Vec<_> = function
             .parameters
@@ -188,19 +196,20 @@ impl<'a> Checker<'a> {
             let is_passable =
                 ty.shape().is_constructible() || ty.is_handle() || matches!(ty, Type::Pointer(..));
             ensure!(
-                self,
+                in self,
                 is_passable,
-                SIGNATURE,
-                *name,
-                "`{ty}` cannot be passed by value; pass a pointer to it"
+                rules::SIGNATURE @ *name,
+                "`{}` cannot be passed by value; pass a pointer to it"
+            ,
+                ty
             );
         }
         match (&output, found.span(Kind::MustUse)) {
             (Some(Port { ty, name, .. }), _) if !ty.shape().is_constructible() => {
-                fail!(self, SIGNATURE, *name, "a function cannot return `{ty}`")
+                fail!(in self, rules::SIGNATURE @ *name, "a function cannot return `{}`", ty)
             }
             (None, Some(span)) => {
-                fail!(self, ATTRIBUTE, span, "`@must_use` needs a function that returns something")
+                fail!(in self, rules::ATTRIBUTE @ span, "`@must_use` needs a function that returns something")
             }
             _ => {}
         }
@@ -232,7 +241,7 @@ impl<'a> Checker<'a> {
         let mut stages =
             STAGES.into_iter().filter(|&(kind, _)| found.get(kind).is_some()).map(|(_, stage)| stage);
         let stage = stages.next();
-        ensure!(self, stages.next().is_none(), ENTRY_POINT, name, "an entry point has one stage");
+        ensure!(in self, stages.next().is_none(), rules::ENTRY_POINT @ name, "an entry point has one stage");
         match (
             stage,
             found.get(Kind::WorkgroupSize),
@@ -242,10 +251,10 @@ impl<'a> Checker<'a> {
                 _ = self.workgroup_size(size, found.get(Kind::SubgroupSize))
             }
             (Some(stage @ (Stage::Compute | Stage::Task | Stage::Mesh)), None, _) => {
-                _ = fault!(self, ENTRY_POINT, name, "a {} shader needs `@workgroup_size`", stage.name())
+                _ = report!(self, rules::ENTRY_POINT @ name, "a {} shader needs `@workgroup_size`", stage.name())
             }
             (_, _, Some(span)) => {
-                _ = fault!(self, ENTRY_POINT, span, "only a compute shader takes this attribute")
+                _ = report!(self, rules::ENTRY_POINT @ span, "only a compute shader takes this attribute")
             }
             _ => {}
         }
@@ -272,7 +281,7 @@ impl<'a> Checker<'a> {
                 .then_some(Scalar::I32)
             });
         let common = common.ok_or_else(|| {
-            fault!(self, ATTRIBUTE, attribute.span, "the sizes must all be `i32`, or all be `u32`")
+            report!(self, rules::ATTRIBUTE @ attribute.span, "the sizes must all be `i32`, or all be `u32`")
         })?;
         for (size, &id) in sizes.iter_mut().zip(ids) {
             self.convert(size, common.concrete(), id)?;

@@ -9,6 +9,7 @@ use shaderval_wgsl_syntax::{Attribute, Module, Span, TokenKind, Word};
 use super::Checker;
 use crate::extensions::{Extension, Extensions, LanguageFeature};
 use crate::finding::Checked;
+use crate::rules;
 use crate::summary::Trigger;
 
 words! {
@@ -64,7 +65,7 @@ impl Checker<'_> {
     pub(super) fn word<T: FromStr<Err = String>>(
         &mut self,
         word: Word,
-        rule: &'static shaderval_diagnostics::Rule,
+        rule: &'static shaderval_diagnostics::Code,
         what: &str,
     ) -> Checked<T> {
         let text = spelling(word, self.module);
@@ -114,7 +115,7 @@ impl Checker<'_> {
         let mut seen = FxHashMap::default();
         for (words, span) in filters {
             let &[level, rule] = words else {
-                fault!(self, DIAGNOSTIC_FILTER, span, "`diagnostic` takes a severity and a rule");
+                report!(self, rules::DIAGNOSTIC_FILTER @ span, "`diagnostic` takes a severity and a rule");
                 continue;
             };
             let Ok(level) = self.word::<Level>(level, &crate::rules::DIAGNOSTIC_FILTER, "severity") else {
@@ -133,7 +134,7 @@ impl Checker<'_> {
                 .insert(name.clone(), (level, span))
                 .filter(|&(earlier, _)| earlier != level || !may_repeat)
             {
-                fault!(self, DIAGNOSTIC_FILTER, span, "`{name}` already has a filter here");
+                report!(self, rules::DIAGNOSTIC_FILTER @ span, "`{}` already has a filter here", name);
                 self.last_finding().relate(earlier, "the other filter");
             }
         }

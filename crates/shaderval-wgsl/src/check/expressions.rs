@@ -7,6 +7,7 @@ use super::{Checker, Global, Operand, Phase, Root};
 use crate::extensions::Extension;
 use crate::finding::{Checked, Kind, Reported};
 use crate::predeclared::Predeclared;
+use crate::rules;
 use crate::shader::Meaning;
 use crate::summary::Usage;
 use crate::types::{Access, Scalar, Type};
@@ -53,7 +54,7 @@ impl Checker<'_> {
         }
         let ty = &operand.ty;
         let is_loadable = matches!(ty, Type::Vector(..)) || ty.is_handle() || ty.shape().is_constructible();
-        ensure!(self, is_loadable, REFERENCE, self.span(id), "`{ty}` cannot be loaded as a value");
+        ensure!(in self, is_loadable, rules::REFERENCE @ self.span(id), "`{}` cannot be loaded as a value", ty);
         self.access(std::mem::replace(&mut operand.root, Root::None), Usage::READ, 0);
         self.note(id).into_iter().for_each(|note| note.is_loaded = true);
         Ok(())
@@ -89,11 +90,14 @@ impl Checker<'_> {
         let found =
             if operand.phase == Phase::Run { "is known only at run time" } else { "depends on an override" };
         ensure!(
-            self,
+            in self,
             operand.phase <= phase,
-            CONSTANT_REQUIRED,
-            self.span(id),
-            "{what} must be {needed}, but this {found}"
+            rules::CONSTANT_REQUIRED @ self.span(id),
+            "{} must be {}, but this {}"
+        ,
+            what,
+            needed,
+            found
         );
         Ok(())
     }
@@ -127,11 +131,12 @@ impl Checker<'_> {
             return Ok(());
         }
         ensure!(
-            self,
+            in self,
             operand.ty.converts_to(ty),
-            TYPE_MISMATCH,
-            self.span(id),
-            "{what} must be `{ty}`, but is `{}`",
+            rules::TYPE_MISMATCH @ self.span(id),
+            "{} must be `{}`, but is `{}`",
+            what,
+            ty,
             operand.ty
         );
         ty.leaf().map_or(Ok(()), |leaf| self.convert(operand, leaf, id))
@@ -173,11 +178,11 @@ impl Checker<'_> {
     #[inline]
     fn at_most(&mut self, value: f64, most: f64, span: Span) -> Checked<f64> {
         ensure!(
-            self,
+            in self,
             value <= most || self.is_wgpu(),
-            SYNTAX,
-            span,
+            rules::SYNTAX @ span,
             "the number is too large for its type; `--wgsl-dialect wgpu` rounds it, as naga does"
+
         );
         Ok(value.min(most))
     }
@@ -190,9 +195,8 @@ impl Checker<'_> {
             {
                 _ = self.unless_wgpu(|checker| {
                     fail!(
-                        checker,
-                        CONTROL_FLOW,
-                        jump,
+                        in checker,
+                        rules::CONTROL_FLOW @ jump,
                         "this `continue` skips the declaration of `{}`, which `continuing` uses",
                         checker.text(path.token)
                     )
@@ -217,10 +221,9 @@ impl Checker<'_> {
 
     pub(super) fn no_template(&mut self, path: Path) -> Checked {
         ensure!(
-            self,
+            in self,
             path.template.is_empty(),
-            NAME,
-            Span::of(path.token),
+            rules::NAME @ Span::of(path.token),
             "`{}` takes no template arguments",
             self.text(path.token)
         );
@@ -238,8 +241,8 @@ impl Checker<'_> {
                 return self.need_wgpu(path.token).err().unwrap_or(Reported);
             }
             Meaning::Unknown => {
-                fault!(self, NAME, span, "`{name}` is not declared");
-                self.last_finding().kind = Kind::UnknownName;
+                report!(self, rules::NAME @ span, "`{}` is not declared", name);
+                self.last_finding().detail = Kind::UnknownName;
                 return Reported;
             }
             Meaning::Item(id) => match self.resolved.global(id) {
@@ -255,7 +258,7 @@ impl Checker<'_> {
             Meaning::Predeclared(Predeclared::Format(_)) => "a texel format",
             Meaning::Predeclared(Predeclared::Constant(..)) => "a value",
         };
-        fault!(self, NAME, span, "`{name}` is {found}, but {wanted} is needed here")
+        report!(self, rules::NAME @ span, "`{}` is {}, but {} is needed here", name, found, wanted)
     }
 }
 

@@ -10,6 +10,7 @@ use super::builtin_values::BuiltinValue::{self, *};
 use super::builtin_values::Direction::{self, In, Out};
 use crate::extensions::Extension;
 use crate::finding::{Checked, Reported};
+use crate::rules;
 use crate::rules::SHADER_IO;
 use crate::summary::Scope;
 use crate::types::{Count, Member, Scalar, Type};
@@ -95,7 +96,7 @@ impl<'a> Checker<'a> {
                     &array.element
                 }
                 _ if io.is(Interpolation::PerVertex) => {
-                    fail!(self, SHADER_IO, span, "a `per_vertex` input is an array of three, not `{ty}`")
+                    fail!(in self, rules::SHADER_IO @ span, "a `per_vertex` input is an array of three, not `{}`", ty)
                 }
                 _ => ty,
             };
@@ -103,20 +104,21 @@ impl<'a> Checker<'a> {
             expect!(
                 self,
                 is_numeric,
-                SHADER_IO,
-                span,
-                "`@location` is for numbers and vectors of them, not `{ty}`"
+                rules::SHADER_IO @ span,
+                "`@location` is for numbers and vectors of them, not `{}`"
+            ,
+                ty
             );
         } else if let Some(span) = found.span(Kind::Interpolate).or(found.span(Kind::BlendSrc)) {
-            fault!(self, SHADER_IO, span, "this attribute needs `@location` beside it");
+            report!(self, rules::SHADER_IO @ span, "this attribute needs `@location` beside it");
         }
         if let Some(span) = found.span(Kind::Invariant) {
             expect!(
                 self,
                 matches!(io.builtin, Some((Position, _))),
-                SHADER_IO,
-                span,
+                rules::SHADER_IO @ span,
                 "`@invariant` is only for `@builtin(position)`"
+
             );
         }
         Ok(io)
@@ -130,7 +132,7 @@ impl<'a> Checker<'a> {
         }
         builtin.extension().map_or(Ok(()), |extension| self.need(extension, attribute.words[0].start))?;
         if let Some(&mode) = attribute.words.get(1) {
-            ensure!(self, builtin == FragDepth, SHADER_IO, mode, "only `frag_depth` takes a second argument");
+            ensure!(in self, builtin == FragDepth, rules::SHADER_IO @ mode, "only `frag_depth` takes a second argument");
             self.word::<DepthMode>(mode, &SHADER_IO, "depth mode")?;
         }
         let Some(wanted) = builtin.ty() else { return Ok((builtin, span)) };
@@ -140,9 +142,13 @@ impl<'a> Checker<'a> {
         expect!(
             self,
             is_shorter || *ty == wanted,
-            SHADER_IO,
-            span,
-            "`{builtin}` must be `{wanted}`{or_shorter}, but is `{ty}`"
+            rules::SHADER_IO @ span,
+            "`{}` must be `{}`{}, but is `{}`"
+        ,
+            builtin,
+            wanted,
+            or_shorter,
+            ty
         );
         Ok((builtin, span))
     }
@@ -161,19 +167,21 @@ impl<'a> Checker<'a> {
         if let Some(&word) = attribute.words.get(1) {
             let sampling = *given.insert(self.word::<Sampling>(word, &SHADER_IO, "kind of sampling")?);
             ensure!(
-                self,
+                in self,
                 matches!(sampling, Sampling::First | Sampling::Either) == is_flat,
-                SHADER_IO,
-                word,
-                "`{sampling}` does not go with `{interpolation}`"
+                rules::SHADER_IO @ word,
+                "`{}` does not go with `{}`"
+            ,
+                sampling,
+                interpolation
             );
         }
         ensure!(
-            self,
+            in self,
             is_flat || !ty.leaf().is_some_and(Scalar::is_integer),
-            SHADER_IO,
-            attribute.span,
+            rules::SHADER_IO @ attribute.span,
             "integers can be interpolated only `flat`"
+
         );
         Ok((interpolation, given))
     }
@@ -199,11 +207,11 @@ impl<'a> Checker<'a> {
         };
         let is_pair = matches!(located[..], [a, b] if a.ty == b.ty && source(a).zip(source(b)).is_some_and(|(a, b)| a != b));
         ensure!(
-            self,
+            in self,
             is_pair,
-            SHADER_IO,
-            span,
+            rules::SHADER_IO @ span,
             "with `@blend_src`, a struct has just two located members: sources 0 and 1, of one type, both at location 0"
+
         );
         checked
     }
@@ -222,7 +230,7 @@ impl<'a> Checker<'a> {
                 self.check_ports(name, stage, Out, output.map_or(&[][..], std::slice::from_ref))
             }
             (_, Some(output)) => {
-                _ = fault!(self, ENTRY_POINT, output.name, "a {} shader returns nothing", stage.name())
+                _ = report!(self, rules::ENTRY_POINT @ output.name, "a {} shader returns nothing", stage.name())
             }
             _ => {}
         }
@@ -279,7 +287,7 @@ impl<'a> Checker<'a> {
         };
         let lacking = needed.iter().find(|&&(builtin, _)| !taken.contains_key(&Slot::Builtin(builtin)));
         if let Some((_, duty)) = lacking.filter(|_| self.findings.len() == before) {
-            fault!(self, ENTRY_POINT, name, "a {} shader must {duty}", stage.name());
+            report!(self, rules::ENTRY_POINT @ name, "a {} shader must {}", stage.name(), duty);
         }
     }
 
@@ -292,24 +300,28 @@ impl<'a> Checker<'a> {
         taken: &mut FxHashMap<Slot, Span>,
     ) -> Checked {
         ensure!(
-            self,
+            in self,
             !matches!(ty, Type::Struct(_)),
-            SHADER_IO,
-            name,
-            "a struct that is an {direction} cannot hold another struct"
+            rules::SHADER_IO @ name,
+            "a struct that is an {} cannot hold another struct"
+        ,
+            direction
         );
         let (slot, span) = match (io.location, io.builtin) {
-            (None, None) => fail!(self, SHADER_IO, name, "an {direction} needs `@location` or `@builtin`"),
+            (None, None) => {
+                fail!(in self, rules::SHADER_IO @ name, "an {} needs `@location` or `@builtin`", direction)
+            }
             (Some(_), Some((_, span))) => {
-                fail!(self, SHADER_IO, span, "an {direction} has `@location` or `@builtin`, not both")
+                fail!(in self, rules::SHADER_IO @ span, "an {} has `@location` or `@builtin`, not both", direction)
             }
             (None, Some((builtin, span))) => {
                 ensure!(
-                    self,
+                    in self,
                     builtin.stages(direction).contains(&stage),
-                    SHADER_IO,
-                    span,
-                    "`{builtin}` is no {direction} of a {} shader",
+                    rules::SHADER_IO @ span,
+                    "`{}` is no {} of a {} shader",
+                    builtin,
+                    direction,
                     stage.name()
                 );
                 (Slot::Builtin(builtin.slot()), span)
@@ -317,46 +329,47 @@ impl<'a> Checker<'a> {
             (Some((location, span)), None) => {
                 let has_locations = matches!((stage, direction), (Vertex | Fragment, _) | (Mesh, Out));
                 ensure!(
-                    self,
+                    in self,
                     has_locations,
-                    SHADER_IO,
-                    span,
-                    "a {} shader's {direction}s have no locations",
-                    stage.name()
+                    rules::SHADER_IO @ span,
+                    "a {} shader's {}s have no locations",
+                    stage.name(),
+                    direction
                 );
                 let is_fragment_input = (stage, direction) == (Fragment, In);
                 ensure!(
-                    self,
+                    in self,
                     is_fragment_input || !io.is(Interpolation::PerVertex),
-                    SHADER_IO,
-                    span,
+                    rules::SHADER_IO @ span,
                     "`per_vertex` is only for a fragment shader's input"
+
                 );
                 ensure!(
-                    self,
+                    in self,
                     is_fragment_input || stage == Mesh || !io.is_per_primitive,
-                    SHADER_IO,
-                    span,
+                    rules::SHADER_IO @ span,
                     "`@per_primitive` is only between mesh and fragment shaders"
+
                 );
                 let is_interpolated = matches!((stage, direction), (Vertex | Mesh, Out) | (Fragment, In))
                     && !io.is(Interpolation::Flat)
                     && !io.is(Interpolation::PerVertex)
                     && !io.is_per_primitive;
                 ensure!(
-                    self,
+                    in self,
                     !is_interpolated || !ty.leaf().is_some_and(Scalar::is_integer),
-                    SHADER_IO,
-                    name,
-                    "an integer {direction} needs `@interpolate(flat)`"
+                    rules::SHADER_IO @ name,
+                    "an integer {} needs `@interpolate(flat)`"
+                ,
+                    direction
                 );
                 let may_blend = (stage, direction) == (Fragment, Out);
                 ensure!(
-                    self,
+                    in self,
                     may_blend || io.blend_source.is_none(),
-                    SHADER_IO,
-                    span,
+                    rules::SHADER_IO @ span,
                     "`@blend_src` is only for a fragment shader's output"
+
                 );
                 (io.slot_at(location), span)
             }
@@ -368,9 +381,11 @@ impl<'a> Checker<'a> {
         if let Some(earlier) = taken.insert(slot, span) {
             match slot {
                 Slot::Location(location, _) => {
-                    fault!(self, SHADER_IO, span, "location {location} is already taken")
+                    report!(self, rules::SHADER_IO @ span, "location {} is already taken", location)
                 }
-                Slot::Builtin(builtin) => fault!(self, SHADER_IO, span, "`{builtin}` is already taken"),
+                Slot::Builtin(builtin) => {
+                    report!(self, rules::SHADER_IO @ span, "`{}` is already taken", builtin)
+                }
             };
             self.last_finding().relate(earlier, "taken here");
             return Err(Reported);

@@ -27,14 +27,15 @@ pub use declarations::Signature;
 pub use directives::Filters;
 pub use interface::Io;
 pub use probe::{Known, Probe, attribute_names, words_of};
-use shaderval_db::options::Dialect;
-use shaderval_diagnostics::Rule;
+use shaderval_diagnostics::Code;
+use shaderval_options::Dialect;
 use shaderval_stages::{LimitId, Site};
 use shaderval_wgsl_syntax::{ExpressionId, Local, Module, Span};
 pub use statements::Behaviours;
 pub use variables::{Override, Variable};
 
 use crate::extensions::Extension;
+use crate::finding::FindingExt;
 use crate::finding::{Checked, Finding, Kind, Reported};
 use crate::resolve::Resolved;
 use crate::rules;
@@ -187,7 +188,7 @@ pub fn function(resolved: &Resolved, id: ItemId, interfaces: &Interfaces) -> Sum
     let mut summary = Summary { findings, ..Summary::default() };
     if is_sound
         && summary.findings.iter().all(|finding| {
-            finding.kind == Kind::Pipeline || finding.severity < shaderval_diagnostics::Severity::Error
+            finding.detail == Kind::Pipeline || finding.severity < shaderval_diagnostics::Severity::Error
         })
     {
         body.writes.sort_unstable();
@@ -195,7 +196,7 @@ pub fn function(resolved: &Resolved, id: ItemId, interfaces: &Interfaces) -> Sum
     }
     let interface = Arc::make_mut(&mut summary.interface);
     (interface.usage, interface.extents) = (body.usage, body.extents);
-    summary.interface_key = shaderval_db::Key::of(interface);
+    summary.interface_key = shaderval_engine::Key::of(interface);
 
     let start = resolved.item(id).span.start;
     let own = |token: u32| token - start;
@@ -211,6 +212,17 @@ pub fn function(resolved: &Resolved, id: ItemId, interfaces: &Interfaces) -> Sum
     };
     summary.lent = body.lent.into_iter().map(lent).collect();
     summary
+}
+
+impl shaderval_diagnostics::Sink for Checker<'_> {
+    type Vocabulary = crate::finding::Terms;
+    type Receipt = Reported;
+
+    #[cold]
+    fn accept(&mut self, finding: Box<Finding>) -> Reported {
+        self.findings.push(*finding);
+        Reported
+    }
 }
 
 impl<'a> Checker<'a> {
@@ -235,8 +247,8 @@ impl<'a> Checker<'a> {
     }
 
     #[cold]
-    fn record(&mut self, rule: &'static Rule, span: Span, message: String) -> Reported {
-        self.findings.push(Finding::new(rule, span, message));
+    fn record(&mut self, rule: &'static Code, span: Span, message: String) -> Reported {
+        self.findings.push(crate::finding::worded(rule, span, message));
         Reported
     }
 
@@ -281,10 +293,9 @@ impl<'a> Checker<'a> {
 
     fn need_wgpu(&mut self, token: u32) -> Checked {
         ensure!(
-            self,
+            in self,
             self.is_wgpu(),
-            WGPU_DIALECT,
-            Span::of(token),
+            rules::WGPU_DIALECT @ Span::of(token),
             "`{}` is not standard WGSL, but wgpu's; pass `--wgsl-dialect wgpu`",
             self.text(token)
         );
@@ -306,12 +317,12 @@ impl<'a> Checker<'a> {
             self.need_wgpu(token)?;
         }
         ensure!(
-            self,
+            in self,
             self.resolved.extensions.contains(extension),
-            EXTENSION,
-            Span::of(token),
-            "`{}` needs `enable {extension};`",
-            self.text(token)
+            rules::EXTENSION @ Span::of(token),
+            "`{}` needs `enable {};`",
+            self.text(token),
+            extension
         );
         Ok(())
     }
@@ -339,8 +350,8 @@ impl<'a> Checker<'a> {
             Err(_) if phase >= self.skipped_from => Ok(None),
             Err(cause) if phase == Phase::Constant => Err(self.record(&rules::EVALUATION, span, cause)),
             Err(cause) => {
-                fault!(self, EVALUATION, span, "with these overrides, {cause}");
-                self.last_finding().kind = Kind::Pipeline;
+                report!(self, rules::EVALUATION @ span, "with these overrides, {}", cause);
+                self.last_finding().detail = Kind::Pipeline;
                 Ok(None)
             }
         }

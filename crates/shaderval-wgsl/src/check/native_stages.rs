@@ -8,6 +8,7 @@ use super::builtin_values::BuiltinValue::{PrimitiveCount, Primitives, VertexCoun
 use super::interface::Port;
 use super::{Checker, Global, Io};
 use crate::finding::Checked;
+use crate::rules;
 use crate::rules::ATTRIBUTE;
 use crate::types::{Count, Space, Type};
 
@@ -30,11 +31,11 @@ impl<'a> Checker<'a> {
             }
         }
         fail!(
-            self,
-            ENTRY_POINT,
-            self.span(id),
-            "`@{}` names a variable in `{space}`",
-            self.text(attribute.name)
+            in self,
+            rules::ENTRY_POINT @ self.span(id),
+            "`@{}` names a variable in `{}`",
+            self.text(attribute.name),
+            space
         )
     }
 
@@ -47,33 +48,33 @@ impl<'a> Checker<'a> {
         if let Some(attribute) = found.get(Kind::EarlyDepthTest) {
             self.word::<EarlyDepth>(attribute.words[0], &ATTRIBUTE, "kind of early depth test")?;
             ensure!(
-                self,
+                in self,
                 stage == Some(Fragment),
-                ENTRY_POINT,
-                attribute.span,
+                rules::ENTRY_POINT @ attribute.span,
                 "only a fragment shader takes this attribute"
+
             );
         }
         let Some(stage) = stage else { return Ok(()) };
         for (kind, needing, taking, space) in PAYLOADS {
             let Some(attribute) = found.get(kind) else {
                 ensure!(
-                    self,
+                    in self,
                     !needing.contains(&stage),
-                    ENTRY_POINT,
-                    name,
-                    "a {} shader needs `@{kind}`",
-                    stage.name()
+                    rules::ENTRY_POINT @ name,
+                    "a {} shader needs `@{}`",
+                    stage.name(),
+                    kind
                 );
                 continue;
             };
             ensure!(
-                self,
+                in self,
                 taking.contains(&stage),
-                ENTRY_POINT,
-                attribute.span,
-                "a {} shader takes no `@{kind}`",
-                stage.name()
+                rules::ENTRY_POINT @ attribute.span,
+                "a {} shader takes no `@{}`",
+                stage.name(),
+                kind
             );
             self.named_variable(attribute, space)?;
         }
@@ -89,10 +90,14 @@ impl<'a> Checker<'a> {
             (members.len(), [Vertices, Primitives, VertexCount, PrimitiveCount].map(member))
         else {
             fail!(
-                self,
-                ENTRY_POINT,
-                span,
-                "a mesh is a struct of the four built-ins `{Vertices}`, `{Primitives}`, `{VertexCount}` and `{PrimitiveCount}`"
+                in self,
+                rules::ENTRY_POINT @ span,
+                "a mesh is a struct of the four built-ins `{}`, `{}`, `{}` and `{}`"
+            ,
+                Vertices,
+                Primitives,
+                VertexCount,
+                PrimitiveCount
             );
         };
         let port = |ty: &Type| match ty {
@@ -104,7 +109,7 @@ impl<'a> Checker<'a> {
             _ => None,
         };
         let (Some(vertex), Some(primitive)) = (port(&vertices.ty), port(&primitives.ty)) else {
-            fail!(self, ENTRY_POINT, span, "a mesh's vertices and primitives are arrays of structs");
+            fail!(in self, rules::ENTRY_POINT @ span, "a mesh's vertices and primitives are arrays of structs");
         };
         for (port, is_primitive) in [(&vertex, false), (&primitive, true)] {
             let members = if let Type::Struct(whole) = &port.ty { &whole.members[..] } else { &[] };
@@ -115,7 +120,7 @@ impl<'a> Checker<'a> {
                 } else {
                     "is of a primitive, not a vertex"
                 };
-                fail!(self, SHADER_IO, span, "`{}` in `{}` {wanted}", stray.name, port.ty);
+                fail!(in self, rules::SHADER_IO @ span, "`{}` in `{}` {}", stray.name, port.ty, wanted);
             }
         }
         let outputs = vec![vertex, primitive];

@@ -7,6 +7,7 @@ use super::{Checker, Operand, Part, Phase};
 use crate::eval;
 use crate::finding::Checked;
 use crate::native::Native;
+use crate::rules;
 use crate::types::Type::{Matrix, Vector};
 use crate::types::{Scalar, Space, Type};
 
@@ -63,26 +64,25 @@ impl Checker<'_> {
             let operand = self.expression(id)?;
             let Some(view) = operand.reference else {
                 fail!(
-                    self,
-                    REFERENCE,
-                    span,
+                    in self,
+                    rules::REFERENCE @ span,
                     "`&` needs a variable or a part of one, but this is a value of type `{}`",
                     operand.ty
                 );
             };
             ensure!(
-                self,
+                in self,
                 view.space != Space::Handle,
-                REFERENCE,
-                span,
+                rules::REFERENCE @ span,
                 "a texture or a sampler has no address"
+
             );
             ensure!(
-                self,
+                in self,
                 operand.part == Part::Addressable,
-                REFERENCE,
-                span,
+                rules::REFERENCE @ span,
                 "a vector's components have no address"
+
             );
             return Ok(Operand { ty: Type::Pointer(view, Arc::new(operand.ty)), reference: None, ..operand });
         }
@@ -97,13 +97,15 @@ impl Checker<'_> {
                 Ok(Operand { ty: Type::clone(target), reference: Some(view), ..operand })
             }
             _ if operator == Star => {
-                fail!(self, REFERENCE, span, "`*` needs a pointer, but this is `{}`", operand.ty)
+                fail!(in self, rules::REFERENCE @ span, "`*` needs a pointer, but this is `{}`", operand.ty)
             }
             Vector(_, scalar) if fits(scalar) => Ok(Operand {
                 value: operand.value.map(|value| eval::unary(operator, scalar, &value)),
                 ..operand
             }),
-            _ => fail!(self, OVERLOAD, span, "`{}` does not apply to `{}`", operator.text(), operand.ty),
+            _ => {
+                fail!(in self, rules::OVERLOAD @ span, "`{}` does not apply to `{}`", operator.text(), operand.ty)
+            }
         }
     }
 
@@ -115,7 +117,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<Operand> {
         if let Some(message) = self.module.lacks_parentheses(operator, [left_id, right_id], span) {
-            self.unless_wgpu(|checker| fail!(checker, SYNTAX, span, "{message}"))?;
+            self.unless_wgpu(|checker| fail!(in checker, rules::SYNTAX @ span, "{}", message))?;
         }
         let (left, outer) = (self.value(left_id), self.skipped_from);
         let mut decided = None;
@@ -145,10 +147,9 @@ impl Checker<'_> {
     ) -> Checked<Operand> {
         let phase = left.phase.max(right.phase);
         let Some((scalar, ty)) = overload(operator, &left.ty, &right.ty, phase == Phase::Constant) else {
-            let reported = fault!(
+            let reported = report!(
                 self,
-                OVERLOAD,
-                span,
+                rules::OVERLOAD @ span,
                 "`{}` does not apply to `{}` and `{}`",
                 operator.text(),
                 left.ty,
@@ -159,10 +160,10 @@ impl Checker<'_> {
                 .leaf()
                 .filter(|&leaf| overload(operator, &left.ty, &right.ty.with_leaf(leaf), true).is_some())
             {
-                self.last_finding().notes.push(format!(
-                    "convert the right operand with `{}(…)`",
-                    right.ty.with_leaf(leaf.concrete())
-                ));
+                self.last_finding().notes.push(
+                    format!("convert the right operand with `{}(…)`", right.ty.with_leaf(leaf.concrete()))
+                        .into(),
+                );
             }
             return Err(reported);
         };

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use shaderval_db::options::Dialect;
+use shaderval_options::Dialect;
 use shaderval_wgsl_syntax::{ExpressionId, ExpressionKind, Module, Span, StatementKind, TokenKind};
 
 use super::attributes::Kind as Attribute;

@@ -12,6 +12,7 @@ use super::attributes::bearers;
 use super::{Checker, Operand, Part, Phase, Root, Signature};
 use crate::finding::{Checked, Reported};
 use crate::limitations::FRAGMENT_ONLY;
+use crate::rules;
 use crate::shader::ItemId;
 use crate::summary::Usage;
 use crate::types::{Access, Scalar, Type};
@@ -85,11 +86,11 @@ impl<'a> Checker<'a> {
         let falls_through = self.block(block).has(Behaviours::NEXT) && self.body.result.is_some();
         let (name, end) = (self.resolved.name(id), Span::of(block.span.end - 1));
         ensure!(
-            self,
+            in self,
             !falls_through,
-            CONTROL_FLOW,
-            end,
-            "`{name}` can reach its end without returning `{}`",
+            rules::CONTROL_FLOW @ end,
+            "`{}` can reach its end without returning `{}`",
+            name,
             signature.result
         );
         if self.body.has_untyped { Err(Reported) } else { Ok(()) }
@@ -169,9 +170,9 @@ impl<'a> Checker<'a> {
                 expect!(
                     self,
                     is_last,
-                    CONTROL_FLOW,
-                    span,
+                    rules::CONTROL_FLOW @ span,
                     "`break if` must be the last statement of a `continuing` block"
+
                 );
                 self.condition(condition);
                 return Behaviours::BREAK | Behaviours::NEXT;
@@ -183,25 +184,27 @@ impl<'a> Checker<'a> {
 
     fn return_statement(&mut self, value: Option<ExpressionId>, span: Span) -> Checked {
         let is_continuing = self.body.frames.iter().any(|frame| matches!(frame, Frame::Continuing(_)));
-        ensure!(self, !is_continuing, CONTROL_FLOW, span, "a `continuing` block cannot return");
+        ensure!(in self, !is_continuing, rules::CONTROL_FLOW @ span, "a `continuing` block cannot return");
         match (value, self.body.result.clone()) {
             (Some(id), Some(ty)) => self.value_of_type(id, &ty, "the returned value").map(drop),
             (Some(_), None) => fail!(
-                self,
-                TYPE_MISMATCH,
-                span,
+                in self,
+                rules::TYPE_MISMATCH @ span,
                 "the function has no return type, so it cannot return a value"
+
             ),
-            (None, Some(ty)) => fail!(self, TYPE_MISMATCH, span, "the function must return `{ty}`"),
+            (None, Some(ty)) => {
+                fail!(in self, rules::TYPE_MISMATCH @ span, "the function must return `{}`", ty)
+            }
             (None, None) => Ok(()),
         }
     }
 
     fn break_statement(&mut self, span: Span) -> Checked {
         match self.body.frames.last() {
-            None => fail!(self, CONTROL_FLOW, span, "`break` must be in a loop or a `switch`"),
+            None => fail!(in self, rules::CONTROL_FLOW @ span, "`break` must be in a loop or a `switch`"),
             Some(Frame::Continuing(_)) => {
-                fail!(self, CONTROL_FLOW, span, "only `break if` can leave a `continuing` block")
+                fail!(in self, rules::CONTROL_FLOW @ span, "only `break if` can leave a `continuing` block")
             }
             Some(_) => Ok(()),
         }
@@ -210,8 +213,8 @@ impl<'a> Checker<'a> {
     fn continue_statement(&mut self, span: Span) -> Checked {
         match self.body.frames.iter_mut().rfind(|frame| !matches!(frame, Frame::Switch)) {
             Some(Frame::Loop(first)) => Ok(_ = first.get_or_insert((self.body.locals.len() as u32, span))),
-            Some(_) => fail!(self, CONTROL_FLOW, span, "a `continuing` block cannot `continue`"),
-            None => fail!(self, CONTROL_FLOW, span, "`continue` must be in a loop"),
+            Some(_) => fail!(in self, rules::CONTROL_FLOW @ span, "a `continuing` block cannot `continue`"),
+            None => fail!(in self, rules::CONTROL_FLOW @ span, "`continue` must be in a loop"),
         }
     }
 
@@ -224,32 +227,30 @@ impl<'a> Checker<'a> {
                 "only a `var` can change"
             };
             fail!(
-                self,
-                REFERENCE,
-                span,
-                "this is a value of type `{}`, so it cannot be assigned to; {hint}",
-                target.ty
+                in self,
+                rules::REFERENCE @ span,
+                "this is a value of type `{}`, so it cannot be assigned to; {}",
+                target.ty,
+                hint
             );
         };
         ensure!(
-            self,
+            in self,
             view.access != Access::Read,
-            REFERENCE,
-            span,
+            rules::REFERENCE @ span,
             "this is in `{}`, and read-only",
             view.space
         );
         if let (&Type::Atomic(scalar), false) = (&target.ty, usage.reads) {
             self.unless_wgpu(|checker| {
-                fail!(checker, REFERENCE, span, "`atomic<{scalar}>` cannot be assigned to; use `atomicStore`")
+                fail!(in checker, rules::REFERENCE @ span, "`atomic<{}>` cannot be assigned to; use `atomicStore`", scalar)
             })?;
             target.ty = Type::Vector(1, scalar);
         }
         ensure!(
-            self,
+            in self,
             target.ty.shape().is_constructible(),
-            REFERENCE,
-            span,
+            rules::REFERENCE @ span,
             "`{}` cannot be assigned to as a whole",
             target.ty
         );
@@ -258,11 +259,11 @@ impl<'a> Checker<'a> {
         {
             let written = (0..width).fold(0u8, |written, slot| written | 1 << (positions >> (2 * slot) & 3));
             ensure!(
-                self,
+                in self,
                 written.count_ones() == u32::from(width),
-                REFERENCE,
-                span,
+                rules::REFERENCE @ span,
                 "a swizzle that is assigned to cannot repeat a component"
+
             );
             self.note(id).into_iter().for_each(|note| note.is_whole_vector = width == whole);
         }
@@ -289,11 +290,12 @@ impl<'a> Checker<'a> {
     fn step(&mut self, id: ExpressionId) -> Checked {
         let ty = self.target(id, Usage::READ.union(Usage::WRITE))?.ty;
         ensure!(
-            self,
+            in self,
             ty.as_scalar().is_some_and(Scalar::is_integer),
-            TYPE_MISMATCH,
-            self.span(id),
-            "`++` and `--` need `i32` or `u32`, but this is `{ty}`"
+            rules::TYPE_MISMATCH @ self.span(id),
+            "`++` and `--` need `i32` or `u32`, but this is `{}`"
+        ,
+            ty
         );
         Ok(())
     }
@@ -315,12 +317,12 @@ impl<'a> Checker<'a> {
         expect!(
             self,
             defaults.next().is_some(),
-            SWITCH,
-            Span::of(span.start),
+            rules::SWITCH @ Span::of(span.start),
             "a `switch` needs a `default`"
+
         );
         defaults.for_each(|token| {
-            _ = fault!(self, SWITCH, Span::of(token), "this `switch` already has a `default`")
+            _ = report!(self, rules::SWITCH @ Span::of(token), "this `switch` already has a `default`")
         });
         let (mut operands, mut common) = (Vec::new(), Scalar::AbstractInt);
         for id in [switch.selector].into_iter().chain(values().filter_map(|value| value.ok())) {
@@ -335,10 +337,9 @@ impl<'a> Checker<'a> {
                 .and_then(|own| own.common(common))
                 .filter(|joined| joined.is_plain_integer());
             common = joined.ok_or_else(|| {
-                fault!(
+                report!(
                     self,
-                    SWITCH,
-                    self.span(id),
+                    rules::SWITCH @ self.span(id),
                     "a selector and its cases are all `i32` or all `u32`, but this is `{}`",
                     operand.ty
                 )
@@ -353,7 +354,7 @@ impl<'a> Checker<'a> {
                 .filter(|_| id != switch.selector)
                 .and_then(|value| Some((value, seen.insert(value, self.span(id))?)))
             {
-                fault!(self, SWITCH, self.span(id), "this `switch` already has the case {value}");
+                report!(self, rules::SWITCH @ self.span(id), "this `switch` already has the case {}", value);
                 self.last_finding().relate(earlier, "the other one");
             }
         }
@@ -386,7 +387,7 @@ impl<'a> Checker<'a> {
         }
         let span = Span::of(span.start);
         let checked = self.unless_wgpu(|checker| {
-            fail!(checker, CONTROL_FLOW, span, "this loop never ends: no `break` or `return` can be reached")
+            fail!(in checker, rules::CONTROL_FLOW @ span, "this loop never ends: no `break` or `return` can be reached")
         });
         checked.map_or(after, |()| Behaviours::NEXT)
     }

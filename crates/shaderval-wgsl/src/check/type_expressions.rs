@@ -9,6 +9,7 @@ use crate::extensions::Extension;
 use crate::finding::Checked;
 use crate::native::{Native, Role};
 use crate::predeclared::{Generator, Predeclared};
+use crate::rules;
 use crate::texture::{Dimension, Texture, TextureKind};
 use crate::types::{Access, Count, Scalar, Space, Type, View};
 
@@ -24,7 +25,9 @@ impl Checker<'_> {
     fn path(&mut self, id: ExpressionId, wanted: &str) -> Checked<Path> {
         match self.module.expressions[id].kind {
             ExpressionKind::Path(path) => Ok(path),
-            _ => fail!(self, NAME, self.span(id), "this is a value, but {wanted} is needed here"),
+            _ => {
+                fail!(in self, rules::NAME @ self.span(id), "this is a value, but {} is needed here", wanted)
+            }
         }
     }
 
@@ -74,11 +77,11 @@ impl Checker<'_> {
     fn returns_vertices(&mut self, tags: &[ExpressionId]) -> Checked<bool> {
         let Some(&id) = tags.first() else { return Ok(false) };
         ensure!(
-            self,
+            in self,
             self.word_in(id) == Some("vertex_return"),
-            TYPE,
-            self.span(id),
+            rules::TYPE @ self.span(id),
             "only `vertex_return` can stand here"
+
         );
         self.need(Extension::VertexReturn, self.span(id).start).map(|()| true)
     }
@@ -101,18 +104,19 @@ impl Checker<'_> {
         let Some(id) = access else { return Ok(View { space, access: space.default_access() }) };
         let access = self.access_mode(id)?;
         ensure!(
-            self,
+            in self,
             space == Space::Storage,
-            ADDRESS_SPACE,
-            self.span(id),
-            "only `storage` takes an access mode; `{space}` does not"
+            rules::ADDRESS_SPACE @ self.span(id),
+            "only `storage` takes an access mode; `{}` does not"
+        ,
+            space
         );
         ensure!(
-            self,
+            in self,
             access != Access::Write,
-            ADDRESS_SPACE,
-            self.span(id),
+            rules::ADDRESS_SPACE @ self.span(id),
             "`storage` is `read` or `read_write`, never `write`"
+
         );
         Ok(View { space, access })
     }
@@ -121,15 +125,15 @@ impl Checker<'_> {
         let ty = self.ty(id)?;
         let scalar = ty.as_scalar().filter(|scalar| allowed.contains(scalar));
         scalar.ok_or_else(|| {
-            fault!(
+            report!(
                 self,
-                TYPE,
-                self.span(id),
-                "`{}` holds {}, not `{ty}`",
+                rules::TYPE @ self.span(id),
+                "`{}` holds {}, not `{}`",
                 self.text(path.token),
                 shaderval_diagnostics::one_of(
                     allowed.iter().filter(|scalar| self.is_wgpu() || !scalar.is_native())
-                )
+                ),
+                ty
             )
         })
     }
@@ -148,11 +152,11 @@ impl Checker<'_> {
             (Generator::Atomic, &[id]) => {
                 let scalar = self.scalar_among(id, &[I32, U32, I64, U64, F32], path)?;
                 ensure!(
-                    self,
+                    in self,
                     scalar != F32 || self.is_wgpu(),
-                    WGPU_DIALECT,
-                    span,
+                    rules::WGPU_DIALECT @ span,
                     "`atomic<f32>` is not standard WGSL, but wgpu's; pass `--wgsl-dialect wgpu`"
+
                 );
                 Type::Atomic(scalar)
             }
@@ -174,11 +178,12 @@ impl Checker<'_> {
                     && !matches!(ty, Type::Texture(Texture { kind: TextureKind::External, .. }))
                     || matches!(ty, Type::Struct(_));
                 ensure!(
-                    self,
+                    in self,
                     is_resource,
-                    TYPE,
-                    span,
-                    "a binding array holds textures, samplers, acceleration structures or structs, not `{ty}`"
+                    rules::TYPE @ span,
+                    "a binding array holds textures, samplers, acceleration structures or structs, not `{}`"
+                ,
+                    ty
                 );
                 Type::bindings(ty, count)
             }
@@ -226,11 +231,11 @@ impl Checker<'_> {
                     _ => "<T>",
                 };
                 fail!(
-                    self,
-                    TYPE,
-                    span,
-                    "`{}` takes the template arguments {form}, but has {}",
+                    in self,
+                    rules::TYPE @ span,
+                    "`{}` takes the template arguments {}, but has {}",
                     self.text(path.token),
+                    form,
                     given.len()
                 );
             }
@@ -239,11 +244,12 @@ impl Checker<'_> {
 
     pub(super) fn array(&mut self, element: Type, count: Count, span: Span) -> Checked<Type> {
         ensure!(
-            self,
+            in self,
             element.shape().has_fixed_size(),
-            TYPE,
-            span,
-            "an array's elements must be plain data of a fixed size, which `{element}` is not"
+            rules::TYPE @ span,
+            "an array's elements must be plain data of a fixed size, which `{}` is not"
+        ,
+            element
         );
         let ty = Type::array(element, count);
         self.check_extent(&ty, span).map(|()| ty)
@@ -252,17 +258,17 @@ impl Checker<'_> {
     pub(super) fn check_extent(&mut self, ty: &Type, span: Span) -> Checked {
         let shape = ty.shape();
         ensure!(
-            self,
+            in self,
             shape.depth <= MOST_TYPE_DEPTH,
-            LIMIT,
-            span,
-            "types are nested more than {MOST_TYPE_DEPTH} deep"
+            rules::LIMIT @ span,
+            "types are nested more than {} deep"
+        ,
+            MOST_TYPE_DEPTH
         );
         ensure!(
-            self,
+            in self,
             shape.size <= u32::MAX.into(),
-            LIMIT,
-            span,
+            rules::LIMIT @ span,
             "this type takes {} bytes, which is 4 GiB or more",
             shape.size
         );
@@ -272,10 +278,9 @@ impl Checker<'_> {
     fn count(&mut self, id: ExpressionId) -> Checked<Count> {
         let (mut count, span) = (self.early_value(id, Phase::Pipeline, "a size")?, self.span(id));
         ensure!(
-            self,
+            in self,
             count.ty.as_scalar().is_some_and(Scalar::is_integer),
-            TYPE,
-            span,
+            rules::TYPE @ span,
             "a size must be an integer, but this is `{}`",
             count.ty
         );
@@ -283,11 +288,12 @@ impl Checker<'_> {
         let value = count.int();
         if let Some(value @ ..=0) = value {
             ensure!(
-                self,
+                in self,
                 count.phase != Phase::Constant,
-                TYPE,
-                span,
-                "a size must be at least 1, but this is {value}"
+                rules::TYPE @ span,
+                "a size must be at least 1, but this is {}"
+            ,
+                value
             );
             self.require(count.phase, span, false, || {
                 format!("this size is {value}, but must be at least 1")
@@ -347,6 +353,6 @@ impl Checker<'_> {
             }
             _ => return Ok(()),
         };
-        fail!(self, ADDRESS_SPACE, span, "`{ty}` cannot be in the address space `{space}`: {obstacle}");
+        fail!(in self, rules::ADDRESS_SPACE @ span, "`{}` cannot be in the address space `{}`: {}", ty, space, obstacle);
     }
 }

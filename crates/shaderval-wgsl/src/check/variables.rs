@@ -6,6 +6,7 @@ use super::attributes::{Kind, bearers};
 use super::{Checker, Global, Operand, Part, Phase, Root};
 use crate::finding::{self, Checked, Reported};
 use crate::limitations::{COMPUTE_ONLY, HAS_INCOMING_RAY, NOT_VERTEX, TASK_OR_MESH, TRACES_RAYS};
+use crate::rules;
 use crate::types::{Access, Count, Scalar, Space, Type, View};
 use crate::value::{Evaluated, Value};
 
@@ -46,15 +47,15 @@ impl<'a> Checker<'a> {
     fn initialized(&mut self, declaration: &Declaration, phase: Phase) -> Checked<Operand> {
         let (ty, span) = (declaration.ty.map(|id| self.ty(id)).transpose(), Span::of(declaration.name));
         ensure!(
-            self,
+            in self,
             declaration.keyword == TokenKind::Var || declaration.template.is_empty(),
-            SYNTAX,
-            span,
+            rules::SYNTAX @ span,
             "only `var` takes an address space"
+
         );
         let Some(id) = declaration.initializer else {
             let ty = ty?.ok_or_else(|| {
-                fault!(self, DECLARATION, span, "`{}` needs a type or an initializer", self.text(span.start))
+                report!(self, rules::DECLARATION @ span, "`{}` needs a type or an initializer", self.text(span.start))
             })?;
             return Ok(Operand::new(ty, phase, None));
         };
@@ -83,10 +84,10 @@ impl<'a> Checker<'a> {
             [space] => self.view(space, None).map(Some),
             [space, access] => self.view(space, Some(access)).map(Some),
             [.., extra] => fail!(
-                self,
-                ADDRESS_SPACE,
-                self.span(extra),
+                in self,
+                rules::ADDRESS_SPACE @ self.span(extra),
                 "`var` takes at most an address space and an access mode"
+
             ),
         }
     }
@@ -106,11 +107,11 @@ impl<'a> Checker<'a> {
         }
         let declared = self.declared_view(declaration)?;
         ensure!(
-            self,
+            in self,
             declared.is_none_or(|declared| declared == view),
-            ADDRESS_SPACE,
-            span,
+            rules::ADDRESS_SPACE @ span,
             "a function's variables are in the address space `function`"
+
         );
         self.check_storable(&ty, view, span)?;
         Ok(Operand { reference: Some(view), root: Root::Local(local), ..Operand::at_run_time(ty) })
@@ -146,10 +147,9 @@ impl<'a> Checker<'a> {
         let scalar =
             operand.ty.as_scalar().filter(|scalar| !matches!(scalar, Scalar::I64 | Scalar::U64)).ok_or_else(
                 || {
-                    fault!(
+                    report!(
                         self,
-                        DECLARATION,
-                        span,
+                        rules::DECLARATION @ span,
                         "an override must be a scalar, and no 64-bit integer, not `{}`",
                         operand.ty
                     )
@@ -168,8 +168,8 @@ impl<'a> Checker<'a> {
         if !self.resolved.options.pipeline {
             operand.value = None;
         } else if let Some(problem) = problem {
-            fault!(self, OVERRIDE_VALUE, span, "{problem}");
-            self.last_finding().kind = finding::Kind::Pipeline;
+            report!(self, rules::OVERRIDE_VALUE @ span, "{}", problem);
+            self.last_finding().detail = finding::Kind::Pipeline;
         }
         Ok(Override { operand: Operand { phase: Phase::Pipeline, ..operand }, id, is_set: given.is_some() })
     }
@@ -185,48 +185,50 @@ impl<'a> Checker<'a> {
         let view = match declared? {
             None if is_handle => View { space: Space::Handle, access: Access::Read },
             None => fail!(
-                self,
-                ADDRESS_SPACE,
-                span,
+                in self,
+                rules::ADDRESS_SPACE @ span,
                 "a module's variable needs an address space, such as `var<private>`"
+
             ),
             Some(_) if is_handle => {
-                fail!(self, ADDRESS_SPACE, span, "a texture or a sampler takes no address space")
+                fail!(in self, rules::ADDRESS_SPACE @ span, "a texture or a sampler takes no address space")
             }
             Some(view) => self.check_storable(&ty, view, span).map(|()| view)?,
         };
         let space = view.space;
         ensure!(
-            self,
+            in self,
             space != Space::Function,
-            ADDRESS_SPACE,
-            span,
+            rules::ADDRESS_SPACE @ span,
             "the address space `function` is only for variables in functions"
+
         );
         if let Some(span) = found.span(Kind::Coherent).or(found.span(Kind::Volatile)) {
             expect!(
                 self,
                 space == Space::Storage,
-                ATTRIBUTE,
-                span,
+                rules::ATTRIBUTE @ span,
                 "this attribute is only for a variable in `storage`"
+
             );
         }
         let is_unsized =
             ty.shape().is_runtime_sized || matches!(&ty, Type::Buffer(size) if **size == Count::Runtime);
         ensure!(
-            self,
+            in self,
             space == Space::Storage || !is_unsized,
-            ADDRESS_SPACE,
-            span,
-            "`{ty}` has no fixed size, so it can be only in `storage`"
+            rules::ADDRESS_SPACE @ span,
+            "`{}` has no fixed size, so it can be only in `storage`"
+        ,
+            ty
         );
         ensure!(
-            self,
+            in self,
             space == Space::Private || declaration.initializer.is_none(),
-            DECLARATION,
-            span,
-            "a variable in `{space}` takes no initializer"
+            rules::DECLARATION @ span,
+            "a variable in `{}` takes no initializer"
+        ,
+            space
         );
         let (group, binding) = (
             self.number(&found, Kind::Group, 0..=u32::MAX)?,
@@ -236,17 +238,18 @@ impl<'a> Checker<'a> {
             expect!(
                 self,
                 group.and(binding).is_some(),
-                BINDING,
-                span,
+                rules::BINDING @ span,
                 "a resource needs both `@group` and `@binding`"
+
             );
         } else {
             expect!(
                 self,
                 group.or(binding).is_none(),
-                BINDING,
-                span,
-                "a variable in `{space}` is no resource, so it takes no `@group` or `@binding`"
+                rules::BINDING @ span,
+                "a variable in `{}` is no resource, so it takes no `@group` or `@binding`"
+            ,
+                space
             );
         }
         Ok(Variable { ty, view, slot: group.zip(binding) })
@@ -254,10 +257,9 @@ impl<'a> Checker<'a> {
 
     pub(super) fn use_variable(&mut self, variable: &Variable, token: u32) -> Checked<Operand> {
         ensure!(
-            self,
+            in self,
             self.is_in_function,
-            CONSTANT_REQUIRED,
-            Span::of(token),
+            rules::CONSTANT_REQUIRED @ Span::of(token),
             "`{}` is a variable, which only functions can use",
             self.text(token)
         );

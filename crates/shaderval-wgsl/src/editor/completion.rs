@@ -1,6 +1,6 @@
 //! What may be typed at a place.
 
-use shaderval_db::editor::{Completion, Completions, Document, Kind};
+use shaderval_engine::editor::{Completion, Completions, Document, Kind};
 use shaderval_wgsl_syntax::{Module, TokenKind};
 
 use super::hover::head;

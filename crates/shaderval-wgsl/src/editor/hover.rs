@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use shaderval_db::editor::{Hover, Placed, layout_lines};
+use shaderval_engine::editor::{Hover, Placed, layout_lines};
 use shaderval_stages::CallGraph;
 use shaderval_wgsl_syntax::{Item, Module, Span, TokenKind};
 

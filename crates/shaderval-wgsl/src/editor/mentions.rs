@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use shaderval_db::editor::{Filter, Mention, Role, Subject};
+use shaderval_engine::editor::{Filter, Mention, Role, Subject};
 use shaderval_wgsl_syntax::TokenKind;
 
 use super::words::Word;

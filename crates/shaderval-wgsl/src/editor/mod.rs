@@ -11,14 +11,14 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use shaderval_db::editor::{Document, Editor, Kind, Symbol};
+use shaderval_engine::editor::{Document, Editor, Kind, Symbol};
 use shaderval_wgsl_syntax::{Item, ItemKind, Module, Segments, Span, Syntax, TokenKind, is_line_break};
 use words::{Word, Words};
 
 use crate::check::{Known, Probe};
-use crate::queries::with_stack;
 use crate::resolve::Resolved;
 use crate::shader::ItemId;
+use crate::steps::with_stack;
 use crate::types::Type;
 use crate::wesl::chosen::{self, Chosen};
 use crate::wesl::link::{Choice, Linker};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use shaderval_db::editor::{Signature, Signatures};
+use shaderval_engine::editor::{Signature, Signatures};
 use shaderval_wgsl_syntax::TokenKind::*;
 use shaderval_wgsl_syntax::{ExpressionId, Field, ItemKind, Span};
 

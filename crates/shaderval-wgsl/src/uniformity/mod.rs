@@ -9,6 +9,7 @@ use shaderval_diagnostics::Severity;
 use shaderval_wgsl_syntax::{Function, Local, Module, Span};
 
 use crate::check::{Body, Filters, Global, Interfaces, Signature};
+use crate::finding::FindingExt;
 use crate::finding::{Finding, Kind};
 use crate::resolve::Resolved;
 use crate::rules;
@@ -234,9 +235,9 @@ impl Analysis<'_> {
         }
         Finding {
             severity: need.severity,
-            related,
-            kind: Kind::NonUniform(need.cause),
-            ..Finding::new(rule, Span::of(need.cause.call), message)
+            related: related.into_iter().map(|(span, what)| (what.into(), span)).collect(),
+            detail: Kind::NonUniform(need.cause),
+            ..crate::finding::worded(rule, Span::of(need.cause.call), message)
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use shaderval_db::options::WeslOptions;
+use shaderval_options::WeslOptions;
 use shaderval_pipeline::{OFF, ON};
 use shaderval_wgsl_syntax::{Module, RegionId};
 

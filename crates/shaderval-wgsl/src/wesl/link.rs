@@ -7,7 +7,6 @@ use shaderval_wgsl_syntax::{Name, Problem, Span, TokenKind};
 
 use super::names::{Binding, Dead, FileId, Names, Target};
 use super::source::Source;
-use crate::finding::Finding;
 use crate::rules;
 use crate::shader::{Declaration, ItemId, Meaning, Shader, Use};
 
@@ -287,7 +286,7 @@ impl<'db> Linker<'db> {
         let part = self.shader.part_around(how.token);
         let is_path = part.module.tokens[(how.token - part.start) as usize].kind == TokenKind::Qualified;
         let place = how.import.filter(|_| !is_path).unwrap_or(how.token);
-        let mut finding = Finding::new(&rules::IMPORT, Span::of(place), message.to_string());
+        let mut finding = crate::finding::worded(&rules::IMPORT, Span::of(place), message.to_string());
         match how.import {
             Some(import) if is_path => finding.relate(Span::of(import), "its module is imported here"),
             Some(_) => finding.relate(Span::of(how.token), "used here"),

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shaderval_db::options::{Dialect, Options, WeslOptions};
-use shaderval_db::{Db, ImportedFile, Key};
 use shaderval_diagnostics::nearest;
+use shaderval_engine::{Db, ImportedFile, Key};
+use shaderval_options::{Dialect, Options, WeslOptions};
 use shaderval_wgsl_syntax::{Features, Import};
 
 use super::source::{Source, parse_import};

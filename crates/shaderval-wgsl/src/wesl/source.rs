@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shaderval_db::{Contents, Db, ImportedFile, Settable};
 use shaderval_diagnostics::text;
+use shaderval_engine::{Contents, Db, ImportedFile, Settable};
 use shaderval_wgsl_syntax::{Features, ItemKind, Module, Name, Span, Syntax, SyntaxError, TokenKind};
 use smallvec::SmallVec;
 

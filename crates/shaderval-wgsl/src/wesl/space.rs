@@ -1,7 +1,7 @@
 //! The permutations that a configuration allows.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shaderval_db::options::{Permutations, WeslOptions};
+use shaderval_options::{Permutations, WeslOptions};
 
 use shaderval_pipeline::{OFF, ON, Values};
 

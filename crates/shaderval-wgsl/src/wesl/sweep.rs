@@ -8,9 +8,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shaderval_db::options::{Options, WeslOptions, WgslOptions};
-use shaderval_db::{Db, Format, Key, Report, Settable, SourceFile};
-use shaderval_diagnostics::{Coverage, Diagnostic, FILE_FORMAT, Severity};
+use shaderval_diagnostics::{Coverage, Diagnostic, Severity};
+use shaderval_engine::{Db, Key, Report, Settable, SourceFile};
+use shaderval_options::Format;
+use shaderval_options::{Options, WeslOptions, WgslOptions};
 use shaderval_pipeline::{Description, Values};
 
 use super::bdd::Operation::{Or, Without};
@@ -81,14 +82,9 @@ struct Sweep<'db> {
 }
 
 impl<'db> Sweep<'db> {
-    fn new(db: &'db dyn Db, file: SourceFile) -> Result<Self, Box<Diagnostic>> {
+    fn new(db: &'db dyn Db, file: SourceFile, root: Arc<Source>) -> Result<Self, Box<Diagnostic>> {
         let options = &**file.options(db);
         let path = options.wesl.root.as_ref().map_or(Path::new(""), |root| &root.path);
-        let root = Source::of(db, path, &file.bytes(db))
-            .map_err(|cause| Diagnostic::of_file(&FILE_FORMAT, cause))?;
-        if let Some(refusal) = crate::wording::unsupported(&root.module) {
-            return Err(refusal.into());
-        }
         let is_named = options.wesl.root.as_ref().is_none_or(|root| root.is_named);
         let names = Names::new(db, options, path, root);
         let space = Space::new(&options.wesl).map_err(|cause| Diagnostic {
@@ -142,8 +138,8 @@ impl<'db> Sweep<'db> {
                 let links = &mut self.faults[position].links;
                 links.extend((links.last() != Some(&link)).then_some(link));
             });
-            self.functions = self.functions.saturating_add(analysis.keys.len() as u32);
-            self.keys.extend(&analysis.keys);
+            self.functions = self.functions.saturating_add(analysis.functions.all.len() as u32);
+            self.keys.extend(&analysis.checked.keys);
             self.settable.extend(analysis.overrides());
         }
         self.faults.len() > known
@@ -199,7 +195,7 @@ impl<'db> Sweep<'db> {
         for Fault { mut diagnostic, links } in std::mem::take(&mut self.faults) {
             if links.len() < self.links.len() {
                 let having: Vec<_> = links.iter().map(|&link| &self.links[link]).collect();
-                diagnostic.reproduce = self.space.flags(having[0]);
+                diagnostic.condition.flags = self.space.flags(having[0]);
                 let condition = conditions.entry(links).or_insert_with_key(|links| {
                     let others =
                         self.links.iter().enumerate().filter(|(link, _)| links.binary_search(link).is_err());
@@ -209,8 +205,8 @@ impl<'db> Sweep<'db> {
                         &others.map(|(_, cube)| cube).collect::<Vec<_>>(),
                     )
                 });
-                diagnostic.message +=
-                    &format!(" ({}when {condition})", if is_complete { "" } else { "seen " });
+                diagnostic.condition.features = Some(condition.clone());
+                diagnostic.condition.is_sampled = !is_complete;
             }
             diagnostics.push(diagnostic);
         }
@@ -263,22 +259,24 @@ impl<'db> Sweep<'db> {
             descriptions: self.descriptions.into(),
             keys: self.keys.into_iter().collect(),
             settable: self.settable.into_iter().collect(),
-            imports: probes.map(|(path, file)| (path, shaderval_db::content_key(self.db, file))).collect(),
+            imports: probes
+                .map(|(path, file)| (path, shaderval_engine::content_key(self.db, file)))
+                .collect(),
             coverage: (!self.options.wesl.permutations.is_empty()).then_some(coverage),
             ..Report::default()
         }
     }
 }
 
-pub fn report(db: &dyn Db, file: SourceFile) -> Result<Report, Box<Diagnostic>> {
-    let mut sweep = Sweep::new(db, file)?;
+pub fn report(db: &dyn Db, file: SourceFile, root: Arc<Source>) -> Result<Report, Box<Diagnostic>> {
+    let mut sweep = Sweep::new(db, file, root)?;
     sweep.run();
     Ok(sweep.finish())
 }
 
 /// Under the first permutation, which has as few features as it can.
-pub fn first_shader(db: &dyn Db, file: SourceFile) -> Result<Shader, Box<Diagnostic>> {
-    let mut sweep = Sweep::new(db, file)?;
+pub fn first_shader(db: &dyn Db, file: SourceFile, root: Arc<Source>) -> Result<Shader, Box<Diagnostic>> {
+    let mut sweep = Sweep::new(db, file, root)?;
     let permutation = sweep.space.sets.first(sweep.unchecked).expect("a space has a permutation");
     Ok(sweep.link(&permutation).0)
 }

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, Parser, ValueEnum};
-use shaderval_db::options::SettingKind;
-use shaderval_db::{Format, Options};
 use shaderval_diagnostics::Severity;
+use shaderval_options::SettingKind;
+use shaderval_options::{Format, Options};
 
 use super::discover::working_folder;
 

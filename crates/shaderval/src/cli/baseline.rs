@@ -27,7 +27,7 @@ pub struct Baseline {
 }
 
 fn name_of(diagnostic: &Diagnostic) -> String {
-    format!("{} {:016x}", diagnostic.rule.name, diagnostic.identity())
+    format!("{} {:016x}", diagnostic.rule().name, diagnostic.identity())
 }
 
 impl Baseline {
@@ -67,7 +67,7 @@ impl Baseline {
     }
 
     pub fn add(&mut self, file: &Path, diagnostics: &[Diagnostic]) {
-        for diagnostic in diagnostics.iter().filter(|diagnostic| diagnostic.rule != &INTERNAL_ERROR) {
+        for diagnostic in diagnostics.iter().filter(|diagnostic| diagnostic.code != &INTERNAL_ERROR) {
             let key = self.key_of(file);
             *self.stored.faults.entry(key).or_default().entry(name_of(diagnostic)).or_default() += 1;
         }
@@ -82,7 +82,7 @@ impl Baseline {
             diagnostics.retain(|diagnostic| {
                 let count = left
                     .get_mut(&name_of(diagnostic))
-                    .filter(|count| **count > 0 && diagnostic.rule != &INTERNAL_ERROR);
+                    .filter(|count| **count > 0 && diagnostic.code != &INTERNAL_ERROR);
                 count.map(|count| *count -= 1).is_none()
             });
         }

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use crate::database::Database;
+use shaderval_engine::Database;
 
 /// As large as a main thread's, so that no verdict depends on the thread.
 const STACK_BYTES: usize = 8 << 20;

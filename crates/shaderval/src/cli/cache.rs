@@ -11,13 +11,15 @@ use std::time::SystemTime;
 
 use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 use shaderval_cache::Cache;
-use shaderval_db::{ImportedFile, Key, Store, content_key};
+use shaderval_engine::{ImportedFile, Key, Store, content_key};
 
 use super::arguments::{CacheAction, CacheFlags};
 use super::config::Settings;
 use super::discover::{self, Input, Origin};
 use super::{Outcome, Status, counted, print};
-use crate::database::{Database, Verdict};
+use crate::database::Judge;
+use crate::database::Verdict;
+use shaderval_engine::Database;
 
 const BUILD: u64 = match u64::from_str_radix(env!("SHADERVAL_BUILD"), 10) {
     Ok(build) => build,

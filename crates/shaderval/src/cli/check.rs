@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use shaderval_db::{Store, Work};
+use shaderval_engine::{Store, Work};
 
 use super::arguments::Check;
 use super::baseline::Baseline;
@@ -15,7 +15,9 @@ use super::config::{Plan, Settings};
 use super::discover::{self, Input, Origin, cannot_read};
 use super::output::Output;
 use super::{Outcome, Status, batch, depfile, say};
-use crate::database::{Database, Verdict};
+use crate::database::Judge;
+use crate::database::Verdict;
+use shaderval_engine::Database;
 
 impl Check {
     pub fn plan(&self) -> Outcome<Plan> {
@@ -60,7 +62,7 @@ pub fn check<'a>(
     let folder = (!arguments.no_cache).then(|| arguments.cache.folder()).flatten();
     let cache = folder.map(|folder| DiskCache::open(&folder, arguments.cache.cache_size));
     let store = cache.clone().map(|cache| cache as Arc<dyn Store>);
-    let db = Database::new(Work { store, ..arguments.work() }, None);
+    let db = crate::database::database(Work { store, ..arguments.work() }, None);
     let work = |db: &Database, (input, settings): &(Input, Arc<Settings>)| {
         verdict(db, cache.as_deref(), input, settings)
     };

@@ -6,7 +6,8 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::SystemTime;
 
-use shaderval_db::{Contents, Files, Key, Work, normal};
+use shaderval_engine::{Contents, Files, Key, Work};
+use shaderval_options::normal;
 
 use super::arguments::Inputs;
 use crate::detect::{Hint, LARGEST_FILE};

@@ -1,50 +1,70 @@
 //! `shaderval explain` and `shaderval rules`.
 
 use serde_json::json;
-use shaderval_diagnostics::Rule;
+use shaderval_diagnostics::{Code, Language, Rule};
 
 use super::arguments::ListFormat;
 use super::severities::unknown_rule;
 use super::{Outcome, Status, print};
-use crate::languages::front_end;
 
 pub fn explain(name: &str) -> Outcome {
-    let texts: Vec<_> = Rule::matching(name).map(describe).collect();
+    let texts: Vec<_> = Rule::matching(name).map(|rule| describe(rule, name)).collect();
     if texts.is_empty() {
         return Err(unknown_rule(name));
     }
     print(&texts.join("\n")).map(|()| Status::Valid)
 }
 
-fn describe(rule: &Rule) -> String {
-    let mut text = format!(
-        "{} ({}, {})\n\n{}\n",
-        rule.name,
-        rule.language.name(),
-        rule.severity.name(),
-        rule.explanation()
-    );
+/// The test suite generates them: a section for each code.
+fn examples_of(code: &Code) -> &'static str {
+    let all = match code.rule.language {
+        Language::Any => include_str!("examples/any.txt"),
+        Language::Spirv => include_str!("examples/spirv.txt"),
+        Language::Wgsl => include_str!("examples/wgsl.txt"),
+        Language::Dxil => include_str!("examples/dxil.txt"),
+    };
+    all.split("\n=== ")
+        .find_map(|section| section.strip_prefix(code.name)?.strip_prefix('\n'))
+        .unwrap_or_default()
+}
+
+/// If `asked` names one of the rule's codes, that code is explained, and else all are listed.
+fn describe(rule: &Rule, asked: &str) -> String {
+    let (name, language, severity) = (rule.name, rule.language.name(), rule.severity.name());
+    let mut text = format!("{name} ({language}, {severity})\n\n{}\n", rule.explanation());
     if !rule.spec.is_empty() {
         text += &format!("\nSpecification: {}\n", rule.spec);
     }
-    if !rule.aliases.is_empty() {
-        text.extend(
-            ["\nAliases:\n".to_owned()]
-                .into_iter()
-                .chain(rule.aliases.iter().map(|alias| format!("    {alias}\n"))),
+    let asked_code =
+        rule.codes.iter().find(|code| code.alias().is_some_and(|name| Rule::same_name(name, asked)));
+    if let Some(code) = asked_code {
+        return format!(
+            "{text}\n{} ({}): {}\n{}",
+            code.name,
+            code.severity.name(),
+            code.summary(),
+            examples_of(code)
         );
     }
-    let examples =
-        front_end(rule.language).map_or(include_str!("examples/any.txt"), |front_end| front_end.examples);
-    let own =
-        examples.split("\n=== ").find_map(|section| section.strip_prefix(rule.name)?.strip_prefix('\n'));
-    text + own.unwrap_or_default()
+    if rule.aliases().next().is_some() {
+        text += "\nAliases:\n";
+        text.extend(rule.vuids.iter().map(|vuid| format!("    {vuid}\n")));
+        text.extend(
+            rule.codes.iter().filter_map(|code| Some(format!("    {}: {}\n", code.alias()?, code.summary()))),
+        );
+    }
+    text + rule
+        .codes
+        .iter()
+        .map(|code| examples_of(code))
+        .find(|examples| !examples.is_empty())
+        .unwrap_or_default()
 }
 
 pub fn list(format: ListFormat) -> Outcome {
     let line = |rule: &&Rule| match format {
         ListFormat::Human => {
-            let aliases: String = rule.aliases.iter().map(|alias| format!("    {alias}\n")).collect();
+            let aliases: String = rule.aliases().map(|alias| format!("    {alias}\n")).collect();
             format!(
                 "{:<34} {:<6} {:<8} {}\n{aliases}",
                 rule.name,
@@ -54,7 +74,8 @@ pub fn list(format: ListFormat) -> Outcome {
             )
         }
         ListFormat::Json => {
-            let Rule { name, language, severity, aliases, .. } = rule;
+            let Rule { name, language, severity, .. } = rule;
+            let aliases: Vec<_> = rule.aliases().collect();
             format!(
                 "{}\n",
                 json!({ "rule": name, "language": language, "severity": severity, "aliases": aliases, "summary": rule.summary() })

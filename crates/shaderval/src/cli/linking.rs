@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use shaderval_db::{Db, Report};
 use shaderval_diagnostics::Diagnostic;
+use shaderval_engine::{Db, Report};
 
 use super::config::Plan;
 use super::discover::Origin;

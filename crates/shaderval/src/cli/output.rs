@@ -5,9 +5,9 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use shaderval_db::Settable;
 use shaderval_diagnostics::render::{self, FileReport, Renderer};
 use shaderval_diagnostics::{Coverage, Diagnostic, Severity, UNSUPPORTED, nearest};
+use shaderval_engine::Settable;
 
 use super::arguments::{Check, ReportFormat};
 use super::config::{Plan, Settings};
@@ -142,7 +142,7 @@ impl<'a> Output<'a> {
         adjust: impl FnOnce(&mut Vec<Diagnostic>) -> usize,
     ) {
         let is_unsupported =
-            verdict.report.diagnostics.iter().any(|diagnostic| diagnostic.rule == &UNSUPPORTED);
+            verdict.report.diagnostics.iter().any(|diagnostic| diagnostic.code == &UNSUPPORTED);
         for device in &settings.devices {
             *self.devices.entry(device.name.clone()).or_default() |=
                 verdict.report.descriptions.iter().any(|form| form.api == device.api);
@@ -187,7 +187,7 @@ impl<'a> Output<'a> {
         for path in diagnostic.places_mut().filter_map(|place| place.path.as_mut()) {
             *path = shown_like(Path::new(path), file).to_string_lossy().into_owned();
         }
-        if !diagnostic.reproduce.is_empty() {
+        if !diagnostic.condition.flags.is_empty() {
             let config = self
                 .arguments
                 .config
@@ -199,7 +199,7 @@ impl<'a> Output<'a> {
                 .chain(config)
                 .chain(self.arguments.options.words())
                 .collect();
-            let words = shell_words(words.iter().chain(&diagnostic.reproduce).map(String::as_str));
+            let words = shell_words(words.iter().chain(&diagnostic.condition.flags).map(String::as_str));
             diagnostic.notes.push(format!("to reproduce: shaderval check {words}"));
         }
     }

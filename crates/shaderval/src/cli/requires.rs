@@ -10,6 +10,7 @@ use shaderval_pipeline::{Api, Description, Entry, Need, Requirement};
 use super::arguments::{ListFormat, Survey};
 use super::config::Plan;
 use super::{Outcome, survey};
+use crate::database::Judge;
 
 /// An entry point with the most that any of its forms needs.
 struct Needs<'a> {

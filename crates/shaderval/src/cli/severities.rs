@@ -17,7 +17,7 @@ impl Severities {
     pub fn set(&mut self, name: &str, severity: Option<Severity>) -> Result<(), String> {
         match Rule::matching(name).next() {
             None => return Err(unknown_rule(name)),
-            Some(rule) if rule == &INTERNAL_ERROR => {
+            Some(rule) if rule == INTERNAL_ERROR.rule => {
                 return Err("`internal-error` is always an error: the file was not checked".into());
             }
             Some(_) => self.0.push((name.to_owned(), severity)),
@@ -28,7 +28,7 @@ impl Severities {
     /// An alias covers only the occurrences that carry it.
     pub fn apply(&self, diagnostics: &mut Vec<Diagnostic>) {
         diagnostics.retain_mut(|diagnostic| {
-            let names = || diagnostic.aliases.iter().map(String::as_str).chain([diagnostic.rule.name]);
+            let names = || diagnostic.aliases().chain([diagnostic.rule().name]);
             let change = self.0.iter().rfind(|(name, _)| names().any(|own| Rule::same_name(own, name)));
             let severity = change.map_or(Some(diagnostic.severity), |&(_, severity)| severity);
             severity.map(|severity| diagnostic.severity = severity).is_some()

@@ -5,18 +5,21 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use shaderval_db::options::SettingKind;
-use shaderval_db::{Format, Options, Store, Work};
 use shaderval_diagnostics::text::printable;
 use shaderval_diagnostics::{Diagnostic, FILE_FORMAT, Severity};
+use shaderval_engine::{Store, Work};
+use shaderval_options::SettingKind;
+use shaderval_options::{Format, Options};
 
 use super::arguments::DEFAULT_CACHE_SIZE;
 use super::cache::{DiskCache, named_folder};
 use super::config::Settings;
 use super::discover::{Found, Input, Origin, cannot_read};
 use super::{Outcome, Status, batch, check, print, say};
-use crate::database::{Database, Verdict};
+use crate::database::Judge;
+use crate::database::Verdict;
 use crate::detect::Hint;
+use shaderval_engine::Database;
 
 const BINARY: Hint = Hint { by_extension: None, forced: Some(Format::SpirvBinary) };
 
@@ -90,7 +93,7 @@ fn validate(arguments: Vec<OsString>) -> Outcome {
         Settings::new(options, Default::default()),
         named_folder(None).map(|folder| DiskCache::open(&folder, DEFAULT_CACHE_SIZE)),
     );
-    let db = Database::new(
+    let db = crate::database::database(
         Work { store: cache.clone().map(|cache| cache as Arc<dyn Store>), ..Work::default() },
         None,
     );
@@ -118,7 +121,7 @@ fn verdict(
 ) -> io::Result<Verdict> {
     if cache.is_some() && input.origin != Origin::Stdin && input.path.is_file() {
         let (verdict, _) = check::verdict(db, cache, input, settings)?;
-        if verdict.report.diagnostics.first().is_none_or(|first| first.rule != &FILE_FORMAT) {
+        if verdict.report.diagnostics.first().is_none_or(|first| first.code != &FILE_FORMAT) {
             return Ok(verdict);
         }
     }
@@ -151,12 +154,12 @@ fn describe(error: &Diagnostic, path: Option<&Path>) -> String {
     let number = error.place.instruction.map_or(0, |instruction| instruction + 1);
     let place = path
         .map_or(format!("line {number}"), |path| format!("{}:{number}", printable(&path.to_string_lossy())));
-    let vuid = error.aliases.first().map(|vuid| format!("[{vuid}] ")).unwrap_or_default();
+    let vuid = error.references.first().map(|vuid| format!("[{vuid}] ")).unwrap_or_default();
     let instruction = error
         .place
         .excerpt
         .as_ref()
         .map(|excerpt| format!("\n  {}\n", printable(&excerpt.text)))
         .unwrap_or_default();
-    format!("{place}: {vuid}{}{instruction}", printable(&error.message))
+    format!("{place}: {vuid}{}{instruction}", printable(&error.headline()))
 }

@@ -9,6 +9,7 @@ use shaderval_stages::StageMap;
 use super::arguments::{GraphFormat, Stages};
 use super::config::Plan;
 use super::{Outcome, survey};
+use crate::database::Judge;
 
 /// A call tree that is deeper than this is indented no further, so that its size stays linear.
 const DEEPEST_INDENT: usize = 20;

@@ -3,7 +3,7 @@
 use super::config::{Plan, Settings};
 use super::discover::{Input, cannot_read, work};
 use super::{Outcome, Status, print, say};
-use crate::database::Database;
+use shaderval_engine::Database;
 
 /// What to print of a file, and what is wrong with it.
 pub type Described = (String, Option<String>);
@@ -14,7 +14,7 @@ pub fn each_file(
 ) -> Outcome {
     let mut problems: Vec<_> = plan.errors.iter().map(|error| (Status::Trouble, error.clone())).collect();
     problems.extend(plan.files.is_empty().then(|| (Status::Trouble, "no shader found".to_owned())));
-    let db = Database::new(work(), None);
+    let db = crate::database::database(work(), None);
     for (input, settings) in plan.asked() {
         match input.read().map(|bytes| describe(&db, input, bytes, settings)) {
             Ok((text, fault)) => {

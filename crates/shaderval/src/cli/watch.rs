@@ -8,8 +8,8 @@ use std::{fs, io};
 
 use notify::event::{AccessKind, AccessMode};
 use notify::{EventKind, RecursiveMode, Watcher};
-use shaderval_db::Key;
 use shaderval_diagnostics::{Diagnostic, Severity};
+use shaderval_engine::Key;
 
 use super::arguments::Check;
 use super::baseline::Baseline;

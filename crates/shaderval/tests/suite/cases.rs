@@ -27,7 +27,7 @@ pub struct Mark {
     /// `None` matches any place.
     line: Option<u32>,
     severity: &'static str,
-    pub rule: String,
+    pub code: String,
 }
 
 impl Case {
@@ -37,7 +37,7 @@ impl Case {
         let all_marked = diagnostics.iter().all(|diagnostic| {
             let line = diagnostic.position().map(|(line, _)| line);
             let matches = |mark: &Mark| {
-                (mark.severity, &*mark.rule) == (diagnostic.severity().name(), diagnostic.rule())
+                (mark.severity, &*mark.code) == (diagnostic.severity().name(), diagnostic.code())
                     && (mark.line.is_none() || mark.line == line)
             };
             unmet.iter().position(matches).map(|position| unmet.remove(position)).is_some()
@@ -114,12 +114,12 @@ fn complete(case: &mut Case, path: &Path) {
         for severity in ["error", "warning", "info"] {
             let marked =
                 [";", "//"].iter().find_map(|comment| line.split_once(&format!("{comment} {severity}: ")));
-            let Some((code, rules)) = marked else { continue };
-            let line = (!code.trim().is_empty()).then_some(number);
-            case.marks.extend(rules.split(", ").map(|rule| Mark {
+            let Some((before, codes)) = marked else { continue };
+            let line = (!before.trim().is_empty()).then_some(number);
+            case.marks.extend(codes.split(", ").map(|code| Mark {
                 line,
                 severity,
-                rule: rule.trim().to_owned(),
+                code: code.trim().to_owned(),
             }));
         }
     }

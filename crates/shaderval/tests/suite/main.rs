@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use cases::{Case, cases_of};
 use shaderval::{Diagnostic, Library, Options};
-use shaderval_diagnostics::{INTERNAL_ERROR, Language, Rule};
+use shaderval_diagnostics::{Code, INTERNAL_ERROR, Language, Rule};
 
 fn workspace() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
@@ -41,7 +41,7 @@ fn each_case_gives_exactly_the_marked_diagnostics_alone_and_among_the_others() {
         let alone = check_alone(&case);
         if !case.expects(&alone) {
             let found: Vec<_> =
-                alone.iter().map(|d| format!("{:?} {}: {}", d.position(), d.rule(), d.message())).collect();
+                alone.iter().map(|d| format!("{:?} {}: {}", d.position(), d.code(), d.message())).collect();
             failures.push(format!(
                 "{} ({}):\n  expected {:?}\n  found {found:?}",
                 case.path.display(),
@@ -56,23 +56,31 @@ fn each_case_gives_exactly_the_marked_diagnostics_alone_and_among_the_others() {
 }
 
 #[test]
-fn each_rule_has_a_failing_and_a_passing_example() {
-    let mut lacking = Vec::new();
+fn each_code_has_a_failing_and_a_passing_example() {
+    let mut lacking: Vec<&&Code> = Vec::new();
     for language in languages() {
         let cases = cases_of(language);
-        // No file is known to cause an internal error; a unit test covers that rule.
-        let rules = Rule::all().iter().filter(|rule| rule.language == language && **rule != &INTERNAL_ERROR);
-        lacking.extend(rules.filter(|rule| docs::examples(&cases, rule).is_none()).map(|rule| rule.name));
+        for rule in Rule::all().iter().filter(|rule| rule.language == language) {
+            // No file is known to cause an internal error; a unit test covers that rule.
+            let codes = rule.codes.iter().filter(|&&code| code != &INTERNAL_ERROR);
+            let without: Vec<_> = codes.filter(|code| docs::examples(&cases, code).is_none()).collect();
+            // A DXIL rule has examples of only some of its codes.
+            if language != Language::Dxil || without.len() == rule.codes.len() {
+                lacking.extend(without);
+            }
+        }
     }
     assert!(lacking.is_empty(), "{lacking:?}");
 }
 
 #[test]
-fn rule_names_are_kebab_case_and_unique_in_their_language() {
-    for pair in Rule::all().windows(2) {
-        assert_ne!((pair[0].language, pair[0].name), (pair[1].language, pair[1].name));
-    }
+fn names_are_kebab_case_and_unique_in_their_language() {
+    let mut seen = std::collections::HashSet::new();
     for rule in Rule::all() {
-        assert!(rule.name.bytes().all(|c| matches!(c, b'a'..=b'z' | b'0'..=b'9' | b'-')), "{}", rule.name);
+        for name in rule.codes.iter().filter_map(|code| code.alias()).chain([rule.name]) {
+            assert!(seen.insert((rule.language, name)), "{name} is declared twice");
+            let is_kebab_case = name.bytes().all(|c| matches!(c, b'a'..=b'z' | b'0'..=b'9' | b'-'));
+            assert!(is_kebab_case || rule.language == Language::Dxil && name != rule.name, "{name}");
+        }
     }
 }

@@ -6,7 +6,7 @@ mod table;
 use std::sync::LazyLock;
 
 pub use mesh::check as check_mesh_interface;
-use shaderval_diagnostics::Rule;
+use shaderval_diagnostics::Code;
 use shaderval_spirv_syntax::BuiltIn;
 use shaderval_stages::{LimitId, Limitation, StageSet};
 use table::{Aspect, Direction, ROWS, Row, Type, vuids_of};
@@ -60,7 +60,7 @@ pub struct Limitations {
 pub static LIMITATIONS: LazyLock<Limitations> = LazyLock::new(|| {
     let mut table = limit::OF_INSTRUCTIONS.to_vec();
     let of_row = |row: &Row| {
-        let mut add = |aspect, stages: StageSet, rule: &'static Rule| {
+        let mut add = |aspect, stages: StageSet, rule: &'static Code| {
             (!stages.includes(limit::STAGES)).then(|| {
                 table.push(Limitation::only_in(stages, rule).alias(vuid_name(row.vuid(aspect))));
                 LimitId(u8::try_from(table.len() - 1).expect("there are at most 256 limitations"))

@@ -9,15 +9,15 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use shaderval_db::{Store, Work};
+use shaderval_engine::{Phase, Store, Work};
 
 use super::arguments::{DEFAULT_CACHE_SIZE, ListFormat, Survey};
 use super::cache::DiskCache;
 use super::config::{Plan, Settings};
 use super::discover::{Input, Origin, cannot_read, work};
 use super::{Outcome, Status, check, counted, print};
-use crate::database::Database;
-use crate::languages::front_end;
+use crate::database::Judge;
+use shaderval_engine::Database;
 
 const ROUNDS: usize = 3;
 
@@ -51,7 +51,7 @@ impl Row {
 }
 
 fn database(store: Option<Arc<dyn Store>>) -> Database {
-    Database::new(Work { store, ..work() }, None)
+    crate::database::database(Work { store, ..work() }, None)
 }
 
 /// The least of some rounds.
@@ -87,15 +87,14 @@ fn phases(files: &[&File]) -> Outcome<Vec<(&'static str, Duration)>> {
         let bytes = input.read().map_err(|error| cannot_read(&input.path, &error))?;
         lap("read");
         let _ = db.once(input.hint, bytes, &settings.options, |file| {
-            let is_alone = settings.options.wesl.root.is_none();
             let steps =
-                front_end(file.format(&db).language()).filter(|_| is_alone).map_or(&[][..], |own| own.phases);
-            for &(name, phase) in steps {
-                phase(&db, file);
+                [("parse", Phase::Parse), ("resolve", Phase::Resolve), ("functions", Phase::Functions)];
+            for (name, phase) in steps {
+                db.language_of(file).map(|language| language.run_until(&db, file, phase));
                 lap(name);
             }
             db.verdict(file);
-            lap(if steps.is_empty() { "all steps, of DXIL and WESL" } else { "entry points and report" });
+            lap("entry points and report");
         });
     }
     Ok(totals)

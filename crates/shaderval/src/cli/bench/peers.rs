@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use shaderval_db::Format;
+use shaderval_options::Format;
 
 use super::File;
 use crate::cli::discover::Input;

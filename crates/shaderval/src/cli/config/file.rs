@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use globset::GlobSet;
-use shaderval_db::Options;
-use shaderval_db::options::{Permutations, Specialisation};
 use shaderval_diagnostics::Severity;
+use shaderval_options::Options;
+use shaderval_options::{Permutations, Specialisation};
 use toml::Spanned;
 use toml::de::DeTable;
 

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use shaderval_db::options::Root;
-use shaderval_db::{Format, Options};
+use shaderval_options::Root;
+use shaderval_options::{Format, Options};
 
 use super::devices::Devices;
 use super::file::ConfigFile;

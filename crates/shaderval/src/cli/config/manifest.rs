@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use globset::GlobSet;
 use rustc_hash::FxHashMap;
-use shaderval_db::normal;
-use shaderval_db::options::Manifest;
+use shaderval_options::Manifest;
+use shaderval_options::normal;
 use toml::de::DeTable;
 
 use super::values::{self, Parsed, Value, globs, string};

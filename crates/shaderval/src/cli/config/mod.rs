@@ -14,8 +14,9 @@ use std::sync::Arc;
 
 pub use finder::Finder;
 use rustc_hash::FxHashMap;
-use shaderval_db::options::PipelineOptions;
-use shaderval_db::{Key, Options, Report};
+use shaderval_engine::{Key, Report};
+use shaderval_options::Options;
+use shaderval_options::PipelineOptions;
 use shaderval_pipeline::device::{self, Device};
 
 use super::Outcome;

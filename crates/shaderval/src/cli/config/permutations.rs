@@ -1,6 +1,6 @@
 //! Reads one of `[[permutations]]`.
 
-use shaderval_db::options::{Permutations, check_constant, check_name};
+use shaderval_options::{Permutations, check_constant, check_name};
 use toml::de::DeTable;
 
 use super::values::{self, Parsed, Value, check_keys, items, scalar, string};

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use shaderval_db::options::Specialisation;
-use shaderval_db::{Options, normal};
+use shaderval_options::Options;
+use shaderval_options::Specialisation;
+use shaderval_options::normal;
 use toml::de::DeTable;
 
 use super::values::{self, Parsed, Value, check_keys, items, scalar, string};

@@ -9,9 +9,9 @@ use lsp_types::{
     WorkspaceEdit,
 };
 use rustc_hash::FxHashSet;
-use shaderval_db::Format;
-use shaderval_db::editor::{Completion, Completions, Kind, Signature, Signatures};
 use shaderval_diagnostics::nearest;
+use shaderval_engine::editor::{Completion, Completions, Kind, Signature, Signatures};
+use shaderval_options::Format;
 
 use super::workspace::{Shader, Workspace};
 use crate::detect::Hint;
@@ -51,7 +51,7 @@ fn modules_in(folder: &Path) -> impl Iterator<Item = Completion> + use<> {
     });
     let names = modules.filter_map(|path| Some(path.file_stem()?.to_str()?.to_owned()));
     names
-        .filter(|name| shaderval_db::options::check_name(name).is_ok())
+        .filter(|name| shaderval_options::check_name(name).is_ok())
         .map(|name| Completion::new(name, Kind::Module))
 }
 

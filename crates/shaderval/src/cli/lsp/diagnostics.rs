@@ -16,7 +16,6 @@ use shaderval_diagnostics::{Diagnostic, Place, Severity};
 use super::notify;
 use super::text::Text;
 use super::workspace::{Open, Workspace};
-use crate::languages::front_end;
 
 /// No editor shows more, and a file of another language has an error in every line.
 const MOST_FAULTS: usize = 1000;
@@ -73,7 +72,7 @@ impl<'a> Places<'a> {
             let related_information = (!related.is_empty()).then_some(related);
             let diagnostic = lsp_types::Diagnostic {
                 related_information,
-                ..plain(location.range, severity, fault.rule.name, message)
+                ..plain(location.range, severity, fault.rule().name, message)
             };
             Some(Fault { path: path.to_owned(), diagnostic })
         };
@@ -84,8 +83,8 @@ impl<'a> Places<'a> {
             || fault.all_related().map(|(_, place)| place).filter(|place| place.path.is_none()).last();
         let way = call.or_else(|| other_file.map(|_| last_in_root().unwrap_or(&whole)));
         let prefix = other_file.map(|name| format!("in {}: ", name.display())).unwrap_or_default();
-        let again = way.and_then(|way| show(way, prefix + &fault.message, true));
-        show(&fault.place, fault.message.clone(), false).into_iter().chain(again)
+        let again = way.and_then(|way| show(way, prefix + &fault.headline(), true));
+        show(&fault.place, fault.headline(), false).into_iter().chain(again)
     }
 }
 
@@ -118,7 +117,7 @@ impl Workspace {
         let paths: BTreeSet<_> = others.filter(|path| path.is_absolute()).chain([path.to_owned()]).collect();
         let files =
             paths.iter().filter_map(|path| Some((&**path, (self.uri_of(path)?, self.text_of(path)?))));
-        let is_break = front_end(open.format.language()).and_then(|own| Some(own.editor?.is_line_break));
+        let is_break = crate::languages::editor(open.format).map(|editor| editor.is_line_break);
         let places = Places { root: path, files: files.collect(), is_break };
 
         let trouble = open.trouble.iter().map(|cause| {

@@ -28,7 +28,7 @@ use workspace::Workspace;
 
 use super::arguments::Lsp;
 use super::{Outcome, Status};
-use crate::database::cause_of;
+use shaderval_engine::cause_of;
 
 /// Not every editor watches files, and none watches a package outside its folders.
 const POLL: Duration = Duration::from_secs(1);

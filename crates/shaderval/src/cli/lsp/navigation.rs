@@ -8,8 +8,8 @@ use lsp_types::{
     DocumentSymbol, DocumentSymbolResponse, Location, SymbolInformation, SymbolKind, TextDocumentIdentifier,
     TextDocumentPositionParams as Cursor, Uri,
 };
-use shaderval_db::Format;
-use shaderval_db::editor::{Filter, Kind, Mention, Role, Subject, Symbol};
+use shaderval_engine::editor::{Filter, Kind, Mention, Role, Subject, Symbol};
+use shaderval_options::Format;
 
 use super::workspace::{Shader, Workspace};
 

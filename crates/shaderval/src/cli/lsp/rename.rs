@@ -2,7 +2,7 @@
 
 use lsp_server::ErrorCode;
 use lsp_types::{PrepareRenameResponse, TextDocumentPositionParams as Cursor, TextEdit, WorkspaceEdit};
-use shaderval_db::editor::{Mention, Subject};
+use shaderval_engine::editor::{Mention, Subject};
 
 use super::navigation::{Named, holder};
 use super::workspace::{Shader, Workspace};

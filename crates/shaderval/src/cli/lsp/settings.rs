@@ -1,7 +1,7 @@
 //! The editor's settings: the flags of `check`, by their names, as in shaderval.toml.
 
 use serde_json::Value;
-use shaderval_db::Options;
+use shaderval_options::Options;
 
 use crate::cli::Outcome;
 use crate::cli::arguments::{LEVELS, Lsp};

@@ -7,7 +7,7 @@ use percent_encoding::{
     AsciiSet, CONTROLS, NON_ALPHANUMERIC, percent_decode_str, percent_encode, utf8_percent_encode,
 };
 use serde_json::Value;
-use shaderval_db::normal;
+use shaderval_options::normal;
 
 const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 const IN_NO_URI: &AsciiSet = &CONTROLS

@@ -9,9 +9,10 @@ use std::time::{Duration, SystemTime};
 
 use lsp_types::{ClientCapabilities, DidChangeTextDocumentParams, TextDocumentItem, Uri};
 use rustc_hash::FxHashMap;
-use shaderval_db::editor::{Document, Editor};
-use shaderval_db::{Contents, Db, Format, Options};
 use shaderval_diagnostics::text::decode;
+use shaderval_engine::editor::{Document, Editor};
+use shaderval_engine::{Contents, Db};
+use shaderval_options::{Format, Options};
 
 use super::diagnostics::Fault;
 use super::text::{Encoding, Text};
@@ -22,7 +23,6 @@ use crate::cli::arguments::{ConfigFlags, Lsp};
 use crate::cli::config::{FILE_NAMES, Finder, Plan};
 use crate::cli::discover::{self, Found, Input, Origin};
 use crate::detect::Hint;
-use crate::languages::front_end;
 
 /// A check that took longer than this is interrupted by requests.
 const SLOW: Duration = Duration::from_millis(25);
@@ -150,7 +150,7 @@ impl Workspace {
                 .by_extension
                 .map(|format| (format, options(&self.plan(input(path, format)).0)))?,
         };
-        let editor = front_end(format.language())?.editor?;
+        let editor = crate::languages::editor(format)?;
         Some(Shader { path: path.to_owned(), uri: self.uri_of(path)?, text, format, editor, options })
     }
 
@@ -288,7 +288,7 @@ impl Workspace {
     pub fn refresh(&mut self, named: &[PathBuf]) {
         self.texts.take();
         let configs: Vec<_> = self.open.keys().map(|path| (path.clone(), self.config_paths(path))).collect();
-        let imports = self.library.db().work().files.paths();
+        let imports = self.library.db().work().imported_paths();
         let all: BTreeSet<_> = configs.iter().flat_map(|(_, own)| own).chain(&imports).collect();
         let has_changed = |path: &&PathBuf| {
             let now = stamp(path);

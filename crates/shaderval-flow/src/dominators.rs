@@ -1,57 +1,6 @@
 //! Dominator trees by Lengauer and Tarjan's algorithm, without recursion.
 
-use super::blocks::BlockId;
-
-/// Each block's neighbours, in one array.
-#[derive(Default)]
-pub struct Edges {
-    ends: Vec<u32>,
-    targets: Vec<BlockId>,
-}
-
-impl Edges {
-    pub fn clear(&mut self) {
-        self.ends.clear();
-        self.ends.push(0);
-        self.targets.clear();
-    }
-
-    pub fn push(&mut self, target: BlockId) {
-        self.targets.push(target);
-    }
-
-    pub fn end_block(&mut self) {
-        self.ends.push(self.targets.len() as u32);
-    }
-
-    pub fn block_count(&self) -> usize {
-        self.ends.len() - 1
-    }
-
-    #[inline]
-    pub fn of(&self, block: BlockId) -> &[BlockId] {
-        &self.targets[self.ends[block.get()] as usize..self.ends[block.get() + 1] as usize]
-    }
-
-    /// Becomes `forward` with each edge turned round. Each list is sorted.
-    pub fn reverse(&mut self, forward: &Edges) {
-        refill(&mut self.ends, forward.ends.len(), 0);
-        refill(&mut self.targets, forward.targets.len(), BlockId::ENTRY);
-        forward.targets.iter().for_each(|target| self.ends[target.get()] += 1);
-        (1..self.ends.len()).for_each(|n| self.ends[n] += self.ends[n - 1]);
-        for source in (0..forward.block_count() as u32).rev().map(BlockId) {
-            for target in forward.of(source) {
-                self.ends[target.get()] -= 1;
-                self.targets[self.ends[target.get()] as usize] = source;
-            }
-        }
-    }
-}
-
-pub fn refill<T: Clone>(buffer: &mut Vec<T>, length: usize, value: T) {
-    buffer.clear();
-    buffer.resize(length, value);
-}
+use crate::graph::{BlockId, Edges, refill};
 
 const NONE: u32 = u32::MAX;
 

@@ -4,7 +4,9 @@ use std::fmt::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use crate::{Db, Options};
+use shaderval_options::Options;
+
+use crate::inputs::Db;
 
 /// The file that is asked about.
 #[derive(Clone, Copy)]

@@ -1,43 +1,11 @@
-//! What every language's queries start from: files, options, and the sharing of function results.
-
-pub mod editor;
-mod files;
-mod format;
-mod function;
-pub mod options;
-mod transient;
-
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use files::{Contents, Files, ImportedFile, content_key, normal};
-pub use format::Format;
-pub use function::{FunctionKey, KEY_LIFETIME, Key, Loan, Store, Work, load_or};
-pub use options::Options;
 use serde::{Deserialize, Serialize};
 use shaderval_diagnostics::{Coverage, Diagnostic};
 use shaderval_pipeline::Description;
-pub use transient::Transient;
 
-#[salsa::db]
-pub trait Db: salsa::Database {
-    fn work(&self) -> &Work;
-}
-
-#[salsa::input]
-pub struct SourceFile {
-    #[returns(copy)]
-    pub format: Format,
-    /// A batch run clears this once it has the report; a long-lived database keeps it.
-    pub contents: Transient<Vec<u8>>,
-    pub options: Arc<Options>,
-}
-
-impl SourceFile {
-    pub fn bytes(self, db: &dyn Db) -> Arc<Vec<u8>> {
-        self.contents(db).get().expect("a file's contents are cleared only when no query will run again")
-    }
-}
+use crate::key::Key;
 
 /// All that is known of one file. Unless the file is linked, it does not depend on its path.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,7 +13,7 @@ pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
     /// The number of function bodies.
     pub functions: u32,
-    /// The [`FunctionKey`]s that it used. A long-lived database must renew them.
+    /// The [`SharedKey`](crate::SharedKey)s of the results that it used. A long-lived database must renew them.
     #[serde(skip)]
     pub keys: Arc<[Key]>,
     /// A Shader module was checked with no target environment chosen, so without Vulkan's rules.
@@ -81,5 +49,11 @@ impl Settable {
 impl From<Diagnostic> for Report {
     fn from(diagnostic: Diagnostic) -> Self {
         Self { diagnostics: vec![diagnostic], ..Self::default() }
+    }
+}
+
+impl From<Vec<Diagnostic>> for Report {
+    fn from(diagnostics: Vec<Diagnostic>) -> Self {
+        Self { diagnostics, ..Self::default() }
     }
 }

@@ -1,5 +1,7 @@
 //! The options that can change a verdict. One table serves the command line, the drop-in and the library.
 
+mod format;
+mod paths;
 mod pipeline;
 mod spirv;
 mod wgsl;
@@ -7,6 +9,8 @@ mod wgsl;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+pub use format::Format;
+pub use paths::normal;
 pub use pipeline::{PipelineOptions, Specialisation};
 use shaderval_diagnostics::nearest;
 pub use spirv::{Api, DescriptorLayout, SpirvLimits, SpirvOptions, TargetEnv};

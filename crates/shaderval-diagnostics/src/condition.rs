@@ -1,0 +1,30 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// When a fault holds. The default is always.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Condition {
+    /// The overrides or specialisation constants that cause it, such as "size=0".
+    pub values: Option<String>,
+    /// The features under which a WESL root has it, such as "FOG && !SHADOWS".
+    pub features: Option<String>,
+    /// Not every permutation was checked, so `features` says only where the fault was seen.
+    pub is_sampled: bool,
+    /// The flags that select one permutation with the fault.
+    pub flags: Vec<String>,
+}
+
+/// Follows a message, and so starts with a space unless it is empty.
+impl fmt::Display for Condition {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(values) = &self.values {
+            write!(out, " (with {values})")?;
+        }
+        match &self.features {
+            Some(features) if self.is_sampled => write!(out, " (seen when {features})"),
+            Some(features) => write!(out, " (when {features})"),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! A module whose metadata has been read, with its functions numbered for the engine.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use shaderval_diagnostics::Language;
+use shaderval_dxil_syntax::{Opcode, ValueKind};
+use shaderval_engine::{Entry, Key, View};
+use shaderval_stages::{Call, CallGraph, FunctionId, Limitation, Site, StageSet};
+
+use crate::finding::Finding;
+use crate::function::{self, Summary};
+use crate::limitations;
+use crate::shader::Shader;
+use crate::wording::undecorated;
+
+pub struct Resolved {
+    pub shader: Shader,
+    /// What reading the metadata found.
+    pub findings: Vec<Finding>,
+    /// The positions of the functions that have bodies, by [`FunctionId`].
+    pub defined: Vec<usize>,
+    /// The inverse of `defined`.
+    pub ids: FxHashMap<usize, FunctionId>,
+    context: Key,
+}
+
+impl Resolved {
+    pub fn new(shader: Shader, findings: Vec<Finding>) -> Self {
+        let functions = &shader.module.functions;
+        let defined: Vec<_> =
+            (0..functions.len()).filter(|&position| !functions[position].body.is_empty()).collect();
+        let ids =
+            defined.iter().enumerate().map(|(number, &function)| (function, CallGraph::id(number))).collect();
+        Self { context: function::context(&shader), shader, findings, defined, ids }
+    }
+
+    pub fn callee(&self, instruction: usize) -> Option<FunctionId> {
+        let module = &self.shader.module;
+        let call = &module.instructions[instruction];
+        let callee = module.operands(call).first().filter(|_| call.opcode == Opcode::Call)?;
+        let ValueKind::Function(function) = module.values[*callee].kind else { return None };
+        self.ids.get(&function).copied()
+    }
+
+    /// The first instruction of the nth function that has a body.
+    pub fn start(&self, number: usize) -> usize {
+        self.shader.module.functions[self.defined[number]].body.start
+    }
+}
+
+impl shaderval_engine::Shader for Resolved {
+    type Summary = Summary;
+    type Scratch = ();
+
+    const LANGUAGE: Language = Language::Dxil;
+
+    fn limitations(&self) -> &'static [Limitation] {
+        &limitations::TABLE
+    }
+
+    fn stages(&self) -> StageSet {
+        limitations::stages(u16::MAX)
+    }
+
+    fn function_count(&self) -> usize {
+        self.defined.len()
+    }
+
+    fn view<'a>(
+        &'a self,
+        function: FunctionId,
+        _: &'a [Arc<Summary>],
+        (): &'a mut (),
+    ) -> impl View<Summary = Summary> + 'a {
+        function::View {
+            shader: &self.shader,
+            position: self.defined[CallGraph::index(function)],
+            context: self.context,
+        }
+    }
+
+    fn calls(&self, function: FunctionId, _: &Summary) -> impl Iterator<Item = Call> {
+        let position = self.defined[CallGraph::index(function)];
+        let body = self.shader.module.functions[position].body.clone();
+        // A hull shader's patch-constant function runs as if it were called.
+        let role = self.shader.roles.get(&position).filter(|role| !role.1);
+        let patch_function = role.and_then(|role| self.ids.get(&self.shader.entries[role.0].patch_function?));
+        let patch_call = patch_function.map(|&callee| Call { callee, at: body.start as u32 });
+        body.filter_map(|at| Some(Call { callee: self.callee(at)?, at: at as u32 })).chain(patch_call)
+    }
+
+    fn sites(&self, function: FunctionId, summary: &Summary) -> impl Iterator<Item = Site> {
+        let start = self.start(CallGraph::index(function)) as u32;
+        summary.sites.iter().map(move |&site| Site { at: start + site.at, ..site })
+    }
+
+    fn entries(&self) -> impl Iterator<Item = Entry> {
+        self.shader.entries.iter().filter_map(|entry| {
+            Some(Entry {
+                function: *self.ids.get(&entry.function)?,
+                name: undecorated(&entry.name).to_owned(),
+                stage: limitations::stage(entry.interface.kind)?,
+                traits: limitations::traits(&self.shader, entry),
+                at: 0,
+            })
+        })
+    }
+}

@@ -1,0 +1,123 @@
+//! What the queries start from.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::FxHashMap;
+use salsa::Setter;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use shaderval_options::{Format, Options};
+
+use crate::files::{Contents, Files};
+use crate::key::Key;
+use crate::store::Store;
+use crate::transient::Transient;
+
+#[salsa::db]
+pub trait Db: salsa::Database {
+    fn work(&self) -> &Work;
+}
+
+/// What a database's handles share, outside salsa's tracking.
+#[derive(Default)]
+pub struct Work {
+    pub functions_checked: AtomicU64,
+    pub pipelines_linked: AtomicU64,
+    pub store: Option<Arc<dyn Store>>,
+    pub files: Files,
+    /// Check every function again, and compare with the shared result.
+    pub audit: bool,
+    /// salsa finds no input by its fields, so this does.
+    pub imported: Mutex<FxHashMap<PathBuf, ImportedFile>>,
+}
+
+impl Work {
+    /// Asks the store, and runs `compute` only on a miss. `counter` counts each time that it runs.
+    pub fn load_or<T: Serialize + DeserializeOwned>(
+        &self,
+        counter: &AtomicU64,
+        key: Option<Key>,
+        compute: impl FnOnce() -> T,
+    ) -> T {
+        let counted = || {
+            counter.fetch_add(1, Ordering::Relaxed);
+            compute()
+        };
+        match self.store.as_deref().zip(key) {
+            Some((store, key)) => store.load_or(key, counted),
+            None => counted(),
+        }
+    }
+
+    fn imported(&self) -> MutexGuard<'_, FxHashMap<PathBuf, ImportedFile>> {
+        self.imported.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Every path that an import asked for, or that was set.
+    pub fn imported_paths(&self) -> Vec<PathBuf> {
+        self.imported().keys().cloned().collect()
+    }
+}
+
+/// A file that is reported on.
+#[salsa::input]
+pub struct SourceFile {
+    #[returns(copy)]
+    pub format: Format,
+    /// A batch run clears this once it has the report; a long-lived database keeps it.
+    pub contents: Transient<Vec<u8>>,
+    pub options: Arc<Options>,
+}
+
+impl SourceFile {
+    pub fn bytes(self, db: &dyn Db) -> Arc<Vec<u8>> {
+        self.contents(db).get().expect("a file's contents are cleared only when no query will run again")
+    }
+}
+
+/// A file that an import asks for. It is an input even if it is absent, so that a new file is a change.
+#[salsa::input]
+pub struct ImportedFile {
+    pub contents: Contents,
+}
+
+impl ImportedFile {
+    /// Reads the file the first time that it is asked for.
+    pub fn at(db: &dyn Db, path: &Path) -> Self {
+        let mut imported = db.work().imported();
+        if let Some(&file) = imported.get(path) {
+            return file;
+        }
+        let file = Self::new(db, db.work().files.read(path));
+        imported.insert(path.to_owned(), file);
+        file
+    }
+
+    /// Reads nothing.
+    pub fn known(db: &dyn Db, path: &Path) -> Option<Self> {
+        db.work().imported().get(path).copied()
+    }
+
+    /// Returns whether a file that was already known has changed.
+    pub fn set(db: &mut dyn Db, path: &Path, contents: Contents) -> bool {
+        let known = Self::known(db, path);
+        match known {
+            Some(file) if *file.contents(db) == contents => return false,
+            Some(file) => drop(file.set_contents(db).to(contents)),
+            None => drop(db.work().imported().insert(path.to_owned(), Self::new(db, contents))),
+        }
+        known.is_some()
+    }
+}
+
+/// `None` for an absent file.
+#[salsa::tracked(returns(copy))]
+pub fn content_key(db: &dyn Db, file: ImportedFile) -> Option<Key> {
+    match file.contents(db) {
+        Contents::Absent => None,
+        Contents::Unreadable(cause) => Some(Key::of(cause)),
+        Contents::Bytes(bytes) => Some(Key::of_bytes(bytes)),
+    }
+}

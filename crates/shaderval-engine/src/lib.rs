@@ -1,0 +1,38 @@
+//! The salsa queries, once for every language.
+//!
+//! A language implements [`Language`] for the steps that take a file, and [`Shader`] for those that take a
+//! function. The engine decides which steps must run:
+//!
+//! | Query | Keyed by | Module |
+//! |---|---|---|
+//! | `parse`, `resolve`, `report` | a file | [`language`] |
+//! | `check_function` | the hash of the function's [`View`] | [`function`] |
+//! | `propagate` | the hash of the call graph | [`analysis`] |
+//! | `check_entry_point` | a stage, its modes, and the limitations that it reaches | [`analysis`] |
+//! | `link_stages` | the hash of a pipeline's interfaces | [`pipeline`] |
+
+pub mod analysis;
+mod database;
+pub mod editor;
+mod files;
+pub mod function;
+mod inputs;
+mod key;
+pub mod language;
+pub mod pipeline;
+mod report;
+mod shared;
+mod store;
+mod transient;
+
+pub use analysis::{Analysis, Entry, Shader};
+pub use database::{Database, EventHandler, Languages, cause_of};
+pub use files::{Contents, Files};
+pub use function::View;
+pub use inputs::{Db, ImportedFile, SourceFile, Work, content_key};
+pub use key::{Hashed, Key};
+pub use language::{FrontEnd, Language, Phase, Refusal};
+pub use report::{Report, Settable};
+pub use shared::{KEY_LIFETIME, SharedKey};
+pub use store::Store;
+pub use transient::Transient;

@@ -1,0 +1,158 @@
+//! Which queries an edit runs, in each language, from salsa's events.
+
+use shaderval::{Library, Options};
+
+/// A shader whose entry point calls a helper. The files have gaps for a comment and for the helper's body.
+struct Sample {
+    /// The first is the root.
+    files: &'static [(&'static str, &'static str)],
+    comment: &'static str,
+    body: &'static str,
+    /// It makes the same calls as `body`, and has the same limitations.
+    other_body: &'static str,
+    derivative: &'static str,
+}
+
+/// How often each of the queries below `resolve` ran.
+#[derive(Debug, PartialEq)]
+struct Runs {
+    check_function: usize,
+    propagate: usize,
+    check_entry_point: usize,
+}
+
+impl Sample {
+    fn check(&self, library: &mut Library, comment: &str, body: &str) -> Runs {
+        for (path, text) in self.files {
+            library.set_file(path, text.replace("COMMENT", comment).replace("BODY", body));
+        }
+        assert_eq!(library.diagnostics(self.files[0].0), Some(vec![]));
+        let queries = library.take_executed_queries();
+        let count = |name: &str| queries.iter().filter(|query| *query == name).count();
+        assert_eq!(count("report"), 1, "{queries:?}");
+        Runs {
+            check_function: count("check_function"),
+            propagate: count("propagate"),
+            check_entry_point: count("check_entry_point"),
+        }
+    }
+
+    fn runs_after(&self, comment: &str, body: &str) -> Runs {
+        let mut library = Library::instrumented(Options::default(), true);
+        let first = self.check(&mut library, "", self.body);
+        assert_eq!(first, Runs { check_function: 2, propagate: 1, check_entry_point: 1 });
+        self.check(&mut library, comment, body)
+    }
+}
+
+macro_rules! languages {
+    ($($(#[$feature:meta])* $language:ident = $sample:expr;)+) => {$(
+        $(#[$feature])*
+        mod $language {
+            use super::*;
+
+            const SAMPLE: Sample = $sample;
+
+            #[test]
+            fn an_edit_that_keeps_calls_and_limitations_stops_at_the_call_graph() {
+                let runs = SAMPLE.runs_after("", SAMPLE.other_body);
+                assert_eq!(runs, Runs { check_function: 1, propagate: 0, check_entry_point: 0 });
+            }
+
+            #[test]
+            fn a_new_derivative_is_propagated_and_held_against_the_entry_point() {
+                let runs = SAMPLE.runs_after("", SAMPLE.derivative);
+                assert_eq!((runs.propagate, runs.check_entry_point), (1, 1));
+                assert_ne!(runs.check_function, 0);
+            }
+
+            #[test]
+            fn a_comment_that_moves_the_code_checks_nothing() {
+                let runs = SAMPLE.runs_after(SAMPLE.comment, SAMPLE.body);
+                assert_eq!(runs, Runs { check_function: 0, propagate: 0, check_entry_point: 0 });
+            }
+        }
+    )+};
+}
+
+languages! {
+    #[cfg(feature = "spirv")]
+    spirv = Sample {
+        files: &[("a.spvasm", r#"
+            OpCapability Shader
+            OpMemoryModel Logical GLSL450
+            OpEntryPoint Fragment %main "main"
+            OpExecutionMode %main OriginUpperLeft
+            %void = OpTypeVoid
+            %action = OpTypeFunction %void
+            %float = OpTypeFloat 32
+            %one = OpConstant %float 1
+            %helper = OpFunction %void None %action
+            %start = OpLabel
+            COMMENT
+            %result = BODY %float %one
+            OpReturn
+            OpFunctionEnd
+            %main = OpFunction %void None %action
+            %entry = OpLabel
+            %call = OpFunctionCall %void %helper
+            OpReturn
+            OpFunctionEnd
+        "#)],
+        comment: "; why\n",
+        body: "OpFNegate",
+        other_body: "OpCopyObject",
+        derivative: "OpDPdx",
+    };
+
+    #[cfg(feature = "wgsl")]
+    wgsl = Sample {
+        files: &[("a.wgsl", "
+            fn helper(x: f32) -> f32 { COMMENT return BODY(x); }
+            @fragment fn main() { _ = helper(1); }
+        ")],
+        comment: "// why\n",
+        body: "sin",
+        other_body: "cos",
+        derivative: "dpdx",
+    };
+
+    #[cfg(feature = "wgsl")]
+    wesl = Sample {
+        files: &[
+            ("main.wesl", "import super::shared_code::helper; @fragment fn main() { _ = helper(1); }"),
+            ("shared_code.wesl", "fn helper(x: f32) -> f32 { COMMENT @if(FOG) _ = x; return BODY(x); }"),
+        ],
+        comment: "// why\n",
+        body: "sin",
+        other_body: "cos",
+        derivative: "dpdx",
+    };
+
+    #[cfg(feature = "dxil")]
+    dxil = Sample {
+        files: &[("a.ll", r#"
+            target datalayout = "e-m:e-p:32:32-i1:32-i8:32-i16:32-i32:32-i64:64-f16:32-f32:32-f64:64-n8:16:32:64"
+            target triple = "dxil-ms-dx"
+            declare float @dx.op.unary.f32(i32, float) nounwind readnone
+            define float @helper(float %x) {
+              COMMENT
+              %result = call float @dx.op.unary.f32(i32 BODY, float %x)
+              ret float %result
+            }
+            define void @main() {
+              %call = call float @helper(float 1.0)
+              ret void
+            }
+            !dx.version = !{!{i32 1, i32 6}}
+            !dx.valver = !{!{i32 1, i32 8}}
+            !dx.shaderModel = !{!{!"lib", i32 6, i32 6}}
+            !dx.entryPoints = !{!{null, !"", null, null, null}, !{void ()* @main, !"main", null, null, !{i32 8, i32 0}}}
+        "#)],
+        comment: "; why\n",
+        // The opcodes of Sin, Cos and DerivCoarseX.
+        body: "13",
+        other_body: "12",
+        derivative: "83",
+    };
+}
