@@ -13,9 +13,9 @@ use crate::process::{Run, Subject, measure};
 
 const LIMIT: Duration = Duration::from_secs(900);
 const ROUNDS: usize = 5;
-/// A statement of one function, and what it is changed to.
-const EDIT: (&str, &str, &str) =
-    ("bevy_pbr/render/pbr_lighting.wesl", "max(distanceSquare, 0.0001)", "max(distanceSquare, 0.0002)");
+const EDITED_FILE: &str = "bevy_pbr/render/pbr_lighting.wesl";
+/// An expression of one function there, and what it is changed to.
+const EDIT: (&str, &str) = ("max(distanceSquare, 0.0001)", "max(distanceSquare, 0.0002)");
 
 pub struct Library {
     shaderval: PathBuf,
@@ -26,14 +26,7 @@ impl Library {
     /// Unpacks Bevy's shaders, with the configuration at their top.
     pub fn new(shaderval: PathBuf) -> Result<Self> {
         let folder = tempfile::tempdir()?;
-        let archive = crate::shared().join("corpus/wesl-bevy.tar.xz");
-        crate::run(
-            Command::new("tar")
-                .arg("xf")
-                .arg(archive)
-                .args(["--strip-components", "1", "-C"])
-                .arg(folder.path()),
-        )?;
+        crate::corpus::unpack("wesl-bevy", folder.path())?;
         fs::copy(
             crate::workspace().join("benches/bevy/shaderval.toml"),
             folder.path().join("shaderval.toml"),
@@ -60,8 +53,8 @@ impl Library {
 
     /// The peer's answer to each permutation, and its CPU time.
     fn theirs(&self, permutations: &[&str]) -> Result<Run> {
-        let (manifest, target) =
-            (crate::workspace().join("benches/bevy/peer/Cargo.toml"), crate::target().join("peer"));
+        let manifest = crate::workspace().join("benches/bevy/peer/Cargo.toml");
+        let target = crate::target().join("peer");
         let build = ["build", "--release", "--quiet", "--locked", "--ignore-rust-version", "--manifest-path"];
         crate::run(crate::cargo().args(build).arg(manifest).arg("--target-dir").arg(&target))?;
         let config = fs::read_to_string(self.folder.path().join("shaderval.toml"))?;
@@ -88,10 +81,11 @@ impl Library {
 
     /// The number of functions that a new process checks after [`EDIT`].
     fn after_edit(&self, roots: &[&str]) -> Result<Value> {
-        let (path, old, new) = (self.folder.path().join(EDIT.0), EDIT.1, EDIT.2);
+        let path = self.folder.path().join(EDITED_FILE);
+        let (old, new) = EDIT;
         self.reports("--cache-dir cache", roots.iter().copied())?;
         let text = fs::read_to_string(&path)?;
-        ensure!(text.contains(old), "{} lacks the statement to edit", EDIT.0);
+        ensure!(text.contains(old), "{EDITED_FILE} lacks the expression to edit");
         fs::write(&path, text.replacen(old, new, 1))?;
         Ok(self.reports("--cache-dir cache", roots.iter().copied())?.0.pop().context("no counters")?["stats"]
             .take())
@@ -107,8 +101,9 @@ pub fn run(subject: &Subject) -> Result<()> {
 
     let listed = library.ours(["permutations", "."])?.stdout.replace("./", "");
     let permutations: Vec<_> = listed.lines().collect();
-    let (theirs, mut invalid, mut disagreements) =
-        (library.theirs(&permutations)?, BTreeMap::new(), unparsed);
+    let theirs = library.theirs(&permutations)?;
+    let mut invalid = BTreeMap::new();
+    let mut disagreements = unparsed;
     ensure!(theirs.stdout.lines().count() == permutations.len(), "the peer failed: {}", theirs.stderr);
     for (flags, answer) in permutations.iter().zip(theirs.stdout.lines()) {
         let alone = library.ours("check --no-cache --format short".split(' ').chain(flags.split(' ')))?;
@@ -134,7 +129,8 @@ pub fn run(subject: &Subject) -> Result<()> {
             );
         }
     }
-    let (count, invalid) = (permutations.len(), invalid.values().sum::<u64>());
+    let count = permutations.len();
+    let invalid: u64 = invalid.values().sum();
     println!("{} roots, {count} permutations, {invalid} invalid, {disagreements} disagreements", roots.len());
     println!(
         "shaderval {ours:.2?}, wesl and naga {:.2?}: {:.0}x; {}",
@@ -142,7 +138,7 @@ pub fn run(subject: &Subject) -> Result<()> {
         theirs.cpu.div_duration_f64(ours),
         reports[roots.len()]
     );
-    println!("after an edit of {}: {}", EDIT.0, library.after_edit(&roots)?);
+    println!("after an edit of {EDITED_FILE}: {}", library.after_edit(&roots)?);
     ensure!(disagreements == 0, "shaderval and its peers disagree");
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Reads the suites of test cases, which are not part of the repository.
 
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -26,6 +27,12 @@ impl Case {
             }
         }
     }
+}
+
+/// Puts what a library's top folder holds into `folder`.
+pub fn unpack(library: &str, folder: &Path) -> Result<()> {
+    let archive = crate::shared().join(format!("corpus/{library}.tar.xz"));
+    crate::run(Command::new("tar").arg("xf").arg(archive).args(["--strip-components", "1", "-C"]).arg(folder))
 }
 
 pub fn load(suite: &str) -> Result<Vec<Case>> {

@@ -17,8 +17,8 @@ const FILES: [(&str, &str); 4] = [
 ];
 
 pub fn run(subject: &Subject) -> Result<()> {
-    let (name, scratch) =
-        (format!("shaderval-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION")), tempfile::tempdir()?);
+    let name = format!("shaderval-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION"));
+    let scratch = tempfile::tempdir()?;
     let prefix = scratch.path().join(&name);
     let [binary, alias] =
         ["shaderval", "spirv-val"].map(|name| prefix.join(format!("bin/{name}{EXE_SUFFIX}")));

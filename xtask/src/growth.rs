@@ -11,6 +11,8 @@ use crate::process::{Run, Subject, measure};
 
 const MOST_GROWTH: f64 = 15.0;
 const MOST_TIME: Duration = Duration::from_secs(1);
+const RUN_LIMIT: Duration = Duration::from_secs(20);
+const GENERATOR_LIMIT: Duration = Duration::from_secs(600);
 const MEMORY_CAP_KILOBYTES: u32 = 1 << 20;
 const ROUNDS: usize = 7;
 
@@ -35,7 +37,7 @@ fn check(shaderval: &Path, shape: &Shape, path: &str, format: &str) -> Result<Ru
         .arg(shaderval)
         .args(["check", "--no-cache", "--format", format, path])
         .args(&shape.args);
-    measure(&mut command, 20 * MOST_TIME)
+    measure(&mut command, RUN_LIMIT)
 }
 
 /// The round with the median growth. A round runs the sizes back to back, so that they meet the same noise.
@@ -48,27 +50,30 @@ fn median_round(shaderval: &Path, shape: &Shape, format: &str) -> Result<Vec<Run
 }
 
 pub fn run(subject: &Subject) -> Result<()> {
-    let (shaderval, scratch, mut failures) = (subject.path()?, tempfile::tempdir()?, 0);
+    let shaderval = subject.path()?;
+    let scratch = tempfile::tempdir()?;
+    let mut failures = 0;
     let mut generator = Command::new("python3");
     generator
         .arg("-B")
         .arg(crate::workspace().join("benches/shapes.py"))
         .arg(crate::shared().join("tools/shapes.py"))
         .arg(scratch.path());
-    let listed = measure(&mut generator, 600 * MOST_TIME)?;
+    let listed = measure(&mut generator, GENERATOR_LIMIT)?;
     ensure!(listed.status == Some(0), "{}", listed.stderr);
     for shape in listed.stdout.lines().map(serde_json::from_str::<Shape>) {
         let shape = shape?;
         for format in ["human", "json"] {
             let runs = median_round(&shaderval, &shape, format)?;
             let (small, large) = (&runs[0], &runs[runs.len() - 1]);
-            let (time, memory) =
-                (large.cpu.div_duration_f64(small.cpu), large.peak_bytes as f64 / small.peak_bytes as f64);
+            let time = large.cpu.div_duration_f64(small.cpu);
+            let memory = large.peak_bytes as f64 / small.peak_bytes as f64;
             let has_verdict =
                 |run: &Run| run.status == Some((!shape.valid).into()) && run.stdout.contains(&shape.says);
             let holds =
                 runs.iter().all(has_verdict) && time.max(memory) <= MOST_GROWTH && large.cpu < MOST_TIME;
-            let (name, mark) = (&shape.name, if holds { "" } else { "FAILS" });
+            let name = &shape.name;
+            let mark = if holds { "" } else { "FAILS" };
             println!(
                 "{name:28} {format:5} {:>6.0} ms {time:>5.1}× {:>4} MB {memory:>5.1}× {mark}",
                 large.cpu.as_secs_f64() * 1e3,

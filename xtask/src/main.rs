@@ -1,7 +1,9 @@
 //! Developer tasks: `cargo xtask --help`.
 
 mod bevy;
+mod circles;
 mod codegen;
+mod commands;
 mod compare;
 mod corpus;
 mod differential;
@@ -9,18 +11,20 @@ mod dist;
 mod fuzz;
 mod growth;
 mod keystrokes;
+mod paths;
 mod process;
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use clap::Parser;
+pub(crate) use commands::{cargo, run};
+pub(crate) use paths::{shared, target, workspace};
 
 #[derive(Parser)]
 enum Task {
     /// Compares verdicts and speed with the wesl crate and naga, on permutations of Bevy's shaders.
     Bevy(process::Subject),
+    /// Fails if the modules of a crate import each other in a circle.
+    Circles,
     /// Regenerates the tables that come from specifications.
     Codegen(codegen::Arguments),
     /// Installs the peers, times shaderval beside them, and writes the results into docs/performance.md.
@@ -42,6 +46,7 @@ enum Task {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Bevy(arguments) => bevy::run(&arguments),
+        Task::Circles => circles::run(),
         Task::Codegen(arguments) => codegen::run(&arguments),
         Task::Compare(arguments) => compare::run(&arguments),
         Task::Differential(arguments) => differential::run(&arguments),
@@ -51,30 +56,4 @@ fn main() -> Result<()> {
         Task::Growth(subject) => growth::run(&subject),
         Task::Docs => run(cargo().args(["test", "--test", "suite", "docs"]).env("UPDATE_EXPECT", "1")),
     }
-}
-
-fn workspace() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is in the workspace")
-}
-
-/// The folder of specifications and test suites, which is not part of the repository.
-fn shared() -> PathBuf {
-    std::env::var_os("SHADERVAL_SHARED").map_or_else(|| workspace().join("../shared"), PathBuf::from)
-}
-
-fn target() -> PathBuf {
-    std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| workspace().join("target"), PathBuf::from)
-}
-
-fn cargo() -> Command {
-    let mut command = Command::new(env!("CARGO"));
-    command.current_dir(workspace());
-    command
-}
-
-fn run(command: &mut Command) -> Result<()> {
-    let program = command.get_program().display().to_string();
-    let status = command.status().with_context(|| format!("cannot run {program}"))?;
-    ensure!(status.success(), "{program} failed: {status}");
-    Ok(())
 }

@@ -21,18 +21,21 @@ pub struct Run {
 }
 
 pub fn measure(command: &mut Command, limit: Duration) -> Result<Run> {
-    let (mut stdout, mut stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
+    let mut stdout = tempfile::tempfile()?;
+    let mut stderr = tempfile::tempfile()?;
     command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
     let start = Instant::now();
     let mut child =
         command.spawn().with_context(|| format!("cannot run {}", command.get_program().display()))?;
-    let (id, (finished, has_finished)) = (child.id(), mpsc::channel::<()>());
+    let id = child.id();
+    let (finished, has_finished) = mpsc::channel::<()>();
     let watchdog = thread::spawn(move || {
         if has_finished.recv_timeout(limit) == Err(mpsc::RecvTimeoutError::Timeout) {
             let _ = Command::new("kill").args(["-KILL", &id.to_string()]).status();
         }
     });
-    let (usage, wall) = (child.wait4()?, start.elapsed());
+    let usage = child.wait4()?;
+    let wall = start.elapsed();
     drop(finished);
     let _ = watchdog.join();
     let text = |file: &mut std::fs::File| -> Result<String> {

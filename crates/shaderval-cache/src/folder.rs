@@ -70,7 +70,8 @@ pub fn list(folder: &Path) -> io::Result<Vec<Listed>> {
 pub fn write(folder: &Path, build: u64, bytes: &[u8]) -> io::Result<PathBuf> {
     let named = |hash: u64, extension| folder.join(format!("{build:016x}-{hash:016x}.{extension}"));
     let unique = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), std::process::id());
-    let (unfinished, finished) = (named(unique, UNFINISHED), named(xxh3_64(bytes), PACK));
+    let unfinished = named(unique, UNFINISHED);
+    let finished = named(xxh3_64(bytes), PACK);
     fs::create_dir_all(folder)?;
     let written =
         File::create_new(&unfinished)?.write_all(bytes).and_then(|()| fs::rename(&unfinished, &finished));

@@ -18,6 +18,11 @@ use pack::{Damaged, Pack};
 
 /// Larger packs would make eviction coarse, and merging slow.
 const LARGEST_PACK: u64 = 16 << 20;
+const SMALLEST_PACK: u64 = 4096;
+/// At least this many packs fit the limit, so that eviction never takes much at once.
+const PACKS_IN_LIMIT: u64 = 8;
+/// How often the folder is listed while other processes change it.
+const MOST_LISTINGS: usize = 3;
 /// Packs that could still be merged. A miss searches them all.
 const MOST_SMALL_PACKS: usize = 8;
 /// How coarsely use is recorded for eviction, and when an unfinished file counts as abandoned.
@@ -51,7 +56,7 @@ impl Cache {
     pub fn open(folder: &Path, build: u64, limit: u64) -> Self {
         let mut packs = Vec::new();
         // A pack that vanishes was merged into one that the listing may have missed.
-        for _ in 0..3 {
+        for _ in 0..MOST_LISTINGS {
             let mut files = folder::list(folder).unwrap_or_default();
             files.retain(|file| file.is_finished && file.build == build);
             files.sort_by_key(|file| std::cmp::Reverse(file.modified));
@@ -96,13 +101,13 @@ impl Cache {
         let start = pending.values.len();
         pending.values.extend_from_slice(value);
         pending.entries.push((key, start..start + value.len()));
-        if (pending.values.len() + 20 * pending.entries.len()) as u64 >= self.pack_size() {
+        if (pending.values.len() + pack::ENTRY_HEAD * pending.entries.len()) as u64 >= self.pack_size() {
             self.write(&std::mem::take(&mut *pending));
         }
     }
 
     fn pack_size(&self) -> u64 {
-        (self.limit / 8).clamp(4096, LARGEST_PACK)
+        (self.limit / PACKS_IN_LIMIT).clamp(SMALLEST_PACK, LARGEST_PACK)
     }
 
     fn write(&self, pending: &Pending) {
@@ -154,7 +159,9 @@ impl Cache {
             return false;
         }
         small.sort_by_key(|file| file.size);
-        let (least, mut total, mut packs) = (small.len() - MOST_SMALL_PACKS + 1, 0, Vec::new());
+        let least = small.len() - MOST_SMALL_PACKS + 1;
+        let mut total = 0;
+        let mut packs = Vec::new();
         for (n, file) in small.into_iter().enumerate() {
             if total + file.size > self.pack_size() || n >= least && file.size > total {
                 break;
@@ -178,7 +185,8 @@ impl Cache {
         let mut total = 0;
         for file in files {
             total += file.size;
-            if if file.is_finished { total > self.limit } else { file.age() > HOUR } {
+            let is_evicted = if file.is_finished { total > self.limit } else { file.age() > HOUR };
+            if is_evicted {
                 let _ = file.remove();
             }
         }
@@ -206,7 +214,8 @@ pub fn clean(folder: &Path) -> io::Result<()> {
 
 /// Reads every pack. Returns the number of sound entries, and the damaged packs, which it removes.
 pub fn verify(folder: &Path) -> io::Result<(u64, Vec<PathBuf>)> {
-    let (mut entries, mut damaged) = (0, Vec::new());
+    let mut entries = 0;
+    let mut damaged = Vec::new();
     for file in folder::list(folder)?.into_iter().filter(|file| file.is_finished) {
         match file.open().map(|pack| Ok::<_, Damaged>(pack?.entries()?.len())) {
             Some(Err(Damaged)) => {

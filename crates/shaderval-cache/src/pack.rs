@@ -12,9 +12,12 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 const MAGIC: [u8; 8] = *b"svalpak1";
-const HEADER: usize = MAGIC.len() + 4;
+/// The size of a count, a length or an offset.
+const NUMBER: usize = size_of::<u32>();
+const HEADER: usize = MAGIC.len() + NUMBER;
 const CHECKSUM: usize = 8;
-const ENTRY_HEAD: usize = 16 + 4;
+/// The size of an entry without its value.
+pub const ENTRY_HEAD: usize = size_of::<u128>() + NUMBER;
 const BUCKET_BYTES: usize = 4096;
 
 pub type Entry<'a> = (u128, &'a [u8]);
@@ -32,9 +35,9 @@ pub fn encode(mut entries: Vec<Entry<'_>>, build: u64) -> Vec<u8> {
     entries.dedup_by_key(|&mut (key, _)| key);
     let size: usize = entries.iter().map(|(_, value)| ENTRY_HEAD + value.len()).sum();
     let count = size.div_ceil(BUCKET_BYTES).clamp(1, entries.len().max(1));
-    let mut bytes = Vec::with_capacity(HEADER + count * (4 + CHECKSUM) + size);
+    let mut bytes = Vec::with_capacity(HEADER + count * (NUMBER + CHECKSUM) + size);
     bytes.extend(MAGIC.into_iter().chain((count as u32).to_le_bytes()));
-    bytes.resize(HEADER + 4 * count, 0);
+    bytes.resize(HEADER + NUMBER * count, 0);
     let mut entries = entries.into_iter().peekable();
     for bucket in 0..count {
         let start = bytes.len();
@@ -44,9 +47,10 @@ pub fn encode(mut entries: Vec<Entry<'_>>, build: u64) -> Vec<u8> {
             bytes.extend_from_slice(&(value.len() as u32).to_le_bytes());
             bytes.extend_from_slice(value);
         }
-        let (sum, end) = (checksum(&bytes[start + CHECKSUM..], build, bucket, count), bytes.len() as u32);
+        let sum = checksum(&bytes[start + CHECKSUM..], build, bucket, count);
+        let end = bytes.len() as u32;
         bytes[start..][..CHECKSUM].copy_from_slice(&sum);
-        bytes[HEADER + 4 * bucket..][..4].copy_from_slice(&end.to_le_bytes());
+        bytes[HEADER + NUMBER * bucket..][..NUMBER].copy_from_slice(&end.to_le_bytes());
     }
     bytes
 }
@@ -103,13 +107,13 @@ impl Pack {
         file.read_exact(&mut header)?;
         let [magic @ .., a, b, c, d] = header;
         let count = u32::from_le_bytes([a, b, c, d]) as usize;
-        if magic != MAGIC || count == 0 || count as u64 > size / (4 + CHECKSUM) as u64 {
+        if magic != MAGIC || count == 0 || count as u64 > size / (NUMBER + CHECKSUM) as u64 {
             return Err(Damaged);
         }
-        let mut ends = vec![0; 4 * count];
+        let mut ends = vec![0; NUMBER * count];
         file.read_exact(&mut ends)?;
         let ends = ends.as_chunks().0.iter().copied().map(u32::from_le_bytes);
-        let bounds: Vec<_> = [(HEADER + 4 * count) as u32].into_iter().chain(ends).collect();
+        let bounds: Vec<_> = [(HEADER + NUMBER * count) as u32].into_iter().chain(ends).collect();
         if !bounds.is_sorted() || u64::from(bounds[count]) != size {
             return Err(Damaged);
         }
@@ -126,7 +130,7 @@ impl Pack {
         let offsets = bucket.probes(key).map(|slot| bucket.slots[slot]).take_while(|&offset| offset != 0);
         Ok(offsets
             .filter_map(|offset| bucket.entry(offset))
-            .find(|&(own, _)| own == key)
+            .find(|&(stored, _)| stored == key)
             .map(|(_, value)| value))
     }
 

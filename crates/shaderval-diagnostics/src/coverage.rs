@@ -15,9 +15,12 @@ pub struct Coverage {
 /// No count is NaN.
 impl Eq for Coverage {}
 
+/// Larger counts are shown with an exponent.
+const MOST_IN_FULL: f64 = 1e15;
+
 impl Coverage {
     pub fn shown(count: f64) -> String {
-        if count < 1e15 { format!("{count}") } else { format!("{count:.2e}") }
+        if count < MOST_IN_FULL { format!("{count}") } else { format!("{count:.2e}") }
     }
 }
 

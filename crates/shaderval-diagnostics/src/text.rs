@@ -5,30 +5,25 @@ use std::ops::Range;
 
 use memchr::memchr3_iter;
 
-use crate::{Excerpt, Place, Position};
+use crate::place::{Excerpt, Place, Position};
 
-/// Decodes UTF-8 or UTF-16, and drops a byte-order mark. The error names the cause.
+/// Decodes UTF-8, or UTF-16 that has a byte-order mark, and drops the mark. The error names the cause.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, rest) = bytes.as_chunks();
-        let text = char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>().ok();
-        let text = text.filter(|_| rest.is_empty());
-        text.map(Cow::Owned).ok_or_else(|| "the file looks like UTF-16 text, but is damaged".to_owned())
-    };
-    match bytes {
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => Err("the file is UTF-32; save it as UTF-8".into()),
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=127, 0, 1..=127, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=127, 0, 1..=127, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => {
-            let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
-            std::str::from_utf8(bytes).map(Cow::Borrowed).map_err(|error| {
-                let line = 1 + bytes[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
-                format!("line {line} is not UTF-8 text; save the file as UTF-8")
-            })
-        }
+    const ADVICE: &str = "save the file as UTF-8, or as UTF-16 with a byte-order mark";
+    let (text, encoding, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    if is_damaged {
+        let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+        return Err(format!(
+            "line {} is not {} text; {ADVICE}",
+            1 + before.matches('\n').count(),
+            encoding.name()
+        ));
     }
+    // No format that is read may begin so, and its own error would not say why.
+    if text.chars().take(2).any(|character| character == '\0') {
+        return Err(format!("the text begins with zero bytes; {ADVICE}"));
+    }
+    Ok(text)
 }
 
 /// Turns byte offsets into lines and columns, in time that does not grow with a line's length.
@@ -45,7 +40,8 @@ const BLOCK: usize = 256;
 const CONTEXT: usize = 100;
 
 fn count_characters(bytes: &[u8]) -> u32 {
-    bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count() as u32
+    let continues_a_character = |byte: u8| matches!(byte, 0x80..=0xBF);
+    bytes.iter().filter(|&&byte| !continues_a_character(byte)).count() as u32
 }
 
 impl<'a> LineIndex<'a> {
@@ -57,6 +53,7 @@ impl<'a> LineIndex<'a> {
     /// Lines end with those of Unicode's line breaks that `is_break` accepts; CRLF counts once.
     pub fn with_breaks(text: &'a str, is_break: impl Fn(char) -> bool) -> Self {
         let bytes = text.as_bytes();
+        // The first bytes of LF, CR, VT, FF, NEL, and the line and paragraph separators.
         let firsts = memchr3_iter(b'\n', b'\r', 0x0B, bytes).chain(memchr3_iter(0x0C, 0xC2, 0xE2, bytes));
         let characters = firsts.filter_map(|at| Some((at, text[at..].chars().next()?)));
         let ends = characters.filter(|&(at, c)| is_break(c) && !text[at..].starts_with("\r\n"));
@@ -124,7 +121,8 @@ impl Excerpt {
     pub fn new(line: &str, mark: Range<usize>) -> Self {
         let mark_start = line.floor_char_boundary(mark.start);
         let start = if line.len() <= 2 * CONTEXT { 0 } else { mark_start.saturating_sub(CONTEXT) };
-        let (start, end) = (line.floor_char_boundary(start), line.ceil_char_boundary(start + 2 * CONTEXT));
+        let end = line.ceil_char_boundary(start + 2 * CONTEXT);
+        let start = line.floor_char_boundary(start);
         let ellipsis = |clipped| if clipped { "…" } else { "" };
         let prefix = ellipsis(start > 0);
         let shifted = |offset: usize| (offset - start + prefix.len()) as u32;
@@ -168,11 +166,13 @@ mod tests {
         let units = |to_bytes: fn(u16) -> [u8; 2], bom: &str| -> Vec<u8> {
             bom.encode_utf16().chain(text.encode_utf16()).flat_map(to_bytes).collect()
         };
-        for bom in ["", "\u{FEFF}"] {
-            assert_eq!(decode(format!("{bom}{text}").as_bytes()).unwrap(), text);
-            assert_eq!(decode(&units(u16::to_le_bytes, bom)).unwrap(), text);
-            assert_eq!(decode(&units(u16::to_be_bytes, bom)).unwrap(), text);
+        assert_eq!(decode(text.as_bytes()).unwrap(), text);
+        assert_eq!(decode(format!("\u{FEFF}{text}").as_bytes()).unwrap(), text);
+        for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+            assert_eq!(decode(&units(to_bytes, "\u{FEFF}")).unwrap(), text);
+            assert!(decode(&units(to_bytes, "")).unwrap_err().contains("UTF-16 with a byte-order mark"));
         }
+        assert!(decode(b"\0f\0n").unwrap_err().contains("zero bytes"));
         assert!(decode(b"a\nb\xE9").unwrap_err().starts_with("line 2 "));
     }
 

@@ -149,13 +149,14 @@ pub struct Placed {
 /// A line for each member, and one for each gap. `comment` begins a comment in the language.
 pub fn layout_lines(members: &[Placed], size: u64, comment: &str) -> String {
     const MOST_MEMBERS: usize = 256;
+    const WIDEST_COLUMN: usize = 60;
     let shown = &members[..members.len().min(MOST_MEMBERS)];
-    let width = shown.iter().map(|member| member.text.chars().count()).max().unwrap_or(0).min(60);
+    let width = shown.iter().map(|member| member.text.chars().count()).max().unwrap_or(0).min(WIDEST_COLUMN);
     let mut lines = String::new();
-    for (position, Placed { text, offset, size: own }) in shown.iter().enumerate() {
-        let _ = writeln!(lines, "    {text:width$} {comment} offset {offset}, size {own}");
+    for (position, Placed { text, offset, size: member_size }) in shown.iter().enumerate() {
+        let _ = writeln!(lines, "    {text:width$} {comment} offset {offset}, size {member_size}");
         let next = members.get(position + 1).map_or(size, |next| next.offset);
-        if let gap @ 1.. = next.saturating_sub(offset.saturating_add(*own)) {
+        if let gap @ 1.. = next.saturating_sub(offset.saturating_add(*member_size)) {
             let _ = writeln!(lines, "    {comment} {gap} bytes of padding");
         }
     }

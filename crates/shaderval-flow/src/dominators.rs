@@ -96,19 +96,18 @@ impl Dominators {
     }
 
     fn visit(&mut self, block: BlockId, parent: u32) {
-        let own = self.vertices.len() as u32;
-        self.positions[block.get()] = own;
-        self.stack.push((own, 0));
-        let (ancestor, waiting, next_waiting) = (NONE, NONE, NONE);
+        let position = self.vertices.len() as u32;
+        self.positions[block.get()] = position;
+        self.stack.push((position, 0));
         self.vertices.push(Vertex {
             block,
             parent,
-            semi: own,
+            semi: position,
             dominator: 0,
-            ancestor,
-            best: own,
-            waiting,
-            next_waiting,
+            ancestor: NONE,
+            best: position,
+            waiting: NONE,
+            next_waiting: NONE,
             enter: 0,
             size: 1,
         });

@@ -27,7 +27,7 @@ impl Format {
     pub fn from_extension(extension: &str) -> Option<Self> {
         Self::EXTENSIONS
             .iter()
-            .find(|(own, _)| own.eq_ignore_ascii_case(extension))
+            .find(|(known, _)| known.eq_ignore_ascii_case(extension))
             .map(|&(_, format)| format)
     }
 

@@ -1,11 +1,10 @@
 //! The options of WGSL and WESL.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Setting, SettingKind};
-use crate::{Format, normal};
+use crate::format::Format;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Dialect {
@@ -85,7 +84,7 @@ pub struct Permutations {
 impl Permutations {
     /// Those that constrain each other come together. Some may come twice.
     pub fn features(&self) -> impl Iterator<Item = &str> {
-        let implied = self.implies.iter().flat_map(|(name, others)| [name].into_iter().chain(others));
+        let implied = self.implies.iter().flat_map(|(name, implied)| [name].into_iter().chain(implied));
         let grouped = self.exclusive.iter().chain(&self.one_of).flatten();
         let all = grouped.chain(implied).chain(&self.vary).chain(self.list.iter().flatten()).chain(&self.on);
         all.map(String::as_str).filter(|name| !name.contains('='))
@@ -107,78 +106,3 @@ pub fn check_constant(name: &str, value: &str) -> Result<(), String> {
     }
     check_name(name)
 }
-
-fn assignment<'a>(text: &'a str, form: &str) -> Result<(&'a str, &'a str), String> {
-    text.split_once('=').ok_or_else(|| format!("expected {form}"))
-}
-
-pub const WGSL_SETTINGS: &[Setting] = &[
-    Setting {
-        name: "wgsl-dialect",
-        help: "`wgpu` adds the native extensions of wgpu [default: standard]",
-        kind: SettingKind::Value("standard|wgpu", |options, text| {
-            options.wgsl.dialect = match text {
-                "standard" => Dialect::Standard,
-                "wgpu" => Dialect::Wgpu,
-                _ => return Err("expected `standard` or `wgpu`".into()),
-            };
-            Ok(())
-        }),
-    },
-    Setting {
-        name: "pipeline",
-        help: "Also apply the pipeline-creation rules to every entry point",
-        kind: SettingKind::Switch(|options| &mut options.wgsl.pipeline),
-    },
-    Setting {
-        name: "override",
-        help: "Give an override, named or by its @id, a value; implies --pipeline",
-        kind: SettingKind::Value("NAME=VALUE", |options, text| {
-            let (name, value) = assignment(text, "NAME=VALUE")?;
-            if !matches!(value, "true" | "false") && value.parse::<f64>().is_err() {
-                return Err("expected a number, `true` or `false` after the `=`".into());
-            }
-            options.wgsl.pipeline = true;
-            options.wgsl.overrides.insert(name.into(), value.into());
-            Ok(())
-        }),
-    },
-];
-
-pub const WESL_SETTINGS: &[Setting] = &[
-    Setting {
-        name: "package-root",
-        help: "Where `package::` paths start [default: as wesl.toml says, else the file's folder]",
-        kind: SettingKind::Path("DIR", |options, text, base: &Path| {
-            options.wesl.package_root = Some(normal(&base.join(text)));
-            Ok(())
-        }),
-    },
-    Setting {
-        name: "package",
-        help: "Where the paths that begin with NAME start",
-        kind: SettingKind::Path("NAME=DIR", |options, text, base| {
-            let (name, folder) = assignment(text, "NAME=DIR")?;
-            check_name(name)
-                .map(|()| drop(options.wesl.packages.insert(name.into(), normal(&base.join(folder)))))
-        }),
-    },
-    Setting {
-        name: "feature",
-        help: "Set a feature for `@if`; the others are false, and no other permutation is checked",
-        kind: SettingKind::Value("NAME=true|false", |options, text| {
-            let (name, value) = text.split_once('=').unwrap_or((text, "true"));
-            let value = value.parse().map_err(|_| "expected `true` or `false` after the `=`")?;
-            check_name(name).map(|()| _ = options.wesl.features.insert(name.into(), value))
-        }),
-    },
-    Setting {
-        name: "constant",
-        help: "Give a member of the package `constants` a value",
-        kind: SettingKind::Value("NAME=VALUE", |options, text| {
-            let (name, value) = assignment(text, "NAME=VALUE")?;
-            check_constant(name, value)
-                .map(|()| drop(options.wesl.constants.insert(name.into(), value.into())))
-        }),
-    },
-];

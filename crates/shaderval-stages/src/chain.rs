@@ -80,7 +80,8 @@ impl Forest {
     /// The chain between `function` and its root, in call order.
     pub fn chain(&self, function: FunctionId) -> Option<Chain> {
         let mut visit = self.visits[index(function)]?;
-        let (root, omitted) = (visit.root, visit.depth.saturating_sub(2 * SHOWN));
+        let root = visit.root;
+        let omitted = visit.depth.saturating_sub(2 * SHOWN);
         let mut edges = Vec::new();
         while let Some((next, edge)) = visit.toward_root {
             edges.push(edge);

@@ -51,7 +51,7 @@ impl StageMap {
     /// Sentences that say where a function may run, and why.
     pub fn explain(&self, function: usize) -> Vec<String> {
         const MOST_CALLS: usize = 10;
-        let own = &self.functions[function];
+        let explained = &self.functions[function];
         let reason = |narrowing: &Narrowing| {
             let next = |&caller: &usize| {
                 let calls = self.functions[caller].calls.iter().filter(|_| caller != narrowing.function);
@@ -59,16 +59,16 @@ impl StageMap {
             };
             let calls = std::iter::successors(Some(function), next).take(MOST_CALLS + 1);
             let calls: Vec<_> = calls.map(|step| format!("`{}`", self.functions[step].name)).collect();
-            let (Narrowing { subject, needs, .. }, holder) =
-                (narrowing, &self.functions[narrowing.function].name);
+            let Narrowing { subject, needs, .. } = narrowing;
+            let holder = &self.functions[narrowing.function].name;
             match narrowing.function == function {
                 true => format!("Because {subject} needs {needs}."),
                 false => format!("Because {subject} in `{holder}` needs {needs}: {}.", calls.join(" → ")),
             }
         };
-        [format!("May run in: {}.", own.stages_in_words())]
+        [format!("May run in: {}.", explained.stages_in_words())]
             .into_iter()
-            .chain(own.limitations.iter().map(reason))
+            .chain(explained.limitations.iter().map(reason))
             .collect()
     }
 }
@@ -85,16 +85,16 @@ impl Program<'_> {
                 if known(function).is_some() {
                     continue;
                 }
-                let own =
+                let direct =
                     self.positions.sites(function).iter().find(|site| site.limit == limit).map(|&site| {
-                        let (rule, subject) =
-                            (limit.get(self.table).code.rule.name, describe.subject(function, site));
+                        let rule = limit.get(self.table).code.rule.name;
+                        let subject = describe.subject(function, site);
                         (
                             limit,
                             Narrowing { rule, subject, needs: self.needs(limit), function: index(function) },
                         )
                     });
-                let found = own.or_else(|| {
+                let found = direct.or_else(|| {
                     self.positions.calls(function).iter().find_map(|call| known(call.callee)).cloned()
                 });
                 narrowings[index(function)].extend(found);

@@ -125,8 +125,10 @@ impl Program<'_> {
 
     fn violation(&self, entry: &EntryPoint, chain: &Chain, site: Site) -> Diagnostic {
         let limitation = site.limit.get(self.table);
-        let (subject, needs) = (self.describe.subject(chain.last, site), self.needs(site.limit));
-        let (stage, name) = (self.describe.stage_name(entry.stage), &entry.name);
+        let subject = self.describe.subject(chain.last, site);
+        let needs = self.needs(site.limit);
+        let stage = self.describe.stage_name(entry.stage);
+        let name = &entry.name;
         let message = if limitation.is_about_stage() {
             let article = if stage.starts_with(['a', 'i']) { "an" } else { "a" };
             format!("{subject} cannot run in {article} {stage} shader, but entry point `{name}` reaches it")

@@ -2,7 +2,8 @@
 
 use std::ffi::OsString;
 
-use crate::Error;
+use shaderval_core::Error;
+use shaderval_core::internal::error;
 
 /// Runs `shaderval check` with these paths and flags, and tells Cargo when to run the script again.
 ///
@@ -15,5 +16,5 @@ use crate::Error;
 /// }
 /// ```
 pub fn check(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Result<(), Error> {
-    crate::cli::check_for_cargo(arguments.into_iter().map(Into::into).collect()).map_err(Error)
+    crate::cli::cargo::check(arguments.into_iter().map(Into::into).collect()).map_err(error)
 }

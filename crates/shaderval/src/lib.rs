@@ -15,20 +15,13 @@
 //! # Ok::<(), shaderval::Error>(())
 //! ```
 //!
-//! `examples/hot_reload.rs` shows an engine's reload loop.
+//! `examples/hot_reload.rs` shows an engine's reload loop. All of this comes from the crate `shaderval-core`. A program
+//! that does not need [`build::check`] can depend on that one, and compile much less.
 
 #![warn(missing_docs)]
 
 pub mod build;
 #[doc(hidden)]
 pub mod cli;
-mod database;
-mod detect;
-mod languages;
-mod library;
-mod pipeline;
-mod public;
 
-pub use library::Library;
-pub use public::{Diagnostic, Error, Options, Stats};
-pub use shaderval_diagnostics::Severity;
+pub use shaderval_core::{Diagnostic, Error, Library, Options, Severity, Stats};

@@ -1,13 +1,14 @@
 //! Generates committed files, or checks that they are current.
 
 mod dxil;
+mod files;
 mod spirv;
 mod vulkan;
 
 use std::fs;
-use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use files::{Generated, read};
 
 use crate::{shared, workspace};
 
@@ -17,9 +18,6 @@ pub struct Arguments {
     #[arg(long)]
     check: bool,
 }
-
-/// A path within the workspace, and what the file should hold.
-pub type Generated = (String, String);
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let specs = shared().join("specs");
@@ -43,8 +41,4 @@ pub fn write(files: Vec<Generated>, arguments: &Arguments, task: &str) -> Result
         println!("wrote {name}");
     }
     Ok(())
-}
-
-fn read(path: &Path) -> Result<String> {
-    fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
 }

@@ -153,7 +153,8 @@ pub fn generate(specs: &Path) -> Result<Vec<Generated>> {
     let core = load("spirv.core")?;
     let mut names = format!("{GRAMMAR_CREDIT}{}", constants("opcodes", "Op", &core.instructions, "Op"));
     let mut instructions = format!("{GRAMMAR_CREDIT}use super::prelude::*;\n\n");
-    let (mut enumerants, mut extended) = (instructions.clone(), instructions.clone());
+    let mut enumerants = instructions.clone();
+    let mut extended = instructions.clone();
     instructions += &table("INSTRUCTIONS", &core.instructions, &str::to_owned);
 
     let mut kinds = String::new();
@@ -180,8 +181,8 @@ pub fn generate(specs: &Path) -> Result<Vec<Generated>> {
         let grammar = load(&format!("extinst.{file}"))?;
         // Several sets have a kind of one name, with different enumerants.
         let kind_name = |name: &str| {
-            let is_own = grammar.operand_kinds.iter().any(|kind| kind.kind == name);
-            if is_own { format!("{name}{number}") } else { name.to_owned() }
+            let is_of_set = grammar.operand_kinds.iter().any(|kind| kind.kind == name);
+            if is_of_set { format!("{name}{number}") } else { name.to_owned() }
         };
         let is_used =
             |kind: &&Kind| grammar.instructions.iter().flat_map(|i| &i.operands).any(|o| o.kind == kind.kind);
@@ -225,7 +226,7 @@ fn vulkan(specs: &Path, core: &Grammar) -> Result<String> {
     let registry = read(&specs.join("vulkan/vk.xml"))?;
     let listed = registry.split("<spirvcapability name=\"").skip(1).filter_map(|rest| rest.split('"').next());
     text += "/// The capabilities that some Vulkan device can enable.\npub static CAPABILITIES: &[Capability] = &[\n";
-    for name in listed.filter(|name| known.iter().flat_map(Entry::names).any(|own| own == name)) {
+    for name in listed.filter(|name| known.iter().flat_map(Entry::names).any(|known| known == name)) {
         writeln!(text, "    Capability::{name},")?;
     }
 

@@ -27,6 +27,9 @@ pub struct Arguments {
 const LIMIT: Duration = Duration::from_secs(120);
 const ENVIRONMENT: &str = "--target-env vulkan1.3";
 const CROWD: u32 = 100_000;
+const FILES_IN_A_FOLDER: u32 = 500;
+/// The bytes of a SPIR-V header that name the generator.
+const GENERATOR_WORD: std::ops::Range<usize> = 8..12;
 const FUNCTIONS: usize = 10_000;
 /// Stands before and after the part of docs/performance.md that is written here.
 const MARK: &str = "<!-- cargo xtask compare -->\n";
@@ -49,22 +52,16 @@ fn counter<'a>(run: &'a Run, name: &str) -> &'a str {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let (spirv_val, naga, shaderval) = (peers::spirv_val()?, peers::naga()?, arguments.subject.path()?);
+    let spirv_val = peers::spirv_val()?;
+    let naga = peers::naga()?;
     let mut bench = Bench {
         rounds: arguments.rounds,
-        shaderval,
+        shaderval: arguments.subject.path()?,
         folder: tempfile::tempdir()?,
         tables: String::new(),
         bars: Vec::new(),
     };
-    let archive = crate::shared().join("corpus/spirv-engine.tar.xz").canonicalize()?;
-    crate::run(
-        Command::new("tar")
-            .arg("xf")
-            .arg(archive)
-            .args(["--strip-components", "1", "-C"])
-            .arg(bench.folder.path()),
-    )?;
+    crate::corpus::unpack("spirv-engine", bench.folder.path())?;
     bench.spirv(&spirv_val)?;
     bench.wgsl(&naga)?;
     bench.threads()?;
@@ -135,7 +132,8 @@ impl Bench {
     /// `bar` is its label in the chart, if it is to be there.
     fn row(&mut self, name: &str, bar: Option<String>, prepare: &str, commands: [Command; 2]) -> Result<()> {
         let [ours, theirs] = self.race(prepare, commands, |run| run.cpu)?;
-        let (ratio, checked) = (theirs.cpu.div_duration_f64(ours.cpu), counter(&ours, "functions_checked"));
+        let ratio = theirs.cpu.div_duration_f64(ours.cpu);
+        let checked = counter(&ours, "functions_checked");
         self.bars.extend(bar.map(|label| (label, ratio)));
         Ok(writeln!(
             self.tables,
@@ -188,7 +186,8 @@ impl Bench {
     /// The second row is the fair one, since naga stops at a file's first error.
     fn wgsl(&mut self, peer: &Peer) -> Result<()> {
         self.heading(&format!("WGSL | shaderval | {} | Ratio | Functions checked", peer.version));
-        let (mut all, mut accepted) = (Vec::new(), Vec::new());
+        let mut all = Vec::new();
+        let mut accepted = Vec::new();
         for (n, case) in crate::corpus::load("wgsl-real")?.into_iter().filter(|case| case.valid).enumerate() {
             let name = all.push_mut(format!("{n}.wgsl"));
             fs::write(self.path(name), case.bytes()?)?;
@@ -253,8 +252,8 @@ impl Bench {
     fn crowd(&mut self) -> Result<()> {
         let mut bytes = fs::read(self.path(&self.by_size("optimized")?[0]))?;
         for n in 0..CROWD {
-            let folder = self.path(&format!("crowd/{}/{}", n / (CROWD / 10), n / 500));
-            bytes[8..12].copy_from_slice(&n.to_le_bytes());
+            let folder = self.path(&format!("crowd/{}/{}", n / (CROWD / 10), n / FILES_IN_A_FOLDER));
+            bytes[GENERATOR_WORD].copy_from_slice(&n.to_le_bytes());
             fs::create_dir_all(&folder).and_then(|()| fs::write(folder.join(format!("{n}.spv")), &bytes))?;
         }
         self.heading("100,000 distinct files | shaderval | Memory | Against | Time over that");
@@ -263,15 +262,16 @@ impl Bench {
             self.ours("crowd --cache-dir crowd.cache"),
             self.command("find".as_ref(), "crowd -type f -printf %T@"),
         ];
-        for (name, other, prepare, commands) in [
+        for (name, against, prepare, commands) in [
             ("Filling an empty cache", "10,000 of them", "rm -rf crowd.cache crowd/0.cache", cold),
             ("Unchanged", "`find -type f -printf '%T@'`", "", warm),
         ] {
             let [ours, theirs] = self.race(prepare, commands, |run| run.cpu)?;
-            let (megabytes, ratio) = (ours.peak_bytes >> 20, ours.cpu.div_duration_f64(theirs.cpu));
+            let megabytes = ours.peak_bytes >> 20;
+            let ratio = ours.cpu.div_duration_f64(theirs.cpu);
             writeln!(
                 self.tables,
-                "| {name} | {} | {megabytes} MB | {other}: {} | {ratio:.1}× |",
+                "| {name} | {} | {megabytes} MB | {against}: {} | {ratio:.1}× |",
                 ms(ours.cpu),
                 ms(theirs.cpu)
             )?;

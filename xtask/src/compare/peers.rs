@@ -36,10 +36,8 @@ fn find(name: &str, install: impl FnOnce(PathBuf) -> Command) -> Result<Peer> {
 
 pub fn spirv_val() -> Result<Peer> {
     find("spirv-val", |tools| {
-        let (mut command, verb) = (
-            Command::new("micromamba"),
-            if tools.join("conda-meta").exists() { "install" } else { "create" },
-        );
+        let verb = if tools.join("conda-meta").exists() { "install" } else { "create" };
+        let mut command = Command::new("micromamba");
         command
             .args([verb, "--yes", "--quiet", "--channel", "conda-forge", "spirv-tools", "--prefix"])
             .arg(tools);

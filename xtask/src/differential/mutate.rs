@@ -39,7 +39,8 @@ impl Original {
 
     /// The changed module, and what was done to it.
     pub fn mutate(&self, rng: &mut Rng) -> (Module, String) {
-        let (mut module, count) = (self.module.clone(), self.module.instructions.len());
+        let mut module = self.module.clone();
+        let count = module.instructions.len();
         loop {
             let n = rng.usize(..count);
             let what = match rng.u8(..10) {
@@ -122,14 +123,15 @@ impl Original {
     /// Half the time one that an instruction like the old one's defines, as any other is nearly always wrong.
     fn other_id(&self, n: usize, old: u32, rng: &mut Rng) -> Option<u32> {
         let like = &self.binary.instructions[self.binary.definition(old).get()];
-        let (is_picky, is_earlier) = (rng.bool(), rng.bool());
-        let defined = self.binary.instructions[1..].iter().enumerate().filter(|(position, other)| {
-            other.head > 1
-                && (!is_picky || other.head == like.head && other.result_type == like.result_type)
+        let is_picky = rng.bool();
+        let is_earlier = rng.bool();
+        let defined = self.binary.instructions[1..].iter().enumerate().filter(|(position, candidate)| {
+            candidate.head > 1
+                && (!is_picky || candidate.head == like.head && candidate.result_type == like.result_type)
                 && (!is_earlier || *position < n)
         });
         let ids: Vec<_> = defined
-            .map(|(position, other)| self.module.instructions[position][usize::from(other.head) - 1])
+            .map(|(position, candidate)| self.module.instructions[position][usize::from(candidate.head) - 1])
             .collect();
         rng.choice(ids)
     }

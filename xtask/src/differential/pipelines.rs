@@ -9,7 +9,9 @@ use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
-use super::{Arguments, Judges, LIMIT, Tally};
+use super::arguments::Arguments;
+use super::judges::{Judges, LIMIT};
+use super::tally::Tally;
 use crate::process::measure;
 
 /// A declaration with `#` for its name, a use, and how many a stage may have.
@@ -68,9 +70,9 @@ impl Generator {
                 continue;
             }
             // The two stages sometimes share bindings.
-            let own = if stage == "fragment" && self.rng.u8(..3) > 0 { 100 } else { 0 };
+            let stage_base = if stage == "fragment" && self.rng.u8(..3) > 0 { 100 } else { 0 };
             let group = if self.sometimes() { self.rng.u32(3..5) } else { 0 };
-            let first = if self.rng.u8(..40) == 0 { 998 - 40 * run } else { own + 20 * run };
+            let first = if self.rng.u8(..40) == 0 { 998 - 40 * run } else { stage_base + 20 * run };
             for binding in first..first + self.near(limit) {
                 let name = format!("{stage}_{binding}");
                 let _ = writeln!(
@@ -156,9 +158,11 @@ struct In {{ {read}@builtin(position) position: vec4f }}
 }
 
 pub fn run(arguments: &Arguments, judges: &Judges<'_>, dawn: &Path) -> Result<()> {
-    let (mut rng, mut tally) = (Rng::with_seed(arguments.seed), Tally::default());
+    let mut rng = Rng::with_seed(arguments.seed);
+    let mut tally = Tally::default();
     let folder = tempfile::tempdir_in(judges.scratch.path())?;
-    let (mut cases, mut config) = (Vec::new(), String::new());
+    let mut cases = Vec::new();
+    let mut config = String::new();
     for n in 0..arguments.count {
         let mut generator = Generator { rng: rng.fork(), code: "enable f16, clip_distances;\n".into() };
         let case = cases.push_mut(if n % 4 == 0 { generator.compute() } else { generator.render() });

@@ -8,7 +8,9 @@ use anyhow::{Result, anyhow};
 use fastrand::Rng;
 use shaderval_spirv_syntax::{Op, Version, assembler, decode};
 
-use super::{Arguments, Judges, LIMIT, Tally, verdict};
+use super::arguments::Arguments;
+use super::judges::{Judges, LIMIT, verdict};
+use super::tally::Tally;
 use crate::process::measure;
 
 const ARITHMETIC: &str = "IAdd ISub IMul UDiv SDiv UMod SRem SMod BitwiseOr BitwiseAnd BitwiseXor";
@@ -48,7 +50,8 @@ impl Generator {
     }
 
     fn operation(&mut self) {
-        let (ty, lane) = (self.rng.usize(..2), self.rng.u32(..2));
+        let ty = self.rng.usize(..2);
+        let lane = self.rng.u32(..2);
         let [a, b, flag, other_flag, pair, other_pair, word] =
             [ty, ty, BOOL, BOOL, PAIR, PAIR, UINT].map(|ty| self.id(ty));
         let (ty, operands) = match self.rng.u8(..14) {
@@ -79,7 +82,8 @@ impl Generator {
     /// Its text, and a value for some of its ids.
     fn module(mut self) -> (String, Vec<(u32, String)>) {
         (0..8).for_each(|n| self.text += &format!("%c{n} = OpConstant %uint {n}\n"));
-        let (mut decorations, mut values) = (String::new(), Vec::new());
+        let mut decorations = String::new();
+        let mut values = Vec::new();
         for (id, ty) in (0..).zip([UINT, UINT, 1, 1, BOOL]) {
             let mut value = || match ty {
                 UINT => self.rng.u32(..40).to_string(),
@@ -111,7 +115,8 @@ impl Generator {
             ),
             _ => ("OpExecutionMode %main LocalSize 1 1 1".into(), String::new()),
         };
-        let (offset, constants) = (4 * self.rng.u32(2..9), self.text);
+        let offset = 4 * self.rng.u32(2..9);
+        let constants = self.text;
         let text = format!(
             "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %main \"main\" %data\n{mode}
 {decorations}OpDecorate %list ArrayStride 4\nOpDecorate %block Block\nOpMemberDecorate %block 0 Offset 0
@@ -127,7 +132,9 @@ OpStore %at %c0\nOpReturn\nOpFunctionEnd\n"
 }
 
 pub fn run(arguments: &Arguments, judges: &Judges<'_>) -> Result<()> {
-    let (mut rng, mut tally, mut unfolded) = (Rng::with_seed(arguments.seed), Tally::default(), 0);
+    let mut rng = Rng::with_seed(arguments.seed);
+    let mut tally = Tally::default();
+    let mut unfolded = 0;
     let [original, frozen] = ["original.spv", "frozen.spv"].map(|name| judges.scratch.path().join(name));
     while tally.count() < arguments.count as u64 {
         let (text, values) =
@@ -154,8 +161,9 @@ pub fn run(arguments: &Arguments, judges: &Judges<'_>) -> Result<()> {
             .collect();
         // spirv-val cannot judge what spirv-opt has left open.
         if !has_run
-            || !decode(words)
-                .is_ok_and(|binary| binary.instructions.iter().all(|own| own.op != Op::SpecConstantOp))
+            || !decode(words).is_ok_and(|binary| {
+                binary.instructions.iter().all(|instruction| instruction.op != Op::SpecConstantOp)
+            })
         {
             unfolded += 1;
             anyhow::ensure!(unfolded <= 100 + 4 * tally.count(), "spirv-opt folds too little");

@@ -9,7 +9,9 @@ use anyhow::{Result, ensure};
 use fastrand::Rng;
 use shaderval_wgsl_syntax::{Module, Span, TokenKind};
 
-use super::{Arguments, BATCH, Judges, LIMIT, Tally, verdict};
+use super::arguments::Arguments;
+use super::judges::{BATCH, Judges, LIMIT, verdict};
+use super::tally::Tally;
 use crate::process::measure;
 
 /// Tint's time grows with the size, and a mutation of a small shader says as much.
@@ -29,8 +31,9 @@ fn mutate(module: &Module, rng: &mut Rng) -> String {
     let text = |range: &Range<usize>| format!(" {} ", &module.text[range.clone()]);
     let kind = [None, Some(TokenKind::Identifier), Some(TokenKind::Identifier), Some(TokenKind::Number)]
         [rng.usize(..4)];
-    let (first, second, moved, before) =
-        (token(rng, kind), token(rng, kind), statement(rng), statement(rng).start);
+    let (first, second) = (token(rng, kind), token(rng, kind));
+    let moved = statement(rng);
+    let before = statement(rng).start;
     let mut edits = match rng.u8(..8) {
         0 => vec![(first, " ".to_owned())],
         1 => vec![(first.clone(), text(&first).repeat(2))],
@@ -54,7 +57,8 @@ pub fn run(arguments: &Arguments, judges: &Judges<'_>, tint: &Path) -> Result<()
         originals
             .extend((module.tokens.len() > 1 && module.text.len() <= LARGEST_ORIGINAL).then_some(module));
     }
-    let (mut rng, mut tally) = (Rng::with_seed(arguments.seed), Tally::default());
+    let mut rng = Rng::with_seed(arguments.seed);
+    let mut tally = Tally::default();
     for start in (0..arguments.count).step_by(BATCH) {
         let mutant = |_| mutate(&originals[rng.usize(..originals.len())], &mut rng);
         let mutants: Vec<_> = (start..arguments.count.min(start + BATCH)).map(mutant).collect();

@@ -65,7 +65,11 @@ impl Renderer for Human {
             source.excerpt.clone().or_else(|| sources.get(&*source.path)?.excerpt(source.line, source.column))
         };
         for diagnostic in new {
-            let in_source = diagnostic.place.source.as_deref().and_then(|s| Some((s.line, excerpt_of(s)?)));
+            let in_source = diagnostic
+                .place
+                .source
+                .as_deref()
+                .and_then(|source| Some((source.line, excerpt_of(source)?)));
             self.faults.push(self.draw(diagnostic, report.path, in_source));
         }
         Ok(())
@@ -99,10 +103,10 @@ impl Human {
             Severity::Warning => Color::Yellow,
             Severity::Info => Color::Cyan,
         });
-        let own_number = place.position.map(|position| position.line).or(place.instruction).unwrap_or(1);
+        let number_in_file = place.position.map(|position| position.line).or(place.instruction).unwrap_or(1);
         let shown = match &in_source {
             Some((line, excerpt)) => Some((*line, excerpt)),
-            None => place.excerpt.as_ref().map(|excerpt| (own_number, excerpt)),
+            None => place.excerpt.as_ref().map(|excerpt| (number_in_file, excerpt)),
         };
         let margin = " ".repeat(shown.map_or(1, |(number, _)| number).to_string().len() + 2);
 
@@ -157,6 +161,9 @@ fn chain_lines(chain: &CallChain, file: &str) -> Vec<String> {
     lines
 }
 
+/// ariadne draws this many lines above the first line of source.
+const FRAME_LINES: usize = 3;
+
 /// The numbered line with its underline and label. ariadne's own frame is dropped, as it would give a
 /// clipped line the wrong column and cannot name an instruction.
 fn snippet(number: u32, margin: &str, excerpt: &Excerpt, label: &str, color: Option<Color>) -> String {
@@ -177,7 +184,7 @@ fn snippet(number: u32, margin: &str, excerpt: &Excerpt, label: &str, color: Opt
     let _ = report.write(source, &mut drawn);
     let drawn = String::from_utf8_lossy(&drawn);
     let lines: Vec<_> = drawn.lines().collect();
-    let body = lines.get(3..lines.len().saturating_sub(1)).unwrap_or_default();
+    let body = lines.get(FRAME_LINES..lines.len().saturating_sub(1)).unwrap_or_default();
     let margins = [format!(" {number} ")].into_iter().chain(std::iter::repeat(margin.to_owned()));
     let rows = body.iter().filter_map(|line| line.split_once('│')).zip(margins);
     rows.map(|((_, row), margin)| format!("{margin}│{}\n", row.trim_end())).collect()

@@ -21,7 +21,7 @@ struct File<'a> {
 
 /// An integer where it can be.
 fn count(count: f64) -> serde_json::Value {
-    if count < 2f64.powi(53) { (count as u64).into() } else { count.into() }
+    if count < 2f64.powi(f64::MANTISSA_DIGITS as i32) { (count as u64).into() } else { count.into() }
 }
 
 fn permutations(coverage: Coverage) -> serde_json::Value {

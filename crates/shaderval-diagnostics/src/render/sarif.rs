@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::{FileReport, Renderer};
@@ -23,24 +24,21 @@ fn message(text: &str) -> Value {
     json!({ "text": text.replace('\\', "\\\\").replace('[', "\\[").replace(']', "\\]") })
 }
 
-/// A relative reference, or a `file` URI for an absolute path.
+/// All but the slash and what RFC 3986 calls unreserved.
+const RESERVED: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+/// A relative reference, or a `file` URI for an absolute path. Debug information may name a Windows path anywhere.
 fn uri(path: &str) -> String {
     let has_drive =
         matches!(path.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic());
     let path = if has_drive || cfg!(windows) { path.replace('\\', "/") } else { path.to_owned() };
-    let (mut uri, rest) = match path.strip_prefix('/') {
+    let (prefix, rest) = match path.strip_prefix('/') {
         Some(rest) => ("file:///".to_owned(), rest),
         None if has_drive => (format!("file:///{}", &path[..2]), &path[2..]),
         None => (String::new(), path.trim_start_matches("./")),
     };
-    for byte in rest.bytes() {
-        match byte {
-            b'/' | b'-' | b'.' | b'_' | b'~' => uri.push(byte.into()),
-            _ if byte.is_ascii_alphanumeric() => uri.push(byte.into()),
-            _ => uri.push_str(&format!("%{byte:02X}")),
-        }
-    }
-    uri
+    format!("{prefix}{}", utf8_percent_encode(rest, RESERVED))
 }
 
 fn location(place: &Place, file: &str, text: Option<&str>) -> Value {

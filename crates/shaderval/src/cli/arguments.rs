@@ -7,10 +7,8 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, Parser, ValueEnum};
 use shaderval_diagnostics::Severity;
-use shaderval_options::SettingKind;
-use shaderval_options::{Format, Options};
-
-use super::discover::working_folder;
+use shaderval_options::{Format, Options, SettingKind};
+use shaderval_project::{ConfigChoice, Flags, LEVELS, Outcome, Paths, Plan};
 
 /// One fast, incremental validator for SPIR-V, WGSL and DXIL.
 #[derive(Parser)]
@@ -73,11 +71,10 @@ pub struct CacheFlags {
 
 fn size(text: &str) -> Result<u64, String> {
     let (digits, unit) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
-    let power = ["", "k", "m", "g"]
-        .iter()
-        .position(|own| *own == unit.trim().to_lowercase().trim_end_matches(['b', 'i']));
-    let bytes =
-        digits.parse::<u64>().ok().zip(power).and_then(|(count, power)| count.checked_mul(1 << (10 * power)));
+    let unit = unit.trim().to_lowercase();
+    let power = ["", "k", "m", "g"].iter().position(|&prefix| prefix == unit.trim_end_matches(['b', 'i']));
+    let scale = power.map(|power| 1024u64.pow(power as u32));
+    let bytes = digits.parse::<u64>().ok().zip(scale).and_then(|(count, scale)| count.checked_mul(scale));
     bytes.ok_or_else(|| "expected a size such as 500M or 2G".to_owned())
 }
 
@@ -277,78 +274,67 @@ fn given_options(matches: &ArgMatches) -> Vec<(&'static str, String)> {
     Options::settings().flat_map(|setting| values(setting.name)).collect()
 }
 
-impl OptionFlags {
-    pub fn apply(&self, mut options: Options) -> Result<Options, String> {
-        self.0.iter().try_for_each(|(name, value)| options.set_in(working_folder(), name, value))?;
-        let wesl = &mut options.wesl;
-        // A feature selects one permutation, which keeps the first value of each constant.
-        if self.names("feature").next().is_some() {
-            for (name, values) in
-                std::mem::take(&mut wesl.permutations).iter().flat_map(|table| &table.constants)
-            {
-                if !self.names("constant").any(|given| given == name) {
-                    wesl.constants.insert(name.clone(), values[0].clone());
-                }
-            }
-        }
-        for name in self.names("constant") {
-            for table in wesl.permutations.iter_mut().map(std::sync::Arc::make_mut) {
-                table.constants.retain(|(own, _)| own != name);
-                table
-                    .list
-                    .iter_mut()
-                    .for_each(|row| row.retain(|own| own.split_once('=').is_none_or(|(own, _)| own != name)));
-            }
-        }
-        Ok(options)
-    }
-
-    /// The names that a flag of the form `NAME=VALUE` was given.
-    pub fn names(&self, flag: &str) -> impl Iterator<Item = &str> {
-        self.0.iter().filter(move |(own, _)| *own == flag).filter_map(|(_, text)| text.split('=').next())
-    }
-
-    /// As they could be typed again.
-    pub fn words(&self) -> impl Iterator<Item = String> {
-        let is_switch = |name| {
-            Options::settings().any(|own| own.name == name && matches!(own.kind, SettingKind::Switch(_)))
-        };
-        self.0.iter().flat_map(move |(name, value)| {
-            [format!("--{name}")].into_iter().chain((!is_switch(*name)).then(|| value.clone()))
-        })
-    }
-}
-
 /// Rules with their new severities, in the order given. `None` silences a rule.
 #[derive(Clone, Default)]
 pub struct SeverityFlags(pub Vec<(String, Option<Severity>)>);
 table_flags!(SeverityFlags, severity_arguments, given_severities);
 
-pub const LEVELS: [(&str, Option<Severity>, &str); 3] = [
-    ("allow", None, "Do not report this rule or alias"),
-    ("warn", Some(Severity::Warning), "Report this rule or alias as a warning"),
-    ("deny", Some(Severity::Error), "Report this rule or alias as an error"),
-];
-
 fn severity_arguments() -> [Arg; 3] {
-    LEVELS.map(|(name, _, help)| {
-        Arg::new(name).long(name).value_name("RULE").action(ArgAction::Append).help(help)
+    LEVELS.map(|level| {
+        Arg::new(level.name).long(level.name).value_name("RULE").action(ArgAction::Append).help(level.help)
     })
 }
 
 fn given_severities(matches: &ArgMatches) -> Vec<(String, Option<Severity>)> {
     let mut given = Vec::new();
-    for (name, severity, _) in LEVELS {
-        let rules = matches.get_many::<String>(name).into_iter().flatten();
-        given.extend(
-            matches
-                .indices_of(name)
-                .into_iter()
-                .flatten()
-                .zip(rules)
-                .map(|(at, rule)| (at, rule.clone(), severity)),
-        );
+    for level in LEVELS {
+        let positions = matches.indices_of(level.name).into_iter().flatten();
+        let rules = matches.get_many::<String>(level.name).into_iter().flatten();
+        given.extend(positions.zip(rules).map(|(position, rule)| (position, rule.clone(), level.severity)));
     }
     given.sort();
     given.into_iter().map(|(_, rule, severity)| (rule, severity)).collect()
+}
+
+impl ConfigFlags {
+    /// With the other flags, in the project's terms.
+    pub fn with(&self, options: &OptionFlags, severities: &SeverityFlags) -> Flags {
+        let config = match &self.config {
+            Some(path) => ConfigChoice::File(path.clone()),
+            None if self.no_config => ConfigChoice::Nothing,
+            None => ConfigChoice::Nearest,
+        };
+        Flags {
+            config,
+            options: shaderval_project::OptionFlags(options.0.clone()),
+            severities: severities.0.clone(),
+        }
+    }
+}
+
+impl Inputs {
+    pub fn plan(&self, flags: &Flags) -> Outcome<Plan> {
+        Plan::new(
+            Paths { paths: &self.paths, language: self.language, stdin_name: self.stdin_name.as_deref() },
+            flags,
+        )
+    }
+}
+
+impl Check {
+    pub fn flags(&self) -> Flags {
+        self.config.with(&self.options, &self.severities)
+    }
+}
+
+impl Lsp {
+    pub fn flags(&self) -> Flags {
+        self.config.with(&self.options, &self.severities)
+    }
+}
+
+impl Survey {
+    pub fn plan(&self) -> Outcome<Plan> {
+        self.inputs.plan(&self.config.with(&self.options, &SeverityFlags::default()))
+    }
 }

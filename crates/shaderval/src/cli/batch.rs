@@ -11,6 +11,14 @@ use shaderval_engine::Database;
 /// As large as a main thread's, so that no verdict depends on the thread.
 const STACK_BYTES: usize = 8 << 20;
 
+/// Holds back the results that are finished out of order.
+struct Queue<R, F> {
+    /// The position of the next one to consume.
+    due: usize,
+    waiting: BTreeMap<usize, R>,
+    consume: F,
+}
+
 /// The calling thread works too. Whichever thread completes the next result in order calls `consume`.
 pub fn run<T: Sync, R: Send>(
     db: &Database,
@@ -20,13 +28,13 @@ pub fn run<T: Sync, R: Send>(
     consume: impl FnMut(&T, R) + Send,
 ) {
     let next = AtomicUsize::new(0);
-    let ordered = Mutex::new((0, BTreeMap::new(), consume));
+    let queue = Mutex::new(Queue { due: 0, waiting: BTreeMap::new(), consume });
     let worker = |db: Database| loop {
         let position = next.fetch_add(1, Ordering::Relaxed);
         let Some(item) = items.get(position) else { break };
         let result = work(&db, item);
-        let Ok(mut ordered) = ordered.lock() else { break };
-        let (due, waiting, consume) = &mut *ordered;
+        let Ok(mut queue) = queue.lock() else { break };
+        let Queue { due, waiting, consume } = &mut *queue;
         waiting.insert(position, result);
         while let Some(result) = waiting.remove(due) {
             consume(&items[*due], result);

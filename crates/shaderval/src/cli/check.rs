@@ -6,52 +6,106 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use shaderval_engine::{Store, Work};
+use rustc_hash::FxHashSet;
+use shaderval_core::internal::{Answer, DiskCache, count_file, database};
+use shaderval_engine::{Database, Store, Work};
+use shaderval_project::disk::{self, cannot_read};
+use shaderval_project::{Baseline, Origin, Plan, Planned};
 
 use super::arguments::Check;
-use super::baseline::Baseline;
-use super::cache::DiskCache;
-use super::config::{Plan, Settings};
-use super::discover::{self, Input, Origin, cannot_read};
 use super::output::Output;
-use super::{Outcome, Status, batch, depfile, say};
-use crate::database::Judge;
-use crate::database::Verdict;
-use shaderval_engine::Database;
+use super::terminal::{Outcome, Status, say};
+use super::{batch, depfile};
 
-impl Check {
-    pub fn plan(&self) -> Outcome<Plan> {
-        Plan::new(&self.inputs, &self.config, &self.options, &self.severities)
+pub struct Checked {
+    pub status: Status,
+    /// All that the reports depend on. It is empty unless a depfile, a stamp or a build script needs it.
+    pub dependencies: Vec<PathBuf>,
+}
+
+/// A file that an import looked for.
+struct Import {
+    exists: bool,
+    /// The first root that did.
+    root: PathBuf,
+}
+
+/// Takes each file's answer, in path order.
+struct Collector<'a> {
+    arguments: &'a Check,
+    output: Output<'a>,
+    baseline: Option<Baseline>,
+    imports: BTreeMap<PathBuf, Import>,
+}
+
+impl Collector<'_> {
+    fn take(&mut self, Planned { input, settings }: &Planned, answer: io::Result<Answer>) {
+        let Answer { mut verdict, is_reused } = match answer {
+            Ok(answer) => answer,
+            Err(error) => return self.output.trouble(&cannot_read(&input.path, &error)),
+        };
+        for (path, key) in std::mem::take(&mut verdict.report.imports) {
+            self.imports
+                .entry(path)
+                .or_insert_with(|| Import { exists: key.is_some(), root: input.path.clone() });
+        }
+        if input.origin == Origin::Partner {
+            return;
+        }
+        count_file(&mut self.output.stats, &verdict, is_reused);
+        self.output.file(&input.path, settings, verdict, true, |diagnostics| {
+            let Some(baseline) = &mut self.baseline else { return 0 };
+            if self.arguments.write_baseline.is_some() {
+                baseline.add(&input.path, diagnostics);
+            }
+            baseline.subtract(&input.path, diagnostics)
+        });
     }
 
-    pub fn work(&self) -> Work {
-        Work { audit: self.audit, ..discover::work() }
+    fn check_all(&mut self, db: &Database, cache: Option<&DiskCache>, plan: &Plan) {
+        let jobs = self.arguments.jobs;
+        let check = |db: &Database, file: &Planned| file.settings.check(db, cache, &file.input);
+        if plan.pipelines.is_empty() {
+            return batch::run(db, &plan.files, jobs, check, |file, answer| self.take(file, answer));
+        }
+        // A report waits for the other stages of its pipelines.
+        let mut answers = Vec::with_capacity(plan.files.len());
+        batch::run(db, &plan.files, jobs, check, |_, answer| answers.push(answer));
+        for (file, faults) in plan.link(db, |file| Some(&answers[file].as_ref().ok()?.verdict.report)) {
+            if let Ok(answer) = &mut answers[file] {
+                answer.verdict.report.diagnostics.extend(faults);
+            }
+        }
+        plan.files.iter().zip(answers).for_each(|(file, answer)| self.take(file, answer));
+        self.output.stats.pipelines = plan.pipelines.len() as u64;
+        self.output.stats.pipelines_linked = Some(db.pipelines_linked());
     }
 }
 
 /// `lists` are the files that the arguments were read from.
 pub fn run(arguments: &Check, lists: Vec<PathBuf>) -> Outcome {
     let start = SystemTime::now();
-    let outcome = check(arguments, Box::new(io::stdout()), true).and_then(|(status, mut dependencies)| {
-        dependencies.extend(lists);
-        depfile::write(arguments, &dependencies, status, start).map(|()| status)
-    });
+    let outcome =
+        check(arguments, Box::new(io::stdout()), true).and_then(|Checked { status, mut dependencies }| {
+            dependencies.extend(lists);
+            depfile::write(arguments, &dependencies, status, start).map(|()| status)
+        });
     if outcome != Ok(Status::Valid) {
         depfile::remove_stamp(arguments);
     }
     outcome
 }
 
-/// Also returns all that the reports depend on. `is_process` says that this run is all that the process does.
+/// `is_process` says that this run is all that the process does.
 pub fn check<'a>(
-    arguments: &Check,
+    arguments: &'a Check,
     reports: Box<dyn Write + Send + 'a>,
     is_process: bool,
-) -> Outcome<(Status, Vec<PathBuf>)> {
-    let plan = arguments.plan()?;
-    let mut baseline = match (&arguments.baseline, &arguments.write_baseline) {
-        (_, Some(path)) => Some(Baseline::empty(path)),
-        (path, None) => path.as_deref().map(Baseline::read).transpose()?,
+) -> Outcome<Checked> {
+    let plan = arguments.inputs.plan(&arguments.flags())?;
+    let baseline = match &arguments.write_baseline {
+        Some(path) => Some(Baseline::empty(path)),
+        None => arguments.baseline.as_deref().map(Baseline::read).transpose()?,
     };
     let mut output = Output::new(arguments, plan.asked().len(), reports, is_process);
     plan.errors.iter().for_each(|error| output.trouble(error));
@@ -59,50 +113,13 @@ pub fn check<'a>(
         output.trouble("no shader found");
     }
 
-    let folder = (!arguments.no_cache).then(|| arguments.cache.folder()).flatten();
+    let folder = if arguments.no_cache { None } else { arguments.cache.folder() };
     let cache = folder.map(|folder| DiskCache::open(&folder, arguments.cache.cache_size));
     let store = cache.clone().map(|cache| cache as Arc<dyn Store>);
-    let db = crate::database::database(Work { store, ..arguments.work() }, None);
-    let work = |db: &Database, (input, settings): &(Input, Arc<Settings>)| {
-        verdict(db, cache.as_deref(), input, settings)
-    };
-    let mut imports = BTreeMap::new();
-    let mut show = |(input, settings): &(Input, Arc<Settings>), result: io::Result<(Verdict, bool)>| {
-        let (mut verdict, is_reused) = match result {
-            Ok(checked) => checked,
-            Err(error) => return output.trouble(&cannot_read(&input.path, &error)),
-        };
-        for (path, key) in std::mem::take(&mut verdict.report.imports) {
-            imports.entry(path).or_insert((key.is_some(), input.path.clone()));
-        }
-        if input.origin == Origin::Partner {
-            return;
-        }
-        output.stats.count(&verdict, is_reused);
-        output.file(&input.path, settings, verdict, true, |diagnostics| {
-            let Some(baseline) = &mut baseline else { return 0 };
-            if arguments.write_baseline.is_some() {
-                baseline.add(&input.path, diagnostics);
-            }
-            baseline.subtract(&input.path, diagnostics)
-        });
-    };
-    if plan.pipelines.is_empty() {
-        batch::run(&db, &plan.files, arguments.jobs, work, show);
-    } else {
-        // A report waits for the other stages of its pipelines.
-        let mut results = Vec::with_capacity(plan.files.len());
-        batch::run(&db, &plan.files, arguments.jobs, work, |_, result| results.push(result));
-        let mut faults = plan.link(&db, |file| Some(&results[file].as_ref().ok()?.0.report));
-        for (position, (file, mut result)) in plan.files.iter().zip(results).enumerate() {
-            result.iter_mut().for_each(|(verdict, _)| {
-                verdict.report.diagnostics.extend(faults.remove(&position).unwrap_or_default())
-            });
-            show(file, result);
-        }
-        (output.stats.pipelines, output.stats.pipelines_linked) =
-            (plan.pipelines.len() as u64, Some(db.pipelines_linked()));
-    }
+    let db = database(Work { store, audit: arguments.audit, ..disk::work() });
+    let mut collector = Collector { arguments, output, baseline, imports: BTreeMap::new() };
+    collector.check_all(&db, cache.as_deref(), &plan);
+    let Collector { mut output, baseline, imports, .. } = collector;
     output.stats.functions_checked = db.functions_checked();
     if is_process {
         // Freeing every memo would take longer than ending the process.
@@ -112,44 +129,25 @@ pub fn check<'a>(
         say("warning", &warning);
     }
     // A baseline of some of the files would silently forget the others.
-    if let Some(baseline) =
-        baseline.filter(|_| arguments.write_baseline.is_some() && output.status != Status::Trouble)
-    {
-        baseline.write()?;
+    if arguments.write_baseline.is_some() && output.status != Status::Trouble {
+        baseline.iter().try_for_each(Baseline::write)?;
     }
     let status = output.finish(&plan)?;
-    // A file that is absent may come to be, and then change what an import means.
-    let import = |(path, (is_there, root)): (PathBuf, (bool, PathBuf))| {
-        let shown = discover::shown_like(&if is_there { path } else { discover::holder(&path)? }, &root);
-        Some(if shown.as_os_str().is_empty() { ".".into() } else { shown })
-    };
-    let imports =
-        imports.into_iter().filter(|_| arguments.depfile.is_some() || !is_process).filter_map(import);
-    let files = plan
-        .files
-        .into_iter()
-        .filter(|(input, _)| input.origin != Origin::Stdin)
-        .map(|(input, _)| input.path);
-    let mut seen = rustc_hash::FxHashSet::default();
-    let all = files.chain(plan.folders).chain(imports).chain(plan.configs).chain(arguments.baseline.clone());
-    Ok((
+    let is_needed = arguments.depfile.is_some() || arguments.stamp.is_some() || !is_process;
+    Ok(Checked {
         status,
-        all.filter(|path| {
-            (arguments.depfile.is_none() && is_process) || seen.insert(discover::absolute(path))
-        })
-        .collect(),
-    ))
+        dependencies: if is_needed { dependencies(arguments, plan, imports) } else { Vec::new() },
+    })
 }
 
-/// Also says whether it came from the cache.
-pub fn verdict(
-    db: &Database,
-    cache: Option<&DiskCache>,
-    input: &Input,
-    settings: &Settings,
-) -> io::Result<(Verdict, bool)> {
-    match cache {
-        Some(cache) => cache.verdict(db, input, settings),
-        None => Ok((db.check_once(input.hint, input.read()?, &settings.options), false)),
-    }
+fn dependencies(arguments: &Check, plan: Plan, imports: BTreeMap<PathBuf, Import>) -> Vec<PathBuf> {
+    // A file that is absent may come to be, and then change what an import means.
+    let imports = imports.into_iter().filter_map(|(path, Import { exists, root })| match exists {
+        true => Some(disk::shown_like(&path, &root)),
+        false => Some(disk::folder_shown_like(&disk::holder(&path)?, &root)),
+    });
+    let files = plan.files.into_iter().map(|file| file.input).filter(|input| input.origin != Origin::Stdin);
+    let all = files.map(|input| input.path).chain(plan.folders).chain(imports).chain(plan.configs);
+    let mut seen = FxHashSet::default();
+    all.chain(arguments.baseline.clone()).filter(|path| seen.insert(disk::absolute(path))).collect()
 }

@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use shaderval_project::disk::{self, absolute};
+
 use super::arguments::Check;
-use super::discover::absolute;
-use super::{Outcome, Status, say, write_file};
+use super::terminal::{Outcome, Status, say};
 
 /// `None` if Make or Ninja would misread the path however it is written.
 fn escaped(path: &Path) -> Option<String> {
@@ -48,10 +49,10 @@ pub fn remove_stamp(arguments: &Check) {
 
 pub fn write(arguments: &Check, dependencies: &[PathBuf], status: Status, start: SystemTime) -> Outcome<()> {
     if let Some(depfile) = &arguments.depfile {
-        write_file(depfile, rules(arguments.stamp.as_ref().unwrap_or(depfile), dependencies)?.as_bytes())?;
+        disk::write(depfile, rules(arguments.stamp.as_ref().unwrap_or(depfile), dependencies)?.as_bytes())?;
     }
     let Some(stamp) = arguments.stamp.as_ref().filter(|_| status == Status::Valid) else { return Ok(()) };
-    write_file(stamp, b"")?;
+    disk::write(stamp, b"")?;
     // With the time of the start, a shader that changed during the run is checked again. But a scanned
     // folder that holds the stamp has just been changed by it.
     let outputs: Vec<_> = arguments.depfile.iter().chain([stamp]).map(|path| absolute(path)).collect();

@@ -2,10 +2,10 @@
 
 use serde_json::json;
 use shaderval_diagnostics::{Code, Language, Rule};
+use shaderval_project::unknown_rule;
 
 use super::arguments::ListFormat;
-use super::severities::unknown_rule;
-use super::{Outcome, Status, print};
+use super::terminal::{Outcome, Status, print};
 
 pub fn explain(name: &str) -> Outcome {
     let texts: Vec<_> = Rule::matching(name).map(|rule| describe(rule, name)).collect();
@@ -30,8 +30,13 @@ fn examples_of(code: &Code) -> &'static str {
 
 /// If `asked` names one of the rule's codes, that code is explained, and else all are listed.
 fn describe(rule: &Rule, asked: &str) -> String {
-    let (name, language, severity) = (rule.name, rule.language.name(), rule.severity.name());
-    let mut text = format!("{name} ({language}, {severity})\n\n{}\n", rule.explanation());
+    let mut text = format!(
+        "{} ({}, {})\n\n{}\n",
+        rule.name,
+        rule.language.name(),
+        rule.severity.name(),
+        rule.explanation()
+    );
     if !rule.spec.is_empty() {
         text += &format!("\nSpecification: {}\n", rule.spec);
     }

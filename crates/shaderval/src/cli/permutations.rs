@@ -2,36 +2,36 @@
 
 use shaderval_diagnostics::Coverage;
 use shaderval_diagnostics::text::printable;
+use shaderval_options::WeslOptions;
+use shaderval_project::Planned;
 
-use super::arguments::Permutations;
-use super::config::Plan;
-use super::{Outcome, Status, print, say, shell_words};
+use super::arguments::{OptionFlags, Permutations, SeverityFlags};
+use super::terminal::{Outcome, Status, print, say, shell_words};
+
+/// A line for each permutation of one root.
+fn lines(path: &str, options: &WeslOptions) -> Outcome<String> {
+    let too_many = |count| {
+        format!("its {} permutations are more than `limit` in shaderval.toml allows", Coverage::shown(count))
+    };
+    let permutations = shaderval_wgsl::Space::new(options)?.list().map_err(too_many)?;
+    let line = |flags: &Vec<String>| {
+        let words = shell_words([path].into_iter().chain(flags.iter().map(String::as_str)));
+        format!("{}\n", printable(&words))
+    };
+    Ok(permutations.iter().map(line).collect())
+}
 
 pub fn run(arguments: &Permutations) -> Outcome {
-    let plan = Plan::new(&arguments.inputs, &arguments.config, &Default::default(), &Default::default())?;
+    let plan =
+        arguments.inputs.plan(&arguments.config.with(&OptionFlags::default(), &SeverityFlags::default()))?;
     let mut errors = plan.errors.clone();
-    for (input, settings) in
-        plan.asked().iter().filter(|(_, settings)| !settings.options.wesl.permutations.is_empty())
-    {
+    for Planned { input, settings } in plan.asked() {
+        if settings.options.wesl.permutations.is_empty() {
+            continue;
+        }
         let path = input.path.to_string_lossy();
-        let too_many = |count| {
-            format!(
-                "its {} permutations are more than `limit` in shaderval.toml allows",
-                Coverage::shown(count)
-            )
-        };
-        match shaderval_wgsl::Space::new(&settings.options.wesl)
-            .and_then(|space| space.list().map_err(too_many))
-        {
-            Ok(all) => {
-                let line = |flags: &Vec<String>| {
-                    format!(
-                        "{}\n",
-                        printable(&shell_words([&*path].into_iter().chain(flags.iter().map(String::as_str))))
-                    )
-                };
-                print(&all.iter().map(line).collect::<String>())?;
-            }
+        match lines(&path, &settings.options.wesl) {
+            Ok(lines) => print(&lines)?,
             Err(cause) => errors.push(format!("{path}: {cause}")),
         }
     }

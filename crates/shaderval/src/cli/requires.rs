@@ -3,14 +3,14 @@
 use std::fmt::Write;
 
 use serde_json::{Value, json};
+use shaderval_core::internal::Judge;
 use shaderval_diagnostics::text::printable;
 use shaderval_diagnostics::{Severity, one_of};
 use shaderval_pipeline::{Api, Description, Entry, Need, Requirement};
 
 use super::arguments::{ListFormat, Survey};
-use super::config::Plan;
-use super::{Outcome, survey};
-use crate::database::Judge;
+use super::survey;
+use super::terminal::Outcome;
 
 /// An entry point with the most that any of its forms needs.
 struct Needs<'a> {
@@ -20,24 +20,27 @@ struct Needs<'a> {
 }
 
 fn merged(descriptions: &[Description]) -> Vec<Needs<'_>> {
-    let (mut all, mut positions) = (Vec::<Needs<'_>>::new(), rustc_hash::FxHashMap::default());
+    let mut all = Vec::<Needs<'_>>::new();
+    let mut positions = rustc_hash::FxHashMap::default();
     for (api, entry) in
         descriptions.iter().flat_map(|form| form.entries.iter().map(|entry| (form.api, entry)))
     {
         let position = *positions.entry((&entry.name, entry.interface.stage)).or_insert(all.len());
         all.extend((position == all.len()).then(|| Needs { api, entry, requirements: Vec::new() }));
         let known = &mut all[position].requirements;
-        for own in &entry.requirements {
-            let is_same = |other: &&mut &Requirement| match (&own.need, &other.need) {
+        for requirement in &entry.requirements {
+            let is_same = |earlier: &&mut &Requirement| match (&requirement.need, &earlier.need) {
                 (Need::Limit(a, _), Need::Limit(b, _)) => a == b,
                 (a, b) => a == b,
             };
             match known.iter_mut().find(is_same) {
-                Some(other) if amount(own).unwrap_or(u64::MAX) > amount(other).unwrap_or(u64::MAX) => {
-                    *other = own
+                Some(earlier)
+                    if amount(requirement).unwrap_or(u64::MAX) > amount(earlier).unwrap_or(u64::MAX) =>
+                {
+                    *earlier = requirement
                 }
                 Some(_) => {}
-                None => known.push(own),
+                None => known.push(requirement),
             }
         }
     }
@@ -72,26 +75,26 @@ fn means(need: &Need, api: Api) -> Vec<String> {
 }
 
 fn as_json(needs: &Needs<'_>) -> Value {
-    let requirement = |own: &&Requirement| {
-        let (kind, name) = words(&own.need, needs.api);
-        let mut value = json!({ "kind": kind, "name": name, "scope": if own.is_of_module { "module" } else { "entry-point" }, "function": own.function });
-        match (&own.need, means(&own.need, needs.api)) {
+    let to_json = |requirement: &&Requirement| {
+        let (kind, name) = words(&requirement.need, needs.api);
+        let mut value = json!({ "kind": kind, "name": name, "scope": if requirement.is_of_module { "module" } else { "entry-point" }, "function": requirement.function });
+        match (&requirement.need, means(&requirement.need, needs.api)) {
             (Need::Limit(_, amount), _) => value["value"] = json!(amount),
             (_, means) if !means.is_empty() => value["enabled_by"] = json!(means),
             _ => {}
         }
         value
     };
-    let requires: Vec<_> = needs.requirements.iter().map(requirement).collect();
+    let requires: Vec<_> = needs.requirements.iter().map(to_json).collect();
     json!({ "name": needs.entry.name, "stage": needs.entry.interface.stage.name(), "requires": requires })
 }
 
 fn as_text(needs: &Needs<'_>) -> String {
     let mut text =
         format!("  {} entry point `{}`\n", needs.entry.interface.stage.name(), printable(&needs.entry.name));
-    for own in &needs.requirements {
-        let (kind, mut line) = words(&own.need, needs.api);
-        match (&own.need, means(&own.need, needs.api)) {
+    for requirement in &needs.requirements {
+        let (kind, mut line) = words(&requirement.need, needs.api);
+        match (&requirement.need, means(&requirement.need, needs.api)) {
             (Need::Limit(_, amount), _) => {
                 line += &amount.map_or(", which depends on a value that was not given".into(), |amount| {
                     format!(" >= {amount}")
@@ -100,18 +103,20 @@ fn as_text(needs: &Needs<'_>) -> String {
             (_, means) if !means.is_empty() => line += &format!(", by {}", one_of(means)),
             _ => {}
         }
-        line.extend(own.function.iter().map(|function| format!("; in `{function}`")));
-        line.extend((own.is_of_module && own.function.is_none()).then_some("; for the whole module"));
+        line.extend(requirement.function.iter().map(|function| format!("; in `{function}`")));
+        line.extend(
+            (requirement.is_of_module && requirement.function.is_none()).then_some("; for the whole module"),
+        );
         let _ = writeln!(text, "    {kind:<11}{}", printable(&line));
     }
     text
 }
 
 pub fn run(arguments: &Survey) -> Outcome {
-    let plan = Plan::new(&arguments.inputs, &arguments.config, &arguments.options, &Default::default())?;
+    let plan = arguments.plan()?;
     survey::each_file(&plan, |db, input, bytes, settings| {
-        let (path, options) =
-            (input.path.to_string_lossy(), &settings.changed(|options| options.describes = true).options);
+        let path = input.path.to_string_lossy();
+        let options = &settings.changed(|options| options.describes = true).options;
         let verdict = db.check_once(input.hint, bytes, options);
         let error =
             verdict.report.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error);
@@ -130,8 +135,9 @@ pub fn run(arguments: &Survey) -> Outcome {
         };
         (
             text,
-            error
-                .map(|error| format!("{path} is invalid, so its needs may be incomplete: {}", error.message)),
+            error.map(|error| {
+                format!("{path} is invalid, so its needs may be incomplete: {}", error.headline())
+            }),
         )
     })
 }

@@ -7,31 +7,33 @@ use std::sync::Arc;
 
 use shaderval_diagnostics::text::printable;
 use shaderval_diagnostics::{Diagnostic, FILE_FORMAT, Severity};
-use shaderval_engine::{Store, Work};
-use shaderval_options::SettingKind;
-use shaderval_options::{Format, Options};
+use shaderval_engine::{Database, Store, Work};
+use shaderval_options::{Format, Options, SettingKind};
+
+use shaderval_core::internal::{DiskCache, Hint, Judge, Verdict, database};
+use shaderval_project::disk::cannot_read;
+use shaderval_project::{Found, Input, Origin, Settings, Severities};
 
 use super::arguments::DEFAULT_CACHE_SIZE;
-use super::cache::{DiskCache, named_folder};
-use super::config::Settings;
-use super::discover::{Found, Input, Origin, cannot_read};
-use super::{Outcome, Status, batch, check, print, say};
-use crate::database::Judge;
-use crate::database::Verdict;
-use crate::detect::Hint;
-use shaderval_engine::Database;
+use super::batch;
+use super::cache::named_folder;
+use super::terminal::{Outcome, Status, print, say};
 
 const BINARY: Hint = Hint { by_extension: None, forced: Some(Format::SpirvBinary) };
 
 pub fn run(arguments: Vec<OsString>) -> Status {
-    validate(arguments).unwrap_or_else(|message| {
+    let outcome = read_arguments(arguments).and_then(|call| match call {
+        Call::Print(text, status) => print(&text).map(|()| status),
+        Call::Validate(path, options) => Ok(validate(path, *options)),
+    });
+    outcome.unwrap_or_else(|message| {
         say("error", &message);
         Status::Invalid
     })
 }
 
 fn usage() -> String {
-    let lines = Options::SETTINGS[0].1.iter().map(|setting| {
+    let lines = Options::SPIRV_SETTINGS.iter().map(|setting| {
         let value = match setting.kind {
             SettingKind::Switch(_) => "",
             SettingKind::Limit(_) => "N",
@@ -47,8 +49,16 @@ fn usage() -> String {
     )
 }
 
-fn validate(arguments: Vec<OsString>) -> Outcome {
-    let (mut options, mut path, mut arguments) = (Options::default(), None::<PathBuf>, arguments.into_iter());
+enum Call {
+    Print(String, Status),
+    Validate(PathBuf, Box<Options>),
+}
+
+fn read_arguments(arguments: Vec<OsString>) -> Outcome<Call> {
+    const VERSION: &str = concat!("shaderval ", env!("CARGO_PKG_VERSION"), ", standing in for spirv-val\n");
+    let mut options = Box::<Options>::default();
+    let mut path = None::<PathBuf>;
+    let mut arguments = arguments.into_iter();
     while let Some(argument) = arguments.next() {
         let Some(flag) = argument.to_str().filter(|text| text.starts_with('-') && *text != "-") else {
             if path.replace(argument.into()).is_some() {
@@ -56,47 +66,37 @@ fn validate(arguments: Vec<OsString>) -> Outcome {
             }
             continue;
         };
-        match (
-            flag,
-            Options::SETTINGS[0].1.iter().find(|setting| flag.strip_prefix("--") == Some(setting.name)),
-        ) {
-            ("-h" | "--help", _) => return print(&usage()).map(|()| Status::Valid),
-            ("--version", _) => {
-                return print(concat!(
-                    "shaderval ",
-                    env!("CARGO_PKG_VERSION"),
-                    ", standing in for spirv-val\n"
-                ))
-                .map(|()| Status::Valid);
-            }
-            (_, None) => return print(&usage()).map(|()| Status::Invalid),
-            (_, Some(setting)) if matches!(setting.kind, SettingKind::Switch(_)) => {
+        let setting =
+            Options::SPIRV_SETTINGS.iter().find(|setting| flag.strip_prefix("--") == Some(setting.name));
+        match setting {
+            None if matches!(flag, "-h" | "--help") => return Ok(Call::Print(usage(), Status::Valid)),
+            None if flag == "--version" => return Ok(Call::Print(VERSION.into(), Status::Valid)),
+            None => return Ok(Call::Print(usage(), Status::Invalid)),
+            Some(setting) if matches!(setting.kind, SettingKind::Switch(_)) => {
                 options.set(setting.name, "true")?
             }
-            (_, Some(setting)) => options.set(
-                setting.name,
-                &arguments.next().ok_or(format!("{flag} needs a value"))?.to_string_lossy(),
-            )?,
+            Some(setting) => {
+                let value = arguments.next().ok_or(format!("{flag} needs a value"))?;
+                options.set(setting.name, &value.to_string_lossy())?
+            }
         }
     }
+    Ok(Call::Validate(path.unwrap_or_else(|| "-".into()), options))
+}
 
-    let path = path.unwrap_or_else(|| "-".into());
-    let (is_stdin, mut found) = (path.as_os_str() == "-", Found::default());
+fn validate(path: PathBuf, options: Options) -> Status {
+    let is_stdin = path.as_os_str() == "-";
     let is_folder = !is_stdin && path.is_dir();
+    let mut found = Found::default();
     let mut paths = if is_folder { found.scan(&path, &mut |_| true) } else { vec![path] };
     paths.retain(|path| !is_folder || path.extension().is_some_and(|extension| extension == "spv"));
     paths.sort();
     let origin = if is_stdin { Origin::Stdin } else { Origin::Argument };
     let inputs: Vec<_> = paths.into_iter().map(|path| Input { path, hint: BINARY, origin }).collect();
 
-    let (settings, cache) = (
-        Settings::new(options, Default::default()),
-        named_folder(None).map(|folder| DiskCache::open(&folder, DEFAULT_CACHE_SIZE)),
-    );
-    let db = crate::database::database(
-        Work { store: cache.clone().map(|cache| cache as Arc<dyn Store>), ..Work::default() },
-        None,
-    );
+    let settings = Settings::new(options, Severities::default());
+    let cache = named_folder(None).map(|folder| DiskCache::open(&folder, DEFAULT_CACHE_SIZE));
+    let db = database(Work { store: cache.clone().map(|cache| cache as Arc<dyn Store>), ..Work::default() });
     let mut errors: Vec<_> = found.errors.iter().map(|error| printable(error).into_owned()).collect();
     let work = |db: &Database, input: &Input| verdict(db, cache.as_deref(), input, &settings);
     batch::run(&db, &inputs, None, work, |input, result| match result {
@@ -110,7 +110,7 @@ fn validate(arguments: Vec<OsString>) -> Outcome {
     cache.and_then(|cache| cache.commit());
     let _ = io::stderr()
         .write_all(errors.iter().map(|error| format!("error: {error}\n")).collect::<String>().as_bytes());
-    Ok(if errors.is_empty() { Status::Valid } else { Status::Invalid })
+    if errors.is_empty() { Status::Valid } else { Status::Invalid }
 }
 
 fn verdict(
@@ -120,14 +120,14 @@ fn verdict(
     settings: &Settings,
 ) -> io::Result<Verdict> {
     if cache.is_some() && input.origin != Origin::Stdin && input.path.is_file() {
-        let (verdict, _) = check::verdict(db, cache, input, settings)?;
+        let verdict = settings.check(db, cache, input)?.verdict;
         if verdict.report.diagnostics.first().is_none_or(|first| first.code != &FILE_FORMAT) {
             return Ok(verdict);
         }
     }
     let bytes = input.read()?;
     let bytes = from_hexadecimal(&bytes).unwrap_or(bytes);
-    if !bytes.len().is_multiple_of(4) {
+    if !bytes.len().is_multiple_of(size_of::<u32>()) {
         return Err(io::Error::other("its size is not a multiple of 4 bytes"));
     }
     Ok(db.check_once(BINARY, bytes, &settings.options))
@@ -141,10 +141,9 @@ fn from_hexadecimal(bytes: &[u8]) -> Option<Vec<u8>> {
     let mut width = None;
     for token in text.split(|c: char| c == ',' || c.is_whitespace()).filter(|token| !token.is_empty()) {
         let digits = token.trim_start_matches(['0']).strip_prefix(['x', 'X']).unwrap_or(token);
-        let (value, width) = (
-            u32::from_str_radix(digits, 16).ok()?,
-            *width.get_or_insert(if digits.len() <= 2 { 1 } else { 4 }),
-        );
+        let value = u32::from_str_radix(digits, 16).ok()?;
+        // The first token tells bytes from words.
+        let width = *width.get_or_insert(if digits.len() <= 2 { size_of::<u8>() } else { size_of::<u32>() });
         binary.extend_from_slice(&value.to_le_bytes()[..width]);
     }
     Format::from_magic(&binary).map(|_| binary)

@@ -3,19 +3,21 @@
 use std::fmt::Write;
 
 use serde_json::json;
+use shaderval_core::internal::Judge;
+use shaderval_diagnostics::Diagnostic;
 use shaderval_diagnostics::text::printable;
 use shaderval_stages::StageMap;
 
-use super::arguments::{GraphFormat, Stages};
-use super::config::Plan;
-use super::{Outcome, survey};
-use crate::database::Judge;
+use super::arguments::{GraphFormat, SeverityFlags, Stages};
+use super::survey;
+use super::terminal::Outcome;
 
 /// A call tree that is deeper than this is indented no further, so that its size stays linear.
 const DEEPEST_INDENT: usize = 20;
 
 pub fn run(arguments: &Stages) -> Outcome {
-    let plan = Plan::new(&arguments.inputs, &arguments.config, &arguments.options, &Default::default())?;
+    let plan =
+        arguments.inputs.plan(&arguments.config.with(&arguments.options, &SeverityFlags::default()))?;
     survey::each_file(&plan, |db, input, bytes, settings| {
         let path = input.path.to_string_lossy();
         let map_of = |file| {
@@ -26,7 +28,7 @@ pub fn run(arguments: &Stages) -> Outcome {
         let (language, map) = match db.once(input.hint, bytes, &settings.options, map_of).flatten() {
             Ok(found) => found,
             Err(verdict) => {
-                let cause = verdict.report.diagnostics.first().map_or("", |diagnostic| &diagnostic.message);
+                let cause = verdict.report.diagnostics.first().map(Diagnostic::headline).unwrap_or_default();
                 return (String::new(), Some(format!("{path}: {cause}")));
             }
         };

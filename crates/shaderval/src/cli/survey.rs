@@ -1,9 +1,11 @@
 //! The loop of the commands that describe each file, and use no cache.
 
-use super::config::{Plan, Settings};
-use super::discover::{Input, cannot_read, work};
-use super::{Outcome, Status, print, say};
+use shaderval_core::internal::database;
 use shaderval_engine::Database;
+use shaderval_project::disk::{cannot_read, work};
+use shaderval_project::{Input, Plan, Planned, Settings};
+
+use super::terminal::{Outcome, Status, print, say};
 
 /// What to print of a file, and what is wrong with it.
 pub type Described = (String, Option<String>);
@@ -14,8 +16,8 @@ pub fn each_file(
 ) -> Outcome {
     let mut problems: Vec<_> = plan.errors.iter().map(|error| (Status::Trouble, error.clone())).collect();
     problems.extend(plan.files.is_empty().then(|| (Status::Trouble, "no shader found".to_owned())));
-    let db = crate::database::database(work(), None);
-    for (input, settings) in plan.asked() {
+    let db = database(work());
+    for Planned { input, settings } in plan.asked() {
         match input.read().map(|bytes| describe(&db, input, bytes, settings)) {
             Ok((text, fault)) => {
                 problems.extend(fault.map(|fault| (Status::Invalid, fault)));

@@ -7,18 +7,16 @@ use std::time::{Duration, Instant, SystemTime};
 use std::{fs, io};
 
 use notify::event::{AccessKind, AccessMode};
-use notify::{EventKind, RecursiveMode, Watcher};
+use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+use shaderval_core::internal::{LiveFiles, Verdict, count_file, database};
 use shaderval_diagnostics::{Diagnostic, Severity};
-use shaderval_engine::Key;
+use shaderval_engine::{Key, Work};
+use shaderval_project::disk::{self, absolute, cannot_read, holder, identity};
+use shaderval_project::{Baseline, Input, Origin, Plan, Planned, Settings};
 
 use super::arguments::Check;
-use super::baseline::Baseline;
-use super::config::{Plan, Settings};
-use super::discover::{Input, Origin, absolute, cannot_read, holder, identity};
 use super::output::Output;
-use super::{Outcome, Status, say};
-use crate::Library;
-use crate::database::Verdict;
+use super::terminal::{Outcome, Status, say};
 
 /// Events that follow each other this closely are one change.
 const QUIET: Duration = Duration::from_millis(20);
@@ -40,12 +38,13 @@ struct Watched {
 
 struct Session<'a> {
     arguments: &'a Check,
-    library: Library,
+    live: LiveFiles,
     files: BTreeMap<PathBuf, Watched>,
     removed: Vec<PathBuf>,
     troubles: Vec<String>,
     baseline: Option<Baseline>,
-
+    /// Up to the last report.
+    functions_checked: u64,
     is_first: bool,
 }
 
@@ -53,28 +52,21 @@ pub fn run(arguments: &Check) -> Outcome {
     if arguments.inputs.paths.iter().any(|path| path.as_os_str() == "-") {
         return Err("standard input cannot be watched".into());
     }
-    let (sender, events) = mpsc::sync_channel(1);
-    let on_event = move |event: notify::Result<notify::Event>| {
-        let is_read = event.is_ok_and(|event| matches!(event.kind, EventKind::Access(kind) if kind != AccessKind::Close(AccessMode::Write)));
-        if !is_read {
-            let _ = sender.try_send(());
-        }
-    };
-    let mut watcher = notify::recommended_watcher(on_event).ok();
-    let library = Library::with_work(arguments.work());
+    let mut events = Events::new();
     let mut session = Session {
         arguments,
-        library,
+        live: LiveFiles::new(database(Work { audit: arguments.audit, ..disk::work() })),
         files: BTreeMap::new(),
         removed: Vec::new(),
         troubles: Vec::new(),
         baseline: None,
-
+        functions_checked: 0,
         is_first: true,
     };
-    let (mut watched, mut last_error) = (BTreeSet::new(), None);
+    let mut watched = BTreeSet::new();
+    let mut last_error = None;
     loop {
-        let mut wait = watcher.is_none().then_some(POLL);
+        let mut wait = events.watcher.is_none().then_some(POLL);
         match session.plan() {
             Err(error) if session.is_first => return Err(error),
             Err(error) if last_error.as_ref() != Some(&error) => say("error", last_error.insert(error)),
@@ -84,12 +76,7 @@ pub fn run(arguments: &Check) -> Outcome {
                 let mut folders = folders_to_watch(arguments, &plan);
                 let imported = session.import_folders();
                 folders.extend(imported.iter().cloned());
-                let failures = folders.iter().filter(|folder| {
-                    watcher
-                        .as_mut()
-                        .is_none_or(|watcher| watcher.watch(folder, RecursiveMode::NonRecursive).is_err())
-                });
-                wait = (failures.count() > 0).then_some(POLL);
+                wait = (!events.watch(&folders)).then_some(POLL);
                 if !folders.is_subset(&watched) {
                     // A file may have appeared between the scan and the watch.
                     watched = folders;
@@ -102,34 +89,60 @@ pub fn run(arguments: &Check) -> Outcome {
                 if session.import_folders() != imported {
                     continue;
                 }
-                wait =
-                    session.files.values().any(|file| file.changed.is_some()).then_some(SETTLE / 4).or(wait);
+                if session.files.values().any(|file| file.changed.is_some()) {
+                    wait = Some(SETTLE / 4);
+                }
             }
         }
-        if events.recv_timeout(wait.unwrap_or(Duration::MAX)) == Err(mpsc::RecvTimeoutError::Disconnected) {
+        events.wait(wait);
+    }
+}
+
+/// Says that something in some folders may have changed.
+struct Events {
+    /// `None` if the system has no way to tell.
+    watcher: Option<RecommendedWatcher>,
+    signals: mpsc::Receiver<()>,
+}
+
+impl Events {
+    fn new() -> Self {
+        let (sender, signals) = mpsc::sync_channel(1);
+        let on_event = move |event: notify::Result<notify::Event>| {
+            let is_read = |kind| matches!(kind, EventKind::Access(access) if access != AccessKind::Close(AccessMode::Write));
+            if !event.is_ok_and(|event| is_read(event.kind)) {
+                let _ = sender.try_send(());
+            }
+        };
+        Self { watcher: notify::recommended_watcher(on_event).ok(), signals }
+    }
+
+    /// Returns whether all of them are watched.
+    fn watch(&mut self, folders: &BTreeSet<PathBuf>) -> bool {
+        let Some(watcher) = &mut self.watcher else { return false };
+        folders.iter().filter(|folder| watcher.watch(folder, RecursiveMode::NonRecursive).is_err()).count()
+            == 0
+    }
+
+    /// Until a change is over, or for `longest` if none comes.
+    fn wait(&self, longest: Option<Duration>) {
+        if self.signals.recv_timeout(longest.unwrap_or(Duration::MAX))
+            == Err(mpsc::RecvTimeoutError::Disconnected)
+        {
             std::thread::sleep(POLL);
         }
         let start = Instant::now();
-        while start.elapsed() < POLL && events.recv_timeout(QUIET).is_ok() {}
+        while start.elapsed() < POLL && self.signals.recv_timeout(QUIET).is_ok() {}
     }
 }
 
 /// Folders rather than files, as an editor saves by renaming a new file over the old one.
 fn folders_to_watch(arguments: &Check, plan: &Plan) -> BTreeSet<PathBuf> {
-    let link_targets = plan
-        .files
-        .iter()
-        .filter(|(input, _)| input.path.is_symlink())
-        .filter_map(|(input, _)| input.path.canonicalize().ok());
-    let named = arguments
-        .inputs
-        .paths
-        .iter()
-        .chain(&plan.configs)
-        .chain(&arguments.baseline)
-        .cloned()
-        .chain(link_targets)
-        .chain(plan.files[plan.asked().len()..].iter().map(|(input, _)| input.path.clone()));
+    let paths = || plan.files.iter().map(|file| &file.input.path);
+    let link_targets = paths().filter(|path| path.is_symlink()).filter_map(|path| path.canonicalize().ok());
+    let partners = paths().skip(plan.asked().len());
+    let named = arguments.inputs.paths.iter().chain(&plan.configs).chain(&arguments.baseline).chain(partners);
+    let named = named.cloned().chain(link_targets);
     let scanned =
         plan.folders.iter().chain(&plan.config_folders).filter(|folder| fs::read_dir(folder).is_ok());
     named.filter_map(|path| holder(&path)).chain(scanned.map(|folder| absolute(folder))).collect()
@@ -142,23 +155,23 @@ impl Session<'_> {
             self.baseline = baseline;
             self.files.values_mut().for_each(|file| file.changed = Some(Instant::now()));
         }
-        self.arguments.plan()
+        self.arguments.inputs.plan(&self.arguments.flags())
     }
 
     /// Those that hold an imported file, or would.
     fn import_folders(&self) -> BTreeSet<PathBuf> {
         let targets = |path: &PathBuf| [path.clone()].into_iter().chain(path.canonicalize());
-        self.library.imports().iter().flat_map(targets).filter_map(|path| holder(&path)).collect()
+        self.live.imports().iter().flat_map(targets).filter_map(|path| holder(&path)).collect()
     }
 
     /// Reports what has changed. Returns whether anyone still reads the reports.
     fn update(&mut self, plan: Plan) -> Outcome<bool> {
-        let (mut earlier, mut troubles) = (std::mem::take(&mut self.files), plan.errors.clone());
-
-        for path in self.library.imports() {
-            self.library.reload(&path);
+        let mut earlier = std::mem::take(&mut self.files);
+        let mut troubles = plan.errors.clone();
+        for path in self.live.imports() {
+            self.live.reload(&path);
         }
-        for (input, settings) in &plan.files {
+        for Planned { input, settings } in &plan.files {
             match self.refresh(input, Arc::clone(settings), earlier.get(&input.path)) {
                 Ok(file) => {
                     earlier.remove(&input.path);
@@ -169,10 +182,10 @@ impl Session<'_> {
             }
         }
         for (path, file) in earlier {
-            self.library.remove_file(&path);
+            self.live.remove(&path);
             self.removed.extend((!file.is_partner).then_some(path));
         }
-        for path in self.library.take_affected() {
+        for path in self.live.take_affected() {
             self.files.entry(path).and_modify(|file| file.changed = Some(Instant::now()));
         }
         self.link(&plan);
@@ -183,7 +196,7 @@ impl Session<'_> {
             };
             if self.is_first
                 || since.elapsed() >= SETTLE
-                || self.files[path].link_faults.is_empty() && self.library.verdict(path).is_some_and(is_valid)
+                || self.files[path].link_faults.is_empty() && self.live.verdict(path).is_some_and(is_valid)
             {
                 due.insert(path.clone());
             }
@@ -197,19 +210,17 @@ impl Session<'_> {
     }
 
     fn link(&mut self, plan: &Plan) {
-        let members = plan.pipelines.iter().flatten().map(|&(file, _)| file);
-        let verdicts: BTreeMap<_, _> = members
-            .filter_map(|file| Some((file, self.library.verdict(&plan.files[file].0.path)?)))
+        let stages = plan.pipelines.iter().flatten();
+        let verdicts: BTreeMap<_, _> = stages
+            .filter_map(|stage| Some((stage.file, self.live.verdict(&plan.files[stage.file].input.path)?)))
             .collect();
-        let mut faults = plan.link(self.library.db(), |file| Some(&verdicts.get(&file)?.report));
-        for (position, (input, _)) in plan.files.iter().enumerate() {
-            let (Some(file), own) =
-                (self.files.get_mut(&input.path), faults.remove(&position).unwrap_or_default())
-            else {
-                continue;
-            };
-            if file.link_faults != own {
-                (file.link_faults, file.changed) = (own, Some(Instant::now()));
+        let mut faults = plan.link(self.live.db(), |file| Some(&verdicts.get(&file)?.report));
+        for (position, planned) in plan.files.iter().enumerate() {
+            let Some(file) = self.files.get_mut(&planned.input.path) else { continue };
+            let link_faults = faults.remove(&position).unwrap_or_default();
+            if file.link_faults != link_faults {
+                file.link_faults = link_faults;
+                file.changed = Some(Instant::now());
             }
             file.changed = file.changed.filter(|_| !file.is_partner);
         }
@@ -226,7 +237,7 @@ impl Session<'_> {
         let same = earlier.filter(|earlier| earlier.settings == settings);
         let is_known = identity.is_some() && same.is_some_and(|same| same.identity == identity);
         let has_changed =
-            !is_known && self.library.set(input.hint, input.path.clone(), input.read()?, &settings.options);
+            !is_known && self.live.set(input.hint, input.path.clone(), input.read()?, &settings.options);
         let changed = match same {
             Some(same) if !has_changed => same.changed,
             _ => Some(Instant::now()),
@@ -242,17 +253,17 @@ impl Session<'_> {
         self.troubles.extend(troubles);
         self.removed.drain(..).for_each(|path| output.removed(&path));
         for (path, file) in self.files.iter_mut().filter(|(_, file)| !file.is_partner) {
-            let (Some(mut verdict), is_due) = (self.library.verdict(path), due.contains(path)) else {
-                continue;
-            };
+            let Some(mut verdict) = self.live.verdict(path) else { continue };
+            let is_due = due.contains(path);
             file.changed = file.changed.filter(|_| !is_due);
-            output.stats.count(&verdict, !is_due);
+            count_file(&mut output.stats, &verdict, !is_due);
             verdict.report.diagnostics.extend(file.link_faults.iter().cloned());
             output.file(path, &file.settings, verdict, is_due, |diagnostics| {
                 self.baseline.as_ref().map_or(0, |baseline| baseline.subtract(path, diagnostics))
             });
         }
-        output.stats.functions_checked = self.library.take_functions_checked();
+        let checked = self.live.db().functions_checked();
+        output.stats.functions_checked = checked - std::mem::replace(&mut self.functions_checked, checked);
         output.shows_notices = std::mem::take(&mut self.is_first);
         let is_read = output.flush();
         output.finish(plan).map(|_| is_read)

@@ -11,17 +11,14 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use shaderval_engine::{Phase, Store, Work};
 
+use shaderval_core::internal::{DiskCache, Judge, database};
+use shaderval_project::disk::{cannot_read, work};
+use shaderval_project::{Origin, Planned};
+
 use super::arguments::{DEFAULT_CACHE_SIZE, ListFormat, Survey};
-use super::cache::DiskCache;
-use super::config::{Plan, Settings};
-use super::discover::{Input, Origin, cannot_read, work};
-use super::{Outcome, Status, check, counted, print};
-use crate::database::Judge;
-use shaderval_engine::Database;
+use super::terminal::{Outcome, Status, counted, print};
 
 const ROUNDS: usize = 3;
-
-type File = (Input, Arc<Settings>);
 
 #[derive(Clone, Copy, Default, Serialize)]
 struct Size {
@@ -50,35 +47,33 @@ impl Row {
     }
 }
 
-fn database(store: Option<Arc<dyn Store>>) -> Database {
-    crate::database::database(Work { store, ..work() }, None)
-}
-
 /// The least of some rounds.
 fn least(mut round: impl FnMut() -> Outcome<Duration>) -> Outcome<Duration> {
     (0..ROUNDS).try_fold(Duration::MAX, |least, _| Ok(least.min(round()?)))
 }
 
 /// One run as `check` makes it, but for the report. Also returns the number of functions that it met.
-fn run_once(files: &[&File], folder: Option<&Path>) -> Outcome<(Duration, u64)> {
-    let (start, mut functions) = (Instant::now(), 0);
+fn run_once(files: &[&Planned], folder: Option<&Path>) -> Outcome<(Duration, u64)> {
+    let start = Instant::now();
+    let mut functions = 0;
     let cache = folder.map(|folder| DiskCache::open(folder, DEFAULT_CACHE_SIZE));
-    let db = database(cache.clone().map(|cache| cache as Arc<dyn Store>));
-    for (input, settings) in files {
-        let (verdict, _) = check::verdict(&db, cache.as_deref(), input, settings)
-            .map_err(|error| cannot_read(&input.path, &error))?;
-        functions += u64::from(verdict.report.functions);
+    let db = database(Work { store: cache.clone().map(|cache| cache as Arc<dyn Store>), ..work() });
+    for Planned { input, settings } in files {
+        let answer =
+            settings.check(&db, cache.as_deref(), input).map_err(|error| cannot_read(&input.path, &error))?;
+        functions += u64::from(answer.verdict.report.functions);
     }
     cache.and_then(|cache| cache.commit()).map_or_else(|| Ok((start.elapsed(), functions)), Err)
 }
 
 /// The time of each step of a cold run, in order.
-fn phases(files: &[&File]) -> Outcome<Vec<(&'static str, Duration)>> {
-    let (db, mut totals) = (database(None), Vec::<(&str, Duration)>::new());
-    for (input, settings) in files {
+fn phases(files: &[&Planned]) -> Outcome<Vec<(&'static str, Duration)>> {
+    let db = database(work());
+    let mut totals = Vec::<(&str, Duration)>::new();
+    for Planned { input, settings } in files {
         let mut start = Instant::now();
         let mut lap = |name| {
-            let position = totals.iter().position(|(own, _)| *own == name).unwrap_or_else(|| {
+            let position = totals.iter().position(|(phase, _)| *phase == name).unwrap_or_else(|| {
                 totals.push((name, Duration::ZERO));
                 totals.len() - 1
             });
@@ -100,9 +95,9 @@ fn phases(files: &[&File]) -> Outcome<Vec<(&'static str, Duration)>> {
     Ok(totals)
 }
 
-fn measure(files: &[&File]) -> Outcome<(Size, Vec<Row>)> {
+fn measure(files: &[&Planned]) -> Outcome<(Size, Vec<Row>)> {
     let bytes =
-        files.iter().map(|(input, _)| input.path.metadata().map_or(0, |metadata| metadata.len())).sum();
+        files.iter().map(|file| file.input.path.metadata().map_or(0, |metadata| metadata.len())).sum();
     let scratch = tempfile::tempdir().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
     let cache = scratch.path().join("cache");
     let size = Size { files: files.len() as u64, bytes, functions: run_once(files, Some(&cache))?.1 };
@@ -114,7 +109,7 @@ fn measure(files: &[&File]) -> Outcome<(Size, Vec<Row>)> {
 }
 
 pub fn run(arguments: &Survey) -> Outcome {
-    let plan = Plan::new(&arguments.inputs, &arguments.config, &arguments.options, &Default::default())?;
+    let plan = arguments.plan()?;
     if let Some(error) =
         plan.errors.first().cloned().or(plan.files.is_empty().then(|| "no shader found".into()))
     {
@@ -122,14 +117,11 @@ pub fn run(arguments: &Survey) -> Outcome {
     }
     // A peer takes only some formats, so each is measured apart.
     let mut groups = BTreeMap::<_, Vec<_>>::new();
-    for file @ (input, _) in plan.asked() {
+    for file @ Planned { input, .. } in plan.asked() {
         if input.origin == Origin::Stdin {
             return Err("`bench` reads each file several times, so not standard input".into());
         }
-        groups
-            .entry(peers::format_of(input).map_or("other", |format| format.extension()))
-            .or_default()
-            .push(file);
+        groups.entry(input.format().map_or("other", |format| format.extension())).or_default().push(file);
     }
     for (format, files) in groups {
         let (size, rows) = measure(&files)?;
@@ -144,11 +136,13 @@ pub fn run(arguments: &Survey) -> Outcome {
 }
 
 fn table(format: &str, size: Size, rows: &[Row]) -> String {
-    let (files, functions) = (counted(size.files, "file"), counted(size.functions, "function"));
+    let files = counted(size.files, "file");
+    let functions = counted(size.functions, "function");
     let mut text = format!("{format}: {files}, {:.1} MB, {functions}; one thread\n", size.bytes as f64 / 1e6);
     let _ = writeln!(text, "{:36}{:>12}{:>10}{:>14}{:>12}", "", "ms", "MB/s", "functions/s", "÷ cold");
     for Row { name, seconds, megabytes_per_second: speed, functions_per_second: rate } in rows {
-        let (name, ratio) = (name.replace("cold: ", "  "), seconds / rows[0].seconds);
+        let name = name.replace("cold: ", "  ");
+        let ratio = seconds / rows[0].seconds;
         let _ = writeln!(text, "  {name:34}{:>12.1}{speed:>10.1}{rate:>14.0}{ratio:>12.2}", seconds * 1e3);
     }
     text

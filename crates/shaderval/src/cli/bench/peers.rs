@@ -8,10 +8,9 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use shaderval_options::Format;
+use shaderval_project::Planned;
 
-use super::File;
-use crate::cli::discover::Input;
-use crate::cli::say;
+use crate::cli::terminal::say;
 
 /// For all of a peer's processes together.
 const LIMIT: Duration = Duration::from_secs(300);
@@ -19,10 +18,6 @@ const LIMIT: Duration = Duration::from_secs(300);
 const FILES_AT_ONCE: usize = 100;
 
 type Call = Vec<OsString>;
-
-pub fn format_of(input: &Input) -> Option<Format> {
-    input.hint.forced.or(input.hint.by_extension)
-}
 
 /// What a program prints, which goes through a file so that it never waits for a reader. `None` if it cannot run.
 fn run(program: &str, arguments: &[OsString], deadline: Instant, log: &Path) -> Option<String> {
@@ -46,13 +41,13 @@ fn run(program: &str, arguments: &[OsString], deadline: Instant, log: &Path) -> 
 }
 
 /// A recent spirv-val takes a folder, so the files of each environment are gathered in one.
-fn spirv_val_calls(files: &[&File], scratch: &Path, takes_folders: bool) -> Option<Vec<Call>> {
-    let (mut calls, mut folders) = (Vec::new(), BTreeMap::new());
-    for (n, (input, settings)) in files.iter().enumerate() {
+fn spirv_val_calls(files: &[&Planned], scratch: &Path, takes_folders: bool) -> Option<Vec<Call>> {
+    let mut calls = Vec::new();
+    let mut folders = BTreeMap::new();
+    for (n, Planned { input, settings }) in files.iter().enumerate() {
         let environment = settings.options.spirv.target_env.unwrap_or_default().name;
-        let (folder, call) = (scratch.join(environment), |path: &Path| {
-            vec!["--target-env".into(), environment.into(), path.into()]
-        });
+        let folder = scratch.join(environment);
+        let call = |path: &Path| vec!["--target-env".into(), environment.into(), path.into()];
         if takes_folders {
             let copy = folder.join(format!("{n}.spv"));
             fs::create_dir_all(&folder).and_then(|()| fs::copy(&input.path, copy)).ok()?;
@@ -65,9 +60,10 @@ fn spirv_val_calls(files: &[&File], scratch: &Path, takes_folders: bool) -> Opti
 }
 
 /// The files are all of one format.
-pub fn time(files: &[&File], scratch: &Path) -> Option<(&'static str, Duration)> {
-    let (log, deadline) = (scratch.join("log"), Instant::now() + LIMIT);
-    let (program, name, calls) = match format_of(&files[0].0)? {
+pub fn time(files: &[&Planned], scratch: &Path) -> Option<(&'static str, Duration)> {
+    let log = scratch.join("log");
+    let deadline = Instant::now() + LIMIT;
+    let (program, name, calls) = match files[0].input.format()? {
         Format::SpirvBinary => {
             // shaderval itself may have that name.
             run("spirv-val", &["--version".into()], deadline, &log)
@@ -77,10 +73,10 @@ pub fn time(files: &[&File], scratch: &Path) -> Option<(&'static str, Duration)>
             ("spirv-val", name, spirv_val_calls(files, scratch, takes_folders)?)
         }
         Format::Wgsl => {
-            let call = |files: &[&File]| {
+            let call = |files: &[&Planned]| {
                 ["--bulk-validate".into()]
                     .into_iter()
-                    .chain(files.iter().map(|(input, _)| input.path.clone().into()))
+                    .chain(files.iter().map(|file| file.input.path.clone().into()))
                     .collect()
             };
             ("naga", "naga", files.chunks(FILES_AT_ONCE).map(call).collect())

@@ -1,0 +1,119 @@
+//! What goes into the cache.
+//!
+//! It holds three maps: a file's identity on disk and the options to its content's hash; that hash and the options
+//! to the file's verdict; and a function's key to its summary.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use shaderval_cache::Cache;
+use shaderval_engine::{Database, ImportedFile, Key, Store, content_key};
+use shaderval_options::Options;
+
+use crate::detect::{Hint, LARGEST_FILE};
+use crate::verdict::{Answer, Judge, Verdict};
+
+/// Names this build by a hash of all that can change its verdicts.
+pub const BUILD: u64 = match u64::from_str_radix(env!("SHADERVAL_BUILD"), 10) {
+    Ok(build) => build,
+    Err(_) => panic!("build.rs gives a number"),
+};
+
+/// A verdict this short, as a valid file's is, also stands beside its file's identity. That saves a look-up.
+const LONGEST_COPY: usize = 32;
+
+pub struct DiskCache(Cache);
+
+/// All but its bytes that decides a file's verdict.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub hint: Hint,
+    pub options: &'a Arc<Options>,
+    /// The hash of `options`, which many files share.
+    pub options_key: Key,
+}
+
+impl Request<'_> {
+    fn key_with(self, file: impl std::hash::Hash) -> Key {
+        Key::of(&(file, self.hint, self.options_key))
+    }
+}
+
+impl Store for DiskCache {
+    fn get(&self, key: Key) -> Option<&[u8]> {
+        self.0.get(key.0)
+    }
+
+    fn put(&self, key: Key, value: &[u8]) {
+        self.0.put(key.0, value);
+    }
+}
+
+impl DiskCache {
+    pub fn open(folder: &Path, limit: u64) -> Arc<Self> {
+        Arc::new(Self(Cache::open(folder, BUILD, limit)))
+    }
+
+    /// Returns a warning if anything went wrong.
+    pub fn commit(&self) -> Option<String> {
+        self.0.commit()
+    }
+
+    /// The verdict that holds for the imported files as they are now, or else the key to store one under.
+    ///
+    /// An entry never changes. Where one is stale, the next key also covers what its imports are now.
+    fn stored(&self, db: &Database, mut key: Key) -> Result<Verdict, Key> {
+        // An audit checks every file, so that it meets the functions that the cache holds.
+        if db.is_audited() {
+            return Err(key);
+        }
+        while let Some(verdict) = self.get(key).and_then(Verdict::decode) {
+            let imports = &verdict.report.imports;
+            let now: Vec<_> =
+                imports.iter().map(|(path, _)| content_key(db, ImportedFile::at(db, path))).collect();
+            if imports.iter().map(|(_, then)| then).eq(&now) {
+                return Ok(verdict);
+            }
+            key = Key::of(&(key, now));
+        }
+        Err(key)
+    }
+
+    /// The verdict on a file that has not changed on disk, without reading it.
+    pub fn by_identity(&self, db: &Database, request: Request<'_>, identity: Key) -> Option<Verdict> {
+        let entry = self.get(request.key_with(identity)).filter(|_| !db.is_audited())?;
+        let (content, copy) = entry.split_first_chunk::<{ blake3::OUT_LEN }>()?;
+        Verdict::decode(copy).or_else(|| self.stored(db, request.key_with(content)).ok())
+    }
+
+    /// Checks the bytes unless their verdict is known. With an `identity`, [`Self::by_identity`] finds it later.
+    pub fn by_content(
+        &self,
+        db: &Database,
+        request: Request<'_>,
+        bytes: Vec<u8>,
+        identity: Option<Key>,
+    ) -> Answer {
+        if bytes.len() as u64 > LARGEST_FILE {
+            return Answer::fresh(db.check_once(request.hint, bytes, request.options));
+        }
+        let content = *blake3::hash(&bytes).as_bytes();
+        let (verdict, free_key) = match self.stored(db, request.key_with(content)) {
+            Ok(verdict) => (verdict, None),
+            Err(key) => (db.check_once(request.hint, bytes, request.options), Some(key)),
+        };
+        if !verdict.is_internal_error()
+            && let Ok(encoded) = postcard::to_stdvec(&verdict)
+        {
+            if let Some(key) = free_key {
+                self.put(key, &encoded);
+            }
+            let identity = identity.map(|identity| request.key_with(identity));
+            if let Some(key) = identity.filter(|&key| !db.is_audited() && self.get(key).is_none()) {
+                let is_copied = encoded.len() <= LONGEST_COPY && verdict.report.imports.is_empty();
+                self.put(key, &[content.as_slice(), if is_copied { &encoded[..] } else { &[] }].concat());
+            }
+        }
+        Answer { verdict, is_reused: free_key.is_none() }
+    }
+}

@@ -1,0 +1,30 @@
+//! The one place that knows every language's crate.
+
+use shaderval_diagnostics::Language;
+use shaderval_engine::editor::Editor;
+use shaderval_engine::{Database, FrontEnd, Work};
+use shaderval_options::{Format, Options};
+
+/// `None` for a language that this build leaves out.
+pub fn front_end(format: Format, options: &Options) -> Option<&'static dyn FrontEnd> {
+    let is_linked = format == Format::Wesl || options.wesl.root.is_some();
+    match (format.language(), is_linked) {
+        #[cfg(feature = "spirv")]
+        (Language::Spirv, _) => Some(&shaderval_spirv::Spirv),
+        #[cfg(feature = "wgsl")]
+        (Language::Wgsl, false) => Some(&shaderval_wgsl::Wgsl),
+        #[cfg(feature = "wgsl")]
+        (Language::Wgsl, true) => Some(&shaderval_wgsl::Wesl),
+        #[cfg(feature = "dxil")]
+        (Language::Dxil, _) => Some(&shaderval_dxil::Dxil),
+        _ => None,
+    }
+}
+
+pub fn database(work: Work) -> Database {
+    Database::new(front_end, work, None)
+}
+
+pub fn editor(format: Format) -> Option<&'static Editor> {
+    front_end(format, &Options::default())?.editor()
+}

@@ -1,0 +1,46 @@
+//! The library of shaderval: one fast, incremental validator for SPIR-V, WGSL and DXIL.
+//!
+//! This crate has no command line, configuration or language server. The crate `shaderval` adds those, and
+//! re-exports all of this one.
+//!
+//! A [`Library`] holds shaders in memory. Replace a file, and only its changed functions are checked again:
+//!
+//! ```
+//! use shaderval_core::{Library, Options};
+//!
+//! let mut options = Options::default();
+//! options.set("target-env", "vulkan1.3")?;
+//! let mut library = Library::new(options);
+//!
+//! library.set_file("sky.spv", b"half written".to_vec());
+//! let diagnostics = library.diagnostics("sky.spv").unwrap();
+//! assert_eq!(diagnostics[0].rule(), "file-format");
+//! # Ok::<(), shaderval_core::Error>(())
+//! ```
+
+mod cache;
+mod detect;
+mod languages;
+#[warn(missing_docs)]
+mod library;
+mod live;
+mod pipeline;
+#[warn(missing_docs)]
+mod public;
+mod verdict;
+
+pub use library::Library;
+pub use public::{Diagnostic, Error, Options, Stats};
+pub use shaderval_diagnostics::Severity;
+
+/// For shaderval's other crates. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::cache::{BUILD, DiskCache, Request};
+    pub use crate::detect::{Hint, LARGEST_FILE};
+    pub use crate::languages::{database, editor};
+    pub use crate::live::LiveFiles;
+    pub use crate::pipeline::{Member, link};
+    pub use crate::public::{count_file, error};
+    pub use crate::verdict::{Answer, Judge, Verdict};
+}

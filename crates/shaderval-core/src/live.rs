@@ -1,0 +1,181 @@
+//! Files that stay in one database while they change: for a `Library`, watch mode and the language server.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use salsa::Setter;
+use shaderval_engine::{
+    Contents, Database, Db, ImportedFile, KEY_LIFETIME, Key, SharedKey, SourceFile, Transient,
+};
+use shaderval_options::{Format, Options, normal};
+
+use crate::detect::Hint;
+use crate::public::{Stats, count_file};
+use crate::verdict::{Judge, Verdict};
+
+pub struct LiveFiles {
+    db: Database,
+    files: BTreeMap<PathBuf, File>,
+    /// salsa frees no input, so those of removed files serve the next ones.
+    spare: Vec<SourceFile>,
+    /// The files whose imports have changed.
+    affected: BTreeSet<PathBuf>,
+    has_changed: bool,
+    /// Since the keys were last renewed.
+    revisions: u32,
+    stats: Stats,
+}
+
+struct File {
+    /// Or the verdict on a file in no known format.
+    input: Result<SourceFile, Box<Verdict>>,
+    is_reported: bool,
+    /// Of its last report.
+    keys: Arc<[Key]>,
+    imports: Vec<PathBuf>,
+}
+
+fn can_be_imported(format: Format) -> bool {
+    matches!(format, Format::Wgsl | Format::Wesl)
+}
+
+impl LiveFiles {
+    pub fn new(db: Database) -> Self {
+        Self {
+            db,
+            files: BTreeMap::new(),
+            spare: Vec::new(),
+            affected: BTreeSet::new(),
+            has_changed: false,
+            revisions: 0,
+            stats: Stats::default(),
+        }
+    }
+
+    pub fn db(&self) -> &Database {
+        &self.db
+    }
+
+    /// Adds or replaces a file. Returns whether anything changed.
+    pub fn set(&mut self, hint: Hint, path: PathBuf, bytes: Vec<u8>, options: &Arc<Options>) -> bool {
+        let format = Verdict::admit(hint, &bytes);
+        let is_unchanged = self.files.get(&path).is_some_and(|file| match (&file.input, &format) {
+            (Ok(old), &Ok(format)) => {
+                old.format(&self.db) == format
+                    && old.options(&self.db) == options
+                    && *old.bytes(&self.db) == bytes
+            }
+            (Err(old), Err(new)) => old == new,
+            _ => false,
+        });
+        if is_unchanged {
+            return false;
+        }
+        let old = self.files.remove(&path);
+        let keys = old.as_ref().map(|file| Arc::clone(&file.keys)).unwrap_or_default();
+        self.spare.extend(old.and_then(|file| file.input.ok()));
+        let bytes = Arc::new(bytes);
+        if format.as_ref().is_ok_and(|&format| can_be_imported(format)) {
+            self.set_import(&normal(&path), Contents::Bytes(Arc::clone(&bytes)));
+        }
+        let input = format.map(|format| self.input(format, bytes, options));
+        self.files.insert(path, File { input, is_reported: false, keys, imports: Vec::new() });
+        true
+    }
+
+    fn set_import(&mut self, path: &Path, contents: Contents) {
+        if !ImportedFile::set(&mut self.db, path, contents) {
+            return;
+        }
+        self.has_changed = true;
+        for (importer, file) in &mut self.files {
+            if file.imports.iter().any(|import| import == path) {
+                file.is_reported = false;
+                self.affected.insert(importer.clone());
+            }
+        }
+    }
+
+    fn input(&mut self, format: Format, bytes: Arc<Vec<u8>>, options: &Arc<Options>) -> SourceFile {
+        let contents = Transient::shared(bytes);
+        let Some(file) = self.spare.pop() else {
+            return SourceFile::new(&self.db, format, contents, Arc::clone(options));
+        };
+        file.set_format(&mut self.db).to(format);
+        file.set_contents(&mut self.db).to(contents);
+        file.set_options(&mut self.db).to(Arc::clone(options));
+        self.has_changed = true;
+        file
+    }
+
+    /// Returns whether there was such a file.
+    pub fn remove(&mut self, path: &Path) -> bool {
+        let removed = self.files.remove(path);
+        self.affected.remove(path);
+        if let Some(File { input: Ok(file), .. }) = removed {
+            file.contents(&self.db).clear();
+            self.spare.push(file);
+            if can_be_imported(file.format(&self.db)) {
+                self.reload(&normal(path));
+            }
+        }
+        removed.is_some()
+    }
+
+    /// In order.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.keys().map(PathBuf::as_path)
+    }
+
+    /// `None` for a file that is absent, or in no known format.
+    pub fn options_of(&self, path: &Path) -> Option<&Arc<Options>> {
+        Some(self.files.get(path)?.input.as_ref().ok()?.options(&self.db))
+    }
+
+    /// Every path that the last reports' imports looked for.
+    pub fn imports(&self) -> BTreeSet<PathBuf> {
+        let distinct: BTreeSet<_> = self.files.values().flat_map(|file| &file.imports).collect();
+        distinct.into_iter().cloned().collect()
+    }
+
+    /// Lets imports see a file as it is on disk.
+    pub fn reload(&mut self, path: &Path) {
+        self.set_import(path, self.db.work().files.read(path));
+    }
+
+    /// The files whose imports have changed since the last call.
+    pub fn take_affected(&mut self) -> BTreeSet<PathBuf> {
+        std::mem::take(&mut self.affected)
+    }
+
+    /// Only interning renews a key's place in salsa's queue. Without this, an edit to a file that was long
+    /// unchanged would check all its functions, and its keys would block the recycling of others.
+    fn renew_keys_if_due(&mut self) {
+        self.revisions += u32::from(std::mem::take(&mut self.has_changed));
+        if self.revisions >= KEY_LIFETIME / 2 {
+            for &key in self.files.values().flat_map(|file| &*file.keys) {
+                SharedKey::new(&self.db, key);
+            }
+            self.revisions = 0;
+        }
+    }
+
+    pub fn verdict(&mut self, path: &Path) -> Option<Verdict> {
+        self.renew_keys_if_due();
+        let file = self.files.get_mut(path)?;
+        let verdict = file.input.clone().map_or_else(|refusal| *refusal, |input| self.db.verdict(input));
+        let is_reused = std::mem::replace(&mut file.is_reported, true);
+        if !is_reused {
+            file.keys = Arc::clone(&verdict.report.keys);
+            file.imports = verdict.report.imports.iter().map(|(path, _)| path.clone()).collect();
+        }
+        count_file(&mut self.stats, &verdict, is_reused);
+        Some(verdict)
+    }
+
+    /// The work done so far.
+    pub fn stats(&self) -> Stats {
+        Stats { functions_checked: self.db.functions_checked(), ..self.stats }
+    }
+}

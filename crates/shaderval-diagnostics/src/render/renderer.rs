@@ -1,0 +1,25 @@
+use std::io::{self, Write};
+
+use crate::{Coverage, Diagnostic, Language, Severity};
+
+#[derive(Clone, Copy)]
+pub struct FileReport<'a> {
+    pub path: &'a str,
+    pub language: Language,
+    pub diagnostics: &'a [Diagnostic],
+    pub coverage: Option<Coverage>,
+}
+
+impl FileReport<'_> {
+    pub fn is_valid(&self) -> bool {
+        self.diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error)
+    }
+}
+
+pub trait Renderer {
+    fn file(&mut self, out: &mut dyn Write, report: FileReport<'_>) -> io::Result<()>;
+
+    fn finish(&mut self, _out: &mut dyn Write) -> io::Result<()> {
+        Ok(())
+    }
+}

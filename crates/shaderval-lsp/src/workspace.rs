@@ -1,0 +1,324 @@
+//! The open documents, and the files on disk that their verdicts depend on.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use lsp_types::{ClientCapabilities, DidChangeTextDocumentParams, TextDocumentItem, Url};
+use rustc_hash::FxHashMap;
+use shaderval_diagnostics::text::decode;
+use shaderval_engine::editor::{Document, Editor};
+use shaderval_engine::{Contents, Db};
+use shaderval_options::{Format, Options};
+
+use shaderval_core::internal::{Hint, LiveFiles, database};
+use shaderval_project::{
+    CONFIG_FILE_NAMES, ConfigChoice, Finder, Flags, Found, Input, Origin, Outcome, Plan, Planned, disk,
+};
+
+use crate::text::{Encoding, Text};
+use crate::uri;
+
+/// A check that took longer than this is interrupted by requests.
+const SLOW: Duration = Duration::from_millis(25);
+
+/// A diagnostic, with the file that it is shown in.
+pub struct Fault {
+    pub path: PathBuf,
+    pub diagnostic: lsp_types::Diagnostic,
+}
+
+pub struct Open {
+    pub uri: Url,
+    pub version: i32,
+    pub text: Rc<Text>,
+    pub format: Format,
+    /// The file itself, and then the other stages of its pipelines.
+    pub plan: Plan,
+    /// Why its configuration cannot be used.
+    pub trouble: Option<String>,
+    pub is_due: bool,
+    /// Of its last check.
+    pub cost: Duration,
+    pub faults: Vec<Fault>,
+}
+
+/// A shader that is open, or else as it is on disk.
+pub struct Shader {
+    pub path: PathBuf,
+    pub uri: Url,
+    pub text: Rc<Text>,
+    pub format: Format,
+    pub editor: &'static Editor,
+    options: Arc<Options>,
+}
+
+impl Shader {
+    pub fn location(&self, span: &std::ops::Range<usize>) -> lsp_types::Location {
+        lsp_types::Location::new(self.uri.clone(), self.text.range(span))
+    }
+}
+
+type Stamp = Option<(SystemTime, u64)>;
+
+pub struct Workspace {
+    pub files: LiveFiles,
+    pub client: ClientCapabilities,
+    pub encoding: Encoding,
+    pub folders: Vec<PathBuf>,
+    pub open: BTreeMap<PathBuf, Open>,
+    /// The last that was edited is checked first.
+    edited: PathBuf,
+    flags: Flags,
+    stamps: FxHashMap<PathBuf, Stamp>,
+    /// The closed files that were read since the last refresh.
+    texts: RefCell<FxHashMap<PathBuf, Option<Rc<Text>>>>,
+}
+
+fn input(path: &Path, format: Format) -> Input {
+    Input {
+        path: path.to_owned(),
+        hint: Hint { by_extension: Some(format), forced: None },
+        origin: Origin::Argument,
+    }
+}
+
+fn stamp(path: &Path) -> Stamp {
+    path.metadata().ok().and_then(|metadata| Some((metadata.modified().ok()?, metadata.len())))
+}
+
+impl Workspace {
+    pub fn new(flags: Flags) -> Outcome<Self> {
+        Finder::new(&flags)?;
+        Ok(Self {
+            files: LiveFiles::new(database(disk::work())),
+            client: ClientCapabilities::default(),
+            encoding: Encoding::default(),
+            folders: Vec::new(),
+            open: BTreeMap::new(),
+            edited: PathBuf::new(),
+            flags,
+            stamps: FxHashMap::default(),
+            texts: RefCell::default(),
+        })
+    }
+
+    /// A document that is no file stands in the first folder, and so takes its configuration.
+    pub fn path_of(&self, uri: &Url) -> PathBuf {
+        let known = || self.open.iter().find(|(_, open)| open.uri == *uri).map(|(path, _)| path.clone());
+        let folder = self.folders.first().map_or(disk::working_folder(), PathBuf::as_path);
+        uri::file_path(uri).or_else(known).unwrap_or_else(|| folder.join(uri::stand_in(uri)))
+    }
+
+    pub fn uri_of(&self, path: &Path) -> Option<Url> {
+        self.open.get(path).map(|open| open.uri.clone()).or_else(|| Url::from_file_path(path).ok())
+    }
+
+    /// For placing faults, which every importer does.
+    pub fn text_of(&self, path: &Path) -> Option<Rc<Text>> {
+        let kept =
+            || self.texts.borrow_mut().entry(path.to_owned()).or_insert_with(|| self.read(path)).clone();
+        self.open.get(path).map(|open| Rc::clone(&open.text)).or_else(kept)
+    }
+
+    /// As it is now, since an edit may be made from it.
+    pub fn read(&self, path: &Path) -> Option<Rc<Text>> {
+        self.open.get(path).map(|open| Rc::clone(&open.text)).or_else(|| {
+            let Contents::Bytes(bytes) = disk::contents(path) else { return None };
+            Some(Text::new(decode(&bytes).ok()?.into_owned(), self.encoding).into())
+        })
+    }
+
+    /// Under a faulty configuration, the editor still has what the flags alone give.
+    fn plan(&self, input: Input) -> (Plan, Option<String>) {
+        let with = |flags: &Flags| {
+            Plan::of(Found { inputs: vec![input.clone()], ..Found::default() }, Finder::new(flags)?)
+        };
+        match with(&self.flags) {
+            Ok(plan) => (plan, None),
+            Err(cause) => {
+                let unconfigured = Flags { config: ConfigChoice::Nothing, ..self.flags.clone() };
+                (with(&unconfigured).unwrap_or_default(), Some(cause))
+            }
+        }
+    }
+
+    pub fn shader(&self, path: &Path) -> Option<Shader> {
+        self.shader_with(path, self.read(path)?)
+    }
+
+    pub fn shader_with(&self, path: &Path, text: Rc<Text>) -> Option<Shader> {
+        let options = |plan: &Plan| {
+            plan.files.first().map(|file| Arc::clone(&file.settings.options)).unwrap_or_default()
+        };
+        let (format, options) = match self.open.get(path) {
+            Some(open) => (open.format, options(&open.plan)),
+            None => Hint::of(path, None)
+                .by_extension
+                .map(|format| (format, options(&self.plan(input(path, format)).0)))?,
+        };
+        let editor = shaderval_core::internal::editor(format)?;
+        Some(Shader { path: path.to_owned(), uri: self.uri_of(path)?, text, format, editor, options })
+    }
+
+    pub fn document<'a>(&'a self, shader: &'a Shader) -> Document<'a> {
+        Document {
+            db: self.files.db(),
+            path: &shader.path,
+            text: shader.text.body(),
+            options: &shader.options,
+        }
+    }
+
+    /// The WGSL and WESL files that may import this one: in the editor's folders, its own, and its packages'.
+    pub fn neighbours(&self, shader: &Shader) -> BTreeSet<PathBuf> {
+        let wesl = &shader.options.wesl;
+        let mut found = Found::default();
+        let packages = wesl
+            .package_root
+            .iter()
+            .chain(wesl.packages.values())
+            .chain(wesl.manifests.iter().map(|manifest| &manifest.folder));
+        let beside = shader.path.parent().filter(|_| wesl.root.is_some());
+        let mut folders: Vec<_> =
+            self.folders.iter().chain(packages).map(PathBuf::as_path).chain(beside).collect();
+        folders.sort();
+        folders.dedup_by(|inner, outer| inner.starts_with(outer));
+        let mut enters =
+            |folder: &Path| !folder.ends_with("node_modules") && !folder.join("CACHEDIR.TAG").exists();
+        let on_disk = folders.into_iter().flat_map(|folder| found.scan(folder, &mut enters));
+        let can_import = |format| matches!(format, Format::Wgsl | Format::Wesl);
+        let open = self.open.iter().filter(|(_, open)| can_import(open.format)).map(|(path, _)| path.clone());
+        on_disk.filter(|path| Hint::of(path, None).by_extension.is_some_and(can_import)).chain(open).collect()
+    }
+
+    pub fn open(&mut self, TextDocumentItem { uri, language_id, version, text }: TextDocumentItem) {
+        let path = self.path_of(&uri);
+        let by_language = Format::from_extension(&language_id)
+            .or(language_id.starts_with("spirv").then_some(Format::SpirvAssembly));
+        let Some(format) =
+            Hint::of(&path, None).by_extension.or(by_language).filter(|format| format.is_text())
+        else {
+            return;
+        };
+        let text = Text::new(text, self.encoding).into();
+        let (plan, trouble) = self.plan(input(&path, format));
+        let faults = self.open.remove(&path).map(|old| old.faults).unwrap_or_default();
+        self.open.insert(
+            path.clone(),
+            Open { uri, version, text, format, plan, trouble, is_due: true, cost: Duration::ZERO, faults },
+        );
+        for config in self.config_paths(&path) {
+            self.stamps.entry(config).or_insert_with_key(|config| stamp(config));
+        }
+        self.store(&path);
+        self.edited = path;
+    }
+
+    pub fn change(
+        &mut self,
+        DidChangeTextDocumentParams { text_document, content_changes }: DidChangeTextDocumentParams,
+    ) {
+        let path = self.path_of(&text_document.uri);
+        let Some(open) = self.open.get_mut(&path) else { return };
+        content_changes.into_iter().for_each(|change| Rc::make_mut(&mut open.text).apply(change));
+        open.version = text_document.version;
+        // What importers found in this file no longer has its place.
+        self.open.values_mut().for_each(|open| open.faults.retain(|fault| fault.path != path));
+        self.store(&path);
+        self.edited = path;
+    }
+
+    /// Returns the document, with the path that it had.
+    pub fn forget(&mut self, uri: &Url) -> Option<(PathBuf, Open)> {
+        let path = self.path_of(uri);
+        let closed = self.open.remove(&path)?;
+        self.files.remove(&path);
+        self.texts.take();
+        self.mark_dependents(&path);
+        Some((path, closed))
+    }
+
+    fn store(&mut self, path: &Path) {
+        let Some(open) = self.open.get_mut(path) else { return };
+        open.is_due = true;
+        if let Some(Planned { input, settings }) = open.plan.files.first() {
+            self.files.set(input.hint, path.to_owned(), open.text.whole().into(), &settings.options);
+        }
+        self.mark_dependents(path);
+    }
+
+    fn mark_dependents(&mut self, path: &Path) {
+        let importers = self.files.take_affected();
+        for open in self.open.values_mut() {
+            open.is_due |= open
+                .plan
+                .files
+                .iter()
+                .any(|file| file.input.path == path || importers.contains(&file.input.path));
+        }
+    }
+
+    /// With whether its last check was slow.
+    pub fn next_due(&self) -> Option<(PathBuf, bool)> {
+        let due = self.open.iter().filter(|(_, open)| open.is_due);
+        due.min_by_key(|(path, open)| (**path != self.edited, open.cost))
+            .map(|(path, open)| (path.clone(), open.cost > SLOW))
+    }
+
+    pub fn set_flags(&mut self, flags: Flags) {
+        self.flags = flags;
+        self.replan(self.open.keys().cloned().collect());
+    }
+
+    fn replan(&mut self, paths: Vec<PathBuf>) {
+        for path in paths {
+            let planned = self.plan(input(&path, self.open[&path].format));
+            self.open.entry(path.clone()).and_modify(|open| (open.plan, open.trouble) = planned);
+            self.store(&path);
+        }
+    }
+
+    /// Those that an open document's plan was made from, or would be if they came to be.
+    fn config_paths(&self, path: &Path) -> Vec<PathBuf> {
+        let plan = &self.open[path].plan;
+        let nearby =
+            path.ancestors().skip(1).flat_map(|folder| CONFIG_FILE_NAMES.map(|name| folder.join(name)));
+        let stages = plan.files.iter().skip(1).map(|file| &file.input.path);
+        nearby
+            .chain(
+                plan.configs
+                    .iter()
+                    .chain(&plan.folders)
+                    .chain(stages)
+                    .chain(self.flags.config.file())
+                    .cloned(),
+            )
+            .collect()
+    }
+
+    /// Reads again the files that are `named`, and those whose time or size has changed.
+    pub fn refresh(&mut self, named: &[PathBuf]) {
+        self.texts.take();
+        let configs: Vec<_> = self.open.keys().map(|path| (path.clone(), self.config_paths(path))).collect();
+        let imports = self.files.db().work().imported_paths();
+        let all: BTreeSet<_> = configs.iter().flat_map(|(_, paths)| paths).chain(&imports).collect();
+        let has_changed = |path: &&PathBuf| {
+            let now = stamp(path);
+            self.stamps.insert((*path).clone(), now) != Some(now)
+        };
+        let changed: BTreeSet<_> = all.into_iter().filter(has_changed).chain(named).collect();
+        for path in imports.iter().filter(|path| changed.contains(path)) {
+            if !self.open.contains_key(path) {
+                self.files.reload(path);
+            }
+        }
+        self.mark_dependents(Path::new(""));
+        let is_stale =
+            |(_, paths): &&(PathBuf, Vec<PathBuf>)| paths.iter().any(|config| changed.contains(config));
+        self.replan(configs.iter().filter(is_stale).map(|(path, _)| path.clone()).collect());
+    }
+}

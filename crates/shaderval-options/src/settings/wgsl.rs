@@ -1,0 +1,80 @@
+use std::path::Path;
+
+use super::setting::{Setting, SettingKind};
+use crate::paths::normal;
+use crate::wgsl::{Dialect, check_constant, check_name};
+
+fn assignment<'a>(text: &'a str, form: &str) -> Result<(&'a str, &'a str), String> {
+    text.split_once('=').ok_or_else(|| format!("expected {form}"))
+}
+
+pub const WGSL_SETTINGS: &[Setting] = &[
+    Setting {
+        name: "wgsl-dialect",
+        help: "`wgpu` adds the native extensions of wgpu [default: standard]",
+        kind: SettingKind::Value("standard|wgpu", |options, text| {
+            options.wgsl.dialect = match text {
+                "standard" => Dialect::Standard,
+                "wgpu" => Dialect::Wgpu,
+                _ => return Err("expected `standard` or `wgpu`".into()),
+            };
+            Ok(())
+        }),
+    },
+    Setting {
+        name: "pipeline",
+        help: "Also apply the pipeline-creation rules to every entry point",
+        kind: SettingKind::Switch(|options| &mut options.wgsl.pipeline),
+    },
+    Setting {
+        name: "override",
+        help: "Give an override, named or by its @id, a value; implies --pipeline",
+        kind: SettingKind::Value("NAME=VALUE", |options, text| {
+            let (name, value) = assignment(text, "NAME=VALUE")?;
+            if !matches!(value, "true" | "false") && value.parse::<f64>().is_err() {
+                return Err("expected a number, `true` or `false` after the `=`".into());
+            }
+            options.wgsl.pipeline = true;
+            options.wgsl.overrides.insert(name.into(), value.into());
+            Ok(())
+        }),
+    },
+];
+
+pub const WESL_SETTINGS: &[Setting] = &[
+    Setting {
+        name: "package-root",
+        help: "Where `package::` paths start [default: as wesl.toml says, else the file's folder]",
+        kind: SettingKind::Path("DIR", |options, text, base: &Path| {
+            options.wesl.package_root = Some(normal(&base.join(text)));
+            Ok(())
+        }),
+    },
+    Setting {
+        name: "package",
+        help: "Where the paths that begin with NAME start",
+        kind: SettingKind::Path("NAME=DIR", |options, text, base| {
+            let (name, folder) = assignment(text, "NAME=DIR")?;
+            check_name(name)
+                .map(|()| drop(options.wesl.packages.insert(name.into(), normal(&base.join(folder)))))
+        }),
+    },
+    Setting {
+        name: "feature",
+        help: "Set a feature for `@if`; the others are false, and no other permutation is checked",
+        kind: SettingKind::Value("NAME=true|false", |options, text| {
+            let (name, value) = text.split_once('=').unwrap_or((text, "true"));
+            let value = value.parse().map_err(|_| "expected `true` or `false` after the `=`")?;
+            check_name(name).map(|()| _ = options.wesl.features.insert(name.into(), value))
+        }),
+    },
+    Setting {
+        name: "constant",
+        help: "Give a member of the package `constants` a value",
+        kind: SettingKind::Value("NAME=VALUE", |options, text| {
+            let (name, value) = assignment(text, "NAME=VALUE")?;
+            check_constant(name, value)
+                .map(|()| drop(options.wesl.constants.insert(name.into(), value.into())))
+        }),
+    },
+];

@@ -1,0 +1,88 @@
+//! The faults that a repository has accepted for now, so that only new ones fail.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+use shaderval_diagnostics::{Diagnostic, INTERNAL_ERROR};
+
+use crate::disk::{self, Outcome, absolute, read_text, relative};
+
+const VERSION: u32 = 1;
+
+#[derive(PartialEq, Eq, Serialize, Deserialize)]
+struct Stored {
+    version: u32,
+    /// By path from the baseline's folder, then by rule and identity: how many.
+    #[serde(default)]
+    faults: BTreeMap<String, BTreeMap<String, u32>>,
+}
+
+#[derive(PartialEq, Eq)]
+pub struct Baseline {
+    path: PathBuf,
+    folder: PathBuf,
+    stored: Stored,
+}
+
+fn name_of(diagnostic: &Diagnostic) -> String {
+    format!("{} {:016x}", diagnostic.rule().name, diagnostic.identity())
+}
+
+impl Baseline {
+    pub fn empty(path: &Path) -> Self {
+        let folder = absolute(path).parent().unwrap_or(path).to_owned();
+        Self { path: path.to_owned(), folder, stored: Stored { version: VERSION, faults: BTreeMap::new() } }
+    }
+
+    pub fn read(path: &Path) -> Outcome<Self> {
+        let stored: Stored = serde_json::from_str(&read_text(path)?)
+            .map_err(|error| format!("{} is not a baseline: {error}", path.display()))?;
+        if stored.version != VERSION {
+            return Err(format!(
+                "{} is a baseline of version {}; this shaderval reads version {VERSION}",
+                path.display(),
+                stored.version
+            ));
+        }
+        Ok(Self { stored, ..Self::empty(path) })
+    }
+
+    pub fn write(&self) -> Outcome<()> {
+        let json = serde_json::to_string_pretty(&self.stored).map_err(|error| error.to_string())?;
+        disk::write(&self.path, (json + "\n").as_bytes())
+    }
+
+    /// The same in every checkout, on every platform, and from any working folder.
+    fn key_of(&self, file: &Path) -> String {
+        relative(&absolute(file), &self.folder)
+            .components()
+            .map(|part| part.as_os_str().to_string_lossy())
+            .collect::<Vec<_>>()
+            .join("/")
+    }
+
+    pub fn add(&mut self, file: &Path, diagnostics: &[Diagnostic]) {
+        for diagnostic in diagnostics.iter().filter(|diagnostic| diagnostic.code != &INTERNAL_ERROR) {
+            let key = self.key_of(file);
+            *self.stored.faults.entry(key).or_default().entry(name_of(diagnostic)).or_default() += 1;
+        }
+    }
+
+    /// Drops the diagnostics that the baseline holds, each as often as it does. Returns how many.
+    pub fn subtract(&self, file: &Path, diagnostics: &mut Vec<Diagnostic>) -> usize {
+        let before = diagnostics.len();
+        if before > 0
+            && let Some(mut left) = self.stored.faults.get(&self.key_of(file)).cloned()
+        {
+            diagnostics.retain(|diagnostic| match left.get_mut(&name_of(diagnostic)) {
+                Some(count @ 1..) if diagnostic.code != &INTERNAL_ERROR => {
+                    *count -= 1;
+                    false
+                }
+                _ => true,
+            });
+        }
+        before - diagnostics.len()
+    }
+}

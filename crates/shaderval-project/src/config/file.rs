@@ -1,0 +1,138 @@
+//! Reads one shaderval.toml.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use globset::GlobSet;
+use shaderval_diagnostics::Severity;
+use shaderval_options::{Options, Permutations, Specialisation};
+use toml::de::DeTable;
+
+use super::permutations;
+use super::pipelines::{self, Patterns};
+use super::values::{self, Name, Parsed, Value, check_keys, globs, items, scalar};
+use crate::disk::{Outcome, absolute};
+use crate::severities::{LEVELS, Severities};
+
+pub const FILE_NAME: &str = "shaderval.toml";
+
+/// Each applies to the files that it names.
+const TABLES: [&str; 4] = ["overrides", "permutations", "specialisations", "specializations"];
+
+/// Options and severities, for all files or for some.
+#[derive(Default)]
+pub struct Section {
+    /// `None` for the top of the file.
+    files: Option<GlobSet>,
+    pub options: Vec<(String, String)>,
+    pub severities: Vec<(String, Option<Severity>)>,
+    pub permutations: Option<Arc<Permutations>>,
+    pub sets: Vec<Specialisation>,
+}
+
+impl Section {
+    pub fn applies_to(&self, path: &Path) -> bool {
+        self.files.as_ref().is_none_or(|globs| globs.is_match(path))
+    }
+}
+
+#[derive(Default)]
+pub struct ConfigFile {
+    pub path: PathBuf,
+    /// The folder that its globs and paths start from.
+    pub folder: PathBuf,
+    include: Option<GlobSet>,
+    exclude: Option<GlobSet>,
+    /// The top, then each of `[[overrides]]`, `[[permutations]]` and `[[specialisations]]`.
+    pub sections: Vec<Section>,
+    pub pipelines: Vec<Patterns>,
+}
+
+impl ConfigFile {
+    pub fn read(path: &Path) -> Outcome<Self> {
+        let folder = absolute(path).parent().unwrap_or(path).to_owned();
+        let mut file = Self { path: path.to_owned(), folder, ..Self::default() };
+        values::read(path, |table| file.top(table)).map(|()| file)
+    }
+
+    /// `path` starts from the configuration's folder.
+    pub fn includes(&self, path: &Path) -> bool {
+        self.include.as_ref().is_none_or(|globs| globs.is_match(path))
+    }
+
+    pub fn excludes(&self, path: &Path) -> bool {
+        self.exclude.as_ref().is_some_and(|globs| globs.is_match(path))
+    }
+
+    fn top(&mut self, table: &DeTable<'_>) -> Parsed<()> {
+        self.sections.push(section(table, &[&["include", "exclude", "pipelines"][..], &TABLES].concat())?);
+        self.include = table.get("include").map(globs).transpose()?;
+        self.exclude = table.get("exclude").map(globs).transpose()?;
+        self.pipelines = table
+            .get("pipelines")
+            .map_or(&[][..], items)
+            .iter()
+            .map(Patterns::read)
+            .collect::<Parsed<_>>()?;
+        for name in TABLES {
+            for value in table.get(name).map_or(&[][..], items) {
+                let table = values::table(value, &format!("[[{name}]]"))?;
+                let contents = match name {
+                    "overrides" => section(table, &["files"])?,
+                    "specialisations" | "specializations" => {
+                        Section { sets: pipelines::sets(table)?, ..Section::default() }
+                    }
+                    _ => Section {
+                        permutations: Some(permutations::read(table)?.into()),
+                        ..Section::default()
+                    },
+                };
+                let files =
+                    table.get("files").ok_or((value.span(), format!("each of [[{name}]] needs `files`")))?;
+                self.sections.push(Section { files: Some(globs(files)?), ..contents });
+            }
+        }
+        Ok(())
+    }
+}
+
+fn section(table: &DeTable<'_>, other_keys: &[&str]) -> Parsed<Section> {
+    let names: Vec<_> = Options::settings().map(|setting| setting.name).collect();
+    check_keys(table, names.iter().chain(&["rules"]).chain(other_keys).copied())?;
+    let severities = table.get("rules").map(severities).transpose()?.unwrap_or_default();
+    let mut options = Vec::new();
+    for (name, value) in
+        table.iter().map(|(key, value)| (&**key.get_ref(), value)).filter(|(name, _)| names.contains(name))
+    {
+        // `package = { a = "x" }` stands for `package = ["a=x"]`.
+        let assigned = |(key, value): (&Name<'_>, &Value<'_>)| {
+            Ok((value.span(), format!("{}={}", key.get_ref(), scalar(value, name)?)))
+        };
+        let texts: Parsed<Vec<_>> = match value.get_ref().as_table() {
+            Some(assignments) => assignments.iter().map(assigned).collect(),
+            None => items(value).iter().map(|item| Ok((item.span(), scalar(item, name)?))).collect(),
+        };
+        for (span, text) in texts? {
+            Options::default().set(name, &text).map_err(|message| (span, message))?;
+            options.push((name.to_owned(), text));
+        }
+    }
+    Ok(Section { options, severities, ..Section::default() })
+}
+
+fn severities(value: &Value<'_>) -> Parsed<Vec<(String, Option<Severity>)>> {
+    let table = value
+        .get_ref()
+        .as_table()
+        .ok_or((value.span(), "`rules` must be a table of rule names".to_owned()))?;
+    let mut rules: Vec<_> = table.iter().collect();
+    rules.sort_by_key(|(rule, _)| rule.span().start);
+    let severity = |(rule, level): (&Name<'_>, &Value<'_>)| {
+        let found = LEVELS.iter().find(|known| level.get_ref().as_str() == Some(known.name));
+        let severity =
+            found.ok_or((level.span(), r#"expected "allow", "warn" or "deny""#.to_owned()))?.severity;
+        Severities::default().set(rule.get_ref(), severity).map_err(|message| (rule.span(), message))?;
+        Ok((rule.get_ref().to_string(), severity))
+    };
+    rules.into_iter().map(severity).collect()
+}

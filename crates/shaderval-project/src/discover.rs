@@ -1,0 +1,137 @@
+//! Finds the files of a run.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use shaderval_core::internal::Hint;
+use shaderval_options::Format;
+use walkdir::WalkDir;
+
+use crate::disk::{self, cannot_read};
+
+/// The files and folders that a run is asked for.
+#[derive(Clone, Copy)]
+pub struct Paths<'a> {
+    /// `-` is standard input.
+    pub paths: &'a [PathBuf],
+    /// The files' format, whatever their first bytes and extensions say.
+    pub language: Option<Format>,
+    pub stdin_name: Option<&'a Path>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Input {
+    /// As given, or as found under a folder that was given.
+    pub path: PathBuf,
+    pub hint: Hint,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    Stdin,
+    Argument,
+    Folder,
+    /// It was not asked for, but is a stage of a pipeline that was.
+    Partner,
+}
+
+#[derive(Default)]
+pub struct Found {
+    /// In path order, each once.
+    pub inputs: Vec<Input>,
+    pub folders: Vec<PathBuf>,
+    pub errors: Vec<String>,
+}
+
+impl Input {
+    pub fn read(&self) -> io::Result<Vec<u8>> {
+        if self.origin == Origin::Stdin {
+            disk::read_limited(io::stdin().lock(), 0)
+        } else {
+            disk::read(&self.path)
+        }
+    }
+
+    /// As far as is known without reading it.
+    pub fn format(&self) -> Option<Format> {
+        self.hint.forced.or(self.hint.by_extension)
+    }
+}
+
+impl Found {
+    /// `enters` says whether to look inside a folder that was found.
+    pub fn new(asked: Paths<'_>, enters: &mut dyn FnMut(&Path) -> bool) -> Self {
+        let mut found = Self::default();
+        let input = |path: PathBuf, origin| Input { hint: Hint::of(&path, asked.language), path, origin };
+        for path in asked.paths {
+            if path.as_os_str() == "-" {
+                found.inputs.push(input(asked.stdin_name.unwrap_or(path).to_owned(), Origin::Stdin));
+            } else if path.is_dir() {
+                let files = found.scan(path, enters).into_iter().map(|path| input(path, Origin::Folder));
+                found.inputs.extend(files.filter(|file| file.hint.by_extension.is_some()));
+            } else {
+                found.inputs.push(input(path.clone(), Origin::Argument));
+            }
+        }
+        found
+            .inputs
+            .sort_unstable_by(|a, b| (a.path.as_os_str(), a.origin).cmp(&(b.path.as_os_str(), b.origin)));
+        found.inputs.dedup_by(|a, b| a.path.as_os_str() == b.path.as_os_str());
+        found
+    }
+
+    /// The regular files under a folder. Links are followed last, and to each folder only once, so that no
+    /// shader is reported under two names.
+    pub fn scan(&mut self, root: &Path, enters: &mut dyn FnMut(&Path) -> bool) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        let mut links = Vec::new();
+        let mut scanned = Vec::new();
+        let mut next_tree = Some(root.to_owned());
+        while let Some(tree) = next_tree {
+            let mut is_wanted = |folder: &Path| !folder.ends_with(".git") && enters(folder);
+            let mut walk = WalkDir::new(&tree).into_iter();
+            while let Some(entry) = walk.next() {
+                let entry = match entry {
+                    Ok(entry) => entry,
+                    Err(error) => {
+                        self.errors.extend(
+                            error.io_error().map(|cause| cannot_read(error.path().unwrap_or(&tree), cause)),
+                        );
+                        continue;
+                    }
+                };
+                let kind = entry.file_type();
+                if entry.depth() == 0 || kind.is_dir() && is_wanted(entry.path()) {
+                    self.folders.push(entry.into_path());
+                } else if kind.is_dir() {
+                    walk.skip_current_dir();
+                } else if kind.is_symlink() && entry.path().is_dir() {
+                    links.extend(Some(entry.into_path()).filter(|link| is_wanted(link)));
+                } else if kind.is_file()
+                    || kind.is_symlink() && (entry.path().is_file() || !entry.path().exists())
+                {
+                    // A broken link counts as a file, so that reading it says what is wrong.
+                    files.push(entry.into_path());
+                }
+            }
+            next_tree = next_linked_tree(root, &mut links, &mut scanned);
+        }
+        files
+    }
+}
+
+/// The next link whose target neither lies within a tree that is already scanned, nor holds the root.
+fn next_linked_tree(root: &Path, links: &mut Vec<PathBuf>, trees: &mut Vec<PathBuf>) -> Option<PathBuf> {
+    if trees.is_empty() && !links.is_empty() {
+        trees.extend(root.canonicalize());
+    }
+    links.sort_unstable_by(|a, b| b.cmp(a));
+    std::iter::from_fn(|| links.pop()).find(|link| {
+        let is_new = |target: &PathBuf| {
+            !trees.iter().any(|tree| target.starts_with(tree))
+                && !trees.first().is_some_and(|root| root.starts_with(target))
+        };
+        link.canonicalize().ok().filter(is_new).map(|target| trees.push(target)).is_some()
+    })
+}

@@ -1,0 +1,132 @@
+//! Reading, writing and naming files.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+use std::sync::LazyLock;
+use std::time::SystemTime;
+
+use shaderval_core::internal::LARGEST_FILE;
+use shaderval_diagnostics::text;
+use shaderval_engine::{Contents, Files, Key, Work};
+use shaderval_options::normal;
+
+/// The error says, for the user, why the work could not be done.
+pub type Outcome<T> = Result<T, String>;
+
+pub fn cannot_read(path: &Path, error: &io::Error) -> String {
+    format!("cannot read {}: {error}", path.display())
+}
+
+/// Stops just past the size limit, so that an endless or huge file is refused quickly.
+pub fn read_limited(source: impl Read, size: u64) -> io::Result<Vec<u8>> {
+    if size > LARGEST_FILE {
+        // The pages of a zeroed buffer cost nothing until they are touched, and only its length is.
+        return Ok(vec![0; LARGEST_FILE as usize + 1]);
+    }
+    let mut bytes = Vec::with_capacity(size as usize + 1);
+    source.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    read_limited(file, size)
+}
+
+pub fn read_text(path: &Path) -> Outcome<String> {
+    let bytes = read(path).map_err(|error| cannot_read(path, &error))?;
+    text::decode(&bytes).map(String::from).map_err(|cause| format!("{}: {cause}", path.display()))
+}
+
+/// Also makes the folders above it.
+pub fn write(path: &Path, bytes: &[u8]) -> Outcome<()> {
+    let made = path.parent().map_or(Ok(()), fs::create_dir_all);
+    made.and_then(|()| fs::write(path, bytes))
+        .map_err(|error| format!("cannot write {}: {error}", path.display()))
+}
+
+pub fn working_folder() -> &'static Path {
+    static WORKING_FOLDER: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
+    &WORKING_FOLDER
+}
+
+/// From the root, without `.` and `..`. Links are not resolved.
+pub fn absolute(path: &Path) -> PathBuf {
+    normal(&working_folder().join(path))
+}
+
+/// The way from a folder to a path. Both are absolute.
+pub fn relative(path: &Path, folder: &Path) -> PathBuf {
+    let shared = path.components().zip(folder.components()).take_while(|(part, base)| part == base).count();
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+    // On another drive there is no way.
+    if shared == 0 { path.to_owned() } else { up.chain(path.components().skip(shared)).collect() }
+}
+
+/// An imported file's absolute path, in the form that the user gave its root's.
+pub fn shown_like(path: &Path, root: &Path) -> PathBuf {
+    if root.is_absolute() || path.is_relative() { path.to_owned() } else { relative(path, working_folder()) }
+}
+
+/// As [`shown_like`], for a folder, which may be the working one.
+pub fn folder_shown_like(folder: &Path, root: &Path) -> PathBuf {
+    Some(shown_like(folder, root)).filter(|shown| !shown.as_os_str().is_empty()).unwrap_or_else(|| ".".into())
+}
+
+/// The nearest folder above a path that exists: it changes when the path comes to be.
+pub fn holder(path: &Path) -> Option<PathBuf> {
+    absolute(path).ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_owned)
+}
+
+/// For a database whose imports read the disk.
+pub fn work() -> Work {
+    Work { files: Files::reading(contents), ..Work::default() }
+}
+
+/// What an import finds.
+pub fn contents(path: &Path) -> Contents {
+    match fs::metadata(path) {
+        Ok(metadata) if metadata.is_file() && metadata.len() > LARGEST_FILE => {
+            Contents::Unreadable("it is too large".into())
+        }
+        Ok(metadata) if metadata.is_file() => read(path).map_or_else(
+            |error| Contents::Unreadable(error.to_string()),
+            |bytes| Contents::Bytes(bytes.into()),
+        ),
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+            Contents::Unreadable(error.to_string())
+        }
+        _ => Contents::Absent,
+    }
+}
+
+/// A key that changes whenever a file's content does, as it covers the time of the last change of status,
+/// which no program can set. With `read_after`, it is `None` if a write after that time might keep the key.
+#[cfg(unix)]
+pub fn identity(path: &Path, metadata: &fs::Metadata, read_after: Option<SystemTime>) -> Option<Key> {
+    use std::os::unix::fs::MetadataExt;
+    use std::time::Duration;
+    /// Images that are built to be reproducible give every file a time near 1970.
+    const EARLIEST_REAL_TIME: u64 = 1_000_000_000;
+    /// Safely above the 10 ms that a file system's clock may take to tick.
+    const FINE_TICK: Duration = Duration::from_millis(50);
+    /// Some file systems keep only seconds, or every other one.
+    const COARSE_TICK: Duration = Duration::from_secs(3);
+
+    let seconds = u64::try_from(metadata.ctime())
+        .ok()
+        .filter(|&seconds| seconds > EARLIEST_REAL_TIME && metadata.is_file())?;
+    let changed = SystemTime::UNIX_EPOCH + Duration::new(seconds, metadata.ctime_nsec() as u32);
+    let tick = if metadata.ctime_nsec() == 0 { COARSE_TICK } else { FINE_TICK };
+    let status =
+        (metadata.dev(), metadata.ino(), metadata.len(), metadata.mtime(), metadata.mtime_nsec(), changed);
+    read_after.is_none_or(|now| changed + tick < now).then(|| Key::of(&(path.file_name(), status)))
+}
+
+/// Elsewhere a restored modification time would hide a change, so every file is read.
+#[cfg(not(unix))]
+pub fn identity(_: &Path, _: &fs::Metadata, _: Option<SystemTime>) -> Option<Key> {
+    None
+}

@@ -1,0 +1,180 @@
+//! Gives each file its settings: the nearest shaderval.toml above it, and then the flags.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use shaderval_options::{Format, Options, Root};
+
+use crate::config::devices::Devices;
+use crate::config::file::{self, ConfigFile};
+use crate::config::manifest::{self, Packages};
+use crate::config::nearest::Nearest;
+use crate::discover::{Input, Origin};
+use crate::disk::{Outcome, absolute, cannot_read};
+use crate::flags::{ConfigChoice, Flags};
+use crate::settings::Settings;
+use crate::severities::Severities;
+
+/// The files that settings are read from, in a file's folder or above it.
+pub const CONFIG_FILE_NAMES: [&str; 2] = [file::FILE_NAME, manifest::FILE_NAME];
+
+/// A position in [`Finder::configs`].
+pub type ConfigId = usize;
+
+/// The parts of a configuration that apply to a file.
+#[derive(PartialEq, Eq, Hash)]
+struct Applying {
+    config: ConfigId,
+    sections: Vec<usize>,
+}
+
+pub struct Finder<'a> {
+    flags: &'a Flags,
+    pub(crate) configs: Vec<ConfigFile>,
+    nearest: Nearest<ConfigId>,
+    known: FxHashMap<Applying, Arc<Settings>>,
+    /// The last folder found to have no configuration, as it was spelled.
+    unconfigured: Option<PathBuf>,
+    /// What the flags alone give.
+    bare: Arc<Settings>,
+    packages: Packages,
+    devices: Devices,
+}
+
+/// All that a finder looked at.
+pub struct Consulted {
+    pub files: Vec<PathBuf>,
+    /// Those in which a new configuration would apply.
+    pub folders: Vec<PathBuf>,
+}
+
+impl<'a> Finder<'a> {
+    /// A wrong flag is an error even if there is no file.
+    pub fn new(flags: &'a Flags) -> Outcome<Self> {
+        let mut devices = Devices::default();
+        let bare = with_flags(Options::default(), Severities::default(), flags, &mut devices)?;
+        let named = flags.config.file().map(|path| ConfigFile::read(path)).transpose()?;
+        Ok(Self {
+            flags,
+            configs: named.into_iter().collect(),
+            nearest: Nearest::named(file::FILE_NAME),
+            known: FxHashMap::default(),
+            unconfigured: None,
+            bare,
+            packages: Packages::default(),
+            devices,
+        })
+    }
+
+    /// The configuration of a path, and the path as its globs see it.
+    pub(crate) fn config_of(&mut self, path: &Path) -> Outcome<Option<(ConfigId, PathBuf)>> {
+        let spelled_folder = path.file_name().and(path.parent());
+        let is_known_to_have_none = spelled_folder
+            .zip(self.unconfigured.as_ref())
+            .is_some_and(|(folder, last)| folder.as_os_str() == last.as_os_str());
+        if matches!(self.flags.config, ConfigChoice::Nothing) || is_known_to_have_none {
+            return Ok(None);
+        }
+        let path = absolute(path);
+        let id = match self.flags.config {
+            ConfigChoice::File(_) => Some(0),
+            _ => self.nearest.find(path.parent().unwrap_or(&path), |found| {
+                self.configs.push(ConfigFile::read(found)?);
+                Ok(self.configs.len() - 1)
+            })?,
+        };
+        let Some(id) = id else {
+            self.unconfigured = spelled_folder.map(Path::to_owned);
+            return Ok(None);
+        };
+        Ok(Some((id, path.strip_prefix(&self.configs[id].folder).unwrap_or(&path).to_owned())))
+    }
+
+    pub(crate) fn excludes(&mut self, folder: &Path) -> Outcome<bool> {
+        Ok(self.config_of(folder)?.is_some_and(|(id, relative)| self.configs[id].excludes(&relative)))
+    }
+
+    /// `None` if a configuration leaves the file out.
+    pub(crate) fn settings(&mut self, input: &Input) -> Outcome<Option<Arc<Settings>>> {
+        let Some((id, relative)) = self.config_of(&input.path)? else {
+            return self.located(input, Arc::clone(&self.bare));
+        };
+        let config = &self.configs[id];
+        if input.origin == Origin::Folder && (!config.includes(&relative) || config.excludes(&relative)) {
+            return Ok(None);
+        }
+        let sections =
+            (0..config.sections.len()).filter(|&section| config.sections[section].applies_to(&relative));
+        let settings = self.merged(Applying { config: id, sections: sections.collect() })?;
+        self.located(input, settings)
+    }
+
+    fn merged(&mut self, applying: Applying) -> Outcome<Arc<Settings>> {
+        if let Some(known) = self.known.get(&applying) {
+            return Ok(Arc::clone(known));
+        }
+        let config = &self.configs[applying.config];
+        let mut options = Options::default();
+        let mut severities = Severities::default();
+        for section in applying.sections.iter().map(|&section| &config.sections[section]) {
+            section
+                .options
+                .iter()
+                .try_for_each(|(name, value)| options.set_in(&config.folder, name, value))?;
+            section.severities.iter().try_for_each(|(rule, severity)| severities.set(rule, *severity))?;
+            options.wesl.permutations.extend(section.permutations.clone());
+            options.sets.extend(section.sets.iter().cloned());
+        }
+        let settings = with_flags(options, severities, self.flags, &mut self.devices)?;
+        self.known.insert(applying, Arc::clone(&settings));
+        Ok(settings)
+    }
+
+    /// Tells a file that is linked with its imports where it is. `None` if its wesl.toml leaves it out.
+    fn located(&mut self, input: &Input, settings: Arc<Settings>) -> Outcome<Option<Arc<Settings>>> {
+        let Some(format @ (Format::Wgsl | Format::Wesl)) = input.format() else { return Ok(Some(settings)) };
+        let path = absolute(&input.path);
+        let package = self.packages.of(&path)?;
+        if input.origin == Origin::Folder && package.as_ref().is_some_and(|package| package.omits(&path)) {
+            return Ok(None);
+        }
+        if !settings.options.wesl.links(format)
+            && package.as_ref().is_none_or(|package| !package.holds(&path))
+        {
+            return Ok(Some(settings));
+        }
+        Ok(Some(settings.changed(|options| {
+            options.wesl.root = Some(Root { path, is_named: input.origin != Origin::Folder });
+            options.wesl.manifests =
+                package.map(|package| Arc::clone(&package.manifests)).unwrap_or_default();
+        })))
+    }
+
+    pub(crate) fn into_consulted(self) -> Consulted {
+        let configs = self.configs.into_iter().map(|config| config.path);
+        Consulted {
+            files: configs.chain(self.packages.paths).chain(self.devices.paths).collect(),
+            folders: self.nearest.into_folders().chain(self.packages.nearest.into_folders()).collect(),
+        }
+    }
+}
+
+/// Applies the flags to what a configuration gave, and loads the devices.
+fn with_flags(
+    options: Options,
+    mut severities: Severities,
+    flags: &Flags,
+    known: &mut Devices,
+) -> Outcome<Arc<Settings>> {
+    flags.severities.iter().try_for_each(|(rule, severity)| severities.set(rule, *severity))?;
+    let mut options = flags.options.apply(options)?;
+    if let Some(path) = &options.root_signature {
+        path.metadata().map_err(|error| cannot_read(path, &error))?;
+    }
+    let pipeline = std::mem::take(&mut options.pipeline);
+    let mut devices = pipeline.devices.iter().map(|name| known.load(name)).collect::<Outcome<Vec<_>>>()?;
+    devices.dedup_by(|later, earlier| later.name == earlier.name);
+    options.describes = pipeline.link || !devices.is_empty();
+    Ok(Arc::new(Settings { devices, pipeline, ..Settings::new(options, severities) }))
+}

@@ -1,0 +1,21 @@
+//! A project on disk: which files a run takes, and under which settings. Knows no command line and no editor.
+
+mod baseline;
+mod config;
+mod discover;
+pub mod disk;
+mod finder;
+mod flags;
+mod linking;
+mod plan;
+mod settings;
+mod severities;
+
+pub use baseline::Baseline;
+pub use discover::{Found, Input, Origin, Paths};
+pub use disk::Outcome;
+pub use finder::{CONFIG_FILE_NAMES, Finder};
+pub use flags::{ConfigChoice, Flags, OptionFlags};
+pub use plan::{Plan, Planned};
+pub use settings::Settings;
+pub use severities::{LEVELS, Level, Severities, unknown_rule};

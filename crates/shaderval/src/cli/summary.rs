@@ -1,0 +1,109 @@
+//! What a run says at its end, on standard error: notices about its flags, and counts.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use shaderval_core::Stats;
+use shaderval_diagnostics::{Coverage, Severity, nearest};
+use shaderval_engine::{Report, Settable};
+use shaderval_project::{OptionFlags, Plan, Settings};
+
+use super::terminal::{counted, say};
+
+#[derive(Default)]
+pub struct Summary {
+    pub invalid: u64,
+    skipped: u64,
+    /// Files with no error, of which not every permutation was checked.
+    partial: u64,
+    permutations: f64,
+    errors: u64,
+    warnings: u64,
+    pub baselined: u64,
+    lacks_target_env: bool,
+    settable: BTreeSet<(Settable, String)>,
+    /// Each with whether it was for any file's language.
+    devices: BTreeMap<String, bool>,
+}
+
+impl Summary {
+    /// `is_unsupported` is what the report said before severities were applied.
+    pub fn add(&mut self, report: &mut Report, settings: &Settings, is_unsupported: bool) {
+        let count = |severity| {
+            report.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count() as u64
+        };
+        let errors = count(Severity::Error);
+        self.errors += errors;
+        self.warnings += count(Severity::Warning);
+        if errors > 0 {
+            self.invalid += 1;
+        } else if is_unsupported {
+            self.skipped += 1;
+        } else if report.coverage.is_some_and(|coverage| !coverage.is_complete) {
+            self.partial += 1;
+        }
+        self.permutations += report.coverage.map_or(0.0, |coverage| coverage.checked);
+        self.lacks_target_env |= report.lacks_target_env;
+        self.settable.extend(report.settable.drain(..));
+        for device in &settings.devices {
+            let is_used = report.descriptions.iter().any(|form| form.api == device.api);
+            *self.devices.entry(device.name.clone()).or_default() |= is_used;
+        }
+    }
+
+    /// Of flags and configuration that had no effect, or that a run should have had.
+    pub fn give_notices(&self, flags: &OptionFlags, plan: &Plan) {
+        for (kind, flag, noun) in Settable::ALL {
+            let known = || self.settable.iter().filter(|(of, _)| *of == kind).map(|(_, name)| name.as_str());
+            let declared =
+                plan.declared_features.iter().map(String::as_str).filter(|_| kind == Settable::Feature);
+            let given: BTreeSet<_> = flags.names(flag).chain(declared).collect();
+            for name in given.into_iter().filter(|&name| !self.settable.contains(&(kind, name.to_owned()))) {
+                let hint = nearest(name, known()).map(|near| format!("; did you mean `{near}`?"));
+                say("warning", &format!("no file has {noun} `{name}`{}", hint.unwrap_or_default()));
+            }
+        }
+        for (name, _) in self.devices.iter().filter(|(_, is_used)| !**is_used) {
+            let why = "a Vulkan profile is for SPIR-V, and webgpu for WGSL";
+            say("warning", &format!("no file was held against the device {name}: {why}"));
+        }
+        plan.warnings.iter().for_each(|warning| say("warning", warning));
+        if self.lacks_target_env {
+            say(
+                "note",
+                "no --target-env was chosen, so Vulkan's rules were skipped; try --target-env vulkan1.3",
+            );
+        }
+    }
+
+    /// "3 files: 2 valid, 1 invalid; 4 errors".
+    pub fn line(&self, files: u64) -> String {
+        let valid = files - self.invalid - self.skipped - self.partial;
+        let plural = if self.permutations == 1.0 { "" } else { "s" };
+        let parts = [
+            (self.invalid, format!(", {} invalid", self.invalid)),
+            (self.skipped, format!(", {} skipped", self.skipped)),
+            (self.partial, format!(", {} partly checked", self.partial)),
+            (
+                self.permutations as u64,
+                format!("; {} permutation{plural}", Coverage::shown(self.permutations)),
+            ),
+            (self.errors, format!("; {}", counted(self.errors, "error"))),
+            (self.warnings, format!("; {}", counted(self.warnings, "warning"))),
+            (self.baselined, format!("; {} in the baseline", counted(self.baselined, "fault"))),
+        ];
+        let parts: String = parts.into_iter().filter(|(count, _)| *count > 0).map(|(_, part)| part).collect();
+        format!("{}: {valid} valid{parts}\n", counted(files, "file"))
+    }
+}
+
+pub fn stats_table(stats: Stats) -> String {
+    let rows = [
+        ("files", Some(stats.files)),
+        ("files_reused", Some(stats.files_reused)),
+        ("functions", Some(stats.functions)),
+        ("functions_checked", Some(stats.functions_checked)),
+        ("pipelines", stats.pipelines_linked.map(|_| stats.pipelines)),
+        ("pipelines_linked", stats.pipelines_linked),
+    ];
+    rows.into_iter().filter_map(|(name, count)| Some(format!("{name:<18} {:>9}\n", count?))).collect()
+}

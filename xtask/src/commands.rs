@@ -1,0 +1,20 @@
+//! Programs that a task runs for their effect.
+
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::paths::workspace;
+
+pub fn cargo() -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command.current_dir(workspace());
+    command
+}
+
+pub fn run(command: &mut Command) -> Result<()> {
+    let program = command.get_program().display().to_string();
+    let status = command.status().with_context(|| format!("cannot run {program}"))?;
+    ensure!(status.success(), "{program} failed: {status}");
+    Ok(())
+}

@@ -1,0 +1,33 @@
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// How many mutations to make
+    #[arg(long, default_value_t = 10_000)]
+    pub count: usize,
+    #[arg(long, default_value_t = 1)]
+    pub seed: u64,
+    /// The suites whose valid modules are mutated
+    #[arg(long, default_values = ["spirv-real", "spirv-suite"])]
+    pub suite: Vec<String>,
+    #[arg(long, default_value = "spirv-val")]
+    pub spirv_val: PathBuf,
+    /// Mutate the shaders of wgsl-real instead, and ask Tint: the folder where `npm install webgpu` was run
+    #[arg(long, value_name = "FOLDER")]
+    pub tint: Option<PathBuf>,
+    /// With --tint: generate pipelines instead, and ask Dawn to create them
+    #[arg(long, requires = "tint")]
+    pub pipelines: bool,
+    /// Generate modules and specialise them instead, and ask the spirv-opt beside spirv-val first
+    #[arg(long, conflicts_with = "tint")]
+    pub specialisation: bool,
+    /// The binary to test [default: a fresh release build]
+    #[arg(long)]
+    pub shaderval: Option<PathBuf>,
+    /// Where an example of each kind of disagreement is written
+    #[arg(long, default_value = "target/differential")]
+    pub out: PathBuf,
+    /// Write the examples as they were found
+    #[arg(long)]
+    pub no_shrink: bool,
+}

@@ -1,0 +1,92 @@
+//! Runs shaderval and spirv-val on batches of files.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use super::mutate::Module;
+use super::tally::Verdict;
+use crate::process::measure;
+
+pub const BATCH: usize = 500;
+pub const LIMIT: Duration = Duration::from_secs(60);
+
+pub struct Judges<'a> {
+    pub shaderval: PathBuf,
+    pub spirv_val: &'a Path,
+    pub scratch: tempfile::TempDir,
+}
+
+/// From a line of `--format json`.
+pub fn verdict(line: &str) -> Result<Verdict> {
+    let report: serde_json::Value = serde_json::from_str(line)?;
+    let error = report["diagnostics"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .find(|diagnostic| diagnostic["severity"] == "error");
+    let text = |value: &serde_json::Value| value.as_str().unwrap_or_default().to_owned();
+    Ok(error.map_or(Ok(()), |error| Err(format!("{}: {}", text(&error["rule"]), text(&error["message"])))))
+}
+
+impl Judges<'_> {
+    /// Ours and theirs for each module; `None` where spirv-val crashes or hangs.
+    pub fn judge(&self, modules: &[Module], flags: &[String]) -> Result<Vec<Option<(Verdict, Verdict)>>> {
+        let folder = tempfile::tempdir_in(self.scratch.path())?;
+        let paths: Vec<_> = (0..modules.len()).map(|n| folder.path().join(format!("{n:06}.spv"))).collect();
+        paths.iter().zip(modules).try_for_each(|(path, module)| fs::write(path, module.bytes()))?;
+        let (ours, theirs) = std::thread::scope(|scope| {
+            let theirs = scope.spawn(|| self.theirs(folder.path(), &paths, flags));
+            (self.ours(folder.path(), flags), theirs.join().expect("the thread only waits"))
+        });
+        let ours = ours?;
+        ensure!(
+            ours.len() == modules.len(),
+            "shaderval crashed or hung on a module in {}",
+            folder.keep().display()
+        );
+        Ok(ours.into_iter().zip(theirs?).map(|(ours, theirs)| Some((ours, theirs?))).collect())
+    }
+
+    pub fn ours(&self, folder: &Path, flags: &[String]) -> Result<Vec<Verdict>> {
+        let mut command = Command::new(&self.shaderval);
+        command
+            .args(["check", "--audit", "--format", "json", "--cache-dir"])
+            .arg(self.scratch.path().join("cache"))
+            .args(flags)
+            .arg(folder);
+        measure(&mut command, LIMIT)?.stdout.lines().map(verdict).collect()
+    }
+
+    fn theirs(&self, folder: &Path, paths: &[PathBuf], flags: &[String]) -> Result<Vec<Option<Verdict>>> {
+        let run = measure(Command::new(self.spirv_val).args(flags).arg(folder), LIMIT / 4)?;
+        if run.status.is_some() {
+            let errors =
+                run.stderr.lines().rev().filter_map(|line| line.strip_prefix("error: ")?.split_once(':'));
+            let errors: HashMap<_, _> = errors
+                .map(|(path, rest)| (Path::new(path), rest.split_once(": ").map_or(rest, |(_, text)| text)))
+                .collect();
+            if errors.is_empty() == (run.status == Some(0))
+                && errors.keys().all(|path| path.starts_with(folder))
+            {
+                return Ok(paths
+                    .iter()
+                    .map(|path| {
+                        Some(errors.get(path.as_path()).map_or(Ok(()), |&error| Err(error.to_owned())))
+                    })
+                    .collect());
+            }
+        }
+        let alone = |path| {
+            let run = measure(Command::new(self.spirv_val).args(flags).arg(path), Duration::from_secs(2))?;
+            let error =
+                run.stderr.lines().next().and_then(|line| line.splitn(3, ": ").last()).unwrap_or_default();
+            Ok(run.status.map(|status| if status == 0 { Ok(()) } else { Err(error.to_owned()) }))
+        };
+        paths.iter().map(alone).collect()
+    }
+}
