@@ -4,17 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::{Entry, ExtendedSet, Kind, Op};
-
-/// The minor number of a SPIR-V 1.x version.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Version(pub u8);
-
-impl std::fmt::Display for Version {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "1.{}", self.0)
-    }
-}
+use crate::{Entry, ExtendedSet, Kind, Op, Version};
 
 /// An instruction's position in [`Binary::instructions`]. The first real one is 1: position 0 holds an
 /// empty instruction that every undefined id leads to, so that no look-up can fail.

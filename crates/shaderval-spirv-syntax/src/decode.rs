@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::generated::names::KINDS;
+use crate::grammar::generated::names::KINDS;
 use crate::operands::{Visitor, Walker, has_zero_byte};
 use crate::shapes::{Listing, PATTERN, PRECEDENTS, Precedent, Rest, SHAPES, slot_of};
 use crate::{
-    Binary, Category, ExtendedSet, Index, Instruction, Kind, Op, Requirement, Version, literal_string,
+    Binary, Category, ExtendedSet, Index, Instruction, Kind, Op, Problem, Requirement, Version,
+    literal_string,
 };
 
 pub(crate) const MAGIC: u32 = 0x0723_0203;
@@ -25,28 +26,6 @@ pub struct DecodeError {
     pub offset: u32,
     pub op: Op,
     pub problem: Problem,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Problem {
-    NoMagic,
-    PartialWord,
-    PartialHeader,
-    UnknownVersion(u32),
-    ZeroWordCount,
-    Truncated,
-    UnknownOpcode,
-    MissingOperand(Kind),
-    ExtraWords,
-    EndlessString,
-    UnknownEnumerant(Kind, u32),
-    TypeNotNumeric,
-    SelectorNotInteger,
-    UnknownSet(String),
-    SetNotImported,
-    UnknownExtendedInstruction(ExtendedSet, u32),
-    IdOutOfBounds { id: u32, bound: u32 },
-    Redefined { id: u32, first: Index },
 }
 
 impl From<Problem> for DecodeError {

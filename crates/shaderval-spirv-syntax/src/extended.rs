@@ -1,7 +1,7 @@
 //! The extended instruction sets.
 
 use crate::Entry;
-use crate::generated::extended as tables;
+use crate::grammar::generated::extended as tables;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ExtendedSet {

@@ -5,13 +5,15 @@ mod binary;
 mod decode;
 mod disassemble;
 mod extended;
-mod generated;
+
 mod grammar;
 mod operands;
+mod problem;
 mod shapes;
 
-pub use binary::{Binary, Index, Instruction, Requirement, Version, literal_string};
-pub use decode::{DecodeError, Problem, decode, words_of};
+pub use binary::{Binary, Index, Instruction, Requirement, literal_string};
+pub use decode::{DecodeError, decode, words_of};
 pub use extended::ExtendedSet;
-pub use generated::{names::*, vulkan};
-pub use grammar::{Category, Entry, Operand, Quantifier};
+pub use grammar::generated::{names::*, vulkan};
+pub use grammar::{Category, Entry, Operand, Quantifier, Version};
+pub use problem::Problem;

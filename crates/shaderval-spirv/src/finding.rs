@@ -7,7 +7,7 @@ use shaderval_diagnostics::{Operand, Vocabulary};
 use shaderval_engine::Key;
 use shaderval_spirv_syntax::{self as syntax, Index, vulkan};
 
-use crate::module::{Node, Shape};
+use crate::shape::Shape;
 
 /// A rule stops at an instruction's first fault.
 pub type Checked<T = ()> = Result<T, Box<Finding>>;
@@ -132,12 +132,6 @@ impl From<Index> for Ref {
     }
 }
 
-impl From<Node<'_>> for Ref {
-    fn from(node: Node<'_>) -> Self {
-        node.index().into()
-    }
-}
-
 macro_rules! parts {
     ($($($type:ty),+ => |$value:ident| $part:expr;)+) => {
         $($(impl From<$type> for Part {
@@ -149,7 +143,7 @@ macro_rules! parts {
 }
 
 parts! {
-    Node<'_> => |node| Self::Node(node.into());
+
     Shape => |shape| Self::Shape(shape);
     &'static str, String => |text| Self::Text(text.into());
     u8, u32, u64, i64, usize => |number| Self::Number(number as i128);

@@ -1,13 +1,16 @@
 //! Everything in SPIR-V that only some entry points may reach.
 
-use shaderval_diagnostics::rules;
-use shaderval_spirv_syntax::{ExecutionMode, ExecutionModel, StorageClass};
+use std::sync::LazyLock;
+
+use shaderval_diagnostics::{Code, rules};
+use shaderval_spirv_syntax::{ExecutionMode, StorageClass};
 use shaderval_stages::Stage::*;
 use shaderval_stages::{LimitId, Limitation, Stage, StageSet, Traits, limitations};
 
+use crate::built_ins::{Aspect, BUILT_IN_STAGE, BUILT_IN_TYPE, ROWS, Row};
+use crate::facts::Facts;
 use crate::finding::vuid_name;
-use crate::module::Facts;
-use crate::rules::built_ins::{self, BUILT_IN_STAGE};
+use crate::stages::{RAY_TRACING, STAGES, WORKGROUPS, stages};
 
 rules! {
     language: Spirv, spec: "SPIR-V: Entry Point and Execution Model";
@@ -34,15 +37,6 @@ rules! {
     UNGROUPED_DERIVATIVE = "ungrouped-derivative", severity: Warning;
 }
 
-pub const fn stages(stages: &[Stage]) -> StageSet {
-    StageSet::of(stages)
-}
-
-pub const STAGES: StageSet = StageSet::ALL.without(stages(&[Node]));
-pub const MESH: StageSet = stages(&[Mesh, MeshNv]);
-pub const WORKGROUPS: StageSet = stages(&[Compute, Task, TaskNv]).union(MESH);
-pub const TESSELLATION: StageSet = stages(&[TessellationControl, TessellationEvaluation]);
-pub const RAY_TRACING: StageSet = stages(&[RayGeneration, Intersection, AnyHit, ClosestHit, Miss, Callable]);
 const RAY_CASTING: StageSet = stages(&[RayGeneration, ClosestHit, Miss]);
 const GROUPED_DERIVATIVES: StageSet = stages(&[Compute, Mesh, Task]);
 
@@ -73,28 +67,6 @@ pub const INTERLOCK_MODES: &[ExecutionMode] = &[
     ExecutionMode::ShadingRateInterlockOrderedEXT,
     ExecutionMode::ShadingRateInterlockUnorderedEXT,
 ];
-
-pub fn stage_of(model: ExecutionModel) -> Stage {
-    match model {
-        ExecutionModel::Vertex => Vertex,
-        ExecutionModel::TessellationControl => TessellationControl,
-        ExecutionModel::TessellationEvaluation => TessellationEvaluation,
-        ExecutionModel::Geometry => Geometry,
-        ExecutionModel::Fragment => Fragment,
-        ExecutionModel::GLCompute => Compute,
-        ExecutionModel::TaskNV => TaskNv,
-        ExecutionModel::MeshNV => MeshNv,
-        ExecutionModel::TaskEXT => Task,
-        ExecutionModel::MeshEXT => Mesh,
-        ExecutionModel::RayGenerationKHR => RayGeneration,
-        ExecutionModel::IntersectionKHR => Intersection,
-        ExecutionModel::AnyHitKHR => AnyHit,
-        ExecutionModel::ClosestHitKHR => ClosestHit,
-        ExecutionModel::MissKHR => Miss,
-        ExecutionModel::CallableKHR => Callable,
-        _ => Kernel,
-    }
-}
 
 const fn only(stages: StageSet) -> Limitation {
     Limitation::only_in(stages, &STAGE_LIMITATION)
@@ -182,8 +154,68 @@ pub fn of_storage(storage: StorageClass, facts: &Facts) -> Option<LimitId> {
     }
 }
 
+/// What each use of one built-in incurs.
+pub struct OfBuiltIn {
+    pub any_use: Option<LimitId>,
+    /// As an array with an element for each vertex or primitive.
+    pub array: Option<LimitId>,
+    pub input: Option<LimitId>,
+    pub output: Option<LimitId>,
+}
+
+struct Table {
+    /// Those of instructions, followed by those of built-ins.
+    limitations: Vec<Limitation>,
+    /// In the order of [`ROWS`].
+    built_ins: Vec<OfBuiltIn>,
+}
+
+static TABLE: LazyLock<Table> = LazyLock::new(|| {
+    let mut limitations = OF_INSTRUCTIONS.to_vec();
+    let of_row = |row: &Row| {
+        // A stage that lacks the built-in altogether gets one error, not two.
+        let mut exclude = |excluded: StageSet, aspect, code: &'static Code| {
+            (excluded != StageSet::NONE).then(|| {
+                limitations.push(
+                    Limitation::only_in(STAGES.without(excluded), code).alias(vuid_name(row.vuid(aspect))),
+                );
+                LimitId(u8::try_from(limitations.len() - 1).expect("there are at most 256 limitations"))
+            })
+        };
+        let is_never_arrayed = row.arrayed_in == StageSet::NONE;
+        let not_arrayed_in =
+            if is_never_arrayed { StageSet::NONE } else { row.stages.without(row.arrayed_in) };
+        OfBuiltIn {
+            any_use: exclude(STAGES.without(row.stages), Aspect::Stage, &BUILT_IN_STAGE),
+            array: exclude(not_arrayed_in, Aspect::Type, &BUILT_IN_TYPE),
+            input: exclude(row.no_input_in, Aspect::NoInput, &BUILT_IN_STAGE),
+            output: exclude(row.no_output_in, Aspect::NoOutput, &BUILT_IN_STAGE),
+        }
+    };
+    let built_ins = ROWS.iter().map(of_row).collect();
+    Table { limitations, built_ins }
+});
+
 pub fn table() -> &'static [Limitation] {
-    &built_ins::LIMITATIONS.table
+    &TABLE.limitations
+}
+
+/// `row` is a position in [`ROWS`].
+pub fn of_built_in(row: usize) -> &'static OfBuiltIn {
+    &TABLE.built_ins[row]
+}
+
+fn built_in_subject(limit: LimitId) -> Option<String> {
+    ROWS.iter().zip(&TABLE.built_ins).find_map(|(row, incurred)| {
+        let uses = [
+            (incurred.any_use, "the built-in"),
+            (incurred.array, "an array of the built-in"),
+            (incurred.input, "the built-in input"),
+            (incurred.output, "the built-in output"),
+        ];
+        let (_, words) = uses.into_iter().find(|&(incurred, _)| incurred == Some(limit))?;
+        Some(format!("{words} {}", row.built_in.name()))
+    })
 }
 
 /// What incurs a limitation, where the instruction's name would not say it.
@@ -205,7 +237,7 @@ pub fn subject(limit: LimitId) -> Option<String> {
             let storage = OF_STORAGE.iter().find(|(_, own)| *own == limit);
             return storage
                 .map(|(storage, _)| format!("{} storage", storage.name()))
-                .or_else(|| built_ins::subject(limit));
+                .or_else(|| built_in_subject(limit));
         }
     };
     Some(text.to_owned())

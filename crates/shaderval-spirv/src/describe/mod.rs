@@ -15,8 +15,8 @@ use shaderval_stages::{CallGraph, Describe, Stage};
 use sizes::Sizes;
 use uses::Used;
 
-use crate::module::{Module, Node};
-use crate::rules::entry_points;
+use crate::module::{self, InFile, Module, Node};
+
 use crate::wording::Wording;
 
 /// One entry point, while it is described.
@@ -24,7 +24,7 @@ struct Describer<'a, 'm> {
     module: &'m Module,
     wording: &'a Wording<'m>,
     sizes: &'a Sizes,
-    declared: &'a entry_points::Entry<'m>,
+    declared: &'a module::Entry<'m>,
     /// All that it reaches, each with the first instruction that uses it.
     reached: FxHashMap<Used, Index>,
     entry: Entry,
@@ -39,7 +39,7 @@ pub fn describe<'m>(module: &'m Module, wording: &Wording<'m>, values: Values) -
     };
     let size_constant =
         module.all_decorations().find(sized).map(|own| own.target()).filter(|target| target.is_constant());
-    let describe = |declared: &entry_points::Entry<'m>| {
+    let describe = |declared: &module::Entry<'m>| {
         let (mut reached, mut open) =
             (FxHashMap::default(), std::collections::VecDeque::from([CallGraph::index(declared.function)]));
         while let Some(function) = open.pop_front() {
@@ -62,7 +62,7 @@ pub fn describe<'m>(module: &'m Module, wording: &Wording<'m>, values: Values) -
     };
     Description {
         api: Api::Vulkan,
-        entries: entry_points::collect(module).iter().map(describe).collect(),
+        entries: module.entries().iter().map(describe).collect(),
         cases: vec![values],
     }
 }
@@ -100,8 +100,8 @@ impl<'m> Describer<'_, 'm> {
         {
             let size = |n: usize| match source.op() {
                 Op::ExecutionMode => Some(source.word(2 + n).into()),
-                Op::ExecutionModeId => self.module.defined(source.word(2 + n)).unsigned(),
-                _ => self.module.defined(source.word(n)).unsigned(),
+                Op::ExecutionModeId => source.arg(2 + n).unsigned(),
+                _ => source.arg(n).unsigned(),
             };
             let (sizes, anchor) = ([0, 1, 2].map(size), self.anchor(source));
             self.entry.require_workgroup(limits, sizes, anchor);

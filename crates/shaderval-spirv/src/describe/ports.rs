@@ -6,7 +6,7 @@ use shaderval_spirv_syntax::{Decoration, Op, StorageClass};
 use shaderval_stages::Stage;
 
 use super::Describer;
-use crate::module::{Decorated, Node};
+use crate::module::{Decorated, InFile, Node};
 
 /// No device has nearly so many. Structs within structs could make exponentially many.
 const MOST_PARTS: usize = 4096;
@@ -43,7 +43,7 @@ impl<'m> Describer<'_, 'm> {
         // For the inputs, the outputs and the patch outputs: one past the last location, and what takes that.
         let mut ends = [(0, Anchor::ENTRY); 3];
         for variable in self.declared.interface().filter(|variable| variable.is_variable()) {
-            let is_output = match StorageClass(variable.word(0)) {
+            let is_output = match variable.storage_class() {
                 StorageClass::Input => false,
                 StorageClass::Output => true,
                 _ => continue,

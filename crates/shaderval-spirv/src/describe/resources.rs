@@ -8,12 +8,12 @@ use shaderval_stages::Stage;
 
 use super::sizes::aligned;
 use super::{Describer, Used};
-use crate::module::Node;
+use crate::module::{InFile, Node};
 
 fn kind_of(variable: Node<'_>) -> Option<Kind> {
     let ty = variable.data_type().without_arrays();
     let is_of_buffer = |image: Node<'_>| Dim(image.word(1)) == Dim::Buffer;
-    Some(match (StorageClass(variable.word(0)), ty.op()) {
+    Some(match (variable.storage_class(), ty.op()) {
         (StorageClass::Uniform, _) if !ty.is_decorated(Decoration::BufferBlock) => Kind::UniformBuffer,
         (StorageClass::Uniform | StorageClass::StorageBuffer, _) => Kind::StorageBuffer,
         (_, Op::TypeSampler) => Kind::Sampler,

@@ -5,7 +5,8 @@ use std::hash::{Hash, Hasher};
 use shaderval_pipeline::{Scalar, Type};
 use shaderval_spirv_syntax::{Decoration, Op};
 
-use crate::module::{FLOAT, Module, NUMBERS, Node, SINT};
+use crate::module::{InFile, Module, Node};
+use crate::shape::{FLOAT, NUMBERS, SINT};
 
 /// Of arrays in an interface; deeper ones are compared by their hashes.
 const MOST_ARRAY_DEPTH: u32 = 8;

@@ -4,7 +4,8 @@ use rustc_hash::FxHashSet;
 use shaderval_pipeline::rules::{BUFFER_ATOMICS, SHARED_ATOMICS, SUBGROUP_TYPES};
 use shaderval_spirv_syntax::{Capability, Index, Op, Scope, StorageClass};
 
-use crate::module::{Body, FLOAT, INT, Module, NUMBERS, Node};
+use crate::module::{Body, InFile, Module, Node};
+use crate::shape::{FLOAT, INT, NUMBERS};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Used {

@@ -10,12 +10,11 @@ use shaderval_spirv_syntax::assembler::opcode;
 use shaderval_spirv_syntax::{Decoration, Kind, Op};
 
 use super::operands::spell_operand;
-use super::{Written, spelled};
+use super::written::{Written, spelled};
+use crate::analysis::{resolve, stage_map_of};
 use crate::describe::sizes::Sizes;
-use crate::module::{Module, Node};
+use crate::module::{InFile, Module, Node};
 use crate::parse::{Parsed, parse};
-use crate::resolve::Resolved;
-use crate::steps::stage_map_of;
 use crate::wording::Wording;
 
 /// Leaving out one instruction may break others.
@@ -70,10 +69,10 @@ fn parse_sound_part(document: Document<'_>, all: &[Written<'_>]) -> Option<Parse
 }
 
 fn describe(document: Document<'_>, parsed: &Parsed, name: &str, hover: &mut Hover) {
-    let resolved = Resolved::new(Arc::clone(&parsed.binary), &document.options.spirv);
+    let resolved = resolve(Arc::clone(&parsed.binary), &document.options.spirv);
     let (module, text) = (&resolved.module, parsed.text.as_ref());
     let wording = Wording::new(module, text);
-    let is_named = |node: &Node<'_>| node.result_ids().0.is_some_and(|id| wording.names().id(id) == name);
+    let is_named = |node: &Node<'_>| node.id().is_some_and(|id| wording.names().id(id) == name);
     let Some(node) = module.globals().chain(module.code()).find(is_named) else { return };
     match node.op() {
         Op::Function => {

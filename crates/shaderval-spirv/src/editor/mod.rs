@@ -2,11 +2,10 @@
 
 mod hover;
 mod operands;
+mod written;
 
-use std::ops::Range;
-
-use shaderval_engine::editor::{Document, Editor, Filter, Kind, Mention, Role, Subject, Symbol};
-use shaderval_spirv_syntax::assembler::lexer::{self, Token};
+use shaderval_engine::editor::{Document, Editor, Filter, Mention, Role, Subject, Symbol};
+use written::Written;
 
 pub const EDITOR: Editor = Editor {
     symbols,
@@ -19,68 +18,6 @@ pub const EDITOR: Editor = Editor {
     spell_name,
     is_line_break: |c| matches!(c, '\n' | '\r'),
 };
-
-/// An instruction as it is written, whether or not it assembles.
-struct Written<'a> {
-    result: Option<Token<'a>>,
-    /// The opcode, then the operands.
-    words: Vec<Token<'a>>,
-    span: Range<usize>,
-}
-
-impl<'a> Written<'a> {
-    fn all(text: &'a str) -> Vec<Self> {
-        let (tokens, mut all, mut at) = (lexer::tokens(text), Vec::<Self>::new(), 0);
-        while let Some(&token) = tokens.get(at) {
-            let (begins, is_named) = (
-                lexer::begins_instruction(&tokens[at..]),
-                tokens.get(at + 1).is_some_and(|next| next.text == "="),
-            );
-            match all.last_mut() {
-                Some(last) if !begins || last.words.is_empty() && !is_named => {
-                    last.words.push(token);
-                    last.span.end = token.span().end;
-                }
-                _ if begins && is_named => {
-                    at += 1;
-                    all.push(Self {
-                        result: Some(token),
-                        words: Vec::new(),
-                        span: token.start..tokens[at].span().end,
-                    });
-                }
-                _ => all.push(Self { result: None, words: vec![token], span: token.span() }),
-            }
-            at += 1;
-        }
-        all
-    }
-
-    fn opcode(&self) -> &'a str {
-        self.words.first().map_or("", |opcode| opcode.text)
-    }
-
-    fn kind(&self) -> Kind {
-        match self.opcode() {
-            "OpFunction" => Kind::Function,
-            "OpTypeStruct" => Kind::Struct,
-            "OpExtInstImport" => Kind::Module,
-            "OpLabel" => Kind::Enumerant,
-            opcode if opcode.starts_with("OpType") => Kind::Type,
-            opcode if opcode.contains("Constant") => Kind::Constant,
-            _ => Kind::Variable,
-        }
-    }
-}
-
-/// On one line, and not much longer.
-fn spelled(instruction: &Written<'_>) -> String {
-    const MOST_WORDS: usize = 40;
-    let result = instruction.result.into_iter().flat_map(|result| [result.text, "="]);
-    let words: Vec<_> =
-        result.chain(instruction.words.iter().map(|word| word.text).take(MOST_WORDS)).collect();
-    shaderval_diagnostics::Excerpt::whole(&words.join(" ")).text
-}
 
 fn spell_name(name: &str) -> Result<String, String> {
     let bare = name.strip_prefix('%').unwrap_or(name);

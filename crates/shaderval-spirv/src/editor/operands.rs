@@ -4,7 +4,7 @@ use shaderval_engine::editor::{Completion, Completions, Document, Kind as Item, 
 use shaderval_spirv_syntax::assembler::{self, lexer::Token};
 use shaderval_spirv_syntax::{Category, Entry, ExtendedSet, Kind, Op, Operand, Quantifier};
 
-use super::{Written, spelled};
+use super::written::{Written, spelled};
 
 /// The operands of an instruction, with those that its enumerants bring.
 struct Expected {

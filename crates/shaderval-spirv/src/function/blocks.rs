@@ -2,12 +2,13 @@
 
 use shaderval_diagnostics::rules;
 pub use shaderval_flow::BlockId;
-use shaderval_spirv_syntax::{Index, Op};
+use shaderval_spirv_syntax::Op;
 
 use crate::finding::Checked;
-use crate::module::{Body, Module, Node, misplaced};
+use crate::limits::within;
+use crate::module::{Node, misplaced};
 use crate::opcodes::among;
-use crate::rules::limits::UNIVERSAL_LIMIT;
+use crate::view::{Position, View};
 
 rules! {
     language: Spirv, spec: "SPIR-V: Logical Layout of a Module";
@@ -20,17 +21,17 @@ rules! {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Block {
-    pub label: Index,
+    pub label: Position,
     /// Its OpSelectionMerge or OpLoopMerge, or undefined.
-    pub merge: Index,
-    pub terminator: Index,
+    pub merge: Position,
+    pub terminator: Position,
 }
 
 #[derive(Default)]
 pub struct Blocks {
     pub list: Vec<Block>,
-    pub parameters: Vec<Index>,
-    start: Index,
+    pub parameters: Vec<Position>,
+    start: Position,
     /// By instruction, from the function's first. Parameters count to the entry block.
     block_of: Vec<BlockId>,
 }
@@ -51,62 +52,59 @@ impl Blocks {
         (0..self.list.len() as u32).map(BlockId)
     }
 
-    pub fn function(&self) -> Index {
-        self.start
+    /// Where a node's entry is, in a table of the function's instructions.
+    #[inline]
+    pub fn slot_of(&self, node: Node<'_>) -> usize {
+        self.start.slot_of(node)
     }
 
     /// The node must be in this function.
     #[inline]
     pub fn block_of(&self, node: Node<'_>) -> BlockId {
-        self.block_of[node.index().get() - self.start.get()]
+        self.block_of[self.slot_of(node)]
     }
 
-    pub(super) fn find(&mut self, module: &Module, body: &Body) -> Checked {
+    pub fn find(&mut self, view: &View<'_>) -> Checked {
         self.list.clear();
         self.parameters.clear();
         self.block_of.clear();
-        self.start = body.start;
-        let (mut state, mut variables) = (State::Parameters, 0);
-        for inst in module.nodes(Index(body.start.0 + 1)..Index(body.end.0 + 1)) {
+        self.start = view.position(view.function());
+        let mut state = State::Parameters;
+        let mut variables = 0;
+        for inst in view.instructions().skip(1) {
             let class = inst.class();
             let is_plain = class.is_local && !class.is_terminator && !is_structural(inst.op());
-            if !(is_plain && state == State::Instructions || inst.is_debug()) {
-                variables += u32::from(inst.is_variable());
-                state = self.step(module, state, inst).map_err(|finding| finding.at(inst))?;
+            if !is_plain || state != State::Instructions {
+                variables += usize::from(inst.is_variable());
+                state = self.step(view, state, inst).map_err(|finding| finding.at(inst))?;
             }
         }
-        let limit = module.facts.options.limits.local_variables;
-        ensure!(
-            variables <= limit,
-            UNIVERSAL_LIMIT,
-            "the function has {} variables; --max-local-variables allows {}",
-            variables,
-            limit
-        );
+        self.step(view, state, view.end()).map_err(|finding| finding.at(view.end()))?;
+        let limits = &view.function().facts().options.limits;
+        within(variables, "variables in the function", limits.local_variables, "--max-local-variables")?;
 
         for (block, id) in self.list.iter().zip(0..) {
-            self.block_of.resize(block.terminator.get() - body.start.get() + 1, BlockId(id));
+            self.block_of.resize(self.slot_of(view.at(block.terminator)) + 1, BlockId(id));
         }
-        self.block_of
-            .resize(body.end.get() - body.start.get() + 1, self.block_of.last().copied().unwrap_or_default());
+        self.block_of.resize(view.slots(), self.block_of.last().copied().unwrap_or_default());
         Ok(())
     }
 
     #[inline]
-    fn step(&mut self, module: &Module, state: State, inst: Node<'_>) -> Checked<State> {
+    fn step(&mut self, view: &View<'_>, state: State, inst: Node<'_>) -> Checked<State> {
         let in_block = !matches!(state, State::Parameters | State::Label);
         let Some(block) = self.list.last_mut().filter(|_| in_block) else {
             return match inst.op() {
                 Op::FunctionParameter if state == State::Parameters => {
-                    self.parameters.push(inst.index());
+                    self.parameters.push(view.position(inst));
                     Ok(state)
                 }
                 Op::FunctionEnd => Ok(state),
                 Op::Label => {
                     self.list.push(Block {
-                        label: inst.index(),
-                        merge: Index::UNDEFINED,
-                        terminator: Index::UNDEFINED,
+                        label: view.position(inst),
+                        merge: Position::NONE,
+                        terminator: Position::NONE,
                     });
                     Ok(if state == State::Parameters { State::Variables } else { State::Phis })
                 }
@@ -117,7 +115,7 @@ impl Blocks {
             };
         };
         if state == State::Branch {
-            let merge = module.node(block.merge);
+            let merge = view.at(block.merge);
             let other = if merge.op() == Op::LoopMerge { Op::Branch } else { Op::Switch };
             if inst.op() != Op::BranchConditional && inst.op() != other {
                 let fault = fault!(FUNCTION_LAYOUT, "an OpBranchConditional or an {} must come next", other);
@@ -152,11 +150,11 @@ impl Blocks {
                 Ok(state)
             }
             Op::SelectionMerge | Op::LoopMerge => {
-                block.merge = inst.index();
+                block.merge = view.position(inst);
                 Ok(State::Branch)
             }
             _ if inst.class().is_terminator => {
-                block.terminator = inst.index();
+                block.terminator = view.position(inst);
                 Ok(State::Label)
             }
             Op::GraphInputARM | Op::GraphSetOutputARM | Op::GraphEntryPointARM => {

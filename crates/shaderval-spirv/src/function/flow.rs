@@ -1,14 +1,15 @@
 //! A function's control-flow graph, and the rules that hold for any, structured or not.
 
 use shaderval_diagnostics::rules;
-use shaderval_spirv_syntax::{Extension, Index, Op};
+use shaderval_flow::{Dominators, Edges, refill};
+use shaderval_spirv_syntax::{Extension, Op};
 
-use super::Limits;
 use super::blocks::{BlockId, Blocks};
+use super::limits::Limits;
 use crate::finding::Checked;
 use crate::limitations::NO_MAXIMAL_RECONVERGENCE;
-use crate::module::{Body, Module, Node};
-use shaderval_flow::{Dominators, Edges, refill};
+use crate::module::Node;
+use crate::view::{Position, View};
 
 rules! {
     language: Spirv, spec: "SPIR-V: Universal Validation Rules";
@@ -45,14 +46,21 @@ pub fn labels(inst: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 }
 
 impl Flow {
+    /// For a rule about the whole module. `None` if the blocks or the branches are faulty.
+    pub fn of(view: &View<'_>) -> Option<(Blocks, Self)> {
+        let mut blocks = Blocks::default();
+        let mut flow = Self::default();
+        (blocks.find(view).is_ok() && flow.build(view, &blocks)).then_some((blocks, flow))
+    }
+
     /// False for a declaration, or if a branch names something other than a label of the function; the
     /// branch's own rule reports that.
-    pub(super) fn build(&mut self, module: &Module, body: &Body, blocks: &Blocks) -> bool {
-        let is_label = |label: Node<'_>| label.op() == Op::Label && body.contains(label.index());
+    pub fn build(&mut self, view: &View<'_>, blocks: &Blocks) -> bool {
+        let is_label = |label: Node<'_>| label.op() == Op::Label && view.contains(label);
         refill(&mut self.last_source, blocks.list.len(), BlockId(u32::MAX));
         self.successors.clear();
         for (block, id) in blocks.list.iter().zip(blocks.ids()) {
-            for label in labels(module.node(block.terminator)) {
+            for label in labels(view.at(block.terminator)) {
                 if !is_label(label) {
                     return false;
                 }
@@ -62,7 +70,7 @@ impl Flow {
                 }
             }
             self.successors.end_block();
-            if block.merge != Index::UNDEFINED && !labels(module.node(block.merge)).all(is_label) {
+            if block.merge != Position::NONE && !labels(view.at(block.merge)).all(is_label) {
                 return false;
             }
         }
@@ -73,8 +81,8 @@ impl Flow {
         !blocks.list.is_empty()
     }
 
-    pub(super) fn check(&mut self, module: &Module, blocks: &Blocks, limits: &mut Limits) -> Checked {
-        let label = |block: BlockId| module.node(blocks.list[block.get()].label);
+    pub fn check(&mut self, view: &View<'_>, blocks: &Blocks, limits: &mut Limits) -> Checked {
+        let label = |block: BlockId| view.at(blocks.list[block.get()].label);
         if let Some(source) = self.predecessors.of(BlockId::ENTRY).first() {
             let fault = fault!(
                 BLOCK_ORDER,
@@ -83,7 +91,7 @@ impl Flow {
             );
             let fault =
                 fault.at(blocks.list[source.get()].terminator).related("the block", label(BlockId::ENTRY));
-            return Err(fault.related("the function", blocks.function()));
+            return Err(fault.related("the function", view.function()));
         }
         refill(&mut self.header_of, blocks.list.len(), None);
         for (block, id) in blocks.list.iter().zip(blocks.ids()) {
@@ -96,7 +104,7 @@ impl Flow {
                 );
                 return Err(fault.at(block.label).related("the dominator", label(dominator)));
             }
-            let Some(merge) = labels(module.node(block.merge)).next() else { continue };
+            let Some(merge) = labels(view.at(block.merge)).next() else { continue };
             if let Some(first) = self.header_of[blocks.block_of(merge).get()].replace(id) {
                 let fault =
                     fault!(MERGE_BLOCK_REUSED, "{} is already the merge block of {}", merge, label(first));
@@ -106,17 +114,17 @@ impl Flow {
                     .related("the block", merge));
             }
         }
-        if module.facts.uses(Extension::SPV_KHR_maximal_reconvergence) {
-            self.limit_reconvergence(module, blocks, limits);
+        if view.function().facts().uses(Extension::SPV_KHR_maximal_reconvergence) {
+            self.limit_reconvergence(view, blocks, limits);
         }
         Ok(())
     }
 
     /// Under MaximallyReconvergesKHR, paths may join only where a construct says that they do.
-    fn limit_reconvergence(&self, module: &Module, blocks: &Blocks, limits: &mut Limits) {
+    fn limit_reconvergence(&self, view: &View<'_>, blocks: &Blocks, limits: &mut Limits) {
         let mut may_join = vec![false; blocks.list.len()];
         for (block, id) in blocks.list.iter().zip(blocks.ids()) {
-            let (merge, terminator) = (module.node(block.merge), module.node(block.terminator));
+            let (merge, terminator) = (view.at(block.merge), view.at(block.terminator));
             may_join[id.get()] |= merge.op() == Op::LoopMerge;
             for label in labels(merge).chain(labels(terminator).filter(|_| terminator.op() == Op::Switch)) {
                 may_join[blocks.block_of(label).get()] = true;

@@ -7,14 +7,15 @@
 
 use rustc_hash::FxHashSet;
 use shaderval_diagnostics::rules;
-use shaderval_spirv_syntax::{Index, Op};
+use shaderval_flow::{Dominators, Edges, refill};
+use shaderval_spirv_syntax::Op;
 
 use super::blocks::{BlockId, Blocks};
 use super::flow::{Flow, labels};
 use crate::finding::{Checked, Finding};
-use crate::module::{Module, Node};
-use crate::rules::limits::UNIVERSAL_LIMIT;
-use shaderval_flow::{Dominators, Edges, refill};
+use crate::limits::UNIVERSAL_LIMIT;
+use crate::module::Node;
+use crate::view::{Position, View};
 
 rules! {
     language: Spirv, spec: "SPIR-V: Structured Control Flow";
@@ -120,7 +121,7 @@ pub struct Constructs {
 }
 
 struct Checker<'a> {
-    module: &'a Module,
+    view: &'a View<'a>,
     blocks: &'a Blocks,
     flow: &'a Flow,
     successors: &'a Edges,
@@ -129,7 +130,7 @@ struct Checker<'a> {
 }
 
 impl Constructs {
-    pub(super) fn check(&mut self, module: &Module, blocks: &Blocks, flow: &Flow) -> Checked {
+    pub fn check(&mut self, view: &View<'_>, blocks: &Blocks, flow: &Flow) -> Checked {
         if blocks.list.len() == 1 {
             return Ok(());
         }
@@ -153,9 +154,9 @@ impl Constructs {
         refill(&mut self.facts, blocks.list.len(), blank);
         self.successors.clear();
         for ((block, id), facts) in blocks.list.iter().zip(blocks.ids()).zip(&mut self.facts) {
-            if block.merge != Index::UNDEFINED {
-                let merge = module.node(block.merge);
-                let kind = match (merge.op(), module.node(block.terminator).op()) {
+            if block.merge != Position::NONE {
+                let merge = view.at(block.merge);
+                let kind = match (merge.op(), view.at(block.terminator).op()) {
                     (Op::LoopMerge, _) => Kind::Loop,
                     (_, Op::Switch) => Kind::Switch,
                     _ => Kind::Selection,
@@ -171,7 +172,7 @@ impl Constructs {
         self.dominators.compute(&self.successors, &self.predecessors);
 
         let Self { successors, predecessors, dominators, facts, stack } = self;
-        let mut checker = Checker { module, blocks, flow, successors, dominators, facts };
+        let mut checker = Checker { view, blocks, flow, successors, dominators, facts };
         let sources = blocks.ids().filter(|&id| predecessors.of(id).is_empty());
         sources.chain(blocks.ids()).try_for_each(|root| checker.find_back_edges(root, stack))?;
         let in_order = || dominators.postorder.iter().rev().copied();
@@ -184,11 +185,11 @@ impl Constructs {
 
 impl<'a> Checker<'a> {
     fn label(&self, block: BlockId) -> Node<'a> {
-        self.module.node(self.blocks.list[block.get()].label)
+        self.view.at(self.blocks.list[block.get()].label)
     }
 
     fn terminator(&self, block: BlockId) -> Node<'a> {
-        self.module.node(self.blocks.list[block.get()].terminator)
+        self.view.at(self.blocks.list[block.get()].terminator)
     }
 
     /// Places a fault at a block's terminator.
@@ -289,7 +290,7 @@ impl<'a> Checker<'a> {
             Some((Kind::Switch, _)) if is_case() => above.inner.enter(Kind::Case, block),
             _ => above.inner,
         };
-        let limit = self.module.facts.options.limits.control_flow_nesting_depth;
+        let limit = self.view.function().facts().options.limits.control_flow_nesting_depth;
         if outer.depth > limit {
             let fault = fault!(
                 UNIVERSAL_LIMIT,
@@ -405,7 +406,7 @@ impl<'a> Checker<'a> {
             .into_iter()
             .chain(continue_target)
             .for_each(|block| _ = announce(block));
-        let terminator = self.module.node(self.blocks.list[block.get()].terminator);
+        let terminator = self.view.at(self.blocks.list[block.get()].terminator);
         if !matches!(terminator.op(), Op::BranchConditional | Op::Switch) {
             return Ok(());
         }

@@ -1,42 +1,36 @@
 //! A module's tables: what each id is, its type's properties, and its decorations.
 
+mod contents;
+mod decoration_table;
 mod decorations;
-mod facts;
+mod entry_points;
 mod layout;
 mod node;
-mod shape;
+mod tables;
 mod types;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use decorations::Decorated;
-pub use facts::Facts;
-pub use layout::{Body, Layout, MODULE_LAYOUT, misplaced};
-pub use node::Node;
+pub use contents::{Care, Contents};
+pub use decorations::{Annotated, Decorated};
+pub use entry_points::{Entry, function_position};
+pub use layout::{Body, MODULE_LAYOUT, misplaced};
+pub use node::{InFile, Node, Piece};
 use shaderval_options::SpirvOptions;
 use shaderval_spirv_syntax::{Binary, Index};
-pub use shape::*;
-pub use types::Contents;
+pub use tables::Module;
 
+use crate::facts::Facts;
 use crate::finding::Findings;
-
-/// Rules for one instruction or one function see only [`Node`]s. Rules for the whole module see this.
-pub struct Module {
-    pub binary: Arc<Binary>,
-    pub facts: Facts,
-    pub layout: Layout,
-    types: Vec<types::TypeInfo>,
-    decorations: decorations::Table,
-}
 
 impl Module {
     /// Also says whether the module's structure is sound enough for the other rules to run.
     pub fn new(binary: Arc<Binary>, options: &SpirvOptions, findings: &mut Findings) -> (Self, bool) {
-        let (layout, is_sound) = Layout::new(&binary, findings);
-        let facts = Facts::new(&binary, &layout, options);
-        let decorations = decorations::Table::new(&binary, &layout.annotations, findings);
-        let mut module = Self { binary, facts, layout, types: Vec::new(), decorations };
+        let (layout, is_sound) = layout::Layout::new(&binary, findings);
+        let facts = Facts::new(&binary, &layout.preamble, options);
+        let decorations = decoration_table::Table::new(&binary, &layout.annotations, findings);
+        let mut module = Self { binary, facts, layout, types: Vec::new(), care: Vec::new(), decorations };
         module.compute_types();
         (module, is_sound)
     }

@@ -1,13 +1,18 @@
 //! The one handle that rules use, for an instruction and for what it defines.
 //!
-//! From a node, a rule reaches only its operands' definitions, its decorations and the module's
-//! [`Facts`]: exactly what a function's key covers. No accessor can fail: what is missing is the
-//! undefined node, whose every property is empty.
+//! A node's own methods lead only to what [`Node::walk`] visits and to the module's [`Facts`], which is
+//! what a function's view is hashed from. They give neither the number of an id nor a place in the file.
+//! [`InFile`] adds those, for the code that looks at a whole module.
+//!
+//! No accessor can fail: what is missing is the undefined node, whose every property is empty.
 
-use shaderval_spirv_syntax::{Capability, ExtendedSet, Index, Instruction, Op, literal_string};
+use std::hash::{Hash, Hasher};
 
-use super::{Facts, Module};
-use crate::finding::Part;
+use shaderval_spirv_syntax::{Capability, ExtendedSet, Index, Instruction, Op, StorageClass, literal_string};
+
+use super::tables::Module;
+use crate::facts::Facts;
+use crate::finding::{Part, Ref};
 use crate::opcodes::{Class, among, class};
 
 #[derive(Clone, Copy)]
@@ -23,7 +28,80 @@ impl PartialEq for Node<'_> {
     }
 }
 
+impl Eq for Node<'_> {}
+
+impl Hash for Node<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.index().hash(state);
+    }
+}
+
+impl From<Node<'_>> for Ref {
+    fn from(node: Node<'_>) -> Self {
+        node.index().into()
+    }
+}
+
+impl From<Node<'_>> for Part {
+    fn from(node: Node<'_>) -> Self {
+        Self::Node(node.into())
+    }
+}
+
+/// What [`Node::walk`] visits.
+#[derive(Clone, Copy)]
+pub enum Piece {
+    Literal(u32),
+    /// An id, which leads to another node.
+    Id(u32),
+}
+
+/// What depends on where an instruction stands and on how ids are numbered. No view's hash covers that,
+/// so the rules of instructions and functions never import this.
+pub trait InFile<'m>: Copy {
+    fn index(self) -> Index;
+    /// The id of its result.
+    fn id(self) -> Option<u32>;
+    /// The id of its result type.
+    fn type_id(self) -> Option<u32>;
+    /// The words after the result.
+    fn words(self) -> &'m [u32];
+
+    /// The string that begins at the nth word.
+    fn string(self, n: usize) -> String {
+        literal_string(self.words().get(n..).unwrap_or_default())
+    }
+}
+
+impl<'m> InFile<'m> for Node<'m> {
+    #[inline]
+    fn index(self) -> Index {
+        self.instruction.index
+    }
+
+    #[inline]
+    fn id(self) -> Option<u32> {
+        (self.instruction.head > 1).then(|| self.module.binary.words[self.instruction.arguments().start - 1])
+    }
+
+    #[inline]
+    fn type_id(self) -> Option<u32> {
+        self.has_result_type().then(|| self.module.binary.words[self.instruction.words().start + 1])
+    }
+
+    #[inline]
+    fn words(self) -> &'m [u32] {
+        &self.module.binary.words[self.instruction.arguments()]
+    }
+}
+
 impl Module {
+    #[inline]
+    pub(super) fn piece_at(&self, offset: usize) -> Piece {
+        let word = self.binary.words[offset];
+        if self.binary.is_id[offset] { Piece::Id(word) } else { Piece::Literal(word) }
+    }
+
     #[inline]
     pub fn node(&self, index: Index) -> Node<'_> {
         Node { module: self, instruction: &self.binary.instructions[index.get()] }
@@ -36,10 +114,17 @@ impl Module {
 }
 
 impl<'m> Node<'m> {
-    /// Identifies it. Outside one function, no key covers how two indexes are ordered.
+    /// Visits all that the methods of a node and of its decorations can tell, except the id of its result.
     #[inline]
-    pub fn index(self) -> Index {
-        self.instruction.index
+    pub fn walk(self, mut visit: impl FnMut(Piece)) {
+        visit(Piece::Literal(u32::from(self.instruction.word_count) << 16 | u32::from(self.op().0)));
+        if let Some(ty) = self.type_id() {
+            visit(Piece::Id(ty));
+        }
+        for (&word, &is_id) in self.words().iter().zip(self.id_flags()) {
+            visit(if is_id { Piece::Id(word) } else { Piece::Literal(word) });
+        }
+        self.walk_decorations(visit);
     }
 
     #[inline]
@@ -88,35 +173,13 @@ impl<'m> Node<'m> {
     }
 
     #[inline]
-    pub fn type_index(self) -> Index {
-        self.instruction.result_type
-    }
-
-    #[inline]
     pub fn ty(self) -> Self {
         self.module.node(self.instruction.result_type)
     }
 
     /// What its result type's id names, even if that comes later or is no type.
     pub fn named_result_type(self) -> Self {
-        self.module.defined(self.result_ids().1.unwrap_or(0))
-    }
-
-    /// The id of its result, and of its result type.
-    #[inline]
-    pub fn result_ids(self) -> (Option<u32>, Option<u32>) {
-        let word = |n: u32| Some(self.module.binary.words[(self.instruction.offset + n) as usize]);
-        match self.instruction.head {
-            0 | 1 => (None, None),
-            2 => (word(1), None),
-            _ => (word(2), word(1)),
-        }
-    }
-
-    /// The words after the result.
-    #[inline]
-    pub fn words(self) -> &'m [u32] {
-        &self.module.binary.words[self.instruction.arguments()]
+        self.module.defined(self.type_id().unwrap_or(0))
     }
 
     #[inline]
@@ -124,38 +187,52 @@ impl<'m> Node<'m> {
         usize::from(self.instruction.word_count) - usize::from(self.instruction.head)
     }
 
-    /// The nth word after the result, or 0.
+    /// The nth word after the result. One that is missing reads as the literal 0.
     #[inline]
-    pub fn word(self, n: usize) -> u32 {
-        let (Instruction { offset, word_count, head, .. }, words) =
-            (self.instruction, &self.module.binary.words);
-        let position = n.saturating_add((*head).into());
-        if position < (*word_count).into() {
-            words.get(*offset as usize + position).copied().unwrap_or(0)
+    fn piece(self, n: usize) -> Piece {
+        if n < self.arg_count() {
+            self.module.piece_at(self.instruction.arguments().start + n)
         } else {
-            0
+            Piece::Literal(0)
         }
     }
 
-    /// What the nth word after the result names. That word must be an id, or missing.
+    /// The nth word after the result, if that is a literal; else 0.
+    #[inline]
+    pub fn word(self, n: usize) -> u32 {
+        if let Piece::Literal(word) = self.piece(n) { word } else { 0 }
+    }
+
+    /// What the nth word after the result names, if that is an id.
     #[inline]
     pub fn arg(self, n: usize) -> Self {
-        debug_assert!(
-            n >= self.arg_count() || self.id_flags()[n],
-            "word {n} of {} is no id",
-            self.op().name()
-        );
-        self.module.defined(self.word(n))
+        self.module.defined(if let Piece::Id(id) = self.piece(n) { id } else { 0 })
+    }
+
+    #[inline]
+    pub fn args_from(self, n: usize) -> impl ExactSizeIterator<Item = Self> + DoubleEndedIterator + Clone {
+        (n..self.arg_count()).map(move |n| self.arg(n))
+    }
+
+    /// The storage class of a variable or of a pointer type.
+    #[inline]
+    pub fn storage_class(self) -> StorageClass {
+        StorageClass(self.word(0))
+    }
+
+    /// Names the nth argument in a message, where it has no definition.
+    pub fn undefined_operand(self, n: usize) -> Part {
+        Part::Id(self.words().get(n).copied().unwrap_or(0))
+    }
+
+    /// Names the result type in a message, where it has no definition.
+    pub fn undefined_result_type(self) -> Part {
+        Part::Id(self.type_id().unwrap_or(0))
     }
 
     #[inline]
     pub fn arg_ty(self, n: usize) -> Self {
         self.arg(n).ty()
-    }
-
-    #[inline]
-    pub fn args_from(self, n: usize) -> impl ExactSizeIterator<Item = Self> + DoubleEndedIterator + Clone {
-        self.words().get(n..).unwrap_or_default().iter().map(move |&id| self.module.defined(id))
     }
 
     #[inline]
@@ -168,11 +245,6 @@ impl<'m> Node<'m> {
     pub fn id_args(self) -> impl Iterator<Item = (usize, Self)> {
         let words = self.words().iter().zip(self.id_flags()).enumerate();
         words.filter(|(_, (_, is_id))| **is_id).map(move |(n, (&id, _))| (n, self.module.defined(id)))
-    }
-
-    /// The string that begins at the nth word.
-    pub fn string(self, n: usize) -> String {
-        literal_string(self.words().get(n..).unwrap_or_default())
     }
 
     /// Names the nth argument in a message.
@@ -190,8 +262,11 @@ impl<'m> Node<'m> {
     /// The set and the number of an extended instruction.
     #[inline]
     pub fn extended(self) -> Option<(ExtendedSet, u32)> {
-        let is_extended = matches!(self.op(), Op::ExtInst | Op::ExtInstWithForwardRefsKHR);
-        is_extended.then(|| self.module.binary.extended_set(self.word(0)).map(|set| (set, self.word(1))))?
+        let (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, &[import, number, ..]) = (self.op(), self.words())
+        else {
+            return None;
+        };
+        Some((self.module.binary.extended_set(import)?, number))
     }
 
     #[inline]

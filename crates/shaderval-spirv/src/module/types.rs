@@ -2,84 +2,36 @@
 
 use shaderval_spirv_syntax::{Capability, Decoration, FPEncoding, Index, Op, StorageClass};
 
-use super::shape::bit;
-use super::{Module, Node, Shape};
+use super::contents::{Care, Contents, TypeInfo};
+use super::node::{InFile, Node};
+use super::tables::Module;
 use crate::opcodes::among;
+use crate::shape::{I32, Shape, bit};
 
-/// What a type is or holds, at any depth. Nothing is inherited through a pointer.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Contents(u32);
-
-impl Contents {
-    pub const NONE: Self = Self(0);
-    pub const BOOL: Self = Self(1);
-    pub const INT8: Self = Self(1 << 1);
-    pub const INT16: Self = Self(1 << 2);
-    pub const FLOAT16: Self = Self(1 << 3);
-    pub const BFLOAT16: Self = Self(1 << 4);
-    pub const FLOAT8: Self = Self(1 << 5);
-    /// A float of the OCP microscaling formats.
-    pub const MICROSCALING: Self = Self(1 << 6);
-    /// A float of 4 or 6 bits.
-    pub const SUB_BYTE: Self = Self(1 << 7);
-    /// An 8- or 16-bit type that the module's capabilities let it store, but not compute with.
-    pub const STORAGE_ONLY: Self = Self(1 << 8);
-    pub const MATRIX: Self = Self(1 << 9);
-    pub const COOPERATIVE_MATRIX: Self = Self(1 << 10);
-    /// OpTypeVectorIdEXT.
-    pub const VECTOR_ID: Self = Self(1 << 11);
-    pub const LONG_VECTOR: Self = Self(1 << 12);
-    pub const RUNTIME_ARRAY: Self = Self(1 << 13);
-    /// An image, a sampler or a sampled image.
-    pub const IMAGE_OR_SAMPLER: Self = Self(1 << 14);
-    /// What a descriptor heap can hold.
-    pub const DESCRIPTOR: Self = Self(1 << 15);
-    /// An opaque type that is no descriptor.
-    pub const OTHER_OPAQUE: Self = Self(1 << 16);
-    pub const LOGICAL_POINTER: Self = Self(1 << 17);
-    pub const BUFFER_ADDRESS: Self = Self(1 << 18);
-    /// A pointer into a storage class that some stages lack.
-    pub const STAGE_POINTER: Self = Self(1 << 19);
-    pub const BLOCK: Self = Self(1 << 20);
-    pub const BUILT_IN: Self = Self(1 << 21);
-    /// An Offset, a stride or a Block decoration.
-    pub const EXPLICIT_LAYOUT: Self = Self(1 << 22);
-    /// A vector whose size specialisation decides.
-    pub const SPECIALISED_VECTOR: Self = Self(1 << 23);
-    pub const NOT_NULLABLE: Self = Self(1 << 24);
-    pub const SAMPLED_IMAGE: Self = Self(1 << 25);
-
-    pub const ENCODED_FLOAT: Self = Self::BFLOAT16.or(Self::FLOAT8).or(Self::MICROSCALING);
-
-    pub const fn or(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+fn care_of(ty: Node<'_>) -> Care {
+    // An input may be a built-in, and so may a constant of WorkgroupSize's type.
+    let may_be_built_in = ty.storage() == Some(StorageClass::Input) || ty.is(I32.vec(3));
+    if may_be_built_in
+        || ty.op() == Op::TypeFunction
+        || ty.holds(Contents::RESTRICTED.or(Contents::STAGE_POINTER))
+    {
+        Care::All
+    } else if ty.holds(Contents::LOGICAL_POINTER) {
+        Care::Pointer
+    } else {
+        Care::None
     }
-
-    const fn when(self, condition: bool) -> Self {
-        if condition { self } else { Self::NONE }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct TypeInfo {
-    shape: Shape,
-    contents: Contents,
-    scalar: Index,
-    count: u32,
-    /// Of the scalar; for an aggregate, of its widest.
-    width: u32,
-    struct_depth: u16,
-    /// Of arrays and structs.
-    nesting: u16,
 }
 
 impl Module {
     pub(super) fn compute_types(&mut self) {
         self.types = vec![TypeInfo::default(); self.layout.code_start.get()];
+        self.care = vec![Care::All; self.types.len()];
         for index in (self.layout.first_declaration.0..self.layout.code_start.0).map(Index) {
             let node = self.node(index);
             if node.class().is_type {
                 self.types[index.get()] = compute(node);
+                self.care[index.get()] = care_of(self.node(index));
             }
         }
     }
@@ -102,7 +54,7 @@ fn part(node: Node<'_>) -> TypeInfo {
 }
 
 fn pointer(ty: Node<'_>) -> TypeInfo {
-    let storage = StorageClass(ty.word(0));
+    let storage = ty.storage_class();
     let contents = match storage {
         StorageClass::PhysicalStorageBuffer => Contents::BUFFER_ADDRESS.or(Contents::NOT_NULLABLE),
         _ => Contents::LOGICAL_POINTER.when(ty.facts().is_logical()),
@@ -225,7 +177,13 @@ impl<'m> Node<'m> {
     /// Whether it is or holds any of `contents`.
     #[inline]
     pub fn holds(self, contents: Contents) -> bool {
-        self.info().contents.0 & contents.0 != 0
+        self.info().contents.overlaps(contents)
+    }
+
+    /// Unlike the rest, this asks about a value.
+    #[inline]
+    pub fn care(self) -> Care {
+        self.module.care.get(self.instruction.result_type.get()).copied().unwrap_or(Care::All)
     }
 
     /// The scalar type of a scalar, a vector or a matrix.

@@ -2,10 +2,10 @@
 
 use shaderval_spirv_syntax::{BuiltIn, RawAccessChainOperands};
 
-use super::limits::within;
 use super::memory::{DESCRIPTOR_SOURCE, is_built_in, root_of};
 use super::prelude::*;
 use super::types::{RUNTIME_ARRAY, type_argument};
+use crate::limits::within;
 
 rules! {
     language: Spirv, spec: "SPIR-V: Memory Instructions";
@@ -121,7 +121,7 @@ fn base_type(inst: Node<'_>) -> Checked<Node<'_>> {
 fn element(inst: Node<'_>, base: usize, ty: Node<'_>) -> Checked {
     let (pointer, element) = (inst.arg_ty(base), inst.arg(base + 1));
     inst.expect(&POINTER_ACCESS_CHAIN, base + 1, Is(INT))?;
-    let storage = StorageClass(pointer.word(0));
+    let storage = pointer.storage_class();
     ensure!(
         !ty.is_block() || element.unsigned().is_none_or(|value| value == 0),
         POINTER_ACCESS_CHAIN,
@@ -161,7 +161,7 @@ fn element(inst: Node<'_>, base: usize, ty: Node<'_>) -> Checked {
 
 pub fn raw(inst: Node<'_>) -> Checked {
     inst.signature(&ACCESS_CHAIN, OfType(Op::TypePointer), &[Is(POINTER), Const(INT), Is(I32), Is(I32)])?;
-    let (storage, pointee) = (StorageClass(inst.ty().word(0)), inst.ty().pointee());
+    let (storage, pointee) = (inst.ty().storage_class(), inst.ty().pointee());
     let is_buffer = matches!(storage, among!(StorageClass: StorageBuffer | PhysicalStorageBuffer | Uniform));
     ensure!(is_buffer, ACCESS_CHAIN, "the result must point into a buffer, not {} storage", storage);
     ensure!(

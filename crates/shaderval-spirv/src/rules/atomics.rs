@@ -22,7 +22,7 @@ pub fn check(inst: Node<'_>, limits: &mut Limits) -> Checked {
     let (op, rule) = (inst.op(), &ATOMIC_TYPE);
     inst.expect(rule, 0, Is(POINTER))?;
     let pointee = inst.arg_ty(0).pointee();
-    storage(inst, StorageClass(inst.arg_ty(0).word(0)))?;
+    storage(inst, inst.arg_ty(0).storage_class())?;
     if matches!(op, Op::AtomicFlagTestAndSet | Op::AtomicFlagClear) {
         ensure!(pointee.is(I32), ATOMIC_TYPE, "a flag must be a 32-bit integer, behind a typed pointer");
         inst.expect(rule, RESULT, if inst.has_result_type() { Is(BOOL) } else { Any })?;

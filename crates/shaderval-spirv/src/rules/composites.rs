@@ -1,8 +1,8 @@
 use rustc_hash::FxHashSet;
 use shaderval_diagnostics::Code;
 
-use super::limits::{MOST_COMPOSITE_INDEXES, UNIVERSAL_LIMIT};
 use super::prelude::*;
+use crate::limits::{MOST_COMPOSITE_INDEXES, UNIVERSAL_LIMIT};
 
 rules! {
     language: Spirv, spec: "SPIR-V: Composite Instructions";
@@ -76,15 +76,16 @@ fn copy(inst: Node<'_>) -> Checked {
 /// The type that the literal indexes after the nth argument lead to.
 #[inline]
 fn indexed(inst: Node<'_>, n: usize) -> Checked<Node<'_>> {
-    let (mut ty, indexes) = (inst.arg_ty(n), &inst.words()[n + 1..]);
-    ensure!(!indexes.is_empty(), COMPOSITE_INDEX, "there must be at least one index");
+    let mut ty = inst.arg_ty(n);
+    let indexes = (n + 1..inst.arg_count()).map(|n| inst.word(n));
+    ensure!(indexes.len() > 0, COMPOSITE_INDEX, "there must be at least one index");
     ensure!(
         indexes.len() <= MOST_COMPOSITE_INDEXES,
         UNIVERSAL_LIMIT,
         "there are more than {} indexes",
         MOST_COMPOSITE_INDEXES
     );
-    for &index in indexes {
+    for index in indexes {
         ensure!(
             ty.op() == Op::TypeStruct || ty.element().exists(),
             COMPOSITE_INDEX,
@@ -166,7 +167,8 @@ fn construct_vector(inst: Node<'_>) -> Checked {
 fn shuffle(inst: Node<'_>) -> Checked {
     const UNDEFINED_COMPONENT: u32 = u32::MAX;
     inst.signature(&VECTOR_SHUFFLE, Is(VECTORS), &[Is(VECTORS); 2])?;
-    let (ty, first, second, picks) = (inst.ty(), inst.arg_ty(0), inst.arg_ty(1), &inst.words()[2..]);
+    let (ty, first, second, picks) =
+        (inst.ty(), inst.arg_ty(0), inst.arg_ty(1), (2..inst.arg_count()).map(|n| inst.word(n)));
     let agrees = first.scalar() == ty.scalar() && second.scalar() == ty.scalar();
     ensure!(
         agrees,
@@ -184,7 +186,7 @@ fn shuffle(inst: Node<'_>) -> Checked {
         picks.len()
     );
     let available = u64::from(first.count()) + u64::from(second.count());
-    for &pick in picks.iter().filter(|_| first.count() > 0 && second.count() > 0) {
+    for pick in picks.filter(|_| first.count() > 0 && second.count() > 0) {
         let exists = u64::from(pick) < available || pick == UNDEFINED_COMPONENT;
         ensure!(
             exists,
@@ -206,7 +208,7 @@ pub fn match_logically(left: Node<'_>, right: Node<'_>) -> bool {
 pub fn match_by<'m>(left: Node<'m>, right: Node<'m>, agree: impl Fn(Node<'m>, Node<'m>) -> bool) -> bool {
     let (mut pending, mut seen) = (vec![(left, right)], FxHashSet::default());
     while let Some((left, right)) = pending.pop() {
-        if left == right || !seen.insert((left.index(), right.index())) {
+        if left == right || !seen.insert((left, right)) {
             continue;
         }
         match (left.op(), right.op()) {

@@ -141,5 +141,5 @@ fn operation(inst: Node<'_>) -> Checked {
             capability
         );
     }
-    inst.recast(op, 1, |inst| super::check_operation(inst, &mut Limits::default()))
+    Ok(())
 }

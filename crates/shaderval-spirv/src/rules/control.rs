@@ -3,10 +3,10 @@
 use shaderval_spirv_syntax::LoopControl;
 
 use super::constants::has_clean_high_bits;
-use super::limits::within;
 use super::operands::{ID_DOMINANCE, ID_KIND};
 use super::prelude::*;
 use crate::function::flow::labels;
+use crate::limits::within;
 
 rules! {
     language: Spirv, spec: "SPIR-V: Function Instructions, Control-Flow Instructions";
@@ -29,19 +29,19 @@ pub fn check(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
     if let Some(label) = labels(inst).find(|label| label.op() != Op::Label) {
         fail!(ID_KIND, "{} must be a label", label);
     }
-    let returned = scope.function.ty();
+    let returned = scope.function().ty();
     match inst.op() {
         Op::Function => function(inst, scope),
         Op::Return => {
             ensure!(
-                returned.op() == Op::TypeVoid || scope.is_broken(scope.function),
+                returned.op() == Op::TypeVoid || scope.is_broken(scope.function()),
                 FUNCTION_TYPE,
                 "the function must return {}",
                 returned
             );
             Ok(())
         }
-        Op::ReturnValue if scope.is_broken(scope.function) => Ok(()),
+        Op::ReturnValue if scope.is_broken(scope.function()) => Ok(()),
         Op::ReturnValue => {
             ensure!(returned.op() != Op::TypeVoid, FUNCTION_TYPE, "a void function returns no value");
             inst.expect_type(&FUNCTION_TYPE, 0, returned, "the function's return type")
@@ -78,7 +78,8 @@ fn function(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
         );
         return Err(fault.related("the first too many", parameters[expected]));
     }
-    for (parameter, expected) in parameters.iter().map(|&index| scope.node(index)).zip(signature.args_from(1))
+    for (parameter, expected) in
+        parameters.iter().map(|&position| scope.at(position)).zip(signature.args_from(1))
     {
         if parameter.ty().class().is_type && !scope.is_broken(parameter.ty()) {
             let checked =
@@ -128,21 +129,22 @@ pub fn call(inst: Node<'_>) -> Checked {
     Ok(())
 }
 
-fn has_decorations_of(ty: Node<'_>, other: Node<'_>) -> bool {
-    let essence = |own: Decorated<'_>| (own.kind(), own.member(), own.value());
-    other
-        .decorations_with_members()
-        .all(|wanted| ty.decorations_with_members().any(|own| essence(own) == essence(wanted)))
+fn has_decorations_of<'m>(ty: Node<'m>, model: Node<'m>) -> bool {
+    let essence = |decorated: Decorated<'m>| {
+        (decorated.kind(), decorated.member(), decorated.value(), decorated.operand())
+    };
+    let has = |wanted| ty.decorations_with_members().any(|decorated| essence(decorated) == essence(wanted));
+    model.decorations_with_members().all(has)
 }
 
 fn switch(inst: Node<'_>) -> Checked {
     inst.expect(&BRANCH_OPERANDS, 0, Is(INT))?;
     let (ty, literal_words) = (inst.arg_ty(0), inst.arg_ty(0).width().div_ceil(32).max(1) as usize);
-    let cases = inst.words()[2..].chunks_exact(literal_words + 1);
+    let cases = (2..inst.arg_count()).step_by(literal_words + 1);
     within(cases.len(), "cases", inst.facts().options.limits.switch_branches, "--max-switch-branches")?;
     for case in cases {
         ensure!(
-            has_clean_high_bits(ty, case[literal_words - 1]),
+            has_clean_high_bits(ty, inst.word(case + literal_words - 1)),
             BRANCH_OPERANDS,
             "a case's literal does not fit {}",
             ty

@@ -179,7 +179,7 @@ fn generic_cast(inst: Node<'_>) -> Checked {
         "{} must be in Generic storage",
         generic
     );
-    let storage = StorageClass(specific.word(0));
+    let storage = specific.storage_class();
     ensure!(
         matches!(storage, among!(StorageClass: Workgroup | CrossWorkgroup | Function | CodeSectionINTEL)),
         POINTER_CONVERSION,

@@ -242,7 +242,7 @@ fn per_element(inst: Node<'_>) -> Checked {
 /// Checks that the nth argument points to memory that cooperating invocations share.
 pub fn shared_pointer(inst: Node<'_>, n: usize) -> Checked<Node<'_>> {
     let pointer = memory::pointer_type(inst, n)?;
-    let storage = StorageClass(pointer.word(0));
+    let storage = pointer.storage_class();
     let is_shared =
         matches!(storage, among!(StorageClass: Workgroup | StorageBuffer | PhysicalStorageBuffer));
     ensure!(

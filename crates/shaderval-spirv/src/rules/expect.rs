@@ -2,8 +2,12 @@
 
 use shaderval_diagnostics::Code;
 
-use super::prelude::*;
-use crate::finding::Part;
+use self::Want::*;
+use crate::finding::{Checked, Finding, Part};
+use crate::module::Node;
+use crate::opcodes::among;
+use crate::shape::{POINTER, SCALAR, Shape};
+use shaderval_spirv_syntax::Op;
 
 /// What the type of a result or of an argument must be.
 #[derive(Clone, Copy)]
@@ -90,15 +94,9 @@ impl<'m> Node<'m> {
     }
 
     #[inline]
-    pub fn expect_type(
-        self,
-        rule: &'static Code,
-        n: usize,
-        expected: Node<'_>,
-        source: &'static str,
-    ) -> Checked {
+    pub fn expect_type(self, rule: &'static Code, n: usize, expected: Self, source: &'static str) -> Checked {
         let found = self.type_at(n);
-        if found.index() == expected.index() { Ok(()) } else { Err(self.mismatch(rule, n, expected, source)) }
+        if found == expected { Ok(()) } else { Err(self.mismatch(rule, n, expected, source)) }
     }
 
     #[cold]

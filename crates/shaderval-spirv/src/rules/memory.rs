@@ -116,7 +116,7 @@ pub fn root_of(mut pointer: Node<'_>) -> Node<'_> {
 
 #[inline]
 fn writable(inst: Node<'_>, limits: &mut Limits) -> Checked {
-    match StorageClass(inst.arg_ty(0).word(0)) {
+    match inst.arg_ty(0).storage_class() {
         storage @ among!(StorageClass: UniformConstant | Input | PushConstant | ShaderRecordBufferKHR) => {
             fail!(READ_ONLY_MEMORY, "{} points into {} storage, which is read-only", inst.operand(0), storage)
         }
@@ -149,8 +149,8 @@ fn descriptor_source(inst: Node<'_>) -> Checked {
         _ => return Ok(()),
     };
     let root = root_of(inst.arg(0));
-    let is_shared = root.is_variable()
-        && !matches!(StorageClass(root.word(0)), StorageClass::Function | StorageClass::Private);
+    let is_shared =
+        root.is_variable() && !matches!(root.storage_class(), StorageClass::Function | StorageClass::Private);
     let is_bound = root.is_decorated(Decoration::DescriptorSet) && root.is_decorated(Decoration::Binding);
     ensure!(
         !is_shared || is_bound || is_built_in(root, heap),
@@ -300,7 +300,7 @@ fn size(inst: Node<'_>) -> Checked {
 /// In bytes.
 fn smallest_access(inst: Node<'_>, pointer: usize) -> u64 {
     use Capability as C;
-    let (for_8, for_16) = match StorageClass(inst.arg_ty(pointer).word(0)) {
+    let (for_8, for_16) = match inst.arg_ty(pointer).storage_class() {
         StorageClass::StorageBuffer => (C::StorageBuffer8BitAccess, C::StorageBuffer16BitAccess),
         StorageClass::Uniform => {
             (C::UniformAndStorageBuffer8BitAccess, C::UniformAndStorageBuffer16BitAccess)

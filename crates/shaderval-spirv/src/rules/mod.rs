@@ -1,153 +1,42 @@
-//! The rules, a file for each family, and the order in which they run.
+//! The rules that one instruction or one function can break, a file for each family.
+//!
+//! They see only [`Node`]s and a function's [`Scope`], so what they find holds wherever the function's hash is the same.
 
-mod access_chains;
+pub mod access_chains;
 mod arithmetic;
 mod atomics;
 mod bitwise;
-mod block_layout;
-pub mod built_ins;
+mod built_ins;
 mod composites;
-mod constants;
+pub mod constants;
 mod control;
 mod conversion;
-mod cooperative;
+pub mod cooperative;
 mod cooperative_vectors;
-mod debug;
-mod decorations;
 mod derivatives;
-pub mod entry_points;
 mod expect;
-mod extended;
-mod graphs;
+pub mod extended;
 mod groups;
-mod images;
-mod interfaces;
-pub mod limits;
-mod locations;
+pub mod images;
 mod logical;
-mod memory;
-mod modes;
-mod operands;
+pub mod memory;
+pub mod operands;
 pub mod ordinary;
 mod pipes;
-mod pointer_flow;
-mod pointers;
+pub mod pointers;
+pub mod prelude;
 mod rays;
-mod requirements;
-mod scopes;
+pub mod requirements;
+pub mod scopes;
 mod small_types;
-mod stage_instructions;
-mod tensors;
-mod types;
-mod variables;
+pub mod stage_instructions;
+pub mod tensors;
+pub mod types;
+pub mod variables;
 
 use operands::Operands;
 use prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
-use shaderval_spirv_syntax::{FPFastMathMode, Index};
-use shaderval_stages::Program;
-
-use crate::opcodes::Section;
-use crate::resolve::Resolved;
-
-/// What nearly every family needs.
-mod prelude {
-    pub use shaderval_diagnostics::{one_of, rules};
-    pub use shaderval_spirv_syntax::{Capability, Decoration, Extension, Op, StorageClass};
-
-    pub use super::expect::RESULT;
-    pub use super::expect::Want::{self, *};
-    pub use crate::finding::{Checked, Finding, Findings};
-    pub use crate::function::{Limits, Scope};
-    pub(crate) use crate::limitations as limit;
-    pub use crate::module::*;
-    pub(crate) use crate::opcodes::among;
-}
-
-/// Checks everything before the functions, and marks what has an error or names something that has.
-pub fn check_globals(module: &Module, is_broken: &mut [bool], findings: &mut Findings) {
-    requirements::check(module, findings);
-    let mut declarations = Declarations {
-        types: FxHashMap::with_capacity_and_hasher(64, Default::default()),
-        announced: FxHashSet::default(),
-    };
-    for inst in module.globals() {
-        let checked = match inst.class().section {
-            Section::Names if inst.op() == Op::Name && inst.arg(0).exists() => continue,
-            Section::Declarations if !inst.is_debug() => declarations.check(module, inst, is_broken),
-            Section::Annotations => decorations::check_instruction(inst).map(|()| Operands::Sound),
-            Section::Sources | Section::Names => {
-                debug::check_name_or_source(module, inst).map(|()| Operands::Sound)
-            }
-            _ => continue,
-        };
-        is_broken[inst.index().get()] =
-            matches!(checked, Ok(Operands::Broken)) || !findings.record(inst, checked.map(drop));
-    }
-    decorations::check(module, is_broken, findings);
-    let (variables, most) = (&module.layout.variables, module.facts.options.limits.global_variables);
-    findings.record(
-        Index::UNDEFINED,
-        limits::within(variables.len(), "global variables", most, "--max-global-variables"),
-    );
-    for variable in module
-        .each(variables)
-        .filter(|variable| variable.in_vulkan() && !is_broken[variable.ty().index().get()])
-    {
-        findings.record(variable, built_ins::check_variable(variable, StorageClass(variable.word(0))));
-    }
-}
-
-struct Declarations<'m> {
-    /// Those that may not repeat.
-    types: FxHashMap<(Op, &'m [u32]), Index>,
-    /// The pointers of the OpTypeForwardPointer instructions so far.
-    announced: FxHashSet<Index>,
-}
-
-impl<'m> Declarations<'m> {
-    #[inline]
-    fn check(&mut self, module: &Module, inst: Node<'m>, is_broken: &[bool]) -> Checked<Operands> {
-        let (op, class) = (inst.op(), inst.class());
-        if op == Op::TypeForwardPointer && inst.arg(0).exists() {
-            let is_first = self.announced.insert(inst.arg(0).index()) && inst.index() < inst.arg(0).index();
-            ensure!(is_first, types::DUPLICATE_TYPE, "{} is already declared", inst.operand(0));
-        }
-        let may_look_ahead = class.is_type || op == Op::TypeForwardPointer;
-        if operands::in_declaration(inst, is_broken, |arg| {
-            may_look_ahead && self.announced.contains(&arg.index())
-        })? == Operands::Broken
-        {
-            return Ok(Operands::Broken);
-        }
-        if class.is_type
-            && !types::may_repeat(op)
-            && let Some(first) = self.types.insert((op, inst.words()), inst.index())
-            && !allows_duplicate_types(module)
-        {
-            return Err(fault!(types::DUPLICATE_TYPE, "this type is already declared")
-                .related("the first declaration", first));
-        }
-        match op {
-            _ if may_look_ahead => types::check(inst)?,
-            _ if class.is_constant => constants::check(inst)?,
-            Op::Variable | Op::UntypedVariableKHR => variables::check(inst, false)?,
-            Op::GraphConstantARM => graphs::check_constant(inst)?,
-            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
-                fail!(MODULE_LAYOUT, "this instruction must be inside a function")
-            }
-            _ => check_operation(inst, &mut Limits::default())?,
-        }
-        Ok(Operands::Sound)
-    }
-}
-
-/// Tools that link modules mark them with an extension of this name.
-fn allows_duplicate_types(module: &Module) -> bool {
-    module
-        .each(&module.layout.preamble)
-        .any(|inst| inst.op() == Op::Extension && inst.string(0) == "SPV_VALIDATOR_ignore_type_decl_unique")
-}
+use shaderval_spirv_syntax::FPFastMathMode;
 
 /// Checks one instruction of a function.
 #[inline(always)]
@@ -186,7 +75,7 @@ fn contradicts_fast_math_default(own: Decorated<'_>) -> bool {
 
 /// Checks an instruction that needs nothing of the function around it. Opcodes of a family are mostly adjacent.
 #[rustfmt::skip]
-fn check_operation(inst: Node<'_>, limits: &mut Limits) -> Checked {
+pub fn check_operation(inst: Node<'_>, limits: &mut Limits) -> Checked {
     macro_rules! from { ($op:ident: $first:ident ..= $last:ident) => { (Op::$first..=Op::$last).contains(&$op) }; }
     match inst.op() {
         Op::Load => memory::load(inst, limits),
@@ -245,21 +134,4 @@ fn check_operation(inst: Node<'_>, limits: &mut Limits) -> Checked {
         op if from!(op: TraceRayKHR ..= TerminateRayKHR) || op == Op::ReportIntersectionKHR || rays::is_ray_instruction(op) => rays::check(inst, limits),
         _ => Ok(()),
     }
-}
-
-/// Checks what no single function or declaration can decide.
-pub fn check_module(
-    resolved: &Resolved,
-    entries: &[entry_points::Entry<'_>],
-    program: &Program<'_>,
-    findings: &mut Findings,
-) {
-    entry_points::check(resolved, entries, program, findings);
-    modes::check(&resolved.module, entries, findings);
-    interfaces::check(resolved, entries, program, findings);
-    stage_instructions::check_mesh_outputs(&resolved.module, entries, program, findings);
-    block_layout::check(resolved, findings);
-    pointer_flow::check(&resolved.module, findings);
-    graphs::check(resolved, findings);
-    debug::check(resolved, findings);
 }

@@ -2,7 +2,6 @@
 
 use super::prelude::*;
 use super::{built_ins, pointers, small_types};
-use crate::finding::Part;
 
 rules! {
     language: Spirv, spec: "SPIR-V: Universal Validation Rules";
@@ -35,9 +34,6 @@ pub enum Operands {
     Broken,
 }
 
-pub const RESTRICTED: Contents =
-    Contents::STORAGE_ONLY.or(Contents::ENCODED_FLOAT).or(Contents::SAMPLED_IMAGE);
-
 #[inline(never)]
 pub fn in_function(inst: Node<'_>, scope: &Scope<'_>, limits: &mut Limits) -> Checked<Operands> {
     let (class, mut is_broken) = (inst.class(), false);
@@ -53,11 +49,15 @@ pub fn in_function(inst: Node<'_>, scope: &Scope<'_>, limits: &mut Limits) -> Ch
             restricted_result(inst)?;
         }
     }
-    let restricted = if class.takes_pointers { RESTRICTED } else { RESTRICTED.or(Contents::LOGICAL_POINTER) };
+    let restricted = if class.takes_pointers {
+        Contents::RESTRICTED
+    } else {
+        Contents::RESTRICTED.or(Contents::LOGICAL_POINTER)
+    };
     for (n, arg) in inst.id_args() {
         if scope.is_global(arg) {
             defined(inst, n, arg)?;
-            if arg.is_variable() || arg.is_constant() && arg.has_decorations() {
+            if arg.is_variable() || arg.is_constant() && arg.ty().is(I32.vec(3)) {
                 incur_limitations(arg, limits);
             }
         } else if arg.op() == Op::Function {
@@ -79,41 +79,9 @@ pub fn in_function(inst: Node<'_>, scope: &Scope<'_>, limits: &mut Limits) -> Ch
     Ok(if is_broken { Operands::Broken } else { Operands::Sound })
 }
 
-/// For an instruction outside the functions.
-#[inline]
-pub fn in_declaration(
-    inst: Node<'_>,
-    is_broken: &[bool],
-    is_announced: impl Fn(Node<'_>) -> bool,
-) -> Checked<Operands> {
-    let is_broken = |node: Node<'_>| is_broken.get(node.index().get()) == Some(&true);
-    let mut names_broken = false;
-    if inst.has_result_type() {
-        names_broken = is_broken(result_type(inst)?);
-        if !names_broken {
-            restricted_result(inst)?;
-        }
-    }
-    for (n, arg) in inst.id_args() {
-        defined(inst, n, arg)?;
-        if arg.op() == Op::Function {
-            function_use(inst, n)?;
-        } else if arg.index() >= inst.index() && !is_announced(arg) {
-            return Err(too_early(inst, n, arg));
-        } else if is_broken(arg) {
-            names_broken = true;
-        } else if !arg.has_result_type() || arg.is_debug() {
-            non_value(inst, n, arg)?;
-        } else if arg.ty().holds(Contents::LOGICAL_POINTER) && inst.op() != Op::SpecConstantOp {
-            pointers::check_argument(inst, n)?;
-        }
-    }
-    Ok(if names_broken { Operands::Broken } else { Operands::Sound })
-}
-
 #[inline]
 pub fn defined(inst: Node<'_>, n: usize, arg: Node<'_>) -> Checked {
-    ensure!(arg.exists(), UNDEFINED_ID, "{} is not defined", Part::Id(inst.word(n)));
+    ensure!(arg.exists(), UNDEFINED_ID, "{} is not defined", inst.undefined_operand(n));
     Ok(())
 }
 
@@ -127,7 +95,7 @@ pub fn result_type(inst: Node<'_>) -> Checked<Node<'_>> {
 fn bad_result_type(inst: Node<'_>) -> Box<Finding> {
     let named = inst.named_result_type();
     if !named.exists() {
-        fault!(UNDEFINED_ID, "{} is not defined", Part::Id(inst.result_ids().1.unwrap_or(0)))
+        fault!(UNDEFINED_ID, "{} is not defined", inst.undefined_result_type())
     } else if !named.class().is_type {
         fault!(ID_KIND, "the result type, {}, is not a type", named)
     } else if inst.ty().exists() {
@@ -154,7 +122,7 @@ pub fn available(inst: Node<'_>, n: usize, arg: Node<'_>, scope: &Scope<'_>) -> 
     if arg.op() == Op::Label || inst.op() == Op::Phi {
         return Ok(());
     }
-    if arg.index() >= inst.index() {
+    if scope.position(arg) >= scope.position(inst) {
         return Err(too_early(inst, n, arg));
     }
     let (definition, user) = (scope.blocks.block_of(arg), scope.blocks.block_of(inst));
@@ -168,14 +136,14 @@ pub fn available(inst: Node<'_>, n: usize, arg: Node<'_>, scope: &Scope<'_>) -> 
 
 fn incur_limitations(global: Node<'_>, limits: &mut Limits) {
     if global.ty().holds(Contents::STAGE_POINTER) {
-        limit::of_storage(StorageClass(global.word(0)), global.facts()).inspect(|&id| limits.add_once(id));
+        limit::of_storage(global.storage_class(), global.facts()).inspect(|&id| limits.add_once(id));
     }
     if global.in_vulkan() {
         built_ins::incur_limitations(global, limits);
     }
 }
 
-fn function_use(inst: Node<'_>, n: usize) -> Checked {
+pub fn function_use(inst: Node<'_>, n: usize) -> Checked {
     let takes_function = match inst.op() {
         Op::FunctionCall => n == 0,
         among!(Op: EnqueueKernel | GetKernelNDrangeSubGroupCount | GetKernelNDrangeMaxSubGroupSize | GetKernelWorkGroupSize
@@ -192,7 +160,7 @@ fn function_use(inst: Node<'_>, n: usize) -> Checked {
 }
 
 #[inline]
-fn non_value(inst: Node<'_>, n: usize, arg: Node<'_>) -> Checked {
+pub fn non_value(inst: Node<'_>, n: usize, arg: Node<'_>) -> Checked {
     let op = if inst.op() == Op::SpecConstantOp { Op(inst.word(0) as u16) } else { inst.op() };
     let is_allowed = match arg.op() {
         _ if arg.is_debug() => false,
@@ -224,12 +192,12 @@ fn wrong_kind(inst: Node<'_>, n: usize, arg: Node<'_>) -> Box<Finding> {
 }
 
 #[inline]
-fn restricted_result(inst: Node<'_>) -> Checked {
+pub fn restricted_result(inst: Node<'_>) -> Checked {
     let ty = inst.ty();
     if ty.holds(Contents::LOGICAL_POINTER) && !inst.class().gives_pointers {
         pointers::check_result(inst)?;
     }
-    if ty.holds(RESTRICTED) { small_types::check_result(inst) } else { Ok(()) }
+    if ty.holds(Contents::RESTRICTED) { small_types::check_result(inst) } else { Ok(()) }
 }
 
 fn restricted_argument(inst: Node<'_>, n: usize, arg: Node<'_>) -> Checked {

@@ -26,7 +26,7 @@ fn is_relaxed(inst: Node<'_>) -> bool {
 
 /// Checks that a pointer of type `ty` may be a variable pointer.
 fn may_vary(inst: Node<'_>, ty: Node<'_>) -> Checked {
-    let capability = match StorageClass(ty.word(0)) {
+    let capability = match ty.storage_class() {
         StorageClass::StorageBuffer => Capability::VariablePointersStorageBuffer,
         StorageClass::Workgroup => Capability::VariablePointers,
         storage => fail!(LOGICAL_POINTER, "a pointer into {} storage cannot be used as data", storage),
@@ -77,7 +77,7 @@ pub fn check_variable(variable: Node<'_>, storage: StorageClass) -> Checked {
     let (mut pending, mut seen) = (vec![variable.data_type()], FxHashSet::default());
     while let Some(ty) = pending.pop() {
         match ty.op() {
-            _ if !ty.holds(Contents::LOGICAL_POINTER) || !seen.insert(ty.index()) => {}
+            _ if !ty.holds(Contents::LOGICAL_POINTER) || !seen.insert(ty) => {}
             Op::TypeStruct => pending.extend(ty.args_from(0)),
             _ if ty.is_pointer() => may_vary(variable, ty)?,
             _ => pending.push(ty.element()),
@@ -93,7 +93,7 @@ pub fn check_call_argument(call: Node<'_>, n: usize) -> Checked {
     if is_relaxed(call) || !argument.ty().holds(Contents::LOGICAL_POINTER) {
         return Ok(());
     }
-    let may_be_part = match StorageClass(argument.ty().word(0)) {
+    let may_be_part = match argument.ty().storage_class() {
         StorageClass::UniformConstant => true,
         StorageClass::Workgroup => facts.has(Capability::VariablePointers),
         StorageClass::StorageBuffer => may_vary(call, argument.ty()).map(|()| true)?,

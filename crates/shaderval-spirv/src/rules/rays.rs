@@ -117,7 +117,7 @@ fn argument(inst: Node<'_>, n: usize, name: &str) -> Checked {
 
 fn variable(inst: Node<'_>, n: usize, storage: &[StorageClass]) -> Checked {
     let given = inst.arg(n);
-    let fits = given.is_variable() && storage.contains(&StorageClass(given.word(0)));
+    let fits = given.is_variable() && storage.contains(&given.storage_class());
     ensure!(
         fits,
         RAY_OPERANDS,

@@ -1,9 +1,7 @@
 //! Instructions that belong to one stage, and a few small families that need no file.
 
-use shaderval_spirv_syntax::{ExecutionMode, Index, Scope as Reach};
-use shaderval_stages::{Program, Stage};
+use shaderval_spirv_syntax::Scope as Reach;
 
-use super::entry_points::Entry;
 use super::prelude::*;
 use super::scopes::{SCOPE_OPERAND, scope};
 use super::types::type_argument;
@@ -14,7 +12,7 @@ rules! {
     /// A geometry shader's stream is an integer constant. A task or mesh shader's counts are 32-bit unsigned
     /// integers, and its payload is a TaskPayloadWorkgroupEXT variable. A mesh shader sets no more outputs
     /// than its execution modes declare.
-    PRIMITIVE_OPERANDS = "primitive-operands";
+    pub PRIMITIVE_OPERANDS = "primitive-operands";
 
     /// Undefined values, clocks, hints, lifetimes and aborts have the types that their specifications give.
     MISCELLANEOUS_OPERANDS = "miscellaneous-operands";
@@ -29,7 +27,7 @@ pub fn primitive(inst: Node<'_>, limits: &mut Limits) -> Checked {
     limits.add(limit);
     let payload = inst.arg(3);
     let is_payload =
-        payload.is_variable() && StorageClass(payload.word(0)) == StorageClass::TaskPayloadWorkgroupEXT;
+        payload.is_variable() && payload.storage_class() == StorageClass::TaskPayloadWorkgroupEXT;
     ensure!(
         !payload.exists() || is_payload,
         PRIMITIVE_OPERANDS,
@@ -37,49 +35,6 @@ pub fn primitive(inst: Node<'_>, limits: &mut Limits) -> Checked {
         inst.operand(3)
     );
     inst.signature(&PRIMITIVE_OPERANDS, Any, arguments)
-}
-
-/// Checks constant counts against the modes of the mesh shaders that reach them.
-pub fn check_mesh_outputs(
-    module: &Module,
-    entries: &[Entry<'_>],
-    program: &Program<'_>,
-    findings: &mut Findings,
-) {
-    let meshes: Vec<_> = entries.iter().filter(|entry| entry.stage == Stage::Mesh).collect();
-    for batch in meshes.chunks(64) {
-        let reachers = program.graph.reachers(program.propagation, batch.iter().map(|entry| entry.function));
-        for (function, mask) in program.graph.functions().zip(reachers) {
-            for site in program.positions.sites(function).iter().filter(|site| site.limit == limit::MESH_ONLY)
-            {
-                let inst = module.node(Index(site.at));
-                let mut reaching = batch.iter().zip(0..).filter(|(_, bit)| mask >> bit & 1 != 0);
-                findings.record(inst, reaching.try_for_each(|(entry, _)| mesh_counts(inst, entry)));
-            }
-        }
-    }
-}
-
-fn mesh_counts(inst: Node<'_>, entry: &Entry<'_>) -> Checked {
-    for (n, mode) in
-        [ExecutionMode::OutputVertices, ExecutionMode::OutputPrimitivesEXT].into_iter().enumerate()
-    {
-        if let Some((count, most)) =
-            inst.arg(n).u32().zip(entry.mode(mode)).filter(|(count, most)| *count > most.word(2))
-        {
-            let fault = fault!(
-                PRIMITIVE_OPERANDS,
-                "{} is {}, but {} of `{}` is {}",
-                inst.operand(n),
-                count,
-                mode,
-                entry.name(),
-                most.word(2)
-            );
-            return Err(fault.related("the mode", most).related("the entry point", most.arg(0)));
-        }
-    }
-    Ok(())
 }
 
 pub fn fragment(inst: Node<'_>, limits: &mut Limits) -> Checked {

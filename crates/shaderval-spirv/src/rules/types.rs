@@ -1,9 +1,9 @@
 use shaderval_spirv_syntax::FPEncoding;
 
-use super::limits::{MOST_TYPE_NESTING, UNIVERSAL_LIMIT, within};
 use super::operands::ID_KIND;
 use super::prelude::*;
 use super::requirements::MISSING_CAPABILITY;
+use crate::limits::{MOST_TYPE_NESTING, UNIVERSAL_LIMIT, within};
 
 rules! {
     language: Spirv, spec: "SPIR-V: Type-Declaration Instructions";
@@ -43,14 +43,9 @@ pub fn check(ty: Node<'_>) -> Checked {
         Op::TypePointer | Op::TypeUntypedPointerKHR => pointer(ty),
         Op::TypeForwardPointer => forward_pointer(ty),
         Op::TypeFunction => function(ty),
-        Op::TypeImage => super::images::check_type(ty),
-        Op::TypeSampledImage => super::images::check_sampled_type(ty),
-        Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => super::cooperative::check_type(ty),
-        among!(Op: TypeTensorARM | TypeTensorLayoutNV | TypeTensorViewNV) => super::tensors::check_type(ty),
-        Op::TypeGraphARM => super::graphs::check_type(ty),
+
         Op::TypeBufferEXT => {
-            let is_buffer =
-                matches!(StorageClass(ty.word(0)), StorageClass::StorageBuffer | StorageClass::Uniform);
+            let is_buffer = matches!(ty.storage_class(), StorageClass::StorageBuffer | StorageClass::Uniform);
             ensure!(is_buffer, POINTER_TYPE, "a buffer is in StorageBuffer or Uniform storage");
             Ok(())
         }
@@ -302,7 +297,7 @@ fn opaque_members(ty: Node<'_>) -> Checked {
 }
 
 fn pointer(ty: Node<'_>) -> Checked {
-    let storage = StorageClass(ty.word(0));
+    let storage = ty.storage_class();
     if ty.op() == Op::TypePointer {
         type_argument(ty, 1)?;
     }

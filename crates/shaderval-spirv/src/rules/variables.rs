@@ -21,8 +21,17 @@ rules! {
     VARIABLE_TYPE = "variable-type", aliases: vuids![4655, 6807, 6808, 7290, 10370, 10693, 10694, 10695, 10696, 10823, 12294, 12297];
 }
 
+rules! {
+    language: Spirv, spec: "SPIR-V: Explicit Layout; Vulkan: Offset and Stride Assignment";
+
+    /// In Vulkan, only memory with an explicit layout has types with offsets, strides or Block.
+    ///
+    /// Before SPIR-V 1.5, Function and Private storage may have them too.
+    NEEDLESS_LAYOUT = "needless-layout", aliases: vuids![10684];
+}
+
 pub fn check(variable: Node<'_>, is_local: bool) -> Checked {
-    let (storage, pointer) = (StorageClass(variable.word(0)), variable.ty());
+    let (storage, pointer) = (variable.storage_class(), variable.ty());
     let is_untyped = variable.op() == Op::UntypedVariableKHR;
     variable.expect(
         &VARIABLE_STORAGE,
@@ -67,7 +76,7 @@ pub fn check(variable: Node<'_>, is_local: bool) -> Checked {
     if variable.in_vulkan() {
         in_vulkan(variable, ty, storage)?;
     }
-    if is_local { Ok(()) } else { super::interfaces::check_block(variable, storage) }
+    Ok(())
 }
 
 pub fn is_heap(variable: Node<'_>) -> bool {
@@ -90,7 +99,7 @@ fn without_data_type(variable: Node<'_>, storage: StorageClass) -> Checked {
 
 fn initializer(variable: Node<'_>, n: usize, storage: StorageClass) -> Checked {
     let value = variable.arg(n);
-    let is_global = value.is_variable() && StorageClass(value.word(0)) != StorageClass::Function;
+    let is_global = value.is_variable() && value.storage_class() != StorageClass::Function;
     ensure!(
         value.is_constant() || is_global,
         VARIABLE_INITIALIZER,
@@ -227,7 +236,7 @@ fn in_vulkan(variable: Node<'_>, ty: Node<'_>, storage: StorageClass) -> Checked
         _ => {}
     }
     if ty.holds(Contents::EXPLICIT_LAYOUT) {
-        super::block_layout::check_is_wanted(variable, storage)?;
+        needless_layout(variable, storage)?;
     }
     let is_invariant =
         |node: Node<'_>| node.decorations_with_members().any(|own| own.kind() == Decoration::Invariant);
@@ -290,5 +299,26 @@ fn runtime_array(variable: Node<'_>, ty: Node<'_>, storage: StorageClass) -> Che
             "in Vulkan, only a buffer's block can end with a runtime array"
         );
     }
+    Ok(())
+}
+
+/// For a variable whose type has layout decorations.
+fn needless_layout(variable: Node<'_>, storage: StorageClass) -> Checked {
+    let ty = variable.data_type();
+    let is_wanted = match storage {
+        StorageClass::Function | StorageClass::Private => !variable.facts().since(5),
+        StorageClass::Workgroup => {
+            ty.without_array().is_block() && variable.has(Capability::WorkgroupMemoryExplicitLayoutKHR)
+        }
+        StorageClass::UniformConstant => is_heap(variable),
+        _ => true,
+    };
+    ensure!(
+        is_wanted,
+        NEEDLESS_LAYOUT[10684],
+        "{} has offsets, strides or Block, which {} storage does not take",
+        ty,
+        storage
+    );
     Ok(())
 }

@@ -4,8 +4,9 @@ use rustc_hash::FxHashMap;
 use shaderval_spirv_syntax::Op;
 use shaderval_spirv_syntax::assembler::NumberType;
 
-use crate::module::{Module, Node, SINT};
+use crate::module::{InFile, Module, Node};
 use crate::opcodes::among;
+use crate::shape::SINT;
 
 /// A word count has 16 bits.
 const MOST_PARTS: u64 = 65_000;
@@ -32,7 +33,7 @@ pub struct Constants<'m> {
 }
 
 fn id_of(node: Node<'_>) -> u32 {
-    node.result_ids().0.unwrap_or(0)
+    node.id().unwrap_or(0)
 }
 
 fn signed(bits: u64, width: u32) -> i64 {
@@ -130,7 +131,7 @@ impl<'m> Constants<'m> {
         let Constant { op, ty, operands } = self.get(id)?;
         let ty = self.module.defined(ty);
         let count = match ty.op() {
-            Op::TypeArray => self.bits(ty.word(1))?.0,
+            Op::TypeArray => self.bits(ty.words()[1])?.0,
             Op::TypeStruct => ty.arg_count() as u64,
             Op::TypeVector | Op::TypeMatrix => ty.count().into(),
             _ => return Some(vec![id]),

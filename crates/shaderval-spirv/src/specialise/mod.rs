@@ -13,7 +13,8 @@ use shaderval_spirv_syntax::assembler::NumberType;
 use shaderval_spirv_syntax::{Binary, Decoration, FPEncoding, Index, Op, decode};
 
 use crate::finding::{Checked, Finding, Findings, Ref};
-use crate::module::{Module, Node, SINT};
+use crate::module::{InFile, Module, Node};
+use crate::shape::SINT;
 
 rules! {
     language: Spirv, spec: "SPIR-V: Specialization";
@@ -97,8 +98,7 @@ pub fn specialise(module: &Module, given: &Given, findings: &mut Findings) -> Op
             }
             _ => constants.settle(node),
         };
-        let (result, ty) = node.result_ids();
-        match result.zip(ty).zip(settled) {
+        match node.id().zip(node.type_id()).zip(settled) {
             Some(((result, ty), (op, operands))) => constants.define(result, Constant { op, ty, operands }),
             None if constants.made.is_empty() => words.extend_from_slice(&binary.words[instruction.words()]),
             // What a failed folding made is declared before the instruction that stays.

@@ -16,7 +16,7 @@ use source::{SourceTexts, Sources};
 
 use crate::finding::{Finding, MemberLayout, Part, Ref};
 use crate::limitations;
-use crate::module::{Module, Node};
+use crate::module::{InFile, Module, Node};
 use crate::parse::Text;
 
 /// Definitions shown under a disassembled instruction.
@@ -57,7 +57,7 @@ impl<'m> Wording<'m> {
 
     /// Of what an instruction defines, or else of the instruction.
     pub fn name_of(&self, node: Node<'_>) -> String {
-        node.result_ids().0.map_or_else(|| node.op().name().to_owned(), |_| self.names().function(node))
+        node.id().map_or_else(|| node.op().name().to_owned(), |_| self.names().function(node))
     }
 
     pub fn member_name(&self, block: Node<'_>, member: usize) -> String {

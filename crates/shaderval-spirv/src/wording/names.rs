@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use shaderval_spirv_syntax::{Dim, FPEncoding, Index, Op, StorageClass, literal_string};
 
-use crate::module::{Module, Node};
+use crate::module::{InFile, Module, Node};
 use crate::parse::Text;
 
 /// Words of a name that are shown.
@@ -60,7 +60,7 @@ impl<'m> Names<'m> {
     }
 
     pub fn function(&self, function: Node<'_>) -> String {
-        let id = function.result_ids().0.unwrap_or(0);
+        let id = function.id().unwrap_or(0);
         self.given(id, None).unwrap_or_else(|| {
             let name = self.id(id);
             if name[1..].parse::<u32>().is_ok() { name } else { name[1..].to_owned() }
@@ -68,12 +68,12 @@ impl<'m> Names<'m> {
     }
 
     pub fn member(&self, block: Node<'_>, member: usize) -> String {
-        self.given(block.result_ids().0.unwrap_or(0), Some(member)).unwrap_or_else(|| member.to_string())
+        self.given(block.id().unwrap_or(0), Some(member)).unwrap_or_else(|| member.to_string())
     }
 
     /// A type spelled out, or another id's name.
     pub fn spell(&self, node: Node<'_>) -> String {
-        match node.result_ids().0 {
+        match node.id() {
             _ if node.index() == Index::UNDEFINED => "nothing".to_owned(),
             Some(_) if node.class().is_type => format!("`{}`", self.ty(node, DEEPEST_TYPE)),
             Some(id) => self.id(id),
@@ -83,7 +83,7 @@ impl<'m> Names<'m> {
 
     fn ty(&self, ty: Node<'_>, depth: u32) -> String {
         let part = |n| if depth == 0 { "…".to_owned() } else { self.ty(ty.arg(n), depth - 1) };
-        let size = |n| ty.arg(n).unsigned().map_or_else(|| self.id(ty.word(n)), |size| size.to_string());
+        let size = |n| ty.arg(n).unsigned().map_or_else(|| self.id(ty.words()[n]), |size| size.to_string());
         match (ty.op(), ty.words()) {
             (Op::TypeVoid, _) => "void".to_owned(),
             (Op::TypeBool, _) => "bool".to_owned(),
@@ -103,7 +103,7 @@ impl<'m> Names<'m> {
             (Op::TypeImage, &[_, dim, ..]) => format!("image<{}, {}>", part(0), Dim(dim).name()),
             (Op::TypeSampledImage, _) => format!("sampled {}", part(0)),
             (op, _) => {
-                let name = ty.result_ids().0.map_or_else(String::new, |id| self.id(id));
+                let name = ty.id().map_or_else(String::new, |id| self.id(id));
                 format!("{} {name}", op.name().strip_prefix("OpType").unwrap_or("value").to_lowercase())
             }
         }

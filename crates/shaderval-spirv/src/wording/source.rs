@@ -5,7 +5,7 @@ use shaderval_diagnostics::text::LineIndex;
 use shaderval_diagnostics::{Diagnostic, SourceLine};
 use shaderval_spirv_syntax::{DebugOp, ExtendedSet, Index, Op};
 
-use crate::module::{Module, Node};
+use crate::module::{InFile, Module, Node};
 
 /// Words of a path that are read.
 const LONGEST_PATH: usize = 1024;

@@ -2,20 +2,11 @@
 
 use shaderval_spirv_syntax::{Dim, ImageFormat};
 
-use super::{IMAGE_COORDINATE, IMAGE_KIND, IMAGE_VALUE, Image, operands, vendor};
+use super::image::{Action, IMAGE_COORDINATE, IMAGE_KIND, IMAGE_VALUE, Image};
+use super::{operands, vendor};
 use crate::rules::derivatives;
 use crate::rules::prelude::*;
 use crate::rules::requirements::MISSING_CAPABILITY;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Action {
-    SampleImplicit,
-    SampleExplicit,
-    Gather,
-    Fetch,
-    Read,
-    Write,
-}
 
 /// What an opcode's name says.
 #[derive(Clone, Copy)]

@@ -1,7 +1,6 @@
 use shaderval_spirv_syntax::{Dim, ImageOperands as Flags};
 
-use super::access::Action;
-use super::{IMAGE_TYPE, Image, format_type};
+use super::image::{Action, IMAGE_TYPE, Image, format_type};
 use crate::rules::prelude::*;
 use crate::rules::scopes;
 

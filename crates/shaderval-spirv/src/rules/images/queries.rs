@@ -1,6 +1,6 @@
 use shaderval_spirv_syntax::Dim;
 
-use super::{IMAGE_COORDINATE, IMAGE_KIND, IMAGE_VALUE, Image};
+use super::image::{IMAGE_COORDINATE, IMAGE_KIND, IMAGE_VALUE, Image};
 use crate::rules::derivatives;
 use crate::rules::memory::root_of;
 use crate::rules::prelude::*;

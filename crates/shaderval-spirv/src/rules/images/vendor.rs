@@ -2,7 +2,7 @@
 
 use shaderval_spirv_syntax::Dim;
 
-use super::{IMAGE_KIND, IMAGE_VALUE, Image};
+use super::image::{IMAGE_KIND, IMAGE_VALUE, Image};
 use crate::rules::memory::root_of;
 use crate::rules::prelude::*;
 use crate::rules::requirements::MISSING_CAPABILITY;

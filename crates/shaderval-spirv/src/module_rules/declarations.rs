@@ -1,0 +1,119 @@
+//! Checks everything before the functions, in the order of the file.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use shaderval_spirv_syntax::Index;
+
+use super::prelude::*;
+use super::{built_ins, debug, decorations, graphs, interfaces, operands, requirements};
+use crate::limits;
+use crate::opcodes::Section;
+use crate::rules::operands::Operands;
+use crate::rules::{check_operation, constants, cooperative, images, tensors, types, variables};
+
+/// Checks everything before the functions, and marks what has an error or names something that has.
+pub fn check(module: &Module, is_broken: &mut [bool], findings: &mut Findings) {
+    requirements::check(module, findings);
+    let mut declarations = Declarations {
+        types: FxHashMap::with_capacity_and_hasher(64, Default::default()),
+        announced: FxHashSet::default(),
+    };
+    for inst in module.globals() {
+        let checked = match inst.class().section {
+            Section::Names if inst.op() == Op::Name && inst.arg(0).exists() => continue,
+            Section::Declarations if !inst.is_debug() => declarations.check(module, inst, is_broken),
+            Section::Annotations => decorations::check_instruction(inst).map(|()| Operands::Sound),
+            Section::Sources | Section::Names => {
+                debug::check_name_or_source(module, inst).map(|()| Operands::Sound)
+            }
+            _ => continue,
+        };
+        is_broken[inst.index().get()] =
+            matches!(checked, Ok(Operands::Broken)) || !findings.record(inst, checked.map(drop));
+    }
+    decorations::check(module, is_broken, findings);
+    let (variables, most) = (&module.layout.variables, module.facts.options.limits.global_variables);
+    findings.record(
+        Index::UNDEFINED,
+        limits::within(variables.len(), "global variables", most, "--max-global-variables"),
+    );
+    for variable in module
+        .each(variables)
+        .filter(|variable| variable.in_vulkan() && !is_broken[variable.ty().index().get()])
+    {
+        findings.record(variable, built_ins::check_variable(variable, variable.storage_class()));
+    }
+}
+
+struct Declarations<'m> {
+    /// Those that may not repeat.
+    types: FxHashMap<(Op, &'m [u32]), Index>,
+    /// The pointers of the OpTypeForwardPointer instructions so far.
+    announced: FxHashSet<Index>,
+}
+
+impl<'m> Declarations<'m> {
+    #[inline]
+    fn check(&mut self, module: &Module, inst: Node<'m>, is_broken: &[bool]) -> Checked<Operands> {
+        let (op, class) = (inst.op(), inst.class());
+        if op == Op::TypeForwardPointer && inst.arg(0).exists() {
+            let is_first = self.announced.insert(inst.arg(0).index()) && inst.index() < inst.arg(0).index();
+            ensure!(is_first, types::DUPLICATE_TYPE, "{} is already declared", inst.operand(0));
+        }
+        let may_look_ahead = class.is_type || op == Op::TypeForwardPointer;
+        if operands::in_declaration(inst, is_broken, |arg| {
+            may_look_ahead && self.announced.contains(&arg.index())
+        })? == Operands::Broken
+        {
+            return Ok(Operands::Broken);
+        }
+        if class.is_type
+            && !types::may_repeat(op)
+            && let Some(first) = self.types.insert((op, inst.words()), inst.index())
+            && !allows_duplicate_types(module)
+        {
+            return Err(fault!(types::DUPLICATE_TYPE, "this type is already declared")
+                .related("the first declaration", first));
+        }
+        declaration(inst).map(|()| Operands::Sound)
+    }
+}
+
+/// For one whose operands are sound.
+#[inline]
+fn declaration(inst: Node<'_>) -> Checked {
+    match inst.op() {
+        Op::TypeImage => images::check_type(inst),
+        Op::TypeSampledImage => images::check_sampled_type(inst),
+        Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => cooperative::check_type(inst),
+        among!(Op: TypeTensorARM | TypeTensorLayoutNV | TypeTensorViewNV) => tensors::check_type(inst),
+        Op::TypeGraphARM => graphs::check_type(inst),
+        op if inst.class().is_type || op == Op::TypeForwardPointer => types::check(inst),
+        Op::SpecConstantOp => {
+            constants::check(inst)?;
+            inst.recast(Op(inst.word(0) as u16), 1, |operation| {
+                check_operation(operation, &mut Limits::default())
+            })
+        }
+        _ if inst.is_constant() => constants::check(inst),
+        Op::Variable | Op::UntypedVariableKHR => {
+            variables::check(inst, false)?;
+            if inst.data_type().exists() {
+                interfaces::check_block(inst, inst.storage_class())
+            } else {
+                Ok(())
+            }
+        }
+        Op::GraphConstantARM => graphs::check_constant(inst),
+        Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
+            fail!(MODULE_LAYOUT, "this instruction must be inside a function")
+        }
+        _ => check_operation(inst, &mut Limits::default()),
+    }
+}
+
+/// Tools that link modules mark them with an extension of this name.
+fn allows_duplicate_types(module: &Module) -> bool {
+    module
+        .each(&module.layout.preamble)
+        .any(|inst| inst.op() == Op::Extension && inst.string(0) == "SPV_VALIDATOR_ignore_type_decl_unique")
+}

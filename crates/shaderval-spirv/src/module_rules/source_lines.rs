@@ -1,0 +1,86 @@
+//! Checks lines and columns against the source text that a module embeds.
+
+use rustc_hash::FxHashMap;
+use shaderval_spirv_syntax::{DebugOp, Index};
+
+use super::extended_sets::debug_op;
+use super::prelude::*;
+
+rules! {
+    language: Spirv, spec: "NonSemantic.Shader.DebugInfo";
+
+    /// A range of lines and columns does not end before it starts, and lies within the source's text, if the
+    /// module holds that.
+    DEBUG_LINE = "debug-line";
+}
+
+pub struct SourceLines<'m> {
+    module: &'m Module,
+    /// For each DebugSource, the length of each line with its end; none if there is no text.
+    lengths: FxHashMap<Index, Vec<u32>>,
+}
+
+impl<'m> SourceLines<'m> {
+    pub fn new(module: &'m Module) -> Self {
+        Self { module, lengths: FxHashMap::default() }
+    }
+
+    /// The argument `source` is followed by a line and a column, or by a range of each.
+    pub fn check(&mut self, inst: Node<'m>, source: usize, is_range: bool) -> Checked {
+        let [line, last_line, column, last_column] =
+            if is_range { [1, 2, 3, 4] } else { [1, 1, 2, 2] }.map(|n| inst.arg(source + n).word(0));
+        ensure!(
+            line <= last_line,
+            DEBUG_LINE,
+            "the range ends on line {}, before it starts on line {}",
+            last_line,
+            line
+        );
+        ensure!(
+            line < last_line || column <= last_column,
+            DEBUG_LINE,
+            "the range ends in column {}, before it starts in column {}",
+            last_column,
+            column
+        );
+        let (module, source) = (self.module, inst.arg(source));
+        let lengths = self.lengths.entry(source.index()).or_insert_with(|| measure(module, source));
+        if lengths.is_empty() || line == 0 {
+            return Ok(());
+        }
+        for (line, column) in [(last_line, last_column), (line, column)] {
+            let Some(&length) = lengths.get(line as usize - 1) else {
+                fail!(DEBUG_LINE, "there is no line {}: the source has {}", line, lengths.len());
+            };
+            ensure!(
+                column <= length,
+                DEBUG_LINE,
+                "there is no column {}: line {} has {}",
+                column,
+                line,
+                length
+            );
+        }
+        Ok(())
+    }
+}
+
+fn measure(module: &Module, source: Node<'_>) -> Vec<u32> {
+    if source.arg(3).op() != Op::String {
+        return Vec::new();
+    }
+    let later =
+        module.each(&module.binary.debug[module.binary.debug.partition_point(|&at| at <= source.index())..]);
+    let continued =
+        later.take_while(|&inst| debug_op(inst) == Some(DebugOp::SourceContinued)).map(|inst| inst.arg(2));
+    let mut lengths = vec![1];
+    for text in [source.arg(3)].into_iter().chain(continued).filter(|text| text.op() == Op::String) {
+        for (n, line) in text.string(0).split('\n').enumerate() {
+            match lengths.last_mut() {
+                Some(last) if n == 0 => *last += line.len() as u32,
+                _ => lengths.push(line.len() as u32 + 1),
+            }
+        }
+    }
+    lengths
+}

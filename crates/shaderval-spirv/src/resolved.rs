@@ -1,0 +1,30 @@
+//! A module's tables, its checked declarations, and its functions' views.
+
+use shaderval_spirv_syntax::Index;
+
+use crate::finding::Findings;
+use crate::module::Module;
+use crate::view::{View, Views};
+
+pub struct Resolved {
+    pub module: Module,
+    pub findings: Findings,
+    /// Whether the module's structure lets the other rules run.
+    pub is_sound: bool,
+    /// By instruction, up to the first function: whether it or something that it names has an error.
+    /// Whatever uses it stays quiet.
+    pub is_broken: Vec<bool>,
+    pub views: Views,
+}
+
+impl Resolved {
+    /// `function` is a position in `module.layout.functions`.
+    pub fn view(&self, function: usize) -> View<'_> {
+        self.views.get(&self.module, &self.is_broken, function)
+    }
+
+    #[inline]
+    pub fn is_broken(&self, index: Index) -> bool {
+        index == Index::UNDEFINED || self.is_broken.get(index.get()) == Some(&true)
+    }
+}

@@ -1,0 +1,14 @@
+//! What nearly every family of rules needs.
+
+pub use shaderval_diagnostics::{one_of, rules};
+pub use shaderval_spirv_syntax::{Capability, Decoration, Extension, Op, StorageClass};
+
+pub use super::expect::RESULT;
+pub use super::expect::Want::{self, *};
+pub use crate::facts::Facts;
+pub use crate::finding::{Checked, Finding};
+pub use crate::function::{Limits, Scope};
+pub(crate) use crate::limitations as limit;
+pub use crate::module::{Care, Contents, Decorated, Node};
+pub(crate) use crate::opcodes::among;
+pub use crate::shape::*;
