@@ -99,7 +99,7 @@ impl Binary {
 
     #[inline]
     pub fn extended_set(&self, id: u32) -> Option<ExtendedSet> {
-        let found = self.imports.binary_search_by_key(&id, |&(own, _)| own);
+        let found = self.imports.binary_search_by_key(&id, |&(import, _)| import);
         found.ok().map(|position| self.imports[position].1)
     }
 

@@ -49,7 +49,8 @@ pub fn words_of(bytes: &[u8]) -> Result<Vec<u32>, Problem> {
 
 /// Where each kind's enumerants start in one numbering of them all.
 static FIRST_ENUMERANT: [u16; KINDS.len() + 1] = {
-    let (mut firsts, mut n) = ([0; KINDS.len() + 1], 0);
+    let mut firsts = [0; KINDS.len() + 1];
+    let mut n = 0;
     while n < KINDS.len() {
         firsts[n + 1] = firsts[n] + KINDS[n].2.len() as u16;
         n += 1;
@@ -138,7 +139,8 @@ pub fn decode(words: Vec<u32>) -> Result<Binary, Vec<DecodeError>> {
     decoder.instructions();
 
     let Decoder { mut binary, marks, errors, .. } = decoder;
-    (binary.is_id, binary.requirements) = (marks.is_id, marks.requirements);
+    binary.is_id = marks.is_id;
+    binary.requirements = marks.requirements;
     if !binary.large_definitions.is_empty() {
         renumber_large_ids(&mut binary);
     }
@@ -151,7 +153,8 @@ impl Decoder {
         loop {
             offset = self.familiar_instructions(offset);
             let Some(&first) = self.binary.words.get(offset) else { return };
-            let (op, word_count) = (Op(first as u16), (first >> 16) as u16);
+            let op = Op(first as u16);
+            let word_count = (first >> 16) as u16;
             let at = Index(self.binary.instructions.len() as u32);
             let mut instruction = Instruction {
                 index: at,
@@ -180,9 +183,12 @@ impl Decoder {
     #[inline(never)]
     fn familiar_instructions(&mut self, mut offset: usize) -> usize {
         let Binary { words, instructions, definitions, boundaries, debug, .. } = &mut self.binary;
-        let (words, definitions, is_id) = (&words[..], &mut definitions[..], &mut self.marks.is_id[..]);
+        let words = &words[..];
+        let definitions = &mut definitions[..];
+        let is_id = &mut self.marks.is_id[..];
         while let Some(window) = words.get(offset..).and_then(<[u32]>::first_chunk::<PATTERN>) {
-            let (op, count) = (Op(window[0] as u16), (window[0] >> 16) as usize);
+            let op = Op(window[0] as u16);
+            let count = (window[0] >> 16) as usize;
             let position = op.position();
             let (Some(shape), Some(true)) = (SHAPES.get(position), self.seen_opcodes.get(position)) else {
                 break;
@@ -210,7 +216,8 @@ impl Decoder {
                 }
                 Rest::Other => break,
             };
-            let (index, mut result_type) = (Index(instructions.len() as u32), Index::UNDEFINED);
+            let index = Index(instructions.len() as u32);
+            let mut result_type = Index::UNDEFINED;
             if shape.head > 1 {
                 if shape.head == 3 {
                     let Some(&ty) = definitions.get(window[1] as usize) else { break };
@@ -227,7 +234,8 @@ impl Decoder {
                 Listing::Debug => debug.push(index),
             }
             is_id[offset..offset + PATTERN].copy_from_slice(pattern);
-            let (word_count, is_debug) = (count as u16, listing == Listing::Debug);
+            let word_count = count as u16;
+            let is_debug = listing == Listing::Debug;
             instructions.push(Instruction {
                 index,
                 offset: offset as u32,
@@ -274,7 +282,8 @@ impl Decoder {
         instruction.head = shape.head;
         if shape.head > 1 {
             let words = &self.binary.words;
-            let (type_id, id) = (words[start + 1], words[start + usize::from(shape.head) - 1]);
+            let type_id = words[start + 1];
+            let id = words[start + usize::from(shape.head) - 1];
             instruction.result_type =
                 if shape.head == 3 { self.definition(type_id) } else { Index::UNDEFINED };
             match self.binary.definitions.get_mut(id as usize) {
@@ -288,7 +297,8 @@ impl Decoder {
 
         let leading = usize::from(shape.leading_ids);
         let operands = &Op::ALL[position].operands[leading..];
-        (self.marks.at, self.marks.last_deciding) = (at, 0);
+        self.marks.at = at;
+        self.marks.last_deciding = 0;
         Walker::walk(&self.binary, instruction, start + 1 + leading..end, operands, &mut self.marks)?;
         let listing = self.note(instruction, at)?;
         if let Rest::DecidedBy(a, b) = shape.rest
@@ -341,10 +351,10 @@ impl Decoder {
                 instruction.is_debug = set.is_some_and(|set| set.is_non_semantic() || set.is_debug_info());
             }
             Op::ExtInstImport => {
-                let (id, name) =
-                    (binary.words[arguments.start - 1], literal_string(&binary.words[arguments]));
+                let id = binary.words[arguments.start - 1];
+                let name = literal_string(&binary.words[arguments]);
                 let set = ExtendedSet::named(&name).ok_or(Problem::UnknownSet(name))?;
-                binary.imports.insert(binary.imports.partition_point(|&(own, _)| own < id), (id, set));
+                binary.imports.insert(binary.imports.partition_point(|&(import, _)| import < id), (id, set));
             }
             _ => {}
         }

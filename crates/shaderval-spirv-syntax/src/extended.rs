@@ -54,8 +54,9 @@ static SETS: [(ExtendedSet, &str, &[Entry]); 18] = [
 
 impl ExtendedSet {
     pub fn named(name: &str) -> Option<Self> {
-        let matches = |own: &str| if own.ends_with('.') { name.starts_with(own) } else { name == own };
-        SETS.iter().find(|(_, own, _)| matches(own)).map(|&(set, ..)| set)
+        let matches =
+            |known: &str| if known.ends_with('.') { name.starts_with(known) } else { name == known };
+        SETS.iter().find(|(_, known, _)| matches(known)).map(|&(set, ..)| set)
     }
 
     /// The import name, up to its version if it takes one.

@@ -30,7 +30,8 @@ pub(crate) enum Rest {
 }
 
 pub(crate) static SHAPES: [Shape; Op::ALL.len()] = {
-    let (mut shapes, mut n) = ([shape_of(Op::Nop, &[]); Op::ALL.len()], 0);
+    let mut shapes = [shape_of(Op::Nop, &[]); Op::ALL.len()];
+    let mut n = 0;
     while n < shapes.len() {
         shapes[n] = shape_of(Op(Op::ALL[n].value as u16), Op::ALL[n].operands);
         n += 1;
@@ -41,7 +42,8 @@ pub(crate) static SHAPES: [Shape; Op::ALL.len()] = {
 const fn shape_of(op: Op, operands: &[Operand]) -> Shape {
     let mut shape =
         Shape { is_id: [false; PATTERN], simple: (1, 1), head: 1, leading_ids: 0, rest: Rest::Other };
-    let (mut n, mut is_plain) = (0, true);
+    let mut n = 0;
+    let mut is_plain = true;
     while n < operands.len() {
         let operand = operands[n];
         let is_id =
@@ -73,7 +75,8 @@ const fn shape_of(op: Op, operands: &[Operand]) -> Shape {
     }
     // The decoder lists these, so they never count as simple.
     if matches!(op, Op::Line | Op::NoLine | Op::FunctionEnd | Op::GraphARM | Op::GraphEndARM) {
-        (shape.simple.1, shape.rest) = (0, Rest::DecidedBy(0, 0));
+        shape.simple.1 = 0;
+        shape.rest = Rest::DecidedBy(0, 0);
     }
     if matches!(op, Op::ExtInstImport) {
         shape.rest = Rest::Other;

@@ -44,8 +44,8 @@ impl Facts {
                     }
                 }
                 (Op::MemoryModel, &[addressing, memory]) => {
-                    (facts.addressing, facts.memory_model) =
-                        (AddressingModel(addressing), MemoryModel(memory));
+                    facts.addressing = AddressingModel(addressing);
+                    facts.memory_model = MemoryModel(memory);
                 }
                 _ => {}
             }

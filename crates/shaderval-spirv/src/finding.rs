@@ -112,7 +112,8 @@ impl Findings {
 
 /// Fails to compile, in a constant, for a number that the table lacks.
 pub const fn vuid_name(number: u32) -> &'static str {
-    let (mut low, mut high) = (0, vulkan::VUIDS.len());
+    let mut low = 0;
+    let mut high = vulkan::VUIDS.len();
     while high - low > 1 {
         let middle = (low + high) / 2;
         if vulkan::VUIDS[middle].0 <= number { low = middle } else { high = middle }

@@ -10,7 +10,12 @@ rules! {
     /// A module stays within the limits that every implementation supports.
     ///
     /// The `--max-…` options raise or lower them.
-    pub UNIVERSAL_LIMIT = "universal-limit";
+    UNIVERSAL_LIMIT = "universal-limit", codes: {
+        /// A count is within its limit. The `--max-…` options set most of them.
+        pub LIMIT_EXCEEDED = "limit-exceeded";
+        /// An extraction or an insertion has at most 255 indexes.
+        pub TOO_MANY_COMPOSITE_INDEXES = "too-many-composite-indexes";
+    };
 }
 
 /// Groups multiply: a small file could otherwise ask for billions of decorations.
@@ -24,14 +29,9 @@ pub const MOST_COMPOSITE_INDEXES: usize = 255;
 
 /// `option` is the flag that sets `limit`.
 pub fn within(count: usize, what: &'static str, limit: u32, option: &'static str) -> Checked {
-    ensure!(
-        count <= limit as usize,
-        UNIVERSAL_LIMIT,
-        "there are {} {}; {} allows {}",
-        count,
-        what,
-        option,
-        limit
-    );
+    if count > limit as usize {
+        return Err(fault!(LIMIT_EXCEEDED, "there are {} {}, and the limit is {}", count, what, limit)
+            .hint(format!("{option} raises it")));
+    }
     Ok(())
 }

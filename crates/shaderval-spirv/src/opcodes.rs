@@ -39,7 +39,9 @@ pub struct Class {
 }
 
 const fn starts_with(name: &str, prefix: &str) -> bool {
-    let (name, prefix, mut n) = (name.as_bytes(), prefix.as_bytes(), 0);
+    let name = name.as_bytes();
+    let prefix = prefix.as_bytes();
+    let mut n = 0;
     while n < prefix.len() && n < name.len() && name[n] == prefix[n] {
         n += 1;
     }
@@ -103,7 +105,8 @@ const fn classify(op: Op, name: &str) -> Class {
 
 /// By opcode, so that a look-up needs neither a second table nor a bounds check.
 static CLASSES: [Class; 1 << 13] = {
-    let (mut classes, mut n) = ([classify(Op::Nop, "OpNop"); _], 0);
+    let mut classes = [classify(Op::Nop, "OpNop"); _];
+    let mut n = 0;
     while n < Op::ALL.len() {
         classes[Op::ALL[n].value as usize] = classify(Op(Op::ALL[n].value as u16), Op::ALL[n].name);
         n += 1;

@@ -7,20 +7,61 @@ use shaderval_diagnostics::text::{self, LineIndex};
 use shaderval_diagnostics::{Code, Diagnostic, FILE_FORMAT, Place, UNSUPPORTED, nearest, rules};
 use shaderval_options::Format;
 use shaderval_options::SpirvOptions;
-use shaderval_spirv_syntax::assembler::{self, SyntaxError};
+use shaderval_spirv_syntax::assembler::{self, Mistake, SyntaxError};
 use shaderval_spirv_syntax::{Binary, DecodeError, Kind, Problem, Version, decode, words_of};
 
 rules! {
     language: Spirv, spec: "SPIR-V: Physical Layout of a SPIR-V Module and Instruction";
 
     /// Assembly text follows the syntax of spirv-as.
-    ASSEMBLY_SYNTAX = "assembly-syntax";
+    ASSEMBLY_SYNTAX = "assembly-syntax", codes: {
+        /// An id is `%` and then letters, digits or underscores.
+        MALFORMED_ID = "malformed-id";
+        /// An instruction begins with its opcode, or with its result and `=`.
+        EXPECTED_INSTRUCTION = "expected-instruction";
+        /// An opcode or an enumerant is spelt as in the grammar.
+        UNKNOWN_NAME = "unknown-name";
+        /// An instruction is given a name exactly if it has a result.
+        RESULT_NAME_MISMATCH = "result-name-mismatch";
+        /// An instruction has no more operands than it takes.
+        TOO_MANY_OPERANDS = "too-many-operands";
+        /// An instruction has all the operands that it needs.
+        TOO_FEW_OPERANDS = "too-few-operands";
+        /// The type of a constant, the selector of a switch and the set of an extended instruction are defined before their literals.
+        LITERAL_WITHOUT_CONTEXT = "literal-without-context";
+        /// A number fits its type, and a string stands between double quotes.
+        MALFORMED_LITERAL = "malformed-literal";
+    };
 
     /// An instruction has the operands that the grammar gives it, and its word count agrees.
-    INSTRUCTION_ENCODING = "instruction-encoding";
+    INSTRUCTION_ENCODING = "instruction-encoding", codes: {
+        /// An enumerant is one that the grammar has.
+        UNKNOWN_ENUMERANT = "unknown-enumerant";
+        /// An extended instruction is one that its set has.
+        UNKNOWN_EXTENDED_INSTRUCTION = "unknown-extended-instruction";
+        /// A word count is at least 1.
+        ZERO_WORD_COUNT = "zero-word-count";
+        /// An instruction has all the operands that it needs.
+        MISSING_OPERAND = "missing-operand";
+        /// An instruction ends with its last operand.
+        EXTRA_WORDS = "extra-words";
+        /// A string ends with a zero byte.
+        ENDLESS_STRING = "endless-string";
+        /// A literal's type is an integer or float type that is declared earlier.
+        LITERAL_OF_NON_NUMBER = "literal-of-non-number";
+        /// A switch with cases has an integer selector that is defined earlier.
+        SELECTOR_NOT_INTEGER = "selector-not-integer";
+        /// An extended instruction names an earlier OpExtInstImport.
+        SET_NOT_IMPORTED = "set-not-imported";
+    };
 
     /// Each id is the result of one instruction, and lies between 1 and the header's bound.
-    RESULT_ID = "result-id";
+    RESULT_ID = "result-id", codes: {
+        /// An id lies between 1 and the header's bound.
+        ID_OUT_OF_BOUNDS = "id-out-of-bounds";
+        /// An id is the result of one instruction.
+        ID_DEFINED_TWICE = "id-defined-twice";
+    };
 }
 
 pub struct Parsed {
@@ -64,15 +105,20 @@ pub fn parse(bytes: &[u8], format: Format, options: &SpirvOptions) -> Result<Par
 
 fn syntax_errors(errors: Vec<SyntaxError>, source: &str) -> Vec<Diagnostic> {
     let lines = LineIndex::new(source);
-    let diagnose = |SyntaxError { span, mut message, instruction, candidates }| {
-        if let Some(near) = nearest(&source[span.clone()], candidates) {
-            message += &format!("; did you mean `{near}`?");
-        }
-        Diagnostic::new(
-            &ASSEMBLY_SYNTAX,
-            message,
-            Place { instruction: Some(instruction), ..lines.place(span) },
-        )
+    let diagnose = |SyntaxError { mistake, span, message, instruction, candidates }| {
+        let code = match mistake {
+            Mistake::Id => &MALFORMED_ID,
+            Mistake::NoInstruction => &EXPECTED_INSTRUCTION,
+            Mistake::UnknownName => &UNKNOWN_NAME,
+            Mistake::ResultName => &RESULT_NAME_MISMATCH,
+            Mistake::TooManyOperands => &TOO_MANY_OPERANDS,
+            Mistake::TooFewOperands => &TOO_FEW_OPERANDS,
+            Mistake::NoContext => &LITERAL_WITHOUT_CONTEXT,
+            Mistake::Literal => &MALFORMED_LITERAL,
+        };
+        let help = nearest(&source[span.clone()], candidates).map(|near| format!("did you mean `{near}`?"));
+        Diagnostic::new(code, message, Place { instruction: Some(instruction), ..lines.place(span) })
+            .with_help(help)
     };
     errors.into_iter().map(diagnose).collect()
 }
@@ -107,7 +153,7 @@ fn describe(error: &DecodeError, text: Option<&Text>) -> (&'static Code, String)
     let name = |id: u32| {
         text.and_then(|text| text.names.get(id as usize).cloned()).unwrap_or_else(|| format!("%{id}"))
     };
-    let encoding = |cause: &str| (&INSTRUCTION_ENCODING, format!("{op}: {cause}"));
+    let encoding = |code: &'static Code, cause: &str| (code, format!("{op}: {cause}"));
     match &error.problem {
         Problem::NoMagic => {
             (&FILE_FORMAT, "the file does not begin with SPIR-V's magic number, 0x07230203".into())
@@ -135,26 +181,33 @@ fn describe(error: &DecodeError, text: Option<&Text>) -> (&'static Code, String)
             (&UNSUPPORTED, format!("shaderval does not know the capability {value}"))
         }
         Problem::UnknownEnumerant(kind, value) => {
-            encoding(&format!("{value} is not a known {}", kind.name()))
+            encoding(&UNKNOWN_ENUMERANT, &format!("{value} is not a known {}", kind.name()))
         }
         Problem::UnknownExtendedInstruction(set, number) => {
-            encoding(&format!("{} has no instruction {number}", set.prefix()))
+            encoding(&UNKNOWN_EXTENDED_INSTRUCTION, &format!("{} has no instruction {number}", set.prefix()))
         }
-        Problem::ZeroWordCount => encoding("the word count is 0"),
+        Problem::ZeroWordCount => encoding(&ZERO_WORD_COUNT, "the word count is 0"),
         Problem::MissingOperand(kind) => {
-            encoding(&format!("the instruction ends before its {} operand", kind.name()))
+            encoding(&MISSING_OPERAND, &format!("the instruction ends before its {} operand", kind.name()))
         }
-        Problem::ExtraWords => encoding("the word count leaves words after the last operand"),
-        Problem::EndlessString => encoding("a string has no terminating zero byte"),
-        Problem::TypeNotNumeric => {
-            encoding("the result type must be an integer or float type that is declared earlier")
+        Problem::ExtraWords => encoding(&EXTRA_WORDS, "the word count leaves words after the last operand"),
+        Problem::EndlessString => encoding(&ENDLESS_STRING, "a string has no terminating zero byte"),
+        Problem::TypeNotNumeric => encoding(
+            &LITERAL_OF_NON_NUMBER,
+            "the result type must be an integer or float type that is declared earlier",
+        ),
+        Problem::SelectorNotInteger => {
+            encoding(&SELECTOR_NOT_INTEGER, "the selector must be an integer that is defined earlier")
         }
-        Problem::SelectorNotInteger => encoding("the selector must be an integer that is defined earlier"),
-        Problem::SetNotImported => encoding("the set must be an OpExtInstImport that comes earlier"),
+        Problem::SetNotImported => {
+            encoding(&SET_NOT_IMPORTED, "the set must be an OpExtInstImport that comes earlier")
+        }
         Problem::IdOutOfBounds { id, bound } => (
-            &RESULT_ID,
+            &ID_OUT_OF_BOUNDS,
             format!("{op}: the result id {id} must be above 0 and below the header's bound, {bound}"),
         ),
-        Problem::Redefined { id, .. } => (&RESULT_ID, format!("{op}: {} is already defined", name(*id))),
+        Problem::Redefined { id, .. } => {
+            (&ID_DEFINED_TWICE, format!("{op}: {} is already defined", name(*id)))
+        }
     }
 }

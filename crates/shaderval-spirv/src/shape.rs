@@ -24,8 +24,11 @@ pub mod bit {
 
 const KINDS: u32 = 0x3F;
 const FORMS: u32 = 0xF << 8;
-const WIDTHS: u32 = 0x1F << 16;
-const COUNTS: u32 = 0x3F << 24;
+const WIDTH_SHIFT: u32 = 16;
+const COUNT_SHIFT: u32 = 24;
+/// A bit for each of [`WIDTH_VALUES`], and one for any other width.
+const WIDTHS: u32 = 0x1F << WIDTH_SHIFT;
+const COUNTS: u32 = 0x3F << COUNT_SHIFT;
 const WIDTH_VALUES: [u32; 4] = [8, 16, 32, 64];
 const COUNT_VALUES: [u32; 5] = [2, 3, 4, 8, 16];
 
@@ -77,7 +80,7 @@ impl Shape {
     }
 
     const fn with_count(self, count: u32) -> Self {
-        Self(self.0 & !COUNTS | one_hot(&COUNT_VALUES, count, 24))
+        Self(self.0 & !COUNTS | one_hot(&COUNT_VALUES, count, COUNT_SHIFT))
     }
 
     /// The union of each group, which may hold more than the two sets do.
@@ -87,7 +90,7 @@ impl Shape {
 
     /// `width` is 8, 16, 32 or 64.
     pub const fn bits(self, width: u32) -> Self {
-        Self(self.0 & !WIDTHS | one_hot(&WIDTH_VALUES, width, 16))
+        Self(self.0 & !WIDTHS | one_hot(&WIDTH_VALUES, width, WIDTH_SHIFT))
     }
 
     pub const fn or_bits(self, width: u32) -> Self {
@@ -158,13 +161,13 @@ impl Shape {
             (bit::COOPERATIVE, "cooperative matrix"),
         ];
         let mut text =
-            if has(WIDTHS) { String::new() } else { format!("{}-bit ", numbers(&WIDTH_VALUES, 16)) };
+            if has(WIDTHS) { String::new() } else { format!("{}-bit ", numbers(&WIDTH_VALUES, WIDTH_SHIFT)) };
         text += &one_of(kinds.iter().filter(|kind| kind.0).map(|kind| kind.1));
         if self.0 & FORMS != bit::SCALAR {
             text += &format!(" {}", one_of(forms.iter().filter(|form| has(form.0)).map(|form| form.1)));
         }
         if !has(COUNTS) {
-            text += &format!(" of {} components", numbers(&COUNT_VALUES, 24));
+            text += &format!(" of {} components", numbers(&COUNT_VALUES, COUNT_SHIFT));
         }
         format!("{} {text}", if text.starts_with(['8', 'i', 'I', 'u']) { "an" } else { "a" })
     }

@@ -22,7 +22,8 @@ impl Token<'_> {
     pub fn string(self) -> Option<Vec<u8>> {
         // A line break inside a string is the same however the file was saved.
         let text = self.text.strip_prefix('"')?.replace("\r\n", "\n");
-        let (mut bytes, mut rest) = (Vec::new(), text.bytes());
+        let mut bytes = Vec::new();
+        let mut rest = text.bytes();
         loop {
             match rest.next()? {
                 b'"' => return rest.next().is_none().then_some(bytes),
@@ -44,7 +45,8 @@ pub fn begins_instruction(tokens: &[Token<'_>]) -> bool {
 
 pub fn tokens(text: &str) -> Vec<Token<'_>> {
     let bytes = text.as_bytes();
-    let (mut tokens, mut at) = (Vec::new(), 0);
+    let mut tokens = Vec::new();
+    let mut at = 0;
     while let Some(&byte) = bytes.get(at) {
         if byte == b';' {
             at += bytes[at..].iter().take_while(|&&byte| byte != b'\n' && byte != b'\r').count();
@@ -60,7 +62,8 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
 }
 
 fn end_of_token(bytes: &[u8], start: usize) -> usize {
-    let (mut at, mut is_quoted) = (start, false);
+    let mut at = start;
+    let mut is_quoted = false;
     // `OpUnknown(21, 4)` is one token.
     let mut in_parentheses = bytes[start..].starts_with(b"OpUnknown(");
     while let Some(&byte) = bytes.get(at) {

@@ -25,8 +25,24 @@ pub struct Assembly {
     pub names: Vec<String>,
 }
 
+/// The kind of a [`SyntaxError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mistake {
+    Id,
+    NoInstruction,
+    UnknownName,
+    /// A result has no name, or a name has no result.
+    ResultName,
+    TooManyOperands,
+    TooFewOperands,
+    /// What gives a literal its meaning is not defined yet.
+    NoContext,
+    Literal,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SyntaxError {
+    pub mistake: Mistake,
     pub span: Range<usize>,
     pub message: String,
     /// The instruction, counted from 0.
@@ -98,8 +114,9 @@ struct Assembler<'a> {
 type Parsed<T = ()> = Result<T, SyntaxError>;
 
 impl<'a> Assembler<'a> {
-    fn error<T>(&self, message: impl Into<String>) -> Parsed<T> {
+    fn error<T>(&self, mistake: Mistake, message: impl Into<String>) -> Parsed<T> {
         Err(SyntaxError {
+            mistake,
             span: self.last.clone(),
             message: message.into(),
             instruction: 0,
@@ -110,13 +127,14 @@ impl<'a> Assembler<'a> {
     fn unknown<T>(&self, name: &str, what: &str, table: &'static [Entry]) -> Parsed<T> {
         let name: String = name.chars().take(60).collect();
         let candidates = table.iter().map(|entry| entry.name).collect();
-        self.error(format!("`{name}` is not a known {what}"))
+        self.error(Mistake::UnknownName, format!("`{name}` is not a known {what}"))
             .map_err(|error| SyntaxError { candidates, ..error })
     }
 
     fn next(&mut self) -> Option<Token<'a>> {
         let (&token, rest) = self.rest.split_first()?;
-        (self.rest, self.last) = (rest, token.span());
+        self.rest = rest;
+        self.last = token.span();
         Some(token)
     }
 
@@ -128,7 +146,7 @@ impl<'a> Assembler<'a> {
         let name = token.text.strip_prefix('%').unwrap_or_default();
         if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
             self.last = token.span();
-            return self.error("expected an id: `%` and then letters, digits or underscores");
+            return self.error(Mistake::Id, "expected an id: `%` and then letters, digits or underscores");
         }
         let names = &mut self.assembly.names;
         Ok(*self.ids.entry(name).or_insert_with(|| {
@@ -138,18 +156,25 @@ impl<'a> Assembler<'a> {
     }
 
     fn instruction(&mut self) -> Parsed {
-        (self.start, self.result, self.is_raw) = (self.assembly.words.len(), None, false);
+        self.start = self.assembly.words.len();
+        self.result = None;
+        self.is_raw = false;
         let text_start = self.rest[0].start;
         if self.at_boundary() && !self.rest[0].is_opcode() {
             self.result = self.next();
             self.next();
         }
-        let Some(token) = self.next() else { return self.error("expected an opcode after the `=`") };
+        let Some(token) = self.next() else {
+            return self.error(Mistake::NoInstruction, "expected an opcode after the `=`");
+        };
         if self.result.is_none() && (token.text.starts_with('!') || token.text.starts_with("OpUnknown(")) {
             self.raw(token)?;
             self.operands(&[])?;
         } else if !token.is_opcode() {
-            return self.error("expected an instruction, such as `OpReturn` or `%a = OpLabel`");
+            return self.error(
+                Mistake::NoInstruction,
+                "expected an instruction, such as `OpReturn` or `%a = OpLabel`",
+            );
         } else {
             let Some(entry) = OPCODES.get(token.text) else {
                 return self.unknown(token.text, "opcode", Op::ALL);
@@ -162,19 +187,26 @@ impl<'a> Assembler<'a> {
 
     fn known_instruction(&mut self, entry: &'static Entry) -> Parsed {
         match (entry.arguments().len() < entry.operands.len(), self.result) {
-            (true, None) => return self.error(format!("{0} has a result: write `%name = {0}`", entry.name)),
-            (false, Some(_)) => return self.error(format!("{} has no result to name", entry.name)),
+            (true, None) => {
+                return self.error(
+                    Mistake::ResultName,
+                    format!("{0} has a result: write `%name = {0}`", entry.name),
+                );
+            }
+            (false, Some(_)) => {
+                return self.error(Mistake::ResultName, format!("{} has no result to name", entry.name));
+            }
             _ => {}
         }
         self.assembly.words.push(0);
         self.operands(entry.operands)?;
         if !self.at_boundary() && !self.rest[0].text.starts_with('!') {
             self.next();
-            return self.error(format!("{} takes no more operands", entry.name));
+            return self.error(Mistake::TooManyOperands, format!("{} takes no more operands", entry.name));
         }
         let words = &mut self.assembly.words[self.start..];
         let Ok(count) = u16::try_from(words.len()) else {
-            return self.error("an instruction has at most 65,535 words");
+            return self.error(Mistake::TooManyOperands, "an instruction has at most 65,535 words");
         };
         words[0] = u32::from(count) << 16 | entry.value;
         match (Op(entry.value as u16), &words[1..]) {
@@ -225,7 +257,12 @@ impl<'a> Assembler<'a> {
             Some(token) if self.is_raw || token.text.starts_with('!') => return self.raw(token),
             Some(token) => token,
             None if self.is_raw => return Ok(()),
-            None => return self.error(format!("the instruction ends before its {} operand", kind.name())),
+            None => {
+                return self.error(
+                    Mistake::TooFewOperands,
+                    format!("the instruction ends before its {} operand", kind.name()),
+                );
+            }
         };
         match (kind, kind.category()) {
             (_, Category::Id) => self.id(token).map(|id| self.assembly.words.push(id)),
@@ -236,6 +273,7 @@ impl<'a> Assembler<'a> {
                 match self.number_types.get(&self.assembly.words[self.start + 1]) {
                     Some(&ty) => self.number(token, ty),
                     None => self.error(
+                        Mistake::NoContext,
                         "the type of this constant is not an integer or float type declared before it",
                     ),
                 }
@@ -245,7 +283,10 @@ impl<'a> Assembler<'a> {
                 match ty.and_then(|ty| self.number_types.get(ty)) {
                     Some(&ty @ NumberType::Integer { .. }) => self.number(token, ty)?,
                     _ => {
-                        return self.error("the selector of this switch is not an integer defined before it");
+                        return self.error(
+                            Mistake::NoContext,
+                            "the selector of this switch is not an integer defined before it",
+                        );
                     }
                 }
                 self.operand(Kind::IdRef)
@@ -282,7 +323,10 @@ impl<'a> Assembler<'a> {
 
     fn extended_instruction(&mut self, token: Token<'a>) -> Parsed {
         let Some(&set) = self.assembly.words.last().and_then(|id| self.sets.get(id)) else {
-            return self.error("the set of this instruction is not an OpExtInstImport that comes before it");
+            return self.error(
+                Mistake::NoContext,
+                "the set of this instruction is not an OpExtInstImport that comes before it",
+            );
         };
         let table = set.map_or(&[][..], ExtendedSet::instructions);
         match table.iter().find(|entry| entry.is_named(token.text)) {
@@ -305,7 +349,7 @@ impl<'a> Assembler<'a> {
 
     fn string(&mut self, token: Token<'a>) -> Parsed {
         let Some(mut bytes) = token.string() else {
-            return self.error("expected a string between double quotes");
+            return self.error(Mistake::Literal, "expected a string between double quotes");
         };
         bytes.resize(bytes.len() / 4 * 4 + 4, 0);
         self.assembly.words.extend(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes));
@@ -315,12 +359,14 @@ impl<'a> Assembler<'a> {
     fn number(&mut self, token: Token<'a>, ty: NumberType) -> Parsed {
         ty.encode(token.text, &mut self.assembly.words).map(Ok).unwrap_or_else(|| match ty {
             NumberType::Integer { width, signed: true } => {
-                self.error(format!("expected a signed integer of {width} bits"))
+                self.error(Mistake::Literal, format!("expected a signed integer of {width} bits"))
             }
             NumberType::Integer { width, .. } => {
-                self.error(format!("expected an unsigned integer of {width} bits"))
+                self.error(Mistake::Literal, format!("expected an unsigned integer of {width} bits"))
             }
-            NumberType::Float { width, .. } => self.error(format!("expected a float of {width} bits")),
+            NumberType::Float { width, .. } => {
+                self.error(Mistake::Literal, format!("expected a float of {width} bits"))
+            }
         })
     }
 
@@ -332,7 +378,7 @@ impl<'a> Assembler<'a> {
             let numbers = numbers
                 .and_then(|(op, count)| op.trim().parse::<u16>().ok().zip(count.trim().parse::<u16>().ok()));
             let Some((op, count)) = numbers else {
-                return self.error("expected `OpUnknown(opcode, word count)`, in decimal");
+                return self.error(Mistake::Literal, "expected `OpUnknown(opcode, word count)`, in decimal");
             };
             self.assembly.words.push(u32::from(count) << 16 | u32::from(op));
             return Ok(());

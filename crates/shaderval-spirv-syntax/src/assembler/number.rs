@@ -40,7 +40,8 @@ fn integer(text: &str, width: u32, signed: bool) -> Option<u64> {
         return None;
     }
     let mut value = i128::from(u64::from_str_radix(digits, radix).ok()?) * if negative { -1 } else { 1 };
-    let (half, whole) = (1i128 << (width - 1), 1i128 << width);
+    let half = 1i128 << (width - 1);
+    let whole = 1i128 << width;
     if signed && hex.is_some() && (half..whole).contains(&value) {
         value -= whole;
     }
@@ -85,7 +86,8 @@ fn float(text: &str, width: u32, encoding: Option<FPEncoding>) -> Option<u64> {
 
 /// A finite value as mantissa × 2^exponent.
 fn split(value: f64) -> Option<(u64, i32)> {
-    let (exponent, fraction) = ((value.to_bits() >> 52) as i32, value.to_bits() & ((1 << 52) - 1));
+    let exponent = (value.to_bits() >> 52) as i32;
+    let fraction = value.to_bits() & ((1 << 52) - 1);
     value.is_finite().then(|| (fraction | u64::from(exponent > 0) << 52, exponent.max(1) - 1075))
 }
 

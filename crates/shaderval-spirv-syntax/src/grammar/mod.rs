@@ -129,7 +129,8 @@ const OPCODES: usize = INSTRUCTIONS[INSTRUCTIONS.len() - 1].value as usize + 1;
 
 /// Each opcode's position in `INSTRUCTIONS`.
 static POSITIONS: [u16; OPCODES] = {
-    let (mut positions, mut n) = ([u16::MAX; OPCODES], 0);
+    let mut positions = [u16::MAX; OPCODES];
+    let mut n = 0;
     while n < INSTRUCTIONS.len() {
         positions[INSTRUCTIONS[n].value as usize] = n as u16;
         n += 1;

@@ -82,12 +82,14 @@ impl Row {
     }
 
     const fn no_input(mut self, stages: StageSet, vuid: u32) -> Self {
-        (self.no_input_in, self.vuids[Aspect::NoInput as usize]) = (stages, vuid);
+        self.no_input_in = stages;
+        self.vuids[Aspect::NoInput as usize] = vuid;
         self
     }
 
     const fn no_output(mut self, stages: StageSet, vuid: u32) -> Self {
-        (self.no_output_in, self.vuids[Aspect::NoOutput as usize]) = (stages, vuid);
+        self.no_output_in = stages;
+        self.vuids[Aspect::NoOutput as usize] = vuid;
         self
     }
 
@@ -238,7 +240,9 @@ pub const ROWS: &[Row] = &[
 
 /// The VUIDs in some columns of the table, after `others`. Only the count is needed if `N` is 0.
 pub const fn vuids_of<const N: usize>(aspects: &[Aspect], others: &[u32]) -> ([&'static str; N], usize) {
-    let (mut names, mut count, mut n) = ([""; N], 0, 0);
+    let mut names = [""; N];
+    let mut count = 0;
+    let mut n = 0;
     while n < others.len() + ROWS.len() * aspects.len() {
         let cell = n.wrapping_sub(others.len());
         let vuid = if n < others.len() {

@@ -32,7 +32,8 @@ struct Describer<'a, 'm> {
 
 /// The module is specialised, if it has anything to specialise.
 pub fn describe<'m>(module: &'m Module, wording: &Wording<'m>, values: Values) -> Description {
-    let (sizes, bodies) = (Sizes::new(module), &module.layout.functions);
+    let sizes = Sizes::new(module);
+    let bodies = &module.layout.functions;
     let uses: Vec<OnceCell<_>> = bodies.iter().map(|_| OnceCell::new()).collect();
     let sized = |own: &crate::module::Decorated<'_>| {
         own.kind() == Decoration::BuiltIn && own.value() == BuiltIn::WorkgroupSize.0
@@ -40,8 +41,8 @@ pub fn describe<'m>(module: &'m Module, wording: &Wording<'m>, values: Values) -
     let size_constant =
         module.all_decorations().find(sized).map(|own| own.target()).filter(|target| target.is_constant());
     let describe = |declared: &module::Entry<'m>| {
-        let (mut reached, mut open) =
-            (FxHashMap::default(), std::collections::VecDeque::from([CallGraph::index(declared.function)]));
+        let mut reached = FxHashMap::default();
+        let mut open = std::collections::VecDeque::from([CallGraph::index(declared.function)]);
         while let Some(function) = open.pop_front() {
             for &(used, at) in uses[function].get_or_init(|| uses::of_function(module, &bodies[function])) {
                 if let (Used::Function(callee), false) = (used, reached.contains_key(&used)) {
@@ -80,12 +81,13 @@ impl<'m> Describer<'_, 'm> {
 
     fn require_feature(&mut self, name: &str, vuid: Option<&str>, anchor: Anchor, function: Option<String>) {
         let requirement = self.entry.require(Need::Feature(name.into()), anchor);
-        (requirement.vuid, requirement.function) =
-            (vuid.map(str::to_owned), function.or(requirement.function.take()));
+        requirement.vuid = vuid.map(str::to_owned);
+        requirement.function = function.or(requirement.function.take());
     }
 
     fn modes(&mut self, size_constant: Option<Node<'m>>) {
-        let (declared, stage) = (self.declared, self.declared.stage);
+        let declared = self.declared;
+        let stage = self.declared.stage;
         let workgroup = match stage {
             Stage::Compute => Some([ComputeX, ComputeY, ComputeZ, ComputeInvocations]),
             Stage::Task => Some([TaskX, TaskY, TaskZ, TaskInvocations]),
@@ -103,7 +105,8 @@ impl<'m> Describer<'_, 'm> {
                 Op::ExecutionModeId => source.arg(2 + n).unsigned(),
                 _ => source.arg(n).unsigned(),
             };
-            let (sizes, anchor) = ([0, 1, 2].map(size), self.anchor(source));
+            let sizes = [0, 1, 2].map(size);
+            let anchor = self.anchor(source);
             self.entry.require_workgroup(limits, sizes, anchor);
         }
         if let Some(mode) = by_id {
@@ -149,7 +152,8 @@ impl<'m> Describer<'_, 'm> {
                     Some(Capability(inst.word(0))),
                 )
             } else {
-                let (name, extension) = (inst.string(0), Extension::named(&inst.string(0)));
+                let name = inst.string(0);
+                let extension = Extension::named(&inst.string(0));
                 let is_its = |own: &Capability| {
                     own.entry()
                         .zip(extension)
@@ -157,8 +161,8 @@ impl<'m> Describer<'_, 'm> {
                 };
                 (Need::Extension(name), capabilities().find(is_its))
             };
-            let (anchor, function) =
-                (self.anchor(inst), capability.and_then(|own| self.user(Used::Capability(own))));
+            let anchor = self.anchor(inst);
+            let function = capability.and_then(|own| self.user(Used::Capability(own)));
             let requirement = self.entry.require(need, anchor);
             requirement.function = function;
             requirement.topic =
@@ -185,7 +189,8 @@ impl<'m> Describer<'_, 'm> {
             self.reached.iter().map(|(&used, &at)| (used, at)).filter(is_operation).collect();
         operations.sort_by_key(|&(used, at)| (at, used == Used::Subgroups));
         for (used, at) in operations {
-            let (anchor, function) = (self.anchor(self.module.node(at)), self.user(used));
+            let anchor = self.anchor(self.module.node(at));
+            let function = self.user(used);
             match used {
                 Used::Feature(name, vuid) => self.require_feature(name, Some(vuid), anchor, function),
                 _ => self.entry.require(Need::Subgroups(self.declared.stage), anchor).function = function,

@@ -96,8 +96,11 @@ impl<'m> Describer<'_, 'm> {
             _ => variable.is_decorated(Decoration::PerVertexKHR),
         };
         whole.ty = if is_arrayed { whole.ty.without_array() } else { whole.ty };
-        let (place, mut ports) = (self.wording.locate(variable.index()), Vec::new());
-        let (mut open, mut next, mut budget) = (vec![whole], None::<u64>, MOST_PARTS);
+        let place = self.wording.locate(variable.index());
+        let mut ports = Vec::new();
+        let mut open = vec![whole];
+        let mut next = None::<u64>;
+        let mut budget = MOST_PARTS;
         while let Some(Part { ty, name, location, component, rate }) = open.pop() {
             next = location.map(u64::from).or(next);
             if ty.op() == Op::TypeStruct && ty.arg_count() <= budget {
@@ -114,10 +117,8 @@ impl<'m> Describer<'_, 'm> {
                     );
                 }
             } else if let Some(first) = next {
-                let (anchor, end) = (
-                    self.entry.anchor(name, place.clone()),
-                    first.saturating_add(self.sizes.of(ty).locations),
-                );
+                let anchor = self.entry.anchor(name, place.clone());
+                let end = first.saturating_add(self.sizes.of(ty).locations);
                 let port = Port::new(
                     first.try_into().unwrap_or(u32::MAX),
                     component,

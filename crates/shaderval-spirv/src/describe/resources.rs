@@ -103,7 +103,8 @@ impl<'m> Describer<'_, 'm> {
     }
 
     fn require_bytes(&mut self, limit: Limit, bytes: u64, variable: Node<'m>) {
-        let (anchor, function) = (self.anchor(variable), self.user(Used::Variable(variable.index())));
+        let anchor = self.anchor(variable);
+        let function = self.user(Used::Variable(variable.index()));
         self.entry.require_amount(limit, bytes, anchor, function);
     }
 
@@ -113,11 +114,13 @@ impl<'m> Describer<'_, 'm> {
                 .map(|kind| variable.decoration(kind).map(|own| own.value()));
             Some((set.zip(binding)?, kind_of(variable)?, variable))
         };
-        let (mut bound, mut users, mut writer) =
-            (used.iter().filter_map(bound).collect::<Vec<_>>(), Vec::new(), None);
+        let mut bound = used.iter().filter_map(bound).collect::<Vec<_>>();
+        let mut users = Vec::new();
+        let mut writer = None;
         bound.sort_by_key(|&(slot, ..)| slot);
         for (slot, kind, variable) in bound {
-            let (anchor, user) = (self.anchor(variable), self.user(Used::Variable(variable.index())));
+            let anchor = self.anchor(variable);
+            let user = self.user(Used::Variable(variable.index()));
             let count = variable.data_type().length().unwrap_or(1);
             self.entry.interface.resources.push(Resource { slot, kind, form: String::new(), count, anchor });
             writer = writer.or(is_writable(variable, kind).then(|| (anchor, user.clone())));

@@ -82,10 +82,8 @@ impl Sizes {
                 },
             ),
             _ => {
-                let (scalar, count) = (
-                    if ty.width() == 1 { 4 } else { u64::from(ty.width().div_ceil(8)) },
-                    u64::from(ty.count()),
-                );
+                let scalar = if ty.width() == 1 { 4 } else { u64::from(ty.width().div_ceil(8)) };
+                let count = u64::from(ty.count());
                 let locations = 1 + u64::from(scalar == 8 && count > 2);
                 Size {
                     bytes: scalar * count,
@@ -100,13 +98,15 @@ impl Sizes {
 
     /// A matrix's layout is its member's to say.
     pub fn explicit_member(&self, block: Node<'_>, n: usize) -> u64 {
-        let (matrix, whole) = (block.arg(n).without_arrays(), self.of(block.arg(n)).explicit);
+        let matrix = block.arg(n).without_arrays();
+        let whole = self.of(block.arg(n)).explicit;
         let Some(stride) =
             block.member_decoration(n, Decoration::MatrixStride).filter(|_| matrix.op() == Op::TypeMatrix)
         else {
             return whole;
         };
-        let (columns, rows) = (u64::from(matrix.count()), u64::from(matrix.element().count()));
+        let columns = u64::from(matrix.count());
+        let rows = u64::from(matrix.element().count());
         let (lines, length) = if block.member_decoration(n, Decoration::RowMajor).is_some() {
             (rows, columns)
         } else {

@@ -30,10 +30,13 @@ fn of_type(ty: Node<'_>) -> Option<Capability> {
 
 /// Each once, with the first instruction that uses it.
 pub fn of_function(module: &Module, body: &Body) -> Vec<(Used, Index)> {
-    let (mut seen, mut uses) = (FxHashSet::default(), Vec::new());
+    let mut seen = FxHashSet::default();
+    let mut uses = Vec::new();
     let mut add = |used, at| uses.extend(seen.insert(used).then_some((used, at)));
     for inst in module.nodes(body.range()).filter(|inst| !inst.is_debug()) {
-        let (at, name, ty) = (inst.index(), inst.op().name(), inst.ty());
+        let at = inst.index();
+        let name = inst.op().name();
+        let ty = inst.ty();
         for (_, operand) in inst
             .id_args()
             .filter(|(_, operand)| operand.is_variable() && operand.index() < module.layout.code_start)

@@ -22,21 +22,23 @@ const MOST_ROUNDS: usize = 4;
 
 pub fn at(document: Document<'_>, offset: usize) -> Option<Hover> {
     let all = Written::all(document.text);
-    let instruction = all[..all.partition_point(|own| own.span.start <= offset)].last()?;
+    let instruction = all[..all.partition_point(|written| written.span.start <= offset)].last()?;
     let word = instruction
         .result
         .iter()
         .chain(&instruction.words)
         .find(|word| (word.start..=word.span().end).contains(&offset))?;
     if let Some(entry) = opcode(word.text) {
-        let operands = entry.operands.iter().filter(|own| own.kind != Kind::IdResult).map(spell_operand);
+        let operands =
+            entry.operands.iter().filter(|operand| operand.kind != Kind::IdResult).map(spell_operand);
         let capabilities = entry.capabilities.iter().map(|capability| capability.name());
         let notes = (!entry.capabilities.is_empty())
             .then(|| format!("It needs the capability {}.", one_of(capabilities)));
         let code = [entry.name.to_owned()].into_iter().chain(operands).collect::<Vec<_>>().join(" ");
         return Some(Hover { span: word.span(), code, notes: notes.into_iter().collect() });
     }
-    let definition = all.iter().find(|own| own.result.is_some_and(|result| result.text == word.text))?;
+    let definition =
+        all.iter().find(|written| written.result.is_some_and(|result| result.text == word.text))?;
     let mut hover = Hover { span: word.span(), code: spelled(definition), notes: Vec::new() };
     if let Some(parsed) = parse_sound_part(document, &all) {
         describe(document, &parsed, word.text, &mut hover);
@@ -46,7 +48,8 @@ pub fn at(document: Document<'_>, offset: usize) -> Option<Hover> {
 
 /// Blanks out each instruction that does not assemble.
 fn parse_sound_part(document: Document<'_>, all: &[Written<'_>]) -> Option<Parsed> {
-    let (mut bytes, lines) = (document.text.as_bytes().to_vec(), LineIndex::new(document.text));
+    let mut bytes = document.text.as_bytes().to_vec();
+    let lines = LineIndex::new(document.text);
     for _ in 0..MOST_ROUNDS {
         let errors = match parse(&bytes, Format::SpirvAssembly, &document.options.spirv) {
             Ok(parsed) => return Some(parsed),
@@ -55,7 +58,7 @@ fn parse_sound_part(document: Document<'_>, all: &[Written<'_>]) -> Option<Parse
         for offset in
             errors.iter().filter_map(|error| error.place.position).map(|position| lines.offset(position))
         {
-            let faulty = all[..all.partition_point(|own| own.span.start <= offset)].last()?;
+            let faulty = all[..all.partition_point(|written| written.span.start <= offset)].last()?;
             // What is left of an instruction that was begun on a line of its own joins the one before.
             let line = document.text[..offset].rfind('\n').map_or(0, |end| end + 1).max(faulty.span.start);
             let blanked = bytes
@@ -70,7 +73,8 @@ fn parse_sound_part(document: Document<'_>, all: &[Written<'_>]) -> Option<Parse
 
 fn describe(document: Document<'_>, parsed: &Parsed, name: &str, hover: &mut Hover) {
     let resolved = resolve(Arc::clone(&parsed.binary), &document.options.spirv);
-    let (module, text) = (&resolved.module, parsed.text.as_ref());
+    let module = &resolved.module;
+    let text = parsed.text.as_ref();
     let wording = Wording::new(module, text);
     let is_named = |node: &Node<'_>| node.id().is_some_and(|id| wording.names().id(id) == name);
     let Some(node) = module.globals().chain(module.code()).find(is_named) else { return };
@@ -93,7 +97,8 @@ fn describe(document: Document<'_>, parsed: &Parsed, name: &str, hover: &mut Hov
 
 /// `None` unless every member has an offset.
 fn layout(module: &Module, wording: &Wording<'_>, block: Node<'_>) -> Option<String> {
-    let (sizes, names) = (Sizes::new(module), wording.names());
+    let sizes = Sizes::new(module);
+    let names = wording.names();
     let placed = |(n, ty)| {
         Some(Placed {
             text: format!("{}: {}", names.member(block, n), names.spell(ty).trim_matches('`')),

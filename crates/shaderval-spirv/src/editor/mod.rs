@@ -29,9 +29,10 @@ fn spell_name(name: &str) -> Result<String, String> {
 
 /// A function's children are its parameters, variables and blocks.
 fn symbols(document: Document<'_>) -> Vec<Symbol> {
-    let (mut symbols, mut is_in_function) = (Vec::<Symbol>::new(), false);
+    let mut symbols = Vec::<Symbol>::new();
+    let mut is_in_function = false;
     for instruction in Written::all(document.text) {
-        let own = instruction.result.map(|name| Symbol {
+        let symbol = instruction.result.map(|name| Symbol {
             kind: instruction.kind(),
             name: name.span(),
             whole: instruction.span.clone(),
@@ -42,13 +43,13 @@ fn symbols(document: Document<'_>) -> Vec<Symbol> {
             Some(function) => {
                 function.whole.end = instruction.span.end;
                 function.children.extend(
-                    own.filter(|_| matches!(opcode, "OpFunctionParameter" | "OpVariable" | "OpLabel")),
+                    symbol.filter(|_| matches!(opcode, "OpFunctionParameter" | "OpVariable" | "OpLabel")),
                 );
                 is_in_function = opcode != "OpFunctionEnd";
             }
             None => {
-                is_in_function = opcode == "OpFunction" && own.is_some();
-                symbols.extend(own);
+                is_in_function = opcode == "OpFunction" && symbol.is_some();
+                symbols.extend(symbol);
             }
         }
     }

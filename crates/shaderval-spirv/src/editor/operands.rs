@@ -20,8 +20,8 @@ fn expected(all: &[Written<'_>], words: &[Token<'_>]) -> Option<Expected> {
     let mut operands: Vec<_> =
         entry.operands.iter().filter(|operand| operand.kind != Kind::IdResult).copied().collect();
     let set = || {
-        let import = all.iter().find(|own| {
-            own.result.is_some_and(|result| Some(result.text) == words.get(2).map(|set| set.text))
+        let import = all.iter().find(|written| {
+            written.result.is_some_and(|result| Some(result.text) == words.get(2).map(|set| set.text))
         })?;
         ExtendedSet::named(import.words.get(1)?.text.trim_matches('"'))
     };
@@ -48,8 +48,9 @@ fn expected(all: &[Written<'_>], words: &[Token<'_>]) -> Option<Expected> {
 /// `None` in a comment or a string.
 fn before<'a>(all: &'a [Written<'a>], text: &str, offset: usize) -> Option<(&'a [Token<'a>], usize)> {
     let line = text[..offset].rfind(['\n', '\r']).map_or(0, |end| end + 1);
-    let words =
-        all[..all.partition_point(|own| own.span.start < offset)].last().map_or(&[][..], |own| &own.words);
+    let words = all[..all.partition_point(|written| written.span.start < offset)]
+        .last()
+        .map_or(&[][..], |written| &written.words);
     let (done, rest) = words.split_at(words.partition_point(|word| word.span().end < offset));
     let current = rest.first().filter(|word| word.start < offset);
     let start = current.map_or(offset, |word| word.start);
@@ -64,15 +65,16 @@ pub fn completions(document: Document<'_>, offset: usize) -> Completions {
     let Some((words, start)) = before(&all, document.text, offset) else { return Completions::default() };
     let named =
         |entries: &[Entry], kind| entries.iter().map(|entry| Completion::new(entry.name, kind)).collect();
-    let id =
-        |own: &Written<'_>| Some(Completion::new(own.result?.text, own.kind()).with_detail(spelled(own)));
+    let id = |written: &Written<'_>| {
+        Some(Completion::new(written.result?.text, written.kind()).with_detail(spelled(written)))
+    };
     let typed = &document.text[start..offset];
     let items = match expected(&all, words) {
         _ if typed.starts_with('%') => all.iter().filter_map(id).collect(),
         _ if words.is_empty() => named(Op::ALL, Item::Keyword),
         Some(Expected { names: names @ [_, ..], .. }) => named(names, Item::Enumerant),
         Some(Expected { operands, next, .. })
-            if operands.get(next).is_none_or(|own| own.kind.category() == Category::Literal) =>
+            if operands.get(next).is_none_or(|operand| operand.kind.category() == Category::Literal) =>
         {
             Vec::new()
         }

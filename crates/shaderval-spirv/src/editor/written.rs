@@ -15,12 +15,12 @@ pub struct Written<'a> {
 
 impl<'a> Written<'a> {
     pub fn all(text: &'a str) -> Vec<Self> {
-        let (tokens, mut all, mut at) = (lexer::tokens(text), Vec::<Self>::new(), 0);
+        let tokens = lexer::tokens(text);
+        let mut all = Vec::<Self>::new();
+        let mut at = 0;
         while let Some(&token) = tokens.get(at) {
-            let (begins, is_named) = (
-                lexer::begins_instruction(&tokens[at..]),
-                tokens.get(at + 1).is_some_and(|next| next.text == "="),
-            );
+            let begins = lexer::begins_instruction(&tokens[at..]);
+            let is_named = tokens.get(at + 1).is_some_and(|next| next.text == "=");
             match all.last_mut() {
                 Some(last) if !begins || last.words.is_empty() && !is_named => {
                     last.words.push(token);

@@ -16,7 +16,24 @@ rules! {
     /// A function has its parameters, then its blocks. A block has a label, its phis, its other
     /// instructions, and one terminator, with any merge instruction just before it. A function's
     /// variables begin its first block.
-    pub FUNCTION_LAYOUT = "function-layout";
+    FUNCTION_LAYOUT = "function-layout", codes: {
+        /// An instruction stands in a block.
+        pub INSTRUCTION_OUTSIDE_BLOCK = "instruction-outside-block";
+        /// A merge instruction stands just before a branch that fits it.
+        pub MERGE_WITHOUT_BRANCH = "merge-without-branch";
+        /// A block ends with a branch, a return or another terminator.
+        BLOCK_WITHOUT_TERMINATOR = "block-without-terminator";
+        /// Parameters come straight after their OpFunction.
+        PARAMETER_IN_BLOCK = "parameter-in-block";
+        /// A function's variables begin its first block.
+        LATE_VARIABLE = "late-variable";
+        /// Phis begin a block that is not the first.
+        LATE_PHI = "late-phi";
+        /// A non-semantic instruction comes after its block's phis and variables.
+        pub NON_SEMANTIC_BEFORE_PHI = "non-semantic-before-phi";
+        /// A graph's instructions stand in no function.
+        GRAPH_INSTRUCTION_IN_FUNCTION = "graph-instruction-in-function";
+    };
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -91,52 +108,62 @@ impl Blocks {
     }
 
     #[inline]
+    fn between_blocks(&mut self, view: &View<'_>, state: State, inst: Node<'_>) -> Checked<State> {
+        match inst.op() {
+            Op::FunctionParameter if state == State::Parameters => {
+                self.parameters.push(view.position(inst));
+                Ok(state)
+            }
+            Op::FunctionEnd => Ok(state),
+            Op::Label => {
+                self.list.push(Block {
+                    label: view.position(inst),
+                    merge: Position::NONE,
+                    terminator: Position::NONE,
+                });
+                Ok(if state == State::Parameters { State::Variables } else { State::Phis })
+            }
+            op if !inst.class().is_local => Err(misplaced(op)),
+            _ => fail!(
+                INSTRUCTION_OUTSIDE_BLOCK,
+                "this instruction is in no block: an OpLabel must come before it"
+            ),
+        }
+    }
+
+    #[inline]
     fn step(&mut self, view: &View<'_>, state: State, inst: Node<'_>) -> Checked<State> {
         let in_block = !matches!(state, State::Parameters | State::Label);
         let Some(block) = self.list.last_mut().filter(|_| in_block) else {
-            return match inst.op() {
-                Op::FunctionParameter if state == State::Parameters => {
-                    self.parameters.push(view.position(inst));
-                    Ok(state)
-                }
-                Op::FunctionEnd => Ok(state),
-                Op::Label => {
-                    self.list.push(Block {
-                        label: view.position(inst),
-                        merge: Position::NONE,
-                        terminator: Position::NONE,
-                    });
-                    Ok(if state == State::Parameters { State::Variables } else { State::Phis })
-                }
-                op if !inst.class().is_local => Err(misplaced(op)),
-                _ => {
-                    fail!(FUNCTION_LAYOUT, "this instruction is in no block: an OpLabel must come before it")
-                }
-            };
+            return self.between_blocks(view, state, inst);
         };
         if state == State::Branch {
             let merge = view.at(block.merge);
-            let other = if merge.op() == Op::LoopMerge { Op::Branch } else { Op::Switch };
-            if inst.op() != Op::BranchConditional && inst.op() != other {
-                let fault = fault!(FUNCTION_LAYOUT, "an OpBranchConditional or an {} must come next", other);
+            let alternative = if merge.op() == Op::LoopMerge { Op::Branch } else { Op::Switch };
+            if inst.op() != Op::BranchConditional && inst.op() != alternative {
+                let fault = fault!(
+                    MERGE_WITHOUT_BRANCH,
+                    "an OpBranchConditional or an {} must come next",
+                    alternative
+                );
                 return Err(fault.at(merge).related("but this does", inst));
             }
         }
         match inst.op() {
             Op::Label | Op::FunctionEnd => {
                 let fault = fault!(
-                    FUNCTION_LAYOUT,
+                    BLOCK_WITHOUT_TERMINATOR,
                     "the block before this has no branch, return or other terminator"
                 );
                 Err(fault.related("the block begins here", block.label))
             }
             Op::FunctionParameter => {
-                fail!(FUNCTION_LAYOUT, "parameters must come straight after their OpFunction")
+                fail!(PARAMETER_IN_BLOCK, "parameters must come straight after their OpFunction")
             }
             Op::Variable | Op::UntypedVariableKHR => {
                 ensure!(
                     state == State::Variables,
-                    FUNCTION_LAYOUT,
+                    LATE_VARIABLE,
                     "a function's variables must begin its first block"
                 );
                 Ok(state)
@@ -144,7 +171,7 @@ impl Blocks {
             Op::Phi => {
                 ensure!(
                     state == State::Phis,
-                    FUNCTION_LAYOUT,
+                    LATE_PHI,
                     "phis must begin a block, and not the function's first"
                 );
                 Ok(state)
@@ -158,7 +185,10 @@ impl Blocks {
                 Ok(State::Label)
             }
             Op::GraphInputARM | Op::GraphSetOutputARM | Op::GraphEntryPointARM => {
-                fail!(FUNCTION_LAYOUT, "this instruction belongs with the graphs, not in a function")
+                fail!(
+                    GRAPH_INSTRUCTION_IN_FUNCTION,
+                    "this instruction belongs with the graphs, not in a function"
+                )
             }
             op if !inst.class().is_local => Err(misplaced(op)),
             _ => Ok(State::Instructions),

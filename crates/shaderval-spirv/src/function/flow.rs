@@ -15,7 +15,12 @@ rules! {
     language: Spirv, spec: "SPIR-V: Universal Validation Rules";
 
     /// Nothing branches to a function's first block, and each block comes after the blocks that dominate it.
-    BLOCK_ORDER = "block-order";
+    BLOCK_ORDER = "block-order", codes: {
+        /// Nothing branches to a function's first block.
+        BRANCH_TO_FIRST_BLOCK = "branch-to-first-block";
+        /// A block comes after the blocks that dominate it.
+        BLOCK_BEFORE_DOMINATOR = "block-before-dominator";
+    };
 
     /// A block is the merge block of at most one header.
     MERGE_BLOCK_REUSED = "merge-block-reused";
@@ -85,7 +90,7 @@ impl Flow {
         let label = |block: BlockId| view.at(blocks.list[block.get()].label);
         if let Some(source) = self.predecessors.of(BlockId::ENTRY).first() {
             let fault = fault!(
-                BLOCK_ORDER,
+                BRANCH_TO_FIRST_BLOCK,
                 "{} is the function's first block, so nothing may branch to it",
                 label(BlockId::ENTRY)
             );
@@ -97,7 +102,7 @@ impl Flow {
         for (block, id) in blocks.list.iter().zip(blocks.ids()) {
             if let Some(dominator) = self.dominators.immediate(id).filter(|&dominator| dominator > id) {
                 let fault = fault!(
-                    BLOCK_ORDER,
+                    BLOCK_BEFORE_DOMINATOR,
                     "block {} must come after {}, which dominates it",
                     label(id),
                     label(dominator)
@@ -124,7 +129,8 @@ impl Flow {
     fn limit_reconvergence(&self, view: &View<'_>, blocks: &Blocks, limits: &mut Limits) {
         let mut may_join = vec![false; blocks.list.len()];
         for (block, id) in blocks.list.iter().zip(blocks.ids()) {
-            let (merge, terminator) = (view.at(block.merge), view.at(block.terminator));
+            let merge = view.at(block.merge);
+            let terminator = view.at(block.terminator);
             may_join[id.get()] |= merge.op() == Op::LoopMerge;
             for label in labels(merge).chain(labels(terminator).filter(|_| terminator.op() == Op::Switch)) {
                 may_join[blocks.block_of(label).get()] = true;

@@ -3,6 +3,7 @@
 pub mod blocks;
 pub mod flow;
 mod limits;
+mod nesting;
 pub mod structured;
 
 use std::ops::Deref;

@@ -12,8 +12,9 @@ use shaderval_spirv_syntax::Op;
 
 use super::blocks::{BlockId, Blocks};
 use super::flow::{Flow, labels};
+use super::nesting::{Construct, Kind, Nesting};
 use crate::finding::{Checked, Finding};
-use crate::limits::UNIVERSAL_LIMIT;
+use crate::limits::LIMIT_EXCEEDED;
 use crate::module::Node;
 use crate::view::{Position, View};
 
@@ -29,7 +30,18 @@ rules! {
     ///
     /// The back edge goes from the last block of the continue construct to the header, and every path
     /// through the continue construct ends at it.
-    UNSTRUCTURED_LOOP = "unstructured-loop";
+    UNSTRUCTURED_LOOP = "unstructured-loop", codes: {
+        /// A back edge goes to a loop's header.
+        BACK_EDGE_WITHOUT_LOOP = "back-edge-without-loop";
+        /// A loop has one back edge.
+        SECOND_BACK_EDGE = "second-back-edge";
+        /// A loop has a back edge.
+        LOOP_WITHOUT_BACK_EDGE = "loop-without-back-edge";
+        /// The back edge ends the continue construct.
+        BACK_EDGE_OUTSIDE_CONTINUE = "back-edge-outside-continue";
+        /// Every path through a continue construct ends at the back edge.
+        CONTINUE_CONSTRUCT_ESCAPED = "continue-construct-escaped";
+    };
 
     /// A construct is entered only through its header.
     ///
@@ -42,53 +54,18 @@ rules! {
 
     /// A case falls through to at most one other case, which is the next in the OpSwitch's list and which
     /// no other case falls through to.
-    SWITCH_FALLTHROUGH = "switch-fallthrough";
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
-    Function,
-    Selection,
-    Switch,
-    Case,
-    Loop,
-    Continue,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Construct {
-    kind: Kind,
-    /// The header; for a case, its target; for a continue construct, the loop's header.
-    head: BlockId,
-}
-
-/// The constructs around a point.
-#[derive(Clone, Copy, Debug)]
-struct Nesting {
-    innermost: Construct,
-    /// The innermost loop or continue construct.
-    in_loop: Option<Construct>,
-    /// The header of the innermost switch that is inside that loop.
-    in_switch: Option<BlockId>,
-    depth: u32,
-}
-
-impl Nesting {
-    fn enter(self, kind: Kind, head: BlockId) -> Self {
-        let innermost = Construct { kind, head };
-        match kind {
-            Kind::Loop | Kind::Continue => {
-                Self { innermost, in_loop: Some(innermost), in_switch: None, depth: self.depth + 1 }
-            }
-            Kind::Switch => Self { innermost, in_switch: Some(head), depth: self.depth + 1, ..self },
-            Kind::Case => Self { innermost, ..self },
-            Kind::Function | Kind::Selection => Self { innermost, depth: self.depth + 1, ..self },
-        }
-    }
+    SWITCH_FALLTHROUGH = "switch-fallthrough", codes: {
+        /// A case falls through to at most one other.
+        FALLTHROUGH_TO_TWO_CASES = "fallthrough-to-two-cases";
+        /// At most one case falls through to another.
+        FALLTHROUGH_FROM_TWO_CASES = "fallthrough-from-two-cases";
+        /// A case is listed just before the one that it falls through to.
+        FALLTHROUGH_OUT_OF_ORDER = "fallthrough-out-of-order";
+    };
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Facts {
+struct BlockFacts {
     /// What the block heads, with its merge block.
     heads: Option<(Kind, BlockId)>,
     continue_target: Option<BlockId>,
@@ -116,7 +93,7 @@ pub struct Constructs {
     successors: Edges,
     predecessors: Edges,
     dominators: Dominators,
-    facts: Vec<Facts>,
+    facts: Vec<BlockFacts>,
     stack: Vec<(BlockId, usize)>,
 }
 
@@ -126,7 +103,7 @@ struct Checker<'a> {
     flow: &'a Flow,
     successors: &'a Edges,
     dominators: &'a Dominators,
-    facts: &'a mut [Facts],
+    facts: &'a mut [BlockFacts],
 }
 
 impl Constructs {
@@ -140,7 +117,7 @@ impl Constructs {
             in_switch: None,
             depth: 0,
         };
-        let blank = Facts {
+        let blank = BlockFacts {
             heads: None,
             continue_target: None,
             back_edge_source: None,
@@ -201,7 +178,8 @@ impl<'a> Checker<'a> {
         stack.clear();
         stack.extend((self.facts[root.get()].visit == Visit::New).then_some((root, 0)));
         while let Some((block, next)) = stack.last_mut() {
-            let (block, position) = (*block, *next);
+            let block = *block;
+            let position = *next;
             *next += 1;
             self.facts[block.get()].visit = Visit::Open;
             let successors = self.successors.of(block);
@@ -224,9 +202,9 @@ impl<'a> Checker<'a> {
         let label = self.label(header);
         let facts = &mut self.facts[header.get()];
         let fault = if facts.continue_target.is_none() {
-            fault!(UNSTRUCTURED_LOOP, "this branches back to {}, which has no OpLoopMerge", label)
+            fault!(BACK_EDGE_WITHOUT_LOOP, "this branches back to {}, which has no OpLoopMerge", label)
         } else if facts.back_edge_source.replace(source).is_some() && self.dominators.is_reachable(header) {
-            fault!(UNSTRUCTURED_LOOP, "this is a second back edge to the loop header {}", label)
+            fault!(SECOND_BACK_EDGE, "this is a second back edge to the loop header {}", label)
         } else {
             return Ok(());
         };
@@ -234,7 +212,7 @@ impl<'a> Checker<'a> {
     }
 
     fn check_header(&mut self, header: BlockId) -> Checked {
-        let Facts { heads: Some((kind, merge)), continue_target, back_edge_source, .. } =
+        let BlockFacts { heads: Some((kind, merge)), continue_target, back_edge_source, .. } =
             self.facts[header.get()]
         else {
             return Ok(());
@@ -261,7 +239,7 @@ impl<'a> Checker<'a> {
         }
         let Some(target) = continue_target else { return Ok(()) };
         let Some(source) = back_edge_source else {
-            return Err(fault!(UNSTRUCTURED_LOOP, "no block branches back to this loop header")
+            return Err(fault!(LOOP_WITHOUT_BACK_EDGE, "no block branches back to this loop header")
                 .at(self.label(header)));
         };
         if target != header {
@@ -269,7 +247,7 @@ impl<'a> Checker<'a> {
         }
         if !self.dominators.dominates(target, source) || target == header && source != header {
             let fault = fault!(
-                UNSTRUCTURED_LOOP,
+                BACK_EDGE_OUTSIDE_CONTINUE,
                 "this back edge must end the continue construct that begins at {}",
                 self.label(target)
             );
@@ -292,11 +270,8 @@ impl<'a> Checker<'a> {
         };
         let limit = self.view.function().facts().options.limits.control_flow_nesting_depth;
         if outer.depth > limit {
-            let fault = fault!(
-                UNIVERSAL_LIMIT,
-                "control flow nests more than {} deep; see --max-control-flow-nesting-depth",
-                limit
-            );
+            let fault = fault!(LIMIT_EXCEEDED, "control flow nests more than {} deep", limit)
+                .hint("--max-control-flow-nesting-depth raises the limit");
             return Err(fault.at(self.label(block)));
         }
         let facts = &mut self.facts[block.get()];
@@ -318,7 +293,7 @@ impl<'a> Checker<'a> {
     fn escapes_continue(&self, block: BlockId, header: BlockId) -> Checked {
         let source = self.facts[header.get()].back_edge_source.unwrap_or(header);
         let fault = fault!(
-            UNSTRUCTURED_LOOP,
+            CONTINUE_CONSTRUCT_ESCAPED,
             "every path through a continue construct must end at the loop's back edge"
         );
         self.at_branch(block, fault.related("the back edge is in this block", self.label(source)))
@@ -380,14 +355,18 @@ impl<'a> Checker<'a> {
         let fault = match self.facts[case.get()].falls_to.replace(target) {
             Some(earlier) if earlier == target => return Ok(()),
             Some(earlier) => fault!(
-                SWITCH_FALLTHROUGH,
+                FALLTHROUGH_TO_TWO_CASES,
                 "case {} falls through to both {} and {}",
                 self.label(case),
                 self.label(earlier),
                 self.label(target)
             ),
             None if std::mem::replace(&mut self.facts[target.get()].is_fallen_to, true) => {
-                fault!(SWITCH_FALLTHROUGH, "more than one case falls through to {}", self.label(target))
+                fault!(
+                    FALLTHROUGH_FROM_TWO_CASES,
+                    "more than one case falls through to {}",
+                    self.label(target)
+                )
             }
             None => return Ok(()),
         };
@@ -398,7 +377,7 @@ impl<'a> Checker<'a> {
     }
 
     fn check_selection(&mut self, block: BlockId) -> Checked {
-        let Facts { heads, continue_target, .. } = self.facts[block.get()];
+        let BlockFacts { heads, continue_target, .. } = self.facts[block.get()];
         let mut announce =
             |block: BlockId| std::mem::replace(&mut self.facts[block.get()].is_announced, true);
         heads
@@ -439,7 +418,7 @@ impl<'a> Checker<'a> {
             });
             if let Some(next) = next.filter(|next| cases.get(n + 1) != Some(next)) {
                 let fault = fault!(
-                    SWITCH_FALLTHROUGH,
+                    FALLTHROUGH_OUT_OF_ORDER,
                     "case {} falls through to {}, so it must be listed just before it",
                     self.label(case),
                     self.label(next)

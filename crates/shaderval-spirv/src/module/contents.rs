@@ -23,7 +23,7 @@ impl Contents {
     /// An 8- or 16-bit type that the module's capabilities let it store, but not compute with.
     pub const STORAGE_ONLY: Self = Self(1 << 8);
     pub const MATRIX: Self = Self(1 << 9);
-    pub const COOPERATIVE_MATRIX: Self = Self(1 << 10);
+    pub const COOPERATIVE_MATRIX_CODES: Self = Self(1 << 10);
     /// OpTypeVectorIdEXT.
     pub const VECTOR_ID: Self = Self(1 << 11);
     pub const LONG_VECTOR: Self = Self(1 << 12);

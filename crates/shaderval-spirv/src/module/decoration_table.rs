@@ -5,7 +5,7 @@ use std::ops::Range;
 use shaderval_spirv_syntax::{Binary, Decoration, Index, Op};
 
 use crate::finding::Findings;
-use crate::limits::{MOST_GROUP_DECORATIONS, UNIVERSAL_LIMIT};
+use crate::limits::{LIMIT_EXCEEDED, MOST_GROUP_DECORATIONS};
 
 #[derive(Clone, Debug)]
 pub struct Row {
@@ -106,7 +106,7 @@ fn apply_groups(binary: &Binary, applications: &[Application], rows: &mut Vec<Ro
             ..rows[..direct].partition_point(|row| row.target <= group);
         if rows.len() - direct + of_group.len() > MOST_GROUP_DECORATIONS {
             return findings.push(fault!(
-                UNIVERSAL_LIMIT,
+                LIMIT_EXCEEDED,
                 "groups apply more than {} decorations",
                 MOST_GROUP_DECORATIONS
             ));

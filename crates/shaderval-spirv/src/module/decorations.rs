@@ -43,8 +43,8 @@ impl<'m> Node<'m> {
     }
 
     pub fn member_decorations(self, member: usize) -> impl Iterator<Item = Decorated<'m>> + Clone {
-        let (rows, key) =
-            (self.module.decorations.rows_from(self.index()), (self.index(), member as u32 + 1));
+        let rows = self.module.decorations.rows_from(self.index());
+        let key = (self.index(), member as u32 + 1);
         let rows = rows[rows.partition_point(|row| (row.target, row.slot) < key)..].iter();
         rows.take_while(move |row| (row.target, row.slot) == key)
             .map(move |row| Decorated { module: self.module, row })

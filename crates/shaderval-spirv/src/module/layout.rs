@@ -14,7 +14,24 @@ rules! {
     /// A module's instructions come in this order: capabilities, extensions, imports, one memory model,
     /// entry points, execution modes, sources, names, processes, decorations, declarations, function
     /// declarations, function definitions, graphs.
-    pub MODULE_LAYOUT = "module-layout";
+    MODULE_LAYOUT = "module-layout", codes: {
+        /// An instruction of a function stands in one.
+        pub INSTRUCTION_OUTSIDE_FUNCTION = "instruction-outside-function";
+        /// A module has one memory model.
+        SECOND_MEMORY_MODEL = "second-memory-model";
+        /// A module has a memory model.
+        MISSING_MEMORY_MODEL = "missing-memory-model";
+        /// The sections before the functions come in their order.
+        SECTION_OUT_OF_ORDER = "section-out-of-order";
+        /// Types, constants and what else belongs before the functions stand there.
+        pub DECLARATION_AMONG_FUNCTIONS = "declaration-among-functions";
+        /// Functions come before graphs.
+        FUNCTION_AFTER_GRAPH = "function-after-graph";
+        /// A function or a graph is ended before the next begins.
+        MISSING_FUNCTION_END = "missing-function-end";
+        /// Functions without a body come before those with one.
+        pub DECLARATION_AFTER_DEFINITION = "declaration-after-definition";
+    };
 }
 
 /// A function or a graph.
@@ -89,8 +106,10 @@ impl Layout {
     }
 
     fn find_sections(&mut self, binary: &Binary, findings: &mut Findings) -> bool {
-        let (mut reached, mut reached_at) = (Section::Capabilities, Index::UNDEFINED);
-        let (mut memory_model, mut reported) = (None, None);
+        let mut reached = Section::Capabilities;
+        let mut reached_at = Index::UNDEFINED;
+        let mut memory_model = None;
+        let mut reported = None;
         for at in (1..self.code_start.0).map(Index) {
             let op = binary.instructions[at.get()].op;
             let section = class(op).section;
@@ -107,7 +126,10 @@ impl Layout {
                 Section::EntryPoints => self.entry_points.push(at),
                 Section::ExecutionModes => self.execution_modes.push(at),
                 Section::Code => {
-                    findings.push(fault!(MODULE_LAYOUT, "this instruction must be inside a function").at(at));
+                    findings.push(
+                        fault!(INSTRUCTION_OUTSIDE_FUNCTION, "this instruction must be inside a function")
+                            .at(at),
+                    );
                     return false;
                 }
                 _ => self.preamble.push(at),
@@ -116,14 +138,20 @@ impl Layout {
                 && let Some(first) = memory_model.replace(at)
             {
                 findings.push(
-                    fault!(MODULE_LAYOUT, "a module has one memory model").at(at).related("the first", first),
+                    fault!(SECOND_MEMORY_MODEL, "a module has one memory model")
+                        .at(at)
+                        .related("the first", first),
                 );
             } else if section > reached {
-                (reached, reached_at) = (section, at);
+                reached = section;
+                reached_at = at;
             } else if section < reached && reported.replace(reached_at) != Some(reached_at) {
                 // One instruction that is too early makes all that follow look too late.
-                let fault =
-                    fault!(MODULE_LAYOUT, "this instruction must come before {}", reached.description());
+                let fault = fault!(
+                    SECTION_OUT_OF_ORDER,
+                    "this instruction must come before {}",
+                    reached.description()
+                );
                 findings.push(fault.at(at).related("they begin here", reached_at));
             }
         }
@@ -131,10 +159,8 @@ impl Layout {
             let first_after = (1..self.code_start.0)
                 .map(Index)
                 .find(|at| class(binary.instructions[at.get()].op).section > Section::MemoryModel);
-            let fault = fault!(
-                MODULE_LAYOUT,
-                "the module has no OpMemoryModel; it belongs after the capabilities and imports"
-            );
+            let fault = fault!(MISSING_MEMORY_MODEL, "the module has no OpMemoryModel")
+                .hint("it belongs after the capabilities and imports");
             findings.push(fault.at(first_after.unwrap_or_default()));
         }
         memory_model.is_some()
@@ -150,15 +176,15 @@ impl Layout {
             let follows_graphs = !self.graphs.is_empty() || !self.graph_entry_points.is_empty();
             let (bodies, closer) = match op(at) {
                 Op::Function if follows_graphs => {
-                    return Err(fault!(MODULE_LAYOUT, "functions must come before graphs").at(at));
+                    return Err(fault!(FUNCTION_AFTER_GRAPH, "functions must come before graphs").at(at));
                 }
                 Op::Function => (&mut self.functions, Op::FunctionEnd),
                 Op::GraphARM => (&mut self.graphs, Op::GraphEndARM),
-                other => {
-                    if other == Op::GraphEntryPointARM {
+                stray => {
+                    if stray == Op::GraphEntryPointARM {
                         self.graph_entry_points.push(at);
                     } else if !binary.instructions[at.get()].is_debug {
-                        return Err(misplaced(other).at(at));
+                        return Err(misplaced(stray).at(at));
                     }
                     at.0 += 1;
                     continue;
@@ -171,7 +197,7 @@ impl Layout {
                 }
                 next => {
                     let last = next.unwrap_or(Index(binary.instructions.len() as u32 - 1));
-                    let fault = fault!(MODULE_LAYOUT, "an {} is missing before this point", closer);
+                    let fault = fault!(MISSING_FUNCTION_END, "an {} is missing before this point", closer);
                     return Err(fault.at(last).related("what it would end begins here", at));
                 }
             }
@@ -189,9 +215,11 @@ impl Layout {
 /// An instruction that stands among or inside the functions, but belongs elsewhere.
 pub fn misplaced(op: Op) -> Box<crate::finding::Finding> {
     match class(op).section {
-        Section::Code => fault!(MODULE_LAYOUT, "this instruction must be inside a function or a graph"),
+        Section::Code => {
+            fault!(INSTRUCTION_OUTSIDE_FUNCTION, "this instruction must be inside a function or a graph")
+        }
         section => fault!(
-            MODULE_LAYOUT,
+            DECLARATION_AMONG_FUNCTIONS,
             "this instruction belongs with {}, before the functions",
             section.description()
         ),

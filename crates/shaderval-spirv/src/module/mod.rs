@@ -4,7 +4,7 @@ mod contents;
 mod decoration_table;
 mod decorations;
 mod entry_points;
-mod layout;
+pub mod layout;
 mod node;
 mod tables;
 mod types;
@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub use contents::{Care, Contents};
 pub use decorations::{Annotated, Decorated};
 pub use entry_points::{Entry, function_position};
-pub use layout::{Body, MODULE_LAYOUT, misplaced};
+pub use layout::{Body, misplaced};
 pub use node::{InFile, Node, Piece};
 use shaderval_options::SpirvOptions;
 use shaderval_spirv_syntax::{Binary, Index};
@@ -75,8 +75,10 @@ impl Module {
     /// The inverse of [`Self::local_position`].
     #[inline]
     pub fn at_local_position(&self, body: &Body, position: u32) -> Index {
-        let (debug, unshifted) = (self.debug_of(body), body.start.0 + position);
-        let (mut low, mut high) = (0, debug.len());
+        let debug = self.debug_of(body);
+        let unshifted = body.start.0 + position;
+        let mut low = 0;
+        let mut high = debug.len();
         while low < high {
             let middle = (low + high) / 2;
             if debug[middle].0 - middle as u32 <= unshifted { low = middle + 1 } else { high = middle }

@@ -115,7 +115,7 @@ impl Module {
 
 impl<'m> Node<'m> {
     /// Visits all that the methods of a node and of its decorations can tell, except the id of its result.
-    #[inline]
+    #[inline(always)]
     pub fn walk(self, mut visit: impl FnMut(Piece)) {
         visit(Piece::Literal(u32::from(self.instruction.word_count) << 16 | u32::from(self.op().0)));
         if let Some(ty) = self.type_id() {
@@ -187,26 +187,30 @@ impl<'m> Node<'m> {
         usize::from(self.instruction.word_count) - usize::from(self.instruction.head)
     }
 
-    /// The nth word after the result. One that is missing reads as the literal 0.
-    #[inline]
-    fn piece(self, n: usize) -> Piece {
-        if n < self.arg_count() {
-            self.module.piece_at(self.instruction.arguments().start + n)
-        } else {
-            Piece::Literal(0)
-        }
+    /// The nth word after the result, if it is an id or not as `is_id` says; else 0.
+    #[inline(always)]
+    fn word_if(self, n: usize, is_id: bool) -> u32 {
+        let flag = self.module.binary.is_id.get(self.instruction.arguments().start.wrapping_add(n));
+        if flag == Some(&is_id) { self.raw_word(n) } else { 0 }
+    }
+
+    /// The nth word after the result, or 0. It is for where the opcode tells what that word is.
+    #[inline(always)]
+    pub(super) fn raw_word(self, n: usize) -> u32 {
+        let offset = self.instruction.arguments().start.wrapping_add(n);
+        if n < self.arg_count() { self.module.binary.words.get(offset).copied().unwrap_or(0) } else { 0 }
     }
 
     /// The nth word after the result, if that is a literal; else 0.
     #[inline]
     pub fn word(self, n: usize) -> u32 {
-        if let Piece::Literal(word) = self.piece(n) { word } else { 0 }
+        self.word_if(n, false)
     }
 
     /// What the nth word after the result names, if that is an id.
-    #[inline]
+    #[inline(always)]
     pub fn arg(self, n: usize) -> Self {
-        self.module.defined(if let Piece::Id(id) = self.piece(n) { id } else { 0 })
+        self.module.defined(self.word_if(n, true))
     }
 
     #[inline]
@@ -307,7 +311,7 @@ impl<'m> Node<'m> {
     pub fn default_value(self) -> Option<u64> {
         let has_value = matches!(self.op(), Op::Constant | Op::SpecConstant | Op::ConstantNull);
         (has_value && self.ty().op() == Op::TypeInt)
-            .then(|| u64::from(self.word(0)) | u64::from(self.word(1)) << 32)
+            .then(|| u64::from(self.raw_word(0)) | u64::from(self.raw_word(1)) << 32)
     }
 
     /// As [`Self::default_value`], sign-extended if its type is signed.

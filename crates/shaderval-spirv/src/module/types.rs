@@ -78,9 +78,7 @@ fn compute(ty: Node<'_>) -> TypeInfo {
             contents.or(element.contents).or(Contents::LONG_VECTOR.when(form == bit::VECTOR && count > 4));
         TypeInfo { shape: element.shape.of_composite(form, count), contents, count, ..element }
     };
-    let opaque = |contents: Contents| TypeInfo { contents, ..TypeInfo::default() };
-    let descriptor =
-        |contents: Contents| opaque(contents.or(Contents::DESCRIPTOR).or(Contents::NOT_NULLABLE));
+
     match (ty.op(), ty.words()) {
         (Op::TypeBool, _) => scalar(ty, bit::BOOL, 1, Contents::BOOL),
         (Op::TypeInt, &[width, signedness]) => {
@@ -94,14 +92,7 @@ fn compute(ty: Node<'_>) -> TypeInfo {
         (Op::TypeFloat, &[width]) => {
             scalar(ty, bit::IEEE, width, small(Contents::FLOAT16, Capability::Float16).when(width == 16))
         }
-        (Op::TypeFloat, &[width, encoding]) => {
-            let contents = match FPEncoding(encoding) {
-                FPEncoding::BFloat16KHR => Contents::BFLOAT16,
-                FPEncoding::Float8E4M3EXT | FPEncoding::Float8E5M2EXT => Contents::FLOAT8,
-                _ => Contents::MICROSCALING.or(Contents::SUB_BYTE.when(width < 8)),
-            };
-            scalar(ty, bit::ENCODED, width, contents)
-        }
+        (Op::TypeFloat, &[width, encoding]) => encoded_float(ty, width, FPEncoding(encoding)),
         (Op::TypePointer | Op::TypeUntypedPointerKHR, _) => pointer(ty),
         (Op::TypeVector, &[_, count]) => composite(bit::VECTOR, count, Contents::NONE),
         (Op::TypeVectorIdEXT, _) => {
@@ -114,7 +105,7 @@ fn compute(ty: Node<'_>) -> TypeInfo {
         }
         (Op::TypeMatrix, &[_, columns]) => composite(bit::MATRIX, columns, Contents::MATRIX),
         (Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV, _) => {
-            composite(bit::COOPERATIVE, 0, Contents::COOPERATIVE_MATRIX)
+            composite(bit::COOPERATIVE, 0, Contents::COOPERATIVE_MATRIX_CODES)
         }
         (Op::TypeArray | Op::TypeNodePayloadArrayAMDX, _) => {
             aggregate(ty, ty.args_from(0).take(1), Contents::NONE)
@@ -123,19 +114,32 @@ fn compute(ty: Node<'_>) -> TypeInfo {
             aggregate(ty, ty.args_from(0), Contents::RUNTIME_ARRAY.or(Contents::NOT_NULLABLE))
         }
         (Op::TypeStruct, _) => aggregate(ty, ty.args_from(0), Contents::NONE),
-        (Op::TypeImage | Op::TypeSampler, _) => descriptor(Contents::IMAGE_OR_SAMPLER),
-        (Op::TypeSampledImage, _) => descriptor(Contents::IMAGE_OR_SAMPLER.or(Contents::SAMPLED_IMAGE)),
-        (Op::TypeAccelerationStructureKHR | Op::TypeBufferEXT, _) => descriptor(Contents::NONE),
-        (Op::TypeTensorARM, words) => {
-            opaque(Contents::DESCRIPTOR.or(Contents::NOT_NULLABLE.when(words.len() < 3)))
+        _ => TypeInfo { contents: opaque_contents(ty), ..TypeInfo::default() },
+    }
+}
+
+fn encoded_float(ty: Node<'_>, width: u32, encoding: FPEncoding) -> TypeInfo {
+    let contents = match encoding {
+        FPEncoding::BFloat16KHR => Contents::BFLOAT16,
+        FPEncoding::Float8E4M3EXT | FPEncoding::Float8E5M2EXT => Contents::FLOAT8,
+        _ => Contents::MICROSCALING.or(Contents::SUB_BYTE.when(width < 8)),
+    };
+    scalar(ty, bit::ENCODED, width, contents)
+}
+
+fn opaque_contents(ty: Node<'_>) -> Contents {
+    const HANDLE: Contents = Contents::DESCRIPTOR.or(Contents::NOT_NULLABLE);
+    match ty.op() {
+        Op::TypeImage | Op::TypeSampler => HANDLE.or(Contents::IMAGE_OR_SAMPLER),
+        Op::TypeSampledImage => HANDLE.or(Contents::IMAGE_OR_SAMPLER).or(Contents::SAMPLED_IMAGE),
+        // A tensor with a shape can be a constant.
+        Op::TypeTensorARM if ty.arg_count() > 2 => Contents::DESCRIPTOR,
+        among!(Op: TypeAccelerationStructureKHR | TypeBufferEXT | TypeTensorARM) => HANDLE,
+        among!(Op: TypeEvent | TypeDeviceEvent | TypeReserveId | TypeQueue) => Contents::OTHER_OPAQUE,
+        among!(Op: TypeOpaque | TypePipe | TypePipeStorage | TypeNamedBarrier) => {
+            Contents::OTHER_OPAQUE.or(Contents::NOT_NULLABLE)
         }
-        (among!(Op: TypeEvent | TypeDeviceEvent | TypeReserveId | TypeQueue), _) => {
-            opaque(Contents::OTHER_OPAQUE)
-        }
-        (among!(Op: TypeOpaque | TypePipe | TypePipeStorage | TypeNamedBarrier), _) => {
-            opaque(Contents::OTHER_OPAQUE.or(Contents::NOT_NULLABLE))
-        }
-        _ => opaque(Contents::NOT_NULLABLE),
+        _ => Contents::NOT_NULLABLE,
     }
 }
 
@@ -223,13 +227,13 @@ impl<'m> Node<'m> {
 
     #[inline]
     pub fn storage(self) -> Option<StorageClass> {
-        self.is_pointer().then(|| StorageClass(self.word(0)))
+        self.is_pointer().then(|| StorageClass(self.raw_word(0)))
     }
 
     /// Undefined unless this is a typed pointer.
     #[inline]
     pub fn pointee(self) -> Self {
-        if self.op() == Op::TypePointer { self.arg(1) } else { self.undefined() }
+        if self.op() == Op::TypePointer { self.module.defined(self.raw_word(1)) } else { self.undefined() }
     }
 
     /// The type of each part of a vector, a matrix or an array; else undefined.
@@ -237,7 +241,9 @@ impl<'m> Node<'m> {
     pub fn element(self) -> Self {
         match self.op() {
             among!(Op: TypeVector | TypeVectorIdEXT | TypeMatrix | TypeArray | TypeRuntimeArray | TypeCooperativeMatrixKHR
-                | TypeCooperativeMatrixNV | TypeNodePayloadArrayAMDX) => self.arg(0),
+                | TypeCooperativeMatrixNV | TypeNodePayloadArrayAMDX) => {
+                self.module.defined(self.raw_word(0))
+            }
             _ => self.undefined(),
         }
     }
@@ -245,7 +251,7 @@ impl<'m> Node<'m> {
     /// An array's element, or else the type itself.
     #[inline]
     pub fn without_array(self) -> Self {
-        if self.is_array() { self.arg(0) } else { self }
+        if self.is_array() { self.module.defined(self.raw_word(0)) } else { self }
     }
 
     pub fn without_arrays(mut self) -> Self {
@@ -264,6 +270,10 @@ impl<'m> Node<'m> {
     /// What a variable holds; undefined for an untyped one with no data type.
     #[inline]
     pub fn data_type(self) -> Self {
-        if self.op() == Op::UntypedVariableKHR { self.arg(1) } else { self.ty().pointee() }
+        if self.op() == Op::UntypedVariableKHR {
+            self.module.defined(self.raw_word(1))
+        } else {
+            self.ty().pointee()
+        }
     }
 }

@@ -7,20 +7,42 @@ use shaderval_spirv_syntax::Index;
 use super::prelude::*;
 use crate::finding::{LayoutTable, MemberLayout};
 use crate::resolved::Resolved;
-use crate::rules::types::RUNTIME_ARRAY;
+use crate::rules::types::RUNTIME_ARRAY_NOT_LAST;
 
 rules! {
     language: Spirv, spec: "SPIR-V: Explicit Layout; Vulkan: Offset and Stride Assignment";
 
     /// In a buffer, every member has an Offset, every array an ArrayStride, and every matrix a MatrixStride and
     /// RowMajor or ColMajor.
-    MISSING_LAYOUT = "missing-layout";
+    MISSING_LAYOUT = "missing-layout", codes: {
+        /// An array in a buffer has an ArrayStride.
+        MISSING_ARRAY_STRIDE = "missing-array-stride";
+        /// A member in a buffer has an Offset.
+        MISSING_OFFSET = "missing-offset";
+        /// A matrix in a buffer has a MatrixStride, and RowMajor or ColMajor.
+        MISSING_MATRIX_LAYOUT = "missing-matrix-layout";
+    };
 
     /// In a buffer, members are aligned and do not overlap, and strides are aligned and leave room.
     ///
     /// Uniform blocks align arrays and structs to 16 bytes. The error shows the block's members, and names the
     /// option that would allow it, if one does. Pass that option only if the device has the feature.
-    BLOCK_LAYOUT = "block-layout";
+    BLOCK_LAYOUT = "block-layout", codes: {
+        /// A member's offset is a multiple of its alignment.
+        MISALIGNED_MEMBER = "misaligned-member";
+        /// A member begins after the one before it, and after that one's padding.
+        OVERLAPPING_MEMBERS = "overlapping-members";
+        /// Under relaxed layout, a vector does not cross a 16-byte boundary.
+        STRADDLING_VECTOR = "straddling-vector";
+        /// An array's stride is a multiple of its alignment.
+        MISALIGNED_ARRAY_STRIDE = "misaligned-array-stride";
+        /// An array's stride is at least the size of its elements.
+        SHORT_ARRAY_STRIDE = "short-array-stride";
+        /// A matrix's stride is above 0.
+        ZERO_MATRIX_STRIDE = "zero-matrix-stride";
+        /// A matrix's stride is a multiple of its alignment.
+        MISALIGNED_MATRIX_STRIDE = "misaligned-matrix-stride";
+    };
 
 }
 
@@ -126,7 +148,8 @@ pub fn check(resolved: &Resolved, findings: &mut Findings) {
     for variable in
         module.each(&module.layout.variables).filter(|variable| !resolved.is_broken(variable.index()))
     {
-        let (storage, ty) = (variable.storage_class(), variable.data_type());
+        let storage = variable.storage_class();
+        let ty = variable.data_type();
         let is_buffer = ty.without_array().is_decorated(Decoration::Block)
             && storage != StorageClass::UniformConstant
             || ty.without_array().is_decorated(Decoration::BufferBlock) && storage == StorageClass::Uniform;
@@ -208,7 +231,7 @@ impl<'m> Checker<'m> {
         // A matrix outside a struct has nowhere to carry its decorations.
         let placement = Placement { offset: None, matrix_stride: Some(0), is_row_major: Some(false) };
         if self.extent(ty, placement, rules)?.straddles & 1 != 0 {
-            let fault = fault!(BLOCK_LAYOUT, "a vector within {} straddles a 16-byte boundary", ty)
+            let fault = fault!(STRADDLING_VECTOR, "a vector within {} straddles a 16-byte boundary", ty)
                 .related("the type", ty);
             return Err(self.with_table(fault, ty, rules));
         }
@@ -243,8 +266,8 @@ impl<'m> Checker<'m> {
             _ => self.options.buffer_descriptor,
         };
         Extent {
-            size: layout.map(|own| own.size.into()),
-            alignment: layout.map_or(1, |own| own.alignment.into()),
+            size: layout.map(|layout| layout.size.into()),
+            alignment: layout.map_or(1, |layout| layout.alignment.into()),
             straddles: 0,
         }
     }
@@ -266,7 +289,7 @@ impl<'m> Checker<'m> {
                 _ if ty.element().is_block() || ty.element().holds(Contents::DESCRIPTOR) && !self.is_heap => {
                     None
                 }
-                _ => return fault(fault!(MISSING_LAYOUT, "{} needs an ArrayStride", ty)),
+                _ => return fault(fault!(MISSING_ARRAY_STRIDE, "{} needs an ArrayStride", ty)),
             };
         let element = self.extent(ty.element(), placement, rules)?;
         let alignment = rules.of_aggregate(element.alignment);
@@ -275,7 +298,7 @@ impl<'m> Checker<'m> {
         };
         if stride % alignment != 0 {
             return fault(fault!(
-                BLOCK_LAYOUT,
+                MISALIGNED_ARRAY_STRIDE,
                 "the stride of {} is {}, which is not a multiple of {}",
                 ty,
                 stride,
@@ -284,7 +307,7 @@ impl<'m> Checker<'m> {
         }
         if stride < element.size.unwrap_or(0).max(1) {
             return fault(fault!(
-                BLOCK_LAYOUT,
+                SHORT_ARRAY_STRIDE,
                 "the stride of {} is {}, which leaves no room for its elements",
                 ty,
                 stride
@@ -303,7 +326,7 @@ impl<'m> Checker<'m> {
     fn structure(&mut self, ty: Node<'_>, rules: Rules) -> Checked<Extent> {
         self.members(ty, rules).map_err(|fault| {
             let fault = fault.related("the struct", ty);
-            if fault.code == &BLOCK_LAYOUT { self.with_table(fault, ty, rules) } else { fault }
+            if fault.code.rule == &BLOCK_LAYOUT { self.with_table(fault, ty, rules) } else { fault }
         })
     }
 
@@ -314,19 +337,19 @@ impl<'m> Checker<'m> {
         for (n, member) in ty.args_from(0).enumerate() {
             let placement = self.placement(ty, n);
             let Some(offset) = placement.offset else {
-                fail!(MISSING_LAYOUT, "member {} of {} needs an Offset", n, ty)
+                fail!(MISSING_OFFSET, "member {} of {} needs an Offset", n, ty)
             };
             if member.holds(Contents::MATRIX) && member.without_arrays().op() == Op::TypeMatrix {
                 let is_placed = placement.matrix_stride.is_some() && placement.is_row_major.is_some();
                 ensure!(
                     is_placed,
-                    MISSING_LAYOUT,
+                    MISSING_MATRIX_LAYOUT,
                     "member {} of {} needs a MatrixStride, and RowMajor or ColMajor",
                     n,
                     ty
                 );
                 let has_room = placement.matrix_stride != Some(0) || rules.packing == Packing::Unchecked;
-                ensure!(has_room, BLOCK_LAYOUT, "member {} of {} has a MatrixStride of 0", n, ty);
+                ensure!(has_room, ZERO_MATRIX_STRIDE, "member {} of {} has a MatrixStride of 0", n, ty);
             }
             let extent = self
                 .extent(member, placement, rules)
@@ -336,7 +359,7 @@ impl<'m> Checker<'m> {
             let Some(offset) = offset.filter(|_| rules.packing != Packing::Unchecked) else { continue };
             ensure!(
                 offset % alignment == 0,
-                BLOCK_LAYOUT,
+                MISALIGNED_MEMBER,
                 "member {} of {} is at offset {}, which is not a multiple of {}",
                 n,
                 ty,
@@ -346,7 +369,7 @@ impl<'m> Checker<'m> {
             let straddles = extent.straddles.rotate_right((offset % 16) as u32);
             ensure!(
                 straddles & 1 == 0 || !ty.is_block(),
-                BLOCK_LAYOUT,
+                STRADDLING_VECTOR,
                 "member {} of {}, at offset {}, has a vector that straddles a 16-byte boundary",
                 n,
                 ty,
@@ -360,21 +383,22 @@ impl<'m> Checker<'m> {
                 n,
                 if is_padded { end.checked_next_multiple_of(extent.alignment).unwrap_or(end) } else { end },
             ));
-            (whole.size, whole.straddles) = (whole.size.max(Some(end)), whole.straddles | straddles);
+            whole.size = whole.size.max(Some(end));
+            whole.straddles |= straddles;
         }
         spans.sort_unstable();
         for pair in spans.windows(2) {
             let ((_, before, free), (offset, n, _)) = (pair[0], pair[1]);
             ensure!(
                 ty.arg(before).op() != Op::TypeRuntimeArray,
-                RUNTIME_ARRAY[4680],
+                RUNTIME_ARRAY_NOT_LAST[4680],
                 "member {} of {} lies after its runtime array",
                 n,
                 ty
             );
             ensure!(
                 offset >= free,
-                BLOCK_LAYOUT,
+                OVERLAPPING_MEMBERS,
                 "member {} of {} is at offset {}, but member {} reaches up to {}",
                 n,
                 ty,
@@ -411,11 +435,11 @@ impl<'m> Checker<'m> {
 
     fn placement(&self, ty: Node<'_>, member: usize) -> Placement {
         let mut placement = Placement::default();
-        for own in ty.member_decorations(member) {
-            match own.kind() {
-                Decoration::Offset => placement.offset = Some(known(own.value())),
-                Decoration::OffsetIdEXT => placement.offset = Some(self.value_of(own.operand())),
-                Decoration::MatrixStride => placement.matrix_stride = Some(own.value().into()),
+        for decorated in ty.member_decorations(member) {
+            match decorated.kind() {
+                Decoration::Offset => placement.offset = Some(known(decorated.value())),
+                Decoration::OffsetIdEXT => placement.offset = Some(self.value_of(decorated.operand())),
+                Decoration::MatrixStride => placement.matrix_stride = Some(decorated.value().into()),
                 kind @ (Decoration::RowMajor | Decoration::ColMajor) => {
                     placement.is_row_major = Some(kind == Decoration::RowMajor)
                 }
@@ -455,14 +479,16 @@ fn vector(width: u32, count: u32, rules: Rules) -> Extent {
 }
 
 fn matrix(ty: Node<'_>, placement: Placement, rules: Rules) -> Checked<Extent> {
-    let (columns, rows, stride) = (ty.count(), ty.element().count(), placement.matrix_stride.unwrap_or(0));
+    let columns = ty.count();
+    let rows = ty.element().count();
+    let stride = placement.matrix_stride.unwrap_or(0);
     let is_row_major = placement.is_row_major == Some(true);
     let line = vector(ty.width(), if is_row_major { columns } else { rows }, rules);
     let alignment = rules.of_aggregate(line.alignment);
-    let is_aligned = stride % alignment == 0 || rules.packing == Packing::Unchecked;
+    let is_aligned = stride.is_multiple_of(alignment) || rules.packing == Packing::Unchecked;
     ensure!(
         is_aligned,
-        BLOCK_LAYOUT,
+        MISALIGNED_MATRIX_STRIDE,
         "the MatrixStride of {} is {}, which is not a multiple of {}",
         ty,
         stride,

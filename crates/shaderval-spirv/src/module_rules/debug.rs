@@ -7,18 +7,26 @@ use shaderval_spirv_syntax::{DebugOp, ExtendedSet, Index};
 use super::debug_info::DebugInfo;
 use super::descriptions;
 use super::prelude::*;
-use crate::function::blocks::{Blocks, FUNCTION_LAYOUT};
+use crate::function::blocks::{
+    Blocks, INSTRUCTION_OUTSIDE_BLOCK, MERGE_WITHOUT_BRANCH, NON_SEMANTIC_BEFORE_PHI,
+};
 use crate::function::flow::Flow;
-use crate::rules::extended::EXTENDED_FORWARD_REFERENCE;
-use crate::rules::operands::{ID_DOMINANCE, ID_KIND, defined, result_type, too_early};
+use crate::rules::operands::{NOT_A_STRING, USE_NOT_DOMINATED, defined, result_type, too_early};
 
+use crate::module::layout::{DECLARATION_AMONG_FUNCTIONS, INSTRUCTION_OUTSIDE_FUNCTION};
 use crate::resolved::Resolved;
+use crate::rules::extended::NEEDLESS_FORWARD_REFERENCE;
 
 rules! {
     language: Spirv, spec: "SPIR-V: Debug Instructions";
 
     /// A member's name is for a member that exists, and a source's continuation follows a source.
-    DEBUG_TARGET = "debug-target";
+    DEBUG_TARGET = "debug-target", codes: {
+        /// A member's name is for a member that exists.
+        NAME_OF_MISSING_MEMBER = "name-of-missing-member";
+        /// OpSourceContinued follows a source.
+        CONTINUATION_WITHOUT_SOURCE = "continuation-without-source";
+    };
 }
 
 #[inline]
@@ -26,11 +34,12 @@ pub fn check_name_or_source(module: &Module, inst: Node<'_>) -> Checked {
     match inst.op() {
         Op::Name => defined(inst, 0, inst.arg(0)),
         Op::MemberName => {
-            let (ty, member) = (inst.arg(0), inst.word(1));
+            let ty = inst.arg(0);
+            let member = inst.word(1);
             defined(inst, 0, ty)?;
             ensure!(
                 ty.op() == Op::TypeStruct && (member as usize) < ty.arg_count(),
-                DEBUG_TARGET,
+                NAME_OF_MISSING_MEMBER,
                 "{} has no member {}",
                 ty,
                 member
@@ -44,7 +53,11 @@ pub fn check_name_or_source(module: &Module, inst: Node<'_>) -> Checked {
         Op::SourceContinued => {
             let follows_source =
                 matches!(module.node(Index(inst.index().0 - 1)).op(), Op::Source | Op::SourceContinued);
-            ensure!(follows_source, DEBUG_TARGET, "there is no source just before this to continue");
+            ensure!(
+                follows_source,
+                CONTINUATION_WITHOUT_SOURCE,
+                "there is no source just before this to continue"
+            );
             Ok(())
         }
         _ => Ok(()),
@@ -53,8 +66,8 @@ pub fn check_name_or_source(module: &Module, inst: Node<'_>) -> Checked {
 
 pub fn check(resolved: &Resolved, findings: &mut Findings) {
     let module = &resolved.module;
-    let (mut debug_info, mut outside) =
-        (DebugInfo::new(module), module.binary.debug.iter().copied().peekable());
+    let mut debug_info = DebugInfo::new(module);
+    let mut outside = module.binary.debug.iter().copied().peekable();
     let mut is_broken = rustc_hash::FxHashSet::default();
     let mut record = |inst: Node<'_>, checked: Checked| {
         let is_quiet = checked.is_err()
@@ -91,7 +104,7 @@ fn instruction<'m>(inst: Node<'m>, debug_info: &mut DebugInfo<'m>) -> Checked {
         Op::NoLine => return Ok(()),
         Op::Line => {
             defined(inst, 0, inst.arg(0))?;
-            ensure!(inst.arg(0).op() == Op::String, ID_KIND, "{} must be an OpString", inst.operand(0));
+            ensure!(inst.arg(0).op() == Op::String, NOT_A_STRING, "{} must be an OpString", inst.operand(0));
             return Ok(());
         }
         _ => result_type(inst)?,
@@ -108,11 +121,13 @@ fn instruction<'m>(inst: Node<'m>, debug_info: &mut DebugInfo<'m>) -> Checked {
     }
     if inst.op() == Op::ExtInstWithForwardRefsKHR {
         let is_non_semantic = inst.extended().is_some_and(|(set, _)| set.is_non_semantic());
-        ensure!(
-            is_non_semantic && looks_ahead,
-            EXTENDED_FORWARD_REFERENCE,
-            "this is not a non-semantic instruction that names a later id; use OpExtInst"
-        );
+        if !is_non_semantic || !looks_ahead {
+            return Err(fault!(
+                NEEDLESS_FORWARD_REFERENCE,
+                "this is not a non-semantic instruction that names a later id"
+            )
+            .hint("use OpExtInst"));
+        }
     }
     descriptions::check_description(inst, debug_info)
 }
@@ -141,9 +156,12 @@ fn is_local(inst: Node<'_>) -> Option<bool> {
 fn outside_function(module: &Module, inst: Node<'_>) -> Checked {
     let is_declaration = inst.index() < module.layout.code_start;
     match is_local(inst) {
-        Some(true) => fail!(MODULE_LAYOUT, "this instruction must be inside a function"),
+        Some(true) => fail!(INSTRUCTION_OUTSIDE_FUNCTION, "this instruction must be inside a function"),
         Some(false) if !is_declaration => {
-            fail!(MODULE_LAYOUT, "this instruction belongs with the types, before the functions")
+            fail!(
+                DECLARATION_AMONG_FUNCTIONS,
+                "this instruction belongs with the types, before the functions"
+            )
         }
         _ => Ok(()),
     }
@@ -170,28 +188,30 @@ impl Place {
         }
         if matches!(self.before, Op::SelectionMerge | Op::LoopMerge) {
             let fault =
-                fault!(FUNCTION_LAYOUT, "nothing may stand between a merge instruction and its branch");
+                fault!(MERGE_WITHOUT_BRANCH, "nothing may stand between a merge instruction and its branch");
             return Err(fault.related("before it", Index(inst.index().0 - 1)));
         }
         let Some((set, _)) = inst.extended() else { return Ok(()) };
         let is_local = is_local(inst);
         ensure!(
             is_local != Some(false),
-            MODULE_LAYOUT,
+            DECLARATION_AMONG_FUNCTIONS,
             "this instruction belongs with the types, before the functions"
         );
         if set.is_non_semantic() && is_local.is_none() {
             let is_in_block = !matches!(self.before, Op::Function | Op::FunctionParameter)
                 && !crate::opcodes::class(self.before).is_terminator;
-            ensure!(is_in_block, FUNCTION_LAYOUT, "this instruction must be in a block");
+            ensure!(is_in_block, INSTRUCTION_OUTSIDE_BLOCK, "this instruction must be in a block");
         }
         if set.is_non_semantic()
             && (self.after == Op::Phi
                 || is_local.is_none() && matches!(self.after, Op::Variable | Op::UntypedVariableKHR))
             && is_local.is_none()
         {
-            let fault =
-                fault!(FUNCTION_LAYOUT, "a block's phis and variables must come before this instruction");
+            let fault = fault!(
+                NON_SEMANTIC_BEFORE_PHI,
+                "a block's phis and variables must come before this instruction"
+            );
             return Err(fault.related("one comes after it", self.end));
         }
         Ok(())
@@ -220,7 +240,7 @@ fn locals<F: FnOnce() -> Option<(Blocks, Flow)>>(
         };
         if !is_available {
             return Err(fault!(
-                ID_DOMINANCE,
+                USE_NOT_DOMINATED,
                 "{} is not defined on every path to this point",
                 inst.operand(n)
             )

@@ -12,7 +12,24 @@ rules! {
 
     /// Each operand of a debug-information instruction is the kind of thing that its name says: a string, a
     /// constant, a source, a scope or a debug type.
-    DEBUG_INFO_OPERANDS = "debug-info-operands";
+    DEBUG_INFO_OPERANDS = "debug-info-operands", codes: {
+        /// A debug instruction's result type is void.
+        DEBUG_RESULT_NOT_VOID = "debug-result-not-void";
+        /// An instruction is in the imported version of the set.
+        DEBUG_INSTRUCTION_VERSION = "debug-instruction-version";
+        /// Each operand is the kind of thing that its name says.
+        DEBUG_OPERAND_KIND = "debug-operand-kind";
+        /// A debug vector or matrix has 1 to 4 parts.
+        DEBUG_COMPONENT_COUNT = "debug-component-count";
+        /// An enumeration's size is above 0.
+        DEBUG_ENUM_SIZE = "debug-enum-size";
+        /// In OpenCL's set, an array's length is above 0.
+        DEBUG_ARRAY_LENGTH = "debug-array-length";
+        /// A union neither inherits nor is inherited from.
+        DEBUG_UNION_INHERITANCE = "debug-union-inheritance";
+        /// DebugFunctionDefinition is in the first block of the function that it names.
+        DEBUG_DEFINITION_PLACE = "debug-definition-place";
+    };
 }
 
 /// What an operand must be.
@@ -122,19 +139,20 @@ impl<'m> DebugInfo<'m> {
         if set == ExtendedSet::DebugInfo {
             return Ok(());
         }
-        let (op, is_shader) = (DebugOp(number), set == ExtendedSet::ShaderDebugInfo);
-        inst.expect(&DEBUG_INFO_OPERANDS, RESULT, OfType(Op::TypeVoid))?;
+        let op = DebugOp(number);
+        let is_shader = set == ExtendedSet::ShaderDebugInfo;
+        inst.expect(&DEBUG_RESULT_NOT_VOID, RESULT, OfType(Op::TypeVoid))?;
         if matches!(op, TYPE_VECTOR_ID | TYPE_COOPERATIVE_MATRIX) {
             ensure!(
                 version_of(inst.arg(0), set) > Some(100),
-                DEBUG_INFO_OPERANDS,
+                DEBUG_INSTRUCTION_VERSION,
                 "this instruction needs version 101 of the set"
             );
         }
         let (first, repeated) = signature(op, is_shader);
         for (n, &kind) in (2..inst.arg_count()).zip(first.iter().chain(repeated.iter().cycle())) {
             if (is_shader || !matches!(kind, Number)) && !kind.holds(inst.arg(n), is_shader) {
-                fail!(DEBUG_INFO_OPERANDS, "{} must be {}", inst.operand(n), kind.describe(set));
+                fail!(DEBUG_OPERAND_KIND, "{} must be {}", inst.operand(n), kind.describe(set));
             }
         }
         self.check_values(inst, op, is_shader)?;
@@ -157,7 +175,7 @@ impl<'m> DebugInfo<'m> {
                 };
                 ensure!(
                     number(inst, 3).is_none_or(|count| (1..=most).contains(&count)),
-                    DEBUG_INFO_OPERANDS,
+                    DEBUG_COMPONENT_COUNT,
                     "{} must be 1 to 4",
                     inst.operand(3)
                 );
@@ -165,7 +183,7 @@ impl<'m> DebugInfo<'m> {
             DebugOp::TypeEnum => {
                 ensure!(
                     inst.arg(8).unsigned().is_some_and(|size| size > 0),
-                    DEBUG_INFO_OPERANDS,
+                    DEBUG_ENUM_SIZE,
                     "{} must be an integer above 0",
                     inst.operand(8)
                 );
@@ -174,7 +192,7 @@ impl<'m> DebugInfo<'m> {
                 for n in 3..inst.arg_count() {
                     ensure!(
                         inst.arg(n).unsigned() != Some(0),
-                        DEBUG_INFO_OPERANDS,
+                        DEBUG_ARRAY_LENGTH,
                         "an array's length must be above 0"
                     );
                 }
@@ -183,7 +201,7 @@ impl<'m> DebugInfo<'m> {
                 const UNION: u32 = 2;
                 ensure!(
                     (2..4).all(|n| number(inst.arg(n), 3) != Some(UNION)),
-                    DEBUG_INFO_OPERANDS,
+                    DEBUG_UNION_INHERITANCE,
                     "a union neither inherits nor is inherited from"
                 );
             }
@@ -199,7 +217,7 @@ impl<'m> DebugInfo<'m> {
                     && !before().any(|inst| inst.class().is_terminator);
                 ensure!(
                     is_first_block,
-                    DEBUG_INFO_OPERANDS,
+                    DEBUG_DEFINITION_PLACE,
                     "this instruction must be in the first block of {}",
                     inst.operand(3)
                 );

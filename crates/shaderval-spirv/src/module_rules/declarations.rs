@@ -4,11 +4,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use shaderval_spirv_syntax::Index;
 
 use super::prelude::*;
-use super::{built_ins, debug, decorations, graphs, interfaces, operands, requirements};
+use super::{annotations, built_ins, debug, decorations, graphs, operands, requirements, resources};
 use crate::limits;
+use crate::module::layout::INSTRUCTION_OUTSIDE_FUNCTION;
 use crate::opcodes::Section;
 use crate::rules::operands::Operands;
-use crate::rules::{check_operation, constants, cooperative, images, tensors, types, variables};
+use crate::rules::types::{POINTER_ANNOUNCED_LATE, TYPE_DECLARED_TWICE};
+use crate::rules::{
+    check_operation, constants, cooperative, images, tensor_addressing, tensors, types, variables,
+};
 
 /// Checks everything before the functions, and marks what has an error or names something that has.
 pub fn check(module: &Module, is_broken: &mut [bool], findings: &mut Findings) {
@@ -21,7 +25,7 @@ pub fn check(module: &Module, is_broken: &mut [bool], findings: &mut Findings) {
         let checked = match inst.class().section {
             Section::Names if inst.op() == Op::Name && inst.arg(0).exists() => continue,
             Section::Declarations if !inst.is_debug() => declarations.check(module, inst, is_broken),
-            Section::Annotations => decorations::check_instruction(inst).map(|()| Operands::Sound),
+            Section::Annotations => annotations::check(inst).map(|()| Operands::Sound),
             Section::Sources | Section::Names => {
                 debug::check_name_or_source(module, inst).map(|()| Operands::Sound)
             }
@@ -31,7 +35,8 @@ pub fn check(module: &Module, is_broken: &mut [bool], findings: &mut Findings) {
             matches!(checked, Ok(Operands::Broken)) || !findings.record(inst, checked.map(drop));
     }
     decorations::check(module, is_broken, findings);
-    let (variables, most) = (&module.layout.variables, module.facts.options.limits.global_variables);
+    let variables = &module.layout.variables;
+    let most = module.facts.options.limits.global_variables;
     findings.record(
         Index::UNDEFINED,
         limits::within(variables.len(), "global variables", most, "--max-global-variables"),
@@ -54,10 +59,11 @@ struct Declarations<'m> {
 impl<'m> Declarations<'m> {
     #[inline]
     fn check(&mut self, module: &Module, inst: Node<'m>, is_broken: &[bool]) -> Checked<Operands> {
-        let (op, class) = (inst.op(), inst.class());
+        let op = inst.op();
+        let class = inst.class();
         if op == Op::TypeForwardPointer && inst.arg(0).exists() {
             let is_first = self.announced.insert(inst.arg(0).index()) && inst.index() < inst.arg(0).index();
-            ensure!(is_first, types::DUPLICATE_TYPE, "{} is already declared", inst.operand(0));
+            ensure!(is_first, POINTER_ANNOUNCED_LATE, "{} is already declared", inst.operand(0));
         }
         let may_look_ahead = class.is_type || op == Op::TypeForwardPointer;
         if operands::in_declaration(inst, is_broken, |arg| {
@@ -71,7 +77,7 @@ impl<'m> Declarations<'m> {
             && let Some(first) = self.types.insert((op, inst.words()), inst.index())
             && !allows_duplicate_types(module)
         {
-            return Err(fault!(types::DUPLICATE_TYPE, "this type is already declared")
+            return Err(fault!(TYPE_DECLARED_TWICE, "this type is already declared")
                 .related("the first declaration", first));
         }
         declaration(inst).map(|()| Operands::Sound)
@@ -85,7 +91,8 @@ fn declaration(inst: Node<'_>) -> Checked {
         Op::TypeImage => images::check_type(inst),
         Op::TypeSampledImage => images::check_sampled_type(inst),
         Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => cooperative::check_type(inst),
-        among!(Op: TypeTensorARM | TypeTensorLayoutNV | TypeTensorViewNV) => tensors::check_type(inst),
+        Op::TypeTensorARM => tensors::check_type(inst),
+        Op::TypeTensorLayoutNV | Op::TypeTensorViewNV => tensor_addressing::check_type(inst),
         Op::TypeGraphARM => graphs::check_type(inst),
         op if inst.class().is_type || op == Op::TypeForwardPointer => types::check(inst),
         Op::SpecConstantOp => {
@@ -98,14 +105,14 @@ fn declaration(inst: Node<'_>) -> Checked {
         Op::Variable | Op::UntypedVariableKHR => {
             variables::check(inst, false)?;
             if inst.data_type().exists() {
-                interfaces::check_block(inst, inst.storage_class())
+                resources::check_block(inst, inst.storage_class())
             } else {
                 Ok(())
             }
         }
         Op::GraphConstantARM => graphs::check_constant(inst),
         Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
-            fail!(MODULE_LAYOUT, "this instruction must be inside a function")
+            fail!(INSTRUCTION_OUTSIDE_FUNCTION, "this instruction must be inside a function")
         }
         _ => check_operation(inst, &mut Limits::default()),
     }

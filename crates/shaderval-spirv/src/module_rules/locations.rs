@@ -11,13 +11,31 @@ rules! {
 
     /// An input or output that is no built-in has a Location: either the variable, or each member of its
     /// block, but not both.
-    MISSING_LOCATION = "missing-location", aliases: vuids![4916, 4917, 4918, 4919];
+    MISSING_LOCATION = "missing-location", aliases: vuids![4916, 4917, 4918, 4919], codes: {
+        /// Only a fragment shader's output has an Index.
+        INDEX_NOT_ON_FRAGMENT_OUTPUT = "index-not-on-fragment-output";
+        /// A struct of built-ins is decorated Block.
+        BUILT_INS_NOT_BLOCK = "built-ins-not-block";
+        /// An input or an output that is no block has a Location.
+        VARIABLE_WITHOUT_LOCATION = "variable-without-location";
+        /// If a block's variable has no Location, each member has one.
+        MEMBER_WITHOUT_LOCATION = "member-without-location";
+        /// If a variable has a Location, its members have none.
+        MEMBER_WITH_SECOND_LOCATION = "member-with-second-location";
+        /// An input or an output holds numbers.
+        TYPE_WITHOUT_LOCATION = "type-without-location";
+    };
 
     /// No two inputs, and no two outputs, of an entry point share a component of a location.
     ///
     /// A matrix or an array takes a location for each column or element, and a 64-bit vector of three or four
     /// components takes two.
-    LOCATION_OVERLAP = "location-overlap", aliases: vuids![8721, 8722, 8723];
+    LOCATION_OVERLAP = "location-overlap", aliases: vuids![8721, 8722, 8723], codes: {
+        /// No component of a location is taken twice.
+        LOCATION_TAKEN = "location-taken";
+        /// A tile image has a Location.
+        TILE_IMAGE_WITHOUT_LOCATION = "tile-image-without-location";
+    };
 }
 
 /// No device has nearly so many; those beyond are not compared.
@@ -61,75 +79,65 @@ pub fn check(entry: &Entry<'_>, listed: &[Node<'_>], findings: &mut Findings) {
     }
 }
 
+fn space_of(stage: Stage, variable: Node<'_>) -> Checked<Space> {
+    let storage = variable.storage_class();
+    let index = variable.decoration_value(Decoration::Index);
+    let is_colour = storage == StorageClass::Output && stage == Stage::Fragment;
+    ensure!(
+        index.is_none() || is_colour,
+        INDEX_NOT_ON_FRAGMENT_OUTPUT,
+        "only a fragment shader's output has an Index"
+    );
+    let is_patch = variable.is_decorated(Decoration::Patch);
+    Ok(match storage {
+        StorageClass::TileImageEXT => Space::TileImage,
+        StorageClass::Output if index == Some(1) => Space::SecondColor,
+        StorageClass::Output if is_patch => Space::PatchOutput,
+        StorageClass::Output if stage == Stage::Geometry => {
+            Space::Output(variable.decoration_value(Decoration::Stream).unwrap_or(0).min(MOST_STREAMS))
+        }
+        StorageClass::Output => Space::Output(0),
+        _ if is_patch => Space::PatchInput,
+        _ => Space::Input,
+    })
+}
+
+/// Whether its outermost array has an element for each vertex, and so takes no locations.
+fn has_vertex_array(stage: Stage, variable: Node<'_>) -> bool {
+    let is_input = variable.storage_class() != StorageClass::Output;
+    match stage {
+        Stage::TessellationControl => !variable.is_decorated(Decoration::Patch),
+        Stage::TessellationEvaluation => is_input && !variable.is_decorated(Decoration::Patch),
+        Stage::Geometry => is_input,
+        _ => variable.is_decorated(Decoration::PerVertexKHR),
+    }
+}
+
 impl Assignment {
     fn variable(&mut self, stage: Stage, variable: Node<'_>) -> Checked {
-        let (mut location, mut component, mut index, mut is_patch, mut is_per_vertex) =
-            (None, 0, None, false, false);
-        for own in variable.decorations() {
-            match own.kind() {
-                Decoration::BuiltIn => return Ok(()),
-                Decoration::Location => location = Some(own.value()),
-                Decoration::Component => component = own.value(),
-                Decoration::Index => index = Some(own.value()),
-                Decoration::Patch => is_patch = true,
-                Decoration::PerVertexKHR => is_per_vertex = true,
-                _ => {}
-            }
+        if variable.is_decorated(Decoration::BuiltIn) {
+            return Ok(());
         }
-        let (storage, mut ty) = (variable.storage_class(), variable.data_type());
-        let is_output = storage == StorageClass::Output;
-        ensure!(
-            index.is_none() || is_output && stage == Stage::Fragment,
-            MISSING_LOCATION,
-            "only a fragment shader's output has an Index"
-        );
-        let space = match storage {
-            StorageClass::TileImageEXT => Space::TileImage,
-            StorageClass::Output if index == Some(1) => Space::SecondColor,
-            StorageClass::Output => {
-                if is_patch {
-                    Space::PatchOutput
-                } else {
-                    Space::Output(
-                        variable
-                            .decoration(Decoration::Stream)
-                            .filter(|_| stage == Stage::Geometry)
-                            .map_or(0, |own| own.value().min(MOST_STREAMS)),
-                    )
-                }
-            }
-            _ => {
-                if is_patch {
-                    Space::PatchInput
-                } else {
-                    Space::Input
-                }
-            }
-        };
-        let has_vertex_array = match stage {
-            Stage::TessellationControl => !is_patch,
-            Stage::TessellationEvaluation => !is_patch && !is_output,
-            Stage::Geometry => !is_output,
-            _ => is_per_vertex,
-        };
-        if has_vertex_array {
-            ty = ty.without_array();
-        }
+        let space = space_of(stage, variable)?;
+        let ty = variable.data_type();
+        let ty = if has_vertex_array(stage, variable) { ty.without_array() } else { ty };
         if ty.op() == Op::TypeStruct && ty.holds(Contents::BUILT_IN) {
             let fault = || {
-                fault!(MISSING_LOCATION[4919], "a struct of built-ins must be decorated Block")
+                fault!(BUILT_INS_NOT_BLOCK[4919], "a struct of built-ins must be decorated Block")
                     .related("the struct", ty)
             };
             return if ty.is_decorated(Decoration::Block) { Ok(()) } else { Err(fault()) };
         }
-        match location {
-            Some(location) => self.take(space, ty, location, component),
-            None if storage == StorageClass::TileImageEXT => {
-                fail!(LOCATION_OVERLAP[8723], "a tile image needs a Location")
+        match variable.decoration_value(Decoration::Location) {
+            Some(location) => {
+                self.take(space, ty, location, variable.decoration_value(Decoration::Component).unwrap_or(0))
+            }
+            None if space == Space::TileImage => {
+                fail!(TILE_IMAGE_WITHOUT_LOCATION[8723], "a tile image needs a Location")
             }
             None if ty.is_decorated(Decoration::Block) => self.members(space, ty),
             None => fail!(
-                MISSING_LOCATION[if ty.op() == Op::TypeStruct { 4917 } else { 4916 }],
+                VARIABLE_WITHOUT_LOCATION[if ty.op() == Op::TypeStruct { 4917 } else { 4916 }],
                 "{} needs a Location",
                 variable
             ),
@@ -141,7 +149,7 @@ impl Assignment {
             let value = |kind| block.member_decoration(n, kind).map(Decorated::value);
             let Some(location) = value(Decoration::Location) else {
                 return Err(fault!(
-                    MISSING_LOCATION[4919],
+                    MEMBER_WITHOUT_LOCATION[4919],
                     "the variable has no Location, so member {} needs one",
                     n
                 )
@@ -153,13 +161,14 @@ impl Assignment {
     }
 
     fn take(&mut self, space: Space, ty: Node<'_>, first: u32, component: u32) -> Checked {
-        let (count, leaf) = (self.size(ty)?, ty.without_arrays());
+        let count = self.size(ty)?;
+        let leaf = ty.without_arrays();
         // The components that one element takes, over its one or two locations.
         let components =
             if leaf.is(NUMBERS) { (leaf.count() << u32::from(leaf.width() == 64)).min(8) } else { 4 };
         let pattern = ((1u16 << components) - 1) << if leaf.is(NUMBERS) { component.min(3) } else { 0 };
         let locations = u64::from(first)..u64::from(first).saturating_add(count).min(MOST_LOCATIONS);
-        let position = self.taken.iter().position(|(own, _)| *own == space).unwrap_or_else(|| {
+        let position = self.taken.iter().position(|(known, _)| *known == space).unwrap_or_else(|| {
             self.taken.push((space, Vec::with_capacity(32)));
             self.taken.len() - 1
         });
@@ -175,7 +184,7 @@ impl Assignment {
             };
             ensure!(
                 shared == 0,
-                LOCATION_OVERLAP[vuid],
+                LOCATION_TAKEN[vuid],
                 "component {} of location {} is already taken",
                 shared.trailing_zeros(),
                 location
@@ -194,9 +203,9 @@ impl Assignment {
                 if let Some(&size) = self.struct_sizes.get(&ty.index()) {
                     return Ok(size);
                 }
-                if ty.decorations_with_members().any(|own| own.kind() == Decoration::Location) {
+                if ty.decorations_with_members().any(|decorated| decorated.kind() == Decoration::Location) {
                     return Err(fault!(
-                        MISSING_LOCATION[4918],
+                        MEMBER_WITH_SECOND_LOCATION[4918],
                         "{} already has a location, so its members cannot",
                         ty
                     )
@@ -204,7 +213,7 @@ impl Assignment {
                 }
                 let size = ty
                     .args_from(0)
-                    .try_fold(0u64, |size, member| self.size(member).map(|own| size.saturating_add(own)))?;
+                    .try_fold(0u64, |size, member| self.size(member).map(|part| size.saturating_add(part)))?;
                 *self.struct_sizes.entry(ty.index()).or_insert(size)
             }
             _ if ty.is(NUMBERS) => 1 + u64::from(ty.width() == 64 && ty.count() > 2),
@@ -215,7 +224,9 @@ impl Assignment {
             }
             _ if ty.holds(Contents::IMAGE_OR_SAMPLER) && ty.has(Capability::BindlessTextureNV) => 1,
             _ => {
-                return Err(fault!(MISSING_LOCATION, "{} cannot have a location", ty).related("the type", ty));
+                return Err(
+                    fault!(TYPE_WITHOUT_LOCATION, "{} cannot have a location", ty).related("the type", ty)
+                );
             }
         })
     }

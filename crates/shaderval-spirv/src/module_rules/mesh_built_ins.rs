@@ -10,7 +10,16 @@ rules! {
     /// A mesh shader's per-primitive built-ins are decorated PerPrimitiveEXT, and have as many elements as
     /// OutputPrimitivesEXT says. Its indices fit its kind of primitive.
     MESH_BUILT_IN = "mesh-built-in",
-        aliases: vuids![7038, 7039, 7040, 7042, 7046, 7048, 7052, 7054, 7058, 7059, 7060, 10589, 10590, 10591, 10593, 10594, 10599, 10600, 10602, 10603];
+        aliases: vuids![7038, 7039, 7040, 7042, 7046, 7048, 7052, 7054, 7058, 7059, 7060, 10589, 10590, 10591, 10593, 10594, 10599, 10600, 10602, 10603], codes: {
+        /// An entry point has one CullPrimitiveEXT.
+        SECOND_CULL_PRIMITIVE = "second-cull-primitive";
+        /// A built-in of each primitive is decorated PerPrimitiveEXT.
+        BUILT_IN_NOT_PER_PRIMITIVE = "built-in-not-per-primitive";
+        /// The indices are those of the entry point's kind of primitive.
+        INDICES_OF_OTHER_PRIMITIVE = "indices-of-other-primitive";
+        /// A built-in of each primitive has as many elements as OutputPrimitivesEXT says.
+        PER_PRIMITIVE_LENGTH = "per-primitive-length";
+    };
 }
 
 /// The VUIDs for PerPrimitiveEXT, for the length of a variable, and for that of an array of blocks.
@@ -32,17 +41,18 @@ const INDICES: [(BuiltIn, ExecutionMode, u32, u32); 3] = [
 pub fn check(entry: &Entry<'_>, variables: &[Node<'_>]) -> Checked {
     let mut culls = false;
     for &variable in variables {
-        for own in variable.built_ins() {
-            let is_repeat = own.value() == BuiltIn::CullPrimitiveEXT.0 && std::mem::replace(&mut culls, true);
+        for decorated in variable.built_ins() {
+            let is_repeat =
+                decorated.value() == BuiltIn::CullPrimitiveEXT.0 && std::mem::replace(&mut culls, true);
             let checked = if is_repeat {
-                Err(fault!(MESH_BUILT_IN[10591], "the entry point has another CullPrimitiveEXT"))
+                Err(fault!(SECOND_CULL_PRIMITIVE[10591], "the entry point has another CullPrimitiveEXT"))
             } else {
-                built_in(entry, variable, own)
+                built_in(entry, variable, decorated)
             };
             checked.map_err(|fault| {
                 fault
                     .at(variable)
-                    .related("the decorated", own.target())
+                    .related("the decorated", decorated.target())
                     .related("the entry point", entry.declaration)
             })?;
         }
@@ -50,25 +60,25 @@ pub fn check(entry: &Entry<'_>, variables: &[Node<'_>]) -> Checked {
     Ok(())
 }
 
-fn built_in(entry: &Entry<'_>, variable: Node<'_>, own: Decorated<'_>) -> Checked {
-    let built_in = BuiltIn(own.value());
+fn built_in(entry: &Entry<'_>, variable: Node<'_>, decorated: Decorated<'_>) -> Checked {
+    let built_in = BuiltIn(decorated.value());
     let length_vuid =
         if let Some(&(_, vuid, of_variable, of_block)) = PER_PRIMITIVE.iter().find(|row| row.0 == built_in) {
             let is_decorated = variable.is_decorated(Decoration::PerPrimitiveEXT)
-                || own.member().is_some_and(|member| {
-                    own.target().member_decoration(member, Decoration::PerPrimitiveEXT).is_some()
+                || decorated.member().is_some_and(|member| {
+                    decorated.target().member_decoration(member, Decoration::PerPrimitiveEXT).is_some()
                 });
             ensure!(
                 is_decorated,
-                MESH_BUILT_IN[vuid],
+                BUILT_IN_NOT_PER_PRIMITIVE[vuid],
                 "in a mesh shader, {} must be decorated PerPrimitiveEXT",
                 built_in
             );
-            if own.member().is_some() { of_block } else { of_variable }
+            if decorated.member().is_some() { of_block } else { of_variable }
         } else if let Some(&(_, mode, vuid, of_length)) = INDICES.iter().find(|row| row.0 == built_in) {
             ensure!(
                 entry.mode(mode).is_some(),
-                MESH_BUILT_IN[vuid],
+                INDICES_OF_OTHER_PRIMITIVE[vuid],
                 "{} needs the execution mode {}",
                 built_in,
                 mode
@@ -83,7 +93,7 @@ fn built_in(entry: &Entry<'_>, variable: Node<'_>, own: Decorated<'_>) -> Checke
     {
         ensure!(
             length == primitives,
-            MESH_BUILT_IN[length_vuid],
+            PER_PRIMITIVE_LENGTH[length_vuid],
             "{} has {} elements, but OutputPrimitivesEXT is {}",
             built_in,
             length,

@@ -4,7 +4,7 @@ use shaderval_spirv_syntax::{ExecutionMode, Index};
 use shaderval_stages::{Program, Stage};
 
 use super::prelude::*;
-use crate::rules::stage_instructions::PRIMITIVE_OPERANDS;
+use crate::rules::stage_instructions::TOO_MANY_MESH_OUTPUTS;
 
 /// Checks constant counts against the modes of the mesh shaders that reach them.
 pub fn check(module: &Module, entries: &[Entry<'_>], program: &Program<'_>, findings: &mut Findings) {
@@ -30,7 +30,7 @@ fn mesh_counts(inst: Node<'_>, entry: &Entry<'_>) -> Checked {
             inst.arg(n).u32().zip(entry.mode(mode)).filter(|(count, most)| *count > most.word(2))
         {
             let fault = fault!(
-                PRIMITIVE_OPERANDS,
+                TOO_MANY_MESH_OUTPUTS,
                 "{} is {}, but {} of `{}` is {}",
                 inst.operand(n),
                 count,

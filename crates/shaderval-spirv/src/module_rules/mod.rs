@@ -1,10 +1,12 @@
 //! The rules that need the whole module. They run for every file that is not cached whole.
 
+mod annotations;
 mod block_layout;
 mod built_ins;
 mod debug;
 mod debug_info;
 mod declarations;
+mod decoration_conflicts;
 mod decorations;
 mod descriptions;
 mod entry_points;
@@ -20,6 +22,7 @@ mod pointer_flow;
 mod prelude;
 mod reflection;
 mod requirements;
+mod resources;
 mod source_lines;
 
 pub use declarations::check as check_declarations;

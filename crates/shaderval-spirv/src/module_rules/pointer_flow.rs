@@ -14,7 +14,18 @@ rules! {
     /// blocks, and gives no array's length.
     ///
     /// Without the VariablePointers capability, it is also chosen from within one buffer.
-    VARIABLE_POINTER = "variable-pointer";
+    VARIABLE_POINTER = "variable-pointer", codes: {
+        /// No array's length is taken through a variable pointer.
+        LENGTH_THROUGH_VARIABLE_POINTER = "length-through-variable-pointer";
+        /// A variable pointer does not point to an array of blocks.
+        VARIABLE_POINTER_TO_BLOCKS = "variable-pointer-to-blocks";
+        /// A variable pointer does not point to what holds a matrix.
+        VARIABLE_POINTER_TO_MATRIX = "variable-pointer-to-matrix";
+        /// A variable pointer does not point into a matrix.
+        VARIABLE_POINTER_INTO_MATRIX = "variable-pointer-into-matrix";
+        /// Without VariablePointers, a pointer is chosen from within one buffer.
+        VARIABLE_POINTER_ACROSS_BUFFERS = "variable-pointer-across-buffers";
+    };
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -38,10 +49,10 @@ struct Origin {
 
 impl Origin {
     fn join(self, other: Self) -> Self {
-        let first = |own: Index, others: Index| if own == Index::UNDEFINED { others } else { own };
+        let first = |earlier: Index, later: Index| if earlier == Index::UNDEFINED { later } else { earlier };
         let buffer = match (self.buffer, other.buffer) {
             (Buffer::None, buffer) | (buffer, Buffer::None) => buffer,
-            (own, others) if own == others => own,
+            (earlier, later) if earlier == later => earlier,
             _ => Buffer::Several,
         };
         Self {
@@ -105,7 +116,7 @@ impl Flow {
     }
 
     fn add(&mut self, module: &Module, function: Index, inst: Node<'_>) {
-        let own = Holder::Value(inst.index());
+        let result = Holder::Value(inst.index());
         match inst.op() {
             Op::Store => self.connect(inst.arg(1), Holder::Stored(root_of(inst.arg(0)).index())),
             Op::ReturnValue => self.connect(inst.arg(0), Holder::Value(function)),
@@ -120,17 +131,19 @@ impl Flow {
                 inst.args_from(1).zip(parameters).for_each(|(argument, parameter)| {
                     self.connect(argument, Holder::Value(parameter.index()))
                 });
-                self.connect(callee, own);
+                self.connect(callee, result);
             }
             _ if !is_logical_pointer(inst) => {}
-            Op::Load => self.edges.entry(Holder::Stored(root_of(inst.arg(0)).index())).or_default().push(own),
-            _ => inst.id_args().for_each(|(_, source)| self.connect(source, own)),
+            Op::Load => {
+                self.edges.entry(Holder::Stored(root_of(inst.arg(0)).index())).or_default().push(result)
+            }
+            _ => inst.id_args().for_each(|(_, source)| self.connect(source, result)),
         }
         if is_logical_pointer(inst) {
             let when = |holds: bool| if holds { inst.index() } else { Index::UNDEFINED };
             let buffer = if inst.is_variable() { Buffer::One(inst.index()) } else { Buffer::None };
             self.origins.insert(
-                own,
+                result,
                 Origin {
                     is_variable: makes_variable_pointer(inst),
                     matrix_entry: when(enters_matrix(inst)),
@@ -168,7 +181,7 @@ impl Flow {
             let pointer = inst.arg(usize::from(inst.op() == Op::UntypedArrayLengthKHR));
             ensure!(
                 !self.origin(pointer).is_variable,
-                VARIABLE_POINTER,
+                LENGTH_THROUGH_VARIABLE_POINTER,
                 "{} is chosen while the shader runs, so its array has no known length",
                 pointer
             );
@@ -188,24 +201,30 @@ impl Flow {
             return Ok(());
         }
         if is_array_of_blocks(pointee) || origin.block_array != Index::UNDEFINED {
-            return Err(fault!(VARIABLE_POINTER, "a variable pointer cannot point to an array of blocks")
-                .related("the array", origin.block_array));
+            return Err(fault!(
+                VARIABLE_POINTER_TO_BLOCKS,
+                "a variable pointer cannot point to an array of blocks"
+            )
+            .related("the array", origin.block_array));
         }
         ensure!(
             !pointee.holds(Contents::MATRIX),
-            VARIABLE_POINTER,
+            VARIABLE_POINTER_TO_MATRIX,
             "a variable pointer cannot point to {}, which is or holds a matrix",
             pointee
         );
         if origin.matrix_entry != Index::UNDEFINED {
-            return Err(fault!(VARIABLE_POINTER, "a variable pointer cannot point into a matrix")
-                .related("the matrix is entered here", origin.matrix_entry));
+            return Err(fault!(
+                VARIABLE_POINTER_INTO_MATRIX,
+                "a variable pointer cannot point into a matrix"
+            )
+            .related("the matrix is entered here", origin.matrix_entry));
         }
         ensure!(
             origin.buffer != Buffer::Several
                 || !matches!(inst.op(), Op::Select | Op::Phi)
                 || inst.has(Capability::VariablePointers),
-            VARIABLE_POINTER,
+            VARIABLE_POINTER_ACROSS_BUFFERS,
             "choosing between pointers into different buffers needs the capability VariablePointers"
         );
         Ok(())

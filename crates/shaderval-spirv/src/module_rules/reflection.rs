@@ -10,7 +10,14 @@ rules! {
 
     /// A reflection instruction names the kernel, graph or tensor that it describes, with strings for its texts
     /// and 32-bit unsigned constants for its numbers. Its set's version has it.
-    REFLECTION_OPERANDS = "reflection-operands";
+    REFLECTION_OPERANDS = "reflection-operands", codes: {
+        /// The result type is void.
+        REFLECTION_RESULT = "reflection-result";
+        /// Each operand is the kind of thing that its name says.
+        REFLECTION_OPERAND = "reflection-operand";
+        /// An instruction is in the imported version of the set.
+        REFLECTION_VERSION = "reflection-version";
+    };
 }
 
 pub const NEWEST_CLSPV: u32 = 7;
@@ -27,7 +34,7 @@ const LAST_OF_VERSION: [Clspv; NEWEST_CLSPV as usize] = [
 ];
 
 fn require(inst: Node<'_>, n: usize, holds: bool, what: &'static str) -> Checked {
-    ensure!(holds, REFLECTION_OPERANDS, "{} must be {}", inst.operand(n), what);
+    ensure!(holds, REFLECTION_OPERAND, "{} must be {}", inst.operand(n), what);
     Ok(())
 }
 
@@ -46,11 +53,11 @@ pub fn string(inst: Node<'_>, n: usize) -> Checked {
 
 /// The nth argument is an instruction of the same import.
 fn sibling(inst: Node<'_>, n: usize, number: u32, what: &'static str) -> Checked {
-    let other = inst.arg(n);
+    let named = inst.arg(n);
     require(
         inst,
         n,
-        other.extended().is_some_and(|(_, own)| own == number) && other.arg(0) == inst.arg(0),
+        named.extended().is_some_and(|(_, found)| found == number) && named.arg(0) == inst.arg(0),
         what,
     )
 }
@@ -60,17 +67,11 @@ pub fn check_clspv(module: &Module, inst: Node<'_>, op: u32) -> Checked {
     let (Some(entry), Some(version)) = (set.instruction(op), version_of(inst.arg(0), set)) else {
         return Ok(());
     };
-    inst.expect(&REFLECTION_OPERANDS, RESULT, OfType(Op::TypeVoid))?;
+    inst.expect(&REFLECTION_RESULT, RESULT, OfType(Op::TypeVoid))?;
     let is_long_kernel = Clspv(op) == Clspv::Kernel && inst.arg_count() > 4;
     let least =
         if is_long_kernel { 5 } else { LAST_OF_VERSION.partition_point(|last| last.0 < op) as u32 + 1 };
-    ensure!(
-        version >= least,
-        REFLECTION_OPERANDS,
-        "this needs version {} of the set, not {}",
-        least,
-        version
-    );
+    ensure!(version >= least, REFLECTION_VERSION, "this needs version {} of the set, not {}", least, version);
     let repeated = entry.operands.last().filter(|operand| operand.quantifier == Quantifier::Many);
     for (n, operand) in (2..inst.arg_count()).zip(entry.operands.iter().chain(repeated.into_iter().cycle())) {
         match operand.name {

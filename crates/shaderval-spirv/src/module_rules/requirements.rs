@@ -7,8 +7,11 @@ use shaderval_spirv_syntax::{
 };
 
 use super::prelude::*;
-use crate::limits::UNIVERSAL_LIMIT;
-use crate::rules::requirements::{MISSING_CAPABILITY, MISSING_EXTENSION, SPIRV_VERSION};
+use crate::limits::within;
+use crate::rules::requirements::{
+    CAPABILITY_FOR_GRAMMAR, CAPABILITY_FOR_MATRIX, EXTENSION_NOT_DECLARED, EXTENSION_OR_LATER_VERSION,
+    NEEDS_LATER_VERSION, REMOVED_FROM_VERSION, RESERVED_INSTRUCTION, VERSION_ABOVE_ENVIRONMENT,
+};
 
 rules! {
     language: Spirv, spec: "SPIR-V: Capability";
@@ -17,7 +20,18 @@ rules! {
     ENVIRONMENT_CAPABILITY = "environment-capability";
 
     /// The addressing and memory models fit the environment and the module's capabilities.
-    MEMORY_MODEL = "memory-model", aliases: vuids![4635];
+    MEMORY_MODEL = "memory-model", aliases: vuids![4635], codes: {
+        /// A module with the capability VulkanMemoryModel has the Vulkan memory model.
+        VULKAN_MODEL_NOT_CHOSEN = "vulkan-model-not-chosen";
+        /// The addressing model is one that the environment has.
+        ADDRESSING_MODEL = "addressing-model";
+        /// In OpenCL, the memory model is OpenCL.
+        OPENCL_MEMORY_MODEL = "opencl-memory-model";
+        /// A module with BindlessTextureNV has one sampler addressing mode.
+        SAMPLER_ADDRESSING_COUNT = "sampler-addressing-count";
+        /// A bindless handle has 32 or 64 bits.
+        HANDLE_WIDTH = "handle-width";
+    };
 
     /// The module declares an extension that shaderval does not know, so its rules are not checked.
     ///
@@ -72,19 +86,23 @@ fn header(module: &Module) -> Checked {
     let newest = Version(env.spirv_minor);
     ensure!(
         *version <= newest,
-        SPIRV_VERSION,
+        VERSION_ABOVE_ENVIRONMENT,
         "the module is SPIR-V {}, but {} takes at most {}",
         *version,
         env.name,
         newest
     );
-    let (bound, most) = (module.binary.bound, options.limits.id_bound);
-    ensure!(bound <= most, UNIVERSAL_LIMIT, "the id bound is {}; --max-id-bound allows {}", bound, most);
-    Ok(())
+    within(
+        module.binary.bound as usize,
+        "ids below the header's bound",
+        options.limits.id_bound,
+        "--max-id-bound",
+    )
 }
 
 fn requirement(module: &Module, used: &Requirement) -> Checked {
-    let (facts, entry) = (&module.facts, used.entry);
+    let facts = &module.facts;
+    let entry = used.entry;
     let name = || match used.kind {
         Some(kind) => format!("the {} {}", kind.name(), entry.name),
         None => "this instruction".to_owned(),
@@ -97,11 +115,11 @@ fn requirement(module: &Module, used: &Requirement) -> Checked {
             _ => 0,
         };
         let capabilities = one_of(entry.capabilities.iter().map(|capability| capability.name()));
-        fail!(MISSING_CAPABILITY[vuid], "{} needs the capability {}", name(), capabilities);
+        fail!(CAPABILITY_FOR_GRAMMAR[vuid], "{} needs the capability {}", name(), capabilities);
     }
     if let Some(last) = entry.until.filter(|&last| facts.version > last) {
         fail!(
-            SPIRV_VERSION,
+            REMOVED_FROM_VERSION,
             "{} exists only up to SPIR-V {}, but the module is {}",
             name(),
             last,
@@ -119,11 +137,23 @@ fn requirement(module: &Module, used: &Requirement) -> Checked {
     match (entry.since, entry.extensions) {
         (None, []) => Ok(()),
         (Some(first), []) => {
-            fail!(SPIRV_VERSION, "{} needs SPIR-V {}, but the module is {}", name(), first, facts.version)
+            fail!(
+                NEEDS_LATER_VERSION,
+                "{} needs SPIR-V {}, but the module is {}",
+                name(),
+                first,
+                facts.version
+            )
         }
-        (None, _) => fail!(MISSING_EXTENSION, "{} needs the extension {}", name(), extensions()),
+        (None, _) => fail!(EXTENSION_NOT_DECLARED, "{} needs the extension {}", name(), extensions()),
         (Some(first), _) => {
-            fail!(MISSING_EXTENSION, "{} needs SPIR-V {}, or the extension {}", name(), first, extensions())
+            fail!(
+                EXTENSION_OR_LATER_VERSION,
+                "{} needs SPIR-V {}, or the extension {}",
+                name(),
+                first,
+                extensions()
+            )
         }
     }
 }
@@ -132,7 +162,7 @@ fn reserved(used: &Requirement) -> Checked {
     let is_reserved = used.kind.is_none()
         && (Op::ImageSparseSampleProjImplicitLod..=Op::ImageSparseSampleProjDrefExplicitLod)
             .contains(&Op(used.entry.value as u16));
-    ensure!(!is_reserved, SPIRV_VERSION, "this instruction is reserved: no version of SPIR-V has it");
+    ensure!(!is_reserved, RESERVED_INSTRUCTION, "this instruction is reserved: no version of SPIR-V has it");
     Ok(())
 }
 
@@ -151,8 +181,9 @@ fn needs_capability(facts: &Facts, used: &Requirement) -> bool {
 
 fn capability(module: &Module, capability: Capability) -> Checked {
     let facts = &module.facts;
-    let is_extended =
-        capability.entry().is_some_and(|entry| entry.extensions.iter().any(|&own| facts.uses(own)));
+    let is_extended = capability
+        .entry()
+        .is_some_and(|entry| entry.extensions.iter().any(|&extension| facts.uses(extension)));
     let is_allowed = is_extended
         || match facts.env.api {
             Api::Vulkan => is_in_vulkan(facts, capability),
@@ -168,7 +199,7 @@ fn capability(module: &Module, capability: Capability) -> Checked {
         capability != Capability::CooperativeMatrixKHR
             || !facts.has(Capability::Shader)
             || facts.has(Capability::VulkanMemoryModel),
-        MISSING_CAPABILITY,
+        CAPABILITY_FOR_MATRIX,
         "in a shader, cooperative matrices also need the capability VulkanMemoryModel"
     );
     Ok(())
@@ -203,12 +234,13 @@ fn extension(inst: Node<'_>) -> Checked {
     let name = inst.string(0);
     let Some(extension) = Extension::named(&name) else {
         let near = nearest(&name, Extension::ALL.iter().map(|&(known, _)| known));
-        let hint = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
-        fail!(UNKNOWN_EXTENSION, "shaderval does not know the extension `{}`{}", name, hint);
+        let mut fault = fault!(UNKNOWN_EXTENSION, "shaderval does not know the extension `{}`", name);
+        fault.hint = near.map(|near| format!("did you mean `{near}`?").into());
+        return Err(fault);
     };
-    match LEAST_VERSIONS.iter().find(|&&(own, minor)| own == extension && !inst.facts().since(minor)) {
+    match LEAST_VERSIONS.iter().find(|&&(listed, minor)| listed == extension && !inst.facts().since(minor)) {
         Some(&(_, minor)) => fail!(
-            SPIRV_VERSION,
+            NEEDS_LATER_VERSION,
             "{} needs SPIR-V {}, but the module is {}",
             extension,
             Version(minor),
@@ -223,7 +255,7 @@ fn import(module: &Module, inst: Node<'_>) -> Checked {
     let has_them = module.facts.since(6) || module.facts.uses(Extension::SPV_KHR_non_semantic_info);
     ensure!(
         has_them || !set.is_some_and(ExtendedSet::is_non_semantic),
-        MISSING_EXTENSION,
+        EXTENSION_OR_LATER_VERSION,
         "a non-semantic instruction set needs SPIR-V 1.6, or the extension SPV_KHR_non_semantic_info"
     );
     set.map_or(Ok(()), |set| super::descriptions::check_import(inst, set))
@@ -233,21 +265,21 @@ fn memory_model(inst: Node<'_>) -> Checked {
     let facts = inst.facts();
     ensure!(
         facts.memory_model == MemoryModel::Vulkan || !facts.has(Capability::VulkanMemoryModel),
-        MEMORY_MODEL,
+        VULKAN_MODEL_NOT_CHOSEN,
         "the capability VulkanMemoryModel needs the Vulkan memory model"
     );
     ensure!(
         !facts.is_vulkan || facts.is_logical(),
-        MEMORY_MODEL[4635],
+        ADDRESSING_MODEL[4635],
         "in Vulkan, addressing must be Logical or PhysicalStorageBuffer64"
     );
     if facts.is_opencl() {
         let is_physical =
             matches!(facts.addressing, AddressingModel::Physical32 | AddressingModel::Physical64);
-        ensure!(is_physical, MEMORY_MODEL, "in OpenCL, addressing must be Physical32 or Physical64");
+        ensure!(is_physical, ADDRESSING_MODEL, "in OpenCL, addressing must be Physical32 or Physical64");
         ensure!(
             facts.memory_model == MemoryModel::OpenCL,
-            MEMORY_MODEL,
+            OPENCL_MEMORY_MODEL,
             "in OpenCL, the memory model must be OpenCL"
         );
     }
@@ -262,11 +294,16 @@ fn sampler_addressing(module: &Module) -> Checked {
         module.each(&module.layout.preamble).filter(|inst| inst.op() == Op::SamplerImageAddressingModeNV);
     match (modes.next(), modes.next()) {
         (None, _) => {
-            fail!(MEMORY_MODEL, "the capability BindlessTextureNV needs an OpSamplerImageAddressingModeNV")
+            fail!(
+                SAMPLER_ADDRESSING_COUNT,
+                "the capability BindlessTextureNV needs an OpSamplerImageAddressingModeNV"
+            )
         }
-        (_, Some(second)) => Err(fault!(MEMORY_MODEL, "a module has one sampler addressing mode").at(second)),
+        (_, Some(second)) => {
+            Err(fault!(SAMPLER_ADDRESSING_COUNT, "a module has one sampler addressing mode").at(second))
+        }
         (Some(mode), _) if !matches!(mode.word(0), 32 | 64) => {
-            Err(fault!(MEMORY_MODEL, "a handle has 32 or 64 bits").at(mode))
+            Err(fault!(HANDLE_WIDTH, "a handle has 32 or 64 bits").at(mode))
         }
         _ => Ok(()),
     }

@@ -11,7 +11,16 @@ rules! {
 
     /// A range of lines and columns does not end before it starts, and lies within the source's text, if the
     /// module holds that.
-    DEBUG_LINE = "debug-line";
+    DEBUG_LINE = "debug-line", codes: {
+        /// A range does not end on a line before its first.
+        LINES_REVERSED = "lines-reversed";
+        /// A range within a line does not end in a column before its first.
+        COLUMNS_REVERSED = "columns-reversed";
+        /// A line is within the source's text.
+        NO_SUCH_LINE = "no-such-line";
+        /// A column is within its line.
+        NO_SUCH_COLUMN = "no-such-column";
+    };
 }
 
 pub struct SourceLines<'m> {
@@ -31,30 +40,31 @@ impl<'m> SourceLines<'m> {
             if is_range { [1, 2, 3, 4] } else { [1, 1, 2, 2] }.map(|n| inst.arg(source + n).word(0));
         ensure!(
             line <= last_line,
-            DEBUG_LINE,
+            LINES_REVERSED,
             "the range ends on line {}, before it starts on line {}",
             last_line,
             line
         );
         ensure!(
             line < last_line || column <= last_column,
-            DEBUG_LINE,
+            COLUMNS_REVERSED,
             "the range ends in column {}, before it starts in column {}",
             last_column,
             column
         );
-        let (module, source) = (self.module, inst.arg(source));
+        let module = self.module;
+        let source = inst.arg(source);
         let lengths = self.lengths.entry(source.index()).or_insert_with(|| measure(module, source));
         if lengths.is_empty() || line == 0 {
             return Ok(());
         }
         for (line, column) in [(last_line, last_column), (line, column)] {
             let Some(&length) = lengths.get(line as usize - 1) else {
-                fail!(DEBUG_LINE, "there is no line {}: the source has {}", line, lengths.len());
+                fail!(NO_SUCH_LINE, "there is no line {}: the source has {}", line, lengths.len());
             };
             ensure!(
                 column <= length,
-                DEBUG_LINE,
+                NO_SUCH_COLUMN,
                 "there is no column {}: line {} has {}",
                 column,
                 line,

@@ -1,24 +1,55 @@
+//! Arithmetic, and products of vectors and matrices.
+
 use super::prelude::*;
-use super::requirements::MISSING_CAPABILITY;
+use super::requirements::CAPABILITY_FOR_DOT_PRODUCT;
 
 rules! {
     language: Spirv, spec: "SPIR-V: Arithmetic Instructions";
 
     /// Float and unsigned arithmetic takes operands of the result's type. Other integer arithmetic takes
     /// operands with the result's components and width, of either signedness.
-    ARITHMETIC_TYPE = "arithmetic-type";
+    ARITHMETIC_TYPE = "arithmetic-type", codes: {
+        /// The result is of the kind of number that the instruction's name says.
+        ARITHMETIC_RESULT = "arithmetic-result";
+        /// The operands have the result's type, or its components and width.
+        ARITHMETIC_OPERAND = "arithmetic-operand";
+        /// Arithmetic with a carry or a high half gives a struct of two like integers.
+        EXTENDED_ARITHMETIC_RESULT = "extended-arithmetic-result";
+    };
 
     /// In a product of vectors and matrices, the components have one float type, and the sizes agree.
-    MATRIX_PRODUCT = "matrix-product";
+    MATRIX_PRODUCT = "matrix-product", codes: {
+        /// The result is the float scalar, vector or matrix that the instruction's name says.
+        PRODUCT_RESULT = "product-result";
+        /// The operands are the vectors, matrices or scalars that the instruction's name says.
+        PRODUCT_OPERAND = "product-operand";
+        /// The operands and the result agree in their sizes and component type.
+        PRODUCT_SIZES = "product-sizes";
+    };
 
     /// A dot product of integers or of mixed floats takes two like vectors, or two packed 32-bit integers, and
     /// gives a scalar that is wide enough.
-    DOT_PRODUCT = "dot-product";
+    DOT_PRODUCT = "dot-product", codes: {
+        /// The result is a scalar of the kind that the instruction's name says.
+        DOT_RESULT = "dot-result";
+        /// The vectors and the accumulator are of the kinds that the instruction's name says.
+        DOT_OPERAND = "dot-operand";
+        /// The vectors have as many components, of one width.
+        DOT_UNLIKE_VECTORS = "dot-unlike-vectors";
+        /// Scalar operands come with a packed vector format.
+        DOT_WITHOUT_FORMAT = "dot-without-format";
+        /// The result is at least as wide as the components.
+        DOT_NARROW_RESULT = "dot-narrow-result";
+    };
 }
+
+static ARITHMETIC_TYPE_CODES: ByPlace = ByPlace { result: &ARITHMETIC_RESULT, operand: &ARITHMETIC_OPERAND };
+static MATRIX_PRODUCT_CODES: ByPlace = ByPlace { result: &PRODUCT_RESULT, operand: &PRODUCT_OPERAND };
+static DOT_PRODUCT_CODES: ByPlace = ByPlace { result: &DOT_RESULT, operand: &DOT_OPERAND };
 
 #[inline]
 pub fn check(inst: Node<'_>) -> Checked {
-    let rule = &ARITHMETIC_TYPE;
+    let codes = &ARITHMETIC_TYPE_CODES;
     // Cooperative matrices add, subtract, negate and divide; only the KHR kind multiplies.
     let or_matrix = |shape: Shape| {
         let is_allowed =
@@ -28,54 +59,58 @@ pub fn check(inst: Node<'_>) -> Checked {
     let is_matrix = inst.ty().is_cooperative_matrix();
     match inst.op() {
         among!(Op: FAdd | FSub | FMul | FDiv) if is_matrix => {
-            inst.signature(rule, Is(or_matrix(FLOATS)), &[LikeResult(FLOAT.cooperative()); 2])
+            inst.signature(codes, Is(or_matrix(FLOATS)), &[LikeResult(FLOAT.cooperative()); 2])
         }
-        Op::FNegate if is_matrix => inst.signature(rule, Is(FLOAT.cooperative()), &[Same]),
+        Op::FNegate if is_matrix => inst.signature(codes, Is(FLOAT.cooperative()), &[Same]),
         among!(Op: FAdd | FSub | FMul | FDiv | FNegate | FRem | FMod | FmaKHR) => {
-            inst.signature(rule, Is(FLOATS), &[Same; 3])
+            inst.signature(codes, Is(FLOATS), &[Same; 3])
         }
         Op::UDiv if is_matrix => {
-            inst.signature(rule, Is(UINT.cooperative()), &[LikeResult(UINT.cooperative()); 2])
+            inst.signature(codes, Is(UINT.cooperative()), &[LikeResult(UINT.cooperative()); 2])
         }
-        Op::UDiv | Op::UMod => inst.signature(rule, Is(UINTS), &[Same; 2]),
-        Op::SRem | Op::SMod => inst.signature(rule, Is(INTS), &[LikeResult(INTS); 2]),
+        Op::UDiv | Op::UMod => inst.signature(codes, Is(UINTS), &[Same; 2]),
+        Op::SRem | Op::SMod => inst.signature(codes, Is(INTS), &[LikeResult(INTS); 2]),
         among!(Op: IAddCarry | ISubBorrow | UMulExtended | SMulExtended) => extended(inst),
-        _ => inst.signature(rule, Is(or_matrix(INTS)), &[LikeResult(INTS.or_cooperative()); 2]),
+        _ => inst.signature(codes, Is(or_matrix(INTS)), &[LikeResult(INTS.or_cooperative()); 2]),
     }
 }
 
 fn extended(inst: Node<'_>) -> Checked {
-    let (ty, shape) = (inst.ty(), if inst.op() == Op::SMulExtended { INTS } else { UINTS });
+    let ty = inst.ty();
+    let shape = if inst.op() == Op::SMulExtended { INTS } else { UINTS };
     let is_pair =
         ty.op() == Op::TypeStruct && ty.arg_count() == 2 && ty.arg(0) == ty.arg(1) && ty.arg(0).is(shape);
     ensure!(
         is_pair,
-        ARITHMETIC_TYPE,
+        EXTENDED_ARITHMETIC_RESULT,
         "the result must be a struct of two members of one type, {}, but is {}",
         shape,
         ty
     );
     (0..2).try_for_each(|n| {
-        inst.expect_type(&ARITHMETIC_TYPE, n, ty.arg(0), "the type of the result's members")
+        inst.expect_type(&ARITHMETIC_TYPE_CODES, n, ty.arg(0), "the type of the result's members")
     })
 }
 
 pub fn product(inst: Node<'_>) -> Checked {
     const VECTOR: Shape = FLOAT.vector();
     const MATRIX: Shape = FLOAT.matrix();
-    let (rule, result, left, right) = (&MATRIX_PRODUCT, inst.ty(), inst.arg_ty(0), inst.arg_ty(1));
+    let codes = &MATRIX_PRODUCT_CODES;
+    let result = inst.ty();
+    let left = inst.arg_ty(0);
+    let right = inst.arg_ty(1);
     let rows = |matrix: Node<'_>| matrix.element().count();
     let (shapes, sizes) = match inst.op() {
-        Op::VectorTimesScalar => return inst.signature(rule, Is(VECTOR), &[Same, ResultScalar]),
+        Op::VectorTimesScalar => return inst.signature(codes, Is(VECTOR), &[Same, ResultScalar]),
         Op::MatrixTimesScalar if result.is_cooperative_matrix() => {
-            return inst.signature(rule, Any, &[Same, ResultScalar]);
+            return inst.signature(codes, Any, &[Same, ResultScalar]);
         }
-        Op::MatrixTimesScalar => return inst.signature(rule, Is(MATRIX), &[Same, ResultScalar]),
+        Op::MatrixTimesScalar => return inst.signature(codes, Is(MATRIX), &[Same, ResultScalar]),
         Op::Dot => {
             let is_allowed = !result.holds(Contents::BFLOAT16) || inst.has(Capability::BFloat16DotProductKHR);
             ensure!(
                 is_allowed,
-                MISSING_CAPABILITY,
+                CAPABILITY_FOR_DOT_PRODUCT,
                 "a BFloat16 dot product needs the capability BFloat16DotProductKHR"
             );
             let count = if left.count() == 0 || right.count() == 0 { left.count() } else { right.count() };
@@ -96,51 +131,54 @@ pub fn product(inst: Node<'_>) -> Checked {
             [(rows(result), left.count()), (result.count(), right.count()), (0, 0)],
         ),
     };
-    inst.signature(rule, Is(shapes[0]), &[Is(shapes[1]), Is(shapes[2])])?;
+    inst.signature(codes, Is(shapes[0]), &[Is(shapes[1]), Is(shapes[2])])?;
     let agrees = left.scalar() == result.scalar()
         && right.scalar() == result.scalar()
         && sizes.iter().all(|(a, b)| a == b);
-    ensure!(agrees, MATRIX_PRODUCT, "the product of {} and {} cannot be {}", left, right, result);
+    ensure!(agrees, PRODUCT_SIZES, "the product of {} and {} cannot be {}", left, right, result);
     Ok(())
 }
 
 pub fn integer_dot(inst: Node<'_>) -> Checked {
-    let (rule, op, result, left, right) =
-        (&DOT_PRODUCT, inst.op(), inst.ty(), inst.arg_ty(0), inst.arg_ty(1));
-    let (is_unsigned, is_mixed) =
-        (matches!(op, Op::UDot | Op::UDotAccSat), matches!(op, Op::SUDot | Op::SUDotAccSat));
+    let codes = &DOT_PRODUCT_CODES;
+    let op = inst.op();
+    let result = inst.ty();
+    let left = inst.arg_ty(0);
+    let right = inst.arg_ty(1);
+    let is_unsigned = matches!(op, Op::UDot | Op::UDotAccSat);
+    let is_mixed = matches!(op, Op::SUDot | Op::SUDotAccSat);
     let accumulates = matches!(op, among!(Op: SDotAccSat | UDotAccSat | SUDotAccSat));
-    inst.signature(rule, Is(if is_unsigned { UINT } else { INT }), &[Is(INTS), Is(INTS)])?;
+    inst.signature(codes, Is(if is_unsigned { UINT } else { INT }), &[Is(INTS), Is(INTS)])?;
     if accumulates {
-        inst.expect(rule, 2, Same)?;
+        inst.expect(codes, 2, Same)?;
     }
     let are_alike =
         left.is(INT) == right.is(INT) && left.has_components_of(right) && left.width() == right.width();
-    ensure!(are_alike, DOT_PRODUCT, "the vectors must be alike, but are {} and {}", left, right);
+    ensure!(are_alike, DOT_UNLIKE_VECTORS, "the vectors must be alike, but are {} and {}", left, right);
     let capability = if left.is(INT) {
-        inst.expect(rule, 0, Is(I32))?;
+        inst.expect(codes, 0, Is(I32))?;
         ensure!(
             inst.arg_count() > 2 + usize::from(accumulates),
-            DOT_PRODUCT,
+            DOT_WITHOUT_FORMAT,
             "scalar operands need a packed vector format"
         );
         Capability::DotProductInput4x8BitPacked
     } else {
         ensure!(
             result.width() >= left.width(),
-            DOT_PRODUCT,
+            DOT_NARROW_RESULT,
             "the result, {}, is narrower than the components of {}",
             result,
             left
         );
-        inst.expect(rule, 0, if is_unsigned { Is(UINTS) } else { Any })?;
-        inst.expect(rule, 1, if is_unsigned || is_mixed { Is(UINTS) } else { Any })?;
+        inst.expect(codes, 0, if is_unsigned { Is(UINTS) } else { Any })?;
+        inst.expect(codes, 1, if is_unsigned || is_mixed { Is(UINTS) } else { Any })?;
         let is_bytes = left.is(INT.bits(8).vec(4)) && inst.has(Capability::DotProductInput4x8Bit);
         if is_bytes { Capability::DotProductInput4x8Bit } else { Capability::DotProductInputAll }
     };
     ensure!(
         inst.has(capability),
-        MISSING_CAPABILITY,
+        CAPABILITY_FOR_DOT_PRODUCT,
         "a dot product of {} needs the capability {}",
         left,
         capability
@@ -149,7 +187,9 @@ pub fn integer_dot(inst: Node<'_>) -> Checked {
 }
 
 pub fn mixed_dot(inst: Node<'_>) -> Checked {
-    let (rule, result, left) = (&DOT_PRODUCT, inst.ty(), inst.arg_ty(0));
+    let codes = &DOT_PRODUCT_CODES;
+    let result = inst.ty();
+    let left = inst.arg_ty(0);
     let is_bfloat = left.holds(Contents::BFLOAT16);
     let (result_shape, vectors, capability) = match inst.op() {
         Op::FDot4MixAcc32VALVE => {
@@ -161,17 +201,17 @@ pub fn mixed_dot(inst: Node<'_>) -> Checked {
         _ => (FLOAT.bits(16), FLOAT.bits(16).vec(2), Capability::DotProductFloat16AccFloat16VALVE),
     };
     inst.signature(
-        rule,
+        codes,
         Is(result_shape),
         &[Is(vectors), if left.width() == 8 { Is(vectors) } else { SameAs(0) }, Same],
     )?;
     if inst.op() == Op::FDot2MixAcc16VALVE {
-        inst.expect_type(rule, RESULT, left.scalar(), "the vectors' component type")?;
+        inst.expect_type(codes, RESULT, left.scalar(), "the vectors' component type")?;
     }
     let capability = if is_bfloat { Capability::DotProductBFloat16AccVALVE } else { capability };
     ensure!(
         inst.has(capability),
-        MISSING_CAPABILITY,
+        CAPABILITY_FOR_DOT_PRODUCT,
         "a dot product of {} into {} needs the capability {}",
         left,
         result,

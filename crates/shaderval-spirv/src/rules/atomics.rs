@@ -1,37 +1,55 @@
 //! Atomics and barriers.
 
 use super::prelude::*;
-use super::requirements::MISSING_CAPABILITY;
-use super::scopes::{execution_scope, scope_and_semantics};
+use super::requirements::CAPABILITY_FOR_ATOMIC;
+use super::scopes::execution_scope;
+use super::semantics::scope_and_semantics;
 
 rules! {
     language: Spirv, spec: "SPIR-V: Atomic Instructions, Barrier Instructions";
 
     /// An atomic instruction works on a scalar of the kind that its name says, and its values have the type
     /// that its pointer points to.
-    ATOMIC_TYPE = "atomic-type";
+    ATOMIC_TYPE = "atomic-type", codes: {
+        /// The result is a scalar of the right kind, and has the type that is pointed to.
+        ATOMIC_RESULT = "atomic-result";
+        /// The first operand is a pointer, and the values have the type that it points to.
+        ATOMIC_OPERAND = "atomic-operand";
+        /// A flag is a 32-bit integer.
+        ATOMIC_FLAG_TYPE = "atomic-flag-type";
+    };
 
     /// An atomic instruction's pointer is in storage that invocations share.
     ATOMIC_STORAGE = "atomic-storage", aliases: vuids![4686];
 
     /// A named barrier is made from a 32-bit count, and used as a value of OpTypeNamedBarrier.
-    NAMED_BARRIER = "named-barrier";
+    NAMED_BARRIER = "named-barrier", codes: {
+        /// OpNamedBarrierInitialize gives an OpTypeNamedBarrier.
+        NAMED_BARRIER_RESULT = "named-barrier-result";
+        /// A count is a 32-bit integer, and a barrier an OpTypeNamedBarrier.
+        NAMED_BARRIER_OPERAND = "named-barrier-operand";
+    };
 }
 
+static ATOMIC_TYPE_CODES: ByPlace = ByPlace { result: &ATOMIC_RESULT, operand: &ATOMIC_OPERAND };
+static NAMED_BARRIER_CODES: ByPlace =
+    ByPlace { result: &NAMED_BARRIER_RESULT, operand: &NAMED_BARRIER_OPERAND };
+
 pub fn check(inst: Node<'_>, limits: &mut Limits) -> Checked {
-    let (op, rule) = (inst.op(), &ATOMIC_TYPE);
-    inst.expect(rule, 0, Is(POINTER))?;
+    let op = inst.op();
+    let codes = &ATOMIC_TYPE_CODES;
+    inst.expect(codes, 0, Is(POINTER))?;
     let pointee = inst.arg_ty(0).pointee();
     storage(inst, inst.arg_ty(0).storage_class())?;
     if matches!(op, Op::AtomicFlagTestAndSet | Op::AtomicFlagClear) {
-        ensure!(pointee.is(I32), ATOMIC_TYPE, "a flag must be a 32-bit integer, behind a typed pointer");
-        inst.expect(rule, RESULT, if inst.has_result_type() { Is(BOOL) } else { Any })?;
+        ensure!(pointee.is(I32), ATOMIC_FLAG_TYPE, "a flag must be a 32-bit integer, behind a typed pointer");
+        inst.expect(codes, RESULT, if inst.has_result_type() { Is(BOOL) } else { Any })?;
         return scope_and_semantics(inst, 1, limits);
     }
 
     let value = if op == Op::AtomicStore { 3 } else { RESULT };
-    let (ty, is_float_op) =
-        (inst.type_at(value), matches!(op, among!(Op: AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT)));
+    let ty = inst.type_at(value);
+    let is_float_op = matches!(op, among!(Op: AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT));
     let is_half_vector = (is_float_op || op == Op::AtomicExchange)
         && inst.has(Capability::AtomicFloat16VectorNV)
         && ty.is(FLOAT.bits(16).vec(2).or_vec(4));
@@ -41,14 +59,14 @@ pub fn check(inst: Node<'_>, limits: &mut Limits) -> Checked {
         among!(Op: AtomicLoad | AtomicStore | AtomicExchange) => NUMBER,
         _ => INT,
     };
-    inst.expect(rule, value, Is(shape))?;
+    inst.expect(codes, value, Is(shape))?;
     if pointee.exists() {
-        inst.expect_type(rule, value, pointee, "the type that the pointer points to")?;
+        inst.expect_type(codes, value, pointee, "the type that the pointer points to")?;
     }
     if let Some(capability) = capability_for(op, ty).filter(|_| !is_half_vector) {
         ensure!(
             inst.has(capability),
-            MISSING_CAPABILITY,
+            CAPABILITY_FOR_ATOMIC,
             "this atomic on {} needs the capability {}",
             ty,
             capability
@@ -57,8 +75,8 @@ pub fn check(inst: Node<'_>, limits: &mut Limits) -> Checked {
     scope_and_semantics(inst, 1, limits)?;
     match op {
         Op::AtomicStore => Ok(()),
-        Op::AtomicCompareExchange | Op::AtomicCompareExchangeWeak => inst.expect_rest(rule, 4, Same),
-        _ => inst.expect_rest(rule, 3, Same),
+        Op::AtomicCompareExchange | Op::AtomicCompareExchangeWeak => inst.expect_rest(codes, 4, Same),
+        _ => inst.expect_rest(codes, 3, Same),
     }
 }
 
@@ -95,10 +113,10 @@ fn storage(inst: Node<'_>, storage: StorageClass) -> Checked {
 pub fn barrier(inst: Node<'_>, limits: &mut Limits) -> Checked {
     match inst.op() {
         Op::NamedBarrierInitialize => {
-            inst.signature(&NAMED_BARRIER, OfType(Op::TypeNamedBarrier), &[Is(I32)])
+            inst.signature(&NAMED_BARRIER_CODES, OfType(Op::TypeNamedBarrier), &[Is(I32)])
         }
         Op::MemoryNamedBarrier => {
-            inst.expect(&NAMED_BARRIER, 0, OfType(Op::TypeNamedBarrier))?;
+            inst.expect(&NAMED_BARRIER_CODES, 0, OfType(Op::TypeNamedBarrier))?;
             scope_and_semantics(inst, 1, limits)
         }
         Op::MemoryBarrier => scope_and_semantics(inst, 0, limits),

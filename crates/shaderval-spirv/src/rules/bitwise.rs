@@ -1,3 +1,5 @@
+//! Shifts, bit fields and other bit instructions.
+
 use super::prelude::*;
 
 rules! {
@@ -6,13 +8,20 @@ rules! {
     /// A bit instruction works on integer scalars or vectors that have the result's components.
     ///
     /// A shift's amount may have any width. A bit field's offset and count are integer scalars.
-    BITWISE_TYPE = "bitwise-type";
+    BITWISE_TYPE = "bitwise-type", codes: {
+        /// The result is an integer scalar or vector.
+        BITWISE_RESULT = "bitwise-result";
+        /// The operands are integers that fit the result.
+        BITWISE_OPERAND = "bitwise-operand";
+    };
 
     /// In Vulkan, the base of a bit-field, bit-reverse or bit-count instruction has 32-bit components.
     ///
     /// With the maintenance9 feature any width will do: pass `--allow-vulkan-32-bit-bitwise`.
     BITWISE_BASE_WIDTH = "bitwise-base-width", aliases: vuids![10824];
 }
+
+static BITWISE_TYPE_CODES: ByPlace = ByPlace { result: &BITWISE_RESULT, operand: &BITWISE_OPERAND };
 
 pub fn check(inst: Node<'_>) -> Checked {
     let arguments: &[Want] = match inst.op() {
@@ -39,8 +48,8 @@ pub fn check(inst: Node<'_>) -> Checked {
                 base
             );
             return Err(fault
-                .note("--allow-vulkan-32-bit-bitwise allows it, for devices with the maintenance9 feature"));
+                .hint("--allow-vulkan-32-bit-bitwise allows it, for devices with the maintenance9 feature"));
         }
     }
-    inst.signature(&BITWISE_TYPE, Is(INTS), arguments)
+    inst.signature(&BITWISE_TYPE_CODES, Is(INTS), arguments)
 }

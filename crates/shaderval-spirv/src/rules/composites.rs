@@ -1,32 +1,97 @@
+//! Making composites, taking them apart, and copying them.
+
 use rustc_hash::FxHashSet;
 use shaderval_diagnostics::Code;
 
 use super::prelude::*;
-use crate::limits::{MOST_COMPOSITE_INDEXES, UNIVERSAL_LIMIT};
+use crate::limits::{MOST_COMPOSITE_INDEXES, TOO_MANY_COMPOSITE_INDEXES};
 
 rules! {
     language: Spirv, spec: "SPIR-V: Composite Instructions";
 
     /// A composite is made of one value of the right type for each of its parts. A vector may also be made of
     /// smaller vectors.
-    COMPOSITE_CONSTRUCT = "composite-construct";
+    COMPOSITE_CONSTRUCT = "composite-construct", codes: {
+        /// The result is a composite.
+        CONSTRUCT_NOT_COMPOSITE = "construct-not-composite";
+        /// There is one value for each part.
+        CONSTRUCT_PART_COUNT = "construct-part-count";
+        /// Each value has the type of its part.
+        CONSTRUCT_PART_TYPE = "construct-part-type";
+        /// A vector is made of at least two values.
+        CONSTRUCT_VECTOR_FROM_ONE = "construct-vector-from-one";
+        /// The values have as many components as the vector.
+        CONSTRUCT_COMPONENT_COUNT = "construct-component-count";
+    };
 
     /// The indexes into a composite stay within it, and lead to a part of the type that is read or written.
-    COMPOSITE_INDEX = "composite-index";
+    COMPOSITE_INDEX = "composite-index", codes: {
+        /// The result has the type of what is extracted, or is a vector where one is changed.
+        EXTRACTED_TYPE = "extracted-type";
+        /// The composite, the inserted value and a dynamic index have the types that the result implies.
+        COMPOSITE_OPERAND_TYPE = "composite-operand-type";
+        /// There is at least one index.
+        COMPOSITE_WITHOUT_INDEX = "composite-without-index";
+        /// Each index enters a composite.
+        COMPOSITE_TOO_MANY_INDEXES = "composite-too-many-indexes";
+        /// Each index is below the number of parts.
+        COMPOSITE_INDEX_OUT_OF_BOUNDS = "composite-index-out-of-bounds";
+    };
 
     /// A shuffle picks each of the result's components from two vectors of the same component type.
-    VECTOR_SHUFFLE = "vector-shuffle";
+    VECTOR_SHUFFLE = "vector-shuffle", codes: {
+        /// The result is a vector.
+        SHUFFLE_RESULT = "shuffle-result";
+        /// The operands are vectors.
+        SHUFFLE_OPERAND = "shuffle-operand";
+        /// The operands have the result's component type.
+        SHUFFLE_COMPONENT_TYPE = "shuffle-component-type";
+        /// One component is picked for each of the result's.
+        SHUFFLE_COMPONENT_COUNT = "shuffle-component-count";
+        /// Each pick is a component of one of the vectors.
+        SHUFFLE_OUT_OF_BOUNDS = "shuffle-out-of-bounds";
+    };
 
     /// A copy has its operand's type; a logical copy, another type of the same structure; a transpose, the
     /// matrix's rows as its columns.
-    COPY_TYPE = "copy-type";
+    COPY_TYPE = "copy-type", codes: {
+        /// A transpose takes and gives float matrices.
+        TRANSPOSE_NOT_MATRIX = "transpose-not-matrix";
+        /// A transpose has the matrix's rows as its columns.
+        TRANSPOSE_SHAPE = "transpose-shape";
+        /// A logical copy changes the type.
+        LOGICAL_COPY_SAME_TYPE = "logical-copy-same-type";
+        /// A logical copy keeps the structure.
+        LOGICAL_COPY_STRUCTURE = "logical-copy-structure";
+        /// What is copied is not void.
+        COPY_OF_VOID = "copy-of-void";
+        /// A copy has its operand's type.
+        COPY_CHANGES_TYPE = "copy-changes-type";
+    };
 }
+
+static COMPOSITE_INDEX_CODES: ByPlace = ByPlace { result: &EXTRACTED_TYPE, operand: &COMPOSITE_OPERAND_TYPE };
+static VECTOR_SHUFFLE_CODES: ByPlace = ByPlace { result: &SHUFFLE_RESULT, operand: &SHUFFLE_OPERAND };
+
+/// What to report about the parts of a composite, which may be a constant or be made at run time.
+pub struct PartCodes {
+    pub not_composite: &'static Code,
+    pub count: &'static Code,
+    pub ty: &'static Code,
+}
+
+static CONSTRUCT_CODES: PartCodes = PartCodes {
+    not_composite: &CONSTRUCT_NOT_COMPOSITE,
+    count: &CONSTRUCT_PART_COUNT,
+    ty: &CONSTRUCT_PART_TYPE,
+};
 
 const VECTORS: Shape = SCALAR.or(POINTER).vector();
 
 #[inline]
 pub fn check(inst: Node<'_>) -> Checked {
-    let (ty, index) = (inst.ty(), &COMPOSITE_INDEX);
+    let ty = inst.ty();
+    let index = &COMPOSITE_INDEX_CODES;
     match inst.op() {
         Op::CompositeExtract => {
             inst.expect_type(index, RESULT, indexed(inst, 0)?, "the type that the indexes lead to")
@@ -36,8 +101,8 @@ pub fn check(inst: Node<'_>) -> Checked {
             inst.expect_type(index, 0, indexed(inst, 1)?, "the type that the indexes lead to")
         }
         Op::CompositeConstruct if ty.is(VECTORS) => construct_vector(inst),
-        Op::CompositeConstruct => one_for_each_part(inst, &COMPOSITE_CONSTRUCT),
-        Op::CompositeConstructReplicateEXT => replicated(inst, &COMPOSITE_CONSTRUCT),
+        Op::CompositeConstruct => one_for_each_part(inst, &CONSTRUCT_CODES),
+        Op::CompositeConstructReplicateEXT => replicated(inst, &CONSTRUCT_CODES),
         Op::VectorShuffle => shuffle(inst),
         Op::VectorExtractDynamic => {
             inst.signature(index, Any, &[Is(VECTORS), Is(INT)])?;
@@ -49,25 +114,34 @@ pub fn check(inst: Node<'_>) -> Checked {
 }
 
 fn copy(inst: Node<'_>) -> Checked {
-    let (ty, source) = (inst.ty(), inst.arg_ty(0));
+    let ty = inst.ty();
+    let source = inst.arg_ty(0);
     match inst.op() {
         Op::Transpose => {
-            inst.signature(&COPY_TYPE, Is(FLOAT.matrix()), &[Is(FLOAT.matrix())])?;
+            inst.signature(&TRANSPOSE_NOT_MATRIX, Is(FLOAT.matrix()), &[Is(FLOAT.matrix())])?;
             let fits = ty.scalar() == source.scalar()
                 && (ty.count(), ty.element().count()) == (source.element().count(), source.count());
-            ensure!(fits, COPY_TYPE, "the transpose of {} cannot be {}", source, ty);
+            ensure!(fits, TRANSPOSE_SHAPE, "the transpose of {} cannot be {}", source, ty);
         }
         Op::CopyLogical => {
+            if ty == source {
+                return Err(fault!(
+                    LOGICAL_COPY_SAME_TYPE,
+                    "the result must have another type than the operand"
+                )
+                .hint("use OpCopyObject"));
+            }
             ensure!(
-                ty != source,
-                COPY_TYPE,
-                "the result must have another type than the operand; use OpCopyObject"
+                match_logically(ty, source),
+                LOGICAL_COPY_STRUCTURE,
+                "{} and {} differ in structure",
+                source,
+                ty
             );
-            ensure!(match_logically(ty, source), COPY_TYPE, "{} and {} differ in structure", source, ty);
         }
         _ => {
-            ensure!(ty.op() != Op::TypeVoid, COPY_TYPE, "void cannot be copied");
-            inst.expect(&COPY_TYPE, 0, Same)?;
+            ensure!(ty.op() != Op::TypeVoid, COPY_OF_VOID, "void cannot be copied");
+            inst.expect(&COPY_CHANGES_TYPE, 0, Same)?;
         }
     }
     Ok(())
@@ -78,22 +152,28 @@ fn copy(inst: Node<'_>) -> Checked {
 fn indexed(inst: Node<'_>, n: usize) -> Checked<Node<'_>> {
     let mut ty = inst.arg_ty(n);
     let indexes = (n + 1..inst.arg_count()).map(|n| inst.word(n));
-    ensure!(indexes.len() > 0, COMPOSITE_INDEX, "there must be at least one index");
+    ensure!(indexes.len() > 0, COMPOSITE_WITHOUT_INDEX, "there must be at least one index");
     ensure!(
         indexes.len() <= MOST_COMPOSITE_INDEXES,
-        UNIVERSAL_LIMIT,
+        TOO_MANY_COMPOSITE_INDEXES,
         "there are more than {} indexes",
         MOST_COMPOSITE_INDEXES
     );
     for index in indexes {
         ensure!(
             ty.op() == Op::TypeStruct || ty.element().exists(),
-            COMPOSITE_INDEX,
+            COMPOSITE_TOO_MANY_INDEXES,
             "an index remains, but {} has no parts",
             ty
         );
         if let Some(count) = part_count(ty).filter(|&count| u64::from(index) >= count) {
-            fail!(COMPOSITE_INDEX, "the index {} is out of bounds: {} has {} parts", index, ty, count);
+            fail!(
+                COMPOSITE_INDEX_OUT_OF_BOUNDS,
+                "the index {} is out of bounds: {} has {} parts",
+                index,
+                ty,
+                count
+            );
         }
         ty = if ty.op() == Op::TypeStruct { ty.arg(index as usize) } else { ty.element() };
     }
@@ -110,52 +190,62 @@ fn part_count(ty: Node<'_>) -> Option<u64> {
     }
 }
 
-fn composite_result<'m>(inst: Node<'m>, rule: &'static Code) -> Checked<Node<'m>> {
+fn composite_result<'m>(inst: Node<'m>, codes: &PartCodes) -> Checked<Node<'m>> {
     let ty = inst.ty();
     let is_composite = ty.op() == Op::TypeStruct || ty.element().exists() && ty.op() != Op::TypeRuntimeArray;
-    ensure!(is_composite, (*rule), "the result must be a composite, but is {}", ty);
+    ensure!(is_composite, (*codes.not_composite), "the result must be a composite, but is {}", ty);
     Ok(ty)
 }
 
-pub fn one_for_each_part(inst: Node<'_>, rule: &'static Code) -> Checked {
-    let (ty, found) = (composite_result(inst, rule)?, inst.arg_count());
+pub fn one_for_each_part(inst: Node<'_>, codes: &PartCodes) -> Checked {
+    let ty = composite_result(inst, codes)?;
+    let found = inst.arg_count();
     let expected = if ty.is_cooperative_matrix() { Some(1) } else { part_count(ty) };
     if let Some(expected) = expected.filter(|&expected| expected != found as u64) {
-        fail!((*rule), "{} has {} parts, but {} are given", ty, expected, found);
+        fail!((*codes.count), "{} has {} parts, but {} are given", ty, expected, found);
     }
     let part = |n| if ty.op() == Op::TypeStruct { ty.arg(n) } else { ty.element() };
-    (0..found).try_for_each(|n| inst.expect_type(rule, n, part(n), "the type of its part"))
+    (0..found).try_for_each(|n| inst.expect_type(codes.ty, n, part(n), "the type of its part"))
 }
 
-pub fn replicated(inst: Node<'_>, rule: &'static Code) -> Checked {
+pub fn replicated(inst: Node<'_>, codes: &PartCodes) -> Checked {
     if inst.ty().op() == Op::TypeTensorARM {
-        return inst.expect_type(rule, 0, inst.ty().arg(0), "the tensor's element type");
+        return inst.expect_type(codes.ty, 0, inst.ty().arg(0), "the tensor's element type");
     }
-    let ty = composite_result(inst, rule)?;
+    let ty = composite_result(inst, codes)?;
     let count = if ty.op() == Op::TypeStruct { ty.arg_count() } else { 1 };
-    ty.args_from(0).take(count).try_for_each(|part| inst.expect_type(rule, 0, part, "the type of every part"))
+    ty.args_from(0)
+        .take(count)
+        .try_for_each(|part| inst.expect_type(codes.ty, 0, part, "the type of every part"))
 }
 
 fn construct_vector(inst: Node<'_>) -> Checked {
     let ty = inst.ty();
     let least = if ty.op() == Op::TypeVector && !inst.has(Capability::LongVectorEXT) { 2 } else { 1 };
-    ensure!(inst.arg_count() >= least, COMPOSITE_CONSTRUCT, "a vector is made of at least {} values", least);
-    let (mut total, mut is_known) = (0, ty.count() > 0);
+    ensure!(
+        inst.arg_count() >= least,
+        CONSTRUCT_VECTOR_FROM_ONE,
+        "a vector is made of at least {} values",
+        least
+    );
+    let mut total = 0;
+    let mut is_known = ty.count() > 0;
     for (n, part) in inst.args_from(0).map(Node::ty).enumerate() {
         let fits = part.scalar() == ty.scalar() && (part == ty.scalar() || part.is(VECTORS));
         ensure!(
             fits,
-            COMPOSITE_CONSTRUCT,
+            CONSTRUCT_PART_TYPE,
             "{} must be {} or a vector of it, but is {}",
             inst.operand(n),
             ty.scalar(),
             part
         );
-        (total, is_known) = (total + u64::from(part.count()), is_known && part.count() > 0);
+        total += u64::from(part.count());
+        is_known = is_known && part.count() > 0;
     }
     ensure!(
         !is_known || total == u64::from(ty.count()),
-        COMPOSITE_CONSTRUCT,
+        CONSTRUCT_COMPONENT_COUNT,
         "{} has {} components, but {} are given",
         ty,
         ty.count(),
@@ -166,13 +256,15 @@ fn construct_vector(inst: Node<'_>) -> Checked {
 
 fn shuffle(inst: Node<'_>) -> Checked {
     const UNDEFINED_COMPONENT: u32 = u32::MAX;
-    inst.signature(&VECTOR_SHUFFLE, Is(VECTORS), &[Is(VECTORS); 2])?;
-    let (ty, first, second, picks) =
-        (inst.ty(), inst.arg_ty(0), inst.arg_ty(1), (2..inst.arg_count()).map(|n| inst.word(n)));
+    inst.signature(&VECTOR_SHUFFLE_CODES, Is(VECTORS), &[Is(VECTORS); 2])?;
+    let ty = inst.ty();
+    let first = inst.arg_ty(0);
+    let second = inst.arg_ty(1);
+    let picks = (2..inst.arg_count()).map(|n| inst.word(n));
     let agrees = first.scalar() == ty.scalar() && second.scalar() == ty.scalar();
     ensure!(
         agrees,
-        VECTOR_SHUFFLE,
+        SHUFFLE_COMPONENT_TYPE,
         "{} and {} must have the component type of the result, {}",
         first,
         second,
@@ -180,7 +272,7 @@ fn shuffle(inst: Node<'_>) -> Checked {
     );
     ensure!(
         ty.count() == 0 || picks.len() == ty.count() as usize,
-        VECTOR_SHUFFLE,
+        SHUFFLE_COMPONENT_COUNT,
         "the result has {} components, but {} are picked",
         ty.count(),
         picks.len()
@@ -190,7 +282,7 @@ fn shuffle(inst: Node<'_>) -> Checked {
         let exists = u64::from(pick) < available || pick == UNDEFINED_COMPONENT;
         ensure!(
             exists,
-            VECTOR_SHUFFLE,
+            SHUFFLE_OUT_OF_BOUNDS,
             "there is no component {}: the vectors have {} together",
             pick,
             available
@@ -206,7 +298,8 @@ pub fn match_logically(left: Node<'_>, right: Node<'_>) -> bool {
 
 /// As [`match_logically`], where each pair of structs must also pass `agree`.
 pub fn match_by<'m>(left: Node<'m>, right: Node<'m>, agree: impl Fn(Node<'m>, Node<'m>) -> bool) -> bool {
-    let (mut pending, mut seen) = (vec![(left, right)], FxHashSet::default());
+    let mut pending = vec![(left, right)];
+    let mut seen = FxHashSet::default();
     while let Some((left, right)) = pending.pop() {
         if left == right || !seen.insert((left, right)) {
             continue;

@@ -1,31 +1,66 @@
+//! The declarations of constants.
+
+use super::composites::{self, PartCodes};
 use super::prelude::*;
-use super::requirements::MISSING_CAPABILITY;
+use super::requirements::CAPABILITY_FOR_GRAMMAR;
 
 rules! {
     language: Spirv, spec: "SPIR-V: Constant-Creation Instructions";
 
     /// A constant has a type that it can have, and a literal's unused high bits are 0, or copies of its sign.
-    CONSTANT_TYPE = "constant-type";
+    CONSTANT_TYPE = "constant-type", codes: {
+        /// A constant has the type that its instruction makes.
+        CONSTANT_RESULT_TYPE = "constant-result-type";
+        /// The type of OpConstantNull has a null value.
+        CONSTANT_WITHOUT_NULL = "constant-without-null";
+        /// A function pointer points to its function's type.
+        CONSTANT_FUNCTION_POINTER = "constant-function-pointer";
+        /// OpConstantSizeOfEXT measures a descriptor.
+        SIZE_OF_NON_DESCRIPTOR = "size-of-non-descriptor";
+        /// The unused high bits of a literal are 0, or copies of its sign.
+        LITERAL_HIGH_BITS = "literal-high-bits";
+        /// Constant data is an array of integers.
+        CONSTANT_DATA_TYPE = "constant-data-type";
+        /// Constant data has the words that its type takes.
+        CONSTANT_DATA_SIZE = "constant-data-size";
+    };
 
     /// A composite constant has one constant of the right type for each of its parts.
     ///
     /// Only a specialisation constant may have specialisation constants as parts.
-    pub CONSTANT_COMPOSITE = "constant-composite";
+    CONSTANT_COMPOSITE = "constant-composite", codes: {
+        /// The result is a composite.
+        CONSTANT_NOT_COMPOSITE = "constant-not-composite";
+        /// There is one constant for each part.
+        CONSTANT_PART_COUNT = "constant-part-count";
+        /// Each constant has the type of its part.
+        CONSTANT_PART_TYPE = "constant-part-type";
+        /// Each part is a constant, or is undefined.
+        PART_NOT_CONSTANT = "part-not-constant";
+        /// Only a specialisation constant has one as a part.
+        SPECIALISED_PART = "specialised-part";
+    };
 
     /// OpSpecConstantOp does one of the operations that the specification lists for it.
     SPEC_CONSTANT_OPERATION = "spec-constant-operation";
 }
+
+static COMPOSITE_CODES: PartCodes = PartCodes {
+    not_composite: &CONSTANT_NOT_COMPOSITE,
+    count: &CONSTANT_PART_COUNT,
+    ty: &CONSTANT_PART_TYPE,
+};
 
 pub fn check(inst: Node<'_>) -> Checked {
     let ty = inst.ty();
     match inst.op() {
         Op::Constant | Op::SpecConstant => literal(inst),
         among!(Op: ConstantTrue | ConstantFalse | SpecConstantTrue | SpecConstantFalse) => {
-            inst.expect(&CONSTANT_TYPE, RESULT, Is(BOOL))
+            inst.expect(&CONSTANT_RESULT_TYPE, RESULT, Is(BOOL))
         }
-        Op::ConstantSampler => inst.expect(&CONSTANT_TYPE, RESULT, OfType(Op::TypeSampler)),
+        Op::ConstantSampler => inst.expect(&CONSTANT_RESULT_TYPE, RESULT, OfType(Op::TypeSampler)),
         Op::ConstantNull => {
-            ensure!(!ty.holds(Contents::NOT_NULLABLE), CONSTANT_TYPE, "{} has no null value", ty);
+            ensure!(!ty.holds(Contents::NOT_NULLABLE), CONSTANT_WITHOUT_NULL, "{} has no null value", ty);
             Ok(())
         }
         among!(Op: ConstantComposite | SpecConstantComposite | ConstantCompositeReplicateEXT | SpecConstantCompositeReplicateEXT) => {
@@ -36,7 +71,12 @@ pub fn check(inst: Node<'_>) -> Checked {
         Op::ConstantFunctionPointerINTEL => {
             let function = inst.arg(0);
             let fits = function.op() == Op::Function && ty.pointee() == function.arg(1);
-            ensure!(fits, CONSTANT_TYPE, "the result must point to the type of the function {}", function);
+            ensure!(
+                fits,
+                CONSTANT_FUNCTION_POINTER,
+                "the result must point to the type of the function {}",
+                function
+            );
             Ok(())
         }
         Op::ConstantSizeOfEXT => {
@@ -44,16 +84,22 @@ pub fn check(inst: Node<'_>) -> Checked {
             let is_descriptor = described.holds(Contents::DESCRIPTOR)
                 && !described.is_array()
                 && described.op() != Op::TypeStruct;
-            ensure!(is_descriptor, CONSTANT_TYPE, "{} must be the type of a descriptor", inst.operand(0));
-            inst.expect(&CONSTANT_TYPE, RESULT, Is(I32.or_bits(64)))
+            ensure!(
+                is_descriptor,
+                SIZE_OF_NON_DESCRIPTOR,
+                "{} must be the type of a descriptor",
+                inst.operand(0)
+            );
+            inst.expect(&CONSTANT_RESULT_TYPE, RESULT, Is(I32.or_bits(64)))
         }
         _ => Ok(()),
     }
 }
 
 fn literal(inst: Node<'_>) -> Checked {
-    let (ty, last) = (inst.ty(), inst.word(inst.arg_count() - 1));
-    ensure!(has_clean_high_bits(ty, last), CONSTANT_TYPE, "the literal does not fit {}", ty);
+    let ty = inst.ty();
+    let last = inst.word(inst.arg_count() - 1);
+    ensure!(has_clean_high_bits(ty, last), LITERAL_HIGH_BITS, "the literal does not fit {}", ty);
     Ok(())
 }
 
@@ -72,20 +118,20 @@ fn composite(inst: Node<'_>) -> Checked {
     let ty = inst.ty();
     for (n, part) in inst.args_from(0).enumerate() {
         let is_constant = part.is_constant() || matches!(part.op(), Op::Undef | Op::PoisonKHR);
-        ensure!(is_constant, CONSTANT_COMPOSITE, "{} must be a constant", inst.operand(n));
+        ensure!(is_constant, PART_NOT_CONSTANT, "{} must be a constant", inst.operand(n));
         ensure!(
             inst.class().is_spec_constant || !part.class().is_spec_constant,
-            CONSTANT_COMPOSITE,
+            SPECIALISED_PART,
             "{} is a specialisation constant, so the composite must be one too",
             inst.operand(n)
         );
     }
     if matches!(inst.op(), Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT) {
-        super::composites::replicated(inst, &CONSTANT_COMPOSITE)
+        composites::replicated(inst, &COMPOSITE_CODES)
     } else if ty.op() == Op::TypeTensorARM {
         super::tensors::check_constant(inst)
     } else {
-        super::composites::one_for_each_part(inst, &CONSTANT_COMPOSITE)
+        composites::one_for_each_part(inst, &COMPOSITE_CODES)
     }
 }
 
@@ -93,7 +139,7 @@ fn data(inst: Node<'_>) -> Checked {
     let ty = inst.ty();
     ensure!(
         ty.op() == Op::TypeArray && ty.element().is(INT),
-        CONSTANT_TYPE,
+        CONSTANT_DATA_TYPE,
         "the result must be an array of integers, but is {}",
         ty
     );
@@ -101,7 +147,7 @@ fn data(inst: Node<'_>) -> Checked {
         let words = length.saturating_mul(ty.width().into()).div_ceil(32);
         ensure!(
             words == inst.arg_count() as u64,
-            CONSTANT_TYPE,
+            CONSTANT_DATA_SIZE,
             "{} takes {} words of data, not {}",
             ty,
             words,
@@ -112,7 +158,8 @@ fn data(inst: Node<'_>) -> Checked {
 }
 
 fn operation(inst: Node<'_>) -> Checked {
-    let (op, facts) = (Op(inst.word(0) as u16), inst.facts());
+    let op = Op(inst.word(0) as u16);
+    let facts = inst.facts();
     let capability = match op {
         Op::UConvert if !facts.since(4) && !facts.uses(Extension::SPV_AMD_gpu_shader_int16) => {
             Some(Capability::Kernel)
@@ -135,7 +182,7 @@ fn operation(inst: Node<'_>) -> Checked {
     if let Some(capability) = capability {
         ensure!(
             facts.has(capability),
-            MISSING_CAPABILITY,
+            CAPABILITY_FOR_GRAMMAR,
             "{} in a specialisation constant needs the capability {}",
             op,
             capability

@@ -3,7 +3,7 @@
 use shaderval_spirv_syntax::LoopControl;
 
 use super::constants::has_clean_high_bits;
-use super::operands::{ID_DOMINANCE, ID_KIND};
+use super::operands::{NOT_A_FUNCTION, NOT_A_LABEL, PHI_VALUE_NOT_DOMINATED};
 use super::prelude::*;
 use crate::function::flow::labels;
 use crate::limits::within;
@@ -12,22 +12,76 @@ rules! {
     language: Spirv, spec: "SPIR-V: Function Instructions, Control-Flow Instructions";
 
     /// A function's result, parameters and returned values have the types that its function type gives.
-    FUNCTION_TYPE = "function-type";
+    FUNCTION_TYPE = "function-type", codes: {
+        /// A function that is not void returns a value.
+        RETURN_WITHOUT_VALUE = "return-without-value";
+        /// A void function returns no value.
+        RETURN_FROM_VOID = "return-from-void";
+        /// A returned value has the function's return type.
+        RETURNED_TYPE = "returned-type";
+        /// A function's type is an OpTypeFunction.
+        NOT_A_FUNCTION_TYPE = "not-a-function-type";
+        /// A function's result type is that of its function type.
+        FUNCTION_RESULT_TYPE = "function-result-type";
+        /// A function has the parameters that its type lists.
+        PARAMETER_COUNT = "parameter-count";
+        /// A parameter has its type in the function type.
+        PARAMETER_TYPE = "parameter-type";
+    };
 
     /// A call passes an argument of the right type for each parameter, and has the function's return type.
-    FUNCTION_CALL = "function-call";
+    FUNCTION_CALL = "function-call", codes: {
+        /// A call has the function's return type.
+        CALL_RESULT_TYPE = "call-result-type";
+        /// A call has an argument for each parameter.
+        ARGUMENT_COUNT = "argument-count";
+        /// An argument has its parameter's type.
+        ARGUMENT_TYPE = "argument-type";
+    };
 
     /// A branch's condition is a Boolean and a switch's selector an integer. Their targets are labels, and
     /// their controls do not contradict each other.
-    BRANCH_OPERANDS = "branch-operands";
+    BRANCH_OPERANDS = "branch-operands", codes: {
+        /// A condition is a Boolean.
+        BRANCH_CONDITION = "branch-condition";
+        /// A conditional branch has two weights, or none.
+        BRANCH_WEIGHTS = "branch-weights";
+        /// From SPIR-V 1.6, a conditional branch has two different labels.
+        BRANCH_SAME_LABELS = "branch-same-labels";
+        /// A selector is an integer.
+        SWITCH_SELECTOR = "switch-selector";
+        /// A case's literal fits the selector's type.
+        SWITCH_LITERAL = "switch-literal";
+        /// A loop's merge block is not its continue target.
+        MERGE_IS_CONTINUE = "merge-is-continue";
+        /// A loop's merge block is not its header.
+        LOOP_MERGES_AT_HEADER = "loop-merges-at-header";
+        /// DontUnroll stands without Unroll, PeelCount and PartialCount.
+        LOOP_CONTROLS_CONFLICT = "loop-controls-conflict";
+        /// IterationMultiple is above 0.
+        ZERO_ITERATION_MULTIPLE = "zero-iteration-multiple";
+    };
 
     /// A phi has one value of its own type for each block that branches to its block.
-    PHI_OPERANDS = "phi-operands";
+    PHI_OPERANDS = "phi-operands", codes: {
+        /// A phi is not void.
+        PHI_OF_VOID = "phi-of-void";
+        /// In a shader, a phi does not choose between images or samplers.
+        PHI_OF_HANDLES = "phi-of-handles";
+        /// A phi has as many values as its block has predecessors.
+        PHI_VALUE_COUNT = "phi-value-count";
+        /// Each block that a phi names branches to the phi's block.
+        PHI_NOT_PREDECESSOR = "phi-not-predecessor";
+        /// A phi names each block once.
+        PHI_REPEATED_BLOCK = "phi-repeated-block";
+        /// Each value has the phi's type.
+        PHI_VALUE_TYPE = "phi-value-type";
+    };
 }
 
 pub fn check(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
     if let Some(label) = labels(inst).find(|label| label.op() != Op::Label) {
-        fail!(ID_KIND, "{} must be a label", label);
+        fail!(NOT_A_LABEL, "{} must be a label", label);
     }
     let returned = scope.function().ty();
     match inst.op() {
@@ -35,7 +89,7 @@ pub fn check(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
         Op::Return => {
             ensure!(
                 returned.op() == Op::TypeVoid || scope.is_broken(scope.function()),
-                FUNCTION_TYPE,
+                RETURN_WITHOUT_VALUE,
                 "the function must return {}",
                 returned
             );
@@ -43,14 +97,14 @@ pub fn check(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
         }
         Op::ReturnValue if scope.is_broken(scope.function()) => Ok(()),
         Op::ReturnValue => {
-            ensure!(returned.op() != Op::TypeVoid, FUNCTION_TYPE, "a void function returns no value");
-            inst.expect_type(&FUNCTION_TYPE, 0, returned, "the function's return type")
+            ensure!(returned.op() != Op::TypeVoid, RETURN_FROM_VOID, "a void function returns no value");
+            inst.expect_type(&RETURNED_TYPE, 0, returned, "the function's return type")
         }
         Op::BranchConditional => {
-            ensure!(matches!(inst.arg_count(), 3 | 5), BRANCH_OPERANDS, "a branch has two weights, or none");
+            ensure!(matches!(inst.arg_count(), 3 | 5), BRANCH_WEIGHTS, "a branch has two weights, or none");
             let is_redundant = inst.facts().since(6) && inst.arg(1) == inst.arg(2);
-            ensure!(!is_redundant, BRANCH_OPERANDS, "from SPIR-V 1.6, the two labels must differ");
-            inst.expect(&BRANCH_OPERANDS, 0, Is(BOOL))
+            ensure!(!is_redundant, BRANCH_SAME_LABELS, "from SPIR-V 1.6, the two labels must differ");
+            inst.expect(&BRANCH_CONDITION, 0, Is(BOOL))
         }
         Op::Switch => switch(inst),
         Op::LoopMerge => loop_merge(inst, scope),
@@ -63,15 +117,21 @@ fn function(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
     let signature = inst.arg(1);
     ensure!(
         signature.op() == Op::TypeFunction,
-        FUNCTION_TYPE,
+        NOT_A_FUNCTION_TYPE,
         "{} must be an OpTypeFunction",
         inst.operand(1)
     );
-    inst.expect_type(&FUNCTION_TYPE, RESULT, signature.arg(0), "the return type of the function type")?;
-    let (expected, parameters) = (signature.arg_count() - 1, &scope.blocks.parameters);
+    inst.expect_type(
+        &FUNCTION_RESULT_TYPE,
+        RESULT,
+        signature.arg(0),
+        "the return type of the function type",
+    )?;
+    let expected = signature.arg_count() - 1;
+    let parameters = &scope.blocks.parameters;
     if expected < parameters.len() {
         let fault = fault!(
-            FUNCTION_TYPE,
+            PARAMETER_COUNT,
             "the function's type has {} parameters, but the function has {}",
             expected,
             parameters.len()
@@ -83,13 +143,13 @@ fn function(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
     {
         if parameter.ty().class().is_type && !scope.is_broken(parameter.ty()) {
             let checked =
-                parameter.expect_type(&FUNCTION_TYPE, RESULT, expected, "its type in the function type");
+                parameter.expect_type(&PARAMETER_TYPE, RESULT, expected, "its type in the function type");
             checked.map_err(|fault| fault.at(parameter))?;
         }
     }
     if expected > parameters.len() {
         let fault = fault!(
-            FUNCTION_TYPE,
+            PARAMETER_COUNT,
             "the function's type has {} parameters, but the function has {}",
             expected,
             parameters.len()
@@ -101,17 +161,19 @@ fn function(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
 
 pub fn call(inst: Node<'_>) -> Checked {
     let callee = inst.arg(0);
-    ensure!(callee.op() == Op::Function, ID_KIND, "{} must be a function", inst.operand(0));
+    ensure!(callee.op() == Op::Function, NOT_A_FUNCTION, "{} must be a function", inst.operand(0));
     let signature = callee.arg(1);
     if signature.op() != Op::TypeFunction || signature.arg(0) != callee.ty() {
         // That is the function's own error.
         return Ok(());
     }
-    inst.expect_type(&FUNCTION_CALL, RESULT, callee.ty(), "the function's return type")?;
-    let (expected, found) = (signature.arg_count() - 1, inst.arg_count() - 1);
-    ensure!(expected == found, FUNCTION_CALL, "{} takes {} arguments, not {}", callee, expected, found);
+    inst.expect_type(&CALL_RESULT_TYPE, RESULT, callee.ty(), "the function's return type")?;
+    let expected = signature.arg_count() - 1;
+    let found = inst.arg_count() - 1;
+    ensure!(expected == found, ARGUMENT_COUNT, "{} takes {} arguments, not {}", callee, expected, found);
     for n in 1..inst.arg_count() {
-        let (parameter, argument) = (signature.arg(n), inst.arg_ty(n));
+        let parameter = signature.arg(n);
+        let argument = inst.arg_ty(n);
         let is_loosely_equal = || {
             inst.facts().options.before_hlsl_legalization
                 && argument.op() == Op::TypePointer
@@ -120,7 +182,7 @@ pub fn call(inst: Node<'_>) -> Checked {
                 && super::composites::match_by(argument.pointee(), parameter.pointee(), has_decorations_of)
         };
         if argument != parameter && !is_loosely_equal() {
-            inst.expect_type(&FUNCTION_CALL, n, parameter, "the parameter's type")?;
+            inst.expect_type(&ARGUMENT_TYPE, n, parameter, "the parameter's type")?;
         }
         if parameter.is_pointer() {
             super::pointers::check_call_argument(inst, n)?;
@@ -138,14 +200,15 @@ fn has_decorations_of<'m>(ty: Node<'m>, model: Node<'m>) -> bool {
 }
 
 fn switch(inst: Node<'_>) -> Checked {
-    inst.expect(&BRANCH_OPERANDS, 0, Is(INT))?;
-    let (ty, literal_words) = (inst.arg_ty(0), inst.arg_ty(0).width().div_ceil(32).max(1) as usize);
+    inst.expect(&SWITCH_SELECTOR, 0, Is(INT))?;
+    let ty = inst.arg_ty(0);
+    let literal_words = inst.arg_ty(0).width().div_ceil(32).max(1) as usize;
     let cases = (2..inst.arg_count()).step_by(literal_words + 1);
     within(cases.len(), "cases", inst.facts().options.limits.switch_branches, "--max-switch-branches")?;
     for case in cases {
         ensure!(
             has_clean_high_bits(ty, inst.word(case + literal_words - 1)),
-            BRANCH_OPERANDS,
+            SWITCH_LITERAL,
             "a case's literal does not fit {}",
             ty
         );
@@ -156,46 +219,48 @@ fn switch(inst: Node<'_>) -> Checked {
 fn loop_merge(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
     ensure!(
         inst.arg(0) != inst.arg(1),
-        BRANCH_OPERANDS,
+        MERGE_IS_CONTINUE,
         "the merge block and the continue target must differ"
     );
     let is_own = scope.blocks.block_of(inst.arg(0)) == scope.blocks.block_of(inst);
-    ensure!(!is_own, BRANCH_OPERANDS, "a loop's header cannot be its merge block");
+    ensure!(!is_own, LOOP_MERGES_AT_HEADER, "a loop's header cannot be its merge block");
     let control = LoopControl(inst.word(2));
     let unrolls = control.only(LoopControl::Unroll | LoopControl::PeelCount | LoopControl::PartialCount);
     ensure!(
         unrolls.0 == 0 || !control.has(LoopControl::DontUnroll),
-        BRANCH_OPERANDS,
+        LOOP_CONTROLS_CONFLICT,
         "DontUnroll contradicts Unroll, PeelCount and PartialCount"
     );
     let earlier =
         control.only(LoopControl::DependencyLength | LoopControl::MinIterations | LoopControl::MaxIterations);
     let is_zero =
         control.has(LoopControl::IterationMultiple) && inst.word(3 + earlier.0.count_ones() as usize) == 0;
-    ensure!(!is_zero, BRANCH_OPERANDS, "IterationMultiple must be above 0");
+    ensure!(!is_zero, ZERO_ITERATION_MULTIPLE, "IterationMultiple must be above 0");
     Ok(())
 }
 
 fn phi(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
     let ty = inst.ty();
-    ensure!(ty.op() != Op::TypeVoid, PHI_OPERANDS, "a phi cannot be void");
+    ensure!(ty.op() != Op::TypeVoid, PHI_OF_VOID, "a phi cannot be void");
     let is_handle = matches!(ty.op(), among!(Op: TypeSampledImage | TypeImage | TypeSampler))
         && inst.has(Capability::Shader)
         && !inst.has(Capability::BindlessTextureNV)
         && !inst.facts().options.before_hlsl_legalization;
-    ensure!(!is_handle, PHI_OPERANDS, "a phi cannot choose between images or samplers");
+    ensure!(!is_handle, PHI_OF_HANDLES, "a phi cannot choose between images or samplers");
     let Some(flow) = scope.flow else { return Ok(()) };
     let block = scope.blocks.block_of(inst);
-    let (predecessors, count) = (flow.predecessors.of(block), inst.arg_count() / 2);
+    let predecessors = flow.predecessors.of(block);
+    let count = inst.arg_count() / 2;
     ensure!(
         count == predecessors.len(),
-        PHI_OPERANDS,
+        PHI_VALUE_COUNT,
         "{} blocks branch here, but the phi has {} values",
         predecessors.len(),
         count
     );
 
-    let (mut few, mut many) = ([false; 8], Vec::new());
+    let mut few = [false; 8];
+    let mut many = Vec::new();
     let is_seen = if count <= few.len() {
         &mut few[..]
     } else {
@@ -203,21 +268,27 @@ fn phi(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
         &mut many[..]
     };
     for n in (0..count).map(|pair| 2 * pair) {
-        let (value, label) = (inst.arg(n), inst.arg(n + 1));
-        ensure!(label.op() == Op::Label, ID_KIND, "{} must be a label", label);
+        let value = inst.arg(n);
+        let label = inst.arg(n + 1);
+        ensure!(label.op() == Op::Label, NOT_A_LABEL, "{} must be a label", label);
         let parent = scope.blocks.block_of(label);
         let Ok(position) = predecessors.binary_search(&parent) else {
-            fail!(PHI_OPERANDS, "block {} does not branch to this one", label);
+            fail!(PHI_NOT_PREDECESSOR, "block {} does not branch to this one", label);
         };
         ensure!(
             !std::mem::replace(&mut is_seen[position], true),
-            PHI_OPERANDS,
+            PHI_REPEATED_BLOCK,
             "block {} is listed twice",
             label
         );
-        inst.expect(&PHI_OPERANDS, n, Same)?;
+        inst.expect(&PHI_VALUE_TYPE, n, Same)?;
         if scope.contains(value) && !flow.is_available(scope.blocks.block_of(value), parent) {
-            let fault = fault!(ID_DOMINANCE, "some path leaves block {} without defining {}", label, value);
+            let fault = fault!(
+                PHI_VALUE_NOT_DOMINATED,
+                "some path leaves block {} without defining {}",
+                label,
+                value
+            );
             return Err(fault.related("it is defined here", value));
         }
     }

@@ -1,7 +1,9 @@
+//! NVIDIA's cooperative vectors.
+
 use shaderval_spirv_syntax::ComponentType;
 
 use super::cooperative::shared_pointer;
-use super::memory::{self, Access};
+use super::memory_operands::{self, Access};
 use super::prelude::*;
 
 rules! {
@@ -9,32 +11,46 @@ rules! {
 
     /// A cooperative-vector instruction takes cooperative vectors of the sizes that it names, pointers to
     /// arrays in shared memory, and constants for its sizes, layouts and interpretations.
-    COOPERATIVE_VECTOR = "cooperative-vector";
+    COOPERATIVE_VECTOR = "cooperative-vector", codes: {
+        /// The result is a cooperative vector.
+        COOPERATIVE_VECTOR_RESULT = "cooperative-vector-result";
+        /// Vectors are cooperative, offsets are integers, and sizes and layouts are constants.
+        COOPERATIVE_VECTOR_OPERAND = "cooperative-vector-operand";
+        /// The vectors of an outer product have one component type.
+        OUTER_PRODUCT_COMPONENTS = "outer-product-components";
+        /// A pointer points to an array of numbers.
+        COOPERATIVE_VECTOR_POINTEE = "cooperative-vector-pointee";
+        /// The sizes of a product are those of its vectors.
+        COOPERATIVE_VECTOR_SIZE = "cooperative-vector-size";
+    };
 }
+
+static COOPERATIVE_VECTOR_CODES: ByPlace =
+    ByPlace { result: &COOPERATIVE_VECTOR_RESULT, operand: &COOPERATIVE_VECTOR_OPERAND };
 
 const VECTOR: Want = OfType(Op::TypeVectorIdEXT);
 const OFFSET: Want = Is(I32.or_bits(64));
 const CHOICE: Want = Const(I32);
 
 pub fn check(inst: Node<'_>, limits: &mut Limits) -> Checked {
-    let rule = &COOPERATIVE_VECTOR;
+    let codes = &COOPERATIVE_VECTOR_CODES;
     let vector = if inst.has(Capability::LongVectorEXT) { Is(NUMBER.vector()) } else { VECTOR };
     match inst.op() {
         Op::CooperativeVectorLoadNV => {
-            inst.signature(rule, vector, &[Any, OFFSET])?;
-            memory::operands(inst, 2, &[], Access::Read, inst.undefined(), limits)?;
+            inst.signature(codes, vector, &[Any, OFFSET])?;
+            memory_operands::check(inst, 2, &[], Access::Read, inst.undefined(), limits)?;
         }
         Op::CooperativeVectorStoreNV => {
-            inst.signature(rule, Any, &[Any, OFFSET, vector])?;
-            memory::operands(inst, 3, &[], Access::Write, inst.undefined(), limits)?;
+            inst.signature(codes, Any, &[Any, OFFSET, vector])?;
+            memory_operands::check(inst, 3, &[], Access::Write, inst.undefined(), limits)?;
         }
-        Op::CooperativeVectorReduceSumAccumulateNV => inst.signature(rule, Any, &[Any, OFFSET, vector])?,
+        Op::CooperativeVectorReduceSumAccumulateNV => inst.signature(codes, Any, &[Any, OFFSET, vector])?,
         Op::CooperativeVectorOuterProductAccumulateNV => {
-            inst.signature(rule, Any, &[Any, OFFSET, vector, vector, CHOICE, CHOICE, Is(I32)])?;
+            inst.signature(codes, Any, &[Any, OFFSET, vector, vector, CHOICE, CHOICE, Is(I32)])?;
             let (a, b) = (inst.arg_ty(2), inst.arg_ty(3));
             ensure!(
                 a.scalar() == b.scalar(),
-                COOPERATIVE_VECTOR,
+                OUTER_PRODUCT_COMPONENTS,
                 "{} and {} must have one component type",
                 a,
                 b
@@ -50,7 +66,7 @@ fn array_pointer(inst: Node<'_>, n: usize) -> Checked {
     let holds_numbers = !pointee.exists() || pointee.is_array() && pointee.element().is(NUMBERS);
     ensure!(
         holds_numbers,
-        COOPERATIVE_VECTOR,
+        COOPERATIVE_VECTOR_POINTEE,
         "{} must point to an array of numbers, not {}",
         inst.operand(n),
         pointee
@@ -59,25 +75,34 @@ fn array_pointer(inst: Node<'_>, n: usize) -> Checked {
 }
 
 fn multiply(inst: Node<'_>, vector: Want) -> Checked {
-    let rule = &COOPERATIVE_VECTOR;
-    inst.signature(rule, vector, &[vector, CHOICE, Any, OFFSET, CHOICE])?;
+    let codes = &COOPERATIVE_VECTOR_CODES;
+    inst.signature(codes, vector, &[vector, CHOICE, Any, OFFSET, CHOICE])?;
     array_pointer(inst, 2)?;
     let mut sizes = 5;
     if inst.op() == Op::CooperativeVectorMatrixMulAddNV {
         array_pointer(inst, 5)?;
-        inst.expect(rule, 6, OFFSET)?;
-        inst.expect(rule, 7, CHOICE)?;
+        inst.expect(codes, 6, OFFSET)?;
+        inst.expect(codes, 7, CHOICE)?;
         sizes = 8;
     }
     for (n, want) in (sizes..inst.arg_count()).zip([CHOICE, CHOICE, CHOICE, Const(BOOL), Is(I32)]) {
-        inst.expect(rule, n, want)?;
+        inst.expect(codes, n, want)?;
     }
-    let is_packed = inst.arg(1).u32().is_none_or(|own| {
-        matches!(ComponentType(own), among!(ComponentType: SignedInt8PackedNV | UnsignedInt8PackedNV))
+    let is_packed = inst.arg(1).u32().is_none_or(|interpretation| {
+        matches!(
+            ComponentType(interpretation),
+            among!(ComponentType: SignedInt8PackedNV | UnsignedInt8PackedNV)
+        )
     });
     for (ty, n, applies) in [(inst.ty(), sizes, true), (inst.arg_ty(0), sizes + 1, !is_packed)] {
         let agrees = !applies || ty.count() == 0 || inst.arg(n).u32().is_none_or(|size| size == ty.count());
-        ensure!(agrees, COOPERATIVE_VECTOR, "{} must be the number of components of {}", inst.operand(n), ty);
+        ensure!(
+            agrees,
+            COOPERATIVE_VECTOR_SIZE,
+            "{} must be the number of components of {}",
+            inst.operand(n),
+            ty
+        );
     }
     Ok(())
 }

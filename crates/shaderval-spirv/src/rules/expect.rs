@@ -32,33 +32,58 @@ pub enum Want {
     ArrayOf(Shape, u64),
 }
 
+/// The codes of a family of instructions for a wrong result and for a wrong operand.
+pub struct ByPlace {
+    pub result: &'static Code,
+    pub operand: &'static Code,
+}
+
+/// Says what to report for the result or the nth argument: one code, or a [`ByPlace`].
+pub trait Codes: Copy {
+    fn at(self, n: usize) -> &'static Code;
+}
+
+impl Codes for &'static Code {
+    #[inline(always)]
+    fn at(self, _: usize) -> &'static Code {
+        self
+    }
+}
+
+impl Codes for &'static ByPlace {
+    #[inline(always)]
+    fn at(self, n: usize) -> &'static Code {
+        if n == RESULT { self.result } else { self.operand }
+    }
+}
+
 /// Stands for the result where an argument's position is asked for.
 pub const RESULT: usize = usize::MAX;
 
 impl<'m> Node<'m> {
     /// Checks the result, and each argument that is there.
     #[inline(always)]
-    pub fn signature(self, rule: &'static Code, result: Want, arguments: &[Want]) -> Checked {
-        self.expect(rule, RESULT, result)?;
+    pub fn signature(self, codes: impl Codes, result: Want, arguments: &[Want]) -> Checked {
+        self.expect(codes, RESULT, result)?;
         // Spelled out, so that each `Want` is resolved at compile time.
         let count = arguments.len().min(self.arg_count());
         if count > 0 {
-            self.expect(rule, 0, arguments[0])?;
+            self.expect(codes, 0, arguments[0])?;
         }
         if count > 1 {
-            self.expect(rule, 1, arguments[1])?;
+            self.expect(codes, 1, arguments[1])?;
         }
-        if count > 2 { self.expect_each(rule, 2, &arguments[2..count]) } else { Ok(()) }
+        if count > 2 { self.expect_each(codes, 2, &arguments[2..count]) } else { Ok(()) }
     }
 
-    fn expect_each(self, rule: &'static Code, first: usize, wants: &[Want]) -> Checked {
-        wants.iter().zip(first..).try_for_each(|(&want, n)| self.expect(rule, n, want))
+    fn expect_each(self, codes: impl Codes, first: usize, wants: &[Want]) -> Checked {
+        wants.iter().zip(first..).try_for_each(|(&want, n)| self.expect(codes, n, want))
     }
 
     /// Checks each argument from the nth on.
     #[inline]
-    pub fn expect_rest(self, rule: &'static Code, n: usize, want: Want) -> Checked {
-        (n..self.arg_count()).try_for_each(|n| self.expect(rule, n, want))
+    pub fn expect_rest(self, codes: impl Codes, n: usize, want: Want) -> Checked {
+        (n..self.arg_count()).try_for_each(|n| self.expect(codes, n, want))
     }
 
     #[inline(always)]
@@ -72,16 +97,17 @@ impl<'m> Node<'m> {
     }
 
     #[inline(always)]
-    pub fn expect(self, rule: &'static Code, n: usize, want: Want) -> Checked {
+    pub fn expect(self, codes: impl Codes, n: usize, want: Want) -> Checked {
         if matches!(want, Any) {
             return Ok(());
         }
-        let (ty, result) = (self.type_at(n), self.ty());
+        let ty = self.type_at(n);
+        let result = self.ty();
         let holds = match want {
             Any => true,
             Is(shape) => ty.is(shape),
             Same => ty == result,
-            SameAs(other) => ty == self.arg_ty(other),
+            SameAs(model) => ty == self.arg_ty(model),
             ResultScalar => ty == result.scalar(),
             PerComponent(shape) => ty.is(shape) && ty.has_components_of(result),
             LikeResult(shape) => ty.is(shape) && ty.has_components_of(result) && ty.width() == result.width(),
@@ -90,26 +116,26 @@ impl<'m> Node<'m> {
             PointerTo(op) => ty.pointee().op() == op,
             ArrayOf(shape, length) => ty.length() == Some(length) && ty.element().is(shape),
         };
-        if holds { Ok(()) } else { Err(self.unmet(rule, n, want)) }
+        if holds { Ok(()) } else { Err(self.unmet(codes.at(n), n, want)) }
     }
 
     #[inline]
-    pub fn expect_type(self, rule: &'static Code, n: usize, expected: Self, source: &'static str) -> Checked {
+    pub fn expect_type(self, codes: impl Codes, n: usize, expected: Self, source: &'static str) -> Checked {
         let found = self.type_at(n);
-        if found == expected { Ok(()) } else { Err(self.mismatch(rule, n, expected, source)) }
+        if found == expected { Ok(()) } else { Err(self.mismatch(codes.at(n), n, expected, source)) }
     }
 
     #[cold]
     fn mismatch(
         self,
-        rule: &'static Code,
+        code: &'static Code,
         n: usize,
         expected: Node<'_>,
         source: &'static str,
     ) -> Box<Finding> {
         let found = self.type_at(n);
         let fault =
-            fault!((*rule), "{} must have {}, {}, but has {}", self.subject(n), source, expected, found);
+            fault!((*code), "{} must have {}, {}, but has {}", self.subject(n), source, expected, found);
         if found.op() == expected.op()
             && matches!(found.op(), among!(Op: TypeStruct | TypeArray | TypeRuntimeArray | TypePointer))
         {
@@ -119,24 +145,26 @@ impl<'m> Node<'m> {
     }
 
     #[cold]
-    fn unmet(self, rule: &'static Code, n: usize, want: Want) -> Box<Finding> {
-        let (subject, ty, result) = (self.subject(n), self.type_at(n), self.ty());
+    fn unmet(self, code: &'static Code, n: usize, want: Want) -> Box<Finding> {
+        let subject = self.subject(n);
+        let ty = self.type_at(n);
+        let result = self.ty();
         match want {
-            Any | Same => self.mismatch(rule, n, result, "the result's type"),
-            SameAs(other) => fault!(
-                (*rule),
+            Any | Same => self.mismatch(code, n, result, "the result's type"),
+            SameAs(model) => fault!(
+                (*code),
                 "{} must have the type of {}, {}, but has {}",
                 subject,
-                self.operand(other),
-                self.arg_ty(other),
+                self.operand(model),
+                self.arg_ty(model),
                 ty
             ),
-            ResultScalar => self.mismatch(rule, n, result.scalar(), "the result's component type"),
-            Const(shape) if ty.is(shape) => fault!((*rule), "{} must be a constant", subject),
+            ResultScalar => self.mismatch(code, n, result.scalar(), "the result's component type"),
+            Const(shape) if ty.is(shape) => fault!((*code), "{} must be a constant", subject),
             PerComponent(shape) | LikeResult(shape) if ty.is(shape) => {
                 let property = if ty.has_components_of(result) { "bit width" } else { "shape" };
                 fault!(
-                    (*rule),
+                    (*code),
                     "{} must have the {} of the result, {}, but is {}",
                     subject,
                     property,
@@ -145,12 +173,12 @@ impl<'m> Node<'m> {
                 )
             }
             Is(shape) | Const(shape) | PerComponent(shape) | LikeResult(shape) => {
-                fault!((*rule), "{} must be {}, but is {}", subject, shape, ty)
+                fault!((*code), "{} must be {}, but is {}", subject, shape, ty)
             }
-            OfType(op) => fault!((*rule), "the type of {} must be an {}, but is {}", subject, op, ty),
-            PointerTo(op) => fault!((*rule), "{} must point to an {}, but is {}", subject, op, ty),
+            OfType(op) => fault!((*code), "the type of {} must be an {}, but is {}", subject, op, ty),
+            PointerTo(op) => fault!((*code), "{} must point to an {}, but is {}", subject, op, ty),
             ArrayOf(shape, length) => {
-                fault!((*rule), "{} must be an array of {}, each {}, but is {}", subject, length, shape, ty)
+                fault!((*code), "{} must be an array of {}, each {}, but is {}", subject, length, shape, ty)
             }
         }
     }
@@ -160,7 +188,7 @@ impl<'m> Node<'m> {
     pub fn has_components_of(self, other: Self) -> bool {
         match (self.count(), other.count()) {
             (0, _) | (_, 0) => self.has_unknown_components_of(other),
-            (own, others) => own == others,
+            (left, right) => left == right,
         }
     }
 
@@ -181,6 +209,6 @@ impl<'m> Node<'m> {
 
     /// False only for two integer constants that are known to differ.
     pub fn may_equal(self, other: Self) -> bool {
-        self.unsigned().zip(other.unsigned()).is_none_or(|(own, others)| own == others)
+        self.unsigned().zip(other.unsigned()).is_none_or(|(left, right)| left == right)
     }
 }

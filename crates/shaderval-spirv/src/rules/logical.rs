@@ -1,3 +1,5 @@
+//! Comparisons, Boolean instructions and selection.
+
 use super::prelude::*;
 
 rules! {
@@ -5,49 +7,67 @@ rules! {
 
     /// A comparison gives a Boolean for each component of two like operands. A logical instruction takes and
     /// gives Booleans.
-    LOGICAL_TYPE = "logical-type";
+    LOGICAL_TYPE = "logical-type", codes: {
+        /// The result is a Boolean scalar or vector.
+        LOGICAL_RESULT = "logical-result";
+        /// The operands are of the kind that the instruction's name says, with the result's components.
+        LOGICAL_OPERAND = "logical-operand";
+        /// Integers that are compared have one width.
+        COMPARED_WIDTHS = "compared-widths";
+    };
 
     /// OpSelect chooses between two values of the result's type, by a Boolean for each component.
     ///
     /// From SPIR-V 1.4, one Boolean may choose between whole vectors or other composites.
-    SELECT_TYPE = "select-type";
+    SELECT_TYPE = "select-type", codes: {
+        /// The result has a type that the module's version can select.
+        UNSELECTABLE_TYPE = "unselectable-type";
+        /// The condition is Boolean, and both values have the result's type.
+        SELECT_OPERAND = "select-operand";
+        /// The condition has the result's components.
+        SELECT_CONDITION_SIZE = "select-condition-size";
+    };
 }
+
+static LOGICAL_TYPE_CODES: ByPlace = ByPlace { result: &LOGICAL_RESULT, operand: &LOGICAL_OPERAND };
 
 #[inline]
 pub fn check(inst: Node<'_>) -> Checked {
-    let rule = &LOGICAL_TYPE;
+    let codes = &LOGICAL_TYPE_CODES;
     match inst.op() {
-        Op::Any | Op::All => inst.signature(rule, Is(BOOL), &[Is(BOOL.vector())]),
+        Op::Any | Op::All => inst.signature(codes, Is(BOOL), &[Is(BOOL.vector())]),
         among!(Op: LogicalEqual | LogicalNotEqual | LogicalOr | LogicalAnd | LogicalNot) => {
-            inst.signature(rule, Is(BOOLS), &[Same; 2])
+            inst.signature(codes, Is(BOOLS), &[Same; 2])
         }
         Op::Select => select(inst),
         op if (Op::IEqual..=Op::SLessThanEqual).contains(&op) => {
-            inst.signature(rule, Is(BOOLS), &[PerComponent(INTS); 2])?;
+            inst.signature(codes, Is(BOOLS), &[PerComponent(INTS); 2])?;
             let (left, right) = (inst.arg_ty(0), inst.arg_ty(1));
             ensure!(
                 left.width() == right.width(),
-                LOGICAL_TYPE,
+                COMPARED_WIDTHS,
                 "the operands must have one width, but are {} and {}",
                 left,
                 right
             );
             Ok(())
         }
-        _ => inst.signature(rule, Is(BOOLS), &[PerComponent(FLOATS), SameAs(0)]),
+        _ => inst.signature(codes, Is(BOOLS), &[PerComponent(FLOATS), SameAs(0)]),
     }
 }
 
 fn select(inst: Node<'_>) -> Checked {
-    let (ty, facts) = (inst.ty(), inst.facts());
+    let ty = inst.ty();
+    let facts = inst.facts();
     let is_allowed = match ty.op() {
         among!(Op: TypeArray | TypeMatrix | TypeStruct) => facts.since(4),
         among!(Op: TypeImage | TypeSampler | TypeSampledImage) => facts.has(Capability::BindlessTextureNV),
         _ => ty.is(SCALARS.or(POINTER)),
     };
-    ensure!(is_allowed, SELECT_TYPE, "SPIR-V {} cannot select {}", facts.version, ty);
-    inst.signature(&SELECT_TYPE, Any, &[Is(BOOLS), Same, Same])?;
-    let (condition, is_vector) = (inst.arg_ty(0), ty.is(SCALAR.or(POINTER).vector()));
+    ensure!(is_allowed, UNSELECTABLE_TYPE, "SPIR-V {} cannot select {}", facts.version, ty);
+    inst.signature(&SELECT_OPERAND, Any, &[Is(BOOLS), Same, Same])?;
+    let condition = inst.arg_ty(0);
+    let is_vector = ty.is(SCALAR.or(POINTER).vector());
     let fits = if condition.is(BOOL) {
         !is_vector || facts.since(4)
     } else {
@@ -55,7 +75,7 @@ fn select(inst: Node<'_>) -> Checked {
     };
     ensure!(
         fits,
-        SELECT_TYPE,
+        SELECT_CONDITION_SIZE,
         "the condition, {}, must have as many components as the result, {}",
         condition,
         ty

@@ -2,77 +2,110 @@
 
 use shaderval_spirv_syntax::{BuiltIn, MemoryAccess};
 
+use super::composites;
+use super::memory_operands::{self, Access, VOLATILE_PREDICATED_ACCESS};
 use super::prelude::*;
-use super::requirements::SPIRV_VERSION;
-use super::small_types::STORAGE_ONLY_TYPE;
-use super::{composites, scopes};
+use super::requirements::NEEDS_LATER_VERSION;
+use super::small_types::STORAGE_ONLY_COPY;
 
 rules! {
     language: Spirv, spec: "SPIR-V: Memory Instructions";
 
     /// A load gives, and a store takes, exactly the type that its pointer points to. A copy joins two pointers
     /// to one type, or has a size.
-    pub MEMORY_TYPE = "memory-type", aliases: vuids![11165];
+    MEMORY_TYPE = "memory-type", aliases: vuids![11165], codes: {
+        /// A load gives the type that its pointer points to.
+        LOADED_TYPE = "loaded-type";
+        /// A stored value has the type that its pointer points to, a predicate is a Boolean, and a size an integer.
+        STORED_TYPE = "stored-type";
+        /// Memory is reached through a pointer.
+        ACCESS_THROUGH_NON_POINTER = "access-through-non-pointer";
+        /// Nothing loads, stores or copies void.
+        ACCESS_TO_VOID = "access-to-void";
+        /// A runtime array is not loaded whole.
+        RUNTIME_ARRAY_LOADED = "runtime-array-loaded";
+        /// A copy without a size has a typed pointer.
+        COPY_BETWEEN_UNTYPED = "copy-between-untyped";
+        /// A copy joins pointers to one type.
+        COPY_BETWEEN_TYPES = "copy-between-types";
+        /// The size of a copy is above 0.
+        COPY_OF_NOTHING = "copy-of-nothing";
+        /// In a shader, the size of a copy is a multiple of the smallest access.
+        COPY_SIZE_GRANULARITY = "copy-size-granularity";
+    };
 
     /// Nothing writes to inputs, push constants, uniform blocks or handles.
-    READ_ONLY_MEMORY = "read-only-memory", aliases: vuids![6924, 6925];
-
-    /// A memory operand fits its instruction and its pointer.
-    ///
-    /// An access through a PhysicalStorageBuffer pointer needs Aligned, with a power of two that is at least
-    /// the size of the widest scalar. Only reads make visible and only writes make available, and both need
-    /// NonPrivatePointer.
-    MEMORY_OPERANDS = "memory-operands", aliases: vuids![4708, 6314];
+    READ_ONLY_MEMORY = "read-only-memory", aliases: vuids![6924, 6925], codes: {
+        /// In Vulkan, a handle is not stored.
+        HANDLE_STORED = "handle-stored";
+        /// Nothing writes to Input, PushConstant, UniformConstant or ShaderRecordBufferKHR storage.
+        WRITE_TO_READ_ONLY_STORAGE = "write-to-read-only-storage";
+        /// In Vulkan, nothing writes to a uniform block.
+        WRITE_TO_UNIFORM_BLOCK = "write-to-uniform-block";
+    };
 
     /// With descriptor heaps, a handle comes from a variable with a binding, or from the heap of its kind.
-    pub DESCRIPTOR_SOURCE = "descriptor-source", aliases: vuids![11336, 11337, 11339];
+    DESCRIPTOR_SOURCE = "descriptor-source", aliases: vuids![11336, 11337, 11339], codes: {
+        /// A handle is loaded from a variable with a binding, or from the heap of its kind.
+        HANDLE_FROM_WRONG_SOURCE = "handle-from-wrong-source";
+        /// OpBufferPointerEXT takes a pointer into the resource heap.
+        pub BUFFER_OUTSIDE_HEAP = "buffer-outside-heap";
+    };
 }
 
-/// What an instruction does through a pointer.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Access {
-    Read,
-    Write,
-    Both,
-}
+static MEMORY_TYPE_CODES: ByPlace = ByPlace { result: &LOADED_TYPE, operand: &STORED_TYPE };
 
 /// The type of the nth argument, which must be a pointer.
 #[inline(always)]
 pub fn pointer_type(inst: Node<'_>, n: usize) -> Checked<Node<'_>> {
     let ty = inst.arg_ty(n);
-    ensure!(ty.is_pointer(), MEMORY_TYPE, "{} must be a pointer, but is {}", inst.operand(n), ty);
+    ensure!(
+        ty.is_pointer(),
+        ACCESS_THROUGH_NON_POINTER,
+        "{} must be a pointer, but is {}",
+        inst.operand(n),
+        ty
+    );
     Ok(ty)
 }
 
 /// Checks that the value at `n` has the type that the first argument points to.
 #[inline(always)]
 fn pointee_type(inst: Node<'_>, n: usize) -> Checked {
-    let (pointer, value) = (pointer_type(inst, 0)?, inst.type_at(n));
-    ensure!(value.op() != Op::TypeVoid, MEMORY_TYPE, "{} cannot be void", inst.subject(n));
+    let pointer = pointer_type(inst, 0)?;
+    let value = inst.type_at(n);
+    ensure!(value.op() != Op::TypeVoid, ACCESS_TO_VOID, "{} cannot be void", inst.subject(n));
     if pointer.op() == Op::TypeUntypedPointerKHR {
         return Ok(());
     }
-    inst.expect_type(&MEMORY_TYPE, n, pointer.pointee(), "the type that the pointer points to")
+    inst.expect_type(&MEMORY_TYPE_CODES, n, pointer.pointee(), "the type that the pointer points to")
 }
 
 #[inline]
 pub fn load(inst: Node<'_>, limits: &mut Limits) -> Checked {
-    let (ty, storage) = (inst.ty(), inst.arg_ty(0).storage());
+    let ty = inst.ty();
+    let storage = inst.arg_ty(0).storage();
     if storage == Some(StorageClass::Output) && inst.in_vulkan() {
         limits.add_once(limit::READS_OUTPUT);
     }
     pointee_type(inst, RESULT)?;
     if ty.holds(Contents::RUNTIME_ARRAY.or(Contents::DESCRIPTOR)) {
         let is_sized = !ty.holds(Contents::RUNTIME_ARRAY) || inst.facts().options.before_hlsl_legalization;
-        ensure!(is_sized, MEMORY_TYPE, "a runtime array cannot be loaded whole");
+        ensure!(is_sized, RUNTIME_ARRAY_LOADED, "a runtime array cannot be loaded whole");
         descriptor_source(inst)?;
     }
-    if is_plain(inst, 1) { Ok(()) } else { operands(inst, 1, &[0], Access::Read, ty, limits).map(drop) }
+    if is_plain(inst, 1) {
+        Ok(())
+    } else {
+        memory_operands::check(inst, 1, &[0], Access::Read, ty, limits).map(drop)
+    }
 }
 
 #[inline]
 pub fn store(inst: Node<'_>, limits: &mut Limits) -> Checked {
-    let (pointee, value, options) = (pointer_type(inst, 0)?.pointee(), inst.arg_ty(1), &inst.facts().options);
+    let pointee = pointer_type(inst, 0)?.pointee();
+    let value = inst.arg_ty(1);
+    let options = &inst.facts().options;
     writable(inst, limits)?;
     let is_relaxed = || {
         options.relax_struct_store
@@ -84,9 +117,13 @@ pub fn store(inst: Node<'_>, limits: &mut Limits) -> Checked {
     }
     if value.holds(Contents::DESCRIPTOR) && inst.in_vulkan() && !options.before_hlsl_legalization {
         let is_value = inst.has(Capability::BindlessTextureNV) && value.holds(Contents::IMAGE_OR_SAMPLER);
-        ensure!(is_value, READ_ONLY_MEMORY[6924], "in Vulkan, {} is a handle, which cannot be stored", value);
+        ensure!(is_value, HANDLE_STORED[6924], "in Vulkan, {} is a handle, which cannot be stored", value);
     }
-    if is_plain(inst, 2) { Ok(()) } else { operands(inst, 2, &[0], Access::Write, value, limits).map(drop) }
+    if is_plain(inst, 2) {
+        Ok(())
+    } else {
+        memory_operands::check(inst, 2, &[0], Access::Write, value, limits).map(drop)
+    }
 }
 
 /// Whether a load or a store neither has nor needs memory operands after its `count` arguments.
@@ -118,7 +155,12 @@ pub fn root_of(mut pointer: Node<'_>) -> Node<'_> {
 fn writable(inst: Node<'_>, limits: &mut Limits) -> Checked {
     match inst.arg_ty(0).storage_class() {
         storage @ among!(StorageClass: UniformConstant | Input | PushConstant | ShaderRecordBufferKHR) => {
-            fail!(READ_ONLY_MEMORY, "{} points into {} storage, which is read-only", inst.operand(0), storage)
+            fail!(
+                WRITE_TO_READ_ONLY_STORAGE,
+                "{} points into {} storage, which is read-only",
+                inst.operand(0),
+                storage
+            )
         }
         StorageClass::HitAttributeKHR => limits.add(limit::WRITES_HIT_ATTRIBUTE),
         StorageClass::Uniform if inst.in_vulkan() => {
@@ -127,7 +169,7 @@ fn writable(inst: Node<'_>, limits: &mut Limits) -> Checked {
                 root.is_variable() && root.data_type().without_array().is_decorated(Decoration::Block);
             ensure!(
                 !is_uniform,
-                READ_ONLY_MEMORY[6925],
+                WRITE_TO_UNIFORM_BLOCK[6925],
                 "{} points into the uniform block {}, which is read-only",
                 inst.operand(0),
                 root
@@ -154,7 +196,7 @@ fn descriptor_source(inst: Node<'_>) -> Checked {
     let is_bound = root.is_decorated(Decoration::DescriptorSet) && root.is_decorated(Decoration::Binding);
     ensure!(
         !is_shared || is_bound || is_built_in(root, heap),
-        DESCRIPTOR_SOURCE[vuid],
+        HANDLE_FROM_WRONG_SOURCE[vuid],
         "{} must have a DescriptorSet and a Binding, or be the built-in {}",
         root,
         heap
@@ -166,88 +208,6 @@ pub fn is_built_in(variable: Node<'_>, built_in: BuiltIn) -> bool {
     variable.decoration(Decoration::BuiltIn).is_some_and(|decorated| decorated.value() == built_in.0)
 }
 
-/// Checks the memory operands that may begin at word `n`, for the arguments `pointers`. Returns where they end.
-pub fn operands(
-    inst: Node<'_>,
-    n: usize,
-    pointers: &[usize],
-    access: Access,
-    value: Node<'_>,
-    limits: &mut Limits,
-) -> Checked<usize> {
-    let is_physical = pointers.iter().any(|&pointer| inst.arg_ty(pointer).holds(Contents::BUFFER_ADDRESS));
-    if n >= inst.arg_count() && !is_physical {
-        return Ok(n);
-    }
-    let (mask, mut next) = (MemoryAccess(inst.word(n)), n + 1);
-    if mask.has(MemoryAccess::Aligned) {
-        let (alignment, widest) = (inst.word(next), value.width() / 8);
-        ensure!(
-            alignment.is_power_of_two(),
-            MEMORY_OPERANDS,
-            "the alignment must be a power of two, not {}",
-            alignment
-        );
-        ensure!(
-            !is_physical || alignment >= widest,
-            MEMORY_OPERANDS[6314],
-            "the alignment is {}, but {} has scalars of {} bytes",
-            alignment,
-            value,
-            widest
-        );
-        next += 1;
-    } else {
-        ensure!(
-            !is_physical,
-            MEMORY_OPERANDS[4708],
-            "an access to PhysicalStorageBuffer storage needs the Aligned operand"
-        );
-    }
-    for (flag, misfit) in [
-        (MemoryAccess::MakePointerAvailable, Access::Read),
-        (MemoryAccess::MakePointerVisible, Access::Write),
-    ] {
-        if mask.has(flag) {
-            ensure!(
-                access != misfit,
-                MEMORY_OPERANDS,
-                "{} does not apply to a {}",
-                flag,
-                if access == Access::Read { "read" } else { "write" }
-            );
-            ensure!(
-                mask.has(MemoryAccess::NonPrivatePointer),
-                MEMORY_OPERANDS,
-                "{} needs NonPrivatePointer",
-                flag
-            );
-            scopes::memory_scope(inst, next, limits)?;
-            next += 1;
-        }
-    }
-    for storage in pointers.iter().filter_map(|&pointer| inst.arg_ty(pointer).storage()) {
-        let is_shared = matches!(
-            storage,
-            among!(StorageClass: Uniform | Workgroup | CrossWorkgroup | Generic | Image | StorageBuffer | PhysicalStorageBuffer)
-        );
-        ensure!(
-            is_shared || !mask.has(MemoryAccess::NonPrivatePointer),
-            MEMORY_OPERANDS,
-            "NonPrivatePointer does not apply to {} storage",
-            storage
-        );
-    }
-    Ok(operands_end(inst, n))
-}
-
-/// The word after the memory operands that begin at word `n`.
-pub fn operands_end(inst: Node<'_>, n: usize) -> usize {
-    let without_parameter =
-        MemoryAccess::Volatile | MemoryAccess::Nontemporal | MemoryAccess::NonPrivatePointer;
-    n + 1 + (inst.word(n) & !without_parameter.0).count_ones() as usize
-}
-
 pub fn copy(inst: Node<'_>, limits: &mut Limits) -> Checked {
     let (target, source) = (pointer_type(inst, 0)?.pointee(), pointer_type(inst, 1)?.pointee());
     let (first, copied) = if inst.op() == Op::CopyMemorySized {
@@ -255,11 +215,11 @@ pub fn copy(inst: Node<'_>, limits: &mut Limits) -> Checked {
         (3, inst.undefined())
     } else {
         let copied = if target.exists() { target } else { source };
-        ensure!(copied.exists(), MEMORY_TYPE, "one of the pointers must be typed");
-        ensure!(copied.op() != Op::TypeVoid, MEMORY_TYPE, "void cannot be copied");
+        ensure!(copied.exists(), COPY_BETWEEN_UNTYPED, "one of the pointers must be typed");
+        ensure!(copied.op() != Op::TypeVoid, ACCESS_TO_VOID, "void cannot be copied");
         ensure!(
             !source.exists() || source == copied,
-            MEMORY_TYPE,
+            COPY_BETWEEN_TYPES,
             "the target points to {}, but the source to {}",
             target,
             source
@@ -268,28 +228,28 @@ pub fn copy(inst: Node<'_>, limits: &mut Limits) -> Checked {
     };
     ensure!(
         !target.holds(Contents::STORAGE_ONLY) && !copied.holds(Contents::STORAGE_ONLY),
-        STORAGE_ONLY_TYPE,
+        STORAGE_ONLY_COPY,
         "the module's capabilities do not let it copy 8- or 16-bit values in memory"
     );
-    let second = operands_end(inst, first);
+    let second = memory_operands::end(inst, first);
     if second >= inst.arg_count() {
-        return operands(inst, first, &[0, 1], Access::Both, copied, limits).map(drop);
+        return memory_operands::check(inst, first, &[0, 1], Access::Both, copied, limits).map(drop);
     }
-    ensure!(inst.facts().since(4), SPIRV_VERSION, "a second set of memory operands needs SPIR-V 1.4");
-    operands(inst, first, &[0], Access::Write, copied, limits)?;
-    operands(inst, second, &[1], Access::Read, copied, limits).map(drop)
+    ensure!(inst.facts().since(4), NEEDS_LATER_VERSION, "a second set of memory operands needs SPIR-V 1.4");
+    memory_operands::check(inst, first, &[0], Access::Write, copied, limits)?;
+    memory_operands::check(inst, second, &[1], Access::Read, copied, limits).map(drop)
 }
 
 fn size(inst: Node<'_>) -> Checked {
-    inst.expect(&MEMORY_TYPE, 2, Is(INT))?;
+    inst.expect(&MEMORY_TYPE_CODES, 2, Is(INT))?;
     let Some(size) = inst.arg(2).unsigned() else { return Ok(()) };
     let is_negative = inst.arg_ty(2).is(SINT) && inst.arg(2).default_signed() < Some(0);
-    ensure!(size != 0 && !is_negative, MEMORY_TYPE, "the size must be above 0");
+    ensure!(size != 0 && !is_negative, COPY_OF_NOTHING, "the size must be above 0");
     if inst.has(Capability::Shader) {
         let unit = smallest_access(inst, 0).max(smallest_access(inst, 1));
         ensure!(
             size % unit == 0,
-            MEMORY_TYPE[11165],
+            COPY_SIZE_GRANULARITY[11165],
             "with the module's storage capabilities, the size must be a multiple of {}",
             unit
         );
@@ -321,18 +281,18 @@ fn smallest_access(inst: Node<'_>, pointer: usize) -> u64 {
 pub fn predicated(inst: Node<'_>, limits: &mut Limits) -> Checked {
     let (value, predicate, access) =
         if inst.has_result_type() { (RESULT, 1, Access::Read) } else { (1, 2, Access::Write) };
-    inst.expect(&MEMORY_TYPE, value, Is(NUMBERS))?;
+    inst.expect(&MEMORY_TYPE_CODES, value, Is(NUMBERS))?;
     pointee_type(inst, value)?;
-    inst.expect(&MEMORY_TYPE, predicate, Is(BOOL))?;
+    inst.expect(&MEMORY_TYPE_CODES, predicate, Is(BOOL))?;
     if access == Access::Read {
-        inst.expect(&MEMORY_TYPE, 2, Same)?
+        inst.expect(&MEMORY_TYPE_CODES, 2, Same)?
     } else {
         writable(inst, limits)?
     }
     ensure!(
         !MemoryAccess(inst.word(3)).has(MemoryAccess::Volatile),
-        MEMORY_OPERANDS,
+        VOLATILE_PREDICATED_ACCESS,
         "a predicated access cannot be Volatile"
     );
-    operands(inst, 3, &[0], access, inst.type_at(value), limits).map(drop)
+    memory_operands::check(inst, 3, &[0], access, inst.type_at(value), limits).map(drop)
 }

@@ -12,6 +12,7 @@ pub mod constants;
 mod control;
 mod conversion;
 pub mod cooperative;
+pub mod cooperative_arrays;
 mod cooperative_vectors;
 mod derivatives;
 mod expect;
@@ -20,6 +21,8 @@ mod groups;
 pub mod images;
 mod logical;
 pub mod memory;
+pub mod memory_operands;
+pub mod numeric_types;
 pub mod operands;
 pub mod ordinary;
 mod pipes;
@@ -28,10 +31,13 @@ pub mod prelude;
 mod rays;
 pub mod requirements;
 pub mod scopes;
+pub mod semantics;
 mod small_types;
 pub mod stage_instructions;
+pub mod tensor_addressing;
 pub mod tensors;
 pub mod types;
+pub mod variable_types;
 pub mod variables;
 
 use operands::Operands;
@@ -44,7 +50,7 @@ pub fn check_local(inst: Node<'_>, is_ordinary: bool, scope: &Scope<'_>, limits:
     debug_assert!(
         !is_ordinary
             || operands::in_function(inst, scope, &mut Limits::default())
-                .is_ok_and(|own| own == Operands::Sound)
+                .is_ok_and(|operands| operands == Operands::Sound)
     );
     let operands = if is_ordinary { Ok(Operands::Sound) } else { operands::in_function(inst, scope, limits) };
     if inst.has(Capability::FloatControls2) {
@@ -68,9 +74,10 @@ pub fn check_local(inst: Node<'_>, is_ordinary: bool, scope: &Scope<'_>, limits:
     if operands? == Operands::Sound { checked } else { Ok(()) }
 }
 
-fn contradicts_fast_math_default(own: Decorated<'_>) -> bool {
-    own.kind() == Decoration::NoContraction
-        || own.kind() == Decoration::FPFastMathMode && FPFastMathMode(own.value()).has(FPFastMathMode::Fast)
+fn contradicts_fast_math_default(decorated: Decorated<'_>) -> bool {
+    decorated.kind() == Decoration::NoContraction
+        || decorated.kind() == Decoration::FPFastMathMode
+            && FPFastMathMode(decorated.value()).has(FPFastMathMode::Fast)
 }
 
 /// Checks an instruction that needs nothing of the function around it. Opcodes of a family are mostly adjacent.
@@ -123,11 +130,11 @@ pub fn check_operation(inst: Node<'_>, limits: &mut Limits) -> Checked {
         op if from!(op: ReadPipe ..= GroupCommitWritePipe) || from!(op: ConstantPipeStorage ..= CreatePipeFromPipeStorage) => pipes::check(inst),
         op if from!(op: SDot ..= SUDotAccSat) => arithmetic::integer_dot(inst),
         among!(Op: FDot2MixAcc32VALVE | FDot2MixAcc16VALVE | FDot4MixAcc32VALVE) => arithmetic::mixed_dot(inst),
-        among!(Op: CooperativeMatrixLoadTensorNV | CooperativeMatrixStoreTensorNV) => tensors::check_matrix_access(inst, limits),
+        among!(Op: CooperativeMatrixLoadTensorNV | CooperativeMatrixStoreTensorNV) => tensor_addressing::check_matrix_access(inst, limits),
         among!(Op: TensorReadARM | TensorWriteARM | TensorQuerySizeARM) => tensors::check(inst),
-        op if from!(op: CreateTensorLayoutNV ..= TensorLayoutSetBlockSizeNV) => tensors::check_addressing(inst),
+        op if from!(op: CreateTensorLayoutNV ..= TensorLayoutSetBlockSizeNV) => tensor_addressing::check(inst),
         among!(Op: BitCastArrayQCOM | CompositeConstructCoopMatQCOM | CompositeExtractCoopMatQCOM | ExtractSubArrayQCOM) => {
-            cooperative::check_array_conversion(inst)
+            cooperative_arrays::check(inst)
         }
         op if op.name().starts_with("OpCooperativeMatrix") => cooperative::check(inst, limits),
         op if op.name().starts_with("OpCooperativeVector") => cooperative_vectors::check(inst, limits),

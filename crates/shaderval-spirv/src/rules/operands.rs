@@ -13,18 +13,54 @@ rules! {
     ///
     /// Labels, called functions, the values of phis, the targets of names and decorations, and pointer types
     /// that OpTypeForwardPointer announces may come later.
-    pub FORWARD_REFERENCE = "forward-reference";
+    FORWARD_REFERENCE = "forward-reference", codes: {
+        /// An operand is defined before its use.
+        pub USED_BEFORE_DEFINITION = "used-before-definition";
+        /// A result type is declared before its use.
+        TYPE_DECLARED_LATER = "type-declared-later";
+        /// A decoration's operand is defined before what it decorates.
+        pub DECORATION_OPERAND_AFTER_TARGET = "decoration-operand-after-target";
+    };
 
     /// A value is used only in its own function, and only where every path has passed its definition.
     ///
     /// Where paths with different values join, use an OpPhi.
-    pub ID_DOMINANCE = "id-dominance";
+    ID_DOMINANCE = "id-dominance", codes: {
+        /// Every path to a use passes the definition.
+        pub USE_NOT_DOMINATED = "use-not-dominated";
+        /// Every path out of a phi's predecessor passes the definition of its value.
+        pub PHI_VALUE_NOT_DOMINATED = "phi-value-not-dominated";
+        /// A value is used only in its own function or graph.
+        pub VALUE_OF_ANOTHER_FUNCTION = "value-of-another-function";
+    };
 
     /// An id is of the kind that its place asks for: a type, a value, a label, a function or a string.
-    pub ID_KIND = "id-kind";
+    ID_KIND = "id-kind", codes: {
+        /// An operand that stands for a value is one.
+        NOT_A_VALUE = "not-a-value";
+        /// What stands for a type is one.
+        pub NOT_A_TYPE = "not-a-type";
+        /// A branch or a phi names labels.
+        pub NOT_A_LABEL = "not-a-label";
+        /// A call names a function.
+        pub NOT_A_FUNCTION = "not-a-function";
+        /// OpLine names its file by an OpString.
+        pub NOT_A_STRING = "not-a-string";
+        /// OpGroupDecorate applies an OpDecorationGroup.
+        pub NOT_A_DECORATION_GROUP = "not-a-decoration-group";
+        /// No value has a function's type.
+        VALUE_OF_FUNCTION_TYPE = "value-of-function-type";
+        /// No parameter is void.
+        pub VOID_PARAMETER = "void-parameter";
+    };
 
     /// The result of OpSampledImage is used in its own block, by an instruction that samples or takes it apart.
-    SAMPLED_IMAGE_USE = "sampled-image-use";
+    SAMPLED_IMAGE_USE = "sampled-image-use", codes: {
+        /// Only an instruction that samples it or takes it apart takes the result of OpSampledImage.
+        SAMPLED_IMAGE_CONSUMER = "sampled-image-consumer";
+        /// The result of OpSampledImage is used in its own block.
+        SAMPLED_IMAGE_IN_OTHER_BLOCK = "sampled-image-in-other-block";
+    };
 }
 
 /// Whether everything that an instruction names is free of errors. If not, the instruction stays quiet.
@@ -36,7 +72,8 @@ pub enum Operands {
 
 #[inline(never)]
 pub fn in_function(inst: Node<'_>, scope: &Scope<'_>, limits: &mut Limits) -> Checked<Operands> {
-    let (class, mut is_broken) = (inst.class(), false);
+    let class = inst.class();
+    let mut is_broken = false;
     if inst.has_result_type() {
         let ty = result_type(inst)?;
         is_broken = scope.is_broken(ty);
@@ -97,18 +134,18 @@ fn bad_result_type(inst: Node<'_>) -> Box<Finding> {
     if !named.exists() {
         fault!(UNDEFINED_ID, "{} is not defined", inst.undefined_result_type())
     } else if !named.class().is_type {
-        fault!(ID_KIND, "the result type, {}, is not a type", named)
+        fault!(NOT_A_TYPE, "the result type, {}, is not a type", named)
     } else if inst.ty().exists() {
-        fault!(ID_KIND, "no value can have a function's type")
+        fault!(VALUE_OF_FUNCTION_TYPE, "no value can have a function's type")
     } else {
-        fault!(FORWARD_REFERENCE, "the result type must be declared earlier")
+        fault!(TYPE_DECLARED_LATER, "the result type must be declared earlier")
             .related("it is declared here", named)
     }
 }
 
 #[cold]
 pub fn too_early(inst: Node<'_>, n: usize, arg: Node<'_>) -> Box<Finding> {
-    fault!(FORWARD_REFERENCE, "{} is used before it is defined", inst.operand(n))
+    fault!(USED_BEFORE_DEFINITION, "{} is used before it is defined", inst.operand(n))
         .related("it is defined here", arg)
 }
 
@@ -116,7 +153,7 @@ pub fn too_early(inst: Node<'_>, n: usize, arg: Node<'_>) -> Box<Finding> {
 #[inline]
 pub fn available(inst: Node<'_>, n: usize, arg: Node<'_>, scope: &Scope<'_>) -> Checked {
     if !scope.contains(arg) {
-        let fault = fault!(ID_DOMINANCE, "{} belongs to another function", inst.operand(n));
+        let fault = fault!(VALUE_OF_ANOTHER_FUNCTION, "{} belongs to another function", inst.operand(n));
         return Err(fault.related("it is defined here", arg));
     }
     if arg.op() == Op::Label || inst.op() == Op::Phi {
@@ -125,9 +162,11 @@ pub fn available(inst: Node<'_>, n: usize, arg: Node<'_>, scope: &Scope<'_>) -> 
     if scope.position(arg) >= scope.position(inst) {
         return Err(too_early(inst, n, arg));
     }
-    let (definition, user) = (scope.blocks.block_of(arg), scope.blocks.block_of(inst));
+    let definition = scope.blocks.block_of(arg);
+    let user = scope.blocks.block_of(inst);
     if scope.flow.is_some_and(|flow| !flow.is_available(definition, user)) {
-        let fault = fault!(ID_DOMINANCE, "some path reaches this point without defining {}", inst.operand(n));
+        let fault =
+            fault!(USE_NOT_DOMINATED, "some path reaches this point without defining {}", inst.operand(n));
         let block = scope.blocks.list[user.get()].label;
         return Err(fault.related("it is defined here", arg).related("the block that uses it", block));
     }
@@ -153,7 +192,7 @@ pub fn function_use(inst: Node<'_>, n: usize) -> Checked {
         _ => false,
     };
     if !takes_function {
-        let fault = fault!(ID_KIND, "{} is a function, which is not a value", inst.operand(n));
+        let fault = fault!(NOT_A_VALUE, "{} is a function, which is not a value", inst.operand(n));
         return Err(fault.related("it is defined here", inst.arg(n)));
     }
     Ok(())
@@ -187,7 +226,7 @@ fn wrong_kind(inst: Node<'_>, n: usize, arg: Node<'_>) -> Box<Finding> {
         _ if arg.is_debug() => "non-semantic",
         _ => "not a value",
     };
-    fault!(ID_KIND, "{} cannot stand here: it is {}", inst.operand(n), what)
+    fault!(NOT_A_VALUE, "{} cannot stand here: it is {}", inst.operand(n), what)
         .related("it is defined here", arg)
 }
 
@@ -222,12 +261,12 @@ fn sampled_image_use(inst: Node<'_>, n: usize, arg: Node<'_>, scope: &Scope<'_>)
     };
     let fault = if !is_consumer {
         fault!(
-            SAMPLED_IMAGE_USE,
+            SAMPLED_IMAGE_CONSUMER,
             "this instruction cannot take {}, which OpSampledImage makes",
             inst.operand(n)
         )
     } else if scope.blocks.block_of(arg) != scope.blocks.block_of(inst) {
-        fault!(SAMPLED_IMAGE_USE, "{} must be made in the block that uses it", inst.operand(n))
+        fault!(SAMPLED_IMAGE_IN_OTHER_BLOCK, "{} must be made in the block that uses it", inst.operand(n))
     } else {
         return Ok(());
     };

@@ -1,3 +1,5 @@
+//! OpenCL's pipes.
+
 use shaderval_spirv_syntax::AccessQualifier;
 
 use super::prelude::*;
@@ -6,8 +8,19 @@ rules! {
     language: Spirv, spec: "SPIR-V: Pipe Instructions";
 
     /// A pipe instruction takes a pipe that is open in its direction, generic pointers, and 32-bit sizes.
-    PIPE_OPERANDS = "pipe-operands";
+    PIPE_OPERANDS = "pipe-operands", codes: {
+        /// The result has the type that the instruction gives.
+        PIPE_RESULT = "pipe-result";
+        /// Each operand is the pipe, reservation, pointer or size that the instruction takes.
+        PIPE_OPERAND = "pipe-operand";
+        /// A packet is reached through a generic pointer.
+        PIPE_POINTER_NOT_GENERIC = "pipe-pointer-not-generic";
+        /// A pipe is open in the instruction's direction.
+        PIPE_DIRECTION = "pipe-direction";
+    };
 }
+
+static PIPE_OPERANDS_CODES: ByPlace = ByPlace { result: &PIPE_RESULT, operand: &PIPE_OPERAND };
 
 pub fn check(inst: Node<'_>) -> Checked {
     const PIPE: Want = OfType(Op::TypePipe);
@@ -25,17 +38,19 @@ pub fn check(inst: Node<'_>) -> Checked {
         Op::CommitReadPipe | Op::CommitWritePipe => (Any, &[PIPE, RESERVATION, SIZE, SIZE]),
         Op::GroupCommitReadPipe | Op::GroupCommitWritePipe => (Any, &[Any, PIPE, RESERVATION, SIZE, SIZE]),
         Op::IsValidReserveId => (Is(BOOL), &[RESERVATION]),
-        Op::ConstantPipeStorage => return inst.expect(&PIPE_OPERANDS, RESULT, OfType(Op::TypePipeStorage)),
+        Op::ConstantPipeStorage => {
+            return inst.expect(&PIPE_OPERANDS_CODES, RESULT, OfType(Op::TypePipeStorage));
+        }
         Op::CreatePipeFromPipeStorage => {
-            return inst.signature(&PIPE_OPERANDS, PIPE, &[OfType(Op::TypePipeStorage)]);
+            return inst.signature(&PIPE_OPERANDS_CODES, PIPE, &[OfType(Op::TypePipeStorage)]);
         }
         _ => (SIZE, &[PIPE, SIZE, SIZE]),
     };
-    inst.signature(&PIPE_OPERANDS, result, arguments)?;
+    inst.signature(&PIPE_OPERANDS_CODES, result, arguments)?;
     let name = inst.op().name();
     for (n, ty) in inst.args_from(0).map(Node::ty).enumerate() {
         let is_generic = ty.storage().is_none_or(|storage| storage == StorageClass::Generic);
-        ensure!(is_generic, PIPE_OPERANDS, "{} must point into Generic storage", inst.operand(n));
+        ensure!(is_generic, PIPE_POINTER_NOT_GENERIC, "{} must point into Generic storage", inst.operand(n));
         let access = AccessQualifier(ty.word(0));
         let is_open = match access {
             AccessQualifier::ReadOnly => !name.contains("Write"),
@@ -44,7 +59,7 @@ pub fn check(inst: Node<'_>) -> Checked {
         };
         ensure!(
             ty.op() != Op::TypePipe || is_open,
-            PIPE_OPERANDS,
+            PIPE_DIRECTION,
             "this instruction cannot take a {} pipe",
             access.name()
         );

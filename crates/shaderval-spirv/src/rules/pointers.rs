@@ -14,11 +14,38 @@ rules! {
     /// VariablePointersStorageBuffer also lets a module select, store and return pointers into StorageBuffer
     /// storage, and VariablePointers those into Workgroup storage. `--relax-logical-pointer` lifts the rule,
     /// for modules that are still to be legalised.
-    LOGICAL_POINTER = "logical-pointer";
+    LOGICAL_POINTER = "logical-pointer", codes: {
+        /// A pointer that is used as data points into StorageBuffer or Workgroup storage.
+        POINTER_DATA_IN_WRONG_STORAGE = "pointer-data-in-wrong-storage";
+        /// A pointer that is used as data needs a capability for variable pointers.
+        POINTER_DATA_WITHOUT_CAPABILITY = "pointer-data-without-capability";
+        /// Only some instructions give a logical pointer.
+        LOGICAL_POINTER_RESULT = "logical-pointer-result";
+        /// Only some instructions take a logical pointer.
+        LOGICAL_POINTER_OPERAND = "logical-pointer-operand";
+        /// Only Function and Private storage hold a logical pointer.
+        LOGICAL_POINTER_IN_SHARED_STORAGE = "logical-pointer-in-shared-storage";
+        /// A pointer that is passed to a function is in storage that allows it.
+        ARGUMENT_STORAGE = "argument-storage";
+        /// A pointer that is passed to a function is a whole variable or a parameter.
+        ARGUMENT_NOT_WHOLE_VARIABLE = "argument-not-whole-variable";
+    };
 
     /// Pointers are compared or subtracted only if they have one type, in storage where that has a meaning.
-    POINTER_COMPARISON = "pointer-comparison";
+    POINTER_COMPARISON = "pointer-comparison", codes: {
+        /// A comparison gives a Boolean, and a difference an integer.
+        POINTER_COMPARISON_RESULT = "pointer-comparison-result";
+        /// The operands are pointers of one type.
+        POINTER_COMPARISON_OPERAND = "pointer-comparison-operand";
+        /// An untyped pointer is compared with one in its own storage class.
+        COMPARED_STORAGE_CLASSES = "compared-storage-classes";
+        /// PhysicalStorageBuffer pointers are compared as integers.
+        COMPARED_ADDRESSES = "compared-addresses";
+    };
 }
+
+static POINTER_COMPARISON_CODES: ByPlace =
+    ByPlace { result: &POINTER_COMPARISON_RESULT, operand: &POINTER_COMPARISON_OPERAND };
 
 fn is_relaxed(inst: Node<'_>) -> bool {
     inst.facts().options.relax_logical_pointer
@@ -29,11 +56,13 @@ fn may_vary(inst: Node<'_>, ty: Node<'_>) -> Checked {
     let capability = match ty.storage_class() {
         StorageClass::StorageBuffer => Capability::VariablePointersStorageBuffer,
         StorageClass::Workgroup => Capability::VariablePointers,
-        storage => fail!(LOGICAL_POINTER, "a pointer into {} storage cannot be used as data", storage),
+        storage => {
+            fail!(POINTER_DATA_IN_WRONG_STORAGE, "a pointer into {} storage cannot be used as data", storage)
+        }
     };
     ensure!(
         inst.has(capability),
-        LOGICAL_POINTER,
+        POINTER_DATA_WITHOUT_CAPABILITY,
         "using {} as data needs the capability {}",
         ty,
         capability
@@ -55,7 +84,7 @@ pub fn check_result(inst: Node<'_>) -> Checked {
         among!(Op: Select | Phi | FunctionCall | PtrAccessChain | UntypedPtrAccessChainKHR | Load | ConstantNull | Function) => {
             may_vary(inst, ty)
         }
-        _ => fail!(LOGICAL_POINTER, "this instruction cannot give a logical pointer"),
+        _ => fail!(LOGICAL_POINTER_RESULT, "this instruction cannot give a logical pointer"),
     }
 }
 
@@ -66,7 +95,11 @@ pub fn check_argument(inst: Node<'_>, n: usize) -> Checked {
         // The result has the same storage class, and answers for it.
         among!(Op: Select | Phi | PtrAccessChain | UntypedPtrAccessChainKHR) => Ok(()),
         Op::ReturnValue => may_vary(inst, ty),
-        _ => fail!(LOGICAL_POINTER, "this instruction cannot take {}, a logical pointer", inst.operand(n)),
+        _ => fail!(
+            LOGICAL_POINTER_OPERAND,
+            "this instruction cannot take {}, a logical pointer",
+            inst.operand(n)
+        ),
     }
 }
 
@@ -74,7 +107,8 @@ pub fn check_variable(variable: Node<'_>, storage: StorageClass) -> Checked {
     if is_relaxed(variable) {
         return Ok(());
     }
-    let (mut pending, mut seen) = (vec![variable.data_type()], FxHashSet::default());
+    let mut pending = vec![variable.data_type()];
+    let mut seen = FxHashSet::default();
     while let Some(ty) = pending.pop() {
         match ty.op() {
             _ if !ty.holds(Contents::LOGICAL_POINTER) || !seen.insert(ty) => {}
@@ -84,12 +118,17 @@ pub fn check_variable(variable: Node<'_>, storage: StorageClass) -> Checked {
         }
     }
     let is_private = matches!(storage, StorageClass::Function | StorageClass::Private);
-    ensure!(is_private, LOGICAL_POINTER, "only Function and Private storage can hold a logical pointer");
+    ensure!(
+        is_private,
+        LOGICAL_POINTER_IN_SHARED_STORAGE,
+        "only Function and Private storage can hold a logical pointer"
+    );
     Ok(())
 }
 
 pub fn check_call_argument(call: Node<'_>, n: usize) -> Checked {
-    let (argument, facts) = (call.arg(n), call.facts());
+    let argument = call.arg(n);
+    let facts = call.facts();
     if is_relaxed(call) || !argument.ty().holds(Contents::LOGICAL_POINTER) {
         return Ok(());
     }
@@ -99,7 +138,7 @@ pub fn check_call_argument(call: Node<'_>, n: usize) -> Checked {
         StorageClass::StorageBuffer => may_vary(call, argument.ty()).map(|()| true)?,
         among!(StorageClass: Function | Private | AtomicCounter | TileImageEXT | TileAttachmentQCOM) => false,
         storage => fail!(
-            LOGICAL_POINTER,
+            ARGUMENT_STORAGE,
             "{} points into {} storage, so it cannot be passed to a function",
             call.operand(n),
             storage
@@ -107,7 +146,7 @@ pub fn check_call_argument(call: Node<'_>, n: usize) -> Checked {
     };
     ensure!(
         may_be_part || argument.is_variable() || argument.op() == Op::FunctionParameter,
-        LOGICAL_POINTER,
+        ARGUMENT_NOT_WHOLE_VARIABLE,
         "{} must be a whole variable or a parameter, not a pointer into one",
         call.operand(n)
     );
@@ -115,25 +154,26 @@ pub fn check_call_argument(call: Node<'_>, n: usize) -> Checked {
 }
 
 pub fn compare(inst: Node<'_>) -> Checked {
-    let (left, right, facts) = (inst.arg_ty(0), inst.arg_ty(1), inst.facts());
+    let left = inst.arg_ty(0);
+    let right = inst.arg_ty(1);
+    let facts = inst.facts();
     let is_difference = inst.op() == Op::PtrDiff;
-    inst.signature(&POINTER_COMPARISON, Is(if is_difference { INT } else { BOOL }), &[Is(POINTER); 2])?;
+    inst.signature(&POINTER_COMPARISON_CODES, Is(if is_difference { INT } else { BOOL }), &[Is(POINTER); 2])?;
     let has_untyped = left.op() == Op::TypeUntypedPointerKHR || right.op() == Op::TypeUntypedPointerKHR;
     if has_untyped && !is_difference {
         ensure!(
             left.storage() == right.storage(),
-            POINTER_COMPARISON,
+            COMPARED_STORAGE_CLASSES,
             "{} and {} must be in one storage class",
             left,
             right
         );
     } else {
-        inst.expect(&POINTER_COMPARISON, 1, SameAs(0))?;
+        inst.expect(&POINTER_COMPARISON_CODES, 1, SameAs(0))?;
     }
-    ensure!(
-        !left.holds(Contents::BUFFER_ADDRESS),
-        POINTER_COMPARISON,
-        "convert PhysicalStorageBuffer pointers to integers to compare them"
-    );
+    if left.holds(Contents::BUFFER_ADDRESS) {
+        return Err(fault!(COMPARED_ADDRESSES, "PhysicalStorageBuffer pointers cannot be compared")
+            .hint("convert them to integers first"));
+    }
     if facts.is_logical() { may_vary(inst, left) } else { Ok(()) }
 }

@@ -3,8 +3,8 @@
 pub use shaderval_diagnostics::{one_of, rules};
 pub use shaderval_spirv_syntax::{Capability, Decoration, Extension, Op, StorageClass};
 
-pub use super::expect::RESULT;
 pub use super::expect::Want::{self, *};
+pub use super::expect::{ByPlace, RESULT};
 pub use crate::facts::Facts;
 pub use crate::finding::{Checked, Finding};
 pub use crate::function::{Limits, Scope};

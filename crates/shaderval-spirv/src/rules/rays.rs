@@ -2,17 +2,28 @@
 
 use shaderval_spirv_syntax::RayFlags;
 
-use super::conversion::CONVERSION_TYPE;
+use super::conversion::{CONVERSION_OPERAND, CONVERSION_TYPE_CODES};
 use super::prelude::*;
-use super::requirements::MISSING_CAPABILITY;
+use super::requirements::CAPABILITY_FOR_GRAMMAR;
 
 rules! {
     language: Spirv, spec: "SPV_KHR_ray_tracing, SPV_KHR_ray_query, SPV_EXT_shader_invocation_reorder";
 
     /// A ray's origin and direction are three 32-bit floats, its distances 32-bit floats, and its flags, masks
     /// and indexes 32-bit integers. Payloads and attributes are variables of their own storage classes.
-    RAY_OPERANDS = "ray-operands";
+    RAY_OPERANDS = "ray-operands", codes: {
+        /// The result has the type that the instruction gives.
+        RAY_RESULT = "ray-result";
+        /// Each operand has the type that its name implies.
+        RAY_OPERAND = "ray-operand";
+        /// A hint for reordering comes with the number of its bits.
+        HINT_WITHOUT_BITS = "hint-without-bits";
+        /// A payload, callable data or attributes are a variable in their own storage class.
+        RAY_VARIABLE_STORAGE = "ray-variable-storage";
+    };
 }
+
+static RAY_OPERANDS_CODES: ByPlace = ByPlace { result: &RAY_RESULT, operand: &RAY_OPERAND };
 
 pub fn is_ray_instruction(op: Op) -> bool {
     ["OpRayQuery", "OpHitObject", "OpReorderThread"].iter().any(|prefix| op.name().starts_with(prefix))
@@ -26,11 +37,11 @@ pub fn check(inst: Node<'_>, limits: &mut Limits) -> Checked {
             let is_address = address.is(UINT.bits(64)) || address.is(U32.vec(2));
             ensure!(
                 is_address,
-                CONVERSION_TYPE,
+                CONVERSION_OPERAND,
                 "an address is one 64-bit or two 32-bit unsigned integers, not {}",
                 address
             );
-            return inst.expect(&CONVERSION_TYPE, RESULT, OfType(Op::TypeAccelerationStructureKHR));
+            return inst.expect(&CONVERSION_TYPE_CODES, RESULT, OfType(Op::TypeAccelerationStructureKHR));
         }
         Op::IgnoreIntersectionKHR | Op::TerminateRayKHR => limits.add(limit::ANY_HIT_ONLY),
         Op::ReportIntersectionKHR => limits.add(limit::INTERSECTION_ONLY),
@@ -45,7 +56,7 @@ pub fn check(inst: Node<'_>, limits: &mut Limits) -> Checked {
     let operands = inst.op().entry().map_or(&[][..], |entry| entry.arguments());
     if let [.., hint, _] = operands {
         let lacks_bits = hint.name == "Hint" && inst.arg_count() + 1 == operands.len();
-        ensure!(!lacks_bits, RAY_OPERANDS, "a hint needs the number of its bits");
+        ensure!(!lacks_bits, HINT_WITHOUT_BITS, "a hint needs the number of its bits");
     }
     operands
         .iter()
@@ -71,14 +82,14 @@ fn result(inst: Node<'_>, name: &str) -> Checked {
         let is_transform = ty.op() == Op::TypeMatrix && ty.count() == 4 && ty.element().is(F32.vec(3));
         ensure!(
             is_transform,
-            RAY_OPERANDS,
+            RAY_RESULT,
             "the result must be a matrix of 4 columns of three 32-bit floats, but is {}",
             ty
         );
         return Ok(());
     }
     let row = RESULTS.iter().find(|(texts, _)| texts.iter().any(|text| name.contains(text)));
-    inst.expect(&RAY_OPERANDS, RESULT, row.map_or(Is(I32), |&(_, want)| want))
+    inst.expect(&RAY_OPERANDS_CODES, RESULT, row.map_or(Is(I32), |&(_, want)| want))
 }
 
 fn argument(inst: Node<'_>, n: usize, name: &str) -> Checked {
@@ -112,7 +123,7 @@ fn argument(inst: Node<'_>, n: usize, name: &str) -> Checked {
         }
         () => Is(I32),
     };
-    inst.expect(&RAY_OPERANDS, n, want)
+    inst.expect(&RAY_OPERANDS_CODES, n, want)
 }
 
 fn variable(inst: Node<'_>, n: usize, storage: &[StorageClass]) -> Checked {
@@ -120,7 +131,7 @@ fn variable(inst: Node<'_>, n: usize, storage: &[StorageClass]) -> Checked {
     let fits = given.is_variable() && storage.contains(&given.storage_class());
     ensure!(
         fits,
-        RAY_OPERANDS,
+        RAY_VARIABLE_STORAGE,
         "{} must be a variable in {} storage",
         inst.operand(n),
         one_of(storage.iter().map(|class| class.name()))
@@ -129,11 +140,11 @@ fn variable(inst: Node<'_>, n: usize, storage: &[StorageClass]) -> Checked {
 }
 
 fn flags(inst: Node<'_>, n: usize) -> Checked {
-    inst.expect(&RAY_OPERANDS, n, Is(I32))?;
+    inst.expect(&RAY_OPERANDS_CODES, n, Is(I32))?;
     let forces = RayFlags(inst.arg(n).u32().unwrap_or(0)).has(RayFlags::ForceOpacityMicromap2StateKHR);
     ensure!(
         !forces || inst.has(Capability::RayTracingOpacityMicromapKHR),
-        MISSING_CAPABILITY,
+        CAPABILITY_FOR_GRAMMAR,
         "the flag ForceOpacityMicromap2StateKHR needs the capability RayTracingOpacityMicromapKHR"
     );
     Ok(())

@@ -9,7 +9,16 @@ rules! {
     /// another width, and lives only in the storage that the capability names.
     ///
     /// Declare Int8, Int16 or Float16 to compute with it.
-    pub STORAGE_ONLY_TYPE = "storage-only-type";
+    STORAGE_ONLY_TYPE = "storage-only-type", codes: {
+        /// A storage-only value is made only by a load, a copy or a change of width.
+        STORAGE_ONLY_RESULT = "storage-only-result";
+        /// A storage-only value is only stored, copied or changed in width.
+        STORAGE_ONLY_OPERAND = "storage-only-operand";
+        /// Memory that holds storage-only values is not copied.
+        pub STORAGE_ONLY_COPY = "storage-only-copy";
+        /// A storage-only value lives only in the storage that its capability names.
+        STORAGE_ONLY_VARIABLE = "storage-only-variable";
+    };
 
     /// Floats with an explicit encoding, such as BFloat16 and the 8-bit formats, take part in no arithmetic,
     /// comparison, atomic or group instruction.
@@ -30,7 +39,7 @@ pub fn check_result(inst: Node<'_>) -> Checked {
         };
         ensure!(
             is_allowed,
-            STORAGE_ONLY_TYPE,
+            STORAGE_ONLY_RESULT,
             "the module's capabilities let it store {}, but not make one this way",
             ty
         );
@@ -47,7 +56,7 @@ pub fn check_argument(inst: Node<'_>, n: usize) -> Checked {
         };
         ensure!(
             is_allowed,
-            STORAGE_ONLY_TYPE,
+            STORAGE_ONLY_OPERAND,
             "{} is {}, which the module's capabilities do not let it use this way",
             inst.operand(n),
             ty
@@ -57,7 +66,8 @@ pub fn check_argument(inst: Node<'_>, n: usize) -> Checked {
 }
 
 fn encoded(inst: Node<'_>, n: usize) -> Checked {
-    let (op, ty) = (inst.op(), inst.type_at(n));
+    let op = inst.op();
+    let ty = inst.type_at(n);
     if !ty.holds(Contents::ENCODED_FLOAT) || !ty.scalar().exists() {
         return Ok(());
     }
@@ -108,7 +118,7 @@ pub fn check_variable(variable: Node<'_>, storage: StorageClass) -> Checked {
     for (contents, full, for_storage) in needs {
         ensure!(
             !lacks(contents, full) || variable.facts().has_any(for_storage),
-            STORAGE_ONLY_TYPE,
+            STORAGE_ONLY_VARIABLE,
             "to hold {} in {} storage, declare the capability {}",
             ty,
             storage,

@@ -3,7 +3,7 @@
 use shaderval_spirv_syntax::Scope as Reach;
 
 use super::prelude::*;
-use super::scopes::{SCOPE_OPERAND, scope};
+use super::scopes::{CLOCK_SCOPE, scope};
 use super::types::type_argument;
 
 rules! {
@@ -12,11 +12,34 @@ rules! {
     /// A geometry shader's stream is an integer constant. A task or mesh shader's counts are 32-bit unsigned
     /// integers, and its payload is a TaskPayloadWorkgroupEXT variable. A mesh shader sets no more outputs
     /// than its execution modes declare.
-    pub PRIMITIVE_OPERANDS = "primitive-operands";
+    PRIMITIVE_OPERANDS = "primitive-operands", codes: {
+        /// A stream is an integer constant, and a count a 32-bit unsigned integer.
+        PRIMITIVE_OPERAND_TYPE = "primitive-operand-type";
+        /// A task shader's payload is a TaskPayloadWorkgroupEXT variable.
+        TASK_PAYLOAD_VARIABLE = "task-payload-variable";
+        /// A mesh shader sets no more outputs than its modes declare.
+        pub TOO_MANY_MESH_OUTPUTS = "too-many-mesh-outputs";
+    };
 
     /// Undefined values, clocks, hints, lifetimes and aborts have the types that their specifications give.
-    MISCELLANEOUS_OPERANDS = "miscellaneous-operands";
+    MISCELLANEOUS_OPERANDS = "miscellaneous-operands", codes: {
+        /// A hint, a clock or a test for a helper invocation has the result that its specification gives.
+        MISCELLANEOUS_RESULT = "miscellaneous-result";
+        /// A hint or a frozen value has the operands that its specification gives.
+        MISCELLANEOUS_OPERAND = "miscellaneous-operand";
+        /// A lifetime is that of Function storage.
+        LIFETIME_STORAGE = "lifetime-storage";
+        /// Without the capability Addresses, a lifetime's size is 0.
+        LIFETIME_SIZE = "lifetime-size";
+        /// An abort's message has the type that the instruction names.
+        ABORT_MESSAGE_TYPE = "abort-message-type";
+        /// No value is void.
+        UNDEFINED_VOID = "undefined-void";
+    };
 }
+
+static MISCELLANEOUS_OPERANDS_CODES: ByPlace =
+    ByPlace { result: &MISCELLANEOUS_RESULT, operand: &MISCELLANEOUS_OPERAND };
 
 pub fn primitive(inst: Node<'_>, limits: &mut Limits) -> Checked {
     let (limit, arguments): (_, &[Want]) = match inst.op() {
@@ -30,46 +53,43 @@ pub fn primitive(inst: Node<'_>, limits: &mut Limits) -> Checked {
         payload.is_variable() && payload.storage_class() == StorageClass::TaskPayloadWorkgroupEXT;
     ensure!(
         !payload.exists() || is_payload,
-        PRIMITIVE_OPERANDS,
+        TASK_PAYLOAD_VARIABLE,
         "{} must be a TaskPayloadWorkgroupEXT variable",
         inst.operand(3)
     );
-    inst.signature(&PRIMITIVE_OPERANDS, Any, arguments)
+    inst.signature(&PRIMITIVE_OPERAND_TYPE, Any, arguments)
 }
 
 pub fn fragment(inst: Node<'_>, limits: &mut Limits) -> Checked {
     limits.add(limit::FRAGMENT_ONLY);
     match inst.op() {
         Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT => limits.add(limit::NEEDS_INTERLOCK),
-        Op::IsHelperInvocationEXT => inst.expect(&MISCELLANEOUS_OPERANDS, RESULT, Is(BOOL))?,
+        Op::IsHelperInvocationEXT => inst.expect(&MISCELLANEOUS_OPERANDS_CODES, RESULT, Is(BOOL))?,
         _ => {}
     }
     Ok(())
 }
 
 pub fn miscellaneous(inst: Node<'_>) -> Checked {
-    let rule = &MISCELLANEOUS_OPERANDS;
+    let codes = &MISCELLANEOUS_OPERANDS_CODES;
     match inst.op() {
-        Op::AssumeTrueKHR => inst.expect(rule, 0, Is(BOOL)),
-        Op::ExpectKHR => inst.signature(rule, Is(INTS.or(BOOL)), &[Same; 2]),
-        Op::FreezeKHR => inst.expect(rule, 0, Same),
+        Op::AssumeTrueKHR => inst.expect(codes, 0, Is(BOOL)),
+        Op::ExpectKHR => inst.signature(codes, Is(INTS.or(BOOL)), &[Same; 2]),
+        Op::FreezeKHR => inst.expect(codes, 0, Same),
         Op::ReadClockKHR => clock(inst),
         Op::LifetimeStart | Op::LifetimeStop => {
             let is_local = inst.arg_ty(0).storage() == Some(StorageClass::Function);
-            ensure!(is_local, MISCELLANEOUS_OPERANDS, "{} must point into Function storage", inst.operand(0));
+            ensure!(is_local, LIFETIME_STORAGE, "{} must point into Function storage", inst.operand(0));
             let has_sizes = inst.word(1) == 0 || inst.has(Capability::Addresses);
-            ensure!(
-                has_sizes,
-                MISCELLANEOUS_OPERANDS,
-                "without the capability Addresses, the size must be 0"
-            );
+            ensure!(has_sizes, LIFETIME_SIZE, "without the capability Addresses, the size must be 0");
             Ok(())
         }
         Op::AbortKHR => {
-            let (expected, found) = (type_argument(inst, 0)?, inst.arg_ty(1));
+            let expected = type_argument(inst, 0)?;
+            let found = inst.arg_ty(1);
             ensure!(
                 super::composites::match_logically(expected, found),
-                MISCELLANEOUS_OPERANDS,
+                ABORT_MESSAGE_TYPE,
                 "the message is {}, not {}",
                 found,
                 expected
@@ -77,7 +97,7 @@ pub fn miscellaneous(inst: Node<'_>) -> Checked {
             Ok(())
         }
         _ => {
-            ensure!(inst.ty().op() != Op::TypeVoid, MISCELLANEOUS_OPERANDS, "no value can be void");
+            ensure!(inst.ty().op() != Op::TypeVoid, UNDEFINED_VOID, "no value can be void");
             Ok(())
         }
     }
@@ -88,12 +108,12 @@ fn clock(inst: Node<'_>) -> Checked {
         None | Some(Reach::Subgroup | Reach::Device) => {}
         Some(Reach::Workgroup) if !inst.in_vulkan() => {}
         Some(_) if !inst.in_vulkan() && !inst.facts().is_opencl() => {}
-        Some(scope) => fail!(SCOPE_OPERAND[4652], "there is no clock of the scope {}", scope),
+        Some(scope) => fail!(CLOCK_SCOPE[4652], "there is no clock of the scope {}", scope),
     }
     let ty = inst.ty();
     ensure!(
         ty.is(UINT.bits(64)) || ty.is(U32.vec(2)),
-        MISCELLANEOUS_OPERANDS,
+        MISCELLANEOUS_RESULT,
         "a clock is one 64-bit or two 32-bit unsigned integers, not {}",
         ty
     );

@@ -42,9 +42,11 @@ fn signed(bits: u64, width: u32) -> i64 {
 
 /// `operands` are zero-extended, each with its width. What SPIR-V leaves undefined is 0, as in spirv-opt.
 fn integer(op: Op, operands: &[(u64, u32)]) -> Option<u64> {
-    let (&(a, width), &(b, other_width)) = (operands.first()?, operands.last()?);
-    let (x, y, shift) =
-        (signed(a, width), signed(b, other_width), u32::try_from(b).ok().filter(|&by| by < width));
+    let &(a, width) = operands.first()?;
+    let &(b, other_width) = operands.last()?;
+    let x = signed(a, width);
+    let y = signed(b, other_width);
+    let shift = u32::try_from(b).ok().filter(|&by| by < width);
     Some(match op {
         Op::SConvert => x.cast_unsigned(),
         Op::UConvert => a,
@@ -165,7 +167,8 @@ impl<'m> Constants<'m> {
             return self.get(*operands.get(if self.bits(*operands.first()?)?.0 == 1 { 1 } else { 2 })?);
         }
         let values: Vec<_> = operands.iter().map(|&id| self.bits(id)).collect::<Option<_>>()?;
-        let (width, mut operands) = (Some(ty.width()).filter(|width| (1..=64).contains(width))?, Vec::new());
+        let width = Some(ty.width()).filter(|width| (1..=64).contains(width))?;
+        let mut operands = Vec::new();
         if op == Op::FConvert {
             let value = match *values.first()? {
                 (bits, 32) => f32::from_bits(bits as u32).into(),
@@ -199,7 +202,8 @@ impl<'m> Constants<'m> {
     }
 
     fn insert(&mut self, object: u32, whole: u32, path: &[u32]) -> Option<Constant> {
-        let (mut levels, mut at) = (Vec::new(), whole);
+        let mut levels = Vec::new();
+        let mut at = whole;
         for &index in path {
             let parts = self.parts(at)?;
             levels.push((self.get(at)?.ty, index as usize, parts));

@@ -42,25 +42,29 @@ pub struct Specialised {
 }
 
 fn spec_id(constant: Node<'_>) -> Option<u32> {
-    constant.decoration(Decoration::SpecId).map(|own| own.value())
+    constant.decoration(Decoration::SpecId).map(|decorated| decorated.value())
 }
 
 pub fn ids(module: &Module) -> impl Iterator<Item = u32> {
-    module.all_decorations().filter(|own| own.kind() == Decoration::SpecId).map(|own| own.value())
+    module
+        .all_decorations()
+        .filter(|decorated| decorated.kind() == Decoration::SpecId)
+        .map(|decorated| decorated.value())
 }
 
 /// Those of the values that the module has ids for.
 pub fn applying(module: &Module, given: &Given) -> Values {
-    let own: FxHashSet<_> = ids(module).collect();
+    let declared: FxHashSet<_> = ids(module).collect();
     given
         .iter()
-        .filter(|(id, _)| own.contains(id))
+        .filter(|(id, _)| declared.contains(id))
         .map(|(id, value)| (id.to_string(), value.clone()))
         .collect()
 }
 
 fn parse(constant: Node<'_>, id: u32, text: &str) -> Checked<(Op, Vec<u32>)> {
-    let (ty, mut words) = (constant.ty(), Vec::new());
+    let ty = constant.ty();
+    let mut words = Vec::new();
     let number = match (ty.op(), text) {
         (Op::TypeBool, "true" | "1") => return Ok((Op::ConstantTrue, words)),
         (Op::TypeBool, "false" | "0") => return Ok((Op::ConstantFalse, words)),
@@ -84,9 +88,11 @@ fn parse(constant: Node<'_>, id: u32, text: &str) -> Checked<(Op, Vec<u32>)> {
 
 /// A constant with no given value takes its default. `None` if a value does not fit.
 pub fn specialise(module: &Module, given: &Given, findings: &mut Findings) -> Option<Specialised> {
-    let (binary, before) = (&module.binary, findings.0.len());
+    let binary = &module.binary;
+    let before = findings.0.len();
     let mut constants = Constants::new(module, binary.bound.max(binary.definitions.len() as u32));
-    let (mut words, mut origins) = (binary.words[..5].to_vec(), vec![(Index::UNDEFINED, 0)]);
+    let mut words = binary.words[..5].to_vec();
+    let mut origins = vec![(Index::UNDEFINED, 0)];
     words.reserve(binary.words.len());
     for instruction in &binary.instructions[1..] {
         let node = module.node(instruction.index);
@@ -121,15 +127,16 @@ impl Specialised {
                 open.extend(self.origins.get(index as usize).map(|&(index, _)| original.node(index)));
             }
         });
-        let (mut seen, mut ids) = (FxHashSet::default(), FxHashSet::default());
+        let mut seen = FxHashSet::default();
+        let mut ids = FxHashSet::default();
         while let Some(node) = open.pop().filter(|_| seen.len() < MOST_VISITED) {
             if node.op() != Op::Function && seen.insert(node.index()) {
                 ids.extend(spec_id(node).map(|id| id.to_string()));
                 open.extend(node.id_args().map(|(_, operand)| operand).chain([node.ty()]));
             }
         }
-        let own: Values = values.iter().filter(|(id, _)| ids.contains(id)).cloned().collect();
-        if own.is_empty() { values.clone() } else { own }
+        let causes: Values = values.iter().filter(|(id, _)| ids.contains(id)).cloned().collect();
+        if causes.is_empty() { values.clone() } else { causes }
     }
 
     /// Finds the indexes that only specialisation has put outside their arrays.

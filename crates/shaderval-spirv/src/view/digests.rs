@@ -54,15 +54,34 @@ impl Digest {
     }
 }
 
+/// The hashes by id. Most ids are locals with no decorations, which take no room here.
+pub struct ById {
+    /// A position in `digests`, whose first is 0.
+    slots: Vec<u32>,
+    digests: Vec<Digest>,
+}
+
+impl ById {
+    #[inline]
+    pub fn get(&self, id: u32) -> Digest {
+        self.digests[self.slots.get(id as usize).map_or(0, |&slot| slot as usize)]
+    }
+
+    #[inline]
+    fn set(&mut self, id: u32, digest: Digest) {
+        self.slots[id as usize] = self.digests.len() as u32;
+        self.digests.push(digest);
+    }
+}
+
 pub struct Digests {
-    /// By id, with one more at the end for the ids past the table.
-    pub by_id: Vec<Digest>,
+    pub by_id: ById,
     /// Of all that was named before it was hashed.
     pub late: Digest,
 }
 
 struct Hasher {
-    by_id: Vec<Digest>,
+    by_id: ById,
     stream: Vec<u32>,
     /// The ids that were named before they were hashed, each with its number.
     late: FxHashMap<u32, usize>,
@@ -73,25 +92,25 @@ struct Hasher {
 impl Digests {
     /// `is_broken` is by instruction.
     pub fn new(module: &Module, is_broken: &[bool]) -> Self {
+        let declarations = is_broken.len() - module.layout.first_declaration.get();
+        let mut digests = Vec::with_capacity(is_broken.len());
+        digests.push(Digest::default());
         let mut hasher = Hasher {
-            by_id: vec![Digest::default(); module.binary.definitions.len() + 1],
+            by_id: ById { slots: vec![0; module.binary.definitions.len()], digests },
             stream: Vec::with_capacity(64),
             late: FxHashMap::default(),
-            repeats: FxHashMap::with_capacity_and_hasher(
-                is_broken.len() - module.layout.first_declaration.get(),
-                Default::default(),
-            ),
+            repeats: FxHashMap::with_capacity_and_hasher(declarations, Default::default()),
         };
         for node in module.each(&module.layout.preamble).chain(module.declarations()) {
             let Some(id) = node.id() else { continue };
             let has_hash = !is_broken[node.index().get()] && !node.is_debug();
-            hasher.by_id[id as usize] =
-                if has_hash { hasher.declaration(node) } else { Digest(GLOBAL | PARTIAL) };
+            let digest = if has_hash { hasher.declaration(node) } else { Digest(GLOBAL | PARTIAL) };
+            hasher.by_id.set(id, digest);
         }
         hasher.decorated_locals(module);
         for function in module.layout.functions.iter().map(|body| module.node(body.start)) {
-            hasher.by_id[function.id().unwrap_or(0) as usize] = hasher
-                .digest(GLOBAL | ANONYMOUS, |hasher, flags| function.walk(|piece| hasher.push(piece, flags)));
+            let digest = hasher.whole(function, GLOBAL | ANONYMOUS);
+            hasher.by_id.set(function.id().unwrap_or(0), digest);
         }
         let late = hasher.late_digest();
         Self { by_id: hasher.by_id, late }
@@ -99,18 +118,15 @@ impl Digests {
 
     /// The declaration that each hash belongs to.
     pub fn declarations(&self, module: &Module) -> FxHashMap<Key, Index> {
-        let pairs = self.by_id.iter().zip(&module.binary.definitions);
-        pairs
-            .filter(|(digest, _)| digest.has(GLOBAL))
-            .map(|(digest, &index)| (Key(digest.0), index))
-            .collect()
+        let pairs = module.binary.definitions.iter().zip(0..).map(|(&index, id)| (self.by_id.get(id), index));
+        pairs.filter(|(digest, _)| digest.has(GLOBAL)).map(|(digest, index)| (Key(digest.0), index)).collect()
     }
 }
 
 impl Hasher {
     #[inline]
     fn declaration(&mut self, node: Node<'_>) -> Digest {
-        let digest = self.digest(GLOBAL, |hasher, flags| node.walk(|piece| hasher.push(piece, flags)));
+        let digest = self.whole(node, GLOBAL);
         if node.is_variable() {
             return Digest(digest.0 | VARIABLE | ANONYMOUS);
         }
@@ -132,19 +148,30 @@ impl Hasher {
         for local in module.all_decorations().map(|decorated| decorated.target()) {
             if local.index() >= module.layout.code_start && local.index() != last {
                 last = local.index();
-                self.by_id[local.id().unwrap_or(0) as usize] =
-                    self.digest(0, |hasher, flags| local.walk_decorations(|piece| hasher.push(piece, flags)));
+                let mut named = 0;
+                local.walk_decorations(|piece| self.push(piece, &mut named));
+                let digest = self.finish(0, named);
+                self.by_id.set(local.id().unwrap_or(0), digest);
             }
         }
     }
 
-    /// Hashes what `fill` pushes.
-    #[inline]
-    fn digest(&mut self, flags: u128, fill: impl FnOnce(&mut Self, &mut u128)) -> Digest {
-        self.stream.clear();
+    #[inline(always)]
+    fn whole(&mut self, node: Node<'_>, flags: u128) -> Digest {
         let mut named = 0;
-        fill(self, &mut named);
-        Digest::new(Key::of_bytes(bytemuck::cast_slice(&self.stream)), flags | named & (LATE | PARTIAL))
+        node.walk(
+            #[inline(always)]
+            |piece| self.push(piece, &mut named),
+        );
+        self.finish(flags, named)
+    }
+
+    /// Hashes what was pushed. `named` has the flags of all that it names.
+    #[inline]
+    fn finish(&mut self, flags: u128, named: u128) -> Digest {
+        let key = Key::of_bytes(bytemuck::cast_slice(&self.stream));
+        self.stream.clear();
+        Digest::new(key, flags | named & (LATE | PARTIAL))
     }
 
     #[inline(always)]
@@ -152,10 +179,12 @@ impl Hasher {
         match piece {
             Piece::Literal(word) => self.stream.push(word),
             Piece::Id(id) => {
-                let known =
-                    self.by_id.get(id as usize).filter(|digest| digest.0 & (GLOBAL | ANONYMOUS) == GLOBAL);
-                let digest =
-                    known.copied().or_else(|| self.identified(id)).unwrap_or_else(|| self.stand_in(id));
+                let known = self.by_id.get(id);
+                let digest = if known.0 & (GLOBAL | ANONYMOUS) == GLOBAL {
+                    known
+                } else {
+                    self.identified_or_late(id)
+                };
                 *flags |= digest.0;
                 self.stream.extend_from_slice(&digest.words());
             }
@@ -166,17 +195,19 @@ impl Hasher {
     /// that is, so from now on its hash does.
     #[cold]
     fn identified(&mut self, id: u32) -> Option<Digest> {
-        let digest = self.by_id.get_mut(id as usize).filter(|digest| digest.has(GLOBAL))?;
+        let digest = Some(self.by_id.get(id)).filter(|digest| digest.has(GLOBAL))?;
         if digest.has(ANONYMOUS) {
-            *digest = Digest(digest.0 & !ANONYMOUS).numbered(id);
+            self.by_id.set(id, Digest(digest.0 & !ANONYMOUS).numbered(id));
         }
-        Some(*digest)
+        Some(self.by_id.get(id))
     }
 
     #[cold]
-    fn stand_in(&mut self, id: u32) -> Digest {
-        let next = self.late.len();
-        Digest::new(Key::of(self.late.entry(id).or_insert(next)), LATE)
+    fn identified_or_late(&mut self, id: u32) -> Digest {
+        self.identified(id).unwrap_or_else(|| {
+            let next = self.late.len();
+            Digest::new(Key::of(self.late.entry(id).or_insert(next)), LATE)
+        })
     }
 
     /// What still has no hash is undefined, or some function's local.

@@ -36,6 +36,16 @@ struct Outline {
     variables: Range<usize>,
 }
 
+/// The number of an id's first mention, then the words of its digest.
+type Named = [u32; 5];
+
+/// They pass from one function to the next.
+#[derive(Default)]
+struct Buffers {
+    renumbered: Renumbered,
+    named: Vec<Named>,
+}
+
 pub struct View<'a> {
     module: &'a Module,
     body: &'a Body,
@@ -69,12 +79,12 @@ impl Views {
     pub fn new(module: &Module, is_broken: &[bool]) -> Self {
         let digests = Digests::new(module, is_broken);
         let facts = Key::of(&module.facts);
-        let mut renumbered = Renumbered::default();
+        let mut buffers = Buffers::default();
         let mut variables = Vec::new();
         let outline = |body| {
             let first_variable = variables.len();
             let view = View { module, body, is_broken, digests: &digests, hash: None };
-            let hash = view.hash_whole(facts, &mut renumbered, &mut variables);
+            let hash = view.hash_whole(facts, &mut buffers, &mut variables);
             Outline { hash, variables: first_variable..variables.len() }
         };
         let functions = module.layout.functions.iter().map(outline).collect();
@@ -101,31 +111,38 @@ impl Hash for View<'_> {
 
 impl<'a> View<'a> {
     /// Appends the global variables that the function names to `variables`, as it comes across them anyway.
-    fn hash_whole(&self, facts: Key, renumbered: &mut Renumbered, variables: &mut Vec<Index>) -> Option<Key> {
+    fn hash_whole(&self, facts: Key, buffers: &mut Buffers, variables: &mut Vec<Index>) -> Option<Key> {
+        let Buffers { renumbered, named } = buffers;
         renumbered.fill(self.module, self.body);
-        let Renumbered { words, mentioned, .. } = renumbered;
-        let code_length = words.len();
-        words.resize(code_length + size_of::<Digest>() / size_of::<u32>() * mentioned.len(), 0);
+        let mentioned = renumbered.mentioned();
+        named.resize(named.len().max(mentioned.len()), Named::default());
+        let mut count = 0;
         let mut are_visible = true;
         let mut all = Digest::default();
-        for (&id, slot) in mentioned.iter().zip(words[code_length..].as_chunks_mut().0) {
-            let digest = self.digests.by_id[id as usize];
+        for (&id, number) in mentioned.iter().zip(0..) {
+            let digest = self.digests.by_id.get(id);
             let definition = self.module.binary.definition(id);
-            *slot = digest.words();
+            // A local with no decorations is written over by the next, which spares a branch.
+            let [first, second, third, fourth] = digest.words();
+            named[count] = [number, first, second, third, fourth];
+            count += usize::from(digest != Digest::default());
             all.0 |= digest.0;
             are_visible &= digest.has(GLOBAL) | self.body.contains(definition);
             if digest.has(VARIABLE) {
                 variables.push(definition);
             }
         }
-        let late = if all.has(LATE) { self.digests.late } else { Digest::default() };
-        words.extend_from_slice([late.words(), Digest(facts.0).words()].as_flattened());
-        words.push(code_length as u32);
-
         let is_debug = |&id: &u32| self.module.defined(id).is_debug();
         let names_debug = !self.module.debug_of(self.body).is_empty() && mentioned.iter().any(is_debug);
-        let is_whole = are_visible && !names_debug && !all.has(PARTIAL) && !late.has(PARTIAL);
-        is_whole.then(|| Key::of_bytes(bytemuck::cast_slice(words)))
+        let late = if all.has(LATE) { self.digests.late } else { Digest::default() };
+        if !are_visible || names_debug || all.has(PARTIAL) || late.has(PARTIAL) {
+            return None;
+        }
+        let words = &mut renumbered.words;
+        words.extend_from_slice(named[..count].as_flattened());
+        words.extend_from_slice([late.words(), Digest(facts.0).words()].as_flattened());
+        words.push(count as u32);
+        Some(Key::of_bytes(bytemuck::cast_slice(words)))
     }
 
     /// Whether the hash covers all that the view leads to. If so, nothing that the function names is broken.
@@ -198,7 +215,7 @@ impl<'a> View<'a> {
     fn mentioned(&self) -> Vec<Index> {
         let mut renumbered = Renumbered::default();
         renumbered.fill(self.module, self.body);
-        renumbered.mentioned.iter().map(|&id| self.module.binary.definition(id)).collect()
+        renumbered.mentioned().iter().map(|&id| self.module.binary.definition(id)).collect()
     }
 
     /// Renames the instructions in findings, so that they can be found in any file that has this view.
@@ -213,7 +230,7 @@ impl<'a> View<'a> {
             *place = match mentioned.get(&node.index()) {
                 _ if self.contains(node) => Ref::Local(self.ordinal(self.position(node))),
                 Some(&position) => Ref::Mentioned(position),
-                None => Ref::Keyed(Key(node.id().map_or(0, |id| self.digests.by_id[id as usize].0))),
+                None => Ref::Keyed(Key(node.id().map_or(0, |id| self.digests.by_id.get(id).0))),
             };
         };
         findings.iter_mut().for_each(|finding| for_each_ref(finding, make_portable));

@@ -11,8 +11,9 @@ use crate::module::{Body, Module};
 #[derive(Default)]
 pub struct Renumbered {
     pub words: Vec<u32>,
-    /// The distinct ids, in the order of their first mention. One past the module's table stands for all such.
-    pub mentioned: Vec<u32>,
+    /// The first `count` are this function's.
+    mentioned: Vec<u32>,
+    count: usize,
     /// By id: its number in the count of first mentions, which runs on from function to function.
     numbers: Vec<u32>,
     /// How many numbers the earlier functions took.
@@ -20,13 +21,18 @@ pub struct Renumbered {
 }
 
 impl Renumbered {
+    /// The distinct ids, in the order of their first mention. One past the module's table stands for all such.
+    pub fn mentioned(&self) -> &[u32] {
+        &self.mentioned[..self.count]
+    }
+
     pub fn fill(&mut self, module: &Module, body: &Body) {
         let binary = &*module.binary;
         let words_of = |index: Index| binary.instructions[index.get()].words();
         let whole = words_of(body.start).start..words_of(body.end).end;
         self.numbers.resize(binary.definitions.len() + 1, 0);
         self.words.clear();
-        self.mentioned.resize(whole.len().min(self.numbers.len()) + 1, 0);
+        self.mentioned.resize(self.numbers.len() + 1, 0);
         let mut count = 0;
         let mut from = whole.start;
         for skipped in
@@ -35,7 +41,7 @@ impl Renumbered {
             count = self.append(binary, from..skipped.start, count);
             from = skipped.end;
         }
-        self.mentioned.truncate(count as usize);
+        self.count = count as usize;
         self.taken += count;
     }
 

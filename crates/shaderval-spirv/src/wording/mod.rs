@@ -171,7 +171,8 @@ impl<'m> Wording<'m> {
             self.names().spell(block)
         );
         for (n, (member, ty)) in members.iter().zip(block.args_from(0)).enumerate().take(MOST_MEMBERS) {
-            let (name, ty) = (self.names().member(block, n), self.names().spell(ty));
+            let name = self.names().member(block, n);
+            let ty = self.names().spell(ty);
             let _ = writeln!(
                 table,
                 "{:>8} {:>6} {:>9}  {name}: {ty}",

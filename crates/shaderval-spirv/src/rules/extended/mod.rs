@@ -11,7 +11,12 @@ rules! {
     language: Spirv, spec: "SPIR-V: Extended Instruction Sets";
 
     /// OpExtInstWithForwardRefsKHR is for a non-semantic instruction that names a later id.
-    pub EXTENDED_FORWARD_REFERENCE = "extended-forward-reference";
+    EXTENDED_FORWARD_REFERENCE = "extended-forward-reference", codes: {
+        /// Only a non-semantic instruction names later ids.
+        SEMANTIC_FORWARD_REFERENCE = "semantic-forward-reference";
+        /// OpExtInstWithForwardRefsKHR names a later id.
+        pub NEEDLESS_FORWARD_REFERENCE = "needless-forward-reference";
+    };
 }
 
 /// For an instruction that has a meaning.
@@ -19,7 +24,7 @@ rules! {
 pub fn check(inst: Node<'_>, limits: &mut Limits) -> Checked {
     ensure!(
         inst.op() == Op::ExtInst,
-        EXTENDED_FORWARD_REFERENCE,
+        SEMANTIC_FORWARD_REFERENCE,
         "only a non-semantic instruction may name later ids"
     );
     match inst.extended() {

@@ -1,3 +1,5 @@
+//! The instructions of OpenCL.std.
+
 use shaderval_spirv_syntax::OpenCl;
 
 use crate::rules::prelude::*;
@@ -7,8 +9,25 @@ rules! {
 
     /// An OpenCL.std instruction takes and gives the types that its specification lists, through pointers into
     /// storage that a kernel has.
-    OPENCL_OPERANDS = "opencl-operands";
+    OPENCL_OPERANDS = "opencl-operands", codes: {
+        /// The result has the type that the instruction gives.
+        OPENCL_RESULT = "opencl-result";
+        /// Each operand has the type that the instruction takes.
+        OPENCL_OPERAND = "opencl-operand";
+        /// An upsampled integer is twice as wide as its halves.
+        UPSAMPLE_WIDTH = "upsample-width";
+        /// A pointer is in storage that the instruction can reach.
+        OPENCL_POINTER_STORAGE = "opencl-pointer-storage";
+        /// A pointer points to the type that the instruction reads or writes.
+        OPENCL_POINTEE = "opencl-pointee";
+        /// An instruction that takes a `size_t` needs physical addressing.
+        SIZE_WITHOUT_ADDRESSING = "size-without-addressing";
+        /// A vector load names the result's number of components.
+        LOADED_COMPONENT_COUNT = "loaded-component-count";
+    };
 }
+
+static OPENCL_OPERANDS_CODES: ByPlace = ByPlace { result: &OPENCL_RESULT, operand: &OPENCL_OPERAND };
 
 const I32S: Shape = INTS.bits(32);
 const HALF: Shape = FLOAT.bits(16);
@@ -17,7 +36,9 @@ const VOID: Want = OfType(Op::TypeVoid);
 /// `inst`'s arguments begin after the set and the number.
 pub fn check(inst: Node<'_>, op: OpenCl) -> Checked {
     const GEOMETRIC: Shape = FLOAT.or_vec(2).or_vec(3).or_vec(4);
-    let (rule, result, first) = (&OPENCL_OPERANDS, inst.ty(), inst.arg_ty(0));
+    let codes = &OPENCL_OPERANDS_CODES;
+    let result = inst.ty();
+    let first = inst.arg_ty(0);
     let is_geometric = |ty: Node<'_>| ty.is(GEOMETRIC) && ty.count() <= 4;
     let (shape, arguments): (Shape, &[Want]) = match op {
         among!(OpenCl: fract | modf | sincos) => return with_output(inst, |pointee| pointee == result),
@@ -31,22 +52,22 @@ pub fn check(inst: Node<'_>, op: OpenCl) -> Checked {
         among!(OpenCl: distance | fast_distance | length | fast_length | normalize | fast_normalize) => {
             ensure!(
                 is_geometric(first),
-                OPENCL_OPERANDS,
+                OPENCL_OPERAND,
                 "{} must be at most 4 floats, but is {}",
                 inst.operand(0),
                 first
             );
-            inst.expect_rest(rule, 1, SameAs(0))?;
+            inst.expect_rest(codes, 1, SameAs(0))?;
             let expected =
                 if matches!(op, OpenCl::normalize | OpenCl::fast_normalize) { first } else { first.scalar() };
-            return inst.expect_type(rule, RESULT, expected, "the type that the operand gives");
+            return inst.expect_type(codes, RESULT, expected, "the type that the operand gives");
         }
         among!(OpenCl: s_mad24 | u_mad24 | s_mul24 | u_mul24) => (I32S, &[Same; 3]),
         OpenCl::u_upsample | OpenCl::s_upsample => {
-            inst.signature(rule, Is(INTS), &[PerComponent(INTS), SameAs(0)])?;
+            inst.signature(codes, Is(INTS), &[PerComponent(INTS), SameAs(0)])?;
             ensure!(
                 2 * first.width() == result.width(),
-                OPENCL_OPERANDS,
+                UPSAMPLE_WIDTH,
                 "{} must be half as wide as the result, {}",
                 first,
                 result
@@ -58,14 +79,14 @@ pub fn check(inst: Node<'_>, op: OpenCl) -> Checked {
         OpenCl::shuffle | OpenCl::shuffle2 => return shuffle(inst),
         OpenCl::printf => return print(inst),
         OpenCl::prefetch => {
-            inst.signature(rule, VOID, &[Any, size(inst)?])?;
+            inst.signature(codes, VOID, &[Any, size(inst)?])?;
             return pointer(inst, 0, &[StorageClass::CrossWorkgroup], |pointee| pointee.is(NUMBERS));
         }
         _ if (OpenCl::vloadn..=OpenCl::vstorea_halfn_r).contains(&op) => return load_or_store(inst, op),
         _ if op >= OpenCl::s_abs => (INTS, &[Same; 3]),
         _ => (FLOATS, &[Same; 3]),
     };
-    inst.signature(rule, Is(shape), arguments)
+    inst.signature(codes, Is(shape), arguments)
 }
 
 /// The last four are writable.
@@ -79,10 +100,10 @@ const STORAGE: &[StorageClass] = &[
 
 fn pointer(inst: Node<'_>, n: usize, storage: &[StorageClass], fits: impl Fn(Node<'_>) -> bool) -> Checked {
     let ty = inst.arg_ty(n);
-    let is_reachable = ty.storage().is_some_and(|own| storage.contains(&own));
+    let is_reachable = ty.storage().is_some_and(|class| storage.contains(&class));
     ensure!(
         is_reachable,
-        OPENCL_OPERANDS,
+        OPENCL_POINTER_STORAGE,
         "{} must point into {} storage, but is {}",
         inst.operand(n),
         one_of(storage.iter().map(|class| class.name())),
@@ -90,7 +111,7 @@ fn pointer(inst: Node<'_>, n: usize, storage: &[StorageClass], fits: impl Fn(Nod
     );
     ensure!(
         !ty.pointee().exists() || fits(ty.pointee()),
-        OPENCL_OPERANDS,
+        OPENCL_POINTEE,
         "{} cannot point to {} here",
         inst.operand(n),
         ty.pointee()
@@ -100,7 +121,7 @@ fn pointer(inst: Node<'_>, n: usize, storage: &[StorageClass], fits: impl Fn(Nod
 
 fn with_output(inst: Node<'_>, fits: impl Fn(Node<'_>) -> bool) -> Checked {
     let last = inst.arg_count() - 1;
-    inst.signature(&OPENCL_OPERANDS, Is(FLOATS), &[Same; 2][..last])?;
+    inst.signature(&OPENCL_OPERANDS_CODES, Is(FLOATS), &[Same; 2][..last])?;
     pointer(inst, last, &STORAGE[1..], fits)
 }
 
@@ -109,13 +130,15 @@ fn size(inst: Node<'_>) -> Checked<Want> {
     let width = inst
         .facts()
         .pointer_width()
-        .ok_or_else(|| fault!(OPENCL_OPERANDS, "this instruction needs physical addressing"))?;
+        .ok_or_else(|| fault!(SIZE_WITHOUT_ADDRESSING, "this instruction needs physical addressing"))?;
     Ok(Is(INT.bits(width)))
 }
 
 fn load_or_store(inst: Node<'_>, op: OpenCl) -> Checked {
     const WIDE: Shape = F32.or_bits(64);
-    let (rule, result, offset) = (&OPENCL_OPERANDS, inst.ty(), size(inst)?);
+    let codes = &OPENCL_OPERANDS_CODES;
+    let result = inst.ty();
+    let offset = size(inst)?;
     let (value, is_load) = match op {
         OpenCl::vloadn => (NUMBER.vector(), true),
         OpenCl::vload_half => (FLOAT, true),
@@ -129,13 +152,13 @@ fn load_or_store(inst: Node<'_>, op: OpenCl) -> Checked {
         if matches!(op, OpenCl::vloadn | OpenCl::vstoren) { pointee == component } else { pointee.is(HALF) }
     };
     if !is_load {
-        inst.signature(rule, VOID, &[Is(value), offset])?;
+        inst.signature(codes, VOID, &[Is(value), offset])?;
         return pointer(inst, 2, &STORAGE[1..], fits);
     }
-    inst.signature(rule, Is(value), &[offset])?;
+    inst.signature(codes, Is(value), &[offset])?;
     ensure!(
         inst.arg_count() < 3 || inst.word(2) == result.count(),
-        OPENCL_OPERANDS,
+        LOADED_COMPONENT_COUNT,
         "{} components are loaded, but the result is {}",
         inst.word(2),
         result
@@ -145,20 +168,21 @@ fn load_or_store(inst: Node<'_>, op: OpenCl) -> Checked {
 
 fn shuffle(inst: Node<'_>) -> Checked {
     const VECTORS: Shape = NUMBER.vec(2).or_vec(4).or_vec(8).or_vec(16);
-    let (last, source) = (inst.arg_count() - 1, inst.arg_ty(0));
-    inst.signature(&OPENCL_OPERANDS, Is(VECTORS), &[Is(VECTORS), SameAs(0)][..last])?;
+    let last = inst.arg_count() - 1;
+    let source = inst.arg_ty(0);
+    inst.signature(&OPENCL_OPERANDS_CODES, Is(VECTORS), &[Is(VECTORS), SameAs(0)][..last])?;
     ensure!(
         source.scalar() == inst.ty().scalar(),
-        OPENCL_OPERANDS,
+        OPENCL_OPERAND,
         "{} must have the component type of the result, {}",
         source,
         inst.ty()
     );
-    inst.expect(&OPENCL_OPERANDS, last, LikeResult(INT.vector()))
+    inst.expect(&OPENCL_OPERANDS_CODES, last, LikeResult(INT.vector()))
 }
 
 fn print(inst: Node<'_>) -> Checked {
-    inst.expect(&OPENCL_OPERANDS, RESULT, Is(I32))?;
+    inst.expect(&OPENCL_OPERANDS_CODES, RESULT, Is(I32))?;
     let storage = if inst.facts().uses(Extension::SPV_EXT_relaxed_printf_string_address_space) {
         STORAGE
     } else {

@@ -2,34 +2,39 @@
 
 use shaderval_spirv_syntax::Dim;
 
-use super::image::{IMAGE_KIND, IMAGE_VALUE, Image};
+use super::image::{IMAGE_DIMENSION, IMAGE_VALUE_CODES, Image, TEXEL_TYPE, UNKNOWN_GATHER_MODE};
 use crate::rules::memory::root_of;
 use crate::rules::prelude::*;
-use crate::rules::requirements::MISSING_CAPABILITY;
+use crate::rules::requirements::CAPABILITY_FOR_IMAGE;
 
 rules! {
     language: Spirv, spec: "SPV_QCOM_image_processing";
 
     /// Image processing takes textures and samplers that are decorated for it, and nothing else takes those.
-    IMAGE_PROCESSING = "image-processing";
+    IMAGE_PROCESSING = "image-processing", codes: {
+        /// Image processing takes textures and samplers that are decorated for it.
+        TEXTURE_NOT_FOR_PROCESSING = "texture-not-for-processing";
+        /// Nothing else takes those.
+        PROCESSING_TEXTURE_MISUSED = "processing-texture-misused";
+    };
 }
 
 pub fn attachment_read(inst: Node<'_>, limits: &mut Limits) -> Checked {
     limits.add(limit::FRAGMENT_ONLY);
     match inst.op() {
-        Op::DepthAttachmentReadEXT => inst.signature(&IMAGE_VALUE, Is(F32), &[Is(I32)]),
-        Op::StencilAttachmentReadEXT => inst.signature(&IMAGE_VALUE, Is(I32), &[Is(I32)]),
+        Op::DepthAttachmentReadEXT => inst.signature(&IMAGE_VALUE_CODES, Is(F32), &[Is(I32)]),
+        Op::StencilAttachmentReadEXT => inst.signature(&IMAGE_VALUE_CODES, Is(I32), &[Is(I32)]),
         _ => {
-            inst.signature(&IMAGE_VALUE, Is(NUMBERS), &[Any, Is(I32)])?;
+            inst.signature(&IMAGE_VALUE_CODES, Is(NUMBERS), &[Any, Is(I32)])?;
             let image = Image::at(inst, 0, Op::TypeImage)?;
             ensure!(
                 image.dim == Dim::TileImageDataEXT,
-                IMAGE_KIND,
+                IMAGE_DIMENSION,
                 "the attachment must have the dimension TileImageDataEXT"
             );
             ensure!(
                 inst.ty().scalar() == image.texel,
-                IMAGE_VALUE,
+                TEXEL_TYPE,
                 "the image holds {}, but the result is {}",
                 image.texel,
                 inst.ty()
@@ -63,7 +68,7 @@ pub fn processing(inst: Node<'_>) -> Checked {
     for (&n, &(part, decoration)) in arguments.iter().flat_map(|n| needs.iter().map(move |need| (n, need))) {
         if !source(inst.arg(n), part).is_decorated(decoration) {
             let fault = fault!(
-                IMAGE_PROCESSING,
+                TEXTURE_NOT_FOR_PROCESSING,
                 "{} must be loaded from a variable that is decorated {}",
                 inst.operand(n),
                 decoration
@@ -84,16 +89,16 @@ pub fn forbid_processing_textures(inst: Node<'_>) -> Checked {
     ]) {
         return Ok(());
     }
-    let is_reserved = |own: Decorated<'_>| {
+    let is_reserved = |decorated: Decorated<'_>| {
         matches!(
-            own.kind(),
+            decorated.kind(),
             among!(Decoration: WeightTextureQCOM | BlockMatchTextureQCOM | BlockMatchSamplerQCOM)
         )
     };
     for variable in [0, 1].map(|part| source(inst.arg(0), part)) {
         ensure!(
             !variable.decorations().any(is_reserved),
-            IMAGE_PROCESSING,
+            PROCESSING_TEXTURE_MISUSED,
             "{} is decorated for image processing, so nothing else may use it",
             variable
         );
@@ -102,13 +107,18 @@ pub fn forbid_processing_textures(inst: Node<'_>) -> Checked {
 }
 
 pub fn gather_mode(inst: Node<'_>) -> Checked {
-    inst.expect(&IMAGE_VALUE, 3, Is(I32))?;
+    inst.expect(&IMAGE_VALUE_CODES, 3, Is(I32))?;
     let capability = match inst.arg(3).u32() {
         None => return Ok(()),
         Some(0) => Capability::ImageGatherLinearQCOM,
         Some(1..=3) => Capability::ImageGatherExtendedModesQCOM,
-        Some(mode) => fail!(IMAGE_VALUE, "there is no gather mode {}", mode),
+        Some(mode) => fail!(UNKNOWN_GATHER_MODE, "there is no gather mode {}", mode),
     };
-    ensure!(inst.has(capability), MISSING_CAPABILITY, "this gather mode needs the capability {}", capability);
+    ensure!(
+        inst.has(capability),
+        CAPABILITY_FOR_IMAGE,
+        "this gather mode needs the capability {}",
+        capability
+    );
     Ok(())
 }
