@@ -1,11 +1,73 @@
 // args: --constant LIGHTS=4
 
+// case: unknown package
+const a = constnats::LIGHTS; // error: unknown-package
+
+// case: mended
+const a = constants::LIGHTS;
+
+// case: super outside package
+const a = super::super::x::y; // error: super-outside-package
+
+// case: mended
+const a = constants::LIGHTS;
+
+// case: path keyword
+const a = package::x::super::y; // error: path-keyword
+
+// case: mended
+const a = constants::LIGHTS;
+
+// case: missing module
+const a = package::lighting::LIGHTS; // error: missing-module
+
+// case: mended
+const a = constants::LIGHTS;
+
+// case: unreadable module
+// file: shapes.wesl const SIDES = 4;
+// file: latin.wesl const SIDES = 4; /* côté */
+const a = package::latin::SIDES; // error: unreadable-module
+
+// case: mended
+// file: shapes.wesl const SIDES = 4;
+// file: latin.wesl const SIDES = 4; /* côté */
+const a = package::shapes::SIDES;
+
+// case: missing declaration
+// file: shapes.wesl const SIDES = 4;
+const a = package::shapes::SIDE; // error: missing-declaration
+
+// case: mended
+// file: shapes.wesl const SIDES = 4;
+const a = package::shapes::SIDES;
+
+// case: not a module
+const a = constants::LIGHTS::x; // error: not-a-module
+
+// case: mended
+const a = constants::LIGHTS;
+
+// case: not a declaration
+// file: shapes.wesl const SIDES = 4;
+const a = package::shapes; // error: not-a-declaration
+
+// case: mended
+// file: shapes.wesl const SIDES = 4;
+const a = package::shapes::SIDES;
+
+// case: missing constant
+const a = constants::SHADOWS; // error: missing-constant
+
+// case: mended
+const a = constants::LIGHTS;
+
 // case: a constant that is given
 import constants::LIGHTS;
 var<private> lights: array<vec4f, LIGHTS>;
 
 // case: a module that is not there
-import package::lighting::shade; // error: import
+import package::lighting::shade; // error: missing-module
 fn main() { shade(); }
 
 // case: an import that is not used need lead nowhere
@@ -17,18 +79,18 @@ import package::lighting::shade;
 const lights = count;
 
 // case: an unknown package
-const a = engine::PI; // error: import
+const a = engine::PI; // error: unknown-package
 
 // case: a constant that is not given
-const a = constants::SHADOWS; // error: import
+const a = constants::SHADOWS; // error: missing-constant
 
 // case: above the package
-const a = super::super::x::y; // error: import
+const a = super::super::x::y; // error: super-outside-package
 
 // case: a package is no value
 import constants;
 const a = constants::LIGHTS;
-const b = package::constants; // error: import
+const b = package::constants; // error: missing-module
 
 // case: a path with comments, in a template
 var<private> a: array<u32, constants /* c */ :: LIGHTS>;

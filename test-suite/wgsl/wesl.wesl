@@ -18,34 +18,34 @@ fn f(@if(B) a: u32, @if(A || B) s: S) {
 }
 
 // case: what is switched off must parse
-@if(B) fn f() { let = 1; } // error: syntax
+@if(B) fn f() { let = 1; } // error: unexpected-token
 
 // case: an alternative to nothing
 const a = 1;
-@else const b = 2; // error: syntax
+@else const b = 2; // error: lone-alternative
 
 // case: a condition that is no logic
-@if(A == B) const a = 1; // error: syntax
+@if(A == B) const a = 1; // error: malformed-condition
 
 // case: two conditions
-@if(A) @if(B) const a = 1; // error: syntax
+@if(A) @if(B) const a = 1; // error: two-conditions
 
 // case: a condition on a body
-fn f() @if(A) {} // error: syntax
+fn f() @if(A) {} // error: misplaced-condition
 
 // case: an import after a declaration
 const a = 1;
-import package::b; // error: syntax
+import package::b; // error: late-import
 
 // case: nothing is left of a struct
-struct S { @if(B) a: u32 } // error: syntax
+struct S { @if(B) a: u32 } // error: unexpected-token
 
 // case: both branches are on
 @if(A) const a = 1;
-@if(!B) const a = 2; // error: redeclaration
+@if(!B) const a = 2; // error: repeated-global
 fn f() {
     let b = 1;
-    @if(A) { let b = 2; } // error: redeclaration
+    @if(A) { let b = 2; } // error: repeated-local
 }
 
 // case: what an entry point does not use need only parse

@@ -23,7 +23,8 @@ pub struct Library {
 impl Library {
     /// An empty library, whose files are checked under `options` unless they are given their own.
     pub fn new(options: Options) -> Self {
-        Self { files: LiveFiles::new(database(Work::default())), options, executed: Arc::default() }
+        let work = Work { is_long_lived: true, ..Work::default() };
+        Self { files: LiveFiles::new(database(work)), options, executed: Arc::default() }
     }
 
     /// Adds a file, or replaces it.
@@ -87,8 +88,18 @@ impl Library {
                 log.push(database_key.ingredient_index());
             }
         };
-        let db = Database::new(front_end, Work { audit, ..Work::default() }, Some(Box::new(on_event)));
+        let db = Database::new(
+            front_end,
+            Work { audit, is_long_lived: true, ..Work::default() },
+            Some(Box::new(on_event)),
+        );
         Self { files: LiveFiles::new(db), options, executed }
+    }
+
+    /// For tests: the times that a WESL root was linked.
+    #[doc(hidden)]
+    pub fn roots_linked(&self) -> u64 {
+        self.files.db().roots_linked()
     }
 
     /// For tests: the names of the queries that ran since the last call.

@@ -52,6 +52,10 @@ impl Database {
         self.work.pipelines_linked.load(Ordering::Relaxed)
     }
 
+    pub fn roots_linked(&self) -> u64 {
+        self.work.roots_linked.load(Ordering::Relaxed)
+    }
+
     pub fn is_audited(&self) -> bool {
         self.work.audit
     }

@@ -25,10 +25,14 @@ pub trait Db: salsa::Database {
 pub struct Work {
     pub functions_checked: AtomicU64,
     pub pipelines_linked: AtomicU64,
+    /// The times that a root was linked with its imports.
+    pub roots_linked: AtomicU64,
     pub store: Option<Arc<dyn Store>>,
     pub files: Files,
     /// Check every function again, and compare with the shared result.
     pub audit: bool,
+    /// Files will be edited and asked about again, so it pays to keep their links.
+    pub is_long_lived: bool,
     /// salsa finds no input by its fields, so this does.
     pub imported: Mutex<FxHashMap<PathBuf, ImportedFile>>,
 }
@@ -49,6 +53,10 @@ impl Work {
             Some((store, key)) => store.load_or(key, counted),
             None => counted(),
         }
+    }
+
+    pub fn count_link(&self) {
+        self.roots_linked.fetch_add(1, Ordering::Relaxed);
     }
 
     fn imported(&self) -> MutexGuard<'_, FxHashMap<PathBuf, ImportedFile>> {

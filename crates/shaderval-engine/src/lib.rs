@@ -9,6 +9,8 @@
 //! | `check_function` | the hash of the function's [`View`] | [`function`] |
 //! | `propagate` | the hash of the call graph | [`analysis`] |
 //! | `check_entry_point` | a stage, its modes, and the limitations that it reaches | [`analysis`] |
+//! | `parse_import`, `outline_import`, `outline_root`, `link` | a file | [`imports`] |
+//! | `apply_conditions`, `check_declaration`, `find_conditions` | the hash of all that they read | [`imports`] |
 //! | `link_stages` | the hash of a pipeline's interfaces | [`pipeline`] |
 
 pub mod analysis;
@@ -16,6 +18,7 @@ mod database;
 pub mod editor;
 mod files;
 pub mod function;
+pub mod imports;
 mod inputs;
 mod key;
 pub mod language;

@@ -11,7 +11,7 @@ use lsp_types::{ClientCapabilities, DidChangeTextDocumentParams, TextDocumentIte
 use rustc_hash::FxHashMap;
 use shaderval_diagnostics::text::decode;
 use shaderval_engine::editor::{Document, Editor};
-use shaderval_engine::{Contents, Db};
+use shaderval_engine::{Contents, Db, Work};
 use shaderval_options::{Format, Options};
 
 use shaderval_core::internal::{Hint, LiveFiles, database};
@@ -94,7 +94,7 @@ impl Workspace {
     pub fn new(flags: Flags) -> Outcome<Self> {
         Finder::new(&flags)?;
         Ok(Self {
-            files: LiveFiles::new(database(disk::work())),
+            files: LiveFiles::new(database(Work { is_long_lived: true, ..disk::work() })),
             client: ClientCapabilities::default(),
             encoding: Encoding::default(),
             folders: Vec::new(),

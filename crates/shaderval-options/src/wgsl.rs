@@ -36,6 +36,8 @@ pub struct WeslOptions {
     pub constants: BTreeMap<String, String>,
     /// All that any of them allows are checked.
     pub permutations: Vec<Arc<Permutations>>,
+    /// Only the first permutation is wanted, as for a map of stages.
+    pub is_first_only: bool,
 }
 
 impl WeslOptions {

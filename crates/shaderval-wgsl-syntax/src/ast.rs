@@ -4,49 +4,15 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use la_arena::{Arena, Idx};
-use serde::{Deserialize, Serialize};
 
-use crate::{Import, ImportPart, Name, Region, RegionId, Token, TokenKind};
+use crate::error::SyntaxError;
+use crate::token::{Name, Span, Token, TokenKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
     Wgsl,
     /// Everything is parsed, whatever its condition. [`Module::variant`] then applies the conditions.
     Wesl,
-}
-
-/// A run of tokens.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Span {
-    pub start: u32,
-    pub end: u32,
-}
-
-impl Span {
-    pub fn of(token: u32) -> Self {
-        Self { start: token, end: token + 1 }
-    }
-
-    /// The sum wraps, so that it can also move back.
-    pub fn shifted(self, by: u32) -> Self {
-        Self { start: self.start.wrapping_add(by), end: self.end.wrapping_add(by) }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Problem {
-    Syntax,
-    Redeclaration,
-    TooDeep,
-    /// The text is meant for a preprocessor.
-    Preprocessor,
-}
-
-#[derive(Debug)]
-pub struct SyntaxError {
-    pub span: Span,
-    pub problem: Problem,
-    pub message: String,
 }
 
 #[derive(Debug, Default)]
@@ -63,13 +29,19 @@ pub struct Module {
     pub(crate) lists: Vec<ExpressionId>,
     /// For each item in turn, the first token that names each thing that is not local.
     pub mentions: Vec<u32>,
-    /// By token: one more than the position of its name in `mentions`, or 0.
-    pub(crate) mention_numbers: Vec<u32>,
+    /// For each function in turn, its parameters and the declarations in its body.
+    pub locals: Vec<LocalName>,
+    /// By token: what its name means. Above 0 it counts `mentions` from 1, and below 0 `locals` from -1.
+    pub(crate) referents: Vec<i32>,
     pub imports: Vec<Import>,
+    /// Each from `import` to its semicolon.
+    pub import_statements: Vec<Span>,
     pub(crate) import_parts: Vec<ImportPart>,
     /// In the order in which they begin.
     pub regions: Vec<Region>,
     pub errors: Vec<SyntaxError>,
+    /// The parser passed over text that may have held a declaration of the module.
+    pub may_lack_items: bool,
 }
 
 impl Module {
@@ -94,7 +66,37 @@ impl Module {
     /// The position in `mentions` of the name at a token, unless that is local.
     #[inline]
     pub fn mention_at(&self, token: u32) -> Option<u32> {
-        self.mention_numbers[token as usize].checked_sub(1)
+        u32::try_from(self.referents[token as usize] - 1).ok()
+    }
+
+    /// The local that a token declares or names.
+    pub fn local_at(&self, token: u32) -> Option<&LocalName> {
+        self.locals.get(usize::try_from(!self.referents[token as usize]).ok()?)
+    }
+
+    #[inline]
+    pub(crate) fn set_mention(&mut self, token: u32, position: u32) {
+        self.referents[token as usize] = position as i32 + 1;
+    }
+
+    #[inline]
+    pub(crate) fn set_local(&mut self, token: u32, position: u32) {
+        self.referents[token as usize] = !(position as i32);
+    }
+
+    /// Past the last token, all are [`TokenKind::End`].
+    #[inline]
+    pub fn kind_at(&self, token: u32) -> TokenKind {
+        self.tokens.get(token as usize).map_or(TokenKind::End, |token| token.kind)
+    }
+
+    pub fn text_of(&self, span: Span) -> &str {
+        &self.text[self.bytes_of(span)]
+    }
+
+    /// By [`Local`].
+    pub fn locals_of(&self, function: &Function) -> &[LocalName] {
+        &self.locals[function.locals.start as usize..function.locals.end as usize]
     }
 
     pub fn mentions_of(&self, item: &Item) -> &[u32] {
@@ -146,6 +148,33 @@ pub struct Item {
 }
 
 impl Item {
+    /// An item of which nothing is parsed yet.
+    pub(crate) fn broken(region: Option<RegionId>, first_inner_region: u32) -> Self {
+        Self {
+            kind: ItemKind::Broken,
+            name: None,
+            attributes: Attributes::default(),
+            span: Span::default(),
+            mentions: 0..0,
+            region,
+            inner_regions: first_inner_region..first_inner_region,
+        }
+    }
+
+    pub fn function(&self) -> Option<&Function> {
+        if let ItemKind::Function(function) = &self.kind { Some(function) } else { None }
+    }
+
+    /// Whether it has a syntax error outside a function's body.
+    pub fn is_broken(&self) -> bool {
+        matches!(self.kind, ItemKind::Broken | ItemKind::Function(Function { has_signature: false, .. }))
+    }
+
+    /// All of it but a function's body.
+    pub fn head(&self) -> Span {
+        Span { end: self.function().map_or(self.span.end, |function| function.body_start), ..self.span }
+    }
+
     /// All of it, if it has no name.
     pub fn name_span(&self) -> Span {
         self.name.map_or(self.span, Span::of)
@@ -176,11 +205,15 @@ pub struct Function {
     /// They are the first locals.
     pub parameters: Vec<Field>,
     pub result: Option<(Attributes, ExpressionId)>,
+    /// False if a syntax error comes before the body. It then has only the parameters before that error.
+    pub has_signature: bool,
     /// `None` if it has a syntax error.
     pub body: Option<Block>,
     /// The token of the body's first brace or attribute.
     pub body_start: u32,
-    pub local_count: u32,
+    /// Positions in [`Module::locals`].
+    pub locals: Range<u32>,
+    /// The positions of its body's expressions.
     pub expressions: Range<u32>,
 }
 
@@ -203,6 +236,15 @@ impl Local {
     pub fn get(self) -> usize {
         self.0 as usize
     }
+}
+
+/// Where a local is declared, and where it can be named.
+#[derive(Clone, Copy, Debug)]
+pub struct LocalName {
+    pub token: u32,
+    /// The first declaration of this name in the same scope. In WESL, conditions may choose between several.
+    pub first: u32,
+    pub scope: Span,
 }
 
 pub type ExpressionId = Idx<Expression>;
@@ -310,8 +352,15 @@ pub enum StatementKind {
 pub struct Switch {
     pub selector: ExpressionId,
     pub body_attributes: Attributes,
-    /// A case's value is `Err`, with its token, for `default`.
-    pub cases: Vec<(Vec<Result<ExpressionId, u32>>, Block)>,
+    pub cases: Vec<(Vec<Selector>, Block)>,
+}
+
+/// One of the values that a case lists.
+#[derive(Clone, Copy, Debug)]
+pub enum Selector {
+    Value(ExpressionId),
+    /// With its token.
+    Default(u32),
 }
 
 /// `loop`, `for` or `while`.
@@ -323,4 +372,54 @@ pub struct Loop {
     /// A `for` loop's update, which does not see the body's attributes.
     pub update: Option<StatementId>,
     pub continuing: Option<Block>,
+}
+
+/// A position in [`Module::regions`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RegionId(pub(crate) u32);
+
+/// What an `@if`, `@elif` or `@else` stands on.
+#[derive(Debug)]
+pub struct Region {
+    pub span: Span,
+    /// The `@if(…)` itself.
+    pub attribute: Span,
+    /// `None` for `@else`.
+    pub(crate) test: Option<ExpressionId>,
+    /// The `@if` or `@elif` that this is the alternative to.
+    pub previous: Option<RegionId>,
+    pub parent: Option<RegionId>,
+    /// Its braces only group: what it declares belongs to the scope around it.
+    pub is_block: bool,
+}
+
+/// A part of an import's path: one name, or several between `::`.
+#[derive(Clone, Copy, Debug)]
+pub struct ImportPart {
+    pub token: u32,
+    /// The position of the part before the braces that this is in.
+    pub(crate) outer: Option<u32>,
+}
+
+/// One name that an `import` brings into scope.
+#[derive(Clone, Copy, Debug)]
+pub struct Import {
+    pub last: ImportPart,
+    /// The token after `as`.
+    pub alias: Option<u32>,
+    pub region: Option<RegionId>,
+}
+
+impl Region {
+    /// The tokens after the `@` and its word.
+    pub fn arguments(&self) -> Range<u32> {
+        self.attribute.start + 2..self.attribute.end
+    }
+}
+
+impl Import {
+    /// The token that ends with the name that it gives.
+    pub fn token(&self) -> u32 {
+        self.alias.unwrap_or(self.last.token)
+    }
 }

@@ -3,12 +3,16 @@
 use rustc_hash::FxHashMap;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
-use crate::TokenKind::{self, *};
-use crate::{Module, Name, Problem, Span, Syntax, SyntaxError, Token};
+use crate::ast::{Module, Syntax};
+use crate::error::{Problem, SyntaxError};
+use crate::limits::LONGEST_PATH;
+use crate::token::TokenKind::{self, *};
+use crate::token::{Name, Span, Token};
 
-/// Each longer part of a path is interned, so a very long one would take quadratic time.
-const LONGEST_PATH: usize = 1024;
+/// The directives that tell a text for a preprocessor.
+const DIRECTIVES: [&str; 7] = ["import", "define_import_path", "include", "define", "if", "ifdef", "ifndef"];
 
+/// A word of at most this many bytes fits in a `u128`.
 const SHORT: usize = 16;
 
 /// The length of the word that fills part of a window, and the word as a number. `None` unless ASCII ends it.
@@ -27,6 +31,34 @@ fn short_word(window: [u8; SHORT]) -> Option<(usize, u128)> {
 
 pub fn is_line_break(c: char) -> bool {
     matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+/// WGSL's "blankspace".
+pub fn is_blank(c: char) -> bool {
+    is_line_break(c) || matches!(c, ' ' | '\t' | '\u{200E}' | '\u{200F}')
+}
+
+/// The length of the comment that a text begins with. `None` if it begins with none, or that never ends.
+pub fn comment_length(text: &str) -> Option<usize> {
+    match text.as_bytes() {
+        [b'/', b'/', ..] => Some(text.find(is_line_break).unwrap_or(text.len())),
+        [b'/', b'*', ..] => block_comment_length(text.as_bytes()),
+        _ => None,
+    }
+}
+
+fn block_comment_length(bytes: &[u8]) -> Option<usize> {
+    let mut rest = &bytes["/*".len()..];
+    let mut depth = 1;
+    while depth > 0 {
+        (rest, depth) = match rest {
+            [] => return None,
+            [b'/', b'*', after @ ..] => (after, depth + 1),
+            [b'*', b'/', after @ ..] => (after, depth - 1),
+            [_, after @ ..] => (after, depth),
+        };
+    }
+    Some(bytes.len() - rest.len())
 }
 
 struct Lexer<'a> {
@@ -71,11 +103,11 @@ impl<'a> Lexer<'a> {
     }
 
     #[cold]
-    fn invalid(&mut self, start: usize, end: usize, problem: Problem, message: String) -> usize {
+    fn invalid(&mut self, start: usize, end: usize, problem: Problem) -> usize {
         let span = Span::of(self.module.tokens.len() as u32);
         // A run of foreign text is one fault.
         if self.module.tokens.last().is_none_or(|last| last.kind != Invalid) {
-            self.module.errors.push(SyntaxError { span, problem, message });
+            self.module.errors.push(SyntaxError { span, problem });
         }
         self.push(Invalid, start, end)
     }
@@ -159,7 +191,8 @@ impl<'a> Lexer<'a> {
     #[inline(always)]
     fn known_word(&mut self, start: usize) -> Option<usize> {
         let (length, number) = short_word(*self.text.as_bytes()[start..].first_chunk()?)?;
-        let (&(kind, name), tokens) = (self.short_words.get(&number)?, &mut self.module.tokens);
+        let &(kind, name) = self.short_words.get(&number)?;
+        let tokens = &mut self.module.tokens;
         if tokens.last()?.kind == ColonColon {
             return None;
         }
@@ -169,7 +202,9 @@ impl<'a> Lexer<'a> {
 
     #[inline(never)]
     fn word(&mut self, start: usize) -> usize {
-        let (text, bytes, mut end) = (self.text, self.text.as_bytes(), start);
+        let text = self.text;
+        let bytes = self.text.as_bytes();
+        let mut end = start;
         while bytes.get(end).is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_') {
             end += 1;
         }
@@ -180,12 +215,7 @@ impl<'a> Lexer<'a> {
             return self.push(Underscore, start, end);
         }
         if let [b'_', b'_', ..] = bytes[start..end] {
-            return self.invalid(
-                start,
-                end,
-                Problem::Syntax,
-                "a name cannot begin with two underscores".into(),
-            );
+            return self.invalid(start, end, Problem::DoubleUnderscore);
         }
         if let [
             ..,
@@ -203,24 +233,21 @@ impl<'a> Lexer<'a> {
     fn path(&mut self, start: usize, end: usize) -> usize {
         self.module.tokens.truncate(self.module.tokens.len() - 2);
         if end - start > LONGEST_PATH {
-            return self.invalid(
-                start,
-                end,
-                Problem::TooDeep,
-                format!("the path is longer than {LONGEST_PATH} bytes"),
-            );
+            return self.invalid(start, end, Problem::LongPath);
         }
         self.intern(start, end, |_| Qualified)
     }
 
     #[inline(always)]
     fn intern(&mut self, start: usize, end: usize, kind_of: impl FnOnce(&str) -> TokenKind) -> usize {
-        let (text, names) = (self.text, &mut self.module.names);
+        let text = self.text;
+        let names = &mut self.module.names;
         let add = || {
             names.push(start as u32..end as u32);
             (kind_of(&text[start..end]), Name(names.len() as u32 - 1))
         };
-        let (word, mut window) = (&text[start..end], [0; SHORT]);
+        let word = &text[start..end];
+        let mut window = [0; SHORT];
         let &mut (kind, name) = match window.get_mut(..word.len()) {
             Some(bytes) => {
                 bytes.copy_from_slice(word.as_bytes());
@@ -242,24 +269,11 @@ impl<'a> Lexer<'a> {
     }
 
     fn block_comment(&mut self, start: usize) -> usize {
-        let (bytes, mut at, mut depth) = (self.text.as_bytes(), start + 2, 1);
-        while depth > 0 {
-            match bytes[at..] {
-                [] => {
-                    self.invalid(
-                        start,
-                        start + 2,
-                        Problem::Syntax,
-                        "this comment never ends; comments nest, so each `/*` needs its `*/`".into(),
-                    );
-                    return at;
-                }
-                [b'/', b'*', ..] => (at, depth) = (at + 2, depth + 1),
-                [b'*', b'/', ..] => (at, depth) = (at + 2, depth - 1),
-                _ => at += 1,
-            }
-        }
-        self.comment_end(start, at)
+        let Some(length) = block_comment_length(&self.text.as_bytes()[start..]) else {
+            self.invalid(start, start + "/*".len(), Problem::UnendedComment);
+            return self.text.len();
+        };
+        self.comment_end(start, start + length)
     }
 
     fn comment_end(&mut self, start: usize, end: usize) -> usize {
@@ -273,52 +287,34 @@ impl<'a> Lexer<'a> {
     fn unusual(&mut self, at: usize) -> usize {
         let rest = &self.text[at..];
         let c = rest.chars().next().unwrap_or_default();
-        let directive = rest.strip_prefix('#').and_then(|rest| {
-            rest.trim_start_matches(' ').split(|c: char| !c.is_ascii_alphabetic() && c != '_').next()
-        });
-        let after_name = rest
-            .strip_prefix("##")
-            .map(|rest| rest.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_'));
-        if let Some(after) = after_name.and_then(|rest| rest.strip_prefix("##")) {
-            let end = self.text.len() - after.len();
-            let message = format!(
-                "`{}` is a placeholder, which the engine replaces; check the text that it makes",
-                &self.text[at..end]
-            );
-            let span = Span::of(self.module.tokens.len() as u32);
-            self.module.errors.push(SyntaxError { span, problem: Problem::Preprocessor, message });
-            return self.intern(at, end, |_| Identifier);
-        }
-        match (c, directive) {
-            ('\u{85}' | '\u{200E}' | '\u{200F}' | '\u{2028}' | '\u{2029}', _) => at + c.len_utf8(),
+        let end = at + c.len_utf8();
+        match c {
+            _ if is_blank(c) => end,
             _ if is_xid_start(c) => self.word(at),
-            (
-                _,
-                Some(
-                    name @ ("import" | "define_import_path" | "include" | "define" | "if" | "ifdef"
-                    | "ifndef"),
-                ),
-            ) => {
-                let preprocessor = if name.contains("import") {
-                    "naga_oil, as Bevy has it"
-                } else {
-                    "such as naga_oil or a C preprocessor"
-                };
-                self.invalid(
-                    at,
-                    at + 1,
-                    Problem::Preprocessor,
-                    format!("`#{name}` needs a preprocessor ({preprocessor}); check its output"),
-                )
+            '?' => self.push(Question, at, end),
+            '#' if let Some(length) = placeholder_length(rest) => {
+                let span = Span::of(self.module.tokens.len() as u32);
+                self.module.errors.push(SyntaxError { span, problem: Problem::Placeholder });
+                self.intern(at, at + length, |_| Identifier)
             }
-            _ => self.invalid(
-                at,
-                at + c.len_utf8(),
-                Problem::Syntax,
-                format!("the character {c:?} (U+{:04X}) cannot stand here", u32::from(c)),
-            ),
+            '#' if begins_with_directive(&self.text[end..]) => {
+                self.invalid(at, end, Problem::PreprocessorDirective)
+            }
+            _ => self.invalid(at, end, Problem::StrayCharacter),
         }
     }
+}
+
+/// Of the `##NAME##` that a text begins with.
+fn placeholder_length(text: &str) -> Option<usize> {
+    let after_name =
+        text.strip_prefix("##")?.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+    Some(text.len() - after_name.strip_prefix("##")?.len())
+}
+
+fn begins_with_directive(text: &str) -> bool {
+    let mut words = text.trim_start_matches(' ').split(|c: char| !c.is_ascii_alphabetic() && c != '_');
+    words.next().is_some_and(|word| DIRECTIVES.contains(&word))
 }
 
 #[inline]

@@ -1,18 +1,25 @@
-//! The lexer and parser of WGSL and WESL. Knows no type, and no salsa.
+//! The lexer and parser of WGSL and WESL. Knows no type, no rule, and no salsa.
 //!
-//! The checks read [`Module`], whose places are counted in tokens, so that comments move nothing.
+//! The checks read [`Module`], whose places are counted in tokens, so that comments move nothing. The same parser
+//! tells a [`Sink`] the shape of the text, from which the editor builds its tree.
 
 mod ast;
+mod error;
 mod lexer;
+pub mod limits;
 mod lookup;
 mod number;
 mod parser;
 mod precedence;
+mod sink;
 mod token;
+mod variant;
 mod wesl;
 
 pub use ast::*;
-pub use lexer::is_line_break;
-pub use parser::{MOST_EXPRESSION_DEPTH, MOST_STATEMENT_DEPTH, parse};
-pub use token::{Name, Token, TokenKind};
-pub use wesl::{Features, Import, ImportPart, Region, RegionId, Segments};
+pub use error::{Declared, NumberProblem, Problem, SyntaxError};
+pub use lexer::{comment_length, is_blank, is_line_break};
+pub use parser::{parse, parse_into, takes_words};
+pub use sink::{NodeKind, Sink};
+pub use token::{Name, Span, Token, TokenKind};
+pub use wesl::{Features, Segments};

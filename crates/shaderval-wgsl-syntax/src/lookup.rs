@@ -4,12 +4,15 @@ use std::ops::Range;
 
 use la_arena::{Arena, Idx, RawIdx};
 
-use crate::{Expression, ExpressionId, Module, RegionId, Span, Statement};
+use crate::ast::{Expression, ExpressionId, Function, Item, LocalName, Module, RegionId, Statement};
+use crate::error::SyntaxError;
+use crate::token::Span;
 
 /// The nodes whose last token is in `tokens`. The parser adds each node as it ends, so they are in that order.
 fn ending_in<T>(arena: &Arena<T>, span: fn(&T) -> Span, tokens: Span) -> impl Iterator<Item = (Idx<T>, &T)> {
     let id = |position: u32| Idx::from_raw(RawIdx::from_u32(position));
-    let (mut low, mut high) = (0, arena.len() as u32);
+    let mut low = 0;
+    let mut high = arena.len() as u32;
     while low < high {
         let middle = low.midpoint(high);
         if span(&arena[id(middle)]).end <= tokens.start { low = middle + 1 } else { high = middle }
@@ -22,6 +25,21 @@ impl Module {
     /// The first token that ends after this byte, or else the last.
     pub fn token_after(&self, byte: usize) -> u32 {
         self.tokens.partition_point(|token| token.end as usize <= byte).min(self.tokens.len() - 1) as u32
+    }
+
+    /// The last item that begins at or before a token. One with a syntax error may end earlier.
+    pub fn item_from(&self, token: u32) -> Option<&Item> {
+        self.items[..self.items.partition_point(|item| item.span.start <= token)].last()
+    }
+
+    /// The locals of a function that are in scope at a token, the innermost first.
+    pub fn locals_at(&self, function: &Function, token: u32) -> impl Iterator<Item = &LocalName> {
+        self.locals_of(function).iter().rev().filter(move |local| local.scope.contains(token))
+    }
+
+    pub fn errors_in(&self, tokens: Span) -> &[SyntaxError] {
+        let position = |token| self.errors.partition_point(|error| error.span.start < token);
+        &self.errors[position(tokens.start)..position(tokens.end)]
     }
 
     pub fn statements_in(&self, tokens: Span) -> impl Iterator<Item = &Statement> {

@@ -1,6 +1,10 @@
 //! Numeric literals.
 
-use crate::{Literal, Suffix};
+use crate::ast::{Literal, Suffix};
+use crate::error::NumberProblem;
+
+/// The least number that does not round to a finite f16.
+const PAST_F16: f64 = 65520.0;
 
 fn is_hexadecimal(bytes: &[u8]) -> bool {
     matches!(bytes, [b'0', b'x' | b'X', ..])
@@ -29,7 +33,7 @@ pub(crate) fn length(bytes: &[u8]) -> usize {
     if has_suffix { end + 1 + usize::from(is_long) } else { end }
 }
 
-pub(crate) fn parse(text: &str) -> Result<Literal, &'static str> {
+pub(crate) fn parse(text: &str) -> Result<Literal, NumberProblem> {
     let is_hexadecimal = is_hexadecimal(text.as_bytes());
     let has_float_mark = text.contains(if is_hexadecimal { ['.', 'p', 'P'] } else { ['.', 'e', 'E'] });
     let (suffix, length) = match text.as_bytes() {
@@ -44,25 +48,21 @@ pub(crate) fn parse(text: &str) -> Result<Literal, &'static str> {
     };
     let digits = &text[2 * usize::from(is_hexadecimal)..text.len() - length];
     if !is_hexadecimal && !has_float_mark && digits.len() > 1 && digits.starts_with('0') {
-        return Err("a whole number cannot begin with 0");
+        return Err(NumberProblem::LeadingZero);
     }
     if has_float_mark || matches!(suffix, Suffix::F | Suffix::H | Suffix::Lf) {
         let value = if is_hexadecimal { hexadecimal_float(digits) } else { digits.parse().ok() };
-        let value: f64 = value.ok_or("the number lacks digits, before or after its exponent")?;
+        let value: f64 = value.ok_or(NumberProblem::NoDigits)?;
         let fits = match suffix {
             // Whether a value may round down to the largest one depends on the dialect.
             Suffix::F => (value as f32).is_finite(),
-            Suffix::H => value < 65520.0,
+            Suffix::H => value < PAST_F16,
             _ => value.is_finite(),
         };
-        return if fits {
-            Ok(Literal::Float(value, suffix))
-        } else {
-            Err("the number is too large for its type")
-        };
+        return if fits { Ok(Literal::Float(value, suffix)) } else { Err(NumberProblem::TooLarge) };
     }
     if digits.is_empty() {
-        return Err("the number has no digits");
+        return Err(NumberProblem::NoDigits);
     }
     let most = match suffix {
         Suffix::I => i32::MAX as u64,
@@ -72,16 +72,18 @@ pub(crate) fn parse(text: &str) -> Result<Literal, &'static str> {
     };
     let value =
         u64::from_str_radix(digits, if is_hexadecimal { 16 } else { 10 }).ok().filter(|&value| value <= most);
-    value.map(|value| Literal::Int(value as i64, suffix)).ok_or("the number is too large for its type")
+    value.map(|value| Literal::Int(value as i64, suffix)).ok_or(NumberProblem::TooLarge)
 }
 
 fn hexadecimal_float(text: &str) -> Option<f64> {
     let (digits, exponent) = text.split_once(['p', 'P']).unwrap_or((text, "0"));
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
     let exponent = exponent.parse::<f64>().ok().filter(|_| !whole.is_empty() || !fraction.is_empty())?;
-    let (mut mantissa, mut scale) = (0u128, exponent.clamp(-1e9, 1e9) as i64 - 4 * fraction.len() as i64);
+    let mut mantissa = 0u128;
+    let mut scale = exponent.clamp(-1e9, 1e9) as i64 - 4 * fraction.len() as i64;
     for digit in whole.chars().chain(fraction.chars()).filter_map(|c| c.to_digit(16)) {
-        if mantissa >> 124 == 0 { mantissa = mantissa << 4 | u128::from(digit) } else { scale += 4 }
+        let has_room = mantissa.leading_zeros() >= 4;
+        if has_room { mantissa = mantissa << 4 | u128::from(digit) } else { scale += 4 }
     }
     // In three steps, as a power of two may be out of range where the product is not.
     let scale = scale.clamp(-3000, 3000) as i32;

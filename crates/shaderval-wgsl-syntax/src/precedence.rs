@@ -1,7 +1,8 @@
 //! WGSL orders only some of its operators. The parser orders all, as C and naga do; the others need parentheses.
 
-use crate::TokenKind::{self, *};
-use crate::{ExpressionId, ExpressionKind, Module, Span};
+use crate::ast::{ExpressionId, ExpressionKind, Module};
+use crate::token::Span;
+use crate::token::TokenKind::{self, *};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Level {
@@ -47,23 +48,29 @@ fn may_nest(outer: TokenKind, inner: TokenKind) -> bool {
 }
 
 impl Module {
-    /// Says why, if the binary expression at `span` is not WGSL as it stands.
+    /// The operand of the binary expression at `span` that WGSL wants in parentheses, with its operator.
     #[inline]
     pub fn lacks_parentheses(
         &self,
         operator: TokenKind,
         [left, right]: [ExpressionId; 2],
         span: Span,
-    ) -> Option<String> {
-        let (left, right) = (&self.expressions[left], &self.expressions[right]);
+    ) -> Option<(Span, TokenKind)> {
+        let left = &self.expressions[left];
+        let right = &self.expressions[right];
         let bare = [(left, left.span.start == span.start), (right, right.span.end == span.end)];
         bare.into_iter().find_map(|(operand, is_bare)| match operand.kind {
-            ExpressionKind::Binary(inner, ..) if is_bare && !may_nest(operator, inner) => Some(format!(
-                "`{}` and `{}` have no order between them; add parentheses",
-                inner.text(),
-                operator.text()
-            )),
+            ExpressionKind::Binary(inner, ..) if is_bare && !may_nest(operator, inner) => {
+                Some((operand.span, inner))
+            }
             _ => None,
         })
+    }
+}
+
+impl TokenKind {
+    /// Whether two binary operators bind alike, as `+` and `-` do.
+    pub fn binds_like(self, operator: Self) -> bool {
+        level(self) == level(operator)
     }
 }

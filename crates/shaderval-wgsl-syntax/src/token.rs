@@ -1,6 +1,31 @@
+//! Tokens, and runs of them.
+
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+/// A run of tokens.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn of(token: u32) -> Self {
+        Self { start: token, end: token + 1 }
+    }
+
+    pub fn contains(self, token: u32) -> bool {
+        (self.start..self.end).contains(&token)
+    }
+
+    /// The sum wraps, so that it can also move back.
+    pub fn shifted(self, by: u32) -> Self {
+        Self { start: self.start.wrapping_add(by), end: self.end.wrapping_add(by) }
+    }
+}
 
 /// An identifier, interned in its module.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -22,9 +47,16 @@ pub struct Token {
     pub name: Name,
 }
 
+impl Token {
+    /// Whether it is the `--` of `a--b`, which the parser takes as a subtraction and a negation.
+    pub fn is_double_minus(self) -> bool {
+        self.kind == TokenKind::Minus && self.end - self.start > 1
+    }
+}
+
 macro_rules! tokens {
     (keywords { $($keyword:ident = $word:literal,)+ } signs { $($sign:ident = $text:literal,)+ }) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[repr(u8)]
         pub enum TokenKind {
             Identifier,
@@ -43,6 +75,10 @@ macro_rules! tokens {
         }
 
         impl TokenKind {
+            pub const ALL: &[Self] = &[
+                Self::Identifier, Self::Reserved, $(Self::$keyword,)+ Self::Number, Self::Qualified, $(Self::$sign,)+
+                Self::TemplateStart, Self::TemplateEnd, Self::Invalid, Self::End,
+            ];
             pub const KEYWORDS: &[&str] = &[$($word),+];
 
             pub(crate) fn of_word(word: &str) -> Self {
@@ -82,7 +118,7 @@ tokens! {
         OrOr = "||", ParenLeft = "(", ParenRight = ")", Percent = "%", PercentEqual = "%=", Period = ".",
         Plus = "+", PlusEqual = "+=", PlusPlus = "++", Semicolon = ";", ShiftLeft = "<<", ShiftLeftEqual = "<<=",
         ShiftRight = ">>", ShiftRightEqual = ">>=", Slash = "/", SlashEqual = "/=", Star = "*", StarEqual = "*=",
-        Tilde = "~", Underscore = "_",
+        Question = "?", Tilde = "~", Underscore = "_",
     }
 }
 

@@ -2,45 +2,12 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::{ExpressionId, ExpressionKind, Literal, Module, Name, Span, Syntax, TokenKind};
-
-/// A position in [`Module::regions`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct RegionId(pub(crate) u32);
-
-/// What an `@if`, `@elif` or `@else` stands on.
-#[derive(Debug)]
-pub struct Region {
-    pub span: Span,
-    pub(crate) attribute: Span,
-    /// `None` for `@else`.
-    pub(crate) test: Option<ExpressionId>,
-    /// The `@if` or `@elif` that this is the alternative to.
-    pub(crate) previous: Option<RegionId>,
-    pub(crate) parent: Option<RegionId>,
-    /// Its braces only group: what it declares belongs to the scope around it.
-    pub(crate) is_block: bool,
-}
-
-/// A part of an import's path: one name, or several between `::`.
-#[derive(Clone, Copy, Debug)]
-pub struct ImportPart {
-    pub token: u32,
-    /// The position of the part before the braces that this is in.
-    pub(crate) outer: Option<u32>,
-}
-
-/// One name that an `import` brings into scope.
-#[derive(Clone, Copy, Debug)]
-pub struct Import {
-    pub last: ImportPart,
-    /// The token after `as`.
-    pub alias: Option<u32>,
-    pub region: Option<RegionId>,
-}
+use crate::ast::{
+    ExpressionId, ExpressionKind, Import, ImportPart, Literal, Module, Region, RegionId, Syntax,
+};
+use crate::token::{Name, Span, TokenKind};
 
 /// The bytes of each name in a path.
 pub type Segments = SmallVec<[Range<usize>; 4]>;
@@ -84,26 +51,13 @@ impl Module {
 
     /// The name that an import brings into scope.
     pub fn imported_name(&self, import: &Import) -> &str {
-        self.segments(import.alias.unwrap_or(import.last.token)).pop().map_or("", |last| &self.text[last])
+        self.segments(import.token()).pop().map_or("", |last| &self.text[last])
     }
 
     /// The token of each feature in a condition.
     pub fn features(&self) -> impl Iterator<Item = u32> {
-        let tokens = self.regions.iter().flat_map(|region| region.attribute.start + 2..region.attribute.end);
+        let tokens = self.regions.iter().flat_map(|region| region.arguments());
         tokens.filter(|&token| self.tokens[token as usize].kind == TokenKind::Identifier)
-    }
-
-    /// Whether some branch within these bytes declares a local of this name.
-    pub fn declares_under_condition(&self, name: &str, bytes: Range<usize>) -> bool {
-        let first = self.tokens.partition_point(|token| (token.start as usize) < bytes.start);
-        let inside =
-            self.tokens[first..].windows(3).take_while(|three| (three[1].start as usize) < bytes.end);
-        inside.filter(|three| self.text[three[1].start as usize..three[1].end as usize] == *name).any(
-            |three| {
-                matches!(three[0].kind, TokenKind::Let | TokenKind::Var | TokenKind::Const)
-                    || three[2].kind == TokenKind::Colon
-            },
-        )
     }
 
     /// Asks only for the features that decide it.
@@ -138,58 +92,16 @@ impl Module {
         let position =
             |id: Option<RegionId>| id?.0.checked_sub(regions.start).map(|position| position as usize);
         // `is_settled`: this region or one that it is the alternative to is on.
-        let (mut is_on, mut is_settled) =
-            (Vec::with_capacity(regions.len()), Vec::with_capacity(regions.len()));
+        let mut is_settled = Vec::with_capacity(regions.len());
+        let mut is_on = Vec::with_capacity(regions.len());
         for region in &self.regions[regions.start as usize..regions.end as usize] {
             let was_settled = position(region.previous).is_some_and(|previous| is_settled[previous]);
-            let own = position(region.parent).is_none_or(|parent| is_on[parent])
+            let holds = position(region.parent).is_none_or(|parent| is_on[parent])
                 && !was_settled
                 && region.test.is_none_or(|test| self.holds(test, features));
-            is_on.push(own);
-            is_settled.push(was_settled || own);
+            is_on.push(holds);
+            is_settled.push(was_settled || holds);
         }
         is_on
-    }
-
-    /// One item without its conditions and without what they switch off, as a module of its own over the same
-    /// text. Also returns what each of its names is in this module.
-    pub fn variant(&self, item: usize, switches: &[bool]) -> (Module, Vec<Name>) {
-        let (item, mut dropped) = (&self.items[item], Vec::new());
-        let inner = self.regions[item.inner_regions.start as usize..].iter().zip(switches);
-        for (region, &is_on) in inner.chain(item.region.map(|own| (&self.regions[own.0 as usize], &true))) {
-            dropped.push(if is_on { region.attribute } else { region.span });
-            if is_on && region.is_block {
-                dropped.extend([region.attribute.end, region.span.end - 1].map(Span::of));
-            }
-        }
-        dropped.sort_unstable_by_key(|span| std::cmp::Reverse(span.start));
-
-        let mut variant = Module { text: self.text.clone(), ..Module::default() };
-        let (mut own_names, mut originals, mut at) = (FxHashMap::default(), Vec::new(), item.span.start);
-        variant.tokens.reserve((item.span.end - at + 1) as usize);
-        while at < item.span.end {
-            if let Some(span) = dropped.pop_if(|span| span.start <= at) {
-                at = at.max(span.end);
-                continue;
-            }
-            let mut token = self.tokens[at as usize];
-            match token.kind {
-                TokenKind::Identifier | TokenKind::Qualified => {
-                    token.name = *own_names.entry(token.name).or_insert_with(|| {
-                        originals.push(token.name);
-                        variant.names.push(self.names[token.name.get()].clone());
-                        Name(originals.len() as u32 - 1)
-                    });
-                }
-                // The parser has split `a--b`, and must do so again.
-                TokenKind::Minus if token.end - token.start == 2 => token.kind = TokenKind::MinusMinus,
-                _ => {}
-            }
-            variant.tokens.push(token);
-            at += 1;
-        }
-        let last = self.tokens[item.span.end as usize - 1];
-        variant.tokens.push(crate::Token { kind: TokenKind::End, start: last.end, ..last });
-        (crate::parser::parse_tokens(variant, Syntax::Wgsl), originals)
     }
 }

@@ -1,62 +1,38 @@
 //! Checks a resolved shader's functions, and then what depends on its call graph.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use shaderval_diagnostics::{Diagnostic, Language};
 use shaderval_engine::{Db, Entry, Key, Settable};
 use shaderval_pipeline::{Values, shown_values};
-use shaderval_stages::{Call, CallGraph, FunctionId, Limitation, Program, Site, StageMap, StageSet, Traits};
+use shaderval_stages::{Call, CallGraph, FunctionId, Limitation, Site, StageMap, StageSet, Traits};
 
-use crate::check::{self, Global, Interfaces};
-use crate::finding::{Finding, FindingExt, Kind};
+use crate::finding::{Detail, Finding, renumbered};
+use crate::global::Global;
 use crate::limitations::{TABLE, stages_of};
 use crate::program::{self, Functions};
+use crate::report::Wording;
 use crate::resolve::Resolved;
 use crate::rules;
 use crate::shader::ItemId;
 use crate::summary::Summary;
-use crate::unit::Extent;
-use crate::wording::Wording;
-
-/// One function, as its rules see it.
-struct View<'a> {
-    resolved: &'a Resolved,
-    id: ItemId,
-    interfaces: &'a Interfaces,
-    key: Key,
-}
-
-impl std::hash::Hash for View<'_> {
-    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.key.hash(state);
-    }
-}
-
-impl shaderval_engine::View for View<'_> {
-    type Summary = Summary;
-
-    fn check(&self) -> Summary {
-        check::function(self.resolved, self.id, self.interfaces)
-    }
-}
+use crate::view::Callees;
 
 /// A shader's functions, callees first, since a function's view holds their interfaces.
 pub struct Numbered<'a> {
     resolved: &'a Resolved,
     items: Vec<ItemId>,
     by_item: Vec<Option<FunctionId>>,
-    interfaces: Box<Interfaces>,
 }
 
 impl<'a> Numbered<'a> {
     pub fn new(resolved: &'a Resolved) -> Self {
-        let has_body = |&id: &ItemId| resolved.function(id).is_some_and(|function| function.body.is_some());
-        let items: Vec<_> = resolved.order.iter().copied().filter(has_body).collect();
-        let mut by_item = vec![None; resolved.globals.len()];
+        let items: Vec<_> = resolved.order.iter().copied().filter(|&id| resolved.has_body(id)).collect();
+        let mut by_item = vec![None; resolved.declarations.len()];
         for (position, id) in items.iter().enumerate() {
             by_item[id.get()] = Some(CallGraph::id(position));
         }
-        Self { resolved, items, interfaces: by_item.iter().map(|_| OnceLock::new()).collect(), by_item }
+        Self { resolved, items, by_item }
     }
 }
 
@@ -71,7 +47,7 @@ impl shaderval_engine::Shader for Numbered<'_> {
     }
 
     fn stages(&self) -> StageSet {
-        stages_of(self.resolved.options.dialect)
+        stages_of(self.resolved.options().dialect)
     }
 
     fn function_count(&self) -> usize {
@@ -84,14 +60,8 @@ impl shaderval_engine::Shader for Numbered<'_> {
         earlier: &'a [Arc<Summary>],
         buffer: &'a mut Vec<u8>,
     ) -> impl shaderval_engine::View<Summary = Summary> + 'a {
-        if let Some(last) = earlier.last() {
-            self.interfaces[self.items[earlier.len() - 1].get()].get_or_init(|| Arc::clone(&last.interface));
-        }
-        let id = self.items[CallGraph::index(function)];
-        let interface =
-            |callee: ItemId| Some(earlier.get(CallGraph::index(self.by_item[callee.get()]?))?.interface_key);
-        let key = self.resolved.key(id, Extent::Whole, buffer, interface);
-        View { resolved: self.resolved, id, interfaces: &self.interfaces, key }
+        let callees = Callees { numbers: &self.by_item, summaries: earlier };
+        self.resolved.function_view(self.items[CallGraph::index(function)], callees, buffer)
     }
 
     fn calls(&self, function: FunctionId, _: &Summary) -> impl Iterator<Item = Call> {
@@ -118,11 +88,45 @@ impl shaderval_engine::Shader for Numbered<'_> {
     }
 }
 
+/// What decides which permutations have a fault.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Origin {
+    /// A syntax error in the file of this number.
+    File(u32),
+    /// The function's body, and what that sees.
+    Function(ItemId),
+    /// The declarations. It is numbered among such faults, as is the next.
+    Declarations(usize),
+    /// What the entry points reach.
+    CallGraph(usize),
+}
+
+/// A fault of one shader, not yet worded.
+pub struct Fault<'a> {
+    /// The same in every permutation that has it.
+    pub identity: Key,
+    pub origin: Origin,
+    /// `None` if a comment allows it.
+    pub word: &'a dyn Fn() -> Option<Diagnostic>,
+}
+
 /// All that is known of one shader.
 pub struct Analysis {
     pub resolved: Arc<Resolved>,
     pub functions: Functions,
     pub checked: shaderval_engine::Analysis<Summary>,
+}
+
+/// The faults inside one function's body, placed in the shader.
+pub fn findings_in<'a>(
+    resolved: &'a Resolved,
+    id: ItemId,
+    summary: Option<&'a Summary>,
+) -> impl Iterator<Item = Finding> + 'a {
+    let checked = summary.into_iter().flat_map(|summary| &summary.findings);
+    resolved
+        .errors_in(id)
+        .chain(checked.map(move |finding| renumbered(finding.clone(), |token| resolved.start(id) + token)))
 }
 
 impl Analysis {
@@ -138,46 +142,79 @@ impl Analysis {
         Wording::new(&self.resolved, &self.functions)
     }
 
-    /// In the order of the text, syntax errors first.
-    fn findings(&self, program: &Program<'_>) -> Vec<Finding> {
-        let (resolved, mut findings) = (&self.resolved, self.resolved.findings.clone());
-        for &(id, ref summary) in &self.functions.all {
+    /// All but those of the call graph.
+    fn findings(&self) -> Vec<(Origin, Finding)> {
+        let resolved = &*self.resolved;
+        let mut findings = Vec::new();
+        let mut of_declarations = Vec::new();
+        let mut has_errors = false;
+        for part in resolved.parts.iter().filter(|part| !part.module.errors.is_empty()) {
+            has_errors = true;
+            findings.extend(part.syntax_errors().map(|finding| (Origin::File(part.file), finding)));
+        }
+        if has_errors {
+            for id in resolved.ids().filter(|&id| self.functions.summary(id).is_none()) {
+                match resolved.function(id) {
+                    Some(_) => {
+                        findings.extend(resolved.errors_in(id).map(|finding| (Origin::Function(id), finding)))
+                    }
+                    None => of_declarations.extend(resolved.errors_in(id)),
+                }
+            }
+        }
+        of_declarations.extend_from_slice(&resolved.findings);
+        program::override_ids(resolved, &mut of_declarations);
+        findings.extend((0..).map(Origin::Declarations).zip(of_declarations));
+        for (id, summary) in
+            self.functions.all.iter().filter(|(_, summary)| has_errors || !summary.findings.is_empty())
+        {
             findings.extend(
-                summary
-                    .findings
-                    .iter()
-                    .map(|finding| finding.clone().moved(|token| resolved.start(id) + token)),
+                findings_in(resolved, *id, Some(summary)).map(|finding| (Origin::Function(*id), finding)),
             );
         }
-        program::check(resolved, &self.functions, program, &mut findings);
-        let is_used =
-            if resolved.options.pipeline { program::used_by_pipelines(resolved) } else { Vec::new() };
-        findings.retain(|finding| match finding.detail {
-            Kind::Pipeline if resolved.options.pipeline => {
-                resolved.item_around(finding.at.start).is_some_and(|id| is_used[id.get()])
-            }
-            // A declaration may have been lost in the recovery.
-            Kind::UnknownName => !resolved.has_syntax_errors,
-            _ => true,
-        });
-        findings.sort_by_key(|finding| (finding.code != &rules::SYNTAX, finding.at.start));
         findings
     }
 
-    /// Gives `each` every fault: a key that it has in every permutation, and a way to word it.
+    /// Drops what does not count, and puts the rest in the order of the text, syntax errors first.
+    fn sift(&self, findings: &mut Vec<(Origin, Finding)>) {
+        let resolved = &*self.resolved;
+        let is_used = resolved.options().pipeline.then(|| program::used_by_pipelines(resolved));
+        findings.retain(|(_, finding)| match (finding.detail, &is_used) {
+            (Detail::Pipeline, Some(is_used)) => {
+                resolved.item_around(finding.at.start).is_some_and(|id| is_used[id.get()])
+            }
+            (Detail::UnknownName(_), _) => !resolved.file_around(finding.at.start).module.may_lack_items,
+            _ => true,
+        });
+        findings.sort_by_key(|(_, finding)| (finding.code.rule != &rules::SYNTAX, finding.at.start));
+    }
+
     /// `values` are named in the faults that overrides cause.
-    pub fn faults(&self, values: &Values, mut each: impl FnMut(Key, &dyn Fn() -> Diagnostic)) {
+    pub fn faults(&self, values: &Values, mut each: impl FnMut(Fault<'_>)) {
         let wording = self.wording();
         let program = self.checked.program(&wording);
-        for mut finding in self.findings(&program) {
-            if finding.detail == Kind::Pipeline {
+        let of_graph = program::check(&self.resolved, &self.functions, &program);
+        let first_violation = of_graph.len();
+        let mut findings = self.findings();
+        findings.extend((0..).map(Origin::CallGraph).zip(of_graph));
+        self.sift(&mut findings);
+        for (origin, mut finding) in findings {
+            if finding.detail == Detail::Pipeline {
                 finding.condition.values = shown_values(values);
             }
-            each(wording.identity(&finding), &|| wording.diagnostic(finding.clone()));
+            each(Fault {
+                identity: identity(&self.resolved, &finding),
+                origin,
+                word: &|| wording.diagnostic(finding.clone()),
+            });
         }
-        for violation in program.violations() {
-            let key = Key::of(&(&violation.message, &violation.place.path, violation.place.position));
-            each(key, &|| wording.with_imports(violation.clone()));
+        for (number, violation) in (first_violation..).zip(program.violations()) {
+            let identity = Key::of(&(&violation.message, &violation.place.path, violation.place.position));
+            each(Fault {
+                identity,
+                origin: Origin::CallGraph(number),
+                word: &|| wording.violation(violation.clone()),
+            });
         }
     }
 
@@ -187,16 +224,29 @@ impl Analysis {
 
     /// The names and ids that `--override` can set.
     pub fn overrides(&self) -> impl Iterator<Item = (Settable, String)> {
-        let names = |id| match self.resolved.global(id)? {
-            Global::Override(overridable) => Some(
+        let names = |id| {
+            let Global::Override(overridable) = self.resolved.global(id)? else { return None };
+            Some(
                 overridable
                     .id
                     .map(|id| id.to_string())
                     .into_iter()
                     .chain([self.resolved.name(id).to_owned()]),
-            ),
-            _ => None,
+            )
         };
         self.resolved.ids().filter_map(names).flatten().map(|name| (Settable::Override, name))
     }
+}
+
+/// The same in every permutation that has the fault. The hint may differ.
+pub fn identity(resolved: &Resolved, finding: &Finding) -> Key {
+    let (part, bytes) = resolved.bytes_of(finding.at);
+    Key::of(&(
+        finding.code,
+        finding.severity,
+        part.salt,
+        bytes,
+        &finding.message.template,
+        &finding.message.operands,
+    ))
 }

@@ -8,26 +8,34 @@ use shaderval_pipeline::{
 use shaderval_stages::Stage;
 use shaderval_wgsl_syntax::{ItemKind, Span, TokenKind};
 
-use crate::builtins::Class;
-use crate::check::{BuiltinValue, Global, Io, Signature, Variable};
-use crate::extensions::Extension;
-use crate::native::Native;
+use crate::builtins::{Class, Typing};
+use crate::extensions::{Extension, Extensions};
+use crate::global::{self, Global, Signature, Variable};
 use crate::predeclared::Predeclared;
 use crate::program::Functions;
+use crate::report::Wording;
 use crate::resolve::Resolved;
 use crate::shader::{ItemId, Meaning};
-use crate::texture::{Texture, TextureKind};
-use crate::types::{Access, Count, Scalar, Space, Type};
-use crate::wording::Wording;
+use crate::types::{Access, BuiltinValue, Count, Io, Native, Scalar, Space, Texture, TextureKind, Type};
+use crate::words::Words;
+
+/// The bytes of one variable between stages. Clip distances are packed into such.
+const LOCATION_SIZE: u64 = 16;
+/// WebGPU rounds the size of each variable in these address spaces up to a multiple.
+const WORKGROUP_GRANULE: u64 = 16;
+const IMMEDIATE_GRANULE: u64 = 4;
+/// An external texture counts as this many sampled ones.
+const EXTERNAL_PLANES: u64 = 4;
 
 /// Each with WebGPU's name for its feature.
-const FEATURES: [(Extension, &str); 6] = [
+const FEATURES: [(Extension, &str); 7] = [
     (Extension::F16, "shader-f16"),
     (Extension::ClipDistances, "clip-distances"),
     (Extension::DualSourceBlending, "dual-source-blending"),
     (Extension::Subgroups, "subgroups"),
     (Extension::PrimitiveIndex, "primitive-index"),
     (Extension::SubgroupSizeControl, "subgroup-size-control"),
+    (Extension::WideAtomics, "atomic-vec2u-min-max"),
 ];
 
 struct Describer<'a> {
@@ -40,19 +48,14 @@ struct Describer<'a> {
 
 /// The shader is resolved as for a pipeline, so that its overrides have values.
 pub fn describe(resolved: &Resolved, values: Values) -> Description {
-    let functions = Functions { all: Vec::new(), by_item: Vec::new() };
-    let (wording, mut reached_by) = (Wording::new(resolved, &functions), vec![None; resolved.globals.len()]);
+    let functions = Functions::default();
+    let wording = Wording::new(resolved, &functions);
+    let mut reached_by = vec![None; resolved.declarations.len()];
     let describe = |id: ItemId| {
         let Global::Function(signature) = resolved.global(id)? else { return None };
         let entry =
             Entry::new(resolved.name(id).into(), signature.stage?, wording.at(resolved.name_span(id)));
-        let (mut reached, mut next) = (vec![(id, id)], 0);
-        while let Some(&(own, user)) = reached.get(next) {
-            let user = if resolved.function(own).is_some() { own } else { user };
-            let is_new = |&(_, other): &(u32, ItemId)| reached_by[other.get()].replace(id) != Some(id);
-            reached.extend(resolved.mentioned(own).filter(is_new).map(|(_, other)| (other, user)));
-            next += 1;
-        }
+        let reached = reached_from(resolved, id, &mut reached_by);
         let mut describer = Describer { resolved, wording: &wording, reached, entry };
         describer.ports(id, signature);
         describer.variables(signature);
@@ -66,6 +69,69 @@ pub fn describe(resolved: &Resolved, values: Values) -> Description {
     }
 }
 
+/// As [`Describer::reached`] has it. `reached_by` holds, by item, the last entry point that reached it.
+fn reached_from(
+    resolved: &Resolved,
+    entry: ItemId,
+    reached_by: &mut [Option<ItemId>],
+) -> Vec<(ItemId, ItemId)> {
+    let mut reached = vec![(entry, entry)];
+    let mut next = 0;
+    while let Some(&(id, user)) = reached.get(next) {
+        let user = if resolved.function(id).is_some() { id } else { user };
+        let is_new = |&(_, named): &(u32, ItemId)| reached_by[named.get()].replace(entry) != Some(entry);
+        reached.extend(resolved.mentioned(id).filter(is_new).map(|(_, named)| (named, user)));
+        next += 1;
+    }
+    reached
+}
+
+/// The members of a port that is a struct, or else the port itself. Each has its name, and the place of that.
+fn leaves<'a>(
+    resolved: &'a Resolved,
+    entry: ItemId,
+    port: &'a global::Port,
+    is_output: bool,
+) -> Vec<(&'a str, Span, &'a Type, Io)> {
+    let Type::Struct(whole) = &port.ty else {
+        let span = port.name.shifted(resolved.start(entry));
+        let name = if is_output { resolved.name(entry) } else { resolved.text_at(span.start) };
+        return vec![(name, span, &port.ty, port.io)];
+    };
+    let start = resolved.struct_with(whole.key).map_or(0, |id| resolved.start(id));
+    whole
+        .members
+        .iter()
+        .map(|member| (&*member.name, member.span.shifted(start), &member.ty, member.io))
+        .collect()
+}
+
+/// A variable that an entry point uses.
+struct Used<'a> {
+    variable: &'a Variable,
+    anchor: Anchor,
+    size: Option<u64>,
+    /// The function that first uses it.
+    user: String,
+}
+
+impl Used<'_> {
+    /// How much it needs of each limit that holds for one variable.
+    fn amounts(&self) -> impl Iterator<Item = (Limit, u64)> {
+        let size = self.size.unwrap_or(0);
+        let of_size = match self.variable.view.space {
+            Space::Uniform => Some((WebUniformSize, size)),
+            Space::Storage => Some((WebStorageSize, size)),
+            Space::Immediate => Some((WebImmediate, size.next_multiple_of(IMMEDIATE_GRANULE))),
+            _ => None,
+        };
+        let of_slot = |(group, binding): (u32, u32)| {
+            [(WebGroups, u64::from(group) + 1), (WebBindings, u64::from(binding) + 1)]
+        };
+        of_size.into_iter().chain(self.variable.slot.into_iter().flat_map(of_slot))
+    }
+}
+
 fn port_type(ty: &Type) -> pipeline::Type {
     match ty {
         &Type::Vector(width, scalar) => {
@@ -74,7 +140,7 @@ fn port_type(ty: &Type) -> pipeline::Type {
                 _ if scalar.is_unsigned() => pipeline::Scalar::Unsigned,
                 _ => pipeline::Scalar::Signed,
             };
-            pipeline::Type::Vector(width.into(), number(8 * scalar.size() as u32))
+            pipeline::Type::Vector(width.into(), number(scalar.bits() as u32))
         }
         // An input for each vertex.
         Type::Array(array) => port_type(&array.element),
@@ -115,35 +181,17 @@ fn size_of(ty: &Type) -> Option<u64> {
     }
 }
 
-impl Describer<'_> {
+impl<'a> Describer<'a> {
     fn anchor(&mut self, name: &str, span: Span) -> Anchor {
         self.entry.anchor(name.into(), self.wording.at(span))
     }
 
     fn ports(&mut self, id: ItemId, signature: &Signature) {
-        let (resolved, stage) = (self.resolved, self.entry.interface.stage);
-        let (mut counted_built_ins, mut clip_locations) = (0, 0);
-        for (is_output, own) in &signature.ports {
-            let members: Vec<(&str, Span, &Type, Io)> = match &own.ty {
-                Type::Struct(whole) => {
-                    let start = resolved.start_of_struct(whole.key);
-                    whole
-                        .members
-                        .iter()
-                        .map(|member| (&*member.name, member.span.shifted(start), &member.ty, member.io))
-                        .collect()
-                }
-                ty => {
-                    let span = own.name.shifted(resolved.start(id));
-                    vec![(
-                        if *is_output { resolved.name(id) } else { resolved.text_at(span.start) },
-                        span,
-                        ty,
-                        own.io,
-                    )]
-                }
-            };
-            for (name, span, ty, io) in members {
+        let resolved = self.resolved;
+        let mut counted_built_ins = 0;
+        let mut clip_locations = 0;
+        for (is_output, declared) in &signature.ports {
+            for (name, span, ty, io) in leaves(resolved, id, declared, *is_output) {
                 use BuiltinValue::*;
                 match (io.location, io.builtin.map(|(builtin, _)| builtin)) {
                     (Some((location, _)), _) => {
@@ -156,7 +204,7 @@ impl Describer<'_> {
                         };
                         ports.push(Port { interpolation: io.interpolation_words(), rate, ..port });
                     }
-                    (_, Some(ClipDistances)) => clip_locations = ty.shape().size.div_ceil(16),
+                    (_, Some(ClipDistances)) => clip_locations = ty.shape().size.div_ceil(LOCATION_SIZE),
                     (
                         _,
                         Some(
@@ -168,6 +216,12 @@ impl Describer<'_> {
                 }
             }
         }
+        self.require_locations(counted_built_ins, clip_locations);
+    }
+
+    /// Some built-in inputs, and the clip distances, count as variables between stages.
+    fn require_locations(&mut self, counted_built_ins: u64, clip_locations: u64) {
+        let stage = self.entry.interface.stage;
         let end = |ports: &[Port]| {
             ports.iter().map(|port| (u64::from(port.location) + 1, port.anchor)).max_by_key(|&(end, _)| end)
         };
@@ -189,13 +243,31 @@ impl Describer<'_> {
     }
 
     fn variables(&mut self, signature: &Signature) {
-        let (resolved, stage) = (self.resolved, self.entry.interface.stage);
+        let used = self.used_variables();
+        self.require_greatest(&used);
+        self.resources(&used);
+        if let Some(payload) = used.iter().rfind(|used| used.variable.view.space == Space::TaskPayload) {
+            self.entry.interface.payload = payload.size.map(|size| (size, payload.anchor));
+        }
+        if self.entry.interface.stage == Stage::Compute {
+            self.entry.require_workgroup(
+                [WebX, WebY, WebZ, WebInvocations],
+                signature.workgroup,
+                Anchor::ENTRY,
+            );
+            self.require_shared_memory(&used);
+        }
+    }
+
+    /// The resources come first, in the order of their slots.
+    fn used_variables(&mut self) -> Vec<Used<'a>> {
+        let resolved = self.resolved;
         let variable = |&(id, user): &(ItemId, ItemId)| match resolved.global(id)? {
-            Global::Variable(variable) => Some((id, variable, resolved.name(user).to_owned())),
+            Global::Variable(variable) => Some((id, variable, user)),
             _ => None,
         };
-        let mut used: Vec<_> = self.reached.iter().filter_map(variable).collect();
-        used.sort_by_key(|&(id, variable, _)| {
+        let mut variables: Vec<_> = self.reached.iter().filter_map(variable).collect();
+        variables.sort_by_key(|&(id, variable, _)| {
             (
                 variable.slot.is_none(),
                 variable.view.space != Space::TaskPayload,
@@ -203,36 +275,39 @@ impl Describer<'_> {
                 resolved.name(id),
             )
         });
-        // Of each limit, the most that one variable needs.
-        let (mut users, mut greatest) = (Vec::new(), Vec::<(Limit, u64, Anchor, String)>::new());
-        let (mut shared, mut largest) = (Some(0u64), None);
-        for (id, variable, user) in used {
-            let (anchor, size) =
-                (self.anchor(resolved.name(id), resolved.name_span(id)), size_of(&variable.ty));
-            let mut raise = |limit, amount| match greatest.iter_mut().find(|(own, ..)| *own == limit) {
-                Some(own) if own.1 >= amount => {}
-                Some(own) => *own = (limit, amount, anchor, user.clone()),
-                None => greatest.push((limit, amount, anchor, user.clone())),
-            };
-            match variable.view.space {
-                Space::Uniform => raise(WebUniformSize, size.unwrap_or(0)),
-                Space::Storage => raise(WebStorageSize, size.unwrap_or(0)),
-                Space::Immediate => raise(WebImmediate, size.unwrap_or(0).next_multiple_of(4)),
-                Space::TaskPayload => self.entry.interface.payload = size.map(|size| (size, anchor)),
-                Space::Workgroup => {
-                    shared =
-                        shared.zip(size).map(|(sum, size)| sum.saturating_add(size.next_multiple_of(16)));
-                    largest = largest.max(Some((size.unwrap_or(u64::MAX), anchor.0, user.clone())));
+        let used = |(id, variable, user): (ItemId, &'a Variable, ItemId)| Used {
+            variable,
+            anchor: self.anchor(resolved.name(id), resolved.name_span(id)),
+            size: size_of(&variable.ty),
+            user: resolved.name(user).to_owned(),
+        };
+        variables.into_iter().map(used).collect()
+    }
+
+    /// Of each limit, the most that one variable needs.
+    fn require_greatest(&mut self, all: &[Used<'_>]) {
+        let mut greatest = Vec::<(Limit, u64, &Used<'_>)>::new();
+        for used in all {
+            for (limit, amount) in used.amounts() {
+                match greatest.iter_mut().find(|(known, ..)| *known == limit) {
+                    Some((_, most, _)) if *most >= amount => {}
+                    Some(known) => *known = (limit, amount, used),
+                    None => greatest.push((limit, amount, used)),
                 }
-                _ => {}
             }
+        }
+        for (limit, amount, used) in greatest {
+            self.entry.require_amount(limit, amount, used.anchor, Some(used.user.clone()));
+        }
+    }
+
+    fn resources(&mut self, all: &[Used<'_>]) {
+        let mut users = Vec::new();
+        for &Used { variable, anchor, ref user, .. } in all {
             let Some(slot) = variable.slot else { continue };
-            raise(WebGroups, u64::from(slot.0) + 1);
-            raise(WebBindings, u64::from(slot.1) + 1);
-            let (element, count) = if let Type::Bindings(array) = &variable.ty {
-                (&array.element, array.count.known())
-            } else {
-                (&variable.ty, None)
+            let (element, count) = match &variable.ty {
+                Type::Bindings(array) => (&array.element, array.count.known()),
+                ty => (ty, None),
             };
             let (kind, form) = kind_of(element, variable);
             self.entry.interface.resources.push(Resource {
@@ -242,12 +317,9 @@ impl Describer<'_> {
                 count: count.unwrap_or(1).into(),
                 anchor,
             });
-            users.push(user);
+            users.push(user.clone());
         }
-        greatest.into_iter().for_each(|(limit, amount, anchor, user)| {
-            self.entry.require_amount(limit, amount, anchor, Some(user))
-        });
-        let (buffers, textures) = match stage {
+        let (buffers, textures) = match self.entry.interface.stage {
             Stage::Vertex => (WebVertexBuffers, WebVertexTextures),
             Stage::Fragment => (WebFragmentBuffers, WebFragmentTextures),
             _ => (WebStorageBuffers, WebStorageTextures),
@@ -255,22 +327,25 @@ impl Describer<'_> {
         self.entry.require_resources(&users, |resource| match resource.kind {
             Kind::Sampler => vec![(WebSamplers, 1)],
             Kind::Texture => vec![(WebTextures, 1)],
-            Kind::ExternalTexture => vec![(WebTextures, 4), (WebSamplers, 1), (WebUniformBuffers, 1)],
+            Kind::ExternalTexture => {
+                vec![(WebTextures, EXTERNAL_PLANES), (WebSamplers, 1), (WebUniformBuffers, 1)]
+            }
             Kind::UniformBuffer => vec![(WebUniformBuffers, 1)],
             Kind::StorageBuffer => vec![(buffers, 1)],
             Kind::StorageTexture => vec![(textures, 1)],
             _ => Vec::new(),
         });
-        if stage == Stage::Compute {
-            self.entry.require_workgroup(
-                [WebX, WebY, WebZ, WebInvocations],
-                signature.workgroup,
-                Anchor::ENTRY,
-            );
-            largest.into_iter().for_each(|(_, anchor, user)| {
-                self.entry.require(Need::Limit(WebShared, shared), Anchor(anchor)).function = Some(user)
-            });
-        }
+    }
+
+    /// The sum is shown at the largest variable.
+    fn require_shared_memory(&mut self, all: &[Used<'_>]) {
+        let shared = || all.iter().filter(|used| used.variable.view.space == Space::Workgroup);
+        let Some(largest) = shared().max_by_key(|used| used.size.unwrap_or(u64::MAX)) else { return };
+        let add = |sum: u64, used: &Used<'_>| {
+            Some(sum.saturating_add(used.size?.next_multiple_of(WORKGROUP_GRANULE)))
+        };
+        let need = Need::Limit(WebShared, shared().try_fold(0, add));
+        self.entry.require(need, largest.anchor).function = Some(largest.user.clone());
     }
 
     /// Whether a declaration's own text needs the extension.
@@ -285,6 +360,11 @@ impl Describer<'_> {
             {
                 extension == Extension::Subgroups
             }
+            Meaning::Predeclared(Predeclared::Function(builtin))
+                if matches!(builtin.typing, Typing::WideAtomic) =>
+            {
+                extension == Extension::WideAtomics
+            }
             Meaning::Predeclared(predeclared) => predeclared.extension() == Some(extension),
             _ => false,
         };
@@ -295,9 +375,8 @@ impl Describer<'_> {
                 (_, text) => {
                     let is_argument = token >= 2 && sight.module.text_at(token - 2) == "builtin";
                     is_argument
-                        && text
-                            .parse::<BuiltinValue>()
-                            .is_ok_and(|builtin| builtin.extension() == Some(extension))
+                        && BuiltinValue::named(text)
+                            .is_some_and(|builtin| builtin.extension() == Some(extension))
                 }
             };
         !matches!(sight.item.kind, ItemKind::Broken)
@@ -313,11 +392,11 @@ impl Describer<'_> {
             let function = user.map(|&(id, user)| {
                 resolved.name(if resolved.function(id).is_some() { id } else { user }).to_owned()
             });
-            let is_implicit = crate::extensions::Extensions::of(resolved.options.dialect).contains(extension);
+            let is_implicit = Extensions::of(resolved.options().dialect).contains(extension);
             if function.is_some() || !is_implicit {
                 let name = FEATURES
                     .iter()
-                    .find(|&&(own, _)| own == extension)
+                    .find(|&&(known, _)| known == extension)
                     .map_or(extension.word(), |&(_, name)| name);
                 let requirement = self.entry.require(Need::Feature(name.into()), Anchor::ENTRY);
                 (requirement.function, requirement.is_of_module) = (function, !is_implicit);

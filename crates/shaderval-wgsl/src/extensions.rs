@@ -1,11 +1,14 @@
 //! What `enable` and `requires` may name.
 
+use serde::{Deserialize, Serialize};
 use shaderval_options::Dialect;
 
 words! {
+    #[derive(Serialize, Deserialize)]
     Extension {
         F16 = "f16", ClipDistances = "clip_distances", DualSourceBlending = "dual_source_blending",
         Subgroups = "subgroups", PrimitiveIndex = "primitive_index", SubgroupSizeControl = "subgroup_size_control",
+        WideAtomics = "atomic_vec2u_min_max",
         // From here on they are wgpu's.
         DrawIndex = "draw_index", MeshShader = "wgpu_mesh_shader", PerVertex = "wgpu_per_vertex",
         RayPipeline = "wgpu_ray_tracing_pipeline", VertexReturn = "wgpu_ray_query_vertex_return",
@@ -28,7 +31,7 @@ words! {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
 pub struct Extensions(u32);
 
 impl Extension {

@@ -1,11 +1,17 @@
 //! A fault, placed by tokens.
 
 use serde::{Deserialize, Serialize};
-use shaderval_diagnostics::{Code, Severity, Vocabulary};
+use shaderval_diagnostics::{Edit, Fix, Severity, Side, Vocabulary, nearest, one_of};
 use shaderval_options::Dialect;
 use shaderval_wgsl_syntax::Span;
 
-use crate::summary::Cause;
+use crate::extensions::Extension;
+use crate::interface::Cause;
+
+/// Of the words that a hint lists.
+const MOST_LISTED: usize = 24;
+
+pub const PASS_WGPU: &str = "pass `--wgsl-dialect wgpu`";
 
 /// The fault has been recorded, here or in a declaration that this depends on.
 #[derive(Clone, Copy, Debug)]
@@ -20,98 +26,94 @@ pub struct Terms;
 impl Vocabulary for Terms {
     type Place = Span;
     type Operand = String;
-    type Detail = Kind;
+    type Detail = Detail;
 }
 
+/// What the report adds to a finding, from parts of the shader that its check could not see.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Kind {
+pub enum Detail {
     #[default]
-    Plain,
-    /// The report suggests a near name, which may be anywhere in the file.
-    UnknownName,
+    None,
+    /// The report suggests a name of this kind.
+    UnknownName(Wanted),
     /// It counts only if an entry point uses the declaration.
     Pipeline,
     /// The report follows this into the callee.
     NonUniform(Cause),
+    /// An earlier finding of uniformity has the same cause. This one is shown only if a comment may hide that.
+    SameCause,
+    /// The report offers to enable it.
+    LacksExtension(Extension),
+    /// With a token that names the variable. The report shows its declaration.
+    ReadOnly(u32),
+    /// Something is missing just after the finding's place.
+    Gap,
 }
 
-/// A finding whose message is already worded.
-pub fn worded(code: &'static Code, span: Span, message: String) -> Finding {
-    *fault!((*code) @ span, "{}", message)
-}
-
-/// What only WGSL does with a finding.
-pub trait FindingExt {
-    /// For a fault that naga lets pass.
-    fn tolerate_in(&mut self, dialect: Dialect);
-    /// Renumbers its tokens.
-    fn moved(self, to: impl Fn(u32) -> u32) -> Self;
-}
-
-impl FindingExt for Finding {
-    fn tolerate_in(&mut self, dialect: Dialect) {
-        match dialect {
-            Dialect::Wgpu => self.severity = self.severity.min(Severity::Warning),
-            Dialect::Standard if self.severity == Severity::Error => {
-                self.notes.push("naga lets this pass, and `--wgsl-dialect wgpu` makes it a warning".into())
-            }
-            Dialect::Standard => {}
-        }
-    }
-
-    fn moved(mut self, to: impl Fn(u32) -> u32) -> Self {
-        for span in self.places_mut() {
-            *span = Span { start: to(span.start), end: to(span.end) };
-        }
-        if let Kind::NonUniform(cause) = &mut self.detail {
-            cause.call = to(cause.call);
-        }
-        self
+words! {
+    /// The kind of thing that a name must be where it stands.
+    #[derive(Serialize, Deserialize)]
+    Wanted {
+        Type = "a type", Value = "a value", Callable = "a function or a type", Variable = "a variable",
+        Space = "an address space", Access = "an access mode", Format = "a texel format",
     }
 }
 
-/// Declares an enum whose variants are spelled as words.
-macro_rules! words {
-    ($(#[$meta:meta])* $name:ident { $($variant:ident = $word:literal,)+ }) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum $name { $($variant),+ }
-
-        impl $name {
-            pub const ALL: &[Self] = &[$(Self::$variant),+];
-
-            pub fn word(self) -> &'static str {
-                match self { $(Self::$variant => $word),+ }
-            }
-        }
-
-        impl std::str::FromStr for $name {
-            /// A sentence's end that says what was expected.
-            type Err = String;
-
-            fn from_str(word: &str) -> Result<Self, String> {
-                match word {
-                    $($word => Ok(Self::$variant),)+
-                    _ => Err($crate::finding::hint(word, Self::ALL.iter().map(|known| known.word()))),
-                }
-            }
-        }
-
-        impl std::fmt::Display for $name {
-            fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                out.write_str(self.word())
-            }
-        }
-    };
+pub fn with_detail(mut finding: Box<Finding>, detail: Detail) -> Box<Finding> {
+    finding.detail = detail;
+    finding
 }
 
-/// Suggests the nearest of `known`, or lists them.
-pub fn hint<'a>(word: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
-    match shaderval_diagnostics::nearest(word, known.clone()) {
-        Some(near) => format!("did you mean `{near}`?"),
-        None => format!(
-            "expected {}",
-            shaderval_diagnostics::one_of(known.take(24).map(|word| format!("`{word}`")))
-        ),
+/// For a fault that naga lets pass.
+pub fn tolerate_in(dialect: Dialect, finding: &mut Finding) {
+    match dialect {
+        Dialect::Wgpu => finding.severity = finding.severity.min(Severity::Warning),
+        Dialect::Standard if finding.is_error() => {
+            finding.notes.push("naga lets this pass, and `--wgsl-dialect wgpu` makes it a warning".into());
+        }
+        Dialect::Standard => {}
+    }
+}
+
+/// Moves each of its places so that it begins where `to` says.
+pub fn renumbered(mut finding: Finding, to: impl Fn(u32) -> u32) -> Finding {
+    for span in finding.places_mut() {
+        *span = span.shifted(to(span.start).wrapping_sub(span.start));
+    }
+    if let Detail::NonUniform(Cause { call: token, .. }) | Detail::ReadOnly(token) = &mut finding.detail {
+        *token = to(*token);
+    }
+    finding
+}
+
+pub fn edit(side: Side, at: Span, text: impl Into<String>) -> Edit<Span> {
+    Edit { at, side, text: text.into() }
+}
+
+/// Puts text before and after some tokens.
+pub fn wrapped(at: Span, before: impl Into<String>, after: impl Into<String>) -> [Edit<Span>; 2] {
+    [edit(Side::Before, at, before), edit(Side::After, at, after)]
+}
+
+pub fn change_to(at: Span, word: &str) -> Fix<Edit<Span>> {
+    Fix::offered(format!("Change to `{word}`"), [edit(Side::Instead, at, word)])
+}
+
+/// Offers `near` in place of the marked word.
+pub fn did_you_mean(finding: Box<Finding>, near: &str) -> Box<Finding> {
+    let fix = change_to(finding.at, near);
+    finding.hint(format!("did you mean `{near}`?")).fix(fix)
+}
+
+/// Suggests the nearest of `known` for the marked `word`, or else lists them.
+pub fn with_choices<'a>(
+    finding: Box<Finding>,
+    word: &str,
+    known: impl Iterator<Item = &'a str> + Clone,
+) -> Box<Finding> {
+    match nearest(word, known.clone()) {
+        Some(near) => did_you_mean(finding, near),
+        None => finding
+            .hint(format!("expected {}", one_of(known.take(MOST_LISTED).map(|word| format!("`{word}`"))))),
     }
 }

@@ -1,38 +1,50 @@
 //! The WGSL rules.
 //!
-//! A [`shader`] is one file's declarations, or those that [`wesl`] gathers from many. [`resolve`] orders a shader's declarations and checks all but the bodies. [`check`] types and evaluates one
-//! body, and [`uniformity`] analyses it. [`program`] holds what depends on the whole call graph.
+//! A [`shader`] is one file's declarations, or those that [`wesl`] gathers from many. [`resolve`] checks all of them
+//! but the bodies. `check` types and evaluates one body and `uniformity` analyses it, both from its `view` alone.
+//! `program` holds what depends on the whole call graph, and [`report`] words the findings.
+//!
+//! The public modules are for the editor's crate. They are no stable interface.
 
 #[macro_use]
 extern crate shaderval_diagnostics;
 
 #[macro_use]
-mod finding;
+mod words;
 
-mod analysis;
-mod builtins;
-mod check;
+pub mod analysis;
+mod body;
+pub mod builtins;
+pub mod check;
 mod describe;
+mod directives;
 mod editor;
 mod eval;
 mod extensions;
-mod limitations;
-mod native;
+mod filters;
+pub mod finding;
+mod foreign;
+mod function;
+pub mod global;
+mod interface;
+pub mod limitations;
+mod order;
 mod pipelines;
-mod predeclared;
+pub mod predeclared;
 mod program;
-mod resolve;
-mod rules;
-mod shader;
+pub mod report;
+pub mod resolve;
+pub mod rules;
+pub mod shader;
 mod steps;
 mod summary;
-mod texture;
-mod types;
+mod syntax_errors;
+pub mod types;
 mod uniformity;
 mod unit;
-mod value;
-mod wesl;
-mod wording;
+pub mod value;
+mod view;
+pub mod wesl;
 
-pub use steps::{Wesl, Wgsl};
+pub use steps::{Wesl, Wgsl, with_stack};
 pub use wesl::Space;

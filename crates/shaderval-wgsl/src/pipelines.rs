@@ -1,11 +1,10 @@
 //! The sets of overrides that a shader is checked under.
 
-use shaderval_options::Options;
-use shaderval_options::WgslOptions;
+use shaderval_options::{Options, WgslOptions};
 use shaderval_pipeline::{Description, Values};
 
 use crate::describe::describe;
-use crate::resolve::Resolved;
+use crate::resolve::{Outcomes, Resolved};
 use crate::shader::Shader;
 
 /// Each with the values that its set of `[[specialisations]]` gives.
@@ -13,18 +12,23 @@ pub fn sets(options: &Options) -> Vec<(WgslOptions, Values)> {
     let mut sets = Vec::<(WgslOptions, Values)>::new();
     for set in options.specialisations() {
         let values = set.overrides.clone().into_iter().filter(|_| !options.sets.is_empty()).collect();
-        let own = WgslOptions {
+        let of_set = WgslOptions {
             pipeline: options.wgsl.pipeline || !set.overrides.is_empty(),
             overrides: set.overrides,
             ..options.wgsl
         };
-        sets.extend(sets.last().is_none_or(|(last, _)| *last != own).then_some((own, values)));
+        sets.extend(sets.last().is_none_or(|(last, _)| *last != of_set).then_some((of_set, values)));
     }
     sets
 }
 
 /// Overrides with no given value take their defaults. `choice` gives the features of the shader's permutation.
-pub fn description(shader: Shader, options: &WgslOptions, choice: Values) -> Description {
+pub fn description(
+    shader: Shader,
+    options: &WgslOptions,
+    choice: Values,
+    outcomes: Option<&mut Outcomes<'_>>,
+) -> Description {
     let values = choice.into_iter().chain(options.overrides.clone()).collect();
-    describe(&Resolved::new(shader, &WgslOptions { pipeline: true, ..options.clone() }), values)
+    describe(&Resolved::new(shader, &WgslOptions { pipeline: true, ..options.clone() }, outcomes), values)
 }

@@ -1,34 +1,36 @@
-//! Orders a shader's declarations, checks all but the function bodies, and gives each a key.
+//! Checks all of a shader's declarations but the function bodies, and gives each its view.
+
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use shaderval_engine::Key;
+use shaderval_engine::{Db, Hashed, Key, imports};
 use shaderval_options::WgslOptions;
-use shaderval_wgsl_syntax::Span;
 
-use crate::check::{Checker, Filters, Global};
+use crate::check::{self, Outcome, Probe};
+use crate::directives::Directives;
 use crate::extensions::Extensions;
-use crate::finding::Finding;
-use crate::finding::FindingExt;
-use crate::rules;
+use crate::finding::renumbered;
+use crate::function::FunctionView;
+use crate::global::{Declared, Global};
+use crate::order::sorted;
 use crate::shader::{ItemId, Meaning, Shader};
 use crate::types::Type;
 use crate::unit::{Extent, hash_tokens};
+use crate::view::{Callees, Names, Settings, Text, View};
+
+/// Bounds the memory of a root's outcomes. Past it they are dropped, and asked for again when needed.
+const MOST_OUTCOMES: usize = 1 << 16;
 
 pub struct Resolved {
     shader: Shader,
-    pub options: WgslOptions,
+    settings: Hashed<Settings>,
     pub extensions: Extensions,
-    pub filters: Filters,
     /// Each after those that it mentions, cycles aside.
-    pub order: Vec<ItemId>,
-    /// By item. `None` if it is faulty.
-    pub globals: Vec<Option<Global>>,
-    /// By item: a hash of all that its users can see of it.
-    keys: Vec<Key>,
-    structs: FxHashMap<Key, ItemId>,
-    /// A hash of the directives and options.
-    context: Key,
-    pub findings: Vec<Finding>,
+    pub order: Arc<[ItemId]>,
+    /// By item.
+    declared: Arc<Vec<Declared>>,
+    /// By their keys.
+    structs: Arc<FxHashMap<Key, ItemId>>,
 }
 
 impl std::ops::Deref for Resolved {
@@ -39,168 +41,184 @@ impl std::ops::Deref for Resolved {
     }
 }
 
-impl Resolved {
-    pub fn new(mut shader: Shader, options: &WgslOptions) -> Self {
-        let count = shader.declarations.len();
-        let mut resolved = Self {
-            findings: std::mem::take(&mut shader.findings),
-            shader,
-            options: options.clone(),
-            extensions: Extensions::default(),
-            filters: Filters::default(),
-            order: Vec::with_capacity(count),
-            globals: vec![None; count],
-            keys: vec![Key(0); count],
-            structs: FxHashMap::default(),
-            context: Key(0),
-        };
-        resolved.apply_directives();
-        resolved.sort();
-        let mut buffer = Vec::new();
-        for position in 0..count {
-            resolved.check(resolved.order[position], &mut buffer);
+/// A root has the same declarations in link after link, so it keeps the outcomes that it has had from the query.
+pub struct Outcomes<'db> {
+    db: &'db dyn Db,
+    known: FxHashMap<Key, Arc<Outcome>>,
+}
+
+impl<'db> Outcomes<'db> {
+    pub fn new(db: &'db dyn Db) -> Self {
+        Self { db, known: FxHashMap::default() }
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = Key> {
+        self.known.keys().copied()
+    }
+
+    /// A batch run frees no query's result, so it shares only what is imported.
+    fn get(&mut self, view: &View<'_>, is_imported: bool) -> &Outcome {
+        if self.known.len() > MOST_OUTCOMES {
+            self.known.clear();
         }
-        resolved
-    }
-
-    /// As in the linked text, each file's directives hold for all. The root's come last, and prevail.
-    fn apply_directives(&mut self) {
-        let (mut extensions, mut filters, mut findings) =
-            (Extensions::of(self.options.dialect), Filters::default(), Vec::new());
-        for part in self.parts.iter().rev().filter(|part| !part.directives.is_empty()) {
-            let mut checker = Checker::outside_items(self, &part.module);
-            checker.directives(&part.directives, &mut extensions, &mut filters);
-            findings.extend(
-                checker.findings.into_iter().map(|finding| finding.moved(|token| part.start + token)),
-            );
-        }
-        self.findings.extend(findings);
-        (self.extensions, self.filters) = (extensions, filters);
-        self.context = Key::of(&(extensions.without_those_of_names(), filters, &self.options));
-    }
-
-    fn check(&mut self, id: ItemId, buffer: &mut Vec<u8>) {
-        let key = self.key(id, Extent::Head, buffer, |_| None);
-        self.keys[id.get()] = key;
-        let (unit, mut found) = (self.shader.declarations[id.get()].unit.as_deref(), Vec::new());
-        let global = unit.and_then(|unit| unit.recall(key)).or_else(|| {
-            let mut checker = Checker::new(self, id);
-            let (global, findings) = (checker.item().ok(), checker.findings);
-            if let (Some(unit), Some(global), []) = (unit, &global, &findings[..]) {
-                unit.remember(key, global);
-            }
-            found = findings;
-            global
-        });
-        let start = self.shader.part(id).start;
-        self.findings
-            .extend(found.into_iter().map(|finding| finding.moved(|token| start.wrapping_add(token))));
-        if matches!(&global, Some(Global::Type(Type::Struct(whole))) if whole.key == key) {
-            self.structs.insert(key, id);
-        }
-        self.globals[id.get()] = global;
-    }
-
-    pub fn global(&self, id: ItemId) -> Option<&Global> {
-        self.globals[id.get()].as_ref()
-    }
-
-    pub fn key_of(&self, id: ItemId) -> Key {
-        self.keys[id.get()]
-    }
-
-    /// The first token of the declaration of the struct that has this key.
-    pub fn start_of_struct(&self, key: Key) -> u32 {
-        self.structs.get(&key).map_or(0, |&id| self.start(id))
-    }
-
-    /// A hash of the item's tokens, and of all that their check reads. `interface` hashes a callee's.
-    pub fn key(
-        &self,
-        id: ItemId,
-        extent: Extent,
-        buffer: &mut Vec<u8>,
-        interface: impl Fn(ItemId) -> Option<Key>,
-    ) -> Key {
-        let (declaration, sight) = (&self.declarations[id.get()], self.sight(id));
-        let tokens = match &declaration.unit {
-            Some(unit) => unit.hash(extent),
-            None => hash_tokens(sight.module, sight.item, extent, buffer),
-        };
-        buffer.clear();
-        buffer.extend_from_slice(&tokens.0.to_le_bytes());
-        buffer.extend_from_slice(&self.context.0.to_le_bytes());
-        buffer.extend_from_slice(&self.part(id).salt.0.to_le_bytes());
-        let end = extent.end(sight.item);
-        for (_, meaning) in sight.mentions().take_while(|&(token, _)| token < end) {
-            match meaning {
-                Meaning::Item(other) => {
-                    buffer.push(self.globals[other.get()].is_some().into());
-                    let key = self.keys[other.get()].0 ^ interface(other).map_or(0, |key| key.0);
-                    buffer.extend_from_slice(&key.to_le_bytes());
-                }
-                Meaning::Unknown => buffer.push(2),
-                Meaning::Reported => buffer.push(3),
-                Meaning::Predeclared(predeclared) => buffer.push(
-                    4 + u8::from(predeclared.extension().is_some_and(|own| self.extensions.contains(own))),
-                ),
-            }
-        }
-        // A body's check reads its own signature, which may be faulty only because of a cycle.
-        buffer.push(self.globals[id.get()].is_some().into());
-        Key::of_bytes(buffer)
-    }
-
-    /// Depth first, without recursion.
-    fn sort(&mut self) {
-        #[derive(Clone, Copy, PartialEq)]
-        enum State {
-            Unseen,
-            OnPath(usize),
-            Done,
-        }
-        let mut states = vec![State::Unseen; self.globals.len()];
-        // Each item with the number of its mentions that have been followed, and what they all mean.
-        let mut path: Vec<(ItemId, usize, &[Meaning])> = Vec::new();
-        for root in self.shader.ids() {
-            if states[root.get()] == State::Unseen {
-                states[root.get()] = State::OnPath(0);
-                path.push((root, 0, self.shader.sight(root).meanings));
-            }
-            while let Some((id, followed, meanings)) = path.last_mut() {
-                let Some(&meaning) = meanings.get(*followed) else {
-                    states[id.get()] = State::Done;
-                    self.order.push(*id);
-                    path.pop();
-                    continue;
-                };
-                *followed += 1;
-                let Meaning::Item(next) = meaning else { continue };
-                match states[next.get()] {
-                    State::Unseen => {
-                        states[next.get()] = State::OnPath(path.len());
-                        path.push((next, 0, self.shader.sight(next).meanings));
-                    }
-                    State::OnPath(start) => self.findings.push(cycle(&self.shader, &path[start..])),
-                    State::Done => {}
-                }
-            }
-        }
+        let key = Key::of(view);
+        let check = || check::declaration(view, key);
+        let is_shared = is_imported || self.db.work().is_long_lived;
+        self.known.entry(key).or_insert_with(|| {
+            if is_shared { imports::declaration(self.db, key, check) } else { Arc::new(check()) }
+        })
     }
 }
 
-fn cycle(shader: &Shader, path: &[(ItemId, usize, &[Meaning])]) -> Finding {
-    let first = path[0].0;
-    let mut finding = crate::finding::worded(
-        &rules::CYCLE,
-        shader.name_span(first),
-        format!("`{}` depends on itself", shader.name(first)),
-    );
-    for &(id, followed, _) in path.iter().take(20) {
-        let sight = shader.sight(id);
-        let token = shader.part(id).start + sight.module.mentions_of(sight.item)[followed - 1];
-        finding
-            .relate(Span::of(token), format!("`{}` uses `{}` here", shader.name(id), shader.text_at(token)));
+/// As in the linked text, each file's directives hold for all. The root's come last, and prevail.
+fn directives_of(shader: &mut Shader, options: &WgslOptions) -> Directives {
+    let mut directives = Directives::new(options.dialect);
+    for part in shader.parts.iter().rev().filter(|part| !part.directives.is_empty()) {
+        let findings = directives.add(&part.module, &part.directives);
+        shader
+            .findings
+            .extend(findings.into_iter().map(|finding| renumbered(finding, |token| part.start + token)));
     }
-    finding
+    directives
+}
+
+impl Resolved {
+    /// `outcomes` are for a linked shader, whose declarations recur.
+    pub fn new(mut shader: Shader, options: &WgslOptions, mut outcomes: Option<&mut Outcomes<'_>>) -> Self {
+        let Directives { extensions, filters, .. } = directives_of(&mut shader, options);
+        let (order, cycles) = sorted(&shader);
+        shader.findings.extend(cycles);
+        let mut resolved = Self {
+            shader,
+            settings: Hashed::new(Settings { options: options.clone(), filters }),
+            extensions,
+            order: order.into(),
+            declared: Arc::default(),
+            structs: Arc::default(),
+        };
+        let mut declared = vec![Declared::default(); resolved.declarations.len()];
+        let mut structs = FxHashMap::default();
+        let mut findings = Vec::new();
+        let mut buffer = Vec::new();
+        for &id in &*resolved.order {
+            let view = resolved.view(id, Extent::Head, (&declared, Callees::default()), &mut buffer);
+            let mut add = |outcome: &Outcome| {
+                let placed = |token| {
+                    let foreign =
+                        outcome.foreign_structs.iter().find(|foreign| foreign.tokens.contains(token));
+                    match foreign.and_then(|foreign| Some((structs.get(&foreign.key)?, foreign.tokens.start)))
+                    {
+                        Some((&whole, first)) => resolved.start(whole) + (token - first),
+                        None => resolved.start(id) + token,
+                    }
+                };
+                findings.extend(outcome.findings.iter().map(|finding| renumbered(finding.clone(), placed)));
+            };
+            let checked = match &mut outcomes {
+                Some(outcomes) => {
+                    let outcome = outcomes.get(&view, resolved.part(id).path.is_some());
+                    add(outcome);
+                    outcome.declared.clone()
+                }
+                None => {
+                    let outcome = check::declaration(&view, Key::of(&view));
+                    add(&outcome);
+                    outcome.declared
+                }
+            };
+            if matches!(&checked.global, Some(Global::Type(Type::Struct(whole))) if whole.key == checked.key)
+            {
+                structs.insert(checked.key, id);
+            }
+            declared[id.get()] = checked;
+        }
+        resolved.shader.findings.extend(findings);
+        Self { declared: declared.into(), structs: structs.into(), ..resolved }
+    }
+
+    /// For a shader that differs from this one only inside bodies.
+    pub fn with_shader(&self, shader: Shader) -> Self {
+        Self {
+            shader,
+            settings: self.settings.clone(),
+            extensions: self.extensions,
+            order: Arc::clone(&self.order),
+            declared: Arc::clone(&self.declared),
+            structs: Arc::clone(&self.structs),
+        }
+    }
+
+    pub fn options(&self) -> &WgslOptions {
+        &self.settings.options
+    }
+
+    pub fn global(&self, id: ItemId) -> Option<&Global> {
+        self.declared[id.get()].global.as_ref()
+    }
+
+    /// The declaration of the struct that has this key.
+    pub fn struct_with(&self, key: Key) -> Option<ItemId> {
+        self.structs.get(&key).copied()
+    }
+
+    /// For an editor. No callee's body is needed for a type.
+    pub fn probe(&self, id: ItemId) -> Probe<'_> {
+        let FunctionView { view, declared } = self.function_view(id, Callees::default(), &mut Vec::new());
+        Probe::new(&view, declared.key)
+    }
+
+    /// `buffer` is scratch space.
+    pub fn function_view<'a>(
+        &'a self,
+        id: ItemId,
+        callees: Callees<'a>,
+        buffer: &mut Vec<u8>,
+    ) -> FunctionView<'a> {
+        let view = self.view(id, Extent::Whole, (&self.declared, callees), buffer);
+        FunctionView { view, declared: &self.declared[id.get()] }
+    }
+
+    #[inline]
+    fn view<'a>(
+        &'a self,
+        id: ItemId,
+        extent: Extent,
+        (declared, callees): (&'a [Declared], Callees<'a>),
+        buffer: &mut Vec<u8>,
+    ) -> View<'a> {
+        let sight = self.sight(id);
+        let span = extent.of(sight.item);
+        let key = match &self.declarations[id.get()].unit {
+            Some(unit) => unit.hash(extent),
+            None => hash_tokens(sight.module, span, buffer),
+        };
+        let mut meanings = sight.meanings;
+        if span != sight.item.span {
+            meanings = &meanings[..sight.mentions().take_while(|&(token, _)| token < span.end).count()];
+        }
+        View {
+            text: Text { module: sight.module, item: sight.item, key },
+            salt: self.part(id).salt,
+            settings: &self.settings,
+            extensions: self.extensions_for(meanings),
+            names: Names::new(meanings, declared, callees),
+        }
+    }
+
+    /// An extension that only unlocks names is left out unless one of them is used, so that more keys are shared.
+    #[inline]
+    fn extensions_for(&self, meanings: &[Meaning]) -> Extensions {
+        let mut extensions = self.extensions.without_those_of_names();
+        if extensions != self.extensions {
+            for meaning in meanings {
+                if let Meaning::Predeclared(predeclared) = meaning
+                    && let Some(needed) =
+                        predeclared.extension().filter(|&needed| self.extensions.contains(needed))
+                {
+                    extensions.insert(needed);
+                }
+            }
+        }
+        extensions
+    }
 }

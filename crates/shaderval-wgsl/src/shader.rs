@@ -3,17 +3,17 @@
 //! Tokens are numbered through all of its parts, so that one number places anything. Only a check counts within
 //! its own module.
 
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use shaderval_engine::Key;
 use shaderval_options::Dialect;
-use shaderval_wgsl_syntax::{Function, Item, ItemKind, Module, Problem, Span, SyntaxError};
+use shaderval_wgsl_syntax::{Function, Item, Module, Problem, Span, SyntaxError};
 
-use crate::finding::Finding;
-use crate::finding::FindingExt;
+use crate::finding::{Finding, renumbered};
 use crate::predeclared::Predeclared;
-use crate::rules;
-use crate::unit::Unit;
+use crate::unit::{Unit, redeclarations};
+use crate::{rules, syntax_errors};
 
 /// A position in [`Shader::declarations`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,8 +35,19 @@ pub enum Meaning {
     Predeclared(&'static Predeclared),
 }
 
+impl Meaning {
+    /// Of a name that the module does not declare.
+    pub fn undeclared(name: &str, dialect: Dialect) -> Self {
+        Predeclared::named(name, dialect).map_or(Self::Unknown, Self::Predeclared)
+    }
+}
+
 /// A file, or a variant of one of its declarations.
+#[derive(Clone)]
 pub struct Part {
+    /// The number of its file among those of the root.
+    pub file: u32,
+    pub is_file: bool,
     pub module: Arc<Module>,
     /// The number of its first token.
     pub start: u32,
@@ -49,6 +60,34 @@ pub struct Part {
     pub first_use: Option<Use>,
 }
 
+impl Part {
+    /// The whole of the file that is reported on.
+    pub fn root(module: Arc<Module>) -> Self {
+        let directives = (0..module.directives.len()).collect();
+        Self {
+            file: 0,
+            is_file: true,
+            module,
+            start: 0,
+            path: None,
+            salt: Key(0),
+            directives,
+            first_use: None,
+        }
+    }
+
+    fn finding(&self, error: &SyntaxError) -> Finding {
+        renumbered(syntax_errors::finding(&self.module, error), |token| self.start + token)
+    }
+
+    /// Those of a file that count whichever of its declarations are used.
+    pub fn syntax_errors(&self) -> impl Iterator<Item = Finding> {
+        let errors =
+            self.module.errors.iter().filter(|error| self.is_file && error.problem != Problem::Redeclaration);
+        errors.map(|error| self.finding(error))
+    }
+}
+
 /// Why something is in the shader.
 #[derive(Clone, Copy)]
 pub struct Use {
@@ -58,6 +97,7 @@ pub struct Use {
     pub import: Option<u32>,
 }
 
+#[derive(Clone)]
 pub struct Declaration {
     pub part: u32,
     /// In the part's module.
@@ -73,8 +113,8 @@ pub struct Shader {
     pub parts: Vec<Part>,
     pub declarations: Vec<Declaration>,
     pub meanings: Vec<Meaning>,
+    /// Of the names and the declarations. Syntax errors are in the parts.
     pub findings: Vec<Finding>,
-    pub has_syntax_errors: bool,
     /// The declarations by their first tokens.
     by_start: OnceLock<Vec<(u32, ItemId)>>,
 }
@@ -108,8 +148,7 @@ impl<'a> Sight<'a> {
 impl Shader {
     pub fn of_file(module: Arc<Module>, dialect: Dialect) -> Self {
         let mut shader = Self::default();
-        shader.add_part(&module, None, Key(0), None).directives.extend(0..module.directives.len());
-        module.errors.iter().for_each(|error| shader.add_error(error, 0));
+        shader.add_part(Part::root(Arc::clone(&module)));
         let mut by_name = vec![Meaning::Unknown; module.names.len()];
         for (item, position) in module.items.iter().zip(0..) {
             let first_meaning = item.mentions.start;
@@ -129,8 +168,7 @@ impl Shader {
         let meaning_of = |&token: &u32| {
             let meaning = &mut by_name[module.name_at(token).get()];
             if let Meaning::Unknown = meaning {
-                *meaning = Predeclared::named(module.text_at(token), dialect)
-                    .map_or(Meaning::Unknown, Meaning::Predeclared);
+                *meaning = Meaning::undeclared(module.text_at(token), dialect);
             }
             *meaning
         };
@@ -138,47 +176,27 @@ impl Shader {
         shader
     }
 
-    pub fn add_part(
-        &mut self,
-        module: &Arc<Module>,
-        path: Option<Arc<str>>,
-        salt: Key,
-        first_use: Option<Use>,
-    ) -> &mut Part {
+    /// Numbers its tokens, and returns its position.
+    pub fn add_part(&mut self, part: Part) -> u32 {
         let start = self.parts.last().map_or(0, |last| last.start + last.module.tokens.len() as u32);
-        self.parts.push_mut(Part {
-            module: Arc::clone(module),
-            start,
-            path,
-            salt,
-            directives: Vec::new(),
-            first_use,
-        })
+        self.parts.push(Part { start, ..part });
+        self.parts.len() as u32 - 1
     }
 
-    /// `start` is that of the error's part.
-    pub fn add_error(&mut self, error: &SyntaxError, start: u32) {
-        let rule = match error.problem {
-            Problem::Redeclaration => &rules::REDECLARATION,
-            Problem::TooDeep => &rules::LIMIT,
-            Problem::Syntax => &rules::SYNTAX,
-            Problem::Preprocessor => &shaderval_diagnostics::UNSUPPORTED,
+    /// The parser's errors that count only because the shader has this declaration.
+    pub fn errors_in(&self, id: ItemId) -> impl Iterator<Item = Finding> {
+        let part = self.part(id);
+        let errors: Vec<_> = match &self.declarations[id.get()].unit {
+            Some(unit) => unit.errors.iter().collect(),
+            None => redeclarations(&part.module, self.item(id)).collect(),
         };
-        self.has_syntax_errors |= error.problem != Problem::Redeclaration;
-        self.findings.push(
-            crate::finding::worded(rule, error.span, error.message.clone()).moved(|token| start + token),
-        );
+        errors.into_iter().map(|error| part.finding(error))
     }
 
     pub fn add_redeclaration(&mut self, token: u32, first: u32) {
         let name = self.text_at(token).rsplit(':').next().unwrap_or_default().trim();
-        let mut finding = crate::finding::worded(
-            &rules::REDECLARATION,
-            Span::of(token),
-            format!("`{name}` is already declared"),
-        );
-        finding.relate(Span::of(first), "first declared here");
-        self.findings.push(finding);
+        let finding = fault!(rules::REPEATED_GLOBAL @ Span::of(token), "`{}` is already declared", name);
+        self.findings.push(*finding.related("first declared here", Span::of(first)));
     }
 
     pub fn ids(&self) -> impl Iterator<Item = ItemId> + use<> {
@@ -197,7 +215,8 @@ impl Shader {
 
     #[inline]
     pub fn sight(&self, id: ItemId) -> Sight<'_> {
-        let (item, first) = (self.item(id), self.declarations[id.get()].first_meaning as usize);
+        let item = self.item(id);
+        let first = self.declarations[id.get()].first_meaning as usize;
         Sight {
             module: &self.part(id).module,
             item,
@@ -219,7 +238,12 @@ impl Shader {
     }
 
     pub fn function(&self, id: ItemId) -> Option<&Function> {
-        if let ItemKind::Function(function) = &self.item(id).kind { Some(function) } else { None }
+        self.item(id).function()
+    }
+
+    /// Whether it is a function whose body parses.
+    pub fn has_body(&self, id: ItemId) -> bool {
+        self.function(id).is_some_and(|function| function.body.is_some())
     }
 
     /// What the token names that is this far into a declaration.
@@ -236,8 +260,27 @@ impl Shader {
         })
     }
 
+    /// Of the part that has a token.
+    pub fn part_position(&self, token: u32) -> usize {
+        self.parts.partition_point(|part| part.start <= token) - 1
+    }
+
     pub fn part_around(&self, token: u32) -> &Part {
-        &self.parts[self.parts.partition_point(|part| part.start <= token) - 1]
+        &self.parts[self.part_position(token)]
+    }
+
+    /// The whole file that a token is in, even if the token is a variant's.
+    pub fn file_around(&self, token: u32) -> &Part {
+        let around = self.part_around(token);
+        if around.is_file {
+            return around;
+        }
+        self.parts.iter().find(|part| part.is_file && part.file == around.file).unwrap_or(around)
+    }
+
+    pub fn bytes_of(&self, span: Span) -> (&Part, Range<usize>) {
+        let part = self.part_around(span.start);
+        (part, part.module.bytes_of(span.shifted(part.start.wrapping_neg())))
     }
 
     pub fn text_at(&self, token: u32) -> &str {

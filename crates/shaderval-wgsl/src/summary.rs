@@ -1,17 +1,16 @@
 //! What is kept of a function's check. Its tokens count from the function's first, so it fits any file.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
-use shaderval_diagnostics::Severity;
 use shaderval_engine::Key;
 use shaderval_stages::Site;
 
 use crate::finding::Finding;
+use crate::interface::{Cause, Interface, Scope, Subject, Usage};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Summary {
-    pub interface: Arc<Interface>,
+    pub interface: Interface,
+    /// The hash of `interface`, which every caller's key holds.
     pub interface_key: Key,
     pub findings: Vec<Finding>,
     pub sites: Vec<Site>,
@@ -22,36 +21,6 @@ pub struct Summary {
     pub causes: Vec<(Scope, Subject, Cause)>,
 }
 
-/// All that a caller's check reads. Callers are checked again only when this changes.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Interface {
-    /// By parameter: what is done through it, if it is a pointer.
-    pub usage: Vec<Usage>,
-    /// By parameter: how far its views reach, in bytes, if it points to a buffer.
-    pub extents: Vec<u64>,
-    /// By [`Scope`].
-    pub tags: Vec<Tags>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Usage {
-    pub reads: bool,
-    pub writes: bool,
-}
-
-impl Usage {
-    pub const READ: Self = Self { reads: true, writes: false };
-    pub const WRITE: Self = Self { reads: false, writes: true };
-
-    pub fn union(self, other: Self) -> Self {
-        Self { reads: self.reads | other.reads, writes: self.writes | other.writes }
-    }
-
-    pub fn conflicts_with(self, other: Self) -> bool {
-        self.writes && other != Self::default() || other.writes && self.reads
-    }
-}
-
 /// A call that passes a pointer into a module-scope variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LentGlobal {
@@ -59,52 +28,4 @@ pub struct LentGlobal {
     pub argument: u32,
     pub variable: u32,
     pub usage: Usage,
-}
-
-/// Which invocations must agree.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Scope {
-    Workgroup,
-    Subgroup,
-}
-
-/// Something that a caller decides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Subject {
-    ControlFlow,
-    Argument(u16),
-    /// What a pointer argument points to.
-    Contents(u16),
-}
-
-/// What needs uniformity.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Trigger {
-    Derivative,
-    Subgroup,
-    Barrier,
-}
-
-/// A call that needs something to be uniform.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Cause {
-    /// The token of the callee's name.
-    pub call: u32,
-    pub scope: Scope,
-    pub subject: Subject,
-}
-
-/// What a value's uniformity depends on.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Sources {
-    pub is_non_uniform: bool,
-    pub subjects: Vec<Subject>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Tags {
-    pub needs: Vec<(Subject, Severity, Trigger)>,
-    pub result: Sources,
-    /// What each pointer to function memory holds afterwards.
-    pub outputs: Vec<(u16, Sources)>,
 }

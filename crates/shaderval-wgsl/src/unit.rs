@@ -1,14 +1,14 @@
 //! A declaration with its conditions applied. Every permutation and root that has it shares it.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use shaderval_engine::Key;
-use shaderval_wgsl_syntax::{Item, ItemKind, Module, Name, TokenKind};
+use shaderval_wgsl_syntax::{Item, Module, Name, Problem, Span, SyntaxError, TokenKind};
 
-use crate::check::Global;
-
-/// A declaration has an outcome for each variant of what it names. Past this many, it forgets them.
-const MOST_OUTCOMES: usize = 256;
+/// A word of at most this many bytes is copied without a call.
+const WINDOW: usize = 16;
+/// It is in no UTF-8 text.
+const END_OF_WORD: u8 = 0xFF;
 
 /// How much of a declaration a key covers.
 #[derive(Clone, Copy)]
@@ -19,34 +19,35 @@ pub enum Extent {
 }
 
 impl Extent {
-    pub fn end(self, item: &Item) -> u32 {
-        match (self, &item.kind) {
-            (Self::Head, ItemKind::Function(function)) => function.body_start,
-            _ => item.span.end,
+    pub fn of(self, item: &Item) -> Span {
+        match self {
+            Self::Head => item.head(),
+            Self::Whole => item.span,
         }
     }
 }
 
-pub fn hash_tokens(module: &Module, item: &Item, extent: Extent, buffer: &mut Vec<u8>) -> Key {
+/// Comments and blank space do not count.
+pub fn hash_tokens(module: &Module, span: Span, buffer: &mut Vec<u8>) -> Key {
     let text = module.text.as_bytes();
     buffer.clear();
-    buffer.push(extent as u8);
-    for token in &module.tokens[item.span.start as usize..extent.end(item) as usize] {
+
+    for token in &module.tokens[span.start as usize..span.end as usize] {
         buffer.push(token.kind as u8);
         if matches!(
             token.kind,
             TokenKind::Identifier | TokenKind::Reserved | TokenKind::Number | TokenKind::Qualified
         ) {
-            let (start, length) = (token.start as usize, (token.end - token.start) as usize);
-            // A copy of a fixed size needs no call.
-            match text[start..].first_chunk::<16>().filter(|_| length <= 16) {
+            let start = token.start as usize;
+            let length = (token.end - token.start) as usize;
+            match text[start..].first_chunk::<WINDOW>().filter(|_| length <= WINDOW) {
                 Some(window) => {
                     buffer.extend_from_slice(window);
-                    buffer.truncate(buffer.len() - 16 + length);
+                    buffer.truncate(buffer.len() - WINDOW + length);
                 }
                 None => buffer.extend_from_slice(&text[start..start + length]),
             }
-            buffer.push(0xFF);
+            buffer.push(END_OF_WORD);
         }
     }
     Key::of_bytes(buffer)
@@ -55,20 +56,49 @@ pub fn hash_tokens(module: &Module, item: &Item, extent: Extent, buffer: &mut Ve
 pub struct Unit {
     /// The file's, or a variant.
     pub module: Arc<Module>,
+    /// Of the item, in `module`.
     pub position: u32,
+    /// The item's position in the file.
+    pub item: u32,
+    /// Which of its inner regions are on.
+    pub switches: Box<[bool]>,
     /// For each mention, its name in the file's module.
     pub names: Box<[Name]>,
+    /// Those that count only where the declaration is used.
+    pub errors: Box<[SyntaxError]>,
+    /// By [`Extent`].
     hashes: [OnceLock<Key>; 2],
-    /// Of the checks that found nothing, by their keys.
-    outcomes: Mutex<Vec<(Key, Global)>>,
 }
 
 impl Unit {
-    /// `in_file` gives a name's number in the file's module.
-    pub fn new(module: Arc<Module>, position: u32, in_file: impl Fn(Name) -> Name) -> Self {
-        let mentions = module.mentions_of(&module.items[position as usize]);
-        let names = mentions.iter().map(|&token| in_file(module.name_at(token))).collect();
-        Self { module, position, names, hashes: Default::default(), outcomes: Mutex::default() }
+    /// An item that has no condition inside.
+    pub fn whole(file: &Arc<Module>, item: u32) -> Self {
+        let parsed = &file.items[item as usize];
+        Self {
+            module: Arc::clone(file),
+            position: item,
+            item,
+            switches: Box::default(),
+            names: file.mentions_of(parsed).iter().map(|&token| file.name_at(token)).collect(),
+            errors: redeclarations(file, parsed).copied().collect(),
+            hashes: Default::default(),
+        }
+    }
+
+    pub fn variant(file: &Module, item: u32, switches: &[bool]) -> Self {
+        let (module, originals) = file.variant(item as usize, switches);
+        let mentions = module.mentions_of(&module.items[0]);
+        // An error that the file has as written is reported there.
+        let is_sound_as_written = file.errors_in(file.items[item as usize].span).is_empty();
+        Self {
+            position: 0,
+            item,
+            switches: switches.into(),
+            names: mentions.iter().map(|&token| originals[module.name_at(token).get()]).collect(),
+            errors: module.errors.iter().copied().filter(|_| is_sound_as_written).collect(),
+            hashes: Default::default(),
+            module: Arc::new(module),
+        }
     }
 
     pub fn item(&self) -> &Item {
@@ -77,19 +107,13 @@ impl Unit {
 
     pub fn hash(&self, extent: Extent) -> Key {
         *self.hashes[extent as usize]
-            .get_or_init(|| hash_tokens(&self.module, self.item(), extent, &mut Vec::new()))
+            .get_or_init(|| hash_tokens(&self.module, extent.of(self.item()), &mut Vec::new()))
     }
+}
 
-    pub fn recall(&self, key: Key) -> Option<Global> {
-        let outcomes = self.outcomes.lock().unwrap_or_else(PoisonError::into_inner);
-        outcomes.iter().rfind(|(own, _)| *own == key).map(|(_, global)| global.clone())
-    }
-
-    pub fn remember(&self, key: Key, global: &Global) {
-        let mut outcomes = self.outcomes.lock().unwrap_or_else(PoisonError::into_inner);
-        if outcomes.len() == MOST_OUTCOMES {
-            outcomes.clear();
-        }
-        outcomes.push((key, global.clone()));
-    }
+pub fn redeclarations<'a>(
+    module: &'a Module,
+    item: &Item,
+) -> impl Iterator<Item = &'a SyntaxError> + use<'a> {
+    module.errors_in(item.span).iter().filter(|error| error.problem == Problem::Redeclaration)
 }

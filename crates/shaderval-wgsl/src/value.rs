@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use crate::finding::Finding;
+use crate::rules;
 use crate::types::{Scalar, Type};
 
-/// The error says why there is no value.
-pub type Evaluated<T = Value> = Result<T, String>;
+/// The error says why there is no value. Whoever asked gives it its place.
+pub type Evaluated<T = Value> = Result<T, Box<Finding>>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
@@ -18,6 +20,18 @@ pub enum Value {
 }
 
 pub const F16_MAX: f64 = 65504.0;
+/// The least number that does not round to a finite f16.
+const PAST_F16: f64 = 65520.0;
+const F16_FRACTION_BITS: i32 = 10;
+const F16_LEAST_EXPONENT: i32 = -14;
+/// The exponent field of an infinity.
+const F16_EXPONENT_MASK: u32 = 0x1F;
+const F16_SIGN: u32 = 0x8000;
+
+#[cold]
+fn too_large(value: f64, scalar: Scalar) -> Box<Finding> {
+    fault!(rules::VALUE_RANGE, "{} does not fit in {}", format!("{value:e}"), scalar)
+}
 
 impl Value {
     pub fn zero(ty: &Type) -> Self {
@@ -72,8 +86,8 @@ impl Value {
     }
 
     pub fn is_less(&self, other: &Self, scalar: Scalar) -> bool {
-        if let (&Self::Int(own), &Self::Int(other)) = (self, other) {
-            scalar.widen(own) < scalar.widen(other)
+        if let (&Self::Int(number), &Self::Int(other)) = (self, other) {
+            scalar.widen(number) < scalar.widen(other)
         } else {
             self.float() < other.float()
         }
@@ -84,7 +98,7 @@ impl Value {
         match *self {
             Self::Composite(ref parts) => parts.iter().map(|part| part.rounded_down(to)).collect(),
             Self::Float(value) if to == Scalar::F32 => to.round(value).ok().map(Self::Float),
-            Self::Float(value) if to == Scalar::F16 && value.abs() < 65520.0 => {
+            Self::Float(value) if to == Scalar::F16 && value.abs() < PAST_F16 => {
                 to.round(value.clamp(-F16_MAX, F16_MAX)).ok().map(Self::Float)
             }
             _ => None,
@@ -98,27 +112,28 @@ impl Value {
             Self::Zero => Ok(Self::Zero),
             _ if to == Scalar::Bool => Ok(Self::Bool(self.is_true())),
             Self::Float(value) if to == Scalar::F32 && value.abs() > f32::MAX.into() => {
-                Err(format!("{value:e} does not fit in f32"))
+                Err(too_large(value, to))
             }
             Self::Int(value) if to.is_float() => to.round(from.widen(value) as f64).map(Self::Float),
             _ if to.is_float() => to.round(self.float()).map(Self::Float),
             Self::Float(value) if to.is_native() => {
-                let (bits, is_signed) = (8 * to.size(), !to.is_unsigned());
+                let bits = to.bits();
+                let is_signed = !to.is_unsigned();
                 let end = 1i128 << (bits - u64::from(is_signed));
                 Ok(Self::Int((value as i128).clamp(if is_signed { -end } else { 0 }, end - 1) as i64))
             }
             Self::Float(value) => {
                 // It is clamped to the nearest integer that its own type can hold.
-                let spare = |bits: i64| if from == Scalar::F32 { bits } else { 0 };
-                let (least, most) = if to == Scalar::U32 {
-                    (0, i64::from(u32::MAX) - spare(255))
-                } else {
-                    (i32::MIN.into(), i64::from(i32::MAX) - spare(127))
+                let (least, most) = match (from, to) {
+                    (Scalar::F32, Scalar::U32) => (0, (u32::MAX as f32).next_down() as i64),
+                    (Scalar::F32, _) => (i32::MIN.into(), (i32::MAX as f32).next_down() as i64),
+                    (_, Scalar::U32) => (0, u32::MAX.into()),
+                    _ => (i32::MIN.into(), i32::MAX.into()),
                 };
                 Ok(Self::Int((value as i64).clamp(least, most)))
             }
             Self::Int(value) if from.is_abstract() && to.widen(to.wrap(value)) != value.into() => {
-                Err(format!("{value} does not fit in {to}"))
+                Err(fault!(rules::VALUE_RANGE, "{} does not fit in {}", value, to))
             }
             _ => Ok(Self::Int(to.wrap(self.int()))),
         }
@@ -160,36 +175,43 @@ impl Scalar {
         };
         match rounded {
             _ if rounded.is_finite() => Ok(rounded),
-            _ if value.is_nan() => Err("the result is not a number".into()),
-            _ if value.is_infinite() => Err(format!("the result is too large for {self}")),
-            _ => Err(format!("{value:e} does not fit in {self}")),
+            _ if value.is_nan() => Err(fault!(rules::NOT_A_NUMBER, "the result is not a number")),
+            _ if value.is_infinite() => {
+                Err(fault!(rules::INFINITE_RESULT, "the result is too large for {}", self))
+            }
+            _ => Err(too_large(value, self)),
         }
     }
 }
 
 /// The power of two at or below the value.
 pub fn exponent(value: f64) -> i32 {
-    (value.to_bits() >> 52 & 0x7FF) as i32 - 1023
+    let biased = value.abs().to_bits() >> (f64::MANTISSA_DIGITS - 1);
+    biased as i32 - (f64::MAX_EXP - 1)
 }
 
 /// The distance between the f16 values around this one.
 fn f16_step(value: f64) -> f64 {
-    2f64.powi(exponent(value).max(-14) - 10)
+    2f64.powi(exponent(value).max(F16_LEAST_EXPONENT) - F16_FRACTION_BITS)
 }
 
 pub fn f16_to_bits(value: f64) -> u32 {
-    let biased = (exponent(value).max(-14) + 14) as u32;
-    u32::from(value.is_sign_negative()) << 15 | ((biased << 10) + (value.abs() / f16_step(value)) as u32)
+    let sign = if value.is_sign_negative() { F16_SIGN } else { 0 };
+    // A normal number's leading bit carries into the exponent field.
+    let above_least = (exponent(value) - F16_LEAST_EXPONENT).max(0) as u32;
+    sign | ((above_least << F16_FRACTION_BITS) + (value.abs() / f16_step(value)) as u32)
 }
 
 pub fn f16_from_bits(bits: u32) -> f64 {
-    let (biased, fraction) = ((bits >> 10 & 31) as i32, f64::from(bits & 1023));
-    let magnitude = match biased {
-        0 => fraction * 2f64.powi(-24),
-        31 => f64::INFINITY,
-        _ => (1024.0 + fraction) * 2f64.powi(biased - 25),
+    let leading_bit = 1 << F16_FRACTION_BITS;
+    let fraction = bits % leading_bit;
+    let least_step = 2f64.powi(F16_LEAST_EXPONENT - F16_FRACTION_BITS);
+    let magnitude = match bits >> F16_FRACTION_BITS & F16_EXPONENT_MASK {
+        0 => f64::from(fraction) * least_step,
+        F16_EXPONENT_MASK => f64::INFINITY,
+        biased => f64::from(leading_bit + fraction) * least_step * 2f64.powi(biased as i32 - 1),
     };
-    if bits & 0x8000 == 0 { magnitude } else { -magnitude }
+    if bits & F16_SIGN == 0 { magnitude } else { -magnitude }
 }
 
 #[cfg(test)]

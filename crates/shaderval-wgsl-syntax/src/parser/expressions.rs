@@ -1,9 +1,15 @@
-use super::{MOST_EXPRESSION_DEPTH, Parsed, Parser};
-use crate::TokenKind::{self, *};
-use crate::precedence::{Level, level};
-use crate::{Expression, ExpressionId, ExpressionKind as Kind, List, Literal, Path, Problem, Span, number};
+//! Expressions and types.
 
-impl Parser<'_> {
+use super::{Parsed, Parser};
+use crate::ast::{Expression, ExpressionId, ExpressionKind as Kind, List, Literal, Path};
+use crate::error::Problem;
+use crate::limits::MOST_EXPRESSION_DEPTH;
+use crate::number;
+use crate::precedence::{Level, level};
+use crate::sink::{NodeKind, Sink};
+use crate::token::TokenKind::{self, *};
+
+impl<S: Sink> Parser<'_, S> {
     fn height(&self, expression: ExpressionId) -> u16 {
         self.heights[expression.into_raw().into_u32() as usize]
     }
@@ -13,7 +19,7 @@ impl Parser<'_> {
     }
 
     #[inline(always)]
-    fn node(&mut self, kind: Kind, start: u32) -> Parsed<ExpressionId> {
+    fn add_expression(&mut self, kind: Kind, start: u32) -> Parsed<ExpressionId> {
         let height = 1 + match kind {
             Kind::Literal(_) => 0,
             Kind::Path(path) => self.tallest(path.template),
@@ -24,53 +30,51 @@ impl Parser<'_> {
             }
         };
         if u32::from(height) > MOST_EXPRESSION_DEPTH {
-            return Err(self.too_deep());
+            return Err(self.error_at(self.at, Problem::DeepExpression));
         }
         self.heights.push(height);
         let span = self.since(start);
         Ok(self.module.expressions.alloc(Expression { kind, span }))
     }
 
-    #[cold]
-    fn too_deep(&mut self) -> super::Failed {
-        self.error(
-            Span::of(self.at),
-            Problem::TooDeep,
-            format!("the expression is more than {MOST_EXPRESSION_DEPTH} levels deep"),
-        )
-    }
-
     pub(super) fn expression(&mut self) -> Parsed<ExpressionId> {
-        self.binary(None)
+        let start = self.at;
+        let expression = self.binary(None)?;
+        if self.peek() == Question { Err(self.ternary(self.since(start))) } else { Ok(expression) }
     }
 
     /// Takes operators above the level `floor`.
-    fn binary(&mut self, floor: Option<Level>) -> Parsed<ExpressionId> {
-        let (start, mut left) = (self.at, self.unary()?);
-        while let own @ Some(_) = level(self.peek()).filter(|&own| Some(own) > floor) {
+    pub(super) fn binary(&mut self, floor: Option<Level>) -> Parsed<ExpressionId> {
+        let start = self.at;
+        let mut left = self.unary()?;
+        while let next_level @ Some(_) = level(self.peek()).filter(|&next_level| Some(next_level) > floor) {
             let mut operator = self.peek();
             if operator == MinusMinus {
                 // `a--b` subtracts a negation: the token stays, as the second minus.
-                (operator, self.module.tokens[self.at as usize].kind) = (Minus, Minus);
+                operator = Minus;
+                self.module.tokens[self.at as usize].kind = Minus;
             } else {
                 self.bump();
             }
-            let right = self.binary(own)?;
-            left = self.node(Kind::Binary(operator, left, right), start)?;
+            let right = self.binary(next_level);
+            self.finish(NodeKind::Binary, start);
+            left = self.add_expression(Kind::Binary(operator, left, right?), start)?;
         }
         Ok(left)
     }
 
     pub(super) fn unary(&mut self) -> Parsed<ExpressionId> {
         if self.expression_depth >= MOST_EXPRESSION_DEPTH {
-            return Err(self.too_deep());
+            return Err(self.error_at(self.at, Problem::DeepExpression));
         }
         self.expression_depth += 1;
         let start = self.at;
         let expression = match self.peek() {
             operator @ (Minus | Bang | Tilde | Star | And) => {
                 self.bump();
-                self.unary().and_then(|operand| self.node(Kind::Unary(operator, operand), start))
+                let operand = self.unary();
+                self.finish(NodeKind::Unary, start);
+                operand.and_then(|operand| self.add_expression(Kind::Unary(operator, operand), start))
             }
             _ => self.postfix(),
         };
@@ -80,19 +84,30 @@ impl Parser<'_> {
 
     #[inline]
     fn postfix(&mut self) -> Parsed<ExpressionId> {
-        let (start, mut expression) = (self.at, self.primary()?);
+        let start = self.at;
+        let mut expression = self.primary()?;
         loop {
             let kind = if self.eat(Period) {
-                Kind::Member(expression, self.identifier()?)
-            } else if self.eat(BracketLeft) {
-                let index = self.expression()?;
-                self.expect(BracketRight)?;
-                Kind::Index(expression, index)
+                let member = self.identifier();
+                self.finish(NodeKind::Member, start);
+                Kind::Member(expression, member?)
+            } else if self.peek() == BracketLeft {
+                let index = self.enclosed(BracketRight);
+                self.finish(NodeKind::Index, start);
+                Kind::Index(expression, index?)
             } else {
                 return Ok(expression);
             };
-            expression = self.node(kind, start)?;
+            expression = self.add_expression(kind, start)?;
         }
+    }
+
+    /// One expression, between the next token and `closer`.
+    #[inline]
+    fn enclosed(&mut self, closer: TokenKind) -> Parsed<ExpressionId> {
+        self.bump();
+        let inner = self.expression()?;
+        self.expect(closer).map(|()| inner)
     }
 
     #[inline]
@@ -100,28 +115,28 @@ impl Parser<'_> {
         let start = self.at;
         let kind = match self.peek() {
             Identifier | Qualified => {
-                let path = self.path()?;
-                if self.eat(ParenLeft) { Kind::Call(path, self.list(ParenRight)?) } else { Kind::Path(path) }
+                let path = self.node(NodeKind::Name, Self::path)?;
+                if self.peek() == ParenLeft {
+                    let arguments = self.arguments();
+                    self.finish(NodeKind::Call, start);
+                    Kind::Call(path, arguments?)
+                } else {
+                    Kind::Path(path)
+                }
             }
             Number => {
-                self.bump();
-                Kind::Literal(
-                    number::parse(self.text_at(start))
-                        .map_err(|cause| self.error(Span::of(start), Problem::Syntax, cause.into()))?,
-                )
+                self.node(NodeKind::Literal, Self::bump);
+                let literal = number::parse(self.text_at(start));
+                Kind::Literal(literal.map_err(|problem| self.error_at(start, Problem::Number(problem)))?)
             }
             kind @ (True | False) => {
-                self.bump();
+                self.node(NodeKind::Literal, Self::bump);
                 Kind::Literal(Literal::Bool(kind == True))
             }
-            ParenLeft => {
-                self.bump();
-                let inner = self.expression()?;
-                return self.expect(ParenRight).map(|()| inner);
-            }
+            ParenLeft => return self.node(NodeKind::Parenthesized, |parser| parser.enclosed(ParenRight)),
             _ => return Err(self.expected("an expression")),
         };
-        self.node(kind, start)
+        self.add_expression(kind, start)
     }
 
     #[inline]
@@ -134,21 +149,37 @@ impl Parser<'_> {
         if !matches!(self.peek(), Identifier | Qualified) {
             return Err(self.expected("a type"));
         }
-        let (start, path) = (self.at, self.path()?);
-        self.node(Kind::Path(path), start)
+        let start = self.at;
+        let path = self.node(NodeKind::Type, |parser| parser.node(NodeKind::Name, Self::path))?;
+        self.add_expression(Kind::Path(path), start)
     }
 
     #[inline]
     pub(super) fn template(&mut self) -> Parsed<List> {
-        match (self.eat(TemplateStart), self.peek()) {
-            (false, _) => Ok(List::default()),
-            (true, TemplateEnd) => Err(self.expected("a template argument")),
-            (true, _) => self.list(TemplateEnd),
+        if self.peek() != TemplateStart {
+            return Ok(List::default());
         }
+        self.node(NodeKind::TemplateList, |parser| {
+            parser.bump();
+            if parser.peek() == TemplateEnd {
+                Err(parser.expected("a template argument"))
+            } else {
+                parser.list(TemplateEnd)
+            }
+        })
+    }
+
+    /// The next token is the opening parenthesis.
+    #[inline]
+    pub(super) fn arguments(&mut self) -> Parsed<List> {
+        self.node(NodeKind::ArgumentList, |parser| {
+            parser.bump();
+            parser.list(ParenRight)
+        })
     }
 
     /// Expressions between commas, up to and with `closer`.
-    pub(super) fn list(&mut self, closer: TokenKind) -> Parsed<List> {
+    fn list(&mut self, closer: TokenKind) -> Parsed<List> {
         let mark = self.elements.len();
         self.separated(closer, |parser| parser.expression().map(|element| parser.elements.push(element)))?;
         let start = self.module.lists.len() as u32;

@@ -1,51 +1,36 @@
-use super::{Parsed, Parser};
-use crate::TokenKind::*;
-use crate::{
-    Attribute, Attributes, Declaration, Directive, Field, Function, Item, ItemKind, List, Problem, Span,
-    Syntax, TokenKind, Word,
-};
+//! Directives, attributes, and the declarations of a module.
 
-impl Parser<'_> {
+use super::{Failed, Parsed, Parser, takes_words};
+use crate::ast::{
+    Attribute, Attributes, Declaration, Directive, ExpressionId, Field, Function, Item, ItemKind, List,
+    Syntax, Word,
+};
+use crate::error::{Declared, Problem};
+use crate::sink::{NodeKind, Sink};
+use crate::token::Span;
+use crate::token::TokenKind::{self, *};
+
+impl<S: Sink> Parser<'_, S> {
     pub(super) fn items(&mut self, closer: TokenKind) {
         while self.peek() != End && self.peek() != closer {
             let start = self.at;
-            let parsed = match self.peek_past_attributes() {
-                (Enable | Requires | Diagnostic, _) => self.conditional(Self::directive),
-                (Semicolon, 0) => Ok(_ = self.bump()),
-                (BraceLeft, 1..) => self.conditional(Self::item_block),
+            let (kind, parsed) = match self.peek_past_attributes() {
+                (Enable | Requires | Diagnostic, _) => {
+                    (NodeKind::Directive, self.conditional(Self::directive))
+                }
+                (Semicolon, 0) => (NodeKind::Item, self.semicolon()),
+                (BraceLeft, 1..) => (NodeKind::Item, self.conditional(Self::item_block)),
                 (Reserved, ahead)
                     if self.syntax == Syntax::Wesl && self.text_at(start + ahead) == "import" =>
                 {
-                    self.conditional(Self::import)
+                    (NodeKind::Import, self.conditional(Self::import))
                 }
-                _ => self.item(),
+                _ => (NodeKind::Item, self.item()),
             };
             if parsed.is_err() {
                 self.skip_item(start);
             }
-        }
-    }
-
-    /// Goes on to what most likely begins the next declaration.
-    fn skip_item(&mut self, start: u32) {
-        self.at = self.at.max(start + 1);
-        let passed = &self.module.tokens[start as usize..self.at as usize];
-        let count = |kind| passed.iter().filter(|token| token.kind == kind).count();
-        let mut depth = count(BraceLeft).saturating_sub(count(BraceRight));
-        loop {
-            let follows_item =
-                matches!(self.module.tokens[self.at as usize - 1].kind, Semicolon | BraceRight);
-            match self.peek() {
-                End => return,
-                Fn | Struct if self.peek_at(1) == Identifier => return,
-                At | Var | Const | Override | Alias | ConstAssert if depth == 0 && follows_item => return,
-                Reserved if follows_item && self.text_at(self.at) == "import" => return,
-                BraceLeft => depth += 1,
-                BraceRight if depth == 0 && self.statement_depth > 0 => return,
-                BraceRight => depth = depth.saturating_sub(1),
-                _ => {}
-            }
-            self.bump();
+            self.finish(kind, start);
         }
     }
 
@@ -54,44 +39,53 @@ impl Parser<'_> {
         if !matches!(self.peek(), Identifier | Reserved) {
             return Err(self.expected("a name"));
         }
-        self.at += if self.peek_at(1) == Period && self.peek_at(2).is_word() { 3 } else { 1 };
+        self.bump();
+        if self.peek() == Period && self.peek_at(1).is_word() {
+            self.at += 2;
+        }
         Ok(self.since(start))
     }
 
-    fn directive(&mut self) -> Parsed<()> {
-        let (kind, start) = (self.peek(), self.bump());
-        let words = if kind == Diagnostic {
-            self.expect(ParenLeft)?;
-            let words = self.separated(ParenRight, Self::word)?;
-            self.expect(Semicolon).map(|()| words)?
-        } else if self.peek() == Semicolon {
+    fn word_list(&mut self) -> Parsed<Vec<Word>> {
+        self.node(NodeKind::WordList, |parser| {
+            parser.expect(ParenLeft)?;
+            parser.separated(ParenRight, Self::word)
+        })
+    }
+
+    fn extension_names(&mut self) -> Parsed<Vec<Word>> {
+        if self.peek() == Semicolon {
             return Err(self.expected("an extension's name"));
-        } else {
-            self.separated(Semicolon, Self::word)?
-        };
+        }
+        let mut words = vec![self.word()?];
+        while self.eat(Comma) && self.peek() != Semicolon {
+            words.push(self.word()?);
+        }
+        Ok(words)
+    }
+
+    fn directive(&mut self) -> Parsed<()> {
+        let kind = self.peek();
+        let start = self.bump();
+        let words = if kind == Diagnostic { self.word_list()? } else { self.extension_names()? };
+        self.semicolon()?;
         if !self.module.items.is_empty() {
-            self.error(
-                Span::of(start),
-                Problem::Syntax,
-                "a directive must come before all declarations".into(),
-            );
+            self.error_at(start, Problem::LateDirective);
         }
         let span = self.since(start);
         self.module.directives.push(Directive { kind, words, span, region: self.region });
         Ok(())
     }
 
+    /// Those of something that takes no condition.
     #[inline]
     pub(super) fn attributes(&mut self) -> Parsed<Attributes> {
         let mut attributes = Vec::new();
         while self.peek() == At {
             if self.is_at_condition() {
-                return Err(self.syntax_error(
-                    self.at,
-                    "a condition cannot stand here: what is left without it would not parse",
-                ));
+                return Err(self.error_at(self.at, Problem::MisplacedCondition));
             }
-            attributes.push(self.attribute()?);
+            attributes.push(self.node(NodeKind::Attribute, Self::attribute)?);
         }
         Ok(attributes.into())
     }
@@ -101,147 +95,191 @@ impl Parser<'_> {
         if !self.peek().is_word() {
             return Err(self.expected("an attribute's name"));
         }
-        let (name, mut arguments, mut words) = (self.bump(), List::default(), Vec::new());
-        if self.eat(ParenLeft) {
-            if self.peek() == ParenRight {
+        let name = self.bump();
+        let mut arguments = List::default();
+        let mut words = Vec::new();
+        match (self.peek(), self.peek_at(1)) {
+            (ParenLeft, ParenRight) => {
+                self.bump();
                 return Err(self.expected("an argument"));
-            } else if matches!(
-                self.text_at(name),
-                "builtin" | "interpolate" | "diagnostic" | "early_depth_test"
-            ) {
-                words = self.separated(ParenRight, Self::word)?;
-            } else {
-                arguments = self.list(ParenRight)?;
             }
+            (ParenLeft, _) if takes_words(self.text_at(name)) => words = self.word_list()?,
+            (ParenLeft, _) => arguments = self.arguments()?,
+            _ => {}
         }
         Ok(Attribute { name, arguments, words: words.into(), span: self.since(start) })
     }
 
     /// Adds an item even if it is faulty, so that its name still means something.
     fn item(&mut self) -> Parsed<()> {
-        let (start, mut name, mut attributes) = (self.at, None, Box::default());
-        let (mut region, mut first_region, first_error) =
-            (self.region, self.module.regions.len(), self.module.errors.len());
+        let start = self.at;
+        let first_error = self.module.errors.len();
         self.elements.clear();
         self.first_mention = self.module.mentions.len() as u32;
-        let kind = self.attributed(|parser, parsed| {
-            (attributes, region, first_region) = (parsed, parser.region, parser.module.regions.len());
-            parser.item_kind(&mut name)
+        let mut item = Item::broken(self.region, self.module.regions.len() as u32);
+        let parsed = self.attributed(|parser, attributes| {
+            item = Item::broken(parser.region, parser.module.regions.len() as u32);
+            item.attributes = attributes;
+            item.name = parser.declared_name();
+            parser.item_kind(&mut item)
         });
-        if first_region < self.module.regions.len() {
+        item.span = self.since(start);
+        item.mentions = self.first_mention..self.module.mentions.len() as u32;
+        item.inner_regions.end = self.module.regions.len() as u32;
+        if !item.inner_regions.is_empty() {
             // Only a variant can tell whether two declarations meet.
-            let own = self.module.errors.split_off(first_error);
+            let errors = self.module.errors.split_off(first_error);
             self.module
                 .errors
-                .extend(own.into_iter().filter(|error| error.problem != Problem::Redeclaration));
+                .extend(errors.into_iter().filter(|error| error.problem != Problem::Redeclaration));
         }
-        let is_whole = kind.as_ref().is_ok_and(|kind| {
-            !matches!(kind, ItemKind::Function(Function { body: None, .. }))
-                || self.peek_at(0) == End
-                || self.module.tokens[self.at as usize - 1].kind == BraceRight
-        });
-        let (span, mentions) = (self.since(start), self.first_mention..self.module.mentions.len() as u32);
-        self.module.items.push(Item {
-            kind: kind.unwrap_or(ItemKind::Broken),
-            name,
-            attributes,
-            span,
-            mentions,
-            region,
-            inner_regions: first_region as u32..self.module.regions.len() as u32,
-        });
-        if is_whole { Ok(()) } else { Err(super::Failed) }
+        self.module.items.push(item);
+        parsed
     }
 
-    fn item_kind(&mut self, name: &mut Option<u32>) -> Parsed<ItemKind> {
-        let keyword = self.peek();
-        let has_template = keyword == Var && self.peek_at(1) == TemplateStart;
-        let ahead = if has_template {
-            3 + (2..).take_while(|&ahead| matches!(self.peek_at(ahead), Identifier | Comma)).count() as u32
-        } else {
-            1
-        };
-        *name = (keyword != ConstAssert && keyword != Identifier && self.peek_at(ahead) == Identifier)
-            .then_some(self.at + ahead);
-        let kind = match keyword {
-            Fn => return self.scoped(Self::function).map(ItemKind::Function),
+    /// The name of the declaration whose keyword is next, found ahead, as the rest may not parse.
+    pub(super) fn declared_name(&self) -> Option<u32> {
+        let mut ahead = 1;
+        if self.peek() == Var && self.peek_at(1) == TemplateStart {
+            let is_argument = |&ahead: &u32| matches!(self.peek_at(ahead), Identifier | Comma);
+            let template_end = (2..).find(|ahead| !is_argument(ahead))?;
+            ahead = template_end + 1;
+        }
+        let declares = !matches!(self.peek(), ConstAssert | Identifier);
+        (declares && self.peek_at(ahead) == Identifier).then_some(self.at + ahead)
+    }
+
+    /// Sets the item's kind, which for a function is known even if it fails.
+    fn item_kind(&mut self, item: &mut Item) -> Parsed<()> {
+        let kind = match self.peek() {
+            Fn => {
+                let (function, parsed) = self.scoped(Self::function);
+                item.kind = ItemKind::Function(function);
+                return parsed;
+            }
             Struct => {
-                self.bump();
-                self.identifier().and_then(|_| self.expect(BraceLeft))?;
-                if self.peek() == BraceRight {
-                    return Err(self.expected("at least one member"));
-                }
-                return self.separated(BraceRight, Self::field).map(ItemKind::Struct);
+                item.kind = ItemKind::Struct(self.structure()?);
+                return Ok(());
             }
             Var | Const | Override => {
                 let declaration = self.declaration()?;
-                *name = Some(declaration.name);
+                item.name = Some(declaration.name);
                 ItemKind::Value(declaration)
             }
             Alias => {
                 self.bump();
-                self.identifier().and_then(|_| self.expect(Equal))?;
+                self.identifier()?;
+                self.expect(Equal)?;
                 ItemKind::Alias(self.type_specifier()?)
             }
             ConstAssert => {
                 self.bump();
                 ItemKind::Assert(self.expression()?)
             }
-            Let => {
-                return Err(self.error(
-                    Span::of(self.at),
-                    Problem::Syntax,
-                    "`let` is only for functions; use `const`".into(),
-                ));
-            }
-            Reserved if self.text_at(self.at) == "import" => {
-                return Err(self.error(
-                    Span::of(self.at),
-                    Problem::Preprocessor,
-                    "`import` is WESL, not WGSL; name the file .wesl, or pass --package-root".into(),
-                ));
-            }
-            _ => return Err(self.expected("a declaration")),
+            _ => return Err(self.no_item()),
         };
-        self.expect(Semicolon).map(|()| kind)
+        self.semicolon()?;
+        item.kind = kind;
+        Ok(())
+    }
+
+    #[cold]
+    fn no_item(&mut self) -> Failed {
+        let problem = match (self.peek(), self.peek_at(1), self.peek_at(2)) {
+            (Let, ..) => Problem::GlobalLet,
+            (Reserved, ..) if self.text_at(self.at) == "import" => Problem::ImportInWgsl,
+            (Identifier, Identifier, ParenLeft) => Problem::TypeFirst(Declared::Function),
+            (Identifier, Identifier, Equal | Semicolon) => Problem::TypeFirst(Declared::Global),
+            _ => return self.expected("a declaration"),
+        };
+        self.error_at(self.at, problem)
+    }
+
+    fn structure(&mut self) -> Parsed<Vec<Field>> {
+        self.bump();
+        self.identifier()?;
+        self.node(NodeKind::MemberList, |parser| {
+            parser.expect(BraceLeft)?;
+            if parser.peek() == BraceRight {
+                return Err(parser.expected("at least one member"));
+            }
+            parser.separated(BraceRight, Self::field)
+        })
     }
 
     pub(super) fn declaration(&mut self) -> Parsed<Declaration> {
         let keyword = self.peek();
         self.bump();
-        let (template, name) = (self.template()?, self.identifier()?);
+        let template = self.template()?;
+        let name = self.identifier()?;
         let ty = if self.eat(Colon) { Some(self.type_specifier()?) } else { None };
-        let has_initializer = matches!(keyword, Let | Const) || self.peek() == Equal;
-        let initializer =
-            if has_initializer { Some(self.expect(Equal).and_then(|()| self.expression())?) } else { None };
+        let mut initializer = None;
+        if self.eat(Equal) {
+            initializer = Some(self.expression()?);
+        } else if matches!(keyword, Let | Const) {
+            let problem = Problem::ExpectedToken(Equal);
+            return Err(match ty {
+                Some(_) => self.unexpected(problem),
+                None => self.type_first_or(Span::of(name), Declared::Name, problem),
+            });
+        }
         Ok(Declaration { keyword, name, template, ty, initializer })
     }
 
     fn field(&mut self) -> Parsed<Field> {
-        self.attributed(|parser, attributes| {
+        let field = |parser: &mut Self, attributes| {
             let name = parser.identifier()?;
-            parser.expect(Colon)?;
+            if !parser.eat(Colon) {
+                return Err(parser.type_first_or(
+                    Span::of(name),
+                    Declared::Name,
+                    Problem::ExpectedToken(Colon),
+                ));
+            }
             Ok(Field { attributes, name, ty: parser.type_specifier()? })
-        })
+        };
+        self.node(NodeKind::Field, |parser| parser.attributed(field))
     }
 
-    fn function(&mut self) -> Parsed<Function> {
+    /// Adds to `parameters` even if it fails. Returns the result's attributes and type.
+    fn signature(&mut self, parameters: &mut Vec<Field>) -> Parsed<Option<(Attributes, ExpressionId)>> {
         self.bump();
-        self.identifier().and_then(|_| self.expect(ParenLeft))?;
-        let parameters = self.separated(ParenRight, Self::field)?;
-        let result = if self.eat(Arrow) { Some((self.attributes()?, self.type_specifier()?)) } else { None };
-        (self.scopes.local_count, self.has_failed) = (0, false);
-        parameters.iter().for_each(|parameter| _ = self.declare(parameter.name));
-        let (body_start, first) = (self.at, self.module.expressions.len() as u32);
-        let body = self.block_in_scope().ok().filter(|_| !self.has_failed);
-        let expressions = first..self.module.expressions.len() as u32;
-        Ok(Function {
+        self.identifier()?;
+        self.node(NodeKind::ParameterList, |parser| {
+            parser.expect(ParenLeft)?;
+            parser.separated(ParenRight, |parser| parser.field().map(|field| parameters.push(field)))
+        })?;
+        Ok(if self.eat(Arrow) { Some((self.attributes()?, self.type_specifier()?)) } else { None })
+    }
+
+    /// The result says whether the function's end was found.
+    fn function(&mut self) -> (Function, Parsed<()>) {
+        let first_local = self.module.locals.len() as u32;
+        self.scopes.first_local = first_local;
+        let mut parameters = Vec::new();
+        let result = self.signature(&mut parameters);
+        for parameter in &parameters {
+            self.declare(parameter.name);
+        }
+        let body_start = self.at;
+        let first_expression = self.module.expressions.len() as u32;
+        self.has_failed = false;
+        let body = if result.is_ok() {
+            self.block_in_scope()
+        } else {
+            self.skip_function();
+            Err(Failed)
+        };
+        let ended = if body.is_ok() { Ok(()) } else { Err(Failed) };
+        let function = Function {
             parameters,
-            result,
-            body,
+            has_signature: result.is_ok(),
+            result: result.unwrap_or(None),
+            body: body.ok().filter(|_| !self.has_failed),
             body_start,
-            local_count: self.scopes.local_count,
-            expressions,
-        })
+            locals: first_local..self.module.locals.len() as u32,
+            expressions: first_expression..self.module.expressions.len() as u32,
+        };
+        (function, ended)
     }
 }

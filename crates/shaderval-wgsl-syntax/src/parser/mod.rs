@@ -1,25 +1,29 @@
-//! Recursive descent. After an error it skips to the next statement or declaration.
+//! Recursive descent. It also resolves the names of locals, for the checks and for the editor.
 
 mod expressions;
 mod items;
+mod recovery;
+mod scopes;
 mod statements;
 mod wesl;
 
-use crate::TokenKind::{self, *};
-use crate::{ExpressionId, Local, Module, Name, Problem, RegionId, Span, Syntax, SyntaxError};
-
-/// The specification promises 127 levels of braces. These keep the checks within a small stack.
-pub const MOST_STATEMENT_DEPTH: u32 = 255;
-pub const MOST_EXPRESSION_DEPTH: u32 = 512;
+use crate::ast::{ExpressionId, Module, RegionId, Syntax};
+use crate::error::{Problem, SyntaxError};
+use crate::lexer::{is_line_break, lex};
+use crate::sink::{NoTree, NodeKind, Sink};
+use crate::token::TokenKind::{self, *};
+use crate::token::{Name, Span};
 
 /// The error has been recorded.
 struct Failed;
 type Parsed<T> = Result<T, Failed>;
 
-struct Parser<'a> {
+struct Parser<'a, S> {
     text: &'a str,
     syntax: Syntax,
     module: Module,
+    sink: &'a mut S,
+    /// The next token.
     at: u32,
     /// The elements of the lists that are open.
     elements: Vec<ExpressionId>,
@@ -37,51 +41,80 @@ struct Parser<'a> {
     /// The last that was closed.
     last_region: Option<RegionId>,
     is_in_condition: bool,
+    /// The function being parsed has a syntax error.
     has_failed: bool,
+    /// What follows an error is parsed for its names, and gives no further errors.
+    is_recovering: bool,
+}
+
+/// A local that is in scope.
+#[derive(Clone, Copy)]
+struct Visible {
+    /// In [`Module::locals`].
+    position: u32,
+    /// Of its scope.
+    depth: u32,
 }
 
 #[derive(Default)]
 struct Scopes {
-    /// By name: what it means now, and in which scope.
-    meanings: Vec<Option<(Local, u32)>>,
+    /// By name: what it means now.
+    meanings: Vec<Option<Visible>>,
     /// What each declaration in an open scope has hidden.
-    hidden: Vec<(Name, Option<(Local, u32)>)>,
+    hidden: Vec<(Name, Option<Visible>)>,
     depth: u32,
-    local_count: u32,
+    /// The position of the function's first local in [`Module::locals`].
+    first_local: u32,
 }
 
+/// Always gives a module. What could not be parsed is in its errors.
 pub fn parse(text: String, syntax: Syntax) -> Module {
-    let mut module = Module::default();
-    crate::lexer::lex(&text, syntax, &mut module);
-    parse_tokens(Module { text: text.into(), ..module }, syntax)
+    parse_into(text, syntax, &mut NoTree)
 }
 
-pub(crate) fn parse_tokens(mut module: Module, syntax: Syntax) -> Module {
-    let (text, names, tokens) = (module.text.clone(), module.names.len(), module.tokens.len());
-    module.mention_numbers = vec![0; tokens];
-    module.expressions = la_arena::Arena::with_capacity(tokens / 2);
+/// Also tells `sink` the shape of the text.
+pub fn parse_into(text: String, syntax: Syntax, sink: &mut impl Sink) -> Module {
+    let mut module = Module::default();
+    lex(&text, syntax, &mut module);
+    parse_tokens(Module { text: text.into(), ..module }, syntax, sink)
+}
+
+/// Whether an attribute's arguments are words of its own, and no expressions.
+pub fn takes_words(attribute: &str) -> bool {
+    matches!(attribute, "builtin" | "interpolate" | "diagnostic" | "early_depth_test")
+}
+
+pub(crate) fn parse_tokens(mut module: Module, syntax: Syntax, sink: &mut impl Sink) -> Module {
+    let text = module.text.clone();
+    let name_count = module.names.len();
+    let likely_expressions = module.tokens.len() / 2;
+    module.referents = vec![0; module.tokens.len()];
+    module.expressions = la_arena::Arena::with_capacity(likely_expressions);
     let mut parser = Parser {
         text: &text,
         syntax,
         module,
+        sink,
         at: 0,
         elements: Vec::new(),
-        heights: Vec::with_capacity(tokens / 2),
+        heights: Vec::with_capacity(likely_expressions),
         expression_depth: 0,
         statement_depth: 0,
-        scopes: Scopes { meanings: vec![None; names], ..Scopes::default() },
-        last_mentions: vec![0; names],
+        scopes: Scopes { meanings: vec![None; name_count], ..Scopes::default() },
+        last_mentions: vec![0; name_count],
         first_mention: 0,
         region: None,
         last_region: None,
         is_in_condition: false,
         has_failed: false,
+        is_recovering: false,
     };
     parser.items(End);
+    parser.module.errors.sort_by_key(|error| error.span.start);
     parser.module
 }
 
-impl Parser<'_> {
+impl<S: Sink> Parser<'_, S> {
     #[inline]
     fn peek(&self) -> TokenKind {
         self.peek_at(0)
@@ -89,7 +122,11 @@ impl Parser<'_> {
 
     #[inline]
     fn peek_at(&self, ahead: u32) -> TokenKind {
-        self.module.tokens.get((self.at + ahead) as usize).map_or(End, |token| token.kind)
+        self.module.kind_at(self.at + ahead)
+    }
+
+    fn previous(&self) -> TokenKind {
+        self.module.kind_at(self.at.wrapping_sub(1))
     }
 
     /// Returns the token that it passes.
@@ -111,7 +148,7 @@ impl Parser<'_> {
 
     #[inline]
     fn expect(&mut self, kind: TokenKind) -> Parsed<()> {
-        if self.eat(kind) { Ok(()) } else { Err(self.expected(&format!("`{}`", kind.text()))) }
+        if self.eat(kind) { Ok(()) } else { Err(self.unexpected(Problem::ExpectedToken(kind))) }
     }
 
     fn text_at(&self, token: u32) -> &str {
@@ -122,103 +159,85 @@ impl Parser<'_> {
         Span { start, end: self.at }
     }
 
-    #[cold]
-    fn expected(&mut self, what: &str) -> Failed {
-        let found: String = self.text_at(self.at).chars().take(40).collect();
-        let message = match self.peek() {
-            Invalid => {
-                self.has_failed = true;
-                return Failed;
-            }
-            Reserved => format!("`{found}` is a reserved word"),
-            End => format!("expected {what}, but the file ends"),
-            _ => format!("expected {what}, but found `{found}`"),
-        };
-        self.error(Span::of(self.at), Problem::Syntax, message)
+    /// Whether the next token is the first of its line.
+    fn is_at_line_start(&self) -> bool {
+        let Some(previous) = self.at.checked_sub(1) else { return true };
+        let gap = self.module.bytes_of(Span::of(previous)).end..self.module.bytes_of(Span::of(self.at)).start;
+        self.text.get(gap).is_some_and(|gap| gap.contains(is_line_break))
+    }
+
+    /// Tells the sink of a node that began at `start` and ends here.
+    #[inline(always)]
+    fn finish(&mut self, kind: NodeKind, start: u32) {
+        self.sink.node(kind, Span { start, end: self.at });
+    }
+
+    /// What `parse` takes is one node, whether or not it fails.
+    #[inline(always)]
+    fn node<T>(&mut self, kind: NodeKind, parse: impl FnOnce(&mut Self) -> T) -> T {
+        let start = self.at;
+        let parsed = parse(self);
+        self.finish(kind, start);
+        parsed
     }
 
     #[cold]
-    fn error(&mut self, span: Span, problem: Problem, message: String) -> Failed {
+    fn expected(&mut self, what: &'static str) -> Failed {
+        self.unexpected(Problem::Expected(what))
+    }
+
+    /// Reports the next token, unless it is a fault in itself.
+    #[cold]
+    fn unexpected(&mut self, problem: Problem) -> Failed {
+        match self.peek() {
+            Invalid => {
+                self.has_failed = true;
+                Failed
+            }
+            Reserved => self.error_at(self.at, Problem::ReservedWord),
+            _ => self.error_at(self.at, problem),
+        }
+    }
+
+    #[cold]
+    fn error(&mut self, span: Span, problem: Problem) -> Failed {
         // Every open block fails at the same place, such as the end of the file.
-        if self.module.errors.last().is_none_or(|last| last.span.start != span.start) {
-            self.module.errors.push(SyntaxError { span, problem, message });
+        let is_new = self.module.errors.last().is_none_or(|last| last.span.start != span.start);
+        if is_new && !self.is_recovering {
+            self.module.errors.push(SyntaxError { span, problem });
         }
         self.has_failed |= problem != Problem::Redeclaration;
         Failed
     }
 
     #[cold]
-    fn syntax_error(&mut self, token: u32, message: &str) -> Failed {
-        self.error(Span::of(token), Problem::Syntax, message.into())
-    }
-
-    #[cold]
-    fn too_many_blocks(&mut self) -> Failed {
-        self.error(
-            Span::of(self.at),
-            Problem::TooDeep,
-            format!("blocks are nested more than {MOST_STATEMENT_DEPTH} deep"),
-        )
+    fn error_at(&mut self, token: u32, problem: Problem) -> Failed {
+        self.error(Span::of(token), problem)
     }
 
     fn identifier(&mut self) -> Parsed<u32> {
         if self.peek() == Identifier { Ok(self.bump()) } else { Err(self.expected("a name")) }
     }
 
-    /// Items between commas, up to and with `closer`. A comma may follow the last.
+    #[inline]
+    fn semicolon(&mut self) -> Parsed<()> {
+        if self.eat(Semicolon) { Ok(()) } else { self.without_semicolon() }
+    }
+
+    /// Elements between commas, up to and with `closer`. A comma may follow the last.
+    #[inline]
     fn separated<T>(
         &mut self,
         closer: TokenKind,
-        mut item: impl FnMut(&mut Self) -> Parsed<T>,
+        mut element: impl FnMut(&mut Self) -> Parsed<T>,
     ) -> Parsed<Vec<T>> {
-        let mut items = Vec::new();
+        let mut elements = Vec::new();
         while self.peek() != closer {
-            items.push(item(self)?);
+            elements.push(element(self)?);
             if !self.eat(Comma) {
                 break;
             }
         }
-        self.expect(closer).map(|()| items)
-    }
-
-    fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> T) -> T {
-        let mark = self.scopes.hidden.len();
-        self.scopes.depth += 1;
-        let result = parse(self);
-        self.scopes.depth -= 1;
-        for (name, meaning) in self.scopes.hidden.drain(mark..).rev() {
-            self.scopes.meanings[name.get()] = meaning;
-        }
-        result
-    }
-
-    fn declare(&mut self, token: u32) -> Local {
-        let (name, local) = (self.module.name_at(token), Local(self.scopes.local_count));
-        let hidden = self.scopes.meanings[name.get()].replace((local, self.scopes.depth));
-        self.scopes.local_count += 1;
-        self.scopes.hidden.push((name, hidden));
-        if hidden.is_some_and(|(_, depth)| depth == self.scopes.depth) {
-            self.error(
-                Span::of(token),
-                Problem::Redeclaration,
-                format!("`{}` is already declared in this scope", self.text_at(token)),
-            );
-        }
-        local
-    }
-
-    /// The local that a name means; else it is recorded as mentioned.
-    #[inline(always)]
-    fn resolve(&mut self, token: u32) -> Option<Local> {
-        let name = self.module.name_at(token).get();
-        let local = self.scopes.meanings[name].map(|(local, _)| local);
-        if local.is_none() && !self.is_in_condition {
-            if self.last_mentions[name] <= self.first_mention {
-                self.module.mentions.push(token);
-                self.last_mentions[name] = self.module.mentions.len() as u32;
-            }
-            self.module.mention_numbers[token as usize] = self.last_mentions[name];
-        }
-        local
+        self.expect(closer).map(|()| elements)
     }
 }

@@ -1,14 +1,39 @@
-use super::{Failed, MOST_STATEMENT_DEPTH, Parsed, Parser};
-use crate::TokenKind::*;
-use crate::{Attributes, Block, ExpressionId, ExpressionKind, Statement, StatementId, StatementKind as Kind};
+//! Blocks and statements.
 
-impl Parser<'_> {
-    fn block(&mut self) -> Parsed<Block> {
+use super::{Failed, Parsed, Parser};
+use crate::ast::{
+    self, Attributes, Block, ExpressionKind, Selector, Statement, StatementId, StatementKind as Kind,
+};
+use crate::error::{Declared, Problem};
+use crate::limits::MOST_STATEMENT_DEPTH;
+use crate::sink::{NodeKind, Sink};
+use crate::token::TokenKind::{self, *};
+
+/// The operator that a compound assignment applies.
+fn compounded(kind: TokenKind) -> Option<TokenKind> {
+    Some(match kind {
+        PlusEqual => Plus,
+        MinusEqual => Minus,
+        StarEqual => Star,
+        SlashEqual => Slash,
+        PercentEqual => Percent,
+        AndEqual => And,
+        OrEqual => Or,
+        CaretEqual => Caret,
+        ShiftLeftEqual => ShiftLeft,
+        ShiftRightEqual => ShiftRight,
+        _ => return None,
+    })
+}
+
+impl<S: Sink> Parser<'_, S> {
+    pub(super) fn block(&mut self) -> Parsed<Block> {
         self.scoped(Self::block_in_scope)
     }
 
     pub(super) fn block_in_scope(&mut self) -> Parsed<Block> {
-        let (start, attributes) = (self.at, self.attributes()?);
+        let start = self.at;
+        let attributes = self.attributes()?;
         self.rest_of_block(start, attributes, |_| Ok(()))
     }
 
@@ -20,9 +45,12 @@ impl Parser<'_> {
         tail: impl FnOnce(&mut Self) -> Parsed<()>,
     ) -> Parsed<Block> {
         if self.statement_depth >= MOST_STATEMENT_DEPTH {
-            return Err(self.too_many_blocks());
+            return Err(self.error_at(self.at, Problem::DeepBlocks));
         }
-        self.expect(BraceLeft)?;
+        let brace = self.at;
+        if !self.eat(BraceLeft) {
+            return Err(self.without_brace());
+        }
         self.statement_depth += 1;
         let mut statements = Vec::new();
         while !matches!(self.peek_past_attributes(), (Continuing, _) | (BraceRight | End | Fn | Struct, 0)) {
@@ -33,32 +61,12 @@ impl Parser<'_> {
                     Err(Failed) => self.skip_statement(first),
                 }
             }
+            self.finish(NodeKind::Statement, first);
         }
         let ended = tail(self).and_then(|()| self.expect(BraceRight));
         self.statement_depth -= 1;
+        self.finish(NodeKind::Block, brace);
         ended.map(|()| Block { attributes, statements: statements.into(), span: self.since(start) })
-    }
-
-    /// Goes past the faulty statement that begins at `first`: to its semicolon, or the end of its blocks.
-    fn skip_statement(&mut self, first: u32) {
-        let passed = &self.module.tokens[first as usize..self.at as usize];
-        let mut depth = passed.iter().fold(0u32, |depth, token| {
-            (depth + u32::from(token.kind == BraceLeft)).saturating_sub((token.kind == BraceRight).into())
-        });
-        let has_header = passed.first().is_some_and(|token| token.kind == For);
-        loop {
-            match self.peek() {
-                End | Fn | Struct => return,
-                BraceRight if depth == 0 => return,
-                BraceRight if depth == 1 && self.peek_at(1) != Else => break,
-                Semicolon if depth == 0 && !has_header => break,
-                BraceLeft => depth += 1,
-                BraceRight => depth -= 1,
-                _ => {}
-            }
-            self.bump();
-        }
-        self.bump();
     }
 
     fn add(&mut self, kind: Kind, attributes: Attributes, start: u32) -> StatementId {
@@ -74,7 +82,10 @@ impl Parser<'_> {
     fn rest_of_statement(&mut self, start: u32, attributes: Attributes) -> Parsed<StatementId> {
         let kind = match self.peek() {
             BraceLeft => {
-                let block = self.scoped(|parser| parser.rest_of_block(start, attributes, |_| Ok(())))?;
+                // Braces that have only a condition before them group, and begin no scope.
+                let only_group = attributes.is_empty() && start < self.at;
+                let block = |parser: &mut Self| parser.rest_of_block(start, attributes, |_| Ok(()));
+                let block = if only_group { block(self)? } else { self.scoped(block)? };
                 return Ok(self.add(Kind::Block(block), Box::default(), start));
             }
             If => self.if_statement()?,
@@ -85,7 +96,7 @@ impl Parser<'_> {
             }
             _ => {
                 let kind = self.jump_or_simple()?;
-                self.expect(Semicolon)?;
+                self.semicolon()?;
                 kind
             }
         };
@@ -99,7 +110,7 @@ impl Parser<'_> {
         }
         self.bump();
         Ok(match keyword {
-            Return if self.peek() == Semicolon => Kind::Return(None),
+            Return if matches!(self.peek(), Semicolon | BraceRight) => Kind::Return(None),
             Return => Kind::Return(Some(self.expression()?)),
             Break if self.eat(If) => Kind::BreakIf(self.expression()?),
             Break => Kind::Break,
@@ -112,10 +123,7 @@ impl Parser<'_> {
     /// What may also stand in a `for` loop's header.
     fn simple(&mut self, may_declare: bool) -> Parsed<Kind> {
         match self.peek() {
-            Var | Let | Const if may_declare => {
-                let declaration = self.declaration()?;
-                return Ok(Kind::Declare(self.declare(declaration.name), declaration));
-            }
+            Var | Let | Const if may_declare => return self.local(),
             Underscore => {
                 self.bump();
                 self.expect(Equal)?;
@@ -124,30 +132,37 @@ impl Parser<'_> {
             Identifier | Qualified | ParenLeft | Star | And => {}
             _ => return Err(self.expected("a statement")),
         }
-        let (is_bare, target) = (matches!(self.peek(), Identifier | Qualified), self.unary()?);
-        let operator = match self.peek() {
-            PlusPlus | MinusMinus => {
-                self.bump();
-                return Ok(Kind::Step(target));
+        let is_bare = matches!(self.peek(), Identifier | Qualified);
+        let target = self.unary()?;
+        let operator = compounded(self.peek());
+        if operator.is_some() || self.peek() == Equal {
+            self.bump();
+            return Ok(Kind::Assign { target: Some(target), operator, value: self.expression()? });
+        }
+        if self.eat(PlusPlus) || self.eat(MinusMinus) {
+            return Ok(Kind::Step(target));
+        }
+        let problem = Problem::Expected("`=`, or another assignment");
+        let ast::Expression { kind, span } = self.module.expressions[target];
+        match kind {
+            ExpressionKind::Call(..) if is_bare => Ok(Kind::Call(target)),
+            ExpressionKind::Path(_) if is_bare => Err(self.type_first_or(span, Declared::Local, problem)),
+            _ => Err(self.unexpected(problem)),
+        }
+    }
+
+    /// A name is declared even if the rest of its declaration is faulty.
+    fn local(&mut self) -> Parsed<Kind> {
+        let name = self.declared_name();
+        match self.declaration() {
+            Ok(declaration) => Ok(Kind::Declare(self.declare(declaration.name), declaration)),
+            Err(Failed) => {
+                if let Some(name) = name {
+                    self.declare(name);
+                }
+                Err(Failed)
             }
-            Equal => None,
-            PlusEqual => Some(Plus),
-            MinusEqual => Some(Minus),
-            StarEqual => Some(Star),
-            SlashEqual => Some(Slash),
-            PercentEqual => Some(Percent),
-            AndEqual => Some(And),
-            OrEqual => Some(Or),
-            CaretEqual => Some(Caret),
-            ShiftLeftEqual => Some(ShiftLeft),
-            ShiftRightEqual => Some(ShiftRight),
-            _ if is_bare && matches!(self.module.expressions[target].kind, ExpressionKind::Call(..)) => {
-                return Ok(Kind::Call(target));
-            }
-            _ => return Err(self.expected("`=`, or another assignment")),
-        };
-        self.bump();
-        Ok(Kind::Assign { target: Some(target), operator, value: self.expression()? })
+        }
     }
 
     fn if_statement(&mut self) -> Parsed<Kind> {
@@ -163,22 +178,33 @@ impl Parser<'_> {
 
     fn switch(&mut self) -> Parsed<Kind> {
         self.bump();
-        let (selector, body_attributes, mut cases) = (self.expression()?, self.attributes()?, Vec::new());
-        self.expect(BraceLeft)?;
-        while !self.eat(BraceRight) {
-            cases.push(self.conditional(Self::case)?);
-        }
-        Ok(Kind::Switch(Box::new(crate::Switch { selector, body_attributes, cases })))
+        let selector = self.expression()?;
+        let body_attributes = self.attributes()?;
+        let cases = self.node(NodeKind::CaseList, Self::cases)?;
+        Ok(Kind::Switch(Box::new(ast::Switch { selector, body_attributes, cases })))
     }
 
-    fn case(&mut self) -> Parsed<(Vec<Result<ExpressionId, u32>>, Block)> {
+    fn cases(&mut self) -> Parsed<Vec<(Vec<Selector>, Block)>> {
+        self.expect(BraceLeft)?;
+        let mut cases = Vec::new();
+        while !self.eat(BraceRight) {
+            cases.push(self.node(NodeKind::Case, |parser| parser.conditional(Self::case))?);
+        }
+        Ok(cases)
+    }
+
+    fn case(&mut self) -> Parsed<(Vec<Selector>, Block)> {
         let mut values = Vec::new();
         if self.eat(Case) {
             while values.is_empty() || self.eat(Comma) && !matches!(self.peek(), Colon | BraceLeft | At) {
-                values.push(if self.peek() == Default { Err(self.bump()) } else { Ok(self.expression()?) });
+                values.push(if self.peek() == Default {
+                    Selector::Default(self.bump())
+                } else {
+                    Selector::Value(self.expression()?)
+                });
             }
         } else if self.peek() == Default {
-            values.push(Err(self.bump()));
+            values.push(Selector::Default(self.bump()));
         } else {
             return Err(self.expected("`case` or `default`"));
         }
@@ -186,45 +212,51 @@ impl Parser<'_> {
         Ok((values, self.block()?))
     }
 
-    fn any_loop(&mut self) -> Parsed<Box<crate::Loop>> {
-        let (keyword, mut whole) = (self.peek(), Box::<crate::Loop>::default());
+    fn any_loop(&mut self) -> Parsed<Box<ast::Loop>> {
+        let keyword = self.peek();
         self.bump();
-        if keyword == Loop {
-            let (start, attributes) = (self.at, self.attributes()?);
-            let continuing = |parser: &mut Self| {
-                while parser.peek_past_attributes().0 == Continuing
-                    && (whole.continuing.is_none() || parser.peek() == At)
-                {
-                    whole.continuing = Some(
-                        parser
-                            .conditional(|parser| parser.expect(Continuing).and_then(|()| parser.block()))?,
-                    );
-                }
-                Ok(())
-            };
-            whole.body = self.rest_of_block(start, attributes, continuing)?;
-            return Ok(whole);
-        }
-        if keyword == For {
-            let part = |parser: &mut Self, closer| -> Parsed<_> {
-                let start = parser.at;
-                let kind = if parser.peek() == closer {
-                    None
-                } else {
-                    Some(parser.conditional(|parser| parser.simple(closer == Semicolon))?)
-                };
-                let statement = kind.map(|kind| parser.add(kind, Box::default(), start));
-                parser.expect(closer).map(|()| statement)
-            };
-            self.expect(ParenLeft)?;
-            whole.initializer = part(self, Semicolon)?;
-            whole.condition = if self.peek() == Semicolon { None } else { Some(self.expression()?) };
-            self.expect(Semicolon)?;
-            whole.update = part(self, ParenRight)?;
-        } else {
-            whole.condition = Some(self.expression()?);
+        let mut whole = Box::<ast::Loop>::default();
+        match keyword {
+            For => self.node(NodeKind::ForHeader, |parser| parser.for_header(&mut whole))?,
+            While => whole.condition = Some(self.expression()?),
+            _ => {
+                let start = self.at;
+                let attributes = self.attributes()?;
+                whole.body =
+                    self.rest_of_block(start, attributes, |parser| parser.continuing(&mut whole.continuing))?;
+                return Ok(whole);
+            }
         }
         whole.body = self.block()?;
         Ok(whole)
+    }
+
+    /// In WESL, conditions may choose between several.
+    fn continuing(&mut self, block: &mut Option<Block>) -> Parsed<()> {
+        while self.peek_past_attributes().0 == Continuing && (block.is_none() || self.peek() == At) {
+            let continuing = |parser: &mut Self| parser.expect(Continuing).and_then(|()| parser.block());
+            *block = Some(self.node(NodeKind::Statement, |parser| parser.conditional(continuing))?);
+        }
+        Ok(())
+    }
+
+    fn for_header(&mut self, whole: &mut ast::Loop) -> Parsed<()> {
+        self.expect(ParenLeft)?;
+        whole.initializer = self.header_statement(Semicolon)?;
+        whole.condition = if self.peek() == Semicolon { None } else { Some(self.expression()?) };
+        self.expect(Semicolon)?;
+        whole.update = self.header_statement(ParenRight)?;
+        Ok(())
+    }
+
+    /// The initializer or the update of a `for` loop, up to and with `closer`.
+    fn header_statement(&mut self, closer: TokenKind) -> Parsed<Option<StatementId>> {
+        if self.eat(closer) {
+            return Ok(None);
+        }
+        let start = self.at;
+        let kind = self.conditional(|parser| parser.simple(closer == Semicolon))?;
+        let statement = self.add(kind, Box::default(), start);
+        self.expect(closer).map(|()| Some(statement))
     }
 }

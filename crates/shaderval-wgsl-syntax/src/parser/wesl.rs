@@ -1,16 +1,17 @@
 //! Imports and conditions.
 
-use super::{MOST_STATEMENT_DEPTH, Parsed, Parser};
-use crate::TokenKind::*;
-use crate::{
-    Attributes, Expression, ExpressionId, ExpressionKind, Import, ImportPart, Literal, Problem, Region,
-    RegionId, Span, Syntax,
+use super::{Parsed, Parser};
+use crate::ast::{
+    Attribute, Attributes, Expression, ExpressionId, ExpressionKind, Import, ImportPart, Literal, Region,
+    RegionId, Syntax,
 };
+use crate::error::Problem;
+use crate::limits::{MOST_IMPORT_DEPTH, MOST_STATEMENT_DEPTH};
+use crate::sink::{NodeKind, Sink};
+use crate::token::Span;
+use crate::token::TokenKind::{self, *};
 
-/// Braces in an import.
-const MOST_IMPORT_DEPTH: u32 = 32;
-
-impl Parser<'_> {
+impl<S: Sink> Parser<'_, S> {
     #[inline]
     pub(super) fn is_at_condition(&self) -> bool {
         self.syntax == Syntax::Wesl
@@ -20,7 +21,7 @@ impl Parser<'_> {
 
     /// The first token after the attributes that stand here, and how far ahead it is.
     #[inline]
-    pub(super) fn peek_past_attributes(&self) -> (crate::TokenKind, u32) {
+    pub(super) fn peek_past_attributes(&self) -> (TokenKind, u32) {
         let mut ahead = 0;
         while self.syntax == Syntax::Wesl && self.peek_at(ahead) == At {
             ahead += 2;
@@ -50,39 +51,45 @@ impl Parser<'_> {
         if self.peek() != At {
             return parse(self, Attributes::default());
         }
-        let (start, outer, mut attributes) = (self.at, self.region, Vec::new());
-        let mut gather = || {
-            while self.peek() == At {
-                match self.is_at_condition() {
-                    true if self.region == outer => self.condition(start)?,
-                    true => {
-                        return Err(
-                            self.syntax_error(self.at, "one thing takes one condition; join them with `&&`")
-                        );
-                    }
-                    false => attributes.push(self.attribute()?),
-                }
-            }
-            Ok(())
-        };
-        let gathered = gather();
-        let is_block = self.peek() == BraceLeft && attributes.is_empty();
-        let own = self.region.filter(|_| self.region != outer);
-        let parsed = gathered.and_then(|()| parse(self, attributes.into()));
-        if let Some(id) = own {
+        let outer = self.region;
+        let attributes = self.attributes_and_condition();
+        let is_block = self.peek() == BraceLeft && attributes.as_ref().is_ok_and(Vec::is_empty);
+        let opened = self.region.filter(|_| self.region != outer);
+        let parsed = attributes.and_then(|attributes| parse(self, attributes.into()));
+        if let Some(id) = opened {
             let end = if self.peek() == Comma { self.at + 1 } else { self.at };
             let region = &mut self.module.regions[id.0 as usize];
-            (region.span.end, region.is_block) = (end, is_block);
-            (self.region, self.last_region) = (outer, own);
+            region.span.end = end;
+            region.is_block = is_block;
+            self.region = outer;
+            self.last_region = opened;
         }
         parsed
     }
 
+    /// Returns the attributes, and opens a region for the condition among them.
+    fn attributes_and_condition(&mut self) -> Parsed<Vec<Attribute>> {
+        let start = self.at;
+        let outer = self.region;
+        let mut attributes = Vec::new();
+        while self.peek() == At {
+            if !self.is_at_condition() {
+                attributes.push(self.node(NodeKind::Attribute, Self::attribute)?);
+            } else if self.region == outer {
+                self.node(NodeKind::Attribute, |parser| parser.condition(start))?;
+            } else {
+                return Err(self.error_at(self.at, Problem::TwoConditions));
+            }
+        }
+        Ok(attributes)
+    }
+
     /// Opens the region that begins at `start`.
     fn condition(&mut self, start: u32) -> Parsed<()> {
-        let (first, keyword) = (self.at, self.peek_at(1));
+        let first = self.at;
+        let keyword = self.peek_at(1);
         self.at += 2;
-        let test = if keyword == Else { None } else { Some(self.test()?) };
+        let test = if keyword == Else { None } else { Some(self.node(NodeKind::Parenthesized, Self::test)?) };
         let precedes = |id: &RegionId| {
             let region = &self.module.regions[id.0 as usize];
             let between = self.module.tokens.get(region.span.end as usize..start as usize);
@@ -91,11 +98,10 @@ impl Parser<'_> {
         };
         let previous = self.last_region.filter(|_| keyword != If).filter(precedes);
         if keyword != If && previous.is_none() {
-            let message =
-                format!("`@{}` must follow something that has `@if` or `@elif`", self.text_at(first + 1));
-            return Err(self.syntax_error(first + 1, &message));
+            return Err(self.error_at(first + 1, Problem::LoneAlternative));
         }
-        let (span, attribute) = (Span::of(start), self.since(first));
+        let span = Span::of(start);
+        let attribute = self.since(first);
         self.module.regions.push(Region {
             span,
             attribute,
@@ -127,8 +133,7 @@ impl Parser<'_> {
         };
         let foreign = self.module.expressions.values().skip(first).find(is_foreign).copied();
         if let Some(foreign) = foreign {
-            let message = "a condition is made of features, `true`, `false`, `!`, and `&&` or `||`, with parentheses between those two";
-            return Err(self.error(foreign.span, Problem::Syntax, message.into()));
+            return Err(self.error(foreign.span, Problem::MalformedCondition));
         }
         self.eat(Comma);
         self.expect(ParenRight).map(|()| test)
@@ -141,7 +146,7 @@ impl Parser<'_> {
             return parse(self);
         }
         self.attributed(|parser, attributes| match attributes.first() {
-            Some(first) => Err(parser.syntax_error(first.name, "only a condition can stand here")),
+            Some(first) => Err(parser.error_at(first.name, Problem::MisplacedAttribute)),
             None => parse(parser),
         })
     }
@@ -149,28 +154,31 @@ impl Parser<'_> {
     /// Declarations in braces, under one condition.
     pub(super) fn item_block(&mut self) -> Parsed<()> {
         if self.statement_depth >= MOST_STATEMENT_DEPTH {
-            return Err(self.too_many_blocks());
+            return Err(self.error_at(self.at, Problem::DeepBlocks));
         }
-        self.bump();
-        self.statement_depth += 1;
-        self.items(BraceRight);
-        self.statement_depth -= 1;
-        self.expect(BraceRight)
+        self.node(NodeKind::ItemList, |parser| {
+            parser.bump();
+            parser.statement_depth += 1;
+            parser.items(BraceRight);
+            parser.statement_depth -= 1;
+            parser.expect(BraceRight)
+        })
     }
 
     pub(super) fn import(&mut self) -> Parsed<()> {
         let keyword = self.bump();
         if !self.module.items.is_empty() || !self.module.directives.is_empty() || self.statement_depth > 0 {
-            self.syntax_error(keyword, "imports come first in a file, before directives and declarations");
+            self.error_at(keyword, Problem::LateImport);
         }
         self.import_tree(None, 0)?;
-        self.expect(Semicolon)
+        self.semicolon()?;
+        self.module.import_statements.push(self.since(keyword));
+        Ok(())
     }
 
     fn import_tree(&mut self, mut outer: Option<u32>, depth: u32) -> Parsed<()> {
         if depth > MOST_IMPORT_DEPTH {
-            let message = format!("an import's braces are nested more than {MOST_IMPORT_DEPTH} deep");
-            return Err(self.error(Span::of(self.at), Problem::TooDeep, message));
+            return Err(self.error_at(self.at, Problem::DeepImport));
         }
         if depth > 0 || self.peek() != BraceLeft {
             if !matches!(self.peek(), Identifier | Reserved | Qualified) {
@@ -186,9 +194,11 @@ impl Parser<'_> {
             outer = Some(self.module.import_parts.len() as u32);
             self.module.import_parts.push(last);
         }
-        if !self.eat(BraceLeft) || self.peek() == BraceRight {
-            return Err(self.expected("a name to import"));
-        }
-        self.separated(BraceRight, |parser| parser.import_tree(outer, depth + 1)).map(drop)
+        self.node(NodeKind::ImportList, |parser| {
+            if !parser.eat(BraceLeft) || parser.peek() == BraceRight {
+                return Err(parser.expected("a name to import"));
+            }
+            parser.separated(BraceRight, |parser| parser.import_tree(outer, depth + 1)).map(drop)
+        })
     }
 }

@@ -1,34 +1,8 @@
 //! The built-in functions that only wgpu has.
 
+use super::builtin::{Builtin, Class, NativeCall, Typing};
 use super::table::{NOTHING, of_class};
-use super::{Builtin, Class, TextureCall, Typing};
-use crate::extensions::Extension;
-
-/// Each has parameters that no overload can describe.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum NativeCall {
-    Initialize,
-    Proceed,
-    Generate,
-    /// It takes only the query, and returns nothing.
-    Command,
-    Intersection,
-    Vertices,
-    Trace,
-    LoadTile,
-    StoreTile,
-    MultiplyAdd,
-}
-
-impl NativeCall {
-    pub fn extension(self) -> Option<Extension> {
-        match self {
-            Self::Trace => Some(Extension::RayPipeline),
-            Self::LoadTile | Self::StoreTile | Self::MultiplyAdd => Some(Extension::CooperativeMatrix),
-            _ => None,
-        }
-    }
-}
+use super::textures::TextureCall;
 
 const fn native(name: &'static str, call: NativeCall) -> Builtin {
     of_class(name, Typing::Native(call), Class::Atomic { reads: true, writes: false })

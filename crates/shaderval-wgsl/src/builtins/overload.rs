@@ -12,7 +12,10 @@ pub struct Scalars(pub &'static [Scalar]);
 impl Scalars {
     /// The best of these for a value of type `given`. Only a constant may stay abstract.
     pub fn best_for(self, given: Scalar, is_constant: bool) -> Option<Scalar> {
-        self.0.iter().copied().find(|&own| given.converts_to(own) && (is_constant || !own.is_abstract()))
+        self.0
+            .iter()
+            .copied()
+            .find(|&candidate| given.converts_to(candidate) && (is_constant || !candidate.is_abstract()))
     }
 }
 
@@ -67,30 +70,35 @@ impl Overload<&[Pattern]> {
         arguments: impl ExactSizeIterator<Item = &'a Type>,
         is_constant: bool,
     ) -> Result<Fit, usize> {
-        let (count, mut given, mut width, mut rows) = (arguments.len(), None::<Scalar>, None, 0);
+        let count = arguments.len();
+        let mut given = None::<Scalar>;
+        let mut width = None;
+        let mut rows = 0;
         for (position, (&pattern, ty)) in self.parameters.iter().zip(arguments).enumerate() {
-            let mut has_width = |own: u8| *width.get_or_insert(own) == own;
-            let mut is_t = |own: Scalar| {
-                given = given.map_or(Some(own), |given| given.common(own));
+            let mut has_width = |found: u8| *width.get_or_insert(found) == found;
+            let mut is_t = |found: Scalar| {
+                given = given.map_or(Some(found), |given| given.common(found));
                 given.is_some_and(|given| self.scalars.best_for(given, is_constant).is_some())
             };
             let fits = match (pattern, ty) {
                 (Pattern::T, &Type::Vector(1, scalar)) | (Pattern::Vector3, &Type::Vector(3, scalar)) => {
                     is_t(scalar)
                 }
-                (Pattern::Vector, &Type::Vector(own @ 2.., scalar))
-                | (Pattern::Any, &Type::Vector(own, scalar)) => has_width(own) && is_t(scalar),
-                (Pattern::Fixed(wanted, target), &Type::Vector(own, scalar)) => {
-                    wanted == own && scalar.converts_to(target)
+                (Pattern::Vector, &Type::Vector(found @ 2.., scalar))
+                | (Pattern::Any, &Type::Vector(found, scalar)) => has_width(found) && is_t(scalar),
+                (Pattern::Fixed(wanted, target), &Type::Vector(found, scalar)) => {
+                    wanted == found && scalar.converts_to(target)
                 }
-                (Pattern::Condition, &Type::Vector(own, Scalar::Bool)) => own == 1 || has_width(own),
-                (Pattern::Integer(wanted), &Type::Vector(own, scalar)) => {
-                    wanted == own && scalar.is_plain_integer()
+                (Pattern::Condition, &Type::Vector(found, Scalar::Bool)) => found == 1 || has_width(found),
+                (Pattern::Integer(wanted), &Type::Vector(found, scalar)) => {
+                    wanted == found && scalar.is_plain_integer()
                 }
-                (Pattern::Exponent, &Type::Vector(own, Scalar::AbstractInt | Scalar::I32)) => has_width(own),
-                (Pattern::Matrix | Pattern::Square, &Type::Matrix(columns, own, scalar)) => {
-                    rows = own;
-                    (pattern == Pattern::Matrix || columns == own) && has_width(columns) && is_t(scalar)
+                (Pattern::Exponent, &Type::Vector(found, Scalar::AbstractInt | Scalar::I32)) => {
+                    has_width(found)
+                }
+                (Pattern::Matrix | Pattern::Square, &Type::Matrix(columns, found, scalar)) => {
+                    rows = found;
+                    (pattern == Pattern::Matrix || columns == found) && has_width(columns) && is_t(scalar)
                 }
                 (Pattern::AtomicPointer, Type::Pointer(view, target)) => {
                     matches!(view.access, Access::ReadWrite | Access::Atomic)
@@ -114,11 +122,11 @@ impl Overload<&[Pattern]> {
 
 impl Fit {
     /// What the scalars of an argument become.
-    pub fn scalar_for(self, pattern: Pattern, own: Scalar) -> Scalar {
+    pub fn scalar_for(self, pattern: Pattern, given: Scalar) -> Scalar {
         match pattern {
             Pattern::Fixed(_, scalar) => scalar,
-            Pattern::Exponent if self.scalar.is_abstract() => own,
-            Pattern::Condition | Pattern::Integer(_) | Pattern::Exponent => own.concrete(),
+            Pattern::Exponent if self.scalar.is_abstract() => given,
+            Pattern::Condition | Pattern::Integer(_) | Pattern::Exponent => given.concrete(),
             _ => self.scalar,
         }
     }

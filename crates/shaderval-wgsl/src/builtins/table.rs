@@ -1,6 +1,10 @@
-use super::Evaluation::{Bits, Each, Never, Real, Whole};
-use super::Pattern::*;
-use super::{Builtin, Class, Constraint, Evaluation, Overload, Scalars, TextureCall, Typing};
+//! The built-in functions of standard WGSL. Those of one shape share their overloads.
+
+use super::builtin::Evaluation::{Bits, Each, Never, Real, Whole};
+use super::builtin::{Builtin, Class, Constraint, Evaluation, MOST_LANES, Typing};
+use super::overload::Pattern::{self, *};
+use super::overload::{Overload, Scalars};
+use super::textures::TextureCall;
 use crate::eval::{bits, numeric};
 use crate::types::Pair::{Exchange, Frexp, Modf};
 use crate::types::Scalar::*;
@@ -19,8 +23,8 @@ const CONCRETE: Scalars = Scalars(&[I32, U32, F32, F16, I64, U64, F64, I16, U16]
 const SINGLE: Scalars = Scalars(&[F32]);
 const BOOLS: Scalars = Scalars(&[Bool]);
 
-const UINT: super::Pattern = Fixed(1, U32);
-const BOOL: super::Pattern = Fixed(1, Bool);
+const UINT: Pattern = Fixed(1, U32);
+const BOOL: Pattern = Fixed(1, Bool);
 
 macro_rules! overloads {
     ($scalars:ident: $(($($parameter:expr),*) -> $result:expr);+) => {
@@ -182,6 +186,7 @@ pub static BUILTINS: &[Builtin] = &[
     atomic("atomicAdd", ARITHMETIC), atomic("atomicSub", ARITHMETIC), atomic("atomicMax", UPDATE), atomic("atomicMin", UPDATE),
     atomic("atomicAnd", UPDATE), atomic("atomicOr", UPDATE), atomic("atomicXor", UPDATE), atomic("atomicExchange", ARITHMETIC),
     atomic("atomicCompareExchangeWeak", overloads!(INTEGERS: (AtomicPointer, T, T) -> Pair(Exchange))),
+    atomic("atomicStoreMin", Typing::WideAtomic), atomic("atomicStoreMax", Typing::WideAtomic),
 
     of_class("storageBarrier", NOTHING, Class::Barrier),
     of_class("textureBarrier", NOTHING, Class::Barrier),
@@ -193,7 +198,7 @@ pub static BUILTINS: &[Builtin] = &[
     reduction("subgroupAnd", INTEGER_1), reduction("subgroupOr", INTEGER_1), reduction("subgroupXor", INTEGER_1),
     reduction("subgroupAll", VOTE), reduction("subgroupAny", VOTE),
     reduction("subgroupBallot", overloads!(NONE: (BOOL) -> Fixed(4, U32))),
-    reduction("subgroupBroadcast", BY_LANE).with(Constraint::ConstantLane(128)),
+    reduction("subgroupBroadcast", BY_LANE).with(Constraint::ConstantLane(MOST_LANES)),
     reduction("subgroupBroadcastFirst", CONCRETE_1),
     exchange("subgroupElect", overloads!(NONE: () -> BOOL)),
     exchange("subgroupExclusiveAdd", CONCRETE_1), exchange("subgroupInclusiveAdd", CONCRETE_1),

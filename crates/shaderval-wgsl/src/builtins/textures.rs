@@ -2,11 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::Pattern::{self, Fixed, Integer, Sampler};
-use crate::texture::TextureKind::*;
-use crate::texture::{Dimension, TexelFormat, Texture};
+use super::overload::Pattern::{self, Fixed, Integer, Sampler};
 use crate::types::Access;
 use crate::types::Scalar::{F32, I32, U32};
+use crate::types::TextureKind::*;
+use crate::types::{Dimension, TexelFormat, Texture};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextureCall {
@@ -37,12 +37,12 @@ pub struct TextureOverload {
 }
 
 impl TextureCall {
-    /// `None` if the function does not take such a texture.
-    pub fn overload(self, texture: Texture) -> Option<TextureOverload> {
+    fn accepts(self, texture: Texture) -> bool {
         let Texture { kind, dimension } = texture;
-        let (width, has_levels) = (dimension.coordinates(), matches!(kind, Sampled(_) | Depth));
-        let (is_filtered, is_1d) = (kind == Sampled(F32), dimension == Dimension::D1);
-        let is_accepted = match self {
+        let has_levels = matches!(kind, Sampled(_) | Depth);
+        let is_filtered = kind == Sampled(F32);
+        let is_1d = dimension == Dimension::D1;
+        match self {
             Self::Dimensions => true,
             Self::NumLayers => dimension.is_array(),
             Self::NumLevels => has_levels,
@@ -57,7 +57,16 @@ impl TextureCall {
             Self::Sample | Self::SampleLevel => is_filtered || kind == Depth,
             Self::SampleBias | Self::SampleGrad => is_filtered && !is_1d,
             Self::SampleClamped => kind == External || is_filtered && dimension == Dimension::D2,
-        };
+        }
+    }
+
+    /// `None` if the function does not take such a texture.
+    pub fn overload(self, texture: Texture) -> Option<TextureOverload> {
+        let Texture { kind, dimension } = texture;
+        let width = dimension.coordinates();
+        let has_levels = matches!(kind, Sampled(_) | Depth);
+        let is_1d = dimension == Dimension::D1;
+
         let four = Fixed(4, texture.channel());
         let texel = if matches!(kind, Depth | DepthMultisampled) { Fixed(1, F32) } else { four };
         let layer = dimension.is_array().then_some(Integer(1));
@@ -96,6 +105,10 @@ impl TextureCall {
             }
         };
         parameters.extend(option);
-        is_accepted.then_some(TextureOverload { parameters, ends_in_option: option.is_some(), result })
+        self.accepts(texture).then_some(TextureOverload {
+            parameters,
+            ends_in_option: option.is_some(),
+            result,
+        })
     }
 }

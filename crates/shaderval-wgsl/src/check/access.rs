@@ -2,29 +2,36 @@
 
 use shaderval_wgsl_syntax::{ExpressionId, Span};
 
-use super::{Checker, Operand, Part, Phase};
-use crate::finding::{Checked, hint};
+use super::checker::Checker;
+use crate::finding::{Checked, Reported, with_choices};
+use crate::global::{Operand, Part, Phase};
 use crate::rules;
-use crate::types::{Count, Scalar, Type};
+use crate::types::{Count, SWIZZLE_LETTERS, Scalar, Type};
 use crate::value::Value;
+
+const LONGEST_SWIZZLE: usize = 4;
 
 impl Checker<'_> {
     /// A pointer stands for what it points to.
     fn composite(&mut self, id: ExpressionId) -> Checked<Operand> {
         let mut base = self.expression(id)?;
         if let Type::Pointer(view, target) = &base.ty {
-            (base.reference, base.ty) = (Some(*view), Type::clone(target));
+            base.reference = Some(*view);
+            base.ty = Type::clone(target);
         }
         Ok(base)
     }
 
     pub(super) fn index(&mut self, base_id: ExpressionId, index_id: ExpressionId) -> Checked<Operand> {
-        let (base, index) = (self.composite(base_id), self.value(index_id));
-        let (mut base, mut index, span) = (base?, index?, self.span(index_id));
+        let base = self.composite(base_id);
+        let index = self.value(index_id);
+        let mut base = base?;
+        let mut index = index?;
+        let span = self.span(index_id);
         ensure!(
             in self,
             index.ty.as_scalar().is_some_and(Scalar::is_integer),
-            rules::ACCESS @ span,
+            rules::INDEX_TYPE @ span,
             "an index must be `i32` or `u32`, but this is `{}`",
             index.ty
         );
@@ -33,7 +40,7 @@ impl Checker<'_> {
             self.make_concrete(&mut base, base_id)?;
         }
         let Some((element, count)) = base.ty.indexed() else {
-            fail!(in self, rules::ACCESS @ self.span(base_id), "`{}` cannot be indexed", base.ty);
+            fail!(in self, rules::NOT_INDEXABLE @ self.span(base_id), "`{}` cannot be indexed", base.ty);
         };
         let mut value = None;
         if let Some(position) = index.int() {
@@ -43,7 +50,11 @@ impl Checker<'_> {
             } else {
                 index.phase
             };
-            self.require(phase, span, is_inside, || format!("index {position} is outside `{}`", base.ty))?;
+            self.require(
+                phase,
+                is_inside,
+                || fault!(rules::INDEX_RANGE @ span, "index {} is outside `{}`", position, base.ty),
+            )?;
             value = base
                 .value
                 .as_ref()
@@ -55,74 +66,83 @@ impl Checker<'_> {
     }
 
     pub(super) fn member(&mut self, base_id: ExpressionId, token: u32) -> Checked<Operand> {
-        let (base, name, span) = (self.composite(base_id)?, self.text(token), Span::of(token));
+        let base = self.composite(base_id)?;
+        let name = self.text(token);
+        let span = Span::of(token);
+        let no_member = || fault!(rules::UNKNOWN_MEMBER @ span, "`{}` has no member `{}`", base.ty, name);
         let (position, ty) = match &base.ty {
             &Type::Vector(width @ 2.., scalar) => return self.swizzle(base, width, scalar, token),
             Type::Struct(whole) => {
                 let Some(position) = whole.position(name) else {
                     let names = whole.members.iter().map(|member| &*member.name);
-                    fail!(in self, rules::ACCESS @ span, "`{}` has no member `{}`; {}", base.ty, name, hint(name, names));
+                    return Err(self.record(with_choices(no_member(), name, names)));
                 };
                 (position, whole.members[position].ty.clone())
             }
             &Type::Pair(pair, width, scalar) => match pair.members(width, scalar) {
-                [(own, ty), _] if own == name => (0, ty),
-                [_, (own, ty)] if own == name => (1, ty),
-                _ => fail!(in self, rules::ACCESS @ span, "`{}` has no member `{}`", base.ty, name),
+                [(member, ty), _] if member == name => (0, ty),
+                [_, (member, ty)] if member == name => (1, ty),
+                [(first, _), (second, _)] => {
+                    return Err(self.record(with_choices(no_member(), name, [first, second].into_iter())));
+                }
             },
-            ty => fail!(in self, rules::ACCESS @ span, "`{}` has no members", ty),
+            ty => fail!(in self, rules::NO_MEMBERS @ span, "`{}` has no members", ty),
         };
+        if ty.is_faulty() {
+            return Err(Reported);
+        }
         let value = base.value.as_ref().map(|whole| whole.element(position, &ty));
         Ok(Operand { ty, value, ..base })
     }
 
-    fn swizzle(&mut self, base: Operand, width: u8, scalar: Scalar, token: u32) -> Checked<Operand> {
-        let (name, span) = (self.text(token), Span::of(token));
-        let letters = if matches!(name.as_bytes()[0], b'w'..=b'z') { b"xyzw" } else { b"rgba" };
-        ensure!(
-            in self,
-            name.len() <= 4,
-            rules::ACCESS @ span,
-            "`{}` has no member `{}`; a swizzle has at most four letters",
-            base.ty,
-            name
-        );
-        let (mut positions, mut in_memory) = ([0; 4], 0);
-        for (slot, letter) in name.bytes().enumerate() {
-            let Some(position) = letters.iter().position(|&own| own == letter) else {
-                fail!(
-                    in self,
-                    rules::ACCESS @ span,
-                    "`{}` is no swizzle; its letters must all be from `xyzw`, or all from `rgba`"
-                ,
-                    name
+    /// The position that each letter of a swizzle selects.
+    #[inline]
+    fn swizzle_positions(&mut self, vector: &Type, width: u8, token: u32) -> Checked<[u8; LONGEST_SWIZZLE]> {
+        let name = self.text(token);
+        let span = Span::of(token);
+        if name.len() > LONGEST_SWIZZLE {
+            let finding = fault!(rules::SWIZZLE_LENGTH @ span, "`{}` has no member `{}`", vector, name);
+            return Err(self.record(finding.hint("a swizzle has at most four letters")));
+        }
+        let [coordinates, colours] = SWIZZLE_LETTERS;
+        let letters = if matches!(name.as_bytes()[0], b'w'..=b'z') { coordinates } else { colours };
+        let mut positions = [0; LONGEST_SWIZZLE];
+        for (slot, letter) in positions.iter_mut().zip(name.bytes()) {
+            let Some(position) = letters.bytes().position(|known| known == letter) else {
+                let finding = fault!(rules::SWIZZLE_LETTERS @ span, "`{}` is no swizzle", name);
+                return Err(
+                    self.record(finding.hint("its letters must all be from `xyzw`, or all from `rgba`"))
                 );
             };
+            *slot = position as u8;
             ensure!(
                 in self,
-                position < width.into(),
-                rules::ACCESS @ span,
+                *slot < width,
+                rules::SWIZZLE_RANGE @ span,
                 "`{}` has no component `{}`",
-                base.ty,
+                vector,
                 char::from(letter)
             );
-            positions[slot] = position;
-            let original = if let Part::Swizzle { positions: outer, .. } = base.part {
-                outer >> (2 * position) & 3
-            } else {
-                position as u8
-            };
-            in_memory |= original << (2 * slot);
         }
-        let value = base.value.as_ref().map(|whole| match name.len() {
-            1 => whole.lane(positions[0]).clone(),
-            count => {
-                positions[..count].iter().map(|&position| whole.lane(position).clone()).collect::<Value>()
+        Ok(positions)
+    }
+
+    fn swizzle(&mut self, base: Operand, width: u8, scalar: Scalar, token: u32) -> Checked<Operand> {
+        let positions = self.swizzle_positions(&base.ty, width, token)?;
+        let count = self.text(token).len();
+        let value = base.value.as_ref().map(|whole| match positions[..count] {
+            [only] => whole.lane(only.into()).clone(),
+            ref several => {
+                several.iter().map(|&position| whole.lane(position.into()).clone()).collect::<Value>()
             }
         });
-        let width = if let Part::Swizzle { width, .. } = base.part { width } else { width };
-        let part =
-            if name.len() == 1 { Part::Component } else { Part::Swizzle { positions: in_memory, width } };
-        Ok(Operand { ty: Type::Vector(name.len() as u8, scalar), value, part, ..base })
+        let part = match base.part {
+            _ if count == 1 => Part::Component,
+            Part::Swizzle { positions: outer, width } => {
+                Part::Swizzle { positions: positions.map(|position| outer[usize::from(position)]), width }
+            }
+            _ => Part::Swizzle { positions, width },
+        };
+        Ok(Operand { ty: Type::Vector(count as u8, scalar), value, part, ..base })
     }
 }

@@ -5,9 +5,11 @@ use std::ops::RangeInclusive;
 use shaderval_stages::Stage;
 use shaderval_wgsl_syntax::{Attribute, Span};
 
-use super::{Checker, Phase};
+use super::checker::Checker;
+use crate::directives::{Repeats, check_filters};
 use crate::extensions::Extension;
-use crate::finding::Checked;
+use crate::finding::{Checked, Reported};
+use crate::global::Phase;
 use crate::rules;
 use crate::types::Scalar;
 
@@ -98,11 +100,15 @@ pub mod bearers {
 
 /// The attributes of one thing.
 #[derive(Default)]
-pub struct Found<'a>([Option<&'a Attribute>; Kind::ALL.len()]);
+pub struct Found<'a> {
+    sound: [Option<&'a Attribute>; Kind::ALL.len()],
+    /// One has a fault, and may have been meant as any that is lacking.
+    pub has_fault: bool,
+}
 
 impl<'a> Found<'a> {
     pub fn get(&self, kind: Kind) -> Option<&'a Attribute> {
-        self.0[kind as usize]
+        self.sound[kind as usize]
     }
 
     pub fn span(&self, kind: Kind) -> Option<Span> {
@@ -111,43 +117,60 @@ impl<'a> Found<'a> {
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn attributes(&mut self, attributes: &'a [Attribute], bearer: &Bearer) -> Checked<Found<'a>> {
-        let (mut found, mut checked) = (Found::default(), Ok(()));
+    pub(super) fn attributes(&mut self, attributes: &'a [Attribute], bearer: &Bearer) -> Found<'a> {
+        let mut found = Found::default();
         for attribute in attributes {
-            checked = self.attribute(attribute, bearer, &mut found).and(checked);
+            match self.attribute(attribute, bearer, &found) {
+                Ok(kind) => found.sound[kind as usize] = Some(attribute),
+                Err(Reported) => found.has_fault = true,
+            }
         }
-        if checked.is_ok() && found.get(Kind::Diagnostic).is_some() {
+        if !found.has_fault && found.get(Kind::Diagnostic).is_some() {
             let filters = attributes.iter().filter(|attribute| !attribute.words.is_empty());
-            self.check_filters(filters.map(|attribute| (&attribute.words[..], attribute.span)), false);
+            let filters = filters.map(|attribute| (&attribute.words[..], attribute.span));
+            check_filters(self.module, filters, Repeats::Forbidden, &mut self.findings);
         }
-        checked.map(|()| found)
+        found
     }
 
     fn attribute(
         &mut self,
         attribute: &'a Attribute,
         Bearer(bearer, allowed): &Bearer,
-        found: &mut Found<'a>,
-    ) -> Checked {
-        let (kind, span) =
-            (self.word::<Kind>(Span::of(attribute.name), &rules::ATTRIBUTE, "attribute")?, attribute.span);
-        ensure!(in self, allowed.contains(&kind), rules::ATTRIBUTE @ span, "`@{}` does not apply to {}", kind, bearer);
-        let (count, wanted) =
-            (self.module.list(attribute.arguments).len() + attribute.words.len(), kind.arguments());
-        let bound =
+        earlier: &Found<'a>,
+    ) -> Checked<Kind> {
+        let kind = self.word::<Kind>(Span::of(attribute.name), &rules::UNKNOWN_ATTRIBUTE, "attribute")?;
+        let span = attribute.span;
+        ensure!(
+            in self,
+            allowed.contains(&kind),
+            rules::ATTRIBUTE_PLACE @ span,
+            "`@{}` does not apply to {}",
+            kind,
+            bearer
+        );
+        let count = self.module.list(attribute.arguments).len() + attribute.words.len();
+        let wanted = kind.arguments();
+        let (bound, limit) =
             if count < *wanted.start() { ("at least", wanted.start()) } else { ("at most", wanted.end()) };
         ensure!(
             in self,
             wanted.contains(&count),
-            rules::ATTRIBUTE @ span,
+            rules::ATTRIBUTE_ARGUMENTS @ span,
             "`@{}` takes {} {} arguments, but has {}",
             kind,
-            bound.0,
-            bound.1,
+            bound,
+            limit,
             count
         );
-        let is_new = found.0[kind as usize].replace(attribute).is_none();
-        ensure!(in self, is_new || kind == Kind::Diagnostic, rules::ATTRIBUTE @ span, "`@{}` stands twice", kind);
+        let is_new = earlier.get(kind).is_none();
+        ensure!(
+            in self,
+            is_new || kind == Kind::Diagnostic,
+            rules::REPEATED_ATTRIBUTE @ span,
+            "`@{}` stands twice",
+            kind
+        );
         match kind {
             Kind::BlendSrc => self.need(Extension::DualSourceBlending, attribute.name),
             Kind::SubgroupSize => self.need(Extension::SubgroupSizeControl, attribute.name),
@@ -159,7 +182,8 @@ impl<'a> Checker<'a> {
                 self.need(Extension::RayPipeline, attribute.name)
             }
             _ => Ok(()),
-        }
+        }?;
+        Ok(kind)
     }
 
     /// An attribute's only argument, a constant integer.
@@ -171,12 +195,12 @@ impl<'a> Checker<'a> {
     ) -> Checked<Option<u32>> {
         let Some(attribute) = found.get(kind) else { return Ok(None) };
         let id = self.module.list(attribute.arguments)[0];
-        let (mut operand, span) =
-            (self.early_value(id, Phase::Constant, "this attribute's argument")?, self.span(id));
+        let mut operand = self.early_value(id, Phase::Constant, "this attribute's argument")?;
+        let span = self.span(id);
         ensure!(
             in self,
             operand.ty.as_scalar().is_some_and(Scalar::is_integer),
-            rules::ATTRIBUTE @ span,
+            rules::ATTRIBUTE_TYPE @ span,
             "`@{}` takes an integer, not `{}`",
             kind,
             operand.ty
@@ -187,7 +211,7 @@ impl<'a> Checker<'a> {
         ensure!(
             in self,
             number.is_some(),
-            rules::ATTRIBUTE @ span,
+            rules::ATTRIBUTE_RANGE @ span,
             "`@{}` must be from {} to {}, but is {}",
             kind,
             range.start(),

@@ -1,28 +1,34 @@
 //! Calls of built-in functions.
 
-use std::sync::Arc;
+use std::ops::Range;
 
+use shaderval_diagnostics::{Code, Fix};
 use shaderval_wgsl_syntax::{ExpressionId, Path, Span};
 
-use super::constructors::{listed, phase_of};
-use super::{Checker, Operand, Phase};
+use super::checker::Checker;
+use super::constructors::listed;
 use crate::builtins::{
-    Builtin, Class, Constraint, Evaluation, Fit, NativeCall, Overload, Pattern, Scalars, TextureCall,
-    TextureOverload, Typing,
+    Builtin, Class, Constraint, Evaluation, Fit, MOST_LANES, NativeCall, Overload, Pattern, Scalars,
+    TextureCall, TextureOverload, Typing,
 };
 use crate::eval::{self, bits};
 use crate::extensions::Extension;
-use crate::finding::{Checked, Reported};
+use crate::finding::{Checked, Finding, Reported, change_to, wrapped};
+use crate::global::{Operand, Phase, Root, phase_of};
+use crate::interface::Usage;
 use crate::rules;
-use crate::summary::Usage;
-use crate::types::{Count, Scalar, Space, Type};
+use crate::types::{Count, Scalar, Space, Texture, Type};
 use crate::value::{Evaluated, Value};
+
+const TEXEL_COMPONENTS: Range<i64> = 0..4;
+const TEXEL_OFFSETS: Range<i64> = -8..8;
+const F16_MOST_EXPONENT: i32 = 16;
 
 /// A call of a built-in function.
 pub struct Call<'c> {
-    builtin: &'static Builtin,
+    pub builtin: &'static Builtin,
     pub arguments: &'c mut [Operand],
-    ids: &'c [ExpressionId],
+    pub ids: &'c [ExpressionId],
     pub span: Span,
 }
 
@@ -40,6 +46,36 @@ fn evaluate(evaluation: Evaluation, scalar: Scalar, arguments: &[Operand]) -> Op
         Evaluation::Each(function) => eval::each(&values, |x| function(scalar, x)),
         Evaluation::Whole(function) => function(scalar, &values),
     })
+}
+
+#[cold]
+fn wrong_texture(call: &Call<'_>, kind: TextureCall, texture: Texture) -> Box<Finding> {
+    let finding =
+        fault!(rules::TEXTURE_KIND @ call.span, "`{}` does not apply to `{}`", call.builtin.name, texture);
+    let takes = |instead: TextureCall| instead.overload(texture).is_some();
+    let filters = matches!(
+        kind,
+        TextureCall::Sample | TextureCall::SampleBias | TextureCall::SampleGrad | TextureCall::SampleLevel
+    );
+    let hint = match kind {
+        _ if filters && takes(TextureCall::SampleClamped) => "sample it with `textureSampleBaseClampToEdge`",
+        _ if (filters || kind == TextureCall::Gather) && takes(TextureCall::Load) => {
+            "read its texels with `textureLoad`"
+        }
+        _ if filters && takes(TextureCall::Gather) => "read its texels with `textureGather`",
+        TextureCall::SampleCompare | TextureCall::GatherCompare => {
+            "only a depth texture can be compared with"
+        }
+        TextureCall::Load if takes(TextureCall::Store) => {
+            "declare it with the access mode `read` or `read_write`"
+        }
+        TextureCall::Load => "a cube can only be sampled",
+        TextureCall::Store => {
+            "only a storage texture with the access mode `write` or `read_write` can be written"
+        }
+        _ => return finding,
+    };
+    finding.hint(hint)
 }
 
 impl Checker<'_> {
@@ -62,44 +98,17 @@ impl Checker<'_> {
         let target = match (takes_type, self.module.list(path.template)) {
             (true, &[id]) => self.ty(id)?,
             (true, _) => {
-                fail!(in self, rules::OVERLOAD @ span, "`{}` takes one template argument, a type", builtin.name)
+                fail!(
+                    in self,
+                    rules::BUILTIN_TEMPLATE @ span,
+                    "`{}` takes one template argument, a type",
+                    builtin.name
+                )
             }
             _ => self.no_template(path).map(|()| Type::Void)?,
         };
-        let pointer = match call.arguments {
-            [Operand { ty: Type::Pointer(view, target), .. }] => Some((view.space, &**target)),
-            _ => None,
-        };
-        let result = match (builtin.typing, pointer) {
-            (Typing::Overloads(_), _)
-                if self.is_wgpu() && call.ids.is_empty() && builtin.name == "subgroupBallot" =>
-            {
-                Operand::at_run_time(Type::Vector(4, Scalar::U32))
-            }
-            (Typing::Native(kind), _) => Operand::at_run_time(self.native_call(&call, kind, &target)?),
-            (Typing::Overloads(overloads), _) => self.overloaded(&mut call, overloads)?,
-            (Typing::Texture(kind), _) => Operand::at_run_time(self.texture_call(&mut call, kind)?),
-            (Typing::Bitcast, _) => self.bitcast(&mut call, target)?,
-            (Typing::BufferView | Typing::BufferArrayView, _) => self.buffer_view(&mut call, target)?,
-            (Typing::ArrayLength, Some((_, Type::Array(array)))) if array.count == Count::Runtime => {
-                Operand::at_run_time(Type::U32)
-            }
-            (Typing::ArrayLength, _) => {
-                return Err(self.unfit(&call, "a pointer to an array of no fixed length"));
-            }
-            (Typing::BufferLength, Some((_, Type::Buffer(_)))) => Operand::at_run_time(Type::U32),
-            (Typing::BufferLength, _) => return Err(self.unfit(&call, "a pointer to a buffer")),
-            (Typing::UniformLoad, Some((Space::Workgroup, &Type::Atomic(scalar)))) => {
-                Operand::at_run_time(Type::Vector(1, scalar))
-            }
-            (Typing::UniformLoad, Some((Space::Workgroup, ty))) if ty.shape().is_constructible() => {
-                Operand::at_run_time(ty.clone())
-            }
-            (Typing::UniformLoad, _) => {
-                return Err(self.unfit(&call, "a pointer to a value or an atomic in `workgroup`"));
-            }
-        };
-        let root = call.arguments.first().map_or(super::Root::None, |argument| argument.root);
+        let result = self.builtin_result(&mut call, target)?;
+        let root = call.arguments.first().map_or(Root::None, |argument| argument.root);
         match builtin.class {
             Class::Pure | Class::Derivative => {}
             Class::Barrier => self.access(root, Usage::READ, path.token),
@@ -113,11 +122,62 @@ impl Checker<'_> {
         Ok(result)
     }
 
+    /// `target` is the template argument, if the function takes one.
+    #[inline]
+    fn builtin_result(&mut self, call: &mut Call<'_>, target: Type) -> Checked<Operand> {
+        let pointer = match call.arguments {
+            [Operand { ty: Type::Pointer(view, target), .. }] => Some((view.space, &**target)),
+            _ => None,
+        };
+        Ok(match (call.builtin.typing, pointer) {
+            (Typing::Overloads(_), _)
+                if self.is_wgpu() && call.ids.is_empty() && call.builtin.name == "subgroupBallot" =>
+            {
+                Operand::at_run_time(Type::Vector(4, Scalar::U32))
+            }
+            (Typing::Native(kind), _) => Operand::at_run_time(self.native_call(call, kind, &target)?),
+            (Typing::Overloads(overloads), _) => self.overloaded(call, overloads)?,
+            (Typing::Texture(kind), _) => Operand::at_run_time(self.texture_call(call, kind)?),
+            (Typing::WideAtomic, _) => self.wide_atomic(call)?,
+            (Typing::Bitcast, _) => self.bitcast(call, target)?,
+            (Typing::BufferView | Typing::BufferArrayView, _) => self.buffer_view(call, target)?,
+            (Typing::ArrayLength, Some((_, Type::Array(array)))) if array.count == Count::Runtime => {
+                Operand::at_run_time(Type::U32)
+            }
+            (Typing::ArrayLength, _) => {
+                return Err(self.unfit(call, "a pointer to an array of no fixed length"));
+            }
+            (Typing::BufferLength, Some((_, Type::Buffer(_)))) => Operand::at_run_time(Type::U32),
+            (Typing::BufferLength, _) => return Err(self.unfit(call, "a pointer to a buffer")),
+            (Typing::UniformLoad, Some((Space::Workgroup, &Type::Atomic(scalar)))) => {
+                Operand::at_run_time(Type::Vector(1, scalar))
+            }
+            (Typing::UniformLoad, Some((Space::Workgroup, ty))) if ty.shape().is_constructible() => {
+                Operand::at_run_time(ty.clone())
+            }
+            (Typing::UniformLoad, _) => {
+                return Err(self.unfit(call, "a pointer to a value or an atomic in `workgroup`"));
+            }
+        })
+    }
+
+    fn wide_atomic(&mut self, call: &mut Call<'_>) -> Checked<Operand> {
+        self.need(Extension::WideAtomics, call.span.start)?;
+        match &mut *call.arguments {
+            [Operand { ty: Type::Pointer(_, target), .. }, value]
+                if **target == Type::WideAtomic && value.ty.converts_to(&Type::Vector(2, Scalar::U32)) =>
+            {
+                self.convert(value, Scalar::U32, call.ids[1]).map(|()| Operand::at_run_time(Type::Void))
+            }
+            _ => Err(self.unfit(call, "a pointer to an `atomic<vec2u>`, and a `vec2u`")),
+        }
+    }
+
     #[cold]
     pub(super) fn unfit(&mut self, call: &Call<'_>, wanted: &str) -> Reported {
         report!(
             self,
-            rules::OVERLOAD @ call.span,
+            rules::BUILTIN_ARGUMENTS @ call.span,
             "`{}` takes {}, not {}",
             call.builtin.name,
             wanted,
@@ -141,26 +201,77 @@ impl Checker<'_> {
             for ((argument, &id), &pattern) in
                 call.arguments.iter_mut().zip(call.ids).zip(overload.parameters)
             {
-                argument
-                    .ty
-                    .leaf()
-                    .map_or(Ok(()), |own| self.convert(argument, fit.scalar_for(pattern, own), id))?;
+                if let Some(given) = argument.ty.leaf() {
+                    self.convert(argument, fit.scalar_for(pattern, given), id)?;
+                }
             }
             return Ok((fit, overload));
         }
+        Err(self.record(self.no_overload(call, overloads, is_constant)))
+    }
+
+    #[cold]
+    fn no_overload(
+        &self,
+        call: &Call<'_>,
+        overloads: &[Overload<&[Pattern]>],
+        is_constant: bool,
+    ) -> Box<Finding> {
         let name = call.builtin.name;
-        let reported = report!(self, rules::OVERLOAD @ call.span, "`{}` has no overload for {}", name, listed(call.arguments));
-        let misfit = overloads
+        let mut finding = fault!(
+            rules::NO_OVERLOAD @ call.span,
+            "`{}` has no overload for {}",
+            name,
+            listed(call.arguments)
+        );
+        let types: Vec<_> = call.arguments.iter().map(|argument| argument.ty.clone()).collect();
+        // The nearest overload is the one that takes the most arguments before one does not fit.
+        let mut misfits: Vec<_> = overloads
             .iter()
-            .filter_map(|overload| fit(overload).err())
-            .max()
-            .and_then(|position| call.ids.get(position));
-        let misfit = misfit.map(|&id| ("this argument does not fit".into(), self.span(id)));
-        self.last_finding().related.extend(misfit);
-        self.last_finding()
-            .notes
-            .extend(overloads.iter().map(|overload| format!("there is {name}{overload}").into()));
-        Err(reported)
+            .filter_map(|overload| Some((overload.fit(types.iter(), is_constant).err()?, overload)))
+            .collect();
+        misfits.sort_by_key(|&(position, _)| std::cmp::Reverse(position));
+        if let Some(&id) = misfits.first().and_then(|&(position, _)| call.ids.get(position)) {
+            finding.relate(self.span(id), "this argument does not fit");
+        }
+        let introductions = std::iter::once("the nearest is").chain(std::iter::repeat("there is also"));
+        for ((_, overload), introduction) in misfits.into_iter().zip(introductions) {
+            finding = finding.note(format!("{introduction} {name}{overload}"));
+        }
+        if name == "atan" && types.len() == 2 {
+            return finding
+                .hint("with two arguments, it is `atan2`")
+                .fix(change_to(Span::of(call.span.start), "atan2"));
+        }
+        self.with_splats(finding, call, overloads)
+    }
+
+    /// Offers to make vectors of the scalar arguments, if that is all that the call lacks.
+    fn with_splats(
+        &self,
+        finding: Box<Finding>,
+        call: &Call<'_>,
+        overloads: &[Overload<&[Pattern]>],
+    ) -> Box<Finding> {
+        let types = || call.arguments.iter().map(|argument| &argument.ty);
+        let Some(&Type::Vector(width, scalar)) = types().find(|ty| matches!(ty, Type::Vector(2.., _))) else {
+            return finding;
+        };
+        let vector = Type::Vector(width, scalar);
+        let is_splat = |ty: &Type| ty.as_scalar().is_some_and(|given| given.converts_to(scalar));
+        let splatted: Vec<_> = types().map(|ty| if is_splat(ty) { &vector } else { ty }).collect();
+        let fits = overloads.iter().any(|overload| overload.fit(splatted.iter().copied(), true).is_ok());
+        let scalars: Vec<_> =
+            types().zip(call.ids).filter(|(ty, _)| is_splat(ty)).map(|(_, &id)| self.span(id)).collect();
+        let Some(&first) = scalars.first().filter(|_| fits) else { return finding };
+        let constructor = if scalar.is_abstract() { format!("vec{width}") } else { vector.short_name() };
+        // Only tokens may be shown, as comments are not in the key.
+        let shown = if first.end - first.start == 1 { self.text(first.start) } else { "…" };
+        let edits: Vec<_> =
+            scalars.iter().flat_map(|&span| wrapped(span, format!("{constructor}("), ")")).collect();
+        finding
+            .hint(format!("make a vector of each scalar, as in `{constructor}({shown})`"))
+            .fix(Fix::offered(format!("Put the scalars in `{constructor}(…)`"), edits))
     }
 
     fn overloaded(&mut self, call: &mut Call<'_>, overloads: &[Overload]) -> Checked<Operand> {
@@ -185,7 +296,13 @@ impl Checker<'_> {
             if phase == Phase::Run { None } else { evaluate(evaluation, fit.scalar, call.arguments) };
         let named = |result: Evaluated| {
             result.map_err(|cause| {
-                format!("`{}` has no result for these arguments: {cause}", call.builtin.name)
+                let cause = cause.message.fill(String::clone);
+                fault!(
+                    rules::BUILTIN_DOMAIN,
+                    "`{}` has no result for these arguments: {}",
+                    call.builtin.name,
+                    cause
+                )
             })
         };
         let value = result.map_or(Ok(None), |result| self.evaluated(phase, call.span, named(result)))?;
@@ -193,52 +310,64 @@ impl Checker<'_> {
     }
 
     fn constrain(&mut self, call: &Call<'_>, scalar: Scalar) -> Checked {
-        let (arguments, last) = (&*call.arguments, call.arguments.len().saturating_sub(1));
-        let mut pairwise = |first: usize, is_sound: &dyn Fn(&Value, &Value) -> bool, cause: &str| {
-            let (Some(a), Some(b)) = (&arguments[first].value, &arguments[first + 1].value) else {
-                return Ok(());
-            };
-            let holds = a.parts().iter().zip(b.parts()).all(|(a, b)| is_sound(a, b));
-            self.unless_wgpu(|checker| {
-                checker.require(phase_of(&arguments[first..first + 2]), call.span, holds, || cause.to_owned())
-            })
-        };
         match call.builtin.constraint {
             Constraint::None => Ok(()),
-            Constraint::OrderedBounds => pairwise(
-                1,
-                &|low, high| !high.is_less(low, scalar),
-                "the lower bound of `clamp` is above its upper bound",
-            ),
-            Constraint::DistinctEdges => {
-                pairwise(0, &|low, high| low != high, "the edges of `smoothstep` are equal")
+            Constraint::OrderedBounds => {
+                let fault =
+                    || fault!(rules::CLAMP_BOUNDS, "the lower bound of `clamp` is above its upper bound");
+                self.last_two_agree(call, 0, |low, high| !high.is_less(low, scalar), fault)
             }
-            Constraint::BitRange => pairwise(
-                last - 1,
-                &|offset, count| offset.int() + count.int() <= 8 * scalar.size() as i64,
-                &format!("the offset and the count add up to more than {} bits", 8 * scalar.size()),
-            ),
+            Constraint::DistinctEdges => {
+                let fault = || fault!(rules::SMOOTHSTEP_EDGES, "the edges of `smoothstep` are equal");
+                self.last_two_agree(call, 1, |low, high| low != high, fault)
+            }
+            Constraint::BitRange => {
+                let bits = scalar.bits() as i64;
+                let fault =
+                    || fault!(rules::BIT_RANGE, "the offset and the count add up to more than {} bits", bits);
+                self.last_two_agree(call, 0, |offset, count| offset.int() + count.int() <= bits, fault)
+            }
             Constraint::Exponent => {
                 let most = match scalar {
-                    Scalar::F16 => 16,
-                    Scalar::F32 => 128,
-                    _ => 1024,
+                    Scalar::F16 => F16_MOST_EXPONENT,
+                    Scalar::F32 => f32::MAX_EXP,
+                    _ => f64::MAX_EXP,
                 };
-                self.within(call, 1, i64::MIN..most + 1, "the exponent")
+                self.within(call, 1, i64::MIN..i64::from(most) + 1, &rules::EXPONENT_RANGE, "the exponent")
             }
             Constraint::ConstantLane(count) => {
-                self.known_by(Phase::Constant, &arguments[1], call.ids[1], "the invocation's id")?;
-                self.within(call, 1, 0..count, "the invocation's id")
+                self.known_by(Phase::Constant, &call.arguments[1], call.ids[1], "the invocation's id")?;
+                self.within(call, 1, 0..count, &rules::LANE_RANGE, "the invocation's id")
             }
-            Constraint::Lane | Constraint::UniformLane => self.within(call, 1, 0..128, "this argument"),
+            Constraint::Lane | Constraint::UniformLane => {
+                self.within(call, 1, 0..MOST_LANES, &rules::LANE_RANGE, "this argument")
+            }
         }
     }
 
-    fn within(
+    /// Checks each component of the last two arguments but `skipped`, if both are known.
+    fn last_two_agree(
+        &mut self,
+        call: &Call<'_>,
+        skipped: usize,
+        agree: impl Fn(&Value, &Value) -> bool,
+        fault: impl FnOnce() -> Box<Finding>,
+    ) -> Checked {
+        let Some(pair) = call.arguments[..call.arguments.len() - skipped].last_chunk::<2>() else {
+            return Ok(());
+        };
+        let (Some(first), Some(second)) = (&pair[0].value, &pair[1].value) else { return Ok(()) };
+        let holds = first.parts().iter().zip(second.parts()).all(|(first, second)| agree(first, second));
+        self.unless_wgpu(|checker| checker.require(phase_of(pair), holds, || fault().at(call.span)))
+    }
+
+    /// Checks each known component of one argument.
+    pub(super) fn within(
         &mut self,
         call: &Call<'_>,
         position: usize,
-        range: std::ops::Range<i64>,
+        range: Range<i64>,
+        code: &'static Code,
         what: &str,
     ) -> Checked {
         let argument = &call.arguments[position];
@@ -252,9 +381,12 @@ impl Checker<'_> {
         } else {
             format!("at most {}", range.end - 1)
         };
-        self.require(argument.phase, self.span(call.ids[position]), false, || {
-            format!("{what} must be {bound}, but is {outlier}")
-        })
+        let span = self.span(call.ids[position]);
+        self.require(
+            argument.phase,
+            false,
+            || fault!((*code) @ span, "{} must be {}, but is {}", what, bound, outlier),
+        )
     }
 
     fn texture_call(&mut self, call: &mut Call<'_>, kind: TextureCall) -> Checked<Type> {
@@ -264,7 +396,7 @@ impl Checker<'_> {
             });
         let Some(texture) = texture else { return Err(self.unfit(call, "a texture")) };
         let Some(TextureOverload { parameters, ends_in_option, result }) = kind.overload(texture) else {
-            fail!(in self, rules::OVERLOAD @ call.span, "`{}` does not apply to `{}`", call.builtin.name, texture);
+            return Err(self.record(wrong_texture(call, kind, texture)));
         };
         let overload = |dropped: usize| Overload {
             scalars: Scalars(&[]),
@@ -273,35 +405,38 @@ impl Checker<'_> {
         };
         let overloads = [overload(ends_in_option.into()), overload(0)];
         let (fit, _) = self.choose(call, &overloads[..1 + usize::from(ends_in_option)], false)?;
-        let mut constant = |position: usize, range, what| {
+        let mut constant = |position: usize, range, code, what| {
             self.known_by(Phase::Constant, &call.arguments[position], call.ids[position], what)?;
-            self.unless_wgpu(|checker| checker.within(call, position, range, what))
+            self.unless_wgpu(|checker| checker.within(call, position, range, code, what))
         };
         if parameters[0] != Pattern::Texture {
-            constant(0, 0..4, "the component")?;
+            constant(0, TEXEL_COMPONENTS, &rules::GATHER_COMPONENT, "the component")?;
         }
         if ends_in_option && kind != TextureCall::Dimensions && call.ids.len() == parameters.len() {
-            constant(parameters.len() - 1, -8..8, "the offset")?;
+            constant(parameters.len() - 1, TEXEL_OFFSETS, &rules::TEXEL_OFFSET, "the offset")?;
         }
         Ok(fit.result(result))
     }
 
     fn bitcast(&mut self, call: &mut Call<'_>, target: Type) -> Checked<Operand> {
-        let (&mut [Operand { ty: Type::Vector(width, own), .. }], &Type::Vector(wanted, to)) =
+        let (&mut [Operand { ty: Type::Vector(width, given), .. }], &Type::Vector(wanted, to)) =
             (&mut *call.arguments, &target)
         else {
             return Err(self.unfit(call, "one number or vector, and such a type"));
         };
         let is_natural = call.arguments[0].value.iter().flat_map(Value::parts).all(|part| part.int() >= 0);
-        let from =
-            if (own, to) == (Scalar::AbstractInt, Scalar::U32) && is_natural { to } else { own.concrete() };
+        let from = if (given, to) == (Scalar::AbstractInt, Scalar::U32) && is_natural {
+            to
+        } else {
+            given.concrete()
+        };
         let fits = from != Scalar::Bool
             && to != Scalar::Bool
             && u64::from(width) * from.size() == u64::from(wanted) * to.size();
         ensure!(
             in self,
             fits,
-            rules::OVERLOAD @ call.span,
+            rules::BITCAST_SIZE @ call.span,
             "`bitcast` needs numbers of one size, which `{}` and `{}` are not",
             call.arguments[0].ty,
             target
@@ -319,90 +454,16 @@ impl Checker<'_> {
         if self.is_wgpu() && self.is_in_function && matches!(result, Some(Err(_))) {
             return Ok(Operand::at_run_time(target));
         }
-        let value = result.map_or(Ok(None), |result| self.evaluated(argument.phase, call.span, result));
-        if value.is_err() && self.is_in_function {
-            self.last_finding().notes.push("naga, and `--wgsl-dialect wgpu`, leave this to run time".into());
-        }
+        let is_in_function = self.is_in_function;
+        let noted = |finding: Box<Finding>| {
+            if is_in_function {
+                finding.note("naga, and `--wgsl-dialect wgpu`, leave this to run time")
+            } else {
+                finding
+            }
+        };
+        let value = result
+            .map_or(Ok(None), |result| self.evaluated(argument.phase, call.span, result.map_err(noted)));
         Ok(Operand::new(target, argument.phase, value?))
-    }
-
-    /// A view of the buffer that `pointer` points to ends at byte `end`, which is known in `phase`.
-    pub(super) fn reach_into(&mut self, pointer: &Operand, end: u64, phase: Phase, span: Span) -> Checked {
-        let Type::Pointer(_, target) = &pointer.ty else { return Ok(()) };
-        let Type::Buffer(capacity) = &**target else { return Ok(()) };
-        if let (super::Root::Local(local), Phase::Constant) = (pointer.root, phase)
-            && let Some(extent) = self.body.extents.get_mut(local.get())
-        {
-            *extent = end.max(*extent);
-        }
-        let phase = if matches!(**capacity, Count::Fixed(_)) { phase } else { Phase::Pipeline };
-        let is_inside = capacity.known().is_none_or(|capacity| end <= capacity.into());
-        self.require(phase, span, is_inside, || {
-            format!("a view ends at byte {end}, past the end of `{target}`")
-        })
-    }
-
-    fn buffer_view(&mut self, call: &mut Call<'_>, target: Type) -> Checked<Operand> {
-        let (has_size, shape) = (matches!(call.builtin.typing, Typing::BufferArrayView), target.shape());
-        let are_integers = |rest: &[Operand]| {
-            rest.len() == 1 + usize::from(has_size)
-                && rest.iter().all(|argument| argument.ty.as_scalar().is_some_and(Scalar::is_integer))
-        };
-        let view = match &*call.arguments {
-            [Operand { ty: Type::Pointer(view, buffer), .. }, rest @ ..]
-                if are_integers(rest) && matches!(**buffer, Type::Buffer(_)) =>
-            {
-                *view
-            }
-            _ => {
-                return Err(self.unfit(
-                    call,
-                    if has_size {
-                        "a pointer to a buffer, an offset and a size"
-                    } else {
-                        "a pointer to a buffer, and an offset"
-                    },
-                ));
-            }
-        };
-        let is_shareable = shape.is_plain && !shape.has_bool && !shape.has_atomic && !shape.is_override_sized;
-        ensure!(in self, is_shareable, rules::OVERLOAD @ call.span, "a buffer cannot be viewed as `{}`", target);
-        ensure!(
-            in self,
-            shape.is_runtime_sized || !has_size,
-            rules::OVERLOAD @ call.span,
-            "`bufferArrayView` needs a type of no fixed size, not `{}`"
-        ,
-            target
-        );
-        for position in 1..call.ids.len() {
-            self.make_concrete(&mut call.arguments[position], call.ids[position])?;
-            self.within(call, position, 0..i64::MAX, "this argument")?;
-        }
-        let (start, stride) = match &target {
-            Type::Struct(whole) if shape.is_runtime_sized => {
-                whole.members.last().map_or((0, 1), |last| (last.offset, last.ty.shape().size))
-            }
-            _ => (0, shape.size),
-        };
-        let known = |position: usize| {
-            call.arguments
-                .get(position)
-                .and_then(|argument| Some((argument.phase, argument.int()?.max(0) as u64)))
-        };
-        let (offset_phase, offset) = known(1).unwrap_or((Phase::Constant, 0));
-        self.require(offset_phase, call.span, offset % shape.align == 0, || {
-            format!("the offset of `{target}` must be a multiple of {}", shape.align)
-        })?;
-        let (size_phase, size) = known(2).unwrap_or((Phase::Constant, start + stride));
-        let is_whole = size >= start + stride && (size - start) % stride == 0;
-        self.require(size_phase, call.span, is_whole, || {
-            format!("the size of `{target}` must be {start} plus a positive multiple of {stride}")
-        })?;
-        self.reach_into(&call.arguments[0], offset + size, offset_phase.max(size_phase), call.span)?;
-        Ok(Operand {
-            root: call.arguments[0].root,
-            ..Operand::at_run_time(Type::Pointer(view, Arc::new(target)))
-        })
     }
 }

@@ -3,36 +3,12 @@
 use shaderval_stages::Stage::{self, *};
 
 use crate::extensions::Extension;
-use crate::summary::Scope;
+use crate::interface::Scope;
+use crate::types::BuiltinValue::{self, *};
 use crate::types::Scalar::{F32, U32};
-use crate::types::{Count, Type};
+use crate::types::{Count, Direction, Type};
 
-words! { Direction { In = "input", Out = "output", } }
-
-words! {
-    BuiltinValue {
-        Position = "position", VertexIndex = "vertex_index", InstanceIndex = "instance_index",
-        ClipDistances = "clip_distances", FrontFacing = "front_facing", FragDepth = "frag_depth",
-        PrimitiveIndex = "primitive_index", SampleIndex = "sample_index", SampleMask = "sample_mask",
-        LocalId = "local_invocation_id", LocalIndex = "local_invocation_index", GlobalId = "global_invocation_id",
-        GlobalIndex = "global_invocation_index", WorkgroupId = "workgroup_id", WorkgroupIndex = "workgroup_index",
-        NumWorkgroups = "num_workgroups", SubgroupInvocationId = "subgroup_invocation_id",
-        SubgroupSize = "subgroup_size", SubgroupId = "subgroup_id", NumSubgroups = "num_subgroups",
-        // From here on they are wgpu's.
-        ViewIndex = "view_index", DrawIndex = "draw_index", Barycentric = "barycentric",
-        LinearBarycentric = "barycentric_no_perspective",
-        TaskSize = "mesh_task_size", CullPrimitive = "cull_primitive", PointIndex = "point_index",
-        LineIndices = "line_indices", TriangleIndices = "triangle_indices", Vertices = "vertices",
-        Primitives = "primitives", VertexCount = "vertex_count", PrimitiveCount = "primitive_count",
-        RayId = "ray_invocation_id", RayCount = "num_ray_invocations", CustomData = "instance_custom_data",
-        GeometryIndex = "geometry_index", WorldOrigin = "world_ray_origin", WorldDirection = "world_ray_direction",
-        ObjectOrigin = "object_ray_origin", ObjectDirection = "object_ray_direction", RayMin = "ray_t_min",
-        RayMax = "ray_t_current_max", ObjectToWorld = "object_to_world", WorldToObject = "world_to_object",
-        HitKind = "hit_kind",
-    }
-}
-
-use BuiltinValue::*;
+const MOST_CLIP_DISTANCES: u32 = 8;
 
 impl BuiltinValue {
     pub fn is_native(self) -> bool {
@@ -70,7 +46,7 @@ impl BuiltinValue {
         Some(match self {
             Vertices | Primitives => return None,
             Position => Type::Vector(4, F32),
-            ClipDistances => Type::array(Type::Vector(1, F32), Count::Fixed(8)),
+            ClipDistances => Type::array(Type::Vector(1, F32), Count::Fixed(MOST_CLIP_DISTANCES)),
             FrontFacing | CullPrimitive => Type::BOOL,
             FragDepth | RayMin | RayMax => Type::Vector(1, F32),
             LocalId | GlobalId | WorkgroupId | NumWorkgroups | TaskSize | TriangleIndices | RayId

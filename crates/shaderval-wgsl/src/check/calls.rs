@@ -1,24 +1,27 @@
 //! Calls, and what a user's function may be passed.
 
 use rustc_hash::FxHashMap;
+use shaderval_diagnostics::{Fix, Side};
 use shaderval_wgsl_syntax::{ExpressionId, List, Path, Span};
 
+use super::checker::Checker;
 use super::expressions::Operands;
-use super::{Checker, Global, Operand, Root, Signature};
-use crate::finding::Checked;
-use crate::finding::FindingExt;
+use crate::builtins::Class;
+use crate::finding::{Checked, Reported, Wanted, edit};
+use crate::global::{Global, Operand, Phase, Root, Signature};
+use crate::interface::Usage;
 use crate::predeclared::{Generator, Predeclared};
 use crate::rules;
-use crate::summary::{LentGlobal, Usage};
+use crate::summary::LentGlobal;
 use crate::types::{Count, Space, Type};
 
 /// A pointer to a buffer may be passed as one to a smaller buffer, or to one of no fixed size.
 fn narrows_buffer(argument: &Type, parameter: &Type) -> bool {
-    let (Type::Pointer(own, given), Type::Pointer(view, wanted)) = (argument, parameter) else {
+    let (Type::Pointer(given_view, given), Type::Pointer(view, wanted)) = (argument, parameter) else {
         return false;
     };
     let (Type::Buffer(given), Type::Buffer(wanted)) = (&**given, &**wanted) else { return false };
-    own == view
+    given_view == view
         && (**wanted == Count::Runtime
             || matches!((**given, **wanted), (Count::Fixed(given), Count::Fixed(wanted)) if wanted <= given))
 }
@@ -31,18 +34,21 @@ impl Checker<'_> {
         span: Span,
         is_result_used: bool,
     ) -> Checked<Operand> {
-        let (ids, mut arguments) = (self.module.list(list), Operands::new());
+        let ids = self.module.list(list);
+        let mut arguments = Operands::new();
         let checked = self.values(ids, &mut arguments);
         let (result, must_be_used) = match (self.global(path)?, self.predeclared(path)) {
             (Some(Global::Function(signature)), _) => {
-                checked.and_then(|()| self.user_call(path, signature, &mut arguments, ids, span))?;
+                self.user_call(path, signature, &mut arguments, ids, span)?;
+                if is_result_used && signature.result.is_faulty() {
+                    return Err(Reported);
+                }
                 (Operand::at_run_time(signature.result.clone()), signature.must_use)
             }
             (_, Some(Predeclared::Function(builtin))) => {
                 let result =
                     checked.and_then(|()| self.builtin_call(builtin, path, &mut arguments, ids, span))?;
-                let must_be_used = result.ty != Type::Void
-                    && !matches!(builtin.class, crate::builtins::Class::Atomic { .. });
+                let must_be_used = result.ty != Type::Void && !matches!(builtin.class, Class::Atomic { .. });
                 (result, must_be_used)
             }
             (
@@ -58,19 +64,18 @@ impl Checker<'_> {
                 let ty = self.named_type(path, span)?;
                 (checked.and_then(|()| self.construct(ty, &mut arguments, ids, span))?, true)
             }
-            _ => return Err(self.misused(path, "a function or a type")),
+            _ => return Err(self.misused(path, Wanted::Callable)),
         };
-        ensure!(
-            in self,
-            is_result_used || !must_be_used,
-            rules::CALL @ span,
-            "the result of `{}` must be used; assign it to `_` to drop it",
-            self.text(path.token)
-        );
+        if must_be_used && !is_result_used {
+            let finding =
+                fault!(rules::UNUSED_RESULT @ span, "the result of `{}` must be used", self.text(path.token));
+            let fix = Fix::offered("Assign it to `_`", [edit(Side::Before, span, "_ = ")]);
+            return Err(self.record(finding.hint("assign it to `_` to drop it").fix(fix)));
+        }
         ensure!(
             in self,
             !is_result_used || !matches!(result.ty, Type::Void),
-            rules::CALL @ span,
+            rules::NO_RESULT @ span,
             "`{}` returns nothing",
             self.text(path.token)
         );
@@ -85,21 +90,27 @@ impl Checker<'_> {
         ids: &[ExpressionId],
         span: Span,
     ) -> Checked {
-        let (name, wanted) = (self.text(path.token), signature.parameters.len());
+        let name = self.text(path.token);
+        let wanted = signature.parameters.len();
         self.no_template(path)?;
-        ensure!(in self, self.is_in_function, rules::CALL @ span, "`{}` can be called only in a function", name);
+        ensure!(
+            in self,
+            self.is_in_function,
+            rules::CALL_OUTSIDE_FUNCTION @ span,
+            "`{}` can be called only in a function",
+            name
+        );
         ensure!(
             in self,
             signature.stage.is_none(),
-            rules::CALL @ span,
-            "`{}` is an entry point, which cannot be called"
-        ,
+            rules::ENTRY_POINT_CALLED @ span,
+            "`{}` is an entry point, which cannot be called",
             name
         );
         ensure!(
             in self,
             wanted == ids.len(),
-            rules::CALL @ span,
+            rules::ARGUMENT_COUNT @ span,
             "`{}` takes {} arguments, but here are {}",
             name,
             wanted,
@@ -107,7 +118,8 @@ impl Checker<'_> {
         );
         let mut checked = Ok(());
         for ((argument, &id), parameter) in arguments.iter_mut().zip(ids).zip(&signature.parameters) {
-            if !narrows_buffer(&argument.ty, parameter) {
+            let takes_anything = parameter.is_faulty() && !argument.ty.is_faulty();
+            if !takes_anything && !narrows_buffer(&argument.ty, parameter) {
                 checked = self.coerce(argument, parameter, id, "this argument").and(checked);
             }
         }
@@ -116,12 +128,12 @@ impl Checker<'_> {
 
     /// Aliases among the arguments are found here; those with the callee's own variables need the call graph.
     fn pass_pointers(&mut self, callee: u32, arguments: &[Operand], ids: &[ExpressionId]) {
-        let interface = self.item_named(callee).and_then(|id| self.interfaces[id.get()].get());
+        let interface = self.view.interface(callee);
         self.body.reaches_subgroups |= interface.is_some_and(|interface| interface.tags.len() > 1);
         for ((argument, &id), &end) in
             arguments.iter().zip(ids).zip(interface.iter().flat_map(|interface| &interface.extents))
         {
-            _ = self.reach_into(argument, end, super::Phase::Constant, self.span(id));
+            _ = self.reach_into(argument, end, Phase::Constant, self.span(id));
         }
         let mut passed = FxHashMap::default();
         for ((argument, &id), &usage) in
@@ -140,21 +152,18 @@ impl Checker<'_> {
                 }
                 Root::Global(variable) => {
                     self.body.lent.push(LentGlobal { callee, argument: span.start, variable, usage });
-                    Err(self.item_named(variable))
+                    Err(self.view.declared(variable).map(|declared| declared.key))
                 }
             };
             self.access(argument.root, usage, span.start);
             let (earlier, place) = passed.entry(variable).or_insert((Usage::default(), span));
             if earlier.conflicts_with(usage) {
-                report!(
-                    self,
-                    rules::ALIASING @ span,
+                let finding = fault!(
+                    rules::ALIASED_ARGUMENTS @ span,
                     "two arguments point into one variable, and `{}` writes through one of them",
                     self.text(callee)
                 );
-                self.last_finding().relate(*place, "the other argument");
-                let dialect = self.resolved.options.dialect;
-                self.last_finding().tolerate_in(dialect);
+                _ = self.record_unless_wgpu(finding.related("the other argument", *place));
             }
             *earlier = earlier.union(usage);
         }

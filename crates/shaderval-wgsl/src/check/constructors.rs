@@ -2,8 +2,9 @@
 
 use shaderval_wgsl_syntax::{ExpressionId, Span};
 
-use super::{Checker, Operand, Phase};
+use super::checker::Checker;
 use crate::finding::{Checked, Reported};
+use crate::global::{Operand, phase_of};
 use crate::predeclared::Generator;
 use crate::rules;
 use crate::types::{Count, Scalar, Type};
@@ -12,13 +13,11 @@ use crate::value::Value;
 /// An abstract array is converted element by element, and constants can double its size line by line.
 const MOST_ABSTRACT_BYTES: u64 = 1 << 22;
 
-pub fn phase_of(arguments: &[Operand]) -> Phase {
-    arguments.iter().map(|argument| argument.phase).max().unwrap_or(Phase::Constant)
-}
-
+/// The arguments' types, for a message.
 pub fn listed(arguments: &[Operand]) -> String {
-    let types: Vec<_> = arguments.iter().take(16).map(|argument| argument.ty.to_string()).collect();
-    format!("({}{})", types.join(", "), if arguments.len() > 16 { ", …" } else { "" })
+    const MOST_LISTED: usize = 16;
+    let types: Vec<_> = arguments.iter().take(MOST_LISTED).map(|argument| argument.ty.to_string()).collect();
+    format!("({}{})", types.join(", "), if arguments.len() > MOST_LISTED { ", …" } else { "" })
 }
 
 impl Checker<'_> {
@@ -42,16 +41,15 @@ impl Checker<'_> {
                 ensure!(
                     in self,
                     !is_too_large,
-                    rules::LIMIT @ span,
-                    "an array of abstract numbers may take at most {} bytes"
-                ,
+                    rules::ABSTRACT_ARRAY_SIZE @ span,
+                    "an array of abstract numbers may take at most {} bytes",
                     MOST_ABSTRACT_BYTES
                 );
                 Ok(ty)
             }
             _ => fail!(
                 in self,
-                rules::OVERLOAD @ span,
+                rules::CONSTRUCTOR_INFERENCE @ span,
                 "with no arguments, `{}` needs its template arguments",
                 self.text(span.start)
             ),
@@ -65,7 +63,13 @@ impl Checker<'_> {
         ids: &[ExpressionId],
         span: Span,
     ) -> Checked<Operand> {
-        ensure!(in self, ty.shape().is_constructible(), rules::OVERLOAD @ span, "`{}` has no constructor", ty);
+        ensure!(
+            in self,
+            ty.shape().is_constructible(),
+            rules::NOT_CONSTRUCTIBLE @ span,
+            "`{}` has no constructor",
+            ty
+        );
         let value = match &ty {
             _ if arguments.is_empty() => Some(Value::zero(&ty)),
             Type::Array(array) => {
@@ -91,7 +95,7 @@ impl Checker<'_> {
         ensure!(
             in self,
             parts.len() == ids.len(),
-            rules::OVERLOAD @ span,
+            rules::CONSTRUCTOR_COUNT @ span,
             "`{}` is made of {} values, but here are {}",
             ty,
             parts.len(),
@@ -114,7 +118,7 @@ impl Checker<'_> {
     ) -> Checked<Option<Value>> {
         let scalar = ty.leaf().ok_or(Reported)?;
         let width_of = |argument: &Operand| match argument.ty {
-            Type::Vector(width, own) if own.converts_to(scalar) => Some(usize::from(width)),
+            Type::Vector(width, given) if given.converts_to(scalar) => Some(usize::from(width)),
             _ => None,
         };
         let is_conversion = matches!(arguments, [only] if only.ty.with_leaf(scalar) == *ty);
@@ -132,15 +136,18 @@ impl Checker<'_> {
                 _ => false,
             };
         if !fits {
-            let reported =
-                report!(self, rules::OVERLOAD @ span, "`{}` cannot be made of {}", ty, listed(arguments));
+            let mut finding = fault!(
+                rules::CONSTRUCTOR_ARGUMENTS @ span,
+                "`{}` cannot be made of {}",
+                ty,
+                listed(arguments)
+            );
             if let Some((_, &id)) =
                 arguments.iter().zip(ids).find(|(argument, _)| width_of(argument).is_none())
             {
-                let span = self.span(id);
-                self.last_finding().relate(span, format!("this is not made of {scalar}"));
+                finding.relate(self.span(id), format!("this is not made of {scalar}"));
             }
-            return Err(reported);
+            return Err(self.record(finding));
         }
         for (argument, &id) in arguments.iter_mut().zip(ids) {
             self.convert(argument, scalar, id)?;

@@ -1,17 +1,20 @@
 //! Names, literals, loads and automatic conversions.
 
+use shaderval_diagnostics::Fix;
+use shaderval_options::Dialect;
 use shaderval_wgsl_syntax::{ExpressionId, ExpressionKind, Literal, Path, Span, Suffix};
 use smallvec::SmallVec;
 
-use super::{Checker, Global, Operand, Phase, Root};
+use super::checker::Checker;
 use crate::extensions::Extension;
-use crate::finding::{Checked, Kind, Reported};
+use crate::finding::{Checked, Detail, Reported, Wanted, with_detail, wrapped};
+use crate::global::{Global, Operand, Override, Part, Phase, Root};
+use crate::interface::Usage;
 use crate::predeclared::Predeclared;
 use crate::rules;
-use crate::shader::Meaning;
-use crate::summary::Usage;
 use crate::types::{Access, Scalar, Type};
 use crate::value::{F16_MAX, Value};
+use crate::view::Seen;
 
 pub type Operands = SmallVec<[Operand; 4]>;
 
@@ -31,8 +34,9 @@ impl Checker<'_> {
         };
         let has_skipped_code = self.body.has_skipped_code;
         if let (Ok(operand), Some(note)) = (&operand, self.note(id)) {
+            note.is_typed = true;
             note.is_known_early = operand.phase != Phase::Run && !has_skipped_code;
-            note.is_swizzle = matches!(operand.part, super::Part::Swizzle { .. });
+            note.is_swizzle = matches!(operand.part, Part::Swizzle { .. });
             note.is_view = operand.root != Root::None;
             note.is_read_write_texture =
                 matches!(operand.ty, Type::Texture(texture) if texture.access() == Access::ReadWrite);
@@ -54,20 +58,31 @@ impl Checker<'_> {
         }
         let ty = &operand.ty;
         let is_loadable = matches!(ty, Type::Vector(..)) || ty.is_handle() || ty.shape().is_constructible();
-        ensure!(in self, is_loadable, rules::REFERENCE @ self.span(id), "`{}` cannot be loaded as a value", ty);
+        ensure!(
+            in self,
+            is_loadable,
+            rules::NOT_LOADABLE @ self.span(id),
+            "`{}` cannot be loaded as a value",
+            ty
+        );
         self.access(std::mem::replace(&mut operand.root, Root::None), Usage::READ, 0);
         self.note(id).into_iter().for_each(|note| note.is_loaded = true);
         Ok(())
     }
 
-    /// Checks them all, even after a fault.
+    /// Checks them all. One that has a fault gets the type [`Type::Faulty`].
     pub(super) fn values(&mut self, ids: &[ExpressionId], operands: &mut Operands) -> Checked {
+        let mut checked = Ok(());
         for &id in ids {
-            if let Ok(operand) = self.value(id) {
-                operands.push(operand);
+            match self.value(id) {
+                Ok(operand) => operands.push(operand),
+                Err(Reported) => {
+                    operands.push(Operand::at_run_time(Type::Faulty));
+                    checked = Err(Reported);
+                }
             }
         }
-        if operands.len() == ids.len() { Ok(()) } else { Err(Reported) }
+        checked
     }
 
     /// A value that must be known by `phase`. It is evaluated even where `&&` or `||` skips it.
@@ -92,9 +107,8 @@ impl Checker<'_> {
         ensure!(
             in self,
             operand.phase <= phase,
-            rules::CONSTANT_REQUIRED @ self.span(id),
-            "{} must be {}, but this {}"
-        ,
+            rules::KNOWN_TOO_LATE @ self.span(id),
+            "{} must be {}, but this {}",
             what,
             needed,
             found
@@ -127,19 +141,33 @@ impl Checker<'_> {
         id: ExpressionId,
         what: &str,
     ) -> Checked {
-        if operand.ty == *ty {
+        if operand.ty == *ty && !ty.is_faulty() {
             return Ok(());
         }
-        ensure!(
-            in self,
-            operand.ty.converts_to(ty),
-            rules::TYPE_MISMATCH @ self.span(id),
-            "{} must be `{}`, but is `{}`",
-            what,
-            ty,
-            operand.ty
-        );
+        if !operand.ty.converts_to(ty) || ty.is_faulty() {
+            return Err(self.mismatch(&operand.ty, ty, self.span(id), what));
+        }
         ty.leaf().map_or(Ok(()), |leaf| self.convert(operand, leaf, id))
+    }
+
+    #[cold]
+    fn mismatch(&mut self, found: &Type, wanted: &Type, span: Span, what: &str) -> Reported {
+        if found.is_faulty() || wanted.is_faulty() {
+            return Reported;
+        }
+        let finding = fault!(rules::WRONG_TYPE @ span, "{} must be `{}`, but is `{}`", what, wanted, found);
+        // HLSL and GLSL convert numbers and widen scalars unasked.
+        let is_convertible = match (found, wanted) {
+            (&Type::Vector(1, from), &Type::Vector(2.., to)) => from.converts_to(to),
+            (Type::Vector(from, _), Type::Vector(to, _)) => from == to,
+            _ => false,
+        };
+        if !is_convertible {
+            return self.record(finding);
+        }
+        let name = wanted.short_name();
+        let fix = Fix::offered(format!("Convert with `{name}(…)`"), wrapped(span, format!("{name}("), ")"));
+        self.record(finding.hint(format!("convert it with `{name}(…)`")).fix(fix))
     }
 
     pub(super) fn value_of_type(&mut self, id: ExpressionId, ty: &Type, what: &str) -> Checked<Operand> {
@@ -177,13 +205,10 @@ impl Checker<'_> {
     /// The parser has refused what does not round to `most`. naga rounds the rest.
     #[inline]
     fn at_most(&mut self, value: f64, most: f64, span: Span) -> Checked<f64> {
-        ensure!(
-            in self,
-            value <= most || self.is_wgpu(),
-            rules::SYNTAX @ span,
-            "the number is too large for its type; `--wgsl-dialect wgpu` rounds it, as naga does"
-
-        );
+        if value > most && !self.is_wgpu() {
+            let finding = fault!(rules::NUMBER_TOO_LARGE @ span, "the number is too large for its type");
+            return Err(self.record(finding.hint("`--wgsl-dialect wgpu` rounds it, as naga does")));
+        }
         Ok(value.min(most))
     }
 
@@ -193,27 +218,24 @@ impl Checker<'_> {
             if let Some(&(_, jump)) =
                 self.body.bypassed.iter().find(|(skipped, _)| skipped.contains(&local.0))
             {
-                _ = self.unless_wgpu(|checker| {
-                    fail!(
-                        in checker,
-                        rules::CONTROL_FLOW @ jump,
-                        "this `continue` skips the declaration of `{}`, which `continuing` uses",
-                        checker.text(path.token)
-                    )
-                });
-                self.last_finding().relate(span, "used here");
+                let finding = fault!(
+                    rules::CONTINUE_SKIPS_DECLARATION @ jump,
+                    "this `continue` skips the declaration of `{}`, which `continuing` uses",
+                    self.text(path.token)
+                );
+                _ = self.record_unless_wgpu(finding.related("used here", span));
             }
             self.body.locals[local.get()].clone().ok_or(Reported)?
         } else {
             match self.global(path)? {
-                Some(Global::Constant(operand) | Global::Override(super::Override { operand, .. })) => {
+                Some(Global::Constant(operand) | Global::Override(Override { operand, .. })) => {
                     operand.clone()
                 }
                 Some(Global::Variable(variable)) => self.use_variable(variable, path.token)?,
                 _ if let Some(&Predeclared::Constant(scalar, value)) = self.predeclared(path) => {
                     Operand::new(Type::Vector(1, scalar), Phase::Constant, Some(Value::Int(value)))
                 }
-                _ => return Err(self.misused(path, "a value")),
+                _ => return Err(self.misused(path, Wanted::Value)),
             }
         };
         self.no_template(path).map(|()| operand)
@@ -223,7 +245,7 @@ impl Checker<'_> {
         ensure!(
             in self,
             path.template.is_empty(),
-            rules::NAME @ Span::of(path.token),
+            rules::STRAY_TEMPLATE @ Span::of(path.token),
             "`{}` takes no template arguments",
             self.text(path.token)
         );
@@ -232,33 +254,40 @@ impl Checker<'_> {
 
     /// Reports a name that is not the `wanted` kind of thing.
     #[cold]
-    pub(super) fn misused(&mut self, path: Path, wanted: &str) -> Reported {
-        let (span, name) = (Span::of(path.token), self.text(path.token));
-        let found = match self.meaning(path.token) {
+    pub(super) fn misused(&mut self, path: Path, wanted: Wanted) -> Reported {
+        let span = Span::of(path.token);
+        let name = self.text(path.token);
+        let found = match self.view.seen(path.token) {
             _ if path.local.is_some() => "a local value",
-            Meaning::Reported => return Reported,
-            Meaning::Unknown if crate::native::NAMES.contains_key(name) => {
+            Seen::Reported => return Reported,
+            Seen::Unknown if Predeclared::named(name, Dialect::Wgpu).is_some() => {
                 return self.need_wgpu(path.token).err().unwrap_or(Reported);
             }
-            Meaning::Unknown => {
-                report!(self, rules::NAME @ span, "`{}` is not declared", name);
-                self.last_finding().detail = Kind::UnknownName;
-                return Reported;
+            Seen::Unknown => {
+                let finding = fault!(rules::UNDECLARED_NAME @ span, "`{}` is not declared", name);
+                return self.record(with_detail(finding, Detail::UnknownName(wanted)));
             }
-            Meaning::Item(id) => match self.resolved.global(id) {
+            Seen::Declared(declared, _) => match declared.global {
                 Some(Global::Type(_)) => "a type",
                 Some(Global::Function(_)) => "a function",
                 Some(_) => "a value",
                 None => return Reported,
             },
-            Meaning::Predeclared(Predeclared::Type(_) | Predeclared::Generator(_)) => "a type",
-            Meaning::Predeclared(Predeclared::Function(_)) => "a function",
-            Meaning::Predeclared(Predeclared::Space(_)) => "an address space",
-            Meaning::Predeclared(Predeclared::Access(_)) => "an access mode",
-            Meaning::Predeclared(Predeclared::Format(_)) => "a texel format",
-            Meaning::Predeclared(Predeclared::Constant(..)) => "a value",
+            Seen::Predeclared(Predeclared::Type(_) | Predeclared::Generator(_)) => "a type",
+            Seen::Predeclared(Predeclared::Function(_)) => "a function",
+            Seen::Predeclared(Predeclared::Space(_)) => "an address space",
+            Seen::Predeclared(Predeclared::Access(_)) => "an access mode",
+            Seen::Predeclared(Predeclared::Format(_)) => "a texel format",
+            Seen::Predeclared(Predeclared::Constant(..)) => "a value",
         };
-        report!(self, rules::NAME @ span, "`{}` is {}, but {} is needed here", name, found, wanted)
+        report!(
+            self,
+            rules::WRONG_KIND_OF_NAME @ span,
+            "`{}` is {}, but {} is needed here",
+            name,
+            found,
+            wanted
+        )
     }
 }
 
@@ -266,14 +295,10 @@ impl<'a> Checker<'a> {
     /// The module's declaration that a name means, if it means one.
     #[inline]
     pub(super) fn global(&self, path: Path) -> Checked<Option<&'a Global>> {
-        let id = self.item_named(path.token);
-        id.map(|id| self.resolved.global(id).ok_or(Reported)).transpose()
+        self.view.declared(path.token).map(|declared| declared.global.as_ref().ok_or(Reported)).transpose()
     }
 
     pub(super) fn predeclared(&self, path: Path) -> Option<&'static Predeclared> {
-        match (path.local, self.meaning(path.token)) {
-            (None, Meaning::Predeclared(predeclared)) => Some(predeclared),
-            _ => None,
-        }
+        if let Seen::Predeclared(predeclared) = self.view.seen(path.token) { Some(predeclared) } else { None }
     }
 }

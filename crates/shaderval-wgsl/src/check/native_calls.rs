@@ -1,12 +1,13 @@
 //! Calls of wgpu's ray and cooperative-matrix functions.
 
 use super::builtin_calls::Call;
-use super::{Checker, Operand};
+use super::checker::Checker;
 use crate::builtins::NativeCall;
 use crate::finding::Checked;
+use crate::global::Operand;
 use crate::limitations::{COMPUTE_ONLY, TRACES_RAYS};
-use crate::native::{INTERSECTION, Native, RAY, Role};
-use crate::types::{Access, Count, Scalar, Space, Type};
+use crate::predeclared::native::{INTERSECTION, RAY};
+use crate::types::{Access, Count, Native, Role, Scalar, Space, Type};
 
 fn pointee(operand: &Operand) -> Option<(Space, Access, &Type)> {
     if let Type::Pointer(view, target) = &operand.ty { Some((view.space, view.access, target)) } else { None }
@@ -45,8 +46,8 @@ impl NativeCall {
         let is_stride =
             |rest: &[Operand]| rest.len() < 2 && rest.iter().all(|stride| stride.ty.converts_to(&Type::U32));
         let holds = |pointer: &Operand, tile: Option<Native>| match (pointee(pointer), tile) {
-            (Some((_, access, &Type::Vector(_, own))), Some(Native::Tile { scalar, .. }))
-                if own == scalar =>
+            (Some((_, access, &Type::Vector(_, found))), Some(Native::Tile { scalar, .. }))
+                if found == scalar =>
             {
                 Some(access)
             }
@@ -79,7 +80,7 @@ impl NativeCall {
             }
             (Self::MultiplyAdd, [_, _, sum]) => {
                 let Native::Tile { size, .. } = native(sum)? else { return None };
-                let fits = |(tile, &wanted): (&Operand, &Role)| matches!(native(tile), Some(Native::Tile { size: own, role, .. }) if (own, role) == (size, wanted));
+                let fits = |(tile, &wanted): (&Operand, &Role)| matches!(native(tile), Some(Native::Tile { size: found, role, .. }) if (found, role) == (size, wanted));
                 arguments.iter().zip(Role::ALL).all(fits).then(|| sum.ty.clone())
             }
             _ => None,

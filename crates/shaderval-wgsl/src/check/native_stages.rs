@@ -4,13 +4,12 @@ use shaderval_stages::Stage::{self, AnyHit, ClosestHit, Fragment, Mesh, Miss, Ta
 use shaderval_wgsl_syntax::{Attribute, ExpressionKind, Span};
 
 use super::attributes::{Found, Kind};
-use super::builtin_values::BuiltinValue::{PrimitiveCount, Primitives, VertexCount, Vertices};
-use super::interface::Port;
-use super::{Checker, Global, Io};
-use crate::finding::Checked;
+use super::checker::Checker;
+use crate::finding::{Checked, Reported, Wanted};
+use crate::global::{Global, Port};
 use crate::rules;
-use crate::rules::ATTRIBUTE;
-use crate::types::{Count, Space, Type};
+use crate::types::BuiltinValue::{PrimitiveCount, Primitives, VertexCount, Vertices};
+use crate::types::{Count, Direction, Io, Space, Type};
 
 words! { EarlyDepth { Force = "force", GreaterEqual = "greater_equal", LessEqual = "less_equal", Unchanged = "unchanged", } }
 
@@ -26,13 +25,13 @@ impl<'a> Checker<'a> {
         if let ExpressionKind::Path(path) = self.module.expressions[id].kind {
             match self.global(path)? {
                 Some(Global::Variable(variable)) if variable.view.space == space => return Ok(&variable.ty),
-                None => return Err(self.misused(path, "a variable")),
+                None => return Err(self.misused(path, Wanted::Variable)),
                 _ => {}
             }
         }
         fail!(
             in self,
-            rules::ENTRY_POINT @ self.span(id),
+            rules::STAGE_VARIABLE @ self.span(id),
             "`@{}` names a variable in `{}`",
             self.text(attribute.name),
             space
@@ -46,13 +45,16 @@ impl<'a> Checker<'a> {
         name: Span,
     ) -> Checked {
         if let Some(attribute) = found.get(Kind::EarlyDepthTest) {
-            self.word::<EarlyDepth>(attribute.words[0], &ATTRIBUTE, "kind of early depth test")?;
+            self.word::<EarlyDepth>(
+                attribute.words[0],
+                &rules::UNKNOWN_DEPTH_TEST,
+                "kind of early depth test",
+            )?;
             ensure!(
                 in self,
                 stage == Some(Fragment),
-                rules::ENTRY_POINT @ attribute.span,
+                rules::STRAY_DEPTH_TEST @ attribute.span,
                 "only a fragment shader takes this attribute"
-
             );
         }
         let Some(stage) = stage else { return Ok(()) };
@@ -61,7 +63,7 @@ impl<'a> Checker<'a> {
                 ensure!(
                     in self,
                     !needing.contains(&stage),
-                    rules::ENTRY_POINT @ name,
+                    rules::MISSING_PAYLOAD @ name,
                     "a {} shader needs `@{}`",
                     stage.name(),
                     kind
@@ -71,7 +73,7 @@ impl<'a> Checker<'a> {
             ensure!(
                 in self,
                 taking.contains(&stage),
-                rules::ENTRY_POINT @ attribute.span,
+                rules::STRAY_PAYLOAD @ attribute.span,
                 "a {} shader takes no `@{}`",
                 stage.name(),
                 kind
@@ -82,18 +84,22 @@ impl<'a> Checker<'a> {
     }
 
     fn mesh(&mut self, attribute: &Attribute, name: Span) -> Checked {
-        let (ty, span) = (self.named_variable(attribute, Space::Workgroup)?, attribute.span);
+        let ty = self.named_variable(attribute, Space::Workgroup)?;
+        let span = attribute.span;
         let members = if let Type::Struct(whole) = ty { &whole.members[..] } else { &[] };
-        let member =
-            |wanted| members.iter().find(|member| member.io.builtin.is_some_and(|(own, _)| own == wanted));
+        if ty.shape().is_faulty || members.iter().any(|member| member.io.is_faulty) {
+            return Err(Reported);
+        }
+        let member = |wanted| {
+            members.iter().find(|member| member.io.builtin.is_some_and(|(builtin, _)| builtin == wanted))
+        };
         let (4, [Some(vertices), Some(primitives), Some(_), Some(_)]) =
             (members.len(), [Vertices, Primitives, VertexCount, PrimitiveCount].map(member))
         else {
             fail!(
                 in self,
-                rules::ENTRY_POINT @ span,
-                "a mesh is a struct of the four built-ins `{}`, `{}`, `{}` and `{}`"
-            ,
+                rules::MESH_MEMBERS @ span,
+                "a mesh is a struct of the four built-ins `{}`, `{}`, `{}` and `{}`",
                 Vertices,
                 Primitives,
                 VertexCount,
@@ -109,22 +115,28 @@ impl<'a> Checker<'a> {
             _ => None,
         };
         let (Some(vertex), Some(primitive)) = (port(&vertices.ty), port(&primitives.ty)) else {
-            fail!(in self, rules::ENTRY_POINT @ span, "a mesh's vertices and primitives are arrays of structs");
+            fail!(
+                in self,
+                rules::MESH_ARRAYS @ span,
+                "a mesh's vertices and primitives are arrays of structs"
+            );
         };
         for (port, is_primitive) in [(&vertex, false), (&primitive, true)] {
             let members = if let Type::Struct(whole) = &port.ty { &whole.members[..] } else { &[] };
-            if let Some(stray) = members.iter().find(|member| member.io.describes_primitive() != is_primitive)
+            if let Some(stray) = members
+                .iter()
+                .find(|member| !member.io.is_faulty && member.io.describes_primitive() != is_primitive)
             {
                 let wanted = if is_primitive {
                     "must be `@per_primitive`, or a primitive's built-in"
                 } else {
                     "is of a primitive, not a vertex"
                 };
-                fail!(in self, rules::SHADER_IO @ span, "`{}` in `{}` {}", stray.name, port.ty, wanted);
+                fail!(in self, rules::MESH_RATE @ span, "`{}` in `{}` {}", stray.name, port.ty, wanted);
             }
         }
         let outputs = vec![vertex, primitive];
-        self.check_ports(name, Mesh, super::builtin_values::Direction::Out, &outputs);
+        self.check_ports(name, Mesh, Direction::Out, &outputs);
         self.mesh_outputs = outputs;
         Ok(())
     }

@@ -1,22 +1,25 @@
+//! Unary and binary operators.
+
 use std::sync::Arc;
 
+use shaderval_diagnostics::Fix;
 use shaderval_wgsl_syntax::TokenKind::{self, *};
 use shaderval_wgsl_syntax::{ExpressionId, Span};
 
-use super::{Checker, Operand, Part, Phase};
+use super::checker::Checker;
 use crate::eval;
-use crate::finding::Checked;
-use crate::native::Native;
+use crate::finding::{Checked, Finding, wrapped};
+use crate::global::{Operand, Part, Phase};
 use crate::rules;
 use crate::types::Type::{Matrix, Vector};
-use crate::types::{Scalar, Space, Type};
+use crate::types::{Native, Scalar, Space, Type};
 
 /// The scalar that the left operand becomes, and the result's type.
 fn overload(operator: TokenKind, left: &Type, right: &Type, is_constant: bool) -> Option<(Scalar, Type)> {
     if matches!(operator, ShiftLeft | ShiftRight) {
-        let (&Vector(width, own), &Vector(other, by)) = (left, right) else { return None };
-        let scalar = if is_constant { own } else { own.concrete() };
-        return (width == other && own.is_integer() && by.converts_to(Scalar::U32))
+        let (&Vector(width, shifted), &Vector(right_size, by)) = (left, right) else { return None };
+        let scalar = if is_constant { shifted } else { shifted.concrete() };
+        return (width == right_size && shifted.is_integer() && by.converts_to(Scalar::U32))
             .then_some((scalar, Vector(width, scalar)));
     }
     match (operator, left, right) {
@@ -50,7 +53,7 @@ fn overload(operator: TokenKind, left: &Type, right: &Type, is_constant: bool) -
         }
         (Star, &Matrix(columns, rows, _), &Vector(width, _)) if columns == width => Vector(rows, scalar),
         (Star, &Vector(width, _), &Matrix(columns, rows, _)) if rows == width => Vector(columns, scalar),
-        (Star, &Matrix(inner, rows, _), &Matrix(columns, other, _)) if inner == other => {
+        (Star, &Matrix(inner, rows, _), &Matrix(columns, right_size, _)) if inner == right_size => {
             Matrix(columns, rows, scalar)
         }
         _ => return None,
@@ -58,33 +61,36 @@ fn overload(operator: TokenKind, left: &Type, right: &Type, is_constant: bool) -
     Some((scalar, result))
 }
 
+#[cold]
+fn no_overload(
+    operator: TokenKind,
+    left: &Type,
+    (right, right_span): (&Type, Span),
+    span: Span,
+) -> Box<Finding> {
+    let finding = fault!(
+        rules::BINARY_OPERANDS @ span,
+        "`{}` does not apply to `{}` and `{}`",
+        operator.text(),
+        left,
+        right
+    );
+    let is_shift = matches!(operator, ShiftLeft | ShiftRight);
+    let leaf = if is_shift { Some(Scalar::U32) } else { left.leaf() };
+    let converted = leaf.map(|leaf| right.with_leaf(leaf.concrete()));
+    let Some(converted) = converted.filter(|converted| overload(operator, left, converted, true).is_some())
+    else {
+        return finding;
+    };
+    let name = converted.short_name();
+    let fix = Fix::offered(format!("Convert with `{name}(…)`"), wrapped(right_span, format!("{name}("), ")"));
+    finding.hint(format!("convert the right operand with `{name}(…)`")).fix(fix)
+}
+
 impl Checker<'_> {
     pub(super) fn unary(&mut self, operator: TokenKind, id: ExpressionId, span: Span) -> Checked<Operand> {
         if operator == And {
-            let operand = self.expression(id)?;
-            let Some(view) = operand.reference else {
-                fail!(
-                    in self,
-                    rules::REFERENCE @ span,
-                    "`&` needs a variable or a part of one, but this is a value of type `{}`",
-                    operand.ty
-                );
-            };
-            ensure!(
-                in self,
-                view.space != Space::Handle,
-                rules::REFERENCE @ span,
-                "a texture or a sampler has no address"
-
-            );
-            ensure!(
-                in self,
-                operand.part == Part::Addressable,
-                rules::REFERENCE @ span,
-                "a vector's components have no address"
-
-            );
-            return Ok(Operand { ty: Type::Pointer(view, Arc::new(operand.ty)), reference: None, ..operand });
+            return self.address(id, span);
         }
         let operand = self.value(id)?;
         let fits = |scalar: Scalar| match operator {
@@ -97,16 +103,52 @@ impl Checker<'_> {
                 Ok(Operand { ty: Type::clone(target), reference: Some(view), ..operand })
             }
             _ if operator == Star => {
-                fail!(in self, rules::REFERENCE @ span, "`*` needs a pointer, but this is `{}`", operand.ty)
+                fail!(
+                    in self,
+                    rules::NOT_A_POINTER @ span,
+                    "`*` needs a pointer, but this is `{}`",
+                    operand.ty
+                )
             }
             Vector(_, scalar) if fits(scalar) => Ok(Operand {
                 value: operand.value.map(|value| eval::unary(operator, scalar, &value)),
                 ..operand
             }),
             _ => {
-                fail!(in self, rules::OVERLOAD @ span, "`{}` does not apply to `{}`", operator.text(), operand.ty)
+                fail!(
+                    in self,
+                    rules::UNARY_OPERAND @ span,
+                    "`{}` does not apply to `{}`",
+                    operator.text(),
+                    operand.ty
+                )
             }
         }
+    }
+
+    fn address(&mut self, id: ExpressionId, span: Span) -> Checked<Operand> {
+        let operand = self.expression(id)?;
+        let Some(view) = operand.reference else {
+            fail!(
+                in self,
+                rules::ADDRESS_OF_VALUE @ span,
+                "`&` needs a variable or a part of one, but this is a value of type `{}`",
+                operand.ty
+            );
+        };
+        ensure!(
+            in self,
+            view.space != Space::Handle,
+            rules::ADDRESS_OF_HANDLE @ span,
+            "a texture or a sampler has no address"
+        );
+        ensure!(
+            in self,
+            operand.part == Part::Addressable,
+            rules::ADDRESS_OF_COMPONENT @ span,
+            "a vector's components have no address"
+        );
+        Ok(Operand { ty: Type::Pointer(view, Arc::new(operand.ty)), reference: None, ..operand })
     }
 
     pub(super) fn binary(
@@ -116,15 +158,24 @@ impl Checker<'_> {
         right_id: ExpressionId,
         span: Span,
     ) -> Checked<Operand> {
-        if let Some(message) = self.module.lacks_parentheses(operator, [left_id, right_id], span) {
-            self.unless_wgpu(|checker| fail!(in checker, rules::SYNTAX @ span, "{}", message))?;
+        if let Some((operand, inner)) = self.module.lacks_parentheses(operator, [left_id, right_id], span) {
+            let finding = fault!(
+                rules::MISSING_PARENTHESES @ span,
+                "`{}` and `{}` have no order between them",
+                inner.text(),
+                operator.text()
+            );
+            let fix = Fix::offered("Add parentheses, for the order that C has", wrapped(operand, "(", ")"));
+            self.record_unless_wgpu(finding.hint("add parentheses").fix(fix))?;
         }
-        let (left, outer) = (self.value(left_id), self.skipped_from);
+        let left = self.value(left_id);
+        let outer = self.skipped_from;
         let mut decided = None;
         if let (AndAnd | OrOr, Ok(Operand { value: Some(value), phase, .. })) = (operator, &left)
             && value.is_true() == (operator == OrOr)
         {
-            (self.skipped_from, decided) = (outer.min(*phase), Some((*phase, value.clone())));
+            self.skipped_from = outer.min(*phase);
+            decided = Some((*phase, value.clone()));
         }
         let right = self.value(right_id);
         self.skipped_from = outer;
@@ -147,25 +198,7 @@ impl Checker<'_> {
     ) -> Checked<Operand> {
         let phase = left.phase.max(right.phase);
         let Some((scalar, ty)) = overload(operator, &left.ty, &right.ty, phase == Phase::Constant) else {
-            let reported = report!(
-                self,
-                rules::OVERLOAD @ span,
-                "`{}` does not apply to `{}` and `{}`",
-                operator.text(),
-                left.ty,
-                right.ty
-            );
-            if let Some(leaf) = left
-                .ty
-                .leaf()
-                .filter(|&leaf| overload(operator, &left.ty, &right.ty.with_leaf(leaf), true).is_some())
-            {
-                self.last_finding().notes.push(
-                    format!("convert the right operand with `{}(…)`", right.ty.with_leaf(leaf.concrete()))
-                        .into(),
-                );
-            }
-            return Err(reported);
+            return Err(self.record(no_overload(operator, &left.ty, (&right.ty, self.span(right_id)), span)));
         };
         self.convert(&mut left, scalar, left_id)?;
         self.convert(

@@ -1,20 +1,20 @@
 //! What the checks can tell an editor: the types and values in a declaration, even one with syntax errors.
 
-use std::sync::OnceLock;
-
+use shaderval_engine::Key;
 use shaderval_options::Dialect;
-use shaderval_wgsl_syntax::{ExpressionId, ExpressionKind, Module, Span, StatementKind, TokenKind};
+use shaderval_wgsl_syntax::{ExpressionId, ExpressionKind, Module, Span, StatementKind};
 
 use super::attributes::Kind as Attribute;
-use super::directives::{Filterable, Level};
-use super::interface::{Interpolation, Sampling};
+use super::checker::Checker;
+use super::interface::DepthMode;
 use super::native_stages::EarlyDepth;
-use super::{BuiltinValue, Checker, Global, Interfaces, Operand};
 use crate::extensions::{Extension, LanguageFeature};
-use crate::resolve::Resolved;
-use crate::shader::ItemId;
-use crate::types::Type;
+use crate::filters::{Filterable, Level};
+use crate::global::{Global, Operand, Override, Variable};
+use crate::types::{BuiltinValue, Interpolation, Sampling, Type};
 use crate::value::Value;
+use crate::view::View;
+use crate::words::Words;
 
 #[derive(Clone)]
 pub struct Known {
@@ -31,10 +31,10 @@ impl From<Operand> for Known {
 impl Global {
     pub fn known(&self) -> Option<Known> {
         match self {
-            Self::Constant(operand) | Self::Override(super::Override { operand, .. }) => {
+            Self::Constant(operand) | Self::Override(Override { operand, .. }) => {
                 Some(operand.clone().into())
             }
-            Self::Variable(super::Variable { ty, .. }) | Self::Type(ty) => {
+            Self::Variable(Variable { ty, .. }) | Self::Type(ty) => {
                 Some(Known { ty: ty.clone(), value: None })
             }
             Self::Function(_) | Self::Assertion => None,
@@ -45,85 +45,63 @@ impl Global {
 /// Its places are bytes of the file, which are the same in every variant of the declaration.
 pub struct Probe<'a> {
     checker: Checker<'a>,
-    /// By local: the first byte of its name.
-    places: Vec<usize>,
 }
 
 impl<'a> Probe<'a> {
-    /// No callee's body is needed for a type.
-    pub fn no_interfaces(resolved: &Resolved) -> Box<Interfaces> {
-        resolved.ids().map(|_| OnceLock::new()).collect()
-    }
-
-    pub fn new(resolved: &'a Resolved, id: ItemId, interfaces: &'a Interfaces) -> Self {
-        let mut checker = Checker { interfaces, ..Checker::new(resolved, id) };
-        let Some(function) = resolved.function(id) else { return Self { checker, places: Vec::new() } };
-        let (module, count) = (checker.module, function.local_count as usize);
-        let (mut places, byte) = (vec![usize::MAX; count], |token| module.bytes_of(Span::of(token)).start);
-        (checker.is_in_function, checker.body.locals) = (true, vec![None; count]);
+    /// `key` is that of the declaration's head.
+    pub(crate) fn new(view: &View<'a>, key: Key) -> Self {
+        let mut checker = Checker::new(view, key);
+        let Some(function) = view.text.item.function() else { return Self { checker } };
+        checker.is_in_function = true;
+        checker.body.locals = vec![None; function.locals.len()];
         for (position, parameter) in function.parameters.iter().enumerate() {
             checker.body.locals[position] = checker.ty(parameter.ty).ok().map(Operand::at_run_time);
-            places[position] = byte(parameter.name);
         }
-        for statement in module.statements_in(resolved.item(id).span) {
+        for statement in checker.module.statements_in(view.text.item.span) {
             if let StatementKind::Declare(local, declaration) = &statement.kind {
                 checker.body.locals[local.get()] = checker.local(*local, declaration).ok();
-                places[local.get()] = byte(declaration.name);
             }
         }
-        Self { checker, places }
-    }
-
-    /// The local whose name begins at this byte.
-    pub fn local(&self, byte: usize) -> Option<Known> {
-        let position = self.places.iter().position(|&place| place == byte)?;
-        self.checker.body.locals[position].clone().map(Known::from)
-    }
-
-    fn evaluate(&mut self, id: ExpressionId) -> Option<Known> {
-        self.checker.expression(id).ok().map(Known::from)
+        Self { checker }
     }
 
     fn module(&self) -> &'a Module {
         self.checker.module
     }
 
+    /// The declaration's token that begins at a byte.
+    fn token_at(&self, byte: usize) -> Option<u32> {
+        let token = self.module().token_after(byte);
+        let is_there = self.module().bytes_of(Span::of(token)).start <= byte;
+        (is_there && self.checker.view.text.item.span.contains(token)).then_some(token)
+    }
+
+    /// The local that is declared or named at this byte.
+    pub fn local(&self, byte: usize) -> Option<Known> {
+        let declared = self.module().local_at(self.token_at(byte)?)?.token;
+        let locals = self.module().locals_of(self.checker.view.text.item.function()?);
+        // A declaration's initializer holds no other, so they are in the order of their names.
+        let position = locals.binary_search_by_key(&declared, |local| local.token).ok()?;
+        self.checker.body.locals[position].clone().map(Known::from)
+    }
+
+    fn evaluate(&mut self, id: ExpressionId) -> Option<Known> {
+        let operand = self.checker.expression(id);
+        self.checker.findings.clear();
+        operand.ok().map(Known::from)
+    }
+
     /// The name, member or number that ends with the token at this byte.
     pub fn ending_at(&mut self, byte: usize) -> Option<Known> {
-        let (module, token) = (self.module(), self.module().token_after(byte));
-        match module.expressions_ending_in(Span::of(token)).next() {
-            Some((id, _)) => self.evaluate(id),
-            None => self.skipped(token),
-        }
+        let (id, _) = self.module().expressions_ending_in(Span::of(self.token_at(byte)?)).next()?;
+        self.evaluate(id)
     }
 
     /// The type that has the member at this byte.
     pub fn owner(&mut self, byte: usize) -> Option<Type> {
-        let (module, token) = (self.module(), self.module().token_after(byte));
-        let base = match module.expressions_ending_in(Span::of(token)).next().map(|(_, member)| member.kind) {
-            Some(ExpressionKind::Member(base, _)) => self.evaluate(base),
-            _ => self.skipped(token.checked_sub(2)?),
-        };
-        base.map(|base| base.ty.pointee().clone())
-    }
-
-    /// Names joined by periods, in code that the parser passed over after an error.
-    fn skipped(&self, last: u32) -> Option<Known> {
-        let (module, resolved, mut first) = (self.module(), self.checker.resolved, last);
-        while first >= 2 && module.tokens[first as usize - 1].kind == TokenKind::Period {
-            first -= 2;
-        }
-        let (name, byte) = (module.text_at(first), module.bytes_of(Span::of(first)).start);
-        let is_named = |&&place: &&usize| place < byte && module.text_at(module.token_after(place)) == name;
-        let root = match self.places.iter().rfind(is_named) {
-            Some(&place) => self.local(place)?,
-            None => resolved.global(resolved.ids().find(|&id| resolved.name(id) == name)?)?.known()?,
-        };
-        (first + 2..=last).step_by(2).try_fold(root, |base, token| {
-            let members = base.ty.pointee().members();
-            let (_, ty) = members.into_iter().find(|(own, _)| own == module.text_at(token))?;
-            Some(Known { ty, value: None })
-        })
+        let (_, member) = self.module().expressions_ending_in(Span::of(self.token_at(byte)?)).next()?;
+        let ExpressionKind::Member(base, _) = member.kind else { return None };
+        Some(self.evaluate(base)?.ty.pointee().clone())
     }
 }
 
@@ -134,23 +112,22 @@ pub fn attribute_names(dialect: Dialect) -> impl Iterator<Item = &'static str> {
     standard.map(|kind| kind.word())
 }
 
-/// What may follow a directive's keyword, or stand in an attribute that takes words.
-pub fn words_of(keyword: &str, dialect: Dialect) -> Vec<&'static str> {
-    macro_rules! all {
-        ($($words:ident),+) => { [$($words::ALL.iter().map(|own| own.word()).collect::<Vec<_>>()),+].concat() };
+/// What may follow a directive's keyword, or stand at a position in an attribute that takes words.
+pub fn words_of(keyword: &str, position: usize, dialect: Dialect) -> Vec<&'static str> {
+    fn all<T: Words>(is_native: impl Fn(T) -> bool, dialect: Dialect) -> Vec<&'static str> {
+        let known = T::all().iter().copied().filter(|&word| dialect == Dialect::Wgpu || !is_native(word));
+        known.map(T::spelling).collect()
     }
-    let is_wgpu = dialect == Dialect::Wgpu;
-    match keyword {
-        "builtin" => {
-            BuiltinValue::ALL.iter().filter(|own| is_wgpu || !own.is_native()).map(|own| own.word()).collect()
-        }
-        "enable" => {
-            Extension::ALL.iter().filter(|own| is_wgpu || !own.is_native()).map(|own| own.word()).collect()
-        }
-        "interpolate" => all!(Interpolation, Sampling),
-        "diagnostic" => all!(Level, Filterable),
-        "early_depth_test" => all!(EarlyDepth),
-        "requires" => all!(LanguageFeature),
+    match (keyword, position) {
+        ("enable", _) => all(Extension::is_native, dialect),
+        ("requires", _) => LanguageFeature::spellings().collect(),
+        ("builtin", 0) => all(BuiltinValue::is_native, dialect),
+        ("builtin", 1) => DepthMode::spellings().collect(),
+        ("interpolate", 0) => all(|kind: Interpolation| kind == Interpolation::PerVertex, dialect),
+        ("interpolate", 1) => Sampling::spellings().collect(),
+        ("diagnostic", 0) => Level::spellings().collect(),
+        ("diagnostic", 1) => Filterable::spellings().collect(),
+        ("early_depth_test", 0) => EarlyDepth::spellings().collect(),
         _ => Vec::new(),
     }
 }

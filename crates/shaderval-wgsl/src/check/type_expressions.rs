@@ -4,29 +4,36 @@ use std::sync::Arc;
 
 use shaderval_wgsl_syntax::{ExpressionId, ExpressionKind, Path, Span};
 
-use super::{Checker, Global, Phase};
+use super::checker::Checker;
+use crate::directives::only_in_wgpu;
 use crate::extensions::Extension;
-use crate::finding::Checked;
-use crate::native::{Native, Role};
+use crate::finding::{Checked, Finding, Wanted, change_to};
+use crate::global::{Global, Phase};
 use crate::predeclared::{Generator, Predeclared};
 use crate::rules;
-use crate::texture::{Dimension, Texture, TextureKind};
-use crate::types::{Access, Count, Scalar, Space, Type, View};
+use crate::types::Scalar::{self, Bool, F16, F32, F64, I16, I32, I64, U16, U32, U64};
+use crate::types::{Access, Count, Dimension, MemoryView, Native, Role, Space, Texture, TextureKind, Type};
+use crate::words::Words;
 
 /// The specification promises 15.
 const MOST_TYPE_DEPTH: u16 = 255;
 
 impl Checker<'_> {
     pub(super) fn ty(&mut self, id: ExpressionId) -> Checked<Type> {
-        let path = self.path(id, "a type")?;
+        let path = self.path(id, Wanted::Type)?;
         self.named_type(path, self.span(id))
     }
 
-    fn path(&mut self, id: ExpressionId, wanted: &str) -> Checked<Path> {
+    fn path(&mut self, id: ExpressionId, wanted: Wanted) -> Checked<Path> {
         match self.module.expressions[id].kind {
             ExpressionKind::Path(path) => Ok(path),
             _ => {
-                fail!(in self, rules::NAME @ self.span(id), "this is a value, but {} is needed here", wanted)
+                fail!(
+                    in self,
+                    rules::NAME_REQUIRED @ self.span(id),
+                    "this is a value, but {} is needed here",
+                    wanted
+                )
             }
         }
     }
@@ -36,7 +43,7 @@ impl Checker<'_> {
     fn unlocked(&mut self, path: Path) -> Checked {
         match self.predeclared(path).and_then(Predeclared::extension) {
             // Ray pipelines share the types of ray queries.
-            Some(Extension::RayQuery) if self.resolved.extensions.contains(Extension::RayPipeline) => Ok(()),
+            Some(Extension::RayQuery) if self.view.extensions.contains(Extension::RayPipeline) => Ok(()),
             Some(extension) => self.need(extension, path.token),
             None => Ok(()),
         }
@@ -47,7 +54,7 @@ impl Checker<'_> {
         let ty = match (self.global(path)?, self.predeclared(path)) {
             (Some(Global::Type(ty)), _) | (_, Some(Predeclared::Type(ty))) => ty,
             (_, Some(&Predeclared::Generator(generator))) => return self.generate(generator, path, span),
-            _ => return Err(self.misused(path, "a type")),
+            _ => return Err(self.misused(path, Wanted::Type)),
         };
         if matches!(ty, Type::Vector(_, Scalar::F16) | Type::Matrix(_, _, Scalar::F16)) {
             self.need(Extension::F16, path.token)?;
@@ -58,7 +65,7 @@ impl Checker<'_> {
     fn enumerant<T>(
         &mut self,
         id: ExpressionId,
-        wanted: &str,
+        wanted: Wanted,
         pick: impl Fn(&Predeclared) -> Option<T>,
     ) -> Checked<T> {
         let path = self.path(id, wanted)?;
@@ -79,9 +86,8 @@ impl Checker<'_> {
         ensure!(
             in self,
             self.word_in(id) == Some("vertex_return"),
-            rules::TYPE @ self.span(id),
+            rules::RAY_TAG @ self.span(id),
             "only `vertex_return` can stand here"
-
         );
         self.need(Extension::VertexReturn, self.span(id).start).map(|()| true)
     }
@@ -92,54 +98,57 @@ impl Checker<'_> {
         {
             return self.need_wgpu(path.token).and_then(|()| self.no_template(path)).map(|()| Access::Atomic);
         }
-        self.enumerant(id, "an access mode", |name| {
+        self.enumerant(id, Wanted::Access, |name| {
             if let Predeclared::Access(access) = *name { Some(access) } else { None }
         })
     }
 
-    pub(super) fn view(&mut self, space: ExpressionId, access: Option<ExpressionId>) -> Checked<View> {
-        let space = self.enumerant(space, "an address space", |name| {
+    pub(super) fn memory_view(
+        &mut self,
+        space: ExpressionId,
+        access: Option<ExpressionId>,
+    ) -> Checked<MemoryView> {
+        let space = self.enumerant(space, Wanted::Space, |name| {
             if let Predeclared::Space(space) = *name { Some(space) } else { None }
         })?;
-        let Some(id) = access else { return Ok(View { space, access: space.default_access() }) };
+        let Some(id) = access else { return Ok(MemoryView { space, access: space.default_access() }) };
         let access = self.access_mode(id)?;
         ensure!(
             in self,
             space == Space::Storage,
-            rules::ADDRESS_SPACE @ self.span(id),
-            "only `storage` takes an access mode; `{}` does not"
-        ,
+            rules::STRAY_ACCESS_MODE @ self.span(id),
+            "`{}` takes no access mode, as only `storage` does",
             space
         );
         ensure!(
             in self,
             access != Access::Write,
-            rules::ADDRESS_SPACE @ self.span(id),
+            rules::WRITE_ONLY_STORAGE @ self.span(id),
             "`storage` is `read` or `read_write`, never `write`"
-
         );
-        Ok(View { space, access })
+        Ok(MemoryView { space, access })
     }
 
     fn scalar_among(&mut self, id: ExpressionId, allowed: &[Scalar], path: Path) -> Checked<Scalar> {
         let ty = self.ty(id)?;
+        self.scalar_of(&ty, id, allowed, path)
+    }
+
+    fn scalar_of(&mut self, ty: &Type, id: ExpressionId, allowed: &[Scalar], path: Path) -> Checked<Scalar> {
         let scalar = ty.as_scalar().filter(|scalar| allowed.contains(scalar));
         scalar.ok_or_else(|| {
             report!(
                 self,
-                rules::TYPE @ self.span(id),
+                rules::COMPONENT_TYPE @ self.span(id),
                 "`{}` holds {}, not `{}`",
                 self.text(path.token),
-                shaderval_diagnostics::one_of(
-                    allowed.iter().filter(|scalar| self.is_wgpu() || !scalar.is_native())
-                ),
+                shaderval_diagnostics::one_of(allowed.iter().filter(|scalar| self.is_wgpu() || !scalar.is_native())),
                 ty
             )
         })
     }
 
     fn generate(&mut self, generator: Generator, path: Path, span: Span) -> Checked<Type> {
-        use Scalar::{Bool, F16, F32, F64, I16, I32, I64, U16, U32, U64};
         let texture = |kind, dimension| Type::Texture(Texture { kind, dimension });
         Ok(match (generator, self.module.list(path.template)) {
             (Generator::Vector(width), &[id]) => Type::Vector(
@@ -149,17 +158,7 @@ impl Checker<'_> {
             (Generator::Matrix(columns, rows), &[id]) => {
                 Type::Matrix(columns, rows, self.scalar_among(id, &[F32, F16, F64], path)?)
             }
-            (Generator::Atomic, &[id]) => {
-                let scalar = self.scalar_among(id, &[I32, U32, I64, U64, F32], path)?;
-                ensure!(
-                    in self,
-                    scalar != F32 || self.is_wgpu(),
-                    rules::WGPU_DIALECT @ span,
-                    "`atomic<f32>` is not standard WGSL, but wgpu's; pass `--wgsl-dialect wgpu`"
-
-                );
-                Type::Atomic(scalar)
-            }
+            (Generator::Atomic, &[id]) => self.atomic(id, path, span)?,
             (Generator::RayQuery, tags @ ([] | [_])) => {
                 Type::Native(Native::RayQuery { returns_vertices: self.returns_vertices(tags)? })
             }
@@ -167,25 +166,12 @@ impl Checker<'_> {
                 Type::Native(Native::Scene { returns_vertices: self.returns_vertices(tags)? })
             }
             (Generator::Tile(size), &[id, role])
-                if let Some(Ok(role)) = self.word_in(role).map(str::parse::<Role>) =>
+                if let Some(role) = self.word_in(role).and_then(Role::named) =>
             {
                 Type::Native(Native::Tile { size, scalar: self.scalar_among(id, &[F32, F16], path)?, role })
             }
             (Generator::Bindings, &[element, ref count @ ..]) if count.len() < 2 => {
-                let (ty, count) =
-                    (self.ty(element)?, count.first().map_or(Ok(Count::Runtime), |&id| self.count(id))?);
-                let is_resource = ty.is_handle()
-                    && !matches!(ty, Type::Texture(Texture { kind: TextureKind::External, .. }))
-                    || matches!(ty, Type::Struct(_));
-                ensure!(
-                    in self,
-                    is_resource,
-                    rules::TYPE @ span,
-                    "a binding array holds textures, samplers, acceleration structures or structs, not `{}`"
-                ,
-                    ty
-                );
-                Type::bindings(ty, count)
+                self.binding_array(element, count.first().copied(), span)?
             }
             (Generator::Texture(dimension), &[id]) => {
                 texture(TextureKind::Sampled(self.scalar_among(id, &[F32, I32, U32], path)?), dimension)
@@ -195,60 +181,110 @@ impl Checker<'_> {
                 Dimension::D2,
             ),
             (Generator::StorageTexture(dimension), &[format, access]) => {
-                let format = self.enumerant(format, "a texel format", |name| {
+                let format = self.enumerant(format, Wanted::Format, |name| {
                     if let Predeclared::Format(format) = *name { Some(format) } else { None }
-                })?;
-                texture(TextureKind::Storage(format, self.access_mode(access)?), dimension)
+                });
+                let access = self.access_mode(access);
+                texture(TextureKind::Storage(format?, access?), dimension)
             }
             (Generator::Array, &[element, ref count @ ..]) if count.len() < 2 => {
-                let (ty, count) =
-                    (self.ty(element), count.first().map_or(Ok(Count::Runtime), |&id| self.count(id)));
+                let ty = self.ty(element);
+                let count = count.first().map_or(Ok(Count::Runtime), |&id| self.count(id));
                 self.array(ty?, count?, span)?
             }
             (Generator::Buffer, []) => Type::Buffer(Arc::new(Count::Runtime)),
-            (Generator::Buffer, &[id]) => {
-                let (count, unit) =
-                    (self.count(id)?, if self.resolved.extensions.contains(Extension::F16) { 2 } else { 4 });
-                let phase = if matches!(count, Count::Fixed(_)) { Phase::Constant } else { Phase::Pipeline };
-                self.require(phase, span, count.known().is_none_or(|size| size % unit == 0), || {
-                    format!("a buffer's size must be a multiple of {unit}")
-                })?;
-                Type::Buffer(Arc::new(count))
-            }
+            (Generator::Buffer, &[id]) => self.buffer(id, span)?,
             (Generator::Pointer, &[space, target, ref access @ ..]) if access.len() < 2 => {
-                let (view, ty) = (self.view(space, access.first().copied())?, self.ty(target)?);
+                let view = self.memory_view(space, access.first().copied());
+                let ty = self.ty(target)?;
+                let view = view?;
                 self.check_storable(&ty, view, self.span(target))?;
                 Type::Pointer(view, Arc::new(ty))
             }
-            (_, given) => {
-                let form = match generator {
-                    Generator::Array | Generator::Bindings => "<T> or <T, count>",
-                    Generator::Tile(_) => "<T, A>, <T, B> or <T, C>",
-                    Generator::RayQuery | Generator::Scene => "<vertex_return>, or none",
-                    Generator::Buffer => "<size>",
-                    Generator::Pointer => "<space, T> or <space, T, access>",
-                    Generator::StorageTexture(_) => "<format, access>",
-                    _ => "<T>",
-                };
-                fail!(
-                    in self,
-                    rules::TYPE @ span,
-                    "`{}` takes the template arguments {}, but has {}",
-                    self.text(path.token),
-                    form,
-                    given.len()
-                );
-            }
+            (_, given) => return Err(self.record(self.wrong_template(generator, path, given.len(), span))),
         })
+    }
+
+    #[cold]
+    fn wrong_template(&self, generator: Generator, path: Path, count: usize, span: Span) -> Box<Finding> {
+        let form = match generator {
+            Generator::Array | Generator::Bindings => "<T> or <T, count>",
+            Generator::Tile(_) => "<T, A>, <T, B> or <T, C>",
+            Generator::RayQuery | Generator::Scene => "<vertex_return>, or none",
+            Generator::Buffer => "<size>",
+            Generator::Pointer => "<space, T> or <space, T, access>",
+            Generator::StorageTexture(_) => "<format, access>",
+            _ => "<T>",
+        };
+
+        let name = self.text(path.token);
+        let finding = fault!(
+            rules::TEMPLATE_ARGUMENTS @ span,
+            "`{}` takes the template arguments {}, but has {}",
+            name,
+            form,
+            count
+        );
+        // In GLSL, such a name alone means floats.
+        let of_floats = match (generator, count) {
+            (Generator::Vector(_) | Generator::Matrix(..), 0) => format!("{name}f"),
+            (Generator::Texture(_) | Generator::MultisampledTexture, 0) => format!("{name}<f32>"),
+            _ => return finding,
+        };
+        finding.hint(format!("for floats, write `{of_floats}`")).fix(change_to(span, &of_floats))
+    }
+
+    fn atomic(&mut self, id: ExpressionId, path: Path, span: Span) -> Checked<Type> {
+        let ty = self.ty(id)?;
+        if ty == Type::Vector(2, U32) {
+            return self.need(Extension::WideAtomics, self.span(id).start).map(|()| Type::WideAtomic);
+        }
+        match self.scalar_of(&ty, id, &[I32, U32, I64, U64, F32], path)? {
+            F32 if !self.is_wgpu() => Err(self.record(only_in_wgpu(span, "atomic<f32>"))),
+            scalar => Ok(Type::Atomic(scalar)),
+        }
+    }
+
+    fn binding_array(
+        &mut self,
+        element: ExpressionId,
+        count: Option<ExpressionId>,
+        span: Span,
+    ) -> Checked<Type> {
+        let ty = self.ty(element)?;
+        let count = count.map_or(Ok(Count::Runtime), |id| self.count(id))?;
+        let is_resource = ty.is_handle()
+            && !matches!(ty, Type::Texture(Texture { kind: TextureKind::External, .. }))
+            || matches!(ty, Type::Struct(_));
+        ensure!(
+            in self,
+            is_resource,
+            rules::BINDING_ARRAY_ELEMENT @ span,
+            "a binding array holds textures, samplers, acceleration structures or structs, not `{}`",
+            ty
+        );
+        Ok(Type::bindings(ty, count))
+    }
+
+    fn buffer(&mut self, size: ExpressionId, span: Span) -> Checked<Type> {
+        let count = self.count(size)?;
+        let least_scalar = if self.view.extensions.contains(Extension::F16) { F16 } else { F32 };
+        let unit = least_scalar.size();
+        let phase = if matches!(count, Count::Fixed(_)) { Phase::Constant } else { Phase::Pipeline };
+        self.require(
+            phase,
+            count.known().is_none_or(|size| u64::from(size) % unit == 0),
+            || fault!(rules::BUFFER_SIZE @ span, "a buffer's size must be a multiple of {}", unit),
+        )?;
+        Ok(Type::Buffer(Arc::new(count)))
     }
 
     pub(super) fn array(&mut self, element: Type, count: Count, span: Span) -> Checked<Type> {
         ensure!(
             in self,
             element.shape().has_fixed_size(),
-            rules::TYPE @ span,
-            "an array's elements must be plain data of a fixed size, which `{}` is not"
-        ,
+            rules::ELEMENT_TYPE @ span,
+            "an array's elements must be plain data of a fixed size, which `{}` is not",
             element
         );
         let ty = Type::array(element, count);
@@ -260,15 +296,14 @@ impl Checker<'_> {
         ensure!(
             in self,
             shape.depth <= MOST_TYPE_DEPTH,
-            rules::LIMIT @ span,
-            "types are nested more than {} deep"
-        ,
+            rules::DEEP_TYPE @ span,
+            "types are nested more than {} deep",
             MOST_TYPE_DEPTH
         );
         ensure!(
             in self,
             shape.size <= u32::MAX.into(),
-            rules::LIMIT @ span,
+            rules::TYPE_SIZE @ span,
             "this type takes {} bytes, which is 4 GiB or more",
             shape.size
         );
@@ -276,11 +311,12 @@ impl Checker<'_> {
     }
 
     fn count(&mut self, id: ExpressionId) -> Checked<Count> {
-        let (mut count, span) = (self.early_value(id, Phase::Pipeline, "a size")?, self.span(id));
+        let mut count = self.early_value(id, Phase::Pipeline, "a size")?;
+        let span = self.span(id);
         ensure!(
             in self,
             count.ty.as_scalar().is_some_and(Scalar::is_integer),
-            rules::TYPE @ span,
+            rules::COUNT_TYPE @ span,
             "a size must be an integer, but this is `{}`",
             count.ty
         );
@@ -290,69 +326,24 @@ impl Checker<'_> {
             ensure!(
                 in self,
                 count.phase != Phase::Constant,
-                rules::TYPE @ span,
-                "a size must be at least 1, but this is {}"
-            ,
+                rules::COUNT_RANGE @ span,
+                "a size must be at least 1, but this is {}",
                 value
             );
-            self.require(count.phase, span, false, || {
-                format!("this size is {value}, but must be at least 1")
-            })?;
+            self.require(
+                count.phase,
+                false,
+                || fault!(rules::OVERRIDDEN_COUNT @ span, "this size is {}, but must be at least 1", value),
+            )?;
         }
         let value = value.and_then(|value| u32::try_from(value).ok());
-        let (own, sight) = self.own();
-        let (declaration, offset) = match self.module.expressions[id].kind {
-            ExpressionKind::Path(path) if let Some(named) = self.item_named(path.token) => (named, 0),
-            _ => (own, span.start - sight.item.span.start),
+        let (key, offset) = match self.module.expressions[id].kind {
+            ExpressionKind::Path(path) if let Some(named) = self.view.declared(path.token) => (named.key, 0),
+            _ => (self.key, span.start - self.view.text.item.span.start),
         };
         Ok(match value {
             Some(value) if count.phase == Phase::Constant => Count::Fixed(value),
-            _ => Count::Override {
-                origin: (self.resolved.key_of(declaration).0 as u64).wrapping_add(offset.into()),
-                value,
-            },
+            _ => Count::Override { origin: (key.0 as u64).wrapping_add(offset.into()), value },
         })
-    }
-
-    /// What must hold of a variable's type, and of what a pointer points to.
-    pub(super) fn check_storable(&mut self, ty: &Type, View { space, access }: View, span: Span) -> Checked {
-        let shape = ty.shape();
-        let obstacle = match (ty, space) {
-            (Type::Buffer(size), Space::Storage | Space::Uniform)
-                if matches!(**size, Count::Override { .. }) =>
-            {
-                "an override gives its size"
-            }
-            (Type::Buffer(_), Space::Storage | Space::Uniform | Space::Workgroup) => return Ok(()),
-            (Type::Bindings(array), Space::Storage | Space::Uniform) => {
-                return self.check_storable(&array.element, View { space, access }, span);
-            }
-            (Type::Native(Native::RayQuery { .. }), Space::Function | Space::Private) => return Ok(()),
-            (Type::Native(Native::Tile { .. }), Space::Storage | Space::Uniform | Space::Immediate) => {
-                "it has no layout that the host knows"
-            }
-            (Type::Atomic(Scalar::F32), Space::Workgroup) => "floating-point atomics are only for `storage`",
-            _ if !shape.is_plain => "it is not plain data",
-            (_, Space::Storage | Space::Uniform | Space::Immediate) if shape.has_bool => {
-                "`bool` has no layout that the host knows"
-            }
-            (_, Space::Storage) if shape.has_atomic && access == Access::Read && !self.is_wgpu() => {
-                "atomics need `read_write`"
-            }
-            _ if shape.has_atomic
-                && !matches!(space, Space::Storage | Space::Workgroup | Space::TaskPayload) =>
-            {
-                "atomics are only for `storage` and `workgroup`"
-            }
-            _ if shape.is_override_sized && space != Space::Workgroup => "an override gives its length",
-            (_, Space::Function | Space::Private) if shape.is_runtime_sized => "its size is not fixed",
-            _ if self.is_wgpu() => return Ok(()),
-            (_, Space::Immediate) if shape.longest_array > 0 => "it has an array",
-            _ if shape.longest_array > 65535 && space != Space::Storage => {
-                "only `storage` holds arrays of more than 65,535 elements"
-            }
-            _ => return Ok(()),
-        };
-        fail!(in self, rules::ADDRESS_SPACE @ span, "`{}` cannot be in the address space `{}`: {}", ty, space, obstacle);
     }
 }

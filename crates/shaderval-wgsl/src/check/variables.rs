@@ -2,29 +2,16 @@
 
 use shaderval_wgsl_syntax::{Attribute, Declaration, Local, Span, TokenKind};
 
-use super::attributes::{Kind, bearers};
-use super::{Checker, Global, Operand, Part, Phase, Root};
-use crate::finding::{self, Checked, Reported};
+use super::attributes::{Found, Kind, bearers};
+use super::checker::Checker;
+use crate::finding::{Checked, Detail, Reported, with_detail};
+use crate::global::{Global, Operand, Override, Part, Phase, Root, Variable};
 use crate::limitations::{COMPUTE_ONLY, HAS_INCOMING_RAY, NOT_VERTEX, TASK_OR_MESH, TRACES_RAYS};
 use crate::rules;
-use crate::types::{Access, Count, Scalar, Space, Type, View};
+use crate::types::{Access, Count, MemoryView, Scalar, Space, Type};
 use crate::value::{Evaluated, Value};
 
-#[derive(Clone, Debug)]
-pub struct Variable {
-    pub ty: Type,
-    pub view: View,
-    /// The group, then the binding.
-    pub slot: Option<(u32, u32)>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Override {
-    pub(super) operand: Operand,
-    pub id: Option<u32>,
-    /// The command line gives its value.
-    pub is_set: bool,
-}
+const MOST_OVERRIDE_ID: u32 = u16::MAX as u32;
 
 /// As WebGPU converts a pipeline constant, which is a double.
 fn parse_override(text: &str, scalar: Scalar) -> Evaluated {
@@ -34,7 +21,7 @@ fn parse_override(text: &str, scalar: Scalar) -> Evaluated {
             .parse()
             .ok()
             .filter(|number: &f64| number.is_finite())
-            .ok_or_else(|| format!("`{text}` is no finite number"))?,
+            .ok_or_else(|| fault!(rules::OVERRIDE_MISFIT, "`{}` is no finite number", text))?,
     };
     match scalar {
         _ if scalar.is_integer() => Value::Int(number as i64).convert(Scalar::AbstractInt, scalar),
@@ -45,17 +32,17 @@ fn parse_override(text: &str, scalar: Scalar) -> Evaluated {
 impl<'a> Checker<'a> {
     /// The declared or inferred type, with the initializer's value, which must be known by `phase`.
     fn initialized(&mut self, declaration: &Declaration, phase: Phase) -> Checked<Operand> {
-        let (ty, span) = (declaration.ty.map(|id| self.ty(id)).transpose(), Span::of(declaration.name));
-        ensure!(
-            in self,
-            declaration.keyword == TokenKind::Var || declaration.template.is_empty(),
-            rules::SYNTAX @ span,
-            "only `var` takes an address space"
+        let ty = declaration.ty.map(|id| self.ty(id)).transpose();
+        let span = Span::of(declaration.name);
 
-        );
         let Some(id) = declaration.initializer else {
             let ty = ty?.ok_or_else(|| {
-                report!(self, rules::DECLARATION @ span, "`{}` needs a type or an initializer", self.text(span.start))
+                report!(
+                    self,
+                    rules::MISSING_TYPE @ span,
+                    "`{}` needs a type or an initializer",
+                    self.text(span.start)
+                )
             })?;
             return Ok(Operand::new(ty, phase, None));
         };
@@ -71,23 +58,22 @@ impl<'a> Checker<'a> {
         });
         // With its type known, the uses of a faulty declaration can still be checked.
         match (checked, ty) {
-            (Err(Reported), Ok(Some(ty))) if phase == Phase::Run && ty.shape().is_plain => {
-                Ok(Operand::at_run_time(ty))
+            (Err(Reported), Ok(Some(ty))) if phase != Phase::Constant && ty.shape().is_plain => {
+                Ok(Operand::new(ty, phase, None))
             }
             (checked, _) => checked,
         }
     }
 
-    fn declared_view(&mut self, declaration: &Declaration) -> Checked<Option<View>> {
+    fn declared_view(&mut self, declaration: &Declaration) -> Checked<Option<MemoryView>> {
         match *self.module.list(declaration.template) {
             [] => Ok(None),
-            [space] => self.view(space, None).map(Some),
-            [space, access] => self.view(space, Some(access)).map(Some),
+            [space] => self.memory_view(space, None).map(Some),
+            [space, access] => self.memory_view(space, Some(access)).map(Some),
             [.., extra] => fail!(
                 in self,
-                rules::ADDRESS_SPACE @ self.span(extra),
+                rules::VAR_TEMPLATE @ self.span(extra),
                 "`var` takes at most an address space and an access mode"
-
             ),
         }
     }
@@ -96,9 +82,9 @@ impl<'a> Checker<'a> {
         if declaration.keyword == TokenKind::Const {
             return self.initialized(declaration, Phase::Constant);
         }
-        let (Operand { ty, root, .. }, span) =
-            (self.initialized(declaration, Phase::Run)?, Span::of(declaration.name));
-        let view = View { space: Space::Function, access: Access::ReadWrite };
+        let Operand { ty, root, .. } = self.initialized(declaration, Phase::Run)?;
+        let span = Span::of(declaration.name);
+        let view = MemoryView { space: Space::Function, access: Access::ReadWrite };
         if declaration.keyword == TokenKind::Let {
             if ty.shape().longest_array > 0 {
                 self.check_storable(&ty, view, span)?;
@@ -109,9 +95,8 @@ impl<'a> Checker<'a> {
         ensure!(
             in self,
             declared.is_none_or(|declared| declared == view),
-            rules::ADDRESS_SPACE @ span,
+            rules::LOCAL_ADDRESS_SPACE @ span,
             "a function's variables are in the address space `function`"
-
         );
         self.check_storable(&ty, view, span)?;
         Ok(Operand { reference: Some(view), root: Root::Local(local), ..Operand::at_run_time(ty) })
@@ -125,155 +110,175 @@ impl<'a> Checker<'a> {
         match declaration.keyword {
             TokenKind::Var => self.variable(declaration, attributes).map(Global::Variable),
             TokenKind::Override => self.overridable(declaration, attributes).map(Global::Override),
-            _ => self
-                .attributes(attributes, &bearers::OTHER)
-                .and(self.initialized(declaration, Phase::Constant))
-                .map(Global::Constant),
+            _ => {
+                self.attributes(attributes, &bearers::OTHER);
+                self.initialized(declaration, Phase::Constant).map(Global::Constant)
+            }
         }
     }
 
     fn overridable(&mut self, declaration: &Declaration, attributes: &'a [Attribute]) -> Checked<Override> {
-        let (found, span) = (self.attributes(attributes, &bearers::OVERRIDE)?, Span::of(declaration.name));
-        let (id, name, given) = (
-            self.number(&found, Kind::Id, 0..=65535)?,
-            self.text(span.start),
-            &self.resolved.options.overrides,
-        );
+        let found = self.attributes(attributes, &bearers::OVERRIDE);
+        let span = Span::of(declaration.name);
+        let id = self.number(&found, Kind::Id, 0..=MOST_OVERRIDE_ID).unwrap_or(None);
+        let name = self.text(span.start);
+        let options = &self.view.settings.options;
+        let given = &options.overrides;
         let given = id.and_then(|id| given.get(&id.to_string())).or_else(|| given.get(name));
         if given.is_some() {
             self.skipped_from = Phase::Pipeline;
         }
         let mut operand = self.initialized(declaration, Phase::Pipeline)?;
-        let scalar =
-            operand.ty.as_scalar().filter(|scalar| !matches!(scalar, Scalar::I64 | Scalar::U64)).ok_or_else(
-                || {
-                    report!(
-                        self,
-                        rules::DECLARATION @ span,
-                        "an override must be a scalar, and no 64-bit integer, not `{}`",
-                        operand.ty
-                    )
-                },
-            )?;
+        let Some(scalar) =
+            operand.ty.as_scalar().filter(|scalar| !matches!(scalar, Scalar::I64 | Scalar::U64))
+        else {
+            fail!(
+                in self,
+                rules::OVERRIDE_TYPE @ span,
+                "an override must be a scalar, and no 64-bit integer, not `{}`",
+                operand.ty
+            );
+        };
         let problem = match given.map(|text| parse_override(text, scalar)) {
             Some(parsed) => {
                 operand.value = parsed.clone().ok();
-                parsed.err().map(|cause| format!("the value given for `{name}` is no {scalar}: {cause}"))
+                parsed.err().map(|cause| {
+                    let cause = cause.message.fill(String::clone);
+                    fault!(
+                        rules::OVERRIDE_MISFIT @ span,
+                        "the value given for `{}` is no {}: {}",
+                        name,
+                        scalar,
+                        cause
+                    )
+                })
             }
-            None => declaration
-                .initializer
-                .is_none()
-                .then(|| format!("`{name}` has no default, so it needs `--override {name}=…`")),
+            None => declaration.initializer.is_none().then(|| {
+                fault!(rules::OVERRIDE_UNSET @ span, "`{}` has no default", name)
+                    .hint(format!("pass `--override {name}=…`"))
+            }),
         };
-        if !self.resolved.options.pipeline {
+        if !options.pipeline {
             operand.value = None;
         } else if let Some(problem) = problem {
-            report!(self, rules::OVERRIDE_VALUE @ span, "{}", problem);
-            self.last_finding().detail = finding::Kind::Pipeline;
+            self.record(with_detail(problem, Detail::Pipeline));
         }
         Ok(Override { operand: Operand { phase: Phase::Pipeline, ..operand }, id, is_set: given.is_some() })
     }
 
+    /// A fault that leaves its type and its address space known does not silence its uses.
     fn variable(&mut self, declaration: &Declaration, attributes: &'a [Attribute]) -> Checked<Variable> {
-        let (found, declared, operand) = (
-            self.attributes(attributes, &bearers::VARIABLE),
-            self.declared_view(declaration),
-            self.initialized(declaration, Phase::Pipeline),
-        );
-        let (found, ty, span) = (found?, operand?.ty, Span::of(declaration.name));
-        let is_handle = if let Type::Bindings(array) = &ty { &array.element } else { &ty }.is_handle();
-        let view = match declared? {
-            None if is_handle => View { space: Space::Handle, access: Access::Read },
-            None => fail!(
-                in self,
-                rules::ADDRESS_SPACE @ span,
-                "a module's variable needs an address space, such as `var<private>`"
-
-            ),
-            Some(_) if is_handle => {
-                fail!(in self, rules::ADDRESS_SPACE @ span, "a texture or a sampler takes no address space")
-            }
-            Some(view) => self.check_storable(&ty, view, span).map(|()| view)?,
-        };
+        let found = self.attributes(attributes, &bearers::VARIABLE);
+        let declared = self.declared_view(declaration);
+        let ty = self.initialized(declaration, Phase::Pipeline)?.ty;
+        let span = Span::of(declaration.name);
+        let view = self.global_view(declared?, &ty, span)?;
         let space = view.space;
-        ensure!(
-            in self,
-            space != Space::Function,
-            rules::ADDRESS_SPACE @ span,
-            "the address space `function` is only for variables in functions"
-
-        );
+        if space != Space::Handle && self.check_storable(&ty, view, span).is_ok() {
+            let is_unsized =
+                ty.shape().is_runtime_sized || matches!(&ty, Type::Buffer(size) if **size == Count::Runtime);
+            expect!(
+                self,
+                space == Space::Storage || !is_unsized,
+                rules::UNSIZED_OUTSIDE_STORAGE @ span,
+                "`{}` has no fixed size, so it can be only in `storage`",
+                ty
+            );
+        }
         if let Some(span) = found.span(Kind::Coherent).or(found.span(Kind::Volatile)) {
             expect!(
                 self,
                 space == Space::Storage,
-                rules::ATTRIBUTE @ span,
+                rules::STORAGE_ATTRIBUTE @ span,
                 "this attribute is only for a variable in `storage`"
-
             );
         }
-        let is_unsized =
-            ty.shape().is_runtime_sized || matches!(&ty, Type::Buffer(size) if **size == Count::Runtime);
-        ensure!(
-            in self,
-            space == Space::Storage || !is_unsized,
-            rules::ADDRESS_SPACE @ span,
-            "`{}` has no fixed size, so it can be only in `storage`"
-        ,
-            ty
-        );
-        ensure!(
-            in self,
+        expect!(
+            self,
             space == Space::Private || declaration.initializer.is_none(),
-            rules::DECLARATION @ span,
-            "a variable in `{}` takes no initializer"
-        ,
+            rules::STRAY_INITIALIZER @ span,
+            "a variable in `{}` takes no initializer",
             space
         );
-        let (group, binding) = (
-            self.number(&found, Kind::Group, 0..=u32::MAX)?,
-            self.number(&found, Kind::Binding, 0..=u32::MAX)?,
-        );
+        Ok(Variable { ty, view, slot: self.slot(&found, space, span) })
+    }
+
+    fn global_view(&mut self, declared: Option<MemoryView>, ty: &Type, span: Span) -> Checked<MemoryView> {
+        let element = if let Type::Bindings(array) = ty { &array.element } else { ty };
+        match (declared, element.is_handle()) {
+            (None, true) => Ok(MemoryView { space: Space::Handle, access: Access::Read }),
+            (None, false) => {
+                fail!(
+                    in self,
+                    rules::MISSING_ADDRESS_SPACE @ span,
+                    "a module's variable needs an address space, such as `var<private>`"
+                )
+            }
+            (Some(_), true) => {
+                fail!(
+                    in self,
+                    rules::HANDLE_ADDRESS_SPACE @ span,
+                    "a texture or a sampler takes no address space"
+                )
+            }
+            (Some(MemoryView { space: Space::Function, .. }), false) => {
+                fail!(
+                    in self,
+                    rules::GLOBAL_IN_FUNCTION_SPACE @ span,
+                    "the address space `function` is only for variables in functions"
+                )
+            }
+            (Some(view), false) => Ok(view),
+        }
+    }
+
+    /// A variable's group and binding.
+    fn slot(&mut self, found: &Found<'a>, space: Space, span: Span) -> Option<(u32, u32)> {
+        let [group, binding] =
+            [Kind::Group, Kind::Binding].map(|kind| self.number(found, kind, 0..=u32::MAX));
+        let group = group.ok()?;
+        let binding = binding.ok()?;
         if matches!(space, Space::Uniform | Space::Storage | Space::Handle) {
             expect!(
                 self,
-                group.and(binding).is_some(),
-                rules::BINDING @ span,
+                found.has_fault || group.and(binding).is_some(),
+                rules::MISSING_BINDING @ span,
                 "a resource needs both `@group` and `@binding`"
-
             );
         } else {
             expect!(
                 self,
                 group.or(binding).is_none(),
-                rules::BINDING @ span,
-                "a variable in `{}` is no resource, so it takes no `@group` or `@binding`"
-            ,
+                rules::STRAY_BINDING @ span,
+                "a variable in `{}` is no resource, so it takes no `@group` or `@binding`",
                 space
             );
         }
-        Ok(Variable { ty, view, slot: group.zip(binding) })
+        group.zip(binding)
     }
 
     pub(super) fn use_variable(&mut self, variable: &Variable, token: u32) -> Checked<Operand> {
         ensure!(
             in self,
             self.is_in_function,
-            rules::CONSTANT_REQUIRED @ Span::of(token),
+            rules::VARIABLE_OUTSIDE_FUNCTION @ Span::of(token),
             "`{}` is a variable, which only functions can use",
             self.text(token)
         );
         match (variable.view, &variable.ty) {
-            (View { space: Space::TaskPayload, .. }, _) => self.limit(TASK_OR_MESH, token),
-            (View { space: Space::RayPayload, .. }, _) => self.limit(TRACES_RAYS, token),
-            (View { space: Space::IncomingPayload, .. }, _) => self.limit(HAS_INCOMING_RAY, token),
+            (MemoryView { space: Space::TaskPayload, .. }, _) => self.limit(TASK_OR_MESH, token),
+            (MemoryView { space: Space::RayPayload, .. }, _) => self.limit(TRACES_RAYS, token),
+            (MemoryView { space: Space::IncomingPayload, .. }, _) => self.limit(HAS_INCOMING_RAY, token),
             _ if self.is_wgpu() => {}
-            (View { space: Space::Workgroup, .. }, _) => self.limit(COMPUTE_ONLY, token),
-            (View { space: Space::Storage, access: Access::ReadWrite }, _) => self.limit(NOT_VERTEX, token),
+            (MemoryView { space: Space::Workgroup, .. }, _) => self.limit(COMPUTE_ONLY, token),
+            (MemoryView { space: Space::Storage, access: Access::ReadWrite }, _) => {
+                self.limit(NOT_VERTEX, token)
+            }
             (_, Type::Texture(texture)) if texture.access() != Access::Read => self.limit(NOT_VERTEX, token),
             _ => {}
         }
-        let (ty, reference) = (variable.ty.clone(), Some(variable.view));
+        let ty = variable.ty.clone();
+        let reference = Some(variable.view);
         Ok(Operand {
             ty,
             reference,

@@ -9,7 +9,9 @@ use super::{File, kind_of};
 use crate::check::{attribute_names, words_of};
 use crate::predeclared::Predeclared;
 use crate::types::Type;
-use crate::wesl::names::{Binding, CONSTANTS, FileId, Target};
+use crate::wesl::files::FileId;
+use crate::wesl::names::{Binding, Target};
+use crate::wesl::source::CONSTANTS;
 
 /// Stands at the cursor, so that there is always a word there, and `a.` parses. No keyword has it.
 const PLACEHOLDER: &str = "Q";
@@ -78,15 +80,15 @@ impl File<'_> {
                 let used = module.features().filter(|&own| own != token).map(|own| module.text_at(own));
                 all(used.chain(declared).chain(options.features.keys().map(String::as_str)), Kind::Enumerant)
             }
-            Word::Argument(first) => all(words_of(module.text_at(first), dialect), Kind::Enumerant),
+            Word::Argument(first) => all(words_of(module.text_at(first), 0, dialect), Kind::Enumerant),
             Word::Import if before.is_empty() => self.packages(),
             Word::Free | Word::Local { declares: false, .. } if before.is_empty() => self.names_at(token),
             Word::Free | Word::Import => match self.follow(token, &before, false) {
                 Binding::Declared { target: Ok(target @ Target::Module(id)), .. } => {
-                    folder = Some(self.linker.names.folder_of(id).to_owned());
+                    folder = Some(self.linker.names.files.folder_of(id).to_owned());
                     let file = self.module_file(&target);
                     file.into_iter()
-                        .flat_map(|file| declarations(&self.linker.names.files[file.0].source.module))
+                        .flat_map(|file| declarations(&self.linker.names.files[file].source.module))
                         .collect()
                 }
                 Binding::Declared { target: Ok(Target::Constants), .. } => {
@@ -100,7 +102,7 @@ impl File<'_> {
     }
 
     fn packages(&self) -> Vec<Completion> {
-        let named = self.linker.names.packages_of(FileId::ROOT).map(|(name, _)| name.as_str());
+        let named = self.linker.names.files.packages_of(FileId::ROOT).map(|(name, _)| name.as_str());
         all(named.chain(["package", "super", CONSTANTS]), Kind::Module)
     }
 

@@ -10,14 +10,16 @@ use shaderval_wgsl_syntax::{Item, Module, Span, TokenKind};
 use super::words::Word;
 use super::{File, View, keyword_of, signature};
 use crate::analysis::Analysis;
-use crate::check::{Global, Known};
+use crate::check::Known;
+use crate::global::Global;
 use crate::limitations::{TABLE, stages_of};
 use crate::predeclared::Predeclared;
 use crate::shader::ItemId;
 use crate::types::{Member, Scalar, Struct, Type};
 use crate::value::Value;
+use crate::wesl::files::FileId;
 use crate::wesl::link::Choice;
-use crate::wesl::names::{Binding, FileId, Target};
+use crate::wesl::names::{Binding, Target};
 
 /// Of the parts of one value that are shown.
 const MOST_PARTS: usize = 64;

@@ -58,7 +58,7 @@ impl File<'_> {
     fn named(&mut self, token: u32, name: &Range<usize>) -> (Subject, Role) {
         match self.bind(token, name) {
             Binding::Declared { target: Ok(Target::Item { file, position, .. }), .. } => {
-                let module = &self.linker.names.files[file.0].source.module;
+                let module = &self.linker.names.files[file].source.module;
                 let own = module.items[position as usize].name_span().start;
                 let is_call =
                     keyword_of(module, own) == TokenKind::Fn && self.kind(token + 1) == TokenKind::ParenLeft;

@@ -21,8 +21,9 @@ use crate::shader::ItemId;
 use crate::steps::with_stack;
 use crate::types::Type;
 use crate::wesl::chosen::{self, Chosen};
+use crate::wesl::files::{FileId, Files};
 use crate::wesl::link::{Choice, Linker};
-use crate::wesl::names::{Binding, FileId, Names, Target};
+use crate::wesl::names::{Binding, Names, Target};
 use crate::wesl::source::Source;
 
 pub const EDITOR: Editor = Editor {
@@ -42,7 +43,8 @@ pub const EDITOR: Editor = Editor {
 
 fn source(document: Document<'_>) -> Arc<Source> {
     let is_same = |source: &Arc<Source>| *source.module.text == document.text;
-    let shared = Source::of(document.db, document.path, document.text.as_bytes()).ok().filter(is_same);
+    let shared =
+        crate::Wesl::source(document.db, document.path, document.text.as_bytes()).ok().filter(is_same);
     shared.unwrap_or_else(|| Arc::new(Source::new(document.text.to_owned())))
 }
 
@@ -121,7 +123,7 @@ struct File<'a> {
 /// The file's declarations under one choice of features.
 struct View {
     resolved: Arc<Resolved>,
-    interfaces: Box<crate::check::Interfaces>,
+
     /// The file's own, each with its first byte, in order.
     own: Vec<(usize, ItemId)>,
 }
@@ -130,7 +132,16 @@ impl<'a> File<'a> {
     fn new(document: Document<'a>) -> Self {
         let source = source(document);
         let module = Arc::clone(&source.module);
-        let mut names = Names::new(document.db, document.options, document.path, source);
+        let mut names = Names::new(
+            Files::new(
+                document.db,
+                shaderval_engine::imports::parsed::<crate::Wesl>,
+                &document.options.wesl,
+                document.path,
+                source,
+            ),
+            document.options.wgsl.dialect,
+        );
         names.is_lenient = true;
         let (words, chosen) = (Words::of(&module, u32::MAX).all, Chosen::new(&document.options.wesl));
         Self { document, module, words, linker: Linker::new(names, true, true), chosen }
@@ -161,12 +172,12 @@ impl<'a> File<'a> {
     /// Also gives the id of `item`, which need not be used.
     fn view(&mut self, mut chosen: Chosen, item: Option<(FileId, u32)>) -> (View, Option<ItemId>) {
         let (shader, added) = self.linker.link_with(item, &mut chosen);
-        let resolved = Arc::new(Resolved::new(shader, &self.document.options.wgsl));
+        let resolved = Arc::new(Resolved::new(shader, &self.document.options.wgsl, None));
         let place = |id| (resolved.part(id).module.bytes_of(resolved.item(id).span).start, id);
         let mut own: Vec<_> =
             resolved.ids().filter(|&id| resolved.part(id).path.is_none()).map(place).collect();
         own.sort_unstable_by_key(|&(byte, _)| byte);
-        (View { interfaces: Probe::no_interfaces(&resolved), resolved, own }, added)
+        (View { resolved, own }, added)
     }
 
     fn view_at(&mut self, token: u32) -> View {
@@ -206,11 +217,11 @@ impl<'a> File<'a> {
 
     fn module_file(&mut self, target: &Target) -> Option<FileId> {
         let &Target::Module(module) = target else { return None };
-        self.linker.names.file_of(module, true).ok()?
+        self.linker.names.files.file_of(module, true).ok()?
     }
 
     fn path_of_file(&self, file: FileId) -> PathBuf {
-        self.linker.names.files[file.0].path.clone()
+        self.linker.names.files[file].path.clone()
     }
 }
 
@@ -221,7 +232,7 @@ impl View {
     }
 
     fn probe(&self, byte: usize) -> Option<Probe<'_>> {
-        self.item_at(byte).map(|id| Probe::new(&self.resolved, id, &self.interfaces))
+        self.item_at(byte).map(|id| self.resolved.probe(id))
     }
 
     fn known(&self, id: ItemId) -> Option<Known> {
@@ -230,8 +241,6 @@ impl View {
 
     fn declaration_of(&self, ty: &Type) -> Option<ItemId> {
         let Type::Struct(whole) = ty else { return None };
-        self.resolved
-            .item_around(self.resolved.start_of_struct(whole.key))
-            .filter(|&id| self.resolved.name(id) == whole.name)
+        self.resolved.struct_with(whole.key)
     }
 }

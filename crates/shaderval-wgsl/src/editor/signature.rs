@@ -11,8 +11,8 @@ use super::hover::head;
 use super::words::Word;
 use crate::builtins::{Builtin, Overload, Pattern, Typing};
 use crate::predeclared::{Generator, Predeclared};
-use crate::texture::{Dimension, TexelFormat, Texture, TextureKind};
 use crate::types::{Access, Scalar, Type};
+use crate::types::{Dimension, TexelFormat, Texture, TextureKind};
 use crate::wesl::link::Choice;
 use crate::wesl::names::{Binding, Target};
 
@@ -74,6 +74,7 @@ pub fn of_builtin(builtin: &Builtin, given: Option<Texture>) -> Vec<Signature> {
             if all.is_empty() { vec![signature(name, ["…"], "")] } else { all }
         }
         Typing::Bitcast => vec![signature("bitcast<T>", ["a value of T's size"], "T")],
+        Typing::WideAtomic => vec![signature(name, ["ptr<storage, atomic<vec2u>, read_write>", "vec2u"], "")],
         Typing::ArrayLength => vec![signature(name, ["ptr<storage, array<T>>"], "u32")],
         Typing::UniformLoad => vec![signature(name, ["ptr<workgroup, T>"], "T")],
         Typing::BufferView => {
@@ -129,8 +130,16 @@ impl File<'_> {
         let all = match self.bind(callee, &span) {
             Binding::Declared { target: Ok(Target::Item { file, position, .. }), .. } => {
                 let (mut chosen, source) =
-                    (self.chosen_at(callee), Arc::clone(&self.linker.names.files[file.0].source));
-                let unit = source.unit(position, &mut |name| chosen.feature(name));
+                    (self.chosen_at(callee), Arc::clone(&self.linker.names.files[file].source));
+                let unit = self.linker.units.get(
+                    file.0 as u32,
+                    &source,
+                    position,
+                    source.module.switches(
+                        source.module.items[position as usize].inner_regions.clone(),
+                        &mut |name| chosen.feature(name),
+                    ),
+                );
                 let text = |ty: ExpressionId| head(&unit.module, unit.module.expressions[ty].span);
                 let field = |field: &Field| {
                     head(

@@ -11,7 +11,8 @@ pub fn first_leading_bit(scalar: Scalar, arguments: &[Value]) -> Evaluated {
 
 /// The offset and the count have been checked.
 pub fn extract(scalar: Scalar, arguments: &[Value]) -> Evaluated {
-    let (offset, count) = (arguments[1].int().min(32), arguments[2].int().min(32));
+    let offset = arguments[1].int().min(32);
+    let count = arguments[2].int().min(32);
     let field = arguments[0].int() >> offset & ((1 << count) - 1);
     let is_negative = scalar == Scalar::I32 && count > 0 && field >> (count - 1) == 1;
     Ok(Value::Int(field - (i64::from(is_negative) << count)))
@@ -44,7 +45,8 @@ pub fn half_from_bits(bits: i64) -> Evaluated {
 
 /// Splits 32 bits into `count` fields.
 pub fn fields(packed: &Value, count: i64, is_signed: bool) -> impl Iterator<Item = i64> + use<> {
-    let (packed, width) = (packed.int(), 32 / count);
+    let packed = packed.int();
+    let width = 32 / count;
     (0..count).map(move |index| {
         let field = packed >> (index * width) & ((1 << width) - 1);
         if is_signed && field >> (width - 1) == 1 { field - (1 << width) } else { field }

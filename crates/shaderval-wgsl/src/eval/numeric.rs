@@ -2,11 +2,23 @@
 
 use shaderval_wgsl_syntax::TokenKind::{Minus, Plus, Slash, Star};
 
-use super::{binary, each};
-use crate::types::Scalar;
+use super::operators::binary;
+use crate::rules;
+use crate::types::{Scalar, Type};
 use crate::value::{Evaluated, Value, exponent};
 
 const ONE: Value = Value::Float(1.0);
+
+/// Applies a function of scalars to each component.
+pub fn each(arguments: &[Value], function: impl Fn(&[Value]) -> Evaluated) -> Evaluated {
+    let Some(width @ 2..) = arguments.iter().map(|argument| argument.parts().len()).max() else {
+        return function(arguments);
+    };
+    let lane = |index| {
+        arguments.iter().map(|argument| argument.lane(index).clone()).collect::<smallvec::SmallVec<[_; 4]>>()
+    };
+    (0..width).map(|index| function(&lane(index))).collect()
+}
 
 pub fn min(scalar: Scalar, left: &Value, right: &Value) -> Value {
     if right.is_less(left, scalar) { right } else { left }.clone()
@@ -69,7 +81,7 @@ pub fn determinant(scalar: Scalar, matrix: &Value) -> Evaluated {
     }
     columns.iter().enumerate().try_fold(Value::Float(0.0), |sum, (skipped, column)| {
         let others = columns.iter().enumerate().filter(|&(index, _)| index != skipped);
-        let minor = others.map(|(_, other)| other.parts()[1..].iter().cloned().collect()).collect();
+        let minor = others.map(|(_, kept)| kept.parts()[1..].iter().cloned().collect()).collect();
         let term = binary(Star, scalar, column.lane(0), &determinant(scalar, &minor)?)?;
         binary(if skipped % 2 == 0 { Plus } else { Minus }, scalar, &sum, &term)
     })
@@ -105,7 +117,10 @@ pub fn acosh(value: f64) -> f64 {
 
 pub fn pow(scalar: Scalar, arguments: &[Value]) -> Evaluated {
     if arguments[0].float() < 0.0 || arguments[0].float() == 0.0 && arguments[1].float() <= 0.0 {
-        return Err("the base must be positive, or zero with a positive exponent".into());
+        return Err(fault!(
+            rules::BUILTIN_DOMAIN,
+            "the base must be positive, or zero with a positive exponent"
+        ));
     }
     scalar.round(arguments[0].float().powf(arguments[1].float())).map(Value::Float)
 }
@@ -121,7 +136,9 @@ pub fn reflect(scalar: Scalar, arguments: &[Value]) -> Evaluated {
 }
 
 pub fn refract(scalar: Scalar, arguments: &[Value]) -> Evaluated {
-    let (incident, normal, ratio) = (&arguments[0], &arguments[1], &arguments[2]);
+    let incident = &arguments[0];
+    let normal = &arguments[1];
+    let ratio = &arguments[2];
     let (times, minus) = (
         |a: &Value, b: &Value| binary(Star, scalar, a, b),
         |a: &Value, b: &Value| binary(Minus, scalar, a, b),
@@ -157,4 +174,19 @@ pub fn modf(_: Scalar, arguments: &[Value]) -> Evaluated {
         .into_iter()
         .map(|part| each(arguments, |x| Ok(Value::Float(part(x[0].float())))))
         .collect()
+}
+
+/// A product in which both operands are matrices or vectors, and at least one is a matrix.
+pub fn product(
+    scalar: Scalar,
+    (left, left_type): (&Value, &Type),
+    (right, right_type): (&Value, &Type),
+) -> Evaluated {
+    let dot = |left: &Value, right: &Value| dot(scalar, left, right);
+    let transform = |vector: &Value| transpose(left).parts().iter().map(|row| dot(row, vector)).collect();
+    match (left_type, right_type) {
+        (Type::Vector(..), _) => right.parts().iter().map(|column| dot(left, column)).collect(),
+        (_, Type::Vector(..)) => transform(right),
+        _ => right.parts().iter().map(transform).collect(),
+    }
 }

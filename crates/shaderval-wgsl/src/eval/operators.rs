@@ -1,6 +1,9 @@
+//! Unary and binary operators.
+
 use shaderval_wgsl_syntax::TokenKind::{self, *};
 
-use crate::types::{Scalar, Type};
+use crate::rules;
+use crate::types::Scalar;
 use crate::value::{Evaluated, Value};
 
 pub fn unary(operator: TokenKind, scalar: Scalar, value: &Value) -> Value {
@@ -18,12 +21,10 @@ pub fn check_right_operand(operator: TokenKind, scalar: Scalar, right: &Value) -
     let mut parts = right.parts().iter().map(Value::int);
     match operator {
         Slash | Percent if scalar.is_integer() && parts.any(|part| part == 0) => {
-            Err("this divides by zero".into())
+            Err(fault!(rules::DIVISION_BY_ZERO, "this divides by zero"))
         }
-        ShiftLeft | ShiftRight
-            if !scalar.is_abstract() && parts.any(|part| part as u64 >= 8 * scalar.size()) =>
-        {
-            Err(format!("a shift of {scalar} must be by less than {}", 8 * scalar.size()))
+        ShiftLeft | ShiftRight if !scalar.is_abstract() && parts.any(|part| part as u64 >= scalar.bits()) => {
+            Err(fault!(rules::SHIFT_RANGE, "a shift of {} must be by less than {}", scalar, scalar.bits()))
         }
         _ => Ok(()),
     }
@@ -50,10 +51,18 @@ pub fn binary(operator: TokenKind, scalar: Scalar, left: &Value, right: &Value) 
         }
         _ => {
             check_right_operand(operator, scalar, right)?;
-            let (left, right) = (scalar.widen(left.int()), scalar.widen(right.int()));
+            let [left, right] = [left, right].map(|operand| scalar.widen(operand.int()));
             let result = integer(operator, scalar, left, right).map(Value::Int);
-            return result
-                .ok_or_else(|| format!("{left} {} {right} does not fit in {scalar}", operator.text()));
+            return result.ok_or_else(|| {
+                fault!(
+                    rules::INTEGER_OVERFLOW,
+                    "{} {} {} does not fit in {}",
+                    left,
+                    operator.text(),
+                    right,
+                    scalar
+                )
+            });
         }
     }))
 }
@@ -63,7 +72,7 @@ fn float(operator: TokenKind, scalar: Scalar, left: f64, right: f64) -> Evaluate
         Plus => left + right,
         Minus => left - right,
         Star => left * right,
-        _ if right == 0.0 => return Err("this divides by zero".into()),
+        _ if right == 0.0 => return Err(fault!(rules::DIVISION_BY_ZERO, "this divides by zero")),
         Slash => left / right,
         _ => scalar.round(left / right).map(|_| left % right)?,
     };
@@ -86,20 +95,4 @@ fn integer(operator: TokenKind, scalar: Scalar, left: i128, right: i128) -> Opti
     };
     let bits = scalar.wrap(result as i64);
     (wraps && !scalar.is_abstract() || scalar.widen(bits) == result).then_some(bits)
-}
-
-/// A product in which both operands are matrices or vectors, and at least one is a matrix.
-pub fn product(
-    scalar: Scalar,
-    (left, left_type): (&Value, &Type),
-    (right, right_type): (&Value, &Type),
-) -> Evaluated {
-    let dot = |left: &Value, right: &Value| super::numeric::dot(scalar, left, right);
-    let transform =
-        |vector: &Value| super::numeric::transpose(left).parts().iter().map(|row| dot(row, vector)).collect();
-    match (left_type, right_type) {
-        (Type::Vector(..), _) => right.parts().iter().map(|column| dot(left, column)).collect(),
-        (_, Type::Vector(..)) => transform(right),
-        _ => right.parts().iter().map(transform).collect(),
-    }
 }

@@ -3,14 +3,14 @@
 use shaderval_wgsl_syntax::{ExpressionId, ExpressionKind as Kind, List, Path, Span, TokenKind};
 use smallvec::SmallVec;
 
+use super::analysis::{Analysis, Memory, Need, Place};
 use super::graph::{Mark, Node};
-use super::{Analysis, Memory, Need, Place};
 use crate::builtins::{Builtin, Class, Constraint, TextureCall, Typing};
-use crate::check::Global;
+use crate::global::Global;
+use crate::interface::{Cause, Scope, Sources, Subject, Tags, Trigger};
 use crate::predeclared::Predeclared;
-use crate::shader::Meaning;
-use crate::summary::{Cause, Scope, Sources, Subject, Tags, Trigger};
 use crate::types::Access;
+use crate::view::Seen;
 
 impl Analysis<'_> {
     /// Both must already depend on `flow`.
@@ -24,8 +24,9 @@ impl Analysis<'_> {
     }
 
     pub(super) fn value(&mut self, flow: Node, id: ExpressionId) -> Node {
-        let (note, expression) = (self.body.note(id), &self.module.expressions[id]);
-        if note.is_known_early {
+        let note = self.body.note(id);
+        let expression = &self.module.expressions[id];
+        if note.is_known_early || !note.is_typed {
             return flow;
         }
         if note.is_view {
@@ -43,7 +44,8 @@ impl Analysis<'_> {
                 self.value(flow, right)
             }
             Kind::Binary(_, left, right) | Kind::Index(left, right) => {
-                let (left, right) = (self.value(flow, left), self.value(flow, right));
+                let left = self.value(flow, left);
+                let right = self.value(flow, right);
                 self.join(flow, left, right)
             }
             Kind::Call(path, arguments) => self.call(flow, path, arguments),
@@ -65,14 +67,12 @@ impl Analysis<'_> {
                 }
                 None => whole(Memory::Tracked(local)),
             },
-            Kind::Path(path) => {
-                match self.sight.item_named(path.token).and_then(|id| self.resolved.global(id)) {
-                    Some(Global::Variable(variable)) if variable.view.access != Access::Read => {
-                        whole(Memory::Shared)
-                    }
-                    _ => whole(Memory::ReadOnly),
+            Kind::Path(path) => match self.view.global(path.token) {
+                Some(Global::Variable(variable)) if variable.view.access != Access::Read => {
+                    whole(Memory::Shared)
                 }
-            }
+                _ => whole(Memory::ReadOnly),
+            },
             Kind::Unary(_, operand) => self.place(flow, operand),
             Kind::Member(base, _) => Place { is_part: true, ..self.place(flow, base) },
             Kind::Index(base, index) => self.part(flow, base, &[index]),
@@ -113,18 +113,13 @@ impl Analysis<'_> {
 
     pub(super) fn call(&mut self, flow: Node, path: Path, arguments: List) -> Node {
         let arguments = self.module.list(arguments);
-        let tags = match self.sight.meaning(path.token) {
-            Meaning::Predeclared(Predeclared::Function(builtin)) => {
-                return self.builtin_call(flow, builtin, path.token, arguments);
-            }
-            Meaning::Item(id) => {
-                // A function that reaches no subgroup operation has only the workgroup's tags.
-                self.interfaces[id.get()].get().and_then(|interface| {
-                    interface.tags.iter().take(self.scope as usize + 1).enumerate().next_back()
-                })
-            }
-            _ => None,
-        };
+        if let Seen::Predeclared(Predeclared::Function(builtin)) = self.view.seen(path.token) {
+            return self.builtin_call(flow, builtin, path.token, arguments);
+        }
+        // A function that reaches no subgroup operation has only the workgroup's tags.
+        let tags = self.view.interface(path.token).and_then(|interface| {
+            interface.tags.iter().take(self.scope as usize + 1).enumerate().next_back()
+        });
         match tags {
             Some((scope, tags)) => {
                 self.user_call(flow, tags, scope == self.scope as usize, path.token, arguments)
@@ -134,7 +129,8 @@ impl Analysis<'_> {
     }
 
     fn builtin_call(&mut self, flow: Node, builtin: &Builtin, call: u32, arguments: &[ExpressionId]) -> Node {
-        let (mut all, mut last) = (flow, flow);
+        let mut all = flow;
+        let mut last = flow;
         for &id in arguments {
             last = self.value(flow, id);
             all = self.join(flow, all, last);

@@ -92,7 +92,9 @@ impl Graph {
         const DONE: u32 = u32::MAX;
         bits.resize(self.nodes.len(), 0);
         // By node: the least depth in `open` that it reaches, or 0 if it is unseen.
-        let (mut lowest, mut open, mut path) = (vec![0; self.nodes.len()], Vec::new(), Vec::new());
+        let mut lowest = vec![0; self.nodes.len()];
+        let mut open = Vec::new();
+        let mut path = Vec::new();
         for &start in starts {
             let mut entering = Some(start).filter(|start| lowest[start.get()] == 0);
             loop {

@@ -1,90 +1,48 @@
 //! The specification's uniformity analysis of one function, whose callees have been analysed.
 
+mod analysis;
 mod expressions;
 mod graph;
 mod statements;
+mod violation;
 
+use analysis::{Analysis, Memory, Place};
 use graph::{Graph, Mark, Node, Search};
-use shaderval_diagnostics::Severity;
-use shaderval_wgsl_syntax::{Function, Local, Module, Span};
+use shaderval_wgsl_syntax::{Function, Local};
 
-use crate::check::{Body, Filters, Global, Interfaces, Signature};
-use crate::finding::FindingExt;
-use crate::finding::{Finding, Kind};
-use crate::resolve::Resolved;
-use crate::rules;
-use crate::shader::{ItemId, Sight};
-use crate::summary::{Cause, Scope, Sources, Subject, Summary, Tags, Trigger};
+use crate::body::Body;
+use crate::finding::tolerate_in;
+use crate::global::Signature;
+use crate::interface::{Scope, Sources, Subject, Tags};
+use crate::summary::Summary;
 use crate::types::{Access, Space, Type};
+use crate::view::View;
 
-/// The memory that a reference or a pointer is into.
-#[derive(Clone, Copy)]
-enum Memory {
-    /// A function's variable, or what a parameter points to in function memory.
-    Tracked(Local),
-    ReadOnly,
-    /// Other invocations, or other functions, may have written it.
-    Shared,
-}
+/// The subjects whose reach is gathered in one pass over the graph.
+const BATCH: usize = u128::BITS as usize;
 
-#[derive(Clone, Copy)]
-struct Place {
-    memory: Memory,
-    /// What decides where in the memory it is.
-    address: Node,
-    is_part: bool,
-}
-
-struct Need {
-    node: Node,
-    severity: Severity,
-    trigger: Trigger,
-    cause: Cause,
-}
-
-struct Analysis<'a> {
-    resolved: &'a Resolved,
-    module: &'a Module,
-    sight: Sight<'a>,
-    body: &'a Body,
-    interfaces: &'a Interfaces,
-    scope: Scope,
-    filters: Filters,
-    graph: Graph,
-    /// By local: its value, or for tracked memory its contents, at this point.
-    values: Vec<Node>,
-    /// By local: where it points, if it is a pointer.
-    pointers: Vec<Option<Place>>,
-    jumps: Vec<statements::Target>,
-    needs: Vec<Need>,
-    result: Node,
-    /// The parameters that point to function memory, each with its contents on return.
-    outputs: Vec<(Local, Node)>,
-    /// By node, for the first few: the caller's part that it stands for.
-    subjects: Vec<Option<Subject>>,
-}
-
-pub fn analyse(resolved: &Resolved, id: ItemId, body: &Body, interfaces: &Interfaces, summary: &mut Summary) {
-    let (Some(function), Some(Global::Function(signature))) = (resolved.function(id), resolved.global(id))
-    else {
-        return;
-    };
-    let sight = resolved.sight(id);
+pub fn analyse(
+    view: &View<'_>,
+    function: &Function,
+    signature: &Signature,
+    body: &Body,
+    summary: &mut Summary,
+) {
+    let module = view.text.module;
     let count = if body.reaches_subgroups { 2 } else { 1 };
     for scope in [Scope::Workgroup, Scope::Subgroup].into_iter().take(count) {
         let mut graph = Graph::with_capacity(function.expressions.len() + 8);
-        let (start, result) = (graph.node(Mark::None, &[]), graph.node(Mark::None, &[]));
+        let start = graph.node(Mark::None, &[]);
+        let result = graph.node(Mark::None, &[]);
         let mut analysis = Analysis {
-            resolved,
-            module: sight.module,
-            sight,
+            view,
+            module,
             body,
-            interfaces,
             scope,
-            filters: resolved.filters.under(&sight.item.attributes, sight.module),
+            filters: view.settings.filters.under(&view.text.item.attributes, module),
             graph,
-            values: vec![start; function.local_count as usize],
-            pointers: vec![None; function.local_count as usize],
+            values: vec![start; function.locals.len()],
+            pointers: vec![None; function.locals.len()],
             jumps: Vec::new(),
             needs: Vec::new(),
             result,
@@ -152,10 +110,11 @@ impl Analysis<'_> {
         let mut all: Vec<_> =
             self.outputs.iter().map(|(local, _)| (local.0 as u16, Sources::default())).collect();
         let starts: Vec<_> = self.outputs.iter().map(|&(_, node)| node).collect();
-        for (batch, subjects) in self.subjects.chunks(128).enumerate().filter(|_| !starts.is_empty()) {
-            let own =
-                std::iter::repeat_n(0, 128 * batch).chain((0..subjects.len()).map(|bit| 1 << bit)).collect();
-            for ((_, sources), bits) in all.iter_mut().zip(self.graph.gather(own, &starts)) {
+        for (batch, subjects) in self.subjects.chunks(BATCH).enumerate().filter(|_| !starts.is_empty()) {
+            let bits_by_node = std::iter::repeat_n(0, BATCH * batch)
+                .chain((0..subjects.len()).map(|bit| 1 << bit))
+                .collect();
+            for ((_, sources), bits) in all.iter_mut().zip(self.graph.gather(bits_by_node, &starts)) {
                 sources.is_non_uniform |= batch == 0 && bits >> Node::NON_UNIFORM.get() & 1 == 1;
                 let rests = std::iter::successors(Some(bits), |&rest| Some(rest & rest.wrapping_sub(1)))
                     .take_while(|&rest| rest != 0);
@@ -167,77 +126,35 @@ impl Analysis<'_> {
     }
 
     fn conclude(mut self, summary: &mut Summary) {
-        let (mut search, mut tags) = (self.graph.search(), Tags::default());
+        let mut search = self.graph.search();
+        let mut tags = Tags::default();
         self.needs.sort_by_key(|need| std::cmp::Reverse(need.severity));
+        let mut violations = Vec::new();
+        let mut unreported = Vec::new();
         for need in &self.needs {
             let sources = self.sources(&mut search, need.node);
             if sources.is_non_uniform {
-                summary
-                    .findings
-                    .push_mut(self.violation(need, &search))
-                    .tolerate_in(self.resolved.options.dialect);
+                violations.push(self.violation(need, &search));
                 continue;
+            }
+            if !violations.is_empty() {
+                unreported.push(need);
             }
             for subject in sources.subjects {
                 tags.needs.push((subject, need.severity, need.trigger));
                 summary.causes.push((self.scope, subject, need.cause));
             }
         }
+        if !unreported.is_empty() {
+            violations.extend(self.further_violations(&unreported));
+        }
+        for violation in violations {
+            tolerate_in(self.view.settings.options.dialect, summary.findings.push_mut(violation));
+        }
         tags.needs.sort_unstable_by_key(|&(subject, ..)| subject);
         search.forget();
         tags.result = self.sources(&mut search, self.result);
         tags.outputs = self.sources_of_outputs();
-        std::sync::Arc::make_mut(&mut summary.interface).tags.push(tags);
-    }
-
-    fn violation(&self, need: &Need, search: &Search) -> Finding {
-        let text = |token| self.module.text_at(token);
-        let (callee, among) =
-            (text(need.cause.call), if self.scope == Scope::Subgroup { " within a subgroup" } else { "" });
-        let message = match need.cause.subject {
-            Subject::ControlFlow => {
-                format!("`{callee}` must be called in control flow that is uniform{among}")
-            }
-            Subject::Argument(position) => {
-                format!("argument {} of `{callee}` must be uniform{among}", position + 1)
-            }
-            Subject::Contents(position) => {
-                format!("what argument {} of `{callee}` points to must be uniform{among}", position + 1)
-            }
-        };
-        let rule = match need.trigger {
-            Trigger::Derivative => &rules::DERIVATIVE_UNIFORMITY,
-            Trigger::Subgroup => &rules::SUBGROUP_UNIFORMITY,
-            Trigger::Barrier => &rules::UNIFORMITY,
-        };
-        let step = |mark| match mark {
-            Mark::None => None,
-            Mark::Branch(span) => Some((span, "control flow depends on it here".to_owned())),
-            Mark::Read(token) => Some((Span::of(token), format!("`{}` carries it", text(token)))),
-            Mark::Input(token) => {
-                Some((Span::of(token), format!("the input `{}` differs between invocations", text(token))))
-            }
-            Mark::SharedMemory(span) => {
-                Some((span, "this memory can be written, so it may differ between invocations".to_owned()))
-            }
-            Mark::Result(token) => Some((
-                Span::of(token),
-                format!("the result of `{}` may differ between invocations", text(token)),
-            )),
-            Mark::Output(token) => Some((
-                Span::of(token),
-                format!("what `{}` writes may differ between invocations", text(token)),
-            )),
-        };
-        let mut related: Vec<_> = self.graph.path(search).filter_map(step).collect();
-        if related.len() > 12 {
-            related.drain(6..related.len() - 6);
-        }
-        Finding {
-            severity: need.severity,
-            related: related.into_iter().map(|(span, what)| (what.into(), span)).collect(),
-            detail: Kind::NonUniform(need.cause),
-            ..crate::finding::worded(rule, Span::of(need.cause.call), message)
-        }
+        summary.interface.tags.push(tags);
     }
 }

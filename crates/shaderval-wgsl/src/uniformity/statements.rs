@@ -1,26 +1,16 @@
 //! Control flow, and the values of variables along it.
 
 use shaderval_wgsl_syntax::{
-    Attribute, Block, ExpressionId, ExpressionKind, Local, Loop, Span, StatementId, StatementKind as Kind,
-    Switch, TokenKind,
+    Attribute, Block, ExpressionId, ExpressionKind, Loop, Span, StatementId, StatementKind as Kind, Switch,
+    TokenKind,
 };
 
-use super::Analysis;
+use super::analysis::{Analysis, Meeting, Target};
 use super::graph::{Mark, Node};
-use crate::check::Behaviours;
+use crate::body::Behaviours;
 
 /// The control flow after a statement, and how it can be left.
 type Exit = (Node, Behaviours);
-
-/// Where paths meet: a node for each variable that may differ between them.
-type Meeting = Vec<(Local, Node)>;
-
-/// What `break` and `continue` go to.
-pub struct Target {
-    on_break: Meeting,
-    /// Only a loop has it.
-    on_continue: Option<Meeting>,
-}
 
 impl Analysis<'_> {
     pub(super) fn function_body(&mut self, block: &Block, flow: Node) {
@@ -85,7 +75,8 @@ impl Analysis<'_> {
 
     fn statement(&mut self, flow: Node, id: StatementId) -> Exit {
         let statement = &self.module.statements[id];
-        let (attributes, span) = (&statement.attributes, statement.span);
+        let attributes = &statement.attributes;
+        let span = statement.span;
         match &statement.kind {
             Kind::Block(block) => return self.block(flow, block),
             Kind::If(arms) => {
@@ -104,6 +95,8 @@ impl Analysis<'_> {
                 }
                 initializer => self.values[local.get()] = initializer.map_or(flow, |id| self.value(flow, id)),
             },
+            &(Kind::Assign { target: Some(id), .. } | Kind::Step(id) | Kind::Call(id))
+                if !self.body.note(id).is_typed => {}
             &Kind::Assign { target: Some(target), operator, value } => {
                 self.assign(flow, target, operator.is_some(), Some(value))
             }
@@ -177,16 +170,17 @@ impl Analysis<'_> {
 
     fn conditional(&mut self, flow: Node, arms: &[(Option<ExpressionId>, Block)], span: Span) -> Exit {
         let after = self.meeting(&self.written_in(span));
-        let (mut inner, mut all) = (flow, (self.graph.node(Mark::None, &[]), Behaviours::default()));
+        let mut inner = flow;
+        let mut all = (self.graph.node(Mark::None, &[]), Behaviours::default());
         for (condition, block) in arms {
             inner = condition.map_or(inner, |id| self.branch(inner, id));
             // An `else if` whose arms all go on is a statement of its own, after which control flow joins again.
-            let mut own = (self.graph.node(Mark::None, &[]), Behaviours::default());
-            self.arm(inner, block, &after, &mut own);
-            if own.1 != Behaviours::NEXT {
-                self.graph.edge(all.0, own.0);
+            let mut taken = (self.graph.node(Mark::None, &[]), Behaviours::default());
+            self.arm(inner, block, &after, &mut taken);
+            if taken.1 != Behaviours::NEXT {
+                self.graph.edge(all.0, taken.0);
             }
-            all.1 = all.1 | own.1;
+            all.1 = all.1 | taken.1;
         }
         if !matches!(arms.last(), Some((None, _))) {
             self.arrive(&after);
@@ -213,8 +207,9 @@ impl Analysis<'_> {
     fn any_loop(&mut self, flow: Node, whole: &Loop, span: Span) -> Exit {
         whole.initializer.iter().for_each(|&id| _ = self.statement(flow, id));
         let written = self.written_in(span);
-        let (head, continuing, after) =
-            (self.meeting(&written), self.meeting(&written), self.meeting(&written));
+        let head = self.meeting(&written);
+        let continuing = self.meeting(&written);
+        let after = self.meeting(&written);
         self.arrive(&head);
         self.resume(&head);
         self.jumps.push(Target { on_break: after.clone(), on_continue: Some(continuing.clone()) });

@@ -29,6 +29,7 @@ pub enum Operation {
     Without,
 }
 
+#[derive(Clone)]
 pub struct Sets {
     variables: u32,
     nodes: Vec<Node>,

@@ -1,4 +1,4 @@
-//! The features under which an editor looks at a file.
+//! The values that a link gets: those of one permutation, or those under which an editor looks at a file.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -11,11 +11,38 @@ use super::bdd::Operation::Without;
 use super::cube::Cube;
 use super::link::Choice;
 use super::space::Space;
-use super::sweep::Asked;
 
 /// Of the values that are tried for one region. A condition seldom needs more than a few.
 const MOST_TRIES: usize = 1024;
 
+/// Answers a link from one permutation, and records what it asked.
+pub(super) struct Asked<'a> {
+    pub space: &'a Space,
+    pub options: &'a WeslOptions,
+    pub permutation: &'a Cube,
+    pub asked: Cube,
+}
+
+impl Choice for Asked<'_> {
+    fn feature(&mut self, name: &str) -> bool {
+        let Some(&variable) = self.space.by_name.get(name) else {
+            return self.options.features.get(name) == Some(&true);
+        };
+        self.asked.set(variable, self.permutation.get(variable));
+        self.permutation.get(variable) == Some(true)
+    }
+
+    fn constant(&mut self, name: &str) -> Option<String> {
+        let values = self.space.constants.get(name).map_or(&[][..], Vec::as_slice);
+        values.iter().for_each(|&value| self.asked.set(value, self.permutation.get(value)));
+        match values.iter().find(|&&value| self.permutation.get(value) == Some(true)) {
+            Some(value) => Some(self.space.names[value.get()][name.len() + 1..].to_owned()),
+            None => self.options.constants.get(name).cloned(),
+        }
+    }
+}
+
+/// What an editor looks at.
 #[derive(Clone, PartialEq)]
 pub struct Chosen {
     features: BTreeMap<String, bool>,
@@ -61,7 +88,7 @@ impl Chosen {
         let mut chosen = self.clone();
         for _ in 0..MOST_TRIES {
             let is_on = module.is_on(region, &mut |name| {
-                let known = asked.iter().find(|(own, _)| own == name).map(|&(_, is_changed)| is_changed);
+                let known = asked.iter().find(|(known, _)| known == name).map(|&(_, is_changed)| is_changed);
                 asked.extend(known.is_none().then(|| (name.to_owned(), false)));
                 chosen.feature(name) != (known == Some(true))
             });
@@ -81,9 +108,8 @@ impl Chosen {
 
 /// The bytes of the outermost regions that no permutation has on.
 pub fn switched_off(module: &Module, options: &WeslOptions) -> Vec<Range<usize>> {
-    let (Ok(mut space), mut off) = (Space::new(options), Vec::<Range<usize>>::new()) else {
-        return Vec::new();
-    };
+    let Ok(mut space) = Space::new(options) else { return Vec::new() };
+    let mut off = Vec::<Range<usize>>::new();
     for (region, bytes) in module.region_bytes() {
         if off.last().is_some_and(|outer| bytes.start < outer.end) {
             continue;

@@ -6,12 +6,12 @@ use super::space::Space;
 const MOST_TERMS: usize = 6;
 
 /// Drops each value that is not needed to keep out of `others`. What is off goes first, as it says less.
-fn widened(space: &mut Space, mut term: Cube, others: &[&Cube]) -> Cube {
+fn widened(space: &mut Space, mut term: Cube, lacking: &[&Cube]) -> Cube {
     let mut literals: Vec<_> = term.literals().collect();
     literals.sort_by_key(|&(_, is_on)| is_on);
     for (variable, is_on) in literals {
         term.set(variable, None);
-        if others.iter().any(|other| term.meets(other) && space.allows(&term.joined(other))) {
+        if lacking.iter().any(|cube| term.meets(cube) && space.allows(&term.joined(cube))) {
             term.set(variable, Some(is_on));
         }
     }
@@ -19,13 +19,14 @@ fn widened(space: &mut Space, mut term: Cube, others: &[&Cube]) -> Cube {
 }
 
 /// Such as "SKINNED and not VERTEX_NORMALS". `having` are where the fault is, and `others` where it is not.
-pub fn describe(space: &mut Space, having: &[&Cube], others: &[&Cube]) -> String {
-    let (mut terms, mut is_partial) = (Vec::<Cube>::new(), false);
+pub fn describe(space: &mut Space, having: &[&Cube], lacking: &[&Cube]) -> String {
+    let mut terms = Vec::<Cube>::new();
+    let mut is_partial = false;
     for &cube in having {
         if terms.iter().any(|term| term.covers(cube)) {
             continue;
         }
-        let term = widened(space, cube.clone(), others);
+        let term = widened(space, cube.clone(), lacking);
         terms.retain(|earlier| !term.covers(earlier));
         is_partial = terms.len() == MOST_TERMS;
         if is_partial {

@@ -12,9 +12,11 @@ impl Variable {
     }
 }
 
+const WORD_BITS: usize = u64::BITS as usize;
+
 pub type Literal = (Variable, bool);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Cube {
     /// For each 64 variables: those that have a value, and those that are on.
     words: SmallVec<[(u64, u64); 2]>,
@@ -23,25 +25,27 @@ pub struct Cube {
 impl Cube {
     /// Gives no variable a value.
     pub fn new(variables: usize) -> Self {
-        Self { words: smallvec![(0, 0); variables.div_ceil(64)] }
+        Self { words: smallvec![(0, 0); variables.div_ceil(WORD_BITS)] }
     }
 
     #[inline]
     pub fn get(&self, variable: Variable) -> Option<bool> {
-        let ((known, on), bit) = (self.words[variable.get() / 64], 1 << (variable.0 % 64));
+        let (known, on) = self.words[variable.get() / WORD_BITS];
+        let bit = 1 << (variable.get() % WORD_BITS);
         (known & bit != 0).then_some(on & bit != 0)
     }
 
     #[inline]
     pub fn set(&mut self, variable: Variable, value: Option<bool>) {
-        let ((known, on), bit) = (&mut self.words[variable.get() / 64], 1 << (variable.0 % 64));
+        let (known, on) = &mut self.words[variable.get() / WORD_BITS];
+        let bit = 1 << (variable.get() % WORD_BITS);
         *known = if value.is_some() { *known | bit } else { *known & !bit };
         *on = if value == Some(true) { *on | bit } else { *on & !bit };
     }
 
     /// In the order of the variables.
     pub fn literals(&self) -> impl DoubleEndedIterator<Item = Literal> {
-        (0..64 * self.words.len() as u32)
+        (0..(WORD_BITS * self.words.len()) as u32)
             .map(Variable)
             .filter_map(|variable| Some((variable, self.get(variable)?)))
     }

@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use shaderval_wgsl_syntax::{Name, Problem, Span, TokenKind};
+use shaderval_wgsl_syntax::{Name, Span, TokenKind};
 
-use super::names::{Binding, Dead, FileId, Names, Target};
+use super::files::FileId;
+use super::names::{Binding, Dead, Names, Target};
 use super::source::Source;
+use super::units::Units;
+use crate::finding::{Finding, change_to};
 use crate::rules;
-use crate::shader::{Declaration, ItemId, Meaning, Shader, Use};
+use crate::shader::{Declaration, ItemId, Meaning, Part, Shader, Use};
 
 /// Gives the values that a link asks for.
 pub trait Choice {
@@ -44,6 +47,7 @@ struct Known {
 /// Serves all the permutations of one root.
 pub struct Linker<'db> {
     pub names: Names<'db>,
+    pub units: Units<'db>,
     seeds: Seeds,
     known: Vec<Known>,
     /// By their text.
@@ -56,7 +60,7 @@ pub struct Linker<'db> {
 
 impl<'db> Linker<'db> {
     pub fn new(names: Names<'db>, is_whole: bool, is_named: bool) -> Self {
-        let root = &names.files[FileId::ROOT.0].source;
+        let root = &names.files[FileId::ROOT].source;
         let has_entry_point =
             (0..root.module.items.len() as u32).any(|position| root.is_entry_point(position));
         let seeds = match (is_whole, has_entry_point, is_named) {
@@ -65,6 +69,7 @@ impl<'db> Linker<'db> {
             _ => Seeds::All,
         };
         Self {
+            units: Units::new(names.files.db),
             names,
             seeds,
             known: Vec::new(),
@@ -76,7 +81,7 @@ impl<'db> Linker<'db> {
     }
 
     fn source(&self, file: FileId) -> Arc<Source> {
-        Arc::clone(&self.names.files[file.0].source)
+        Arc::clone(&self.names.files[file].source)
     }
 
     pub fn link(&mut self, choice: &mut dyn Choice) -> Shader {
@@ -105,11 +110,12 @@ impl<'db> Linker<'db> {
                 }
             }
         }
-        let (added, mut next) = (item.map(|(file, position)| self.include(file, position, None, choice)), 0);
+        let added = item.map(|(file, position)| self.include(file, position, None, choice));
+        let mut next = 0;
         while let Some(declaration) = self.shader.declarations.get_mut(next) {
             declaration.first_meaning = self.shader.meanings.len() as u32;
-            let (id, unit) =
-                (ItemId(next as u32), declaration.unit.clone().expect("a linked declaration has a unit"));
+            let id = ItemId(next as u32);
+            let unit = declaration.unit.clone().expect("a linked declaration has a unit");
             let start = self.shader.part(id).start;
             for (&name, &token) in unit.names.iter().zip(unit.module.mentions_of(unit.item())) {
                 let meaning = self.meaning(id, name, start + token, choice);
@@ -120,35 +126,40 @@ impl<'db> Linker<'db> {
         (std::mem::take(&mut self.shader), added)
     }
 
-    /// Adds a file's directives, syntax errors and assertions, once. Returns its part.
+    /// Adds a file's directives and assertions, once. Returns its part.
     fn enter(&mut self, file: FileId, first_use: Option<Use>, choice: &mut dyn Choice) -> u32 {
         if let Some(&Known { part: (link, part), .. }) = self.known.get(file.0)
             && link == self.link
         {
             return part;
         }
-        let (source, part) = (self.source(file), self.shader.parts.len() as u32);
-        let (module, own) = (&source.module, &self.names.files[file.0]);
-        self.known.resize_with(self.names.files.len(), Known::default);
+        let source = self.source(file);
+        let part = self.shader.parts.len() as u32;
+        let module = &source.module;
+        let entered = &self.names.files[file];
+        self.known.resize_with(self.names.files.all.len(), Known::default);
         let known = &mut self.known[file.0];
         if known.part.0 == 0 {
-            known.path = (file != FileId::ROOT).then(|| own.path.to_string_lossy().into());
+            known.path = (file != FileId::ROOT).then(|| entered.path.to_string_lossy().into());
             known.bindings = vec![None; module.names.len()];
             known.meanings = vec![(0, Meaning::Unknown); module.names.len()];
             known.ids = vec![(0, ItemId(0)); module.items.len()];
         }
         known.part = (self.link, part);
-        let added = self.shader.add_part(module, known.path.clone(), own.salt, first_use);
-        let start = added.start;
-        if self.seeds != Seeds::None {
-            let is_on = |&position: &usize| {
-                module.is_on(module.directives[position].region, &mut |name| choice.feature(name))
-            };
-            added.directives.extend((0..module.directives.len()).filter(is_on));
-        }
-        for error in module.errors.iter().filter(|error| error.problem != Problem::Redeclaration) {
-            self.shader.add_error(error, start);
-        }
+        let is_on = |&position: &usize| {
+            self.seeds != Seeds::None
+                && module.is_on(module.directives[position].region, &mut |name| choice.feature(name))
+        };
+        self.shader.add_part(Part {
+            file: file.0 as u32,
+            is_file: true,
+            module: Arc::clone(module),
+            start: 0,
+            path: known.path.clone(),
+            salt: entered.salt,
+            directives: (0..module.directives.len()).filter(is_on).collect(),
+            first_use,
+        });
         for &position in &source.assertions {
             let region = module.items[position as usize].region;
             if self.seeds != Seeds::None && module.is_on(region, &mut |name| choice.feature(name)) {
@@ -166,29 +177,32 @@ impl<'db> Linker<'db> {
         choice: &mut dyn Choice,
     ) -> ItemId {
         let mut part = self.enter(file, first_use, choice);
-        let (slot, id) = (&mut self.known[file.0].ids[position as usize], ItemId(self.homes.len() as u32));
+        let slot = &mut self.known[file.0].ids[position as usize];
+        let id = ItemId(self.homes.len() as u32);
         if slot.0 == self.link {
             return slot.1;
         }
         *slot = (self.link, id);
-        let source = &self.names.files[file.0].source;
-        let unit = source.unit(position, &mut |name| choice.feature(name));
-        let is_variant = !Arc::ptr_eq(&unit.module, &source.module);
-        if is_variant {
-            let (path, salt) = (self.known[file.0].path.clone(), self.names.files[file.0].salt);
-            part = self.shader.parts.len() as u32;
-            self.shader.add_part(&unit.module, path, salt, first_use);
-        }
-        let (start, span) =
-            (self.shader.parts[part as usize].start, source.module.items[position as usize].span);
-        let mut inside = source.errors_in(span).iter();
-        if !is_variant {
-            inside
-                .filter(|error| error.problem == Problem::Redeclaration)
-                .for_each(|error| self.shader.add_error(error, start));
-        } else if inside.next().is_none() {
-            unit.module.errors.iter().for_each(|error| self.shader.add_error(error, start));
-        }
+        let source = &self.names.files[file].source;
+        let unit = source.whole_unit(position).unwrap_or_else(|| {
+            let regions = source.module.items[position as usize].inner_regions.clone();
+            let switches = source.module.switches(regions, &mut |name| choice.feature(name));
+            let unit = self.units.get(file.0 as u32, source, position, switches);
+            let &Part { file, salt, ref path, .. } = &self.shader.parts[part as usize];
+            let module = Arc::clone(&unit.module);
+            let path = path.clone();
+            part = self.shader.add_part(Part {
+                file,
+                is_file: false,
+                module,
+                start: 0,
+                path,
+                salt,
+                directives: Vec::new(),
+                first_use,
+            });
+            unit
+        });
         let position = unit.position;
         self.shader.declarations.push(Declaration {
             part,
@@ -235,8 +249,8 @@ impl<'db> Linker<'db> {
     }
 
     fn bind(&mut self, file: FileId, name: Name, choice: &mut dyn Choice) -> Binding {
-        let (segments, mut is_conditional) =
-            (self.names.files[file.0].source.module.name_segments(name), false);
+        let segments = self.names.files[file].source.module.name_segments(name);
+        let mut is_conditional = false;
         let binding = self.names.bind(file, &segments, true, &mut |feature| {
             is_conditional = true;
             choice.feature(feature)
@@ -246,7 +260,7 @@ impl<'db> Linker<'db> {
     }
 
     fn reach(&mut self, target: Result<Target, Dead>, how: Use, choice: &mut dyn Choice) -> Meaning {
-        let Dead { message, file } = match target {
+        let dead = match target {
             Ok(Target::Item { file, position, rival }) => {
                 let part = self.enter(file, Some(how), choice);
                 let is_new = self.known[file.0].ids[position as usize].0 != self.link || file == FileId::ROOT;
@@ -260,39 +274,47 @@ impl<'db> Linker<'db> {
             }
             Ok(Target::Constant(name)) => match choice.constant(&name) {
                 Some(value) => {
-                    let (text, names) = (format!("const {name} = {value};"), &mut self.names);
+                    let text = format!("const {name} = {value};");
+                    let names = &mut self.names;
                     let file = *self
                         .constants
                         .entry(text)
-                        .or_insert_with_key(|text| names.add_generated(text.clone(), "<constants>"));
+                        .or_insert_with_key(|text| names.files.add_generated(text.clone(), "<constants>"));
                     return Meaning::Item(self.include(file, 0, Some(how), choice));
                 }
-                None => Dead {
-                    message: format!("the constant `{name}` has no value; pass `--constant {name}=…`").into(),
-                    file: None,
-                },
+                None => fault!(rules::MISSING_CONSTANT, "the constant `{}` has no value", name)
+                    .hint(format!("pass `--constant {name}=…`"))
+                    .into(),
             },
             Ok(Target::Module(_) | Target::Constants) => unreachable!("a name is bound to an item"),
             Err(dead) => dead,
         };
         // A syntax error may have hidden the declaration.
-        let has_errors = |&file: &FileId| {
-            self.source(file).module.errors.iter().any(|error| error.problem != Problem::Redeclaration)
-        };
-        if let Some(file) = file.filter(has_errors) {
-            self.enter(file, Some(how), choice);
-            return Meaning::Reported;
+        match dead.file.filter(|&file| self.source(file).module.may_lack_items) {
+            Some(file) => _ = self.enter(file, Some(how), choice),
+            None => self.shader.findings.push(self.placed(dead, how)),
         }
+        Meaning::Reported
+    }
+
+    /// At the path that leads nowhere, which may be in an import.
+    #[cold]
+    fn placed(&self, dead: Dead, how: Use) -> Finding {
         let part = self.shader.part_around(how.token);
-        let is_path = part.module.tokens[(how.token - part.start) as usize].kind == TokenKind::Qualified;
-        let place = how.import.filter(|_| !is_path).unwrap_or(how.token);
-        let mut finding = crate::finding::worded(&rules::IMPORT, Span::of(place), message.to_string());
+        let is_path = part.module.kind_at(how.token - part.start) == TokenKind::Qualified;
+        let token = how.import.filter(|_| !is_path).unwrap_or(how.token);
+        let mut finding = dead.finding.at(Span::of(token));
         match how.import {
             Some(import) if is_path => finding.relate(Span::of(import), "its module is imported here"),
             Some(_) => finding.relate(Span::of(how.token), "used here"),
             None => {}
         }
-        self.shader.findings.push(finding);
-        Meaning::Reported
+        let written: Vec<_> = self.shader.text_at(token).split("::").map(str::trim).collect();
+        if let Some((wrong, near)) = dead.misspelt.filter(|(wrong, _)| written.contains(&&**wrong)) {
+            let mended: Vec<_> =
+                written.iter().map(|&name| if name == wrong { &near } else { name }).collect();
+            finding = finding.fix(change_to(Span::of(token), &mended.join("::")));
+        }
+        *finding
     }
 }

@@ -1,52 +1,17 @@
 //! What a name or a path means in a file: the import resolution of WESL's "Imports".
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
 use shaderval_diagnostics::nearest;
-use shaderval_engine::{Db, ImportedFile, Key};
-use shaderval_options::{Dialect, Options, WeslOptions};
+use shaderval_options::Dialect;
 use shaderval_wgsl_syntax::{Features, Import};
 
-use super::source::{Source, parse_import};
+use super::files::{File, FileId, Files, ModuleId};
+use super::source::CONSTANTS;
+use crate::finding::Finding;
 use crate::predeclared::Predeclared;
-
-/// In order of preference.
-const EXTENSIONS: [&str; 4] = ["wesl", "wgsl", "WESL", "WGSL"];
-/// The files in a package's folder that may be its top module.
-const TOP_MODULES: [&str; 2] = ["package", "lib"];
-pub const CONSTANTS: &str = "constants";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct FileId(pub usize);
-
-impl FileId {
-    pub const ROOT: Self = Self(0);
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ModuleId(usize);
-
-pub struct File {
-    pub source: Arc<Source>,
-    pub path: PathBuf,
-    /// The same in every checkout, and for no other file of this root.
-    pub salt: Key,
-    module: ModuleId,
-}
-
-/// A place in a package's tree. It need not have a file.
-struct ModuleNode {
-    /// Without an extension.
-    path: PathBuf,
-    parent: Option<ModuleId>,
-    top: ModuleId,
-    children: FxHashMap<Box<str>, ModuleId>,
-    /// `None` until it is looked for.
-    file: Option<Result<Option<FileId>, String>>,
-}
+use crate::rules;
 
 /// What a path leads to.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,7 +31,10 @@ pub enum Target {
 /// Why a path leads nowhere.
 #[derive(Clone, Debug)]
 pub struct Dead {
-    pub message: Arc<str>,
+    /// It has no place yet.
+    pub finding: Box<Finding>,
+    /// A name in the path, and what it is likely a misspelling of.
+    pub misspelt: Option<(String, String)>,
     /// The file that lacks the item.
     pub file: Option<FileId>,
 }
@@ -83,160 +51,37 @@ pub enum Binding {
     },
 }
 
-/// The files and packages around one root.
+/// Follows paths through the files around one root.
 pub struct Names<'db> {
-    db: &'db dyn Db,
-    options: &'db WeslOptions,
+    pub files: Files<'db>,
     dialect: Dialect,
-    pub files: Vec<File>,
-    by_path: FxHashMap<PathBuf, FileId>,
-    salts: FxHashSet<Key>,
-    modules: Vec<ModuleNode>,
-    /// By their folders.
-    packages: FxHashMap<PathBuf, ModuleId>,
-    /// Every file that was looked for.
-    pub probes: Vec<(PathBuf, ImportedFile)>,
     /// For an editor: a name that the features switch off still means its first declaration.
     pub is_lenient: bool,
 }
 
-fn dead(message: String) -> Dead {
-    Dead { message: message.into(), file: None }
+impl From<Box<Finding>> for Dead {
+    fn from(finding: Box<Finding>) -> Self {
+        Self { finding, misspelt: None, file: None }
+    }
+}
+
+impl Dead {
+    fn suggesting(finding: Box<Finding>, name: &str, near: &str) -> Self {
+        Self {
+            finding: finding.hint(format!("did you mean `{near}`?")),
+            misspelt: Some((name.into(), near.into())),
+            file: None,
+        }
+    }
 }
 
 impl<'db> Names<'db> {
-    pub fn new(db: &'db dyn Db, options: &'db Options, path: &Path, root: Arc<Source>) -> Self {
-        let (options, dialect) = (&options.wesl, options.wgsl.dialect);
-        let mut names = Self {
-            db,
-            options,
-            dialect,
-            files: Vec::new(),
-            by_path: FxHashMap::default(),
-            salts: FxHashSet::default(),
-            modules: Vec::new(),
-            packages: FxHashMap::default(),
-            probes: Vec::new(),
-            is_lenient: false,
-        };
-        let manifests = options.manifests.iter().map(|manifest| &manifest.folder);
-        let holders = options.package_root.iter().chain(options.packages.values()).chain(manifests);
-        let innermost =
-            holders.filter(|folder| path.starts_with(folder)).max_by_key(|folder| folder.as_os_str().len());
-        let folder = innermost.or(options.package_root.as_ref()).map(PathBuf::as_path).or(path.parent());
-        let mut module = names.package_at(folder.unwrap_or(path));
-        // A root outside its package stands at the top of it.
-        let inside =
-            folder.and_then(|folder| path.strip_prefix(folder).ok()).or(path.file_name().map(Path::new));
-        for name in inside.unwrap_or(path).with_extension("").iter() {
-            module = names.child(module, &name.to_string_lossy());
-        }
-        names.add_file(root, path, module);
-        names
-    }
-
-    fn add_module(&mut self, path: PathBuf, parent: Option<ModuleId>) -> ModuleId {
-        let id = ModuleId(self.modules.len());
-        let top = parent.map_or(id, |parent| self.modules[parent.0].top);
-        self.modules.push(ModuleNode { path, parent, top, children: FxHashMap::default(), file: None });
-        id
-    }
-
-    fn package_at(&mut self, folder: &Path) -> ModuleId {
-        self.packages.get(folder).copied().unwrap_or_else(|| {
-            let id = self.add_module(folder.to_owned(), None);
-            *self.packages.entry(folder.to_owned()).or_insert(id)
-        })
-    }
-
-    fn child(&mut self, parent: ModuleId, name: &str) -> ModuleId {
-        self.modules[parent.0].children.get(name).copied().unwrap_or_else(|| {
-            let id = self.add_module(self.modules[parent.0].path.join(name), Some(parent));
-            *self.modules[parent.0].children.entry(name.into()).or_insert(id)
-        })
-    }
-
-    /// From the folder that holds the module's package.
-    fn short_path<'p>(&self, module: ModuleId, path: &'p Path) -> &'p Path {
-        let outside = self.modules[self.modules[module.0].top.0].path.parent();
-        outside.and_then(|outside| path.strip_prefix(outside).ok()).unwrap_or(path)
-    }
-
-    fn add_file(&mut self, source: Arc<Source>, path: &Path, module: ModuleId) -> FileId {
-        let short = Key::of_bytes(self.short_path(module, path).as_os_str().as_encoded_bytes());
-        let salt = if self.salts.insert(short) { short } else { Key::of(&path) };
-        self.files.push(File { source, path: path.to_owned(), salt, module });
-        *self.by_path.entry(path.to_owned()).or_insert(FileId(self.files.len() - 1))
-    }
-
-    /// Adds a file that no path leads to.
-    pub fn add_generated(&mut self, text: String, name: &str) -> FileId {
-        let (source, module) = (Arc::new(Source::new(text)), self.files[0].module);
-        self.files.push(File { source, path: name.into(), salt: Key::of(&name), module });
-        FileId(self.files.len() - 1)
-    }
-
-    fn probe(&mut self, path: PathBuf, module: ModuleId) -> Result<Option<FileId>, String> {
-        if let Some(&known) = self.by_path.get(&path) {
-            return Ok(Some(known));
-        }
-        let input = ImportedFile::at(self.db, &path);
-        self.probes.push((path.clone(), input));
-        match parse_import(self.db, input) {
-            None => Ok(None),
-            Some(Ok(source)) => Ok(Some(self.add_file(Arc::clone(source), &path, module))),
-            Some(Err(cause)) => {
-                Err(format!("cannot import {}: {cause}", self.short_path(module, &path).display()))
-            }
-        }
-    }
-
-    fn probe_stems(
-        &mut self,
-        stems: impl IntoIterator<Item = PathBuf>,
-        module: ModuleId,
-    ) -> Result<Option<FileId>, String> {
-        let paths = stems
-            .into_iter()
-            .flat_map(|stem| EXTENSIONS.map(|extension| stem.with_added_extension(extension)));
-        paths.map(|path| self.probe(path, module)).find(|found| *found != Ok(None)).unwrap_or(Ok(None))
-    }
-
-    /// `is_last` says that the module must hold an item. Only then may a package's top module be the file beside
-    /// its folder, so that few shaders depend on what is outside their packages.
-    pub fn file_of(&mut self, id: ModuleId, is_last: bool) -> Result<Option<FileId>, String> {
-        let module = &self.modules[id.0];
-        let is_top = module.parent.is_none();
-        if module.file.is_none() {
-            let manifest =
-                self.options.manifests.iter().find(|manifest| is_top && manifest.folder == module.path);
-            let found = match manifest.and_then(|manifest| manifest.top.clone()) {
-                Some(top) => self.probe(top, id),
-                None if is_top => self.probe_stems(TOP_MODULES.map(|name| module.path.join(name)), id),
-                None => self.probe_stems([module.path.clone()], id),
-            };
-            self.modules[id.0].file = Some(found);
-        }
-        match &self.modules[id.0].file {
-            Some(Ok(None)) if is_top && is_last => self.probe_stems([self.modules[id.0].path.clone()], id),
-            found => found.clone().unwrap_or(Ok(None)),
-        }
-    }
-
-    /// Where a module's children are.
-    pub fn folder_of(&self, module: ModuleId) -> &Path {
-        &self.modules[module.0].path
-    }
-
-    /// The packages that a file's paths may begin with.
-    pub fn packages_of(&self, file: FileId) -> impl Iterator<Item = (&'db String, &'db PathBuf)> + use<'db> {
-        let own = &self.modules[self.modules[self.files[file.0].module.0].top.0].path;
-        let manifest = self.options.manifests.iter().find(|manifest| manifest.folder == *own);
-        self.options.packages.iter().chain(manifest.into_iter().flat_map(|manifest| &manifest.dependencies))
+    pub fn new(files: Files<'db>, dialect: Dialect) -> Self {
+        Self { files, dialect, is_lenient: false }
     }
 
     fn item(&self, file: FileId, name: &str, features: Features<'_>) -> Option<Target> {
-        let source = &self.files[file.0].source;
+        let source = &self.files[file].source;
         let is_on =
             |&&position: &&u32| source.module.is_on(source.module.items[position as usize].region, features);
         let all = source.items.get(name)?;
@@ -246,28 +91,35 @@ impl<'db> Names<'db> {
     }
 
     fn start(&mut self, file: FileId, name: &str) -> Result<Target, Dead> {
-        let own = self.files[file.0].module;
-        let folder = self.packages_of(file).find(|(package, _)| *package == name).map(|(_, folder)| folder);
+        let module = self.files[file].module;
+        let folder =
+            self.files.packages_of(file).find(|(package, _)| *package == name).map(|(_, folder)| folder);
         match (name, folder) {
-            ("package", _) => Ok(Target::Module(self.modules[own.0].top)),
-            ("super", _) => self.parent(own),
-            (_, Some(folder)) => Ok(Target::Module(self.package_at(folder))),
+            ("package", _) => Ok(Target::Module(self.files.top_of(module))),
+            ("super", _) => self.parent(module),
+            (_, Some(folder)) => Ok(Target::Module(self.files.package_at(folder))),
             (CONSTANTS, None) => Ok(Target::Constants),
             _ => {
-                let known =
-                    self.packages_of(file).map(|(name, _)| &**name).chain(["package", "super", CONSTANTS]);
-                let hint = nearest(name, known).map_or_else(
-                    || format!("say where it is with `--package {name}=DIR`"),
-                    |near| format!("did you mean `{near}`?"),
-                );
-                Err(dead(format!("no package is named `{name}`; {hint}")))
+                let known = self
+                    .files
+                    .packages_of(file)
+                    .map(|(name, _)| &**name)
+                    .chain(["package", "super", CONSTANTS]);
+                let finding = fault!(rules::UNKNOWN_PACKAGE, "no package is named `{}`", name);
+                Err(match nearest(name, known) {
+                    Some(near) => Dead::suggesting(finding, name, near),
+                    None => finding.hint(format!("say where it is with `--package {name}=DIR`")).into(),
+                })
             }
         }
     }
 
     fn parent(&self, module: ModuleId) -> Result<Target, Dead> {
-        let message = "`super` leaves the package; say where that begins with `--package-root DIR`";
-        self.modules[module.0].parent.map(Target::Module).ok_or_else(|| dead(message.into()))
+        let leaves = || {
+            fault!(rules::SUPER_OUTSIDE_PACKAGE, "`super` leaves the package")
+                .hint("say where that begins with `--package-root DIR`")
+        };
+        self.files.parent_of(module).map(Target::Module).ok_or_else(|| leaves().into())
     }
 
     /// `must_be_item` says that the path ends here, in an expression.
@@ -281,44 +133,64 @@ impl<'db> Names<'db> {
         let module = match from {
             Target::Module(module) => module,
             Target::Constants => return Ok(Target::Constant(name.into())),
-            _ => return Err(dead(format!("what stands before `::{name}` is a declaration, not a module"))),
+            _ => {
+                return Err(fault!(
+                    rules::NOT_A_MODULE,
+                    "what stands before `::{}` is a declaration, not a module",
+                    name
+                )
+                .into());
+            }
         };
         if matches!(name, "package" | "super" | "self" | "as" | "import") {
-            return Err(dead(format!("`{name}` cannot stand in the middle of a path")));
+            return Err(fault!(rules::PATH_KEYWORD, "`{}` cannot stand in the middle of a path", name).into());
         }
         // A file that cannot be read matters only if an item is needed of it.
         let file = self
+            .files
             .file_of(module, must_be_item)
-            .or_else(|cause| if must_be_item { Err(dead(cause)) } else { Ok(None) })?;
+            .or_else(|cause| if must_be_item { Err(Dead::from(cause)) } else { Ok(None) })?;
         match file.and_then(|file| self.item(file, name, features)) {
             Some(item) => Ok(item),
             None if must_be_item => Err(self.missing(module, file, name)),
-            None => Ok(Target::Module(self.child(module, name))),
+            None => Ok(Target::Module(self.files.child(module, name))),
         }
     }
 
     #[cold]
     fn missing(&mut self, module: ModuleId, file: Option<FileId>, name: &str) -> Dead {
-        let child = self.child(module, name);
-        if let Ok(Some(_)) = self.file_of(child, false) {
-            return dead(format!("`{name}` is a module; name one of its declarations, as `{name}::…`"));
+        let child = self.files.child(module, name);
+        if let Ok(Some(_)) = self.files.file_of(child, false) {
+            let finding = fault!(rules::NOT_A_DECLARATION, "`{}` is a module", name);
+            return finding.hint(format!("name one of its declarations, as `{name}::…`")).into();
         }
-        let Some(File { source, path, .. }) = file.map(|file| &self.files[file.0]) else {
-            let stem = self.short_path(module, &self.modules[module.0].path).display();
-            return dead(format!("`{name}` is not found: there is neither {stem}.wesl nor {stem}.wgsl"));
+        let Some(File { source, path, .. }) = file.map(|file| &self.files[file]) else {
+            let stem = self.files.short_path(module, self.files.folder_of(module)).display();
+            return fault!(
+                rules::MISSING_MODULE,
+                "`{}` is not found: there is neither {}.wesl nor {}.wgsl",
+                name,
+                stem,
+                stem
+            )
+            .into();
         };
-        let hint = if source.items.contains_key(name) {
-            "; these features switch it off".to_owned()
+        let finding = fault!(
+            rules::MISSING_DECLARATION,
+            "{} declares no `{}`",
+            self.files.short_path(module, path).display(),
+            name
+        );
+        let dead = if source.items.contains_key(name) {
+            finding.hint("these features switch it off").into()
         } else if source.imports.contains_key(name) {
-            "; it imports one, but imports are not passed on".to_owned()
+            finding.hint("it imports one, but imports are not passed on").into()
+        } else if let Some(near) = nearest(name, source.items.keys().map(|name| &**name)) {
+            Dead::suggesting(finding, name, near)
         } else {
-            let near = nearest(name, source.items.keys().map(|name| &**name));
-            near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default()
+            finding.into()
         };
-        Dead {
-            message: format!("{} declares no `{name}`{hint}", self.short_path(module, path).display()).into(),
-            file,
-        }
+        Dead { file, ..dead }
     }
 
     /// Follows names, given by their bytes in `file`, from `from` or else from a package.
@@ -330,7 +202,8 @@ impl<'db> Names<'db> {
         ends_in_item: bool,
         features: Features<'_>,
     ) -> Result<Target, Dead> {
-        let (text, mut is_climbing) = (Arc::clone(&self.files[file.0].source.module.text), from.is_none());
+        let text = Arc::clone(&self.files[file].source.module.text);
+        let mut is_climbing = from.is_none();
         for (position, segment) in segments.iter().enumerate() {
             let name = &text[segment.clone()];
             is_climbing &= name == "super";
@@ -344,15 +217,17 @@ impl<'db> Names<'db> {
         }
         match from {
             Some(Target::Module(_) | Target::Constants) if ends_in_item => {
-                Err(dead("this is a package; name one of its declarations".into()))
+                Err(fault!(rules::NOT_A_DECLARATION, "this is a package")
+                    .hint("name one of its declarations")
+                    .into())
             }
-            from => from.ok_or_else(|| dead("the path is empty".into())),
+            from => Ok(from.expect("a path has a name")),
         }
     }
 
     /// The imports that give a name, under these features.
     pub fn imports(&self, file: FileId, name: &str, features: Features<'_>) -> Vec<Import> {
-        let source = &self.files[file.0].source;
+        let source = &self.files[file].source;
         let imports = source
             .imports
             .get(name)
@@ -372,19 +247,20 @@ impl<'db> Names<'db> {
         ends_in_item: bool,
         features: Features<'_>,
     ) -> Binding {
-        let module = Arc::clone(&self.files[file.0].source.module);
-        let (first, rest) = (&module.text[segments[0].clone()], &segments[1..]);
+        let module = Arc::clone(&self.files[file].source.module);
+        let first = &module.text[segments[0].clone()];
+        let rest = &segments[1..];
         let is_name = rest.is_empty() && ends_in_item;
-        let mut found = self.item(file, first, features).filter(|_| is_name).map(|own| (Ok(own), None));
+        let mut found = self.item(file, first, features).filter(|_| is_name).map(|named| (Ok(named), None));
         let mut rival = None;
         for import in self.imports(file, first, features) {
-            let token = import.alias.unwrap_or(import.last.token);
+            let token = import.token();
             let start = self.follow(file, None, &module.import_segments(&import), is_name, features);
             let target = start.and_then(|start| self.follow(file, Some(start), rest, ends_in_item, features));
             match &found {
                 // A module and a declaration may have one name, as only the first is followed by `::`.
-                Some((Ok(other), _)) => {
-                    rival = rival.or(target.is_ok_and(|own| own != *other).then_some(token))
+                Some((Ok(earlier), _)) => {
+                    rival = rival.or(target.is_ok_and(|named| named != *earlier).then_some(token))
                 }
                 _ => found = Some((target, Some(token))),
             }

@@ -1,19 +1,23 @@
 //! One WESL file, with all its branches.
 
-use std::path::Path;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderval_diagnostics::text;
-use shaderval_engine::{Contents, Db, ImportedFile, Settable};
-use shaderval_wgsl_syntax::{Features, ItemKind, Module, Name, Span, Syntax, SyntaxError, TokenKind};
+use shaderval_engine::{Key, Settable};
+use shaderval_wgsl_syntax::{ItemKind, Module, Syntax, TokenKind};
 use smallvec::SmallVec;
 
-use super::names::CONSTANTS;
+use super::outline::outline;
+use crate::check::stage_of;
 use crate::unit::Unit;
 
-/// Bounds the memory of a file's variants. Past it they are dropped, and parsed again when needed.
-const MOST_VARIANT_TOKENS: usize = 1 << 18;
+/// The package whose members `--constant` gives.
+pub const CONSTANTS: &str = "constants";
+
+/// Bounds the memory that the queries hold of one file's variants. Each root keeps further ones for itself.
+const MOST_SHARED_TOKENS: usize = 1 << 18;
 
 type Positions = SmallVec<[u32; 2]>;
 
@@ -25,43 +29,29 @@ pub struct Source {
     pub assertions: Vec<u32>,
     /// By item, for those with no condition inside.
     units: Vec<OnceLock<Arc<Unit>>>,
-    variants: Mutex<Variants>,
+    /// Of its bytes, if it is imported.
+    key: Option<Key>,
+    shared_tokens: AtomicUsize,
+    outline: OnceLock<Key>,
     settable: OnceLock<FxHashSet<(Settable, String)>>,
 }
 
-#[derive(Default)]
-struct Variants {
-    by_switches: FxHashMap<(u32, Vec<bool>), Arc<Unit>>,
-    tokens: usize,
-}
-
-/// The error says why the file is not text. `None` if it is absent.
-#[salsa::tracked(no_eq)]
-pub fn parse_import(db: &dyn Db, file: ImportedFile) -> Option<Result<Arc<Source>, String>> {
-    match file.contents(db) {
-        Contents::Absent => None,
-        Contents::Unreadable(cause) => Some(Err(cause.clone())),
-        Contents::Bytes(bytes) => Some(Source::decode(bytes)),
-    }
-}
-
 impl Source {
-    /// Shares the parse of a file that imports already know with these bytes.
-    pub fn of(db: &dyn Db, path: &Path, bytes: &[u8]) -> Result<Arc<Self>, String> {
-        let is_same =
-            |file: &ImportedFile| matches!(file.contents(db), Contents::Bytes(own) if **own == bytes);
-        let shared =
-            ImportedFile::known(db, path).filter(is_same).and_then(|file| parse_import(db, file).clone());
-        shared.unwrap_or_else(|| Self::decode(bytes))
+    /// The error says why the bytes are not text.
+    pub fn decode(bytes: &[u8]) -> Result<Self, String> {
+        text::decode(bytes).map(|text| Self::new(text.into_owned()))
     }
 
-    fn decode(bytes: &[u8]) -> Result<Arc<Self>, String> {
-        text::decode(bytes).map(|text| Arc::new(Self::new(text.into_owned())))
+    /// Of a file whose variants several roots may share.
+    pub fn imported(bytes: &[u8]) -> Result<Self, String> {
+        Ok(Self { key: Some(Key::of_bytes(bytes)), ..Self::decode(bytes)? })
     }
 
     pub fn new(text: String) -> Self {
-        let mut module = shaderval_wgsl_syntax::parse(text, Syntax::Wesl);
-        module.errors.sort_by_key(|error| error.span.start);
+        Self::of(shaderval_wgsl_syntax::parse(text, Syntax::Wesl))
+    }
+
+    pub fn of(module: Module) -> Self {
         let module = Arc::new(module);
         let (mut items, mut imports) =
             (FxHashMap::<_, Positions>::default(), FxHashMap::<_, Positions>::default());
@@ -83,7 +73,9 @@ impl Source {
             imports,
             assertions,
             units,
-            variants: Mutex::default(),
+            key: None,
+            shared_tokens: AtomicUsize::new(0),
+            outline: OnceLock::new(),
             settable: OnceLock::new(),
         }
     }
@@ -107,38 +99,41 @@ impl Source {
         })
     }
 
-    pub fn errors_in(&self, span: Span) -> &[SyntaxError] {
-        let position = |token| self.module.errors.partition_point(|error| error.span.start < token);
-        &self.module.errors[position(span.start)..position(span.end)]
-    }
-
     pub fn is_entry_point(&self, position: u32) -> bool {
         let attributes = &self.module.items[position as usize].attributes;
-        attributes
-            .iter()
-            .any(|attribute| crate::check::stage_of(self.module.text_at(attribute.name)).is_some())
+        attributes.iter().any(|attribute| stage_of(self.module.text_at(attribute.name)).is_some())
     }
 
-    /// An item as it is under these features.
-    pub fn unit(&self, position: u32, features: Features<'_>) -> Arc<Unit> {
+    /// Whether a name or a path may lead to a declaration, under some features.
+    pub fn links(&self, name: &str) -> bool {
+        name.contains(':') || self.items.contains_key(name) || self.imports.contains_key(name)
+    }
+
+    /// A hash of all that a link reads of it.
+    pub fn outline(&self) -> Key {
+        *self.outline.get_or_init(|| outline(&self.module, |name| self.links(name)))
+    }
+
+    /// `None` if the item has conditions inside.
+    pub fn whole_unit(&self, position: u32) -> Option<Arc<Unit>> {
         let item = &self.module.items[position as usize];
-        let whole = || Arc::new(Unit::new(Arc::clone(&self.module), position, |name| name));
-        if item.inner_regions.is_empty() || matches!(item.kind, ItemKind::Broken) {
-            return Arc::clone(self.units[position as usize].get_or_init(whole));
-        }
-        let key = (position, self.module.switches(item.inner_regions.clone(), features));
-        let variants = || self.variants.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(unit) = variants().by_switches.get(&key) {
-            return Arc::clone(unit);
-        }
-        let (module, names) = self.module.variant(position as usize, &key.1);
-        let unit = Arc::new(Unit::new(Arc::new(module), 0, |name: Name| names[name.get()]));
-        let mut variants = variants();
-        if variants.tokens > MOST_VARIANT_TOKENS {
-            *variants = Variants::default();
-        }
-        variants.tokens += unit.module.tokens.len();
-        variants.by_switches.insert(key, Arc::clone(&unit));
+        let is_whole = item.inner_regions.is_empty() || item.is_broken();
+        is_whole.then(|| {
+            Arc::clone(
+                self.units[position as usize].get_or_init(|| Arc::new(Unit::whole(&self.module, position))),
+            )
+        })
+    }
+
+    /// The key of its bytes, as long as a query may hold more of its variants.
+    pub fn shared_key(&self) -> Option<Key> {
+        self.key.filter(|_| self.shared_tokens.load(Ordering::Relaxed) < MOST_SHARED_TOKENS)
+    }
+
+    /// For a query to hold.
+    pub fn shared_variant(&self, position: u32, switches: &[bool]) -> Unit {
+        let unit = Unit::variant(&self.module, position, switches);
+        self.shared_tokens.fetch_add(unit.module.tokens.len(), Ordering::Relaxed);
         unit
     }
 }

@@ -13,6 +13,7 @@ use super::cube::{Cube, Literal, Variable};
 const MOST_VARIABLES: usize = 1000;
 const DEFAULT_LIMIT: usize = 20_000;
 
+#[derive(Clone)]
 pub struct Space {
     /// By variable: a feature's name, or a constant's with a value, as `NAME=VALUE`.
     pub(super) names: Vec<String>,
@@ -65,11 +66,11 @@ impl Space {
         let allowed = if tables.is_empty() { Set::ALL } else { Set::EMPTY };
         let mut space = Self { sets: Sets::new(names.len()), names, by_name, constants, allowed, limit };
         for table in tables {
-            let own = space.allowed_by(table, options);
-            if own == Set::EMPTY && !space.sets.is_full() {
+            let of_table = space.allowed_by(table, options);
+            if of_table == Set::EMPTY && !space.sets.is_full() {
                 return Err("no permutation meets all the constraints of a `[[permutations]]` table".into());
             }
-            space.allowed = space.sets.apply(Or, space.allowed, own);
+            space.allowed = space.sets.apply(Or, space.allowed, of_table);
         }
         if space.sets.is_full() {
             Err("the permutations' constraints are too entangled to follow".into())
@@ -90,7 +91,8 @@ impl Space {
     fn group(&mut self, mut group: Vec<Variable>, needs_one: bool) -> Set {
         group.sort_unstable();
         group.dedup();
-        let (mut none, mut one) = (Set::ALL, if needs_one { Set::EMPTY } else { Set::ALL });
+        let mut none = Set::ALL;
+        let mut one = if needs_one { Set::EMPTY } else { Set::ALL };
         for &variable in group.iter().rev() {
             (one, none) = (self.sets.node(variable, one, none), self.sets.node(variable, none, Set::EMPTY));
         }
@@ -110,59 +112,76 @@ impl Space {
         let mut free = FxHashSet::from_iter(named(&table.vary));
         free.extend(groups.iter().map(|(group, _)| group).chain(&constants).flatten());
         // A row's own value takes the place of the table's.
-        groups.extend(
-            self.constants
-                .iter()
-                .map(|(name, all)| (all.clone(), table.constants.iter().any(|(own, _)| own == name))),
-        );
+        let is_varied = |name: &String| table.constants.iter().any(|(varied, _)| varied == name);
+        groups.extend(self.constants.iter().map(|(name, values)| (values.clone(), is_varied(name))));
+        let given = options
+            .features
+            .iter()
+            .filter(|&(_, &is_on)| is_on)
+            .filter_map(|(name, _)| self.by_name.get(name));
         let mut always = named(&table.on);
-        always.extend(
-            options
-                .features
-                .iter()
-                .filter(|&(_, &is_on)| is_on)
-                .filter_map(|(name, _)| self.by_name.get(name))
-                .filter(|own| !free.contains(own)),
-        );
+        always.extend(given.filter(|variable| !free.contains(variable)));
         let rows: Vec<_> = if table.list.is_empty() {
             vec![Vec::new()]
         } else {
             table.list.iter().map(|row| named(row)).collect()
         };
 
-        let mut causes = vec![Set::EMPTY; self.names.len()];
-        for (name, others) in &table.implies {
-            let cause = self.literal(self.by_name[name]);
-            for other in others.iter().map(|other| self.by_name[other].get()) {
-                causes[other] = self.sets.apply(Or, causes[other], cause);
-            }
-        }
+        let causes = self.causes(table);
         let mut allowed = Set::EMPTY;
         for row in rows {
-            let mut fixed = Cube::new(self.names.len());
-            let is_settled =
-                |variable: &Variable| !free.contains(variable) && causes[variable.get()] == Set::EMPTY;
-            self.variables().filter(is_settled).for_each(|variable| fixed.set(variable, Some(false)));
-            row.iter().chain(&always).for_each(|&variable| fixed.set(variable, Some(true)));
-            let mut own = self.sets.of(fixed.literals());
-            for variable in self
-                .variables()
-                .filter(|&variable| fixed.get(variable).is_none() && causes[variable.get()] != Set::EMPTY)
-            {
-                let (on, cause) = (self.literal(variable), causes[variable.get()]);
-                let unmet = self.sets.apply(Without, cause, on);
-                let uncaused =
-                    if free.contains(&variable) { Set::EMPTY } else { self.sets.apply(Without, on, cause) };
-                own = [unmet, uncaused]
-                    .into_iter()
-                    .fold(own, |own, excluded| self.sets.apply(Without, own, excluded));
-            }
-            allowed = self.sets.apply(Or, allowed, own);
+            let of_row = self.allowed_by_row(row.iter().chain(&always), &free, &causes);
+            allowed = self.sets.apply(Or, allowed, of_row);
         }
-        groups.into_iter().fold(allowed, |allowed, (group, needs_one)| {
+        for (group, needs_one) in groups {
             let group = self.group(group, needs_one);
-            self.sets.apply(And, allowed, group)
-        })
+            allowed = self.sets.apply(And, allowed, group);
+        }
+        allowed
+    }
+
+    /// By variable: where something implies it.
+    fn causes(&mut self, table: &Permutations) -> Vec<Set> {
+        let mut causes = vec![Set::EMPTY; self.names.len()];
+        for (name, implied) in &table.implies {
+            let cause = self.literal(self.by_name[name]);
+            for variable in implied.iter().map(|name| self.by_name[name].get()) {
+                causes[variable] = self.sets.apply(Or, causes[variable], cause);
+            }
+        }
+        causes
+    }
+
+    fn allowed_by_row<'a>(
+        &mut self,
+        on: impl Iterator<Item = &'a Variable>,
+        free: &FxHashSet<Variable>,
+        causes: &[Set],
+    ) -> Set {
+        let is_implied = |variable: Variable| causes[variable.get()] != Set::EMPTY;
+        let mut fixed = Cube::new(self.names.len());
+        for variable in
+            self.variables().filter(|&variable| !free.contains(&variable) && !is_implied(variable))
+        {
+            fixed.set(variable, Some(false));
+        }
+        for &variable in on {
+            fixed.set(variable, Some(true));
+        }
+        let mut allowed = self.sets.of(fixed.literals());
+        for variable in
+            self.variables().filter(|&variable| fixed.get(variable).is_none() && is_implied(variable))
+        {
+            let is_on = self.literal(variable);
+            let cause = causes[variable.get()];
+            let unmet = self.sets.apply(Without, cause, is_on);
+            allowed = self.sets.apply(Without, allowed, unmet);
+            if !free.contains(&variable) {
+                let uncaused = self.sets.apply(Without, is_on, cause);
+                allowed = self.sets.apply(Without, allowed, uncaused);
+            }
+        }
+        allowed
     }
 
     pub(super) fn allows(&mut self, cube: &Cube) -> bool {
@@ -174,7 +193,8 @@ impl Space {
         let slot = |(variable, is_on): Literal| 2 * variable.get() + usize::from(is_on);
         let literals: Vec<Literal> =
             self.variables().flat_map(|variable| [(variable, false), (variable, true)]).collect();
-        let (mut is_done, mut rows) = (vec![vec![false; literals.len()]; literals.len()], Vec::new());
+        let mut is_done = vec![vec![false; literals.len()]; literals.len()];
+        let mut rows = Vec::new();
         for (position, &a) in literals.iter().enumerate() {
             let with_a = self.sets.restrict(self.allowed, [a].into_iter());
             for &b in literals[position..].iter().filter(|&&b| b.0 != a.0 || b == a) {
@@ -190,7 +210,10 @@ impl Space {
                 let mut chosen = vec![a, b];
                 for variable in self.variables().filter(|&variable| variable != a.0 && variable != b.0) {
                     let gain = |is_on| {
-                        chosen.iter().filter(|&&other| !is_done[slot(other)][slot((variable, is_on))]).count()
+                        chosen
+                            .iter()
+                            .filter(|&&earlier| !is_done[slot(earlier)][slot((variable, is_on))])
+                            .count()
                     };
                     let is_better_on = gain(true) + (rows.len() + variable.get()) % 2 > gain(false);
                     let narrowed = self.sets.restrict(rest, [(variable, is_better_on)].into_iter());
@@ -240,7 +263,8 @@ impl Space {
 
     /// The flags of each permutation, or the number of them if that is past the limit.
     pub fn list(mut self) -> Result<Vec<Vec<String>>, f64> {
-        let (count, mut rest) = (self.sets.count(self.allowed), self.allowed);
+        let count = self.sets.count(self.allowed);
+        let mut rest = self.allowed;
         if count > self.limit as f64 {
             return Err(count);
         }

@@ -8,63 +8,44 @@ use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shaderval_diagnostics::{Coverage, Diagnostic, Severity};
-use shaderval_engine::{Db, Key, Report, Settable, SourceFile};
-use shaderval_options::Format;
-use shaderval_options::{Options, WeslOptions, WgslOptions};
+use shaderval_diagnostics::Diagnostic;
+use shaderval_engine::imports::Root;
+use shaderval_engine::{Db, Key, Settable};
+use shaderval_options::{Format, Options, WgslOptions};
 use shaderval_pipeline::{Description, Values};
 
-use super::bdd::Operation::{Or, Without};
+use super::bdd::Operation::Without;
 use super::bdd::Set;
-use super::condition;
+use super::chosen::Asked;
 use super::cube::Cube;
-use super::link::{Choice, Linker};
+use super::files::{Files, Load};
+use super::link::Linker;
 use super::names::Names;
 use super::source::Source;
 use super::space::Space;
-use crate::analysis::Analysis;
-use crate::pipelines;
-use crate::resolve::Resolved;
-use crate::rules::PARTIAL_COVERAGE;
+use super::swept::{Links, Swept, SweptFault};
+use super::trace::{LinkId, Trace, Tracer};
+use crate::analysis::{Analysis, Origin};
+use crate::resolve::{Outcomes, Resolved};
 use crate::shader::Shader;
+use crate::{pipelines, rules};
+
+/// The number of links is only estimated, so a space that seems this many times too large is still tried.
+const ESTIMATE_SLACK: f64 = 4.0;
 
 /// Where not all permutations are checked, those next to this many faulty ones are, to learn the conditions.
 const MOST_NEIGHBOURHOODS: usize = 8;
 
-/// Answers a link from one permutation, and records what it asked.
-pub(super) struct Asked<'a> {
-    pub space: &'a Space,
-    pub options: &'a WeslOptions,
-    pub permutation: &'a Cube,
-    pub asked: Cube,
-}
-
-impl Choice for Asked<'_> {
-    fn feature(&mut self, name: &str) -> bool {
-        let Some(&variable) = self.space.by_name.get(name) else {
-            return self.options.features.get(name) == Some(&true);
-        };
-        self.asked.set(variable, self.permutation.get(variable));
-        self.permutation.get(variable) == Some(true)
-    }
-
-    fn constant(&mut self, name: &str) -> Option<String> {
-        let values = self.space.constants.get(name).map_or(&[][..], Vec::as_slice);
-        values.iter().for_each(|&value| self.asked.set(value, self.permutation.get(value)));
-        match values.iter().find(|&&value| self.permutation.get(value) == Some(true)) {
-            Some(value) => Some(self.space.names[value.get()][name.len() + 1..].to_owned()),
-            None => self.options.constants.get(name).cloned(),
-        }
-    }
-}
-
-struct Fault {
-    diagnostic: Diagnostic,
-    /// Positions in [`Sweep::links`].
-    links: Vec<usize>,
+pub struct Linked {
+    pub swept: Arc<Swept>,
+    /// In a long-lived database, if the root's faults follow from its functions' instances.
+    pub trace: Option<Trace>,
 }
 
 struct Sweep<'db> {
+    outcomes: Outcomes<'db>,
+    tracer: Option<Tracer>,
+    first: Option<Arc<Resolved>>,
     db: &'db dyn Db,
     options: &'db Options,
     sets: Arc<[(WgslOptions, Values)]>,
@@ -74,7 +55,7 @@ struct Sweep<'db> {
     unchecked: Set,
     /// Each with the values that it asked for.
     links: Vec<Cube>,
-    faults: Vec<Fault>,
+    faults: Vec<SweptFault>,
     by_identity: FxHashMap<Key, usize>,
     functions: u32,
     keys: FxHashSet<Key>,
@@ -82,20 +63,24 @@ struct Sweep<'db> {
 }
 
 impl<'db> Sweep<'db> {
-    fn new(db: &'db dyn Db, file: SourceFile, root: Arc<Source>) -> Result<Self, Box<Diagnostic>> {
-        let options = &**file.options(db);
+    fn new(db: &'db dyn Db, load: Load, root: &'db Root<Source>) -> Result<Self, Box<Diagnostic>> {
+        let options = &*root.options;
         let path = options.wesl.root.as_ref().map_or(Path::new(""), |root| &root.path);
         let is_named = options.wesl.root.as_ref().is_none_or(|root| root.is_named);
-        let names = Names::new(db, options, path, root);
-        let space = Space::new(&options.wesl).map_err(|cause| Diagnostic {
-            severity: Severity::Error,
-            ..Diagnostic::of_file(&PARTIAL_COVERAGE, cause)
-        })?;
+        let files = Files::new(db, load, &options.wesl, path, Arc::clone(&root.source));
+        let names = Names::new(files, options.wgsl.dialect);
+        let space = Space::new(&options.wesl)
+            .map_err(|cause| Diagnostic::of_file(&rules::PERMUTATION_TABLE, cause))?;
+        let sets: Arc<[_]> = pipelines::sets(options).into();
+        let is_plain = !options.describes && matches!(&*sets, [(only, _)] if !only.pipeline);
         Ok(Self {
+            outcomes: Outcomes::new(db),
+            tracer: (is_plain && db.work().is_long_lived).then(Tracer::default),
+            first: None,
             db,
             options,
-            linker: Linker::new(names, file.format(db) == Format::Wgsl, is_named),
-            sets: pipelines::sets(options).into(),
+            linker: Linker::new(names, root.format == Format::Wgsl, is_named),
+            sets,
             descriptions: Vec::new(),
             unchecked: space.allowed,
             space,
@@ -116,12 +101,14 @@ impl<'db> Sweep<'db> {
 
     /// Returns whether it has a fault that no earlier permutation had.
     fn check(&mut self, permutation: &Cube) -> bool {
-        let (link, known) = (self.links.len(), self.faults.len());
+        let link = self.links.len();
+        let known = self.faults.len();
         for (options, values) in &*Arc::clone(&self.sets) {
             let (shader, asked) = self.link(permutation);
             if self.options.describes {
                 let choice = self.space.values(&asked);
-                pipelines::description(self.link(permutation).0, options, choice)
+                let described = self.link(permutation).0;
+                pipelines::description(described, options, choice, Some(&mut self.outcomes))
                     .add_to(&mut self.descriptions);
             }
             if self.links.len() == link {
@@ -129,38 +116,58 @@ impl<'db> Sweep<'db> {
                 self.unchecked = self.space.sets.apply(Without, self.unchecked, done);
                 self.links.push(asked);
             }
-            let analysis = Analysis::new(self.db, Resolved::new(shader, options).into());
-            analysis.faults(values, |identity, word| {
-                let position = *self.by_identity.entry(identity).or_insert_with(|| {
-                    self.faults.push(Fault { diagnostic: word(), links: Vec::new() });
-                    self.faults.len() - 1
-                });
-                let links = &mut self.faults[position].links;
-                links.extend((links.last() != Some(&link)).then_some(link));
-            });
-            self.functions = self.functions.saturating_add(analysis.functions.all.len() as u32);
-            self.keys.extend(&analysis.checked.keys);
-            self.settable.extend(analysis.overrides());
+            let resolved = Arc::new(Resolved::new(shader, options, Some(&mut self.outcomes)));
+            self.first.get_or_insert_with(|| Arc::clone(&resolved));
+            self.add(link as LinkId, &Analysis::new(self.db, resolved), values);
         }
         self.faults.len() > known
+    }
+
+    fn add(&mut self, link: LinkId, analysis: &Analysis, values: &Values) {
+        let known = self.faults.len();
+        analysis.faults(values, |fault| {
+            let position = *self.by_identity.entry(fault.identity).or_insert_with(|| {
+                if let (Some(tracer), Origin::Declarations(_) | Origin::CallGraph(_)) =
+                    (&mut self.tracer, fault.origin)
+                {
+                    tracer.trace.faults.insert((link, fault.origin), self.faults.len());
+                }
+                self.faults.push(SweptFault { diagnostic: (fault.word)(), links: Vec::new() });
+                self.faults.len() - 1
+            });
+            let links = &mut self.faults[position].links;
+            links.extend((links.last() != Some(&link)).then_some(link));
+        });
+        self.tracer.take_if(|tracer| !tracer.add(link, analysis, self.faults.len() > known));
+        self.functions = self.functions.saturating_add(analysis.functions.all.len() as u32);
+        self.keys.extend(&analysis.checked.keys);
+        self.settable.extend(analysis.overrides());
     }
 
     fn is_checked(&self, permutation: &Cube) -> bool {
         self.links.iter().any(|link| link.covers(permutation))
     }
 
-    /// Covers all pairs. Returns an estimate of the number of links that would cover everything.
-    fn check_pairs(&mut self) -> f64 {
-        let (rows, total, mut estimates, mut faulty) = (self.space.pairwise(), self.total(), 0.0, Vec::new());
+    /// Covers all pairs. Returns an estimate of the number of links that would cover everything, and adds to `faulty`
+    /// the permutations that had a new fault.
+    fn check_pairs(&mut self, faulty: &mut Vec<Cube>) -> f64 {
+        let rows = self.space.pairwise();
+        let total = self.total();
+        let mut estimates = 0.0;
         for row in &rows {
             if !self.is_checked(row) && self.check(row) {
-                faulty.push(row);
+                faulty.push(row.clone());
             }
             let Some(link) = self.links.iter().find(|link| link.covers(row)) else { continue };
             let covered = self.space.sets.restrict(self.space.allowed, link.literals());
             estimates += total / self.space.sets.count(covered);
         }
-        for &row in faulty.iter().take(MOST_NEIGHBOURHOODS) {
+
+        estimates / rows.len() as f64
+    }
+
+    fn check_neighbours(&mut self, faulty: &[Cube]) {
+        for row in faulty.iter().take(MOST_NEIGHBOURHOODS) {
             for (variable, is_on) in row.literals() {
                 let mut neighbour = row.clone();
                 neighbour.set(variable, Some(!is_on));
@@ -169,7 +176,6 @@ impl<'db> Sweep<'db> {
                 }
             }
         }
-        estimates / rows.len() as f64
     }
 
     fn total(&self) -> f64 {
@@ -178,105 +184,59 @@ impl<'db> Sweep<'db> {
 
     fn run(&mut self) {
         let limit = self.space.limit;
-        // The estimate is rough, so a space that seems a little too large is still tried.
-        if self.total() > limit as f64 && self.check_pairs() > 4.0 * limit as f64 {
+        let mut faulty = Vec::new();
+        let first = self.space.sets.first(self.unchecked).expect("a space has a permutation");
+        if self.check(&first) {
+            faulty.push(first);
+        }
+        if self.options.wesl.is_first_only {
             return;
         }
-        while let Some(permutation) =
-            self.space.sets.first(self.unchecked).filter(|_| self.links.len() < limit)
+        let is_hopeless =
+            self.total() > limit as f64 && self.check_pairs(&mut faulty) > ESTIMATE_SLACK * limit as f64;
+        while !is_hopeless
+            && self.links.len() < limit
+            && let Some(permutation) = self.space.sets.first(self.unchecked)
         {
             self.check(&permutation);
         }
-    }
-
-    /// Each fault once, with its condition.
-    fn diagnostics(&mut self, is_complete: bool) -> Vec<Diagnostic> {
-        let (mut conditions, mut diagnostics) = (FxHashMap::default(), Vec::new());
-        for Fault { mut diagnostic, links } in std::mem::take(&mut self.faults) {
-            if links.len() < self.links.len() {
-                let having: Vec<_> = links.iter().map(|&link| &self.links[link]).collect();
-                diagnostic.condition.flags = self.space.flags(having[0]);
-                let condition = conditions.entry(links).or_insert_with_key(|links| {
-                    let others =
-                        self.links.iter().enumerate().filter(|(link, _)| links.binary_search(link).is_err());
-                    condition::describe(
-                        &mut self.space,
-                        &having,
-                        &others.map(|(_, cube)| cube).collect::<Vec<_>>(),
-                    )
-                });
-                diagnostic.condition.features = Some(condition.clone());
-                diagnostic.condition.is_sampled = !is_complete;
-            }
-            diagnostics.push(diagnostic);
-        }
-        diagnostics
-    }
-
-    fn coverage(&mut self) -> Coverage {
-        let errors = self.faults.iter().filter(|fault| fault.diagnostic.severity == Severity::Error);
-        let invalid: BTreeSet<_> = errors.flat_map(|fault| &fault.links).collect();
-        let sets = &mut self.space.sets;
-        let union = invalid.into_iter().fold(Set::EMPTY, |union, &link| {
-            let own = sets.restrict(self.space.allowed, self.links[link].literals());
-            sets.apply(Or, union, own)
-        });
-        let checked = sets.apply(Without, self.space.allowed, self.unchecked);
-        Coverage {
-            total: sets.count(self.space.allowed),
-            checked: sets.count(checked),
-            invalid: sets.count(union),
-            is_complete: self.unchecked == Set::EMPTY,
+        if self.unchecked != Set::EMPTY {
+            // Which links there are now depends on the faults.
+            self.tracer = None;
+            self.check_neighbours(&faulty);
         }
     }
 
-    fn finish(mut self) -> Report {
-        let coverage = self.coverage();
-        let mut diagnostics = self.diagnostics(coverage.is_complete);
-        if self.space.sets.is_full() {
-            let message = "the permutations are too entangled to keep track of, so not all were checked";
-            diagnostics.push(Diagnostic {
-                severity: Severity::Error,
-                ..Diagnostic::of_file(&PARTIAL_COVERAGE, message)
-            });
-        } else if !coverage.is_complete {
-            let note = format!(
-                "more than {} of them differ; narrow them, or raise `limit` in shaderval.toml",
-                self.space.limit
-            );
-            let message = format!(
-                "not every permutation was checked: only {coverage}, among them every pair of values"
-            );
-            diagnostics.push(Diagnostic::of_file(&PARTIAL_COVERAGE, message).with_note(note));
-        }
-        let named: FxHashSet<_> =
-            self.linker.names.files.iter().flat_map(|file| file.source.settable()).collect();
+    fn finish(mut self) -> Linked {
+        let Files { all: files, probes, .. } = self.linker.names.files;
+        let named: FxHashSet<_> = files.iter().flat_map(|file| file.source.settable()).collect();
         self.settable.extend(named.into_iter().cloned());
-        let probes = self.linker.names.probes.into_iter();
-        Report {
-            diagnostics,
-            functions: self.functions,
-            descriptions: self.descriptions.into(),
-            keys: self.keys.into_iter().collect(),
+        let wesl = &self.options.wesl;
+        let links = Links {
+            key: (!wesl.permutations.is_empty())
+                .then(|| Key::of(&(&wesl.permutations, &wesl.features, &self.links))),
+            space: self.space,
+            unchecked: self.unchecked,
+            cubes: self.links,
+            files,
+            probes,
             settable: self.settable.into_iter().collect(),
-            imports: probes
-                .map(|(path, file)| (path, shaderval_engine::content_key(self.db, file)))
-                .collect(),
-            coverage: (!self.options.wesl.permutations.is_empty()).then_some(coverage),
-            ..Report::default()
-        }
+        };
+        let swept = Swept {
+            first: self.first.expect("the first permutation is always checked"),
+            links: Arc::new(links),
+            faults: self.faults,
+            functions: self.functions,
+            keys: self.keys.into_iter().chain(self.outcomes.keys()).chain(self.linker.units.keys).collect(),
+            descriptions: self.descriptions,
+        };
+        Linked { swept: Arc::new(swept), trace: self.tracer.map(|tracer| tracer.trace) }
     }
 }
 
-pub fn report(db: &dyn Db, file: SourceFile, root: Arc<Source>) -> Result<Report, Box<Diagnostic>> {
-    let mut sweep = Sweep::new(db, file, root)?;
+/// The error is for a table of permutations that cannot be followed.
+pub fn sweep(db: &dyn Db, load: Load, root: &Root<Source>) -> Result<Linked, Box<Diagnostic>> {
+    let mut sweep = Sweep::new(db, load, root)?;
     sweep.run();
     Ok(sweep.finish())
-}
-
-/// Under the first permutation, which has as few features as it can.
-pub fn first_shader(db: &dyn Db, file: SourceFile, root: Arc<Source>) -> Result<Shader, Box<Diagnostic>> {
-    let mut sweep = Sweep::new(db, file, root)?;
-    let permutation = sweep.space.sets.first(sweep.unchecked).expect("a space has a permutation");
-    Ok(sweep.link(&permutation).0)
 }

@@ -25,6 +25,7 @@ pub fn run(arguments: &Stages) -> Outcome {
                 .map(|map| (file.format(db).language(), map))
                 .ok_or_else(|| Box::new(db.verdict(file)))
         };
+        let settings = settings.changed(|options| options.wesl.is_first_only = true);
         let (language, map) = match db.once(input.hint, bytes, &settings.options, map_of).flatten() {
             Ok(found) => found,
             Err(verdict) => {

@@ -55,7 +55,7 @@ pub fn run(arguments: &Check) -> Outcome {
     let mut events = Events::new();
     let mut session = Session {
         arguments,
-        live: LiveFiles::new(database(Work { audit: arguments.audit, ..disk::work() })),
+        live: LiveFiles::new(database(Work { audit: arguments.audit, is_long_lived: true, ..disk::work() })),
         files: BTreeMap::new(),
         removed: Vec::new(),
         troubles: Vec::new(),

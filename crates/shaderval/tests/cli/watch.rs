@@ -107,7 +107,7 @@ fn a_root_follows_its_imports_even_outside_the_watched_folder() {
     assert_eq!(watch.round(), (vec!["s/main.wesl valid".into(), "s/other.wesl valid".into()], 3));
 
     project.write("lib/light.wgsl", "fn shade() { let a: u32 = 0.5; }");
-    assert_eq!(watch.round(), (vec!["s/main.wesl invalid".into()], 2));
+    assert_eq!(watch.round(), (vec!["s/main.wesl invalid".into()], 1));
     // A new file takes the place of the one that was imported.
     project.write("lib/light.wesl", "fn shade() {}");
     assert_eq!(watch.round().0, ["s/main.wesl valid"]);

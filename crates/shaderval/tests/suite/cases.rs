@@ -20,6 +20,8 @@ pub struct Case {
     pub options: Options,
     pub bytes: Vec<u8>,
     pub marks: Vec<Mark>,
+    /// Those that it may import.
+    pub files: Vec<(String, Vec<u8>)>,
 }
 
 #[derive(Clone, Debug)]
@@ -63,6 +65,17 @@ fn directive<'a>(line: &'a str, name: &str) -> Option<&'a str> {
     Some(comment.trim().strip_prefix(name)?.strip_prefix(':')?.trim())
 }
 
+/// Spells out each `«COUNT × TEXT»`, with a number in place of each `#`.
+fn expanded(text: &str) -> String {
+    let repeated = |piece: &str| {
+        let Some((inner, after)) = piece.split_once('»') else { return piece.to_owned() };
+        let (count, text) = inner.split_once(" × ").unwrap();
+        (0..count.parse().unwrap()).map(|n: u32| text.replace('#', &n.to_string())).collect::<String>()
+            + after
+    };
+    text.split('«').map(repeated).collect()
+}
+
 fn read_file(path: &Path) -> Vec<Case> {
     let topic = path.file_stem().unwrap().to_str().unwrap();
     // The first holds the file's defaults.
@@ -77,8 +90,13 @@ fn read_file(path: &Path) -> Vec<Case> {
         match (directive(line, "args"), directive(line, "prelude")) {
             (Some(args), _) => case.args = args.to_owned(),
             _ if let Some(table) = directive(line, "permutations") => {
+                let table = expanded(table);
                 let (features, limit) = table.trim_start_matches("vary ").split_once(", limit ").unwrap();
-                case.options.vary(features.split(' '), limit.parse().unwrap());
+                case.options.vary(features.split_whitespace(), limit.parse().unwrap());
+                case.lines.push(line.to_owned());
+            }
+            _ if let Some((name, text)) = directive(line, "file").and_then(|file| file.split_once(' ')) => {
+                case.files.push((name.to_owned(), text.chars().map(|c| u8::try_from(c).unwrap()).collect()));
                 case.lines.push(line.to_owned());
             }
             (_, Some(preludes)) => case.preludes = preludes.to_owned(),
@@ -123,7 +141,7 @@ fn complete(case: &mut Case, path: &Path) {
             }));
         }
     }
-    case.bytes = (lines.join("\n") + "\n").into_bytes();
+    case.bytes = expanded(&(lines.join("\n") + "\n")).into_bytes();
     if path.extension().unwrap() == "hex" {
         let digits = lines.iter().flat_map(|line| line.split(';').next().unwrap().split_whitespace());
         let pairs = digits.flat_map(|word| (0..word.len()).step_by(2).map(move |at| &word[at..at + 2]));

@@ -25,6 +25,9 @@ fn languages() -> Vec<Language> {
 }
 
 fn check(library: &mut Library, case: &Case) -> Vec<Diagnostic> {
+    for (name, bytes) in &case.files {
+        library.set_file(name, bytes.clone());
+    }
     library.set_file_with_options(&case.path, case.bytes.clone(), &case.options);
     library.diagnostics(&case.path).unwrap()
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::types::{Access, Scalar};
+use super::scalar::{Access, Scalar};
 
 words! {
     Dimension { D1 = "1d", D2 = "2d", D2Array = "2d_array", D3 = "3d", Cube = "cube", CubeArray = "cube_array", }

@@ -1,156 +1,24 @@
 //! Types, their layout, and automatic conversions.
 
+mod io;
+mod native;
+mod scalar;
+mod shape;
+mod texture;
+
 use std::fmt;
 use std::sync::Arc;
 
+pub use io::{BuiltinValue, Direction, Interpolation, Io, Sampling};
+pub use native::{Native, Role};
+pub use scalar::{Access, MemoryView, Scalar, Space};
 use shaderval_engine::Key;
 use shaderval_wgsl_syntax::Span;
+pub use shape::{Count, Shape};
+pub use texture::{Dimension, FORMATS, TexelFormat, Texture, TextureKind};
 
-use crate::check::Io;
-use crate::native::Native;
-use crate::texture::Texture;
-
-words! {
-    /// In order of preference as the target of a conversion.
-    Scalar {
-        Bool = "bool", AbstractInt = "abstract-int", I32 = "i32", U32 = "u32", AbstractFloat = "abstract-float",
-        F32 = "f32", F16 = "f16",
-        // From here on they are wgpu's.
-        I64 = "i64", U64 = "u64", F64 = "f64", I16 = "i16", U16 = "u16",
-    }
-}
-
-words! {
-    Space {
-        Function = "function", Private = "private", Workgroup = "workgroup", Uniform = "uniform", Storage = "storage",
-        Immediate = "immediate", Handle = "handle",
-        TaskPayload = "task_payload", RayPayload = "ray_payload", IncomingPayload = "incoming_ray_payload",
-    }
-}
-
-words! {
-    Access { Read = "read", Write = "write", ReadWrite = "read_write", Atomic = "atomic", }
-}
-
-impl Space {
-    pub fn is_native(self) -> bool {
-        matches!(self, Self::TaskPayload | Self::RayPayload | Self::IncomingPayload)
-    }
-
-    pub fn default_access(self) -> Access {
-        if matches!(self, Self::Function | Self::Private | Self::Workgroup) || self.is_native() {
-            Access::ReadWrite
-        } else {
-            Access::Read
-        }
-    }
-}
-
-impl Scalar {
-    pub fn is_abstract(self) -> bool {
-        matches!(self, Self::AbstractInt | Self::AbstractFloat)
-    }
-
-    pub fn is_integer(self) -> bool {
-        self != Self::Bool && !self.is_float()
-    }
-
-    /// An integer of standard WGSL.
-    pub fn is_plain_integer(self) -> bool {
-        matches!(self, Self::AbstractInt | Self::I32 | Self::U32)
-    }
-
-    pub fn is_unsigned(self) -> bool {
-        matches!(self, Self::U32 | Self::U64 | Self::U16)
-    }
-
-    pub fn is_native(self) -> bool {
-        self as u8 >= Self::I64 as u8
-    }
-
-    pub fn is_float(self) -> bool {
-        matches!(self, Self::AbstractFloat | Self::F32 | Self::F16 | Self::F64)
-    }
-
-    pub fn concrete(self) -> Self {
-        match self {
-            Self::AbstractInt => Self::I32,
-            Self::AbstractFloat => Self::F32,
-            _ => self,
-        }
-    }
-
-    pub fn converts_to(self, target: Self) -> bool {
-        self == target
-            || self == Self::AbstractInt && target != Self::Bool
-            || self == Self::AbstractFloat && target.is_float()
-    }
-
-    /// The one of the two that the other converts to.
-    pub fn common(self, other: Self) -> Option<Self> {
-        if self.converts_to(other) { Some(other) } else { other.converts_to(self).then_some(self) }
-    }
-
-    pub fn size(self) -> u64 {
-        match self {
-            Self::F16 | Self::I16 | Self::U16 => 2,
-            Self::I64 | Self::U64 | Self::F64 => 8,
-            _ => 4,
-        }
-    }
-}
-
-/// An array's length, or a buffer's size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Count {
-    Fixed(u32),
-    /// Two are equal if they have one origin: a hash of the override that is named, or of an expression's place.
-    Override {
-        origin: u64,
-        value: Option<u32>,
-    },
-    Runtime,
-}
-
-impl Count {
-    pub fn known(self) -> Option<u32> {
-        match self {
-            Self::Fixed(count) => Some(count),
-            Self::Override { value, .. } => value,
-            Self::Runtime => None,
-        }
-    }
-}
-
-/// What holds of a type and all that is in it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Shape {
-    /// With one element for an array whose length is not fixed.
-    pub size: u64,
-    pub align: u64,
-    pub depth: u16,
-    pub is_plain: bool,
-    pub has_bool: bool,
-    pub has_atomic: bool,
-    /// 0 if it has no array.
-    pub longest_array: u32,
-    pub is_runtime_sized: bool,
-    pub is_override_sized: bool,
-}
-
-impl Shape {
-    pub fn has_fixed_size(self) -> bool {
-        self.is_plain && !self.is_runtime_sized && !self.is_override_sized
-    }
-
-    pub fn is_constructible(self) -> bool {
-        self.has_fixed_size() && !self.has_atomic
-    }
-
-    pub fn stride(self) -> u64 {
-        self.size.next_multiple_of(self.align.max(1))
-    }
-}
+/// The letters of a swizzle are all from one of these.
+pub const SWIZZLE_LETTERS: [&str; 2] = ["xyzw", "rgba"];
 
 #[derive(Debug, PartialEq)]
 pub struct Array {
@@ -215,12 +83,6 @@ fn order(name: &str) -> (usize, &str) {
     (name.len(), name)
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct View {
-    pub space: Space,
-    pub access: Access,
-}
-
 /// The structs that built-in functions return.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pair {
@@ -236,10 +98,12 @@ pub enum Type {
     /// Columns, then rows.
     Matrix(u8, u8, Scalar),
     Atomic(Scalar),
+    /// `atomic<vec2<u32>>`, which stands for 64 bits.
+    WideAtomic,
     Array(Arc<Array>),
     Struct(Arc<Struct>),
     Pair(Pair, u8, Scalar),
-    Pointer(View, Arc<Type>),
+    Pointer(MemoryView, Arc<Type>),
     Sampler {
         compares: bool,
     },
@@ -250,6 +114,8 @@ pub enum Type {
     Native(Native),
     /// The result of a function that returns nothing.
     Void,
+    /// Of a member, a parameter or a result whose type has a fault. What depends on it reports nothing more.
+    Faulty,
 }
 
 impl Type {
@@ -290,6 +156,10 @@ impl Type {
                 Shape { size: column.align * u64::from(columns), depth: 2, ..column }
             }
             Self::Atomic(scalar) => Shape { has_atomic: true, ..vector(1, scalar) },
+            Self::WideAtomic => {
+                Shape { has_atomic: true, has_wide_atomic: true, depth: 0, ..vector(2, Scalar::U32) }
+            }
+            Self::Faulty => Shape { size: 1, align: 1, is_plain: true, is_faulty: true, ..Shape::default() },
             Self::Native(Native::Tile { size, scalar, .. }) => {
                 Shape { size: u64::from(size).pow(2) * scalar.size(), ..vector(1, scalar) }
             }
@@ -304,6 +174,20 @@ impl Type {
 
     pub fn is_handle(&self) -> bool {
         matches!(self, Self::Sampler { .. } | Self::Texture(_) | Self::Native(Native::Scene { .. }))
+    }
+
+    #[inline]
+    pub fn is_faulty(&self) -> bool {
+        matches!(self, Self::Faulty)
+    }
+
+    /// As people write it, such as `vec3f`.
+    pub fn short_name(&self) -> String {
+        match (self, self.leaf().and_then(Scalar::suffix)) {
+            (Self::Vector(width @ 2.., _), Some(suffix)) => format!("vec{width}{suffix}"),
+            (Self::Matrix(columns, rows, _), Some(suffix)) => format!("mat{columns}x{rows}{suffix}"),
+            _ => self.to_string(),
+        }
     }
 
     pub fn as_scalar(&self) -> Option<Scalar> {
@@ -359,7 +243,7 @@ impl Type {
                 let swizzle = |letters: &str, (start, length): (u8, u8)| {
                     (letters[start.into()..][..length.into()].to_owned(), Self::Vector(length, scalar))
                 };
-                ["xyzw", "rgba"]
+                SWIZZLE_LETTERS
                     .into_iter()
                     .flat_map(|letters| runs.clone().map(move |run| swizzle(letters, run)))
                     .collect()
@@ -383,12 +267,12 @@ impl Type {
 
 impl Pair {
     pub fn members(self, width: u8, scalar: Scalar) -> [(&'static str, Type); 2] {
-        let own = Type::Vector(width, scalar);
+        let number = Type::Vector(width, scalar);
         let exponent = if scalar.is_abstract() { Scalar::AbstractInt } else { Scalar::I32 };
         match self {
-            Self::Frexp => [("fract", own), ("exp", Type::Vector(width, exponent))],
-            Self::Modf => [("fract", own.clone()), ("whole", own)],
-            Self::Exchange => [("old_value", own), ("exchanged", Type::BOOL)],
+            Self::Frexp => [("fract", number), ("exp", Type::Vector(width, exponent))],
+            Self::Modf => [("fract", number.clone()), ("whole", number)],
+            Self::Exchange => [("old_value", number), ("exchanged", Type::BOOL)],
         }
     }
 }
@@ -407,10 +291,10 @@ impl fmt::Display for Type {
             },
             Self::Struct(whole) => out.write_str(&whole.name),
             &Self::Pair(pair, width, scalar) => {
-                let [(first, ty), (second, other)] = pair.members(width, scalar);
-                write!(out, "{{ {first}: {ty}, {second}: {other} }}")
+                let [(first, ty), (second, second_type)] = pair.members(width, scalar);
+                write!(out, "{{ {first}: {ty}, {second}: {second_type} }}")
             }
-            Self::Pointer(View { space: Space::Storage, access }, ty) => {
+            Self::Pointer(MemoryView { space: Space::Storage, access }, ty) => {
                 write!(out, "ptr<storage, {ty}, {access}>")
             }
             Self::Pointer(view, ty) => write!(out, "ptr<{}, {ty}>", view.space),
@@ -428,6 +312,8 @@ impl fmt::Display for Type {
                 _ => write!(out, "binding_array<{}>", array.element),
             },
             Self::Native(native) => native.fmt(out),
+            Self::WideAtomic => out.write_str("atomic<vec2<u32>>"),
+            Self::Faulty => out.write_str("an unknown type"),
             Self::Void => out.write_str("nothing"),
         }
     }

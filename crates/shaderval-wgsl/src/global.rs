@@ -1,0 +1,138 @@
+//! What checks find out about expressions and about a module's declarations.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use shaderval_engine::Key;
+use shaderval_stages::Stage;
+use shaderval_wgsl_syntax::{Local, Span};
+
+use crate::interface::Scope;
+use crate::types::{Io, MemoryView, Type};
+use crate::value::Value;
+
+/// A declaration, as its users see it. The default is one that is not checked yet, as happens in a cycle.
+#[derive(Clone, Debug, Default)]
+pub struct Declared {
+    /// Of the view that `global` was made from.
+    pub key: Key,
+    /// `None` if a fault leaves nothing known of it.
+    pub global: Option<Global>,
+}
+
+/// The key stands for all of `global`, which follows from that view alone. A constant can be too large to hash.
+impl Hash for Declared {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key.hash(state);
+    }
+}
+
+/// What a module-scope declaration turned out to be.
+#[derive(Clone, Debug)]
+pub enum Global {
+    Type(Type),
+    Constant(Operand),
+    Override(Override),
+    Variable(Variable),
+    Function(Arc<Signature>),
+    Assertion,
+}
+
+/// When a value is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Phase {
+    Constant,
+    Pipeline,
+    Run,
+}
+
+/// The variable, or the pointer parameter, that a reference or a pointer is into.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Root {
+    None,
+    Local(Local),
+    /// By a token that names it.
+    Global(u32),
+}
+
+/// What part of a variable a reference is to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Addressable,
+    Component,
+    /// Of a vector in memory that is `width` wide, with each component's position in it.
+    Swizzle {
+        positions: [u8; 4],
+        width: u8,
+    },
+}
+
+/// A checked expression.
+#[derive(Clone, Debug)]
+pub struct Operand {
+    /// For a reference, the type of what it refers to.
+    pub ty: Type,
+    pub reference: Option<MemoryView>,
+    pub phase: Phase,
+    pub value: Option<Value>,
+    pub root: Root,
+    pub part: Part,
+}
+
+impl Operand {
+    pub fn new(ty: Type, phase: Phase, value: Option<Value>) -> Self {
+        Self { ty, reference: None, phase, value, root: Root::None, part: Part::Addressable }
+    }
+
+    pub fn at_run_time(ty: Type) -> Self {
+        Self::new(ty, Phase::Run, None)
+    }
+
+    pub fn int(&self) -> Option<i64> {
+        self.value.as_ref().map(Value::int)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub ty: Type,
+    pub view: MemoryView,
+    /// The group, then the binding.
+    pub slot: Option<(u32, u32)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Override {
+    pub operand: Operand,
+    pub id: Option<u32>,
+    /// The command line gives its value.
+    pub is_set: bool,
+}
+
+#[derive(Debug)]
+pub struct Signature {
+    pub parameters: Vec<Type>,
+    pub result: Type,
+    pub must_use: bool,
+    pub stage: Option<Stage>,
+    /// For each parameter of an entry point: the widest scope in which it is uniform.
+    pub uniform_in: Vec<Option<Scope>>,
+    /// An entry point's, each with whether it is an output. Their names count from the function's first token.
+    pub ports: Vec<(bool, Port)>,
+    /// `None` where a size is not known.
+    pub workgroup: [Option<u64>; 3],
+}
+
+/// A parameter or a result.
+#[derive(Debug)]
+pub struct Port {
+    pub name: Span,
+    pub ty: Type,
+    pub io: Io,
+}
+
+/// The latest among some operands.
+pub fn phase_of(operands: &[Operand]) -> Phase {
+    operands.iter().map(|operand| operand.phase).max().unwrap_or(Phase::Constant)
+}

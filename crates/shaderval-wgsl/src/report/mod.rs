@@ -1,0 +1,10 @@
+//! Turns findings into diagnostics: with lines and columns, suggestions, and the way from the root.
+
+mod allowed;
+mod places;
+mod suggestions;
+mod wording;
+
+pub use allowed::allow_comments;
+pub use places::{FileText, directive_place};
+pub use wording::Wording;

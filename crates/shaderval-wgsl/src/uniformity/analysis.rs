@@ -1,0 +1,67 @@
+//! The state of the analysis.
+
+use shaderval_diagnostics::Severity;
+use shaderval_wgsl_syntax::{Local, Module};
+
+use super::graph::{Graph, Node};
+use crate::body::Body;
+use crate::filters::Filters;
+use crate::interface::{Cause, Scope, Subject, Trigger};
+use crate::view::View;
+
+/// The memory that a reference or a pointer is into.
+#[derive(Clone, Copy)]
+pub enum Memory {
+    /// A function's variable, or what a parameter points to in function memory.
+    Tracked(Local),
+    ReadOnly,
+    /// Other invocations, or other functions, may have written it.
+    Shared,
+}
+
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub memory: Memory,
+    /// What decides where in the memory it is.
+    pub address: Node,
+    pub is_part: bool,
+}
+
+pub struct Need {
+    pub node: Node,
+    pub severity: Severity,
+    pub trigger: Trigger,
+    pub cause: Cause,
+}
+
+pub struct Analysis<'a> {
+    pub view: &'a View<'a>,
+    pub module: &'a Module,
+
+    pub body: &'a Body,
+
+    pub scope: Scope,
+    pub filters: Filters,
+    pub graph: Graph,
+    /// By local: its value, or for tracked memory its contents, at this point.
+    pub values: Vec<Node>,
+    /// By local: where it points, if it is a pointer.
+    pub pointers: Vec<Option<Place>>,
+    pub jumps: Vec<Target>,
+    pub needs: Vec<Need>,
+    pub result: Node,
+    /// The parameters that point to function memory, each with its contents on return.
+    pub outputs: Vec<(Local, Node)>,
+    /// By node, for the first few: the caller's part that it stands for.
+    pub subjects: Vec<Option<Subject>>,
+}
+
+/// Where paths meet: a node for each variable that may differ between them.
+pub type Meeting = Vec<(Local, Node)>;
+
+/// What `break` and `continue` go to.
+pub struct Target {
+    pub on_break: Meeting,
+    /// Only a loop has it.
+    pub on_continue: Option<Meeting>,
+}
