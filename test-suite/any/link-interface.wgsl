@@ -3,7 +3,7 @@ struct Surface { @builtin(position) position: vec4f, @location(0) uv: vec2f }
 @vertex fn place() -> Surface { return Surface(); }
 
 // case: another type
-@fragment fn shade(@location(0) @interpolate(flat) cell: vec4i) {}  // error: link-interface
+@fragment fn shade(@location(0) @interpolate(flat) cell: vec4i) {}  // error: link-type
 
 // case: the same type
 @fragment fn shade(@location(0) uv: vec2f) {}
@@ -12,10 +12,10 @@ struct Surface { @builtin(position) position: vec4f, @location(0) uv: vec2f }
 @fragment fn shade() {}
 
 // case: a location that nothing writes
-@fragment fn shade(@location(1) uv: vec2f) {}  // error: link-interface
+@fragment fn shade(@location(1) uv: vec2f) {}  // error: link-no-output
 
 // case: another interpolation
-@fragment fn shade(@location(0) @interpolate(linear) uv: vec2f) {}  // error: link-interface
+@fragment fn shade(@location(0) @interpolate(linear) uv: vec2f) {}  // error: link-decoration
 
 // case: the default interpolation, spelt out
 @fragment fn shade(@location(0) @interpolate(perspective, center) uv: vec2f) {}

@@ -3,7 +3,7 @@
 @fragment fn day() {}
 
 // case: two fragment shaders
-@fragment fn night() {}  // error: link-stages
+@fragment fn night() {}  // error: link-stage-twice
 
 // case: one of them named
 // args: --link --entry night
@@ -11,4 +11,4 @@
 
 // case: a name that no entry point has
 // args: --link --entry days
-// error: link-stages
+// error: link-selection

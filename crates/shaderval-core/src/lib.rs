@@ -40,7 +40,7 @@ pub mod internal {
     pub use crate::detect::{Hint, LARGEST_FILE};
     pub use crate::languages::{database, editor};
     pub use crate::live::LiveFiles;
-    pub use crate::pipeline::{Member, link};
+    pub use crate::pipeline::{Member, adopt_devices, link};
     pub use crate::public::{count_file, error};
     pub use crate::verdict::{Answer, Judge, Verdict};
 }

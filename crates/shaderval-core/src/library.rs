@@ -4,11 +4,12 @@ use std::sync::{Arc, Mutex};
 use salsa::Database as _;
 use shaderval_engine::{Database, Work};
 use shaderval_options::{PipelineOptions, Root, normal};
+use shaderval_pipeline::device::Device;
 
 use crate::detect::Hint;
 use crate::languages::{database, front_end};
 use crate::live::LiveFiles;
-use crate::pipeline::check_alone;
+use crate::pipeline::{adopt_devices, check_alone};
 use crate::public::{Diagnostic, Options, Stats};
 
 /// Shaders in memory, checked incrementally. It never touches the file system: a path is only a name,
@@ -46,7 +47,11 @@ impl Library {
             Arc::make_mut(&mut options).wesl.root = Some(Root { path: normal(&path), is_named: true });
         }
         if options.pipeline != PipelineOptions::default() {
-            Arc::make_mut(&mut options).describes = true;
+            let options = Arc::make_mut(&mut options);
+            let devices =
+                options.pipeline.devices.iter().filter_map(|(name, _)| Device::named(name).map(Arc::new));
+            adopt_devices(&mut options.spirv, &devices.collect::<Vec<_>>());
+            options.describes = true;
         }
         self.files.set(hint, path, bytes.into(), &options);
     }

@@ -1,14 +1,16 @@
 //! Links the entry points of some files, and words what does not match.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use shaderval_diagnostics::{Diagnostic, Place, Severity, UNSUPPORTED, nearest};
 use shaderval_engine::{Db, Key, Report};
 use shaderval_options::Api as Environment;
-use shaderval_options::Options;
-use shaderval_pipeline::device::Device;
+use shaderval_options::{Options, SpirvOptions};
+use shaderval_pipeline::device::{self, Device};
+use shaderval_pipeline::layout::{self, Layout};
 use shaderval_pipeline::link::{End, Mismatch, is_graphics};
-use shaderval_pipeline::rules::{LINK_STAGES, LINK_VECTOR_SIZE};
+use shaderval_pipeline::rules::{LINK_RESOURCE, LINK_VECTOR_SIZE, SELECTION};
 use shaderval_pipeline::{Api, Description, Entry, Need, Values, shown_values};
 use shaderval_stages::Stage;
 
@@ -17,16 +19,32 @@ const MOST_COMBINATIONS: usize = 1 << 20;
 /// A search for values that all stages share gives up after this many steps, and takes it that there are some.
 const MOST_STEPS: usize = 1 << 22;
 
+/// The minor number of the newest target environment of Vulkan 1.
+const NEWEST_VULKAN: u32 = 4;
+
 /// A file of a pipeline.
 pub struct Member<'a> {
     pub path: &'a Path,
     pub report: &'a Report,
     pub options: &'a Options,
-    pub devices: &'a [std::sync::Arc<Device>],
+    pub devices: &'a [Arc<Device>],
     /// The only one to link, if one is named.
     pub entry: Option<&'a str>,
     /// Its own report is shown. Otherwise its faults go to that of another member.
     pub is_reported: bool,
+}
+
+/// Why the members make no pipeline.
+struct Refusal {
+    member: usize,
+    message: String,
+    help: Option<String>,
+}
+
+impl Refusal {
+    fn new(member: usize, message: String) -> Self {
+        Self { member, message, help: None }
+    }
 }
 
 /// Each with the position of its file.
@@ -34,16 +52,16 @@ fn select<'a>(
     members: &[Member<'_>],
     forms: &[&'a Description],
     names: &[String],
-) -> Result<Vec<(usize, &'a Entry)>, (usize, String)> {
+) -> Result<Vec<(usize, &'a Entry)>, Refusal> {
     let mut all = Vec::new();
     let missing = |position, name: &str, entries: &mut dyn Iterator<Item = &'a Entry>| {
-        let near = nearest(name, entries.map(|entry| entry.name.as_str()))
-            .map(|near| format!("; did you mean `{near}`?"));
-        (position, format!("there is no entry point `{name}` to link{}", near.unwrap_or_default()))
+        let near = nearest(name, entries.map(|entry| entry.name.as_str()));
+        let help = near.map(|near| format!("did you mean `{near}`?"));
+        Refusal { member: position, message: format!("there is no entry point `{name}` to link"), help }
     };
     for (position, (member, form)) in members.iter().zip(forms).enumerate() {
         if form.api != forms[0].api {
-            return Err((
+            return Err(Refusal::new(
                 position,
                 format!(
                     "it is in another language than {}, so the two cannot be linked",
@@ -99,22 +117,28 @@ fn shared_values(forms: &[&Description], mut chosen: Values, steps: &mut usize) 
 }
 
 impl Member<'_> {
-    /// What is known to lack the feature `maintenance4`.
-    fn lacks_maintenance4(&self) -> Option<String> {
-        let mut devices = self.devices.iter().filter(|device| device.api == Api::Vulkan).peekable();
-        if devices.peek().is_some() {
-            let lacking: Vec<_> = devices
-                .filter(|device| !device.meets(&Need::Feature("maintenance4".into())))
+    fn vulkan_devices(&self) -> impl Iterator<Item = &Device> {
+        self.devices.iter().map(Arc::as_ref).filter(|device| device.api == Api::Vulkan)
+    }
+
+    /// The names of what is known to lack what a mismatch needs. With no device, the target environment tells only
+    /// of `maintenance4`.
+    fn lacking(&self, mismatch: &Mismatch, need: &Need) -> Vec<&str> {
+        if self.vulkan_devices().next().is_some() || mismatch.code != &LINK_VECTOR_SIZE {
+            return self
+                .vulkan_devices()
+                .filter(|device| !device.meets(need))
                 .map(|device| &*device.name)
                 .collect();
-            return (!lacking.is_empty()).then(|| lacking.join(", "));
         }
-        let env = self
-            .options
-            .spirv
-            .target_env
-            .filter(|env| env.api == Environment::Vulkan && env.api_version < (1, 3));
-        env.filter(|_| !self.options.spirv.allow_localsizeid).map(|env| env.name.to_owned())
+        let spirv = &self.options.spirv;
+        let env = spirv.target_env.filter(|env| env.api == Environment::Vulkan && env.api_version < (1, 3));
+        env.filter(|_| !spirv.allow_localsizeid).map(|env| env.name).into_iter().collect()
+    }
+
+    fn has_mutable_descriptors(&self) -> bool {
+        self.vulkan_devices().next().is_some()
+            && self.vulkan_devices().all(|device| device.has_feature("mutableDescriptorType"))
     }
 }
 
@@ -141,12 +165,13 @@ impl Faults<'_> {
         Place { path: place.path.clone().or(other_file), ..place.clone() }
     }
 
-    fn refuse(&mut self, member: usize, message: String) {
+    fn refuse(&mut self, Refusal { member, message, help }: Refusal) {
         let holder = self.holder(member);
         if self.seen.insert(Key::of(&message)) {
             self.found.push((
                 holder,
-                Diagnostic::new(&LINK_STAGES, message, self.place(member, holder, &Place::default())),
+                Diagnostic::new(&SELECTION, message, self.place(member, holder, &Place::default()))
+                    .with_help(help),
             ));
         }
     }
@@ -155,9 +180,12 @@ impl Faults<'_> {
         let end = |(stage, anchor): End| (entries[stage].0, entries[stage].1.at(anchor));
         let (member, (name, place)) = end(mismatch.at);
         let mut message = format!("`{name}` {}", mismatch.message);
-        if mismatch.rule == &LINK_VECTOR_SIZE {
-            let Some(lacking) = self.members[member].lacks_maintenance4() else { return };
-            message += &format!("; that needs the feature maintenance4, which is not in {lacking}");
+        if let Some(need) = &mismatch.unless {
+            let lacking = self.members[member].lacking(mismatch, need);
+            if lacking.is_empty() {
+                return;
+            }
+            message += &format!(", which on {} needs {}", lacking.join(", "), need.words());
         }
         let key = Key::of(&(&message, member));
         let Some(values) =
@@ -167,11 +195,19 @@ impl Faults<'_> {
         };
         self.seen.insert(key);
         let holder = self.holder(member);
-        let mut diagnostic = Diagnostic::new(mismatch.rule, message, self.place(member, holder, place));
+        let mut diagnostic = Diagnostic::new(mismatch.code, message, self.place(member, holder, place))
+            .with_help(mismatch.help.clone());
+        if mismatch.code == &LINK_RESOURCE
+            && forms[0].api == Api::Vulkan
+            && self.members[member].has_mutable_descriptors()
+        {
+            diagnostic.severity = Severity::Warning;
+            diagnostic.help = Some("the binding needs a mutable descriptor type that has both kinds".into());
+        }
         diagnostic.condition.values = shown_values(&values);
-        diagnostic.references.extend(mismatch.vuid.clone());
-        if let Some((other, role)) = &mismatch.other {
-            let (member, (name, place)) = end(*other);
+        diagnostic.references.extend(mismatch.vuids.iter().cloned());
+        if let Some((related, role)) = &mismatch.related {
+            let (member, (name, place)) = end(*related);
             diagnostic =
                 diagnostic.with_related(format!("{role}, `{name}`"), self.place(member, holder, place));
         }
@@ -189,19 +225,20 @@ pub fn link(db: &dyn Db, members: &[Member<'_>], names: &[String]) -> Vec<(usize
         if !member.is_reported
             || member.report.diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error)
         {
-            faults.refuse(
+            let path = member.path.display();
+            faults.refuse(Refusal::new(
                 position,
-                format!(
-                    "{} has no entry point that can be read, so the pipeline was not linked",
-                    member.path.display()
-                ),
-            );
+                format!("{path} has no entry point that can be read, so the pipeline was not linked"),
+            ));
         }
     }
     let combinations =
         counts().try_fold(1usize, usize::checked_mul).filter(|&count| count <= MOST_COMBINATIONS);
     if combinations.is_none() {
-        faults.refuse(0, format!("the stages have more than {MOST_COMBINATIONS} combinations of interfaces, so they were not linked"));
+        let message = format!(
+            "the stages have more than {MOST_COMBINATIONS} combinations of interfaces, so they were not linked"
+        );
+        faults.refuse(Refusal::new(0, message));
     }
     for mut combination in 0..combinations.unwrap_or(0) {
         // The combination's number has a digit for each member, which picks its form.
@@ -211,7 +248,7 @@ pub fn link(db: &dyn Db, members: &[Member<'_>], names: &[String]) -> Vec<(usize
             combination /= descriptions.len();
         }
         match select(members, &forms, names) {
-            Err((member, message)) => faults.refuse(member, message),
+            Err(refusal) => faults.refuse(refusal),
             Ok(entries) => {
                 let interfaces: Vec<_> = entries.iter().map(|(_, entry)| entry.interface.clone()).collect();
                 let mismatches = shaderval_engine::pipeline::mismatches(db, forms[0].api, &interfaces);
@@ -235,7 +272,16 @@ pub fn check_alone(db: &dyn Db, path: &Path, report: &Report, options: &Options)
             )),
         }
     }
-    diagnostics.extend(shaderval_pipeline::device::check(&report.descriptions, &devices));
+    diagnostics.extend(device::check(&report.descriptions, &devices));
+    if let Some((text, _)) = &options.pipeline.layout {
+        match Layout::parse(text) {
+            Ok(host) => diagnostics.extend(layout::check(&report.descriptions, path, &host, |_| true)),
+            Err(cause) => diagnostics.push(Diagnostic::of_file(
+                &UNSUPPORTED,
+                format!("a library reads no file, so a layout is given as its text, but {cause}"),
+            )),
+        }
+    }
     if options.pipeline.link {
         let member = Member { path, report, options, devices: &devices, entry: None, is_reported: true };
         diagnostics.extend(
@@ -243,4 +289,26 @@ pub fn check_alone(db: &dyn Db, path: &Path, report: &Report, options: &Options)
         );
     }
     diagnostics
+}
+
+/// Lets a module do what all the Vulkan devices allow, and no more. The oldest gives the target environment, unless
+/// one was chosen.
+pub fn adopt_devices(options: &mut SpirvOptions, devices: &[Arc<Device>]) {
+    let vulkan = || devices.iter().filter(|device| device.api == Api::Vulkan);
+    let Some(version) = vulkan().map(|device| device.version()).min() else { return };
+    let all_have = |feature| vulkan().all(|device| device.has_feature(feature));
+    let name = match version {
+        1 if vulkan().all(|device| device.meets(&Need::Version(4))) => "vulkan1.1spv1.4".to_owned(),
+        _ => format!("vulkan1.{}", version.min(NEWEST_VULKAN)),
+    };
+    options.target_env = options.target_env.or(name.parse().ok());
+    options.relax_block_layout =
+        vulkan().all(|device| device.version() > 0 || device.has_extension("VK_KHR_relaxed_block_layout"));
+    options.uniform_buffer_standard_layout = all_have("uniformBufferStandardLayout");
+    options.scalar_block_layout = all_have("scalarBlockLayout");
+    options.workgroup_scalar_block_layout = all_have("workgroupMemoryExplicitLayoutScalarBlockLayout");
+    options.allow_offset_texture_operand = all_have("maintenance8");
+    options.allow_vulkan_32_bit_bitwise = all_have("maintenance9");
+    // The check of the devices reports this one, and names those that lack it.
+    options.allow_localsizeid = true;
 }

@@ -2,13 +2,20 @@
 //!
 //! Each language gives one [`Description`] of a shader. Nothing here reads anything else, or knows salsa.
 
-mod description;
+mod anchor;
 pub mod device;
+mod entry;
+mod interface;
+pub mod layout;
 mod limit;
 pub mod link;
 mod need;
+pub mod reflection;
 pub mod rules;
+mod vuids;
 
-pub use description::*;
-pub use limit::Limit;
-pub use need::{Need, Requirement, Topic};
+pub use anchor::Anchor;
+pub use entry::*;
+pub use interface::*;
+pub use limit::{Limit, Topic};
+pub use need::{Need, Requirement};

@@ -2,16 +2,26 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Topic;
+/// What one change to a shader would mend. Its unmet needs make one error.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Topic {
+    Workgroup,
+    Resources,
+    Interface,
+    /// What instructions and types are given.
+    Operands,
+    /// A capability or a feature, with the extension that has it.
+    Named(String),
+}
 
 macro_rules! limits {
-    ($($topic:ident { $($limit:ident $name:literal $least:literal $($vuid:literal)?,)+ })+) => {
+    ($($topic:ident { $($limit:ident $name:literal $least:literal $($vuid:literal)*,)+ })+) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         pub enum Limit { $($($limit,)+)+ }
 
         impl Limit {
             pub const ALL: &[Self] = &[$($(Self::$limit,)+)+];
-            pub const VUIDS: &[&str] = &[$($($(concat!("VUID-", $vuid),)?)+)+ LOCATIONS];
+            pub const VUIDS: &[&str] = &[$($($(concat!("VUID-", $vuid),)*)+)+ LOCATIONS];
 
             /// The API's name. After a space comes the vendor's suffix, where two extensions have the name.
             pub(crate) fn full_name(self) -> &'static str {
@@ -24,8 +34,8 @@ macro_rules! limits {
                 match self { $($(Self::$limit => $least,)+)+ }
             }
 
-            pub(crate) fn own_vuid(self) -> Option<&'static str> {
-                match self { $($(Self::$limit => None$(.or(Some(concat!("VUID-", $vuid))))?,)+)+ }
+            fn listed_vuids(self) -> &'static [&'static str] {
+                match self { $($(Self::$limit => &[$(concat!("VUID-", $vuid)),*],)+)+ }
             }
 
             pub fn topic(self) -> Topic {
@@ -58,6 +68,10 @@ limits! {
         MeshInvocations "maxMeshWorkGroupInvocations EXT" 128 "RuntimeSpirv-MeshEXT-07298",
         MeshShared "maxMeshSharedMemorySize EXT" 28672 "RuntimeSpirv-maxMeshSharedMemorySize-08754",
         MeshMemory "maxMeshPayloadAndSharedMemorySize EXT" 28672 "RuntimeSpirv-maxMeshPayloadAndSharedMemorySize-08755",
+        GroupsX "maxMeshWorkGroupCount[0] EXT" 65535 "RuntimeSpirv-TaskEXT-07299",
+        GroupsY "maxMeshWorkGroupCount[1] EXT" 65535 "RuntimeSpirv-TaskEXT-07300",
+        GroupsZ "maxMeshWorkGroupCount[2] EXT" 65535 "RuntimeSpirv-TaskEXT-07301",
+        Groups "maxMeshWorkGroupTotalCount EXT" 4194304 "RuntimeSpirv-TaskEXT-07302",
         NvTaskX "maxTaskWorkGroupSize[0] NV" 32,
         NvTaskY "maxTaskWorkGroupSize[1] NV" 1,
         NvTaskZ "maxTaskWorkGroupSize[2] NV" 1,
@@ -73,7 +87,8 @@ limits! {
         WebShared "maxComputeWorkgroupStorageSize" 16384,
     }
     Resources {
-        PushConstants "maxPushConstantsSize" 0 "VkPushConstantRange-size-00298",
+        PushConstants "maxPushConstantsSize" 0 "VkPushConstantRange-size-00298"
+            "VkGraphicsPipelineCreateInfo-layout-10069" "VkComputePipelineCreateInfo-layout-10069",
         Sets "maxBoundDescriptorSets" 0 "VkPipelineLayoutCreateInfo-setLayoutCount-00286",
         Samplers "maxPerStageDescriptorSamplers" 0 "VkPipelineLayoutCreateInfo-descriptorType-03016",
         UniformBuffers "maxPerStageDescriptorUniformBuffers" 0 "VkPipelineLayoutCreateInfo-descriptorType-03017",
@@ -83,6 +98,7 @@ limits! {
         InputAttachments "maxPerStageDescriptorInputAttachments" 0 "VkPipelineLayoutCreateInfo-descriptorType-03021",
         Scenes "maxPerStageDescriptorAccelerationStructures" 16 "VkPipelineLayoutCreateInfo-descriptorType-03571",
         Resources "maxPerStageResources" 0,
+        CombinedOutputs "maxFragmentCombinedOutputResources" 0 "RuntimeSpirv-Location-06428",
         WebImmediate "maxImmediateSize" 64,
         WebGroups "maxBindGroups" 4,
         WebBindings "maxBindingsPerBindGroup" 1000,
@@ -118,9 +134,25 @@ limits! {
         MeshPrimitives "maxMeshOutputPrimitives EXT" 256 "RuntimeSpirv-MeshEXT-07116",
         NvMeshVertices "maxMeshOutputVertices NV" 256 "RuntimeSpirv-MeshNV-07113",
         NvMeshPrimitives "maxMeshOutputPrimitives NV" 256 "RuntimeSpirv-MeshNV-07114",
+        ClipDistances "maxClipDistances" 8 "VkPipelineShaderStageCreateInfo-maxClipDistances-00708",
+        CullDistances "maxCullDistances" 8 "VkPipelineShaderStageCreateInfo-maxCullDistances-00709",
+        Distances "maxCombinedClipAndCullDistances" 8 "VkPipelineShaderStageCreateInfo-maxCombinedClipAndCullDistances-00710",
+        SampleMaskWords "maxSampleMaskWords" 1 "VkPipelineShaderStageCreateInfo-maxSampleMaskWords-00711",
+        FeedbackBuffer "maxTransformFeedbackBufferDataSize" 512 "RuntimeSpirv-Offset-06308",
+        FeedbackStream "maxTransformFeedbackStreamDataSize" 512 "RuntimeSpirv-XfbBuffer-06309",
+        FeedbackStride "maxTransformFeedbackBufferDataStride" 512 "RuntimeSpirv-XfbStride-06313",
+        FeedbackStreams "maxTransformFeedbackStreams" 1 "RuntimeSpirv-OpEmitStreamVertex-06310" "RuntimeSpirv-Stream-06312",
         WebAttributes "maxVertexAttributes" 16,
         WebVariables "maxInterStageShaderVariables" 16,
         WebAttachments "maxColorAttachments" 8,
+    }
+    Operands {
+        LeastOffset "minTexelOffset" 8 "RuntimeSpirv-OpImageSample-06435",
+        GreatestOffset "maxTexelOffset" 7 "RuntimeSpirv-OpImageSample-06436",
+        LeastGatherOffset "minTexelGatherOffset" 8 "RuntimeSpirv-OpImage-06376",
+        GreatestGatherOffset "maxTexelGatherOffset" 7 "RuntimeSpirv-OpImage-06377",
+        VectorComponents "maxVectorComponents" 1024 "RuntimeSpirv-longVector-12296",
+        CooperativeComponents "maxCooperativeVectorComponents" 128 "RuntimeSpirv-maxCooperativeVectorComponents-10094",
     }
 }
 
@@ -129,9 +161,28 @@ impl Limit {
         self.full_name().split(' ').next().unwrap_or_default()
     }
 
-    pub fn vuid(self) -> Option<&'static str> {
+    pub fn vuids(self) -> &'static [&'static str] {
         let is_of_locations =
             (Self::VertexInputs as u8..=Self::FragmentOutputs as u8).contains(&(self as u8));
-        self.own_vuid().or(is_of_locations.then_some(LOCATIONS))
+        if is_of_locations { &[LOCATIONS] } else { self.listed_vuids() }
+    }
+
+    /// Whether it is a bound below zero. Amounts and limits hold the magnitude.
+    pub fn is_negative(self) -> bool {
+        matches!(self, Self::LeastOffset | Self::LeastGatherOffset)
+    }
+
+    /// The feature that lets its descriptors count against another limit, for those that are updated after binding.
+    pub(crate) fn after_bind_feature(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Samplers | Self::SampledImages | Self::Resources => {
+                "descriptorBindingSampledImageUpdateAfterBind"
+            }
+            Self::UniformBuffers => "descriptorBindingUniformBufferUpdateAfterBind",
+            Self::StorageBuffers => "descriptorBindingStorageBufferUpdateAfterBind",
+            Self::StorageImages => "descriptorBindingStorageImageUpdateAfterBind",
+            Self::Scenes => "descriptorBindingAccelerationStructureUpdateAfterBind",
+            _ => return None,
+        })
     }
 }

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use shaderval_stages::Stage;
 
-use crate::{Anchor, Entry, Limit};
+use crate::anchor::Anchor;
+use crate::limit::{Limit, Topic};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Need {
@@ -15,20 +16,18 @@ pub enum Need {
     Extension(String),
     /// By the API's name for it.
     Feature(String),
-    /// Subgroup operations in this stage.
-    Subgroups(Stage),
+    /// Any one of these features.
+    OneOf(Vec<String>),
+    /// A feature that only a device with another one needs.
+    FeatureBeside { feature: String, beside: String },
+    /// A property of Vulkan, such as `subgroupSupportedStages`, has this stage.
+    InStages(String, Stage),
+    /// The size of a subgroup divides this width of a workgroup.
+    WholeSubgroups(u64),
+    /// No device of the API allows what the shader does. The words follow the name of the entry point.
+    Impossible(String),
     /// `None` if the amount depends on a value that was not given.
     Limit(Limit, Option<u64>),
-}
-
-/// What one change to a shader would mend. Its unmet needs make one error.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Topic {
-    Workgroup,
-    Resources,
-    Interface,
-    /// A capability or a feature, with the extension that has it.
-    Named(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,79 +39,36 @@ pub struct Requirement {
     /// The first function that has the need, of those that the entry point reaches.
     pub function: Option<String>,
     pub anchor: Anchor,
-    /// Where the need alone does not tell it.
-    pub vuid: Option<String>,
+    /// By their numbers, where the need alone does not tell them.
+    pub vuids: Vec<u32>,
 }
 
-impl Entry {
-    /// Its function is the entry point's own, until the caller says otherwise.
-    pub fn require(&mut self, need: Need, anchor: Anchor) -> &mut Requirement {
-        let topic = match &need {
-            Need::Limit(limit, _) => limit.topic(),
-            Need::Capability(name) | Need::Extension(name) | Need::Feature(name) => {
-                Topic::Named(name.clone())
-            }
-            Need::Version(_) => Topic::Named("version".into()),
-            Need::Subgroups(_) => Topic::Named("GroupNonUniform".into()),
-        };
-        let function = Some(self.name.clone());
-        self.requirements.push_mut(Requirement {
-            need,
-            topic,
-            is_of_module: false,
-            function,
-            anchor,
-            vuid: None,
+impl Need {
+    pub fn feature(name: &str) -> Self {
+        Self::Feature(name.into())
+    }
+
+    pub fn one_of(names: &[&str]) -> Self {
+        Self::OneOf(names.iter().map(|&name| name.to_owned()).collect())
+    }
+
+    pub fn beside(feature: &str, beside: &str) -> Self {
+        Self::FeatureBeside { feature: feature.into(), beside: beside.into() }
+    }
+
+    pub(crate) fn topic(&self) -> Topic {
+        Topic::Named(match self {
+            Self::Limit(limit, _) => return limit.topic(),
+            Self::Capability(name)
+            | Self::Extension(name)
+            | Self::Feature(name)
+            | Self::FeatureBeside { feature: name, .. }
+            | Self::Impossible(name) => name.clone(),
+            Self::OneOf(names) => names.concat(),
+            Self::Version(_) => "version".into(),
+            Self::InStages(property, _) if property.starts_with("subgroup") => "GroupNonUniform".into(),
+            Self::InStages(property, _) => property.clone(),
+            Self::WholeSubgroups(_) => "subgroupSize".into(),
         })
-    }
-
-    /// None of it is no need.
-    pub fn require_amount(&mut self, limit: Limit, amount: u64, anchor: Anchor, function: Option<String>) {
-        if amount > 0 {
-            let requirement = self.require(Need::Limit(limit, Some(amount)), anchor);
-            requirement.function = function.or(requirement.function.take());
-        }
-    }
-
-    /// `limits` are those of the three sizes, and of their product.
-    pub fn require_workgroup(&mut self, limits: [Limit; 4], sizes: [Option<u64>; 3], anchor: Anchor) {
-        let total = sizes.iter().try_fold(1u64, |total, &size| Some(total.saturating_mul(size?)));
-        for (limit, amount) in limits.into_iter().zip(sizes.into_iter().chain([total])) {
-            self.require(Need::Limit(limit, amount), anchor);
-        }
-    }
-
-    /// Counts its resources against the limits that `slots` gives for each, with how many it takes of them.
-    /// `users` are the functions that use the resources.
-    pub fn require_resources(
-        &mut self,
-        users: &[String],
-        slots: impl Fn(&crate::Resource) -> Vec<(Limit, u64)>,
-    ) {
-        let mut totals: Vec<(Limit, u64, usize)> = Vec::new();
-        let resources = &self.interface.resources;
-        // Variables of one binding share its descriptors.
-        let is_first = |&position: &usize| {
-            let mut rivals =
-                resources[..position].iter().rev().take_while(|other| other.slot == resources[position].slot);
-            !rivals.any(|other| other.kind == resources[position].kind)
-        };
-        for position in (0..resources.len()).filter(is_first) {
-            for (limit, each) in slots(&resources[position]) {
-                let amount = each.saturating_mul(resources[position].count);
-                match totals.iter_mut().find(|(own, ..)| *own == limit) {
-                    Some(total) => *total = (limit, total.1.saturating_add(amount), position),
-                    None => totals.push((limit, amount, position)),
-                }
-            }
-        }
-        for (limit, amount, last) in totals {
-            self.require_amount(
-                limit,
-                amount,
-                self.interface.resources[last].anchor,
-                users.get(last).cloned(),
-            );
-        }
     }
 }

@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use shaderval_core::internal::adopt_devices;
 use shaderval_options::{Format, Options, Root};
 
 use crate::config::devices::Devices;
 use crate::config::file::{self, ConfigFile};
+use crate::config::layouts::Layouts;
 use crate::config::manifest::{self, Packages};
 use crate::config::nearest::Nearest;
 use crate::discover::{Input, Origin};
@@ -40,6 +42,7 @@ pub struct Finder<'a> {
     bare: Arc<Settings>,
     packages: Packages,
     devices: Devices,
+    pub(crate) layouts: Layouts,
 }
 
 /// All that a finder looked at.
@@ -63,6 +66,7 @@ impl<'a> Finder<'a> {
             unconfigured: None,
             bare,
             packages: Packages::default(),
+            layouts: Layouts::default(),
             devices,
         })
     }
@@ -154,7 +158,11 @@ impl<'a> Finder<'a> {
     pub(crate) fn into_consulted(self) -> Consulted {
         let configs = self.configs.into_iter().map(|config| config.path);
         Consulted {
-            files: configs.chain(self.packages.paths).chain(self.devices.paths).collect(),
+            files: configs
+                .chain(self.packages.paths)
+                .chain(self.devices.paths)
+                .chain(self.layouts.into_paths())
+                .collect(),
             folders: self.nearest.into_folders().chain(self.packages.nearest.into_folders()).collect(),
         }
     }
@@ -175,6 +183,7 @@ fn with_flags(
     let pipeline = std::mem::take(&mut options.pipeline);
     let mut devices = pipeline.devices.iter().map(|name| known.load(name)).collect::<Outcome<Vec<_>>>()?;
     devices.dedup_by(|later, earlier| later.name == earlier.name);
-    options.describes = pipeline.link || !devices.is_empty();
+    adopt_devices(&mut options.spirv, &devices);
+    options.describes = pipeline.link || pipeline.layout.is_some() || !devices.is_empty();
     Ok(Arc::new(Settings { devices, pipeline, ..Settings::new(options, severities) }))
 }

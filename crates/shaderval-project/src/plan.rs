@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use shaderval_core::internal::Hint;
+use shaderval_pipeline::layout::Layout;
 
 use crate::discover::{Found, Input, Origin, Paths};
 use crate::disk::{Outcome, absolute, folder_shown_like, holder, shown_like};
@@ -18,7 +19,7 @@ pub struct Planned {
     pub settings: Arc<Settings>,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PipelineStage {
     /// A position in [`Plan::files`].
     pub file: usize,
@@ -28,11 +29,18 @@ pub struct PipelineStage {
 
 pub type Pipeline = Vec<PipelineStage>;
 
+/// A stage that is held against a host's layout.
+pub struct Hosted {
+    pub stage: PipelineStage,
+    pub layout: Arc<Layout>,
+}
+
 #[derive(Default)]
 pub struct Plan {
     /// Those that were asked for, in path order, and then the other stages of their pipelines.
     pub files: Vec<Planned>,
     pub pipelines: Vec<Pipeline>,
+    pub hosted: Vec<Hosted>,
     /// Those that were scanned, or in which a new file would join a pipeline.
     pub folders: Vec<PathBuf>,
     /// Every file that settings were read from.
@@ -69,6 +77,12 @@ impl Plan {
         let linked = (0..plan.files.len()).filter(|&file| plan.files[file].settings.pipeline.link);
         let linked: Pipeline = linked.map(|file| PipelineStage { file, entry: None }).collect();
         plan.pipelines.extend((!linked.is_empty()).then_some(linked));
+        for (file, planned) in plan.files.iter().enumerate() {
+            if let Some((text, folder)) = &planned.settings.pipeline.layout {
+                let layout = finder.layouts.load(text, folder)?;
+                plan.hosted.push(Hosted { stage: PipelineStage { file, entry: None }, layout });
+            }
+        }
         if finder.configs.iter().any(|config| !config.pipelines.is_empty()) {
             plan.add_declared_pipelines(&mut finder, &scanned)?;
         }
@@ -109,6 +123,7 @@ impl Plan {
                     }
                     if pipeline.len() > 1 || is_one_file {
                         used_tables.insert((id, table));
+                        self.host(&pipeline, finder, id, table)?;
                         pipelines.insert(pipeline);
                     }
                 }
@@ -128,6 +143,27 @@ impl Plan {
         self.folders.extend(search.awaiting_folders);
         self.pipelines.extend(pipelines);
         Ok(())
+    }
+
+    /// Holds the stages that were asked for against the layout of a table of pipelines, if it has one.
+    fn host(
+        &mut self,
+        pipeline: &Pipeline,
+        finder: &mut Finder<'_>,
+        id: ConfigId,
+        table: usize,
+    ) -> Outcome<()> {
+        let config = &finder.configs[id];
+        let Some(text) = &config.pipelines[table].layout else { return Ok(()) };
+        let layout = finder.layouts.load(text, &config.folder)?;
+        let asked = pipeline.iter().filter(|stage| self.files[stage.file].input.origin != Origin::Partner);
+        self.hosted.extend(asked.map(|stage| Hosted { stage: stage.clone(), layout: Arc::clone(&layout) }));
+        Ok(())
+    }
+
+    /// The stages whose reports [`Self::link`] reads.
+    pub fn stages(&self) -> impl Iterator<Item = &PipelineStage> {
+        self.pipelines.iter().flatten().chain(self.hosted.iter().map(|hosted| &hosted.stage))
     }
 
     /// Files that shared their settings go on sharing them.

@@ -37,6 +37,7 @@ impl Settings {
 
     /// Applies what comes after the cache.
     pub fn complete(&self, report: &mut Report) {
+        device::cite_creation(&mut report.diagnostics, &self.devices);
         report.diagnostics.extend(device::check(&report.descriptions, &self.devices));
         self.severities.apply(&mut report.diagnostics);
     }

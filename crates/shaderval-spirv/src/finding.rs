@@ -27,12 +27,21 @@ impl Vocabulary for Terms {
     }
 }
 
-/// A struct's members, to show with a fault of their layout.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// The structs on the way to a member, to show with a fault of its layout.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LayoutTable {
+    /// The outermost is first.
+    pub levels: Vec<Level>,
+    pub advice: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Level {
     pub block: Ref,
     pub members: Vec<MemberLayout>,
-    pub advice: String,
+    pub at_fault: Option<usize>,
+    /// Where the struct starts in the outermost one, if that is part of the fault, and otherwise 0.
+    pub start: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,7 +95,7 @@ pub fn for_each_ref(finding: &mut Finding, mut visit: impl FnMut(&mut Ref)) {
         }
     }
     if let Some(table) = &mut finding.detail {
-        visit(&mut table.block);
+        table.levels.iter_mut().for_each(|level| visit(&mut level.block));
     }
 }
 

@@ -1,6 +1,7 @@
 //! Describes a shader's entry points for linking and for devices, by WebGPU's rules. It checks no function.
 
 use shaderval_pipeline::Limit::{self, *};
+use shaderval_pipeline::reflection::{self, Binding, Buffer, Constant, MOST_MEMBERS, Member};
 use shaderval_pipeline::{
     self as pipeline, Anchor, Api, Description, Entry, Need, Port, Rate, Resource, ResourceKind as Kind,
     Values,
@@ -60,12 +61,88 @@ pub fn describe(resolved: &Resolved, values: Values) -> Description {
         describer.ports(id, signature);
         describer.variables(signature);
         describer.features();
+        describer.overrides();
         Some(describer.entry)
     };
     Description {
         api: Api::WebGpu,
         entries: resolved.ids().filter_map(describe).collect(),
         cases: vec![values],
+    }
+}
+
+/// What a storage texture's format and access need, by WebGPU's table "Plain color formats".
+fn texel_need(ty: &Type) -> Option<Need> {
+    const ALWAYS_READ_WRITE: [&str; 3] = ["r32uint", "r32sint", "r32float"];
+    const TIER_2: [&str; 15] = [
+        "r8unorm",
+        "r8uint",
+        "r8sint",
+        "rgba8unorm",
+        "rgba8uint",
+        "rgba8sint",
+        "r16uint",
+        "r16sint",
+        "r16float",
+        "rgba16uint",
+        "rgba16sint",
+        "rgba16float",
+        "rgba32uint",
+        "rgba32sint",
+        "rgba32float",
+    ];
+    let &Type::Texture(Texture { kind: TextureKind::Storage(format, access), .. }) = ty else { return None };
+    let format = format.word();
+    match access {
+        Access::Write => (format == "bgra8unorm").then(|| Need::feature("bgra8unorm-storage")),
+        Access::Read if format != "bgra8unorm" => None,
+        Access::ReadWrite if ALWAYS_READ_WRITE.contains(&format) => None,
+        Access::ReadWrite if TIER_2.contains(&format) => Some(Need::feature("texture-formats-tier2")),
+        _ => Some(Need::Impossible(format!("has `{ty}`, and no feature allows that access to that format"))),
+    }
+}
+
+fn buffer(ty: &Type) -> Buffer {
+    let mut budget = MOST_MEMBERS;
+    let size = size_of(ty).unwrap_or(0);
+    let members = match ty {
+        Type::Struct(_) => members(ty, &mut budget),
+        // It is shown as a struct of one member, as SPIR-V would have it.
+        _ => vec![member("0", 0, ty, &mut budget)],
+    };
+    Buffer { size, members }
+}
+
+fn members(ty: &Type, budget: &mut usize) -> Vec<Member> {
+    match ty {
+        Type::Struct(whole) if whole.members.len() <= *budget => {
+            *budget -= whole.members.len();
+            whole.members.iter().map(|part| member(&part.name, part.offset, &part.ty, budget)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn member(name: &str, offset: u64, ty: &Type, budget: &mut usize) -> Member {
+    let array = if let Type::Array(array) = ty { Some(array) } else { None };
+    let mut innermost = ty;
+    while let Type::Array(array) = innermost {
+        innermost = &array.element;
+    }
+    let matrix_stride = if let &Type::Matrix(columns, ..) = innermost {
+        Some(innermost.shape().size / u64::from(columns))
+    } else {
+        None
+    };
+    Member {
+        name: name.into(),
+        ty: Some(ty.to_string()),
+        offset: Some(offset),
+        size: size_of(ty).filter(|_| array.is_none_or(|array| array.count != Count::Runtime)),
+        array_stride: array.map(|array| array.element.shape().stride()),
+        matrix_stride,
+        row_major: matrix_stride.map(|_| false),
+        members: members(innermost, budget),
     }
 }
 
@@ -246,6 +323,8 @@ impl<'a> Describer<'a> {
         let used = self.used_variables();
         self.require_greatest(&used);
         self.resources(&used);
+        let immediate = used.iter().find(|used| used.variable.view.space == Space::Immediate);
+        self.entry.reflection.push_constants = immediate.map(|used| (buffer(&used.variable.ty), used.anchor));
         if let Some(payload) = used.iter().rfind(|used| used.variable.view.space == Space::TaskPayload) {
             self.entry.interface.payload = payload.size.map(|size| (size, payload.anchor));
         }
@@ -284,6 +363,21 @@ impl<'a> Describer<'a> {
         variables.into_iter().map(used).collect()
     }
 
+    fn overrides(&mut self) {
+        let resolved = self.resolved;
+        let mut used: Vec<_> = self.reached.iter().map(|&(id, _)| id).collect();
+        used.sort_by_key(|&id| resolved.name(id));
+        let constant = |id| {
+            let Global::Override(declared) = resolved.global(id)? else { return None };
+            Some(Constant {
+                name: resolved.name(id).into(),
+                id: declared.id,
+                ty: declared.operand.ty.to_string(),
+            })
+        };
+        self.entry.reflection.constants = used.into_iter().filter_map(constant).collect();
+    }
+
     /// Of each limit, the most that one variable needs.
     fn require_greatest(&mut self, all: &[Used<'_>]) {
         let mut greatest = Vec::<(Limit, u64, &Used<'_>)>::new();
@@ -317,6 +411,28 @@ impl<'a> Describer<'a> {
                 count: count.unwrap_or(1).into(),
                 anchor,
             });
+            let access = match element {
+                &Type::Texture(Texture { kind: TextureKind::Storage(_, access), .. }) => access,
+                _ if kind == Kind::StorageBuffer => variable.view.access,
+                _ => Access::Read,
+            };
+            self.entry.reflection.bindings.push(Binding {
+                set: slot.0,
+                binding: slot.1,
+                register: None,
+                kind,
+                count: if matches!(variable.ty, Type::Bindings(_)) { count.map(u64::from) } else { Some(1) },
+                access: match access {
+                    Access::Read => reflection::Access::Read,
+                    Access::Write => reflection::Access::Write,
+                    _ => reflection::Access::ReadWrite,
+                },
+                buffer: matches!(kind, Kind::UniformBuffer | Kind::StorageBuffer).then(|| buffer(element)),
+                anchor,
+            });
+            if let Some(need) = texel_need(element) {
+                self.entry.require(need, anchor).function = Some(user.clone());
+            }
             users.push(user.clone());
         }
         let (buffers, textures) = match self.entry.interface.stage {

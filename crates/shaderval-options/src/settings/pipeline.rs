@@ -35,6 +35,14 @@ pub const SETTINGS: &[Setting] = &[
         }),
     },
     Setting {
+        name: "layout",
+        help: "Also check against the host's bindings, push constants and attributes, in the form that `reflect` writes",
+        kind: SettingKind::Path("FILE", |options, text, base| {
+            options.pipeline.layout = Some((text.into(), base.into()));
+            Ok(())
+        }),
+    },
+    Setting {
         name: "root-signature",
         help: "DXIL: also check against this compiled root signature",
         kind: SettingKind::Path("FILE", |options, text, base| {

@@ -1,10 +1,23 @@
 //! Words what a shader needs and devices lack.
 
-use shaderval_diagnostics::{Diagnostic, Severity, one_of};
+use std::borrow::Borrow;
 
-use super::Device;
-use crate::rules::{self, DEVICE_FEATURE, DEVICE_LIMIT};
-use crate::{Description, Entry, Need, Requirement, shown_values};
+use rustc_hash::FxHashSet;
+use shaderval_diagnostics::{Code, Diagnostic, Language, Severity, one_of};
+
+use super::enable::shown_feature;
+use super::support::Device;
+use crate::entry::{Description, Entry, shown_values};
+use crate::interface::Api;
+use crate::limit::Limit;
+use crate::need::{Need, Requirement};
+use crate::{rules, vuids};
+
+/// A requirement, with the devices that do not meet it.
+struct Unmet<'a> {
+    requirement: &'a Requirement,
+    lacking: Vec<&'a Device>,
+}
 
 fn listed(items: impl IntoIterator<Item = String>) -> String {
     let mut items: Vec<_> = items.into_iter().collect();
@@ -12,121 +25,173 @@ fn listed(items: impl IntoIterator<Item = String>) -> String {
     if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
 }
 
-impl Requirement {
-    pub fn vuid(&self) -> Option<&str> {
-        self.vuid.as_deref().or(match self.need {
-            Need::Version(_) => Some(rules::VERSION),
-            Need::Capability(_) => Some(rules::CAPABILITY),
-            Need::Extension(_) => Some(rules::EXTENSION),
-            Need::Subgroups(_) => Some(rules::SUBGROUP_STAGE),
-            Need::Limit(limit, _) => limit.vuid(),
-            Need::Feature(_) => None,
-        })
-    }
+fn signed(limit: Limit, amount: u64) -> String {
+    if limit.is_negative() { format!("-{amount}") } else { amount.to_string() }
 }
 
-/// `lacking` are the devices that do not meet it.
-fn clause(need: &Need, lacking: &[&Device]) -> String {
-    let means = || match need.enables() {
-        enables if enables.is_empty() => "which Vulkan does not have".to_owned(),
-        enables => {
-            let mut words: Vec<_> = enables.iter().map(ToString::to_string).collect();
+impl Need {
+    /// It follows "needs". A limit is only named.
+    pub fn words(&self) -> String {
+        let means = || {
+            let mut words: Vec<_> = self.enables().iter().map(ToString::to_string).collect();
             words.dedup();
-            format!("by {}", one_of(words))
+            if words.is_empty() {
+                "which Vulkan does not have".to_owned()
+            } else {
+                format!("by {}", one_of(words))
+            }
+        };
+        match self {
+            Self::Version(minor) => format!("SPIR-V 1.{minor} ({})", means()),
+            Self::Capability(name) => format!("the capability {name} ({})", means()),
+            Self::Extension(name) => format!("{name} ({})", means()),
+            Self::Feature(name) => format!("the feature {}", shown_feature(name)),
+            Self::OneOf(names) => one_of(names.iter().map(|name| shown_feature(name))),
+            Self::FeatureBeside { feature, beside } => format!("the feature {feature}, where {beside} is on"),
+            Self::InStages(property, stage) => format!("the {} stage among {property}", stage.name()),
+            Self::WholeSubgroups(width) => {
+                format!("a subgroupSize that divides the workgroup's width of {width}")
+            }
+            Self::Impossible(words) => words.clone(),
+            Self::Limit(limit, _) => limit.name().to_owned(),
         }
-    };
-    match need {
-        Need::Version(minor) => format!("SPIR-V 1.{minor} ({})", means()),
-        Need::Capability(name) => format!("the capability {name} ({})", means()),
-        Need::Extension(name) => format!("{name} ({})", means()),
-        Need::Feature(name) => format!("the feature {}", name.split(' ').next().unwrap_or(name)),
-        Need::Subgroups(stage) => format!("subgroup operations in the {} stage", stage.name()),
-        &Need::Limit(limit, Some(amount)) => {
-            let most = lacking.iter().map(|device| device.limit(limit)).max().unwrap_or(0);
-            format!("{} {amount} (above {most})", limit.name())
+    }
+
+    fn code(&self) -> &'static Code {
+        match self {
+            Self::Version(_) | Self::Capability(_) | Self::Extension(_) => &rules::DEVICE_LACKS_DECLARED,
+            Self::InStages(..) => &rules::DEVICE_LACKS_STAGE,
+            Self::Impossible(_) => &rules::DEVICE_CREATION,
+            Self::Limit(_, Some(_)) => &rules::LIMIT_EXCEEDED,
+            Self::Limit(_, None) => &rules::AMOUNT_UNKNOWN,
+            _ => &rules::DEVICE_LACKS_FEATURE,
         }
-        Need::Limit(limit, None) => limit.name().to_owned(),
     }
 }
 
-fn diagnostic(entry: &Entry, unmet: &[(&Requirement, Vec<&Device>)], devices: &[&Device]) -> Diagnostic {
+impl Unmet<'_> {
+    fn is_known(&self) -> bool {
+        !matches!(self.requirement.need, Need::Limit(_, None))
+    }
+
+    fn fits_after_bind(&self) -> bool {
+        self.lacking.iter().all(|device| device.meets_after_bind(&self.requirement.need))
+    }
+
+    fn clause(&self) -> String {
+        let &Need::Limit(limit, Some(amount)) = &self.requirement.need else {
+            return self.requirement.need.words();
+        };
+        let most = self.lacking.iter().map(|device| device.limit(limit)).max().unwrap_or(0);
+        let side = if limit.is_negative() { "below" } else { "above" };
+        format!("{} {} ({side} {})", limit.name(), signed(limit, amount), signed(limit, most))
+    }
+
+    fn vuids(&self) -> Vec<&'static str> {
+        let need = &self.requirement.need;
+        let numbers: &[u32] = match need {
+            Need::Limit(limit, _) => return limit.vuids().to_vec(),
+            Need::Version(_) => &[8737],
+            Need::Capability(_) => &[8740],
+            Need::Extension(_) if need.enables().is_empty() => &[8741],
+            Need::Extension(_) => &[8742],
+            _ => &self.requirement.vuids,
+        };
+        numbers.iter().copied().map(vuids::named).collect()
+    }
+}
+
+/// `unmet` are of one topic.
+fn diagnostic(entry: &Entry, unmet: &[Unmet<'_>], devices: &[&Device]) -> Diagnostic {
     let fails = |device: &&&Device| {
-        unmet.iter().any(|(_, lacking)| lacking.iter().any(|other| std::ptr::eq(*other, **device)))
+        unmet.iter().flat_map(|unmet| &unmet.lacking).any(|&lacking| std::ptr::eq(lacking, **device))
     };
     let failing = listed(devices.iter().filter(fails).map(|device| device.name.clone()));
-    let (first, clauses) =
-        (unmet[0].0, listed(unmet.iter().map(|(own, lacking)| clause(&own.need, lacking))));
+    let first = unmet[0].requirement;
+    let clauses = listed(unmet.iter().map(Unmet::clause));
     let subject =
         if first.is_of_module { "the module".to_owned() } else { format!("entry point `{}`", entry.name) };
-    let rule = if matches!(first.need, Need::Limit(..)) { &DEVICE_LIMIT } else { &DEVICE_FEATURE };
-    let mut diagnostic = Diagnostic::new(
-        rule,
-        format!("{subject} cannot run on {failing}: it needs {clauses}"),
-        entry.at(first.anchor).1.clone(),
-    );
-    if unmet.iter().all(|(own, _)| matches!(own.need, Need::Limit(_, None))) {
+    let message = match first.need {
+        Need::Limit(_, None) => {
+            format!("{subject} was not held against {clauses}, as a value that it depends on is not known")
+        }
+        Need::Impossible(_) => format!("{subject} cannot run on {failing}: it {clauses}"),
+        _ => format!("{subject} cannot run on {failing}: it needs {clauses}"),
+    };
+    let mut diagnostic = Diagnostic::new(first.need.code(), message, entry.at(first.anchor).1.clone());
+    if unmet.iter().all(Unmet::fits_after_bind) {
         diagnostic.severity = Severity::Warning;
-        diagnostic.message =
-            format!("{subject} was not held against {clauses}, as a value that it depends on is not known");
+        diagnostic.help = Some("it fits if its descriptor sets are made with UPDATE_AFTER_BIND_POOL".into());
     }
-    for (position, (own, lacking)) in unmet.iter().enumerate() {
-        diagnostic.references.extend(
-            own.vuid()
-                .filter(|vuid| !diagnostic.references.iter().any(|known| known == vuid))
-                .map(str::to_owned),
-        );
-        if unmet[..position].iter().all(|(earlier, _)| earlier.anchor != own.anchor) && position > 0 {
-            let (name, place) = entry.at(own.anchor);
+    let mut anchors = vec![first.anchor];
+    for each in unmet {
+        for vuid in each.vuids() {
+            if !diagnostic.references.iter().any(|known| known == vuid) {
+                diagnostic.references.push(vuid.into());
+            }
+        }
+        if !anchors.contains(&each.requirement.anchor) {
+            anchors.push(each.requirement.anchor);
+            let (name, place) = entry.at(each.requirement.anchor);
             diagnostic = diagnostic.with_related(format!("`{name}` counts too"), place.clone());
         }
-        if let (&Need::Limit(limit, Some(_)), 2..) = (&own.need, devices.len()) {
-            let each = lacking.iter().map(|device| format!("{} on {}", device.limit(limit), device.name));
-            diagnostic.notes.push(format!("{} is {}", limit.name(), listed(each)));
+        if let (&Need::Limit(limit, Some(_)), 2..) = (&each.requirement.need, devices.len()) {
+            let amounts = each
+                .lacking
+                .iter()
+                .map(|device| format!("{} on {}", signed(limit, device.limit(limit)), device.name));
+            diagnostic.notes.push(format!("{} is {}", limit.name(), listed(amounts)));
         }
     }
-    diagnostic.notes.extend(
-        first
-            .function
-            .iter()
-            .filter(|&function| *function != entry.name || first.is_of_module)
-            .map(|function| format!("`{function}` needs it")),
-    );
+    let function = first.function.as_ref().filter(|&function| *function != entry.name || first.is_of_module);
+    diagnostic.notes.extend(function.map(|function| format!("`{function}` needs it")));
     diagnostic
 }
 
 /// One error for each topic of each entry point that some device falls short on.
-pub fn check(descriptions: &[Description], devices: &[impl std::borrow::Borrow<Device>]) -> Vec<Diagnostic> {
-    let (mut diagnostics, mut seen) = (Vec::new(), rustc_hash::FxHashSet::default());
+pub fn check(descriptions: &[Description], devices: &[impl Borrow<Device>]) -> Vec<Diagnostic> {
+    let mut diagnostics = Vec::new();
+    let mut seen = FxHashSet::default();
     for description in descriptions {
-        let devices: Vec<&Device> = devices
-            .iter()
-            .map(|device| device.borrow())
-            .filter(|device| device.api == description.api)
-            .collect();
+        let devices: Vec<&Device> =
+            devices.iter().map(Borrow::borrow).filter(|device| device.api == description.api).collect();
         for entry in &description.entries {
-            let lacking = |own: &Requirement| {
-                devices.iter().copied().filter(|device| !device.meets(&own.need)).collect::<Vec<_>>()
-            };
-            let mut unmet: Vec<_> = entry
-                .requirements
-                .iter()
-                .map(|own| (own, lacking(own)))
-                .filter(|(_, lacking)| !lacking.is_empty())
-                .collect();
-            while let Some(topic) = unmet.first().map(|(first, _)| &first.topic) {
-                let mut own: Vec<_> = unmet.extract_if(.., |(own, _)| own.topic == *topic).collect();
-                let is_known = |(own, _): &(&Requirement, _)| !matches!(own.need, Need::Limit(_, None));
-                if own.iter().any(is_known) {
-                    own.retain(is_known);
+            let mut unmet = Vec::new();
+            for requirement in &entry.requirements {
+                let lacking: Vec<_> =
+                    devices.iter().copied().filter(|device| !device.meets(&requirement.need)).collect();
+                unmet.extend((!lacking.is_empty()).then_some(Unmet { requirement, lacking }));
+            }
+            while let Some(topic) = unmet.first().map(|first| &first.requirement.topic) {
+                let mut of_topic: Vec<_> =
+                    unmet.extract_if(.., |unmet| unmet.requirement.topic == *topic).collect();
+                if of_topic.iter().any(Unmet::is_known) {
+                    of_topic.retain(Unmet::is_known);
                 }
-                let mut diagnostic = diagnostic(entry, &own, &devices);
+                let mut diagnostic = diagnostic(entry, &of_topic, &devices);
                 if seen.insert(diagnostic.message.clone()) {
-                    diagnostic.condition.values =
-                        description.cases.first().filter(|_| !own[0].0.is_of_module).and_then(shown_values);
+                    let case = description.cases.first().filter(|_| !of_topic[0].requirement.is_of_module);
+                    diagnostic.condition.values = case.and_then(shown_values);
                     diagnostics.push(diagnostic);
                 }
             }
         }
     }
     diagnostics
+}
+
+/// On a Vulkan device, an error of SPIR-V that has no VUID of its own breaks the one that asks for a valid module.
+pub fn cite_creation(diagnostics: &mut [Diagnostic], devices: &[impl Borrow<Device>]) {
+    if devices.iter().all(|device| device.borrow().api != Api::Vulkan) {
+        return;
+    }
+    for diagnostic in diagnostics {
+        if diagnostic.rule().language == Language::Spirv && diagnostic.severity == Severity::Error {
+            if diagnostic.condition.values.is_some() {
+                diagnostic.references.push(vuids::INVALID_WHEN_SPECIALISED.into());
+            } else if diagnostic.references.is_empty() {
+                diagnostic.references.push(vuids::INVALID_MODULE.into());
+            }
+        }
+    }
 }

@@ -2,7 +2,7 @@
 // VP_LUNARG_minimum_requirements.json of KhronosGroup/Vulkan-Profiles (Apache-2.0, copyright The Khronos Group Inc.
 // and LunarG). Do not edit.
 
-use super::Enable::{self, Extension, Feature, Version};
+use super::enable::Enable::{self, Extension, Feature, Version};
 
 pub static CAPABILITIES: &[(&str, &[Enable])] = &[
     ("Matrix", &[Version(0)]),
@@ -328,7 +328,7 @@ pub static EXTENSIONS: &[(&str, &[Enable])] = &[
     ("SPV_EXT_cooperative_matrix_maintenance1", &[Extension("VK_EXT_cooperative_matrix_maintenance1")]),
 ];
 
-/// The features that a version or an extension requires.
+/// The features that a version, an extension or a feature requires.
 pub static IMPLIED: &[(Enable, &[&str])] = &[
     (Extension("VK_AMDX_dense_geometry_format"), &["denseGeometryFormat"]),
     (Extension("VK_AMDX_shader_enqueue"), &["shaderEnqueue"]),
@@ -596,7 +596,21 @@ pub static IMPLIED: &[(Enable, &[&str])] = &[
     (Version(1), &["multiview", "subgroupSupportedOperations=VK_SUBGROUP_FEATURE_BASIC_BIT", "subgroupSupportedStages=VK_SHADER_STAGE_COMPUTE_BIT"]),
     (Version(2), &["hostQueryReset", "imagelessFramebuffer", "separateDepthStencilLayouts", "shaderSubgroupExtendedTypes", "subgroupBroadcastDynamicId", "timelineSemaphore", "uniformBufferStandardLayout"]),
     (Version(3), &["bufferDeviceAddress", "computeFullSubgroups", "dynamicRendering", "inlineUniformBlock", "maintenance4", "pipelineCreationCacheControl", "privateData", "robustImageAccess", "shaderDemoteToHelperInvocation", "shaderIntegerDotProduct", "shaderTerminateInvocation", "shaderZeroInitializeWorkgroupMemory", "subgroupSizeControl", "synchronization2", "vulkanMemoryModel", "vulkanMemoryModelDeviceScope"]),
-    (Version(4), &["bresenhamLines", "depthBiasClamp", "depthClamp", "drawIndirectFirstInstance", "dynamicRenderingLocalRead", "fragmentStoresAndAtomics", "fullDrawIndexUint32", "globalPriorityQuery", "imageCubeArray", "independentBlend", "indexTypeUint8", "largePoints", "maintenance5", "maintenance6", "pipelineRobustness", "pushDescriptor", "sampleRateShading", "samplerAnisotropy", "samplerMirrorClampToEdge", "samplerYcbcrConversion", "scalarBlockLayout", "shaderExpectAssume", "shaderFloatControls2", "shaderImageGatherExtended", "shaderInt16", "shaderInt8", "shaderSampledImageArrayDynamicIndexing", "shaderSignedZeroInfNanPreserveFloat16", "shaderSignedZeroInfNanPreserveFloat32", "shaderStorageBufferArrayDynamicIndexing", "shaderStorageImageArrayDynamicIndexing", "shaderStorageImageExtendedFormats", "shaderStorageTexelBufferArrayDynamicIndexing", "shaderSubgroupRotate", "shaderSubgroupRotateClustered", "shaderUniformBufferArrayDynamicIndexing", "shaderUniformTexelBufferArrayDynamicIndexing", "standardSampleLocations", "storageBuffer16BitAccess", "storageBuffer8BitAccess", "subgroupSupportedOperations=VK_SUBGROUP_FEATURE_BASIC_BIT", "subgroupSupportedOperations=VK_SUBGROUP_FEATURE_CLUSTERED_BIT", "subgroupSupportedOperations=VK_SUBGROUP_FEATURE_ROTATE_CLUSTERED_BIT", "timestampComputeAndGraphics", "variablePointers", "variablePointersStorageBuffer", "vertexAttributeInstanceRateDivisor"]),
+    (Version(4), &["bresenhamLines", "depthBiasClamp", "depthClamp", "drawIndirectFirstInstance", "dynamicRenderingLocalRead", "fragmentStoresAndAtomics", "fullDrawIndexUint32", "globalPriorityQuery", "imageCubeArray", "independentBlend", "indexTypeUint8", "largePoints", "maintenance5", "maintenance6", "pipelineRobustness", "pushDescriptor", "sampleRateShading", "samplerAnisotropy", "samplerMirrorClampToEdge", "samplerYcbcrConversion", "scalarBlockLayout", "shaderExpectAssume", "shaderFloatControls2", "shaderImageGatherExtended", "shaderInt16", "shaderInt8", "shaderSampledImageArrayDynamicIndexing", "shaderSignedZeroInfNanPreserveFloat16", "shaderSignedZeroInfNanPreserveFloat32", "shaderStorageBufferArrayDynamicIndexing", "shaderStorageImageArrayDynamicIndexing", "shaderStorageImageExtendedFormats", "shaderStorageTexelBufferArrayDynamicIndexing", "shaderSubgroupRotate", "shaderSubgroupRotateClustered", "shaderUniformBufferArrayDynamicIndexing", "shaderUniformTexelBufferArrayDynamicIndexing", "standardSampleLocations", "storageBuffer16BitAccess", "storageBuffer8BitAccess", "subgroupSupportedOperations=VK_SUBGROUP_FEATURE_BASIC_BIT", "subgroupSupportedOperations=VK_SUBGROUP_FEATURE_ROTATE_BIT", "subgroupSupportedOperations=VK_SUBGROUP_FEATURE_ROTATE_CLUSTERED_BIT", "timestampComputeAndGraphics", "variablePointers", "variablePointersStorageBuffer", "vertexAttributeInstanceRateDivisor"]),
+    (Feature("descriptorIndexing"), &["descriptorBindingPartiallyBound", "descriptorBindingSampledImageUpdateAfterBind", "descriptorBindingStorageBufferUpdateAfterBind", "descriptorBindingStorageImageUpdateAfterBind", "descriptorBindingStorageTexelBufferUpdateAfterBind", "descriptorBindingUniformTexelBufferUpdateAfterBind", "descriptorBindingUpdateUnusedWhilePending", "runtimeDescriptorArray", "shaderSampledImageArrayDynamicIndexing", "shaderSampledImageArrayNonUniformIndexing", "shaderStorageBufferArrayDynamicIndexing", "shaderStorageBufferArrayNonUniformIndexing", "shaderStorageTexelBufferArrayDynamicIndexing", "shaderUniformTexelBufferArrayDynamicIndexing", "shaderUniformTexelBufferArrayNonUniformIndexing"]),
+    (Feature("extendedDynamicState3AlphaToOneEnable"), &["alphaToOne"]),
+    (Feature("extendedDynamicState3DepthClampEnable"), &["depthClamp"]),
+    (Feature("extendedDynamicState3LogicOpEnable"), &["logicOp"]),
+    (Feature("extendedDynamicState3PolygonMode"), &["fillModeNonSolid"]),
+    (Feature("extendedDynamicState3TessellationDomainOrigin"), &["tessellationShader"]),
+    (Feature("protectedMemory"), &["pipelineProtectedAccess"]),
+    (Feature("shaderBufferInt64Atomics"), &["shaderInt64"]),
+    (Feature("shaderSharedInt64Atomics"), &["shaderInt64"]),
+    (Feature("sparseImageFloat32AtomicAdd"), &["shaderImageFloat32AtomicAdd"]),
+    (Feature("sparseImageFloat32AtomicMinMax"), &["shaderImageFloat32AtomicMinMax"]),
+    (Feature("sparseImageFloat32Atomics"), &["shaderImageFloat32Atomics"]),
+    (Feature("uniformAndStorageBuffer16BitAccess"), &["storageBuffer16BitAccess"]),
+    (Feature("uniformAndStorageBuffer8BitAccess"), &["storageBuffer8BitAccess"]),
 ];
 
 /// From this version on, a limit is at least this.

@@ -3,11 +3,14 @@
 use serde_json::Value;
 use shaderval_diagnostics::{nearest, one_of};
 
-use super::{Device, Support};
-use crate::{Api, Limit};
+use super::support::{Device, Support};
+use crate::interface::Api;
+use crate::limit::Limit;
 
 /// Profiles that require each other, more deeply than this, are taken to do so in a circle.
 const MOST_REQUIRED: usize = 32;
+/// In the name of a limit on descriptors that are updated after binding.
+const AFTER_BIND: &str = "UpdateAfterBind";
 const VENDORS: [&str; 3] = ["KHR", "EXT", "NV"];
 
 /// The profiles of one file.
@@ -63,19 +66,23 @@ impl Support {
                     }
                 }
             }
+            Value::String(choice) if choice.starts_with("VK_") => {
+                _ = self.features.insert(format!("{name}={choice}"), true)
+            }
+            _ if name == "subgroupSize" => self.subgroup_size = value.as_u64().filter(|&size| size > 0),
             _ => {
-                let Some(&limit) =
-                    Limit::ALL.iter().find(|limit| names().any(|name| name == limit.full_name()))
-                else {
-                    return Ok(());
-                };
-                let amount = value.as_u64().or_else(|| value.as_str()?.parse().ok());
-                self.raise(
-                    limit,
-                    amount.ok_or_else(|| {
-                        format!("the limit `{name}` must be a whole number, but is {value}")
-                    })?,
-                );
+                let is_named =
+                    |limit: &&Limit| names().any(|name| name.replace(AFTER_BIND, "") == limit.full_name());
+                let Some(&limit) = Limit::ALL.iter().find(is_named) else { return Ok(()) };
+                let magnitude = value.as_i64().filter(|_| limit.is_negative()).map(i64::unsigned_abs);
+                let amount = magnitude.or(value.as_u64()).or_else(|| value.as_str()?.parse().ok());
+                let amount = amount
+                    .ok_or_else(|| format!("the limit `{name}` must be a whole number, but is {value}"))?;
+                if name.contains(AFTER_BIND) {
+                    self.limits_after_bind.insert(limit, amount);
+                } else {
+                    self.raise(limit, amount);
+                }
             }
         }
         Ok(())
@@ -101,7 +108,7 @@ impl Profiles {
     pub fn device(&self, name: Option<&str>, source: Source<'_>) -> Result<Device, String> {
         let all = || one_of(self.names().map(|name| format!("`{name}`")));
         match name {
-            Some(name) if self.names().any(|own| own == name) => self.resolve(name, source, &mut 0),
+            Some(name) if self.names().any(|listed| listed == name) => self.resolve(name, source, &mut 0),
             Some(name) => Err(format!(
                 "it has no profile `{name}`; did you mean {}?",
                 nearest(name, self.names()).map_or_else(all, |near| format!("`{near}`"))
@@ -148,15 +155,15 @@ impl Profiles {
         }
         device.sure.complete(version);
         for required in profile["profiles"].as_array().into_iter().flatten().filter_map(Value::as_str) {
-            let is_here = self.names().any(|own| own == required);
-            let other = if is_here {
+            let is_here = self.names().any(|listed| listed == required);
+            let base = if is_here {
                 self.resolve(required, source, count)
             } else {
                 source(required)?.resolve(required, source, count)
             }?;
-            device.version = device.version.max(other.version);
-            device.sure.join(other.sure);
-            device.alternatives.extend(other.alternatives);
+            device.version = device.version.max(base.version);
+            device.sure.join(base.sure);
+            device.alternatives.extend(base.alternatives);
         }
         Ok(device)
     }

@@ -2,6 +2,7 @@
 
 pub mod devices;
 pub mod file;
+pub mod layouts;
 pub mod manifest;
 pub mod nearest;
 mod permutations;

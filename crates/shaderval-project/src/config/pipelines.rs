@@ -19,12 +19,18 @@ struct Pattern {
 
 pub struct Patterns {
     stages: Vec<Pattern>,
+    /// The path of the host's layout, from the configuration's folder.
+    pub layout: Option<String>,
 }
 
 impl Patterns {
     pub fn read(value: &Value<'_>) -> Parsed<Self> {
         let table = values::table(value, "[[pipelines]]")?;
-        check_keys(table, ["stages"].into_iter())?;
+        check_keys(table, ["stages", "layout"].into_iter())?;
+        let layout = table
+            .get("layout")
+            .map(|path| string(path, r#"a file's name, such as "layout.json""#))
+            .transpose()?;
         let pattern = |item| {
             let text = string(item, r#"a file's name, such as "{name}.vert.spv""#)?.replace('\\', "/");
             let (path, entry) = text
@@ -44,7 +50,7 @@ impl Patterns {
         if stages.is_empty() {
             Err((value.span(), "each of [[pipelines]] needs `stages`".into()))
         } else {
-            Ok(Self { stages })
+            Ok(Self { stages, layout: layout.map(String::from) })
         }
     }
 

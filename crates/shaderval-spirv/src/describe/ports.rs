@@ -1,12 +1,13 @@
 //! An entry point's inputs and outputs, by Vulkan's "Interface Matching".
 
 use shaderval_pipeline::Limit::*;
-use shaderval_pipeline::{Anchor, Port, Rate};
-use shaderval_spirv_syntax::{Decoration, Op, StorageClass};
+use shaderval_pipeline::{Anchor, Need, Port, Rate};
+use shaderval_spirv_syntax::{BuiltIn, Decoration, Op, StorageClass};
 use shaderval_stages::Stage;
 
-use super::Describer;
+use super::describer::Describer;
 use crate::module::{Decorated, InFile, Node};
+use crate::shape::NUMBERS;
 
 /// No device has nearly so many. Structs within structs could make exponentially many.
 const MOST_PARTS: usize = 4096;
@@ -15,19 +16,36 @@ const MOST_PARTS: usize = 4096;
 struct Part<'m> {
     ty: Node<'m>,
     name: String,
+    /// The struct that it is a member of, and its position there.
+    holder: Option<(Node<'m>, usize)>,
     location: Option<u32>,
     component: u32,
     rate: Rate,
 }
 
+/// How far the ports of one side reach.
+#[derive(Default)]
+struct Extent {
+    /// One past the last location.
+    end: u64,
+    /// The port that takes the last location.
+    anchor: Anchor,
+}
+
+impl Extent {
+    fn components(&self) -> u64 {
+        self.end.saturating_mul(4)
+    }
+}
+
 impl<'m> Part<'m> {
     /// `None` for a built-in.
     fn decorated(mut self, decorations: impl Iterator<Item = Decorated<'m>>) -> Option<Self> {
-        for own in decorations {
-            match own.kind() {
+        for decorated in decorations {
+            match decorated.kind() {
                 Decoration::BuiltIn => return None,
-                Decoration::Location => self.location = Some(own.value()),
-                Decoration::Component => self.component = own.value(),
+                Decoration::Location => self.location = Some(decorated.value()),
+                Decoration::Component => self.component = decorated.value(),
                 Decoration::Patch => self.rate = Rate::Patch,
                 Decoration::PerPrimitiveEXT => self.rate = Rate::Primitive,
                 _ => {}
@@ -39,69 +57,108 @@ impl<'m> Part<'m> {
 
 impl<'m> Describer<'_, 'm> {
     pub(super) fn ports(&mut self) {
-        let stage = self.declared.stage;
-        // For the inputs, the outputs and the patch outputs: one past the last location, and what takes that.
-        let mut ends = [(0, Anchor::ENTRY); 3];
-        for variable in self.declared.interface().filter(|variable| variable.is_variable()) {
-            let is_output = match variable.storage_class() {
-                StorageClass::Input => false,
-                StorageClass::Output => true,
-                _ => continue,
-            };
-            for (port, end) in self.flatten(variable, is_output) {
-                let slot = &mut ends[usize::from(is_output) << usize::from(port.rate == Rate::Patch)];
-                *slot = if end > slot.0 { (end, port.anchor) } else { *slot };
-                if is_output { &mut self.entry.interface.outputs } else { &mut self.entry.interface.inputs }
-                    .push(port);
+        self.entry.interface.inputs = self.side(StorageClass::Input);
+        self.entry.interface.outputs = self.side(StorageClass::Output);
+        // A geometry shader hands these on without naming them as outputs.
+        for variable in self.interface_of(StorageClass::Input) {
+            let mut decorations =
+                variable.decorations().chain(variable.data_type().without_array().decorations_with_members());
+            if decorations.any(|decorated| decorated.kind() == Decoration::PassthroughNV) {
+                let passed = self.flatten(variable);
+                self.entry.interface.outputs.extend(passed.into_iter().map(|(port, _)| port));
             }
         }
-        // Each with what a location counts for.
-        let limits = match stage {
-            Stage::Vertex => [Some((VertexInputs, 1)), Some((VertexOutputs, 4)), None],
-            Stage::TessellationControl => {
-                [Some((ControlInputs, 4)), Some((ControlOutputs, 4)), Some((PatchOutputs, 4))]
+    }
+
+    /// The inputs or the outputs, whose locations it counts against the stage's limits.
+    fn side(&mut self, storage: StorageClass) -> Vec<Port> {
+        let mut ports = Vec::new();
+        let mut of_vertex = Extent::default();
+        let mut of_patch = Extent::default();
+        for variable in self.interface_of(storage) {
+            for (port, end) in self.flatten(variable) {
+                let extent = if port.rate == Rate::Patch { &mut of_patch } else { &mut of_vertex };
+                if end > extent.end {
+                    *extent = Extent { end, anchor: port.anchor };
+                }
+                ports.push(port);
             }
-            Stage::TessellationEvaluation => {
-                [Some((EvaluationInputs, 4)), Some((EvaluationOutputs, 4)), None]
+            let ty = variable.data_type().without_arrays();
+            if ty.is(NUMBERS) && ty.width() == 8 {
+                self.require(
+                    Need::Impossible("has an input or an output of 8-bit numbers".into()),
+                    &[10980],
+                    variable,
+                );
             }
-            Stage::Geometry => [Some((GeometryInputs, 4)), Some((GeometryOutputs, 4)), None],
-            Stage::Fragment => [Some((FragmentInputs, 4)), Some((FragmentOutputs, 1)), None],
-            Stage::Mesh => [None, Some((MeshOutputs, 4)), None],
-            _ => [None; 3],
+        }
+        let is_output = storage == StorageClass::Output;
+        let (inputs, outputs) = match self.declared.stage {
+            Stage::Vertex => (VertexInputs, VertexOutputs),
+            Stage::TessellationControl => (ControlInputs, ControlOutputs),
+            Stage::TessellationEvaluation => (EvaluationInputs, EvaluationOutputs),
+            Stage::Geometry => (GeometryInputs, GeometryOutputs),
+            Stage::Fragment => (FragmentInputs, FragmentOutputs),
+            Stage::Mesh if is_output => (MeshOutputs, MeshOutputs),
+            _ => return ports,
         };
-        for ((limit, each), (end, anchor)) in
-            limits.into_iter().zip(ends).filter_map(|(limit, end)| Some((limit?, end)))
-        {
-            self.entry.require_amount(limit, end.saturating_mul(each), anchor, None);
+        let limit = if is_output { outputs } else { inputs };
+        let amount = match limit {
+            VertexInputs | FragmentOutputs => of_vertex.end,
+            _ if of_vertex.end == 0 => 0,
+            _ => of_vertex.components().saturating_add(self.built_in_components(storage)),
+        };
+        self.entry.require_amount(limit, amount, of_vertex.anchor, None);
+        if limit == ControlOutputs {
+            self.entry.require_amount(PatchOutputs, of_patch.components(), of_patch.anchor, None);
+        }
+        ports
+    }
+
+    /// Vulkan counts every built-in. Position is the one that its layers count whether or not it is written.
+    fn built_in_components(&self, storage: StorageClass) -> u64 {
+        let built_ins = self.built_ins_of(storage).into_iter();
+        let counted = built_ins.filter(|&(_, built_in, _)| built_in == BuiltIn::Position);
+        counted.map(|(_, _, ty)| self.sizes.of(ty).packed / 4).fold(0, u64::saturating_add)
+    }
+
+    /// Whether the variable has an element for each vertex or primitive.
+    pub(super) fn is_arrayed(&self, variable: Node<'m>) -> bool {
+        let is_output = variable.storage_class() == StorageClass::Output;
+        let mut decorations = variable.decorations().chain(variable.data_type().decorations_with_members());
+        match self.declared.stage {
+            _ if decorations.any(|decorated| decorated.kind() == Decoration::Patch) => false,
+            Stage::TessellationControl => true,
+            Stage::TessellationEvaluation | Stage::Geometry => !is_output,
+            Stage::Mesh | Stage::MeshNv => is_output && !variable.is_decorated(Decoration::PerTaskNV),
+            _ => variable.is_decorated(Decoration::PerVertexKHR),
         }
     }
 
     /// Each with the location after its last.
-    fn flatten(&mut self, variable: Node<'m>, is_output: bool) -> Vec<(Port, u64)> {
+    fn flatten(&mut self, variable: Node<'m>) -> Vec<(Port, u64)> {
         let whole = Part {
             ty: variable.data_type(),
             name: self.wording.name_of(variable),
+            holder: None,
             location: None,
             component: 0,
             rate: Rate::Vertex,
         };
         let Some(mut whole) = whole.decorated(variable.decorations()) else { return Vec::new() };
-        let has_patch_members =
-            whole.ty.decorations_with_members().any(|own| own.kind() == Decoration::Patch);
-        let is_arrayed = match self.declared.stage {
-            _ if whole.rate == Rate::Patch || has_patch_members => false,
-            Stage::TessellationControl => true,
-            Stage::TessellationEvaluation | Stage::Geometry => !is_output,
-            Stage::Mesh | Stage::MeshNv => is_output && !variable.is_decorated(Decoration::PerTaskNV),
-            _ => variable.is_decorated(Decoration::PerVertexKHR),
-        };
-        whole.ty = if is_arrayed { whole.ty.without_array() } else { whole.ty };
-        let place = self.wording.locate(variable.index());
+        if self.is_arrayed(variable) {
+            whole.ty = whole.ty.without_array();
+        }
+        // The next stage sees one view.
+        if variable.is_decorated(Decoration::PerViewNV) {
+            whole.ty = whole.ty.without_array();
+        }
+
         let mut ports = Vec::new();
         let mut open = vec![whole];
         let mut next = None::<u64>;
         let mut budget = MOST_PARTS;
-        while let Some(Part { ty, name, location, component, rate }) = open.pop() {
+        while let Some(Part { ty, name, holder, location, component, rate }) = open.pop() {
             next = location.map(u64::from).or(next);
             if ty.op() == Op::TypeStruct && ty.arg_count() <= budget {
                 budget -= ty.arg_count().max(1).min(budget);
@@ -112,12 +169,16 @@ impl<'m> Describer<'_, 'm> {
                         self.wording.member_name(ty, n)
                     );
                     open.extend(
-                        Part { ty: member, name, location: None, component: 0, rate }
+                        Part { ty: member, name, holder: Some((ty, n)), location: None, component: 0, rate }
                             .decorated(ty.member_decorations(n)),
                     );
                 }
             } else if let Some(first) = next {
-                let anchor = self.entry.anchor(name, place.clone());
+                let place = match holder {
+                    Some((block, member)) => self.wording.locate_member(variable.index(), block, member),
+                    None => self.wording.locate(variable.index()),
+                };
+                let anchor = self.entry.anchor(name, place);
                 let end = first.saturating_add(self.sizes.of(ty).locations);
                 let port = Port::new(
                     first.try_into().unwrap_or(u32::MAX),

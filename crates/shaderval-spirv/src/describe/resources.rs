@@ -2,12 +2,14 @@
 
 use shaderval_pipeline::Limit::{self, *};
 use shaderval_pipeline::ResourceKind as Kind;
-use shaderval_pipeline::{Resource, rules};
+use shaderval_pipeline::reflection::{Access, Binding};
+use shaderval_pipeline::{Need, Resource};
 use shaderval_spirv_syntax::{Decoration, Dim, Op, StorageClass};
 use shaderval_stages::Stage;
 
+use super::describer::Describer;
+use super::operations::{SAMPLED, STORAGE_IMAGE, Used};
 use super::sizes::aligned;
-use super::{Describer, Used};
 use crate::module::{InFile, Node};
 
 fn kind_of(variable: Node<'_>) -> Option<Kind> {
@@ -20,7 +22,7 @@ fn kind_of(variable: Node<'_>) -> Option<Kind> {
         (_, Op::TypeSampledImage) if is_of_buffer(ty.arg(0)) => Kind::UniformTexels,
         (_, Op::TypeSampledImage) => Kind::Combined,
         (_, Op::TypeImage) if Dim(ty.word(1)) == Dim::SubpassData => Kind::InputAttachment,
-        (_, Op::TypeImage) => match (ty.word(5) == 2, is_of_buffer(ty)) {
+        (_, Op::TypeImage) => match (ty.word(SAMPLED) == STORAGE_IMAGE, is_of_buffer(ty)) {
             (true, true) => Kind::StorageTexels,
             (true, false) => Kind::StorageTexture,
             (false, true) => Kind::UniformTexels,
@@ -47,12 +49,33 @@ fn limits_of(kind: Kind) -> &'static [Limit] {
     }
 }
 
-fn is_writable(variable: Node<'_>, kind: Kind) -> bool {
+fn access_of(variable: Node<'_>, kind: Kind) -> Access {
     let block = variable.data_type().without_arrays();
-    let is_fixed = |n| block.member_decoration(n, Decoration::NonWritable).is_some();
-    matches!(kind, Kind::StorageBuffer | Kind::StorageTexture | Kind::StorageTexels)
-        && !variable.is_decorated(Decoration::NonWritable)
-        && !(block.op() == Op::TypeStruct && (0..block.arg_count()).all(is_fixed))
+    let is_wholly = |decoration| {
+        let has_it = |n| block.member_decoration(n, decoration).is_some();
+        variable.is_decorated(decoration)
+            || block.op() == Op::TypeStruct && (0..block.arg_count()).all(has_it)
+    };
+    let is_storage =
+        matches!(kind, Kind::StorageBuffer | Kind::StorageTexture | Kind::StorageTexels | Kind::Tensor);
+    if !is_storage || is_wholly(Decoration::NonWritable) {
+        Access::Read
+    } else if is_wholly(Decoration::NonReadable) {
+        Access::Write
+    } else {
+        Access::ReadWrite
+    }
+}
+
+/// The descriptors that a variable takes, in all dimensions. `None` if an array has no fixed length.
+fn count_of(variable: Node<'_>) -> Option<u64> {
+    let mut count = 1u64;
+    let mut ty = variable.data_type();
+    while ty.is_array() && ty.element().index() < ty.index() {
+        count = count.saturating_mul(ty.length()?);
+        ty = ty.element();
+    }
+    Some(count)
 }
 
 impl<'m> Describer<'_, 'm> {
@@ -71,17 +94,24 @@ impl<'m> Describer<'_, 'm> {
             payload.map(|variable| (self.sizes.of(variable.data_type()).bytes, self.anchor(variable)));
         self.descriptors(&used);
         for variable in of(StorageClass::PushConstant) {
-            self.require_bytes(PushConstants, self.sizes.of(variable.data_type()).explicit, variable);
+            self.require_amount(PushConstants, self.sizes.of(variable.data_type()).explicit, variable);
+            self.entry.reflection.push_constants =
+                self.buffer(variable).map(|buffer| (buffer, self.anchor(variable)));
         }
+        self.shared_memory(&of(StorageClass::Workgroup).collect::<Vec<_>>(), payload);
+    }
 
+    fn shared_memory(&mut self, variables: &[Node<'m>], payload: Option<Node<'m>>) {
         // Blocks lie over each other. The others follow them, in order.
         let (blocks, others): (Vec<_>, Vec<_>) =
-            of(StorageClass::Workgroup).partition(|variable| variable.data_type().is_block());
+            variables.iter().copied().partition(|variable| variable.data_type().is_block());
         let size = |variable: &Node<'_>| self.sizes.of(variable.data_type());
         let start = blocks.iter().map(|block| size(block).explicit).max().unwrap_or(0);
-        let shared =
-            others.iter().map(size).fold(start, |end, own| aligned(end, own.align).saturating_add(own.bytes));
-        let largest = of(StorageClass::Workgroup).max_by_key(|variable| size(variable).bytes);
+        let shared = others
+            .iter()
+            .map(size)
+            .fold(start, |end, next| aligned(end, next.align).saturating_add(next.bytes));
+        let largest = variables.iter().copied().max_by_key(|variable| size(variable).bytes);
         let passed = self.entry.interface.payload.map_or(0, |(bytes, _)| bytes);
         let both = if passed > 0 && shared > 0 { passed.saturating_add(shared) } else { 0 };
         let amounts = match self.declared.stage {
@@ -98,33 +128,40 @@ impl<'m> Describer<'_, 'm> {
             _ => Vec::new(),
         };
         for (limit, bytes, variable) in amounts {
-            variable.into_iter().for_each(|variable| self.require_bytes(limit, bytes, variable));
+            variable.into_iter().for_each(|variable| self.require_amount(limit, bytes, variable));
         }
-    }
-
-    fn require_bytes(&mut self, limit: Limit, bytes: u64, variable: Node<'m>) {
-        let anchor = self.anchor(variable);
-        let function = self.user(Used::Variable(variable.index()));
-        self.entry.require_amount(limit, bytes, anchor, function);
     }
 
     fn descriptors(&mut self, used: &[Node<'m>]) {
         let bound = |&variable: &Node<'m>| {
-            let [set, binding] = [Decoration::DescriptorSet, Decoration::Binding]
-                .map(|kind| variable.decoration(kind).map(|own| own.value()));
+            let [set, binding] =
+                [Decoration::DescriptorSet, Decoration::Binding].map(|kind| variable.decoration_value(kind));
             Some((set.zip(binding)?, kind_of(variable)?, variable))
         };
         let mut bound = used.iter().filter_map(bound).collect::<Vec<_>>();
-        let mut users = Vec::new();
-        let mut writer = None;
         bound.sort_by_key(|&(slot, ..)| slot);
-        for (slot, kind, variable) in bound {
+        let mut users = Vec::new();
+        for &(slot, kind, variable) in &bound {
             let anchor = self.anchor(variable);
-            let user = self.user(Used::Variable(variable.index()));
-            let count = variable.data_type().length().unwrap_or(1);
-            self.entry.interface.resources.push(Resource { slot, kind, form: String::new(), count, anchor });
-            writer = writer.or(is_writable(variable, kind).then(|| (anchor, user.clone())));
-            users.push(user.unwrap_or_default());
+            let count = count_of(variable);
+            self.entry.interface.resources.push(Resource {
+                slot,
+                kind,
+                form: String::new(),
+                count: count.unwrap_or(1),
+                anchor,
+            });
+            self.entry.reflection.bindings.push(Binding {
+                set: slot.0,
+                binding: slot.1,
+                register: None,
+                kind,
+                count,
+                access: access_of(variable, kind),
+                buffer: self.buffer(variable),
+                anchor,
+            });
+            users.push(self.user(&Used::Variable(variable.index())).unwrap_or_default());
         }
         if let Some(last) = self.entry.interface.resources.last() {
             self.entry.require_amount(Sets, u64::from(last.slot.0) + 1, last.anchor, users.last().cloned());
@@ -132,15 +169,53 @@ impl<'m> Describer<'_, 'm> {
         self.entry.require_resources(&users, |resource| {
             limits_of(resource.kind).iter().map(|&limit| (limit, 1)).collect()
         });
-        let stores = match self.declared.stage {
-            Stage::Fragment => Some(("fragmentStoresAndAtomics", rules::FRAGMENT_STORES)),
-            stage if stage < Stage::Fragment => {
-                Some(("vertexPipelineStoresAndAtomics", rules::VERTEX_STORES))
-            }
-            _ => None,
-        };
-        if let Some(((feature, vuid), (anchor, user))) = stores.zip(writer) {
-            self.require_feature(feature, Some(vuid), anchor, user);
+        bound.iter().for_each(|&(_, kind, variable)| self.descriptor_features(variable, kind));
+        if self.declared.stage == Stage::Fragment {
+            self.combined_outputs();
         }
+    }
+
+    fn descriptor_features(&mut self, variable: Node<'m>, kind: Kind) {
+        if access_of(variable, kind) != Access::Read && kind != Kind::Tensor {
+            match self.declared.stage {
+                Stage::Fragment => self.require_feature("fragmentStoresAndAtomics", 6340, variable),
+                stage if stage < Stage::Fragment => {
+                    self.require_feature("vertexPipelineStoresAndAtomics", 6341, variable)
+                }
+                _ => {}
+            }
+        }
+        let ty = variable.data_type();
+        let ends_unsized = || {
+            ty.without_arrays().args_from(0).next_back().is_some_and(|last| last.op() == Op::TypeRuntimeArray)
+        };
+        match kind {
+            Kind::UniformBuffer if ends_unsized() => {
+                self.require_feature("shaderUniformBufferUnsizedArray", 11806, variable)
+            }
+            Kind::InputAttachment if variable.is_decorated(Decoration::InputAttachmentIndex) => {}
+            Kind::InputAttachment if ty.is_array() => {
+                let words = "has an array of input attachments with no InputAttachmentIndex";
+                self.require(Need::Impossible(words.into()), &[9644], variable);
+            }
+            Kind::InputAttachment => self.require_feature("dynamicRenderingLocalRead", 9558, variable),
+            _ => {}
+        }
+    }
+
+    /// A fragment shader's attachments count together with the storage that it may write.
+    fn combined_outputs(&mut self) {
+        let mut written: Vec<_> =
+            self.entry.reflection.bindings.iter().filter(|binding| binding.access != Access::Read).collect();
+        written.dedup_by_key(|binding| (binding.set, binding.binding));
+        let Some(anchor) = written.last().map(|binding| binding.anchor) else { return };
+        let descriptors =
+            written.iter().map(|binding| binding.count.unwrap_or(1)).fold(0, u64::saturating_add);
+        let mut attachments: Vec<_> =
+            self.entry.interface.outputs.iter().map(|port| (port.location, port.ty.elements())).collect();
+        attachments.sort_unstable();
+        attachments.dedup_by_key(|&mut (location, _)| location);
+        let total = attachments.iter().fold(descriptors, |total, &(_, count)| total.saturating_add(count));
+        self.entry.require_amount(CombinedOutputs, total, anchor, None);
     }
 }

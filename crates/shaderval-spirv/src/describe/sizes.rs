@@ -18,6 +18,8 @@ pub struct Size {
     pub align: u64,
     /// To the end of its last member, as its decorations lay it out.
     pub explicit: u64,
+    /// With no padding, as transform feedback writes it.
+    pub packed: u64,
     pub locations: u64,
     /// Equal for types of the same structure.
     form: u64,
@@ -43,7 +45,7 @@ impl Sizes {
 
     pub fn of(&self, ty: Node<'_>) -> Size {
         // A pointer may be declared after the struct that holds it.
-        let pointer = Size { bytes: 8, align: 8, explicit: 8, locations: 1, form: 0 };
+        let pointer = Size { bytes: 8, align: 8, explicit: 8, packed: 8, locations: 1, form: 0 };
         if ty.is_pointer() { pointer } else { self.0.get(ty.index().get()).copied().unwrap_or_default() }
     }
 
@@ -54,29 +56,30 @@ impl Sizes {
                 .unwrap_or(part.explicit)
                 .saturating_mul(count.saturating_sub(1))
                 .saturating_add(part.explicit),
+            packed: part.packed.saturating_mul(count),
             locations: part.locations.saturating_mul(count),
             ..part
         };
         match ty.op() {
             Op::TypeArray | Op::TypeRuntimeArray => {
-                let stride = ty.decoration(Decoration::ArrayStride).map(|own| own.value().into());
+                let stride = ty.decoration_value(Decoration::ArrayStride).map(u64::from);
                 repeated(self.of(ty.element()), ty.length().unwrap_or(1), stride)
             }
             Op::TypeMatrix => repeated(self.of(ty.element()), ty.count().into(), None),
             Op::TypeStruct => ty.args_from(0).enumerate().fold(
                 Size { align: 1, ..Size::default() },
                 |whole, (n, member)| {
-                    let (own, offset) = (
-                        self.of(member),
-                        ty.member_decoration(n, Decoration::Offset).map_or(0, |own| own.value()),
-                    );
+                    let part = self.of(member);
+                    let offset =
+                        ty.member_decoration(n, Decoration::Offset).map_or(0, |offset| offset.value());
                     Size {
-                        bytes: aligned(whole.bytes, own.align).saturating_add(own.bytes),
-                        align: whole.align.max(own.align),
+                        bytes: aligned(whole.bytes, part.align).saturating_add(part.bytes),
+                        align: whole.align.max(part.align),
                         explicit: whole
                             .explicit
                             .max(self.explicit_member(ty, n).saturating_add(offset.into())),
-                        locations: whole.locations.saturating_add(own.locations),
+                        packed: whole.packed.saturating_add(part.packed),
+                        locations: whole.locations.saturating_add(part.locations),
                         form: 0,
                     }
                 },
@@ -89,6 +92,7 @@ impl Sizes {
                     bytes: scalar * count,
                     align: scalar * count.next_power_of_two().min(4),
                     explicit: scalar * count,
+                    packed: scalar * count,
                     locations,
                     form: 0,
                 }
@@ -112,16 +116,16 @@ impl Sizes {
         } else {
             (columns, rows)
         };
-        let own = u64::from(stride.value())
+        let laid_out = u64::from(stride.value())
             .saturating_mul(lines.saturating_sub(1))
             .saturating_add(length * u64::from(matrix.width() / 8));
-        whole.saturating_sub(self.of(matrix).explicit).saturating_add(own)
+        whole.saturating_sub(self.of(matrix).explicit).saturating_add(laid_out)
     }
 
     pub fn port_type(&self, ty: Node<'_>) -> Type {
         let scalar = match ty.scalar() {
-            own if own.is(FLOAT) => Scalar::Float(ty.width()),
-            own if own.is(SINT) => Scalar::Signed(ty.width()),
+            scalar if scalar.is(FLOAT) => Scalar::Float(ty.width()),
+            scalar if scalar.is(SINT) => Scalar::Signed(ty.width()),
             _ => Scalar::Unsigned(ty.width()),
         };
         match ty.length() {

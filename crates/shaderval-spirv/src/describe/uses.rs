@@ -1,76 +1,53 @@
 //! What each function names and needs, from one pass over its instructions.
 
 use rustc_hash::FxHashSet;
-use shaderval_pipeline::rules::{BUFFER_ATOMICS, SHARED_ATOMICS, SUBGROUP_TYPES};
-use shaderval_spirv_syntax::{Capability, Index, Op, Scope, StorageClass};
 
+use shaderval_spirv_syntax::{BuiltIn, Index, Op};
+
+use super::operations::{self, Used};
 use crate::module::{Body, InFile, Module, Node};
-use crate::shape::{FLOAT, INT, NUMBERS};
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Used {
-    Function(usize),
-    Variable(Index),
-    Capability(Capability),
-    /// With its VUID.
-    Feature(&'static str, &'static str),
-    Subgroups,
-}
-
-fn of_type(ty: Node<'_>) -> Option<Capability> {
-    match (ty.scalar().is(FLOAT), ty.scalar().is(INT), ty.width()) {
-        (true, _, 16) => Some(Capability::Float16),
-        (true, _, 64) => Some(Capability::Float64),
-        (_, true, 8) => Some(Capability::Int8),
-        (_, true, 16) => Some(Capability::Int16),
-        (_, true, 64) => Some(Capability::Int64),
-        _ => None,
+/// Whether a store through the pointer writes PointSize.
+fn reaches_point_size(pointer: Node<'_>) -> bool {
+    let variable = if pointer.is_access_chain() { pointer.arg(0) } else { pointer };
+    if !variable.is_variable() {
+        return false;
     }
+    let Some(built_in) = variable.built_ins().find(|built_in| built_in.is_built_in(BuiltIn::PointSize))
+    else {
+        return false;
+    };
+    let Some(member) = built_in.member().filter(|_| pointer != variable) else { return true };
+    let selector = 1 + usize::from(variable.data_type().is_array());
+    selector >= pointer.arg_count() || pointer.arg(selector).unsigned() == Some(member as u64)
 }
 
 /// Each once, with the first instruction that uses it.
 pub fn of_function(module: &Module, body: &Body) -> Vec<(Used, Index)> {
     let mut seen = FxHashSet::default();
     let mut uses = Vec::new();
-    let mut add = |used, at| uses.extend(seen.insert(used).then_some((used, at)));
+    let mut add = |used: Used, at| uses.extend(seen.insert(used.clone()).then_some((used, at)));
     for inst in module.nodes(body.range()).filter(|inst| !inst.is_debug()) {
         let at = inst.index();
-        let name = inst.op().name();
-        let ty = inst.ty();
-        for (_, operand) in inst
-            .id_args()
-            .filter(|(_, operand)| operand.is_variable() && operand.index() < module.layout.code_start)
-        {
-            add(Used::Variable(operand.index()), at);
+        for (_, operand) in inst.id_args() {
+            if operand.is_variable() && operand.index() < module.layout.code_start {
+                add(Used::Variable(operand.index()), at);
+            }
         }
         let entry = module.binary.extended_entry(at).or(inst.op().entry());
-        let capabilities =
-            entry.map_or(&[][..], |entry| entry.capabilities).iter().copied().chain(of_type(ty));
-        capabilities.for_each(|capability| add(Used::Capability(capability), at));
-        if inst.op() == Op::FunctionCall {
-            module
-                .layout
-                .function_at(inst.arg(0).index())
-                .into_iter()
-                .for_each(|callee| add(Used::Function(callee), at));
-        } else if name.starts_with("OpGroupNonUniform") {
-            if inst.id_args().next().is_some_and(|(_, scope)| scope.u32() == Some(Scope::Subgroup.0)) {
-                add(Used::Subgroups, at);
-            }
-            if ty.is(NUMBERS) && of_type(ty).is_some_and(|own| own != Capability::Float64) {
-                add(Used::Feature("shaderSubgroupExtendedTypes", SUBGROUP_TYPES), at);
-            }
-        } else if name.starts_with("OpAtomic") && of_type(inst.arg_ty(0).pointee()) == Some(Capability::Int64)
-        {
-            add(Used::Capability(Capability::Int64Atomics), at);
-            match inst.arg_ty(0).storage() {
-                Some(StorageClass::Workgroup) => {
-                    add(Used::Feature("shaderSharedInt64Atomics", SHARED_ATOMICS), at)
-                }
-                Some(StorageClass::Image) => {}
-                _ => add(Used::Feature("shaderBufferInt64Atomics", BUFFER_ATOMICS), at),
-            }
+        let capabilities = entry.map_or(&[][..], |entry| entry.capabilities).iter().copied();
+        for capability in capabilities.chain(operations::capability_of_type(inst.ty())) {
+            add(Used::Capability(capability), at);
         }
+        match inst.op() {
+            Op::FunctionCall => {
+                let callee = module.layout.function_at(inst.arg(0).index());
+                callee.into_iter().for_each(|callee| add(Used::Function(callee), at));
+            }
+            Op::Store | Op::CopyMemory if reaches_point_size(inst.arg(0)) => add(Used::PointSizeWrite, at),
+            _ => {}
+        }
+        operations::needs(inst, &mut |used| add(used, at));
     }
     // The decoder lists the first use of each enumerant.
     for first in

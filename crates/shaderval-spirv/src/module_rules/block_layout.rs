@@ -5,7 +5,7 @@ use shaderval_options::SpirvOptions;
 use shaderval_spirv_syntax::Index;
 
 use super::prelude::*;
-use crate::finding::{LayoutTable, MemberLayout};
+use crate::finding::{Level, MemberLayout};
 use crate::resolved::Resolved;
 use crate::rules::types::RUNTIME_ARRAY_NOT_LAST;
 
@@ -95,6 +95,9 @@ fn has_layout(storage: StorageClass, ty: Node<'_>) -> bool {
     }
 }
 
+/// Of the structs that a fault shows, one within another.
+const MOST_LEVELS: usize = 8;
+
 /// A type as it lies in memory.
 #[derive(Clone, Copy)]
 struct Extent {
@@ -112,6 +115,11 @@ struct Placement {
     offset: Option<Option<u64>>,
     matrix_stride: Option<u64>,
     is_row_major: Option<bool>,
+}
+
+impl Placement {
+    /// A matrix outside a struct has nowhere to carry its decorations.
+    const OUTSIDE_STRUCT: Self = Self { offset: None, matrix_stride: Some(0), is_row_major: Some(false) };
 }
 
 /// Checks layouts under one set of options, each struct once for each set of rules.
@@ -166,6 +174,13 @@ pub fn check(resolved: &Resolved, findings: &mut Findings) {
             if let Some((pointer, ty)) = viewed_type(inst).filter(|(_, ty)| ty.in_vulkan() || ty.is_block()) {
                 instantiate(inst, pointer.storage_class(), ty);
             }
+        }
+    }
+    if module.facts.has(Capability::AbortKHR) {
+        for abort in
+            module.code().filter(|inst| inst.op() == Op::AbortKHR && !resolved.is_broken(inst.arg(0).index()))
+        {
+            findings.record(abort, checker.check_message(abort.arg(0)));
         }
     }
 }
@@ -228,12 +243,20 @@ impl<'m> Checker<'m> {
             return Ok(());
         };
         self.is_heap = storage == StorageClass::UniformConstant;
-        // A matrix outside a struct has nowhere to carry its decorations.
-        let placement = Placement { offset: None, matrix_stride: Some(0), is_row_major: Some(false) };
-        if self.extent(ty, placement, rules)?.straddles & 1 != 0 {
+
+        if self.extent(ty, Placement::OUTSIDE_STRUCT, rules)?.straddles & 1 != 0 {
             let fault = fault!(STRADDLING_VECTOR, "a vector within {} straddles a 16-byte boundary", ty)
                 .related("the type", ty);
-            return Err(self.with_table(fault, ty, rules));
+            return Err(self.with_table(fault, ty, None, rules));
+        }
+        Ok(())
+    }
+
+    /// The host reads the message of OpAbortKHR as the scalar rules lay it out.
+    fn check_message(&mut self, ty: Node<'_>) -> Checked {
+        let rules = Rules { packing: Packing::Scalar, is_relaxed: false };
+        if ty.is_array() || ty.op() == Op::TypeStruct {
+            self.extent(ty, Placement::OUTSIDE_STRUCT, rules)?;
         }
         Ok(())
     }
@@ -324,17 +347,24 @@ impl<'m> Checker<'m> {
     }
 
     fn structure(&mut self, ty: Node<'_>, rules: Rules) -> Checked<Extent> {
-        self.members(ty, rules).map_err(|fault| {
+        let mut at_fault = 0;
+        self.members(ty, rules, &mut at_fault).map_err(|fault| {
             let fault = fault.related("the struct", ty);
-            if fault.code.rule == &BLOCK_LAYOUT { self.with_table(fault, ty, rules) } else { fault }
+            if fault.code.rule == &BLOCK_LAYOUT {
+                self.with_table(fault, ty, Some(at_fault), rules)
+            } else {
+                fault
+            }
         })
     }
 
-    fn members(&mut self, ty: Node<'_>, rules: Rules) -> Checked<Extent> {
+    /// `current` is left at the member that a fault is about.
+    fn members(&mut self, ty: Node<'_>, rules: Rules, current: &mut usize) -> Checked<Extent> {
         let mut whole = Extent { size: Some(0), alignment: 1, straddles: 0 };
         // Each member's offset, number, and the first byte that another may use.
         let mut spans = Vec::with_capacity(ty.arg_count());
         for (n, member) in ty.args_from(0).enumerate() {
+            *current = n;
             let placement = self.placement(ty, n);
             let Some(offset) = placement.offset else {
                 fail!(MISSING_OFFSET, "member {} of {} needs an Offset", n, ty)
@@ -388,7 +418,9 @@ impl<'m> Checker<'m> {
         }
         spans.sort_unstable();
         for pair in spans.windows(2) {
-            let ((_, before, free), (offset, n, _)) = (pair[0], pair[1]);
+            let (_, before, free) = pair[0];
+            let (offset, n, _) = pair[1];
+            *current = n;
             ensure!(
                 ty.arg(before).op() != Op::TypeRuntimeArray,
                 RUNTIME_ARRAY_NOT_LAST[4680],
@@ -410,27 +442,70 @@ impl<'m> Checker<'m> {
         Ok(Extent { alignment: rules.of_aggregate(whole.alignment), ..whole })
     }
 
-    /// Adds the members of a struct, unless those of an inner one are already shown.
+    /// Adds a struct to those on the way to the member at fault, from the inside out.
     #[cold]
-    fn with_table(&mut self, mut fault: Box<Finding>, ty: Node<'_>, rules: Rules) -> Box<Finding> {
-        if fault.detail.is_none() && fault.notes.is_empty() && ty.op() == Op::TypeStruct {
-            let rows = ty.args_from(0).enumerate().map(|(n, member)| {
-                let placement = self.placement(ty, n);
-                let extent = self.extent(member, placement, rules).ok();
-                let alignment = extent.map(|extent| member_alignment(member, extent, rules));
-                MemberLayout {
-                    offset: placement.offset.flatten(),
-                    size: extent.and_then(|extent| extent.size),
-                    alignment,
-                }
-            });
-            fault.detail = Some(Box::new(LayoutTable {
-                block: ty.into(),
-                members: rows.collect(),
-                advice: String::new(),
-            }));
+    fn with_table(
+        &mut self,
+        mut fault: Box<Finding>,
+        ty: Node<'_>,
+        at_fault: Option<usize>,
+        rules: Rules,
+    ) -> Box<Finding> {
+        if !fault.notes.is_empty() || ty.op() != Op::TypeStruct {
+            return fault;
+        }
+        let is_straddling = fault.code == &STRADDLING_VECTOR;
+        let table = fault.detail.get_or_insert_default();
+        if is_straddling && table.levels.is_empty() {
+            table.levels = self.way_to_straddling(ty, rules);
+        } else if table.levels.len() < MOST_LEVELS {
+            table.levels.insert(0, self.level(ty, at_fault, 0, rules));
         }
         fault
+    }
+
+    /// `start` is the offset of the struct in the outermost one.
+    fn level(&mut self, ty: Node<'_>, at_fault: Option<usize>, start: u64, rules: Rules) -> Level {
+        let rows = ty.args_from(0).enumerate().map(|(n, member)| {
+            let placement = self.placement(ty, n);
+            let extent = self.extent(member, placement, rules).ok();
+            let alignment = extent.map(|extent| member_alignment(member, extent, rules));
+            MemberLayout {
+                offset: placement.offset.flatten(),
+                size: extent.and_then(|extent| extent.size),
+                alignment,
+            }
+        });
+        Level { block: ty.into(), members: rows.collect(), at_fault, start }
+    }
+
+    /// The structs from a block down to the first vector that straddles.
+    fn way_to_straddling(&mut self, mut ty: Node<'_>, rules: Rules) -> Vec<Level> {
+        let mut levels = Vec::new();
+        let mut start = 0u64;
+        while ty.op() == Op::TypeStruct && levels.len() < MOST_LEVELS {
+            let found = ty.args_from(0).enumerate().find_map(|(n, member)| {
+                let placement = self.placement(ty, n);
+                let offset = start.saturating_add(placement.offset??);
+                self.straddles_at(member, placement, offset, rules).then_some((n, offset))
+            });
+            levels.push(self.level(ty, found.map(|(n, _)| n), start, rules));
+            let Some((n, offset)) = found else { break };
+            let placement = self.placement(ty, n);
+            ty = ty.arg(n);
+            start = offset;
+            while ty.is_array() {
+                let stride = u64::from(ty.decoration_value(Decoration::ArrayStride).unwrap_or(0));
+                ty = ty.element();
+                let mut starts = (0..16).map(|element| start.saturating_add(element * stride));
+                start = starts.find(|&at| self.straddles_at(ty, placement, at, rules)).unwrap_or(start);
+            }
+        }
+        levels
+    }
+
+    fn straddles_at(&mut self, ty: Node<'_>, placement: Placement, offset: u64, rules: Rules) -> bool {
+        self.extent(ty, placement, rules).is_ok_and(|extent| extent.straddles >> (offset % 16) & 1 != 0)
     }
 
     fn placement(&self, ty: Node<'_>, member: usize) -> Placement {

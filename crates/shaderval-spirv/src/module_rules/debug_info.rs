@@ -157,7 +157,7 @@ impl<'m> DebugInfo<'m> {
         }
         self.check_values(inst, op, is_shader)?;
         match first.iter().position(|kind| matches!(kind, Of([DebugOp::Source]))) {
-            Some(source) if is_shader && op != DebugOp::CompilationUnit => {
+            Some(source) if op != DebugOp::CompilationUnit => {
                 self.lines.check(inst, source + 2, op == DebugOp::Line)
             }
             _ => Ok(()),
@@ -168,13 +168,8 @@ impl<'m> DebugInfo<'m> {
         let number = |inst: Node<'_>, n| if is_shader { inst.arg(n).u32() } else { Some(inst.word(n)) };
         match op {
             DebugOp::TypeVector | DebugOp::TypeMatrix => {
-                let most = if op == DebugOp::TypeVector && inst.has(Capability::LongVectorEXT) {
-                    u32::MAX
-                } else {
-                    4
-                };
                 ensure!(
-                    number(inst, 3).is_none_or(|count| (1..=most).contains(&count)),
+                    number(inst, 3).is_none_or(|count| (1..=4).contains(&count)),
                     DEBUG_COMPONENT_COUNT,
                     "{} must be 1 to 4",
                     inst.operand(3)
@@ -252,7 +247,7 @@ impl Kind {
             TypeOrParameter => {
                 is_type() || is(&[DebugOp::TypeTemplateParameter, DebugOp::TypeTemplateTemplateParameter])
             }
-            ReturnType => node.op() == Op::TypeVoid || TypeOrParameter.holds(node, is_shader),
+            ReturnType => node.op() == Op::TypeVoid || is_none() || TypeOrParameter.holds(node, is_shader),
             LexicalScope => is(&[
                 DebugOp::CompilationUnit,
                 DebugOp::Function,

@@ -99,6 +99,7 @@ fn declaration(inst: Node<'_>) -> Checked {
             constants::check(inst)?;
             inst.recast(Op(inst.word(0) as u16), 1, |operation| {
                 check_operation(operation, &mut Limits::default())
+                    .map_err(|fault| fault.tolerated_if(operation.is_access_chain()))
             })
         }
         _ if inst.is_constant() => constants::check(inst),

@@ -37,7 +37,10 @@ pub fn check(decorated: Decorated<'_>, earlier: &[Decorated<'_>]) -> Checked {
             && kind < D::SIMTCallINTEL
             && !(D::NodeSharesPayloadLimitsWithAMDX..=D::ArrayStrideIdEXT).contains(&kind)
         {
+            let is_of_group =
+                |decorated: &Decorated<'_>| decorated.annotation().arg(0).op() == Op::DecorationGroup;
             fault!(REPEATED_DECORATION, "{} already has the decoration {}", decorated.target(), kind)
+                .tolerated_if(is_of_group(&decorated) || is_of_group(rival))
         } else if places_built_in || OPPOSITES.contains(&pair) {
             fault!(
                 OPPOSITE_DECORATIONS[if places_built_in { 4915 } else { 0 }],

@@ -41,7 +41,7 @@ rules! {
     ///
     /// A fragment shader's integer and 64-bit inputs are Flat. Neither a vertex shader's inputs nor a fragment
     /// shader's outputs are interpolated. A mesh shader's outputs are arrays.
-    INTERFACE_VARIABLE = "interface-variable", aliases: vuids![4744, 6201, 6202, 6777, 6778, 9557], codes: {
+    INTERFACE_VARIABLE = "interface-variable", aliases: vuids![4744, 6201, 6202, 6777, 6778, 9557, 12509], codes: {
         /// Only a fragment shader's input is PerVertexKHR.
         PER_VERTEX_NOT_FRAGMENT_INPUT = "per-vertex-not-fragment-input";
         /// A PerVertexKHR input is an array.
@@ -58,6 +58,8 @@ rules! {
         INPUT_NOT_FLAT = "input-not-flat";
         /// An input or an output holds no pointer.
         POINTER_IN_INTERFACE = "pointer-in-interface";
+        /// In Vulkan, no member of an input has an Offset.
+        OFFSET_ON_INPUT = "offset-on-input";
     };
 }
 
@@ -84,6 +86,17 @@ pub fn check(resolved: &Resolved, entries: &[Entry<'_>], program: &Program<'_>, 
             for variable in resolved.views.variables_of(function) {
                 masks[variable.get()].users |= mask;
                 is_used[variable.get()] = true;
+            }
+            // Debug instructions are no part of a view, but what they name must be listed too.
+            for debug in module.each(module.debug_of(&module.layout.functions[function])) {
+                let named = debug.id_args().map(|(_, named)| named);
+                for variable in
+                    named.filter(|named| named.is_variable() && named.index() < module.layout.code_start)
+                {
+                    if !resolved.is_broken(variable.index()) {
+                        masks[variable.index().get()].users |= mask;
+                    }
+                }
             }
         }
         for (entry, bit) in batch.iter().zip(0..) {
@@ -292,6 +305,16 @@ fn stage_variable(entry: &Entry<'_>, variable: Node<'_>) -> Checked {
             INPUT_NOT_FLAT[4744],
             "a fragment shader's input of {} must be Flat",
             ty
+        );
+        let has_offsets = || {
+            ty.without_arrays()
+                .decorations_with_members()
+                .any(|decorated| decorated.kind() == Decoration::Offset)
+        };
+        ensure!(
+            !is_input || !has_offsets(),
+            OFFSET_ON_INPUT[12509],
+            "no member of an input may have an Offset"
         );
         if ty.holds(Contents::BUFFER_ADDRESS) {
             return Err(fault!(POINTER_IN_INTERFACE[9557], "an input or output cannot hold a pointer")

@@ -36,8 +36,9 @@ impl<'m> SourceLines<'m> {
 
     /// The argument `source` is followed by a line and a column, or by a range of each.
     pub fn check(&mut self, inst: Node<'m>, source: usize, is_range: bool) -> Checked {
+        let number = |n| if inst.arg(n).exists() { inst.arg(n).word(0) } else { inst.word(n) };
         let [line, last_line, column, last_column] =
-            if is_range { [1, 2, 3, 4] } else { [1, 1, 2, 2] }.map(|n| inst.arg(source + n).word(0));
+            if is_range { [1, 2, 3, 4] } else { [1, 1, 2, 2] }.map(|n| number(source + n));
         ensure!(
             line <= last_line,
             LINES_REVERSED,
@@ -92,5 +93,6 @@ fn measure(module: &Module, source: Node<'_>) -> Vec<u32> {
             }
         }
     }
-    lengths
+    // An empty text stands for none.
+    if lengths == [1] { Vec::new() } else { lengths }
 }

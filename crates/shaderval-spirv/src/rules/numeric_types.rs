@@ -127,7 +127,7 @@ pub fn vector(ty: Node<'_>) -> Checked {
     if ty.op() == Op::TypeVectorIdEXT {
         ty.expect(&VECTOR_SIZE_NOT_CONSTANT, 1, Const(I32))?;
         ensure!(
-            ty.arg(1).default_signed().is_none_or(|count| count > 0),
+            ty.arg(1).op() == Op::SpecConstant || ty.arg(1).default_signed().is_none_or(|count| count > 0),
             VECTOR_SIZE,
             "a vector has at least 1 component"
         );

@@ -1,20 +1,22 @@
 //! Words findings and places them in the file. Nothing here runs for a valid module.
 
+mod declared;
 mod names;
 mod source;
 
 use std::cell::OnceCell;
 use std::fmt::Write;
 
+use declared::Declared;
 use names::Names;
 use rustc_hash::FxHashSet;
 use shaderval_diagnostics::text::LineIndex;
-use shaderval_diagnostics::{Diagnostic, Excerpt, Place};
+use shaderval_diagnostics::{Diagnostic, Excerpt, Place, SourceLine};
 use shaderval_spirv_syntax::{Decoration, Index, Op};
 use shaderval_stages::{CallGraph, Describe, EntryPoint, FunctionId, Program, Site};
 use source::{SourceTexts, Sources};
 
-use crate::finding::{Finding, MemberLayout, Part, Ref};
+use crate::finding::{Finding, LayoutTable, Level, Part, Ref};
 use crate::limitations;
 use crate::module::{InFile, Module, Node};
 use crate::parse::Text;
@@ -32,6 +34,7 @@ pub struct Wording<'m> {
     lines: OnceCell<LineIndex<'m>>,
     names: OnceCell<Names<'m>>,
     sources: OnceCell<Sources<'m>>,
+    declared: OnceCell<Declared<'m>>,
 }
 
 fn index_of(place: Ref) -> Index {
@@ -47,6 +50,7 @@ impl<'m> Wording<'m> {
             lines: OnceCell::new(),
             names: OnceCell::new(),
             sources: OnceCell::new(),
+            declared: OnceCell::new(),
         }
     }
 
@@ -62,6 +66,10 @@ impl<'m> Wording<'m> {
 
     pub fn member_name(&self, block: Node<'_>, member: usize) -> String {
         self.names().member(block, member)
+    }
+
+    pub fn type_name(&self, ty: Node<'_>) -> String {
+        self.names().spell(ty).replace(['`', '%'], "").replace("struct ", "")
     }
 
     pub fn names(&self) -> &Names<'m> {
@@ -93,10 +101,47 @@ impl<'m> Wording<'m> {
             diagnostic.references.retain(|_| self.module.facts.is_vulkan);
         }
         diagnostics.sort_by_key(|diagnostic| diagnostic.place.instruction);
-        if diagnostics.iter().any(|diagnostic| diagnostic.place.source.is_some()) {
-            SourceTexts::new(self.module).fill_excerpts(&mut diagnostics);
-        }
+        self.fill_excerpts(diagnostics.iter_mut().flat_map(Diagnostic::places_mut));
         diagnostics
+    }
+
+    /// Gives each place that has a line of source the text of that line, if the module holds it.
+    pub fn fill_excerpts<'p>(&self, places: impl Iterator<Item = &'p mut Place>) {
+        let mut lines = places.filter_map(|place| place.source.as_deref_mut()).peekable();
+        if lines.peek().is_some() {
+            SourceTexts::new(self.module).fill_excerpts(lines);
+        }
+    }
+
+    fn declared(&self) -> &Declared<'m> {
+        self.declared.get_or_init(|| Declared::new(self.module))
+    }
+
+    /// As [`Self::locate`] places a variable, but with the line of source of one member, if that is known.
+    pub fn locate_member(&self, variable: Index, block: Node<'_>, member: usize) -> Place {
+        let place = self.locate(variable);
+        Place {
+            source: self.declared().member_line(block, member, self.names()).map(Box::new).or(place.source),
+            ..place
+        }
+    }
+
+    /// Names the member at fault, and moves the line of source to it.
+    fn point_at_member(&self, table: &LayoutTable, diagnostic: &mut Diagnostic) {
+        let mut steps = Vec::new();
+        for level in &table.levels {
+            let Some(member) = level.at_fault else { return };
+            let block = self.module.node(index_of(level.block));
+            let brackets =
+                if block.arg(member).is_array() && steps.len() + 1 < table.levels.len() { "[]" } else { "" };
+            steps.push(format!("{}{brackets}", self.member_name(block, member)));
+            if let Some(line) = self.declared().member_line(block, member, self.names()) {
+                diagnostic.place.source = Some(Box::new(line));
+            }
+        }
+        if steps.len() > 1 || steps.first().is_some_and(|name| name.parse::<u32>().is_err()) {
+            diagnostic.message += &format!(" (`{}`)", steps.join("."));
+        }
     }
 
     pub fn diagnostic(&self, finding: &Finding) -> Diagnostic {
@@ -109,11 +154,12 @@ impl<'m> Wording<'m> {
         diagnostic.related.retain(|related| related.place != Place::default());
         let tolerance =
             finding.is_tolerated().then(|| "the specification forbids this, but spirv-val accepts it".into());
+        finding.detail.iter().for_each(|table| self.point_at_member(table, &mut diagnostic));
         let has_source = self.text.is_some() || diagnostic.place.source.is_some();
         let definitions = if has_source { None } else { self.definitions(node) };
         diagnostic.notes.splice(..0, tolerance.into_iter().chain(definitions));
         diagnostic.notes.extend(finding.detail.as_deref().map(|table| {
-            self.layout_table(self.module.node(index_of(table.block)), &table.members) + &table.advice
+            table.levels.iter().map(|level| self.layout_table(level)).collect::<String>() + &table.advice
         }));
         diagnostic
     }
@@ -161,21 +207,28 @@ impl<'m> Wording<'m> {
         (!used.is_empty()).then(|| format!("it uses:{}", used.iter().map(line).collect::<String>()))
     }
 
-    fn layout_table(&self, block: Node<'_>, members: &[MemberLayout]) -> String {
+    fn layout_table(&self, Level { block, members, at_fault, start }: &Level) -> String {
+        let block = self.module.node(index_of(*block));
+        let from = if *start > 0 { format!(", which starts at offset {start}") } else { String::new() };
         let number = |value: Option<u64>| value.map_or("?".to_owned(), |value| value.to_string());
         let mut table = format!(
-            "{:>8} {:>6} {:>9}  member of {}\n",
+            "{:>8} {:>6} {:>9}  member of {}{from}\n",
             "offset",
             "size",
             "alignment",
             self.names().spell(block)
         );
-        for (n, (member, ty)) in members.iter().zip(block.args_from(0)).enumerate().take(MOST_MEMBERS) {
+        // The rows that are shown include the one at fault.
+        let first = at_fault.map_or(0, |n| (n + 1).saturating_sub(MOST_MEMBERS));
+        for (n, (member, ty)) in
+            members.iter().zip(block.args_from(0)).enumerate().skip(first).take(MOST_MEMBERS)
+        {
+            let mark = if *at_fault == Some(n) { "  <-" } else { "" };
             let name = self.names().member(block, n);
             let ty = self.names().spell(ty);
             let _ = writeln!(
                 table,
-                "{:>8} {:>6} {:>9}  {name}: {ty}",
+                "{:>8} {:>6} {:>9}  {name}: {ty}{mark}",
                 number(member.offset),
                 number(member.size),
                 number(member.alignment)
@@ -206,9 +259,15 @@ impl<'m> Wording<'m> {
         Place {
             instruction: origin.number(),
             function,
-            source: self.sources().line_of(index).map(Box::new),
+            source: self.source_line(index).map(Box::new),
             ..place
         }
+    }
+
+    fn source_line(&self, index: Index) -> Option<SourceLine> {
+        let is_described = index < self.module.layout.code_start && !self.module.binary.debug.is_empty();
+        let declared = is_described.then(|| self.declared().line_of(self.module.node(index), self.names()));
+        declared.flatten().or_else(|| self.sources().line_of(index))
     }
 
     fn start_of(&self, function: FunctionId) -> Index {

@@ -1,8 +1,8 @@
 //! From an instruction to its line in the original source, by OpLine or by DebugLine.
 
 use rustc_hash::FxHashMap;
+use shaderval_diagnostics::SourceLine;
 use shaderval_diagnostics::text::LineIndex;
-use shaderval_diagnostics::{Diagnostic, SourceLine};
 use shaderval_spirv_syntax::{DebugOp, ExtendedSet, Index, Op};
 
 use crate::module::{InFile, Module, Node};
@@ -15,11 +15,11 @@ pub struct Sources<'m> {
     changes: Vec<Node<'m>>,
 }
 
-fn debug_op(node: Node<'_>) -> Option<DebugOp> {
+pub fn debug_op(node: Node<'_>) -> Option<DebugOp> {
     node.extended().filter(|(set, _)| *set == ExtendedSet::ShaderDebugInfo).map(|(_, number)| DebugOp(number))
 }
 
-fn string(node: Node<'_>) -> Option<String> {
+pub fn string(node: Node<'_>) -> Option<String> {
     (node.op() == Op::String).then(|| node.string(0))
 }
 
@@ -43,9 +43,14 @@ impl<'m> Sources<'m> {
             _ if last.op() == Op::Line => (last.arg(0), last.word(1), last.word(2)),
             _ => return None,
         };
-        let path = (file.arg_count() <= LONGEST_PATH).then(|| string(file))??;
-        Some(SourceLine { path, line, column: (column > 0).then_some(column), excerpt: None })
+        source_line(file, line, column)
     }
+}
+
+/// `file` is the OpString of a path.
+pub fn source_line(file: Node<'_>, line: u32, column: u32) -> Option<SourceLine> {
+    let path = (file.arg_count() <= LONGEST_PATH).then(|| string(file))??;
+    Some(SourceLine { path, line, column: (column > 0).then_some(column), excerpt: None })
 }
 
 /// The source text that a module embeds, by path.
@@ -70,9 +75,9 @@ impl SourceTexts {
         Self(texts.into_iter().filter(|(_, text)| !text.is_empty()).collect())
     }
 
-    pub fn fill_excerpts(&self, diagnostics: &mut [Diagnostic]) {
+    pub fn fill_excerpts<'p>(&self, sources: impl Iterator<Item = &'p mut SourceLine>) {
         let lines: FxHashMap<_, _> = self.0.iter().map(|(path, text)| (path, Numbered::new(text))).collect();
-        for source in diagnostics.iter_mut().filter_map(|diagnostic| diagnostic.place.source.as_deref_mut()) {
+        for source in sources {
             source.excerpt = lines
                 .get(&source.path)
                 .and_then(|text| text.index.excerpt(text.physical(source.line), source.column));

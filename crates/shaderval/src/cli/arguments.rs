@@ -21,7 +21,9 @@ pub enum Command {
     /// Show the stages that each function may run in, and each entry point's call graph
     Stages(Stages),
     /// Show the features, extensions and limits that each entry point needs of a device
-    Requires(Survey),
+    Requires(Requires),
+    /// Show each entry point's bindings, inputs, outputs and constants, and the layout of its buffers
+    Reflect(Survey),
     /// Measure how fast your shaders are checked, also by spirv-val or naga if one is on the PATH
     Bench(Survey),
     /// List the permutations that shaderval.toml declares, each as a path and flags
@@ -337,4 +339,13 @@ impl Survey {
     pub fn plan(&self) -> Outcome<Plan> {
         self.inputs.plan(&self.config.with(&self.options, &SeverityFlags::default()))
     }
+}
+
+#[derive(clap::Args)]
+pub struct Requires {
+    #[command(flatten)]
+    pub survey: Survey,
+    /// With --format json, end with a line for the least device that runs all the files, as the human form does
+    #[arg(long)]
+    pub union: bool,
 }

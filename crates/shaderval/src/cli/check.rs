@@ -65,7 +65,7 @@ impl Collector<'_> {
     fn check_all(&mut self, db: &Database, cache: Option<&DiskCache>, plan: &Plan) {
         let jobs = self.arguments.jobs;
         let check = |db: &Database, file: &Planned| file.settings.check(db, cache, &file.input);
-        if plan.pipelines.is_empty() {
+        if plan.stages().next().is_none() {
             return batch::run(db, &plan.files, jobs, check, |file, answer| self.take(file, answer));
         }
         // A report waits for the other stages of its pipelines.

@@ -11,6 +11,7 @@ mod explain;
 mod output;
 #[cfg(feature = "wgsl")]
 mod permutations;
+mod reflect;
 mod requires;
 mod response_files;
 mod spirv_val;
@@ -70,6 +71,7 @@ fn run(mut arguments: Vec<OsString>) -> Outcome {
             Ending::ShutDown => Ok(Status::Valid),
             Ending::Abrupt => Ok(Status::Invalid),
         },
+        Command::Reflect(arguments) => reflect::run(&arguments),
         Command::Requires(arguments) => requires::run(&arguments),
         Command::Stages(arguments) => stages::run(&arguments),
         #[cfg(feature = "wgsl")]

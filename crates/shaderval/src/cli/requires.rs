@@ -8,15 +8,76 @@ use shaderval_diagnostics::text::printable;
 use shaderval_diagnostics::{Severity, one_of};
 use shaderval_pipeline::{Api, Description, Entry, Need, Requirement};
 
-use super::arguments::{ListFormat, Survey};
+use super::arguments::{ListFormat, Requires};
 use super::survey;
-use super::terminal::Outcome;
+use super::terminal::{Outcome, print};
 
 /// An entry point with the most that any of its forms needs.
 struct Needs<'a> {
     api: Api,
     entry: &'a Entry,
-    requirements: Vec<&'a Requirement>,
+    requirements: Vec<Requirement>,
+}
+
+/// Adds a requirement, or raises the amount of the one for the same limit.
+fn merge(known: &mut Vec<Requirement>, requirement: &Requirement) {
+    let is_same = |earlier: &&mut Requirement| match (&requirement.need, &earlier.need) {
+        (Need::Limit(a, _), Need::Limit(b, _)) => a == b,
+        (a, b) => a == b,
+    };
+    match known.iter_mut().find(is_same) {
+        Some(earlier) if amount(requirement).unwrap_or(u64::MAX) > amount(earlier).unwrap_or(u64::MAX) => {
+            *earlier = requirement.clone()
+        }
+        Some(_) => {}
+        None => known.push(requirement.clone()),
+    }
+}
+
+/// The least device of one API that runs every entry point seen.
+struct Union {
+    api: Api,
+    requirements: Vec<Requirement>,
+}
+
+impl Union {
+    fn add(all: &mut Vec<Self>, needs: &Needs<'_>) {
+        all.extend(
+            all.iter()
+                .all(|union| union.api != needs.api)
+                .then(|| Self { api: needs.api, requirements: Vec::new() }),
+        );
+        for union in all.iter_mut().filter(|union| union.api == needs.api) {
+            for requirement in &needs.requirements {
+                merge(
+                    &mut union.requirements,
+                    &Requirement { function: None, is_of_module: false, ..requirement.clone() },
+                );
+            }
+        }
+    }
+
+    /// By kind and name, with only the newest version.
+    fn sorted(mut self) -> Self {
+        let version = |requirement: &Requirement| {
+            if let Need::Version(minor) = requirement.need { Some(minor) } else { None }
+        };
+        let newest = self.requirements.iter().filter_map(version).max();
+        self.requirements
+            .retain(|requirement| version(requirement).is_none_or(|minor| Some(minor) == newest));
+        self.requirements.sort_by_cached_key(|requirement| {
+            (version(requirement).is_none(), words(&requirement.need, self.api))
+        });
+        self
+    }
+
+    fn api_name(&self) -> &'static str {
+        match self.api {
+            Api::Vulkan => "Vulkan",
+            Api::WebGpu => "WebGPU",
+            Api::Direct3D => "Direct3D",
+        }
+    }
 }
 
 fn merged(descriptions: &[Description]) -> Vec<Needs<'_>> {
@@ -28,21 +89,7 @@ fn merged(descriptions: &[Description]) -> Vec<Needs<'_>> {
         let position = *positions.entry((&entry.name, entry.interface.stage)).or_insert(all.len());
         all.extend((position == all.len()).then(|| Needs { api, entry, requirements: Vec::new() }));
         let known = &mut all[position].requirements;
-        for requirement in &entry.requirements {
-            let is_same = |earlier: &&mut &Requirement| match (&requirement.need, &earlier.need) {
-                (Need::Limit(a, _), Need::Limit(b, _)) => a == b,
-                (a, b) => a == b,
-            };
-            match known.iter_mut().find(is_same) {
-                Some(earlier)
-                    if amount(requirement).unwrap_or(u64::MAX) > amount(earlier).unwrap_or(u64::MAX) =>
-                {
-                    *earlier = requirement
-                }
-                Some(_) => {}
-                None => known.push(requirement),
-            }
-        }
+        entry.requirements.iter().for_each(|requirement| merge(known, requirement));
     }
     all
 }
@@ -62,7 +109,11 @@ fn words(need: &Need, api: Api) -> (&'static str, String) {
             ("feature", name.split(' ').next().unwrap_or(name).into())
         }
         Need::Feature(name) => ("feature", name.clone()),
-        Need::Subgroups(stage) => ("feature", format!("subgroupSupportedStages: {}", stage.name())),
+        Need::InStages(property, stage) => ("feature", format!("{property}: {}", stage.name())),
+        Need::OneOf(_) | Need::FeatureBeside { .. } | Need::WholeSubgroups(_) => {
+            ("feature", need.words().replace("the feature ", ""))
+        }
+        Need::Impossible(words) => ("impossible", words.clone()),
         Need::Limit(limit, _) => ("limit", limit.name().into()),
     }
 }
@@ -74,27 +125,25 @@ fn means(need: &Need, api: Api) -> Vec<String> {
     words
 }
 
-fn as_json(needs: &Needs<'_>) -> Value {
-    let to_json = |requirement: &&Requirement| {
-        let (kind, name) = words(&requirement.need, needs.api);
+fn as_json(requirements: &[Requirement], api: Api) -> Vec<Value> {
+    let to_json = |requirement: &Requirement| {
+        let (kind, name) = words(&requirement.need, api);
         let mut value = json!({ "kind": kind, "name": name, "scope": if requirement.is_of_module { "module" } else { "entry-point" }, "function": requirement.function });
-        match (&requirement.need, means(&requirement.need, needs.api)) {
+        match (&requirement.need, means(&requirement.need, api)) {
             (Need::Limit(_, amount), _) => value["value"] = json!(amount),
             (_, means) if !means.is_empty() => value["enabled_by"] = json!(means),
             _ => {}
         }
         value
     };
-    let requires: Vec<_> = needs.requirements.iter().map(to_json).collect();
-    json!({ "name": needs.entry.name, "stage": needs.entry.interface.stage.name(), "requires": requires })
+    requirements.iter().map(to_json).collect()
 }
 
-fn as_text(needs: &Needs<'_>) -> String {
-    let mut text =
-        format!("  {} entry point `{}`\n", needs.entry.interface.stage.name(), printable(&needs.entry.name));
-    for requirement in &needs.requirements {
-        let (kind, mut line) = words(&requirement.need, needs.api);
-        match (&requirement.need, means(&requirement.need, needs.api)) {
+fn as_text(requirements: &[Requirement], api: Api) -> String {
+    let mut text = String::new();
+    for requirement in requirements {
+        let (kind, mut line) = words(&requirement.need, api);
+        match (&requirement.need, means(&requirement.need, api)) {
             (Need::Limit(_, amount), _) => {
                 line += &amount.map_or(", which depends on a value that was not given".into(), |amount| {
                     format!(" >= {amount}")
@@ -112,21 +161,35 @@ fn as_text(needs: &Needs<'_>) -> String {
     text
 }
 
-pub fn run(arguments: &Survey) -> Outcome {
+pub fn run(Requires { survey: arguments, union }: &Requires) -> Outcome {
     let plan = arguments.plan()?;
-    survey::each_file(&plan, |db, input, bytes, settings| {
+    let mut unions = Vec::new();
+    let status = survey::each_file(&plan, |db, input, bytes, settings| {
         let path = input.path.to_string_lossy();
         let options = &settings.changed(|options| options.describes = true).options;
         let verdict = db.check_once(input.hint, bytes, options);
         let error =
             verdict.report.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error);
         let needs = merged(&verdict.report.descriptions);
+        needs.iter().for_each(|needs| Union::add(&mut unions, needs));
         let text = match arguments.format {
             ListFormat::Human => {
-                format!("{}\n{}", printable(&path), needs.iter().map(as_text).collect::<String>())
+                let of_entry = |needs: &Needs<'_>| {
+                    let stage = needs.entry.interface.stage.name();
+                    format!(
+                        "  {stage} entry point `{}`\n{}",
+                        printable(&needs.entry.name),
+                        as_text(&needs.requirements, needs.api)
+                    )
+                };
+                format!("{}\n{}", printable(&path), needs.iter().map(of_entry).collect::<String>())
             }
             ListFormat::Json => {
-                let entry_points: Vec<_> = needs.iter().map(as_json).collect();
+                let of_entry = |needs: &Needs<'_>| {
+                    let requires = as_json(&needs.requirements, needs.api);
+                    json!({ "name": needs.entry.name, "stage": needs.entry.interface.stage.name(), "requires": requires })
+                };
+                let entry_points: Vec<_> = needs.iter().map(of_entry).collect();
                 format!(
                     "{}\n",
                     json!({ "path": path, "language": verdict.language, "entry_points": entry_points })
@@ -139,5 +202,20 @@ pub fn run(arguments: &Survey) -> Outcome {
                 format!("{path} is invalid, so its needs may be incomplete: {}", error.headline())
             }),
         )
-    })
+    })?;
+    for all in unions.into_iter().map(Union::sorted) {
+        match arguments.format {
+            ListFormat::Human if *union || plan.asked().len() > 1 => {
+                print(&format!("all files, on {}\n{}", all.api_name(), as_text(&all.requirements, all.api)))?;
+            }
+            ListFormat::Json if *union => {
+                print(&format!(
+                    "{}\n",
+                    json!({ "api": all.api_name(), "requires": as_json(&all.requirements, all.api) })
+                ))?;
+            }
+            _ => {}
+        }
+    }
+    Ok(status)
 }

@@ -12,7 +12,7 @@ pub type Described = (String, Option<String>);
 
 pub fn each_file(
     plan: &Plan,
-    describe: impl Fn(&Database, &Input, Vec<u8>, &Settings) -> Described,
+    mut describe: impl FnMut(&Database, &Input, Vec<u8>, &Settings) -> Described,
 ) -> Outcome {
     let mut problems: Vec<_> = plan.errors.iter().map(|error| (Status::Trouble, error.clone())).collect();
     problems.extend(plan.files.is_empty().then(|| (Status::Trouble, "no shader found".to_owned())));

@@ -210,7 +210,7 @@ impl Session<'_> {
     }
 
     fn link(&mut self, plan: &Plan) {
-        let stages = plan.pipelines.iter().flatten();
+        let stages = plan.stages();
         let verdicts: BTreeMap<_, _> = stages
             .filter_map(|stage| Some((stage.file, self.live.verdict(&plan.files[stage.file].input.path)?)))
             .collect();

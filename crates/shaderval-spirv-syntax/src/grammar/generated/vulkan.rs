@@ -626,6 +626,7 @@ pub static VUIDS: &[(u32, &str)] = &[
     (12467, "VUID-StandaloneSpirv-OpFConvert-12467"),
     (12468, "VUID-StandaloneSpirv-Result-12468"),
     (12469, "VUID-StandaloneSpirv-Base-12469"),
+    (12509, "VUID-StandaloneSpirv-Offset-12509"),
     (13551, "VUID-StandaloneSpirv-MemorySemantics-13551"),
     (13552, "VUID-StandaloneSpirv-SplitBarrierEXT-13552"),
     (13553, "VUID-StandaloneSpirv-OpControlBarrierArriveEXT-13553"),

@@ -1,12 +1,12 @@
-//! What an entry point takes, gives and needs.
+//! What an entry point takes and gives.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
-use shaderval_diagnostics::Place;
+
 use shaderval_stages::Stage;
 
-use crate::Requirement;
+use crate::anchor::Anchor;
 
 /// Whose rules apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -14,35 +14,6 @@ pub enum Api {
     Vulkan,
     WebGpu,
     Direct3D,
-}
-
-/// Features, constants or specialisation ids, each with its value.
-pub type Values = Vec<(String, String)>;
-
-/// One form of a shader.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Description {
-    pub api: Api,
-    pub entries: Vec<Entry>,
-    /// Each choice of values that gives this form.
-    pub cases: Vec<Values>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Entry {
-    pub name: String,
-    pub interface: Interface,
-    pub requirements: Vec<Requirement>,
-    /// By [`Anchor`]: a name, and where it is declared. The first is the entry point's own.
-    pub anchors: Vec<(String, Place)>,
-}
-
-/// A position in [`Entry::anchors`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Anchor(pub u32);
-
-impl Anchor {
-    pub const ENTRY: Self = Self(0);
 }
 
 /// All that linking reads. It has no name and no place, so it stays the same when a body changes.
@@ -55,6 +26,28 @@ pub struct Interface {
     pub resources: Vec<Resource>,
     /// The bytes that a task shader gives, or that a mesh shader takes.
     pub payload: Option<(u64, Anchor)>,
+    pub modes: Modes,
+}
+
+/// What a Vulkan stage settles for the others.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Modes {
+    pub built_in_inputs: Option<BuiltInBlock>,
+    pub built_in_outputs: Option<BuiltInBlock>,
+    /// The execution mode that says what tessellation divides, or what a geometry shader takes.
+    pub primitive: Option<String>,
+    pub is_point_mode: bool,
+    /// The vertices of a patch.
+    pub patch_size: Option<u32>,
+    pub writes_point_size: bool,
+    pub has_transform_feedback: bool,
+    pub draw_index: Option<Anchor>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct BuiltInBlock {
+    pub members: Vec<String>,
+    pub anchor: Anchor,
 }
 
 /// An input or an output that is no struct.
@@ -113,6 +106,7 @@ pub struct Resource {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum ResourceKind {
     Sampler,
     Texture,
@@ -126,28 +120,6 @@ pub enum ResourceKind {
     AccelerationStructure,
     ExternalTexture,
     Tensor,
-}
-
-impl Entry {
-    pub fn new(name: String, stage: Stage, place: Place) -> Self {
-        let interface = Interface {
-            stage,
-            inputs: Vec::new(),
-            outputs: Vec::new(),
-            resources: Vec::new(),
-            payload: None,
-        };
-        Self { anchors: vec![(name.clone(), place)], name, interface, requirements: Vec::new() }
-    }
-
-    pub fn anchor(&mut self, name: String, place: Place) -> Anchor {
-        self.anchors.push((name, place));
-        Anchor(self.anchors.len() as u32 - 1)
-    }
-
-    pub fn at(&self, anchor: Anchor) -> &(String, Place) {
-        &self.anchors[anchor.0 as usize]
-    }
 }
 
 impl Port {
@@ -165,29 +137,12 @@ impl Port {
     }
 }
 
-impl Description {
-    /// Adds a form to a shader's, or only its cases if an earlier one is the same.
-    pub fn add_to(mut self, all: &mut Vec<Self>) {
-        match all.iter_mut().rev().find(|other| other.entries == self.entries) {
-            Some(same) => same.cases.append(&mut self.cases),
-            None => all.push(self),
-        }
+impl Type {
+    /// In all dimensions; 1 if it is no array.
+    pub fn elements(&self) -> u64 {
+        if let Self::Array(element, length) = self { length.saturating_mul(element.elements()) } else { 1 }
     }
 }
-
-/// " (with A, N=4)", for a message. Features that are off are left out.
-pub fn shown_values<'a>(values: impl IntoIterator<Item = &'a (String, String)>) -> Option<String> {
-    let mut words = Vec::new();
-    for (name, value) in values.into_iter().filter(|(_, value)| value != OFF) {
-        let word = if value == ON { name.clone() } else { format!("{name}={value}") };
-        words.extend((!words.contains(&word)).then_some(word));
-    }
-    (!words.is_empty()).then(|| words.join(", "))
-}
-
-/// A feature's values.
-pub const ON: &str = "on";
-pub const OFF: &str = "off";
 
 impl fmt::Display for Scalar {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -213,20 +168,32 @@ impl fmt::Display for Type {
 
 impl fmt::Display for Resource {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(match self.kind {
-            _ if !self.form.is_empty() => return write!(out, "`{}`", self.form),
-            ResourceKind::Sampler => "a sampler",
-            ResourceKind::Texture => "a sampled image",
-            ResourceKind::Combined => "a combined image and sampler",
-            ResourceKind::StorageTexture => "a storage image",
-            ResourceKind::UniformTexels => "a uniform texel buffer",
-            ResourceKind::StorageTexels => "a storage texel buffer",
-            ResourceKind::UniformBuffer => "a uniform buffer",
-            ResourceKind::StorageBuffer => "a storage buffer",
-            ResourceKind::InputAttachment => "an input attachment",
-            ResourceKind::AccelerationStructure => "an acceleration structure",
-            ResourceKind::ExternalTexture => "an external texture",
-            ResourceKind::Tensor => "a tensor",
+        if self.form.is_empty() { self.kind.fmt(out) } else { write!(out, "`{}`", self.form) }
+    }
+}
+
+impl ResourceKind {
+    /// One combined descriptor serves as an image, as a sampler, and as both.
+    pub fn is_part_of_combined(self) -> bool {
+        matches!(self, Self::Sampler | Self::Texture | Self::Combined)
+    }
+}
+
+impl fmt::Display for ResourceKind {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Sampler => "a sampler",
+            Self::Texture => "a sampled image",
+            Self::Combined => "a combined image and sampler",
+            Self::StorageTexture => "a storage image",
+            Self::UniformTexels => "a uniform texel buffer",
+            Self::StorageTexels => "a storage texel buffer",
+            Self::UniformBuffer => "a uniform buffer",
+            Self::StorageBuffer => "a storage buffer",
+            Self::InputAttachment => "an input attachment",
+            Self::AccelerationStructure => "an acceleration structure",
+            Self::ExternalTexture => "an external texture",
+            Self::Tensor => "a tensor",
         })
     }
 }

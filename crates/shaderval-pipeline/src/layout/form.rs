@@ -1,0 +1,156 @@
+//! The JSON form of reflection. A file that describes a host has the same form, and may leave more out.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use shaderval_stages::Stage;
+
+use crate::entry::Entry;
+use crate::interface::{Port, ResourceKind};
+use crate::reflection::{Access, Constant, Member};
+
+/// It grows when a reader of the earlier form would misread the later.
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Layout {
+    #[serde(rename = "$schema")]
+    schema: Option<String>,
+    version: u32,
+    pub entry_points: Vec<EntryPoint>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct EntryPoint {
+    pub path: Option<String>,
+    pub name: Option<String>,
+    /// Those that see the bindings and the push constants. All do if none is named.
+    pub stages: Vec<String>,
+    pub workgroup_size: Option<[Option<u64>; 3]>,
+    pub inputs: Vec<Varying>,
+    pub outputs: Vec<Varying>,
+    pub bindings: Vec<Bound>,
+    pub push_constants: Option<PushConstants>,
+    pub constants: Vec<Constant>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Varying {
+    pub name: Option<String>,
+    pub location: u32,
+    pub component: Option<u32>,
+    pub semantic: Option<String>,
+    #[serde(rename = "type")]
+    pub ty: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Bound {
+    pub name: Option<String>,
+    pub set: u32,
+    pub binding: u32,
+    pub register: Option<char>,
+    pub kind: ResourceKind,
+    /// 0 for an array with no fixed length, and 1 if it is left out.
+    pub count: Option<u64>,
+    pub access: Option<Access>,
+    pub size: Option<u64>,
+    #[serde(default)]
+    pub members: Vec<Member>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PushConstants {
+    pub name: Option<String>,
+    /// Where the range ends, in bytes.
+    pub size: u64,
+    #[serde(default)]
+    pub members: Vec<Member>,
+}
+
+/// Leaves out the keys that say nothing.
+fn prune(value: &mut Value) {
+    match value {
+        Value::Object(fields) => {
+            fields.retain(|key, field| {
+                !field.is_null() && (key != "members" || field != &Value::Array(Vec::new()))
+            });
+            fields.values_mut().for_each(prune);
+        }
+        Value::Array(items) => items.iter_mut().for_each(prune),
+        _ => {}
+    }
+}
+
+impl Layout {
+    pub fn new(entry_points: Vec<EntryPoint>) -> Self {
+        Self { schema: None, version: VERSION, entry_points }
+    }
+
+    pub fn parse(text: &str) -> Result<Self, String> {
+        let file: Value = serde_json::from_str(text).map_err(|error| format!("it is not JSON: {error}"))?;
+        if file["version"] != VERSION {
+            return Err(format!("its `version` must be {VERSION}, but is {}", file["version"]));
+        }
+        let layout: Self = serde_json::from_str(text).map_err(|error| format!("it is no layout: {error}"))?;
+        let mut stages = layout.entry_points.iter().flat_map(|entry| &entry.stages);
+        match stages.find(|&name| Stage::ALL.iter().all(|stage| stage.name() != name)) {
+            Some(name) => Err(format!("it names the stage `{name}`, but there is none of that name")),
+            None => Ok(layout),
+        }
+    }
+
+    pub fn to_json(&self) -> String {
+        let mut value = serde_json::json!(self);
+        prune(&mut value);
+        format!("{value:#}\n")
+    }
+}
+
+impl EntryPoint {
+    pub fn of(path: &str, entry: &Entry) -> Self {
+        let name = |anchor| Some(entry.at(anchor).0.clone());
+        let varying = |port: &Port| Varying {
+            name: name(port.anchor),
+            location: port.location,
+            component: (port.component > 0).then_some(port.component),
+            semantic: port.semantic.clone(),
+            ty: Some(port.ty.to_string()),
+        };
+        let reflection = &entry.reflection;
+        let bindings = reflection.bindings.iter().map(|binding| Bound {
+            name: name(binding.anchor),
+            set: binding.set,
+            binding: binding.binding,
+            register: binding.register,
+            kind: binding.kind,
+            count: Some(binding.count.unwrap_or(0)),
+            access: Some(binding.access),
+            size: binding.buffer.as_ref().map(|buffer| buffer.size),
+            members: binding.buffer.as_ref().map(|buffer| buffer.members.clone()).unwrap_or_default(),
+        });
+        Self {
+            path: Some(path.replace('\\', "/")),
+            name: Some(entry.name.clone()),
+            stages: vec![entry.interface.stage.name().into()],
+            workgroup_size: reflection.workgroup_size,
+            inputs: entry.interface.inputs.iter().map(varying).collect(),
+            outputs: entry.interface.outputs.iter().map(varying).collect(),
+            bindings: bindings.collect(),
+            push_constants: reflection.push_constants.as_ref().map(|(buffer, anchor)| PushConstants {
+                name: name(*anchor),
+                size: buffer.size,
+                members: buffer.members.clone(),
+            }),
+            constants: reflection.constants.clone(),
+        }
+    }
+
+    pub(super) fn serves(&self, stage: Stage) -> bool {
+        self.stages.is_empty() || self.stages.iter().any(|name| name == stage.name())
+    }
+}

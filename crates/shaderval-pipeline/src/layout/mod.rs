@@ -1,0 +1,7 @@
+//! The host's side of a pipeline: the form that `reflect` writes, and the check of shaders against it.
+
+mod check;
+mod form;
+
+pub use check::check;
+pub use form::{EntryPoint, Layout};

@@ -1,0 +1,78 @@
+//! What a host must know of an entry point to bind it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::anchor::Anchor;
+use crate::interface::ResourceKind;
+
+/// Of one buffer, at all depths. Structs within structs could make exponentially many.
+pub const MOST_MEMBERS: usize = 4096;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reflection {
+    pub bindings: Vec<Binding>,
+    pub push_constants: Option<(Buffer, Anchor)>,
+    /// Specialisation constants, or overrides.
+    pub constants: Vec<Constant>,
+    /// A size is `None` if it depends on a value that was not given.
+    pub workgroup_size: Option<[Option<u64>; 3]>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Binding {
+    /// Or the group, or the register space.
+    pub set: u32,
+    pub binding: u32,
+    /// Direct3D counts `b`, `t`, `u` and `s` registers apart.
+    pub register: Option<char>,
+    pub kind: ResourceKind,
+    /// `None` for an array with no fixed length.
+    pub count: Option<u64>,
+    pub access: Access,
+    pub buffer: Option<Buffer>,
+    pub anchor: Anchor,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Access {
+    Read,
+    Write,
+    ReadWrite,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Buffer {
+    /// In bytes. An array with no fixed length counts as one element.
+    pub size: u64,
+    pub members: Vec<Member>,
+}
+
+/// A layout's file may leave out all but the name, so as not to compare it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Member {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub ty: Option<String>,
+    /// From the start of the struct that holds it.
+    pub offset: Option<u64>,
+    /// `None` for an array with no fixed length.
+    pub size: Option<u64>,
+    /// Of the outermost array.
+    pub array_stride: Option<u64>,
+    pub matrix_stride: Option<u64>,
+    pub row_major: Option<bool>,
+    /// Of a struct, or of the struct in an array.
+    #[serde(default)]
+    pub members: Vec<Member>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Constant {
+    pub name: String,
+    pub id: Option<u32>,
+    #[serde(rename = "type")]
+    pub ty: String,
+}

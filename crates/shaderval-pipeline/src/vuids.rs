@@ -1,0 +1,148 @@
+//! The VUIDs that the rules of pipelines cite. Code names each by its number, which no two share.
+
+/// Of the stages that a pipeline has.
+pub const STAGES: &[&str] = &[
+    "VUID-VkGraphicsPipelineCreateInfo-pStages-00729",
+    "VUID-VkGraphicsPipelineCreateInfo-pStages-00730",
+    "VUID-VkGraphicsPipelineCreateInfo-TaskNV-07063",
+];
+
+/// Of inputs and outputs.
+pub const INTERFACES: &[&str] = &[
+    "VUID-RuntimeSpirv-OpEntryPoint-08743",
+    "VUID-RuntimeSpirv-OpEntryPoint-07754",
+    "VUID-RuntimeSpirv-OpVariable-08746",
+    "VUID-RuntimeSpirv-MeshEXT-12380",
+    "VUID-RuntimeSpirv-MeshEXT-10883",
+];
+
+/// Of an output that is longer than its input.
+pub const VECTOR_SIZE: &[&str] = &["VUID-RuntimeSpirv-maintenance4-06817"];
+
+/// Of execution modes that concern several stages.
+pub const MODES: &[&str] = &[
+    "VUID-VkGraphicsPipelineCreateInfo-pStages-00732",
+    "VUID-VkGraphicsPipelineCreateInfo-pStages-00733",
+    "VUID-VkGraphicsPipelineCreateInfo-pStages-00734",
+    "VUID-VkGraphicsPipelineCreateInfo-pStages-00735",
+    "VUID-VkGraphicsPipelineCreateInfo-pStages-00739",
+    "VUID-VkGraphicsPipelineCreateInfo-pStages-02318",
+    "VUID-VkGraphicsPipelineCreateInfo-None-02322",
+    "VUID-VkGraphicsPipelineCreateInfo-pStages-09631",
+    "VUID-VkGraphicsPipelineCreateInfo-TessellationEvaluation-07723",
+    "VUID-VkGraphicsPipelineCreateInfo-TessellationEvaluation-07724",
+];
+
+/// Of what a device may lack.
+pub const FEATURES: &[&str] = &[
+    "VUID-VkShaderModuleCreateInfo-pCode-08737",
+    "VUID-VkShaderModuleCreateInfo-pCode-08740",
+    "VUID-VkShaderModuleCreateInfo-pCode-08741",
+    "VUID-VkShaderModuleCreateInfo-pCode-08742",
+    "VUID-VkPipelineShaderStageCreateInfo-stage-02091",
+    "VUID-VkPipelineShaderStageCreateInfo-stage-02092",
+    "VUID-RuntimeSpirv-vulkanMemoryModel-06265",
+    "VUID-RuntimeSpirv-vulkanMemoryModel-06266",
+    "VUID-RuntimeSpirv-shaderSubgroupClock-06267",
+    "VUID-RuntimeSpirv-shaderDeviceClock-06268",
+    "VUID-RuntimeSpirv-shaderRelaxedExtendedInstruction-10773",
+    "VUID-RuntimeSpirv-None-09558",
+    "VUID-RuntimeSpirv-None-06275",
+    "VUID-RuntimeSpirv-None-06278",
+    "VUID-RuntimeSpirv-None-06279",
+    "VUID-RuntimeSpirv-None-06284",
+    "VUID-RuntimeSpirv-None-06285",
+    "VUID-RuntimeSpirv-None-06286",
+    "VUID-RuntimeSpirv-None-06288",
+    "VUID-RuntimeSpirv-denormBehaviorIndependence-06289",
+    "VUID-RuntimeSpirv-denormBehaviorIndependence-06290",
+    "VUID-RuntimeSpirv-roundingModeIndependence-06291",
+    "VUID-RuntimeSpirv-roundingModeIndependence-06292",
+    "VUID-RuntimeSpirv-shaderSignedZeroInfNanPreserveFloat16-06293",
+    "VUID-RuntimeSpirv-shaderSignedZeroInfNanPreserveFloat32-06294",
+    "VUID-RuntimeSpirv-shaderSignedZeroInfNanPreserveFloat64-06295",
+    "VUID-RuntimeSpirv-shaderDenormPreserveFloat16-06296",
+    "VUID-RuntimeSpirv-shaderDenormPreserveFloat32-06297",
+    "VUID-RuntimeSpirv-shaderDenormPreserveFloat64-06298",
+    "VUID-RuntimeSpirv-shaderDenormFlushToZeroFloat16-06299",
+    "VUID-RuntimeSpirv-shaderDenormFlushToZeroFloat32-06300",
+    "VUID-RuntimeSpirv-shaderDenormFlushToZeroFloat64-06301",
+    "VUID-RuntimeSpirv-shaderRoundingModeRTEFloat16-06302",
+    "VUID-RuntimeSpirv-shaderRoundingModeRTEFloat32-06303",
+    "VUID-RuntimeSpirv-shaderRoundingModeRTEFloat64-06304",
+    "VUID-RuntimeSpirv-shaderRoundingModeRTZFloat16-06305",
+    "VUID-RuntimeSpirv-shaderRoundingModeRTZFloat32-06306",
+    "VUID-RuntimeSpirv-shaderRoundingModeRTZFloat64-06307",
+    "VUID-RuntimeSpirv-shaderSignedZeroInfNanPreserveFloat16-09559",
+    "VUID-RuntimeSpirv-shaderSignedZeroInfNanPreserveFloat32-09561",
+    "VUID-RuntimeSpirv-shaderSignedZeroInfNanPreserveFloat64-09563",
+    "VUID-RuntimeSpirv-shaderFmaFloat16-10977",
+    "VUID-RuntimeSpirv-shaderFmaFloat32-10978",
+    "VUID-RuntimeSpirv-shaderFmaFloat64-10979",
+    "VUID-RuntimeSpirv-transformFeedbackStreamsLinesTriangles-06311",
+    "VUID-RuntimeSpirv-OpTypeCooperativeMatrixNV-06322",
+    "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
+    "VUID-RuntimeSpirv-cooperativeVectorSupportedStages-10091",
+    "VUID-RuntimeSpirv-shaderTensorSupportedStages-09901",
+    "VUID-VkPipelineShaderStageCreateInfo-module-08987",
+    "VUID-RuntimeSpirv-cooperativeMatrixWorkgroupScope-10164",
+    "VUID-RuntimeSpirv-shaderSampleRateInterpolationFunctions-06325",
+    "VUID-RuntimeSpirv-tessellationShader-06326",
+    "VUID-RuntimeSpirv-tessellationShader-06327",
+    "VUID-RuntimeSpirv-storageBuffer8BitAccess-06328",
+    "VUID-RuntimeSpirv-storagePushConstant8-06330",
+    "VUID-RuntimeSpirv-storageBuffer16BitAccess-11161",
+    "VUID-RuntimeSpirv-storagePushConstant16-06333",
+    "VUID-RuntimeSpirv-None-06337",
+    "VUID-RuntimeSpirv-None-06338",
+    "VUID-RuntimeSpirv-None-06339",
+    "VUID-RuntimeSpirv-shaderFloat16VectorAtomics-09581",
+    "VUID-RuntimeSpirv-NonWritable-06340",
+    "VUID-RuntimeSpirv-NonWritable-06341",
+    "VUID-RuntimeSpirv-None-06342",
+    "VUID-RuntimeSpirv-None-06343",
+    "VUID-RuntimeSpirv-LocalSizeId-06434",
+    "VUID-RuntimeSpirv-shaderZeroInitializeWorkgroupMemory-06372",
+    "VUID-RuntimeSpirv-SubgroupUniformControlFlowKHR-06379",
+    "VUID-RuntimeSpirv-shaderEarlyAndLateFragmentTests-06767",
+    "VUID-RuntimeSpirv-shaderEarlyAndLateFragmentTests-06768",
+    "VUID-RuntimeSpirv-shaderEarlyAndLateFragmentTests-06769",
+    "VUID-RuntimeSpirv-shaderEarlyAndLateFragmentTests-06770",
+    "VUID-RuntimeSpirv-shaderEarlyAndLateFragmentTests-06771",
+    "VUID-RuntimeSpirv-shaderEarlyAndLateFragmentTests-06772",
+    "VUID-RuntimeSpirv-shaderEarlyAndLateFragmentTests-06773",
+    "VUID-RuntimeSpirv-shaderSubgroupRotateClustered-09566",
+    "VUID-RuntimeSpirv-meshAndTaskShaderDerivatives-10153",
+    "VUID-RuntimeSpirv-shaderUniformBufferUnsizedArray-11806",
+    "VUID-VkGraphicsPipelineCreateInfo-Geometry-07726",
+    "VUID-VkGraphicsPipelineCreateInfo-shaderTessellationAndGeometryPointSize-08776",
+    "VUID-RuntimeSpirv-TileShadingQCOM-10698",
+    "VUID-RuntimeSpirv-TileShadingQCOM-10699",
+];
+
+/// Of what no device allows.
+pub const CREATION: &[&str] = &[
+    "VUID-VkPipelineShaderStageCreateInfo-stage-00714",
+    "VUID-VkPipelineShaderStageCreateInfo-stage-00715",
+    "VUID-VkPipelineShaderStageCreateInfo-stage-00713",
+    "VUID-RuntimeSpirv-OpImageWrite-07112",
+    "VUID-StandaloneSpirv-Offset-04865",
+    "VUID-RuntimeSpirv-None-10980",
+    "VUID-RuntimeSpirv-OpTypeImage-09644",
+];
+
+/// Of the layout that the host gives.
+pub const LAYOUT: &[&str] =
+    &["VUID-VkGraphicsPipelineCreateInfo-Input-07904", "VUID-VkGraphicsPipelineCreateInfo-Input-08733"];
+
+/// A module that breaks a rule of SPIR-V itself.
+pub const INVALID_MODULE: &str = "VUID-VkShaderModuleCreateInfo-pCode-08737";
+pub const INVALID_WHEN_SPECIALISED: &str = "VUID-VkPipelineShaderStageCreateInfo-pSpecializationInfo-06849";
+
+pub fn named(number: u32) -> &'static str {
+    let ending = format!("-{number:05}");
+    let mut all = [STAGES, INTERFACES, VECTOR_SIZE, MODES, FEATURES, CREATION, LAYOUT].into_iter().flatten();
+    let found = all.find(|name| name.ends_with(&ending));
+    debug_assert!(found.is_some(), "no table has the VUID {number}");
+    found.copied().unwrap_or_default()
+}

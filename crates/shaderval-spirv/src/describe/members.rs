@@ -1,0 +1,54 @@
+//! The members of a buffer, as its decorations lay them out.
+
+use shaderval_pipeline::reflection::{Buffer, MOST_MEMBERS, Member};
+use shaderval_spirv_syntax::{Decoration, Op};
+
+use super::describer::Describer;
+use crate::module::{Decorated, Node};
+
+/// Of structs within structs.
+const DEEPEST: u32 = 32;
+
+impl<'m> Describer<'_, 'm> {
+    /// `None` if the variable holds no struct.
+    pub(super) fn buffer(&self, variable: Node<'m>) -> Option<Buffer> {
+        let block = variable.data_type().without_arrays();
+        let mut budget = MOST_MEMBERS;
+        (block.op() == Op::TypeStruct).then(|| Buffer {
+            size: self.sizes.of(block).explicit,
+            members: self.members(block, DEEPEST, &mut budget),
+        })
+    }
+
+    fn members(&self, block: Node<'m>, depth: u32, budget: &mut usize) -> Vec<Member> {
+        if block.op() != Op::TypeStruct || depth == 0 || block.arg_count() > *budget {
+            return Vec::new();
+        }
+        *budget -= block.arg_count();
+        let member = |(n, ty): (usize, Node<'m>)| {
+            let stated = |kind| block.member_decoration(n, kind).map(Decorated::value).map(u64::from);
+            let array_stride =
+                ty.decoration_value(Decoration::ArrayStride).map(u64::from).filter(|_| ty.is_array());
+            let matrix_stride = stated(Decoration::MatrixStride);
+            let is_row_major = stated(Decoration::RowMajor).is_some();
+            let size = match (array_stride, matrix_stride) {
+                (Some(stride), _) => ty.length().map(|length| length.saturating_mul(stride)),
+                (None, Some(stride)) => {
+                    Some(stride * u64::from(if is_row_major { ty.element().count() } else { ty.count() }))
+                }
+                (None, None) => Some(self.sizes.of(ty).explicit),
+            };
+            Member {
+                name: self.wording.member_name(block, n),
+                ty: Some(self.wording.type_name(ty)),
+                offset: stated(Decoration::Offset),
+                size,
+                array_stride,
+                matrix_stride,
+                row_major: matrix_stride.map(|_| is_row_major),
+                members: self.members(ty.without_arrays(), depth - 1, budget),
+            }
+        };
+        block.args_from(0).enumerate().map(member).collect()
+    }
+}
