@@ -3,6 +3,7 @@
 mod dxil;
 mod files;
 mod spirv;
+mod vuids;
 mod vulkan;
 
 use std::fs;
@@ -23,7 +24,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let specs = shared().join("specs");
     ensure!(specs.is_dir(), "no specifications in {}; set SHADERVAL_SHARED", specs.display());
     write(
-        [spirv::generate(&specs)?, dxil::generate(&specs)?, vulkan::generate(&specs)?].concat(),
+        [
+            spirv::generate(&specs)?,
+            dxil::generate(&specs)?,
+            vulkan::generate(&specs)?,
+            vuids::generate(&specs)?,
+        ]
+        .concat(),
         arguments,
         "codegen",
     )

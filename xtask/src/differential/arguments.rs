@@ -21,6 +21,9 @@ pub struct Arguments {
     /// Generate modules and specialise them instead, and ask the spirv-opt beside spirv-val first
     #[arg(long, conflicts_with = "tint")]
     pub specialisation: bool,
+    /// Generate Vulkan pipelines instead, and ask the validation layers: the environment that layers.py takes
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["tint", "specialisation"])]
+    pub layers: Option<PathBuf>,
     /// The binary to test [default: a fresh release build]
     #[arg(long)]
     pub shaderval: Option<PathBuf>,

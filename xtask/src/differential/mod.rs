@@ -2,11 +2,13 @@
 
 mod arguments;
 mod judges;
+mod layers;
 mod mutate;
 mod pipelines;
 mod specialise;
 mod spirv;
 mod tally;
+mod vulkan_pipelines;
 mod wgsl;
 
 use anyhow::Result;
@@ -21,6 +23,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         spirv_val: &arguments.spirv_val,
         scratch: tempfile::tempdir()?,
     };
+    if let Some(prefix) = &arguments.layers {
+        return layers::run(arguments, &judges, prefix);
+    }
     match &arguments.tint {
         Some(dawn) if arguments.pipelines => pipelines::run(arguments, &judges, dawn),
         Some(tint) => wgsl::run(arguments, &judges, tint),

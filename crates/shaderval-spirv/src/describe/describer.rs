@@ -22,7 +22,14 @@ pub struct Describer<'a, 'm> {
 
 impl<'m> Describer<'_, 'm> {
     pub fn anchor(&mut self, node: Node<'m>) -> Anchor {
-        self.entry.anchor(self.wording.name_of(node), self.wording.locate(node.index()))
+        let mut name = self.wording.name_of(node);
+        // GLSL leaves a block's variable unnamed if its members are global names.
+        if name.starts_with('%') && node.is_variable() && node.data_type().is_block() {
+            name = Some(self.wording.name_of(node.data_type()))
+                .filter(|block| !block.starts_with('%'))
+                .unwrap_or(name);
+        }
+        self.entry.anchor(name, self.wording.locate(node.index()))
     }
 
     /// The first function that uses it.

@@ -180,7 +180,10 @@ pub fn check(resolved: &Resolved, findings: &mut Findings) {
         for abort in
             module.code().filter(|inst| inst.op() == Op::AbortKHR && !resolved.is_broken(inst.arg(0).index()))
         {
-            findings.record(abort, checker.check_message(abort.arg(0)));
+            findings.record(
+                abort,
+                checker.check_message(abort.arg(0)).map_err(|fault| fault.tolerated_if(!abort.in_vulkan())),
+            );
         }
     }
 }

@@ -311,8 +311,9 @@ fn stage_variable(entry: &Entry<'_>, variable: Node<'_>) -> Checked {
                 .decorations_with_members()
                 .any(|decorated| decorated.kind() == Decoration::Offset)
         };
+        // What a task shader hands on has an explicit layout.
         ensure!(
-            !is_input || !has_offsets(),
+            !is_input || entry.stage == Stage::MeshNv || !has_offsets(),
             OFFSET_ON_INPUT[12509],
             "no member of an input may have an Offset"
         );

@@ -221,7 +221,12 @@ pub fn replicated(inst: Node<'_>, codes: &PartCodes) -> Checked {
 
 fn construct_vector(inst: Node<'_>) -> Checked {
     let ty = inst.ty();
-    let least = if ty.op() == Op::TypeVector && !inst.has(Capability::LongVectorEXT) { 2 } else { 1 };
+    let least = match ty.op() {
+        // Until it is specialised, its size may be 0.
+        _ if ty.count() == 0 => 0,
+        Op::TypeVector if !inst.has(Capability::LongVectorEXT) => 2,
+        _ => 1,
+    };
     ensure!(
         inst.arg_count() >= least,
         CONSTRUCT_VECTOR_FROM_ONE,

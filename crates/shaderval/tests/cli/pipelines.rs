@@ -125,12 +125,49 @@ fn a_new_pipeline_or_device_checks_no_function_and_a_new_body_links_nothing() {
         ["deep/bad.vert.spvasm error link-interface"]
     );
 
-    let run = check(&project, "--device vulkan1.3 --device webgpu .");
+    // A device brings Vulkan's rules, so the functions are checked under those once.
+    check(&project, "--device vulkan1.3 .");
+    let run = check(&project, "--device vulkan1.3 --device vulkan1.4 --device webgpu .");
     assert_eq!((run.faults()[0].as_str(), run.work().1), ("./b.wgsl error device-limit", 0));
 
     project.write("good.vert.spvasm", vertex("%unused = OpUndef %float"));
     let run = check(&project, ".");
     assert_eq!((run.work().1, linked(&run)), (1, 0));
+}
+
+#[test]
+fn a_shader_fits_its_own_reflection_until_it_drifts() {
+    let shader = |first: &str| {
+        format!(
+            "struct Light {{ first: {first}, color: vec3f }}
+            @group(0) @binding(0) var<storage> lights: array<Light>;
+            @fragment fn main() {{ _ = lights[0]; }}"
+        )
+    };
+    let project = Project::new();
+    project.write("a.wgsl", shader("f32")).write("b.vert.spvasm", vertex(""));
+    assert_eq!(check(&project, ".").status, 0);
+    project.write("layout.json", project.run("reflect --format json .").stdout);
+    let run = check(&project, "--layout layout.json .");
+    assert_eq!((run.status, run.work().1), (0, 0));
+
+    project.write("a.wgsl", shader("mat2x4f"));
+    assert_eq!(check(&project, "--layout layout.json .").faults(), ["./a.wgsl error host-layout"]);
+    project.write("shaderval.toml", "[[pipelines]]\nstages = ['a.wgsl']\nlayout = 'layout.json'");
+    assert_eq!(check(&project, ".").faults(), ["./a.wgsl error host-layout"]);
+
+    project.write("layout.json", "{}");
+    assert_eq!(check(&project, ".").status, 2);
+}
+
+#[test]
+fn requires_gives_the_most_that_any_file_needs() {
+    let project = Project::new();
+    project.write("a.wgsl", "@compute @workgroup_size(8) fn main() {}");
+    project.write("b.wgsl", "@compute @workgroup_size(64) fn main() {}");
+    let text = project.run("requires .").stdout;
+    let (_, union) = text.split_once("all files, on WebGPU").unwrap();
+    assert!(union.contains("maxComputeWorkgroupSizeX >= 64"), "{text}");
 }
 
 #[test]
