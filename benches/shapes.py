@@ -5,6 +5,7 @@ Usage: shapes.py OTHER_SHAPES FOLDER. OTHER_SHAPES is a module with a table `SHA
 
 import json
 import runpy
+import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -95,6 +96,7 @@ def dxil(rest: str) -> str:
     return f"""target triple = "dxil-ms-dx"
         !dx.version = !{{!{{i32 1, i32 6}}}}
         !dx.shaderModel = !{{!{{!"lib", i32 6, i32 6}}}}
+        !dx.entryPoints = !{{!{{null, !"", null, null, null}}}}
         {rest}"""
 
 
@@ -102,12 +104,36 @@ def large_metadata(n: int) -> str:
     """Each node names two later ones, so a walk that forgets what it has seen never ends."""
     nodes = lines(n, lambda i: f'!{i} = !{{!"node {i}", !{min(2 * i + 1, n)}, !{min(2 * i + 1, n)}}}')
     named = ", ".join(f"!{i}" for i in range(n))
-    return dxil(f"!llvm.ident = !{{{named}}}\n{nodes}!{n} = !{{}}")
+    return dxil(f"!llvm.nodes = !{{{named}}}\n{nodes}!{n} = !{{}}")
 
 
 def dxil_calls(n: int) -> str:
     callers = lines(n, lambda i: f"define void @f{i}() {{\n  call void @f{i + 1}()\n  ret void\n}}")
     return dxil(f"{callers}define void @f{n}() {{\n  ret void\n}}")
+
+
+def dxil_phis(n: int) -> str:
+    """One switch whose cases all meet in a phi."""
+    cases = lines(n, lambda i: f"i32 {i}, label %b{i}")
+    blocks = lines(n, lambda i: f"b{i}:\n  %x{i} = add i32 %n, {i}\n  br label %end")
+    entries = ", ".join(f"[%x{i}, %b{i}]" for i in range(n))
+    body = f"start:\n  switch i32 %n, label %end [{cases}]\n{blocks}\nend:\n  %x = phi i32 [0, %start], {entries}"
+    return dxil(f"define i32 @f(i32 %n) {{\n{body}\n  ret i32 %x\n}}")
+
+
+def dxil_blocks(n: int) -> str:
+    """Loops within loops, each of which uses a value of the first block."""
+    heads = lines(n, lambda i: f"h{i}:\n  %c{i} = icmp eq i32 %first, {i}\n  br label %h{i + 1}")
+    tails = lines(n, lambda i: f"t{i + 1}:\n  br i1 %c{i}, label %h{i}, label %t{i}")
+    body = f"  %first = add i32 %n, 1\n  br label %h0\n{heads}\nh{n}:\n  br label %t{n}\n{tails}\nt0:"
+    return dxil(f"define void @f(i32 %n) {{\n{body}\n  ret void\n}}")
+
+
+def dxil_runtime_data(n: int) -> bytes:
+    """A library's container, whose part RDAT has a record and a dependency for each function."""
+    functions = lines(n, lambda i: f"declare void @g{i}()\ndefine void @f{i}() {{\n  call void @g{i}()\n  ret void\n}}")
+    command = ["cargo", "run", "--quiet", "--package", "benches", "--example", "container"]
+    return subprocess.run(command, input=dxil(functions).encode(), stdout=subprocess.PIPE, check=True).stdout
 
 
 DEVICE = ("--link", "--device", "vulkan1.3", "--device", "webgpu")
@@ -122,6 +148,9 @@ SHAPES: dict[str, Shape] = {
     "wesl-broken-functions": Shape(".wesl", 2000, False, (), broken_functions),
     "dxil-large-metadata": Shape(".ll", 10000, True, (), large_metadata),
     "dxil-call-chain": Shape(".ll", 2000, True, (), dxil_calls),
+    "dxil-phis": Shape(".ll", 4000, True, (), dxil_phis),
+    "dxil-blocks": Shape(".ll", 4000, True, (), dxil_blocks),
+    "dxil-runtime-data": Shape(".dxil", 2000, True, (), dxil_runtime_data),
 }
 
 # Each with what its refusal must say.

@@ -1,21 +1,15 @@
-; prelude: compute
-
-; case: a loop with one entrance and an exit
-  br label %top
-top:
-  br i1 true, label %top, label %done
-done:
+; prelude: shader
 
 ; case: a loop with two entrances
-  br i1 true, label %left, label %right
-left:
-  br label %right
-right:
-  br i1 true, label %left, label %done  ; error: Flow.Reducible
-done:
+br i1 true, label %a, label %‹a¦b›
+a:
+br label %b  ; error: Flow.Reducible
+b:
+br i1 true, label %a, label %end
+end:
 
-; case: a loop with no exit
-  br label %top
-top:
-  br label %top  ; error: Flow.DeadLoop
-done:
+; case: a loop without an exit
+br label %loop
+loop:
+br i1 true, label %loop, label %‹end¦loop›  ; error: Flow.DeadLoop
+end:

@@ -1,7 +1,8 @@
-; prelude: compute
+; prelude: shader
 
-; case: no call
-%sum = add i32 1, 2
-
-; case: a call of itself
-call void @main()  ; error: Flow.NoRecursion
+; case: a function that calls itself
+define void @help() {
+‹¦call void @help()›  ; error: Flow.NoRecursion
+ret void
+}
+call void @help()

@@ -1,12 +1,5 @@
-; prelude: compute
+; prelude: shader
 
-; case: side by side
-!dx.resources = !{!{null, !{!1, !2}, null, null}}
-!1 = !{i32 0, i32* undef, !"levels", i32 0, i32 0, i32 4, i32 2, i1 false, i1 false, i1 false, !{i32 0, i32 9}}
-!2 = !{i32 1, i32* undef, !"image", i32 0, i32 4, i32 1, i32 2, i1 false, i1 false, i1 false, !{i32 0, i32 9}}
-
-; case: within an array
-!dx.resources = !{!{null, !{!1, !2}, null, null}}
-!1 = !{i32 0, i32* undef, !"levels", i32 0, i32 0, i32 4, i32 2, i1 false, i1 false, i1 false, !{i32 0, i32 9}}
-!2 = !{i32 1, i32* undef, !"image", i32 0, i32 3, i32 1, i32 2, i1 false, i1 false, i1 false, !{i32 0, i32 9}}
+; case: a texture within an array of textures
+; set: resources !{!{!{i32 0, %Block* undef, !"image", i32 0, i32 0, i32 4, i32 2, i32 0, !{i32 0, i32 9}}, !{i32 1, %Block* undef, !"second", i32 0, i32 ‹4¦3›, i32 1, i32 2, i32 0, !{i32 0, i32 9}}}, null, null, null}
 ; error: Sm.ResourceRangeOverlap

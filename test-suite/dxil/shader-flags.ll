@@ -1,10 +1,12 @@
-; prelude: own-entry
+; prelude: shader
 
-; case: doubles, declared
-%sum = fadd double 1.0, 2.0
-!dx.entryPoints = !{!{void ()* @main, !"main", null, null, !{i32 0, i64 4, i32 4, !{i32 1, i32 1, i32 1}}}}
+; case: doubles without their flag
+; set: flags ‹4¦0›
+%x = fadd double 1.0, 2.0
+; error: Meta.FlagsUsage
 
-; case: doubles, not declared
-%sum = fadd double 1.0, 2.0
-!dx.entryPoints = !{!{void ()* @main, !"main", null, null, !{i32 4, !{i32 1, i32 1, i32 1}}}}
+; case: a library that divides doubles without the flag for that
+; prelude: library
+; set: flags ‹68¦4›
+%x = fdiv double 1.0, 2.0
 ; error: Meta.FlagsUsage

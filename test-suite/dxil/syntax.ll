@@ -1,7 +1,7 @@
-; prelude: compute
-
-; case: an instruction
-%sum = add i32 1, 2
+; prelude: shader
 
 ; case: a value that is never defined
-%sum = add i32 1, %other  ; error: Bitcode.Valid
+%x = add i32 1, ‹2¦%other›  ; error: Bitcode.Valid
+
+; case: a gap in the numbers of values
+‹%1¦%2› = add i32 1, 2  ; error: Bitcode.Valid

@@ -1,7 +1,19 @@
-; prelude: compute
+; prelude: shader
 
-; case: 32 bits
-%sum = add i32 1, 2
+; case: a variable of 8 bits
+%v = alloca ‹i32¦i8›  ; error: Types.I8
 
-; case: 24 bits
-%sum = add i24 1, 2  ; error: Types.IntWidth
+; case: an integer of 24 bits
+%v = alloca ‹i32¦i24›  ; error: Types.IntWidth
+
+; case: an array of arrays
+%v = alloca ‹[4 x i32]¦[2 x [2 x i32]]›  ; error: Types.NoMultiDim
+
+; case: a vector before shader model 6.9
+%v = alloca ‹[2 x float]¦<2 x float>›  ; error: Types.NoVector
+
+; case: a pointer in a struct
+%v = alloca ‹{ i32 }¦{ i32* }›  ; error: Types.NoPtrToPtr
+
+; case: a float of 128 bits
+%v = alloca ‹float¦fp128›  ; error: Types.Defined

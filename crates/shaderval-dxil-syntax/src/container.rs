@@ -1,89 +1,262 @@
-//! The container: a header, and parts named by four letters.
+//! The container: a header, and parts that are named by four letters.
 
-use crate::Read;
+use std::fmt;
+
+use zerocopy::little_endian::{U16, U32};
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
+
+use crate::digest::digest;
+use crate::error::Read;
 
 /// Little-endian data. A read past its end gives `None`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Bytes<'a>(pub &'a [u8]);
 
+/// A struct whose bytes are its stored form.
+pub trait Record: FromBytes + IntoBytes + KnownLayout + Immutable + Unaligned {}
+
+impl<T: FromBytes + IntoBytes + KnownLayout + Immutable + Unaligned> Record for T {}
+
+/// Declares structs that are [`Record`]s.
+#[macro_export]
+macro_rules! records {
+    ($($(#[$meta:meta])* $visibility:vis struct $name:ident { $($fields:tt)+ })+) => {$(
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(zerocopy::FromBytes, zerocopy::IntoBytes, zerocopy::KnownLayout, zerocopy::Immutable, zerocopy::Unaligned)]
+        #[repr(C)]
+        $visibility struct $name { $($fields)+ }
+    )+};
+}
+
 impl<'a> Bytes<'a> {
-    pub fn word(self, at: usize) -> Option<u32> {
-        self.0.get(at..)?.first_chunk().map(|&bytes| u32::from_le_bytes(bytes))
+    pub fn from(self, at: u32) -> Option<Self> {
+        self.0.get(at as usize..).map(Self)
     }
 
-    pub fn slice(self, at: usize, length: usize) -> Option<Self> {
-        self.0.get(at..)?.get(..length).map(Self)
+    pub fn record<T: Record>(self, at: u32) -> Option<&'a T> {
+        self.from(at)?.take()
     }
 
-    /// Splits off the front.
-    pub fn take(&mut self, length: usize) -> Option<Self> {
-        self.0.split_off(..length).map(Self)
+    pub fn records<T: Record>(self, at: u32, count: u32) -> Option<&'a [T]> {
+        self.from(at)?.take_many(count as usize)
     }
 
-    pub fn take_count(&mut self) -> Option<usize> {
-        self.take(4)?.word(0).map(|word| word as usize)
+    /// Splits one record off the front.
+    pub fn take<T: Record>(&mut self) -> Option<&'a T> {
+        self.take_many(1)?.first()
     }
 
-    /// `count` records of `size` bytes.
-    pub fn records(
-        self,
-        at: usize,
-        count: usize,
-        size: usize,
-    ) -> Option<impl ExactSizeIterator<Item = Self>> {
-        Some(self.slice(at, count.checked_mul(size)?)?.0.chunks(size.max(1)).map(Self))
+    pub fn take_many<T: Record>(&mut self, count: usize) -> Option<&'a [T]> {
+        let (records, rest) = <[T]>::ref_from_prefix_with_elems(self.0, count).ok()?;
+        self.0 = rest;
+        Some(records)
+    }
+
+    pub fn take_word(&mut self) -> Option<u32> {
+        self.take::<U32>().map(|word| word.get())
     }
 
     /// Up to its terminating zero.
-    pub fn string(self, at: usize) -> Option<&'a str> {
-        std::ffi::CStr::from_bytes_until_nul(self.0.get(at..)?).ok()?.to_str().ok()
+    pub fn string(self, at: u32) -> Option<&'a [u8]> {
+        Some(std::ffi::CStr::from_bytes_until_nul(self.from(at)?.0).ok()?.to_bytes())
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct PartName(pub [u8; 4]);
+
+impl PartName {
+    pub const PROGRAM: Self = Self(*b"DXIL");
+    /// The program again, with debug information.
+    pub const DEBUG_PROGRAM: Self = Self(*b"ILDB");
+    pub const DEBUG_NAME: Self = Self(*b"ILDN");
+    pub const INPUTS: Self = Self(*b"ISG1");
+    pub const OUTPUTS: Self = Self(*b"OSG1");
+    pub const PATCH_CONSTANTS: Self = Self(*b"PSG1");
+    pub const PIPELINE_STATE: Self = Self(*b"PSV0");
+    pub const FEATURES: Self = Self(*b"SFI0");
+    pub const ROOT_SIGNATURE: Self = Self(*b"RTS0");
+    pub const RUNTIME_DATA: Self = Self(*b"RDAT");
+    pub const HASH: Self = Self(*b"HASH");
+    pub const STATISTICS: Self = Self(*b"STAT");
+    pub const PRIVATE: Self = Self(*b"PRIV");
+    pub const COMPILER_VERSION: Self = Self(*b"VERS");
+    pub const RESOURCE_DEFINITIONS: Self = Self(*b"RDEF");
+    /// The programs of shader models 4 and 5.
+    pub const DXBC_PROGRAMS: [Self; 2] = [Self(*b"SHDR"), Self(*b"SHEX")];
+}
+
+impl fmt::Display for PartName {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.escape_ascii().fmt(out)
+    }
+}
+
+pub const MAGIC: &[u8; 4] = b"DXBC";
+
+records! {
+    /// Each part's offset follows it.
+    struct Header {
+        magic: [u8; 4],
+        /// Of all that follows it.
+        digest: [u8; 16],
+        major_version: U16,
+        minor_version: U16,
+        size: U32,
+        part_count: U32,
+    }
+
+    struct PartHeader {
+        name: [u8; 4],
+        size: U32,
+    }
+
+    /// The start of the parts DXIL and ILDB.
+    struct ProgramHeader {
+        /// The shader model's minor number in the low four bits, and its major number in the high four.
+        shader_model: u8,
+        unused: u8,
+        shader_kind: U16,
+        size_in_words: U32,
+        magic: [u8; 4],
+        dxil_version: U32,
+        /// Counted from `magic`.
+        bitcode_offset: U32,
+        bitcode_size: U32,
+    }
+}
+
+const DIGESTED_FROM: usize = std::mem::offset_of!(Header, major_version);
+const BITCODE_COUNTS_FROM: usize = std::mem::offset_of!(ProgramHeader, magic);
+
+/// What a container's digest is, in the terms of DirectX proposal INF-0004.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Digest {
+    Right,
+    /// It asks Direct3D not to check it.
+    Bypass,
+    /// It marks a shader of a preview shader model.
+    PreviewBypass,
+    Wrong,
+}
+
 pub struct Container<'a> {
+    header: &'a Header,
     bytes: &'a [u8],
-    pub parts: Vec<([u8; 4], Bytes<'a>)>,
+    pub parts: Vec<(PartName, Bytes<'a>)>,
 }
 
 impl<'a> Container<'a> {
     pub fn read(bytes: &'a [u8]) -> Read<Self> {
-        if !bytes.starts_with(b"DXBC") {
+        if !bytes.starts_with(MAGIC) {
             return Err("the file does not begin like a DXIL container".into());
         }
-        let word =
-            |at| Bytes(bytes).word(at).map(|word| word as usize).ok_or("the container's header is truncated");
-        let (size, count) = (word(24)?, word(28)?);
-        let whole = Bytes(bytes).slice(0, size).ok_or_else(|| {
+        let header: &Header = Bytes(bytes).record(0).ok_or("the container's header is truncated")?;
+        let size = header.size.get() as usize;
+        let whole = bytes.get(..size.max(size_of::<Header>())).map(Bytes).ok_or_else(|| {
             format!("the container is truncated: it should have {size} bytes, but has {}", bytes.len())
         })?;
-        let mut end = 32 + 4 * count;
-        let part = |offset: Bytes<'_>| {
-            let at = Some(offset.word(0)? as usize).filter(|&at| at >= end)?;
-            let data = whole.slice(at + 8, whole.word(at + 4)? as usize)?;
-            end = at + 8 + data.0.len();
-            Some((whole.word(at)?.to_le_bytes(), data))
+        if header.major_version != 1 {
+            return Err(format!("the container's format has no version {}", header.major_version).into());
+        }
+        let offsets: &[U32] = whole
+            .records(size_of::<Header>() as u32, header.part_count.get())
+            .ok_or("the container's list of parts reaches past its end")?;
+        let mut end = size_of::<Header>() + size_of_val(offsets);
+        let part = |offset: &U32| {
+            let mut rest = whole.from(offset.get()).filter(|_| offset.get() as usize >= end)?;
+            let header: &PartHeader = rest.take()?;
+            let contents = rest.take_many(header.size.get() as usize)?;
+            end = whole.0.len() - rest.0.len();
+            Some((PartName(header.name), Bytes(contents)))
         };
-        let parts = whole.records(32, count, 4).and_then(|offsets| offsets.map(part).collect());
-        Ok(Self {
-            bytes: whole.0,
-            parts: parts.ok_or("the container's parts overlap, or reach past its end")?,
-        })
+        let parts = offsets.iter().map(part).collect::<Option<_>>();
+        let parts = parts.ok_or("the container's parts overlap, or reach past its end")?;
+        Ok(Self { header, bytes: whole.0, parts })
     }
 
-    pub fn part(&self, name: &[u8; 4]) -> Option<Bytes<'a>> {
-        self.parts.iter().find(|(own, _)| own == name).map(|&(_, data)| data)
+    pub fn part(&self, name: PartName) -> Option<Bytes<'a>> {
+        self.parts.iter().find(|(known, _)| *known == name).map(|&(_, contents)| contents)
     }
 
-    /// Whether Direct3D takes its digest: the right one, or one that asks to bypass the check.
-    pub fn is_signed(&self) -> bool {
-        let stored = &self.bytes[4..20];
-        stored == [1; 16] || stored == [2; 16] || stored == crate::digest::digest(&self.bytes[20..])
+    pub fn digest(&self) -> Digest {
+        const BYPASS: [u8; 16] = [1; 16];
+        const PREVIEW_BYPASS: [u8; 16] = [2; 16];
+        match self.header.digest {
+            BYPASS => Digest::Bypass,
+            PREVIEW_BYPASS => Digest::PreviewBypass,
+            stored if stored == digest(&self.bytes[DIGESTED_FROM..]) => Digest::Right,
+            _ => Digest::Wrong,
+        }
     }
 }
 
-/// The version word and the bitcode of a DXIL or ILDB part.
-pub fn program(part: Bytes<'_>) -> Read<(u32, &[u8])> {
-    let bitcode =
-        || Some((part.word(0)?, part.slice(8 + part.word(16)? as usize, part.word(20)? as usize)?.0));
-    bitcode().filter(|_| part.0[8..12] == *b"DXIL").ok_or_else(|| "the program's header is damaged".into())
+/// The part DXIL or ILDB.
+pub struct Program<'a> {
+    pub shader_kind: u16,
+    /// The major and the minor number.
+    pub shader_model: [u32; 2],
+    pub bitcode: &'a [u8],
+}
+
+impl<'a> Program<'a> {
+    pub fn read(name: PartName, part: Bytes<'a>) -> Read<Self> {
+        let damaged = |cause| format!("the header of the part {name} is damaged: {cause}");
+        let header: &ProgramHeader = part.record(0).ok_or_else(|| damaged("it is truncated"))?;
+        if header.magic != PartName::PROGRAM.0 {
+            return Err(damaged("it does not say `DXIL`").into());
+        }
+        if header.size_in_words.get() as usize > part.0.len() / size_of::<u32>() {
+            return Err(damaged("its size is more than the part's").into());
+        }
+        let bitcode = Bytes(&part.0[BITCODE_COUNTS_FROM..])
+            .records(header.bitcode_offset.get(), header.bitcode_size.get());
+        Ok(Self {
+            shader_kind: header.shader_kind.get(),
+            shader_model: [header.shader_model >> 4, header.shader_model & 0xF].map(u32::from),
+            bitcode: bitcode.ok_or_else(|| damaged("its bitcode reaches past the part's end"))?,
+        })
+    }
+
+    /// The part's contents.
+    #[cfg(feature = "write")]
+    pub fn write(&self) -> Vec<u8> {
+        let [major, minor] = self.shader_model;
+        let header = ProgramHeader {
+            shader_model: (major << 4 | minor) as u8,
+            unused: 0,
+            shader_kind: self.shader_kind.into(),
+            size_in_words: (((size_of::<ProgramHeader>() + self.bitcode.len()) / size_of::<u32>()) as u32)
+                .into(),
+            magic: PartName::PROGRAM.0,
+            dxil_version: (1 << 8 | minor).into(),
+            bitcode_offset: ((size_of::<ProgramHeader>() - BITCODE_COUNTS_FROM) as u32).into(),
+            bitcode_size: (self.bitcode.len() as u32).into(),
+        };
+        [header.as_bytes(), self.bitcode].concat()
+    }
+}
+
+/// A container of these parts, with its right digest.
+#[cfg(feature = "write")]
+pub fn write(parts: &[(PartName, Vec<u8>)]) -> Vec<u8> {
+    let first_offset = size_of::<Header>() + parts.len() * size_of::<u32>();
+    let mut offsets = Vec::new();
+    let mut body = Vec::new();
+    for (name, contents) in parts {
+        offsets.push(U32::new((first_offset + body.len()) as u32));
+        body.extend(PartHeader { name: name.0, size: (contents.len() as u32).into() }.as_bytes());
+        body.extend(contents);
+    }
+    let mut header = Header {
+        magic: *MAGIC,
+        digest: [0; 16],
+        major_version: 1.into(),
+        minor_version: 0.into(),
+        size: ((first_offset + body.len()) as u32).into(),
+        part_count: (parts.len() as u32).into(),
+    };
+    header.digest = digest(&[&header.as_bytes()[DIGESTED_FROM..], offsets.as_bytes(), &body].concat());
+    [header.as_bytes(), offsets.as_bytes(), &body].concat()
 }

@@ -1,4 +1,4 @@
-//! The container's digest: MD5's rounds, with a padding of its own.
+//! MD5 (RFC 1321), and the container's digest, which has MD5's rounds and a padding of its own.
 
 use std::sync::LazyLock;
 
@@ -24,19 +24,42 @@ fn compress(state: &mut [u32; 4], block: &[u8; 64]) {
     state.iter_mut().zip([a, b, c, d]).for_each(|(word, new)| *word = word.wrapping_add(new));
 }
 
-pub fn digest(bytes: &[u8]) -> Vec<u8> {
-    let (mut state, length) = ([0x6745_2301, 0xEFCD_AB89, 0x98BA_DCFE, 0x1032_5476], bytes.len() as u32);
-    let (blocks, rest) = bytes.as_chunks();
-    let (bits, mut tail) = ((length << 3).to_le_bytes(), Vec::new());
-    if rest.len() < 56 {
-        tail.extend(bits.iter().chain(rest).chain(&[0x80]));
-    } else {
-        tail.extend(rest.iter().chain(&[0x80]));
-        tail.resize(64, 0);
-        tail.extend(bits);
-    }
-    tail.resize((tail.len() + 4).next_multiple_of(64) - 4, 0);
-    tail.extend((length << 1 | 1).to_le_bytes());
+const BLOCK_BYTES: usize = 64;
+/// It follows the last byte.
+const END_MARK: u8 = 0x80;
+
+/// Of whole blocks, and then of `tail`, which is padded to whole blocks.
+fn of_blocks(blocks: &[[u8; BLOCK_BYTES]], tail: &[u8]) -> [u8; 16] {
+    let mut state = [0x6745_2301, 0xEFCD_AB89, 0x98BA_DCFE, 0x1032_5476];
     blocks.iter().chain(tail.as_chunks().0).for_each(|block| compress(&mut state, block));
-    state.into_iter().flat_map(u32::to_le_bytes).collect()
+    zerocopy::transmute!(state.map(u32::to_le_bytes))
+}
+
+/// Appends zeros, and then `end`, so that whole blocks result.
+fn close(tail: &mut Vec<u8>, end: &[u8]) {
+    tail.resize((tail.len() + end.len()).next_multiple_of(BLOCK_BYTES) - end.len(), 0);
+    tail.extend(end);
+}
+
+pub fn md5(bytes: &[u8]) -> [u8; 16] {
+    let (blocks, rest) = bytes.as_chunks();
+    let mut tail = [rest, &[END_MARK]].concat();
+    close(&mut tail, &(8 * bytes.len() as u64).to_le_bytes());
+    of_blocks(blocks, &tail)
+}
+
+/// As DirectX proposal INF-0004 defines it: the last block begins with the length in bits.
+pub fn digest(bytes: &[u8]) -> [u8; 16] {
+    let (blocks, rest) = bytes.as_chunks();
+    let length = bytes.len() as u32;
+    let bit_count = (length << 3).to_le_bytes();
+    let mut tail = [rest, &[END_MARK]].concat();
+    if rest.len() < BLOCK_BYTES - 2 * size_of::<u32>() {
+        tail.splice(..0, bit_count);
+    } else {
+        close(&mut tail, &[]);
+        tail.extend(bit_count);
+    }
+    close(&mut tail, &(length << 1 | 1).to_le_bytes());
+    of_blocks(blocks, &tail)
 }

@@ -1,31 +1,110 @@
-//! A module. Every id in one that a reader returns is in range.
+//! A module. Every id in one that a reader returns is in range, but types need not agree.
 
 use std::ops::Range;
 
-use la_arena::{Arena, Idx};
+use la_arena::{Arena, Idx, RawIdx};
 use rustc_hash::FxHashMap;
+
+use crate::attributes::{AttributeSet, Attributes, Slot};
+use crate::opcode::Opcode;
 
 pub type TypeId = Idx<Type>;
 pub type ValueId = Idx<Value>;
 pub type MetadataId = Idx<Metadata>;
 
+/// A type whose parts are referred to by `Part`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Type {
+pub enum Shape<Part> {
     Void,
     Int(u32),
     Float(u32),
-    /// With its address space. An opaque pointer has no target.
-    Pointer(Option<TypeId>, u32),
-    Array(u64, TypeId),
-    Vector(u64, TypeId),
+    /// With its address space. An opaque pointer, of a newer LLVM, has no target.
+    Pointer(Option<Part>, u32),
+    Array(u64, Part),
+    Vector(u64, Part),
     /// The name is empty for a literal struct.
-    Struct(String, Vec<TypeId>),
-    Function(TypeId, Vec<TypeId>),
-    /// `target("dx.…")`, with its integer parameters.
+    Struct(String, Vec<Part>),
+    Function {
+        result: Part,
+        parameters: Vec<Part>,
+        is_variadic: bool,
+    },
+    /// `target("dx.…")`, of a newer LLVM, with its integer parameters.
     Target(String, Vec<u64>),
-    /// `metadata` or `label`.
-    Other,
+    Label,
+    Metadata,
+    /// `x86_mmx`.
+    Foreign,
 }
+
+impl<Part> Shape<Part> {
+    /// The type of an array's or vector's elements, or of a struct's member at this position.
+    pub fn member(&self, position: u64) -> Option<&Part> {
+        match self {
+            Self::Array(_, element) | Self::Vector(_, element) => Some(element),
+            Self::Struct(_, members) => members.get(usize::try_from(position).ok()?),
+            _ => None,
+        }
+    }
+
+    /// Whether a variable, a member or an element can have it.
+    pub fn is_storable(&self) -> bool {
+        !matches!(self, Self::Void | Self::Function { .. } | Self::Label | Self::Metadata)
+    }
+
+    /// Whether a vector can be made of it.
+    pub fn is_scalar(&self) -> bool {
+        matches!(self, Self::Int(_) | Self::Float(_) | Self::Pointer(..))
+    }
+
+    pub(crate) fn can_be_pointed_to(&self) -> bool {
+        !matches!(self, Self::Void | Self::Label | Self::Metadata)
+    }
+
+    pub(crate) fn can_be_passed(&self) -> bool {
+        !matches!(self, Self::Void | Self::Function { .. })
+    }
+
+    /// The types that it is made of.
+    pub fn parts(&self) -> impl Iterator<Item = &Part> {
+        let (first, rest): (_, &[Part]) = match self {
+            Self::Pointer(target, _) => (target.as_ref(), &[]),
+            Self::Array(_, element) | Self::Vector(_, element) => (Some(element), &[]),
+            Self::Struct(_, members) => (None, members),
+            Self::Function { result, parameters, .. } => (Some(result), parameters),
+            _ => (None, &[]),
+        };
+        first.into_iter().chain(rest)
+    }
+
+    /// The same type, with each part replaced.
+    pub fn try_map<New>(&self, mut map: impl FnMut(&Part) -> Option<New>) -> Option<Shape<New>> {
+        Some(match self {
+            Self::Void => Shape::Void,
+            Self::Int(bits) => Shape::Int(*bits),
+            Self::Float(bits) => Shape::Float(*bits),
+            Self::Pointer(None, space) => Shape::Pointer(None, *space),
+            Self::Pointer(Some(target), space) => Shape::Pointer(Some(map(target)?), *space),
+            Self::Array(length, element) => Shape::Array(*length, map(element)?),
+            Self::Vector(length, element) => Shape::Vector(*length, map(element)?),
+            Self::Struct(name, members) => {
+                Shape::Struct(name.clone(), members.iter().map(map).collect::<Option<_>>()?)
+            }
+            Self::Function { result, parameters, is_variadic } => Shape::Function {
+                result: map(result)?,
+                parameters: parameters.iter().map(map).collect::<Option<_>>()?,
+                is_variadic: *is_variadic,
+            },
+            Self::Target(name, parameters) => Shape::Target(name.clone(), parameters.clone()),
+            Self::Label => Shape::Label,
+            Self::Metadata => Shape::Metadata,
+            Self::Foreign => Shape::Foreign,
+        })
+    }
+}
+
+#[derive(Debug)]
+pub struct Type(pub Shape<TypeId>);
 
 #[derive(Clone, Debug)]
 pub struct Value {
@@ -53,51 +132,12 @@ pub enum ValueKind {
     Result(usize),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Opcode {
-    SignedDivision,
-    UnsignedDivision,
-    OtherBinary,
-    BitCast,
-    AddressSpaceCast,
-    /// `ptrtoint` or `inttoptr`.
-    AddressCast,
-    OtherCast,
-    Compare,
-    Select,
-    Phi,
-    ExtractElement,
-    InsertElement,
-    Shuffle,
-    /// With its first index.
-    ExtractValue(u32),
-    InsertValue,
-    Alloca,
-    Load,
-    /// The pointer comes first.
-    Store,
-    ElementPointer,
-    Atomic,
-    Fence,
-    /// The callee comes first.
-    Call,
-    Return,
-    Branch,
-    Switch,
-    Unreachable,
-}
-
-impl Opcode {
-    pub fn ends_block(self) -> bool {
-        matches!(self, Self::Return | Self::Branch | Self::Switch | Self::Unreachable)
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Instruction {
     pub opcode: Opcode,
     pub ty: TypeId,
-    pub(crate) operands: Range<u32>,
+    operands: Range<u32>,
+    immediates: Range<u32>,
     /// Counted in its function.
     pub block: u32,
     /// A byte offset, in text.
@@ -106,15 +146,34 @@ pub struct Instruction {
     pub location: Option<MetadataId>,
 }
 
+coded! {
+    Linkage {
+        External = 0 "external", Appending = 2 "appending", Internal = 3 "internal", ExternalWeak = 7 "extern_weak",
+        Common = 8 "common", Private = 9 "private", AvailableExternally = 12 "available_externally",
+        Weak = 16 "weak", WeakOneDefinition = 17 "weak_odr", LinkOnce = 18 "linkonce",
+        LinkOnceOneDefinition = 19 "linkonce_odr",
+    }
+}
+
+impl Linkage {
+    /// No other module can name it.
+    pub fn is_local(self) -> bool {
+        matches!(self, Self::Internal | Self::Private)
+    }
+}
+
+/// A variable, or another name for a value.
 #[derive(Debug)]
 pub struct Global {
     pub name: String,
     /// Of what it holds.
     pub ty: TypeId,
     pub space: u32,
+    pub linkage: Linkage,
     pub is_constant: bool,
-    pub is_internal: bool,
-    pub has_initializer: bool,
+    pub is_alias: bool,
+    /// For an alias, what it names.
+    pub initializer: Option<ValueId>,
     pub at: u32,
 }
 
@@ -122,12 +181,10 @@ pub struct Global {
 pub struct Function {
     pub name: String,
     pub ty: TypeId,
-    /// Its string attributes.
-    pub attributes: Vec<(String, String)>,
-    /// Empty for a declaration.
+    pub linkage: Linkage,
+    pub attributes: Attributes,
+    /// Positions in [`Module::instructions`]. Empty for a declaration.
     pub body: Range<usize>,
-    /// Between blocks, by their numbers.
-    pub edges: Vec<(u32, u32)>,
     pub at: u32,
 }
 
@@ -144,6 +201,15 @@ pub enum Metadata {
     },
 }
 
+/// Metadata on an instruction, such as `!dx.precise`.
+#[derive(Debug)]
+pub struct Attachment {
+    /// A position in [`Module::instructions`].
+    pub instruction: usize,
+    pub kind: std::sync::Arc<str>,
+    pub node: MetadataId,
+}
+
 #[derive(Debug, Default)]
 pub struct Module {
     pub triple: String,
@@ -151,102 +217,169 @@ pub struct Module {
     pub values: Arena<Value>,
     pub metadata: Arena<Metadata>,
     pub named_metadata: Vec<(String, Vec<MetadataId>)>,
-    /// An instruction's position, a kind of metadata, and the node.
-    pub attachments: Vec<(usize, String, MetadataId)>,
+    pub attachments: Vec<Attachment>,
+    pub attribute_sets: Arena<AttributeSet>,
+    /// The calls that have attributes, by their positions in [`Module::instructions`].
+    pub call_attributes: Vec<(usize, Attributes)>,
     pub globals: Vec<Global>,
     pub functions: Vec<Function>,
     pub instructions: Vec<Instruction>,
     pub(crate) operands: Vec<ValueId>,
-    interned: FxHashMap<Type, TypeId>,
+    pub(crate) immediates: Vec<u32>,
+    interned: FxHashMap<Shape<TypeId>, TypeId>,
 }
 
+#[inline]
 pub fn index<T>(id: Idx<T>) -> usize {
     id.into_raw().into_u32() as usize
 }
 
+#[inline]
+pub(crate) fn id_at<T>(position: u32) -> Idx<T> {
+    Idx::from_raw(RawIdx::from_u32(position))
+}
+
 impl Module {
+    #[inline]
     pub fn operands(&self, instruction: &Instruction) -> &[ValueId] {
         &self.operands[instruction.operands.start as usize..instruction.operands.end as usize]
     }
 
-    pub fn type_of(&self, value: ValueId) -> &Type {
-        &self.types[self.values[value].ty]
+    /// Those of all of a function's instructions.
+    pub fn all_operands(&self, function: &Function) -> &[ValueId] {
+        let body = &self.instructions[function.body.clone()];
+        let (Some(first), Some(last)) = (body.first(), body.last()) else { return &[] };
+        &self.operands[first.operands.start as usize..last.operands.end as usize]
+    }
+
+    /// The numbers of blocks, or indices: see [`Opcode`].
+    #[inline]
+    pub fn immediates(&self, instruction: &Instruction) -> &[u32] {
+        &self.immediates[instruction.immediates.start as usize..instruction.immediates.end as usize]
+    }
+
+    #[inline]
+    pub fn shape(&self, ty: TypeId) -> &Shape<TypeId> {
+        &self.types[ty].0
+    }
+
+    pub fn type_of(&self, value: ValueId) -> &Shape<TypeId> {
+        self.shape(self.values[value].ty)
     }
 
     pub fn int(&self, value: ValueId) -> Option<i64> {
         match self.values[value].kind {
             ValueKind::Int(value) => Some(value),
-            ValueKind::Zero => Some(0),
+            ValueKind::Zero if matches!(self.type_of(value), Shape::Int(_)) => Some(0),
             _ => None,
         }
-    }
-
-    pub fn is_undef(&self, value: ValueId) -> bool {
-        matches!(self.values[value].kind, ValueKind::Undef)
     }
 
     /// The opcode and operands of an instruction's result, or of a constant expression.
     pub fn definition(&self, value: ValueId) -> Option<(Opcode, &[ValueId])> {
         match &self.values[value].kind {
             &ValueKind::Result(position) => {
-                Some((self.instructions[position].opcode, self.operands(&self.instructions[position])))
+                let instruction = &self.instructions[position];
+                Some((instruction.opcode, self.operands(instruction)))
             }
             ValueKind::Expression(opcode, operands) => Some((*opcode, operands)),
             _ => None,
         }
     }
 
-    pub(crate) fn intern(&mut self, ty: Type) -> TypeId {
-        *self.interned.entry(ty).or_insert_with_key(|ty| self.types.alloc(ty.clone()))
+    /// The value of one of a function's string attributes.
+    pub fn string_attribute(&self, function: &Function, key: &str) -> Option<&str> {
+        let sets = function.attributes.iter().map(|&id| &self.attribute_sets[id]);
+        let mut strings = sets.filter(|set| set.slot == Slot::Function).flat_map(|set| &set.strings);
+        strings.find(|(known, _)| known == key).map(|(_, value)| value.as_str())
     }
 
-    pub(crate) fn element(&self, ty: TypeId, position: u64) -> Option<TypeId> {
-        match &self.types[ty] {
-            Type::Array(_, element) | Type::Vector(_, element) => Some(*element),
-            Type::Struct(_, members) => members.get(position as usize).copied(),
+    pub(crate) fn intern(&mut self, shape: Shape<TypeId>) -> TypeId {
+        *self.interned.entry(shape).or_insert_with_key(|shape| self.types.alloc(Type(shape.clone())))
+    }
+
+    /// Whether a pointer of this type may be said to point to `target`.
+    pub(crate) fn points_to(&self, pointer: TypeId, target: TypeId) -> bool {
+        matches!(self.shape(pointer), Shape::Pointer(known, _) if known.is_none_or(|known| known == target))
+    }
+
+    /// What `extractvalue` gives. `None` if an index names no member.
+    pub(crate) fn extracted(&self, whole: TypeId, indices: &[u32]) -> Option<TypeId> {
+        let step = |ty, &index: &u32| match *self.shape(ty) {
+            Shape::Array(length, element) => (u64::from(index) < length).then_some(element),
+            Shape::Struct(_, ref members) => members.get(index as usize).copied(),
             _ => None,
-        }
+        };
+        indices.iter().try_fold(whole, step).filter(|_| !indices.is_empty())
     }
 
-    /// The type of a `getelementptr` into `source`. `indices` leaves out the first.
+    /// What `getelementptr` gives for a pointer to `source`. `None` if the indices name no element.
     pub(crate) fn element_pointer(
         &mut self,
         source: TypeId,
         pointer: TypeId,
         indices: &[ValueId],
     ) -> Option<TypeId> {
-        let Type::Pointer(target, space) = self.types[pointer] else { return None };
-        let known =
-            |id: ValueId| if index(id) < self.values.len() { self.int(id).unwrap_or(0) as u64 } else { 0 };
-        let element = indices.iter().try_fold(source, |ty, &id| self.element(ty, known(id)))?;
-        Some(self.intern(Type::Pointer(target.map(|_| element), space)))
+        let &Shape::Pointer(target, space) = self.shape(pointer) else { return None };
+        let step = |ty, &id: &ValueId| match self.shape(ty) {
+            shape @ Shape::Struct(..) => {
+                let is_constant = index(id) < self.values.len() && *self.type_of(id) == Shape::Int(32);
+                shape.member(is_constant.then(|| self.int(id))?? as u64).copied()
+            }
+            shape => shape.member(0).copied(),
+        };
+        // The first index steps over whole values, so the type stays.
+        let element = indices.iter().skip(1).try_fold(source, step)?;
+        Some(self.intern(Shape::Pointer(target.map(|_| element), space)))
     }
 
-    /// `element`, or a vector of it that is as long as `shape`.
-    pub(crate) fn shaped_like(&mut self, shape: TypeId, element: TypeId) -> TypeId {
-        if let Type::Vector(length, _) = self.types[shape] {
-            self.intern(Type::Vector(length, element))
-        } else {
-            element
+    /// `element`, or a vector of it that is as long as `model`.
+    pub(crate) fn shaped_like(&mut self, model: TypeId, element: TypeId) -> TypeId {
+        match *self.shape(model) {
+            Shape::Vector(length, _) => self.intern(Shape::Vector(length, element)),
+            _ => element,
         }
     }
 
-    /// Takes the operands that were pushed since the last instruction.
+    /// The operands that were pushed since the last instruction.
+    pub(crate) fn pending_operands(&mut self) -> &mut [ValueId] {
+        let start = self.instructions.last().map_or(0, |last| last.operands.end);
+        &mut self.operands[start as usize..]
+    }
+
+    pub(crate) fn pending_immediates(&self) -> &[u32] {
+        &self.immediates[self.instructions.last().map_or(0, |last| last.immediates.end) as usize..]
+    }
+
+    /// Takes the operands and immediates that were pushed since the last instruction. Returns its position.
+    #[inline]
     pub(crate) fn append(&mut self, opcode: Opcode, ty: TypeId, block: u32, at: u32) -> usize {
-        let operands =
-            self.instructions.last().map_or(0, |last| last.operands.end)..self.operands.len() as u32;
-        self.instructions.push(Instruction { opcode, ty, operands, block, at, location: None });
+        let last = self.instructions.last();
+        let operands = last.map_or(0, |last| last.operands.end)..self.operands.len() as u32;
+        let immediates = last.map_or(0, |last| last.immediates.end)..self.immediates.len() as u32;
+        self.instructions.push(Instruction { opcode, ty, operands, immediates, block, at, location: None });
         self.instructions.len() - 1
     }
 }
 
+/// The lowest `bits` bits, as a signed number.
+pub(crate) fn sign_extended(value: i64, bits: u32) -> i64 {
+    let spare = i64::BITS - bits.clamp(1, i64::BITS);
+    value << spare >> spare
+}
+
 pub(crate) fn half_to_double(bits: u64) -> f64 {
-    let (exponent, fraction) = ((bits >> 10 & 31) as i32, (bits & 1023) as f64);
+    const FRACTION_BITS: i32 = 10;
+    const BIAS: i32 = 15;
+    const NOT_FINITE: i32 = 31;
+    const SIGN: u64 = 0x8000;
+    let exponent = (bits >> FRACTION_BITS) as i32 & NOT_FINITE;
+    let fraction = (bits % (1 << FRACTION_BITS)) as f64 / 2f64.powi(FRACTION_BITS);
     let magnitude = match exponent {
-        0 => fraction / 16_777_216.0,
-        31 if fraction == 0.0 => f64::INFINITY,
-        31 => f64::NAN,
-        _ => (1024.0 + fraction) * 2f64.powi(exponent - 25),
+        0 => fraction * 2f64.powi(1 - BIAS),
+        NOT_FINITE if fraction == 0.0 => f64::INFINITY,
+        NOT_FINITE => f64::NAN,
+        _ => (1.0 + fraction) * 2f64.powi(exponent - BIAS),
     };
-    if bits & 0x8000 == 0 { magnitude } else { -magnitude }
+    if bits & SIGN == 0 { magnitude } else { -magnitude }
 }

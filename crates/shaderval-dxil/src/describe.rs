@@ -3,23 +3,35 @@
 use shaderval_pipeline::{Anchor, Api, Description, Entry, Need, Port, Rate, Scalar, Type};
 use shaderval_stages::{Describe, Program, Stage};
 
-use crate::shader::Shader;
-use crate::signatures::Element;
+use crate::model::{Element, Flags, Shader, Start};
 use crate::tables::{Component, Meaning, Semantic};
 
-/// The bits of a module's flags that ask for an optional feature of Direct3D.
-#[rustfmt::skip]
-const FEATURES: [(u32, &str); 22] = [
-    (2, "double precision"), (6, "extended double precision"), (7, "msad4"),
-    (9, "viewport and render-target index from any stage"), (10, "inner coverage"), (11, "stencil reference"),
-    (12, "tiled resources"), (13, "typed UAV loads of further formats"), (15, "64 UAV slots"), (16, "UAVs in every stage"),
-    (18, "rasterizer-ordered views"), (19, "wave operations"), (20, "64-bit integers"), (21, "view instancing"),
-    (22, "barycentrics"), (24, "variable-rate shading"), (25, "raytracing tier 1.1"), (26, "sampler feedback"),
-    (27, "64-bit atomics on typed resources"), (28, "64-bit atomics on group-shared memory"),
-    (30, "resource descriptor heap indexing"), (31, "sampler descriptor heap indexing"),
+/// The flags that ask for an optional feature of Direct3D.
+const FEATURES: [(Flags, &str); 23] = [
+    (Flags::DOUBLES, "double precision"),
+    (Flags::DOUBLE_EXTENSIONS, "extended double precision"),
+    (Flags::MSAD, "msad4"),
+    (Flags::LAYER_INDEX, "viewport and render-target index from any stage"),
+    (Flags::INNER_COVERAGE, "inner coverage"),
+    (Flags::STENCIL, "stencil reference"),
+    (Flags::TILED, "tiled resources"),
+    (Flags::WIDE_UAV_LOADS, "typed UAV loads of further formats"),
+    (Flags::MANY_UAVS, "64 UAV slots"),
+    (Flags::UAVS_EVERYWHERE, "UAVs in every stage"),
+    (Flags::ORDERED_UAVS, "rasterizer-ordered views"),
+    (Flags::WAVES, "wave operations"),
+    (Flags::INT64, "64-bit integers"),
+    (Flags::VIEW_ID, "view instancing"),
+    (Flags::BARYCENTRICS, "barycentrics"),
+    (Flags::SHADING_RATE, "variable-rate shading"),
+    (Flags::RAYTRACING_1_1, "raytracing tier 1.1"),
+    (Flags::SAMPLER_FEEDBACK, "sampler feedback"),
+    (Flags::TYPED_ATOMICS_64, "64-bit atomics on typed resources"),
+    (Flags::SHARED_ATOMICS_64, "64-bit atomics on group-shared memory"),
+    (Flags::RESOURCE_HEAP, "resource descriptor heap indexing"),
+    (Flags::SAMPLER_HEAP, "sampler descriptor heap indexing"),
+    (Flags::LOW_PRECISION.union(Flags::NATIVE_16_BITS), "native 16-bit types"),
 ];
-/// It has 16-bit types, and they are native.
-const NATIVE_16_BITS: u64 = 1 << 5 | 1 << 23;
 
 fn scalar(component: Component) -> Scalar {
     use Component::*;
@@ -39,11 +51,13 @@ fn scalar(component: Component) -> Scalar {
 /// One for each row. An element that is not packed takes no part in linking.
 fn ports(elements: &[Element], rate: Rate, entry: &mut Entry) -> Vec<Port> {
     let mut ports = Vec::new();
-    for (element, (row, column)) in elements.iter().filter_map(|element| Some((element, element.start?))) {
+    for (element, Start { row, column }) in
+        elements.iter().filter_map(|element| Some((element, element.start?)))
+    {
         let is_optional = element.meaning == Meaning::SGV
             || [Semantic::RenderTargetArrayIndex, Semantic::ViewportArrayIndex, Semantic::ShadingRate]
                 .into_iter()
-                .any(|own| element.is(own));
+                .any(|semantic| element.is(semantic));
         for (index, offset) in element.indices.iter().zip(0..) {
             let anchor = entry.anchor(element.name.clone(), entry.at(Anchor::ENTRY).1.clone());
             let port = Port::new(
@@ -65,29 +79,25 @@ fn ports(elements: &[Element], rate: Rate, entry: &mut Entry) -> Vec<Port> {
 
 pub fn describe(shader: &Shader, defined: &[usize], program: &Program<'_>) -> Description {
     let describe = |point: &shaderval_stages::EntryPoint| {
-        let &(position, false) =
-            shader.roles.get(&defined[shaderval_stages::CallGraph::index(point.function)])?
-        else {
-            return None;
-        };
-        let own = &shader.entries[position].interface;
+        let declared =
+            &shader.entry_of(defined[shaderval_stages::CallGraph::index(point.function)])?.interface;
         let mut entry =
             Entry::new(point.name.clone(), point.stage, Describe::entry_place(program.describe, point));
-        let [inputs, outputs, third] = &own.signatures;
+        let [inputs, outputs, third] = declared.signatures.each();
         let rate = if point.stage == Stage::Mesh { Rate::Primitive } else { Rate::Patch };
         let [mut inputs, mut outputs, third] =
             [(inputs, Rate::Vertex), (outputs, Rate::Vertex), (third, rate)]
                 .map(|(elements, rate)| ports(elements, rate, &mut entry));
         if point.stage == Stage::TessellationEvaluation { &mut inputs } else { &mut outputs }.extend(third);
         (entry.interface.inputs, entry.interface.outputs) = (inputs, outputs);
-        entry.interface.payload = (own.payload_size > 0).then_some((own.payload_size.into(), Anchor::ENTRY));
+        entry.interface.payload =
+            (declared.payload_size > 0).then_some((declared.payload_size.into(), Anchor::ENTRY));
 
-        let flagged =
-            FEATURES.iter().filter(|&&(bit, _)| shader.flags >> bit & 1 == 1).map(|&(_, name)| name);
         let features =
-            flagged.chain((shader.flags & NATIVE_16_BITS == NATIVE_16_BITS).then_some("native 16-bit types"));
-        for need in
-            [Need::Version(shader.minor)].into_iter().chain(features.map(|name| Need::Feature(name.into())))
+            FEATURES.iter().filter(|&&(flags, _)| shader.flags.contains(flags)).map(|&(_, name)| name);
+        for need in [Need::Version(shader.target.minor)]
+            .into_iter()
+            .chain(features.map(|name| Need::Feature(name.into())))
         {
             let requirement = entry.require(need, Anchor::ENTRY);
             (requirement.is_of_module, requirement.function) = (true, None);

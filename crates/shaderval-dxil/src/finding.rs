@@ -1,6 +1,12 @@
 use serde::{Deserialize, Serialize};
 use shaderval_diagnostics::{Code, Sink, Vocabulary};
 
+use crate::rules::code;
+
+/// Says what was being read, and what it should be.
+#[derive(Debug)]
+pub struct Malformed(pub String);
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum At {
     #[default]
@@ -30,6 +36,17 @@ pub struct Findings {
 }
 
 impl Findings {
+    /// What is reported next is about the whole module.
+    pub fn of_module(&mut self) -> &mut Self {
+        self.at = At::Module;
+        self
+    }
+
+    /// Reports metadata that could not be read.
+    pub fn accept_read<T>(&mut self, read: Result<T, Malformed>) -> Option<T> {
+        read.map_err(|Malformed(cause)| self.push(&code::WellFormed, cause)).ok()
+    }
+
     #[cold]
     pub fn push(&mut self, code: &'static Code, message: String) -> &mut Finding {
         self.all.push_mut(*fault!((*code) @ self.at, "{}", message))
@@ -44,19 +61,4 @@ impl Sink for Findings {
     fn accept(&mut self, finding: Box<Finding>) {
         self.all.push(*finding.at(self.at));
     }
-}
-
-/// Declares an enum whose variants are numbered from 0, in order.
-macro_rules! numbered {
-    ($(#[$meta:meta])* $name:ident { $($variant:ident)+ }) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
-        pub enum $name { $($variant),+ }
-
-        impl $name {
-            pub fn of(number: u32) -> Option<Self> {
-                [$(Self::$variant),+].get(number as usize).copied()
-            }
-        }
-    };
 }

@@ -1,34 +1,30 @@
 //! The DXIL rules.
 //!
-//! [`shader`] reads what the metadata says. [`function`] checks one body, and the other modules check
-//! declarations, entry points and the container against what the bodies turned out to use.
+//! [`metadata`] reads what a module says of itself into the [`model`]. [`function`] checks one body. [`checks`] has the
+//! rules of declarations and entry points, and [`container`] compares a container's parts with its module.
 
 #[macro_use]
 extern crate shaderval_diagnostics;
 
-#[macro_use]
-mod finding;
-
-mod constant_buffers;
+mod checks;
 mod container;
-mod declarations;
 mod describe;
-mod entry_points;
-mod flags;
+mod finding;
 mod function;
 mod limitations;
 mod metadata;
+mod model;
 mod module;
-mod packing;
+mod needs;
 mod resolved;
-mod resources;
 mod root_signature;
 mod rules;
-mod shader;
-mod signatures;
 mod steps;
 mod tables;
 mod types;
+mod view_state;
 mod wording;
 
+#[cfg(feature = "assemble")]
+pub use container::assemble::assemble;
 pub use steps::Dxil;

@@ -6,8 +6,8 @@ use shaderval_diagnostics::Diagnostic;
 use shaderval_stages::Stage::*;
 use shaderval_stages::{LimitId, Limitation, Stage, StageSet, Traits, limitations};
 
+use crate::model::{Entry, Shader};
 use crate::rules::code;
-use crate::shader::{Entry, Shader};
 use crate::tables::{Launch, OPERATIONS, ShaderKind};
 
 const HAS_GROUP: Traits = Traits::bit(0);
@@ -62,7 +62,7 @@ pub fn stages(kinds: u16) -> StageSet {
 }
 
 pub fn only_in(kinds: u16) -> LimitId {
-    LimitId((FIXED.len() + KINDS.partition_point(|&own| own < kinds)) as u8)
+    LimitId((FIXED.len() + KINDS.partition_point(|&known| known < kinds)) as u8)
 }
 
 pub fn stage(kind: ShaderKind) -> Option<Stage> {
@@ -70,27 +70,28 @@ pub fn stage(kind: ShaderKind) -> Option<Stage> {
 }
 
 pub fn traits(shader: &Shader, entry: &Entry) -> Traits {
-    let ([x, y, z], launch) = (entry.threads, entry.interface.launch);
+    let [x, y, z] = entry.state.threads;
+    let launch = entry.interface.launch;
     let has_group = entry.interface.kind.has_thread_group() && launch != Launch::Thread;
     let divides = if (y, z) == (1, 1) { x % 4 == 0 } else { x % 2 == 0 && y % 2 == 0 };
-    let has_quads = divides && shader.minor >= 6 && launch <= Launch::Broadcasting;
+    let has_quads = divides && shader.target.minor >= 6 && launch <= Launch::Broadcasting;
     [(has_group, HAS_GROUP), (has_quads, HAS_QUADS)]
         .into_iter()
         .filter(|&(has, _)| has)
-        .fold(Traits::NONE, |all, (_, own)| all.union(own))
+        .fold(Traits::NONE, |all, (_, traits)| all.union(traits))
 }
 
 /// Adds the further rules under which DXC reports a violation, in shader model 6.`minor`.
 pub fn add_references(violation: &mut Diagnostic, limit: LimitId, minor: u32) {
     let is_direct = violation.chain.as_ref().is_some_and(|chain| chain.calls.is_empty());
-    let reach = if is_direct { &code::IncompatibleOperation } else { &code::IncompatibleCallInEntry };
+    let reach = if is_direct { "Sm.IncompatibleOperation" } else { "Sm.IncompatibleCallInEntry" };
     let causes: &[_] = match limit {
         DERIVATIVE if minor < 6 => {
-            &[&code::IncompatibleShaderModel, &code::IncompatibleDerivInComputeShaderModel]
+            &["Sm.IncompatibleShaderModel", "Sm.IncompatibleDerivInComputeShaderModel"]
         }
-        DERIVATIVE => &[&code::IncompatibleDerivLaunch],
-        GROUP_MEMORY | GROUP_BARRIER => &[&code::IncompatibleRequiresGroup],
-        _ => &[&code::IncompatibleStage],
+        DERIVATIVE => &["Sm.IncompatibleDerivLaunch"],
+        GROUP_MEMORY | GROUP_BARRIER => &["Sm.IncompatibleRequiresGroup"],
+        _ => &["Sm.IncompatibleStage"],
     };
-    violation.references.extend([reach].iter().chain(causes).map(|code| code.name.to_owned()));
+    violation.references.extend([reach].iter().chain(causes).map(|&name| name.to_owned()));
 }

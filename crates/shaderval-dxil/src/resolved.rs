@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use shaderval_diagnostics::Language;
-use shaderval_dxil_syntax::{Opcode, ValueKind};
-use shaderval_engine::{Entry, Key, View};
+use shaderval_dxil_syntax::ValueKind;
+use shaderval_engine::{Entry, View};
 use shaderval_stages::{Call, CallGraph, FunctionId, Limitation, Site, StageSet};
 
 use crate::finding::Finding;
 use crate::function::{self, Summary};
 use crate::limitations;
-use crate::shader::Shader;
+use crate::model::Shader;
 use crate::wording::undecorated;
 
 pub struct Resolved {
@@ -22,7 +22,6 @@ pub struct Resolved {
     pub defined: Vec<usize>,
     /// The inverse of `defined`.
     pub ids: FxHashMap<usize, FunctionId>,
-    context: Key,
 }
 
 impl Resolved {
@@ -32,13 +31,13 @@ impl Resolved {
             (0..functions.len()).filter(|&position| !functions[position].body.is_empty()).collect();
         let ids =
             defined.iter().enumerate().map(|(number, &function)| (function, CallGraph::id(number))).collect();
-        Self { context: function::context(&shader), shader, findings, defined, ids }
+        Self { shader, findings, defined, ids }
     }
 
     pub fn callee(&self, instruction: usize) -> Option<FunctionId> {
         let module = &self.shader.module;
         let call = &module.instructions[instruction];
-        let callee = module.operands(call).first().filter(|_| call.opcode == Opcode::Call)?;
+        let callee = module.operands(call).first().filter(|_| call.opcode.is_call())?;
         let ValueKind::Function(function) = module.values[*callee].kind else { return None };
         self.ids.get(&function).copied()
     }
@@ -51,7 +50,7 @@ impl Resolved {
 
 impl shaderval_engine::Shader for Resolved {
     type Summary = Summary;
-    type Scratch = ();
+    type Scratch = function::Scratch;
 
     const LANGUAGE: Language = Language::Dxil;
 
@@ -71,21 +70,17 @@ impl shaderval_engine::Shader for Resolved {
         &'a self,
         function: FunctionId,
         _: &'a [Arc<Summary>],
-        (): &'a mut (),
+        scratch: &'a mut function::Scratch,
     ) -> impl View<Summary = Summary> + 'a {
-        function::View {
-            shader: &self.shader,
-            position: self.defined[CallGraph::index(function)],
-            context: self.context,
-        }
+        function::View::new(&self.shader, self.defined[CallGraph::index(function)], scratch)
     }
 
     fn calls(&self, function: FunctionId, _: &Summary) -> impl Iterator<Item = Call> {
         let position = self.defined[CallGraph::index(function)];
         let body = self.shader.module.functions[position].body.clone();
         // A hull shader's patch-constant function runs as if it were called.
-        let role = self.shader.roles.get(&position).filter(|role| !role.1);
-        let patch_function = role.and_then(|role| self.ids.get(&self.shader.entries[role.0].patch_function?));
+        let entry = self.shader.entry_of(position);
+        let patch_function = entry.and_then(|entry| self.ids.get(&entry.state.tessellation.patch_function?));
         let patch_call = patch_function.map(|&callee| Call { callee, at: body.start as u32 });
         body.filter_map(|at| Some(Call { callee: self.callee(at)?, at: at as u32 })).chain(patch_call)
     }

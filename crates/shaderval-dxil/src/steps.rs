@@ -4,20 +4,20 @@ use std::sync::Arc;
 
 use shaderval_diagnostics::text::{LineIndex, decode};
 use shaderval_diagnostics::{Diagnostic, FILE_FORMAT, UNSUPPORTED};
-use shaderval_dxil_syntax::container::{Container, program};
+use shaderval_dxil_syntax::container::{Container, PartName, Program};
 use shaderval_dxil_syntax::{Module, Unreadable, bitcode, text};
 use shaderval_engine::{Analysis, Db, ImportedFile, Language, Refusal, Report, SourceFile, content_key};
 use shaderval_options::Format;
 use shaderval_stages::StageMap;
 
 use crate::describe::describe;
-use crate::finding::{At, Findings};
-use crate::module::Functions;
+use crate::finding::{At, Finding, Findings};
+use crate::metadata::{self, Unresolved};
+use crate::module::Checked;
 use crate::resolved::Resolved;
 use crate::rules::code;
-use crate::shader::Shader;
-use crate::wording::{Wording, place_in};
-use crate::{container, root_signature, rules};
+use crate::wording::{Wording, place_in, word};
+use crate::{container, root_signature};
 
 /// DXIL: in a container, as bitcode, or as text.
 pub struct Dxil;
@@ -33,42 +33,26 @@ fn refusal(error: Unreadable, text: Option<&str>) -> Vec<Diagnostic> {
     vec![Diagnostic::new(if error.is_unsupported { &UNSUPPORTED } else { &code::Valid }, error.cause, place)]
 }
 
-/// All that there is to say of a container without a DXIL program.
-fn without_program(container: &Container<'_>) -> Vec<Diagnostic> {
-    if container.part(b"SHEX").or(container.part(b"SHDR")).is_some() {
-        return vec![Diagnostic::of_file(
-            &UNSUPPORTED,
-            "the container holds DXBC, of shader model 5 or earlier, and no DXIL",
-        )];
-    }
-    let mut findings = Findings::default();
-    match container.part(b"RTS0") {
-        Some(part) => root_signature::check(root_signature::from_part(part), None, &mut findings),
-        None => {
-            report!(findings, code::PartMissing, "the container has neither a program nor a root signature")
-        }
-    }
-    findings
-        .all
-        .into_iter()
-        .map(|finding| Wording::new(&Default::default(), None, &[], 0).diagnostic(&finding))
-        .chain(digest_warning(container))
-        .collect()
+/// For a finding that has no place in a module.
+fn unplaced(finding: &Finding) -> Diagnostic {
+    word(finding, |_| Default::default())
 }
 
-fn digest_warning(container: &Container<'_>) -> Option<Diagnostic> {
-    (!container.is_signed()).then(|| {
-        Diagnostic::of_file(
-            &rules::DIGEST,
-            "the container's digest is zero or wrong, so Direct3D will refuse it",
-        )
-    })
+/// All that there is to say of a container without a DXIL program.
+fn without_program(container: &Container<'_>) -> Vec<Diagnostic> {
+    if PartName::DXBC_PROGRAMS.iter().any(|&name| container.part(name).is_some()) {
+        let cause = "the container holds DXBC, of shader model 5 or earlier, and no DXIL";
+        return vec![Diagnostic::of_file(&UNSUPPORTED, cause)];
+    }
+    let mut findings = Findings::default();
+    container::check_without_program(container, &mut findings);
+    container::check_digest(container, &mut findings);
+    findings.all.iter().map(unplaced).collect()
 }
 
 impl Language for Dxil {
     type Parsed = Parsed;
-    /// The error says why the module cannot be judged.
-    type Resolved = Result<Resolved, String>;
+    type Resolved = Result<Resolved, Unresolved>;
 
     fn parse(db: &dyn Db, file: SourceFile) -> Result<Parsed, Refusal> {
         let bytes = file.bytes(db);
@@ -82,9 +66,10 @@ impl Language for Dxil {
             }
             Format::DxilContainer => {
                 let container = Container::read(&bytes).map_err(refuse)?;
-                let part = container.part(b"DXIL").or(container.part(b"ILDB"));
-                program(part.ok_or_else(|| without_program(&container))?)
-                    .and_then(|(_, code)| bitcode::read(code))
+                let names = [PartName::PROGRAM, PartName::DEBUG_PROGRAM];
+                let found = names.into_iter().find_map(|name| Some((name, container.part(name)?)));
+                let (name, part) = found.ok_or_else(|| without_program(&container))?;
+                Program::read(name, part).and_then(|program| bitcode::read(program.bitcode))
             }
             _ => bitcode::read(&bytes),
         };
@@ -93,7 +78,7 @@ impl Language for Dxil {
 
     fn resolve(_: &dyn Db, _: SourceFile, parsed: &Parsed) -> Self::Resolved {
         let mut findings = Findings::default();
-        let shader = Shader::new(Arc::clone(&parsed.module), &mut findings)?;
+        let shader = metadata::read(Arc::clone(&parsed.module), &mut findings)?;
         Ok(Resolved::new(shader, findings.all))
     }
 
@@ -106,21 +91,22 @@ impl Language for Dxil {
     fn report(db: &dyn Db, file: SourceFile, parsed: &Parsed, resolved: &Arc<Self::Resolved>) -> Report {
         let resolved = match &**resolved {
             Ok(resolved) => resolved,
-            Err(cause) => return Diagnostic::of_file(&UNSUPPORTED, cause).into(),
+            Err(Unresolved::Unsupported(cause)) => return Diagnostic::of_file(&UNSUPPORTED, cause).into(),
+            Err(Unresolved::Invalid(finding)) => return unplaced(finding).into(),
         };
         let shader = &resolved.shader;
         let analysis = Analysis::new(db, resolved);
-        let wording = Wording::new(&shader.module, parsed.text.as_deref(), &resolved.defined, shader.minor);
+        let wording =
+            Wording::new(&shader.module, parsed.text.as_deref(), &resolved.defined, shader.target.minor);
         let program = analysis.program(&wording);
         let mut findings = Findings { all: resolved.findings.clone(), at: At::Module };
-        Functions { resolved, analysis: &analysis }.check(&program, &mut findings);
-
-        findings.at = At::Module;
         let bytes = file.bytes(db);
         let container =
             (file.format(db) == Format::DxilContainer).then(|| Container::read(&bytes).ok()).flatten();
+        Checked { resolved, analysis: &analysis }.check(&program, container.as_ref(), &mut findings);
+        findings.at = At::Module;
         if let Some(container) = &container {
-            container::check(container, shader, &mut findings);
+            container::check_digest(container, &mut findings);
         }
         let options = file.options(db);
         let mut imports = Vec::new();
@@ -133,7 +119,6 @@ impl Language for Dxil {
         let mut diagnostics: Vec<_> =
             findings.all.iter().map(|finding| wording.diagnostic(finding)).collect();
         diagnostics.extend(program.violations());
-        diagnostics.extend(container.as_ref().and_then(digest_warning));
         Report {
             diagnostics,
             functions: resolved.defined.len() as u32,
@@ -155,8 +140,12 @@ impl Language for Dxil {
         resolved: &Arc<Self::Resolved>,
     ) -> Option<StageMap> {
         let resolved = (**resolved).as_ref().ok()?;
-        let wording =
-            Wording::new(&parsed.module, parsed.text.as_deref(), &resolved.defined, resolved.shader.minor);
+        let wording = Wording::new(
+            &parsed.module,
+            parsed.text.as_deref(),
+            &resolved.defined,
+            resolved.shader.target.minor,
+        );
         Some(Analysis::new(db, resolved).program(&wording).stage_map())
     }
 }

@@ -21,6 +21,13 @@ pub struct Wording<'a> {
     minor: u32,
 }
 
+/// A code of our own also carries the name of DXC's rule, if there is one.
+pub fn word(finding: &Finding, locate: impl Fn(At) -> Place) -> Diagnostic {
+    let mut diagnostic = finding.word(String::clone, locate);
+    diagnostic.references = finding.code.rule.vuids.iter().map(|&name| name.to_owned()).collect();
+    diagnostic
+}
+
 pub fn place_in(lines: &LineIndex<'_>, text: &str, at: usize) -> Place {
     lines.place(
         at..at
@@ -94,7 +101,7 @@ impl<'a> Wording<'a> {
     }
 
     pub fn diagnostic(&self, finding: &Finding) -> Diagnostic {
-        finding.word(String::clone, |at| self.at(at))
+        word(finding, |at| self.at(at))
     }
 }
 
@@ -118,13 +125,11 @@ impl Describe for Wording<'_> {
     fn subject(&self, _: FunctionId, site: Site) -> String {
         let instruction = &self.module.instructions[site.at as usize];
         match (instruction.opcode, self.module.operands(instruction)) {
-            (Opcode::Call, &[_, opcode, ..])
+            (Opcode::Call { .. }, &[_, opcode, ..])
                 if site.limit != GROUP_MEMORY
                     && let ValueKind::Int(opcode) = self.module.values[opcode].kind =>
             {
-                OPERATIONS
-                    .get(opcode as usize)
-                    .map_or_else(String::new, |operation| format!("{:?}", operation.op))
+                OPERATIONS.get(opcode as usize).map_or_else(String::new, |operation| operation.op.to_string())
             }
             _ => "a use of group-shared memory".into(),
         }

@@ -2,6 +2,8 @@
 
 mod dominators;
 mod graph;
+mod loops;
 
 pub use dominators::Dominators;
 pub use graph::{BlockId, Edges, refill};
+pub use loops::{endless_block, second_entrance};

@@ -1,11 +1,14 @@
 //! LLVM's bitstream: blocks of records, some of them abbreviated.
 
-use std::rc::Rc;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::{MOST_DEPTH, Read};
+use super::codes::{BlockId, MAGIC, Marker};
+use crate::error::Read;
+use crate::limits::MOST_DEPTH;
 
+/// How an abbreviation stores one field.
 #[derive(Clone, Copy)]
 enum Encoding {
     Literal(u64),
@@ -16,208 +19,301 @@ enum Encoding {
     Blob,
 }
 
-type Abbreviation = Rc<[Encoding]>;
+coded! { EncodingKind { Fixed = 1, Variable = 2, Array = 3, Character = 4, Blob = 5, } }
+
+/// Positions in [`Stream::encodings`].
+type Abbreviation = Range<usize>;
 
 pub enum Entry {
-    Block(u64),
+    /// `None` if LLVM has no such block.
+    Block(Option<BlockId>),
     /// With its code. The fields are in the caller's buffer.
     Record(u64),
     End,
 }
 
 struct Block {
-    id: u64,
-    width: u32,
+    is_block_info: bool,
+    marker_width: u32,
     /// In bits.
     end: usize,
     abbreviations: Vec<Abbreviation>,
 }
 
-pub struct Stream<'a> {
-    bytes: &'a [u8],
-    /// In bits.
-    at: usize,
-    blocks: Vec<Block>,
-    /// The abbreviations that each kind of block begins with, and the kind that is being described.
-    shared: FxHashMap<u64, Vec<Abbreviation>>,
-    described: u64,
-    /// Fields can take no bits, so their number is limited apart.
-    fields_left: usize,
+/// The widths that the format fixes, in bits.
+pub mod width {
+    pub const TOP_MARKER: u32 = 2;
+    pub const BLOCK_ID: u32 = 8;
+    pub const MARKER_WIDTH: u32 = 4;
+    pub const WORD: u32 = 32;
+    /// Of a chunk of an unabbreviated record, or of an array's length.
+    pub const FIELD: u32 = 6;
+    pub const ENCODING_COUNT: u32 = 5;
+    pub const ENCODING_KIND: u32 = 3;
+    pub const ENCODING_WIDTH: u32 = 5;
+    pub const LITERAL: u32 = 8;
+    pub const CHARACTER: u32 = 6;
 }
 
-const DAMAGED: &str = "the bitcode is truncated or damaged";
+const CHARACTERS: &[u8; 64] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
+const FIRST_ABBREVIATION: u64 = 4;
+/// In the block BLOCKINFO, the record that says which block the next abbreviations are for.
+const SET_BLOCK_ID: u64 = 1;
 const MOST_SHARED_ABBREVIATIONS: usize = 256;
+const DAMAGED: &str = "the bitcode is truncated or damaged";
 
-impl<'a> Stream<'a> {
-    pub fn new(bytes: &'a [u8]) -> Self {
-        let top = Block { id: u64::MAX, width: 2, end: 8 * bytes.len(), abbreviations: Vec::new() };
-        Self {
-            bytes,
-            at: 32,
-            blocks: vec![top],
-            shared: FxHashMap::default(),
-            described: 0,
-            fields_left: 8 * bytes.len(),
-        }
+#[derive(Clone, Copy)]
+struct Bits<'a> {
+    bytes: &'a [u8],
+    at: usize,
+}
+
+impl Bits<'_> {
+    /// How many bits `peek` gives at least.
+    const PEEKED: u32 = 57;
+
+    /// Past the end it gives zeros, which [`Stream::next`] notices.
+    #[inline]
+    fn peek(self) -> u64 {
+        let rest = self.bytes.get(self.at / 8..).unwrap_or_default();
+        let word = match rest.first_chunk() {
+            Some(&bytes) => u64::from_le_bytes(bytes),
+            None => rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+        };
+        word >> (self.at % 8)
     }
 
-    /// At most 32. Past the end it gives zeros, which `next` notices.
     #[inline]
-    fn bits(&mut self, count: u32) -> u64 {
-        let rest = self.bytes.get(self.at / 8..).unwrap_or_default();
-        let word = rest.first_chunk().map_or_else(
-            || rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
-            |&bytes| u64::from_le_bytes(bytes),
-        );
-        let value = word >> (self.at % 8) & ((1 << count) - 1);
-        self.at += count as usize;
+    fn fixed(&mut self, width: u32) -> u64 {
+        let value = self.peek() & ((1 << width) - 1);
+        self.at += width as usize;
         value
     }
 
+    /// Each chunk's highest bit says that another follows.
     #[inline]
     fn variable(&mut self, width: u32) -> u64 {
-        let (more, mut value, mut shift) = (1 << (width - 1), 0, 0);
+        let more = 1 << (width - 1);
+        let mut value = 0;
+        let mut shift = 0;
         loop {
-            let chunk = self.bits(width);
+            let chunk = self.fixed(width);
             value |= (chunk & (more - 1)) << shift;
             shift += width - 1;
-            if chunk & more == 0 || shift >= 64 {
+            if chunk & more == 0 || shift >= u64::BITS {
                 return value;
             }
         }
+    }
+
+    /// Fills `fields` as [`Self::variable`] would. Most of a module is such fields, so this reads many at a time.
+    fn unabbreviated(&mut self, fields: &mut [u64]) {
+        const MORE: u64 = 1 << (width::FIELD - 1);
+        let mut word = self.peek();
+        let mut taken = 0;
+        for field in fields {
+            if taken > Self::PEEKED - 2 * width::FIELD {
+                self.at += std::mem::take(&mut taken) as usize;
+                word = self.peek();
+            }
+            let (first, second) = (word >> taken, word >> taken >> width::FIELD);
+            if first & MORE == 0 {
+                *field = first % MORE;
+                taken += width::FIELD;
+            } else if second & MORE == 0 {
+                *field = first % MORE + second % MORE * MORE;
+                taken += 2 * width::FIELD;
+            } else {
+                self.at += std::mem::take(&mut taken) as usize;
+                *field = self.variable(width::FIELD);
+                word = self.peek();
+            }
+        }
+        self.at += taken as usize;
     }
 
     #[inline]
     fn field(&mut self, encoding: Encoding) -> u64 {
         match encoding {
             Encoding::Literal(value) => value,
-            Encoding::Fixed(width) => self.bits(width),
+            Encoding::Fixed(width) => self.fixed(width),
             Encoding::Variable(width) => self.variable(width),
-            _ => b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._"[self.bits(6) as usize]
-                .into(),
+            _ => CHARACTERS[self.fixed(width::CHARACTER) as usize].into(),
         }
     }
 
-    fn spend(&mut self, count: u64) -> Read<u64> {
-        self.fields_left = self.fields_left.checked_sub(count as usize).ok_or(DAMAGED)?;
+    fn align(&mut self) {
+        self.at = self.at.next_multiple_of(width::WORD as usize);
+    }
+}
+
+pub struct Stream<'a> {
+    bits: Bits<'a>,
+    blocks: Vec<Block>,
+    encodings: Vec<Encoding>,
+    /// The abbreviations that each kind of block begins with.
+    shared: FxHashMap<u64, Vec<Abbreviation>>,
+    /// The kind of block that BLOCKINFO is describing.
+    described: u64,
+    /// Fields can take no bits, so their number is limited apart.
+    fields_left: usize,
+}
+
+impl<'a> Stream<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        let end = 8 * bytes.len();
+        let top =
+            Block { is_block_info: false, marker_width: width::TOP_MARKER, end, abbreviations: Vec::new() };
+        Self {
+            bits: Bits { bytes, at: 8 * MAGIC.len() },
+            blocks: vec![top],
+            encodings: Vec::new(),
+            shared: FxHashMap::default(),
+            described: 0,
+            fields_left: end,
+        }
+    }
+
+    #[inline]
+    fn spend(&mut self, count: usize) -> Read<usize> {
+        self.fields_left = self.fields_left.checked_sub(count).ok_or(DAMAGED)?;
         Ok(count)
     }
 
-    fn count(&mut self, width: u32) -> Read<u64> {
-        let count = self.variable(width);
-        self.spend(count)
+    #[inline]
+    fn count(&mut self, width: u32) -> Read<usize> {
+        let count = self.bits.variable(width);
+        self.spend(count as usize)
     }
 
     /// Leaves the block that was just entered.
     pub fn skip(&mut self) {
-        self.at = self.blocks.pop().map_or(self.at, |block| block.end);
+        if let Some(block) = self.blocks.pop() {
+            self.bits.at = block.end;
+        }
     }
 
+    /// Deals with abbreviations and the block BLOCKINFO itself.
     pub fn next(&mut self, fields: &mut Vec<u64>) -> Read<Entry> {
-        fields.clear();
         loop {
-            let &Block { id, width, end, .. } = self.blocks.last().ok_or(DAMAGED)?;
-            if self.at >= end {
+            fields.clear();
+            let &Block { is_block_info, marker_width, end, .. } = self.blocks.last().ok_or(DAMAGED)?;
+            if self.bits.at >= end {
                 return Err(DAMAGED.into());
             }
-            let code = match self.bits(width) {
-                0 => {
-                    self.at = self.at.next_multiple_of(32);
+            let marker = self.bits.fixed(marker_width);
+            let code = match Marker::of(marker) {
+                Some(Marker::Unabbreviated) => {
+                    let code = self.bits.variable(width::FIELD);
+                    fields.resize(self.count(width::FIELD)?, 0);
+                    self.bits.unabbreviated(fields);
+                    code
+                }
+                None => self.abbreviated((marker - FIRST_ABBREVIATION) as usize, fields)?,
+                Some(Marker::EndBlock) => {
+                    self.bits.align();
                     self.blocks.pop();
-                    if id == 0 {
+                    if is_block_info {
                         continue;
                     }
                     return Ok(Entry::End);
                 }
-                1 => match self.enter()? {
-                    0 => continue,
+                Some(Marker::EnterBlock) => match self.enter()? {
+                    Some(BlockId::BlockInfo) => continue,
                     id => return Ok(Entry::Block(id)),
                 },
-                2 => {
-                    self.define(id)?;
+                Some(Marker::DefineAbbreviation) => {
+                    self.define(is_block_info)?;
                     continue;
                 }
-                3 => {
-                    let (code, count) = (self.variable(6), self.count(6)?);
-                    fields.extend((0..count).map(|_| self.variable(6)));
-                    code
-                }
-                number => self.abbreviated(number as usize - 4, fields)?,
             };
-            if id != 0 {
+            if !is_block_info {
                 return Ok(Entry::Record(code));
             }
-            self.described = fields.first().copied().filter(|_| code == 1).unwrap_or(self.described);
-            fields.clear();
+            if code == SET_BLOCK_ID {
+                self.described = *fields.first().ok_or(DAMAGED)?;
+            }
         }
     }
 
-    fn enter(&mut self) -> Read<u64> {
-        let (id, width) = (self.variable(8), self.variable(4));
-        self.at = self.at.next_multiple_of(32);
-        let end = 32 * self.bits(32) as usize + self.at;
-        if !(2..=32).contains(&width) || end > 8 * self.bytes.len() || self.blocks.len() > MOST_DEPTH as usize
-        {
+    fn enter(&mut self) -> Read<Option<BlockId>> {
+        let number = self.bits.variable(width::BLOCK_ID);
+        let marker_width = self.bits.variable(width::MARKER_WIDTH);
+        self.bits.align();
+        let words = self.bits.fixed(width::WORD) as usize;
+        let end = self.bits.at + words * width::WORD as usize;
+        let is_sound = (width::TOP_MARKER.into()..=width::WORD.into()).contains(&marker_width)
+            && end <= 8 * self.bits.bytes.len()
+            && self.blocks.len() <= MOST_DEPTH as usize;
+        if !is_sound {
             return Err(DAMAGED.into());
         }
+        let id = BlockId::of(number);
         self.blocks.push(Block {
-            id,
-            width: width as u32,
+            is_block_info: id == Some(BlockId::BlockInfo),
+            marker_width: marker_width as u32,
             end,
-            abbreviations: self.shared.get(&id).cloned().unwrap_or_default(),
+            abbreviations: self.shared.get(&number).cloned().unwrap_or_default(),
         });
         Ok(id)
     }
 
-    fn define(&mut self, block: u64) -> Read<()> {
-        let count = self.count(5)?;
-        let encoding = |_| {
-            if self.bits(1) == 1 {
-                return Some(Encoding::Literal(self.variable(8)));
-            }
-            match self.bits(3) {
-                kind @ (1 | 2) => match self.variable(5) {
-                    0 => Some(Encoding::Literal(0)),
-                    width @ ..=32 => Some(if kind == 1 {
-                        Encoding::Fixed(width as u32)
-                    } else {
-                        Encoding::Variable(width as u32)
-                    }),
-                    _ => None,
-                },
-                3 => Some(Encoding::Array),
-                4 => Some(Encoding::Character),
-                5 => Some(Encoding::Blob),
-                _ => None,
-            }
+    fn encoding(&mut self) -> Option<Encoding> {
+        let is_literal = self.bits.fixed(1) == 1;
+        if is_literal {
+            return Some(Encoding::Literal(self.bits.variable(width::LITERAL)));
+        }
+        let with_width = match EncodingKind::of(self.bits.fixed(width::ENCODING_KIND))? {
+            EncodingKind::Fixed => Encoding::Fixed,
+            EncodingKind::Variable => Encoding::Variable,
+            EncodingKind::Array => return Some(Encoding::Array),
+            EncodingKind::Character => return Some(Encoding::Character),
+            EncodingKind::Blob => return Some(Encoding::Blob),
         };
-        let abbreviation = (0..count).map(encoding).collect::<Option<_>>().ok_or(DAMAGED)?;
-        let list = if block == 0 {
+        match self.bits.variable(width::ENCODING_WIDTH) {
+            0 => Some(Encoding::Literal(0)),
+            bits => (bits <= width::WORD.into()).then(|| with_width(bits as u32)),
+        }
+    }
+
+    fn define(&mut self, is_shared: bool) -> Read<()> {
+        let start = self.encodings.len();
+        for _ in 0..self.count(width::ENCODING_COUNT)? {
+            let encoding = self.encoding().ok_or(DAMAGED)?;
+            self.encodings.push(encoding);
+        }
+        let list = if is_shared {
             Some(self.shared.entry(self.described).or_default())
                 .filter(|list| list.len() < MOST_SHARED_ABBREVIATIONS)
         } else {
             self.blocks.last_mut().map(|block| &mut block.abbreviations)
         };
-        list.ok_or(DAMAGED)?.push(abbreviation);
+        list.ok_or(DAMAGED)?.push(start..self.encodings.len());
         Ok(())
     }
 
+    /// Returns the record's code.
     fn abbreviated(&mut self, number: usize, fields: &mut Vec<u64>) -> Read<u64> {
-        let abbreviation =
-            Rc::clone(self.blocks.last().and_then(|block| block.abbreviations.get(number)).ok_or(DAMAGED)?);
-        self.spend(abbreviation.len() as u64)?;
-        let mut encodings = abbreviation.iter().copied();
-        let code = self.field(encodings.next().ok_or(DAMAGED)?);
-        while let Some(encoding) = encodings.next() {
-            match encoding {
+        let abbreviation = self.blocks.last().and_then(|block| block.abbreviations.get(number));
+        let mut positions = abbreviation.ok_or(DAMAGED)?.clone();
+        self.spend(positions.len())?;
+        let code = self.bits.field(self.encodings[positions.next().ok_or(DAMAGED)?]);
+        while let Some(position) = positions.next() {
+            match self.encodings[position] {
                 Encoding::Array => {
-                    let (count, element) = (self.count(6)?, encodings.next().ok_or(DAMAGED)?);
-                    fields.extend((0..count).map(|_| self.field(element)));
+                    let count = self.count(width::FIELD)?;
+                    let element = self.encodings[positions.next().ok_or(DAMAGED)?];
+                    let mut bits = self.bits;
+                    fields.extend((0..count).map(|_| bits.field(element)));
+                    self.bits = bits;
                 }
                 Encoding::Blob => {
-                    self.at = 8 * self.count(6)?.next_multiple_of(4) as usize + self.at.next_multiple_of(32)
+                    let length = self.count(width::FIELD)?;
+                    self.bits.align();
+                    self.bits.at += 8 * length;
+                    self.bits.align();
                 }
-                _ => fields.push(self.field(encoding)),
+                encoding => fields.push(self.bits.field(encoding)),
             }
         }
         Ok(code)

@@ -1,4 +1,4 @@
-use crate::{Read, Unreadable};
+use crate::error::{Read, Unreadable};
 
 /// A token is its text: a word with its sigil, a string with its quotes, or one sign. It is empty at the end.
 #[derive(Clone, Copy)]
@@ -56,12 +56,6 @@ impl<'a> Lexer<'a> {
 
     pub fn number<T: std::str::FromStr>(&mut self) -> Read<T> {
         self.token.parse().map_err(|_| self.expected("a number")).inspect(|_| _ = self.bump())
-    }
-
-    /// The token with this text, if the body that begins here has it.
-    pub fn find_in_body(mut self, wanted: &str) -> Option<&'a str> {
-        std::iter::from_fn(|| (!self.token.is_empty() && self.token != "define").then(|| self.bump()))
-            .find(|&token| token == wanted)
     }
 
     pub fn skip_line(&mut self) {

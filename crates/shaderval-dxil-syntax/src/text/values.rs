@@ -1,196 +1,150 @@
-//! Types, and values with their types.
+//! Values: names, literals and constant expressions.
 
-use super::{Parser, unquoted};
-use crate::*;
+use super::lexer::Lexer;
+use super::parser::{Named, Parser, unquoted};
+use crate::error::Read;
+use crate::ir::{Shape, TypeId, Value, ValueId, ValueKind, half_to_double, sign_extended};
+use crate::opcode::{Binary, Cast, Opcode, Predicate};
 
-pub fn cast(word: &str) -> Option<Opcode> {
-    Some(match word {
-        "bitcast" => Opcode::BitCast,
-        "addrspacecast" => Opcode::AddressSpaceCast,
-        "ptrtoint" | "inttoptr" => Opcode::AddressCast,
-        "trunc" | "zext" | "sext" | "fptrunc" | "fpext" | "fptoui" | "fptosi" | "uitofp" | "sitofp" => {
-            Opcode::OtherCast
-        }
-        _ => return None,
-    })
-}
-
-fn scalar(word: &str) -> Option<Type> {
-    Some(match word {
-        "void" => Type::Void,
-        "half" => Type::Float(16),
-        "float" => Type::Float(32),
-        "double" => Type::Float(64),
-        "metadata" | "label" => Type::Other,
-        _ => Type::Int(word.strip_prefix('i')?.parse().ok()?),
-    })
-}
-
-fn literal(token: &str, ty: &Type) -> Option<ValueKind> {
+/// `None` if the token is no value of this type.
+fn literal(token: &str, shape: &Shape<TypeId>) -> Option<ValueKind> {
     let bits = |digits| u64::from_str_radix(digits, 16).ok();
-    Some(match (token, ty) {
+    Some(match (token, shape) {
+        (_, shape) if !shape.is_storable() => return None,
         ("undef" | "poison", _) => ValueKind::Undef,
-        ("zeroinitializer" | "null" | "false", _) => ValueKind::Zero,
-        ("true", _) => ValueKind::Int(-1),
-        (_, &Type::Int(width)) => {
-            let spare = 64 - width.clamp(1, 64);
-            ValueKind::Int((token.parse::<i128>().ok()? as i64) << spare >> spare)
-        }
-        (_, Type::Float(_)) if let Some(digits) = token.strip_prefix("0xH") => {
+        ("zeroinitializer", _) | ("null", Shape::Pointer(..)) | ("false", Shape::Int(1)) => ValueKind::Zero,
+        ("true", Shape::Int(1)) => ValueKind::Int(-1),
+        (_, &Shape::Int(width)) => ValueKind::Int(sign_extended(token.parse::<i128>().ok()? as i64, width)),
+        (_, Shape::Float(_)) if let Some(digits) = token.strip_prefix("0xH") => {
             ValueKind::Float(half_to_double(bits(digits)?))
         }
-        (_, Type::Float(_)) => ValueKind::Float(
-            token
-                .strip_prefix("0x")
-                .map_or_else(|| token.parse().ok(), |digits| bits(digits).map(f64::from_bits))?,
-        ),
-        _ if token.starts_with("c\"") => ValueKind::Data(unquoted(token).bytes().map(u64::from).collect()),
+        (_, &Shape::Float(width)) => {
+            let value = match token.strip_prefix("0x") {
+                Some(digits) => f64::from_bits(bits(digits)?),
+                None => token.contains('.').then(|| token.parse().ok())??,
+            };
+            // A literal is never rounded.
+            let is_exact = width > 32 || value.is_nan() || f64::from(value as f32) == value;
+            is_exact.then_some(ValueKind::Float(value))?
+        }
+        (_, Shape::Array(..)) if token.starts_with("c\"") => {
+            ValueKind::Data(unquoted(token).bytes().map(u64::from).collect())
+        }
         _ => return None,
     })
 }
 
-impl Parser<'_> {
-    pub(super) fn type_named(&mut self) -> TypeId {
-        let at = self.lexer.at;
-        self.types
-            .entry(self.lexer.bump())
-            .or_insert_with(|| (self.module.types.alloc(Type::Other), Some(at)))
-            .0
-    }
-
-    pub(super) fn address_space(&mut self) -> Read<u32> {
-        if !self.lexer.eat("addrspace") {
-            return Ok(0);
-        }
-        self.lexer
-            .expect("(")
-            .and_then(|()| self.lexer.number())
-            .and_then(|space| self.lexer.expect(")").map(|()| space))
-    }
-
-    /// Flags and attributes, up to a type, a value or a sign.
-    pub(super) fn skip_words(&mut self) {
-        let is_word = |token: &str| {
-            token.starts_with(|c: char| c.is_ascii_lowercase())
-                && !token.contains('"')
-                && scalar(token).is_none()
-                && cast(token).is_none()
-        };
-        while is_word(self.lexer.token)
-            && !self.lexer.begins_line
-            && !matches!(
-                self.lexer.token,
-                "ptr"
-                    | "target"
-                    | "undef"
-                    | "poison"
-                    | "null"
-                    | "true"
-                    | "false"
-                    | "zeroinitializer"
-                    | "getelementptr"
-                    | "splat"
-            )
-        {
-            if self.lexer.bump() == "align" {
-                self.lexer.bump();
-            } else if self.lexer.eat("(") {
-                while !matches!(self.lexer.bump(), ")" | "") {}
-            }
-        }
-    }
-
-    pub(super) fn ty(&mut self) -> Read<TypeId> {
-        let mut ty = if self.lexer.token.starts_with('%') {
-            self.type_named()
-        } else {
-            self.nested(Self::plain_type).map(|ty| self.module.intern(ty))?
-        };
-        loop {
-            let outer = match self.lexer.token {
-                "*" | "addrspace" => {
-                    (Type::Pointer(Some(ty), self.address_space()?), self.lexer.expect("*")?).0
-                }
-                "(" => self
-                    .lexer
-                    .expect("(")
-                    .and_then(|()| self.list(")", Self::ty))
-                    .map(|parameters| Type::Function(ty, parameters))?,
-                _ => return Ok(ty),
-            };
-            ty = self.module.intern(outer);
-        }
-    }
-
-    fn plain_type(&mut self) -> Read<Type> {
-        let before = self.lexer;
-        Ok(match self.lexer.bump() {
-            "ptr" => Type::Pointer(None, self.address_space()?),
-            "{" => Type::Struct(String::new(), self.list("}", Self::ty)?),
-            "<" if self.lexer.token == "{" => (self.nested(Self::plain_type)?, self.lexer.expect(">")?).0,
-            opener @ ("<" | "[") => {
-                let (length, (), element) = (self.lexer.number()?, self.lexer.expect("x")?, self.ty()?);
-                self.lexer.expect(if opener == "<" { ">" } else { "]" })?;
-                if opener == "<" { Type::Vector(length, element) } else { Type::Array(length, element) }
-            }
-            "target" => {
-                let ((), name, _) = (self.lexer.expect("(")?, self.lexer.bump(), self.lexer.eat(","));
-                let parameters = self.list(")", |parser| {
-                    parser.lexer.number().map(Some).or_else(|_| parser.ty().map(|_| None))
-                })?;
-                Type::Target(unquoted(name), parameters.into_iter().flatten().collect())
-            }
-            word => scalar(word).ok_or_else(|| before.expected("a type"))?,
-        })
-    }
-
+impl<'a> Parser<'a> {
     pub(super) fn typed_value(&mut self) -> Read<ValueId> {
         let ty = self.ty()?;
-        self.skip_words();
         self.value(ty)
     }
 
     pub(super) fn value(&mut self, ty: TypeId) -> Read<ValueId> {
         let before = self.lexer;
         let kind = match self.lexer.bump() {
-            name if name.starts_with(['@', '%']) => {
-                let names = if name.starts_with('@') { &mut self.globals } else { &mut self.locals };
-                let id = names
-                    .entry(name)
-                    .or_insert_with(|| {
-                        (self.module.values.alloc(Value { ty, kind: ValueKind::Undef }), Some(before.at))
-                    })
-                    .0;
-                return if name.starts_with('@') || self.module.values[id].ty == ty {
-                    Ok(id)
-                } else {
-                    Err(before.error(format!("`{name}` has another type")))
-                };
-            }
+            name if name.starts_with(['@', '%']) => return self.named_value(before, ty),
             "<" if self.lexer.token == "{" => {
-                return self
-                    .nested(|parser| parser.value(ty))
-                    .and_then(|value| self.lexer.expect(">").map(|()| value));
+                let packed = self.nested(|parser| parser.value(ty))?;
+                return self.lexer.expect(">").map(|()| packed);
             }
-            "{" => ValueKind::Aggregate(self.list("}", Self::typed_value)?),
-            "[" => ValueKind::Aggregate(self.list("]", Self::typed_value)?),
-            "<" => ValueKind::Aggregate(self.list(">", Self::typed_value)?),
-            "splat" => {
-                ValueKind::Aggregate(self.lexer.expect("(").and_then(|()| self.list(")", Self::typed_value))?)
-            }
-            "getelementptr" => {
-                while !matches!(self.lexer.bump(), "(" | "") {}
-                self.ty().and_then(|_| self.lexer.expect(","))?;
-                ValueKind::Expression(Opcode::ElementPointer, self.list(")", Self::typed_value)?)
-            }
-            word if let Some(opcode) = cast(word) => {
-                let operand = self.lexer.expect("(").and_then(|()| self.nested(Self::typed_value))?;
-                self.lexer.expect("to").and_then(|()| self.ty()).and_then(|_| self.lexer.expect(")"))?;
-                ValueKind::Expression(opcode, vec![operand])
-            }
-            token => literal(token, &self.module.types[ty])
-                .ok_or_else(|| before.expected("a value of this type"))?,
+            "{" => self.aggregate(before, ty, "}")?,
+            "[" => self.aggregate(before, ty, "]")?,
+            "<" => self.aggregate(before, ty, ">")?,
+            "splat" => ValueKind::Aggregate(self.parenthesized()?),
+            token if let Some(kind) = literal(token, self.module.shape(ty)) => kind,
+            _ => self.nested(|parser| parser.expression(before, ty))?,
         };
         Ok(self.module.values.alloc(Value { ty, kind }))
+    }
+
+    /// `name` stands at the value's name.
+    pub(super) fn named_value(&mut self, name: Lexer<'a>, ty: TypeId) -> Read<ValueId> {
+        let is_global = name.token.starts_with('@');
+        let names = if is_global { &mut self.globals } else { &mut self.locals };
+        let placeholder = Value { ty, kind: ValueKind::Undef };
+        let awaited = || Named { id: self.module.values.alloc(placeholder), awaited_at: Some(name.at) };
+        let id = names.entry(name.token.into()).or_insert_with(awaited).id;
+        if is_global {
+            self.global_uses.push((id, ty, name.at));
+        } else if self.module.values[id].ty != ty {
+            return Err(name.error(format!("`{:.80}` has another type", name.token)));
+        }
+        Ok(id)
+    }
+
+    fn parenthesized(&mut self) -> Read<Vec<ValueId>> {
+        self.lexer.expect("(")?;
+        self.list(")", Self::typed_value)
+    }
+
+    fn aggregate(&mut self, opener: Lexer<'a>, ty: TypeId, closer: &str) -> Read<ValueKind> {
+        let parts = self.list(closer, Self::typed_value)?;
+        let shape = self.module.shape(ty);
+        let count = match (shape, closer) {
+            (Shape::Struct(_, members), "}") => Some(members.len() as u64),
+            (&Shape::Array(length, _), "]") | (&Shape::Vector(length, _), ">") => Some(length),
+            _ => None,
+        };
+        let fits = |(&part, position): (&ValueId, u64)| {
+            // A global's type is checked at the end.
+            matches!(self.module.type_of(part), Shape::Pointer(..))
+                || shape.member(position) == Some(&self.module.values[part].ty)
+        };
+        if count == Some(parts.len() as u64) && parts.iter().zip(0..).all(fits) {
+            return Ok(ValueKind::Aggregate(parts));
+        }
+        Err(opener.error("the parts of this constant do not make its type".into()))
+    }
+
+    /// `word` stands at the expression's first word, which has been passed.
+    fn expression(&mut self, word: Lexer<'a>, ty: TypeId) -> Read<ValueKind> {
+        let mismatch = || word.error("this expression has another type".into());
+        let opcode = match word.token {
+            "getelementptr" => {
+                while !matches!(self.lexer.bump(), "(" | "") {}
+                let source = self.ty()?;
+                self.lexer.expect(",")?;
+                let pointer = self.ty()?;
+                let mut operands = vec![self.value(pointer)?];
+                self.lexer.eat(",");
+                operands.extend(self.list(")", Self::typed_value)?);
+                let result = self.module.element_pointer(source, pointer, &operands[1..]);
+                if !self.module.points_to(pointer, source) || result != Some(ty) {
+                    return Err(mismatch());
+                }
+                return Ok(ValueKind::Expression(Opcode::ElementPointer, operands));
+            }
+            name if let Some(cast) = Cast::named(name) => {
+                self.lexer.expect("(")?;
+                let operand = self.typed_value()?;
+                self.lexer.expect("to")?;
+                if self.ty()? != ty {
+                    return Err(mismatch());
+                }
+                self.lexer.expect(")")?;
+                return Ok(ValueKind::Expression(Opcode::Cast(cast), vec![operand]));
+            }
+            name if let Some(operation) = Binary::named(name) => Opcode::Binary(operation),
+            "icmp" | "fcmp" => Opcode::Compare(self.predicate(word.token)?),
+            "select" => Opcode::Select,
+            _ => return Err(word.expected("a value of this type")),
+        };
+        while matches!(self.lexer.token, "nuw" | "nsw" | "exact") {
+            self.lexer.bump();
+        }
+        Ok(ValueKind::Expression(opcode, self.parenthesized()?))
+    }
+
+    /// `instruction` is `icmp` or `fcmp`.
+    pub(super) fn predicate(&mut self, instruction: &str) -> Read<Predicate> {
+        const FLAGS: [&str; 9] =
+            ["fast", "nnan", "ninf", "nsz", "arcp", "reassoc", "afn", "contract", "samesign"];
+        while FLAGS.contains(&self.lexer.token) {
+            self.lexer.bump();
+        }
+        let before = self.lexer;
+        Predicate::named(self.lexer.bump(), instruction == "fcmp")
+            .ok_or_else(|| before.expected(&format!("a predicate of `{instruction}`")))
     }
 }

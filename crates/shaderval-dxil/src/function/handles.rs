@@ -1,108 +1,184 @@
-//! Follows a handle back to the resources that it may stand for.
+//! The making of handles, and the way back from a handle to the resources that it may stand for.
 
 use rustc_hash::FxHashSet;
-use serde::{Deserialize, Serialize};
-use shaderval_dxil_syntax::{Opcode, Type, ValueId, ValueKind};
+use shaderval_dxil_syntax::{Opcode, Shape};
 
-use super::Checker;
-use crate::resources::{self, Properties};
-use crate::tables::{Class, OPERATIONS, Op};
+use super::body::{Leaf, Value};
+use super::checker::Checker;
+use super::summary::{CounterUpdate, Origin};
+use crate::metadata::unlowered;
+use crate::model::{Flags, Properties};
+use crate::rules::code;
+use crate::tables::{Class, Op, ResourceKind};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Origin {
-    /// A position in the shader's resources.
-    Resource(usize),
-    Parameter(usize),
-}
-
-impl<'a> Checker<'a> {
-    /// The operation that gives this value, and its operands after the opcode.
-    pub(super) fn producer(&self, value: ValueId) -> Option<(Op, &'a [ValueId])> {
-        let (Opcode::Call, &[callee, opcode, ref operands @ ..]) = self.module.definition(value)? else {
-            return None;
-        };
-        let ValueKind::Function(callee) = self.module.values[callee].kind else { return None };
-        let operation = OPERATIONS
-            .get(self.module.int(opcode)? as usize)
-            .filter(|operation| operation.operands.len() == operands.len() + 2)?;
-        self.module.functions[callee].name.starts_with("dx.op.").then_some((operation.op, operands))
-    }
-
-    pub(super) fn words<const N: usize>(&self, constant: ValueId) -> Option<[u32; N]> {
-        match &self.module.values[constant].kind {
-            ValueKind::Zero => Some([0; N]),
-            ValueKind::Aggregate(parts) if parts.len() == N => {
-                Some(std::array::from_fn(|position| self.module.int(parts[position]).unwrap_or(0) as u32))
-            }
-            _ => None,
-        }
-    }
-
-    fn at_register(&self, class: Class, space: u32, first: u32) -> Option<usize> {
-        let position = self
-            .shader
-            .by_register
-            .binary_search_by_key(&(class, space, first), |&(register, _)| register)
-            .ok()?;
-        Some(self.shader.by_register[position].1)
-    }
-
-    /// The resource of a handle that is created here.
-    pub(super) fn created(&self, handle: ValueId) -> Option<usize> {
-        let number = |value| self.module.int(value).map(|number| number as u32);
+impl Checker<'_> {
+    /// The position of the resource whose handle is created here.
+    pub(super) fn created(&self, handle: Value) -> Option<usize> {
+        let body = self.body;
         match self.producer(handle) {
-            Some((Op::CreateHandle, operands)) => {
-                self.shader.by_id.get(&(Class::of(number(operands[0])?)?, number(operands[1])?)).copied()
+            Some((Op::CreateHandle, &[class, id, ..])) => {
+                self.resources.with_id(Class::of(body.unsigned(class)?)?, body.unsigned(id)?)
             }
-            Some((Op::CreateHandleForLib, operands)) => {
-                self.shader.by_global.get(&resources::global_of(self.module, operands[0])?).copied()
+            Some((Op::CreateHandleForLib, &[variable])) => match body.base(variable)? {
+                &Leaf::Global { resource, .. } => resource,
+                _ => None,
+            },
+            Some((Op::CreateHandleFromBinding, &[binding, ..])) => {
+                let [first, _last, space, class] = body.words(binding)?;
+                self.resources.at_register(Class::of(class)?, space, first)
             }
-            Some((Op::CreateHandleFromBinding, operands)) => self
-                .words(operands[0])
-                .and_then(|[first, _, space, class]| self.at_register(Class::of(class)?, space, first)),
-            _ => {
-                let bound = resources::bound_by(
-                    self.module,
-                    self.module.type_of(handle),
-                    self.module.definition(handle)?.1,
-                )?;
-                self.at_register(bound.properties.class, bound.space, bound.first)
+            Some(_) => None,
+            None => {
+                let &[callee, space, first, ..] = body.definition(handle)?.1 else { return None };
+                body.function_name(callee).filter(|name| name.starts_with(unlowered::HANDLE_FROM_BINDING))?;
+                let class = unlowered::class_of(&body.type_of(handle).shape)?;
+                self.resources.at_register(class, body.unsigned(space)?, body.unsigned(first)?)
             }
         }
     }
 
-    pub(super) fn properties(&self, handle: ValueId) -> Option<Properties> {
+    pub(super) fn properties(&self, handle: Value) -> Option<Properties> {
         match self.producer(handle)? {
-            (Op::AnnotateHandle, operands) => self.words(operands[1]).map(Properties::unpack),
-            _ => self.created(handle).map(|position| self.shader.resources[position].properties),
+            (Op::AnnotateHandle, &[_, annotation]) => self.body.words(annotation).map(Properties::unpack),
+            _ => self.created(handle).map(|position| self.resources.all[position].properties),
         }
     }
 
-    pub(super) fn is_handle(&self, value: ValueId) -> bool {
-        matches!(self.module.type_of(value), Type::Target(..))
-            || matches!(self.module.type_of(value), Type::Struct(name, _) if name == "dx.types.Handle")
+    /// The properties of a handle that an operation works on.
+    pub(super) fn used_handle(&mut self, handle: Value) -> Option<Properties> {
+        let is_annotated = || matches!(self.producer(handle), Some((Op::AnnotateHandle, _)));
+        let properties = self.properties(handle).filter(|_| self.target.minor < 6 || is_annotated());
+        // A handle that is created wrongly is reported there.
+        let is_reported =
+            || matches!(self.producer(handle), Some((Op::CreateHandle, _))) && self.target.minor < 6;
+        expect!(
+            self.findings,
+            properties.is_some() || is_reported(),
+            code::HandleNotFromCreateHandle,
+            "this handle does not come straight from the operation that creates or annotates it"
+        );
+        properties
+    }
+
+    /// Whether a library makes this handle of an element of an array of resources.
+    pub(super) fn is_from_array_variable(&self, handle: Value) -> bool {
+        let Some((Op::CreateHandleForLib, &[loaded])) = self.producer(handle) else { return false };
+        matches!(self.body.definition(loaded), Some((_, &[pointer])) if self.body.definition(pointer).is_some())
+    }
+
+    pub(super) fn is_handle(&self, value: Value) -> bool {
+        let ty = self.body.type_of(value);
+        matches!(ty.shape, Shape::Target(..)) || ty.dxil_name() == Some("Handle")
     }
 
     /// Through annotations, phis and selects.
-    pub(super) fn origins(&mut self, handle: ValueId) -> Vec<Origin> {
-        let (mut origins, mut seen, mut open) = (FxHashSet::default(), FxHashSet::default(), vec![handle]);
+    pub(super) fn origins(&mut self, handle: Value) -> Vec<Origin> {
+        let mut origins = Vec::new();
+        let mut seen = FxHashSet::default();
+        let mut open = vec![handle];
         while let Some(value) = open.pop() {
-            match (self.module.definition(value), self.producer(value), &self.module.values[value].kind) {
+            match (self.body.definition(value), self.producer(value), self.body.leaf(value)) {
                 _ if !seen.insert(value) => {}
                 _ if let Some(known) = self.origins.get(&value) => origins.extend(known),
                 (Some((Opcode::Phi | Opcode::Select, operands)), ..) => open.extend(operands),
-                (_, Some((Op::AnnotateHandle, operands)), _) => open.push(operands[0]),
-                (_, _, &ValueKind::Argument(position)) => _ = origins.insert(Origin::Parameter(position)),
+                (_, Some((Op::AnnotateHandle, &[inner, _])), _) => open.push(inner),
+                (_, _, Some(&Leaf::Argument(position))) => origins.push(Origin::Parameter(position)),
                 _ => origins.extend(self.created(value).map(Origin::Resource)),
             }
         }
-        self.origins.entry(handle).insert_entry(origins.into_iter().collect()).get().clone()
+        origins.sort_unstable();
+        origins.dedup();
+        self.origins.insert(handle, origins.clone());
+        origins
     }
 
-    pub(super) fn update_counter(&mut self, handle: ValueId, step: ValueId) {
-        let Some(step) = self.module.int(step) else { return };
+    pub(super) fn update_counter(&mut self, handle: Value, step: Value) {
+        let Some(step) = self.body.int(step) else { return };
         for origin in self.origins(handle) {
-            self.summary.counters.push((origin, step == 1, self.position));
+            self.summary.counter_updates.push(CounterUpdate {
+                origin,
+                is_increment: step == 1,
+                at: self.position,
+            });
+        }
+    }
+
+    /// `operands` come after the opcode.
+    pub(super) fn check_handle_creation(&mut self, op: Op, operands: &[Value]) {
+        let body = self.body;
+        match (op, operands) {
+            (Op::CreateHandle, &[class, id, register, _]) => {
+                expect!(
+                    self.findings,
+                    self.target.minor < 6 && !self.target.is_library(),
+                    code::OpcodeInInvalidFunction,
+                    "CreateHandle is only for shader models up to 6.5, outside libraries"
+                );
+                let class = body.unsigned(class).and_then(Class::of);
+                let Some(position) =
+                    class.zip(body.unsigned(id)).and_then(|(class, id)| self.resources.with_id(class, id))
+                else {
+                    return report!(self.findings, code::OpConstRange, "no resource has this class and id");
+                };
+                let resource = &self.resources.all[position];
+                let is_inside = match body.unsigned(register) {
+                    Some(register) => (resource.first..=resource.last()).contains(&register),
+                    None => resource.count != 1,
+                };
+                expect!(self.findings, is_inside, code::OpConstRange, "this is no register of {}", resource);
+                self.note_handle(resource.properties);
+            }
+            (Op::CreateHandleFromBinding, &[binding, register, _])
+                if let Some([first, last, _, class]) = body.words(binding) =>
+            {
+                let is_inside =
+                    body.unsigned(register).is_none_or(|register| (first..=last).contains(&register));
+                expect!(
+                    self.findings,
+                    is_inside && Class::of(class).is_some(),
+                    code::OpConstRange,
+                    "this binding has no such class or register"
+                );
+            }
+            (Op::CreateHandleForLib, &[variable]) => {
+                if let Some(&Leaf::Global { resource: Some(position), .. }) = body.base(variable) {
+                    self.note_handle(self.resources.all[position].properties);
+                }
+            }
+            (Op::CreateHandleFromHeap, &[_, is_sampler, _]) => {
+                self.need(if body.int(is_sampler) == Some(0) {
+                    Flags::RESOURCE_HEAP
+                } else {
+                    Flags::SAMPLER_HEAP
+                })
+            }
+            (Op::AnnotateHandle, &[_, annotation])
+                if let Some(properties) = body.words(annotation).map(Properties::unpack) =>
+            {
+                expect!(
+                    self.findings,
+                    properties.kind != ResourceKind::Invalid,
+                    code::OpConstRange,
+                    "this annotation names no kind of resource"
+                );
+                expect!(
+                    self.findings,
+                    !properties.is_reorder_coherent || self.target.minor >= 9,
+                    code::ReorderCoherentRequiresSM69,
+                    "`reordercoherent` needs shader model 6.9"
+                );
+                self.note_handle(properties);
+            }
+            _ => {}
+        }
+    }
+
+    fn note_handle(&mut self, properties: Properties) {
+        if properties.class == Class::Uav {
+            self.need(
+                Flags::UAVS_DO_NOT_ALIAS
+                    | Flags::WRITABLE_MULTISAMPLED.when(properties.kind.is_multisampled()),
+            );
         }
     }
 }

@@ -1,216 +1,268 @@
-//! LLVM's own instructions.
+//! What DXIL asks of LLVM's own instructions.
 
-use crate::rules::code;
-use shaderval_dxil_syntax::{Instruction, Opcode, Type, TypeId, ValueId, ValueKind};
+use shaderval_dxil_syntax::{Binary, Cast, Opcode, Shape};
 
-use super::Checker;
-use crate::flags;
+use super::body::{Instruction, Leaf, Value};
+use super::checker::Checker;
+use super::summary::PassedHandle;
+use crate::checks::types::is_dxil_struct;
 use crate::limitations::GROUP_MEMORY;
-use crate::resources::global_of;
+use crate::model::Flags;
+use crate::rules::code;
+use crate::tables::{OPERATION_PREFIX, Op};
+use crate::types::{Ty, space};
 
-const GROUP_SHARED: u32 = 3;
-const GENERIC: u32 = 4;
-const NODE_RECORD: u32 = 6;
-
-/// Of a load from a resource.
-fn is_result(ty: &Type) -> bool {
-    matches!(ty, Type::Struct(name, _) if name.starts_with("dx.types.") && name.contains("Ret."))
+/// Of DXIL's structs, those that an access to a resource gives.
+fn is_result(ty: &Ty) -> bool {
+    ty.dxil_name().is_some_and(|name| name.starts_with("ResRet.") || name == "Dimensions")
 }
 
-impl Checker<'_> {
-    pub(super) fn instruction(&mut self, instruction: &Instruction) {
-        let (module, opcode) = (self.module, instruction.opcode);
-        let operands = module.operands(instruction);
-        if opcode == Opcode::Call {
-            self.call(instruction, operands);
+impl<'a> Checker<'a> {
+    pub(super) fn check_instruction(&mut self, instruction: &'a Instruction<'a>, operands: &'a [Value]) {
+        let opcode = instruction.opcode;
+        let mut values = operands;
+        if let (Opcode::Call { .. }, &[callee, ref arguments @ ..]) = (opcode, operands) {
+            let is_intrinsic = self.check_call_target(instruction, callee, arguments);
+            if is_intrinsic {
+                return;
+            }
+            values = arguments;
         }
-        let is_marker = |callee: ValueId| matches!(module.values[callee].kind, ValueKind::Function(callee) if module.functions[callee].name.starts_with("llvm."));
-        if self.shader.is_unlowered || opcode == Opcode::Call && is_marker(operands[0]) {
+        if self.target.is_unlowered {
             return;
         }
-        let is_library = self.shader.is_library();
-        let shown = &operands[usize::from(opcode == Opcode::Call)..];
-        for ty in shown.iter().map(|&operand| module.values[operand].ty).chain([instruction.ty]) {
-            match module.types[ty] {
-                Type::Float(64) => self.summary.flags |= flags::DOUBLES,
-                Type::Int(64) => self.summary.flags |= flags::INT64,
-                Type::Int(16) | Type::Float(16) => self.summary.flags |= flags::LOW_PRECISION,
-                Type::Int(8) if opcode != Opcode::Call && opcode != Opcode::ElementPointer => {
-                    report!(self.findings, code::I8, "`i8` is only for the constants of DXIL operations")
+        self.note_type(instruction.ty, opcode);
+        for (position, &value) in values.iter().enumerate() {
+            // LLVM makes the index into a vector 64 bits wide, which asks nothing of a device.
+            if !matches!((opcode, position), (Opcode::ExtractElement, 1) | (Opcode::InsertElement, 2)) {
+                self.note_type(self.body.type_of(value), opcode);
+            }
+            match self.body.leaf(value) {
+                Some(Leaf::Int(_) | Leaf::Float(_)) => {}
+                Some(Leaf::Expression(..)) => {
+                    let has_undef = self
+                        .body
+                        .definition(value)
+                        .is_some_and(|(_, parts)| parts.iter().any(|&part| self.body.is_undef(part)));
+                    expect!(
+                        self.findings,
+                        !has_undef,
+                        code::NoReadingUninitialized,
+                        "this reads an undefined value"
+                    );
                 }
-                Type::Pointer(_, GROUP_SHARED) => self.limit(GROUP_MEMORY),
-                _ => {}
+                Some(leaf) => self.check_leaf(leaf, opcode, position),
+                None => self.check_result_use(value, opcode),
             }
         }
-        let facts = self.shader.types.get(instruction.ty);
-        if let Some(code) =
-            facts.flaw.filter(|&code| code == &code::IntWidth || opcode == Opcode::Alloca && !is_library)
-        {
-            self.findings.push(code, "DXIL has no such type".into());
+        if !opcode.is_call() {
+            self.check_allowed(opcode);
+            self.check_particulars(instruction, operands);
         }
-        let is_vector = matches!(module.types[instruction.ty], Type::Vector(..));
-        expect!(
-            self.findings,
-            !is_vector || is_library || self.shader.minor >= 9,
-            code::NoVector,
-            "vectors need shader model 6.9"
-        );
-        let may_be_undefined = matches!(
-            opcode,
-            Opcode::Call
-                | Opcode::Phi
-                | Opcode::InsertElement
-                | Opcode::Shuffle
-                | Opcode::InsertValue
-                | Opcode::Store
-        );
-        expect!(
-            self.findings,
-            may_be_undefined || !operands.iter().any(|&operand| module.is_undef(operand)),
-            code::NoReadingUninitialized,
-            "this reads an undefined value"
-        );
-        match (opcode, operands) {
-            (Opcode::Fence | Opcode::AddressCast, _) => {
-                report!(self.findings, code::Allowed, "DXIL does not have this instruction")
+    }
+
+    /// For each type that an instruction reads or gives.
+    #[inline]
+    fn note_type(&mut self, ty: &Ty, opcode: Opcode) {
+        match ty.shape {
+            Shape::Int(1 | 32) | Shape::Float(32) => {}
+            Shape::Float(64) => self.need(Flags::DOUBLES),
+            Shape::Int(64) => self.need(Flags::INT64),
+            Shape::Int(16) | Shape::Float(16) => self.need(Flags::LOW_PRECISION),
+            Shape::Int(_) if opcode.is_call() => {}
+            Shape::Int(8) => {
+                report!(self.findings, code::I8, "`i8` is only for the constants of DXIL operations")
             }
-            (Opcode::Unreachable, _) => {
-                expect!(self.findings, is_library, code::Allowed, "`unreachable` is only for libraries")
+            Shape::Int(bits) => {
+                report!(self.findings, code::IntWidth, "DXIL has no integer of {} bits", bits)
             }
-            (Opcode::SignedDivision, &[_, divisor]) => {
+            Shape::Pointer(_, space::GROUP_SHARED) => {
+                self.need(Flags::NEEDS_GROUP);
+                self.limit(GROUP_MEMORY);
+            }
+            _ => {}
+        }
+    }
+
+    /// `position` is among the instruction's operands.
+    fn check_leaf(&mut self, leaf: &Leaf<'_>, opcode: Opcode, position: usize) {
+        match leaf {
+            Leaf::Undef => {
+                let is_allowed = matches!(
+                    (opcode, position),
+                    (Opcode::Call { .. } | Opcode::Phi, _)
+                        | (Opcode::InsertElement, 0)
+                        | (Opcode::Shuffle | Opcode::Store(_), 1)
+                );
                 expect!(
                     self.findings,
-                    module.int(divisor) != Some(0),
+                    is_allowed,
+                    code::NoReadingUninitialized,
+                    "this reads an undefined value"
+                );
+            }
+            Leaf::Function { name, has_body: false } => {
+                report!(self.findings, code::FnIsCalled, "`{}` is a function, which can only be called", name)
+            }
+            Leaf::Global { resource: Some(resource), .. } => {
+                let is_allowed = matches!(
+                    opcode,
+                    Opcode::Load(_) | Opcode::ElementPointer | Opcode::Call { .. } | Opcode::Cast(Cast::Bits)
+                );
+                expect!(
+                    self.findings,
+                    is_allowed,
+                    code::ResourceUser,
+                    "the variable of {} can only be indexed, loaded and made a handle",
+                    self.resources.all[*resource]
+                );
+            }
+            _ => {}
+        }
+    }
+
+    /// `value` is another instruction's result.
+    #[inline]
+    fn check_result_use(&mut self, value: Value, opcode: Opcode) {
+        let ty = self.body.type_of(value);
+        if opcode.is_call() || !matches!(ty.shape, Shape::Struct(..)) {
+            return;
+        }
+        match self.body.definition(value) {
+            Some((Opcode::Load(_), &[pointer]))
+                if let Some(&Leaf::Global { resource: Some(resource), .. }) = self.body.base(pointer) =>
+            {
+                report!(
+                    self.findings,
+                    code::ResourceUser,
+                    "the variable of {} can only be indexed, loaded and made a handle",
+                    self.resources.all[resource]
+                );
+            }
+            _ => expect!(
+                self.findings,
+                opcode == Opcode::ExtractValue || !is_result(ty),
+                code::DxilStructUser,
+                "the result of a DXIL operation can only have its members extracted"
+            ),
+        }
+    }
+
+    fn check_allowed(&mut self, opcode: Opcode) {
+        let is_library = self.target.is_library();
+        match opcode {
+            Opcode::Fence
+            | Opcode::VariableArgument
+            | Opcode::InsertValue
+            | Opcode::Unary
+            | Opcode::Cast(Cast::PointerToInt | Cast::IntToPointer) => {
+                report!(self.findings, code::Allowed, "DXIL does not have this instruction")
+            }
+            Opcode::ExtractElement | Opcode::InsertElement | Opcode::Shuffle => {
+                expect!(
+                    self.findings,
+                    is_library || self.target.minor >= 9,
+                    code::Allowed,
+                    "outside libraries, instructions on vectors need shader model 6.9"
+                )
+            }
+            Opcode::Unreachable => {
+                let previous = self.position.checked_sub(1).map(|position| &self.body.instructions[position]);
+                let ends_ray =
+                    previous.and_then(|call| self.operation_of(call.opcode, self.body.operands(call)));
+                let ends_ray = matches!(ends_ray, Some((Op::IgnoreHit | Op::AcceptHitAndEndSearch, _)));
+                expect!(
+                    self.findings,
+                    ends_ray,
+                    code::Allowed,
+                    "`unreachable` can only follow IgnoreHit or AcceptHitAndEndSearch"
+                );
+            }
+            _ => {}
+        }
+    }
+
+    fn check_particulars(&mut self, instruction: &Instruction<'a>, operands: &[Value]) {
+        let body = self.body;
+        let ty = instruction.ty;
+        match (instruction.opcode, operands) {
+            (Opcode::Binary(Binary::SignedDivide), &[_, divisor]) => {
+                expect!(
+                    self.findings,
+                    body.int(divisor) != Some(0),
                     code::NoIDivByZero,
                     "this divides by zero"
                 )
             }
-            (Opcode::UnsignedDivision, &[_, divisor]) => {
+            (Opcode::Binary(Binary::UnsignedDivide), &[_, divisor]) => {
                 expect!(
                     self.findings,
-                    module.int(divisor) != Some(0),
+                    body.int(divisor) != Some(0),
                     code::NoUDivByZero,
                     "this divides by zero"
                 )
             }
-            (Opcode::BitCast, &[value]) => self.bit_cast(module.values[value].ty, instruction.ty),
-            (Opcode::AddressSpaceCast, &[value]) => {
-                let is_generic = |ty: &Type| matches!(ty, Type::Pointer(_, GENERIC));
-                expect!(
-                    self.findings,
-                    is_generic(module.type_of(value)) || is_generic(&module.types[instruction.ty]),
-                    code::NoGenericPtrAddrSpaceCast,
-                    "one side of this cast must be the generic address space"
-                );
+            (Opcode::Binary(Binary::FloatDivide), _) => {
+                self.need(Flags::DOUBLE_EXTENSIONS.when(ty.shape == Shape::Float(64)))
             }
-            (Opcode::Atomic, &[pointer, ..]) => {
-                expect!(
-                    self.findings,
-                    matches!(module.type_of(pointer), Type::Pointer(_, GROUP_SHARED | NODE_RECORD)),
-                    code::AtomicOpNonGroupsharedOrRecord,
-                    "an atomic instruction needs group-shared memory or a node's record"
-                );
-                expect!(
-                    self.findings,
-                    global_of(module, pointer).is_none_or(|global| !module.globals[global].is_constant),
-                    code::AtomicConst,
-                    "an atomic instruction cannot change a constant"
-                );
+            (
+                Opcode::Cast(
+                    Cast::FloatToSigned | Cast::FloatToUnsigned | Cast::SignedToFloat | Cast::UnsignedToFloat,
+                ),
+                &[value],
+            ) => {
+                let has_double = [ty, body.type_of(value)].iter().any(|side| side.shape == Shape::Float(64));
+                self.need(Flags::DOUBLE_EXTENSIONS.when(has_double));
             }
-            (Opcode::Phi | Opcode::Select, _)
-                if matches!(module.types[instruction.ty], Type::Pointer(_, GROUP_SHARED)) =>
-            {
-                report!(
-                    self.findings,
-                    code::FailToResloveTGSMPointer,
-                    "a pointer to group-shared memory must come from one variable"
-                );
-            }
-            (Opcode::Alloca, _) if matches!(module.types[instruction.ty], Type::Pointer(Some(target), _) if is_result(&module.types[target])) =>
-            {
-                report!(
-                    self.findings,
-                    code::DxilStructUser,
-                    "a variable cannot hold the result of a DXIL operation"
-                );
-            }
-            (Opcode::Alloca, _) if matches!(module.types[instruction.ty], Type::Pointer(Some(target), _) if module.types[target] == Type::Int(8)) =>
-            {
-                report!(self.findings, code::I8, "a variable cannot be `i8`")
-            }
-            (Opcode::InsertValue | Opcode::Phi | Opcode::Select | Opcode::Store, &[.., value])
-                if is_result(module.type_of(value)) || is_result(&module.types[instruction.ty]) =>
-            {
-                report!(
-                    self.findings,
-                    code::DxilStructUser,
-                    "the result of a DXIL operation can only have its members extracted"
-                );
-            }
-            (Opcode::ExtractValue(member), &[whole]) => self.extraction(whole, member),
-            _ => {}
-        }
-    }
-
-    fn bit_cast(&mut self, from: TypeId, to: TypeId) {
-        let (types, mut sides) = (&self.module.types, [from, to]);
-        let are_pointers = matches!(types[from], Type::Pointer(..));
-        for side in &mut sides {
-            while let Type::Pointer(Some(inner), _) | Type::Array(_, inner) | Type::Vector(_, inner) =
-                types[*side]
-            {
-                *side = inner;
-            }
-        }
-        match sides.map(|side| &types[side]) {
-            // Lifetime markers take `i8*`.
-            [_, Type::Int(8)] => {}
-            [Type::Struct(..), _] | [_, Type::Struct(..)] => {
-                expect!(
-                    self.findings,
-                    self.shader.is_library(),
-                    code::StructBitCast,
-                    "a struct cannot be bit-cast"
-                )
-            }
-            [Type::Int(a) | Type::Float(a), Type::Int(b) | Type::Float(b)] => {
-                expect!(
-                    self.findings,
-                    a == b || !are_pointers,
-                    code::PtrBitCast,
-                    "a pointer can be cast only to elements of the same size"
-                );
-                expect!(
-                    self.findings,
-                    *a != 16 && *b != 16 || self.shader.flags & flags::NATIVE_16_BIT != 0,
-                    code::MinPrecisonBitCast,
-                    "a minimum-precision value has no fixed bits to cast"
-                );
+            (Opcode::ExtractValue, &[whole]) => self.check_extraction(whole, body.immediates(instruction)[0]),
+            (Opcode::Alloca, _) if let Some(target) = ty.pointee() => {
+                self.variable_types.check(target, &mut self.findings);
             }
             _ => {}
         }
+        self.check_pointers(instruction, operands);
     }
 
-    fn call(&mut self, instruction: &Instruction, operands: &[ValueId]) {
-        let (&ValueKind::Function(callee), arguments) =
-            (&self.module.values[operands[0]].kind, &operands[1..])
-        else {
-            return report!(self.findings, code::Allowed, "DXIL has no indirect calls");
+    fn check_extraction(&mut self, whole: Value, member: u32) {
+        let ty = self.body.type_of(whole);
+        let is_exchange = matches!(self.body.definition(whole), Some((Opcode::CompareExchange { .. }, _)));
+        expect!(
+            self.findings,
+            is_exchange || is_dxil_struct(ty),
+            code::ExtractValue,
+            "`extractvalue` is for the results of DXIL operations and of `cmpxchg`, not for `{}`",
+            ty
+        );
+        if let Some((Op::GetDimensions, &[handle, _])) = self.producer(whole) {
+            self.check_dimension(handle, member);
+        }
+    }
+
+    /// Returns whether the callee is an intrinsic of LLVM.
+    fn check_call_target(
+        &mut self,
+        call: &'a Instruction<'a>,
+        callee: Value,
+        arguments: &'a [Value],
+    ) -> bool {
+        let Some(&Leaf::Function { name, has_body }) = self.body.leaf(callee) else {
+            report!(self.findings, code::Allowed, "DXIL has no indirect calls");
+            return false;
         };
-        let callee = &self.module.functions[callee];
-        if let Some(name) = callee.name.strip_prefix("dx.op.") {
-            self.operation(name, instruction, arguments);
+        if has_body {
+            for (parameter, &argument) in arguments.iter().enumerate() {
+                let origins = if self.is_handle(argument) { self.origins(argument) } else { Vec::new() };
+                let passed =
+                    origins.into_iter().map(|origin| PassedHandle { origin, parameter, at: self.position });
+                self.summary.passed_handles.extend(passed);
+            }
+        } else if let Some(name) = name.strip_prefix(OPERATION_PREFIX) {
+            self.check_operation(name, call, callee, arguments);
         } else if let (true, &[handle, step]) =
-            (callee.name.starts_with("llvm.dx.resource.updatecounter"), arguments)
+            (name.starts_with("llvm.dx.resource.updatecounter"), arguments)
         {
             self.update_counter(handle, step);
-        } else if !callee.body.is_empty() {
-            for (position, &argument) in arguments.iter().enumerate() {
-                let origins = if self.is_handle(argument) { self.origins(argument) } else { Vec::new() };
-                self.summary
-                    .passed
-                    .extend(origins.into_iter().map(|origin| (self.position, position, origin)));
-            }
         }
+        name.starts_with("llvm.")
     }
 }

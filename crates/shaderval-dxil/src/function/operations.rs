@@ -1,307 +1,363 @@
-//! Calls of `dx.op` functions.
+//! Calls of `dx.op` functions: what holds for every operation, and the rules of those that work on no resource.
 
-use crate::rules::code;
-use shaderval_dxil_syntax::{Instruction, Opcode, Type, TypeId, ValueId, ValueKind};
+use shaderval_dxil_syntax::{Opcode, Shape};
 
-use super::Checker;
-use crate::flags;
+use super::body::{Instruction, Value};
+use super::checker::Checker;
 use crate::limitations::{self, DERIVATIVE, GROUP_BARRIER, NODE_BARRIER};
-use crate::tables::{Launch, OPERATIONS, Op, Operation, ShaderKind};
+use crate::model::Flags;
+use crate::rules::{code, tolerated};
+use crate::tables::{Launch, OPERATION_PREFIX, OPERATIONS, Op, OperandType, Operation, ShaderKind};
 
-/// The letter of a type in an operation's overloads.
-fn letter(ty: &Type) -> Option<char> {
-    Some(match ty {
-        Type::Float(16) => 'h',
-        Type::Float(32) => 'f',
-        Type::Float(64) => 'd',
-        Type::Int(1) => '1',
-        Type::Int(8) => '8',
-        Type::Int(16) => 'w',
-        Type::Int(32) => 'i',
-        Type::Int(64) => 'l',
-        _ => return None,
-    })
+/// The upper half of the opcodes that only a preview shader model has.
+const EXPERIMENTAL_TABLE: u32 = 0x8000;
+
+bitflags::bitflags! {
+    /// The mode of `Barrier`.
+    #[derive(Clone, Copy)]
+    struct BarrierMode: u32 {
+        const SYNCHRONIZES_GROUP = 1;
+        const UAVS_GLOBALLY = 2;
+        const UAVS_IN_GROUP = 4;
+        const GROUP_SHARED = 8;
+    }
+
+    /// What `BarrierByMemoryType` orders.
+    #[derive(Clone, Copy, PartialEq)]
+    struct Memory: u32 {
+        const UAVS = 1;
+        const GROUP_SHARED = 2;
+        const NODE_INPUT = 4;
+        const NODE_OUTPUT = 8;
+    }
+
+    /// How the newer barriers order it.
+    #[derive(Clone, Copy)]
+    struct Semantics: u32 {
+        const SYNCHRONIZES_GROUP = 1;
+        const GROUP_SCOPE = 2;
+        const DEVICE_SCOPE = 4;
+        const REORDER_SCOPE = 8;
+    }
 }
 
-impl Checker<'_> {
-    /// `name` is without `dx.op.`.
-    pub(super) fn operation(&mut self, name: &str, call: &Instruction, arguments: &[ValueId]) {
-        let Some(opcode) =
-            arguments.first().and_then(|&opcode| self.module.int(opcode)).map(|opcode| opcode as u32)
-        else {
+fn flags_of(op: Op) -> Flags {
+    use Op::*;
+    match op {
+        Msad => Flags::MSAD,
+
+        InnerCoverage => Flags::INNER_COVERAGE,
+        ViewID => Flags::VIEW_ID,
+        AttributeAtVertex => Flags::BARYCENTRICS,
+        CheckAccessFullyMapped => Flags::TILED,
+        AllocateRayQuery | AllocateRayQuery2 | GeometryIndex => Flags::RAYTRACING_1_1,
+        WriteSamplerFeedback
+        | WriteSamplerFeedbackBias
+        | WriteSamplerFeedbackLevel
+        | WriteSamplerFeedbackGrad => Flags::SAMPLER_FEEDBACK,
+        SampleCmpLevel | TextureGatherRaw => Flags::ADVANCED_TEXTURES,
+        TextureStoreSample => Flags::ADVANCED_TEXTURES | Flags::WRITABLE_MULTISAMPLED,
+        SampleCmpGrad | SampleCmpBias => Flags::COMPARED_GRADIENTS,
+        StartVertexLocation | StartInstanceLocation => Flags::COMMAND_INFORMATION,
+        _ => Flags::empty(),
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// The operation that an instruction calls, and its operands after the opcode.
+    #[inline]
+    pub(super) fn operation_of(&self, opcode: Opcode, operands: &'a [Value]) -> Option<(Op, &'a [Value])> {
+        let (Opcode::Call { .. }, &[callee, number, ref operands @ ..]) = (opcode, operands) else {
+            return None;
+        };
+        let operation = OPERATIONS.get(self.body.int(number)? as usize)?;
+        let is_operation = operation.operands.len() == operands.len() + 2
+            && self.body.function_name(callee)?.starts_with(OPERATION_PREFIX);
+        is_operation.then_some((operation.op, operands))
+    }
+
+    /// The operation that gives this value.
+    #[inline]
+    pub(super) fn producer(&self, value: Value) -> Option<(Op, &'a [Value])> {
+        let (opcode, operands) = self.body.definition(value)?;
+        self.operation_of(opcode, operands)
+    }
+
+    /// `name` is the callee's, without `dx.op.`.
+    pub(super) fn check_operation(
+        &mut self,
+        name: &str,
+        call: &Instruction<'_>,
+        callee: Value,
+        arguments: &[Value],
+    ) {
+        let Some(number) = arguments.first().and_then(|&number| self.body.unsigned(number)) else {
             return report!(self.findings, code::OpConst, "an operation's opcode must be a constant");
         };
-        let Some(operation) = OPERATIONS.get(opcode as usize).filter(|operation| !operation.is_reserved)
-        else {
-            let code = if opcode >> 16 == 0x8000 {
-                &code::ExpDXILOpCodeRequiresExpSM
-            } else {
-                &code::IllegalDXILOpCode
-            };
-            self.findings.push(code, format!("no released shader model has the opcode {opcode}"));
-            return;
+        let operation = match OPERATIONS.get(number as usize) {
+            Some(operation) if !operation.is_reserved => operation,
+            _ if number >> 16 == EXPERIMENTAL_TABLE => {
+                return report!(
+                    self.findings,
+                    code::ExpDXILOpCodeRequiresExpSM,
+                    "only a preview shader model has the opcode {}",
+                    number
+                );
+            }
+            _ => {
+                return report!(
+                    self.findings,
+                    code::IllegalDXILOpCode,
+                    "no operation has the opcode {}",
+                    number
+                );
+            }
         };
-        let (op, class) = (operation.op, name.split('.').next().unwrap_or(name));
-        if !class.eq_ignore_ascii_case(operation.class) || arguments.len() + 1 != operation.operands.len() {
-            return report!(
-                self.findings,
-                code::IllegalDXILOpFunction,
-                "`dx.op.{}` is not the function of {}",
-                name,
-                format_args!("{op:?}")
-            );
+        let op = operation.op;
+        if !self.overloads.contains(&(callee, op)) {
+            let function = self.body.type_of(callee);
+            if !self.check_overload(operation, name, function.pointee().unwrap_or(function)) {
+                return;
+            }
+            self.overloads.insert((callee, op));
+            self.check_availability(operation);
         }
-        self.check_types(operation, call, arguments);
+        let operands = &arguments[1..];
+        self.check_operands(operation, operands);
+        self.need(Flags::DOUBLE_EXTENSIONS.when(op == Op::Fma && call.ty.shape == Shape::Float(64)));
+        self.check_arithmetic(op, operands);
+        self.check_barrier(op, operands);
+        self.check_rays_and_threads(op, operands);
+        self.check_handle_creation(op, operands);
+        self.check_sampling(op, operands);
+        self.check_resource_access(op, call.ty, operands);
+        self.check_stage_io(op, call.ty, operands);
+    }
+
+    /// Once for each function of an operation.
+    fn check_availability(&mut self, operation: &Operation) {
+        let op = operation.op;
         expect!(
             self.findings,
-            self.shader.minor >= operation.least_minor,
+            self.target.minor >= operation.least_minor,
             code::Opcode,
             "{} needs shader model 6.{}",
-            format_args!("{op:?}"),
+            op,
             operation.least_minor
         );
         if operation.kinds != u16::MAX {
             self.limit(limitations::only_in(operation.kinds));
-            let is_allowed = self.interface.is_some()
-                || operation.kinds >> self.kind() as u16 & 1 == 1
-                || !self.shader.is_library();
+            let library = ShaderKind::Library;
             expect!(
                 self.findings,
-                is_allowed,
+                self.kind() != library || operation.kinds & library.bit() != 0,
                 code::Opcode,
                 "{} can be used only in an entry point itself",
-                format_args!("{op:?}")
+                op
             );
         }
         if operation.is_gradient {
             self.limit(DERIVATIVE);
+            if self.target.validator < 8 {
+                // These did not yet say in the part RDAT that a thread group can take derivatives.
+                self.summary.barred_kinds |= !(ShaderKind::Pixel.bit() | ShaderKind::Library.bit());
+            }
         }
-        self.summary.flags |= match op {
-            _ if operation.is_wave => flags::WAVES,
-            Op::Msad => flags::MSAD,
-            Op::InnerCoverage => flags::INNER_COVERAGE,
-            Op::ViewID => flags::VIEW_ID,
-            Op::AttributeAtVertex => flags::BARYCENTRICS,
-            Op::CheckAccessFullyMapped => flags::TILED,
-            Op::AllocateRayQuery | Op::AllocateRayQuery2 | Op::GeometryIndex => flags::RAY_QUERIES,
-            Op::CreateHandleFromHeap if self.module.int(arguments[2]) == Some(0) => flags::RESOURCE_HEAP,
-            Op::CreateHandleFromHeap => flags::SAMPLER_HEAP,
-            _ => 0,
-        };
-        self.special_rules(op, &arguments[1..]);
-        self.resource_access(op, call, &arguments[1..]);
-        self.stage_io(op, &arguments[1..]);
+        self.need(
+            flags_of(op)
+                | Flags::WAVES.when(operation.is_wave)
+                | Flags::USES_DERIVATIVES.when(operation.is_gradient),
+        );
+        // Validators before 1.8 knew the flag for sampler feedback, but never set it.
+        self.summary.flags -= Flags::SAMPLER_FEEDBACK.when(self.target.validator < 8);
+        self.summary.barred_kinds |= !operation.kinds;
+        self.need_minor(operation.least_linked_minor);
     }
 
-    fn check_types(&mut self, operation: &Operation, call: &Instruction, arguments: &[ValueId]) {
-        let (module, op) = (self.module, operation.op);
-        let (scalars, vectors) = operation.overloads.split_once('<').unwrap_or((operation.overloads, ""));
-        let is_overload = |ty: TypeId| match module.types[ty] {
-            Type::Vector(_, element) => {
-                letter(&module.types[element]).is_some_and(|letter| vectors.contains(letter))
-                    && self.shader.minor >= 9
-            }
-            ref ty => letter(ty).is_none_or(|letter| scalars.contains(letter)),
-        };
-        let values = [None].into_iter().chain(arguments.iter().copied().map(Some));
-        for (&(name, wanted, is_constant), value) in operation.operands.iter().zip(values) {
-            let ty = value.map_or(call.ty, |value| module.values[value].ty);
-            let own = letter(&module.types[ty]);
-            match (wanted, &module.types[ty]) {
-                ("$o", _) => {
-                    expect!(
-                        self.findings,
-                        is_overload(ty),
-                        code::Oload,
-                        "{} has no overload for this type",
-                        format_args!("{op:?}")
-                    )
-                }
-                ("$r" | "$cb", Type::Struct(_, members)) => expect!(
-                    self.findings,
-                    members.first().is_some_and(|&first| is_overload(first)),
-                    code::Oload,
-                    "{} has no overload for this type",
-                    format_args!("{op:?}")
-                ),
-                ("i32" | "u32", _) => {
-                    expect!(
-                        self.findings,
-                        own == Some('i'),
-                        code::CallOload,
-                        "{} needs i32 for `{}`",
-                        format_args!("{op:?}"),
-                        name
-                    )
-                }
-                ("f", _) => {
-                    expect!(
-                        self.findings,
-                        own == Some('f'),
-                        code::CallOload,
-                        "{} needs float for `{}`",
-                        format_args!("{op:?}"),
-                        name
-                    )
-                }
-                _ => {}
-            }
-            let Some(value) = value else { continue };
-            if is_constant
-                && matches!(
-                    module.values[value].kind,
-                    ValueKind::Result(_) | ValueKind::Argument(_) | ValueKind::Undef
-                )
-            {
+    pub(super) fn need_minor(&mut self, minor: u32) {
+        self.summary.least_minor = self.summary.least_minor.max(minor);
+    }
+
+    /// Those that must be constants, and those that must be defined.
+    fn check_operands(&mut self, operation: &Operation, operands: &[Value]) {
+        use Op::*;
+        let op = operation.op;
+        for (&(name, ty, must_be_constant), &operand) in operation.operands[2..].iter().zip(operands) {
+            let is_undef = self.body.is_undef(operand);
+            if must_be_constant && (is_undef || self.body.varies(operand)) {
                 let code = match op {
-                    Op::AllocateRayQuery => &code::AllocateRayQueryFlagsAreConst,
-                    Op::AllocateRayQuery2 => &code::AllocateRayQuery2FlagsAreConst,
-                    Op::RawBufferLoad
-                    | Op::RawBufferStore
-                    | Op::RawBufferVectorLoad
-                    | Op::RawBufferVectorStore
-                        if name == "alignment" =>
-                    {
-                        &code::ConstAlignForRawBuf
-                    }
-                    Op::BarrierByMemoryType | Op::BarrierByMemoryHandle | Op::BarrierByNodeRecordHandle => {
+                    AllocateRayQuery => &code::AllocateRayQueryFlagsAreConst,
+                    AllocateRayQuery2 => &code::AllocateRayQuery2FlagsAreConst,
+                    BarrierByMemoryType | BarrierByMemoryHandle | BarrierByNodeRecordHandle => {
                         &code::BarrierNonConstantFlagArgument
                     }
+                    _ if operation.is_wave => &tolerated::RANGE,
+                    _ if name == "alignment" => &code::ConstAlignForRawBuf,
                     _ => &code::OpConst,
                 };
-                self.findings.push(code, format!("`{name}` of {op:?} must be a constant"));
+                self.findings.push(code, format!("`{name}` of {op} must be a constant"));
             }
-            if module.is_undef(value) {
+            if is_undef {
                 expect!(
                     self.findings,
-                    wanted != "hit_object",
+                    ty != OperandType::Named("HitObject"),
                     code::UndefHitObject,
                     "the hit object of {} is undefined",
-                    format_args!("{op:?}")
+                    op
                 );
-                let is_needed = matches!(wanted, "res" | "nodehandle" | "noderecordhandle")
+                let is_handle = matches!(ty, OperandType::Named(name) if name.ends_with("Handle"));
+                let is_needed = is_handle
                     || operation.class.starts_with("HitObject")
-                        && (op != Op::HitObject_MakeMiss || wanted != "f");
+                        && (op, ty) != (HitObject_MakeMiss, OperandType::Float(32));
                 expect!(
                     self.findings,
                     !is_needed,
                     code::NoReadingUninitialized,
                     "`{}` of {} is undefined",
                     name,
-                    format_args!("{op:?}")
+                    op
                 );
             }
         }
     }
 
-    fn special_rules(&mut self, op: Op, operands: &[ValueId]) {
-        let module = self.module;
-        let int = |position: usize| module.int(operands[position]);
-        let float =
-            || if let ValueKind::Float(value) = module.values[operands[0]].kind { value } else { 0.5 };
-        let launch = self
-            .interface
-            .filter(|interface| interface.kind == ShaderKind::Node)
-            .map(|interface| interface.launch);
+    fn check_arithmetic(&mut self, op: Op, operands: &[Value]) {
+        let &[operand] = operands else { return };
+        let holds = |condition: fn(f64) -> bool| self.body.float(operand).is_none_or(condition);
+        let is_sine = |value: f64| value.abs() <= 1.0 || value.is_nan();
         match op {
             Op::Log => expect!(
                 self.findings,
-                !float().is_infinite(),
+                holds(|value| !value.is_infinite()),
                 code::NoIndefiniteLog,
                 "this takes the logarithm of infinity"
             ),
             Op::Acos => expect!(
                 self.findings,
-                float().abs() <= 1.0 || float().is_nan(),
+                holds(is_sine),
                 code::NoIndefiniteAcos,
                 "an arc cosine needs a value from -1 to 1"
             ),
             Op::Asin => expect!(
                 self.findings,
-                float().abs() <= 1.0 || float().is_nan(),
+                holds(is_sine),
                 code::NoIndefiniteAsin,
                 "an arc sine needs a value from -1 to 1"
             ),
-            Op::DerivCoarseX | Op::DerivCoarseY | Op::DerivFineX | Op::DerivFineY => expect!(
-                self.findings,
-                float().is_finite(),
-                code::NoIndefiniteDsxy,
-                "this takes the derivative of infinity or NaN"
-            ),
-            Op::IsNaN | Op::IsInf | Op::IsFinite | Op::IsNormal => {
+            Op::DerivCoarseX | Op::DerivCoarseY | Op::DerivFineX | Op::DerivFineY => {
                 expect!(
                     self.findings,
-                    self.shader.minor >= 9
-                        || *module.type_of(operands[0]) != Type::Float(16)
-                        || self.shader.validator < 9,
+                    holds(f64::is_finite),
+                    code::NoIndefiniteDsxy,
+                    "this takes the derivative of infinity or NaN"
+                )
+            }
+            Op::IsNaN | Op::IsInf | Op::IsFinite | Op::IsNormal
+                if self.body.type_of(operand).scalar().shape == Shape::Float(16) =>
+            {
+                // Validators before 1.9 let it pass, and shaders that were made for them stay valid.
+                expect!(
+                    self.findings,
+                    self.target.minor >= 9
+                        || self.target.validator < 9 && self.body.type_of(operand).vector_length().is_none(),
                     code::IsSpecialFloat,
                     "{} of 16 bits needs shader model 6.9",
-                    format_args!("{op:?}")
+                    op
                 );
             }
-            Op::Barrier => {
-                let mode = int(0).unwrap_or(2);
+            _ => {}
+        }
+    }
+
+    fn need_group(&mut self) {
+        use ShaderKind::{Amplification, Compute, Library, Mesh, Node};
+        if self.target.validator >= 8 {
+            self.summary.barred_kinds |=
+                ![Compute, Mesh, Amplification, Node, Library].map(ShaderKind::bit).iter().sum::<u16>();
+        }
+        self.need(Flags::NEEDS_GROUP);
+        self.limit(GROUP_BARRIER);
+    }
+
+    fn check_barrier(&mut self, op: Op, operands: &[Value]) {
+        let body = self.body;
+        match (op, operands) {
+            (Op::Barrier, &[mode])
+                if let Some(mode) = body.unsigned(mode).map(BarrierMode::from_bits_retain) =>
+            {
+                let uavs = BarrierMode::UAVS_GLOBALLY | BarrierMode::UAVS_IN_GROUP;
                 expect!(
                     self.findings,
-                    mode & 14 != 0,
+                    mode.intersects(uavs | BarrierMode::GROUP_SHARED),
                     code::BarrierModeNoMemory,
                     "a barrier must order some memory"
                 );
                 expect!(
                     self.findings,
-                    mode & 6 != 6,
+                    !mode.contains(uavs),
                     code::BarrierModeUselessUGroup,
                     "a barrier orders UAVs globally or in the group, not both"
                 );
-                if mode & 13 != 0 {
-                    self.limit(GROUP_BARRIER);
+                if mode.intersects(!BarrierMode::UAVS_GLOBALLY) {
+                    self.need_group();
                 }
             }
-            Op::BarrierByMemoryType | Op::BarrierByMemoryHandle | Op::BarrierByNodeRecordHandle => {
-                let (memory, semantics) =
-                    (int(0).filter(|_| op == Op::BarrierByMemoryType).unwrap_or(0), int(1).unwrap_or(0));
-                let known = if self.shader.minor >= 9 { 15 } else { 7 };
+            (
+                Op::BarrierByMemoryType | Op::BarrierByMemoryHandle | Op::BarrierByNodeRecordHandle,
+                &[memory, semantics],
+            ) => {
+                let memory = Memory::from_bits_retain(body.unsigned(memory).unwrap_or(0));
+                let semantics = Semantics::from_bits_retain(body.unsigned(semantics).unwrap_or(0));
+                let known = if self.target.minor >= 9 { Semantics::all() } else { !Semantics::REORDER_SCOPE };
                 expect!(
                     self.findings,
-                    memory & !15 == 0 && semantics & !known == 0,
+                    Memory::all().contains(memory) && known.contains(semantics),
                     code::BarrierFlagInvalid,
                     "{} has a flag that this shader model does not",
-                    format_args!("{op:?}")
+                    op
                 );
-                if semantics & 3 != 0 || memory != 15 && memory & 2 != 0 {
-                    self.limit(GROUP_BARRIER);
+                // All memory means all that the stage has.
+                let particular = if memory == Memory::all() { Memory::empty() } else { memory };
+                if semantics.intersects(Semantics::SYNCHRONIZES_GROUP | Semantics::GROUP_SCOPE)
+                    || particular.contains(Memory::GROUP_SHARED)
+                {
+                    self.need_group();
                 }
-                if memory != 15 && memory & 12 != 0 {
+                if particular.intersects(Memory::NODE_INPUT | Memory::NODE_OUTPUT) {
                     self.limit(NODE_BARRIER);
                 }
+                if semantics.contains(Semantics::REORDER_SCOPE) {
+                    self.need_minor(9);
+                }
             }
-            Op::ThreadId | Op::GroupId | Op::ThreadIdInGroup | Op::FlattenedThreadIdInGroup => {
-                let latest = if matches!(op, Op::ThreadId | Op::GroupId) {
+            _ => {}
+        }
+    }
+
+    fn check_rays_and_threads(&mut self, op: Op, operands: &[Value]) {
+        const FORCES_TWO_STATE_MICROMAPS: i64 = 1 << 10;
+        const ALLOWS_MICROMAPS: i64 = 1;
+        let body = self.body;
+        match (op, operands) {
+            (Op::ThreadId | Op::GroupId | Op::ThreadIdInGroup | Op::FlattenedThreadIdInGroup, _) => {
+                let launch = self.interface.map_or(Launch::Invalid, |interface| interface.launch);
+                let last = if matches!(op, Op::ThreadId | Op::GroupId) {
                     Launch::Broadcasting
                 } else {
                     Launch::Coalescing
                 };
                 expect!(
                     self.findings,
-                    launch.is_none_or(|launch| launch <= latest),
+                    launch <= last,
                     code::SVConflictingLaunchMode,
                     "a node with this kind of launch has no {}",
-                    format_args!("{op:?}")
+                    op
                 );
             }
-            Op::CheckAccessFullyMapped => {
-                let is_status = matches!(module.definition(operands[0]), Some((Opcode::ExtractValue(member), &[whole])) if matches!(module.type_of(whole), Type::Struct(name, members) if name.contains("ResRet") && member as usize + 1 == members.len()));
-                expect!(
-                    self.findings,
-                    is_status,
-                    code::CheckAccessFullyMapped,
-                    "{} needs the status of a resource access",
-                    format_args!("{op:?}")
-                );
-            }
-            Op::AllocateRayQuery2 => {
-                let lacks_micromaps = int(0).is_some_and(|flags| flags & 1024 != 0)
-                    && int(1).is_some_and(|flags| flags & 1 == 0);
+            (Op::AllocateRayQuery2, &[ray_flags, query_flags]) => {
+                let lacks_micromaps =
+                    body.int(ray_flags).is_some_and(|flags| flags & FORCES_TWO_STATE_MICROMAPS != 0)
+                        && body.int(query_flags).is_some_and(|flags| flags & ALLOWS_MICROMAPS == 0);
                 expect!(
                     self.findings,
                     !lacks_micromaps,
@@ -309,27 +365,36 @@ impl Checker<'_> {
                     "forcing two-state micromaps needs a query that allows micromaps"
                 );
             }
-            Op::MaybeReorderThread => expect!(
-                self.findings,
-                !module.is_undef(operands[2]) && (int(2) == Some(0) || !module.is_undef(operands[1])),
-                code::MayReorderThreadUndefCoherenceHintParam,
-                "the coherence hint is undefined"
-            ),
-            Op::HitObject_LoadLocalRootTableConstant => expect!(
-                self.findings,
-                int(1).is_none_or(|offset| offset % 4 == 0),
-                code::ParamMultiple,
-                "the offset must be a multiple of 4"
-            ),
-            Op::DispatchMesh
-            | Op::SetMeshOutputCounts
-            | Op::GetMeshPayload
-            | Op::StoreVertexOutput
-            | Op::StorePrimitiveOutput
-            | Op::EmitIndices
-            | Op::OutputComplete
-            | Op::Coverage
-            | Op::InnerCoverage => self.ordered.push((op, self.position)),
+            (Op::MaybeReorderThread, &[_, hint, bit_count]) => {
+                let is_defined =
+                    !body.is_undef(bit_count) && (body.int(bit_count) == Some(0) || !body.is_undef(hint));
+                expect!(
+                    self.findings,
+                    is_defined,
+                    code::MayReorderThreadUndefCoherenceHintParam,
+                    "the coherence hint is undefined"
+                );
+            }
+            (Op::HitObject_LoadLocalRootTableConstant, &[_, offset]) => {
+                expect!(
+                    self.findings,
+                    body.int(offset).is_none_or(|offset| offset % 4 == 0),
+                    code::ParamMultiple,
+                    "the offset must be a multiple of 4"
+                )
+            }
+            (
+                Op::DispatchMesh
+                | Op::SetMeshOutputCounts
+                | Op::GetMeshPayload
+                | Op::StoreVertexOutput
+                | Op::StorePrimitiveOutput
+                | Op::EmitIndices
+                | Op::OutputComplete
+                | Op::Coverage
+                | Op::InnerCoverage,
+                _,
+            ) => self.ordered.push((op, self.position)),
             _ => {}
         }
     }

@@ -1,113 +1,157 @@
-//! Operations that read or write an entry point's signatures.
+//! Operations that read or write an entry point's signatures, or depend on its properties.
 
-use crate::rules::code;
-use shaderval_dxil_syntax::{Type, ValueId};
-
-use super::Checker;
-use crate::tables::{Interpolation, Op, Semantic, ShaderKind};
+use super::body::Value;
+use super::checker::Checker;
+use crate::model::{Element, Interface, STREAMS};
+use crate::rules::{code, tolerated};
+use crate::tables::{Domain, Interpolation, Op, Semantic, ShaderKind};
+use crate::types::Ty;
 
 impl Checker<'_> {
-    pub(super) fn stage_io(&mut self, op: Op, operands: &[ValueId]) {
-        let (signature, writes) = match op {
-            Op::LoadInput
-            | Op::EvalSnapped
-            | Op::EvalSampleIndex
-            | Op::EvalCentroid
-            | Op::AttributeAtVertex => (0, false),
-            Op::LoadOutputControlPoint => (1, false),
-            Op::LoadPatchConstant => (2, false),
-            Op::StoreOutput | Op::StoreVertexOutput => (1, true),
-            Op::StorePatchConstant | Op::StorePrimitiveOutput => (2, true),
-            _ => return self.stage_state(op, operands),
-        };
-        let Some(interface) = self.interface else {
-            return report!(
+    /// `result` is the call's type, and `operands` come after the opcode.
+    pub(super) fn check_stage_io(&mut self, op: Op, result: &Ty, operands: &[Value]) {
+        use Op::*;
+        let is_access = matches!(
+            op,
+            LoadInput
+                | EvalSnapped
+                | EvalSampleIndex
+                | EvalCentroid
+                | AttributeAtVertex
+                | LoadOutputControlPoint
+                | LoadPatchConstant
+                | StoreOutput
+                | StoreVertexOutput
+                | StorePatchConstant
+                | StorePrimitiveOutput
+        );
+        match (self.interface, operands) {
+            (Some(interface), &[id, row, column, ref rest @ ..]) if is_access => {
+                let Some(element) = self.check_element_access(op, interface, id, row, column) else { return };
+                self.check_input(op, interface, element, rest);
+            }
+            (Some(interface), _) => self.check_stage_state(op, interface, result, operands),
+            (None, _) => expect!(
                 self.findings,
+                !is_access,
                 code::SignatureOperationNotInEntry,
                 "{} can be used only in an entry point itself",
-                format_args!("{op:?}")
-            );
-        };
+                op
+            ),
+        }
+    }
+
+    fn check_element_access<'i>(
+        &mut self,
+        op: Op,
+        interface: &'i Interface,
+        id: Value,
+        row: Value,
+        column: Value,
+    ) -> Option<&'i Element> {
+        let body = self.body;
         let is_for_patches = matches!(op, Op::StorePatchConstant | Op::LoadOutputControlPoint)
             && interface.kind == ShaderKind::Hull;
+        let is_at_home = if self.is_patch_function { op != Op::StoreOutput } else { !is_for_patches };
         expect!(
             self.findings,
-            if self.is_patch_function { op != Op::StoreOutput } else { !is_for_patches },
+            is_at_home,
             code::OpcodeInInvalidFunction,
             "{} belongs in the hull shader's other function",
-            format_args!("{op:?}")
+            op
         );
-        let (module, elements) = (self.module, &interface.signatures[signature]);
-        let number = |position: usize| module.int(operands[position]).map(|number| number as u32);
-        let Some(id) = number(0) else {
-            return report!(
-                self.findings,
-                code::OpConst,
-                "the element of {} must be a constant",
-                format_args!("{op:?}")
-            );
+
+        let signatures = &interface.signatures;
+        let (elements, written) = match op {
+            Op::StoreOutput | Op::StoreVertexOutput => {
+                (&signatures.outputs, Some(&mut self.summary.written.outputs))
+            }
+            Op::StorePatchConstant | Op::StorePrimitiveOutput => {
+                (&signatures.patch_constants, Some(&mut self.summary.written.patch_constants))
+            }
+            Op::LoadOutputControlPoint => (&signatures.outputs, None),
+            Op::LoadPatchConstant => (&signatures.patch_constants, None),
+            _ => (&signatures.inputs, None),
         };
+        let (Some(id), Some(column)) = (body.unsigned(id), body.unsigned(column)) else {
+            report!(self.findings, code::OpConst, "the element and the column of {} must be constants", op);
+            return None;
+        };
+        // dxv does not look at what a load of a patch constant names.
+        let unless_tolerated = |code| if op == Op::LoadPatchConstant { &tolerated::RANGE } else { code };
         let Some(element) = elements.get(id as usize) else {
-            return report!(self.findings, code::OpConstRange, "the signature has no element {}", id);
+            self.findings
+                .push(unless_tolerated(&code::OpConstRange), format!("the signature has no element {id}"));
+            return None;
         };
         let name = &element.name;
-        expect!(
-            self.findings,
-            number(1).is_none_or(|row| row < element.rows),
-            code::OperandRange,
-            "`{}` has {} rows",
-            name,
-            element.rows
-        );
-        expect!(
-            self.findings,
-            number(1).is_some() || !writes || interface.kind != ShaderKind::Pixel,
-            code::NoPSOutputIdx,
-            "a pixel shader's outputs cannot be indexed"
-        );
-        match number(2) {
-            None => report!(
+        match body.unsigned(row) {
+            Some(row) if row < element.rows => {}
+            Some(row) => {
+                _ = self.findings.push(
+                    unless_tolerated(&code::OperandRange),
+                    format!("`{name}` has {} rows, so no row {row}", element.rows),
+                )
+            }
+            None => expect!(
                 self.findings,
-                code::OpConst,
-                "the column of {} must be a constant",
-                format_args!("{op:?}")
+                written.is_none() || interface.kind != ShaderKind::Pixel || body.is_undef(row),
+                code::NoPSOutputIdx,
+                "a pixel shader's outputs cannot be indexed"
             ),
-            Some(column) if column >= element.columns.min(8) => {
-                report!(self.findings, code::OperandRange, "`{}` has {} columns", name, element.columns)
-            }
-            Some(column) if writes => {
-                self.summary.written[signature].resize(elements.len(), 0);
-                self.summary.written[signature][id as usize] |= 1 << column;
-            }
-            Some(_) => {}
         }
-        let is_constant = element.interpolation == Some(Interpolation::Constant);
-        match op {
-            Op::LoadInput
-                if matches!(interface.kind, ShaderKind::Geometry | ShaderKind::Hull | ShaderKind::Domain) =>
-            {
+        if column >= element.columns {
+            // dxv lets the column after the last pass.
+            let code = if column == element.columns {
+                &tolerated::RANGE
+            } else {
+                unless_tolerated(&code::OperandRange)
+            };
+            self.findings
+                .push(code, format!("`{name}` has {} columns, so no column {column}", element.columns));
+        }
+        if let Some(written) = written.filter(|_| column <= element.columns && column < u8::BITS) {
+            written.resize(elements.len(), 0);
+            written[id as usize] |= 1 << column;
+        }
+        Some(element)
+    }
+
+    /// `rest` comes after the column.
+    fn check_input(&mut self, op: Op, interface: &Interface, element: &Element, rest: &[Value]) {
+        let name = &element.name;
+        let has_vertices =
+            matches!(interface.kind, ShaderKind::Geometry | ShaderKind::Hull | ShaderKind::Domain);
+        match (op, rest) {
+            (Op::LoadInput, &[vertex]) if has_vertices => {
+                let is_within =
+                    self.body.unsigned(vertex).is_none_or(|vertex| vertex < interface.input_vertices);
                 expect!(
                     self.findings,
-                    number(3).is_none_or(|vertex| vertex < interface.input_vertices),
+                    is_within,
                     code::OperandRange,
                     "the input has {} vertices",
                     interface.input_vertices
                 );
             }
-            Op::LoadInput => expect!(
-                self.findings,
-                module.is_undef(operands[3]),
-                code::Operand,
-                "this stage's input has no vertices, so the index must be undefined"
-            ),
-            Op::AttributeAtVertex => expect!(
-                self.findings,
-                is_constant,
-                code::AttributeAtVertexNoInterpolation,
-                "`{}` is read at a vertex, so it must not be interpolated",
-                name
-            ),
-            Op::EvalSnapped | Op::EvalSampleIndex | Op::EvalCentroid => {
+            (Op::LoadInput, &[vertex]) => {
+                expect!(
+                    self.findings,
+                    self.body.is_undef(vertex),
+                    code::Operand,
+                    "this stage's input has no vertices, so the index must be undefined"
+                )
+            }
+            (Op::AttributeAtVertex, _) => {
+                expect!(
+                    self.findings,
+                    element.interpolation == Some(Interpolation::Constant),
+                    code::AttributeAtVertexNoInterpolation,
+                    "`{}` is read at a vertex, so it must not be interpolated",
+                    name
+                )
+            }
+            (Op::EvalSnapped | Op::EvalSampleIndex | Op::EvalCentroid, _) => {
                 expect!(
                     self.findings,
                     element.interpolation > Some(Interpolation::Constant),
@@ -126,46 +170,65 @@ impl Checker<'_> {
         }
     }
 
-    fn stage_state(&mut self, op: Op, operands: &[ValueId]) {
-        let Some(interface) = self.interface else { return };
-        let first = operands.first().and_then(|&first| self.module.int(first)).map(|number| number as u32);
-        match op {
-            Op::OutputControlPointID => expect!(
-                self.findings,
-                !self.is_patch_function,
-                code::OpcodeInInvalidFunction,
-                "a patch-constant function has no control point"
-            ),
-            Op::DomainLocation => {
-                let count = if interface.domain == 2 { 3 } else { 2 };
+    fn check_stage_state(&mut self, op: Op, interface: &Interface, result: &Ty, operands: &[Value]) {
+        let body = self.body;
+        let declared = interface.payload_size;
+        match (op, operands) {
+            (Op::OutputControlPointID, _) => {
                 expect!(
                     self.findings,
-                    first.is_some_and(|component| component < count),
+                    !self.is_patch_function,
+                    code::OpcodeInInvalidFunction,
+                    "a patch-constant function has no control point"
+                )
+            }
+            (Op::DomainLocation | Op::EmitStream | Op::CutStream | Op::EmitThenCutStream, &[operand])
+                if body.int(operand).is_none() =>
+            {
+                report!(self.findings, code::OpConst, "the operand of {} must be a constant", op)
+            }
+            (Op::DomainLocation, &[component]) => {
+                let count = if interface.domain == Some(Domain::Triangles) { 3 } else { 2 };
+                expect!(
+                    self.findings,
+                    body.unsigned(component) < Some(count),
                     code::DomainLocationIdxOOB,
                     "a location in this domain has {} components",
                     count
                 );
             }
-            Op::EmitStream | Op::CutStream | Op::EmitThenCutStream
+            (Op::EmitStream | Op::CutStream | Op::EmitThenCutStream, &[stream])
                 if interface.kind == ShaderKind::Geometry =>
             {
+                let is_declared = body
+                    .unsigned(stream)
+                    .is_some_and(|stream| stream < STREAMS && interface.streams.max(1) & 1 << stream != 0);
                 expect!(
                     self.findings,
-                    first.is_some_and(|stream| stream < 4 && interface.streams.max(1) >> stream & 1 == 1),
+                    is_declared,
                     code::OperandRange,
                     "the shader does not declare this stream"
                 );
             }
-            Op::DispatchMesh if let &Type::Pointer(Some(payload), _) = self.module.type_of(operands[3]) => {
-                let (size, declared) = (self.shader.types.get(payload).size, interface.payload_size);
+            (Op::DispatchMesh, &[.., payload]) if let Some(payload) = body.type_of(payload).pointee() => {
                 expect!(
                     self.findings,
-                    size <= declared.into(),
+                    payload.size <= declared.into(),
                     code::AmplificationShaderPayloadSizeDeclared,
                     "the payload takes {} bytes, but {} are declared",
-                    size,
+                    payload.size,
                     declared
-                );
+                )
+            }
+            (Op::GetMeshPayload, _) if let Some(payload) = result.pointee() => {
+                expect!(
+                    self.findings,
+                    payload.size <= declared.into(),
+                    code::MeshShaderPayloadSizeDeclared,
+                    "the payload takes {} bytes, but {} are declared",
+                    payload.size,
+                    declared
+                )
             }
             _ => {}
         }

@@ -1,6 +1,63 @@
 //! What the specification says of operations and semantics, and the numbers that metadata uses.
 
+use shaderval_dxil_syntax::coded;
+
 include!("generated.rs");
+
+/// Declares an enum whose variants are numbered from 0, in order.
+macro_rules! numbered {
+    ($(#[$meta:meta])* $name:ident { $($variant:ident)+ }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+        pub enum $name { $($variant),+ }
+
+        impl $name {
+            pub fn of(number: u32) -> Option<Self> {
+                [$(Self::$variant),+].get(number as usize).copied()
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                std::fmt::Debug::fmt(self, out)
+            }
+        }
+    };
+}
+
+impl std::fmt::Display for Op {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        std::fmt::Debug::fmt(self, out)
+    }
+}
+
+/// The type of an operation's result or operand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OperandType {
+    Void,
+    Int(u32),
+    Float(u32),
+    Pointer,
+    /// The type that the overload is for.
+    Overload,
+    /// An overload for a pointer or a resource.
+    Object,
+    /// A struct `dx.types.ResRet` of the overload.
+    Texel,
+    /// A struct `dx.types.CBufRet` of the overload.
+    Row,
+    /// A struct of four of the overload.
+    Four,
+    /// The element of the overload, which is a vector.
+    Element,
+    /// An integer of this width, or a vector of them as long as the overload.
+    Spread(u32),
+    /// One of DXIL's structs, without `dx.types.`.
+    Named(&'static str),
+}
+
+/// The names of operations' functions begin with it.
+pub const OPERATION_PREFIX: &str = "dx.op.";
 
 pub struct Operation {
     pub op: Op,
@@ -12,11 +69,13 @@ pub struct Operation {
     pub kinds: u16,
     /// Of shader model 6.
     pub least_minor: u32,
+    /// What a library needs, whose linking can replace the operation by an older one.
+    pub least_linked_minor: u32,
     pub is_wave: bool,
     pub is_gradient: bool,
     pub is_reserved: bool,
     /// The result, the opcode, then the others: name, type, and whether it must be a constant.
-    pub operands: &'static [(&'static str, &'static str, bool)],
+    pub operands: &'static [(&'static str, OperandType, bool)],
 }
 
 /// What a semantic means at some point of a pipeline.
@@ -75,6 +134,19 @@ numbered! {
     }
 }
 
+coded! { Domain { Isolines = 1 "isolines", Triangles = 2 "triangles", Quads = 3 "quads", } }
+
+coded! { Partitioning { Integer = 1, PowerOfTwo = 2, FractionalOdd = 3, FractionalEven = 4, } }
+
+coded! { TessellatorOutput { Point = 1, Line = 2, Clockwise = 3, CounterClockwise = 4, } }
+
+coded! {
+    /// Those that a geometry shader can write.
+    Topology { Points = 1, LineStrip = 3, TriangleStrip = 5, }
+}
+
+coded! { SamplerMode { Plain = 0, Comparison = 1, Mono = 2, } }
+
 numbered! { Launch { Invalid Broadcasting Coalescing Thread } }
 
 /// A signature's place in a pipeline: a column of [`MEANINGS`].
@@ -96,7 +168,87 @@ pub enum Point {
     PrimitiveOut = 18,
 }
 
+impl Point {
+    pub fn is_output(self) -> bool {
+        !matches!(
+            self,
+            Self::VertexIn | Self::HullIn | Self::PatchIn | Self::DomainIn | Self::GeometryIn | Self::PixelIn
+        )
+    }
+}
+
+impl Semantic {
+    /// The system value of a name such as `SV_Position`, in any case.
+    pub fn named(name: &str) -> Option<Self> {
+        let (_, rest) = name.split_at_checked(3).filter(|(prefix, _)| prefix.eq_ignore_ascii_case("SV_"))?;
+        Self::of(MEANINGS.iter().position(|(known, _)| known.eq_ignore_ascii_case(rest))? as u32)
+    }
+
+    /// In shader model 6.`minor`.
+    pub fn meaning(self, point: Point, minor: u32) -> Meaning {
+        match MEANINGS[self as usize].1[point as usize] {
+            // The table has this in a column of its own, for the inputs that are not a vertex's.
+            _ if (self, point) == (Self::PrimitiveID, Point::GeometryIn) => Meaning::Shadow,
+            (meaning, least) if minor >= least.into() => meaning,
+            _ => Meaning::NA,
+        }
+    }
+}
+
+impl Class {
+    /// Of its registers in HLSL.
+    pub fn letter(self) -> char {
+        match self {
+            Self::Srv => 't',
+            Self::Uav => 'u',
+            Self::ConstantBuffer => 'b',
+            Self::Sampler => 's',
+        }
+    }
+}
+
 impl ShaderKind {
+    /// From the start of a profile such as `ps_6_0`.
+    pub fn of_profile(name: &str) -> Option<Self> {
+        Some(match name {
+            "ps" => Self::Pixel,
+            "vs" => Self::Vertex,
+            "gs" => Self::Geometry,
+            "hs" => Self::Hull,
+            "ds" => Self::Domain,
+            "cs" => Self::Compute,
+            "lib" => Self::Library,
+            "ms" => Self::Mesh,
+            "as" => Self::Amplification,
+            _ => return None,
+        })
+    }
+
+    /// From its name in HLSL, such as `closesthit`.
+    pub fn named(name: &str) -> Option<Self> {
+        (0..).map_while(Self::of).find(|kind| kind.to_string().eq_ignore_ascii_case(name))
+    }
+
+    /// Of the first shader model 6 that has it.
+    pub fn least_minor(self) -> u32 {
+        match self {
+            Self::Node => 8,
+            Self::Mesh | Self::Amplification => 5,
+            _ if self.traces_rays() => 3,
+            _ => 0,
+        }
+    }
+
+    /// In a set such as [`Operation::kinds`].
+    pub fn bit(self) -> u16 {
+        1 << self as u16
+    }
+
+    /// It works on vertices before the rasterizer, in the pipeline without meshes.
+    pub fn is_before_rasterizer(self) -> bool {
+        matches!(self, Self::Vertex | Self::Hull | Self::Domain | Self::Geometry)
+    }
+
     /// Of the input, the output, and the patch-constant or primitive signature.
     pub fn points(self) -> [Option<Point>; 3] {
         use Point::*;
@@ -137,6 +289,11 @@ impl Component {
 impl ResourceKind {
     pub fn is_texture(self) -> bool {
         (Self::Texture1D..=Self::TextureCubeArray).contains(&self)
+    }
+
+    /// Its elements are texels, which have a format.
+    pub fn is_typed(self) -> bool {
+        self.is_texture() || self == Self::TypedBuffer
     }
 
     pub fn is_multisampled(self) -> bool {

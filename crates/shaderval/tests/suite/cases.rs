@@ -1,5 +1,6 @@
 //! Reads the files of test-suite/ into cases.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -76,11 +77,52 @@ fn expanded(text: &str) -> String {
     text.split('«').map(repeated).collect()
 }
 
+/// Keeps one side of each `‹RIGHT¦WRONG›`.
+fn side_of(text: &str, is_wrong: bool) -> String {
+    let chosen = |piece: &str| {
+        let Some((sides, after)) = piece.split_once('›') else { return piece.to_owned() };
+        let (right, wrong) = sides.split_once('¦').unwrap();
+        [if is_wrong { wrong } else { right }, after].concat()
+    };
+    text.split('‹').map(chosen).collect()
+}
+
+/// Makes two cases of each that has a `‹RIGHT¦WRONG›`: the wrong one, and the right one without the marks.
+fn with_twins(text: &str) -> String {
+    const START: &str = "; case: ";
+    let twins = |case: &str| {
+        let Some((title, lines)) = case.split_once('\n').filter(|_| case.contains('‹')) else {
+            return case.to_owned();
+        };
+        let unmarked = |line| {
+            ["; error: ", "; warning: "]
+                .iter()
+                .fold(line, |line: &str, mark| line.split(mark).next().unwrap())
+        };
+        let right: Vec<_> = lines.lines().map(|line| side_of(unmarked(line).trim_end(), false)).collect();
+        format!("{title}\n{}\n{START}mended\n{}\n", side_of(lines, true), right.join("\n"))
+    };
+    text.split(START).map(twins).collect::<Vec<_>>().join(START)
+}
+
+/// Replaces each `$NAME` by the text of its last `set: NAME TEXT`.
+fn with_settings(lines: &[&str], own: &[String]) -> String {
+    let all = lines.iter().copied().chain(own.iter().map(String::as_str));
+    let settings =
+        all.filter_map(|line| directive(line, "set")).map(|set| set.split_once(' ').unwrap_or((set, "")));
+    let settings: BTreeMap<_, _> = settings.collect();
+    let replace = |text: String| {
+        settings.iter().fold(text, |text, (name, value)| text.replace(&format!("${name}"), value))
+    };
+    // A text can name another setting.
+    replace(replace(lines.join("\n") + "\n"))
+}
+
 fn read_file(path: &Path) -> Vec<Case> {
     let topic = path.file_stem().unwrap().to_str().unwrap();
     // The first holds the file's defaults.
     let mut cases = vec![Case { topic: topic.to_owned(), ..Case::default() }];
-    for line in fs::read_to_string(path).unwrap().lines() {
+    for line in with_twins(&fs::read_to_string(path).unwrap()).lines() {
         if let Some(title) = directive(line, "case") {
             let name = format!("{topic}-{}.{}", cases.len(), path.extension().unwrap().display());
             cases.push(Case { title: title.to_owned(), path: name.into(), ..cases[0].clone() });
@@ -141,12 +183,22 @@ fn complete(case: &mut Case, path: &Path) {
             }));
         }
     }
-    case.bytes = expanded(&(lines.join("\n") + "\n")).into_bytes();
-    if path.extension().unwrap() == "hex" {
-        let digits = lines.iter().flat_map(|line| line.split(';').next().unwrap().split_whitespace());
-        let pairs = digits.flat_map(|word| (0..word.len()).step_by(2).map(move |at| &word[at..at + 2]));
-        case.bytes = pairs.map(|pair| u8::from_str_radix(pair, 16).unwrap()).collect();
+    case.bytes = expanded(&with_settings(&lines, &case.lines)).into_bytes();
+    #[cfg(feature = "dxil")]
+    if let Some(edit) = case.lines.iter().find_map(|line| directive(line, "part")) {
+        case.bytes = crate::containers::edited(str::from_utf8(&case.bytes).unwrap(), edit);
+        case.path.set_extension("dxil");
     }
+    if path.extension().unwrap() == "hex" {
+        case.bytes = lines.iter().flat_map(|line| from_hex(line.split(';').next().unwrap())).collect();
+    }
+}
+
+pub fn from_hex(digits: &str) -> Vec<u8> {
+    let pairs = digits
+        .split_whitespace()
+        .flat_map(|word| (0..word.len()).step_by(2).map(move |at| &word[at..at + 2]));
+    pairs.map(|pair| u8::from_str_radix(pair, 16).unwrap()).collect()
 }
 
 /// Puts each line in the slot whose pattern matches it best, or else in the slot with no pattern.

@@ -1,6 +1,8 @@
 //! Runs the examples in test-suite/, whose README gives their format.
 
 mod cases;
+#[cfg(feature = "dxil")]
+mod containers;
 mod docs;
 #[cfg(all(feature = "spirv", feature = "wgsl", feature = "dxil"))]
 mod seeds;
@@ -66,11 +68,7 @@ fn each_code_has_a_failing_and_a_passing_example() {
         for rule in Rule::all().iter().filter(|rule| rule.language == language) {
             // No file is known to cause an internal error; a unit test covers that rule.
             let codes = rule.codes.iter().filter(|&&code| code != &INTERNAL_ERROR);
-            let without: Vec<_> = codes.filter(|code| docs::examples(&cases, code).is_none()).collect();
-            // A DXIL rule has examples of only some of its codes.
-            if language != Language::Dxil || without.len() == rule.codes.len() {
-                lacking.extend(without);
-            }
+            lacking.extend(codes.filter(|code| docs::examples(&cases, code).is_none()));
         }
     }
     assert!(lacking.is_empty(), "{lacking:?}");

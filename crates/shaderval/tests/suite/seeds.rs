@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use shaderval_dxil_syntax::{bitcode, text};
 use shaderval_spirv_syntax::{Version, assembler};
 
 use crate::cases::cases_of;
@@ -23,7 +24,13 @@ fn seeds() -> Vec<(&'static str, Vec<u8>)> {
             }
             "wgsl" => &["wgsl", "wesl"],
             "wesl" => &["wesl"],
-            "ll" => &["llvm_text"],
+            "ll" => {
+                if let Some(container) = crate::containers::as_container(&case) {
+                    let module = text::read(str::from_utf8(&case.bytes).unwrap()).unwrap();
+                    seeds.extend([("container", container.bytes), ("bitcode", bitcode::write(&module))]);
+                }
+                &["llvm_text"]
+            }
             _ if case.bytes.starts_with(b"DXBC") => &["container"],
             _ => &["spirv_binary"],
         };

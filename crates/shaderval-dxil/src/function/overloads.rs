@@ -1,0 +1,118 @@
+//! Whether a `dx.op` function, by its name and its type, is an overload of an operation.
+
+use shaderval_dxil_syntax::Shape;
+
+use super::checker::Checker;
+use crate::rules::{code, tolerated};
+use crate::tables::{OperandType, Operation};
+use crate::types::Ty;
+
+/// A scalar's letter in an operation's list of overloads, and its word in a function's name.
+pub fn scalar_names(ty: &Ty) -> Option<(char, &'static str)> {
+    Some(match ty.shape {
+        Shape::Float(16) => ('h', "f16"),
+        Shape::Float(32) => ('f', "f32"),
+        Shape::Float(64) => ('d', "f64"),
+        Shape::Int(1) => ('1', "i1"),
+        Shape::Int(8) => ('8', "i8"),
+        Shape::Int(16) => ('w', "i16"),
+        Shape::Int(32) => ('i', "i32"),
+        Shape::Int(64) => ('l', "i64"),
+        _ => return None,
+    })
+}
+
+/// The type that the function is an overload for. `None` if the operation has no operand that tells.
+fn overload<'t>(operation: &Operation, types: impl Iterator<Item = &'t Ty>) -> Option<&'t Ty> {
+    operation.operands.iter().zip(types).find_map(|(&(_, wanted, _), ty)| match wanted {
+        OperandType::Overload => Some(ty),
+        OperandType::Texel | OperandType::Row | OperandType::Four => ty.members()?.first(),
+        _ => None,
+    })
+}
+
+fn fits(ty: &Ty, wanted: OperandType, overload: Option<&Ty>) -> bool {
+    let is_named = |prefix| ty.dxil_name().is_some_and(|name| name.starts_with(prefix));
+    match wanted {
+        OperandType::Void => ty.shape == Shape::Void,
+        OperandType::Int(bits) => ty.is_int(bits),
+        OperandType::Float(bits) => ty.shape == Shape::Float(bits),
+        OperandType::Pointer => ty.space().is_some(),
+        OperandType::Object => ty.space().is_some() || ty.members().is_some(),
+        OperandType::Overload => Some(ty) == overload,
+        OperandType::Texel => is_named("ResRet."),
+        OperandType::Row => is_named("CBufRet."),
+        OperandType::Four => is_named("four"),
+        OperandType::Element => Some(ty) == overload.map(Ty::scalar),
+        OperandType::Spread(bits) => {
+            ty.scalar().is_int(bits) && ty.vector_length() == overload.and_then(Ty::vector_length)
+        }
+        OperandType::Named(name) => ty.dxil_name() == Some(name),
+    }
+}
+
+impl Checker<'_> {
+    /// `name` is without `dx.op.`. Returns whether the operands can be read as those of the operation.
+    pub(super) fn check_overload(&mut self, operation: &Operation, name: &str, function: &Ty) -> bool {
+        let Shape::Function { parameters, is_variadic, .. } = &function.shape else { return false };
+        let op = operation.op;
+        let (class, suffix) = name.split_once('.').unwrap_or((name, ""));
+        let overload = overload(operation, function.shape.parts());
+        let has_overload = overload.is_none_or(|overload| has_overload(operation, overload));
+        expect!(
+            self.findings,
+            has_overload,
+            code::Oload,
+            "{} has no overload for `{}`",
+            op,
+            overload.unwrap_or(function)
+        );
+
+        let has_vector = overload.is_some_and(|overload| overload.vector_length().is_some());
+        expect!(
+            self.findings,
+            !has_vector || self.target.minor >= 9,
+            tolerated::VECTOR,
+            "{} of a vector needs shader model 6.9",
+            op
+        );
+
+        let is_for_objects = matches!(operation.overloads, "u" | "o");
+        let wanted_suffix = overload.filter(|_| !is_for_objects).and_then(|overload| {
+            let word = scalar_names(overload.scalar())?.1;
+            Some(overload.vector_length().map_or(word.into(), |length| format!("v{length}{word}").into()))
+        });
+        let has_suffix = wanted_suffix.is_none_or(|wanted: std::borrow::Cow<'_, str>| wanted == suffix)
+            || operation.overloads == "v";
+        if !class.eq_ignore_ascii_case(operation.class)
+            || !has_suffix
+            || *is_variadic
+            || parameters.len() + 1 != operation.operands.len()
+        {
+            report!(
+                self.findings,
+                code::IllegalDXILOpFunction,
+                "`dx.op.{}` is not a function of {}",
+                name,
+                op
+            );
+            return false;
+        }
+        let mut operands = operation.operands.iter().zip(function.shape.parts());
+        let misfit = operands.find(|&(&(_, wanted, _), ty)| !fits(ty, wanted, overload));
+        if let Some((&(operand, ..), ty)) = misfit {
+            let operand = if operand.is_empty() { "the result".into() } else { format!("`{operand}`") };
+            report!(self.findings, code::CallOload, "{} of {} cannot be `{}`", operand, op, ty);
+        }
+        misfit.is_none()
+    }
+}
+
+fn has_overload(operation: &Operation, overload: &Ty) -> bool {
+    let (of_scalars, of_vectors) = operation.overloads.split_once('<').unwrap_or((operation.overloads, ""));
+    match (scalar_names(overload.scalar()), overload.vector_length()) {
+        (Some((letter, _)), None) => of_scalars.contains(letter),
+        (Some((letter, _)), Some(_)) => of_vectors.contains(letter),
+        (None, _) => matches!(of_scalars, "u" | "o"),
+    }
+}
