@@ -124,7 +124,9 @@ impl<'m> Node<'m> {
         for (&word, &is_id) in self.words().iter().zip(self.id_flags()) {
             visit(if is_id { Piece::Id(word) } else { Piece::Literal(word) });
         }
-        self.walk_decorations(visit);
+        if self.has_decorations() {
+            self.walk_decorations(visit);
+        }
     }
 
     #[inline]

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use shaderval_spirv_syntax::BuiltIn;
+use shaderval_spirv_syntax::Index;
 use shaderval_stages::{CallGraph, Program, Stage};
 
 use super::prelude::*;
@@ -74,18 +75,34 @@ struct Masks {
     listers: u64,
 }
 
+/// A value for each global variable. It has no room for the names and annotations before the first.
+struct ByVariable<T> {
+    first: usize,
+    values: Vec<T>,
+}
+
+impl<T: Clone + Default> ByVariable<T> {
+    fn new(variables: &[Index]) -> Self {
+        let first = variables.first().map_or(0, |first| first.get());
+        Self { first, values: vec![T::default(); variables.last().map_or(0, |last| last.get() + 1 - first)] }
+    }
+
+    fn of(&mut self, variable: Index) -> &mut T {
+        &mut self.values[variable.get() - self.first]
+    }
+}
+
 pub fn check(resolved: &Resolved, entries: &[Entry<'_>], program: &Program<'_>, findings: &mut Findings) {
     let module = &resolved.module;
-    // Both are by instruction.
-    let mut masks = vec![Masks::default(); module.layout.variables.last().map_or(0, |last| last.get() + 1)];
-    let mut is_used = vec![false; masks.len()];
+    let mut masks = ByVariable::<Masks>::new(&module.layout.variables);
+    let mut is_used = ByVariable::new(&module.layout.variables);
     let mut listed = Vec::new();
     for batch in entries.chunks(u64::BITS as usize) {
         let reachers = program.graph.reachers(program.propagation, batch.iter().map(|entry| entry.function));
         for (function, &mask) in reachers.iter().enumerate().filter(|(_, mask)| **mask != 0) {
             for variable in resolved.views.variables_of(function) {
-                masks[variable.get()].users |= mask;
-                is_used[variable.get()] = true;
+                masks.of(*variable).users |= mask;
+                *is_used.of(*variable) = true;
             }
             // Debug instructions are no part of a view, but what they name must be listed too.
             for debug in module.each(module.debug_of(&module.layout.functions[function])) {
@@ -94,7 +111,7 @@ pub fn check(resolved: &Resolved, entries: &[Entry<'_>], program: &Program<'_>, 
                     named.filter(|named| named.is_variable() && named.index() < module.layout.code_start)
                 {
                     if !resolved.is_broken(variable.index()) {
-                        masks[variable.index().get()].users |= mask;
+                        masks.of(variable.index()).users |= mask;
                     }
                 }
             }
@@ -105,7 +122,7 @@ pub fn check(resolved: &Resolved, entries: &[Entry<'_>], program: &Program<'_>, 
                 check_listed(entry, &listed, findings);
             } else {
                 // What is missing from a faulty list is most likely the same fault.
-                module.layout.variables.iter().for_each(|variable| masks[variable.get()].listers |= 1 << bit);
+                module.layout.variables.iter().for_each(|variable| masks.of(*variable).listers |= 1 << bit);
             }
         }
         check_used(module, batch, &mut masks, findings);
@@ -113,7 +130,7 @@ pub fn check(resolved: &Resolved, entries: &[Entry<'_>], program: &Program<'_>, 
     for variable in
         module.each(&module.layout.variables).filter(|variable| !resolved.is_broken(variable.index()))
     {
-        let is_used = is_used[variable.index().get()];
+        let is_used = *is_used.of(variable.index());
         findings.record(variable, resources::binding(variable, is_used));
         if variable.in_vulkan() && is_interface(variable.storage_class()) {
             findings.record(
@@ -125,12 +142,12 @@ pub fn check(resolved: &Resolved, entries: &[Entry<'_>], program: &Program<'_>, 
 }
 
 /// Checks the variables that a batch of entry points uses, and clears the masks for the next.
-fn check_used(module: &Module, batch: &[Entry<'_>], masks: &mut [Masks], findings: &mut Findings) {
+fn check_used(module: &Module, batch: &[Entry<'_>], masks: &mut ByVariable<Masks>, findings: &mut Findings) {
     let first_of = |mask: u64| &batch[mask.trailing_zeros() as usize];
     let has_one_block = module.facts.is_vulkan && !module.facts.has(Capability::PushConstantBanksNV);
     let mut have_push_constants = 0;
     for variable in module.each(&module.layout.variables) {
-        let Masks { users, listers } = std::mem::take(&mut masks[variable.index().get()]);
+        let Masks { users, listers } = std::mem::take(masks.of(variable.index()));
         let storage = variable.storage_class();
         if users & !listers != 0 && (module.facts.since(4) || is_interface(storage)) {
             let entry = first_of(users & !listers);
@@ -170,7 +187,7 @@ fn list<'m>(
     resolved: &Resolved,
     entry: &Entry<'m>,
     bit: u64,
-    masks: &mut [Masks],
+    masks: &mut ByVariable<Masks>,
     listed: &mut Vec<Node<'m>>,
 ) -> Checked {
     let lists_all = resolved.module.facts.since(4);
@@ -184,8 +201,8 @@ fn list<'m>(
                 "before SPIR-V 1.4, an entry point lists only inputs and outputs, which {} is not",
                 variable
             )
-        } else if masks[variable.index().get()].listers & bit == 0 {
-            masks[variable.index().get()].listers |= bit;
+        } else if masks.of(variable.index()).listers & bit == 0 {
+            masks.of(variable.index()).listers |= bit;
             listed.extend((!resolved.is_broken(variable.index())).then_some(variable));
             continue;
         } else if lists_all {

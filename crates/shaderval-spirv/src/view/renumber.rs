@@ -32,7 +32,8 @@ impl Renumbered {
         let whole = words_of(body.start).start..words_of(body.end).end;
         self.numbers.resize(binary.definitions.len() + 1, 0);
         self.words.clear();
-        self.mentioned.resize(self.numbers.len() + 1, 0);
+        let most_mentioned = self.numbers.len().min(whole.len()) + 1;
+        self.mentioned.resize(self.mentioned.len().max(most_mentioned), 0);
         let mut count = 0;
         let mut from = whole.start;
         for skipped in
