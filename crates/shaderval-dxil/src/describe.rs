@@ -1,10 +1,12 @@
 //! Describes a module's entry points for linking, by their signatures.
 
+use shaderval_pipeline::ResourceKind as Kind;
+use shaderval_pipeline::reflection::{Access, Binding, Buffer};
 use shaderval_pipeline::{Anchor, Api, Description, Entry, Need, Port, Rate, Scalar, Type};
 use shaderval_stages::{Describe, Program, Stage};
 
 use crate::model::{Element, Flags, Shader, Start};
-use crate::tables::{Component, Meaning, Semantic};
+use crate::tables::{Class, Component, Meaning, ResourceKind, Semantic};
 
 /// The flags that ask for an optional feature of Direct3D.
 const FEATURES: [(Flags, &str); 23] = [
@@ -77,10 +79,56 @@ fn ports(elements: &[Element], rate: Rate, entry: &mut Entry) -> Vec<Port> {
     ports
 }
 
+/// A module lists its resources for all its entry points together, and has their members only as debug information.
+fn reflect(shader: &Shader, threads: [u32; 3], entry: &mut Entry) {
+    if matches!(entry.interface.stage, Stage::Compute | Stage::Mesh | Stage::Task) {
+        entry.reflection.workgroup_size = Some(threads.map(|size| Some(size.into())));
+    }
+    for resource in shader.resources.in_register_order() {
+        let properties = &resource.properties;
+        let is_written = properties.class == Class::Uav;
+        let kind = match properties.kind {
+            ResourceKind::CBuffer => Kind::UniformBuffer,
+            ResourceKind::Sampler => Kind::Sampler,
+            ResourceKind::AccelerationStructure => Kind::AccelerationStructure,
+            ResourceKind::RawBuffer | ResourceKind::StructuredBuffer | ResourceKind::TBuffer => {
+                Kind::StorageBuffer
+            }
+            ResourceKind::TypedBuffer if is_written => Kind::StorageTexels,
+            ResourceKind::TypedBuffer => Kind::UniformTexels,
+            _ if is_written => Kind::StorageTexture,
+            _ => Kind::Texture,
+        };
+        let register = match kind {
+            Kind::UniformBuffer => 'b',
+            Kind::Sampler => 's',
+            _ if is_written => 'u',
+            _ => 't',
+        };
+        let name = if resource.name.is_empty() {
+            format!("{register}{}", resource.first)
+        } else {
+            resource.name.clone()
+        };
+        let has_size = matches!(properties.kind, ResourceKind::CBuffer | ResourceKind::StructuredBuffer);
+        let anchor = entry.anchor(name, entry.at(Anchor::ENTRY).1.clone());
+        entry.reflection.bindings.push(Binding {
+            set: resource.space,
+            binding: resource.first,
+            register: Some(register),
+            kind,
+            count: (resource.count != u32::MAX).then_some(resource.count.into()),
+            access: if is_written { Access::ReadWrite } else { Access::Read },
+            buffer: has_size.then(|| Buffer { size: properties.size.into(), members: Vec::new() }),
+            anchor,
+        });
+    }
+}
+
 pub fn describe(shader: &Shader, defined: &[usize], program: &Program<'_>) -> Description {
     let describe = |point: &shaderval_stages::EntryPoint| {
-        let declared =
-            &shader.entry_of(defined[shaderval_stages::CallGraph::index(point.function)])?.interface;
+        let source = shader.entry_of(defined[shaderval_stages::CallGraph::index(point.function)])?;
+        let declared = &source.interface;
         let mut entry =
             Entry::new(point.name.clone(), point.stage, Describe::entry_place(program.describe, point));
         let [inputs, outputs, third] = declared.signatures.each();
@@ -102,6 +150,7 @@ pub fn describe(shader: &Shader, defined: &[usize], program: &Program<'_>) -> De
             let requirement = entry.require(need, Anchor::ENTRY);
             (requirement.is_of_module, requirement.function) = (true, None);
         }
+        reflect(shader, source.state.threads, &mut entry);
         Some(entry)
     };
     Description {

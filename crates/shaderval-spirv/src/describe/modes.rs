@@ -113,7 +113,13 @@ impl<'m> Describer<'_, 'm> {
             _ => &[],
         };
         for &(kind, limit, against_zero) in counted {
-            let Some(mode) = self.declared.mode(kind) else { continue };
+            let Some(mode) = self.declared.mode(kind) else {
+                if let Some(vuid) = against_zero.filter(|_| self.declared.stage == Stage::Geometry) {
+                    let words = format!("has no mode {}", kind.name());
+                    self.require(Need::Impossible(words), &[vuid], self.declared.declaration);
+                }
+                continue;
+            };
             match (mode.word(OPERAND), against_zero) {
                 (0, Some(vuid)) => self.require(
                     Need::Impossible(format!("has {} 0, which must be at least 1", kind.name())),
