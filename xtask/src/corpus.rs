@@ -1,5 +1,6 @@
 //! Reads the suites of test cases, which are not part of the repository.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
 
@@ -13,6 +14,9 @@ pub struct Case {
     pub valid: bool,
     #[serde(default)]
     pub args: Vec<String>,
+    /// In place of one text, for WESL.
+    #[serde(default)]
+    pub files: BTreeMap<String, String>,
     text: Option<String>,
     base64: Option<String>,
 }

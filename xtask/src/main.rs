@@ -13,6 +13,7 @@ mod growth;
 mod keystrokes;
 mod paths;
 mod process;
+mod rewrites;
 
 use anyhow::Result;
 use clap::Parser;
@@ -41,6 +42,8 @@ enum Task {
     Growth(process::Subject),
     /// Times the language server from a keystroke to its diagnostics.
     Keystrokes(process::Subject),
+    /// Checks on the WGSL and WESL suites that the tree, `fmt` and `--fix` lose and change nothing.
+    Rewrites(process::Subject),
 }
 
 fn main() -> Result<()> {
@@ -52,6 +55,7 @@ fn main() -> Result<()> {
         Task::Differential(arguments) => differential::run(&arguments),
         Task::Fuzz(arguments) => fuzz::run(&arguments),
         Task::Keystrokes(arguments) => keystrokes::run(&arguments),
+        Task::Rewrites(subject) => rewrites::run(&subject),
         Task::Dist(subject) => dist::run(&subject),
         Task::Growth(subject) => growth::run(&subject),
         Task::Docs => run(cargo().args(["test", "--test", "suite", "docs"]).env("UPDATE_EXPECT", "1")),

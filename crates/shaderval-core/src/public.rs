@@ -21,6 +21,12 @@ impl Options {
         Ok(self)
     }
 
+    /// For tests: turns a lint on, as `--warn` does.
+    #[doc(hidden)]
+    pub fn ask_for(&mut self, rule: &str) {
+        Arc::make_mut(&mut self.0).ask_for(rule);
+    }
+
     /// For tests: as a `[[permutations]]` table with `vary` and `limit`.
     #[doc(hidden)]
     pub fn vary<'a>(&mut self, features: impl Iterator<Item = &'a str>, limit: u32) {

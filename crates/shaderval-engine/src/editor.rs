@@ -4,7 +4,8 @@ use std::fmt::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use shaderval_options::Options;
+use shaderval_diagnostics::Code;
+use shaderval_options::{Options, Style};
 
 use crate::inputs::Db;
 
@@ -27,19 +28,104 @@ pub struct Editor {
     pub hover: fn(Document<'_>, usize) -> Option<Hover>,
     pub completions: fn(Document<'_>, usize) -> Completions,
     pub signatures: fn(Document<'_>, usize) -> Option<Signatures>,
-    /// What is off in every permutation.
-    pub switched_off: fn(Document<'_>) -> Vec<Range<usize>>,
-    /// Where a new directive may stand.
-    pub directive_place: fn(Document<'_>) -> usize,
+
     /// A new name as it must be written, or why it cannot be one.
     pub spell_name: fn(&str) -> Result<String, String>,
     /// As diagnostics count lines.
     pub is_line_break: fn(char) -> bool,
+    pub tree: Option<TreeEditor>,
+}
+
+/// What only a language with a tree of its text answers.
+pub struct TreeEditor {
+    pub hints: fn(Document<'_>) -> Vec<Hint>,
+    /// `None` if the text has a syntax error.
+    pub format: fn(Document<'_>, Style) -> Option<Vec<Replacement>>,
+    /// Those within some bytes, in order.
+    pub inlays: fn(Document<'_>, Range<usize>) -> Vec<Inlay>,
+    /// In the order of the text.
+    pub classes: fn(Document<'_>) -> Vec<Class>,
+    pub folds: fn(Document<'_>) -> Vec<Fold>,
+    /// For each offset, the ranges around it.
+    pub selections: fn(Document<'_>, &[usize]) -> Vec<Nested>,
+    /// How to import a name from a file. `None` if no path leads there.
+    pub import: fn(Document<'_>, &Path, &str) -> Option<NewImport>,
+}
+
+/// Each range lies within the next.
+pub type Nested = Vec<Range<usize>>;
+
+/// Text that does nothing, and is dimmed.
+pub struct Hint {
+    pub span: Range<usize>,
+    /// `None` for what is off in every permutation.
+    pub code: Option<&'static Code>,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Replacement {
+    pub span: Range<usize>,
+    pub text: String,
+}
+
+impl Replacement {
+    /// They are in order, and do not overlap.
+    pub fn apply(replacements: &[Self], text: &str) -> String {
+        let mut result = String::with_capacity(text.len());
+        let mut done = 0;
+        for replacement in replacements {
+            result.extend([&text[done..replacement.span.start], &replacement.text]);
+            done = replacement.span.end;
+        }
+        result + &text[done..]
+    }
+}
+
+pub struct NewImport {
+    pub path: String,
+    pub replacement: Replacement,
+}
+
+/// A label that an editor shows within the text.
+pub struct Inlay {
+    pub offset: usize,
+    pub label: String,
+    pub kind: InlayKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum InlayKind {
+    Type,
+    Parameter,
+    Offset,
+}
+
+/// What kind of thing a name is.
+pub struct Class {
+    pub span: Range<usize>,
+    pub kind: Kind,
+    pub is_declaration: bool,
+    pub is_built_in: bool,
+}
+
+pub struct Fold {
+    pub span: Range<usize>,
+    pub kind: FoldKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FoldKind {
+    /// Its span holds the brackets too.
+    Brackets,
+    Comment,
+    Imports,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     Field,
+    Parameter,
     Variable,
     Constant,
     Function,
@@ -47,6 +133,8 @@ pub enum Kind {
     Type,
     Module,
     Enumerant,
+    Attribute,
+    Feature,
     Keyword,
 }
 
@@ -80,6 +168,8 @@ pub enum Subject {
 pub enum Role {
     Declaration,
     Call,
+    /// It, or a part of it, is written.
+    Assignment,
     Use,
 }
 

@@ -4,7 +4,6 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 use xxhash_rust::xxh3::xxh3_128;
 
 /// A 128-bit hash. It resists accidents, but not forgery.
@@ -19,22 +18,52 @@ impl Key {
 
     /// Of all that the value's `Hash` writes.
     pub fn of(value: &(impl Hash + ?Sized)) -> Self {
-        let mut gathered = Gathered(SmallVec::new());
+        let mut gathered = Gathered { earlier: Vec::new(), latest: [0; GATHERED_INLINE], filled: 0 };
         value.hash(&mut gathered);
-        Self::of_bytes(&gathered.0)
+        gathered.key()
     }
 }
 
 /// Most values hash to fewer bytes than this, and so need no allocation.
-const GATHERED_INLINE: usize = 1024;
+const GATHERED_INLINE: usize = 512;
 
 /// xxh3 is much quicker on all the bytes at once than on a few at a time.
-struct Gathered(SmallVec<[u8; GATHERED_INLINE]>);
+struct Gathered {
+    earlier: Vec<u8>,
+    /// An array, so that writing a number is one comparison and one store.
+    latest: [u8; GATHERED_INLINE],
+    filled: usize,
+}
+
+impl Gathered {
+    #[cold]
+    fn spill(&mut self, bytes: &[u8]) {
+        self.earlier.extend_from_slice(&self.latest[..self.filled]);
+        self.earlier.extend_from_slice(bytes);
+        self.filled = 0;
+    }
+
+    fn key(&self) -> Key {
+        let latest = &self.latest[..self.filled];
+        if self.earlier.is_empty() {
+            Key::of_bytes(latest)
+        } else {
+            Key::of_bytes(&[&self.earlier, latest].concat())
+        }
+    }
+}
 
 impl Hasher for Gathered {
-    #[inline]
+    #[inline(always)]
     fn write(&mut self, bytes: &[u8]) {
-        self.0.extend_from_slice(bytes);
+        let end = self.filled + bytes.len();
+        match self.latest.get_mut(self.filled..end) {
+            Some(room) => {
+                room.copy_from_slice(bytes);
+                self.filled = end;
+            }
+            None => self.spill(bytes),
+        }
     }
 
     // Each of these copies a fixed size, which needs no call.
@@ -59,7 +88,7 @@ impl Hasher for Gathered {
     }
 
     fn finish(&self) -> u64 {
-        Key::of_bytes(&self.0).0 as u64
+        self.key().0 as u64
     }
 }
 

@@ -1,20 +1,21 @@
-//! Hover, completion, signature help and quick fixes.
+//! Hover, completion and signature help.
 
 use std::path::Path;
 
 use lsp_types::{
-    CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, CompletionItem, CompletionItemKind,
-    CompletionTextEdit, Hover, HoverContents, MarkupContent, MarkupKind, ParameterInformation,
-    ParameterLabel, SignatureHelp, SignatureInformation, TextDocumentPositionParams as Cursor, TextEdit,
-    WorkspaceEdit,
+    CompletionItem, CompletionItemKind, CompletionTextEdit, Hover, HoverContents, MarkupContent, MarkupKind,
+    ParameterInformation, ParameterLabel, SignatureHelp, SignatureInformation,
+    TextDocumentPositionParams as Cursor, TextEdit,
 };
 use rustc_hash::FxHashSet;
-use shaderval_diagnostics::nearest;
+use shaderval_core::internal::Hint;
 use shaderval_engine::editor::{Completion, Completions, Kind, Signature, Signatures};
 use shaderval_options::Format;
 
-use crate::workspace::{Shader, Workspace};
-use shaderval_core::internal::Hint;
+use crate::workspace::Workspace;
+
+/// Of the backticks that begin a block of code in Markdown.
+const SHORTEST_FENCE: usize = 3;
 
 /// Keeps the spans between pairs of backticks as code, and lets nothing else be markup.
 fn escaped(note: &str) -> String {
@@ -22,7 +23,8 @@ fn escaped(note: &str) -> String {
     let is_code = |piece: &&str| !piece.is_empty() && !piece.contains(['\n', '\r']);
     let has_code =
         pieces.len() % 2 == 1 && pieces[1..].iter().step_by(2).all(is_code) && !note.contains("``");
-    let (mut text, mut in_code) = (String::new(), false);
+    let mut text = String::new();
+    let mut in_code = false;
     for c in note.chars() {
         in_code ^= has_code && c == '`';
         text.extend((!in_code && ("\\*_[]<>&#|~=-+".contains(c) || c == '`' && !has_code)).then_some('\\'));
@@ -34,13 +36,13 @@ fn escaped(note: &str) -> String {
 fn completion_kind(kind: Kind) -> CompletionItemKind {
     match kind {
         Kind::Field => CompletionItemKind::FIELD,
-        Kind::Variable => CompletionItemKind::VARIABLE,
+        Kind::Variable | Kind::Parameter => CompletionItemKind::VARIABLE,
         Kind::Constant => CompletionItemKind::VALUE,
         Kind::Function => CompletionItemKind::FUNCTION,
         Kind::Struct | Kind::Type => CompletionItemKind::CLASS,
         Kind::Module => CompletionItemKind::MODULE,
-        Kind::Enumerant => CompletionItemKind::ENUM,
-        Kind::Keyword => CompletionItemKind::KEYWORD,
+        Kind::Enumerant | Kind::Feature => CompletionItemKind::ENUM,
+        Kind::Keyword | Kind::Attribute => CompletionItemKind::KEYWORD,
     }
 }
 
@@ -55,21 +57,20 @@ fn modules_in(folder: &Path) -> impl Iterator<Item = Completion> + use<> {
         .map(|name| Completion::new(name, Kind::Module))
 }
 
-/// What a message has between backticks, after these words.
-fn quoted_after<'a>(message: &'a str, words: &str) -> Option<&'a str> {
-    message.split_once(words)?.1.strip_prefix('`')?.split('`').next()
-}
-
 impl Workspace {
     pub fn hover(&self, cursor: &Cursor) -> Option<Hover> {
         let (shader, offset) = self.cursor(cursor)?;
         let hover = (shader.editor.hover)(self.document(&shader), offset)?;
-        let formats =
-            self.client.text_document.as_ref().and_then(|own| own.hover.as_ref()?.content_format.as_ref());
-        let kind = formats.and_then(|formats| formats.first().cloned()).unwrap_or(MarkupKind::Markdown);
+        let formats = self
+            .client
+            .text_document
+            .as_ref()
+            .and_then(|client| client.hover.as_ref()?.content_format.as_ref());
+        let kind = formats.and_then(|formats| formats.first().cloned()).unwrap_or(MarkupKind::PlainText);
         let paragraphs = if kind == MarkupKind::Markdown {
-            let fence =
-                "`".repeat(3.max(1 + hover.code.split(|c| c != '`').map(str::len).max().unwrap_or(0)));
+            let fence = "`".repeat(
+                SHORTEST_FENCE.max(1 + hover.code.split(|c| c != '`').map(str::len).max().unwrap_or(0)),
+            );
             let language = if shader.format == Format::SpirvAssembly { "spirv" } else { "wgsl" };
             [
                 vec![format!("{fence}{language}\n{}\n{fence}", hover.code)],
@@ -86,11 +87,12 @@ impl Workspace {
         let (shader, offset) = self.cursor(cursor)?;
         let Completions { start, items, folder } =
             (shader.editor.completions)(self.document(&shader), offset);
-        let (range, mut seen) = (shader.text.range(&(start..offset)), FxHashSet::default());
+        let range = shader.text.range(&(start..offset));
+        let mut seen = FxHashSet::default();
         let all = items
             .into_iter()
             .chain(folder.as_deref().into_iter().flat_map(modules_in))
-            .filter(|own| seen.insert(own.name.clone()));
+            .filter(|item| seen.insert(item.name.clone()));
         let item = |(position, Completion { name, kind, detail })| CompletionItem {
             text_edit: Some(CompletionTextEdit::Edit(TextEdit::new(range, name.clone()))),
             label: name,
@@ -110,9 +112,10 @@ impl Workspace {
             .client
             .text_document
             .as_ref()
-            .and_then(|own| own.signature_help.as_ref()?.signature_information.as_ref());
-        let takes_offsets =
-            client.and_then(|own| own.parameter_information.as_ref()?.label_offset_support) == Some(true);
+            .and_then(|client| client.signature_help.as_ref()?.signature_information.as_ref());
+        let takes_offsets = client
+            .and_then(|client| client.parameter_information.as_ref()?.label_offset_support)
+            == Some(true);
         let information = |Signature { before, parameters, after }: &Signature| {
             // These offsets count UTF-16 units, whatever was negotiated for positions.
             let length = |text: &str| text.encode_utf16().count() as u32;
@@ -137,57 +140,10 @@ impl Workspace {
         };
         Some(SignatureHelp {
             active_signature: Some(
-                all.iter().position(|own| argument < own.parameters.len()).unwrap_or(0) as u32
+                all.iter().position(|signature| argument < signature.parameters.len()).unwrap_or(0) as u32,
             ),
             active_parameter: Some(argument as u32),
             signatures: all.iter().map(information).collect(),
         })
-    }
-
-    /// The edit that a fault's message proposes, with its title.
-    fn fix(&self, shader: &Shader, fault: &lsp_types::Diagnostic) -> Option<(String, TextEdit)> {
-        let (text, span) = (&shader.text, shader.text.span(fault.range));
-        if let Some(near) = quoted_after(&fault.message, "did you mean ") {
-            let marked = &text.body()[span.clone()];
-            let wrong = nearest(
-                near,
-                marked.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| *word != near),
-            )?;
-            let start = span.start + (wrong.as_ptr().addr() - marked.as_ptr().addr());
-            return Some((
-                format!("Change to `{near}`"),
-                TextEdit::new(text.range(&(start..start + wrong.len())), near.into()),
-            ));
-        }
-        let directive = quoted_after(&fault.message, " needs ")
-            .filter(|own| own.starts_with("enable ") && !fault.message.starts_with("in "))?;
-        let at = (shader.editor.directive_place)(self.document(shader));
-        let line = if at == 0 { [directive, text.line_break()] } else { [text.line_break(), directive] };
-        Some((format!("Add `{directive}`"), TextEdit::new(text.range(&(at..at)), line.concat())))
-    }
-
-    pub fn fixes(&self, request: &CodeActionParams) -> Option<Vec<CodeActionOrCommand>> {
-        let (shader, mut seen) =
-            (self.shader(&self.path_of(&request.text_document.uri))?, FxHashSet::default());
-        let is_wanted =
-            request.context.only.as_ref().is_none_or(|kinds| kinds.contains(&CodeActionKind::QUICKFIX));
-        let lines = request.range.start.line..=request.range.end.line;
-        let faults = self
-            .faults_in(&shader.path)
-            .into_iter()
-            .filter(|fault| is_wanted && lines.contains(&fault.range.start.line));
-        let action = |fault| {
-            let (title, edit) =
-                self.fix(&shader, &fault).filter(|(title, edit)| seen.insert((title.clone(), edit.range)))?;
-            Some(CodeActionOrCommand::CodeAction(CodeAction {
-                title,
-                kind: Some(CodeActionKind::QUICKFIX),
-                diagnostics: Some(vec![fault]),
-                edit: Some(WorkspaceEdit::new([(shader.uri.clone(), vec![edit])].into())),
-                is_preferred: Some(true),
-                ..CodeAction::default()
-            }))
-        };
-        Some(faults.filter_map(action).collect())
     }
 }

@@ -1,7 +1,9 @@
 //! What is sent to the editor.
 
-use lsp_server::{ErrorCode, Message, Notification, ResponseError};
-use lsp_types::{MessageType, ShowMessageParams, notification as told};
+use std::sync::atomic::{AtomicI32, Ordering};
+
+use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, ResponseError};
+use lsp_types::{MessageType, ShowMessageParams, notification as told, request as asked};
 use serde_json::Value;
 
 pub type Answer<T = Value> = Result<T, ResponseError>;
@@ -17,6 +19,13 @@ pub fn send(message: impl Into<Message>) {
 
 pub fn notify<N: told::Notification>(parameters: N::Params) {
     send(Notification::new(N::METHOD.into(), parameters));
+}
+
+pub fn ask<R: asked::Request>(parameters: Value) -> RequestId {
+    static NEXT_ID: AtomicI32 = AtomicI32::new(1);
+    let id = RequestId::from(NEXT_ID.fetch_add(1, Ordering::Relaxed));
+    send(Request::new(id.clone(), R::METHOD.into(), parameters));
+    id
 }
 
 pub fn show_error(message: String) {

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use lsp_types::{
     CallHierarchyIncomingCall, CallHierarchyItem, CallHierarchyOutgoingCall, DocumentHighlight,
-    DocumentSymbol, DocumentSymbolResponse, Location, SymbolInformation, SymbolKind, TextDocumentIdentifier,
-    TextDocumentPositionParams as Cursor, Url,
+    DocumentHighlightKind, DocumentSymbol, DocumentSymbolResponse, Location, SymbolInformation, SymbolKind,
+    TextDocumentIdentifier, TextDocumentPositionParams as Cursor, Url, WorkspaceSymbolResponse,
 };
 use shaderval_engine::editor::{Filter, Kind, Mention, Role, Subject, Symbol};
 use shaderval_options::Format;
@@ -37,13 +37,13 @@ impl Named {
 fn symbol_kind(kind: Kind) -> SymbolKind {
     match kind {
         Kind::Field => SymbolKind::FIELD,
-        Kind::Variable => SymbolKind::VARIABLE,
+        Kind::Variable | Kind::Parameter => SymbolKind::VARIABLE,
         Kind::Constant => SymbolKind::CONSTANT,
         Kind::Function => SymbolKind::FUNCTION,
         Kind::Struct => SymbolKind::STRUCT,
         Kind::Type => SymbolKind::TYPE_PARAMETER,
         Kind::Module => SymbolKind::MODULE,
-        Kind::Enumerant | Kind::Keyword => SymbolKind::KEY,
+        Kind::Enumerant | Kind::Attribute | Kind::Feature | Kind::Keyword => SymbolKind::KEY,
     }
 }
 
@@ -121,7 +121,7 @@ impl Workspace {
     /// In one file, under any name.
     fn uses_in(&self, shader: &Shader, subject: &Subject, name: &str) -> Vec<Mention> {
         let may_be_renamed = matches!(subject, Subject::Global { file, .. } if *file != shader.path);
-        let mut mentions = self.mentions(shader, &|own, _| may_be_renamed || own == name);
+        let mut mentions = self.mentions(shader, &|text, _| may_be_renamed || text == name);
         mentions.retain(|mention| mention.subject == *subject);
         mentions
     }
@@ -149,9 +149,11 @@ impl Workspace {
         subject: &Subject,
     ) -> Option<(Shader, Vec<Range<usize>>)> {
         let shader = self.shader(home)?;
-        let declarations =
-            self.uses_in(&shader, subject, name).into_iter().filter(|own| own.role == Role::Declaration);
-        Some((shader, declarations.map(|own| own.span).collect()))
+        let declarations = self
+            .uses_in(&shader, subject, name)
+            .into_iter()
+            .filter(|mention| mention.role == Role::Declaration);
+        Some((shader, declarations.map(|mention| mention.span).collect()))
     }
 
     pub fn definitions(&self, cursor: &Cursor) -> Option<Vec<Location>> {
@@ -167,8 +169,9 @@ impl Workspace {
     pub fn references(&self, cursor: &Cursor, with_declarations: bool) -> Option<Vec<Location>> {
         let mut locations = Vec::new();
         for (shader, mentions) in self.uses(&self.named(cursor)?) {
-            let wanted = mentions.iter().filter(|own| with_declarations || own.role != Role::Declaration);
-            locations.extend(wanted.map(|own| shader.location(&own.span)));
+            let wanted =
+                mentions.iter().filter(|mention| with_declarations || mention.role != Role::Declaration);
+            locations.extend(wanted.map(|mention| shader.location(&mention.span)));
         }
         Some(locations)
     }
@@ -176,18 +179,40 @@ impl Workspace {
     pub fn highlights(&self, cursor: &Cursor) -> Option<Vec<DocumentHighlight>> {
         let named = self.named(cursor)?;
         let mentions = self.uses_in(&named.shader, &named.mention.subject, named.home()?.1);
-        Some(
-            mentions
-                .iter()
-                .map(|own| DocumentHighlight { range: named.shader.text.range(&own.span), kind: None })
-                .collect(),
-        )
+        let highlight = |mention: &Mention| {
+            let kind = match mention.role {
+                Role::Declaration | Role::Assignment => DocumentHighlightKind::WRITE,
+                Role::Call | Role::Use => DocumentHighlightKind::READ,
+            };
+            DocumentHighlight { range: named.shader.text.range(&mention.span), kind: Some(kind) }
+        };
+        Some(mentions.iter().map(highlight).collect())
+    }
+
+    /// The declarations in all files whose names have the query's letters, in order and in any case.
+    pub fn all_symbols(&self, query: &str) -> WorkspaceSymbolResponse {
+        const MOST_SYMBOLS: usize = 1000;
+        let query = query.to_lowercase();
+        let matches = |symbol: &SymbolInformation| {
+            let mut letters = symbol.name.chars().flat_map(char::to_lowercase);
+            query.chars().all(|wanted| letters.any(|letter| letter == wanted))
+        };
+        let shaders =
+            self.all_files().into_iter().filter_map(|path| self.unplanned(&path, self.read(&path)?));
+        let symbols = shaders.flat_map(|shader| {
+            self.outline(&shader).into_iter().map(move |symbol| shader.listed(&symbol, None))
+        });
+        let mut found: Vec<_> = symbols.filter(matches).collect();
+        found.sort_by_key(|symbol| symbol.name.len());
+        found.truncate(MOST_SYMBOLS);
+        WorkspaceSymbolResponse::Flat(found)
     }
 
     pub fn symbols(&self, uri: &Url) -> Option<DocumentSymbolResponse> {
         let shader = &self.shader(&self.path_of(uri))?;
-        let (symbols, client) = (self.outline(shader), self.client.text_document.as_ref());
-        if client.and_then(|own| own.document_symbol.as_ref()?.hierarchical_document_symbol_support)
+        let symbols = self.outline(shader);
+        let client = self.client.text_document.as_ref();
+        if client.and_then(|client| client.document_symbol.as_ref()?.hierarchical_document_symbol_support)
             == Some(true)
         {
             return Some(DocumentSymbolResponse::Nested(
@@ -208,8 +233,9 @@ impl Workspace {
         let functions = self
             .outline(&shader)
             .into_iter()
-            .filter(|own| own.kind == Kind::Function && shader.name(own) == *name);
-        Some(functions.map(|own| shader.call_item(&own)).collect()).filter(|items: &Vec<_>| !items.is_empty())
+            .filter(|symbol| symbol.kind == Kind::Function && shader.name(symbol) == *name);
+        Some(functions.map(|symbol| shader.call_item(&symbol)).collect())
+            .filter(|items: &Vec<_>| !items.is_empty())
     }
 
     pub fn functions_at(&self, cursor: &Cursor) -> Option<Vec<CallHierarchyItem>> {
@@ -223,11 +249,12 @@ impl Workspace {
     pub fn callers(&self, item: CallHierarchyItem) -> Option<Vec<CallHierarchyIncomingCall>> {
         let mut callers = Vec::new();
         for (shader, mut calls) in self.uses(&self.item_named(item)?) {
-            calls.retain(|own| own.role == Role::Call);
+            calls.retain(|mention| mention.role == Role::Call);
             let symbols = self.outline(&shader);
             let caller = |call: &Mention| holder(&symbols, call.span.start);
-            let groups =
-                calls.chunk_by(|a, b| caller(a).map(|own| &own.name) == caller(b).map(|own| &own.name));
+            let groups = calls.chunk_by(|a, b| {
+                caller(a).map(|symbol| &symbol.name) == caller(b).map(|symbol| &symbol.name)
+            });
             callers.extend(groups.filter_map(|calls| {
                 let from_ranges = calls.iter().map(|call| shader.text.range(&call.span)).collect();
                 Some(CallHierarchyIncomingCall { from: shader.call_item(caller(&calls[0])?), from_ranges })
@@ -238,12 +265,13 @@ impl Workspace {
 
     pub fn callees(&self, item: CallHierarchyItem) -> Option<Vec<CallHierarchyOutgoingCall>> {
         let Named { shader, mention } = self.item_named(item)?;
-        let (symbols, mut groups) = (self.outline(&shader), Vec::<(Subject, Vec<_>)>::new());
+        let symbols = self.outline(&shader);
+        let mut groups = Vec::<(Subject, Vec<_>)>::new();
         let function = holder(&symbols, mention.span.start)?;
         for call in self
             .mentions(&shader, &|_, span| function.whole.contains(&span.start))
             .into_iter()
-            .filter(|own| own.role == Role::Call)
+            .filter(|mention| mention.role == Role::Call)
         {
             let range = shader.text.range(&call.span);
             match groups.iter_mut().find(|(callee, _)| *callee == call.subject) {

@@ -27,21 +27,23 @@ impl Workspace {
 
     /// A mention of the new name that would hide some of `renamed`, or be hidden by them.
     fn rival(&self, shader: &Shader, renamed: &[Mention], name: &str) -> Option<Mention> {
-        let (symbols, subject) = (self.outline(shader), &renamed.first()?.subject);
+        let symbols = self.outline(shader);
+        let subject = &renamed.first()?.subject;
         let function =
             |mention: &Mention| holder(&symbols, mention.span.start).map(|symbol| symbol.name.start);
         let is_bare = |mention: &&Mention| !shader.text.body()[..mention.span.start].ends_with("::");
-        self.mentions(shader, &|own, _| own == name).into_iter().find(|other| {
-            match (subject, &other.subject) {
-                (Subject::Member { file, owner, .. }, Subject::Member { file: own_file, owner: own, .. }) => {
-                    (file, owner) == (own_file, own)
-                }
+        self.mentions(shader, &|text, _| text == name).into_iter().find(|rival| {
+            match (subject, &rival.subject) {
+                (
+                    Subject::Member { file, owner, .. },
+                    Subject::Member { file: rival_file, owner: rival_owner, .. },
+                ) => (file, owner) == (rival_file, rival_owner),
                 (Subject::Member { .. }, _) | (_, Subject::Member { .. }) => false,
                 (Subject::Local(_), _) | (_, Subject::Local(_)) => {
-                    is_bare(&other)
-                        && renamed.iter().filter(is_bare).any(|own| function(own) == function(other))
+                    is_bare(&rival)
+                        && renamed.iter().filter(is_bare).any(|mention| function(mention) == function(rival))
                 }
-                _ => is_bare(&other) && renamed.iter().any(|own| is_bare(&own)),
+                _ => is_bare(&rival) && renamed.iter().any(|mention| is_bare(&mention)),
             }
         })
     }
@@ -50,7 +52,8 @@ impl Workspace {
     pub fn rename(&self, cursor: &Cursor, name: &str) -> Answer<Option<WorkspaceEdit>> {
         let Some(named) = self.renamable(cursor)? else { return Ok(None) };
         let refuse = |cause: String| refusal(ErrorCode::RequestFailed, cause);
-        let (name, old) = ((named.shader.editor.spell_name)(name).map_err(refuse)?, named.text());
+        let name = (named.shader.editor.spell_name)(name).map_err(refuse)?;
+        let old = named.text();
         let is_alias = named.home().is_some_and(|(_, declared)| declared != old);
         let mut changes = Vec::new();
         for (shader, mut mentions) in
@@ -58,10 +61,8 @@ impl Workspace {
         {
             mentions.retain(|mention| shader.text.body()[mention.span.clone()] == *old);
             if let Some(rival) = self.rival(&shader, &mentions, &name).filter(|_| name != old) {
-                let (file, line) = (
-                    shader.path.file_name().unwrap_or_default().display(),
-                    shader.text.position(rival.span.start).line + 1,
-                );
+                let file = shader.path.file_name().unwrap_or_default().display();
+                let line = shader.text.position(rival.span.start).line + 1;
                 return Err(refuse(format!("`{name}` already means something else, at {file}:{line}")));
             }
             let edits =

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
-use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
 use lsp_types::notification::{self as told, Notification as _};
 use lsp_types::request::{self as asked, Request as _};
 use lsp_types::{ClientCapabilities, Url};
@@ -15,8 +15,9 @@ use serde_json::{Value, json};
 use shaderval_engine::cause_of;
 use shaderval_project::{Flags, Outcome};
 
-use crate::client::{Answer, refusal, send, show_error};
+use crate::client::{Answer, ask, refusal, send, show_error};
 use crate::inbox::{Activity, Inbox};
+use crate::parent::Parent;
 use crate::workspace::Workspace;
 use crate::{requests, settings, text, uri};
 
@@ -43,17 +44,23 @@ struct Server {
     flags: Flags,
     workspace: Workspace,
     inbox: Inbox,
-    requests_sent: i32,
+    parent: Option<Parent>,
     /// Of the last request for the editor's settings.
-    settings_request: Option<i32>,
+    settings_request: Option<RequestId>,
 }
 
 /// Serves one editor, over standard input and output.
-pub fn run(flags: Flags) -> Outcome<Ending> {
+pub fn run(flags: Flags, client_process: Option<u32>) -> Outcome<Ending> {
     let workspace = Workspace::new(flags.clone())?;
     let inbox = Inbox::open(workspace.files.db().cancellation_token())?;
-    let mut server =
-        Server { phase: Phase::New, flags, workspace, inbox, requests_sent: 0, settings_request: None };
+    let mut server = Server {
+        phase: Phase::New,
+        flags,
+        workspace,
+        inbox,
+        parent: client_process.and_then(Parent::watch),
+        settings_request: None,
+    };
     let mut next_poll = Instant::now() + POLL;
     loop {
         let is_due = server.phase == Phase::Running && server.workspace.next_due().is_some();
@@ -68,6 +75,7 @@ pub fn run(flags: Flags) -> Outcome<Ending> {
             Ok(Message::Response(response)) => server.guarded(|server| server.take_answer(response)),
             Err(RecvTimeoutError::Disconnected) => break,
             Err(RecvTimeoutError::Timeout) if is_due => drop(server.check_next(true)),
+            Err(RecvTimeoutError::Timeout) if server.parent.is_some_and(|parent| !parent.is_alive()) => break,
             Err(RecvTimeoutError::Timeout) => {
                 server.guarded(|server| server.workspace.refresh(&[]));
                 next_poll = Instant::now() + POLL;
@@ -172,7 +180,9 @@ impl Server {
             .chain([&root])
             .filter_map(|folder| uri::file_path(&Url::parse(folder.as_str()?).ok()?))
             .collect();
-        let capabilities = requests::capabilities(workspace.encoding);
+        let capabilities = requests::capabilities(workspace);
+        let process = take("/processId").as_u64().and_then(|id| id.try_into().ok());
+        self.parent = self.parent.or(process.and_then(Parent::watch));
         self.configure(&take("/initializationOptions"));
         self.phase = Phase::Running;
         Ok(
@@ -187,33 +197,26 @@ impl Server {
         }
     }
 
-    fn ask<R: asked::Request>(&mut self, parameters: Value) -> i32 {
-        self.requests_sent += 1;
-        send(Request::new(self.requests_sent.into(), R::METHOD.into(), parameters));
-        self.requests_sent
-    }
-
     fn ask_to_watch_files(&mut self) {
         let client = self.workspace.client.workspace.as_ref();
         if client.and_then(|client| client.did_change_watched_files?.dynamic_registration) == Some(true) {
             let method = told::DidChangeWatchedFiles::METHOD;
             let options = json!({ "watchers": [{ "globPattern": WATCHED }] });
             let registration = json!({ "id": method, "method": method, "registerOptions": options });
-            self.ask::<asked::RegisterCapability>(json!({ "registrations": [registration] }));
+            ask::<asked::RegisterCapability>(json!({ "registrations": [registration] }));
         }
     }
 
     fn ask_for_settings(&mut self) {
         if self.workspace.client.workspace.as_ref().and_then(|client| client.configuration) == Some(true) {
-            self.settings_request = Some(
-                self.ask::<asked::WorkspaceConfiguration>(json!({ "items": [{ "section": "shaderval" }] })),
-            );
+            self.settings_request =
+                Some(ask::<asked::WorkspaceConfiguration>(json!({ "items": [{ "section": "shaderval" }] })));
         }
     }
 
     fn take_answer(&mut self, Response { id, response_result }: Response) {
         if let Some(Ok(sections)) =
-            self.settings_request.filter(|&asked| id == asked.into()).map(|_| response_result)
+            self.settings_request.as_ref().filter(|&asked| id == *asked).map(|_| response_result)
             && sections[0].is_object()
         {
             self.configure(&sections[0]);

@@ -1,10 +1,13 @@
 //! A document's text, and the protocol's positions in it.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use lsp_types::{Position, TextDocumentContentChangeEvent};
 use serde_json::Value;
-use shaderval_diagnostics::text::LineIndex;
+
+/// The bytes between the marks of a [`Ruler`].
+const BLOCK: usize = 128;
 
 /// What a position's `character` counts.
 #[derive(Clone, Copy, Default)]
@@ -18,8 +21,9 @@ pub enum Encoding {
 impl Encoding {
     /// The first of those that the editor offers.
     pub fn negotiate(offered: &Value) -> Self {
-        let known =
-            |name: &Value| [Self::Utf8, Self::Utf16, Self::Utf32].into_iter().find(|own| name == own.name());
+        let known = |name: &Value| {
+            [Self::Utf8, Self::Utf16, Self::Utf32].into_iter().find(|known| name == known.name())
+        };
         offered.as_array().into_iter().flatten().find_map(known).unwrap_or_default()
     }
 
@@ -27,12 +31,58 @@ impl Encoding {
         ["utf-8", "utf-16", "utf-32"][self as usize]
     }
 
-    pub fn length(self, text: &str) -> usize {
-        match self {
-            Self::Utf8 => text.len(),
-            Self::Utf16 => text.encode_utf16().count(),
-            Self::Utf32 => text.chars().count(),
+    /// The units that a byte of UTF-8 adds. A character's first byte adds all of them, unless bytes are counted.
+    fn units(self, byte: u8) -> usize {
+        const CONTINUES: usize = 1;
+        const FOUR_BYTES: usize = 4;
+        match (self, byte.leading_ones() as usize) {
+            (Self::Utf8, _) => 1,
+            (_, CONTINUES) => 0,
+            (Self::Utf16, FOUR_BYTES) => 2,
+            _ => 1,
         }
+    }
+
+    fn length(self, bytes: &[u8]) -> usize {
+        bytes.iter().map(|&byte| self.units(byte)).sum()
+    }
+}
+
+/// Counts the units before any byte of a text, in time that does not grow with a line's length.
+#[derive(Clone)]
+struct Ruler {
+    encoding: Encoding,
+    /// The units before each block.
+    marks: Vec<usize>,
+}
+
+impl Ruler {
+    fn new(text: &str, encoding: Encoding) -> Self {
+        let mut marks = vec![0];
+        for block in text.as_bytes().chunks(BLOCK) {
+            marks.push(
+                marks[marks.len() - 1] + if block.is_ascii() { block.len() } else { encoding.length(block) },
+            );
+        }
+        Self { encoding, marks }
+    }
+
+    fn units_before(&self, text: &str, offset: usize) -> usize {
+        self.marks[offset / BLOCK] + self.encoding.length(&text.as_bytes()[offset - offset % BLOCK..offset])
+    }
+
+    /// The start of the character that is this many units after `start`, or else the end of the text.
+    fn advance(&self, text: &str, start: usize, units: usize) -> usize {
+        let wanted = self.units_before(text, start) + units;
+        let block = self.marks.partition_point(|&mark| mark <= wanted) - 1;
+        let mut counted = self.marks[block];
+        let is_past = |&offset: &usize| {
+            counted += self.encoding.units(text.as_bytes()[offset]);
+            counted > wanted
+        };
+        (block * BLOCK..text.len())
+            .find(is_past)
+            .map_or(text.len(), |offset| text.floor_char_boundary(offset))
     }
 }
 
@@ -43,7 +93,11 @@ pub struct Text {
     line_starts: Vec<usize>,
     /// It has a character at which some language breaks a line, though the protocol does not.
     has_odd_breaks: bool,
-    encoding: Encoding,
+    /// Those of its language, if it has such a character.
+    odd_line_starts: OnceCell<Vec<usize>>,
+    units: Ruler,
+    /// Diagnostics count characters.
+    characters: Ruler,
 }
 
 impl Text {
@@ -55,8 +109,10 @@ impl Text {
         Self {
             line_starts: [0].into_iter().chain(ends.map(|at| at + 1)).collect(),
             has_odd_breaks,
+            odd_line_starts: OnceCell::new(),
+            units: Ruler::new(&whole, encoding),
+            characters: Ruler::new(&whole, Encoding::Utf32),
             whole,
-            encoding,
         }
     }
 
@@ -72,19 +128,14 @@ impl Text {
         self.whole.len() - self.body().len()
     }
 
-    pub fn line_break(&self) -> &'static str {
-        if self.whole.contains("\r\n") { "\r\n" } else { "\n" }
-    }
-
     /// Past the end of a line is its end, and within a character is its start.
     fn whole_offset(&self, position: Position) -> usize {
         let Some(&start) = self.line_starts.get(position.line as usize) else { return self.whole.len() };
-        let mut units = 0;
-        let is_past = |c: char| {
-            units += self.encoding.length(c.encode_utf8(&mut [0; 4]));
-            units > position.character as usize || matches!(c, '\n' | '\r')
-        };
-        self.whole[start..].find(is_past).map_or(self.whole.len(), |length| start + length)
+        let next = self.line_starts.get(position.line as usize + 1);
+        let end = next.map_or(self.whole.len(), |&next| {
+            start + self.whole[start..next].trim_end_matches(['\r', '\n']).len()
+        });
+        self.units.advance(&self.whole, start, position.character as usize).min(end)
     }
 
     pub fn offset(&self, position: Position) -> usize {
@@ -97,20 +148,28 @@ impl Text {
         position: shaderval_diagnostics::Position,
         is_break: Option<fn(char) -> bool>,
     ) -> usize {
-        if let Some(is_break) = is_break.filter(|_| self.has_odd_breaks) {
-            return LineIndex::with_breaks(self.body(), is_break).offset(position);
-        }
-        let start = self.offset(Position::new(position.line.saturating_sub(1), 0));
-        let mut characters = self.body()[start..].char_indices();
-        characters
-            .nth(position.column.saturating_sub(1) as usize)
-            .map_or(self.body().len(), |(at, _)| start + at)
+        let line_starts = match is_break.filter(|_| self.has_odd_breaks) {
+            Some(is_break) => self.odd_line_starts.get_or_init(|| {
+                let breaks = self
+                    .whole
+                    .match_indices(is_break)
+                    .filter(|&(at, _)| !self.whole[at..].starts_with("\r\n"));
+                [0].into_iter().chain(breaks.map(|(at, line_break)| at + line_break.len())).collect()
+            }),
+            None => &self.line_starts,
+        };
+        let start = line_starts
+            .get(position.line.saturating_sub(1) as usize)
+            .map_or(self.whole.len(), |&start| start.max(self.mark()));
+        self.characters.advance(&self.whole, start, position.column.saturating_sub(1) as usize) - self.mark()
     }
 
     pub fn position(&self, offset: usize) -> Position {
         let offset = self.whole.floor_char_boundary(offset + self.mark());
         let line = self.line_starts.partition_point(|&start| start <= offset) - 1;
-        Position::new(line as u32, self.encoding.length(&self.whole[self.line_starts[line]..offset]) as u32)
+        let [start, end] =
+            [self.line_starts[line], offset].map(|offset| self.units.units_before(&self.whole, offset));
+        Position::new(line as u32, (end - start) as u32)
     }
 
     pub fn range(&self, span: &Range<usize>) -> lsp_types::Range {
@@ -126,6 +185,32 @@ impl Text {
             self.whole_offset(range.start)..self.whole_offset(range.end.max(range.start))
         });
         self.whole.replace_range(span, &change.text);
-        *self = Self::new(std::mem::take(&mut self.whole), self.encoding);
+        *self = Self::new(std::mem::take(&mut self.whole), self.units.encoding);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn positions_on_a_long_line_count_each_encodings_units() {
+        let line = "aé😀".repeat(200);
+        let widths: [(_, fn(char) -> usize); 3] =
+            [(Encoding::Utf8, char::len_utf8), (Encoding::Utf16, char::len_utf16), (Encoding::Utf32, |_| 1)];
+        for (encoding, width) in widths {
+            let text = Text::new(format!("\r\n{line}\r\nb"), encoding);
+            let mut character = 0;
+            for ((offset, c), column) in line.char_indices().zip(1..) {
+                let position = Position::new(1, character);
+                assert_eq!((text.position(2 + offset), text.offset(position)), (position, 2 + offset));
+                assert_eq!(
+                    text.offset_of_fault(shaderval_diagnostics::Position { line: 2, column }, None),
+                    2 + offset
+                );
+                character += width(c) as u32;
+            }
+            assert_eq!(text.offset(Position::new(1, u32::MAX)), 2 + line.len());
+        }
     }
 }

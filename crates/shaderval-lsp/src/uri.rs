@@ -16,6 +16,11 @@ pub fn file_path(uri: &Url) -> Option<PathBuf> {
     uri.to_file_path().ok().filter(|_| uri.scheme() == "file")
 }
 
+/// Whether it is a file as it once was, which a diff view shows. It cannot be edited, and its imports are not known.
+pub fn is_revision(uri: &Url) -> bool {
+    matches!(uri.scheme(), "git" | "gitlens" | "hg" | "svn" | "fugitive" | "diffview")
+}
+
 /// A file name for a document that has no path.
 pub fn stand_in(uri: &Url) -> String {
     utf8_percent_encode(uri.as_str(), NON_ALPHANUMERIC).to_string()

@@ -7,8 +7,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use lsp_types::{ClientCapabilities, DidChangeTextDocumentParams, TextDocumentItem, Url};
+use lsp_types::{ClientCapabilities, DidChangeTextDocumentParams, TextDocumentItem, TextEdit, Url};
 use rustc_hash::FxHashMap;
+use shaderval_diagnostics::Fix;
 use shaderval_diagnostics::text::decode;
 use shaderval_engine::editor::{Document, Editor};
 use shaderval_engine::{Contents, Db, Work};
@@ -16,7 +17,8 @@ use shaderval_options::{Format, Options};
 
 use shaderval_core::internal::{Hint, LiveFiles, database};
 use shaderval_project::{
-    CONFIG_FILE_NAMES, ConfigChoice, Finder, Flags, Found, Input, Origin, Outcome, Plan, Planned, disk,
+    CONFIG_FILE_NAMES, ConfigChoice, Finder, Flags, Found, Input, Origin, Outcome, Plan, Planned, Settings,
+    Severities, disk,
 };
 
 use crate::text::{Encoding, Text};
@@ -26,9 +28,14 @@ use crate::uri;
 const SLOW: Duration = Duration::from_millis(25);
 
 /// A diagnostic, with the file that it is shown in.
+#[derive(Clone)]
 pub struct Fault {
     pub path: PathBuf,
     pub diagnostic: lsp_types::Diagnostic,
+    pub code: &'static str,
+    /// Without its help and its condition, which differ between the roots that find it.
+    pub message: String,
+    pub fixes: Vec<Fix<(Url, TextEdit)>>,
 }
 
 pub struct Open {
@@ -44,6 +51,8 @@ pub struct Open {
     /// Of its last check.
     pub cost: Duration,
     pub faults: Vec<Fault>,
+    /// They depend on no other file, so they are kept until its own text or its plan changes.
+    pub hints: Option<Vec<Fault>>,
 }
 
 /// A shader that is open, or else as it is on disk.
@@ -53,7 +62,7 @@ pub struct Shader {
     pub text: Rc<Text>,
     pub format: Format,
     pub editor: &'static Editor,
-    options: Arc<Options>,
+    pub settings: Arc<Settings>,
 }
 
 impl Shader {
@@ -70,6 +79,8 @@ pub struct Workspace {
     pub encoding: Encoding,
     pub folders: Vec<PathBuf>,
     pub open: BTreeMap<PathBuf, Open>,
+    /// What was last published of each file that has faults.
+    pub shown: FxHashMap<PathBuf, Vec<lsp_types::Diagnostic>>,
     /// The last that was edited is checked first.
     edited: PathBuf,
     flags: Flags,
@@ -86,6 +97,14 @@ fn input(path: &Path, format: Format) -> Input {
     }
 }
 
+pub fn editor_of(format: Format) -> Option<&'static Editor> {
+    match format {
+        #[cfg(feature = "wgsl")]
+        Format::Wgsl | Format::Wesl => Some(&shaderval_wgsl_ide::EDITOR),
+        _ => shaderval_core::internal::editor(format),
+    }
+}
+
 fn stamp(path: &Path) -> Stamp {
     path.metadata().ok().and_then(|metadata| Some((metadata.modified().ok()?, metadata.len())))
 }
@@ -99,6 +118,7 @@ impl Workspace {
             encoding: Encoding::default(),
             folders: Vec::new(),
             open: BTreeMap::new(),
+            shown: FxHashMap::default(),
             edited: PathBuf::new(),
             flags,
             stamps: FxHashMap::default(),
@@ -151,17 +171,27 @@ impl Workspace {
     }
 
     pub fn shader_with(&self, path: &Path, text: Rc<Text>) -> Option<Shader> {
-        let options = |plan: &Plan| {
-            plan.files.first().map(|file| Arc::clone(&file.settings.options)).unwrap_or_default()
+        let shader = self.unplanned(path, text)?;
+        let settings_in = |plan: &Plan| plan.files.first().map(|file| Arc::clone(&file.settings));
+        let settings = match self.open.get(path) {
+            Some(open) => settings_in(&open.plan),
+            None => settings_in(&self.plan(input(path, shader.format)).0),
         };
-        let (format, options) = match self.open.get(path) {
-            Some(open) => (open.format, options(&open.plan)),
-            None => Hint::of(path, None)
-                .by_extension
-                .map(|format| (format, options(&self.plan(input(path, format)).0)))?,
-        };
-        let editor = shaderval_core::internal::editor(format)?;
-        Some(Shader { path: path.to_owned(), uri: self.uri_of(path)?, text, format, editor, options })
+        Some(Shader { settings: settings.unwrap_or(shader.settings), ..shader })
+    }
+
+    /// With the default settings, for a question that no setting bears on.
+    pub fn unplanned(&self, path: &Path, text: Rc<Text>) -> Option<Shader> {
+        let format = self.open.get(path).map(|open| open.format).or(Hint::of(path, None).by_extension)?;
+        let settings = Arc::new(Settings::new(Options::default(), Severities::default()));
+        Some(Shader {
+            path: path.to_owned(),
+            uri: self.uri_of(path)?,
+            text,
+            format,
+            editor: editor_of(format)?,
+            settings,
+        })
     }
 
     pub fn document<'a>(&'a self, shader: &'a Shader) -> Document<'a> {
@@ -169,29 +199,45 @@ impl Workspace {
             db: self.files.db(),
             path: &shader.path,
             text: shader.text.body(),
-            options: &shader.options,
+            options: &shader.settings.options,
         }
     }
 
     /// The WGSL and WESL files that may import this one: in the editor's folders, its own, and its packages'.
     pub fn neighbours(&self, shader: &Shader) -> BTreeSet<PathBuf> {
-        let wesl = &shader.options.wesl;
-        let mut found = Found::default();
+        let wesl = &shader.settings.options.wesl;
         let packages = wesl
             .package_root
             .iter()
             .chain(wesl.packages.values())
             .chain(wesl.manifests.iter().map(|manifest| &manifest.folder));
         let beside = shader.path.parent().filter(|_| wesl.root.is_some());
-        let mut folders: Vec<_> =
-            self.folders.iter().chain(packages).map(PathBuf::as_path).chain(beside).collect();
+        self.importable_in(self.folders.iter().chain(packages).map(PathBuf::as_path).chain(beside).collect())
+    }
+
+    /// The WGSL and WESL files in the editor's folders, and all that are open.
+    pub fn all_files(&self) -> BTreeSet<PathBuf> {
+        let mut paths = self.importable_in(self.folders.iter().map(PathBuf::as_path).collect());
+        paths.extend(
+            self.open.iter().filter(|(_, open)| !uri::is_revision(&open.uri)).map(|(path, _)| path.clone()),
+        );
+        paths
+    }
+
+    /// With those that are open.
+    fn importable_in(&self, mut folders: Vec<&Path>) -> BTreeSet<PathBuf> {
+        let mut found = Found::default();
         folders.sort();
         folders.dedup_by(|inner, outer| inner.starts_with(outer));
         let mut enters =
             |folder: &Path| !folder.ends_with("node_modules") && !folder.join("CACHEDIR.TAG").exists();
         let on_disk = folders.into_iter().flat_map(|folder| found.scan(folder, &mut enters));
         let can_import = |format| matches!(format, Format::Wgsl | Format::Wesl);
-        let open = self.open.iter().filter(|(_, open)| can_import(open.format)).map(|(path, _)| path.clone());
+        let open = self
+            .open
+            .iter()
+            .filter(|(_, open)| can_import(open.format) && !uri::is_revision(&open.uri))
+            .map(|(path, _)| path.clone());
         on_disk.filter(|path| Hint::of(path, None).by_extension.is_some_and(can_import)).chain(open).collect()
     }
 
@@ -209,7 +255,18 @@ impl Workspace {
         let faults = self.open.remove(&path).map(|old| old.faults).unwrap_or_default();
         self.open.insert(
             path.clone(),
-            Open { uri, version, text, format, plan, trouble, is_due: true, cost: Duration::ZERO, faults },
+            Open {
+                uri,
+                version,
+                text,
+                format,
+                plan,
+                trouble,
+                is_due: true,
+                cost: Duration::ZERO,
+                faults,
+                hints: None,
+            },
         );
         for config in self.config_paths(&path) {
             self.stamps.entry(config).or_insert_with_key(|config| stamp(config));
@@ -245,6 +302,7 @@ impl Workspace {
     fn store(&mut self, path: &Path) {
         let Some(open) = self.open.get_mut(path) else { return };
         open.is_due = true;
+        open.hints = None;
         if let Some(Planned { input, settings }) = open.plan.files.first() {
             self.files.set(input.hint, path.to_owned(), open.text.whole().into(), &settings.options);
         }

@@ -6,6 +6,7 @@ mod paths;
 mod pipeline;
 mod settings;
 mod spirv;
+mod style;
 mod wgsl;
 
 pub use format::Format;
@@ -14,4 +15,5 @@ pub use paths::normal;
 pub use pipeline::{PipelineOptions, Specialisation};
 pub use settings::{Setting, SettingKind};
 pub use spirv::{Api, DescriptorLayout, SpirvLimits, SpirvOptions, TargetEnv};
+pub use style::{Indent, Style};
 pub use wgsl::{Dialect, Manifest, Permutations, Root, WeslOptions, WgslOptions, check_constant, check_name};

@@ -17,6 +17,8 @@ pub struct Options {
     pub root_signature: Option<PathBuf>,
     /// Reports also describe the entry points.
     pub describes: bool,
+    /// Those of [`LINTS`] that are asked for.
+    pub lints: std::collections::BTreeSet<&'static str>,
     pub pipeline: PipelineOptions,
 }
 
@@ -34,5 +36,22 @@ impl Options {
         } else {
             self.sets.iter().map(complete).collect()
         }
+    }
+}
+
+/// The rules that are not even looked for until they are asked for.
+pub const LINTS: [&str; 6] = [
+    "unused-variable",
+    "unused-parameter",
+    "unused-function",
+    "unused-binding",
+    "unused-import",
+    "unknown-allow",
+];
+
+impl Options {
+    /// Turns a rule on, if it is one of [`LINTS`].
+    pub fn ask_for(&mut self, rule: &str) {
+        self.lints.extend(LINTS.into_iter().find(|lint| shaderval_diagnostics::Rule::same_name(lint, rule)));
     }
 }

@@ -130,7 +130,8 @@ impl<'a> Finder<'a> {
             options.wesl.permutations.extend(section.permutations.clone());
             options.sets.extend(section.sets.iter().cloned());
         }
-        let settings = with_flags(options, severities, self.flags, &mut self.devices)?;
+        let mut settings = with_flags(options, severities, self.flags, &mut self.devices)?;
+        Arc::make_mut(&mut settings).style = config.style;
         self.known.insert(applying, Arc::clone(&settings));
         Ok(settings)
     }
@@ -177,6 +178,7 @@ fn with_flags(
 ) -> Outcome<Arc<Settings>> {
     flags.severities.iter().try_for_each(|(rule, severity)| severities.set(rule, *severity))?;
     let mut options = flags.options.apply(options)?;
+    severities.named().for_each(|rule| options.ask_for(rule));
     if let Some(path) = &options.root_signature {
         path.metadata().map_err(|error| cannot_read(path, &error))?;
     }

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use shaderval_core::internal::{Answer, DiskCache, Judge, Request};
 use shaderval_engine::{Database, Key, Report};
-use shaderval_options::{Options, PipelineOptions};
+use shaderval_options::{Options, PipelineOptions, Style};
 use shaderval_pipeline::device::{self, Device};
 
 use crate::discover::{Input, Origin};
@@ -19,6 +19,7 @@ pub struct Settings {
     pub options: Arc<Options>,
     pub options_key: Key,
     pub severities: Severities,
+    pub style: Style,
     /// These two apply after the cache, as severities do.
     pub pipeline: PipelineOptions,
     pub devices: Vec<Arc<Device>>,
@@ -30,6 +31,7 @@ impl Settings {
             options_key: Key::of(&options),
             options: Arc::new(options),
             severities,
+            style: Style::default(),
             pipeline: PipelineOptions::default(),
             devices: Vec::new(),
         }

@@ -39,6 +39,19 @@ impl Severities {
         Ok(())
     }
 
+    /// The names that are given a severity.
+    pub fn named(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter(|(_, severity)| severity.is_some()).map(|(name, _)| name.as_str())
+    }
+
+    /// Whether a rule of this name is silenced.
+    pub fn allows(&self, rule: &str) -> bool {
+        self.0
+            .iter()
+            .rfind(|(name, _)| Rule::same_name(name, rule))
+            .is_some_and(|(_, severity)| severity.is_none())
+    }
+
     /// An alias covers only the occurrences that carry it.
     pub fn apply(&self, diagnostics: &mut Vec<Diagnostic>) {
         diagnostics.retain_mut(|diagnostic| {

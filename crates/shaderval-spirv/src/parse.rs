@@ -4,7 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use shaderval_diagnostics::text::{self, LineIndex};
-use shaderval_diagnostics::{Code, Diagnostic, FILE_FORMAT, Place, UNSUPPORTED, nearest, rules};
+use shaderval_diagnostics::{
+    Code, Diagnostic, FILE_FORMAT, Fix, Place, TextEdit, UNSUPPORTED, nearest, rules,
+};
 use shaderval_options::Format;
 use shaderval_options::SpirvOptions;
 use shaderval_spirv_syntax::assembler::{self, Mistake, SyntaxError};
@@ -116,9 +118,17 @@ fn syntax_errors(errors: Vec<SyntaxError>, source: &str) -> Vec<Diagnostic> {
             Mistake::NoContext => &LITERAL_WITHOUT_CONTEXT,
             Mistake::Literal => &MALFORMED_LITERAL,
         };
-        let help = nearest(&source[span.clone()], candidates).map(|near| format!("did you mean `{near}`?"));
-        Diagnostic::new(code, message, Place { instruction: Some(instruction), ..lines.place(span) })
-            .with_help(help)
+        let near = nearest(&source[span.clone()], candidates);
+        let fixes = near.map(|near| {
+            let (start, end) = (lines.position(span.start), lines.position(span.end));
+            Fix::offered(
+                format!("Change to `{near}`"),
+                [TextEdit { path: None, start, end, text: near.into() }],
+            )
+        });
+        let place = Place { instruction: Some(instruction), ..lines.place(span) };
+        Diagnostic { fixes: fixes.into_iter().collect(), ..Diagnostic::new(code, message, place) }
+            .with_help(near.map(|near| format!("did you mean `{near}`?")))
     };
     errors.into_iter().map(diagnose).collect()
 }

@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use shaderval_diagnostics::{Diagnostic, FILE_FORMAT, Fix, Position, TextEdit, text};
-use shaderval_engine::editor::Editor;
 use shaderval_engine::imports::{self, Imports, Root};
 use shaderval_engine::{Contents, Db, ImportedFile, Key, Language, Refusal, Report, SourceFile};
 use shaderval_stages::StageMap;
-use shaderval_wgsl_syntax::{Module, Syntax};
+use shaderval_wgsl_syntax::{Module, Syntax, SyntaxError};
 
 use crate::analysis::{Analysis, Numbered};
 use crate::report::FileText;
@@ -18,7 +17,7 @@ use crate::shader::Shader;
 use crate::wesl::files::File;
 use crate::wesl::source::Source;
 use crate::wesl::{self, Linked, Swept};
-use crate::{pipelines, rules, syntax_errors};
+use crate::{lints, pipelines, rules, syntax_errors};
 
 /// In bytes, for code that is nested up to the limits.
 const NEEDED_STACK: usize = if cfg!(debug_assertions) { 16 << 20 } else { 2 << 20 };
@@ -28,12 +27,14 @@ pub fn with_stack<R>(work: impl FnOnce() -> R) -> R {
     stacker::maybe_grow(NEEDED_STACK, 2 * NEEDED_STACK, work)
 }
 
+pub fn syntax_diagnostic(module: &Module, error: &SyntaxError) -> Diagnostic {
+    FileText::new(module, None).diagnostic(&syntax_errors::finding(module, error))
+}
+
 /// Refuses a text that is meant for a preprocessor.
 fn admit(module: &Module) -> Result<(), Refusal> {
     match module.errors.iter().find(|error| error.problem.needs_preprocessor()) {
-        Some(error) => {
-            Err(vec![FileText::new(module, None).diagnostic(&syntax_errors::finding(module, error))])
-        }
+        Some(error) => Err(vec![syntax_diagnostic(module, error)]),
         None => Ok(()),
     }
 }
@@ -59,8 +60,6 @@ pub struct Wgsl;
 impl Language for Wgsl {
     type Parsed = Arc<Module>;
     type Resolved = Resolved;
-
-    const EDITOR: Option<&Editor> = Some(&crate::editor::EDITOR);
 
     fn parse(db: &dyn Db, file: SourceFile) -> Result<Arc<Module>, Refusal> {
         let bytes = file.bytes(db);
@@ -107,6 +106,7 @@ impl Language for Wgsl {
                 pipelines::description(shader(), &set, Vec::new(), None).add_to(&mut descriptions);
             }
         }
+        report.diagnostics.extend(lints::asked_for(module, options));
         Report { keys: keys.into(), descriptions: descriptions.into(), ..report }
     }
 
@@ -182,8 +182,6 @@ impl Language for Wesl {
     /// The error is for a table of permutations that cannot be followed.
     type Resolved = Result<Arc<Swept>, Box<Diagnostic>>;
 
-    const EDITOR: Option<&Editor> = Wgsl::EDITOR;
-
     fn parse(db: &dyn Db, file: SourceFile) -> Result<Arc<Source>, Refusal> {
         let root =
             Self::root_source(db, file).map_err(|cause| vec![Diagnostic::of_file(&FILE_FORMAT, cause)])?;
@@ -221,11 +219,13 @@ impl Language for Wesl {
         }
     }
 
-    fn report(db: &dyn Db, _: SourceFile, _: &Arc<Source>, swept: &Arc<Self::Resolved>) -> Report {
-        match &**swept {
+    fn report(db: &dyn Db, file: SourceFile, source: &Arc<Source>, swept: &Arc<Self::Resolved>) -> Report {
+        let mut report = match &**swept {
             Ok(swept) => swept.report(db),
             Err(refusal) => Diagnostic::clone(refusal).into(),
-        }
+        };
+        report.diagnostics.extend(lints::asked_for(&source.module, file.options(db)));
+        report
     }
 
     /// Of the first permutation. `None` if a part of it cannot be imported.

@@ -35,22 +35,26 @@ fn row(name: &str, server: &mut Command, files: &[PathBuf], function: &str) -> R
     for path in files {
         client.open(&uri(path), "", &fs::read_to_string(path)?);
     }
-    let (text, edited) = (fs::read_to_string(&files[0])?, uri(&files[0]));
+    let text = fs::read_to_string(&files[0])?;
+    let edited = uri(&files[0]);
     let body = text
         .find(function)
         .and_then(|start| Some(start + text[start..].find('{')? + 1))
         .context("no function")?;
-    let (line, column) =
-        (text[..body].matches('\n').count(), text[..body].rsplit('\n').next().unwrap_or_default().len());
+    let line = text[..body].matches('\n').count();
+    let column = text[..body].rsplit('\n').next().unwrap_or_default().len();
     let typed: String = (0..STATEMENTS).map(|n| format!("let typed{n} = sqrt({n}.5) * 2.0;")).collect();
-    let (mut own, mut all, mut counts, mut checked) = (Vec::new(), Vec::new(), Vec::new(), client.settle());
+    let mut of_edited = Vec::new();
+    let mut all = Vec::new();
+    let mut counts = Vec::new();
+    let mut checked = client.settle();
     for (at, key) in typed.char_indices() {
         let (start, mut waiting): (_, BTreeSet<_>) =
             (Instant::now(), files.iter().map(|path| uri(path)).collect());
         client.edit(&edited, at + 1, (line, column + at, column + at), &key.to_string());
         while !waiting.is_empty() {
             let published = client.next()["params"]["uri"].take();
-            own.extend(
+            of_edited.extend(
                 published
                     .as_str()
                     .is_some_and(|uri| waiting.remove(uri) && uri == edited)
@@ -61,19 +65,20 @@ fn row(name: &str, server: &mut Command, files: &[PathBuf], function: &str) -> R
         let before = std::mem::replace(&mut checked, client.settle());
         counts.push(checked - before);
     }
-    let [own, all] = [own, all].map(|mut times| percentile(&mut times).as_secs_f64() * 1e3);
+    let [of_edited, all] = [of_edited, all].map(|mut times| percentile(&mut times).as_secs_f64() * 1e3);
     // Most keystrokes leave a body that does not parse, which is not checked.
     counts.retain(|&count| count > 0);
     counts.sort_unstable();
     let most = counts.last().context("no function was checked")?;
-    println!("| {name} | {own:.1} ms | {all:.1} ms | {} (at most {most}) |", counts[counts.len() / 2]);
+    println!("| {name} | {of_edited:.1} ms | {all:.1} ms | {} (at most {most}) |", counts[counts.len() / 2]);
     Ok(())
 }
 
 pub fn run(subject: &Subject) -> Result<()> {
     let shaderval = subject.path()?;
     let bevy = crate::bevy::Library::new(shaderval.clone())?;
-    let (folder, server) = (bevy.folder.path(), || Command::new(&shaderval));
+    let folder = bevy.folder.path();
+    let server = || Command::new(&shaderval);
     println!(
         "| Typing into | The file's diagnostics | Those of all open files | Functions checked |\n|---|--:|--:|--:|"
     );
@@ -83,8 +88,8 @@ pub fn run(subject: &Subject) -> Result<()> {
     let largest = String::from_utf8(
         shaders.collect::<Result<Vec<_>>>()?.into_iter().max_by_key(Vec::len).context("no shader")?,
     )?;
-    let (path, last) =
-        (folder.join("largest.wgsl"), &largest[largest.rfind("\nfn ").context("no function")?..]);
+    let path = folder.join("largest.wgsl");
+    let last = &largest[largest.rfind("\nfn ").context("no function")?..];
     fs::write(&path, &largest)?;
     row(
         &format!("The largest real shader, of {} KB", largest.len() >> 10),
@@ -94,7 +99,8 @@ pub fn run(subject: &Subject) -> Result<()> {
     )?;
 
     // The roots that import the file, those with the most permutations first.
-    let (lighting, mut roots) = (folder.join(LIGHTING.0), Vec::new());
+    let lighting = folder.join(LIGHTING.0);
+    let mut roots = Vec::new();
     for report in bevy.reports("--no-cache", ["."])?.0 {
         let Some(path) =
             report["path"].as_str().filter(|path| path.ends_with(".wesl") && !path.ends_with(LIGHTING.0))
@@ -103,10 +109,8 @@ pub fn run(subject: &Subject) -> Result<()> {
         };
         bevy.reports("--no-cache --depfile imports.d --stamp stamp", [path])?;
         if fs::read_to_string(folder.join("imports.d"))?.contains(LIGHTING.0) {
-            let (text, count) = (
-                fs::read_to_string(folder.join(path))?,
-                report["permutations"]["total"].as_f64().unwrap_or(1.0),
-            );
+            let text = fs::read_to_string(folder.join(path))?;
+            let count = report["permutations"]["total"].as_f64().unwrap_or(1.0);
             roots.push((
                 ["@fragment", "@vertex", "@compute"].iter().any(|stage| text.contains(stage)),
                 count as u64,
@@ -122,7 +126,8 @@ pub fn run(subject: &Subject) -> Result<()> {
         fs::copy(&roots[0].2, &copy)?;
         roots.push((true, 1, copy));
     }
-    let (count, permutations) = (roots.len(), roots.iter().map(|root| root.1).sum::<u64>());
+    let count = roots.len();
+    let permutations = roots.iter().map(|root| root.1).sum::<u64>();
     let files: Vec<_> = [lighting].into_iter().chain(roots.into_iter().map(|root| root.2)).collect();
     row(
         &format!("Bevy's lighting file, with {count} importers open and their {permutations} permutations"),

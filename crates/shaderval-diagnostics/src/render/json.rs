@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::{FileReport, Renderer};
+use crate::fix::{Fix, TextEdit};
+use crate::place::Position;
 use crate::{Coverage, Diagnostic, Language, Place, Severity};
 
 pub struct Json;
@@ -45,6 +47,33 @@ struct Entry<'a> {
     notes: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
     help: Option<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    fixes: Vec<FixEntry<'a>>,
+}
+
+#[derive(Serialize)]
+struct FixEntry<'a> {
+    title: &'a str,
+    safe: bool,
+    edits: Vec<EditEntry<'a>>,
+}
+
+#[derive(Serialize)]
+struct EditEntry<'a> {
+    path: &'a str,
+    start: Position,
+    end: Position,
+    text: &'a str,
+}
+
+fn fix_entry<'a>(fix: &'a Fix<TextEdit>, file: &'a str) -> FixEntry<'a> {
+    let edit = |edit: &'a TextEdit| EditEntry {
+        path: edit.path.as_deref().unwrap_or(file),
+        start: edit.start,
+        end: edit.end,
+        text: &edit.text,
+    };
+    FixEntry { title: &fix.title, safe: fix.is_safe, edits: fix.edits.iter().map(edit).collect() }
 }
 
 #[derive(Serialize)]
@@ -95,6 +124,7 @@ fn entry<'a>(diagnostic: &'a Diagnostic, file: &'a str) -> Entry<'a> {
         related: diagnostic.all_related().map(|(message, place)| placed(message, place, file)).collect(),
         notes: &diagnostic.notes,
         help: diagnostic.help.as_deref(),
+        fixes: diagnostic.fixes.iter().map(|fix| fix_entry(fix, file)).collect(),
     }
 }
 

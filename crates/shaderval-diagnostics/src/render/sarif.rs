@@ -6,6 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::{FileReport, Renderer};
+use crate::fix::{Fix, TextEdit};
 use crate::{Diagnostic, Place, Rule, Severity};
 
 #[derive(Default)]
@@ -61,6 +62,21 @@ fn location(place: &Place, file: &str, text: Option<&str>) -> Value {
     location
 }
 
+/// Section 3.55. A fix's edits are all in one file.
+fn fix(fix: &Fix<TextEdit>, file: &str) -> Value {
+    let replacement = |TextEdit { start, end, text, .. }: &TextEdit| {
+        let region = json!({ "startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column });
+        json!({ "deletedRegion": region, "insertedContent": { "text": text } })
+    };
+    let path = fix.edits.first().and_then(|edit| edit.path.as_deref()).unwrap_or(file);
+    let replacements: Value = fix.edits.iter().map(replacement).collect();
+    json!({
+        "description": message(&fix.title),
+        "artifactChanges": [{ "artifactLocation": { "uri": uri(path) }, "replacements": replacements }],
+        "properties": { "safe": fix.is_safe },
+    })
+}
+
 impl Sarif {
     fn result(&mut self, diagnostic: &Diagnostic, file: &str) -> Value {
         // Rules of one name in two languages are one rule to a reader of the log.
@@ -85,6 +101,9 @@ impl Sarif {
             "partialFingerprints": { "shaderval/v1": format!("{:016x}", diagnostic.identity()) },
             "properties": { "aliases": diagnostic.aliases().collect::<Vec<_>>() },
         });
+        if !diagnostic.fixes.is_empty() {
+            result["fixes"] = diagnostic.fixes.iter().map(|offered| fix(offered, file)).collect();
+        }
         if let Some(chain) = &diagnostic.chain {
             let steps = chain.steps().chain([(diagnostic.headline(), &diagnostic.place)]);
             let steps = steps.map(|(text, place)| json!({ "location": location(place, file, Some(&text)) }));

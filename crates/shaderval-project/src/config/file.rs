@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use globset::GlobSet;
 use shaderval_diagnostics::Severity;
-use shaderval_options::{Options, Permutations, Specialisation};
+use shaderval_options::{Options, Permutations, Specialisation, Style};
 use toml::de::DeTable;
 
-use super::permutations;
 use super::pipelines::{self, Patterns};
 use super::values::{self, Name, Parsed, Value, check_keys, globs, items, scalar};
+use super::{permutations, style};
 use crate::disk::{Outcome, absolute};
 use crate::severities::{LEVELS, Severities};
 
@@ -46,6 +46,7 @@ pub struct ConfigFile {
     /// The top, then each of `[[overrides]]`, `[[permutations]]` and `[[specialisations]]`.
     pub sections: Vec<Section>,
     pub pipelines: Vec<Patterns>,
+    pub style: Style,
 }
 
 impl ConfigFile {
@@ -65,8 +66,10 @@ impl ConfigFile {
     }
 
     fn top(&mut self, table: &DeTable<'_>) -> Parsed<()> {
-        self.sections.push(section(table, &[&["include", "exclude", "pipelines"][..], &TABLES].concat())?);
+        self.sections
+            .push(section(table, &[&["include", "exclude", "format", "pipelines"][..], &TABLES].concat())?);
         self.include = table.get("include").map(globs).transpose()?;
+        self.style = table.get("format").map(style::read).transpose()?.unwrap_or_default();
         self.exclude = table.get("exclude").map(globs).transpose()?;
         self.pipelines = table
             .get("pipelines")

@@ -7,4 +7,5 @@ pub mod manifest;
 pub mod nearest;
 mod permutations;
 mod pipelines;
+mod style;
 mod values;

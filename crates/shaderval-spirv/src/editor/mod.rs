@@ -13,8 +13,7 @@ pub const EDITOR: Editor = Editor {
     hover: hover::at,
     completions: operands::completions,
     signatures: operands::signatures,
-    switched_off: |_| Vec::new(),
-    directive_place: |_| 0,
+    tree: None,
     spell_name,
     is_line_break: |c| matches!(c, '\n' | '\r'),
 };

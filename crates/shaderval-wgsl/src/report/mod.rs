@@ -6,5 +6,5 @@ mod suggestions;
 mod wording;
 
 pub use allowed::allow_comments;
-pub use places::{FileText, directive_place};
+pub use places::{FileText, new_import};
 pub use wording::Wording;

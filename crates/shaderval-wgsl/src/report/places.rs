@@ -49,13 +49,11 @@ impl<'a> FileText<'a> {
 
     /// Adds a line after the imports and directives.
     pub fn new_directive(&self, directive: &str) -> TextEdit {
-        let line_break = if self.module.text.contains("\r\n") { "\r\n" } else { "\n" };
-        let at = directive_place(self.module);
-        let begins_line = at == 0 || self.module.text[..at].ends_with('\n');
-        self.replacement(
-            at..at,
-            if begins_line { [directive, line_break] } else { [line_break, directive] }.concat(),
-        )
+        let module = self.module;
+        let directives = module.directives.iter().map(|directive| directive.span);
+        let (at, text) =
+            new_line(module, module.import_statements.iter().copied().chain(directives), directive);
+        self.replacement(at..at, text)
     }
 
     fn allowances(&self) -> &[Allowance<'a>] {
@@ -99,17 +97,27 @@ pub fn marked(finding: &Finding, bytes: Range<usize>) -> Range<usize> {
     if finding.detail == Detail::Gap { bytes.end..bytes.end } else { bytes }
 }
 
-/// The byte at which a new directive may stand: after the imports and directives, and outside every condition.
-/// Failing those, it is after the comment that heads the file.
-pub fn directive_place(module: &Module) -> usize {
-    let directives = module.directives.iter().map(|directive| directive.span);
+/// The byte at which to insert an import, and the text to insert.
+pub fn new_import(module: &Module, statement: &str) -> (usize, String) {
+    new_line(module, module.import_statements.iter().copied(), statement)
+}
+
+/// The same for any line. It goes after those of `leading` that come before all declarations, and outside every
+/// condition. If there are none, it goes after the comment that heads the file.
+fn new_line(module: &Module, leading: impl Iterator<Item = Span>, line: &str) -> (usize, String) {
+    let text = module.text.as_str();
+    let line_break = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let first_item = module.items.first().map_or(u32::MAX, |item| item.span.start);
-    let leading =
-        module.import_statements.iter().copied().chain(directives).filter(|span| span.end <= first_item);
-    let Some(last) = leading.max_by_key(|span| span.end) else {
-        let header = &module.text[..module.bytes_of(Span::of(0)).start];
-        return after_empty_line(header).filter(|&end| !header[end..].contains("*/")).unwrap_or(0);
+    let Some(last) = leading.filter(|span| span.end <= first_item).max_by_key(|span| span.end) else {
+        let header = &text[..module.bytes_of(Span::of(0)).start];
+        let at = after_empty_line(header).filter(|&end| !header[end..].contains("*/"));
+        return (at.unwrap_or(0), [line, line_break].concat());
     };
-    let outermost = module.regions.iter().find(|region| region.span.contains(last.end - 1));
-    module.bytes_of(outermost.map_or(last, |region| region.span)).end
+    let outermost =
+        module.regions.iter().rfind(|region| region.parent.is_none() && region.span.contains(last.end - 1));
+    let end = module.bytes_of(outermost.map_or(last, |region| region.span)).end;
+    // A comment stays on the line that it is about.
+    let rest_of_line = text[end..].split(is_line_break).next().unwrap_or_default();
+    let at = if rest_of_line.trim_start().starts_with("//") { end + rest_of_line.len() } else { end };
+    (at, [line_break, line].concat())
 }

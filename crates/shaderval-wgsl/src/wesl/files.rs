@@ -23,7 +23,7 @@ type Found = Result<Option<FileId>, Box<Finding>>;
 const EXTENSIONS: [&str; 4] = ["wesl", "wgsl", "WESL", "WGSL"];
 
 /// The files in a package's folder that may be its top module.
-const TOP_MODULES: [&str; 2] = ["package", "lib"];
+pub const TOP_MODULES: [&str; 2] = ["package", "lib"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct FileId(pub usize);

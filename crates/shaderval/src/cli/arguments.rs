@@ -16,6 +16,9 @@ use shaderval_project::{ConfigChoice, Flags, LEVELS, Outcome, Paths, Plan};
 pub enum Command {
     /// Validate files and folders
     Check(Box<Check>),
+    /// Format WGSL and WESL files in place
+    #[cfg(feature = "wgsl")]
+    Fmt(Fmt),
     /// Serve an editor, over standard input and output
     Lsp(Lsp),
     /// Show the stages that each function may run in, and each entry point's call graph
@@ -116,6 +119,9 @@ pub struct Check {
     /// Check again on every change
     #[arg(long, conflicts_with_all = ["write_baseline", "depfile", "stamp"])]
     pub watch: bool,
+    /// Apply the fixes that cannot change a shader's meaning, then report what is left
+    #[arg(long, conflicts_with = "watch")]
+    pub fix: bool,
     /// Report only the faults that this file does not hold
     #[arg(long, value_name = "FILE")]
     pub baseline: Option<PathBuf>,
@@ -152,12 +158,27 @@ pub struct Lsp {
     /// Some editors pass this; there is no other transport
     #[arg(long, hide = true)]
     pub stdio: bool,
+    /// End when this process does
+    #[arg(long = "clientProcessId", value_name = "PID")]
+    pub client_process: Option<u32>,
     #[command(flatten)]
     pub config: ConfigFlags,
     #[command(flatten)]
     pub severities: SeverityFlags,
     #[command(flatten)]
     pub options: OptionFlags,
+}
+
+#[cfg(feature = "wgsl")]
+#[derive(Args)]
+pub struct Fmt {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    /// Write nothing, list the files that would change, and fail if there are any
+    #[arg(long)]
+    pub check: bool,
+    #[command(flatten)]
+    pub config: ConfigFlags,
 }
 
 #[derive(Args)]

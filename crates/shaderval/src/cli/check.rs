@@ -113,6 +113,12 @@ pub fn check<'a>(
         output.trouble("no shader found");
     }
 
+    // Only WGSL has safe fixes.
+    #[cfg(feature = "wgsl")]
+    if arguments.fix {
+        super::fix::apply_safe_fixes(&plan, arguments.jobs).iter().for_each(|error| output.trouble(error));
+    }
+
     let folder = if arguments.no_cache { None } else { arguments.cache.folder() };
     let cache = folder.map(|folder| DiskCache::open(&folder, arguments.cache.cache_size));
     let store = cache.clone().map(|cache| cache as Arc<dyn Store>);

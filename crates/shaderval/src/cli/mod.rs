@@ -8,12 +8,18 @@ pub(crate) mod cargo;
 mod check;
 mod depfile;
 mod explain;
+#[cfg(feature = "wgsl")]
+mod fix;
+#[cfg(feature = "wgsl")]
+mod fmt;
 mod output;
 #[cfg(feature = "wgsl")]
 mod permutations;
 mod reflect;
 mod requires;
 mod response_files;
+#[cfg(feature = "wgsl")]
+mod rewrite;
 mod spirv_val;
 mod stages;
 mod summary;
@@ -66,8 +72,10 @@ fn run(mut arguments: Vec<OsString>) -> Outcome {
     match Command::parse_from(arguments) {
         Command::Check(arguments) if arguments.watch => watch::run(&arguments),
         Command::Check(arguments) => check::run(&arguments, lists),
+        #[cfg(feature = "wgsl")]
+        Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments),
-        Command::Lsp(arguments) => match shaderval_lsp::run(arguments.flags())? {
+        Command::Lsp(arguments) => match shaderval_lsp::run(arguments.flags(), arguments.client_process)? {
             Ending::ShutDown => Ok(Status::Valid),
             Ending::Abrupt => Ok(Status::Invalid),
         },

@@ -156,6 +156,11 @@ impl<'a> Output<'a> {
         for path in diagnostic.places_mut().filter_map(|place| place.path.as_mut()) {
             *path = shown_like(Path::new(path), file).to_string_lossy().into_owned();
         }
+        for path in
+            diagnostic.fixes.iter_mut().flat_map(|fix| &mut fix.edits).filter_map(|edit| edit.path.as_mut())
+        {
+            *path = shown_like(Path::new(path), file).to_string_lossy().into_owned();
+        }
         if !diagnostic.condition.flags.is_empty() {
             let mut words = vec![file.to_string_lossy().into_owned()];
             if let Some(config) = self.flags.config.file() {

@@ -10,6 +10,8 @@ mod folders;
 #[cfg(all(feature = "wgsl", feature = "dxil"))]
 mod pipelines;
 mod reports;
+#[cfg(feature = "wgsl")]
+mod rewrites;
 mod watch;
 #[cfg(feature = "wgsl")]
 mod wesl;

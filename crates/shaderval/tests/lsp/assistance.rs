@@ -79,8 +79,8 @@ fn completion_knows_what_may_stand_there() {
         (
             "a.wesl",
             format!("{head} {{ let gone = 1; }} let own = n|"),
-            "near v f Light dot vec3f return",
-            "gone own",
+            "near v f Light dot vec3f true",
+            "gone own return storage",
         ),
         ("a.wesl", format!("{head} lights[0].|\n return; }}"), "colour direction", "near x"),
         ("a.wesl", format!("{head} _ = (v * 2).|"), "x y xy r", "z"),
@@ -88,6 +88,21 @@ fn completion_knows_what_may_stand_there() {
         ("a.wesl", format!("{head} if 1 + {{ l.colour.| }}"), "xyz", "w"),
         ("a.wesl", format!("{head} // l.|"), "", "colour near"),
         ("a.wesl", format!("{head} _ = package::light::|"), "shade COUNT", "near"),
+        ("a.wesl", format!("{head} |"), "near return dot", "storage fn"),
+        ("a.wesl", format!("{head} var a: |"), "Light vec3f array package", "near f dot return"),
+        ("a.wesl", format!("{head} var a: package::light::|"), "Light", "shade COUNT"),
+        ("a.wesl", format!("{head} _ = near < |"), "near dot", "storage"),
+        ("a.wesl", format!("{head} switch 1 {{ | }} }}"), "case default", "near"),
+        ("a.wesl", format!("{head} }} |"), "fn struct import", "near dot"),
+        ("a.wgsl", "struct S { a: array<vec2<|".into(), "f32", "dot storage"),
+        ("a.wgsl", "const N = 1; alias A = array<f32, |>;".into(), "N", "storage"),
+        ("a.wgsl", "var<|".into(), "uniform storage", "f32 read"),
+        ("a.wgsl", "var<storage, |> a: u32;".into(), "read read_write", "f32 uniform"),
+        ("a.wgsl", "fn f(p: ptr<|) {}".into(), "function", "f32"),
+        ("a.wgsl", "var t: texture_storage_2d<|".into(), "rgba8unorm", "f32 write"),
+        ("a.wgsl", "fn f(@interpolate(flat, |".into(), "either", "linear"),
+        ("a.wgsl", "@vertex |".into(), "fn", "dot"),
+        ("a.wgsl", "fn |".into(), "", "fn dot"),
         ("a.wesl", "import package::|".into(), "light main", "dot"),
         ("a.wesl", "import package::light::{shade, |".into(), "slope", "dot"),
         ("a.wesl", "@if(FOG) const a = 1; @if(|".into(), "FOG", "a"),
@@ -151,7 +166,7 @@ fn signature_help_marks_the_argument() {
 }
 
 #[test]
-fn quick_fixes_mend_a_near_name_and_a_missing_enable() {
+fn the_first_quick_fix_mends_the_fault() {
     let mut editor = Editor::new();
     for (name, text, mended) in [
         ("a.wgsl", "fn f(height: f32) { _ = heigth; }", "fn f(height: f32) { _ = height; }"),
@@ -162,12 +177,36 @@ fn quick_fixes_mend_a_near_name_and_a_missing_enable() {
             "import package::light; const a = 1h;",
             "import package::light;\nenable f16; const a = 1h;",
         ),
+        ("a.wgsl", "\u{FEFF}const a = 1;", "const a = 1;"),
+        ("a.wesl", "const a = COUNT;", "import package::light::COUNT;\nconst a = COUNT;"),
+        (
+            "a.wesl",
+            "import a; // Why.\nconst b = COUNT;\nfn f() { let }",
+            "import a; // Why.\nimport package::light::COUNT;\nconst b = COUNT;\nfn f() { let }",
+        ),
         ("a.spvasm", "OpCapability Shaedr", "OpCapability Shader"),
     ] {
         editor.open(name, text);
-        let fault = editor.published(name).remove(0);
+        let fault = editor.published(name).into_iter().rfind(|fault| fault["severity"] == 1).unwrap();
         let request = json!({ "textDocument": { "uri": editor.uri(name) }, "range": fault["range"], "context": { "diagnostics": [fault] } });
         let actions = editor.client.ask("textDocument/codeAction", request);
+        // The mark is one unit, and three bytes.
+        editor.texts.insert(name.into(), text.replace('\u{FEFF}', "?"));
         assert_eq!(editor.applied(&actions[0]["edit"])[name], mended);
     }
+}
+
+#[test]
+fn one_action_applies_all_safe_fixes() {
+    let mut editor = Editor::new();
+    editor.open("a.wgsl", "const a = float2(1, 2)\nconst b = frac(1.5)\n");
+    let range = editor.published("a.wgsl")[0]["range"].take();
+    let context = json!({ "diagnostics": [], "only": ["source.fixAll"] });
+    let request =
+        json!({ "textDocument": { "uri": editor.uri("a.wgsl") }, "range": range, "context": context });
+    let actions = editor.client.ask("textDocument/codeAction", request);
+    assert_eq!(
+        editor.applied(&actions[0]["edit"])["a.wgsl"],
+        "const a = vec2f(1, 2);\nconst b = frac(1.5);\n"
+    );
 }

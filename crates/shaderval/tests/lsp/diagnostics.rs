@@ -15,7 +15,7 @@ fn a_limitation_shows_at_the_operation_and_at_the_entry_points_call() {
     assert_eq!(editor.errors("light.wesl"), ["stage light.wesl:8 dpdx"]);
     let related = editor.published("light.wesl")[0]["relatedInformation"].take();
     let places: Value =
-        related.as_array().unwrap().iter().take(3).map(|own| own["location"].clone()).collect();
+        related.as_array().unwrap().iter().take(3).map(|related| related["location"].clone()).collect();
     assert_eq!(editor.spots(&places), ["main.wesl:3 main", "main.wesl:4 lit", "light.wesl:9 slope"]);
 
     editor
@@ -48,8 +48,8 @@ fn dimmed(editor: &mut Editor) -> Vec<u64> {
     let hints = editor
         .published("main.wesl")
         .into_iter()
-        .filter(|own| own["severity"] == 4 && own["tags"] == json!([1]));
-    hints.map(|own| own["range"]["start"]["line"].as_u64().unwrap() + 1).collect()
+        .filter(|hint| hint["code"] == "switched-off" && hint["tags"] == json!([1]));
+    hints.map(|hint| hint["range"]["start"]["line"].as_u64().unwrap() + 1).collect()
 }
 
 #[test]
@@ -126,12 +126,28 @@ fn memory_is_flat_over_ten_thousand_edits_and_the_diagnostics_are_those_of_check
         editor.project.write("light.wesl", &editor.texts["light.wesl"]).run("check --format json light.wesl");
     let checked = run.json()[0]["diagnostics"].take();
     let served: Vec<_> =
-        editor.published("light.wesl").into_iter().filter(|own| own["severity"] == 1).collect();
+        editor.published("light.wesl").into_iter().filter(|fault| fault["severity"] == 1).collect();
     assert_eq!((served.len(), checked.as_array().unwrap().len()), (1, 1));
     let (start, place) = (&served[0]["range"]["start"], &checked[0]["location"]);
     assert_eq!((&served[0]["code"], &served[0]["message"]), (&checked[0]["rule"], &checked[0]["message"]));
     assert_eq!(
-        [&start["line"], &start["character"]].map(|own| json!(own.as_u64().unwrap() + 1)),
+        [&start["line"], &start["character"]].map(|number| json!(number.as_u64().unwrap() + 1)),
         [place["line"].clone(), place["column"].clone()]
     );
+}
+
+#[test]
+fn typing_in_a_body_links_no_importer_again() {
+    let mut editor = Editor::new();
+    editor.open("light.wesl", LIGHT);
+    let links = |editor: &mut Editor| {
+        editor.client.settle();
+        editor.client.ask("shaderval/stats", Value::Null)["roots_linked"].take()
+    };
+    let before = links(&mut editor);
+    for (old, new) in [("dpdx(height)", "dpdx(height) *"), ("height) *", "height) * g"), ("* g", "* sqrt(2)")]
+    {
+        editor.replace("light.wesl", old, new);
+        assert_eq!(links(&mut editor), before);
+    }
 }

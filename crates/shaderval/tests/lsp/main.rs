@@ -9,6 +9,7 @@ mod client;
 mod common;
 mod diagnostics;
 mod navigation;
+mod presentation;
 mod protocol;
 
 use std::collections::BTreeMap;
@@ -64,7 +65,11 @@ impl Editor {
 
     /// [`MAIN`] is open, and [`LIGHT`] is only on disk.
     fn new() -> Self {
-        let mut editor = Self::with(&[("light.wesl", LIGHT), ("main.wesl", MAIN)], json!({}));
+        let actions =
+            json!({ "codeActionLiteralSupport": { "codeActionKind": { "valueSet": ["quickfix"] } } });
+        let capabilities =
+            json!({ "textDocument": { "hover": { "contentFormat": ["markdown"] }, "codeAction": actions } });
+        let mut editor = Self::with(&[("light.wesl", LIGHT), ("main.wesl", MAIN)], capabilities);
         editor.open("main.wesl", MAIN);
         editor
     }
@@ -121,7 +126,12 @@ impl Editor {
     }
 
     fn spots(&self, locations: &Value) -> Vec<String> {
-        locations.as_array().into_iter().flatten().map(|own| self.spot(&own["uri"], &own["range"])).collect()
+        locations
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(|location| self.spot(&location["uri"], &location["range"]))
+            .collect()
     }
 
     fn published(&mut self, name: &str) -> Vec<Value> {
@@ -131,13 +141,13 @@ impl Editor {
 
     /// Each error as `RULE FILE:LINE TEXT`.
     fn errors(&mut self, name: &str) -> Vec<String> {
-        let errors = self.published(name).into_iter().filter(|own| own["severity"] == 1);
+        let errors = self.published(name).into_iter().filter(|fault| fault["severity"] == 1);
         errors
-            .map(|own| {
+            .map(|fault| {
                 format!(
                     "{} {}",
-                    own["code"].as_str().unwrap(),
-                    self.spot(&self.uri(name).into(), &own["range"])
+                    fault["code"].as_str().unwrap(),
+                    self.spot(&self.uri(name).into(), &fault["range"])
                 )
             })
             .collect()

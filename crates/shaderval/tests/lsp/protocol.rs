@@ -75,9 +75,9 @@ fn positions_count_the_negotiated_units_whatever_the_line_breaks() {
 #[test]
 fn any_uri_is_served_and_comes_back_as_it_was_spelled() {
     let mut editor = Editor::with(&[("my é/light.wesl", LIGHT)], json!({}));
-    let own = editor.uri("my%20%c3%a9/main.wesl");
+    let spelled = editor.uri("my%20%c3%a9/main.wesl");
     let files = [
-        (&*own, "", MAIN, None),
+        (&*spelled, "", MAIN, None),
         ("file:///c%3A/game/light.wesl", "", LIGHT, None),
         ("file:///C:/game/MAIN.WESL", "", MAIN, None),
         ("untitled:Untitled-1", "wgsl", "const a = b;", Some("name")),
@@ -88,7 +88,7 @@ fn any_uri_is_served_and_comes_back_as_it_was_spelled() {
         editor.client.settle();
         let published = editor.client.published[uri]["diagnostics"].as_array().unwrap();
         assert_eq!(
-            published.iter().find(|own| own["severity"] == 1).and_then(|own| own["code"].as_str()),
+            published.iter().find(|fault| fault["severity"] == 1).and_then(|fault| fault["code"].as_str()),
             rule,
             "{uri}"
         );
@@ -97,7 +97,7 @@ fn any_uri_is_served_and_comes_back_as_it_was_spelled() {
         let cursor = json!({ "textDocument": { "uri": uri }, "position": { "line": 1, "character": 42 } });
         editor.client.ask("textDocument/definition", cursor)[0]["uri"].as_str().unwrap().to_owned()
     };
-    assert!(home(&own).ends_with("/my%20%C3%A9/light.wesl"));
+    assert!(home(&spelled).ends_with("/my%20%C3%A9/light.wesl"));
     assert_eq!(home("file:///C:/game/MAIN.WESL"), "file:///c%3A/game/light.wesl");
 }
 
@@ -112,6 +112,12 @@ fn every_request_is_answered_at_every_place_of_a_damaged_file() {
         "documentHighlight",
         "documentSymbol",
         "prepareCallHierarchy",
+        "selectionRange",
+        "inlayHint",
+        "semanticTokens/full",
+        "foldingRange",
+        "formatting",
+        "codeAction",
     ];
     for round in 0..150 {
         let (name, whole) = [("a.wesl", MAIN), ("b.wesl", LIGHT), ("c.spvasm", common::VALID)][round % 3];
@@ -128,9 +134,62 @@ fn every_request_is_answered_at_every_place_of_a_damaged_file() {
             let position = json!({ "line": line, "character": random.usize(..50) });
             editor.client.ask(
                 &format!("textDocument/{method}"),
-                json!({ "textDocument": { "uri": editor.uri(name) }, "position": position }),
+                json!({
+                    "textDocument": { "uri": editor.uri(name) },
+                    "position": position,
+                    "positions": [position],
+                    "range": { "start": { "line": 0, "character": 0 }, "end": position },
+                    "options": { "tabSize": 4, "insertSpaces": true },
+                    "context": { "diagnostics": [], "triggerKind": 1, "isRetrigger": false },
+                }),
             );
         }
     }
     assert_eq!(editor.client.heard, [] as [Value; 0]);
+}
+
+#[test]
+#[cfg(unix)]
+fn the_server_ends_with_its_client() {
+    for is_argument in [true, false] {
+        let project = Project::new();
+        // Any process will do as the editor.
+        let editor = Client::spawn(&mut project.command(BINARY, "lsp"));
+        let id = editor.server.id();
+        let arguments = if is_argument { format!("lsp --clientProcessId={id}") } else { "lsp".into() };
+        let mut client = Client::spawn(&mut project.command(BINARY, &arguments));
+        client.initialize(json!({ "processId": (!is_argument).then_some(id), "capabilities": {} }));
+        drop(editor);
+        // `wait` would close the server's input, which ends it too.
+        let _input = client.server.stdin.take();
+        assert_eq!(client.server.wait().unwrap().code(), Some(1));
+    }
+}
+
+#[test]
+fn an_editor_without_capabilities_gets_plain_text_and_commands() {
+    let mut editor = Editor::with(&[], json!({}));
+    editor.open("a.wgsl", "const a = 1");
+    assert_eq!(
+        editor.ask("hover", "a.wgsl", "|a =")["contents"],
+        json!({ "kind": "plaintext", "value": "const a: abstract-int = 1" })
+    );
+    let range = editor.published("a.wgsl")[0]["range"].take();
+    let request = json!({ "textDocument": { "uri": editor.uri("a.wgsl") }, "range": range, "context": { "diagnostics": [] } });
+    let command = editor.client.ask("textDocument/codeAction", request)[0].take();
+    editor.client.ask("workspace/executeCommand", command);
+    let request = editor.client.heard.pop().unwrap();
+    assert_eq!(request["method"], "workspace/applyEdit");
+    assert_eq!(editor.applied(&request["params"]["edit"])["a.wgsl"], "const a = 1;");
+}
+
+#[test]
+fn an_old_revision_is_not_the_file_on_disk() {
+    let mut editor = Editor::new();
+    let revision = format!("git:{}?ref=HEAD", editor.project.path("light.wesl").display());
+    editor.client.open(&revision, "wesl", "fn shade( {");
+    assert_eq!(editor.errors("main.wesl"), [""; 0]);
+    assert_eq!(editor.client.published[&revision]["diagnostics"], json!([]));
+    let symbols = editor.client.ask("workspace/symbol", json!({ "query": "shade" }));
+    assert_eq!(strings(&symbols, "/location/uri"), [editor.uri("light.wesl")]);
 }

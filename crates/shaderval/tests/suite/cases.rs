@@ -154,7 +154,10 @@ fn read_file(path: &Path) -> Vec<Case> {
 fn complete(case: &mut Case, path: &Path) {
     for flag in case.args.split("--").skip(1) {
         let (name, value) = flag.trim().split_once(' ').unwrap_or((flag.trim(), "true"));
-        case.options.set(name, value).unwrap();
+        match name {
+            "warn" => case.options.ask_for(value),
+            _ => _ = case.options.set(name, value).unwrap(),
+        }
     }
     let read = |name| {
         fs::read_to_string(

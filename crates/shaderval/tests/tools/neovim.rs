@@ -19,10 +19,14 @@ wait("jump", function() return vim.fn.expand("%:t") == "light.wesl" and vim.lsp.
 vim.lsp.buf.rename("glow")
 wait("rename", function() return vim.api.nvim_get_current_line():find("glow") end)
 io.write(vim.api.nvim_buf_get_lines(main, 1, 2, true)[1], "\n", vim.api.nvim_get_current_line(), "\n")
+
+vim.api.nvim_set_current_buf(main)
+vim.lsp.buf.format({ timeout_ms = 60000 })
+io.write(table.concat(vim.api.nvim_buf_get_lines(main, 1, -1, true), "|"), " ", vim.bo.fileformat, "\n")
 "#;
 
 #[test]
-fn neovim_shows_a_fault_mends_it_renames_and_jumps() {
+fn neovim_shows_a_fault_mends_it_jumps_renames_and_formats() {
     let manual = std::fs::read_to_string(workspace().join("docs/editors.md")).unwrap();
     let setup = manual.split("```lua").nth(1).unwrap().split("```").next().unwrap();
     let project = Project::new();
@@ -35,5 +39,7 @@ fn neovim_shows_a_fault_mends_it_renames_and_jumps() {
             .command("nvim", "--headless --clean -n -l session.lua")
             .env("XDG_STATE_HOME", project.path("state")),
     );
-    assert_eq!(run.stdout, "name 1 21\nfn main() { /*😀*/ glow(); }\nfn glow() {}\n", "{}", run.stderr);
+    let expected =
+        "name 1 21\nfn main() { /*😀*/ glow(); }\nfn glow() {}\nfn main() {|    /*😀*/ glow();|} dos\n";
+    assert_eq!(run.stdout, expected, "{}", run.stderr);
 }

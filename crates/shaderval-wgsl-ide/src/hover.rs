@@ -5,26 +5,31 @@ use std::sync::Arc;
 
 use shaderval_engine::editor::{Hover, Placed, layout_lines};
 use shaderval_stages::CallGraph;
-use shaderval_wgsl_syntax::{Item, Module, Span, TokenKind};
+use shaderval_wgsl::analysis::Analysis;
+use shaderval_wgsl::check::Known;
+use shaderval_wgsl::global::Global;
+use shaderval_wgsl::limitations::{TABLE, stages_of};
+use shaderval_wgsl::predeclared::Predeclared;
+use shaderval_wgsl::shader::ItemId;
+use shaderval_wgsl::types::{Member, Scalar, Struct, Type};
+use shaderval_wgsl::value::Value;
+use shaderval_wgsl::wesl::files::FileId;
+use shaderval_wgsl::wesl::link::Choice;
+use shaderval_wgsl::wesl::names::{Binding, Target};
+use shaderval_wgsl_syntax::{Item, ItemKind, Module, Span, TokenKind};
 
-use super::words::Word;
-use super::{File, View, keyword_of, signature};
-use crate::analysis::Analysis;
-use crate::check::Known;
-use crate::global::Global;
-use crate::limitations::{TABLE, stages_of};
-use crate::predeclared::Predeclared;
-use crate::shader::ItemId;
-use crate::types::{Member, Scalar, Struct, Type};
-use crate::value::Value;
-use crate::wesl::files::FileId;
-use crate::wesl::link::Choice;
-use crate::wesl::names::{Binding, Target};
+use crate::file::{File, View};
+use crate::signature;
+use crate::spelling::{head, keyword_before};
+use crate::words::Word;
 
 /// Of the parts of one value that are shown.
 const MOST_PARTS: usize = 64;
-const LONGEST_HEAD: usize = 2000;
 
+const MOST_COMMENT_LINES: usize = 40;
+const MOST_OVERLOADS: usize = 12;
+
+/// The code, and the notes.
 type Text = (String, Vec<String>);
 
 fn spell(value: &Value, ty: &Type, budget: &mut usize) -> String {
@@ -39,7 +44,8 @@ fn spell(value: &Value, ty: &Type, budget: &mut usize) -> String {
         Value::Float(value) => format!("{value:?}"),
         Value::Zero => format!("{ty}()"),
         Value::Composite(ref parts) => {
-            let (element, members) = (ty.indexed().map(|(element, _)| element), ty.members());
+            let element = ty.indexed().map(|(element, _)| element);
+            let members = ty.members();
             let types = (0..).map_while(|n| element.as_ref().or(members.get(n).map(|(_, ty)| ty)));
             let shown = parts
                 .iter()
@@ -58,8 +64,8 @@ fn typed(Known { ty, value }: &Known) -> String {
 }
 
 fn size_note(ty: &Type) -> Option<String> {
-    let shape =
-        Some(ty.shape()).filter(|shape| shape.is_plain && !ty.leaf().is_some_and(Scalar::is_abstract))?;
+    let shape = Some(ty.shape())
+        .filter(|shape| shape.is_plain && !shape.is_faulty && !ty.leaf().is_some_and(Scalar::is_abstract))?;
     let with = if shape.has_fixed_size() { "" } else { " with one element" };
     Some(format!("Size {}{with}, alignment {}.", shape.size, shape.align))
 }
@@ -74,65 +80,34 @@ fn layout(whole: &Struct) -> String {
     format!("struct {} {{\n{}}}", whole.name, layout_lines(&members, whole.shape.size, "//"))
 }
 
-/// The tokens of a declaration, without its body, on one line.
-pub fn head(module: &Module, span: Span) -> String {
-    let tokens = &module.tokens[span.start as usize..span.end as usize];
-    let tokens = &tokens[..tokens
-        .iter()
-        .take_while(|token| !matches!(token.kind, TokenKind::BraceLeft | TokenKind::Semicolon))
-        .count()];
-    let (mut text, mut end) = (String::new(), u32::MAX);
-    for token in tokens {
-        let is_tight = end >= token.start || text.ends_with('(') || token.kind == TokenKind::ParenRight;
-        text.extend([
-            if is_tight { "" } else { " " },
-            &module.text[token.start as usize..token.end as usize],
-        ]);
-        end = token.end;
-        if text.len() > LONGEST_HEAD {
-            return text + " …";
-        }
-    }
-    text.replace(",)", ")")
-}
-
 /// The line comments just above a declaration.
 fn comment(module: &Module, item: &Item) -> Option<String> {
     let lines = module.text[..module.bytes_of(item.span).start].rsplit('\n').skip(1);
     let mut lines: Vec<_> = lines
         .map_while(|line| Some(line.trim().strip_prefix("//")?.trim_start_matches('/').trim()))
-        .take(40)
+        .take(MOST_COMMENT_LINES)
         .collect();
     lines.reverse();
     (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
 impl File<'_> {
-    pub(super) fn hover(&mut self, offset: usize) -> Option<Hover> {
-        let (module, token) = (Arc::clone(&self.module), self.token_at(offset)?);
+    pub fn hover(&mut self, offset: usize) -> Option<Hover> {
+        let module = Arc::clone(&self.module);
+        let token = self.token_at(offset)?;
         let span = module
             .segments(token)
             .into_iter()
             .find(|name| name.end >= offset)
-            .filter(|_| self.kind(token) != TokenKind::Number);
+            .filter(|_| self.module.kind_at(token) != TokenKind::Number);
         let span = span.unwrap_or(self.bytes(token));
         let name = &module.text[span.clone()];
         let (code, notes) = match self.words[token as usize] {
-            Word::Local { first, declares } => {
-                let view = self.view_at(token);
-                let mut probe = view.probe(span.start)?;
-                let known = if declares { probe.local(span.start) } else { probe.ending_at(span.start) };
-                let keyword = Some(keyword_of(&module, first))
-                    .filter(|keyword| keyword.is_word())
-                    .map(|own| format!("{} ", own.text()));
-                (
-                    format!(
-                        "{}{name}{}",
-                        keyword.unwrap_or_default(),
-                        known.as_ref().map(typed).unwrap_or_default()
-                    ),
-                    Vec::new(),
-                )
+            Word::Local { first, .. } => {
+                let known = self.ask_each(vec![token], |_, probe, byte| probe.local(byte)).pop();
+                let keyword = keyword_before(&module, first).map(|keyword| format!("{} ", keyword.text()));
+                let ty = known.map(|(_, known)| typed(&known));
+                (format!("{}{name}{}", keyword.unwrap_or_default(), ty.unwrap_or_default()), Vec::new())
             }
             word @ (Word::Member | Word::Field(_)) => self.member(token, word)?,
             Word::Global => {
@@ -141,11 +116,11 @@ impl File<'_> {
                 self.item(&view, id?)
             }
             Word::Free | Word::Import => self.named_thing(token, &span)?,
-            Word::Argument(attribute) if matches!(module.text_at(attribute), "if" | "elif") => (
+            Word::Feature => (
                 format!("{name} = {}", self.chosen.feature(name)),
                 vec!["A feature, as the first permutation has it.".into()],
             ),
-            _ if self.kind(token) == TokenKind::Number => {
+            _ if self.module.kind_at(token) == TokenKind::Number => {
                 (self.view_at(token).probe(span.start)?.ending_at(span.start)?.ty.to_string(), Vec::new())
             }
             _ => return None,
@@ -154,7 +129,9 @@ impl File<'_> {
     }
 
     fn member(&mut self, token: u32, word: Word) -> Option<Text> {
-        let (view, byte, name) = (self.view_at(token), self.bytes(token).start, self.module.text_at(token));
+        let view = self.view_at(token);
+        let byte = self.bytes(token).start;
+        let name = self.module.text_at(token);
         let (owner, known) = match word {
             Word::Member => {
                 view.probe(byte).and_then(|mut probe| Some((probe.owner(byte)?, probe.ending_at(byte))))?
@@ -190,9 +167,11 @@ impl File<'_> {
                 (name.to_owned(), vec![format!("The module in {}.", self.path_of_file(file).display())])
             }
             Binding::Predeclared(Predeclared::Function(builtin)) => {
-                let overloads = signature::of_builtin(builtin, None).into_iter().take(12);
+                let overloads = signature::of_builtin(builtin, None).into_iter().take(MOST_OVERLOADS);
                 let lines: Vec<_> = overloads
-                    .map(|own| [own.before, own.parameters.join(", "), own.after].concat())
+                    .map(|overload| {
+                        [overload.before, overload.parameters.join(", "), overload.after].concat()
+                    })
                     .collect();
                 let stages = builtin.class.limitation().map(|limit| {
                     limit.get(TABLE).stages.intersection(stages_of(self.document.options.wgsl.dialect))
@@ -212,18 +191,20 @@ impl File<'_> {
 
     fn item(&self, view: &View, id: ItemId) -> Text {
         let resolved = &view.resolved;
-        let (module, item, name) = (&resolved.part(id).module, resolved.item(id), resolved.name(id));
+        let module = &resolved.part(id).module;
+        let item = resolved.item(id);
+        let name = resolved.name(id);
         let declared = || head(module, Span { end: item.name_span().end, ..item.span });
+        let has_default = matches!(&item.kind, ItemKind::Value(value) if value.initializer.is_some());
         let (code, mut notes): Text = match (resolved.global(id), view.known(id)) {
+            (Some(Global::Type(Type::Struct(whole))), _) if whole.shape.is_faulty => (declared(), Vec::new()),
             (Some(Global::Type(ty @ Type::Struct(whole))), _) => {
                 (layout(whole), size_note(ty).into_iter().collect())
             }
             (Some(Global::Type(ty)), _) => {
                 (format!("alias {name} = {ty}"), size_note(ty).into_iter().collect())
             }
-            (Some(Global::Override(_)), Some(known))
-                if known.value.is_none() && head(module, item.span).contains('=') =>
-            {
+            (Some(Global::Override(_)), Some(known)) if known.value.is_none() && has_default => {
                 (head(module, item.span), vec![format!("Of type `{}`.", known.ty)])
             }
             (_, Some(known)) => (declared() + &typed(&known), Vec::new()),

@@ -1,0 +1,20 @@
+//! How the formatter lays text out. It changes no verdict, so it is not among the options that enter a key.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Style {
+    pub indent: Indent,
+    /// In characters.
+    pub line_width: u16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Indent {
+    Spaces(u8),
+    Tab,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self { indent: Indent::Spaces(4), line_width: 100 }
+    }
+}

@@ -1,0 +1,43 @@
+//! The import that brings a missing name into scope.
+
+use std::path::Path;
+
+use shaderval_engine::editor::{NewImport, Replacement};
+use shaderval_options::check_name;
+use shaderval_wgsl::report::new_import;
+use shaderval_wgsl::wesl::files::{FileId, TOP_MODULES};
+
+use crate::file::File;
+
+/// The names that lead to a file from its package's folder.
+fn modules_to(file: &Path, folder: &Path) -> Option<Vec<String>> {
+    let inside = file.strip_prefix(folder).ok()?.with_extension("");
+    let names: Vec<_> = inside.iter().map(|name| name.to_string_lossy().into_owned()).collect();
+    match &names[..] {
+        [only] if TOP_MODULES.contains(&only.as_str()) => Some(Vec::new()),
+        _ => names.iter().all(|name| check_name(name).is_ok()).then_some(names),
+    }
+}
+
+impl File<'_> {
+    /// `None` unless a path from this file leads to `declaring`.
+    pub fn import(&self, declaring: &Path, name: &str) -> Option<NewImport> {
+        let files = self.files();
+        let home = ("package", files.folder_of(files.top_of(files[FileId::ROOT].module)));
+        let named =
+            files.packages_of(FileId::ROOT).map(|(package, folder)| (package.as_str(), folder.as_path()));
+        let ways = [home]
+            .into_iter()
+            .chain(named)
+            .filter_map(|(package, folder)| Some((package, modules_to(declaring, folder)?)));
+        let (package, modules) = ways.min_by_key(|(_, modules)| modules.len()).filter(|_| self.is_wesl())?;
+        let path = [package]
+            .into_iter()
+            .chain(modules.iter().map(String::as_str))
+            .chain([name])
+            .collect::<Vec<_>>()
+            .join("::");
+        let (at, text) = new_import(&self.module, &format!("import {path};"));
+        Some(NewImport { path, replacement: Replacement { span: at..at, text } })
+    }
+}

@@ -1,0 +1,94 @@
+//! `shaderval fmt`.
+
+use std::io::{self, Write};
+
+use shaderval_core::internal::{LARGEST_FILE, database};
+use shaderval_diagnostics::text::{decode, printable};
+use shaderval_options::Format;
+use shaderval_project::disk::{cannot_read, work};
+use shaderval_project::{Origin, Planned};
+use shaderval_wgsl_ide::format::format;
+use shaderval_wgsl_ide::syntax_of;
+
+use super::arguments::{Fmt, OptionFlags, SeverityFlags};
+use super::terminal::{Outcome, Status, print, say, written};
+use super::{batch, rewrite};
+
+/// Why a file is left as it is.
+type Refusal = (Status, String);
+
+pub fn run(arguments: &Fmt) -> Outcome {
+    let plan =
+        arguments.inputs.plan(&arguments.config.with(&OptionFlags::default(), &SeverityFlags::default()))?;
+    // A folder may hold shaders of other languages too.
+    let is_wanted = |file: &&Planned| file.input.origin != Origin::Folder || is_wgsl(file.input.format());
+    let files: Vec<_> = plan.asked().iter().filter(is_wanted).collect();
+    let mut status = Status::Valid;
+    let mut take = |outcome: Result<Status, Refusal>| {
+        let of_file = outcome.unwrap_or_else(|(of_file, message)| {
+            say("error", &message);
+            of_file
+        });
+        status = status.max(of_file);
+    };
+    plan.errors.iter().for_each(|error| take(Err((Status::Trouble, error.clone()))));
+    if files.is_empty() {
+        take(Err((Status::Trouble, "no WGSL or WESL file found".into())));
+    }
+    let finish = |file: &&Planned, formatted: Result<_, _>| {
+        take(formatted.and_then(|formatted| deliver(file, formatted, arguments.check)))
+    };
+    batch::run(&database(work()), &files, None, |_, file| formatted(file), finish);
+    Ok(status)
+}
+
+fn is_wgsl(format: Option<Format>) -> bool {
+    matches!(format, Some(Format::Wgsl | Format::Wesl))
+}
+
+struct Formatted {
+    bytes: Vec<u8>,
+    has_changed: bool,
+}
+
+fn formatted(Planned { input, settings }: &Planned) -> Result<Formatted, Refusal> {
+    let path = input.path.display();
+    let original = input.read().map_err(|error| (Status::Trouble, cannot_read(&input.path, &error)))?;
+    let is_unnamed = input.origin == Origin::Stdin && input.format().is_none();
+    if !is_unnamed && !is_wgsl(input.format()) {
+        return Err((
+            Status::Trouble,
+            format!("{path}: only WGSL and WESL can be formatted; `--language` says which it is"),
+        ));
+    }
+    if original.len() as u64 > LARGEST_FILE {
+        return Err((Status::Invalid, format!("{path}: the file is larger than {LARGEST_FILE} bytes")));
+    }
+    let text = decode(&original).map_err(|cause| (Status::Invalid, format!("{path}: {cause}")))?;
+    // WESL's grammar has all of WGSL's.
+    let syntax = if is_unnamed { shaderval_wgsl_ide::Syntax::Wesl } else { syntax_of(&settings.options) };
+    let text = format(&text, syntax, settings.style).map_err(|fault| {
+        let place = fault.place.position.map(|at| format!(":{}:{}", at.line, at.column));
+        (Status::Invalid, format!("{path}{}: {}", place.unwrap_or_default(), fault.headline()))
+    })?;
+    let bytes = rewrite::encoded_like(&original, &text);
+    Ok(Formatted { has_changed: bytes != original, bytes })
+}
+
+fn deliver(
+    Planned { input, .. }: &Planned,
+    formatted: Formatted,
+    only_checks: bool,
+) -> Result<Status, Refusal> {
+    let delivered = match (only_checks, input.origin, formatted.has_changed) {
+        (true, _, true) => {
+            print(&format!("{}\n", printable(&input.path.to_string_lossy()))).map(|()| Status::Invalid)
+        }
+        (false, Origin::Stdin, _) => {
+            written(io::stdout().write_all(&formatted.bytes)).map(|()| Status::Valid)
+        }
+        (false, _, true) => rewrite::replace(&input.path, &formatted.bytes).map(|()| Status::Valid),
+        (_, _, false) => Ok(Status::Valid),
+    };
+    delivered.map_err(|message| (Status::Trouble, message))
+}

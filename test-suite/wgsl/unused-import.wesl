@@ -1,0 +1,8 @@
+// args: --warn unused-import
+
+// case: nothing names it
+import package::fog; // warning: unused-import
+
+// case: a path under a condition does
+import package::fog;
+@if(FOG) const density = fog::DENSITY;
