@@ -66,27 +66,6 @@ impl Hasher for Gathered {
         }
     }
 
-    // Each of these copies a fixed size, which needs no call.
-    #[inline]
-    fn write_u32(&mut self, number: u32) {
-        self.0.extend(number.to_ne_bytes());
-    }
-
-    #[inline]
-    fn write_u64(&mut self, number: u64) {
-        self.0.extend(number.to_ne_bytes());
-    }
-
-    #[inline]
-    fn write_usize(&mut self, number: usize) {
-        self.0.extend(number.to_ne_bytes());
-    }
-
-    #[inline]
-    fn write_u8(&mut self, number: u8) {
-        self.0.push(number);
-    }
-
     fn finish(&self) -> u64 {
         self.key().0 as u64
     }
