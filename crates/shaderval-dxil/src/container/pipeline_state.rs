@@ -330,7 +330,7 @@ pub fn element_record(element: &Element, target: Target) -> ElementRecord {
         system_value: element.semantic.map_or(u8::MAX, |semantic| semantic as u8),
         component_type: component_type(element.component, target),
         interpolation: element.interpolation.map_or(u8::MAX, |mode| mode as u8),
-        indexed_columns_and_stream: (element.indexed_columns % (1 << NIBBLE) | element.stream << NIBBLE)
+        indexed_columns_and_stream: ((element.indexed_columns % (1 << NIBBLE)) | (element.stream << NIBBLE))
             as u8,
         ..ElementRecord::default()
     }
