@@ -55,6 +55,14 @@ limits! {
         ComputeZ "maxComputeWorkGroupSize[2]" 0 "RuntimeSpirv-z-06431",
         ComputeInvocations "maxComputeWorkGroupInvocations" 0 "RuntimeSpirv-x-06432",
         ComputeShared "maxComputeSharedMemorySize" 0 "RuntimeSpirv-Workgroup-06530",
+        SharedBesideMatrices "maxComputeSharedMemorySize-cooperativeMatrixWorkgroupScopeReservedSharedMemory" 0
+            "RuntimeSpirv-maxComputeSharedMemorySize-10168",
+        SharedBesideBarriers "maxComputeSharedMemorySize-splitBarrierReservedSharedMemory" 0 "RuntimeSpirv-OpControlBarrierArriveEXT-13562",
+        ReservedForMatrices "cooperativeMatrixWorkgroupScopeReservedSharedMemory" 0,
+        ReservedForBarriers "splitBarrierReservedSharedMemory" 0,
+        TileWidth "maxTileShadingRate.width" 8 "RuntimeSpirv-x-10702",
+        TileHeight "maxTileShadingRate.height" 8 "RuntimeSpirv-y-10703",
+        NodePayload "maxExecutionGraphShaderPayloadSize" 32768 "RuntimeSpirv-maxExecutionGraphShaderPayloadSize-09193",
         TaskX "maxTaskWorkGroupSize[0] EXT" 128 "RuntimeSpirv-TaskEXT-07291",
         TaskY "maxTaskWorkGroupSize[1] EXT" 128 "RuntimeSpirv-TaskEXT-07292",
         TaskZ "maxTaskWorkGroupSize[2] EXT" 128 "RuntimeSpirv-TaskEXT-07293",
@@ -99,6 +107,11 @@ limits! {
         Scenes "maxPerStageDescriptorAccelerationStructures" 16 "VkPipelineLayoutCreateInfo-descriptorType-03571",
         Resources "maxPerStageResources" 0,
         CombinedOutputs "maxFragmentCombinedOutputResources" 0 "RuntimeSpirv-Location-06428",
+        PushData "maxPushDataSize" 256 "RuntimeSpirv-maxPushDataSize-12455",
+        SamplerAlignment "samplerDescriptorAlignment" 1,
+        ImageAlignment "imageDescriptorAlignment" 1,
+        BufferAlignment "bufferDescriptorAlignment" 1,
+        TensorAlignment "tensorDescriptorAlignment" 1,
         WebImmediate "maxImmediateSize" 64,
         WebGroups "maxBindGroups" 4,
         WebBindings "maxBindingsPerBindGroup" 1000,
@@ -132,6 +145,8 @@ limits! {
         GeometryInvocations "maxGeometryShaderInvocations" 32 "VkPipelineShaderStageCreateInfo-stage-00715",
         MeshVertices "maxMeshOutputVertices EXT" 256 "RuntimeSpirv-MeshEXT-07115",
         MeshPrimitives "maxMeshOutputPrimitives EXT" 256 "RuntimeSpirv-MeshEXT-07116",
+        MeshOutputMemory "maxMeshOutputMemorySize EXT" 32768 "RuntimeSpirv-maxMeshOutputMemorySize-08756",
+        MeshPayloadAndOutput "maxMeshPayloadAndOutputMemorySize EXT" 48128 "RuntimeSpirv-maxMeshPayloadAndOutputMemorySize-08757",
         NvMeshVertices "maxMeshOutputVertices NV" 256 "RuntimeSpirv-MeshNV-07113",
         NvMeshPrimitives "maxMeshOutputPrimitives NV" 256 "RuntimeSpirv-MeshNV-07114",
         ClipDistances "maxClipDistances" 8 "VkPipelineShaderStageCreateInfo-maxClipDistances-00708",
@@ -152,6 +167,11 @@ limits! {
         LeastGatherOffset "minTexelGatherOffset" 8 "RuntimeSpirv-OpImage-06376",
         GreatestGatherOffset "maxTexelGatherOffset" 7 "RuntimeSpirv-OpImage-06377",
         VectorComponents "maxVectorComponents" 1024 "RuntimeSpirv-longVector-12296",
+        MatrixDimension "cooperativeMatrixFlexibleDimensionsMaxDimension" 256
+            "RuntimeSpirv-cooperativeMatrixFlexibleDimensionsMaxDimension-10167",
+        TensorElements "maxTensorShaderAccessArrayLength" 4 "RuntimeSpirv-maxTensorShaderAccessArrayLength-09903",
+        TensorBytes "maxTensorShaderAccessSize" 4 "RuntimeSpirv-maxTensorShaderAccessSize-09904",
+        WaitQueues "maxShaderWaitQueues" 2 "RuntimeSpirv-maxShaderWaitQueues-12426",
         CooperativeComponents "maxCooperativeVectorComponents" 128 "RuntimeSpirv-maxCooperativeVectorComponents-10094",
     }
 }
@@ -170,6 +190,15 @@ impl Limit {
     /// Whether it is a bound below zero. Amounts and limits hold the magnitude.
     pub fn is_negative(self) -> bool {
         matches!(self, Self::LeastOffset | Self::LeastGatherOffset)
+    }
+
+    /// If it is what remains of shared memory, the part that the device keeps.
+    pub(crate) fn reserved(self) -> Option<Self> {
+        match self {
+            Self::SharedBesideMatrices => Some(Self::ReservedForMatrices),
+            Self::SharedBesideBarriers => Some(Self::ReservedForBarriers),
+            _ => None,
+        }
     }
 
     /// The feature that lets its descriptors count against another limit, for those that are updated after binding.

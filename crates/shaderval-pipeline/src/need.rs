@@ -24,6 +24,8 @@ pub enum Need {
     InStages(String, Stage),
     /// The size of a subgroup divides this width of a workgroup.
     WholeSubgroups(u64),
+    /// The device's alignment divides this offset.
+    MultipleOf(Limit, u64),
     /// No device of the API allows what the shader does. The words follow the name of the entry point.
     Impossible(String),
     /// `None` if the amount depends on a value that was not given.
@@ -59,6 +61,7 @@ impl Need {
     pub(crate) fn topic(&self) -> Topic {
         Topic::Named(match self {
             Self::Limit(limit, _) => return limit.topic(),
+            Self::MultipleOf(limit, _) => limit.name().into(),
             Self::Capability(name)
             | Self::Extension(name)
             | Self::Feature(name)

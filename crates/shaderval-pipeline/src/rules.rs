@@ -93,7 +93,8 @@ rules! {
 
     /// A shader keeps the rules that its API applies when a pipeline is made, whatever the device.
     ///
-    /// Neither spirv-val nor WGSL's own rules include these, so they apply only with `--device`.
+    /// Neither spirv-val nor WGSL's own rules include these, so they apply only with `--device`. One that
+    /// Vulkan's validation layers do not enforce gives a warning.
     pub DEVICE_CREATION = "device-creation", aliases: vuids::CREATION;
 }
 

@@ -118,6 +118,27 @@ pub const FEATURES: &[&str] = &[
     "VUID-VkGraphicsPipelineCreateInfo-shaderTessellationAndGeometryPointSize-08776",
     "VUID-RuntimeSpirv-TileShadingQCOM-10698",
     "VUID-RuntimeSpirv-TileShadingQCOM-10699",
+    "VUID-VkGraphicsPipelineCreateInfo-primitiveFragmentShadingRateWithMultipleViewports-04504",
+    "VUID-VkGraphicsPipelineCreateInfo-primitiveFragmentShadingRateWithMultipleViewports-04505",
+    "VUID-RuntimeSpirv-apiVersion-07954",
+    "VUID-RuntimeSpirv-apiVersion-07955",
+    "VUID-RuntimeSpirv-shaderSignedZeroInfNanPreserveFloat16-09560",
+    "VUID-RuntimeSpirv-shaderSignedZeroInfNanPreserveFloat32-09562",
+    "VUID-RuntimeSpirv-shaderSignedZeroInfNanPreserveFloat64-09564",
+    "VUID-StandaloneSpirv-UniformBufferArrayDynamicIndexing-10127",
+    "VUID-StandaloneSpirv-SampledImageArrayDynamicIndexing-10128",
+    "VUID-StandaloneSpirv-StorageBufferArrayDynamicIndexing-10129",
+    "VUID-StandaloneSpirv-StorageImageArrayDynamicIndexing-10130",
+    "VUID-StandaloneSpirv-InputAttachmentArrayDynamicIndexing-10131",
+    "VUID-StandaloneSpirv-UniformTexelBufferArrayDynamicIndexing-10132",
+    "VUID-StandaloneSpirv-StorageTexelBufferArrayDynamicIndexing-10133",
+    "VUID-RuntimeSpirv-OpImage-10706",
+    "VUID-RuntimeSpirv-tileShadingImageProcessing-10712",
+    "VUID-RuntimeSpirv-samplerDescriptorAlignment-11476",
+    "VUID-RuntimeSpirv-imageDescriptorAlignment-11477",
+    "VUID-RuntimeSpirv-bufferDescriptorAlignment-11478",
+    "VUID-RuntimeSpirv-bufferDescriptorAlignment-11479",
+    "VUID-RuntimeSpirv-tensorDescriptorAlignment-11480",
 ];
 
 /// Of what no device allows.
@@ -129,6 +150,39 @@ pub const CREATION: &[&str] = &[
     "VUID-StandaloneSpirv-Offset-04865",
     "VUID-RuntimeSpirv-None-10980",
     "VUID-RuntimeSpirv-OpTypeImage-09644",
+    "VUID-StandaloneSpirv-ViewportRelativeNV-04672",
+    "VUID-StandaloneSpirv-ViewportRelativeNV-04673",
+    "VUID-StandaloneSpirv-ViewportMaskNV-04674",
+    "VUID-StandaloneSpirv-VulkanMemoryModel-04678",
+    "VUID-StandaloneSpirv-VulkanMemoryModel-04679",
+    "VUID-StandaloneSpirv-Function-04681",
+    "VUID-StandaloneSpirv-Offset-04687",
+    "VUID-StandaloneSpirv-Offset-04689",
+    "VUID-StandaloneSpirv-Offset-04690",
+    "VUID-StandaloneSpirv-Offset-04691",
+    "VUID-StandaloneSpirv-Offset-04692",
+    "VUID-StandaloneSpirv-XfbBuffer-04693",
+    "VUID-StandaloneSpirv-Stream-04694",
+    "VUID-StandaloneSpirv-XfbBuffer-04696",
+    "VUID-StandaloneSpirv-XfbBuffer-04697",
+    "VUID-StandaloneSpirv-PhysicalStorageBuffer64-04709",
+    "VUID-StandaloneSpirv-Offset-04716",
+    "VUID-RuntimeSpirv-OpImageSampleWeightedQCOM-06980",
+    "VUID-RuntimeSpirv-OpImageBlockMatchSSDQCOM-06983",
+    "VUID-RuntimeSpirv-ShaderEnqueueAMDX-09191",
+    "VUID-RuntimeSpirv-NodePayloadAMDX-09192",
+    "VUID-RuntimeSpirv-OpImageBlockMatchWindow-09220",
+    "VUID-StandaloneSpirv-MaximallyReconvergesKHR-09565",
+    "VUID-RuntimeSpirv-OpTypeTensorARM-09902",
+    "VUID-RuntimeSpirv-OpTypeTensorARM-09907",
+    "VUID-RuntimeSpirv-GraphARM-09922",
+    "VUID-RuntimeSpirv-OpCooperativeVectorMatrixMulNV-10090",
+    "VUID-RuntimeSpirv-OpCooperativeVectorReduceSumAccumulateNV-10092",
+    "VUID-RuntimeSpirv-OpCooperativeVectorOuterProductAccumulateNV-10093",
+    "VUID-StandaloneSpirv-Execution-10584",
+    "VUID-StandaloneSpirv-Execution-10585",
+    "VUID-StandaloneSpirv-Input-10604",
+    "VUID-StandaloneSpirv-OpUndef-12464",
 ];
 
 /// Of the layout that the host gives.
@@ -138,6 +192,16 @@ pub const LAYOUT: &[&str] =
 /// A module that breaks a rule of SPIR-V itself.
 pub const INVALID_MODULE: &str = "VUID-VkShaderModuleCreateInfo-pCode-08737";
 pub const INVALID_WHEN_SPECIALISED: &str = "VUID-VkPipelineShaderStageCreateInfo-pSpecializationInfo-06849";
+
+/// Those that the validation layers let pass. Real shaders ship with them, so they give warnings.
+const UNENFORCED: [u32; 32] = [
+    4672, 4673, 4674, 4678, 4679, 4681, 4687, 4689, 4690, 4691, 4692, 4693, 4694, 4696, 4697, 4709, 4716,
+    8756, 8757, 10127, 10128, 10129, 10130, 10131, 10132, 10133, 10167, 10584, 10585, 10604, 12464, 12509,
+];
+
+pub fn is_unenforced(name: &str) -> bool {
+    UNENFORCED.iter().any(|number| name.ends_with(&format!("-{number:05}")))
+}
 
 pub fn named(number: u32) -> &'static str {
     let ending = format!("-{number:05}");

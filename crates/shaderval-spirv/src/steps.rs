@@ -12,7 +12,7 @@ use shaderval_spirv_syntax::Capability;
 use shaderval_stages::StageMap;
 
 use crate::analysis::{all_findings, resolve, stage_map_of};
-use crate::describe::{constants, describe};
+use crate::describe::{Original, describe};
 use crate::finding::Findings;
 use crate::module::Module;
 use crate::parse::{Parsed, Text, parse};
@@ -93,8 +93,8 @@ fn add_specialised(
                     let (module, _) =
                         Module::new(Arc::clone(&specialised.binary), &options.spirv, &mut findings);
                     let wording = Wording::new(&module, text).with_origins(&specialised.origins);
-                    let constants = constants(original, &Wording::new(original, text));
-                    describe(&module, &wording, values.clone(), &constants).add_to(&mut descriptions);
+                    let written = Original::of(original, &Wording::new(original, text));
+                    describe(&module, &wording, values.clone(), &written).add_to(&mut descriptions);
                 }
                 check_specialised(db, original, text, &specialised, &values, &mut keys)
             }

@@ -52,6 +52,9 @@ impl Need {
             Self::WholeSubgroups(width) => {
                 format!("a subgroupSize that divides the workgroup's width of {width}")
             }
+            Self::MultipleOf(alignment, offset) => {
+                format!("a {} that divides the offset {offset}", alignment.name())
+            }
             Self::Impossible(words) => words.clone(),
             Self::Limit(limit, _) => limit.name().to_owned(),
         }
@@ -74,6 +77,10 @@ impl Unmet<'_> {
         !matches!(self.requirement.need, Need::Limit(_, None))
     }
 
+    fn is_unenforced(&self) -> bool {
+        self.vuids().first().is_some_and(|vuid| vuids::is_unenforced(vuid))
+    }
+
     fn fits_after_bind(&self) -> bool {
         self.lacking.iter().all(|device| device.meets_after_bind(&self.requirement.need))
     }
@@ -91,11 +98,12 @@ impl Unmet<'_> {
         let need = &self.requirement.need;
         let numbers: &[u32] = match need {
             Need::Limit(limit, _) => return limit.vuids().to_vec(),
+            _ if !self.requirement.vuids.is_empty() => &self.requirement.vuids,
             Need::Version(_) => &[8737],
             Need::Capability(_) => &[8740],
             Need::Extension(_) if need.enables().is_empty() => &[8741],
             Need::Extension(_) => &[8742],
-            _ => &self.requirement.vuids,
+            _ => &[],
         };
         numbers.iter().copied().map(vuids::named).collect()
     }
@@ -115,6 +123,9 @@ fn diagnostic(entry: &Entry, unmet: &[Unmet<'_>], devices: &[&Device]) -> Diagno
         Need::Limit(_, None) => {
             format!("{subject} was not held against {clauses}, as a value that it depends on is not known")
         }
+        Need::Impossible(_) if unmet[0].is_unenforced() => {
+            format!("{subject} {clauses}, which Vulkan forbids")
+        }
         Need::Impossible(_) => format!("{subject} cannot run on {failing}: it {clauses}"),
         _ => format!("{subject} cannot run on {failing}: it needs {clauses}"),
     };
@@ -122,6 +133,9 @@ fn diagnostic(entry: &Entry, unmet: &[Unmet<'_>], devices: &[&Device]) -> Diagno
     if unmet.iter().all(Unmet::fits_after_bind) {
         diagnostic.severity = Severity::Warning;
         diagnostic.help = Some("it fits if its descriptor sets are made with UPDATE_AFTER_BIND_POOL".into());
+    } else if unmet.iter().all(Unmet::is_unenforced) {
+        diagnostic.severity = Severity::Warning;
+        diagnostic.notes.push("the validation layers let this pass, but a driver need not".into());
     }
     let mut anchors = vec![first.anchor];
     for each in unmet {
@@ -181,13 +195,16 @@ pub fn check(descriptions: &[Description], devices: &[impl Borrow<Device>]) -> V
 }
 
 /// On a Vulkan device, an error of SPIR-V that has no VUID of its own breaks the one that asks for a valid module.
+/// One that the layers let pass is a warning.
 pub fn cite_creation(diagnostics: &mut [Diagnostic], devices: &[impl Borrow<Device>]) {
     if devices.iter().all(|device| device.borrow().api != Api::Vulkan) {
         return;
     }
     for diagnostic in diagnostics {
         if diagnostic.rule().language == Language::Spirv && diagnostic.severity == Severity::Error {
-            if diagnostic.condition.values.is_some() {
+            if diagnostic.references.iter().any(|vuid| vuids::is_unenforced(vuid)) {
+                diagnostic.severity = Severity::Warning;
+            } else if diagnostic.condition.values.is_some() {
                 diagnostic.references.push(vuids::INVALID_WHEN_SPECIALISED.into());
             } else if diagnostic.references.is_empty() {
                 diagnostic.references.push(vuids::INVALID_MODULE.into());

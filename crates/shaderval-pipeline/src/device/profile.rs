@@ -66,6 +66,9 @@ impl Support {
                     }
                 }
             }
+            Value::Object(fields) if fields.contains_key("width") => fields
+                .iter()
+                .try_for_each(|(field, value)| self.add(&format!("{name}.{field}"), vendor, value))?,
             Value::String(choice) if choice.starts_with("VK_") => {
                 _ = self.features.insert(format!("{name}={choice}"), true)
             }

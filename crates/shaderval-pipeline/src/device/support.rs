@@ -158,6 +158,9 @@ impl Device {
     }
 
     pub fn limit(&self, limit: Limit) -> u64 {
+        if let Some(reserved) = limit.reserved() {
+            return self.limit(Limit::ComputeShared).saturating_sub(self.limit(reserved));
+        }
         let stated = |support: &Support| support.limits.get(&limit).copied().unwrap_or(0);
         self.alternatives
             .iter()
@@ -199,6 +202,7 @@ impl Device {
             }),
             Need::FeatureBeside { feature, beside } => self.has_feature(feature) || !self.has_feature(beside),
             Need::InStages(property, stage) => self.surely(|support| support.has_stage(property, *stage)),
+            &Need::MultipleOf(alignment, offset) => offset.is_multiple_of(self.limit(alignment).max(1)),
             Need::WholeSubgroups(width) => {
                 self.sure.subgroup_size.is_none_or(|size| width.is_multiple_of(size))
             }

@@ -1,21 +1,12 @@
-//! The built-ins of an entry point's interface, and what it captures by transform feedback.
-
-use std::collections::BTreeMap;
+//! The built-ins of an entry point's interface.
 
 use shaderval_pipeline::{BuiltInBlock, Limit};
-use shaderval_spirv_syntax::{BuiltIn, Decoration, Op, StorageClass};
+use shaderval_spirv_syntax::{BuiltIn, StorageClass};
 
 use super::describer::Describer;
-use crate::module::{Decorated, Node};
+use crate::module::Node;
 
 impl<'m> Describer<'_, 'm> {
-    pub(super) fn interface_of(&self, storage: StorageClass) -> Vec<Node<'m>> {
-        self.declared
-            .interface()
-            .filter(|variable| variable.is_variable() && variable.storage_class() == storage)
-            .collect()
-    }
-
     /// Each with its type for one vertex.
     pub(super) fn built_ins_of(&self, storage: StorageClass) -> Vec<(Node<'m>, BuiltIn, Node<'m>)> {
         let typed = |variable: Node<'m>| {
@@ -72,51 +63,6 @@ impl<'m> Describer<'_, 'm> {
             {
                 self.require_amount(Limit::Distances, first.saturating_add(second), variable);
             }
-        }
-    }
-
-    pub(super) fn transform_feedback(&mut self) {
-        // By stream and buffer: where the data ends, and the variable that is last.
-        let mut ends = BTreeMap::<(u32, u32), (u64, Node<'m>)>::new();
-        for variable in self.interface_of(StorageClass::Output) {
-            let ty = variable.data_type();
-            let block = ty.without_arrays();
-            let members = (0..block.arg_count()).filter(|_| block.op() == Op::TypeStruct).map(Some);
-            for member in [None].into_iter().chain(members) {
-                let stated = |kind| {
-                    member
-                        .map_or(variable.decoration(kind), |n| block.member_decoration(n, kind))
-                        .map(Decorated::value)
-                };
-                let inherited = |kind| stated(kind).or(variable.decoration_value(kind));
-                if let Some(stream) = stated(Decoration::Stream).filter(|&stream| stream > 0) {
-                    self.require_amount(Limit::FeedbackStreams, u64::from(stream) + 1, variable);
-                }
-                self.require_amount(
-                    Limit::FeedbackStride,
-                    stated(Decoration::XfbStride).unwrap_or(0).into(),
-                    variable,
-                );
-                let Some((buffer, offset)) = inherited(Decoration::XfbBuffer).zip(stated(Decoration::Offset))
-                else {
-                    continue;
-                };
-                let end =
-                    self.sizes.of(member.map_or(ty, |n| block.arg(n))).packed.saturating_add(offset.into());
-                self.require_amount(Limit::FeedbackBuffer, end, variable);
-                let known = ends
-                    .entry((inherited(Decoration::Stream).unwrap_or(0), buffer))
-                    .or_insert((end, variable));
-                if end > known.0 {
-                    *known = (end, variable);
-                }
-            }
-        }
-        let mut totals = BTreeMap::<u32, u64>::new();
-        for ((stream, _), (end, variable)) in ends {
-            let total = totals.entry(stream).or_default();
-            *total = total.saturating_add(end);
-            self.require_amount(Limit::FeedbackStream, *total, variable);
         }
     }
 }

@@ -2,16 +2,18 @@
 
 use rustc_hash::FxHashMap;
 use shaderval_pipeline::{Anchor, Entry, Limit, Need};
-use shaderval_spirv_syntax::Index;
+use shaderval_spirv_syntax::{Index, StorageClass};
 use shaderval_stages::{CallGraph, Describe};
 
-use super::operations::Used;
+use super::original::Original;
 use super::sizes::Sizes;
+use super::used::Used;
 use crate::module::{self, InFile, Module, Node};
 use crate::wording::Wording;
 
 pub struct Describer<'a, 'm> {
     pub module: &'m Module,
+    pub original: &'a Original,
     pub wording: &'a Wording<'m>,
     pub sizes: &'a Sizes,
     pub declared: &'a module::Entry<'m>,
@@ -66,6 +68,23 @@ impl<'m> Describer<'_, 'm> {
 
     pub fn require_feature(&mut self, name: &str, vuid: u32, cause: Node<'m>) {
         self.require(Need::feature(name), &[vuid], cause);
+    }
+
+    /// No device allows what `cause` does. The words follow the name of the entry point.
+    pub fn forbid(&mut self, words: &str, vuid: u32, cause: Node<'m>) {
+        self.require(Need::Impossible(words.into()), &[vuid], cause);
+    }
+
+    /// The payload that a task shader gives, or a mesh shader takes.
+    pub fn payload(&self) -> Option<Node<'m>> {
+        let is_used = |variable: &Node<'_>| self.reached.contains_key(&Used::Variable(variable.index()));
+        self.interface_of(StorageClass::TaskPayloadWorkgroupEXT).into_iter().find(is_used)
+    }
+
+    pub fn interface_of(&self, storage: StorageClass) -> Vec<Node<'m>> {
+        let is_of_storage =
+            |variable: &Node<'_>| variable.is_variable() && variable.storage_class() == storage;
+        self.declared.interface().filter(is_of_storage).collect()
     }
 
     pub fn require_amount(&mut self, limit: Limit, amount: u64, cause: Node<'m>) {

@@ -1,48 +1,43 @@
 //! Describes a module's entry points for linking, for devices and for the host. It checks no function.
 
 mod built_ins;
+mod declarations;
 mod describer;
+mod feedback;
 mod members;
 mod modes;
 mod needs;
 mod operations;
+mod original;
+mod pointers;
 mod ports;
 mod resources;
 pub mod sizes;
+mod used;
 mod uses;
+mod vendor;
 
 use std::cell::OnceCell;
 use std::collections::VecDeque;
 
 use describer::Describer;
-use operations::Used;
+pub use original::Original;
 use rustc_hash::FxHashMap;
-use shaderval_pipeline::reflection::Constant;
 use shaderval_pipeline::{Api, Description, Entry, Values};
-use shaderval_spirv_syntax::{BuiltIn, Decoration};
+use shaderval_spirv_syntax::BuiltIn;
 use shaderval_stages::CallGraph;
 use sizes::Sizes;
+use used::Used;
 
 use crate::module::{self, InFile, Module};
 use crate::wording::Wording;
-
-/// The specialisation constants of a module as it was written.
-pub fn constants<'m>(module: &'m Module, wording: &Wording<'m>) -> Vec<Constant> {
-    let settable = module.all_decorations().filter(|decorated| decorated.kind() == Decoration::SpecId);
-    let constant = |decorated: module::Decorated<'_>| Constant {
-        name: wording.name_of(decorated.target()),
-        id: Some(decorated.value()),
-        ty: wording.type_name(decorated.target().ty()),
-    };
-    settable.map(constant).collect()
-}
 
 /// The module is specialised, if it has anything to specialise.
 pub fn describe<'m>(
     module: &'m Module,
     wording: &Wording<'m>,
     values: Values,
-    constants: &[Constant],
+    original: &Original,
 ) -> Description {
     let sizes = Sizes::new(module);
     let bodies = &module.layout.functions;
@@ -62,8 +57,8 @@ pub fn describe<'m>(
         }
         let mut entry =
             Entry::new(declared.name(), declared.stage, wording.locate(declared.declaration.index()));
-        entry.reflection.constants = constants.to_vec();
-        let mut describer = Describer { module, wording, sizes: &sizes, declared, reached, entry };
+        entry.reflection.constants = original.constants.clone();
+        let mut describer = Describer { module, original, wording, sizes: &sizes, declared, reached, entry };
         // What linking reads comes first, so that its anchors do not move with the rest.
         describer.link_built_ins();
         describer.ports();

@@ -2,11 +2,12 @@
 
 use shaderval_pipeline::Limit::*;
 use shaderval_pipeline::Need;
-use shaderval_spirv_syntax::{ExecutionMode as Mode, FPFastMathMode, Op};
+use shaderval_spirv_syntax::{BuiltIn, ExecutionMode as Mode, Op};
 use shaderval_stages::Stage;
 
 use super::describer::Describer;
-use super::operations::{Used, rank_of_width};
+use super::operations::{keeps_special_values, rank_of_width};
+use super::used::Used;
 use crate::module::Node;
 
 /// The argument of OpExecutionMode that holds the mode's first operand.
@@ -52,7 +53,7 @@ impl<'m> Describer<'_, 'm> {
         modes.is_point_mode = declared.mode(Mode::PointMode).is_some();
         modes.patch_size = declared.mode(Mode::OutputVertices).map(|mode| mode.word(OPERAND));
         modes.has_transform_feedback = declared.mode(Mode::Xfb).is_some();
-        modes.writes_point_size = self.reached.contains_key(&Used::PointSizeWrite);
+        modes.writes_point_size = self.reached.contains_key(&Used::Written(BuiltIn::PointSize));
 
         self.workgroup(size_constant);
         self.counts();
@@ -63,6 +64,10 @@ impl<'m> Describer<'_, 'm> {
         }
         if let Some(mode) = declared.mode(Mode::SubgroupUniformControlFlowKHR) {
             self.require(Need::InStages("subgroupSupportedStages".into(), declared.stage), &[6379], mode);
+        }
+        if let Some(mode) = declared.mode(Mode::TileShadingRateQCOM) {
+            self.require_amount(TileWidth, mode.word(OPERAND).into(), mode);
+            self.require_amount(TileHeight, mode.word(OPERAND + 1).into(), mode);
         }
         let derivatives =
             declared.mode(Mode::DerivativeGroupLinearKHR).or(declared.mode(Mode::DerivativeGroupQuadsKHR));
@@ -115,17 +120,14 @@ impl<'m> Describer<'_, 'm> {
         for &(kind, limit, against_zero) in counted {
             let Some(mode) = self.declared.mode(kind) else {
                 if let Some(vuid) = against_zero.filter(|_| self.declared.stage == Stage::Geometry) {
-                    let words = format!("has no mode {}", kind.name());
-                    self.require(Need::Impossible(words), &[vuid], self.declared.declaration);
+                    self.forbid(&format!("has no mode {}", kind.name()), vuid, self.declared.declaration);
                 }
                 continue;
             };
             match (mode.word(OPERAND), against_zero) {
-                (0, Some(vuid)) => self.require(
-                    Need::Impossible(format!("has {} 0, which must be at least 1", kind.name())),
-                    &[vuid],
-                    mode,
-                ),
+                (0, Some(vuid)) => {
+                    self.forbid(&format!("has {} 0, which must be at least 1", kind.name()), vuid, mode)
+                }
                 (count, _) => self.require_amount(limit, count.into(), mode),
             }
         }
@@ -143,11 +145,9 @@ impl<'m> Describer<'_, 'm> {
                 self.require_feature(&format!("shader{}Float{width}", kind.name()), first_vuid + rank, mode);
             }
         }
-        let assumptions = FPFastMathMode::NSZ.0 | FPFastMathMode::NotInf.0 | FPFastMathMode::NotNaN.0;
         for mode in self.modes_of(Mode::FPFastMathDefault).collect::<Vec<_>>() {
             let width = mode.arg(OPERAND).width();
-            let preserves =
-                mode.arg(OPERAND + 1).u32().is_some_and(|flags| flags & assumptions != assumptions);
+            let preserves = mode.arg(OPERAND + 1).u32().is_some_and(keeps_special_values);
             if let Some(rank) = rank_of_width(width).filter(|_| preserves) {
                 self.require_feature(
                     &format!("shaderSignedZeroInfNanPreserveFloat{width}"),
@@ -187,7 +187,7 @@ impl<'m> Describer<'_, 'm> {
         else {
             return;
         };
-        match self.reached.get(&Used::PointSizeWrite) {
+        match self.reached.get(&Used::Written(BuiltIn::PointSize)) {
             Some(&store) => self.require_feature(FEATURE, 7726, self.module.node(store)),
             None if self.reached.keys().any(|used| matches!(used, Used::Stream(_))) => {
                 self.require(Need::beside("maintenance5", FEATURE), &[8776], mode);

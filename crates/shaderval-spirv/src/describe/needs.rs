@@ -5,7 +5,7 @@ use shaderval_spirv_syntax::{Capability, ExecutionMode, Extension, Op, StorageCl
 use shaderval_stages::Stage;
 
 use super::describer::Describer;
-use super::operations::Used;
+use super::used::Used;
 use crate::module::{InFile, Node};
 
 impl<'m> Describer<'_, 'm> {
@@ -23,9 +23,7 @@ impl<'m> Describer<'_, 'm> {
                         Some(capability),
                         inst,
                     );
-                    if capability == Capability::InterpolationFunction {
-                        self.require_feature("shaderSampleRateInterpolationFunctions", 6325, inst);
-                    }
+                    self.capability_rules(capability, inst);
                 }
                 Op::Extension => {
                     let name = inst.string(0);
@@ -48,6 +46,22 @@ impl<'m> Describer<'_, 'm> {
         }
         self.entry.requirements[first..].iter_mut().for_each(|requirement| requirement.is_of_module = true);
         self.stage_needs();
+        self.descriptor_offsets();
+    }
+
+    fn capability_rules(&mut self, capability: Capability, inst: Node<'m>) {
+        match capability {
+            Capability::InterpolationFunction => {
+                self.require_feature("shaderSampleRateInterpolationFunctions", 6325, inst)
+            }
+            Capability::GraphARM => self.forbid("declares GraphARM, which no shader stage may", 9922, inst),
+            Capability::ShaderEnqueueAMDX if !self.may_be_node() => self.forbid(
+                "declares ShaderEnqueueAMDX, but is neither a compute nor a mesh shader",
+                9191,
+                inst,
+            ),
+            _ => {}
+        }
     }
 
     /// The first capability that the module declares, of those that the extension brings.
@@ -90,12 +104,17 @@ impl<'m> Describer<'_, 'm> {
         let width = self.entry.reflection.workgroup_size.and_then(|[width, ..]| width);
         let streams = self.reached.keys().filter(|used| matches!(used, Used::Stream(_))).count();
         let emits_points = self.declared.mode(ExecutionMode::OutputPoints).is_some();
+        let reconverges = self.declared.mode(ExecutionMode::MaximallyReconvergesKHR).is_some();
         let need_of = |used: &Used| match *used {
             Used::Need(ref need, ref vuids) => Some((need.clone(), vuids.clone())),
             Used::Staged(property, vuid) => Some((Need::InStages(property.into(), stage), vec![vuid])),
             Used::SubgroupMatrix => Some((Need::WholeSubgroups(width?), vec![8987])),
             Used::QuadOperation if !matches!(stage, Stage::Fragment | Stage::Compute) => {
                 Some((Need::feature("subgroupQuadOperationsInAllStages"), vec![6342]))
+            }
+            Used::Repack if reconverges => {
+                let words = "has MaximallyReconvergesKHR, and an instruction that regroups invocations";
+                Some((Need::Impossible(words.into()), vec![9565]))
             }
             Used::Stream(_) if streams > 1 && !emits_points => {
                 Some((Need::feature("transformFeedbackStreamsLinesTriangles"), vec![6311]))

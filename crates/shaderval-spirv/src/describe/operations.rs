@@ -1,8 +1,11 @@
 //! What one instruction needs of a Vulkan device, beyond the capabilities that the module declares.
 
 use shaderval_pipeline::{Limit, Need};
-use shaderval_spirv_syntax::{Capability, ImageFormat, ImageOperands, Index, Op, Scope, StorageClass};
+use shaderval_spirv_syntax::{
+    Capability, Decoration, FPFastMathMode, ImageFormat, ImageOperands, Op, Scope, StorageClass,
+};
 
+use super::used::{Add, Used, amount, feature, forbidden};
 use crate::module::Node;
 use crate::shape::{FLOAT, INT, NUMBERS};
 
@@ -10,33 +13,6 @@ use crate::shape::{FLOAT, INT, NUMBERS};
 pub const SAMPLED: usize = 5;
 pub const STORAGE_IMAGE: u32 = 2;
 pub const FORMAT: usize = 6;
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Used {
-    Function(usize),
-    Variable(Index),
-    Capability(Capability),
-    /// With the numbers of its VUIDs.
-    Need(Need, Vec<u32>),
-    /// Something that the device must have in the entry point's stage: the property that lists those, and the VUID.
-    Staged(&'static str, u32),
-    QuadOperation,
-    /// A cooperative matrix that a subgroup shares.
-    SubgroupMatrix,
-    PointSizeWrite,
-    /// A geometry shader emits to this stream.
-    Stream(u64),
-}
-
-type Add<'a> = &'a mut dyn FnMut(Used);
-
-fn feature(name: &str, vuid: u32) -> Used {
-    Used::Need(Need::feature(name), vec![vuid])
-}
-
-fn amount(limit: Limit, amount: u64) -> Used {
-    Used::Need(Need::Limit(limit, Some(amount)), Vec::new())
-}
 
 pub fn capability_of_type(ty: Node<'_>) -> Option<Capability> {
     match ty.width() {
@@ -54,8 +30,16 @@ pub fn rank_of_width(width: u32) -> Option<u32> {
     [16, 32, 64].into_iter().zip(0..).find(|&(listed, _)| listed == width).map(|(_, rank)| rank)
 }
 
+/// Whether these flags of fast math keep signed zeros, infinities or NaNs.
+pub fn keeps_special_values(flags: u32) -> bool {
+    let assumptions = FPFastMathMode::NSZ.0 | FPFastMathMode::NotInf.0 | FPFastMathMode::NotNaN.0;
+    flags & assumptions != assumptions
+}
+
 pub fn needs(inst: Node<'_>, add: Add<'_>) {
     result_type(inst.ty(), add);
+    fast_math(inst, add);
+    undefined_value(inst, add);
     let name = inst.op().name();
     match inst.op() {
         Op::MemoryBarrier => memory_scope(inst.arg(0), add),
@@ -84,10 +68,46 @@ pub fn needs(inst: Node<'_>, add: Add<'_>) {
         Op::TensorReadARM | Op::TensorWriteARM | Op::TensorQuerySizeARM => {
             add(Used::Staged("shaderTensorSupportedStages", 9901))
         }
+        Op::TraceRayKHR | Op::TraceRayMotionNV | Op::ReportIntersectionKHR | Op::ExecuteCallableKHR => {
+            add(Used::Repack)
+        }
+        _ if name.starts_with("OpReorderThread") => add(Used::Repack),
         _ if name.starts_with("OpGroupNonUniform") => subgroup(inst, add),
         _ if name.starts_with("OpAtomic") => atomic(inst, add),
         _ if name.starts_with("OpImage") => image(inst, add),
         _ => {}
+    }
+}
+
+fn fast_math(inst: Node<'_>, add: Add<'_>) {
+    if !inst.decoration_value(Decoration::FPFastMathMode).is_some_and(keeps_special_values) {
+        return;
+    }
+    for ty in inst.id_args().map(|(_, operand)| operand.ty()).chain([inst.ty()]) {
+        if let Some(rank) = rank_of_width(ty.width()).filter(|_| ty.scalar().is(FLOAT)) {
+            add(feature(&format!("shaderSignedZeroInfNanPreserveFloat{}", ty.width()), 9560 + 2 * rank));
+        }
+    }
+}
+
+fn undefined_value(inst: Node<'_>, add: Add<'_>) {
+    let is_opaque = |ty: Node<'_>| {
+        matches!(
+            ty.op(),
+            Op::TypeImage
+                | Op::TypeSampler
+                | Op::TypeSampledImage
+                | Op::TypeAccelerationStructureKHR
+                | Op::TypeTensorARM
+        )
+    };
+    if inst
+        .id_args()
+        .map(|(_, operand)| operand)
+        .chain([inst])
+        .any(|value| value.op() == Op::Undef && is_opaque(value.ty()))
+    {
+        add(forbidden("has an OpUndef of an image, a sampler or another descriptor", 12464));
     }
 }
 
@@ -98,9 +118,14 @@ fn result_type(ty: Node<'_>, add: Add<'_>) {
             add(Used::Staged("cooperativeMatrixSupportedStages", 8985));
             match ty.arg(1).u32().map(Scope) {
                 Some(Scope::Subgroup) => add(Used::SubgroupMatrix),
-                Some(Scope::Workgroup) => add(feature("cooperativeMatrixWorkgroupScope", 10164)),
+                Some(Scope::Workgroup) => {
+                    add(feature("cooperativeMatrixWorkgroupScope", 10164));
+                    add(Used::SharedMemoryReserved(Limit::SharedBesideMatrices));
+                }
                 _ => {}
             }
+            let longest = [2, 3].into_iter().filter_map(|n| ty.arg(n).unsigned()).max();
+            add(amount(Limit::MatrixDimension, longest.unwrap_or(0)));
         }
         Op::TypeCooperativeMatrixNV => add(Used::Staged("cooperativeMatrixSupportedStages", 6322)),
         Op::TypeVectorIdEXT if !ty.has(Capability::LongVectorEXT) => {
@@ -236,7 +261,7 @@ fn image(inst: Node<'_>, add: Add<'_>) {
                 format.name(),
                 channels(format)
             );
-            add(Used::Need(Need::Impossible(words), vec![7112]));
+            add(forbidden(&words, 7112));
         }
     }
     // The mask of the image operands is the first argument that is no id.
@@ -251,10 +276,7 @@ fn image(inst: Node<'_>, add: Add<'_>) {
         return;
     }
     if image.word(SAMPLED) == STORAGE_IMAGE {
-        add(Used::Need(
-            Need::Impossible("gives an offset to an instruction on a storage image".into()),
-            vec![4865],
-        ));
+        add(forbidden("gives an offset to an instruction on a storage image", 4865));
     } else if is_gather || has(ImageOperands::ConstOffset) {
         let before = [(ImageOperands::Bias, 1), (ImageOperands::Lod, 1), (ImageOperands::Grad, 2)];
         let skipped: usize =

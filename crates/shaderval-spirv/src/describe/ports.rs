@@ -1,8 +1,8 @@
 //! An entry point's inputs and outputs, by Vulkan's "Interface Matching".
 
 use shaderval_pipeline::Limit::*;
-use shaderval_pipeline::{Anchor, Need, Port, Rate};
-use shaderval_spirv_syntax::{BuiltIn, Decoration, Op, StorageClass};
+use shaderval_pipeline::{Anchor, Port, Rate};
+use shaderval_spirv_syntax::{BuiltIn, Decoration, ExecutionMode as Mode, Op, StorageClass};
 use shaderval_stages::Stage;
 
 use super::describer::Describer;
@@ -75,21 +75,19 @@ impl<'m> Describer<'_, 'm> {
         let mut ports = Vec::new();
         let mut of_vertex = Extent::default();
         let mut of_patch = Extent::default();
+        let mut mesh_bytes = 0u64;
         for variable in self.interface_of(storage) {
             for (port, end) in self.flatten(variable) {
                 let extent = if port.rate == Rate::Patch { &mut of_patch } else { &mut of_vertex };
                 if end > extent.end {
                     *extent = Extent { end, anchor: port.anchor };
                 }
+                mesh_bytes = mesh_bytes.saturating_add(self.mesh_bytes(&port, end));
                 ports.push(port);
             }
             let ty = variable.data_type().without_arrays();
             if ty.is(NUMBERS) && ty.width() == 8 {
-                self.require(
-                    Need::Impossible("has an input or an output of 8-bit numbers".into()),
-                    &[10980],
-                    variable,
-                );
+                self.forbid("has an input or an output of 8-bit numbers", 10980, variable);
             }
         }
         let is_output = storage == StorageClass::Output;
@@ -109,10 +107,26 @@ impl<'m> Describer<'_, 'm> {
             _ => of_vertex.components().saturating_add(self.built_in_components(storage)),
         };
         self.entry.require_amount(limit, amount, of_vertex.anchor, None);
-        if limit == ControlOutputs {
+        if limit == MeshOutputs {
+            self.entry.require_amount(MeshOutputMemory, mesh_bytes, of_vertex.anchor, None);
+            if let Some(payload) = self.payload().filter(|_| mesh_bytes > 0) {
+                let both = self.sizes.of(payload.data_type()).bytes.saturating_add(mesh_bytes);
+                self.require_amount(MeshPayloadAndOutput, both, payload);
+            }
+        } else if limit == ControlOutputs {
             self.entry.require_amount(PatchOutputs, of_patch.components(), of_patch.anchor, None);
         }
         ports
+    }
+
+    /// The least memory that an output of a mesh shader takes. A port that shares its location is not counted.
+    fn mesh_bytes(&self, port: &Port, end: u64) -> u64 {
+        const BYTES_OF_LOCATION: u64 = 16;
+        let count =
+            if port.rate == Rate::Primitive { Mode::OutputPrimitivesEXT } else { Mode::OutputVertices };
+        let elements =
+            self.declared.mode(count).filter(|_| port.component == 0).map_or(0, |mode| mode.word(2));
+        end.saturating_sub(port.location.into()).saturating_mul(BYTES_OF_LOCATION * u64::from(elements))
     }
 
     /// Vulkan counts every built-in. Position is the one that its layers count whether or not it is written.

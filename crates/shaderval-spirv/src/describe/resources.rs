@@ -4,12 +4,13 @@ use shaderval_pipeline::Limit::{self, *};
 use shaderval_pipeline::ResourceKind as Kind;
 use shaderval_pipeline::reflection::{Access, Binding};
 use shaderval_pipeline::{Need, Resource};
-use shaderval_spirv_syntax::{Decoration, Dim, Op, StorageClass};
+use shaderval_spirv_syntax::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
 use shaderval_stages::Stage;
 
 use super::describer::Describer;
-use super::operations::{SAMPLED, STORAGE_IMAGE, Used};
+use super::operations::{FORMAT, SAMPLED, STORAGE_IMAGE};
 use super::sizes::aligned;
+use super::used::Used;
 use crate::module::{InFile, Node};
 
 fn kind_of(variable: Node<'_>) -> Option<Kind> {
@@ -93,6 +94,7 @@ impl<'m> Describer<'_, 'm> {
         self.entry.interface.payload =
             payload.map(|variable| (self.sizes.of(variable.data_type()).bytes, self.anchor(variable)));
         self.descriptors(&used);
+        self.variable_rules(&used);
         for variable in of(StorageClass::PushConstant) {
             self.require_amount(PushConstants, self.sizes.of(variable.data_type()).explicit, variable);
             self.entry.reflection.push_constants =
@@ -115,7 +117,12 @@ impl<'m> Describer<'_, 'm> {
         let passed = self.entry.interface.payload.map_or(0, |(bytes, _)| bytes);
         let both = if passed > 0 && shared > 0 { passed.saturating_add(shared) } else { 0 };
         let amounts = match self.declared.stage {
-            Stage::Compute => vec![(ComputeShared, shared, largest)],
+            Stage::Compute => {
+                let is_reserved =
+                    |limit: &Limit| self.reached.contains_key(&Used::SharedMemoryReserved(*limit));
+                let lesser = [SharedBesideMatrices, SharedBesideBarriers].into_iter().filter(is_reserved);
+                [ComputeShared].into_iter().chain(lesser).map(|limit| (limit, shared, largest)).collect()
+            }
             Stage::Task => vec![
                 (TaskShared, shared, largest),
                 (TaskPayload, passed, payload),
@@ -195,11 +202,51 @@ impl<'m> Describer<'_, 'm> {
             }
             Kind::InputAttachment if variable.is_decorated(Decoration::InputAttachmentIndex) => {}
             Kind::InputAttachment if ty.is_array() => {
-                let words = "has an array of input attachments with no InputAttachmentIndex";
-                self.require(Need::Impossible(words.into()), &[9644], variable);
+                self.forbid("has an array of input attachments with no InputAttachmentIndex", 9644, variable)
             }
             Kind::InputAttachment => self.require_feature("dynamicRenderingLocalRead", 9558, variable),
+            Kind::StorageTexture | Kind::StorageTexels => self.unknown_format(variable),
             _ => {}
+        }
+        self.dynamic_index(variable, kind);
+    }
+
+    fn unknown_format(&mut self, variable: Node<'m>) {
+        if ImageFormat(variable.data_type().without_arrays().word(FORMAT)) != ImageFormat::Unknown {
+            return;
+        }
+        for (denial, capability, vuid) in [
+            (Decoration::NonWritable, Capability::StorageImageWriteWithoutFormat, 7954),
+            (Decoration::NonReadable, Capability::StorageImageReadWithoutFormat, 7955),
+        ] {
+            if !variable.is_decorated(denial) {
+                self.require_undeclared(capability, vuid, variable);
+            }
+        }
+    }
+
+    /// Compilers do not declare these capabilities, so it is enough that the device has them.
+    fn dynamic_index(&mut self, variable: Node<'m>, kind: Kind) {
+        let Some(&chain) = self.reached.get(&Used::DynamicIndex(variable.index())) else { return };
+        let (capability, vuid) = match kind {
+            Kind::UniformBuffer => (Capability::UniformBufferArrayDynamicIndexing, 10127),
+            Kind::Sampler | Kind::Combined | Kind::Texture => {
+                (Capability::SampledImageArrayDynamicIndexing, 10128)
+            }
+            Kind::StorageBuffer => (Capability::StorageBufferArrayDynamicIndexing, 10129),
+            Kind::StorageTexture => (Capability::StorageImageArrayDynamicIndexing, 10130),
+            Kind::InputAttachment => (Capability::InputAttachmentArrayDynamicIndexing, 10131),
+            Kind::UniformTexels => (Capability::UniformTexelBufferArrayDynamicIndexing, 10132),
+            Kind::StorageTexels => (Capability::StorageTexelBufferArrayDynamicIndexing, 10133),
+            _ => return,
+        };
+        self.require_undeclared(capability, vuid, self.module.node(chain));
+    }
+
+    /// One that the module declares is required as that.
+    fn require_undeclared(&mut self, capability: Capability, vuid: u32, cause: Node<'m>) {
+        if !cause.has(capability) {
+            self.require(Need::Capability(capability.name().into()), &[vuid], cause);
         }
     }
 

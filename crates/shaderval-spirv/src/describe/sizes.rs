@@ -21,6 +21,8 @@ pub struct Size {
     /// With no padding, as transform feedback writes it.
     pub packed: u64,
     pub locations: u64,
+    /// The widths of the numbers in it. Each is a power of two, and so a bit of its own.
+    pub widths: u32,
     /// Equal for types of the same structure.
     form: u64,
 }
@@ -38,14 +40,17 @@ impl Sizes {
             let mut hasher = rustc_hash::FxHasher::default();
             let forms = ty.id_args().map(|(_, part)| part.default_value().unwrap_or(sizes.of(part).form));
             (ty.op().0, ty.count(), ty.width(), ty.is(SINT), forms.collect::<Vec<_>>()).hash(&mut hasher);
-            sizes.0[ty.index().get()] = Size { form: hasher.finish(), ..sizes.compute(ty) };
+            let parts = ty.id_args().map(|(_, part)| part).filter(|part| part.class().is_type);
+            let widths = parts.fold(ty.width(), |widths, part| widths | sizes.of(part).widths);
+            sizes.0[ty.index().get()] = Size { form: hasher.finish(), widths, ..sizes.compute(ty) };
         }
         sizes
     }
 
     pub fn of(&self, ty: Node<'_>) -> Size {
         // A pointer may be declared after the struct that holds it.
-        let pointer = Size { bytes: 8, align: 8, explicit: 8, packed: 8, locations: 1, form: 0 };
+        let pointer =
+            Size { bytes: 8, align: 8, explicit: 8, packed: 8, locations: 1, widths: 64, ..Size::default() };
         if ty.is_pointer() { pointer } else { self.0.get(ty.index().get()).copied().unwrap_or_default() }
     }
 
@@ -80,7 +85,7 @@ impl Sizes {
                             .max(self.explicit_member(ty, n).saturating_add(offset.into())),
                         packed: whole.packed.saturating_add(part.packed),
                         locations: whole.locations.saturating_add(part.locations),
-                        form: 0,
+                        ..Size::default()
                     }
                 },
             ),
@@ -94,7 +99,7 @@ impl Sizes {
                     explicit: scalar * count,
                     packed: scalar * count,
                     locations,
-                    form: 0,
+                    ..Size::default()
                 }
             }
         }

@@ -2,25 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use shaderval_spirv_syntax::{BuiltIn, Index, Op};
+use shaderval_spirv_syntax::{Index, Op};
 
-use super::operations::{self, Used};
-use crate::module::{Body, InFile, Module, Node};
-
-/// Whether a store through the pointer writes PointSize.
-fn reaches_point_size(pointer: Node<'_>) -> bool {
-    let variable = if pointer.is_access_chain() { pointer.arg(0) } else { pointer };
-    if !variable.is_variable() {
-        return false;
-    }
-    let Some(built_in) = variable.built_ins().find(|built_in| built_in.is_built_in(BuiltIn::PointSize))
-    else {
-        return false;
-    };
-    let Some(member) = built_in.member().filter(|_| pointer != variable) else { return true };
-    let selector = 1 + usize::from(variable.data_type().is_array());
-    selector >= pointer.arg_count() || pointer.arg(selector).unsigned() == Some(member as u64)
-}
+use super::used::Used;
+use super::{operations, pointers, vendor};
+use crate::module::{Body, InFile, Module};
 
 /// Each once, with the first instruction that uses it.
 pub fn of_function(module: &Module, body: &Body) -> Vec<(Used, Index)> {
@@ -39,15 +25,13 @@ pub fn of_function(module: &Module, body: &Body) -> Vec<(Used, Index)> {
         for capability in capabilities.chain(operations::capability_of_type(inst.ty())) {
             add(Used::Capability(capability), at);
         }
-        match inst.op() {
-            Op::FunctionCall => {
-                let callee = module.layout.function_at(inst.arg(0).index());
-                callee.into_iter().for_each(|callee| add(Used::Function(callee), at));
-            }
-            Op::Store | Op::CopyMemory if reaches_point_size(inst.arg(0)) => add(Used::PointSizeWrite, at),
-            _ => {}
+        if inst.op() == Op::FunctionCall {
+            let callee = module.layout.function_at(inst.arg(0).index());
+            callee.into_iter().for_each(|callee| add(Used::Function(callee), at));
         }
-        operations::needs(inst, &mut |used| add(used, at));
+        for needs in [operations::needs, pointers::needs, vendor::needs] {
+            needs(inst, &mut |used| add(used, at));
+        }
     }
     // The decoder lists the first use of each enumerant.
     for first in

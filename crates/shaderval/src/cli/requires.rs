@@ -110,7 +110,7 @@ fn words(need: &Need, api: Api) -> (&'static str, String) {
         }
         Need::Feature(name) => ("feature", name.clone()),
         Need::InStages(property, stage) => ("feature", format!("{property}: {}", stage.name())),
-        Need::OneOf(_) | Need::FeatureBeside { .. } | Need::WholeSubgroups(_) => {
+        Need::OneOf(_) | Need::FeatureBeside { .. } | Need::WholeSubgroups(_) | Need::MultipleOf(..) => {
             ("feature", need.words().replace("the feature ", ""))
         }
         Need::Impossible(words) => ("impossible", words.clone()),

@@ -18,6 +18,8 @@ pub struct Case {
     pub lines: Vec<String>,
     pub args: String,
     pub preludes: String,
+    /// The codes that `--allow` silences.
+    pub allowed: Vec<String>,
     pub options: Options,
     pub bytes: Vec<u8>,
     pub marks: Vec<Mark>,
@@ -37,10 +39,14 @@ impl Case {
     pub fn expects(&self, diagnostics: &[Diagnostic]) -> bool {
         let mut unmet = self.marks.clone();
         unmet.sort_by_key(|mark| mark.line.is_none());
-        let all_marked = diagnostics.iter().all(|diagnostic| {
+        let is_reported =
+            |diagnostic: &&Diagnostic| self.allowed.iter().all(|code| code != diagnostic.code());
+        let all_marked = diagnostics.iter().filter(is_reported).all(|diagnostic| {
             let line = diagnostic.position().map(|(line, _)| line);
             let matches = |mark: &Mark| {
-                (mark.severity, &*mark.code) == (diagnostic.severity().name(), diagnostic.code())
+                let is_cited = mark.code.starts_with("VUID-") && diagnostic.aliases().contains(&mark.code);
+                mark.severity == diagnostic.severity().name()
+                    && (mark.code == diagnostic.code() || is_cited)
                     && (mark.line.is_none() || mark.line == line)
             };
             unmet.iter().position(matches).map(|position| unmet.remove(position)).is_some()
@@ -155,15 +161,19 @@ fn complete(case: &mut Case, path: &Path) {
     for flag in case.args.split("--").skip(1) {
         let (name, value) = flag.trim().split_once(' ').unwrap_or((flag.trim(), "true"));
         match name {
+            "allow" => case.allowed.push(value.to_owned()),
             "warn" => case.options.ask_for(value),
             _ => _ = case.options.set(name, value).unwrap(),
         }
     }
-    let read = |name| {
-        fs::read_to_string(
-            path.with_file_name("preludes").join(name).with_extension(path.extension().unwrap()),
-        )
-        .unwrap()
+    let read = |name: &str| {
+        let (folder, name) = match name.split_once('/') {
+            Some((language, name)) => {
+                (crate::workspace().join("test-suite").join(language).join("preludes"), name)
+            }
+            None => (path.with_file_name("preludes"), name),
+        };
+        fs::read_to_string(folder.join(name).with_extension(path.extension().unwrap())).unwrap()
     };
     let preludes: Vec<_> = case.preludes.split_whitespace().map(read).collect();
     let own = preludes
