@@ -24,6 +24,8 @@ pub struct Report {
     pub imports: Vec<(PathBuf, Option<Key>)>,
     /// For a root that has permutations.
     pub coverage: Option<Coverage>,
+    /// Only its syntax was checked.
+    pub is_only_parsed: bool,
     /// Each form that the shader takes, if the options ask for them.
     pub descriptions: Arc<[Description]>,
 }

@@ -29,8 +29,8 @@ rules! {
         pub NO_OUTPUT = "link-no-output";
         /// An input has the type of its output.
         pub OTHER_TYPE = "link-type";
-        /// An input and its output have the same shape. Vulkan's validation layers accept any shapes that fill the
-        /// same components with the same scalars, so this is a warning.
+        /// An input and its output have the same shape and sign. Vulkan's validation layers accept any shapes that
+        /// fill the same components with numbers of the same kind and width, so this is a warning.
         pub OTHER_SHAPE = "link-shape", severity: Warning;
         /// An input and its output agree on their rate, their interpolation and their register.
         pub OTHER_DECORATION = "link-decoration";

@@ -12,10 +12,24 @@ pub struct Facts {
     pub is_vulkan: bool,
     pub addressing: AddressingModel,
     pub memory_model: MemoryModel,
+    /// Without those on the layout of blocks, which the module has.
     pub options: SpirvOptions,
     /// One bit for each value, declared or implied.
     capabilities: [u64; 128],
     extensions: [u64; Extension::ALL.len().div_ceil(64)],
+}
+
+/// Leaves out what only declarations depend on, so that a device with other layouts checks no function again.
+fn for_functions(options: &SpirvOptions) -> SpirvOptions {
+    SpirvOptions {
+        relax_block_layout: false,
+        uniform_buffer_standard_layout: false,
+        scalar_block_layout: false,
+        workgroup_scalar_block_layout: false,
+        skip_block_layout: false,
+        allow_localsizeid: false,
+        ..options.clone()
+    }
 }
 
 impl Facts {
@@ -27,12 +41,11 @@ impl Facts {
             is_vulkan: env.api == Api::Vulkan,
             addressing: AddressingModel::Logical,
             memory_model: MemoryModel::Simple,
-            options: options.clone(),
+            options: for_functions(options),
             capabilities: [0; _],
             extensions: [0; _],
         };
         facts.options.relax_logical_pointer |= options.before_hlsl_legalization;
-        facts.options.relax_block_layout |= facts.vulkan_at_least(1);
         for instruction in preamble.iter().map(|at| &binary.instructions[at.get()]) {
             match (instruction.op, &binary.words[instruction.arguments()]) {
                 (Op::Capability | Op::ConditionalCapabilityINTEL, &[.., value]) => {

@@ -82,8 +82,11 @@ impl Port {
 /// Judges an input that has no output of its own shape by the components that it reads, as Vulkan's layers do.
 fn by_slots(input: &Port, written: &FxHashMap<Slot, Scalar>) -> Option<(&'static Code, u32)> {
     let slots = input.slots()?;
-    let has_other_scalar =
-        slots.iter().any(|(slot, scalar)| written.get(slot).is_some_and(|given| given != scalar));
+    let unsigned =
+        |scalar: &Scalar| if let Scalar::Signed(bits) = *scalar { Scalar::Unsigned(bits) } else { *scalar };
+    let has_other_scalar = slots
+        .iter()
+        .any(|(slot, scalar)| written.get(slot).is_some_and(|given| unsigned(given) != unsigned(scalar)));
     Some(if has_other_scalar {
         (&rules::OTHER_TYPE, 7754)
     } else if slots.iter().all(|(slot, _)| written.contains_key(slot)) {
@@ -91,6 +94,12 @@ fn by_slots(input: &Port, written: &FxHashMap<Slot, Scalar>) -> Option<(&'static
     } else {
         (&rules::NO_OUTPUT, 8743)
     })
+}
+
+/// Whether the input is a vector, and the vectors of the output, or of its elements, are longer.
+fn has_longer_vectors(output: &Port, input: &Port) -> bool {
+    let element = if let Type::Array(element, _) = &output.ty { element } else { &output.ty };
+    matches!((element, &input.ty), (Type::Vector(written, _), Type::Vector(read @ 2.., _)) if written > read)
 }
 
 impl Linker<'_> {
@@ -130,14 +139,20 @@ impl Linker<'_> {
                 input.where_it_is(),
                 self.name(consumer)
             );
-            let mismatch = self.add(code, (consumer, input.anchor), message).citing(vuid);
-            mismatch.unless = (code == &rules::LINK_VECTOR_SIZE).then(|| Need::feature("maintenance4"));
-            match output {
-                Some(output) => {
-                    mismatch.against((producer, output.anchor), format!("the {from} shader's output"))
-                }
-                None => mismatch.against((producer, Anchor::ENTRY), format!("the {from} shader")),
-            };
+            let is_also_longer =
+                code == &rules::OTHER_SHAPE && output.is_some_and(|output| has_longer_vectors(output, input));
+            for (code, vuid) in
+                [(code, vuid)].into_iter().chain(is_also_longer.then_some((&rules::LINK_VECTOR_SIZE, 6817)))
+            {
+                let mismatch = self.add(code, (consumer, input.anchor), message.clone()).citing(vuid);
+                mismatch.unless = (code == &rules::LINK_VECTOR_SIZE).then(|| Need::feature("maintenance4"));
+                match output {
+                    Some(output) => {
+                        mismatch.against((producer, output.anchor), format!("the {from} shader's output"))
+                    }
+                    None => mismatch.against((producer, Anchor::ENTRY), format!("the {from} shader")),
+                };
+            }
         }
     }
 

@@ -30,7 +30,10 @@ impl Module {
         let (layout, is_sound) = layout::Layout::new(&binary, findings);
         let facts = Facts::new(&binary, &layout.preamble, options);
         let decorations = decoration_table::Table::new(&binary, &layout.annotations, findings);
-        let mut module = Self { binary, facts, layout, types: Vec::new(), care: Vec::new(), decorations };
+        let relax_block_layout = options.relax_block_layout || facts.vulkan_at_least(1);
+        let options = SpirvOptions { relax_block_layout, ..options.clone() };
+        let mut module =
+            Self { binary, facts, options, layout, types: Vec::new(), care: Vec::new(), decorations };
         module.compute_types();
         (module, is_sound)
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use shaderval_options::SpirvOptions;
 use shaderval_spirv_syntax::Binary;
 
 use super::contents::{Care, TypeInfo};
@@ -13,6 +14,8 @@ use crate::facts::Facts;
 pub struct Module {
     pub binary: Arc<Binary>,
     pub facts: Facts,
+    /// All of them. The facts have only those that a function can depend on.
+    pub options: SpirvOptions,
     pub layout: Layout,
     /// By instruction, up to the first function.
     pub(super) types: Vec<TypeInfo>,

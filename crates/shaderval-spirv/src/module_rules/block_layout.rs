@@ -135,7 +135,7 @@ pub fn check(resolved: &Resolved, findings: &mut Findings) {
     if !module.facts.has(Capability::Shader) {
         return;
     }
-    let mut checker = Checker::new(module, &module.facts.options);
+    let mut checker = Checker::new(module, &module.options);
     let mut reported = FxHashSet::default();
     let mut instantiate = |inst: Node<'_>, storage: StorageClass, ty: Node<'_>| {
         let is_descriptor_array =
@@ -219,7 +219,7 @@ fn advise(module: &Module, storage: StorageClass, ty: Node<'_>) -> String {
         }),
     ];
     let helps = |relax: Relax| {
-        let mut options = module.facts.options.clone();
+        let mut options = module.options.clone();
         relax(&mut options);
         Checker::new(module, &options).check(storage, ty).is_ok()
     };

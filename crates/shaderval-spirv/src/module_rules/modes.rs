@@ -143,7 +143,7 @@ pub fn check(module: &Module, entries: &[Entry<'_>], findings: &mut Findings) {
                 }
                 Some(first) => Err(fault!(REPEATED_MODE, "the entry point already has the mode {}", mode)
                     .related("the first", first)),
-                None => operands(inst, mode),
+                None => operands(module, inst, mode),
             };
         findings.record(inst, checked);
     }
@@ -165,7 +165,7 @@ pub fn check(module: &Module, entries: &[Entry<'_>], findings: &mut Findings) {
     }
 }
 
-fn operands(inst: Node<'_>, mode: Mode) -> Checked {
+fn operands(module: &Module, inst: Node<'_>, mode: Mode) -> Checked {
     for (n, arg) in inst.id_args() {
         defined(inst, n, arg)?;
     }
@@ -182,7 +182,7 @@ fn operands(inst: Node<'_>, mode: Mode) -> Checked {
             fail!(INTEGER_PIXEL_CENTRE[4654], "in Vulkan, pixel centres are at halves")
         }
         Mode::LocalSizeId
-            if facts.is_vulkan && !facts.vulkan_at_least(3) && !facts.options.allow_localsizeid =>
+            if facts.is_vulkan && !facts.vulkan_at_least(3) && !module.options.allow_localsizeid =>
         {
             return Err(fault!(LOCAL_SIZE_ID_TOO_EARLY, "{} has no LocalSizeId", facts.env.name)
                 .hint("--allow-localsizeid allows it, for devices with the maintenance4 feature"));

@@ -72,6 +72,14 @@ fn a_wrong_input_is_one_error_that_shows_both_ends() {
 }
 
 #[test]
+fn a_device_with_other_layouts_checks_no_function_again() {
+    let project = Project::new();
+    project.write("a.spvasm", compute(4, 16));
+    assert_eq!(check(&project, "a.spvasm").work(), (0, 1));
+    assert_eq!(check(&project, "--device vulkan1.4 a.spvasm").work(), (0, 0));
+}
+
+#[test]
 fn a_huge_workgroup_is_one_error_that_names_the_devices_that_fail() {
     let project = Project::new();
     project.write("huge.spvasm", compute(1024, 1 << 18)).write("wide.spvasm", compute(16, 64));
