@@ -8,8 +8,10 @@ declare float @dx.op.unary.f32(i32, float)  ; error: Decl.UsedExternalFunction
 ‹define void @help() { ret void }¦declare void @help()›  ; error: Decl.DxilFnExtern
 call void @help()
 
-; case: a function with a reserved name
-define void @‹¦dx.op.›help() { ret void }  ; error: Decl.DxilNsReserved
+; case: a struct with a reserved name
+%‹¦dx.›Light = type { i32 }
+%x = alloca %‹¦dx.›Light
+; error: Decl.DxilNsReserved
 
 ; case: an external variable
 @g = ‹internal¦weak› global i32 0  ; error: Decl.NotUsedExternal

@@ -66,5 +66,23 @@ next:
 ; case: an attachment that means nothing
 %x = fadd float 1.0, 2.0, !‹dx.precise¦note› !{i32 1}  ; error: Meta.Used
 
+; case: a second list of annotations of an unknown kind
+!dx.typeAnnotations = !{!{i32 0}, !{i32 ‹1¦2›}}
+; error: Meta.WellFormed
+
+; case: several constant buffers whose symbol is no array
+; set: resources !{null, null, !{!{i32 0, ‹[2 x %Block]¦%Block›* undef, !"constants", i32 0, i32 0, i32 2, i32 16, null}}, null}
+; error: Meta.WellFormed
+
+; case: a texture whose symbol is no struct
+; set: resources !{!{!{i32 0, ‹%Block¦float›* undef, !"image", i32 0, i32 0, i32 1, i32 2, i32 0, !{i32 0, i32 9}}}, null, null, null}
+; error: Meta.WellFormed
+
+; case: sources without debug information
+‹¦!dx.source.args = !{!{!"-E"}}›
+; error: Meta.Known
+
 ; case: precise to the degree 2
+; set: flags 32
+%h = fadd half 1.0, 2.0
 %x = fadd float 1.0, 2.0, !dx.precise !{i32 ‹1¦2›}  ; error: Meta.ValueRange

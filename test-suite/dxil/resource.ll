@@ -80,7 +80,7 @@
 ; error: Meta.TextureType
 
 ; case: a mode that does not exist
-; set: resources !{null, null, null, !{!{i32 0, %Block* undef, !"filter", i32 0, i32 0, i32 1, i32 ‹1¦7›, null}}}
+; set: resources !{null, null, null, !{!{i32 0, %Block* undef, !"filter", i32 0, i32 0, i32 1, i32 ‹1¦3›, null}}}
 ; error: Meta.ValidSamplerMode
 
 ; case: reordercoherent in shader model 6.8

@@ -51,3 +51,25 @@ declare <2 x float> @dx.op.unary.v2f32(i32, <2 x float>)
 ; case: the hash of another program
 ; part: HASH ‹kept¦at 4 00000000›
 ; warning: tolerated-hash
+
+; case: an undefined row of a constant buffer
+; set: resources !{null, null, !{!{i32 0, %Block* undef, !"constants", i32 0, i32 0, i32 1, i32 16, null}}, null}
+declare %dx.types.Handle @dx.op.createHandle(i32, i8, i32, i32, i1)
+declare %dx.types.CBufRet.f32 @dx.op.cbufferLoadLegacy.f32(i32, %dx.types.Handle, i32)
+%h = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 2, i32 0, i32 0, i1 false)
+%x = call %dx.types.CBufRet.f32 @dx.op.cbufferLoadLegacy.f32(i32 59, %dx.types.Handle %h, i32 ‹0¦undef›)  ; warning: tolerated-undefined
+
+; case: a function with a reserved name
+define void @‹¦dx.op.›help() { ret void }  ; warning: tolerated-reserved-name
+
+; case: a load through the handle that was annotated
+; prelude: library
+; set: resources !{null, null, !{!{i32 0, %Block* @constants, !"constants", i32 0, i32 0, i32 1, i32 16, null}}, null}
+@constants = external constant %Block
+declare %dx.types.Handle @dx.op.createHandleForLib.Block(i32, %Block)
+declare %dx.types.Handle @dx.op.annotateHandle(i32, %dx.types.Handle, %dx.types.ResourceProperties)
+declare %dx.types.CBufRet.f32 @dx.op.cbufferLoadLegacy.f32(i32, %dx.types.Handle, i32)
+%block = load %Block, %Block* @constants
+%bare = call %dx.types.Handle @dx.op.createHandleForLib.Block(i32 160, %Block %block)
+%annotated = call %dx.types.Handle @dx.op.annotateHandle(i32 216, %dx.types.Handle %bare, %dx.types.ResourceProperties { i32 13, i32 16 })
+%x = call %dx.types.CBufRet.f32 @dx.op.cbufferLoadLegacy.f32(i32 59, %dx.types.Handle %‹annotated¦bare›, i32 0)  ; warning: tolerated-bare-handle

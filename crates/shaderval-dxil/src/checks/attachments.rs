@@ -5,8 +5,8 @@ use shaderval_dxil_syntax::{Instruction, MetadataId, Opcode, Shape, coded};
 
 use crate::finding::{At, Findings};
 use crate::metadata::{Node, Read, malformed};
-use crate::model::Shader;
-use crate::rules::{code, llvm};
+use crate::model::{Flags, Shader};
+use crate::rules::{code, llvm, tolerated};
 
 coded! { Hint { Branch = 1, Flatten = 2, ForceCase = 5, } }
 
@@ -121,7 +121,10 @@ fn only_integer(node: Node<'_>) -> Option<u64> {
 
 fn check_precise(shader: &Shader, instruction: &Instruction, node: Node<'_>, findings: &mut Findings) {
     let value = only_integer(node);
-    expect!(findings, value <= Some(1), code::ValueRange, "the value of `!dx.precise` is 0 or 1");
+    // dxv reads the value only in a shader that has 16-bit types.
+    let code =
+        if shader.flags.contains(Flags::LOW_PRECISION) { &code::ValueRange } else { &tolerated::RANGE };
+    expect!(findings, value <= Some(1), (*code), "the value of `!dx.precise` is 0 or 1");
     let is_half = |&operand| *shader.module.type_of(operand) == Shape::Float(16);
     let reads_minimum =
         !shader.target.has_native_16_bits && shader.module.operands(instruction).iter().any(is_half);

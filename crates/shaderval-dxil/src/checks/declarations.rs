@@ -122,7 +122,7 @@ fn check_defined_function(shader: &Shader, position: usize, findings: &mut Findi
     expect!(
         findings,
         !name.starts_with("dx.op."),
-        code::DxilNsReserved,
+        tolerated::RESERVED_NAME,
         "`{}` has a body, but names that begin with `dx.op.` are reserved",
         name
     );

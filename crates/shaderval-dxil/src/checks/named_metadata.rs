@@ -8,7 +8,9 @@ use crate::model::Shader;
 use crate::rules::{code, llvm};
 use crate::view_state::Dependencies;
 
-const KNOWN: [&str; 13] = [
+const KNOWN: [&str; 11] = [
+    "llvm.ident",
+    "llvm.module.flags",
     "dx.version",
     "dx.valver",
     "dx.shaderModel",
@@ -17,12 +19,11 @@ const KNOWN: [&str; 13] = [
     "dx.typeAnnotations",
     "dx.viewIdState",
     "dx.dxrPayloadAnnotations",
-    "dx.source.contents",
-    "dx.source.defines",
-    "dx.source.mainFileName",
-    "dx.source.args",
     "dx.targetTypes",
 ];
+/// These go with debug information.
+const SOURCES: [&str; 4] =
+    ["dx.source.contents", "dx.source.defines", "dx.source.mainFileName", "dx.source.args"];
 /// Making a container moves these into parts of their own.
 const BEFORE_CONTAINER: [&str; 2] = ["dx.rootSignature", "dx.subobjects"];
 /// From `Error` to `AppendUnique`.
@@ -31,10 +32,12 @@ const REQUIRE_BEHAVIOUR: u64 = 3;
 
 pub fn check(shader: &Shader, is_in_container: bool, findings: &mut Findings) {
     let module = &shader.module;
+    let has_debug_information = module.named_metadata.iter().any(|(name, _)| name == "llvm.dbg.cu");
     for (name, nodes) in &module.named_metadata {
         let name = name.as_str();
         let is_known = KNOWN.contains(&name)
-            || name.starts_with("llvm.")
+            || name.starts_with("llvm.dbg.")
+            || has_debug_information && SOURCES.contains(&name)
             || !is_in_container && BEFORE_CONTAINER.contains(&name);
         expect!(findings, is_known, code::Known, "DXIL has no metadata `{}`", name);
         let is_node =

@@ -5,7 +5,7 @@ use shaderval_dxil_syntax::Shape;
 
 use crate::finding::{At, Findings};
 use crate::model::{Properties, Resource, Shader, Target};
-use crate::rules::code;
+use crate::rules::{code, tolerated};
 use crate::tables::ResourceKind::*;
 use crate::tables::{Class, Component, SamplerMode, ShaderKind};
 use crate::types::Ty;
@@ -15,6 +15,8 @@ const MOST_STRIDE: u32 = 2048;
 const MOST_TEXEL_BYTES: u64 = 16;
 /// The least level that was sampled, or the regions that were.
 const FEEDBACK_KINDS: u32 = 2;
+/// The one unknown mode that dxv refuses.
+const INVALID_SAMPLER_MODE: u32 = 3;
 
 pub fn check(shader: &Shader, findings: &mut Findings) {
     let mut counts = FxHashMap::<Class, u32>::default();
@@ -35,6 +37,9 @@ pub fn check(shader: &Shader, findings: &mut Findings) {
             resource,
             resource.id
         );
+        if let Some(shape) = symbol.and_then(|symbol| shader.type_of(symbol).pointee()) {
+            check_shape(resource, shape, findings);
+        }
         match class {
             Class::ConstantBuffer => {
                 let fits = size <= MOST_CONSTANT_BUFFER_BYTES || shader.target.validator < 6;
@@ -47,19 +52,38 @@ pub fn check(shader: &Shader, findings: &mut Findings) {
                     size
                 );
             }
-            Class::Sampler => expect!(
-                findings,
-                SamplerMode::of(size).is_some(),
-                code::ValidSamplerMode,
-                "{} has no known mode",
-                resource
-            ),
+            Class::Sampler => {
+                let code =
+                    if size == INVALID_SAMPLER_MODE { &code::ValidSamplerMode } else { &tolerated::RANGE };
+                expect!(findings, SamplerMode::of(size).is_some(), (*code), "{} has no known mode", resource);
+            }
             Class::Srv | Class::Uav => {
                 check_view(shader.target, resource, symbol.map(|symbol| shader.type_of(symbol)), findings);
                 check_view_flags(shader.target, resource, findings);
             }
         }
     }
+}
+
+/// A resource's symbol has the shape that the resource was declared with.
+fn check_shape(resource: &Resource, shape: &Ty, findings: &mut Findings) {
+    let is_fitting = match resource.properties.class {
+        Class::ConstantBuffer => resource.count <= 1 || matches!(shape.shape, Shape::Array(..)),
+        Class::Srv | Class::Uav => {
+            !matches!(shape.without_arrays().shape, Shape::Int(_) | Shape::Float(_) | Shape::Vector(..))
+        }
+        Class::Sampler => true,
+    };
+    let wanted = if resource.count > 1 { "an array of structs" } else { "a struct" };
+    expect!(
+        findings,
+        is_fitting,
+        code::WellFormed,
+        "the symbol of {} is `{}`, but should be {}",
+        resource,
+        shape,
+        wanted
+    );
 }
 
 fn check_view(target: Target, resource: &Resource, symbol: Option<&Ty>, findings: &mut Findings) {

@@ -134,16 +134,20 @@ fn check_programs(container: &Container<'_>, shader: &Shader, findings: &mut Fin
     let program = |name| container.part(name).map(|part| Program::read(name, part));
     // Without this part, the debug program is the one that has been checked.
     let Some(Ok(main)) = program(PartName::PROGRAM) else { return };
-    let ([major, minor], target) = (main.shader_model, shader.target);
-    expect!(
-        findings,
-        [major, minor] == [6, target.minor],
-        code::ProgramVersion,
-        "the program's header says shader model {}.{}, but its metadata says 6.{}",
-        major,
-        minor,
-        target.minor
-    );
+    let target = shader.target;
+    for name in [PartName::PROGRAM, PartName::DEBUG_PROGRAM] {
+        let Some(Ok(Program { shader_model: [major, minor], .. })) = program(name) else { continue };
+        expect!(
+            findings,
+            [major, minor] == [6, target.minor],
+            code::ProgramVersion,
+            "the header of the part {} says shader model {}.{}, but the metadata says 6.{}",
+            name,
+            major,
+            minor,
+            target.minor
+        );
+    }
     expect!(
         findings,
         main.shader_kind == target.kind as u16,

@@ -6,7 +6,7 @@ use super::body::Value;
 use super::checker::Checker;
 use super::summary::Origin;
 use crate::model::{Flags, Properties};
-use crate::rules::code;
+use crate::rules::{code, tolerated};
 use crate::tables::Op::{self, *};
 use crate::tables::{Class, ResourceKind};
 use crate::types::Ty;
@@ -160,7 +160,7 @@ impl Checker<'_> {
         expect!(
             self.findings,
             !self.body.is_undef(position),
-            code::NoReadingUninitialized,
+            tolerated::UNDEFINED,
             "the position of {} is undefined",
             op
         );

@@ -8,7 +8,7 @@ use super::checker::Checker;
 use super::summary::{CounterUpdate, Origin};
 use crate::metadata::unlowered;
 use crate::model::{Flags, Properties};
-use crate::rules::code;
+use crate::rules::{code, tolerated};
 use crate::tables::{Class, Op, ResourceKind};
 
 impl Checker<'_> {
@@ -48,6 +48,11 @@ impl Checker<'_> {
     pub(super) fn used_handle(&mut self, handle: Value) -> Option<Properties> {
         let is_annotated = || matches!(self.producer(handle), Some((Op::AnnotateHandle, _)));
         let properties = self.properties(handle).filter(|_| self.target.minor < 6 || is_annotated());
+        let is_from_library = matches!(self.producer(handle), Some((Op::CreateHandleForLib, _)));
+        if properties.is_none() && is_from_library && self.properties(handle).is_some() {
+            report!(self.findings, tolerated::BARE_HANDLE, "this handle is used without its annotation");
+            return None;
+        }
         // A handle that is created wrongly is reported there.
         let is_reported =
             || matches!(self.producer(handle), Some((Op::CreateHandle, _))) && self.target.minor < 6;

@@ -209,14 +209,12 @@ impl<'a> Checker<'a> {
                 let is_needed = is_handle
                     || operation.class.starts_with("HitObject")
                         && (op, ty) != (HitObject_MakeMiss, OperandType::Float(32));
-                expect!(
-                    self.findings,
-                    !is_needed,
-                    code::NoReadingUninitialized,
-                    "`{}` of {} is undefined",
-                    name,
-                    op
-                );
+                let code = if op == Op::AnnotateHandle {
+                    &tolerated::UNDEFINED
+                } else {
+                    &code::NoReadingUninitialized
+                };
+                expect!(self.findings, !is_needed, (*code), "`{}` of {} is undefined", name, op);
             }
         }
     }

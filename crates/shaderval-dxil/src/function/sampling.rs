@@ -138,7 +138,9 @@ impl Checker<'_> {
     }
 
     fn check_sampler(&mut self, op: Op, sampler: Properties) {
-        let mode = SamplerMode::of(sampler.size).filter(|_| sampler.class == Class::Sampler);
+        // An unknown mode is reported at the sampler's declaration.
+        let mode = (sampler.class == Class::Sampler)
+            .then(|| SamplerMode::of(sampler.size).unwrap_or(SamplerMode::Plain));
         if op == CalculateLOD {
             let compares = mode == Some(SamplerMode::Comparison);
             expect!(

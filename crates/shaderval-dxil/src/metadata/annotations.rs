@@ -21,6 +21,7 @@ coded! {
 
 coded! { TemplateArgument { Type = 0, Integer = 1, } }
 
+const FIRST_MINOR_WITH_LIBRARIES: u32 = 3;
 const TEMPLATE_ARGUMENTS_TAG: u32 = 0;
 const PAYLOAD_STRUCTS_TAG: u32 = 0;
 const PAYLOAD_ACCESS_TAG: u32 = 0;
@@ -64,8 +65,8 @@ pub fn read<'a>(shader: &'a Shader, findings: &mut Findings) -> Read<Structs<'a>
         let number = items.next().and_then(Node::as_integer);
         let kind = match number.and_then(ListKind::of) {
             Some(kind) => kind,
-            // dxv takes the second list for that of functions, whatever its number.
-            None if position == 1 && number.is_some() => {
+            // Before libraries, dxv takes the second list for that of functions, whatever its number.
+            None if position == 1 && number.is_some() && shader.target.minor < FIRST_MINOR_WITH_LIBRARIES => {
                 report!(
                     findings,
                     tolerated::RANGE,

@@ -42,9 +42,9 @@ pub struct Declared {
 }
 
 pub fn read(module: Arc<Module>, findings: &mut Findings) -> Result<Shader, Unresolved> {
-    let unsupported = |cause: &str| Unresolved::Unsupported(cause.into());
-    let types =
-        Types::new(&module).ok_or_else(|| unsupported("a type contains itself, or is nested too deeply"))?;
+    let types = Types::new(&module).ok_or_else(|| {
+        Unresolved::Invalid(fault!(code::Valid, "a type contains itself, or is nested too deeply"))
+    })?;
     let declared = match (Node::only_named(&module, "dx.shaderModel")?, unlowered::model(&module)) {
         (Some(model), _) => lowered(&module, &types, model, findings)?,
         (None, Some((kind, minor))) => {
@@ -54,7 +54,7 @@ pub fn read(module: Arc<Module>, findings: &mut Findings) -> Result<Shader, Unre
             Declared { target, flags: Flags::empty(), resources, entries: unlowered::entries(&module) }
         }
         (None, None) if module.triple.starts_with("dxil") => return Err(missing("dx.shaderModel")),
-        (None, None) => return Err(unsupported("this LLVM module is not for DXIL")),
+        (None, None) => return Err(Unresolved::Unsupported("this LLVM module is not for DXIL".into())),
     };
 
     let Declared { target, flags, resources, entries } = declared;

@@ -104,6 +104,12 @@ pub mod tolerated {
             pub FLAG = "tolerated-flag";
             /// An operand or a setting is in its range, also where dxv does not look.
             pub RANGE = "tolerated-range";
+            /// The position in a constant buffer is defined, and so is a handle that is annotated.
+            pub UNDEFINED = "tolerated-undefined";
+            /// No function with a body has a name that begins with `dx.op.`.
+            pub RESERVED_NAME = "tolerated-reserved-name";
+            /// In a library, an operation gets the annotated handle, and not the one that was annotated.
+            pub BARE_HANDLE = "tolerated-bare-handle";
             /// A load or a store has just the coordinates of its texture.
             pub COORDINATES = "tolerated-coordinates";
             /// An operation is on a vector only from shader model 6.9.
