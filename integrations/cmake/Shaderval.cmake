@@ -2,7 +2,7 @@
 #
 # Adds a target, built by default, that runs `shaderval check` when something that it read has changed.
 # Relative PATHS start from the current source folder; give absolute ones in OPTIONS.
-# List generated shaders under DEPENDS too.
+# Both may hold generator expressions, such as $<CONFIG>. List generated shaders under DEPENDS too.
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.25)
@@ -29,13 +29,24 @@ function(shaderval_validate target)
   endif()
 
   # A list file keeps thousands of paths, and their special characters, off the command line.
-  set(lines ${arg_OPTIONS})
+  set(lines --source-root "${CMAKE_SOURCE_DIR}" ${arg_OPTIONS})
+  string(REPLACE ">" "$<ANGLE-R>" folder "${CMAKE_CURRENT_SOURCE_DIR}")
+  string(REPLACE "," "$<COMMA>" folder "${folder}")
   foreach(path IN LISTS arg_PATHS)
-    cmake_path(ABSOLUTE_PATH path BASE_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" NORMALIZE)
+    if(path MATCHES "^\\$<")
+      # Only its value tells whether it is absolute.
+      set(path "$<PATH:ABSOLUTE_PATH,NORMALIZE,${path},${folder}>")
+    else()
+      cmake_path(ABSOLUTE_PATH path BASE_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" NORMALIZE)
+    endif()
     list(APPEND lines "${path}")
   endforeach()
   list(JOIN lines "\n" lines)
   set(base "${CMAKE_CURRENT_BINARY_DIR}/${target}.shaderval")
+  get_property(is_multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  if(is_multi_config)
+    string(APPEND base "/$<CONFIG>")
+  endif()
   file(GENERATE OUTPUT "${base}/arguments" CONTENT "${lines}\n")
   # Ninja knows the stamp by its path from the top build folder, and the depfile must name it so.
   set(stamp "${base}/stamp")

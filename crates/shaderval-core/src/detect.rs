@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use shaderval_diagnostics::{Diagnostic, FILE_FORMAT, UNSUPPORTED, one_of};
+use shaderval_diagnostics::{Diagnostic, FILE_FORMAT, FILE_SIZE, one_of};
 use shaderval_options::Format;
 
 /// Far above any real shader, and small enough that every offset fits 32 bits.
@@ -43,7 +43,7 @@ impl Hint {
         let refuse = |code, message: String| Err(Box::new(Diagnostic::of_file(code, message)));
         if bytes.len() as u64 > LARGEST_FILE {
             return refuse(
-                &UNSUPPORTED,
+                &FILE_SIZE,
                 format!("the file is larger than shaderval's limit of {} MiB", LARGEST_FILE >> 20),
             );
         }

@@ -21,6 +21,9 @@ pub struct LiveFiles {
     spare: Vec<SourceFile>,
     /// The files whose imports have changed.
     affected: BTreeSet<PathBuf>,
+    /// Every path that an import has looked for, and those not yet taken.
+    known_imports: BTreeSet<PathBuf>,
+    new_imports: BTreeSet<PathBuf>,
     has_changed: bool,
     /// Since the keys were last renewed.
     revisions: u32,
@@ -47,6 +50,8 @@ impl LiveFiles {
             files: BTreeMap::new(),
             spare: Vec::new(),
             affected: BTreeSet::new(),
+            known_imports: BTreeSet::new(),
+            new_imports: BTreeSet::new(),
             has_changed: false,
             revisions: 0,
             stats: Stats::default(),
@@ -89,6 +94,9 @@ impl LiveFiles {
             return;
         }
         self.has_changed = true;
+        if !self.known_imports.contains(path) {
+            return;
+        }
         for (importer, file) in &mut self.files {
             if file.imports.iter().any(|import| import == path) {
                 file.is_reported = false;
@@ -133,10 +141,14 @@ impl LiveFiles {
         Some(self.files.get(path)?.input.as_ref().ok()?.options(&self.db))
     }
 
-    /// Every path that the last reports' imports looked for.
+    /// Every path that an import has looked for.
     pub fn imports(&self) -> BTreeSet<PathBuf> {
-        let distinct: BTreeSet<_> = self.files.values().flat_map(|file| &file.imports).collect();
-        distinct.into_iter().cloned().collect()
+        self.known_imports.clone()
+    }
+
+    /// The paths that imports have looked for since the last call, and never before.
+    pub fn take_new_imports(&mut self) -> BTreeSet<PathBuf> {
+        std::mem::take(&mut self.new_imports)
     }
 
     /// Lets imports see a file as it is on disk.
@@ -169,6 +181,12 @@ impl LiveFiles {
         if !is_reused {
             file.keys = Arc::clone(&verdict.report.keys);
             file.imports = verdict.report.imports.iter().map(|(path, _)| path.clone()).collect();
+            for import in &file.imports {
+                if !self.known_imports.contains(import) {
+                    self.known_imports.insert(import.clone());
+                    self.new_imports.insert(import.clone());
+                }
+            }
         }
         count_file(&mut self.stats, &verdict, is_reused);
         Some(verdict)

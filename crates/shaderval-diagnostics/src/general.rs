@@ -14,6 +14,11 @@ crate::rules! {
     /// The format comes from the first bytes, else from the extension. `--language` overrides both.
     pub FILE_FORMAT = "file-format";
 
+    /// A file is no larger than 256 MiB.
+    ///
+    /// A larger one is refused unread. `--allow unsupported` does not let it pass.
+    pub FILE_SIZE = "file-size";
+
     /// shaderval itself failed on this file, so its verdict is unknown.
     ///
     /// This is a bug in shaderval. Please report it, with the file.

@@ -18,7 +18,7 @@ pub use coverage::Coverage;
 pub use diagnostic::{CallChain, CallStep, Diagnostic, Related};
 pub use finding::{Finding, Message, Operand, Sink, Vocabulary};
 pub use fix::{Edit, Fix, Side, TextEdit};
-pub use general::{FILE_FORMAT, INTERNAL_ERROR, UNSUPPORTED};
+pub use general::{FILE_FORMAT, FILE_SIZE, INTERNAL_ERROR, UNSUPPORTED};
 #[doc(hidden)]
 pub use inventory;
 #[doc(hidden)]

@@ -209,7 +209,7 @@ impl Workspace {
         let packages = wesl
             .package_root
             .iter()
-            .chain(wesl.packages.values())
+            .chain(wesl.packages.folders())
             .chain(wesl.manifests.iter().map(|manifest| &manifest.folder));
         let beside = shader.path.parent().filter(|_| wesl.root.is_some());
         self.importable_in(self.folders.iter().chain(packages).map(PathBuf::as_path).chain(beside).collect())

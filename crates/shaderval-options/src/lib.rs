@@ -2,6 +2,7 @@
 
 mod format;
 mod options;
+mod packages;
 mod paths;
 mod pipeline;
 mod settings;
@@ -11,6 +12,7 @@ mod wgsl;
 
 pub use format::Format;
 pub use options::Options;
+pub use packages::Packages;
 pub use paths::normal;
 pub use pipeline::{PipelineOptions, Specialisation};
 pub use settings::{Setting, SettingKind};

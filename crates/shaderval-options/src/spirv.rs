@@ -128,6 +128,11 @@ impl TargetEnv {
         env("opengl4.3", Api::OpenGl, (4, 3), 0),
         env("opengl4.5", Api::OpenGl, (4, 5), 0),
     ];
+
+    /// As spirv-val reads a name: `vulkan1.2spv1.5` is `vulkan1.2`.
+    pub fn at_start_of(text: &str) -> Option<Self> {
+        Self::ALL.iter().filter(|env| text.starts_with(env.name)).max_by_key(|env| env.name.len()).copied()
+    }
 }
 
 impl Default for TargetEnv {

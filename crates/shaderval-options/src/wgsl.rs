@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::format::Format;
+use crate::packages::Packages;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Dialect {
@@ -28,7 +29,7 @@ pub struct WeslOptions {
     /// The file that these options are for, if it is linked.
     pub root: Option<Root>,
     pub package_root: Option<PathBuf>,
-    pub packages: BTreeMap<String, PathBuf>,
+    pub packages: Packages,
     /// Of the root's package, and of all that it depends on.
     pub manifests: Arc<[Manifest]>,
     pub features: BTreeMap<String, bool>,

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use shaderval_diagnostics::{Diagnostic, INTERNAL_ERROR};
 
-use crate::disk::{self, Outcome, absolute, read_text, relative};
+use crate::disk::{Outcome, absolute, read_text, relative, with_slashes};
+use crate::save;
 
 const VERSION: u32 = 1;
 
@@ -50,16 +51,12 @@ impl Baseline {
 
     pub fn write(&self) -> Outcome<()> {
         let json = serde_json::to_string_pretty(&self.stored).map_err(|error| error.to_string())?;
-        disk::write(&self.path, (json + "\n").as_bytes())
+        save::durably(&self.path, (json + "\n").as_bytes())
     }
 
     /// The same in every checkout, on every platform, and from any working folder.
     fn key_of(&self, file: &Path) -> String {
-        relative(&absolute(file), &self.folder)
-            .components()
-            .map(|part| part.as_os_str().to_string_lossy())
-            .collect::<Vec<_>>()
-            .join("/")
+        with_slashes(&relative(&absolute(file), &self.folder))
     }
 
     pub fn add(&mut self, file: &Path, diagnostics: &[Diagnostic]) {

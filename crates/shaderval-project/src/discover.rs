@@ -17,6 +17,15 @@ pub struct Paths<'a> {
     /// The files' format, whatever their first bytes and extensions say.
     pub language: Option<Format>,
     pub stdin_name: Option<&'a Path>,
+    /// Configurations also leave out files that are named.
+    pub force_exclude: bool,
+}
+
+impl Paths<'_> {
+    /// Whether a scan takes a file of this name.
+    pub fn takes(&self, file: &Path) -> bool {
+        Hint::of(file, self.language).by_extension.is_some()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,8 +77,8 @@ impl Found {
             if path.as_os_str() == "-" {
                 found.inputs.push(input(asked.stdin_name.unwrap_or(path).to_owned(), Origin::Stdin));
             } else if path.is_dir() {
-                let files = found.scan(path, enters).into_iter().map(|path| input(path, Origin::Folder));
-                found.inputs.extend(files.filter(|file| file.hint.by_extension.is_some()));
+                let files = found.scan(path, enters).into_iter().filter(|file| asked.takes(file));
+                found.inputs.extend(files.map(|path| input(path, Origin::Folder)));
             } else {
                 found.inputs.push(input(path.clone(), Origin::Argument));
             }

@@ -1,4 +1,4 @@
-//! Reading, writing and naming files.
+//! Reading and naming files.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -40,13 +40,6 @@ pub fn read_text(path: &Path) -> Outcome<String> {
     text::decode(&bytes).map(String::from).map_err(|cause| format!("{}: {cause}", path.display()))
 }
 
-/// Also makes the folders above it.
-pub fn write(path: &Path, bytes: &[u8]) -> Outcome<()> {
-    let made = path.parent().map_or(Ok(()), fs::create_dir_all);
-    made.and_then(|()| fs::write(path, bytes))
-        .map_err(|error| format!("cannot write {}: {error}", path.display()))
-}
-
 pub fn working_folder() -> &'static Path {
     static WORKING_FOLDER: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
     &WORKING_FOLDER
@@ -55,6 +48,16 @@ pub fn working_folder() -> &'static Path {
 /// From the root, without `.` and `..`. Links are not resolved.
 pub fn absolute(path: &Path) -> PathBuf {
     normal(&working_folder().join(path))
+}
+
+/// With `/` between its names on every platform.
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// A text that is equal for two spellings of a path. Windows ignores letter case.
+pub fn comparable(path: &Path) -> String {
+    if cfg!(windows) { with_slashes(path).to_lowercase() } else { path.to_string_lossy().into_owned() }
 }
 
 /// The way from a folder to a path. Both are absolute.

@@ -13,7 +13,7 @@ use crate::config::layouts::Layouts;
 use crate::config::manifest::{self, Packages};
 use crate::config::nearest::Nearest;
 use crate::discover::{Input, Origin};
-use crate::disk::{Outcome, absolute, cannot_read};
+use crate::disk::{Outcome, absolute, cannot_read, working_folder};
 use crate::flags::{ConfigChoice, Flags};
 use crate::settings::Settings;
 use crate::severities::Severities;
@@ -33,6 +33,8 @@ struct Applying {
 
 pub struct Finder<'a> {
     flags: &'a Flags,
+    /// Whether `include` and `exclude` hold for files that are named, too.
+    pub(crate) filters_named_files: bool,
     pub(crate) configs: Vec<ConfigFile>,
     nearest: Nearest<ConfigId>,
     known: FxHashMap<Applying, Arc<Settings>>,
@@ -60,6 +62,7 @@ impl<'a> Finder<'a> {
         let named = flags.config.file().map(|path| ConfigFile::read(path)).transpose()?;
         Ok(Self {
             flags,
+            filters_named_files: false,
             configs: named.into_iter().collect(),
             nearest: Nearest::named(file::FILE_NAME),
             known: FxHashMap::default(),
@@ -99,19 +102,41 @@ impl<'a> Finder<'a> {
         Ok(self.config_of(folder)?.is_some_and(|(id, relative)| self.configs[id].excludes(&relative)))
     }
 
+    fn is_filtered(&self, input: &Input) -> bool {
+        input.origin == Origin::Folder || self.filters_named_files && input.origin != Origin::Partner
+    }
+
+    /// Whether a scan of the working folder would stop above the file, at the word of any configuration.
+    fn is_in_excluded_folder(&mut self, file: &Path) -> Outcome<bool> {
+        let file = absolute(file);
+        for folder in file.ancestors().skip(1).take_while(|folder| !working_folder().starts_with(folder)) {
+            if self.excludes(folder)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// `None` if a configuration leaves the file out.
     pub(crate) fn settings(&mut self, input: &Input) -> Outcome<Option<Arc<Settings>>> {
+        let is_filtered = self.is_filtered(input);
+        if is_filtered && input.origin != Origin::Folder && self.is_in_excluded_folder(&input.path)? {
+            return Ok(None);
+        }
         let Some((id, relative)) = self.config_of(&input.path)? else {
             return self.located(input, Arc::clone(&self.bare));
         };
         let config = &self.configs[id];
-        if input.origin == Origin::Folder && (!config.includes(&relative) || config.excludes(&relative)) {
+        if is_filtered && (!config.includes(&relative) || config.excludes(&relative)) {
             return Ok(None);
         }
-        let sections =
-            (0..config.sections.len()).filter(|&section| config.sections[section].applies_to(&relative));
-        let settings = self.merged(Applying { config: id, sections: sections.collect() })?;
+        let settings = self.merged(Applying { config: id, sections: config.sections_for(&relative) })?;
         self.located(input, settings)
+    }
+
+    /// What a configuration and the flags give a file that no table names.
+    pub(crate) fn top_settings(&mut self, config: ConfigId) -> Outcome<Arc<Settings>> {
+        self.merged(Applying { config, sections: vec![file::TOP_SECTION] })
     }
 
     fn merged(&mut self, applying: Applying) -> Outcome<Arc<Settings>> {
@@ -141,7 +166,7 @@ impl<'a> Finder<'a> {
         let Some(format @ (Format::Wgsl | Format::Wesl)) = input.format() else { return Ok(Some(settings)) };
         let path = absolute(&input.path);
         let package = self.packages.of(&path)?;
-        if input.origin == Origin::Folder && package.as_ref().is_some_and(|package| package.omits(&path)) {
+        if self.is_filtered(input) && package.as_ref().is_some_and(|package| package.omits(&path)) {
             return Ok(None);
         }
         if !settings.options.wesl.links(format)

@@ -2,12 +2,16 @@
 
 mod baseline;
 mod config;
+mod declared;
 mod discover;
 pub mod disk;
 mod finder;
 mod flags;
 mod linking;
 mod plan;
+mod planning;
+mod rules;
+pub mod save;
 mod settings;
 mod severities;
 
@@ -16,6 +20,6 @@ pub use discover::{Found, Input, Origin, Paths};
 pub use disk::Outcome;
 pub use finder::{CONFIG_FILE_NAMES, Finder};
 pub use flags::{ConfigChoice, Flags, OptionFlags};
-pub use plan::{Plan, Planned};
+pub use plan::{ConfigReport, Plan, Planned};
 pub use settings::Settings;
 pub use severities::{LEVELS, Level, Severities, unknown_rule};

@@ -17,7 +17,7 @@ impl Plan {
         db: &dyn Db,
         report_of: impl Fn(usize) -> Option<&'a Report>,
     ) -> BTreeMap<usize, Vec<Diagnostic>> {
-        let mut faults = BTreeMap::<_, Vec<_>>::new();
+        let mut faults = self.absences.clone();
         let mut add = |file, diagnostic| {
             let of_file = faults.entry(file).or_default();
             if !of_file.contains(&diagnostic) {

@@ -4,7 +4,7 @@ project(sample NONE)
 include("${SHADERVAL_MODULE}")
 find_program(GLSLANG glslang REQUIRED)
 
-set(sky "${CMAKE_CURRENT_BINARY_DIR}/sky.frag.spv")
+set(sky "${CMAKE_CURRENT_BINARY_DIR}/sky$<CONFIG>.frag.spv")
 add_custom_command(
   OUTPUT "${sky}"
   COMMAND "${GLSLANG}" -V -g -o "${sky}" "${CMAKE_CURRENT_SOURCE_DIR}/shaders/sky.frag"

@@ -12,7 +12,7 @@ use crate::text::{LineIndex, printable};
 use crate::{CallChain, Diagnostic, Excerpt, Place, Severity, SourceLine};
 
 /// Reads the source file that a module's debug information names: `(module's path, source's path)`.
-type ReadSource = fn(&str, &str) -> Option<String>;
+type ReadSource = Box<dyn Fn(&str, &str) -> Option<String> + Send>;
 
 /// Holds faults back until the run ends, because only then is it known how many files share each.
 pub struct Human {
@@ -92,8 +92,8 @@ impl Renderer for Human {
 }
 
 impl Human {
-    pub fn new(colored: bool, read_source: ReadSource) -> Self {
-        Self { colored, read_source, faults: Vec::new(), seen: FxHashMap::default() }
+    pub fn new(colored: bool, read_source: impl Fn(&str, &str) -> Option<String> + Send + 'static) -> Self {
+        Self { colored, read_source: Box::new(read_source), faults: Vec::new(), seen: FxHashMap::default() }
     }
 
     fn draw(&self, diagnostic: &Diagnostic, file: &str, in_source: Option<(u32, Excerpt)>) -> Fault {

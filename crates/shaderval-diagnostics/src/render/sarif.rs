@@ -5,9 +5,10 @@ use std::io::{self, Write};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
+use super::places::Target;
 use super::{FileReport, Renderer};
 use crate::fix::{Fix, TextEdit};
-use crate::{Diagnostic, Place, Rule, Severity};
+use crate::{Diagnostic, Excerpt, Place, Rule, Severity};
 
 #[derive(Default)]
 pub struct Sarif {
@@ -35,6 +36,8 @@ fn uri(path: &str) -> String {
         matches!(path.as_bytes(), [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic());
     let path = if has_drive || cfg!(windows) { path.replace('\\', "/") } else { path.to_owned() };
     let (prefix, rest) = match path.strip_prefix('/') {
+        // A share on another machine: \\host\share.
+        Some(rest) if cfg!(windows) && rest.starts_with('/') => ("file:/".to_owned(), rest),
         Some(rest) => ("file:///".to_owned(), rest),
         None if has_drive => (format!("file:///{}", &path[..2]), &path[2..]),
         None => (String::new(), path.trim_start_matches("./")),
@@ -42,14 +45,42 @@ fn uri(path: &str) -> String {
     format!("{prefix}{}", utf8_percent_encode(rest, RESERVED))
 }
 
-fn location(place: &Place, file: &str, text: Option<&str>) -> Value {
-    let target = place.target(file);
-    let mut location = json!({ "physicalLocation": { "artifactLocation": { "uri": uri(target.path) } } });
-    for (key, value) in [("startLine", target.line), ("startColumn", target.column)] {
-        if let Some(value) = value.filter(|&value| value > 0) {
-            location["physicalLocation"]["region"][key] = value.into();
+/// Code scanning wants lines and columns even of a binary, so a place without them is the file's very start.
+fn region(place: &Place, target: &Target<'_>) -> Value {
+    let Some(line) = target.line else {
+        return json!({ "startLine": 1, "startColumn": 1, "endLine": 1, "endColumn": 1 });
+    };
+    let mut region = json!({ "startLine": line, "endLine": line });
+    // A region without columns is its whole line (section 3.30.8).
+    if let Some(column) = target.column.filter(|&column| column > 0) {
+        region["startColumn"] = column.into();
+        let in_source = place.source.as_deref().filter(|source| source.line > 0);
+        if let Some(Excerpt { text, mark }) = in_source.map_or(&place.excerpt, |source| &source.excerpt) {
+            let marked = text[mark.start as usize..mark.end as usize].chars().count();
+            region["endColumn"] = (column as usize + marked).into();
         }
     }
+    region
+}
+
+/// The rule's text, its codes, and where to find more.
+fn help(rule: &Rule) -> String {
+    let codes =
+        rule.codes.iter().filter_map(|code| Some(format!("\n- `{}`: {}", code.alias()?, code.summary())));
+    let codes: String = codes.collect();
+    let gap = if codes.is_empty() { "" } else { "\n" };
+    format!(
+        "{}{gap}{codes}\n\nFor a failing and a passing example, run `shaderval explain {}`.",
+        rule.explanation(),
+        rule.name
+    )
+}
+
+fn location(place: &Place, file: &str, text: Option<&str>) -> Value {
+    let target = place.target(file);
+    let artifact = json!({ "uri": uri(target.path) });
+    let mut location =
+        json!({ "physicalLocation": { "artifactLocation": artifact, "region": region(place, &target) } });
     if let Some(function) = &place.function {
         location["logicalLocations"] = json!([{ "name": function, "kind": "function" }]);
     }
@@ -129,6 +160,7 @@ impl Renderer for Sarif {
                 "id": rule.name,
                 "shortDescription": { "text": rule.summary() },
                 "fullDescription": { "text": rule.explanation() },
+                "help": { "text": help(rule), "markdown": help(rule) },
                 "defaultConfiguration": { "level": level(rule.severity) },
             })
         });

@@ -55,8 +55,7 @@ pub const WESL_SETTINGS: &[Setting] = &[
         help: "Where the paths that begin with NAME start",
         kind: SettingKind::Path("NAME=DIR", |options, text, base| {
             let (name, folder) = assignment(text, "NAME=DIR")?;
-            check_name(name)
-                .map(|()| drop(options.wesl.packages.insert(name.into(), normal(&base.join(folder)))))
+            check_name(name).map(|()| options.wesl.packages.insert(name, normal(&base.join(folder))))
         }),
     },
     Setting {

@@ -3,18 +3,21 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use globset::GlobSet;
 use shaderval_diagnostics::Severity;
 use shaderval_options::{Options, Permutations, Specialisation, Style};
 use toml::de::DeTable;
 
-use super::pipelines::{self, Patterns};
-use super::values::{self, Name, Parsed, Value, check_keys, globs, items, scalar};
-use super::{permutations, style};
+use super::globs::{Glob, Globs};
+use super::pipelines::Tables;
+use super::values::{self, Name, Parsed, Value, check_keys, items, scalar};
+use super::{permutations, specialisations, style};
 use crate::disk::{Outcome, absolute};
 use crate::severities::{LEVELS, Severities};
 
 pub const FILE_NAME: &str = "shaderval.toml";
+
+/// The position of the section that applies to all files.
+pub const TOP_SECTION: usize = 0;
 
 /// Each applies to the files that it names.
 const TABLES: [&str; 4] = ["overrides", "permutations", "specialisations", "specializations"];
@@ -22,18 +25,10 @@ const TABLES: [&str; 4] = ["overrides", "permutations", "specialisations", "spec
 /// Options and severities, for all files or for some.
 #[derive(Default)]
 pub struct Section {
-    /// `None` for the top of the file.
-    files: Option<GlobSet>,
     pub options: Vec<(String, String)>,
     pub severities: Vec<(String, Option<Severity>)>,
     pub permutations: Option<Arc<Permutations>>,
     pub sets: Vec<Specialisation>,
-}
-
-impl Section {
-    pub fn applies_to(&self, path: &Path) -> bool {
-        self.files.as_ref().is_none_or(|globs| globs.is_match(path))
-    }
 }
 
 #[derive(Default)]
@@ -41,11 +36,15 @@ pub struct ConfigFile {
     pub path: PathBuf,
     /// The folder that its globs and paths start from.
     pub folder: PathBuf,
-    include: Option<GlobSet>,
-    exclude: Option<GlobSet>,
+    include: Option<Globs>,
+    exclude: Option<Globs>,
     /// The top, then each of `[[overrides]]`, `[[permutations]]` and `[[specialisations]]`.
     pub sections: Vec<Section>,
-    pub pipelines: Vec<Patterns>,
+    /// The `files` of all sections but the top.
+    section_globs: Globs,
+    /// The section of each of those globs.
+    glob_owners: Vec<usize>,
+    pub pipelines: Tables,
     pub style: Style,
 }
 
@@ -65,25 +64,29 @@ impl ConfigFile {
         self.exclude.as_ref().is_some_and(|globs| globs.is_match(path))
     }
 
+    /// The positions of those that apply to a file, in order.
+    pub fn sections_for(&self, path: &Path) -> Vec<usize> {
+        let matching = self.section_globs.matching(path).map(|glob| self.glob_owners[glob]);
+        let mut sections: Vec<_> = [TOP_SECTION].into_iter().chain(matching).collect();
+        sections.dedup();
+        sections
+    }
+
     fn top(&mut self, table: &DeTable<'_>) -> Parsed<()> {
         self.sections
             .push(section(table, &[&["include", "exclude", "format", "pipelines"][..], &TABLES].concat())?);
-        self.include = table.get("include").map(globs).transpose()?;
+        self.include = table.get("include").map(Globs::read).transpose()?;
         self.style = table.get("format").map(style::read).transpose()?.unwrap_or_default();
-        self.exclude = table.get("exclude").map(globs).transpose()?;
-        self.pipelines = table
-            .get("pipelines")
-            .map_or(&[][..], items)
-            .iter()
-            .map(Patterns::read)
-            .collect::<Parsed<_>>()?;
+        self.exclude = table.get("exclude").map(Globs::read).transpose()?;
+        self.pipelines = table.get("pipelines").map(Tables::read).transpose()?.unwrap_or_default();
+        let mut globs = Vec::new();
         for name in TABLES {
             for value in table.get(name).map_or(&[][..], items) {
                 let table = values::table(value, &format!("[[{name}]]"))?;
                 let contents = match name {
                     "overrides" => section(table, &["files"])?,
                     "specialisations" | "specializations" => {
-                        Section { sets: pipelines::sets(table)?, ..Section::default() }
+                        Section { sets: specialisations::sets(table)?, ..Section::default() }
                     }
                     _ => Section {
                         permutations: Some(permutations::read(table)?.into()),
@@ -92,9 +95,12 @@ impl ConfigFile {
                 };
                 let files =
                     table.get("files").ok_or((value.span(), format!("each of [[{name}]] needs `files`")))?;
-                self.sections.push(Section { files: Some(globs(files)?), ..contents });
+                globs.extend(Glob::read_all(files)?);
+                self.glob_owners.resize(globs.len(), self.sections.len());
+                self.sections.push(contents);
             }
         }
+        self.section_globs = Globs::new(globs);
         Ok(())
     }
 }

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use globset::GlobSet;
 use rustc_hash::FxHashMap;
 use shaderval_options::{Manifest, normal};
 use toml::de::DeTable;
 
+use super::globs::Globs;
 use super::nearest::Nearest;
-use super::values::{self, Parsed, Value, globs, string};
+use super::values::{self, Parsed, Value, string};
 use crate::disk::Outcome;
 
 pub const FILE_NAME: &str = "wesl.toml";
@@ -18,8 +18,8 @@ pub const FILE_NAME: &str = "wesl.toml";
 pub struct Package {
     /// That of wesl.toml.
     folder: PathBuf,
-    include: Option<GlobSet>,
-    exclude: Option<GlobSet>,
+    include: Option<Globs>,
+    exclude: Option<Globs>,
     /// Its own first, then those of all that it depends on.
     pub manifests: Arc<[Manifest]>,
 }
@@ -39,8 +39,8 @@ impl Default for Packages {
 /// One wesl.toml. Its dependencies still name the folders of their own ones.
 struct Stated {
     manifest: Manifest,
-    include: Option<GlobSet>,
-    exclude: Option<GlobSet>,
+    include: Option<Globs>,
+    exclude: Option<Globs>,
 }
 
 fn relative_path(value: &Value<'_>, folder: &Path) -> Parsed<PathBuf> {
@@ -110,7 +110,7 @@ fn stated(table: &DeTable<'_>, folder: &Path) -> Parsed<Stated> {
         }
         None => {}
     }
-    let [include, exclude] = ["include", "exclude"].map(|key| package.get(key).map(globs).transpose());
+    let [include, exclude] = ["include", "exclude"].map(|key| package.get(key).map(Globs::read).transpose());
     Ok(Stated { manifest, include: include?, exclude: exclude? })
 }
 
@@ -162,7 +162,7 @@ impl Package {
 
     /// Whether `include` or `exclude` leaves the file out.
     pub fn omits(&self, file: &Path) -> bool {
-        let matches = |globs: &GlobSet| globs.is_match(file.strip_prefix(&self.folder).unwrap_or(file));
+        let matches = |globs: &Globs| globs.is_match(file.strip_prefix(&self.folder).unwrap_or(file));
         self.include.as_ref().is_some_and(|globs| self.holds(file) && !matches(globs))
             || self.exclude.as_ref().is_some_and(matches)
     }

@@ -2,10 +2,13 @@
 
 pub mod devices;
 pub mod file;
+mod globs;
 pub mod layouts;
 pub mod manifest;
 pub mod nearest;
 mod permutations;
-mod pipelines;
+pub mod pipelines;
+mod sieve;
+mod specialisations;
 mod style;
 mod values;

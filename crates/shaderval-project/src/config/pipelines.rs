@@ -1,120 +1,145 @@
-//! Reads `[[pipelines]]` and `[[specialisations]]`, and finds the files of a pipeline.
+//! Reads `[[pipelines]]`, and finds the pipelines that a file may be part of.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use shaderval_options::{Options, Specialisation, normal};
-use toml::de::DeTable;
+use shaderval_options::normal;
 
-use super::values::{self, Parsed, Value, check_keys, items, scalar, string};
+use super::globs::Globs;
+use super::sieve::Sieve;
+use super::values::{self, Parsed, Value, check_keys, items, string};
+use crate::disk::{comparable, with_slashes};
 
-const PLACEHOLDER: &str = "{name}";
-/// Of one table, where its lists of values are multiplied out.
-const MOST_SETS: usize = 4096;
+pub const PLACEHOLDER: &str = "{name}";
 
 /// A stage's file, with the entry point if one is named.
-struct Pattern {
-    path: String,
-    entry: Option<String>,
+pub struct Pattern {
+    pub path: String,
+    pub entry: Option<String>,
+    /// A pipeline is whole without it.
+    pub is_optional: bool,
+    /// Its bytes in the configuration.
+    pub span: Range<usize>,
 }
 
-pub struct Patterns {
-    stages: Vec<Pattern>,
+/// One of `[[pipelines]]`.
+pub struct Table {
+    pub stages: Vec<Pattern>,
     /// The path of the host's layout, from the configuration's folder.
     pub layout: Option<String>,
+    /// The files that are no stage, though their names fit.
+    pub exclude: Globs,
 }
 
-impl Patterns {
-    pub fn read(value: &Value<'_>) -> Parsed<Self> {
+impl Pattern {
+    fn read(item: &Value<'_>, is_optional: bool) -> Parsed<Self> {
+        let text = string(item, r#"a file's name, such as "{name}.vert.spv""#)?.replace('\\', "/");
+        let (path, entry) = text
+            .rsplit_once(':')
+            .filter(|(_, entry)| !entry.contains('/'))
+            .map_or((&*text, None), |(path, entry)| (path, Some(entry.into())));
+        if path.replacen(PLACEHOLDER, "", 1).contains(['{', '}', '*']) {
+            let rule = format!("a stage's file may have one `{PLACEHOLDER}`, and no other pattern");
+            return Err((item.span(), rule));
+        }
+        Ok(Self { path: path.into(), entry, is_optional, span: item.span() })
+    }
+
+    /// What the placeholder stands for, if the file has this pattern's name. Both paths are absolute.
+    fn name_in(&self, file: &Path, base: &Path) -> Option<String> {
+        let pattern = normal(&base.join(&self.path));
+        let (pattern, file) = (with_slashes(&pattern), with_slashes(file));
+        let is_same = |a: &str, b: &str| a == b || comparable(a.as_ref()) == comparable(b.as_ref());
+        let Some((before, after)) = pattern.rsplit_once(PLACEHOLDER) else {
+            return is_same(&pattern, &file).then(String::new);
+        };
+        let (start, rest) = file.split_at_checked(before.len())?;
+        let (name, end) = rest.split_at_checked(rest.len().checked_sub(after.len())?)?;
+        (is_same(start, before) && end.eq_ignore_ascii_case(after)).then(|| name.to_owned())
+    }
+}
+
+impl Table {
+    fn read(value: &Value<'_>) -> Parsed<Self> {
         let table = values::table(value, "[[pipelines]]")?;
-        check_keys(table, ["stages", "layout"].into_iter())?;
-        let layout = table
-            .get("layout")
-            .map(|path| string(path, r#"a file's name, such as "layout.json""#))
-            .transpose()?;
-        let pattern = |item| {
-            let text = string(item, r#"a file's name, such as "{name}.vert.spv""#)?.replace('\\', "/");
-            let (path, entry) = text
-                .rsplit_once(':')
-                .filter(|(_, entry)| !entry.contains('/'))
-                .map_or((&*text, None), |(path, entry)| (path, Some(entry.into())));
-            match path.replacen(PLACEHOLDER, "", 1).contains(['{', '}', '*']) {
-                true => Err((
-                    item.span(),
-                    format!("a stage's file may have one `{PLACEHOLDER}`, and no other pattern"),
-                )),
-                false => Ok(Pattern { path: path.into(), entry }),
-            }
+        check_keys(table, ["stages", "optional", "layout", "exclude"].into_iter())?;
+        let patterns = |key, is_optional| {
+            table.get(key).map_or(&[][..], items).iter().map(move |item| Pattern::read(item, is_optional))
         };
         let stages: Vec<_> =
-            table.get("stages").map_or(&[][..], items).iter().map(pattern).collect::<Parsed<_>>()?;
-        if stages.is_empty() {
-            Err((value.span(), "each of [[pipelines]] needs `stages`".into()))
-        } else {
-            Ok(Self { stages, layout: layout.map(String::from) })
+            patterns("stages", false).chain(patterns("optional", true)).collect::<Parsed<_>>()?;
+        if stages.iter().all(|stage| stage.is_optional) {
+            return Err((value.span(), "each of [[pipelines]] needs `stages`".into()));
         }
+        let layout = table.get("layout").map(|path| string(path, r#"a file's name, such as "layout.json""#));
+        Ok(Self {
+            stages,
+            layout: layout.transpose()?.map(String::from),
+            exclude: table.get("exclude").map(Globs::read).transpose()?.unwrap_or_default(),
+        })
     }
 
-    /// As written, for a message.
-    pub fn words(&self) -> String {
-        self.stages.iter().map(|stage| &*stage.path).collect::<Vec<_>>().join(", ")
+    pub fn has_placeholder(&self) -> bool {
+        self.stages.iter().any(|stage| stage.path.contains(PLACEHOLDER))
     }
 
-    /// The path and the entry point of each stage, in each pipeline that a file may be part of. `folder` is the configuration's.
-    pub fn around(&self, file: &Path, folder: &Path) -> Vec<Vec<(PathBuf, Option<String>)>> {
-        let has_placeholder = self.stages.iter().any(|stage| stage.path.contains(PLACEHOLDER));
-        // As with globs, names without a slash are found at any depth.
-        let base = if self.stages.iter().any(|stage| stage.path.contains('/')) {
-            folder
-        } else {
-            file.parent().unwrap_or(folder)
-        };
-        let text = |path: &Path| path.to_string_lossy().replace('\\', "/");
-        let file_text = text(file);
-        // What the placeholder stands for, if the file is this stage.
-        let name_as = |stage: &Pattern| {
-            let pattern = normal(&base.join(&stage.path));
-            let pattern_text = text(&pattern);
-            let Some((before, after)) = pattern_text.rsplit_once(PLACEHOLDER) else {
-                return (!has_placeholder && pattern == file).then_some("");
-            };
-            let rest = file_text.strip_prefix(before)?;
-            let (name, end) = rest.split_at_checked(rest.len().checked_sub(after.len())?)?;
-            end.eq_ignore_ascii_case(after).then_some(name)
-        };
-        let stages_of = |name: &str| {
-            let path_of = |stage: &Pattern| normal(&base.join(stage.path.replace(PLACEHOLDER, name)));
-            self.stages.iter().map(|stage| (path_of(stage), stage.entry.clone())).collect()
-        };
-        self.stages.iter().filter_map(name_as).map(stages_of).collect()
+    /// As with globs, names without a slash are found at any depth.
+    pub fn is_anchored(&self) -> bool {
+        self.stages.iter().any(|stage| stage.path.contains('/'))
     }
 }
 
-/// Every combination of the values that one of `[[specialisations]]` lists.
-pub fn sets(table: &DeTable<'_>) -> Parsed<Vec<Specialisation>> {
-    check_keys(table, ["files", "spec-constant", "override"].into_iter())?;
-    let mut sets = vec![Options::default()];
-    for (flag, value) in
-        ["spec-constant", "override"].into_iter().filter_map(|flag| Some((flag, table.get(flag)?)))
-    {
-        for (name, choices) in values::table(value, &format!("{flag} = {{ 0 = [1, 2] }}"))? {
-            if !(1..=MOST_SETS).contains(&(sets.len() * items(choices).len())) {
-                return Err((
-                    choices.span(),
-                    format!("a table has from 1 to {MOST_SETS} combinations of values"),
-                ));
+/// A pipeline that a table's patterns spell out. Its other files need not exist.
+pub struct Spelled {
+    /// A position in [`Tables::tables`].
+    pub table: usize,
+    /// The stage that the given file is.
+    pub stage: usize,
+    /// Absolute, and one for each of the table's stages.
+    pub paths: Vec<PathBuf>,
+}
+
+/// All the `[[pipelines]]` of a configuration.
+#[derive(Default)]
+pub struct Tables {
+    pub tables: Vec<Table>,
+    /// The table and the stage of each pattern in the sieve.
+    leading: Vec<(usize, usize)>,
+    sieve: Sieve,
+}
+
+impl Tables {
+    pub fn read(value: &Value<'_>) -> Parsed<Self> {
+        let tables: Vec<_> = items(value).iter().map(Table::read).collect::<Parsed<_>>()?;
+        let mut leading = Vec::new();
+        let mut paths = Vec::new();
+        for (position, table) in tables.iter().enumerate() {
+            // A file that many pipelines share cannot tell their names.
+            let has_placeholder = table.has_placeholder();
+            for (stage, pattern) in table.stages.iter().enumerate() {
+                if pattern.path.contains(PLACEHOLDER) || !has_placeholder {
+                    leading.push((position, stage));
+                    paths.push(comparable(&normal(pattern.path.replace(PLACEHOLDER, "*").as_ref())));
+                }
             }
-            let mut longer = Vec::new();
-            for (set, choice) in
-                sets.iter().flat_map(|set| items(choices).iter().map(move |choice| (set, choice)))
-            {
-                let text = format!("{}={}", name.get_ref(), scalar(choice, flag)?);
-                longer.push_mut(set.clone()).set(flag, &text).map_err(|message| (choice.span(), message))?;
-            }
-            sets = longer;
         }
+        let pieces = paths.iter().map(|path| path.split(['/', '*']).filter(|piece| *piece != "..").collect());
+        Ok(Self { sieve: Sieve::new(&pieces.collect::<Vec<_>>()), tables, leading })
     }
-    Ok(sets
-        .into_iter()
-        .map(|set| Specialisation { spec_constants: set.spec_constants, overrides: set.wgsl.overrides })
-        .collect())
+
+    /// The pipelines that a file is a stage of. Its path is absolute, and `folder` is the configuration's.
+    pub fn around(&self, file: &Path, folder: &Path) -> Vec<Spelled> {
+        let spell = |(position, stage): (usize, usize)| {
+            let table = &self.tables[position];
+            let base = if table.is_anchored() { folder } else { file.parent().unwrap_or(folder) };
+            let name = table.stages[stage].name_in(file, base)?;
+            let path_of = |pattern: &Pattern| normal(&base.join(pattern.path.replace(PLACEHOLDER, &name)));
+            let mut paths: Vec<_> = table.stages.iter().map(path_of).collect();
+            // The file's own letter case may differ from the pattern's.
+            paths[stage] = file.to_owned();
+            Some(Spelled { table: position, stage, paths })
+        };
+        let candidates = self.sieve.candidates(&comparable(file));
+        candidates.into_iter().filter_map(|pattern| spell(self.leading[pattern])).collect()
+    }
 }

@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::path::Path;
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use shaderval_diagnostics::nearest;
 use shaderval_diagnostics::text::LineIndex;
 use toml::Spanned;
@@ -67,27 +66,4 @@ pub fn check_keys<'k>(table: &DeTable<'_>, known: impl Iterator<Item = &'k str> 
         key.span(),
         format!("unknown key `{name}`; the nearest known key is `{}`", near.unwrap_or_default()),
     ))
-}
-
-/// As in .gitignore, a pattern without a slash matches at any depth, and one that matches a folder covers it.
-pub fn globs(value: &Value<'_>) -> Parsed<GlobSet> {
-    let mut set = GlobSetBuilder::new();
-    for item in items(value) {
-        let pattern = string(item, "a glob")?.replace('\\', "/");
-        let pattern = pattern.trim_end_matches('/');
-        let anchored = if pattern.contains('/') {
-            pattern.trim_start_matches("./").trim_start_matches('/').to_owned()
-        } else {
-            format!("**/{pattern}")
-        };
-        for glob in [format!("{anchored}/**"), anchored] {
-            set.add(
-                GlobBuilder::new(&glob)
-                    .literal_separator(true)
-                    .build()
-                    .map_err(|error| (item.span(), format!("invalid glob: {}", error.kind())))?,
-            );
-        }
-    }
-    set.build().map_err(|error| (value.span(), error.to_string()))
 }

@@ -99,7 +99,7 @@ impl<'db> Files<'db> {
             probes: Vec::new(),
         };
         let manifests = options.manifests.iter().map(|manifest| &manifest.folder);
-        let holders = options.package_root.iter().chain(options.packages.values()).chain(manifests);
+        let holders = options.package_root.iter().chain(options.packages.holder(path)).chain(manifests);
         let innermost =
             holders.filter(|folder| path.starts_with(folder)).max_by_key(|folder| folder.as_os_str().len());
         let folder = innermost.or(options.package_root.as_ref()).map(PathBuf::as_path).or(path.parent());
@@ -213,9 +213,18 @@ impl<'db> Files<'db> {
 
     /// The packages that a file's paths may begin with.
     pub fn packages_of(&self, file: FileId) -> impl Iterator<Item = (&'db String, &'db PathBuf)> + use<'db> {
-        let folder = &self.modules[self.modules[self.all[file.0].module.0].top.0].path;
-        let manifest = self.options.manifests.iter().find(|manifest| manifest.folder == *folder);
+        let manifest = self.manifest_of(file);
         self.options.packages.iter().chain(manifest.into_iter().flat_map(|manifest| &manifest.dependencies))
+    }
+
+    /// The folder of one of [`Self::packages_of`].
+    pub fn package_named(&self, file: FileId, name: &str) -> Option<&'db PathBuf> {
+        self.options.packages.get(name).or_else(|| self.manifest_of(file)?.dependencies.get(name))
+    }
+
+    fn manifest_of(&self, file: FileId) -> Option<&'db shaderval_options::Manifest> {
+        let folder = &self.modules[self.modules[self.all[file.0].module.0].top.0].path;
+        self.options.manifests.iter().find(|manifest| manifest.folder == *folder)
     }
 
     /// The top module of a module's package.

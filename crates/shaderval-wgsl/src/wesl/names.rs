@@ -92,8 +92,7 @@ impl<'db> Names<'db> {
 
     fn start(&mut self, file: FileId, name: &str) -> Result<Target, Dead> {
         let module = self.files[file].module;
-        let folder =
-            self.files.packages_of(file).find(|(package, _)| *package == name).map(|(_, folder)| folder);
+        let folder = self.files.package_named(file, name);
         match (name, folder) {
             ("package", _) => Ok(Target::Module(self.files.top_of(module))),
             ("super", _) => self.parent(module),

@@ -32,6 +32,8 @@ pub enum Command {
     /// List the permutations that shaderval.toml declares, each as a path and flags
     #[cfg(feature = "wgsl")]
     Permutations(Permutations),
+    /// List the pipelines that the patterns of shaderval.toml make
+    Pipelines(Survey),
     /// Show what a rule requires, with a failing and a passing example
     Explain {
         /// A rule's name, a VUID, or DXC's name for a rule
@@ -104,6 +106,9 @@ pub struct Inputs {
     /// The name of standard input, whose extension tells its format
     #[arg(long, value_name = "PATH")]
     pub stdin_name: Option<PathBuf>,
+    /// Apply `include` and `exclude` to files that are named, too
+    #[arg(long)]
+    pub force_exclude: bool,
 }
 
 #[derive(Args)]
@@ -134,6 +139,9 @@ pub struct Check {
     /// Touch this file on success, and remove it on failure
     #[arg(long, value_name = "FILE")]
     pub stamp: Option<PathBuf>,
+    /// A folder outside the project whose sources a report may quote, where debug information names them
+    #[arg(long, value_name = "DIR")]
+    pub source_root: Vec<PathBuf>,
     #[command(flatten)]
     pub config: ConfigFlags,
     #[command(flatten)]
@@ -336,11 +344,17 @@ impl ConfigFlags {
 }
 
 impl Inputs {
+    pub fn asked(&self) -> Paths<'_> {
+        Paths {
+            paths: &self.paths,
+            language: self.language,
+            stdin_name: self.stdin_name.as_deref(),
+            force_exclude: self.force_exclude,
+        }
+    }
+
     pub fn plan(&self, flags: &Flags) -> Outcome<Plan> {
-        Plan::new(
-            Paths { paths: &self.paths, language: self.language, stdin_name: self.stdin_name.as_deref() },
-            flags,
-        )
+        Plan::new(self.asked(), flags)
     }
 }
 

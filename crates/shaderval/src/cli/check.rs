@@ -53,7 +53,7 @@ impl Collector<'_> {
             return;
         }
         count_file(&mut self.output.stats, &verdict, is_reused);
-        self.output.file(&input.path, settings, verdict, true, |diagnostics| {
+        self.output.file(&input.path, settings, verdict, |diagnostics| {
             let Some(baseline) = &mut self.baseline else { return 0 };
             if self.arguments.write_baseline.is_some() {
                 baseline.add(&input.path, diagnostics);
@@ -65,7 +65,7 @@ impl Collector<'_> {
     fn check_all(&mut self, db: &Database, cache: Option<&DiskCache>, plan: &Plan) {
         let jobs = self.arguments.jobs;
         let check = |db: &Database, file: &Planned| file.settings.check(db, cache, &file.input);
-        if plan.stages().next().is_none() {
+        if !plan.links() {
             return batch::run(db, &plan.files, jobs, check, |file, answer| self.take(file, answer));
         }
         // A report waits for the other stages of its pipelines.
@@ -85,15 +85,10 @@ impl Collector<'_> {
 /// `lists` are the files that the arguments were read from.
 pub fn run(arguments: &Check, lists: Vec<PathBuf>) -> Outcome {
     let start = SystemTime::now();
-    let outcome =
-        check(arguments, Box::new(io::stdout()), true).and_then(|Checked { status, mut dependencies }| {
-            dependencies.extend(lists);
-            depfile::write(arguments, &dependencies, status, start).map(|()| status)
-        });
-    if outcome != Ok(Status::Valid) {
-        depfile::remove_stamp(arguments);
-    }
-    outcome
+    depfile::remove_stamp(arguments);
+    let Checked { status, mut dependencies } = check(arguments, Box::new(io::stdout()), true)?;
+    dependencies.extend(lists);
+    depfile::write(arguments, &dependencies, status, start).map(|()| status)
 }
 
 /// `is_process` says that this run is all that the process does.
@@ -109,7 +104,7 @@ pub fn check<'a>(
     };
     let mut output = Output::new(arguments, plan.asked().len(), reports, is_process);
     plan.errors.iter().for_each(|error| output.trouble(error));
-    if plan.files.is_empty() {
+    if plan.lacks_shaders() {
         output.trouble("no shader found");
     }
 
@@ -126,6 +121,7 @@ pub fn check<'a>(
     let mut collector = Collector { arguments, output, baseline, imports: BTreeMap::new() };
     collector.check_all(&db, cache.as_deref(), &plan);
     let Collector { mut output, baseline, imports, .. } = collector;
+    plan.config_reports.iter().for_each(|report| output.config(report, true));
     output.stats.functions_checked = db.functions_checked();
     if is_process {
         // Freeing every memo would take longer than ending the process.
@@ -152,8 +148,11 @@ fn dependencies(arguments: &Check, plan: Plan, imports: BTreeMap<PathBuf, Import
         true => Some(disk::shown_like(&path, &root)),
         false => Some(disk::folder_shown_like(&disk::holder(&path)?, &root)),
     });
+    let awaiting =
+        plan.awaited.iter().filter_map(|path| Some(disk::folder_shown_like(&disk::holder(path)?, path)));
     let files = plan.files.into_iter().map(|file| file.input).filter(|input| input.origin != Origin::Stdin);
-    let all = files.map(|input| input.path).chain(plan.folders).chain(imports).chain(plan.configs);
+    let all =
+        files.map(|input| input.path).chain(plan.folders).chain(awaiting).chain(imports).chain(plan.configs);
     let mut seen = FxHashSet::default();
     all.chain(arguments.baseline.clone()).filter(|path| seen.insert(disk::absolute(path))).collect()
 }

@@ -11,6 +11,7 @@ use shaderval_engine::editor::Replacement;
 use shaderval_engine::{Database, Key};
 use shaderval_options::Format;
 use shaderval_project::disk::{self, absolute, cannot_read};
+use shaderval_project::save;
 use shaderval_project::{Origin, Plan, Planned};
 
 use super::terminal::{Outcome, counted, say};
@@ -119,7 +120,7 @@ fn apply(path: &Path, mends: &[Mend]) -> Outcome<usize> {
     }
     let text = decode(&original)?;
     if mends.iter().any(|mend| mend.drops_mark) {
-        return rewrite::replace(path, text.as_bytes()).map(|()| 1);
+        return save::durably(path, text.as_bytes()).map(|()| 1);
     }
     let lines = LineIndex::with_breaks(&text, shaderval_wgsl_ide::EDITOR.is_line_break);
     let replacement = |edit: &TextEdit| Replacement {
@@ -132,5 +133,5 @@ fn apply(path: &Path, mends: &[Mend]) -> Outcome<usize> {
     // Several faults may want one change, such as an `enable`. One that overlaps another waits for the next round.
     replacements.dedup_by(|later, earlier| later == earlier || later.span.start < earlier.span.end);
     let fixed = Replacement::apply(&replacements, &text);
-    rewrite::replace(path, &rewrite::encoded_like(&original, &fixed)).map(|()| replacements.len())
+    save::durably(path, &rewrite::encoded_like(&original, &fixed)).map(|()| replacements.len())
 }

@@ -6,6 +6,7 @@ use shaderval_core::internal::{LARGEST_FILE, database};
 use shaderval_diagnostics::text::{decode, printable};
 use shaderval_options::Format;
 use shaderval_project::disk::{cannot_read, work};
+use shaderval_project::save;
 use shaderval_project::{Origin, Planned};
 use shaderval_wgsl_ide::format::format;
 use shaderval_wgsl_ide::syntax_of;
@@ -32,7 +33,7 @@ pub fn run(arguments: &Fmt) -> Outcome {
         status = status.max(of_file);
     };
     plan.errors.iter().for_each(|error| take(Err((Status::Trouble, error.clone()))));
-    if files.is_empty() {
+    if files.is_empty() && plan.excluded == 0 {
         take(Err((Status::Trouble, "no WGSL or WESL file found".into())));
     }
     let finish = |file: &&Planned, formatted: Result<_, _>| {
@@ -87,7 +88,7 @@ fn deliver(
         (false, Origin::Stdin, _) => {
             written(io::stdout().write_all(&formatted.bytes)).map(|()| Status::Valid)
         }
-        (false, _, true) => rewrite::replace(&input.path, &formatted.bytes).map(|()| Status::Valid),
+        (false, _, true) => save::durably(&input.path, &formatted.bytes).map(|()| Status::Valid),
         (_, _, false) => Ok(Status::Valid),
     };
     delivered.map_err(|message| (Status::Trouble, message))

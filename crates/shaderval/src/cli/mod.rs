@@ -15,11 +15,13 @@ mod fmt;
 mod output;
 #[cfg(feature = "wgsl")]
 mod permutations;
+mod pipelines;
 mod reflect;
 mod requires;
 mod response_files;
 #[cfg(feature = "wgsl")]
 mod rewrite;
+mod sources;
 mod spirv_val;
 mod stages;
 mod summary;
@@ -68,9 +70,10 @@ fn run(mut arguments: Vec<OsString>) -> Outcome {
     if is_named_spirv_val || arguments.get(1).is_some_and(|command| command == "spirv-val") {
         return Ok(spirv_val::run(arguments.split_off(if is_named_spirv_val { 1 } else { 2 })));
     }
-    let Expanded { arguments, lists } = response_files::expand(arguments)?;
+    let typed = arguments;
+    let Expanded { arguments, lists } = response_files::expand(typed.clone())?;
     match Command::parse_from(arguments) {
-        Command::Check(arguments) if arguments.watch => watch::run(&arguments),
+        Command::Check(arguments) if arguments.watch => watch::run(arguments, typed),
         Command::Check(arguments) => check::run(&arguments, lists),
         #[cfg(feature = "wgsl")]
         Command::Fmt(arguments) => fmt::run(&arguments),
@@ -79,6 +82,7 @@ fn run(mut arguments: Vec<OsString>) -> Outcome {
             Ending::ShutDown => Ok(Status::Valid),
             Ending::Abrupt => Ok(Status::Invalid),
         },
+        Command::Pipelines(arguments) => pipelines::run(&arguments),
         Command::Reflect(arguments) => reflect::run(&arguments),
         Command::Requires(arguments) => requires::run(&arguments),
         Command::Stages(arguments) => stages::run(&arguments),

@@ -8,12 +8,13 @@ use indicatif::{ProgressBar, ProgressFinish};
 use shaderval_core::Stats;
 use shaderval_core::internal::Verdict;
 use shaderval_diagnostics::render::{self, FileReport, Renderer};
-use shaderval_diagnostics::{Diagnostic, UNSUPPORTED};
-use shaderval_project::disk::{read_text, shown_like};
-use shaderval_project::{Flags, Plan, Settings};
+use shaderval_diagnostics::{Diagnostic, FILE_SIZE, Language, UNSUPPORTED};
+use shaderval_project::disk::shown_like;
+use shaderval_project::{ConfigReport, Flags, Plan, Settings};
 
 use super::arguments::{Check, ReportFormat};
-use super::summary::{Summary, stats_table};
+use super::sources::Sources;
+use super::summary::{Counts, Summary, stats_table};
 use super::terminal::{Outcome, Status, say, shell_words, written};
 
 /// A run that is shorter than this shows no progress bar.
@@ -29,6 +30,7 @@ pub struct Output<'a> {
     write_result: io::Result<()>,
     start: Instant,
     total_files: u64,
+    shown_files: u64,
     progress: Option<ProgressBar>,
     summary: Summary,
     pub status: Status,
@@ -43,17 +45,6 @@ fn is_colored() -> bool {
     !is_set("NO_COLOR") && (is_set("CLICOLOR_FORCE") || is_capable())
 }
 
-/// The source that a module's debug information names: from the working folder, else beside the module.
-/// The name is the module's word, so only a file with a shader source's extension is shown.
-fn read_source(module: &str, source: &str) -> Option<String> {
-    const EXTENSIONS: &str = "glsl hlsl hlsli slang wgsl wesl vert frag comp geom tesc tese mesh task rgen rint rahit rchit \
-        rmiss rcall vs ps fs gs cs hs ds vsh fsh psh fx fxh usf ush shader cginc compute cl h inc";
-    let extension = Path::new(source).extension()?.to_str()?;
-    EXTENSIONS.split(' ').find(|known| known.eq_ignore_ascii_case(extension))?;
-    let candidates = [source.into(), Path::new(module).with_file_name(source)];
-    read_text(candidates.iter().find(|path| path.is_file())?).ok()
-}
-
 impl<'a> Output<'a> {
     /// `is_stdout` says that `reports` is standard output.
     pub fn new(
@@ -63,7 +54,12 @@ impl<'a> Output<'a> {
         is_stdout: bool,
     ) -> Self {
         let renderer: Box<dyn Renderer + Send> = match arguments.format {
-            ReportFormat::Human => Box::new(render::Human::new(is_stdout && is_colored(), read_source)),
+            ReportFormat::Human => {
+                let sources = Sources::new(&arguments.source_root);
+                Box::new(render::Human::new(is_stdout && is_colored(), move |module, source| {
+                    sources.read(module, source)
+                }))
+            }
             ReportFormat::Short => Box::new(render::Short),
             ReportFormat::Json => Box::new(render::Json),
             ReportFormat::Sarif => Box::new(render::Sarif::default()),
@@ -77,6 +73,7 @@ impl<'a> Output<'a> {
             write_result: Ok(()),
             start: Instant::now(),
             total_files: total as u64,
+            shown_files: 0,
             progress: None,
             summary: Summary::default(),
             status: Status::Valid,
@@ -109,25 +106,24 @@ impl<'a> Output<'a> {
         self.write_result.is_ok() && self.stdout.flush().is_ok()
     }
 
-    /// Counts a file; `is_shown` also reports it. `adjust` applies the baseline, and returns how many faults that held.
+    /// Reports and counts a file. `adjust` applies the baseline, and returns how many faults that held.
     pub fn file(
         &mut self,
         path: &Path,
         settings: &Settings,
         mut verdict: Verdict,
-        is_shown: bool,
         adjust: impl FnOnce(&mut Vec<Diagnostic>) -> usize,
-    ) {
+    ) -> Counts {
         let report = &mut verdict.report;
-        let is_unsupported = report.diagnostics.iter().any(|diagnostic| diagnostic.code == &UNSUPPORTED);
+        let is_unsupported =
+            report.diagnostics.iter().any(|diagnostic| [&UNSUPPORTED, &FILE_SIZE].contains(&diagnostic.code));
         settings.complete(report);
-        self.summary.baselined += adjust(&mut report.diagnostics) as u64;
+        let baselined = adjust(&mut report.diagnostics) as u64;
         report.diagnostics.iter_mut().for_each(|diagnostic| self.localise(diagnostic, path));
-        self.summary.add(report, settings, is_unsupported);
-        if self.summary.invalid > 0 {
-            self.status = self.status.max(Status::Invalid);
-        }
-        if is_shown && self.write_result.is_ok() {
+        let counts = Counts { baselined, ..Counts::of_file(report, is_unsupported) };
+        self.summary.notice(report, settings);
+        self.count(counts);
+        if self.write_result.is_ok() {
             self.render(FileReport {
                 path: &path.to_string_lossy(),
                 language: verdict.language,
@@ -135,9 +131,38 @@ impl<'a> Output<'a> {
                 coverage: report.coverage,
             });
         }
+        self.shown_files += 1;
         if self.start.elapsed() > QUIET_START {
             let new_bar = || ProgressBar::new(self.total_files).with_finish(ProgressFinish::AndClear);
-            self.progress.get_or_insert_with(new_bar).set_position(self.stats.files);
+            self.progress.get_or_insert_with(new_bar).set_position(self.shown_files);
+        }
+        counts
+    }
+
+    fn count(&mut self, counts: Counts) {
+        self.summary.counts += counts;
+        if counts.errors > 0 {
+            self.status = self.status.max(Status::Invalid);
+        }
+    }
+
+    /// For a watched file that is not reported again.
+    pub fn count_unchanged(&mut self, counts: Counts) {
+        self.stats.files += counts.files;
+        self.stats.files_reused += counts.files;
+        self.count(counts);
+    }
+
+    /// Counts the faults of a shaderval.toml; `is_shown` also reports them.
+    pub fn config(&mut self, ConfigReport { path, diagnostics }: &ConfigReport, is_shown: bool) {
+        self.count(Counts::of_faults(diagnostics));
+        if is_shown && self.write_result.is_ok() {
+            self.render(FileReport {
+                path: &path.to_string_lossy(),
+                language: Language::Any,
+                diagnostics,
+                coverage: None,
+            });
         }
     }
 
@@ -188,7 +213,7 @@ impl<'a> Output<'a> {
         if self.stats.files > 0 {
             let table =
                 if self.arguments.stats && !is_json { stats_table(self.stats) } else { String::new() };
-            let _ = io::stderr().write_all((self.summary.line(self.stats.files) + &table).as_bytes());
+            let _ = io::stderr().write_all((self.summary.counts.line() + &table).as_bytes());
         }
         Ok(self.status)
     }

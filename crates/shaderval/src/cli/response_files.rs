@@ -1,7 +1,7 @@
 //! `@FILE`: a list of arguments, one a line.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use shaderval_project::Outcome;
 use shaderval_project::disk::read_text;
@@ -24,7 +24,14 @@ pub fn expand(arguments: impl IntoIterator<Item = OsString>) -> Outcome<Expanded
         expanded.lists.push(path.into());
         let text = read_text(path.as_ref())?;
         let lines = text.split(['\r', '\n']).filter(|line| !line.trim().is_empty());
-        expanded.arguments.extend(lines.map(OsString::from));
+        expanded.arguments.extend(lines.map(argument_in));
     }
     Ok(expanded)
+}
+
+/// Blanks around a line are a slip, unless a file really has that name.
+fn argument_in(line: &str) -> OsString {
+    let trimmed = line.trim();
+    let is_meant = trimmed != line && cfg!(not(windows)) && Path::new(line).exists();
+    if is_meant { line } else { trimmed }.into()
 }

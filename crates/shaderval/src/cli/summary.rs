@@ -1,24 +1,87 @@
 //! What a run says at its end, on standard error: notices about its flags, and counts.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::AddAssign;
 
 use shaderval_core::Stats;
-use shaderval_diagnostics::{Coverage, Severity, nearest};
+use shaderval_diagnostics::{Coverage, Diagnostic, Severity, nearest};
 use shaderval_engine::{Report, Settable};
 use shaderval_project::{OptionFlags, Plan, Settings};
 
 use super::terminal::{counted, say};
 
+/// What some files add to the summary.
+#[derive(Clone, Copy, Default)]
+pub struct Counts {
+    pub files: u64,
+    pub invalid: u64,
+    pub skipped: u64,
+    /// Files with no error, of which not every permutation was checked.
+    pub partial: u64,
+    pub permutations: f64,
+    pub errors: u64,
+    pub warnings: u64,
+    pub baselined: u64,
+}
+
+impl Counts {
+    pub fn of_faults(diagnostics: &[Diagnostic]) -> Self {
+        let count =
+            |severity| diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count() as u64;
+        Self { errors: count(Severity::Error), warnings: count(Severity::Warning), ..Self::default() }
+    }
+
+    /// `is_unsupported` is what the report said before severities were applied.
+    pub fn of_file(report: &Report, is_unsupported: bool) -> Self {
+        let mut counts = Self { files: 1, ..Self::of_faults(&report.diagnostics) };
+        if counts.errors > 0 {
+            counts.invalid = 1;
+        } else if is_unsupported {
+            counts.skipped = 1;
+        } else if report.coverage.is_some_and(|coverage| !coverage.is_complete) {
+            counts.partial = 1;
+        }
+        counts.permutations = report.coverage.map_or(0.0, |coverage| coverage.checked);
+        counts
+    }
+
+    /// "3 files: 2 valid, 1 invalid; 4 errors".
+    pub fn line(&self) -> String {
+        let valid = self.files - self.invalid - self.skipped - self.partial;
+        let plural = if self.permutations == 1.0 { "" } else { "s" };
+        let parts = [
+            (self.invalid, format!(", {} invalid", self.invalid)),
+            (self.skipped, format!(", {} skipped", self.skipped)),
+            (self.partial, format!(", {} partly checked", self.partial)),
+            (
+                self.permutations as u64,
+                format!("; {} permutation{plural}", Coverage::shown(self.permutations)),
+            ),
+            (self.errors, format!("; {}", counted(self.errors, "error"))),
+            (self.warnings, format!("; {}", counted(self.warnings, "warning"))),
+            (self.baselined, format!("; {} in the baseline", counted(self.baselined, "fault"))),
+        ];
+        let parts: String = parts.into_iter().filter(|(count, _)| *count > 0).map(|(_, part)| part).collect();
+        format!("{}: {valid} valid{parts}\n", counted(self.files, "file"))
+    }
+}
+
+impl AddAssign for Counts {
+    fn add_assign(&mut self, other: Self) {
+        self.files += other.files;
+        self.invalid += other.invalid;
+        self.skipped += other.skipped;
+        self.partial += other.partial;
+        self.permutations += other.permutations;
+        self.errors += other.errors;
+        self.warnings += other.warnings;
+        self.baselined += other.baselined;
+    }
+}
+
 #[derive(Default)]
 pub struct Summary {
-    pub invalid: u64,
-    skipped: u64,
-    /// Files with no error, of which not every permutation was checked.
-    partial: u64,
-    permutations: f64,
-    errors: u64,
-    warnings: u64,
-    pub baselined: u64,
+    pub counts: Counts,
     lacks_target_env: bool,
     settable: BTreeSet<(Settable, String)>,
     /// Each with whether it was for any file's language.
@@ -26,22 +89,8 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// `is_unsupported` is what the report said before severities were applied.
-    pub fn add(&mut self, report: &mut Report, settings: &Settings, is_unsupported: bool) {
-        let count = |severity| {
-            report.diagnostics.iter().filter(|diagnostic| diagnostic.severity == severity).count() as u64
-        };
-        let errors = count(Severity::Error);
-        self.errors += errors;
-        self.warnings += count(Severity::Warning);
-        if errors > 0 {
-            self.invalid += 1;
-        } else if is_unsupported {
-            self.skipped += 1;
-        } else if report.coverage.is_some_and(|coverage| !coverage.is_complete) {
-            self.partial += 1;
-        }
-        self.permutations += report.coverage.map_or(0.0, |coverage| coverage.checked);
+    /// Keeps what [`Self::give_notices`] needs of a file.
+    pub fn notice(&mut self, report: &mut Report, settings: &Settings) {
         self.lacks_target_env |= report.lacks_target_env;
         self.settable.extend(report.settable.drain(..));
         for device in &settings.devices {
@@ -66,33 +115,13 @@ impl Summary {
             let why = "a Vulkan profile is for SPIR-V, and webgpu for WGSL";
             say("warning", &format!("no file was held against the device {name}: {why}"));
         }
-        plan.warnings.iter().for_each(|warning| say("warning", warning));
+        plan.notes.iter().for_each(|note| say("note", note));
         if self.lacks_target_env {
             say(
                 "note",
                 "no --target-env was chosen, so Vulkan's rules were skipped; try --target-env vulkan1.3",
             );
         }
-    }
-
-    /// "3 files: 2 valid, 1 invalid; 4 errors".
-    pub fn line(&self, files: u64) -> String {
-        let valid = files - self.invalid - self.skipped - self.partial;
-        let plural = if self.permutations == 1.0 { "" } else { "s" };
-        let parts = [
-            (self.invalid, format!(", {} invalid", self.invalid)),
-            (self.skipped, format!(", {} skipped", self.skipped)),
-            (self.partial, format!(", {} partly checked", self.partial)),
-            (
-                self.permutations as u64,
-                format!("; {} permutation{plural}", Coverage::shown(self.permutations)),
-            ),
-            (self.errors, format!("; {}", counted(self.errors, "error"))),
-            (self.warnings, format!("; {}", counted(self.warnings, "warning"))),
-            (self.baselined, format!("; {} in the baseline", counted(self.baselined, "fault"))),
-        ];
-        let parts: String = parts.into_iter().filter(|(count, _)| *count > 0).map(|(_, part)| part).collect();
-        format!("{}: {valid} valid{parts}\n", counted(files, "file"))
     }
 }
 

@@ -15,7 +15,7 @@ pub fn each_file(
     mut describe: impl FnMut(&Database, &Input, Vec<u8>, &Settings) -> Described,
 ) -> Outcome {
     let mut problems: Vec<_> = plan.errors.iter().map(|error| (Status::Trouble, error.clone())).collect();
-    problems.extend(plan.files.is_empty().then(|| (Status::Trouble, "no shader found".to_owned())));
+    problems.extend(plan.lacks_shaders().then(|| (Status::Trouble, "no shader found".to_owned())));
     let db = database(work());
     for Planned { input, settings } in plan.asked() {
         match input.read().map(|bytes| describe(&db, input, bytes, settings)) {

@@ -2,6 +2,7 @@
 
 #![cfg(feature = "spirv")]
 
+mod builds;
 mod cache;
 #[path = "../common/mod.rs"]
 mod common;

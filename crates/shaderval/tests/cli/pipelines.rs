@@ -251,3 +251,26 @@ fn requires_counts_what_an_entry_point_reaches_and_names_the_function() {
     assert_eq!(shared(1), None);
     assert!(project.run("requires a.wgsl").stdout.contains("maxComputeInvocationsPerWorkgroup >= 32"));
 }
+
+#[test]
+fn the_patterns_of_pipelines_are_listed_and_a_typo_names_the_nearest_files() {
+    let project = Project::new();
+    for name in ["sky", "sea", "old"] {
+        project.write(
+            &format!("{name}.vert.wgsl"),
+            "@vertex fn v() -> @builtin(position) vec4f { return vec4f(); }",
+        );
+        project.write(&format!("{name}.frag.wgsl"), "@fragment fn f() {}");
+    }
+    let table = |last| format!("[[pipelines]]\nstages = ['{{name}}.vert.wgsl', '{last}']\nexclude = 'old.*'");
+    project.write("shaderval.toml", table("{name}.frag.wgsl:f"));
+    let listed = "./sea.vert.wgsl, ./sea.frag.wgsl:f\n./sky.vert.wgsl, ./sky.frag.wgsl:f\n";
+    assert_eq!(project.run("pipelines .").stdout, listed);
+    assert_eq!(project.run("pipelines --format json sky.vert.wgsl").json()[0]["stages"][1]["entry"], "f");
+
+    project.write("shaderval.toml", table("{name}.farg.wgsl"));
+    assert_eq!(project.run("check .").status, 0);
+    let run = project.run("check --format short --deny pipeline-pattern .");
+    let typo = run.stdout.lines().find(|line| line.starts_with("shaderval.toml:2:")).unwrap();
+    assert!(run.status == 1 && typo.ends_with("old.frag.wgsl, sea.frag.wgsl, sky.frag.wgsl"), "{run:?}");
+}

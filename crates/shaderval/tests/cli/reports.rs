@@ -139,3 +139,19 @@ fn explain_finds_every_vuid_that_spirv_val_has() {
     let text = Project::new().run("explain vuid-standalonespirv-none-04634").stdout;
     assert!(text.contains("recursion") && text.contains("Fails") && text.contains("Passes"), "{text}");
 }
+
+#[test]
+#[cfg(feature = "wgsl")]
+fn sarif_gives_help_and_whole_regions() {
+    let project = Project::new();
+    project.write("a.wgsl", "\nconst é = naïve;").write("b.spv", [0; 8]);
+    let run = &project.run("check --format sarif .").json()[0]["runs"][0];
+    let corners = |result: usize| {
+        let region = &run["results"][result]["locations"][0]["physicalLocation"]["region"];
+        ["startLine", "startColumn", "endLine", "endColumn"].map(|key| region[key].as_u64().unwrap())
+    };
+    assert_eq!([corners(0), corners(1)], [[2, 11, 2, 16], [1, 1, 1, 1]]);
+    assert!(
+        run["tool"]["driver"]["rules"][1]["help"]["text"].as_str().unwrap().contains("explain file-format")
+    );
+}

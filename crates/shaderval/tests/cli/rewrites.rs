@@ -208,7 +208,7 @@ fn a_missing_semicolon_is_marked_where_it_is_missing_and_sarif_has_its_fix() {
     let result = &log["runs"][0]["results"][0];
     assert_eq!(
         result["locations"][0]["physicalLocation"]["region"],
-        json!({ "startLine": 1, "startColumn": 12 })
+        json!({ "startLine": 1, "startColumn": 12, "endLine": 1, "endColumn": 12 })
     );
     let region = json!({ "startLine": 1, "startColumn": 12, "endLine": 1, "endColumn": 12 });
     let replacements = json!([{ "deletedRegion": region, "insertedContent": { "text": ";" } }]);

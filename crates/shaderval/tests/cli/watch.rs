@@ -15,8 +15,12 @@ struct Watch {
 
 impl Watch {
     fn new(project: &Project) -> Self {
+        Self::of(project, "s")
+    }
+
+    fn of(project: &Project, paths: &str) -> Self {
         let mut child = project
-            .command(BINARY, "check --watch --format json --stats s")
+            .command(BINARY, &format!("check --watch --format json --stats {paths}"))
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()
@@ -111,4 +115,60 @@ fn a_root_follows_its_imports_even_outside_the_watched_folder() {
     // A new file takes the place of the one that was imported.
     project.write("lib/light.wesl", "fn shade() {}");
     assert_eq!(watch.round().0, ["s/main.wesl valid"]);
+}
+
+#[test]
+fn a_list_of_arguments_is_watched_too() {
+    let project = Project::new();
+    project.write("a.spv", permutation(1)).write("b.spv", permutation(2)).write("lists/files", "a.spv");
+    let watch = Watch::of(&project, "@lists/files");
+    assert_eq!(watch.round().0, ["a.spv valid"]);
+    project.write("lists/files", "b.spv");
+    assert_eq!(watch.round().0, ["a.spv removed", "b.spv valid"]);
+    project.write("lists/files", "b.spv\n--max-function-args=0");
+    assert_eq!(watch.round().0, ["b.spv invalid"]);
+}
+
+#[test]
+fn a_folder_that_is_replaced_is_watched_anew() {
+    let project = Project::new();
+    project.write("s/deep/a.spv", permutation(1)).write("next/a.spv", assemble(INVALID));
+    let watch = Watch::new(&project);
+    watch.round();
+    fs::rename(project.path("s/deep"), project.path("old")).unwrap();
+    assert_eq!(watch.round().0, ["s/deep/a.spv removed"]);
+    fs::rename(project.path("next"), project.path("s/deep")).unwrap();
+    assert_eq!(watch.round().0, ["s/deep/a.spv invalid"]);
+    project.write("s/deep/a.spv", permutation(2));
+    assert_eq!(watch.round().0, ["s/deep/a.spv valid"]);
+}
+
+#[cfg(feature = "wgsl")]
+#[test]
+fn a_stage_follows_the_other_stages_of_its_pipeline() {
+    let vertex = |ty| {
+        format!(
+            "struct O {{ @builtin(position) p: vec4f, @location(0) a: {ty} }} @vertex fn v() -> O {{ return O(); }}"
+        )
+    };
+    let project = Project::new();
+    project.write("shaderval.toml", "[[pipelines]]\nstages = ['v/{name}.wgsl', 's/{name}.wgsl']");
+    project.write("s/a.wgsl", "@fragment fn f(@location(0) a: f32) {}").write("v/other", "");
+    let watch = Watch::new(&project);
+    assert_eq!(watch.round().0, ["s/a.wgsl valid"]);
+    project.write("v/a.wgsl", vertex("vec2f"));
+    assert_eq!(watch.round().0, ["s/a.wgsl invalid"]);
+    project.write("v/a.wgsl", vertex("f32"));
+    assert_eq!(watch.round().0, ["s/a.wgsl valid"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn watching_ends_when_nobody_reads() {
+    let project = Project::new();
+    let mut command = project.write("a.spv", permutation(1)).command("timeout", "30");
+    let mut child =
+        command.arg(BINARY).args(["check", "--watch", "."]).stdout(Stdio::piped()).spawn().unwrap();
+    drop(child.stdout.take());
+    assert_eq!(child.wait().unwrap().code(), Some(0));
 }

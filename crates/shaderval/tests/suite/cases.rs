@@ -35,19 +35,43 @@ pub struct Mark {
     pub code: String,
 }
 
+/// A diagnostic, as far as marks and the docs need it.
+#[derive(Debug)]
+pub struct Found {
+    pub line: Option<u32>,
+    pub severity: String,
+    pub code: String,
+    pub aliases: Vec<String>,
+    pub message: String,
+}
+
+impl Found {
+    pub fn of(diagnostic: &Diagnostic) -> Self {
+        Self {
+            line: diagnostic.position().map(|(line, _)| line),
+            severity: diagnostic.severity().name().into(),
+            code: diagnostic.code().into(),
+            aliases: diagnostic.aliases().to_vec(),
+            message: diagnostic.message().into(),
+        }
+    }
+}
+
 impl Case {
-    pub fn expects(&self, diagnostics: &[Diagnostic]) -> bool {
+    pub fn is_project(&self) -> bool {
+        self.path.extension().is_some_and(|extension| extension == "toml")
+    }
+
+    pub fn expects(&self, diagnostics: &[Found]) -> bool {
         let mut unmet = self.marks.clone();
         unmet.sort_by_key(|mark| mark.line.is_none());
-        let is_reported =
-            |diagnostic: &&Diagnostic| self.allowed.iter().all(|code| code != diagnostic.code());
+        let is_reported = |diagnostic: &&Found| !self.allowed.contains(&diagnostic.code);
         let all_marked = diagnostics.iter().filter(is_reported).all(|diagnostic| {
-            let line = diagnostic.position().map(|(line, _)| line);
             let matches = |mark: &Mark| {
-                let is_cited = mark.code.starts_with("VUID-") && diagnostic.aliases().contains(&mark.code);
-                mark.severity == diagnostic.severity().name()
-                    && (mark.code == diagnostic.code() || is_cited)
-                    && (mark.line.is_none() || mark.line == line)
+                let is_cited = mark.code.starts_with("VUID-") && diagnostic.aliases.contains(&mark.code);
+                mark.severity == diagnostic.severity
+                    && (mark.code == diagnostic.code || is_cited)
+                    && (mark.line.is_none() || mark.line == diagnostic.line)
             };
             unmet.iter().position(matches).map(|position| unmet.remove(position)).is_some()
         });
@@ -66,9 +90,11 @@ pub fn cases_of(language: Language) -> Vec<Case> {
     paths.iter().flat_map(|path| read_file(path)).collect()
 }
 
-/// The text after `; name:` or `// name:` on a line of its own.
-fn directive<'a>(line: &'a str, name: &str) -> Option<&'a str> {
-    let comment = line.trim().strip_prefix(';').or(line.trim().strip_prefix("//"))?;
+const COMMENT_STARTS: [&str; 3] = [";", "//", "#"];
+
+/// The text after `name:` in a comment on a line of its own.
+pub fn directive<'a>(line: &'a str, name: &str) -> Option<&'a str> {
+    let comment = COMMENT_STARTS.iter().find_map(|start| line.trim().strip_prefix(start))?;
     Some(comment.trim().strip_prefix(name)?.strip_prefix(':')?.trim())
 }
 
@@ -186,7 +212,7 @@ fn complete(case: &mut Case, path: &Path) {
     for (line, number) in lines.iter().zip(1..) {
         for severity in ["error", "warning", "info"] {
             let marked =
-                [";", "//"].iter().find_map(|comment| line.split_once(&format!("{comment} {severity}: ")));
+                COMMENT_STARTS.iter().find_map(|comment| line.split_once(&format!("{comment} {severity}: ")));
             let Some((before, codes)) = marked else { continue };
             let line = (!before.trim().is_empty()).then_some(number);
             case.marks.extend(codes.split(", ").map(|code| Mark {

@@ -6,7 +6,7 @@ use std::fs;
 use shaderval_diagnostics::{Code, Rule};
 
 use crate::cases::{Case, cases_of};
-use crate::{check_alone, languages, workspace};
+use crate::{found_in, languages, workspace};
 
 /// A code's first failing case in its rule's file, and the passing case that goes with it: the next one, or
 /// else the last one before.
@@ -24,8 +24,8 @@ fn example_text(cases: &[Case], code: &Code) -> String {
         let args = if case.args.is_empty() { String::new() } else { format!(", with `{}`", case.args) };
         text += &format!("\n{verb} ({}{args}):\n\n", case.title);
         text.extend(case.lines.iter().map(|line| format!("    {line}\n")));
-        if let Some(diagnostic) = check_alone(case).iter().find(|diagnostic| diagnostic.code() == code.name) {
-            text += &format!("\n    {}: {}\n", diagnostic.severity().name(), diagnostic.message());
+        if let Some(diagnostic) = found_in(case).iter().find(|diagnostic| diagnostic.code == code.name) {
+            text += &format!("\n    {}: {}\n", diagnostic.severity, diagnostic.message);
         }
     }
     text

@@ -1,21 +1,19 @@
 //! Runs the examples in test-suite/, whose README gives their format.
 
 mod cases;
+#[path = "../common/mod.rs"]
+mod common;
 #[cfg(feature = "dxil")]
 mod containers;
 mod docs;
+mod projects;
 #[cfg(all(feature = "spirv", feature = "wgsl", feature = "dxil"))]
 mod seeds;
 
-use std::path::{Path, PathBuf};
-
-use cases::{Case, cases_of};
+use cases::{Case, Found, cases_of};
+use common::workspace;
 use shaderval::{Diagnostic, Library, Options};
 use shaderval_diagnostics::{Code, INTERNAL_ERROR, Language, Rule};
-
-fn workspace() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
-}
 
 /// The languages that this build has.
 fn languages() -> Vec<Language> {
@@ -38,22 +36,24 @@ fn check_alone(case: &Case) -> Vec<Diagnostic> {
     check(&mut Library::new(Options::default()), case)
 }
 
+fn found_in(case: &Case) -> Vec<Found> {
+    if case.is_project() { projects::check(case) } else { check_alone(case).iter().map(Found::of).collect() }
+}
+
 #[test]
 fn each_case_gives_exactly_the_marked_diagnostics_alone_and_among_the_others() {
     let mut together = Library::instrumented(Options::default(), true);
     let mut failures = Vec::new();
     for case in languages().into_iter().flat_map(cases_of) {
-        let alone = check_alone(&case);
-        if !case.expects(&alone) {
-            let found: Vec<_> =
-                alone.iter().map(|d| format!("{:?} {}: {}", d.position(), d.code(), d.message())).collect();
+        let found = found_in(&case);
+        if !case.expects(&found) {
             failures.push(format!(
                 "{} ({}):\n  expected {:?}\n  found {found:?}",
                 case.path.display(),
                 case.title,
                 case.marks
             ));
-        } else if check(&mut together, &case) != alone {
+        } else if !case.is_project() && check(&mut together, &case) != check_alone(&case) {
             failures.push(format!("{} ({}): differs in a shared database", case.path.display(), case.title));
         }
     }

@@ -24,6 +24,7 @@ fn seeds() -> Vec<(&'static str, Vec<u8>)> {
             }
             "wgsl" => &["wgsl", "wesl"],
             "wesl" => &["wesl"],
+            "toml" => &[],
             "ll" => {
                 if let Some(container) = crate::containers::as_container(&case) {
                     let module = text::read(str::from_utf8(&case.bytes).unwrap()).unwrap();

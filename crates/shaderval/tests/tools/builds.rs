@@ -39,18 +39,44 @@ fn behaves_as_a_build_step(project: &Project, sign: &str, build: impl Fn() -> Co
     step("nothing changed at last", idles);
 }
 
-#[test]
-fn cmake_with_ninja() {
-    let project = sample(&[("cmake/CMakeLists.txt", "CMakeLists.txt")]);
+pub const GENERATORS: [&str; 3] = ["Ninja", "Ninja Multi-Config", "Unix Makefiles"];
+
+pub fn configure(project: &Project, generator: &str) {
     let module =
         format!("-DSHADERVAL_MODULE={}", workspace().join("integrations/cmake/Shaderval.cmake").display());
-    let run = Run::of(
-        project
-            .command("cmake", "-G Ninja -B build")
-            .args([module, format!("-DSHADERVAL_EXECUTABLE={BINARY}")]),
-    );
+    let mut command = project.command("cmake", "-B build -G");
+    let run = Run::of(command.args([generator, &module, &format!("-DSHADERVAL_EXECUTABLE={BINARY}")]));
     assert_eq!((run.status, run.stderr.as_str()), (0, ""), "{run:?}");
-    behaves_as_a_build_step(&project, "Validating shaders", || project.command("ninja", "-C build"));
+}
+
+#[test]
+fn cmake_with_each_generator() {
+    for generator in GENERATORS {
+        let project = sample(&[("cmake/CMakeLists.txt", "CMakeLists.txt")]);
+        configure(&project, generator);
+        behaves_as_a_build_step(&project, "Validating shaders", || project.command("cmake", "--build build"));
+    }
+}
+
+#[test]
+fn cmake_checks_each_configuration_by_itself() {
+    let project = Project::new();
+    project.write("Debug/a.spv", permutation(1)).write("Release/a.spv", assemble(INVALID)).write(
+        "CMakeLists.txt",
+        r#"cmake_minimum_required(VERSION 3.25)
+        project(sample NONE)
+        include("${SHADERVAL_MODULE}")
+        shaderval_validate(relative PATHS $<CONFIG>/a.spv)
+        shaderval_validate(absolute PATHS "$<1:${CMAKE_SOURCE_DIR}>/$<CONFIG>")"#,
+    );
+    configure(&project, "Ninja Multi-Config");
+    for target in ["relative", "absolute"] {
+        let build = |name| {
+            Run::of(&mut project.command("cmake", &format!("--build build -t {target} --config {name}")))
+        };
+        assert_eq!(["Debug", "Release", "Debug"].map(|name| build(name).status), [0, 1, 0]);
+        assert!(build("Release").stdout.contains("error[stage-limitation]"));
+    }
 }
 
 #[test]

@@ -19,7 +19,10 @@ fn shape(run: &Run) -> (i32, bool, Vec<String>) {
         }
         None => line.starts_with("  ").then(|| "instruction".to_owned()),
     };
-    (run.status, run.stdout.is_empty(), run.stderr.lines().filter_map(line).collect())
+    // spirv-val takes a folder's files in no fixed order.
+    let mut lines: Vec<_> = run.stderr.lines().filter_map(line).collect();
+    lines.sort();
+    (run.status, run.stdout.is_empty(), lines)
 }
 
 #[test]
@@ -45,6 +48,20 @@ fn it_matches_spirv_val_case_by_case() {
         .write("tree/b.spv", &valid)
         .write("tree/c.SPV", &wrong)
         .write("none/a.txt", "");
+    let bytes: Vec<_> = valid.iter().map(|byte| format!("{byte:02x}")).collect();
+    project
+        .write("joined.txt", bytes.concat())
+        .write("bytes.txt", format!("x{}", bytes.join(",X")))
+        .write("mixed.txt", format!("{} {}", hexadecimal[0], hexadecimal[1..].join(" ").replace("0x", "")))
+        .write("wide.txt", hexadecimal.join(" ").replace(" 0x", " 0x0"))
+        .write("hidden/.git/a.spv", &wrong)
+        .write("links/valid.spv", &valid);
+    #[cfg(unix)]
+    for (target, link) in
+        [("../tree", "links/tree"), ("nowhere", "links/broken.spv"), ("../wrong.spv", "tree/link.spv")]
+    {
+        std::os::unix::fs::symlink(target, project.path(link)).unwrap();
+    }
     project.write("shaderval.toml", "no-such-key = 1");
     std::fs::copy(BINARY, project.path("spirv-val")).unwrap();
     for arguments in [
@@ -52,6 +69,16 @@ fn it_matches_spirv_val_case_by_case() {
         "wrong.spv",
         "swapped.spv",
         "words.txt",
+        "joined.txt",
+        "bytes.txt",
+        "links",
+        "hidden",
+        "--target-env vulkan1.2spv1.5 valid.spv",
+        "--target-env vulkan1.10 unplaced.spv",
+        "--target-env Vulkan1.1 valid.spv",
+        "--max-id-bound 1000x valid.spv",
+        "--max-id-bound -1 valid.spv",
+        "--max-id-bound x valid.spv",
         "",
         "-",
         "tree",
@@ -82,5 +109,27 @@ fn it_matches_spirv_val_case_by_case() {
         let expected = run("spirv-val".into(), arguments);
         assert_eq!(run(BINARY.into(), &format!("spirv-val {arguments}")), expected, "{arguments}");
         assert_eq!(run(project.path("spirv-val"), arguments), expected, "{arguments}");
+    }
+    for malformed in ["mixed.txt", "wide.txt"] {
+        let statuses = [
+            Run::of(&mut project.command("spirv-val", malformed)),
+            project.run(&format!("spirv-val {malformed}")),
+        ];
+        assert_eq!(statuses.map(|run| run.status), [1, 1], "{malformed}");
+    }
+}
+
+#[test]
+fn its_version_has_the_lines_that_scripts_read() {
+    let project = Project::new();
+    let theirs = Run::of(&mut project.command("spirv-val", "--version")).stdout;
+    let ours = project.run("spirv-val --version").stdout;
+    assert!(
+        ours.starts_with("SPIRV-Tools v20") && ours.lines().next().unwrap().contains("shaderval"),
+        "{ours}"
+    );
+    // It prints its last two targets on one line.
+    for line in theirs.lines().skip(1).flat_map(|line| line.split_inclusive(')')) {
+        assert!(ours.lines().any(|own| own.trim() == line.trim()), "{line}");
     }
 }

@@ -4,4 +4,5 @@ mod builds;
 #[path = "../common/mod.rs"]
 mod common;
 mod drop_in;
+mod names;
 mod neovim;

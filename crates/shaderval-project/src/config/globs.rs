@@ -1,0 +1,128 @@
+//! Patterns of file names. As in .gitignore, one without a slash matches at any depth, and one that matches a
+//! folder covers all that is in it.
+
+use std::path::Path;
+
+use fast_glob::glob_match;
+
+use super::sieve::Sieve;
+use super::values::{Parsed, Value, items, string};
+use crate::disk::comparable;
+
+pub struct Glob {
+    whole: String,
+    /// The same, for what is inside a folder.
+    inside: String,
+}
+
+impl Glob {
+    fn new(written: &str) -> Result<Self, fast_glob::Error> {
+        let pattern = comparable(Path::new(&written.replace('\\', "/")));
+        let pattern = pattern.trim_end_matches('/');
+        fast_glob::validate(pattern)?;
+        let mut whole = match pattern.contains('/') {
+            true => pattern.trim_start_matches("./").trim_start_matches('/').to_owned(),
+            false => format!("**/{pattern}"),
+        };
+        // Here it negates nothing.
+        if whole.starts_with('!') {
+            whole.insert(0, '\\');
+        }
+        Ok(Self { inside: format!("{whole}/**"), whole })
+    }
+
+    /// One glob, or a list of them.
+    pub fn read_all(value: &Value<'_>) -> Parsed<Vec<Self>> {
+        let read = |item| {
+            Self::new(string(item, "a glob")?)
+                .map_err(|error| (item.span(), format!("invalid glob: {error}")))
+        };
+        items(value).iter().map(read).collect()
+    }
+
+    /// Text that every match holds: what stands outside wildcards, and outside all brackets and braces.
+    fn plain_pieces(&self) -> Vec<&str> {
+        let before = self.whole.split(['[', '{']).next().unwrap_or_default();
+        let after = self.whole.rsplit_once([']', '}']).map_or("", |(_, after)| after);
+        [before, after].iter().flat_map(|text| text.split(['*', '?', '/', '\\'])).collect()
+    }
+
+    fn matches(&self, path: &str) -> bool {
+        glob_match(&self.whole, path) || glob_match(&self.inside, path)
+    }
+}
+
+/// Any number of globs. Paths start from the folder of the file that holds them.
+#[derive(Default)]
+pub struct Globs {
+    globs: Vec<Glob>,
+    sieve: Sieve,
+}
+
+impl Globs {
+    pub fn new(globs: Vec<Glob>) -> Self {
+        let sieve = Sieve::new(&globs.iter().map(Glob::plain_pieces).collect::<Vec<_>>());
+        Self { globs, sieve }
+    }
+
+    pub fn read(value: &Value<'_>) -> Parsed<Self> {
+        Glob::read_all(value).map(Self::new)
+    }
+
+    /// The positions of those that match, in order.
+    pub fn matching(&self, path: &Path) -> impl Iterator<Item = usize> {
+        let path = if self.globs.is_empty() { String::new() } else { comparable(path) };
+        self.sieve.candidates(&path).into_iter().filter(move |&glob| self.globs[glob].matches(&path))
+    }
+
+    pub fn is_match(&self, path: &Path) -> bool {
+        self.matching(path).next().is_some()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use globset::GlobBuilder;
+
+    use super::*;
+
+    /// The first release matched with globset, and its configurations must keep their meaning.
+    #[test]
+    fn many_globs_match_what_globset_matches() {
+        const NAMES: [&str; 8] = ["a", "b", "ab", "a.spv", "b.spv", "ab.c.wgsl", "!a", "é (1)"];
+        const WILD: [&str; 11] = [
+            "*",
+            "**",
+            "*.spv",
+            "a*",
+            "?",
+            "?.spv",
+            "[ab]*",
+            "[!a].spv",
+            "{a,b}",
+            "*.{spv,wgsl}",
+            "{a/b,ab}",
+        ];
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut made_of = |parts: &[&str]| {
+            let count = random.usize(1..=3);
+            (0..count).map(|_| parts[random.usize(..parts.len())]).collect::<Vec<_>>().join("/")
+        };
+        let written: Vec<_> = (0..150).map(|_| made_of(&[&NAMES[..], &WILD].concat())).collect();
+        let globs = Globs::new(written.iter().map(|text| Glob::new(text).unwrap()).collect());
+        let peer_of = |text: &String| {
+            let anchored = if text.contains('/') { text.clone() } else { format!("**/{text}") };
+            [format!("{anchored}/**"), anchored].map(|glob| {
+                GlobBuilder::new(&glob).literal_separator(true).build().unwrap().compile_matcher()
+            })
+        };
+        let peers: Vec<_> = written.iter().map(peer_of).collect();
+        for path in (0..300).map(|_| made_of(&NAMES)) {
+            let found: Vec<_> = globs.matching(path.as_ref()).collect();
+            for (glob, peer) in peers.iter().enumerate() {
+                let expected = peer.iter().any(|form| form.is_match(&path));
+                assert_eq!(found.contains(&glob), expected, "{} on {path}", written[glob]);
+            }
+        }
+    }
+}

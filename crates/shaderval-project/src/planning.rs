@@ -1,0 +1,55 @@
+//! Makes the plan of a run.
+
+use rustc_hash::FxHashSet;
+
+use crate::declared;
+use crate::discover::{Found, Paths};
+use crate::disk::{Outcome, absolute};
+use crate::finder::{ConfigId, Finder};
+use crate::flags::Flags;
+use crate::plan::{Hosted, Pipeline, PipelineStage, Plan};
+
+impl Plan {
+    pub fn new(paths: Paths<'_>, flags: &Flags) -> Outcome<Self> {
+        let mut finder = Finder::new(flags)?;
+        finder.filters_named_files = paths.force_exclude;
+        // An error in a configuration is met again below, for a file that it applies to.
+        let found = Found::new(paths, &mut |folder| !finder.excludes(folder).unwrap_or(false));
+        Self::of(found, finder)
+    }
+
+    pub fn of(Found { inputs, folders, errors }: Found, mut finder: Finder<'_>) -> Outcome<Self> {
+        let mut plan = Self { files: Vec::with_capacity(inputs.len()), folders, errors, ..Self::default() };
+        for input in inputs {
+            plan.add(input, &mut finder)?;
+        }
+        let scanned = plan.scanned_configs(&finder);
+        let sections = scanned.iter().flat_map(|&id| &finder.configs[id].sections);
+        let tables = sections.filter_map(|section| section.permutations.as_deref());
+        plan.declared_features = tables.flat_map(|table| table.features()).map(str::to_owned).collect();
+
+        let linked = (0..plan.files.len()).filter(|&file| plan.files[file].settings.pipeline.link);
+        let linked: Pipeline = linked.map(|file| PipelineStage { file, entry: None }).collect();
+        plan.pipelines.extend((!linked.is_empty()).then_some(linked));
+        for (file, planned) in plan.files.iter().enumerate() {
+            if let Some((text, folder)) = &planned.settings.pipeline.layout {
+                let layout = finder.layouts.load(text, folder)?;
+                plan.hosted.push(Hosted { stage: PipelineStage { file, entry: None }, layout });
+            }
+        }
+        if finder.configs.iter().any(|config| !config.pipelines.tables.is_empty()) {
+            declared::add_pipelines(&mut plan, &mut finder, &scanned)?;
+        }
+        let consulted = finder.into_consulted();
+        Ok(Self { configs: consulted.files, config_folders: consulted.folders, ..plan })
+    }
+
+    /// The configurations of which all files are in the run.
+    fn scanned_configs(&self, finder: &Finder<'_>) -> Vec<ConfigId> {
+        if finder.configs.is_empty() {
+            return Vec::new();
+        }
+        let folders: FxHashSet<_> = self.folders.iter().map(|folder| absolute(folder)).collect();
+        (0..finder.configs.len()).filter(|&id| folders.contains(&finder.configs[id].folder)).collect()
+    }
+}

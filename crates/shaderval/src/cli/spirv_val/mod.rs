@@ -1,0 +1,108 @@
+//! The drop-in for spirv-val: its flags, its streams and its exit status.
+
+mod arguments;
+mod hexadecimal;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use shaderval_diagnostics::text::printable;
+use shaderval_diagnostics::{Diagnostic, FILE_FORMAT, Severity};
+use shaderval_engine::{Database, Store, Work};
+use shaderval_options::{Format, Options};
+use walkdir::WalkDir;
+
+use shaderval_core::internal::{DiskCache, Hint, Judge, Verdict, database};
+use shaderval_project::disk::cannot_read;
+use shaderval_project::{Input, Origin, Settings, Severities};
+
+use super::arguments::DEFAULT_CACHE_SIZE;
+use super::batch;
+use super::cache::named_folder;
+use super::terminal::{Status, print, say};
+use arguments::Call;
+
+const BINARY: Hint = Hint { by_extension: None, forced: Some(Format::SpirvBinary) };
+
+pub fn run(arguments: Vec<OsString>) -> Status {
+    let outcome = arguments::read(arguments).and_then(|call| match call {
+        Call::Print(text, status) => print(&text).map(|()| status),
+        Call::Validate(path, options) => Ok(validate(path, *options)),
+    });
+    outcome.unwrap_or_else(|message| {
+        say("error", &message);
+        Status::Invalid
+    })
+}
+
+fn validate(path: PathBuf, options: Options) -> Status {
+    let is_stdin = path.as_os_str() == "-";
+    let is_folder = !is_stdin && path.is_dir();
+    let mut errors = Vec::new();
+    let paths = if is_folder { modules_under(&path, &mut errors) } else { vec![path] };
+    let origin = if is_stdin { Origin::Stdin } else { Origin::Argument };
+    let inputs: Vec<_> = paths.into_iter().map(|path| Input { path, hint: BINARY, origin }).collect();
+
+    let settings = Settings::new(options, Severities::default());
+    let cache = named_folder(None).map(|folder| DiskCache::open(&folder, DEFAULT_CACHE_SIZE));
+    let db = database(Work { store: cache.clone().map(|cache| cache as Arc<dyn Store>), ..Work::default() });
+    let work = |db: &Database, input: &Input| verdict(db, cache.as_deref(), input, &settings);
+    batch::run(&db, &inputs, None, work, |input, result| match result {
+        Ok(Verdict { report, .. }) => {
+            let first = report.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error);
+            errors.extend(first.map(|error| describe(error, is_folder.then_some(&input.path))));
+        }
+        Err(error) => errors.push(printable(&cannot_read(&input.path, &error)).into_owned()),
+    });
+    std::mem::forget(db);
+    cache.and_then(|cache| cache.commit());
+    let _ = io::stderr()
+        .write_all(errors.iter().map(|error| format!("error: {error}\n")).collect::<String>().as_bytes());
+    if errors.is_empty() { Status::Valid } else { Status::Invalid }
+}
+
+/// As spirv-val, it takes a link to a file, but follows none to a folder.
+fn modules_under(folder: &Path, errors: &mut Vec<String>) -> Vec<PathBuf> {
+    let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
+    let entries = entries
+        .filter_map(|entry| entry.map_err(|error| errors.push(printable(&error.to_string()).into())).ok());
+    let is_module =
+        |path: &PathBuf| path.extension().is_some_and(|extension| extension == "spv") && path.is_file();
+    entries.map(walkdir::DirEntry::into_path).filter(is_module).collect()
+}
+
+fn verdict(
+    db: &Database,
+    cache: Option<&DiskCache>,
+    input: &Input,
+    settings: &Settings,
+) -> io::Result<Verdict> {
+    if cache.is_some() && input.origin != Origin::Stdin && input.path.is_file() {
+        let verdict = settings.check(db, cache, input)?.verdict;
+        if verdict.report.diagnostics.first().is_none_or(|first| first.code != &FILE_FORMAT) {
+            return Ok(verdict);
+        }
+    }
+    let bytes = input.read()?;
+    let bytes = hexadecimal::binary_of(&bytes).unwrap_or(bytes);
+    if !bytes.len().is_multiple_of(size_of::<u32>()) {
+        return Err(io::Error::other("its size is not a multiple of 4 bytes"));
+    }
+    Ok(db.check_once(BINARY, bytes, &settings.options))
+}
+
+fn describe(error: &Diagnostic, path: Option<&Path>) -> String {
+    let number = error.place.instruction.map_or(0, |instruction| instruction + 1);
+    let place = path
+        .map_or(format!("line {number}"), |path| format!("{}:{number}", printable(&path.to_string_lossy())));
+    let vuid = error.references.first().map(|vuid| format!("[{vuid}] ")).unwrap_or_default();
+    let instruction = error
+        .place
+        .excerpt
+        .as_ref()
+        .map(|excerpt| format!("\n  {}\n", printable(&excerpt.text)))
+        .unwrap_or_default();
+    format!("{place}: {vuid}{}{instruction}", printable(&error.headline()))
+}

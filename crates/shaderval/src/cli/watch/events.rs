@@ -1,0 +1,122 @@
+//! What the system says about folders, and about standard output.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+use notify::event::{AccessKind, AccessMode, ModifyKind};
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+
+/// Events that follow each other this closely are one change.
+const QUIET: Duration = Duration::from_millis(20);
+/// The longest that further events delay a change.
+const LONGEST_CHANGE: Duration = Duration::from_secs(1);
+
+/// Windows cannot rename a folder while one inside it is watched, so there one watch covers a whole tree.
+const WATCHES_TREES: bool = !cfg!(target_os = "linux");
+
+pub enum Signal {
+    /// Only the content of this path has changed.
+    Written(PathBuf),
+    /// This path was made, removed or renamed, or has other permissions.
+    Replaced(PathBuf),
+    /// The system dropped some events.
+    Lost,
+    /// Nobody reads the reports any more.
+    #[cfg_attr(not(unix), expect(dead_code, reason = "elsewhere, only a failed write tells"))]
+    OutputClosed,
+}
+
+pub struct Events {
+    /// `None` if the system has no way to tell.
+    watcher: Option<RecommendedWatcher>,
+    signals: Receiver<Signal>,
+    /// Keeps the channel open without a watcher.
+    _sender: Sender<Signal>,
+    /// Those that a watch was tried for.
+    folders: BTreeSet<PathBuf>,
+    /// Some folder could not be watched.
+    pub is_incomplete: bool,
+}
+
+fn signals_of(event: notify::Result<Event>) -> Vec<Signal> {
+    let Some(event) = event.ok().filter(|event| !event.need_rescan()) else { return vec![Signal::Lost] };
+    let signal = match event.kind {
+        EventKind::Access(AccessKind::Close(AccessMode::Write))
+        | EventKind::Modify(ModifyKind::Any | ModifyKind::Data(_)) => Signal::Written,
+        EventKind::Access(_) => return Vec::new(),
+        _ => Signal::Replaced,
+    };
+    event.paths.into_iter().map(signal).collect()
+}
+
+#[cfg(unix)]
+fn signal_when_output_closes(sender: Sender<Signal>) {
+    use rustix::event::{PollFd, PollFlags, poll};
+    std::thread::spawn(move || {
+        let stdout = std::io::stdout();
+        // Asked for no event, `poll` waits for an error or a hang-up.
+        let mut output = [PollFd::new(&stdout, PollFlags::empty())];
+        while poll(&mut output, None) == Err(rustix::io::Errno::INTR) {}
+        if output[0].revents().intersects(PollFlags::ERR | PollFlags::HUP) {
+            let _ = sender.send(Signal::OutputClosed);
+        }
+    });
+}
+
+impl Events {
+    pub fn new() -> Self {
+        let (sender, signals) = mpsc::channel();
+        #[cfg(unix)]
+        signal_when_output_closes(sender.clone());
+        let to_loop = sender.clone();
+        let on_event =
+            move |event| signals_of(event).into_iter().for_each(|signal| drop(to_loop.send(signal)));
+        let watcher = notify::recommended_watcher(on_event).ok();
+        Self { is_incomplete: watcher.is_none(), watcher, signals, _sender: sender, folders: BTreeSet::new() }
+    }
+
+    /// Watches `folders`, of which the `scanned` come with all that is under them. Returns whether any is new.
+    pub fn watch(&mut self, folders: &BTreeSet<PathBuf>, scanned: &BTreeSet<PathBuf>) -> bool {
+        let Some(watcher) = &mut self.watcher else { return false };
+        let is_tree = |folder: &Path| WATCHES_TREES && scanned.contains(folder);
+        let needed = folders.iter().filter(|folder| !folder.ancestors().skip(1).any(is_tree));
+        let new: Vec<_> = needed.filter(|folder| !self.folders.contains(*folder)).cloned().collect();
+        for folder in &new {
+            let mode = if is_tree(folder) { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
+            self.is_incomplete |= watcher.watch(folder, mode).is_err() && folder.read_dir().is_ok();
+        }
+        let is_any_new = !new.is_empty();
+        self.folders.extend(new);
+        is_any_new
+    }
+
+    /// A folder that was removed, or renamed, must be watched anew if it comes back.
+    pub fn forget(&mut self, tree: &Path) {
+        let inside = self.folders.range(tree.to_owned()..).take_while(|folder| folder.starts_with(tree));
+        for folder in inside.cloned().collect::<Vec<_>>() {
+            self.watcher.iter_mut().for_each(|watcher| drop(watcher.unwatch(&folder)));
+            self.folders.remove(&folder);
+        }
+    }
+
+    /// Hands signals to `matters` until a change that matters is over, or until `deadline` if none comes.
+    pub fn wait(&self, deadline: Option<Instant>, mut matters: impl FnMut(Signal) -> bool) {
+        let mut end = deadline;
+        let mut first = None;
+        loop {
+            let now = Instant::now();
+            if end.is_some_and(|end| end <= now) {
+                return;
+            }
+            let Ok(signal) = self.signals.recv_timeout(end.map_or(Duration::MAX, |end| end - now)) else {
+                return;
+            };
+            if matters(signal) {
+                let now = Instant::now();
+                end = Some((now + QUIET).min(*first.get_or_insert(now) + LONGEST_CHANGE));
+            }
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! The watched files, and their reports.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
+use std::{fs, io};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use shaderval_core::internal::{LiveFiles, Verdict, count_file, database};
+use shaderval_diagnostics::{Diagnostic, Severity};
+use shaderval_engine::{Key, Work};
+use shaderval_project::disk::{self, cannot_read, identity};
+use shaderval_project::{Baseline, Origin, Plan, Planned, Settings};
+
+use super::interests::Change;
+use crate::cli::arguments::Check;
+use crate::cli::output::Output;
+use crate::cli::summary::Counts;
+use crate::cli::terminal::Outcome;
+
+/// A file that has turned invalid may be half written, so it must stay as it is for this long.
+const SETTLE: Duration = Duration::from_millis(300);
+
+struct Watched {
+    /// In the plan.
+    position: usize,
+    /// `None` if the file must be read again to tell whether it has changed.
+    identity: Option<Key>,
+    settings: Arc<Settings>,
+    /// What its pipelines find.
+    link_faults: Vec<Diagnostic>,
+    /// What its last report added to the summary.
+    counts: Counts,
+}
+
+pub struct Session {
+    pub live: LiveFiles,
+    pub plan: Plan,
+    baseline: Option<Baseline>,
+    files: FxHashMap<PathBuf, Watched>,
+    /// The files that wait to be reported, and since when.
+    pending: BTreeMap<PathBuf, Instant>,
+    removed: BTreeSet<PathBuf>,
+    /// Those not yet shown, and all that there have been.
+    troubles: Vec<String>,
+    known_troubles: FxHashSet<String>,
+    are_config_reports_new: bool,
+    /// Up to the last report.
+    functions_checked: u64,
+    pub is_first: bool,
+}
+
+impl Session {
+    pub fn new(audit: bool) -> Self {
+        Self {
+            live: LiveFiles::new(database(Work { audit, is_long_lived: true, ..disk::work() })),
+            plan: Plan::default(),
+            baseline: None,
+            files: FxHashMap::default(),
+            pending: BTreeMap::new(),
+            removed: BTreeSet::new(),
+            troubles: Vec::new(),
+            known_troubles: FxHashSet::default(),
+            are_config_reports_new: false,
+            functions_checked: 0,
+            is_first: true,
+        }
+    }
+
+    pub fn has(&self, path: &Path) -> bool {
+        self.files.contains_key(path)
+    }
+
+    /// When a file that waits will have settled.
+    pub fn next_due(&self) -> Option<Instant> {
+        self.pending.values().min().map(|since| *since + SETTLE)
+    }
+
+    /// Takes a new plan. It reads the files that are new or have other settings, and those that `change` names.
+    pub fn follow(&mut self, plan: Plan, baseline: Option<Baseline>, change: &Change) {
+        let mut earlier = std::mem::take(&mut self.files);
+        self.are_config_reports_new |= plan.config_reports != self.plan.config_reports;
+        let old_plan = std::mem::replace(&mut self.plan, plan);
+        self.plan.errors.clone().into_iter().for_each(|error| self.trouble(error));
+        let is_baseline_new = baseline != self.baseline;
+        self.baseline = baseline;
+        for position in 0..self.plan.files.len() {
+            let Planned { input, settings } = &self.plan.files[position];
+            let is_same = |file: &Watched| {
+                file.settings == *settings && old_plan.files[file.position].input.origin == input.origin
+            };
+            let kept = earlier.remove(&input.path).filter(is_same);
+            let is_stale = kept.is_none() || change.is_total || change.shaders.contains(&input.path);
+            if kept.is_none() || is_baseline_new {
+                self.pending.insert(input.path.clone(), Instant::now());
+            }
+            let new = || Watched {
+                position,
+                identity: None,
+                settings: Arc::clone(settings),
+                link_faults: Vec::new(),
+                counts: Counts::default(),
+            };
+            self.files.insert(input.path.clone(), Watched { position, ..kept.unwrap_or_else(new) });
+            if is_stale {
+                self.refresh(position);
+            }
+        }
+        for (path, file) in earlier {
+            self.remove(&path, old_plan.files[file.position].input.origin);
+        }
+        self.note_affected();
+        self.link((0..self.plan.files.len()).collect());
+    }
+
+    /// Reads again the files that `change` names, under the same plan.
+    pub fn reread(&mut self, change: &Change) {
+        for path in &change.shaders {
+            if let Some(file) = self.files.get(path) {
+                self.refresh(file.position);
+            }
+        }
+        self.note_affected();
+        self.link(self.pending.keys().filter_map(|path| Some(self.files.get(path)?.position)).collect());
+    }
+
+    fn note_affected(&mut self) {
+        self.pending.extend(self.live.take_affected().into_iter().map(|path| (path, Instant::now())));
+    }
+
+    fn trouble(&mut self, message: String) {
+        self.troubles.extend(self.known_troubles.insert(message.clone()).then_some(message));
+    }
+
+    fn remove(&mut self, path: &Path, origin: Origin) {
+        self.files.remove(path);
+        self.pending.remove(path);
+        if self.live.remove(path) && origin != Origin::Partner {
+            self.removed.insert(path.to_owned());
+        }
+    }
+
+    fn refresh(&mut self, position: usize) {
+        let Err(error) = self.read(position) else { return };
+        let input = self.plan.files[position].input.clone();
+        self.remove(&input.path, input.origin);
+        if error.kind() != io::ErrorKind::NotFound || self.is_first {
+            self.trouble(cannot_read(&input.path, &error));
+        }
+    }
+
+    fn read(&mut self, position: usize) -> io::Result<()> {
+        let Planned { input, settings } = &self.plan.files[position];
+        let Some(file) = self.files.get_mut(&input.path) else { return Ok(()) };
+        let now = SystemTime::now();
+        let identity = identity(&input.path, &fs::metadata(&input.path)?, Some(now));
+        let is_known = identity.is_some() && identity == file.identity;
+        if !is_known && self.live.set(input.hint, input.path.clone(), input.read()?, &settings.options) {
+            self.pending.insert(input.path.clone(), Instant::now());
+        }
+        file.identity = identity;
+        Ok(())
+    }
+
+    /// The files that share a pipeline with any of these, and these.
+    fn with_partners(&self, files: &FxHashSet<usize>) -> FxHashSet<usize> {
+        let touched = self
+            .plan
+            .pipelines
+            .iter()
+            .filter(|stages| stages.iter().any(|stage| files.contains(&stage.file)));
+        touched.flatten().map(|stage| stage.file).chain(files.iter().copied()).collect()
+    }
+
+    /// Links the pipelines of the files that have changed, by position.
+    fn link(&mut self, changed: FxHashSet<usize>) {
+        let affected = self.with_partners(&changed);
+        let needed = self.with_partners(&affected);
+        let stages = self.plan.stages().filter(|stage| needed.contains(&stage.file));
+        let verdicts: BTreeMap<_, _> = stages
+            .filter_map(|stage| {
+                Some((stage.file, self.live.verdict(&self.plan.files[stage.file].input.path)?))
+            })
+            .collect();
+        let mut faults = self.plan.link(self.live.db(), |file| Some(&verdicts.get(&file)?.report));
+        for position in affected {
+            let path = &self.plan.files[position].input.path;
+            let Some(file) = self.files.get_mut(path) else { continue };
+            let link_faults = faults.remove(&position).unwrap_or_default();
+            if file.link_faults != link_faults {
+                file.link_faults = link_faults;
+                self.pending.insert(path.clone(), Instant::now());
+            }
+        }
+    }
+
+    /// Takes from the waiting files those that are valid, or have settled.
+    fn take_due(&mut self) -> Vec<(PathBuf, Verdict)> {
+        let mut due = Vec::new();
+        for (path, since) in std::mem::take(&mut self.pending) {
+            let Some((file, verdict)) = self.files.get(&path).zip(self.live.verdict(&path)) else { continue };
+            if self.plan.files[file.position].input.origin == Origin::Partner {
+                continue;
+            }
+            let mut faults = verdict.report.diagnostics.iter().chain(&file.link_faults);
+            if self.is_first
+                || since.elapsed() >= SETTLE
+                || faults.all(|fault| fault.severity != Severity::Error)
+            {
+                due.push((path, verdict));
+            } else {
+                self.pending.insert(path, since);
+            }
+        }
+        due
+    }
+
+    /// Shows what is due, and a summary of all files. Returns whether anyone still reads the reports.
+    pub fn report(&mut self, arguments: &Check) -> Outcome<bool> {
+        let due = self.take_due();
+        let has_news = self.are_config_reports_new || !self.removed.is_empty() || !self.troubles.is_empty();
+        if due.is_empty() && !has_news && !self.is_first {
+            return Ok(true);
+        }
+        let mut output = Output::new(arguments, due.len(), Box::new(io::stdout()), true);
+        self.troubles.drain(..).for_each(|trouble| output.trouble(&trouble));
+        std::mem::take(&mut self.removed).iter().for_each(|path| output.removed(path));
+        due.iter()
+            .for_each(|(path, _)| _ = self.files.get_mut(path).map(|file| file.counts = Counts::default()));
+        self.files.values().for_each(|file| output.count_unchanged(file.counts));
+        for (path, mut verdict) in due {
+            let Some(file) = self.files.get_mut(&path) else { continue };
+            count_file(&mut output.stats, &verdict, false);
+            verdict.report.diagnostics.extend(file.link_faults.iter().cloned());
+            file.counts = output.file(&path, &file.settings, verdict, |diagnostics| {
+                self.baseline.as_ref().map_or(0, |baseline| baseline.subtract(&path, diagnostics))
+            });
+        }
+        let is_shown = std::mem::take(&mut self.are_config_reports_new);
+        self.plan.config_reports.iter().for_each(|report| output.config(report, is_shown));
+        let checked = self.live.db().functions_checked();
+        output.stats.functions_checked = checked - std::mem::replace(&mut self.functions_checked, checked);
+        output.shows_notices = std::mem::take(&mut self.is_first);
+        let is_read = output.flush();
+        output.finish(&self.plan).map(|_| is_read)
+    }
+}
