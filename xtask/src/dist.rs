@@ -7,23 +7,38 @@ use std::process::Command;
 use anyhow::Result;
 
 use crate::process::Subject;
+use crate::windows;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    subject: Subject,
+    /// Build a zip archive for Windows, with MinGW-w64
+    #[arg(long, conflicts_with = "shaderval")]
+    windows: bool,
+}
 
 /// Each with the folder that it goes to.
-const FILES: [(&str, &str); 4] = [
+const FILES: [(&str, &str); 5] = [
     ("integrations/cmake/Shaderval.cmake", "share/shaderval"),
+    ("integrations/bazel/shaderval.bzl", "share/shaderval"),
     ("README.md", "share/doc/shaderval"),
     ("LICENSE-APACHE", "share/doc/shaderval"),
     ("LICENSE-MIT", "share/doc/shaderval"),
 ];
 
-pub fn run(subject: &Subject) -> Result<()> {
-    let name = format!("shaderval-{}-{ARCH}-{OS}", env!("CARGO_PKG_VERSION"));
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let (built, platform, suffix) = match arguments.windows {
+        true => (windows::build_release()?, "x86_64-windows".to_owned(), ".exe"),
+        false => (arguments.subject.path()?, format!("{ARCH}-{OS}"), EXE_SUFFIX),
+    };
+    let name = format!("shaderval-{}-{platform}", env!("CARGO_PKG_VERSION"));
     let scratch = tempfile::tempdir()?;
     let prefix = scratch.path().join(&name);
     let [binary, alias] =
-        ["shaderval", "spirv-val"].map(|name| prefix.join(format!("bin/{name}{EXE_SUFFIX}")));
+        ["shaderval", "spirv-val"].map(|name| prefix.join(format!("bin/{name}{suffix}")));
     fs::create_dir_all(prefix.join("bin"))?;
-    fs::copy(subject.path()?, &binary)?;
+    fs::copy(built, &binary)?;
     fs::hard_link(binary, alias)?;
     for (file, folder) in FILES {
         fs::create_dir_all(prefix.join(folder))?;
@@ -38,8 +53,10 @@ pub fn run(subject: &Subject) -> Result<()> {
 
     let folder = crate::target().join("dist");
     fs::create_dir_all(&folder)?;
-    let archive = folder.join(format!("{name}.tar.gz"));
-    crate::run(Command::new("tar").arg("czf").arg(&archive).arg("-C").arg(scratch.path()).arg(name))?;
+    let (extension, program, flags): (_, _, &[_]) =
+        if arguments.windows { ("zip", "python3", &["-m", "zipfile", "-c"]) } else { ("tar.gz", "tar", &["czf"]) };
+    let archive = std::path::absolute(folder.join(format!("{name}.{extension}")))?;
+    crate::run(Command::new(program).args(flags).arg(&archive).arg(name).current_dir(scratch.path()))?;
     println!("{}", archive.display());
     Ok(())
 }

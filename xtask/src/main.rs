@@ -14,6 +14,7 @@ mod keystrokes;
 mod paths;
 mod process;
 mod rewrites;
+mod windows;
 
 use anyhow::Result;
 use clap::Parser;
@@ -32,8 +33,8 @@ enum Task {
     Compare(compare::Arguments),
     /// Compares verdicts with spirv-val or Tint on mutations of valid modules.
     Differential(differential::Arguments),
-    /// Builds an archive for this platform, in target/dist.
-    Dist(process::Subject),
+    /// Builds an archive for this platform or for Windows, in target/dist.
+    Dist(dist::Arguments),
     /// Regenerates docs/rules and the examples of `explain`.
     Docs,
     /// Fuzzes each parser and the checks behind it. Needs cargo-fuzz.
@@ -44,6 +45,8 @@ enum Task {
     Keystrokes(process::Subject),
     /// Checks on the WGSL and WESL suites that the tree, `fmt` and `--fix` lose and change nothing.
     Rewrites(process::Subject),
+    /// Builds for Windows, and runs the tests of the command line under Wine. Needs MinGW-w64.
+    Windows(windows::Arguments),
 }
 
 fn main() -> Result<()> {
@@ -56,7 +59,8 @@ fn main() -> Result<()> {
         Task::Fuzz(arguments) => fuzz::run(&arguments),
         Task::Keystrokes(arguments) => keystrokes::run(&arguments),
         Task::Rewrites(subject) => rewrites::run(&subject),
-        Task::Dist(subject) => dist::run(&subject),
+        Task::Windows(arguments) => windows::run(&arguments),
+        Task::Dist(arguments) => dist::run(&arguments),
         Task::Growth(subject) => growth::run(&subject),
         Task::Docs => run(cargo().args(["test", "--test", "suite", "docs"]).env("UPDATE_EXPECT", "1")),
     }
