@@ -35,8 +35,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let name = format!("shaderval-{}-{platform}", env!("CARGO_PKG_VERSION"));
     let scratch = tempfile::tempdir()?;
     let prefix = scratch.path().join(&name);
-    let [binary, alias] =
-        ["shaderval", "spirv-val"].map(|name| prefix.join(format!("bin/{name}{suffix}")));
+    let [binary, alias] = ["shaderval", "spirv-val"].map(|name| prefix.join(format!("bin/{name}{suffix}")));
     fs::create_dir_all(prefix.join("bin"))?;
     fs::copy(built, &binary)?;
     fs::hard_link(binary, alias)?;
@@ -53,8 +52,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
     let folder = crate::target().join("dist");
     fs::create_dir_all(&folder)?;
-    let (extension, program, flags): (_, _, &[_]) =
-        if arguments.windows { ("zip", "python3", &["-m", "zipfile", "-c"]) } else { ("tar.gz", "tar", &["czf"]) };
+    let (extension, program, flags): (_, _, &[_]) = if arguments.windows {
+        ("zip", "python3", &["-m", "zipfile", "-c"])
+    } else {
+        ("tar.gz", "tar", &["czf"])
+    };
     let archive = std::path::absolute(folder.join(format!("{name}.{extension}")))?;
     crate::run(Command::new(program).args(flags).arg(&archive).arg(name).current_dir(scratch.path()))?;
     println!("{}", archive.display());

@@ -26,7 +26,8 @@ pub struct Arguments {
 
 /// Without `rustup target add`, the standard library is built too, from the component `rust-src`.
 fn cargo(subcommand: &str) -> Result<Command> {
-    let folder = Command::new("rustc").args(["--print", "target-libdir", "--target", TARGET]).output()?.stdout;
+    let folder =
+        Command::new("rustc").args(["--print", "target-libdir", "--target", TARGET]).output()?.stdout;
     let mut command = crate::cargo();
     command.args([subcommand, "--target", TARGET]);
     if !Path::new(String::from_utf8(folder)?.trim()).is_dir() {

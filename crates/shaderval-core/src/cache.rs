@@ -97,6 +97,11 @@ impl DiskCache {
         if bytes.len() as u64 > LARGEST_FILE {
             return Answer::fresh(db.check_once(request.hint, bytes, request.options));
         }
+        // Most source files hold no shader. They all share one entry, and need no hash.
+        let hint = request.hint;
+        let is_empty =
+            hint.may_be_empty && hint.host_of(&bytes).is_some_and(|host| !host.may_hold_shaders(&bytes));
+        let bytes = if is_empty { Vec::new() } else { bytes };
         let content = *blake3::hash(&bytes).as_bytes();
         let (verdict, free_key) = match self.stored(db, request.key_with(content)) {
             Ok(verdict) => (verdict, None),

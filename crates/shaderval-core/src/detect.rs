@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use shaderval_diagnostics::{Diagnostic, FILE_FORMAT, FILE_SIZE, one_of};
+use shaderval_embedded::Host;
 use shaderval_options::Format;
+
+use crate::foreign;
 
 /// Far above any real shader, and small enough that every offset fits 32 bits.
 pub const LARGEST_FILE: u64 = 256 << 20;
-
-/// How much of a file is searched for signs of what it is instead.
-const HEAD: usize = 4096;
 
 /// What is known of a file's format without its bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -17,14 +17,39 @@ pub struct Hint {
     pub by_extension: Option<Format>,
     /// From `--language`.
     pub forced: Option<Format>,
+    /// The extension is that of a file in which shaders are kept.
+    pub host: Option<Host>,
+    /// A scan only takes it in case it holds a shader, so it is no fault if it has none.
+    pub may_be_empty: bool,
 }
 
 impl Hint {
     pub fn of(path: &Path, forced: Option<Format>) -> Self {
-        Self {
-            by_extension: path.extension().and_then(|extension| Format::from_extension(extension.to_str()?)),
-            forced,
+        let extension = path.extension().and_then(|extension| extension.to_str());
+        let by_extension = extension.and_then(Format::from_extension);
+        let host = extension.filter(|_| by_extension.is_none()).and_then(Host::from_extension);
+        Self { by_extension, forced, host, may_be_empty: false }
+    }
+
+    /// The reader that looks into the file, unless the file is a shader itself.
+    pub fn host_of(self, bytes: &[u8]) -> Option<Host> {
+        if bytes.len() as u64 > LARGEST_FILE {
+            None
+        } else if Host::is_wrapper(bytes) {
+            Some(Host::Binary)
+        } else if self.may_be_empty {
+            self.host.filter(|_| !Host::is_shader_binary(bytes))
+        } else {
+            // A list of numbers is unmistakable, whatever the file is named.
+            self.format(bytes)
+                .is_none()
+                .then(|| self.host.filter(|&host| host != Host::Binary).unwrap_or(Host::C))
         }
+    }
+
+    /// Whether a scan took the file in vain.
+    pub fn finds_nothing_in(self, bytes: &[u8]) -> bool {
+        self.may_be_empty && self.host_of(bytes).is_some_and(|host| host.contents(bytes).shaders.is_empty())
     }
 
     pub fn format(self, bytes: &[u8]) -> Option<Format> {
@@ -54,12 +79,16 @@ impl Hint {
             );
         }
         let format = self.format(bytes);
-        if let Some(format) = format.filter(|format| format.is_text() || Format::from_magic(bytes).is_some())
-        {
+        let is_ours = |format: &Format| {
+            Format::from_magic(bytes).is_some() || format.is_text() && foreign::by_magic(bytes).is_none()
+        };
+        if let Some(format) = format.filter(is_ours) {
             return Ok(format);
         }
+        let by_text =
+            || foreign::by_text(bytes).filter(|_| self.host.is_none_or(|host| host == Host::Binary));
         let extensions = one_of(Format::EXTENSIONS.iter().map(|(extension, _)| format!(".{extension}")));
-        let message = match (foreign_kind(bytes), format) {
+        let message = match (foreign::by_magic(bytes).or_else(by_text), format) {
             (Some(kind), _) => format!("the file is {kind}"),
             (None, Some(Format::SpirvBinary)) => {
                 "the file does not begin with SPIR-V's magic number, 0x07230203".into()
@@ -67,30 +96,21 @@ impl Hint {
             (None, Some(_)) => {
                 "the file begins with neither a DXIL container's magic number nor LLVM bitcode's".into()
             }
+            (None, None)
+                if self.host_of(bytes).is_some_and(|host| !host.contents(bytes).shaders.is_empty()) =>
+            {
+                "the shaders are inside another file, and this command does not look into one".into()
+            }
+            (None, None) if self.host == Some(Host::C) => {
+                "the file has no array that begins with the magic number of a shader".into()
+            }
+            (None, None) if self.host.is_some_and(|host| host != Host::Binary) => {
+                "the file has no literal that is marked `/* wgsl */` or tagged `wgsl`".into()
+            }
             (None, None) => {
                 format!("the file is in no known format: name it {extensions}, or pass --language")
             }
         };
         refuse(&FILE_FORMAT, message)
     }
-}
-
-/// What a file that should be a binary is instead.
-fn foreign_kind(bytes: &[u8]) -> Option<&'static str> {
-    const SIGNS: [(&[&str], &str); 5] = [
-        (&["OpCapability"], "SPIR-V assembly text; name it .spvasm"),
-        (&["0x07230203"], "SPIR-V written as hexadecimal text, not a binary"),
-        (&["target triple", "!dx."], "LLVM assembly text; name it .ll"),
-        (&["#version", "gl_", "layout("], "GLSL source; compile it to SPIR-V first"),
-        (&["SV_", "cbuffer", "[numthreads", "float4"], "HLSL source; compile it to DXIL or SPIR-V first"),
-    ];
-    let head = &bytes[..bytes.len().min(HEAD)];
-    if head.starts_with(b"\xFF\xFE\x03\x00\x02\x00#\x00") {
-        return Some(
-            "a SPIR-V binary that a shell's `>` rewrote as UTF-16 text; write it with the compiler's -o",
-        );
-    }
-    let text: String = head.iter().filter(|&&byte| byte != 0).map(|&byte| char::from(byte)).collect();
-    let by_sign = SIGNS.iter().find(|(signs, _)| signs.iter().any(|sign| text.contains(sign)));
-    by_sign.map(|&(_, kind)| kind).or(bytes.is_empty().then_some("empty"))
 }

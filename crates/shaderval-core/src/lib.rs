@@ -20,6 +20,8 @@
 
 mod cache;
 mod detect;
+mod embedded;
+mod foreign;
 mod languages;
 #[warn(missing_docs)]
 mod library;
@@ -43,4 +45,5 @@ pub mod internal {
     pub use crate::pipeline::{Member, adopt_devices, link};
     pub use crate::public::{count_file, error};
     pub use crate::verdict::{Answer, Judge, Verdict};
+    pub use shaderval_embedded::Host;
 }

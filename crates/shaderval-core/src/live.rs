@@ -31,8 +31,9 @@ pub struct LiveFiles {
 }
 
 struct File {
-    /// Or the verdict on a file in no known format.
+    /// Or the verdict on a file that is no shader itself: it holds some, or is in no known format.
     input: Result<SourceFile, Box<Verdict>>,
+    options: Arc<Options>,
     is_reported: bool,
     /// Of its last report.
     keys: Arc<[Key]>,
@@ -64,14 +65,15 @@ impl LiveFiles {
 
     /// Adds or replaces a file. Returns whether anything changed.
     pub fn set(&mut self, hint: Hint, path: PathBuf, bytes: Vec<u8>, options: &Arc<Options>) -> bool {
-        let format = Verdict::admit(hint, &bytes);
+        let inside = self.db.check_inside(hint, &bytes, options);
+        let format = inside.map_or_else(|| Verdict::admit(hint, &bytes), |verdict| Err(Box::new(verdict)));
         let is_unchanged = self.files.get(&path).is_some_and(|file| match (&file.input, &format) {
             (Ok(old), &Ok(format)) => {
                 old.format(&self.db) == format
                     && old.options(&self.db) == options
                     && *old.bytes(&self.db) == bytes
             }
-            (Err(old), Err(new)) => old == new,
+            (Err(old), Err(new)) => old == new && file.options == *options,
             _ => false,
         });
         if is_unchanged {
@@ -85,7 +87,8 @@ impl LiveFiles {
             self.set_import(&normal(&path), Contents::Bytes(Arc::clone(&bytes)));
         }
         let input = format.map(|format| self.input(format, bytes, options));
-        self.files.insert(path, File { input, is_reported: false, keys, imports: Vec::new() });
+        let options = Arc::clone(options);
+        self.files.insert(path, File { input, options, is_reported: false, keys, imports: Vec::new() });
         true
     }
 
@@ -136,9 +139,9 @@ impl LiveFiles {
         self.files.keys().map(PathBuf::as_path)
     }
 
-    /// `None` for a file that is absent, or in no known format.
+    /// `None` for a file that is absent.
     pub fn options_of(&self, path: &Path) -> Option<&Arc<Options>> {
-        Some(self.files.get(path)?.input.as_ref().ok()?.options(&self.db))
+        Some(&self.files.get(path)?.options)
     }
 
     /// Every path that an import has looked for.

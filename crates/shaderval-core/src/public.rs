@@ -171,6 +171,8 @@ impl fmt::Display for Diagnostic {
             language: Language::Any,
             diagnostics: std::slice::from_ref(&self.inner),
             coverage: None,
+            extent: &inner::Extent::default(),
+            holding: None,
         };
         human.file(&mut text, report).and_then(|()| human.finish(&mut text)).map_err(|_| fmt::Error)?;
         f.write_str(String::from_utf8_lossy(&text).trim_end())

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use shaderval_diagnostics::{INTERNAL_ERROR, Language};
+use shaderval_diagnostics::{Holding, INTERNAL_ERROR, Language};
 use shaderval_engine::{Database, Report, SourceFile, Transient};
 use shaderval_options::{Format, Options};
 
 use crate::detect::Hint;
+use crate::embedded;
 
 /// A file's report, with the language that it turned out to be in.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,6 +41,11 @@ impl Verdict {
         hint.admit(bytes).map_err(|refusal| Box::new(Self { language, report: (*refusal).into() }))
     }
 
+    /// For a file that a scan looked into in vain. It is not reported.
+    pub fn is_of_no_shader(&self) -> bool {
+        self.report.holding.as_ref().is_some_and(Holding::is_empty)
+    }
+
     pub fn is_internal_error(&self) -> bool {
         self.report.diagnostics.iter().any(|diagnostic| diagnostic.code == &INTERNAL_ERROR)
     }
@@ -59,7 +65,25 @@ pub trait Judge {
     ) -> Result<R, Box<Verdict>>;
 
     fn check_once(&self, hint: Hint, bytes: Vec<u8>, options: &Arc<Options>) -> Verdict {
+        self.check_inside(hint, &bytes, options).unwrap_or_else(|| self.check_whole(hint, bytes, options))
+    }
+
+    /// Takes the file for one shader.
+    fn check_whole(&self, hint: Hint, bytes: Vec<u8>, options: &Arc<Options>) -> Verdict {
         self.once(hint, bytes, options, |file| self.verdict(file)).unwrap_or_else(|refusal| *refusal)
+    }
+
+    /// The verdict on the shaders inside a file. `None` if it is to be taken for one shader.
+    fn check_inside(&self, hint: Hint, bytes: &[u8], options: &Arc<Options>) -> Option<Verdict> {
+        let contents = hint.host_of(bytes)?.contents(bytes);
+        if contents.shaders.is_empty() && !hint.may_be_empty {
+            return None;
+        }
+        let check = |format, bytes| {
+            self.check_whole(Hint { forced: Some(format), ..Hint::default() }, bytes, options).report
+        };
+        let (language, report) = embedded::report(contents, &check);
+        Some(Verdict { language, report })
     }
 }
 

@@ -10,6 +10,7 @@ mod macros;
 mod place;
 pub mod render;
 mod rule;
+mod status;
 pub mod text;
 mod words;
 
@@ -25,4 +26,5 @@ pub use inventory;
 pub use macros::placeholders;
 pub use place::{Excerpt, Place, Position, SourceLine};
 pub use rule::{Code, Language, Rule, RuleFamily, Severity};
+pub use status::{Extent, FileStatus, Gap, Holding};
 pub use words::{nearest, one_of};

@@ -9,6 +9,8 @@ use serde::{Deserialize, Serialize};
 pub struct Place {
     /// Set only when the place is in another file than the reported one.
     pub path: Option<String>,
+    /// The name of the array or the literal, if the shader is inside another file.
+    pub embedded: Option<Box<str>>,
     pub position: Option<Position>,
     /// Counted from 0.
     pub instruction: Option<u32>,

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use shaderval_diagnostics::{Coverage, Diagnostic};
+use shaderval_diagnostics::{Coverage, Diagnostic, Extent, FileStatus, Holding};
 use shaderval_pipeline::Description;
 
 use crate::key::Key;
@@ -26,8 +26,38 @@ pub struct Report {
     pub coverage: Option<Coverage>,
     /// Only its syntax was checked.
     pub is_only_parsed: bool,
+    /// For a file that holds shaders, and is not one itself.
+    pub holding: Option<Holding>,
     /// Each form that the shader takes, if the options ask for them.
     pub descriptions: Arc<[Description]>,
+}
+
+impl Report {
+    /// Ask before severities are applied, as they may silence the diagnostic that tells.
+    pub fn extent(&self) -> Extent {
+        let refusals = self.diagnostics.iter().filter(|diagnostic| diagnostic.gives_up());
+        let mut reasons: Vec<_> = refusals.map(|diagnostic| diagnostic.message.clone()).collect();
+        let lacking = match &self.holding {
+            Some(holding) if holding.skipped.is_empty() => None,
+            Some(holding) => {
+                reasons.extend(holding.skipped.iter().filter_map(|gap| gap.reason()).map(String::from));
+                Some(if holding.checked == 0 { FileStatus::Skipped } else { FileStatus::Partial })
+            }
+            None if !reasons.is_empty() => Some(FileStatus::Skipped),
+            None if self.is_only_parsed => {
+                reasons.push("only the syntax was checked, as the rest depends on what was not given".into());
+                Some(FileStatus::Parsed)
+            }
+            None if self.coverage.is_some_and(|coverage| !coverage.is_complete) => {
+                reasons.push("there are more permutations than the limit".into());
+                Some(FileStatus::Partial)
+            }
+            None => None,
+        };
+        reasons.sort_unstable();
+        reasons.dedup();
+        Extent { lacking, reasons }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -92,7 +92,7 @@ pub struct Workspace {
 fn input(path: &Path, format: Format) -> Input {
     Input {
         path: path.to_owned(),
-        hint: Hint { by_extension: Some(format), forced: None },
+        hint: Hint { by_extension: Some(format), ..Hint::default() },
         origin: Origin::Argument,
     }
 }

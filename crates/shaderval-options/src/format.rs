@@ -13,8 +13,9 @@ pub enum Format {
 }
 
 impl Format {
-    pub const EXTENSIONS: [(&str, Self); 8] = [
+    pub const EXTENSIONS: [(&str, Self); 9] = [
         ("spv", Self::SpirvBinary),
+        ("spirv", Self::SpirvBinary),
         ("spvasm", Self::SpirvAssembly),
         ("wgsl", Self::Wgsl),
         ("wesl", Self::Wesl),

@@ -1,9 +1,10 @@
 //! Finds the files of a run.
 
-use std::io;
+use std::fs::File;
+use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
-use shaderval_core::internal::Hint;
+use shaderval_core::internal::{Hint, Host};
 use shaderval_options::Format;
 use walkdir::WalkDir;
 
@@ -19,13 +20,25 @@ pub struct Paths<'a> {
     pub stdin_name: Option<&'a Path>,
     /// Configurations also leave out files that are named.
     pub force_exclude: bool,
+    /// A scan looks into the files that may hold shaders, whatever a configuration says.
+    pub embedded: bool,
 }
 
 impl Paths<'_> {
     /// Whether a scan takes a file of this name.
     pub fn takes(&self, file: &Path) -> bool {
-        Hint::of(file, self.language).by_extension.is_some()
+        let hint = Hint::of(file, self.language);
+        hint.by_extension.is_some() || self.embedded && hint.host.is_some()
     }
+}
+
+/// What a scan asks of the configurations.
+pub trait Scope {
+    /// Whether to look inside a folder that was found.
+    fn enters(&mut self, folder: &Path) -> bool;
+
+    /// Whether to look for shaders inside a file that was found.
+    fn looks_into(&mut self, file: &Path) -> bool;
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -58,27 +71,46 @@ impl Input {
         if self.origin == Origin::Stdin {
             disk::read_limited(io::stdin().lock(), 0)
         } else {
-            disk::read(&self.path)
+            let file = File::open(&self.path)?;
+            let size = file.metadata()?.len();
+            self.read_opened(file, size)
         }
+    }
+
+    /// Most binary files that a scan looks into are large and no shaders, so it first reads only their start.
+    pub fn read_opened(&self, mut file: File, size: u64) -> io::Result<Vec<u8>> {
+        if self.hint.may_be_empty && self.hint.host == Some(Host::Binary) {
+            let start = disk::read_limited((&file).take(Host::MAGIC_BYTES as u64), 0)?;
+            if !Host::is_shader_binary(&start) {
+                return Ok(Vec::new());
+            }
+            file.rewind()?;
+        }
+        disk::read_limited(file, size)
     }
 
     /// As far as is known without reading it.
     pub fn format(&self) -> Option<Format> {
-        self.hint.forced.or(self.hint.by_extension)
+        self.hint.forced.filter(|_| !self.hint.may_be_empty).or(self.hint.by_extension)
     }
 }
 
 impl Found {
-    /// `enters` says whether to look inside a folder that was found.
-    pub fn new(asked: Paths<'_>, enters: &mut dyn FnMut(&Path) -> bool) -> Self {
+    pub fn new(asked: Paths<'_>, scope: &mut dyn Scope) -> Self {
         let mut found = Self::default();
         let input = |path: PathBuf, origin| Input { hint: Hint::of(&path, asked.language), path, origin };
         for path in asked.paths {
             if path.as_os_str() == "-" {
                 found.inputs.push(input(asked.stdin_name.unwrap_or(path).to_owned(), Origin::Stdin));
             } else if path.is_dir() {
-                let files = found.scan(path, enters).into_iter().filter(|file| asked.takes(file));
-                found.inputs.extend(files.map(|path| input(path, Origin::Folder)));
+                for file in found.scan(path, &mut |folder| scope.enters(folder)) {
+                    let mut input = input(file, Origin::Folder);
+                    input.hint.may_be_empty =
+                        input.hint.host.is_some() && (asked.embedded || scope.looks_into(&input.path));
+                    found.inputs.extend(
+                        (input.hint.by_extension.is_some() || input.hint.may_be_empty).then_some(input),
+                    );
+                }
             } else {
                 found.inputs.push(input(path.clone(), Origin::Argument));
             }

@@ -12,7 +12,7 @@ use crate::config::file::{self, ConfigFile};
 use crate::config::layouts::Layouts;
 use crate::config::manifest::{self, Packages};
 use crate::config::nearest::Nearest;
-use crate::discover::{Input, Origin};
+use crate::discover::{Input, Origin, Scope};
 use crate::disk::{Outcome, absolute, cannot_read, working_folder};
 use crate::flags::{ConfigChoice, Flags};
 use crate::settings::Settings;
@@ -191,6 +191,17 @@ impl<'a> Finder<'a> {
                 .collect(),
             folders: self.nearest.into_folders().chain(self.packages.nearest.into_folders()).collect(),
         }
+    }
+}
+
+/// An error in a configuration is met again, for a file that it applies to.
+impl Scope for Finder<'_> {
+    fn enters(&mut self, folder: &Path) -> bool {
+        !self.excludes(folder).unwrap_or(false)
+    }
+
+    fn looks_into(&mut self, file: &Path) -> bool {
+        matches!(self.config_of(file), Ok(Some((id, _))) if self.configs[id].embedded)
     }
 }
 

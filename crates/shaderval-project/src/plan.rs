@@ -87,6 +87,11 @@ impl Plan {
         self.files.is_empty() && self.excluded == 0
     }
 
+    /// Whether all that was found are files that may hold shaders, and may not.
+    pub fn has_only_hosts(&self) -> bool {
+        !self.files.is_empty() && self.files.iter().all(|file| file.input.hint.may_be_empty)
+    }
+
     /// Whether [`Self::link`] may find anything.
     pub fn links(&self) -> bool {
         self.stages().next().is_some() || !self.absences.is_empty()

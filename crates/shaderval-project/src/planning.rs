@@ -13,8 +13,7 @@ impl Plan {
     pub fn new(paths: Paths<'_>, flags: &Flags) -> Outcome<Self> {
         let mut finder = Finder::new(flags)?;
         finder.filters_named_files = paths.force_exclude;
-        // An error in a configuration is met again below, for a file that it applies to.
-        let found = Found::new(paths, &mut |folder| !finder.excludes(folder).unwrap_or(false));
+        let found = Found::new(paths, &mut finder);
         Self::of(found, finder)
     }
 

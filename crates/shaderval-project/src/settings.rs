@@ -67,7 +67,7 @@ impl Settings {
         let read_after = SystemTime::now();
         let file = File::open(&input.path)?;
         let metadata = file.metadata()?;
-        let bytes = disk::read_limited(file, metadata.len())?;
+        let bytes = input.read_opened(file, metadata.len())?;
         Ok(cache.by_content(db, request, bytes, disk::identity(&input.path, &metadata, Some(read_after))))
     }
 }

@@ -117,7 +117,7 @@ impl Human {
             text += &snippet(number, &margin, excerpt, diagnostic.label.as_deref().unwrap_or("here"), color);
         }
 
-        let mut details = Vec::new();
+        let mut details = Vec::from_iter(place.within().map(|within| format!("in {within}")));
         if place.source.is_some() {
             details.push(quoted(&format!("in {}", place.describe(file)), place.excerpt.as_ref()));
         } else if let (Some(function), None) = (&place.function, &diagnostic.chain) {

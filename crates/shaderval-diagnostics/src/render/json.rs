@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::{FileReport, Renderer};
 use crate::fix::{Fix, TextEdit};
 use crate::place::Position;
-use crate::{Coverage, Diagnostic, Language, Place, Severity};
+use crate::{Coverage, Diagnostic, FileStatus, Language, Place, Severity};
 
 pub struct Json;
 
@@ -16,9 +16,21 @@ struct File<'a> {
     path: &'a str,
     language: &'a str,
     valid: bool,
+    status: FileStatus,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    unchecked: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shaders: Option<Shaders>,
     diagnostics: Vec<Entry<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     permutations: Option<serde_json::Value>,
+}
+
+/// Those inside a file.
+#[derive(Serialize)]
+struct Shaders {
+    checked: u32,
+    skipped: usize,
 }
 
 /// An integer where it can be.
@@ -40,6 +52,8 @@ struct Entry<'a> {
     severity: Severity,
     rule: &'a str,
     aliases: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    embedded: Option<&'a str>,
     #[serde(flatten)]
     placed: Placed<'a>,
     related: Vec<Placed<'a>>,
@@ -120,6 +134,7 @@ fn entry<'a>(diagnostic: &'a Diagnostic, file: &'a str) -> Entry<'a> {
         severity: diagnostic.severity,
         rule: diagnostic.rule().name,
         aliases: diagnostic.aliases().collect(),
+        embedded: diagnostic.place.embedded.as_deref(),
         placed: placed(diagnostic.headline(), &diagnostic.place, file),
         related: diagnostic.all_related().map(|(message, place)| placed(message, place, file)).collect(),
         notes: &diagnostic.notes,
@@ -134,6 +149,11 @@ impl Renderer for Json {
             path: report.path,
             language: if report.language == Language::Any { "unknown" } else { report.language.name() },
             valid: report.is_valid(),
+            status: report.extent.status(report.diagnostics),
+            unchecked: &report.extent.reasons,
+            shaders: report
+                .holding
+                .map(|holding| Shaders { checked: holding.checked, skipped: holding.skipped.len() }),
             permutations: report.coverage.map(permutations),
             diagnostics: report.diagnostics.iter().map(|diagnostic| entry(diagnostic, report.path)).collect(),
         })?;

@@ -3,6 +3,7 @@
 mod github;
 mod human;
 mod json;
+mod overview;
 mod places;
 mod renderer;
 mod sarif;
@@ -11,6 +12,7 @@ mod short;
 pub use github::Github;
 pub use human::Human;
 pub use json::Json;
+pub use overview::Overview;
 pub use renderer::{FileReport, Renderer};
 pub use sarif::Sarif;
 pub use short::Short;

@@ -25,6 +25,12 @@ impl Place {
         }
     }
 
+    /// For a module in an array, whose position is only that of the array's start: "`sky`, instruction 12".
+    pub(super) fn within(&self) -> Option<String> {
+        let name = self.embedded.as_ref().filter(|_| self.position.is_some())?;
+        Some(format!("`{name}`, instruction {}", self.instruction?))
+    }
+
     /// The place in the checked file: `a.wgsl:3:7`, or `a.spv, instruction 12`.
     pub(super) fn describe(&self, file: &str) -> String {
         let path = self.path_in(file);
@@ -51,6 +57,7 @@ impl Diagnostic {
         let headline = self.headline();
         match (&self.place.source, self.place.position, self.place.instruction) {
             (Some(_), ..) => format!("{headline} (in {})", self.place.describe(file)),
+            _ if let Some(within) = self.place.within() => format!("{headline} (in {within})"),
             (None, None, Some(instruction)) => format!("{headline} (instruction {instruction})"),
             _ => headline,
         }

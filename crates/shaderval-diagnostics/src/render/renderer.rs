@@ -1,6 +1,6 @@
 use std::io::{self, Write};
 
-use crate::{Coverage, Diagnostic, Language, Severity};
+use crate::{Coverage, Diagnostic, Extent, Holding, Language, Severity};
 
 #[derive(Clone, Copy)]
 pub struct FileReport<'a> {
@@ -8,6 +8,8 @@ pub struct FileReport<'a> {
     pub language: Language,
     pub diagnostics: &'a [Diagnostic],
     pub coverage: Option<Coverage>,
+    pub extent: &'a Extent,
+    pub holding: Option<&'a Holding>,
 }
 
 impl FileReport<'_> {

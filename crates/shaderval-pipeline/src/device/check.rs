@@ -183,7 +183,7 @@ pub fn check(descriptions: &[Description], devices: &[impl Borrow<Device>]) -> V
                     of_topic.retain(Unmet::is_known);
                 }
                 let mut diagnostic = diagnostic(entry, &of_topic, &devices);
-                if seen.insert(diagnostic.message.clone()) {
+                if seen.insert((diagnostic.message.clone(), diagnostic.place.embedded.clone())) {
                     let case = description.cases.first().filter(|_| !of_topic[0].requirement.is_of_module);
                     diagnostic.condition.values = case.and_then(shown_values);
                     diagnostics.push(diagnostic);

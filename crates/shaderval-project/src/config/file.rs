@@ -46,6 +46,8 @@ pub struct ConfigFile {
     glob_owners: Vec<usize>,
     pub pipelines: Tables,
     pub style: Style,
+    /// A scan also takes the shaders inside other files.
+    pub embedded: bool,
 }
 
 impl ConfigFile {
@@ -73,9 +75,15 @@ impl ConfigFile {
     }
 
     fn top(&mut self, table: &DeTable<'_>) -> Parsed<()> {
-        self.sections
-            .push(section(table, &[&["include", "exclude", "format", "pipelines"][..], &TABLES].concat())?);
+        self.sections.push(section(
+            table,
+            &[&["include", "exclude", "embedded", "format", "pipelines"][..], &TABLES].concat(),
+        )?);
         self.include = table.get("include").map(Globs::read).transpose()?;
+        if let Some(value) = table.get("embedded") {
+            self.embedded =
+                value.get_ref().as_bool().ok_or((value.span(), "expected `true` or `false`".to_owned()))?;
+        }
         self.style = table.get("format").map(style::read).transpose()?.unwrap_or_default();
         self.exclude = table.get("exclude").map(Globs::read).transpose()?;
         self.pipelines = table.get("pipelines").map(Tables::read).transpose()?.unwrap_or_default();

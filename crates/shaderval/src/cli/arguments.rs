@@ -106,6 +106,9 @@ pub struct Inputs {
     /// The name of standard input, whose extension tells its format
     #[arg(long, value_name = "PATH")]
     pub stdin_name: Option<PathBuf>,
+    /// In folders, also take the shaders inside other files: C arrays, bgfx's wrapper, marked WGSL literals
+    #[arg(long)]
+    pub embedded: bool,
     /// Apply `include` and `exclude` to files that are named, too
     #[arg(long)]
     pub force_exclude: bool,
@@ -118,6 +121,9 @@ pub struct Check {
     /// How to write the reports
     #[arg(long, default_value = "human")]
     pub format: ReportFormat,
+    /// In place of each fault: counts by rule and by folder, and the files that were not fully checked
+    #[arg(long, conflicts_with = "watch")]
+    pub summary: bool,
     /// Threads [default: all cores]
     #[arg(long, short, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
@@ -248,7 +254,7 @@ pub enum ListFormat {
 }
 
 fn languages() -> impl TypedValueParser<Value = Format> {
-    let names = ["spirv"].into_iter().chain(Format::EXTENSIONS.map(|(extension, _)| extension));
+    let names = Format::EXTENSIONS.map(|(extension, _)| extension);
     PossibleValuesParser::new(names).map(|name| Format::from_extension(&name).unwrap_or(Format::SpirvBinary))
 }
 
@@ -350,6 +356,7 @@ impl Inputs {
             language: self.language,
             stdin_name: self.stdin_name.as_deref(),
             force_exclude: self.force_exclude,
+            embedded: self.embedded,
         }
     }
 

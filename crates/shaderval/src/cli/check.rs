@@ -41,7 +41,9 @@ struct Collector<'a> {
 impl Collector<'_> {
     fn take(&mut self, Planned { input, settings }: &Planned, answer: io::Result<Answer>) {
         let Answer { mut verdict, is_reused } = match answer {
+            Ok(answer) if answer.verdict.is_of_no_shader() => return,
             Ok(answer) => answer,
+            Err(error) if input.hint.may_be_empty && error.kind() == io::ErrorKind::NotFound => return,
             Err(error) => return self.output.trouble(&cannot_read(&input.path, &error)),
         };
         for (path, key) in std::mem::take(&mut verdict.report.imports) {
@@ -121,6 +123,9 @@ pub fn check<'a>(
     let mut collector = Collector { arguments, output, baseline, imports: BTreeMap::new() };
     collector.check_all(&db, cache.as_deref(), &plan);
     let Collector { mut output, baseline, imports, .. } = collector;
+    if output.stats.files == 0 && plan.has_only_hosts() {
+        output.trouble("no shader found");
+    }
     plan.config_reports.iter().for_each(|report| output.config(report, true));
     output.stats.functions_checked = db.functions_checked();
     if is_process {

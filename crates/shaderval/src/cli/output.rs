@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressFinish};
 use shaderval_core::Stats;
 use shaderval_core::internal::Verdict;
 use shaderval_diagnostics::render::{self, FileReport, Renderer};
-use shaderval_diagnostics::{Diagnostic, FILE_SIZE, Language, UNSUPPORTED};
+use shaderval_diagnostics::{Diagnostic, Extent, Language};
 use shaderval_project::disk::shown_like;
 use shaderval_project::{ConfigReport, Flags, Plan, Settings};
 
@@ -19,6 +19,8 @@ use super::terminal::{Outcome, Status, say, shell_words, written};
 
 /// A run that is shorter than this shows no progress bar.
 const QUIET_START: Duration = Duration::from_millis(500);
+/// From this many errors on, a person is better served by their counts.
+const MANY_ERRORS: u64 = 20;
 const BUFFER_BYTES: usize = 1 << 16;
 
 pub struct Output<'a> {
@@ -54,6 +56,7 @@ impl<'a> Output<'a> {
         is_stdout: bool,
     ) -> Self {
         let renderer: Box<dyn Renderer + Send> = match arguments.format {
+            format if arguments.summary => Box::new(render::Overview::new(format == ReportFormat::Json)),
             ReportFormat::Human => {
                 let sources = Sources::new(&arguments.source_root);
                 Box::new(render::Human::new(is_stdout && is_colored(), move |module, source| {
@@ -115,12 +118,11 @@ impl<'a> Output<'a> {
         adjust: impl FnOnce(&mut Vec<Diagnostic>) -> usize,
     ) -> Counts {
         let report = &mut verdict.report;
-        let is_unsupported =
-            report.diagnostics.iter().any(|diagnostic| [&UNSUPPORTED, &FILE_SIZE].contains(&diagnostic.code));
+        let extent = report.extent();
         settings.complete(report);
         let baselined = adjust(&mut report.diagnostics) as u64;
         report.diagnostics.iter_mut().for_each(|diagnostic| self.localise(diagnostic, path));
-        let counts = Counts { baselined, ..Counts::of_file(report, is_unsupported) };
+        let counts = Counts { baselined, ..Counts::of_file(report, &extent) };
         self.summary.notice(report, settings);
         self.count(counts);
         if self.write_result.is_ok() {
@@ -129,6 +131,8 @@ impl<'a> Output<'a> {
                 language: verdict.language,
                 diagnostics: &report.diagnostics,
                 coverage: report.coverage,
+                extent: &extent,
+                holding: report.holding.as_ref(),
             });
         }
         self.shown_files += 1;
@@ -162,6 +166,8 @@ impl<'a> Output<'a> {
                 language: Language::Any,
                 diagnostics,
                 coverage: None,
+                extent: &Extent::default(),
+                holding: None,
             });
         }
     }
@@ -209,6 +215,14 @@ impl<'a> Output<'a> {
         }))?;
         if self.shows_notices {
             self.summary.give_notices(&self.flags.options, plan);
+            let is_each_shown = self.arguments.format == ReportFormat::Human && !self.arguments.summary;
+            if is_each_shown && self.summary.counts.errors >= MANY_ERRORS {
+                say("note", "--summary counts these errors by rule and by folder");
+                say(
+                    "note",
+                    "--write-baseline FILE records them, so that --baseline FILE fails only on new ones",
+                );
+            }
         }
         if self.stats.files > 0 {
             let table =

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::AddAssign;
 
 use shaderval_core::Stats;
-use shaderval_diagnostics::{Coverage, Diagnostic, Severity, nearest};
+use shaderval_diagnostics::{Coverage, Diagnostic, Extent, FileStatus, Severity, nearest};
 use shaderval_engine::{Report, Settable};
 use shaderval_project::{OptionFlags, Plan, Settings};
 
@@ -16,8 +16,12 @@ pub struct Counts {
     pub files: u64,
     pub invalid: u64,
     pub skipped: u64,
-    /// Files with no error, of which not every permutation was checked.
+    pub parsed: u64,
+    /// Files with no error, of which not every permutation or embedded shader was checked.
     pub partial: u64,
+    /// Those inside other files.
+    pub shaders_checked: u64,
+    pub shaders_skipped: u64,
     pub permutations: f64,
     pub errors: u64,
     pub warnings: u64,
@@ -31,15 +35,18 @@ impl Counts {
         Self { errors: count(Severity::Error), warnings: count(Severity::Warning), ..Self::default() }
     }
 
-    /// `is_unsupported` is what the report said before severities were applied.
-    pub fn of_file(report: &Report, is_unsupported: bool) -> Self {
+    pub fn of_file(report: &Report, extent: &Extent) -> Self {
         let mut counts = Self { files: 1, ..Self::of_faults(&report.diagnostics) };
-        if counts.errors > 0 {
-            counts.invalid = 1;
-        } else if is_unsupported {
-            counts.skipped = 1;
-        } else if report.coverage.is_some_and(|coverage| !coverage.is_complete) {
-            counts.partial = 1;
+        match extent.lacking {
+            _ if counts.errors > 0 => counts.invalid = 1,
+            Some(FileStatus::Skipped) => counts.skipped = 1,
+            Some(FileStatus::Parsed) => counts.parsed = 1,
+            Some(_) => counts.partial = 1,
+            None => {}
+        }
+        if let Some(holding) = &report.holding {
+            counts.shaders_checked = holding.checked.into();
+            counts.shaders_skipped = holding.skipped.len() as u64;
         }
         counts.permutations = report.coverage.map_or(0.0, |coverage| coverage.checked);
         counts
@@ -47,12 +54,18 @@ impl Counts {
 
     /// "3 files: 2 valid, 1 invalid; 4 errors".
     pub fn line(&self) -> String {
-        let valid = self.files - self.invalid - self.skipped - self.partial;
+        let valid = self.files - self.invalid - self.skipped - self.parsed - self.partial;
         let plural = if self.permutations == 1.0 { "" } else { "s" };
         let parts = [
             (self.invalid, format!(", {} invalid", self.invalid)),
             (self.skipped, format!(", {} skipped", self.skipped)),
+            (self.parsed, format!(", {} only parsed", self.parsed)),
             (self.partial, format!(", {} partly checked", self.partial)),
+            (
+                self.shaders_checked + self.shaders_skipped,
+                format!("; {} checked", counted(self.shaders_checked, "embedded shader")),
+            ),
+            (self.shaders_skipped, format!(", {} skipped", self.shaders_skipped)),
             (
                 self.permutations as u64,
                 format!("; {} permutation{plural}", Coverage::shown(self.permutations)),
@@ -71,7 +84,10 @@ impl AddAssign for Counts {
         self.files += other.files;
         self.invalid += other.invalid;
         self.skipped += other.skipped;
+        self.parsed += other.parsed;
         self.partial += other.partial;
+        self.shaders_checked += other.shaders_checked;
+        self.shaders_skipped += other.shaders_skipped;
         self.permutations += other.permutations;
         self.errors += other.errors;
         self.warnings += other.warnings;

@@ -18,7 +18,11 @@ pub fn each_file(
     problems.extend(plan.lacks_shaders().then(|| (Status::Trouble, "no shader found".to_owned())));
     let db = database(work());
     for Planned { input, settings } in plan.asked() {
-        match input.read().map(|bytes| describe(&db, input, bytes, settings)) {
+        let bytes = input.read();
+        if bytes.as_ref().is_ok_and(|bytes| input.hint.finds_nothing_in(bytes)) {
+            continue;
+        }
+        match bytes.map(|bytes| describe(&db, input, bytes, settings)) {
             Ok((text, fault)) => {
                 problems.extend(fault.map(|fault| (Status::Invalid, fault)));
                 print(&text)?;

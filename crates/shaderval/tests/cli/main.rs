@@ -7,6 +7,8 @@ mod cache;
 #[path = "../common/mod.rs"]
 mod common;
 mod config;
+#[cfg(all(feature = "wgsl", feature = "dxil"))]
+mod embedded;
 mod folders;
 #[cfg(all(feature = "wgsl", feature = "dxil"))]
 mod pipelines;

@@ -9,8 +9,21 @@ use shaderval_spirv_syntax::{Version, assembler};
 use crate::cases::cases_of;
 use crate::{languages, workspace};
 
-const TARGETS: [&str; 7] =
-    ["spirv_binary", "spirv_assembly", "wgsl", "wesl", "container", "bitcode", "llvm_text"];
+const TARGETS: [&str; 10] = [
+    "spirv_binary",
+    "spirv_assembly",
+    "wgsl",
+    "wesl",
+    "container",
+    "bitcode",
+    "llvm_text",
+    "arrays",
+    "wrapper",
+    "literals",
+];
+
+/// The readers of embedded shaders need only some of the cases.
+const HELD_EVERY: usize = 25;
 
 fn seeds() -> Vec<(&'static str, Vec<u8>)> {
     let mut seeds = Vec::new();
@@ -46,7 +59,29 @@ fn seeds() -> Vec<(&'static str, Vec<u8>)> {
         }
         seeds.extend(bytes.starts_with(b"DXBC").then_some(("container", bytes)));
     }
+    let held = seeds
+        .iter()
+        .step_by(HELD_EVERY)
+        .filter_map(|(target, bytes)| held(target, bytes))
+        .collect::<Vec<_>>();
+    seeds.extend(held.into_iter().flatten());
     seeds
+}
+
+/// A shader as other files hold it, with the target that reads each.
+fn held(target: &str, bytes: &[u8]) -> Option<[(&'static str, Vec<u8>); 2]> {
+    let in_text = match target {
+        "wgsl" => {
+            ("literals", [b"<script>const a = /* wgsl */ `", bytes, b"`; wgsl!(r#\"\"#);</script>"].concat())
+        }
+        "spirv_binary" | "container" => {
+            let numbers: String = bytes.iter().map(|byte| format!("{byte:#x},")).collect();
+            ("arrays", format!("#if 0\n#endif\nchar a[] = {{ // A\n{numbers} }};").into_bytes())
+        }
+        _ => return None,
+    };
+    let wrapped = [&b"FSH\x0B\0\0\0\0\0\0\0\0\0\0"[..], &(bytes.len() as u32).to_le_bytes(), bytes].concat();
+    Some([in_text, ("wrapper", wrapped)])
 }
 
 /// `cargo xtask fuzz` names a folder to write them to.

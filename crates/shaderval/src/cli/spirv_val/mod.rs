@@ -24,7 +24,8 @@ use super::cache::named_folder;
 use super::terminal::{Status, print, say};
 use arguments::Call;
 
-const BINARY: Hint = Hint { by_extension: None, forced: Some(Format::SpirvBinary) };
+const BINARY: Hint =
+    Hint { by_extension: None, forced: Some(Format::SpirvBinary), host: None, may_be_empty: false };
 
 pub fn run(arguments: Vec<OsString>) -> Status {
     let outcome = arguments::read(arguments).and_then(|call| match call {

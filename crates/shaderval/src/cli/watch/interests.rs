@@ -48,6 +48,8 @@ pub struct Interests {
     pub folders: BTreeSet<PathBuf>,
     /// Those in which any new shader or folder counts.
     pub scanned: BTreeSet<PathBuf>,
+    /// Some files are looked into for shaders, as a configuration may ask.
+    pub has_hosts: bool,
     /// What each folder, as it was spelled, resolves to.
     resolved: FxHashMap<PathBuf, Option<PathBuf>>,
 }
@@ -129,6 +131,8 @@ impl Interests {
     fn may_join(&self, path: &Path, asked: Paths<'_>) -> bool {
         let is_scanned = path.parent().is_some_and(|folder| self.scanned.contains(folder));
         CONFIG_FILE_NAMES.iter().any(|name| path.ends_with(name))
-            || is_scanned && (asked.takes(path) || path.is_dir())
+            || is_scanned
+                && (Paths { embedded: asked.embedded || self.has_hosts, ..asked }.takes(path)
+                    || path.is_dir())
     }
 }

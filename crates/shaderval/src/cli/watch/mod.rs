@@ -139,6 +139,7 @@ impl Watch {
                 self.interests.add(path, &Role::Shader(path.clone()));
             }
         }
+        self.interests.has_hosts = plan.files.iter().any(|file| file.input.hint.may_be_empty);
         // A path that names no file may come to name a folder.
         let named =
             self.arguments.inputs.paths.iter().filter(|path| !self.session.has(path) && !path.is_file());

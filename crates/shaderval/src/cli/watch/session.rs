@@ -203,6 +203,12 @@ impl Session {
             if self.plan.files[file.position].input.origin == Origin::Partner {
                 continue;
             }
+            if verdict.is_of_no_shader() {
+                // Its last shader is gone, if it was reported before.
+                self.removed.extend((file.counts.files > 0).then(|| path.clone()));
+                self.files.entry(path).and_modify(|file| file.counts = Counts::default());
+                continue;
+            }
             let mut faults = verdict.report.diagnostics.iter().chain(&file.link_faults);
             if self.is_first
                 || since.elapsed() >= SETTLE

@@ -1,0 +1,98 @@
+//! `--summary`: in place of each fault, counts by rule and by folder, and the files that were not fully checked.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::{FileReport, Renderer};
+use crate::text::printable;
+use crate::{Diagnostic, Severity};
+
+/// Of the files that share a reason, the text names only this many.
+const MOST_NAMED: usize = 10;
+
+#[derive(Default, Serialize)]
+pub struct Overview {
+    #[serde(skip)]
+    is_json: bool,
+    rules: BTreeMap<String, Tally>,
+    folders: BTreeMap<String, Tally>,
+    /// The files, by the reason.
+    unchecked: BTreeMap<String, Vec<String>>,
+}
+
+#[derive(Default, Serialize)]
+struct Tally {
+    errors: u64,
+    warnings: u64,
+    /// Those that have any.
+    files: u64,
+}
+
+impl Tally {
+    fn add(&mut self, diagnostic: &Diagnostic, is_first_of_file: bool) {
+        self.errors += u64::from(diagnostic.severity == Severity::Error);
+        self.warnings += u64::from(diagnostic.severity == Severity::Warning);
+        self.files += u64::from(is_first_of_file);
+    }
+}
+
+impl Overview {
+    pub fn new(is_json: bool) -> Self {
+        Self { is_json, ..Self::default() }
+    }
+}
+
+/// The most errors come first.
+fn table(out: &mut dyn Write, heading: &str, tallies: &BTreeMap<String, Tally>) -> io::Result<()> {
+    if tallies.is_empty() {
+        return Ok(());
+    }
+    let mut rows = Vec::from_iter(tallies);
+    rows.sort_by_key(|(_, tally)| Reverse((tally.errors, tally.warnings)));
+    writeln!(out, "  errors  warnings   files  {heading}")?;
+    for (name, Tally { errors, warnings, files }) in rows {
+        writeln!(out, "{errors:>8}  {warnings:>8}  {files:>6}  {}", printable(name))?;
+    }
+    writeln!(out)
+}
+
+impl Renderer for Overview {
+    fn file(&mut self, _out: &mut dyn Write, report: FileReport<'_>) -> io::Result<()> {
+        let folder =
+            Path::new(report.path).parent().and_then(Path::to_str).filter(|folder| !folder.is_empty());
+        let mut rules = BTreeSet::new();
+        for diagnostic in report.diagnostics.iter().filter(|diagnostic| diagnostic.severity != Severity::Info)
+        {
+            let rule = diagnostic.rule().name;
+            self.folders.entry(folder.unwrap_or(".").into()).or_default().add(diagnostic, rules.is_empty());
+            self.rules.entry(rule.into()).or_default().add(diagnostic, rules.insert(rule));
+        }
+        for reason in &report.extent.reasons {
+            self.unchecked.entry(reason.clone()).or_default().push(report.path.into());
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        if self.is_json {
+            return writeln!(out, "{{\"summary\":{}}}", serde_json::to_string(self)?);
+        }
+        table(out, "rule", &self.rules)?;
+        table(out, "folder", &self.folders)?;
+        for (reason, files) in &self.unchecked {
+            writeln!(out, "not fully checked: {}", printable(reason))?;
+            for file in files.iter().take(MOST_NAMED) {
+                writeln!(out, "    {}", printable(file))?;
+            }
+            if files.len() > MOST_NAMED {
+                writeln!(out, "    and {} more; --format json names them all", files.len() - MOST_NAMED)?;
+            }
+            writeln!(out)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,92 @@
+//! How far a file was checked.
+
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::Diagnostic;
+use crate::general::{FILE_SIZE, INTERNAL_ERROR, UNSUPPORTED};
+use crate::rule::Severity;
+
+/// How far the verdict on a file can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FileStatus {
+    /// All of it was checked, and it has no error.
+    Valid,
+    Invalid,
+    /// None of it was checked.
+    Skipped,
+    /// Only its syntax was checked.
+    Parsed,
+    /// Only some of its permutations, or of the shaders in it, were checked.
+    Partial,
+}
+
+/// How much of a file was checked. The default is all.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Extent {
+    /// The status that the file has unless it has an error. `None` if it is then valid.
+    pub lacking: Option<FileStatus>,
+    /// Each once.
+    pub reasons: Vec<String>,
+}
+
+impl Extent {
+    /// An error that only says why the file was not checked does not make it [`FileStatus::Invalid`].
+    pub fn status(&self, diagnostics: &[Diagnostic]) -> FileStatus {
+        let is_fault =
+            |diagnostic: &Diagnostic| diagnostic.severity == Severity::Error && !diagnostic.gives_up();
+        if diagnostics.iter().any(is_fault) {
+            FileStatus::Invalid
+        } else {
+            self.lacking.unwrap_or(FileStatus::Valid)
+        }
+    }
+}
+
+impl Diagnostic {
+    /// Whether it says that shaderval has no verdict.
+    pub fn gives_up(&self) -> bool {
+        [&UNSUPPORTED, &FILE_SIZE, &INTERNAL_ERROR].contains(&self.code)
+    }
+}
+
+/// Why a shader inside a file was not checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Gap {
+    /// A diagnostic says why.
+    Unsupported,
+    Interpolated,
+    Directives,
+    Incomplete,
+    OtherBackEnd,
+    UnknownWrapper,
+    NotOnlyNumbers,
+}
+
+impl Gap {
+    pub fn reason(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Unsupported => return None,
+            Self::Interpolated => "a literal is put together with other text when the program runs",
+            Self::Directives => "a literal has an engine's own directives",
+            Self::Incomplete => "a literal is a piece of a shader, and needs the rest",
+            Self::OtherBackEnd => "bgfx's wrapper holds code for another API",
+            Self::UnknownWrapper => "bgfx's wrapper is of a version that shaderval does not know",
+            Self::NotOnlyNumbers => "an array has macros, directives or expressions among its numbers",
+        })
+    }
+}
+
+/// What became of the shaders inside a file.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Holding {
+    pub checked: u32,
+    /// One for each shader that was not.
+    pub skipped: Vec<Gap>,
+}
+
+impl Holding {
+    pub fn is_empty(&self) -> bool {
+        self.checked == 0 && self.skipped.is_empty()
+    }
+}

@@ -1,0 +1,16 @@
+//! Finds shaders inside other files: arrays in C, bgfx's wrapper, and marked WGSL literals.
+//!
+//! It takes them out, and says where each came from. It judges none, and knows no salsa.
+
+mod arrays;
+mod bgfx;
+mod cursor;
+mod found;
+mod host;
+mod html;
+mod literal;
+mod rust;
+mod script;
+
+pub use found::{Content, Embedded, MOST_SHADERS, SourceMap};
+pub use host::{Contents, Host};

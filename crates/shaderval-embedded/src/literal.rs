@@ -1,0 +1,124 @@
+//! What JavaScript's and Rust's literals of WGSL share: their mark, their escapes, and what makes one a fragment.
+
+use std::ops::Range;
+
+use shaderval_diagnostics::Gap;
+
+use crate::cursor::{Cursor, is_in_word};
+use crate::found::{Content, SourceMap};
+
+const MARK: &[u8] = b"wgsl";
+/// Engines give WGSL these declarations of GLSL's, and rewrite them before they compile it.
+const ENGINE_KEYWORDS: [&[u8]; 3] = [b"uniform", b"varying", b"attribute"];
+
+/// Of a comment's text, or of a tag.
+pub fn is_mark(text: &[u8]) -> bool {
+    text.trim_ascii().eq_ignore_ascii_case(MARK)
+}
+
+pub fn may_hold_shaders(text: &[u8]) -> bool {
+    [MARK, b"WGSL", b"Wgsl"].into_iter().any(|mark| memchr::memmem::find(text, mark).is_some())
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Escapes {
+    None,
+    Script,
+    Rust,
+}
+
+/// `body` is what stands between the quotes.
+pub fn content(text: &str, body: Range<usize>, escapes: Escapes) -> Content {
+    let mut value = String::with_capacity(body.len());
+    let mut map = SourceMap::default();
+    let mut at = body.start;
+    loop {
+        map.start_run(value.len(), at);
+        let rest = &text[at..body.end];
+        let run = rest.find('\\').filter(|_| escapes != Escapes::None).unwrap_or(rest.len());
+        value.push_str(&rest[..run]);
+        let Some(escape) = rest.get(run + 1..) else { break };
+        let (character, after) = unescape(escape, escapes);
+        value.extend(character);
+        at = body.end - after.len();
+    }
+    if has_directive(value.as_bytes()) {
+        Content::Skipped(Gap::Directives)
+    } else {
+        Content::Literal(value, map)
+    }
+}
+
+/// `text` follows a backslash. Returns the character that the escape stands for, and the text after it.
+fn unescape(text: &str, escapes: Escapes) -> (Option<char>, &str) {
+    let mut characters = text.chars();
+    let first = characters.next();
+    let after = characters.as_str();
+    let digits = match first {
+        Some('\n' | '\r') if escapes == Escapes::Rust => return (None, after.trim_ascii_start()),
+        Some('\r') => return (None, after.strip_prefix('\n').unwrap_or(after)),
+        Some('\n') | None => return (None, after),
+        Some('x') => after.split_at_checked(2),
+        Some('u') => match after.strip_prefix('{') {
+            Some(braced) => braced.split_at_checked(braced.bytes().take_while(u8::is_ascii_hexdigit).count()),
+            None => after.split_at_checked(4),
+        },
+        Some(letter) => {
+            const LETTERS: [(char, char); 7] = [
+                ('n', '\n'),
+                ('r', '\r'),
+                ('t', '\t'),
+                ('0', '\0'),
+                ('b', '\x08'),
+                ('v', '\x0B'),
+                ('f', '\x0C'),
+            ];
+            let meant =
+                LETTERS.into_iter().find(|&(known, _)| known == letter).map_or(letter, |(_, meant)| meant);
+            return (Some(meant), after);
+        }
+    };
+    let coded = digits.and_then(|(digits, rest)| {
+        let character =
+            char::from_u32(u32::from_str_radix(digits, 16).ok()?).unwrap_or(char::REPLACEMENT_CHARACTER);
+        Some((Some(character), if after.starts_with('{') { rest.strip_prefix('}')? } else { rest }))
+    });
+    coded.unwrap_or((first, after))
+}
+
+/// Whether, outside comments, it has what only an engine's preprocessor can read. No WGSL has `#` or `$`.
+fn has_directive(wgsl: &[u8]) -> bool {
+    let mut cursor = Cursor::new(wgsl, 0);
+    let mut starts_declaration = true;
+    loop {
+        cursor.skip_spaces_and_comments();
+        let word = cursor.eat_while(|byte| is_in_word(byte) && byte != b'$');
+        if word.is_empty() {
+            let Some(byte) = cursor.peek() else { return false };
+            cursor.at += 1;
+            if matches!(byte, b'#' | b'$') || byte == b'{' && is_placeholder(cursor) {
+                return true;
+            }
+            starts_declaration = matches!(byte, b';' | b'}' | b')');
+        } else {
+            cursor.skip_spaces();
+            let is_before_name = cursor.peek().is_some_and(|byte| is_in_word(byte) || byte == b'@');
+            if starts_declaration && is_before_name && ENGINE_KEYWORDS.contains(&word) {
+                return true;
+            }
+            starts_declaration = false;
+        }
+    }
+}
+
+/// After a brace: whether it holds only a name, as `{SIZE}` does. A statement that lacks its `;` is no such thing.
+fn is_placeholder(mut cursor: Cursor<'_>) -> bool {
+    let word = cursor.eat_while(is_in_word);
+    !matches!(word, b"" | b"return" | b"break" | b"continue" | b"discard") && cursor.eat("}")
+}
+
+/// Whether a `+` follows, which joins the literal to more text.
+pub fn is_continued(mut cursor: Cursor<'_>) -> bool {
+    cursor.skip_spaces_and_comments();
+    cursor.peek() == Some(b'+')
+}
