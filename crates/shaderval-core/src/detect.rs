@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use shaderval_diagnostics::{Diagnostic, FILE_FORMAT, FILE_SIZE, one_of};
-use shaderval_embedded::Host;
+use shaderval_embedded::{Host, is_shader_binary, is_wrapper};
 use shaderval_options::Format;
 
 use crate::foreign;
@@ -35,10 +35,10 @@ impl Hint {
     pub fn host_of(self, bytes: &[u8]) -> Option<Host> {
         if bytes.len() as u64 > LARGEST_FILE {
             None
-        } else if Host::is_wrapper(bytes) {
+        } else if is_wrapper(bytes) {
             Some(Host::Binary)
         } else if self.may_be_empty {
-            self.host.filter(|_| !Host::is_shader_binary(bytes))
+            self.host.filter(|_| !is_shader_binary(bytes))
         } else {
             // A list of numbers is unmistakable, whatever the file is named.
             self.format(bytes)

@@ -45,5 +45,5 @@ pub mod internal {
     pub use crate::pipeline::{Member, adopt_devices, link};
     pub use crate::public::{count_file, error};
     pub use crate::verdict::{Answer, Judge, Verdict};
-    pub use shaderval_embedded::Host;
+    pub use shaderval_embedded::{Host, MAGIC_BYTES, is_shader_binary};
 }

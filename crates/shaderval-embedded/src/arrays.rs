@@ -7,7 +7,7 @@ use shaderval_options::Format;
 use crate::bgfx;
 use crate::cursor::{Cursor, is_in_word};
 use crate::found::{Content, Embedded, MOST_SHADERS};
-use crate::host::Host;
+use crate::magic::{MAGIC_BYTES, is_shader_binary};
 
 /// That of SPIR-V's header, the shortest. Code that makes or recognises modules has shorter lists that start alike.
 const SHORTEST_MODULE: usize = 20;
@@ -42,8 +42,8 @@ impl List {
 
     fn begins_as_shader(&mut self, cursor: &mut Cursor<'_>) -> bool {
         self.bytes.clear();
-        self.read(cursor, Host::MAGIC_BYTES);
-        Host::is_shader_binary(&self.bytes)
+        self.read(cursor, MAGIC_BYTES);
+        is_shader_binary(&self.bytes)
     }
 }
 

@@ -3,10 +3,9 @@
 use std::borrow::Cow;
 
 use encoding_rs::UTF_8;
-use shaderval_options::Format;
 
 use crate::found::Embedded;
-use crate::{arrays, bgfx, html, literal, rust, script};
+use crate::{arrays, bgfx, html, literal, magic, rust, script};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Host {
@@ -37,29 +36,15 @@ impl Host {
         (Self::Binary, &["bin"]),
     ];
 
-    /// The bytes at the start of a file that [`Self::is_shader_binary`] needs.
-    pub const MAGIC_BYTES: usize = 4;
-
     pub fn from_extension(extension: &str) -> Option<Self> {
         let has_it = |known: &[&str]| known.iter().any(|known| known.eq_ignore_ascii_case(extension));
         Self::EXTENSIONS.iter().find(|(_, known)| has_it(known)).map(|&(host, _)| host)
     }
 
-    /// Whether the bytes begin as an engine's wrapper does that can be read.
-    pub fn is_wrapper(bytes: &[u8]) -> bool {
-        bgfx::is_wrapper(bytes)
-    }
-
-    /// Whether they begin as that, or as a module that only a shader can be.
-    pub fn is_shader_binary(bytes: &[u8]) -> bool {
-        Self::is_wrapper(bytes)
-            || matches!(Format::from_magic(bytes), Some(Format::SpirvBinary | Format::DxilContainer))
-    }
-
     /// A quick look, which most source files fail. If it says no, [`Self::contents`] finds nothing.
     pub fn may_hold_shaders(self, bytes: &[u8]) -> bool {
         let may_hold = match self {
-            Self::Binary => return Self::is_shader_binary(bytes),
+            Self::Binary => return magic::is_shader_binary(bytes),
             Self::C => arrays::may_hold_shaders,
             Self::Script | Self::Html | Self::Rust => literal::may_hold_shaders,
         };
@@ -70,7 +55,7 @@ impl Host {
     }
 
     pub fn contents(self, bytes: &[u8]) -> Contents<'_> {
-        if Self::is_wrapper(bytes) {
+        if bgfx::is_wrapper(bytes) {
             let shader = Embedded { name: None, span: None, content: bgfx::unwrap(bytes) };
             return Contents { text: Cow::default(), shaders: vec![shader] };
         }

@@ -9,8 +9,11 @@ mod found;
 mod host;
 mod html;
 mod literal;
+mod magic;
 mod rust;
 mod script;
 
+pub use bgfx::is_wrapper;
 pub use found::{Content, Embedded, MOST_SHADERS, SourceMap};
 pub use host::{Contents, Host};
+pub use magic::{MAGIC_BYTES, is_shader_binary};

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
-use shaderval_core::internal::{Hint, Host};
+use shaderval_core::internal::{Hint, Host, MAGIC_BYTES, is_shader_binary};
 use shaderval_options::Format;
 use walkdir::WalkDir;
 
@@ -80,8 +80,8 @@ impl Input {
     /// Most binary files that a scan looks into are large and no shaders, so it first reads only their start.
     pub fn read_opened(&self, mut file: File, size: u64) -> io::Result<Vec<u8>> {
         if self.hint.may_be_empty && self.hint.host == Some(Host::Binary) {
-            let start = disk::read_limited((&file).take(Host::MAGIC_BYTES as u64), 0)?;
-            if !Host::is_shader_binary(&start) {
+            let start = disk::read_limited((&file).take(MAGIC_BYTES as u64), 0)?;
+            if !is_shader_binary(&start) {
                 return Ok(Vec::new());
             }
             file.rewind()?;
