@@ -94,3 +94,25 @@ const b = package::constants; // error: missing-module
 
 // case: a path with comments, in a template
 var<private> a: array<u32, constants /* c */ :: LIGHTS>;
+
+// case: a name that is passed on in a circle
+// file: ping.wesl public import package::pong::BALL;
+// file: pong.wesl public import package::ping::BALL;
+const a = package::ping::BALL; // error: import-circle
+
+// case: mended
+// file: serve.wesl public import package::racket::BALL;
+// file: racket.wesl public const BALL = 1;
+const a = package::serve::BALL;
+
+// case: a declaration and a module share a name
+// file: sky.wesl fn fog(depth: f32) -> f32 { return exp(-depth); }
+// file: sky/fog.wesl const DENSITY = 0.2;
+import package::sky::fog;
+fn f() { _ = fog(fog::DENSITY); }
+
+// case: an import and a declaration share a name that nothing uses
+// file: shapes.wesl const SIDES = 4;
+import package::shapes::SIDES; // error: repeated-global
+const SIDES = 3;
+@compute @workgroup_size(1) fn main() {}

@@ -52,3 +52,36 @@ alias Samples = array<vec4f, 1000000>;
 
 // case: an array of 16 GB
 alias Samples = array<vec4f, 1000000000>; // error: type-size
+
+// case: a file that includes itself
+// args: --preprocessor include
+// file: mirror.wgsl #include "mirror.wgsl"
+// error: deep-inclusion
+#include "mirror.wgsl"
+
+// case: mended
+// args: --preprocessor include
+// file: glass.wgsl #import glass
+#include "glass.wgsl"
+
+// case: deep condition
+// args: --preprocessor include
+#if «65 × !»FOG // error: deep-condition
+#endif
+
+// case: mended
+// args: --preprocessor include
+#if !FOG
+#endif
+
+// case: definitions that multiply
+// args: --preprocessor include
+#define A «4000 × 1111111111»
+#define B «30 × A »
+#define C «30 × B »
+C // error: large-expansion
+
+// case: mended
+// args: --preprocessor include
+#define A 1
+const B = A;

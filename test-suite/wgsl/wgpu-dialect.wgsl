@@ -100,3 +100,9 @@ var<workgroup> count: atomic<u32>;
     count = 0u; // warning: assigned-atomic
     _ = bitcast<f32>(0x7F800000u) + f32(subgroupAdd(i)) + 3.40282347e38f;
 }
+
+// case: naga takes a component for a depth texture too
+// args: --wgsl-dialect wgpu
+@group(0) @binding(0) var depths: texture_depth_2d;
+@group(0) @binding(1) var nearest: sampler;
+fn gather() -> vec4f { return textureGather(0, depths, nearest, vec2f()); }

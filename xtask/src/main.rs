@@ -12,6 +12,8 @@ mod fuzz;
 mod growth;
 mod keystrokes;
 mod paths;
+mod permutations;
+mod preprocessors;
 mod process;
 mod rewrites;
 mod windows;
@@ -43,6 +45,8 @@ enum Task {
     Growth(process::Subject),
     /// Times the language server from a keystroke to its diagnostics.
     Keystrokes(process::Subject),
+    /// Compares verdicts and speed with Vello's preprocessor and with naga_oil, on the shaders that use them.
+    Preprocessors(preprocessors::Arguments),
     /// Checks on the WGSL and WESL suites that the tree, `fmt` and `--fix` lose and change nothing.
     Rewrites(process::Subject),
     /// Builds for Windows, and runs the tests of the command line under Wine. Needs MinGW-w64.
@@ -58,6 +62,7 @@ fn main() -> Result<()> {
         Task::Differential(arguments) => differential::run(&arguments),
         Task::Fuzz(arguments) => fuzz::run(&arguments),
         Task::Keystrokes(arguments) => keystrokes::run(&arguments),
+        Task::Preprocessors(arguments) => preprocessors::run(&arguments),
         Task::Rewrites(subject) => rewrites::run(&subject),
         Task::Windows(arguments) => windows::run(&arguments),
         Task::Dist(arguments) => dist::run(&arguments),

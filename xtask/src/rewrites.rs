@@ -48,7 +48,7 @@ pub fn run(subject: &Subject) -> Result<()> {
         fs::write(folder.path().join("shaderval.toml"), format!("wgsl-dialect = '{dialect}'"))?;
         rewrite(suite, &shaderval, folder.path())?;
     }
-    rewrite("Bevy", &shaderval, crate::bevy::Library::new(shaderval.clone())?.folder.path())
+    rewrite("Bevy", &shaderval, crate::bevy::library(&shaderval)?.folder.path())
 }
 
 fn texts(folder: &Path) -> Result<Texts> {

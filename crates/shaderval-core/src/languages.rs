@@ -12,6 +12,10 @@ pub fn front_end(format: Format, options: &Options) -> Option<&'static dyn Front
         #[cfg(feature = "spirv")]
         (Language::Spirv, _) => Some(&shaderval_spirv::Spirv),
         #[cfg(feature = "wgsl")]
+        (Language::Wgsl, _) if format == Format::Wgsl && options.wesl.preprocessing.is_on() => {
+            Some(&shaderval_wgsl::Preprocessed)
+        }
+        #[cfg(feature = "wgsl")]
         (Language::Wgsl, false) => Some(&shaderval_wgsl::Wgsl),
         #[cfg(feature = "wgsl")]
         (Language::Wgsl, true) => Some(&shaderval_wgsl::Wesl),
@@ -27,4 +31,12 @@ pub fn database(work: Work) -> Database {
 
 pub fn editor(format: Format) -> Option<&'static Editor> {
     front_end(format, &Options::default())?.editor()
+}
+
+#[cfg(feature = "wgsl")]
+pub use shaderval_wgsl::header;
+
+#[cfg(not(feature = "wgsl"))]
+pub fn header(_: Format, _: &[u8]) -> shaderval_options::Header {
+    shaderval_options::Header::default()
 }

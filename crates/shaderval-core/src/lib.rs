@@ -40,7 +40,7 @@ pub use shaderval_diagnostics::Severity;
 pub mod internal {
     pub use crate::cache::{BUILD, DiskCache, Request};
     pub use crate::detect::{Hint, LARGEST_FILE};
-    pub use crate::languages::{database, editor};
+    pub use crate::languages::{database, editor, header};
     pub use crate::live::LiveFiles;
     pub use crate::pipeline::{Member, adopt_devices, link};
     pub use crate::public::{count_file, error};

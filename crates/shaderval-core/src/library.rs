@@ -43,8 +43,8 @@ impl Library {
         let path = path.into();
         let hint = Hint::of(&path, None);
         let mut options = Arc::clone(&options.0);
-        if hint.by_extension.is_some_and(|format| options.wesl.links(format)) {
-            Arc::make_mut(&mut options).wesl.root = Some(Root { path: normal(&path), is_named: true });
+        if let Some(format) = hint.by_extension.filter(|&format| options.wesl.links(format)) {
+            Arc::make_mut(&mut options).wesl.set_root(Root { path: normal(&path), is_named: true }, format);
         }
         if options.pipeline != PipelineOptions::default() {
             let options = Arc::make_mut(&mut options);

@@ -35,6 +35,12 @@ pub trait Imports: 'static {
     fn link(db: &dyn Db, root: &Root<Self::Source>) -> Self::Linked;
 }
 
+/// What is made of an imported file that has no outline, so that its users depend on all of it.
+pub trait Importable: Sized + Send + Sync + 'static {
+    /// The error says why the bytes are not text.
+    fn parse(bytes: &[u8]) -> Result<Self, String>;
+}
+
 /// A file that is reported on, as a link sees it.
 pub struct Root<Source: ?Sized> {
     pub source: Arc<Source>,
@@ -71,6 +77,17 @@ impl Steps {
                     L::link(db, &Root { source, format: root.format, options: Arc::clone(&root.options) });
                 Arc::new(Transient::new(linked))
             },
+        }
+    }
+
+    /// Only the first step is ever asked for.
+    fn of_whole<T: Importable>() -> Self {
+        Self {
+            language: TypeId::of::<T>(),
+            parse_import: |bytes| Ok(Arc::new(T::parse(bytes)?)),
+            parse_root: |_, _| None,
+            outline: |_| unreachable!("it has no outline"),
+            link: |_, _| unreachable!("it has no root"),
         }
     }
 
@@ -170,6 +187,11 @@ fn with_type<Source: Send + Sync + 'static>(imported: &Imported<AnySource>) -> I
 /// The asker depends on all of the file's text.
 pub fn parsed<L: Imports>(db: &dyn Db, file: ImportedFile) -> Imported<L::Source> {
     with_type(parse_import(db, ImportKey::new(db, file, Steps::of::<L>())))
+}
+
+/// As [`parsed`], for a file that has no outline.
+pub fn whole<T: Importable>(db: &dyn Db, file: ImportedFile) -> Imported<T> {
+    with_type(parse_import(db, ImportKey::new(db, file, Steps::of_whole::<T>())))
 }
 
 /// The file as it is now, though the asker depends only on its outline.

@@ -196,7 +196,8 @@ mod tests {
     #[test]
     fn positions_on_a_long_line_count_each_encodings_units() {
         let line = "aé😀".repeat(200);
-        let widths: [(_, fn(char) -> usize); 3] =
+        type Width = fn(char) -> usize;
+        let widths: [(_, Width); 3] =
             [(Encoding::Utf8, char::len_utf8), (Encoding::Utf16, char::len_utf16), (Encoding::Utf32, |_| 1)];
         for (encoding, width) in widths {
             let text = Text::new(format!("\r\n{line}\r\nb"), encoding);

@@ -106,7 +106,7 @@ pub fn editor_of(format: Format) -> Option<&'static Editor> {
 }
 
 fn stamp(path: &Path) -> Stamp {
-    path.metadata().ok().and_then(|metadata| Some((metadata.modified().ok()?, metadata.len())))
+    disk::backing(path).metadata().ok().and_then(|metadata| Some((metadata.modified().ok()?, metadata.len())))
 }
 
 impl Workspace {
@@ -210,6 +210,7 @@ impl Workspace {
             .package_root
             .iter()
             .chain(wesl.packages.folders())
+            .chain(&wesl.preprocessing.include_dirs)
             .chain(wesl.manifests.iter().map(|manifest| &manifest.folder));
         let beside = shader.path.parent().filter(|_| wesl.root.is_some());
         self.importable_in(self.folders.iter().chain(packages).map(PathBuf::as_path).chain(beside).collect())

@@ -5,6 +5,7 @@ mod options;
 mod packages;
 mod paths;
 mod pipeline;
+mod preprocessing;
 mod settings;
 mod spirv;
 mod style;
@@ -15,7 +16,10 @@ pub use options::Options;
 pub use packages::Packages;
 pub use paths::normal;
 pub use pipeline::{PipelineOptions, Specialisation};
+pub use preprocessing::{ModuleIndex, Preprocessing, Preprocessor};
 pub use settings::{Setting, SettingKind};
 pub use spirv::{Api, DescriptorLayout, SpirvLimits, SpirvOptions, TargetEnv};
 pub use style::{Indent, Style};
-pub use wgsl::{Dialect, Manifest, Permutations, Root, WeslOptions, WgslOptions, check_constant, check_name};
+pub use wgsl::{
+    Dialect, Header, Manifest, Permutations, Root, WeslOptions, WgslOptions, check_constant, check_name,
+};

@@ -1,11 +1,12 @@
 //! The options of WGSL and WESL.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::format::Format;
 use crate::packages::Packages;
+use crate::preprocessing::Preprocessing;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Dialect {
@@ -39,13 +40,26 @@ pub struct WeslOptions {
     pub permutations: Vec<Arc<Permutations>>,
     /// Only the first permutation is wanted, as for a map of stages.
     pub is_first_only: bool,
+    pub preprocessing: Preprocessing,
 }
 
 impl WeslOptions {
-    /// A WGSL file is linked too, as a module of WESL, where these options put it in a package.
+    /// A WGSL file is linked too, where these options put it in a package or give it a preprocessor.
     pub fn links(&self, format: Format) -> bool {
         let is_packaged = self.package_root.is_some() || !self.permutations.is_empty();
-        format == Format::Wesl || format == Format::Wgsl && is_packaged
+        format == Format::Wesl || format == Format::Wgsl && (is_packaged || self.preprocessing.is_on())
+    }
+
+    /// Makes these the options of one linked file. WESL has no preprocessor.
+    pub fn set_root(&mut self, root: Root, format: Format) {
+        self.root = Some(root);
+        if format == Format::Wesl {
+            self.preprocessing = Preprocessing::default();
+        }
+    }
+
+    pub fn root_path(&self) -> &Path {
+        self.root.as_ref().map_or(Path::new(""), |root| &root.path)
     }
 }
 
@@ -64,6 +78,8 @@ pub struct Manifest {
     pub top: Option<PathBuf>,
     /// Each one's folder.
     pub dependencies: BTreeMap<String, PathBuf>,
+    /// Some file of it marks something `public`, so other packages see only such declarations.
+    pub marks_public: bool,
 }
 
 /// A `[[permutations]]` table of shaderval.toml.
@@ -108,4 +124,15 @@ pub fn check_constant(name: &str, value: &str) -> Result<(), String> {
         return Err(format!("`{value}` is no literal of WGSL, such as 4, 4u, 0.5 or true"));
     }
     check_name(name)
+}
+
+/// What is known of a file of WGSL or WESL before anything is linked.
+#[derive(Default)]
+pub struct Header {
+    /// From naga_oil's `#define_import_path`.
+    pub import_path: Option<String>,
+    /// Names that may be those of the packages that it imports from.
+    pub packages: Vec<String>,
+    /// It has WESL's `public`.
+    pub marks_public: bool,
 }

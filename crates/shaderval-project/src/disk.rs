@@ -11,6 +11,8 @@ use shaderval_diagnostics::text;
 use shaderval_engine::{Contents, Files, Key, Work};
 use shaderval_options::normal;
 
+use crate::bundle;
+
 /// The error says, for the user, why the work could not be done.
 pub type Outcome<T> = Result<T, String>;
 
@@ -90,6 +92,22 @@ pub fn work() -> Work {
 
 /// What an import finds.
 pub fn contents(path: &Path) -> Contents {
+    let Some((bundle, name)) = bundle::holder(path) else { return contents_of_file(path) };
+    let Contents::Bytes(bytes) = contents_of_file(&bundle) else { return Contents::Absent };
+    let script = match text::decode(&bytes) {
+        Ok(script) => script,
+        Err(cause) => return Contents::Unreadable(cause),
+    };
+    let module = bundle::modules(&script).find(|(key, _)| normal(Path::new(key)) == name);
+    module.map_or(Contents::Absent, |(_, text)| Contents::Bytes(text.into_bytes().into()))
+}
+
+/// The file that an import's contents are read from.
+pub fn backing(path: &Path) -> PathBuf {
+    bundle::holder(path).map_or_else(|| path.to_owned(), |(bundle, _)| bundle)
+}
+
+fn contents_of_file(path: &Path) -> Contents {
     match fs::metadata(path) {
         Ok(metadata) if metadata.is_file() && metadata.len() > LARGEST_FILE => {
             Contents::Unreadable("it is too large".into())

@@ -15,6 +15,7 @@ use crate::config::nearest::Nearest;
 use crate::discover::{Input, Origin, Scope};
 use crate::disk::{Outcome, absolute, cannot_read, working_folder};
 use crate::flags::{ConfigChoice, Flags};
+use crate::packages::modules::Modules;
 use crate::settings::Settings;
 use crate::severities::Severities;
 
@@ -43,6 +44,7 @@ pub struct Finder<'a> {
     /// What the flags alone give.
     bare: Arc<Settings>,
     packages: Packages,
+    pub(crate) modules: Modules,
     devices: Devices,
     pub(crate) layouts: Layouts,
 }
@@ -69,6 +71,7 @@ impl<'a> Finder<'a> {
             unconfigured: None,
             bare,
             packages: Packages::default(),
+            modules: Modules::default(),
             layouts: Layouts::default(),
             devices,
         })
@@ -174,10 +177,21 @@ impl<'a> Finder<'a> {
         {
             return Ok(Some(settings));
         }
-        Ok(Some(settings.changed(|options| {
-            options.wesl.root = Some(Root { path, is_named: input.origin != Origin::Folder });
-            options.wesl.manifests =
-                package.map(|package| Arc::clone(&package.manifests)).unwrap_or_default();
+        let mut installed = None;
+        let mut modules = None;
+        if format == Format::Wgsl && settings.options.wesl.preprocessing.is_on() {
+            let project = self.config_of(&path)?.map(|(id, _)| self.configs[id].folder.as_path());
+            modules = self.modules.around(&path, project, &settings.options.wesl.preprocessing);
+        } else if package.is_none() {
+            installed = self.packages.installed_for(&path)?;
+        }
+        Ok(Some(settings.changed(|Options { wesl, .. }| {
+            wesl.set_root(Root { path, is_named: input.origin != Origin::Folder }, format);
+            wesl.preprocessing.modules = modules;
+            wesl.manifests = package.map(|package| Arc::clone(&package.manifests)).unwrap_or_default();
+            if let Some(installed) = installed {
+                installed.lend_dependencies(wesl);
+            }
         })))
     }
 
@@ -186,6 +200,7 @@ impl<'a> Finder<'a> {
         Consulted {
             files: configs
                 .chain(self.packages.paths)
+                .chain(self.modules.consulted.files)
                 .chain(self.devices.paths)
                 .chain(self.layouts.into_paths())
                 .collect(),

@@ -1,6 +1,7 @@
 //! A project on disk: which files a run takes, and under which settings. Knows no command line and no editor.
 
 mod baseline;
+pub mod bundle;
 mod config;
 mod declared;
 mod discover;
@@ -8,6 +9,7 @@ pub mod disk;
 mod finder;
 mod flags;
 mod linking;
+mod packages;
 mod plan;
 mod planning;
 mod rules;

@@ -19,6 +19,7 @@ impl Plan {
 
     pub fn of(Found { inputs, folders, errors }: Found, mut finder: Finder<'_>) -> Outcome<Self> {
         let mut plan = Self { files: Vec::with_capacity(inputs.len()), folders, errors, ..Self::default() };
+        finder.modules.set_scanned(&plan.folders);
         for input in inputs {
             plan.add(input, &mut finder)?;
         }
@@ -39,6 +40,7 @@ impl Plan {
         if finder.configs.iter().any(|config| !config.pipelines.tables.is_empty()) {
             declared::add_pipelines(&mut plan, &mut finder, &scanned)?;
         }
+        plan.folders.append(&mut finder.modules.consulted.folders);
         let consulted = finder.into_consulted();
         Ok(Self { configs: consulted.files, config_folders: consulted.folders, ..plan })
     }

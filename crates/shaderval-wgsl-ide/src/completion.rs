@@ -1,5 +1,6 @@
 //! What may be typed at a place.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use shaderval_engine::editor::{Completion, Completions, Document, Kind};
@@ -11,7 +12,7 @@ use shaderval_wgsl::types::{SWIZZLE_LETTERS, Type};
 use shaderval_wgsl::wesl::files::FileId;
 use shaderval_wgsl::wesl::names::{Binding, Target};
 use shaderval_wgsl::wesl::source::CONSTANTS;
-use shaderval_wgsl_syntax::{Item, Module, NodeKind, TokenKind};
+use shaderval_wgsl_syntax::{Item, Module, NodeKind, TokenKind, Visibility};
 
 use crate::classes::kind_of_predeclared;
 use crate::file::File;
@@ -208,7 +209,16 @@ impl File<'_> {
         all(tested.chain(declared).chain(options.features.keys().map(String::as_str)), Kind::Feature)
     }
 
+    /// The names that come next in naga_oil's import paths.
+    fn after_import_path(&self, prefix: &str) -> Vec<Completion> {
+        let rests = self.files().import_paths().filter_map(|(path, _)| path.strip_prefix(prefix));
+        all(rests.filter_map(|rest| rest.split("::").next()).collect::<BTreeSet<_>>(), Kind::Module)
+    }
+
     fn packages(&self) -> Vec<Completion> {
+        if self.files().is_naga_oil() {
+            return self.after_import_path("");
+        }
         let named = self.files().packages_of(FileId::ROOT).map(|(name, _)| name.as_str());
         all(named.chain(["package", "super", CONSTANTS]), Kind::Module)
     }
@@ -227,10 +237,17 @@ impl File<'_> {
         match target {
             Target::Module(module) => {
                 let file = self.module_file(&target);
-                let items = file
-                    .into_iter()
-                    .flat_map(|file| declarations(&self.files()[file].source.module, &is_wanted))
-                    .collect();
+                let is_offered = |item: &Item| item.visibility != Visibility::Private && is_wanted(item);
+                let mut items = Vec::new();
+                if let Some(offering) = file.map(|file| &self.files()[file].source.module) {
+                    let passed_on = offering.imports.iter().filter(|import| import.is_public);
+                    items.extend(declarations(offering, is_offered));
+                    items.extend(all(passed_on.map(|import| offering.imported_name(import)), Kind::Variable));
+                }
+                if self.files().is_naga_oil() {
+                    items.extend(self.after_import_path(&(self.files().import_path(module) + "::")));
+                    return Some(Completions { start, items, folder: None });
+                }
                 Some(Completions { start, items, folder: Some(self.files().folder_of(module).to_owned()) })
             }
             Target::Constants => {
@@ -249,6 +266,10 @@ impl File<'_> {
         items.extend(declarations(&self.module, takes_item));
         if place.takes(Wanted::takes_imports) {
             items.extend(self.imported(takes_item));
+            for file in self.open_files() {
+                let is_offered = |item: &Item| item.visibility != Visibility::Private && takes_item(item);
+                items.extend(declarations(&self.files()[file].source.module, is_offered));
+            }
         }
         let dialect = self.document.options.wgsl.dialect;
         let predeclared = Predeclared::names(dialect).filter_map(|name| {
@@ -264,7 +285,7 @@ impl File<'_> {
         if self.is_wesl() && place.takes(Wanted::takes_imports) {
             items.extend(self.packages());
         } else if self.is_wesl() && place.keywords == ITEM_KEYWORDS {
-            items.push(Completion::new("import", Kind::Keyword));
+            items.extend(all(["import", "public", "private"], Kind::Keyword));
         }
         items
     }

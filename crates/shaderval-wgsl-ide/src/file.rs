@@ -1,14 +1,16 @@
 //! One file, with all its branches and what it imports.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use shaderval_engine::editor::Document;
 use shaderval_engine::imports;
+use shaderval_options::Options;
 use shaderval_wgsl::Wesl;
 use shaderval_wgsl::check::{Known, Probe};
+use shaderval_wgsl::preprocessed::Editing;
 use shaderval_wgsl::resolve::Resolved;
 use shaderval_wgsl::shader::ItemId;
 use shaderval_wgsl::unit::Unit;
@@ -22,12 +24,32 @@ use shaderval_wgsl_syntax::{Module, Segments, Span, Syntax, TokenKind};
 use crate::tree::{self, Node};
 use crate::words::{Word, words};
 
+/// The grammar that a file with these options is formatted by. That of WGSL refuses a preprocessor's directives.
+pub fn syntax_of(options: &Options) -> Syntax {
+    if options.wesl.root.is_some() && !options.wesl.preprocessing.is_on() {
+        Syntax::Wesl
+    } else {
+        Syntax::Wgsl
+    }
+}
+
 /// Without a tree. It is the parse that the checks have, if they have this text.
 pub fn source(document: Document<'_>) -> Arc<Source> {
+    if let Some(editing) = Editing::new(document.text, document.options) {
+        return Source::of(shaderval_wgsl_syntax::parse(editing.text(), editing.flavour.syntax())).into();
+    }
     let shared = Wesl::source(document.db, document.path, document.text.as_bytes()).ok();
     shared
         .filter(|source| *source.module.text == document.text)
         .unwrap_or_else(|| Arc::new(Source::new(document.text.to_owned())))
+}
+
+/// The tree of all its branches. Each byte is where it is in the document.
+pub fn tree_of(document: Document<'_>) -> (Module, Node) {
+    match Editing::new(document.text, document.options) {
+        Some(editing) => tree::parse(editing.text(), editing.flavour.syntax()),
+        None => tree::parse(document.text.to_owned(), Syntax::Wesl),
+    }
 }
 
 pub struct File<'a> {
@@ -50,12 +72,17 @@ pub struct View {
 
 impl<'a> File<'a> {
     pub fn new(document: Document<'a>) -> Self {
-        let (module, root) = tree::parse(document.text.to_owned(), Syntax::Wesl);
+        let (module, root) = tree_of(document);
         let source = Arc::new(Source::of(module));
         let module = Arc::clone(&source.module);
-        let options = document.options;
-        let files = Files::new(document.db, imports::parsed::<Wesl>, &options.wesl, document.path, source);
-        let mut names = Names::new(files, options.wgsl.dialect);
+        let Document { db, options, path, .. } = document;
+        let mut names = match Editing::new(document.text, options) {
+            Some(editing) => editing.names(db, options, path, source),
+            None => {
+                let load = Box::new(move |_: &Path, input| imports::parsed::<Wesl>(db, input));
+                Names::new(Files::new(db, load, &options.wesl, path, source), options.wgsl.dialect)
+            }
+        };
         names.is_lenient = true;
         Self {
             document,
@@ -72,7 +99,7 @@ impl<'a> File<'a> {
     }
 
     pub fn is_wesl(&self) -> bool {
-        self.document.options.wesl.root.is_some()
+        syntax_of(self.document.options) == Syntax::Wesl
     }
 
     pub fn bytes(&self, token: u32) -> Range<usize> {
@@ -203,6 +230,18 @@ impl<'a> File<'a> {
         let count =
             path.iter().position(|segment| segment == name).map_or(path.len(), |position| position + 1);
         if count == 0 { Binding::Unknown } else { self.follow(token, &path[..count], count == path.len()) }
+    }
+
+    /// The files whose declarations are in scope without being named: through wildcards, or as they are included.
+    pub fn open_files(&mut self) -> Vec<FileId> {
+        let names = &mut self.linker.names;
+        let mut files: Vec<_> =
+            names.one_scope.iter().copied().filter(|&file| file != FileId::ROOT).collect();
+        let wildcards = self.module.wildcards.iter();
+        files.extend(
+            wildcards.filter_map(|wildcard| names.wildcard_file(FileId::ROOT, wildcard, &mut |_| true).ok()),
+        );
+        files
     }
 
     pub fn module_file(&mut self, target: &Target) -> Option<FileId> {

@@ -23,6 +23,15 @@ impl File<'_> {
     /// `None` unless a path from this file leads to `declaring`.
     pub fn import(&self, declaring: &Path, name: &str) -> Option<NewImport> {
         let files = self.files();
+        if files.is_naga_oil() {
+            let (module, _) =
+                files.import_paths().find(|(_, files)| files.iter().any(|file| file == declaring))?;
+            let path = format!("{module}::{name}");
+            // Every other place may be under a condition.
+            let line_break = if self.document.text.contains("\r\n") { "\r\n" } else { "\n" };
+            let replacement = Replacement { span: 0..0, text: format!("#import {path}{line_break}") };
+            return Some(NewImport { path, replacement });
+        }
         let home = ("package", files.folder_of(files.top_of(files[FileId::ROOT].module)));
         let named =
             files.packages_of(FileId::ROOT).map(|(package, folder)| (package.as_str(), folder.as_path()));

@@ -17,9 +17,10 @@ mod structure;
 pub mod tree;
 mod words;
 
-use file::{File, source};
+pub use file::syntax_of;
+use file::{File, source, tree_of};
 use shaderval_engine::editor::{Document, Editor, Hint, TreeEditor};
-use shaderval_options::Options;
+use shaderval_wgsl::preprocessed::{Editing, off_in_all};
 use shaderval_wgsl::wesl::chosen;
 use shaderval_wgsl::{lints, with_stack};
 pub use shaderval_wgsl_syntax::Syntax;
@@ -40,31 +41,29 @@ pub const EDITOR: Editor = Editor {
         },
         inlays: |document, range| with_stack(|| File::new(document).inlays(range)),
         classes: |document| with_stack(|| File::new(document).classes()),
-        folds: |document| with_stack(|| structure::folds(document.text)),
-        selections: |document, offsets| with_stack(|| structure::selections(document.text, offsets)),
+        folds: |document| with_stack(|| structure::folds(&tree_of(document).1, document.text)),
+        selections: |document, offsets| with_stack(|| structure::selections(&tree_of(document).1, offsets)),
         import: |document, file, name| with_stack(|| File::new(document).import(file, name)),
     }),
 };
 
-/// Of a file that has these options.
-pub fn syntax_of(options: &Options) -> Syntax {
-    if options.wesl.root.is_some() { Syntax::Wesl } else { Syntax::Wgsl }
-}
-
 fn hints(document: Document<'_>) -> Vec<Hint> {
     let module = &source(document).module;
     let has_conditions = document.options.wesl.root.is_some() && !module.regions.is_empty();
-    let off = if has_conditions { chosen::switched_off(module, &document.options.wesl) } else { Vec::new() };
+    let editing = Editing::new(document.text, document.options);
+    let off = match &editing {
+        Some(editing) => off_in_all(document.db, editing, document.options, document.path),
+        None if has_conditions => chosen::switched_off(module, &document.options.wesl),
+        None => Vec::new(),
+    };
     let off = off.into_iter().map(|span| Hint {
         span,
         code: None,
         message: "the chosen features switch this off".into(),
     });
-    let lints = lints::find(module).into_iter().map(|lint| Hint {
-        span: lint.bytes,
-        code: Some(lint.code),
-        message: lint.message,
-    });
+    let lints = lints::find(module, editing.is_none_or(|editing| editing.is_closed()))
+        .into_iter()
+        .map(|lint| Hint { span: lint.bytes, code: Some(lint.code), message: lint.message });
     off.chain(lints).collect()
 }
 

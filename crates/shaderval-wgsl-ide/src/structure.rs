@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use shaderval_engine::editor::{Fold, FoldKind, Kind as SymbolKind, Symbol};
 use shaderval_wgsl_syntax::NodeKind::*;
-use shaderval_wgsl_syntax::{self as syntax, ItemKind, Module, Span, Syntax, TokenKind};
+use shaderval_wgsl_syntax::{self as syntax, ItemKind, Module, Span, TokenKind};
 
 use crate::spelling::kind_of;
-use crate::tree::{self, Element, Kind, Node, bytes, leaf_at};
+use crate::tree::{Element, Kind, Node, bytes, leaf_at};
 
 pub fn symbols(module: &Module) -> Vec<Symbol> {
     let symbol = |kind, name, span: Span, children| {
@@ -36,19 +36,15 @@ pub fn symbols(module: &Module) -> Vec<Symbol> {
     module.items.iter().filter_map(of_item).collect()
 }
 
-fn root_of(text: &str) -> Node {
-    tree::parse(text.to_owned(), Syntax::Wesl).1
-}
-
 /// Whether two comments or imports are of one run: nothing but a line break stands between them.
 fn adjoin(text: &str, earlier: &Range<usize>, later: &Range<usize>) -> bool {
     text.get(earlier.end..later.start)
         .is_some_and(|between| between.trim().is_empty() && between.matches('\n').count() <= 1)
 }
 
-pub fn folds(text: &str) -> Vec<Fold> {
+pub fn folds(root: &Node, text: &str) -> Vec<Fold> {
     let mut folds = Vec::<Fold>::new();
-    for element in root_of(text).descendants_with_tokens() {
+    for element in root.descendants_with_tokens() {
         let span = bytes(element.text_range());
         let kind = match element.kind() {
             Kind::Comment => FoldKind::Comment,
@@ -71,13 +67,12 @@ pub fn folds(text: &str) -> Vec<Fold> {
 }
 
 /// For each offset, the ranges around it, the smallest first.
-pub fn selections(text: &str, offsets: &[usize]) -> Vec<Vec<Range<usize>>> {
-    let root = root_of(text);
+pub fn selections(root: &Node, offsets: &[usize]) -> Vec<Vec<Range<usize>>> {
     let is_word = |element: &Element| matches!(element.kind(), Kind::Token(kind) if kind.is_word() || kind == TokenKind::Number);
     let around = |&offset: &usize| {
         // A cursor at the end of a word means that word.
         let [after, before] =
-            [offset, offset.saturating_sub(1)].map(|byte| leaf_at(&root, byte).map(Element::from));
+            [offset, offset.saturating_sub(1)].map(|byte| leaf_at(root, byte).map(Element::from));
         let start = after.clone().filter(is_word).or(before.filter(is_word)).or(after);
         let outward = std::iter::successors(start, |element| element.parent().map(Element::from));
         let mut ranges: Vec<_> = outward

@@ -48,7 +48,9 @@ fn word(module: &Module, token: u32, leaf: &Leaf) -> Word {
     }
     match parent {
         NodeKind::Attribute => Word::Attribute,
-        NodeKind::Import | NodeKind::ImportList if !matches!(leaf.text(), "import" | "as") => Word::Import,
+        NodeKind::Import | NodeKind::ImportList if !matches!(leaf.text(), "import" | "as" | "public") => {
+            Word::Import
+        }
         _ if !is_name => Word::Other,
         _ if declared == Some(token) => Word::Global,
         NodeKind::Name if is_in_condition(leaf) => Word::Feature,

@@ -112,3 +112,10 @@ fn the_tree_of_a_damaged_text_is_that_text() {
         assert_eq!(tree::parse(text.clone(), Syntax::Wesl).1.to_string(), text);
     }
 }
+
+#[test]
+fn visibility_wildcards_and_module_attributes_are_formatted() {
+    let text = "public  import a::b;import a :: { c::* , * };@ !wildcardable ;private const x=1;@vertex public fn f(){}";
+    let expected = "public import a::b;\nimport a::{c::*, *};\n@!wildcardable;\nprivate const x = 1;\n@vertex\npublic fn f() {}\n";
+    assert_eq!(format(text, Syntax::Wesl, Style::default()).unwrap(), expected);
+}

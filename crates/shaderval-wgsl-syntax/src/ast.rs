@@ -6,6 +6,7 @@ use std::sync::Arc;
 use la_arena::{Arena, Idx};
 
 use crate::error::SyntaxError;
+use crate::origins::Origins;
 use crate::token::{Name, Span, Token, TokenKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +14,8 @@ pub enum Syntax {
     Wgsl,
     /// Everything is parsed, whatever its condition. [`Module::variant`] then applies the conditions.
     Wesl,
+    /// What is left of naga_oil's dialect once its conditions are applied: WGSL with `#import` and paths.
+    NagaOil,
 }
 
 #[derive(Debug, Default)]
@@ -34,6 +37,13 @@ pub struct Module {
     /// By token: what its name means. Above 0 it counts `mentions` from 1, and below 0 `locals` from -1.
     pub(crate) referents: Vec<i32>,
     pub imports: Vec<Import>,
+    /// The imports that end in `*`. The path of each is that of its module.
+    pub wildcards: Vec<Import>,
+    /// It has `@!wildcardable`.
+    pub is_wildcardable: bool,
+    pub import_filters: Vec<ImportFilter>,
+    /// The tokens inside items that WGSL does not have, apart from conditions. In order.
+    pub(crate) wesl_only: Vec<Span>,
     /// Each from `import` to its semicolon.
     pub import_statements: Vec<Span>,
     pub(crate) import_parts: Vec<ImportPart>,
@@ -42,6 +52,8 @@ pub struct Module {
     pub errors: Vec<SyntaxError>,
     /// The parser passed over text that may have held a declaration of the module.
     pub may_lack_items: bool,
+    /// If a preprocessor made the text.
+    pub origins: Option<Arc<Origins>>,
 }
 
 impl Module {
@@ -137,6 +149,7 @@ pub struct Item {
     pub kind: ItemKind,
     /// The token of its name.
     pub name: Option<u32>,
+    pub visibility: Visibility,
     pub attributes: Attributes,
     pub span: Span,
     /// Positions in [`Module::mentions`].
@@ -153,6 +166,7 @@ impl Item {
         Self {
             kind: ItemKind::Broken,
             name: None,
+            visibility: Visibility::Package,
             attributes: Attributes::default(),
             span: Span::default(),
             mentions: 0..0,
@@ -179,6 +193,14 @@ impl Item {
     pub fn name_span(&self) -> Span {
         self.name.map_or(self.span, Span::of)
     }
+}
+
+/// From where WESL lets a declaration be named.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Visibility {
+    Private,
+    Package,
+    Public,
 }
 
 #[derive(Debug)]
@@ -408,6 +430,20 @@ pub struct Import {
     /// The token after `as`.
     pub alias: Option<u32>,
     pub region: Option<RegionId>,
+    /// The first token of its statement, attributes included.
+    pub start: u32,
+    /// Other modules may import the name from this one.
+    pub is_public: bool,
+}
+
+/// A `diagnostic` attribute or directive for one of WESL's own rules.
+#[derive(Clone, Copy, Debug)]
+pub struct ImportFilter {
+    /// The first token of what it stands on. `None` for a directive.
+    pub owner: Option<u32>,
+    pub region: Option<RegionId>,
+    pub level: Word,
+    pub rule: Word,
 }
 
 impl Region {
@@ -418,6 +454,11 @@ impl Region {
 }
 
 impl Import {
+    /// What all the imports of one statement share.
+    pub(crate) fn at(start: u32, region: Option<RegionId>) -> Self {
+        Self { last: ImportPart { token: start, outer: None }, alias: None, region, start, is_public: false }
+    }
+
     /// The token that ends with the name that it gives.
     pub fn token(&self) -> u32 {
         self.alias.unwrap_or(self.last.token)

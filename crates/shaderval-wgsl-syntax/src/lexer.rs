@@ -133,7 +133,7 @@ impl<'a> Lexer<'a> {
             [b'}', ..] => (BraceRight, 1),
             [b',', ..] => (Comma, 1),
             [b';', ..] => (Semicolon, 1),
-            [b':', b':', ..] if self.syntax == Syntax::Wesl => (ColonColon, 2),
+            [b':', b':', ..] if self.syntax != Syntax::Wgsl => (ColonColon, 2),
             [b':', ..] => (Colon, 1),
             [b'.', ..] => (Period, 1),
             [b'@', ..] => (At, 1),
@@ -222,7 +222,7 @@ impl<'a> Lexer<'a> {
             Token { kind: Identifier | Reserved | Qualified, start: first, .. },
             Token { kind: ColonColon, .. },
         ] = self.module.tokens[..]
-            && TokenKind::of_word(&text[start..end]) <= Reserved
+            && (TokenKind::of_word(&text[start..end]) <= Reserved || self.syntax == Syntax::NagaOil)
         {
             return self.path(first as usize, end);
         }
@@ -292,6 +292,16 @@ impl<'a> Lexer<'a> {
             _ if is_blank(c) => end,
             _ if is_xid_start(c) => self.word(at),
             '?' => self.push(Question, at, end),
+            '#' if self.syntax == Syntax::NagaOil
+                && self.text[end..].trim_start_matches([' ', '\t']).starts_with("import") =>
+            {
+                end
+            }
+            '"' if self.syntax == Syntax::NagaOil
+                && let Some(length) = quoted_length(rest) =>
+            {
+                self.intern(at, at + length, |_| Identifier)
+            }
             '#' if let Some(length) = placeholder_length(rest) => {
                 let span = Span::of(self.module.tokens.len() as u32);
                 self.module.errors.push(SyntaxError { span, problem: Problem::Placeholder });
@@ -303,6 +313,13 @@ impl<'a> Lexer<'a> {
             _ => self.invalid(at, end, Problem::StrayCharacter),
         }
     }
+}
+
+/// Of the path in quotes that a text begins with. For naga_oil it is the name of a module.
+pub(crate) fn quoted_length(text: &str) -> Option<usize> {
+    let inside = text.strip_prefix('"')?;
+    let length = inside.bytes().take(LONGEST_PATH).position(|byte| matches!(byte, b'"' | b'\n'))?;
+    inside[length..].starts_with('"').then_some(length + "\"\"".len())
 }
 
 /// Of the `##NAME##` that a text begins with.

@@ -4,13 +4,16 @@
 //! tells a [`Sink`] the shape of the text, from which the editor builds its tree.
 
 mod ast;
+mod directive_error;
 mod error;
 mod lexer;
 pub mod limits;
 mod lookup;
 mod number;
+mod origins;
 mod parser;
 mod precedence;
+pub mod preprocessor;
 mod sink;
 mod token;
 mod variant;
@@ -19,6 +22,7 @@ mod wesl;
 pub use ast::*;
 pub use error::{Declared, NumberProblem, Problem, SyntaxError};
 pub use lexer::{comment_length, is_blank, is_line_break};
+pub use origins::{Inclusion, Origins};
 pub use parser::{parse, parse_into, takes_words};
 pub use sink::{NodeKind, Sink};
 pub use token::{Name, Span, Token, TokenKind};

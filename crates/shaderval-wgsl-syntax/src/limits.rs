@@ -9,3 +9,12 @@ pub const MOST_IMPORT_DEPTH: u32 = 32;
 
 /// In bytes. Each longer part of a path is interned, so a very long one would take quadratic time.
 pub const LONGEST_PATH: usize = 1024;
+
+/// Of files that include each other, and of `#define`s that name each other.
+pub const MOST_INCLUSION_DEPTH: u32 = 64;
+
+/// Of the parentheses and negations after `#if`.
+pub const MOST_CONDITION_DEPTH: u32 = 64;
+
+/// In bytes, of the text that a preprocessor makes for one shader or module.
+pub const LARGEST_EXPANSION: usize = 32 << 20;

@@ -20,6 +20,8 @@ impl Module {
                 dropped.extend(braces.map(Span::of));
             }
         }
+        let first = self.wesl_only.partition_point(|span| span.start < item.span.start);
+        dropped.extend(self.wesl_only[first..].iter().take_while(|span| span.start < item.span.end));
         dropped.sort_unstable_by_key(|span| std::cmp::Reverse(span.start));
         dropped
     }

@@ -36,6 +36,11 @@ impl Module {
                 .map(|word| start_of(word)..start_of(word) + word.len())
                 .collect();
         }
+        if let Some(length) = crate::lexer::quoted_length(text) {
+            let mut segments = self.split(bytes.start + length..bytes.end);
+            segments.insert(0, bytes.start..bytes.start + length);
+            return segments;
+        }
         let mut pieces = Module::default();
         crate::lexer::lex(text, Syntax::Wgsl, &mut pieces);
         let words = pieces.tokens.iter().filter(|piece| piece.kind.is_word());

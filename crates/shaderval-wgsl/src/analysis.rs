@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use shaderval_diagnostics::{Diagnostic, Language};
+use shaderval_diagnostics::{Diagnostic, Language, Severity, UNSUPPORTED};
 use shaderval_engine::{Db, Entry, Key, Settable};
 use shaderval_pipeline::{Values, shown_values};
 use shaderval_stages::{Call, CallGraph, FunctionId, Limitation, Site, StageMap, StageSet, Traits};
@@ -129,6 +129,22 @@ pub fn findings_in<'a>(
         .chain(checked.map(move |finding| renumbered(finding.clone(), |token| resolved.start(id) + token)))
 }
 
+/// Whether naga finds the fault as it reads a function, and so even in one that it never validates.
+fn stops_naga_early(finding: &Finding) -> bool {
+    let of_rules = [&rules::SYNTAX, &rules::LIMIT, &rules::IMPORT, &rules::NAME, &rules::REDECLARATION];
+    let codes = [
+        &rules::UNKNOWN_MEMBER,
+        &rules::NO_MEMBERS,
+        &rules::SWIZZLE_RANGE,
+        &rules::ASSIGNED_VALUE,
+        &rules::NO_OVERLOAD,
+        &rules::CYCLE,
+        &rules::CONST_ASSERT,
+        &UNSUPPORTED,
+    ];
+    of_rules.contains(&finding.code.rule) || codes.contains(&finding.code)
+}
+
 impl Analysis {
     pub fn new(db: &dyn Db, resolved: Arc<Resolved>) -> Self {
         let numbered = Numbered::new(&resolved);
@@ -186,12 +202,28 @@ impl Analysis {
             (Detail::UnknownName(_), _) => !resolved.file_around(finding.at.start).module.may_lack_items,
             _ => true,
         });
+        if let Some(first_unused) = resolved.first_unused {
+            let is_unused = |id: ItemId| id.0 >= first_unused.0 && resolved.function(id).is_some();
+            for (_, finding) in
+                findings.iter_mut().filter(|(_, finding)| finding.is_error() && !stops_naga_early(finding))
+            {
+                if resolved.item_around(finding.at.start).is_some_and(is_unused) {
+                    finding.severity = Severity::Warning;
+                    finding
+                        .notes
+                        .push("naga_oil may let this pass, as the shader does not call the function".into());
+                }
+            }
+        }
         findings.sort_by_key(|(_, finding)| (finding.code.rule != &rules::SYNTAX, finding.at.start));
     }
 
     /// `values` are named in the faults that overrides cause.
     pub fn faults(&self, values: &Values, mut each: impl FnMut(Fault<'_>)) {
         let wording = self.wording();
+        if self.resolved.parts.iter().any(|part| !part.directive_errors().is_empty()) {
+            return self.directive_faults(&wording, each);
+        }
         let program = self.checked.program(&wording);
         let of_graph = program::check(&self.resolved, &self.functions, &program);
         let first_violation = of_graph.len();
@@ -218,6 +250,22 @@ impl Analysis {
         }
     }
 
+    #[cold]
+    fn directive_faults(&self, wording: &Wording<'_>, mut each: impl FnMut(Fault<'_>)) {
+        for part in &self.resolved.parts {
+            let Some(origins) = &part.module.origins else { continue };
+            for error in &origins.errors {
+                let path = &origins.inclusions[error.inclusion].path;
+                let identity = Key::of(&(part.salt, path, &error.bytes, &error.problem));
+                each(Fault {
+                    identity,
+                    origin: Origin::File(part.file),
+                    word: &|| Some(wording.directive(part, error)),
+                });
+            }
+        }
+    }
+
     pub fn stage_map(&self) -> StageMap {
         self.checked.program(&self.wording()).stage_map()
     }
@@ -241,10 +289,18 @@ impl Analysis {
 /// The same in every permutation that has the fault. The hint may differ.
 pub fn identity(resolved: &Resolved, finding: &Finding) -> Key {
     let (part, bytes) = resolved.bytes_of(finding.at);
+    let (path, bytes) = match &part.module.origins {
+        Some(origins) => {
+            let (inclusion, bytes) = origins.of(bytes);
+            (origins.inclusions[inclusion].path.as_ref(), bytes)
+        }
+        None => (None, bytes),
+    };
     Key::of(&(
         finding.code,
         finding.severity,
         part.salt,
+        path,
         bytes,
         &finding.message.template,
         &finding.message.operands,

@@ -28,6 +28,18 @@ impl Default for Filters {
     }
 }
 
+impl Level {
+    /// `None` if it is off.
+    pub fn severity(self) -> Option<Severity> {
+        match self {
+            Self::Error => Some(Severity::Error),
+            Self::Warning => Some(Severity::Warning),
+            Self::Info => Some(Severity::Info),
+            Self::Off => None,
+        }
+    }
+}
+
 impl Filters {
     /// `None` if it is off.
     pub fn severity(self, trigger: Trigger) -> Option<Severity> {
@@ -36,12 +48,7 @@ impl Filters {
             Trigger::Subgroup => self.subgroup,
             Trigger::Barrier => Level::Error,
         };
-        match level {
-            Level::Error => Some(Severity::Error),
-            Level::Warning => Some(Severity::Warning),
-            Level::Info => Some(Severity::Info),
-            Level::Off => None,
-        }
+        level.severity()
     }
 
     #[inline]

@@ -125,6 +125,21 @@ const KEYWORD_ADVICE: &[(&str, &str)] = &[
     ("list the values in one case, as in `case 1, 2`", "fallthrough"),
 ];
 
+#[rustfmt::skip]
+const METHOD_ADVICE: &[(&str, &str)] = &[
+    ("write `textureSample(texture, sampler, coordinates)`", "Sample"),
+    ("write `textureSampleLevel(texture, sampler, coordinates, level)`", "SampleLevel"),
+    ("write `textureSampleBias(texture, sampler, coordinates, bias)`", "SampleBias"),
+    ("write `textureSampleGrad(texture, sampler, coordinates, ddx, ddy)`", "SampleGrad"),
+    ("write `textureSampleCompare(texture, sampler, coordinates, depth)`", "SampleCmp"),
+    ("write `textureSampleCompareLevel(texture, sampler, coordinates, depth)`", "SampleCmpLevelZero"),
+    ("write `textureGather(component, texture, sampler, coordinates)`", "Gather GatherRed GatherGreen GatherBlue GatherAlpha"),
+    ("write `textureGatherCompare(texture, sampler, coordinates, depth)`", "GatherCmp"),
+    ("write `textureLoad(texture, coordinates, level)`, or index a buffer", "Load"),
+    ("write `textureDimensions(texture)`, or `arrayLength(&buffer)`", "GetDimensions"),
+    ("write `arrayLength(&array)`", "length"),
+];
+
 fn look_up(table: &[(&'static str, &str)], name: &str) -> Option<&'static str> {
     table.iter().find(|(_, names)| names.split(' ').any(|known| known == name)).map(|&(answer, _)| answer)
 }
@@ -135,6 +150,10 @@ pub fn function_named(name: &str) -> Option<&'static str> {
 
 pub fn advice_for_value(name: &str) -> Option<&'static str> {
     look_up(ADVICE, name)
+}
+
+pub fn advice_for_method(name: &str) -> Option<&'static str> {
+    look_up(METHOD_ADVICE, name)
 }
 
 pub fn advice_for_type(name: &str) -> Option<&'static str> {

@@ -7,7 +7,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderval_diagnostics::{Code, Diagnostic, Place, Rule};
 use shaderval_options::Options;
-use shaderval_wgsl_syntax::{Item, ItemKind, Module, Problem, Span, TokenKind};
+use shaderval_wgsl_syntax::{Item, ItemKind, Module, Problem, Span, TokenKind, Visibility};
 
 use crate::check::stage_of;
 use crate::report::{FileText, allow_comments};
@@ -47,24 +47,33 @@ pub struct Lint {
 
 /// Those that the options name.
 pub fn asked_for(module: &Module, options: &Options) -> Vec<Diagnostic> {
-    if options.lints.is_empty() {
-        return Vec::new();
-    }
-    let file = FileText::new(module, None);
+    if options.lints.is_empty() { Vec::new() } else { asked_in(module, &module.text, true, options) }
+}
+
+/// The same, for a module that has each byte where it is in `text`.
+pub fn asked_in(module: &Module, text: &str, is_closed: bool, options: &Options) -> Vec<Diagnostic> {
+    let file = FileText::written_as(module, text, None);
     let diagnostic = |Lint { code, bytes, message }| {
         let item = module.item_from(module.token_after(bytes.start)).filter(|item| item.function().is_some());
         let function = item.map(|item| module.text_of(item.name_span()).to_owned());
         Diagnostic::new(code, message, Place { function, ..file.place(bytes) })
     };
-    find(module).into_iter().filter(|lint| options.lints.contains(lint.code.name)).map(diagnostic).collect()
+    find(module, is_closed)
+        .into_iter()
+        .filter(|lint| options.lints.contains(lint.code.name))
+        .map(diagnostic)
+        .collect()
 }
 
-/// In the order of the text. There are none if a syntax error may hide a use.
-pub fn find(module: &Module) -> Vec<Lint> {
+/// In the order of the text. There are none if a syntax error may hide a use. Unless the module `is_closed`, files that
+/// it includes may use its declarations.
+pub fn find(module: &Module, is_closed: bool) -> Vec<Lint> {
     if module.errors.iter().any(|error| error.problem != Problem::Redeclaration) {
         return Vec::new();
     }
-    let unused = unused_locals(module).chain(unreached_items(module)).chain(unused_imports(module));
+    let unused = unused_locals(module)
+        .chain(unreached_items(module).filter(|_| is_closed))
+        .chain(unused_imports(module));
     let lint = |(code, token): (&'static Code, u32)| {
         let bytes = module.segments(token).pop()?;
         let name = &module.text[bytes.clone()];
@@ -129,7 +138,7 @@ fn unreached_items(module: &Module) -> impl Iterator<Item = (&'static Code, u32)
     let mut waiting: Vec<_> = module.items.iter().filter(is_entry_point).collect();
     let is_library = waiting.is_empty();
     for item in module.items.iter().filter(|item| !is_library && !is_entry_point(item)) {
-        match item.name {
+        match item.name.filter(|_| item.visibility != Visibility::Public) {
             Some(name) => unreached.entry(module.text_at(name)).or_default().push(item),
             None => waiting.push(item),
         }
@@ -154,6 +163,9 @@ fn unreached_items(module: &Module) -> impl Iterator<Item = (&'static Code, u32)
 fn unused_imports(module: &Module) -> impl Iterator<Item = (&'static Code, u32)> {
     let items = module.items.iter().filter(|_| !module.imports.is_empty());
     let used: FxHashSet<_> = items.flat_map(|item| names_in(module, item)).collect();
-    let unused = module.imports.iter().filter(move |import| !used.contains(module.imported_name(import)));
+    let unused = module
+        .imports
+        .iter()
+        .filter(move |import| !import.is_public && !used.contains(module.imported_name(import)));
     unused.map(|import| (&UNUSED_IMPORT, import.token()))
 }

@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use shaderval_engine::Key;
 use shaderval_options::Dialect;
+use shaderval_wgsl_syntax::preprocessor::DirectiveError;
 use shaderval_wgsl_syntax::{Function, Item, Module, Problem, Span, SyntaxError};
 
 use crate::finding::{Finding, renumbered};
@@ -80,6 +81,10 @@ impl Part {
         renumbered(syntax_errors::finding(&self.module, error), |token| self.start + token)
     }
 
+    pub fn directive_errors(&self) -> &[DirectiveError] {
+        self.module.origins.as_ref().map_or(&[], |origins| &origins.errors)
+    }
+
     /// Those of a file that count whichever of its declarations are used.
     pub fn syntax_errors(&self) -> impl Iterator<Item = Finding> {
         let errors =
@@ -115,6 +120,8 @@ pub struct Shader {
     pub meanings: Vec<Meaning>,
     /// Of the names and the declarations. Syntax errors are in the parts.
     pub findings: Vec<Finding>,
+    /// naga_oil compiles whole modules, but validates only the declarations before this one, which the root uses.
+    pub first_unused: Option<ItemId>,
     /// The declarations by their first tokens.
     by_start: OnceLock<Vec<(u32, ItemId)>>,
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use shaderval_diagnostics::{Diagnostic, FILE_FORMAT, Fix, Position, TextEdit, text};
 use shaderval_engine::imports::{self, Imports, Root};
 use shaderval_engine::{Contents, Db, ImportedFile, Key, Language, Refusal, Report, SourceFile};
+use shaderval_options::Format;
 use shaderval_stages::StageMap;
 use shaderval_wgsl_syntax::{Module, Syntax, SyntaxError};
 
@@ -14,7 +15,9 @@ use crate::analysis::{Analysis, Numbered};
 use crate::report::FileText;
 use crate::resolve::Resolved;
 use crate::shader::Shader;
-use crate::wesl::files::File;
+use crate::wesl::files::{File, Files};
+use crate::wesl::link::Linker;
+use crate::wesl::names::Names;
 use crate::wesl::source::Source;
 use crate::wesl::{self, Linked, Swept};
 use crate::{lints, pipelines, rules, syntax_errors};
@@ -52,6 +55,14 @@ fn byte_order_mark() -> Diagnostic {
         [TextEdit { path: None, start, end, text: String::new() }],
     ));
     refusal.with_help(Some("save it as UTF-8 without one".into()))
+}
+
+/// Of the first permutation. `None` if a part of it cannot be imported or preprocessed.
+pub(crate) fn stage_map_of(db: &dyn Db, swept: &Swept) -> Option<StageMap> {
+    let first = &swept.first;
+    let is_whole = first.findings.iter().all(|finding| finding.code.rule != &rules::IMPORT)
+        && first.parts.iter().all(|part| part.directive_errors().is_empty());
+    is_whole.then(|| Analysis::new(db, Arc::clone(first)).stage_map())
 }
 
 /// One WGSL file, alone.
@@ -133,8 +144,7 @@ impl Wesl {
     }
 
     fn root_source(db: &dyn Db, file: SourceFile) -> Result<Arc<Source>, String> {
-        let path = file.options(db).wesl.root.as_ref().map_or(Path::new(""), |root| &root.path);
-        Self::source(db, path, &file.bytes(db))
+        Self::source(db, file.options(db).wesl.root_path(), &file.bytes(db))
     }
 
     /// From the last link, if only bodies have been edited since.
@@ -173,7 +183,16 @@ impl Imports for Wesl {
 
     fn link(db: &dyn Db, root: &Root<Source>) -> Self::Linked {
         db.work().count_link();
-        with_stack(|| wesl::sweep(db, imports::outlined::<Self>, root))
+        let options = &*root.options;
+        let is_named = options.wesl.root.as_ref().is_none_or(|root| root.is_named);
+        let load = Box::new(|_: &Path, input| imports::outlined::<Self>(db, input));
+        with_stack(|| {
+            let files =
+                Files::new(db, load, &options.wesl, options.wesl.root_path(), Arc::clone(&root.source));
+            let mut linker =
+                Linker::new(Names::new(files, options.wgsl.dialect), root.format == Format::Wgsl, is_named);
+            wesl::sweep(db, options, &mut linker, db.work().is_long_lived)
+        })
     }
 }
 
@@ -228,16 +247,13 @@ impl Language for Wesl {
         report
     }
 
-    /// Of the first permutation. `None` if a part of it cannot be imported.
     fn stage_map(
         db: &dyn Db,
         _: SourceFile,
         _: &Arc<Source>,
         swept: &Arc<Self::Resolved>,
     ) -> Option<StageMap> {
-        let first = &Result::as_ref(swept).ok()?.first;
-        let is_whole = first.findings.iter().all(|finding| finding.code.rule != &rules::IMPORT);
-        is_whole.then(|| Analysis::new(db, Arc::clone(first)).stage_map())
+        stage_map_of(db, Result::as_ref(swept).ok()?)
     }
 
     fn with_stack<R>(steps: impl FnOnce() -> R) -> R {

@@ -108,12 +108,12 @@ pub fn finding(module: &Module, &SyntaxError { span, problem }: &SyntaxError) ->
 }
 
 fn preprocessor_directive(name: &str) -> Box<Finding> {
-    let tool = if name.contains("import") {
-        "naga_oil, as Bevy has it"
-    } else {
-        "such as naga_oil or a C preprocessor"
+    let hint = match name {
+        "define_import_path" => "pass `--preprocessor naga-oil`",
+        "include" => "pass `--preprocessor include`",
+        _ => "pass `--preprocessor naga-oil` for Bevy's dialect, or `--preprocessor include` to paste files",
     };
-    fault!(UNSUPPORTED, "`#{}` needs a preprocessor ({})", name, tool).hint("check its output")
+    fault!(UNSUPPORTED, "`#{}` needs a preprocessor", name).hint(hint)
 }
 
 fn unexpected(module: &Module, span: Span, wanted: &str) -> Box<Finding> {
@@ -132,6 +132,13 @@ fn unexpected_in_place_of(module: &Module, span: Span, wanted: TokenKind) -> Box
             finding.hint("commas separate a struct's members").fix(change_to(span, ","))
         }
         (TokenKind::BraceLeft, TokenKind::Colon) => finding.hint("`->` comes before a function's result"),
+        (_, TokenKind::ParenLeft) if module.kind_at(span.start.wrapping_sub(2)) == TokenKind::Period => {
+            let advice = foreign::advice_for_method(module.text_at(span.start - 1));
+            finding.hint(format!(
+                "WGSL has no methods{}",
+                advice.map(|advice| format!(": {advice}")).unwrap_or_default()
+            ))
+        }
         _ => finding,
     }
 }

@@ -76,7 +76,7 @@ fn row(name: &str, server: &mut Command, files: &[PathBuf], function: &str) -> R
 
 pub fn run(subject: &Subject) -> Result<()> {
     let shaderval = subject.path()?;
-    let bevy = crate::bevy::Library::new(shaderval.clone())?;
+    let bevy = crate::bevy::library(&shaderval)?;
     let folder = bevy.folder.path();
     let server = || Command::new(&shaderval);
     println!(

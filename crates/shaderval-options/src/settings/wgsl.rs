@@ -2,6 +2,7 @@ use std::path::Path;
 
 use super::setting::{Setting, SettingKind};
 use crate::paths::normal;
+use crate::preprocessing::Preprocessor;
 use crate::wgsl::{Dialect, check_constant, check_name};
 
 fn assignment<'a>(text: &'a str, form: &str) -> Result<(&'a str, &'a str), String> {
@@ -9,6 +10,37 @@ fn assignment<'a>(text: &'a str, form: &str) -> Result<(&'a str, &'a str), Strin
 }
 
 pub const WGSL_SETTINGS: &[Setting] = &[
+    Setting {
+        name: "preprocessor",
+        help: "Follow `#` directives: naga_oil's, which implies wgpu's dialect, or textual `#import` and `#include`",
+        kind: SettingKind::Value("naga-oil|include", |options, text| {
+            options.wesl.preprocessing.preprocessor = Some(match text {
+                "naga-oil" => Preprocessor::NagaOil,
+                "include" => Preprocessor::Include,
+                _ => return Err("expected `naga-oil` or `include`".into()),
+            });
+            if text == "naga-oil" {
+                options.wgsl.dialect = Dialect::Wgpu;
+            }
+            Ok(())
+        }),
+    },
+    Setting {
+        name: "include-dir",
+        help: "A further folder in which the preprocessor looks for files and modules",
+        kind: SettingKind::Path("DIR", |options, text, base| {
+            options.wesl.preprocessing.include_dirs.push(normal(&base.join(text)));
+            Ok(())
+        }),
+    },
+    Setting {
+        name: "prelude",
+        help: "A file that the engine puts before each shader",
+        kind: SettingKind::Path("FILE", |options, text, base| {
+            options.wesl.preprocessing.prelude = Some(normal(&base.join(text)));
+            Ok(())
+        }),
+    },
     Setting {
         name: "wgsl-dialect",
         help: "`wgpu` adds the native extensions of wgpu [default: standard]",
@@ -60,7 +92,7 @@ pub const WESL_SETTINGS: &[Setting] = &[
     },
     Setting {
         name: "feature",
-        help: "Set a feature for `@if`; the others are false, and no other permutation is checked",
+        help: "Set a feature for `@if` or `#ifdef`; the others are false, and no other permutation is checked",
         kind: SettingKind::Value("NAME=true|false", |options, text| {
             let (name, value) = text.split_once('=').unwrap_or((text, "true"));
             let value = value.parse().map_err(|_| "expected `true` or `false` after the `=`")?;
@@ -69,7 +101,7 @@ pub const WESL_SETTINGS: &[Setting] = &[
     },
     Setting {
         name: "constant",
-        help: "Give a member of the package `constants` a value",
+        help: "Give a value to a member of the package `constants`, or to a preprocessor's name",
         kind: SettingKind::Value("NAME=VALUE", |options, text| {
             let (name, value) = assignment(text, "NAME=VALUE")?;
             check_constant(name, value)

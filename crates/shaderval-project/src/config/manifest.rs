@@ -1,16 +1,23 @@
 //! Finds and reads wesl.toml. Other tools own that file, so a key that is not known here is no mistake.
 
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use shaderval_options::{Manifest, normal};
+use shaderval_core::internal::header;
+use shaderval_options::{Format, Manifest, WeslOptions, normal};
 use toml::de::DeTable;
 
 use super::globs::Globs;
 use super::nearest::Nearest;
 use super::values::{self, Parsed, Value, string};
-use crate::disk::Outcome;
+use crate::bundle;
+use crate::disk::{Outcome, read_text};
+use crate::packages::cargo::{self, Crates};
+use crate::packages::npm;
+use crate::packages::sources::Sources;
 
 pub const FILE_NAME: &str = "wesl.toml";
 
@@ -26,21 +33,46 @@ pub struct Package {
 
 pub struct Packages {
     pub nearest: Nearest<Arc<Package>>,
-    /// Every wesl.toml that was read.
+    /// By folder: what the package managers give a file that has no wesl.toml.
+    installed: FxHashMap<PathBuf, Option<Arc<Package>>>,
+    /// Every file that was read.
     pub paths: Vec<PathBuf>,
 }
 
 impl Default for Packages {
     fn default() -> Self {
-        Self { nearest: Nearest::named(FILE_NAME), paths: Vec::new() }
+        Self { nearest: Nearest::named(FILE_NAME), installed: FxHashMap::default(), paths: Vec::new() }
     }
 }
 
-/// One wesl.toml. Its dependencies still name the folders of their own ones.
+/// One package. Its manifest has no dependencies yet.
+#[derive(Default)]
 struct Stated {
     manifest: Manifest,
+    dependencies: BTreeMap<String, Dependency>,
     include: Option<Globs>,
     exclude: Option<Globs>,
+}
+
+#[derive(Clone, PartialEq)]
+struct Dependency {
+    /// That of its wesl.toml, if it has one.
+    folder: PathBuf,
+    supplier: Supplier,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Supplier {
+    Path,
+    Npm,
+    Cargo,
+}
+
+/// Reads a package and all that it depends on.
+struct Loader<'a, F> {
+    /// Those of the first package, which has the lock file.
+    crates: LazyCell<Crates, F>,
+    paths: &'a mut Vec<PathBuf>,
 }
 
 fn relative_path(value: &Value<'_>, folder: &Path) -> Parsed<PathBuf> {
@@ -53,65 +85,140 @@ fn relative_path(value: &Value<'_>, folder: &Path) -> Parsed<PathBuf> {
     }
 }
 
-fn installed(folder: &Path) -> impl Iterator<Item = PathBuf> {
-    folder.ancestors().map(|ancestor| ancestor.join("node_modules"))
+fn from_npm(folder: &Path, name: &str) -> Option<Dependency> {
+    let has_shaders =
+        |package: &PathBuf| package.join(FILE_NAME).is_file() || bundle::of_package(package).is_some();
+    npm::installed(folder, name)
+        .filter(has_shaders)
+        .map(|folder| Dependency { folder, supplier: Supplier::Npm })
 }
 
-/// The npm packages that have a wesl.toml, by the names that WESL can spell, the nearest last.
-fn all_installed(folder: &Path) -> Vec<(String, PathBuf)> {
-    let entries =
-        |folder: PathBuf| folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut found = Vec::new();
-    for modules in installed(folder) {
-        let in_scopes = |path: PathBuf| match path
-            .file_name()
-            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"@"))
-        {
-            true => entries(path).collect(),
-            false => vec![path],
-        };
-        for path in entries(modules.clone()).flat_map(in_scopes).filter(|path| path.join(FILE_NAME).is_file())
-        {
-            let name = path.strip_prefix(&modules).unwrap_or(&path).to_string_lossy();
-            found
-                .insert(0, (name.trim_start_matches('@').replace(['/', '\\'], "__").replace('-', "_"), path));
-        }
+impl<F: FnOnce() -> Crates> Loader<'_, F> {
+    fn crate_named(&self, name: &str) -> Option<Dependency> {
+        self.crates.folder_of(name).map(|folder| Dependency { folder, supplier: Supplier::Cargo })
     }
-    found
-}
 
-fn stated(table: &DeTable<'_>, folder: &Path) -> Parsed<Stated> {
-    let package = table.get("package").map_or(Ok(table), |value| values::table(value, "[package]"))?;
-    let root = package
-        .get("root")
-        .map_or_else(|| Ok(folder.join("shaders")), |value| relative_path(value, folder))?;
-    let mut manifest = match root.parent().filter(|_| root.is_file()) {
-        Some(parent) => Manifest { folder: parent.to_owned(), top: Some(root), ..Manifest::default() },
-        None => Manifest { folder: root, ..Manifest::default() },
-    };
-    match table.get("dependencies").or(package.get("dependencies")) {
-        Some(value) if value.get_ref().as_str() == Some("auto") => {
-            manifest.dependencies.extend(all_installed(folder))
-        }
-        Some(value) => {
-            for (name, value) in values::table(value, "[dependencies]")? {
-                let dependency = values::table(value, r#"name = { path = "../name" }"#)?;
-                let package = dependency
-                    .get("package")
-                    .map_or(Ok(&**name.get_ref()), |value| string(value, "a package's name"))?;
-                let found = match dependency.get("path") {
-                    Some(path) => Some(relative_path(path, folder)?),
-                    None => installed(folder)
-                        .map(|modules| modules.join(package))
-                        .find(|path| path.join(FILE_NAME).is_file()),
-                };
-                manifest.dependencies.extend(found.map(|found| (name.get_ref().to_string(), found)));
+    /// The packages of shaders that a folder's package.json or Cargo.toml names, and the package itself.
+    fn declared(&mut self, folder: &Path) -> BTreeMap<String, Dependency> {
+        let mut found = BTreeMap::new();
+        if folder.join(cargo::MANIFEST).is_file() {
+            let crates = Crates::around(folder);
+            for (name, package) in crates.direct {
+                let dependency =
+                    self.crate_named(&package).filter(|found| found.folder.join(FILE_NAME).is_file());
+                found.extend(dependency.map(|dependency| (name, dependency)));
             }
         }
-        None => {}
+        let manifest = folder.join(npm::MANIFEST);
+        if let Some(declared) = npm::Declared::read(&manifest) {
+            self.paths.push(manifest);
+            let installed = |name: &String| Some((npm::spelling(name), from_npm(folder, name)?));
+            found.extend(declared.dependencies.iter().filter_map(installed));
+            let itself = Dependency { folder: folder.to_owned(), supplier: Supplier::Npm };
+            found.extend(declared.name.map(|name| (npm::spelling(&name), itself)));
+        }
+        found
     }
-    let [include, exclude] = ["include", "exclude"].map(|key| package.get(key).map(Globs::read).transpose());
-    Ok(Stated { manifest, include: include?, exclude: exclude? })
+
+    fn listed(
+        &self,
+        table: &DeTable<'_>,
+        folder: &Path,
+        manager: Option<&str>,
+    ) -> Parsed<BTreeMap<String, Dependency>> {
+        let mut found = BTreeMap::new();
+        for (name, value) in table {
+            let entry = values::table(value, r#"name = { path = "../name" }"#)?;
+            let package = entry
+                .get("package")
+                .map_or(Ok(&**name.get_ref()), |value| string(value, "a package's name"))?;
+            let dependency = match (entry.get("path"), manager) {
+                (Some(path), _) => {
+                    Some(Dependency { folder: relative_path(path, folder)?, supplier: Supplier::Path })
+                }
+                (None, Some("npm")) => from_npm(folder, package),
+                (None, Some("cargo")) => self.crate_named(package),
+                (None, _) => from_npm(folder, package).or_else(|| self.crate_named(package)),
+            };
+            found.extend(dependency.map(|dependency| (name.get_ref().to_string(), dependency)));
+        }
+        Ok(found)
+    }
+
+    fn stated(&mut self, table: &DeTable<'_>, folder: &Path) -> Parsed<Stated> {
+        let package = table.get("package").map_or(Ok(table), |value| values::table(value, "[package]"))?;
+        let root = package
+            .get("root")
+            .map_or_else(|| Ok(folder.join("shaders")), |value| relative_path(value, folder))?;
+        let manifest = match root.parent().filter(|_| root.is_file()) {
+            Some(parent) => Manifest { folder: parent.to_owned(), top: Some(root), ..Manifest::default() },
+            None => Manifest { folder: root, ..Manifest::default() },
+        };
+        let mut dependencies = self.declared(folder);
+        match table.get("dependencies").or(package.get("dependencies")) {
+            Some(value) if value.get_ref().as_str() == Some("auto") => {
+                let installed = |name: String| Some((npm::spelling(&name), from_npm(folder, &name)?));
+                dependencies.extend(npm::all_installed(folder).into_iter().filter_map(installed));
+            }
+            Some(value) => {
+                let manager = package.get("package-manager").and_then(|value| value.get_ref().as_str());
+                dependencies.retain(|_, dependency| dependency.folder == folder);
+                dependencies.extend(self.listed(values::table(value, "[dependencies]")?, folder, manager)?);
+            }
+            None => {}
+        }
+        let [include, exclude] =
+            ["include", "exclude"].map(|key| package.get(key).map(Globs::read).transpose());
+        Ok(Stated { manifest, dependencies, include: include?, exclude: exclude? })
+    }
+
+    /// `None` if the folder has no wesl.toml.
+    fn read(&mut self, folder: &Path) -> Outcome<Option<Stated>> {
+        let path = folder.join(FILE_NAME);
+        if !path.is_file() {
+            return Ok(None);
+        }
+        self.paths.push(path.clone());
+        values::read(&path, |table| self.stated(table, folder)).map(Some)
+    }
+
+    fn bundled(&mut self, folder: &Path, bundle: PathBuf) -> Stated {
+        let script = read_text(&bundle).unwrap_or_default();
+        let marks_public =
+            bundle::modules(&script).any(|(_, text)| header(Format::Wesl, text.as_bytes()).marks_public);
+        let manifest = Manifest { folder: bundle, marks_public, ..Manifest::default() };
+        Stated { manifest, dependencies: self.declared(folder), ..Stated::default() }
+    }
+
+    fn dependency(&mut self, Dependency { folder, supplier }: &Dependency) -> Outcome<Stated> {
+        let stated = self.read(folder)?;
+        let has_sources = stated.as_ref().is_some_and(|stated| stated.manifest.folder.is_dir());
+        if let Some(bundle) = bundle::of_package(folder).filter(|_| !has_sources) {
+            return Ok(self.bundled(folder, bundle));
+        }
+        let is_bare_crate = stated.is_none() && *supplier == Supplier::Cargo;
+        let mut package = stated.unwrap_or_else(|| {
+            // With no wesl.toml, a crate has its shaders where crates do, and anything else is a folder of shaders.
+            let usual = ["shaders", "src/shaders", "src"].map(|name| folder.join(name));
+            let root = usual
+                .into_iter()
+                .find(|root| is_bare_crate && root.is_dir())
+                .unwrap_or_else(|| folder.clone());
+            Stated { manifest: Manifest { folder: root, ..Manifest::default() }, ..Stated::default() }
+        });
+        let sources = Sources::under(&package.manifest.folder, Format::Wesl);
+        package.manifest.marks_public = sources.headers.iter().any(|(_, header)| header.marks_public);
+        if is_bare_crate {
+            let names: BTreeSet<_> = sources.packages().collect();
+            package.dependencies.extend(
+                names.into_iter().filter_map(|name| Some((name.to_owned(), self.crate_named(name)?))),
+            );
+        }
+        if *supplier == Supplier::Path {
+            self.paths.extend(sources.headers.into_iter().map(|(path, _)| path).chain(sources.folders));
+        }
+        Ok(package)
+    }
 }
 
 impl Packages {
@@ -120,39 +227,66 @@ impl Packages {
         let load = |path: &Path| Package::load(path.parent().unwrap_or(path), &mut self.paths).map(Arc::new);
         self.nearest.find(file.parent().unwrap_or(file), load)
     }
+
+    /// For a file with no wesl.toml: the packages that the nearest package.json or Cargo.toml names.
+    pub fn installed_for(&mut self, file: &Path) -> Outcome<Option<Arc<Package>>> {
+        let folder = file.parent().unwrap_or(file);
+        if let Some(known) = self.installed.get(folder) {
+            return Ok(known.clone());
+        }
+        let is_project = [npm::MANIFEST, cargo::MANIFEST].iter().any(|name| folder.join(name).is_file());
+        let package = match (is_project, folder.parent()) {
+            (true, _) => Some(Package::load(folder, &mut self.paths)?.into()),
+            (false, Some(_)) => self.installed_for(folder)?,
+            (false, None) => None,
+        };
+        self.installed.insert(folder.to_owned(), package.clone());
+        Ok(package)
+    }
 }
 
 impl Package {
-    /// Adds each wesl.toml that it reads to `paths`.
+    /// Adds each file that it reads to `paths`.
     fn load(folder: &Path, paths: &mut Vec<PathBuf>) -> Outcome<Self> {
-        let mut folders = vec![folder.to_owned()];
-        let mut packages = Vec::<Stated>::new();
-        while let Some(folder) = folders.get(packages.len()).cloned() {
-            let path = folder.join(FILE_NAME);
-            let package = if path.is_file() {
-                values::read(paths.push_mut(path), |table| stated(table, &folder))?
-            } else {
-                // A dependency with no wesl.toml is a folder of shaders.
-                Stated { manifest: Manifest { folder, ..Manifest::default() }, include: None, exclude: None }
-            };
-            for dependency in package.manifest.dependencies.values() {
-                if !folders.contains(dependency) {
-                    folders.push(dependency.clone());
+        let mut loader = Loader { crates: LazyCell::new(|| Crates::around(folder)), paths };
+        let own = loader.read(folder)?.unwrap_or_else(|| {
+            let mut dependencies = loader.declared(folder);
+            dependencies.retain(|_, dependency| dependency.folder != folder);
+            Stated { dependencies, ..Stated::default() }
+        });
+        let mut positions = FxHashMap::from_iter([(folder.to_owned(), 0)]);
+        let mut packages = vec![own];
+        let mut next = 0;
+        while let Some(package) = packages.get_mut(next) {
+            for (name, dependency) in std::mem::take(&mut package.dependencies) {
+                let position = *positions.entry(dependency.folder.clone()).or_insert(packages.len());
+                if position == packages.len() {
+                    packages.push(loader.dependency(&dependency)?);
                 }
+                let root = packages[position].manifest.folder.clone();
+                packages[next].manifest.dependencies.insert(name, root);
             }
-            packages.push(package);
+            next += 1;
         }
-        let roots = packages.iter().map(|package| package.manifest.folder.clone());
-        let root_of: FxHashMap<_, _> = folders.into_iter().zip(roots).collect();
-        for dependency in packages.iter_mut().flat_map(|package| package.manifest.dependencies.values_mut()) {
-            *dependency = root_of[dependency].clone();
-        }
+        loader
+            .paths
+            .extend(LazyCell::get(&loader.crates).into_iter().flat_map(|crates| crates.paths.clone()));
         Ok(Self {
             folder: folder.to_owned(),
             include: packages[0].include.take(),
             exclude: packages[0].exclude.take(),
             manifests: packages.into_iter().map(|package| package.manifest).collect(),
         })
+    }
+
+    /// Offers its dependencies to a file that is not in it, unless the options name others so.
+    pub fn lend_dependencies(&self, options: &mut WeslOptions) {
+        for (name, folder) in &self.manifests[0].dependencies {
+            if options.packages.get(name).is_none() {
+                options.packages.insert(name, folder.clone());
+            }
+        }
+        options.manifests = self.manifests[1..].into();
     }
 
     /// Whether the file is in the package's folder.

@@ -148,8 +148,11 @@ impl Layout<'_> {
     fn spaced(&mut self, parts: &[Element]) {
         for (position, part) in parts.iter().enumerate() {
             if let Some(before) = position.checked_sub(1).map(|before| &parts[before]) {
+                // `public` or `private` may come first.
+                let begins_function = part.as_token().is_some()
+                    && parts[position..].iter().take(2).any(|part| is_token(part, Token::Fn));
                 let ends_attributes =
-                    is(before, Attribute) && is_token(part, Token::Fn) && condition_word(before).is_none();
+                    is(before, Attribute) && begins_function && condition_word(before).is_none();
                 let ends_condition = condition_word(before).is_some()
                     && self.out.is_at_new_line()
                     && !is(part, Block)

@@ -20,11 +20,11 @@ impl<S: Sink> Parser<'_, S> {
                 }
                 (Semicolon, 0) => (NodeKind::Item, self.semicolon()),
                 (BraceLeft, 1..) => (NodeKind::Item, self.conditional(Self::item_block)),
-                (Reserved, ahead)
-                    if self.syntax == Syntax::Wesl && self.text_at(start + ahead) == "import" =>
-                {
-                    (NodeKind::Import, self.conditional(Self::import))
+                _ if self.is_at_module_attribute() => (NodeKind::Directive, self.module_attribute()),
+                (Reserved, ahead) if self.is_import_at(start + ahead) => {
+                    (NodeKind::Import, self.conditional(|parser| parser.import(start)))
                 }
+                (Reserved, 0) if self.is_at_hash_import() => (NodeKind::Import, self.hash_import()),
                 _ => (NodeKind::Item, self.item()),
             };
             if parsed.is_err() {
@@ -73,7 +73,9 @@ impl<S: Sink> Parser<'_, S> {
             self.error_at(start, Problem::LateDirective);
         }
         let span = self.since(start);
-        self.module.directives.push(Directive { kind, words, span, region: self.region });
+        if kind != Diagnostic || !self.add_import_filter(None, &words) {
+            self.module.directives.push(Directive { kind, words, span, region: self.region });
+        }
         Ok(())
     }
 
@@ -120,7 +122,11 @@ impl<S: Sink> Parser<'_, S> {
         let parsed = self.attributed(|parser, attributes| {
             item = Item::broken(parser.region, parser.module.regions.len() as u32);
             item.attributes = attributes;
-            item.name = parser.declared_name();
+            if parser.syntax != Syntax::Wgsl {
+                item.visibility = parser.visibility();
+                parser.function_modifier();
+            }
+            item.name = parser.declared_name().filter(|_| !parser.is_at_override());
             parser.item_kind(&mut item)
         });
         item.span = self.since(start);
@@ -188,6 +194,7 @@ impl<S: Sink> Parser<'_, S> {
         let problem = match (self.peek(), self.peek_at(1), self.peek_at(2)) {
             (Let, ..) => Problem::GlobalLet,
             (Reserved, ..) if self.text_at(self.at) == "import" => Problem::ImportInWgsl,
+            (Reserved, Reserved, _) if self.text_at(self.at + 1) == "import" => Problem::ImportInWgsl,
             (Identifier, Identifier, ParenLeft) => Problem::TypeFirst(Declared::Function),
             (Identifier, Identifier, Equal | Semicolon) => Problem::TypeFirst(Declared::Global),
             _ => return self.expected("a declaration"),
@@ -243,8 +250,14 @@ impl<S: Sink> Parser<'_, S> {
 
     /// Adds to `parameters` even if it fails. Returns the result's attributes and type.
     fn signature(&mut self, parameters: &mut Vec<Field>) -> Parsed<Option<(Attributes, ExpressionId)>> {
+        let is_override = self.is_at_override();
         self.bump();
-        self.identifier()?;
+        if is_override && matches!(self.peek(), Identifier | Qualified) {
+            let overridden = self.bump();
+            self.resolve(overridden);
+        } else {
+            self.identifier()?;
+        }
         self.node(NodeKind::ParameterList, |parser| {
             parser.expect(ParenLeft)?;
             parser.separated(ParenRight, |parser| parser.field().map(|field| parameters.push(field)))

@@ -2,6 +2,7 @@
 
 mod expressions;
 mod items;
+mod naga_oil;
 mod recovery;
 mod scopes;
 mod statements;

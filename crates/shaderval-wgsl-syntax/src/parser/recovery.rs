@@ -23,7 +23,7 @@ impl<S: Sink> Parser<'_, S> {
     #[cold]
     pub(super) fn without_semicolon(&mut self) -> Parsed<()> {
         let next = self.peek();
-        let is_import = next == Reserved && self.text_at(self.at) == "import";
+        let is_import = next == Reserved && matches!(self.text_at(self.at), "import" | "public");
         let begins_something = is_import
             || begins_statement(next)
             || begins_item(next)
@@ -191,7 +191,7 @@ impl<S: Sink> Parser<'_, S> {
                 End => break,
                 Fn | Struct if self.peek_at(1) == Identifier => break,
                 next if open_braces == 0 && follows_item && begins_item(next) => break,
-                Reserved if follows_item && self.text_at(self.at) == "import" => break,
+                Reserved if follows_item && matches!(self.text_at(self.at), "import" | "public") => break,
                 BraceLeft => open_braces += 1,
                 BraceRight if open_braces == 0 && self.statement_depth > 0 => break,
                 BraceRight => open_braces = open_braces.saturating_sub(1),

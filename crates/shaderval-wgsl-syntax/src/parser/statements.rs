@@ -91,6 +91,9 @@ impl<S: Sink> Parser<'_, S> {
             If => self.if_statement()?,
             Switch => self.switch()?,
             Loop | For | While => Kind::Loop(self.scoped(Self::any_loop)?),
+            Reserved if self.is_at_hash_import() => {
+                self.hash_import().map(|()| Kind::Block(Block::default()))?
+            }
             _ if !attributes.is_empty() => {
                 return Err(self.expected("a block, or a statement that has one, after attributes"));
             }

@@ -1,15 +1,19 @@
-//! Imports and conditions.
+//! Imports, visibility and conditions.
 
 use super::{Parsed, Parser};
 use crate::ast::{
-    Attribute, Attributes, Expression, ExpressionId, ExpressionKind, Import, ImportPart, Literal, Region,
-    RegionId, Syntax,
+    Attribute, Attributes, Expression, ExpressionId, ExpressionKind, Import, ImportFilter, ImportPart,
+    Literal, Region, RegionId, Syntax, Visibility, Word,
 };
 use crate::error::Problem;
 use crate::limits::{MOST_IMPORT_DEPTH, MOST_STATEMENT_DEPTH};
 use crate::sink::{NodeKind, Sink};
 use crate::token::Span;
 use crate::token::TokenKind::{self, *};
+
+/// The rules that WESL adds to those which `diagnostic` can filter.
+const IMPORT_RULES: [&str; 4] =
+    ["unsupported_wildcard", "cross_package_wildcard", "wildcard_shadow", "builtin_shadow"];
 
 impl<S: Sink> Parser<'_, S> {
     #[inline]
@@ -74,7 +78,12 @@ impl<S: Sink> Parser<'_, S> {
         let mut attributes = Vec::new();
         while self.peek() == At {
             if !self.is_at_condition() {
-                attributes.push(self.node(NodeKind::Attribute, Self::attribute)?);
+                let attribute = self.node(NodeKind::Attribute, Self::attribute)?;
+                if self.add_import_filter(Some(start), &attribute.words) {
+                    self.module.wesl_only.push(attribute.span);
+                } else {
+                    attributes.push(attribute);
+                }
             } else if self.region == outer {
                 self.node(NodeKind::Attribute, |parser| parser.condition(start))?;
             } else {
@@ -142,7 +151,7 @@ impl<S: Sink> Parser<'_, S> {
     /// Parses what takes a condition but no other attribute.
     #[inline]
     pub(super) fn conditional<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        if self.syntax == Syntax::Wgsl {
+        if self.syntax != Syntax::Wesl {
             return parse(self);
         }
         self.attributed(|parser, attributes| match attributes.first() {
@@ -165,40 +174,123 @@ impl<S: Sink> Parser<'_, S> {
         })
     }
 
-    pub(super) fn import(&mut self) -> Parsed<()> {
+    /// Returns whether the words are a filter for one of WESL's own rules.
+    #[inline]
+    pub(super) fn add_import_filter(&mut self, owner: Option<u32>, words: &[Word]) -> bool {
+        let (Syntax::Wesl, &[level, rule]) = (self.syntax, words) else { return false };
+        let is_filter = IMPORT_RULES.contains(&self.module.text_of(rule))
+            && matches!(self.module.text_of(level), "off" | "info" | "warning" | "error");
+        self.module.import_filters.extend(is_filter.then_some(ImportFilter {
+            owner,
+            region: self.region,
+            level,
+            rule,
+        }));
+        is_filter
+    }
+
+    /// Passes the `public` or `private` before a declaration.
+    pub(super) fn visibility(&mut self) -> Visibility {
+        let may_be_there = self.syntax == Syntax::Wesl
+            && matches!(self.peek_at(1), Fn | Struct | Var | Const | Override | Alias);
+        let visibility = match may_be_there.then(|| self.text_at(self.at)) {
+            Some("public") => Visibility::Public,
+            Some("private") => Visibility::Private,
+            _ => return Visibility::Package,
+        };
         let keyword = self.bump();
-        if !self.module.items.is_empty() || !self.module.directives.is_empty() || self.statement_depth > 0 {
+        self.module.wesl_only.push(Span::of(keyword));
+        visibility
+    }
+
+    #[inline]
+    pub(super) fn is_at_module_attribute(&self) -> bool {
+        self.syntax == Syntax::Wesl && self.peek() == At && self.peek_at(1) == Bang
+    }
+
+    /// `@!wildcardable;` is the only one so far.
+    pub(super) fn module_attribute(&mut self) -> Parsed<()> {
+        let start = self.at;
+        self.at += "@!".len() as u32;
+        if self.text_at(self.at) != "wildcardable" {
+            return Err(self.expected("`wildcardable`"));
+        }
+        self.bump();
+        self.finish(NodeKind::Attribute, start);
+        if !self.module.items.is_empty() {
+            self.error_at(start, Problem::LateDirective);
+        }
+        self.module.is_wildcardable = true;
+        self.semicolon()
+    }
+
+    pub(super) fn is_import_at(&self, token: u32) -> bool {
+        self.syntax == Syntax::Wesl
+            && self.text_at(token + u32::from(self.text_at(token) == "public")) == "import"
+    }
+
+    /// `start` is the first token of its attributes.
+    pub(super) fn import(&mut self, start: u32) -> Parsed<()> {
+        let first = self.at;
+        let is_public = self.text_at(first) == "public" && self.eat(Reserved);
+        let keyword = self.bump();
+        let module = &self.module;
+        if !module.items.is_empty()
+            || !module.directives.is_empty()
+            || module.is_wildcardable
+            || self.statement_depth > 0
+        {
             self.error_at(keyword, Problem::LateImport);
         }
-        self.import_tree(None, 0)?;
+        self.import_tree(Import { is_public, ..Import::at(start, self.region) }, None, 0)?;
         self.semicolon()?;
-        self.module.import_statements.push(self.since(keyword));
+        self.module.import_statements.push(self.since(first));
         Ok(())
     }
 
-    fn import_tree(&mut self, mut outer: Option<u32>, depth: u32) -> Parsed<()> {
+    /// Returns its position.
+    pub(super) fn add_import_part(&mut self, part: ImportPart) -> u32 {
+        self.module.import_parts.push(part);
+        self.module.import_parts.len() as u32 - 1
+    }
+
+    /// `statement` has what all its imports share.
+    pub(super) fn import_tree(
+        &mut self,
+        statement: Import,
+        mut outer: Option<u32>,
+        depth: u32,
+    ) -> Parsed<()> {
         if depth > MOST_IMPORT_DEPTH {
             return Err(self.error_at(self.at, Problem::DeepImport));
         }
-        if depth > 0 || self.peek() != BraceLeft {
-            if !matches!(self.peek(), Identifier | Reserved | Qualified) {
-                return Err(self.expected("a path"));
-            }
+        if matches!(self.peek(), Identifier | Reserved | Qualified) {
             let last = ImportPart { token: self.bump(), outer };
             if !self.eat(ColonColon) {
                 let is_renamed = self.text_at(self.at) == "as" && self.eat(Reserved);
                 let alias = if is_renamed { Some(self.identifier()?) } else { None };
-                self.module.imports.push(Import { last, alias, region: self.region });
+                self.module.imports.push(Import { last, alias, ..statement });
                 return Ok(());
             }
-            outer = Some(self.module.import_parts.len() as u32);
-            self.module.import_parts.push(last);
+            outer = Some(self.add_import_part(last));
+        } else if !(self.peek() == BraceLeft && depth == 0 || self.peek() == Star && outer.is_some()) {
+            return Err(self.expected("a path"));
+        }
+        // `public import …::*` is kept for later.
+        if self.peek() == Star && self.syntax == Syntax::Wesl && !statement.is_public {
+            let last = ImportPart { token: self.bump(), outer };
+            self.module.wildcards.push(Import { last, ..statement });
+            return Ok(());
         }
         self.node(NodeKind::ImportList, |parser| {
-            if !parser.eat(BraceLeft) || parser.peek() == BraceRight {
+            if !parser.eat(BraceLeft) || parser.peek() == BraceRight && parser.syntax == Syntax::Wesl {
                 return Err(parser.expected("a name to import"));
             }
-            parser.separated(BraceRight, |parser| parser.import_tree(outer, depth + 1)).map(drop)
+            let element = |parser: &mut Self| match (parser.syntax, parser.peek()) {
+                (Syntax::NagaOil, Comma) => Ok(()),
+                _ => parser.import_tree(statement, outer, depth + 1),
+            };
+            parser.separated(BraceRight, element).map(drop)
         })
     }
 }

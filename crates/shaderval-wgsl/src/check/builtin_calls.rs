@@ -395,9 +395,15 @@ impl Checker<'_> {
                 if let Type::Texture(texture) = argument.ty { Some(texture) } else { None }
             });
         let Some(texture) = texture else { return Err(self.unfit(call, "a texture")) };
-        let Some(TextureOverload { parameters, ends_in_option, result }) = kind.overload(texture) else {
+        let Some(TextureOverload { mut parameters, ends_in_option, result }) = kind.overload(texture) else {
             return Err(self.record(wrong_texture(call, kind, texture)));
         };
+        // naga takes a component for a depth texture too.
+        let begins_with_component =
+            kind == TextureCall::Gather && !matches!(call.arguments[0].ty, Type::Texture(_));
+        if begins_with_component && parameters[0] == Pattern::Texture && self.is_wgpu() {
+            parameters.insert(0, Pattern::Integer(1));
+        }
         let overload = |dropped: usize| Overload {
             scalars: Scalars(&[]),
             parameters: &parameters[..parameters.len() - dropped],

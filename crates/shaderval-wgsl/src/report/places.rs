@@ -4,8 +4,8 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use shaderval_diagnostics::text::LineIndex;
-use shaderval_diagnostics::{Diagnostic, Edit, Place, Side, TextEdit};
-use shaderval_wgsl_syntax::{Module, Span, is_line_break};
+use shaderval_diagnostics::{Code, Diagnostic, Edit, Place, Side, TextEdit};
+use shaderval_wgsl_syntax::{Inclusion, Module, Span, is_line_break};
 
 use super::allowed::{Allowance, after_empty_line, allow_comments};
 use crate::finding::{Detail, Finding};
@@ -13,28 +13,97 @@ use crate::finding::{Detail, Finding};
 /// A file, with what is worked out only if it has a fault.
 pub struct FileText<'a> {
     pub module: &'a Module,
+    /// One for each inclusion, if a preprocessor made the text.
+    originals: Vec<Original<'a>>,
+    allowances: OnceCell<Vec<Allowance<'a>>>,
+}
+
+/// A text as its author wrote it.
+struct Original<'a> {
     /// `None` for the file that is reported on.
     path: Option<&'a str>,
+    text: &'a str,
     lines: OnceCell<LineIndex<'a>>,
-    allowances: OnceCell<Vec<Allowance<'a>>>,
+}
+
+impl<'a> Original<'a> {
+    fn lines(&self) -> &LineIndex<'a> {
+        self.lines.get_or_init(|| LineIndex::with_breaks(self.text, is_line_break))
+    }
 }
 
 impl<'a> FileText<'a> {
     pub fn new(module: &'a Module, path: Option<&'a str>) -> Self {
-        Self { module, path, lines: OnceCell::new(), allowances: OnceCell::new() }
+        let Some(origins) = &module.origins else { return Self::written_as(module, &module.text, path) };
+        let original = |inclusion: &'a Inclusion| Original {
+            path: inclusion.path.as_deref().or(path),
+            text: &inclusion.text,
+            lines: OnceCell::new(),
+        };
+        Self {
+            module,
+            originals: origins.inclusions.iter().map(original).collect(),
+            allowances: OnceCell::new(),
+        }
     }
 
-    fn lines(&self) -> &LineIndex<'a> {
-        self.lines.get_or_init(|| LineIndex::with_breaks(&self.module.text, is_line_break))
+    /// For a module that has each byte where it is in `text`.
+    pub fn written_as(module: &'a Module, text: &'a str, path: Option<&'a str>) -> Self {
+        Self {
+            module,
+            originals: vec![Original { path, text, lines: OnceCell::new() }],
+            allowances: OnceCell::new(),
+        }
+    }
+
+    /// The inclusion that has some bytes of the module, and what they are there.
+    fn original_of(&self, bytes: Range<usize>) -> (usize, Range<usize>) {
+        match &self.module.origins {
+            Some(origins) => origins.of(bytes),
+            None => (0, bytes),
+        }
     }
 
     pub fn place(&self, bytes: Range<usize>) -> Place {
-        Place { path: self.path.map(str::to_owned), ..self.lines().place(bytes) }
+        let (inclusion, bytes) = self.original_of(bytes);
+        self.place_in(inclusion, bytes)
+    }
+
+    pub fn place_in(&self, inclusion: usize, bytes: Range<usize>) -> Place {
+        let original = &self.originals[inclusion];
+        Place { path: original.path.map(str::to_owned), ..original.lines().place(bytes) }
+    }
+
+    /// Adds the directives that led to an inclusion, the outermost first.
+    pub fn with_includers(&self, diagnostic: Diagnostic, inclusion: usize) -> Diagnostic {
+        let Some(origins) = &self.module.origins else { return diagnostic };
+        let includer = |inclusion: usize| origins.inclusions[inclusion].at.clone();
+        let chain: Vec<_> =
+            std::iter::successors(includer(inclusion), |&(outer, _)| includer(outer)).collect();
+        chain.into_iter().rev().fold(diagnostic, |diagnostic, (outer, bytes)| {
+            diagnostic.with_related("included through this", self.place_in(outer, bytes))
+        })
+    }
+
+    pub fn inclusion_at(&self, bytes: Range<usize>) -> usize {
+        self.original_of(bytes).0
+    }
+
+    /// The byte of the module that a place is at, if it is in this file.
+    pub fn offset_of(&self, place: &Place) -> Option<usize> {
+        let mut originals =
+            self.originals.iter().enumerate().filter(|(_, original)| original.path == place.path.as_deref());
+        originals.find_map(|(inclusion, original)| {
+            let byte = original.lines().offset(place.position?);
+            self.module.origins.as_ref().map_or(Some(byte), |origins| origins.offset_of(inclusion, byte))
+        })
     }
 
     pub fn replacement(&self, bytes: Range<usize>, text: String) -> TextEdit {
-        let [start, end] = [bytes.start, bytes.end].map(|offset| self.lines().position(offset));
-        TextEdit { path: self.path.map(str::to_owned), start, end, text }
+        let (inclusion, bytes) = self.original_of(bytes);
+        let original = &self.originals[inclusion];
+        let [start, end] = [bytes.start, bytes.end].map(|offset| original.lines().position(offset));
+        TextEdit { path: original.path.map(str::to_owned), start, end, text }
     }
 
     /// `bytes` are those of the edit's tokens.
@@ -68,16 +137,10 @@ impl<'a> FileText<'a> {
     }
 
     /// Whether a comment allows a fault at this byte.
-    pub fn allows(
-        &self,
-        code: &shaderval_diagnostics::Code,
-        offset: impl FnOnce(&LineIndex<'a>) -> usize,
-    ) -> bool {
+    pub fn allows(&self, code: &Code, offset: impl FnOnce() -> Option<usize>) -> bool {
         let allowances = self.allowances();
-        !allowances.is_empty() && {
-            let offset = offset(self.lines());
-            allowances.iter().any(|allowance| allowance.allows(code, offset))
-        }
+        let offset = if allowances.is_empty() { None } else { offset() };
+        offset.is_some_and(|offset| allowances.iter().any(|allowance| allowance.allows(code, offset)))
     }
 
     /// For a finding that has all its places in this file, and needs nothing of the shader.

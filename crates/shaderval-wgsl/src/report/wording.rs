@@ -4,6 +4,7 @@ use std::cell::{Cell, OnceCell};
 
 use shaderval_diagnostics::{Diagnostic, Edit, Fix, Place, Side, TextEdit};
 use shaderval_stages::{Describe, EntryPoint, FunctionId, Site};
+use shaderval_wgsl_syntax::preprocessor::DirectiveError;
 use shaderval_wgsl_syntax::{ExpressionId, ItemKind, Span};
 
 use super::places::{FileText, marked};
@@ -14,9 +15,9 @@ use crate::global::Global;
 use crate::interface::Cause;
 use crate::program::Functions;
 use crate::resolve::Resolved;
-use crate::rules;
 use crate::shader::{Part, Use};
 use crate::types::Space;
+use crate::{directive_errors, rules};
 
 /// Each suggestion compares a name with all others, so only the first few unknown names get one.
 const MOST_SUGGESTIONS: usize = 20;
@@ -69,7 +70,7 @@ impl<'a> Wording<'a> {
             .errors_in(Span::of(finding.at.start - part.start))
             .iter()
             .any(|_| [&rules::SYNTAX, &rules::LIMIT].contains(&finding.code.rule));
-        if !is_unparsed && file.allows(finding.code, |_| bytes.start) {
+        if !is_unparsed && file.allows(finding.code, || Some(bytes.start)) {
             return None;
         }
         if finding.detail == Detail::SameCause {
@@ -78,6 +79,7 @@ impl<'a> Wording<'a> {
                 return None;
             }
         }
+        let inclusion = file.inclusion_at(bytes.clone());
         let finding = self.completed(Box::new(finding));
         let place_edit = |edit: &Edit<Span>| {
             let (part, bytes) = resolved.bytes_of(edit.at);
@@ -93,7 +95,19 @@ impl<'a> Wording<'a> {
             Detail::LacksExtension(extension) => diagnostic.fixes.push(enable(file, extension)),
             _ => {}
         }
-        Some(diagnostic)
+        Some(file.with_includers(diagnostic, inclusion))
+    }
+
+    pub fn directive(&self, part: &Part, error: &DirectiveError) -> Diagnostic {
+        let file = self.file(part);
+        let diagnostic =
+            directive_errors::diagnostic(&error.problem, file.place_in(error.inclusion, error.bytes.clone()));
+        self.with_route(file.with_includers(diagnostic, error.inclusion), part.first_use)
+    }
+
+    fn with_route(&self, diagnostic: Diagnostic, last: Option<Use>) -> Diagnostic {
+        let route = self.route(last, false).into_iter();
+        route.fold(diagnostic, |diagnostic, (span, message)| diagnostic.with_related(message, self.at(span)))
     }
 
     fn completed(&self, mut finding: Box<Finding>) -> Box<Finding> {
@@ -187,21 +201,17 @@ impl<'a> Wording<'a> {
         let resolved = self.resolved;
         let place = &diagnostic.place;
         let is_in_file = |part: &Part| part.path.as_deref() == place.path.as_deref();
-        if let Some((part, position)) =
-            resolved.parts.iter().find(|part| is_in_file(part)).zip(place.position)
-            && self.file(part).allows(diagnostic.code, |lines| lines.offset(position))
-        {
+        let mut files = resolved
+            .parts
+            .iter()
+            .filter(|part| part.is_file && (is_in_file(part) || part.module.origins.is_some()));
+        if files.any(|part| self.file(part).allows(diagnostic.code, || self.file(part).offset_of(place))) {
             return None;
         }
         let is_holder =
             |&id: &_| is_in_file(resolved.part(id)) && Some(resolved.name(id)) == place.function.as_deref();
         let holder = place.path.as_ref().and_then(|_| resolved.ids().find(is_holder));
-        let route = self.route(holder.and_then(|id| resolved.declarations[id.get()].first_use), false);
-        Some(
-            route.into_iter().fold(diagnostic, |diagnostic, (span, message)| {
-                diagnostic.with_related(message, self.at(span))
-            }),
-        )
+        Some(self.with_route(diagnostic, holder.and_then(|id| resolved.declarations[id.get()].first_use)))
     }
 
     /// Adds the calls that lead from the offending one to the operation that needs uniformity.

@@ -3,6 +3,7 @@
 mod declarations;
 mod entry_points;
 mod expressions;
+mod preprocessor;
 mod statements;
 mod text;
 mod types;
@@ -12,6 +13,7 @@ mod wesl;
 pub use declarations::*;
 pub use entry_points::*;
 pub use expressions::*;
+pub use preprocessor::*;
 pub use statements::*;
 pub use text::*;
 pub use types::*;

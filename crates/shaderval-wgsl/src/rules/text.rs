@@ -42,7 +42,7 @@ rules! {
         pub LATE_DIRECTIVE = "late-directive";
         /// `let` stands only in a function.
         pub GLOBAL_LET = "global-let";
-        /// In WESL, imports come first in a file.
+        /// In WESL, imports come first in a file. For naga_oil, an import comes before its uses.
         pub LATE_IMPORT = "late-import";
         /// One thing has one condition.
         pub TWO_CONDITIONS = "two-conditions";
@@ -66,6 +66,12 @@ rules! {
         pub DEEP_IMPORT = "deep-import";
         /// A path has at most 1,024 bytes.
         pub LONG_PATH = "long-path";
+        /// Included files, and definitions that name each other, are nested at most 64 deep.
+        pub DEEP_INCLUSION = "deep-inclusion";
+        /// What follows `#if` is at most 64 levels deep.
+        pub DEEP_CONDITION = "deep-condition";
+        /// A preprocessor makes at most 32 MiB of text for one shader or module.
+        pub LARGE_EXPANSION = "large-expansion";
         /// Types are nested at most 255 deep.
         pub DEEP_TYPE = "deep-type";
         /// A type takes less than 4 GiB.

@@ -1,7 +1,7 @@
 //! The rules of WESL's imports and permutations.
 
 rules! {
-    language: Wgsl, spec: "WESL: Imports, Conditional Translation";
+    language: Wgsl, spec: "WESL: Imports, Visibility, Conditional Translation";
 
     /// An import or a path that is used leads to a declaration, in a known package.
     ///
@@ -26,6 +26,44 @@ rules! {
         pub NOT_A_DECLARATION = "not-a-declaration";
         /// A member of `constants` has a value.
         pub MISSING_CONSTANT = "missing-constant";
+        /// Re-exports lead to a declaration in at most 64 steps. naga_oil's modules do not import each other in a circle.
+        pub IMPORT_CIRCLE = "import-circle";
+    };
+
+    /// A declaration is named only from where it is visible.
+    ///
+    /// `private` keeps it to its module, and `public` opens it to other packages. A package that marks nothing `public`
+    /// is taken to be older than these keywords, and all that it declares is visible.
+    pub VISIBILITY = "visibility", codes: {
+        /// A `private` declaration is named only in its own module.
+        pub PRIVATE_DECLARATION = "private-declaration";
+        /// A declaration of another package is `public`.
+        pub NOT_PUBLIC = "not-public";
+        /// What `public import` passes on is `public` itself.
+        pub WIDENING_IMPORT = "widening-import";
+        /// An alias is no more visible than the struct that it names.
+        pub WIDENING_ALIAS = "widening-alias";
+        /// No entry point or resource is `private`.
+        pub PRIVATE_INTERFACE = "private-interface";
+        /// The root declares, or passes on with `public import`, each resource that it uses and each override that needs a value.
+        pub HIDDEN_INTERFACE = "hidden-interface", severity: Warning;
+    };
+
+    /// An import that ends in `*` leaves no doubt about what a name means.
+    ///
+    /// `@diagnostic(off, NAME)` on the import or the declaration turns off each code but the first. NAME is the code,
+    /// with `_` for `-`.
+    pub WILDCARD = "wildcard", codes: {
+        /// No two wildcards give different declarations for a name that is used.
+        pub AMBIGUOUS_WILDCARD = "ambiguous-wildcard";
+        /// A module of another package has `@!wildcardable`.
+        pub UNSUPPORTED_WILDCARD = "unsupported-wildcard";
+        /// A library has no wildcard into another package.
+        pub CROSS_PACKAGE_WILDCARD = "cross-package-wildcard";
+        /// No declaration or import hides a name that a wildcard gives.
+        pub WILDCARD_SHADOW = "wildcard-shadow", severity: Warning;
+        /// A `@!wildcardable` module offers no name that WGSL has.
+        pub BUILTIN_SHADOW = "builtin-shadow", severity: Warning;
     };
 
     /// Every permutation that shaderval.toml declares is checked.

@@ -43,7 +43,7 @@ impl Choice for Asked<'_> {
 }
 
 /// What an editor looks at.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Chosen {
     features: BTreeMap<String, bool>,
     /// The value of the features that are not listed.
@@ -106,6 +106,32 @@ impl Chosen {
     }
 }
 
+/// Runs `visit` under permutations that differ in what it asks for, as long as it returns true. Returns false if there
+/// were too many.
+fn each_way(
+    space: &mut Space,
+    options: &WeslOptions,
+    visit: &mut dyn FnMut(&mut dyn Choice) -> bool,
+) -> bool {
+    let mut untried = space.allowed;
+    for _ in 0..MOST_TRIES {
+        let Some(permutation) = &space.sets.first(untried) else { return true };
+        let mut choice = Asked { space, options, permutation, asked: Cube::new(space.names.len()) };
+        if !visit(&mut choice) {
+            return true;
+        }
+        let asked = choice.asked;
+        let tried = space.sets.of(asked.literals());
+        untried = space.sets.apply(Without, untried, tried);
+    }
+    false
+}
+
+/// As `each_way`, for the permutations of these options.
+pub fn for_each_way(options: &WeslOptions, visit: &mut dyn FnMut(&mut dyn Choice) -> bool) -> bool {
+    Space::new(options).is_ok_and(|mut space| each_way(&mut space, options, visit))
+}
+
 /// The bytes of the outermost regions that no permutation has on.
 pub fn switched_off(module: &Module, options: &WeslOptions) -> Vec<Range<usize>> {
     let Ok(mut space) = Space::new(options) else { return Vec::new() };
@@ -114,21 +140,12 @@ pub fn switched_off(module: &Module, options: &WeslOptions) -> Vec<Range<usize>>
         if off.last().is_some_and(|outer| bytes.start < outer.end) {
             continue;
         }
-        let mut untried = space.allowed;
-        for _ in 0..MOST_TRIES {
-            let Some(permutation) = &space.sets.first(untried) else {
-                off.push(bytes);
-                break;
-            };
-            let mut choice =
-                Asked { space: &space, options, permutation, asked: Cube::new(space.names.len()) };
-            if module.is_on(Some(region), &mut |name| choice.feature(name)) {
-                break;
-            }
-            let asked = choice.asked;
-            let tried = space.sets.of(asked.literals());
-            untried = space.sets.apply(Without, untried, tried);
-        }
+        let mut is_off = true;
+        let is_complete = each_way(&mut space, options, &mut |choice| {
+            is_off = !module.is_on(Some(region), &mut |name| choice.feature(name));
+            is_off
+        });
+        off.extend((is_complete && is_off).then_some(bytes));
     }
     off
 }

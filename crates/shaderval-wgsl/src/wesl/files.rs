@@ -7,14 +7,14 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderval_engine::imports::Imported;
 use shaderval_engine::{Db, ImportedFile, Key};
-use shaderval_options::WeslOptions;
+use shaderval_options::{Manifest, Preprocessor, WeslOptions, normal};
 
 use super::source::Source;
 use crate::finding::Finding;
 use crate::rules;
 
 /// Asks the engine for a parsed file.
-pub type Load = fn(&dyn Db, ImportedFile) -> Imported<Source>;
+pub type Load<'db> = Box<dyn FnMut(&Path, ImportedFile) -> Imported<Source> + 'db>;
 
 /// `None` if there is no such file. The error is why it cannot be imported.
 type Found = Result<Option<FileId>, Box<Finding>>;
@@ -58,7 +58,7 @@ struct ModuleNode {
 
 pub struct Files<'db> {
     pub db: &'db dyn Db,
-    load: Load,
+    load: Load<'db>,
     options: &'db WeslOptions,
     /// By [`FileId`].
     pub all: Vec<File>,
@@ -82,7 +82,7 @@ impl Index<FileId> for Files<'_> {
 impl<'db> Files<'db> {
     pub fn new(
         db: &'db dyn Db,
-        load: Load,
+        load: Load<'db>,
         options: &'db WeslOptions,
         path: &Path,
         root: Arc<Source>,
@@ -142,7 +142,9 @@ impl<'db> Files<'db> {
     }
 
     fn add_file(&mut self, source: Arc<Source>, path: &Path, module: ModuleId) -> FileId {
-        let short = Key::of_bytes(self.short_path(module, path).as_os_str().as_encoded_bytes());
+        let is_import_path = self.is_naga_oil() && !self.all.is_empty();
+        let short = if is_import_path { self.folder_of(module) } else { self.short_path(module, path) };
+        let short = Key::of_bytes(short.as_os_str().as_encoded_bytes());
         let salt = if self.salts.insert(short) { short } else { Key::of(&path) };
         self.all.push(File { source, path: path.to_owned(), salt, module, input: None });
         *self.by_path.entry(path.to_owned()).or_insert(FileId(self.all.len() - 1))
@@ -162,7 +164,7 @@ impl<'db> Files<'db> {
         }
         let input = ImportedFile::at(self.db, &path);
         self.probes.push((path.clone(), input));
-        match (self.load)(self.db, input) {
+        match (self.load)(&path, input) {
             None => Ok(None),
             Some(Ok(source)) => {
                 let file = self.add_file(source, &path, module);
@@ -182,7 +184,79 @@ impl<'db> Files<'db> {
         let paths = stems
             .into_iter()
             .flat_map(|stem| EXTENSIONS.map(|extension| stem.with_added_extension(extension)));
-        paths.map(|path| self.probe(path, module)).find(|found| *found != Ok(None)).unwrap_or(Ok(None))
+        self.probe_first(paths, module)
+    }
+
+    /// Modules are then found by their import paths, and not by their places in packages.
+    pub fn is_naga_oil(&self) -> bool {
+        self.options.preprocessing.preprocessor == Some(Preprocessor::NagaOil)
+    }
+
+    /// What naga_oil calls a module.
+    pub fn import_path(&self, module: ModuleId) -> String {
+        self.folder_of(module).iter().map(|name| name.to_string_lossy()).collect::<Vec<_>>().join("::")
+    }
+
+    /// The import paths that naga_oil knows.
+    pub fn import_paths(&self) -> impl Iterator<Item = (&'db str, &'db [PathBuf])> + use<'db> {
+        self.options.preprocessing.modules.iter().flat_map(|index| index.import_paths())
+    }
+
+    fn probe_first(&mut self, paths: impl IntoIterator<Item = PathBuf>, module: ModuleId) -> Found {
+        paths
+            .into_iter()
+            .map(|path| self.probe(path, module))
+            .find(|found| *found != Ok(None))
+            .unwrap_or(Ok(None))
+    }
+
+    /// Of several files that have it, the one nearest to the root. An engine may also name a module that has no
+    /// `#define_import_path`, so `a::b` may be `a/b.wgsl`.
+    fn probe_import_path(&mut self, module: ModuleId) -> Found {
+        let preprocessing = &self.options.preprocessing;
+        let root = &self.all[0].path;
+        let named =
+            preprocessing.modules.iter().flat_map(|index| index.files_named(&self.import_path(module)));
+        let nearness =
+            |path: &&PathBuf| path.iter().zip(root).take_while(|(name, of_root)| name == of_root).count();
+        let paths: Vec<_> = match named.rev().max_by_key(nearness) {
+            Some(nearest) => vec![nearest.clone()],
+            None => {
+                let folders =
+                    root.parent().into_iter().chain(preprocessing.include_dirs.iter().map(PathBuf::as_path));
+                folders
+                    .map(|folder| folder.join(self.folder_of(module)).with_added_extension("wgsl"))
+                    .collect()
+            }
+        };
+        self.probe_first(paths, module)
+    }
+
+    /// The module that naga_oil names by an asset's path, in quotes. Bevy's assets are in a folder `assets`, and
+    /// `embedded://crate/path` is in the crate's sources.
+    pub fn asset(&mut self, importer: FileId, quoted: &str) -> ModuleId {
+        let module = self.package_at(Path::new(quoted));
+        if self.modules[module.0].file.is_none() {
+            let name = quoted.trim_matches('"');
+            let name = name
+                .split_once("://")
+                .and_then(|(_, path)| path.split_once('/'))
+                .map_or(name, |(_, path)| path);
+            let included = self.options.preprocessing.include_dirs.iter().cloned();
+            let above = self[importer]
+                .path
+                .ancestors()
+                .skip(1)
+                .flat_map(|folder| [folder.to_owned(), folder.join("assets")]);
+            let paths: Vec<_> = included.chain(above).map(|folder| normal(&folder.join(name))).collect();
+            self.modules[module.0].file = Some(self.probe_first(paths, module));
+        }
+        module
+    }
+
+    /// A file that shares the root's module, as one that it includes does.
+    pub fn beside_root(&mut self, path: &Path) -> Option<FileId> {
+        self.probe(path.to_owned(), self.all[0].module).ok()?
     }
 
     /// `is_last` says that the module must hold an item. Only then may a package's top module be the file beside
@@ -191,17 +265,19 @@ impl<'db> Files<'db> {
         let module = &self.modules[id.0];
         let is_top = module.parent.is_none();
         if module.file.is_none() {
-            let manifest =
-                self.options.manifests.iter().find(|manifest| is_top && manifest.folder == module.path);
-            let found = match manifest.and_then(|manifest| manifest.top.clone()) {
-                Some(top) => self.probe(top, id),
-                None if is_top => self.probe_stems(TOP_MODULES.map(|name| module.path.join(name)), id),
-                None => self.probe_stems([module.path.clone()], id),
-            };
+            let found =
+                match self.manifest_of(id).filter(|_| is_top).and_then(|manifest| manifest.top.clone()) {
+                    _ if self.is_naga_oil() => self.probe_import_path(id),
+                    Some(top) => self.probe(top, id),
+                    None if is_top => self.probe_stems(TOP_MODULES.map(|name| module.path.join(name)), id),
+                    None => self.probe_stems([module.path.clone()], id),
+                };
             self.modules[id.0].file = Some(found);
         }
         match &self.modules[id.0].file {
-            Some(Ok(None)) if is_top && is_last => self.probe_stems([self.modules[id.0].path.clone()], id),
+            Some(Ok(None)) if is_top && is_last && !self.is_naga_oil() => {
+                self.probe_stems([self.modules[id.0].path.clone()], id)
+            }
             found => found.clone().unwrap_or(Ok(None)),
         }
     }
@@ -213,18 +289,31 @@ impl<'db> Files<'db> {
 
     /// The packages that a file's paths may begin with.
     pub fn packages_of(&self, file: FileId) -> impl Iterator<Item = (&'db String, &'db PathBuf)> + use<'db> {
-        let manifest = self.manifest_of(file);
+        let manifest = self.manifest_of(self[file].module);
         self.options.packages.iter().chain(manifest.into_iter().flat_map(|manifest| &manifest.dependencies))
     }
 
     /// The folder of one of [`Self::packages_of`].
     pub fn package_named(&self, file: FileId, name: &str) -> Option<&'db PathBuf> {
-        self.options.packages.get(name).or_else(|| self.manifest_of(file)?.dependencies.get(name))
+        self.options
+            .packages
+            .get(name)
+            .or_else(|| self.manifest_of(self[file].module)?.dependencies.get(name))
     }
 
-    fn manifest_of(&self, file: FileId) -> Option<&'db shaderval_options::Manifest> {
-        let folder = &self.modules[self.modules[self.all[file.0].module.0].top.0].path;
-        self.options.manifests.iter().find(|manifest| manifest.folder == *folder)
+    fn manifest_of(&self, module: ModuleId) -> Option<&'db Manifest> {
+        let folder = self.folder_of(self.top_of(module));
+        self.options.manifests.iter().find(|manifest| manifest.folder == folder)
+    }
+
+    /// Whether a file's package uses `public`. Without a wesl.toml, only the file itself tells.
+    pub fn marks_public(&self, file: FileId) -> bool {
+        self[file].source.marks_public
+            || self.manifest_of(self[file].module).is_some_and(|manifest| manifest.marks_public)
+    }
+
+    pub fn share_package(&self, first: FileId, second: FileId) -> bool {
+        self.top_of(self[first].module) == self.top_of(self[second].module)
     }
 
     /// The top module of a module's package.

@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shaderval_wgsl_syntax::{Name, Span, TokenKind};
 
+use super::circles::{self, Edge};
 use super::files::FileId;
 use super::names::{Binding, Dead, Names, Target};
 use super::source::Source;
 use super::units::Units;
-use crate::finding::{Finding, change_to};
+use super::visibility;
+use crate::finding::{Finding, change_to, renumbered};
 use crate::rules;
 use crate::shader::{Declaration, ItemId, Meaning, Part, Shader, Use};
 
@@ -56,13 +58,29 @@ pub struct Linker<'db> {
     shader: Shader,
     /// By declaration.
     homes: Vec<FileId>,
+    /// The declarations that the root passes on with `public import`.
+    reexported: FxHashSet<ItemId>,
+    /// For naga_oil, which compiles all of each module that is used: the uses of one module by another.
+    edges: Option<Vec<Edge>>,
+}
+
+/// Whether the root declares one or passes one on, under any features.
+fn has_entry_point(names: &mut Names<'_>) -> bool {
+    let root = Arc::clone(&names.files[FileId::ROOT].source);
+    let was_lenient = std::mem::replace(&mut names.is_lenient, true);
+    let is_entry_point = |import| match names.reexported(FileId::ROOT, import, &mut |_| true) {
+        Ok(Target::Item { file, position, .. }) => names.files[file].source.is_entry_point(position),
+        _ => false,
+    };
+    let has_entry_point = (0..root.module.items.len() as u32).any(|position| root.is_entry_point(position))
+        || root.module.imports.iter().filter(|import| import.is_public).any(is_entry_point);
+    names.is_lenient = was_lenient;
+    has_entry_point
 }
 
 impl<'db> Linker<'db> {
-    pub fn new(names: Names<'db>, is_whole: bool, is_named: bool) -> Self {
-        let root = &names.files[FileId::ROOT].source;
-        let has_entry_point =
-            (0..root.module.items.len() as u32).any(|position| root.is_entry_point(position));
+    pub fn new(mut names: Names<'db>, is_whole: bool, is_named: bool) -> Self {
+        let has_entry_point = !is_whole && has_entry_point(&mut names);
         let seeds = match (is_whole, has_entry_point, is_named) {
             (false, true, _) => Seeds::EntryPoints,
             (false, false, false) => Seeds::None,
@@ -77,7 +95,18 @@ impl<'db> Linker<'db> {
             link: 0,
             shader: Shader::default(),
             homes: Vec::new(),
+            reexported: FxHashSet::default(),
+            edges: None,
         }
+    }
+
+    /// For naga_oil.
+    pub fn of_whole_modules(names: Names<'db>) -> Self {
+        Self { edges: Some(Vec::new()), ..Self::new(names, true, true) }
+    }
+
+    pub fn only_parses(&self) -> bool {
+        self.seeds == Seeds::None
     }
 
     fn source(&self, file: FileId) -> Arc<Source> {
@@ -100,8 +129,12 @@ impl<'db> Linker<'db> {
         let root = self.source(FileId::ROOT);
         self.enter(FileId::ROOT, None, choice);
         for (item, position) in root.module.items.iter().zip(0..) {
-            let is_seed =
-                self.seeds == Seeds::All || self.seeds == Seeds::EntryPoints && root.is_entry_point(position);
+            let is_seed = match self.seeds {
+                Seeds::EntryPoints => {
+                    root.is_entry_point(position) || self.is_also_imported(&root, item.name, choice)
+                }
+                seeds => seeds == Seeds::All,
+            };
             if is_seed && root.module.is_on(item.region, &mut |name| choice.feature(name)) {
                 let id = self.include(FileId::ROOT, position, None, choice);
                 // Its name is bound only to find another declaration that has it.
@@ -110,8 +143,34 @@ impl<'db> Linker<'db> {
                 }
             }
         }
+        if root.marks_public && self.seeds != Seeds::None {
+            self.include_reexported(&root, choice);
+        }
         let added = item.map(|(file, position)| self.include(file, position, None, choice));
-        let mut next = 0;
+        self.follow_mentions(0, choice);
+        if self.edges.is_some() {
+            self.complete_modules(choice);
+        } else if self.seeds == Seeds::EntryPoints
+            && self.names.files.all.iter().any(|file| file.source.marks_public)
+        {
+            self.find_hidden_interface();
+        }
+        (std::mem::take(&mut self.shader), added)
+    }
+
+    /// Whether an import gives another declaration the name at this token of the root. That is a fault even if
+    /// nothing uses the name.
+    fn is_also_imported(&mut self, root: &Source, token: Option<u32>, choice: &mut dyn Choice) -> bool {
+        token.filter(|&token| root.imports.contains_key(root.module.text_at(token))).is_some_and(|token| {
+            matches!(
+                self.bind(FileId::ROOT, root.module.name_at(token), choice),
+                Binding::Declared { rival: Some(_), .. }
+            )
+        })
+    }
+
+    /// Gives the declarations from `next` on their meanings, which includes further ones.
+    fn follow_mentions(&mut self, mut next: usize, choice: &mut dyn Choice) {
         while let Some(declaration) = self.shader.declarations.get_mut(next) {
             declaration.first_meaning = self.shader.meanings.len() as u32;
             let id = ItemId(next as u32);
@@ -123,7 +182,70 @@ impl<'db> Linker<'db> {
             }
             next += 1;
         }
-        (std::mem::take(&mut self.shader), added)
+    }
+
+    /// What the root passes on is part of the shader, as its own entry points are.
+    fn include_reexported(&mut self, root: &Source, choice: &mut dyn Choice) {
+        self.reexported.clear();
+        for import in root.module.imports.iter().filter(|import| import.is_public) {
+            let features = &mut |name: &str| choice.feature(name);
+            match root
+                .module
+                .is_on(import.region, features)
+                .then(|| self.names.reexported(FileId::ROOT, import, features))
+            {
+                Some(Ok(Target::Item { file, position, .. })) => {
+                    let id = self.include(file, position, None, choice);
+                    self.reexported.insert(id);
+                }
+                Some(Err(dead)) => self.shader.findings.push(*dead.finding.at(Span::of(import.token()))),
+                _ => {}
+            }
+        }
+    }
+
+    fn find_hidden_interface(&mut self) {
+        for (id, &file) in self.shader.ids().zip(&self.homes) {
+            if file != FileId::ROOT
+                && visibility::needs_host(&self.shader.part(id).module, self.shader.item(id))
+                && self.names.files.marks_public(file)
+                && !self.reexported.contains(&id)
+            {
+                let finding = fault!(
+                    rules::HIDDEN_INTERFACE @ self.shader.name_span(id),
+                    "the shader uses `{}`, but its root does not show that to the host",
+                    self.shader.name(id)
+                );
+                self.shader.findings.push(*finding.hint("give the root a `public import` of it"));
+            }
+        }
+    }
+
+    /// Adds the declarations that nothing uses, of each module that is used.
+    fn complete_modules(&mut self, choice: &mut dyn Choice) {
+        self.shader.first_unused = Some(ItemId(self.homes.len() as u32));
+        let mut next = 1;
+        while let Some(&Part { file, ref module, first_use, .. }) = self.shader.parts.get(next) {
+            let first = self.homes.len();
+            for position in 0..module.items.len() as u32 {
+                self.include(FileId(file as usize), position, first_use, choice);
+            }
+            self.follow_mentions(first, choice);
+            self.find_redeclarations(next);
+            next += 1;
+        }
+        let edges = self.edges.as_mut().map(std::mem::take).unwrap_or_default();
+        self.shader.findings.extend(circles::find(edges, self.names.files.all.len()));
+    }
+
+    /// In a part that is a whole module.
+    fn find_redeclarations(&mut self, part: usize) {
+        let Part { file, start, .. } = self.shader.parts[part];
+        let source = self.source(FileId(file as usize));
+        let name_of = |position: u32| start + source.module.items[position as usize].name_span().start;
+        for positions in source.items.values().filter(|positions| positions.len() > 1) {
+            self.shader.add_redeclaration(name_of(positions[1]), name_of(positions[0]));
+        }
     }
 
     /// Adds a file's directives and assertions, once. Returns its part.
@@ -160,6 +282,13 @@ impl<'db> Linker<'db> {
             directives: (0..module.directives.len()).filter(is_on).collect(),
             first_use,
         });
+        if source.has_visibility && self.seeds != Seeds::None {
+            let start = self.shader.parts[part as usize].start;
+            let findings = visibility::check(&mut self.names, file, &mut |name| choice.feature(name));
+            self.shader
+                .findings
+                .extend(findings.into_iter().map(|finding| renumbered(finding, |token| start + token)));
+        }
         for &position in &source.assertions {
             let region = module.items[position as usize].region;
             if self.seeds != Seeds::None && module.is_on(region, &mut |name| choice.feature(name)) {
@@ -232,6 +361,19 @@ impl<'db> Linker<'db> {
             Binding::Declared { target, import, rival } => {
                 let start = self.shader.parts[self.known[file.0].part.1 as usize].start;
                 let how = Use { user, token, import: import.map(|import| start + import) };
+                if let (Some(edges), &Ok(Target::Item { file: to, .. })) = (&mut self.edges, &target) {
+                    let is_imported = import.is_some() || self.shader.text_at(token).contains(':');
+                    edges.extend(is_imported.then_some(Edge {
+                        from: file,
+                        to,
+                        token: how.import.unwrap_or(token),
+                    }));
+                    if let Some(import) = how.import.filter(|&import| import > token) {
+                        let finding =
+                            fault!(rules::LATE_IMPORT @ Span::of(import), "this import comes after its use");
+                        self.shader.findings.push(*finding.related("used here", Span::of(token)));
+                    }
+                }
                 let meaning = self.reach(target, how, choice);
                 if let (Some(rival), Meaning::Item(id)) = (rival, meaning) {
                     let first = how.import.or(self

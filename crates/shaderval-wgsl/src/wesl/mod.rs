@@ -6,6 +6,7 @@
 
 mod bdd;
 pub mod chosen;
+mod circles;
 mod condition;
 mod cube;
 pub mod files;
@@ -20,8 +21,9 @@ mod sweep;
 mod swept;
 mod trace;
 mod units;
+mod visibility;
 
 pub use recheck::recheck;
 pub use space::Space;
-pub use sweep::{Linked, sweep};
+pub use sweep::{Gathered, Gatherer, Linked, sweep};
 pub use swept::Swept;

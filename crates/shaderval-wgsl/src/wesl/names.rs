@@ -1,17 +1,21 @@
 //! What a name or a path means in a file: the import resolution of WESL's "Imports".
 
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
 use shaderval_diagnostics::nearest;
 use shaderval_options::Dialect;
-use shaderval_wgsl_syntax::{Features, Import};
+use shaderval_wgsl_syntax::{Features, Import, Visibility};
 
 use super::files::{File, FileId, Files, ModuleId};
 use super::source::CONSTANTS;
 use crate::finding::Finding;
 use crate::predeclared::Predeclared;
 use crate::rules;
+
+/// Bounds the recursion through `public import`s, which may form a circle.
+const MOST_REEXPORTS: u32 = 64;
 
 /// What a path leads to.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,7 +58,11 @@ pub enum Binding {
 /// Follows paths through the files around one root.
 pub struct Names<'db> {
     pub files: Files<'db>,
-    dialect: Dialect,
+    pub dialect: Dialect,
+    /// For an editor: the files that a preprocessor would paste into one text.
+    pub one_scope: Vec<FileId>,
+    /// Those that are being followed.
+    reexports: u32,
     /// For an editor: a name that the features switch off still means its first declaration.
     pub is_lenient: bool,
 }
@@ -77,7 +85,7 @@ impl Dead {
 
 impl<'db> Names<'db> {
     pub fn new(files: Files<'db>, dialect: Dialect) -> Self {
-        Self { files, dialect, is_lenient: false }
+        Self { files, dialect, one_scope: Vec::new(), reexports: 0, is_lenient: false }
     }
 
     fn item(&self, file: FileId, name: &str, features: Features<'_>) -> Option<Target> {
@@ -91,6 +99,14 @@ impl<'db> Names<'db> {
     }
 
     fn start(&mut self, file: FileId, name: &str) -> Result<Target, Dead> {
+        if self.files.is_naga_oil() {
+            let is_asset = name.starts_with('"');
+            return Ok(Target::Module(if is_asset {
+                self.files.asset(file, name)
+            } else {
+                self.files.package_at(Path::new(name))
+            }));
+        }
         let module = self.files[file].module;
         let folder = self.files.package_named(file, name);
         match (name, folder) {
@@ -121,9 +137,11 @@ impl<'db> Names<'db> {
         self.files.parent_of(module).map(Target::Module).ok_or_else(|| leaves().into())
     }
 
-    /// `must_be_item` says that the path ends here, in an expression.
+    /// Only the last name of a path in an expression is a declaration's, and `must_be_item` says that this is it. So a
+    /// module and a declaration may have one name.
     fn step(
         &mut self,
+        user: FileId,
         from: Target,
         name: &str,
         must_be_item: bool,
@@ -141,18 +159,195 @@ impl<'db> Names<'db> {
                 .into());
             }
         };
-        if matches!(name, "package" | "super" | "self" | "as" | "import") {
+        if matches!(name, "package" | "super" | "self" | "as" | "import" | "public")
+            && !self.files.is_naga_oil()
+        {
             return Err(fault!(rules::PATH_KEYWORD, "`{}` cannot stand in the middle of a path", name).into());
         }
-        // A file that cannot be read matters only if an item is needed of it.
-        let file = self
-            .files
-            .file_of(module, must_be_item)
-            .or_else(|cause| if must_be_item { Err(Dead::from(cause)) } else { Ok(None) })?;
-        match file.and_then(|file| self.item(file, name, features)) {
-            Some(item) => Ok(item),
-            None if must_be_item => Err(self.missing(module, file, name)),
-            None => Ok(Target::Module(self.files.child(module, name))),
+        if !must_be_item {
+            return Ok(Target::Module(self.files.child(module, name)));
+        }
+        let file = self.files.file_of(module, true)?;
+        let offered = file.and_then(|file| self.offered(file, user, name, features));
+        offered.unwrap_or_else(|| Err(self.missing(module, file, name)))
+    }
+
+    /// In a package that marks nothing `public`, what has no keyword is public.
+    pub fn visibility_of(&self, file: FileId, position: u32) -> Visibility {
+        match self.files[file].source.module.items[position as usize].visibility {
+            Visibility::Package if !self.files.marks_public(file) => Visibility::Public,
+            visibility => visibility,
+        }
+    }
+
+    /// What `holder` declares or passes on under a name, if anything. The error says why `user` cannot have it.
+    fn offered(
+        &mut self,
+        holder: FileId,
+        user: FileId,
+        name: &str,
+        features: Features<'_>,
+    ) -> Option<Result<Target, Dead>> {
+        let Some(item @ Target::Item { position, .. }) = self.item(holder, name, features) else {
+            let import = self.imports(holder, name, features).into_iter().find(|import| import.is_public)?;
+            return Some(self.reexported(holder, &import, features));
+        };
+        Some(match self.visibility_of(holder, position) {
+            _ if self.is_lenient => Ok(item),
+            Visibility::Private if holder != user => {
+                Err(fault!(rules::PRIVATE_DECLARATION, "`{}` is private to its module", name).into())
+            }
+            Visibility::Package if !self.files.share_package(holder, user) => {
+                Err(fault!(rules::NOT_PUBLIC, "`{}` is not `public`, and is in another package", name).into())
+            }
+            _ => Ok(item),
+        })
+    }
+
+    /// What a `public import` of a file passes on.
+    pub fn reexported(
+        &mut self,
+        file: FileId,
+        import: &Import,
+        features: Features<'_>,
+    ) -> Result<Target, Dead> {
+        let module = Arc::clone(&self.files[file].source.module);
+        let name = module.imported_name(import);
+        if self.reexports == MOST_REEXPORTS {
+            return Err(fault!(
+                rules::IMPORT_CIRCLE,
+                "`{}` is passed on in a circle, or more than {} times",
+                name,
+                MOST_REEXPORTS
+            )
+            .into());
+        }
+        self.reexports += 1;
+        let target = self.follow(file, None, &module.import_segments(import), true, features);
+        self.reexports -= 1;
+        if let Ok(Target::Item { file: home, position, .. }) = target {
+            let written = self.files[home].source.module.items[position as usize].visibility;
+            // This very import shows that the file's own package uses `public`.
+            let visibility = if self.files.share_package(file, home) {
+                written
+            } else {
+                self.visibility_of(home, position)
+            };
+            if visibility != Visibility::Public && !self.is_lenient {
+                let finding = fault!(
+                    rules::WIDENING_IMPORT,
+                    "`public import` passes `{}` on, but that is not `public`",
+                    name
+                );
+                return Err(finding.hint("write `public` before its declaration").into());
+            }
+        }
+        target
+    }
+
+    /// The file whose declarations a wildcard imports.
+    pub fn wildcard_file(
+        &mut self,
+        file: FileId,
+        wildcard: &Import,
+        features: Features<'_>,
+    ) -> Result<FileId, Dead> {
+        let segments = self.files[file].source.module.import_segments(wildcard);
+        let Target::Module(module) = self.follow(file, None, &segments, false, features)? else {
+            return Err(fault!(rules::NOT_A_MODULE, "what stands before `::*` is not a module").into());
+        };
+        self.files.file_of(module, true)?.ok_or_else(|| self.missing_module(module, "*"))
+    }
+
+    /// The different declarations that a file's wildcards give for a name, each with the token of its `*`.
+    pub fn offered_by_wildcards(
+        &mut self,
+        file: FileId,
+        name: &str,
+        features: Features<'_>,
+    ) -> Vec<(Target, u32)> {
+        let module = Arc::clone(&self.files[file].source.module);
+        let mut found = Vec::new();
+        for wildcard in &module.wildcards {
+            if (self.is_lenient || module.is_on(wildcard.region, features))
+                && let Ok(holder) = self.wildcard_file(file, wildcard, features)
+                && let Some(Ok(target)) = self.offered(holder, file, name, features)
+                && found.iter().all(|(known, _)| *known != target)
+            {
+                found.push((target, wildcard.token()));
+            }
+        }
+        found
+    }
+
+    /// Of a name that the file neither declares nor imports by name.
+    fn bind_undeclared(&mut self, file: FileId, name: &str, features: Features<'_>) -> Binding {
+        let predeclared = Predeclared::named(name, self.dialect).map(Binding::Predeclared);
+        if self.files[file].source.module.wildcards.is_empty() {
+            let pasted = self.one_scope.iter().find_map(|&other| self.item(other, name, features));
+            let pasted = pasted.map(|item| Binding::Declared { target: Ok(item), import: None, rival: None });
+            return pasted.or(predeclared).unwrap_or(Binding::Unknown);
+        }
+        let (target, star) = match &self.offered_by_wildcards(file, name, features)[..] {
+            [] => {
+                return predeclared
+                    .or_else(|| self.withheld(file, name, features))
+                    .unwrap_or(Binding::Unknown);
+            }
+            [(target, star)] => (Ok(target.clone()), *star),
+            [_, (_, star), ..] => {
+                let finding = fault!(
+                    rules::AMBIGUOUS_WILDCARD,
+                    "two wildcards give different declarations of `{}`",
+                    name
+                );
+                (Err(finding.hint("import the one that you mean by name").into()), *star)
+            }
+        };
+        Binding::Declared { target, import: Some(star), rival: None }
+    }
+
+    /// Why no wildcard gives a name, if one leads nowhere or to a declaration that is not visible.
+    #[cold]
+    fn withheld(&mut self, file: FileId, name: &str, features: Features<'_>) -> Option<Binding> {
+        let module = Arc::clone(&self.files[file].source.module);
+        module.wildcards.iter().find_map(|wildcard| {
+            let holder = module
+                .is_on(wildcard.region, features)
+                .then(|| self.wildcard_file(file, wildcard, features))?;
+            let target = holder
+                .map_or_else(|dead| Some(Err(dead)), |holder| self.offered(holder, file, name, features))?;
+            Some(Binding::Declared { target, import: Some(wildcard.token()), rival: None })
+        })
+    }
+
+    #[cold]
+    fn missing_module(&self, module: ModuleId, name: &str) -> Dead {
+        if !self.files.is_naga_oil() {
+            let stem = self.files.short_path(module, self.files.folder_of(module)).display();
+            return fault!(
+                rules::MISSING_MODULE,
+                "`{}` is not found: there is neither {}.wesl nor {}.wgsl",
+                name,
+                stem,
+                stem
+            )
+            .into();
+        }
+        let path = self.files.import_path(module);
+        let finding = if path.starts_with('"') {
+            fault!(rules::MISSING_MODULE, "`{}` is not found: there is no file {}", name, path)
+        } else {
+            fault!(
+                rules::MISSING_MODULE,
+                "`{}` is not found: no file has `#define_import_path {}`",
+                name,
+                path
+            )
+        };
+        match nearest(&path, self.files.import_paths().map(|(known, _)| known)) {
+            Some(near) => finding.hint(format!("did you mean `{near}`?")).into(),
+            None => finding.hint("`--include-dir DIR` adds a folder to look in").into(),
         }
     }
 
@@ -164,26 +359,26 @@ impl<'db> Names<'db> {
             return finding.hint(format!("name one of its declarations, as `{name}::…`")).into();
         }
         let Some(File { source, path, .. }) = file.map(|file| &self.files[file]) else {
-            let stem = self.files.short_path(module, self.files.folder_of(module)).display();
-            return fault!(
-                rules::MISSING_MODULE,
-                "`{}` is not found: there is neither {}.wesl nor {}.wgsl",
-                name,
-                stem,
-                stem
-            )
-            .into();
+            return self.missing_module(module, name);
         };
-        let finding = fault!(
-            rules::MISSING_DECLARATION,
-            "{} declares no `{}`",
-            self.files.short_path(module, path).display(),
-            name
-        );
+        let holder = if self.files.is_naga_oil() {
+            format!("`{}`", self.files.import_path(module))
+        } else {
+            self.files.short_path(module, path).display().to_string()
+        };
+        let finding = fault!(rules::MISSING_DECLARATION, "{} declares no `{}`", holder, name);
         let dead = if source.items.contains_key(name) {
             finding.hint("these features switch it off").into()
         } else if source.imports.contains_key(name) {
-            finding.hint("it imports one, but imports are not passed on").into()
+            finding
+                .hint(if self.files.is_naga_oil() {
+                    "it imports one, but imports are not passed on"
+                } else {
+                    "it imports one, but only `public import` passes a name on"
+                })
+                .into()
+        } else if source.module.origins.as_ref().is_some_and(|origins| origins.has_word(name)) {
+            finding.hint("these definitions may switch it off").into()
         } else if let Some(near) = nearest(name, source.items.keys().map(|name| &**name)) {
             Dead::suggesting(finding, name, near)
         } else {
@@ -205,12 +400,12 @@ impl<'db> Names<'db> {
         let mut is_climbing = from.is_none();
         for (position, segment) in segments.iter().enumerate() {
             let name = &text[segment.clone()];
-            is_climbing &= name == "super";
+            is_climbing &= name == "super" && !self.files.is_naga_oil();
             from = Some(match from {
                 None => self.start(file, name)?,
                 Some(Target::Module(module)) if is_climbing => self.parent(module)?,
                 Some(from) => {
-                    self.step(from, name, ends_in_item && position + 1 == segments.len(), features)?
+                    self.step(file, from, name, ends_in_item && position + 1 == segments.len(), features)?
                 }
             });
         }
@@ -258,18 +453,17 @@ impl<'db> Names<'db> {
             let target = start.and_then(|start| self.follow(file, Some(start), rest, ends_in_item, features));
             match &found {
                 // A module and a declaration may have one name, as only the first is followed by `::`.
+                // naga_oil also refuses one import that stands twice.
                 Some((Ok(earlier), _)) => {
-                    rival = rival.or(target.is_ok_and(|named| named != *earlier).then_some(token))
+                    let is_rival = target.is_ok_and(|named| named != *earlier || self.files.is_naga_oil());
+                    rival = rival.or(is_rival.then_some(token))
                 }
                 _ => found = Some((target, Some(token))),
             }
         }
         let (target, import) = match found {
             Some(found) => found,
-            None if is_name => {
-                return Predeclared::named(first, self.dialect)
-                    .map_or(Binding::Unknown, Binding::Predeclared);
-            }
+            None if is_name => return self.bind_undeclared(file, first, features),
             None => (self.follow(file, None, segments, ends_in_item, features), None),
         };
         Binding::Declared { target, import, rival }

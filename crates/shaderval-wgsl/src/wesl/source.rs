@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderval_diagnostics::text;
 use shaderval_engine::{Key, Settable};
-use shaderval_wgsl_syntax::{ItemKind, Module, Syntax, TokenKind};
+use shaderval_wgsl_syntax::{ItemKind, Module, Syntax, TokenKind, Visibility};
 use smallvec::SmallVec;
 
 use super::outline::outline;
@@ -27,6 +27,10 @@ pub struct Source {
     pub items: FxHashMap<Box<str>, Positions>,
     pub imports: FxHashMap<Box<str>, Positions>,
     pub assertions: Vec<u32>,
+    /// It has `public` on a declaration or an import.
+    pub marks_public: bool,
+    /// It has a keyword of visibility, or something of wildcards.
+    pub has_visibility: bool,
     /// By item, for those with no condition inside.
     units: Vec<OnceLock<Arc<Unit>>>,
     /// Of its bytes, if it is imported.
@@ -67,7 +71,14 @@ impl Source {
             imports.entry(module.imported_name(import).into()).or_default().push(position);
         }
         let units = module.items.iter().map(|_| OnceLock::new()).collect();
+        let marks = |visibility| module.items.iter().any(|item| item.visibility == visibility);
+        let marks_public = marks(Visibility::Public) || module.imports.iter().any(|import| import.is_public);
         Self {
+            marks_public,
+            has_visibility: marks_public
+                || marks(Visibility::Private)
+                || module.is_wildcardable
+                || !module.wildcards.is_empty(),
             module,
             items,
             imports,
@@ -106,7 +117,10 @@ impl Source {
 
     /// Whether a name or a path may lead to a declaration, under some features.
     pub fn links(&self, name: &str) -> bool {
-        name.contains(':') || self.items.contains_key(name) || self.imports.contains_key(name)
+        !self.module.wildcards.is_empty()
+            || name.contains(':')
+            || self.items.contains_key(name)
+            || self.imports.contains_key(name)
     }
 
     /// A hash of all that a link reads of it.

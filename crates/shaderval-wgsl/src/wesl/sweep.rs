@@ -4,24 +4,21 @@
 //! permutation that gives those the same values, and all of them are struck off at once.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderval_diagnostics::Diagnostic;
-use shaderval_engine::imports::Root;
-use shaderval_engine::{Db, Key, Settable};
-use shaderval_options::{Format, Options, WgslOptions};
+use shaderval_engine::{Db, ImportedFile, Key, Settable};
+use shaderval_options::{Options, WgslOptions};
 use shaderval_pipeline::{Description, Values};
 
 use super::bdd::Operation::Without;
 use super::bdd::Set;
 use super::chosen::Asked;
 use super::cube::Cube;
-use super::files::{Files, Load};
-use super::link::Linker;
-use super::names::Names;
-use super::source::Source;
+use super::files::File;
+use super::link::{Choice, Linker};
 use super::space::Space;
 use super::swept::{Links, Swept, SweptFault};
 use super::trace::{LinkId, Trace, Tracer};
@@ -42,6 +39,44 @@ pub struct Linked {
     pub trace: Option<Trace>,
 }
 
+/// Makes one root's shader for each permutation.
+pub trait Gatherer {
+    fn link(&mut self, choice: &mut dyn Choice) -> Shader;
+
+    /// After the last link.
+    fn finish(&mut self) -> Gathered;
+}
+
+/// What all the links of a root have reached.
+pub struct Gathered {
+    pub files: Vec<File>,
+    /// Every file that was looked for.
+    pub probes: Vec<(PathBuf, ImportedFile)>,
+    pub settable: FxHashSet<(Settable, String)>,
+    /// Of the shared results that were used.
+    pub keys: Vec<Key>,
+    /// None of its declarations was checked.
+    pub is_only_parsed: bool,
+}
+
+impl Gatherer for Linker<'_> {
+    fn link(&mut self, choice: &mut dyn Choice) -> Shader {
+        self.link(choice)
+    }
+
+    fn finish(&mut self) -> Gathered {
+        let files = std::mem::take(&mut self.names.files.all);
+        let named: FxHashSet<_> = files.iter().flat_map(|file| file.source.settable()).collect();
+        Gathered {
+            settable: named.into_iter().cloned().collect(),
+            files,
+            probes: std::mem::take(&mut self.names.files.probes),
+            keys: std::mem::take(&mut self.units.keys),
+            is_only_parsed: self.only_parses(),
+        }
+    }
+}
+
 struct Sweep<'db> {
     outcomes: Outcomes<'db>,
     tracer: Option<Tracer>,
@@ -50,7 +85,7 @@ struct Sweep<'db> {
     options: &'db Options,
     sets: Arc<[(WgslOptions, Values)]>,
     descriptions: Vec<Description>,
-    linker: Linker<'db>,
+    gatherer: &'db mut dyn Gatherer,
     space: Space,
     unchecked: Set,
     /// Each with the values that it asked for.
@@ -63,23 +98,23 @@ struct Sweep<'db> {
 }
 
 impl<'db> Sweep<'db> {
-    fn new(db: &'db dyn Db, load: Load, root: &'db Root<Source>) -> Result<Self, Box<Diagnostic>> {
-        let options = &*root.options;
-        let path = options.wesl.root.as_ref().map_or(Path::new(""), |root| &root.path);
-        let is_named = options.wesl.root.as_ref().is_none_or(|root| root.is_named);
-        let files = Files::new(db, load, &options.wesl, path, Arc::clone(&root.source));
-        let names = Names::new(files, options.wgsl.dialect);
+    fn new(
+        db: &'db dyn Db,
+        options: &'db Options,
+        gatherer: &'db mut dyn Gatherer,
+        is_traced: bool,
+    ) -> Result<Self, Box<Diagnostic>> {
         let space = Space::new(&options.wesl)
             .map_err(|cause| Diagnostic::of_file(&rules::PERMUTATION_TABLE, cause))?;
         let sets: Arc<[_]> = pipelines::sets(options).into();
         let is_plain = !options.describes && matches!(&*sets, [(only, _)] if !only.pipeline);
         Ok(Self {
             outcomes: Outcomes::new(db),
-            tracer: (is_plain && db.work().is_long_lived).then(Tracer::default),
+            tracer: (is_plain && is_traced).then(Tracer::default),
             first: None,
             db,
             options,
-            linker: Linker::new(names, root.format == Format::Wgsl, is_named),
+            gatherer,
             sets,
             descriptions: Vec::new(),
             unchecked: space.allowed,
@@ -96,7 +131,7 @@ impl<'db> Sweep<'db> {
     fn link(&mut self, permutation: &Cube) -> (Shader, Cube) {
         let asked = Cube::new(self.space.names.len());
         let mut choice = Asked { space: &self.space, options: &self.options.wesl, permutation, asked };
-        (self.linker.link(&mut choice), choice.asked)
+        (self.gatherer.link(&mut choice), choice.asked)
     }
 
     /// Returns whether it has a fault that no earlier permutation had.
@@ -208,9 +243,8 @@ impl<'db> Sweep<'db> {
     }
 
     fn finish(mut self) -> Linked {
-        let Files { all: files, probes, .. } = self.linker.names.files;
-        let named: FxHashSet<_> = files.iter().flat_map(|file| file.source.settable()).collect();
-        self.settable.extend(named.into_iter().cloned());
+        let Gathered { files, probes, settable, keys, is_only_parsed } = self.gatherer.finish();
+        self.settable.extend(settable);
         let wesl = &self.options.wesl;
         let links = Links {
             key: (!wesl.permutations.is_empty())
@@ -220,6 +254,7 @@ impl<'db> Sweep<'db> {
             cubes: self.links,
             files,
             probes,
+            is_only_parsed,
             settable: self.settable.into_iter().collect(),
         };
         let swept = Swept {
@@ -227,16 +262,21 @@ impl<'db> Sweep<'db> {
             links: Arc::new(links),
             faults: self.faults,
             functions: self.functions,
-            keys: self.keys.into_iter().chain(self.outcomes.keys()).chain(self.linker.units.keys).collect(),
+            keys: self.keys.into_iter().chain(self.outcomes.keys()).chain(keys).collect(),
             descriptions: self.descriptions,
         };
         Linked { swept: Arc::new(swept), trace: self.tracer.map(|tracer| tracer.trace) }
     }
 }
 
-/// The error is for a table of permutations that cannot be followed.
-pub fn sweep(db: &dyn Db, load: Load, root: &Root<Source>) -> Result<Linked, Box<Diagnostic>> {
-    let mut sweep = Sweep::new(db, load, root)?;
+/// `is_traced` asks for a trace. The error is for a table of permutations that cannot be followed.
+pub fn sweep(
+    db: &dyn Db,
+    options: &Options,
+    gatherer: &mut dyn Gatherer,
+    is_traced: bool,
+) -> Result<Linked, Box<Diagnostic>> {
+    let mut sweep = Sweep::new(db, options, gatherer, is_traced)?;
     sweep.run();
     Ok(sweep.finish())
 }

@@ -43,6 +43,8 @@ pub struct Links {
     /// Every file that was looked for.
     pub probes: Vec<(PathBuf, ImportedFile)>,
     pub settable: Vec<(Settable, String)>,
+    /// None of the root's declarations was checked.
+    pub is_only_parsed: bool,
 }
 
 pub struct SweptFault {
@@ -162,6 +164,7 @@ impl Swept {
             settable: links.settable.clone(),
             imports: links.probes.iter().map(|(path, file)| (path.clone(), content_key(db, *file))).collect(),
             coverage,
+            is_only_parsed: links.is_only_parsed,
             ..Report::default()
         }
     }

@@ -150,7 +150,7 @@ pub fn check<'a>(
 fn dependencies(arguments: &Check, plan: Plan, imports: BTreeMap<PathBuf, Import>) -> Vec<PathBuf> {
     // A file that is absent may come to be, and then change what an import means.
     let imports = imports.into_iter().filter_map(|(path, Import { exists, root })| match exists {
-        true => Some(disk::shown_like(&path, &root)),
+        true => Some(disk::shown_like(&disk::backing(&path), &root)),
         false => Some(disk::folder_shown_like(&disk::holder(&path)?, &root)),
     });
     let awaiting =

@@ -10,8 +10,12 @@ mod config;
 #[cfg(all(feature = "wgsl", feature = "dxil"))]
 mod embedded;
 mod folders;
+#[cfg(feature = "wgsl")]
+mod packages;
 #[cfg(all(feature = "wgsl", feature = "dxil"))]
 mod pipelines;
+#[cfg(feature = "wgsl")]
+mod preprocessed;
 mod reports;
 #[cfg(feature = "wgsl")]
 mod rewrites;

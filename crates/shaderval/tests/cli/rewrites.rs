@@ -185,6 +185,10 @@ fn help_says_what_to_write_where_no_fix_can() {
         ("fn f(m: mat2x2f) { _ = mul(m, m); }", "multiply with `a * b`"),
         ("fn f() { _ = texture(1); }", "write `textureSample(texture, sampler, coordinates)`"),
         ("fn f() { _ = mod(1, 2); }", "write `a - b * floor(a / b)`"),
+        (
+            "fn f() { _ = sky.GetDimensions(); }",
+            "WGSL has no methods: write `textureDimensions(texture)`, or `arrayLength(&buffer)`",
+        ),
         ("fn f() { _ = gl_FragCoord; }", "take a parameter with `@builtin(position)`"),
         ("float4 main() {}", "write `fn main(…) -> vec4f`"),
         (

@@ -172,3 +172,20 @@ fn watching_ends_when_nobody_reads() {
     drop(child.stdout.take());
     assert_eq!(child.wait().unwrap().code(), Some(0));
 }
+
+#[test]
+#[cfg(feature = "wgsl")]
+fn a_preprocessors_modules_are_watched_outside_the_folder_too() {
+    let project = Project::new();
+    project
+        .write("s/main.wgsl", "@compute @workgroup_size(1) fn main() { util::f(); }")
+        .write("lib/other.txt", "");
+    let watch = Watch::of(&project, "s --preprocessor naga-oil --include-dir lib");
+    assert_eq!(watch.round().0, ["s/main.wgsl invalid"]);
+    // Written whole, so that no round sees half of it.
+    for (body, verdict) in [("", "s/main.wgsl valid"), ("wrong();", "s/main.wgsl invalid")] {
+        project.write("new", format!("#define_import_path util\nfn f() {{ {body} }}"));
+        fs::rename(project.path("new"), project.path("lib/any.wgsl")).unwrap();
+        assert_eq!(watch.round().0, [verdict]);
+    }
+}

@@ -125,7 +125,7 @@ fn wesl_toml_gives_the_root_the_dependencies_and_the_files() {
     project
         .write("node_modules/@a/b/wesl.toml", "[package]\nroot = 'top.wesl'")
         .write("node_modules/@a/b/top.wesl", "const N = 1;");
-    assert_eq!(project.run("check app").stderr, "2 files: 2 valid\n");
+    assert_eq!(project.run("check app").stderr, "2 files: 1 valid, 1 only parsed\n");
     project.write("app/wesl.toml", "[package]\nroot = '/shaders'");
     assert!(project.run("check app").stderr.contains("wesl.toml:2:8"));
 }
@@ -139,14 +139,14 @@ fn the_cache_and_the_depfile_follow_imports() {
     assert_eq!((run().work(), run().work()), ((0, 3), (1, 0)));
     let depfile = std::fs::read_to_string(project.path("out/d")).unwrap();
     let listed: BTreeSet<_> = depfile.lines().skip_while(|line| !line.is_empty()).collect();
-    assert_eq!(listed, ["", "s/a/b.wgsl:", "s/a:", "s/main.wesl:", "s:"].into());
+    assert_eq!(listed, ["", "s/a/b.wgsl:", "s/a:", "s/main.wesl:"].into());
 
     project.write("s/a/b.wgsl", "fn f() {} fn g() { let a = 2; }");
     assert_eq!((run().work(), run().work()), ((0, 1), (1, 0)));
-    // Each new file changes what the path means.
-    for (name, text) in [("s/a/b.wesl", "fn f() {}"), ("s/a.wesl", "const b = 1;")] {
+    // The first new file changes what the path means. The second declares a `b`, which is not the module.
+    for (name, text, status) in [("s/a/b.wesl", "fn f() {}", 1), ("s/a.wesl", "const b = 1;", 0)] {
         project.write(name, text);
-        assert_eq!(run().status, 1);
+        assert_eq!(run().status, status);
         std::fs::remove_file(project.path(name)).unwrap();
         assert_eq!((run().status, run().work()), (0, (1, 0)));
     }

@@ -8,6 +8,7 @@ mod client;
 #[path = "../common/mod.rs"]
 mod common;
 mod diagnostics;
+mod dialects;
 mod navigation;
 mod presentation;
 mod protocol;

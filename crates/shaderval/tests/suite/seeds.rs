@@ -9,11 +9,12 @@ use shaderval_spirv_syntax::{Version, assembler};
 use crate::cases::cases_of;
 use crate::{languages, workspace};
 
-const TARGETS: [&str; 10] = [
+const TARGETS: [&str; 11] = [
     "spirv_binary",
     "spirv_assembly",
     "wgsl",
     "wesl",
+    "preprocessed",
     "container",
     "bitcode",
     "llvm_text",
@@ -35,6 +36,7 @@ fn seeds() -> Vec<(&'static str, Vec<u8>)> {
                 seeds.extend(assembly.map(|assembly| ("spirv_binary", bytes(&assembly.words))));
                 &["spirv_assembly"]
             }
+            "wgsl" if case.args.contains("--pre") => &["preprocessed"],
             "wgsl" => &["wgsl", "wesl"],
             "wesl" => &["wesl"],
             "toml" => &[],

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use shaderval_project::{Baseline, Plan};
+use shaderval_project::{Baseline, Plan, disk};
 
 use super::arguments::{Check, Command};
 use super::response_files::{self, Expanded};
@@ -131,7 +131,7 @@ impl Watch {
         if is_total {
             self.interests = Interests::default();
             for path in self.session.live.imports() {
-                self.interests.add(&path, &Role::Import(path.clone()));
+                self.interests.add(&disk::backing(&path), &Role::Import(path.clone()));
             }
         }
         for path in plan.files.iter().map(|file| &file.input.path) {
@@ -156,7 +156,7 @@ impl Watch {
         if imports.is_empty() {
             return None;
         }
-        imports.iter().for_each(|path| self.interests.add(path, &Role::Import(path.clone())));
+        imports.iter().for_each(|path| self.interests.add(&disk::backing(path), &Role::Import(path.clone())));
         self.events.watch(&self.interests.folders, &self.interests.scanned);
         Some(Change { imports, ..Change::default() })
     }

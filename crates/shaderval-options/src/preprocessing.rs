@@ -1,0 +1,58 @@
+//! The options of WGSL that a preprocessor completes.
+
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use xxhash_rust::xxh3::Xxh3Default;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Preprocessor {
+    NagaOil,
+    Include,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Preprocessing {
+    pub preprocessor: Option<Preprocessor>,
+    pub include_dirs: Vec<PathBuf>,
+    pub prelude: Option<PathBuf>,
+    /// For naga_oil.
+    pub modules: Option<Arc<ModuleIndex>>,
+}
+
+impl Preprocessing {
+    pub fn is_on(&self) -> bool {
+        self.preprocessor.is_some() || self.prelude.is_some()
+    }
+}
+
+/// The files that have each `#define_import_path`. Every root's options are hashed, so this is hashed only once.
+#[derive(Debug, PartialEq, Eq)]
+pub struct ModuleIndex {
+    hash: u128,
+    files: BTreeMap<String, Vec<PathBuf>>,
+}
+
+impl ModuleIndex {
+    pub fn new(files: BTreeMap<String, Vec<PathBuf>>) -> Self {
+        let mut hasher = Xxh3Default::new();
+        files.hash(&mut hasher);
+        Self { hash: hasher.digest128(), files }
+    }
+
+    pub fn files_named(&self, import_path: &str) -> &[PathBuf] {
+        self.files.get(import_path).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn import_paths(&self) -> impl Iterator<Item = (&str, &[PathBuf])> {
+        self.files.iter().map(|(name, files)| (name.as_str(), files.as_slice()))
+    }
+}
+
+impl Hash for ModuleIndex {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.hash.hash(state);
+    }
+}

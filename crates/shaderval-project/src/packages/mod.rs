@@ -1,0 +1,8 @@
+//! Finds the shaders that a project imports from: its own modules, and the packages of npm and Cargo.
+//!
+//! Other tools own the files that are read here, so one that cannot be understood is passed over. No tool is run.
+
+pub mod cargo;
+pub mod modules;
+pub mod npm;
+pub mod sources;

@@ -1,0 +1,38 @@
+//! Reads the headers of the shaders in a folder.
+
+use std::path::{Path, PathBuf};
+
+use shaderval_core::internal::{Hint, header};
+use shaderval_options::{Format, Header};
+
+use crate::discover::Found;
+use crate::disk;
+
+#[derive(Default)]
+pub struct Sources {
+    /// In path order.
+    pub headers: Vec<(PathBuf, Header)>,
+    pub folders: Vec<PathBuf>,
+}
+
+/// Whether a folder may hold a project's own shaders, and is not hidden, installed or a build's cache.
+fn holds_sources(folder: &Path) -> bool {
+    let is_hidden = folder.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    !is_hidden && !folder.ends_with("node_modules") && !folder.join("CACHEDIR.TAG").exists()
+}
+
+impl Sources {
+    pub fn under(folder: &Path, format: Format) -> Self {
+        let mut found = Found::default();
+        let mut paths = found.scan(folder, &mut holds_sources);
+        paths.retain(|path| Hint::of(path, None).by_extension == Some(format));
+        paths.sort();
+        let read = |path: PathBuf| disk::read(&path).ok().map(|bytes| (path, header(format, &bytes)));
+        Self { headers: paths.into_iter().filter_map(read).collect(), folders: found.folders }
+    }
+
+    /// The names that their imports begin with. Some may come twice.
+    pub fn packages(&self) -> impl Iterator<Item = &str> {
+        self.headers.iter().flat_map(|(_, header)| &header.packages).map(String::as_str)
+    }
+}

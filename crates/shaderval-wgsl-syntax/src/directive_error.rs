@@ -1,0 +1,36 @@
+//! What can be wrong with a directive, as data.
+
+use std::ops::Range;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct DirectiveError {
+    /// A position in [`Origins::inclusions`](crate::Origins).
+    pub inclusion: usize,
+    pub bytes: Range<usize>,
+    pub problem: DirectiveProblem,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum DirectiveProblem {
+    /// With a description of what is missing, such as "a name".
+    Expected(&'static str),
+    /// `#else` or `#endif` follows no `#if`, or the one has come twice.
+    Unopened,
+    Unclosed,
+    /// The name whose value is needed.
+    Undefined(String),
+    /// The two sides of a comparison are not both whole numbers, or both truth values.
+    Incomparable(String, String),
+    /// With the cause.
+    NotIncluded(String),
+    /// `#error`.
+    Raised,
+    /// naga_oil takes `#define` only in the shader that imports.
+    DefineInModule,
+    /// It belongs to some other preprocessor.
+    Foreign,
+
+    DeepInclusion,
+    DeepCondition,
+    TooLarge,
+}

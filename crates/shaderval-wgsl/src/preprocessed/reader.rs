@@ -1,0 +1,65 @@
+//! Finds the files that a root pastes, and remembers all that it looked for.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use shaderval_diagnostics::one_of;
+use shaderval_engine::{Db, ImportedFile, Key};
+use shaderval_options::{Preprocessing, normal};
+
+use super::scanned::Scanned;
+
+/// A file with its path, or why there is none.
+pub type Read = Result<(Arc<str>, Arc<Scanned>), String>;
+
+pub struct Reader<'db> {
+    db: &'db dyn Db,
+    options: &'db Preprocessing,
+    root: &'db Path,
+    pub probes: BTreeMap<PathBuf, ImportedFile>,
+    /// Each that was read, by its key.
+    pub files: FxHashMap<Key, Arc<Scanned>>,
+}
+
+impl<'db> Reader<'db> {
+    pub fn new(db: &'db dyn Db, options: &'db Preprocessing, root: &'db Path) -> Self {
+        Self { db, options, root, probes: BTreeMap::new(), files: FxHashMap::default() }
+    }
+
+    pub fn note(&mut self, file: &Arc<Scanned>) {
+        self.files.entry(file.key).or_insert_with(|| Arc::clone(file));
+    }
+
+    /// `None` if there is no such file.
+    fn read(&mut self, path: PathBuf) -> Option<Read> {
+        let (input, file) = Scanned::at(self.db, &path);
+        let shown: Arc<str> = path.to_string_lossy().into();
+        self.probes.insert(path, input);
+        let file = file?.map_err(|cause| format!("cannot read {shown}: {cause}"));
+        Some(file.inspect(|file| self.note(file)).map(|file| (shown, file)))
+    }
+
+    /// `None` if there is to be none, or if it is the root itself.
+    pub fn prelude(&mut self) -> Option<Read> {
+        let path = self.options.prelude.as_ref().filter(|&path| path != self.root)?;
+        Some(
+            self.read(path.clone())
+                .unwrap_or_else(|| Err(format!("the prelude {} is not found", path.display()))),
+        )
+    }
+
+    /// Looks beside the file `from`, which is the root if it is `None`, and then in each folder of `--include-dir`.
+    pub fn included(&mut self, name: &str, from: Option<&str>) -> Read {
+        let beside = from.map_or(self.root, Path::new).parent();
+        let folders = beside.into_iter().chain(self.options.include_dirs.iter().map(PathBuf::as_path));
+        let name = name.replace('\\', "/");
+        let completed = (!name.ends_with(".wgsl")).then(|| format!("{name}.wgsl"));
+        let names: Vec<_> = [name].into_iter().chain(completed).collect();
+        let mut paths = folders.flat_map(|folder| names.iter().map(move |name| normal(&folder.join(name))));
+        let missing =
+            || Err(format!("no file is named {}", one_of(names.iter().map(|name| format!("`{name}`")))));
+        paths.find_map(|path| self.read(path)).unwrap_or_else(missing)
+    }
+}

@@ -1,0 +1,28 @@
+//! The rules of `#` directives.
+
+rules! {
+    language: Wgsl, spec: "naga_oil: README";
+
+    /// Under `--preprocessor`, each directive can be followed.
+    ///
+    /// `--feature` and `--constant` give the definitions, and `--include-dir` says where files are. While a directive
+    /// has a fault, the text that the engine compiles is not known, so no other fault is reported.
+    pub PREPROCESSOR = "preprocessor", codes: {
+        /// A directive has its name, its path or its comparison.
+        pub MALFORMED_DIRECTIVE = "malformed-directive";
+        /// `#else` and `#endif` belong to an `#if`, `#ifdef` or `#ifndef` of the same file.
+        pub UNOPENED_BRANCH = "unopened-branch";
+        /// Each of those has its `#endif`.
+        pub UNCLOSED_BRANCH = "unclosed-branch";
+        /// A name that is substituted has a value. For naga_oil, so has one that `#if` compares.
+        pub MISSING_DEFINITION = "missing-definition";
+        /// `#if` compares whole numbers or truth values.
+        pub INCOMPARABLE_VALUES = "incomparable-values";
+        /// The prelude, and each file that is included, can be found and read as text.
+        pub MISSING_INCLUDE = "missing-include";
+        /// No `#error` is reached.
+        pub ERROR_DIRECTIVE = "error-directive";
+        /// For naga_oil, `#define` stands only in the shader that imports, and not in a module.
+        pub DEFINE_IN_MODULE = "define-in-module";
+    };
+}

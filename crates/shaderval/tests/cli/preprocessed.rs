@@ -1,0 +1,122 @@
+//! `--preprocessor`, `--include-dir` and `--prelude`, on files.
+
+use serde_json::Value;
+
+use crate::common::*;
+
+const MAIN: &str = "@compute @workgroup_size(1) fn main()";
+
+/// `PATH:LINE:COLUMN`.
+fn place(value: &Value) -> String {
+    let location = &value["location"];
+    format!("{}:{}:{}", location["path"].as_str().unwrap(), location["line"], location["column"])
+}
+
+fn diagnostics(project: &Project, arguments: &str) -> Vec<Value> {
+    let reports = project.run(&format!("check --format json {arguments}")).json();
+    reports.iter().flat_map(|report| report["diagnostics"].as_array().unwrap().clone()).collect()
+}
+
+fn places(project: &Project, arguments: &str) -> Vec<String> {
+    diagnostics(project, arguments).iter().map(place).collect()
+}
+
+fn statuses(project: &Project, arguments: &str) -> Vec<String> {
+    let reports = project.run(&format!("check --format json {arguments}")).json();
+    reports.iter().map(|report| report["status"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_fault_is_where_it_was_written_however_the_files_are_saved() {
+    let utf16 = |text: &str| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let forms: [fn(&str) -> Vec<u8>; 4] = [
+        |text| text.into(),
+        |text| text.replace('\n', "\r\n").into(),
+        |text| format!("\u{FEFF}{text}").into(),
+        utf16,
+    ];
+    for saved in forms {
+        let project = Project::new();
+        project.write("engine.wgsl", saved("const TIME = 1; // no line break"));
+        project.write(
+            "my é/light.inc",
+            saved("#pragma once\n#ifdef OFF\n…\n#endif\nconst é = #N + TIME + wrong;\n"),
+        );
+        project
+            .write("main.wgsl", saved("#import light.inc\n#include \"light.inc\"\nconst b = #{N} + other;"));
+        let config = "preprocessor = 'include'\ninclude-dir = 'my é'\nprelude = 'engine.wgsl'";
+        project.write("shaderval.toml", config);
+        let faults = diagnostics(&project, "main.wgsl --constant N=100000");
+        assert_eq!(faults.iter().map(place).collect::<Vec<_>>(), ["my é/light.inc:5:23", "main.wgsl:3:18"]);
+        assert_eq!(place(&faults[0]["related"][0]), "main.wgsl:1:1");
+
+        project.write(
+            "deep/any.wgsl",
+            saved("#define_import_path sky::sun\nconst A = #N;\nconst B = #N + wrong;\n"),
+        );
+        project.write("oil.wgsl", saved("#import sky::{\n sun::A,\n}\nconst C = A;"));
+        let arguments = "oil.wgsl --no-config --preprocessor naga-oil --constant N=100000";
+        assert_eq!(places(&project, arguments), ["deep/any.wgsl:3:16"]);
+    }
+}
+
+#[test]
+fn permutations_are_swept_and_a_fault_says_when_it_occurs() {
+    let project = Project::new();
+    let table =
+        "[[permutations]]\nfiles = 'main.wgsl'\nvary = ['UVS', 'FOG', 'UNUSED']\nconstants = { N = [1, 4] }";
+    project.write("shaderval.toml", format!("preprocessor = 'naga-oil'\n{table}"));
+    project
+        .write("io.wgsl", "#define_import_path io\nstruct In { a: f32,\n#ifdef UVS\n uv: vec2f,\n#endif\n}");
+    let body = "var v: io::In;\n#ifdef FOG\n#if N > 2\n_ = v.uv;\n#endif\n#endif\n";
+    project.write("main.wgsl", format!("{MAIN} {{ {body} }}"));
+    let report = &project.run("check --format json main.wgsl").json()[0];
+    assert_eq!([&report["permutations"]["total"], &report["permutations"]["invalid"]], [16, 2]);
+    let [fault] = &report["diagnostics"].as_array().unwrap()[..] else { panic!("one fault") };
+    assert!(fault["message"].as_str().unwrap().ends_with("(when FOG and N is 4 and not UVS)"), "{fault}");
+    assert_eq!(statuses(&project, "main.wgsl --feature FOG --feature UVS --constant N=4"), ["valid"]);
+}
+
+#[test]
+fn the_cache_and_the_depfile_follow_modules_as_they_change_and_move() {
+    let project = Project::new();
+    project.write("shaderval.toml", "preprocessor = 'naga-oil'");
+    project.write("s/main.wgsl", format!("#import util::f\n{MAIN} {{ f(); }}"));
+    let module = |body: &str| format!("#define_import_path util\nfn f() {{ {body} }}");
+    project.write("lib/one.wgsl", module(""));
+    let run = || project.run("check --format json --stats --depfile deps.d s/main.wgsl");
+    assert_eq!((run().status, run().work()), (0, (1, 0)));
+    let depfile = std::fs::read_to_string(project.path("deps.d")).unwrap();
+    assert!(depfile.contains("lib/one.wgsl:") && depfile.contains("lib:"), "{depfile}");
+    project.write("lib/one.wgsl", module("_ = 1;"));
+    assert_eq!(run().work(), (0, 1));
+    // Of two modules with one name, the nearer counts.
+    project.write("s/two.wgsl", module("wrong();"));
+    assert_eq!(run().faults(), ["s/main.wgsl error name"]);
+}
+
+#[test]
+fn a_file_with_no_entry_point_is_checked_only_if_it_is_named() {
+    let project = Project::new();
+    project.write("s/main.wgsl", format!("const N = 1;\n{MAIN} {{\n#include \"part.wgsl\"\n}}"));
+    project.write("s/part.wgsl", "let a = N + #{M};").write("s/whole.wgsl", "#include \"main.wgsl\"");
+    project.write("s/open.wgsl", "#ifdef A\n");
+    let flags = "--preprocessor include --constant M=1";
+    assert_eq!(statuses(&project, &format!("s {flags}")), ["valid", "invalid", "parsed", "valid"]);
+    assert_eq!(statuses(&project, &format!("s/part.wgsl {flags}")), ["invalid"]);
+    // The prelude is not put before itself.
+    project.write("p/engine.wgsl", "const TIME = 1;").write("p/a.wgsl", "const A = TIME;");
+    assert_eq!(statuses(&project, "p --prelude p/engine.wgsl"), ["valid", "valid"]);
+}
+
+#[test]
+fn comments_allow_lints_see_every_branch_and_no_fix_is_applied() {
+    let project = Project::new();
+    let text = "#ifdef A\nconst B = 1;\n#endif\n@vertex fn main() -> @builtin(position) vec4f {\n let used = 1;\n let unused = 2;\n#ifdef A\n _ = used;\n#endif\n // shaderval: allow(fragment-only)\n discard;\n return vec4f();\n}";
+    project.write("a.wgsl", text);
+    assert_eq!(places(&project, "a.wgsl --preprocessor include --warn unused-variable"), ["a.wgsl:6:6"]);
+    let unfinished = "const a = 1\n#ifdef A\n + 1;\n#endif\n";
+    project.write("b.wgsl", unfinished);
+    assert_eq!(project.run("check --fix --preprocessor include b.wgsl").status, 1);
+    assert_eq!(std::fs::read_to_string(project.path("b.wgsl")).unwrap(), unfinished);
+}

@@ -1,0 +1,119 @@
+//! Preprocessed WGSL, and WESL's wildcards and re-exports.
+
+use super::*;
+
+const OIL_LIGHT: &str = "\
+#define_import_path sky::light
+struct Light {
+    colour: vec3f,
+#ifdef SHADOWS
+    bias: f32,
+#endif
+}
+@group(#{GROUP}) @binding(0) var<uniform> sun: Light;
+const SPARE = 1;
+";
+const OIL_MAIN: &str = "\
+#import sky::light::sun
+@fragment fn main() -> @location(0) vec4f {
+#ifdef SHADOWS
+    let dark = sun.bias;
+#endif
+    return vec4f(sun.colour, #{GROUP});
+}
+";
+
+fn opened(files: &[(&str, &str)]) -> Editor {
+    let actions = json!({ "codeActionLiteralSupport": { "codeActionKind": { "valueSet": ["quickfix"] } } });
+    let mut editor = Editor::with(files, json!({ "textDocument": { "codeAction": actions } }));
+    editor.open(files[0].0, files[0].1);
+    editor
+}
+
+fn naga_oil() -> Editor {
+    let config = "preprocessor = 'naga-oil'\nconstant = { GROUP = 2 }";
+    opened(&[("main.wgsl", OIL_MAIN), ("any/name.wgsl", OIL_LIGHT), ("shaderval.toml", config)])
+}
+
+fn definition(editor: &mut Editor, name: &str, marked: &str) -> Vec<String> {
+    let found = editor.ask("definition", name, marked);
+    editor.spots(&found)
+}
+
+fn completions(editor: &mut Editor, name: &str, marked: &str) -> Vec<String> {
+    let found = editor.ask("completion", name, marked);
+    strings(found.get("items").unwrap_or(&found), "/label")
+}
+
+#[test]
+fn names_lead_through_naga_oils_imports_in_every_branch() {
+    let mut editor = naga_oil();
+    assert_eq!(definition(&mut editor, "main.wgsl", "vec4f(|sun"), ["any/name.wgsl:8 sun"]);
+    assert_eq!(definition(&mut editor, "main.wgsl", "sun.|bias"), ["any/name.wgsl:5 bias"]);
+    assert_eq!(completions(&mut editor, "main.wgsl", "sky::|light"), ["light"]);
+    assert_eq!(completions(&mut editor, "main.wgsl", "light::|sun"), ["Light", "sun", "SPARE"]);
+    let mut request = editor.cursor("main.wgsl", "vec4f(|sun");
+    request["newName"] = "star".into();
+    let edit = editor.client.ask("textDocument/rename", request);
+    let texts = editor.applied(&edit);
+    assert_eq!(texts["main.wgsl"], OIL_MAIN.replace("sun", "star"));
+    assert_eq!(texts["any/name.wgsl"], OIL_LIGHT.replace("sun", "star"));
+}
+
+#[test]
+fn an_unsaved_module_reaches_its_importer_and_what_is_off_is_dimmed() {
+    let mut editor = naga_oil();
+    let dimmed = editor.published("main.wgsl");
+    assert_eq!(strings(&dimmed.into(), "/code"), ["switched-off", "unused-variable"]);
+    editor.open("any/name.wgsl", OIL_LIGHT);
+    editor.replace("any/name.wgsl", "colour", "tint");
+    assert_eq!(editor.errors("main.wgsl"), ["access main.wgsl:6 colour"]);
+}
+
+#[test]
+fn a_missing_name_is_imported_in_naga_oils_way() {
+    let mut editor = naga_oil();
+    editor.replace("main.wgsl", "#{GROUP}", "SPARE");
+    let fault = editor.published("main.wgsl").into_iter().find(|fault| fault["severity"] == 1).unwrap();
+    let document = json!({ "uri": editor.uri("main.wgsl") });
+    let request =
+        json!({ "textDocument": document, "range": fault["range"], "context": { "diagnostics": [fault] } });
+    let actions = editor.client.ask("textDocument/codeAction", request);
+    let mut texts = actions.as_array().unwrap().iter().map(|action| editor.applied(&action["edit"]));
+    assert!(
+        texts.any(|texts| texts["main.wgsl"].starts_with("#import sky::light::SPARE\n#import")),
+        "{actions}"
+    );
+}
+
+#[test]
+fn included_files_and_the_prelude_share_one_scope() {
+    let mut editor = opened(&[
+        ("main.wgsl", "#include \"outer.wgsl\"\nconst A = INNER + TIME;"),
+        ("outer.wgsl", "#import inner"),
+        ("inner.wgsl", "const INNER = wrong;"),
+        ("engine.wgsl", "const TIME = 1;"),
+        ("shaderval.toml", "preprocessor = 'include'\nprelude = 'engine.wgsl'"),
+    ]);
+    assert_eq!(definition(&mut editor, "main.wgsl", "|INNER"), ["inner.wgsl:1 INNER"]);
+    assert_eq!(definition(&mut editor, "main.wgsl", "|TIME"), ["engine.wgsl:1 TIME"]);
+    assert!(completions(&mut editor, "main.wgsl", "+ |TIME").contains(&"INNER".into()));
+    assert_eq!(editor.errors("inner.wgsl"), ["name inner.wgsl:1 wrong"]);
+    assert_eq!(editor.errors("main.wgsl"), ["name main.wgsl:1 #include \"outer.wgsl\""]);
+}
+
+#[test]
+fn names_lead_through_wildcards_and_re_exports() {
+    let mut editor = opened(&[
+        ("main.wesl", "import package::prelude::*;\nfn f() { _ = HALF + OWN; }"),
+        ("prelude.wesl", "public import package::maths::HALF;\nconst OWN = 1;\nprivate const HIDDEN = 1;"),
+        ("maths.wesl", "public const HALF = 0.5;"),
+    ]);
+    assert_eq!(definition(&mut editor, "main.wesl", "|HALF"), ["maths.wesl:1 HALF"]);
+    let offered = completions(&mut editor, "main.wesl", "+ |OWN");
+    assert!(offered.contains(&"OWN".into()) && !offered.contains(&"HIDDEN".into()));
+    // An edit inside a body may begin to use what a wildcard gives.
+    assert_eq!(editor.errors("main.wesl"), [""; 0]);
+    editor.replace("main.wesl", "OWN", "HIDDEN");
+    assert_eq!(editor.errors("main.wesl"), ["visibility main.wesl:1 *"]);
+}
