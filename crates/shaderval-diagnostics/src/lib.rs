@@ -27,4 +27,4 @@ pub use macros::placeholders;
 pub use place::{Excerpt, Place, Position, SourceLine};
 pub use rule::{Code, Language, Rule, RuleFamily, Severity};
 pub use status::{Extent, FileStatus, Gap, Holding};
-pub use words::{nearest, one_of};
+pub use words::{counted, nearest, one_of};

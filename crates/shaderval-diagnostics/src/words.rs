@@ -22,3 +22,8 @@ pub fn one_of<T: std::fmt::Display>(items: impl IntoIterator<Item = T>) -> Strin
     let last = items.pop().unwrap_or_default();
     if items.is_empty() { last } else { format!("{} or {last}", items.join(", ")) }
 }
+
+/// "1 file", "2 files".
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

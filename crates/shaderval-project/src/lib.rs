@@ -8,6 +8,7 @@ mod discover;
 pub mod disk;
 mod finder;
 mod flags;
+pub mod init;
 mod linking;
 mod packages;
 mod plan;
@@ -18,6 +19,7 @@ mod settings;
 mod severities;
 
 pub use baseline::Baseline;
+pub use config::keys::schema;
 pub use discover::{Found, Input, Origin, Paths};
 pub use disk::Outcome;
 pub use finder::{CONFIG_FILE_NAMES, Finder};

@@ -8,6 +8,7 @@ use shaderval_options::{Options, Permutations, Specialisation, Style};
 use toml::de::DeTable;
 
 use super::globs::{Glob, Globs};
+use super::keys::{self, Key};
 use super::pipelines::Tables;
 use super::values::{self, Name, Parsed, Value, check_keys, items, scalar};
 use super::{permutations, specialisations, style};
@@ -75,10 +76,7 @@ impl ConfigFile {
     }
 
     fn top(&mut self, table: &DeTable<'_>) -> Parsed<()> {
-        self.sections.push(section(
-            table,
-            &[&["include", "exclude", "embedded", "format", "pipelines"][..], &TABLES].concat(),
-        )?);
+        self.sections.push(section(table, keys::TOP)?);
         self.include = table.get("include").map(Globs::read).transpose()?;
         if let Some(value) = table.get("embedded") {
             self.embedded =
@@ -92,7 +90,7 @@ impl ConfigFile {
             for value in table.get(name).map_or(&[][..], items) {
                 let table = values::table(value, &format!("[[{name}]]"))?;
                 let contents = match name {
-                    "overrides" => section(table, &["files"])?,
+                    "overrides" => section(table, keys::OVERRIDE)?,
                     "specialisations" | "specializations" => {
                         Section { sets: specialisations::sets(table)?, ..Section::default() }
                     }
@@ -113,9 +111,9 @@ impl ConfigFile {
     }
 }
 
-fn section(table: &DeTable<'_>, other_keys: &[&str]) -> Parsed<Section> {
+fn section(table: &DeTable<'_>, other_keys: &[Key]) -> Parsed<Section> {
     let names: Vec<_> = Options::settings().map(|setting| setting.name).collect();
-    check_keys(table, names.iter().chain(&["rules"]).chain(other_keys).copied())?;
+    check_keys(table, names.iter().copied().chain(keys::names(other_keys)))?;
     let severities = table.get("rules").map(severities).transpose()?.unwrap_or_default();
     let mut options = Vec::new();
     for (name, value) in

@@ -3,6 +3,7 @@
 pub mod devices;
 pub mod file;
 mod globs;
+pub mod keys;
 pub mod layouts;
 pub mod manifest;
 pub mod nearest;

@@ -3,10 +3,8 @@
 use shaderval_options::{Permutations, check_constant, check_name};
 use toml::de::DeTable;
 
+use super::keys;
 use super::values::{self, Parsed, Value, check_keys, items, scalar, string};
-
-const KEYS: [&str; 9] =
-    ["files", "on", "vary", "exclusive", "one-of", "implies", "constants", "list", "limit"];
 
 /// `may_assign` also allows `NAME=VALUE`.
 fn names(value: &Value<'_>, may_assign: bool) -> Parsed<Vec<String>> {
@@ -59,7 +57,7 @@ fn constant_values(name: &str, value: &Value<'_>) -> Parsed<Vec<String>> {
 }
 
 pub fn read(table: &DeTable<'_>) -> Parsed<Permutations> {
-    check_keys(table, KEYS.into_iter())?;
+    check_keys(table, keys::names(keys::PERMUTATIONS))?;
     let mut permutations = Permutations::default();
     for (key, value) in table {
         match &**key.get_ref() {

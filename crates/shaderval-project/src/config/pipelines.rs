@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use shaderval_options::normal;
 
 use super::globs::Globs;
+use super::keys;
 use super::sieve::Sieve;
 use super::values::{self, Parsed, Value, check_keys, items, string};
 use crate::disk::{comparable, with_slashes};
@@ -62,7 +63,7 @@ impl Pattern {
 impl Table {
     fn read(value: &Value<'_>) -> Parsed<Self> {
         let table = values::table(value, "[[pipelines]]")?;
-        check_keys(table, ["stages", "optional", "layout", "exclude"].into_iter())?;
+        check_keys(table, keys::names(keys::PIPELINE))?;
         let patterns = |key, is_optional| {
             table.get(key).map_or(&[][..], items).iter().map(move |item| Pattern::read(item, is_optional))
         };

@@ -3,6 +3,7 @@
 use shaderval_options::{Options, Specialisation};
 use toml::de::DeTable;
 
+use super::keys;
 use super::values::{self, Parsed, check_keys, items, scalar};
 
 /// Of one table, where its lists of values are multiplied out.
@@ -10,7 +11,7 @@ const MOST_SETS: usize = 4096;
 
 /// Every combination of the values that one of `[[specialisations]]` lists.
 pub fn sets(table: &DeTable<'_>) -> Parsed<Vec<Specialisation>> {
-    check_keys(table, ["files", "spec-constant", "override"].into_iter())?;
+    check_keys(table, keys::names(keys::SPECIALISATION))?;
     let mut sets = vec![Options::default()];
     for (flag, value) in
         ["spec-constant", "override"].into_iter().filter_map(|flag| Some((flag, table.get(flag)?)))

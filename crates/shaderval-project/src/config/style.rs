@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use shaderval_options::{Indent, Style};
 
+use super::keys;
 use super::values::{Parsed, Value, check_keys, scalar, table};
 
 const INDENTS: RangeInclusive<u8> = 1..=16;
@@ -11,7 +12,7 @@ const LINE_WIDTHS: RangeInclusive<u16> = 20..=10_000;
 
 pub fn read(value: &Value<'_>) -> Parsed<Style> {
     let table = table(value, "[format]")?;
-    check_keys(table, ["indent", "line-width"].into_iter())?;
+    check_keys(table, keys::names(keys::FORMAT))?;
     let mut style = Style::default();
     if let Some(value) = table.get("indent") {
         let text = scalar(value, "indent")?;

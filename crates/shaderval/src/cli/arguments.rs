@@ -16,6 +16,10 @@ use shaderval_project::{ConfigChoice, Flags, LEVELS, Outcome, Paths, Plan};
 pub enum Command {
     /// Validate files and folders
     Check(Box<Check>),
+    /// Look at this folder, and write a shaderval.toml for it
+    Init,
+    /// Print the JSON schema of shaderval.toml
+    Schema,
     /// Format WGSL and WESL files in place
     #[cfg(feature = "wgsl")]
     Fmt(Fmt),

@@ -12,6 +12,7 @@ mod explain;
 mod fix;
 #[cfg(feature = "wgsl")]
 mod fmt;
+mod init;
 mod output;
 #[cfg(feature = "wgsl")]
 mod permutations;
@@ -88,6 +89,8 @@ fn run(mut arguments: Vec<OsString>) -> Outcome {
         Command::Stages(arguments) => stages::run(&arguments),
         #[cfg(feature = "wgsl")]
         Command::Permutations(arguments) => permutations::run(&arguments),
+        Command::Init => init::run(),
+        Command::Schema => terminal::print(&shaderval_project::schema()).map(|()| Status::Valid),
         Command::Explain { rule } => explain::explain(&rule),
         Command::Rules { format } => explain::list(format),
         Command::Cache { action, flags } => cache::run(action, &flags),

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+pub use shaderval_diagnostics::counted;
 use shaderval_diagnostics::text::printable;
 
 /// The exit status. A later one outranks an earlier one.
@@ -34,11 +35,6 @@ pub fn written(result: io::Result<()>) -> Outcome<()> {
 
 pub fn print(text: &str) -> Outcome<()> {
     written(io::stdout().write_all(text.as_bytes()))
-}
-
-/// "1 file", "2 files".
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// As a POSIX shell would have them typed.

@@ -11,6 +11,8 @@ mod config;
 mod embedded;
 mod folders;
 #[cfg(feature = "wgsl")]
+mod init;
+#[cfg(feature = "wgsl")]
 mod packages;
 #[cfg(all(feature = "wgsl", feature = "dxil"))]
 mod pipelines;

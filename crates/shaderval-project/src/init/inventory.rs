@@ -1,0 +1,150 @@
+//! The shaders of a repository, and the folders that are not its own.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use shaderval_core::internal::{Judge, Verdict};
+use shaderval_diagnostics::{Language, Severity, counted};
+use shaderval_engine::Database;
+use shaderval_options::{Format, Options};
+
+use super::draft::{Certainty, Draft, array, glob, quoted};
+use crate::discover::{Found, Input, Paths, Scope};
+use crate::disk::{cannot_read, read_text};
+
+/// The usual names of folders with other people's code, in lower case.
+const VENDORED: [&str; 11] = [
+    "node_modules",
+    "third_party",
+    "third-party",
+    "thirdparty",
+    "3rdparty",
+    "vendor",
+    "external",
+    "extern",
+    "deps",
+    "_deps",
+    ".venv",
+];
+
+pub struct Shader {
+    /// Its path starts from the working folder.
+    pub input: Input,
+    /// With no options, but for descriptions.
+    pub verdict: Verdict,
+}
+
+pub struct Text<'a> {
+    pub path: &'a Path,
+    pub text: String,
+}
+
+#[derive(Default)]
+pub struct Inventory {
+    pub shaders: Vec<Shader>,
+    /// As globs.
+    excluded: BTreeSet<String>,
+    errors: Vec<String>,
+}
+
+impl Scope for Inventory {
+    fn enters(&mut self, folder: &Path) -> bool {
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        let excluded = if VENDORED.contains(&&*name.to_lowercase()) {
+            Some(quoted(&name))
+        } else {
+            // Cargo's `target` has this tag, and copies of what its dependencies generate.
+            folder.join("CACHEDIR.TAG").is_file().then(|| glob(from_here(folder)))
+        };
+        excluded.map(|glob| self.excluded.insert(glob)).is_none()
+    }
+
+    fn looks_into(&mut self, _: &Path) -> bool {
+        true
+    }
+}
+
+pub fn everything_under(paths: &[PathBuf]) -> Paths<'_> {
+    Paths { paths, language: None, stdin_name: None, force_exclude: false, embedded: true }
+}
+
+pub fn from_here(path: &Path) -> &Path {
+    path.strip_prefix(".").unwrap_or(path)
+}
+
+impl Shader {
+    /// One that can no longer be read does not.
+    pub fn passes(&self, db: &Database, options: &Arc<Options>) -> bool {
+        self.input.read().is_ok_and(|bytes| {
+            let diagnostics = db.check_once(self.input.hint, bytes, options).report.diagnostics;
+            diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error)
+        })
+    }
+
+    pub fn is_of(&self, language: Language) -> bool {
+        self.verdict.language == language
+    }
+}
+
+impl Inventory {
+    pub fn of_working_folder(db: &Database) -> Self {
+        let mut inventory = Self::default();
+        let found = Found::new(everything_under(&[PathBuf::from(".")]), &mut inventory);
+        inventory.errors = found.errors;
+        let options = Arc::new(Options { describes: true, ..Options::default() });
+        for input in found.inputs {
+            let input = Input { path: from_here(&input.path).to_owned(), ..input };
+            match input.read().map(|bytes| db.check_once(input.hint, bytes, &options)) {
+                Ok(verdict) if verdict.is_of_no_shader() => {}
+                Ok(verdict) => inventory.shaders.push(Shader { input, verdict }),
+                Err(error) => inventory.errors.push(cannot_read(&input.path, &error)),
+            }
+        }
+        inventory
+    }
+
+    /// Those that are no text are left for `check` to report.
+    pub fn texts(&self, format: Format) -> Vec<Text<'_>> {
+        let inputs =
+            self.shaders.iter().map(|shader| &shader.input).filter(|input| input.format() == Some(format));
+        inputs
+            .filter_map(|input| Some(Text { path: &input.path, text: read_text(&input.path).ok()? }))
+            .collect()
+    }
+
+    /// Adds the counts, `exclude` and `embedded`, and lets pass what cannot be judged.
+    pub fn describe(&self, draft: &mut Draft) {
+        draft.errors.clone_from(&self.errors);
+        let count =
+            |has: &dyn Fn(&Shader) -> bool| self.shaders.iter().filter(|shader| has(shader)).count() as u64;
+        for (language, name) in
+            [(Language::Spirv, "SPIR-V"), (Language::Wgsl, "WGSL or WESL"), (Language::Dxil, "DXIL")]
+        {
+            let files = count(&|shader| shader.is_of(language));
+            if files > 0 {
+                draft.add(Certainty::Found, format!("{} with {name}", counted(files, "file")), "");
+            }
+        }
+        if !self.excluded.is_empty() {
+            let remark = "some folders hold other people's code, or what a build makes of it".into();
+            draft.add(
+                Certainty::Guessed,
+                remark,
+                &format!("exclude = {}", array(self.excluded.iter().cloned())),
+            );
+        }
+        let hosts = count(&|shader| shader.input.hint.may_be_empty);
+        if hosts > 0 {
+            let remark = format!(
+                "shaders inside {}, as arrays, wrapped code or literals",
+                counted(hosts, "other file")
+            );
+            draft.add(Certainty::Found, remark, "embedded = true");
+        }
+        let is_refused =
+            |shader: &Shader| shader.verdict.report.diagnostics.iter().any(|fault| fault.gives_up());
+        let unsupported = count(&|shader| shader.is_of(Language::Dxil) && is_refused(shader));
+        draft.tolerate_unsupported(unsupported, "Direct3D's code");
+    }
+}
