@@ -29,7 +29,8 @@ pub fn guess_values(wgsl: &[Text<'_>], wesl: &[Text<'_>], draft: &mut Draft) {
     // A shader defines these, or asks whether the engine did.
     let mut optional = BTreeSet::new();
     for file in wgsl {
-        wanted.extend(words_after(&file.text, "#{"));
+        let code = file.text.lines().filter_map(|line| line.split("//").next());
+        wanted.extend(code.flat_map(|line| words_after(line, "#{").chain(words_after(line, "#"))));
         for (word, rest) in directives(&file.text) {
             let (word, rest) =
                 if word == "else" { rest.split_once(' ').unwrap_or_default() } else { (word, rest) };

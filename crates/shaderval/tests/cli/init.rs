@@ -83,7 +83,7 @@ fn it_tells_the_preprocessors_apart() {
     assert!(initialised(&project).contains("preprocessor = \"include\"\ninclude-dir = [\"shared\"]"));
 
     let project = Project::new();
-    project.write("sun.wgsl", "#define_import_path sky::sun\nconst height = #{HEIGHT};");
+    project.write("sun.wgsl", "#define_import_path sky::sun\nconst height = #{HEIGHT} * #SCALE;");
     project.write("main.wgsl", format!("#import sky::sun::height\n{PAINT} {{ return height; }}"));
     assert!(initialised(&project).contains("preprocessor = \"naga-oil\""));
 }
