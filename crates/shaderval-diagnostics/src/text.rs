@@ -83,8 +83,11 @@ impl<'a> LineIndex<'a> {
     /// The inverse of [`Self::position`].
     pub fn offset(&self, position: Position) -> usize {
         let Some(line) = self.line(position.line) else { return self.text.len() };
-        let mut characters = self.text[line.clone()].char_indices();
-        characters.nth(position.column.saturating_sub(1) as usize).map_or(line.end, |(at, _)| line.start + at)
+        let wanted = self.characters(line.start).saturating_add(position.column.saturating_sub(1));
+        let block = self.characters_before.partition_point(|&before| before <= wanted) - 1;
+        let start = self.text.ceil_char_boundary(block * BLOCK);
+        let found = self.text[start..].char_indices().nth((wanted - self.characters_before[block]) as usize);
+        found.map_or(line.end, |(at, _)| line.end.min(start + at))
     }
 
     /// The bytes of a line, without its break.
@@ -186,6 +189,10 @@ mod tests {
         assert_eq!(&excerpt.text[excerpt.mark.start as usize..excerpt.mark.end as usize], "here");
         assert!(excerpt.text.len() < 220);
         assert_eq!(index.position(text.len()), Position { line: 3, column: 2 });
+        for (at, _) in text.char_indices().filter(|&(_, character)| character != '\n') {
+            assert_eq!(index.offset(index.position(at)), at);
+        }
+        assert_eq!(index.offset(Position { line: 1, column: 900 }), 1);
     }
 
     #[test]
