@@ -11,8 +11,6 @@ use crate::magic::{MAGIC_BYTES, is_shader_binary};
 
 /// That of SPIR-V's header, the shortest. Code that makes or recognises modules has shorter lists that start alike.
 const SHORTEST_MODULE: usize = 20;
-/// How far the quick look reads after a brace. One that finds a longer comment there leaves it to the full reading.
-const LOOK_AHEAD: usize = 256;
 
 /// The numbers at the start of a list, as they lie in the memory of a little-endian machine.
 #[derive(Default)]
@@ -97,11 +95,14 @@ fn top(text: &[u8]) -> Cursor<'_> {
 
 pub fn may_hold_shaders(text: &[u8]) -> bool {
     let mut list = List::default();
+    // Braces within comments could make it read the same text again and again. The full reading does not.
+    let mut bytes_read = 0;
     list.begins_as_shader(&mut top(text))
         || memchr_iter(b'{', text).any(|brace| {
-            let ahead = &text[brace + 1..text.len().min(brace + LOOK_AHEAD)];
-            let mut cursor = Cursor::new(ahead, 0);
-            list.begins_as_shader(&mut cursor) || cursor.at >= LOOK_AHEAD - "{0x07230203".len() * 2
+            let mut cursor = Cursor::new(text, brace + 1);
+            let is_shader = list.begins_as_shader(&mut cursor);
+            bytes_read += cursor.at - brace;
+            is_shader || bytes_read > 2 * text.len()
         })
 }
 

@@ -58,11 +58,16 @@ impl<'a> Cursor<'a> {
 
     /// Steps over a comment, if one begins here. Returns the text within a block comment, and none for a line's.
     pub fn comment(&mut self) -> Option<&'a [u8]> {
-        if self.eat("//") {
-            self.skip_line();
-            Some(&[])
-        } else {
-            self.eat("/*").then(|| self.skip_past(b"*/"))
+        match self.rest() {
+            [b'/', b'/', ..] => {
+                self.skip_line();
+                Some(&[])
+            }
+            [b'/', b'*', ..] => {
+                self.at += 2;
+                Some(self.skip_past(b"*/"))
+            }
+            _ => None,
         }
     }
 

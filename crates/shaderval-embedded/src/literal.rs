@@ -1,23 +1,32 @@
 //! What JavaScript's and Rust's literals of WGSL share: their mark, their escapes, and what makes one a fragment.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use memchr::memmem::Finder;
 use shaderval_diagnostics::Gap;
 
 use crate::cursor::{Cursor, is_in_word};
 use crate::found::{Content, SourceMap};
 
-const MARK: &[u8] = b"wgsl";
+const MARK: &str = "wgsl";
 /// Engines give WGSL these declarations of GLSL's, and rewrite them before they compile it.
 const ENGINE_KEYWORDS: [&[u8]; 3] = [b"uniform", b"varying", b"attribute"];
 
 /// Of a comment's text, or of a tag.
 pub fn is_mark(text: &[u8]) -> bool {
-    text.trim_ascii().eq_ignore_ascii_case(MARK)
+    str::from_utf8(text).is_ok_and(|text| text.trim().eq_ignore_ascii_case(MARK))
 }
 
+/// Whether the mark stands anywhere before the end of a comment, a template, or the `!` of a macro.
 pub fn may_hold_shaders(text: &[u8]) -> bool {
-    [MARK, b"WGSL", b"Wgsl"].into_iter().any(|mark| memchr::memmem::find(text, mark).is_some())
+    // The mark's first letter may have either case, so the search is for the rest.
+    static SEARCHES: LazyLock<[Finder<'_>; 2]> = LazyLock::new(|| [Finder::new("gsl"), Finder::new("GSL")]);
+    SEARCHES.iter().flat_map(|search| search.find_iter(text)).any(|at| {
+        let mut cursor = Cursor::new(text, at + MARK.len() - 1);
+        cursor.skip_spaces();
+        matches!(cursor.peek(), Some(b'*' | b'`' | b'!' | 0x80..))
+    })
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -11,6 +11,8 @@ use crate::cursor::{Cursor, is_in_word};
 use crate::found::{Content, Embedded, MOST_SHADERS};
 use crate::literal::{self, Escapes, is_continued, is_mark};
 
+/// JavaScript takes it as a space, and text that is pasted from a page has it.
+const NO_BREAK_SPACE: &str = "\u{A0}";
 /// After one of these, a slash begins a regular expression.
 const BEFORE_EXPRESSION: [&str; 13] = [
     "return", "typeof", "case", "in", "of", "delete", "void", "throw", "new", "else", "do", "yield", "await",
@@ -64,6 +66,9 @@ impl<'a> Scanner<'a> {
     /// Reads a comment or a token. `None` at the end.
     fn step(&mut self) -> Option<()> {
         self.cursor.skip_spaces();
+        if self.cursor.eat(NO_BREAK_SPACE) {
+            return Some(());
+        }
         if let Some(comment) = self.cursor.comment() {
             self.is_marked |= is_mark(comment);
             return Some(());

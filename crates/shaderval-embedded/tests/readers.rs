@@ -119,6 +119,14 @@ e`;
 }
 
 #[test]
+fn a_no_break_space_is_a_space() {
+    assert_eq!(
+        found(Host::Script, "a = /* wgsl */ `one`".replace(' ', "\u{A0}").replacen('\u{A0}', " ", 1)),
+        ["a: one"]
+    );
+}
+
+#[test]
 fn a_page_is_read_only_within_its_scripts() {
     let text = "<p>It's wgsl`no`</p><!-- <script>wgsl`no`</script> --><SCRIPT type=module>a = wgsl`one`</Script>`<script>b = wgsl`two`";
     assert_eq!(found(Host::Html, text), ["a: one", "b: two"]);
