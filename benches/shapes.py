@@ -104,7 +104,7 @@ def large_metadata(n: int) -> str:
     """Each node names two later ones, so a walk that forgets what it has seen never ends."""
     nodes = lines(n, lambda i: f'!{i} = !{{!"node {i}", !{min(2 * i + 1, n)}, !{min(2 * i + 1, n)}}}')
     named = ", ".join(f"!{i}" for i in range(n))
-    return dxil(f"!llvm.nodes = !{{{named}}}\n{nodes}!{n} = !{{}}")
+    return dxil(f"!llvm.dbg.nodes = !{{{named}}}\n{nodes}!{n} = !{{}}")
 
 
 def dxil_calls(n: int) -> str:

@@ -1,4 +1,4 @@
-//! Runs each shape of benches/shapes.py at two sizes, and each input that is past a limit under a memory cap.
+//! Runs each shape of benches/shapes.py and benches/projects.py at two sizes, and each input that is past a limit under a memory cap.
 
 use std::path::Path;
 use std::process::Command;
@@ -49,20 +49,35 @@ fn median_round(shaderval: &Path, shape: &Shape, format: &str) -> Result<Vec<Run
     Ok(rounds.swap_remove(ROUNDS / 2))
 }
 
-pub fn run(subject: &Subject) -> Result<()> {
-    let shaderval = subject.path()?;
-    let scratch = tempfile::tempdir()?;
-    let mut failures = 0;
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    subject: Subject,
+    /// Only the shapes whose names contain one of these
+    filters: Vec<String>,
+}
+
+/// Those of a generator in benches/, and of the one of its name among the shared tools.
+fn generate(script: &str, folder: &Path) -> Result<Vec<Shape>> {
     let mut generator = Command::new("python3");
     generator
         .arg("-B")
-        .arg(crate::workspace().join("benches/shapes.py"))
-        .arg(crate::shared().join("tools/shapes.py"))
-        .arg(scratch.path());
+        .arg(crate::workspace().join("benches").join(script))
+        .arg(crate::shared().join("tools").join(script))
+        .arg(folder);
     let listed = measure(&mut generator, GENERATOR_LIMIT)?;
     ensure!(listed.status == Some(0), "{}", listed.stderr);
-    for shape in listed.stdout.lines().map(serde_json::from_str::<Shape>) {
-        let shape = shape?;
+    Ok(listed.stdout.lines().map(serde_json::from_str).collect::<Result<_, _>>()?)
+}
+
+pub fn run(Arguments { subject, filters }: &Arguments) -> Result<()> {
+    let shaderval = subject.path()?;
+    let scratch = tempfile::tempdir()?;
+    let mut failures = 0;
+    let mut shapes = generate("shapes.py", scratch.path())?;
+    shapes.extend(generate("projects.py", scratch.path())?);
+    shapes.retain(|shape| filters.is_empty() || filters.iter().any(|filter| shape.name.contains(filter)));
+    for shape in shapes {
         for format in ["human", "json"] {
             let runs = median_round(&shaderval, &shape, format)?;
             let (small, large) = (&runs[0], &runs[runs.len() - 1]);

@@ -41,8 +41,8 @@ enum Task {
     Docs,
     /// Fuzzes each parser and the checks behind it. Needs cargo-fuzz.
     Fuzz(fuzz::Arguments),
-    /// Checks that time and memory grow with the size of a shader and no faster, and that limits hold.
-    Growth(process::Subject),
+    /// Checks that time and memory grow with the size of a shader or a project and no faster, and that limits hold.
+    Growth(growth::Arguments),
     /// Times the language server from a keystroke to its diagnostics.
     Keystrokes(process::Subject),
     /// Compares verdicts and speed with Vello's preprocessor and with naga_oil, on the shaders that use them.
@@ -66,7 +66,7 @@ fn main() -> Result<()> {
         Task::Rewrites(subject) => rewrites::run(&subject),
         Task::Windows(arguments) => windows::run(&arguments),
         Task::Dist(arguments) => dist::run(&arguments),
-        Task::Growth(subject) => growth::run(&subject),
+        Task::Growth(arguments) => growth::run(&arguments),
         Task::Docs => run(cargo().args(["test", "--test", "suite", "docs"]).env("UPDATE_EXPECT", "1")),
     }
 }

@@ -1,5 +1,6 @@
 //! Finds the files of a run.
 
+use rustc_hash::FxHashSet;
 use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
@@ -126,8 +127,8 @@ impl Found {
     /// shader is reported under two names.
     pub fn scan(&mut self, root: &Path, enters: &mut dyn FnMut(&Path) -> bool) -> Vec<PathBuf> {
         let mut files = Vec::new();
-        let mut links = Vec::new();
-        let mut scanned = Vec::new();
+        let mut links = BTreeSet::new();
+        let mut scanned = FxHashSet::default();
         let mut next_tree = Some(root.to_owned());
         while let Some(tree) = next_tree {
             let mut is_wanted = |folder: &Path| !folder.ends_with(".git") && enters(folder);
@@ -163,16 +164,17 @@ impl Found {
 }
 
 /// The next link whose target neither lies within a tree that is already scanned, nor holds the root.
-fn next_linked_tree(root: &Path, links: &mut Vec<PathBuf>, trees: &mut Vec<PathBuf>) -> Option<PathBuf> {
-    if trees.is_empty() && !links.is_empty() {
-        trees.extend(root.canonicalize());
-    }
-    links.sort_unstable_by(|a, b| b.cmp(a));
-    std::iter::from_fn(|| links.pop()).find(|link| {
+fn next_linked_tree(
+    root: &Path,
+    links: &mut BTreeSet<PathBuf>,
+    trees: &mut FxHashSet<PathBuf>,
+) -> Option<PathBuf> {
+    links.first()?;
+    let root = root.canonicalize().ok()?;
+    std::iter::from_fn(|| links.pop_first()).find(|link| {
         let is_new = |target: &PathBuf| {
-            !trees.iter().any(|tree| target.starts_with(tree))
-                && !trees.first().is_some_and(|root| root.starts_with(target))
+            !root.starts_with(target) && !target.ancestors().any(|tree| tree == root || trees.contains(tree))
         };
-        link.canonicalize().ok().filter(is_new).map(|target| trees.push(target)).is_some()
+        link.canonicalize().ok().filter(is_new).is_some_and(|target| trees.insert(target))
     })
 }

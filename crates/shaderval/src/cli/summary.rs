@@ -10,6 +10,9 @@ use shaderval_project::{OptionFlags, Plan, Settings};
 
 use super::terminal::{counted, say};
 
+/// Each hint compares a name with all that are known, so only this many names get one.
+const MOST_HINTS: usize = 16;
+
 /// What some files add to the summary.
 #[derive(Clone, Copy, Default)]
 pub struct Counts {
@@ -122,8 +125,10 @@ impl Summary {
             let declared =
                 plan.declared_features.iter().map(String::as_str).filter(|_| kind == Settable::Feature);
             let given: BTreeSet<_> = flags.names(flag).chain(declared).collect();
-            for name in given.into_iter().filter(|&name| !self.settable.contains(&(kind, name.to_owned()))) {
-                let hint = nearest(name, known()).map(|near| format!("; did you mean `{near}`?"));
+            let unknown = given.into_iter().filter(|&name| !self.settable.contains(&(kind, name.to_owned())));
+            for (count, name) in unknown.enumerate() {
+                let near = (count < MOST_HINTS).then(|| nearest(name, known())).flatten();
+                let hint = near.map(|near| format!("; did you mean `{near}`?"));
                 say("warning", &format!("no file has {noun} `{name}`{}", hint.unwrap_or_default()));
             }
         }
