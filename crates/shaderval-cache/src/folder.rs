@@ -32,6 +32,8 @@ impl Listed {
     pub fn open(&self) -> Option<Result<Pack, Damaged>> {
         match File::open(&self.path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            // On Windows, a removed file stays, and cannot be opened, until its last reader has closed it.
+            Err(_) if cfg!(windows) => None,
             opened => {
                 Some(opened.map_err(Damaged::from).and_then(|file| Pack::open(file, self.size, self.build)))
             }
@@ -78,5 +80,6 @@ pub fn write(folder: &Path, build: u64, bytes: &[u8]) -> io::Result<PathBuf> {
     if written.is_err() {
         let _ = fs::remove_file(&unfinished);
     }
-    written.map(|()| finished)
+    // Another process has written the same pack, and Windows may not replace a file that is open.
+    if finished.is_file() { Ok(finished) } else { written.map(|()| finished) }
 }

@@ -268,7 +268,9 @@ mod tests {
                 std::fs::write(&path, damaged).unwrap();
                 let cache = Cache::open(folder.path(), 1, u64::MAX);
                 assert!((0..10).all(|n| cache.get(key(n)).is_none()));
-                assert!(cache.commit().is_some() && !path.exists());
+                assert!(cache.commit().is_some());
+                drop(cache);
+                assert!(!path.exists());
             }
         }
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use shaderval_diagnostics::{Diagnostic, INTERNAL_ERROR};
 
-use crate::disk::{Outcome, absolute, read_text, relative, with_slashes};
+use crate::disk::{Outcome, absolute, comparable, read_text, relative, with_slashes};
 use crate::save;
 
 const VERSION: u32 = 1;
@@ -24,6 +24,8 @@ pub struct Baseline {
     path: PathBuf,
     folder: PathBuf,
     stored: Stored,
+    /// The keys of the stored faults, by what they are compared as.
+    keys: BTreeMap<String, String>,
 }
 
 fn name_of(diagnostic: &Diagnostic) -> String {
@@ -33,7 +35,8 @@ fn name_of(diagnostic: &Diagnostic) -> String {
 impl Baseline {
     pub fn empty(path: &Path) -> Self {
         let folder = absolute(path).parent().unwrap_or(path).to_owned();
-        Self { path: path.to_owned(), folder, stored: Stored { version: VERSION, faults: BTreeMap::new() } }
+        let stored = Stored { version: VERSION, faults: BTreeMap::new() };
+        Self { path: path.to_owned(), folder, stored, keys: BTreeMap::new() }
     }
 
     pub fn read(path: &Path) -> Outcome<Self> {
@@ -46,7 +49,8 @@ impl Baseline {
                 stored.version
             ));
         }
-        Ok(Self { stored, ..Self::empty(path) })
+        let keys = stored.faults.keys().map(|key| (comparable(key.as_ref()), key.clone())).collect();
+        Ok(Self { stored, keys, ..Self::empty(path) })
     }
 
     pub fn write(&self) -> Outcome<()> {
@@ -62,6 +66,7 @@ impl Baseline {
     pub fn add(&mut self, file: &Path, diagnostics: &[Diagnostic]) {
         for diagnostic in diagnostics.iter().filter(|diagnostic| diagnostic.code != &INTERNAL_ERROR) {
             let key = self.key_of(file);
+            self.keys.insert(comparable(key.as_ref()), key.clone());
             *self.stored.faults.entry(key).or_default().entry(name_of(diagnostic)).or_default() += 1;
         }
     }
@@ -70,7 +75,8 @@ impl Baseline {
     pub fn subtract(&self, file: &Path, diagnostics: &mut Vec<Diagnostic>) -> usize {
         let before = diagnostics.len();
         if before > 0
-            && let Some(mut left) = self.stored.faults.get(&self.key_of(file)).cloned()
+            && let Some(key) = self.keys.get(&comparable(self.key_of(file).as_ref()))
+            && let Some(mut left) = self.stored.faults.get(key).cloned()
         {
             diagnostics.retain(|diagnostic| match left.get_mut(&name_of(diagnostic)) {
                 Some(count @ 1..) if diagnostic.code != &INTERNAL_ERROR => {

@@ -1,10 +1,11 @@
 //! Finds the files of a run.
 
-use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
 use shaderval_core::internal::{Hint, Host, MAGIC_BYTES, is_shader_binary};
 use shaderval_options::Format;
 use walkdir::WalkDir;

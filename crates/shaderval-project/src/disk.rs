@@ -49,7 +49,9 @@ pub fn working_folder() -> &'static Path {
 
 /// From the root, without `.` and `..`. Links are not resolved.
 pub fn absolute(path: &Path) -> PathBuf {
-    normal(&working_folder().join(path))
+    // `\\?\C:` is one more spelling of `C:`. The standard library adds it again where a path is long.
+    let plain = path.to_str().filter(|_| cfg!(windows)).and_then(|text| text.strip_prefix(r"\\?\"));
+    normal(&working_folder().join(plain.filter(|text| text.get(1..2) == Some(":")).map_or(path, Path::new)))
 }
 
 /// With `/` between its names on every platform.
@@ -62,9 +64,21 @@ pub fn comparable(path: &Path) -> String {
     if cfg!(windows) { with_slashes(path).to_lowercase() } else { path.to_string_lossy().into_owned() }
 }
 
+fn is_same(a: Component<'_>, b: Component<'_>) -> bool {
+    a == b || cfg!(windows) && comparable(a.as_ref()) == comparable(b.as_ref())
+}
+
+/// A path as the globs of a file in `folder` see it: from there if it is inside, and else whole.
+pub fn seen_from<'a>(path: &'a Path, folder: &Path) -> &'a Path {
+    let mut rest = path.components();
+    let is_inside = folder.components().all(|base| rest.next().is_some_and(|part| is_same(part, base)));
+    if is_inside { rest.as_path() } else { path }
+}
+
 /// The way from a folder to a path. Both are absolute.
 pub fn relative(path: &Path, folder: &Path) -> PathBuf {
-    let shared = path.components().zip(folder.components()).take_while(|(part, base)| part == base).count();
+    let shared =
+        path.components().zip(folder.components()).take_while(|&(part, base)| is_same(part, base)).count();
     let up = folder.components().skip(shared).map(|_| Component::ParentDir);
     // On another drive there is no way.
     if shared == 0 { path.to_owned() } else { up.chain(path.components().skip(shared)).collect() }

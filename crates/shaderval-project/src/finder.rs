@@ -13,7 +13,7 @@ use crate::config::layouts::Layouts;
 use crate::config::manifest::{self, Packages};
 use crate::config::nearest::Nearest;
 use crate::discover::{Input, Origin, Scope};
-use crate::disk::{Outcome, absolute, cannot_read, working_folder};
+use crate::disk::{Outcome, absolute, cannot_read, seen_from, working_folder};
 use crate::flags::{ConfigChoice, Flags};
 use crate::packages::modules::Modules;
 use crate::settings::Settings;
@@ -98,7 +98,7 @@ impl<'a> Finder<'a> {
             self.unconfigured = spelled_folder.map(Path::to_owned);
             return Ok(None);
         };
-        Ok(Some((id, path.strip_prefix(&self.configs[id].folder).unwrap_or(&path).to_owned())))
+        Ok(Some((id, seen_from(&path, &self.configs[id].folder).to_owned())))
     }
 
     pub(crate) fn excludes(&mut self, folder: &Path) -> Outcome<bool> {

@@ -41,7 +41,7 @@ fn theirs(
     fs::write(&list, pipelines.iter().map(|files| format!("{}\n", json!(files))).collect::<String>())?;
     let mut python = Command::new("python3");
     python
-        .args(["-c", include_str!("layers.py")])
+        .args(["-c", include_str!("ask_layers.py")])
         .arg(shared().join("tools"))
         .arg(prefix)
         .arg(device)

@@ -25,7 +25,8 @@ impl Renderer for Github {
                 other => other.name(),
             };
             let target = diagnostic.place.target(report.path);
-            write!(out, "::{command} file={}", property(target.path.trim_start_matches("./")))?;
+            let path = target.path.replace(std::path::MAIN_SEPARATOR, "/");
+            write!(out, "::{command} file={}", property(path.trim_start_matches("./")))?;
             for (key, value) in [("line", target.line), ("col", target.column)] {
                 if let Some(value) = value {
                     write!(out, ",{key}={value}")?;

@@ -12,7 +12,7 @@ use shaderval_diagnostics::Diagnostic;
 
 use crate::config::pipelines::Spelled;
 use crate::discover::{Input, Origin};
-use crate::disk::{Outcome, absolute, comparable, relative, shown_like, with_slashes};
+use crate::disk::{Outcome, absolute, comparable, relative, seen_from, shown_like, with_slashes};
 use crate::finder::{ConfigId, Finder};
 use crate::plan::{Hosted, Pipeline, PipelineStage, Plan};
 use crate::rules::PIPELINE_STAGE_ABSENT;
@@ -71,8 +71,7 @@ impl Search<'_, '_> {
     fn add(&mut self, asked: usize, id: ConfigId, spelled: Spelled) -> Outcome<()> {
         let config = &self.finder.configs[id];
         let exclude = &config.pipelines.tables[spelled.table].exclude;
-        let is_excluded =
-            |path: &PathBuf| exclude.is_match(path.strip_prefix(&config.folder).unwrap_or(path));
+        let is_excluded = |path: &PathBuf| exclude.is_match(seen_from(path, &config.folder));
         let excluded: Vec<_> = spelled.paths.iter().map(is_excluded).collect();
         self.used.patterns.insert((id, spelled.table, spelled.stage));
         if excluded[spelled.stage] {

@@ -47,7 +47,8 @@ pub fn main() -> ExitCode {
         std::panic::set_hook(Box::new(|_| {}));
     }
     keep_freed_memory();
-    let status = run(std::env::args_os().collect()).unwrap_or_else(|message| {
+    // No shell of Windows expands wildcards.
+    let status = run(wild::args_os().collect()).unwrap_or_else(|message| {
         say("error", &message);
         Status::Trouble
     });

@@ -1,8 +1,9 @@
 //! What a real folder may hold besides shaders, and shaders as people save them.
 
+#[cfg(unix)]
 use std::fs;
 
-use crate::common::{INVALID, Project, Run, VALID, permutation};
+use crate::common::*;
 
 #[test]
 #[cfg(unix)]
@@ -126,7 +127,11 @@ fn control_characters_never_reach_the_terminal_from_any_language_or_command() {
         .write("b.wgsl", "const a = /* \x1B[2J \u{202E} */ b\x07;")
         .write("c.ll", LLVM.replace("@f", "@\"f\\1B[2J\""))
         .write("shaderval.toml", "[[permutations]]\nfiles = '*.wesl'\nvary = ['A']")
-        .write("d\x1B[2J.wesl", "@fragment fn main() { package::a::b(); }");
+        // Windows allows no control character of ASCII in a name.
+        .write(
+            if cfg!(windows) { "d\u{9B}2J.wesl" } else { "d\x1B[2J.wesl" },
+            "@fragment fn main() { package::a::b(); }",
+        );
     for command in [
         "check",
         "check --format short",
@@ -149,9 +154,10 @@ fn control_characters_never_reach_the_terminal_from_any_language_or_command() {
 fn bench_measures_each_phase_and_leaves_no_cache() {
     let project = Project::new();
     project.write("a.spv", permutation(1)).write("b.spv", permutation(2));
-    let report = Run::of(project.command(crate::common::BINARY, "bench --format json .").env("PATH", ""))
-        .json()
-        .remove(0);
+    // Wine finds its own libraries on the path.
+    let no_peers = std::env::var_os("WINEPATH").unwrap_or_default();
+    let report =
+        Run::of(project.command(BINARY, "bench --format json .").env("PATH", no_peers)).json().remove(0);
     assert_eq!((&report["size"]["files"], &report["size"]["functions"]), (&2.into(), &6.into()));
     let names: Vec<_> =
         report["runs"].as_array().unwrap().iter().map(|run| run["name"].as_str().unwrap()).collect();

@@ -24,3 +24,5 @@ mod rewrites;
 mod watch;
 #[cfg(feature = "wgsl")]
 mod wesl;
+#[cfg(windows)]
+mod windows;

@@ -265,7 +265,7 @@ fn the_patterns_of_pipelines_are_listed_and_a_typo_names_the_nearest_files() {
     let table = |last| format!("[[pipelines]]\nstages = ['{{name}}.vert.wgsl', '{last}']\nexclude = 'old.*'");
     project.write("shaderval.toml", table("{name}.frag.wgsl:f"));
     let listed = "./sea.vert.wgsl, ./sea.frag.wgsl:f\n./sky.vert.wgsl, ./sky.frag.wgsl:f\n";
-    assert_eq!(project.run("pipelines .").stdout, listed);
+    assert_eq!(with_slashes(&project.run("pipelines .").stdout), listed);
     assert_eq!(project.run("pipelines --format json sky.vert.wgsl").json()[0]["stages"][1]["entry"], "f");
 
     project.write("shaderval.toml", table("{name}.farg.wgsl"));

@@ -24,7 +24,10 @@ fn fmt_changes_what_parses_and_reports_the_rest() {
     let run = project.run("fmt --check a.wgsl b.wesl");
     assert_eq!((run.status, &*run.stdout, &*read(&project, "a.wgsl")), (1, "a.wgsl\n", CROWDED));
     let run = project.run("fmt .");
-    assert_eq!((run.status, &*run.stderr), (1, "error: ./c.wgsl:1:7: expected a name, but found `{`\n"));
+    assert_eq!(
+        (run.status, &*with_slashes(&run.stderr)),
+        (1, "error: ./c.wgsl:1:7: expected a name, but found `{`\n")
+    );
     assert_eq!([read(&project, "a.wgsl"), read(&project, "c.wgsl")], [FORMATTED, "fn f( {"]);
     assert_eq!(project.run("fmt --check a.wgsl").status, 0);
     assert_eq!(["fmt d.spvasm", "fmt absent.wgsl"].map(|arguments| project.run(arguments).status), [2, 2]);

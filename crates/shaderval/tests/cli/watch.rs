@@ -40,7 +40,7 @@ impl Watch {
         let mut files = Vec::new();
         loop {
             let line = self.lines.recv_timeout(Duration::from_secs(30)).expect("a report");
-            let Some(path) = line["path"].as_str() else {
+            let Some(path) = line["path"].as_str().map(with_slashes) else {
                 return (files, line["stats"]["functions_checked"].as_u64().unwrap());
             };
             files.push(format!(

@@ -29,6 +29,11 @@ pub fn permutation(n: usize) -> Vec<u8> {
     assemble(&VALID.replace("%float 0.5", &format!("%float {n}")))
 }
 
+/// Reports have the platform's separators, and tests expect slashes.
+pub fn with_slashes(text: &str) -> String {
+    text.replace(std::path::MAIN_SEPARATOR, "/")
+}
+
 pub struct Project(pub tempfile::TempDir);
 
 #[derive(Debug, PartialEq)]
@@ -93,7 +98,7 @@ impl Run {
     /// Of `--format json`: each diagnostic as `PATH SEVERITY RULE`.
     pub fn faults(&self) -> Vec<String> {
         let of_file = |file: &Value| -> Vec<String> {
-            let text = |value: &Value| value.as_str().unwrap().to_owned();
+            let text = |value: &Value| with_slashes(value.as_str().unwrap());
             let diagnostics = file["diagnostics"].as_array().into_iter().flatten();
             diagnostics
                 .map(|own| [&file["path"], &own["severity"], &own["rule"]].map(text).join(" "))

@@ -16,7 +16,7 @@ mod protocol;
 use std::collections::BTreeMap;
 
 use client::Client;
-use common::{BINARY, Project};
+use common::{BINARY, Project, with_slashes};
 use serde_json::{Value, json};
 
 const LIGHT: &str = "\
@@ -76,7 +76,8 @@ impl Editor {
     }
 
     fn uri(&self, name: &str) -> String {
-        format!("file://{}", self.project.path(name).display())
+        let path = with_slashes(self.project.path(name).to_str().unwrap());
+        format!("file:///{}", path.trim_start_matches('/'))
     }
 
     fn open(&mut self, name: &str, text: &str) {

@@ -193,3 +193,16 @@ fn an_old_revision_is_not_the_file_on_disk() {
     let symbols = editor.client.ask("workspace/symbol", json!({ "query": "shade" }));
     assert_eq!(strings(&symbols, "/location/uri"), [editor.uri("light.wesl")]);
 }
+
+#[test]
+#[cfg(windows)]
+fn a_drive_as_vs_code_spells_it_finds_the_imports_on_disk() {
+    let mut editor = Editor::with(&[("light.wesl", LIGHT)], json!({}));
+    let plain = editor.uri("main.wesl");
+    let (drive, rest) = plain["file:///".len()..].split_once(':').unwrap();
+    let uri = format!("file:///{}%3A{rest}", drive.to_lowercase());
+    editor.client.open(&uri, "", MAIN);
+    editor.client.settle();
+    let published = editor.client.published[&uri]["diagnostics"].as_array().unwrap();
+    assert!(published.iter().all(|fault| fault["severity"] != 1), "{published:?}");
+}
