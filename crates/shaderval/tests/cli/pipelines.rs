@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::common::{Project, Run, workspace};
+use crate::common::{Project, Run, with_slashes, workspace};
 
 const TYPES: &str =
     "%void = OpTypeVoid\n%fn = OpTypeFunction %void\n%float = OpTypeFloat 32\n%int = OpTypeInt 32 1

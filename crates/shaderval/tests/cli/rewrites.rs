@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::common::{BINARY, Project, Run};
+use crate::common::{BINARY, Project, Run, with_slashes};
 
 const CROWDED: &str = "fn f(){return;}";
 const FORMATTED: &str = "fn f() {\n    return;\n}\n";
