@@ -85,3 +85,9 @@ C // error: large-expansion
 // args: --preprocessor include
 #define A 1
 const B = A;
+
+// case: too many tokens
+fn f() { «131073 × ;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;;» } // error: too-many-tokens
+
+// case: mended
+fn f() { ; }

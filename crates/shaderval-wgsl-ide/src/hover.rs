@@ -43,7 +43,8 @@ fn spell(value: &Value, ty: &Type, budget: &mut usize) -> String {
         }
         Value::Float(value) => format!("{value:?}"),
         Value::Zero => format!("{ty}()"),
-        Value::Composite(ref parts) => {
+        Value::Composite(_) | Value::Table(_) => {
+            let parts = value.parts();
             let element = ty.indexed().map(|(element, _)| element);
             let members = ty.members();
             let types = (0..).map_while(|n| element.as_ref().or(members.get(n).map(|(_, ty)| ty)));

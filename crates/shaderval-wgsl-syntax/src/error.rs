@@ -46,6 +46,7 @@ pub enum Problem {
     /// An attribute stands where only a condition may.
     MisplacedAttribute,
 
+    TooManyTokens,
     DeepBlocks,
     DeepExpression,
     DeepImport,

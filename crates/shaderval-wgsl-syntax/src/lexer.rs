@@ -5,7 +5,7 @@ use unicode_ident::{is_xid_continue, is_xid_start};
 
 use crate::ast::{Module, Syntax};
 use crate::error::{Problem, SyntaxError};
-use crate::limits::LONGEST_PATH;
+use crate::limits::{LONGEST_PATH, MOST_TOKENS};
 use crate::token::TokenKind::{self, *};
 use crate::token::{Name, Span, Token};
 
@@ -74,7 +74,7 @@ struct Lexer<'a> {
 }
 
 pub(crate) fn lex(text: &str, syntax: Syntax, module: &mut Module) {
-    module.tokens.reserve(text.len() / 4);
+    module.tokens.reserve((text.len() / 4).min(MOST_TOKENS));
     let short_words =
         FxHashMap::with_capacity_and_hasher((text.len() / 32).min(1024), std::default::Default::default());
     let mut lexer = Lexer {
@@ -87,9 +87,18 @@ pub(crate) fn lex(text: &str, syntax: Syntax, module: &mut Module) {
         depth: 0,
     };
     let mut at = 0;
-    while let Some(&byte) = text.as_bytes().get(at) {
-        at = if matches!(byte, b' ' | b'\t'..=b'\r') { at + 1 } else { lexer.step(at) };
-        at += usize::from(text.as_bytes().get(at) == Some(&b' '));
+    while at < text.len() && lexer.module.tokens.len() <= MOST_TOKENS {
+        // No token is shorter than a byte, so the limit need not be tested for each.
+        let stretch = &text.as_bytes()[..text.len().min(at + 1 + MOST_TOKENS - lexer.module.tokens.len())];
+        while let Some(&byte) = stretch.get(at) {
+            at = if matches!(byte, b' ' | b'\t'..=b'\r') { at + 1 } else { lexer.step(at) };
+            at += usize::from(stretch.get(at) == Some(&b' '));
+        }
+    }
+    if let Some(&Token { start, end, .. }) = lexer.module.tokens.get(MOST_TOKENS) {
+        lexer.module.tokens = Vec::new();
+        lexer.module.errors.clear();
+        lexer.invalid(start as usize, end as usize, Problem::TooManyTokens);
     }
     let end = text.trim_end().len();
     lexer.push(End, end, end);

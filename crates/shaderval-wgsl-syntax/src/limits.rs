@@ -1,5 +1,8 @@
 //! The limits of the lexer and the parser.
 
+/// Of one text. A check takes up to about 200 bytes for each, so this keeps it within 1 GB.
+pub const MOST_TOKENS: usize = 1 << 22;
+
 /// The specification promises 127 levels of braces. This and the next keep the checks within a small stack.
 pub const MOST_STATEMENT_DEPTH: u32 = 255;
 pub const MOST_EXPRESSION_DEPTH: u32 = 512;

@@ -42,9 +42,47 @@ const FEATURES: [(Extension, &str); 7] = [
 struct Describer<'a> {
     resolved: &'a Resolved,
     wording: &'a Wording<'a>,
-    /// All that the entry point reaches, itself first, each with the function that first uses it.
+    bearing: &'a Bearing,
+    /// Of what the entry point reaches, all that bears on it. It comes first, and each has the function that first uses it.
     reached: Vec<(ItemId, ItemId)>,
     entry: Entry,
+}
+
+/// What each declaration means for the entry points that reach it, worked out once for them all.
+struct Bearing {
+    /// By item: those of the shader's extensions that its own text needs.
+    extensions: Vec<Extensions>,
+    /// By item: those that it names and that bear on a description, or lead to such.
+    named: Vec<Vec<ItemId>>,
+}
+
+impl Bearing {
+    fn of(resolved: &Resolved) -> Self {
+        let count = resolved.declarations.len();
+        let mut bearing =
+            Self { extensions: vec![Extensions::default(); count], named: vec![Vec::new(); count] };
+        let mut bears = vec![false; count];
+        for &id in resolved.order.iter() {
+            let named: Vec<_> =
+                resolved.mentioned(id).map(|(_, named)| named).filter(|named| bears[named.get()]).collect();
+            let mut needed = Extensions::default();
+            for extension in enabled(resolved).filter(|&extension| needs(resolved, id, extension)) {
+                needed.insert(extension);
+            }
+            let is_described = match resolved.global(id) {
+                Some(Global::Variable(variable)) => variable.view.space != Space::Private,
+                global => matches!(global, Some(Global::Override(_))),
+            };
+            bears[id.get()] = is_described || !named.is_empty() || needed != Extensions::default();
+            bearing.extensions[id.get()] = needed;
+            bearing.named[id.get()] = named;
+        }
+        bearing
+    }
+}
+
+fn enabled(resolved: &Resolved) -> impl Iterator<Item = Extension> {
+    Extension::ALL.iter().copied().filter(|&extension| resolved.extensions.contains(extension))
 }
 
 /// The shader is resolved as for a pipeline, so that its overrides have values.
@@ -52,12 +90,13 @@ pub fn describe(resolved: &Resolved, values: Values) -> Description {
     let functions = Functions::default();
     let wording = Wording::new(resolved, &functions);
     let mut reached_by = vec![None; resolved.declarations.len()];
+    let bearing = Bearing::of(resolved);
     let describe = |id: ItemId| {
         let Global::Function(signature) = resolved.global(id)? else { return None };
         let entry =
             Entry::new(resolved.name(id).into(), signature.stage?, wording.at(resolved.name_span(id)));
-        let reached = reached_from(resolved, id, &mut reached_by);
-        let mut describer = Describer { resolved, wording: &wording, reached, entry };
+        let reached = reached_from(resolved, &bearing, id, &mut reached_by);
+        let mut describer = Describer { resolved, wording: &wording, bearing: &bearing, reached, entry };
         describer.ports(id, signature);
         describer.variables(signature);
         describer.features();
@@ -149,6 +188,7 @@ fn member(name: &str, offset: u64, ty: &Type, budget: &mut usize) -> Member {
 /// As [`Describer::reached`] has it. `reached_by` holds, by item, the last entry point that reached it.
 fn reached_from(
     resolved: &Resolved,
+    bearing: &Bearing,
     entry: ItemId,
     reached_by: &mut [Option<ItemId>],
 ) -> Vec<(ItemId, ItemId)> {
@@ -156,8 +196,8 @@ fn reached_from(
     let mut next = 0;
     while let Some(&(id, user)) = reached.get(next) {
         let user = if resolved.function(id).is_some() { id } else { user };
-        let is_new = |&(_, named): &(u32, ItemId)| reached_by[named.get()].replace(entry) != Some(entry);
-        reached.extend(resolved.mentioned(id).filter(is_new).map(|(_, named)| (named, user)));
+        let is_new = |named: &&ItemId| reached_by[named.get()].replace(entry) != Some(entry);
+        reached.extend(bearing.named[id.get()].iter().filter(is_new).map(|&named| (named, user)));
         next += 1;
     }
     reached
@@ -334,15 +374,19 @@ impl<'a> Describer<'a> {
                 signature.workgroup,
                 Anchor::ENTRY,
             );
-            self.require_shared_memory(&used);
+            self.require_shared_memory();
         }
     }
 
-    /// The resources come first, in the order of their slots.
+    /// Those that the host or another stage sees. The resources come first, in the order of their slots.
     fn used_variables(&mut self) -> Vec<Used<'a>> {
         let resolved = self.resolved;
         let variable = |&(id, user): &(ItemId, ItemId)| match resolved.global(id)? {
-            Global::Variable(variable) => Some((id, variable, user)),
+            Global::Variable(variable)
+                if !matches!(variable.view.space, Space::Private | Space::Workgroup) =>
+            {
+                Some((id, variable, user))
+            }
             _ => None,
         };
         let mut variables: Vec<_> = self.reached.iter().filter_map(variable).collect();
@@ -365,7 +409,8 @@ impl<'a> Describer<'a> {
 
     fn overrides(&mut self) {
         let resolved = self.resolved;
-        let mut used: Vec<_> = self.reached.iter().map(|&(id, _)| id).collect();
+        let is_override = |&id: &ItemId| matches!(resolved.global(id), Some(Global::Override(_)));
+        let mut used: Vec<_> = self.reached.iter().map(|&(id, _)| id).filter(is_override).collect();
         used.sort_by_key(|&id| resolved.name(id));
         let constant = |id| {
             let Global::Override(declared) = resolved.global(id)? else { return None };
@@ -454,57 +499,34 @@ impl<'a> Describer<'a> {
     }
 
     /// The sum is shown at the largest variable.
-    fn require_shared_memory(&mut self, all: &[Used<'_>]) {
-        let shared = || all.iter().filter(|used| used.variable.view.space == Space::Workgroup);
-        let Some(largest) = shared().max_by_key(|used| used.size.unwrap_or(u64::MAX)) else { return };
-        let add = |sum: u64, used: &Used<'_>| {
-            Some(sum.saturating_add(used.size?.next_multiple_of(WORKGROUP_GRANULE)))
+    fn require_shared_memory(&mut self) {
+        let resolved = self.resolved;
+        let sized = |&(id, user): &(ItemId, ItemId)| match resolved.global(id)? {
+            Global::Variable(variable) if variable.view.space == Space::Workgroup => {
+                Some((size_of(&variable.ty), id, user))
+            }
+            _ => None,
         };
-        let need = Need::Limit(WebShared, shared().try_fold(0, add));
-        self.entry.require(need, largest.anchor).function = Some(largest.user.clone());
-    }
-
-    /// Whether a declaration's own text needs the extension.
-    fn needs(&self, id: ItemId, extension: Extension) -> bool {
-        let sight = self.resolved.sight(id);
-        let unlocks = |(_, meaning)| match meaning {
-            Meaning::Predeclared(Predeclared::Type(ty)) if ty.leaf() == Some(Scalar::F16) => {
-                extension == Extension::F16
-            }
-            Meaning::Predeclared(Predeclared::Function(builtin))
-                if matches!(builtin.class, Class::Subgroup { .. }) =>
-            {
-                extension == Extension::Subgroups
-            }
-            Meaning::Predeclared(Predeclared::Function(builtin))
-                if matches!(builtin.typing, Typing::WideAtomic) =>
-            {
-                extension == Extension::WideAtomics
-            }
-            Meaning::Predeclared(predeclared) => predeclared.extension() == Some(extension),
-            _ => false,
+        let shared: Vec<_> = self.reached.iter().filter_map(sized).collect();
+        let Some(&(_, largest, user)) =
+            shared.iter().max_by_key(|(size, id, _)| (size.unwrap_or(u64::MAX), id.0))
+        else {
+            return;
         };
-        let spells =
-            |token: u32| match (sight.module.tokens[token as usize].kind, sight.module.text_at(token)) {
-                (TokenKind::Number, text) => extension == Extension::F16 && text.ends_with('h'),
-                (_, "blend_src") => extension == Extension::DualSourceBlending,
-                (_, text) => {
-                    let is_argument = token >= 2 && sight.module.text_at(token - 2) == "builtin";
-                    is_argument
-                        && BuiltinValue::named(text)
-                            .is_some_and(|builtin| builtin.extension() == Some(extension))
-                }
-            };
-        !matches!(sight.item.kind, ItemKind::Broken)
-            && (sight.mentions().any(unlocks) || (sight.item.span.start..sight.item.span.end).any(spells))
+        let sum = shared.iter().try_fold(0u64, |sum, &(size, ..)| {
+            Some(sum.saturating_add(size?.next_multiple_of(WORKGROUP_GRANULE)))
+        });
+        let anchor = self.anchor(resolved.name(largest), resolved.name_span(largest));
+        self.entry.require(Need::Limit(WebShared, sum), anchor).function =
+            Some(resolved.name(user).to_owned());
     }
 
     /// WebGPU counts an `enable` when the module is created.
     fn features(&mut self) {
         let resolved = self.resolved;
-        for &extension in Extension::ALL.iter().filter(|&&extension| resolved.extensions.contains(extension))
-        {
-            let user = self.reached.iter().find(|&&(id, _)| self.needs(id, extension));
+        for extension in enabled(resolved) {
+            let user =
+                self.reached.iter().find(|&&(id, _)| self.bearing.extensions[id.get()].contains(extension));
             let function = user.map(|&(id, user)| {
                 resolved.name(if resolved.function(id).is_some() { id } else { user }).to_owned()
             });
@@ -519,4 +541,37 @@ impl<'a> Describer<'a> {
             }
         }
     }
+}
+
+/// Whether a declaration's own text needs the extension.
+fn needs(resolved: &Resolved, id: ItemId, extension: Extension) -> bool {
+    let sight = resolved.sight(id);
+    let unlocks = |(_, meaning)| match meaning {
+        Meaning::Predeclared(Predeclared::Type(ty)) if ty.leaf() == Some(Scalar::F16) => {
+            extension == Extension::F16
+        }
+        Meaning::Predeclared(Predeclared::Function(builtin))
+            if matches!(builtin.class, Class::Subgroup { .. }) =>
+        {
+            extension == Extension::Subgroups
+        }
+        Meaning::Predeclared(Predeclared::Function(builtin))
+            if matches!(builtin.typing, Typing::WideAtomic) =>
+        {
+            extension == Extension::WideAtomics
+        }
+        Meaning::Predeclared(predeclared) => predeclared.extension() == Some(extension),
+        _ => false,
+    };
+    let spells = |token: u32| match (sight.module.tokens[token as usize].kind, sight.module.text_at(token)) {
+        (TokenKind::Number, text) => extension == Extension::F16 && text.ends_with('h'),
+        (_, "blend_src") => extension == Extension::DualSourceBlending,
+        (_, text) => {
+            let is_argument = token >= 2 && sight.module.text_at(token - 2) == "builtin";
+            is_argument
+                && BuiltinValue::named(text).is_some_and(|builtin| builtin.extension() == Some(extension))
+        }
+    };
+    !matches!(sight.item.kind, ItemKind::Broken)
+        && (sight.mentions().any(unlocks) || (sight.item.span.start..sight.item.span.end).any(spells))
 }

@@ -2,7 +2,7 @@
 
 use shaderval_diagnostics::{Fix, Side, UNSUPPORTED};
 use shaderval_wgsl_syntax::limits::{
-    LONGEST_PATH, MOST_EXPRESSION_DEPTH, MOST_IMPORT_DEPTH, MOST_STATEMENT_DEPTH,
+    LONGEST_PATH, MOST_EXPRESSION_DEPTH, MOST_IMPORT_DEPTH, MOST_STATEMENT_DEPTH, MOST_TOKENS,
 };
 use shaderval_wgsl_syntax::{Declared, Module, NumberProblem, Problem, Span, SyntaxError, TokenKind};
 
@@ -93,6 +93,9 @@ pub fn finding(module: &Module, &SyntaxError { span, problem }: &SyntaxError) ->
         ),
         Problem::DeepImport => {
             fault!(rules::DEEP_IMPORT, "an import's braces are nested more than {} deep", MOST_IMPORT_DEPTH)
+        }
+        Problem::TooManyTokens => {
+            fault!(rules::TOO_MANY_TOKENS, "the text has more than {} tokens", MOST_TOKENS)
         }
         Problem::LongPath => fault!(rules::LONG_PATH, "the path is longer than {} bytes", LONGEST_PATH),
 

@@ -1,6 +1,6 @@
 //! Constant values. A value's type is kept beside it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::finding::Finding;
 use crate::rules;
@@ -15,8 +15,27 @@ pub enum Value {
     Int(i64),
     Float(f64),
     Composite(Arc<[Value]>),
+    Table(Arc<Table>),
     /// An array's or a struct's zero value, which may be too large to spell out.
     Zero,
+}
+
+/// The types that an abstract number most often becomes.
+const USUAL_SCALARS: [Scalar; 5] =
+    [Scalar::I32, Scalar::U32, Scalar::F32, Scalar::F16, Scalar::AbstractFloat];
+
+/// An array of abstract numbers. Each use converts all of it, so it keeps its conversions.
+#[derive(Debug)]
+pub struct Table {
+    parts: Arc<[Value]>,
+    /// In the order of [`USUAL_SCALARS`].
+    converted: [OnceLock<Evaluated>; USUAL_SCALARS.len()],
+}
+
+impl PartialEq for Table {
+    fn eq(&self, other: &Self) -> bool {
+        self.parts == other.parts
+    }
 }
 
 pub const F16_MAX: f64 = 65504.0;
@@ -57,7 +76,17 @@ impl Value {
 
     /// A scalar is its own only part.
     pub fn parts(&self) -> &[Self] {
-        if let Self::Composite(parts) = self { parts } else { std::slice::from_ref(self) }
+        match self {
+            Self::Composite(parts) => parts,
+            Self::Table(table) => &table.parts,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    /// For an array of abstract numbers.
+    pub fn into_table(self) -> Self {
+        let Self::Composite(parts) = self else { return self };
+        Self::Table(Arc::new(Table { parts, converted: Default::default() }))
     }
 
     /// A vector's component; a scalar stands for all.
@@ -66,7 +95,11 @@ impl Value {
     }
 
     pub fn element(&self, index: usize, ty: &Type) -> Self {
-        if let Self::Composite(parts) = self { parts[index].clone() } else { Self::zero(ty) }
+        if let Self::Composite(_) | Self::Table(_) = self {
+            self.parts()[index].clone()
+        } else {
+            Self::zero(ty)
+        }
     }
 
     pub fn int(&self) -> i64 {
@@ -96,7 +129,9 @@ impl Value {
     /// Like `convert`, for floats of which some are too large, but round to the largest of their new type.
     pub fn rounded_down(&self, to: Scalar) -> Option<Self> {
         match *self {
-            Self::Composite(ref parts) => parts.iter().map(|part| part.rounded_down(to)).collect(),
+            Self::Composite(_) | Self::Table(_) => {
+                self.parts().iter().map(|part| part.rounded_down(to)).collect()
+            }
             Self::Float(value) if to == Scalar::F32 => to.round(value).ok().map(Self::Float),
             Self::Float(value) if to == Scalar::F16 && value.abs() < PAST_F16 => {
                 to.round(value.clamp(-F16_MAX, F16_MAX)).ok().map(Self::Float)
@@ -109,6 +144,11 @@ impl Value {
     pub fn convert(&self, from: Scalar, to: Scalar) -> Evaluated {
         match *self {
             Self::Composite(ref parts) => parts.iter().map(|part| part.convert(from, to)).collect(),
+            Self::Table(ref table) => {
+                let convert = || table.parts.iter().map(|part| part.convert(from, to)).collect();
+                let slot = USUAL_SCALARS.iter().position(|&usual| usual == to);
+                slot.map_or_else(convert, |slot| table.converted[slot].get_or_init(convert).clone())
+            }
             Self::Zero => Ok(Self::Zero),
             _ if to == Scalar::Bool => Ok(Self::Bool(self.is_true())),
             Self::Float(value) if to == Scalar::F32 && value.abs() > f32::MAX.into() => {

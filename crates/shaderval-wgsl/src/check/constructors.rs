@@ -105,7 +105,11 @@ impl Checker<'_> {
         for ((part, argument), &id) in parts.zip(&mut *arguments).zip(ids) {
             checked = self.coerce(argument, part, id, "this argument").and(checked);
         }
-        checked.map(|()| arguments.iter_mut().map(|argument| argument.value.take()).collect())
+        checked?;
+        let is_abstract =
+            arguments.first().and_then(|first| first.ty.leaf()).is_some_and(Scalar::is_abstract);
+        let value: Option<Value> = arguments.iter_mut().map(|argument| argument.value.take()).collect();
+        Ok(if is_abstract { value.map(Value::into_table) } else { value })
     }
 
     /// A scalar, a vector or a matrix.

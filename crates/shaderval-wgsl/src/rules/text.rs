@@ -58,6 +58,8 @@ rules! {
 
     /// Nesting and sizes are within shaderval's limits, which docs/limits.md lists.
     pub LIMIT = "limit", codes: {
+        /// A file has at most 4,194,304 tokens.
+        pub TOO_MANY_TOKENS = "too-many-tokens";
         /// Blocks are nested at most 255 deep.
         pub DEEP_BLOCKS = "deep-blocks";
         /// An expression is at most 512 levels deep.

@@ -4,6 +4,7 @@ use shaderval_diagnostics::Severity;
 use shaderval_wgsl_syntax::{Local, Module};
 
 use super::graph::{Graph, Node};
+use super::values::{Meeting, Values};
 use crate::body::Body;
 use crate::filters::Filters;
 use crate::interface::{Cause, Scope, Subject, Trigger};
@@ -43,21 +44,17 @@ pub struct Analysis<'a> {
     pub scope: Scope,
     pub filters: Filters,
     pub graph: Graph,
-    /// By local: its value, or for tracked memory its contents, at this point.
-    pub values: Vec<Node>,
+    pub values: Values,
     /// By local: where it points, if it is a pointer.
     pub pointers: Vec<Option<Place>>,
     pub jumps: Vec<Target>,
     pub needs: Vec<Need>,
     pub result: Node,
     /// The parameters that point to function memory, each with its contents on return.
-    pub outputs: Vec<(Local, Node)>,
+    pub outputs: Meeting,
     /// By node, for the first few: the caller's part that it stands for.
     pub subjects: Vec<Option<Subject>>,
 }
-
-/// Where paths meet: a node for each variable that may differ between them.
-pub type Meeting = Vec<(Local, Node)>;
 
 /// What `break` and `continue` go to.
 pub struct Target {

@@ -34,8 +34,8 @@ impl Analysis<'_> {
             return if note.is_loaded { self.load(place, expression.span) } else { place.address };
         }
         match expression.kind {
-            Kind::Path(Path { local: Some(local), token, .. }) if self.values[local.get()] != flow => {
-                self.graph.node(Mark::Read(token), &[flow, self.values[local.get()]])
+            Kind::Path(Path { local: Some(local), token, .. }) if self.values[local] != flow => {
+                self.graph.node(Mark::Read(token), &[flow, self.values[local]])
             }
             Kind::Literal(_) | Kind::Path(_) => flow,
             Kind::Unary(_, operand) | Kind::Member(operand, _) => self.value(flow, operand),
@@ -98,7 +98,7 @@ impl Analysis<'_> {
 
     pub(super) fn load(&mut self, place: Place, span: Span) -> Node {
         match place.memory {
-            Memory::Tracked(local) => self.graph.node(Mark::None, &[place.address, self.values[local.get()]]),
+            Memory::Tracked(local) => self.graph.node(Mark::None, &[place.address, self.values[local]]),
             Memory::ReadOnly => place.address,
             Memory::Shared => self.graph.node(Mark::SharedMemory(span), &[Node::NON_UNIFORM]),
         }
@@ -106,8 +106,9 @@ impl Analysis<'_> {
 
     pub(super) fn store(&mut self, place: Place, value: Node) {
         if let Memory::Tracked(local) = place.memory {
-            let kept = if place.is_part { self.values[local.get()] } else { value };
-            self.values[local.get()] = self.graph.node(Mark::None, &[place.address, value, kept]);
+            let kept = if place.is_part { self.values[local] } else { value };
+            let value = self.graph.node(Mark::None, &[place.address, value, kept]);
+            self.values.set(local, value);
         }
     }
 

@@ -4,11 +4,13 @@ mod analysis;
 mod expressions;
 mod graph;
 mod statements;
+mod values;
 mod violation;
 
 use analysis::{Analysis, Memory, Place};
 use graph::{Graph, Mark, Node, Search};
 use shaderval_wgsl_syntax::{Function, Local};
+use values::{Meeting, Values};
 
 use crate::body::Body;
 use crate::finding::tolerate_in;
@@ -41,12 +43,12 @@ pub fn analyse(
             scope,
             filters: view.settings.filters.under(&view.text.item.attributes, module),
             graph,
-            values: vec![start; function.locals.len()],
+            values: Values::new(function.locals.len(), start),
             pointers: vec![None; function.locals.len()],
             jumps: Vec::new(),
             needs: Vec::new(),
             result,
-            outputs: Vec::new(),
+            outputs: Meeting::default(),
             subjects: vec![None, Some(Subject::ControlFlow), None],
         };
         analysis.parameters(function, signature);
@@ -68,16 +70,18 @@ impl Analysis<'_> {
             let local = Local(position.into());
             if let Some(&widest) = signature.uniform_in.get(local.get()) {
                 if widest != Some(Scope::Workgroup) && widest != Some(self.scope) {
-                    self.values[local.get()] = self.graph.node(Mark::Input(field.name), &[Node::NON_UNIFORM]);
+                    let value = self.graph.node(Mark::Input(field.name), &[Node::NON_UNIFORM]);
+                    self.values.set(local, value);
                 }
                 continue;
             }
             let address = self.subject(Subject::Argument(position));
-            self.values[local.get()] = address;
+            self.values.set(local, address);
             let Type::Pointer(view, _) = ty else { continue };
             let memory = if view.space == Space::Function {
-                self.values[local.get()] = self.subject(Subject::Contents(position));
-                self.outputs.push((local, self.graph.node(Mark::None, &[])));
+                let value = self.subject(Subject::Contents(position));
+                self.values.set(local, value);
+                self.outputs.nodes.push((local, self.graph.node(Mark::None, &[])));
                 Memory::Tracked(local)
             } else if view.access == Access::Read {
                 Memory::ReadOnly
@@ -108,8 +112,8 @@ impl Analysis<'_> {
     /// All at once, since each output of a function tends to reach most of it.
     fn sources_of_outputs(&self) -> Vec<(u16, Sources)> {
         let mut all: Vec<_> =
-            self.outputs.iter().map(|(local, _)| (local.0 as u16, Sources::default())).collect();
-        let starts: Vec<_> = self.outputs.iter().map(|&(_, node)| node).collect();
+            self.outputs.nodes.iter().map(|(local, _)| (local.0 as u16, Sources::default())).collect();
+        let starts: Vec<_> = self.outputs.nodes.iter().map(|&(_, node)| node).collect();
         for (batch, subjects) in self.subjects.chunks(BATCH).enumerate().filter(|_| !starts.is_empty()) {
             let bits_by_node = std::iter::repeat_n(0, BATCH * batch)
                 .chain((0..subjects.len()).map(|bit| 1 << bit))

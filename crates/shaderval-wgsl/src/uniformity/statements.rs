@@ -1,12 +1,13 @@
 //! Control flow, and the values of variables along it.
 
 use shaderval_wgsl_syntax::{
-    Attribute, Block, ExpressionId, ExpressionKind, Loop, Span, StatementId, StatementKind as Kind, Switch,
-    TokenKind,
+    Attribute, Block, ExpressionId, ExpressionKind, Local, Loop, Span, StatementId, StatementKind as Kind,
+    Switch, TokenKind,
 };
 
-use super::analysis::{Analysis, Meeting, Target};
+use super::analysis::{Analysis, Target};
 use super::graph::{Mark, Node};
+use super::values::Meeting;
 use crate::body::Behaviours;
 
 /// The control flow after a statement, and how it can be left.
@@ -20,35 +21,35 @@ impl Analysis<'_> {
     }
 
     fn leave_function(&mut self) {
-        self.outputs.iter().for_each(|&(local, node)| self.graph.edge(node, self.values[local.get()]));
+        self.values.arrive(&mut self.outputs, &mut self.graph);
     }
 
     /// The present values of the variables that are written within `span`.
-    fn written_in(&self, span: Span) -> Meeting {
+    fn written_in(&self, span: Span) -> Vec<(Local, Node)> {
         let position = |token| self.body.writes.partition_point(|&(at, _)| at < token);
         let writes = &self.body.writes[position(span.start)..position(span.end)];
-        let mut written: Meeting =
-            writes.iter().map(|&(_, local)| (local, self.values[local.get()])).collect();
+        let mut written: Vec<_> = writes.iter().map(|&(_, local)| (local, self.values[local])).collect();
         written.sort_unstable_by_key(|&(local, _)| local);
         written.dedup();
         written
     }
 
-    fn meeting(&mut self, written: &Meeting) -> Meeting {
+    fn meeting(&mut self, written: &[(Local, Node)]) -> Meeting {
         written.iter().map(|&(local, _)| (local, self.graph.node(Mark::None, &[]))).collect()
     }
 
-    fn arrive(&mut self, meeting: &Meeting) {
-        meeting.iter().for_each(|&(local, node)| self.graph.edge(node, self.values[local.get()]));
+    fn arrive(&mut self, meeting: &mut Meeting) {
+        self.values.arrive(meeting, &mut self.graph);
     }
 
     fn resume(&mut self, meeting: &Meeting) {
-        meeting.iter().for_each(|&(local, node)| self.values[local.get()] = node);
+        self.values.resume(&meeting.nodes);
     }
 
-    fn jump(&mut self, pick: impl Fn(&Target) -> Option<&Meeting>) {
-        let meeting = self.jumps.iter().rev().find_map(pick).into_iter().flatten();
-        meeting.for_each(|&(local, node)| self.graph.edge(node, self.values[local.get()]));
+    fn jump(&mut self, pick: impl Fn(&mut Target) -> Option<&mut Meeting>) {
+        if let Some(meeting) = self.jumps.iter_mut().rev().find_map(pick) {
+            self.values.arrive(meeting, &mut self.graph);
+        }
     }
 
     fn under<T>(&mut self, attributes: &[Attribute], walk: impl FnOnce(&mut Self) -> T) -> T {
@@ -93,7 +94,10 @@ impl Analysis<'_> {
                 Some(id) if self.body.note(id).is_view && !self.body.note(id).is_loaded => {
                     self.pointers[local.get()] = Some(self.place(flow, id))
                 }
-                initializer => self.values[local.get()] = initializer.map_or(flow, |id| self.value(flow, id)),
+                initializer => {
+                    let value = initializer.map_or(flow, |id| self.value(flow, id));
+                    self.values.set(*local, value);
+                }
             },
             &(Kind::Assign { target: Some(id), .. } | Kind::Step(id) | Kind::Call(id))
                 if !self.body.note(id).is_typed => {}
@@ -116,11 +120,11 @@ impl Analysis<'_> {
                 return (flow, Behaviours::RETURN);
             }
             Kind::Break => {
-                self.jump(|target| Some(&target.on_break));
+                self.jump(|target| Some(&mut target.on_break));
                 return (flow, Behaviours::BREAK);
             }
             Kind::Continue => {
-                self.jump(|target| target.on_continue.as_ref());
+                self.jump(|target| target.on_continue.as_mut());
                 return (flow, Behaviours::CONTINUE);
             }
             &Kind::BreakIf(condition) => return self.break_if(flow, condition),
@@ -152,38 +156,38 @@ impl Analysis<'_> {
 
     fn break_if(&mut self, flow: Node, condition: ExpressionId) -> Exit {
         let flow = self.branch(flow, condition);
-        self.jump(|target| Some(&target.on_break));
+        self.jump(|target| Some(&mut target.on_break));
         (flow, Behaviours::BREAK | Behaviours::NEXT)
     }
 
     /// One of several blocks, of which one runs. Afterwards the variables are as they were before it.
-    fn arm(&mut self, flow: Node, block: &Block, after: &Meeting, all: &mut Exit) {
+    fn arm(&mut self, flow: Node, block: &Block, after: &mut Meeting, all: &mut Exit) {
         let before = self.written_in(block.span);
         let (flow, behaviours) = self.block(flow, block);
         if behaviours.has(Behaviours::NEXT) {
             self.arrive(after);
         }
-        self.resume(&before);
+        self.values.resume(&before);
         self.graph.edge(all.0, flow);
         all.1 = all.1 | behaviours;
     }
 
     fn conditional(&mut self, flow: Node, arms: &[(Option<ExpressionId>, Block)], span: Span) -> Exit {
-        let after = self.meeting(&self.written_in(span));
+        let mut after = self.meeting(&self.written_in(span));
         let mut inner = flow;
         let mut all = (self.graph.node(Mark::None, &[]), Behaviours::default());
         for (condition, block) in arms {
             inner = condition.map_or(inner, |id| self.branch(inner, id));
             // An `else if` whose arms all go on is a statement of its own, after which control flow joins again.
             let mut taken = (self.graph.node(Mark::None, &[]), Behaviours::default());
-            self.arm(inner, block, &after, &mut taken);
+            self.arm(inner, block, &mut after, &mut taken);
             if taken.1 != Behaviours::NEXT {
                 self.graph.edge(all.0, taken.0);
             }
             all.1 = all.1 | taken.1;
         }
         if !matches!(arms.last(), Some((None, _))) {
-            self.arrive(&after);
+            self.arrive(&mut after);
             all.1 = all.1 | Behaviours::NEXT;
         }
         self.resume(&after);
@@ -192,11 +196,11 @@ impl Analysis<'_> {
 
     fn switch(&mut self, flow: Node, switch: &Switch, span: Span) -> Exit {
         let inner = self.branch(flow, switch.selector);
-        let after = self.meeting(&self.written_in(span));
+        let mut after = self.meeting(&self.written_in(span));
         let mut all = (self.graph.node(Mark::None, &[]), Behaviours::default());
         self.jumps.push(Target { on_break: after.clone(), on_continue: None });
         self.under(&switch.body_attributes, |analysis| {
-            switch.cases.iter().for_each(|(_, block)| analysis.arm(inner, block, &after, &mut all))
+            switch.cases.iter().for_each(|(_, block)| analysis.arm(inner, block, &mut after, &mut all))
         });
         self.jumps.pop();
         self.resume(&after);
@@ -207,10 +211,10 @@ impl Analysis<'_> {
     fn any_loop(&mut self, flow: Node, whole: &Loop, span: Span) -> Exit {
         whole.initializer.iter().for_each(|&id| _ = self.statement(flow, id));
         let written = self.written_in(span);
-        let head = self.meeting(&written);
-        let continuing = self.meeting(&written);
+        let mut head = self.meeting(&written);
+        let mut continuing = self.meeting(&written);
         let after = self.meeting(&written);
-        self.arrive(&head);
+        self.arrive(&mut head);
         self.resume(&head);
         self.jumps.push(Target { on_break: after.clone(), on_continue: Some(continuing.clone()) });
 
@@ -220,7 +224,7 @@ impl Analysis<'_> {
         let (mut end, body) = self.block(inner, &whole.body);
         let mut inside = entered.then(body);
         if body.has(Behaviours::NEXT) {
-            self.arrive(&continuing);
+            self.arrive(&mut continuing);
         }
         if body.has(Behaviours::NEXT | Behaviours::CONTINUE) {
             self.resume(&continuing);
@@ -230,7 +234,7 @@ impl Analysis<'_> {
                     self.under(&whole.body.attributes, |analysis| analysis.block(end, block));
                 (end, inside) = (flow, inside | behaviours);
             }
-            self.arrive(&head);
+            self.arrive(&mut head);
             self.graph.edge(start, end);
         }
         self.jumps.pop();

@@ -1,6 +1,6 @@
 //! Sets of permutations, as binary decision diagrams. 2^200 of them take a few hundred nodes.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cube::{Cube, Literal, Variable};
 
@@ -114,6 +114,22 @@ impl Sets {
     fn branches(&self, set: Set, variable: Variable) -> [Set; 2] {
         let node = self.nodes[set.0 as usize];
         if node.variable == variable { node.branches } else { [set; 2] }
+    }
+
+    /// Whether some member has the cube's values. It makes no node.
+    pub fn meets(&self, set: Set, cube: &Cube) -> bool {
+        let mut seen = FxHashSet::default();
+        let mut waiting = vec![set];
+        while let Some(set) = waiting.pop() {
+            let Node { variable, branches } = self.nodes[set.0 as usize];
+            match set {
+                Set::ALL => return true,
+                _ if set == Set::EMPTY || !seen.insert(set) => {}
+                _ if let Some(is_on) = cube.get(variable) => waiting.push(branches[usize::from(is_on)]),
+                _ => waiting.extend(branches),
+            }
+        }
+        false
     }
 
     pub fn count(&self, set: Set) -> f64 {

@@ -6,7 +6,7 @@ use super::space::Space;
 const MOST_TERMS: usize = 6;
 
 /// Drops each value that is not needed to keep out of `others`. What is off goes first, as it says less.
-fn widened(space: &mut Space, mut term: Cube, lacking: &[&Cube]) -> Cube {
+fn widened(space: &Space, mut term: Cube, lacking: &[&Cube]) -> Cube {
     let mut literals: Vec<_> = term.literals().collect();
     literals.sort_by_key(|&(_, is_on)| is_on);
     for (variable, is_on) in literals {
@@ -19,7 +19,7 @@ fn widened(space: &mut Space, mut term: Cube, lacking: &[&Cube]) -> Cube {
 }
 
 /// Such as "SKINNED and not VERTEX_NORMALS". `having` are where the fault is, and `others` where it is not.
-pub fn describe(space: &mut Space, having: &[&Cube], lacking: &[&Cube]) -> String {
+pub fn describe(space: &Space, having: &[&Cube], lacking: &[&Cube]) -> String {
     let mut terms = Vec::<Cube>::new();
     let mut is_partial = false;
     for &cube in having {

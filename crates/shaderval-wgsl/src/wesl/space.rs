@@ -184,26 +184,25 @@ impl Space {
         allowed
     }
 
-    pub(super) fn allows(&mut self, cube: &Cube) -> bool {
-        self.sets.restrict(self.allowed, cube.literals()) != Set::EMPTY
+    pub(super) fn allows(&self, cube: &Cube) -> bool {
+        self.sets.meets(self.allowed, cube)
     }
 
     /// A few permutations that hold, between them, every pair of values that any permutation does.
-    pub(super) fn pairwise(&mut self) -> Vec<Cube> {
+    pub(super) fn pairwise(&self) -> Vec<Cube> {
         let slot = |(variable, is_on): Literal| 2 * variable.get() + usize::from(is_on);
         let literals: Vec<Literal> =
             self.variables().flat_map(|variable| [(variable, false), (variable, true)]).collect();
         let mut is_done = vec![vec![false; literals.len()]; literals.len()];
         let mut rows = Vec::new();
         for (position, &a) in literals.iter().enumerate() {
-            let with_a = self.sets.restrict(self.allowed, [a].into_iter());
             for &b in literals[position..].iter().filter(|&&b| b.0 != a.0 || b == a) {
-                let mut rest = if is_done[slot(a)][slot(b)] {
-                    Set::EMPTY
-                } else {
-                    self.sets.restrict(with_a, [b].into_iter())
-                };
-                if rest == Set::EMPTY {
+                if is_done[slot(a)][slot(b)] {
+                    continue;
+                }
+                let mut row = Cube::new(self.names.len());
+                [a, b].into_iter().for_each(|(variable, is_on)| row.set(variable, Some(is_on)));
+                if !self.allows(&row) {
                     continue;
                 }
                 // Each further variable takes the value that makes the most new pairs, if it can.
@@ -216,12 +215,13 @@ impl Space {
                             .count()
                     };
                     let is_better_on = gain(true) + (rows.len() + variable.get()) % 2 > gain(false);
-                    let narrowed = self.sets.restrict(rest, [(variable, is_better_on)].into_iter());
-                    chosen.push((variable, is_better_on == (narrowed != Set::EMPTY)));
-                    rest = if narrowed == Set::EMPTY { rest } else { narrowed };
+                    row.set(variable, Some(is_better_on));
+                    let is_on = is_better_on == self.allows(&row);
+                    row.set(variable, Some(is_on));
+                    chosen.push((variable, is_on));
                 }
                 chosen.iter().for_each(|&a| chosen.iter().for_each(|&b| is_done[slot(a)][slot(b)] = true));
-                rows.extend(self.sets.first(rest));
+                rows.push(row);
             }
         }
         rows

@@ -32,6 +32,8 @@ const ESTIMATE_SLACK: f64 = 4.0;
 
 /// Where not all permutations are checked, those next to this many faulty ones are, to learn the conditions.
 const MOST_NEIGHBOURHOODS: usize = 8;
+/// Each variable gives a neighbour, which takes a node for each variable. So with many, fewer neighbourhoods fit.
+const NEIGHBOURS_NODES: usize = 1 << 19;
 
 pub struct Linked {
     pub swept: Arc<Swept>,
@@ -202,7 +204,8 @@ impl<'db> Sweep<'db> {
     }
 
     fn check_neighbours(&mut self, faulty: &[Cube]) {
-        for row in faulty.iter().take(MOST_NEIGHBOURHOODS) {
+        let fitting = NEIGHBOURS_NODES / self.space.names.len().pow(2).max(1);
+        for row in faulty.iter().take(fitting.clamp(1, MOST_NEIGHBOURHOODS)) {
             for (variable, is_on) in row.literals() {
                 let mut neighbour = row.clone();
                 neighbour.set(variable, Some(!is_on));

@@ -66,7 +66,7 @@ struct Spread {
 type Occurrence<'a> = (&'a [LinkId], bool);
 
 impl Links {
-    fn condition(&self, space: &mut Space, links: &[LinkId]) -> Condition {
+    fn condition(&self, space: &Space, links: &[LinkId]) -> Condition {
         let having: Vec<_> = links.iter().map(|&link| &self.cubes[link as usize]).collect();
         let lacking = (0..).zip(&self.cubes).filter(|(link, _)| links.binary_search(link).is_err());
         let lacking: Vec<_> = lacking.map(|(_, cube)| cube).collect();
@@ -105,9 +105,8 @@ impl Links {
         let mut known = FxHashMap::default();
         let condition = |&(links, _): &Occurrence<'_>| {
             let is_everywhere = links.len() == self.cubes.len();
-            (!is_everywhere).then(|| {
-                known.entry(links.to_vec()).or_insert_with(|| self.condition(&mut space, links)).clone()
-            })
+            (!is_everywhere)
+                .then(|| known.entry(links.to_vec()).or_insert_with(|| self.condition(&space, links)).clone())
         };
         let conditions = faults.iter().map(condition).collect();
         Spread { conditions, coverage: self.coverage(&mut space, faults), is_entangled: space.sets.is_full() }
