@@ -1,7 +1,7 @@
 //! One file, with all its branches and what it imports.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -79,7 +79,7 @@ impl<'a> File<'a> {
         let mut names = match Editing::new(document.text, options) {
             Some(editing) => editing.names(db, options, path, source),
             None => {
-                let load = Box::new(move |_: &Path, input| imports::parsed::<Wesl>(db, input));
+                let load = Box::new(move |input| imports::parsed::<Wesl>(db, input));
                 Names::new(Files::new(db, load, &options.wesl, path, source), options.wgsl.dialect)
             }
         };

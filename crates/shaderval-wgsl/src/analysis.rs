@@ -1,5 +1,6 @@
 //! Checks a resolved shader's functions, and then what depends on its call graph.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use shaderval_diagnostics::{Diagnostic, Language, Severity, UNSUPPORTED};
@@ -106,6 +107,8 @@ pub struct Fault<'a> {
     /// The same in every permutation that has it.
     pub identity: Key,
     pub origin: Origin,
+    /// The numbers of the files that it may be a fault of. One of the call graph has none.
+    pub files: Range<u32>,
     /// `None` if a comment allows it.
     pub word: &'a dyn Fn() -> Option<Diagnostic>,
 }
@@ -234,8 +237,10 @@ impl Analysis {
             if finding.detail == Detail::Pipeline {
                 finding.condition.values = shown_values(values);
             }
+            let file = self.resolved.part_around(finding.at.start).file;
             each(Fault {
                 identity: identity(&self.resolved, &finding),
+                files: file..file + 1,
                 origin,
                 word: &|| wording.diagnostic(finding.clone()),
             });
@@ -245,6 +250,7 @@ impl Analysis {
             each(Fault {
                 identity,
                 origin: Origin::CallGraph(number),
+                files: 0..0,
                 word: &|| wording.violation(violation.clone()),
             });
         }
@@ -260,6 +266,8 @@ impl Analysis {
                 each(Fault {
                     identity,
                     origin: Origin::File(part.file),
+                    // It hides the faults of all.
+                    files: 0..self.resolved.parts.len() as u32,
                     word: &|| Some(wording.directive(part, error)),
                 });
             }

@@ -27,6 +27,7 @@ mod foreign;
 mod function;
 pub mod global;
 mod header;
+mod import_paths;
 mod interface;
 pub mod limitations;
 pub mod lints;

@@ -152,6 +152,12 @@ impl<'a> Sight<'a> {
     }
 }
 
+/// At a token that gives a name which the token `first` has given already.
+pub fn redeclaration(name: &str, token: u32, first: u32) -> Finding {
+    let finding = fault!(rules::REPEATED_GLOBAL @ Span::of(token), "`{}` is already declared", name);
+    *finding.related("first declared here", Span::of(first))
+}
+
 impl Shader {
     pub fn of_file(module: Arc<Module>, dialect: Dialect) -> Self {
         let mut shader = Self::default();
@@ -202,8 +208,7 @@ impl Shader {
 
     pub fn add_redeclaration(&mut self, token: u32, first: u32) {
         let name = self.text_at(token).rsplit(':').next().unwrap_or_default().trim();
-        let finding = fault!(rules::REPEATED_GLOBAL @ Span::of(token), "`{}` is already declared", name);
-        self.findings.push(*finding.related("first declared here", Span::of(first)));
+        self.findings.push(redeclaration(name, token, first));
     }
 
     pub fn ids(&self) -> impl Iterator<Item = ItemId> + use<> {

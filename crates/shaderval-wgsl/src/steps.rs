@@ -185,7 +185,7 @@ impl Imports for Wesl {
         db.work().count_link();
         let options = &*root.options;
         let is_named = options.wesl.root.as_ref().is_none_or(|root| root.is_named);
-        let load = Box::new(|_: &Path, input| imports::outlined::<Self>(db, input));
+        let load = Box::new(|input| imports::outlined::<Self>(db, input));
         with_stack(|| {
             let files =
                 Files::new(db, load, &options.wesl, options.wesl.root_path(), Arc::clone(&root.source));

@@ -9,8 +9,7 @@ use shaderval_engine::Db;
 use shaderval_options::Options;
 use shaderval_wgsl_syntax::preprocessor::{Expansion, Flavour, Template};
 
-use super::composer::Definitions;
-use super::reader::Reader;
+use super::reader::{Definitions, Reader};
 use super::scanned::{Scanned, flavour_of};
 use crate::wesl::chosen::for_each_way;
 use crate::wesl::files::{FileId, Files};
@@ -46,8 +45,7 @@ impl Editing {
         root: Arc<Source>,
     ) -> Names<'db> {
         let flavour = self.flavour;
-        let load =
-            move |_: &Path, input| Some(Scanned::of(db, input)?.map(|file| file.all_branches(flavour)));
+        let load = move |input| Some(Scanned::of(db, input)?.map(|file| file.all_branches(flavour)));
         let mut names =
             Names::new(Files::new(db, Box::new(load), &options.wesl, path, root), options.wgsl.dialect);
         let mut reader = Reader::new(db, &options.wesl.preprocessing, path);

@@ -1,10 +1,14 @@
 //! WGSL that a preprocessor completes: naga_oil's dialect, textual inclusion, or a prelude.
 //!
 //! A condition may cut through any syntax, so a file is parsed once for each form that its directives give it. The
-//! permutations are swept as WESL's are, and naga_oil's modules are linked by WESL's linker.
+//! permutations are swept as WESL's are.
 
 mod composer;
 mod editing;
+mod form;
+mod forms;
+mod link;
+mod modules;
 mod reader;
 mod scanned;
 mod steps;

@@ -1,4 +1,4 @@
-//! Finds the files that a root pastes, and remembers all that it looked for.
+//! Finds the files that a root pastes or imports, and remembers all that it looked for.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -8,19 +8,38 @@ use rustc_hash::FxHashMap;
 use shaderval_diagnostics::one_of;
 use shaderval_engine::{Db, ImportedFile, Key};
 use shaderval_options::{Preprocessing, normal};
+use shaderval_wgsl_syntax::preprocessor::{Host, Template};
 
 use super::scanned::Scanned;
+use crate::import_paths;
+use crate::wesl::link::Choice;
 
 /// A file with its path, or why there is none.
 pub type Read = Result<(Arc<str>, Arc<Scanned>), String>;
 
 pub struct Reader<'db> {
     db: &'db dyn Db,
-    options: &'db Preprocessing,
+    pub options: &'db Preprocessing,
     root: &'db Path,
     pub probes: BTreeMap<PathBuf, ImportedFile>,
     /// Each that was read, by its key.
     pub files: FxHashMap<Key, Arc<Scanned>>,
+}
+
+/// What an expansion asks for.
+pub struct Definitions<'a, 'db> {
+    pub choice: &'a mut dyn Choice,
+    pub reader: &'a mut Reader<'db>,
+}
+
+impl Host for Definitions<'_, '_> {
+    fn definition(&mut self, name: &str) -> Option<String> {
+        self.choice.constant(name).or_else(|| self.choice.feature(name).then(|| true.to_string()))
+    }
+
+    fn include(&mut self, name: &str, from: Option<&str>) -> Result<(Arc<str>, Arc<Template>), String> {
+        self.reader.included(name, from).map(|(path, file)| (path, Arc::clone(&file.template)))
+    }
 }
 
 impl<'db> Reader<'db> {
@@ -48,6 +67,13 @@ impl<'db> Reader<'db> {
             self.read(path.clone())
                 .unwrap_or_else(|| Err(format!("the prelude {} is not found", path.display()))),
         )
+    }
+
+    /// One of naga_oil's, for `importer`, which is the root if it is `None`.
+    pub fn module(&mut self, import_path: &str, importer: Option<&Path>) -> Option<Read> {
+        let paths =
+            import_paths::candidates(self.options, self.root, importer.unwrap_or(self.root), import_path);
+        paths.into_iter().find_map(|path| self.read(path))
     }
 
     /// Looks beside the file `from`, which is the root if it is `None`, and then in each folder of `--include-dir`.

@@ -7,14 +7,14 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderval_engine::imports::Imported;
 use shaderval_engine::{Db, ImportedFile, Key};
-use shaderval_options::{Manifest, Preprocessor, WeslOptions, normal};
+use shaderval_options::{Manifest, Preprocessor, WeslOptions};
 
 use super::source::Source;
 use crate::finding::Finding;
-use crate::rules;
+use crate::{import_paths, rules};
 
 /// Asks the engine for a parsed file.
-pub type Load<'db> = Box<dyn FnMut(&Path, ImportedFile) -> Imported<Source> + 'db>;
+pub type Load<'db> = Box<dyn Fn(ImportedFile) -> Imported<Source> + 'db>;
 
 /// `None` if there is no such file. The error is why it cannot be imported.
 type Found = Result<Option<FileId>, Box<Finding>>;
@@ -142,9 +142,7 @@ impl<'db> Files<'db> {
     }
 
     fn add_file(&mut self, source: Arc<Source>, path: &Path, module: ModuleId) -> FileId {
-        let is_import_path = self.is_naga_oil() && !self.all.is_empty();
-        let short = if is_import_path { self.folder_of(module) } else { self.short_path(module, path) };
-        let short = Key::of_bytes(short.as_os_str().as_encoded_bytes());
+        let short = Key::of_bytes(self.short_path(module, path).as_os_str().as_encoded_bytes());
         let salt = if self.salts.insert(short) { short } else { Key::of(&path) };
         self.all.push(File { source, path: path.to_owned(), salt, module, input: None });
         *self.by_path.entry(path.to_owned()).or_insert(FileId(self.all.len() - 1))
@@ -164,7 +162,7 @@ impl<'db> Files<'db> {
         }
         let input = ImportedFile::at(self.db, &path);
         self.probes.push((path.clone(), input));
-        match (self.load)(&path, input) {
+        match (self.load)(input) {
             None => Ok(None),
             Some(Ok(source)) => {
                 let file = self.add_file(source, &path, module);
@@ -187,14 +185,15 @@ impl<'db> Files<'db> {
         self.probe_first(paths, module)
     }
 
-    /// Modules are then found by their import paths, and not by their places in packages.
+    /// Only an editor follows such paths here. Modules are then found by their import paths, and not by their places in packages.
     pub fn is_naga_oil(&self) -> bool {
         self.options.preprocessing.preprocessor == Some(Preprocessor::NagaOil)
     }
 
     /// What naga_oil calls a module.
     pub fn import_path(&self, module: ModuleId) -> String {
-        self.folder_of(module).iter().map(|name| name.to_string_lossy()).collect::<Vec<_>>().join("::")
+        let path = self.folder_of(module).to_string_lossy();
+        if path.starts_with('"') { path.into_owned() } else { path.replace(std::path::MAIN_SEPARATOR, "::") }
     }
 
     /// The import paths that naga_oil knows.
@@ -210,48 +209,11 @@ impl<'db> Files<'db> {
             .unwrap_or(Ok(None))
     }
 
-    /// Of several files that have it, the one nearest to the root. An engine may also name a module that has no
-    /// `#define_import_path`, so `a::b` may be `a/b.wgsl`.
     fn probe_import_path(&mut self, module: ModuleId) -> Found {
-        let preprocessing = &self.options.preprocessing;
         let root = &self.all[0].path;
-        let named =
-            preprocessing.modules.iter().flat_map(|index| index.files_named(&self.import_path(module)));
-        let nearness =
-            |path: &&PathBuf| path.iter().zip(root).take_while(|(name, of_root)| name == of_root).count();
-        let paths: Vec<_> = match named.rev().max_by_key(nearness) {
-            Some(nearest) => vec![nearest.clone()],
-            None => {
-                let folders =
-                    root.parent().into_iter().chain(preprocessing.include_dirs.iter().map(PathBuf::as_path));
-                folders
-                    .map(|folder| folder.join(self.folder_of(module)).with_added_extension("wgsl"))
-                    .collect()
-            }
-        };
+        let paths =
+            import_paths::candidates(&self.options.preprocessing, root, root, &self.import_path(module));
         self.probe_first(paths, module)
-    }
-
-    /// The module that naga_oil names by an asset's path, in quotes. Bevy's assets are in a folder `assets`, and
-    /// `embedded://crate/path` is in the crate's sources.
-    pub fn asset(&mut self, importer: FileId, quoted: &str) -> ModuleId {
-        let module = self.package_at(Path::new(quoted));
-        if self.modules[module.0].file.is_none() {
-            let name = quoted.trim_matches('"');
-            let name = name
-                .split_once("://")
-                .and_then(|(_, path)| path.split_once('/'))
-                .map_or(name, |(_, path)| path);
-            let included = self.options.preprocessing.include_dirs.iter().cloned();
-            let above = self[importer]
-                .path
-                .ancestors()
-                .skip(1)
-                .flat_map(|folder| [folder.to_owned(), folder.join("assets")]);
-            let paths: Vec<_> = included.chain(above).map(|folder| normal(&folder.join(name))).collect();
-            self.modules[module.0].file = Some(self.probe_first(paths, module));
-        }
-        module
     }
 
     /// A file that shares the root's module, as one that it includes does.

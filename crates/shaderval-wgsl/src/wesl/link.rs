@@ -5,7 +5,6 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderval_wgsl_syntax::{Name, Span, TokenKind};
 
-use super::circles::{self, Edge};
 use super::files::FileId;
 use super::names::{Binding, Dead, Names, Target};
 use super::source::Source;
@@ -60,8 +59,6 @@ pub struct Linker<'db> {
     homes: Vec<FileId>,
     /// The declarations that the root passes on with `public import`.
     reexported: FxHashSet<ItemId>,
-    /// For naga_oil, which compiles all of each module that is used: the uses of one module by another.
-    edges: Option<Vec<Edge>>,
 }
 
 /// Whether the root declares one or passes one on, under any features.
@@ -96,13 +93,7 @@ impl<'db> Linker<'db> {
             shader: Shader::default(),
             homes: Vec::new(),
             reexported: FxHashSet::default(),
-            edges: None,
         }
-    }
-
-    /// For naga_oil.
-    pub fn of_whole_modules(names: Names<'db>) -> Self {
-        Self { edges: Some(Vec::new()), ..Self::new(names, true, true) }
     }
 
     pub fn only_parses(&self) -> bool {
@@ -147,10 +138,8 @@ impl<'db> Linker<'db> {
             self.include_reexported(&root, choice);
         }
         let added = item.map(|(file, position)| self.include(file, position, None, choice));
-        self.follow_mentions(0, choice);
-        if self.edges.is_some() {
-            self.complete_modules(choice);
-        } else if self.seeds == Seeds::EntryPoints
+        self.follow_mentions(choice);
+        if self.seeds == Seeds::EntryPoints
             && self.names.files.all.iter().any(|file| file.source.marks_public)
         {
             self.find_hidden_interface();
@@ -169,8 +158,9 @@ impl<'db> Linker<'db> {
         })
     }
 
-    /// Gives the declarations from `next` on their meanings, which includes further ones.
-    fn follow_mentions(&mut self, mut next: usize, choice: &mut dyn Choice) {
+    /// Gives the declarations their meanings, which includes further ones.
+    fn follow_mentions(&mut self, choice: &mut dyn Choice) {
+        let mut next = 0;
         while let Some(declaration) = self.shader.declarations.get_mut(next) {
             declaration.first_meaning = self.shader.meanings.len() as u32;
             let id = ItemId(next as u32);
@@ -218,33 +208,6 @@ impl<'db> Linker<'db> {
                 );
                 self.shader.findings.push(*finding.hint("give the root a `public import` of it"));
             }
-        }
-    }
-
-    /// Adds the declarations that nothing uses, of each module that is used.
-    fn complete_modules(&mut self, choice: &mut dyn Choice) {
-        self.shader.first_unused = Some(ItemId(self.homes.len() as u32));
-        let mut next = 1;
-        while let Some(&Part { file, ref module, first_use, .. }) = self.shader.parts.get(next) {
-            let first = self.homes.len();
-            for position in 0..module.items.len() as u32 {
-                self.include(FileId(file as usize), position, first_use, choice);
-            }
-            self.follow_mentions(first, choice);
-            self.find_redeclarations(next);
-            next += 1;
-        }
-        let edges = self.edges.as_mut().map(std::mem::take).unwrap_or_default();
-        self.shader.findings.extend(circles::find(edges, self.names.files.all.len()));
-    }
-
-    /// In a part that is a whole module.
-    fn find_redeclarations(&mut self, part: usize) {
-        let Part { file, start, .. } = self.shader.parts[part];
-        let source = self.source(FileId(file as usize));
-        let name_of = |position: u32| start + source.module.items[position as usize].name_span().start;
-        for positions in source.items.values().filter(|positions| positions.len() > 1) {
-            self.shader.add_redeclaration(name_of(positions[1]), name_of(positions[0]));
         }
     }
 
@@ -361,19 +324,6 @@ impl<'db> Linker<'db> {
             Binding::Declared { target, import, rival } => {
                 let start = self.shader.parts[self.known[file.0].part.1 as usize].start;
                 let how = Use { user, token, import: import.map(|import| start + import) };
-                if let (Some(edges), &Ok(Target::Item { file: to, .. })) = (&mut self.edges, &target) {
-                    let is_imported = import.is_some() || self.shader.text_at(token).contains(':');
-                    edges.extend(is_imported.then_some(Edge {
-                        from: file,
-                        to,
-                        token: how.import.unwrap_or(token),
-                    }));
-                    if let Some(import) = how.import.filter(|&import| import > token) {
-                        let finding =
-                            fault!(rules::LATE_IMPORT @ Span::of(import), "this import comes after its use");
-                        self.shader.findings.push(*finding.related("used here", Span::of(token)));
-                    }
-                }
                 let meaning = self.reach(target, how, choice);
                 if let (Some(rival), Meaning::Item(id)) = (rival, meaning) {
                     let first = how.import.or(self

@@ -6,7 +6,6 @@
 
 mod bdd;
 pub mod chosen;
-mod circles;
 mod condition;
 mod cube;
 pub mod files;

@@ -100,12 +100,7 @@ impl<'db> Names<'db> {
 
     fn start(&mut self, file: FileId, name: &str) -> Result<Target, Dead> {
         if self.files.is_naga_oil() {
-            let is_asset = name.starts_with('"');
-            return Ok(Target::Module(if is_asset {
-                self.files.asset(file, name)
-            } else {
-                self.files.package_at(Path::new(name))
-            }));
+            return Ok(Target::Module(self.files.package_at(Path::new(name))));
         }
         let module = self.files[file].module;
         let folder = self.files.package_named(file, name);
@@ -323,32 +318,15 @@ impl<'db> Names<'db> {
 
     #[cold]
     fn missing_module(&self, module: ModuleId, name: &str) -> Dead {
-        if !self.files.is_naga_oil() {
-            let stem = self.files.short_path(module, self.files.folder_of(module)).display();
-            return fault!(
-                rules::MISSING_MODULE,
-                "`{}` is not found: there is neither {}.wesl nor {}.wgsl",
-                name,
-                stem,
-                stem
-            )
-            .into();
-        }
-        let path = self.files.import_path(module);
-        let finding = if path.starts_with('"') {
-            fault!(rules::MISSING_MODULE, "`{}` is not found: there is no file {}", name, path)
-        } else {
-            fault!(
-                rules::MISSING_MODULE,
-                "`{}` is not found: no file has `#define_import_path {}`",
-                name,
-                path
-            )
-        };
-        match nearest(&path, self.files.import_paths().map(|(known, _)| known)) {
-            Some(near) => finding.hint(format!("did you mean `{near}`?")).into(),
-            None => finding.hint("`--include-dir DIR` adds a folder to look in").into(),
-        }
+        let stem = self.files.short_path(module, self.files.folder_of(module)).display();
+        fault!(
+            rules::MISSING_MODULE,
+            "`{}` is not found: there is neither {}.wesl nor {}.wgsl",
+            name,
+            stem,
+            stem
+        )
+        .into()
     }
 
     #[cold]
@@ -361,24 +339,12 @@ impl<'db> Names<'db> {
         let Some(File { source, path, .. }) = file.map(|file| &self.files[file]) else {
             return self.missing_module(module, name);
         };
-        let holder = if self.files.is_naga_oil() {
-            format!("`{}`", self.files.import_path(module))
-        } else {
-            self.files.short_path(module, path).display().to_string()
-        };
+        let holder = self.files.short_path(module, path).display();
         let finding = fault!(rules::MISSING_DECLARATION, "{} declares no `{}`", holder, name);
         let dead = if source.items.contains_key(name) {
             finding.hint("these features switch it off").into()
         } else if source.imports.contains_key(name) {
-            finding
-                .hint(if self.files.is_naga_oil() {
-                    "it imports one, but imports are not passed on"
-                } else {
-                    "it imports one, but only `public import` passes a name on"
-                })
-                .into()
-        } else if source.module.origins.as_ref().is_some_and(|origins| origins.has_word(name)) {
-            finding.hint("these definitions may switch it off").into()
+            finding.hint("it imports one, but only `public import` passes a name on").into()
         } else if let Some(near) = nearest(name, source.items.keys().map(|name| &**name)) {
             Dead::suggesting(finding, name, near)
         } else {
@@ -453,10 +419,8 @@ impl<'db> Names<'db> {
             let target = start.and_then(|start| self.follow(file, Some(start), rest, ends_in_item, features));
             match &found {
                 // A module and a declaration may have one name, as only the first is followed by `::`.
-                // naga_oil also refuses one import that stands twice.
                 Some((Ok(earlier), _)) => {
-                    let is_rival = target.is_ok_and(|named| named != *earlier || self.files.is_naga_oil());
-                    rival = rival.or(is_rival.then_some(token))
+                    rival = rival.or(target.is_ok_and(|named| named != *earlier).then_some(token))
                 }
                 _ => found = Some((target, Some(token))),
             }

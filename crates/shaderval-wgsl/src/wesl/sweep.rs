@@ -45,6 +45,9 @@ pub struct Linked {
 pub trait Gatherer {
     fn link(&mut self, choice: &mut dyn Choice) -> Shader;
 
+    /// Hears the numbers of the files in which the last link had faults.
+    fn learn(&mut self, _faulty_files: &FxHashSet<u32>) {}
+
     /// After the last link.
     fn finish(&mut self) -> Gathered;
 }
@@ -162,7 +165,9 @@ impl<'db> Sweep<'db> {
 
     fn add(&mut self, link: LinkId, analysis: &Analysis, values: &Values) {
         let known = self.faults.len();
+        let mut faulty_files = FxHashSet::default();
         analysis.faults(values, |fault| {
+            faulty_files.extend(fault.files.clone());
             let position = *self.by_identity.entry(fault.identity).or_insert_with(|| {
                 if let (Some(tracer), Origin::Declarations(_) | Origin::CallGraph(_)) =
                     (&mut self.tracer, fault.origin)
@@ -175,6 +180,7 @@ impl<'db> Sweep<'db> {
             let links = &mut self.faults[position].links;
             links.extend((links.last() != Some(&link)).then_some(link));
         });
+        self.gatherer.learn(&faulty_files);
         self.tracer.take_if(|tracer| !tracer.add(link, analysis, self.faults.len() > known));
         self.functions = self.functions.saturating_add(analysis.functions.all.len() as u32);
         self.keys.extend(&analysis.checked.keys);
