@@ -92,6 +92,47 @@ def broken_functions(n: int) -> str:
     return lines(n, lambda i: f"fn f{i}() {{ let = {i}; }}")
 
 
+def chain_of_arms(n: int) -> str:
+    registers = lines(n, lambda i: f"var r{i} = 0u;")
+    arms = lines(n, lambda i: f"else if x == {i} {{ r{i} = x; }}")
+    return f"fn f(x: u32) {{ {registers} if x == 0 {{}} {arms} }}"
+
+
+def returns_and_pointers(n: int) -> str:
+    parameters = ", ".join(f"p{i}: ptr<function, u32>" for i in range(250))
+    returns = lines(n, lambda i: f"if x == {i} {{ *p{i % 250} = x; return; }}")
+    return f"fn f(x: u32, {parameters}) {{ {returns} }}"
+
+
+def local_table(n: int) -> str:
+    uses = lines(n, lambda i: f"let t{i} = table; _ = table[x][x];")
+    return f"fn f(x: u32) {{ const table = array({lines(n, lambda i: f'array({i}, 1),')}); {uses} }}"
+
+
+def entries_over_one_chain_of_calls(n: int) -> str:
+    calls = lines(n, lambda i: f"fn h{i}() {{ h{i + 1}(); }}")
+    return f"{calls} fn h{n}() {{}} {lines(n, lambda i: f'@compute @workgroup_size(1) fn e{i}() {{ h0(); }}')}"
+
+
+def branches_of_directives(n: int) -> str:
+    return lines(n, lambda i: f"#define D{i} {i}\n#ifdef F{i}\nfn f{i}() {{}}\n#else\nconst f{i} = D{i} + #D{i};\n#endif")
+
+
+def many_includes(n: int) -> dict[str, str]:
+    files = {f"m{i}": f"#import m0\nconst c{i} = {i};" for i in range(n)}
+    return files | {"main": lines(n, lambda i: f"#import m{i}")}
+
+
+def module_chain(n: int) -> dict[str, str]:
+    files = {f"m{i}": f"#define_import_path a::m{i}\nfn f() {{ a::m{i + 1}::f(); }}" for i in range(n)}
+    return files | {f"m{n}": f"#define_import_path a::m{n}\nfn f() {{}}", "main": "fn main() { a::m0::f(); }"}
+
+
+def wide_wildcard(n: int) -> dict[str, str]:
+    uses = lines(n, lambda i: f"public const d{i} = c{i};")
+    return {"all": lines(n, lambda i: f"public const c{i} = {i};"), "main": f"import package::all::*; {uses}"}
+
+
 def dxil(rest: str) -> str:
     return f"""target triple = "dxil-ms-dx"
         !dx.version = !{{!{{i32 1, i32 6}}}}
@@ -142,6 +183,14 @@ SHAPES: dict[str, Shape] = {
     "wgsl-deep-expressions": Shape(".wgsl", 50, True, (), deep_expressions),
     "wgsl-wide-interface": Shape(".wgsl", 1500, False, DEVICE, wide_interface),
     "wgsl-branches-and-locals": Shape(".wgsl", 2000, True, (), branches_and_locals),
+    "wgsl-chain-of-arms": Shape(".wgsl", 2000, True, (), chain_of_arms),
+    "wgsl-returns-and-pointers": Shape(".wgsl", 3000, True, (), returns_and_pointers),
+    "wgsl-local-table": Shape(".wgsl", 2000, True, (), local_table),
+    "wgsl-entries-over-calls": Shape(".wgsl", 1000, True, ("--device", "webgpu"), entries_over_one_chain_of_calls),
+    "include-branches": Shape(".wgsl", 2000, True, ("--preprocessor", "include"), branches_of_directives),
+    "include-many-files": Shape(".wgsl", 500, True, ("--preprocessor", "include"), many_includes),
+    "naga-oil-module-chain": Shape(".wgsl", 500, True, ("--preprocessor", "naga-oil"), module_chain),
+    "wesl-wide-wildcard": Shape(".wesl", 3000, True, (), wide_wildcard),
     "wesl-import-chain": Shape(".wesl", 500, True, (), import_chain),
     "wesl-many-imports": Shape(".wesl", 3000, True, (), many_imports),
     "wesl-conditions": Shape(".wesl", 2000, True, (), conditions),
@@ -157,6 +206,7 @@ SHAPES: dict[str, Shape] = {
 PAST_A_LIMIT: dict[str, tuple[str, Callable[[int], Files], str]] = {
     "too-large": (".spv", lambda _: bytes(257 << 20), "256 MiB"),
     "spirv-nested-arrays": (".spvasm", nested_arrays, "1024"),
+    "wgsl-huge-function": (".wgsl", lambda n: f"fn f() {{ var a = 0; {'a += a * 2;' * (45 * n)} }}", "tokens"),
     "wgsl-parentheses": (".wgsl", lambda n: f"const a = {'(' * n}1{')' * n};", "levels deep"),
     "wgsl-long-sum": (".wgsl", lambda n: f"const a = 1{' + 1' * n};", "levels deep"),
     "wgsl-blocks": (".wgsl", lambda n: f"fn f() {'{' * n}{'}' * n}", "nested more than"),

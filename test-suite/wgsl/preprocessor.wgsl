@@ -206,3 +206,23 @@ const A = whole::USED;
 // file: egg.wgsl const AGE = hen::AGE;
 // error: import-circle
 const A = hen::AGE;
+
+// case: an override of a plain function
+// args: --preprocessor naga-oil
+// file: lamp.wgsl fn glow() {} virtual fn shine() {}
+override fn lamp::glow() {} // error: not-virtual
+
+// case: mended
+// args: --preprocessor naga-oil
+// file: lamp.wgsl fn glow() {} virtual fn shine() {}
+override fn lamp::shine() {}
+
+// case: an override with another parameter
+// args: --preprocessor naga-oil
+// file: lamp.wgsl fn glow() {} virtual fn shine() {}
+override fn lamp::shine(power: f32) {} // error: override-signature
+
+// case: mended
+// args: --preprocessor naga-oil
+// file: lamp.wgsl fn glow() {} virtual fn shine() {}
+override fn lamp::shine() {}

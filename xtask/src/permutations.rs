@@ -116,7 +116,7 @@ impl Library {
             roots.len()
         );
         println!(
-            "shaderval {ours:.2?}, {peer_name} {:.2?}: {:.0}x; {}",
+            "shaderval {ours:.2?}, {peer_name} {:.2?}: {:.1}x; {}",
             theirs.cpu,
             theirs.cpu.div_duration_f64(ours),
             reports[roots.len()]

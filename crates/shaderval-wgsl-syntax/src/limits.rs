@@ -1,6 +1,6 @@
 //! The limits of the lexer and the parser.
 
-/// Of one text. A check takes up to about 200 bytes for each, so this keeps it within 1 GB.
+/// Of one text. The check of a function takes about 110 bytes for each, so this keeps it well within 1 GB.
 pub const MOST_TOKENS: usize = 1 << 22;
 
 /// The specification promises 127 levels of braces. This and the next keep the checks within a small stack.

@@ -14,10 +14,10 @@ use crate::limitations::{TABLE, stages_of};
 use crate::program::{self, Functions};
 use crate::report::Wording;
 use crate::resolve::Resolved;
-use crate::rules;
 use crate::shader::ItemId;
 use crate::summary::Summary;
 use crate::view::Callees;
+use crate::{rules, virtual_functions};
 
 /// A shader's functions, callees first, since a function's view holds their interfaces.
 pub struct Numbered<'a> {
@@ -183,6 +183,9 @@ impl Analysis {
         }
         of_declarations.extend_from_slice(&resolved.findings);
         program::override_ids(resolved, &mut of_declarations);
+        if resolved.first_unused.is_some() {
+            virtual_functions::check(resolved, &mut of_declarations);
+        }
         findings.extend((0..).map(Origin::Declarations).zip(of_declarations));
         for (id, summary) in
             self.functions.all.iter().filter(|(_, summary)| has_errors || !summary.findings.is_empty())

@@ -48,6 +48,7 @@ mod uniformity;
 pub mod unit;
 pub mod value;
 mod view;
+mod virtual_functions;
 pub mod wesl;
 
 pub use header::header;

@@ -120,7 +120,7 @@ pub struct Shader {
     pub meanings: Vec<Meaning>,
     /// Of the names and the declarations. Syntax errors are in the parts.
     pub findings: Vec<Finding>,
-    /// naga_oil compiles whole modules, but validates only the declarations before this one, which the root uses.
+    /// Only for naga_oil. It compiles whole modules, but validates only the declarations before this one, which the root uses.
     pub first_unused: Option<ItemId>,
     /// The declarations by their first tokens.
     by_start: OnceLock<Vec<(u32, ItemId)>>,

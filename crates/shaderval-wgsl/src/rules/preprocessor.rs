@@ -24,5 +24,9 @@ rules! {
         pub ERROR_DIRECTIVE = "error-directive";
         /// For naga_oil, `#define` stands only in the shader that imports, and not in a module.
         pub DEFINE_IN_MODULE = "define-in-module";
+        /// naga_oil's `override fn` names a `virtual fn`.
+        pub NOT_VIRTUAL = "not-virtual";
+        /// It has the parameters' and the result's types of that function.
+        pub OVERRIDE_SIGNATURE = "override-signature";
     };
 }

@@ -402,7 +402,9 @@ impl<'db> Linker<'db> {
             None => {}
         }
         let written: Vec<_> = self.shader.text_at(token).split("::").map(str::trim).collect();
-        if let Some((wrong, near)) = dead.misspelt.filter(|(wrong, _)| written.contains(&&**wrong)) {
+        if let Some((wrong, near)) =
+            dead.misspelt.map(|pair| *pair).filter(|(wrong, _)| written.contains(&&**wrong))
+        {
             let mended: Vec<_> =
                 written.iter().map(|&name| if name == wrong { &near } else { name }).collect();
             finding = finding.fix(change_to(Span::of(token), &mended.join("::")));

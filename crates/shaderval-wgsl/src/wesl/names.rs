@@ -38,7 +38,7 @@ pub struct Dead {
     /// It has no place yet.
     pub finding: Box<Finding>,
     /// A name in the path, and what it is likely a misspelling of.
-    pub misspelt: Option<(String, String)>,
+    pub misspelt: Option<Box<(String, String)>>,
     /// The file that lacks the item.
     pub file: Option<FileId>,
 }
@@ -77,7 +77,7 @@ impl Dead {
     fn suggesting(finding: Box<Finding>, name: &str, near: &str) -> Self {
         Self {
             finding: finding.hint(format!("did you mean `{near}`?")),
-            misspelt: Some((name.into(), near.into())),
+            misspelt: Some(Box::new((name.into(), near.into()))),
             file: None,
         }
     }

@@ -35,7 +35,8 @@ struct Collector<'a> {
     arguments: &'a Check,
     output: Output<'a>,
     baseline: Option<Baseline>,
-    imports: BTreeMap<PathBuf, Import>,
+    /// `None` if nobody asks what the reports depend on.
+    imports: Option<BTreeMap<PathBuf, Import>>,
 }
 
 impl Collector<'_> {
@@ -46,10 +47,12 @@ impl Collector<'_> {
             Err(error) if input.hint.may_be_empty && error.kind() == io::ErrorKind::NotFound => return,
             Err(error) => return self.output.trouble(&cannot_read(&input.path, &error)),
         };
-        for (path, key) in std::mem::take(&mut verdict.report.imports) {
-            self.imports
-                .entry(path)
-                .or_insert_with(|| Import { exists: key.is_some(), root: input.path.clone() });
+        if let Some(imports) = &mut self.imports {
+            for (path, key) in std::mem::take(&mut verdict.report.imports) {
+                imports
+                    .entry(path)
+                    .or_insert_with(|| Import { exists: key.is_some(), root: input.path.clone() });
+            }
         }
         if input.origin == Origin::Partner {
             return;
@@ -120,7 +123,9 @@ pub fn check<'a>(
     let cache = folder.map(|folder| DiskCache::open(&folder, arguments.cache.cache_size));
     let store = cache.clone().map(|cache| cache as Arc<dyn Store>);
     let db = database(Work { store, audit: arguments.audit, ..disk::work() });
-    let mut collector = Collector { arguments, output, baseline, imports: BTreeMap::new() };
+    let needs_dependencies = arguments.depfile.is_some() || arguments.stamp.is_some() || !is_process;
+    let mut collector =
+        Collector { arguments, output, baseline, imports: needs_dependencies.then(BTreeMap::new) };
     collector.check_all(&db, cache.as_deref(), &plan);
     let Collector { mut output, baseline, imports, .. } = collector;
     if output.stats.files == 0 && plan.has_only_hosts() {
@@ -140,10 +145,9 @@ pub fn check<'a>(
         baseline.iter().try_for_each(Baseline::write)?;
     }
     let status = output.finish(&plan)?;
-    let is_needed = arguments.depfile.is_some() || arguments.stamp.is_some() || !is_process;
     Ok(Checked {
         status,
-        dependencies: if is_needed { dependencies(arguments, plan, imports) } else { Vec::new() },
+        dependencies: imports.map(|imports| dependencies(arguments, plan, imports)).unwrap_or_default(),
     })
 }
 

@@ -78,6 +78,21 @@ fn permutations_are_swept_and_a_fault_says_when_it_occurs() {
 }
 
 #[test]
+fn a_sound_module_is_checked_whole_again_when_what_it_imports_changes() {
+    let project = Project::new();
+    project.write(
+        "shaderval.toml",
+        "preprocessor = 'naga-oil'\n[[permutations]]\nfiles = 'main.wgsl'\nvary = ['A', 'B', 'C']",
+    );
+    project.write("inner.wgsl", "const KEPT = 1;\n#ifndef B\nconst LOST = 1;\n#endif");
+    project.write("outer.wgsl", "const USED = inner::KEPT;\nfn unused() { _ = inner::LOST; }");
+    project.write("main.wgsl", format!("#ifdef A\n#endif\n#ifdef C\n#endif\n{MAIN} {{ _ = outer::USED; }}"));
+    let report = &project.run("check --format json main.wgsl").json()[0];
+    assert_eq!(report["permutations"]["invalid"], 4);
+    assert!(report["diagnostics"][0]["message"].as_str().unwrap().ends_with("(when B)"), "{report}");
+}
+
+#[test]
 fn the_cache_and_the_depfile_follow_modules_as_they_change_and_move() {
     let project = Project::new();
     project.write("shaderval.toml", "preprocessor = 'naga-oil'");
