@@ -72,7 +72,13 @@ pub fn binding(variable: Node<'_>, is_used: bool) -> Checked {
             variable
         );
     }
-    if variable.in_vulkan() && (is_buffer || storage == StorageClass::UniformConstant) && !is_heap(variable) {
+    // Legalisation removes the resources that nothing uses.
+    let stays = is_used || !variable.facts().options.before_hlsl_legalization;
+    if stays
+        && variable.in_vulkan()
+        && (is_buffer || storage == StorageClass::UniformConstant)
+        && !is_heap(variable)
+    {
         for kind in [Decoration::DescriptorSet, Decoration::Binding] {
             ensure!(
                 variable.is_decorated(kind),
