@@ -68,6 +68,11 @@ impl ById {
     }
 
     #[inline]
+    pub fn has(&self, id: u32) -> bool {
+        self.slots.get(id as usize).is_some_and(|&slot| slot != 0)
+    }
+
+    #[inline]
     fn set(&mut self, id: u32, digest: Digest) {
         self.slots[id as usize] = self.digests.len() as u32;
         self.digests.push(digest);

@@ -36,14 +36,12 @@ struct Outline {
     variables: Range<usize>,
 }
 
-/// The number of an id's first mention, then the words of its digest.
-type Named = [u32; 5];
-
 /// They pass from one function to the next.
 #[derive(Default)]
 struct Buffers {
     renumbered: Renumbered,
-    named: Vec<Named>,
+    /// For each id that has a digest, the number of its first mention.
+    named: Vec<u32>,
 }
 
 pub struct View<'a> {
@@ -115,17 +113,25 @@ impl<'a> View<'a> {
         let Buffers { renumbered, named } = buffers;
         renumbered.fill(self.module, self.body);
         let mentioned = renumbered.mentioned();
-        named.resize(named.len().max(mentioned.len()), Named::default());
+        named.resize(named.len().max(mentioned.len()), 0);
         let mut count = 0;
         let mut are_visible = true;
-        let mut all = Digest::default();
+        // Most ids are locals with no digest. Each is written over by the next, which spares a branch.
         for (&id, number) in mentioned.iter().zip(0..) {
+            let has_digest = self.digests.by_id.has(id);
+            named[count] = number;
+            count += usize::from(has_digest);
+            are_visible &= has_digest | self.body.contains(self.module.binary.definition(id));
+        }
+        let named = &named[..count];
+        let mut words = std::mem::take(&mut renumbered.words);
+        let mentioned = renumbered.mentioned();
+        let mut all = Digest::default();
+        words.extend_from_slice(named);
+        for id in named.iter().map(|&number| mentioned[number as usize]) {
             let digest = self.digests.by_id.get(id);
             let definition = self.module.binary.definition(id);
-            // A local with no decorations is written over by the next, which spares a branch.
-            let [first, second, third, fourth] = digest.words();
-            named[count] = [number, first, second, third, fourth];
-            count += usize::from(digest != Digest::default());
+            words.extend_from_slice(&digest.words());
             all.0 |= digest.0;
             are_visible &= digest.has(GLOBAL) | self.body.contains(definition);
             if digest.has(VARIABLE) {
@@ -135,14 +141,11 @@ impl<'a> View<'a> {
         let is_debug = |&id: &u32| self.module.defined(id).is_debug();
         let names_debug = !self.module.debug_of(self.body).is_empty() && mentioned.iter().any(is_debug);
         let late = if all.has(LATE) { self.digests.late } else { Digest::default() };
-        if !are_visible || names_debug || all.has(PARTIAL) || late.has(PARTIAL) {
-            return None;
-        }
-        let words = &mut renumbered.words;
-        words.extend_from_slice(named[..count].as_flattened());
         words.extend_from_slice([late.words(), Digest(facts.0).words()].as_flattened());
         words.push(count as u32);
-        Some(Key::of_bytes(bytemuck::cast_slice(words)))
+        renumbered.words = words;
+        let is_whole = are_visible && !names_debug && !all.has(PARTIAL) && !late.has(PARTIAL);
+        is_whole.then(|| Key::of_bytes(bytemuck::cast_slice(&renumbered.words)))
     }
 
     /// Whether the hash covers all that the view leads to. If so, nothing that the function names is broken.
