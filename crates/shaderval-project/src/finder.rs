@@ -199,7 +199,7 @@ impl<'a> Finder<'a> {
         let configs = self.configs.into_iter().map(|config| config.path);
         Consulted {
             files: configs
-                .chain(self.packages.paths)
+                .chain(self.packages.consulted.paths)
                 .chain(self.modules.consulted.files)
                 .chain(self.devices.paths)
                 .chain(self.layouts.into_paths())

@@ -91,7 +91,11 @@ pub(crate) fn lex(text: &str, syntax: Syntax, module: &mut Module) {
         // No token is shorter than a byte, so the limit need not be tested for each.
         let stretch = &text.as_bytes()[..text.len().min(at + 1 + MOST_TOKENS - lexer.module.tokens.len())];
         while let Some(&byte) = stretch.get(at) {
-            at = if matches!(byte, b' ' | b'\t'..=b'\r') { at + 1 } else { lexer.step(at) };
+            at = if matches!(byte, b' ' | b'\t'..=b'\r') {
+                after_indent(stretch, at + 1)
+            } else {
+                lexer.step(at)
+            };
             at += usize::from(stretch.get(at) == Some(&b' '));
         }
     }
@@ -102,6 +106,15 @@ pub(crate) fn lex(text: &str, syntax: Syntax, module: &mut Module) {
     }
     let end = text.trim_end().len();
     lexer.push(End, end, end);
+}
+
+/// Passes up to eight spaces at once.
+#[inline(always)]
+fn after_indent(text: &[u8], at: usize) -> usize {
+    let spaces = |&window: &[u8; 8]| {
+        (u64::from_le_bytes(window) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() / u8::BITS
+    };
+    at + text[at..].first_chunk().map_or(0, spaces) as usize
 }
 
 impl<'a> Lexer<'a> {

@@ -40,8 +40,9 @@ pub enum Scope {
     Subgroup,
 }
 
-/// Something that a caller decides.
+/// Something that a caller decides. An interface may list thousands, so its tag is hashed as one byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[repr(u8)]
 pub enum Subject {
     ControlFlow,
     Argument(u16),

@@ -35,13 +35,47 @@ pub struct Packages {
     pub nearest: Nearest<Arc<Package>>,
     /// By folder: what the package managers give a file that has no wesl.toml.
     installed: FxHashMap<PathBuf, Option<Arc<Package>>>,
-    /// Every file that was read.
+    pub consulted: Consulted,
+}
+
+/// What was read for all packages together.
+#[derive(Default)]
+pub struct Consulted {
     pub paths: Vec<PathBuf>,
+    /// By the folders of their shaders, as many packages may depend on one.
+    surveys: FxHashMap<PathBuf, Survey>,
+}
+
+/// What the headers of a package's files say together.
+#[derive(Clone)]
+struct Survey {
+    marks_public: bool,
+    packages: BTreeSet<String>,
+}
+
+impl Consulted {
+    /// Only a package that is named by its path can change.
+    fn survey(&mut self, folder: &Path, may_change: bool) -> Survey {
+        let survey = self.surveys.entry(folder.to_owned()).or_insert_with(|| {
+            let sources = Sources::under(folder, Format::Wesl);
+            let marks_public = sources.headers.iter().any(|(_, header)| header.marks_public);
+            let packages = sources.packages().map(str::to_owned).collect();
+            if may_change {
+                self.paths.extend(sources.headers.into_iter().map(|(path, _)| path).chain(sources.folders));
+            }
+            Survey { marks_public, packages }
+        });
+        survey.clone()
+    }
 }
 
 impl Default for Packages {
     fn default() -> Self {
-        Self { nearest: Nearest::named(FILE_NAME), installed: FxHashMap::default(), paths: Vec::new() }
+        Self {
+            nearest: Nearest::named(FILE_NAME),
+            installed: FxHashMap::default(),
+            consulted: Consulted::default(),
+        }
     }
 }
 
@@ -72,7 +106,7 @@ enum Supplier {
 struct Loader<'a, F> {
     /// Those of the first package, which has the lock file.
     crates: LazyCell<Crates, F>,
-    paths: &'a mut Vec<PathBuf>,
+    consulted: &'a mut Consulted,
 }
 
 fn relative_path(value: &Value<'_>, folder: &Path) -> Parsed<PathBuf> {
@@ -111,7 +145,7 @@ impl<F: FnOnce() -> Crates> Loader<'_, F> {
         }
         let manifest = folder.join(npm::MANIFEST);
         if let Some(declared) = npm::Declared::read(&manifest) {
-            self.paths.push(manifest);
+            self.consulted.paths.push(manifest);
             let installed = |name: &String| Some((npm::spelling(name), from_npm(folder, name)?));
             found.extend(declared.dependencies.iter().filter_map(installed));
             let itself = Dependency { folder: folder.to_owned(), supplier: Supplier::Npm };
@@ -178,7 +212,7 @@ impl<F: FnOnce() -> Crates> Loader<'_, F> {
         if !path.is_file() {
             return Ok(None);
         }
-        self.paths.push(path.clone());
+        self.consulted.paths.push(path.clone());
         values::read(&path, |table| self.stated(table, folder)).map(Some)
     }
 
@@ -206,16 +240,11 @@ impl<F: FnOnce() -> Crates> Loader<'_, F> {
                 .unwrap_or_else(|| folder.clone());
             Stated { manifest: Manifest { folder: root, ..Manifest::default() }, ..Stated::default() }
         });
-        let sources = Sources::under(&package.manifest.folder, Format::Wesl);
-        package.manifest.marks_public = sources.headers.iter().any(|(_, header)| header.marks_public);
+        let survey = self.consulted.survey(&package.manifest.folder, *supplier == Supplier::Path);
+        package.manifest.marks_public = survey.marks_public;
         if is_bare_crate {
-            let names: BTreeSet<_> = sources.packages().collect();
-            package.dependencies.extend(
-                names.into_iter().filter_map(|name| Some((name.to_owned(), self.crate_named(name)?))),
-            );
-        }
-        if *supplier == Supplier::Path {
-            self.paths.extend(sources.headers.into_iter().map(|(path, _)| path).chain(sources.folders));
+            let found = |name: String| self.crate_named(&name).map(|dependency| (name, dependency));
+            package.dependencies.extend(survey.packages.into_iter().filter_map(found));
         }
         Ok(package)
     }
@@ -224,7 +253,8 @@ impl<F: FnOnce() -> Crates> Loader<'_, F> {
 impl Packages {
     /// That of the nearest wesl.toml above a file, whose path is absolute.
     pub fn of(&mut self, file: &Path) -> Outcome<Option<Arc<Package>>> {
-        let load = |path: &Path| Package::load(path.parent().unwrap_or(path), &mut self.paths).map(Arc::new);
+        let load =
+            |path: &Path| Package::load(path.parent().unwrap_or(path), &mut self.consulted).map(Arc::new);
         self.nearest.find(file.parent().unwrap_or(file), load)
     }
 
@@ -236,7 +266,7 @@ impl Packages {
         }
         let is_project = [npm::MANIFEST, cargo::MANIFEST].iter().any(|name| folder.join(name).is_file());
         let package = match (is_project, folder.parent()) {
-            (true, _) => Some(Package::load(folder, &mut self.paths)?.into()),
+            (true, _) => Some(Package::load(folder, &mut self.consulted)?.into()),
             (false, Some(_)) => self.installed_for(folder)?,
             (false, None) => None,
         };
@@ -246,9 +276,8 @@ impl Packages {
 }
 
 impl Package {
-    /// Adds each file that it reads to `paths`.
-    fn load(folder: &Path, paths: &mut Vec<PathBuf>) -> Outcome<Self> {
-        let mut loader = Loader { crates: LazyCell::new(|| Crates::around(folder)), paths };
+    fn load(folder: &Path, consulted: &mut Consulted) -> Outcome<Self> {
+        let mut loader = Loader { crates: LazyCell::new(|| Crates::around(folder)), consulted };
         let own = loader.read(folder)?.unwrap_or_else(|| {
             let mut dependencies = loader.declared(folder);
             dependencies.retain(|_, dependency| dependency.folder != folder);
@@ -269,6 +298,7 @@ impl Package {
             next += 1;
         }
         loader
+            .consulted
             .paths
             .extend(LazyCell::get(&loader.crates).into_iter().flat_map(|crates| crates.paths.clone()));
         Ok(Self {

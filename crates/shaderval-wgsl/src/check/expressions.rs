@@ -241,6 +241,7 @@ impl Checker<'_> {
         self.no_template(path).map(|()| operand)
     }
 
+    #[inline(always)]
     pub(super) fn no_template(&mut self, path: Path) -> Checked {
         ensure!(
             in self,

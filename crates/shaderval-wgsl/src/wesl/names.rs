@@ -118,7 +118,11 @@ impl<'db> Names<'db> {
                 let finding = fault!(rules::UNKNOWN_PACKAGE, "no package is named `{}`", name);
                 Err(match nearest(name, known) {
                     Some(near) => Dead::suggesting(finding, name, near),
-                    None => finding.hint(format!("list it under `[dependencies]` in wesl.toml, or pass `--package {name}=DIR`")).into(),
+                    None => finding
+                        .hint(format!(
+                            "list it under `[dependencies]` in wesl.toml, or pass `--package {name}=DIR`"
+                        ))
+                        .into(),
                 })
             }
         }
