@@ -5,23 +5,37 @@ use std::sync::LazyLock;
 static SINES: LazyLock<[u32; 64]> =
     LazyLock::new(|| std::array::from_fn(|n| ((n as f64 + 1.0).sin().abs() * 4_294_967_296.0) as u32));
 
-fn compress(state: &mut [u32; 4], block: &[u8; 64]) {
-    let (words, [mut a, mut b, mut c, mut d], sines) = (block.as_chunks::<4>().0, *state, &*SINES);
-    let mut round =
-        |first: usize, shifts: [u32; 4], (step, start): (usize, usize), mix: fn(u32, u32, u32) -> u32| {
-            for n in 0..16 {
-                let sum = a
-                    .wrapping_add(sines[first + n])
-                    .wrapping_add(u32::from_le_bytes(words[(step * n + start) % 16]))
-                    .wrapping_add(mix(b, c, d));
-                (a, d, c, b) = (d, c, b, b.wrapping_add(sum.rotate_left(shifts[n % 4])));
-            }
+/// One of the four rounds. Its constants are known when it is compiled, so that it is unrolled.
+#[inline(always)]
+fn round<const ROUND: usize>(
+    [mut a, mut b, mut c, mut d]: [u32; 4],
+    words: &[u32; 16],
+    sines: &[u32; 64],
+) -> [u32; 4] {
+    const SHIFTS: [[u32; 4]; 4] = [[7, 12, 17, 22], [5, 9, 14, 20], [4, 11, 16, 23], [6, 10, 15, 21]];
+    const FIRST_WORDS: [usize; 4] = [0, 1, 5, 0];
+    const WORD_STEPS: [usize; 4] = [1, 5, 3, 7];
+    for n in 0..16 {
+        let word = words[(FIRST_WORDS[ROUND] + WORD_STEPS[ROUND] * n) % 16];
+        let early = a.wrapping_add(sines[16 * ROUND + n]).wrapping_add(word);
+        // Each step waits for `b`, so the mixing functions are in the forms that need it last.
+        let sum = match ROUND {
+            0 => early.wrapping_add(d ^ (b & (c ^ d))),
+            1 => early.wrapping_add(c & !d).wrapping_add(b & d),
+            2 => early.wrapping_add(b ^ (c ^ d)),
+            _ => early.wrapping_add(c ^ (b | !d)),
         };
-    round(0, [7, 12, 17, 22], (1, 0), |b, c, d| b & c | !b & d);
-    round(16, [5, 9, 14, 20], (5, 1), |b, c, d| d & b | !d & c);
-    round(32, [4, 11, 16, 23], (3, 5), |b, c, d| b ^ c ^ d);
-    round(48, [6, 10, 15, 21], (7, 0), |b, c, d| c ^ (b | !d));
-    state.iter_mut().zip([a, b, c, d]).for_each(|(word, new)| *word = word.wrapping_add(new));
+        (a, d, c, b) = (d, c, b, b.wrapping_add(sum.rotate_left(SHIFTS[ROUND][n % 4])));
+    }
+    [a, b, c, d]
+}
+
+fn compress(state: &mut [u32; 4], block: &[u8; 64]) {
+    let words = &std::array::from_fn(|n| u32::from_le_bytes(block.as_chunks().0[n]));
+    let sines = &*SINES;
+    let halfway = round::<1>(round::<0>(*state, words, sines), words, sines);
+    let mixed = round::<3>(round::<2>(halfway, words, sines), words, sines);
+    state.iter_mut().zip(mixed).for_each(|(word, new)| *word = word.wrapping_add(new));
 }
 
 const BLOCK_BYTES: usize = 64;

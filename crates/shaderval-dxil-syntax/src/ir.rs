@@ -240,6 +240,24 @@ pub(crate) fn id_at<T>(position: u32) -> Idx<T> {
 }
 
 impl Module {
+    /// With room for what so many bytes of bitcode usually hold, so that its tables are seldom moved.
+    pub(crate) fn for_bitcode_of(bytes: usize) -> Self {
+        const BYTES_PER_INSTRUCTION: usize = 8;
+        const MOST_RESERVED: usize = 1 << 14;
+        const USUAL_TYPES: usize = 48;
+        let count = (bytes / BYTES_PER_INSTRUCTION).min(MOST_RESERVED);
+        Self {
+            types: Arena::with_capacity(USUAL_TYPES),
+            interned: FxHashMap::with_capacity_and_hasher(USUAL_TYPES, Default::default()),
+            values: Arena::with_capacity(count),
+            metadata: Arena::with_capacity(count / 2),
+            instructions: Vec::with_capacity(count),
+            operands: Vec::with_capacity(3 * count),
+            immediates: Vec::with_capacity(count / 2),
+            ..Self::default()
+        }
+    }
+
     #[inline]
     pub fn operands(&self, instruction: &Instruction) -> &[ValueId] {
         &self.operands[instruction.operands.start as usize..instruction.operands.end as usize]

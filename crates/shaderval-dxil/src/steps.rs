@@ -95,7 +95,7 @@ impl Language for Dxil {
             Err(Unresolved::Invalid(finding)) => return unplaced(finding).into(),
         };
         let shader = &resolved.shader;
-        let analysis = Analysis::new(db, resolved);
+        let analysis = Analysis::of_independent(db, resolved);
         let wording =
             Wording::new(&shader.module, parsed.text.as_deref(), &resolved.defined, shader.target.minor);
         let program = analysis.program(&wording);

@@ -11,6 +11,7 @@ use crate::function::{View, summarise};
 use crate::inputs::Db;
 use crate::key::Key;
 use crate::shared::{Erased, SharedKey, lend, run_lent};
+use crate::threads::in_shares;
 
 /// Resolved code, with its functions numbered from 0: a module, or one permutation of it.
 pub trait Shader {
@@ -95,13 +96,36 @@ impl<Summary: Send + Sync + 'static> Analysis<Summary> {
         let count = shader.function_count();
         let mut summaries = Vec::with_capacity(count);
         let mut keys = Vec::with_capacity(count + 1);
-        let mut positions = Positions::default();
         let mut scratch = S::Scratch::default();
         for function in (0..count).map(CallGraph::id) {
             let (key, summary) = summarise(db, &shader.view(function, &summaries, &mut scratch));
-            positions.push(shader.calls(function, &summary), shader.sites(function, &summary));
             summaries.push(summary);
             keys.extend(key);
+        }
+        Self::of_summaries(db, shader, summaries, keys)
+    }
+
+    /// As [`Self::new`], on all spare threads, for a language whose views need no callee's summary.
+    pub fn of_independent<S: Shader<Summary = Summary> + Sync>(db: &dyn Db, shader: &S) -> Self {
+        let summarised = in_shares(db, shader.function_count(), |db, functions| {
+            let mut scratch = S::Scratch::default();
+            functions
+                .map(|function| summarise(db, &shader.view(CallGraph::id(function), &[], &mut scratch)))
+                .collect()
+        });
+        let keys = summarised.iter().filter_map(|(key, _)| *key).collect();
+        Self::of_summaries(db, shader, summarised.into_iter().map(|(_, summary)| summary).collect(), keys)
+    }
+
+    fn of_summaries<S: Shader<Summary = Summary>>(
+        db: &dyn Db,
+        shader: &S,
+        summaries: Vec<Arc<Summary>>,
+        mut keys: Vec<Key>,
+    ) -> Self {
+        let mut positions = Positions::default();
+        for (function, summary) in (0..).map(CallGraph::id).zip(&summaries) {
+            positions.push(shader.calls(function, summary), shader.sites(function, summary));
         }
 
         let graph = positions.graph();

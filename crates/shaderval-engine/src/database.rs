@@ -37,6 +37,10 @@ impl Db for Database {
     fn work(&self) -> &Work {
         &self.work
     }
+
+    fn fork(&self) -> Box<dyn Db> {
+        Box::new(self.clone())
+    }
 }
 
 impl Database {

@@ -1,7 +1,7 @@
 //! What the queries start from.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -18,6 +18,9 @@ use crate::transient::Transient;
 #[salsa::db]
 pub trait Db: salsa::Database {
     fn work(&self) -> &Work;
+
+    /// A handle for another thread.
+    fn fork(&self) -> Box<dyn Db>;
 }
 
 /// What a database's handles share, outside salsa's tracking.
@@ -33,6 +36,8 @@ pub struct Work {
     pub audit: bool,
     /// Files will be edited and asked about again, so it pays to keep their links.
     pub is_long_lived: bool,
+    /// The threads that no file keeps busy, and that may take a share of a large shader's functions.
+    pub spare_threads: AtomicUsize,
     /// salsa finds no input by its fields, so this does.
     pub imported: Mutex<FxHashMap<PathBuf, ImportedFile>>,
 }

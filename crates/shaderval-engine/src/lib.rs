@@ -26,6 +26,7 @@ pub mod pipeline;
 mod report;
 mod shared;
 mod store;
+mod threads;
 mod transient;
 
 pub use analysis::{Analysis, Entry, Shader};
@@ -38,4 +39,5 @@ pub use language::{FrontEnd, Language, Phase, Refusal};
 pub use report::{Report, Settable};
 pub use shared::{KEY_LIFETIME, SharedKey};
 pub use store::Store;
+pub use threads::{STACK_BYTES, in_shares};
 pub use transient::Transient;

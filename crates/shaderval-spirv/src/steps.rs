@@ -42,7 +42,7 @@ impl Language for Spirv {
     }
 
     fn report(db: &dyn Db, file: SourceFile, parsed: &Parsed, resolved: &Arc<Resolved>) -> Report {
-        let analysis = Analysis::new(db, &**resolved);
+        let analysis = Analysis::of_independent(db, &**resolved);
         let wording = Wording::new(&resolved.module, parsed.text.as_ref());
         let program = analysis.program(&wording);
         let facts = &resolved.module.facts;

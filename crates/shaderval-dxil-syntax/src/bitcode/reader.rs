@@ -66,7 +66,7 @@ impl<'a> Reader<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
         Self {
             stream: Stream::new(bytes),
-            module: Module::default(),
+            module: Module::for_bitcode_of(bytes.len()),
             types: Vec::new(),
             has_relative_ids: false,
             section_count: 0,

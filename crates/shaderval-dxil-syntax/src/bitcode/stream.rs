@@ -75,12 +75,16 @@ impl Bits<'_> {
     /// Past the end it gives zeros, which [`Stream::next`] notices.
     #[inline]
     fn peek(self) -> u64 {
-        let rest = self.bytes.get(self.at / 8..).unwrap_or_default();
-        let word = match rest.first_chunk() {
+        let word = match self.bytes.get(self.at / 8..self.at / 8 + 8).and_then(<[u8]>::first_chunk) {
             Some(&bytes) => u64::from_le_bytes(bytes),
-            None => rest.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+            None => Self::last_bytes(self.bytes, self.at / 8),
         };
         word >> (self.at % 8)
+    }
+
+    #[cold]
+    fn last_bytes(bytes: &[u8], from: usize) -> u64 {
+        bytes.iter().skip(from).rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
     }
 
     #[inline]
@@ -94,8 +98,12 @@ impl Bits<'_> {
     #[inline]
     fn variable(&mut self, width: u32) -> u64 {
         let more = 1 << (width - 1);
-        let mut value = 0;
-        let mut shift = 0;
+        let first = self.fixed(width);
+        if first & more == 0 {
+            return first;
+        }
+        let mut value = first & (more - 1);
+        let mut shift = width - 1;
         loop {
             let chunk = self.fixed(width);
             value |= (chunk & (more - 1)) << shift;
@@ -106,33 +114,44 @@ impl Bits<'_> {
         }
     }
 
-    /// Fills `fields` as [`Self::variable`] would. Most of a module is such fields, so this reads many at a time.
-    fn unabbreviated(&mut self, fields: &mut [u64]) {
+    /// Appends `count` fields as [`Self::variable`] would. Most of a module is such fields, so this reads many at a time.
+    #[inline]
+    fn unabbreviated(mut self, count: usize, fields: &mut Vec<u64>) -> Self {
         const MORE: u64 = 1 << (width::FIELD - 1);
         let mut word = self.peek();
         let mut taken = 0;
-        for field in fields {
+        fields.extend((0..count).map(|_| {
             if taken > Self::PEEKED - 2 * width::FIELD {
                 self.at += std::mem::take(&mut taken) as usize;
                 word = self.peek();
             }
             let (first, second) = (word >> taken, word >> taken >> width::FIELD);
-            if first & MORE == 0 {
-                *field = first % MORE;
-                taken += width::FIELD;
-            } else if second & MORE == 0 {
-                *field = first % MORE + second % MORE * MORE;
-                taken += 2 * width::FIELD;
-            } else {
+            if first & second & MORE != 0 {
                 self.at += std::mem::take(&mut taken) as usize;
-                *field = self.variable(width::FIELD);
+                let field = self.variable(width::FIELD);
                 word = self.peek();
+                return field;
             }
-        }
+            // One chunk and two are about as common, so no branch tells them apart.
+            let has_second = first / MORE % 2;
+            taken += width::FIELD << has_second;
+            first % MORE + second % MORE * MORE * has_second
+        }));
         self.at += taken as usize;
+        self
     }
 
-    #[inline]
+    /// Appends an array's elements. Most are characters, of a fixed width.
+    fn array(mut self, element: Encoding, count: usize, fields: &mut Vec<u64>) -> Self {
+        match element {
+            Encoding::Fixed(width) => fields.extend((0..count).map(|_| self.fixed(width))),
+            Encoding::Character => fields.extend((0..count).map(|_| self.field(Encoding::Character))),
+            _ => fields.extend((0..count).map(|_| self.field(element))),
+        }
+        self
+    }
+
+    #[inline(always)]
     fn field(&mut self, encoding: Encoding) -> u64 {
         match encoding {
             Encoding::Literal(value) => value,
@@ -205,8 +224,8 @@ impl<'a> Stream<'a> {
             let code = match Marker::of(marker) {
                 Some(Marker::Unabbreviated) => {
                     let code = self.bits.variable(width::FIELD);
-                    fields.resize(self.count(width::FIELD)?, 0);
-                    self.bits.unabbreviated(fields);
+                    let count = self.count(width::FIELD)?;
+                    self.bits = self.bits.unabbreviated(count, fields);
                     code
                 }
                 None => self.abbreviated((marker - FIRST_ABBREVIATION) as usize, fields)?,
@@ -303,9 +322,7 @@ impl<'a> Stream<'a> {
                 Encoding::Array => {
                     let count = self.count(width::FIELD)?;
                     let element = self.encodings[positions.next().ok_or(DAMAGED)?];
-                    let mut bits = self.bits;
-                    fields.extend((0..count).map(|_| bits.field(element)));
-                    self.bits = bits;
+                    self.bits = self.bits.array(element, count, fields);
                 }
                 Encoding::Blob => {
                     let length = self.count(width::FIELD)?;

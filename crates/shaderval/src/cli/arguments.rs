@@ -58,6 +58,22 @@ pub enum Command {
     SpirvVal { arguments: Vec<OsString> },
 }
 
+impl Command {
+    /// Ends the process if the arguments are wrong, or ask for help.
+    pub fn of(arguments: Vec<OsString>) -> Self {
+        // Describing every command's flags to clap takes longer than checking a small shader.
+        if arguments.get(1).is_some_and(|name| name == "check") {
+            let mut parser = Check::augment_args(clap::Command::new("check").args_override_self(true));
+            let matches = parser.try_get_matches_from_mut(&arguments[1..]);
+            std::mem::forget(parser);
+            if let Ok(check) = matches.and_then(|mut matches| Check::from_arg_matches_mut(&mut matches)) {
+                return Self::Check(Box::new(check));
+            }
+        }
+        Self::parse_from(arguments)
+    }
+}
+
 #[derive(Clone, Copy, ValueEnum)]
 pub enum CacheAction {
     /// Show its folder and its size

@@ -6,10 +6,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use shaderval_engine::Database;
-
-/// As large as a main thread's, so that no verdict depends on the thread.
-const STACK_BYTES: usize = 8 << 20;
+use shaderval_engine::{Database, Db, STACK_BYTES};
 
 /// Holds back the results that are finished out of order.
 struct Queue<R, F> {
@@ -31,7 +28,10 @@ pub fn run<T: Sync, R: Send>(
     let queue = Mutex::new(Queue { due: 0, waiting: BTreeMap::new(), consume });
     let worker = |db: Database| loop {
         let position = next.fetch_add(1, Ordering::Relaxed);
-        let Some(item) = items.get(position) else { break };
+        let Some(item) = items.get(position) else {
+            db.work().spare_threads.fetch_add(1, Ordering::Relaxed);
+            break;
+        };
         let result = work(&db, item);
         let Ok(mut queue) = queue.lock() else { break };
         let Queue { due, waiting, consume } = &mut *queue;
@@ -41,8 +41,12 @@ pub fn run<T: Sync, R: Send>(
             *due += 1;
         }
     };
-    let cores = || if items.len() > 1 { thread::available_parallelism().ok() } else { None };
-    let threads = jobs.or_else(cores).map_or(1, NonZeroUsize::get).min(items.len());
+    // Asking for the cores takes as long as checking a small shader, so one file leaves that to the engine.
+    let cores =
+        || if items.len() > 1 { thread::available_parallelism().ok() } else { Some(NonZeroUsize::MAX) };
+    let allowed = jobs.or_else(cores).map_or(1, NonZeroUsize::get);
+    let threads = allowed.min(items.len()).max(1);
+    db.work().spare_threads.store(allowed - threads, Ordering::Relaxed);
     thread::scope(|scope| {
         for _ in 1..threads {
             let db = db.clone();

@@ -35,7 +35,6 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use arguments::Command;
-use clap::Parser;
 use response_files::Expanded;
 use shaderval_lsp::Ending;
 use terminal::{Outcome, Status, say};
@@ -74,7 +73,7 @@ fn run(mut arguments: Vec<OsString>) -> Outcome {
     }
     let typed = arguments;
     let Expanded { arguments, lists } = response_files::expand(typed.clone())?;
-    match Command::parse_from(arguments) {
+    match Command::of(arguments) {
         Command::Check(arguments) if arguments.watch => watch::run(arguments, typed),
         Command::Check(arguments) => check::run(&arguments, lists),
         #[cfg(feature = "wgsl")]

@@ -132,7 +132,7 @@ fn the_summary_counts_by_rule_and_folder_and_says_what_was_not_checked() {
         json!({ "rules": { "type-mismatch": tally }, "folders": { "s/old": tally }, "unchecked": unchecked });
     assert_eq!((run.status, run.json()), (1, vec![json!({ "summary": summary })]));
     let text = project.run("check --embedded --summary s");
-    assert!(text.stdout.contains("20  s/old\n") && text.stdout.contains("    s/b.bin\n"));
+    assert!(["20  s/old\n", "    s/b.bin\n"].iter().all(|line| with_slashes(&text.stdout).contains(line)));
     assert!(!text.stderr.contains("--write-baseline"));
 }
 

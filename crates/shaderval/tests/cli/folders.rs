@@ -154,8 +154,8 @@ fn control_characters_never_reach_the_terminal_from_any_language_or_command() {
 fn bench_measures_each_phase_and_leaves_no_cache() {
     let project = Project::new();
     project.write("a.spv", permutation(1)).write("b.spv", permutation(2));
-    // Wine finds its own libraries on the path.
-    let no_peers = std::env::var_os("WINEPATH").unwrap_or_default();
+    // Windows finds libraries on the path too, and has no peer there.
+    let no_peers = std::env::var_os("PATH").filter(|_| cfg!(windows)).unwrap_or_default();
     let report =
         Run::of(project.command(BINARY, "bench --format json .").env("PATH", no_peers)).json().remove(0);
     assert_eq!((&report["size"]["files"], &report["size"]["functions"]), (&2.into(), &6.into()));

@@ -85,8 +85,10 @@ impl Run {
         }
     }
 
+    /// With slashes for the separators of Windows.
     pub fn json(&self) -> Vec<Value> {
-        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        let text = if cfg!(windows) { self.stdout.replace(r"\\", "/") } else { self.stdout.clone() };
+        text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
     /// Of `--format json --stats`: the files reused, and the functions checked.
@@ -98,7 +100,7 @@ impl Run {
     /// Of `--format json`: each diagnostic as `PATH SEVERITY RULE`.
     pub fn faults(&self) -> Vec<String> {
         let of_file = |file: &Value| -> Vec<String> {
-            let text = |value: &Value| with_slashes(value.as_str().unwrap());
+            let text = |value: &Value| value.as_str().unwrap().to_owned();
             let diagnostics = file["diagnostics"].as_array().into_iter().flatten();
             diagnostics
                 .map(|own| [&file["path"], &own["severity"], &own["rule"]].map(text).join(" "))

@@ -1,0 +1,13 @@
+//! Links the binary so that it starts sooner, since many builds start it once for each shader.
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    let is = |name, value| std::env::var(format!("CARGO_CFG_TARGET_{name}")).is_ok_and(|own| own == value);
+    let has_own_flags = std::env::var("CARGO_ENCODED_RUSTFLAGS").is_ok_and(|flags| !flags.is_empty());
+    if is("OS", "linux") && is("ENV", "gnu") && !has_own_flags {
+        // At a fixed address, the loader need not patch the tables of rules and of grammars, a page at a time.
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+        // With its own unwinder, it has one library less to load.
+        println!("cargo::rustc-link-arg-bins=-Wl,--push-state,--whole-archive,-l:libgcc_eh.a,--pop-state");
+    }
+}
