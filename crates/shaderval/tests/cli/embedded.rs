@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use shaderval::{Library, Options};
 
-use crate::common::{INVALID, Project, Run, VALID, assemble};
+use crate::common::{INVALID, Project, Run, VALID, assemble, with_slashes};
 
 const GOOD: &str = "@fragment fn main() -> @location(0) f32 { return 1.0; }";
 const BAD: &str = "@fragment fn main() -> @location(0) f32 { return 1u; }";
