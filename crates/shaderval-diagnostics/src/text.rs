@@ -3,8 +3,6 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use memchr::memchr3_iter;
-
 use crate::place::{Excerpt, Place, Position};
 
 /// Decodes UTF-8, or UTF-16 that has a byte-order mark, and drops the mark. The error names the cause.
@@ -44,6 +42,22 @@ fn count_characters(bytes: &[u8]) -> u32 {
     bytes.iter().filter(|&&byte| !continues_a_character(byte)).count() as u32
 }
 
+/// Visits the first bytes of LF, VT, FF, CR, NEL, and the line and paragraph separators, in order. Lines are short, so
+/// this is quicker than a search for each.
+fn for_each_possible_break(bytes: &[u8], mut visit: impl FnMut(usize)) {
+    const WIDTH: usize = size_of::<u128>();
+    let is_first = |byte: u8| (byte.wrapping_sub(b'\n') <= b'\r' - b'\n') | (byte == 0xC2) | (byte == 0xE2);
+    let (chunks, rest) = bytes.as_chunks::<WIDTH>();
+    for (chunk, start) in chunks.iter().zip((0..).step_by(WIDTH)) {
+        let mut firsts = u128::from_le_bytes(std::array::from_fn(|at| u8::from(is_first(chunk[at]))));
+        while firsts != 0 {
+            visit(start + (firsts.trailing_zeros() / u8::BITS) as usize);
+            firsts &= firsts - 1;
+        }
+    }
+    (bytes.len() - rest.len()..bytes.len()).filter(|&at| is_first(bytes[at])).for_each(visit);
+}
+
 impl<'a> LineIndex<'a> {
     /// Lines end with LF, CRLF or CR.
     pub fn new(text: &'a str) -> Self {
@@ -52,14 +66,11 @@ impl<'a> LineIndex<'a> {
 
     /// Lines end with those of Unicode's line breaks that `is_break` accepts; CRLF counts once.
     pub fn with_breaks(text: &'a str, is_break: impl Fn(char) -> bool) -> Self {
-        let bytes = text.as_bytes();
-        // The first bytes of LF, CR, VT, FF, NEL, and the line and paragraph separators.
-        let firsts = memchr3_iter(b'\n', b'\r', 0x0B, bytes).chain(memchr3_iter(0x0C, 0xC2, 0xE2, bytes));
-        let characters = firsts.filter_map(|at| Some((at, text[at..].chars().next()?)));
-        let ends = characters.filter(|&(at, c)| is_break(c) && !text[at..].starts_with("\r\n"));
-        let mut line_starts: Vec<_> =
-            [0].into_iter().chain(ends.map(|(at, c)| (at + c.len_utf8()) as u32)).collect();
-        line_starts.sort_unstable();
+        let mut line_starts = vec![0];
+        for_each_possible_break(text.as_bytes(), |at| {
+            let found = text[at..].chars().next().filter(|&c| is_break(c) && !text[at..].starts_with("\r\n"));
+            line_starts.extend(found.map(|c| (at + c.len_utf8()) as u32));
+        });
         let mut characters_before = vec![0];
         for block in text.as_bytes().chunks(BLOCK) {
             let count = if block.is_ascii() { block.len() as u32 } else { count_characters(block) };
@@ -193,6 +204,17 @@ mod tests {
             assert_eq!(index.offset(index.position(at)), at);
         }
         assert_eq!(index.offset(Position { line: 1, column: 900 }), 1);
+    }
+
+    #[test]
+    fn each_break_ends_a_line_at_any_offset() {
+        for (length, line_break) in
+            (0..40).zip(["\n", "\r\n", "\r", "\u{85}", "\u{2028}"].into_iter().cycle())
+        {
+            let text = format!("{}©…{line_break}b", "a".repeat(length));
+            let index = LineIndex::with_breaks(&text, |c| c.is_control() || c == '\u{2028}');
+            assert_eq!(index.position(text.len()), Position { line: 2, column: 2 });
+        }
     }
 
     #[test]

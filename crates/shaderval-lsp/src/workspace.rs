@@ -244,8 +244,11 @@ impl Workspace {
 
     pub fn open(&mut self, TextDocumentItem { uri, language_id, version, text }: TextDocumentItem) {
         let path = self.path_of(&uri);
-        let by_language = Format::from_extension(&language_id)
-            .or(language_id.starts_with("spirv").then_some(Format::SpirvAssembly));
+        // As an extension, `spirv` means the binary.
+        let by_language = language_id
+            .starts_with("spirv")
+            .then_some(Format::SpirvAssembly)
+            .or(Format::from_extension(&language_id));
         let Some(format) =
             Hint::of(&path, None).by_extension.or(by_language).filter(|format| format.is_text())
         else {
@@ -285,7 +288,7 @@ impl Workspace {
         content_changes.into_iter().for_each(|change| Rc::make_mut(&mut open.text).apply(change));
         open.version = text_document.version;
         // What importers found in this file no longer has its place.
-        self.open.values_mut().for_each(|open| open.faults.retain(|fault| fault.path != path));
+        self.open.values_mut().for_each(|open| open.faults.retain(|fault| fault.path.as_os_str() != path));
         self.store(&path);
         self.edited = path;
     }

@@ -15,6 +15,25 @@ pub type Segments = SmallVec<[Range<usize>; 4]>;
 /// The value of each feature that is asked for.
 pub type Features<'a> = &'a mut dyn FnMut(&str) -> bool;
 
+/// `None` unless the path has only ASCII names and colons. `offset` is that of its first byte.
+fn plain_segments(path: &[u8], offset: usize) -> Option<Segments> {
+    let mut segments = Segments::new();
+    let mut start = 0;
+    for (at, &byte) in path.iter().enumerate() {
+        match byte {
+            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' => continue,
+            b':' if start < at => segments.push(offset + start..offset + at),
+            b':' => {}
+            _ => return None,
+        }
+        start = at + 1;
+    }
+    if start < path.len() {
+        segments.push(offset + start..offset + path.len());
+    }
+    Some(segments)
+}
+
 impl Module {
     /// The bytes of each name in a token such as `package::light::shade`.
     pub fn segments(&self, token: u32) -> Segments {
@@ -28,13 +47,8 @@ impl Module {
 
     fn split(&self, bytes: Range<usize>) -> Segments {
         let text = &self.text[bytes.clone()];
-        if !text.contains(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != ':') {
-            let start_of = |word: &str| bytes.start + (word.as_ptr().addr() - text.as_ptr().addr());
-            return text
-                .split(':')
-                .filter(|word| !word.is_empty())
-                .map(|word| start_of(word)..start_of(word) + word.len())
-                .collect();
+        if let Some(segments) = plain_segments(text.as_bytes(), bytes.start) {
+            return segments;
         }
         if let Some(length) = crate::lexer::quoted_length(text) {
             let mut segments = self.split(bytes.start + length..bytes.end);
