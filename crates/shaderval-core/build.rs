@@ -5,7 +5,14 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 /// These crates only use verdicts.
-const CLIENTS: [&str; 3] = ["shaderval-lsp", "shaderval-project", "shaderval-wgsl-ide"];
+const CLIENTS: [&str; 6] = [
+    "shaderval-c/",
+    "shaderval-lsp",
+    "shaderval-project",
+    "shaderval-spirv-tools",
+    "shaderval-wasm",
+    "shaderval-wgsl-ide",
+];
 
 fn children(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<_> =
@@ -22,7 +29,7 @@ fn hash_tree(path: &Path, hasher: &mut DefaultHasher) {
 fn main() {
     let mut hasher = DefaultHasher::new();
     let is_ours = |path: &PathBuf| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let name = format!("{}/", path.file_name().unwrap_or_default().display());
         name.starts_with("shaderval-") && !CLIENTS.iter().any(|client| name.starts_with(client))
     };
     let sources = children("..".as_ref()).into_iter().filter(is_ours).map(|folder| folder.join("src"));

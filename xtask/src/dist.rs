@@ -1,25 +1,36 @@
 //! An archive that unpacks into a prefix such as /usr/local.
 
-use std::env::consts::{ARCH, EXE_SUFFIX, OS};
+use std::env::consts::{ARCH, DLL_SUFFIX, OS};
 use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
-use crate::process::Subject;
 use crate::windows;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    #[command(flatten)]
-    subject: Subject,
+    /// Cargo's profile
+    #[arg(long, default_value = "release")]
+    pub profile: String,
     /// Build a zip archive for Windows, with MinGW-w64
-    #[arg(long, conflicts_with = "shaderval")]
-    windows: bool,
+    #[arg(long)]
+    pub windows: bool,
+    /// Pack this binary, in place of the one that is built
+    #[arg(long)]
+    pub shaderval: Option<PathBuf>,
 }
 
-/// Each with the folder that it goes to.
-const FILES: [(&str, &str); 5] = [
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+const PACKAGES: &str = "--package shaderval --package shaderval-c --package shaderval-spirv-tools";
+
+/// Each with the folder that it goes to. `@VERSION@` in one is replaced.
+const TEXTS: [(&str, &str); 9] = [
+    ("crates/shaderval-c/include/shaderval.h", "include"),
+    ("integrations/c/shaderval.pc", "lib/pkgconfig"),
+    ("integrations/c/shadervalConfig.cmake", "lib/cmake/shaderval"),
+    ("integrations/c/shadervalConfigVersion.cmake", "lib/cmake/shaderval"),
     ("integrations/cmake/Shaderval.cmake", "share/shaderval"),
     ("integrations/bazel/shaderval.bzl", "share/shaderval"),
     ("README.md", "share/doc/shaderval"),
@@ -27,28 +38,54 @@ const FILES: [(&str, &str); 5] = [
     ("LICENSE-MIT", "share/doc/shaderval"),
 ];
 
-pub fn run(arguments: &Arguments) -> Result<()> {
-    let (built, platform, suffix) = match arguments.windows {
-        true => (windows::build_release()?, "x86_64-windows".to_owned(), ".exe"),
-        false => (arguments.subject.path()?, format!("{ARCH}-{OS}"), EXE_SUFFIX),
+/// Returns the folder of the results.
+fn build(arguments: &Arguments) -> Result<PathBuf> {
+    let (mut cargo, folder) = match arguments.windows {
+        true => (windows::cargo("build")?, crate::target().join(windows::TARGET)),
+        false => (crate::cargo(), crate::target()),
     };
-    let name = format!("shaderval-{}-{platform}", env!("CARGO_PKG_VERSION"));
-    let scratch = tempfile::tempdir()?;
-    let prefix = scratch.path().join(&name);
-    let [binary, alias] = ["shaderval", "spirv-val"].map(|name| prefix.join(format!("bin/{name}{suffix}")));
-    fs::create_dir_all(prefix.join("bin"))?;
-    fs::copy(built, &binary)?;
-    fs::hard_link(binary, alias)?;
-    for (file, folder) in FILES {
-        fs::create_dir_all(prefix.join(folder))?;
-        fs::copy(
-            crate::workspace().join(file),
-            prefix.join(folder).join(file.rsplit('/').next().unwrap_or(file)),
-        )?;
+    cargo.args((!arguments.windows).then_some("build"));
+    crate::run(cargo.args(["--quiet", "--profile", &arguments.profile]).args(PACKAGES.split(' ')))?;
+    Ok(folder.join(if arguments.profile == "dev" { "debug" } else { &arguments.profile }))
+}
+
+/// Each file of the build, with the folder that it goes to.
+fn libraries(is_for_windows: bool) -> Vec<(String, &'static str)> {
+    let mut files = vec![("libshaderval_c.a".to_owned(), "lib")];
+    for name in ["shaderval_c", "shaderval_spirv_tools"] {
+        match is_for_windows {
+            true => files.extend([(format!("{name}.dll"), "bin"), (format!("lib{name}.dll.a"), "lib")]),
+            false => files.push((format!("lib{name}{DLL_SUFFIX}"), "lib")),
+        }
     }
-    crate::run(
-        crate::cargo().args(["run", "--quiet", "--example", "shell_files"]).arg(prefix.join("share")),
-    )?;
+    files
+}
+
+fn fill(prefix: &Path, arguments: &Arguments) -> Result<()> {
+    let built = build(arguments)?;
+    let place = |folder: &str, name: &str| {
+        fs::create_dir_all(prefix.join(folder)).map(|()| prefix.join(folder).join(name))
+    };
+    let suffix = if arguments.windows { ".exe" } else { "" };
+    let [name, alias] = ["shaderval", "spirv-val"].map(|name| format!("{name}{suffix}"));
+    fs::copy(arguments.shaderval.clone().unwrap_or_else(|| built.join(&name)), place("bin", &name)?)?;
+    fs::hard_link(place("bin", &name)?, place("bin", &alias)?)?;
+    for (name, folder) in libraries(arguments.windows) {
+        fs::copy(built.join(&name), place(folder, &name)?).with_context(|| format!("cannot copy {name}"))?;
+    }
+    for (file, folder) in TEXTS {
+        let text = fs::read_to_string(crate::workspace().join(file))?.replace("@VERSION@", VERSION);
+        fs::write(place(folder, file.rsplit('/').next().unwrap_or(file))?, text)?;
+    }
+    crate::run(crate::cargo().args(["run", "--quiet", "--example", "shell_files"]).arg(prefix.join("share")))
+}
+
+/// Returns the archive's path.
+pub fn pack(arguments: &Arguments) -> Result<PathBuf> {
+    let platform = if arguments.windows { "x86_64-windows".to_owned() } else { format!("{ARCH}-{OS}") };
+    let name = format!("shaderval-{VERSION}-{platform}");
+    let scratch = tempfile::tempdir()?;
+    fill(&scratch.path().join(&name), arguments)?;
 
     let folder = crate::target().join("dist");
     fs::create_dir_all(&folder)?;
@@ -59,6 +96,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     };
     let archive = std::path::absolute(folder.join(format!("{name}.{extension}")))?;
     crate::run(Command::new(program).args(flags).arg(&archive).arg(name).current_dir(scratch.path()))?;
-    println!("{}", archive.display());
+    Ok(archive)
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    println!("{}", pack(arguments)?.display());
     Ok(())
 }

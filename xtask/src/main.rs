@@ -8,6 +8,7 @@ mod compare;
 mod corpus;
 mod differential;
 mod dist;
+mod embedding;
 mod fuzz;
 mod growth;
 mod keystrokes;
@@ -37,8 +38,10 @@ enum Task {
     Differential(differential::Arguments),
     /// Builds an archive for this platform or for Windows, in target/dist.
     Dist(dist::Arguments),
-    /// Regenerates docs/rules and the examples of `explain`.
+    /// Regenerates docs/rules, the examples of `explain`, and shaderval.h.
     Docs,
+    /// Builds the C and C++ samples against the archive, and compares with the library of SPIRV-Tools.
+    Embedding(embedding::Arguments),
     /// Fuzzes each parser and the checks behind it. Needs cargo-fuzz.
     Fuzz(fuzz::Arguments),
     /// Checks that time and memory grow with the size of a shader or a project and no faster, and that limits hold.
@@ -60,6 +63,7 @@ fn main() -> Result<()> {
         Task::Codegen(arguments) => codegen::run(&arguments),
         Task::Compare(arguments) => compare::run(&arguments),
         Task::Differential(arguments) => differential::run(&arguments),
+        Task::Embedding(arguments) => embedding::run(&arguments),
         Task::Fuzz(arguments) => fuzz::run(&arguments),
         Task::Keystrokes(arguments) => keystrokes::run(&arguments),
         Task::Preprocessors(arguments) => preprocessors::run(&arguments),
@@ -67,6 +71,8 @@ fn main() -> Result<()> {
         Task::Windows(arguments) => windows::run(&arguments),
         Task::Dist(arguments) => dist::run(&arguments),
         Task::Growth(arguments) => growth::run(&arguments),
-        Task::Docs => run(cargo().args(["test", "--test", "suite", "docs"]).env("UPDATE_EXPECT", "1")),
+        Task::Docs => run(cargo()
+            .args("test --package shaderval --package shaderval-c --test suite --test header docs".split(' '))
+            .env("UPDATE_EXPECT", "1")),
     }
 }

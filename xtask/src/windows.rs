@@ -1,7 +1,7 @@
 //! Builds for Windows on Linux, with MinGW-w64, and runs the tests under Wine.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
@@ -25,7 +25,7 @@ pub struct Arguments {
 }
 
 /// Without `rustup target add`, the standard library is built too, from the component `rust-src`.
-fn cargo(subcommand: &str) -> Result<Command> {
+pub fn cargo(subcommand: &str) -> Result<Command> {
     let folder =
         Command::new("rustc").args(["--print", "target-libdir", "--target", TARGET]).output()?.stdout;
     let mut command = crate::cargo();
@@ -34,12 +34,6 @@ fn cargo(subcommand: &str) -> Result<Command> {
         command.arg("-Zbuild-std").env("RUSTC_BOOTSTRAP", "1");
     }
     Ok(command)
-}
-
-/// Returns the path of shaderval.exe.
-pub fn build_release() -> Result<PathBuf> {
-    crate::run(cargo("build")?.arg("--release"))?;
-    Ok(crate::target().join(TARGET).join("release/shaderval.exe"))
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {

@@ -4,12 +4,10 @@ use std::path::Path;
 
 use shaderval_diagnostics::{Diagnostic, FILE_FORMAT, FILE_SIZE, one_of};
 use shaderval_embedded::{Host, is_shader_binary, is_wrapper};
+pub use shaderval_engine::LARGEST_FILE;
 use shaderval_options::Format;
 
 use crate::foreign;
-
-/// Far above any real shader, and small enough that every offset fits 32 bits.
-pub const LARGEST_FILE: u64 = 256 << 20;
 
 /// What is known of a file's format without its bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -1,6 +1,5 @@
 //! The one place that knows every language's crate.
 
-use shaderval_diagnostics::Language;
 use shaderval_engine::editor::Editor;
 use shaderval_engine::{Database, FrontEnd, Work};
 use shaderval_options::{Format, Options};
@@ -10,17 +9,19 @@ pub fn front_end(format: Format, options: &Options) -> Option<&'static dyn Front
     let is_linked = format == Format::Wesl || options.wesl.root.is_some();
     match (format.language(), is_linked) {
         #[cfg(feature = "spirv")]
-        (Language::Spirv, _) => Some(&shaderval_spirv::Spirv),
+        (shaderval_diagnostics::Language::Spirv, _) => Some(&shaderval_spirv::Spirv),
         #[cfg(feature = "wgsl")]
-        (Language::Wgsl, _) if format == Format::Wgsl && options.wesl.preprocessing.is_on() => {
+        (shaderval_diagnostics::Language::Wgsl, _)
+            if format == Format::Wgsl && options.wesl.preprocessing.is_on() =>
+        {
             Some(&shaderval_wgsl::Preprocessed)
         }
         #[cfg(feature = "wgsl")]
-        (Language::Wgsl, false) => Some(&shaderval_wgsl::Wgsl),
+        (shaderval_diagnostics::Language::Wgsl, false) => Some(&shaderval_wgsl::Wgsl),
         #[cfg(feature = "wgsl")]
-        (Language::Wgsl, true) => Some(&shaderval_wgsl::Wesl),
+        (shaderval_diagnostics::Language::Wgsl, true) => Some(&shaderval_wgsl::Wesl),
         #[cfg(feature = "dxil")]
-        (Language::Dxil, _) => Some(&shaderval_dxil::Dxil),
+        (shaderval_diagnostics::Language::Dxil, _) => Some(&shaderval_dxil::Dxil),
         _ => None,
     }
 }

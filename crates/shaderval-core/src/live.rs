@@ -11,7 +11,7 @@ use shaderval_engine::{
 use shaderval_options::{Format, Options, normal};
 
 use crate::detect::Hint;
-use crate::public::{Stats, count_file};
+use crate::stats::{Stats, count_file};
 use crate::verdict::{Judge, Verdict};
 
 pub struct LiveFiles {
@@ -142,6 +142,11 @@ impl LiveFiles {
     /// `None` for a file that is absent.
     pub fn options_of(&self, path: &Path) -> Option<&Arc<Options>> {
         Some(&self.files.get(path)?.options)
+    }
+
+    /// `None` for a file that is absent, or is no shader itself.
+    pub fn bytes_of(&self, path: &Path) -> Option<Arc<Vec<u8>>> {
+        Some(self.files.get(path)?.input.as_ref().ok()?.bytes(&self.db))
     }
 
     /// Every path that an import has looked for.

@@ -259,20 +259,19 @@ pub fn link(db: &dyn Db, members: &[Member<'_>], names: &[String]) -> Vec<(usize
     faults.found
 }
 
-/// For a file in a library: `link` matches its own entry points, and a device is one that needs no profile.
-pub fn check_alone(db: &dyn Db, path: &Path, report: &Report, options: &Options) -> Vec<Diagnostic> {
-    let mut devices = Vec::new();
-    let mut diagnostics = Vec::new();
-    for (name, _) in &options.pipeline.devices {
-        match Device::named(name) {
-            Some(device) => devices.push(device.into()),
-            None => diagnostics.push(Diagnostic::of_file(
-                &UNSUPPORTED,
-                format!("a library reads no file, so not the profile {name}"),
-            )),
-        }
-    }
-    diagnostics.extend(device::check(&report.descriptions, &devices));
+/// What the devices and the host's layout find in a file that was given as bytes, so that no option can name a file.
+pub fn check_alone(
+    path: &Path,
+    report: &Report,
+    options: &Options,
+    devices: &[Arc<Device>],
+) -> Vec<Diagnostic> {
+    let unread = options.pipeline.devices.iter().filter(|(name, _)| Device::named(name).is_none());
+    let refusal = |(name, _): &(String, _)| {
+        Diagnostic::of_file(&UNSUPPORTED, format!("a library reads no file, so not the profile {name}"))
+    };
+    let mut diagnostics: Vec<_> = unread.map(refusal).collect();
+    diagnostics.extend(device::check(&report.descriptions, devices));
     if let Some((text, _)) = &options.pipeline.layout {
         match Layout::parse(text) {
             Ok(host) => diagnostics.extend(layout::check(&report.descriptions, path, &host, |_| true)),
@@ -282,13 +281,17 @@ pub fn check_alone(db: &dyn Db, path: &Path, report: &Report, options: &Options)
             )),
         }
     }
-    if options.pipeline.link {
-        let member = Member { path, report, options, devices: &devices, entry: None, is_reported: true };
-        diagnostics.extend(
-            link(db, &[member], &options.pipeline.entries).into_iter().map(|(_, diagnostic)| diagnostic),
-        );
-    }
     diagnostics
+}
+
+/// The entry points of all a file's forms. Permutations that differ only in their code reflect alike.
+pub fn reflected(path: &str, report: &Report) -> Vec<layout::EntryPoint> {
+    let mut entries = Vec::new();
+    for entry in report.descriptions.iter().flat_map(|description| &description.entries) {
+        let reflected = layout::EntryPoint::of(path, entry);
+        entries.extend((!entries.contains(&reflected)).then_some(reflected));
+    }
+    entries
 }
 
 /// Lets a module do what all the Vulkan devices allow, and no more. The oldest gives the target environment, unless

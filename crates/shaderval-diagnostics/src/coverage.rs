@@ -5,10 +5,13 @@ use serde::{Deserialize, Serialize};
 /// How many of a root's permutations there are. They may be too many for an integer.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Coverage {
+    /// All that the features allow.
     pub total: f64,
+    /// Those whose verdict is known.
     pub checked: f64,
     /// Of those that were checked.
     pub invalid: f64,
+    /// Whether all were checked.
     pub is_complete: bool,
 }
 

@@ -52,6 +52,10 @@ impl Database {
         self.work.functions_checked.load(Ordering::Relaxed)
     }
 
+    pub fn functions_known(&self) -> u64 {
+        self.work.functions_known.load(Ordering::Relaxed)
+    }
+
     pub fn pipelines_linked(&self) -> u64 {
         self.work.pipelines_linked.load(Ordering::Relaxed)
     }

@@ -3,6 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
+/// Far above any real shader, and small enough that every offset fits 32 bits.
+pub const LARGEST_FILE: u64 = 256 << 20;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Contents {
     Absent,
@@ -11,19 +14,21 @@ pub enum Contents {
     Bytes(Arc<Vec<u8>>),
 }
 
+type Read = dyn Fn(&Path) -> Contents + Send + Sync;
+
 /// Where the files come from that imports ask for and nobody has set. By default there are none.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Files {
-    read: Option<fn(&Path) -> Contents>,
+    read: Option<Arc<Read>>,
 }
 
 impl Files {
-    pub fn reading(read: fn(&Path) -> Contents) -> Self {
-        Self { read: Some(read) }
+    pub fn reading(read: impl Fn(&Path) -> Contents + Send + Sync + 'static) -> Self {
+        Self { read: Some(Arc::new(read)) }
     }
 
     /// What a file holds now.
     pub fn read(&self, path: &Path) -> Contents {
-        self.read.map_or(Contents::Absent, |read| read(path))
+        self.read.as_ref().map_or(Contents::Absent, |read| read(path))
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -27,7 +28,8 @@ pub trait View: Hash {
 }
 
 #[salsa::tracked(no_eq)]
-fn check_function<'db>(_db: &'db dyn Db, _key: SharedKey<'db>) -> Erased {
+fn check_function<'db>(db: &'db dyn Db, _key: SharedKey<'db>) -> Erased {
+    db.work().functions_known.fetch_add(1, Ordering::Relaxed);
     run_lent()
 }
 

@@ -27,6 +27,8 @@ pub trait Db: salsa::Database {
 #[derive(Default)]
 pub struct Work {
     pub functions_checked: AtomicU64,
+    /// Those whose summaries are in memory, checked or loaded.
+    pub functions_known: AtomicU64,
     pub pipelines_linked: AtomicU64,
     /// The times that a root was linked with its imports.
     pub roots_linked: AtomicU64,

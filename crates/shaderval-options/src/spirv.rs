@@ -129,6 +129,19 @@ impl TargetEnv {
         env("opengl4.5", Api::OpenGl, (4, 5), 0),
     ];
 
+    /// As spirv-val lists it.
+    pub fn description(self) -> String {
+        let (major, minor) = self.api_version;
+        let semantics = match self.api {
+            Api::Universal => return format!("SPIR-V 1.{}", self.spirv_minor),
+            Api::Vulkan => format!("Vulkan {major}.{minor}"),
+            Api::OpenGl => format!("OpenGL {major}.{minor}"),
+            Api::OpenCl => format!("OpenCL {major}.{minor} Full Profile"),
+            Api::OpenClEmbedded => format!("OpenCL {major}.{minor} Embedded Profile"),
+        };
+        format!("SPIR-V 1.{} (under {semantics} semantics)", self.spirv_minor)
+    }
+
     /// As spirv-val reads a name: `vulkan1.2spv1.5` is `vulkan1.2`.
     pub fn at_start_of(text: &str) -> Option<Self> {
         Self::ALL.iter().filter(|env| text.starts_with(env.name)).max_by_key(|env| env.name.len()).copied()

@@ -17,7 +17,7 @@ use crate::disk::{Outcome, absolute, cannot_read, seen_from, working_folder};
 use crate::flags::{ConfigChoice, Flags};
 use crate::packages::modules::Modules;
 use crate::settings::Settings;
-use crate::severities::Severities;
+use shaderval_core::internal::Severities;
 
 /// The files that settings are read from, in a file's folder or above it.
 pub const CONFIG_FILE_NAMES: [&str; 2] = [file::FILE_NAME, manifest::FILE_NAME];

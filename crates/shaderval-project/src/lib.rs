@@ -16,7 +16,6 @@ mod planning;
 mod rules;
 pub mod save;
 mod settings;
-mod severities;
 
 pub use baseline::Baseline;
 pub use config::keys::schema;
@@ -26,4 +25,4 @@ pub use finder::{CONFIG_FILE_NAMES, Finder};
 pub use flags::{ConfigChoice, Flags, OptionFlags};
 pub use plan::{ConfigReport, Plan, Planned};
 pub use settings::Settings;
-pub use severities::{LEVELS, Level, Severities, unknown_rule};
+pub use shaderval_core::internal::{LEVELS, Level, Severities, unknown_rule};

@@ -12,7 +12,7 @@ use shaderval_pipeline::device::{self, Device};
 
 use crate::discover::{Input, Origin};
 use crate::disk;
-use crate::severities::Severities;
+use shaderval_core::internal::Severities;
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Settings {

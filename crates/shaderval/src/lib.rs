@@ -24,4 +24,7 @@ pub mod build;
 #[doc(hidden)]
 pub mod cli;
 
-pub use shaderval_core::{Diagnostic, Error, Library, Options, Severity, Stats};
+pub use shaderval_core::{
+    Checker, Coverage, Diagnostic, Edit, Error, FileStatus, Fix, Library, Location, Options, Report, Setup,
+    Severity, Stats, check,
+};

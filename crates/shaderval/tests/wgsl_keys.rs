@@ -148,7 +148,7 @@ const_assert «true¦false»;
 
 fn permutations(_: &mut Rng) -> Options {
     let mut options = Options::default();
-    options.vary(["A", "B", "C"].into_iter(), 100);
+    options.vary(["A", "B", "C"], 100);
     options
 }
 

@@ -8,6 +8,7 @@ mod places;
 mod renderer;
 mod sarif;
 mod short;
+mod spirv_val;
 
 pub use github::Github;
 pub use human::Human;

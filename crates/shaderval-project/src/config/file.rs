@@ -13,7 +13,7 @@ use super::pipelines::Tables;
 use super::values::{self, Name, Parsed, Value, check_keys, items, scalar};
 use super::{permutations, specialisations, style};
 use crate::disk::{Outcome, absolute};
-use crate::severities::{LEVELS, Severities};
+use shaderval_core::internal::{LEVELS, Severities};
 
 pub const FILE_NAME: &str = "shaderval.toml";
 

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 use shaderval_options::{Options, Setting, SettingKind};
 
-use crate::severities::LEVELS;
+use shaderval_core::internal::LEVELS;
 
 pub struct Key {
     pub name: &'static str,

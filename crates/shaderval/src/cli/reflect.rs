@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use shaderval_core::internal::Judge;
+use shaderval_core::internal::{Judge, reflected};
 use shaderval_diagnostics::Severity;
 use shaderval_diagnostics::text::printable;
 use shaderval_pipeline::layout::{EntryPoint, Layout};
@@ -87,12 +87,7 @@ pub fn run(arguments: &Survey) -> Outcome {
         let path = input.path.to_string_lossy();
         let options = &settings.changed(|options| options.describes = true).options;
         let report = db.check_once(input.hint, bytes, options).report;
-        // Permutations that differ only in their code reflect alike.
-        let mut entries = Vec::new();
-        for entry in report.descriptions.iter().flat_map(|description| &description.entries) {
-            let reflected = EntryPoint::of(&path, entry);
-            entries.extend((!entries.contains(&reflected)).then_some(reflected));
-        }
+        let entries = reflected(&path, &report);
         let text = match arguments.format {
             ListFormat::Human => {
                 format!("{}\n{}", printable(&path), entries.iter().map(as_text).collect::<String>())

@@ -86,7 +86,10 @@ fn any_uri_is_served_and_comes_back_as_it_was_spelled() {
     for (uri, language, text, rule) in files {
         editor.client.open(uri, language, text);
         editor.client.settle();
-        let published = editor.client.published[uri]["diagnostics"].as_array().unwrap();
+        let known = &editor.client.published;
+        let published = known.get(uri).unwrap_or_else(|| panic!("{uri} is not in {known:?}"))["diagnostics"]
+            .as_array()
+            .unwrap();
         assert_eq!(
             published.iter().find(|fault| fault["severity"] == 1).and_then(|fault| fault["code"].as_str()),
             rule,

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use shaderval_options::{Api, Options, Setting, SettingKind, TargetEnv};
+use shaderval_options::{Options, Setting, SettingKind, TargetEnv};
 
 use crate::cli::terminal::{Outcome, Status};
 
@@ -34,18 +34,7 @@ fn usage() -> String {
 
 /// Scripts take the release from the first line, and look for their environment under `Targets:`.
 fn version() -> String {
-    let target = |env: &TargetEnv| {
-        let (major, minor) = env.api_version;
-        let semantics = match env.api {
-            Api::Universal => return format!("  SPIR-V 1.{}\n", env.spirv_minor),
-            Api::Vulkan => format!("Vulkan {major}.{minor}"),
-            Api::OpenGl => format!("OpenGL {major}.{minor}"),
-            Api::OpenCl => format!("OpenCL {major}.{minor} Full Profile"),
-            Api::OpenClEmbedded => format!("OpenCL {major}.{minor} Embedded Profile"),
-        };
-        format!("  SPIR-V 1.{} (under {semantics} semantics)\n", env.spirv_minor)
-    };
-    let targets: String = TargetEnv::ALL.iter().map(target).collect();
+    let targets: String = TargetEnv::ALL.iter().map(|env| format!("  {}\n", env.description())).collect();
     let ours = env!("CARGO_PKG_VERSION");
     format!("SPIRV-Tools v{RELEASE} (shaderval {ours}, standing in for spirv-val)\nTargets:\n{targets}")
 }

@@ -95,15 +95,8 @@ fn verdict(
 }
 
 fn describe(error: &Diagnostic, path: Option<&Path>) -> String {
-    let number = error.place.instruction.map_or(0, |instruction| instruction + 1);
+    let number = error.instruction_from_one();
     let place = path
         .map_or(format!("line {number}"), |path| format!("{}:{number}", printable(&path.to_string_lossy())));
-    let vuid = error.references.first().map(|vuid| format!("[{vuid}] ")).unwrap_or_default();
-    let instruction = error
-        .place
-        .excerpt
-        .as_ref()
-        .map(|excerpt| format!("\n  {}\n", printable(&excerpt.text)))
-        .unwrap_or_default();
-    format!("{place}: {vuid}{}{instruction}", printable(&error.headline()))
+    format!("{place}: {}", error.as_spirv_val_words_it())
 }

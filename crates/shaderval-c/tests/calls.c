@@ -1,0 +1,95 @@
+// Every function of the header, called rightly and wrongly. `cargo xtask embedding` builds and runs it.
+
+#undef NDEBUG
+#include <assert.h>
+#include <shaderval.h>
+#include <string.h>
+
+static const char VERTEX[] = "@vertex fn v() -> @builtin(position) vec4f { return vec4f(); }";
+static const char FRAGMENT[] = "@fragment fn f(@location(0) a: f32) {}";
+
+static void wrong_arguments(void) {
+    shaderval_options *options;
+    shaderval_report *report = (shaderval_report *)8;
+    assert(shaderval_options_create(NULL) == SHADERVAL_ERROR_NULL);
+    assert(shaderval_options_create(&options) == SHADERVAL_OK);
+    assert(shaderval_options_set(options, "target-evn", "vulkan1.3") == SHADERVAL_ERROR_ARGUMENT);
+    assert(strstr(shaderval_last_error(), "target-env"));
+    assert(shaderval_options_set(options, NULL, "") == SHADERVAL_ERROR_NULL);
+    assert(shaderval_options_set((shaderval_options *)((char *)options + 1), "a", "b") == SHADERVAL_ERROR_MISALIGNED);
+    assert(shaderval_options_add_profile(options, "{", NULL) == SHADERVAL_ERROR_ARGUMENT);
+    assert(shaderval_check(NULL, options, "a.spv", NULL, 4, &report) == SHADERVAL_ERROR_NULL && !report);
+    assert(shaderval_check(NULL, options, "\xFF.spv", "", 0, &report) == SHADERVAL_ERROR_ARGUMENT);
+    assert(shaderval_check(NULL, options, "a.spv", "", SIZE_MAX, &report) == SHADERVAL_ERROR_ARGUMENT);
+    assert(shaderval_library_check(NULL, "a.spv", &report) == SHADERVAL_ERROR_NULL);
+    assert(shaderval_checker_forget(NULL) == SHADERVAL_ERROR_NULL && shaderval_report_count(NULL) == 0);
+
+    // A module that is cut short, at an odd address.
+    const char bytes[] = "_\x03\x02\x23\x07\x00\x00\x01";
+    assert(shaderval_check(NULL, options, "a.spv", bytes + 1, 7, &report) == SHADERVAL_INVALID_SHADER);
+    const shaderval_diagnostic *fault;
+    assert(shaderval_report_diagnostic(report, 1, &fault) == SHADERVAL_ERROR_NOT_FOUND && !fault);
+    shaderval_report_destroy(report);
+    shaderval_options_destroy(options);
+    shaderval_options_destroy(NULL);
+}
+
+static void a_report_outlives_its_checker(void) {
+    const char text[] = "const a = 1;\nvar<private> a: float3;";
+    shaderval_checker *checker;
+    shaderval_report *report;
+    assert(shaderval_checker_create(NULL, &checker) == SHADERVAL_OK);
+    assert(shaderval_check(checker, NULL, "a.wgsl", text, strlen(text), &report) == SHADERVAL_INVALID_SHADER);
+    assert(shaderval_checker_forget(checker) == SHADERVAL_OK);
+    shaderval_checker_destroy(checker);
+
+    size_t related = 0, fixes = 0;
+    for (size_t index = 0; index < shaderval_report_count(report); index++) {
+        const shaderval_diagnostic *fault;
+        assert(shaderval_report_diagnostic(report, index, &fault) == SHADERVAL_OK);
+        assert(fault->severity == SHADERVAL_SEVERITY_ERROR && fault->location.line == 2);
+        related += fault->related_count && fault->related[0].location.line == 1;
+        fixes += fault->fix_count && strcmp(fault->fixes[0].edits[0].text, "vec3f") == 0;
+    }
+    assert(related == 1 && fixes == 1);
+    const char *shown;
+    shaderval_status status;
+    assert(shaderval_report_text(report, &shown) == SHADERVAL_OK && strstr(shown, "a.wgsl:2:"));
+    assert(shaderval_report_json(report, &shown) == SHADERVAL_OK && strstr(shown, "\"valid\":false"));
+    assert(shaderval_report_status(report, &status) == SHADERVAL_OK && status == SHADERVAL_STATUS_INVALID);
+    shaderval_report_destroy(report);
+}
+
+static void a_library_links_and_reflects(void) {
+    const char *const paths[] = {"v.wgsl", "f.wgsl"}, *const features[] = {"A"};
+    shaderval_options *options;
+    shaderval_library *library;
+    shaderval_report *reports[2];
+    assert(shaderval_options_create(&options) == SHADERVAL_OK);
+    assert(shaderval_options_vary(options, features, 1, 10) == SHADERVAL_OK);
+    assert(shaderval_library_create(options, NULL, &library) == SHADERVAL_OK);
+    shaderval_options_destroy(options);
+    assert(shaderval_library_set_file(library, paths[0], VERTEX, strlen(VERTEX)) == SHADERVAL_OK);
+    assert(shaderval_library_check_pipeline(library, paths, 2, reports) == SHADERVAL_ERROR_NOT_FOUND && !reports[0]);
+    assert(shaderval_library_set_file(library, paths[1], FRAGMENT, strlen(FRAGMENT)) == SHADERVAL_OK);
+    assert(shaderval_library_check_pipeline(library, paths, 2, reports) == SHADERVAL_INVALID_SHADER);
+    assert(shaderval_report_count(reports[0]) == 0 && shaderval_report_count(reports[1]) == 1);
+    shaderval_report_destroy(reports[0]);
+    shaderval_report_destroy(reports[1]);
+
+    char *json;
+    assert(shaderval_library_reflect(library, paths[1], &json) == SHADERVAL_OK && strstr(json, "\"inputs\""));
+    shaderval_string_destroy(json);
+    assert(shaderval_library_reload_import(library, "other.wesl") == SHADERVAL_OK);
+    assert(shaderval_library_remove_file(library, paths[1]) == SHADERVAL_OK);
+    assert(shaderval_library_remove_file(library, paths[1]) == SHADERVAL_ERROR_NOT_FOUND);
+    shaderval_library_destroy(library);
+}
+
+int main(void) {
+    assert(strchr(shaderval_version(), '.'));
+    wrong_arguments();
+    a_report_outlives_its_checker();
+    a_library_links_and_reflects();
+    return 0;
+}

@@ -1,0 +1,67 @@
+//! What a library or a checker may reach outside itself.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use shaderval_engine::{Contents, Files, Store, Work};
+
+use super::error::Error;
+use crate::cache::DiskCache;
+
+/// As the command line's default.
+const CACHE_BYTES: u64 = 1 << 30;
+
+/// Where imports come from, and where results are kept. By default there is nothing of either.
+///
+/// ```
+/// use shaderval_core::{Checker, Options, Setup};
+///
+/// let setup = Setup::default().imports(|path| (path.ends_with("light.wesl")).then(|| b"fn shade() {}".to_vec()));
+/// let root = "@fragment fn main() { package::light::shade(); }";
+/// let report = Checker::new(setup).check("main.wesl", root, &Options::default());
+/// # #[cfg(feature = "wgsl")]
+/// assert!(report.is_valid(), "{report}");
+/// ```
+#[derive(Clone, Default)]
+pub struct Setup {
+    files: Files,
+    cache: Option<Arc<SavedAtLast>>,
+}
+
+struct SavedAtLast(Arc<DiskCache>);
+
+impl Drop for SavedAtLast {
+    fn drop(&mut self) {
+        self.0.commit();
+    }
+}
+
+impl Setup {
+    /// `supply` gives the bytes of a file that an import looks for, or `None` if there is no such file. It is asked
+    /// once for each path, on the thread of the check, and must not call back into shaderval.
+    pub fn imports(self, supply: impl Fn(&Path) -> Option<Vec<u8>> + Send + Sync + 'static) -> Self {
+        let read =
+            move |path: &Path| supply(path).map_or(Contents::Absent, |bytes| Contents::Bytes(bytes.into()));
+        Self { files: Files::reading(read), ..self }
+    }
+
+    /// Reuses the results that earlier processes left in a folder, and adds its own when the last user of this
+    /// setup is dropped. Any number of processes may share the folder.
+    pub fn cache(self, folder: impl AsRef<Path>) -> Self {
+        Self { cache: Some(Arc::new(SavedAtLast(DiskCache::open(folder.as_ref(), CACHE_BYTES)))), ..self }
+    }
+
+    /// Writes the new results to the cache now. The error says why that failed; no verdict depends on it.
+    pub fn save(&self) -> Result<(), Error> {
+        self.disk_cache().and_then(|cache| cache.commit()).map_or(Ok(()), |cause| Err(Error(cause)))
+    }
+
+    pub(super) fn disk_cache(&self) -> Option<&Arc<DiskCache>> {
+        self.cache.as_ref().map(|cache| &cache.0)
+    }
+
+    pub(super) fn work(&self) -> Work {
+        let store = self.disk_cache().map(|cache| Arc::clone(cache) as Arc<dyn Store>);
+        Work { files: self.files.clone(), store, ..Work::default() }
+    }
+}
