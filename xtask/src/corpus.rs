@@ -11,6 +11,8 @@ use serde::Deserialize;
 #[derive(Deserialize)]
 pub struct Case {
     pub id: String,
+    #[serde(default)]
+    pub group: String,
     pub valid: bool,
     #[serde(default)]
     pub args: Vec<String>,

@@ -26,6 +26,8 @@ pub struct Arguments {
 
 const LIMIT: Duration = Duration::from_secs(120);
 const ENVIRONMENT: &str = "--target-env vulkan1.3";
+/// The folder of the small shaders.
+const SMALL: &str = "small";
 const CROWD: u32 = 100_000;
 const FILES_IN_A_FOLDER: u32 = 500;
 /// The bytes of a SPIR-V header that name the generator.
@@ -64,6 +66,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     crate::corpus::unpack("spirv-engine", bench.folder.path())?;
     bench.spirv(&spirv_val)?;
     bench.wgsl(&naga)?;
+    bench.dxil()?;
     bench.threads()?;
     bench.crowd()?;
     print!("{}", bench.tables);
@@ -155,10 +158,12 @@ impl Bench {
         measure(&mut self.ours("work --cache-dir before"), LIMIT)?;
         self.shell("cp edited/* work")?;
         let library = self.by_size("library")?;
+        let small = self.small_shaders()?;
         for (name, path, flags, prepare) in [
             ("`library/`, no cache", "library", "--no-cache", ""),
             ("`optimized/`, no cache", "optimized", "--no-cache", ""),
             ("`debug/`, no cache", "debug", "--no-cache", ""),
+            ("Small real shaders, no cache", SMALL, "--no-cache", ""),
             ("One file, no cache", &library[library.len() / 2], "--no-cache", ""),
             ("`library/`, filling an empty cache", "library", "--cache-dir cache", "rm -rf cache"),
             ("`library/`, unchanged", "library", "--cache-dir cache", ""),
@@ -180,7 +185,41 @@ impl Bench {
                 commands,
             )?;
         }
-        Ok(())
+        self.start_up(&small[small.len() / 2])
+    }
+
+    /// Writes the valid shaders of Vulkan-Samples, and returns their paths by size.
+    fn small_shaders(&self) -> Result<Vec<String>> {
+        fs::create_dir(self.path(SMALL))?;
+        let cases = crate::corpus::load("spirv-wild")?.into_iter();
+        for (n, case) in cases.filter(|case| case.valid && case.group == "Vulkan-Samples").enumerate() {
+            fs::write(self.path(&format!("{SMALL}/{n}.spv")), case.bytes()?)?;
+        }
+        self.by_size(SMALL)
+    }
+
+    fn start_up(&mut self, path: &str) -> Result<()> {
+        self.heading("As a process | shaderval | `/bin/true` | Time over that");
+        let commands = [self.ours(&format!("{path} --no-cache")), self.command("/bin/true".as_ref(), "")];
+        let [ours, least] = self.race("", commands, |run| run.cpu)?.map(|run| run.cpu);
+        let ratio = ours.div_duration_f64(least);
+        Ok(writeln!(
+            self.tables,
+            "| One small shader, no cache | {} | {} | {ratio:.1}× |",
+            ms(ours),
+            ms(least)
+        )?)
+    }
+
+    fn dxil(&mut self) -> Result<()> {
+        fs::create_dir(self.path("dxil"))?;
+        let cases = crate::corpus::load("dxil-real")?;
+        for (n, case) in cases.iter().enumerate() {
+            fs::write(self.path(&format!("dxil/{n}.dxil")), case.bytes()?)?;
+        }
+        self.heading("DXIL | shaderval");
+        let [run, _] = self.race("", [(); 2].map(|()| self.ours("dxil --no-cache")), |run| run.cpu)?;
+        Ok(writeln!(self.tables, "| {} real shaders, no cache | {} |", cases.len(), ms(run.cpu))?)
     }
 
     /// The second row is the fair one, since naga stops at a file's first error.
