@@ -12,6 +12,7 @@ use shaderval_options::{Format, Options};
 
 use crate::files::{Contents, Files};
 use crate::key::Key;
+use crate::passes::{Passes, SparePasses};
 use crate::store::Store;
 use crate::transient::Transient;
 
@@ -33,6 +34,7 @@ pub struct Work {
     /// The times that a root was linked with its imports.
     pub roots_linked: AtomicU64,
     pub store: Option<Arc<dyn Store>>,
+    pub passes: SparePasses,
     pub files: Files,
     /// Check every function again, and compare with the shared result.
     pub audit: bool,
@@ -60,6 +62,11 @@ impl Work {
             Some((store, key)) => store.load_or(key, counted),
             None => counted(),
         }
+    }
+
+    /// Lends the keys of the small checks that earlier files passed.
+    pub fn with_passes<R>(&self, borrower: impl FnOnce(&mut Passes) -> R) -> R {
+        self.passes.lend(self.audit, borrower)
     }
 
     pub fn count_link(&self) {

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use crate::familiar::Familiar;
 use crate::grammar::generated::names::KINDS;
-use crate::operands::{Visitor, Walker, has_zero_byte};
-use crate::shapes::{Listing, PATTERN, PRECEDENTS, Precedent, Rest, SHAPES, slot_of};
+use crate::operands::{Visitor, Walker};
+use crate::shapes::{Listing, PATTERN, Rest, SHAPES, slot_of};
 use crate::{
     Binary, Category, ExtendedSet, Index, Instruction, Kind, Op, Problem, Requirement, Version,
     literal_string,
@@ -102,7 +103,7 @@ struct Decoder {
     binary: Binary,
     marks: Marks,
     seen_opcodes: [bool; Op::ALL.len()],
-    precedents: [Precedent; PRECEDENTS],
+    familiar: Familiar,
     errors: Vec<DecodeError>,
 }
 
@@ -129,13 +130,8 @@ pub fn decode(words: Vec<u32>) -> Result<Binary, Vec<DecodeError>> {
     let definitions = vec![Index::UNDEFINED; (bound as usize).clamp(1, 2 * words.len())];
     let binary =
         Binary { words, instructions, definitions, version: Version(minor), bound, ..Binary::default() };
-    let mut decoder = Decoder {
-        binary,
-        marks,
-        seen_opcodes: [false; _],
-        precedents: [Precedent::default(); _],
-        errors: Vec::new(),
-    };
+    let mut decoder =
+        Decoder { binary, marks, seen_opcodes: [false; _], familiar: Familiar::new(), errors: Vec::new() };
     decoder.instructions();
 
     let Decoder { mut binary, marks, errors, .. } = decoder;
@@ -151,7 +147,7 @@ impl Decoder {
     fn instructions(&mut self) {
         let mut offset = HEADER_WORDS;
         loop {
-            offset = self.familiar_instructions(offset);
+            offset = self.familiar.take(&mut self.binary, &mut self.marks.is_id, offset);
             let Some(&first) = self.binary.words.get(offset) else { return };
             let op = Op(first as u16);
             let word_count = (first >> 16) as u16;
@@ -179,77 +175,6 @@ impl Decoder {
         }
     }
 
-    /// The fast path: takes instructions from `offset` on for as long as they are sound and like earlier ones.
-    #[inline(never)]
-    fn familiar_instructions(&mut self, mut offset: usize) -> usize {
-        let Binary { words, instructions, definitions, boundaries, debug, .. } = &mut self.binary;
-        let words = &words[..];
-        let definitions = &mut definitions[..];
-        let is_id = &mut self.marks.is_id[..];
-        while let Some(window) = words.get(offset..).and_then(<[u32]>::first_chunk::<PATTERN>) {
-            let op = Op(window[0] as u16);
-            let count = (window[0] >> 16) as usize;
-            let position = op.position();
-            let (Some(shape), Some(true)) = (SHAPES.get(position), self.seen_opcodes.get(position)) else {
-                break;
-            };
-            let word = |n: u8| window[usize::from(n) % PATTERN];
-            let (pattern, listing) = match shape.rest {
-                _ if (usize::from(shape.simple.0)..=shape.simple.1.into()).contains(&count) => {
-                    (&shape.is_id, Listing::None)
-                }
-                Rest::Text(start) => match window.get(start.into()..count) {
-                    Some([text @ .., last])
-                        if has_zero_byte(*last) && !text.iter().any(|&word| has_zero_byte(word)) =>
-                    {
-                        (&shape.is_id, Listing::None)
-                    }
-                    _ => break,
-                },
-                Rest::DecidedBy(a, b) => {
-                    let deciding = [window[0], word(a), word(b)];
-                    let precedent = &self.precedents[slot_of(deciding)];
-                    if precedent.words != deciding {
-                        break;
-                    }
-                    (&precedent.is_id, precedent.listing)
-                }
-                Rest::Other => break,
-            };
-            let index = Index(instructions.len() as u32);
-            let mut result_type = Index::UNDEFINED;
-            if shape.head > 1 {
-                if shape.head == 3 {
-                    let Some(&ty) = definitions.get(window[1] as usize) else { break };
-                    result_type = ty;
-                }
-                match (word(shape.head - 1), definitions.get_mut(word(shape.head - 1) as usize)) {
-                    (1.., Some(slot @ &mut Index::UNDEFINED)) => *slot = index,
-                    _ => break,
-                }
-            }
-            match listing {
-                Listing::None => {}
-                Listing::Boundary => boundaries.push(index),
-                Listing::Debug => debug.push(index),
-            }
-            is_id[offset..offset + PATTERN].copy_from_slice(pattern);
-            let word_count = count as u16;
-            let is_debug = listing == Listing::Debug;
-            instructions.push(Instruction {
-                index,
-                offset: offset as u32,
-                result_type,
-                op,
-                word_count,
-                head: shape.head,
-                is_debug,
-            });
-            offset += count;
-        }
-        offset
-    }
-
     #[cold]
     fn error(&mut self, error: DecodeError) {
         let is_repeat = |earlier: &DecodeError| (earlier.op, &earlier.problem) == (error.op, &error.problem);
@@ -272,6 +197,7 @@ impl Decoder {
         let shape = SHAPES.get(position).ok_or(Problem::UnknownOpcode)?;
         if !std::mem::replace(&mut self.seen_opcodes[position], true) {
             self.marks.requirements.push(Requirement { entry: &Op::ALL[position], kind: None, at });
+            self.familiar.add_opcode(instruction.op);
         }
         // The next instruction overwrites what lies past this one's end.
         self.marks.is_id[start..start + PATTERN].copy_from_slice(&shape.is_id);
@@ -305,9 +231,12 @@ impl Decoder {
             && (usize::from(b) + 1..=PATTERN).contains(&(end - start))
             && self.marks.last_deciding <= start + usize::from(b)
         {
-            let words = [0, a, b].map(|n| self.binary.words[start + usize::from(n)]);
-            self.precedents[slot_of(words)] =
-                Precedent { words, is_id: std::array::from_fn(|n| self.marks.is_id[start + n]), listing };
+            let word = |n: u8| self.binary.words[start + usize::from(n)];
+            let words = [word(0), word(a), word(b)];
+            let precedent = &mut self.familiar.precedents[slot_of(words)];
+            precedent.words = words;
+            precedent.listing = listing;
+            precedent.is_id.copy_from_slice(&self.marks.is_id[start..start + PATTERN]);
         }
         Ok(())
     }

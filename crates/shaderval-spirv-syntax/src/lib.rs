@@ -5,7 +5,7 @@ mod binary;
 mod decode;
 mod disassemble;
 mod extended;
-
+mod familiar;
 mod grammar;
 mod operands;
 mod problem;

@@ -9,6 +9,7 @@ pub(crate) type Pattern = [bool; PATTERN];
 
 /// What the grammar says of an opcode's leading operands, which are plain: one id or integer each.
 #[derive(Clone, Copy)]
+#[repr(align(32))]
 pub(crate) struct Shape {
     pub is_id: Pattern,
     /// The word counts for which `is_id` says all.
@@ -34,6 +35,20 @@ pub(crate) static SHAPES: [Shape; Op::ALL.len()] = {
     let mut n = 0;
     while n < shapes.len() {
         shapes[n] = shape_of(Op(Op::ALL[n].value as u16), Op::ALL[n].operands);
+        n += 1;
+    }
+    shapes
+};
+
+/// The opcodes below this are those of the core specification, and nearly all that a module holds.
+pub(crate) const CORE_OPCODES: usize = 512;
+
+/// As [`SHAPES`], but by opcode.
+pub(crate) static CORE_SHAPES: [Shape; CORE_OPCODES] = {
+    let mut shapes = [shape_of(Op::Nop, &[]); CORE_OPCODES];
+    let mut n = 0;
+    while (Op::ALL[n].value as usize) < CORE_OPCODES {
+        shapes[Op::ALL[n].value as usize] = SHAPES[n];
         n += 1;
     }
     shapes

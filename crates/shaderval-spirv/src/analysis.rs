@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use shaderval_engine::{Analysis, Db, Entry, Shader, View};
+use shaderval_engine::{Analysis, Db, Entry, Passes, Shader, View};
 use shaderval_options::SpirvOptions;
 use shaderval_spirv_syntax::Binary;
 use shaderval_stages::{Call, CallGraph, FunctionId, Limitation, Program, Site, StageMap, StageSet};
@@ -13,21 +13,26 @@ use crate::module::{Body, InFile, Module};
 use crate::parse::Text;
 use crate::resolved::Resolved;
 use crate::summary::Summary;
-use crate::view::Views;
+use crate::view::{Digests, Views};
 use crate::wording::Wording;
 use crate::{limitations, module_rules, stages};
 
 /// Builds a module's tables, checks its declarations, and hashes its functions.
-pub fn resolve(binary: Arc<Binary>, options: &SpirvOptions) -> Resolved {
+pub fn resolve(binary: Arc<Binary>, options: &SpirvOptions, passes: &mut Passes) -> Resolved {
     let mut findings = Findings::default();
     let (mut module, is_sound) = Module::new(binary, options, &mut findings);
     let mut is_broken = vec![!is_sound; module.layout.code_start.get()];
-    if is_sound {
-        module_rules::check_declarations(&module, &mut is_broken, &mut findings);
-    } else {
+    if !is_sound {
         module.layout.functions.clear();
     }
-    let views = Views::new(&module, &is_broken);
+    let mut digests = Digests::new(&module, &is_broken);
+    if is_sound {
+        module_rules::check_declarations(&module, &digests, passes, &mut is_broken, &mut findings);
+        if !findings.0.is_empty() && is_broken.contains(&true) {
+            digests = Digests::new(&module, &is_broken);
+        }
+    }
+    let views = Views::new(&module, &is_broken, digests);
     Resolved { module, findings, is_sound, is_broken, views }
 }
 
@@ -91,7 +96,12 @@ impl Shader for Resolved {
 }
 
 /// Those of the declarations, the functions and the whole module, but not the violated limitations.
-pub fn all_findings(resolved: &Resolved, analysis: &Analysis<Summary>, program: &Program<'_>) -> Findings {
+pub fn all_findings(
+    db: &dyn Db,
+    resolved: &Resolved,
+    analysis: &Analysis<Summary>,
+    program: &Program<'_>,
+) -> Findings {
     let mut findings = Findings(resolved.findings.0.clone());
     let declarations = OnceCell::new();
     for (function, summary) in analysis.summaries.iter().enumerate() {
@@ -102,7 +112,9 @@ pub fn all_findings(resolved: &Resolved, analysis: &Analysis<Summary>, program: 
         }
     }
     if resolved.is_sound {
-        module_rules::check(resolved, &resolved.module.entries(), program, &mut findings);
+        let entries = resolved.module.entries();
+        db.work()
+            .with_passes(|passes| module_rules::check(resolved, &entries, program, passes, &mut findings));
     }
     findings
 }

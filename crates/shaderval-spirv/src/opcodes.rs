@@ -30,6 +30,8 @@ pub struct Class {
     pub is_terminator: bool,
     /// It may stand in a block as well as in its section.
     pub is_local: bool,
+    /// It may stand anywhere after a block's phis and before its end, and nothing depends on where.
+    pub is_in_mid_block: bool,
     /// Its arguments may be types, labels and other ids that are not values.
     pub takes_any_id: bool,
     /// It may take a logical pointer even without variable pointers.
@@ -100,7 +102,10 @@ const fn classify(op: Op, name: &str) -> Class {
             | EnqueueNodePayloadsAMDX | NodePayloadArrayLengthAMDX | IsNodePayloadValidAMDX | FinishWritingNodePayloadAMDX
             | PredicatedLoadINTEL | PredicatedStoreINTEL | PtrEqual | PtrNotEqual | PtrDiff));
     let is_local = is_both || matches!(section, Section::Code);
-    Class { section, is_type, is_constant, is_spec_constant, is_terminator, is_local, takes_any_id, takes_pointers, gives_pointers }
+    let is_in_mid_block = is_local && !is_terminator && !matches!(op, among!(Op: Label | FunctionEnd | FunctionParameter
+        | Variable | UntypedVariableKHR | Phi | SelectionMerge | LoopMerge | GraphInputARM | GraphSetOutputARM
+        | GraphEntryPointARM));
+    Class { section, is_type, is_constant, is_spec_constant, is_terminator, is_local, is_in_mid_block, takes_any_id, takes_pointers, gives_pointers }
 }
 
 /// By opcode, so that a look-up needs neither a second table nor a bounds check.

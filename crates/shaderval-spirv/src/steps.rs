@@ -34,7 +34,8 @@ impl Language for Spirv {
     }
 
     fn resolve(db: &dyn Db, file: SourceFile, parsed: &Parsed) -> Resolved {
-        resolve(Arc::clone(&parsed.binary), &file.options(db).spirv)
+        let options = &file.options(db).spirv;
+        db.work().with_passes(|passes| resolve(Arc::clone(&parsed.binary), options, passes))
     }
 
     fn analyse(db: &dyn Db, resolved: &Resolved) {
@@ -47,7 +48,8 @@ impl Language for Spirv {
         let program = analysis.program(&wording);
         let facts = &resolved.module.facts;
         let mut report = Report {
-            diagnostics: wording.diagnostics(all_findings(resolved, &analysis, &program).0.iter(), &program),
+            diagnostics: wording
+                .diagnostics(all_findings(db, resolved, &analysis, &program).0.iter(), &program),
             functions: resolved.module.layout.functions.len() as u32,
             keys: analysis.keys.into(),
             lacks_target_env: facts.options.target_env.is_none() && facts.has(Capability::Shader),
@@ -129,10 +131,12 @@ fn check_specialised(
     if values.is_empty() {
         return Vec::new();
     }
-    let resolved = resolve(Arc::clone(&specialised.binary), &original.facts.options);
+    let resolved = db
+        .work()
+        .with_passes(|passes| resolve(Arc::clone(&specialised.binary), &original.facts.options, passes));
     let wording = Wording::new(&resolved.module, text).with_origins(&specialised.origins);
     let analysis = Analysis::new(db, &resolved);
-    let mut findings = all_findings(&resolved, &analysis, &analysis.program(&wording));
+    let mut findings = all_findings(db, &resolved, &analysis, &analysis.program(&wording));
     specialised.check_indexes(&resolved.module, original, &mut findings);
     for finding in &mut findings.0 {
         let causes = shown_values(&specialised.causes(finding, original, values));

@@ -84,7 +84,16 @@ fn check(view: &View<'_>, scratch: &mut Scratch, findings: &mut Findings) {
     let scope = Scope { view, blocks, flow: has_flow.then_some(flow), is_broken };
     let mut is_all_sound = view.is_whole();
     let mut block = function;
+    // Under FloatControls2, any instruction may incur a limitation by a decoration.
+    let may_skip = !function.has(Capability::FloatControls2);
     for inst in view.instructions() {
+        if is_all_sound && may_skip && rules::ordinary::is_plain_access(inst, &scope, block) {
+            debug_assert!({
+                let mut limits = Limits::default();
+                rules::check_local(inst, false, &scope, &mut limits).is_ok() && limits.sites.is_empty()
+            });
+            continue;
+        }
         limits.at = view.position(inst);
         if inst.op() == Op::Label {
             block = inst;

@@ -1,4 +1,4 @@
-//! A SPIR-V function's hash covers all that its rules can see.
+//! The hash of a SPIR-V function, or of a declaration, covers all that its rules can see.
 
 #![cfg(feature = "spirv")]
 
@@ -7,7 +7,7 @@ use std::path::Path;
 
 use shaderval::{Diagnostic, Library, Options};
 
-/// Each `<a|b>` is one thing that the functions can see, with its alternatives. The first of each is valid.
+/// Each `<a|b>` is one thing that a function or a declaration can see, with its alternatives. The first of each is valid.
 const TEMPLATE: &str = r#"
 OpCapability Shader
 OpCapability PhysicalStorageBufferAddresses
@@ -17,7 +17,10 @@ OpMemoryModel PhysicalStorageBuffer64 GLSL450
 OpEntryPoint GLCompute %main "main" %buffer %image %counter
 OpExecutionMode %main LocalSize 1 1 1
 OpDecorate %block <Block|BufferBlock>
-OpMemberDecorate %block 0 Offset 0
+OpMemberDecorate %block 0 Offset <0|2>
+OpMemberDecorate %block 1 Offset <16|4|8>
+<OpDecorate %row ArrayStride 16|OpDecorate %row ArrayStride 8|>
+<|OpDecorate %local Invariant|OpDecorate %local RelaxedPrecision>
 OpMemberDecorate %node 0 Offset 0
 OpMemberDecorate %node 1 Offset 8
 OpDecorate %buffer DescriptorSet 0
@@ -45,7 +48,10 @@ OpDecorateId %given UniformId %scope
 OpTypeForwardPointer %link PhysicalStorageBuffer
 %node = OpTypeStruct %link <%uint|%float>
 %link = OpTypePointer PhysicalStorageBuffer %node
-%block = OpTypeStruct <%uint|%float>
+%row = OpTypeArray %vec4 <%one|%zero|%later>
+%block = OpTypeStruct <%uint|%float> %row
+<|%again = OpTypeInt 32 0>
+%local_ptr = OpTypePointer <Function|Private> <%uint|%float>
 %block_ptr = OpTypePointer <StorageBuffer|Uniform> %block
 %uint_ptr = OpTypePointer StorageBuffer %uint
 %buffer = OpVariable %block_ptr StorageBuffer
@@ -66,6 +72,10 @@ OpReturn
 OpFunctionEnd
 %main = OpFunction %void None %action
 %entry = OpLabel
+%local = OpVariable %local_ptr Function
+%first = OpLoad %uint %local
+OpStore %local <%first|%second|%value|%wide>
+%second = OpLoad <%uint|%long> %local
 %field = OpAccessChain %uint_ptr %buffer %wide
 OpStore %field %one
 %handle = OpLoad %texels %image
@@ -80,9 +90,10 @@ OpFunctionEnd
 "#;
 
 /// The last choice is among these.
-const OPTIONS: [&[(&str, &str)]; 3] = [
+const OPTIONS: [&[(&str, &str)]; 4] = [
     &[("target-env", "vulkan1.3")],
     &[("target-env", "vulkan1.3"), ("allow-vulkan-32-bit-bitwise", "true")],
+    &[("target-env", "vulkan1.3"), ("scalar-block-layout", "true")],
     &[("target-env", "spv1.6")],
 ];
 
@@ -147,6 +158,19 @@ fn a_decoration_s_operand_is_seen_though_it_is_declared_later() {
         library.take_executed_queries().iter().filter(|query| *query == "check_function").count()
     });
     assert_eq!(checks, [1, 1, 0]);
+}
+
+#[test]
+fn an_audit_finds_no_difference_after_any_one_change() {
+    let counts: Vec<_> = pieces().map(|alternatives| alternatives.len()).chain([OPTIONS.len()]).collect();
+    let mut library = Library::instrumented(Options::default(), true);
+    for (choice, &count) in counts.iter().enumerate() {
+        for pick in 0..count {
+            let mut picks = vec![0; counts.len()];
+            picks[choice] = pick;
+            assert_eq!(check(&mut library, &picks), check(&mut Library::new(Options::default()), &picks));
+        }
+    }
 }
 
 /// These are the only ways from a node to what no hash covers.

@@ -72,7 +72,11 @@ fn parse_sound_part(document: Document<'_>, all: &[Written<'_>]) -> Option<Parse
 }
 
 fn describe(document: Document<'_>, parsed: &Parsed, name: &str, hover: &mut Hover) {
-    let resolved = resolve(Arc::clone(&parsed.binary), &document.options.spirv);
+    let resolved = resolve(
+        Arc::clone(&parsed.binary),
+        &document.options.spirv,
+        &mut shaderval_engine::Passes::default(),
+    );
     let module = &resolved.module;
     let text = parsed.text.as_ref();
     let wording = Wording::new(module, text);

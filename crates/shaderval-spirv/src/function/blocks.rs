@@ -7,7 +7,6 @@ use shaderval_spirv_syntax::Op;
 use crate::finding::Checked;
 use crate::limits::within;
 use crate::module::{Node, misplaced};
-use crate::opcodes::among;
 use crate::view::{Position, View};
 
 rules! {
@@ -89,10 +88,11 @@ impl Blocks {
         let mut state = State::Parameters;
         let mut variables = 0;
         for inst in view.instructions().skip(1) {
-            let class = inst.class();
-            let is_plain = class.is_local && !class.is_terminator && !is_structural(inst.op());
-            if !is_plain || state != State::Instructions {
-                variables += usize::from(inst.is_variable());
+            if state == State::Instructions && inst.class().is_in_mid_block {
+                continue;
+            }
+            variables += usize::from(inst.is_variable());
+            if state != State::Variables || !inst.is_variable() {
                 state = self.step(view, state, inst).map_err(|finding| finding.at(inst))?;
             }
         }
@@ -194,13 +194,4 @@ impl Blocks {
             _ => Ok(State::Instructions),
         }
     }
-}
-
-#[inline]
-fn is_structural(op: Op) -> bool {
-    matches!(
-        op,
-        among!(Op: Label | FunctionEnd | FunctionParameter | Variable | UntypedVariableKHR | Phi | SelectionMerge
-            | LoopMerge | GraphInputARM | GraphSetOutputARM | GraphEntryPointARM)
-    )
 }

@@ -60,6 +60,10 @@ impl Contents {
         self.0 & other.0 != 0
     }
 
+    pub const fn includes(self, other: Self) -> bool {
+        other.0 & !self.0 == 0
+    }
+
     pub const fn when(self, condition: bool) -> Self {
         if condition { self } else { Self::NONE }
     }
@@ -79,6 +83,7 @@ pub(super) struct TypeInfo {
     pub shape: Shape,
     pub contents: Contents,
     pub scalar: Index,
+    pub plain_pointee: Index,
     pub count: u32,
     /// Of the scalar; for an aggregate, of its widest.
     pub width: u32,

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use shaderval_diagnostics::rules;
-use shaderval_spirv_syntax::{Binary, Index, Op};
+use shaderval_spirv_syntax::{Binary, Index, Instruction, Op};
 
 use crate::finding::{Checked, Findings};
-use crate::opcodes::{Section, class};
+use crate::opcodes::{Section, among, class};
 
 rules! {
     language: Spirv, spec: "SPIR-V: Logical Layout of a Module";
@@ -110,12 +110,24 @@ impl Layout {
         let mut reached_at = Index::UNDEFINED;
         let mut memory_model = None;
         let mut reported = None;
-        for at in (1..self.code_start.0).map(Index) {
-            let op = binary.instructions[at.get()].op;
+        let globals = &binary.instructions[1..self.code_start.get()];
+        self.annotations.reserve(globals.len() / 2);
+        self.variables.reserve(globals.len() / 8);
+        for &Instruction { index: at, op, .. } in globals {
             let section = class(op).section;
+            if section == Section::Names && reached == Section::Names {
+                continue;
+            }
             match section {
                 Section::Names | Section::Sources | Section::Processes => {}
-                Section::Annotations if op.name().starts_with("OpAlias") => self.preamble.push(at),
+                Section::Annotations
+                    if matches!(
+                        op,
+                        among!(Op: AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL)
+                    ) =>
+                {
+                    self.preamble.push(at)
+                }
                 Section::Annotations => self.annotations.push(at),
                 Section::Declarations => {
                     self.first_declaration = self.first_declaration.min(at);

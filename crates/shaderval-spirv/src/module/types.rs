@@ -23,6 +23,18 @@ fn care_of(ty: Node<'_>) -> Care {
     }
 }
 
+fn plain_pointee(pointer: Node<'_>) -> Index {
+    let pointee = pointer.pointee();
+    let is_plain = pointer.storage() == Some(StorageClass::Function)
+        && care_of(pointer) != Care::All
+        && pointee.class().is_type
+        && pointee.index() < pointer.index()
+        && pointee.op() != Op::TypeFunction
+        && Contents::BOOL.or(Contents::MATRIX).includes(pointee.info().contents)
+        && !pointee.has_decorations();
+    if is_plain { pointee.index() } else { Index::UNDEFINED }
+}
+
 impl Module {
     pub(super) fn compute_types(&mut self) {
         self.types = vec![TypeInfo::default(); self.layout.code_start.get()];
@@ -32,6 +44,7 @@ impl Module {
             if node.class().is_type {
                 self.types[index.get()] = compute(node);
                 self.care[index.get()] = care_of(self.node(index));
+                self.types[index.get()].plain_pointee = plain_pointee(self.node(index));
             }
         }
     }
@@ -234,6 +247,18 @@ impl<'m> Node<'m> {
     #[inline]
     pub fn pointee(self) -> Self {
         if self.op() == Op::TypePointer { self.module.defined(self.raw_word(1)) } else { self.undefined() }
+    }
+
+    /// Whether it is a pointer into Function storage, to a type that no rule of memory or of variables singles out.
+    #[inline]
+    pub fn is_plain_pointer(self) -> bool {
+        self.info().plain_pointee != Index::UNDEFINED
+    }
+
+    /// Whether it [is a plain pointer](Self::is_plain_pointer) to the type of `value`.
+    #[inline]
+    pub fn is_plain_pointer_to_type_of(self, value: Self) -> bool {
+        self.is_plain_pointer() && self.info().plain_pointee == value.instruction.result_type
     }
 
     /// The type of each part of a vector, a matrix or an array; else undefined.

@@ -1,6 +1,7 @@
 //! Offsets and strides of what the host shares with a shader (Vulkan, "Offset and Stride Assignment").
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use shaderval_engine::{Key, Passes};
 use shaderval_options::SpirvOptions;
 use shaderval_spirv_syntax::Index;
 
@@ -125,18 +126,20 @@ impl Placement {
 /// Checks layouts under one set of options, each struct once for each set of rules.
 struct Checker<'m> {
     options: &'m SpirvOptions,
-    structs: FxHashMap<(Index, Rules), Checked<Extent>>,
+    /// By the struct, the rules and `is_heap`.
+    structs: FxHashMap<(Index, Rules, bool), Checked<Extent>>,
     descriptor_handle_size: Option<u64>,
     is_heap: bool,
 }
 
-pub fn check(resolved: &Resolved, findings: &mut Findings) {
+pub fn check(resolved: &Resolved, passes: &mut Passes, findings: &mut Findings) {
     let module = &resolved.module;
     if !module.facts.has(Capability::Shader) {
         return;
     }
     let mut checker = Checker::new(module, &module.options);
     let mut reported = FxHashSet::default();
+    let setting = Key::of(&(checker.options, checker.descriptor_handle_size));
     let mut instantiate = |inst: Node<'_>, storage: StorageClass, ty: Node<'_>| {
         let is_descriptor_array =
             ty.is_array() && ty.element().is_block() && storage != StorageClass::PhysicalStorageBuffer;
@@ -144,7 +147,15 @@ pub fn check(resolved: &Resolved, findings: &mut Findings) {
         if resolved.is_broken(ty.index()) || !ty.class().is_type {
             return;
         }
-        if let Err(mut fault) = checker.check(storage, ty)
+        // Instructions see the same few types again and again, which the checker remembers more cheaply.
+        let key = resolved.views.digests.key_of(ty).filter(|_| inst.is_variable());
+        let key = key.map(|key| Key::of(&(key, storage, setting)));
+        if passes.has(key) {
+            return;
+        }
+        let checked = checker.check(storage, ty);
+        passes.note(key, checked.is_ok());
+        if let Err(mut fault) = checked
             && reported.insert((fault.related.first().map(|(_, at)| *at), fault.message.template.as_ptr()))
         {
             if let Some(table) = &mut fault.detail {
@@ -267,11 +278,11 @@ impl<'m> Checker<'m> {
     fn extent(&mut self, ty: Node<'_>, placement: Placement, rules: Rules) -> Checked<Extent> {
         match ty.op() {
             Op::TypeStruct => {
-                if let Some(known) = self.structs.get(&(ty.index(), rules)) {
+                if let Some(known) = self.structs.get(&(ty.index(), rules, self.is_heap)) {
                     return known.clone();
                 }
                 let extent = self.structure(ty, rules);
-                self.structs.insert((ty.index(), rules), extent.clone());
+                self.structs.insert((ty.index(), rules, self.is_heap), extent.clone());
                 extent
             }
             Op::TypeArray | Op::TypeRuntimeArray => self.array(ty, placement, rules),

@@ -1,6 +1,7 @@
 //! Checks everything before the functions, in the order of the file.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use shaderval_engine::{Key, Passes};
 use shaderval_spirv_syntax::Index;
 
 use super::prelude::*;
@@ -13,18 +14,31 @@ use crate::rules::types::{POINTER_ANNOUNCED_LATE, TYPE_DECLARED_TWICE};
 use crate::rules::{
     check_operation, constants, cooperative, images, tensor_addressing, tensors, types, variables,
 };
+use crate::view::Digests;
 
 /// Checks everything before the functions, and marks what has an error or names something that has.
-pub fn check(module: &Module, is_broken: &mut [bool], findings: &mut Findings) {
+pub fn check(
+    module: &Module,
+    digests: &Digests,
+    passes: &mut Passes,
+    is_broken: &mut [bool],
+    findings: &mut Findings,
+) {
     requirements::check(module, findings);
     let mut declarations = Declarations {
         types: FxHashMap::with_capacity_and_hasher(64, Default::default()),
         announced: FxHashSet::default(),
+        passes,
     };
+    let names_something = |name: Node<'_>| module.binary.definition(name.words()[0]) != Index::UNDEFINED;
     for inst in module.globals() {
         let checked = match inst.class().section {
-            Section::Names if inst.op() == Op::Name && inst.arg(0).exists() => continue,
-            Section::Declarations if !inst.is_debug() => declarations.check(module, inst, is_broken),
+            Section::Names if inst.op() == Op::Name && names_something(inst) => continue,
+            Section::Declarations if !inst.is_debug() => {
+                // The digests were made as if the sections were in order and nothing were broken.
+                let key = digests.key_of(inst).filter(|_| findings.0.is_empty());
+                declarations.check(module, inst, key, is_broken)
+            }
             Section::Annotations => annotations::check(inst).map(|()| Operands::Sound),
             Section::Sources | Section::Names => {
                 debug::check_name_or_source(module, inst).map(|()| Operands::Sound)
@@ -54,11 +68,21 @@ struct Declarations<'m> {
     types: FxHashMap<(Op, &'m [u32]), Index>,
     /// The pointers of the OpTypeForwardPointer instructions so far.
     announced: FxHashSet<Index>,
+    passes: &'m mut Passes,
 }
 
 impl<'m> Declarations<'m> {
     #[inline]
-    fn check(&mut self, module: &Module, inst: Node<'m>, is_broken: &[bool]) -> Checked<Operands> {
+    fn check(
+        &mut self,
+        module: &Module,
+        inst: Node<'m>,
+        key: Option<Key>,
+        is_broken: &[bool],
+    ) -> Checked<Operands> {
+        if self.passes.has(key) {
+            return self.check_unique(module, inst).map(|()| Operands::Sound);
+        }
         let op = inst.op();
         let class = inst.class();
         if op == Op::TypeForwardPointer && inst.arg(0).exists() {
@@ -66,25 +90,34 @@ impl<'m> Declarations<'m> {
             ensure!(is_first, POINTER_ANNOUNCED_LATE, "{} is already declared", inst.operand(0));
         }
         let may_look_ahead = class.is_type || op == Op::TypeForwardPointer;
-        if operands::in_declaration(inst, is_broken, |arg| {
-            may_look_ahead && self.announced.contains(&arg.index())
-        })? == Operands::Broken
-        {
-            return Ok(Operands::Broken);
+        let is_announced = |arg: Node<'_>| may_look_ahead && self.announced.contains(&arg.index());
+        let operands = operands::in_declaration(inst, is_broken, is_announced);
+        if !matches!(operands, Ok(Operands::Sound)) {
+            self.passes.note(key, false);
+            return operands;
         }
-        if class.is_type
-            && !types::may_repeat(op)
-            && let Some(first) = self.types.insert((op, inst.words()), inst.index())
+        self.check_unique(module, inst)?;
+        let checked = declaration(inst);
+        self.passes.note(key, checked.is_ok());
+        checked.map(|()| Operands::Sound)
+    }
+
+    /// This depends on the other declarations, so no key covers it.
+    #[inline]
+    fn check_unique(&mut self, module: &Module, inst: Node<'m>) -> Checked {
+        if inst.class().is_type
+            && !types::may_repeat(inst.op())
+            && let Some(first) = self.types.insert((inst.op(), inst.words()), inst.index())
             && !allows_duplicate_types(module)
         {
             return Err(fault!(TYPE_DECLARED_TWICE, "this type is already declared")
                 .related("the first declaration", first));
         }
-        declaration(inst).map(|()| Operands::Sound)
+        Ok(())
     }
 }
 
-/// For one whose operands are sound.
+/// For one whose operands are sound. It must read only what [`Node::walk`] visits, as other files share a pass.
 #[inline]
 fn declaration(inst: Node<'_>) -> Checked {
     match inst.op() {

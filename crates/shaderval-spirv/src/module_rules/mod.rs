@@ -26,6 +26,7 @@ mod resources;
 mod source_lines;
 
 pub use declarations::check as check_declarations;
+use shaderval_engine::Passes;
 use shaderval_stages::Program;
 
 use crate::finding::Findings;
@@ -33,12 +34,18 @@ use crate::module::Entry;
 use crate::resolved::Resolved;
 
 /// Checks what no single function or declaration can decide.
-pub fn check(resolved: &Resolved, entries: &[Entry<'_>], program: &Program<'_>, findings: &mut Findings) {
+pub fn check(
+    resolved: &Resolved,
+    entries: &[Entry<'_>],
+    program: &Program<'_>,
+    passes: &mut Passes,
+    findings: &mut Findings,
+) {
     entry_points::check(resolved, entries, program, findings);
     modes::check(&resolved.module, entries, findings);
     interfaces::check(resolved, entries, program, findings);
     mesh_outputs::check(&resolved.module, entries, program, findings);
-    block_layout::check(resolved, findings);
+    block_layout::check(resolved, passes, findings);
     pointer_flow::check(&resolved.module, findings);
     graphs::check(resolved, findings);
     debug::check(resolved, findings);

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use shaderval_engine::Key;
 use shaderval_spirv_syntax::Index;
 
-use crate::module::{InFile, Module, Node, Piece};
+use crate::module::{Body, InFile, Module, Node, Piece};
 
 /// A hash whose lowest bits are flags. That of a local with no decorations is 0.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -68,11 +68,6 @@ impl ById {
     }
 
     #[inline]
-    pub fn has(&self, id: u32) -> bool {
-        self.slots.get(id as usize).is_some_and(|&slot| slot != 0)
-    }
-
-    #[inline]
     fn set(&mut self, id: u32, digest: Digest) {
         self.slots[id as usize] = self.digests.len() as u32;
         self.digests.push(digest);
@@ -83,6 +78,9 @@ pub struct Digests {
     pub by_id: ById,
     /// Of all that was named before it was hashed.
     pub late: Digest,
+    pub facts: Key,
+    /// The results in functions that have decorations, in their order.
+    decorated_locals: Vec<(Index, u32)>,
 }
 
 struct Hasher {
@@ -98,7 +96,7 @@ impl Digests {
     /// `is_broken` is by instruction.
     pub fn new(module: &Module, is_broken: &[bool]) -> Self {
         let declarations = is_broken.len() - module.layout.first_declaration.get();
-        let mut digests = Vec::with_capacity(is_broken.len());
+        let mut digests = Vec::with_capacity(is_broken.len() + module.layout.functions.len());
         digests.push(Digest::default());
         let mut hasher = Hasher {
             by_id: ById { slots: vec![0; module.binary.definitions.len()], digests },
@@ -112,13 +110,27 @@ impl Digests {
             let digest = if has_hash { hasher.declaration(node) } else { Digest(GLOBAL | PARTIAL) };
             hasher.by_id.set(id, digest);
         }
-        hasher.decorated_locals(module);
+        let decorated_locals = hasher.decorated_locals(module);
         for function in module.layout.functions.iter().map(|body| module.node(body.start)) {
             let digest = hasher.whole(function, GLOBAL | ANONYMOUS);
             hasher.by_id.set(function.id().unwrap_or(0), digest);
         }
         let late = hasher.late_digest();
-        Self { by_id: hasher.by_id, late }
+        Self { by_id: hasher.by_id, late, facts: Key::of(&module.facts), decorated_locals }
+    }
+
+    /// The ids of a function's results that have decorations.
+    pub fn decorated_in(&self, body: &Body) -> impl Iterator<Item = u32> {
+        let first = self.decorated_locals.partition_point(|&(at, _)| at < body.start);
+        self.decorated_locals[first..].iter().take_while(|(at, _)| body.contains(*at)).map(|&(_, id)| id)
+    }
+
+    /// Covers all that a declaration leads to, and the module's facts. It is `None` unless all of that is
+    /// declared before its use, and is not broken.
+    #[inline]
+    pub fn key_of(&self, declaration: Node<'_>) -> Option<Key> {
+        let digest = self.by_id.get(declaration.id()?);
+        (digest.0 & (GLOBAL | LATE | PARTIAL) == GLOBAL).then_some(Key(digest.0 ^ self.facts.0))
     }
 
     /// The declaration that each hash belongs to.
@@ -148,7 +160,8 @@ impl Hasher {
     }
 
     /// A local's words are hashed with its function, so its own hash is that of its decorations.
-    fn decorated_locals(&mut self, module: &Module) {
+    fn decorated_locals(&mut self, module: &Module) -> Vec<(Index, u32)> {
+        let mut locals = Vec::new();
         let mut last = Index::UNDEFINED;
         for local in module.all_decorations().map(|decorated| decorated.target()) {
             if local.index() >= module.layout.code_start && local.index() != last {
@@ -156,9 +169,12 @@ impl Hasher {
                 let mut named = 0;
                 local.walk_decorations(|piece| self.push(piece, &mut named));
                 let digest = self.finish(0, named);
-                self.by_id.set(local.id().unwrap_or(0), digest);
+                let id = local.id().unwrap_or(0);
+                self.by_id.set(id, digest);
+                locals.push((last, id));
             }
         }
+        locals
     }
 
     #[inline(always)]

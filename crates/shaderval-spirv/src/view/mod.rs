@@ -11,7 +11,8 @@ use std::cell::OnceCell;
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
-use digests::{Digest, Digests, GLOBAL, LATE, PARTIAL, VARIABLE};
+pub use digests::Digests;
+use digests::{Digest, GLOBAL, LATE, PARTIAL, VARIABLE};
 use renumber::Renumbered;
 use rustc_hash::FxHashMap;
 use shaderval_engine::Key;
@@ -22,7 +23,7 @@ use crate::module::{Body, InFile, Module, Node};
 
 /// What the views of one module's functions are made from.
 pub struct Views {
-    digests: Digests,
+    pub digests: Digests,
     /// In the order of `module.layout.functions`.
     functions: Vec<Outline>,
     variables: Vec<Index>,
@@ -34,14 +35,6 @@ struct Outline {
     hash: Option<Key>,
     /// Its part of [`Views::variables`].
     variables: Range<usize>,
-}
-
-/// They pass from one function to the next.
-#[derive(Default)]
-struct Buffers {
-    renumbered: Renumbered,
-    /// For each id that has a digest, the number of its first mention.
-    named: Vec<u32>,
 }
 
 pub struct View<'a> {
@@ -74,15 +67,14 @@ impl From<Position> for Ref {
 }
 
 impl Views {
-    pub fn new(module: &Module, is_broken: &[bool]) -> Self {
-        let digests = Digests::new(module, is_broken);
-        let facts = Key::of(&module.facts);
-        let mut buffers = Buffers::default();
-        let mut variables = Vec::new();
+    /// `digests` must know of all that `is_broken`.
+    pub fn new(module: &Module, is_broken: &[bool], digests: Digests) -> Self {
+        let mut renumbered = Renumbered::new(module);
+        let mut variables = Vec::with_capacity(module.layout.variables.len() + module.layout.functions.len());
         let outline = |body| {
             let first_variable = variables.len();
             let view = View { module, body, is_broken, digests: &digests, hash: None };
-            let hash = view.hash_whole(facts, &mut buffers, &mut variables);
+            let hash = view.hash_whole(&mut renumbered, &mut variables);
             Outline { hash, variables: first_variable..variables.len() }
         };
         let functions = module.layout.functions.iter().map(outline).collect();
@@ -109,43 +101,27 @@ impl Hash for View<'_> {
 
 impl<'a> View<'a> {
     /// Appends the global variables that the function names to `variables`, as it comes across them anyway.
-    fn hash_whole(&self, facts: Key, buffers: &mut Buffers, variables: &mut Vec<Index>) -> Option<Key> {
-        let Buffers { renumbered, named } = buffers;
-        renumbered.fill(self.module, self.body);
-        let mentioned = renumbered.mentioned();
-        named.resize(named.len().max(mentioned.len()), 0);
-        let mut count = 0;
-        let mut are_visible = true;
-        // Most ids are locals with no digest. Each is written over by the next, which spares a branch.
-        for (&id, number) in mentioned.iter().zip(0..) {
-            let has_digest = self.digests.by_id.has(id);
-            named[count] = number;
-            count += usize::from(has_digest);
-            are_visible &= has_digest | self.body.contains(self.module.binary.definition(id));
-        }
-        let named = &named[..count];
-        let mut words = std::mem::take(&mut renumbered.words);
-        let mentioned = renumbered.mentioned();
+    fn hash_whole(&self, renumbered: &mut Renumbered, variables: &mut Vec<Index>) -> Option<Key> {
+        renumbered.fill(self.module, self.body, self.digests);
+        let Renumbered { words, mentioned, .. } = renumbered;
         let mut all = Digest::default();
-        words.extend_from_slice(named);
-        for id in named.iter().map(|&number| mentioned[number as usize]) {
+        let mut are_visible = true;
+        for &id in &*mentioned {
             let digest = self.digests.by_id.get(id);
-            let definition = self.module.binary.definition(id);
             words.extend_from_slice(&digest.words());
             all.0 |= digest.0;
-            are_visible &= digest.has(GLOBAL) | self.body.contains(definition);
             if digest.has(VARIABLE) {
-                variables.push(definition);
+                variables.push(self.module.binary.definition(id));
+            } else if !digest.has(GLOBAL) {
+                let local = self.module.defined(id);
+                are_visible &= self.contains(local) && !local.is_debug();
             }
         }
-        let is_debug = |&id: &u32| self.module.defined(id).is_debug();
-        let names_debug = !self.module.debug_of(self.body).is_empty() && mentioned.iter().any(is_debug);
         let late = if all.has(LATE) { self.digests.late } else { Digest::default() };
-        words.extend_from_slice([late.words(), Digest(facts.0).words()].as_flattened());
-        words.push(count as u32);
-        renumbered.words = words;
-        let is_whole = are_visible && !names_debug && !all.has(PARTIAL) && !late.has(PARTIAL);
-        is_whole.then(|| Key::of_bytes(bytemuck::cast_slice(&renumbered.words)))
+        words.extend_from_slice([late.words(), Digest(self.digests.facts.0).words()].as_flattened());
+        words.push(mentioned.len() as u32);
+        let is_whole = are_visible && !all.has(PARTIAL) && !late.has(PARTIAL);
+        is_whole.then(|| Key::of_bytes(bytemuck::cast_slice(words)))
     }
 
     /// Whether the hash covers all that the view leads to. If so, nothing that the function names is broken.
@@ -216,9 +192,9 @@ impl<'a> View<'a> {
     }
 
     fn mentioned(&self) -> Vec<Index> {
-        let mut renumbered = Renumbered::default();
-        renumbered.fill(self.module, self.body);
-        renumbered.mentioned().iter().map(|&id| self.module.binary.definition(id)).collect()
+        let mut renumbered = Renumbered::new(self.module);
+        renumbered.fill(self.module, self.body, self.digests);
+        renumbered.mentioned.iter().map(|&id| self.module.binary.definition(id)).collect()
     }
 
     /// Renames the instructions in findings, so that they can be found in any file that has this view.

@@ -1,78 +1,109 @@
 //! A function's words in a form that is the same in every file: without debug instructions, and with each id
-//! replaced by the order of its first mention.
+//! replaced by a number.
+//!
+//! Most ids are results of the function's own instructions, with no decorations. Such an id is *plain*. The plain
+//! ids are numbered in the order of their definitions, and then the others in the order of their first mention.
 
 use std::ops::Range;
 
 use shaderval_spirv_syntax::{Binary, Index};
 
+use super::digests::Digests;
 use crate::module::{Body, Module};
 
+/// Words are taken this many at a time, with a bit for each that says whether it is an id.
+const CHUNK: usize = u64::BITS as usize;
+
 /// It passes from one function of a module to the next, to keep its buffers.
-#[derive(Default)]
 pub struct Renumbered {
     pub words: Vec<u32>,
-    /// The first `count` are this function's.
-    mentioned: Vec<u32>,
-    count: usize,
-    /// By id: its number in the count of first mentions, which runs on from function to function.
+    /// The distinct ids that are not plain, in the order of their first mention.
+    pub mentioned: Vec<u32>,
+    /// By id. The count runs on from function to function, so that the table is never cleared.
     numbers: Vec<u32>,
-    /// How many numbers the earlier functions took.
-    taken: u32,
+    /// The first of this function's numbers.
+    first: u32,
+    next: u32,
 }
 
 impl Renumbered {
-    /// The distinct ids, in the order of their first mention. One past the module's table stands for all such.
-    pub fn mentioned(&self) -> &[u32] {
-        &self.mentioned[..self.count]
+    pub fn new(module: &Module) -> Self {
+        let numbers = vec![0; module.binary.definitions.len()];
+        Self { words: Vec::new(), mentioned: Vec::with_capacity(CHUNK), numbers, first: 1, next: 1 }
     }
 
-    pub fn fill(&mut self, module: &Module, body: &Body) {
+    pub fn fill(&mut self, module: &Module, body: &Body, digests: &Digests) {
         let binary = &*module.binary;
         let words_of = |index: Index| binary.instructions[index.get()].words();
         let whole = words_of(body.start).start..words_of(body.end).end;
-        self.numbers.resize(binary.definitions.len() + 1, 0);
+        self.first = self.next;
+        self.mentioned.clear();
         self.words.clear();
-        let most_mentioned = self.numbers.len().min(whole.len()) + 1;
-        self.mentioned.resize(self.mentioned.len().max(most_mentioned), 0);
-        let mut count = 0;
+        // The caller appends the digests of what is mentioned.
+        self.words.reserve(2 * whole.len() + CHUNK);
+        self.number_plain_ids(binary, body, digests);
         let mut from = whole.start;
         for skipped in
             module.debug_of(body).iter().map(|&index| words_of(index)).chain(Some(whole.end..whole.end))
         {
-            count = self.append(binary, from..skipped.start, count);
+            if from < skipped.start {
+                self.append(binary, from..skipped.start);
+            }
             from = skipped.end;
         }
-        self.count = count as usize;
-        self.taken += count;
     }
 
-    /// Returns the new `count` of distinct ids. It has no branch that depends on the words, as it runs on every
-    /// word of every function.
-    #[inline]
-    fn append(&mut self, binary: &Binary, range: Range<usize>, mut count: u32) -> u32 {
-        const CHUNK: usize = u64::BITS as usize;
-        let start = self.words.len();
-        self.words.extend_from_slice(&binary.words[range.clone()]);
-        let first_number = self.taken + 1;
+    #[inline(never)]
+    fn number_plain_ids(&mut self, binary: &Binary, body: &Body, digests: &Digests) {
+        let words = &binary.words[..];
         let numbers = &mut self.numbers[..];
-        let mentioned = &mut self.mentioned[..];
-        let last = numbers.len() - 1;
-        for (words, is_id) in self.words[start..].chunks_mut(CHUNK).zip(binary.is_id[range].chunks(CHUNK)) {
-            let mut ids = bits_of(is_id);
-            while ids != 0 {
-                let word = &mut words[ids.trailing_zeros() as usize];
-                ids &= ids - 1;
-                let id = last.min(*word as usize);
-                let is_new = numbers[id] < first_number;
-                let number = std::hint::select_unpredictable(is_new, first_number + count, numbers[id]);
-                numbers[id] = number;
-                mentioned[count as usize] = id as u32;
-                count += u32::from(is_new);
-                *word = number - first_number;
+        let mut next = self.next;
+        // The function's own id is not plain: other functions may name it.
+        for instruction in &binary.instructions[body.start.get() + 1..body.end.get()] {
+            if instruction.head > 1 && !instruction.is_debug {
+                numbers[words[instruction.arguments().start - 1] as usize] = next;
+                next += 1;
             }
         }
-        count
+        digests.decorated_in(body).for_each(|id| numbers[id as usize] = 0);
+        self.next = next;
     }
+
+    #[inline(never)]
+    fn append(&mut self, binary: &Binary, range: Range<usize>) {
+        let Self { words, mentioned, numbers, first, next } = self;
+        let (numbers, first) = (&mut numbers[..], *first);
+        let start = words.len();
+        words.extend_from_slice(&binary.words[range.clone()]);
+        // Whole chunks need no bounds checks.
+        words.extend_from_slice(&[0; CHUNK - 1]);
+        let chunks = words[start..].as_chunks_mut::<CHUNK>().0;
+        for (chunk, is_id) in chunks.iter_mut().zip(binary.is_id[range.clone()].chunks(CHUNK)) {
+            let mut ids = bits_of(is_id);
+            while ids != 0 {
+                let word = &mut chunk[ids.trailing_zeros() as usize];
+                ids &= ids - 1;
+                *word = match numbers.get(*word as usize) {
+                    Some(&number) if number >= first => number - first,
+                    _ => mention(*word, numbers, mentioned, next) - first,
+                };
+            }
+        }
+        words.truncate(start + range.len());
+    }
+}
+
+/// Numbers an id that is not plain. One past the table is undefined, and is listed at each mention.
+#[inline(always)]
+fn mention(id: u32, numbers: &mut [u32], mentioned: &mut Vec<u32>, next: &mut u32) -> u32 {
+    std::hint::cold_path();
+    let number = *next;
+    *next += 1;
+    mentioned.push(id);
+    if let Some(slot) = numbers.get_mut(id as usize) {
+        *slot = number;
+    }
+    number
 }
 
 /// Up to 64 flags as the bits of a number.

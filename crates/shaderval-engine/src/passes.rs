@@ -1,0 +1,84 @@
+//! Checks that are too small to be queries, such as that of one type, and that many files repeat.
+//!
+//! Only a pass is remembered, so there is no finding to carry from one file to another. Nothing goes to disk,
+//! where a look-up would cost more than the check.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::FxHashSet;
+
+use crate::key::Key;
+
+/// With this many keys, a set takes about 1 MB. It then starts afresh.
+const MOST_KEYS: usize = 50_000;
+
+/// The keys of checks that found nothing. A key must cover all that its check reads; `None` is never known.
+#[derive(Default)]
+pub struct Passes {
+    keys: FxHashSet<Key>,
+    is_audited: bool,
+}
+
+impl Passes {
+    /// Whether the check can be skipped. In an audit, none can.
+    #[inline]
+    pub fn has(&self, key: Option<Key>) -> bool {
+        !self.is_audited && key.is_some_and(|key| self.keys.contains(&key))
+    }
+
+    /// Records the outcome of a check that ran. Panics if one that passed before has failed.
+    pub fn note(&mut self, key: Option<Key>, has_passed: bool) {
+        let Some(key) = key else { return };
+        if !has_passed {
+            return assert!(!self.keys.contains(&key), "audit: a check fails that passed with the same key");
+        }
+        if self.keys.len() == MOST_KEYS {
+            self.keys.clear();
+        }
+        self.keys.insert(key);
+    }
+}
+
+/// The sets that no thread is using. Each thread takes one for itself, so that a look-up needs no lock.
+#[derive(Default)]
+pub struct SparePasses(Mutex<Vec<Passes>>);
+
+impl SparePasses {
+    fn spare(&self) -> MutexGuard<'_, Vec<Passes>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn lend<R>(&self, is_audited: bool, borrower: impl FnOnce(&mut Passes) -> R) -> R {
+        let mut passes = self.spare().pop().unwrap_or_else(|| Passes { is_audited, ..Passes::default() });
+        let result = borrower(&mut passes);
+        self.spare().push(passes);
+        result
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const KEY: Option<Key> = Some(Key(7));
+
+    #[test]
+    fn only_a_pass_is_remembered() {
+        let spare = SparePasses::default();
+        for has_passed in [false, true] {
+            spare.lend(false, |passes| passes.note(KEY, has_passed));
+            assert_eq!(spare.lend(false, |passes| passes.has(KEY)), has_passed);
+        }
+    }
+
+    #[test]
+    #[should_panic(expected = "audit")]
+    fn an_audit_skips_nothing_and_notices_a_difference() {
+        SparePasses::default().lend(true, |passes| {
+            passes.note(KEY, true);
+            if !passes.has(KEY) {
+                passes.note(KEY, false);
+            }
+        });
+    }
+}
