@@ -3,10 +3,10 @@
 #![allow(dead_code, reason = "the tests and the benchmark each use a part")]
 
 use std::collections::BTreeMap;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
@@ -14,7 +14,10 @@ const PATIENCE: Duration = Duration::from_secs(120);
 
 pub struct Client {
     pub server: Child,
-    messages: Receiver<Value>,
+    /// Each with the time when it came. They are parsed later, so that a slow client does not hold the server up.
+    messages: Receiver<(Vec<u8>, Instant)>,
+    /// Of the message that was last taken.
+    pub arrival: Instant,
     last_id: i64,
     /// The last that were published, by URI.
     pub published: BTreeMap<String, Value>,
@@ -22,11 +25,12 @@ pub struct Client {
     pub heard: Vec<Value>,
 }
 
-fn read(input: &mut impl BufRead) -> Option<Value> {
+fn read(input: &mut impl BufRead) -> Option<(Vec<u8>, Instant)> {
     let headers: Vec<_> = input.lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
     let length =
         headers.first()?.strip_prefix("Content-Length: ").expect("a header").parse().expect("a length");
-    serde_json::from_reader(input.take(length)).ok()
+    let mut body = vec![0; length];
+    input.read_exact(&mut body).ok().map(|()| (body, Instant::now()))
 }
 
 impl Client {
@@ -38,7 +42,14 @@ impl Client {
         std::thread::spawn(move || {
             std::iter::from_fn(|| read(&mut output)).try_for_each(|message| sender.send(message))
         });
-        Self { server, messages, last_id: 0, published: BTreeMap::new(), heard: Vec::new() }
+        Self {
+            server,
+            messages,
+            arrival: Instant::now(),
+            last_id: 0,
+            published: BTreeMap::new(),
+            heard: Vec::new(),
+        }
     }
 
     /// Returns the server's capabilities.
@@ -67,7 +78,9 @@ impl Client {
     }
 
     pub fn next(&mut self) -> Value {
-        let message = self.messages.recv_timeout(PATIENCE).expect("the server says something");
+        let (body, arrival) = self.messages.recv_timeout(PATIENCE).expect("the server says something");
+        let message: Value = serde_json::from_slice(&body).expect("JSON");
+        self.arrival = arrival;
         if message["method"] == "textDocument/publishDiagnostics" {
             self.published
                 .insert(message["params"]["uri"].as_str().expect("a URI").into(), message["params"].clone());

@@ -58,10 +58,10 @@ fn row(name: &str, server: &mut Command, files: &[PathBuf], function: &str) -> R
                 published
                     .as_str()
                     .is_some_and(|uri| waiting.remove(uri) && uri == edited)
-                    .then(|| start.elapsed()),
+                    .then(|| client.arrival - start),
             );
         }
-        all.push(start.elapsed());
+        all.push(client.arrival - start);
         let before = std::mem::replace(&mut checked, client.settle());
         counts.push(checked - before);
     }
