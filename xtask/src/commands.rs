@@ -1,5 +1,6 @@
 //! Programs that a task runs for their effect.
 
+use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -17,4 +18,11 @@ pub fn run(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| format!("cannot run {program}"))?;
     ensure!(status.success(), "{program} failed: {status}");
     Ok(())
+}
+
+/// Whether this Rust has the standard library for a target.
+pub fn has_target(target: &str) -> Result<bool> {
+    let folder =
+        Command::new("rustc").args(["--print", "target-libdir", "--target", target]).output()?.stdout;
+    Ok(Path::new(String::from_utf8(folder)?.trim()).is_dir())
 }

@@ -12,6 +12,7 @@ mod embedding;
 mod fuzz;
 mod growth;
 mod keystrokes;
+mod npm;
 mod paths;
 mod permutations;
 mod preprocessors;
@@ -50,6 +51,8 @@ enum Task {
     Keystrokes(process::Subject),
     /// Compares verdicts and speed with Vello's preprocessor and with naga_oil, on the shaders that use them.
     Preprocessors(preprocessors::Arguments),
+    /// Builds the npm package into target/dist, and tests it in Node, Vite and Chromium.
+    Npm(npm::Arguments),
     /// Checks on the WGSL and WESL suites that the tree, `fmt` and `--fix` lose and change nothing.
     Rewrites(process::Subject),
     /// Builds for Windows, and runs the tests of the command line under Wine. Needs MinGW-w64.
@@ -67,6 +70,7 @@ fn main() -> Result<()> {
         Task::Fuzz(arguments) => fuzz::run(&arguments),
         Task::Keystrokes(arguments) => keystrokes::run(&arguments),
         Task::Preprocessors(arguments) => preprocessors::run(&arguments),
+        Task::Npm(arguments) => npm::run(&arguments),
         Task::Rewrites(subject) => rewrites::run(&subject),
         Task::Windows(arguments) => windows::run(&arguments),
         Task::Dist(arguments) => dist::run(&arguments),

@@ -1,7 +1,6 @@
 //! Builds for Windows on Linux, with MinGW-w64, and runs the tests under Wine.
 
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 
 use anyhow::Result;
@@ -26,11 +25,9 @@ pub struct Arguments {
 
 /// Without `rustup target add`, the standard library is built too, from the component `rust-src`.
 pub fn cargo(subcommand: &str) -> Result<Command> {
-    let folder =
-        Command::new("rustc").args(["--print", "target-libdir", "--target", TARGET]).output()?.stdout;
     let mut command = crate::cargo();
     command.args([subcommand, "--target", TARGET]);
-    if !Path::new(String::from_utf8(folder)?.trim()).is_dir() {
+    if !crate::commands::has_target(TARGET)? {
         command.arg("-Zbuild-std").env("RUSTC_BOOTSTRAP", "1");
     }
     Ok(command)
