@@ -9,8 +9,8 @@ use rustc_hash::FxHashSet;
 
 use crate::key::Key;
 
-/// With this many keys, a set takes about 1 MB. It then starts afresh.
-const MOST_KEYS: usize = 50_000;
+/// With this many keys, a set takes 140 KB. It then starts afresh, and a few files teach it the common ones again.
+const MOST_KEYS: usize = 7_000;
 
 /// The keys of checks that found nothing. A key must cover all that its check reads; `None` is never known.
 #[derive(Default)]
