@@ -1,5 +1,7 @@
 //! What the benchmarks share.
 
+pub mod generated;
+
 use std::sync::Arc;
 
 use criterion::measurement::WallTime;
@@ -7,6 +9,8 @@ use criterion::{BatchSize, BenchmarkGroup, Throughput};
 use shaderval::Library;
 use shaderval_engine::{Database, FrontEnd, Languages, Phase, SourceFile, Transient, Work};
 use shaderval_options::{Format, Options};
+
+use crate::generated::Recipe;
 
 /// A database that holds one file, and has run the queries up to `done`.
 fn prepared(
@@ -57,10 +61,11 @@ pub fn bench_phases(
     }
 }
 
-/// `module` gives a module that differs in one function for each number.
-pub fn bench_edits(group: &mut BenchmarkGroup<'_, WallTime>, path: &str, module: impl Fn(usize) -> Vec<u8>) {
-    let (mut library, mut edits) = (Library::new(shaderval::Options::default()), 0..);
-    let mut edit = || module(edits.next().unwrap_or(0));
+/// Times a check of a shader of which one function has changed.
+pub fn bench_edits(group: &mut BenchmarkGroup<'_, WallTime>, path: &str, shader: impl Fn(Recipe) -> Vec<u8>) {
+    let mut library = Library::new(shaderval::Options::default());
+    let mut edits = 0..;
+    let mut edit = || shader(Recipe::large(edits.next().unwrap_or(0)));
     let mut check = |bytes| {
         library.set_file(path, bytes);
         assert_eq!(library.diagnostics(path), Some(vec![]));

@@ -1,9 +1,12 @@
 //! Links the binary so that it starts sooner, since many builds start it once for each shader.
 
+const FLAG_SEPARATOR: char = '\x1f';
+
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     let is = |name, value| std::env::var(format!("CARGO_CFG_TARGET_{name}")).is_ok_and(|own| own == value);
-    let has_own_flags = std::env::var("CARGO_ENCODED_RUSTFLAGS").is_ok_and(|flags| !flags.is_empty());
+    let flags = std::env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
+    let has_own_flags = flags.split_terminator(FLAG_SEPARATOR).any(|flag| !flag.starts_with("-Cprofile-"));
     if is("OS", "linux") && is("ENV", "gnu") && !has_own_flags {
         // At a fixed address, the loader need not patch the tables of rules and of grammars, a page at a time.
         println!("cargo::rustc-link-arg-bins=-no-pie");

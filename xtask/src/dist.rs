@@ -7,9 +7,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::windows;
+use crate::{guidance, windows};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Arguments {
     /// Cargo's profile
     #[arg(long, default_value = "release")]
@@ -17,12 +17,19 @@ pub struct Arguments {
     /// Build a zip archive for Windows, with MinGW-w64
     #[arg(long)]
     pub windows: bool,
+    /// Optimise by a profile of training runs, which takes twice as long to build
+    #[arg(long, conflicts_with = "windows")]
+    pub guided: bool,
+    /// Also build the wheel for pip, with maturin
+    #[arg(long, conflicts_with = "windows")]
+    pub wheel: bool,
     /// Pack this binary, in place of the one that is built
     #[arg(long)]
     pub shaderval: Option<PathBuf>,
 }
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+const COMMAND: &str = "--package shaderval";
 const PACKAGES: &str = "--package shaderval --package shaderval-c --package shaderval-spirv-tools";
 
 /// Each with the folder that it goes to. `@VERSION@` in one is replaced.
@@ -38,15 +45,27 @@ const TEXTS: [(&str, &str); 9] = [
     ("LICENSE-MIT", "share/doc/shaderval"),
 ];
 
-/// Returns the folder of the results.
-fn build(arguments: &Arguments) -> Result<PathBuf> {
-    let (mut cargo, folder) = match arguments.windows {
+/// `flag` is for rustc. Returns the folder of the results.
+fn build(arguments: &Arguments, packages: &str, flag: Option<&str>) -> Result<PathBuf> {
+    let (mut cargo, mut folder) = match arguments.windows {
         true => (windows::cargo("build")?, crate::target().join(windows::TARGET)),
         false => (crate::cargo(), crate::target()),
     };
     cargo.args((!arguments.windows).then_some("build"));
-    crate::run(cargo.args(["--quiet", "--profile", &arguments.profile]).args(PACKAGES.split(' ')))?;
+    if let Some(flag) = flag {
+        folder = guidance::pass_flag(&mut cargo, flag)?;
+    }
+    crate::run(cargo.args(["--quiet", "--profile", &arguments.profile]).args(packages.split(' ')))?;
     Ok(folder.join(if arguments.profile == "dev" { "debug" } else { &arguments.profile }))
+}
+
+fn build_wheel(arguments: &Arguments, flag: Option<&str>) -> Result<()> {
+    let mut maturin = Command::new("maturin");
+    maturin.args(["build", "--profile", &arguments.profile, "--out"]).arg(crate::target().join("dist"));
+    if let Some(flag) = flag {
+        guidance::pass_flag(&mut maturin, flag)?;
+    }
+    crate::run(maturin.current_dir(crate::workspace()))
 }
 
 /// Each file of the build, with the folder that it goes to.
@@ -61,8 +80,7 @@ fn libraries(is_for_windows: bool) -> Vec<(String, &'static str)> {
     files
 }
 
-fn fill(prefix: &Path, arguments: &Arguments) -> Result<()> {
-    let built = build(arguments)?;
+fn fill(prefix: &Path, built: &Path, arguments: &Arguments) -> Result<()> {
     let place = |folder: &str, name: &str| {
         fs::create_dir_all(prefix.join(folder)).map(|()| prefix.join(folder).join(name))
     };
@@ -85,7 +103,12 @@ pub fn pack(arguments: &Arguments) -> Result<PathBuf> {
     let platform = if arguments.windows { "x86_64-windows".to_owned() } else { format!("{ARCH}-{OS}") };
     let name = format!("shaderval-{VERSION}-{platform}");
     let scratch = tempfile::tempdir()?;
-    fill(&scratch.path().join(&name), arguments)?;
+    let train = || guidance::train(|flag| build(arguments, COMMAND, Some(flag)));
+    let flag = arguments.guided.then(train).transpose()?;
+    fill(&scratch.path().join(&name), &build(arguments, PACKAGES, flag.as_deref())?, arguments)?;
+    if arguments.wheel {
+        build_wheel(arguments, flag.as_deref())?;
+    }
 
     let folder = crate::target().join("dist");
     fs::create_dir_all(&folder)?;

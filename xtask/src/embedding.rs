@@ -153,8 +153,7 @@ fn unpacked(archive: &Path, spirv_tools: &Path) -> Result<Scratch> {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let archive =
-        dist::pack(&dist::Arguments { profile: arguments.profile.clone(), windows: false, shaderval: None })?;
+    let archive = dist::pack(&dist::Arguments { profile: arguments.profile.clone(), ..Default::default() })?;
     let scratch = unpacked(&archive, &arguments.spirv_tools)?;
     scratch.hot_reload()?;
     scratch.link_validators()?;

@@ -11,6 +11,7 @@ mod dist;
 mod embedding;
 mod fuzz;
 mod growth;
+mod guidance;
 mod keystrokes;
 mod npm;
 mod paths;
