@@ -8,7 +8,7 @@ use anyhow::Result;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Cargo's profile
+    /// Cargo's profile: `wasm`, or `wasm-test`, which is built sooner
     #[arg(long, default_value = "wasm")]
     profile: String,
 }
@@ -23,16 +23,7 @@ fn cargo() -> Result<Command> {
     if crate::commands::has_target(TARGET)? {
         return Ok(crate::cargo());
     }
-    let prefix = crate::target().join("wasm-rust");
-    if !prefix.join("bin/cargo").exists() {
-        let mut create = Command::new("micromamba");
-        crate::run(
-            create
-                .args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"])
-                .arg(&prefix)
-                .args(TOOLCHAIN),
-        )?;
-    }
+    let prefix = crate::commands::conda_prefix("wasm-rust", &TOOLCHAIN)?;
     let mut command = Command::new(prefix.join("bin/cargo"));
     command.current_dir(crate::workspace()).env("RUSTC", prefix.join("bin/rustc"));
     Ok(command)
@@ -47,7 +38,7 @@ fn build_modules(profile: &str, folder: &Path) -> Result<()> {
             .args(["--features", features, "--target", TARGET, "--profile", profile])
             .env("CARGO_TARGET_DIR", &target);
         crate::run(&mut build)?;
-        let built = target.join(TARGET).join(if profile == "dev" { "debug" } else { profile });
+        let built = target.join(TARGET).join(profile);
         fs::copy(built.join("shaderval_wasm.wasm"), folder.join(format!("{name}.wasm")))?;
     }
     Ok(())
