@@ -1,11 +1,12 @@
 //! The container: a header, and parts that are named by four letters.
 
+use std::cell::OnceCell;
 use std::fmt;
 
 use zerocopy::little_endian::{U16, U32};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, Unaligned};
 
-use crate::digest::digest;
+use crate::digest::{Message, Sum};
 use crate::error::Read;
 
 /// Little-endian data. A read past its end gives `None`.
@@ -145,6 +146,7 @@ pub struct Container<'a> {
     header: &'a Header,
     bytes: &'a [u8],
     pub parts: Vec<(PartName, Bytes<'a>)>,
+    right_digest: OnceCell<Sum>,
 }
 
 impl<'a> Container<'a> {
@@ -173,11 +175,22 @@ impl<'a> Container<'a> {
         };
         let parts = offsets.iter().map(part).collect::<Option<_>>();
         let parts = parts.ok_or("the container's parts overlap, or reach past its end")?;
-        Ok(Self { header, bytes: whole.0, parts })
+        Ok(Self { header, bytes: whole.0, parts, right_digest: OnceCell::new() })
     }
 
     pub fn part(&self, name: PartName) -> Option<Bytes<'a>> {
         self.parts.iter().find(|(known, _)| *known == name).map(|&(_, contents)| contents)
+    }
+
+    fn digested(&self) -> Message<'a> {
+        Message::for_digest(&self.bytes[DIGESTED_FROM..])
+    }
+
+    /// Also works out the container's digest, which costs little beside it.
+    pub fn md5_of(&self, program: &Program<'a>) -> Sum {
+        let [digest, md5] = self.digested().sum_beside(Message::for_md5(program.bitcode));
+        self.right_digest.get_or_init(|| digest);
+        md5
     }
 
     pub fn digest(&self) -> Digest {
@@ -186,7 +199,7 @@ impl<'a> Container<'a> {
         match self.header.digest {
             BYPASS => Digest::Bypass,
             PREVIEW_BYPASS => Digest::PreviewBypass,
-            stored if stored == digest(&self.bytes[DIGESTED_FROM..]) => Digest::Right,
+            stored if stored == *self.right_digest.get_or_init(|| self.digested().sum()) => Digest::Right,
             _ => Digest::Wrong,
         }
     }
@@ -257,6 +270,7 @@ pub fn write(parts: &[(PartName, Vec<u8>)]) -> Vec<u8> {
         size: ((first_offset + body.len()) as u32).into(),
         part_count: (parts.len() as u32).into(),
     };
-    header.digest = digest(&[&header.as_bytes()[DIGESTED_FROM..], offsets.as_bytes(), &body].concat());
+    let digested = [&header.as_bytes()[DIGESTED_FROM..], offsets.as_bytes(), &body].concat();
+    header.digest = Message::for_digest(&digested).sum();
     [header.as_bytes(), offsets.as_bytes(), &body].concat()
 }

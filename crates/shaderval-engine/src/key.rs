@@ -20,7 +20,11 @@ impl Key {
     pub fn of(value: &(impl Hash + ?Sized)) -> Self {
         let mut gathered = Gathered { earlier: Vec::new(), latest: [0; GATHERED_INLINE], filled: 0 };
         value.hash(&mut gathered);
-        gathered.key()
+        if gathered.earlier.is_empty() {
+            return Self::of_bytes(&gathered.latest[..gathered.filled]);
+        }
+        gathered.spill(&[]);
+        Self::of_bytes(&gathered.earlier)
     }
 }
 
@@ -42,15 +46,6 @@ impl Gathered {
         self.earlier.extend_from_slice(bytes);
         self.filled = 0;
     }
-
-    fn key(&self) -> Key {
-        let latest = &self.latest[..self.filled];
-        if self.earlier.is_empty() {
-            Key::of_bytes(latest)
-        } else {
-            Key::of_bytes(&[&self.earlier, latest].concat())
-        }
-    }
 }
 
 impl Hasher for Gathered {
@@ -67,7 +62,7 @@ impl Hasher for Gathered {
     }
 
     fn finish(&self) -> u64 {
-        self.key().0 as u64
+        Key::of_bytes(&[&self.earlier, &self.latest[..self.filled]].concat()).0 as u64
     }
 }
 

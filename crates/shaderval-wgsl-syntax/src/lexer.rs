@@ -12,6 +12,9 @@ use crate::token::{Name, Span, Token};
 /// The directives that tell a text for a preprocessor.
 const DIRECTIVES: [&str; 7] = ["import", "define_import_path", "include", "define", "if", "ifdef", "ifndef"];
 
+/// Few real shaders are denser.
+const BYTES_PER_TOKEN: usize = 3;
+
 /// A word of at most this many bytes fits in a `u128`.
 const SHORT: usize = 16;
 
@@ -74,7 +77,7 @@ struct Lexer<'a> {
 }
 
 pub(crate) fn lex(text: &str, syntax: Syntax, module: &mut Module) {
-    module.tokens.reserve((text.len() / 4).min(MOST_TOKENS));
+    module.tokens.reserve((text.len() / BYTES_PER_TOKEN).min(MOST_TOKENS));
     let short_words =
         FxHashMap::with_capacity_and_hasher((text.len() / 32).min(1024), std::default::Default::default());
     let mut lexer = Lexer {

@@ -57,7 +57,11 @@ impl Reader<'_> {
         numbers: &[u64],
         is_allowed: fn(&Shape<TypeId>) -> bool,
     ) -> Outcome<Vec<TypeId>> {
-        numbers.iter().map(|&number| self.part(table, number, is_allowed)).collect()
+        let mut parts = Vec::with_capacity(numbers.len());
+        for &number in numbers {
+            parts.push(self.part(table, number, is_allowed)?);
+        }
+        Ok(parts)
     }
 
     fn type_record(&mut self, table: &mut Table, code: u64, fields: &[u64]) -> Outcome {

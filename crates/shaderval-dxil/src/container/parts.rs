@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use shaderval_dxil_syntax::container::{Bytes, Container, Digest, PartName, Program};
-use shaderval_dxil_syntax::{bitcode, md5, records};
+use shaderval_dxil_syntax::{bitcode, records};
 use zerocopy::little_endian::{U16, U32, U64};
 
 use super::compare::Comparison;
@@ -169,7 +169,7 @@ fn check_programs(container: &Container<'_>, shader: &Shader, findings: &mut Fin
             ),
             Some(hash) => expect!(
                 findings,
-                hash.flags != 0 || hash.digest == md5(main.bitcode),
+                hash.flags != 0 || hash.digest == container.md5_of(&main),
                 tolerated::HASH,
                 "the part HASH is not the hash of this program, so tools will not find its debug information"
             ),

@@ -64,8 +64,14 @@ impl<'a> Checker<'a> {
     /// For each type that an instruction reads or gives.
     #[inline]
     fn note_type(&mut self, ty: &Ty, opcode: Opcode) {
+        if !matches!(ty.shape, Shape::Int(1 | 32) | Shape::Float(32)) {
+            self.note_rarer_type(ty, opcode);
+        }
+    }
+
+    #[inline(never)]
+    fn note_rarer_type(&mut self, ty: &Ty, opcode: Opcode) {
         match ty.shape {
-            Shape::Int(1 | 32) | Shape::Float(32) => {}
             Shape::Float(64) => self.need(Flags::DOUBLES),
             Shape::Int(64) => self.need(Flags::INT64),
             Shape::Int(16) | Shape::Float(16) => self.need(Flags::LOW_PRECISION),

@@ -181,7 +181,7 @@ impl<'db> Files<'db> {
     fn probe_stems(&mut self, stems: impl IntoIterator<Item = PathBuf>, module: ModuleId) -> Found {
         let paths = stems
             .into_iter()
-            .flat_map(|stem| EXTENSIONS.map(|extension| stem.with_added_extension(extension)));
+            .flat_map(|stem| EXTENSIONS.iter().map(move |extension| stem.with_added_extension(extension)));
         self.probe_first(paths, module)
     }
 

@@ -12,6 +12,8 @@ mod explain;
 mod fix;
 #[cfg(feature = "wgsl")]
 mod fmt;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 mod init;
 mod output;
 #[cfg(feature = "wgsl")]
@@ -45,22 +47,14 @@ pub fn main() -> ExitCode {
     if std::env::var_os("RUST_BACKTRACE").is_none() {
         std::panic::set_hook(Box::new(|_| {}));
     }
-    keep_freed_memory();
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    heap::prepare();
     // No shell of Windows expands wildcards.
     let status = run(wild::args_os().collect()).unwrap_or_else(|message| {
         say("error", &message);
         Status::Trouble
     });
     ExitCode::from(status as u8)
-}
-
-/// glibc returns free memory to the system until it has seen a larger block freed. Each file would then fault
-/// its pages in again, which costs up to a sixth of a run.
-fn keep_freed_memory() {
-    const LARGE_BLOCK: usize = 8 << 20;
-    if cfg!(target_env = "gnu") {
-        drop(std::hint::black_box(Vec::<u8>::with_capacity(LARGE_BLOCK)));
-    }
 }
 
 fn run(mut arguments: Vec<OsString>) -> Outcome {
