@@ -125,7 +125,7 @@ impl Language for Dxil {
             imports,
             descriptions: options
                 .describes
-                .then(|| describe(shader, &resolved.defined, &program))
+                .then(|| describe(shader, &resolved.defined, &program, container.as_ref()))
                 .into_iter()
                 .collect(),
             keys: analysis.keys.into(),

@@ -11,10 +11,10 @@ use crate::tables::Class;
 use crate::types::{MATRIX_PREFIX, Ty};
 
 /// Each element of an array, and each row or column of a matrix, begins a row of this many bytes.
-const ROW_BYTES: u64 = 16;
+pub const ROW_BYTES: u64 = 16;
 const MOST_SIZE: u64 = 1 << 40;
 
-struct Layouts<'a> {
+pub struct Layouts<'a> {
     shader: &'a Shader,
     annotations: &'a Structs<'a>,
     /// The end of each struct's last member, with that member's name.
@@ -25,7 +25,7 @@ struct Layouts<'a> {
 pub fn check(shader: &Shader, findings: &mut Findings) {
     let annotations = annotations::read(shader, findings);
     let annotations = findings.accept_read(annotations).unwrap_or_default();
-    let mut layouts = Layouts { shader, annotations: &annotations, ends: FxHashMap::default(), findings };
+    let mut layouts = Layouts::new(shader, &annotations, findings);
     for (buffer, symbol) in shader.resources.all.iter().zip(&shader.symbols) {
         let ty = symbol.and_then(|symbol| shader.type_of(symbol).pointee());
         let Some(ty) =
@@ -64,6 +64,10 @@ fn in_rows(count: u64, size: u64) -> u64 {
 }
 
 impl<'a> Layouts<'a> {
+    pub fn new(shader: &'a Shader, annotations: &'a Structs<'a>, findings: &'a mut Findings) -> Self {
+        Self { shader, annotations, ends: FxHashMap::default(), findings }
+    }
+
     /// Checks a struct's members the first time that it is asked for.
     fn end_of(&mut self, ty: &'a Ty) -> (u64, &'a str) {
         if let Some(&end) = self.ends.get(ty) {
@@ -101,7 +105,7 @@ impl<'a> Layouts<'a> {
         end
     }
 
-    fn size_of(&mut self, ty: &'a Ty, member: &Member<'_>) -> u64 {
+    pub fn size_of(&mut self, ty: &'a Ty, member: &Member<'_>) -> u64 {
         let component = match member.component.map(|component| component.bits()) {
             Some(16) if self.shader.target.has_native_16_bits => 2,
             Some(64) => 8,
@@ -111,12 +115,8 @@ impl<'a> Layouts<'a> {
         let is_matrix = |ty: &Ty| ty.struct_name().is_some_and(|name| name.starts_with(MATRIX_PREFIX));
         match (&ty.shape, member.matrix) {
             (Shape::Struct(..), Some(matrix)) if is_matrix(ty) && member.component.is_some() => {
-                let (vectors, length) = if matrix.is_row_major {
-                    (matrix.rows, matrix.columns)
-                } else {
-                    (matrix.columns, matrix.rows)
-                };
-                in_rows(vectors.into(), u64::from(length) * component)
+                let length = if matrix.is_row_major { matrix.columns } else { matrix.rows };
+                in_rows(matrix.vectors().into(), u64::from(length) * component)
             }
             (Shape::Array(length, element), _) => in_rows(*length, self.size_of(element, member)),
             (Shape::Struct(..), _) => self.end_of(ty).0,

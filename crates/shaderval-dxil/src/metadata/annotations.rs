@@ -35,6 +35,13 @@ pub struct Matrix {
     pub is_row_major: bool,
 }
 
+impl Matrix {
+    /// How many vectors it is stored as.
+    pub fn vectors(self) -> u32 {
+        if self.is_row_major { self.rows } else { self.columns }
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Member<'a> {
     pub name: &'a str,

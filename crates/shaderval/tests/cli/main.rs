@@ -7,6 +7,8 @@ mod cache;
 #[path = "../common/mod.rs"]
 mod common;
 mod config;
+#[cfg(feature = "dxil")]
+mod dxil_reflection;
 #[cfg(all(feature = "wgsl", feature = "dxil"))]
 mod embedded;
 mod folders;

@@ -1,12 +1,19 @@
 //! Describes a module's entry points for linking, by their signatures.
 
+mod members;
+mod originals;
+mod scalar;
+
+use originals::{Original, Originals};
+use scalar::scalar;
+use shaderval_dxil_syntax::container::Container;
 use shaderval_pipeline::ResourceKind as Kind;
 use shaderval_pipeline::reflection::{Access, Binding, Buffer};
-use shaderval_pipeline::{Anchor, Api, Description, Entry, Need, Port, Rate, Scalar, Type};
+use shaderval_pipeline::{Anchor, Api, Description, Entry, Need, Port, Rate, Type};
 use shaderval_stages::{Describe, Program, Stage};
 
 use crate::model::{Element, Flags, Shader, Start};
-use crate::tables::{Class, Component, Meaning, ResourceKind, Semantic};
+use crate::tables::{Class, Meaning, ResourceKind, Semantic};
 
 /// The flags that ask for an optional feature of Direct3D.
 const FEATURES: [(Flags, &str); 23] = [
@@ -34,21 +41,6 @@ const FEATURES: [(Flags, &str); 23] = [
     (Flags::SAMPLER_HEAP, "sampler descriptor heap indexing"),
     (Flags::LOW_PRECISION.union(Flags::NATIVE_16_BITS), "native 16-bit types"),
 ];
-
-fn scalar(component: Component) -> Scalar {
-    use Component::*;
-    match component {
-        I16 => Scalar::Signed(16),
-        I32 => Scalar::Signed(32),
-        I64 => Scalar::Signed(64),
-        U16 => Scalar::Unsigned(16),
-        U64 => Scalar::Unsigned(64),
-        F16 | SNormF16 | UNormF16 => Scalar::Float(16),
-        F32 | SNormF32 | UNormF32 => Scalar::Float(32),
-        F64 | SNormF64 | UNormF64 => Scalar::Float(64),
-        _ => Scalar::Unsigned(32),
-    }
-}
 
 /// One for each row. An element that is not packed takes no part in linking.
 fn ports(elements: &[Element], rate: Rate, entry: &mut Entry) -> Vec<Port> {
@@ -79,8 +71,8 @@ fn ports(elements: &[Element], rate: Rate, entry: &mut Entry) -> Vec<Port> {
     ports
 }
 
-/// A module lists its resources for all its entry points together, and has their members only as debug information.
-fn reflect(shader: &Shader, threads: [u32; 3], entry: &mut Entry) {
+/// A module lists its resources for all its entry points together.
+fn reflect(shader: &Shader, originals: &Originals, threads: [u32; 3], entry: &mut Entry) {
     if matches!(entry.interface.stage, Stage::Compute | Stage::Mesh | Stage::Task) {
         entry.reflection.workgroup_size = Some(threads.map(|size| Some(size.into())));
     }
@@ -105,11 +97,9 @@ fn reflect(shader: &Shader, threads: [u32; 3], entry: &mut Entry) {
             _ if is_written => 'u',
             _ => 't',
         };
-        let name = if resource.name.is_empty() {
-            format!("{register}{}", resource.first)
-        } else {
-            resource.name.clone()
-        };
+        let Original { name, members } =
+            originals.get(&(properties.class, resource.id)).cloned().unwrap_or_default();
+        let name = if name.is_empty() { format!("{register}{}", resource.first) } else { name };
         let has_size = matches!(properties.kind, ResourceKind::CBuffer | ResourceKind::StructuredBuffer);
         let anchor = entry.anchor(name, entry.at(Anchor::ENTRY).1.clone());
         entry.reflection.bindings.push(Binding {
@@ -119,13 +109,19 @@ fn reflect(shader: &Shader, threads: [u32; 3], entry: &mut Entry) {
             kind,
             count: (resource.count != u32::MAX).then_some(resource.count.into()),
             access: if is_written { Access::ReadWrite } else { Access::Read },
-            buffer: has_size.then(|| Buffer { size: properties.size.into(), members: Vec::new() }),
+            buffer: has_size.then(|| Buffer { size: properties.size.into(), members }),
             anchor,
         });
     }
 }
 
-pub fn describe(shader: &Shader, defined: &[usize], program: &Program<'_>) -> Description {
+pub fn describe(
+    shader: &Shader,
+    defined: &[usize],
+    program: &Program<'_>,
+    container: Option<&Container<'_>>,
+) -> Description {
+    let originals = originals::read(shader, container);
     let describe = |point: &shaderval_stages::EntryPoint| {
         let source = shader.entry_of(defined[shaderval_stages::CallGraph::index(point.function)])?;
         let declared = &source.interface;
@@ -150,7 +146,7 @@ pub fn describe(shader: &Shader, defined: &[usize], program: &Program<'_>) -> De
             let requirement = entry.require(need, Anchor::ENTRY);
             (requirement.is_of_module, requirement.function) = (true, None);
         }
-        reflect(shader, source.state.threads, &mut entry);
+        reflect(shader, &originals, source.state.threads, &mut entry);
         Some(entry)
     };
     Description {
