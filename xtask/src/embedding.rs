@@ -46,6 +46,8 @@ impl Scratch {
         let mut command = Command::new("sh");
         command.args(["-ec", script]).current_dir(self.folder.path());
         command.env("CHECKOUT", crate::workspace()).env("TOOLS", &self.spirv_tools);
+        // Cargo sets it to the checkout's own build, whose libraries would be loaded in place of the archive's.
+        command.env_remove("LD_LIBRARY_PATH");
         let run =
             measure(command.env("PKG_CONFIG_PATH", self.folder.path().join("prefix/lib/pkgconfig")), LIMIT)?;
         ensure!(run.status == Some(0), "this failed: {script}\n{}{}", run.stdout, run.stderr);
