@@ -37,8 +37,18 @@ impl Refusal {
     }
 }
 
+/// glibc returns free memory to the system until it has seen a larger block freed. In a small program, each
+/// module would then fault its pages in again.
+fn keep_freed_memory() {
+    const ABOVE_USUAL_MODULES: usize = 2 << 20;
+    if cfg!(target_env = "gnu") {
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(ABOVE_USUAL_MODULES)));
+    }
+}
+
 #[unsafe(no_mangle)]
 pub extern "C" fn spvContextCreate(env: c_int) -> *mut Context {
+    keep_freed_memory();
     let database = || Database::new(|_, _| Some(&shaderval_spirv::Spirv), Work::default(), None);
     let context =
         environment(env).map(|target_env| Context { target_env, databases: Renewed::new(database) });
