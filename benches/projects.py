@@ -97,6 +97,19 @@ def linked_folders(n: int) -> Files:
     return files | {f"d{i}": Path(f"../store/d{i}") for i in range(n)}
 
 
+def roots_along_one_chain(n: int) -> Files:
+    """Each root enters the chain at a place of its own, and the last link has a resource."""
+    chain: Files = {f"m{i}.wesl": f"fn g() {{ package::m{i + 1}::g(); }}" for i in range(n)}
+    roots: Files = {f"r{i}.wesl": f"{COMPUTE}fn main{i}() {{ package::m{i}::g(); }}" for i in range(n)}
+    return chain | roots | {f"m{n}.wesl": "@group(0) @binding(0) var<uniform> u: f32; fn g() { _ = u; }"}
+
+
+def roots_over_constants(n: int) -> Files:
+    chain: Files = {f"m{i}.wesl": f"const c = package::m{i + 1}::c + 1;" for i in range(n)}
+    roots: Files = {f"r{i}.wesl": f"{COMPUTE}fn main() {{ _ = package::m0::c + {i}; }}" for i in range(n)}
+    return chain | roots | {f"m{n}.wesl": "const c = 0;"}
+
+
 PROJECTS: dict[str, Project] = {
     "else-if-with-locals": Project(1500, else_if_with_locals),
     "loops-with-breaks": Project(1500, loops_with_breaks),
@@ -108,6 +121,8 @@ PROJECTS: dict[str, Project] = {
     "features-of-each-file": Project(300, features_of_each_file),
     "manifest-in-each-folder": Project(200, manifest_in_each_folder),
     "linked-folders": Project(400, linked_folders),
+    "roots-along-one-chain": Project(100, roots_along_one_chain),
+    "roots-over-constants": Project(100, roots_over_constants),
 }
 
 

@@ -1,13 +1,13 @@
 //! What goes into the cache.
 //!
-//! It holds three maps: a file's identity on disk and the options to its content's hash; that hash and the options
-//! to the file's verdict; and a function's key to its summary.
+//! It holds four maps: a file's identity on disk and the options to its content's hash; that hash and the options
+//! to the file's verdict; a function's key to its summary; and the hash of a list of imports to that list.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use shaderval_cache::Cache;
-use shaderval_engine::{Database, ImportedFile, Key, Store, content_key};
+use shaderval_engine::{Database, Import, ImportedFile, Key, SharedImports, Store, content_key, imports};
 use shaderval_options::Options;
 
 use crate::detect::{Hint, LARGEST_FILE};
@@ -39,6 +39,19 @@ impl Request<'_> {
     }
 }
 
+/// Imports that several verdicts share.
+struct StoredList {
+    files: Arc<[Arc<Import>]>,
+    /// From [`changes_in`].
+    changes: Option<Key>,
+}
+
+/// A hash of what the files hold now. `None` if that is what they held.
+fn changes_in(db: &Database, imports: &[Import]) -> Option<Key> {
+    let now: Vec<_> = imports.iter().map(|(path, _)| content_key(db, ImportedFile::at(db, path))).collect();
+    imports.iter().map(|(_, then)| then).ne(&now).then(|| Key::of(&now))
+}
+
 impl Store for DiskCache {
     fn get(&self, key: Key) -> Option<&[u8]> {
         self.0.get(key.0)
@@ -67,16 +80,38 @@ impl DiskCache {
         if db.is_audited() {
             return Err(key);
         }
-        while let Some(verdict) = self.get(key).and_then(Verdict::decode) {
-            let imports = &verdict.report.imports;
-            let now: Vec<_> =
-                imports.iter().map(|(path, _)| content_key(db, ImportedFile::at(db, path))).collect();
-            if imports.iter().map(|(_, then)| then).eq(&now) {
+        while let Some(mut verdict) = self.get(key).and_then(Verdict::decode) {
+            let changes = changes_in(db, &verdict.report.imports);
+            let shared_changes = verdict.report.shared_imports.as_mut().and_then(|shared| {
+                let list = imports::stored_list(db, shared.key, || self.load_list(db, shared.key));
+                shared.files = Arc::clone(&list.files);
+                list.changes
+            });
+            if changes.is_none() && shared_changes.is_none() {
                 return Ok(verdict);
             }
-            key = Key::of(&(key, now));
+            key = Key::of(&(key, changes, shared_changes));
         }
         Err(key)
+    }
+
+    fn load_list(&self, db: &Database, key: Key) -> StoredList {
+        match self.get(key).and_then(|bytes| postcard::from_bytes::<Vec<Import>>(bytes).ok()) {
+            Some(files) => StoredList {
+                changes: changes_in(db, &files),
+                files: files.into_iter().map(Arc::new).collect(),
+            },
+            // The list is lost, which no verdict that has it survives.
+            None => StoredList { changes: Some(key), files: Arc::default() },
+        }
+    }
+
+    fn put_list(&self, db: &Database, SharedImports { key, files }: &SharedImports) {
+        imports::store_list(db, *key, || {
+            if let (None, Ok(encoded)) = (self.get(*key), postcard::to_stdvec(files)) {
+                self.put(*key, &encoded);
+            }
+        });
     }
 
     /// The verdict on a file that has not changed on disk, without reading it.
@@ -112,10 +147,12 @@ impl DiskCache {
         {
             if let Some(key) = free_key {
                 self.put(key, &encoded);
+                verdict.report.shared_imports.iter().for_each(|shared| self.put_list(db, shared));
             }
             let identity = identity.map(|identity| request.key_with(identity));
             if let Some(key) = identity.filter(|&key| !db.is_audited() && self.get(key).is_none()) {
-                let is_copied = encoded.len() <= LONGEST_COPY && verdict.report.imports.is_empty();
+                let is_copied =
+                    encoded.len() <= LONGEST_COPY && verdict.report.all_imports().next().is_none();
                 self.put(key, &[content.as_slice(), if is_copied { &encoded[..] } else { &[] }].concat());
             }
         }

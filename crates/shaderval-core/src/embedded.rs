@@ -132,7 +132,7 @@ impl Sum {
         self.report.settable.append(&mut report.settable);
         self.report.functions += report.functions;
         self.report.lacks_target_env |= report.lacks_target_env;
-        self.report.imports.append(&mut report.imports);
+        self.report.imports.extend(report.all_imports().cloned());
         self.keys.extend(report.keys.iter());
         match (&mut self.descriptions[..], &report.descriptions[..]) {
             // The shaders of a file may be the stages of a pipeline, so they make one form where they can.

@@ -188,7 +188,7 @@ impl LiveFiles {
         let is_reused = std::mem::replace(&mut file.is_reported, true);
         if !is_reused {
             file.keys = Arc::clone(&verdict.report.keys);
-            file.imports = verdict.report.imports.iter().map(|(path, _)| path.clone()).collect();
+            file.imports = verdict.report.all_imports().map(|(path, _)| path.clone()).collect();
             for import in &file.imports {
                 if !self.known_imports.contains(import) {
                     self.known_imports.insert(import.clone());

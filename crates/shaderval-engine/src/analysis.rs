@@ -39,6 +39,11 @@ pub trait Shader {
         scratch: &'a mut Self::Scratch,
     ) -> impl View<Summary = Self::Summary> + 'a;
 
+    /// The summary of a function that needs no view, as the language has it from another shader.
+    fn known_summary(&self, _function: FunctionId) -> Option<Arc<Self::Summary>> {
+        None
+    }
+
     /// Placed in the shader.
     fn calls(&self, function: FunctionId, summary: &Self::Summary) -> impl Iterator<Item = Call>;
 
@@ -98,7 +103,10 @@ impl<Summary: Send + Sync + 'static> Analysis<Summary> {
         let mut keys = Vec::with_capacity(count + 1);
         let mut scratch = S::Scratch::default();
         for function in (0..count).map(CallGraph::id) {
-            let (key, summary) = summarise(db, &shader.view(function, &summaries, &mut scratch));
+            let (key, summary) = match shader.known_summary(function) {
+                Some(summary) => (None, summary),
+                None => summarise(db, &shader.view(function, &summaries, &mut scratch)),
+            };
             summaries.push(summary);
             keys.extend(key);
         }

@@ -234,3 +234,13 @@ shared_query! {
     /// The conditions under which a root has its faults.
     conditions, find_conditions
 }
+
+shared_query! {
+    /// A list of imports that the cache holds, held against the files. Only for a database whose files never change.
+    stored_list, load_import_list
+}
+
+shared_query! {
+    /// Puts a list of imports into the cache.
+    store_list, store_import_list
+}

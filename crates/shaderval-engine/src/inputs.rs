@@ -1,5 +1,6 @@
 //! What the queries start from.
 
+use std::any::Any;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -12,7 +13,8 @@ use shaderval_options::{Format, Options};
 
 use crate::files::{Contents, Files};
 use crate::key::Key;
-use crate::passes::{Passes, SparePasses};
+use crate::passes::Passes;
+use crate::spare::Spare;
 use crate::store::Store;
 use crate::transient::Transient;
 
@@ -34,7 +36,9 @@ pub struct Work {
     /// The times that a root was linked with its imports.
     pub roots_linked: AtomicU64,
     pub store: Option<Arc<dyn Store>>,
-    pub passes: SparePasses,
+    pub passes: Spare<Passes>,
+    /// Of a type that only the language with imports knows.
+    pub settled: Spare<Box<dyn Any + Send>>,
     pub files: Files,
     /// Check every function again, and compare with the shared result.
     pub audit: bool,
@@ -66,7 +70,16 @@ impl Work {
 
     /// Lends the keys of the small checks that earlier files passed.
     pub fn with_passes<R>(&self, borrower: impl FnOnce(&mut Passes) -> R) -> R {
-        self.passes.lend(self.audit, borrower)
+        self.passes.lend(|| Passes::new(self.audit), borrower)
+    }
+
+    /// Lends what earlier roots have learnt of their imports. salsa does not track it, so files must never change.
+    pub fn with_settled<T: Any + Default + Send, R>(&self, borrower: impl FnOnce(&mut T) -> R) -> R {
+        assert!(!self.is_long_lived, "what is settled would outlive an edit");
+        self.settled.lend(
+            || Box::new(T::default()),
+            |settled| borrower(settled.downcast_mut().expect("one language settles its imports")),
+        )
     }
 
     pub fn count_link(&self) {

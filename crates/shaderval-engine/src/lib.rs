@@ -11,6 +11,7 @@
 //! | `check_entry_point` | a stage, its modes, and the limitations that it reaches | [`analysis`] |
 //! | `parse_import`, `outline_import`, `outline_root`, `link` | a file | [`imports`] |
 //! | `apply_conditions`, `check_declaration`, `find_conditions` | the hash of all that they read | [`imports`] |
+//! | `load_import_list`, `store_import_list` | the hash of a list of imports | [`imports`] |
 //! | `link_stages` | the hash of a pipeline's interfaces | [`pipeline`] |
 
 pub mod analysis;
@@ -27,6 +28,7 @@ pub mod pipeline;
 mod renewed;
 mod report;
 mod shared;
+mod spare;
 mod store;
 mod threads;
 mod transient;
@@ -40,7 +42,7 @@ pub use key::{Hashed, Key};
 pub use language::{FrontEnd, Language, Phase, Refusal};
 pub use passes::Passes;
 pub use renewed::Renewed;
-pub use report::{Report, Settable};
+pub use report::{Import, Report, Settable, SharedImports};
 pub use shared::{KEY_LIFETIME, SharedKey};
 pub use store::Store;
 pub use threads::{STACK_BYTES, in_shares};

@@ -3,8 +3,6 @@
 //! Only a pass is remembered, so there is no finding to carry from one file to another. Nothing goes to disk,
 //! where a look-up would cost more than the check.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use rustc_hash::FxHashSet;
 
 use crate::key::Key;
@@ -20,6 +18,10 @@ pub struct Passes {
 }
 
 impl Passes {
+    pub(crate) fn new(is_audited: bool) -> Self {
+        Self { is_audited, ..Self::default() }
+    }
+
     /// Whether the check can be skipped. In an audit, none can.
     #[inline]
     pub fn has(&self, key: Option<Key>) -> bool {
@@ -39,23 +41,6 @@ impl Passes {
     }
 }
 
-/// The sets that no thread is using. Each thread takes one for itself, so that a look-up needs no lock.
-#[derive(Default)]
-pub struct SparePasses(Mutex<Vec<Passes>>);
-
-impl SparePasses {
-    fn spare(&self) -> MutexGuard<'_, Vec<Passes>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub(crate) fn lend<R>(&self, is_audited: bool, borrower: impl FnOnce(&mut Passes) -> R) -> R {
-        let mut passes = self.spare().pop().unwrap_or_else(|| Passes { is_audited, ..Passes::default() });
-        let result = borrower(&mut passes);
-        self.spare().push(passes);
-        result
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -64,21 +49,20 @@ mod tests {
 
     #[test]
     fn only_a_pass_is_remembered() {
-        let spare = SparePasses::default();
+        let mut passes = Passes::new(false);
         for has_passed in [false, true] {
-            spare.lend(false, |passes| passes.note(KEY, has_passed));
-            assert_eq!(spare.lend(false, |passes| passes.has(KEY)), has_passed);
+            passes.note(KEY, has_passed);
+            assert_eq!(passes.has(KEY), has_passed);
         }
     }
 
     #[test]
     #[should_panic(expected = "audit")]
     fn an_audit_skips_nothing_and_notices_a_difference() {
-        SparePasses::default().lend(true, |passes| {
-            passes.note(KEY, true);
-            if !passes.has(KEY) {
-                passes.note(KEY, false);
-            }
-        });
+        let mut passes = Passes::new(true);
+        passes.note(KEY, true);
+        if !passes.has(KEY) {
+            passes.note(KEY, false);
+        }
     }
 }

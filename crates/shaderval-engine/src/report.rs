@@ -20,8 +20,9 @@ pub struct Report {
     pub lacks_target_env: bool,
     /// The names and ids that flags can set in this file.
     pub settable: Vec<(Settable, String)>,
-    /// Each file that an import looked for, with a hash of its contents if it is there.
-    pub imports: Vec<(PathBuf, Option<Key>)>,
+    /// With `shared_imports`, all that its imports looked for. A path may come twice.
+    pub imports: Vec<Import>,
+    pub shared_imports: Option<SharedImports>,
     /// For a root that has permutations.
     pub coverage: Option<Coverage>,
     /// Only its syntax was checked.
@@ -32,7 +33,24 @@ pub struct Report {
     pub descriptions: Arc<[Description]>,
 }
 
+/// A path that an import looked for, with a hash of the file's contents if it is there.
+pub type Import = (PathBuf, Option<Key>);
+
+/// A list of imports that many roots have. The cache holds it once, apart from their reports.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SharedImports {
+    /// Stands for `files`.
+    pub key: Key,
+    #[serde(skip)]
+    pub files: Arc<[Arc<Import>]>,
+}
+
 impl Report {
+    pub fn all_imports(&self) -> impl Iterator<Item = &Import> {
+        let shared = self.shared_imports.iter().flat_map(|shared| &*shared.files);
+        self.imports.iter().chain(shared.map(|import| &**import))
+    }
+
     /// Ask before severities are applied, as they may silence the diagnostic that tells.
     pub fn extent(&self) -> Extent {
         let refusals = self.diagnostics.iter().filter(|diagnostic| diagnostic.gives_up());

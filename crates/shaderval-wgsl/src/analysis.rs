@@ -65,14 +65,22 @@ impl shaderval_engine::Shader for Numbered<'_> {
         self.resolved.function_view(self.items[CallGraph::index(function)], callees, buffer)
     }
 
+    fn known_summary(&self, function: FunctionId) -> Option<Arc<Summary>> {
+        self.resolved.settled(self.items[CallGraph::index(function)])?.summary.clone()
+    }
+
     fn calls(&self, function: FunctionId, _: &Summary) -> impl Iterator<Item = Call> {
         let mentioned = self.resolved.mentioned(self.items[CallGraph::index(function)]);
         mentioned.filter_map(|(at, callee)| Some(Call { callee: self.by_item[callee.get()]?, at }))
     }
 
     fn sites(&self, function: FunctionId, summary: &Summary) -> impl Iterator<Item = Site> {
-        let start = self.resolved.start(self.items[CallGraph::index(function)]);
-        summary.sites.iter().map(move |&site| Site { at: start + site.at, ..site })
+        let id = self.items[CallGraph::index(function)];
+        let start = self.resolved.start(id);
+        // A settled function stands for its callees too.
+        let of_callees = self.resolved.settled(id).into_iter().flat_map(|settled| settled.reached.iter());
+        let placed = summary.sites.iter().map(move |&site| Site { at: start + site.at, ..site });
+        placed.chain(of_callees.map(move |limit| Site { limit, at: start }))
     }
 
     fn entries(&self) -> impl Iterator<Item = Entry> {
@@ -283,17 +291,7 @@ impl Analysis {
 
     /// The names and ids that `--override` can set.
     pub fn overrides(&self) -> impl Iterator<Item = (Settable, String)> {
-        let names = |id| {
-            let Global::Override(overridable) = self.resolved.global(id)? else { return None };
-            Some(
-                overridable
-                    .id
-                    .map(|id| id.to_string())
-                    .into_iter()
-                    .chain([self.resolved.name(id).to_owned()]),
-            )
-        };
-        self.resolved.ids().filter_map(names).flatten().map(|name| (Settable::Override, name))
+        self.resolved.ids().flat_map(|id| self.resolved.override_names(id))
     }
 }
 

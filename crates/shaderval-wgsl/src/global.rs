@@ -8,7 +8,7 @@ use shaderval_stages::Stage;
 use shaderval_wgsl_syntax::{Local, Span};
 
 use crate::interface::Scope;
-use crate::types::{Io, MemoryView, Type};
+use crate::types::{Io, MemoryView, Space, Type};
 use crate::value::Value;
 
 /// A declaration, as its users see it. The default is one that is not checked yet, as happens in a cycle.
@@ -37,6 +37,26 @@ pub enum Global {
     Variable(Variable),
     Function(Arc<Signature>),
     Assertion,
+}
+
+/// What only one declaration of a shader, or of an entry point, may have.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Claim {
+    /// The group, then the binding.
+    Binding((u32, u32)),
+    Immediate,
+    OverrideId(u32),
+}
+
+impl Global {
+    pub fn claim(&self) -> Option<Claim> {
+        match self {
+            Self::Variable(Variable { slot: Some(slot), .. }) => Some(Claim::Binding(*slot)),
+            Self::Variable(variable) if variable.view.space == Space::Immediate => Some(Claim::Immediate),
+            Self::Override(overridable) => overridable.id.map(Claim::OverrideId),
+            _ => None,
+        }
+    }
 }
 
 /// When a value is known.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use shaderval_engine::{Db, Hashed, Key, imports};
+use shaderval_engine::{Db, Hashed, Key, Settable, imports};
 use shaderval_options::WgslOptions;
 
 use crate::check::{self, Outcome, Probe};
@@ -101,6 +101,10 @@ impl Resolved {
         let mut findings = Vec::new();
         let mut buffer = Vec::new();
         for &id in &*resolved.order {
+            if let Some(settled) = resolved.settled(id) {
+                declared[id.get()] = settled.declared.clone();
+                continue;
+            }
             let view = resolved.view(id, Extent::Head, (&declared, Callees::default()), &mut buffer);
             let mut add = |outcome: &Outcome| {
                 let placed = |token| {
@@ -150,6 +154,26 @@ impl Resolved {
 
     pub fn options(&self) -> &WgslOptions {
         &self.settings.options
+    }
+
+    /// Stands for what the directives of all its files say.
+    pub fn directives_key(&self) -> Key {
+        Key::of(&(self.extensions, self.settings.filters))
+    }
+
+    pub fn declared(&self, id: ItemId) -> &Declared {
+        &self.declared[id.get()]
+    }
+
+    /// The name and the id by which `--override` can set a declaration.
+    pub fn override_names(&self, id: ItemId) -> impl Iterator<Item = (Settable, String)> {
+        let names = match self.global(id) {
+            Some(Global::Override(overridable)) => {
+                [overridable.id.map(|id| id.to_string()), Some(self.name(id).to_owned())]
+            }
+            _ => [None, None],
+        };
+        names.into_iter().flatten().map(|name| (Settable::Override, name))
     }
 
     pub fn global(&self, id: ItemId) -> Option<&Global> {

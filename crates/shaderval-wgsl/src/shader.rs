@@ -8,11 +8,14 @@ use std::sync::{Arc, OnceLock};
 
 use shaderval_engine::Key;
 use shaderval_options::Dialect;
+use shaderval_stages::LimitSet;
 use shaderval_wgsl_syntax::preprocessor::DirectiveError;
 use shaderval_wgsl_syntax::{Function, Item, Module, Problem, Span, SyntaxError};
 
 use crate::finding::{Finding, renumbered};
+use crate::global::Declared;
 use crate::predeclared::Predeclared;
+use crate::summary::Summary;
 use crate::unit::{Unit, redeclarations};
 use crate::{rules, syntax_errors};
 
@@ -30,7 +33,7 @@ impl ItemId {
 #[derive(Clone, Copy)]
 pub enum Meaning {
     Unknown,
-    /// An import that leads nowhere, or a name that a syntax error may have hidden.
+    /// An import that leads nowhere, a name that a syntax error may have hidden, or one in a [`Settled`] declaration.
     Reported,
     Item(ItemId),
     Predeclared(&'static Predeclared),
@@ -111,6 +114,19 @@ pub struct Declaration {
     pub first_meaning: u32,
     pub unit: Option<Arc<Unit>>,
     pub first_use: Option<Use>,
+    /// If it has this, its names mean nothing, and what they lead to is not in the shader.
+    pub settled: Option<Arc<Settled>>,
+}
+
+/// What an earlier root has learnt of an imported declaration. There is no finding in it, or in anything that it uses.
+pub struct Settled {
+    pub declared: Declared,
+    /// Of a function.
+    pub summary: Option<Arc<Summary>>,
+    /// The limitations of a function, and of all that it calls.
+    pub reached: LimitSet,
+    /// Stands for the extensions and filters that it was checked under.
+    pub directives: Key,
 }
 
 #[derive(Default)]
@@ -171,6 +187,7 @@ impl Shader {
                 first_meaning,
                 unit: None,
                 first_use: None,
+                settled: None,
             });
             let Some(token) = item.name else { continue };
             match &mut by_name[module.name_at(token).get()] {
@@ -234,6 +251,11 @@ impl Shader {
             item,
             meanings: &self.meanings[first..first + item.mentions.len()],
         }
+    }
+
+    #[inline]
+    pub fn settled(&self, id: ItemId) -> Option<&Settled> {
+        self.declarations[id.get()].settled.as_deref()
     }
 
     /// The number of its first token.

@@ -147,6 +147,18 @@ impl Wesl {
         Self::source(db, file.options(db).wesl.root_path(), &file.bytes(db))
     }
 
+    fn root(db: &dyn Db, file: SourceFile, source: &Arc<Source>) -> Root<Source> {
+        Root { source: Arc::clone(source), format: file.format(db), options: Arc::clone(file.options(db)) }
+    }
+
+    fn linker<'db>(db: &'db dyn Db, root: &'db Root<Source>) -> Linker<'db> {
+        let options = &*root.options;
+        let is_named = options.wesl.root.as_ref().is_none_or(|root| root.is_named);
+        let load = Box::new(|input| imports::outlined::<Self>(db, input));
+        let files = Files::new(db, load, &options.wesl, options.wesl.root_path(), Arc::clone(&root.source));
+        Linker::new(Names::new(files, options.wgsl.dialect), root.format == Format::Wgsl, is_named)
+    }
+
     /// From the last link, if only bodies have been edited since.
     fn rechecked(db: &dyn Db, linked: &Linked, root: &Arc<Source>) -> Option<Arc<Swept>> {
         let edited = |(position, file): (usize, &File)| {
@@ -183,16 +195,7 @@ impl Imports for Wesl {
 
     fn link(db: &dyn Db, root: &Root<Source>) -> Self::Linked {
         db.work().count_link();
-        let options = &*root.options;
-        let is_named = options.wesl.root.as_ref().is_none_or(|root| root.is_named);
-        let load = Box::new(|input| imports::outlined::<Self>(db, input));
-        with_stack(|| {
-            let files =
-                Files::new(db, load, &options.wesl, options.wesl.root_path(), Arc::clone(&root.source));
-            let mut linker =
-                Linker::new(Names::new(files, options.wgsl.dialect), root.format == Format::Wgsl, is_named);
-            wesl::sweep(db, options, &mut linker, db.work().is_long_lived)
-        })
+        with_stack(|| wesl::sweep(db, &root.options, &mut Self::linker(db, root), db.work().is_long_lived))
     }
 }
 
@@ -209,13 +212,12 @@ impl Language for Wesl {
 
     /// Links every permutation. Each is checked as soon as it is linked, so that only one is in memory.
     fn resolve(db: &dyn Db, file: SourceFile, source: &Arc<Source>) -> Self::Resolved {
-        let root = Root {
-            source: Arc::clone(source),
-            format: file.format(db),
-            options: Arc::clone(file.options(db)),
-        };
-        let kept = db.work().is_long_lived.then(|| imports::linked::<Self>(db, file)).flatten();
-        let Some(kept) = kept else { return Ok(Self::link(db, &root)?.swept) };
+        let root = Self::root(db, file, source);
+        if !db.work().is_long_lived {
+            db.work().count_link();
+            return wesl::sweep_in_batch(db, &root.options, || Self::linker(db, &root));
+        }
+        let Some(kept) = imports::linked::<Self>(db, file) else { return Ok(Self::link(db, &root)?.swept) };
         let earlier = kept.get_or_refill(|| Self::link(db, &root));
         let earlier = Result::as_ref(&earlier).map_err(Clone::clone)?;
         if let Some(swept) = Self::rechecked(db, earlier, source) {
@@ -249,11 +251,16 @@ impl Language for Wesl {
 
     fn stage_map(
         db: &dyn Db,
-        _: SourceFile,
-        _: &Arc<Source>,
+        file: SourceFile,
+        source: &Arc<Source>,
         swept: &Arc<Self::Resolved>,
     ) -> Option<StageMap> {
-        stage_map_of(db, Result::as_ref(swept).ok()?)
+        match Result::as_ref(swept).ok()? {
+            swept if swept.is_short() => {
+                stage_map_of(db, &Self::link(db, &Self::root(db, file, source)).ok()?.swept)
+            }
+            swept => stage_map_of(db, swept),
+        }
     }
 
     fn with_stack<R>(steps: impl FnOnce() -> R) -> R {

@@ -2,6 +2,9 @@
 
 #![cfg(feature = "wgsl")]
 
+mod choices;
+
+use choices::Choices;
 use fastrand::Rng;
 use shaderval::{Diagnostic, Library, Options};
 
@@ -39,42 +42,6 @@ const OPTIONS: [(&str, &str); 5] = [
     ("override", "gain=0"),
     ("override", "gain=2"),
 ];
-
-/// Files whose texts have choices, and the one that is taken of each.
-struct Choices {
-    templates: Vec<(&'static str, String)>,
-    /// In the order of the texts.
-    taken: Vec<usize>,
-}
-
-impl Choices {
-    fn new(templates: Vec<(&'static str, String)>) -> Self {
-        let count = templates.iter().map(|(_, text)| text.matches('«').count()).sum();
-        Self { templates, taken: vec![0; count] }
-    }
-
-    /// Changes one, or now and then goes back to the first choices.
-    fn change(&mut self, random: &mut Rng) {
-        if random.u8(..4) == 0 {
-            self.taken.fill(0);
-        }
-        let position = random.usize(..self.taken.len());
-        self.taken[position] = random.usize(..1000);
-    }
-
-    fn files(&self) -> Vec<(&'static str, String)> {
-        let mut taken = self.taken.iter();
-        let mut choose = |piece: &str| {
-            let Some((choices, after)) = piece.split_once('»') else { return piece.to_owned() };
-            let choices: Vec<_> = choices.split('¦').collect();
-            [choices[taken.next().unwrap() % choices.len()], after].concat()
-        };
-        self.templates
-            .iter()
-            .map(|(name, text)| (*name, text.split('«').map(&mut choose).collect()))
-            .collect()
-    }
-}
 
 /// Of the first file.
 fn report(library: &mut Library, files: &[(&str, String)], options: &Options) -> Vec<Diagnostic> {

@@ -151,6 +151,9 @@ impl Checked {
         let extent = report.extent();
         self.options.severities.apply(&mut report.diagnostics);
         let path = self.path.to_string_lossy().into_owned();
+        let mut imports: Vec<_> = report.all_imports().map(|(path, _)| path.clone()).collect();
+        imports.sort_unstable();
+        imports.dedup();
         Report {
             diagnostics: report
                 .diagnostics
@@ -163,7 +166,7 @@ impl Checked {
             coverage: report.coverage,
             extent,
             holding: report.holding,
-            imports: report.imports.into_iter().map(|(path, _)| path).collect(),
+            imports,
         }
     }
 

@@ -121,6 +121,7 @@ impl Gatherer for Composer<'_> {
             probes: std::mem::take(&mut self.reader.probes).into_iter().collect(),
             keys: std::mem::take(&mut self.forms.keys),
             is_only_parsed: !self.is_checked,
+            left_out: None,
         }
     }
 }

@@ -119,6 +119,7 @@ impl<'a> Linker<'a> {
             let part = &mut self.shader.parts[node];
             part.first_use = part.first_use.or(first_use).filter(|_| node != 0);
             self.shader.declarations.push(Declaration {
+                settled: None,
                 part: node as u32,
                 position,
                 first_meaning: 0,

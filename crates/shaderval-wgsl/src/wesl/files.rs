@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use shaderval_engine::imports::Imported;
 use shaderval_engine::{Db, ImportedFile, Key};
 use shaderval_options::{Manifest, Preprocessor, WeslOptions};
+use smallvec::SmallVec;
 
 use super::source::Source;
 use crate::finding::Finding;
@@ -54,6 +55,8 @@ struct ModuleNode {
     children: FxHashMap<Box<str>, ModuleId>,
     /// `None` until it is looked for.
     file: Option<Found>,
+    /// The paths that were tried for `file`.
+    tried: SmallVec<[ImportedFile; 2]>,
 }
 
 pub struct Files<'db> {
@@ -69,6 +72,10 @@ pub struct Files<'db> {
     packages: FxHashMap<PathBuf, ModuleId>,
     /// Every file that was looked for.
     pub probes: Vec<(PathBuf, ImportedFile)>,
+    /// The paths that answers have depended on since this was last cleared, even if they were known already.
+    pub asked: Vec<ImportedFile>,
+    /// Some import has led back to the root.
+    pub is_root_imported: bool,
 }
 
 impl Index<FileId> for Files<'_> {
@@ -97,6 +104,8 @@ impl<'db> Files<'db> {
             modules: Vec::new(),
             packages: FxHashMap::default(),
             probes: Vec::new(),
+            asked: Vec::new(),
+            is_root_imported: false,
         };
         let manifests = options.manifests.iter().map(|manifest| &manifest.folder);
         let holders = options.package_root.iter().chain(options.packages.holder(path)).chain(manifests);
@@ -117,7 +126,14 @@ impl<'db> Files<'db> {
     fn add_module(&mut self, path: PathBuf, parent: Option<ModuleId>) -> ModuleId {
         let id = ModuleId(self.modules.len());
         let top = parent.map_or(id, |parent| self.modules[parent.0].top);
-        self.modules.push(ModuleNode { path, parent, top, children: FxHashMap::default(), file: None });
+        self.modules.push(ModuleNode {
+            path,
+            parent,
+            top,
+            children: FxHashMap::default(),
+            file: None,
+            tried: SmallVec::new(),
+        });
         id
     }
 
@@ -156,11 +172,19 @@ impl<'db> Files<'db> {
         FileId(self.all.len() - 1)
     }
 
+    /// Among those that are loaded.
+    pub fn at_path(&self, path: &Path) -> Option<FileId> {
+        self.by_path.get(path).copied()
+    }
+
     fn probe(&mut self, path: PathBuf, module: ModuleId) -> Found {
-        if let Some(&known) = self.by_path.get(&path) {
+        if let Some(known) = self.at_path(&path) {
+            self.is_root_imported |= known == FileId::ROOT;
+            self.asked.extend(self.all[known.0].input);
             return Ok(Some(known));
         }
         let input = ImportedFile::at(self.db, &path);
+        self.asked.push(input);
         self.probes.push((path.clone(), input));
         match (self.load)(input) {
             None => Ok(None),
@@ -226,7 +250,9 @@ impl<'db> Files<'db> {
     pub fn file_of(&mut self, id: ModuleId, is_last: bool) -> Found {
         let module = &self.modules[id.0];
         let is_top = module.parent.is_none();
+        self.asked.extend(&module.tried);
         if module.file.is_none() {
+            let first_tried = self.asked.len();
             let found =
                 match self.manifest_of(id).filter(|_| is_top).and_then(|manifest| manifest.top.clone()) {
                     _ if self.is_naga_oil() => self.probe_import_path(id),
@@ -235,6 +261,7 @@ impl<'db> Files<'db> {
                     None => self.probe_stems([module.path.clone()], id),
                 };
             self.modules[id.0].file = Some(found);
+            self.modules[id.0].tried = self.asked[first_tried..].into();
         }
         match &self.modules[id.0].file {
             Some(Ok(None)) if is_top && is_last && !self.is_naga_oil() => {

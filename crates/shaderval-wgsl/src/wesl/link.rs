@@ -7,6 +7,7 @@ use shaderval_wgsl_syntax::{Name, Span, TokenKind};
 
 use super::files::FileId;
 use super::names::{Binding, Dead, Names, Target};
+use super::settled::Graph;
 use super::source::Source;
 use super::units::Units;
 use super::visibility;
@@ -49,6 +50,8 @@ struct Known {
 pub struct Linker<'db> {
     pub names: Names<'db>,
     pub units: Units<'db>,
+    /// A link stops at the declarations that are in it.
+    pub settled: Graph,
     seeds: Seeds,
     known: Vec<Known>,
     /// By their text.
@@ -86,6 +89,7 @@ impl<'db> Linker<'db> {
         Self {
             units: Units::new(names.files.db),
             names,
+            settled: Graph::default(),
             seeds,
             known: Vec::new(),
             constants: FxHashMap::default(),
@@ -98,6 +102,11 @@ impl<'db> Linker<'db> {
 
     pub fn only_parses(&self) -> bool {
         self.seeds == Seeds::None
+    }
+
+    /// The imported declarations that the last link showed to the host. `None` if the root need show none.
+    pub fn shown_to_host(&self) -> Option<&FxHashSet<ItemId>> {
+        (self.seeds == Seeds::EntryPoints).then_some(&self.reexported)
     }
 
     fn source(&self, file: FileId) -> Arc<Source> {
@@ -117,6 +126,7 @@ impl<'db> Linker<'db> {
         self.link += 1;
         self.shader.declarations.reserve(self.homes.len());
         self.homes.clear();
+        self.names.files.asked.clear();
         let root = self.source(FileId::ROOT);
         self.enter(FileId::ROOT, None, choice);
         for (item, position) in root.module.items.iter().zip(0..) {
@@ -165,12 +175,16 @@ impl<'db> Linker<'db> {
             declaration.first_meaning = self.shader.meanings.len() as u32;
             let id = ItemId(next as u32);
             let unit = declaration.unit.clone().expect("a linked declaration has a unit");
+            next += 1;
+            if declaration.settled.is_some() {
+                self.shader.meanings.extend(unit.names.iter().map(|_| Meaning::Reported));
+                continue;
+            }
             let start = self.shader.part(id).start;
             for (&name, &token) in unit.names.iter().zip(unit.module.mentions_of(unit.item())) {
                 let meaning = self.meaning(id, name, start + token, choice);
                 self.shader.meanings.push(meaning);
             }
-            next += 1;
         }
     }
 
@@ -295,10 +309,10 @@ impl<'db> Linker<'db> {
             });
             unit
         });
-        let position = unit.position;
         self.shader.declarations.push(Declaration {
             part,
-            position,
+            position: unit.position,
+            settled: self.settled.settled(self.names.files[file].input, position),
             first_meaning: 0,
             unit: Some(unit),
             first_use,

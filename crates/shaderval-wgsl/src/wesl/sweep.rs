@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderval_diagnostics::Diagnostic;
-use shaderval_engine::{Db, ImportedFile, Key, Settable};
+use shaderval_engine::{Db, ImportedFile, Key, Settable, SharedImports};
 use shaderval_options::{Options, WgslOptions};
 use shaderval_pipeline::{Description, Values};
 
@@ -45,6 +45,11 @@ pub struct Linked {
 pub trait Gatherer {
     fn link(&mut self, choice: &mut dyn Choice) -> Shader;
 
+    /// Sees each link once it is checked. The faults of one that it refuses are ignored, so the sweep is of no use.
+    fn accepts(&mut self, _analysis: &Analysis) -> bool {
+        true
+    }
+
     /// Hears the numbers of the files in which the last link had faults.
     fn learn(&mut self, _faulty_files: &FxHashSet<u32>) {}
 
@@ -62,6 +67,14 @@ pub struct Gathered {
     pub keys: Vec<Key>,
     /// None of its declarations was checked.
     pub is_only_parsed: bool,
+    pub left_out: Option<LeftOut>,
+}
+
+/// What a whole link would have had, beyond a short one.
+pub struct LeftOut {
+    pub functions: u32,
+    pub imports: SharedImports,
+    pub settable: Vec<(Settable, String)>,
 }
 
 impl Gatherer for Linker<'_> {
@@ -78,6 +91,7 @@ impl Gatherer for Linker<'_> {
             probes: std::mem::take(&mut self.names.files.probes),
             keys: std::mem::take(&mut self.units.keys),
             is_only_parsed: self.only_parses(),
+            left_out: None,
         }
     }
 }
@@ -158,7 +172,10 @@ impl<'db> Sweep<'db> {
             }
             let resolved = Arc::new(Resolved::new(shader, options, Some(&mut self.outcomes)));
             self.first.get_or_insert_with(|| Arc::clone(&resolved));
-            self.add(link as LinkId, &Analysis::new(self.db, resolved), values);
+            let analysis = Analysis::new(self.db, resolved);
+            if self.gatherer.accepts(&analysis) {
+                self.add(link as LinkId, &analysis, values);
+            }
         }
         self.faults.len() > known
     }
@@ -252,8 +269,13 @@ impl<'db> Sweep<'db> {
     }
 
     fn finish(mut self) -> Linked {
-        let Gathered { files, probes, settable, keys, is_only_parsed } = self.gatherer.finish();
+        let Gathered { files, probes, settable, keys, is_only_parsed, left_out } = self.gatherer.finish();
         self.settable.extend(settable);
+        let shared_imports = left_out.map(|left_out| {
+            self.functions += left_out.functions;
+            self.settable.extend(left_out.settable);
+            left_out.imports
+        });
         let wesl = &self.options.wesl;
         let links = Links {
             key: (!wesl.permutations.is_empty())
@@ -263,6 +285,7 @@ impl<'db> Sweep<'db> {
             cubes: self.links,
             files,
             probes,
+            shared_imports,
             is_only_parsed,
             settable: self.settable.into_iter().collect(),
         };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use shaderval_diagnostics::{Condition, Coverage, Diagnostic, Severity};
-use shaderval_engine::{Db, ImportedFile, Key, Report, Settable, content_key, imports};
+use shaderval_engine::{Db, ImportedFile, Key, Report, Settable, SharedImports, content_key, imports};
 use shaderval_pipeline::Description;
 
 use super::bdd::Operation::{Or, Without};
@@ -42,6 +42,8 @@ pub struct Links {
     pub files: Vec<File>,
     /// Every file that was looked for.
     pub probes: Vec<(PathBuf, ImportedFile)>,
+    /// Those that a short link did not need to look for.
+    pub shared_imports: Option<SharedImports>,
     pub settable: Vec<(Settable, String)>,
     /// None of the root's declarations was checked.
     pub is_only_parsed: bool,
@@ -143,6 +145,11 @@ impl Spread {
 }
 
 impl Swept {
+    /// Whether `first` lacks what its settled declarations use.
+    pub fn is_short(&self) -> bool {
+        self.links.shared_imports.is_some()
+    }
+
     pub fn report(&self, db: &dyn Db) -> Report {
         let links = &*self.links;
         let shown =
@@ -162,6 +169,7 @@ impl Swept {
             keys: Arc::clone(&self.keys),
             settable: links.settable.clone(),
             imports: links.probes.iter().map(|(path, file)| (path.clone(), content_key(db, *file))).collect(),
+            shared_imports: links.shared_imports.clone(),
             coverage,
             is_only_parsed: links.is_only_parsed,
             ..Report::default()

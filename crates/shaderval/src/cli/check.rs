@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use rustc_hash::FxHashSet;
 use shaderval_core::internal::{Answer, DiskCache, count_file, database};
-use shaderval_engine::{Database, Store, Work};
+use shaderval_engine::{Database, Key, Store, Work};
 use shaderval_project::disk::{self, cannot_read};
 use shaderval_project::{Baseline, Origin, Plan, Planned};
 
@@ -37,6 +37,8 @@ struct Collector<'a> {
     baseline: Option<Baseline>,
     /// `None` if nobody asks what the reports depend on.
     imports: Option<BTreeMap<PathBuf, Import>>,
+    /// The shared lists that are in `imports` already.
+    import_lists: FxHashSet<Key>,
 }
 
 impl Collector<'_> {
@@ -48,9 +50,11 @@ impl Collector<'_> {
             Err(error) => return self.output.trouble(&cannot_read(&input.path, &error)),
         };
         if let Some(imports) = &mut self.imports {
-            for (path, key) in std::mem::take(&mut verdict.report.imports) {
+            let report = &mut verdict.report;
+            report.shared_imports.take_if(|shared| !self.import_lists.insert(shared.key));
+            for (path, key) in report.all_imports() {
                 imports
-                    .entry(path)
+                    .entry(path.clone())
                     .or_insert_with(|| Import { exists: key.is_some(), root: input.path.clone() });
             }
         }
@@ -124,8 +128,13 @@ pub fn check<'a>(
     let store = cache.clone().map(|cache| cache as Arc<dyn Store>);
     let db = database(Work { store, audit: arguments.audit, ..disk::work() });
     let needs_dependencies = arguments.depfile.is_some() || arguments.stamp.is_some() || !is_process;
-    let mut collector =
-        Collector { arguments, output, baseline, imports: needs_dependencies.then(BTreeMap::new) };
+    let mut collector = Collector {
+        arguments,
+        output,
+        baseline,
+        imports: needs_dependencies.then(BTreeMap::new),
+        import_lists: FxHashSet::default(),
+    };
     collector.check_all(&db, cache.as_deref(), &plan);
     let Collector { mut output, baseline, imports, .. } = collector;
     if output.stats.files == 0 && plan.has_only_hosts() {

@@ -89,8 +89,7 @@ fn mends_of(db: &Database, Planned { input, settings }: &Planned) -> Vec<Mend> {
     settings.complete(&mut report);
     let file_at = |path: Option<&str>| match path {
         Some(path) => report
-            .imports
-            .iter()
+            .all_imports()
             .find(|(import, _)| import == Path::new(path))
             .and_then(|(path, key)| Some((path.clone(), (*key)?))),
         None => Some(root.clone()),

@@ -368,3 +368,27 @@ fn all_permutations_together_give_exactly_the_faults_that_each_gives_alone() {
     }
     assert!(conditional > 100, "the libraries have only {conditional} conditional faults");
 }
+
+#[test]
+fn roots_that_share_their_imports_notice_an_edit_far_down_the_chain() {
+    let project = Project::new();
+    project.write("s/near.wesl", "fn near() { package::far::far(); }").write("s/far.wgsl", "fn far() {}");
+    for root in ["a", "b", "c", "d"] {
+        project
+            .write(&format!("s/{root}.wesl"), format!("{MAIN} {{ package::near::near(); let {root} = 1; }}"));
+    }
+    let check_all =
+        || project.run("check --jobs 1 --format json --stats s/a.wesl s/b.wesl s/c.wesl s/d.wesl");
+    assert_eq!(check_all().status, 0);
+    assert_eq!(check_all().work(), (4, 0));
+
+    // The last root has only a shared list of what it imports.
+    assert_eq!(project.run("check s/d.wesl --stamp stamp --depfile deps").status, 0);
+    assert!(std::fs::read_to_string(project.path("deps")).unwrap().contains("far.wgsl"));
+
+    // This file was looked for, and was absent.
+    project.write("s/far.wesl", "fn far() { _ = dpdx(1); }");
+    assert_eq!(check_all().faults().len(), 4);
+    std::fs::remove_file(project.path("s/far.wesl")).unwrap();
+    assert_eq!(check_all().work(), (4, 0));
+}
