@@ -188,11 +188,19 @@ pub struct Function {
     pub at: u32,
 }
 
+/// A string of metadata, for [`Module::text`]. They are many and short, so all share one allocation.
+#[derive(Clone, Debug)]
+pub struct Text(Range<usize>);
+
+/// The items of a node of metadata, for [`Module::items`].
+#[derive(Clone, Debug, Default)]
+pub struct ItemList(Range<usize>);
+
 #[derive(Clone, Debug)]
 pub enum Metadata {
-    String(String),
+    String(Text),
     Value(ValueId),
-    Node(Vec<Option<MetadataId>>),
+    Node(ItemList),
     /// Debug information. Following `parent` leads to a file's name.
     Debug {
         line: u32,
@@ -206,7 +214,7 @@ pub enum Metadata {
 pub struct Attachment {
     /// A position in [`Module::instructions`].
     pub instruction: usize,
-    pub kind: std::sync::Arc<str>,
+    pub kind: Text,
     pub node: MetadataId,
 }
 
@@ -227,6 +235,8 @@ pub struct Module {
     pub(crate) operands: Vec<ValueId>,
     pub(crate) immediates: Vec<u32>,
     interned: FxHashMap<Shape<TypeId>, TypeId>,
+    texts: String,
+    items: Vec<Option<MetadataId>>,
 }
 
 #[inline]
@@ -245,6 +255,7 @@ impl Module {
         const BYTES_PER_INSTRUCTION: usize = 8;
         const MOST_RESERVED: usize = 1 << 14;
         const USUAL_TYPES: usize = 48;
+        const USUAL_FUNCTIONS: usize = 16;
         let count = (bytes / BYTES_PER_INSTRUCTION).min(MOST_RESERVED);
         Self {
             types: Arena::with_capacity(USUAL_TYPES),
@@ -254,6 +265,9 @@ impl Module {
             instructions: Vec::with_capacity(count),
             operands: Vec::with_capacity(3 * count),
             immediates: Vec::with_capacity(count / 2),
+            functions: Vec::with_capacity(USUAL_FUNCTIONS),
+            texts: String::with_capacity(2 * count),
+            items: Vec::with_capacity(count),
             ..Self::default()
         }
     }
@@ -274,6 +288,27 @@ impl Module {
     #[inline]
     pub fn immediates(&self, instruction: &Instruction) -> &[u32] {
         &self.immediates[instruction.immediates.start as usize..instruction.immediates.end as usize]
+    }
+
+    pub fn text(&self, Text(range): &Text) -> &str {
+        &self.texts[range.clone()]
+    }
+
+    /// `None` stands for `null`.
+    pub fn items(&self, ItemList(range): &ItemList) -> &[Option<MetadataId>] {
+        &self.items[range.clone()]
+    }
+
+    pub(crate) fn add_text(&mut self, text: &str) -> Text {
+        let start = self.texts.len();
+        self.texts.push_str(text);
+        Text(start..self.texts.len())
+    }
+
+    pub(crate) fn add_items(&mut self, items: impl IntoIterator<Item = Option<MetadataId>>) -> ItemList {
+        let start = self.items.len();
+        self.items.extend(items);
+        ItemList(start..self.items.len())
     }
 
     #[inline]

@@ -65,7 +65,7 @@ impl<'a> Wording<'a> {
         };
         (line > 0).then(|| {
             Box::new(SourceLine {
-                path: path.clone(),
+                path: self.module.text(path).to_owned(),
                 line,
                 column: Some(column).filter(|&column| column > 0),
                 excerpt: None,

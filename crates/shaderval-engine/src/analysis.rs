@@ -115,14 +115,19 @@ impl<Summary: Send + Sync + 'static> Analysis<Summary> {
 
     /// As [`Self::new`], on all spare threads, for a language whose views need no callee's summary.
     pub fn of_independent<S: Shader<Summary = Summary> + Sync>(db: &dyn Db, shader: &S) -> Self {
-        let summarised = in_shares(db, shader.function_count(), |db, functions| {
-            let mut scratch = S::Scratch::default();
+        let count = shader.function_count();
+        let shares = in_shares(db, count, S::Scratch::default, |db, scratch, functions| -> Vec<_> {
             functions
-                .map(|function| summarise(db, &shader.view(CallGraph::id(function), &[], &mut scratch)))
+                .map(|function| summarise(db, &shader.view(CallGraph::id(function), &[], scratch)))
                 .collect()
         });
-        let keys = summarised.iter().filter_map(|(key, _)| *key).collect();
-        Self::of_summaries(db, shader, summarised.into_iter().map(|(_, summary)| summary).collect(), keys)
+        let mut summaries = Vec::with_capacity(count);
+        let mut keys = Vec::with_capacity(count + 1);
+        for (key, summary) in shares.into_iter().flatten() {
+            summaries.push(summary);
+            keys.extend(key);
+        }
+        Self::of_summaries(db, shader, summaries, keys)
     }
 
     fn of_summaries<S: Shader<Summary = Summary>>(

@@ -30,6 +30,8 @@ impl Key {
 
 /// Most values hash to fewer bytes than this, and so need no allocation.
 const GATHERED_INLINE: usize = 512;
+/// Most of the others fit in this many, and so need only one.
+const FIRST_SPILL: usize = 16 << 10;
 
 /// xxh3 is much quicker on all the bytes at once than on a few at a time.
 struct Gathered {
@@ -42,6 +44,7 @@ struct Gathered {
 impl Gathered {
     #[cold]
     fn spill(&mut self, bytes: &[u8]) {
+        self.earlier.reserve(FIRST_SPILL.saturating_sub(self.earlier.len()));
         self.earlier.extend_from_slice(&self.latest[..self.filled]);
         self.earlier.extend_from_slice(bytes);
         self.filled = 0;

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use shaderval_engine::{Analysis, Db, Entry, Passes, Shader, View};
+use shaderval_engine::{Analysis, Db, Entry, Shader, View};
 use shaderval_options::SpirvOptions;
 use shaderval_spirv_syntax::Binary;
 use shaderval_stages::{Call, CallGraph, FunctionId, Limitation, Program, Site, StageMap, StageSet};
@@ -18,7 +18,7 @@ use crate::wording::Wording;
 use crate::{limitations, module_rules, stages};
 
 /// Builds a module's tables, checks its declarations, and hashes its functions.
-pub fn resolve(binary: Arc<Binary>, options: &SpirvOptions, passes: &mut Passes) -> Resolved {
+pub fn resolve(db: &dyn Db, binary: Arc<Binary>, options: &SpirvOptions) -> Resolved {
     let mut findings = Findings::default();
     let (mut module, is_sound) = Module::new(binary, options, &mut findings);
     let mut is_broken = vec![!is_sound; module.layout.code_start.get()];
@@ -27,12 +27,14 @@ pub fn resolve(binary: Arc<Binary>, options: &SpirvOptions, passes: &mut Passes)
     }
     let mut digests = Digests::new(&module, &is_broken);
     if is_sound {
-        module_rules::check_declarations(&module, &digests, passes, &mut is_broken, &mut findings);
+        db.work().with_passes(|passes| {
+            module_rules::check_declarations(&module, &digests, passes, &mut is_broken, &mut findings)
+        });
         if !findings.0.is_empty() && is_broken.contains(&true) {
             digests = Digests::new(&module, &is_broken);
         }
     }
-    let views = Views::new(&module, &is_broken, digests);
+    let views = Views::new(db, &module, &is_broken, digests);
     Resolved { module, findings, is_sound, is_broken, views }
 }
 

@@ -34,8 +34,7 @@ impl Language for Spirv {
     }
 
     fn resolve(db: &dyn Db, file: SourceFile, parsed: &Parsed) -> Resolved {
-        let options = &file.options(db).spirv;
-        db.work().with_passes(|passes| resolve(Arc::clone(&parsed.binary), options, passes))
+        resolve(db, Arc::clone(&parsed.binary), &file.options(db).spirv)
     }
 
     fn analyse(db: &dyn Db, resolved: &Resolved) {
@@ -131,9 +130,7 @@ fn check_specialised(
     if values.is_empty() {
         return Vec::new();
     }
-    let resolved = db
-        .work()
-        .with_passes(|passes| resolve(Arc::clone(&specialised.binary), &original.facts.options, passes));
+    let resolved = resolve(db, Arc::clone(&specialised.binary), &original.facts.options);
     let wording = Wording::new(&resolved.module, text).with_origins(&specialised.origins);
     let analysis = Analysis::new(db, &resolved);
     let mut findings = all_findings(db, &resolved, &analysis, &analysis.program(&wording));

@@ -32,7 +32,8 @@ impl Reader<'_> {
         let (&number, name @ [_, ..]) = fields.split_first().ok_or(WRONG_LENGTH)? else {
             return Err(WRONG_LENGTH);
         };
-        match self.metadata_kinds.insert(number, text(name).into()) {
+        let name = self.metadata_text(name);
+        match self.metadata_kinds.insert(number, name) {
             Some(_) => Err("two kinds of metadata have one number"),
             None => Ok(()),
         }
@@ -43,12 +44,10 @@ impl Reader<'_> {
         use MetadataRecord::*;
         let debug = |parent| Metadata::Debug { line: 0, column: 0, parent };
         Ok(Some(match (MetadataRecord::of(code), fields) {
-            (Some(String), _) => Metadata::String(text(fields)),
+            (Some(String), _) => Metadata::String(self.metadata_text(fields)),
             (Some(Value), &[ty, value]) => Metadata::Value(self.value_of_type(value, self.ty(ty)?)),
             (Some(Value), _) => return Err(WRONG_LENGTH),
-            (Some(Node | DistinctNode), _) => {
-                Metadata::Node(fields.iter().map(|&field| self.optional_node(field)).collect())
-            }
+            (Some(Node | DistinctNode), _) => Metadata::Node(self.node_items(fields)),
             (Some(File), &[_, name, ..]) => debug(self.optional_node(name)),
             (Some(Subprogram), &[_, _, _, _, file, ..])
             | (Some(LexicalBlock | LexicalBlockFile), &[_, _, file, ..]) => debug(self.optional_node(file)),

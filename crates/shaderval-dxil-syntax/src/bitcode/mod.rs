@@ -45,7 +45,7 @@ pub fn read(bytes: &[u8]) -> Read<Module> {
 
 fn module_block(reader: &mut Reader<'_>) -> Read<()> {
     const TOO_LATE: &str = "the bitcode has declarations after a function's body";
-    let mut fields = Vec::new();
+    let mut fields = Vec::with_capacity(reader::USUAL_FIELDS);
     loop {
         let block = match reader.stream.next(&mut fields)? {
             Entry::End => return Ok(()),

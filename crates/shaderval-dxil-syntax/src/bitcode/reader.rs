@@ -1,7 +1,6 @@
 //! The state of the reading, and the numbering of types, values and metadata.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 use la_arena::Idx;
 use rustc_hash::FxHashMap;
@@ -9,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::stream::{Entry, Stream};
 use crate::attributes::{AttributeSet, Attributes};
 use crate::error::{Read, Unreadable};
-use crate::ir::{MetadataId, Module, TypeId, ValueId, id_at};
+use crate::ir::{ItemList, MetadataId, Module, Text, TypeId, ValueId, id_at};
 use crate::limits::MOST_ALIGNMENT_POWER;
 
 /// What is wrong with a record. The caller adds which record it is.
@@ -17,6 +16,11 @@ pub type Flaw = &'static str;
 pub type Outcome<T = ()> = Result<T, Flaw>;
 
 pub const WRONG_LENGTH: Flaw = "it has the wrong number of fields";
+
+/// Of metadata. LLVM declares all that it knows in every module.
+const USUAL_KINDS: usize = 24;
+/// Few records, and few modules' tables, are longer.
+pub const USUAL_FIELDS: usize = 128;
 
 pub struct Reader<'a> {
     pub stream: Stream<'a>,
@@ -40,7 +44,10 @@ pub struct Reader<'a> {
     pub promised_types: Vec<(ValueId, TypeId)>,
     pub attribute_groups: FxHashMap<u64, Idx<AttributeSet>>,
     pub attribute_lists: Vec<Attributes>,
-    pub metadata_kinds: FxHashMap<u64, Arc<str>>,
+    pub metadata_kinds: FxHashMap<u64, Text>,
+    /// Buffers, which pass from one block or record to the next.
+    spare_fields: Vec<u64>,
+    spare_bytes: Vec<u8>,
 }
 
 pub fn text(fields: &[u64]) -> String {
@@ -67,7 +74,7 @@ impl<'a> Reader<'a> {
         Self {
             stream: Stream::new(bytes),
             module: Module::for_bitcode_of(bytes.len()),
-            types: Vec::new(),
+            types: Vec::with_capacity(USUAL_FIELDS),
             has_relative_ids: false,
             section_count: 0,
             collector_count: 0,
@@ -76,10 +83,12 @@ impl<'a> Reader<'a> {
             first_local: 0,
             values_needed: 0,
             metadata_needed: 0,
-            promised_types: Vec::new(),
+            promised_types: Vec::with_capacity(USUAL_FIELDS),
             attribute_groups: FxHashMap::default(),
             attribute_lists: Vec::new(),
-            metadata_kinds: FxHashMap::default(),
+            metadata_kinds: FxHashMap::with_capacity_and_hasher(USUAL_KINDS, Default::default()),
+            spare_fields: Vec::with_capacity(USUAL_FIELDS),
+            spare_bytes: Vec::with_capacity(USUAL_FIELDS),
         }
     }
 
@@ -135,21 +144,42 @@ impl<'a> Reader<'a> {
         Some(self.node(field.checked_sub(1)?))
     }
 
+    /// The items of a node, each counted from 1, with 0 for none.
+    pub fn node_items(&mut self, fields: &[u64]) -> ItemList {
+        let numbers = fields.iter().map(|field| field.checked_sub(1).map(|number| number as u32));
+        if let Some(highest) = numbers.clone().flatten().max() {
+            self.node(highest.into());
+        }
+        self.module.add_items(numbers.map(|number| number.map(id_at)))
+    }
+
+    /// As [`text`], for a string of metadata.
+    pub fn metadata_text(&mut self, fields: &[u64]) -> Text {
+        self.spare_bytes.clear();
+        self.spare_bytes.extend(fields.iter().map(|&field| field as u8));
+        match str::from_utf8(&self.spare_bytes) {
+            Ok(valid) => self.module.add_text(valid),
+            Err(_) => self.module.add_text(&text(fields)),
+        }
+    }
+
     /// Reads each record of the block that was just entered.
     pub fn records(
         &mut self,
         block: &str,
         mut each: impl FnMut(&mut Self, u64, &[u64]) -> Outcome,
     ) -> Read<()> {
-        let mut fields = Vec::with_capacity(64);
+        let mut fields = std::mem::take(&mut self.spare_fields);
         loop {
             match self.stream.next(&mut fields)? {
                 Entry::Record(code) => {
                     each(self, code, &fields).map_err(|flaw| malformed(block, code, flaw))?
                 }
                 Entry::Block(_) => self.stream.skip(),
-                Entry::End => return Ok(()),
+                Entry::End => break,
             }
         }
+        self.spare_fields = fields;
+        Ok(())
     }
 }

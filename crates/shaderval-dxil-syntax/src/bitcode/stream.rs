@@ -37,7 +37,8 @@ struct Block {
     marker_width: u32,
     /// In bits.
     end: usize,
-    abbreviations: Vec<Abbreviation>,
+    /// Where its part of [`Stream::abbreviations`] begins.
+    first_abbreviation: usize,
 }
 
 /// The widths that the format fixes, in bits.
@@ -60,6 +61,8 @@ const FIRST_ABBREVIATION: u64 = 4;
 /// In the block BLOCKINFO, the record that says which block the next abbreviations are for.
 const SET_BLOCK_ID: u64 = 1;
 const MOST_SHARED_ABBREVIATIONS: usize = 256;
+const USUAL_ENCODINGS: usize = 192;
+const USUAL_ABBREVIATIONS: usize = 32;
 const DAMAGED: &str = "the bitcode is truncated or damaged";
 
 #[derive(Clone, Copy)]
@@ -144,6 +147,15 @@ impl Bits<'_> {
     /// Appends an array's elements. Most are characters, of a fixed width.
     fn array(mut self, element: Encoding, count: usize, fields: &mut Vec<u64>) -> Self {
         match element {
+            Encoding::Fixed(u8::BITS)
+                if let Some(bytes) = self.bytes.get(self.at / 8..=self.at / 8 + count) =>
+            {
+                // Each lies across the same two halves of neighbouring bytes, so many are read at once.
+                let shift = self.at % 8;
+                let joined = |(&low, &high)| u64::from((u16::from_le_bytes([low, high]) >> shift) as u8);
+                fields.extend(bytes.iter().zip(&bytes[1..]).map(joined));
+                self.at += 8 * count;
+            }
             Encoding::Fixed(width) => fields.extend((0..count).map(|_| self.fixed(width))),
             Encoding::Character => fields.extend((0..count).map(|_| self.field(Encoding::Character))),
             _ => fields.extend((0..count).map(|_| self.field(element))),
@@ -170,6 +182,8 @@ pub struct Stream<'a> {
     bits: Bits<'a>,
     blocks: Vec<Block>,
     encodings: Vec<Encoding>,
+    /// Those of the open blocks, the innermost last.
+    abbreviations: Vec<Abbreviation>,
     /// The abbreviations that each kind of block begins with.
     shared: FxHashMap<u64, Vec<Abbreviation>>,
     /// The kind of block that BLOCKINFO is describing.
@@ -181,12 +195,12 @@ pub struct Stream<'a> {
 impl<'a> Stream<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
         let end = 8 * bytes.len();
-        let top =
-            Block { is_block_info: false, marker_width: width::TOP_MARKER, end, abbreviations: Vec::new() };
+        let top = Block { is_block_info: false, marker_width: width::TOP_MARKER, end, first_abbreviation: 0 };
         Self {
             bits: Bits { bytes, at: 8 * MAGIC.len() },
             blocks: vec![top],
-            encodings: Vec::new(),
+            encodings: Vec::with_capacity(USUAL_ENCODINGS),
+            abbreviations: Vec::with_capacity(USUAL_ABBREVIATIONS),
             shared: FxHashMap::default(),
             described: 0,
             fields_left: end,
@@ -207,9 +221,13 @@ impl<'a> Stream<'a> {
 
     /// Leaves the block that was just entered.
     pub fn skip(&mut self) {
-        if let Some(block) = self.blocks.pop() {
+        if let Some(block) = self.leave() {
             self.bits.at = block.end;
         }
+    }
+
+    fn leave(&mut self) -> Option<Block> {
+        self.blocks.pop().inspect(|block| self.abbreviations.truncate(block.first_abbreviation))
     }
 
     /// Deals with abbreviations and the block BLOCKINFO itself.
@@ -231,7 +249,7 @@ impl<'a> Stream<'a> {
                 None => self.abbreviated((marker - FIRST_ABBREVIATION) as usize, fields)?,
                 Some(Marker::EndBlock) => {
                     self.bits.align();
-                    self.blocks.pop();
+                    self.leave();
                     if is_block_info {
                         continue;
                     }
@@ -272,8 +290,9 @@ impl<'a> Stream<'a> {
             is_block_info: id == Some(BlockId::BlockInfo),
             marker_width: marker_width as u32,
             end,
-            abbreviations: self.shared.get(&number).cloned().unwrap_or_default(),
+            first_abbreviation: self.abbreviations.len(),
         });
+        self.abbreviations.extend_from_slice(self.shared.get(&number).map_or(&[], Vec::as_slice));
         Ok(id)
     }
 
@@ -305,7 +324,7 @@ impl<'a> Stream<'a> {
             Some(self.shared.entry(self.described).or_default())
                 .filter(|list| list.len() < MOST_SHARED_ABBREVIATIONS)
         } else {
-            self.blocks.last_mut().map(|block| &mut block.abbreviations)
+            Some(&mut self.abbreviations)
         };
         list.ok_or(DAMAGED)?.push(start..self.encodings.len());
         Ok(())
@@ -313,7 +332,8 @@ impl<'a> Stream<'a> {
 
     /// Returns the record's code.
     fn abbreviated(&mut self, number: usize, fields: &mut Vec<u64>) -> Read<u64> {
-        let abbreviation = self.blocks.last().and_then(|block| block.abbreviations.get(number));
+        let abbreviation =
+            self.blocks.last().and_then(|block| self.abbreviations[block.first_abbreviation..].get(number));
         let mut positions = abbreviation.ok_or(DAMAGED)?.clone();
         self.spend(positions.len())?;
         let code = self.bits.field(self.encodings[positions.next().ok_or(DAMAGED)?]);

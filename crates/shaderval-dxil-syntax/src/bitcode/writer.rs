@@ -318,13 +318,19 @@ impl<'a> Writer<'a> {
     fn metadata(&self, sink: &mut Sink) {
         for metadata in self.module.metadata.values() {
             let (record, fields) = match metadata {
-                Metadata::String(text) => (MetadataRecord::String, characters(text).collect()),
+                Metadata::String(text) => {
+                    (MetadataRecord::String, characters(self.module.text(text)).collect())
+                }
                 &Metadata::Value(value) => {
                     (MetadataRecord::Value, vec![self.type_of(value), self.number(value)])
                 }
                 Metadata::Node(items) => (
                     MetadataRecord::Node,
-                    items.iter().map(|item| item.map_or(0, |id| index(id) as u64 + 1)).collect(),
+                    self.module
+                        .items(items)
+                        .iter()
+                        .map(|item| item.map_or(0, |id| index(id) as u64 + 1))
+                        .collect(),
                 ),
                 Metadata::Debug { .. } => (MetadataRecord::Location, vec![]),
             };
@@ -340,7 +346,7 @@ impl<'a> Writer<'a> {
         for (attachment, kind) in self.module.attachments.iter().zip(0..) {
             sink.record(
                 MetadataRecord::Kind as u8,
-                &Vec::from_iter([kind].into_iter().chain(characters(&attachment.kind))),
+                &Vec::from_iter([kind].into_iter().chain(characters(self.module.text(&attachment.kind)))),
             );
         }
     }

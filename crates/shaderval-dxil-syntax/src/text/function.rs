@@ -160,11 +160,10 @@ impl<'a> Parser<'a> {
             }
             match (self.lexer.bump(), self.metadata()?) {
                 ("!dbg", location) => self.module.instructions[position].location = location,
-                (kind, Some(node)) => self.module.attachments.push(Attachment {
-                    instruction: position,
-                    kind: unquoted(kind).into(),
-                    node,
-                }),
+                (kind, Some(node)) => {
+                    let kind = self.module.add_text(&unquoted(kind));
+                    self.module.attachments.push(Attachment { instruction: position, kind, node });
+                }
                 (_, None) => return Err(error_at(at, "`null` cannot be attached")),
             }
         }

@@ -2,7 +2,7 @@
 
 use super::parser::{Named, Parser, unquoted};
 use crate::error::Read;
-use crate::ir::{Metadata, MetadataId};
+use crate::ir::{ItemList, Metadata, MetadataId};
 
 /// Such as `!12`.
 fn is_numbered(token: &str) -> bool {
@@ -18,7 +18,8 @@ impl Parser<'_> {
             let Metadata::Node(nodes) = self.new_metadata()? else {
                 return Err(before.expected("a list of nodes"));
             };
-            self.module.named_metadata.push((unquoted(before.token), nodes.into_iter().flatten().collect()));
+            let nodes = self.module.items(&nodes).iter().flatten().copied().collect();
+            self.module.named_metadata.push((unquoted(before.token), nodes));
             return Ok(());
         }
         let node = self.numbered_node();
@@ -34,7 +35,8 @@ impl Parser<'_> {
 
     fn numbered_node(&mut self) -> &mut Named<MetadataId> {
         let awaited_at = Some(self.lexer.at);
-        let awaited = || Named { id: self.module.metadata.alloc(Metadata::Node(Vec::new())), awaited_at };
+        let awaited =
+            || Named { id: self.module.metadata.alloc(Metadata::Node(ItemList::default())), awaited_at };
         self.nodes.entry(self.lexer.bump().into()).or_insert_with(awaited)
     }
 
@@ -57,9 +59,10 @@ impl Parser<'_> {
         match self.lexer.bump() {
             "!" => {
                 self.lexer.expect("{")?;
-                self.list("}", Self::metadata).map(Metadata::Node)
+                let items = self.list("}", Self::metadata)?;
+                Ok(Metadata::Node(self.module.add_items(items)))
             }
-            token if token.starts_with("!\"") => Ok(Metadata::String(unquoted(token))),
+            token if token.starts_with("!\"") => Ok(Metadata::String(self.module.add_text(&unquoted(token)))),
             _ => self.debug_information(),
         }
     }
@@ -81,7 +84,8 @@ impl Parser<'_> {
                 "scope:" => scope = self.nested(Self::metadata)?,
                 "file:" => file = self.nested(Self::metadata)?,
                 "filename:" => {
-                    file = Some(self.module.metadata.alloc(Metadata::String(unquoted(self.lexer.bump()))))
+                    let name = self.module.add_text(&unquoted(self.lexer.bump()));
+                    file = Some(self.module.metadata.alloc(Metadata::String(name)));
                 }
                 _ => {}
             }

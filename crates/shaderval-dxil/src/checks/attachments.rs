@@ -18,7 +18,7 @@ pub fn check(shader: &Shader, findings: &mut Findings) {
         let instruction = &module.instructions[attachment.instruction];
         let node = Node::new(module, attachment.node);
         let mut shape = Ok(());
-        match &*attachment.kind {
+        match module.text(&attachment.kind) {
             "tbaa" => shape = type_node(node, &mut type_nodes),
             "llvm.loop" => shape = loop_node(node),
             "dx.controlflow.hints" => shape = check_hints(instruction, node, findings),

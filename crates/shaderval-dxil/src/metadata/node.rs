@@ -60,7 +60,7 @@ impl<'a> Node<'a> {
 
     pub fn as_list(self) -> Option<Items<'a>> {
         let Metadata::Node(ids) = self.get()? else { return None };
-        Some(Items { module: self.module, ids })
+        Some(Items { module: self.module, ids: self.module.items(ids) })
     }
 
     pub fn as_value(self) -> Option<ValueId> {
@@ -68,7 +68,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn as_string(self) -> Option<&'a str> {
-        if let Some(Metadata::String(text)) = self.get() { Some(text) } else { None }
+        if let Some(Metadata::String(text)) = self.get() { Some(self.module.text(text)) } else { None }
     }
 
     /// An integer of any width, without a sign.

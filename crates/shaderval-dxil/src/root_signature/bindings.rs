@@ -90,22 +90,20 @@ impl Bindings {
         Self(bindings)
     }
 
-    fn seen_by(&self, stage: Visibility) -> Vec<Binding> {
+    fn seen_by(&self, stage: Visibility) -> impl Iterator<Item = &Binding> {
         self.0
             .iter()
-            .copied()
-            .filter(|binding| [Some(Visibility::All), Some(stage)].contains(&binding.visibility))
-            .collect()
+            .filter(move |binding| [Some(Visibility::All), Some(stage)].contains(&binding.visibility))
     }
 
     pub fn check_overlap(&self, findings: &mut Findings) {
         let overlap = |stage| {
-            let overlaps = |[first, second]: &&[Binding; 2]| {
+            let overlaps = |(first, second): &(&Binding, &Binding)| {
                 (first.class, first.space) == (second.class, second.space) && first.last >= second.first
             };
-            self.seen_by(stage).array_windows().find(overlaps).copied()
+            self.seen_by(stage).zip(self.seen_by(stage).skip(1)).find(overlaps)
         };
-        if let Some([first, second]) = (0u8..).map_while(Visibility::of).find_map(overlap) {
+        if let Some((first, second)) = (0u8..).map_while(Visibility::of).find_map(overlap) {
             report!(
                 findings,
                 root::OVERLAP,
@@ -128,7 +126,7 @@ impl Bindings {
             root::DENIED,
             "the root signature's flags deny this stage its resources"
         );
-        let visible = self.seen_by(stage);
+        let visible: Vec<_> = self.seen_by(stage).copied().collect();
         for resource in &resources.all {
             let place = (resource.properties.class, resource.space);
             let before = visible.partition_point(|binding| {
