@@ -294,6 +294,16 @@ declare %dx.types.CBufRet.f32 @dx.op.cbufferLoadLegacy.f32(i32, %dx.types.Handle
 %h = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 ‹2¦0›, i32 0, i32 0, i1 false)
 %x = call %dx.types.CBufRet.f32 @dx.op.cbufferLoadLegacy.f32(i32 59, %dx.types.Handle %h, i32 0)  ; error: Instr.CBufferClassForCBufferHandle
 
+; case: eight halves in a row, without native 16-bit types
+; set: flags ‹8388640¦32›
+; set: resources !{null, null, !{!{i32 0, %Block* undef, !"constants", i32 0, i32 0, i32 1, i32 16, null}}, null}
+%dx.types.CBufRet.f16.8 = type { half, half, half, half, half, half, half, half }
+declare %dx.types.Handle @dx.op.createHandle(i32, i8, i32, i32, i1)
+declare %dx.types.CBufRet.f16.8 @dx.op.cbufferLoadLegacy.f16(i32, %dx.types.Handle, i32)
+%h = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 2, i32 0, i32 0, i1 false)
+%x = call %dx.types.CBufRet.f16.8 @dx.op.cbufferLoadLegacy.f16(i32 59, %dx.types.Handle %h, i32 0)  ; error: Instr.IllegalDXILOpFunction
+%y = extractvalue %dx.types.CBufRet.f16.8 %x, 7
+
 ; case: the second row of 16 bytes
 ; set: resources !{null, null, !{!{i32 0, %Block* undef, !"constants", i32 0, i32 0, i32 1, i32 16, null}}, null}
 declare %dx.types.Handle @dx.op.createHandle(i32, i8, i32, i32, i1)

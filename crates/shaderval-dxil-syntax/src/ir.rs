@@ -87,12 +87,10 @@ impl<Part> Shape<Part> {
             Self::Pointer(Some(target), space) => Shape::Pointer(Some(map(target)?), *space),
             Self::Array(length, element) => Shape::Array(*length, map(element)?),
             Self::Vector(length, element) => Shape::Vector(*length, map(element)?),
-            Self::Struct(name, members) => {
-                Shape::Struct(name.clone(), members.iter().map(map).collect::<Option<_>>()?)
-            }
+            Self::Struct(name, members) => Shape::Struct(name.clone(), map_all(members, map)?),
             Self::Function { result, parameters, is_variadic } => Shape::Function {
                 result: map(result)?,
-                parameters: parameters.iter().map(map).collect::<Option<_>>()?,
+                parameters: map_all(parameters, map)?,
                 is_variadic: *is_variadic,
             },
             Self::Target(name, parameters) => Shape::Target(name.clone(), parameters.clone()),
@@ -101,6 +99,15 @@ impl<Part> Shape<Part> {
             Self::Foreign => Shape::Foreign,
         })
     }
+}
+
+/// Collecting into an `Option` would lose the length, and grow the list step by step.
+fn map_all<Part, New>(parts: &[Part], mut map: impl FnMut(&Part) -> Option<New>) -> Option<Vec<New>> {
+    let mut mapped = Vec::with_capacity(parts.len());
+    for part in parts {
+        mapped.push(map(part)?);
+    }
+    Some(mapped)
 }
 
 #[derive(Debug)]

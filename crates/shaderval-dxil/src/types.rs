@@ -170,7 +170,11 @@ impl Types {
     /// `None` if a type contains itself, or nests too deeply.
     pub fn new(module: &Module) -> Option<Self> {
         let mut builder = Builder { module, built: vec![None; module.types.len()], open: Vec::new() };
-        module.types.iter().map(|(id, _)| builder.build(id)).collect::<Option<_>>().map(Self)
+        for (id, _) in module.types.iter() {
+            builder.build(id)?;
+        }
+        // This takes over the list's memory.
+        builder.built.into_iter().collect::<Option<_>>().map(Self)
     }
 }
 

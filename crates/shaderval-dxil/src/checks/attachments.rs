@@ -74,6 +74,9 @@ fn loop_node(node: Node<'_>) -> Read<()> {
             "llvm.loop.unroll.count" => {
                 hint.fields("a count").is_ok_and(|[_, count]| count.as_integer().is_some())
             }
+            "llvm.loop.unroll.disable" | "llvm.loop.unroll.runtime.disable" | "llvm.loop.unroll.full" => {
+                hint.fields::<1>("a hint without a value").is_ok()
+            }
             name => name.starts_with("llvm.loop."),
         };
         if !is_known {

@@ -79,6 +79,7 @@ impl<'a> Body<'a> {
         let function = &module.functions[function];
         let source = &module.instructions[function.body.clone()];
         scratch.numbers.resize(module.values.len(), None);
+        scratch.leaves.reserve(source.len());
         let number = |scratch: &mut Scratch, id: ValueId| match module.values[id].kind {
             ValueKind::Result(position) if function.body.contains(&position) => {
                 Value((position - function.body.start) as u32)
@@ -91,7 +92,7 @@ impl<'a> Body<'a> {
 
         let mut operands =
             Vec::with_capacity(source.iter().map(|source| module.operands(source).len()).sum());
-        let mut immediates = Vec::new();
+        let mut immediates = Vec::with_capacity(source.len());
         let instructions = source.iter().map(|source| Instruction {
             opcode: source.opcode,
             ty: &shader.types[source.ty],

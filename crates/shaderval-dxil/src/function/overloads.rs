@@ -104,7 +104,24 @@ impl Checker<'_> {
             let operand = if operand.is_empty() { "the result".into() } else { format!("`{operand}`") };
             report!(self.findings, code::CallOload, "{} of {} cannot be `{}`", operand, op, ty);
         }
+        self.check_row(operation, function);
         misfit.is_none()
+    }
+
+    /// A number of minimum precision takes 32 bits in a constant buffer.
+    fn check_row(&mut self, operation: &Operation, function: &Ty) {
+        const WORDS_IN_A_ROW: usize = 4;
+        if let Some(&(_, OperandType::Row, _)) = operation.operands.first()
+            && let Some(members) = function.shape.parts().next().and_then(|row| row.members())
+        {
+            expect!(
+                self.findings,
+                members.len() <= WORDS_IN_A_ROW || self.target.has_native_16_bits,
+                code::IllegalDXILOpFunction,
+                "a row of a constant buffer has {} values only with native 16-bit types",
+                members.len()
+            );
+        }
     }
 }
 
