@@ -57,12 +57,13 @@ const ROUNDS: usize = 100;
 
 type Texts = Arc<BTreeMap<PathBuf, String>>;
 
+/// An audit tries a short link for every root, however small the project.
 fn batch(texts: &Texts) -> Database {
     let texts = Arc::clone(texts);
     let read = move |path: &Path| {
         texts.get(path).map_or(Contents::Absent, |text| Contents::Bytes(text.clone().into_bytes().into()))
     };
-    database(Work { files: Files::reading(read), ..Work::default() })
+    database(Work { files: Files::reading(read), audit: true, ..Work::default() })
 }
 
 fn check(db: &Database, texts: &Texts, root: &str, flags: &[(&str, &str)]) -> Report {
@@ -125,14 +126,27 @@ fn codes_of_late_root(deep: &str, early: &str, late: &str) -> Vec<&'static str> 
     let texts =
         texts_of([("p/deep.wesl", deep), ("p/middle.wesl", middle), ("p/a.wesl", early), ("p/b.wesl", late)]);
     let db = batch(&texts);
-    let early = [(); 3].map(|()| check_as_alone(&db, &texts, "p/a.wesl", &[]));
+    let flags = [("wgsl-dialect", "wgpu")];
+    let early = [(); 3].map(|()| check_as_alone(&db, &texts, "p/a.wesl", &flags));
     assert!(early[2].0.diagnostics.is_empty() && early[2].1, "{early:#?}");
-    check_as_alone(&db, &texts, "p/b.wesl", &[]).0.diagnostics.iter().map(|fault| fault.code.name).collect()
+    check_as_alone(&db, &texts, "p/b.wesl", &flags)
+        .0
+        .diagnostics
+        .iter()
+        .map(|fault| fault.code.name)
+        .collect()
 }
 
 #[test]
 fn a_rule_of_the_whole_shader_sees_what_a_short_link_leaves_out() {
     let fragment = |body: &str| format!("@fragment fn main() {{ package::middle::shade(); {body} }}");
+    let task = |payload: &str| {
+        let (head, result) =
+            (format!("@task @payload(package::deep::{payload})"), "@builtin(mesh_task_size) vec3u");
+        format!(
+            "enable wgpu_mesh_shader; {head} @workgroup_size(1) fn main() -> {result} {{ package::middle::shade(); return vec3u(); }}"
+        )
+    };
     let uniform = "@group(0) @binding(0) var<uniform> u: f32;";
     let shown = "public import package::deep::u;";
     let cases = [
@@ -159,6 +173,11 @@ fn a_rule_of_the_whole_shader_sees_what_a_short_link_leaves_out() {
             fragment(""),
         ),
         ("fn leaf() { _ = 1h; }".into(), "enable f16;".to_owned() + &fragment(""), fragment("")),
+        (
+            "var<task_payload> p: u32; var<task_payload> q: u32; fn leaf() { p = 1; }".into(),
+            "enable wgpu_mesh_shader; fn helper() { package::middle::shade(); }".into(),
+            task("q"),
+        ),
     ];
     for (deep, early, late) in cases {
         assert_eq!(codes_of_late_root(&deep, &early, &late).len(), 1, "{deep} {late}");
@@ -177,4 +196,19 @@ fn a_file_that_two_packages_hold_means_what_each_root_makes_of_it() {
     let faults = ["p/a.wesl", "p/a.wesl", "p/a.wesl", "p/b.wesl"]
         .map(|root| check_as_alone(&db, &texts, root, &[("package", "inner=p/inner")]).0.diagnostics.len());
     assert_eq!(faults, [0, 0, 0, 1]);
+}
+
+#[test]
+fn so_does_one_that_an_earlier_root_has_reached_through_both() {
+    let texts = texts_of([
+        ("p/inner/tool.wesl", "fn run() { _ = package::values::X; }"),
+        ("p/values.wesl", "const X = 1;"),
+        ("p/through.wesl", "fn run() { inner::tool::run(); }"),
+        ("p/a.wesl", "@fragment fn main() { package::inner::tool::run(); package::through::run(); }"),
+        ("p/b.wesl", "@fragment fn main() { package::through::run(); }"),
+    ]);
+    let db = batch(&texts);
+    let faults = ["p/a.wesl", "p/a.wesl", "p/b.wesl"]
+        .map(|root| check_as_alone(&db, &texts, root, &[("package", "inner=p/inner")]).0.diagnostics.len());
+    assert_eq!(faults, [0, 0, 1]);
 }

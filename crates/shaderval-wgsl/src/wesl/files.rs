@@ -74,8 +74,9 @@ pub struct Files<'db> {
     pub probes: Vec<(PathBuf, ImportedFile)>,
     /// The paths that answers have depended on since this was last cleared, even if they were known already.
     pub asked: Vec<ImportedFile>,
-    /// Some import has led back to the root.
-    pub is_root_imported: bool,
+    /// Some import has led back to the root, or to a file that is known as another module. What it means then
+    /// depends on the root.
+    pub has_twofold_file: bool,
 }
 
 impl Index<FileId> for Files<'_> {
@@ -105,7 +106,7 @@ impl<'db> Files<'db> {
             packages: FxHashMap::default(),
             probes: Vec::new(),
             asked: Vec::new(),
-            is_root_imported: false,
+            has_twofold_file: false,
         };
         let manifests = options.manifests.iter().map(|manifest| &manifest.folder);
         let holders = options.package_root.iter().chain(options.packages.holder(path)).chain(manifests);
@@ -179,7 +180,7 @@ impl<'db> Files<'db> {
 
     fn probe(&mut self, path: PathBuf, module: ModuleId) -> Found {
         if let Some(known) = self.at_path(&path) {
-            self.is_root_imported |= known == FileId::ROOT;
+            self.has_twofold_file |= known == FileId::ROOT || self.all[known.0].module != module;
             self.asked.extend(self.all[known.0].input);
             return Ok(Some(known));
         }

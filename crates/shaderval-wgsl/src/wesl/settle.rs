@@ -45,7 +45,7 @@ pub fn settle<'a>(
     features: Features<'a>,
 ) {
     let shader = &*analysis.resolved;
-    if names.files.is_root_imported || imports_a_filter(shader) || !graph.agrees_with(&names.files) {
+    if names.files.has_twofold_file || imports_a_filter(shader) || !graph.agrees_with(&names.files) {
         return;
     }
     let mut settler = Settler { graph, names, analysis, features };

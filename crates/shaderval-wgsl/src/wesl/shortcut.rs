@@ -40,32 +40,70 @@ fn context_of(options: &Options, root: &Source) -> Key {
     Key::of(&(&options.wgsl, WeslOptions { root: None, ..options.wesl.clone() }, directives))
 }
 
+/// Settling and a refused link cost time, which a project with few imports would not win back.
+const FILES_FOR_A_TRY: usize = 1024;
+
+/// What a thread keeps from one root to the next.
+#[derive(Default)]
+struct Memory {
+    graph: Graph,
+    /// The imported files of all whole links.
+    linked_files: usize,
+    short_links: usize,
+    refusals: usize,
+}
+
+impl Memory {
+    fn is_worth_a_try(&self) -> bool {
+        self.refusals < self.short_links + self.linked_files / FILES_FOR_A_TRY
+    }
+
+    /// `None` if the link was short, and cannot be trusted. One that meets nothing settled is whole.
+    fn try_shortcut<'db>(
+        &mut self,
+        db: &'db dyn Db,
+        options: &'db Options,
+        mut linker: Linker<'db>,
+    ) -> Option<Outcome> {
+        // A root that is alone of its kind would settle its imports in vain.
+        let settles = self.graph.enter(context_of(options, &linker.names.files[FileId::ROOT].source));
+        linker.settled = std::mem::take(&mut self.graph);
+        let mut shortcut = Shortcut { linker, options, settles, left_out: None, is_refused: false };
+        let outcome = sweep(db, options, &mut shortcut, false).map(|linked| linked.swept);
+        self.graph = shortcut.linker.settled;
+        self.refusals += usize::from(shortcut.is_refused);
+        (!shortcut.is_refused).then_some(outcome)
+    }
+}
+
+/// The error is for a table of permutations that cannot be followed.
+type Outcome = Result<Arc<Swept>, Box<Diagnostic>>;
+
 /// `new_linker` gives a linker of the root that has read nothing yet. The database's files must never change.
 pub fn sweep_in_batch<'db>(
     db: &'db dyn Db,
     options: &'db Options,
     new_linker: impl Fn() -> Linker<'db>,
-) -> Result<Arc<Swept>, Box<Diagnostic>> {
+) -> Outcome {
     let whole = || sweep(db, options, &mut new_linker(), false).map(|linked| linked.swept);
     if !is_one_plain_shader(options) {
         return whole();
     }
-    let short = db.work().with_settled(|graph: &mut Graph| {
-        let mut linker = new_linker();
-        // A root that is alone of its kind would settle its imports in vain.
-        let settles = graph.enter(context_of(options, &linker.names.files[FileId::ROOT].source));
-        linker.settled = std::mem::take(graph);
-        let mut shortcut = Shortcut { linker, options, settles, left_out: None, is_refused: false };
-        let linked = sweep(db, options, &mut shortcut, false);
-        *graph = shortcut.linker.settled;
-        (!shortcut.is_refused).then_some(linked)
-    });
-    let Some(linked) = short else { return whole() };
-    let swept = linked?.swept;
-    if db.work().audit && swept.is_short() {
-        audit(swept.report(db), whole()?.report(db));
-    }
-    Ok(swept)
+    let is_audited = db.work().audit;
+    db.work().with_settled(|memory: &mut Memory| {
+        let tried =
+            (is_audited || memory.is_worth_a_try()).then(|| memory.try_shortcut(db, options, new_linker()));
+        let swept = tried.flatten().unwrap_or_else(whole)?;
+        if !swept.is_short() {
+            memory.linked_files += swept.links.files.len() - 1;
+            return Ok(swept);
+        }
+        memory.short_links += 1;
+        if is_audited {
+            audit(swept.report(db), whole()?.report(db));
+        }
+        Ok(swept)
+    })
 }
 
 fn audit(short: Report, whole: Report) {

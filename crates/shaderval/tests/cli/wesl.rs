@@ -372,10 +372,16 @@ fn all_permutations_together_give_exactly_the_faults_that_each_gives_alone() {
 #[test]
 fn roots_that_share_their_imports_notice_an_edit_far_down_the_chain() {
     let project = Project::new();
-    project.write("s/near.wesl", "fn near() { package::far::far(); }").write("s/far.wgsl", "fn far() {}");
+    // Only after this many imports does a run begin to share them.
+    let length = 1100;
+    for n in 0..length {
+        project.write(&format!("s/m{n}.wesl"), format!("fn step() {{ package::m{}::step(); }}", n + 1));
+    }
+    project.write(&format!("s/m{length}.wesl"), "fn step() { package::far::far(); }");
+    project.write("s/far.wgsl", "fn far() {}");
     for root in ["a", "b", "c", "d"] {
         project
-            .write(&format!("s/{root}.wesl"), format!("{MAIN} {{ package::near::near(); let {root} = 1; }}"));
+            .write(&format!("s/{root}.wesl"), format!("{MAIN} {{ package::m0::step(); let {root} = 1; }}"));
     }
     let check_all =
         || project.run("check --jobs 1 --format json --stats s/a.wesl s/b.wesl s/c.wesl s/d.wesl");
