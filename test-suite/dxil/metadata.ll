@@ -59,11 +59,6 @@ next:
 next:
 !0 = distinct !{!0, !"dx.controlflow.hints", i32 5}
 
-; case: a value for a loop's hint that takes none
-br label %next, !llvm.loop !0  ; error: Meta.WellFormed
-next:
-!0 = distinct !{!0, !{!"llvm.loop.unroll.disable"‹¦, i32 1›}}
-
 ; case: a hint on a sum
 %x = add i32 1, 2‹¦, !dx.controlflow.hints !0›  ; error: Meta.ControlFlowHintNotOnControlFlow
 !0 = distinct !{!0, !"dx.controlflow.hints", i32 1}

@@ -10,6 +10,11 @@ ret void
 !dx.rootsignatures = !{!{ptr @main, !{!{!"RootUAV", i32 0, i32 2, i32 0, i32 0}, !{!"StaticSampler", i32 21, i32 1, i32 1, i32 1, float 0.0, i32 16, i32 4, i32 ‹2¦9›, float 0.0, float 8.0, i32 0, i32 0, i32 0}}, i32 2}}
 ; warning: tolerated-range
 
+; case: a value for a loop's hint that takes none
+br label %next, !llvm.loop !0  ; warning: tolerated-loop-hint
+next:
+!0 = distinct !{!0, !{!"llvm.loop.unroll.disable"‹¦, i32 1›}}
+
 ; case: an ordered view without its flag
 ; set: resources !{null, !{!{i32 0, %Block* undef, !"target", i32 0, i32 0, i32 1, i32 2, i1 false, i1 false, i1 true, !{i32 0, i32 9}}}, null, null}
 ; set: stage ps

@@ -20,7 +20,7 @@ pub fn check(shader: &Shader, findings: &mut Findings) {
         let mut shape = Ok(());
         match module.text(&attachment.kind) {
             "tbaa" => shape = type_node(node, &mut type_nodes),
-            "llvm.loop" => shape = loop_node(node),
+            "llvm.loop" => shape = loop_node(node, findings),
             "dx.controlflow.hints" => shape = check_hints(instruction, node, findings),
             "dx.precise" => check_precise(shader, instruction, node, findings),
             "dx.nonuniform" if instruction.opcode == Opcode::ElementPointer => {
@@ -63,7 +63,7 @@ fn type_node(mut node: Node<'_>, seen: &mut FxHashSet<Option<MetadataId>>) -> Re
 }
 
 /// Itself, then perhaps a hint about unrolling.
-fn loop_node(node: Node<'_>) -> Read<()> {
+fn loop_node(node: Node<'_>, findings: &mut Findings) -> Read<()> {
     let mut fields = node.list("`!llvm.loop`")?;
     if fields.next().is_none_or(|first| first.id != node.id) {
         return Err(malformed("`!llvm.loop`", "a list that begins with itself"));
@@ -75,7 +75,9 @@ fn loop_node(node: Node<'_>) -> Read<()> {
                 hint.fields("a count").is_ok_and(|[_, count]| count.as_integer().is_some())
             }
             "llvm.loop.unroll.disable" | "llvm.loop.unroll.runtime.disable" | "llvm.loop.unroll.full" => {
-                hint.fields::<1>("a hint without a value").is_ok()
+                let is_bare = hint.fields::<1>("a loop's hint").is_ok();
+                expect!(findings, is_bare, tolerated::LOOP_HINT, "this hint of a loop takes no value");
+                true
             }
             name => name.starts_with("llvm.loop."),
         };

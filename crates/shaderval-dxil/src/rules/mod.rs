@@ -104,6 +104,8 @@ pub mod tolerated {
             pub FLAG = "tolerated-flag";
             /// An operand or a setting is in its range, also where dxv does not look.
             pub RANGE = "tolerated-range";
+            /// Among the hints about unrolling a loop, only the count has a value.
+            pub LOOP_HINT = "tolerated-loop-hint";
             /// The position in a constant buffer is defined, and so is a handle that is annotated.
             pub UNDEFINED = "tolerated-undefined";
             /// No function with a body has a name that begins with `dx.op.`.
