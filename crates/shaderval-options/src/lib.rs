@@ -14,7 +14,7 @@ mod wgsl;
 pub use format::Format;
 pub use options::Options;
 pub use packages::Packages;
-pub use paths::normal;
+pub use paths::{normal, normal_import};
 pub use pipeline::{PipelineOptions, Specialisation};
 pub use preprocessing::{ModuleIndex, Preprocessing, Preprocessor};
 pub use settings::{Setting, SettingKind};

@@ -17,14 +17,15 @@ pub enum Preprocessor {
 pub struct Preprocessing {
     pub preprocessor: Option<Preprocessor>,
     pub include_dirs: Vec<PathBuf>,
-    pub prelude: Option<PathBuf>,
+    /// They come before each shader, in this order.
+    pub preludes: Vec<PathBuf>,
     /// For naga_oil.
     pub modules: Option<Arc<ModuleIndex>>,
 }
 
 impl Preprocessing {
     pub fn is_on(&self) -> bool {
-        self.preprocessor.is_some() || self.prelude.is_some()
+        self.preprocessor.is_some() || !self.preludes.is_empty()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use shaderval_options::{Preprocessing, normal};
+use shaderval_options::{Preprocessing, normal_import};
 
 /// In order of preference. `import_path` is such as `a::b`, or an asset's path in quotes.
 pub fn candidates(options: &Preprocessing, root: &Path, importer: &Path, import_path: &str) -> Vec<PathBuf> {
@@ -14,7 +14,11 @@ pub fn candidates(options: &Preprocessing, root: &Path, importer: &Path, import_
             name.split_once("://").and_then(|(_, path)| path.split_once('/')).map_or(name, |(_, path)| path);
         let above =
             importer.ancestors().skip(1).flat_map(|folder| [folder.to_owned(), folder.join("assets")]);
-        return included.map(Path::to_owned).chain(above).map(|folder| normal(&folder.join(name))).collect();
+        return included
+            .map(Path::to_owned)
+            .chain(above)
+            .map(|folder| normal_import(&folder.join(name)))
+            .collect();
     }
     let named = options.modules.iter().flat_map(|index| index.files_named(import_path));
     let nearness =

@@ -45,7 +45,7 @@ pub fn finding(module: &Module, &SyntaxError { span, problem }: &SyntaxError) ->
             finding.hint = foreign::advice_for_keyword(&found()).map(Into::into);
             finding
         }
-        Problem::MissingSemicolon => missing_semicolon(span),
+        Problem::MissingSemicolon => missing_semicolon(module, span),
         Problem::MissingBraces => {
             fault!(rules::MISSING_BRACES, "a body needs braces, even around one statement")
         }
@@ -147,11 +147,51 @@ fn unexpected_in_place_of(module: &Module, span: Span, wanted: TokenKind) -> Box
 }
 
 /// `last` is the token that the semicolon should follow.
-fn missing_semicolon(last: Span) -> Box<Finding> {
+fn missing_semicolon(module: &Module, last: Span) -> Box<Finding> {
+    let may_lack_operator = may_take_operand(module, last.start) && may_be_operand(module, last.end);
+    let fix = Fix::offered("Add `;`", [edit(Side::After, last, ";")]);
     let finding = fault!(rules::MISSING_SEMICOLON, "a `;` is missing here")
         .related("it is needed before this", Span::of(last.end))
-        .fix(Fix::safe("Add `;`", [edit(Side::After, last, ";")]));
+        .fix(Fix { is_safe: !may_lack_operator, ..fix });
     with_detail(finding, Detail::Gap)
+}
+
+fn ends_statement(kind: TokenKind) -> bool {
+    matches!(kind, TokenKind::Semicolon | TokenKind::BraceLeft | TokenKind::BraceRight | TokenKind::End)
+}
+
+fn is_assignment(kind: TokenKind) -> bool {
+    use TokenKind::*;
+    kind.text().ends_with('=') && !matches!(kind, EqualEqual | BangEqual | LessEqual | GreaterEqual)
+}
+
+/// Whether the statement that ends with the token `last` could go on. A call or an increment cannot.
+fn may_take_operand(module: &Module, last: u32) -> bool {
+    let kinds = (0..=last).rev().map(|token| module.kind_at(token));
+    kinds
+        .take_while(|&kind| !ends_statement(kind))
+        .any(|kind| is_assignment(kind) || TokenKind::KEYWORDS.contains(&kind.text()))
+}
+
+/// Whether what begins with the token `first` could be an operand. A keyword or an assignment cannot.
+fn may_be_operand(module: &Module, first: u32) -> bool {
+    if !matches!(module.kind_at(first), TokenKind::Identifier | TokenKind::Qualified) {
+        return false;
+    }
+    let mut open_brackets = 0;
+    for token in first + 1.. {
+        match module.kind_at(token) {
+            kind if ends_statement(kind) => break,
+            TokenKind::BracketLeft => open_brackets += 1,
+            TokenKind::BracketRight => open_brackets -= 1,
+            _ if open_brackets > 0 => {}
+            TokenKind::Period => {}
+            _ if module.kind_at(token - 1) == TokenKind::Period => {}
+            TokenKind::PlusPlus | TokenKind::MinusMinus => return false,
+            kind => return !is_assignment(kind),
+        }
+    }
+    true
 }
 
 /// The operands are in the order in which `select` takes them.

@@ -35,9 +35,12 @@ pub const WGSL_SETTINGS: &[Setting] = &[
     },
     Setting {
         name: "prelude",
-        help: "A file that the engine puts before each shader",
+        help: "A file that the engine puts before each shader; may be repeated",
         kind: SettingKind::Path("FILE", |options, text, base| {
-            options.wesl.preprocessing.prelude = Some(normal(&base.join(text)));
+            let (preludes, path) = (&mut options.wesl.preprocessing.preludes, normal(&base.join(text)));
+            if !preludes.contains(&path) {
+                preludes.push(path);
+            }
             Ok(())
         }),
     },

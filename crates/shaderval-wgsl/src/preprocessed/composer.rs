@@ -22,7 +22,7 @@ pub struct Composer<'db> {
     options: &'db Options,
     flavour: Flavour,
     root: Arc<Scanned>,
-    prelude: Option<(Arc<str>, Arc<Scanned>)>,
+    preludes: Vec<(Arc<str>, Arc<Scanned>)>,
     reader: Reader<'db>,
     forms: Forms<'db>,
     modules: Modules,
@@ -32,7 +32,7 @@ pub struct Composer<'db> {
 }
 
 /// It need not parse.
-fn has_entry_point(module: &Module) -> bool {
+pub fn has_entry_point(module: &Module) -> bool {
     let is_stage =
         |token| module.kind_at(token) == TokenKind::At && stage_of(module.text_at(token + 1)).is_some();
     (0..module.tokens.len() as u32).any(is_stage)
@@ -53,7 +53,7 @@ impl<'db> Composer<'db> {
             options,
             flavour,
             root,
-            prelude: None,
+            preludes: Vec::new(),
             reader,
             forms: Forms::new(db, options.wgsl.dialect),
             modules: Modules::default(),
@@ -62,9 +62,10 @@ impl<'db> Composer<'db> {
         }
     }
 
-    /// The error says why it cannot be read.
-    pub fn read_prelude(&mut self) -> Result<(), String> {
-        self.reader.prelude().transpose().map(|prelude| self.prelude = prelude)
+    /// The error says why one cannot be read.
+    pub fn read_preludes(&mut self) -> Result<(), String> {
+        self.preludes = self.reader.preludes().into_iter().collect::<Result<_, _>>()?;
+        Ok(())
     }
 
     /// A file with no entry point may need what only its importers define, and with textual inclusion it may be any
@@ -83,7 +84,7 @@ impl Gatherer for Composer<'_> {
     fn link(&mut self, choice: &mut dyn Choice) -> Shader {
         let mut expansion = Expansion::new(self.flavour);
         let host = &mut Definitions { choice, reader: &mut self.reader };
-        if let Some((path, prelude)) = &self.prelude {
+        for (path, prelude) in &self.preludes {
             expansion.add_prelude(Arc::clone(path), &prelude.template, host);
         }
         expansion.add(&self.root.template, host);

@@ -54,7 +54,7 @@ impl Editing {
             named.filter_map(|name| reader.included(name, from).ok()).collect::<Vec<_>>()
         };
         let mut waiting = included(&mut reader, &self.template, None);
-        waiting.extend(reader.prelude().and_then(Result::ok));
+        waiting.extend(reader.preludes().into_iter().flatten());
         let mut seen = FxHashSet::default();
         names.one_scope.push(FileId::ROOT);
         while let Some((path, file)) = waiting.pop() {
@@ -70,12 +70,12 @@ impl Editing {
 /// The bytes of the branches that no permutation has on.
 pub fn off_in_all(db: &dyn Db, editing: &Editing, options: &Options, path: &Path) -> Vec<Range<usize>> {
     let mut reader = Reader::new(db, &options.wesl.preprocessing, path);
-    let prelude = reader.prelude().and_then(Result::ok);
+    let preludes = reader.preludes();
     let mut off = editing.template.branches(editing.flavour);
     let is_complete = for_each_way(&options.wesl, &mut |choice| {
         let mut expansion = Expansion::new(editing.flavour);
         let host = &mut Definitions { choice, reader: &mut reader };
-        if let Some((path, prelude)) = &prelude {
+        for (path, prelude) in preludes.iter().flatten() {
             expansion.add_prelude(Arc::clone(path), &prelude.template, host);
         }
         expansion.add(&editing.template, host);

@@ -13,6 +13,7 @@ mod reader;
 mod scanned;
 mod steps;
 
+pub(crate) use composer::has_entry_point;
 pub use editing::{Editing, off_in_all};
 pub use scanned::flavour_of;
 pub use steps::Preprocessed;

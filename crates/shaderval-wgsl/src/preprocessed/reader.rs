@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use shaderval_diagnostics::one_of;
 use shaderval_engine::{Db, ImportedFile, Key};
-use shaderval_options::{Preprocessing, normal};
+use shaderval_options::{Preprocessing, normal_import};
 use shaderval_wgsl_syntax::preprocessor::{Host, Template};
 
 use super::scanned::Scanned;
@@ -60,13 +60,14 @@ impl<'db> Reader<'db> {
         Some(file.inspect(|file| self.note(file)).map(|file| (shown, file)))
     }
 
-    /// `None` if there is to be none, or if it is the root itself.
-    pub fn prelude(&mut self) -> Option<Read> {
-        let path = self.options.prelude.as_ref().filter(|&path| path != self.root)?;
-        Some(
-            self.read(path.clone())
-                .unwrap_or_else(|| Err(format!("the prelude {} is not found", path.display()))),
-        )
+    /// The preludes that come before the root. If the root is a prelude itself, those are the earlier ones.
+    pub fn preludes(&mut self) -> Vec<Read> {
+        let (options, root) = (self.options, self.root);
+        let read = |path: &PathBuf| {
+            let missing = || Err(format!("the prelude {} is not found", path.display()));
+            self.read(path.clone()).unwrap_or_else(missing)
+        };
+        options.preludes.iter().take_while(|&path| path != root).map(read).collect()
     }
 
     /// One of naga_oil's, for `importer`, which is the root if it is `None`.
@@ -83,7 +84,8 @@ impl<'db> Reader<'db> {
         let name = name.replace('\\', "/");
         let completed = (!name.ends_with(".wgsl")).then(|| format!("{name}.wgsl"));
         let names: Vec<_> = [name].into_iter().chain(completed).collect();
-        let mut paths = folders.flat_map(|folder| names.iter().map(move |name| normal(&folder.join(name))));
+        let mut paths =
+            folders.flat_map(|folder| names.iter().map(move |name| normal_import(&folder.join(name))));
         let missing =
             || Err(format!("no file is named {}", one_of(names.iter().map(|name| format!("`{name}`")))));
         paths.find_map(|path| self.read(path)).unwrap_or_else(missing)

@@ -20,7 +20,7 @@ pub fn flavour_of(options: &WeslOptions) -> Option<Flavour> {
     match options.preprocessing.preprocessor {
         Some(Preprocessor::NagaOil) => Some(Flavour::NagaOil),
         Some(Preprocessor::Include) => Some(Flavour::Include),
-        None => options.preprocessing.prelude.as_ref().map(|_| Flavour::Plain),
+        None => options.preprocessing.is_on().then_some(Flavour::Plain),
     }
 }
 

@@ -36,7 +36,7 @@ impl Language for Preprocessed {
         db.work().count_link();
         let options = file.options(db);
         let mut composer = Composer::new(db, options, flavour(db, file), Arc::clone(root));
-        if let Err(cause) = composer.read_prelude() {
+        if let Err(cause) = composer.read_preludes() {
             let probes = composer.finish().probes.into_iter();
             let imports = probes.map(|(path, input)| (path, content_key(db, input))).collect();
             return Err(

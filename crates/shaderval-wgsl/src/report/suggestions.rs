@@ -88,7 +88,9 @@ impl<'a> UnknownName<'a> {
         let may_be_type = matches!(self.wanted, Wanted::Type | Wanted::Callable);
         if let Some(ty) = foreign::type_named(name).filter(|_| may_be_type) {
             let is_hidden = ty.name.split(['<', '>']).any(|word| self.is_declared_somewhere(word));
-            let fix = Fix { is_safe: ty.is_exact && !is_hidden, ..change_to(at, &ty.name) };
+            // Under other features, a wildcard may import either name.
+            let is_safe = ty.is_exact && !is_hidden && self.file.wildcards.is_empty();
+            let fix = Fix { is_safe, ..change_to(at, &ty.name) };
             return finding.hint(format!("WGSL calls it `{}`", ty.name)).fix(fix);
         }
         if let Some(function) = foreign::function_named(name).filter(|_| self.wanted == Wanted::Callable) {

@@ -237,15 +237,7 @@ impl<'a> Wording<'a> {
 
 fn enable(file: &FileText<'_>, extension: Extension) -> Fix<TextEdit> {
     let directive = format!("enable {extension};");
-    let module = file.module;
-    // An author who enables it under a condition means some permutations to do without.
-    let mut words = module.directives.iter().flat_map(|directive| &directive.words);
-    let is_conditional = words.any(|&word| module.text_of(word) == extension.word());
-    Fix {
-        title: format!("Add `{directive}`"),
-        is_safe: !is_conditional,
-        edits: vec![file.new_directive(&directive)],
-    }
+    Fix::safe(format!("Add `{directive}`"), [file.new_directive(&directive)])
 }
 
 impl Describe for Wording<'_> {

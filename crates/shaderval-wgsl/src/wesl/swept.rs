@@ -16,6 +16,7 @@ use super::cube::Cube;
 use super::files::File;
 use super::space::Space;
 use super::trace::LinkId;
+use crate::preprocessed::has_entry_point;
 use crate::resolve::Resolved;
 use crate::rules;
 
@@ -68,6 +69,12 @@ struct Spread {
 type Occurrence<'a> = (&'a [LinkId], bool);
 
 impl Links {
+    /// Whether the root is a whole shader in one file, with no condition.
+    fn is_one_fixed_shader(&self) -> bool {
+        let [root] = &self.files[..] else { return false };
+        root.source.module.regions.is_empty() && has_entry_point(&root.source.module)
+    }
+
     fn condition(&self, space: &Space, links: &[LinkId]) -> Condition {
         let having: Vec<_> = links.iter().map(|&link| &self.cubes[link as usize]).collect();
         let lacking = (0..).zip(&self.cubes).filter(|(link, _)| links.binary_search(link).is_err());
@@ -154,7 +161,11 @@ impl Swept {
         let links = &*self.links;
         let shown =
             self.faults.iter().filter_map(|fault| Some((fault.diagnostic.as_ref()?, &fault.links[..])));
-        let mut diagnostics = shown.clone().map(|(diagnostic, _)| diagnostic.clone()).collect();
+        let mut diagnostics: Vec<_> = shown.clone().map(|(diagnostic, _)| diagnostic.clone()).collect();
+        // An `enable` holds for the whole shader. Other features, or another importer, may do without it.
+        for fault in diagnostics.iter_mut().filter(|fault| fault.code.rule == &rules::EXTENSION) {
+            fault.fixes.iter_mut().for_each(|fix| fix.is_safe &= links.is_one_fixed_shader());
+        }
         let coverage = links.key.map(|key| {
             let faults: Vec<_> =
                 shown.map(|(diagnostic, links)| (links, diagnostic.severity == Severity::Error)).collect();

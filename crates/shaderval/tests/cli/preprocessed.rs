@@ -135,3 +135,29 @@ fn comments_allow_lints_see_every_branch_and_no_fix_is_applied() {
     assert_eq!(project.run("check --fix --preprocessor include b.wgsl").status, 1);
     assert_eq!(std::fs::read_to_string(project.path("b.wgsl")).unwrap(), unfinished);
 }
+
+#[test]
+fn every_prelude_counts_in_its_order() {
+    let project = Project::new();
+    project.write("shaderval.toml", "preprocessor = 'include'\nprelude = ['a.txt', 'b.txt']");
+    project.write("a.txt", "#define HAS_B\nfn a() {}").write("b.txt", "#ifdef HAS_B\nfn b() {}\n#endif");
+    project.write("c.txt", "fn c() {}").write("m.wgsl", "@fragment fn main() { a(); b(); c(); }");
+    assert_eq!(project.run("check m.wgsl").status, 1);
+    assert_eq!(project.run("check m.wgsl --prelude c.txt --prelude a.txt").status, 0);
+}
+
+#[test]
+#[cfg(unix)]
+fn two_dots_after_a_link_lead_above_its_target() {
+    let project = Project::new();
+    let root = "#include \"../common.wgsl\"\n@fragment fn main() { g(); }";
+    project.write("top/common.wgsl", "nonsense");
+    for (folder, common, status) in [("good", "fn g() {}", 0), ("bad", "fn g() { _ = nope; }", 1)] {
+        project.write(&format!("{folder}/common.wgsl"), common).write(&format!("{folder}/sub/a.wgsl"), root);
+        let _ = std::fs::remove_file(project.path("top/link"));
+        std::os::unix::fs::symlink(format!("../{folder}/sub"), project.path("top/link")).unwrap();
+        for path in ["top/link/a.wgsl", "top/link/../sub/a.wgsl"] {
+            assert_eq!(project.run(&format!("check --preprocessor include {path}")).status, status, "{path}");
+        }
+    }
+}

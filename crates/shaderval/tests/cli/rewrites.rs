@@ -112,11 +112,31 @@ fn a_fix_that_could_change_a_meaning_is_not_applied() {
         "@if(HALF) enable f16; const a = 1h;",
         "@if(A) alias float3 = vec3u; var<private> a: float3;",
         "@if(B) const a = 1h;",
+        "@if(A) import package::half::*; var<private> a: float3;",
+        "@if(A) alias real = f32; @else alias real = f16; @fragment fn main() { _ = real(1); }",
+        "fn half_of_a_library() { _ = 1h; } fn other_half() {}",
+        "fn f(x: f32) { let a = sin(x)\n cos(x); }",
+        "fn f(x: f32) { var a: f32\n x; }",
+        "fn f(v: vec2f) -> f32 { return v.x\n v.y * 2; }",
     ] {
         let project = Project::new();
         project.write("a.wesl", text).write("shaderval.toml", "[[permutations]]\nfiles = '*'\nvary = ['B']");
         assert_eq!((project.run("check --fix a.wesl").status, &*read(&project, "a.wesl")), (1, text));
     }
+}
+
+#[test]
+fn fix_adds_what_can_be_read_in_only_one_way() {
+    for fixed in [
+        "fn f() { var a = vec2(1)§\n a[0] += 1§\n a.y++§\n f2()§\n f2()§ } fn f2() {}",
+        "@fragment fn main() { _ = 1§\n return§ }",
+    ] {
+        let project = Project::new();
+        let run = project.write("a.wesl", fixed.replace('§', "")).run("check --fix a.wesl");
+        assert_eq!((run.status, read(&project, "a.wesl")), (0, fixed.replace('§', ";")));
+    }
+    let project = Project::new();
+    assert_eq!(project.write("a.wesl", "@fragment fn f() { _ = 1h; }").run("check --fix a.wesl").status, 0);
 }
 
 /// Of a text that is one line of ASCII.
