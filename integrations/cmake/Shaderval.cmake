@@ -3,6 +3,7 @@
 # Adds a target, built by default, that runs `shaderval check` when something that it read has changed.
 # Relative PATHS start from the current source folder; give absolute ones in OPTIONS.
 # Both may hold generator expressions, such as $<CONFIG>. List generated shaders under DEPENDS too.
+# Shaders in a build folder outside the sources take the shaderval.toml of the current source folder.
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.25)
@@ -29,7 +30,7 @@ function(shaderval_validate target)
   endif()
 
   # A list file keeps thousands of paths, and their special characters, off the command line.
-  set(lines --source-root "${CMAKE_SOURCE_DIR}" ${arg_OPTIONS})
+  set(lines --source-root "${CMAKE_SOURCE_DIR}" --config-from "${CMAKE_CURRENT_SOURCE_DIR}" ${arg_OPTIONS})
   string(REPLACE ">" "$<ANGLE-R>" folder "${CMAKE_CURRENT_SOURCE_DIR}")
   string(REPLACE "," "$<COMMA>" folder "${folder}")
   foreach(path IN LISTS arg_PATHS)

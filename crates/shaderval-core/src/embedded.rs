@@ -130,6 +130,7 @@ impl Sum {
         self.language = self.language.or(Some(language).filter(|&language| language != Language::Any));
         self.report.diagnostics.append(&mut report.diagnostics);
         self.report.settable.append(&mut report.settable);
+        self.report.is_refused |= report.is_refused;
         self.report.functions += report.functions;
         self.report.lacks_target_env |= report.lacks_target_env;
         self.report.imports.extend(report.all_imports().cloned());

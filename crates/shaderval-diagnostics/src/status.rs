@@ -1,5 +1,7 @@
 //! How far a file was checked.
 
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Diagnostic;
@@ -31,6 +33,16 @@ pub struct Extent {
 }
 
 impl Extent {
+    /// Why the file was not fully checked. One that could not be read needs no reason while its error stands.
+    pub fn reasons(&self, diagnostics: &[Diagnostic]) -> &[String] {
+        static UNREADABLE: LazyLock<[String; 1]> =
+            LazyLock::new(|| ["an allowed or baselined fault keeps it from being read as a shader".into()]);
+        match self.status(diagnostics) {
+            FileStatus::Skipped | FileStatus::Partial if self.reasons.is_empty() => &*UNREADABLE,
+            _ => &self.reasons,
+        }
+    }
+
     /// An error that only says why the file was not checked does not make it [`FileStatus::Invalid`].
     pub fn status(&self, diagnostics: &[Diagnostic]) -> FileStatus {
         let is_fault =

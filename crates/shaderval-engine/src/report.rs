@@ -27,6 +27,8 @@ pub struct Report {
     pub coverage: Option<Coverage>,
     /// Only its syntax was checked.
     pub is_only_parsed: bool,
+    /// It could not be read as a shader, so no rule has run. Its diagnostics say why.
+    pub is_refused: bool,
     /// For a file that holds shaders, and is not one itself.
     pub holding: Option<Holding>,
     /// Each form that the shader takes, if the options ask for them.
@@ -56,12 +58,12 @@ impl Report {
         let refusals = self.diagnostics.iter().filter(|diagnostic| diagnostic.gives_up());
         let mut reasons: Vec<_> = refusals.map(|diagnostic| diagnostic.message.clone()).collect();
         let lacking = match &self.holding {
-            Some(holding) if holding.skipped.is_empty() => None,
+            Some(holding) if holding.skipped.is_empty() => self.is_refused.then_some(FileStatus::Partial),
             Some(holding) => {
                 reasons.extend(holding.skipped.iter().filter_map(|gap| gap.reason()).map(String::from));
                 Some(if holding.checked == 0 { FileStatus::Skipped } else { FileStatus::Partial })
             }
-            None if !reasons.is_empty() => Some(FileStatus::Skipped),
+            None if !reasons.is_empty() || self.is_refused => Some(FileStatus::Skipped),
             None if self.is_only_parsed => {
                 reasons.push("only the syntax was checked, as the rest depends on what was not given".into());
                 Some(FileStatus::Parsed)
@@ -98,12 +100,12 @@ impl Settable {
 
 impl From<Diagnostic> for Report {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self { diagnostics: vec![diagnostic], ..Self::default() }
+        vec![diagnostic].into()
     }
 }
 
 impl From<Vec<Diagnostic>> for Report {
     fn from(diagnostics: Vec<Diagnostic>) -> Self {
-        Self { diagnostics, ..Self::default() }
+        Self { diagnostics, is_refused: true, ..Self::default() }
     }
 }

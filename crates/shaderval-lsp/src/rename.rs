@@ -1,8 +1,12 @@
 //! Renames in all files and all branches, unless the new name would change what another means.
 
+use std::path::Path;
+
 use lsp_server::ErrorCode;
 use lsp_types::{PrepareRenameResponse, TextDocumentPositionParams as Cursor, TextEdit, WorkspaceEdit};
 use shaderval_engine::editor::{Mention, Subject};
+use shaderval_project::disk;
+use shaderval_project::gate::is_installed;
 
 use crate::client::{Answer, refusal};
 use crate::navigation::{Named, holder};
@@ -15,8 +19,34 @@ impl Workspace {
                 ErrorCode::RequestFailed,
                 format!("`{}` is not a declaration of yours", named.text()),
             )),
-            named => Ok(named),
+            Some(named) => {
+                let (home, declared) = named.home().unwrap_or((&named.shader.path, named.text()));
+                // A name that an import gives with `as` belongs to the importer.
+                let owner = if declared == named.text() { home } else { &named.shader.path };
+                self.refuse_dependency(owner, &named)?;
+                Ok(Some(named))
+            }
+            None => Ok(None),
         }
+    }
+
+    /// A dependency is an installed package, or a package outside the editor's folders that the cursor's file imports.
+    fn refuse_dependency(&self, file: &Path, named: &Named) -> Answer<()> {
+        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let folders: Vec<_> = self.folders.iter().map(|folder| real(folder)).collect();
+        let real_file = real(&disk::backing(file));
+        let mut within_editor =
+            real_file.ancestors().skip(1).take_while(|above| !folders.iter().any(|own| own == above));
+        let wesl = &named.shader.settings.options.wesl;
+        let mut packages =
+            wesl.packages.folders().chain(wesl.manifests.iter().map(|manifest| &manifest.folder));
+        let is_foreign = !folders.iter().any(|folder| real_file.starts_with(folder))
+            && packages.any(|package| file.starts_with(package) && !named.shader.path.starts_with(package));
+        if is_foreign || disk::backing(file) != file || within_editor.any(is_installed) {
+            let cause = format!("renaming `{}` would change a dependency: {}", named.text(), file.display());
+            return Err(refusal(ErrorCode::RequestFailed, cause));
+        }
+        Ok(())
     }
 
     pub fn prepare_rename(&self, cursor: &Cursor) -> Answer<Option<PrepareRenameResponse>> {
@@ -64,6 +94,9 @@ impl Workspace {
                 let file = shader.path.file_name().unwrap_or_default().display();
                 let line = shader.text.position(rival.span.start).line + 1;
                 return Err(refuse(format!("`{name}` already means something else, at {file}:{line}")));
+            }
+            if !mentions.is_empty() {
+                self.refuse_dependency(&shader.path, &named)?;
             }
             let edits =
                 mentions.iter().map(|mention| TextEdit::new(shader.text.range(&mention.span), name.clone()));

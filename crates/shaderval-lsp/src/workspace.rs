@@ -94,6 +94,8 @@ fn input(path: &Path, format: Format) -> Input {
         path: path.to_owned(),
         hint: Hint { by_extension: Some(format), ..Hint::default() },
         origin: Origin::Argument,
+        // Its text comes from the editor, or through the gate.
+        is_link: false,
     }
 }
 
@@ -113,7 +115,7 @@ impl Workspace {
     pub fn new(flags: Flags) -> Outcome<Self> {
         Finder::new(&flags)?;
         Ok(Self {
-            files: LiveFiles::new(database(Work { is_long_lived: true, ..disk::work() })),
+            files: LiveFiles::new(database(Work { is_long_lived: true, ..disk::work(&flags.gate) })),
             client: ClientCapabilities::default(),
             encoding: Encoding::default(),
             folders: Vec::new(),
@@ -147,7 +149,7 @@ impl Workspace {
     /// As it is now, since an edit may be made from it.
     pub fn read(&self, path: &Path) -> Option<Rc<Text>> {
         self.open.get(path).map(|open| Rc::clone(&open.text)).or_else(|| {
-            let Contents::Bytes(bytes) = disk::contents(path) else { return None };
+            let Contents::Bytes(bytes) = disk::contents(&self.flags.gate, path) else { return None };
             Some(Text::new(decode(&bytes).ok()?.into_owned(), self.encoding).into())
         })
     }
@@ -232,7 +234,8 @@ impl Workspace {
         folders.dedup_by(|inner, outer| inner.starts_with(outer));
         let mut enters =
             |folder: &Path| !folder.ends_with("node_modules") && !folder.join("CACHEDIR.TAG").exists();
-        let on_disk = folders.into_iter().flat_map(|folder| found.scan(folder, &mut enters));
+        let on_disk =
+            folders.into_iter().flat_map(|folder| found.scan(folder, &mut enters)).map(|file| file.path);
         let can_import = |format| matches!(format, Format::Wgsl | Format::Wesl);
         let open = self
             .open
@@ -255,6 +258,10 @@ impl Workspace {
             return;
         };
         let text = Text::new(text, self.encoding).into();
+        self.flags.gate.add_project_of(&path);
+        for folder in &self.folders {
+            self.flags.gate.add_folder(folder);
+        }
         let (plan, trouble) = self.plan(input(&path, format));
         let faults = self.open.remove(&path).map(|old| old.faults).unwrap_or_default();
         self.open.insert(

@@ -1,12 +1,14 @@
 //! The faults that a repository has accepted for now, so that only new ones fail.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use shaderval_diagnostics::{Diagnostic, INTERNAL_ERROR};
+use serde_json::Value;
+use shaderval_diagnostics::{Diagnostic, INTERNAL_ERROR, text};
 
 use crate::disk::{Outcome, absolute, comparable, read_text, relative, with_slashes};
+use crate::plan::Plan;
 use crate::save;
 
 const VERSION: u32 = 1;
@@ -33,7 +35,7 @@ fn name_of(diagnostic: &Diagnostic) -> String {
 }
 
 impl Baseline {
-    pub fn empty(path: &Path) -> Self {
+    fn empty(path: &Path) -> Self {
         let folder = absolute(path).parent().unwrap_or(path).to_owned();
         let stored = Stored { version: VERSION, faults: BTreeMap::new() };
         Self { path: path.to_owned(), folder, stored, keys: BTreeMap::new() }
@@ -51,6 +53,30 @@ impl Baseline {
         }
         let keys = stored.faults.keys().map(|key| (comparable(key.as_ref()), key.clone())).collect();
         Ok(Self { stored, keys, ..Self::empty(path) })
+    }
+
+    /// Whether the bytes are a baseline, of any version.
+    pub fn is_one(bytes: &[u8]) -> bool {
+        let json = text::decode(bytes).ok().and_then(|text| serde_json::from_str::<Value>(&text).ok());
+        json.is_some_and(|json| json["version"].is_u64() && json["faults"].is_object())
+    }
+
+    /// The baseline that a run will add its faults to. It keeps the faults of all files but those that the run
+    /// checks, and those that are gone from the folders that it scans.
+    pub fn to_rewrite(path: &Path, plan: &Plan) -> Outcome<Self> {
+        let has_contents = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+        let mut baseline = if has_contents { Self::read(path)? } else { Self::empty(path) };
+        for file in plan.asked() {
+            if let Some(key) = baseline.keys.get(&comparable(baseline.key_of(&file.input.path).as_ref())) {
+                baseline.stored.faults.remove(key);
+            }
+        }
+        let scanned: BTreeSet<_> = plan.folders.iter().map(|folder| absolute(folder)).collect();
+        baseline.stored.faults.retain(|key, _| {
+            let file = absolute(&baseline.folder.join(key));
+            file.exists() || !file.ancestors().any(|folder| scanned.contains(folder))
+        });
+        Ok(baseline)
     }
 
     pub fn write(&self) -> Outcome<()> {

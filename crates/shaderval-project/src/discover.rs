@@ -10,7 +10,8 @@ use shaderval_core::internal::{Hint, Host, MAGIC_BYTES, is_shader_binary};
 use shaderval_options::Format;
 use walkdir::WalkDir;
 
-use crate::disk::{self, cannot_read};
+use crate::disk::{self, Outcome, cannot_read};
+use crate::gate::{Gate, is_descriptor, is_shader};
 
 /// The files and folders that a run is asked for.
 #[derive(Clone, Copy)]
@@ -49,6 +50,8 @@ pub struct Input {
     pub path: PathBuf,
     pub hint: Hint,
     pub origin: Origin,
+    /// Its name may say nothing of what it is, so the gate must be asked.
+    pub is_link: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,6 +63,11 @@ pub enum Origin {
     Partner,
 }
 
+pub struct ScannedFile {
+    pub path: PathBuf,
+    pub is_link: bool,
+}
+
 #[derive(Default)]
 pub struct Found {
     /// In path order, each once.
@@ -69,6 +77,16 @@ pub struct Found {
 }
 
 impl Input {
+    /// Refuses a link, or a stage that a pattern names, if it leads to some other kind of file outside the project.
+    pub fn pass(&self, gate: &Gate) -> Outcome<()> {
+        if !self.is_link && self.origin != Origin::Partner {
+            return Ok(());
+        }
+        let may_be_host = self.hint.host.is_some() && self.format().is_none();
+        let is_wanted = |real: &Path| is_shader(real) || may_be_host && Hint::of(real, None).host.is_some();
+        gate.admit(&self.path, is_wanted).map_err(|error| cannot_read(&self.path, &error))
+    }
+
     pub fn read(&self) -> io::Result<Vec<u8>> {
         if self.origin == Origin::Stdin {
             disk::read_limited(io::stdin().lock(), 0)
@@ -98,15 +116,28 @@ impl Input {
 }
 
 impl Found {
-    pub fn new(asked: Paths<'_>, scope: &mut dyn Scope) -> Self {
+    /// Also tells the gate what the user has named.
+    pub fn new(asked: Paths<'_>, scope: &mut dyn Scope, gate: &Gate) -> Self {
         let mut found = Self::default();
-        let input = |path: PathBuf, origin| Input { hint: Hint::of(&path, asked.language), path, origin };
+        let input = |path: PathBuf, origin, is_link| Input {
+            hint: Hint::of(&path, asked.language),
+            path,
+            origin,
+            is_link,
+        };
         for path in asked.paths {
             if path.as_os_str() == "-" {
-                found.inputs.push(input(asked.stdin_name.unwrap_or(path).to_owned(), Origin::Stdin));
-            } else if path.is_dir() {
-                for file in found.scan(path, &mut |folder| scope.enters(folder)) {
-                    let mut input = input(file, Origin::Folder);
+                found.inputs.push(input(asked.stdin_name.unwrap_or(path).to_owned(), Origin::Stdin, false));
+                continue;
+            }
+            let kind = path.symlink_metadata().map(|metadata| metadata.file_type()).ok();
+            let is_link = kind.is_some_and(|kind| kind.is_symlink()) && !is_descriptor(path);
+            if kind.is_some_and(|kind| kind.is_dir()) || is_link && path.is_dir() {
+                gate.add_folder(path);
+                for ScannedFile { path: file, is_link } in
+                    found.scan(path, &mut |folder| scope.enters(folder))
+                {
+                    let mut input = input(file, Origin::Folder, is_link);
                     input.hint.may_be_empty =
                         input.hint.host.is_some() && (asked.embedded || scope.looks_into(&input.path));
                     found.inputs.extend(
@@ -114,7 +145,8 @@ impl Found {
                     );
                 }
             } else {
-                found.inputs.push(input(path.clone(), Origin::Argument));
+                gate.add_project_of(path);
+                found.inputs.push(input(path.clone(), Origin::Argument, is_link));
             }
         }
         found
@@ -126,7 +158,7 @@ impl Found {
 
     /// The regular files under a folder. Links are followed last, and to each folder only once, so that no
     /// shader is reported under two names.
-    pub fn scan(&mut self, root: &Path, enters: &mut dyn FnMut(&Path) -> bool) -> Vec<PathBuf> {
+    pub fn scan(&mut self, root: &Path, enters: &mut dyn FnMut(&Path) -> bool) -> Vec<ScannedFile> {
         let mut files = Vec::new();
         let mut links = BTreeSet::new();
         let mut scanned = FxHashSet::default();
@@ -155,7 +187,7 @@ impl Found {
                     || kind.is_symlink() && (entry.path().is_file() || !entry.path().exists())
                 {
                     // A broken link counts as a file, so that reading it says what is wrong.
-                    files.push(entry.into_path());
+                    files.push(ScannedFile { path: entry.into_path(), is_link: kind.is_symlink() });
                 }
             }
             next_tree = next_linked_tree(root, &mut links, &mut scanned);

@@ -12,6 +12,7 @@ use shaderval_engine::{Contents, Files, Key, Work};
 use shaderval_options::normal;
 
 use crate::bundle;
+use crate::gate::{Gate, has_extension, is_descriptor, is_shader};
 
 /// The error says, for the user, why the work could not be done.
 pub type Outcome<T> = Result<T, String>;
@@ -37,7 +38,23 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     read_limited(file, size)
 }
 
+/// Reads a file of settings. A link must lead to a file with the same extension, or into the working folder's project.
 pub fn read_text(path: &Path) -> Outcome<String> {
+    if !is_descriptor(path) {
+        let admitted = Gate::default().admit(path, |real| real.extension() == path.extension());
+        admitted.map_err(|error| cannot_read(path, &error))?;
+    }
+    read_admitted_text(path)
+}
+
+/// Reads a device's profile or a host's layout.
+pub fn read_json(gate: &Gate, path: &Path) -> Outcome<String> {
+    gate.admit(path, |real| has_extension(real, "json")).map_err(|error| cannot_read(path, &error))?;
+    read_admitted_text(path)
+}
+
+/// Reads a file that a [`Gate`] has admitted.
+pub fn read_admitted_text(path: &Path) -> Outcome<String> {
     let bytes = read(path).map_err(|error| cannot_read(path, &error))?;
     text::decode(&bytes).map(String::from).map_err(|cause| format!("{}: {cause}", path.display()))
 }
@@ -47,7 +64,7 @@ pub fn working_folder() -> &'static Path {
     &WORKING_FOLDER
 }
 
-/// From the root, without `.` and `..`. Links are not resolved.
+/// From the root, without `.` and `..`. A link is resolved only if `..` follows it.
 pub fn absolute(path: &Path) -> PathBuf {
     // `\\?\C:` is one more spelling of `C:`. The standard library adds it again where a path is long.
     let plain = path.to_str().filter(|_| cfg!(windows)).and_then(|text| text.strip_prefix(r"\\?\"));
@@ -100,14 +117,17 @@ pub fn holder(path: &Path) -> Option<PathBuf> {
 }
 
 /// For a database whose imports read the disk.
-pub fn work() -> Work {
-    Work { files: Files::reading(contents), ..Work::default() }
+pub fn work(gate: &Gate) -> Work {
+    let gate = gate.clone();
+    Work { files: Files::reading(move |path| contents(&gate, path)), ..Work::default() }
 }
 
 /// What an import finds.
-pub fn contents(path: &Path) -> Contents {
-    let Some((bundle, name)) = bundle::holder(path) else { return contents_of_file(path) };
-    let Contents::Bytes(bytes) = contents_of_file(&bundle) else { return Contents::Absent };
+pub fn contents(gate: &Gate, path: &Path) -> Contents {
+    let Some((bundle, name)) = bundle::holder(path) else { return contents_of_file(gate, path, is_shader) };
+    let Contents::Bytes(bytes) = contents_of_file(gate, &bundle, |real| has_extension(real, "js")) else {
+        return Contents::Absent;
+    };
     let script = match text::decode(&bytes) {
         Ok(script) => script,
         Err(cause) => return Contents::Unreadable(cause),
@@ -121,15 +141,17 @@ pub fn backing(path: &Path) -> PathBuf {
     bundle::holder(path).map_or_else(|| path.to_owned(), |(bundle, _)| bundle)
 }
 
-fn contents_of_file(path: &Path) -> Contents {
+fn contents_of_file(gate: &Gate, path: &Path, is_wanted: fn(&Path) -> bool) -> Contents {
     match fs::metadata(path) {
         Ok(metadata) if metadata.is_file() && metadata.len() > LARGEST_FILE => {
             Contents::Unreadable("it is too large".into())
         }
-        Ok(metadata) if metadata.is_file() => read(path).map_or_else(
-            |error| Contents::Unreadable(error.to_string()),
-            |bytes| Contents::Bytes(bytes.into()),
-        ),
+        Ok(metadata) if metadata.is_file() => {
+            gate.admit(path, is_wanted).and_then(|()| read(path)).map_or_else(
+                |error| Contents::Unreadable(error.to_string()),
+                |bytes| Contents::Bytes(bytes.into()),
+            )
+        }
         Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
             Contents::Unreadable(error.to_string())
         }
@@ -138,7 +160,7 @@ fn contents_of_file(path: &Path) -> Contents {
 }
 
 /// A key that changes whenever a file's content does, as it covers the time of the last change of status,
-/// which no program can set. With `read_after`, it is `None` if a write after that time might keep the key.
+/// which no program can set. Only a further write through a mapping that is still open can escape it. With `read_after`, it is `None` if a write after that time might keep the key.
 #[cfg(unix)]
 pub fn identity(path: &Path, metadata: &fs::Metadata, read_after: Option<SystemTime>) -> Option<Key> {
     use std::os::unix::fs::MetadataExt;

@@ -33,7 +33,7 @@ struct Applying {
 }
 
 pub struct Finder<'a> {
-    flags: &'a Flags,
+    pub(crate) flags: &'a Flags,
     /// Whether `include` and `exclude` hold for files that are named, too.
     pub(crate) filters_named_files: bool,
     pub(crate) configs: Vec<ConfigFile>,
@@ -59,7 +59,8 @@ pub struct Consulted {
 impl<'a> Finder<'a> {
     /// A wrong flag is an error even if there is no file.
     pub fn new(flags: &'a Flags) -> Outcome<Self> {
-        let mut devices = Devices::default();
+        flags.open_gate();
+        let mut devices = Devices::new(flags.gate.clone());
         let bare = with_flags(Options::default(), Severities::default(), flags, &mut devices)?;
         let named = flags.config.file().map(|path| ConfigFile::read(path)).transpose()?;
         Ok(Self {
@@ -70,8 +71,8 @@ impl<'a> Finder<'a> {
             known: FxHashMap::default(),
             unconfigured: None,
             bare,
-            packages: Packages::default(),
-            modules: Modules::default(),
+            packages: Packages::new(flags.gate.clone()),
+            modules: Modules::new(flags.gate.clone()),
             layouts: Layouts::default(),
             devices,
         })
@@ -89,16 +90,37 @@ impl<'a> Finder<'a> {
         let path = absolute(path);
         let id = match self.flags.config {
             ConfigChoice::File(_) => Some(0),
-            _ => self.nearest.find(path.parent().unwrap_or(&path), |found| {
-                self.configs.push(ConfigFile::read(found)?);
-                Ok(self.configs.len() - 1)
-            })?,
+            _ => match (self.nearest_to(path.parent().unwrap_or(&path))?, &self.flags.config_from) {
+                (None, Some(folder)) => self.nearest_to(&absolute(folder))?,
+                (found, _) => found,
+            },
         };
         let Some(id) = id else {
             self.unconfigured = spelled_folder.map(Path::to_owned);
             return Ok(None);
         };
-        Ok(Some((id, seen_from(&path, &self.configs[id].folder).to_owned())))
+        Ok(Some((id, seen_from(&path, self.base_of(id, &path)).to_owned())))
+    }
+
+    fn nearest_to(&mut self, folder: &Path) -> Outcome<Option<ConfigId>> {
+        self.nearest.find(folder, |found| {
+            self.configs.push(ConfigFile::read(found)?);
+            Ok(self.configs.len() - 1)
+        })
+    }
+
+    /// The folder that a configuration's patterns start from, for this absolute path. A build folder mirrors the
+    /// sources, so under `--config-from` the working folder stands for the configuration's.
+    pub(crate) fn base_of(&self, id: ConfigId, path: &Path) -> &Path {
+        let folder = &self.configs[id].folder;
+        let is_borrowed = self.flags.config_from.is_some() && self.flags.config.file().is_none();
+        if is_borrowed && !path.starts_with(folder) { working_folder() } else { folder }
+    }
+
+    /// Takes a configuration that is not on the disk as that of its folder.
+    pub(crate) fn assume(&mut self, config: ConfigFile) {
+        self.nearest.assume(config.folder.clone(), self.configs.len());
+        self.configs.push(config);
     }
 
     pub(crate) fn excludes(&mut self, folder: &Path) -> Outcome<bool> {
@@ -146,7 +168,10 @@ impl<'a> Finder<'a> {
         if let Some(known) = self.known.get(&applying) {
             return Ok(Arc::clone(known));
         }
-        let config = &self.configs[applying.config];
+        let config = &mut self.configs[applying.config];
+        for &section in &applying.sections {
+            config.sections[section].is_used = true;
+        }
         let mut options = Options::default();
         let mut severities = Severities::default();
         for section in applying.sections.iter().map(|&section| &config.sections[section]) {

@@ -7,13 +7,37 @@ use shaderval_diagnostics::Severity;
 use shaderval_options::{Options, SettingKind};
 
 use crate::disk::{Outcome, working_folder};
+use crate::gate::Gate;
 
 #[derive(Clone, Default)]
 pub struct Flags {
     pub config: ConfigChoice,
+    /// A file with no shaderval.toml above it takes the nearest one above this folder.
+    pub config_from: Option<PathBuf>,
+    pub gate: Gate,
     pub options: OptionFlags,
     /// Rules with their new severities, in the order given. `None` silences a rule.
     pub severities: Vec<(String, Option<Severity>)>,
+}
+
+impl Flags {
+    /// Lets the gate pass what the flags name. Only the user can have given those.
+    pub(crate) fn open_gate(&self) {
+        if let Some(folder) = self.config.file().and_then(|file| file.parent()) {
+            self.gate.allow_reading(&working_folder().join(folder));
+        }
+        if let Some(folder) = &self.config_from {
+            self.gate.add_folder(folder);
+        }
+        for (flag, value) in &self.options.0 {
+            if matches!(*flag, "device" | "layout" | "root-signature") {
+                self.gate.allow_reading(value.as_ref());
+            }
+            if let ("device", Some((file, _profile))) = (*flag, value.rsplit_once(':')) {
+                self.gate.allow_reading(file.as_ref());
+            }
+        }
+    }
 }
 
 #[derive(Clone, Default)]

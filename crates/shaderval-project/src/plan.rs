@@ -10,6 +10,7 @@ use shaderval_pipeline::layout::Layout;
 use crate::discover::{Input, Origin};
 use crate::disk::Outcome;
 use crate::finder::Finder;
+use crate::gate::Gate;
 use crate::settings::Settings;
 
 pub struct Planned {
@@ -64,15 +65,20 @@ pub struct Plan {
     pub declared_features: Vec<String>,
     pub notes: Vec<String>,
     pub errors: Vec<String>,
+    pub gate: Gate,
 }
 
 impl Plan {
-    /// Returns its position, unless a configuration leaves it out.
+    /// Returns its position, unless a configuration leaves it out or the gate refuses it.
     pub(crate) fn add(&mut self, input: Input, finder: &mut Finder<'_>) -> Outcome<Option<usize>> {
         let Some(settings) = finder.settings(&input)? else {
             self.excluded += usize::from(input.origin != Origin::Folder);
             return Ok(None);
         };
+        if let Err(refusal) = input.pass(&self.gate) {
+            self.errors.push(refusal);
+            return Ok(None);
+        }
         self.files.push(Planned { input, settings });
         Ok(Some(self.files.len() - 1))
     }
@@ -95,6 +101,11 @@ impl Plan {
     /// Whether [`Self::link`] may find anything.
     pub fn links(&self) -> bool {
         self.stages().next().is_some() || !self.absences.is_empty()
+    }
+
+    /// Whether `fmt` and `--fix` may change a file: the user has named it, or it is the project's own.
+    pub fn may_rewrite(&self, input: &Input) -> bool {
+        input.origin != Origin::Folder || self.gate.owns(&input.path)
     }
 
     /// Those that were asked for.

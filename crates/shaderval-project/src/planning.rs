@@ -1,24 +1,29 @@
 //! Makes the plan of a run.
 
+use std::path::Path;
+
 use rustc_hash::FxHashSet;
+use shaderval_diagnostics::Diagnostic;
 
 use crate::declared;
 use crate::discover::{Found, Paths};
-use crate::disk::{Outcome, absolute};
+use crate::disk::{Outcome, absolute, shown_like};
 use crate::finder::{ConfigId, Finder};
 use crate::flags::Flags;
-use crate::plan::{Hosted, Pipeline, PipelineStage, Plan};
+use crate::plan::{ConfigReport, Hosted, Pipeline, PipelineStage, Plan};
 
 impl Plan {
     pub fn new(paths: Paths<'_>, flags: &Flags) -> Outcome<Self> {
         let mut finder = Finder::new(flags)?;
         finder.filters_named_files = paths.force_exclude;
-        let found = Found::new(paths, &mut finder);
+        let found = Found::new(paths, &mut finder, &flags.gate);
         Self::of(found, finder)
     }
 
     pub fn of(Found { inputs, folders, errors }: Found, mut finder: Finder<'_>) -> Outcome<Self> {
-        let mut plan = Self { files: Vec::with_capacity(inputs.len()), folders, errors, ..Self::default() };
+        let gate = finder.flags.gate.clone();
+        let mut plan =
+            Self { files: Vec::with_capacity(inputs.len()), folders, errors, gate, ..Self::default() };
         finder.modules.set_scanned(&plan.folders);
         for input in inputs {
             plan.add(input, &mut finder)?;
@@ -33,16 +38,39 @@ impl Plan {
         plan.pipelines.extend((!linked.is_empty()).then_some(linked));
         for (file, planned) in plan.files.iter().enumerate() {
             if let Some((text, folder)) = &planned.settings.pipeline.layout {
-                let layout = finder.layouts.load(text, folder)?;
+                let layout = finder.layouts.load(text, folder, &plan.gate)?;
                 plan.hosted.push(Hosted { stage: PipelineStage { file, entry: None }, layout });
             }
         }
         if finder.configs.iter().any(|config| !config.pipelines.tables.is_empty()) {
             declared::add_pipelines(&mut plan, &mut finder, &scanned)?;
         }
+        for &id in &scanned {
+            let diagnostics = finder.configs[id].unused_tables();
+            plan.report_on_config(&mut finder, id, diagnostics)?;
+        }
         plan.folders.append(&mut finder.modules.consulted.folders);
         let consulted = finder.into_consulted();
         Ok(Self { configs: consulted.files, config_folders: consulted.folders, ..plan })
+    }
+
+    /// Adds to the report on a shaderval.toml, under the severities that it sets.
+    pub(crate) fn report_on_config(
+        &mut self,
+        finder: &mut Finder<'_>,
+        id: ConfigId,
+        mut diagnostics: Vec<Diagnostic>,
+    ) -> Outcome<()> {
+        if !diagnostics.is_empty() {
+            finder.top_settings(id)?.severities.apply(&mut diagnostics);
+        }
+        let path = shown_like(&finder.configs[id].path, Path::new("."));
+        match self.config_reports.iter_mut().find(|report| report.path == path) {
+            Some(report) => report.diagnostics.extend(diagnostics),
+            None if diagnostics.is_empty() => {}
+            None => self.config_reports.push(ConfigReport { path, diagnostics }),
+        }
+        Ok(())
     }
 
     /// The configurations of which all files are in the run.

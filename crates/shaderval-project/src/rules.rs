@@ -9,6 +9,11 @@ shaderval_diagnostics::rules! {
     /// needs to have under `optional`.
     pub PIPELINE_PATTERN = "pipeline-pattern", severity: Warning;
 
+    /// The `files` of each of `[[overrides]]`, `[[permutations]]` and `[[specialisations]]` match some shader.
+    ///
+    /// It is reported on shaderval.toml, when a run takes that file's whole folder. Globs start from that folder.
+    pub UNUSED_TABLE = "unused-table", severity: Warning;
+
     /// The stages that `[[pipelines]]` declares beside a file are there, so that it is linked with them.
     ///
     /// List a file that stands alone under the table's `exclude`.

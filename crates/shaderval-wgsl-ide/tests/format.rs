@@ -71,12 +71,27 @@ fn comments_and_breaks_between_any_tokens_are_kept_and_a_second_pass_changes_not
     let leaves: Vec<_> = tree::leaves(&tree::parse(STYLED.into(), Syntax::Wesl).1)
         .map(|leaf| leaf.text().to_owned())
         .collect();
-    let extras =
-        ["\n", "\n\n", " /* x */ ", " // x\n", "\n// x\n", "\n/* x */ ", " /* x */\n", " /* x\n y */ "];
-    for _ in 0..400 {
+    let extras = [
+        "\n",
+        "\n\n",
+        " /* x */ ",
+        " // x\n",
+        "\n// x\n",
+        "\n/* x */ ",
+        " /* x */\n",
+        " /* x\n y */ ",
+        "\n/* x */ /* x */\n",
+        "\n\n// x\n\n",
+        " // shaderval: allow(name)\n",
+        "\n// shaderval: allow(name)\n",
+    ];
+    for round in 0..400 {
         let mut pieces = leaves.clone();
+        // Some rounds put all their comments close together.
+        let spread = if round % 2 == 0 { pieces.len() } else { 12 };
+        let start = random.usize(..=pieces.len() - spread);
         for _ in 0..6 {
-            pieces.insert(random.usize(..pieces.len()), extras[random.usize(..extras.len())].into());
+            pieces.insert(start + random.usize(..spread), extras[random.usize(..extras.len())].into());
         }
         let text = pieces.concat();
         // A break may have split a comment that was added after another.
@@ -85,7 +100,9 @@ fn comments_and_breaks_between_any_tokens_are_kept_and_a_second_pass_changes_not
             Err(fault) if fault.rule().name == "syntax" => continue,
             once => once.unwrap_or_else(|fault| panic!("{}\n{text}", fault.message)),
         };
-        assert_eq!(once.matches(" x").count(), text.matches(" x").count());
+        for comment in ["/* x", "// x"] {
+            assert_eq!(once.matches(comment).count(), text.matches(comment).count());
+        }
         let twice = format(&once, Syntax::Wesl, style).unwrap();
         assert!(
             twice == once,
@@ -118,4 +135,46 @@ fn visibility_wildcards_and_module_attributes_are_formatted() {
     let text = "public  import a::b;import a :: { c::* , * };@ !wildcardable ;private const x=1;@vertex public fn f(){}";
     let expected = "public import a::b;\nimport a::{c::*, *};\n@!wildcardable;\nprivate const x = 1;\n@vertex\npublic fn f() {}\n";
     assert_eq!(format(text, Syntax::Wesl, Style::default()).unwrap(), expected);
+}
+
+#[test]
+fn oddly_placed_comments_settle_at_once() {
+    let once = formatted("const\n/*a*/ /*b*/\nc = 1;\nfn\n\n f() // c\n\n{}");
+    assert_eq!(formatted(&once), once);
+}
+
+#[test]
+fn an_allow_comment_keeps_the_line_that_it_covers() {
+    let allow = "// shaderval: allow(name)";
+    for (body, expected) in [
+        (format!("if  a {{ b(); }}  {allow}"), format!("if a {{ b(); }} {allow}")),
+        (format!("{allow}\na( );b( );"), format!("{allow}\n    a();b();")),
+        (format!("{allow}\nif a {{ b(); }}"), format!("{allow}\n    if a {{\n        b();\n    }}")),
+        (format!("_ = a\n+ b; {allow}"), format!("_ = a\n+ b; {allow}")),
+    ] {
+        assert_eq!(formatted(&format!("fn f() {{\n{body}\n}}")), format!("fn f() {{\n    {expected}\n}}\n"));
+    }
+}
+
+#[test]
+fn lines_are_not_joined_past_the_width() {
+    let mut random = fastrand::Rng::with_seed(7);
+    let leaves = tree::leaves(&tree::parse(STYLED.into(), Syntax::Wesl).1);
+    let words: Vec<_> = leaves
+        .map(|leaf| leaf.text().to_owned())
+        .filter(|word| !word.starts_with("//") && !word.starts_with("/*"))
+        .collect();
+    let scattered: String =
+        words.iter().filter(|word| !word.trim().is_empty()).map(|word| format!("{word}\n")).collect();
+    for _ in 0..20 {
+        let style = Style { line_width: random.u16(50..100), ..Style::default() };
+        let once = format(&scattered, Syntax::Wesl, style).unwrap();
+        let too_long: Vec<_> =
+            once.lines().filter(|line| line.chars().count() > style.line_width.into()).collect();
+        assert_eq!(too_long, [""; 0], "{}", style.line_width);
+        assert_eq!(format(&once, Syntax::Wesl, style).unwrap(), once);
+    }
+    let style = Style { line_width: 30, ..Style::default() };
+    let text = "@group(0) @binding(0)\nvar<uniform> lights: Lights;\nconst a_rather_long_name =\n    another_long_name;\n";
+    assert_eq!(format(text, Syntax::Wgsl, style).unwrap(), text);
 }

@@ -51,7 +51,7 @@ impl Report {
 
     /// Why some of it was not checked.
     pub fn unchecked(&self) -> &[String] {
-        &self.extent.reasons
+        self.extent.reasons(&self.faults)
     }
 
     /// Its errors and warnings.

@@ -150,7 +150,7 @@ impl Renderer for Json {
             language: if report.language == Language::Any { "unknown" } else { report.language.name() },
             valid: report.is_valid(),
             status: report.extent.status(report.diagnostics),
-            unchecked: &report.extent.reasons,
+            unchecked: report.extent.reasons(report.diagnostics),
             shaders: report
                 .holding
                 .map(|holding| Shaders { checked: holding.checked, skipped: holding.skipped.len() }),

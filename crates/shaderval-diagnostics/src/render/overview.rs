@@ -71,7 +71,7 @@ impl Renderer for Overview {
             self.folders.entry(folder.unwrap_or(".").into()).or_default().add(diagnostic, rules.is_empty());
             self.rules.entry(rule.into()).or_default().add(diagnostic, rules.insert(rule));
         }
-        for reason in &report.extent.reasons {
+        for reason in report.extent.reasons(report.diagnostics) {
             self.unchecked.entry(reason.clone()).or_default().push(report.path.into());
         }
         Ok(())

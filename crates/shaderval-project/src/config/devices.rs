@@ -6,16 +6,21 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use shaderval_pipeline::device::{Device, Profiles};
 
-use crate::disk::{Outcome, read_text};
+use crate::disk::{Outcome, read_json};
+use crate::gate::Gate;
 
-#[derive(Default)]
 pub struct Devices {
+    gate: Gate,
     loaded: FxHashMap<(String, PathBuf), Arc<Device>>,
     /// Every file that a device was read from.
     pub paths: Vec<PathBuf>,
 }
 
 impl Devices {
+    pub fn new(gate: Gate) -> Self {
+        Self { gate, loaded: FxHashMap::default(), paths: Vec::new() }
+    }
+
     /// `name` is as typed, with the folder that its path starts from.
     pub fn load(&mut self, name: &(String, PathBuf)) -> Outcome<Arc<Device>> {
         if !self.loaded.contains_key(name) {
@@ -40,7 +45,7 @@ impl Devices {
         } else {
             "; a device is a profile's file, `webgpu`, or `vulkan1.0` to `vulkan1.4`"
         };
-        let contents = read_text(&path).map_err(|cause| cause + hint)?;
+        let contents = read_json(&self.gate, &path).map_err(|cause| cause + hint)?;
         self.paths.push(path.clone());
         let mut find = |required: &str| self.beside(&path, required);
         Profiles::parse(&contents)
@@ -58,7 +63,8 @@ impl Devices {
         siblings.sort();
         let holds = |sibling: PathBuf| {
             let profiles =
-                Profiles::parse(&read_text(&sibling).ok().filter(|text| text.contains(profile))?).ok()?;
+                Profiles::parse(&read_json(&self.gate, &sibling).ok().filter(|text| text.contains(profile))?)
+                    .ok()?;
             let has_it = profiles.names().any(|name| name == profile);
             has_it.then(|| self.paths.push(sibling)).map(|()| profiles)
         };

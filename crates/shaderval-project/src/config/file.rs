@@ -1,9 +1,11 @@
 //! Reads one shaderval.toml.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use shaderval_diagnostics::Severity;
+use shaderval_diagnostics::text::LineIndex;
+use shaderval_diagnostics::{Diagnostic, Severity};
 use shaderval_options::{Options, Permutations, Specialisation, Style};
 use toml::de::DeTable;
 
@@ -12,7 +14,8 @@ use super::keys::{self, Key};
 use super::pipelines::Tables;
 use super::values::{self, Name, Parsed, Value, check_keys, items, scalar};
 use super::{permutations, specialisations, style};
-use crate::disk::{Outcome, absolute};
+use crate::disk::{Outcome, absolute, read_text};
+use crate::rules::UNUSED_TABLE;
 use shaderval_core::internal::{LEVELS, Severities};
 
 pub const FILE_NAME: &str = "shaderval.toml";
@@ -30,11 +33,16 @@ pub struct Section {
     pub severities: Vec<(String, Option<Severity>)>,
     pub permutations: Option<Arc<Permutations>>,
     pub sets: Vec<Specialisation>,
+    /// The bytes of its `files` in the configuration.
+    pub files_span: Range<usize>,
+    /// Some file of the run has taken it.
+    pub is_used: bool,
 }
 
 #[derive(Default)]
 pub struct ConfigFile {
     pub path: PathBuf,
+    pub text: String,
     /// The folder that its globs and paths start from.
     pub folder: PathBuf,
     include: Option<Globs>,
@@ -53,9 +61,14 @@ pub struct ConfigFile {
 
 impl ConfigFile {
     pub fn read(path: &Path) -> Outcome<Self> {
+        Self::parse(path, read_text(path)?)
+    }
+
+    pub fn parse(path: &Path, text: String) -> Outcome<Self> {
         let folder = absolute(path).parent().unwrap_or(path).to_owned();
         let mut file = Self { path: path.to_owned(), folder, ..Self::default() };
-        values::read(path, |table| file.top(table)).map(|()| file)
+        values::parse(path, &text, |table| file.top(table))?;
+        Ok(Self { text, ..file })
     }
 
     /// `path` starts from the configuration's folder.
@@ -73,6 +86,17 @@ impl ConfigFile {
         let mut sections: Vec<_> = [TOP_SECTION].into_iter().chain(matching).collect();
         sections.dedup();
         sections
+    }
+
+    /// Reports each table whose `files` no file of the run has matched.
+    pub fn unused_tables(&self) -> Vec<Diagnostic> {
+        let lines = LineIndex::new(&self.text);
+        let report = |section: &Section| {
+            let globs: Vec<_> = self.text[section.files_span.clone()].split_whitespace().collect();
+            let message = format!("no shader matches {}, so the table has no effect", globs.join(" "));
+            Diagnostic::new(&UNUSED_TABLE, message, lines.place(section.files_span.clone()))
+        };
+        self.sections[TOP_SECTION + 1..].iter().filter(|section| !section.is_used).map(report).collect()
     }
 
     fn top(&mut self, table: &DeTable<'_>) -> Parsed<()> {
@@ -103,7 +127,7 @@ impl ConfigFile {
                     table.get("files").ok_or((value.span(), format!("each of [[{name}]] needs `files`")))?;
                 globs.extend(Glob::read_all(files)?);
                 self.glob_owners.resize(globs.len(), self.sections.len());
-                self.sections.push(contents);
+                self.sections.push(Section { files_span: files.span(), ..contents });
             }
         }
         self.section_globs = Globs::new(globs);

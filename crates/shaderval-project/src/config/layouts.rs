@@ -6,7 +6,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use shaderval_pipeline::layout::Layout;
 
-use crate::disk::{Outcome, read_text};
+use crate::disk::{Outcome, read_json};
+use crate::gate::Gate;
 
 #[derive(Default)]
 pub struct Layouts {
@@ -15,7 +16,7 @@ pub struct Layouts {
 
 impl Layouts {
     /// `text` is a path that starts from `folder`, or the layout itself.
-    pub fn load(&mut self, text: &str, folder: &Path) -> Outcome<Arc<Layout>> {
+    pub fn load(&mut self, text: &str, folder: &Path, gate: &Gate) -> Outcome<Arc<Layout>> {
         if text.starts_with('{') {
             return Layout::parse(text)
                 .map(Arc::new)
@@ -23,7 +24,8 @@ impl Layouts {
         }
         let path = folder.join(text);
         if !self.by_path.contains_key(&path) {
-            let layout = Layout::parse(&read_text(&path)?).map_err(|cause| format!("{text}: {cause}"))?;
+            let layout =
+                Layout::parse(&read_json(gate, &path)?).map_err(|cause| format!("{text}: {cause}"))?;
             self.by_path.insert(path.clone(), layout.into());
         }
         Ok(Arc::clone(&self.by_path[&path]))

@@ -15,6 +15,7 @@ use super::nearest::Nearest;
 use super::values::{self, Parsed, Value, string};
 use crate::bundle;
 use crate::disk::{Outcome, read_text};
+use crate::gate::Gate;
 use crate::packages::cargo::{self, Crates};
 use crate::packages::npm;
 use crate::packages::sources::Sources;
@@ -41,6 +42,7 @@ pub struct Packages {
 /// What was read for all packages together.
 #[derive(Default)]
 pub struct Consulted {
+    gate: Gate,
     pub paths: Vec<PathBuf>,
     /// By the folders of their shaders, as many packages may depend on one.
     surveys: FxHashMap<PathBuf, Survey>,
@@ -57,7 +59,7 @@ impl Consulted {
     /// Only a package that is named by its path can change.
     fn survey(&mut self, folder: &Path, may_change: bool) -> Survey {
         let survey = self.surveys.entry(folder.to_owned()).or_insert_with(|| {
-            let sources = Sources::under(folder, Format::Wesl);
+            let sources = Sources::under(folder, Format::Wesl, &self.gate);
             let marks_public = sources.headers.iter().any(|(_, header)| header.marks_public);
             let packages = sources.packages().map(str::to_owned).collect();
             if may_change {
@@ -69,12 +71,12 @@ impl Consulted {
     }
 }
 
-impl Default for Packages {
-    fn default() -> Self {
+impl Packages {
+    pub fn new(gate: Gate) -> Self {
         Self {
             nearest: Nearest::named(FILE_NAME),
             installed: FxHashMap::default(),
-            consulted: Consulted::default(),
+            consulted: Consulted { gate, ..Consulted::default() },
         }
     }
 }

@@ -35,6 +35,11 @@ impl<T: Clone> Nearest<T> {
         Ok(found)
     }
 
+    /// Answers for a folder without a look at the disk.
+    pub fn assume(&mut self, folder: PathBuf, found: T) {
+        self.by_folder.insert(folder, Some(found));
+    }
+
     /// The folders in which a new file of this name would be found.
     pub fn into_folders(self) -> impl Iterator<Item = PathBuf> {
         self.by_folder.into_keys()

@@ -17,12 +17,15 @@ pub type Parsed<T> = Result<T, (Range<usize>, String)>;
 
 /// The error names the file, the line and the column.
 pub fn read<T>(path: &Path, interpret: impl FnOnce(&DeTable<'_>) -> Parsed<T>) -> Outcome<T> {
-    let text = read_text(path)?;
+    parse(path, &read_text(path)?, interpret)
+}
+
+pub fn parse<T>(path: &Path, text: &str, interpret: impl FnOnce(&DeTable<'_>) -> Parsed<T>) -> Outcome<T> {
     let table =
-        DeTable::parse(&text).map_err(|error| (error.span().unwrap_or_default(), error.message().to_owned()));
+        DeTable::parse(text).map_err(|error| (error.span().unwrap_or_default(), error.message().to_owned()));
     table.and_then(|table| interpret(table.get_ref())).map_err(|(span, message)| {
         let position =
-            LineIndex::new(&text).place(span).position.map(|at| format!(":{}:{}", at.line, at.column));
+            LineIndex::new(text).place(span).position.map(|at| format!(":{}:{}", at.line, at.column));
         format!("{}{}: {message}", path.display(), position.unwrap_or_default())
     })
 }
@@ -46,8 +49,11 @@ pub fn scalar(value: &Value<'_>, name: &str) -> Parsed<String> {
     match value.get_ref() {
         DeValue::String(text) => Ok(text.to_string()),
         DeValue::Boolean(switch) => Ok(switch.to_string()),
-        DeValue::Integer(number) => {
-            Ok(i64::from_str_radix(number.as_str(), number.radix()).unwrap_or(-1).to_string())
+        DeValue::Integer(number) => i64::from_str_radix(number.as_str(), number.radix())
+            .map(|number| number.to_string())
+            .map_err(|_| (value.span(), "the number is too large for TOML; write it in quotes".to_owned())),
+        DeValue::Float(number) if !number.as_str().parse().is_ok_and(f64::is_finite) => {
+            Err((value.span(), "the number must be finite, and fit in 64 bits".to_owned()))
         }
         DeValue::Float(number) => Ok(number.as_str().to_owned()),
         _ => Err((value.span(), format!("`{name}` takes a string, a Boolean or a number"))),

@@ -7,9 +7,8 @@ use shaderval_diagnostics::Diagnostic;
 use shaderval_diagnostics::text::LineIndex;
 
 use crate::config::pipelines::{PLACEHOLDER, Pattern, Table};
-use crate::disk::{Outcome, read_text, relative, shown_like, with_slashes};
+use crate::disk::{relative, with_slashes};
 use crate::finder::{ConfigId, Finder};
-use crate::plan::ConfigReport;
 use crate::rules::PIPELINE_PATTERN;
 
 /// Each search reads every file's name, so only this many patterns get one.
@@ -24,13 +23,7 @@ pub struct Used {
 }
 
 /// `files` are those of the run, by absolute path.
-pub fn report(
-    finder: &mut Finder<'_>,
-    id: ConfigId,
-    used: &Used,
-    files: &[PathBuf],
-) -> Outcome<Option<ConfigReport>> {
-    let severities = finder.top_settings(id)?.severities.clone();
+pub fn report(finder: &Finder<'_>, id: ConfigId, used: &Used, files: &[PathBuf]) -> Vec<Diagnostic> {
     let config = &finder.configs[id];
     let mut idle = Vec::new();
     for (position, table) in config.pipelines.tables.iter().enumerate() {
@@ -51,10 +44,9 @@ pub fn report(
         idle.extend(unmatched.into_iter().map(|(_, pattern)| (table, Some(pattern))));
     }
     if idle.is_empty() {
-        return Ok(None);
+        return Vec::new();
     }
-    let text = read_text(&config.path)?;
-    let lines = LineIndex::new(&text);
+    let lines = LineIndex::new(&config.text);
     let mut diagnostics = Vec::new();
     for (table, pattern) in idle {
         let place = lines.place(pattern.unwrap_or(&table.stages[0]).span.clone());
@@ -69,9 +61,7 @@ pub fn report(
         let help = searched.and_then(|pattern| nearest_files(table, pattern, files, &config.folder));
         diagnostics.push(Diagnostic::new(&PIPELINE_PATTERN, message, place).with_help(help));
     }
-    severities.apply(&mut diagnostics);
-    let path = shown_like(&config.path, Path::new("."));
-    Ok((!diagnostics.is_empty()).then_some(ConfigReport { path, diagnostics }))
+    diagnostics
 }
 
 fn nearest_files(table: &Table, pattern: &Pattern, files: &[PathBuf], folder: &Path) -> Option<String> {

@@ -33,13 +33,14 @@ pub fn add_pipelines(plan: &mut Plan, finder: &mut Finder<'_>, scanned: &[Config
     for (file, path) in paths.iter().enumerate() {
         let Some((id, _)) = search.finder.config_of(path)? else { continue };
         let config = &search.finder.configs[id];
-        for spelled in config.pipelines.around(path, &config.folder) {
+        for spelled in config.pipelines.around(path, search.finder.base_of(id, path)) {
             search.add(file, id, spelled)?;
         }
     }
     let Search { pipelines, used, left_out, .. } = search;
     for &id in scanned {
-        plan.config_reports.extend(idle::report(finder, id, &used, &paths)?);
+        let diagnostics = idle::report(finder, id, &used, &paths);
+        plan.report_on_config(finder, id, diagnostics)?;
     }
     for ((id, table, stage), count) in left_out {
         let pattern = &finder.configs[id].pipelines.tables[table].stages[stage].path;
@@ -71,7 +72,7 @@ impl Search<'_, '_> {
     fn add(&mut self, asked: usize, id: ConfigId, spelled: Spelled) -> Outcome<()> {
         let config = &self.finder.configs[id];
         let exclude = &config.pipelines.tables[spelled.table].exclude;
-        let is_excluded = |path: &PathBuf| exclude.is_match(seen_from(path, &config.folder));
+        let is_excluded = |path: &PathBuf| exclude.is_match(seen_from(path, self.finder.base_of(id, path)));
         let excluded: Vec<_> = spelled.paths.iter().map(is_excluded).collect();
         self.used.patterns.insert((id, spelled.table, spelled.stage));
         if excluded[spelled.stage] {
@@ -124,8 +125,12 @@ impl Search<'_, '_> {
             self.plan.awaited.insert(shown_like(path, asked));
             return Ok(None);
         }
-        let input =
-            Input { path: shown_like(path, asked), hint: Hint::of(path, None), origin: Origin::Partner };
+        let input = Input {
+            path: shown_like(path, asked),
+            hint: Hint::of(path, None),
+            origin: Origin::Partner,
+            is_link: path.is_symlink(),
+        };
         let position = self.plan.add(input, self.finder)?;
         self.positions.extend(position.map(|position| (key, position)));
         Ok(position)
@@ -135,7 +140,7 @@ impl Search<'_, '_> {
     fn host(&mut self, pipeline: &Pipeline, id: ConfigId, table: usize) -> Outcome<()> {
         let config = &self.finder.configs[id];
         let Some(text) = &config.pipelines.tables[table].layout else { return Ok(()) };
-        let layout = self.finder.layouts.load(text, &config.folder)?;
+        let layout = self.finder.layouts.load(text, &config.folder, &self.plan.gate)?;
         let asked =
             pipeline.iter().filter(|stage| self.plan.files[stage.file].input.origin != Origin::Partner);
         self.plan

@@ -11,7 +11,8 @@ use shaderval_options::{Format, Options};
 
 use super::draft::{Certainty, Draft, array, glob, quoted};
 use crate::discover::{Found, Input, Paths, Scope};
-use crate::disk::{cannot_read, read_text};
+use crate::disk::{cannot_read, read_admitted_text};
+use crate::gate::Gate;
 
 /// The usual names of folders with other people's code, in lower case.
 const VENDORED: [&str; 11] = [
@@ -88,13 +89,17 @@ impl Shader {
 }
 
 impl Inventory {
-    pub fn of_working_folder(db: &Database) -> Self {
+    pub fn of_working_folder(db: &Database, gate: &Gate) -> Self {
         let mut inventory = Self::default();
-        let found = Found::new(everything_under(&[PathBuf::from(".")]), &mut inventory);
+        let found = Found::new(everything_under(&[PathBuf::from(".")]), &mut inventory, gate);
         inventory.errors = found.errors;
         let options = Arc::new(Options { describes: true, ..Options::default() });
         for input in found.inputs {
             let input = Input { path: from_here(&input.path).to_owned(), ..input };
+            if let Err(refusal) = input.pass(gate) {
+                inventory.errors.push(refusal);
+                continue;
+            }
             match input.read().map(|bytes| db.check_once(input.hint, bytes, &options)) {
                 Ok(verdict) if verdict.is_of_no_shader() => {}
                 Ok(verdict) => inventory.shaders.push(Shader { input, verdict }),
@@ -109,7 +114,7 @@ impl Inventory {
         let inputs =
             self.shaders.iter().map(|shader| &shader.input).filter(|input| input.format() == Some(format));
         inputs
-            .filter_map(|input| Some(Text { path: &input.path, text: read_text(&input.path).ok()? }))
+            .filter_map(|input| Some(Text { path: &input.path, text: read_admitted_text(&input.path).ok()? }))
             .collect()
     }
 

@@ -9,7 +9,6 @@ mod placeholders;
 mod preprocessors;
 mod spirv;
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use shaderval_core::internal::database;
@@ -19,8 +18,10 @@ use shaderval_options::Format;
 pub use draft::{Certainty, Draft};
 use inventory::{Inventory, everything_under};
 
-use crate::config::file::FILE_NAME;
+use crate::config::file::{ConfigFile, FILE_NAME};
+use crate::discover::Found;
 use crate::disk::{Outcome, work};
+use crate::finder::Finder;
 use crate::flags::Flags;
 use crate::plan::Plan;
 use crate::save;
@@ -31,20 +32,21 @@ pub fn write_configuration() -> Outcome<Draft> {
     if path.symlink_metadata().is_ok() {
         return Err(format!("{FILE_NAME} is already there, and is left as it is"));
     }
-    let db = database(work());
-    let inventory = Inventory::of_working_folder(&db);
+    let flags = Flags::default();
+    let db = database(work(&flags.gate));
+    let inventory = Inventory::of_working_folder(&db, &flags.gate);
     if inventory.shaders.is_empty() {
         return Err(
             "no shader found in this folder or below it, leaving out those with other people's code".into()
         );
     }
     let mut draft = first_draft(&db, &inventory);
-    File::create_new(path).map_err(|error| format!("cannot write {FILE_NAME}: {error}"))?;
-    save::durably(path, draft.text().as_bytes())?;
     // Features can only be tried once imports resolve, which takes the configuration.
-    let plan = Plan::new(everything_under(&[PathBuf::from(".")]), &Flags::default())?;
-    features::choose(&db, &plan, &mut draft);
-    save::durably(path, draft.text().as_bytes()).map(|()| draft)
+    let mut finder = Finder::new(&flags)?;
+    finder.assume(ConfigFile::parse(path, draft.text())?);
+    let found = Found::new(everything_under(&[PathBuf::from(".")]), &mut finder, &flags.gate);
+    features::choose(&db, &Plan::of(found, finder)?, &mut draft);
+    save::new_file(path, draft.text().as_bytes()).map(|()| draft)
 }
 
 fn first_draft(db: &Database, inventory: &Inventory) -> Draft {

@@ -10,9 +10,11 @@ use shaderval_options::{Format, ModuleIndex, Preprocessing, Preprocessor};
 use super::cargo::{self, Crates};
 use super::sources::Sources;
 use crate::disk::absolute;
+use crate::gate::Gate;
 
 #[derive(Default)]
 pub struct Modules {
+    gate: Gate,
     /// The outermost folders of the run.
     scanned: Vec<PathBuf>,
     /// By the folders that were searched.
@@ -28,6 +30,10 @@ pub struct Consulted {
 }
 
 impl Modules {
+    pub fn new(gate: Gate) -> Self {
+        Self { gate, ..Self::default() }
+    }
+
     /// Each of `folders` comes before those inside it.
     pub fn set_scanned(&mut self, folders: &[PathBuf]) {
         for folder in folders {
@@ -59,7 +65,7 @@ impl Modules {
         let index = self
             .known
             .entry(folders)
-            .or_insert_with_key(|folders| index(folders, &mut self.consulted).into());
+            .or_insert_with_key(|folders| index(folders, &self.gate, &mut self.consulted).into());
         Some(Arc::clone(index))
     }
 }
@@ -84,10 +90,10 @@ impl Search {
     }
 }
 
-fn index(folders: &[PathBuf], consulted: &mut Consulted) -> ModuleIndex {
+fn index(folders: &[PathBuf], gate: &Gate, consulted: &mut Consulted) -> ModuleIndex {
     let mut search = Search::default();
     for folder in folders {
-        let sources = Sources::under(folder, Format::Wgsl);
+        let sources = Sources::under(folder, Format::Wgsl, gate);
         search.add(&sources);
         consulted.files.extend(sources.headers.into_iter().map(|(path, _)| path));
         consulted.folders.extend(sources.folders);
@@ -102,7 +108,7 @@ fn index(folders: &[PathBuf], consulted: &mut Consulted) -> ModuleIndex {
                 if !folders.iter().any(|own| crate_folder.starts_with(own))
                     && searched.insert(crate_folder.clone())
                 {
-                    search.add(&Sources::under(&crate_folder, Format::Wgsl));
+                    search.add(&Sources::under(&crate_folder, Format::Wgsl, gate));
                 }
             }
         }

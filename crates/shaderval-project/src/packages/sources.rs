@@ -7,6 +7,7 @@ use shaderval_options::{Format, Header};
 
 use crate::discover::Found;
 use crate::disk;
+use crate::gate::{Gate, is_shader};
 
 #[derive(Default)]
 pub struct Sources {
@@ -22,10 +23,12 @@ fn holds_sources(folder: &Path) -> bool {
 }
 
 impl Sources {
-    pub fn under(folder: &Path, format: Format) -> Self {
+    pub fn under(folder: &Path, format: Format, gate: &Gate) -> Self {
         let mut found = Found::default();
-        let mut paths = found.scan(folder, &mut holds_sources);
-        paths.retain(|path| Hint::of(path, None).by_extension == Some(format));
+        let mut files = found.scan(folder, &mut holds_sources);
+        files.retain(|file| Hint::of(&file.path, None).by_extension == Some(format));
+        files.retain(|file| !file.is_link || gate.admit(&file.path, is_shader).is_ok());
+        let mut paths: Vec<_> = files.into_iter().map(|file| file.path).collect();
         paths.sort();
         let read = |path: PathBuf| disk::read(&path).ok().map(|bytes| (path, header(format, &bytes)));
         Self { headers: paths.into_iter().filter_map(read).collect(), folders: found.folders }

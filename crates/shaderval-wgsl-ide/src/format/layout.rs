@@ -161,6 +161,9 @@ impl Layout<'_> {
                     self.out.step(Step::NewLine);
                 } else if has_space(before, part) {
                     self.out.step(Step::Space);
+                    if is(before, Attribute) {
+                        self.out.keep_break_if_full(false);
+                    }
                 }
             }
             self.element(part);

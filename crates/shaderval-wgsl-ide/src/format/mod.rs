@@ -9,32 +9,121 @@ use std::ops::Range;
 use shaderval_diagnostics::{Diagnostic, INTERNAL_ERROR};
 use shaderval_engine::editor::Replacement;
 use shaderval_options::Style;
+use shaderval_wgsl::report::allow_comments;
 use shaderval_wgsl::{syntax_diagnostic, with_stack};
-use shaderval_wgsl_syntax::{Problem, Syntax, TokenKind};
+use shaderval_wgsl_syntax::{Module, Problem, Syntax, TokenKind, is_line_break};
 use writer::{Piece, is_closer, pieces};
 
-use crate::tree;
+use crate::tree::{self, Node};
+
+/// Comments in odd places move in more than one pass. No text is known to need this many.
+const MOST_PASSES: usize = 8;
+
+/// A text with its tokens and comments.
+struct Parsed<'a> {
+    text: &'a str,
+    module: Module,
+    root: Node,
+    pieces: Vec<Piece<'a>>,
+    /// All pieces but the commas that end lists.
+    kept: Vec<Piece<'a>>,
+}
+
+impl<'a> Parsed<'a> {
+    fn new(text: &'a str, syntax: Syntax) -> Self {
+        let (module, root) = tree::parse(text.to_owned(), syntax);
+        let pieces = pieces(&root, text);
+        Self { text, module, root, kept: kept(&pieces), pieces }
+    }
+
+    /// Whether some comment stands inside a statement, or before code on its line.
+    fn has_odd_comment(&self) -> bool {
+        use TokenKind::{BraceLeft, BraceRight, Comma, Semicolon};
+        self.pieces.windows(2).any(|pair| match (pair[0].kind, pair[1].kind) {
+            (None, _) => pair[1].line_breaks == 0 || matches!(pair[1].kind, Some(Comma | Semicolon)),
+            (Some(before), None) => !matches!(before, Semicolon | BraceLeft | BraceRight | Comma),
+            (Some(_), Some(_)) => false,
+        })
+    }
+
+    /// For each `allow` comment, the bytes of the lines that decide what it covers, and the tokens that it covers.
+    fn allowances(&self) -> Vec<(Range<usize>, Range<usize>)> {
+        let allowances = allow_comments(&self.module);
+        if allowances.is_empty() {
+            return Vec::new();
+        }
+        let starts: Vec<_> =
+            self.kept.iter().filter(|piece| piece.kind.is_some()).map(|piece| piece.start).collect();
+        let token_at = |offset| starts.partition_point(|&start| start < offset);
+        let line_start = |at: usize| self.text[..at].trim_end_matches(|c| !is_line_break(c)).len();
+        let line_end =
+            |at: usize| self.text[at..].find(is_line_break).map_or(self.text.len(), |length| at + length);
+        let describe = |offset: usize, covered: Range<usize>| {
+            let lines = line_start(covered.start.min(offset))..line_end(covered.start.max(offset));
+            (lines, token_at(covered.start)..token_at(covered.end))
+        };
+        allowances.into_iter().map(|allowance| describe(allowance.offset, allowance.covered)).collect()
+    }
+}
 
 /// The replacements that format a text, in order. The error is its first syntax error.
 pub fn replacements(text: &str, syntax: Syntax, style: Style) -> Result<Vec<Replacement>, Box<Diagnostic>> {
     with_stack(|| {
-        let (module, root) = tree::parse(text.to_owned(), syntax);
+        let original = Parsed::new(text, syntax);
         // These two leave the shape of the text known.
-        let mut errors = module.errors.iter();
+        let mut errors = original.module.errors.iter();
         if let Some(error) =
             errors.find(|error| !matches!(error.problem, Problem::Redeclaration | Problem::Placeholder))
         {
-            return Err(syntax_diagnostic(&module, error).into());
+            return Err(syntax_diagnostic(&original.module, error).into());
         }
-        let before = pieces(&root, text);
-        let formatted = printer::print(&layout::steps(&root, &before), style, line_break_of(text));
-        let after = pieces(&tree::parse(formatted.clone(), syntax).1, &formatted);
-        differences((text, &before), (&formatted, &after)).ok_or_else(|| {
+        settled(&original, syntax, style).ok_or_else(|| {
             let message =
                 "formatting would change more than blank space, which is a bug; the file is left as it is";
             Diagnostic::of_file(&INTERNAL_ERROR, message).into()
         })
     })
+}
+
+/// Formats until a further pass would change nothing.
+fn settled(original: &Parsed<'_>, syntax: Syntax, style: Style) -> Option<Vec<Replacement>> {
+    let changes = one_pass(original, syntax, style)?;
+    if changes.is_empty() || !original.has_odd_comment() && !original.text.contains("shaderval:") {
+        return Some(changes);
+    }
+    let mut text = Replacement::apply(&changes, original.text);
+    for _ in 1..MOST_PASSES {
+        let changes = one_pass(&Parsed::new(&text, syntax), syntax, style)?;
+        if changes.is_empty() {
+            break;
+        }
+        text = Replacement::apply(&changes, &text);
+    }
+    differences(original, &Parsed::new(&text, syntax), &[])
+}
+
+/// `None` if the result would have other tokens or comments.
+fn one_pass(old: &Parsed<'_>, syntax: Syntax, style: Style) -> Option<Vec<Replacement>> {
+    let printed = printer::print(&layout::steps(&old.root, &old.pieces), style, line_break_of(old.text));
+    let new = Parsed::new(&printed, syntax);
+    let allowances = old.allowances();
+    // An `allow` comment goes by lines. Where it would cover other tokens, those lines keep their breaks.
+    let mut pinned = vec![false; allowances.len()];
+    loop {
+        let lines = allowances.iter().zip(&pinned).filter(|(_, is_pinned)| **is_pinned);
+        let lines: Vec<_> = lines.map(|((lines, _), _)| lines.clone()).collect();
+        let changes = differences(old, &new, &lines)?;
+        if allowances.is_empty() {
+            return Some(changes);
+        }
+        let after = Parsed::new(&Replacement::apply(&changes, old.text), syntax).allowances();
+        for (position, is_pinned) in pinned.iter_mut().enumerate() {
+            *is_pinned |= allowances[position].1 != after.get(position)?.1;
+        }
+        if pinned.iter().filter(|is_pinned| **is_pinned).count() == lines.len() {
+            return Some(changes);
+        }
+    }
 }
 
 pub fn format(text: &str, syntax: Syntax, style: Style) -> Result<String, Box<Diagnostic>> {
@@ -76,26 +165,30 @@ fn switch(piece: &Piece<'_>) -> Option<bool> {
     }
 }
 
-/// `None` unless the two texts have the same tokens and comments.
-fn differences(
-    (old, before): (&str, &[Piece<'_>]),
-    (new, after): (&str, &[Piece<'_>]),
-) -> Option<Vec<Replacement>> {
-    let [before, after] = [kept(before), kept(after)];
-    if !before
+/// `None` unless the two texts have the same tokens and comments. The `pinned` lines, which are in order, are neither
+/// broken nor joined.
+fn differences(old: &Parsed<'_>, new: &Parsed<'_>, pinned: &[Range<usize>]) -> Option<Vec<Replacement>> {
+    if !old
+        .kept
         .iter()
         .map(|piece| (piece.kind, piece.text))
-        .eq(after.iter().map(|piece| (piece.kind, piece.text)))
+        .eq(new.kept.iter().map(|piece| (piece.kind, piece.text)))
     {
         return None;
     }
     let mut is_on = true;
     let mut replacements = Vec::new();
-    for (position, (span, replacement)) in gaps(old, &before).into_iter().zip(gaps(new, &after)).enumerate() {
-        if is_on && old[span.clone()] != new[replacement.clone()] {
-            replacements.push(Replacement { span, text: new[replacement].to_owned() });
+    for (position, (span, new_span)) in
+        gaps(old.text, &old.kept).into_iter().zip(gaps(new.text, &new.kept)).enumerate()
+    {
+        let (before, after) = (&old.text[span.clone()], &new.text[new_span]);
+        let next_pinned = pinned.get(pinned.partition_point(|lines| lines.end < span.start));
+        let is_pinned = next_pinned.is_some_and(|lines| lines.start <= span.end)
+            && before.contains(is_line_break) != after.contains(is_line_break);
+        if is_on && !is_pinned && before != after {
+            replacements.push(Replacement { span, text: after.to_owned() });
         }
-        is_on = before.get(position).and_then(switch).unwrap_or(is_on);
+        is_on = old.kept.get(position).and_then(switch).unwrap_or(is_on);
     }
     Some(replacements)
 }

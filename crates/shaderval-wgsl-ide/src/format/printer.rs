@@ -15,6 +15,10 @@ pub enum Step<'a> {
     Break,
     /// A new line if what comes before the next break of its group does not fit.
     BreakIfFull,
+    /// The author began a line here. It stays if joining the two would pass the width.
+    AuthorsBreak {
+        indents: bool,
+    },
     /// A new line, which breaks every group around it.
     NewLine,
     /// The same, after a comment. Code that has no break of its own here is indented further.
@@ -47,6 +51,7 @@ fn widths(steps: &[Step<'_>]) -> Vec<Option<usize>> {
     let mut groups = Vec::<Measured>::new();
     let mut from_end = 0;
     let mut next_break = 0;
+    let mut next_authors_break = 0;
     for (width, step) in widths.iter_mut().zip(steps).rev() {
         match *step {
             Step::Text(text) => from_end += columns(text),
@@ -69,7 +74,18 @@ fn widths(steps: &[Step<'_>]) -> Vec<Option<usize>> {
                 *width = Some(from_end - std::mem::replace(&mut group.next_own_break, from_end));
                 group.must_break |= matches!(step, Step::NewLine | Step::EndOfComment);
             }
-            Step::LastText(_) | Step::EmptyLine | Step::TrailingComma | Step::Indent | Step::Dedent => {}
+            Step::AuthorsBreak { .. } => {
+                *width = Some(from_end - next_break.max(next_authors_break));
+                next_authors_break = from_end;
+            }
+            // The comma is there only if the list is broken, so it counts for the last element and not for the list.
+            Step::TrailingComma => {
+                next_break = next_break.saturating_sub(1);
+                if let Some(group) = groups.last_mut() {
+                    group.next_own_break = group.next_own_break.saturating_sub(1);
+                }
+            }
+            Step::LastText(_) | Step::EmptyLine | Step::Indent | Step::Dedent => {}
         }
     }
     widths
@@ -166,6 +182,9 @@ pub fn print(steps: &[Step<'_>], style: Style, line_break: &str) -> String {
             Step::Space => printer.want(Gap::Space),
             Step::Break | Step::NewLine if breaks => printer.want(Gap::NewLine),
             Step::BreakIfFull if breaks && !fits => printer.want(Gap::NewLine),
+            Step::AuthorsBreak { indents } if breaks && !fits && printer.gap < Gap::Continuation => {
+                printer.want(if indents { Gap::Continuation } else { Gap::NewLine })
+            }
             Step::EndOfComment => printer.want(Gap::Continuation),
             Step::EmptyLine if printer.gap == Gap::NewLine => printer.want(Gap::EmptyLine),
             Step::TrailingComma if breaks => printer.write(","),
@@ -173,7 +192,12 @@ pub fn print(steps: &[Step<'_>], style: Style, line_break: &str) -> String {
             Step::Close => _ = is_broken.pop(),
             Step::Indent => printer.depth += 1,
             Step::Dedent => printer.depth -= 1,
-            Step::Break | Step::NewLine | Step::BreakIfFull | Step::EmptyLine | Step::TrailingComma => {}
+            Step::Break
+            | Step::NewLine
+            | Step::BreakIfFull
+            | Step::AuthorsBreak { .. }
+            | Step::EmptyLine
+            | Step::TrailingComma => {}
         }
     }
     if !printer.text.is_empty() {

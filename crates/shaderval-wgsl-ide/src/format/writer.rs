@@ -120,6 +120,14 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Lets the next piece begin a line if the author had it do so.
+    pub fn keep_break_if_full(&mut self, indents: bool) {
+        let is_offered = matches!(self.steps.last(), Some(Step::AuthorsBreak { .. }));
+        if self.pieces[self.next].line_breaks > 0 && !is_offered {
+            self.steps.push(Step::AuthorsBreak { indents });
+        }
+    }
+
     /// Writes all comments before the next token.
     pub fn leading_comments(&mut self) {
         self.trailing_comments();
@@ -134,6 +142,7 @@ impl<'a> Writer<'a> {
                 self.steps.push(Step::Space);
             }
             self.keep_empty_line();
+            self.keep_break_if_full(true);
             self.steps.push(Step::Text(comment.text));
             if ends_line {
                 self.steps.push(Step::NewLine);
@@ -155,6 +164,7 @@ impl<'a> Writer<'a> {
         {
             self.steps.push(Step::NewLine);
         }
+        self.keep_break_if_full(!matches!(token.kind, Some(BraceLeft | Else)));
         self.steps.push(Step::Text(token.text));
         self.last = Some(token);
         self.pass();

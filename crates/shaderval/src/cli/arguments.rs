@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, Parser, ValueEnum};
 use shaderval_diagnostics::Severity;
 use shaderval_options::{Format, Options, SettingKind};
-use shaderval_project::{ConfigChoice, Flags, LEVELS, Outcome, Paths, Plan};
+use shaderval_project::{ConfigChoice, Flags, Gate, LEVELS, Outcome, Paths, Plan};
 
 /// One fast, incremental validator for SPIR-V, WGSL and DXIL.
 #[derive(Parser)]
@@ -113,6 +113,14 @@ pub struct ConfigFlags {
     /// Read no shaderval.toml
     #[arg(long, conflicts_with = "config")]
     pub no_config: bool,
+    /// Files with no shaderval.toml above them, as in a build folder, take the one that applies in this folder
+    #[arg(long, value_name = "DIR")]
+    pub config_from: Option<PathBuf>,
+    /// A folder outside the project in which any file may be read and quoted
+    #[arg(long, value_name = "DIR")]
+    pub source_root: Vec<PathBuf>,
+    #[arg(skip)]
+    pub gate: Gate,
 }
 
 #[derive(Args)]
@@ -165,9 +173,6 @@ pub struct Check {
     /// Touch this file on success, and remove it on failure
     #[arg(long, value_name = "FILE")]
     pub stamp: Option<PathBuf>,
-    /// A folder outside the project whose sources a report may quote, where debug information names them
-    #[arg(long, value_name = "DIR")]
-    pub source_root: Vec<PathBuf>,
     #[command(flatten)]
     pub config: ConfigFlags,
     #[command(flatten)]
@@ -361,8 +366,13 @@ impl ConfigFlags {
             None if self.no_config => ConfigChoice::Nothing,
             None => ConfigChoice::Nearest,
         };
+        for folder in &self.source_root {
+            self.gate.allow_reading(folder);
+        }
         Flags {
             config,
+            config_from: self.config_from.clone(),
+            gate: self.gate.clone(),
             options: shaderval_project::OptionFlags(options.0.clone()),
             severities: severities.0.clone(),
         }

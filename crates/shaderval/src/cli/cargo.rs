@@ -23,6 +23,7 @@ pub fn check(arguments: Vec<OsString>) -> Outcome<()> {
     let in_out_dir = std::env::var_os("OUT_DIR").map(|out| Path::new(&out).join("shaderval"));
     arguments.cache.cache_dir =
         super::cache::named_folder(arguments.cache.cache_dir.as_deref()).or(in_out_dir);
+    super::overwriting::refuse_other_files(&arguments)?;
     let mut report = Vec::new();
     let Checked { status, dependencies } = check::check(&arguments, Box::new(&mut report), false)?;
     let paths = dependencies.iter().chain(&lists).filter_map(|path| path.to_str());

@@ -10,12 +10,12 @@ use rustc_hash::FxHashSet;
 use shaderval_core::internal::{Answer, DiskCache, count_file, database};
 use shaderval_engine::{Database, Key, Store, Work};
 use shaderval_project::disk::{self, cannot_read};
-use shaderval_project::{Baseline, Origin, Plan, Planned};
+use shaderval_project::{Baseline, Origin, Plan, Planned, save};
 
 use super::arguments::Check;
 use super::output::Output;
 use super::terminal::{Outcome, Status, say};
-use super::{batch, depfile};
+use super::{batch, depfile, overwriting};
 
 pub struct Checked {
     pub status: Status,
@@ -94,6 +94,7 @@ impl Collector<'_> {
 /// `lists` are the files that the arguments were read from.
 pub fn run(arguments: &Check, lists: Vec<PathBuf>) -> Outcome {
     let start = SystemTime::now();
+    overwriting::refuse_other_files(arguments)?;
     depfile::remove_stamp(arguments);
     let Checked { status, mut dependencies } = check(arguments, Box::new(io::stdout()), true)?;
     dependencies.extend(lists);
@@ -108,7 +109,7 @@ pub fn check<'a>(
 ) -> Outcome<Checked> {
     let plan = arguments.inputs.plan(&arguments.flags())?;
     let baseline = match &arguments.write_baseline {
-        Some(path) => Some(Baseline::empty(path)),
+        Some(path) => Some(Baseline::to_rewrite(path, &plan)?),
         None => arguments.baseline.as_deref().map(Baseline::read).transpose()?,
     };
     let mut output = Output::new(arguments, plan.asked().len(), reports, is_process);
@@ -126,7 +127,7 @@ pub fn check<'a>(
     let folder = if arguments.no_cache { None } else { arguments.cache.folder() };
     let cache = folder.map(|folder| DiskCache::open(&folder, arguments.cache.cache_size));
     let store = cache.clone().map(|cache| cache as Arc<dyn Store>);
-    let db = database(Work { store, audit: arguments.audit, ..disk::work() });
+    let db = database(Work { store, audit: arguments.audit, ..disk::work(&plan.gate) });
     let needs_dependencies = arguments.depfile.is_some() || arguments.stamp.is_some() || !is_process;
     let mut collector = Collector {
         arguments,
@@ -146,10 +147,10 @@ pub fn check<'a>(
         // Freeing every memo would take longer than ending the process.
         std::mem::forget(db);
     }
-    if let Some(warning) = cache.and_then(|cache| cache.commit()) {
+    if let Some(warning) = cache.and_then(|cache| save::uninterrupted(|| cache.commit())) {
         say("warning", &warning);
     }
-    // A baseline of some of the files would silently forget the others.
+    // The faults of a file that could not be read would be forgotten.
     if arguments.write_baseline.is_some() && output.status != Status::Trouble {
         baseline.iter().try_for_each(Baseline::write)?;
     }

@@ -57,6 +57,15 @@ fn rules(target: &str, dependencies: &[PathBuf]) -> String {
     format!("{target}:{list}\n\n{empty_rules}")
 }
 
+/// Whether the bytes have the form that [`rules`] gives them.
+pub fn is_one(bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    let Some((rule, empty_rules)) = text.split_once("\n\n") else { return false };
+    let mut names = rule.split(" \\\n  ");
+    names.next().is_some_and(|target| target.ends_with(':') && !target.contains('\n'))
+        && names.map(|name| format!("{name}:")).eq(empty_rules.lines())
+}
+
 fn warn_of(path: &Path) {
     say(
         "warning",

@@ -40,7 +40,11 @@ pub fn apply_safe_fixes(plan: &Plan, jobs: Option<NonZeroUsize>) -> Vec<String> 
     }
     let has_fixes = |file: &&Planned| matches!(file.input.format(), Some(Format::Wgsl | Format::Wesl));
     let mut roots: Vec<_> = plan.asked().iter().filter(has_fixes).collect();
-    let mut writable: BTreeSet<_> = roots.iter().map(|file| absolute(&file.input.path)).collect();
+    let mut writable: BTreeSet<_> = roots
+        .iter()
+        .filter(|file| plan.may_rewrite(&file.input))
+        .map(|file| absolute(&file.input.path))
+        .collect();
     let mut fixed = BTreeSet::new();
     let mut count = 0;
     let mut errors = Vec::new();
@@ -48,7 +52,7 @@ pub fn apply_safe_fixes(plan: &Plan, jobs: Option<NonZeroUsize>) -> Vec<String> 
         let mut by_file = BTreeMap::<_, Vec<_>>::new();
         let mut unfinished = Vec::new();
         batch::run(
-            &database(disk::work()),
+            &database(disk::work(&plan.gate)),
             &roots,
             jobs,
             |db, root| mends_of(db, root),
@@ -119,7 +123,7 @@ fn apply(path: &Path, mends: &[Mend]) -> Outcome<usize> {
     }
     let text = decode(&original)?;
     if mends.iter().any(|mend| mend.drops_mark) {
-        return save::durably(path, text.as_bytes()).map(|()| 1);
+        return save::unless_changed(path, &original, text.as_bytes()).map(|()| 1);
     }
     let lines = LineIndex::with_breaks(&text, shaderval_wgsl_ide::EDITOR.is_line_break);
     let replacement = |edit: &TextEdit| Replacement {
@@ -132,5 +136,6 @@ fn apply(path: &Path, mends: &[Mend]) -> Outcome<usize> {
     // Several faults may want one change, such as an `enable`. One that overlaps another waits for the next round.
     replacements.dedup_by(|later, earlier| later == earlier || later.span.start < earlier.span.end);
     let fixed = Replacement::apply(&replacements, &text);
-    save::durably(path, &rewrite::encoded_like(&original, &fixed)).map(|()| replacements.len())
+    save::unless_changed(path, &original, &rewrite::encoded_like(&original, &fixed))
+        .map(|()| replacements.len())
 }

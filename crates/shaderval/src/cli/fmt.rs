@@ -22,7 +22,9 @@ pub fn run(arguments: &Fmt) -> Outcome {
     let plan =
         arguments.inputs.plan(&arguments.config.with(&OptionFlags::default(), &SeverityFlags::default()))?;
     // A folder may hold shaders of other languages too.
-    let is_wanted = |file: &&Planned| file.input.origin != Origin::Folder || is_wgsl(file.input.format());
+    let is_wanted = |file: &&Planned| {
+        (file.input.origin != Origin::Folder || is_wgsl(file.input.format())) && plan.may_rewrite(&file.input)
+    };
     let files: Vec<_> = plan.asked().iter().filter(is_wanted).collect();
     let mut status = Status::Valid;
     let mut take = |outcome: Result<Status, Refusal>| {
@@ -36,10 +38,15 @@ pub fn run(arguments: &Fmt) -> Outcome {
     if files.is_empty() && plan.excluded == 0 {
         take(Err((Status::Trouble, "no WGSL or WESL file found".into())));
     }
-    let finish = |file: &&Planned, formatted: Result<_, _>| {
-        take(formatted.and_then(|formatted| deliver(file, formatted, arguments.check)))
-    };
-    batch::run(&database(work()), &files, None, |_, file| formatted(file), finish);
+    // Files are written after the threads have ended, so that a signal can wait for the file that is being written.
+    let mut results = Vec::new();
+    let db = database(work(&plan.gate));
+    batch::run(&db, &files, None, |_, file| formatted(file), |_, result| results.push(result));
+    for (file, result) in files.into_iter().zip(results) {
+        take(result.and_then(|change| {
+            change.map_or(Ok(Status::Valid), |change| deliver(file, change, arguments.check))
+        }));
+    }
     Ok(status)
 }
 
@@ -48,11 +55,12 @@ fn is_wgsl(format: Option<Format>) -> bool {
 }
 
 struct Formatted {
+    original: Vec<u8>,
     bytes: Vec<u8>,
-    has_changed: bool,
 }
 
-fn formatted(Planned { input, settings }: &Planned) -> Result<Formatted, Refusal> {
+/// `None` for a file that is already in the style.
+fn formatted(Planned { input, settings }: &Planned) -> Result<Option<Formatted>, Refusal> {
     let path = input.path.display();
     let original = input.read().map_err(|error| (Status::Trouble, cannot_read(&input.path, &error)))?;
     let is_unnamed = input.origin == Origin::Stdin && input.format().is_none();
@@ -73,7 +81,7 @@ fn formatted(Planned { input, settings }: &Planned) -> Result<Formatted, Refusal
         (Status::Invalid, format!("{path}{}: {}", place.unwrap_or_default(), fault.headline()))
     })?;
     let bytes = rewrite::encoded_like(&original, &text);
-    Ok(Formatted { has_changed: bytes != original, bytes })
+    Ok((bytes != original || input.origin == Origin::Stdin).then_some(Formatted { original, bytes }))
 }
 
 fn deliver(
@@ -81,14 +89,16 @@ fn deliver(
     formatted: Formatted,
     only_checks: bool,
 ) -> Result<Status, Refusal> {
-    let delivered = match (only_checks, input.origin, formatted.has_changed) {
+    let delivered = match (only_checks, input.origin, formatted.bytes != formatted.original) {
         (true, _, true) => {
             print(&format!("{}\n", printable(&input.path.to_string_lossy()))).map(|()| Status::Invalid)
         }
         (false, Origin::Stdin, _) => {
             written(io::stdout().write_all(&formatted.bytes)).map(|()| Status::Valid)
         }
-        (false, _, true) => save::durably(&input.path, &formatted.bytes).map(|()| Status::Valid),
+        (false, _, true) => {
+            save::unless_changed(&input.path, &formatted.original, &formatted.bytes).map(|()| Status::Valid)
+        }
         (_, _, false) => Ok(Status::Valid),
     };
     delivered.map_err(|message| (Status::Trouble, message))

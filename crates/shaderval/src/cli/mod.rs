@@ -16,6 +16,7 @@ mod fmt;
 mod heap;
 mod init;
 mod output;
+mod overwriting;
 #[cfg(feature = "wgsl")]
 mod permutations;
 mod pipelines;

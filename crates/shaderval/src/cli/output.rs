@@ -58,7 +58,7 @@ impl<'a> Output<'a> {
         let renderer: Box<dyn Renderer + Send> = match arguments.format {
             format if arguments.summary => Box::new(render::Overview::new(format == ReportFormat::Json)),
             ReportFormat::Human => {
-                let sources = Sources::new(&arguments.source_root);
+                let sources = Sources::new(&arguments.config);
                 Box::new(render::Human::new(is_stdout && is_colored(), move |module, source| {
                     sources.read(module, source)
                 }))
@@ -196,6 +196,9 @@ impl<'a> Output<'a> {
             let mut words = vec![file.to_string_lossy().into_owned()];
             if let Some(config) = self.flags.config.file() {
                 words.extend(["--config".into(), config.to_string_lossy().into_owned()]);
+            }
+            if let Some(folder) = &self.flags.config_from {
+                words.extend(["--config-from".into(), folder.to_string_lossy().into_owned()]);
             }
             words.extend(self.flags.options.words());
             let command = shell_words(words.iter().chain(&diagnostic.condition.flags).map(String::as_str));

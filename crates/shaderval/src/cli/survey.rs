@@ -16,7 +16,7 @@ pub fn each_file(
 ) -> Outcome {
     let mut problems: Vec<_> = plan.errors.iter().map(|error| (Status::Trouble, error.clone())).collect();
     problems.extend(plan.lacks_shaders().then(|| (Status::Trouble, "no shader found".to_owned())));
-    let db = database(work());
+    let db = database(work(&plan.gate));
     for Planned { input, settings } in plan.asked() {
         let bytes = input.read();
         if bytes.as_ref().is_ok_and(|bytes| input.hint.finds_nothing_in(bytes)) {

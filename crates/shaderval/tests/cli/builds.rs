@@ -20,13 +20,14 @@ fn a_run_that_is_killed_leaves_no_stamp() {
 #[cfg(unix)]
 fn a_baseline_that_cannot_be_written_leaves_the_old_one() {
     let project = Project::new();
-    project.write("a.spv", assemble(INVALID)).write("baseline.json", "the old one");
+    let old = r#"{"version": 1, "faults": {}}"#;
+    project.write("a.spv", assemble(INVALID)).write("baseline.json", old);
     // With no room for any file, each write fails as on a full disk.
     let script =
         r#"trap '' XFSZ; ulimit -f 0; exec "$0" check --no-cache --write-baseline baseline.json a.spv"#;
     let run = Run::of(project.command("sh", "-c").args([script, BINARY]));
     assert!(run.status == 2 && run.stderr.contains("cannot write baseline.json"), "{run:?}");
-    assert_eq!(fs::read_to_string(project.path("baseline.json")).unwrap(), "the old one");
+    assert_eq!(fs::read_to_string(project.path("baseline.json")).unwrap(), old);
     assert_eq!(fs::read_dir(project.path("")).unwrap().count(), 2);
 }
 
@@ -96,4 +97,53 @@ fn a_report_quotes_no_source_outside_the_project() {
         std::os::unix::fs::symlink(target, project.path(link)).unwrap();
         assert!(!is_quoted(link, &[]));
     }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_signal_during_a_write_leaves_no_temporary_file() {
+    let project = Project::new();
+    // The system sends a signal at the first byte that is written.
+    let script = r#"ulimit -c 0; ulimit -f 0; "$0" $1 2>/dev/null; exit 0"#;
+    project.write("a.spv", assemble(INVALID));
+    for command in ["check --no-cache --write-baseline known.json a.spv", "init"] {
+        Run::of(project.command("sh", "-c").args([script, BINARY, command]));
+        assert_eq!(fs::read_dir(project.path("")).unwrap().count(), 1, "{command}");
+    }
+}
+
+#[test]
+fn an_output_replaces_only_its_own_kind() {
+    let others = [
+        ("a.WGSL", "fn f() {}"),
+        ("empty.wesl", ""),
+        ("shaderval.toml", ""),
+        ("Makefile", "all: a\n\ttrue\n\n"),
+        ("lock.json", r#"{"version": 1}"#),
+    ];
+    for flag in ["--write-baseline", "--depfile", "--stamp"] {
+        let project = Project::new();
+        project.write("b.spv", permutation(1));
+        for (name, text) in others {
+            assert_eq!(
+                project.write(name, text).run(&format!("check {flag} {name} b.spv")).status,
+                2,
+                "{name}"
+            );
+            assert_eq!(fs::read_to_string(project.path(name)).unwrap(), text);
+        }
+        for _ in ["new", "replaced"] {
+            assert_eq!(project.run(&format!("check {flag} out b.spv")).status, 0);
+        }
+    }
+}
+
+#[test]
+fn a_build_folder_outside_the_sources_can_take_their_configuration() {
+    let project = Project::new();
+    project.write("sources/shaderval.toml", "[[overrides]]\nfiles = 'mobile/*'\nmax-function-args = 0");
+    project.write("build/mobile/a.spv", permutation(1)).write("build/b.spv", permutation(1));
+    let mut command = project.command(BINARY, "check --format json --config-from ../sources mobile b.spv");
+    let reports = Run::of(command.current_dir(project.path("build"))).json();
+    assert_eq!([&reports[0]["valid"], &reports[1]["valid"]], [true, false]);
 }

@@ -103,3 +103,54 @@ fn the_depfile_lists_all_that_was_read_and_a_failure_removes_the_stamp() {
     project.write("s/bad.spv", assemble(INVALID));
     assert!(check() == 1 && !project.path("out/ok").exists());
 }
+
+#[test]
+fn a_new_baseline_keeps_the_files_that_were_not_checked() {
+    let project = Project::new();
+    for name in ["a.spv", "b.spv", "s/gone.spv"] {
+        project.write(name, assemble(INVALID));
+    }
+    project.run("check . --write-baseline known.json");
+    std::fs::rename(project.path("s/gone.spv"), project.path("s/new.spv")).unwrap();
+    project.write("a.spv", assemble(VALID)).run("check a.spv s --write-baseline known.json");
+    project.write("a.spv", assemble(INVALID)).write("s/gone.spv", assemble(INVALID));
+    let faults = project.run("check . --format json --baseline known.json").faults();
+    assert_eq!(faults, ["./a.spv error stage-limitation", "./s/gone.spv error stage-limitation"]);
+}
+
+#[test]
+fn a_file_that_cannot_be_read_as_a_shader_is_never_valid() {
+    let project = Project::new();
+    project
+        .write("zeros.spv", [0; 8])
+        .write("cut.spv", &permutation(1)[..10])
+        .write("a.spvasm", "OpNonsense");
+    project.run("check . --write-baseline known.json");
+    for flags in [". --baseline known.json", "zeros.spv --allow file-format", "zeros.spv --warn file-format"]
+    {
+        for report in project.run(&format!("check --format json {flags}")).json() {
+            assert!(report["status"] == "skipped" && report["unchecked"][0].is_string(), "{report}");
+        }
+    }
+}
+
+#[test]
+fn a_number_that_is_too_large_is_refused() {
+    let project = Project::new();
+    project.write("a.spv", assemble(VALID));
+    for number in ["99999999999999999999", "0xffffffffffffffffffff", "1e999"] {
+        let run =
+            project.write("shaderval.toml", format!("constant = {{ N = {number} }}")).run("check a.spv");
+        assert!(run.status == 2 && run.stderr.contains("shaderval.toml:1:18: "), "{run:?}");
+    }
+}
+
+#[test]
+fn a_table_that_matches_no_shader_is_reported_by_a_scan_of_its_folder() {
+    let project = Project::new();
+    let tables = ["overrides", "permutations", "specialisations"]
+        .map(|name| format!("[[{name}]]\nfiles = 'mobil/**'\n"));
+    project.write("mobile/a.spv", assemble(VALID)).write("shaderval.toml", tables.concat());
+    assert_eq!(project.run("check --format json .").faults(), ["shaderval.toml warning unused-table"; 3]);
+    assert!(project.run("check --format json mobile").faults().is_empty());
+}

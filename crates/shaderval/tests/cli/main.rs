@@ -12,6 +12,8 @@ mod dxil_reflection;
 #[cfg(all(feature = "wgsl", feature = "dxil"))]
 mod embedded;
 mod folders;
+#[cfg(all(feature = "wgsl", unix))]
+mod gate;
 #[cfg(feature = "wgsl")]
 mod init;
 #[cfg(feature = "wgsl")]

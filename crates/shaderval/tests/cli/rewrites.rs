@@ -252,3 +252,34 @@ fn lints_are_off_until_they_are_named() {
     project.write("shaderval.toml", "[rules]\nunused-parameter = 'deny'");
     assert_eq!(faults(""), ["a.wgsl error unused-parameter"]);
 }
+
+#[test]
+#[cfg(unix)]
+fn a_rewritten_file_keeps_its_other_names() {
+    let project = Project::new();
+    for text in [CROWDED, "fn    f(   )    {      return;       }"] {
+        project.write("a.wgsl", text);
+        let _ = fs::hard_link(project.path("a.wgsl"), project.path("other"));
+        assert_eq!((project.run("fmt a.wgsl").status, &*read(&project, "other")), (0, FORMATTED));
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_scan_rewrites_only_the_projects_own_files() {
+    const LACKING: &str = "const  a = 1";
+    for (command, text) in [("fmt .", CROWDED), ("check --fix .", LACKING)] {
+        let (project, outside) = (Project::new(), Project::new());
+        outside.write("folder/a.wgsl", text).write("b.wgsl", text);
+        project.write("own.wgsl", text).write("node_modules/p/a.wgsl", text);
+        project.write("vendor/c/a.wgsl", text).write("vendor/c/.cargo-checksum.json", "{}");
+        for name in ["folder", "b.wgsl"] {
+            std::os::unix::fs::symlink(outside.path(name), project.path(name)).unwrap();
+        }
+        project.run(command);
+        assert_ne!(read(&project, "own.wgsl"), text);
+        for name in ["folder/a.wgsl", "b.wgsl", "node_modules/p/a.wgsl", "vendor/c/a.wgsl"] {
+            assert_eq!(read(&project, name), text, "{command}: {name}");
+        }
+    }
+}

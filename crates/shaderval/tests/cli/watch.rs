@@ -189,3 +189,17 @@ fn a_preprocessors_modules_are_watched_outside_the_folder_too() {
         assert_eq!(watch.round().0, [verdict]);
     }
 }
+
+#[test]
+#[cfg(all(feature = "wgsl", target_os = "linux"))]
+fn a_file_is_not_read_between_its_truncation_and_its_first_byte() {
+    use std::io::Write;
+    let project = Project::new();
+    let watch = Watch::new(project.write("s/a.wgsl", "fn f() {}"));
+    watch.round();
+    let mut file = fs::File::create(project.path("s/a.wgsl")).unwrap();
+    std::thread::sleep(Duration::from_millis(40));
+    file.write_all(b"fn f() { nope(); }").unwrap();
+    drop(file);
+    assert_eq!(watch.round().0, ["s/a.wgsl invalid"]);
+}

@@ -103,6 +103,38 @@ fn a_rename_that_would_break_the_shader_is_refused() {
 }
 
 #[test]
+fn what_a_dependency_declares_is_not_renamed() {
+    let outside = crate::common::Project::new();
+    outside.write("m.wesl", "fn far() {}");
+    let config = format!(
+        "[package]\nnpm = 'node_modules/p'\ncargo = 'registry/c'\nown = 'own'\nfar = '{}'",
+        outside.path("").display()
+    );
+    let main = "import npm::m::a as short;\n@fragment fn main() { short(); npm::m::a(); cargo::m::b(); far::m::far(); own::m::c(); }";
+    let files = [
+        ("shaderval.toml", &*config),
+        ("main.wesl", main),
+        ("node_modules/p/m.wesl", "fn a() {}"),
+        ("registry/c/m.wesl", "fn b() {}"),
+        ("registry/c/.cargo-ok", ""),
+        ("own/m.wesl", "fn c() {}"),
+    ];
+    let mut editor = Editor::with(&files, json!({}));
+    editor.open("main.wesl", main);
+    for marked in ["npm::m::|a()", "cargo::m::|b", "far::m::|far"] {
+        let refusal = rename(&mut editor, "main.wesl", marked, "new_name");
+        assert!(
+            refusal["error"]["message"].as_str().is_some_and(|text| text.contains("dependency")),
+            "{refusal}"
+        );
+    }
+    for (marked, files) in [("{ |short", 1), ("own::m::|c", 2)] {
+        let edit = rename(&mut editor, "main.wesl", marked, "new_name");
+        assert_eq!(editor.applied(&edit["result"]).len(), files);
+    }
+}
+
+#[test]
 fn symbols_are_nested_if_the_editor_can_show_that() {
     let mut editor = Editor::with(
         &[],

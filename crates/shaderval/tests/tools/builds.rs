@@ -42,9 +42,14 @@ fn behaves_as_a_build_step(project: &Project, sign: &str, build: impl Fn() -> Co
 pub const GENERATORS: [&str; 3] = ["Ninja", "Ninja Multi-Config", "Unix Makefiles"];
 
 pub fn configure(project: &Project, generator: &str) {
+    configure_in(project, generator, "build".as_ref());
+}
+
+fn configure_in(project: &Project, generator: &str, build: &std::path::Path) {
     let module =
         format!("-DSHADERVAL_MODULE={}", workspace().join("integrations/cmake/Shaderval.cmake").display());
-    let mut command = project.command("cmake", "-B build -G");
+    let mut command = project.command("cmake", "-B");
+    command.arg(build).arg("-G");
     let run = Run::of(command.args([generator, &module, &format!("-DSHADERVAL_EXECUTABLE={BINARY}")]));
     assert_eq!((run.status, run.stderr.as_str()), (0, ""), "{run:?}");
 }
@@ -77,6 +82,22 @@ fn cmake_checks_each_configuration_by_itself() {
         assert_eq!(["Debug", "Release", "Debug"].map(|name| build(name).status), [0, 1, 0]);
         assert!(build("Release").stdout.contains("error[stage-limitation]"));
     }
+}
+
+#[test]
+fn cmake_takes_the_configuration_to_a_build_folder_outside_the_sources() {
+    let (project, build) = (Project::new(), Project::new());
+    build.write("a.spv", permutation(1));
+    project.write("shaderval.toml", "max-function-args = 0").write(
+        "CMakeLists.txt",
+        r#"cmake_minimum_required(VERSION 3.25)
+        project(sample NONE)
+        include("${SHADERVAL_MODULE}")
+        shaderval_validate(validate PATHS "${CMAKE_BINARY_DIR}/a.spv")"#,
+    );
+    configure_in(&project, "Ninja", build.0.path());
+    let run = Run::of(&mut build.command("cmake", "--build ."));
+    assert!(run.status != 0 && run.stdout.contains("error["), "{run:?}");
 }
 
 #[test]

@@ -13,7 +13,7 @@ use shaderval_engine::{Phase, Store, Work};
 
 use shaderval_core::internal::{DiskCache, Judge, database};
 use shaderval_project::disk::{cannot_read, work};
-use shaderval_project::{Origin, Planned};
+use shaderval_project::{Gate, Origin, Planned};
 
 use super::arguments::{DEFAULT_CACHE_SIZE, ListFormat, Survey};
 use super::terminal::{Outcome, Status, counted, print};
@@ -53,11 +53,11 @@ fn least(mut round: impl FnMut() -> Outcome<Duration>) -> Outcome<Duration> {
 }
 
 /// One run as `check` makes it, but for the report. Also returns the number of functions that it met.
-fn run_once(files: &[&Planned], folder: Option<&Path>) -> Outcome<(Duration, u64)> {
+fn run_once(gate: &Gate, files: &[&Planned], folder: Option<&Path>) -> Outcome<(Duration, u64)> {
     let start = Instant::now();
     let mut functions = 0;
     let cache = folder.map(|folder| DiskCache::open(folder, DEFAULT_CACHE_SIZE));
-    let db = database(Work { store: cache.clone().map(|cache| cache as Arc<dyn Store>), ..work() });
+    let db = database(Work { store: cache.clone().map(|cache| cache as Arc<dyn Store>), ..work(gate) });
     for Planned { input, settings } in files {
         let answer =
             settings.check(&db, cache.as_deref(), input).map_err(|error| cannot_read(&input.path, &error))?;
@@ -67,8 +67,8 @@ fn run_once(files: &[&Planned], folder: Option<&Path>) -> Outcome<(Duration, u64
 }
 
 /// The time of each step of a cold run, in order.
-fn phases(files: &[&Planned]) -> Outcome<Vec<(&'static str, Duration)>> {
-    let db = database(work());
+fn phases(gate: &Gate, files: &[&Planned]) -> Outcome<Vec<(&'static str, Duration)>> {
+    let db = database(work(gate));
     let mut totals = Vec::<(&str, Duration)>::new();
     for Planned { input, settings } in files {
         let mut start = Instant::now();
@@ -95,15 +95,17 @@ fn phases(files: &[&Planned]) -> Outcome<Vec<(&'static str, Duration)>> {
     Ok(totals)
 }
 
-fn measure(files: &[&Planned]) -> Outcome<(Size, Vec<Row>)> {
+fn measure(gate: &Gate, files: &[&Planned]) -> Outcome<(Size, Vec<Row>)> {
     let bytes =
         files.iter().map(|file| file.input.path.metadata().map_or(0, |metadata| metadata.len())).sum();
     let scratch = tempfile::tempdir().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
     let cache = scratch.path().join("cache");
-    let size = Size { files: files.len() as u64, bytes, functions: run_once(files, Some(&cache))?.1 };
-    let mut rows = vec![Row::new("cold", least(|| Ok(run_once(files, None)?.0))?, size)];
-    rows.extend(phases(files)?.into_iter().map(|(name, time)| Row::new(format!("cold: {name}"), time, size)));
-    rows.push(Row::new("warm", least(|| Ok(run_once(files, Some(&cache))?.0))?, size));
+    let size = Size { files: files.len() as u64, bytes, functions: run_once(gate, files, Some(&cache))?.1 };
+    let mut rows = vec![Row::new("cold", least(|| Ok(run_once(gate, files, None)?.0))?, size)];
+    rows.extend(
+        phases(gate, files)?.into_iter().map(|(name, time)| Row::new(format!("cold: {name}"), time, size)),
+    );
+    rows.push(Row::new("warm", least(|| Ok(run_once(gate, files, Some(&cache))?.0))?, size));
     rows.extend(peers::time(files, scratch.path()).map(|(name, time)| Row::new(name, time, size)));
     Ok((size, rows))
 }
@@ -124,7 +126,7 @@ pub fn run(arguments: &Survey) -> Outcome {
         groups.entry(input.format().map_or("other", |format| format.extension())).or_default().push(file);
     }
     for (format, files) in groups {
-        let (size, rows) = measure(&files)?;
+        let (size, rows) = measure(&plan.gate, &files)?;
         print(&match arguments.format {
             ListFormat::Json => {
                 format!("{}\n", serde_json::json!({ "format": format, "size": size, "runs": rows }))

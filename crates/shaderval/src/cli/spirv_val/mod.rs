@@ -44,7 +44,8 @@ fn validate(path: PathBuf, options: Options) -> Status {
     let mut errors = Vec::new();
     let paths = if is_folder { modules_under(&path, &mut errors) } else { vec![path] };
     let origin = if is_stdin { Origin::Stdin } else { Origin::Argument };
-    let inputs: Vec<_> = paths.into_iter().map(|path| Input { path, hint: BINARY, origin }).collect();
+    let inputs: Vec<_> =
+        paths.into_iter().map(|path| Input { path, hint: BINARY, origin, is_link: false }).collect();
 
     let settings = Settings::new(options, Severities::default());
     let cache = named_folder(None).map(|folder| DiskCache::open(&folder, DEFAULT_CACHE_SIZE));

@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use notify::event::{AccessKind, AccessMode, ModifyKind};
+use notify::event::{AccessKind, AccessMode, CreateKind, ModifyKind};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 /// Events that follow each other this closely are one change.
 const QUIET: Duration = Duration::from_millis(20);
+/// The longest that a change waits for a writer to close its file.
+const LONGEST_WRITE: Duration = Duration::from_millis(300);
 /// The longest that further events delay a change.
 const LONGEST_CHANGE: Duration = Duration::from_secs(1);
 
@@ -28,31 +30,50 @@ pub enum Signal {
     OutputClosed,
 }
 
+enum Notice {
+    Signal(Signal),
+    /// A program has begun to write the file, which may be empty or half written until it is closed.
+    Writing(PathBuf, Signal),
+    Closed(PathBuf),
+}
+
 pub struct Events {
     /// `None` if the system has no way to tell.
     watcher: Option<RecommendedWatcher>,
-    signals: Receiver<Signal>,
+    signals: Receiver<Notice>,
     /// Keeps the channel open without a watcher.
-    _sender: Sender<Signal>,
+    _sender: Sender<Notice>,
     /// Those that a watch was tried for.
     folders: BTreeSet<PathBuf>,
     /// Some folder could not be watched.
     pub is_incomplete: bool,
 }
 
-fn signals_of(event: notify::Result<Event>) -> Vec<Signal> {
-    let Some(event) = event.ok().filter(|event| !event.need_rescan()) else { return vec![Signal::Lost] };
-    let signal = match event.kind {
-        EventKind::Access(AccessKind::Close(AccessMode::Write))
-        | EventKind::Modify(ModifyKind::Any | ModifyKind::Data(_)) => Signal::Written,
-        EventKind::Access(_) => return Vec::new(),
-        _ => Signal::Replaced,
+fn notices_of(event: notify::Result<Event>) -> Vec<Notice> {
+    /// Only Linux says when a file is closed.
+    const TELLS_OF_CLOSING: bool = cfg!(target_os = "linux");
+    let Some(event) = event.ok().filter(|event| !event.need_rescan()) else {
+        return vec![Notice::Signal(Signal::Lost)];
     };
-    event.paths.into_iter().map(signal).collect()
+    let notice = |path: PathBuf| match event.kind {
+        EventKind::Access(AccessKind::Close(AccessMode::Write)) => Some(Notice::Closed(path)),
+        EventKind::Access(_) => None,
+        EventKind::Modify(ModifyKind::Data(_)) if TELLS_OF_CLOSING => {
+            Some(Notice::Writing(path.clone(), Signal::Written(path)))
+        }
+        EventKind::Create(CreateKind::File) if TELLS_OF_CLOSING => {
+            Some(Notice::Writing(path.clone(), Signal::Replaced(path)))
+        }
+        EventKind::Modify(ModifyKind::Any | ModifyKind::Data(_)) => {
+            Some(Notice::Signal(Signal::Written(path)))
+        }
+        _ => Some(Notice::Signal(Signal::Replaced(path))),
+    };
+    event.paths.iter().cloned().filter_map(notice).collect()
 }
 
 #[cfg(unix)]
-fn signal_when_output_closes(sender: Sender<Signal>) {
+fn signal_when_output_closes(sender: Sender<Notice>) {
     use rustix::event::{PollFd, PollFlags, poll};
     std::thread::spawn(move || {
         let stdout = std::io::stdout();
@@ -60,7 +81,7 @@ fn signal_when_output_closes(sender: Sender<Signal>) {
         let mut output = [PollFd::new(&stdout, PollFlags::empty())];
         while poll(&mut output, None) == Err(rustix::io::Errno::INTR) {}
         if output[0].revents().intersects(PollFlags::ERR | PollFlags::HUP) {
-            let _ = sender.send(Signal::OutputClosed);
+            let _ = sender.send(Notice::Signal(Signal::OutputClosed));
         }
     });
 }
@@ -72,7 +93,7 @@ impl Events {
         signal_when_output_closes(sender.clone());
         let to_loop = sender.clone();
         let on_event =
-            move |event| signals_of(event).into_iter().for_each(|signal| drop(to_loop.send(signal)));
+            move |event| notices_of(event).into_iter().for_each(|notice| drop(to_loop.send(notice)));
         let watcher = notify::recommended_watcher(on_event).ok();
         Self { is_incomplete: watcher.is_none(), watcher, signals, _sender: sender, folders: BTreeSet::new() }
     }
@@ -105,17 +126,29 @@ impl Events {
     pub fn wait(&self, deadline: Option<Instant>, mut matters: impl FnMut(Signal) -> bool) {
         let mut end = deadline;
         let mut first = None;
+        let mut unclosed = BTreeSet::new();
         loop {
             let now = Instant::now();
             if end.is_some_and(|end| end <= now) {
                 return;
             }
-            let Ok(signal) = self.signals.recv_timeout(end.map_or(Duration::MAX, |end| end - now)) else {
+            let Ok(notice) = self.signals.recv_timeout(end.map_or(Duration::MAX, |end| end - now)) else {
                 return;
             };
-            if matters(signal) {
+            let mut is_finished = false;
+            let (signal, begun) = match notice {
+                Notice::Signal(signal) => (signal, None),
+                Notice::Writing(path, signal) => (signal, Some(path)),
+                Notice::Closed(path) => {
+                    is_finished = unclosed.remove(&path);
+                    (Signal::Written(path), None)
+                }
+            };
+            if matters(signal) || is_finished {
+                unclosed.extend(begun);
                 let now = Instant::now();
-                end = Some((now + QUIET).min(*first.get_or_insert(now) + LONGEST_CHANGE));
+                let quiet = if unclosed.is_empty() { QUIET } else { LONGEST_WRITE };
+                end = Some((now + quiet).min(*first.get_or_insert(now) + LONGEST_CHANGE));
             }
         }
     }

@@ -37,7 +37,7 @@ struct Watch {
 pub fn run(arguments: Box<Check>, typed: Vec<OsString>) -> Outcome {
     let mut watch = Watch {
         typed,
-        session: Session::new(arguments.audit),
+        session: Session::new(&arguments),
         arguments,
         interests: Interests::default(),
         events: Events::new(),
@@ -51,10 +51,15 @@ pub fn run(arguments: Box<Check>, typed: Vec<OsString>) -> Outcome {
         if change.is_total && !watch.session.is_first {
             next_poll = Instant::now() + SHORTEST_POLL.max(start.elapsed() * REST_PER_SCAN);
         }
-        if !watch.session.report(&watch.arguments)? {
+        let due = watch.session.take_due();
+        // Whoever reads a report may edit an import at once. So imports are watched, and read again, before it.
+        while let Some(mut change) = watch.follow_new_imports() {
+            watch.apply(&mut change)?;
+        }
+        if !watch.session.report(&watch.arguments, due)? {
             break;
         }
-        change = watch.follow_new_imports().unwrap_or_else(|| watch.wait(next_poll));
+        change = watch.wait(next_poll);
     }
     Ok(Status::Valid)
 }
@@ -117,10 +122,11 @@ impl Watch {
         let first_line = |error: clap::Error| {
             error.to_string().lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned()
         };
-        if let Command::Check(arguments) = Command::try_parse_from(arguments).map_err(first_line)? {
+        if let Command::Check(mut arguments) = Command::try_parse_from(arguments).map_err(first_line)? {
             if arguments.inputs.paths.iter().any(|path| path.as_os_str() == "-") {
                 return Err("standard input cannot be watched".into());
             }
+            arguments.config.gate = self.arguments.config.gate.clone();
             self.arguments = arguments;
         }
         Ok(lists)
@@ -150,7 +156,7 @@ impl Watch {
         plan.config_folders.iter().for_each(|folder| self.interests.add_folder(folder, false));
     }
 
-    /// Watches what the last reports' imports looked for. It may have changed since they did.
+    /// Watches what the last checks' imports looked for. It may have changed since they did.
     fn follow_new_imports(&mut self) -> Option<Change> {
         let imports = self.session.live.take_new_imports();
         if imports.is_empty() {

@@ -52,9 +52,13 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(audit: bool) -> Self {
+    pub fn new(arguments: &Check) -> Self {
         Self {
-            live: LiveFiles::new(database(Work { audit, is_long_lived: true, ..disk::work() })),
+            live: LiveFiles::new(database(Work {
+                audit: arguments.audit,
+                is_long_lived: true,
+                ..disk::work(&arguments.config.gate)
+            })),
             plan: Plan::default(),
             baseline: None,
             files: FxHashMap::default(),
@@ -196,7 +200,7 @@ impl Session {
     }
 
     /// Takes from the waiting files those that are valid, or have settled.
-    fn take_due(&mut self) -> Vec<(PathBuf, Verdict)> {
+    pub fn take_due(&mut self) -> Vec<(PathBuf, Verdict)> {
         let mut due = Vec::new();
         for (path, since) in std::mem::take(&mut self.pending) {
             let Some((file, verdict)) = self.files.get(&path).zip(self.live.verdict(&path)) else { continue };
@@ -223,8 +227,7 @@ impl Session {
     }
 
     /// Shows what is due, and a summary of all files. Returns whether anyone still reads the reports.
-    pub fn report(&mut self, arguments: &Check) -> Outcome<bool> {
-        let due = self.take_due();
+    pub fn report(&mut self, arguments: &Check, due: Vec<(PathBuf, Verdict)>) -> Outcome<bool> {
         let has_news = self.are_config_reports_new || !self.removed.is_empty() || !self.troubles.is_empty();
         if due.is_empty() && !has_news && !self.is_first {
             return Ok(true);
