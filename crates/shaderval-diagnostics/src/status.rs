@@ -73,6 +73,9 @@ pub enum Gap {
     OtherBackEnd,
     UnknownWrapper,
     NotOnlyNumbers,
+    PieceOfModule,
+    NoLiteral,
+    UnreadScript,
 }
 
 impl Gap {
@@ -85,6 +88,11 @@ impl Gap {
             Self::OtherBackEnd => "bgfx's wrapper holds code for another API",
             Self::UnknownWrapper => "bgfx's wrapper is of a version that shaderval does not know",
             Self::NotOnlyNumbers => "an array has macros, directives or expressions among its numbers",
+            Self::PieceOfModule => "a list or a string begins as a module, and may be only a piece of one",
+            Self::NoLiteral => "the mark of WGSL stands before something that is no literal",
+            Self::UnreadScript => {
+                "a script that may have marked literals does not parse, or nests too deeply"
+            }
         })
     }
 }

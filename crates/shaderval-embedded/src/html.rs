@@ -4,7 +4,7 @@ use memchr::memchr_iter;
 
 use crate::cursor::Cursor;
 use crate::found::{Embedded, MOST_SHADERS};
-use crate::script;
+use crate::{literal, script};
 
 fn begins_with(text: &[u8], tag: &str) -> bool {
     text.get(..tag.len()).is_some_and(|start| start.eq_ignore_ascii_case(tag.as_bytes()))
@@ -18,14 +18,28 @@ pub fn find(text: &str) -> Vec<Embedded> {
         if cursor.eat("!--") {
             cursor.skip_past(b"-->");
         } else if begins_with(cursor.rest(), "script") {
-            cursor.skip_past(b">");
+            skip_attributes(&mut cursor);
             // A browser too ends the script here, even within a string.
             let rest = cursor.rest();
             let length = memchr_iter(b'<', rest).find(|&at| begins_with(&rest[at..], "</script"));
             let script = cursor.at..cursor.at + length.unwrap_or(rest.len());
             cursor.at = script.end;
-            found.extend(script::find_within(text, script));
+            if literal::may_hold_shaders(&text.as_bytes()[script.clone()]) {
+                found.extend(script::find_within(text, script));
+            }
         }
     }
     found
+}
+
+/// Moves past the end of a tag. The value of an attribute may have a `>`.
+fn skip_attributes(cursor: &mut Cursor<'_>) {
+    while let Some(byte) = cursor.peek() {
+        cursor.at += 1;
+        match byte {
+            b'>' => return,
+            b'"' | b'\'' => _ = cursor.skip_past(&[byte]),
+            _ => {}
+        }
+    }
 }

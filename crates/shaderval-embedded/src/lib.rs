@@ -10,10 +10,13 @@ mod host;
 mod html;
 mod literal;
 mod magic;
+mod numbers;
 mod rust;
 mod script;
+mod script_tokens;
 
 pub use bgfx::is_wrapper;
 pub use found::{Content, Embedded, MOST_SHADERS, SourceMap};
 pub use host::{Contents, Host};
 pub use magic::{MAGIC_BYTES, is_shader_binary};
+pub use script::string_properties;

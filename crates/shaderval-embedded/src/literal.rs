@@ -38,6 +38,16 @@ pub enum Escapes {
 
 /// `body` is what stands between the quotes.
 pub fn content(text: &str, body: Range<usize>, escapes: Escapes) -> Content {
+    let (value, map) = value(text, body, escapes);
+    if has_directive(value.as_bytes()) {
+        Content::Skipped(Gap::Directives)
+    } else {
+        Content::Literal(value, map)
+    }
+}
+
+/// The text that a literal's `body` stands for.
+pub fn value(text: &str, body: Range<usize>, escapes: Escapes) -> (String, SourceMap) {
     let mut value = String::with_capacity(body.len());
     let mut map = SourceMap::default();
     let mut at = body.start;
@@ -51,11 +61,7 @@ pub fn content(text: &str, body: Range<usize>, escapes: Escapes) -> Content {
         value.extend(character);
         at = body.end - after.len();
     }
-    if has_directive(value.as_bytes()) {
-        Content::Skipped(Gap::Directives)
-    } else {
-        Content::Literal(value, map)
-    }
+    (value, map)
 }
 
 /// `text` follows a backslash. Returns the character that the escape stands for, and the text after it.
@@ -68,6 +74,7 @@ fn unescape(text: &str, escapes: Escapes) -> (Option<char>, &str) {
         Some('\r') => return (None, after.strip_prefix('\n').unwrap_or(after)),
         Some('\n') | None => return (None, after),
         Some('x') => after.split_at_checked(2),
+        Some('u') if let Some((character, rest)) = surrogate_pair(after) => return (Some(character), rest),
         Some('u') => match after.strip_prefix('{') {
             Some(braced) => braced.split_at_checked(braced.bytes().take_while(u8::is_ascii_hexdigit).count()),
             None => after.split_at_checked(4),
@@ -93,6 +100,15 @@ fn unescape(text: &str, escapes: Escapes) -> (Option<char>, &str) {
         Some((Some(character), if after.starts_with('{') { rest.strip_prefix('}')? } else { rest }))
     });
     coded.unwrap_or((first, after))
+}
+
+/// `text` follows a `\u`. JavaScript spells a character beyond U+FFFF as two such escapes.
+fn surrogate_pair(text: &str) -> Option<(char, &str)> {
+    let (high, rest) = text.split_at_checked(4)?;
+    let (low, rest) = rest.strip_prefix("\\u")?.split_at_checked(4)?;
+    let units = [u16::from_str_radix(high, 16).ok()?, u16::from_str_radix(low, 16).ok()?];
+    let character = char::decode_utf16(units).next()?.ok()?;
+    (character.len_utf16() == units.len()).then_some((character, rest))
 }
 
 /// Whether, outside comments, it has what only an engine's preprocessor can read. No WGSL has `#` or `$`.

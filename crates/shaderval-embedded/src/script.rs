@@ -1,190 +1,170 @@
-//! Marked literals in JavaScript and TypeScript.
-//!
-//! This is only as much of a lexer as tells comments, strings, templates and regular expressions apart. The
-//! published ones come with a whole parser, as only that can tell a regular expression from a division for sure.
+//! Literals in JavaScript and TypeScript: those that are marked as WGSL, and those of a table.
 
 use std::ops::Range;
 
+use oxc_parser::{Kind, Token};
 use shaderval_diagnostics::Gap;
 
-use crate::cursor::{Cursor, is_in_word};
+use crate::cursor::Cursor;
 use crate::found::{Content, Embedded, MOST_SHADERS};
-use crate::literal::{self, Escapes, is_continued, is_mark};
+use crate::literal::{self, Escapes, is_mark};
+use crate::script_tokens::tokens;
 
-/// JavaScript takes it as a space, and text that is pasted from a page has it.
-const NO_BREAK_SPACE: &str = "\u{A0}";
-/// After one of these, a slash begins a regular expression.
-const BEFORE_EXPRESSION: [&str; 13] = [
-    "return", "typeof", "case", "in", "of", "delete", "void", "throw", "new", "else", "do", "yield", "await",
-];
-
+/// What stands before a template.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Token<'a> {
-    Word(&'a str),
-    Sign(u8),
-    Literal,
+enum Tag {
+    None,
+    Wgsl,
+    StringRaw,
 }
 
-struct Scanner<'a> {
+impl Tag {
+    fn token_count(self) -> usize {
+        match self {
+            Self::None => 0,
+            Self::Wgsl => 1,
+            Self::StringRaw => 3,
+        }
+    }
+}
+
+struct Script<'a> {
+    /// The whole file, of which the script may be a part.
     text: &'a str,
-    cursor: Cursor<'a>,
-    last: Token<'a>,
-    /// A comment since the last token marks the next one.
-    is_marked: bool,
-    /// What the present expression is assigned to.
+    start: usize,
+    tokens: Vec<Token>,
+}
+
+impl<'a> Script<'a> {
+    fn read(text: &'a str, script: Range<usize>) -> Option<Self> {
+        Some(Self { text, start: script.start, tokens: tokens(&text[script])? })
+    }
+
+    fn kind(&self, at: usize) -> Kind {
+        self.tokens.get(at).map_or(Kind::Eof, Token::kind)
+    }
+
+    fn kind_before(&self, at: usize) -> Kind {
+        at.checked_sub(1).map_or(Kind::Eof, |before| self.kind(before))
+    }
+
+    fn span(&self, at: usize) -> Range<usize> {
+        let token = self.tokens[at];
+        self.start + token.start() as usize..self.start + token.end() as usize
+    }
+
+    fn spelling(&self, at: usize) -> &'a str {
+        &self.text[self.span(at)]
+    }
+
+    /// What stands between the quotes, if the token is a whole string or template.
+    fn body(&self, at: usize) -> Option<Range<usize>> {
+        let is_whole = matches!(self.kind(at), Kind::Str | Kind::NoSubstitutionTemplate);
+        is_whole.then(|| self.span(at)).map(|span| span.start + 1..span.end - 1)
+    }
+
+    /// Whether the mark is among the comments before a token.
+    fn is_marked(&self, at: usize) -> bool {
+        let start = at.checked_sub(1).map_or(self.start, |before| self.span(before).end);
+        let mut cursor = Cursor::new(&self.text.as_bytes()[..self.span(at).start], start);
+        while cursor.peek().is_some() {
+            match cursor.comment() {
+                Some(comment) if is_mark(comment) => return true,
+                Some(_) => {}
+                None => cursor.at += 1,
+            }
+        }
+        false
+    }
+
+    /// The tag that begins with a token.
+    fn tag(&self, at: usize) -> Tag {
+        let is_before_template = |tag: Tag| {
+            matches!(self.kind(at + tag.token_count()), Kind::NoSubstitutionTemplate | Kind::TemplateHead)
+        };
+        if is_before_template(Tag::Wgsl) && is_mark(self.spelling(at).as_bytes()) {
+            Tag::Wgsl
+        } else if is_before_template(Tag::StringRaw)
+            && [at, at + 1, at + 2].map(|at| self.spelling(at)) == ["String", ".", "raw"]
+        {
+            Tag::StringRaw
+        } else {
+            Tag::None
+        }
+    }
+
+    /// The content of the marked expression that begins with the token `first`.
+    fn content(&self, first: usize, tag: Tag) -> Content {
+        let at = first + tag.token_count();
+        let is_joined =
+            matches!(self.kind_before(first), Kind::Plus | Kind::PlusEq) || self.kind(at + 1) == Kind::Plus;
+        let escapes = if tag == Tag::StringRaw { Escapes::None } else { Escapes::Script };
+        match self.body(at) {
+            Some(body) if !is_joined => literal::content(self.text, body, escapes),
+            None if self.kind(at) != Kind::TemplateHead => Content::Skipped(Gap::NoLiteral),
+            _ => Content::Skipped(Gap::Interpolated),
+        }
+    }
+}
+
+/// Follows what the present expression is assigned to.
+#[derive(Default)]
+struct Target<'a> {
     name: Option<&'a str>,
     /// It is what a `const` or the like declares, so the words of its type do not replace it.
     is_declared: bool,
-    /// The last `=` was that of `+=`.
-    is_appended: bool,
-    /// For each `${` that is open, the braces that are open within it.
-    substitutions: Vec<usize>,
-    found: Vec<Embedded>,
+}
+
+impl<'a> Target<'a> {
+    fn pass(&mut self, script: &Script<'a>, at: usize) {
+        let before = script.kind_before(at);
+        match script.kind(at) {
+            kind if kind.is_identifier_name() && matches!(before, Kind::Const | Kind::Let | Kind::Var) => {
+                *self = Self { name: Some(script.spelling(at)), is_declared: true }
+            }
+            Kind::Eq | Kind::Colon if before.is_identifier_name() && !self.is_declared => {
+                self.name = Some(script.spelling(at - 1))
+            }
+            Kind::Eq => self.is_declared = false,
+            Kind::Semicolon | Kind::Comma | Kind::LCurly | Kind::RCurly => *self = Self::default(),
+            _ => {}
+        }
+    }
 }
 
 pub fn find(text: &str) -> Vec<Embedded> {
     find_within(text, 0..text.len())
 }
 
-pub fn find_within(text: &str, script: Range<usize>) -> Vec<Embedded> {
-    let mut scanner = Scanner {
-        text,
-        cursor: Cursor::new(&text.as_bytes()[..script.end], script.start),
-        last: Token::Sign(b';'),
-        is_marked: false,
-        name: None,
-        is_declared: false,
-        is_appended: false,
-        substitutions: Vec::new(),
-        found: Vec::new(),
+pub fn find_within(text: &str, range: Range<usize>) -> Vec<Embedded> {
+    let Some(script) = Script::read(text, range.clone()) else {
+        let span = Some(range.start..range.start);
+        return vec![Embedded { name: None, span, content: Content::Skipped(Gap::UnreadScript) }];
     };
-    while scanner.found.len() <= MOST_SHADERS && scanner.step().is_some() {}
-    scanner.found
-}
-
-impl<'a> Scanner<'a> {
-    /// Reads a comment or a token. `None` at the end.
-    fn step(&mut self) -> Option<()> {
-        self.cursor.skip_spaces();
-        if self.cursor.eat(NO_BREAK_SPACE) {
-            return Some(());
-        }
-        if let Some(comment) = self.cursor.comment() {
-            self.is_marked |= is_mark(comment);
-            return Some(());
-        }
-        let start = self.cursor.at;
-        let byte = self.cursor.peek()?;
-        self.cursor.at += 1;
-        let token = match byte {
-            b'`' | b'"' | b'\'' => self.literal(byte),
-            b'}' if self.substitutions.pop_if(|braces| *braces == 0).is_some() => self.template(),
-            b'/' if self.expects_expression() => self.regular_expression(),
-            _ if is_in_word(byte) => {
-                self.cursor.eat_while(is_in_word);
-                self.word(&self.text[start..self.cursor.at])
-            }
-            _ => self.sign(byte),
-        };
-        self.last = token;
-        self.is_marked = false;
-        Some(())
-    }
-
-    fn word(&mut self, word: &'a str) -> Token<'a> {
-        if matches!(self.last, Token::Word("const" | "let" | "var")) {
-            self.name = Some(word);
-            self.is_declared = true;
-        }
-        Token::Word(word)
-    }
-
-    fn sign(&mut self, sign: u8) -> Token<'a> {
-        match (sign, self.last) {
-            (b'=' | b':', Token::Word(word)) if !self.is_declared => self.name = Some(word),
-            (b';' | b',' | b'{' | b'}', _) => self.name = None,
-            _ => {}
-        }
-        self.is_declared &= !matches!(sign, b'=' | b';' | b',' | b'{');
-        self.is_appended = sign == b'=' && self.last == Token::Sign(b'+');
-        match (sign, self.substitutions.last_mut()) {
-            (b'{', Some(braces)) => *braces += 1,
-            (b'}', Some(braces)) => *braces -= 1,
-            _ => {}
-        }
-        Token::Sign(sign)
-    }
-
-    fn expects_expression(&self) -> bool {
-        match self.last {
-            Token::Word(word) => BEFORE_EXPRESSION.contains(&word),
-            // A `<` before a slash closes an element of JSX.
-            Token::Sign(sign) => !matches!(sign, b')' | b']' | b'}' | b'<'),
-            Token::Literal => false,
-        }
-    }
-
-    fn regular_expression(&mut self) -> Token<'a> {
-        let mut is_in_class = false;
-        while let Some(byte) = self.cursor.peek() {
-            self.cursor.at += 1;
-            match byte {
-                b'\\' => {
-                    self.cursor.at += usize::from(self.cursor.peek().is_some_and(|next| next.is_ascii()))
-                }
-                b'[' | b']' => is_in_class = byte == b'[',
-                b'/' if !is_in_class => break,
-                b'\n' | b'\r' => break,
-                _ => {}
-            }
-        }
-        Token::Literal
-    }
-
-    /// From within a template, to its end or its next `${`.
-    fn template(&mut self) -> Token<'a> {
-        loop {
-            self.cursor.eat_while(|byte| !matches!(byte, b'`' | b'\\' | b'$'));
-            if self.cursor.eat("${") {
-                self.substitutions.push(0);
-                return Token::Sign(b'{');
-            }
-            match self.cursor.rest() {
-                [] => return Token::Sign(b'`'),
-                [b'`', ..] => {
-                    self.cursor.at += 1;
-                    return Token::Literal;
-                }
-                [b'\\', _, ..] => self.cursor.at += 2,
-                _ => self.cursor.at += 1,
-            }
-        }
-    }
-
-    /// The cursor is just past the opening quote.
-    fn literal(&mut self, quote: u8) -> Token<'a> {
-        let start = self.cursor.at;
-        let is_tagged = quote == b'`' && matches!(self.last, Token::Word(tag) if is_mark(tag.as_bytes()));
-        let token = match quote {
-            b'`' => self.template(),
-            _ if self.cursor.skip_string(quote, false) => Token::Literal,
-            _ => Token::Sign(quote),
-        };
-        if self.is_marked || is_tagged {
-            let is_joined = self.last == Token::Sign(b'+') || self.is_appended || is_continued(self.cursor);
-            let content = match token {
-                Token::Literal if !is_joined => {
-                    literal::content(self.text, start..self.cursor.at - 1, Escapes::Script)
-                }
-                Token::Literal | Token::Sign(b'{') => Content::Skipped(Gap::Interpolated),
-                _ => Content::Damaged("the literal has no closing quote".into()),
-            };
-            self.found.push(Embedded {
-                name: self.name.map(str::to_owned),
-                span: Some(start - 1..start),
-                content,
+    let mut found = Vec::new();
+    let mut target = Target::default();
+    let mut first = 0;
+    while first < script.tokens.len() && found.len() <= MOST_SHADERS {
+        let tag = script.tag(first);
+        let last = first + tag.token_count();
+        if tag == Tag::Wgsl || (first..=last).any(|at| script.is_marked(at)) {
+            let start = script.span(last).start;
+            found.push(Embedded {
+                name: target.name.map(str::to_owned),
+                span: Some(start..text.ceil_char_boundary(start + 1)),
+                content: script.content(first, tag),
             });
         }
-        token
+        target.pass(&script, first);
+        first = last + 1;
     }
+    found
+}
+
+/// The key and the value of each property that has a string for both. A script that does not parse has none.
+pub fn string_properties(text: &str) -> Vec<(String, String)> {
+    let Some(script) = Script::read(text, 0..text.len()) else { return Vec::new() };
+    let string = |at| Some(literal::value(text, script.body(at)?, Escapes::Script).0);
+    let keys = (0..script.tokens.len()).filter(|&at| script.kind(at + 1) == Kind::Colon);
+    keys.filter_map(|key| Some((string(key)?, string(key + 2)?))).collect()
 }

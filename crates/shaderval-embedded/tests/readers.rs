@@ -43,6 +43,12 @@ fn an_array_is_read_however_its_numbers_are_spelled() {
         bytes(|byte| format!("{}", byte as i8)),
         bytes(|byte| format!("(unsigned char) {byte:#x}")),
         bytes(|byte| format!("std::byte{{{byte}}}")),
+        bytes(|byte| format!("static_cast<std::uint8_t>( {byte} )")),
+        bytes(|byte| format!("( std::uint8_t )({byte})")),
+        bytes(|byte| format!("'\\x{byte:02x}'")),
+        words(|word| format!("UINT32_C({word})")),
+        words(|word| format!("({word})")),
+        words(|word| format!("\\\r\n{word}")),
         bytes(|byte| format!("{byte}")) + ", 0",
         format!("/* {} */ {hexadecimal}", "long ".repeat(200)),
     ] {
@@ -63,6 +69,60 @@ fn only_arrays_that_are_compiled_and_whole_count() {
         int c[] = {{ {list}, LAST }};"
     );
     assert_eq!(found(Host::C, text), ["a: module", "b: module", "c: NotOnlyNumbers"]);
+}
+
+#[test]
+fn only_a_condition_that_cannot_hold_hides_an_array() {
+    let list = words(|word| format!("{word:#x}"));
+    let count = |condition| found(Host::C, format!("#if {condition}\nint a[] = {{ {list} }};\n#endif")).len();
+    assert_eq!(["0 || X", "0 && X || Y", "0 + 1", "0 /* no */ ? 0 : 1"].map(count), [1; 4]);
+    assert_eq!(["0", "0 // a || b", "0 && X"].map(count), [0; 3]);
+}
+
+#[test]
+fn a_list_without_braces_is_checked_if_it_is_complete_and_else_counted() {
+    let start = words(|word| format!("{word:#010x}"));
+    let whole = format!("{start}, 1, \\\n 0x00010038");
+    assert_eq!(found(Host::C, format!("#define SKY {whole}\n")), ["SKY: SpirvBinary"]);
+    assert_eq!(found(Host::C, format!("EMBED(sky, {whole});")), ["sky: SpirvBinary"]);
+    assert_eq!(found(Host::C, format!("#define START {start}\n")), ["START: PieceOfModule"]);
+    assert!(found(Host::C, "f(0x07230203, 0x10000, 0, 9, 0);").is_empty());
+}
+
+#[test]
+fn a_list_with_names_is_counted_unless_it_is_only_a_header() {
+    let of = |list| found(Host::C, format!("int a[] = {{ {list} }};"));
+    assert_eq!(of("0x07230203, VERSION, 0, 9, 0, 0x20011, 1"), ["a: NotOnlyNumbers"]);
+    assert_eq!(of("spv::MagicNumber, 0x10000, 0, 9, 0, 0x20011, 1"), ["a: PieceOfModule"]);
+    assert_eq!(of("SpvMagicNumber, 0x10000, 0, 9, 0, 0x10038"), ["a: SpirvBinary"]);
+    assert!(
+        of("SpvMagicNumber, 0x10000, 0, 9, 0").is_empty() && of("0x07230203, v, 0, bound, 0,").is_empty()
+    );
+}
+
+#[test]
+fn a_module_is_read_from_strings() {
+    let hexadecimal = bytes(|byte| format!("\\x{byte:02x}"));
+    let octal = bytes(|byte| format!("\\{byte:o}")).replace(r"\43,\7", r"#\a");
+    for text in [hexadecimal.replace(',', ""), hexadecimal.replace(',', "\"\n\""), octal.replace(',', "\\\n")]
+    {
+        assert_eq!(found(Host::C, format!("char sky[] = \"{text}\";")), ["sky: module"], "{text}");
+        assert_eq!(found(Host::C, format!("char sky[] = \"{text}\" REST;")), ["sky: PieceOfModule"]);
+    }
+    assert!(found(Host::C, r#"puts("DXBC is not supported by this renderer");"#).is_empty());
+}
+
+#[test]
+fn the_padding_of_64_bit_words_is_dropped_but_no_operand() {
+    let length = |last: &str| {
+        let text =
+            format!("uint64_t a[] = {{ 0x0001000007230203, 0x900000000, 0x0002001100000000, {last} }};");
+        match &Host::C.contents(text.as_bytes()).shaders[0].content {
+            Content::Whole(_, bytes) => bytes.len(),
+            other => panic!("{other:?}"),
+        }
+    };
+    assert_eq!([length("1"), length("0x0003000e00000001, 0")], [28, 40]);
 }
 
 fn wrapped(start: &[u8], version: u8, before_code: &[u8], code: &[u8]) -> Vec<u8> {
@@ -103,7 +163,7 @@ fn a_script_gives_its_marked_literals_and_no_others() {
 e`;
         make({ code: /*wgsl*/ "plain", view: <p>don't</p> });
         let joined = head + /* wgsl */ `tail`; joined += /* wgsl */ `more`;
-        let filled = wgsl`${x}`, open = /* wgsl */ `never"#;
+        let filled = wgsl`${x}`, other = /* wgsl */ load(name);"#;
     assert_eq!(
         found(Host::Script, text),
         [
@@ -113,9 +173,68 @@ e`;
             "joined: Interpolated",
             ": Interpolated",
             "filled: Interpolated",
-            "open: damaged"
+            "other: NoLiteral"
         ]
     );
+}
+
+#[test]
+fn no_syntax_hides_a_later_literal() {
+    for before in [
+        "const A = () => <p>Load shaders/*.wgsl, it's `easy</p>;",
+        "if (a) /[`]/.test(b);",
+        "function f() {} /'/.test(b);",
+        "const half = i++ / 2, n = <number>x, id = <T>(x: T) => x;",
+        "await ready; return;",
+    ] {
+        assert_eq!(
+            found(Host::Script, format!("{before} const s = /* wgsl */ `one`; /* */")),
+            ["s: one"],
+            "{before}"
+        );
+    }
+}
+
+#[test]
+fn a_raw_template_keeps_its_backslashes() {
+    let text = r"a = /* wgsl */ String.raw`\n`; b = String.raw/* wgsl */`\t`; c = String.raw`no`";
+    assert_eq!(found(Host::Script, text), [r"a: \n", r"b: \t"]);
+}
+
+#[test]
+fn a_script_that_does_not_parse_is_counted() {
+    assert_eq!(found(Host::Script, "let open = /* wgsl */ `never"), [": UnreadScript"]);
+    assert_eq!(found(Host::Script, "a; 😀 wgsl`later`"), [": UnreadScript"]);
+}
+
+#[test]
+fn no_nesting_overflows_the_stack() {
+    for level in [
+        "(",
+        "[",
+        "{",
+        "x={a:",
+        "`${",
+        "<a>",
+        "!",
+        "a=",
+        "a=>",
+        "a?",
+        "new ",
+        "do ",
+        "a**",
+        "class A{a=",
+        "@(",
+        "[0,",
+        "if(a)b;else ",
+        "<a>,",
+    ] {
+        let text = format!("wgsl``;{}", level.repeat(10_000));
+        assert_eq!(found(Host::Script, text), [": UnreadScript"], "{level}");
+    }
+    let nested = |depth| format!("{}wgsl`one`{}", "(".repeat(depth), ")".repeat(depth));
+    assert_eq!(found(Host::Script, nested(10_000)), [": one"]);
+    assert_eq!(found(Host::Script, nested(1_000_000)), [": UnreadScript"]);
 }
 
 #[test]
@@ -128,7 +247,7 @@ fn a_no_break_space_is_a_space() {
 
 #[test]
 fn a_page_is_read_only_within_its_scripts() {
-    let text = "<p>It's wgsl`no`</p><!-- <script>wgsl`no`</script> --><SCRIPT type=module>a = wgsl`one`</Script>`<script>b = wgsl`two`";
+    let text = "<p>It's wgsl`no`</p><!-- <script>wgsl`no`</script> --><SCRIPT generic='A<B>'>a = wgsl`one`</Script>`<script>b = wgsl`two`";
     assert_eq!(found(Host::Html, text), ["a: one", "b: two"]);
 }
 
