@@ -8,8 +8,6 @@ fn main() {
     let flags = std::env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
     let has_own_flags = flags.split_terminator(FLAG_SEPARATOR).any(|flag| !flag.starts_with("-Cprofile-"));
     if is("OS", "linux") && is("ENV", "gnu") && !has_own_flags {
-        // At a fixed address, the loader need not patch the tables of rules and of grammars, a page at a time.
-        println!("cargo::rustc-link-arg-bins=-no-pie");
         // With its own unwinder, it has one library less to load.
         println!("cargo::rustc-link-arg-bins=-Wl,--push-state,--whole-archive,-l:libgcc_eh.a,--pop-state");
     }

@@ -1,7 +1,7 @@
 # find_package(shaderval) gives these targets:
 #   shaderval::shaderval     the shared library
 #   shaderval::static        the static library
-#   shaderval::spirv_tools   the stand-in for SPIRV-Tools' validator, for which you supply libspirv.h
+#   shaderval::spirv_tools   the stand-in for SPIRV-Tools' validator, whose shaderval_spirv_tools.h needs your libspirv.h
 
 if(TARGET shaderval::shaderval)
   return()
@@ -31,6 +31,6 @@ else()
   target_link_libraries(shaderval::static INTERFACE pthread m ${CMAKE_DL_LIBS})
 endif()
 
-set_target_properties(shaderval::shaderval shaderval::static PROPERTIES
+set_target_properties(shaderval::shaderval shaderval::static shaderval::spirv_tools PROPERTIES
   INTERFACE_INCLUDE_DIRECTORIES "${_shaderval_prefix}/include")
 unset(_shaderval_prefix)

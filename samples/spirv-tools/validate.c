@@ -1,4 +1,5 @@
-// A program that knows only SPIRV-Tools' header. It links with the real library, or with shaderval's.
+// A program that knows only SPIRV-Tools' header. It links with the real library, or, when it is compiled with
+// `-include shaderval_spirv_tools.h`, with shaderval's.
 //
 // Each line of its input is a path and spirv-val's flags. For each, it prints `valid` or `invalid`.
 

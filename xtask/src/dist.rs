@@ -33,8 +33,9 @@ const COMMAND: &str = "--package shaderval";
 const PACKAGES: &str = "--package shaderval --package shaderval-c --package shaderval-spirv-tools";
 
 /// Each with the folder that it goes to. `@VERSION@` in one is replaced.
-const TEXTS: [(&str, &str); 9] = [
+const TEXTS: [(&str, &str); 10] = [
     ("crates/shaderval-c/include/shaderval.h", "include"),
+    ("integrations/c/shaderval_spirv_tools.h", "include"),
     ("integrations/c/shaderval.pc", "lib/pkgconfig"),
     ("integrations/c/shadervalConfig.cmake", "lib/cmake/shaderval"),
     ("integrations/c/shadervalConfigVersion.cmake", "lib/cmake/shaderval"),

@@ -15,7 +15,7 @@ pub struct Arguments {
     /// Cargo's profile
     #[arg(long, default_value = "release")]
     profile: String,
-    /// Where SPIRV-Tools is installed, with its header and its library
+    /// Where SPIRV-Tools and shaderc are installed, with their headers and libraries
     #[arg(long, value_name = "PREFIX")]
     spirv_tools: PathBuf,
     /// Also time both libraries of the validator
@@ -75,16 +75,30 @@ impl Scratch {
         Ok(())
     }
 
-    /// One object file, linked with each library.
+    /// One source file, built for each library.
     fn link_validators(&self) -> Result<()> {
         self.shell(
-            r#"cc -O2 -Wall -Werror -I"$TOOLS/include" -c "$CHECKOUT/samples/spirv-tools/validate.c"
-            cc validate.o -o theirs -L"$TOOLS/lib" -lSPIRV-Tools-shared -Wl,-rpath,"$TOOLS/lib"
-            cc validate.o -o ours -Lprefix/lib -lshaderval_spirv_tools -Wl,-rpath,"$PWD/prefix/lib"
-            exported() { nm -D --defined-only "$1" | grep -oE 'spv(Validat|Context|Diagnostic|Parse|TargetEnv)\w+' | sort; }
-            exported "$TOOLS/lib/libSPIRV-Tools-shared.so" > theirs.names
-            exported prefix/lib/libshaderval_spirv_tools.so | diff - theirs.names"#,
+            r#"build() { cc -O2 -Wall -Werror -I"$TOOLS/include" "$CHECKOUT/samples/spirv-tools/validate.c" "$@"; }
+            build -o theirs -L"$TOOLS/lib" -lSPIRV-Tools-shared -Wl,-rpath,"$TOOLS/lib"
+            build -o ours -include prefix/include/shaderval_spirv_tools.h \
+                -Lprefix/lib -lshaderval_spirv_tools -Wl,-rpath,"$PWD/prefix/lib"
+            exported() { nm -D --defined-only --format=just-symbols "$1" | sort; }
+            exported "$TOOLS/lib/libSPIRV-Tools-shared.so" |
+                grep -E '^spv(Validat|Context|Diagnostic|Parse|TargetEnv|Software)' | sed 's/^/shaderval_/' > wanted
+            exported prefix/lib/libshaderval_spirv_tools.so | diff - wanted
+            grep -o 'shaderval_spv\w*' prefix/include/shaderval_spirv_tools.h | sort | diff - wanted"#,
         )?;
+        Ok(())
+    }
+
+    /// libshaderc calls the real SPIRV-Tools when it optimises, though our library comes first.
+    fn cook_beside_shaderc(&self) -> Result<()> {
+        let run = self.shell(
+            r#"cc -Wall -Werror -Iprefix/include -I"$TOOLS/include" "$CHECKOUT/samples/spirv-tools/cook.c" -o cook \
+                -Lprefix/lib -lshaderval_spirv_tools -L"$TOOLS/lib" -lshaderc -Wl,-rpath,"$PWD/prefix/lib:$TOOLS/lib"
+            ./cook"#,
+        )?;
+        ensure!(run.stdout.starts_with("valid") && run.stdout.contains("shaderval"), "{}", run.stdout);
         Ok(())
     }
 
@@ -159,6 +173,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let scratch = unpacked(&archive, &arguments.spirv_tools)?;
     scratch.hot_reload()?;
     scratch.link_validators()?;
+    scratch.cook_beside_shaderc()?;
     scratch.compare_on_samples()?;
     if crate::shared().is_dir() {
         ["spirv-real", "spirv-suite"].into_iter().try_for_each(|suite| scratch.compare_on_suite(suite))?;

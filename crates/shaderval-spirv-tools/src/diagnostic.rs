@@ -27,7 +27,7 @@ impl Diagnostic {
     }
 }
 
-#[unsafe(no_mangle)]
+#[unsafe(export_name = "shaderval_spvDiagnosticCreate")]
 pub unsafe extern "C" fn spvDiagnosticCreate(
     position: *const Position,
     message: *const c_char,
@@ -39,7 +39,7 @@ pub unsafe extern "C" fn spvDiagnosticCreate(
     unsafe { Diagnostic::create(position.read_unaligned(), CStr::from_ptr(message).to_owned()) }
 }
 
-#[unsafe(no_mangle)]
+#[unsafe(export_name = "shaderval_spvDiagnosticDestroy")]
 pub unsafe extern "C" fn spvDiagnosticDestroy(diagnostic: *mut Diagnostic) {
     if !diagnostic.is_null() {
         // SAFETY: both came from `Diagnostic::create`, and the caller gives them up.
@@ -47,7 +47,7 @@ pub unsafe extern "C" fn spvDiagnosticDestroy(diagnostic: *mut Diagnostic) {
     }
 }
 
-#[unsafe(no_mangle)]
+#[unsafe(export_name = "shaderval_spvDiagnosticPrint")]
 pub unsafe extern "C" fn spvDiagnosticPrint(diagnostic: *const Diagnostic) -> SpvResult {
     // SAFETY: the caller passes a diagnostic, or null.
     let Some(Diagnostic { position, error, is_text_source }) = (unsafe { diagnostic.as_ref() }) else {

@@ -50,7 +50,7 @@ unsafe fn give(found: Option<TargetEnv>, place: *mut c_int) -> bool {
     value.is_some()
 }
 
-#[unsafe(no_mangle)]
+#[unsafe(export_name = "shaderval_spvParseTargetEnv")]
 pub unsafe extern "C" fn spvParseTargetEnv(name: *const c_char, env: *mut c_int) -> bool {
     // SAFETY: the caller passes a string or null, and a place for the value.
     unsafe {
@@ -64,7 +64,7 @@ pub unsafe extern "C" fn spvParseTargetEnv(name: *const c_char, env: *mut c_int)
 }
 
 /// Finds the least environment that has both versions, which are packed as Vulkan and SPIR-V pack them.
-#[unsafe(no_mangle)]
+#[unsafe(export_name = "shaderval_spvParseVulkanEnv")]
 pub unsafe extern "C" fn spvParseVulkanEnv(vulkan: u32, spirv: u32, env: *mut c_int) -> bool {
     let has_both = |env: &&TargetEnv| {
         let (major, minor) = env.api_version;
@@ -76,7 +76,7 @@ pub unsafe extern "C" fn spvParseVulkanEnv(vulkan: u32, spirv: u32, env: *mut c_
     TargetEnv::ALL.iter().find(has_both).is_some_and(|&found| unsafe { give(Some(found), env) })
 }
 
-#[unsafe(no_mangle)]
+#[unsafe(export_name = "shaderval_spvTargetEnvDescription")]
 pub extern "C" fn spvTargetEnvDescription(env: c_int) -> *const c_char {
     static DESCRIPTIONS: LazyLock<[CString; NAMES.len()]> = LazyLock::new(|| {
         NAMES.map(|name| {
@@ -86,12 +86,12 @@ pub extern "C" fn spvTargetEnvDescription(env: c_int) -> *const c_char {
     usize::try_from(env).ok().and_then(|env| DESCRIPTIONS.get(env)).map_or(c"".as_ptr(), |text| text.as_ptr())
 }
 
-#[unsafe(no_mangle)]
+#[unsafe(export_name = "shaderval_spvSoftwareVersionString")]
 pub extern "C" fn spvSoftwareVersionString() -> *const c_char {
     c"v2026.4".as_ptr()
 }
 
-#[unsafe(no_mangle)]
+#[unsafe(export_name = "shaderval_spvSoftwareVersionDetailsString")]
 pub extern "C" fn spvSoftwareVersionDetailsString() -> *const c_char {
     concat!(
         "SPIRV-Tools v2026.4 (shaderval ",

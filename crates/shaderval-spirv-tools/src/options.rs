@@ -11,18 +11,18 @@ unsafe fn change(options: *mut SpirvOptions, apply: impl FnOnce(&mut SpirvOption
     }
 }
 
-#[unsafe(no_mangle)]
+#[unsafe(export_name = "shaderval_spvValidatorOptionsCreate")]
 pub extern "C" fn spvValidatorOptionsCreate() -> *mut SpirvOptions {
     Box::into_raw(Box::default())
 }
 
-#[unsafe(no_mangle)]
+#[unsafe(export_name = "shaderval_spvValidatorOptionsDestroy")]
 pub unsafe extern "C" fn spvValidatorOptionsDestroy(options: *mut SpirvOptions) {
     // SAFETY: it came from `spvValidatorOptionsCreate`, and the caller gives it up.
     drop((!options.is_null()).then(|| unsafe { Box::from_raw(options) }));
 }
 
-#[unsafe(no_mangle)]
+#[unsafe(export_name = "shaderval_spvValidatorOptionsSetUniversalLimit")]
 pub unsafe extern "C" fn spvValidatorOptionsSetUniversalLimit(
     options: *mut SpirvOptions,
     kind: c_int,
@@ -49,7 +49,7 @@ pub unsafe extern "C" fn spvValidatorOptionsSetUniversalLimit(
 
 macro_rules! switches {
     ($($function:ident: $($field:ident)+,)+) => {$(
-        #[unsafe(no_mangle)]
+        #[unsafe(export_name = concat!("shaderval_", stringify!($function)))]
         pub unsafe extern "C" fn $function(options: *mut SpirvOptions, is_on: bool) {
             // SAFETY: the caller passes options, or null.
             unsafe { change(options, |options| { $(options.$field = is_on;)+ }) }
@@ -72,12 +72,12 @@ switches! {
 }
 
 /// It changes no verdict, and shaderval's messages always use the module's names.
-#[unsafe(no_mangle)]
+#[unsafe(export_name = "shaderval_spvValidatorOptionsSetFriendlyNames")]
 pub extern "C" fn spvValidatorOptionsSetFriendlyNames(_: *mut SpirvOptions, _: bool) {}
 
 macro_rules! descriptor_layouts {
     ($($function:ident: $field:ident,)+) => {$(
-        #[unsafe(no_mangle)]
+        #[unsafe(export_name = concat!("shaderval_", stringify!($function)))]
         pub unsafe extern "C" fn $function(options: *mut SpirvOptions, size: u32, alignment: u32) {
             let layout = (size > 0 && alignment.is_power_of_two()).then_some(DescriptorLayout { size, alignment });
             // SAFETY: the caller passes options, or null.

@@ -37,25 +37,15 @@ impl Refusal {
     }
 }
 
-/// glibc returns free memory to the system until it has seen a larger block freed. In a small program, each
-/// module would then fault its pages in again.
-fn keep_freed_memory() {
-    const ABOVE_USUAL_MODULES: usize = 2 << 20;
-    if cfg!(target_env = "gnu") {
-        drop(std::hint::black_box(Vec::<u8>::with_capacity(ABOVE_USUAL_MODULES)));
-    }
-}
-
-#[unsafe(no_mangle)]
+#[unsafe(export_name = "shaderval_spvContextCreate")]
 pub extern "C" fn spvContextCreate(env: c_int) -> *mut Context {
-    keep_freed_memory();
     let database = || Database::new(|_, _| Some(&shaderval_spirv::Spirv), Work::default(), None);
     let context =
         environment(env).map(|target_env| Context { target_env, databases: Renewed::new(database) });
     context.map_or(std::ptr::null_mut(), |context| Box::into_raw(Box::new(context)))
 }
 
-#[unsafe(no_mangle)]
+#[unsafe(export_name = "shaderval_spvContextDestroy")]
 pub unsafe extern "C" fn spvContextDestroy(context: *mut Context) {
     // SAFETY: it came from `spvContextCreate`, and the caller gives it up.
     drop((!context.is_null()).then(|| unsafe { Box::from_raw(context) }));
@@ -100,7 +90,7 @@ unsafe fn validate(
     catch_unwind(AssertUnwindSafe(|| context.validate(options, bytes))).unwrap_or_else(bug)
 }
 
-#[unsafe(no_mangle)]
+#[unsafe(export_name = "shaderval_spvValidateWithOptions")]
 pub unsafe extern "C" fn spvValidateWithOptions(
     context: *const Context,
     options: *const SpirvOptions,
@@ -120,7 +110,7 @@ pub unsafe extern "C" fn spvValidateWithOptions(
     result
 }
 
-#[unsafe(no_mangle)]
+#[unsafe(export_name = "shaderval_spvValidate")]
 pub unsafe extern "C" fn spvValidate(
     context: *const Context,
     binary: *const Binary,
@@ -130,7 +120,7 @@ pub unsafe extern "C" fn spvValidate(
     unsafe { spvValidateWithOptions(context, &SpirvOptions::default(), binary, diagnostic) }
 }
 
-#[unsafe(no_mangle)]
+#[unsafe(export_name = "shaderval_spvValidateBinary")]
 pub unsafe extern "C" fn spvValidateBinary(
     context: *const Context,
     words: *const u32,
