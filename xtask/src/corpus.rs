@@ -14,6 +14,9 @@ pub struct Case {
     #[serde(default)]
     pub group: String,
     pub valid: bool,
+    /// Only its extension matters.
+    #[serde(default)]
+    pub file: String,
     #[serde(default)]
     pub args: Vec<String>,
     /// In place of one text, for WESL.

@@ -13,6 +13,7 @@ mod fuzz;
 mod growth;
 mod guidance;
 mod keystrokes;
+mod neutral;
 mod npm;
 mod paths;
 mod permutations;
@@ -50,6 +51,8 @@ enum Task {
     Growth(growth::Arguments),
     /// Times the language server from a keystroke to its diagnostics.
     Keystrokes(process::Subject),
+    /// Checks on the valid cases of the suites that options which must not matter change no verdict.
+    Neutral(process::Subject),
     /// Compares verdicts and speed with Vello's preprocessor and with naga_oil, on the shaders that use them.
     Preprocessors(preprocessors::Arguments),
     /// Builds the npm package into target/dist, and tests it in Node, Vite and Chromium.
@@ -71,6 +74,7 @@ fn main() -> Result<()> {
         Task::Fuzz(arguments) => fuzz::run(&arguments),
         Task::Keystrokes(arguments) => keystrokes::run(&arguments),
         Task::Preprocessors(arguments) => preprocessors::run(&arguments),
+        Task::Neutral(subject) => neutral::run(&subject),
         Task::Npm(arguments) => npm::run(&arguments),
         Task::Rewrites(subject) => rewrites::run(&subject),
         Task::Windows(arguments) => windows::run(&arguments),

@@ -132,7 +132,6 @@ impl Sum {
         self.report.settable.append(&mut report.settable);
         self.report.is_refused |= report.is_refused;
         self.report.functions += report.functions;
-        self.report.lacks_target_env |= report.lacks_target_env;
         self.report.imports.extend(report.all_imports().cloned());
         self.keys.extend(report.keys.iter());
         match (&mut self.descriptions[..], &report.descriptions[..]) {

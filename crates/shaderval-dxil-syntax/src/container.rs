@@ -139,6 +139,8 @@ pub enum Digest {
     Bypass,
     /// It marks a shader of a preview shader model.
     PreviewBypass,
+    /// It is all zeros, as the container was never signed.
+    Missing,
     Wrong,
 }
 
@@ -197,6 +199,7 @@ impl<'a> Container<'a> {
         const BYPASS: [u8; 16] = [1; 16];
         const PREVIEW_BYPASS: [u8; 16] = [2; 16];
         match self.header.digest {
+            stored if stored == [0; 16] => Digest::Missing,
             BYPASS => Digest::Bypass,
             PREVIEW_BYPASS => Digest::PreviewBypass,
             stored if stored == *self.right_digest.get_or_init(|| self.digested().sum()) => Digest::Right,

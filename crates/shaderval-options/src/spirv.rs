@@ -1,10 +1,10 @@
-//! spirv-val's options, under its names and with its defaults.
+//! spirv-val's options, under its names.
 
 use std::str::FromStr;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct SpirvOptions {
-    /// `None` when the user chose none.
+    /// `None` when the user chose none. Each module then decides, by what it declares.
     pub target_env: Option<TargetEnv>,
     pub limits: SpirvLimits,
     pub relax_block_layout: bool,
@@ -22,6 +22,23 @@ pub struct SpirvOptions {
     pub image_descriptor: Option<DescriptorLayout>,
     pub sampler_descriptor: Option<DescriptorLayout>,
     pub tensor_descriptor: Option<DescriptorLayout>,
+}
+
+impl SpirvOptions {
+    /// These options, with the newest Vulkan and with all that any device may allow.
+    pub fn for_any_vulkan_device(&self) -> Self {
+        Self {
+            target_env: Some(TargetEnv::NEWEST_VULKAN),
+            relax_block_layout: true,
+            uniform_buffer_standard_layout: true,
+            scalar_block_layout: true,
+            workgroup_scalar_block_layout: true,
+            allow_localsizeid: true,
+            allow_offset_texture_operand: true,
+            allow_vulkan_32_bit_bitwise: true,
+            ..self.clone()
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -100,6 +117,8 @@ const fn env(name: &'static str, api: Api, api_version: (u8, u8), spirv_minor: u
 }
 
 impl TargetEnv {
+    const NEWEST_VULKAN: Self = env("vulkan1.4", Api::Vulkan, (1, 4), 6);
+
     pub const ALL: &[Self] = &[
         env("spv1.0", Api::Universal, (1, 0), 0),
         env("spv1.1", Api::Universal, (1, 1), 1),
@@ -113,7 +132,7 @@ impl TargetEnv {
         env("vulkan1.1spv1.4", Api::Vulkan, (1, 1), 4),
         env("vulkan1.2", Api::Vulkan, (1, 2), 5),
         env("vulkan1.3", Api::Vulkan, (1, 3), 6),
-        env("vulkan1.4", Api::Vulkan, (1, 4), 6),
+        Self::NEWEST_VULKAN,
         env("opencl1.2", Api::OpenCl, (1, 2), 0),
         env("opencl1.2embedded", Api::OpenClEmbedded, (1, 2), 0),
         env("opencl2.0", Api::OpenCl, (2, 0), 0),
@@ -149,6 +168,7 @@ impl TargetEnv {
 }
 
 impl Default for TargetEnv {
+    /// This is spirv-val's default, and ours for a module that is not for Vulkan.
     fn default() -> Self {
         env("spv1.6", Api::Universal, (1, 6), 6)
     }

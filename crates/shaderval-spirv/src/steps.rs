@@ -8,7 +8,6 @@ use shaderval_engine::editor::Editor;
 use shaderval_engine::{Analysis, Db, Key, Language, Refusal, Report, Settable, SourceFile};
 use shaderval_options::Options;
 use shaderval_pipeline::{Values, shown_values};
-use shaderval_spirv_syntax::Capability;
 use shaderval_stages::StageMap;
 
 use crate::analysis::{all_findings, resolve, stage_map_of};
@@ -45,13 +44,11 @@ impl Language for Spirv {
         let analysis = Analysis::of_independent(db, &**resolved);
         let wording = Wording::new(&resolved.module, parsed.text.as_ref());
         let program = analysis.program(&wording);
-        let facts = &resolved.module.facts;
         let mut report = Report {
             diagnostics: wording
                 .diagnostics(all_findings(db, resolved, &analysis, &program).0.iter(), &program),
             functions: resolved.module.layout.functions.len() as u32,
             keys: analysis.keys.into(),
-            lacks_target_env: facts.options.target_env.is_none() && facts.has(Capability::Shader),
             ..Report::default()
         };
         let options = file.options(db);
@@ -92,7 +89,7 @@ fn add_specialised(
             Some(specialised) => {
                 if options.describes {
                     let (module, _) =
-                        Module::new(Arc::clone(&specialised.binary), &options.spirv, &mut findings);
+                        Module::new(Arc::clone(&specialised.binary), &original.options, &mut findings);
                     let wording = Wording::new(&module, text).with_origins(&specialised.origins);
                     let written = Original::of(original, &Wording::new(original, text));
                     describe(&module, &wording, values.clone(), &written).add_to(&mut descriptions);
@@ -130,7 +127,7 @@ fn check_specialised(
     if values.is_empty() {
         return Vec::new();
     }
-    let resolved = resolve(db, Arc::clone(&specialised.binary), &original.facts.options);
+    let resolved = resolve(db, Arc::clone(&specialised.binary), &original.options);
     let wording = Wording::new(&resolved.module, text).with_origins(&specialised.origins);
     let analysis = Analysis::new(db, &resolved);
     let mut findings = all_findings(db, &resolved, &analysis, &analysis.program(&wording));

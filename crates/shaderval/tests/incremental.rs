@@ -7,8 +7,15 @@ mod common;
 use common::{INVALID, VALID, assemble, permutation};
 use shaderval::{Diagnostic, Library, Options};
 
+/// Several of these modules are libraries, which Vulkan does not take.
+fn options() -> Options {
+    let mut options = Options::default();
+    options.set("target-env", "spv1.6").unwrap();
+    options
+}
+
 fn library() -> Library {
-    Library::instrumented(Options::default(), true)
+    Library::instrumented(options(), true)
 }
 
 /// Sets a file, and returns the rules that it breaks and the number of functions whose checks ran.
@@ -199,7 +206,7 @@ fn after_random_edits_the_report_equals_a_fresh_one() {
             library.diagnostics(&path).unwrap()
         };
         let diagnostics = check(&mut library);
-        assert_eq!(diagnostics, check(&mut Library::new(Options::default())));
+        assert_eq!(diagnostics, check(&mut Library::new(options())));
         assert!(
             diagnostics.iter().all(|diagnostic| diagnostic.rule() != "internal-error"),
             "{diagnostics:?}"
@@ -214,7 +221,7 @@ fn a_chain_of_many_calls_needs_no_deep_stack_and_is_shown_by_its_ends() {
     const CALLS: usize = 100_000;
     let calls: Vec<_> = (1..=CALLS).map(|n| format!("%r{n} = OpFunctionCall %void %f{n}")).collect();
     let bodies: Vec<_> = calls.iter().map(String::as_str).chain(["%x = OpDPdx %float %one"]).collect();
-    let mut library = Library::new(Options::default());
+    let mut library = Library::new(options());
     library.set_file("a.spvasm", module("OpEntryPoint Vertex %f0 \"main\"", &bodies));
     let report = library.diagnostics("a.spvasm").unwrap()[0].to_string();
     assert!(report.contains("99980 more") && report.len() < 4000, "{report}");

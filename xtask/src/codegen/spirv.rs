@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::{Generated, read};
 
 /// spirv-val cites these, but they are newer than the list.
-const NEWER_VUIDS: [&str; 1] = ["VUID-StandaloneSpirv-Offset-12509"];
+const NEWER_VUIDS: [&str; 2] = ["VUID-StandaloneSpirv-Offset-04716", "VUID-StandaloneSpirv-Offset-12509"];
 
 const FOLDER: &str = "crates/shaderval-spirv-syntax/src/grammar/generated";
 

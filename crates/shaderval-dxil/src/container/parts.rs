@@ -202,7 +202,12 @@ pub fn check_digest(container: &Container<'_>, findings: &mut Findings) {
         Digest::Wrong => report!(
             findings,
             rules::WRONG_DIGEST,
-            "the container's digest is zero or wrong, so Direct3D will refuse it"
+            "the container's digest is not that of its contents, so Direct3D will refuse it"
+        ),
+        Digest::Missing => report!(
+            findings,
+            rules::MISSING_DIGEST,
+            "the container is not signed, so Direct3D will refuse it"
         ),
         Digest::PreviewBypass => report!(
             findings,

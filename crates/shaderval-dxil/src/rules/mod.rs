@@ -6,11 +6,16 @@ rules! {
     language: Dxil, spec: "DirectX proposal INF-0004: Validator Hashing";
 
     /// A container's digest is that of its contents. Direct3D refuses one that is zero or wrong; dxv ignores it.
-    DIGEST = "digest", severity: Warning, codes: {
+    ///
+    /// A wrong digest means that the container was changed or damaged after it was signed. One of zeros is only a
+    /// warning, since a later step of a build may sign it.
+    DIGEST = "digest", codes: {
         /// The digest is right, or asks Direct3D not to check it.
         pub WRONG_DIGEST = "digest-wrong";
+        /// The container is signed.
+        pub MISSING_DIGEST = "digest-missing", severity: Warning;
         /// The digest is not the one for preview shaders, which Direct3D takes only in developer mode.
-        pub PREVIEW_DIGEST = "digest-preview";
+        pub PREVIEW_DIGEST = "digest-preview", severity: Warning;
     };
 }
 

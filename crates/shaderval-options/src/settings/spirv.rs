@@ -23,7 +23,7 @@ macro_rules! parsed {
 
 #[rustfmt::skip]
 pub(super) const SETTINGS: &[Setting] = &[
-    parsed!("target-env", "ENV", "The environment whose rules apply, such as vulkan1.3 [default: spv1.6]", target_env),
+    parsed!("target-env", "ENV", "The environment whose rules apply, such as vulkan1.3 [default: what any Vulkan device allows; as spirv-val, spv1.6]", target_env),
     switch("relax-block-layout", "Allow VK_KHR_relaxed_block_layout; implied from Vulkan 1.1",
         |options| &mut options.spirv.relax_block_layout),
     switch("uniform-buffer-standard-layout", "Lay out uniform buffers as storage buffers are",

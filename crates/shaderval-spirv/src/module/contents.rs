@@ -55,6 +55,10 @@ impl Contents {
         Self(self.0 | other.0)
     }
 
+    pub const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
     #[inline]
     pub const fn overlaps(self, other: Self) -> bool {
         self.0 & other.0 != 0

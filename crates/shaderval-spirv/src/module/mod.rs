@@ -4,6 +4,7 @@ mod contents;
 mod decoration_table;
 mod decorations;
 mod entry_points;
+mod environment;
 pub mod layout;
 mod node;
 mod tables;
@@ -28,10 +29,10 @@ impl Module {
     /// Also says whether the module's structure is sound enough for the other rules to run.
     pub fn new(binary: Arc<Binary>, options: &SpirvOptions, findings: &mut Findings) -> (Self, bool) {
         let (layout, is_sound) = layout::Layout::new(&binary, findings);
-        let facts = Facts::new(&binary, &layout.preamble, options);
+        let mut options = environment::options_for(&binary, &layout, options);
+        let facts = Facts::new(&binary, &layout.preamble, &options);
         let decorations = decoration_table::Table::new(&binary, &layout.annotations, findings);
-        let relax_block_layout = options.relax_block_layout || facts.vulkan_at_least(1);
-        let options = SpirvOptions { relax_block_layout, ..options.clone() };
+        options.relax_block_layout |= facts.vulkan_at_least(1);
         let mut module =
             Self { binary, facts, options, layout, types: Vec::new(), care: Vec::new(), decorations };
         module.compute_types();

@@ -120,8 +120,11 @@ fn compute(ty: Node<'_>) -> TypeInfo {
         (Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV, _) => {
             composite(bit::COOPERATIVE, 0, Contents::COOPERATIVE_MATRIX_CODES)
         }
-        (Op::TypeArray | Op::TypeNodePayloadArrayAMDX, _) => {
-            aggregate(ty, ty.args_from(0).take(1), Contents::NONE)
+        (Op::TypeArray, _) => aggregate(ty, ty.args_from(0).take(1), Contents::NONE),
+        (Op::TypeNodePayloadArrayAMDX, _) => {
+            // The layout is that of the payloads, wherever the array's variable is.
+            let info = aggregate(ty, ty.args_from(0), Contents::NONE);
+            TypeInfo { contents: info.contents.without(Contents::EXPLICIT_LAYOUT), ..info }
         }
         (Op::TypeRuntimeArray, _) => {
             aggregate(ty, ty.args_from(0), Contents::RUNTIME_ARRAY.or(Contents::NOT_NULLABLE))

@@ -260,7 +260,13 @@ impl Kind {
                     || node.op() == Op::FunctionParameter
                     || is_shader && node.ty().is_pointer()
             }
-            Global => node.is_variable() || node.is_constant() || is_none(),
+            Global => {
+                let is_replicated = matches!(
+                    node.op(),
+                    Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT
+                );
+                node.is_variable() || node.is_constant() && !is_replicated || is_none()
+            }
             Function => node.op() == Op::Function,
             FunctionOrNone => node.op() == Op::Function || is_none(),
             Length if is_variable() => is_unsigned(node.arg(3), is_shader),
@@ -291,7 +297,7 @@ impl Kind {
             ReturnType => "a debug type or void",
             LexicalScope => "a compilation unit, a function, a lexical block or a composite type",
             Local => "a variable or a parameter",
-            Global => "a variable, a constant or DebugInfoNone",
+            Global => "a variable, a constant that is not replicated, or DebugInfoNone",
             Function => "a function",
             FunctionOrNone => "a function or DebugInfoNone",
             Length => "an integer constant, or a debug variable of an unsigned 32- or 64-bit type",

@@ -42,7 +42,7 @@ rules! {
     ///
     /// A fragment shader's integer and 64-bit inputs are Flat. Neither a vertex shader's inputs nor a fragment
     /// shader's outputs are interpolated. A mesh shader's outputs are arrays.
-    INTERFACE_VARIABLE = "interface-variable", aliases: vuids![4744, 6201, 6202, 6777, 6778, 9557, 12509], codes: {
+    INTERFACE_VARIABLE = "interface-variable", aliases: vuids![4716, 4744, 6201, 6202, 6777, 6778, 9557, 12509], codes: {
         /// Only a fragment shader's input is PerVertexKHR.
         PER_VERTEX_NOT_FRAGMENT_INPUT = "per-vertex-not-fragment-input";
         /// A PerVertexKHR input is an array.
@@ -59,8 +59,10 @@ rules! {
         INPUT_NOT_FLAT = "input-not-flat";
         /// An input or an output holds no pointer.
         POINTER_IN_INTERFACE = "pointer-in-interface";
-        /// In Vulkan, no member of an input has an Offset.
+        /// No member of an input has an Offset.
         OFFSET_ON_INPUT = "offset-on-input";
+        /// A member of an output has an Offset only for transform feedback.
+        OFFSET_ON_OUTPUT = "offset-on-output";
     };
 }
 
@@ -315,6 +317,9 @@ fn stage_variable(entry: &Entry<'_>, variable: Node<'_>) -> Checked {
         MESH_OUTPUT_NOT_ARRAY,
         "a mesh shader's output must be an array"
     );
+    if is_interface(storage) && ty.holds(Contents::EXPLICIT_LAYOUT) {
+        member_offsets(entry.stage, variable)?;
+    }
     if variable.in_vulkan() && is_interface(storage) {
         let needs_flat = entry.stage == Stage::Fragment && is_input && (ty.is(INTS) || ty.is(FLOAT.bits(64)));
         ensure!(
@@ -323,21 +328,32 @@ fn stage_variable(entry: &Entry<'_>, variable: Node<'_>) -> Checked {
             "a fragment shader's input of {} must be Flat",
             ty
         );
-        let has_offsets = || {
-            ty.without_arrays()
-                .decorations_with_members()
-                .any(|decorated| decorated.kind() == Decoration::Offset)
-        };
-        // What a task shader hands on has an explicit layout.
-        ensure!(
-            !is_input || entry.stage == Stage::MeshNv || !has_offsets(),
-            OFFSET_ON_INPUT[12509],
-            "no member of an input may have an Offset"
-        );
         if ty.holds(Contents::BUFFER_ADDRESS) {
             return Err(fault!(POINTER_IN_INTERFACE[9557], "an input or output cannot hold a pointer")
                 .hint("pass the address as integers"));
         }
+    }
+    Ok(())
+}
+
+/// Only transform feedback, and what a task shader hands on, give offsets to the members of an interface.
+fn member_offsets(stage: Stage, variable: Node<'_>) -> Checked {
+    let has_offsets =
+        |ty: Node<'_>| ty.decorations_with_members().any(|decorated| decorated.kind() == Decoration::Offset);
+    let ty = variable.data_type();
+    if variable.storage_class() == StorageClass::Input {
+        let ty = if variable.in_vulkan() { ty.without_arrays() } else { ty };
+        ensure!(
+            stage == Stage::MeshNv || !has_offsets(ty),
+            OFFSET_ON_INPUT[12509],
+            "no member of an input may have an Offset"
+        );
+    } else {
+        ensure!(
+            stage == Stage::TaskNv || variable.has(Capability::TransformFeedback) || !has_offsets(ty),
+            OFFSET_ON_OUTPUT[4716],
+            "a member of an output may have an Offset only for transform feedback"
+        );
     }
     Ok(())
 }

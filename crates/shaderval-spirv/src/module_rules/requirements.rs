@@ -193,6 +193,10 @@ fn capability(module: &Module, capability: Capability) -> Checked {
     if !is_allowed {
         let fault =
             fault!(ENVIRONMENT_CAPABILITY, "{} does not have the capability {}", facts.env.name, capability);
+        let fault = match capability {
+            Capability::Linkage => fault.hint("link the module first, or check it with --target-env spv1.6"),
+            _ => fault,
+        };
         return Err(fault.tolerated_if(facts.env.name == "vulkan1.1spv1.4"));
     }
     ensure!(

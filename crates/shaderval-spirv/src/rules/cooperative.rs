@@ -146,14 +146,24 @@ pub fn check_conversion(inst: Node<'_>) -> Checked {
     agree(&[((to, SCOPE), (from, SCOPE)), ((to, ROWS), (from, rows)), ((to, COLUMNS), (from, columns))])?;
     let keeps_use = to.arg(USE) == from.arg(USE) && inst.op() == Op::CooperativeMatrixConvertUseEXT;
     ensure!(!keeps_use, MATRIX_USE_KEPT, "this instruction must change the matrix's use");
-    let Some((new, old)) = use_of(to).zip(use_of(from)) else { return Ok(()) };
+    let must_change =
+        matches!(inst.op(), Op::CooperativeMatrixConvertUseEXT | Op::CooperativeMatrixTransposeNV);
+    let Some((new, old)) = use_of(to).zip(use_of(from)) else {
+        let enters = must_change && use_of(to) == Some(Use::MatrixAccumulatorKHR);
+        ensure!(
+            !enters || inst.has(Capability::CooperativeMatrixConversionsEXT),
+            MATRIX_USE_CHANGED,
+            "this instruction cannot turn any matrix into an accumulator"
+        );
+        return Ok(());
+    };
     let leaves = old == Use::MatrixAccumulatorKHR && new != old;
     let enters = new == Use::MatrixAccumulatorKHR && new != old;
     let may_change = leaves && inst.has(Capability::CooperativeMatrixConversionsNV)
         || (leaves || enters) && inst.has(Capability::CooperativeMatrixConversionsEXT);
     let is_allowed = match inst.op() {
         _ if is_decorated => leaves,
-        Op::CooperativeMatrixConvertUseEXT | Op::CooperativeMatrixTransposeNV => may_change,
+        _ if must_change => may_change,
         _ => new == old || may_change,
     };
     ensure!(
@@ -215,9 +225,9 @@ fn multiply(inst: Node<'_>) -> Checked {
         (d, Use::MatrixAccumulatorKHR),
     ] {
         ensure!(
-            use_of(ty).is_none_or(|found| found == expected),
+            ty.op() == Op::TypeCooperativeMatrixNV || use_of(ty) == Some(expected),
             MATRIX_WRONG_USE,
-            "{} must have the use {}",
+            "{} must have the use {}, as an OpConstant",
             ty,
             expected.name()
         );

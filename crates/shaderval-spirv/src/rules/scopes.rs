@@ -43,8 +43,7 @@ pub fn constant(
     inst.expect(wrong_type, n, Is(I32))?;
     let operand = inst.arg(n);
     let value = inst.arg(n).u32();
-    let may_specialise = operand.is_constant()
-        && inst.facts().has_any(&[Capability::CooperativeMatrixNV, Capability::CooperativeMatrixKHR]);
+    let may_specialise = operand.is_constant() && inst.has(Capability::CooperativeMatrixNV);
     ensure!(
         value.is_some() || may_specialise || !inst.has(Capability::Shader),
         (*not_constant),

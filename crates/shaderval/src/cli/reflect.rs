@@ -1,7 +1,5 @@
 //! `shaderval reflect`.
 
-use std::fmt::Write;
-
 use shaderval_core::internal::{Judge, reflected};
 use shaderval_diagnostics::Severity;
 use shaderval_diagnostics::text::printable;
@@ -12,7 +10,7 @@ use super::arguments::{ListFormat, Survey};
 use super::survey;
 use super::terminal::{Outcome, print};
 
-fn write_members(text: &mut String, members: &[Member], depth: usize) {
+fn add_members(lines: &mut Vec<String>, members: &[Member], depth: usize) {
     for member in members {
         let numbers = [
             ("offset", member.offset),
@@ -23,28 +21,27 @@ fn write_members(text: &mut String, members: &[Member], depth: usize) {
         let stated = numbers.into_iter().filter_map(|(what, number)| Some(format!(", {what} {}", number?)));
         let order = if member.row_major == Some(true) { ", by rows" } else { "" };
         let ty = member.ty.as_deref().unwrap_or_default();
-        let _ = writeln!(
-            text,
+        lines.push(format!(
             "{:1$}{2}: {ty}{3}{order}",
             "",
             6 + 2 * depth,
             member.name,
             stated.collect::<String>()
-        );
-        write_members(text, &member.members, depth + 1);
+        ));
+        add_members(lines, &member.members, depth + 1);
     }
 }
 
 fn as_text(entry: &EntryPoint) -> String {
     let named = |name: &Option<String>| name.clone().unwrap_or_default();
-    let mut text = format!("  {} entry point `{}`\n", entry.stages.concat(), named(&entry.name));
+    let mut lines = vec![format!("  {} entry point `{}`", entry.stages.concat(), named(&entry.name))];
     if let Some(sizes) = entry.workgroup_size {
         let sizes = sizes.map(|size| size.map_or("?".to_owned(), |size| size.to_string()));
-        let _ = writeln!(text, "    workgroup size {}", sizes.join(" x "));
+        lines.push(format!("    workgroup size {}", sizes.join(" x ")));
     }
     for (side, ports) in [("input", &entry.inputs), ("output", &entry.outputs)] {
         for port in ports {
-            let _ = writeln!(text, "    {side} {} {}: {}", port.location, named(&port.name), named(&port.ty));
+            lines.push(format!("    {side} {} {}: {}", port.location, named(&port.name), named(&port.ty)));
         }
     }
     for bound in &entry.bindings {
@@ -59,25 +56,24 @@ fn as_text(entry: &EntryPoint) -> String {
             _ => String::new(),
         };
         let register = bound.register.map(String::from).unwrap_or_default();
-        let _ = writeln!(
-            text,
+        lines.push(format!(
             "    binding {}:{register}{} {}: {}, {access}{count}",
             bound.set,
             bound.binding,
             named(&bound.name),
             bound.kind
-        );
-        write_members(&mut text, &bound.members, 0);
+        ));
+        add_members(&mut lines, &bound.members, 0);
     }
     if let Some(pushed) = &entry.push_constants {
-        let _ = writeln!(text, "    push constants {}: {} bytes", named(&pushed.name), pushed.size);
-        write_members(&mut text, &pushed.members, 0);
+        lines.push(format!("    push constants {}: {} bytes", named(&pushed.name), pushed.size));
+        add_members(&mut lines, &pushed.members, 0);
     }
     for constant in &entry.constants {
         let id = constant.id.map(|id| format!("{id} ")).unwrap_or_default();
-        let _ = writeln!(text, "    constant {id}{}: {}", constant.name, constant.ty);
+        lines.push(format!("    constant {id}{}: {}", constant.name, constant.ty));
     }
-    text.lines().map(|line| format!("{}\n", printable(line))).collect()
+    lines.iter().map(|line| format!("{}\n", printable(line))).collect()
 }
 
 pub fn run(arguments: &Survey) -> Outcome {

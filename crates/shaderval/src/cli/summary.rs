@@ -101,7 +101,6 @@ impl AddAssign for Counts {
 #[derive(Default)]
 pub struct Summary {
     pub counts: Counts,
-    lacks_target_env: bool,
     settable: BTreeSet<(Settable, String)>,
     /// Each with whether it was for any file's language.
     devices: BTreeMap<String, bool>,
@@ -110,7 +109,6 @@ pub struct Summary {
 impl Summary {
     /// Keeps what [`Self::give_notices`] needs of a file.
     pub fn notice(&mut self, report: &mut Report, settings: &Settings) {
-        self.lacks_target_env |= report.lacks_target_env;
         self.settable.extend(report.settable.drain(..));
         for device in &settings.devices {
             let is_used = report.descriptions.iter().any(|form| form.api == device.api);
@@ -137,12 +135,6 @@ impl Summary {
             say("warning", &format!("no file was held against the device {name}: {why}"));
         }
         plan.notes.iter().for_each(|note| say("note", note));
-        if self.lacks_target_env {
-            say(
-                "note",
-                "no --target-env was chosen, so Vulkan's rules were skipped; try --target-env vulkan1.3",
-            );
-        }
     }
 }
 

@@ -15,7 +15,8 @@ fn the_nearest_configuration_applies_by_glob_and_flags_win() {
     let faults = |flags| project.run(&format!("check --format json s {flags}")).faults();
     assert_eq!(faults(""), ["s/a.spv error missing-location", "s/old/a.spv warning missing-location"]);
     assert_eq!(faults("--deny missing-location")[1], "s/old/a.spv error missing-location");
-    assert!(faults("--target-env spv1.6").is_empty() && faults("--no-config").is_empty());
+    assert!(faults("--target-env spv1.6").is_empty());
+    assert_eq!(faults("--no-config").len(), 4);
     assert_eq!(project.run("check s/vendor/a.spv").status, 1);
 }
 

@@ -7,6 +7,7 @@ mod cache;
 #[path = "../common/mod.rs"]
 mod common;
 mod config;
+mod defaults;
 #[cfg(feature = "dxil")]
 mod dxil_reflection;
 #[cfg(all(feature = "wgsl", feature = "dxil"))]

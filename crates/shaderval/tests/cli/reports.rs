@@ -171,7 +171,8 @@ fn threads_that_share_one_module_give_the_report_of_one() {
     text.extend((0..1000).map(|n| format!("%c{n} = OpConstant %float {n}\n")).chain((0..1000).map(function)));
     let project = Project::new();
     project.write("a.spvasm", text);
-    let [one, many] =
-        [1, 5].map(|jobs| project.run(&format!("check --no-cache --format json --stats -j {jobs} a.spvasm")));
+    let [one, many] = [1, 5].map(|jobs| {
+        project.run(&format!("check --no-cache --format json --stats --target-env spv1.6 -j {jobs} a.spvasm"))
+    });
     assert_eq!((one.faults().len(), &one), (11, &many));
 }

@@ -7,6 +7,9 @@ use std::path::{Path, PathBuf};
 use shaderval::{Diagnostic, Options};
 use shaderval_diagnostics::Language;
 
+/// Most examples of SPIR-V's own rules are no whole shaders, so Vulkan would refuse them for other reasons.
+pub const ASSEMBLY_ENVIRONMENT: &str = "spv1.6";
+
 #[derive(Clone, Default)]
 pub struct Case {
     /// The name of its file, without the extension: the rule that it is an example of.
@@ -60,6 +63,12 @@ impl Found {
 impl Case {
     pub fn is_project(&self) -> bool {
         self.path.extension().is_some_and(|extension| extension == "toml")
+    }
+
+    /// Whether it is SPIR-V assembly whose options leave the environment open.
+    pub fn lacks_environment(&self) -> bool {
+        let is_chosen = self.args.contains("--target-env") || self.args.contains("--device");
+        !is_chosen && self.path.extension().is_some_and(|extension| extension == "spvasm")
     }
 
     pub fn expects(&self, diagnostics: &[Found]) -> bool {
@@ -184,6 +193,9 @@ fn read_file(path: &Path) -> Vec<Case> {
 }
 
 fn complete(case: &mut Case, path: &Path) {
+    if case.lacks_environment() {
+        case.options.set("target-env", ASSEMBLY_ENVIRONMENT).unwrap();
+    }
     for flag in case.args.split("--").skip(1) {
         let (name, value) = flag.trim().split_once(' ').unwrap_or((flag.trim(), "true"));
         match name {

@@ -6,6 +6,8 @@ mod common;
 #[cfg(feature = "dxil")]
 mod containers;
 mod docs;
+#[cfg(all(feature = "spirv", feature = "wgsl"))]
+mod neutral;
 mod projects;
 #[cfg(all(feature = "spirv", feature = "wgsl", feature = "dxil"))]
 mod seeds;
@@ -58,6 +60,34 @@ fn each_case_gives_exactly_the_marked_diagnostics_alone_and_among_the_others() {
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[cfg(all(feature = "spirv", feature = "wgsl"))]
+#[test]
+fn options_that_must_not_matter_change_no_verdict() {
+    let stands_alone = |case: &Case| {
+        !case.args.contains("--device")
+            && !case.args.contains("--layout")
+            && case.marks.is_empty()
+            && case.files.is_empty()
+            && !case.is_project()
+    };
+    let as_shader = |case: Case| {
+        // Only `check` takes severities. A case that needs one is then invalid, and is left out.
+        let words: Vec<_> = case.args.split_whitespace().collect();
+        let flags = words.chunk_by(|_, next| !next.starts_with("--"));
+        let flags = flags.filter(|flag| !["--allow", "--warn"].contains(&flag[0]));
+        let mut arguments: Vec<_> = flags.flatten().map(|&word| word.to_owned()).collect();
+        if case.lacks_environment() {
+            arguments.extend(["--target-env", cases::ASSEMBLY_ENVIRONMENT].map(str::to_owned));
+        }
+        let extension = case.path.extension().unwrap().display().to_string();
+        neutral::Shader { name: case.path.display().to_string(), extension, bytes: case.bytes, arguments }
+    };
+    let cases = [Language::Spirv, Language::Wgsl].into_iter().flat_map(cases_of).filter(stands_alone);
+    let outcome = neutral::compare(common::BINARY.as_ref(), &Vec::from_iter(cases.map(as_shader))).unwrap();
+    assert!(outcome.changes.is_empty(), "{}", outcome.changes.join("\n"));
+    assert!(outcome.tried.iter().all(|&count| count > 0), "{:?}", outcome.tried);
 }
 
 #[test]

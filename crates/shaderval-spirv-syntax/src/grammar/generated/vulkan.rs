@@ -461,6 +461,7 @@ pub static VUIDS: &[(u32, &str)] = &[
     (4708, "VUID-StandaloneSpirv-PhysicalStorageBuffer64-04708"),
     (4710, "VUID-StandaloneSpirv-PhysicalStorageBuffer64-04710"),
     (4711, "VUID-StandaloneSpirv-OpTypeForwardPointer-04711"),
+    (4716, "VUID-StandaloneSpirv-Offset-04716"),
     (4734, "VUID-StandaloneSpirv-OpVariable-04734"),
     (4744, "VUID-StandaloneSpirv-Flat-04744"),
     (4777, "VUID-StandaloneSpirv-OpImage-04777"),

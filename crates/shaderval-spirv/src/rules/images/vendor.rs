@@ -49,10 +49,11 @@ fn load_of(value: Node<'_>, part: usize) -> Node<'_> {
     if value.op() == Op::SampledImage { value.arg(part) } else { value }
 }
 
-/// The variable that it is loaded from.
-fn source(value: Node<'_>, part: usize) -> Node<'_> {
+/// The pointer that it is loaded from, and that pointer's variable. For an element of an array, glslang decorates
+/// the pointer.
+fn sources(value: Node<'_>, part: usize) -> [Node<'_>; 2] {
     let loaded = load_of(value, part);
-    if loaded.op() == Op::Load { root_of(loaded.arg(0)) } else { value.undefined() }
+    if loaded.op() == Op::Load { [loaded.arg(0), root_of(loaded.arg(0))] } else { [value.undefined(); 2] }
 }
 
 pub fn processing(inst: Node<'_>) -> Checked {
@@ -66,7 +67,7 @@ pub fn processing(inst: Node<'_>) -> Checked {
         _ => (&[0, 2], &[TEXTURE]),
     };
     for (&n, &(part, decoration)) in arguments.iter().flat_map(|n| needs.iter().map(move |need| (n, need))) {
-        if !source(inst.arg(n), part).is_decorated(decoration) {
+        if !sources(inst.arg(n), part).iter().any(|source| source.is_decorated(decoration)) {
             let fault = fault!(
                 TEXTURE_NOT_FOR_PROCESSING,
                 "{} must be loaded from a variable that is decorated {}",
@@ -95,7 +96,7 @@ pub fn forbid_processing_textures(inst: Node<'_>) -> Checked {
             among!(Decoration: WeightTextureQCOM | BlockMatchTextureQCOM | BlockMatchSamplerQCOM)
         )
     };
-    for variable in [0, 1].map(|part| source(inst.arg(0), part)) {
+    for variable in [0, 1].into_iter().flat_map(|part| sources(inst.arg(0), part)) {
         ensure!(
             !variable.decorations().any(is_reserved),
             PROCESSING_TEXTURE_MISUSED,

@@ -56,6 +56,7 @@ fn understood(setting: &Setting, value: &str) -> String {
 
 pub fn read(arguments: Vec<OsString>) -> Outcome<Call> {
     let mut options = Box::<Options>::default();
+    options.spirv.target_env = Some(TargetEnv::default());
     let mut path = None::<PathBuf>;
     let mut arguments = arguments.into_iter();
     while let Some(argument) = arguments.next() {
