@@ -22,7 +22,7 @@ test("a report has the place, the text and the fixes", () => {
 });
 
 test("the small module says that it cannot judge SPIR-V", () => {
-  assert.deepEqual(rules(shaderval.check("a.spvasm", SPIRV)), ["scalar-type"]);
+  assert.deepEqual(rules(shaderval.check("a.spvasm", SPIRV, { "target-env": "spv1.6" })), ["scalar-type"]);
   assert.deepEqual(rules(wgsl.check("a.spvasm", SPIRV)), ["unsupported"]);
 });
 
