@@ -60,7 +60,11 @@ impl Visit<'_> for Module {
     fn visit_visibility(&mut self, _: &syn::Visibility) {}
 
     fn visit_item_mod(&mut self, item: &syn::ItemMod) {
-        self.children.extend((item.ident != "tests").then(|| item.clone()));
+        // A module with a `path` belongs to another crate's tests.
+        let is_borrowed = item.attrs.iter().any(|attribute| attribute.path().is_ident("path"));
+        if item.ident != "tests" && !is_borrowed {
+            self.children.push(item.clone());
+        }
     }
 }
 

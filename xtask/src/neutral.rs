@@ -11,6 +11,25 @@ use crate::process::Subject;
 const SUITES: [&str; 7] =
     ["spirv-suite", "spirv-real", "spirv-wild", "wgsl-cts", "wgsl-pipeline", "wgsl-tint", "wgsl-real"];
 
+/// The ends of the names of cases that spirv-val refuses too, once `spirv-opt --freeze-spec-const` has fixed their defaults.
+const INVALID_DEFAULTS: [&str; 15] = [
+    "ValidateComposites.CompositeConstructSpecConstantSizedArray",
+    "ValidateComposites.ExtractFromSpecConstantOpSizedArray",
+    "ValidateExplicitLayout.ArrayStrideIdEXTSamplerHeapTooSmallSpecConstant",
+    "ValidateExplicitLayout.ImageArraySpecConstant",
+    "ValidateExplicitLayout.StructOffsetIdEXTResourceHeapOverlapSpecId",
+    "ValidateIntegerDotProductSimple.SDotLongVectorSpec",
+    "ValidateMeshShading.SetMeshOutputsSpecConstants",
+    "ValidateSpvEXTDescriptorHeap.ArrayStrideSpecConstantZero",
+    "/gpu_av_descriptor_heap.cpp#31",
+    "/gpu_av_descriptor_heap.cpp#32",
+    "/shader_spirv.cpp#86",
+    "/shader_spirv_positive.cpp#73",
+    "spv.longVectorBuiltinsSpecConst.comp",
+    "spv.longVectorBuiltinsSpecConstint32.comp",
+    "spv.qcom.coopmatConversion.2.comp",
+];
+
 pub fn run(subject: &Subject) -> Result<()> {
     let binary = subject.path()?;
     let mut changes = 0;
@@ -20,6 +39,9 @@ pub fn run(subject: &Subject) -> Result<()> {
             let extension = case.file.rsplit('.').next().unwrap_or_default().to_owned();
             shaders.push(test::Shader {
                 bytes: case.bytes()?,
+                has_invalid_defaults: INVALID_DEFAULTS
+                    .iter()
+                    .any(|name| case.id.trim_end_matches(" -gVS").ends_with(name)),
                 name: case.id,
                 extension,
                 arguments: case.args,

@@ -82,7 +82,13 @@ fn options_that_must_not_matter_change_no_verdict() {
             arguments.extend(["--target-env", cases::ASSEMBLY_ENVIRONMENT].map(str::to_owned));
         }
         let extension = case.path.extension().unwrap().display().to_string();
-        neutral::Shader { name: case.path.display().to_string(), extension, bytes: case.bytes, arguments }
+        neutral::Shader {
+            name: case.path.display().to_string(),
+            extension,
+            bytes: case.bytes,
+            arguments,
+            has_invalid_defaults: false,
+        }
     };
     let cases = [Language::Spirv, Language::Wgsl].into_iter().flat_map(cases_of).filter(stands_alone);
     let outcome = neutral::compare(common::BINARY.as_ref(), &Vec::from_iter(cases.map(as_shader))).unwrap();

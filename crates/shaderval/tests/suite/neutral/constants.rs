@@ -12,7 +12,7 @@ pub fn defaults(shader: &Shader) -> Vec<String> {
         ("--spec-constant", module(shader).map(|module| spec_constants(&module)).unwrap_or_default())
     };
     let is_set = shader.arguments.iter().any(|argument| argument == flag);
-    let values = values.into_iter().filter(|_| !is_set);
+    let values = values.into_iter().filter(|_| !is_set && !shader.has_invalid_defaults);
     values.flat_map(|value| [flag.to_owned(), value]).collect()
 }
 

@@ -24,10 +24,10 @@ fn requirements(file: &Value) -> impl Iterator<Item = &Value> {
     items(&file["entry_points"]).flat_map(|entry| items(&entry["requires"]))
 }
 
-/// Whether a file has an entry point, and needs nothing that Vulkan lacks.
+/// Whether a file has an entry point, and needs nothing that its API lacks.
 pub fn can_exist(file: &Value) -> bool {
     let is_possible = |need: &Value| match need["kind"].as_str() {
-        Some("capability" | "extension") => need["enabled_by"].is_array(),
+        Some("capability" | "extension") if file["language"] == "spirv" => need["enabled_by"].is_array(),
         kind => kind != Some("impossible"),
     };
     requirements(file).next().is_some() && requirements(file).all(is_possible)

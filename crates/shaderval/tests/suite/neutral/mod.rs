@@ -17,6 +17,8 @@ pub struct Shader {
     pub bytes: Vec<u8>,
     /// The options under which it is valid.
     pub arguments: Vec<String>,
+    /// Whether the defaults of its constants are themselves invalid, so that a host must replace them.
+    pub has_invalid_defaults: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,22 +92,26 @@ impl Batch<'_> {
             let refused = self.errors(&words("--pipeline"), &files)?;
             files.retain(|&file| !refused.contains_key(file));
         }
+        if files.is_empty() {
+            return Ok(BTreeMap::new());
+        }
         let for_all = match addition {
             Addition::Constants => {
                 let defaults = |file: &str| constants::defaults(self.shaders[file]);
                 let all = files.into_iter().map(|file| (file.to_owned(), defaults(file)));
                 return Ok(all.filter(|(_, flags)| !flags.is_empty()).collect());
             }
-            // WebGPU has no device with higher limits, or with every texel format.
-            Addition::Device if self.is_wgsl => {
-                words("--device webgpu --allow device-limit --allow device-feature")
-            }
             Addition::Device => {
                 let needs = self.run("requires", &[], &files)?;
-                fs::write(self.folder.join("device.json"), device::with_everything(&needs).to_string())?;
                 let possible = needs.iter().filter(|needs| device::can_exist(needs));
                 files.retain(|&file| possible.clone().any(|needs| needs["path"] == file));
-                words("--device device.json")
+                if self.is_wgsl {
+                    // This device has every feature, but only the default limits.
+                    words("--device webgpu --allow device-limit")
+                } else {
+                    fs::write(self.folder.join("device.json"), device::with_everything(&needs).to_string())?;
+                    words("--device device.json")
+                }
             }
             Addition::Layout => {
                 fs::write(self.folder.join("layout.json"), self.run("reflect", &[], &files)?[0].to_string())?;
@@ -119,9 +125,6 @@ impl Batch<'_> {
         let mut files: Vec<_> = self.shaders.keys().map(String::as_str).collect();
         let invalid = self.errors(&[], &files)?;
         files.retain(|&file| !invalid.contains_key(file));
-        if files.is_empty() {
-            return Ok(());
-        }
         let constants = self.flags(Addition::Constants, &files)?;
         let device = self.flags(Addition::Device, &files)?;
         let layout = self.flags(Addition::Layout, &files)?;
