@@ -28,5 +28,5 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     cache.commit();
 
     // What a sound pack holds is decoded too.
-    shaderval::cli::decode_cached(patch);
+    shaderval::is_cached_verdict(patch);
 });

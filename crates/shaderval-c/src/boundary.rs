@@ -105,7 +105,7 @@ pub unsafe fn slice<'a, T>(pointer: *const T, count: usize, name: &str) -> Outco
 
 /// A file past the limit of size is refused by its length alone, so it is not copied.
 pub unsafe fn contents(bytes: *const c_void, size: usize) -> Outcome<Vec<u8>> {
-    const LARGEST: usize = shaderval_core::internal::LARGEST_FILE as usize;
+    const LARGEST: usize = shaderval_core::LARGEST_FILE as usize;
     // SAFETY: the caller vouches for `size` bytes.
     let bytes = unsafe { slice(bytes.cast::<u8>(), size, "bytes") }?;
     Ok(if size > LARGEST { vec![0; LARGEST + 1] } else { bytes.to_vec() })

@@ -19,6 +19,11 @@ pub const BUILD: u64 = match u64::from_str_radix(env!("SHADERVAL_BUILD"), 10) {
     Err(_) => panic!("build.rs gives a number"),
 };
 
+/// Whether the bytes can be read as the cache's entry for a file.
+pub fn is_cached_verdict(bytes: &[u8]) -> bool {
+    Verdict::decode(bytes).is_some()
+}
+
 /// A verdict this short, as a valid file's is, also stands beside its file's identity. That saves a look-up.
 const LONGEST_COPY: usize = 32;
 

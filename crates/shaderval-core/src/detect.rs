@@ -12,8 +12,9 @@ use crate::foreign;
 /// What is known of a file's format without its bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Hint {
+    /// The format that the extension names.
     pub by_extension: Option<Format>,
-    /// From `--language`.
+    /// The format that the user has named, as with `--language`.
     pub forced: Option<Format>,
     /// The extension is that of a file in which shaders are kept.
     pub host: Option<Host>,
@@ -21,7 +22,15 @@ pub struct Hint {
     pub may_be_empty: bool,
 }
 
+pub fn too_large() -> Diagnostic {
+    Diagnostic::of_file(
+        &FILE_SIZE,
+        format!("the file is larger than shaderval's limit of {} MiB", LARGEST_FILE >> 20),
+    )
+}
+
 impl Hint {
+    /// What a file's name says. `forced` prevails over the name and the first bytes.
     pub fn of(path: &Path, forced: Option<Format>) -> Self {
         let extension = path.extension().and_then(|extension| extension.to_str());
         let by_extension = extension.and_then(Format::from_extension);
@@ -29,8 +38,13 @@ impl Hint {
         Self { by_extension, forced, host, may_be_empty: false }
     }
 
+    /// The format, as far as it is known without reading the file.
+    pub fn named_format(self) -> Option<Format> {
+        self.forced.filter(|_| !self.may_be_empty).or(self.by_extension)
+    }
+
     /// The reader that looks into the file, unless the file is a shader itself.
-    pub fn host_of(self, bytes: &[u8]) -> Option<Host> {
+    pub(crate) fn host_of(self, bytes: &[u8]) -> Option<Host> {
         if bytes.len() as u64 > LARGEST_FILE {
             None
         } else if is_wrapper(bytes) {
@@ -50,7 +64,7 @@ impl Hint {
         self.may_be_empty && self.host_of(bytes).is_some_and(|host| host.contents(bytes).shaders.is_empty())
     }
 
-    pub fn format(self, bytes: &[u8]) -> Option<Format> {
+    pub(crate) fn format(self, bytes: &[u8]) -> Option<Format> {
         let found = Format::from_magic(bytes).or(self.by_extension);
         // `--language spirv` covers assembly too, and `dxil` all three of its forms.
         match self.forced {
@@ -62,13 +76,10 @@ impl Hint {
     }
 
     /// The format, if the bytes can be of it.
-    pub fn admit(self, bytes: &[u8]) -> Result<Format, Box<Diagnostic>> {
+    pub(crate) fn admit(self, bytes: &[u8]) -> Result<Format, Box<Diagnostic>> {
         let refuse = |code, message: String| Err(Box::new(Diagnostic::of_file(code, message)));
         if bytes.len() as u64 > LARGEST_FILE {
-            return refuse(
-                &FILE_SIZE,
-                format!("the file is larger than shaderval's limit of {} MiB", LARGEST_FILE >> 20),
-            );
+            return Err(too_large().into());
         }
         if bytes.starts_with(b"version https://git-lfs") {
             return refuse(

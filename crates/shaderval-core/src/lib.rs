@@ -1,7 +1,7 @@
 //! The library of shaderval: one fast, incremental validator for SPIR-V, WGSL and DXIL.
 //!
-//! This crate has no command line, configuration or language server. The crate `shaderval` adds those, and
-//! re-exports all of this one.
+//! This crate has no command line, configuration or language server. The crate `shaderval-project` reads a project's
+//! `shaderval.toml` into [`Options`], and the crate `shaderval` re-exports both.
 //!
 //! [`check`] gives the [`Report`] on one file. A [`Checker`] checks many, from any number of threads, and shares the work
 //! that they have in common. A [`Setup`] adds imports and a cache on disk.
@@ -24,38 +24,43 @@
 mod cache;
 mod detect;
 mod embedded;
+mod files;
 mod foreign;
 mod languages;
 mod live;
 mod pipeline;
 #[warn(missing_docs)]
 mod public;
-mod severities;
 #[warn(missing_docs)]
 mod stats;
 mod verdict;
 
+pub use detect::{Hint, LARGEST_FILE};
+pub use files::read_file;
 pub use public::checker::{Checker, check};
 pub use public::diagnostic::{Diagnostic, Edit, Fix, Location};
-pub use public::error::Error;
+pub use public::error::{Error, ErrorKind};
 pub use public::library::Library;
 pub use public::options::Options;
 pub use public::report::Report;
 pub use public::setup::Setup;
+pub use public::worker::Worker;
 pub use shaderval_diagnostics::{Coverage, FileStatus, Severity};
+pub use shaderval_options::{
+    DescriptorLayout, Dialect, Format, Preprocessor, SpirvLimits, SpirvOptions, TargetEnv,
+};
 pub use stats::Stats;
-
-/// For shaderval's other crates. It may change in any release.
+// These are for shaderval's other crates and its fuzzer. They may change in any release.
 #[doc(hidden)]
-pub mod internal {
-    pub use crate::cache::{BUILD, DiskCache, Request};
-    pub use crate::detect::{Hint, LARGEST_FILE};
-    pub use crate::languages::{database, editor, header};
-    pub use crate::live::LiveFiles;
-    pub use crate::pipeline::{Member, adopt_devices, link, reflected};
-    pub use crate::public::error::error;
-    pub use crate::severities::{LEVELS, Level, Severities, unknown_rule};
-    pub use crate::stats::count_file;
-    pub use crate::verdict::{Answer, Judge, Verdict};
-    pub use shaderval_embedded::{Host, MAGIC_BYTES, is_shader_binary};
+pub use {
+    cache::{BUILD, is_cached_verdict},
+    languages::{editor, header},
+    public::linking::PipelineMember,
+};
+
+/// What a shader's entry points expect of their host. It has the form of the JSON that `shaderval reflect` writes.
+pub mod reflection {
+    pub use shaderval_pipeline::ResourceKind;
+    pub use shaderval_pipeline::layout::{Bound, EntryPoint, Layout, PushConstants, Varying};
+    pub use shaderval_pipeline::reflection::{Access, Constant, Member};
 }

@@ -6,13 +6,13 @@ use std::sync::Arc;
 
 use salsa::Setter;
 use shaderval_engine::{
-    Contents, Database, Db, ImportedFile, KEY_LIFETIME, Key, SharedKey, SourceFile, Transient,
+    Contents, Database, Db, ImportedFile, KEY_LIFETIME, Key, SharedKey, SourceFile, Transient, content_key,
 };
 use shaderval_options::{Format, Options, normal};
 
 use crate::detect::Hint;
-use crate::stats::{Stats, count_file};
-use crate::verdict::{Judge, Verdict};
+use crate::stats::Stats;
+use crate::verdict::{Answer, Judge, Verdict};
 
 pub struct LiveFiles {
     db: Database,
@@ -33,6 +33,8 @@ pub struct LiveFiles {
 struct File {
     /// Or the verdict on a file that is no shader itself: it holds some, or is in no known format.
     input: Result<SourceFile, Box<Verdict>>,
+    /// A file that holds shaders keeps its bytes, since they are checked again when their imports change.
+    host: Option<(Hint, Vec<u8>)>,
     options: Arc<Options>,
     is_reported: bool,
     /// Of its last report.
@@ -66,6 +68,9 @@ impl LiveFiles {
     /// Adds or replaces a file. Returns whether anything changed.
     pub fn set(&mut self, hint: Hint, path: PathBuf, bytes: Vec<u8>, options: &Arc<Options>) -> bool {
         let inside = self.db.check_inside(hint, &bytes, options);
+        let holds_shaders =
+            |verdict: &Verdict| verdict.report.holding.as_ref().is_some_and(|holding| !holding.is_empty());
+        let host = inside.as_ref().is_some_and(holds_shaders).then(|| (hint, bytes.clone()));
         let format = inside.map_or_else(|| Verdict::admit(hint, &bytes), |verdict| Err(Box::new(verdict)));
         let is_unchanged = self.files.get(&path).is_some_and(|file| match (&file.input, &format) {
             (Ok(old), &Ok(format)) => {
@@ -73,7 +78,7 @@ impl LiveFiles {
                     && old.options(&self.db) == options
                     && *old.bytes(&self.db) == bytes
             }
-            (Err(old), Err(new)) => old == new && file.options == *options,
+            (Err(old), Err(new)) => old == new && file.options == *options && file.host == host,
             _ => false,
         });
         if is_unchanged {
@@ -88,7 +93,7 @@ impl LiveFiles {
         }
         let input = format.map(|format| self.input(format, bytes, options));
         let options = Arc::clone(options);
-        self.files.insert(path, File { input, options, is_reported: false, keys, imports: Vec::new() });
+        self.files.insert(path, File { input, host, options, is_reported: false, keys, imports: Vec::new() });
         true
     }
 
@@ -139,16 +144,6 @@ impl LiveFiles {
         self.files.keys().map(PathBuf::as_path)
     }
 
-    /// `None` for a file that is absent.
-    pub fn options_of(&self, path: &Path) -> Option<&Arc<Options>> {
-        Some(&self.files.get(path)?.options)
-    }
-
-    /// `None` for a file that is absent, or is no shader itself.
-    pub fn bytes_of(&self, path: &Path) -> Option<Arc<Vec<u8>>> {
-        Some(self.files.get(path)?.input.as_ref().ok()?.bytes(&self.db))
-    }
-
     /// Every path that an import has looked for.
     pub fn imports(&self) -> BTreeSet<PathBuf> {
         self.known_imports.clone()
@@ -181,9 +176,33 @@ impl LiveFiles {
         }
     }
 
-    pub fn verdict(&mut self, path: &Path) -> Option<Verdict> {
+    /// The answer under other options than the file's own, which it keeps.
+    pub fn answer_under(&mut self, path: &Path, options: &Arc<Options>) -> Option<Answer> {
+        let file = self.files.get(path)?;
+        let own = Arc::clone(&file.options);
+        match (&file.input, &file.host) {
+            (&Ok(input), _) if own != *options => {
+                input.set_options(&mut self.db).to(Arc::clone(options));
+                let answer = self.answer(path);
+                input.set_options(&mut self.db).to(own);
+                self.has_changed = true;
+                answer
+            }
+            (_, Some((hint, bytes))) => self.db.check_inside(*hint, bytes, options).map(Answer::fresh),
+            _ => self.answer(path),
+        }
+    }
+
+    pub fn answer(&mut self, path: &Path) -> Option<Answer> {
         self.renew_keys_if_due();
         let file = self.files.get_mut(path)?;
+        let has_changed =
+            |(path, key): &(PathBuf, _)| content_key(&self.db, ImportedFile::at(&self.db, path)) != *key;
+        if let (Err(verdict), Some((hint, bytes))) = (&mut file.input, &file.host)
+            && verdict.report.all_imports().any(has_changed)
+        {
+            **verdict = self.db.check_inside(*hint, bytes, &file.options)?;
+        }
         let verdict = file.input.clone().map_or_else(|refusal| *refusal, |input| self.db.verdict(input));
         let is_reused = std::mem::replace(&mut file.is_reported, true);
         if !is_reused {
@@ -196,8 +215,8 @@ impl LiveFiles {
                 }
             }
         }
-        count_file(&mut self.stats, &verdict, is_reused);
-        Some(verdict)
+        self.stats.count(verdict.report.functions, is_reused);
+        Some(Answer { verdict, is_reused })
     }
 
     /// The work done so far.

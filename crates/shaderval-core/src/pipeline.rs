@@ -3,12 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use shaderval_diagnostics::{Diagnostic, Place, Severity, UNSUPPORTED, nearest};
-use shaderval_engine::{Db, Key, Report};
+use shaderval_diagnostics::{Diagnostic, Place, Severity, nearest};
+use shaderval_engine::{Db, Key};
 use shaderval_options::Api as Environment;
 use shaderval_options::{Options, SpirvOptions};
-use shaderval_pipeline::device::{self, Device};
-use shaderval_pipeline::layout::{self, Layout};
+use shaderval_pipeline::device::Device;
 use shaderval_pipeline::link::{End, Mismatch, is_graphics};
 use shaderval_pipeline::rules::{LINK_RESOURCE, LINK_VECTOR_SIZE, SELECTION};
 use shaderval_pipeline::{Api, Description, Entry, Need, Values, shown_values};
@@ -25,7 +24,8 @@ const NEWEST_VULKAN: u32 = 4;
 /// A file of a pipeline.
 pub struct Member<'a> {
     pub path: &'a Path,
-    pub report: &'a Report,
+    pub descriptions: &'a [Description],
+    pub has_error: bool,
     pub options: &'a Options,
     pub devices: &'a [Arc<Device>],
     /// The only one to link, if one is named.
@@ -218,13 +218,10 @@ impl Faults<'_> {
 /// The faults of a pipeline, each with the member whose report it belongs in. `names` are those of `--entry`.
 pub fn link(db: &dyn Db, members: &[Member<'_>], names: &[String]) -> Vec<(usize, Diagnostic)> {
     let mut faults = Faults { members, found: Vec::new(), seen: Default::default() };
-    let counts = || members.iter().map(|member| member.report.descriptions.len());
-    for (position, member) in
-        members.iter().enumerate().filter(|(_, member)| member.report.descriptions.is_empty())
+    let counts = || members.iter().map(|member| member.descriptions.len());
+    for (position, member) in members.iter().enumerate().filter(|(_, member)| member.descriptions.is_empty())
     {
-        if !member.is_reported
-            || member.report.diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error)
-        {
+        if !member.is_reported || !member.has_error {
             let path = member.path.display();
             faults.refuse(Refusal::new(
                 position,
@@ -243,7 +240,7 @@ pub fn link(db: &dyn Db, members: &[Member<'_>], names: &[String]) -> Vec<(usize
     for mut combination in 0..combinations.unwrap_or(0) {
         // The combination's number has a digit for each member, which picks its form.
         let mut forms = Vec::with_capacity(members.len());
-        for descriptions in members.iter().map(|member| &member.report.descriptions) {
+        for descriptions in members.iter().map(|member| member.descriptions) {
             forms.push(&descriptions[combination % descriptions.len()]);
             combination /= descriptions.len();
         }
@@ -257,41 +254,6 @@ pub fn link(db: &dyn Db, members: &[Member<'_>], names: &[String]) -> Vec<(usize
         }
     }
     faults.found
-}
-
-/// What the devices and the host's layout find in a file that was given as bytes, so that no option can name a file.
-pub fn check_alone(
-    path: &Path,
-    report: &Report,
-    options: &Options,
-    devices: &[Arc<Device>],
-) -> Vec<Diagnostic> {
-    let unread = options.pipeline.devices.iter().filter(|(name, _)| Device::named(name).is_none());
-    let refusal = |(name, _): &(String, _)| {
-        Diagnostic::of_file(&UNSUPPORTED, format!("a library reads no file, so not the profile {name}"))
-    };
-    let mut diagnostics: Vec<_> = unread.map(refusal).collect();
-    diagnostics.extend(device::check(&report.descriptions, devices));
-    if let Some((text, _)) = &options.pipeline.layout {
-        match Layout::parse(text) {
-            Ok(host) => diagnostics.extend(layout::check(&report.descriptions, path, &host, |_| true)),
-            Err(cause) => diagnostics.push(Diagnostic::of_file(
-                &UNSUPPORTED,
-                format!("a library reads no file, so a layout is given as its text, but {cause}"),
-            )),
-        }
-    }
-    diagnostics
-}
-
-/// The entry points of all a file's forms. Permutations that differ only in their code reflect alike.
-pub fn reflected(path: &str, report: &Report) -> Vec<layout::EntryPoint> {
-    let mut entries = Vec::new();
-    for entry in report.descriptions.iter().flat_map(|description| &description.entries) {
-        let reflected = layout::EntryPoint::of(path, entry);
-        entries.extend((!entries.contains(&reflected)).then_some(reflected));
-    }
-    entries
 }
 
 /// Lets a module do what all the Vulkan devices allow, and no more. The oldest gives the target environment, unless

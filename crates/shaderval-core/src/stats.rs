@@ -2,8 +2,6 @@
 
 use serde::Serialize;
 
-use crate::verdict::Verdict;
-
 /// Counters of the work really done.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -24,13 +22,14 @@ pub struct Stats {
     pub pipelines_linked: Option<u64>,
 }
 
-/// Adds a file that was reported on.
-pub fn count_file(stats: &mut Stats, verdict: &Verdict, is_reused: bool) {
-    stats.files += 1;
-    if is_reused {
-        stats.files_reused += 1;
-    } else {
-        stats.functions += u64::from(verdict.report.functions);
+impl Stats {
+    pub(crate) fn count(&mut self, functions: u32, is_reused: bool) {
+        self.files += 1;
+        if is_reused {
+            self.files_reused += 1;
+        } else {
+            self.functions += u64::from(functions);
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use shaderval_diagnostics::{Holding, INTERNAL_ERROR, Language};
+use shaderval_diagnostics::{INTERNAL_ERROR, Language};
 use shaderval_engine::{Database, Report, SourceFile, Transient};
 use shaderval_options::{Format, Options};
 
@@ -39,11 +39,6 @@ impl Verdict {
     pub fn admit(hint: Hint, bytes: &[u8]) -> Result<Format, Box<Self>> {
         let language = hint.format(bytes).map_or(Language::Any, Format::language);
         hint.admit(bytes).map_err(|refusal| Box::new(Self { language, report: (*refusal).into() }))
-    }
-
-    /// For a file that a scan looked into in vain. It is not reported.
-    pub fn is_of_no_shader(&self) -> bool {
-        self.report.holding.as_ref().is_some_and(Holding::is_empty)
     }
 
     pub fn is_internal_error(&self) -> bool {

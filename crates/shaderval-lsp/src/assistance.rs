@@ -8,7 +8,7 @@ use lsp_types::{
     TextDocumentPositionParams as Cursor, TextEdit,
 };
 use rustc_hash::FxHashSet;
-use shaderval_core::internal::Hint;
+use shaderval_core::Hint;
 use shaderval_engine::editor::{Completion, Completions, Kind, Signature, Signatures};
 use shaderval_options::Format;
 

@@ -130,20 +130,18 @@ impl Workspace {
     fn report(&mut self, path: &Path) -> Vec<Diagnostic> {
         let plan = &self.open[path].plan;
         let mut reports = Vec::new();
-        for Planned { input, settings } in &plan.files {
-            if let Some(Ok(bytes)) = (!self.open.contains_key(&input.path)).then(|| input.read()) {
-                self.files.set(input.hint, input.path.clone(), bytes, &settings.options);
+        for Planned { input, options, .. } in &plan.files {
+            if !self.open.contains_key(&input.path)
+                && self.files.load_file(&input.path, input.hint, options).is_err()
+            {
+                self.files.remove_file(&input.path);
             }
-            reports.push(self.files.verdict(&input.path).map(|verdict| verdict.report));
+            reports.push(self.files.report(&input.path));
         }
-        let linked = plan.link(self.files.db(), |file| reports[file].as_ref()).remove(&0);
-        let Some((Some(mut report), Planned { settings, .. })) = reports.into_iter().zip(&plan.files).next()
-        else {
-            return Vec::new();
-        };
-        report.diagnostics.extend(linked.into_iter().flatten());
-        settings.complete(&mut report);
-        report.diagnostics
+        let linked = plan.link(|members| self.files.link(members), |file| reports[file].as_ref()).remove(&0);
+        let Some(Some(mut report)) = reports.into_iter().next() else { return Vec::new() };
+        report.add_faults(linked.unwrap_or_default());
+        std::mem::take(report.faults_mut())
     }
 
     pub fn check(&mut self, path: &Path) -> Vec<Fault> {
@@ -179,11 +177,11 @@ impl Workspace {
             return known.clone();
         }
         let Some((shader, tree)) = self.with_tree(&self.open[path].uri) else { return Vec::new() };
-        let settings = &shader.settings;
+        let severities = shader.options.severities();
         let mut hints = Vec::new();
         for hint in (tree.hints)(self.document(&shader)).into_iter().take(MOST_FAULTS) {
             let code = hint.code.map_or("switched-off", |code| code.name);
-            if !settings.options.lints.contains(code) && !settings.severities.allows(code) {
+            if !severities.mentions(code) {
                 let fault = hints.push_mut(plain(
                     path,
                     shader.text.range(&hint.span),

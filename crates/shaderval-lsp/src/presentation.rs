@@ -53,7 +53,7 @@ impl Workspace {
     /// With a range, only its lines are formatted. The style is the project's, as for `shaderval fmt`.
     pub fn formatting(&self, uri: &Url, range: Option<Range>) -> Option<Vec<TextEdit>> {
         let (shader, tree) = self.with_tree(uri)?;
-        let replacements = (tree.format)(self.document(&shader), shader.settings.style)?;
+        let replacements = (tree.format)(self.document(&shader), shader.style)?;
         let edits = replacements
             .into_iter()
             .map(|replacement| TextEdit::new(shader.text.range(&replacement.span), replacement.text));

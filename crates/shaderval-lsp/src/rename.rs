@@ -37,7 +37,7 @@ impl Workspace {
         let real_file = real(&disk::backing(file));
         let mut within_editor =
             real_file.ancestors().skip(1).take_while(|above| !folders.iter().any(|own| own == above));
-        let wesl = &named.shader.settings.options.wesl;
+        let wesl = &named.shader.options.engine().wesl;
         let mut packages =
             wesl.packages.folders().chain(wesl.manifests.iter().map(|manifest| &manifest.folder));
         let is_foreign = !folders.iter().any(|folder| real_file.starts_with(folder))

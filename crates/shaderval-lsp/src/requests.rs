@@ -52,7 +52,7 @@ pub fn answer(workspace: &mut Workspace, method: &str, parameters: Value) -> Ans
                 $($request::METHOD => on::<$request>(parameters, |$asked| $answer),)+
                 "shaderval/stats" => Ok(json!({
                     "functions_checked": workspace.files.stats().functions_checked,
-                    "roots_linked": workspace.files.db().roots_linked(),
+                    "roots_linked": workspace.files.roots_linked(),
                     "files_due": workspace.open.values().filter(|open| open.is_due).count(),
                 })),
                 #[cfg(debug_assertions)]

@@ -52,7 +52,7 @@ struct Server {
 /// Serves one editor, over standard input and output.
 pub fn run(flags: Flags, client_process: Option<u32>) -> Outcome<Ending> {
     let workspace = Workspace::new(flags.clone())?;
-    let inbox = Inbox::open(workspace.files.db().cancellation_token())?;
+    let inbox = Inbox::open(workspace.files.database().cancellation_token())?;
     let mut server = Server {
         phase: Phase::New,
         flags,

@@ -1,8 +1,9 @@
 //! The editor's settings: the flags of `check`, by their names, as in shaderval.toml.
 
 use serde_json::Value;
+use shaderval_diagnostics::LEVELS;
 use shaderval_options::Options;
-use shaderval_project::{Finder, Flags, LEVELS, Outcome};
+use shaderval_project::{Finder, Flags, Outcome};
 
 fn plain(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)

@@ -4,21 +4,18 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use lsp_types::{ClientCapabilities, DidChangeTextDocumentParams, TextDocumentItem, TextEdit, Url};
 use rustc_hash::FxHashMap;
+use shaderval_core::{Hint, Library, Options};
 use shaderval_diagnostics::Fix;
 use shaderval_diagnostics::text::decode;
+use shaderval_engine::Db;
 use shaderval_engine::editor::{Document, Editor};
-use shaderval_engine::{Contents, Db, Work};
-use shaderval_options::{Format, Options};
-
-use shaderval_core::internal::{Hint, LiveFiles, database};
+use shaderval_options::{Format, Style};
 use shaderval_project::{
-    CONFIG_FILE_NAMES, ConfigChoice, Finder, Flags, Found, Input, Origin, Outcome, Plan, Planned, Settings,
-    Severities, disk,
+    CONFIG_FILE_NAMES, ConfigChoice, Finder, Flags, Found, Input, Origin, Outcome, Plan, Planned, disk,
 };
 
 use crate::text::{Encoding, Text};
@@ -62,7 +59,8 @@ pub struct Shader {
     pub text: Rc<Text>,
     pub format: Format,
     pub editor: &'static Editor,
-    pub settings: Arc<Settings>,
+    pub options: Options,
+    pub style: Style,
 }
 
 impl Shader {
@@ -74,7 +72,7 @@ impl Shader {
 type Stamp = Option<(SystemTime, u64)>;
 
 pub struct Workspace {
-    pub files: LiveFiles,
+    pub files: Library,
     pub client: ClientCapabilities,
     pub encoding: Encoding,
     pub folders: Vec<PathBuf>,
@@ -103,7 +101,7 @@ pub fn editor_of(format: Format) -> Option<&'static Editor> {
     match format {
         #[cfg(feature = "wgsl")]
         Format::Wgsl | Format::Wesl => Some(&shaderval_wgsl_ide::EDITOR),
-        _ => shaderval_core::internal::editor(format),
+        _ => shaderval_core::editor(format),
     }
 }
 
@@ -115,7 +113,7 @@ impl Workspace {
     pub fn new(flags: Flags) -> Outcome<Self> {
         Finder::new(&flags)?;
         Ok(Self {
-            files: LiveFiles::new(database(Work { is_long_lived: true, ..disk::work(&flags.gate) })),
+            files: Library::with_setup(Options::default(), disk::setup(&flags.gate)),
             client: ClientCapabilities::default(),
             encoding: Encoding::default(),
             folders: Vec::new(),
@@ -149,7 +147,7 @@ impl Workspace {
     /// As it is now, since an edit may be made from it.
     pub fn read(&self, path: &Path) -> Option<Rc<Text>> {
         self.open.get(path).map(|open| Rc::clone(&open.text)).or_else(|| {
-            let Contents::Bytes(bytes) = disk::contents(&self.flags.gate, path) else { return None };
+            let bytes = disk::read_import(&self.flags.gate, path).ok()?;
             Some(Text::new(decode(&bytes).ok()?.into_owned(), self.encoding).into())
         })
     }
@@ -174,40 +172,41 @@ impl Workspace {
 
     pub fn shader_with(&self, path: &Path, text: Rc<Text>) -> Option<Shader> {
         let shader = self.unplanned(path, text)?;
-        let settings_in = |plan: &Plan| plan.files.first().map(|file| Arc::clone(&file.settings));
+        let settings_in = |plan: &Plan| plan.files.first().map(|file| (file.options.clone(), file.style));
         let settings = match self.open.get(path) {
             Some(open) => settings_in(&open.plan),
             None => settings_in(&self.plan(input(path, shader.format)).0),
         };
-        Some(Shader { settings: settings.unwrap_or(shader.settings), ..shader })
+        let (options, style) = settings.unwrap_or_default();
+        Some(Shader { options, style, ..shader })
     }
 
     /// With the default settings, for a question that no setting bears on.
     pub fn unplanned(&self, path: &Path, text: Rc<Text>) -> Option<Shader> {
         let format = self.open.get(path).map(|open| open.format).or(Hint::of(path, None).by_extension)?;
-        let settings = Arc::new(Settings::new(Options::default(), Severities::default()));
         Some(Shader {
             path: path.to_owned(),
             uri: self.uri_of(path)?,
             text,
             format,
             editor: editor_of(format)?,
-            settings,
+            options: Options::default(),
+            style: Style::default(),
         })
     }
 
     pub fn document<'a>(&'a self, shader: &'a Shader) -> Document<'a> {
         Document {
-            db: self.files.db(),
+            db: self.files.database(),
             path: &shader.path,
             text: shader.text.body(),
-            options: &shader.settings.options,
+            options: shader.options.engine(),
         }
     }
 
     /// The WGSL and WESL files that may import this one: in the editor's folders, its own, and its packages'.
     pub fn neighbours(&self, shader: &Shader) -> BTreeSet<PathBuf> {
-        let wesl = &shader.settings.options.wesl;
+        let wesl = &shader.options.engine().wesl;
         let packages = wesl
             .package_root
             .iter()
@@ -304,7 +303,7 @@ impl Workspace {
     pub fn forget(&mut self, uri: &Url) -> Option<(PathBuf, Open)> {
         let path = self.path_of(uri);
         let closed = self.open.remove(&path)?;
-        self.files.remove(&path);
+        self.files.remove_file(&path);
         self.texts.take();
         self.mark_dependents(&path);
         Some((path, closed))
@@ -314,8 +313,8 @@ impl Workspace {
         let Some(open) = self.open.get_mut(path) else { return };
         open.is_due = true;
         open.hints = None;
-        if let Some(Planned { input, settings }) = open.plan.files.first() {
-            self.files.set(input.hint, path.to_owned(), open.text.whole().into(), &settings.options);
+        if let Some(Planned { input, options, .. }) = open.plan.files.first() {
+            self.files.set_file_as(path, input.hint, open.text.whole().into(), options);
         }
         self.mark_dependents(path);
     }
@@ -373,7 +372,7 @@ impl Workspace {
     pub fn refresh(&mut self, named: &[PathBuf]) {
         self.texts.take();
         let configs: Vec<_> = self.open.keys().map(|path| (path.clone(), self.config_paths(path))).collect();
-        let imports = self.files.db().work().imported_paths();
+        let imports = self.files.database().work().imported_paths();
         let all: BTreeSet<_> = configs.iter().flat_map(|(_, paths)| paths).chain(&imports).collect();
         let has_changed = |path: &&PathBuf| {
             let now = stamp(path);
@@ -381,9 +380,7 @@ impl Workspace {
         };
         let changed: BTreeSet<_> = all.into_iter().filter(has_changed).chain(named).collect();
         for path in imports.iter().filter(|path| changed.contains(path)) {
-            if !self.open.contains_key(path) {
-                self.files.reload(path);
-            }
+            self.files.reload_import(path);
         }
         self.mark_dependents(Path::new(""));
         let is_stale =

@@ -2,8 +2,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use crate::pipeline::{PipelineOptions, Specialisation};
+use crate::preprocessing::Preprocessor;
 use crate::spirv::SpirvOptions;
-use crate::wgsl::{WeslOptions, WgslOptions};
+use crate::wgsl::{Dialect, WeslOptions, WgslOptions};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Options {
@@ -23,6 +24,14 @@ pub struct Options {
 }
 
 impl Options {
+    /// naga_oil hands its result to wgpu, so it also chooses that dialect.
+    pub fn set_preprocessor(&mut self, preprocessor: Preprocessor) {
+        self.wesl.preprocessing.preprocessor = Some(preprocessor);
+        if preprocessor == Preprocessor::NagaOil {
+            self.wgsl.dialect = Dialect::Wgpu;
+        }
+    }
+
     /// The sets of values to check under. The options' own values hold in each, and prevail.
     pub fn specialisations(&self) -> Vec<Specialisation> {
         let complete = |set: &Specialisation| {

@@ -1,12 +1,11 @@
 //! Finds the files of a run.
 
 use std::collections::BTreeSet;
-use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
-use shaderval_core::internal::{Hint, Host, MAGIC_BYTES, is_shader_binary};
+use shaderval_core::{Hint, LARGEST_FILE, Options, Report, Worker};
 use shaderval_options::Format;
 use walkdir::WalkDir;
 
@@ -88,30 +87,24 @@ impl Input {
     }
 
     pub fn read(&self) -> io::Result<Vec<u8>> {
-        if self.origin == Origin::Stdin {
-            disk::read_limited(io::stdin().lock(), 0)
-        } else {
-            let file = File::open(&self.path)?;
-            let size = file.metadata()?.len();
-            self.read_opened(file, size)
+        if self.origin != Origin::Stdin {
+            return disk::read(&self.path);
+        }
+        let mut bytes = Vec::new();
+        io::stdin().lock().take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    pub fn check(&self, worker: &Worker, options: &Options) -> io::Result<Report> {
+        match self.origin {
+            Origin::Stdin => Ok(worker.check(&self.path, self.hint, self.read()?, options)),
+            _ => worker.check_file(&self.path, self.hint, options),
         }
     }
 
-    /// Most binary files that a scan looks into are large and no shaders, so it first reads only their start.
-    pub fn read_opened(&self, mut file: File, size: u64) -> io::Result<Vec<u8>> {
-        if self.hint.may_be_empty && self.hint.host == Some(Host::Binary) {
-            let start = disk::read_limited((&file).take(MAGIC_BYTES as u64), 0)?;
-            if !is_shader_binary(&start) {
-                return Ok(Vec::new());
-            }
-            file.rewind()?;
-        }
-        disk::read_limited(file, size)
-    }
-
-    /// As far as is known without reading it.
+    /// The format, as far as it is known without reading the file.
     pub fn format(&self) -> Option<Format> {
-        self.hint.forced.filter(|_| !self.hint.may_be_empty).or(self.hint.by_extension)
+        self.hint.named_format()
     }
 }
 

@@ -1,14 +1,12 @@
 //! Reading and naming files.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
-use std::time::SystemTime;
 
-use shaderval_core::internal::LARGEST_FILE;
+use shaderval_core::Setup;
+pub use shaderval_core::read_file as read;
 use shaderval_diagnostics::text;
-use shaderval_engine::{Contents, Files, Key, Work};
 use shaderval_options::normal;
 
 use crate::bundle;
@@ -19,23 +17,6 @@ pub type Outcome<T> = Result<T, String>;
 
 pub fn cannot_read(path: &Path, error: &io::Error) -> String {
     format!("cannot read {}: {error}", path.display())
-}
-
-/// Stops just past the size limit, so that an endless or huge file is refused quickly.
-pub fn read_limited(source: impl Read, size: u64) -> io::Result<Vec<u8>> {
-    if size > LARGEST_FILE {
-        // The pages of a zeroed buffer cost nothing until they are touched, and only its length is.
-        return Ok(vec![0; LARGEST_FILE as usize + 1]);
-    }
-    let mut bytes = Vec::with_capacity(size as usize + 1);
-    source.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-pub fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let file = File::open(path)?;
-    let size = file.metadata()?.len();
-    read_limited(file, size)
 }
 
 /// Reads a file of settings. A link must lead to a file with the same extension, or into the working folder's project.
@@ -116,24 +97,19 @@ pub fn holder(path: &Path) -> Option<PathBuf> {
     absolute(path).ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_owned)
 }
 
-/// For a database whose imports read the disk.
-pub fn work(gate: &Gate) -> Work {
+/// A setup whose imports read the disk, through the gate.
+pub fn setup(gate: &Gate) -> Setup {
     let gate = gate.clone();
-    Work { files: Files::reading(move |path| contents(&gate, path)), ..Work::default() }
+    Setup::default().read_imports(move |path| read_import(&gate, path))
 }
 
-/// What an import finds.
-pub fn contents(gate: &Gate, path: &Path) -> Contents {
-    let Some((bundle, name)) = bundle::holder(path) else { return contents_of_file(gate, path, is_shader) };
-    let Contents::Bytes(bytes) = contents_of_file(gate, &bundle, |real| has_extension(real, "js")) else {
-        return Contents::Absent;
-    };
-    let script = match text::decode(&bytes) {
-        Ok(script) => script,
-        Err(cause) => return Contents::Unreadable(cause),
-    };
+/// Reads what an import finds: a file, or a module inside a bundle.
+pub fn read_import(gate: &Gate, path: &Path) -> io::Result<Vec<u8>> {
+    let Some((bundle, name)) = bundle::holder(path) else { return read_regular(gate, path, is_shader) };
+    let bytes = read_regular(gate, &bundle, |real| has_extension(real, "js"))?;
+    let script = text::decode(&bytes).map_err(io::Error::other)?;
     let module = bundle::modules(&script).find(|(key, _)| normal(Path::new(key)) == name);
-    module.map_or(Contents::Absent, |(_, text)| Contents::Bytes(text.into_bytes().into()))
+    module.map(|(_, text)| text.into_bytes()).ok_or(io::ErrorKind::NotFound.into())
 }
 
 /// The file that an import's contents are read from.
@@ -141,49 +117,11 @@ pub fn backing(path: &Path) -> PathBuf {
     bundle::holder(path).map_or_else(|| path.to_owned(), |(bundle, _)| bundle)
 }
 
-fn contents_of_file(gate: &Gate, path: &Path, is_wanted: fn(&Path) -> bool) -> Contents {
-    match fs::metadata(path) {
-        Ok(metadata) if metadata.is_file() && metadata.len() > LARGEST_FILE => {
-            Contents::Unreadable("it is too large".into())
-        }
-        Ok(metadata) if metadata.is_file() => {
-            gate.admit(path, is_wanted).and_then(|()| read(path)).map_or_else(
-                |error| Contents::Unreadable(error.to_string()),
-                |bytes| Contents::Bytes(bytes.into()),
-            )
-        }
-        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
-            Contents::Unreadable(error.to_string())
-        }
-        _ => Contents::Absent,
+/// To an import, a folder or a pipe is no file.
+fn read_regular(gate: &Gate, path: &Path, is_wanted: fn(&Path) -> bool) -> io::Result<Vec<u8>> {
+    match path.metadata() {
+        Ok(metadata) if metadata.is_file() => gate.admit(path, is_wanted).and_then(|()| read(path)),
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => Err(error),
+        _ => Err(io::ErrorKind::NotFound.into()),
     }
-}
-
-/// A key that changes whenever a file's content does, as it covers the time of the last change of status,
-/// which no program can set. Only a further write through a mapping that is still open can escape it. With `read_after`, it is `None` if a write after that time might keep the key.
-#[cfg(unix)]
-pub fn identity(path: &Path, metadata: &fs::Metadata, read_after: Option<SystemTime>) -> Option<Key> {
-    use std::os::unix::fs::MetadataExt;
-    use std::time::Duration;
-    /// Images that are built to be reproducible give every file a time near 1970.
-    const EARLIEST_REAL_TIME: u64 = 1_000_000_000;
-    /// Safely above the 10 ms that a file system's clock may take to tick.
-    const FINE_TICK: Duration = Duration::from_millis(50);
-    /// Some file systems keep only seconds, or every other one.
-    const COARSE_TICK: Duration = Duration::from_secs(3);
-
-    let seconds = u64::try_from(metadata.ctime())
-        .ok()
-        .filter(|&seconds| seconds > EARLIEST_REAL_TIME && metadata.is_file())?;
-    let changed = SystemTime::UNIX_EPOCH + Duration::new(seconds, metadata.ctime_nsec() as u32);
-    let tick = if metadata.ctime_nsec() == 0 { COARSE_TICK } else { FINE_TICK };
-    let status =
-        (metadata.dev(), metadata.ino(), metadata.len(), metadata.mtime(), metadata.mtime_nsec(), changed);
-    read_after.is_none_or(|now| changed + tick < now).then(|| Key::of(&(path.file_name(), status)))
-}
-
-/// Elsewhere a restored modification time would hide a change, so every file is read.
-#[cfg(not(unix))]
-pub fn identity(_: &Path, _: &fs::Metadata, _: Option<SystemTime>) -> Option<Key> {
-    None
 }

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use shaderval_core::internal::adopt_devices;
-use shaderval_options::{Format, Options, Root};
+use shaderval_core::Options;
+use shaderval_diagnostics::Severity;
+use shaderval_options::{Format, Options as EngineOptions, Root, Style};
 
 use crate::config::devices::Devices;
 use crate::config::file::{self, ConfigFile};
@@ -16,14 +17,21 @@ use crate::discover::{Input, Origin, Scope};
 use crate::disk::{Outcome, absolute, cannot_read, seen_from, working_folder};
 use crate::flags::{ConfigChoice, Flags};
 use crate::packages::modules::Modules;
-use crate::settings::Settings;
-use shaderval_core::internal::Severities;
 
 /// The files that settings are read from, in a file's folder or above it.
 pub const CONFIG_FILE_NAMES: [&str; 2] = [file::FILE_NAME, manifest::FILE_NAME];
 
 /// A position in [`Finder::configs`].
 pub type ConfigId = usize;
+
+/// All that the configurations and the flags say of one file.
+#[derive(Clone, Default)]
+pub(crate) struct Settings {
+    pub options: Options,
+    pub style: Style,
+    /// The file is a stage of the one pipeline that `--link` makes.
+    pub is_linked: bool,
+}
 
 /// The parts of a configuration that apply to a file.
 #[derive(PartialEq, Eq, Hash)]
@@ -32,17 +40,17 @@ struct Applying {
     sections: Vec<usize>,
 }
 
-pub struct Finder<'a> {
-    pub(crate) flags: &'a Flags,
+pub struct Finder {
+    pub(crate) flags: Flags,
     /// Whether `include` and `exclude` hold for files that are named, too.
     pub(crate) filters_named_files: bool,
     pub(crate) configs: Vec<ConfigFile>,
     nearest: Nearest<ConfigId>,
-    known: FxHashMap<Applying, Arc<Settings>>,
+    known: FxHashMap<Applying, Settings>,
     /// The last folder found to have no configuration, as it was spelled.
     unconfigured: Option<PathBuf>,
     /// What the flags alone give.
-    bare: Arc<Settings>,
+    bare: Settings,
     packages: Packages,
     pub(crate) modules: Modules,
     devices: Devices,
@@ -56,26 +64,26 @@ pub struct Consulted {
     pub folders: Vec<PathBuf>,
 }
 
-impl<'a> Finder<'a> {
+impl Finder {
     /// A wrong flag is an error even if there is no file.
-    pub fn new(flags: &'a Flags) -> Outcome<Self> {
+    pub fn new(flags: &Flags) -> Outcome<Self> {
         flags.open_gate();
-        let mut devices = Devices::new(flags.gate.clone());
-        let bare = with_flags(Options::default(), Severities::default(), flags, &mut devices)?;
         let named = flags.config.file().map(|path| ConfigFile::read(path)).transpose()?;
-        Ok(Self {
-            flags,
+        let mut finder = Self {
+            flags: flags.clone(),
             filters_named_files: false,
             configs: named.into_iter().collect(),
             nearest: Nearest::named(file::FILE_NAME),
             known: FxHashMap::default(),
             unconfigured: None,
-            bare,
+            bare: Settings::default(),
             packages: Packages::new(flags.gate.clone()),
             modules: Modules::new(flags.gate.clone()),
             layouts: Layouts::default(),
-            devices,
-        })
+            devices: Devices::new(flags.gate.clone()),
+        };
+        finder.bare = finder.with_flags(EngineOptions::default(), &[])?;
+        Ok(finder)
     }
 
     /// The configuration of a path, and the path as its globs see it.
@@ -143,13 +151,13 @@ impl<'a> Finder<'a> {
     }
 
     /// `None` if a configuration leaves the file out.
-    pub(crate) fn settings(&mut self, input: &Input) -> Outcome<Option<Arc<Settings>>> {
+    pub(crate) fn settings(&mut self, input: &Input) -> Outcome<Option<Settings>> {
         let is_filtered = self.is_filtered(input);
         if is_filtered && input.origin != Origin::Folder && self.is_in_excluded_folder(&input.path)? {
             return Ok(None);
         }
         let Some((id, relative)) = self.config_of(&input.path)? else {
-            return self.located(input, Arc::clone(&self.bare));
+            return self.located(input, self.bare.clone());
         };
         let config = &self.configs[id];
         if is_filtered && (!config.includes(&relative) || config.excludes(&relative)) {
@@ -160,64 +168,88 @@ impl<'a> Finder<'a> {
     }
 
     /// What a configuration and the flags give a file that no table names.
-    pub(crate) fn top_settings(&mut self, config: ConfigId) -> Outcome<Arc<Settings>> {
+    pub(crate) fn top_settings(&mut self, config: ConfigId) -> Outcome<Settings> {
         self.merged(Applying { config, sections: vec![file::TOP_SECTION] })
     }
 
-    fn merged(&mut self, applying: Applying) -> Outcome<Arc<Settings>> {
+    fn merged(&mut self, applying: Applying) -> Outcome<Settings> {
         if let Some(known) = self.known.get(&applying) {
-            return Ok(Arc::clone(known));
+            return Ok(known.clone());
         }
         let config = &mut self.configs[applying.config];
         for &section in &applying.sections {
             config.sections[section].is_used = true;
         }
-        let mut options = Options::default();
-        let mut severities = Severities::default();
+        let mut options = EngineOptions::default();
+        let mut severities = Vec::new();
         for section in applying.sections.iter().map(|&section| &config.sections[section]) {
             section
                 .options
                 .iter()
                 .try_for_each(|(name, value)| options.set_in(&config.folder, name, value))?;
-            section.severities.iter().try_for_each(|(rule, severity)| severities.set(rule, *severity))?;
+            severities.extend_from_slice(&section.severities);
             options.wesl.permutations.extend(section.permutations.clone());
             options.sets.extend(section.sets.iter().cloned());
         }
-        let mut settings = with_flags(options, severities, self.flags, &mut self.devices)?;
-        Arc::make_mut(&mut settings).style = config.style;
-        self.known.insert(applying, Arc::clone(&settings));
+        let settings = Settings { style: config.style, ..self.with_flags(options, &severities)? };
+        self.known.insert(applying, settings.clone());
         Ok(settings)
     }
 
+    /// Applies the flags to what a configuration gave, and loads the files that the options name.
+    fn with_flags(
+        &mut self,
+        configured: EngineOptions,
+        severities: &[(String, Option<Severity>)],
+    ) -> Outcome<Settings> {
+        let mut options = Options::default();
+        for (rule, severity) in severities.iter().chain(&self.flags.severities) {
+            options.set_severity(rule, *severity).map_err(|error| error.to_string())?;
+        }
+        let mut engine = self.flags.options.apply(configured)?;
+        if let Some(path) = &engine.root_signature {
+            path.metadata().map_err(|error| cannot_read(path, &error))?;
+        }
+        for name in std::mem::take(&mut engine.pipeline.devices) {
+            options.add_loaded_device(self.devices.load(&name)?);
+        }
+        if let Some((text, folder)) = engine.pipeline.layout.take() {
+            options.set_layout(self.layouts.load(&text, &folder, &self.flags.gate)?);
+        }
+        let is_linked = std::mem::take(&mut engine.pipeline.link);
+        *options.engine_mut() = EngineOptions { describes: is_linked, ..engine };
+        Ok(Settings { options, is_linked, ..Settings::default() })
+    }
+
     /// Tells a file that is linked with its imports where it is. `None` if its wesl.toml leaves it out.
-    fn located(&mut self, input: &Input, settings: Arc<Settings>) -> Outcome<Option<Arc<Settings>>> {
+    fn located(&mut self, input: &Input, mut settings: Settings) -> Outcome<Option<Settings>> {
         let Some(format @ (Format::Wgsl | Format::Wesl)) = input.format() else { return Ok(Some(settings)) };
         let path = absolute(&input.path);
         let package = self.packages.of(&path)?;
         if self.is_filtered(input) && package.as_ref().is_some_and(|package| package.omits(&path)) {
             return Ok(None);
         }
-        if !settings.options.wesl.links(format)
+        if !settings.options.engine().wesl.links(format)
             && package.as_ref().is_none_or(|package| !package.holds(&path))
         {
             return Ok(Some(settings));
         }
         let mut installed = None;
         let mut modules = None;
-        if format == Format::Wgsl && settings.options.wesl.preprocessing.is_on() {
+        if format == Format::Wgsl && settings.options.engine().wesl.preprocessing.is_on() {
             let project = self.config_of(&path)?.map(|(id, _)| self.configs[id].folder.as_path());
-            modules = self.modules.around(&path, project, &settings.options.wesl.preprocessing);
+            modules = self.modules.around(&path, project, &settings.options.engine().wesl.preprocessing);
         } else if package.is_none() {
             installed = self.packages.installed_for(&path)?;
         }
-        Ok(Some(settings.changed(|Options { wesl, .. }| {
-            wesl.set_root(Root { path, is_named: input.origin != Origin::Folder }, format);
-            wesl.preprocessing.modules = modules;
-            wesl.manifests = package.map(|package| Arc::clone(&package.manifests)).unwrap_or_default();
-            if let Some(installed) = installed {
-                installed.lend_dependencies(wesl);
-            }
-        })))
+        let wesl = &mut settings.options.engine_mut().wesl;
+        wesl.set_root(Root { path, is_named: input.origin != Origin::Folder }, format);
+        wesl.preprocessing.modules = modules;
+        wesl.manifests = package.map(|package| Arc::clone(&package.manifests)).unwrap_or_default();
+        if let Some(installed) = installed {
+            installed.lend_dependencies(wesl);
+        }
+        Ok(Some(settings))
     }
 
     pub(crate) fn into_consulted(self) -> Consulted {
@@ -235,7 +267,7 @@ impl<'a> Finder<'a> {
 }
 
 /// An error in a configuration is met again, for a file that it applies to.
-impl Scope for Finder<'_> {
+impl Scope for Finder {
     fn enters(&mut self, folder: &Path) -> bool {
         !self.excludes(folder).unwrap_or(false)
     }
@@ -243,25 +275,4 @@ impl Scope for Finder<'_> {
     fn looks_into(&mut self, file: &Path) -> bool {
         matches!(self.config_of(file), Ok(Some((id, _))) if self.configs[id].embedded)
     }
-}
-
-/// Applies the flags to what a configuration gave, and loads the devices.
-fn with_flags(
-    options: Options,
-    mut severities: Severities,
-    flags: &Flags,
-    known: &mut Devices,
-) -> Outcome<Arc<Settings>> {
-    flags.severities.iter().try_for_each(|(rule, severity)| severities.set(rule, *severity))?;
-    let mut options = flags.options.apply(options)?;
-    severities.named().for_each(|rule| options.ask_for(rule));
-    if let Some(path) = &options.root_signature {
-        path.metadata().map_err(|error| cannot_read(path, &error))?;
-    }
-    let pipeline = std::mem::take(&mut options.pipeline);
-    let mut devices = pipeline.devices.iter().map(|name| known.load(name)).collect::<Outcome<Vec<_>>>()?;
-    devices.dedup_by(|later, earlier| later.name == earlier.name);
-    adopt_devices(&mut options.spirv, &devices);
-    options.describes = pipeline.link || pipeline.layout.is_some() || !devices.is_empty();
-    Ok(Arc::new(Settings { devices, pipeline, ..Settings::new(options, severities) }))
 }

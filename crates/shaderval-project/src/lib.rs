@@ -14,9 +14,9 @@ mod linking;
 mod packages;
 mod plan;
 mod planning;
+mod project;
 mod rules;
 pub mod save;
-mod settings;
 
 pub use baseline::Baseline;
 pub use config::keys::schema;
@@ -26,5 +26,4 @@ pub use finder::{CONFIG_FILE_NAMES, Finder};
 pub use flags::{ConfigChoice, Flags, OptionFlags};
 pub use gate::Gate;
 pub use plan::{ConfigReport, Plan, Planned};
-pub use settings::Settings;
-pub use shaderval_core::internal::{LEVELS, Level, Severities, unknown_rule};
+pub use project::Project;

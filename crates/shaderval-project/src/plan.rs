@@ -4,18 +4,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use shaderval_core::Options;
 use shaderval_diagnostics::Diagnostic;
+use shaderval_options::Style;
 use shaderval_pipeline::layout::Layout;
 
 use crate::discover::{Input, Origin};
 use crate::disk::Outcome;
-use crate::finder::Finder;
+use crate::finder::{Finder, Settings};
 use crate::gate::Gate;
-use crate::settings::Settings;
 
 pub struct Planned {
     pub input: Input,
-    pub settings: Arc<Settings>,
+    pub options: Options,
+    pub style: Style,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -70,8 +72,8 @@ pub struct Plan {
 
 impl Plan {
     /// Returns its position, unless a configuration leaves it out or the gate refuses it.
-    pub(crate) fn add(&mut self, input: Input, finder: &mut Finder<'_>) -> Outcome<Option<usize>> {
-        let Some(settings) = finder.settings(&input)? else {
+    pub(crate) fn add(&mut self, input: Input, finder: &mut Finder) -> Outcome<Option<usize>> {
+        let Some(Settings { options, style, is_linked }) = finder.settings(&input)? else {
             self.excluded += usize::from(input.origin != Origin::Folder);
             return Ok(None);
         };
@@ -79,7 +81,12 @@ impl Plan {
             self.errors.push(refusal);
             return Ok(None);
         }
-        self.files.push(Planned { input, settings });
+        if is_linked && input.origin != Origin::Partner {
+            // This pipeline is the first, as those of `[[pipelines]]` are added after all files that were asked for.
+            self.pipelines.resize_with(1, Vec::new);
+            self.pipelines[0].push(PipelineStage { file: self.files.len(), entry: None });
+        }
+        self.files.push(Planned { input, options, style });
         Ok(Some(self.files.len() - 1))
     }
 

@@ -10,7 +10,7 @@ use crate::discover::{Found, Paths};
 use crate::disk::{Outcome, absolute, shown_like};
 use crate::finder::{ConfigId, Finder};
 use crate::flags::Flags;
-use crate::plan::{ConfigReport, Hosted, Pipeline, PipelineStage, Plan};
+use crate::plan::{ConfigReport, Plan};
 
 impl Plan {
     pub fn new(paths: Paths<'_>, flags: &Flags) -> Outcome<Self> {
@@ -20,7 +20,7 @@ impl Plan {
         Self::of(found, finder)
     }
 
-    pub fn of(Found { inputs, folders, errors }: Found, mut finder: Finder<'_>) -> Outcome<Self> {
+    pub fn of(Found { inputs, folders, errors }: Found, mut finder: Finder) -> Outcome<Self> {
         let gate = finder.flags.gate.clone();
         let mut plan =
             Self { files: Vec::with_capacity(inputs.len()), folders, errors, gate, ..Self::default() };
@@ -33,15 +33,6 @@ impl Plan {
         let tables = sections.filter_map(|section| section.permutations.as_deref());
         plan.declared_features = tables.flat_map(|table| table.features()).map(str::to_owned).collect();
 
-        let linked = (0..plan.files.len()).filter(|&file| plan.files[file].settings.pipeline.link);
-        let linked: Pipeline = linked.map(|file| PipelineStage { file, entry: None }).collect();
-        plan.pipelines.extend((!linked.is_empty()).then_some(linked));
-        for (file, planned) in plan.files.iter().enumerate() {
-            if let Some((text, folder)) = &planned.settings.pipeline.layout {
-                let layout = finder.layouts.load(text, folder, &plan.gate)?;
-                plan.hosted.push(Hosted { stage: PipelineStage { file, entry: None }, layout });
-            }
-        }
         if finder.configs.iter().any(|config| !config.pipelines.tables.is_empty()) {
             declared::add_pipelines(&mut plan, &mut finder, &scanned)?;
         }
@@ -57,12 +48,12 @@ impl Plan {
     /// Adds to the report on a shaderval.toml, under the severities that it sets.
     pub(crate) fn report_on_config(
         &mut self,
-        finder: &mut Finder<'_>,
+        finder: &mut Finder,
         id: ConfigId,
         mut diagnostics: Vec<Diagnostic>,
     ) -> Outcome<()> {
         if !diagnostics.is_empty() {
-            finder.top_settings(id)?.severities.apply(&mut diagnostics);
+            finder.top_settings(id)?.options.severities().apply(&mut diagnostics);
         }
         let path = shown_like(&finder.configs[id].path, Path::new("."));
         match self.config_reports.iter_mut().find(|report| report.path == path) {
@@ -74,7 +65,7 @@ impl Plan {
     }
 
     /// The configurations of which all files are in the run.
-    fn scanned_configs(&self, finder: &Finder<'_>) -> Vec<ConfigId> {
+    fn scanned_configs(&self, finder: &Finder) -> Vec<ConfigId> {
         if finder.configs.is_empty() {
             return Vec::new();
         }

@@ -2,8 +2,7 @@
 
 use std::ffi::OsString;
 
-use shaderval_core::Error;
-use shaderval_core::internal::error;
+use shaderval_core::{Error, ErrorKind};
 
 /// Runs `shaderval check` with these paths and flags, and tells Cargo when to run the script again.
 ///
@@ -16,5 +15,6 @@ use shaderval_core::internal::error;
 /// }
 /// ```
 pub fn check(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Result<(), Error> {
-    crate::cli::cargo::check(arguments.into_iter().map(Into::into).collect()).map_err(error)
+    crate::cli::cargo::check(arguments.into_iter().map(Into::into).collect())
+        .map_err(|report| Error::new(ErrorKind::Check, report))
 }

@@ -15,8 +15,8 @@
 //! # Ok::<(), shaderval::Error>(())
 //! ```
 //!
-//! `examples/hot_reload.rs` shows an engine's reload loop. All of this comes from the crate `shaderval-core`. A program
-//! that does not need [`build::check`] can depend on that one, and compile much less.
+//! `examples/hot_reload.rs` shows an engine's reload loop. [`Project`] comes from the crate `shaderval-project`, and the
+//! rest from `shaderval-core`. A program that does not need [`build::check`] can depend on those, and compile much less.
 
 #![warn(missing_docs)]
 
@@ -24,7 +24,5 @@ pub mod build;
 #[doc(hidden)]
 pub mod cli;
 
-pub use shaderval_core::{
-    Checker, Coverage, Diagnostic, Edit, Error, FileStatus, Fix, Library, Location, Options, Report, Setup,
-    Severity, Stats, check,
-};
+pub use shaderval_core::*;
+pub use shaderval_project::Project;

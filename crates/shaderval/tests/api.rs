@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use common::*;
 use serde_json::{Value, json};
-use shaderval::{Checker, FileStatus, Library, Options, Report, Setup, check};
+use shaderval::{Checker, ErrorKind, FileStatus, Hint, Library, Options, Preprocessor, Report, Setup, check};
 
 const VERTEX: &str =
     "struct O { @builtin(position) p: vec4f, @location(0) a: f32 } @vertex fn v() -> O { return O(); }";
@@ -150,4 +150,83 @@ fn threads_and_processes_share_the_work() {
         (checker.stats().files_reused, checker.stats().functions_checked)
     };
     assert_eq!([checked(0..8), checked(0..9)], [(0, 10), (8, 1)]);
+}
+
+#[test]
+fn reflection_is_typed_and_leaves_a_files_options_as_they_were() {
+    let mut library = Library::new(Options::default());
+    let (shader, options) =
+        ("@group(1) @binding(2) var<uniform> u: f32; @fragment fn f() { _ = u; }", Options::default());
+    let script = format!("const s = /* wgsl */ `{shader}`;");
+    for (name, text) in [("a.wgsl", shader), ("a.js", &script)] {
+        let path = std::path::Path::new(name);
+        library.set_file(path, text);
+        let binding = &library.reflection(path).unwrap().entry_points[0].bindings[0];
+        assert_eq!((binding.set, binding.binding), (1, 2));
+        assert!(!library.set_file_as(path, Hint::of(path, None), text.into(), &options));
+        assert!(library.report(path).unwrap().reflection().entry_points.is_empty());
+    }
+}
+
+#[test]
+fn typed_options_equal_those_set_by_name_and_errors_have_kinds() {
+    let mut typed = Options::default();
+    typed.spirv().scalar_block_layout = true;
+    typed.set_preprocessor(Preprocessor::NagaOil).set_feature("A", true).set_override("n", 4.0);
+    typed.set_spec_constant(3, 8).set_package("p", "lib").add_device("webgpu").unwrap();
+    typed.set_severity("recursion", None).unwrap();
+    let named = options(&[
+        ("scalar-block-layout", "true"),
+        ("preprocessor", "naga-oil"),
+        ("feature", "A"),
+        ("override", "n=4"),
+        ("spec-constant", "3=8"),
+        ("package", "p=lib"),
+        ("device", "webgpu"),
+        ("allow", "recursion"),
+    ]);
+    assert_eq!(typed, named);
+    for (name, kind) in [
+        ("nothing", ErrorKind::UnknownOption),
+        ("target-env", ErrorKind::InvalidValue),
+        ("deny", ErrorKind::Rule),
+        ("device", ErrorKind::Device),
+        ("layout", ErrorKind::Layout),
+    ] {
+        assert_eq!(typed.set(name, "nonsense").unwrap_err().kind(), kind);
+    }
+}
+
+#[test]
+fn a_project_gives_the_reports_of_the_command_line() {
+    let folder = Project::new();
+    folder.write(
+        "shaderval.toml",
+        "device = 'webgpu'\npackage = { lib = 'lib' }\nrules = { unused-variable = 'warn' }",
+    );
+    folder.write("lib/m.wesl", "fn f() {}");
+    let path = folder.path("a.wesl");
+    folder.write("a.wesl", "@compute @workgroup_size(1000) fn main() { lib::m::f(); let unused = 1; }");
+    let mut project = shaderval::Project::new(folder.path(""));
+    let report =
+        Checker::new(project.setup()).check_file(&path, &project.options_for(&path).unwrap()).unwrap();
+    let run = Run::of(folder.command(BINARY, "check --format json").arg(&path));
+    assert_eq!(report.to_json(), run.stdout.trim_end());
+    assert!(rules(&report).contains(&"unused-variable") && !report.is_valid(), "{report}");
+    folder.write("other/shaderval.toml", "nonsense");
+    assert_eq!(
+        project.options_for(folder.path("other/a.wgsl")).unwrap_err().kind(),
+        ErrorKind::Configuration
+    );
+}
+
+#[test]
+fn a_literal_is_checked_again_when_its_prelude_changes() {
+    let mut library = Library::new(options(&[("prelude", "p.wgsl")]));
+    library.set_file("p.wgsl", "fn g() {}");
+    library.set_file("a.js", "const s = /* wgsl */ `@fragment fn main() { g(); }`;");
+    assert!(library.report("a.js").unwrap().is_valid());
+    library.set_file("p.wgsl", "fn other() {}");
+    assert!(library.take_affected().contains(std::path::Path::new("a.js")));
+    assert!(!library.report("a.js").unwrap().is_valid());
 }

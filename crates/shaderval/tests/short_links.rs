@@ -10,9 +10,8 @@ use std::sync::Arc;
 
 use choices::Choices;
 use fastrand::Rng;
-use shaderval_core::internal::{Hint, Judge, database};
-use shaderval_engine::{Contents, Database, Files, Report, Work};
-use shaderval_options::{Format, Options, Root};
+use shaderval_core::{Checker, Hint, Options, Setup, Worker};
+use shaderval_engine::Report;
 
 /// What a root reaches only through `MIDDLE`. The first choices make every root valid.
 const DEEP: &str = "
@@ -58,24 +57,21 @@ const ROUNDS: usize = 100;
 type Texts = Arc<BTreeMap<PathBuf, String>>;
 
 /// An audit tries a short link for every root, however small the project.
-fn batch(texts: &Texts) -> Database {
+fn batch(texts: &Texts) -> Worker {
     let texts = Arc::clone(texts);
-    let read = move |path: &Path| {
-        texts.get(path).map_or(Contents::Absent, |text| Contents::Bytes(text.clone().into_bytes().into()))
-    };
-    database(Work { files: Files::reading(read), audit: true, ..Work::default() })
+    Checker::new(Setup::default().imports(move |path| Some(texts.get(path)?.clone().into())).audit(true))
+        .worker()
 }
 
-fn check(db: &Database, texts: &Texts, root: &str, flags: &[(&str, &str)]) -> Report {
+fn check(db: &Worker, texts: &Texts, root: &str, flags: &[(&str, &str)]) -> Report {
     let path = Path::new(root);
     let mut options = Options::default();
-    flags.iter().for_each(|(name, value)| options.set_in(Path::new(""), name, value).unwrap());
-    options.wesl.set_root(Root { path: path.into(), is_named: true }, Format::Wesl);
-    db.check_once(Hint::of(path, None), texts[path].clone().into_bytes(), &options.into()).report
+    flags.iter().for_each(|(name, value)| _ = options.set(name, value).unwrap());
+    db.check(path, Hint::of(path, None), texts[path].clone().into_bytes(), &options).engine().clone()
 }
 
 /// Returns the report, and whether its link was short.
-fn check_as_alone(db: &Database, texts: &Texts, root: &str, flags: &[(&str, &str)]) -> (Report, bool) {
+fn check_as_alone(db: &Worker, texts: &Texts, root: &str, flags: &[(&str, &str)]) -> (Report, bool) {
     let shared = check(db, texts, root, flags);
     let alone = check(&batch(texts), texts, root, flags);
     let essence = |report: &Report| {

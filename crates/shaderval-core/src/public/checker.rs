@@ -1,18 +1,20 @@
 //! Checks of files that are not kept.
 
+use std::io;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use shaderval_engine::{Database, Key, Renewed};
+use shaderval_engine::Renewed;
+use shaderval_pipeline::layout::Layout;
 
+use super::linking::{linked, linked_if_asked};
 use super::options::Options;
-use super::report::{Checked, Report};
+use super::report::Report;
 use super::setup::Setup;
-use crate::cache::Request;
+use super::worker::Worker;
 use crate::detect::Hint;
 use crate::languages::database;
-use crate::stats::{Stats, count_file};
-use crate::verdict::{Answer, Judge};
+use crate::stats::Stats;
 
 /// Checks one file, and keeps nothing. `path` is only a name, whose extension tells the format where the first
 /// bytes do not.
@@ -61,26 +63,30 @@ impl Checker {
         }
     }
 
-    fn checked(&self, db: &Database, path: &Path, bytes: Vec<u8>, options: &Options) -> Checked {
-        let hint = Hint::of(path, None);
-        let inner = options.for_file(path, hint);
-        let Answer { verdict, is_reused } = match self.setup.disk_cache() {
-            Some(cache) => cache.by_content(
-                db,
-                Request { hint, options: &inner, options_key: Key::of(&inner) },
-                bytes,
-                None,
-            ),
-            None => Answer::fresh(db.check_once(hint, bytes, &inner)),
-        };
-        count_file(&mut self.stats.lock().unwrap_or_else(PoisonError::into_inner), &verdict, is_reused);
-        Checked { path: path.to_owned(), verdict, options: options.clone(), inner }
+    /// A handle for a batch of files, which is a little quicker than the checker itself. [`Self::stats`] counts
+    /// the functions that it checks, but not its files.
+    pub fn worker(&self) -> Worker {
+        Worker { db: self.databases.handle(), cache: self.setup.disk_cache().cloned() }
     }
 
-    /// As [`check`].
+    fn counted(&self, report: Report) -> Report {
+        report.count_in(&mut self.stats.lock().unwrap_or_else(PoisonError::into_inner));
+        report
+    }
+
+    /// Checks bytes, as [`check`] does.
     pub fn check(&self, path: impl AsRef<Path>, bytes: impl Into<Vec<u8>>, options: &Options) -> Report {
-        let db = self.databases.handle();
-        self.checked(&db, path.as_ref(), bytes.into(), options).report(&db)
+        let (worker, path) = (self.worker(), path.as_ref());
+        linked_if_asked(
+            &worker.db,
+            self.counted(worker.check(path, Hint::of(path, None), bytes.into(), options)),
+        )
+    }
+
+    /// Checks a file on the disk. If the cache knows it by its time stamps, it is not read.
+    pub fn check_file(&self, path: impl AsRef<Path>, options: &Options) -> io::Result<Report> {
+        let (worker, path) = (self.worker(), path.as_ref());
+        Ok(linked_if_asked(&worker.db, self.counted(worker.check_file(path, Hint::of(path, None), options)?)))
     }
 
     /// Checks the stages of one pipeline, each by itself and against the others. There is a report for each.
@@ -89,16 +95,22 @@ impl Checker {
         stages: impl IntoIterator<Item = (P, B)>,
         options: &Options,
     ) -> Vec<Report> {
-        let (db, options) = (self.databases.handle(), options.describing());
-        let check = |(path, bytes): (P, B)| self.checked(&db, path.as_ref(), bytes.into(), &options);
-        Checked::linked(&db, stages.into_iter().map(check).collect())
+        let (worker, options) = (self.worker(), options.describing());
+        let check = |(path, bytes): (P, B)| {
+            let path = path.as_ref();
+            self.counted(worker.check(path, Hint::of(path, None), bytes.into(), &options))
+        };
+        linked(&worker.db, stages.into_iter().map(check).collect())
     }
 
-    /// Each entry point's bindings, inputs and buffers, as the JSON of `shaderval reflect`. That of an invalid
-    /// shader may be incomplete.
+    /// Each entry point's bindings, inputs and buffers. Those of an invalid shader may be incomplete.
+    pub fn reflection(&self, path: impl AsRef<Path>, bytes: impl Into<Vec<u8>>, options: &Options) -> Layout {
+        self.check(path, bytes, &options.describing()).reflection()
+    }
+
+    /// The [reflection](Self::reflection), as the JSON of `shaderval reflect`.
     pub fn reflect(&self, path: impl AsRef<Path>, bytes: impl Into<Vec<u8>>, options: &Options) -> String {
-        self.checked(&self.databases.handle(), path.as_ref(), bytes.into(), &options.describing())
-            .reflection()
+        self.reflection(path, bytes, options).to_json()
     }
 
     /// Forgets all results and imported files. Call it when a file that was imported has changed.

@@ -4,6 +4,8 @@ pub mod checker;
 pub mod diagnostic;
 pub mod error;
 pub mod library;
+pub mod linking;
 pub mod options;
 pub mod report;
 pub mod setup;
+pub mod worker;

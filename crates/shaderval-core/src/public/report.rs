@@ -1,35 +1,66 @@
 //! All that is said of one file.
 
 use std::fmt;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use shaderval_diagnostics::render::{FileReport, Human, Json, Renderer};
-use shaderval_diagnostics::{self as inner, Coverage, Extent, FileStatus, Holding, Language};
-use shaderval_engine::Db;
-use shaderval_pipeline::device;
-use shaderval_pipeline::layout::Layout;
+use shaderval_diagnostics::{self as inner, Coverage, Extent, FileStatus, Language, Severity};
+use shaderval_engine::Report as EngineReport;
+use shaderval_pipeline::layout::{self, EntryPoint, Layout};
+use shaderval_pipeline::{Entry, device};
 
 use super::diagnostic::Diagnostic;
 use super::options::Options;
-use crate::pipeline::{Member, check_alone, link, reflected};
-use crate::verdict::Verdict;
+use crate::stats::Stats;
+use crate::verdict::Answer;
 
 /// The verdict on a file, with its faults. `Display` shows it as the command line does, without colour.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Report {
     path: String,
     language: Language,
-    faults: Vec<inner::Diagnostic>,
-    diagnostics: Vec<Diagnostic>,
-    coverage: Option<Coverage>,
+    engine: EngineReport,
     extent: Extent,
-    holding: Option<Holding>,
-    imports: Vec<PathBuf>,
+    pub(super) options: Options,
+    first_own_error: Option<String>,
+    is_reused: bool,
+    // Most callers ask for neither of these, so they are made on demand.
+    diagnostics: OnceLock<Vec<Diagnostic>>,
+    imports: OnceLock<Vec<PathBuf>>,
 }
 
 impl Report {
-    /// As it was given.
+    /// This is the one place where devices, the host's layout and severities are applied to a verdict.
+    pub(super) fn new(path: &Path, Answer { verdict, is_reused }: Answer, options: &Options) -> Self {
+        let mut engine = verdict.report;
+        let extent = engine.extent();
+        let mut faults = std::mem::take(&mut engine.diagnostics);
+        let mut report = Self {
+            path: path.to_string_lossy().into_owned(),
+            language: verdict.language,
+            engine,
+            extent,
+            options: options.clone(),
+            first_own_error: faults
+                .iter()
+                .find(|fault| fault.severity == Severity::Error)
+                .map(inner::Diagnostic::headline),
+            is_reused,
+            diagnostics: OnceLock::new(),
+            imports: OnceLock::new(),
+        };
+        device::cite_creation(&mut faults, options.devices());
+        faults.extend(device::check(&report.engine.descriptions, options.devices()));
+        if let Some(layout) = options.layout() {
+            faults.extend(report.faults_against(layout, None));
+        }
+        options.severities().apply(&mut faults);
+        report.engine.diagnostics = faults;
+        report
+    }
+
+    /// The path as it was given.
     pub fn path(&self) -> &str {
         &self.path
     }
@@ -46,54 +77,124 @@ impl Report {
 
     /// How much of it was checked, and with what result.
     pub fn status(&self) -> FileStatus {
-        self.extent.status(&self.faults)
+        self.extent.status(&self.engine.diagnostics)
     }
 
     /// Why some of it was not checked.
     pub fn unchecked(&self) -> &[String] {
-        self.extent.reasons(&self.faults)
+        self.extent.reasons(&self.engine.diagnostics)
     }
 
     /// Its errors and warnings.
     pub fn diagnostics(&self) -> &[Diagnostic] {
-        &self.diagnostics
+        let public = |fault: &inner::Diagnostic| Diagnostic::new(self.path.clone(), fault.clone());
+        self.diagnostics.get_or_init(|| self.engine.diagnostics.iter().map(public).collect())
     }
 
     /// How many permutations it has, and how many were checked. `None` if it has none.
     pub fn permutations(&self) -> Option<Coverage> {
-        self.coverage
+        self.engine.coverage
     }
 
     /// For a file that holds shaders, such as a C header: how many were checked, and how many skipped.
     pub fn embedded_shaders(&self) -> Option<(usize, usize)> {
-        self.holding.as_ref().map(|holding| (holding.checked as usize, holding.skipped.len()))
+        self.engine.holding.as_ref().map(|holding| (holding.checked as usize, holding.skipped.len()))
+    }
+
+    /// Whether it is of a file that [only might](crate::Hint::may_be_empty) hold shaders, and holds none.
+    pub fn is_of_no_shader(&self) -> bool {
+        self.embedded_shaders() == Some((0, 0))
     }
 
     /// Every path that its imports looked for, found or not. The verdict holds until one of them changes.
     pub fn imports(&self) -> &[PathBuf] {
-        &self.imports
+        self.imports.get_or_init(|| {
+            let mut paths: Vec<_> = self.engine.all_imports().map(|(path, _)| path.clone()).collect();
+            paths.sort_unstable();
+            paths.dedup();
+            paths
+        })
+    }
+
+    /// Each entry point's bindings, inputs and buffers. There are none unless the file was checked with
+    /// [`Options::describing`], and those of an invalid shader may be incomplete.
+    pub fn reflection(&self) -> Layout {
+        let mut entry_points = Vec::new();
+        for entry in self.engine.descriptions.iter().flat_map(|description| &description.entries) {
+            // Permutations that differ only in their code reflect alike.
+            let reflected = EntryPoint::of(&self.path, entry);
+            if !entry_points.contains(&reflected) {
+                entry_points.push(reflected);
+            }
+        }
+        Layout::new(entry_points)
+    }
+
+    /// Adds the file and its functions to some counters.
+    pub fn count_in(&self, stats: &mut Stats) {
+        stats.count(self.engine.functions, self.is_reused);
     }
 
     /// The line that `shaderval check --format json` gives for it.
     pub fn to_json(&self) -> String {
         rendered(Json, self.for_renderer())
     }
+}
 
-    pub(super) fn into_diagnostics(self) -> Vec<Diagnostic> {
-        self.diagnostics
+/// These give shaderval's other crates its unstable types.
+#[doc(hidden)]
+impl Report {
+    pub fn engine(&self) -> &EngineReport {
+        &self.engine
     }
 
-    fn for_renderer(&self) -> FileReport<'_> {
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// The first error of the file by itself, whatever the devices and the severities are.
+    pub fn first_own_error(&self) -> Option<&str> {
+        self.first_own_error.as_deref()
+    }
+
+    pub fn faults_mut(&mut self) -> &mut Vec<inner::Diagnostic> {
+        self.diagnostics.take();
+        &mut self.engine.diagnostics
+    }
+
+    /// Adds faults that were found outside the file, under the file's severities.
+    pub fn add_faults(&mut self, mut faults: Vec<inner::Diagnostic>) {
+        self.options.severities().apply(&mut faults);
+        self.faults_mut().append(&mut faults);
+    }
+
+    /// What a host's layout finds in the named entry point, or else in those that the options name, or in all.
+    pub fn faults_against(&self, layout: &Layout, entry: Option<&String>) -> Vec<inner::Diagnostic> {
+        let named = entry.map_or(&self.options.engine().pipeline.entries[..], std::slice::from_ref);
+        let is_chosen = |entry: &Entry| named.is_empty() || named.contains(&entry.name);
+        layout::check(&self.engine.descriptions, self.path.as_ref(), layout, is_chosen)
+    }
+
+    pub fn for_renderer(&self) -> FileReport<'_> {
         FileReport {
             path: &self.path,
             language: self.language,
-            diagnostics: &self.faults,
-            coverage: self.coverage,
+            diagnostics: &self.engine.diagnostics,
+            coverage: self.engine.coverage,
             extent: &self.extent,
-            holding: self.holding.as_ref(),
+            holding: self.engine.holding.as_ref(),
         }
     }
 }
+
+/// Two reports are equal if they say the same, however their results were found.
+impl PartialEq for Report {
+    fn eq(&self, other: &Self) -> bool {
+        self.for_renderer() == other.for_renderer() && self.imports() == other.imports()
+    }
+}
+
+impl Eq for Report {}
 
 fn rendered(mut renderer: impl Renderer, report: FileReport<'_>) -> String {
     let mut text = Vec::new();
@@ -105,72 +206,5 @@ fn rendered(mut renderer: impl Renderer, report: FileReport<'_>) -> String {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&rendered(Human::new(false, |_, _| None), self.for_renderer()))
-    }
-}
-
-/// A file's own verdict, before pipelines, devices and severities apply.
-pub(super) struct Checked {
-    pub path: PathBuf,
-    pub verdict: Verdict,
-    pub options: Options,
-    /// What the engine got.
-    pub inner: Arc<shaderval_options::Options>,
-}
-
-impl Checked {
-    pub fn report(self, db: &dyn Db) -> Report {
-        let links_itself = self.inner.pipeline.link;
-        if links_itself { Self::linked(db, vec![self]).remove(0) } else { self.with_faults(Vec::new()) }
-    }
-
-    /// The reports of a pipeline's stages.
-    pub fn linked(db: &dyn Db, stages: Vec<Self>) -> Vec<Report> {
-        let Some(first) = stages.first() else { return Vec::new() };
-        let devices = first.options.devices();
-        let members = stages.iter().map(|stage| Member {
-            path: &stage.path,
-            report: &stage.verdict.report,
-            options: &stage.inner,
-            devices: &devices,
-            entry: None,
-            is_reported: true,
-        });
-        let mut faults = vec![Vec::new(); stages.len()];
-        for (stage, fault) in link(db, &members.collect::<Vec<_>>(), &first.inner.pipeline.entries) {
-            faults[stage].push(fault);
-        }
-        stages.into_iter().zip(faults).map(|(stage, faults)| stage.with_faults(faults)).collect()
-    }
-
-    fn with_faults(self, of_pipeline: Vec<inner::Diagnostic>) -> Report {
-        let Verdict { language, mut report } = self.verdict;
-        let devices = self.options.devices();
-        device::cite_creation(&mut report.diagnostics, &devices);
-        let of_host = check_alone(&self.path, &report, &self.inner, &devices);
-        report.diagnostics.extend(of_host.into_iter().chain(of_pipeline));
-        let extent = report.extent();
-        self.options.severities.apply(&mut report.diagnostics);
-        let path = self.path.to_string_lossy().into_owned();
-        let mut imports: Vec<_> = report.all_imports().map(|(path, _)| path.clone()).collect();
-        imports.sort_unstable();
-        imports.dedup();
-        Report {
-            diagnostics: report
-                .diagnostics
-                .iter()
-                .map(|fault| Diagnostic::new(path.clone(), fault.clone()))
-                .collect(),
-            path,
-            language,
-            faults: report.diagnostics,
-            coverage: report.coverage,
-            extent,
-            holding: report.holding,
-            imports,
-        }
-    }
-
-    pub fn reflection(&self) -> String {
-        Layout::new(reflected(&self.path.to_string_lossy(), &self.verdict.report)).to_json()
     }
 }

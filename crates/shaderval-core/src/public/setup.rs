@@ -1,15 +1,13 @@
 //! What a library or a checker may reach outside itself.
 
+use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
 use shaderval_engine::{Contents, Files, Store, Work};
 
-use super::error::Error;
+use super::error::{Error, ErrorKind};
 use crate::cache::DiskCache;
-
-/// As the command line's default.
-const CACHE_BYTES: u64 = 1 << 30;
 
 /// Where imports come from, and where results are kept. By default there is nothing of either.
 ///
@@ -26,6 +24,7 @@ const CACHE_BYTES: u64 = 1 << 30;
 pub struct Setup {
     files: Files,
     cache: Option<Arc<SavedAtLast>>,
+    is_audited: bool,
 }
 
 struct SavedAtLast(Arc<DiskCache>);
@@ -37,23 +36,47 @@ impl Drop for SavedAtLast {
 }
 
 impl Setup {
+    /// The size in bytes that a cache is kept within, unless another is given.
+    pub const DEFAULT_CACHE_LIMIT: u64 = 1 << 30;
+
     /// `supply` gives the bytes of a file that an import looks for, or `None` if there is no such file. It is asked
     /// once for each path, on the thread of the check, and must not call back into shaderval.
     pub fn imports(self, supply: impl Fn(&Path) -> Option<Vec<u8>> + Send + Sync + 'static) -> Self {
-        let read =
-            move |path: &Path| supply(path).map_or(Contents::Absent, |bytes| Contents::Bytes(bytes.into()));
+        self.read_imports(move |path| supply(path).ok_or(io::ErrorKind::NotFound.into()))
+    }
+
+    /// Like [`Self::imports`], for a source that can fail. [`io::ErrorKind::NotFound`] says that there is no such file,
+    /// and any other error is reported at the import.
+    pub fn read_imports(self, read: impl Fn(&Path) -> io::Result<Vec<u8>> + Send + Sync + 'static) -> Self {
+        let read = move |path: &Path| match read(path) {
+            Ok(bytes) => Contents::Bytes(bytes.into()),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Contents::Absent,
+            Err(error) => Contents::Unreadable(error.to_string()),
+        };
         Self { files: Files::reading(read), ..self }
     }
 
     /// Reuses the results that earlier processes left in a folder, and adds its own when the last user of this
     /// setup is dropped. Any number of processes may share the folder.
     pub fn cache(self, folder: impl AsRef<Path>) -> Self {
-        Self { cache: Some(Arc::new(SavedAtLast(DiskCache::open(folder.as_ref(), CACHE_BYTES)))), ..self }
+        self.cache_with_limit(folder, Self::DEFAULT_CACHE_LIMIT)
+    }
+
+    /// Like [`Self::cache`], but keeps the folder within this many bytes.
+    pub fn cache_with_limit(self, folder: impl AsRef<Path>, limit: u64) -> Self {
+        Self { cache: Some(Arc::new(SavedAtLast(DiskCache::open(folder.as_ref(), limit)))), ..self }
+    }
+
+    /// Checks every reused function again, and reports a difference as `internal-error`.
+    pub fn audit(self, is_audited: bool) -> Self {
+        Self { is_audited, ..self }
     }
 
     /// Writes the new results to the cache now. The error says why that failed; no verdict depends on it.
     pub fn save(&self) -> Result<(), Error> {
-        self.disk_cache().and_then(|cache| cache.commit()).map_or(Ok(()), |cause| Err(Error(cause)))
+        self.disk_cache()
+            .and_then(|cache| cache.commit())
+            .map_or(Ok(()), |cause| Err(Error::new(ErrorKind::Cache, cause)))
     }
 
     pub(super) fn disk_cache(&self) -> Option<&Arc<DiskCache>> {
@@ -62,6 +85,6 @@ impl Setup {
 
     pub(super) fn work(&self) -> Work {
         let store = self.disk_cache().map(|cache| Arc::clone(cache) as Arc<dyn Store>);
-        Work { files: self.files.clone(), store, ..Work::default() }
+        Work { files: self.files.clone(), store, audit: self.is_audited, ..Work::default() }
     }
 }

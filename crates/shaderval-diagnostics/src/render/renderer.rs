@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use crate::{Coverage, Diagnostic, Extent, Holding, Language, Severity};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct FileReport<'a> {
     pub path: &'a str,
     pub language: Language,

@@ -14,14 +14,11 @@ pub const WGSL_SETTINGS: &[Setting] = &[
         name: "preprocessor",
         help: "Follow `#` directives: naga_oil's, which implies wgpu's dialect, or textual `#import` and `#include`",
         kind: SettingKind::Value("naga-oil|include", |options, text| {
-            options.wesl.preprocessing.preprocessor = Some(match text {
+            options.set_preprocessor(match text {
                 "naga-oil" => Preprocessor::NagaOil,
                 "include" => Preprocessor::Include,
                 _ => return Err("expected `naga-oil` or `include`".into()),
             });
-            if text == "naga-oil" {
-                options.wgsl.dialect = Dialect::Wgpu;
-            }
             Ok(())
         }),
     },

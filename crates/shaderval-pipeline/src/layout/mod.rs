@@ -4,4 +4,4 @@ mod check;
 mod form;
 
 pub use check::check;
-pub use form::{EntryPoint, Layout};
+pub use form::{Bound, EntryPoint, Layout, PushConstants, Varying};

@@ -16,7 +16,7 @@ use super::values::{self, Name, Parsed, Value, check_keys, items, scalar};
 use super::{permutations, specialisations, style};
 use crate::disk::{Outcome, absolute, read_text};
 use crate::rules::UNUSED_TABLE;
-use shaderval_core::internal::{LEVELS, Severities};
+use shaderval_diagnostics::{LEVELS, Severities};
 
 pub const FILE_NAME: &str = "shaderval.toml";
 

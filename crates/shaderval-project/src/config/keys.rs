@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 use shaderval_options::{Options, Setting, SettingKind};
 
-use shaderval_core::internal::LEVELS;
+use shaderval_diagnostics::LEVELS;
 
 pub struct Key {
     pub name: &'static str,

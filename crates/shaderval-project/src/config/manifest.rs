@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use shaderval_core::internal::header;
+use shaderval_core::header;
 use shaderval_options::{Format, Manifest, WeslOptions, normal};
 use toml::de::DeTable;
 

@@ -23,7 +23,7 @@ pub struct Used {
 }
 
 /// `files` are those of the run, by absolute path.
-pub fn report(finder: &Finder<'_>, id: ConfigId, used: &Used, files: &[PathBuf]) -> Vec<Diagnostic> {
+pub fn report(finder: &Finder, id: ConfigId, used: &Used, files: &[PathBuf]) -> Vec<Diagnostic> {
     let config = &finder.configs[id];
     let mut idle = Vec::new();
     for (position, table) in config.pipelines.tables.iter().enumerate() {

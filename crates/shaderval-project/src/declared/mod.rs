@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shaderval_core::internal::Hint;
+use shaderval_core::Hint;
 use shaderval_diagnostics::Diagnostic;
 
 use crate::config::pipelines::Spelled;
@@ -19,7 +19,7 @@ use crate::rules::PIPELINE_STAGE_ABSENT;
 use idle::Used;
 
 /// `scanned` are the configurations of which all files are in the plan.
-pub fn add_pipelines(plan: &mut Plan, finder: &mut Finder<'_>, scanned: &[ConfigId]) -> Outcome<()> {
+pub fn add_pipelines(plan: &mut Plan, finder: &mut Finder, scanned: &[ConfigId]) -> Outcome<()> {
     let paths: Vec<_> = plan.files.iter().map(|file| absolute(&file.input.path)).collect();
     let mut search = Search {
         positions: paths.iter().map(|path| comparable(path)).zip(0..).collect(),
@@ -54,9 +54,9 @@ pub fn add_pipelines(plan: &mut Plan, finder: &mut Finder<'_>, scanned: &[Config
     Ok(())
 }
 
-struct Search<'a, 'f> {
+struct Search<'a> {
     plan: &'a mut Plan,
-    finder: &'a mut Finder<'f>,
+    finder: &'a mut Finder,
     /// In [`Plan::files`], by absolute path.
     positions: FxHashMap<String, usize>,
     /// Each stage of a pipeline leads to it again.
@@ -67,7 +67,7 @@ struct Search<'a, 'f> {
     left_out: BTreeMap<(ConfigId, usize, usize), usize>,
 }
 
-impl Search<'_, '_> {
+impl Search<'_> {
     /// `asked` is the position of the file that led to the pipeline.
     fn add(&mut self, asked: usize, id: ConfigId, spelled: Spelled) -> Outcome<()> {
         let config = &self.finder.configs[id];
@@ -156,15 +156,15 @@ fn absence(names: Vec<String>, is_linked: bool) -> Diagnostic {
     Diagnostic::of_file(&PIPELINE_STAGE_ABSENT, format!("{subject} absent, {outcome}: {}", names.join(", ")))
 }
 
-/// Files that shared their settings go on sharing them.
+/// Files that shared their options go on sharing them, so that those are hashed once.
 fn ask_for_descriptions<'a>(plan: &mut Plan, stages: impl Iterator<Item = &'a PipelineStage>) {
-    // The old settings are kept too, so that their address is not used again.
+    // The old options are kept too, so that their address is not used again.
     let mut by_address = FxHashMap::default();
     for stage in stages {
-        let settings = &mut plan.files[stage.file].settings;
+        let options = &mut plan.files[stage.file].options;
         let (_, describing) = by_address
-            .entry(Arc::as_ptr(settings))
-            .or_insert_with(|| (Arc::clone(settings), settings.changed(|options| options.describes = true)));
-        *settings = Arc::clone(describing);
+            .entry(Arc::as_ptr(options.engine()))
+            .or_insert_with(|| (options.clone(), options.describing()));
+        *options = describing.clone();
     }
 }

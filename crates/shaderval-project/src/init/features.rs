@@ -3,12 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::sync::Arc;
 
-use shaderval_core::internal::Judge;
+use shaderval_core::{Report, Worker};
 use shaderval_diagnostics::{Diagnostic, Severity, counted};
-use shaderval_engine::{Database, Report, Settable};
-use shaderval_options::{Format, Options};
+use shaderval_engine::Settable;
+use shaderval_options::Format;
 
 use super::draft::{Certainty, Draft, array, glob, quoted};
 use super::inventory::from_here;
@@ -22,7 +21,7 @@ const RULES_OF_ABSENCE: [&str; 3] = ["name", "access", "import"];
 type Features = BTreeSet<String>;
 
 struct Search<'a> {
-    db: &'a Database,
+    worker: &'a Worker,
     trials: usize,
     /// The roots that shaderval cannot judge.
     unsupported: u64,
@@ -31,16 +30,16 @@ struct Search<'a> {
 }
 
 fn errors(report: &Report) -> impl Iterator<Item = &Diagnostic> {
-    report.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error)
+    report.engine().diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error)
 }
 
 impl Search<'_> {
-    fn check(&self, Planned { input, settings }: &Planned, bytes: &[u8], on: &Features) -> Report {
-        let mut options = Options::clone(&settings.options);
-        options.wesl.features.extend(on.iter().map(|name| (name.clone(), true)));
-        let mut report = self.db.check_once(input.hint, bytes.to_vec(), &Arc::new(options)).report;
-        settings.severities.apply(&mut report.diagnostics);
-        report
+    fn check(&self, Planned { input, options, .. }: &Planned, bytes: &[u8], on: &Features) -> Report {
+        let mut options = options.clone();
+        for name in on {
+            options.set_feature(name, true);
+        }
+        self.worker.check(&input.path, input.hint, bytes.to_vec(), &options)
     }
 
     /// `None` if the root needs no features, or none are found that leave it without an error.
@@ -70,8 +69,11 @@ impl Search<'_> {
         on: &Features,
         report: &Report,
     ) -> Option<(Features, Report)> {
-        let features =
-            report.settable.iter().filter(|(kind, name)| *kind == Settable::Feature && !on.contains(name));
+        let features = report
+            .engine()
+            .settable
+            .iter()
+            .filter(|(kind, name)| *kind == Settable::Feature && !on.contains(name));
         let mut candidates: Vec<_> = features.map(|(_, name)| name.clone()).collect();
         candidates.sort_by_cached_key(|name| (Reverse(self.uses.get(name)), name.len(), name.clone()));
         let first = &errors(report).next()?.place;
@@ -93,8 +95,8 @@ impl Search<'_> {
 }
 
 /// `plan` has the settings of the draft so far.
-pub fn choose(db: &Database, plan: &Plan, draft: &mut Draft) {
-    let mut search = Search { db, trials: 0, unsupported: 0, uses: BTreeMap::new() };
+pub fn choose(worker: &Worker, plan: &Plan, draft: &mut Draft) {
+    let mut search = Search { worker, trials: 0, unsupported: 0, uses: BTreeMap::new() };
     let mut by_features = BTreeMap::<_, Vec<&Path>>::new();
     for root in
         plan.asked().iter().filter(|file| matches!(file.input.format(), Some(Format::Wgsl | Format::Wesl)))

@@ -2,12 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use shaderval_core::internal::{Judge, Verdict};
-use shaderval_diagnostics::{Language, Severity, counted};
-use shaderval_engine::Database;
-use shaderval_options::{Format, Options};
+use shaderval_core::{Options, Report, Worker};
+use shaderval_diagnostics::{Language, counted};
+use shaderval_options::Format;
 
 use super::draft::{Certainty, Draft, array, glob, quoted};
 use crate::discover::{Found, Input, Paths, Scope};
@@ -32,8 +30,8 @@ const VENDORED: [&str; 11] = [
 pub struct Shader {
     /// Its path starts from the working folder.
     pub input: Input,
-    /// With no options, but for descriptions.
-    pub verdict: Verdict,
+    /// It was made with no options, and describes the entry points.
+    pub report: Report,
 }
 
 pub struct Text<'a> {
@@ -75,34 +73,31 @@ pub fn from_here(path: &Path) -> &Path {
 }
 
 impl Shader {
-    /// One that can no longer be read does not.
-    pub fn passes(&self, db: &Database, options: &Arc<Options>) -> bool {
-        self.input.read().is_ok_and(|bytes| {
-            let diagnostics = db.check_once(self.input.hint, bytes, options).report.diagnostics;
-            diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error)
-        })
+    /// Whether it can still be read, and has no error under these options.
+    pub fn passes(&self, worker: &Worker, options: &Options) -> bool {
+        self.input.check(worker, options).is_ok_and(|report| report.is_valid())
     }
 
     pub fn is_of(&self, language: Language) -> bool {
-        self.verdict.language == language
+        self.report.language() == language.name()
     }
 }
 
 impl Inventory {
-    pub fn of_working_folder(db: &Database, gate: &Gate) -> Self {
+    pub fn of_working_folder(worker: &Worker, gate: &Gate) -> Self {
         let mut inventory = Self::default();
         let found = Found::new(everything_under(&[PathBuf::from(".")]), &mut inventory, gate);
         inventory.errors = found.errors;
-        let options = Arc::new(Options { describes: true, ..Options::default() });
+        let options = Options::default().describing();
         for input in found.inputs {
             let input = Input { path: from_here(&input.path).to_owned(), ..input };
             if let Err(refusal) = input.pass(gate) {
                 inventory.errors.push(refusal);
                 continue;
             }
-            match input.read().map(|bytes| db.check_once(input.hint, bytes, &options)) {
-                Ok(verdict) if verdict.is_of_no_shader() => {}
-                Ok(verdict) => inventory.shaders.push(Shader { input, verdict }),
+            match input.check(worker, &options) {
+                Ok(report) if report.is_of_no_shader() => {}
+                Ok(report) => inventory.shaders.push(Shader { input, report }),
                 Err(error) => inventory.errors.push(cannot_read(&input.path, &error)),
             }
         }
@@ -148,7 +143,7 @@ impl Inventory {
             draft.add(Certainty::Found, remark, "embedded = true");
         }
         let is_refused =
-            |shader: &Shader| shader.verdict.report.diagnostics.iter().any(|fault| fault.gives_up());
+            |shader: &Shader| shader.report.engine().diagnostics.iter().any(|fault| fault.gives_up());
         let unsupported = count(&|shader| shader.is_of(Language::Dxil) && is_refused(shader));
         draft.tolerate_unsupported(unsupported, "Direct3D's code");
     }

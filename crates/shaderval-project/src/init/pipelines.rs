@@ -87,7 +87,7 @@ fn add_table(
 ) {
     // A wrapper for another API has nothing to link.
     let can_link = |shader: &&Shader| {
-        shader.verdict.report.holding.as_ref().is_none_or(|holding| holding.skipped.is_empty())
+        shader.report.engine().holding.as_ref().is_none_or(|holding| holding.skipped.is_empty())
     };
     let (linkable, mut left_out): (Vec<_>, Vec<_>) =
         pipelines.values().partition(|stages| stages.values().all(can_link));

@@ -2,11 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use shaderval_diagnostics::{Language, Severity, counted};
-use shaderval_engine::Database;
-use shaderval_options::{Dialect, Options};
+use shaderval_core::{Dialect, Options, Worker};
+use shaderval_diagnostics::{Language, counted};
 
 use super::draft::{Certainty, Draft, array, quoted_path};
 use super::inventory::{Inventory, Shader, Text};
@@ -35,7 +33,13 @@ fn is_of_naga_oil(file: &Text<'_>) -> bool {
         .any(|(word, rest)| word == "define_import_path" || word == "import" && rest.contains("::"))
 }
 
-pub fn choose(db: &Database, inventory: &Inventory, wgsl: &[Text<'_>], wesl: &[Text<'_>], draft: &mut Draft) {
+pub fn choose(
+    worker: &Worker,
+    inventory: &Inventory,
+    wgsl: &[Text<'_>],
+    wesl: &[Text<'_>],
+    draft: &mut Draft,
+) {
     let with_directives = wgsl.iter().filter(|file| directives(&file.text).next().is_some()).count() as u64;
     let files = counted(with_directives, "file");
     if wgsl.iter().any(is_of_naga_oil) {
@@ -66,7 +70,7 @@ pub fn choose(db: &Database, inventory: &Inventory, wgsl: &[Text<'_>], wesl: &[T
             &lines,
         );
     }
-    if is_for_wgpu(db, inventory, wesl) {
+    if is_for_wgpu(worker, inventory, wesl) {
         draft.add(
             Certainty::Guessed,
             "the WGSL is for wgpu, and may use its extensions".into(),
@@ -98,15 +102,12 @@ fn include_folders(wgsl: &[Text<'_>]) -> BTreeSet<PathBuf> {
     folders
 }
 
-fn is_for_wgpu(db: &Database, inventory: &Inventory, wesl: &[Text<'_>]) -> bool {
+fn is_for_wgpu(worker: &Worker, inventory: &Inventory, wesl: &[Text<'_>]) -> bool {
     let mut options = Options::default();
-    options.wgsl.dialect = Dialect::Wgpu;
-    let options = Arc::new(options);
-    let fails = |shader: &&Shader| {
-        shader.verdict.report.diagnostics.iter().any(|fault| fault.severity == Severity::Error)
-    };
+    options.set_dialect(Dialect::Wgpu);
+    let fails = |shader: &&Shader| !shader.report.is_valid();
     let mut failing = inventory.shaders.iter().filter(|shader| shader.is_of(Language::Wgsl)).filter(fails);
     // Bevy's WESL is only checked once its packages are known, but it always runs on wgpu.
     wesl.iter().any(|file| file.text.contains("import bevy_"))
-        || failing.any(|shader| shader.passes(db, &options))
+        || failing.any(|shader| shader.passes(worker, &options))
 }

@@ -1,10 +1,7 @@
 //! Chooses the target environment, and the layouts, that a repository's SPIR-V needs.
 
-use std::sync::Arc;
-
+use shaderval_core::{Options, Worker};
 use shaderval_diagnostics::{Language, counted};
-use shaderval_engine::Database;
-use shaderval_options::Options;
 use shaderval_pipeline::Need;
 
 use super::draft::{Certainty, Draft, globs};
@@ -17,13 +14,13 @@ const LAYOUTS: [&str; 3] =
     ["uniform-buffer-standard-layout", "scalar-block-layout", "workgroup-scalar-block-layout"];
 
 fn needs(module: &Shader) -> impl Iterator<Item = &Need> {
-    let entries = module.verdict.report.descriptions.iter().flat_map(|description| &description.entries);
+    let entries = module.report.engine().descriptions.iter().flat_map(|description| &description.entries);
     entries.flat_map(|entry| &entry.requirements).map(|requirement| &requirement.need)
 }
 
 /// Loosens the options for as long as that lets more modules pass.
 struct Trial<'a> {
-    db: &'a Database,
+    worker: &'a Worker,
     options: Options,
     failing: Vec<&'a Shader>,
 }
@@ -32,8 +29,10 @@ impl<'a> Trial<'a> {
     /// Takes those that pass with this option from the failing ones.
     fn passing_with(&mut self, name: &str, value: &str) -> Vec<&'a Shader> {
         let mut options = self.options.clone();
-        let Ok(options) = options.set(name, value).map(|()| Arc::new(options)) else { return Vec::new() };
-        self.failing.extract_if(.., |module| module.passes(self.db, &options)).collect()
+        if options.set(name, value).is_err() {
+            return Vec::new();
+        }
+        self.failing.extract_if(.., |module| module.passes(self.worker, &options)).collect()
     }
 
     /// Keeps the option if it helps. Returns how many modules it does.
@@ -43,10 +42,10 @@ impl<'a> Trial<'a> {
     }
 }
 
-pub fn choose_environment(db: &Database, inventory: &Inventory, draft: &mut Draft) {
+pub fn choose_environment(worker: &Worker, inventory: &Inventory, draft: &mut Draft) {
     let modules = inventory.shaders.iter().filter(|shader| shader.is_of(Language::Spirv));
     let is_for_graphics = |module: &&Shader| {
-        let is_broken = !module.verdict.report.diagnostics.is_empty();
+        let is_broken = !module.report.engine().diagnostics.is_empty();
         (is_broken || needs(module).next().is_some())
             && needs(module).all(|need| *need != Need::Capability("Kernel".into()))
     };
@@ -60,7 +59,7 @@ pub fn choose_environment(db: &Database, inventory: &Inventory, draft: &mut Draf
     let Some(mut environment) = environments.next() else { return };
     let mut remark = format!("SPIR-V up to 1.{newest}, which needs {environment}");
     let mut certainty = Certainty::Found;
-    let mut trial = Trial { db, options: Options::default(), failing: shaders.clone() };
+    let mut trial = Trial { worker, options: Options::default(), failing: shaders.clone() };
     trial.passing_with("target-env", environment);
     for later in environments {
         let helped = trial.adopt("target-env", later);

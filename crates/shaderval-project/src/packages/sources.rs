@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use shaderval_core::internal::{Hint, header};
+use shaderval_core::{Hint, header};
 use shaderval_options::{Format, Header};
 
 use crate::discover::Found;

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, Parser, ValueEnum};
-use shaderval_diagnostics::Severity;
+use shaderval_core::Setup;
+use shaderval_diagnostics::{LEVELS, Severity};
 use shaderval_options::{Format, Options, SettingKind};
-use shaderval_project::{ConfigChoice, Flags, Gate, LEVELS, Outcome, Paths, Plan};
+use shaderval_project::{ConfigChoice, Flags, Gate, Outcome, Paths, Plan};
 
 /// One fast, incremental validator for SPIR-V, WGSL and DXIL.
 #[derive(Parser)]
@@ -84,15 +85,13 @@ pub enum CacheAction {
     Verify,
 }
 
-pub const DEFAULT_CACHE_SIZE: u64 = 1 << 30;
-
 #[derive(Args)]
 pub struct CacheFlags {
     /// The cache's folder [default: SHADERVAL_CACHE_DIR, else in the platform's cache folder]
     #[arg(long, value_name = "DIR")]
     pub cache_dir: Option<PathBuf>,
     /// The cache's limit, in bytes or with K, M or G
-    #[arg(long, value_name = "SIZE", env = "SHADERVAL_CACHE_SIZE", default_value_t = DEFAULT_CACHE_SIZE, value_parser = size)]
+    #[arg(long, value_name = "SIZE", env = "SHADERVAL_CACHE_SIZE", default_value_t = Setup::DEFAULT_CACHE_LIMIT, value_parser = size)]
     pub cache_size: u64,
 }
 

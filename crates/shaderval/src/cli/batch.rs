@@ -6,7 +6,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-use shaderval_engine::{Database, Db, STACK_BYTES};
+use shaderval_core::Worker;
+use shaderval_engine::{Db, STACK_BYTES};
 
 /// Holds back the results that are finished out of order.
 struct Queue<R, F> {
@@ -18,21 +19,21 @@ struct Queue<R, F> {
 
 /// The calling thread works too. Whichever thread completes the next result in order calls `consume`.
 pub fn run<T: Sync, R: Send>(
-    db: &Database,
+    worker: &Worker,
     items: &[T],
     jobs: Option<NonZeroUsize>,
-    work: impl Fn(&Database, &T) -> R + Sync,
+    work: impl Fn(&Worker, &T) -> R + Sync,
     consume: impl FnMut(&T, R) + Send,
 ) {
     let next = AtomicUsize::new(0);
     let queue = Mutex::new(Queue { due: 0, waiting: BTreeMap::new(), consume });
-    let worker = |db: Database| loop {
+    let take_items = |worker: Worker| loop {
         let position = next.fetch_add(1, Ordering::Relaxed);
         let Some(item) = items.get(position) else {
-            db.work().spare_threads.fetch_add(1, Ordering::Relaxed);
+            worker.database().work().spare_threads.fetch_add(1, Ordering::Relaxed);
             break;
         };
-        let result = work(&db, item);
+        let result = work(&worker, item);
         let Ok(mut queue) = queue.lock() else { break };
         let Queue { due, waiting, consume } = &mut *queue;
         waiting.insert(position, result);
@@ -46,13 +47,15 @@ pub fn run<T: Sync, R: Send>(
         || if items.len() > 1 { thread::available_parallelism().ok() } else { Some(NonZeroUsize::MAX) };
     let allowed = jobs.or_else(cores).map_or(1, NonZeroUsize::get);
     let threads = allowed.min(items.len()).max(1);
-    db.work().spare_threads.store(allowed - threads, Ordering::Relaxed);
+    worker.database().work().spare_threads.store(allowed - threads, Ordering::Relaxed);
     thread::scope(|scope| {
         for _ in 1..threads {
-            let db = db.clone();
+            let worker = worker.clone();
             // A thread that cannot start only makes the run slower.
-            let _ = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, move || worker(db));
+            let _ = thread::Builder::new()
+                .stack_size(STACK_BYTES)
+                .spawn_scoped(scope, move || take_items(worker));
         }
-        worker(db.clone());
+        take_items(worker.clone());
     });
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
-use shaderval_core::internal::BUILD;
+use shaderval_core::BUILD;
 
 use super::arguments::{CacheAction, CacheFlags};
 use super::terminal::{Outcome, Status, counted, print};

@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::SystemTime;
 
 use rustc_hash::FxHashSet;
-use shaderval_core::internal::{Answer, DiskCache, count_file, database};
-use shaderval_engine::{Database, Key, Store, Work};
+use shaderval_core::{Checker, Report, Worker};
+use shaderval_engine::Key;
 use shaderval_project::disk::{self, cannot_read};
 use shaderval_project::{Baseline, Origin, Plan, Planned, save};
 
@@ -42,17 +41,19 @@ struct Collector<'a> {
 }
 
 impl Collector<'_> {
-    fn take(&mut self, Planned { input, settings }: &Planned, answer: io::Result<Answer>) {
-        let Answer { mut verdict, is_reused } = match answer {
-            Ok(answer) if answer.verdict.is_of_no_shader() => return,
-            Ok(answer) => answer,
+    fn take(&mut self, Planned { input, .. }: &Planned, report: io::Result<Report>) {
+        let report = match report {
+            Ok(report) if report.is_of_no_shader() => return,
+            Ok(report) => report,
             Err(error) if input.hint.may_be_empty && error.kind() == io::ErrorKind::NotFound => return,
             Err(error) => return self.output.trouble(&cannot_read(&input.path, &error)),
         };
         if let Some(imports) = &mut self.imports {
-            let report = &mut verdict.report;
-            report.shared_imports.take_if(|shared| !self.import_lists.insert(shared.key));
-            for (path, key) in report.all_imports() {
+            let engine = report.engine();
+            let shared = engine.shared_imports.iter().filter(|shared| self.import_lists.insert(shared.key));
+            for (path, key) in
+                shared.flat_map(|shared| &*shared.files).map(|import| &**import).chain(&engine.imports)
+            {
                 imports
                     .entry(path.clone())
                     .or_insert_with(|| Import { exists: key.is_some(), root: input.path.clone() });
@@ -61,8 +62,7 @@ impl Collector<'_> {
         if input.origin == Origin::Partner {
             return;
         }
-        count_file(&mut self.output.stats, &verdict, is_reused);
-        self.output.file(&input.path, settings, verdict, |diagnostics| {
+        self.output.file(report, |diagnostics| {
             let Some(baseline) = &mut self.baseline else { return 0 };
             if self.arguments.write_baseline.is_some() {
                 baseline.add(&input.path, diagnostics);
@@ -71,23 +71,23 @@ impl Collector<'_> {
         });
     }
 
-    fn check_all(&mut self, db: &Database, cache: Option<&DiskCache>, plan: &Plan) {
+    fn check_all(&mut self, worker: &Worker, plan: &Plan) {
         let jobs = self.arguments.jobs;
-        let check = |db: &Database, file: &Planned| file.settings.check(db, cache, &file.input);
+        let check = |worker: &Worker, file: &Planned| file.input.check(worker, &file.options);
         if !plan.links() {
-            return batch::run(db, &plan.files, jobs, check, |file, answer| self.take(file, answer));
+            return batch::run(worker, &plan.files, jobs, check, |file, report| self.take(file, report));
         }
         // A report waits for the other stages of its pipelines.
-        let mut answers = Vec::with_capacity(plan.files.len());
-        batch::run(db, &plan.files, jobs, check, |_, answer| answers.push(answer));
-        for (file, faults) in plan.link(db, |file| Some(&answers[file].as_ref().ok()?.verdict.report)) {
-            if let Ok(answer) = &mut answers[file] {
-                answer.verdict.report.diagnostics.extend(faults);
+        let mut reports = Vec::with_capacity(plan.files.len());
+        batch::run(worker, &plan.files, jobs, check, |_, report| reports.push(report));
+        for (file, faults) in plan.link(|members| worker.link(members), |file| reports[file].as_ref().ok()) {
+            if let Ok(report) = &mut reports[file] {
+                report.add_faults(faults);
             }
         }
-        plan.files.iter().zip(answers).for_each(|(file, answer)| self.take(file, answer));
+        plan.files.iter().zip(reports).for_each(|(file, report)| self.take(file, report));
         self.output.stats.pipelines = plan.pipelines.len() as u64;
-        self.output.stats.pipelines_linked = Some(db.pipelines_linked());
+        self.output.stats.pipelines_linked = Some(worker.database().pipelines_linked());
     }
 }
 
@@ -124,10 +124,11 @@ pub fn check<'a>(
         super::fix::apply_safe_fixes(&plan, arguments.jobs).iter().for_each(|error| output.trouble(error));
     }
 
-    let folder = if arguments.no_cache { None } else { arguments.cache.folder() };
-    let cache = folder.map(|folder| DiskCache::open(&folder, arguments.cache.cache_size));
-    let store = cache.clone().map(|cache| cache as Arc<dyn Store>);
-    let db = database(Work { store, audit: arguments.audit, ..disk::work(&plan.gate) });
+    let mut setup = disk::setup(&plan.gate).audit(arguments.audit);
+    if let Some(folder) = arguments.cache.folder().filter(|_| !arguments.no_cache) {
+        setup = setup.cache_with_limit(folder, arguments.cache.cache_size);
+    }
+    let checker = Checker::new(setup.clone());
     let needs_dependencies = arguments.depfile.is_some() || arguments.stamp.is_some() || !is_process;
     let mut collector = Collector {
         arguments,
@@ -136,19 +137,19 @@ pub fn check<'a>(
         imports: needs_dependencies.then(BTreeMap::new),
         import_lists: FxHashSet::default(),
     };
-    collector.check_all(&db, cache.as_deref(), &plan);
+    collector.check_all(&checker.worker(), &plan);
     let Collector { mut output, baseline, imports, .. } = collector;
     if output.stats.files == 0 && plan.has_only_hosts() {
         output.trouble("no shader found");
     }
     plan.config_reports.iter().for_each(|report| output.config(report, true));
-    output.stats.functions_checked = db.functions_checked();
+    output.stats.functions_checked = checker.stats().functions_checked;
     if is_process {
         // Freeing every memo would take longer than ending the process.
-        std::mem::forget(db);
+        std::mem::forget(checker);
     }
-    if let Some(warning) = cache.and_then(|cache| save::uninterrupted(|| cache.commit())) {
-        say("warning", &warning);
+    if let Err(warning) = save::uninterrupted(|| setup.save()) {
+        say("warning", &warning.to_string());
     }
     // The faults of a file that could not be read would be forgotten.
     if arguments.write_baseline.is_some() && output.status != Status::Trouble {

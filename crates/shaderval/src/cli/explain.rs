@@ -1,8 +1,8 @@
 //! `shaderval explain` and `shaderval rules`.
 
 use serde_json::json;
+use shaderval_diagnostics::unknown_rule;
 use shaderval_diagnostics::{Code, Language, Rule};
-use shaderval_project::unknown_rule;
 
 use super::arguments::ListFormat;
 use super::terminal::{Outcome, Status, print};

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use shaderval_core::internal::{Judge, database};
+use shaderval_core::{Checker, Worker};
 use shaderval_diagnostics::text::{LineIndex, decode};
 use shaderval_diagnostics::{Severity, TextEdit};
+use shaderval_engine::Key;
 use shaderval_engine::editor::Replacement;
-use shaderval_engine::{Database, Key};
 use shaderval_options::Format;
 use shaderval_project::disk::{self, absolute, cannot_read};
 use shaderval_project::save;
@@ -52,10 +52,10 @@ pub fn apply_safe_fixes(plan: &Plan, jobs: Option<NonZeroUsize>) -> Vec<String> 
         let mut by_file = BTreeMap::<_, Vec<_>>::new();
         let mut unfinished = Vec::new();
         batch::run(
-            &database(disk::work(&plan.gate)),
+            &Checker::new(disk::setup(&plan.gate)).worker(),
             &roots,
             jobs,
-            |db, root| mends_of(db, root),
+            |worker, root| mends_of(worker, root),
             |&root, mut mends| {
                 mends.retain(|mend| writable.contains(&mend.path));
                 unfinished.extend((!mends.is_empty()).then_some(root));
@@ -85,12 +85,12 @@ pub fn apply_safe_fixes(plan: &Plan, jobs: Option<NonZeroUsize>) -> Vec<String> 
     errors
 }
 
-/// Those of a root's errors, in itself and in what it imports.
-fn mends_of(db: &Database, Planned { input, settings }: &Planned) -> Vec<Mend> {
+/// The safe fixes of a root's errors, in itself and in what it imports.
+fn mends_of(worker: &Worker, Planned { input, options, .. }: &Planned) -> Vec<Mend> {
     let Ok(bytes) = input.read() else { return Vec::new() };
     let root = (absolute(&input.path), Key::of_bytes(&bytes));
-    let mut report = db.check_once(input.hint, bytes, &settings.options).report;
-    settings.complete(&mut report);
+    let report = worker.check(&input.path, input.hint, bytes, options);
+    let report = report.engine();
     let file_at = |path: Option<&str>| match path {
         Some(path) => report
             .all_imports()

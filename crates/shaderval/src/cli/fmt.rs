@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use shaderval_core::internal::{LARGEST_FILE, database};
+use shaderval_core::{Checker, LARGEST_FILE};
 use shaderval_diagnostics::text::{decode, printable};
 use shaderval_options::Format;
-use shaderval_project::disk::{cannot_read, work};
+use shaderval_project::disk::cannot_read;
 use shaderval_project::save;
 use shaderval_project::{Origin, Planned};
 use shaderval_wgsl_ide::format::format;
@@ -40,8 +40,13 @@ pub fn run(arguments: &Fmt) -> Outcome {
     }
     // Files are written after the threads have ended, so that a signal can wait for the file that is being written.
     let mut results = Vec::new();
-    let db = database(work(&plan.gate));
-    batch::run(&db, &files, None, |_, file| formatted(file), |_, result| results.push(result));
+    batch::run(
+        &Checker::default().worker(),
+        &files,
+        None,
+        |_, file| formatted(file),
+        |_, result| results.push(result),
+    );
     for (file, result) in files.into_iter().zip(results) {
         take(result.and_then(|change| {
             change.map_or(Ok(Status::Valid), |change| deliver(file, change, arguments.check))
@@ -60,7 +65,7 @@ struct Formatted {
 }
 
 /// `None` for a file that is already in the style.
-fn formatted(Planned { input, settings }: &Planned) -> Result<Option<Formatted>, Refusal> {
+fn formatted(Planned { input, options, style }: &Planned) -> Result<Option<Formatted>, Refusal> {
     let path = input.path.display();
     let original = input.read().map_err(|error| (Status::Trouble, cannot_read(&input.path, &error)))?;
     let is_unnamed = input.origin == Origin::Stdin && input.format().is_none();
@@ -75,8 +80,8 @@ fn formatted(Planned { input, settings }: &Planned) -> Result<Option<Formatted>,
     }
     let text = decode(&original).map_err(|cause| (Status::Invalid, format!("{path}: {cause}")))?;
     // WESL's grammar has all of WGSL's.
-    let syntax = if is_unnamed { shaderval_wgsl_ide::Syntax::Wesl } else { syntax_of(&settings.options) };
-    let text = format(&text, syntax, settings.style).map_err(|fault| {
+    let syntax = if is_unnamed { shaderval_wgsl_ide::Syntax::Wesl } else { syntax_of(options.engine()) };
+    let text = format(&text, syntax, *style).map_err(|fault| {
         let place = fault.place.position.map(|at| format!(":{}:{}", at.line, at.column));
         (Status::Invalid, format!("{path}{}: {}", place.unwrap_or_default(), fault.headline()))
     })?;

@@ -97,8 +97,3 @@ fn run(mut arguments: Vec<OsString>) -> Outcome {
 pub fn command() -> clap::Command {
     <Command as clap::CommandFactory>::command()
 }
-
-/// For the fuzzer: reads bytes as the cache's entry for a file. Returns whether they are one.
-pub fn decode_cached(bytes: &[u8]) -> bool {
-    shaderval_core::internal::Verdict::decode(bytes).is_some()
-}

@@ -5,12 +5,11 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish};
-use shaderval_core::Stats;
-use shaderval_core::internal::Verdict;
+use shaderval_core::{Report, Stats};
 use shaderval_diagnostics::render::{self, FileReport, Renderer};
 use shaderval_diagnostics::{Diagnostic, Extent, Language};
 use shaderval_project::disk::shown_like;
-use shaderval_project::{ConfigReport, Flags, Plan, Settings};
+use shaderval_project::{ConfigReport, Flags, Plan};
 
 use super::arguments::{Check, ReportFormat};
 use super::sources::Sources;
@@ -110,30 +109,19 @@ impl<'a> Output<'a> {
     }
 
     /// Reports and counts a file. `adjust` applies the baseline, and returns how many faults that held.
-    pub fn file(
-        &mut self,
-        path: &Path,
-        settings: &Settings,
-        mut verdict: Verdict,
-        adjust: impl FnOnce(&mut Vec<Diagnostic>) -> usize,
-    ) -> Counts {
-        let report = &mut verdict.report;
-        let extent = report.extent();
-        settings.complete(report);
-        let baselined = adjust(&mut report.diagnostics) as u64;
-        report.diagnostics.iter_mut().for_each(|diagnostic| self.localise(diagnostic, path));
-        let counts = Counts { baselined, ..Counts::of_file(report, &extent) };
-        self.summary.notice(report, settings);
+    pub fn file(&mut self, mut report: Report, adjust: impl FnOnce(&mut Vec<Diagnostic>) -> usize) -> Counts {
+        report.count_in(&mut self.stats);
+        let mut faults = std::mem::take(report.faults_mut());
+        let baselined = adjust(&mut faults) as u64;
+        for fault in &mut faults {
+            self.localise(fault, report.path().as_ref());
+        }
+        *report.faults_mut() = faults;
+        let counts = Counts { baselined, ..Counts::of_file(report.for_renderer()) };
+        self.summary.notice(&report);
         self.count(counts);
         if self.write_result.is_ok() {
-            self.render(FileReport {
-                path: &path.to_string_lossy(),
-                language: verdict.language,
-                diagnostics: &report.diagnostics,
-                coverage: report.coverage,
-                extent: &extent,
-                holding: report.holding.as_ref(),
-            });
+            self.render(report.for_renderer());
         }
         self.shown_files += 1;
         if self.start.elapsed() > QUIET_START {

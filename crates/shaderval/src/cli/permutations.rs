@@ -25,12 +25,12 @@ pub fn run(arguments: &Permutations) -> Outcome {
     let plan =
         arguments.inputs.plan(&arguments.config.with(&OptionFlags::default(), &SeverityFlags::default()))?;
     let mut errors = plan.errors.clone();
-    for Planned { input, settings } in plan.asked() {
-        if settings.options.wesl.permutations.is_empty() {
+    for Planned { input, options, .. } in plan.asked() {
+        if options.engine().wesl.permutations.is_empty() {
             continue;
         }
         let path = input.path.to_string_lossy();
-        match lines(&path, &settings.options.wesl) {
+        match lines(&path, &options.engine().wesl) {
             Ok(lines) => print(&lines)?,
             Err(cause) => errors.push(format!("{path}: {cause}")),
         }

@@ -1,10 +1,7 @@
 //! `shaderval reflect`.
 
-use shaderval_core::internal::{Judge, reflected};
-use shaderval_diagnostics::Severity;
+use shaderval_core::reflection::{Access, EntryPoint, Layout, Member};
 use shaderval_diagnostics::text::printable;
-use shaderval_pipeline::layout::{EntryPoint, Layout};
-use shaderval_pipeline::reflection::{Access, Member};
 
 use super::arguments::{ListFormat, Survey};
 use super::survey;
@@ -79,25 +76,13 @@ fn as_text(entry: &EntryPoint) -> String {
 pub fn run(arguments: &Survey) -> Outcome {
     let plan = arguments.plan()?;
     let mut all = Vec::new();
-    let status = survey::each_file(&plan, |db, input, bytes, settings| {
-        let path = input.path.to_string_lossy();
-        let options = &settings.changed(|options| options.describes = true).options;
-        let report = db.check_once(input.hint, bytes, options).report;
-        let entries = reflected(&path, &report);
-        let text = match arguments.format {
-            ListFormat::Human => {
-                format!("{}\n{}", printable(&path), entries.iter().map(as_text).collect::<String>())
-            }
-            ListFormat::Json => String::new(),
-        };
-        all.extend(entries);
-        let error = report.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error);
-        (
-            text,
-            error.map(|error| {
-                format!("{path} is invalid, so its reflection may be incomplete: {}", error.headline())
-            }),
-        )
+    let status = survey::each_description(&plan, "reflection", |report| {
+        let entries = report.reflection().entry_points;
+        if matches!(arguments.format, ListFormat::Json) {
+            all.extend(entries);
+            return String::new();
+        }
+        format!("{}\n{}", printable(report.path()), entries.iter().map(as_text).collect::<String>())
     })?;
     if matches!(arguments.format, ListFormat::Json) {
         print(&Layout::new(all).to_json())?;

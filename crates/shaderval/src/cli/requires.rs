@@ -3,9 +3,8 @@
 use std::fmt::Write;
 
 use serde_json::{Value, json};
-use shaderval_core::internal::Judge;
+use shaderval_diagnostics::one_of;
 use shaderval_diagnostics::text::printable;
-use shaderval_diagnostics::{Severity, one_of};
 use shaderval_pipeline::{Api, Description, Entry, Need, Requirement};
 
 use super::arguments::{ListFormat, Requires};
@@ -164,15 +163,11 @@ fn as_text(requirements: &[Requirement], api: Api) -> String {
 pub fn run(Requires { survey: arguments, union }: &Requires) -> Outcome {
     let plan = arguments.plan()?;
     let mut unions = Vec::new();
-    let status = survey::each_file(&plan, |db, input, bytes, settings| {
-        let path = input.path.to_string_lossy();
-        let options = &settings.changed(|options| options.describes = true).options;
-        let verdict = db.check_once(input.hint, bytes, options);
-        let error =
-            verdict.report.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error);
-        let needs = merged(&verdict.report.descriptions);
+    let status = survey::each_description(&plan, "needs", |report| {
+        let path = report.path();
+        let needs = merged(&report.engine().descriptions);
         needs.iter().for_each(|needs| Union::add(&mut unions, needs));
-        let text = match arguments.format {
+        match arguments.format {
             ListFormat::Human => {
                 let of_entry = |needs: &Needs<'_>| {
                     let stage = needs.entry.interface.stage.name();
@@ -182,7 +177,7 @@ pub fn run(Requires { survey: arguments, union }: &Requires) -> Outcome {
                         as_text(&needs.requirements, needs.api)
                     )
                 };
-                format!("{}\n{}", printable(&path), needs.iter().map(of_entry).collect::<String>())
+                format!("{}\n{}", printable(path), needs.iter().map(of_entry).collect::<String>())
             }
             ListFormat::Json => {
                 let of_entry = |needs: &Needs<'_>| {
@@ -192,16 +187,10 @@ pub fn run(Requires { survey: arguments, union }: &Requires) -> Outcome {
                 let entry_points: Vec<_> = needs.iter().map(of_entry).collect();
                 format!(
                     "{}\n",
-                    json!({ "path": path, "language": verdict.language, "entry_points": entry_points })
+                    json!({ "path": path, "language": report.for_renderer().language, "entry_points": entry_points })
                 )
             }
-        };
-        (
-            text,
-            error.map(|error| {
-                format!("{path} is invalid, so its needs may be incomplete: {}", error.headline())
-            }),
-        )
+        }
     })?;
     for all in unions.into_iter().map(Union::sorted) {
         match arguments.format {

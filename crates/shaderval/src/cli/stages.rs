@@ -3,13 +3,13 @@
 use std::fmt::Write;
 
 use serde_json::json;
-use shaderval_core::internal::Judge;
 use shaderval_diagnostics::Diagnostic;
 use shaderval_diagnostics::text::printable;
+use shaderval_project::Planned;
 use shaderval_stages::StageMap;
 
 use super::arguments::{GraphFormat, SeverityFlags, Stages};
-use super::survey;
+use super::survey::{self, Described};
 use super::terminal::Outcome;
 
 /// A call tree that is deeper than this is indented no further, so that its size stays linear.
@@ -18,19 +18,23 @@ const DEEPEST_INDENT: usize = 20;
 pub fn run(arguments: &Stages) -> Outcome {
     let plan =
         arguments.inputs.plan(&arguments.config.with(&arguments.options, &SeverityFlags::default()))?;
-    survey::each_file(&plan, |db, input, bytes, settings| {
+    survey::each_file(&plan, |worker, Planned { input, options, .. }| {
         let path = input.path.to_string_lossy();
-        let map_of = |file| {
-            db.stage_map(file)
-                .map(|map| (file.format(db).language(), map))
-                .ok_or_else(|| Box::new(db.verdict(file)))
-        };
-        let settings = settings.changed(|options| options.wesl.is_first_only = true);
-        let (language, map) = match db.once(input.hint, bytes, &settings.options, map_of).flatten() {
+        let bytes = input.read()?;
+        if input.hint.finds_nothing_in(&bytes) {
+            return Ok(Described::default());
+        }
+        let mut options = options.clone();
+        options.engine_mut().wesl.is_first_only = true;
+        let found = worker.ask(&input.path, input.hint, bytes, &options, |db, file| {
+            let map = db.stage_map(file).ok_or_else(|| db.report(file).diagnostics)?;
+            Ok((file.format(db).language(), map))
+        });
+        let (language, map) = match found.flatten() {
             Ok(found) => found,
-            Err(verdict) => {
-                let cause = verdict.report.diagnostics.first().map(Diagnostic::headline).unwrap_or_default();
-                return (String::new(), Some(format!("{path}: {cause}")));
+            Err(faults) => {
+                let cause = faults.first().map(Diagnostic::headline).unwrap_or_default();
+                return Ok(Described { text: String::new(), fault: Some(format!("{path}: {cause}")) });
             }
         };
         let text = match arguments.format {
@@ -44,7 +48,7 @@ pub fn run(arguments: &Stages) -> Outcome {
                 )
             }
         };
-        (text, None)
+        Ok(Described { text, fault: None })
     })
 }
 

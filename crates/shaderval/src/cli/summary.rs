@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::AddAssign;
 
-use shaderval_core::Stats;
-use shaderval_diagnostics::{Coverage, Diagnostic, Extent, FileStatus, Severity, nearest};
-use shaderval_engine::{Report, Settable};
-use shaderval_project::{OptionFlags, Plan, Settings};
+use shaderval_core::{Report, Stats};
+use shaderval_diagnostics::render::FileReport;
+use shaderval_diagnostics::{Coverage, Diagnostic, FileStatus, Severity, nearest};
+use shaderval_engine::Settable;
+use shaderval_project::{OptionFlags, Plan};
 
 use super::terminal::{counted, say};
 
@@ -38,16 +39,16 @@ impl Counts {
         Self { errors: count(Severity::Error), warnings: count(Severity::Warning), ..Self::default() }
     }
 
-    pub fn of_file(report: &Report, extent: &Extent) -> Self {
-        let mut counts = Self { files: 1, ..Self::of_faults(&report.diagnostics) };
-        match extent.lacking {
+    pub fn of_file(report: FileReport<'_>) -> Self {
+        let mut counts = Self { files: 1, ..Self::of_faults(report.diagnostics) };
+        match report.extent.lacking {
             _ if counts.errors > 0 => counts.invalid = 1,
             Some(FileStatus::Skipped) => counts.skipped = 1,
             Some(FileStatus::Parsed) => counts.parsed = 1,
             Some(_) => counts.partial = 1,
             None => {}
         }
-        if let Some(holding) = &report.holding {
+        if let Some(holding) = report.holding {
             counts.shaders_checked = holding.checked.into();
             counts.shaders_skipped = holding.skipped.len() as u64;
         }
@@ -108,10 +109,10 @@ pub struct Summary {
 
 impl Summary {
     /// Keeps what [`Self::give_notices`] needs of a file.
-    pub fn notice(&mut self, report: &mut Report, settings: &Settings) {
-        self.settable.extend(report.settable.drain(..));
-        for device in &settings.devices {
-            let is_used = report.descriptions.iter().any(|form| form.api == device.api);
+    pub fn notice(&mut self, report: &Report) {
+        self.settable.extend(report.engine().settable.iter().cloned());
+        for device in report.options().devices() {
+            let is_used = report.engine().descriptions.iter().any(|form| form.api == device.api);
             *self.devices.entry(device.name.clone()).or_default() |= is_used;
         }
     }

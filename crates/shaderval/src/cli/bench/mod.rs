@@ -5,17 +5,16 @@ mod peers;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
-use shaderval_engine::{Phase, Store, Work};
+use shaderval_engine::Phase;
 
-use shaderval_core::internal::{DiskCache, Judge, database};
-use shaderval_project::disk::{cannot_read, work};
+use shaderval_core::Checker;
+use shaderval_project::disk::{cannot_read, setup};
 use shaderval_project::{Gate, Origin, Planned};
 
-use super::arguments::{DEFAULT_CACHE_SIZE, ListFormat, Survey};
+use super::arguments::{ListFormat, Survey};
 use super::terminal::{Outcome, Status, counted, print};
 
 const ROUNDS: usize = 3;
@@ -56,21 +55,25 @@ fn least(mut round: impl FnMut() -> Outcome<Duration>) -> Outcome<Duration> {
 fn run_once(gate: &Gate, files: &[&Planned], folder: Option<&Path>) -> Outcome<(Duration, u64)> {
     let start = Instant::now();
     let mut functions = 0;
-    let cache = folder.map(|folder| DiskCache::open(folder, DEFAULT_CACHE_SIZE));
-    let db = database(Work { store: cache.clone().map(|cache| cache as Arc<dyn Store>), ..work(gate) });
-    for Planned { input, settings } in files {
-        let answer =
-            settings.check(&db, cache.as_deref(), input).map_err(|error| cannot_read(&input.path, &error))?;
-        functions += u64::from(answer.verdict.report.functions);
+    let mut setup = setup(gate);
+    if let Some(folder) = folder {
+        setup = setup.cache(folder);
     }
-    cache.and_then(|cache| cache.commit()).map_or_else(|| Ok((start.elapsed(), functions)), Err)
+    let checker = Checker::new(setup.clone());
+    let worker = checker.worker();
+    for Planned { input, options, .. } in files {
+        let report = input.check(&worker, options).map_err(|error| cannot_read(&input.path, &error))?;
+        functions += u64::from(report.engine().functions);
+    }
+    setup.save().map_err(|error| error.to_string())?;
+    Ok((start.elapsed(), functions))
 }
 
 /// The time of each step of a cold run, in order.
 fn phases(gate: &Gate, files: &[&Planned]) -> Outcome<Vec<(&'static str, Duration)>> {
-    let db = database(work(gate));
+    let worker = Checker::new(setup(gate)).worker();
     let mut totals = Vec::<(&str, Duration)>::new();
-    for Planned { input, settings } in files {
+    for Planned { input, options, .. } in files {
         let mut start = Instant::now();
         let mut lap = |name| {
             let position = totals.iter().position(|(phase, _)| *phase == name).unwrap_or_else(|| {
@@ -81,14 +84,14 @@ fn phases(gate: &Gate, files: &[&Planned]) -> Outcome<Vec<(&'static str, Duratio
         };
         let bytes = input.read().map_err(|error| cannot_read(&input.path, &error))?;
         lap("read");
-        let _ = db.once(input.hint, bytes, &settings.options, |file| {
+        let _ = worker.ask(&input.path, input.hint, bytes, options, |db, file| {
             let steps =
                 [("parse", Phase::Parse), ("resolve", Phase::Resolve), ("functions", Phase::Functions)];
             for (name, phase) in steps {
-                db.language_of(file).map(|language| language.run_until(&db, file, phase));
+                db.language_of(file).map(|language| language.run_until(db, file, phase));
                 lap(name);
             }
-            db.verdict(file);
+            db.report(file);
             lap("entry points and report");
         });
     }

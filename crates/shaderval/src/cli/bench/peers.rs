@@ -44,8 +44,8 @@ fn run(program: &str, arguments: &[OsString], deadline: Instant, log: &Path) -> 
 fn spirv_val_calls(files: &[&Planned], scratch: &Path, takes_folders: bool) -> Option<Vec<Call>> {
     let mut calls = Vec::new();
     let mut folders = BTreeMap::new();
-    for (n, Planned { input, settings }) in files.iter().enumerate() {
-        let environment = settings.options.spirv.target_env.unwrap_or_default().name;
+    for (n, Planned { input, options, .. }) in files.iter().enumerate() {
+        let environment = options.engine().spirv.target_env.unwrap_or_default().name;
         let folder = scratch.join(environment);
         let call = |path: &Path| vec!["--target-env".into(), environment.into(), path.into()];
         if takes_folders {

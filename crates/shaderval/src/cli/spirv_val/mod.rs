@@ -6,19 +6,16 @@ mod hexadecimal;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
+use shaderval_core::{Checker, Hint, Options, Report, Setup, Worker};
 use shaderval_diagnostics::text::printable;
 use shaderval_diagnostics::{Diagnostic, FILE_FORMAT, Severity};
-use shaderval_engine::{Database, Store, Work};
-use shaderval_options::{Format, Options};
+use shaderval_options::{Format, Options as EngineOptions};
 use walkdir::WalkDir;
 
-use shaderval_core::internal::{DiskCache, Hint, Judge, Verdict, database};
 use shaderval_project::disk::cannot_read;
-use shaderval_project::{Input, Origin, Settings, Severities};
+use shaderval_project::{Input, Origin, save};
 
-use super::arguments::DEFAULT_CACHE_SIZE;
 use super::batch;
 use super::cache::named_folder;
 use super::terminal::{Status, print, say};
@@ -38,7 +35,7 @@ pub fn run(arguments: Vec<OsString>) -> Status {
     })
 }
 
-fn validate(path: PathBuf, options: Options) -> Status {
+fn validate(path: PathBuf, given: EngineOptions) -> Status {
     let is_stdin = path.as_os_str() == "-";
     let is_folder = !is_stdin && path.is_dir();
     let mut errors = Vec::new();
@@ -47,19 +44,22 @@ fn validate(path: PathBuf, options: Options) -> Status {
     let inputs: Vec<_> =
         paths.into_iter().map(|path| Input { path, hint: BINARY, origin, is_link: false }).collect();
 
-    let settings = Settings::new(options, Severities::default());
-    let cache = named_folder(None).map(|folder| DiskCache::open(&folder, DEFAULT_CACHE_SIZE));
-    let db = database(Work { store: cache.clone().map(|cache| cache as Arc<dyn Store>), ..Work::default() });
-    let work = |db: &Database, input: &Input| verdict(db, cache.as_deref(), input, &settings);
-    batch::run(&db, &inputs, None, work, |input, result| match result {
-        Ok(Verdict { report, .. }) => {
-            let first = report.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error);
+    let mut options = Options::default();
+    *options.engine_mut() = given;
+    let folder = named_folder(None);
+    let setup = folder.as_ref().map_or_else(Setup::default, |folder| Setup::default().cache(folder));
+    let checker = Checker::new(setup.clone());
+    let work = |worker: &Worker, input: &Input| report(worker, folder.is_some(), input, &options);
+    batch::run(&checker.worker(), &inputs, None, work, |input, result| match result {
+        Ok(report) => {
+            let first =
+                report.engine().diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error);
             errors.extend(first.map(|error| describe(error, is_folder.then_some(&input.path))));
         }
         Err(error) => errors.push(printable(&cannot_read(&input.path, &error)).into_owned()),
     });
-    std::mem::forget(db);
-    cache.and_then(|cache| cache.commit());
+    std::mem::forget(checker);
+    let _ = save::uninterrupted(|| setup.save());
     let _ = io::stderr()
         .write_all(errors.iter().map(|error| format!("error: {error}\n")).collect::<String>().as_bytes());
     if errors.is_empty() { Status::Valid } else { Status::Invalid }
@@ -75,16 +75,11 @@ fn modules_under(folder: &Path, errors: &mut Vec<String>) -> Vec<PathBuf> {
     entries.map(walkdir::DirEntry::into_path).filter(is_module).collect()
 }
 
-fn verdict(
-    db: &Database,
-    cache: Option<&DiskCache>,
-    input: &Input,
-    settings: &Settings,
-) -> io::Result<Verdict> {
-    if cache.is_some() && input.origin != Origin::Stdin && input.path.is_file() {
-        let verdict = settings.check(db, cache, input)?.verdict;
-        if verdict.report.diagnostics.first().is_none_or(|first| first.code != &FILE_FORMAT) {
-            return Ok(verdict);
+fn report(worker: &Worker, has_cache: bool, input: &Input, options: &Options) -> io::Result<Report> {
+    if has_cache && input.origin != Origin::Stdin && input.path.is_file() {
+        let report = input.check(worker, options)?;
+        if report.engine().diagnostics.first().is_none_or(|first| first.code != &FILE_FORMAT) {
+            return Ok(report);
         }
     }
     let bytes = input.read()?;
@@ -92,7 +87,7 @@ fn verdict(
     if !bytes.len().is_multiple_of(size_of::<u32>()) {
         return Err(io::Error::other("its size is not a multiple of 4 bytes"));
     }
-    Ok(db.check_once(BINARY, bytes, &settings.options))
+    Ok(worker.check(&input.path, BINARY, bytes, options))
 }
 
 fn describe(error: &Diagnostic, path: Option<&Path>) -> String {

@@ -84,9 +84,9 @@ impl Watch {
         change.needs_plan |= self.last_error.is_some() || change.shaders.iter().any(is_gone_or_back);
         let planned = change.needs_plan.then(|| self.plan_and_watch(change.is_total));
         if change.is_total {
-            change.imports.extend(self.session.live.imports());
+            change.imports.extend(self.session.library.imports());
         }
-        change.imports.iter().for_each(|path| self.session.live.reload(path));
+        change.imports.iter().for_each(|path| self.session.library.reload_import(path));
         match planned {
             Some(Ok((plan, baseline))) => {
                 self.last_error = None;
@@ -136,7 +136,7 @@ impl Watch {
     fn take_interest(&mut self, plan: &Plan, lists: &[PathBuf], is_total: bool) {
         if is_total {
             self.interests = Interests::default();
-            for path in self.session.live.imports() {
+            for path in self.session.library.imports() {
                 self.interests.add(&disk::backing(&path), &Role::Import(path.clone()));
             }
         }
@@ -158,7 +158,7 @@ impl Watch {
 
     /// Watches what the last checks' imports looked for. It may have changed since they did.
     fn follow_new_imports(&mut self) -> Option<Change> {
-        let imports = self.session.live.take_new_imports();
+        let imports = self.session.library.take_new_imports();
         if imports.is_empty() {
             return None;
         }

@@ -1,17 +1,15 @@
 //! The watched files, and their reports.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::time::{Duration, Instant, SystemTime};
-use std::{fs, io};
+use std::time::{Duration, Instant};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shaderval_core::internal::{LiveFiles, Verdict, count_file, database};
-use shaderval_diagnostics::{Diagnostic, Severity};
-use shaderval_engine::{Key, Work};
-use shaderval_project::disk::{self, cannot_read, identity};
-use shaderval_project::{Baseline, Origin, Plan, Planned, Settings};
+use shaderval_core::{Library, Options, Report};
+use shaderval_diagnostics::Diagnostic;
+use shaderval_project::disk::{self, cannot_read};
+use shaderval_project::{Baseline, Origin, Plan, Planned};
 
 use super::interests::Change;
 use crate::cli::arguments::Check;
@@ -23,11 +21,8 @@ use crate::cli::terminal::Outcome;
 const SETTLE: Duration = Duration::from_millis(300);
 
 struct Watched {
-    /// In the plan.
+    /// Its position in the plan.
     position: usize,
-    /// `None` if the file must be read again to tell whether it has changed.
-    identity: Option<Key>,
-    settings: Arc<Settings>,
     /// What its pipelines find.
     link_faults: Vec<Diagnostic>,
     /// What its last report added to the summary.
@@ -35,7 +30,7 @@ struct Watched {
 }
 
 pub struct Session {
-    pub live: LiveFiles,
+    pub library: Library,
     pub plan: Plan,
     baseline: Option<Baseline>,
     files: FxHashMap<PathBuf, Watched>,
@@ -54,11 +49,10 @@ pub struct Session {
 impl Session {
     pub fn new(arguments: &Check) -> Self {
         Self {
-            live: LiveFiles::new(database(Work {
-                audit: arguments.audit,
-                is_long_lived: true,
-                ..disk::work(&arguments.config.gate)
-            })),
+            library: Library::with_setup(
+                Options::default(),
+                disk::setup(&arguments.config.gate).audit(arguments.audit),
+            ),
             plan: Plan::default(),
             baseline: None,
             files: FxHashMap::default(),
@@ -90,22 +84,17 @@ impl Session {
         let is_baseline_new = baseline != self.baseline;
         self.baseline = baseline;
         for position in 0..self.plan.files.len() {
-            let Planned { input, settings } = &self.plan.files[position];
+            let Planned { input, options, .. } = &self.plan.files[position];
             let is_same = |file: &Watched| {
-                file.settings == *settings && old_plan.files[file.position].input.origin == input.origin
+                let old = &old_plan.files[file.position];
+                old.options == *options && old.input == *input
             };
             let kept = earlier.remove(&input.path).filter(is_same);
             let is_stale = kept.is_none() || change.is_total || change.shaders.contains(&input.path);
             if kept.is_none() || is_baseline_new {
                 self.pending.insert(input.path.clone(), Instant::now());
             }
-            let new = || Watched {
-                position,
-                identity: None,
-                settings: Arc::clone(settings),
-                link_faults: Vec::new(),
-                counts: Counts::default(),
-            };
+            let new = || Watched { position, link_faults: Vec::new(), counts: Counts::default() };
             self.files.insert(input.path.clone(), Watched { position, ..kept.unwrap_or_else(new) });
             if is_stale {
                 self.refresh(position);
@@ -130,7 +119,7 @@ impl Session {
     }
 
     fn note_affected(&mut self) {
-        self.pending.extend(self.live.take_affected().into_iter().map(|path| (path, Instant::now())));
+        self.pending.extend(self.library.take_affected().into_iter().map(|path| (path, Instant::now())));
     }
 
     fn trouble(&mut self, message: String) {
@@ -140,31 +129,24 @@ impl Session {
     fn remove(&mut self, path: &Path, origin: Origin) {
         self.files.remove(path);
         self.pending.remove(path);
-        if self.live.remove(path) && origin != Origin::Partner {
+        if self.library.remove_file(path) && origin != Origin::Partner {
             self.removed.insert(path.to_owned());
         }
     }
 
     fn refresh(&mut self, position: usize) {
-        let Err(error) = self.read(position) else { return };
-        let input = self.plan.files[position].input.clone();
-        self.remove(&input.path, input.origin);
-        if error.kind() != io::ErrorKind::NotFound || self.is_first {
-            self.trouble(cannot_read(&input.path, &error));
+        let Planned { input, options, .. } = &self.plan.files[position];
+        match self.library.load_file(&input.path, input.hint, options) {
+            Ok(true) => _ = self.pending.insert(input.path.clone(), Instant::now()),
+            Ok(false) => {}
+            Err(error) => {
+                let input = input.clone();
+                self.remove(&input.path, input.origin);
+                if error.kind() != io::ErrorKind::NotFound || self.is_first {
+                    self.trouble(cannot_read(&input.path, &error));
+                }
+            }
         }
-    }
-
-    fn read(&mut self, position: usize) -> io::Result<()> {
-        let Planned { input, settings } = &self.plan.files[position];
-        let Some(file) = self.files.get_mut(&input.path) else { return Ok(()) };
-        let now = SystemTime::now();
-        let identity = identity(&input.path, &fs::metadata(&input.path)?, Some(now));
-        let is_known = identity.is_some() && identity == file.identity;
-        if !is_known && self.live.set(input.hint, input.path.clone(), input.read()?, &settings.options) {
-            self.pending.insert(input.path.clone(), Instant::now());
-        }
-        file.identity = identity;
-        Ok(())
     }
 
     /// The files that share a pipeline with any of these, and these.
@@ -182,12 +164,12 @@ impl Session {
         let affected = self.with_partners(&changed);
         let needed = self.with_partners(&affected);
         let stages = self.plan.stages().filter(|stage| needed.contains(&stage.file));
-        let verdicts: BTreeMap<_, _> = stages
+        let reports: BTreeMap<_, _> = stages
             .filter_map(|stage| {
-                Some((stage.file, self.live.verdict(&self.plan.files[stage.file].input.path)?))
+                Some((stage.file, self.library.report(&self.plan.files[stage.file].input.path)?))
             })
             .collect();
-        let mut faults = self.plan.link(self.live.db(), |file| Some(&verdicts.get(&file)?.report));
+        let mut faults = self.plan.link(|members| self.library.link(members), |file| reports.get(&file));
         for position in affected {
             let path = &self.plan.files[position].input.path;
             let Some(file) = self.files.get_mut(path) else { continue };
@@ -200,25 +182,24 @@ impl Session {
     }
 
     /// Takes from the waiting files those that are valid, or have settled.
-    pub fn take_due(&mut self) -> Vec<(PathBuf, Verdict)> {
+    pub fn take_due(&mut self) -> Vec<(PathBuf, Report)> {
         let mut due = Vec::new();
         for (path, since) in std::mem::take(&mut self.pending) {
-            let Some((file, verdict)) = self.files.get(&path).zip(self.live.verdict(&path)) else { continue };
+            let Some((file, mut report)) = self.files.get(&path).zip(self.library.report(&path)) else {
+                continue;
+            };
             if self.plan.files[file.position].input.origin == Origin::Partner {
                 continue;
             }
-            if verdict.is_of_no_shader() {
+            if report.is_of_no_shader() {
                 // Its last shader is gone, if it was reported before.
                 self.removed.extend((file.counts.files > 0).then(|| path.clone()));
                 self.files.entry(path).and_modify(|file| file.counts = Counts::default());
                 continue;
             }
-            let mut faults = verdict.report.diagnostics.iter().chain(&file.link_faults);
-            if self.is_first
-                || since.elapsed() >= SETTLE
-                || faults.all(|fault| fault.severity != Severity::Error)
-            {
-                due.push((path, verdict));
+            report.add_faults(file.link_faults.clone());
+            if self.is_first || since.elapsed() >= SETTLE || report.is_valid() {
+                due.push((path, report));
             } else {
                 self.pending.insert(path, since);
             }
@@ -227,7 +208,7 @@ impl Session {
     }
 
     /// Shows what is due, and a summary of all files. Returns whether anyone still reads the reports.
-    pub fn report(&mut self, arguments: &Check, due: Vec<(PathBuf, Verdict)>) -> Outcome<bool> {
+    pub fn report(&mut self, arguments: &Check, due: Vec<(PathBuf, Report)>) -> Outcome<bool> {
         let has_news = self.are_config_reports_new || !self.removed.is_empty() || !self.troubles.is_empty();
         if due.is_empty() && !has_news && !self.is_first {
             return Ok(true);
@@ -238,17 +219,15 @@ impl Session {
         due.iter()
             .for_each(|(path, _)| _ = self.files.get_mut(path).map(|file| file.counts = Counts::default()));
         self.files.values().for_each(|file| output.count_unchanged(file.counts));
-        for (path, mut verdict) in due {
+        for (path, report) in due {
             let Some(file) = self.files.get_mut(&path) else { continue };
-            count_file(&mut output.stats, &verdict, false);
-            verdict.report.diagnostics.extend(file.link_faults.iter().cloned());
-            file.counts = output.file(&path, &file.settings, verdict, |diagnostics| {
+            file.counts = output.file(report, |diagnostics| {
                 self.baseline.as_ref().map_or(0, |baseline| baseline.subtract(&path, diagnostics))
             });
         }
         let is_shown = std::mem::take(&mut self.are_config_reports_new);
         self.plan.config_reports.iter().for_each(|report| output.config(report, is_shown));
-        let checked = self.live.db().functions_checked();
+        let checked = self.library.stats().functions_checked;
         output.stats.functions_checked = checked - std::mem::replace(&mut self.functions_checked, checked);
         output.shows_notices = std::mem::take(&mut self.is_first);
         let is_read = output.flush();

@@ -1,6 +1,9 @@
 //! The user's changes to rules' severities. They apply after the cache, so they never enter a key.
 
-use shaderval_diagnostics::{Diagnostic, INTERNAL_ERROR, Rule, Severity, nearest};
+use crate::diagnostic::Diagnostic;
+use crate::general::INTERNAL_ERROR;
+use crate::rule::{Rule, Severity};
+use crate::words::nearest;
 
 /// What `--allow`, `--warn` or `--deny` makes of a rule.
 pub struct Level {
@@ -44,12 +47,9 @@ impl Severities {
         self.0.iter().filter(|(_, severity)| severity.is_some()).map(|(name, _)| name.as_str())
     }
 
-    /// Whether a rule of this name is silenced.
-    pub fn allows(&self, rule: &str) -> bool {
-        self.0
-            .iter()
-            .rfind(|(name, _)| Rule::same_name(name, rule))
-            .is_some_and(|(_, severity)| severity.is_none())
+    /// Whether a rule of this name is given a severity, or silenced.
+    pub fn mentions(&self, rule: &str) -> bool {
+        self.0.iter().any(|(name, _)| Rule::same_name(name, rule))
     }
 
     /// An alias covers only the occurrences that carry it.
