@@ -23,7 +23,8 @@ use crate::{container, root_signature};
 pub struct Dxil;
 
 pub struct Parsed {
-    module: Arc<Module>,
+    /// `None` for a container without a program, such as that of a root signature.
+    module: Option<Arc<Module>>,
     text: Option<String>,
 }
 
@@ -39,15 +40,19 @@ fn unplaced(finding: &Finding) -> Diagnostic {
 }
 
 /// All that there is to say of a container without a DXIL program.
-fn without_program(container: &Container<'_>) -> Vec<Diagnostic> {
+fn without_program(bytes: &[u8]) -> Report {
+    let container = &match Container::read(bytes) {
+        Ok(container) => container,
+        Err(error) => return refusal(error, None).into(),
+    };
     if PartName::DXBC_PROGRAMS.iter().any(|&name| container.part(name).is_some()) {
         let cause = "the container holds DXBC, of shader model 5 or earlier, and no DXIL";
-        return vec![Diagnostic::of_file(&UNSUPPORTED, cause)];
+        return Diagnostic::of_file(&UNSUPPORTED, cause).into();
     }
     let mut findings = Findings::default();
     container::check_without_program(container, &mut findings);
     container::check_digest(container, &mut findings);
-    findings.all.iter().map(unplaced).collect()
+    Report { diagnostics: findings.all.iter().map(unplaced).collect(), ..Report::default() }
 }
 
 impl Language for Dxil {
@@ -62,23 +67,23 @@ impl Language for Dxil {
                 let source =
                     decode(&bytes).map_err(|cause| vec![Diagnostic::of_file(&FILE_FORMAT, cause)])?;
                 let module = text::read(&source).map_err(|error| refusal(error, Some(&source)))?;
-                return Ok(Parsed { module: Arc::new(module), text: Some(source.into_owned()) });
+                return Ok(Parsed { module: Some(Arc::new(module)), text: Some(source.into_owned()) });
             }
             Format::DxilContainer => {
                 let container = Container::read(&bytes).map_err(refuse)?;
                 let names = [PartName::PROGRAM, PartName::DEBUG_PROGRAM];
                 let found = names.into_iter().find_map(|name| Some((name, container.part(name)?)));
-                let (name, part) = found.ok_or_else(|| without_program(&container))?;
+                let Some((name, part)) = found else { return Ok(Parsed { module: None, text: None }) };
                 Program::read(name, part).and_then(|program| bitcode::read(program.bitcode))
             }
             _ => bitcode::read(&bytes),
         };
-        Ok(Parsed { module: Arc::new(module.map_err(refuse)?), text: None })
+        Ok(Parsed { module: Some(Arc::new(module.map_err(refuse)?)), text: None })
     }
 
     fn resolve(_: &dyn Db, _: SourceFile, parsed: &Parsed) -> Self::Resolved {
         let mut findings = Findings::default();
-        let shader = metadata::read(Arc::clone(&parsed.module), &mut findings)?;
+        let shader = metadata::read(parsed.module.clone().ok_or(Unresolved::NoProgram)?, &mut findings)?;
         Ok(Resolved::new(shader, findings.all))
     }
 
@@ -91,6 +96,7 @@ impl Language for Dxil {
     fn report(db: &dyn Db, file: SourceFile, parsed: &Parsed, resolved: &Arc<Self::Resolved>) -> Report {
         let resolved = match &**resolved {
             Ok(resolved) => resolved,
+            Err(Unresolved::NoProgram) => return without_program(&file.bytes(db)),
             Err(Unresolved::Unsupported(cause)) => return Diagnostic::of_file(&UNSUPPORTED, cause).into(),
             Err(Unresolved::Invalid(finding)) => return unplaced(finding).into(),
         };
@@ -141,7 +147,7 @@ impl Language for Dxil {
     ) -> Option<StageMap> {
         let resolved = (**resolved).as_ref().ok()?;
         let wording = Wording::new(
-            &parsed.module,
+            &resolved.shader.module,
             parsed.text.as_deref(),
             &resolved.defined,
             resolved.shader.target.minor,

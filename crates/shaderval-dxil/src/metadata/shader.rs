@@ -22,6 +22,7 @@ const MAJOR_VERSION: u32 = 1;
 
 /// Why nothing more can be said of a module.
 pub enum Unresolved {
+    NoProgram,
     Unsupported(String),
     Invalid(Box<Finding>),
 }

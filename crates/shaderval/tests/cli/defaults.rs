@@ -1,4 +1,4 @@
-//! Verdicts on SPIR-V with no option, and what the process promises.
+//! Verdicts on binaries with no option, and what the process promises.
 
 use crate::common::{Project, assemble};
 
@@ -101,4 +101,12 @@ fn the_binary_is_loaded_at_a_random_address() {
     let mut header = [0; 18];
     std::io::Read::read_exact(&mut std::fs::File::open(crate::common::BINARY).unwrap(), &mut header).unwrap();
     assert!(header.ends_with(&POSITION_INDEPENDENT));
+}
+
+#[cfg(feature = "dxil")]
+#[test]
+fn a_root_signature_alone_is_fully_checked() {
+    let project = Project::new();
+    project.write("a.dxil", include_bytes!("../../../../test-suite/compiled/whole.dxil"));
+    assert_eq!(project.run("check --format json a.dxil").json()[0]["status"], "valid");
 }

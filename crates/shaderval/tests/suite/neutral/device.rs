@@ -24,13 +24,15 @@ fn requirements(file: &Value) -> impl Iterator<Item = &Value> {
     items(&file["entry_points"]).flat_map(|entry| items(&entry["requires"]))
 }
 
-/// Whether a file has an entry point, and needs nothing that its API lacks.
+/// Whether a file is known to need nothing that its API lacks.
 pub fn can_exist(file: &Value) -> bool {
     let is_possible = |need: &Value| match need["kind"].as_str() {
         Some("capability" | "extension") if file["language"] == "spirv" => need["enabled_by"].is_array(),
         kind => kind != Some("impossible"),
     };
-    requirements(file).next().is_some() && requirements(file).all(is_possible)
+    // The needs of a SPIR-V module are listed only with its entry points.
+    let is_known = file["language"] != "spirv" || requirements(file).next().is_some();
+    is_known && requirements(file).all(is_possible)
 }
 
 pub fn with_everything(files: &[Value]) -> Value {
