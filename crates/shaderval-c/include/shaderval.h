@@ -70,6 +70,9 @@ typedef struct shaderval_options shaderval_options;
 typedef struct shaderval_report shaderval_report;
 
 // What a library or a checker may reach outside itself. Zero it, and set what you need.
+//
+// A later release may add members at the end, for which zero means what happens today. The functions that take a setup
+// are also macros that pass its size, so a program and a library of different releases work together.
 typedef struct shaderval_setup {
   // A folder in which results outlive the process. They are written when the handle is destroyed.
   const char *cache_folder;
@@ -161,6 +164,11 @@ const char *shaderval_last_error(void);
 // `setup` may be null.
 enum shaderval_result shaderval_checker_create(const struct shaderval_setup *setup, struct shaderval_checker **checker);
 
+// The macro `shaderval_checker_create` calls this with `sizeof(shaderval_setup)`. So should a binding for another language.
+enum shaderval_result shaderval_checker_create_sized(size_t setup_size,
+                                                     const struct shaderval_setup *setup,
+                                                     struct shaderval_checker **checker);
+
 // Checks a file. `checker` and `options` may be null; without a checker, nothing is shared with other calls. With
 // `SHADERVAL_OK` or `SHADERVAL_INVALID_SHADER`, there is a report.
 enum shaderval_result shaderval_check(const struct shaderval_checker *checker,
@@ -182,6 +190,12 @@ void shaderval_checker_destroy(struct shaderval_checker *checker);
 enum shaderval_result shaderval_library_create(const struct shaderval_options *options,
                                                const struct shaderval_setup *setup,
                                                struct shaderval_library **library);
+
+// The macro `shaderval_library_create` calls this with `sizeof(shaderval_setup)`. So should a binding for another language.
+enum shaderval_result shaderval_library_create_sized(size_t setup_size,
+                                                     const struct shaderval_options *options,
+                                                     const struct shaderval_setup *setup,
+                                                     struct shaderval_library **library);
 
 // Adds a file, or replaces it. `path` is only a name, whose extension tells the format where the first bytes do not.
 enum shaderval_result shaderval_library_set_file(struct shaderval_library *library,
@@ -262,3 +276,8 @@ enum shaderval_result shaderval_import_supply(struct shaderval_import *answer, c
 #endif  // __cplusplus
 
 #endif  /* SHADERVAL_H */
+
+#ifndef shaderval_checker_create
+#define shaderval_checker_create(...) shaderval_checker_create_sized(sizeof(shaderval_setup), __VA_ARGS__)
+#define shaderval_library_create(...) shaderval_library_create_sized(sizeof(shaderval_setup), __VA_ARGS__)
+#endif

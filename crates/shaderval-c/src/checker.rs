@@ -9,7 +9,7 @@ use crate::boundary::shaderval_result::{self, *};
 use crate::boundary::{borrowed, cleared, contents, destroy, guarded, handle, text};
 use crate::options::{or_default, shaderval_options};
 use crate::report::{deliver, shaderval_report};
-use crate::setup::{or_nothing, shaderval_setup};
+use crate::setup::{FIRST_SIZE, or_nothing, shaderval_setup};
 use crate::views::shaderval_stats;
 
 /// Checks files that it does not keep, for an asset cooker. Any number of threads may use one at once, and a function
@@ -23,9 +23,20 @@ pub unsafe extern "C" fn shaderval_checker_create(
     checker: *mut *mut shaderval_checker,
 ) -> shaderval_result {
     // SAFETY: the header's rules for pointers.
+    unsafe { shaderval_checker_create_sized(FIRST_SIZE, setup, checker) }
+}
+
+/// The macro `shaderval_checker_create` calls this with `sizeof(shaderval_setup)`. So should a binding for another language.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shaderval_checker_create_sized(
+    setup_size: usize,
+    setup: *const shaderval_setup,
+    checker: *mut *mut shaderval_checker,
+) -> shaderval_result {
+    // SAFETY: the header's rules for pointers.
     guarded(|| unsafe {
         let checker = cleared(checker, null_mut(), "checker")?;
-        *checker = handle(shaderval_checker(Checker::new(or_nothing(setup)?)));
+        *checker = handle(shaderval_checker(Checker::new(or_nothing(setup, setup_size)?)));
         Ok(SHADERVAL_OK)
     })
 }

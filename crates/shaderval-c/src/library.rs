@@ -12,7 +12,7 @@ use crate::boundary::{
 };
 use crate::options::{or_default, shaderval_options};
 use crate::report::{deliver, shaderval_report};
-use crate::setup::{or_nothing, shaderval_setup};
+use crate::setup::{FIRST_SIZE, or_nothing, shaderval_setup};
 use crate::views::shaderval_stats;
 
 /// Shaders in memory, for hot reload: after an edit, only the functions that changed are checked again. Any thread may
@@ -37,10 +37,23 @@ pub unsafe extern "C" fn shaderval_library_create(
     library: *mut *mut shaderval_library,
 ) -> shaderval_result {
     // SAFETY: the header's rules for pointers.
+    unsafe { shaderval_library_create_sized(FIRST_SIZE, options, setup, library) }
+}
+
+/// The macro `shaderval_library_create` calls this with `sizeof(shaderval_setup)`. So should a binding for another language.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shaderval_library_create_sized(
+    setup_size: usize,
+    options: *const shaderval_options,
+    setup: *const shaderval_setup,
+    library: *mut *mut shaderval_library,
+) -> shaderval_result {
+    // SAFETY: the header's rules for pointers.
     guarded(|| unsafe {
         let library = cleared(library, null_mut(), "library")?;
-        *library =
-            handle(shaderval_library(Library::with_setup(or_default(options)?, or_nothing(setup)?).into()));
+        *library = handle(shaderval_library(
+            Library::with_setup(or_default(options)?, or_nothing(setup, setup_size)?).into(),
+        ));
         Ok(SHADERVAL_OK)
     })
 }

@@ -6,12 +6,17 @@ use std::path::Path;
 use shaderval_core::Setup;
 
 use crate::boundary::shaderval_result::{self, *};
-use crate::boundary::{Outcome, borrowed, borrowed_mut, c_string, contents, guarded, optional_text};
+use crate::boundary::{
+    Failure, Outcome, borrowed, borrowed_mut, c_string, contents, guarded, optional_text, slice,
+};
 
 /// Takes the answer to an import. It lasts only for the call of the callback.
 pub struct shaderval_import(Option<Vec<u8>>);
 
 /// What a library or a checker may reach outside itself. Zero it, and set what you need.
+///
+/// A later release may add members at the end, for which zero means what happens today. The functions that take a setup
+/// are also macros that pass its size, so a program and a library of different releases work together.
 #[repr(C)]
 pub struct shaderval_setup {
     /// A folder in which results outlive the process. They are written when the handle is destroyed.
@@ -38,13 +43,37 @@ pub unsafe extern "C" fn shaderval_import_supply(
     })
 }
 
-pub unsafe fn or_nothing(given: *const shaderval_setup) -> Outcome<Setup> {
+/// The size of the members that every release has: `cache_folder`, `find_import` and `user`.
+pub(crate) const FIRST_SIZE: usize = 3 * size_of::<*const c_void>();
+
+/// Copies a setup of `size` bytes. The members that the caller's release lacks are zero.
+unsafe fn copied(given: *const shaderval_setup, size: usize) -> Outcome<shaderval_setup> {
+    let refuse = |message: &str| Err(Failure(SHADERVAL_ERROR_ARGUMENT, message.into()));
+    if size < FIRST_SIZE {
+        return refuse("`setup_size` is smaller than any release's setup");
+    }
+    // SAFETY: every setup begins with a pointer. This checks the alignment.
+    unsafe { borrowed(given.cast::<*const c_char>(), "setup") }?;
+    let known = size.min(size_of::<shaderval_setup>());
+    // SAFETY: the caller vouches for `size` bytes, and has zeroed them before setting members.
+    if unsafe { slice(given.cast::<u8>().add(known), size - known, "setup") }?.iter().any(|&byte| byte != 0) {
+        return refuse("`setup` sets a member that this release of shaderval does not have");
+    }
+    // SAFETY: zero is a value of each member, and `known` bytes are within both setups.
+    unsafe {
+        let mut setup: shaderval_setup = std::mem::zeroed();
+        given.cast::<u8>().copy_to_nonoverlapping((&raw mut setup).cast(), known);
+        Ok(setup)
+    }
+}
+
+pub unsafe fn or_nothing(given: *const shaderval_setup, size: usize) -> Outcome<Setup> {
     let mut setup = Setup::default();
     if given.is_null() {
         return Ok(setup);
     }
     // SAFETY: the header's rules for pointers.
-    let given = unsafe { borrowed(given, "setup") }?;
+    let given = unsafe { copied(given, size) }?;
     // SAFETY: the same.
     if let Some(folder) = unsafe { optional_text(given.cache_folder, "cache_folder") }? {
         setup = setup.cache(folder);

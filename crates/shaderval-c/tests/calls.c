@@ -34,6 +34,24 @@ static void wrong_arguments(void) {
     shaderval_options_destroy(NULL);
 }
 
+static void a_setup_may_come_from_another_release(void) {
+    struct {
+        shaderval_setup known;
+        uint64_t newer;
+    } setup;
+    shaderval_checker *checker;
+    shaderval_library *library;
+    memset(&setup, 0, sizeof setup);
+    assert(shaderval_checker_create_sized(sizeof setup, &setup.known, &checker) == SHADERVAL_OK);
+    shaderval_checker_destroy(checker);
+    assert(shaderval_checker_create_sized(1, &setup.known, &checker) == SHADERVAL_ERROR_ARGUMENT);
+    setup.newer = 1;
+    assert(shaderval_library_create_sized(sizeof setup, NULL, &setup.known, &library) == SHADERVAL_ERROR_ARGUMENT);
+    // The parentheses call the function, and not the macro.
+    assert((shaderval_library_create)(NULL, &setup.known, &library) == SHADERVAL_OK);
+    shaderval_library_destroy(library);
+}
+
 static void a_report_outlives_its_checker(void) {
     const char text[] = "const a = 1;\nvar<private> a: float3;";
     shaderval_checker *checker;
@@ -89,6 +107,7 @@ static void a_library_links_and_reflects(void) {
 int main(void) {
     assert(strchr(shaderval_version(), '.'));
     wrong_arguments();
+    a_setup_may_come_from_another_release();
     a_report_outlives_its_checker();
     a_library_links_and_reflects();
     return 0;

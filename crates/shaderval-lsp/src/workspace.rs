@@ -15,7 +15,7 @@ use shaderval_engine::Db;
 use shaderval_engine::editor::{Document, Editor};
 use shaderval_options::{Format, Style};
 use shaderval_project::{
-    CONFIG_FILE_NAMES, ConfigChoice, Finder, Flags, Found, Input, Origin, Outcome, Plan, Planned, disk,
+    ConfigChoice, Finder, Flags, Found, Input, Origin, Outcome, PLANNED_FROM, Plan, Planned, disk,
 };
 
 use crate::text::{Encoding, Text};
@@ -350,11 +350,10 @@ impl Workspace {
         }
     }
 
-    /// Those that an open document's plan was made from, or would be if they came to be.
+    /// The paths that an open document's plan was made from, or would be if they came to be.
     fn config_paths(&self, path: &Path) -> Vec<PathBuf> {
         let plan = &self.open[path].plan;
-        let nearby =
-            path.ancestors().skip(1).flat_map(|folder| CONFIG_FILE_NAMES.map(|name| folder.join(name)));
+        let nearby = path.ancestors().skip(1).flat_map(|folder| PLANNED_FROM.map(|name| folder.join(name)));
         let stages = plan.files.iter().skip(1).map(|file| &file.input.path);
         nearby
             .chain(
@@ -362,6 +361,7 @@ impl Workspace {
                     .iter()
                     .chain(&plan.folders)
                     .chain(stages)
+                    .chain(&plan.awaited)
                     .chain(self.flags.config.file())
                     .cloned(),
             )
@@ -378,7 +378,8 @@ impl Workspace {
             let now = stamp(path);
             self.stamps.insert((*path).clone(), now) != Some(now)
         };
-        let changed: BTreeSet<_> = all.into_iter().filter(has_changed).chain(named).collect();
+        let changed: BTreeSet<_> = all.iter().copied().filter(has_changed).chain(named).collect();
+        self.stamps.retain(|path, _| all.contains(path));
         for path in imports.iter().filter(|path| changed.contains(path)) {
             self.files.reload_import(path);
         }

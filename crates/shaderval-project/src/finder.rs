@@ -17,9 +17,14 @@ use crate::discover::{Input, Origin, Scope};
 use crate::disk::{Outcome, absolute, cannot_read, seen_from, working_folder};
 use crate::flags::{ConfigChoice, Flags};
 use crate::packages::modules::Modules;
+use crate::packages::{cargo, npm};
 
 /// The files that settings are read from, in a file's folder or above it.
 pub const CONFIG_FILE_NAMES: [&str; 2] = [file::FILE_NAME, manifest::FILE_NAME];
+
+/// A plan may change when one of these comes to be, in a file's folder or above it.
+pub const PLANNED_FROM: [&str; 6] =
+    [file::FILE_NAME, manifest::FILE_NAME, cargo::MANIFEST, cargo::LOCK_FILE, npm::MANIFEST, "node_modules"];
 
 /// A position in [`Finder::configs`].
 pub type ConfigId = usize;
@@ -51,7 +56,7 @@ pub struct Finder {
     unconfigured: Option<PathBuf>,
     /// What the flags alone give.
     bare: Settings,
-    packages: Packages,
+    pub(crate) packages: Packages,
     pub(crate) modules: Modules,
     devices: Devices,
     pub(crate) layouts: Layouts,
@@ -60,7 +65,7 @@ pub struct Finder {
 /// All that a finder looked at.
 pub struct Consulted {
     pub files: Vec<PathBuf>,
-    /// Those in which a new configuration would apply.
+    /// The folders in which a new configuration would apply.
     pub folders: Vec<PathBuf>,
 }
 

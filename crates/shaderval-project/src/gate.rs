@@ -43,10 +43,15 @@ pub fn is_shader(path: &Path) -> bool {
     Format::EXTENSIONS.iter().any(|(extension, _)| has_extension(path, extension))
 }
 
+/// Whether a package manager has filled the folder.
+pub fn is_fetched(folder: &Path) -> bool {
+    folder.ends_with("node_modules")
+        || [".cargo-ok", ".cargo-checksum.json"].iter().any(|name| folder.join(name).exists())
+}
+
 /// Whether a package manager or a build has filled the folder.
 pub fn is_installed(folder: &Path) -> bool {
-    const MARKERS: [&str; 3] = ["CACHEDIR.TAG", ".cargo-ok", ".cargo-checksum.json"];
-    folder.ends_with("node_modules") || MARKERS.iter().any(|name| folder.join(name).exists())
+    is_fetched(folder) || folder.join("CACHEDIR.TAG").exists()
 }
 
 /// Whether the user has named an open file of this process, as with `/dev/stdin` or a shell's `<(…)`.

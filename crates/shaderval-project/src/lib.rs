@@ -19,10 +19,10 @@ mod rules;
 pub mod save;
 
 pub use baseline::Baseline;
-pub use config::keys::schema;
+pub use config::form::schema;
 pub use discover::{Found, Input, Origin, Paths};
 pub use disk::Outcome;
-pub use finder::{CONFIG_FILE_NAMES, Finder};
+pub use finder::{CONFIG_FILE_NAMES, Finder, PLANNED_FROM};
 pub use flags::{ConfigChoice, Flags, OptionFlags};
 pub use gate::Gate;
 pub use plan::{ConfigReport, Plan, Planned};

@@ -46,7 +46,7 @@ pub struct ConfigReport {
 
 #[derive(Default)]
 pub struct Plan {
-    /// Those that were asked for, in path order, and then the other stages of their pipelines.
+    /// The files that were asked for, in path order, and then the other stages of their pipelines.
     pub files: Vec<Planned>,
     /// How many files were named, and left out by `--force-exclude`.
     pub excluded: usize,
@@ -54,7 +54,7 @@ pub struct Plan {
     pub hosted: Vec<Hosted>,
     /// For the files whose pipelines lack a stage, by position.
     pub absences: BTreeMap<usize, Vec<Diagnostic>>,
-    /// Those that were scanned.
+    /// The folders that were scanned, for shaders or for the modules of a package.
     pub folders: Vec<PathBuf>,
     /// The files that would join a pipeline if they came to be.
     pub awaited: BTreeSet<PathBuf>,
@@ -63,8 +63,10 @@ pub struct Plan {
     /// The folders in which a new shaderval.toml would apply.
     pub config_folders: Vec<PathBuf>,
     pub config_reports: Vec<ConfigReport>,
-    /// Those of each shaderval.toml whose whole folder was scanned, so that some file should have them.
+    /// The features of each shaderval.toml whose whole folder was scanned, so that some file should have them.
     pub declared_features: Vec<String>,
+    /// A configuration may have a scan take the shaders inside other files.
+    pub looks_into_files: bool,
     pub notes: Vec<String>,
     pub errors: Vec<String>,
     pub gate: Gate,
@@ -115,7 +117,7 @@ impl Plan {
         input.origin != Origin::Folder || self.gate.owns(&input.path)
     }
 
-    /// Those that were asked for.
+    /// The files that were asked for.
     pub fn asked(&self) -> &[Planned] {
         &self.files[..self.files.partition_point(|file| file.input.origin != Origin::Partner)]
     }

@@ -10,11 +10,17 @@ use super::{FileReport, Renderer};
 use crate::fix::{Fix, TextEdit};
 use crate::{Diagnostic, Excerpt, Place, Rule, Severity};
 
+/// Writes each result as it comes, and the rules that they name at the end.
 #[derive(Default)]
 pub struct Sarif {
     rules: Vec<&'static Rule>,
-    results: Vec<Value>,
 }
+
+/// The log up to its first result.
+const START: &str = concat!(
+    r#"{"$schema":"https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json","#,
+    r#""runs":[{"columnKind":"unicodeCodePoints","results":["#
+);
 
 fn level(severity: Severity) -> &'static str {
     if severity == Severity::Info { "note" } else { severity.name() }
@@ -145,16 +151,17 @@ impl Sarif {
 }
 
 impl Renderer for Sarif {
-    fn file(&mut self, _out: &mut dyn Write, report: FileReport<'_>) -> io::Result<()> {
+    fn file(&mut self, out: &mut dyn Write, report: FileReport<'_>) -> io::Result<()> {
         for diagnostic in report.diagnostics {
-            let result = self.result(diagnostic, report.path);
-            self.results.push(result);
+            out.write_all(if self.rules.is_empty() { START } else { "," }.as_bytes())?;
+            serde_json::to_writer(&mut *out, &self.result(diagnostic, report.path))?;
         }
         Ok(())
     }
 
     fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        let Self { rules, results } = std::mem::take(self);
+        let rules = std::mem::take(&mut self.rules);
+        let start = if rules.is_empty() { START } else { "" };
         let rules = rules.iter().map(|rule| {
             json!({
                 "id": rule.name,
@@ -165,13 +172,7 @@ impl Renderer for Sarif {
             })
         });
         let driver = json!({ "name": "shaderval", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Value>() });
-        let mut log = json!({
-            "$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
-            "version": "2.1.0",
-            "runs": [{ "tool": { "driver": driver }, "columnKind": "unicodeCodePoints" }],
-        });
-        log["runs"][0]["results"] = results.into();
-        writeln!(out, "{log}")
+        writeln!(out, r#"{start}],"tool":{{"driver":{driver}}}}}],"version":"2.1.0"}}"#)
     }
 }
 

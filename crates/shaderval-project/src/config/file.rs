@@ -1,35 +1,34 @@
 //! Reads one shaderval.toml.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use shaderval_diagnostics::text::LineIndex;
-use shaderval_diagnostics::{Diagnostic, Severity};
-use shaderval_options::{Options, Permutations, Specialisation, Style};
-use toml::de::DeTable;
+use shaderval_diagnostics::{Diagnostic, Severities, Severity};
+use shaderval_options::{Indent, Permutations, Specialisation, Style};
 
+use super::form::{FormatTable, RuleLevel, Rules, TopTable};
 use super::globs::{Glob, Globs};
-use super::keys::{self, Key};
+use super::options::WithOptions;
 use super::pipelines::Tables;
-use super::values::{self, Name, Parsed, Value, check_keys, items, scalar};
-use super::{permutations, specialisations, style};
+use super::values::{self, List, Parsed};
+use super::{permutations, specialisations};
 use crate::disk::{Outcome, absolute, read_text};
 use crate::rules::UNUSED_TABLE;
-use shaderval_diagnostics::{LEVELS, Severities};
 
 pub const FILE_NAME: &str = "shaderval.toml";
 
 /// The position of the section that applies to all files.
 pub const TOP_SECTION: usize = 0;
 
-/// Each applies to the files that it names.
-const TABLES: [&str; 4] = ["overrides", "permutations", "specialisations", "specializations"];
+const INDENTS: RangeInclusive<u8> = 1..=16;
+const LINE_WIDTHS: RangeInclusive<u16> = 20..=10_000;
 
 /// Options and severities, for all files or for some.
 #[derive(Default)]
 pub struct Section {
-    pub options: Vec<(String, String)>,
+    pub options: Vec<(&'static str, String)>,
     pub severities: Vec<(String, Option<Severity>)>,
     pub permutations: Option<Arc<Permutations>>,
     pub sets: Vec<Specialisation>,
@@ -46,7 +45,7 @@ pub struct ConfigFile {
     /// The folder that its globs and paths start from.
     pub folder: PathBuf,
     include: Option<Globs>,
-    exclude: Option<Globs>,
+    exclude: Globs,
     /// The top, then each of `[[overrides]]`, `[[permutations]]` and `[[specialisations]]`.
     pub sections: Vec<Section>,
     /// The `files` of all sections but the top.
@@ -77,10 +76,10 @@ impl ConfigFile {
     }
 
     pub fn excludes(&self, path: &Path) -> bool {
-        self.exclude.as_ref().is_some_and(|globs| globs.is_match(path))
+        self.exclude.is_match(path)
     }
 
-    /// The positions of those that apply to a file, in order.
+    /// The positions of the sections that apply to a file, in order.
     pub fn sections_for(&self, path: &Path) -> Vec<usize> {
         let matching = self.section_globs.matching(path).map(|glob| self.glob_owners[glob]);
         let mut sections: Vec<_> = [TOP_SECTION].into_iter().chain(matching).collect();
@@ -99,79 +98,76 @@ impl ConfigFile {
         self.sections[TOP_SECTION + 1..].iter().filter(|section| !section.is_used).map(report).collect()
     }
 
-    fn top(&mut self, table: &DeTable<'_>) -> Parsed<()> {
-        self.sections.push(section(table, keys::TOP)?);
-        self.include = table.get("include").map(Globs::read).transpose()?;
-        if let Some(value) = table.get("embedded") {
-            self.embedded =
-                value.get_ref().as_bool().ok_or((value.span(), "expected `true` or `false`".to_owned()))?;
-        }
-        self.style = table.get("format").map(style::read).transpose()?.unwrap_or_default();
-        self.exclude = table.get("exclude").map(Globs::read).transpose()?;
-        self.pipelines = table.get("pipelines").map(Tables::read).transpose()?.unwrap_or_default();
+    fn top(&mut self, WithOptions { own: top, options }: WithOptions<TopTable>) -> Parsed<()> {
+        self.sections.push(Section { options, severities: severities(&top.rules)?, ..Section::default() });
+        self.include = top.include.as_ref().map(Globs::read).transpose()?;
+        self.exclude = Globs::read(&top.exclude)?;
+        self.embedded = top.embedded;
+        self.style = style(&top.format)?;
+        self.pipelines = Tables::read(&top.pipelines)?;
+
         let mut globs = Vec::new();
-        for name in TABLES {
-            for value in table.get(name).map_or(&[][..], items) {
-                let table = values::table(value, &format!("[[{name}]]"))?;
-                let contents = match name {
-                    "overrides" => section(table, keys::OVERRIDE)?,
-                    "specialisations" | "specializations" => {
-                        Section { sets: specialisations::sets(table)?, ..Section::default() }
-                    }
-                    _ => Section {
-                        permutations: Some(permutations::read(table)?.into()),
-                        ..Section::default()
-                    },
-                };
-                let files =
-                    table.get("files").ok_or((value.span(), format!("each of [[{name}]] needs `files`")))?;
-                globs.extend(Glob::read_all(files)?);
-                self.glob_owners.resize(globs.len(), self.sections.len());
-                self.sections.push(Section { files_span: files.span(), ..contents });
-            }
+        let mut add = |files: &List<String>, section| {
+            globs.extend(files.convert(|text| Glob::new(text))?);
+            self.glob_owners.resize(globs.len(), self.sections.len());
+            self.sections.push(Section { files_span: files.span.clone(), ..section });
+            Ok(())
+        };
+        for table in top.overrides.items {
+            let WithOptions { own, options } = table.into_inner();
+            add(&own.files, Section { options, severities: severities(&own.rules)?, ..Section::default() })?;
+        }
+        for table in top.permutations.values() {
+            let permutations = Some(permutations::read(table)?.into());
+            add(&table.files, Section { permutations, ..Section::default() })?;
+        }
+        for table in top.specialisations.values().chain(top.specializations.values()) {
+            add(&table.files, Section { sets: specialisations::sets(table)?, ..Section::default() })?;
         }
         self.section_globs = Globs::new(globs);
         Ok(())
     }
 }
 
-fn section(table: &DeTable<'_>, other_keys: &[Key]) -> Parsed<Section> {
-    let names: Vec<_> = Options::settings().map(|setting| setting.name).collect();
-    check_keys(table, names.iter().copied().chain(keys::names(other_keys)))?;
-    let severities = table.get("rules").map(severities).transpose()?.unwrap_or_default();
-    let mut options = Vec::new();
-    for (name, value) in
-        table.iter().map(|(key, value)| (&**key.get_ref(), value)).filter(|(name, _)| names.contains(name))
-    {
-        // `package = { a = "x" }` stands for `package = ["a=x"]`.
-        let assigned = |(key, value): (&Name<'_>, &Value<'_>)| {
-            Ok((value.span(), format!("{}={}", key.get_ref(), scalar(value, name)?)))
+/// The rules in the order in which they are written, since a later one prevails.
+fn severities(rules: &Rules) -> Parsed<Vec<(String, Option<Severity>)>> {
+    let mut rules: Vec<_> = rules.0.iter().collect();
+    rules.sort_by_key(|(rule, _)| rule.span().start);
+    let mut severities = Vec::new();
+    for (rule, level) in rules {
+        let severity = match level {
+            RuleLevel::Allow => None,
+            RuleLevel::Warn => Some(Severity::Warning),
+            RuleLevel::Deny => Some(Severity::Error),
         };
-        let texts: Parsed<Vec<_>> = match value.get_ref().as_table() {
-            Some(assignments) => assignments.iter().map(assigned).collect(),
-            None => items(value).iter().map(|item| Ok((item.span(), scalar(item, name)?))).collect(),
-        };
-        for (span, text) in texts? {
-            Options::default().set(name, &text).map_err(|message| (span, message))?;
-            options.push((name.to_owned(), text));
-        }
+        Severities::default().set(rule.get_ref(), severity).map_err(|message| (rule.span(), message))?;
+        severities.push((rule.get_ref().clone(), severity));
     }
-    Ok(Section { options, severities, ..Section::default() })
+    Ok(severities)
 }
 
-fn severities(value: &Value<'_>) -> Parsed<Vec<(String, Option<Severity>)>> {
-    let table = value
-        .get_ref()
-        .as_table()
-        .ok_or((value.span(), "`rules` must be a table of rule names".to_owned()))?;
-    let mut rules: Vec<_> = table.iter().collect();
-    rules.sort_by_key(|(rule, _)| rule.span().start);
-    let severity = |(rule, level): (&Name<'_>, &Value<'_>)| {
-        let found = LEVELS.iter().find(|known| level.get_ref().as_str() == Some(known.name));
-        let severity =
-            found.ok_or((level.span(), r#"expected "allow", "warn" or "deny""#.to_owned()))?.severity;
-        Severities::default().set(rule.get_ref(), severity).map_err(|message| (rule.span(), message))?;
-        Ok((rule.get_ref().to_string(), severity))
-    };
-    rules.into_iter().map(severity).collect()
+fn style(table: &FormatTable) -> Parsed<Style> {
+    let mut style = Style::default();
+    if let Some(indent) = &table.indent {
+        let text = &indent.get_ref().0;
+        style.indent = match text.parse() {
+            Ok(count) if INDENTS.contains(&count) => Indent::Spaces(count),
+            _ if text == "tab" => Indent::Tab,
+            _ => {
+                let (least, most) = INDENTS.into_inner();
+                return Err((
+                    indent.span(),
+                    format!(r#"`indent` takes "tab", or a number from {least} to {most}"#),
+                ));
+            }
+        };
+    }
+    if let Some(width) = &table.line_width {
+        if !LINE_WIDTHS.contains(width.get_ref()) {
+            let (least, most) = LINE_WIDTHS.into_inner();
+            return Err((width.span(), format!("`line-width` takes a number from {least} to {most}")));
+        }
+        style.line_width = *width.get_ref();
+    }
+    Ok(style)
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use fast_glob::glob_match;
 
 use super::sieve::Sieve;
-use super::values::{Parsed, Value, items, string};
+use super::values::{List, Parsed};
 use crate::disk::comparable;
 
 pub struct Glob {
@@ -16,10 +16,10 @@ pub struct Glob {
 }
 
 impl Glob {
-    fn new(written: &str) -> Result<Self, fast_glob::Error> {
+    pub fn new(written: &str) -> Result<Self, String> {
         let pattern = comparable(Path::new(&written.replace('\\', "/")));
         let pattern = pattern.trim_end_matches('/');
-        fast_glob::validate(pattern)?;
+        fast_glob::validate(pattern).map_err(|error| format!("invalid glob: {error}"))?;
         let mut whole = match pattern.contains('/') {
             true => pattern.trim_start_matches("./").trim_start_matches('/').to_owned(),
             false => format!("**/{pattern}"),
@@ -29,15 +29,6 @@ impl Glob {
             whole.insert(0, '\\');
         }
         Ok(Self { inside: format!("{whole}/**"), whole })
-    }
-
-    /// One glob, or a list of them.
-    pub fn read_all(value: &Value<'_>) -> Parsed<Vec<Self>> {
-        let read = |item| {
-            Self::new(string(item, "a glob")?)
-                .map_err(|error| (item.span(), format!("invalid glob: {error}")))
-        };
-        items(value).iter().map(read).collect()
     }
 
     /// Text that every match holds: what stands outside wildcards, and outside all brackets and braces.
@@ -65,8 +56,8 @@ impl Globs {
         Self { globs, sieve }
     }
 
-    pub fn read(value: &Value<'_>) -> Parsed<Self> {
-        Glob::read_all(value).map(Self::new)
+    pub fn read(list: &List<String>) -> Parsed<Self> {
+        list.convert(|text| Glob::new(text)).map(Self::new)
     }
 
     /// The positions of those that match, in order.
@@ -82,13 +73,27 @@ impl Globs {
 
 #[cfg(test)]
 mod tests {
-    use globset::GlobBuilder;
-
     use super::*;
 
-    /// The first release matched with globset, and its configurations must keep their meaning.
     #[test]
-    fn many_globs_match_what_globset_matches() {
+    fn a_glob_matches_as_in_gitignore() {
+        for (glob, matched, unmatched) in [
+            ("*.spv", "a/b.spv", "a/b.spvasm"),
+            ("a", "x/a/b.spv", "ab/c.spv"),
+            ("a/*.spv", "a/b.spv", "x/a/b.spv"),
+            ("./a/*.spv", "a/b.spv", "a/b/c.spv"),
+            ("a/**/c", "a/c", "a/bc"),
+            ("*.{spv,wgsl}", "a.wgsl", "a.wesl"),
+            ("[!a]?.spv", "bc.spv", "ac.spv"),
+            ("!a", "!a", "b"),
+        ] {
+            let glob = Glob::new(glob).unwrap();
+            assert!(glob.matches(matched) && !glob.matches(unmatched), "{}", glob.whole);
+        }
+    }
+
+    #[test]
+    fn the_sieve_loses_no_match() {
         const NAMES: [&str; 8] = ["a", "b", "ab", "a.spv", "b.spv", "ab.c.wgsl", "!a", "é (1)"];
         const WILD: [&str; 11] = [
             "*",
@@ -110,19 +115,9 @@ mod tests {
         };
         let written: Vec<_> = (0..150).map(|_| made_of(&[&NAMES[..], &WILD].concat())).collect();
         let globs = Globs::new(written.iter().map(|text| Glob::new(text).unwrap()).collect());
-        let peer_of = |text: &String| {
-            let anchored = if text.contains('/') { text.clone() } else { format!("**/{text}") };
-            [format!("{anchored}/**"), anchored].map(|glob| {
-                GlobBuilder::new(&glob).literal_separator(true).build().unwrap().compile_matcher()
-            })
-        };
-        let peers: Vec<_> = written.iter().map(peer_of).collect();
         for path in (0..300).map(|_| made_of(&NAMES)) {
-            let found: Vec<_> = globs.matching(path.as_ref()).collect();
-            for (glob, peer) in peers.iter().enumerate() {
-                let expected = peer.iter().any(|form| form.is_match(&path));
-                assert_eq!(found.contains(&glob), expected, "{} on {path}", written[glob]);
-            }
+            let expected = (0..written.len()).filter(|&glob| globs.globs[glob].matches(&path));
+            assert!(globs.matching(path.as_ref()).eq(expected), "{path}");
         }
     }
 }

@@ -2,17 +2,19 @@
 
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use serde::Deserialize;
 use shaderval_core::header;
 use shaderval_options::{Format, Manifest, WeslOptions, normal};
-use toml::de::DeTable;
+use toml::Spanned;
 
 use super::globs::Globs;
 use super::nearest::Nearest;
-use super::values::{self, Parsed, Value, string};
+use super::values::{self, List, Parsed};
 use crate::bundle;
 use crate::disk::{Outcome, read_text};
 use crate::gate::Gate;
@@ -21,6 +23,40 @@ use crate::packages::npm;
 use crate::packages::sources::Sources;
 
 pub const FILE_NAME: &str = "wesl.toml";
+
+/// wesl.toml as it is written. Its keys stand at the top, or under `[package]`.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+struct ManifestTable {
+    package: Option<Box<ManifestTable>>,
+    root: Option<Spanned<String>>,
+    include: Option<List<String>>,
+    exclude: Option<List<String>>,
+    package_manager: Option<String>,
+    dependencies: Option<Spanned<Dependencies>>,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = r#"expected "auto", or a table with entries such as name = { path = "../name" }"#
+)]
+enum Dependencies {
+    Found(Auto),
+    Listed(BTreeMap<String, ListedDependency>),
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Auto {
+    Auto,
+}
+
+#[derive(Deserialize)]
+struct ListedDependency {
+    package: Option<String>,
+    path: Option<String>,
+}
 
 /// A folder of shaders that a wesl.toml describes.
 pub struct Package {
@@ -44,6 +80,7 @@ pub struct Packages {
 pub struct Consulted {
     gate: Gate,
     pub paths: Vec<PathBuf>,
+    pub folders: Vec<PathBuf>,
     /// By the folders of their shaders, as many packages may depend on one.
     surveys: FxHashMap<PathBuf, Survey>,
 }
@@ -56,14 +93,14 @@ struct Survey {
 }
 
 impl Consulted {
-    /// Only a package that is named by its path can change.
-    fn survey(&mut self, folder: &Path, may_change: bool) -> Survey {
+    fn survey(&mut self, folder: &Path) -> Survey {
         let survey = self.surveys.entry(folder.to_owned()).or_insert_with(|| {
             let sources = Sources::under(folder, Format::Wesl, &self.gate);
             let marks_public = sources.headers.iter().any(|(_, header)| header.marks_public);
             let packages = sources.packages().map(str::to_owned).collect();
-            if may_change {
-                self.paths.extend(sources.headers.into_iter().map(|(path, _)| path).chain(sources.folders));
+            if sources.may_change {
+                self.paths.extend(sources.headers.into_iter().map(|(path, _)| path));
+                self.folders.extend(sources.folders);
             }
             Survey { marks_public, packages }
         });
@@ -111,11 +148,10 @@ struct Loader<'a, F> {
     consulted: &'a mut Consulted,
 }
 
-fn relative_path(value: &Value<'_>, folder: &Path) -> Parsed<PathBuf> {
-    let text = string(value, "a path")?;
+fn relative_path(text: &str, span: Range<usize>, folder: &Path) -> Parsed<PathBuf> {
     let is_absolute = text.starts_with(['/', '\\']) || text.get(1..2) == Some(":");
     if is_absolute {
-        Err((value.span(), "a path in wesl.toml starts from that file's folder".into()))
+        Err((span, "a path in wesl.toml starts from that file's folder".into()))
     } else {
         Ok(normal(&folder.join(text)))
     }
@@ -158,53 +194,53 @@ impl<F: FnOnce() -> Crates> Loader<'_, F> {
 
     fn listed(
         &self,
-        table: &DeTable<'_>,
+        table: &BTreeMap<String, ListedDependency>,
+        span: Range<usize>,
         folder: &Path,
         manager: Option<&str>,
     ) -> Parsed<BTreeMap<String, Dependency>> {
         let mut found = BTreeMap::new();
-        for (name, value) in table {
-            let entry = values::table(value, r#"name = { path = "../name" }"#)?;
-            let package = entry
-                .get("package")
-                .map_or(Ok(&**name.get_ref()), |value| string(value, "a package's name"))?;
-            let dependency = match (entry.get("path"), manager) {
-                (Some(path), _) => {
-                    Some(Dependency { folder: relative_path(path, folder)?, supplier: Supplier::Path })
-                }
+        for (name, entry) in table {
+            let package = entry.package.as_ref().unwrap_or(name);
+            let dependency = match (&entry.path, manager) {
+                (Some(path), _) => Some(Dependency {
+                    folder: relative_path(path, span.clone(), folder)?,
+                    supplier: Supplier::Path,
+                }),
                 (None, Some("npm")) => from_npm(folder, package),
                 (None, Some("cargo")) => self.crate_named(package),
                 (None, _) => from_npm(folder, package).or_else(|| self.crate_named(package)),
             };
-            found.extend(dependency.map(|dependency| (name.get_ref().to_string(), dependency)));
+            found.extend(dependency.map(|dependency| (name.clone(), dependency)));
         }
         Ok(found)
     }
 
-    fn stated(&mut self, table: &DeTable<'_>, folder: &Path) -> Parsed<Stated> {
-        let package = table.get("package").map_or(Ok(table), |value| values::table(value, "[package]"))?;
-        let root = package
-            .get("root")
-            .map_or_else(|| Ok(folder.join("shaders")), |value| relative_path(value, folder))?;
+    fn stated(&mut self, table: &ManifestTable, folder: &Path) -> Parsed<Stated> {
+        let package = table.package.as_deref().unwrap_or(table);
+        let root = match &package.root {
+            Some(root) => relative_path(root.get_ref(), root.span(), folder)?,
+            None => folder.join("shaders"),
+        };
         let manifest = match root.parent().filter(|_| root.is_file()) {
             Some(parent) => Manifest { folder: parent.to_owned(), top: Some(root), ..Manifest::default() },
             None => Manifest { folder: root, ..Manifest::default() },
         };
         let mut dependencies = self.declared(folder);
-        match table.get("dependencies").or(package.get("dependencies")) {
-            Some(value) if value.get_ref().as_str() == Some("auto") => {
+        let stated = table.dependencies.as_ref().or(package.dependencies.as_ref());
+        match stated.map(|stated| (stated.get_ref(), stated.span())) {
+            Some((Dependencies::Found(Auto::Auto), _)) => {
                 let installed = |name: String| Some((npm::spelling(&name), from_npm(folder, &name)?));
                 dependencies.extend(npm::all_installed(folder).into_iter().filter_map(installed));
             }
-            Some(value) => {
-                let manager = package.get("package-manager").and_then(|value| value.get_ref().as_str());
+            Some((Dependencies::Listed(listed), span)) => {
                 dependencies.retain(|_, dependency| dependency.folder == folder);
-                dependencies.extend(self.listed(values::table(value, "[dependencies]")?, folder, manager)?);
+                dependencies.extend(self.listed(listed, span, folder, package.package_manager.as_deref())?);
             }
             None => {}
         }
         let [include, exclude] =
-            ["include", "exclude"].map(|key| package.get(key).map(Globs::read).transpose());
+            [&package.include, &package.exclude].map(|list| list.as_ref().map(Globs::read).transpose());
         Ok(Stated { manifest, dependencies, include: include?, exclude: exclude? })
     }
 
@@ -215,7 +251,7 @@ impl<F: FnOnce() -> Crates> Loader<'_, F> {
             return Ok(None);
         }
         self.consulted.paths.push(path.clone());
-        values::read(&path, |table| self.stated(table, folder)).map(Some)
+        values::parse(&path, &read_text(&path)?, |table| self.stated(&table, folder)).map(Some)
     }
 
     fn bundled(&mut self, folder: &Path, bundle: PathBuf) -> Stated {
@@ -242,7 +278,7 @@ impl<F: FnOnce() -> Crates> Loader<'_, F> {
                 .unwrap_or_else(|| folder.clone());
             Stated { manifest: Manifest { folder: root, ..Manifest::default() }, ..Stated::default() }
         });
-        let survey = self.consulted.survey(&package.manifest.folder, *supplier == Supplier::Path);
+        let survey = self.consulted.survey(&package.manifest.folder);
         package.manifest.marks_public = survey.marks_public;
         if is_bare_crate {
             let found = |name: String| self.crate_named(&name).map(|dependency| (name, dependency));

@@ -2,14 +2,14 @@
 
 pub mod devices;
 pub mod file;
+pub mod form;
 mod globs;
-pub mod keys;
 pub mod layouts;
 pub mod manifest;
 pub mod nearest;
+mod options;
 mod permutations;
 pub mod pipelines;
 mod sieve;
 mod specialisations;
-mod style;
 mod values;

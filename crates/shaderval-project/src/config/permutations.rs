@@ -1,88 +1,60 @@
-//! Reads one of `[[permutations]]`.
+//! Checks one of `[[permutations]]`.
+
+use std::num::NonZeroU32;
 
 use shaderval_options::{Permutations, check_constant, check_name};
-use toml::de::DeTable;
 
-use super::keys;
-use super::values::{self, Parsed, Value, check_keys, items, scalar, string};
+use super::form::{Group, PermutationsTable};
+use super::values::{List, Parsed};
 
-/// `may_assign` also allows `NAME=VALUE`.
-fn names(value: &Value<'_>, may_assign: bool) -> Parsed<Vec<String>> {
-    let name = |item| {
-        let text = string(item, "a feature's name")?;
-        let checked = text
-            .split_once('=')
-            .filter(|_| may_assign)
-            .map_or_else(|| check_name(text), |(name, value)| check_constant(name, value));
-        checked.map(|()| text.to_owned()).map_err(|message| (item.span(), message))
-    };
-    items(value).iter().map(name).collect()
+fn feature(name: &str) -> Result<String, String> {
+    check_name(name).map(|()| name.to_owned())
 }
 
-/// A list of lists; a list of names stands for one.
-fn groups(value: &Value<'_>, may_assign: bool) -> Parsed<Vec<Vec<String>>> {
-    let is_flat = items(value).first().is_some_and(|first| first.get_ref().as_array().is_none());
-    if is_flat { std::slice::from_ref(value) } else { items(value) }
-        .iter()
-        .map(|group| names(group, may_assign))
-        .collect()
-}
-
-/// A table from names to what `read` makes of their values.
-fn by_name(
-    value: &Value<'_>,
-    form: &str,
-    read: impl Fn(&str, &Value<'_>) -> Parsed<Vec<String>>,
-) -> Parsed<Vec<(String, Vec<String>)>> {
-    let mut entries = Vec::new();
-    for (key, value) in values::table(value, form)? {
-        check_name(key.get_ref()).map_err(|message| (key.span(), message))?;
-        entries.push((key.get_ref().to_string(), read(key.get_ref(), value)?));
-    }
-    Ok(entries)
-}
-
-fn constant_values(name: &str, value: &Value<'_>) -> Parsed<Vec<String>> {
-    let literal = |item| {
-        scalar(item, name).and_then(|text| {
-            check_constant(name, &text).map(|()| text).map_err(|message| (item.span(), message))
-        })
-    };
-    let literals: Vec<_> = items(value).iter().map(literal).collect::<Parsed<_>>()?;
-    if literals.is_empty() {
-        Err((value.span(), format!("`{name}` needs at least one value")))
-    } else {
-        Ok(literals)
+fn feature_or_constant(text: &str) -> Result<String, String> {
+    match text.split_once('=') {
+        Some((name, value)) => check_constant(name, value).map(|()| text.to_owned()),
+        None => feature(text),
     }
 }
 
-pub fn read(table: &DeTable<'_>) -> Parsed<Permutations> {
-    check_keys(table, keys::names(keys::PERMUTATIONS))?;
-    let mut permutations = Permutations::default();
-    for (key, value) in table {
-        match &**key.get_ref() {
-            "on" => permutations.on = names(value, false)?,
-            "vary" => permutations.vary = names(value, false)?,
-            "exclusive" => permutations.exclusive = groups(value, false)?,
-            "one-of" => permutations.one_of = groups(value, false)?,
-            "list" if items(value).is_empty() => {
-                return Err((value.span(), "`list` needs at least one combination".into()));
-            }
-            "list" => permutations.list = groups(value, true)?,
-            "implies" => {
-                permutations.implies =
-                    by_name(value, r#"implies = { A = ["B"] }"#, |_, value| names(value, false))?
-            }
-            "constants" => {
-                permutations.constants = by_name(value, "constants = { N = [4, 8] }", constant_values)?
-            }
-            "limit" => {
-                let limit = scalar(value, "limit")?.parse().ok().filter(|&limit| limit > 0);
-                permutations.limit =
-                    Some(limit.ok_or((value.span(), "`limit` is a number from 1 to 4294967295".to_owned()))?);
-            }
-            _ => {}
+fn groups(list: &List<Group>, check: fn(&str) -> Result<String, String>) -> Parsed<Vec<Vec<String>>> {
+    let groups = list.convert(|group| match group {
+        Group::Name(name) => Ok(vec![check(name)?]),
+        Group::Names(names) => names.iter().map(|name| check(name)).collect(),
+    })?;
+    match list.items.iter().filter(|group| matches!(group.get_ref(), Group::Name(_))).count() {
+        0 => Ok(groups),
+        names if names == groups.len() => Ok(vec![groups.concat()]),
+        _ => Err((list.span.clone(), "expected a list of names, or a list of such lists".into())),
+    }
+}
+
+pub fn read(table: &PermutationsTable) -> Parsed<Permutations> {
+    let mut permutations = Permutations {
+        on: table.on.convert(|name| feature(name))?,
+        vary: table.vary.convert(|name| feature(name))?,
+        exclusive: groups(&table.exclusive, feature)?,
+        one_of: groups(&table.one_of, feature)?,
+        limit: table.limit.map(NonZeroU32::get),
+        ..Permutations::default()
+    };
+    if let Some(list) = &table.list {
+        if list.items.is_empty() {
+            return Err((list.span.clone(), "`list` needs at least one combination".into()));
         }
+        permutations.list = groups(list, feature_or_constant)?;
+    }
+    for (name, implied) in &table.implies {
+        let name = feature(name).map_err(|message| (implied.span.clone(), message))?;
+        permutations.implies.push((name, implied.convert(|name| feature(name))?));
+    }
+    for (name, values) in &table.constants {
+        if values.items.is_empty() {
+            return Err((values.span.clone(), format!("`{name}` needs at least one value")));
+        }
+        let literals = values.convert(|value| check_constant(name, &value.0).map(|()| value.0.clone()))?;
+        permutations.constants.push((name.clone(), literals));
     }
     Ok(permutations)
 }

@@ -4,11 +4,12 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use shaderval_options::normal;
+use toml::Spanned;
 
+use super::form::PipelineTable;
 use super::globs::Globs;
-use super::keys;
 use super::sieve::Sieve;
-use super::values::{self, Parsed, Value, check_keys, items, string};
+use super::values::{List, Parsed};
 use crate::disk::{comparable, with_slashes};
 
 pub const PLACEHOLDER: &str = "{name}";
@@ -33,8 +34,8 @@ pub struct Table {
 }
 
 impl Pattern {
-    fn read(item: &Value<'_>, is_optional: bool) -> Parsed<Self> {
-        let text = string(item, r#"a file's name, such as "{name}.vert.spv""#)?.replace('\\', "/");
+    fn read(item: &Spanned<String>, is_optional: bool) -> Parsed<Self> {
+        let text = item.get_ref().replace('\\', "/");
         let (path, entry) = text
             .rsplit_once(':')
             .filter(|(_, entry)| !entry.contains('/'))
@@ -61,22 +62,16 @@ impl Pattern {
 }
 
 impl Table {
-    fn read(value: &Value<'_>) -> Parsed<Self> {
-        let table = values::table(value, "[[pipelines]]")?;
-        check_keys(table, keys::names(keys::PIPELINE))?;
-        let patterns = |key, is_optional| {
-            table.get(key).map_or(&[][..], items).iter().map(move |item| Pattern::read(item, is_optional))
-        };
-        let stages: Vec<_> =
-            patterns("stages", false).chain(patterns("optional", true)).collect::<Parsed<_>>()?;
-        if stages.iter().all(|stage| stage.is_optional) {
-            return Err((value.span(), "each of [[pipelines]] needs `stages`".into()));
+    fn read(table: &PipelineTable) -> Parsed<Self> {
+        if table.stages.items.is_empty() {
+            return Err((table.stages.span.clone(), "each of [[pipelines]] needs `stages`".into()));
         }
-        let layout = table.get("layout").map(|path| string(path, r#"a file's name, such as "layout.json""#));
+        let required = table.stages.items.iter().map(|item| Pattern::read(item, false));
+        let optional = table.optional.items.iter().map(|item| Pattern::read(item, true));
         Ok(Self {
-            stages,
-            layout: layout.transpose()?.map(String::from),
-            exclude: table.get("exclude").map(Globs::read).transpose()?.unwrap_or_default(),
+            stages: required.chain(optional).collect::<Parsed<_>>()?,
+            layout: table.layout.clone(),
+            exclude: Globs::read(&table.exclude)?,
         })
     }
 
@@ -110,8 +105,8 @@ pub struct Tables {
 }
 
 impl Tables {
-    pub fn read(value: &Value<'_>) -> Parsed<Self> {
-        let tables: Vec<_> = items(value).iter().map(Table::read).collect::<Parsed<_>>()?;
+    pub fn read(tables: &List<PipelineTable>) -> Parsed<Self> {
+        let tables: Vec<_> = tables.values().map(Table::read).collect::<Parsed<_>>()?;
         let mut leading = Vec::new();
         let mut paths = Vec::new();
         for (position, table) in tables.iter().enumerate() {

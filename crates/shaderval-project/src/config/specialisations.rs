@@ -1,34 +1,30 @@
-//! Reads one of `[[specialisations]]`.
+//! Multiplies out one of `[[specialisations]]`.
 
 use shaderval_options::{Options, Specialisation};
-use toml::de::DeTable;
 
-use super::keys;
-use super::values::{self, Parsed, check_keys, items, scalar};
+use super::form::SpecialisationTable;
+use super::values::Parsed;
 
-/// Of one table, where its lists of values are multiplied out.
+/// One table may make this many sets of values.
 const MOST_SETS: usize = 4096;
 
-/// Every combination of the values that one of `[[specialisations]]` lists.
-pub fn sets(table: &DeTable<'_>) -> Parsed<Vec<Specialisation>> {
-    check_keys(table, keys::names(keys::SPECIALISATION))?;
+/// Every combination of the values that the table lists.
+pub fn sets(table: &SpecialisationTable) -> Parsed<Vec<Specialisation>> {
     let mut sets = vec![Options::default()];
-    for (flag, value) in
-        ["spec-constant", "override"].into_iter().filter_map(|flag| Some((flag, table.get(flag)?)))
-    {
-        for (name, choices) in values::table(value, &format!("{flag} = {{ 0 = [1, 2] }}"))? {
-            if !(1..=MOST_SETS).contains(&(sets.len() * items(choices).len())) {
+    for (flag, choices) in [("spec-constant", &table.spec_constant), ("override", &table.r#override)] {
+        for (name, values) in choices {
+            if !(1..=MOST_SETS).contains(&(sets.len() * values.items.len())) {
                 return Err((
-                    choices.span(),
+                    values.span.clone(),
                     format!("a table has from 1 to {MOST_SETS} combinations of values"),
                 ));
             }
             let mut longer = Vec::new();
-            for (set, choice) in
-                sets.iter().flat_map(|set| items(choices).iter().map(move |choice| (set, choice)))
-            {
-                let text = format!("{}={}", name.get_ref(), scalar(choice, flag)?);
-                longer.push_mut(set.clone()).set(flag, &text).map_err(|message| (choice.span(), message))?;
+            for set in &sets {
+                longer.extend(values.convert(|value| {
+                    let mut set = set.clone();
+                    set.set(flag, &format!("{name}={}", value.0)).map(|()| set)
+                })?);
             }
             sets = longer;
         }

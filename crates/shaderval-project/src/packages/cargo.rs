@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 use crate::disk::read_text;
 
 pub const MANIFEST: &str = "Cargo.toml";
-const LOCK_FILE: &str = "Cargo.lock";
+pub const LOCK_FILE: &str = "Cargo.lock";
 
 /// Cargo names a checkout by this many digits of its commit.
 const CHECKOUT_DIGITS: usize = 7;

@@ -15,14 +15,14 @@ use crate::gate::Gate;
 #[derive(Default)]
 pub struct Modules {
     gate: Gate,
-    /// The outermost folders of the run.
-    scanned: Vec<PathBuf>,
-    /// By the folders that were searched.
+    /// The outermost folders of the run, as absolute paths.
+    scanned: BTreeSet<PathBuf>,
+    /// Each index, by the folders that were searched beside the scanned ones.
     known: FxHashMap<Vec<PathBuf>, Arc<ModuleIndex>>,
     pub consulted: Consulted,
 }
 
-/// All whose change could change an index. A crate that Cargo has fetched never changes.
+/// The files and folders whose change could change an index.
 #[derive(Default)]
 pub struct Consulted {
     pub files: Vec<PathBuf>,
@@ -36,14 +36,16 @@ impl Modules {
 
     /// Each of `folders` comes before those inside it.
     pub fn set_scanned(&mut self, folders: &[PathBuf]) {
+        let mut outer = None;
         for folder in folders {
-            if self.scanned.last().is_none_or(|outer| !folder.starts_with(outer)) {
-                self.scanned.push(folder.clone());
+            if outer.is_none_or(|outer| !folder.starts_with(outer)) {
+                outer = Some(folder);
+                self.scanned.insert(absolute(folder));
             }
         }
     }
 
-    /// Those that a file may import, if it is naga_oil's. `project` is the folder of its shaderval.toml.
+    /// The modules that a file may import, if it is naga_oil's. `project` is the folder of its shaderval.toml.
     pub fn around(
         &mut self,
         file: &Path,
@@ -53,19 +55,19 @@ impl Modules {
         if options.preprocessor != Some(Preprocessor::NagaOil) {
             return None;
         }
-        let mut folders: Vec<_> =
-            self.scanned.iter().map(PathBuf::as_path).chain(project).map(absolute).collect();
-        if !folders.iter().any(|folder| file.starts_with(folder)) {
-            let crate_folder = file.ancestors().skip(1).find(|folder| folder.join(cargo::MANIFEST).is_file());
-            folders.extend(crate_folder.or(file.parent()).map(Path::to_owned));
+        let is_scanned = |path: &Path| path.ancestors().any(|folder| self.scanned.contains(folder));
+        let mut further: Vec<_> = project.map(absolute).into_iter().collect();
+        if !is_scanned(file) && !further.iter().any(|folder| file.starts_with(folder)) {
+            further.extend(crate_around(file).or(file.parent()).map(Path::to_owned));
         }
-        folders.extend(options.include_dirs.iter().cloned());
-        folders.sort();
-        folders.dedup_by(|inner, outer| inner.starts_with(outer));
-        let index = self
-            .known
-            .entry(folders)
-            .or_insert_with_key(|folders| index(folders, &self.gate, &mut self.consulted).into());
+        further.extend(options.include_dirs.iter().cloned());
+        further.retain(|folder| !is_scanned(folder));
+        let index = self.known.entry(further).or_insert_with_key(|further| {
+            let mut folders: Vec<_> = self.scanned.iter().chain(further).cloned().collect();
+            folders.sort();
+            folders.dedup_by(|inner, outer| inner.starts_with(outer));
+            index(&folders, &self.gate, &mut self.consulted).into()
+        });
         Some(Arc::clone(index))
     }
 }
@@ -90,25 +92,42 @@ impl Search {
     }
 }
 
+impl Consulted {
+    fn add(&mut self, sources: Sources) {
+        if sources.may_change {
+            self.files.extend(sources.headers.into_iter().map(|(path, _)| path));
+            self.folders.extend(sources.folders);
+        }
+    }
+}
+
+/// The folder of the nearest Cargo.toml.
+fn crate_around(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| folder.join(cargo::MANIFEST).is_file())
+}
+
+/// Searches the folders, and the crates that their imports may name.
 fn index(folders: &[PathBuf], gate: &Gate, consulted: &mut Consulted) -> ModuleIndex {
     let mut search = Search::default();
     for folder in folders {
         let sources = Sources::under(folder, Format::Wgsl, gate);
         search.add(&sources);
-        consulted.files.extend(sources.headers.into_iter().map(|(path, _)| path));
-        consulted.folders.extend(sources.folders);
+        consulted.add(sources);
     }
-    let mut searched: BTreeSet<_> = folders.iter().cloned().collect();
-    for folder in folders {
+    let own: BTreeSet<_> = folders.iter().map(PathBuf::as_path).collect();
+    let mut searched = BTreeSet::new();
+    for folder in own.iter().filter_map(|folder| crate_around(folder)).collect::<BTreeSet<_>>() {
         let crates = Crates::around(folder);
         search.waiting = search.packages.iter().cloned().collect();
         while let Some(package) = search.waiting.pop() {
             // `bevy_sprite::…` is defined by the crate bevy_sprite_render, so a name only begins a crate's.
             for crate_folder in crates.named_like(&package).filter_map(|name| crates.folder_of(name)) {
-                if !folders.iter().any(|own| crate_folder.starts_with(own))
+                if !crate_folder.ancestors().any(|above| own.contains(above))
                     && searched.insert(crate_folder.clone())
                 {
-                    search.add(&Sources::under(&crate_folder, Format::Wgsl, gate));
+                    let sources = Sources::under(&crate_folder, Format::Wgsl, gate);
+                    search.add(&sources);
+                    consulted.add(sources);
                 }
             }
         }

@@ -7,13 +7,15 @@ use shaderval_options::{Format, Header};
 
 use crate::discover::Found;
 use crate::disk;
-use crate::gate::{Gate, is_shader};
+use crate::gate::{Gate, is_fetched, is_shader};
 
 #[derive(Default)]
 pub struct Sources {
     /// In path order.
     pub headers: Vec<(PathBuf, Header)>,
     pub folders: Vec<PathBuf>,
+    /// Somebody may edit them, as they are not in what a package manager has installed.
+    pub may_change: bool,
 }
 
 /// Whether a folder may hold a project's own shaders, and is not hidden, installed or a build's cache.
@@ -31,7 +33,8 @@ impl Sources {
         let mut paths: Vec<_> = files.into_iter().map(|file| file.path).collect();
         paths.sort();
         let read = |path: PathBuf| disk::read(&path).ok().map(|bytes| (path, header(format, &bytes)));
-        Self { headers: paths.into_iter().filter_map(read).collect(), folders: found.folders }
+        let may_change = !folder.canonicalize().is_ok_and(|real| real.ancestors().any(is_fetched));
+        Self { may_change, headers: paths.into_iter().filter_map(read).collect(), folders: found.folders }
     }
 
     /// The names that their imports begin with. Some may come twice.

@@ -203,3 +203,33 @@ fn a_file_is_not_read_between_its_truncation_and_its_first_byte() {
     drop(file);
     assert_eq!(watch.round().0, ["s/a.wgsl invalid"]);
 }
+
+#[test]
+#[cfg(feature = "wgsl")]
+fn a_first_host_file_and_its_prelude_are_watched() {
+    let project = Project::new();
+    project.write("shaderval.toml", "embedded = true\nprelude = 'p.txt'").write("p.txt", "fn g() {}");
+    let watch = Watch::new(project.write("s/a.spv", permutation(1)));
+    watch.round();
+    project.write("s/a.js", "const s = /* wgsl */ `@fragment fn main() { g(); }`;");
+    assert_eq!(watch.round().0, ["s/a.js valid"]);
+    project.write("p.txt", "fn other() {}");
+    assert_eq!(watch.round().0, ["s/a.js invalid"]);
+}
+
+#[test]
+#[cfg(feature = "wgsl")]
+fn a_new_manifest_and_a_dependencys_new_file_are_noticed() {
+    let project = Project::new();
+    project.write("util/Cargo.toml", "");
+    project.write("util/src/first.wgsl", "#define_import_path util::a\nfn f() {}");
+    project.write("app/s/main.wgsl", "#import util::a\n@fragment fn main() { a::f(); }");
+    let watch = Watch::of(&project, "app/s --preprocessor naga-oil");
+    assert_eq!(watch.round().0, ["app/s/main.wgsl invalid"]);
+    project.write("app/Cargo.toml", "[dependencies]\nutil = { path = '../util' }");
+    assert_eq!(watch.round().0, ["app/s/main.wgsl valid"]);
+    project.write("app/s/main.wgsl", "#import util::b\n@fragment fn main() { b::f(); }");
+    assert_eq!(watch.round().0, ["app/s/main.wgsl invalid"]);
+    project.write("util/src/second.wgsl", "#define_import_path util::b\nfn f() {}");
+    assert_eq!(watch.round().0, ["app/s/main.wgsl valid"]);
+}

@@ -203,7 +203,7 @@ fn constraints_and_lists_decide_the_permutations() {
         with_permutations("vray = ['A']", "")
             .run("check .")
             .stderr
-            .contains("shaderval.toml:3:1: unknown key `vray`")
+            .contains("shaderval.toml:3:1: unknown field `vray`")
     );
 }
 

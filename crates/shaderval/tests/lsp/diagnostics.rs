@@ -151,3 +151,25 @@ fn typing_in_a_body_links_no_importer_again() {
         assert_eq!(links(&mut editor), before);
     }
 }
+
+#[test]
+fn a_stage_or_a_manifest_that_appears_is_noticed() {
+    let fragment = "@fragment fn f(@location(0) a: f32) {}";
+    let importer = "@fragment fn main() { util::m::f(); }";
+    let files = [
+        ("shaderval.toml", "[[pipelines]]\nstages = ['{name}.vert.wgsl', '{name}.frag.wgsl']"),
+        ("util/Cargo.toml", ""),
+        ("util/wesl.toml", "root = '.'"),
+        ("util/m.wesl", "fn f() {}"),
+    ];
+    let mut editor = Editor::with(&files, json!({}));
+    editor.open("a.frag.wgsl", fragment);
+    editor.open("main.wesl", importer);
+    let has_errors =
+        |editor: &mut Editor| ["a.frag.wgsl", "main.wesl"].map(|name| !editor.errors(name).is_empty());
+    assert_eq!(has_errors(&mut editor), [false, true]);
+    editor.project.write("a.vert.wgsl", "@vertex fn v() -> @builtin(position) vec4f { return vec4f(); }");
+    editor.project.write("Cargo.toml", "[dependencies]\nutil = { path = 'util' }");
+    editor.client.tell("workspace/didChangeWatchedFiles", json!({ "changes": [] }));
+    assert_eq!(has_errors(&mut editor), [true, false]);
+}

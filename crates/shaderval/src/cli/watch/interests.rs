@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 use shaderval_project::disk::absolute;
-use shaderval_project::{CONFIG_FILE_NAMES, Paths};
+use shaderval_project::{PLANNED_FROM, Paths};
 
 use super::events::Signal;
 
@@ -130,7 +130,7 @@ impl Interests {
 
     fn may_join(&self, path: &Path, asked: Paths<'_>) -> bool {
         let is_scanned = path.parent().is_some_and(|folder| self.scanned.contains(folder));
-        CONFIG_FILE_NAMES.iter().any(|name| path.ends_with(name))
+        PLANNED_FROM.iter().any(|name| path.ends_with(name))
             || is_scanned
                 && (Paths { embedded: asked.embedded || self.has_hosts, ..asked }.takes(path)
                     || path.is_dir())

@@ -145,7 +145,7 @@ impl Watch {
                 self.interests.add(path, &Role::Shader(path.clone()));
             }
         }
-        self.interests.has_hosts = plan.files.iter().any(|file| file.input.hint.may_be_empty);
+        self.interests.has_hosts = plan.looks_into_files;
         // A path that names no file may come to name a folder.
         let named =
             self.arguments.inputs.paths.iter().filter(|path| !self.session.has(path) && !path.is_file());
