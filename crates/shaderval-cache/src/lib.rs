@@ -197,7 +197,7 @@ impl Cache {
 pub struct Usage {
     pub files: u64,
     pub bytes: u64,
-    /// Those that another build wrote.
+    /// The bytes that another build wrote.
     pub foreign_bytes: u64,
 }
 

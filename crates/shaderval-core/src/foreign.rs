@@ -3,7 +3,7 @@
 /// How much of a file is searched for signs in its text.
 const HEAD: usize = 4096;
 
-/// By their first bytes.
+/// The kinds of file that are known by their first bytes.
 const MAGIC_NUMBERS: [(&[u8], &str); 22] = [
     (b"MTLB", "a Metal library, which shaderval cannot check"),
     (b"Microsoft C/C++ MSF", "a PDB, which holds a shader's debug information; check the shader itself"),
@@ -32,7 +32,7 @@ const MAGIC_NUMBERS: [(&[u8], &str); 22] = [
     ),
 ];
 
-/// By what their text has.
+/// The kinds of file that are known by words in their text.
 const SIGNS: [(&[&str], &str); 6] = [
     (&["OpCapability"], "SPIR-V assembly text; name it .spvasm"),
     (&["0x07230203"], "SPIR-V written as hexadecimal text, not a binary; name it .inc"),
@@ -47,7 +47,7 @@ pub fn by_magic(bytes: &[u8]) -> Option<&'static str> {
     MAGIC_NUMBERS.iter().find(|(magic, _)| bytes.starts_with(magic)).map(|&(_, kind)| kind)
 }
 
-/// Of a file that should be a binary.
+/// What a file that should be a binary is instead, going by its text.
 pub fn by_text(bytes: &[u8]) -> Option<&'static str> {
     let text: String =
         bytes.iter().take(HEAD).filter(|&&byte| byte != 0).map(|&byte| char::from(byte)).collect();

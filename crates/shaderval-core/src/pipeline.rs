@@ -13,7 +13,7 @@ use shaderval_pipeline::rules::{LINK_RESOURCE, LINK_VECTOR_SIZE, SELECTION};
 use shaderval_pipeline::{Api, Description, Entry, Need, Values, shown_values};
 use shaderval_stages::Stage;
 
-/// Of the ways to pick one form of each file.
+/// At most this many ways to pick one form of each file are linked.
 const MOST_COMBINATIONS: usize = 1 << 20;
 /// A search for values that all stages share gives up after this many steps, and takes it that there are some.
 const MOST_STEPS: usize = 1 << 22;
@@ -47,7 +47,7 @@ impl Refusal {
     }
 }
 
-/// Each with the position of its file.
+/// The entry points to link, each with the position of its file.
 fn select<'a>(
     members: &[Member<'_>],
     forms: &[&'a Description],

@@ -8,11 +8,11 @@ use serde::Serialize;
 pub struct Stats {
     /// Files reported on.
     pub files: u64,
-    /// Those answered whole from memory or the cache, without parsing.
+    /// The files that were answered whole from memory or the cache, without parsing.
     pub files_reused: u64,
     /// Function bodies in the other files.
     pub functions: u64,
-    /// Those whose checks ran, rather than being reused.
+    /// The functions whose checks ran, rather than being reused.
     pub functions_checked: u64,
     /// Pipelines whose stages were held against each other.
     #[serde(skip_serializing_if = "is_zero")]

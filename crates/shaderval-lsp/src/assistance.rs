@@ -14,7 +14,7 @@ use shaderval_options::Format;
 
 use crate::workspace::Workspace;
 
-/// Of the backticks that begin a block of code in Markdown.
+/// It takes this many backticks to begin a block of code in Markdown.
 const SHORTEST_FENCE: usize = 3;
 
 /// Keeps the spans between pairs of backticks as code, and lets nothing else be markup.
@@ -27,7 +27,9 @@ fn escaped(note: &str) -> String {
     let mut in_code = false;
     for c in note.chars() {
         in_code ^= has_code && c == '`';
-        text.extend((!in_code && ("\\*_[]<>&#|~=-+".contains(c) || c == '`' && !has_code)).then_some('\\'));
+        if !in_code && ("\\*_[]<>&#|~=-+".contains(c) || c == '`' && !has_code) {
+            text.push('\\');
+        }
         text.push(c);
     }
     text

@@ -67,7 +67,7 @@ impl<'a> Places<'a> {
         Some((path, Location::new(uri.clone(), text.range(&(start..start + length)))))
     }
 
-    /// At its place, and again where the root leads to it, if that is elsewhere.
+    /// An edit of a fix, in the editor's terms.
     fn edit(&self, edit: &diagnostics::TextEdit, fault: &Diagnostic) -> Option<(Url, TextEdit)> {
         let (uri, text) = self.files.get(edit.path.as_ref().map_or(self.root, Path::new))?;
         let [start, end] = [edit.start, edit.end]
@@ -113,7 +113,7 @@ impl<'a> Places<'a> {
         Some(Fault { code, message: [&prefix, &fault.message, values].concat(), ..shown })
     }
 
-    /// At its place, and again where the root leads to it, if that is elsewhere.
+    /// Shows a fault at its place, and again where the root leads to it, if that is elsewhere.
     fn faults(&self, fault: &Diagnostic) -> impl Iterator<Item = Fault> + use<> {
         let whole = Place::default();
         let call = fault.chain.as_ref().and_then(|chain| chain.calls.first()).map(|call| &call.place);

@@ -26,10 +26,12 @@ pub enum Activity {
 #[derive(Default)]
 struct State {
     activity: Activity,
-    /// Those not yet answered, each with whether it is cancelled.
+    /// The requests that are not yet answered, each with whether it is cancelled.
     requests: FxHashMap<RequestId, bool>,
     /// The waiting messages that [`overtakes`] holds for.
     edits: usize,
+    /// Cancels the work of the present database.
+    work: Option<CancellationToken>,
 }
 
 pub struct Inbox {
@@ -80,7 +82,12 @@ fn refuse_unreadable() {
 }
 
 impl Inbox {
-    pub fn open(work: CancellationToken) -> Outcome<Self> {
+    /// Lets messages cancel the work of this database from now on.
+    pub fn interrupt(&self, work: CancellationToken) {
+        lock(&self.state).work = Some(work);
+    }
+
+    pub fn open() -> Outcome<Self> {
         let (sender, messages) = mpsc::channel();
         let state = Arc::<Mutex<State>>::default();
         let shared = Arc::clone(&state);
@@ -96,7 +103,7 @@ impl Inbox {
             let is_last = matches!(&message, Message::Notification(told) if told.method == Exit::METHOD);
             let mut state = lock(&shared);
             if state.note(&message) || is_last && state.activity == (Activity::Checking { is_slow: true }) {
-                work.cancel();
+                state.work.iter().for_each(CancellationToken::cancel);
             }
             if sender.send(message).is_err() || is_last {
                 return;

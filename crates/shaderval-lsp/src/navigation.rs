@@ -118,7 +118,7 @@ impl Workspace {
         Some(Named { shader, mention })
     }
 
-    /// In one file, under any name.
+    /// The mentions of a subject in one file, under any name.
     fn uses_in(&self, shader: &Shader, subject: &Subject, name: &str) -> Vec<Mention> {
         let may_be_renamed = matches!(subject, Subject::Global { file, .. } if *file != shader.path);
         let mut mentions = self.mentions(shader, &|text, _| may_be_renamed || text == name);
@@ -126,7 +126,7 @@ impl Workspace {
         mentions
     }
 
-    /// In all files.
+    /// The mentions of a name in all files.
     pub fn uses(&self, named: &Named) -> Vec<(Shader, Vec<Mention>)> {
         let (Some((home, name)), subject) = (named.home(), &named.mention.subject) else { return Vec::new() };
         let is_shared = !matches!(subject, Subject::Local(_)) && named.shader.format != Format::SpirvAssembly;

@@ -4,6 +4,7 @@ use lsp_server::ErrorCode;
 use lsp_types::CodeActionKind;
 use lsp_types::request::*;
 use serde_json::{Value, json};
+use shaderval_engine::Db;
 
 use crate::actions::APPLY_EDIT;
 use crate::client::{Answer, refusal};
@@ -53,6 +54,7 @@ pub fn answer(workspace: &mut Workspace, method: &str, parameters: Value) -> Ans
                 "shaderval/stats" => Ok(json!({
                     "functions_checked": workspace.files.stats().functions_checked,
                     "roots_linked": workspace.files.roots_linked(),
+                    "files_known": workspace.files.database().work().imported_paths().len(),
                     "files_due": workspace.open.values().filter(|open| open.is_due).count(),
                 })),
                 #[cfg(debug_assertions)]

@@ -45,14 +45,14 @@ struct Server {
     workspace: Workspace,
     inbox: Inbox,
     parent: Option<Parent>,
-    /// Of the last request for the editor's settings.
+    /// The id of the last request for the editor's settings.
     settings_request: Option<RequestId>,
 }
 
 /// Serves one editor, over standard input and output.
 pub fn run(flags: Flags, client_process: Option<u32>) -> Outcome<Ending> {
     let workspace = Workspace::new(flags.clone())?;
-    let inbox = Inbox::open(workspace.files.database().cancellation_token())?;
+    let inbox = Inbox::open()?;
     let mut server = Server {
         phase: Phase::New,
         flags,
@@ -63,6 +63,8 @@ pub fn run(flags: Flags, client_process: Option<u32>) -> Outcome<Ending> {
     };
     let mut next_poll = Instant::now() + POLL;
     loop {
+        // The workspace replaces its database now and then.
+        server.inbox.interrupt(server.workspace.files.database().cancellation_token());
         let is_due = server.phase == Phase::Running && server.workspace.next_due().is_some();
         let wait = if is_due { Duration::ZERO } else { next_poll.saturating_duration_since(Instant::now()) };
         match server.inbox.next(wait) {

@@ -93,7 +93,7 @@ pub struct Text {
     line_starts: Vec<usize>,
     /// It has a character at which some language breaks a line, though the protocol does not.
     has_odd_breaks: bool,
-    /// Those of its language, if it has such a character.
+    /// Where the language's lines start, if the text has a line break that editors do not count.
     odd_line_starts: OnceCell<Vec<usize>>,
     units: Ruler,
     /// Diagnostics count characters.
@@ -142,7 +142,7 @@ impl Text {
         self.whole_offset(position).saturating_sub(self.mark())
     }
 
-    /// Of a diagnostic's position, in a language whose lines end where `is_break` says.
+    /// The offset of a diagnostic's position, in a language whose lines end where `is_break` says.
     pub fn offset_of_fault(
         &self,
         position: shaderval_diagnostics::Position,

@@ -24,6 +24,10 @@ use crate::uri;
 /// A check that took longer than this is interrupted by requests.
 const SLOW: Duration = Duration::from_millis(25);
 
+/// salsa frees no input, and keeps what it has made of each. So the database starts over after this many documents
+/// have been closed, or as many as are open.
+const MOST_CLOSED: usize = 128;
+
 /// A diagnostic, with the file that it is shown in.
 #[derive(Clone)]
 pub struct Fault {
@@ -45,7 +49,7 @@ pub struct Open {
     /// Why its configuration cannot be used.
     pub trouble: Option<String>,
     pub is_due: bool,
-    /// Of its last check.
+    /// The time that its last check took.
     pub cost: Duration,
     pub faults: Vec<Fault>,
     /// They depend on no other file, so they are kept until its own text or its plan changes.
@@ -81,6 +85,8 @@ pub struct Workspace {
     pub shown: FxHashMap<PathBuf, Vec<lsp_types::Diagnostic>>,
     /// The last that was edited is checked first.
     edited: PathBuf,
+    /// How many documents were closed since the database was made.
+    closed: usize,
     flags: Flags,
     stamps: FxHashMap<PathBuf, Stamp>,
     /// The closed files that were read since the last refresh.
@@ -105,6 +111,10 @@ pub fn editor_of(format: Format) -> Option<&'static Editor> {
     }
 }
 
+fn empty_library(flags: &Flags) -> Library {
+    Library::with_setup(Options::default(), disk::setup(&flags.gate))
+}
+
 fn stamp(path: &Path) -> Stamp {
     disk::backing(path).metadata().ok().and_then(|metadata| Some((metadata.modified().ok()?, metadata.len())))
 }
@@ -113,13 +123,14 @@ impl Workspace {
     pub fn new(flags: Flags) -> Outcome<Self> {
         Finder::new(&flags)?;
         Ok(Self {
-            files: Library::with_setup(Options::default(), disk::setup(&flags.gate)),
+            files: empty_library(&flags),
             client: ClientCapabilities::default(),
             encoding: Encoding::default(),
             folders: Vec::new(),
             open: BTreeMap::new(),
             shown: FxHashMap::default(),
             edited: PathBuf::new(),
+            closed: 0,
             flags,
             stamps: FxHashMap::default(),
             texts: RefCell::default(),
@@ -137,14 +148,14 @@ impl Workspace {
         self.open.get(path).map(|open| open.uri.clone()).or_else(|| Url::from_file_path(path).ok())
     }
 
-    /// For placing faults, which every importer does.
+    /// A file's text, which is kept until the next refresh, since every importer places faults in it.
     pub fn text_of(&self, path: &Path) -> Option<Rc<Text>> {
         let kept =
             || self.texts.borrow_mut().entry(path.to_owned()).or_insert_with(|| self.read(path)).clone();
         self.open.get(path).map(|open| Rc::clone(&open.text)).or_else(kept)
     }
 
-    /// As it is now, since an edit may be made from it.
+    /// A file's text as it is now, since an edit may be made from it.
     pub fn read(&self, path: &Path) -> Option<Rc<Text>> {
         self.open.get(path).map(|open| Rc::clone(&open.text)).or_else(|| {
             let bytes = disk::read_import(&self.flags.gate, path).ok()?;
@@ -181,7 +192,7 @@ impl Workspace {
         Some(Shader { options, style, ..shader })
     }
 
-    /// With the default settings, for a question that no setting bears on.
+    /// A shader with the default settings, for a question that no setting bears on.
     pub fn unplanned(&self, path: &Path, text: Rc<Text>) -> Option<Shader> {
         let format = self.open.get(path).map(|open| open.format).or(Hint::of(path, None).by_extension)?;
         Some(Shader {
@@ -226,7 +237,7 @@ impl Workspace {
         paths
     }
 
-    /// With those that are open.
+    /// The WGSL and WESL files in these folders, and those that are open.
     fn importable_in(&self, mut folders: Vec<&Path>) -> BTreeSet<PathBuf> {
         let mut found = Found::default();
         folders.sort();
@@ -306,7 +317,20 @@ impl Workspace {
         self.files.remove_file(&path);
         self.texts.take();
         self.mark_dependents(&path);
+        self.closed += 1;
+        if self.closed >= MOST_CLOSED.max(self.open.len()) {
+            self.start_over();
+        }
         Some((path, closed))
+    }
+
+    /// Forgets all but the open documents, which are then checked again.
+    fn start_over(&mut self) {
+        self.closed = 0;
+        self.files = empty_library(&self.flags);
+        for path in self.open.keys().cloned().collect::<Vec<_>>() {
+            self.store(&path);
+        }
     }
 
     fn store(&mut self, path: &Path) {
@@ -330,7 +354,7 @@ impl Workspace {
         }
     }
 
-    /// With whether its last check was slow.
+    /// The next document to check, and whether its last check was slow.
     pub fn next_due(&self) -> Option<(PathBuf, bool)> {
         let due = self.open.iter().filter(|(_, open)| open.is_due);
         due.min_by_key(|(path, open)| (**path != self.edited, open.cost))

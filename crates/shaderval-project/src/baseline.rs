@@ -16,7 +16,7 @@ const VERSION: u32 = 1;
 #[derive(PartialEq, Eq, Serialize, Deserialize)]
 struct Stored {
     version: u32,
-    /// By path from the baseline's folder, then by rule and identity: how many.
+    /// How often each fault occurs, by its file's path from the baseline's folder, and then by its rule and identity.
     #[serde(default)]
     faults: BTreeMap<String, BTreeMap<String, u32>>,
 }

@@ -45,7 +45,7 @@ pub trait Scope {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Input {
-    /// As given, or as found under a folder that was given.
+    /// The path as it was given, or as it was found under a folder that was given.
     pub path: PathBuf,
     pub hint: Hint,
     pub origin: Origin,
@@ -69,7 +69,7 @@ pub struct ScannedFile {
 
 #[derive(Default)]
 pub struct Found {
-    /// In path order, each once.
+    /// The files in path order, each once.
     pub inputs: Vec<Input>,
     pub folders: Vec<PathBuf>,
     pub errors: Vec<String>,
@@ -133,9 +133,9 @@ impl Found {
                     let mut input = input(file, Origin::Folder, is_link);
                     input.hint.may_be_empty =
                         input.hint.host.is_some() && (asked.embedded || scope.looks_into(&input.path));
-                    found.inputs.extend(
-                        (input.hint.by_extension.is_some() || input.hint.may_be_empty).then_some(input),
-                    );
+                    if input.hint.by_extension.is_some() || input.hint.may_be_empty {
+                        found.inputs.push(input);
+                    }
                 }
             } else {
                 gate.add_project_of(path);
@@ -175,7 +175,9 @@ impl Found {
                 } else if kind.is_dir() {
                     walk.skip_current_dir();
                 } else if kind.is_symlink() && entry.path().is_dir() {
-                    links.extend(Some(entry.into_path()).filter(|link| is_wanted(link)));
+                    if is_wanted(entry.path()) {
+                        links.insert(entry.into_path());
+                    }
                 } else if kind.is_file()
                     || kind.is_symlink() && (entry.path().is_file() || !entry.path().exists())
                 {

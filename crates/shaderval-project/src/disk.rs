@@ -45,14 +45,14 @@ pub fn working_folder() -> &'static Path {
     &WORKING_FOLDER
 }
 
-/// From the root, without `.` and `..`. A link is resolved only if `..` follows it.
+/// The path from the root, without `.` and `..`. A link is resolved only if `..` follows it.
 pub fn absolute(path: &Path) -> PathBuf {
     // `\\?\C:` is one more spelling of `C:`. The standard library adds it again where a path is long.
     let plain = path.to_str().filter(|_| cfg!(windows)).and_then(|text| text.strip_prefix(r"\\?\"));
     normal(&working_folder().join(plain.filter(|text| text.get(1..2) == Some(":")).map_or(path, Path::new)))
 }
 
-/// With `/` between its names on every platform.
+/// The path with `/` between its names on every platform.
 pub fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
@@ -87,7 +87,7 @@ pub fn shown_like(path: &Path, root: &Path) -> PathBuf {
     if root.is_absolute() || path.is_relative() { path.to_owned() } else { relative(path, working_folder()) }
 }
 
-/// As [`shown_like`], for a folder, which may be the working one.
+/// Like [`shown_like`], but for a folder, which may be the working one.
 pub fn folder_shown_like(folder: &Path, root: &Path) -> PathBuf {
     Some(shown_like(folder, root)).filter(|shown| !shown.as_os_str().is_empty()).unwrap_or_else(|| ".".into())
 }

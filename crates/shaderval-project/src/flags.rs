@@ -89,7 +89,7 @@ impl OptionFlags {
         self.0.iter().filter(move |(name, _)| *name == flag).filter_map(|(_, text)| text.split('=').next())
     }
 
-    /// As they could be typed again.
+    /// The flags, as words that could be typed again.
     pub fn words(&self) -> impl Iterator<Item = String> {
         let is_switch = |name| {
             Options::settings()

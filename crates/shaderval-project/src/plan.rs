@@ -40,7 +40,7 @@ pub struct Hosted {
 #[derive(PartialEq, Eq)]
 pub struct ConfigReport {
     pub path: PathBuf,
-    /// With their severities applied. There is at least one.
+    /// There is at least one, and their severities are applied.
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -52,7 +52,7 @@ pub struct Plan {
     pub excluded: usize,
     pub pipelines: Vec<Pipeline>,
     pub hosted: Vec<Hosted>,
-    /// For the files whose pipelines lack a stage, by position.
+    /// The warnings of the files whose pipelines lack a stage, by the files' positions.
     pub absences: BTreeMap<usize, Vec<Diagnostic>>,
     /// The folders that were scanned, for shaders or for the modules of a package.
     pub folders: Vec<PathBuf>,

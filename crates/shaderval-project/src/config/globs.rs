@@ -11,7 +11,7 @@ use crate::disk::comparable;
 
 pub struct Glob {
     whole: String,
-    /// The same, for what is inside a folder.
+    /// The pattern for what is inside a folder that `whole` matches.
     inside: String,
 }
 
@@ -60,7 +60,7 @@ impl Globs {
         list.convert(|text| Glob::new(text)).map(Self::new)
     }
 
-    /// The positions of those that match, in order.
+    /// The positions of the globs that match, in order.
     pub fn matching(&self, path: &Path) -> impl Iterator<Item = usize> {
         let path = if self.globs.is_empty() { String::new() } else { comparable(path) };
         self.sieve.candidates(&path).into_iter().filter(move |&glob| self.globs[glob].matches(&path))

@@ -60,17 +60,17 @@ struct ListedDependency {
 
 /// A folder of shaders that a wesl.toml describes.
 pub struct Package {
-    /// That of wesl.toml.
+    /// The folder of wesl.toml.
     folder: PathBuf,
     include: Option<Globs>,
     exclude: Option<Globs>,
-    /// Its own first, then those of all that it depends on.
+    /// The package's own manifest comes first, and then those of all that it depends on.
     pub manifests: Arc<[Manifest]>,
 }
 
 pub struct Packages {
     pub nearest: Nearest<Arc<Package>>,
-    /// By folder: what the package managers give a file that has no wesl.toml.
+    /// What the package managers give the files of each folder that has no wesl.toml.
     installed: FxHashMap<PathBuf, Option<Arc<Package>>>,
     pub consulted: Consulted,
 }
@@ -81,7 +81,7 @@ pub struct Consulted {
     gate: Gate,
     pub paths: Vec<PathBuf>,
     pub folders: Vec<PathBuf>,
-    /// By the folders of their shaders, as many packages may depend on one.
+    /// Each package's survey, by the folder of its shaders, as many packages may depend on one.
     surveys: FxHashMap<PathBuf, Survey>,
 }
 
@@ -129,7 +129,7 @@ struct Stated {
 
 #[derive(Clone, PartialEq)]
 struct Dependency {
-    /// That of its wesl.toml, if it has one.
+    /// The folder of its wesl.toml, if it has one.
     folder: PathBuf,
     supplier: Supplier,
 }
@@ -143,7 +143,7 @@ enum Supplier {
 
 /// Reads a package and all that it depends on.
 struct Loader<'a, F> {
-    /// Those of the first package, which has the lock file.
+    /// The crates of the first package, which has the lock file.
     crates: LazyCell<Crates, F>,
     consulted: &'a mut Consulted,
 }
@@ -289,7 +289,7 @@ impl<F: FnOnce() -> Crates> Loader<'_, F> {
 }
 
 impl Packages {
-    /// That of the nearest wesl.toml above a file, whose path is absolute.
+    /// The package of the nearest wesl.toml above a file, whose path is absolute.
     pub fn of(&mut self, file: &Path) -> Outcome<Option<Arc<Package>>> {
         let load =
             |path: &Path| Package::load(path.parent().unwrap_or(path), &mut self.consulted).map(Arc::new);

@@ -91,7 +91,7 @@ pub struct Spelled {
     pub table: usize,
     /// The stage that the given file is.
     pub stage: usize,
-    /// Absolute, and one for each of the table's stages.
+    /// The absolute path of each of the table's stages.
     pub paths: Vec<PathBuf>,
 }
 

@@ -12,7 +12,7 @@ pub struct Sieve {
     pieces: Option<AhoCorasick>,
     /// The pattern of each of the automaton's pieces.
     owners: Vec<usize>,
-    /// Those that every path is held against.
+    /// The patterns that every path is held against.
     unsifted: Vec<usize>,
 }
 
@@ -42,7 +42,7 @@ impl Sieve {
         builder.build(rarest).map_or_else(|_| all(), |pieces| Self { pieces: Some(pieces), ..sieve })
     }
 
-    /// In order, each once.
+    /// The positions of the patterns that may match, in order and each once.
     pub fn candidates(&self, path: &str) -> Vec<usize> {
         let found = self.pieces.iter().flat_map(|pieces| pieces.find_overlapping_iter(path));
         let mut candidates = self.unsifted.clone();

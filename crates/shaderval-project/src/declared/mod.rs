@@ -57,9 +57,9 @@ pub fn add_pipelines(plan: &mut Plan, finder: &mut Finder, scanned: &[ConfigId])
 struct Search<'a> {
     plan: &'a mut Plan,
     finder: &'a mut Finder,
-    /// In [`Plan::files`], by absolute path.
+    /// Each file's position in [`Plan::files`], by its absolute path.
     positions: FxHashMap<String, usize>,
-    /// Each stage of a pipeline leads to it again.
+    /// The pipelines that were met, as each of their stages leads to them again.
     seen: FxHashSet<(ConfigId, usize, Pipeline)>,
     pipelines: BTreeSet<Pipeline>,
     used: Used,

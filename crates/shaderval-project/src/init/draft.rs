@@ -51,7 +51,7 @@ impl Draft {
     }
 }
 
-/// As a string of TOML, which has JSON's escapes.
+/// Writes a text as a string of TOML, which has JSON's escapes.
 pub fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string().replace('\x7F', "\\u007F")
 }

@@ -13,9 +13,9 @@ use super::draft::{Certainty, Draft, array, glob, quoted};
 use super::inventory::from_here;
 use crate::plan::{Plan, Planned};
 
-/// For the whole repository, so that `init` ends soon.
+/// The search makes at most this many checks in the whole repository, so that `init` ends soon.
 const MOST_TRIALS: usize = 10_000;
-/// These report something that is not there.
+/// These rules report something that is not there.
 const RULES_OF_ABSENCE: [&str; 3] = ["name", "access", "import"];
 
 type Features = BTreeSet<String>;

@@ -42,7 +42,7 @@ pub struct Text<'a> {
 #[derive(Default)]
 pub struct Inventory {
     pub shaders: Vec<Shader>,
-    /// As globs.
+    /// The globs of the folders that are not the repository's own.
     excluded: BTreeSet<String>,
     errors: Vec<String>,
 }
@@ -104,7 +104,7 @@ impl Inventory {
         inventory
     }
 
-    /// Those that are no text are left for `check` to report.
+    /// The shaders of one format, with their texts. Files that are no text are left for `check` to report.
     pub fn texts(&self, format: Format) -> Vec<Text<'_>> {
         let inputs =
             self.shaders.iter().map(|shader| &shader.input).filter(|input| input.format() == Some(format));

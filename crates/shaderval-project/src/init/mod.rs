@@ -25,7 +25,7 @@ use crate::flags::Flags;
 use crate::plan::Plan;
 use crate::save;
 
-/// For the working folder, unless that has one.
+/// Writes a shaderval.toml in the working folder, unless there is one.
 pub fn write_configuration() -> Outcome<Draft> {
     let path = Path::new(FILE_NAME);
     if path.symlink_metadata().is_ok() {

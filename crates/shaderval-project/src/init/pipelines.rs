@@ -18,7 +18,7 @@ const CONVENTIONS: [Convention; 4] = [
     Convention("vs", "ps", &["hs", "ds", "gs"]),
     Convention("vertex", "fragment", &["geometry"]),
 ];
-/// Of the files that stand alone. More would swamp the configuration.
+/// At most this many files that stand alone are listed. More would swamp the configuration.
 const MOST_LISTED: usize = 8;
 const SEPARATORS: [char; 3] = ['.', '_', '-'];
 
@@ -30,7 +30,7 @@ struct Pattern {
 }
 
 impl Pattern {
-    /// With the pipeline's name, if the word stands alone in the file's name.
+    /// Returns the pattern and the pipeline's name, if the stage's word stands alone in the file's name.
     fn of<'a>(file_name: &'a str, stage: &str) -> Option<(Self, &'a str)> {
         if let Some(rest) = file_name.strip_prefix(stage).filter(|rest| rest.starts_with(['_', '-'])) {
             let (name, extensions) = rest[1..].split_at(rest[1..].find('.')?);

@@ -10,7 +10,7 @@ use super::draft::{Certainty, Draft, array, quoted_path};
 use super::inventory::{Inventory, Shader, Text};
 use crate::disk::read_text;
 
-/// That of Bevy 0.18.
+/// This is the release of naga in Bevy 0.18.
 const LENIENT_NAGA: u32 = 27;
 
 /// The major version of naga, in the working folder's Cargo.lock.
@@ -79,7 +79,7 @@ pub fn choose(
     }
 }
 
-/// Those that hold the files which directives name, and which are not beside the files that name them.
+/// The folders that hold the files which directives name, and which are not beside the files that name them.
 fn include_folders(wgsl: &[Text<'_>]) -> BTreeSet<PathBuf> {
     let mut by_name = BTreeMap::<_, Vec<_>>::new();
     wgsl.iter().for_each(|file| by_name.entry(file.path.file_stem()).or_default().push(file.path));

@@ -7,9 +7,9 @@ use shaderval_pipeline::Need;
 use super::draft::{Certainty, Draft, globs};
 use super::inventory::{Inventory, Shader};
 
-/// Each with the minor number of the newest SPIR-V that it takes.
+/// Each environment, with the minor number of the newest SPIR-V that it takes.
 const VULKAN: [(&str, u32); 4] = [("vulkan1.0", 0), ("vulkan1.1", 3), ("vulkan1.2", 5), ("vulkan1.3", 6)];
-/// From the one that most devices have to the one that fewest do.
+/// The optional layouts, from the one that most devices have to the one that fewest do.
 const LAYOUTS: [&str; 3] =
     ["uniform-buffer-standard-layout", "scalar-block-layout", "workgroup-scalar-block-layout"];
 

@@ -22,12 +22,12 @@ struct Locked {
 /// The crates around one folder, by the names that a shader spells them with.
 #[derive(Default)]
 pub struct Crates {
-    /// Those that its Cargo.toml names, each with the crate's own name.
+    /// The dependencies that its Cargo.toml names, each with the crate's own name.
     pub direct: BTreeMap<String, String>,
     by_path: BTreeMap<String, PathBuf>,
-    /// By their own names. Of several versions, the newest.
+    /// The crates of Cargo.lock, by their own names. Of several versions, it keeps the newest.
     locked: BTreeMap<String, Locked>,
-    /// That of Cargo.lock.
+    /// The folder of Cargo.lock.
     workspace: PathBuf,
     /// The files that were read.
     pub paths: Vec<PathBuf>,
@@ -105,7 +105,7 @@ impl Crates {
         }
     }
 
-    /// Those whose spellings begin so.
+    /// The names of the crates whose spellings begin with `prefix`.
     pub fn named_like<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = &'a str> {
         let names = self.by_path.keys().chain(self.locked.keys()).map(String::as_str);
         names.filter(move |name| spelling(name).starts_with(prefix))

@@ -11,7 +11,7 @@ use crate::gate::{Gate, is_fetched, is_shader};
 
 #[derive(Default)]
 pub struct Sources {
-    /// In path order.
+    /// Each shader with its header, in path order.
     pub headers: Vec<(PathBuf, Header)>,
     pub folders: Vec<PathBuf>,
     /// Somebody may edit them, as they are not in what a package manager has installed.

@@ -26,7 +26,7 @@ struct Layout<'a> {
 #[derive(Clone, Copy, PartialEq)]
 enum Rows {
     OneEach,
-    /// As the author broke them, and further where a line is full.
+    /// Lines are broken as the author broke them, and further where a line is full.
     AsWritten,
 }
 

@@ -130,7 +130,7 @@ pub fn format(text: &str, syntax: Syntax, style: Style) -> Result<String, Box<Di
     Ok(Replacement::apply(&replacements(text, syntax, style)?, text))
 }
 
-/// That of the first line.
+/// The line break that ends the first line.
 fn line_break_of(text: &str) -> &'static str {
     match text.find(['\r', '\n']).map(|at| &text.as_bytes()[at..]) {
         Some([b'\r', b'\n', ..]) => "\r\n",

@@ -13,7 +13,7 @@ pub struct Piece<'a> {
     pub kind: Option<TokenKind>,
     pub text: &'a str,
     pub start: usize,
-    /// In the blank space before it.
+    /// The number of line breaks in the blank space before it.
     pub line_breaks: usize,
 }
 

@@ -358,7 +358,7 @@ fn given_severities(matches: &ArgMatches) -> Vec<(String, Option<Severity>)> {
 }
 
 impl ConfigFlags {
-    /// With the other flags, in the project's terms.
+    /// Joins these flags and the others into what a plan is made from.
     pub fn with(&self, options: &OptionFlags, severities: &SeverityFlags) -> Flags {
         let config = match &self.config {
             Some(path) => ConfigChoice::File(path.clone()),

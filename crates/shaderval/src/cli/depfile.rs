@@ -75,7 +75,9 @@ fn warn_of(path: &Path) {
 
 /// A run does this first, so that no stamp outlives a failure, a crash or a signal.
 pub fn remove_stamp(arguments: &Check) {
-    arguments.stamp.iter().filter(|stamp| stamp.is_file()).for_each(|stamp| drop(fs::remove_file(stamp)));
+    if let Some(stamp) = arguments.stamp.as_ref().filter(|stamp| stamp.is_file()) {
+        let _ = fs::remove_file(stamp);
+    }
 }
 
 pub fn write(arguments: &Check, dependencies: &[PathBuf], status: Status, start: SystemTime) -> Outcome<()> {

@@ -24,10 +24,10 @@ const MOST_ROUNDS: usize = 20;
 const BYTE_ORDER_MARK: &str = "byte-order-mark";
 
 /// A safe fix, all of whose edits are in one file.
-struct Mend {
-    /// Absolute.
+struct SafeFix {
+    /// The absolute path of the file.
     path: PathBuf,
-    /// Of the bytes that it was made for.
+    /// The hash of the bytes that the fix was made for.
     key: Key,
     edits: Vec<TextEdit>,
     drops_mark: bool,
@@ -55,15 +55,19 @@ pub fn apply_safe_fixes(plan: &Plan, jobs: Option<NonZeroUsize>) -> Vec<String> 
             &Checker::new(disk::setup(&plan.gate)).worker(),
             &roots,
             jobs,
-            |worker, root| mends_of(worker, root),
-            |&root, mut mends| {
-                mends.retain(|mend| writable.contains(&mend.path));
-                unfinished.extend((!mends.is_empty()).then_some(root));
-                mends.into_iter().for_each(|mend| by_file.entry(mend.path.clone()).or_default().push(mend));
+            |worker, root| safe_fixes_of(worker, root),
+            |&root, mut fixes| {
+                fixes.retain(|fix| writable.contains(&fix.path));
+                if !fixes.is_empty() {
+                    unfinished.push(root);
+                }
+                for fix in fixes {
+                    by_file.entry(fix.path.clone()).or_default().push(fix);
+                }
             },
         );
-        for (path, mends) in by_file {
-            match apply(&path, &mends) {
+        for (path, fixes) in by_file {
+            match apply(&path, &fixes) {
                 Ok(applied) => {
                     count += applied;
                     fixed.insert(path);
@@ -86,7 +90,7 @@ pub fn apply_safe_fixes(plan: &Plan, jobs: Option<NonZeroUsize>) -> Vec<String> 
 }
 
 /// The safe fixes of a root's errors, in itself and in what it imports.
-fn mends_of(worker: &Worker, Planned { input, options, .. }: &Planned) -> Vec<Mend> {
+fn safe_fixes_of(worker: &Worker, Planned { input, options, .. }: &Planned) -> Vec<SafeFix> {
     let Ok(bytes) = input.read() else { return Vec::new() };
     let root = (absolute(&input.path), Key::of_bytes(&bytes));
     let report = worker.check(&input.path, input.hint, bytes, options);
@@ -98,31 +102,31 @@ fn mends_of(worker: &Worker, Planned { input, options, .. }: &Planned) -> Vec<Me
             .and_then(|(path, key)| Some((path.clone(), (*key)?))),
         None => Some(root.clone()),
     };
-    let mut mends = Vec::new();
+    let mut fixes = Vec::new();
     for error in report.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error) {
         let Some(fix) = error.fixes.iter().find(|fix| fix.is_safe) else { continue };
         let Some((path, key)) = fix.edits.first().and_then(|edit| file_at(edit.path.as_deref())) else {
             continue;
         };
-        mends.push(Mend {
+        fixes.push(SafeFix {
             path,
             key,
             edits: fix.edits.clone(),
             drops_mark: error.code.name == BYTE_ORDER_MARK,
         });
     }
-    mends
+    fixes
 }
 
 /// Returns the number of changes.
-fn apply(path: &Path, mends: &[Mend]) -> Outcome<usize> {
+fn apply(path: &Path, fixes: &[SafeFix]) -> Outcome<usize> {
     let original = disk::read(path).map_err(|error| cannot_read(path, &error))?;
     let key = Key::of_bytes(&original);
-    if mends.iter().any(|mend| mend.key != key) {
+    if fixes.iter().any(|fix| fix.key != key) {
         return Err(format!("{} changed while it was checked, so it is not fixed", path.display()));
     }
     let text = decode(&original)?;
-    if mends.iter().any(|mend| mend.drops_mark) {
+    if fixes.iter().any(|fix| fix.drops_mark) {
         return save::unless_changed(path, &original, text.as_bytes()).map(|()| 1);
     }
     let lines = LineIndex::with_breaks(&text, shaderval_wgsl_ide::EDITOR.is_line_break);
@@ -130,7 +134,7 @@ fn apply(path: &Path, mends: &[Mend]) -> Outcome<usize> {
         span: lines.offset(edit.start)..lines.offset(edit.end),
         text: edit.text.clone(),
     };
-    let mut replacements: Vec<_> = mends.iter().flat_map(|mend| &mend.edits).map(replacement).collect();
+    let mut replacements: Vec<_> = fixes.iter().flat_map(|fix| &fix.edits).map(replacement).collect();
     replacements
         .sort_by(|a, b| (a.span.start, a.span.end, &a.text).cmp(&(b.span.start, b.span.end, &b.text)));
     // Several faults may want one change, such as an `enable`. One that overlaps another waits for the next round.

@@ -93,7 +93,7 @@ fn run(mut arguments: Vec<OsString>) -> Outcome {
     }
 }
 
-/// For completions and the man page.
+/// Describes the commands, for completions and the man page.
 pub fn command() -> clap::Command {
     <Command as clap::CommandFactory>::command()
 }

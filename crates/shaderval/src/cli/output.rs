@@ -90,7 +90,7 @@ impl<'a> Output<'a> {
         self.status = Status::Trouble;
     }
 
-    /// For a watched file that is gone.
+    /// Says that a watched file is gone.
     pub fn removed(&mut self, path: &Path) {
         if self.arguments.format == ReportFormat::Json {
             self.write_result = writeln!(
@@ -138,7 +138,7 @@ impl<'a> Output<'a> {
         }
     }
 
-    /// For a watched file that is not reported again.
+    /// Counts a watched file that is not reported again.
     pub fn count_unchanged(&mut self, counts: Counts) {
         self.stats.files += counts.files;
         self.stats.files_reused += counts.files;

@@ -41,11 +41,9 @@ struct Union {
 
 impl Union {
     fn add(all: &mut Vec<Self>, needs: &Needs<'_>) {
-        all.extend(
-            all.iter()
-                .all(|union| union.api != needs.api)
-                .then(|| Self { api: needs.api, requirements: Vec::new() }),
-        );
+        if all.iter().all(|union| union.api != needs.api) {
+            all.push(Self { api: needs.api, requirements: Vec::new() });
+        }
         for union in all.iter_mut().filter(|union| union.api == needs.api) {
             for requirement in &needs.requirements {
                 merge(
@@ -56,7 +54,7 @@ impl Union {
         }
     }
 
-    /// By kind and name, with only the newest version.
+    /// Sorts the requirements by kind and name, and keeps only the newest version.
     fn sorted(mut self) -> Self {
         let version = |requirement: &Requirement| {
             if let Need::Version(minor) = requirement.need { Some(minor) } else { None }
@@ -86,7 +84,9 @@ fn merged(descriptions: &[Description]) -> Vec<Needs<'_>> {
         descriptions.iter().flat_map(|form| form.entries.iter().map(|entry| (form.api, entry)))
     {
         let position = *positions.entry((&entry.name, entry.interface.stage)).or_insert(all.len());
-        all.extend((position == all.len()).then(|| Needs { api, entry, requirements: Vec::new() }));
+        if position == all.len() {
+            all.push(Needs { api, entry, requirements: Vec::new() });
+        }
         let known = &mut all[position].requirements;
         entry.requirements.iter().for_each(|requirement| merge(known, requirement));
     }
@@ -152,9 +152,9 @@ fn as_text(requirements: &[Requirement], api: Api) -> String {
             _ => {}
         }
         line.extend(requirement.function.iter().map(|function| format!("; in `{function}`")));
-        line.extend(
-            (requirement.is_of_module && requirement.function.is_none()).then_some("; for the whole module"),
-        );
+        if requirement.is_of_module && requirement.function.is_none() {
+            line += "; for the whole module";
+        }
         let _ = writeln!(text, "    {kind:<11}{}", printable(&line));
     }
     text

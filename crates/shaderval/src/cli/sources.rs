@@ -12,7 +12,7 @@ const EXTENSIONS: &str = "glsl hlsl hlsli slang wgsl wesl vert frag comp geom te
     rchit rmiss rcall vs ps fs gs cs hs ds vsh fsh psh fx fxh usf ush shader cginc compute cl h inc";
 
 pub struct Sources {
-    /// From `--source-root`.
+    /// The folders of `--source-root`.
     given: Vec<PathBuf>,
     gate: Gate,
 }

@@ -23,7 +23,7 @@ pub struct Counts {
     pub parsed: u64,
     /// Files with no error, of which not every permutation or embedded shader was checked.
     pub partial: u64,
-    /// Those inside other files.
+    /// These two count the shaders inside other files.
     pub shaders_checked: u64,
     pub shaders_skipped: u64,
     pub permutations: f64,
@@ -103,7 +103,7 @@ impl AddAssign for Counts {
 pub struct Summary {
     pub counts: Counts,
     settable: BTreeSet<(Settable, String)>,
-    /// Each with whether it was for any file's language.
+    /// Each device's name, with whether it was for any file's language.
     devices: BTreeMap<String, bool>,
 }
 
@@ -117,7 +117,7 @@ impl Summary {
         }
     }
 
-    /// Of flags and configuration that had no effect, or that a run should have had.
+    /// Warns of flags and configuration that had no effect.
     pub fn give_notices(&self, flags: &OptionFlags, plan: &Plan) {
         for (kind, flag, noun) in Settable::ALL {
             let known = || self.settable.iter().filter(|(of, _)| *of == kind).map(|(_, name)| name.as_str());

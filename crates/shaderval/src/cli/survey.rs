@@ -20,7 +20,9 @@ pub fn each_file(
     mut describe: impl FnMut(&Worker, &Planned) -> io::Result<Described>,
 ) -> Outcome {
     let mut problems: Vec<_> = plan.errors.iter().map(|error| (Status::Trouble, error.clone())).collect();
-    problems.extend(plan.lacks_shaders().then(|| (Status::Trouble, "no shader found".to_owned())));
+    if plan.lacks_shaders() {
+        problems.push((Status::Trouble, "no shader found".to_owned()));
+    }
     let worker = Checker::new(setup(&plan.gate)).worker();
     for file in plan.asked() {
         match describe(&worker, file) {

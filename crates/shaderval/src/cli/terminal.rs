@@ -37,7 +37,7 @@ pub fn print(text: &str) -> Outcome<()> {
     written(io::stdout().write_all(text.as_bytes()))
 }
 
-/// As a POSIX shell would have them typed.
+/// Joins words, and quotes them for a POSIX shell.
 pub fn shell_words<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     let is_plain =
         |word: &str| !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_=./:+,".contains(c));

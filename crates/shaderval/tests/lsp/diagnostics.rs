@@ -173,3 +173,19 @@ fn a_stage_or_a_manifest_that_appears_is_noticed() {
     editor.client.tell("workspace/didChangeWatchedFiles", json!({ "changes": [] }));
     assert_eq!(has_errors(&mut editor), [true, false]);
 }
+
+#[test]
+fn closed_documents_are_forgotten_and_open_ones_stay_right() {
+    let mut editor = Editor::new();
+    editor.open("light.wesl", &LIGHT.replace("fn slope", "fn unsaved"));
+    let errors = editor.errors("light.wesl");
+    for n in 0..150 {
+        let name = format!("{n}.wgsl");
+        editor.open(&name, "fn f() {}");
+        editor.client.tell("textDocument/didClose", json!({ "textDocument": { "uri": editor.uri(&name) } }));
+    }
+    assert!(!errors.is_empty() && editor.errors("light.wesl") == errors);
+    assert!(!editor.errors("main.wesl").is_empty());
+    let known = editor.client.ask("shaderval/stats", json!(null))["files_known"].as_u64().unwrap();
+    assert!(known < 50, "{known}");
+}

@@ -12,7 +12,7 @@ use shaderval_project::Planned;
 
 use crate::cli::terminal::say;
 
-/// For all of a peer's processes together.
+/// The time limit for all of a peer's processes together.
 const LIMIT: Duration = Duration::from_secs(300);
 /// Few enough for any command line.
 const FILES_AT_ONCE: usize = 100;

@@ -43,7 +43,7 @@ pub struct Events {
     signals: Receiver<Notice>,
     /// Keeps the channel open without a watcher.
     _sender: Sender<Notice>,
-    /// Those that a watch was tried for.
+    /// The folders that a watch was tried for.
     folders: BTreeSet<PathBuf>,
     /// Some folder could not be watched.
     pub is_incomplete: bool,

@@ -29,7 +29,7 @@ pub struct Change {
     pub needs_plan: bool,
     /// Any file may have changed.
     pub is_total: bool,
-    /// Those that have gone, or have been replaced.
+    /// The folders that have gone, or have been replaced.
     pub folders: BTreeSet<PathBuf>,
     pub is_output_closed: bool,
 }
@@ -46,7 +46,7 @@ pub struct Interests {
     roles: BTreeMap<PathBuf, Vec<Role>>,
     /// Folders rather than files, as an editor saves by renaming a new file over the old one.
     pub folders: BTreeSet<PathBuf>,
-    /// Those in which any new shader or folder counts.
+    /// The folders in which any new shader or folder counts.
     pub scanned: BTreeSet<PathBuf>,
     /// Some files are looked into for shaders, as a configuration may ask.
     pub has_hosts: bool,
@@ -66,7 +66,9 @@ impl Interests {
 
     pub fn add_folder(&mut self, folder: &Path, is_scanned: bool) {
         let Some(real) = self.resolve(folder) else { return };
-        self.scanned.extend(is_scanned.then(|| real.clone()));
+        if is_scanned {
+            self.scanned.insert(real.clone());
+        }
         self.folders.insert(real);
     }
 
@@ -77,7 +79,9 @@ impl Interests {
             let holder = path.ancestors().skip(1).find_map(|folder| Some((folder, self.resolve(folder)?)));
             let Some((folder, real)) = holder else { continue };
             let roles = self.roles.entry(real.join(path.strip_prefix(folder).unwrap_or(&path))).or_default();
-            roles.extend((!roles.contains(role)).then(|| role.clone()));
+            if !roles.contains(role) {
+                roles.push(role.clone());
+            }
             self.folders.insert(real);
         }
     }

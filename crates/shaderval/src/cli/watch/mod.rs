@@ -24,7 +24,7 @@ const SHORTEST_POLL: Duration = Duration::from_secs(1);
 const REST_PER_SCAN: u32 = 50;
 
 struct Watch {
-    /// As typed, since an `@FILE` among them may change.
+    /// The arguments as they were typed, since an `@FILE` among them may change.
     typed: Vec<OsString>,
     arguments: Box<Check>,
     session: Session,

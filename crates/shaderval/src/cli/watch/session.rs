@@ -37,11 +37,12 @@ pub struct Session {
     /// The files that wait to be reported, and since when.
     pending: BTreeMap<PathBuf, Instant>,
     removed: BTreeSet<PathBuf>,
-    /// Those not yet shown, and all that there have been.
+    /// The errors that are not yet shown.
     troubles: Vec<String>,
+    /// Every error so far, as each is shown only once.
     known_troubles: FxHashSet<String>,
     are_config_reports_new: bool,
-    /// Up to the last report.
+    /// How many functions had been checked at the last report.
     functions_checked: u64,
     pub is_first: bool,
 }
@@ -123,7 +124,9 @@ impl Session {
     }
 
     fn trouble(&mut self, message: String) {
-        self.troubles.extend(self.known_troubles.insert(message.clone()).then_some(message));
+        if self.known_troubles.insert(message.clone()) {
+            self.troubles.push(message);
+        }
     }
 
     fn remove(&mut self, path: &Path, origin: Origin) {
@@ -193,7 +196,9 @@ impl Session {
             }
             if report.is_of_no_shader() {
                 // Its last shader is gone, if it was reported before.
-                self.removed.extend((file.counts.files > 0).then(|| path.clone()));
+                if file.counts.files > 0 {
+                    self.removed.insert(path.clone());
+                }
                 self.files.entry(path).and_modify(|file| file.counts = Counts::default());
                 continue;
             }
@@ -216,8 +221,11 @@ impl Session {
         let mut output = Output::new(arguments, due.len(), Box::new(io::stdout()), true);
         self.troubles.drain(..).for_each(|trouble| output.trouble(&trouble));
         std::mem::take(&mut self.removed).iter().for_each(|path| output.removed(path));
-        due.iter()
-            .for_each(|(path, _)| _ = self.files.get_mut(path).map(|file| file.counts = Counts::default()));
+        for (path, _) in &due {
+            if let Some(file) = self.files.get_mut(path) {
+                file.counts = Counts::default();
+            }
+        }
         self.files.values().for_each(|file| output.count_unchanged(file.counts));
         for (path, report) in due {
             let Some(file) = self.files.get_mut(&path) else { continue };
