@@ -11,20 +11,18 @@ use shaderval_options::{Format, Options as EngineOptions, Root, Style};
 use crate::config::devices::Devices;
 use crate::config::file::{self, ConfigFile};
 use crate::config::layouts::Layouts;
-use crate::config::manifest::{self, Packages};
+use crate::config::manifest::Packages;
 use crate::config::nearest::Nearest;
 use crate::discover::{Input, Origin, Scope};
 use crate::disk::{Outcome, absolute, cannot_read, seen_from, working_folder};
 use crate::flags::{ConfigChoice, Flags};
 use crate::packages::modules::Modules;
 use crate::packages::{cargo, npm};
-
-/// The files that settings are read from, in a file's folder or above it.
-pub const CONFIG_FILE_NAMES: [&str; 2] = [file::FILE_NAME, manifest::FILE_NAME];
+use crate::paths::{CONFIG_FILE, WESL_MANIFEST};
 
 /// A plan may change when one of these comes to be, in a file's folder or above it.
 pub const PLANNED_FROM: [&str; 6] =
-    [file::FILE_NAME, manifest::FILE_NAME, cargo::MANIFEST, cargo::LOCK_FILE, npm::MANIFEST, "node_modules"];
+    [CONFIG_FILE, WESL_MANIFEST, cargo::MANIFEST, cargo::LOCK_FILE, npm::MANIFEST, "node_modules"];
 
 /// A position in [`Finder::configs`].
 pub type ConfigId = usize;
@@ -78,7 +76,7 @@ impl Finder {
             flags: flags.clone(),
             filters_named_files: false,
             configs: named.into_iter().collect(),
-            nearest: Nearest::named(file::FILE_NAME),
+            nearest: Nearest::named(CONFIG_FILE),
             known: FxHashMap::default(),
             unconfigured: None,
             bare: Settings::default(),

@@ -10,8 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use shaderval_options::Format;
 
-use crate::disk::{absolute, working_folder};
-use crate::finder::CONFIG_FILE_NAMES;
+use crate::paths::{CONFIG_FILE_NAMES, absolute, working_folder};
 
 /// The folders in which any file may be read. Its clones share them.
 #[derive(Clone, Default)]

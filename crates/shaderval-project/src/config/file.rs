@@ -17,8 +17,6 @@ use super::{permutations, specialisations};
 use crate::disk::{Outcome, absolute, read_text};
 use crate::rules::UNUSED_TABLE;
 
-pub const FILE_NAME: &str = "shaderval.toml";
-
 /// The position of the section that applies to all files.
 pub const TOP_SECTION: usize = 0;
 

@@ -21,8 +21,7 @@ use crate::gate::Gate;
 use crate::packages::cargo::{self, Crates};
 use crate::packages::npm;
 use crate::packages::sources::Sources;
-
-pub const FILE_NAME: &str = "wesl.toml";
+use crate::paths::WESL_MANIFEST;
 
 /// wesl.toml as it is written. Its keys stand at the top, or under `[package]`.
 #[derive(Default, Deserialize)]
@@ -111,7 +110,7 @@ impl Consulted {
 impl Packages {
     pub fn new(gate: Gate) -> Self {
         Self {
-            nearest: Nearest::named(FILE_NAME),
+            nearest: Nearest::named(WESL_MANIFEST),
             installed: FxHashMap::default(),
             consulted: Consulted { gate, ..Consulted::default() },
         }
@@ -159,7 +158,7 @@ fn relative_path(text: &str, span: Range<usize>, folder: &Path) -> Parsed<PathBu
 
 fn from_npm(folder: &Path, name: &str) -> Option<Dependency> {
     let has_shaders =
-        |package: &PathBuf| package.join(FILE_NAME).is_file() || bundle::of_package(package).is_some();
+        |package: &PathBuf| package.join(WESL_MANIFEST).is_file() || bundle::of_package(package).is_some();
     npm::installed(folder, name)
         .filter(has_shaders)
         .map(|folder| Dependency { folder, supplier: Supplier::Npm })
@@ -177,7 +176,7 @@ impl<F: FnOnce() -> Crates> Loader<'_, F> {
             let crates = Crates::around(folder);
             for (name, package) in crates.direct {
                 let dependency =
-                    self.crate_named(&package).filter(|found| found.folder.join(FILE_NAME).is_file());
+                    self.crate_named(&package).filter(|found| found.folder.join(WESL_MANIFEST).is_file());
                 found.extend(dependency.map(|dependency| (name, dependency)));
             }
         }
@@ -246,7 +245,7 @@ impl<F: FnOnce() -> Crates> Loader<'_, F> {
 
     /// `None` if the folder has no wesl.toml.
     fn read(&mut self, folder: &Path) -> Outcome<Option<Stated>> {
-        let path = folder.join(FILE_NAME);
+        let path = folder.join(WESL_MANIFEST);
         if !path.is_file() {
             return Ok(None);
         }

@@ -17,19 +17,20 @@ use shaderval_options::Format;
 pub use draft::{Certainty, Draft};
 use inventory::{Inventory, everything_under};
 
-use crate::config::file::{ConfigFile, FILE_NAME};
+use crate::config::file::ConfigFile;
 use crate::discover::Found;
 use crate::disk::{Outcome, setup};
 use crate::finder::Finder;
 use crate::flags::Flags;
+use crate::paths::CONFIG_FILE;
 use crate::plan::Plan;
 use crate::save;
 
 /// Writes a shaderval.toml in the working folder, unless there is one.
 pub fn write_configuration() -> Outcome<Draft> {
-    let path = Path::new(FILE_NAME);
+    let path = Path::new(CONFIG_FILE);
     if path.symlink_metadata().is_ok() {
-        return Err(format!("{FILE_NAME} is already there, and is left as it is"));
+        return Err(format!("{CONFIG_FILE} is already there, and is left as it is"));
     }
     let flags = Flags::default();
     let worker = Checker::new(setup(&flags.gate)).worker();

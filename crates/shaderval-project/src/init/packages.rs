@@ -8,7 +8,7 @@ use shaderval_options::check_name;
 
 use super::draft::{Certainty, Draft, quoted, quoted_path};
 use super::inventory::Text;
-use crate::config::manifest;
+use crate::paths::WESL_MANIFEST;
 
 /// The first two segments of each import.
 fn imports(text: &str) -> impl Iterator<Item = (&str, &str)> {
@@ -35,7 +35,7 @@ fn name_of(folder: &Path) -> String {
 
 pub fn find(wesl: &[Text<'_>], draft: &mut Draft) {
     let has_manifest =
-        |file: &&Text<'_>| file.path.ancestors().any(|folder| folder.join(manifest::FILE_NAME).is_file());
+        |file: &&Text<'_>| file.path.ancestors().any(|folder| folder.join(WESL_MANIFEST).is_file());
     let files: Vec<_> = wesl.iter().filter(|file| !has_manifest(file)).collect();
     let mut by_name = BTreeMap::<_, BTreeSet<_>>::new();
     for folder in BTreeSet::from_iter(files.iter().flat_map(|file| file.path.ancestors().skip(1))) {
