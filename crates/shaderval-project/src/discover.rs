@@ -118,6 +118,7 @@ impl Found {
             origin,
             is_link,
         };
+        let mut last_parent = None;
         for path in asked.paths {
             if path.as_os_str() == "-" {
                 found.inputs.push(input(asked.stdin_name.unwrap_or(path).to_owned(), Origin::Stdin, false));
@@ -138,7 +139,11 @@ impl Found {
                     }
                 }
             } else {
-                gate.add_project_of(path);
+                // A build names thousands of files in one folder.
+                if last_parent != path.parent() {
+                    gate.add_project_of(path);
+                    last_parent = path.parent();
+                }
                 found.inputs.push(input(path.clone(), Origin::Argument, is_link));
             }
         }
