@@ -46,7 +46,7 @@ impl Request<'_> {
 
 /// Imports that several verdicts share.
 struct StoredList {
-    files: Arc<[Arc<Import>]>,
+    files: Arc<[Import]>,
     /// From [`changes_in`].
     changes: Option<Key>,
 }
@@ -102,10 +102,7 @@ impl DiskCache {
 
     fn load_list(&self, db: &Database, key: Key) -> StoredList {
         match self.get(key).and_then(|bytes| postcard::from_bytes::<Vec<Import>>(bytes).ok()) {
-            Some(files) => StoredList {
-                changes: changes_in(db, &files),
-                files: files.into_iter().map(Arc::new).collect(),
-            },
+            Some(files) => StoredList { changes: changes_in(db, &files), files: files.into() },
             // The list is lost, which no verdict that has it survives.
             None => StoredList { changes: Some(key), files: Arc::default() },
         }

@@ -22,6 +22,8 @@ use crate::{container, root_signature};
 /// DXIL: in a container, as bitcode, or as text.
 pub struct Dxil;
 
+shaderval_engine::queries!(Dxil);
+
 pub struct Parsed {
     /// `None` for a container without a program, such as that of a root signature.
     module: Option<Arc<Module>>,
@@ -101,7 +103,7 @@ impl Language for Dxil {
             Err(Unresolved::Invalid(finding)) => return unplaced(finding).into(),
         };
         let shader = &resolved.shader;
-        let analysis = Analysis::of_independent(db, resolved);
+        let analysis = Analysis::new(db, resolved);
         let wording =
             Wording::new(&shader.module, parsed.text.as_deref(), &resolved.defined, shader.target.minor);
         let program = analysis.program(&wording);

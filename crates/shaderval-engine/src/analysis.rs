@@ -11,7 +11,6 @@ use crate::function::{View, summarise};
 use crate::inputs::Db;
 use crate::key::Key;
 use crate::shared::{Erased, SharedKey, lend, run_lent};
-use crate::threads::in_shares;
 
 /// Resolved code, with its functions numbered from 0: a module, or one permutation of it.
 pub trait Shader {
@@ -39,7 +38,7 @@ pub trait Shader {
         scratch: &'a mut Self::Scratch,
     ) -> impl View<Summary = Self::Summary> + 'a;
 
-    /// The summary of a function that needs no view, as the language has it from another shader.
+    /// The summary of a function that a linker has already checked.
     fn known_summary(&self, _function: FunctionId) -> Option<Arc<Self::Summary>> {
         None
     }
@@ -96,6 +95,21 @@ fn check_entry_point<'db>(_db: &'db dyn Db, _entry: EntryKey<'db>) -> Erased {
     run_lent()
 }
 
+/// Those of the limitations that an entry point reaches which it violates. `table` is that of the language.
+pub fn violated(
+    db: &dyn Db,
+    language: shaderval_diagnostics::Language,
+    table: &[Limitation],
+    stage: Stage,
+    traits: Traits,
+    reached: LimitSet,
+) -> LimitSet {
+    *lend(
+        || reached.violated_by(table, stage, traits),
+        || check_entry_point(db, EntryKey::new(db, language, stage, traits, reached)),
+    )
+}
+
 impl<Summary: Send + Sync + 'static> Analysis<Summary> {
     pub fn new<S: Shader<Summary = Summary>>(db: &dyn Db, shader: &S) -> Self {
         let count = shader.function_count();
@@ -110,32 +124,7 @@ impl<Summary: Send + Sync + 'static> Analysis<Summary> {
             summaries.push(summary);
             keys.extend(key);
         }
-        Self::of_summaries(db, shader, summaries, keys)
-    }
 
-    /// As [`Self::new`], on all spare threads, for a language whose views need no callee's summary.
-    pub fn of_independent<S: Shader<Summary = Summary> + Sync>(db: &dyn Db, shader: &S) -> Self {
-        let count = shader.function_count();
-        let shares = in_shares(db, count, S::Scratch::default, |db, scratch, functions| -> Vec<_> {
-            functions
-                .map(|function| summarise(db, &shader.view(CallGraph::id(function), &[], scratch)))
-                .collect()
-        });
-        let mut summaries = Vec::with_capacity(count);
-        let mut keys = Vec::with_capacity(count + 1);
-        for (key, summary) in shares.into_iter().flatten() {
-            summaries.push(summary);
-            keys.extend(key);
-        }
-        Self::of_summaries(db, shader, summaries, keys)
-    }
-
-    fn of_summaries<S: Shader<Summary = Summary>>(
-        db: &dyn Db,
-        shader: &S,
-        summaries: Vec<Arc<Summary>>,
-        mut keys: Vec<Key>,
-    ) -> Self {
         let mut positions = Positions::default();
         for (function, summary) in (0..).map(CallGraph::id).zip(&summaries) {
             positions.push(shader.calls(function, summary), shader.sites(function, summary));
@@ -148,12 +137,9 @@ impl<Summary: Send + Sync + 'static> Analysis<Summary> {
 
         let limitations = shader.limitations();
         let check_entry = |Entry { function, name, stage, traits, at }| {
-            let reached = propagation.reached(function);
-            let violated = lend(
-                || reached.violated_by(limitations, stage, traits),
-                || check_entry_point(db, EntryKey::new(db, S::LANGUAGE, stage, traits, reached)),
-            );
-            EntryPoint { function, name, stage, at, violated: *violated }
+            let violated =
+                violated(db, S::LANGUAGE, limitations, stage, traits, propagation.reached(function));
+            EntryPoint { function, name, stage, at, violated }
         };
         let entries = shader.entries().map(check_entry).collect();
         Self { summaries, keys, graph, positions, propagation, entries, limitations, stages: shader.stages() }

@@ -10,7 +10,7 @@ use shaderval_options::{Format, Options};
 use shaderval_stages::StageMap;
 
 use crate::inputs::{Db, SourceFile, Work};
-use crate::language::{FrontEnd, report_in};
+use crate::language::FrontEnd;
 use crate::report::Report;
 
 /// Gives the language of a file. `None` for one that this build leaves out.
@@ -37,10 +37,6 @@ impl Db for Database {
     fn work(&self) -> &Work {
         &self.work
     }
-
-    fn fork(&self) -> Box<dyn Db> {
-        Box::new(self.clone())
-    }
 }
 
 impl Database {
@@ -60,8 +56,8 @@ impl Database {
         self.work.pipelines_linked.load(Ordering::Relaxed)
     }
 
-    pub fn roots_linked(&self) -> u64 {
-        self.work.roots_linked.load(Ordering::Relaxed)
+    pub fn files_linked(&self) -> u64 {
+        self.work.files_linked.load(Ordering::Relaxed)
     }
 
     pub fn is_audited(&self) -> bool {
@@ -78,7 +74,7 @@ impl Database {
                 format!("this build of shaderval does not check {}", file.format(self).language().name());
             return Diagnostic::of_file(&UNSUPPORTED, message).into();
         };
-        guarded(|| report_in(language, self, file).clone()).unwrap_or_else(|failure| Report::from(*failure))
+        guarded(|| language.report(self, file)).unwrap_or_else(|failure| Report::from(*failure))
     }
 
     /// `None` if the file does not parse.

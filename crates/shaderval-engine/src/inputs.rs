@@ -1,8 +1,7 @@
 //! What the queries start from.
 
-use std::any::Any;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -11,19 +10,18 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use shaderval_options::{Format, Options};
 
+use crate::budget::Budget;
 use crate::files::{Contents, Files};
 use crate::key::Key;
 use crate::passes::Passes;
 use crate::spare::Spare;
 use crate::store::Store;
+use crate::symbols::Symbols;
 use crate::transient::Transient;
 
 #[salsa::db]
 pub trait Db: salsa::Database {
     fn work(&self) -> &Work;
-
-    /// A handle for another thread.
-    fn fork(&self) -> Box<dyn Db>;
 }
 
 /// What a database's handles share, outside salsa's tracking.
@@ -33,19 +31,21 @@ pub struct Work {
     /// Those whose summaries are in memory, checked or loaded.
     pub functions_known: AtomicU64,
     pub pipelines_linked: AtomicU64,
-    /// The times that a root was linked with its imports.
-    pub roots_linked: AtomicU64,
+    /// The times that the names of a file were linked to other files.
+    pub files_linked: AtomicU64,
     pub store: Option<Arc<dyn Store>>,
     pub passes: Spare<Passes>,
-    /// Of a type that only the language with imports knows.
-    pub settled: Spare<Box<dyn Any + Send>>,
+    /// The names of features and constants.
+    pub symbols: Symbols,
+    /// The tokens that the queries keep of declarations whose conditions are applied. They take some 50 bytes each.
+    pub variant_tokens: Budget<{ 1 << 21 }>,
+    /// For each linked file, the most declarations that it has had; and the sum of those.
+    pub declarations: Mutex<(FxHashMap<ImportedFile, usize>, usize)>,
     pub files: Files,
     /// Check every function again, and compare with the shared result.
     pub audit: bool,
     /// Files will be edited and asked about again, so it pays to keep their links.
     pub is_long_lived: bool,
-    /// The threads that no file keeps busy, and that may take a share of a large shader's functions.
-    pub spare_threads: AtomicUsize,
     /// salsa finds no input by its fields, so this does.
     pub imported: Mutex<FxHashMap<PathBuf, ImportedFile>>,
 }
@@ -73,17 +73,20 @@ impl Work {
         self.passes.lend(|| Passes::new(self.audit), borrower)
     }
 
-    /// Lends what earlier roots have learnt of their imports. salsa does not track it, so files must never change.
-    pub fn with_settled<T: Any + Default + Send, R>(&self, borrower: impl FnOnce(&mut T) -> R) -> R {
-        assert!(!self.is_long_lived, "what is settled would outlive an edit");
-        self.settled.lend(
-            || Box::new(T::default()),
-            |settled| borrower(settled.downcast_mut().expect("one language settles its imports")),
-        )
+    pub fn note_declarations(&self, file: ImportedFile, count: usize) {
+        let (by_file, sum) = &mut *self.declarations.lock().unwrap_or_else(PoisonError::into_inner);
+        let most = by_file.entry(file).or_default();
+        *sum += count.saturating_sub(*most);
+        *most = count.max(*most);
+    }
+
+    /// The number of declarations in all the files that were linked.
+    pub fn linked_declarations(&self) -> usize {
+        self.declarations.lock().unwrap_or_else(PoisonError::into_inner).1
     }
 
     pub fn count_link(&self) {
-        self.roots_linked.fetch_add(1, Ordering::Relaxed);
+        self.files_linked.fetch_add(1, Ordering::Relaxed);
     }
 
     fn imported(&self) -> MutexGuard<'_, FxHashMap<PathBuf, ImportedFile>> {

@@ -2,20 +2,18 @@
 
 use std::sync::Arc;
 
-use scoped_tls_hkt::scoped_thread_local;
 use shaderval_diagnostics::Diagnostic;
 use shaderval_stages::StageMap;
 
 use crate::editor::Editor;
 use crate::inputs::{Db, SourceFile};
 use crate::report::Report;
-use crate::shared::{Erased, typed};
 use crate::transient::Transient;
 
 /// Why a file gets no further than parsing. It is the whole report.
 pub type Refusal = Vec<Diagnostic>;
 
-/// A language's steps. None of them remembers anything; the engine does.
+/// A language's steps. None of them remembers anything: [`queries!`](crate::queries) makes a query of each.
 pub trait Language: Sync + 'static {
     /// Instructions, or arenas.
     type Parsed: Send + Sync + 'static;
@@ -29,8 +27,9 @@ pub trait Language: Sync + 'static {
 
     fn resolve(db: &dyn Db, file: SourceFile, parsed: &Self::Parsed) -> Self::Resolved;
 
-    /// Makes an [`Analysis`](crate::Analysis), and nothing of it. For benchmarks.
-    fn analyse(db: &dyn Db, resolved: &Self::Resolved);
+    /// Makes an [`Analysis`](crate::Analysis), and nothing of it. For benchmarks. A language that checks functions as it
+    /// resolves them has nothing to do here.
+    fn analyse(_db: &dyn Db, _resolved: &Self::Resolved) {}
 
     /// Makes an [`Analysis`](crate::Analysis) of each form that the shader takes, checks what no single
     /// function decides, and words the findings.
@@ -45,7 +44,7 @@ pub trait Language: Sync + 'static {
     ) -> Option<StageMap>;
 
     /// Wraps all steps, for a language that needs more stack than a thread may have.
-    fn with_stack<R>(steps: impl FnOnce() -> R) -> R {
+    fn with_stack<R>(_db: &dyn Db, steps: impl FnOnce() -> R) -> R {
         steps()
     }
 }
@@ -59,111 +58,143 @@ pub enum Phase {
     Functions,
 }
 
-/// A [`Language`] without its types, so that one query serves all.
+/// The queries of one language. [`queries!`](crate::queries) implements this.
+pub trait Queries: Language {
+    fn parsed(db: &dyn Db, file: SourceFile) -> &Transient<Result<Self::Parsed, Refusal>>;
+
+    /// It is asked only about a file that parses.
+    fn resolved(db: &dyn Db, file: SourceFile) -> &Transient<Self::Resolved>;
+
+    fn reported(db: &dyn Db, file: SourceFile) -> &Transient<Report>;
+}
+
+/// Declares the queries `parse`, `resolve` and `report` of a [`Language`]. salsa's queries cannot be generic.
+///
+/// A long-lived database keeps the parses and resolutions of the 64 files that it was last asked about.
+#[macro_export]
+macro_rules! queries {
+    ($language:ty) => {
+        const _: () = {
+            use $crate::language::{self, Language, Queries, Refusal};
+            use $crate::{Db, Report, SourceFile, Transient};
+
+            type Parsed = Transient<Result<<$language as Language>::Parsed, Refusal>>;
+            type Resolved = Transient<<$language as Language>::Resolved>;
+
+            #[salsa::tracked(no_eq, lru = 64)]
+            fn parse(db: &dyn Db, file: SourceFile) -> Parsed {
+                Transient::new(<$language as Language>::parse(db, file))
+            }
+
+            #[salsa::tracked(no_eq, lru = 64)]
+            fn resolve(db: &dyn Db, file: SourceFile) -> Resolved {
+                Transient::new(language::resolve::<$language>(db, file))
+            }
+
+            #[salsa::tracked(no_eq)]
+            fn report(db: &dyn Db, file: SourceFile) -> Transient<Report> {
+                Transient::new(language::report::<$language>(db, file))
+            }
+
+            impl Queries for $language {
+                fn parsed(db: &dyn Db, file: SourceFile) -> &Parsed {
+                    parse(db, file)
+                }
+
+                fn resolved(db: &dyn Db, file: SourceFile) -> &Resolved {
+                    resolve(db, file)
+                }
+
+                fn reported(db: &dyn Db, file: SourceFile) -> &Transient<Report> {
+                    report(db, file)
+                }
+            }
+        };
+    };
+}
+
+fn parsed<L: Queries>(db: &dyn Db, file: SourceFile) -> Arc<Result<L::Parsed, Refusal>> {
+    L::parsed(db, file).get_or_refill(|| L::parse(db, file))
+}
+
+fn resolved<L: Queries>(db: &dyn Db, file: SourceFile) -> Arc<L::Resolved> {
+    L::resolved(db, file).get_or_refill(|| resolve::<L>(db, file))
+}
+
+/// The body of the query `resolve`.
+#[doc(hidden)]
+pub fn resolve<L: Queries>(db: &dyn Db, file: SourceFile) -> L::Resolved {
+    let parsed = parsed::<L>(db, file);
+    L::resolve(db, file, Result::as_ref(&parsed).expect("the file parses"))
+}
+
+/// The body of the query `report`.
+#[doc(hidden)]
+pub fn report<L: Queries>(db: &dyn Db, file: SourceFile) -> Report {
+    let report = with_tables::<L, _>(db, file, |parsed, resolved| L::report(db, file, parsed, resolved));
+    report.unwrap_or_else(Report::from)
+}
+
+/// Runs `finish` on a file's parse and resolution. A batch run asks about a file once, so it frees them afterwards.
+fn with_tables<L: Queries, R>(
+    db: &dyn Db,
+    file: SourceFile,
+    finish: impl FnOnce(&L::Parsed, &Arc<L::Resolved>) -> R,
+) -> Result<R, Refusal> {
+    let parsed = parsed::<L>(db, file);
+    let parsed = Result::as_ref(&parsed).map_err(Refusal::clone)?;
+    let resolved = resolved::<L>(db, file);
+    if !db.work().is_long_lived {
+        L::parsed(db, file).clear();
+        L::resolved(db, file).clear();
+    }
+    Ok(finish(parsed, &resolved))
+}
+
+/// What can be asked about a file, whatever its language is.
 pub trait FrontEnd: Sync {
     fn editor(&self) -> Option<&'static Editor>;
+
+    fn report(&self, db: &dyn Db, file: SourceFile) -> Report;
 
     /// Runs the queries up to `phase`, and keeps their tables. Says whether the file parses.
     fn run_until(&self, db: &dyn Db, file: SourceFile, phase: Phase) -> bool;
 
     /// `None` if the file does not parse.
     fn stage_map(&self, db: &dyn Db, file: SourceFile) -> Option<StageMap>;
-
-    #[doc(hidden)]
-    fn parse_step(&self, db: &dyn Db, file: SourceFile) -> Result<Erased, Refusal>;
-    #[doc(hidden)]
-    fn resolve_step(&self, db: &dyn Db, file: SourceFile) -> Erased;
-    #[doc(hidden)]
-    fn report_step(&self, db: &dyn Db, file: SourceFile) -> Report;
 }
 
-// The language of the file that is asked about. salsa may run any of the file's queries while it checks
-// whether a report still holds, so this is set around every question.
-scoped_thread_local!(static ASKED: for<'a> &'a (dyn FrontEnd + 'a));
-
-#[salsa::tracked(no_eq)]
-fn parse(db: &dyn Db, file: SourceFile) -> Transient<Result<Erased, Refusal>> {
-    Transient::new(ASKED.with(|language| language.parse_step(db, file)))
-}
-
-/// Asked only of a file that parses.
-#[salsa::tracked(no_eq)]
-fn resolve(db: &dyn Db, file: SourceFile) -> Transient<Erased> {
-    Transient::new(ASKED.with(|language| language.resolve_step(db, file)))
-}
-
-#[salsa::tracked]
-fn report(db: &dyn Db, file: SourceFile) -> Report {
-    ASKED.with(|language| language.report_step(db, file))
-}
-
-/// `language` must be that of the file's format and options.
-pub(crate) fn report_in<'db>(language: &dyn FrontEnd, db: &'db dyn Db, file: SourceFile) -> &'db Report {
-    ASKED.set(language, || report(db, file))
-}
-
-fn parsed<L: Language>(language: &L, db: &dyn Db, file: SourceFile) -> Result<Arc<L::Parsed>, Refusal> {
-    let result = parse(db, file).get_or_refill(|| language.parse_step(db, file));
-    Result::clone(&result).map(typed)
-}
-
-fn resolved<L: Language>(language: &L, db: &dyn Db, file: SourceFile) -> Arc<L::Resolved> {
-    typed(Erased::clone(&resolve(db, file).get_or_refill(|| language.resolve_step(db, file))))
-}
-
-/// Runs `finish` on a file's tables, which are freed with its result.
-fn with_tables<L: Language, R>(
-    language: &L,
-    db: &dyn Db,
-    file: SourceFile,
-    finish: impl FnOnce(&L::Parsed, &Arc<L::Resolved>) -> R,
-) -> Result<R, Refusal> {
-    L::with_stack(|| {
-        let tables = parsed(language, db, file).map(|parsed| (parsed, resolved(language, db, file)));
-        parse(db, file).clear();
-        let (parsed, resolved) = tables?;
-        resolve(db, file).clear();
-        Ok(finish(&parsed, &resolved))
-    })
-}
-
-impl<L: Language> FrontEnd for L {
+impl<L: Queries> FrontEnd for L {
     fn editor(&self) -> Option<&'static Editor> {
         L::EDITOR
     }
 
+    fn report(&self, db: &dyn Db, file: SourceFile) -> Report {
+        L::with_stack(db, || {
+            let kept = L::reported(db, file);
+            let report = kept.get_or_refill(|| report::<L>(db, file));
+            if !db.work().is_long_lived {
+                kept.clear();
+            }
+            Arc::unwrap_or_clone(report)
+        })
+    }
+
     fn run_until(&self, db: &dyn Db, file: SourceFile, phase: Phase) -> bool {
-        let steps = || {
-            let parses = parsed(self, db, file).is_ok();
+        L::with_stack(db, || {
+            let parses = parsed::<L>(db, file).is_ok();
             if parses && phase >= Phase::Resolve {
-                let resolved = resolved(self, db, file);
+                let resolved = resolved::<L>(db, file);
                 if phase >= Phase::Functions {
                     L::analyse(db, &resolved);
                 }
             }
             parses
-        };
-        ASKED.set(self, || L::with_stack(steps))
+        })
     }
 
     fn stage_map(&self, db: &dyn Db, file: SourceFile) -> Option<StageMap> {
-        let map = || with_tables(self, db, file, |parsed, resolved| L::stage_map(db, file, parsed, resolved));
-        ASKED.set(self, map).ok().flatten()
-    }
-
-    fn parse_step(&self, db: &dyn Db, file: SourceFile) -> Result<Erased, Refusal> {
-        // An input may be given to another file, and its format and options decide the language.
-        let _language_depends_on = (file.format(db), file.options(db));
-        Ok(Arc::new(L::with_stack(|| L::parse(db, file))?))
-    }
-
-    fn resolve_step(&self, db: &dyn Db, file: SourceFile) -> Erased {
-        let parsed = parsed(self, db, file).expect("the file parses");
-        Arc::new(L::with_stack(|| L::resolve(db, file, &parsed)))
-    }
-
-    fn report_step(&self, db: &dyn Db, file: SourceFile) -> Report {
-        let report = with_tables(self, db, file, |parsed, resolved| L::report(db, file, parsed, resolved));
-        report.unwrap_or_else(Report::from)
+        let map = |parsed: &_, resolved: &_| L::stage_map(db, file, parsed, resolved);
+        L::with_stack(db, || with_tables::<L, _>(db, file, map)).ok().flatten()
     }
 }

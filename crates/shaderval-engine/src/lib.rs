@@ -9,12 +9,11 @@
 //! | `check_function` | the hash of the function's [`View`] | [`function`] |
 //! | `propagate` | the hash of the call graph | [`analysis`] |
 //! | `check_entry_point` | a stage, its modes, and the limitations that it reaches | [`analysis`] |
-//! | `parse_import`, `outline_import`, `outline_root`, `link` | a file | [`imports`] |
-//! | `apply_conditions`, `check_declaration`, `find_conditions` | the hash of all that they read | [`imports`] |
 //! | `load_import_list`, `store_import_list` | the hash of a list of imports | [`imports`] |
 //! | `link_stages` | the hash of a pipeline's interfaces | [`pipeline`] |
 
 pub mod analysis;
+mod budget;
 mod database;
 pub mod editor;
 mod files;
@@ -30,10 +29,11 @@ mod report;
 mod shared;
 mod spare;
 mod store;
-mod threads;
+mod symbols;
 mod transient;
 
 pub use analysis::{Analysis, Entry, Shader};
+pub use budget::Reservation;
 pub use database::{Database, EventHandler, Languages, cause_of};
 pub use files::{Contents, Files, LARGEST_FILE};
 pub use function::View;
@@ -45,5 +45,4 @@ pub use renewed::Renewed;
 pub use report::{Import, Report, Settable, SharedImports};
 pub use shared::{KEY_LIFETIME, SharedKey};
 pub use store::Store;
-pub use threads::{STACK_BYTES, in_shares};
 pub use transient::Transient;

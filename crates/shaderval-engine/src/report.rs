@@ -16,8 +16,6 @@ pub struct Report {
     /// The [`SharedKey`](crate::SharedKey)s of the results that it used. A long-lived database must renew them.
     #[serde(skip)]
     pub keys: Arc<[Key]>,
-    /// A Shader module was checked with no target environment chosen, so without Vulkan's rules.
-    pub lacks_target_env: bool,
     /// The names and ids that flags can set in this file.
     pub settable: Vec<(Settable, String)>,
     /// With `shared_imports`, all that its imports looked for. A path may come twice.
@@ -44,13 +42,13 @@ pub struct SharedImports {
     /// Stands for `files`.
     pub key: Key,
     #[serde(skip)]
-    pub files: Arc<[Arc<Import>]>,
+    pub files: Arc<[Import]>,
 }
 
 impl Report {
     pub fn all_imports(&self) -> impl Iterator<Item = &Import> {
         let shared = self.shared_imports.iter().flat_map(|shared| &*shared.files);
-        self.imports.iter().chain(shared.map(|import| &**import))
+        self.imports.iter().chain(shared)
     }
 
     /// Ask before severities are applied, as they may silence the diagnostic that tells.

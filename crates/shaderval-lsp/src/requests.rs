@@ -53,7 +53,7 @@ pub fn answer(workspace: &mut Workspace, method: &str, parameters: Value) -> Ans
                 $($request::METHOD => on::<$request>(parameters, |$asked| $answer),)+
                 "shaderval/stats" => Ok(json!({
                     "functions_checked": workspace.files.stats().functions_checked,
-                    "roots_linked": workspace.files.roots_linked(),
+                    "files_linked": workspace.files.files_linked(),
                     "files_known": workspace.files.database().work().imported_paths().len(),
                     "files_due": workspace.open.values().filter(|open| open.is_due).count(),
                 })),

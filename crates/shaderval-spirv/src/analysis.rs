@@ -34,7 +34,7 @@ pub fn resolve(db: &dyn Db, binary: Arc<Binary>, options: &SpirvOptions) -> Reso
             digests = Digests::new(&module, &is_broken);
         }
     }
-    let views = Views::new(db, &module, &is_broken, digests);
+    let views = Views::new(&module, &is_broken, digests);
     Resolved { module, findings, is_sound, is_broken, views }
 }
 

@@ -22,6 +22,8 @@ use crate::wording::Wording;
 /// SPIR-V, as a binary or as assembly.
 pub struct Spirv;
 
+shaderval_engine::queries!(Spirv);
+
 impl Language for Spirv {
     type Parsed = Parsed;
     type Resolved = Resolved;
@@ -41,7 +43,7 @@ impl Language for Spirv {
     }
 
     fn report(db: &dyn Db, file: SourceFile, parsed: &Parsed, resolved: &Arc<Resolved>) -> Report {
-        let analysis = Analysis::of_independent(db, &**resolved);
+        let analysis = Analysis::new(db, &**resolved);
         let wording = Wording::new(&resolved.module, parsed.text.as_ref());
         let program = analysis.program(&wording);
         let mut report = Report {

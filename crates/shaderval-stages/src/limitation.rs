@@ -111,6 +111,11 @@ impl LimitSet {
         Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
     }
 
+    /// Whether the two have a limitation in common.
+    pub fn meets(self, other: Self) -> bool {
+        self.0.iter().zip(other.0).any(|(own, other)| own & other != 0)
+    }
+
     pub fn iter(self) -> impl Iterator<Item = LimitId> {
         (0..4).zip(self.0).flat_map(|(word, bits)| {
             let rests = std::iter::successors(Some(bits), |&rest| Some(rest & rest.wrapping_sub(1)));

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use shaderval_engine::editor::{Class, Kind};
+use shaderval_wgsl::link::navigator::Named;
 use shaderval_wgsl::predeclared::Predeclared;
-use shaderval_wgsl::wesl::names::{Binding, Target};
 
 use crate::file::File;
 use crate::spelling::kind_of;
@@ -22,7 +22,7 @@ pub fn kind_of_predeclared(predeclared: &Predeclared) -> Kind {
 impl File<'_> {
     pub fn classes(&mut self) -> Vec<Class> {
         let mut classes = Vec::new();
-        for (token, word) in (0..).zip(self.words.clone()).filter(|&(_, word)| word != Word::Other) {
+        for (token, word) in (0..).zip(self.words.to_vec()).filter(|&(_, word)| word != Word::Other) {
             for span in self.module.segments(token) {
                 classes.extend(self.class(token, word, span));
             }
@@ -43,16 +43,16 @@ impl File<'_> {
             Word::Feature => Kind::Feature,
             Word::Argument => Kind::Enumerant,
             Word::Free | Word::Import => match self.bind(token, &span) {
-                Binding::Predeclared(predeclared) => {
+                Named::Predeclared(predeclared) => {
                     is_built_in = true;
                     kind_of_predeclared(predeclared)
                 }
-                Binding::Declared { target: Ok(Target::Item { file, position, .. }), .. } => {
-                    let module = &self.files()[file].source.module;
+                Named::Item { file, position } => {
+                    let module = self.navigator.module_of(file);
                     kind_of(module, module.items[position as usize].name?)
                 }
-                Binding::Declared { target: Ok(Target::Constant(_)), .. } => Kind::Constant,
-                Binding::Declared { target: Ok(_), .. } => Kind::Module,
+                Named::Constant(_) => Kind::Constant,
+                Named::Module(_) | Named::Constants => Kind::Module,
                 _ => return None,
             },
         };

@@ -7,11 +7,10 @@ use shaderval_engine::editor::{Completion, Completions, Document, Kind};
 use shaderval_options::Dialect;
 use shaderval_wgsl::check::{attribute_names, words_of};
 use shaderval_wgsl::finding::Wanted;
+use shaderval_wgsl::link::CONSTANTS;
+use shaderval_wgsl::link::navigator::Named;
 use shaderval_wgsl::predeclared::{Generator, Predeclared};
 use shaderval_wgsl::types::{SWIZZLE_LETTERS, Type};
-use shaderval_wgsl::wesl::files::FileId;
-use shaderval_wgsl::wesl::names::{Binding, Target};
-use shaderval_wgsl::wesl::source::CONSTANTS;
 use shaderval_wgsl_syntax::{Item, Module, NodeKind, TokenKind, Visibility};
 
 use crate::classes::kind_of_predeclared;
@@ -211,15 +210,15 @@ impl File<'_> {
 
     /// The names that come next in naga_oil's import paths.
     fn after_import_path(&self, prefix: &str) -> Vec<Completion> {
-        let rests = self.files().import_paths().filter_map(|(path, _)| path.strip_prefix(prefix));
+        let rests = self.navigator.import_paths().filter_map(|(path, _)| path.strip_prefix(prefix));
         all(rests.filter_map(|rest| rest.split("::").next()).collect::<BTreeSet<_>>(), Kind::Module)
     }
 
     fn packages(&self) -> Vec<Completion> {
-        if self.files().is_naga_oil() {
+        if self.navigator.is_naga_oil() {
             return self.after_import_path("");
         }
-        let named = self.files().packages_of(FileId::ROOT).map(|(name, _)| name.as_str());
+        let named = self.navigator.packages().into_keys().map(String::as_str);
         all(named.chain(["package", "super", CONSTANTS]), Kind::Module)
     }
 
@@ -231,26 +230,23 @@ impl File<'_> {
         start: usize,
         is_wanted: impl Fn(&Item) -> bool,
     ) -> Option<Completions> {
-        let Binding::Declared { target: Ok(target), .. } = self.follow(token, path, false) else {
-            return None;
-        };
-        match target {
-            Target::Module(module) => {
-                let file = self.module_file(&target);
+        match self.follow(token, path, false) {
+            Named::Module(module) => {
+                let file = self.navigator.file_of(&module);
                 let is_offered = |item: &Item| item.visibility != Visibility::Private && is_wanted(item);
                 let mut items = Vec::new();
-                if let Some(offering) = file.map(|file| &self.files()[file].source.module) {
+                if let Some(offering) = file.map(|file| self.navigator.module_of(file)) {
                     let passed_on = offering.imports.iter().filter(|import| import.is_public);
                     items.extend(declarations(offering, is_offered));
                     items.extend(all(passed_on.map(|import| offering.imported_name(import)), Kind::Variable));
                 }
-                if self.files().is_naga_oil() {
-                    items.extend(self.after_import_path(&(self.files().import_path(module) + "::")));
+                if self.navigator.is_naga_oil() {
+                    items.extend(self.after_import_path(&(module.import_path() + "::")));
                     return Some(Completions { start, items, folder: None });
                 }
-                Some(Completions { start, items, folder: Some(self.files().folder_of(module).to_owned()) })
+                Some(Completions { start, items, folder: Some(module.path.clone()) })
             }
-            Target::Constants => {
+            Named::Constants => {
                 let names = self.document.options.wesl.constants.keys().map(String::as_str);
                 Some(Completions { start, items: all(names, Kind::Constant), folder: None })
             }
@@ -266,9 +262,9 @@ impl File<'_> {
         items.extend(declarations(&self.module, takes_item));
         if place.takes(Wanted::takes_imports) {
             items.extend(self.imported(takes_item));
-            for file in self.open_files() {
+            for file in self.navigator.open_files() {
                 let is_offered = |item: &Item| item.visibility != Visibility::Private && takes_item(item);
-                items.extend(declarations(&self.files()[file].source.module, is_offered));
+                items.extend(declarations(self.navigator.module_of(file), is_offered));
             }
         }
         let dialect = self.document.options.wgsl.dialect;
@@ -314,12 +310,12 @@ impl File<'_> {
         let module = self.module.clone();
         let completion = |import| {
             let name = module.imported_name(import);
-            let Binding::Declared { target: Ok(Target::Item { file, position, .. }), .. } =
+            let Named::Item { file, position } =
                 self.follow(import.token(), &module.import_segments(import), true)
             else {
                 return Some(Completion::new(name, Kind::Module));
             };
-            let declaring = &self.files()[file].source.module;
+            let declaring = self.navigator.module_of(file);
             let item = Some(&declaring.items[position as usize]).filter(|item| is_wanted(item))?;
             Some(
                 Completion::new(name, kind_of(declaring, item.name?)).with_detail(head(declaring, item.span)),

@@ -1,24 +1,22 @@
 //! One file, with all its branches and what it imports.
 
 use std::ops::Range;
-use std::path::PathBuf;
 use std::sync::Arc;
 
+use rowan::GreenNode;
 use rustc_hash::FxHashMap;
 use shaderval_engine::editor::Document;
-use shaderval_engine::imports;
+use shaderval_engine::{Db, ImportedFile};
 use shaderval_options::Options;
-use shaderval_wgsl::Wesl;
 use shaderval_wgsl::check::{Known, Probe};
-use shaderval_wgsl::preprocessed::Editing;
+use shaderval_wgsl::link::navigator::{Named, Navigator};
+use shaderval_wgsl::link::{self, input_with, parse_import};
+use shaderval_wgsl::permutations::chosen::Chosen;
+use shaderval_wgsl::preprocessed::{all_branches, flavour_of};
 use shaderval_wgsl::resolve::Resolved;
 use shaderval_wgsl::shader::ItemId;
 use shaderval_wgsl::unit::Unit;
-use shaderval_wgsl::wesl::chosen::Chosen;
-use shaderval_wgsl::wesl::files::{FileId, Files};
-use shaderval_wgsl::wesl::link::{Choice, Linker};
-use shaderval_wgsl::wesl::names::{Binding, Names, Target};
-use shaderval_wgsl::wesl::source::Source;
+use shaderval_wgsl_syntax::preprocessor::Flavour;
 use shaderval_wgsl_syntax::{Module, Segments, Span, Syntax, TokenKind};
 
 use crate::tree::{self, Node};
@@ -33,23 +31,42 @@ pub fn syntax_of(options: &Options) -> Syntax {
     }
 }
 
-/// Without a tree. It is the parse that the checks have, if they have this text.
-pub fn source(document: Document<'_>) -> Arc<Source> {
-    if let Some(editing) = Editing::new(document.text, document.options) {
-        return Source::of(shaderval_wgsl_syntax::parse(editing.text(), editing.flavour.syntax())).into();
-    }
-    let shared = Wesl::source(document.db, document.path, document.text.as_bytes()).ok();
-    shared
-        .filter(|source| *source.module.text == document.text)
-        .unwrap_or_else(|| Arc::new(Source::new(document.text.to_owned())))
+/// The input that has the document's text. If the checks have this text, it is theirs.
+pub fn input_of(document: Document<'_>) -> ImportedFile {
+    const BYTE_ORDER_MARK: &str = "\u{FEFF}";
+    // Decoding removes one mark, and a document's offsets count its own.
+    let spare_mark = if document.text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
+    input_with(document.db, document.path, [spare_mark, document.text].concat().as_bytes())
 }
 
-/// The tree of all its branches. Each byte is where it is in the document.
-pub fn tree_of(document: Document<'_>) -> (Module, Node) {
-    match Editing::new(document.text, document.options) {
-        Some(editing) => tree::parse(editing.text(), editing.flavour.syntax()),
-        None => tree::parse(document.text.to_owned(), Syntax::Wesl),
+fn parsed(db: &dyn Db, input: ImportedFile, flavour: Option<Flavour>) -> &Arc<Module> {
+    match flavour {
+        Some(flavour) => all_branches(db, input, flavour),
+        None => parse_import(db, input),
     }
+}
+
+/// The document with all its branches. Each byte is where it is in the document.
+pub fn module_of(document: Document<'_>) -> &Arc<Module> {
+    parsed(document.db, input_of(document), flavour_of(&document.options.wesl.preprocessing))
+}
+
+/// The lossless tree, and what each token is in it. Only open files have one, so few are kept.
+#[salsa::tracked(no_eq, lru = 16)]
+fn parse_tree(db: &dyn Db, input: ImportedFile, flavour: Option<Flavour>) -> Arc<Parsed> {
+    let text = String::clone(&parsed(db, input, flavour).text);
+    let (module, root) = tree::parse(text, flavour.map_or(Syntax::Wesl, Flavour::syntax));
+    Arc::new(Parsed { words: words(&module, &root).into(), green: root.green().into_owned() })
+}
+
+struct Parsed {
+    green: GreenNode,
+    words: Arc<[Word]>,
+}
+
+pub fn tree_of(document: Document<'_>) -> Node {
+    let flavour = flavour_of(&document.options.wesl.preprocessing);
+    Node::new_root(parse_tree(document.db, input_of(document), flavour).green.clone())
 }
 
 pub struct File<'a> {
@@ -57,8 +74,8 @@ pub struct File<'a> {
     pub module: Arc<Module>,
     pub root: Node,
     /// By token.
-    pub words: Vec<Word>,
-    linker: Linker<'a>,
+    pub words: Arc<[Word]>,
+    pub navigator: Navigator<'a>,
     /// The first permutation.
     pub chosen: Chosen,
 }
@@ -72,30 +89,17 @@ pub struct View {
 
 impl<'a> File<'a> {
     pub fn new(document: Document<'a>) -> Self {
-        let (module, root) = tree_of(document);
-        let source = Arc::new(Source::of(module));
-        let module = Arc::clone(&source.module);
-        let Document { db, options, path, .. } = document;
-        let mut names = match Editing::new(document.text, options) {
-            Some(editing) => editing.names(db, options, path, source),
-            None => {
-                let load = Box::new(move |input| imports::parsed::<Wesl>(db, input));
-                Names::new(Files::new(db, load, &options.wesl, path, source), options.wgsl.dialect)
-            }
-        };
-        names.is_lenient = true;
+        let (Document { db, options, path, .. }, input) = (document, input_of(document));
+        let flavour = flavour_of(&options.wesl.preprocessing);
+        let tree = parse_tree(db, input, flavour);
         Self {
             document,
-            words: words(&module, &root),
-            module,
-            root,
-            linker: Linker::new(names, true, true),
+            module: Arc::clone(parsed(db, input, flavour)),
+            root: Node::new_root(tree.green.clone()),
+            words: Arc::clone(&tree.words),
+            navigator: Navigator::new(db, options, path, input),
             chosen: Chosen::new(&options.wesl),
         }
-    }
-
-    pub fn files(&self) -> &Files<'a> {
-        &self.linker.names.files
     }
 
     pub fn is_wesl(&self) -> bool {
@@ -122,9 +126,9 @@ impl<'a> File<'a> {
     }
 
     /// Also gives the id of `item`, which need not be used.
-    pub fn view(&mut self, mut chosen: Chosen, item: Option<(FileId, u32)>) -> (View, Option<ItemId>) {
-        let (shader, added) = self.linker.link_with(item, &mut chosen);
-        let resolved = Arc::new(Resolved::new(shader, &self.document.options.wgsl, None));
+    pub fn view(&self, chosen: Chosen, item: Option<(link::File<'a>, u32)>) -> (View, Option<ItemId>) {
+        let (shader, added) = self.navigator.shader(&chosen, item);
+        let resolved = Arc::new(Resolved::new(shader, &self.document.options.wgsl));
         let start = |id| (resolved.part(id).module.bytes_of(resolved.item(id).span).start, id);
         let mut by_start: Vec<_> =
             resolved.ids().filter(|&id| resolved.part(id).path.is_none()).map(start).collect();
@@ -186,12 +190,10 @@ impl<'a> File<'a> {
     }
 
     /// An item of some file, under the features that switch a token on.
-    pub fn unit(&mut self, file: FileId, position: u32, token: u32) -> Arc<Unit> {
-        let mut chosen = self.chosen_at(token);
-        let source = &self.linker.names.files[file].source;
-        let regions = source.module.items[position as usize].inner_regions.clone();
-        let switches = source.module.switches(regions, &mut |name| chosen.feature(name));
-        self.linker.units.get(file.0 as u32, source, position, switches)
+    pub fn unit(&self, file: link::File<'a>, position: u32, token: u32) -> Unit {
+        let (chosen, module) = (self.chosen_at(token), self.navigator.module_of(file));
+        let regions = module.items[position as usize].inner_regions.clone();
+        Unit::new(module, position, &module.switches(regions, &mut |name| chosen.feature(name)))
     }
 
     /// The names of the path that a token is part of. In an import, those before its braces count too.
@@ -211,46 +213,22 @@ impl<'a> File<'a> {
     }
 
     /// What the first names of the path at a token lead to. `is_whole` says that no name follows them.
-    pub fn follow(&mut self, token: u32, path: &[Range<usize>], is_whole: bool) -> Binding {
-        let mut chosen = self.chosen_at(token);
-        let features = &mut |name: &str| chosen.feature(name);
-        let names = &mut self.linker.names;
-        if self.words[token as usize] != Word::Import {
-            return names.bind(FileId::ROOT, path, is_whole, features);
+    pub fn follow(&mut self, token: u32, path: &[Range<usize>], is_whole: bool) -> Named<'a> {
+        let chosen = self.chosen_at(token);
+        let names: Vec<_> = path.iter().map(|name| &self.module.text[name.clone()]).collect();
+        match self.words[token as usize] {
+            _ if names.is_empty() => Named::Unknown,
+            Word::Import => self.navigator.follow_import(&names, is_whole, &chosen),
+            _ => self.navigator.bind(&names, is_whole, &chosen),
         }
-        let item =
-            is_whole.then(|| names.follow(FileId::ROOT, None, path, true, features)).filter(Result::is_ok);
-        let target = item.unwrap_or_else(|| names.follow(FileId::ROOT, None, path, false, features));
-        Binding::Declared { target, import: None, rival: None }
     }
 
     /// What a name within a token means, where no local hides it.
-    pub fn bind(&mut self, token: u32, name: &Range<usize>) -> Binding {
+    pub fn bind(&mut self, token: u32, name: &Range<usize>) -> Named<'a> {
         let path = self.path_of(token);
         let count =
             path.iter().position(|segment| segment == name).map_or(path.len(), |position| position + 1);
-        if count == 0 { Binding::Unknown } else { self.follow(token, &path[..count], count == path.len()) }
-    }
-
-    /// The files whose declarations are in scope without being named: through wildcards, or as they are included.
-    pub fn open_files(&mut self) -> Vec<FileId> {
-        let names = &mut self.linker.names;
-        let mut files: Vec<_> =
-            names.one_scope.iter().copied().filter(|&file| file != FileId::ROOT).collect();
-        let wildcards = self.module.wildcards.iter();
-        files.extend(
-            wildcards.filter_map(|wildcard| names.wildcard_file(FileId::ROOT, wildcard, &mut |_| true).ok()),
-        );
-        files
-    }
-
-    pub fn module_file(&mut self, target: &Target) -> Option<FileId> {
-        let &Target::Module(module) = target else { return None };
-        self.linker.names.files.file_of(module, true).ok()?
-    }
-
-    pub fn path_of_file(&self, file: FileId) -> PathBuf {
-        self.files()[file].path.clone()
+        self.follow(token, &path[..count], count == path.len())
     }
 }
 

@@ -9,13 +9,11 @@ use shaderval_wgsl::analysis::Analysis;
 use shaderval_wgsl::check::Known;
 use shaderval_wgsl::global::Global;
 use shaderval_wgsl::limitations::{TABLE, stages_of};
+use shaderval_wgsl::link::navigator::Named;
 use shaderval_wgsl::predeclared::Predeclared;
 use shaderval_wgsl::shader::ItemId;
 use shaderval_wgsl::types::{Member, Scalar, Struct, Type};
 use shaderval_wgsl::value::Value;
-use shaderval_wgsl::wesl::files::FileId;
-use shaderval_wgsl::wesl::link::Choice;
-use shaderval_wgsl::wesl::names::{Binding, Target};
 use shaderval_wgsl_syntax::{Item, ItemKind, Module, Span, TokenKind};
 
 use crate::file::{File, View};
@@ -113,7 +111,8 @@ impl File<'_> {
             word @ (Word::Member | Word::Field(_)) => self.member(token, word)?,
             Word::Global => {
                 let position = module.items.iter().position(|item| item.name == Some(token))?;
-                let (view, id) = self.view(self.chosen_at(token), Some((FileId::ROOT, position as u32)));
+                let (view, id) =
+                    self.view(self.chosen_at(token), Some((self.navigator.root(), position as u32)));
                 self.item(&view, id?)
             }
             Word::Free | Word::Import => self.named_thing(token, &span)?,
@@ -156,18 +155,18 @@ impl File<'_> {
     fn named_thing(&mut self, token: u32, span: &Range<usize>) -> Option<Text> {
         let name = &self.document.text[span.clone()];
         Some(match self.bind(token, span) {
-            Binding::Declared { target: Ok(Target::Item { file, position, .. }), .. } => {
+            Named::Item { file, position } => {
                 let (view, id) = self.view(self.chosen_at(token), Some((file, position)));
                 self.item(&view, id?)
             }
-            Binding::Declared { target: Ok(Target::Constant(name)), .. } => {
-                (format!("const {name} = {}", self.chosen.constant(&name)?), Vec::new())
+            Named::Constant(name) => {
+                (format!("const {name} = {}", self.chosen.constants().get(&*name)?), Vec::new())
             }
-            Binding::Declared { target: Ok(module), .. } => {
-                let file = self.module_file(&module)?;
-                (name.to_owned(), vec![format!("The module in {}.", self.path_of_file(file).display())])
+            Named::Module(module) => {
+                let file = self.navigator.file_of(&module)?;
+                (name.to_owned(), vec![format!("The module in {}.", file.path(self.document.db).display())])
             }
-            Binding::Predeclared(Predeclared::Function(builtin)) => {
+            Named::Predeclared(Predeclared::Function(builtin)) => {
                 let overloads = signature::of_builtin(builtin, None).into_iter().take(MOST_OVERLOADS);
                 let lines: Vec<_> = overloads
                     .map(|overload| {
@@ -182,10 +181,10 @@ impl File<'_> {
                 });
                 (lines.join("\n"), vec![format!("May run in: {stages}.")])
             }
-            Binding::Predeclared(Predeclared::Type(ty)) => {
+            Named::Predeclared(Predeclared::Type(ty)) => {
                 (ty.to_string(), size_note(ty).into_iter().collect())
             }
-            Binding::Predeclared(_) => (name.to_owned(), vec!["Built in.".into()]),
+            Named::Predeclared(_) => (name.to_owned(), vec!["Built in.".into()]),
             _ => return None,
         })
     }

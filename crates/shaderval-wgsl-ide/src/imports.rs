@@ -4,8 +4,8 @@ use std::path::Path;
 
 use shaderval_engine::editor::{NewImport, Replacement};
 use shaderval_options::check_name;
+use shaderval_wgsl::link::TOP_MODULES;
 use shaderval_wgsl::report::new_import;
-use shaderval_wgsl::wesl::files::{FileId, TOP_MODULES};
 
 use crate::file::File;
 
@@ -22,7 +22,7 @@ fn modules_to(file: &Path, folder: &Path) -> Option<Vec<String>> {
 impl File<'_> {
     /// `None` unless a path from this file leads to `declaring`.
     pub fn import(&self, declaring: &Path, name: &str) -> Option<NewImport> {
-        let files = self.files();
+        let files = &self.navigator;
         if files.is_naga_oil() {
             let (module, _) =
                 files.import_paths().find(|(_, files)| files.iter().any(|file| file == declaring))?;
@@ -32,9 +32,9 @@ impl File<'_> {
             let replacement = Replacement { span: 0..0, text: format!("#import {path}{line_break}") };
             return Some(NewImport { path, replacement });
         }
-        let home = ("package", files.folder_of(files.top_of(files[FileId::ROOT].module)));
+        let home = ("package", files.root().package(self.document.db).as_path());
         let named =
-            files.packages_of(FileId::ROOT).map(|(package, folder)| (package.as_str(), folder.as_path()));
+            files.packages().into_iter().map(|(package, folder)| (package.as_str(), folder.as_path()));
         let ways = [home]
             .into_iter()
             .chain(named)

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use shaderval_engine::editor::{Inlay, InlayKind};
 use shaderval_wgsl::check::Probe;
+use shaderval_wgsl::link::navigator::Named;
 use shaderval_wgsl::types::Type;
-use shaderval_wgsl::wesl::names::{Binding, Target};
 use shaderval_wgsl_syntax::{ItemKind, NodeKind, Span, TokenKind};
 
 use crate::file::{File, View};
@@ -92,9 +92,7 @@ impl File<'_> {
         let callee = self.module.token_after(bytes(call.text_range()).start);
         let name =
             self.module.segments(callee).pop().filter(|_| self.words[callee as usize] == Word::Free)?;
-        let Binding::Declared { target: Ok(Target::Item { file, position, .. }), .. } =
-            self.bind(callee, &name)
-        else {
+        let Named::Item { file, position } = self.bind(callee, &name) else {
             return None;
         };
         let unit = self.unit(file, position, callee);

@@ -18,42 +18,46 @@ pub mod tree;
 mod words;
 
 pub use file::syntax_of;
-use file::{File, source, tree_of};
+use file::{File, input_of, module_of, tree_of};
 use shaderval_engine::editor::{Document, Editor, Hint, TreeEditor};
-use shaderval_wgsl::preprocessed::{Editing, off_in_all};
-use shaderval_wgsl::wesl::chosen;
-use shaderval_wgsl::{lints, with_stack};
+use shaderval_wgsl::permutations::chosen;
+use shaderval_wgsl::preprocessed::{flavour_of, off_in_all, scan};
+use shaderval_wgsl::{lints, with_stack_for};
 pub use shaderval_wgsl_syntax::Syntax;
 use shaderval_wgsl_syntax::{TokenKind, is_line_break};
 
 pub const EDITOR: Editor = Editor {
-    symbols: |document| with_stack(|| structure::symbols(&source(document).module)),
-    mentions: |document, filter| with_stack(|| File::new(document).mentions(filter)),
-    hover: |document, offset| with_stack(|| File::new(document).hover(offset)),
-    completions: |document, offset| with_stack(|| completion::at(document, offset)),
-    signatures: |document, offset| with_stack(|| File::new(document).signatures(offset)),
+    symbols: |document| with_stack_for(document.db, || structure::symbols(module_of(document))),
+    mentions: |document, filter| with_stack_for(document.db, || File::new(document).mentions(filter)),
+    hover: |document, offset| with_stack_for(document.db, || File::new(document).hover(offset)),
+    completions: |document, offset| with_stack_for(document.db, || completion::at(document, offset)),
+    signatures: |document, offset| with_stack_for(document.db, || File::new(document).signatures(offset)),
     spell_name,
     is_line_break,
     tree: Some(TreeEditor {
-        hints: |document| with_stack(|| hints(document)),
+        hints: |document| with_stack_for(document.db, || hints(document)),
         format: |document, style| {
             format::replacements(document.text, syntax_of(document.options), style).ok()
         },
-        inlays: |document, range| with_stack(|| File::new(document).inlays(range)),
-        classes: |document| with_stack(|| File::new(document).classes()),
-        folds: |document| with_stack(|| structure::folds(&tree_of(document).1, document.text)),
-        selections: |document, offsets| with_stack(|| structure::selections(&tree_of(document).1, offsets)),
-        import: |document, file, name| with_stack(|| File::new(document).import(file, name)),
+        inlays: |document, range| with_stack_for(document.db, || File::new(document).inlays(range)),
+        classes: |document| with_stack_for(document.db, || File::new(document).classes()),
+        folds: |document| with_stack_for(document.db, || structure::folds(&tree_of(document), document.text)),
+        selections: |document, offsets| {
+            with_stack_for(document.db, || structure::selections(&tree_of(document), offsets))
+        },
+        import: |document, file, name| with_stack_for(document.db, || File::new(document).import(file, name)),
     }),
 };
 
 fn hints(document: Document<'_>) -> Vec<Hint> {
-    let module = &source(document).module;
+    let module = module_of(document);
     let has_conditions = document.options.wesl.root.is_some() && !module.regions.is_empty();
-    let editing = Editing::new(document.text, document.options);
-    let off = match &editing {
-        Some(editing) => off_in_all(document.db, editing, document.options, document.path),
-        None if has_conditions => chosen::switched_off(module, &document.options.wesl),
+    let Document { db, options, path, .. } = document;
+    let template =
+        flavour_of(&options.wesl.preprocessing).map(|flavour| (scan(db, input_of(document)), flavour));
+    let off = match template {
+        Some((template, flavour)) => off_in_all(db, template, flavour, options, path),
+        None if has_conditions => chosen::switched_off(db, module, &options.wesl),
         None => Vec::new(),
     };
     let off = off.into_iter().map(|span| Hint {
@@ -61,7 +65,7 @@ fn hints(document: Document<'_>) -> Vec<Hint> {
         code: None,
         message: "the chosen features switch this off".into(),
     });
-    let lints = lints::find(module, editing.is_none_or(|editing| editing.is_closed()))
+    let lints = lints::find(module, template.is_none_or(|(template, flavour)| template.is_closed(flavour)))
         .into_iter()
         .map(|lint| Hint { span: lint.bytes, code: Some(lint.code), message: lint.message });
     off.chain(lints).collect()

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::path::Path;
 
 use shaderval_engine::editor::{Filter, Mention, Role, Subject};
+use shaderval_wgsl::link::navigator::Named;
 use shaderval_wgsl::types::Type;
-use shaderval_wgsl::wesl::names::{Binding, Target};
 use shaderval_wgsl_syntax::{ExpressionId, ExpressionKind, Module, StatementKind, TokenKind};
 
 use crate::file::{File, View};
@@ -46,7 +46,7 @@ impl File<'_> {
         let assigned = assigned(&module);
         let mut mentions = Vec::new();
         let mut members = Vec::new();
-        for (token, word) in (0..).zip(self.words.clone()) {
+        for (token, word) in (0..).zip(self.words.to_vec()) {
             if matches!(word, Word::Other | Word::Attribute | Word::Argument | Word::Feature) {
                 continue;
             }
@@ -92,20 +92,23 @@ impl File<'_> {
 
     fn named(&mut self, token: u32, name: &Range<usize>) -> (Subject, Role) {
         match self.bind(token, name) {
-            Binding::Declared { target: Ok(Target::Item { file, position, .. }), .. } => {
-                let module = &self.files()[file].source.module;
+            Named::Item { file, position } => {
+                let module = self.navigator.module_of(file);
                 let item = &module.items[position as usize];
                 let is_call =
                     item.function().is_some() && self.module.kind_at(token + 1) == TokenKind::ParenLeft;
                 let name = module.text_of(item.name_span()).into();
                 (
-                    Subject::Global { file: self.path_of_file(file), name },
+                    Subject::Global { file: file.path(self.document.db).clone(), name },
                     if is_call { Role::Call } else { Role::Use },
                 )
             }
-            Binding::Declared { target: Ok(target), .. } => {
-                let file = self.module_file(&target);
-                (file.map_or(Subject::Other, |file| Subject::Module(self.path_of_file(file))), Role::Use)
+            Named::Module(module) => {
+                let file = self.navigator.file_of(&module);
+                (
+                    file.map_or(Subject::Other, |file| Subject::Module(file.path(self.document.db).clone())),
+                    Role::Use,
+                )
             }
             _ => (Subject::Other, Role::Use),
         }

@@ -2,10 +2,10 @@
 
 use shaderval_engine::editor::{Signature, Signatures};
 use shaderval_wgsl::builtins::{Builtin, Overload, Pattern, Typing};
+use shaderval_wgsl::link::navigator::Named;
 use shaderval_wgsl::predeclared::{Generator, Predeclared};
 use shaderval_wgsl::types::{Access, Dimension, Scalar, TexelFormat, Texture, TextureKind, Type};
 use shaderval_wgsl::unit::Unit;
-use shaderval_wgsl::wesl::names::{Binding, Target};
 use shaderval_wgsl_syntax::{Field, ItemKind, NodeKind, Span, TokenKind};
 
 use crate::file::File;
@@ -149,13 +149,13 @@ impl File<'_> {
             self.module.segments(callee).pop().filter(|_| self.words[callee as usize] == Word::Free)?;
         let name = &self.document.text[span.clone()];
         let all = match self.bind(callee, &span) {
-            Binding::Declared { target: Ok(Target::Item { file, position, .. }), .. } => {
+            Named::Item { file, position } => {
                 vec![of_declared(name, &self.unit(file, position, callee))?]
             }
-            Binding::Predeclared(Predeclared::Function(builtin)) => {
+            Named::Predeclared(Predeclared::Function(builtin)) => {
                 of_builtin(builtin, self.texture_in(&arguments, builtin))
             }
-            Binding::Predeclared(predeclared) => of_predeclared(name, predeclared)?,
+            Named::Predeclared(predeclared) => of_predeclared(name, predeclared)?,
             _ => return None,
         };
         Some(Signatures { all, separator: ", ", argument: position_in(&arguments, offset) })

@@ -179,6 +179,11 @@ impl Item {
         if let ItemKind::Function(function) = &self.kind { Some(function) } else { None }
     }
 
+    /// Whether it is a function whose body parses.
+    pub fn has_body(&self) -> bool {
+        self.function().is_some_and(|function| function.body.is_some())
+    }
+
     /// Whether it has a syntax error outside a function's body.
     pub fn is_broken(&self) -> bool {
         matches!(self.kind, ItemKind::Broken | ItemKind::Function(Function { has_signature: false, .. }))
@@ -400,6 +405,12 @@ pub struct Loop {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RegionId(pub(crate) u32);
 
+impl RegionId {
+    pub fn get(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// What an `@if`, `@elif` or `@else` stands on.
 #[derive(Debug)]
 pub struct Region {
@@ -407,7 +418,7 @@ pub struct Region {
     /// The `@if(…)` itself.
     pub attribute: Span,
     /// `None` for `@else`.
-    pub(crate) test: Option<ExpressionId>,
+    pub test: Option<ExpressionId>,
     /// The `@if` or `@elif` that this is the alternative to.
     pub previous: Option<RegionId>,
     pub parent: Option<RegionId>,

@@ -1,9 +1,8 @@
 //! Checks a resolved shader's functions, and then what depends on its call graph.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use shaderval_diagnostics::{Diagnostic, Language, Severity, UNSUPPORTED};
+use shaderval_diagnostics::{Code, Diagnostic, Language, Severity, UNSUPPORTED};
 use shaderval_engine::{Db, Entry, Key, Settable};
 use shaderval_pipeline::{Values, shown_values};
 use shaderval_stages::{Call, CallGraph, FunctionId, Limitation, Site, StageMap, StageSet, Traits};
@@ -16,7 +15,6 @@ use crate::report::Wording;
 use crate::resolve::Resolved;
 use crate::shader::ItemId;
 use crate::summary::Summary;
-use crate::view::Callees;
 use crate::{rules, virtual_functions};
 
 /// A shader's functions, callees first, since a function's view holds their interfaces.
@@ -28,7 +26,8 @@ pub struct Numbered<'a> {
 
 impl<'a> Numbered<'a> {
     pub fn new(resolved: &'a Resolved) -> Self {
-        let items: Vec<_> = resolved.order.iter().copied().filter(|&id| resolved.has_body(id)).collect();
+        let items: Vec<_> =
+            resolved.order.iter().copied().filter(|&id| resolved.item(id).has_body()).collect();
         let mut by_item = vec![None; resolved.declarations.len()];
         for (position, id) in items.iter().enumerate() {
             by_item[id.get()] = Some(CallGraph::id(position));
@@ -61,12 +60,16 @@ impl shaderval_engine::Shader for Numbered<'_> {
         earlier: &'a [Arc<Summary>],
         buffer: &'a mut Vec<u8>,
     ) -> impl shaderval_engine::View<Summary = Summary> + 'a {
-        let callees = Callees { numbers: &self.by_item, summaries: earlier };
-        self.resolved.function_view(self.items[CallGraph::index(function)], callees, buffer)
+        let summary_of = |id: ItemId| Some(&**earlier.get(CallGraph::index(self.by_item[id.get()]?))?);
+        self.resolved.function_view(self.items[CallGraph::index(function)], summary_of, buffer)
     }
 
     fn known_summary(&self, function: FunctionId) -> Option<Arc<Summary>> {
-        self.resolved.settled(self.items[CallGraph::index(function)])?.summary.clone()
+        self.resolved.declarations[self.items[CallGraph::index(function)].get()]
+            .checks
+            .as_ref()?
+            .summary
+            .clone()
     }
 
     fn calls(&self, function: FunctionId, _: &Summary) -> impl Iterator<Item = Call> {
@@ -75,12 +78,8 @@ impl shaderval_engine::Shader for Numbered<'_> {
     }
 
     fn sites(&self, function: FunctionId, summary: &Summary) -> impl Iterator<Item = Site> {
-        let id = self.items[CallGraph::index(function)];
-        let start = self.resolved.start(id);
-        // A settled function stands for its callees too.
-        let of_callees = self.resolved.settled(id).into_iter().flat_map(|settled| settled.reached.iter());
-        let placed = summary.sites.iter().map(move |&site| Site { at: start + site.at, ..site });
-        placed.chain(of_callees.map(move |limit| Site { limit, at: start }))
+        let start = self.resolved.start(self.items[CallGraph::index(function)]);
+        summary.sites.iter().map(move |&site| Site { at: start + site.at, ..site })
     }
 
     fn entries(&self) -> impl Iterator<Item = Entry> {
@@ -97,26 +96,11 @@ impl shaderval_engine::Shader for Numbered<'_> {
     }
 }
 
-/// What decides which permutations have a fault.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Origin {
-    /// A syntax error in the file of this number.
-    File(u32),
-    /// The function's body, and what that sees.
-    Function(ItemId),
-    /// The declarations. It is numbered among such faults, as is the next.
-    Declarations(usize),
-    /// What the entry points reach.
-    CallGraph(usize),
-}
-
 /// A fault of one shader, not yet worded.
 pub struct Fault<'a> {
     /// The same in every permutation that has it.
     pub identity: Key,
-    pub origin: Origin,
-    /// The numbers of the files that it may be a fault of. One of the call graph has none.
-    pub files: Range<u32>,
+    pub code: &'static Code,
     /// `None` if a comment allows it.
     pub word: &'a dyn Fn() -> Option<Diagnostic>,
 }
@@ -126,18 +110,6 @@ pub struct Analysis {
     pub resolved: Arc<Resolved>,
     pub functions: Functions,
     pub checked: shaderval_engine::Analysis<Summary>,
-}
-
-/// The faults inside one function's body, placed in the shader.
-pub fn findings_in<'a>(
-    resolved: &'a Resolved,
-    id: ItemId,
-    summary: Option<&'a Summary>,
-) -> impl Iterator<Item = Finding> + 'a {
-    let checked = summary.into_iter().flat_map(|summary| &summary.findings);
-    resolved
-        .errors_in(id)
-        .chain(checked.map(move |finding| renumbered(finding.clone(), |token| resolved.start(id) + token)))
 }
 
 /// Whether naga finds the fault as it reads a function, and so even in one that it never validates.
@@ -170,46 +142,37 @@ impl Analysis {
     }
 
     /// All but those of the call graph.
-    fn findings(&self) -> Vec<(Origin, Finding)> {
+    fn findings(&self) -> Vec<Finding> {
         let resolved = &*self.resolved;
         let mut findings = Vec::new();
-        let mut of_declarations = Vec::new();
-        let mut has_errors = false;
-        for part in resolved.parts.iter().filter(|part| !part.module.errors.is_empty()) {
-            has_errors = true;
-            findings.extend(part.syntax_errors().map(|finding| (Origin::File(part.file), finding)));
-        }
+        let has_errors = resolved.parts.iter().any(|part| !part.module.errors.is_empty());
         if has_errors {
-            for id in resolved.ids().filter(|&id| self.functions.summary(id).is_none()) {
-                match resolved.function(id) {
-                    Some(_) => {
-                        findings.extend(resolved.errors_in(id).map(|finding| (Origin::Function(id), finding)))
-                    }
-                    None => of_declarations.extend(resolved.errors_in(id)),
-                }
-            }
+            findings.extend(resolved.parts.iter().flat_map(|part| part.syntax_errors()));
+            let without_body = resolved.ids().filter(|&id| self.functions.summary(id).is_none());
+            findings.extend(without_body.flat_map(|id| resolved.errors_in(id)));
         }
-        of_declarations.extend_from_slice(&resolved.findings);
-        program::override_ids(resolved, &mut of_declarations);
+        findings.extend_from_slice(&resolved.findings);
+        program::override_ids(resolved, &mut findings);
         if resolved.first_unused.is_some() {
-            virtual_functions::check(resolved, &mut of_declarations);
+            virtual_functions::check(resolved, &mut findings);
         }
-        findings.extend((0..).map(Origin::Declarations).zip(of_declarations));
         for (id, summary) in
             self.functions.all.iter().filter(|(_, summary)| has_errors || !summary.findings.is_empty())
         {
+            let start = resolved.start(*id);
+            findings.extend(resolved.errors_in(*id));
             findings.extend(
-                findings_in(resolved, *id, Some(summary)).map(|finding| (Origin::Function(*id), finding)),
+                summary.findings.iter().map(|finding| renumbered(finding.clone(), |token| start + token)),
             );
         }
         findings
     }
 
     /// Drops what does not count, and puts the rest in the order of the text, syntax errors first.
-    fn sift(&self, findings: &mut Vec<(Origin, Finding)>) {
+    fn sift(&self, findings: &mut Vec<Finding>) {
         let resolved = &*self.resolved;
         let is_used = resolved.options().pipeline.then(|| program::used_by_pipelines(resolved));
-        findings.retain(|(_, finding)| match (finding.detail, &is_used) {
+        findings.retain(|finding| match (finding.detail, &is_used) {
             (Detail::Pipeline, Some(is_used)) => {
                 resolved.item_around(finding.at.start).is_some_and(|id| is_used[id.get()])
             }
@@ -218,8 +181,8 @@ impl Analysis {
         });
         if let Some(first_unused) = resolved.first_unused {
             let is_unused = |id: ItemId| id.0 >= first_unused.0 && resolved.function(id).is_some();
-            for (_, finding) in
-                findings.iter_mut().filter(|(_, finding)| finding.is_error() && !stops_naga_early(finding))
+            for finding in
+                findings.iter_mut().filter(|finding| finding.is_error() && !stops_naga_early(finding))
             {
                 if resolved.item_around(finding.at.start).is_some_and(is_unused) {
                     finding.severity = Severity::Warning;
@@ -229,7 +192,7 @@ impl Analysis {
                 }
             }
         }
-        findings.sort_by_key(|(_, finding)| (finding.code.rule != &rules::SYNTAX, finding.at.start));
+        findings.sort_by_key(|finding| (finding.code.rule != &rules::SYNTAX, finding.at.start));
     }
 
     /// `values` are named in the faults that overrides cause.
@@ -239,34 +202,23 @@ impl Analysis {
             return self.directive_faults(&wording, each);
         }
         let program = self.checked.program(&wording);
-        let of_graph = program::check(&self.resolved, &self.functions, &program);
-        let first_violation = of_graph.len();
         let mut findings = self.findings();
-        findings.extend((0..).map(Origin::CallGraph).zip(of_graph));
+        findings.extend(program::check(&self.resolved, &self.functions, &program));
         self.sift(&mut findings);
-        for (origin, mut finding) in findings {
+        for mut finding in findings {
             if finding.detail == Detail::Pipeline {
                 finding.condition.values = shown_values(values);
             }
-            let file = self.resolved.part_around(finding.at.start).file;
-            each(Fault {
-                identity: identity(&self.resolved, &finding),
-                files: file..file + 1,
-                origin,
-                word: &|| wording.diagnostic(finding.clone()),
-            });
+            let identity = identity(&self.resolved, &finding);
+            each(Fault { identity, code: finding.code, word: &|| wording.diagnostic(finding.clone()) });
         }
-        for (number, violation) in (first_violation..).zip(program.violations()) {
+        for violation in program.violations() {
             let identity = Key::of(&(&violation.message, &violation.place.path, violation.place.position));
-            each(Fault {
-                identity,
-                origin: Origin::CallGraph(number),
-                files: 0..0,
-                word: &|| wording.violation(violation.clone()),
-            });
+            each(Fault { identity, code: violation.code, word: &|| wording.violation(violation.clone()) });
         }
     }
 
+    /// While a directive has a fault, the text that the engine compiles is not known.
     #[cold]
     fn directive_faults(&self, wording: &Wording<'_>, mut each: impl FnMut(Fault<'_>)) {
         for part in &self.resolved.parts {
@@ -276,9 +228,7 @@ impl Analysis {
                 let identity = Key::of(&(part.salt, path, &error.bytes, &error.problem));
                 each(Fault {
                     identity,
-                    origin: Origin::File(part.file),
-                    // It hides the faults of all.
-                    files: 0..self.resolved.parts.len() as u32,
+                    code: &rules::MALFORMED_DIRECTIVE,
                     word: &|| Some(wording.directive(part, error)),
                 });
             }
@@ -291,12 +241,13 @@ impl Analysis {
 
     /// The names and ids that `--override` can set.
     pub fn overrides(&self) -> impl Iterator<Item = (Settable, String)> {
-        self.resolved.ids().flat_map(|id| self.resolved.override_names(id))
+        let resolved = &self.resolved;
+        resolved.ids().filter_map(|id| Some(resolved.global(id)?.settable(resolved.name(id)))).flatten()
     }
 }
 
 /// The same in every permutation that has the fault. The hint may differ.
-pub fn identity(resolved: &Resolved, finding: &Finding) -> Key {
+fn identity(resolved: &Resolved, finding: &Finding) -> Key {
     let (part, bytes) = resolved.bytes_of(finding.at);
     let (path, bytes) = match &part.module.origins {
         Some(origins) => {

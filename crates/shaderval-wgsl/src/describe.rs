@@ -7,7 +7,7 @@ use shaderval_pipeline::{
     Values,
 };
 use shaderval_stages::Stage;
-use shaderval_wgsl_syntax::{ItemKind, Span, TokenKind};
+use shaderval_wgsl_syntax::{Item, ItemKind, Module, Span, TokenKind};
 
 use crate::builtins::{Class, Typing};
 use crate::extensions::{Extension, Extensions};
@@ -66,7 +66,14 @@ impl Bearing {
             let named: Vec<_> =
                 resolved.mentioned(id).map(|(_, named)| named).filter(|named| bears[named.get()]).collect();
             let mut needed = Extensions::default();
-            for extension in enabled(resolved).filter(|&extension| needs(resolved, id, extension)) {
+            let sight = resolved.sight(id);
+            let predeclared = sight.meanings.iter().filter_map(|&meaning| match meaning {
+                Meaning::Predeclared(predeclared) => Some(predeclared),
+                _ => None,
+            });
+            let is_needed =
+                |&extension: &_| needs_extension(sight.module, sight.item, predeclared.clone(), extension);
+            for extension in resolved.settings.extensions.iter().filter(is_needed) {
                 needed.insert(extension);
             }
             let is_described = match resolved.global(id) {
@@ -79,10 +86,6 @@ impl Bearing {
         }
         bearing
     }
-}
-
-fn enabled(resolved: &Resolved) -> impl Iterator<Item = Extension> {
-    Extension::ALL.iter().copied().filter(|&extension| resolved.extensions.contains(extension))
 }
 
 /// The shader is resolved as for a pipeline, so that its overrides have values.
@@ -524,7 +527,7 @@ impl<'a> Describer<'a> {
     /// WebGPU counts an `enable` when the module is created.
     fn features(&mut self) {
         let resolved = self.resolved;
-        for extension in enabled(resolved) {
+        for extension in resolved.settings.extensions.iter() {
             let user =
                 self.reached.iter().find(|&&(id, _)| self.bearing.extensions[id.get()].contains(extension));
             let function = user.map(|&(id, user)| {
@@ -543,35 +546,33 @@ impl<'a> Describer<'a> {
     }
 }
 
-/// Whether a declaration's own text needs the extension.
-fn needs(resolved: &Resolved, id: ItemId, extension: Extension) -> bool {
-    let sight = resolved.sight(id);
-    let unlocks = |(_, meaning)| match meaning {
-        Meaning::Predeclared(Predeclared::Type(ty)) if ty.leaf() == Some(Scalar::F16) => {
-            extension == Extension::F16
-        }
-        Meaning::Predeclared(Predeclared::Function(builtin))
-            if matches!(builtin.class, Class::Subgroup { .. }) =>
-        {
+/// Whether a declaration's own text needs the extension. `predeclared` are the names of WGSL that it uses.
+pub fn needs_extension(
+    module: &Module,
+    item: &Item,
+    mut predeclared: impl Iterator<Item = &'static Predeclared>,
+    extension: Extension,
+) -> bool {
+    let unlocks = |predeclared: &Predeclared| match predeclared {
+        Predeclared::Type(ty) if ty.leaf() == Some(Scalar::F16) => extension == Extension::F16,
+        Predeclared::Function(builtin) if matches!(builtin.class, Class::Subgroup { .. }) => {
             extension == Extension::Subgroups
         }
-        Meaning::Predeclared(Predeclared::Function(builtin))
-            if matches!(builtin.typing, Typing::WideAtomic) =>
-        {
+        Predeclared::Function(builtin) if matches!(builtin.typing, Typing::WideAtomic) => {
             extension == Extension::WideAtomics
         }
-        Meaning::Predeclared(predeclared) => predeclared.extension() == Some(extension),
+        _ => predeclared.extension() == Some(extension),
+    };
+    let spells = |token: u32| match module.kind_at(token) {
+        TokenKind::Number => extension == Extension::F16 && module.text_at(token).ends_with('h'),
+        TokenKind::At => match module.text_at(token + 1) {
+            "blend_src" => extension == Extension::DualSourceBlending,
+            "builtin" => BuiltinValue::named(module.text_at(token + 3))
+                .is_some_and(|builtin| builtin.extension() == Some(extension)),
+            _ => false,
+        },
         _ => false,
     };
-    let spells = |token: u32| match (sight.module.tokens[token as usize].kind, sight.module.text_at(token)) {
-        (TokenKind::Number, text) => extension == Extension::F16 && text.ends_with('h'),
-        (_, "blend_src") => extension == Extension::DualSourceBlending,
-        (_, text) => {
-            let is_argument = token >= 2 && sight.module.text_at(token - 2) == "builtin";
-            is_argument
-                && BuiltinValue::named(text).is_some_and(|builtin| builtin.extension() == Some(extension))
-        }
-    };
-    !matches!(sight.item.kind, ItemKind::Broken)
-        && (sight.mentions().any(unlocks) || (sight.item.span.start..sight.item.span.end).any(spells))
+    !matches!(item.kind, ItemKind::Broken)
+        && (predeclared.any(unlocks) || (item.span.start..item.span.end).any(spells))
 }

@@ -9,13 +9,12 @@ use crate::extensions::{Extension, Extensions, LanguageFeature};
 use crate::filters::{Filterable, Filters, Level, has_dot, spelling};
 use crate::finding::{Finding, PASS_WGPU, with_choices};
 use crate::rules;
+use crate::view::Settings;
 use crate::words::Words;
 
 /// What a shader's directives say.
 pub struct Directives {
-    dialect: Dialect,
-    pub extensions: Extensions,
-    pub filters: Filters,
+    pub settings: Settings,
 }
 
 /// `what` is the kind of word that is wanted, such as "attribute".
@@ -38,7 +37,9 @@ pub fn only_in_wgpu(span: Span, name: &str) -> Box<Finding> {
 
 impl Directives {
     pub fn new(dialect: Dialect) -> Self {
-        Self { dialect, extensions: Extensions::of(dialect), filters: Filters::default() }
+        Self {
+            settings: Settings { dialect, extensions: Extensions::of(dialect), filters: Filters::default() },
+        }
     }
 
     /// Adds those of one file that are at these positions, and returns their faults.
@@ -56,18 +57,19 @@ impl Directives {
             findings.extend(feature.err().map(|finding| *finding));
         }
         let filters = of_kind(TokenKind::Diagnostic).map(|directive| (&directive.words[..], directive.span));
-        self.filters = filters.clone().fold(self.filters, |filters, (words, _)| filters.with(words, module));
+        self.settings.filters =
+            filters.clone().fold(self.settings.filters, |filters, (words, _)| filters.with(words, module));
         check_filters(module, filters, Repeats::MustAgree, &mut findings);
         findings
     }
 
     fn enable(&mut self, module: &Module, word: Word) -> Result<(), Box<Finding>> {
         let extension = parse_word(module, word, &rules::UNKNOWN_ENABLE, "extension that `enable` takes")?;
-        self.extensions.insert(extension);
+        self.settings.extensions.insert(extension);
         if extension == Extension::SubgroupSizeControl {
-            self.extensions.insert(Extension::Subgroups);
+            self.settings.extensions.insert(Extension::Subgroups);
         }
-        if extension.is_native() && self.dialect != Dialect::Wgpu {
+        if extension.is_native() && self.settings.dialect != Dialect::Wgpu {
             return Err(only_in_wgpu(word, extension.word()));
         }
         Ok(())

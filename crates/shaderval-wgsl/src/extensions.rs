@@ -31,7 +31,7 @@ words! {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Extensions(u32);
 
 impl Extension {
@@ -49,6 +49,10 @@ impl Extensions {
     /// Without those that matter only to the declarations that mention their names.
     pub fn without_those_of_names(self) -> Self {
         Self(self.0 & ((1 << Extension::BindingArray as u32) - 1))
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = Extension> {
+        Extension::ALL.iter().copied().filter(move |&extension| self.contains(extension))
     }
 
     pub fn insert(&mut self, extension: Extension) {

@@ -16,7 +16,7 @@ words! {
     Filterable { Derivative = "derivative_uniformity", Subgroup = "subgroup_uniformity", }
 }
 
-#[derive(Clone, Copy, Debug, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Filters {
     derivative: Level,
     subgroup: Level,

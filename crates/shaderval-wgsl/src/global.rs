@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use shaderval_engine::Key;
+use shaderval_engine::{Key, Settable};
 use shaderval_stages::Stage;
 use shaderval_wgsl_syntax::{Local, Span};
 
@@ -49,6 +49,15 @@ pub enum Claim {
 }
 
 impl Global {
+    /// The name and the id by which `--override` can set it.
+    pub fn settable(&self, name: &str) -> impl Iterator<Item = (Settable, String)> + use<> {
+        let names = match self {
+            Self::Override(overridable) => [overridable.id.map(|id| id.to_string()), Some(name.to_owned())],
+            _ => [None, None],
+        };
+        names.into_iter().flatten().map(|name| (Settable::Override, name))
+    }
+
     pub fn claim(&self) -> Option<Claim> {
         match self {
             Self::Variable(Variable { slot: Some(slot), .. }) => Some(Claim::Binding(*slot)),

@@ -3,9 +3,10 @@
 use shaderval_diagnostics::text;
 use shaderval_options::{Format, Header};
 use shaderval_wgsl_syntax::preprocessor::Template;
+use shaderval_wgsl_syntax::{Syntax, parse};
 
+use crate::link::marks_public;
 use crate::steps::with_stack;
-use crate::wesl::source::Source;
 
 fn first_name(path: &str) -> Option<String> {
     let name = path.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next()?;
@@ -20,7 +21,7 @@ pub fn header(format: Format, bytes: &[u8]) -> Header {
             import_path: None,
             packages: text.split("import ").skip(1).filter_map(first_name).collect(),
             marks_public: text.contains("public")
-                && with_stack(|| Source::new(text.into_owned()).marks_public),
+                && with_stack(|| marks_public(&parse(text.into_owned(), Syntax::Wesl))),
         };
     }
     let template = Template::new(text.into_owned());

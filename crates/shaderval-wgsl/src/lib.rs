@@ -1,6 +1,6 @@
 //! The WGSL rules.
 //!
-//! A [`shader`] is one file's declarations, or those that [`wesl`] gathers from many. [`resolve`] checks all of them
+//! A [`shader`] is one file's declarations, or those that [`link`] gathers from many. [`resolve`] checks all of them
 //! but the bodies. `check` types and evaluates one body and `uniformity` analyses it, both from its `view` alone.
 //! `program` holds what depends on the whole call graph, and [`report`] words the findings.
 //!
@@ -30,8 +30,10 @@ mod header;
 mod import_paths;
 mod interface;
 pub mod limitations;
+pub mod link;
 pub mod lints;
 mod order;
+pub mod permutations;
 mod pipelines;
 pub mod predeclared;
 pub mod preprocessed;
@@ -49,9 +51,8 @@ pub mod unit;
 pub mod value;
 mod view;
 mod virtual_functions;
-pub mod wesl;
 
 pub use header::header;
+pub use permutations::Space;
 pub use preprocessed::Preprocessed;
-pub use steps::{Wesl, Wgsl, syntax_diagnostic, with_stack};
-pub use wesl::Space;
+pub use steps::{Wesl, Wgsl, syntax_diagnostic, with_stack, with_stack_for};

@@ -9,7 +9,8 @@ use shaderval_diagnostics::{Code, Diagnostic, Place, Rule};
 use shaderval_options::Options;
 use shaderval_wgsl_syntax::{Item, ItemKind, Module, Problem, Span, TokenKind, Visibility};
 
-use crate::check::stage_of;
+use crate::check;
+use crate::link::is_resource;
 use crate::report::{FileText, allow_comments};
 
 rules! {
@@ -130,10 +131,7 @@ fn unused_locals(module: &Module) -> impl Iterator<Item = (&'static Code, u32)> 
 
 /// A file with no entry point is a library, and other files may use all that it declares.
 fn unreached_items(module: &Module) -> impl Iterator<Item = (&'static Code, u32)> {
-    let has_attribute = |item: &Item, test: &dyn Fn(&str) -> bool| {
-        item.attributes.iter().any(|attribute| test(module.text_at(attribute.name)))
-    };
-    let is_entry_point = |item: &&Item| has_attribute(item, &|name| stage_of(name).is_some());
+    let is_entry_point = |item: &&Item| check::is_entry_point(module, item);
     let mut unreached = FxHashMap::<_, Vec<_>>::default();
     let mut waiting: Vec<_> = module.items.iter().filter(is_entry_point).collect();
     let is_library = waiting.is_empty();
@@ -148,7 +146,7 @@ fn unreached_items(module: &Module) -> impl Iterator<Item = (&'static Code, u32)
     }
     let code = |item: &Item| match &item.kind {
         ItemKind::Function(_) => Some(&UNUSED_FUNCTION),
-        ItemKind::Value(_) if has_attribute(item, &|name| name == "binding") => Some(&UNUSED_BINDING),
+        ItemKind::Value(_) if is_resource(module, item) => Some(&UNUSED_BINDING),
         ItemKind::Value(declaration) if declaration.keyword == TokenKind::Var => Some(&UNUSED_VARIABLE),
         _ => None,
     };

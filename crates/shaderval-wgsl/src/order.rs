@@ -30,7 +30,7 @@ pub fn sorted(shader: &Shader) -> (Vec<ItemId>, Vec<Finding>) {
     let mut order = Vec::with_capacity(states.len());
     let mut cycles = Vec::new();
     let mut path = Vec::new();
-    let step_into = |id| Step { id, meanings: shader.sight(id).meanings, followed: 0 };
+    let step_into = |id| Step { id, meanings: shader.all_meanings(id), followed: 0 };
     for root in shader.ids() {
         if states[root.get()] == State::Unseen {
             states[root.get()] = State::OnPath(0);

@@ -4,7 +4,7 @@ use shaderval_options::{Options, WgslOptions};
 use shaderval_pipeline::{Description, Values};
 
 use crate::describe::describe;
-use crate::resolve::{Outcomes, Resolved};
+use crate::resolve::Resolved;
 use crate::shader::Shader;
 
 /// Each with the values that its set of `[[specialisations]]` gives.
@@ -17,18 +17,20 @@ pub fn sets(options: &Options) -> Vec<(WgslOptions, Values)> {
             overrides: set.overrides,
             ..options.wgsl
         };
-        sets.extend(sets.last().is_none_or(|(last, _)| *last != of_set).then_some((of_set, values)));
+        if sets.last().is_none_or(|(last, _)| *last != of_set) {
+            sets.push((of_set, values));
+        }
     }
     sets
 }
 
-/// Overrides with no given value take their defaults. `choice` gives the features of the shader's permutation.
-pub fn description(
-    shader: Shader,
-    options: &WgslOptions,
-    choice: Values,
-    outcomes: Option<&mut Outcomes<'_>>,
-) -> Description {
+/// The options that a shader is described under. Overrides with no given value take their defaults.
+pub fn describing(options: &WgslOptions) -> WgslOptions {
+    WgslOptions { pipeline: true, ..options.clone() }
+}
+
+/// `choice` gives the features of the shader's permutation.
+pub fn description(shader: Shader, options: &WgslOptions, choice: Values) -> Description {
     let values = choice.into_iter().chain(options.overrides.clone()).collect();
-    describe(&Resolved::new(shader, &WgslOptions { pipeline: true, ..options.clone() }, outcomes), values)
+    describe(&Resolved::new(shader, &describing(options)), values)
 }

@@ -1,36 +1,31 @@
 //! Checks all of a shader's declarations but the function bodies, and gives each its view.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
-use shaderval_engine::{Db, Hashed, Key, Settable, imports};
+use shaderval_engine::Key;
 use shaderval_options::WgslOptions;
 
 use crate::check::{self, Outcome, Probe};
 use crate::directives::Directives;
-use crate::extensions::Extensions;
-use crate::finding::renumbered;
+use crate::finding::{Finding, renumbered};
 use crate::function::FunctionView;
 use crate::global::{Declared, Global};
 use crate::order::sorted;
 use crate::shader::{ItemId, Meaning, Shader};
+use crate::summary::Summary;
 use crate::types::Type;
-use crate::unit::{Extent, hash_tokens};
-use crate::view::{Callees, Names, Settings, Text, View};
-
-/// Bounds the memory of a root's outcomes. Past it they are dropped, and asked for again when needed.
-const MOST_OUTCOMES: usize = 1 << 16;
+use crate::unit::{Extent, hash_item};
+use crate::view::{Seen, Settings, Surroundings, Text, View};
 
 pub struct Resolved {
     shader: Shader,
-    settings: Hashed<Settings>,
-    pub extensions: Extensions,
+    options: WgslOptions,
+    pub settings: Settings,
     /// Each after those that it mentions, cycles aside.
-    pub order: Arc<[ItemId]>,
+    pub order: Vec<ItemId>,
     /// By item.
-    declared: Arc<Vec<Declared>>,
+    declared: Vec<Declared>,
     /// By their keys.
-    structs: Arc<FxHashMap<Key, ItemId>>,
+    structs: FxHashMap<Key, ItemId>,
 }
 
 impl std::ops::Deref for Resolved {
@@ -38,35 +33,6 @@ impl std::ops::Deref for Resolved {
 
     fn deref(&self) -> &Shader {
         &self.shader
-    }
-}
-
-/// A root has the same declarations in link after link, so it keeps the outcomes that it has had from the query.
-pub struct Outcomes<'db> {
-    db: &'db dyn Db,
-    known: FxHashMap<Key, Arc<Outcome>>,
-}
-
-impl<'db> Outcomes<'db> {
-    pub fn new(db: &'db dyn Db) -> Self {
-        Self { db, known: FxHashMap::default() }
-    }
-
-    pub fn keys(&self) -> impl Iterator<Item = Key> {
-        self.known.keys().copied()
-    }
-
-    /// A batch run frees no query's result, so it shares only what is imported.
-    fn get(&mut self, view: &View<'_>, is_imported: bool) -> &Outcome {
-        if self.known.len() > MOST_OUTCOMES {
-            self.known.clear();
-        }
-        let key = Key::of(view);
-        let check = || check::declaration(view, key);
-        let is_shared = is_imported || self.db.work().is_long_lived;
-        self.known.entry(key).or_insert_with(|| {
-            if is_shared { imports::declaration(self.db, key, check) } else { Arc::new(check()) }
-        })
     }
 }
 
@@ -83,97 +49,53 @@ fn directives_of(shader: &mut Shader, options: &WgslOptions) -> Directives {
 }
 
 impl Resolved {
-    /// `outcomes` are for a linked shader, whose declarations recur.
-    pub fn new(mut shader: Shader, options: &WgslOptions, mut outcomes: Option<&mut Outcomes<'_>>) -> Self {
-        let Directives { extensions, filters, .. } = directives_of(&mut shader, options);
+    pub fn new(mut shader: Shader, options: &WgslOptions) -> Self {
+        let settings = directives_of(&mut shader, options).settings;
         let (order, cycles) = sorted(&shader);
         shader.findings.extend(cycles);
+        let declared = vec![Declared::default(); shader.declarations.len()];
         let mut resolved = Self {
             shader,
-            settings: Hashed::new(Settings { options: options.clone(), filters }),
-            extensions,
-            order: order.into(),
-            declared: Arc::default(),
-            structs: Arc::default(),
+            options: options.clone(),
+            settings,
+            order: Vec::new(),
+            declared,
+            structs: FxHashMap::default(),
         };
-        let mut declared = vec![Declared::default(); resolved.declarations.len()];
-        let mut structs = FxHashMap::default();
-        let mut findings = Vec::new();
         let mut buffer = Vec::new();
-        for &id in &*resolved.order {
-            if let Some(settled) = resolved.settled(id) {
-                declared[id.get()] = settled.declared.clone();
-                continue;
-            }
-            let view = resolved.view(id, Extent::Head, (&declared, Callees::default()), &mut buffer);
-            let mut add = |outcome: &Outcome| {
-                let placed = |token| {
-                    let foreign =
-                        outcome.foreign_structs.iter().find(|foreign| foreign.tokens.contains(token));
-                    match foreign.and_then(|foreign| Some((structs.get(&foreign.key)?, foreign.tokens.start)))
-                    {
-                        Some((&whole, first)) => resolved.start(whole) + (token - first),
-                        None => resolved.start(id) + token,
-                    }
-                };
-                findings.extend(outcome.findings.iter().map(|finding| renumbered(finding.clone(), placed)));
-            };
-            let checked = match &mut outcomes {
-                Some(outcomes) => {
-                    let outcome = outcomes.get(&view, resolved.part(id).path.is_some());
-                    add(outcome);
-                    outcome.declared.clone()
-                }
+        for &id in &order {
+            let (findings, declared) = match &resolved.declarations[id.get()].checks {
+                Some(checks) => (resolved.placed(id, &checks.outcome), checks.outcome.declared.clone()),
                 None => {
-                    let outcome = check::declaration(&view, Key::of(&view));
-                    add(&outcome);
-                    outcome.declared
+                    let outcome = check::declaration(&resolved.view(id, Extent::Head, |_| None, &mut buffer));
+                    (resolved.placed(id, &outcome), outcome.declared)
                 }
             };
-            if matches!(&checked.global, Some(Global::Type(Type::Struct(whole))) if whole.key == checked.key)
+            resolved.shader.findings.extend(findings);
+            if matches!(&declared.global, Some(Global::Type(Type::Struct(whole))) if whole.key == declared.key)
             {
-                structs.insert(checked.key, id);
+                resolved.structs.insert(declared.key, id);
             }
-            declared[id.get()] = checked;
+            resolved.declared[id.get()] = declared;
         }
-        resolved.shader.findings.extend(findings);
-        Self { declared: declared.into(), structs: structs.into(), ..resolved }
+        Self { order, ..resolved }
     }
 
-    /// For a shader that differs from this one only inside bodies.
-    pub fn with_shader(&self, shader: Shader) -> Self {
-        Self {
-            shader,
-            settings: self.settings.clone(),
-            extensions: self.extensions,
-            order: Arc::clone(&self.order),
-            declared: Arc::clone(&self.declared),
-            structs: Arc::clone(&self.structs),
-        }
+    /// The findings of a declaration's check, with the shader's numbers for their tokens.
+    fn placed(&self, id: ItemId, outcome: &Outcome) -> Vec<Finding> {
+        let placed =
+            |token| match outcome.foreign_structs.iter().find(|foreign| foreign.tokens.contains(token)) {
+                None => self.start(id) + token,
+                Some(foreign) => match self.struct_with(foreign.key) {
+                    Some(whole) => self.start(whole) + (token - foreign.tokens.start),
+                    None => self.start(id),
+                },
+            };
+        outcome.findings.iter().map(|finding| renumbered(finding.clone(), placed)).collect()
     }
 
     pub fn options(&self) -> &WgslOptions {
-        &self.settings.options
-    }
-
-    /// Stands for what the directives of all its files say.
-    pub fn directives_key(&self) -> Key {
-        Key::of(&(self.extensions, self.settings.filters))
-    }
-
-    pub fn declared(&self, id: ItemId) -> &Declared {
-        &self.declared[id.get()]
-    }
-
-    /// The name and the id by which `--override` can set a declaration.
-    pub fn override_names(&self, id: ItemId) -> impl Iterator<Item = (Settable, String)> {
-        let names = match self.global(id) {
-            Some(Global::Override(overridable)) => {
-                [overridable.id.map(|id| id.to_string()), Some(self.name(id).to_owned())]
-            }
-            _ => [None, None],
-        };
-        names.into_iter().flatten().map(|name| (Settable::Override, name))
+        &self.options
     }
 
     pub fn global(&self, id: ItemId) -> Option<&Global> {
@@ -187,19 +109,21 @@ impl Resolved {
 
     /// For an editor. No callee's body is needed for a type.
     pub fn probe(&self, id: ItemId) -> Probe<'_> {
-        let FunctionView { view, declared } = self.function_view(id, Callees::default(), &mut Vec::new());
+        let FunctionView { view, declared } = self.function_view(id, |_| None, &mut Vec::new());
         Probe::new(&view, declared.key)
     }
 
-    /// `buffer` is scratch space.
+    /// `summary_of` gives the callees that are checked. `buffer` is scratch space.
     pub fn function_view<'a>(
         &'a self,
         id: ItemId,
-        callees: Callees<'a>,
+        summary_of: impl Fn(ItemId) -> Option<&'a Summary>,
         buffer: &mut Vec<u8>,
     ) -> FunctionView<'a> {
-        let view = self.view(id, Extent::Whole, (&self.declared, callees), buffer);
-        FunctionView { view, declared: &self.declared[id.get()] }
+        FunctionView {
+            view: self.view(id, Extent::Whole, summary_of, buffer),
+            declared: &self.declared[id.get()],
+        }
     }
 
     #[inline]
@@ -207,42 +131,20 @@ impl Resolved {
         &'a self,
         id: ItemId,
         extent: Extent,
-        (declared, callees): (&'a [Declared], Callees<'a>),
+        summary_of: impl Fn(ItemId) -> Option<&'a Summary>,
         buffer: &mut Vec<u8>,
     ) -> View<'a> {
         let sight = self.sight(id);
-        let span = extent.of(sight.item);
         let key = match &self.declarations[id.get()].unit {
             Some(unit) => unit.hash(extent),
-            None => hash_tokens(sight.module, span, buffer),
+            None => hash_item(sight.module, sight.item, extent, buffer),
         };
-        let mut meanings = sight.meanings;
-        if span != sight.item.span {
-            meanings = &meanings[..sight.mentions().take_while(|&(token, _)| token < span.end).count()];
-        }
-        View {
-            text: Text { module: sight.module, item: sight.item, key },
-            salt: self.part(id).salt,
-            settings: &self.settings,
-            extensions: self.extensions_for(meanings),
-            names: Names::new(meanings, declared, callees),
-        }
-    }
-
-    /// An extension that only unlocks names is left out unless one of them is used, so that more keys are shared.
-    #[inline]
-    fn extensions_for(&self, meanings: &[Meaning]) -> Extensions {
-        let mut extensions = self.extensions.without_those_of_names();
-        if extensions != self.extensions {
-            for meaning in meanings {
-                if let Meaning::Predeclared(predeclared) = meaning
-                    && let Some(needed) =
-                        predeclared.extension().filter(|&needed| self.extensions.contains(needed))
-                {
-                    extensions.insert(needed);
-                }
-            }
-        }
-        extensions
+        let names = sight.meanings.iter().map(|&meaning| match meaning {
+            Meaning::Item(named) => Seen::declared(&self.declared[named.get()], summary_of(named)),
+            _ => Seen::undeclared(meaning),
+        });
+        let overrides = self.options.pipeline.then_some(&self.options.overrides);
+        let surroundings = Surroundings { salt: self.part(id).salt, settings: self.settings, overrides };
+        surroundings.view(Text { module: sight.module, item: sight.item, key }, extent, names)
     }
 }

@@ -8,12 +8,11 @@ use std::sync::{Arc, OnceLock};
 
 use shaderval_engine::Key;
 use shaderval_options::Dialect;
-use shaderval_stages::LimitSet;
 use shaderval_wgsl_syntax::preprocessor::DirectiveError;
 use shaderval_wgsl_syntax::{Function, Item, Module, Problem, Span, SyntaxError};
 
+use crate::check::Outcome;
 use crate::finding::{Finding, renumbered};
-use crate::global::Declared;
 use crate::predeclared::Predeclared;
 use crate::summary::Summary;
 use crate::unit::{Unit, redeclarations};
@@ -33,7 +32,7 @@ impl ItemId {
 #[derive(Clone, Copy)]
 pub enum Meaning {
     Unknown,
-    /// An import that leads nowhere, a name that a syntax error may have hidden, or one in a [`Settled`] declaration.
+    /// An import that leads nowhere, a name that a syntax error may have hidden, or a declaration that the linker left out.
     Reported,
     Item(ItemId),
     Predeclared(&'static Predeclared),
@@ -110,23 +109,20 @@ pub struct Declaration {
     pub part: u32,
     /// In the part's module.
     pub position: u32,
-    /// The position of its first mention in [`Shader::meanings`].
-    pub first_meaning: u32,
+    /// Its part of [`Shader::meanings`], with one for each mention. Any further ones are declarations that it reaches
+    /// through others, which the linker has left out.
+    pub meanings: Range<u32>,
     pub unit: Option<Arc<Unit>>,
     pub first_use: Option<Use>,
-    /// If it has this, its names mean nothing, and what they lead to is not in the shader.
-    pub settled: Option<Arc<Settled>>,
+    /// `None` unless the linker has checked it.
+    pub checks: Option<Arc<Checks>>,
 }
 
-/// What an earlier root has learnt of an imported declaration. There is no finding in it, or in anything that it uses.
-pub struct Settled {
-    pub declared: Declared,
-    /// Of a function.
+/// The results of one declaration's checks.
+pub struct Checks {
+    pub outcome: Outcome,
+    /// Only a function whose body parses has one.
     pub summary: Option<Arc<Summary>>,
-    /// The limitations of a function, and of all that it calls.
-    pub reached: LimitSet,
-    /// Stands for the extensions and filters that it was checked under.
-    pub directives: Key,
 }
 
 #[derive(Default)]
@@ -180,14 +176,13 @@ impl Shader {
         shader.add_part(Part::root(Arc::clone(&module)));
         let mut by_name = vec![Meaning::Unknown; module.names.len()];
         for (item, position) in module.items.iter().zip(0..) {
-            let first_meaning = item.mentions.start;
             shader.declarations.push(Declaration {
                 part: 0,
                 position,
-                first_meaning,
+                meanings: item.mentions.clone(),
                 unit: None,
                 first_use: None,
-                settled: None,
+                checks: None,
             });
             let Some(token) = item.name else { continue };
             match &mut by_name[module.name_at(token).get()] {
@@ -245,7 +240,7 @@ impl Shader {
     #[inline]
     pub fn sight(&self, id: ItemId) -> Sight<'_> {
         let item = self.item(id);
-        let first = self.declarations[id.get()].first_meaning as usize;
+        let first = self.declarations[id.get()].meanings.start as usize;
         Sight {
             module: &self.part(id).module,
             item,
@@ -253,9 +248,17 @@ impl Shader {
         }
     }
 
+    /// The meanings of a declaration's mentions, and then the declarations that it reaches through others.
     #[inline]
-    pub fn settled(&self, id: ItemId) -> Option<&Settled> {
-        self.declarations[id.get()].settled.as_deref()
+    pub fn all_meanings(&self, id: ItemId) -> &[Meaning] {
+        let Range { start, end } = self.declarations[id.get()].meanings;
+        &self.meanings[start as usize..end as usize]
+    }
+
+    pub fn set_meanings(&mut self, id: ItemId, meanings: Vec<Meaning>) {
+        let start = self.meanings.len() as u32;
+        self.meanings.extend(meanings);
+        self.declarations[id.get()].meanings = start..self.meanings.len() as u32;
     }
 
     /// The number of its first token.
@@ -275,11 +278,6 @@ impl Shader {
         self.item(id).function()
     }
 
-    /// Whether it is a function whose body parses.
-    pub fn has_body(&self, id: ItemId) -> bool {
-        self.function(id).is_some_and(|function| function.body.is_some())
-    }
-
     /// What the token names that is this far into a declaration.
     pub fn named_in(&self, id: ItemId, offset: u32) -> Option<ItemId> {
         self.sight(id).item_named(self.item(id).span.start + offset)
@@ -287,8 +285,10 @@ impl Shader {
 
     /// The items that this one names, each with the first token that does.
     pub fn mentioned(&self, id: ItemId) -> impl Iterator<Item = (u32, ItemId)> {
-        let start = self.part(id).start;
-        self.sight(id).mentions().filter_map(move |(token, meaning)| match meaning {
+        let (Part { start, module, .. }, item) = (self.part(id), self.item(id));
+        let tokens =
+            module.mentions_of(item).iter().copied().chain(std::iter::repeat(item.name_span().start));
+        tokens.zip(self.all_meanings(id)).filter_map(move |(token, &meaning)| match meaning {
             Meaning::Item(id) => Some((start + token, id)),
             _ => None,
         })

@@ -1,25 +1,20 @@
 //! The steps of WGSL and of WESL, for the engine.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use shaderval_diagnostics::{Diagnostic, FILE_FORMAT, Fix, Position, TextEdit, text};
-use shaderval_engine::imports::{self, Imports, Root};
-use shaderval_engine::{Contents, Db, ImportedFile, Key, Language, Refusal, Report, SourceFile};
-use shaderval_options::Format;
+use shaderval_engine::{Db, ImportedFile, Language, Refusal, Report, SourceFile};
+use shaderval_options::Options;
 use shaderval_stages::StageMap;
 use shaderval_wgsl_syntax::{Module, Syntax, SyntaxError};
 
 use crate::analysis::{Analysis, Numbered};
+use crate::link::{Linker, input_with, parse_import, presence};
+use crate::permutations::{Gatherer, first_shader, sweep};
 use crate::report::FileText;
 use crate::resolve::Resolved;
 use crate::shader::Shader;
-use crate::wesl::files::{File, Files};
-use crate::wesl::link::Linker;
-use crate::wesl::names::Names;
-use crate::wesl::source::Source;
-use crate::wesl::{self, Linked, Swept};
 use crate::{lints, pipelines, rules, syntax_errors};
 
 /// In bytes, for code that is nested up to the limits.
@@ -28,6 +23,15 @@ const NEEDED_STACK: usize = if cfg!(debug_assertions) { 16 << 20 } else { 2 << 2
 /// The parser and the checks recurse, up to the limits of nesting, on whatever thread the caller has.
 pub fn with_stack<R>(work: impl FnOnce() -> R) -> R {
     stacker::maybe_grow(NEEDED_STACK, 2 * NEEDED_STACK, work)
+}
+
+/// As [`with_stack`], for a question that may reach the linker's queries. After an edit, salsa walks down through all
+/// that a result depends on, in frames that cannot ask for more stack. No path is longer than there are declarations.
+pub fn with_stack_for<R>(db: &dyn Db, work: impl FnOnce() -> R) -> R {
+    const STACK_PER_DECLARATION: usize = if cfg!(debug_assertions) { 8 << 10 } else { 2 << 10 };
+    let declarations = if db.work().is_long_lived { db.work().linked_declarations() } else { 0 };
+    let needed = NEEDED_STACK + STACK_PER_DECLARATION * declarations;
+    stacker::maybe_grow(needed, needed + NEEDED_STACK, work)
 }
 
 pub fn syntax_diagnostic(module: &Module, error: &SyntaxError) -> Diagnostic {
@@ -58,15 +62,17 @@ fn byte_order_mark() -> Diagnostic {
 }
 
 /// Of the first permutation. `None` if a part of it cannot be imported or preprocessed.
-pub(crate) fn stage_map_of(db: &dyn Db, swept: &Swept) -> Option<StageMap> {
-    let first = &swept.first;
+pub(crate) fn stage_map_of(db: &dyn Db, options: &Options, gatherer: &mut dyn Gatherer) -> Option<StageMap> {
+    let first = first_shader(db, options, gatherer)?;
     let is_whole = first.findings.iter().all(|finding| finding.code.rule != &rules::IMPORT)
         && first.parts.iter().all(|part| part.directive_errors().is_empty());
-    is_whole.then(|| Analysis::new(db, Arc::clone(first)).stage_map())
+    is_whole.then(|| Analysis::new(db, Arc::new(Resolved::new(first, &options.wgsl))).stage_map())
 }
 
 /// One WGSL file, alone.
 pub struct Wgsl;
+
+shaderval_engine::queries!(Wgsl);
 
 impl Language for Wgsl {
     type Parsed = Arc<Module>;
@@ -84,7 +90,7 @@ impl Language for Wgsl {
 
     fn resolve(db: &dyn Db, file: SourceFile, module: &Arc<Module>) -> Resolved {
         let options = &file.options(db).wgsl;
-        Resolved::new(Shader::of_file(Arc::clone(module), options.dialect), options, None)
+        Resolved::new(Shader::of_file(Arc::clone(module), options.dialect), options)
     }
 
     fn analyse(db: &dyn Db, resolved: &Resolved) {
@@ -99,11 +105,8 @@ impl Language for Wgsl {
         let mut descriptions = Vec::new();
         let mut seen = FxHashSet::default();
         for (set, values) in pipelines::sets(options) {
-            let resolved = if set == options.wgsl {
-                Arc::clone(resolved)
-            } else {
-                Resolved::new(shader(), &set, None).into()
-            };
+            let resolved =
+                if set == options.wgsl { Arc::clone(resolved) } else { Resolved::new(shader(), &set).into() };
             let analysis = Analysis::new(db, resolved);
             analysis.faults(&values, |fault| {
                 if seen.insert(fault.identity) {
@@ -114,7 +117,7 @@ impl Language for Wgsl {
             report.functions = analysis.functions.all.len() as u32;
             keys.extend(analysis.checked.keys);
             if options.describes {
-                pipelines::description(shader(), &set, Vec::new(), None).add_to(&mut descriptions);
+                pipelines::description(shader(), &set, Vec::new()).add_to(&mut descriptions);
             }
         }
         report.diagnostics.extend(lints::asked_for(module, options));
@@ -125,7 +128,7 @@ impl Language for Wgsl {
         Some(Analysis::new(db, Arc::clone(resolved)).stage_map())
     }
 
-    fn with_stack<R>(steps: impl FnOnce() -> R) -> R {
+    fn with_stack<R>(_: &dyn Db, steps: impl FnOnce() -> R) -> R {
         with_stack(steps)
     }
 }
@@ -133,137 +136,37 @@ impl Language for Wgsl {
 /// A root, with what it imports, under each of its permutations.
 pub struct Wesl;
 
-impl Wesl {
-    /// Shares the parse of a file that imports already know with these bytes. The error says why they are not text.
-    pub fn source(db: &dyn Db, path: &Path, bytes: &[u8]) -> Result<Arc<Source>, String> {
-        let is_same =
-            |file: &ImportedFile| matches!(file.contents(db), Contents::Bytes(known) if **known == bytes);
-        let shared =
-            ImportedFile::known(db, path).filter(is_same).and_then(|file| imports::parsed::<Self>(db, file));
-        shared.unwrap_or_else(|| Source::decode(bytes).map(Arc::new))
-    }
-
-    fn root_source(db: &dyn Db, file: SourceFile) -> Result<Arc<Source>, String> {
-        Self::source(db, file.options(db).wesl.root_path(), &file.bytes(db))
-    }
-
-    fn root(db: &dyn Db, file: SourceFile, source: &Arc<Source>) -> Root<Source> {
-        Root { source: Arc::clone(source), format: file.format(db), options: Arc::clone(file.options(db)) }
-    }
-
-    fn linker<'db>(db: &'db dyn Db, root: &'db Root<Source>) -> Linker<'db> {
-        let options = &*root.options;
-        let is_named = options.wesl.root.as_ref().is_none_or(|root| root.is_named);
-        let load = Box::new(|input| imports::outlined::<Self>(db, input));
-        let files = Files::new(db, load, &options.wesl, options.wesl.root_path(), Arc::clone(&root.source));
-        Linker::new(Names::new(files, options.wgsl.dialect), root.format == Format::Wgsl, is_named)
-    }
-
-    /// From the last link, if only bodies have been edited since.
-    fn rechecked(db: &dyn Db, linked: &Linked, root: &Arc<Source>) -> Option<Arc<Swept>> {
-        let edited = |(position, file): (usize, &File)| {
-            let present = match file.input {
-                Some(input) => imports::parsed::<Self>(db, input)?.ok()?,
-                None if position == 0 => Arc::clone(root),
-                None => return None,
-            };
-            (!Arc::ptr_eq(&present, &file.source)).then_some(present)
-        };
-        let edited: Vec<_> = linked.swept.links.files.iter().enumerate().map(edited).collect();
-        if edited.iter().all(Option::is_none) {
-            return Some(Arc::clone(&linked.swept));
-        }
-        wesl::recheck(db, &linked.swept, linked.trace.as_ref()?, &edited).map(Arc::new)
-    }
-}
-
-impl Imports for Wesl {
-    type Source = Source;
-    type Linked = Result<Linked, Box<Diagnostic>>;
-
-    fn parse_import(bytes: &[u8]) -> Result<Source, String> {
-        with_stack(|| Source::imported(bytes))
-    }
-
-    fn parse_root(db: &dyn Db, file: SourceFile) -> Option<Arc<Source>> {
-        with_stack(|| Self::root_source(db, file).ok())
-    }
-
-    fn outline(source: &Source) -> Key {
-        source.outline()
-    }
-
-    fn link(db: &dyn Db, root: &Root<Source>) -> Self::Linked {
-        db.work().count_link();
-        with_stack(|| wesl::sweep(db, &root.options, &mut Self::linker(db, root), db.work().is_long_lived))
-    }
-}
+shaderval_engine::queries!(Wesl);
 
 impl Language for Wesl {
-    type Parsed = Arc<Source>;
-    /// The error is for a table of permutations that cannot be followed.
-    type Resolved = Result<Arc<Swept>, Box<Diagnostic>>;
+    /// The input from which the linker gets the root's declarations.
+    type Parsed = ImportedFile;
+    /// Each permutation is checked as soon as it is linked, so resolving a root gives all of its report but the lints.
+    type Resolved = Report;
 
-    fn parse(db: &dyn Db, file: SourceFile) -> Result<Arc<Source>, Refusal> {
-        let root =
-            Self::root_source(db, file).map_err(|cause| vec![Diagnostic::of_file(&FILE_FORMAT, cause)])?;
-        admit(&root.module).map(|()| root)
+    fn parse(db: &dyn Db, file: SourceFile) -> Result<ImportedFile, Refusal> {
+        let input = input_with(db, file.options(db).wesl.root_path(), &file.bytes(db));
+        presence(db, input).as_ref().map_err(|cause| vec![Diagnostic::of_file(&FILE_FORMAT, cause)])?;
+        admit(parse_import(db, input)).map(|()| input)
     }
 
-    /// Links every permutation. Each is checked as soon as it is linked, so that only one is in memory.
-    fn resolve(db: &dyn Db, file: SourceFile, source: &Arc<Source>) -> Self::Resolved {
-        let root = Self::root(db, file, source);
-        if !db.work().is_long_lived {
-            db.work().count_link();
-            return wesl::sweep_in_batch(db, &root.options, || Self::linker(db, &root));
-        }
-        let Some(kept) = imports::linked::<Self>(db, file) else { return Ok(Self::link(db, &root)?.swept) };
-        let earlier = kept.get_or_refill(|| Self::link(db, &root));
-        let earlier = Result::as_ref(&earlier).map_err(Clone::clone)?;
-        if let Some(swept) = Self::rechecked(db, earlier, source) {
-            return Ok(swept);
-        }
-        let linked = Self::link(db, &root)?;
-        let swept = Arc::clone(&linked.swept);
-        // The query depends on the files that its own link looked for, so it can hold only another that did too.
-        if swept.links.probes == earlier.swept.links.probes {
-            kept.clear();
-            kept.get_or_refill(|| Ok(linked));
-        }
-        Ok(swept)
+    fn resolve(db: &dyn Db, file: SourceFile, &input: &ImportedFile) -> Report {
+        let options = file.options(db);
+        sweep(db, options, &mut Linker::new(db, options, file.format(db), input))
     }
 
-    /// Of the first permutation.
-    fn analyse(db: &dyn Db, swept: &Self::Resolved) {
-        if let Ok(swept) = swept {
-            Wgsl::analyse(db, &swept.first);
-        }
-    }
-
-    fn report(db: &dyn Db, file: SourceFile, source: &Arc<Source>, swept: &Arc<Self::Resolved>) -> Report {
-        let mut report = match &**swept {
-            Ok(swept) => swept.report(db),
-            Err(refusal) => Diagnostic::clone(refusal).into(),
-        };
-        report.diagnostics.extend(lints::asked_for(&source.module, file.options(db)));
+    fn report(db: &dyn Db, file: SourceFile, &input: &ImportedFile, swept: &Arc<Report>) -> Report {
+        let mut report = Report::clone(swept);
+        report.diagnostics.extend(lints::asked_for(parse_import(db, input), file.options(db)));
         report
     }
 
-    fn stage_map(
-        db: &dyn Db,
-        file: SourceFile,
-        source: &Arc<Source>,
-        swept: &Arc<Self::Resolved>,
-    ) -> Option<StageMap> {
-        match Result::as_ref(swept).ok()? {
-            swept if swept.is_short() => {
-                stage_map_of(db, &Self::link(db, &Self::root(db, file, source)).ok()?.swept)
-            }
-            swept => stage_map_of(db, swept),
-        }
+    fn stage_map(db: &dyn Db, file: SourceFile, &input: &ImportedFile, _: &Arc<Report>) -> Option<StageMap> {
+        let options = file.options(db);
+        stage_map_of(db, options, &mut Linker::new(db, options, file.format(db), input))
     }
 
-    fn with_stack<R>(steps: impl FnOnce() -> R) -> R {
-        with_stack(steps)
+    fn with_stack<R>(db: &dyn Db, steps: impl FnOnce() -> R) -> R {
+        with_stack_for(db, steps)
     }
 }

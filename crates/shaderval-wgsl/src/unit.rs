@@ -27,8 +27,10 @@ impl Extent {
     }
 }
 
-/// Comments and blank space do not count.
-pub fn hash_tokens(module: &Module, span: Span, buffer: &mut Vec<u8>) -> Key {
+/// Stands for all that the parser made of an item. That follows from its tokens, unless it has a syntax error: line
+/// breaks then steer the parser's recovery. So comments and blank space count only there.
+pub fn hash_item(module: &Module, item: &Item, extent: Extent, buffer: &mut Vec<u8>) -> Key {
+    let span = extent.of(item);
     let text = module.text.as_bytes();
     buffer.clear();
 
@@ -48,7 +50,17 @@ pub fn hash_tokens(module: &Module, span: Span, buffer: &mut Vec<u8>) -> Key {
                 None => buffer.extend_from_slice(&text[start..start + length]),
             }
             buffer.push(END_OF_WORD);
+        } else if token.is_double_minus() {
+            buffer.push(END_OF_WORD);
         }
+    }
+    let is_recovered = match extent {
+        Extent::Head => item.is_broken(),
+        Extent::Whole => item.is_broken() || item.function().is_some() && !item.has_body(),
+    };
+    if is_recovered || !module.errors.is_empty() && !module.errors_in(span).is_empty() {
+        buffer.extend([END_OF_WORD, item.is_broken().into(), item.has_body().into()]);
+        buffer.extend_from_slice(module.text_of(span).as_bytes());
     }
     Key::of_bytes(buffer)
 }
@@ -58,10 +70,6 @@ pub struct Unit {
     pub module: Arc<Module>,
     /// Of the item, in `module`.
     pub position: u32,
-    /// The item's position in the file.
-    pub item: u32,
-    /// Which of its inner regions are on.
-    pub switches: Box<[bool]>,
     /// For each mention, its name in the file's module.
     pub names: Box<[Name]>,
     /// Those that count only where the declaration is used.
@@ -71,14 +79,25 @@ pub struct Unit {
 }
 
 impl Unit {
-    /// An item that has no condition inside.
+    /// Whether an item is the same under all features.
+    pub fn is_whole(item: &Item) -> bool {
+        item.inner_regions.is_empty() || item.is_broken()
+    }
+
+    /// `switches` say which of the item's inner regions are on.
+    pub fn new(file: &Arc<Module>, item: u32, switches: &[bool]) -> Self {
+        if Self::is_whole(&file.items[item as usize]) {
+            Self::whole(file, item)
+        } else {
+            Self::variant(file, item, switches)
+        }
+    }
+
     pub fn whole(file: &Arc<Module>, item: u32) -> Self {
         let parsed = &file.items[item as usize];
         Self {
             module: Arc::clone(file),
             position: item,
-            item,
-            switches: Box::default(),
             names: file.mentions_of(parsed).iter().map(|&token| file.name_at(token)).collect(),
             errors: redeclarations(file, parsed).copied().collect(),
             hashes: Default::default(),
@@ -92,8 +111,6 @@ impl Unit {
         let is_sound_as_written = file.errors_in(file.items[item as usize].span).is_empty();
         Self {
             position: 0,
-            item,
-            switches: switches.into(),
             names: mentions.iter().map(|&token| originals[module.name_at(token).get()]).collect(),
             errors: module.errors.iter().copied().filter(|_| is_sound_as_written).collect(),
             hashes: Default::default(),
@@ -107,7 +124,7 @@ impl Unit {
 
     pub fn hash(&self, extent: Extent) -> Key {
         *self.hashes[extent as usize]
-            .get_or_init(|| hash_tokens(&self.module, extent.of(self.item()), &mut Vec::new()))
+            .get_or_init(|| hash_item(&self.module, self.item(), extent, &mut Vec::new()))
     }
 }
 

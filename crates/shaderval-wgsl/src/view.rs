@@ -1,45 +1,51 @@
 //! All that the rules of one declaration can read. Its key is the hash of this very value.
 
+use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
-use std::sync::Arc;
+use std::rc::Rc;
 
-use shaderval_engine::{Hashed, Key};
-use shaderval_options::WgslOptions;
-use shaderval_stages::{CallGraph, FunctionId};
+use shaderval_engine::Key;
+use shaderval_options::Dialect;
 use shaderval_wgsl_syntax::{Item, Module};
 
+use crate::check::reads_pipeline;
 use crate::extensions::Extensions;
 use crate::filters::Filters;
 use crate::global::{Declared, Global};
 use crate::interface::Interface;
 use crate::predeclared::Predeclared;
-use crate::shader::{ItemId, Meaning};
+use crate::shader::Meaning;
 use crate::summary::Summary;
+use crate::unit::Extent;
 
-#[derive(Clone, Copy, Hash)]
+#[derive(Clone, Hash)]
 pub struct View<'a> {
     pub text: Text<'a>,
     /// Tells equal declarations in different files apart.
     pub salt: Key,
-    pub settings: &'a Hashed<Settings>,
-    /// Those that are on, and can matter to this declaration.
-    pub extensions: Extensions,
-    pub names: Names<'a>,
+    /// It has only the extensions that can matter to this declaration.
+    pub settings: Settings,
+    /// The values of overrides, if pipelines are checked. Only a declaration that reads them has them, and any other
+    /// sees a value through the override that it names.
+    pub pipeline: Option<&'a BTreeMap<String, String>>,
+    /// What each mention means.
+    pub names: Rc<[Seen<'a>]>,
 }
 
 /// What holds for a whole shader.
-#[derive(Clone, Default, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Settings {
-    pub options: WgslOptions,
+    pub dialect: Dialect,
+    pub extensions: Extensions,
     pub filters: Filters,
 }
 
-/// The tokens of a declaration, or of its head, as they were parsed.
+/// A declaration, or its head, as it was parsed.
 #[derive(Clone, Copy)]
 pub struct Text<'a> {
     pub module: &'a Module,
     pub item: &'a Item,
-    /// From [`hash_tokens`](crate::unit::hash_tokens).
+    /// From [`hash_item`](crate::unit::hash_item).
     pub key: Key,
 }
 
@@ -47,22 +53,6 @@ impl Hash for Text<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.key.hash(state);
     }
-}
-
-/// The summaries of the functions that are checked so far.
-#[derive(Clone, Copy, Default)]
-pub struct Callees<'a> {
-    /// By item: its position in `summaries`, which may be past their end.
-    pub numbers: &'a [Option<FunctionId>],
-    pub summaries: &'a [Arc<Summary>],
-}
-
-/// What the names in a declaration mean. The rules and the hash both read it through `seen`, and no other way.
-#[derive(Clone, Copy)]
-pub struct Names<'a> {
-    meanings: &'a [Meaning],
-    declared: &'a [Declared],
-    callees: Callees<'a>,
 }
 
 /// What the rules see of one name.
@@ -79,38 +69,24 @@ pub enum Seen<'a> {
 #[derive(Clone, Copy)]
 pub struct Callee<'a>(&'a Summary);
 
-impl<'a> Names<'a> {
-    /// `meanings` are by mention, and `declared` by item.
-    pub fn new(meanings: &'a [Meaning], declared: &'a [Declared], callees: Callees<'a>) -> Self {
-        Self { meanings, declared, callees }
+impl<'a> Seen<'a> {
+    /// `summary` is that of a function whose body is checked.
+    #[inline]
+    pub fn declared(declared: &'a Declared, summary: Option<&'a Summary>) -> Self {
+        Self::Declared(declared, summary.map(Callee))
     }
 
     #[inline]
-    fn callee(&self, id: ItemId) -> Option<Callee<'a>> {
-        let number = (*self.callees.numbers.get(id.get())?)?;
-        self.callees.summaries.get(CallGraph::index(number)).map(|summary| Callee(summary))
-    }
-
-    #[inline(always)]
-    fn seen(&self, meaning: Meaning) -> Seen<'a> {
+    pub fn undeclared(meaning: Meaning) -> Self {
         match meaning {
-            Meaning::Unknown => Seen::Unknown,
-            Meaning::Reported => Seen::Reported,
-            Meaning::Predeclared(predeclared) => Seen::Predeclared(predeclared),
-            Meaning::Item(id) => Seen::Declared(&self.declared[id.get()], self.callee(id)),
+            Meaning::Unknown => Self::Unknown,
+            Meaning::Predeclared(predeclared) => Self::Predeclared(predeclared),
+            Meaning::Reported | Meaning::Item(_) => Self::Reported,
         }
     }
 }
 
-impl Hash for Names<'_> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        for &meaning in self.meanings {
-            self.seen(meaning).hash(state);
-        }
-    }
-}
-
-/// By hand only for a tag of one byte, as most of a key's bytes are these.
+/// It is written by hand only for a tag of one byte, as most of a key's bytes are these.
 impl Hash for Seen<'_> {
     #[inline(always)]
     fn hash<H: Hasher>(&self, state: &mut H) {
@@ -127,14 +103,68 @@ impl Hash for Seen<'_> {
     }
 }
 
+/// What a declaration gets from its file and its shader.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    pub salt: Key,
+    pub settings: Settings,
+    /// `None` unless pipelines are checked.
+    pub overrides: Option<&'a BTreeMap<String, String>>,
+}
+
+impl<'a> Surroundings<'a> {
+    /// `names` has the meaning of each of the item's mentions.
+    #[inline]
+    pub fn view(
+        self,
+        text: Text<'a>,
+        extent: Extent,
+        names: impl ExactSizeIterator<Item = Seen<'a>>,
+    ) -> View<'a> {
+        let Text { module, item, .. } = text;
+        let (names, pipeline): (Rc<[_]>, _) = match extent {
+            Extent::Whole => (names.collect(), None),
+            Extent::Head => {
+                let count = module.mentions_of(item).partition_point(|&token| token < item.head().end);
+                // A head that calls a function is faulty, whatever that function does.
+                let without_body = |seen| {
+                    if let Seen::Declared(declared, _) = seen { Seen::Declared(declared, None) } else { seen }
+                };
+                (
+                    names.take(count).map(without_body).collect(),
+                    self.overrides.filter(|_| reads_pipeline(module, item)),
+                )
+            }
+        };
+        let settings =
+            Settings { extensions: extensions_for(self.settings.extensions, &names), ..self.settings };
+        View { text, salt: self.salt, settings, pipeline, names }
+    }
+}
+
+/// An extension that only unlocks names is left out unless one of them is used, so that more keys are shared.
+#[inline]
+fn extensions_for(enabled: Extensions, names: &[Seen<'_>]) -> Extensions {
+    let mut extensions = enabled.without_those_of_names();
+    if extensions != enabled {
+        for seen in names {
+            if let Seen::Predeclared(predeclared) = seen
+                && let Some(needed) = predeclared.extension().filter(|&needed| enabled.contains(needed))
+            {
+                extensions.insert(needed);
+            }
+        }
+    }
+    extensions
+}
+
 impl<'a> View<'a> {
     /// What the name at a token means. A local's is unknown.
     #[inline(always)]
     pub fn seen(&self, token: u32) -> Seen<'a> {
         let Text { module, item, .. } = self.text;
         let position = module.mention_at(token).map(|mention| mention.wrapping_sub(item.mentions.start));
-        let meaning = position.and_then(|position| self.names.meanings.get(position as usize));
-        meaning.map_or(Seen::Unknown, |&meaning| self.names.seen(meaning))
+        position.and_then(|position| self.names.get(position as usize)).map_or(Seen::Unknown, |&seen| seen)
     }
 
     #[inline]

@@ -156,3 +156,77 @@ languages! {
         derivative: "83",
     };
 }
+
+#[cfg(feature = "wgsl")]
+mod linking {
+    use shaderval_engine::editor::Document;
+
+    use super::*;
+
+    const MAIN: &str = "import package::light::{shade, tint}; @fragment fn main() { _ = shade(1) + tint(); }";
+    const LIGHT: &str = "
+        fn fall(x: f32) -> f32 { return x; }
+        fn shade(x: f32) -> f32 { @if(FOG) _ = x; return fall(x); }
+        fn tint() -> f32 { return 1; }";
+
+    fn checked_library() -> Library {
+        let mut options = Options::default();
+        options.vary(["FOG"], 100);
+        let mut library = Library::instrumented(options, false);
+        library.set_file("main.wesl", MAIN);
+        library.set_file("light.wesl", LIGHT);
+        assert_eq!(library.diagnostics("main.wesl"), Some(vec![]));
+        library.take_executed_queries();
+        library
+    }
+
+    /// How often a file was parsed, a file's names were linked, and a body was checked.
+    fn runs(library: &mut Library) -> [usize; 3] {
+        let queries = library.take_executed_queries();
+        let count = |prefix: &str| queries.iter().filter(|query| query.starts_with(prefix)).count();
+        [count("parse"), count("scope"), count("check_function")]
+    }
+
+    fn runs_after(old: &str, new: &str) -> [usize; 3] {
+        let mut library = checked_library();
+        library.set_file("light.wesl", LIGHT.replace(old, new));
+        assert_eq!(library.diagnostics("main.wesl"), Some(vec![]));
+        runs(&mut library)
+    }
+
+    #[test]
+    fn an_edit_in_a_body_parses_one_file_checks_one_body_and_links_nothing() {
+        assert_eq!(runs_after("return x;", "return sin(x);"), [1, 0, 1]);
+    }
+
+    #[test]
+    fn an_edit_in_a_signature_checks_only_the_function_and_its_users() {
+        // These are `fall`, and `shade` with and without the feature.
+        assert_eq!(
+            runs_after("fn fall(x: f32) -> f32 { return x;", "fn fall(y: f32) -> f32 { return y;"),
+            [1, 0, 3]
+        );
+    }
+
+    #[test]
+    fn a_second_hover_runs_no_query() {
+        let mut library = checked_library();
+        let mut options = shaderval_options::Options::default();
+        options.wesl.root = Some(shaderval_options::Root { path: "main.wesl".into(), is_named: true });
+        let mut hover = || {
+            let document = Document {
+                db: library.database(),
+                path: "main.wesl".as_ref(),
+                text: MAIN,
+                options: &options,
+            };
+            let hover = (shaderval_wgsl_ide::EDITOR.hover)(document, MAIN.rfind("shade").unwrap());
+            assert_eq!(hover.unwrap().code, "fn shade(x: f32) -> f32");
+            library.take_executed_queries()
+        };
+        // The first builds the lossless tree, and takes all else that is parsed from the check.
+        let parses: Vec<_> = hover().into_iter().filter(|query| query.starts_with("parse")).collect();
+        assert_eq!(parses, ["parse_tree"]);
+        assert_eq!(hover(), [""; 0]);
+    }
+}

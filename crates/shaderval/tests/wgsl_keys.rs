@@ -123,7 +123,7 @@ fn permutations(_: &mut Rng) -> Options {
 fn edits_inside_bodies_give_the_report_of_a_fresh_run_under_every_permutation() {
     const ROUNDS: usize = 800;
     let choices = Choices::new(vec![("main.wesl", ROOT.into()), ("light.wesl", LIGHT.into())]);
-    let links = assert_as_fresh(choices, ROUNDS, permutations).roots_linked();
+    let links = assert_as_fresh(choices, ROUNDS, permutations).files_linked();
     assert!((10..ROUNDS as u64 / 2).contains(&links), "{links}");
 }
 
@@ -145,5 +145,5 @@ fn typing_inside_a_body_links_nothing() {
             );
         }
     }
-    assert_eq!(library.roots_linked(), 1);
+    assert_eq!(library.files_linked(), 2, "each file is linked once");
 }

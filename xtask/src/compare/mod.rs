@@ -32,7 +32,6 @@ const CROWD: u32 = 100_000;
 const FILES_IN_A_FOLDER: u32 = 500;
 /// The bytes of a SPIR-V header that name the generator.
 const GENERATOR_WORD: std::ops::Range<usize> = 8..12;
-const FUNCTIONS: usize = 10_000;
 /// Stands before and after the part of docs/performance.md that is written here.
 const MARK: &str = "<!-- cargo xtask compare -->\n";
 
@@ -249,41 +248,16 @@ impl Bench {
     }
 
     fn threads(&mut self) -> Result<()> {
-        let function = |n| {
-            let steps =
-                (0..20).map(|step| format!("%x{n}_{} = OpFAdd %float %x{n}_{step} %c{n}\n", step + 1));
-            format!(
-                "%f{n} = OpFunction %float None %type\n%x{n}_0 = OpFunctionParameter %float\n%l{n} = OpLabel\n{}OpReturnValue %x{n}_20\nOpFunctionEnd\n",
-                steps.collect::<String>()
-            )
-        };
-        let mut text = "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450\n%float = OpTypeFloat 32\n%type = OpTypeFunction %float %float\n".to_owned();
-        text.extend(
-            (0..FUNCTIONS)
-                .map(|n| format!("%c{n} = OpConstant %float {n}\n"))
-                .chain((0..FUNCTIONS).map(function)),
-        );
-        let words =
-            assembler::assemble(&text, Version(0)).ok().context("the module does not assemble")?.words;
-        fs::write(
-            self.path("large.spv"),
-            words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>(),
-        )?;
-
         self.heading("Elapsed time, no cache | One thread | Two | Gain");
-        for (name, path) in
-            [("`library/`", "library"), ("One module of 10,000 functions", "large.spv --target-env spv1.6")]
-        {
-            let commands = [1, 2].map(|jobs| self.ours(&format!("--no-cache --jobs {jobs} {path}")));
-            let [one, two] = self.race("", commands, |run| run.wall)?.map(|run| run.wall);
-            writeln!(
-                self.tables,
-                "| {name} | {} | {} | {:.2}× |",
-                ms(one),
-                ms(two),
-                one.div_duration_f64(two)
-            )?;
-        }
+        let commands = [1, 2].map(|jobs| self.ours(&format!("--no-cache --jobs {jobs} library")));
+        let [one, two] = self.race("", commands, |run| run.wall)?.map(|run| run.wall);
+        writeln!(
+            self.tables,
+            "| `library/` | {} | {} | {:.2}× |",
+            ms(one),
+            ms(two),
+            one.div_duration_f64(two)
+        )?;
         Ok(())
     }
 

@@ -198,10 +198,10 @@ impl Library {
         Self { files: LiveFiles::new(db), executed, ..Self::new(options) }
     }
 
-    /// For tests: the times that a WESL root was linked.
+    /// For tests: the times that the names of a file were linked to other files.
     #[doc(hidden)]
-    pub fn roots_linked(&self) -> u64 {
-        self.files.db().roots_linked()
+    pub fn files_linked(&self) -> u64 {
+        self.files.db().files_linked()
     }
 
     /// For tests: the names of the queries that ran since the last call.

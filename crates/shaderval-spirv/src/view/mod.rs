@@ -15,7 +15,7 @@ pub use digests::Digests;
 use digests::{Digest, GLOBAL, LATE, PARTIAL, VARIABLE};
 use renumber::Renumbered;
 use rustc_hash::FxHashMap;
-use shaderval_engine::{Db, Key, in_shares};
+use shaderval_engine::Key;
 use shaderval_spirv_syntax::Index;
 
 use crate::finding::{Finding, Ref, for_each_ref};
@@ -24,11 +24,6 @@ use crate::module::{Body, InFile, Module, Node};
 /// What the views of one module's functions are made from.
 pub struct Views {
     pub digests: Digests,
-    outlines: Outlines,
-}
-
-#[derive(Default)]
-struct Outlines {
     /// In the order of `module.layout.functions`.
     functions: Vec<Outline>,
     variables: Vec<Index>,
@@ -38,7 +33,7 @@ struct Outlines {
 struct Outline {
     /// `None` if the function names something that has no hash.
     hash: Option<Key>,
-    /// Its part of [`Outlines::variables`].
+    /// Its part of [`Views::variables`].
     variables: Range<usize>,
 }
 
@@ -71,45 +66,31 @@ impl From<Position> for Ref {
     }
 }
 
-impl Outlines {
-    fn followed_by(mut self, later: Self) -> Self {
-        let shift = self.variables.len();
-        self.functions.extend(later.functions.into_iter().map(|Outline { hash, variables }| Outline {
-            hash,
-            variables: variables.start + shift..variables.end + shift,
-        }));
-        self.variables.extend(later.variables);
-        self
-    }
-}
-
 impl Views {
     /// `digests` must know of all that `is_broken`.
-    pub fn new(db: &dyn Db, module: &Module, is_broken: &[bool], digests: Digests) -> Self {
+    pub fn new(module: &Module, is_broken: &[bool], digests: Digests) -> Self {
         let bodies = &module.layout.functions;
-        let outline_share = |_: &dyn Db, renumbered: &mut Renumbered, share: Range<usize>| {
-            let mut variables = Vec::with_capacity(2 * share.len());
-            let outline = |body| {
-                let first_variable = variables.len();
-                let view = View { module, body, is_broken, digests: &digests, hash: None };
-                let hash = view.hash_whole(renumbered, &mut variables);
-                Outline { hash, variables: first_variable..variables.len() }
-            };
-            Outlines { functions: bodies[share].iter().map(outline).collect(), variables }
+        let mut renumbered = Renumbered::new(module);
+        let mut variables = Vec::with_capacity(2 * bodies.len());
+        let outline = |body| {
+            let first_variable = variables.len();
+            let view = View { module, body, is_broken, digests: &digests, hash: None };
+            let hash = view.hash_whole(&mut renumbered, &mut variables);
+            Outline { hash, variables: first_variable..variables.len() }
         };
-        let shares = in_shares(db, bodies.len(), || Renumbered::new(module), outline_share);
-        Self { digests, outlines: shares.into_iter().reduce(Outlines::followed_by).unwrap_or_default() }
+        let functions = bodies.iter().map(outline).collect();
+        Self { digests, functions, variables }
     }
 
     /// `module` and `is_broken` are those that it was made from.
     pub fn get<'a>(&'a self, module: &'a Module, is_broken: &'a [bool], function: usize) -> View<'a> {
         let body = &module.layout.functions[function];
-        View { module, body, is_broken, digests: &self.digests, hash: self.outlines.functions[function].hash }
+        View { module, body, is_broken, digests: &self.digests, hash: self.functions[function].hash }
     }
 
     /// The sound global variables that a function names.
     pub fn variables_of(&self, function: usize) -> &[Index] {
-        &self.outlines.variables[self.outlines.functions[function].variables.clone()]
+        &self.variables[self.functions[function].variables.clone()]
     }
 }
 

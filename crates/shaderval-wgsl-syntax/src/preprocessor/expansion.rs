@@ -67,9 +67,9 @@ impl Expansion {
         }
     }
 
-    /// For a module of naga_oil, under what the importing shader has defined.
-    pub fn of_module(defined: Defined) -> Self {
-        Self { is_module: true, defined, ..Self::new(Flavour::NagaOil) }
+    /// For a module of naga_oil. What the importing shader has defined comes from the host.
+    pub fn of_module() -> Self {
+        Self { is_module: true, ..Self::new(Flavour::NagaOil) }
     }
 
     pub fn add_prelude(&mut self, path: Arc<str>, template: &Template, host: &mut dyn Host) {

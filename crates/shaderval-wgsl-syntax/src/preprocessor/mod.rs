@@ -8,5 +8,5 @@ mod expansion;
 mod template;
 
 pub use crate::directive_error::{DirectiveError, DirectiveProblem};
-pub use expansion::{Defined, Expansion, Host};
+pub use expansion::{Expansion, Host};
 pub use template::{Flavour, Template};

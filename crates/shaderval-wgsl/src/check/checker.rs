@@ -59,7 +59,7 @@ impl Sink for Checker<'_> {
 impl<'a> Checker<'a> {
     pub fn new(view: &View<'a>, key: Key) -> Self {
         Self {
-            view: *view,
+            view: view.clone(),
             module: view.text.module,
             key,
             findings: Vec::new(),
@@ -90,7 +90,7 @@ impl<'a> Checker<'a> {
         let first = self.findings.len();
         let checked = check(self);
         for finding in &mut self.findings[first..] {
-            tolerate_in(self.view.settings.options.dialect, finding);
+            tolerate_in(self.view.settings.dialect, finding);
         }
         if self.is_wgpu() { Ok(()) } else { checked }
     }
@@ -131,7 +131,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn is_wgpu(&self) -> bool {
-        self.view.settings.options.dialect == Dialect::Wgpu
+        self.view.settings.dialect == Dialect::Wgpu
     }
 
     pub fn need_wgpu(&mut self, token: u32) -> Checked {
@@ -146,7 +146,7 @@ impl<'a> Checker<'a> {
         if extension.is_native() {
             self.need_wgpu(token)?;
         }
-        if self.view.extensions.contains(extension) {
+        if self.view.settings.extensions.contains(extension) {
             return Ok(());
         }
         let name = self.text(token);

@@ -23,14 +23,15 @@ pub struct Outcome {
     pub foreign_structs: Vec<ForeignStruct>,
 }
 
-/// `key` is the view's.
-pub fn declaration(view: &View<'_>, key: Key) -> Outcome {
+pub fn declaration(view: &View<'_>) -> Outcome {
+    // An override adds its own value to the key.
+    let key = Key::of(&(View { pipeline: None, ..view.clone() }, view.pipeline.is_some()));
     let mut checker = Checker::new(view, key);
     let global = checker.item().ok();
     let span = view.text.item.span;
     let relative = |token| if token <= span.end { token - span.start } else { token };
     Outcome {
-        declared: Declared { key, global },
+        declared: Declared { key: checker.key, global },
         findings: checker.findings.into_iter().map(|finding| renumbered(finding, relative)).collect(),
         foreign_structs: checker.foreign_structs,
     }

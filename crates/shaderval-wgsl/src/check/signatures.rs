@@ -176,8 +176,7 @@ fault!(rules::INVOCATION_COUNT @ attribute.span, "the number of invocations does
         self.require(lanes.phase, count.count_ones() == 1, || {
             fault!(rules::SUBGROUP_SIZE_POWER @ attribute.span, "a subgroup's size must be a power of two")
         })?;
-        let divides =
-            !self.view.settings.options.pipeline || sizes[0].int().is_none_or(|width| width % count == 0);
+        let divides = self.view.pipeline.is_none() || sizes[0].int().is_none_or(|width| width % count == 0);
         self.require(Phase::Pipeline, divides, || {
             fault!(
                 rules::SUBGROUP_SIZE_DIVIDES @ attribute.span,

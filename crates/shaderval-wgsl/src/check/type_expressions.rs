@@ -43,7 +43,9 @@ impl Checker<'_> {
     fn unlocked(&mut self, path: Path) -> Checked {
         match self.predeclared(path).and_then(Predeclared::extension) {
             // Ray pipelines share the types of ray queries.
-            Some(Extension::RayQuery) if self.view.extensions.contains(Extension::RayPipeline) => Ok(()),
+            Some(Extension::RayQuery) if self.view.settings.extensions.contains(Extension::RayPipeline) => {
+                Ok(())
+            }
             Some(extension) => self.need(extension, path.token),
             None => Ok(()),
         }
@@ -268,7 +270,7 @@ impl Checker<'_> {
 
     fn buffer(&mut self, size: ExpressionId, span: Span) -> Checked<Type> {
         let count = self.count(size)?;
-        let least_scalar = if self.view.extensions.contains(Extension::F16) { F16 } else { F32 };
+        let least_scalar = if self.view.settings.extensions.contains(Extension::F16) { F16 } else { F32 };
         let unit = least_scalar.size();
         let phase = if matches!(count, Count::Fixed(_)) { Phase::Constant } else { Phase::Pipeline };
         self.require(

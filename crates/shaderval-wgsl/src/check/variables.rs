@@ -1,5 +1,6 @@
 //! `const`, `override`, `let` and `var`.
 
+use shaderval_engine::Key;
 use shaderval_wgsl_syntax::{Attribute, Declaration, Local, Span, TokenKind};
 
 use super::attributes::{Found, Kind, bearers};
@@ -122,9 +123,11 @@ impl<'a> Checker<'a> {
         let span = Span::of(declaration.name);
         let id = self.number(&found, Kind::Id, 0..=MOST_OVERRIDE_ID).unwrap_or(None);
         let name = self.text(span.start);
-        let options = &self.view.settings.options;
-        let given = &options.overrides;
-        let given = id.and_then(|id| given.get(&id.to_string())).or_else(|| given.get(name));
+        let pipeline = self.view.pipeline;
+        let given = pipeline
+            .and_then(|values| id.and_then(|id| values.get(&id.to_string())).or_else(|| values.get(name)));
+        // Its users depend on its own value, and not on those of other overrides.
+        self.key = Key::of(&(self.key, pipeline.is_some(), given));
         if given.is_some() {
             self.skipped_from = Phase::Pipeline;
         }
@@ -158,7 +161,7 @@ impl<'a> Checker<'a> {
                     .hint(format!("pass `--override {name}=…`"))
             }),
         };
-        if !options.pipeline {
+        if pipeline.is_none() {
             operand.value = None;
         } else if let Some(problem) = problem {
             self.record(with_detail(problem, Detail::Pipeline));

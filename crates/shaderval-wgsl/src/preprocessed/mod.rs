@@ -1,19 +1,15 @@
 //! WGSL that a preprocessor completes: naga_oil's dialect, textual inclusion, or a prelude.
 //!
-//! A condition may cut through any syntax, so a file is parsed once for each form that its directives give it. The
-//! permutations are swept as WESL's are.
+//! naga_oil's modules go through the [linker](crate::link). Files that are pasted make one text, which has nothing to
+//! link, and is checked as a plain file is. The permutations of both are swept as WESL's are.
 
-mod composer;
 mod editing;
-mod form;
-mod forms;
-mod link;
-mod modules;
+mod paster;
 mod reader;
 mod scanned;
 mod steps;
 
-pub(crate) use composer::has_entry_point;
-pub use editing::{Editing, off_in_all};
-pub use scanned::flavour_of;
+pub use editing::{off_in_all, pasted_with};
+pub use reader::{Reader, parse_shader};
+pub use scanned::{all_branches, flavour_of, scan, settable_in};
 pub use steps::Preprocessed;

@@ -1,63 +1,78 @@
-//! Finds the files that a root pastes or imports, and remembers all that it looked for.
+//! Finds the files that a root pastes, and remembers all that it looked for.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
 use shaderval_diagnostics::one_of;
-use shaderval_engine::{Db, ImportedFile, Key};
+use shaderval_engine::{Db, Import, ImportedFile, content_key};
 use shaderval_options::{Preprocessing, normal_import};
-use shaderval_wgsl_syntax::preprocessor::{Host, Template};
+use shaderval_wgsl_syntax::Module;
+use shaderval_wgsl_syntax::preprocessor::{Expansion, Flavour, Host, Template};
 
-use super::scanned::Scanned;
-use crate::import_paths;
-use crate::wesl::link::Choice;
+use super::scanned::scan;
+use crate::link::definitions::Asker;
+use crate::link::presence;
 
 /// A file with its path, or why there is none.
-pub type Read = Result<(Arc<str>, Arc<Scanned>), String>;
+pub type Read = Result<(Arc<str>, Arc<Template>), String>;
 
 pub struct Reader<'db> {
     db: &'db dyn Db,
-    pub options: &'db Preprocessing,
+    options: &'db Preprocessing,
     root: &'db Path,
     pub probes: BTreeMap<PathBuf, ImportedFile>,
-    /// Each that was read, by its key.
-    pub files: FxHashMap<Key, Arc<Scanned>>,
 }
 
-/// What an expansion asks for.
-pub struct Definitions<'a, 'db> {
-    pub choice: &'a mut dyn Choice,
-    pub reader: &'a mut Reader<'db>,
+/// Answers what an expansion asks.
+struct Answers<'a, 'b, 'db> {
+    reader: &'a mut Reader<'db>,
+    asker: &'a mut Asker<'b>,
 }
 
-impl Host for Definitions<'_, '_> {
+impl Host for Answers<'_, '_, '_> {
     fn definition(&mut self, name: &str) -> Option<String> {
-        self.choice.constant(name).or_else(|| self.choice.feature(name).then(|| true.to_string()))
+        self.asker.definition(self.reader.db, name)
     }
 
-    fn include(&mut self, name: &str, from: Option<&str>) -> Result<(Arc<str>, Arc<Template>), String> {
-        self.reader.included(name, from).map(|(path, file)| (path, Arc::clone(&file.template)))
+    fn include(&mut self, name: &str, from: Option<&str>) -> Read {
+        self.reader.included(name, from)
     }
 }
 
 impl<'db> Reader<'db> {
     pub fn new(db: &'db dyn Db, options: &'db Preprocessing, root: &'db Path) -> Self {
-        Self { db, options, root, probes: BTreeMap::new(), files: FxHashMap::default() }
+        Self { db, options, root, probes: BTreeMap::new() }
     }
 
-    pub fn note(&mut self, file: &Arc<Scanned>) {
-        self.files.entry(file.key).or_insert_with(|| Arc::clone(file));
+    pub fn host<'a>(&'a mut self, asker: &'a mut Asker<'_>) -> impl Host {
+        Answers { reader: self, asker }
+    }
+
+    /// The root after its preludes. One that cannot be read is left out.
+    pub fn expand(&mut self, flavour: Flavour, root: &Template, asker: &mut Asker<'_>) -> Expansion {
+        let mut expansion = Expansion::new(flavour);
+        for (path, prelude) in self.preludes().into_iter().flatten() {
+            expansion.add_prelude(path, &prelude, &mut self.host(asker));
+        }
+        expansion.add(root, &mut self.host(asker));
+        expansion
+    }
+
+    pub fn imports(&self) -> Vec<Import> {
+        self.probes.iter().map(|(path, &input)| (path.clone(), content_key(self.db, input))).collect()
     }
 
     /// `None` if there is no such file.
     fn read(&mut self, path: PathBuf) -> Option<Read> {
-        let (input, file) = Scanned::at(self.db, &path);
+        let input = ImportedFile::at(self.db, &path);
         let shown: Arc<str> = path.to_string_lossy().into();
         self.probes.insert(path, input);
-        let file = file?.map_err(|cause| format!("cannot read {shown}: {cause}"));
-        Some(file.inspect(|file| self.note(file)).map(|file| (shown, file)))
+        match presence(self.db, input) {
+            Ok(false) => None,
+            Ok(true) => Some(Ok((shown, Arc::clone(scan(self.db, input))))),
+            Err(cause) => Some(Err(format!("cannot read {shown}: {cause}"))),
+        }
     }
 
     /// The preludes that come before the root. If the root is a prelude itself, those are the earlier ones.
@@ -68,13 +83,6 @@ impl<'db> Reader<'db> {
             self.read(path.clone()).unwrap_or_else(missing)
         };
         options.preludes.iter().take_while(|&path| path != root).map(read).collect()
-    }
-
-    /// One of naga_oil's, for `importer`, which is the root if it is `None`.
-    pub fn module(&mut self, import_path: &str, importer: Option<&Path>) -> Option<Read> {
-        let paths =
-            import_paths::candidates(self.options, self.root, importer.unwrap_or(self.root), import_path);
-        paths.into_iter().find_map(|path| self.read(path))
     }
 
     /// Looks beside the file `from`, which is the root if it is `None`, and then in each folder of `--include-dir`.
@@ -90,4 +98,15 @@ impl<'db> Reader<'db> {
             || Err(format!("no file is named {}", one_of(names.iter().map(|name| format!("`{name}`")))));
         paths.find_map(|path| self.read(path)).unwrap_or_else(missing)
     }
+}
+
+/// Parses a root's text. If that is meant for yet another preprocessor, only this is reported of it.
+pub fn parse_shader(expansion: &Expansion) -> Module {
+    let mut module = expansion.parse(expansion.text());
+    if let Some(&foreign) = module.errors.iter().find(|error| error.problem.needs_preprocessor()) {
+        module.errors = vec![foreign];
+        module.items.clear();
+        module.directives.clear();
+    }
+    module
 }

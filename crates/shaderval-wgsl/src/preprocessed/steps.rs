@@ -2,85 +2,79 @@
 
 use std::sync::Arc;
 
-use shaderval_diagnostics::{Diagnostic, FILE_FORMAT};
-use shaderval_engine::imports::Importable;
-use shaderval_engine::{Db, Language, Refusal, Report, SourceFile, content_key};
+use shaderval_diagnostics::{Diagnostic, FILE_FORMAT, text};
+use shaderval_engine::{Db, Language, Refusal, Report, SourceFile};
+use shaderval_options::Format;
 use shaderval_stages::StageMap;
-use shaderval_wgsl_syntax::preprocessor::Flavour;
+use shaderval_wgsl_syntax::preprocessor::{Flavour, Template};
 
-use super::composer::Composer;
-use super::scanned::{Scanned, flavour_of};
-use crate::steps::{Wgsl, stage_map_of, with_stack};
-use crate::wesl::{self, Gatherer, Swept};
+use super::paster::{Paster, has_entry_point};
+use super::reader::Reader;
+use super::scanned::{flavour_of, parse_branches};
+use crate::link::{Linker, input_with};
+use crate::permutations::{Gatherer, sweep};
+use crate::steps::{stage_map_of, with_stack_for};
 use crate::{lints, rules};
 
 /// A root, with what it imports or includes, under each of its permutations.
 pub struct Preprocessed;
 
+shaderval_engine::queries!(Preprocessed);
+
 fn flavour(db: &dyn Db, file: SourceFile) -> Flavour {
-    flavour_of(&file.options(db).wesl).unwrap_or(Flavour::Plain)
+    flavour_of(&file.options(db).wesl.preprocessing).unwrap_or(Flavour::Plain)
+}
+
+fn gatherer<'a>(db: &'a dyn Db, file: SourceFile, root: &'a Template) -> Box<dyn Gatherer + 'a> {
+    let (options, flavour) = (file.options(db), flavour(db, file));
+    let is_named = options.wesl.root.as_ref().is_none_or(|root| root.is_named);
+    if flavour == Flavour::NagaOil && (is_named || has_entry_point(&parse_branches(root, flavour))) {
+        let input = input_with(db, options.wesl.root_path(), &file.bytes(db));
+        Box::new(Linker::new(db, options, Format::Wgsl, input))
+    } else {
+        Box::new(Paster::new(db, options, flavour, root))
+    }
 }
 
 impl Language for Preprocessed {
-    type Parsed = Arc<Scanned>;
-    /// The error is the report on a file that cannot be swept.
-    type Resolved = Result<Arc<Swept>, Box<Report>>;
+    type Parsed = Template;
+    /// Each permutation is checked as soon as it is linked, so resolving a root gives all of its report but the lints.
+    type Resolved = Report;
 
-    fn parse(db: &dyn Db, file: SourceFile) -> Result<Arc<Scanned>, Refusal> {
-        Scanned::parse(&file.bytes(db))
-            .map(Arc::new)
-            .map_err(|cause| vec![Diagnostic::of_file(&FILE_FORMAT, cause)])
+    fn parse(db: &dyn Db, file: SourceFile) -> Result<Template, Refusal> {
+        let bytes = file.bytes(db);
+        let text = text::decode(&bytes).map_err(|cause| vec![Diagnostic::of_file(&FILE_FORMAT, cause)])?;
+        Ok(Template::new(text.into_owned()))
     }
 
-    fn resolve(db: &dyn Db, file: SourceFile, root: &Arc<Scanned>) -> Self::Resolved {
-        db.work().count_link();
+    fn resolve(db: &dyn Db, file: SourceFile, root: &Template) -> Report {
         let options = file.options(db);
-        let mut composer = Composer::new(db, options, flavour(db, file), Arc::clone(root));
-        if let Err(cause) = composer.read_preludes() {
-            let probes = composer.finish().probes.into_iter();
-            let imports = probes.map(|(path, input)| (path, content_key(db, input))).collect();
-            return Err(
-                Report { imports, ..Diagnostic::of_file(&rules::MISSING_INCLUDE, cause).into() }.into()
-            );
-        }
-        let linked = wesl::sweep(db, options, &mut composer, false);
-        linked.map(|linked| linked.swept).map_err(|refusal| Report::from(*refusal).into())
-    }
-
-    /// Of the first permutation.
-    fn analyse(db: &dyn Db, swept: &Self::Resolved) {
-        if let Ok(swept) = swept {
-            Wgsl::analyse(db, &swept.first);
-        }
-    }
-
-    fn report(db: &dyn Db, file: SourceFile, root: &Arc<Scanned>, swept: &Arc<Self::Resolved>) -> Report {
-        let mut report = match &**swept {
-            Ok(swept) => swept.report(db),
-            Err(report) => Report::clone(report),
+        let mut reader = Reader::new(db, &options.wesl.preprocessing, options.wesl.root_path());
+        let mut report = match reader.preludes().into_iter().find_map(Result::err) {
+            Some(cause) => Diagnostic::of_file(&rules::MISSING_INCLUDE, cause).into(),
+            None => sweep(db, options, &mut *gatherer(db, file, root)),
         };
+        report.imports.extend(reader.imports());
         // Under other definitions, the same text may be right as it is.
         report.diagnostics.iter_mut().flat_map(|fault| &mut fault.fixes).for_each(|fix| fix.is_safe = false);
-        let options = file.options(db);
+        report
+    }
+
+    fn report(db: &dyn Db, file: SourceFile, root: &Template, swept: &Arc<Report>) -> Report {
+        let (options, flavour) = (file.options(db), flavour(db, file));
+        let mut report = Report::clone(swept);
         if !options.lints.is_empty() {
-            let flavour = flavour(db, file);
-            let is_closed = root.template.is_closed(flavour);
-            let module = &root.all_branches(flavour).module;
-            report.diagnostics.extend(lints::asked_in(module, &root.template.text, is_closed, options));
+            let module = parse_branches(root, flavour);
+            report.diagnostics.extend(lints::asked_in(&module, &root.text, root.is_closed(flavour), options));
         }
         report
     }
 
-    fn stage_map(
-        db: &dyn Db,
-        _: SourceFile,
-        _: &Arc<Scanned>,
-        swept: &Arc<Self::Resolved>,
-    ) -> Option<StageMap> {
-        stage_map_of(db, Result::as_ref(swept).ok()?)
+    fn stage_map(db: &dyn Db, file: SourceFile, root: &Template, _: &Arc<Report>) -> Option<StageMap> {
+        stage_map_of(db, file.options(db), &mut *gatherer(db, file, root))
     }
 
-    fn with_stack<R>(steps: impl FnOnce() -> R) -> R {
-        with_stack(steps)
+    fn with_stack<R>(db: &dyn Db, steps: impl FnOnce() -> R) -> R {
+        with_stack_for(db, steps)
     }
 }

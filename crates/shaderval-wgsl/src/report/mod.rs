@@ -7,4 +7,4 @@ mod wording;
 
 pub use allowed::allow_comments;
 pub use places::{FileText, new_import};
-pub use wording::Wording;
+pub use wording::{MOST_CALLS_SHOWN, MOST_SUGGESTIONS, Wording};

@@ -20,10 +20,10 @@ use crate::types::Space;
 use crate::{directive_errors, rules};
 
 /// Each suggestion compares a name with all others, so only the first few unknown names get one.
-const MOST_SUGGESTIONS: usize = 20;
+pub const MOST_SUGGESTIONS: usize = 20;
 /// Looking for a name of another language is much quicker.
 const MOST_TRANSLATIONS: usize = 500;
-const MOST_CALLS_SHOWN: usize = 20;
+pub const MOST_CALLS_SHOWN: usize = 20;
 
 pub struct Wording<'a> {
     resolved: &'a Resolved,
@@ -182,12 +182,12 @@ impl<'a> Wording<'a> {
             let name = resolved.text_at(token);
             let is_call = resolved.item_named(token).is_some_and(|id| resolved.function(id).is_some());
             let user = if resolved.name(user).is_empty() { "const_assert" } else { resolved.name(user) };
-            route.extend(shows_uses.then(|| {
-                (
+            if shows_uses {
+                route.push((
                     Span::of(token),
                     format!("`{user}` {} `{name}` here", if is_call { "calls" } else { "uses" }),
-                )
-            }));
+                ));
+            }
             route.extend(import.map(|import| {
                 (Span::of(import), format!("`{}` is imported here", name.split(':').next().unwrap_or(name)))
             }));

@@ -153,7 +153,7 @@ impl Analysis<'_> {
             violations.extend(self.further_violations(&unreported));
         }
         for violation in violations {
-            tolerate_in(self.view.settings.options.dialect, summary.findings.push_mut(violation));
+            tolerate_in(self.view.settings.dialect, summary.findings.push_mut(violation));
         }
         tags.needs.sort_unstable_by_key(|&(subject, ..)| subject);
         search.forget();

@@ -7,7 +7,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use shaderval_core::Worker;
-use shaderval_engine::{Db, STACK_BYTES};
+
+/// As large as a main thread's, so that no verdict depends on the thread.
+const STACK_BYTES: usize = 8 << 20;
 
 /// Holds back the results that are finished out of order.
 struct Queue<R, F> {
@@ -29,10 +31,7 @@ pub fn run<T: Sync, R: Send>(
     let queue = Mutex::new(Queue { due: 0, waiting: BTreeMap::new(), consume });
     let take_items = |worker: Worker| loop {
         let position = next.fetch_add(1, Ordering::Relaxed);
-        let Some(item) = items.get(position) else {
-            worker.database().work().spare_threads.fetch_add(1, Ordering::Relaxed);
-            break;
-        };
+        let Some(item) = items.get(position) else { break };
         let result = work(&worker, item);
         let Ok(mut queue) = queue.lock() else { break };
         let Queue { due, waiting, consume } = &mut *queue;
@@ -42,12 +41,9 @@ pub fn run<T: Sync, R: Send>(
             *due += 1;
         }
     };
-    // Asking for the cores takes as long as checking a small shader, so one file leaves that to the engine.
-    let cores =
-        || if items.len() > 1 { thread::available_parallelism().ok() } else { Some(NonZeroUsize::MAX) };
-    let allowed = jobs.or_else(cores).map_or(1, NonZeroUsize::get);
-    let threads = allowed.min(items.len()).max(1);
-    worker.database().work().spare_threads.store(allowed - threads, Ordering::Relaxed);
+    // Asking for the cores takes as long as checking a small shader, so one file does without.
+    let cores = || if items.len() > 1 { thread::available_parallelism().ok() } else { None };
+    let threads = jobs.or_else(cores).map_or(1, NonZeroUsize::get).min(items.len());
     thread::scope(|scope| {
         for _ in 1..threads {
             let worker = worker.clone();

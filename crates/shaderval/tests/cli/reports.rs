@@ -155,24 +155,3 @@ fn sarif_gives_help_and_whole_regions() {
         run["tool"]["driver"]["rules"][1]["help"]["text"].as_str().unwrap().contains("explain file-format")
     );
 }
-
-#[test]
-fn threads_that_share_one_module_give_the_report_of_one() {
-    let function = |n| {
-        let operation = if n % 97 == 0 { "OpIAdd" } else { "OpFAdd" };
-        format!(
-            "%f{n} = OpFunction %float None %type\n%l{n} = OpLabel\n%x{n} = {operation} %float %c{n} %c{n}\n\
-            OpReturnValue %x{n}\nOpFunctionEnd\n"
-        )
-    };
-    let mut text = "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450\n\
-        %float = OpTypeFloat 32\n%type = OpTypeFunction %float\n"
-        .to_owned();
-    text.extend((0..1000).map(|n| format!("%c{n} = OpConstant %float {n}\n")).chain((0..1000).map(function)));
-    let project = Project::new();
-    project.write("a.spvasm", text);
-    let [one, many] = [1, 5].map(|jobs| {
-        project.run(&format!("check --no-cache --format json --stats --target-env spv1.6 -j {jobs} a.spvasm"))
-    });
-    assert_eq!((one.faults().len(), &one), (11, &many));
-}

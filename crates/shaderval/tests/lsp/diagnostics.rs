@@ -142,7 +142,7 @@ fn typing_in_a_body_links_no_importer_again() {
     editor.open("light.wesl", LIGHT);
     let links = |editor: &mut Editor| {
         editor.client.settle();
-        editor.client.ask("shaderval/stats", Value::Null)["roots_linked"].take()
+        editor.client.ask("shaderval/stats", Value::Null)["files_linked"].take()
     };
     let before = links(&mut editor);
     for (old, new) in [("dpdx(height)", "dpdx(height) *"), ("height) *", "height) * g"), ("* g", "* sqrt(2)")]

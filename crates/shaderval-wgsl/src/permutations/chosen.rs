@@ -1,46 +1,20 @@
-//! The values that a link gets: those of one permutation, or those under which an editor looks at a file.
+//! The features under which an editor looks at a file.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use shaderval_engine::Db;
 use shaderval_options::WeslOptions;
 use shaderval_pipeline::{OFF, ON};
 use shaderval_wgsl_syntax::{Module, RegionId};
 
 use super::bdd::Operation::Without;
-use super::cube::Cube;
-use super::link::Choice;
 use super::space::Space;
+use super::variables::Variables;
+use crate::link::definitions::Asker;
 
 /// Of the values that are tried for one region. A condition seldom needs more than a few.
 const MOST_TRIES: usize = 1024;
-
-/// Answers a link from one permutation, and records what it asked.
-pub(super) struct Asked<'a> {
-    pub space: &'a Space,
-    pub options: &'a WeslOptions,
-    pub permutation: &'a Cube,
-    pub asked: Cube,
-}
-
-impl Choice for Asked<'_> {
-    fn feature(&mut self, name: &str) -> bool {
-        let Some(&variable) = self.space.by_name.get(name) else {
-            return self.options.features.get(name) == Some(&true);
-        };
-        self.asked.set(variable, self.permutation.get(variable));
-        self.permutation.get(variable) == Some(true)
-    }
-
-    fn constant(&mut self, name: &str) -> Option<String> {
-        let values = self.space.constants.get(name).map_or(&[][..], Vec::as_slice);
-        values.iter().for_each(|&value| self.asked.set(value, self.permutation.get(value)));
-        match values.iter().find(|&&value| self.permutation.get(value) == Some(true)) {
-            Some(value) => Some(self.space.names[value.get()][name.len() + 1..].to_owned()),
-            None => self.options.constants.get(name).cloned(),
-        }
-    }
-}
 
 /// What an editor looks at.
 #[derive(Clone, Default, PartialEq)]
@@ -51,17 +25,19 @@ pub struct Chosen {
     constants: BTreeMap<String, String>,
 }
 
-impl Choice for Chosen {
-    fn feature(&mut self, name: &str) -> bool {
+impl Chosen {
+    pub fn feature(&self, name: &str) -> bool {
         self.features.get(name).copied().unwrap_or(self.others)
     }
 
-    fn constant(&mut self, name: &str) -> Option<String> {
-        self.constants.get(name).cloned()
+    pub fn named_features(&self) -> impl Iterator<Item = &String> {
+        self.features.keys()
     }
-}
 
-impl Chosen {
+    pub fn constants(&self) -> &BTreeMap<String, String> {
+        &self.constants
+    }
+
     /// The first permutation.
     pub fn new(options: &WeslOptions) -> Self {
         let mut chosen =
@@ -89,7 +65,9 @@ impl Chosen {
         for _ in 0..MOST_TRIES {
             let is_on = module.is_on(region, &mut |name| {
                 let known = asked.iter().find(|(known, _)| known == name).map(|&(_, is_changed)| is_changed);
-                asked.extend(known.is_none().then(|| (name.to_owned(), false)));
+                if known.is_none() {
+                    asked.push((name.to_owned(), false));
+                }
                 chosen.feature(name) != (known == Some(true))
             });
             if is_on {
@@ -108,44 +86,49 @@ impl Chosen {
 
 /// Runs `visit` under permutations that differ in what it asks for, as long as it returns true. Returns false if there
 /// were too many.
-fn each_way(
-    space: &mut Space,
-    options: &WeslOptions,
-    visit: &mut dyn FnMut(&mut dyn Choice) -> bool,
-) -> bool {
+fn each_way(space: &mut Space, variables: &Variables, visit: &mut dyn FnMut(&mut Asker<'_>) -> bool) -> bool {
     let mut untried = space.allowed;
     for _ in 0..MOST_TRIES {
         let Some(permutation) = &space.sets.first(untried) else { return true };
-        let mut choice = Asked { space, options, permutation, asked: Cube::new(space.names.len()) };
-        if !visit(&mut choice) {
+        let definitions = variables.definitions(permutation);
+        let mut asker = Asker::new(&definitions);
+        if !visit(&mut asker) {
             return true;
         }
-        let asked = choice.asked;
-        let tried = space.sets.of(asked.literals());
+        let tried = space.sets.of(variables.asked(permutation, &asker.asked).literals());
         untried = space.sets.apply(Without, untried, tried);
     }
     false
 }
 
 /// As `each_way`, for the permutations of these options.
-pub fn for_each_way(options: &WeslOptions, visit: &mut dyn FnMut(&mut dyn Choice) -> bool) -> bool {
-    Space::new(options).is_ok_and(|mut space| each_way(&mut space, options, visit))
+pub fn for_each_way(
+    db: &dyn Db,
+    options: &WeslOptions,
+    visit: &mut dyn FnMut(&mut Asker<'_>) -> bool,
+) -> bool {
+    let Ok(mut space) = Space::new(options) else { return false };
+    let variables = Variables::new(db, &space, options);
+    each_way(&mut space, &variables, visit)
 }
 
 /// The bytes of the outermost regions that no permutation has on.
-pub fn switched_off(module: &Module, options: &WeslOptions) -> Vec<Range<usize>> {
+pub fn switched_off(db: &dyn Db, module: &Module, options: &WeslOptions) -> Vec<Range<usize>> {
     let Ok(mut space) = Space::new(options) else { return Vec::new() };
+    let variables = Variables::new(db, &space, options);
     let mut off = Vec::<Range<usize>>::new();
     for (region, bytes) in module.region_bytes() {
         if off.last().is_some_and(|outer| bytes.start < outer.end) {
             continue;
         }
         let mut is_off = true;
-        let is_complete = each_way(&mut space, options, &mut |choice| {
-            is_off = !module.is_on(Some(region), &mut |name| choice.feature(name));
+        let is_complete = each_way(&mut space, &variables, &mut |asker| {
+            is_off = !asker.is_on(db, module, Some(region));
             is_off
         });
-        off.extend((is_complete && is_off).then_some(bytes));
+        if is_complete && is_off {
+            off.push(bytes);
+        }
     }
     off
 }

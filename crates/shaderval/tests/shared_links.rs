@@ -56,7 +56,7 @@ const ROUNDS: usize = 100;
 
 type Texts = Arc<BTreeMap<PathBuf, String>>;
 
-/// An audit tries a short link for every root, however small the project.
+/// An audit also compares the closures of each root with its whole link.
 fn batch(texts: &Texts) -> Worker {
     let texts = Arc::clone(texts);
     Checker::new(Setup::default().imports(move |path| Some(texts.get(path)?.clone().into())).audit(true))
@@ -70,8 +70,7 @@ fn check(db: &Worker, texts: &Texts, root: &str, flags: &[(&str, &str)]) -> Repo
     db.check(path, Hint::of(path, None), texts[path].clone().into_bytes(), &options).engine().clone()
 }
 
-/// Returns the report, and whether its link was short.
-fn check_as_alone(db: &Worker, texts: &Texts, root: &str, flags: &[(&str, &str)]) -> (Report, bool) {
+fn check_as_alone(db: &Worker, texts: &Texts, root: &str, flags: &[(&str, &str)]) -> Report {
     let shared = check(db, texts, root, flags);
     let alone = check(&batch(texts), texts, root, flags);
     let essence = |report: &Report| {
@@ -79,7 +78,7 @@ fn check_as_alone(db: &Worker, texts: &Texts, root: &str, flags: &[(&str, &str)]
         (report.diagnostics.clone(), report.functions, report.settable.clone(), imports)
     };
     assert_eq!(essence(&shared), essence(&alone), "{root} in {texts:#?}");
-    (alone, shared.shared_imports.is_some())
+    alone
 }
 
 fn texts_of<T: Into<String>>(files: impl IntoIterator<Item = (&'static str, T)>) -> Texts {
@@ -98,24 +97,21 @@ fn any_root_gets_the_report_that_it_has_alone() {
     let mut choices = Choices::new(templates.map(|(path, text)| (path, text.to_owned())).collect());
     let mut random = Rng::with_seed(5);
     let mut codes = BTreeSet::new();
-    let mut short_links = 0;
     for _ in 0..ROUNDS {
         (0..random.usize(1..6)).for_each(|_| choices.change(&mut random));
         let texts = texts_of(choices.files());
         let db = batch(&texts);
-        // The second pass meets all that the first has settled.
+        // The second pass meets all that the first has linked.
         for root in ROOTS.iter().chain(&ROOTS) {
             let feature = if random.u8(..8) == 0 { "FAST" } else { "SLOW" };
-            let (report, is_short) =
-                check_as_alone(&db, &texts, root, &[("feature", feature), ("constant", "N=1")]);
+            let report = check_as_alone(&db, &texts, root, &[("feature", feature), ("constant", "N=1")]);
             codes.extend(report.diagnostics.iter().map(|diagnostic| diagnostic.code.name));
-            short_links += usize::from(is_short);
         }
     }
-    assert!(codes.len() > 8 && short_links > ROUNDS, "{short_links} short links, and {codes:?}");
+    assert!(codes.len() > 8 && !codes.contains("internal-error"), "{codes:?}");
 }
 
-/// Two valid roots settle `middle`. Returns the codes of the third.
+/// A valid root links `middle` first. Returns the codes of the second root.
 fn codes_of_late_root(deep: &str, early: &str, late: &str) -> Vec<&'static str> {
     let middle =
         "fn shade() { package::deep::leaf(); } fn store(to: ptr<private, u32>) { *to = 1; shade(); }";
@@ -123,18 +119,12 @@ fn codes_of_late_root(deep: &str, early: &str, late: &str) -> Vec<&'static str> 
         texts_of([("p/deep.wesl", deep), ("p/middle.wesl", middle), ("p/a.wesl", early), ("p/b.wesl", late)]);
     let db = batch(&texts);
     let flags = [("wgsl-dialect", "wgpu")];
-    let early = [(); 3].map(|()| check_as_alone(&db, &texts, "p/a.wesl", &flags));
-    assert!(early[2].0.diagnostics.is_empty() && early[2].1, "{early:#?}");
-    check_as_alone(&db, &texts, "p/b.wesl", &flags)
-        .0
-        .diagnostics
-        .iter()
-        .map(|fault| fault.code.name)
-        .collect()
+    assert_eq!(check_as_alone(&db, &texts, "p/a.wesl", &flags).diagnostics, []);
+    check_as_alone(&db, &texts, "p/b.wesl", &flags).diagnostics.iter().map(|fault| fault.code.name).collect()
 }
 
 #[test]
-fn a_rule_of_the_whole_shader_sees_what_a_short_link_leaves_out() {
+fn a_rule_of_the_whole_shader_sees_what_an_earlier_root_has_linked() {
     let fragment = |body: &str| format!("@fragment fn main() {{ package::middle::shade(); {body} }}");
     let task = |payload: &str| {
         let (head, result) =
@@ -190,12 +180,12 @@ fn a_file_that_two_packages_hold_means_what_each_root_makes_of_it() {
     ]);
     let db = batch(&texts);
     let faults = ["p/a.wesl", "p/a.wesl", "p/a.wesl", "p/b.wesl"]
-        .map(|root| check_as_alone(&db, &texts, root, &[("package", "inner=p/inner")]).0.diagnostics.len());
+        .map(|root| check_as_alone(&db, &texts, root, &[("package", "inner=p/inner")]).diagnostics.len());
     assert_eq!(faults, [0, 0, 0, 1]);
 }
 
 #[test]
-fn so_does_one_that_an_earlier_root_has_reached_through_both() {
+fn it_is_two_modules_to_a_root_that_reaches_it_through_both() {
     let texts = texts_of([
         ("p/inner/tool.wesl", "fn run() { _ = package::values::X; }"),
         ("p/values.wesl", "const X = 1;"),
@@ -205,6 +195,6 @@ fn so_does_one_that_an_earlier_root_has_reached_through_both() {
     ]);
     let db = batch(&texts);
     let faults = ["p/a.wesl", "p/a.wesl", "p/b.wesl"]
-        .map(|root| check_as_alone(&db, &texts, root, &[("package", "inner=p/inner")]).0.diagnostics.len());
-    assert_eq!(faults, [0, 0, 1]);
+        .map(|root| check_as_alone(&db, &texts, root, &[("package", "inner=p/inner")]).diagnostics.len());
+    assert_eq!(faults, [1, 1, 1]);
 }

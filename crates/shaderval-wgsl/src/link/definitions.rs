@@ -1,0 +1,248 @@
+//! Features and constants, the values that a permutation gives them, and the conditions that test them.
+
+use std::sync::Arc;
+
+use shaderval_engine::Db;
+use shaderval_options::WeslOptions;
+use shaderval_wgsl_syntax::{ExpressionId, ExpressionKind, Literal, Module, RegionId, TokenKind};
+use smallvec::SmallVec;
+
+/// The name of a feature or a constant, or a constant's value. Its number holds in one database, and orders nothing
+/// that a user sees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Symbol(pub(super) u32);
+
+impl Symbol {
+    pub fn of(db: &dyn Db, text: &str) -> Self {
+        Self(db.work().symbols.number(text))
+    }
+
+    pub fn text(self, db: &dyn Db) -> Arc<str> {
+        db.work().symbols.text(self.0)
+    }
+}
+
+/// A set that stays small however many symbols a project has.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct SymbolSet {
+    /// The words of a bit set that are not zero, each after its position, in order.
+    words: SmallVec<[(u32, u64); 2]>,
+    has_all: bool,
+}
+
+impl SymbolSet {
+    pub fn all() -> Self {
+        Self { words: SmallVec::new(), has_all: true }
+    }
+
+    #[inline]
+    fn word(&self, position: u32) -> u64 {
+        match self.words.binary_search_by_key(&position, |&(position, _)| position) {
+            _ if self.has_all => u64::MAX,
+            Ok(found) => self.words[found].1,
+            Err(_) => 0,
+        }
+    }
+
+    #[inline]
+    fn add_word(&mut self, position: u32, bits: u64) {
+        match self.words.binary_search_by_key(&position, |&(position, _)| position) {
+            Ok(found) => self.words[found].1 |= bits,
+            Err(gap) => self.words.insert(gap, (position, bits)),
+        }
+    }
+
+    #[inline]
+    pub fn contains(&self, Symbol(number): Symbol) -> bool {
+        self.word(number / u64::BITS) >> (number % u64::BITS) & 1 == 1
+    }
+
+    #[inline]
+    pub fn insert(&mut self, Symbol(number): Symbol) {
+        self.add_word(number / u64::BITS, 1 << (number % u64::BITS));
+    }
+
+    #[inline]
+    pub fn add_all(&mut self, other: &Self) {
+        self.has_all |= other.has_all;
+        for &(position, bits) in &other.words {
+            self.add_word(position, bits);
+        }
+    }
+
+    /// Its members that are also in `other`.
+    #[inline]
+    fn within(&self, other: &Self) -> Self {
+        if other.has_all {
+            return self.clone();
+        }
+        let words = other.words.iter().map(|&(position, bits)| (position, bits & self.word(position)));
+        Self { words: words.filter(|&(_, bits)| bits != 0).collect(), has_all: false }
+    }
+
+    /// The members that were inserted one by one.
+    pub fn iter(&self) -> impl Iterator<Item = Symbol> {
+        self.words.iter().flat_map(|&(position, bits)| {
+            let members = (0..u64::BITS).filter(move |bit| bits >> bit & 1 == 1);
+            members.map(move |bit| Symbol(position * u64::BITS + bit))
+        })
+    }
+}
+
+impl FromIterator<Symbol> for SymbolSet {
+    fn from_iter<I: IntoIterator<Item = Symbol>>(symbols: I) -> Self {
+        let mut set = Self::default();
+        symbols.into_iter().for_each(|symbol| set.insert(symbol));
+        set
+    }
+}
+
+/// One permutation: the features that are on, and the values of the constants.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Definitions {
+    pub on: SymbolSet,
+    /// Each name with its value, in the order of the names.
+    values: SmallVec<[(Symbol, Symbol); 2]>,
+}
+
+impl Definitions {
+    /// What `--feature` and `--constant` give.
+    pub fn given(db: &dyn Db, options: &WeslOptions) -> Self {
+        let on = options.features.iter().filter(|&(_, &is_on)| is_on);
+        let mut given = Self { on: on.map(|(name, _)| Symbol::of(db, name)).collect(), ..Self::default() };
+        for (name, value) in &options.constants {
+            given.set_value(Symbol::of(db, name), Symbol::of(db, value));
+        }
+        given
+    }
+
+    pub fn set_value(&mut self, name: Symbol, value: Symbol) {
+        match self.values.binary_search_by_key(&name, |&(name, _)| name) {
+            Ok(found) => self.values[found].1 = value,
+            Err(gap) => self.values.insert(gap, (name, value)),
+        }
+    }
+
+    /// Leaves out what is not among `names`.
+    #[inline]
+    pub fn within(&self, names: &SymbolSet) -> Self {
+        let values = self.values.iter().copied().filter(|&(name, _)| names.contains(name));
+        Self { on: self.on.within(names), values: values.collect() }
+    }
+}
+
+/// Reads definitions, and records which. A result holds for all permutations that agree on those.
+pub struct Asker<'a> {
+    definitions: &'a Definitions,
+    pub asked: SymbolSet,
+}
+
+impl<'a> Asker<'a> {
+    pub fn new(definitions: &'a Definitions) -> Self {
+        Self { definitions, asked: SymbolSet::default() }
+    }
+
+    #[inline]
+    pub fn feature(&mut self, name: Symbol) -> bool {
+        self.asked.insert(name);
+        self.definitions.on.contains(name)
+    }
+
+    pub fn value(&mut self, name: Symbol) -> Option<Symbol> {
+        self.asked.insert(name);
+        let values = &self.definitions.values;
+        values.binary_search_by_key(&name, |&(name, _)| name).ok().map(|found| values[found].1)
+    }
+
+    /// What a preprocessor takes a name to be. A feature that is on is `true`.
+    pub fn definition(&mut self, db: &dyn Db, name: &str) -> Option<String> {
+        let name = Symbol::of(db, name);
+        match self.value(name) {
+            Some(value) => Some(value.text(db).to_string()),
+            None => self.feature(name).then(|| true.to_string()),
+        }
+    }
+
+    pub fn is_on(&mut self, db: &dyn Db, module: &Module, region: Option<RegionId>) -> bool {
+        module.is_on(region, &mut |name| self.feature(Symbol::of(db, name)))
+    }
+}
+
+/// When something is on. It has no position, so it stays equal while the text around it is edited.
+#[derive(Clone, Debug, PartialEq, Eq, salsa::SalsaValue)]
+pub enum Condition {
+    Constant(bool),
+    Feature(Symbol),
+    Not(Arc<Condition>),
+    And(Arc<[Condition; 2]>),
+    Or(Arc<[Condition; 2]>),
+}
+
+impl Condition {
+    pub const ALWAYS: Self = Self::Constant(true);
+
+    pub fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Constant(true), rest) | (rest, Self::Constant(true)) => rest,
+            both => Self::And(Arc::new(both.into())),
+        }
+    }
+
+    pub fn negated(self) -> Self {
+        match self {
+            Self::Constant(value) => Self::Constant(!value),
+            _ => Self::Not(Arc::new(self)),
+        }
+    }
+
+    fn of_test(db: &dyn Db, module: &Module, test: ExpressionId) -> Self {
+        let part = |id| Self::of_test(db, module, id);
+        match module.expressions[test].kind {
+            ExpressionKind::Literal(Literal::Bool(value)) => Self::Constant(value),
+            ExpressionKind::Path(path) => Self::Feature(Symbol::of(db, module.text_at(path.token))),
+            ExpressionKind::Unary(_, operand) => part(operand).negated(),
+            ExpressionKind::Binary(TokenKind::AndAnd, a, b) => part(a).and(part(b)),
+            ExpressionKind::Binary(_, a, b) => Self::Or(Arc::new([part(a), part(b)])),
+            _ => Self::Constant(false),
+        }
+    }
+
+    /// The condition of each of a module's regions, with those of the regions around it.
+    pub fn of_regions(db: &dyn Db, module: &Module) -> Vec<Self> {
+        let mut conditions = Vec::<Self>::with_capacity(module.regions.len());
+        // For each region: when its `@elif` or `@else` gets its turn.
+        let mut declined = Vec::<Self>::with_capacity(module.regions.len());
+        for region in &module.regions {
+            let turn = match (region.previous, region.parent) {
+                (Some(previous), _) => declined[previous.get()].clone(),
+                (None, Some(parent)) => conditions[parent.get()].clone(),
+                (None, None) => Self::ALWAYS,
+            };
+            let test = region.test.map_or(Self::ALWAYS, |test| Self::of_test(db, module, test));
+            declined.push(turn.clone().and(test.clone().negated()));
+            conditions.push(turn.and(test));
+        }
+        conditions
+    }
+
+    /// Asks only for the features that decide it.
+    #[inline]
+    pub fn holds(&self, asker: &mut Asker<'_>) -> bool {
+        match self {
+            Self::Constant(value) => *value,
+            Self::Feature(name) => asker.feature(*name),
+            Self::Not(inner) => !inner.holds(asker),
+            Self::And(both) => both.iter().all(|part| part.holds(asker)),
+            Self::Or(both) => both.iter().any(|part| part.holds(asker)),
+        }
+    }
+
+    pub fn add_features(&self, features: &mut SymbolSet) {
+        match self {
+            Self::Constant(_) => {}
+            Self::Feature(name) => features.insert(*name),
+            Self::Not(inner) => inner.add_features(features),
+            Self::And(both) | Self::Or(both) => both.iter().for_each(|part| part.add_features(features)),
+        }
+    }
+}

@@ -1,0 +1,439 @@
+//! Links one root: folds the closures of its declarations, and assembles a shader if there is something to report.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use salsa::plumbing::AsId;
+use shaderval_diagnostics::Language;
+use shaderval_engine::{Db, ImportedFile, Key, Settable, analysis};
+use shaderval_options::{Format, Options, WgslOptions};
+use shaderval_stages::{LimitSet, Stage, Traits};
+
+use super::assemble::{Assembler, Selection};
+use super::binding::{Dead, Lead, Source};
+use super::closure::{Closure, Compiled, Topic, Walk, closure};
+use super::definitions::{Asker, Definitions, SymbolSet};
+use super::entered::{Entered, has_errors, is_notable};
+use super::files::{File, Layout};
+use super::forms::Form;
+use super::imports::{DirectImports, imports_of, probes_of, reached_files, settable};
+use super::instance::{Choice, Context, Instance, Overrides, Purpose, Resolver, Target};
+use super::items::{Declaration, items};
+use super::modules::{Imported, Module, Permutation, Request, module};
+use super::scope::scope;
+use crate::directives::Directives;
+use crate::limitations::TABLE;
+use crate::permutations::{Gathered, Gatherer, Link, Wanted};
+use crate::shader::{ItemId, Part, Shader};
+use crate::view::Settings;
+
+/// Which of the root's own declarations are checked, beside its assertions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Seeds {
+    EntryPoints,
+    All,
+    /// The file need only parse.
+    None,
+}
+
+/// Serves all the permutations of one root.
+pub struct Linker<'db> {
+    db: &'db dyn Db,
+    file: File<'db>,
+    seeds: Seeds,
+    describes: bool,
+    /// What the directives of the last link came to. The next link most likely has the same.
+    settings: Option<Settings>,
+    /// The modules that the root has been in its links.
+    modules: FxHashSet<Module<'db>>,
+    overrides: BTreeSet<(Settable, String)>,
+}
+
+/// A root under one permutation.
+struct Root<'db> {
+    module: Module<'db>,
+    choice: Choice<'db>,
+    seeds: Vec<Instance<'db>>,
+    /// The seeds that it passes on with `public import`.
+    shown: FxHashSet<Instance<'db>>,
+    /// The `public import`s that lead nowhere.
+    dead: Vec<(Source, Arc<Dead<'db>>)>,
+    asked: SymbolSet,
+}
+
+/// What the closures of a root's declarations come to.
+struct Folded<'db> {
+    /// Of the seeds, and of the assertions of all files.
+    closures: Vec<&'db Closure<'db>>,
+    /// The files that bring something, the root first.
+    notable: Vec<Form<'db>>,
+    /// Stands for the faults of each notable file that has some.
+    file_faults: Vec<Key>,
+    /// What naga_oil compiles beside what the root uses.
+    compiled: Vec<Instance<'db>>,
+    settings: Settings,
+    asked: SymbolSet,
+}
+
+/// Whether the root declares an entry point or passes one on, under any features.
+fn has_entry_point<'db>(db: &'db dyn Db, form: Form<'db>) -> bool {
+    let mut has_entry_point = items(db, form).all.iter().any(|item| item.is_entry_point);
+    for way in &scope(db, form).reexports {
+        way.lead.for_each_end(&mut Vec::new(), &mut |_, end| {
+            let declaration = match end {
+                Lead::Item(declaration) => Some(*declaration),
+                Lead::Dead(dead) => dead.nearly,
+                _ => None,
+            };
+            let is_entry_point =
+                |it: Declaration<'db>| items(db, it.form(db)).all[it.position(db) as usize].is_entry_point;
+            has_entry_point |= declaration.is_some_and(is_entry_point);
+        });
+    }
+    has_entry_point
+}
+
+impl<'db> Linker<'db> {
+    /// `input` has the text of the root that the options are for.
+    pub fn new(db: &'db dyn Db, options: &Options, format: Format, input: ImportedFile) -> Self {
+        let path = options.wesl.root_path();
+        let file = File::root(db, Layout::new(db, options, path, input), path, input);
+        let is_named = options.wesl.root.as_ref().is_none_or(|root| root.is_named);
+        let seeds = match format {
+            Format::Wesl if has_entry_point(db, Form::whole(db, file)) => Seeds::EntryPoints,
+            Format::Wesl if !is_named => Seeds::None,
+            _ => Seeds::All,
+        };
+        Self { seeds, describes: options.describes, ..Self::of_file(db, file) }
+    }
+
+    pub(super) fn of_file(db: &'db dyn Db, file: File<'db>) -> Self {
+        Self {
+            db,
+            file,
+            seeds: Seeds::All,
+            describes: false,
+            settings: None,
+            modules: FxHashSet::default(),
+            overrides: BTreeSet::new(),
+        }
+    }
+
+    /// The root's form with those of its imports, and the definitions that decided them.
+    fn module(&mut self, definitions: &Definitions) -> (Module<'db>, SymbolSet) {
+        let (db, layout) = (self.db, self.file.layout(self.db));
+        if !layout.has_forms() {
+            return (Module::new(db, Form::whole(db, self.file), Vec::new()), SymbolSet::default());
+        }
+        let composed = module(db, Request::new(db, self.file, Permutation::new(db, definitions.clone())));
+        if composed.needs_root && layout.root.is_none() {
+            let path = self.file.path(db);
+            self.file = File::root(
+                db,
+                Layout { root: Some(path.clone()), ..layout.clone() },
+                path,
+                self.file.input(db),
+            );
+            return self.module(definitions);
+        }
+        let Imported::Module(module) = composed.imported else {
+            unreachable!("nothing imports a root as such")
+        };
+        (module, composed.asked.clone())
+    }
+
+    fn root(&mut self, definitions: &Definitions, context: Context<'db>) -> Root<'db> {
+        let db = self.db;
+        let (module, mut asked) = self.module(definitions);
+        self.modules.insert(module);
+        let form = module.form(db);
+        let choice = if self.file.layout(db).has_forms() {
+            Choice::of_module(db, context, module)
+        } else {
+            Choice::of_features(context, definitions.clone())
+        };
+        let mut resolver =
+            Resolver { db, file: self.file, choice: &choice, asker: Asker::new(&choice.definitions) };
+        let (mut seeds, mut shown, mut dead) = (Vec::new(), FxHashSet::default(), Vec::new());
+        for item in &items(db, form).all {
+            let is_seed = self.seeds == Seeds::All || item.is_entry_point || item.is_also_imported;
+            if is_seed && item.condition.holds(&mut resolver.asker) {
+                seeds.push(Instance::of(db, item.declaration, &choice));
+            }
+        }
+        // What the root passes on is part of the shader, as its own entry points are.
+        for way in &scope(db, form).reexports {
+            match way.condition.holds(&mut resolver.asker).then(|| resolver.target(&way.lead)) {
+                Some(Target::Instance(instance)) => {
+                    seeds.push(instance);
+                    shown.insert(instance);
+                }
+                Some(Target::Dead(cause)) => dead.push((way.source, cause)),
+                _ => {}
+            }
+        }
+        asked.add_all(&resolver.asker.asked);
+        Root { module, choice, seeds, shown, dead, asked }
+    }
+
+    fn fold(&self, root: &Root<'db>) -> Folded<'db> {
+        let (db, form) = (self.db, root.module.form(self.db));
+        let mut closures: Vec<_> = root.seeds.iter().map(|&seed| closure(db, seed)).collect();
+        let Compiled { instances: compiled, notable } =
+            Compiled::of_imports(db, root.module, root.choice.context);
+        let mut notable: Vec<_> =
+            [form].into_iter().filter(|&form| is_notable(db, form)).chain(notable).collect();
+        let mut is_listed: FxHashSet<_> = notable.iter().copied().collect();
+        let mut walk = Walk::new(db, Topic::Files, closures.iter().copied());
+        let mut asker = Asker::new(&root.choice.definitions);
+        let mut entered = Vec::new();
+        // A file's assertions may use further files.
+        loop {
+            notable.extend(
+                walk.by_ref()
+                    .flat_map(|(_, closure)| &closure.entered)
+                    .filter(|&&form| is_listed.insert(form)),
+            );
+            let Some(&next) = notable.get(entered.len()) else { break };
+            for &assertion in &entered.push_mut(Entered::new(db, next, self.file, &mut asker)).assertions {
+                walk.add(closures.push_mut(closure(db, Instance::of(db, assertion, &root.choice))));
+            }
+        }
+
+        let mut directives = Directives::new(self.file.layout(db).dialect);
+        let mut file_faults = Vec::new();
+        for (&form, entered) in notable.iter().zip(entered).rev() {
+            let module = form.parsed(db);
+            let findings = directives.add(module, &entered.directives).into_iter().chain(entered.findings);
+            let findings: Vec<_> =
+                findings.map(|finding| (finding.code, finding.severity, finding.at)).collect();
+            if has_errors(module) || !findings.is_empty() {
+                file_faults.push(Key::of(&(form, findings)));
+            }
+        }
+        let mut asked = asker.asked;
+        asked.add_all(&root.asked);
+        closures.iter().for_each(|closure| asked.add_all(&closure.asked));
+        Folded { closures, notable, file_faults, compiled, settings: directives.settings, asked }
+    }
+
+    /// Whether a rule of the whole shader may find a fault among its variables and overrides.
+    fn survey_interface(&mut self, root: &Root<'db>, folded: &Folded<'db>) -> bool {
+        let db = self.db;
+        let compiled = folded.compiled.iter().map(|&instance| closure(db, instance));
+        let starts =
+            folded.closures.iter().copied().chain(compiled.filter(|closure| closure.variable.is_some()));
+        let mut claims = FxHashSet::default();
+        let mut is_in_doubt = folded.closures.iter().any(|closure| closure.lends);
+        for (instance, closure) in Walk::new(db, Topic::Interface, starts) {
+            let Some(variable) = &closure.variable else { continue };
+            self.overrides.extend(variable.settable.iter().cloned());
+            is_in_doubt |= variable.claim.is_some_and(|claim| !claims.insert(claim));
+            is_in_doubt |= variable.must_be_shown
+                && self.seeds == Seeds::EntryPoints
+                && instance.form(db).file(db) != self.file
+                && !root.shown.contains(&instance);
+        }
+        is_in_doubt
+    }
+
+    /// Stands for the faults of the root's declarations and files. `None` if they have none.
+    fn faults(&self, root: &Root<'db>, folded: &Folded<'db>) -> Option<Key> {
+        let walk = Walk::new(self.db, Topic::Faults, folded.closures.iter().copied());
+        let mut used: Vec<_> = walk.filter_map(|(_, closure)| closure.fault).collect();
+        used.sort_unstable();
+        let compiled: Vec<_> =
+            folded.compiled.iter().filter_map(|&instance| closure(self.db, instance).fault).collect();
+        let dead: Vec<_> = root.dead.iter().map(|(source, dead)| (source, dead.finding.code)).collect();
+        let is_sound =
+            used.is_empty() && compiled.is_empty() && dead.is_empty() && folded.file_faults.is_empty();
+        (!is_sound).then(|| Key::of(&(used, compiled, dead, &folded.file_faults)))
+    }
+
+    /// Also returns the features that were asked for, and the id of `added`.
+    fn assemble(
+        &self,
+        root: &Root<'db>,
+        folded: Option<(&Folded<'db>, Selection)>,
+        added: Option<Declaration<'db>>,
+    ) -> (Shader, SymbolSet, Option<ItemId>) {
+        let db = self.db;
+        let (folded, selection) =
+            folded.map_or((None, Selection::All), |(folded, selection)| (Some(folded), selection));
+        let mut assembler = Assembler::new(db, root.module.form(db), &root.choice, selection);
+        root.seeds.iter().for_each(|&seed| assembler.add_seed(seed, None));
+        root.dead.iter().for_each(|(source, dead)| assembler.report_reexport(*source, dead));
+        let added =
+            added.map(|declaration| assembler.include(Instance::of(db, declaration, &root.choice), None));
+        assembler.follow();
+        if self.file.layout(db).has_forms() {
+            assembler.shader.first_unused = Some(ItemId(assembler.shader.declarations.len() as u32));
+        }
+        match folded {
+            Some(folded) => {
+                folded.notable.iter().for_each(|&form| _ = assembler.enter(form, None));
+                folded.compiled.iter().for_each(|&instance| assembler.add_seed(instance, None));
+            }
+            None => self.add_all_modules(root, &mut assembler),
+        }
+        assembler.follow();
+        if self.seeds == Seeds::EntryPoints {
+            assembler.find_hidden_interface(&root.shown);
+        }
+        assembler.asker.asked.add_all(&root.asked);
+        (assembler.shader, assembler.asker.asked, added)
+    }
+
+    /// naga_oil compiles all of each module that a shader uses.
+    fn add_all_modules(&self, root: &Root<'db>, assembler: &mut Assembler<'_, 'db>) {
+        let db = self.db;
+        let mut waiting = vec![root.module];
+        let mut seen = FxHashSet::default();
+        while let Some(importer) = waiting.pop() {
+            for &imported in importer.imports(db).iter().filter(|&&imported| seen.insert(imported)) {
+                let Imported::Module(module) = imported else { continue };
+                let choice = Choice::of_module(db, root.choice.context, module);
+                assembler.enter(module.form(db), None);
+                for item in &items(db, module.form(db)).all {
+                    assembler.include(Instance::of(db, item.declaration, &choice), None);
+                }
+                waiting.push(module);
+            }
+        }
+    }
+
+    fn whole(&self, root: &Root<'db>) -> Link {
+        let (shader, asked, _) = self.assemble(root, None, None);
+        Link { asked, functions: self.bodies(root), faults: None, shader: Some(shader) }
+    }
+
+    fn bodies(&self, root: &Root<'db>) -> u32 {
+        let form = root.module.form(self.db);
+        let is_function = |seed: &&Instance<'db>| {
+            seed.form(self.db) == form
+                && items(self.db, form).all[seed.declaration(self.db).position(self.db) as usize].is_function
+        };
+        root.seeds.iter().filter(is_function).count() as u32
+    }
+
+    /// For an editor: all of the root, and one further declaration of any file. Returns the id of that.
+    pub(super) fn view(
+        &mut self,
+        definitions: &Definitions,
+        added: Option<Declaration<'db>>,
+    ) -> (Shader, Option<ItemId>) {
+        let root = self.root(definitions, Context { purpose: Purpose::Edit, ..Context::default() });
+        let (shader, _, added) = self.assemble(&root, None, added);
+        (shader, added)
+    }
+}
+
+impl Gatherer for Linker<'_> {
+    fn link(&mut self, definitions: &Definitions, options: &WgslOptions, wanted: Wanted<'_>) -> Link {
+        let db = self.db;
+        if self.seeds == Seeds::None {
+            let mut shader = Shader::default();
+            shader.add_part(Part {
+                directives: Vec::new(),
+                ..Part::root(Arc::clone(Form::whole(db, self.file).parsed(db)))
+            });
+            return Link { asked: SymbolSet::default(), functions: 0, faults: None, shader: Some(shader) };
+        }
+        if let Wanted::All = wanted {
+            let root = self.root(definitions, Context::default());
+            return self.whole(&root);
+        }
+        let mut context = Context {
+            settings: self.settings.unwrap_or_else(|| {
+                let form = self.module(definitions).0.form(db);
+                let mut directives = Directives::new(options.dialect);
+                let own = Entered::new(db, form, self.file, &mut Asker::new(definitions)).directives;
+                if !own.is_empty() {
+                    directives.add(form.parsed(db), &own);
+                }
+                directives.settings
+            }),
+            overrides: options.pipeline.then(|| Overrides::new(db, options.overrides.clone())),
+            purpose: if self.describes { Purpose::Describe } else { Purpose::Check },
+        };
+        // Each file's directives hold for all. Which files there are does not depend on them, so a second round is right.
+        let (root, folded) = loop {
+            let root = self.root(definitions, context);
+            let folded = self.fold(&root);
+            if folded.settings == context.settings {
+                break (root, folded);
+            }
+            context.settings = folded.settings;
+        };
+        self.settings = Some(context.settings);
+
+        let compiled = folded.compiled.iter().map(|&instance| closure(db, instance));
+        // The rules on payloads follow all the calls of task and mesh shaders.
+        let needs_all = |closure: &Closure<'_>| {
+            closure.has_cycle || matches!(closure.stage, Some(Stage::Task | Stage::Mesh))
+        };
+        if folded.closures.iter().copied().chain(compiled).any(needs_all) {
+            return self.whole(&root);
+        }
+        let mut violated = LimitSet::default();
+        let mut topics = Vec::new();
+        let mut faults = None;
+        let mut has_news = true;
+        if let Wanted::Faults { is_known } = wanted {
+            for closure in &folded.closures {
+                let of_entry = |stage| {
+                    analysis::violated(db, Language::Wgsl, TABLE, stage, Traits::NONE, closure.limits)
+                };
+                violated = violated.union(closure.stage.map(of_entry).unwrap_or_default());
+            }
+            let is_interface_in_doubt = self.survey_interface(&root, &folded);
+            let own_faults = self.faults(&root, &folded);
+            topics.extend(
+                [
+                    own_faults.map(|_| Topic::Faults),
+                    (!folded.file_faults.is_empty()).then_some(Topic::Files),
+                    is_interface_in_doubt.then_some(Topic::Interface),
+                ]
+                .into_iter()
+                .flatten(),
+            );
+            // Whether these faults occur depends on more than the declarations that have them.
+            let depends_on_whole =
+                is_interface_in_doubt || !violated.is_empty() || options.pipeline && own_faults.is_some();
+            faults = own_faults.filter(|_| !depends_on_whole);
+            has_news = depends_on_whole || faults.is_some_and(|key| !is_known(key));
+        } else {
+            topics.push(Topic::Interface);
+        }
+        let shader = has_news
+            .then(|| self.assemble(&root, Some((&folded, Selection::Trails { topics, violated })), None).0);
+        Link { asked: folded.asked, functions: self.bodies(&root), faults, shader }
+    }
+
+    fn finish(&mut self) -> Gathered {
+        let db = self.db;
+        let own = Form::whole(db, self.file);
+        let mut direct: Vec<_> = self.modules.iter().flat_map(|&module| imports_of(db, module)).collect();
+        direct.sort_unstable_by_key(|imported| match imported {
+            Imported::Module(module) => module.as_id(),
+            Imported::Circular(request) => request.as_id(),
+        });
+        direct.dedup();
+        let reached = (!direct.is_empty()).then(|| reached_files(db, DirectImports::new(db, direct)));
+        let mut all_settable = std::mem::take(&mut self.overrides);
+        all_settable.extend(settable(db, self.file));
+        all_settable.extend(reached.iter().flat_map(|reached| &reached.settable).cloned());
+        let is_one_fixed_shader = reached.is_none()
+            && !self.file.layout(db).has_forms()
+            && own.parsed(db).regions.is_empty()
+            && items(db, own).all.iter().any(|item| item.is_entry_point);
+        Gathered {
+            imports: probes_of(db, self.modules.iter().map(|module| module.form(db))),
+            shared_imports: reached.map(|reached| reached.imports.clone()),
+            settable: all_settable,
+            is_only_parsed: self.seeds == Seeds::None,
+            is_one_fixed_shader,
+        }
+    }
+}

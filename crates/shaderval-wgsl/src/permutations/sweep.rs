@@ -1,0 +1,250 @@
+//! Checks a root under all its permutations.
+//!
+//! A link asks only for the features that decide what it gathers. Its verdict therefore holds for every
+//! permutation that gives those the same values, and all of them are struck off at once.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use shaderval_diagnostics::Diagnostic;
+use shaderval_engine::{Db, Key, Report, Settable};
+use shaderval_options::{Options, WgslOptions};
+use shaderval_pipeline::{Description, Values};
+
+use super::bdd::Operation::Without;
+use super::bdd::Set;
+use super::cube::Cube;
+use super::gatherer::{Gatherer, Wanted};
+use super::space::Space;
+use super::swept::{LinkId, Swept, SweptFault};
+use super::variables::Variables;
+use crate::analysis::Analysis;
+use crate::link::definitions::Definitions;
+use crate::resolve::Resolved;
+use crate::shader::Shader;
+use crate::{pipelines, rules};
+
+/// The number of links is only estimated, so a space that seems this many times too large is still tried.
+const ESTIMATE_SLACK: f64 = 4.0;
+
+/// Where not all permutations are checked, those next to this many faulty ones are, to learn the conditions.
+const MOST_NEIGHBOURHOODS: usize = 8;
+/// Each variable gives a neighbour, which takes a node for each variable. So with many, fewer neighbourhoods fit.
+const NEIGHBOURS_NODES: usize = 1 << 19;
+
+struct Sweep<'a> {
+    db: &'a dyn Db,
+    options: &'a Options,
+    gatherer: &'a mut dyn Gatherer,
+    sets: Arc<[(WgslOptions, Values)]>,
+    space: Space,
+    variables: Variables,
+    unchecked: Set,
+    /// Each with the values that it asked for.
+    links: Vec<Cube>,
+    faults: Vec<SweptFault>,
+    /// Positions in `faults`, by a fault's identity and by the key of a link's faults.
+    by_identity: FxHashMap<Key, usize>,
+    by_link_key: FxHashMap<Key, Vec<usize>>,
+    descriptions: Vec<Description>,
+    functions: u32,
+    keys: FxHashSet<Key>,
+    settable: BTreeSet<(Settable, String)>,
+}
+
+impl<'a> Sweep<'a> {
+    fn new(db: &'a dyn Db, options: &'a Options, gatherer: &'a mut dyn Gatherer, space: Space) -> Self {
+        Self {
+            db,
+            options,
+            gatherer,
+            sets: pipelines::sets(options).into(),
+            variables: Variables::new(db, &space, &options.wesl),
+            unchecked: space.allowed,
+            space,
+            links: Vec::new(),
+            faults: Vec::new(),
+            by_identity: FxHashMap::default(),
+            by_link_key: FxHashMap::default(),
+            descriptions: Vec::new(),
+            functions: 0,
+            keys: FxHashSet::default(),
+            settable: BTreeSet::new(),
+        }
+    }
+
+    /// Returns whether it has a fault that no earlier permutation had.
+    fn check(&mut self, permutation: &Cube) -> bool {
+        let (id, known) = (self.links.len() as LinkId, self.faults.len());
+        let definitions = self.variables.definitions(permutation);
+        for (options, values) in &*Arc::clone(&self.sets) {
+            let is_known = &|key| self.by_link_key.contains_key(&key);
+            let link = self.gatherer.link(&definitions, options, Wanted::Faults { is_known });
+            if self.links.len() == id as usize {
+                let asked = self.variables.asked(permutation, &link.asked);
+                let done = self.space.sets.of(asked.literals());
+                self.unchecked = self.space.sets.apply(Without, self.unchecked, done);
+                self.links.push(asked);
+            }
+            self.functions = self.functions.saturating_add(link.functions);
+            let faults = match link.shader {
+                Some(shader) => self.word(shader, options, values),
+                None => link.faults.map(|key| self.by_link_key[&key].clone()).unwrap_or_default(),
+            };
+            if self.db.work().audit {
+                self.audit(&definitions, options, &faults);
+            }
+            for &position in &faults {
+                let links = &mut self.faults[position].links;
+                if links.last() != Some(&id) {
+                    links.push(id);
+                }
+            }
+            self.by_link_key.extend(link.faults.map(|key| (key, faults)));
+            if self.options.describes {
+                let described =
+                    self.gatherer.link(&definitions, &pipelines::describing(options), Wanted::Interface);
+                let choice = self.space.values(&self.links[id as usize]);
+                let shader = described.shader.expect("an interface is always gathered");
+                pipelines::description(shader, options, choice).add_to(&mut self.descriptions);
+            }
+        }
+        self.faults.len() > known
+    }
+
+    /// Words the faults that are new. Returns the positions of all that the shader has.
+    fn word(&mut self, shader: Shader, options: &WgslOptions, values: &Values) -> Vec<usize> {
+        let analysis = Analysis::new(self.db, Arc::new(Resolved::new(shader, options)));
+        let mut positions = Vec::new();
+        analysis.faults(values, |fault| {
+            positions.push(*self.by_identity.entry(fault.identity).or_insert_with(|| {
+                self.faults.push(SweptFault {
+                    code: fault.code,
+                    diagnostic: (fault.word)(),
+                    links: Vec::new(),
+                });
+                self.faults.len() - 1
+            }));
+        });
+        self.keys.extend(&analysis.checked.keys);
+        self.settable.extend(analysis.overrides());
+        positions
+    }
+
+    /// Panics unless the shader with all its declarations, checked as a plain file is, has faults of the same codes.
+    fn audit(&mut self, definitions: &Definitions, options: &WgslOptions, faults: &[usize]) {
+        let shader = self.gatherer.link(definitions, options, Wanted::All).shader.expect("all was asked for");
+        let mut of_whole = BTreeSet::new();
+        Analysis::new(self.db, Arc::new(Resolved::new(shader, options)))
+            .faults(&Values::default(), |fault| _ = of_whole.insert(fault.code.name));
+        let found: BTreeSet<_> = faults.iter().map(|&position| self.faults[position].code.name).collect();
+        assert_eq!(found, of_whole, "audit: the closures of a root give other faults than its whole link");
+    }
+
+    fn is_checked(&self, permutation: &Cube) -> bool {
+        self.links.iter().any(|link| link.covers(permutation))
+    }
+
+    /// Covers all pairs. Returns an estimate of the number of links that would cover everything, and adds to `faulty`
+    /// the permutations that had a new fault.
+    fn check_pairs(&mut self, faulty: &mut Vec<Cube>) -> f64 {
+        let rows = self.space.pairwise();
+        let total = self.total();
+        let mut estimates = 0.0;
+        for row in &rows {
+            if !self.is_checked(row) && self.check(row) {
+                faulty.push(row.clone());
+            }
+            let Some(link) = self.links.iter().find(|link| link.covers(row)) else { continue };
+            let covered = self.space.sets.restrict(self.space.allowed, link.literals());
+            estimates += total / self.space.sets.count(covered);
+        }
+
+        estimates / rows.len() as f64
+    }
+
+    fn check_neighbours(&mut self, faulty: &[Cube]) {
+        let fitting = NEIGHBOURS_NODES / self.space.names.len().pow(2).max(1);
+        for row in faulty.iter().take(fitting.clamp(1, MOST_NEIGHBOURHOODS)) {
+            for (variable, is_on) in row.literals() {
+                let mut neighbour = row.clone();
+                neighbour.set(variable, Some(!is_on));
+                if !self.is_checked(&neighbour) && self.space.allows(&neighbour) {
+                    self.check(&neighbour);
+                }
+            }
+        }
+    }
+
+    fn total(&self) -> f64 {
+        self.space.sets.count(self.space.allowed)
+    }
+
+    fn run(&mut self) {
+        let limit = self.space.limit;
+        let mut faulty = Vec::new();
+        let first = self.space.sets.first(self.unchecked).expect("a space has a permutation");
+        if self.check(&first) {
+            faulty.push(first);
+        }
+        if self.options.wesl.is_first_only {
+            return;
+        }
+        let is_hopeless =
+            self.total() > limit as f64 && self.check_pairs(&mut faulty) > ESTIMATE_SLACK * limit as f64;
+        while !is_hopeless
+            && self.links.len() < limit
+            && let Some(permutation) = self.space.sets.first(self.unchecked)
+        {
+            self.check(&permutation);
+        }
+        if self.unchecked != Set::EMPTY {
+            self.check_neighbours(&faulty);
+        }
+    }
+
+    fn finish(mut self) -> Report {
+        let gathered = self.gatherer.finish();
+        self.settable.extend(gathered.settable);
+        let swept = Swept { space: self.space, unchecked: self.unchecked, links: self.links };
+        let has_tables = !self.options.wesl.permutations.is_empty();
+        let (mut diagnostics, coverage) = swept.diagnostics(self.faults, has_tables);
+        // An `enable` holds for the whole shader. Other features, or another importer, may do without it.
+        for fault in diagnostics.iter_mut().filter(|fault| fault.code.rule == &rules::EXTENSION) {
+            fault.fixes.iter_mut().for_each(|fix| fix.is_safe &= gathered.is_one_fixed_shader);
+        }
+        Report {
+            diagnostics,
+            functions: self.functions,
+            descriptions: self.descriptions.into(),
+            keys: self.keys.into_iter().collect(),
+            settable: self.settable.into_iter().collect(),
+            imports: gathered.imports,
+            shared_imports: gathered.shared_imports,
+            coverage,
+            is_only_parsed: gathered.is_only_parsed,
+            ..Report::default()
+        }
+    }
+}
+
+/// Checks a root under all its permutations.
+pub fn sweep(db: &dyn Db, options: &Options, gatherer: &mut dyn Gatherer) -> Report {
+    match Space::new(&options.wesl) {
+        Ok(space) => {
+            let mut sweep = Sweep::new(db, options, gatherer, space);
+            sweep.run();
+            sweep.finish()
+        }
+        Err(cause) => Diagnostic::of_file(&rules::PERMUTATION_TABLE, cause).into(),
+    }
+}
+
+/// All of the first permutation, which has as few features as it can. `None` if the tables cannot be followed.
+pub fn first_shader(db: &dyn Db, options: &Options, gatherer: &mut dyn Gatherer) -> Option<Shader> {
+    let space = Space::new(&options.wesl).ok()?;
+    let definitions =
+        Variables::new(db, &space, &options.wesl).definitions(&space.sets.first(space.allowed)?);
+    gatherer.link(&definitions, &options.wgsl, Wanted::All).shader
+}
