@@ -4,13 +4,12 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::familiar::Familiar;
+use crate::forms::{Form, Forms, SHAPES, WINDOW, Window};
 use crate::grammar::generated::names::KINDS;
 use crate::operands::{Visitor, Walker};
-use crate::shapes::{Listing, PATTERN, Rest, SHAPES, slot_of};
 use crate::{
-    Binary, Category, ExtendedSet, Index, Instruction, Kind, Op, Problem, Requirement, Version,
-    literal_string,
+    Binary, Category, ExtendedSet, Index, Instruction, Kind, Op, Outline, Problem, Requirement, Version,
+    bits_of, literal_string,
 };
 
 pub(crate) const MAGIC: u32 = 0x0723_0203;
@@ -23,7 +22,7 @@ const MOST_ERRORS: usize = 20;
 pub struct DecodeError {
     /// [`Index::UNDEFINED`] for the file as a whole.
     pub at: Index,
-    /// Of the instruction's first word.
+    /// The offset of the instruction's first word.
     pub offset: u32,
     pub op: Op,
     pub problem: Problem,
@@ -103,7 +102,7 @@ struct Decoder {
     binary: Binary,
     marks: Marks,
     seen_opcodes: [bool; Op::ALL.len()],
-    familiar: Familiar,
+    forms: Forms,
     errors: Vec<DecodeError>,
 }
 
@@ -121,7 +120,7 @@ pub fn decode(words: Vec<u32>) -> Result<Binary, Vec<DecodeError>> {
     let mut instructions = Vec::with_capacity(words.len() / 4 + 1);
     instructions.push(Instruction::default());
     let marks = Marks {
-        is_id: vec![false; words.len() + PATTERN],
+        is_id: vec![false; words.len() + WINDOW],
         requirements: Vec::with_capacity(128),
         seen_enumerants: [false; _],
         at: Index::UNDEFINED,
@@ -131,7 +130,7 @@ pub fn decode(words: Vec<u32>) -> Result<Binary, Vec<DecodeError>> {
     let binary =
         Binary { words, instructions, definitions, version: Version(minor), bound, ..Binary::default() };
     let mut decoder =
-        Decoder { binary, marks, seen_opcodes: [false; _], familiar: Familiar::new(), errors: Vec::new() };
+        Decoder { binary, marks, seen_opcodes: [false; _], forms: Forms::new(), errors: Vec::new() };
     decoder.instructions();
 
     let Decoder { mut binary, marks, errors, .. } = decoder;
@@ -143,36 +142,124 @@ pub fn decode(words: Vec<u32>) -> Result<Binary, Vec<DecodeError>> {
     if errors.is_empty() { Ok(binary) } else { Err(errors) }
 }
 
+#[inline(always)]
+fn new_instruction(
+    index: Index,
+    offset: u32,
+    first_word: u32,
+    result_type: Index,
+    outline: Outline,
+) -> Instruction {
+    let without_head = first_word - (u32::from(outline.head) << 16);
+    Instruction {
+        index,
+        first_argument: offset + u32::from(outline.head),
+        result_type,
+        op: Op(without_head as u16),
+        argument_count: (without_head >> 16) as u16,
+        outline,
+    }
+}
+
+/// The tables that each instruction adds to, taken out of the [`Binary`] so that they stay in registers.
+struct Tables<'a> {
+    words: &'a [u32],
+    /// Where the next instruction begins.
+    offset: u32,
+    instructions: Vec<Instruction>,
+    definitions: &'a mut [Index],
+    is_id: &'a mut [bool],
+}
+
+impl<'a> Tables<'a> {
+    #[inline(always)]
+    fn window(&self) -> Option<&'a Window> {
+        self.words.get(self.offset as usize..self.offset as usize + WINDOW)?.first_chunk()
+    }
+
+    /// Changes nothing, and returns `None`, if an id is unusual or the list of instructions must grow.
+    #[inline(always)]
+    fn add(&mut self, window: &Window, form: &Form) -> Option<Index> {
+        if self.instructions.len() == self.instructions.capacity() {
+            return None;
+        }
+        let (offset, index) = (self.offset, Index(self.instructions.len() as u32));
+        let (first, outline) = (window[0], form.outline);
+        let mut result_type = Index::UNDEFINED;
+        if outline.head == Instruction::HEAD_WITH_TYPE {
+            result_type = *self.definitions.get(window[1] as usize)?;
+            define(self.definitions, window[2], index)?;
+        } else if outline.head > 1 {
+            define(self.definitions, window[1], index)?;
+        }
+        self.instructions.push(new_instruction(index, offset, first, result_type, outline));
+        // The next instruction overwrites what lies past this one's end.
+        self.is_id[offset as usize..offset as usize + WINDOW].copy_from_slice(&form.is_id);
+        self.offset += first >> 16;
+        Some(index)
+    }
+}
+
+/// Records the definition of an id. Changes nothing, and returns `None`, if it is 0, past the table, or already defined.
+#[inline(always)]
+fn define(definitions: &mut [Index], id: u32, at: Index) -> Option<()> {
+    let definition = definitions.get_mut(id as usize)?;
+    (id != 0 && *definition == Index::UNDEFINED).then(|| *definition = at)
+}
+
 impl Decoder {
     fn instructions(&mut self) {
-        let mut offset = HEADER_WORDS;
+        let mut offset = HEADER_WORDS as u32;
         loop {
-            offset = self.familiar.take(&mut self.binary, &mut self.marks.is_id, offset);
-            let Some(&first) = self.binary.words.get(offset) else { return };
+            offset = self.add_known(offset);
+            let Some(&first) = self.binary.words.get(offset as usize) else { return };
             let op = Op(first as u16);
-            let word_count = (first >> 16) as u16;
             let at = Index(self.binary.instructions.len() as u32);
             let mut instruction = Instruction {
                 index: at,
-                offset: offset as u32,
+                first_argument: offset,
                 op,
-                word_count,
-                head: 1,
+                argument_count: (first >> 16) as u16,
                 ..Instruction::default()
             };
-            offset += usize::from(word_count);
-            if let Err(problem) = self.instruction(&mut instruction, at) {
+            if let Err(problem) = self.walk(&mut instruction) {
                 // After these, what follows cannot be found, or cannot be understood.
                 let is_fatal =
                     matches!(problem, Problem::ZeroWordCount | Problem::Truncated | Problem::UnknownSet(_))
                         || matches!(op, Op::TypeInt | Op::TypeFloat | Op::ExtInstImport);
-                self.error(DecodeError { at, offset: instruction.offset, op, problem });
+                self.error(DecodeError { at, offset, op, problem });
                 if is_fatal || self.errors.len() == MOST_ERRORS {
                     return;
                 }
             }
             self.binary.instructions.push(instruction);
+            offset += first >> 16;
         }
+    }
+
+    /// Adds instructions from `offset` on, for as long as their forms are known. Returns where it stopped.
+    #[inline(never)]
+    fn add_known(&mut self, offset: u32) -> u32 {
+        let Binary { words, instructions, definitions, boundaries, debug, .. } = &mut self.binary;
+        let is_id = &mut self.marks.is_id[..words.len()];
+        let mut tables =
+            Tables { words, offset, instructions: std::mem::take(instructions), definitions, is_id };
+        while let Some(window) = tables.window() {
+            if let Some(form) = self.forms.of_plain(window) {
+                if tables.add(window, form).is_none() {
+                    break;
+                }
+                continue;
+            }
+            let Some(form) = self.forms.of_other(window) else { break };
+            let Some(index) = tables.add(window, form) else { break };
+            if form.is_boundary | form.outline.is_debug {
+                std::hint::cold_path();
+                (if form.is_boundary { &mut *boundaries } else { &mut *debug }).push(index);
+            }
+        }
+        *instructions = tables.instructions;
+        tables.offset
     }
 
     #[cold]
@@ -187,9 +274,11 @@ impl Decoder {
         }
     }
 
+    /// Decodes one instruction by the grammar. It arrives with all its words counted as arguments.
     #[inline]
-    fn instruction(&mut self, instruction: &mut Instruction, at: Index) -> Result<(), Problem> {
+    fn walk(&mut self, instruction: &mut Instruction) -> Result<(), Problem> {
         let Range { start, end } = instruction.words();
+        let at = instruction.index;
         if start == end || end > self.binary.words.len() {
             return Err(if start == end { Problem::ZeroWordCount } else { Problem::Truncated });
         }
@@ -197,47 +286,38 @@ impl Decoder {
         let shape = SHAPES.get(position).ok_or(Problem::UnknownOpcode)?;
         if !std::mem::replace(&mut self.seen_opcodes[position], true) {
             self.marks.requirements.push(Requirement { entry: &Op::ALL[position], kind: None, at });
-            self.familiar.add_opcode(instruction.op);
+            self.forms.add_opcode(instruction.op, shape);
         }
         // The next instruction overwrites what lies past this one's end.
-        self.marks.is_id[start..start + PATTERN].copy_from_slice(&shape.is_id);
+        self.marks.is_id[start..start + WINDOW].copy_from_slice(&shape.form.is_id);
 
-        if instruction.word_count <= shape.leading_ids.into() {
-            return Err(Problem::MissingOperand(Op::ALL[position].operands[end - start - 1].kind));
+        let leading = usize::from(shape.leading_ids);
+        if end - start <= leading {
+            return Err(Problem::MissingOperand(Op::ALL[position].operands()[end - start - 1].kind));
         }
-        instruction.head = shape.head;
-        if shape.head > 1 {
-            let words = &self.binary.words;
-            let type_id = words[start + 1];
-            let id = words[start + usize::from(shape.head) - 1];
-            instruction.result_type =
-                if shape.head == 3 { self.definition(type_id) } else { Index::UNDEFINED };
-            match self.binary.definitions.get_mut(id as usize) {
-                Some(slot @ &mut Index::UNDEFINED) if id != 0 => *slot = at,
-                _ => self.define_unusual(id, at)?,
-            }
+        let head = shape.form.outline.head;
+        let words = &self.binary.words;
+        let has_type = head == Instruction::HEAD_WITH_TYPE;
+        let result_type = if has_type { self.definition(words[start + 1]) } else { Index::UNDEFINED };
+        *instruction = new_instruction(at, start as u32, words[start], result_type, shape.form.outline);
+        let id = words[start + usize::from(head) - 1];
+        if head > 1 && define(&mut self.binary.definitions, id, at).is_none() {
+            self.define_unusual(id, at)?;
         }
-        if (u16::from(shape.simple.0)..=shape.simple.1.into()).contains(&instruction.word_count) {
+        if shape.is_plain_at(end - start) {
             return Ok(());
         }
 
-        let leading = usize::from(shape.leading_ids);
-        let operands = &Op::ALL[position].operands[leading..];
+        let operands = &Op::ALL[position].operands()[leading..];
         self.marks.at = at;
-        self.marks.last_deciding = 0;
+        self.marks.last_deciding = start;
         Walker::walk(&self.binary, instruction, start + 1 + leading..end, operands, &mut self.marks)?;
-        let listing = self.note(instruction, at)?;
-        if let Rest::DecidedBy(a, b) = shape.rest
-            && (usize::from(b) + 1..=PATTERN).contains(&(end - start))
-            && self.marks.last_deciding <= start + usize::from(b)
-        {
-            let word = |n: u8| self.binary.words[start + usize::from(n)];
-            let words = [word(0), word(a), word(b)];
-            let precedent = &mut self.familiar.precedents[slot_of(words)];
-            precedent.words = words;
-            precedent.listing = listing;
-            precedent.is_id.copy_from_slice(&self.marks.is_id[start..start + PATTERN]);
-        }
+        let is_boundary = self.note(instruction)?;
+        let mut is_id = [false; WINDOW];
+        is_id.copy_from_slice(&self.marks.is_id[start..start + WINDOW]);
+        instruction.outline.id_arguments = (bits_of(&is_id) >> head) as u16;
+        let form = Form { is_id, outline: instruction.outline, is_boundary };
+        self.forms.add(&self.binary.words[start..end], shape, self.marks.last_deciding - start, form);
         Ok(())
     }
 
@@ -264,20 +344,22 @@ impl Decoder {
         Ok(())
     }
 
-    /// Records the instructions that later steps need to find without a search.
+    /// Records the instructions that later steps need to find without a search. Returns whether it is a boundary.
     #[inline]
-    fn note(&mut self, instruction: &mut Instruction, at: Index) -> Result<Listing, Problem> {
+    fn note(&mut self, instruction: &mut Instruction) -> Result<bool, Problem> {
+        let at = instruction.index;
         let binary = &mut self.binary;
         let arguments = instruction.arguments();
         match instruction.op {
             Op::Function | Op::FunctionEnd | Op::GraphARM | Op::GraphEndARM => {
                 binary.boundaries.push(at);
-                return Ok(Listing::Boundary);
+                return Ok(true);
             }
-            Op::Line | Op::NoLine => instruction.is_debug = true,
+            Op::Line | Op::NoLine => instruction.outline.is_debug = true,
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
                 let set = binary.extended_set(binary.words[arguments.start]);
-                instruction.is_debug = set.is_some_and(|set| set.is_non_semantic() || set.is_debug_info());
+                instruction.outline.is_debug =
+                    set.is_some_and(|set| set.is_non_semantic() || set.is_debug_info());
             }
             Op::ExtInstImport => {
                 let id = binary.words[arguments.start - 1];
@@ -287,10 +369,10 @@ impl Decoder {
             }
             _ => {}
         }
-        if instruction.is_debug {
+        if instruction.outline.is_debug {
             binary.debug.push(at);
         }
-        Ok(if instruction.is_debug { Listing::Debug } else { Listing::None })
+        Ok(false)
     }
 }
 

@@ -10,7 +10,7 @@ impl Binary {
     pub fn disassemble(&self, index: Index, name: &dyn Fn(u32) -> String) -> String {
         let instruction = &self.instructions[index.get()];
         let op = instruction.op.name();
-        let mut text = match self.words[instruction.offset as usize..instruction.arguments().start] {
+        let mut text = match self.words[instruction.offset() as usize..instruction.arguments().start] {
             [_, ty, result] => format!("{} = {op} {}", name(result), name(ty)),
             [_, result] => format!("{} = {op}", name(result)),
             _ => op.to_owned(),
@@ -32,7 +32,7 @@ impl Binary {
     fn spell(&self, index: Index, kind: Kind, words: &[u32], name: &dyn Fn(u32) -> String) -> String {
         let word = words[0];
         let enumerant =
-            |value| kind.enumerant(value).map_or_else(|| value.to_string(), |entry| entry.name.into());
+            |value| kind.enumerant(value).map_or_else(|| value.to_string(), |entry| entry.name().into());
         match (kind, kind.category()) {
             (_, Category::Id) => name(word),
             (_, Category::BitEnum) if word != 0 => {
@@ -45,7 +45,7 @@ impl Binary {
             }
             (Kind::LiteralFloat, _) => f32::from_bits(word).to_string(),
             (Kind::LiteralExtInstInteger, _) => {
-                self.extended_entry(index).map_or(word.to_string(), |entry| entry.name.into())
+                self.extended_entry(index).map_or(word.to_string(), |entry| entry.name().into())
             }
             (Kind::LiteralSpecConstantOpInteger, _) => Op(word as u16).name()[2..].to_owned(),
             (Kind::LiteralContextDependentNumber, _) => {

@@ -5,13 +5,12 @@ mod binary;
 mod decode;
 mod disassemble;
 mod extended;
-mod familiar;
+mod forms;
 mod grammar;
 mod operands;
 mod problem;
-mod shapes;
 
-pub use binary::{Binary, Index, Instruction, Requirement, literal_string};
+pub use binary::{Binary, Index, Instruction, Outline, Requirement, bits_of, literal_string};
 pub use decode::{DecodeError, decode, words_of};
 pub use extended::ExtendedSet;
 pub use grammar::generated::{names::*, vulkan};

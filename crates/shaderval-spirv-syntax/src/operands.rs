@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use crate::grammar::many;
+use crate::grammar::{Span, many};
 use crate::{
     Binary, Category, Entry, ExtendedSet, Index, Instruction, Kind, Op, Operand, Problem, Quantifier,
 };
 
-pub(crate) const ANY_IDS: &[Operand] = &[many(Kind::IdRef, "")];
+pub(crate) const ANY_IDS: &[Operand] = &[many(Kind::IdRef, Span::EMPTY)];
 
 pub(crate) trait Visitor {
     /// `words` are offsets into the module.
@@ -137,7 +137,7 @@ impl<'a, V: Visitor> Walker<'a, V> {
         let table = kind.enumerants();
         let position = Entry::position(table, value).ok_or(Problem::UnknownEnumerant(kind, value))?;
         self.visitor.enumerant(kind, position);
-        if table[position].operands.is_empty() { Ok(()) } else { self.operands(table[position].operands) }
+        if table[position].operands().is_empty() { Ok(()) } else { self.operands(table[position].operands()) }
     }
 
     /// A literal as wide as the type that `ty` declares.
@@ -160,7 +160,7 @@ impl<'a, V: Visitor> Walker<'a, V> {
             // Nothing fixes what these two take, beyond ids.
             _ if matches!(set, ExtendedSet::DebugPrintf | ExtendedSet::DebugBreak) => self.operands(ANY_IDS),
             Some(entry) => {
-                self.operands(entry.operands)?;
+                self.operands(entry.operands())?;
                 // Later versions of this set append operands.
                 let is_open = set == ExtendedSet::ShaderDebugInfo;
                 if is_open || self.rest.is_empty() {

@@ -68,7 +68,7 @@ impl Facts {
 
     fn declare(&mut self, capability: Capability) {
         self.capabilities[capability.0 as usize / 64] |= 1 << (capability.0 % 64);
-        for &implied in capability.entry().map_or(&[][..], |entry| entry.capabilities) {
+        for &implied in capability.entry().map_or(&[][..], |entry| entry.capabilities()) {
             if !self.has(implied) {
                 self.declare(implied);
             }

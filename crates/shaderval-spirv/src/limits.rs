@@ -2,7 +2,7 @@
 
 use shaderval_diagnostics::rules;
 
-use crate::finding::Checked;
+use crate::finding::{Checked, Finding};
 
 rules! {
     language: Spirv, spec: "SPIR-V: Universal Limits";
@@ -28,10 +28,16 @@ pub const MOST_TYPE_NESTING: u32 = 1024;
 pub const MOST_COMPOSITE_INDEXES: usize = 255;
 
 /// `option` is the flag that sets `limit`.
+#[inline]
 pub fn within(count: usize, what: &'static str, limit: u32, option: &'static str) -> Checked {
     if count > limit as usize {
-        return Err(fault!(LIMIT_EXCEEDED, "there are {} {}, and the limit is {}", count, what, limit)
-            .hint(format!("{option} raises it")));
+        return Err(exceeded(count, what, limit, option));
     }
     Ok(())
+}
+
+#[cold]
+fn exceeded(count: usize, what: &'static str, limit: u32, option: &'static str) -> Box<Finding> {
+    fault!(LIMIT_EXCEEDED, "there are {} {}, and the limit is {}", count, what, limit)
+        .hint(format!("{option} raises it"))
 }

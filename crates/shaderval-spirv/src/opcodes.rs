@@ -21,9 +21,23 @@ pub enum Section {
     Code,
 }
 
+/// The groups of opcodes whose names begin alike, but whose numbers lie far apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Family {
+    Atomic,
+    CooperativeMatrix,
+    CooperativeVector,
+    GroupNonUniform,
+    Image,
+    ImageQuery,
+    ReorderThread,
+    Other,
+}
+
 #[derive(Clone, Copy)]
 pub struct Class {
     pub section: Section,
+    pub family: Family,
     pub is_type: bool,
     pub is_constant: bool,
     pub is_spec_constant: bool,
@@ -55,6 +69,19 @@ macro_rules! among {
     ($type:ident: $($name:ident)|+) => { $($type::$name)|+ };
 }
 pub(crate) use among;
+
+const fn family_of(name: &str) -> Family {
+    match name {
+        _ if starts_with(name, "OpAtomic") => Family::Atomic,
+        _ if starts_with(name, "OpCooperativeMatrix") => Family::CooperativeMatrix,
+        _ if starts_with(name, "OpCooperativeVector") => Family::CooperativeVector,
+        _ if starts_with(name, "OpGroupNonUniform") => Family::GroupNonUniform,
+        _ if starts_with(name, "OpImageQuery") => Family::ImageQuery,
+        _ if starts_with(name, "OpImage") => Family::Image,
+        _ if starts_with(name, "OpReorderThread") => Family::ReorderThread,
+        _ => Family::Other,
+    }
+}
 
 #[rustfmt::skip]
 const fn classify(op: Op, name: &str) -> Class {
@@ -105,15 +132,15 @@ const fn classify(op: Op, name: &str) -> Class {
     let is_in_mid_block = is_local && !is_terminator && !matches!(op, among!(Op: Label | FunctionEnd | FunctionParameter
         | Variable | UntypedVariableKHR | Phi | SelectionMerge | LoopMerge | GraphInputARM | GraphSetOutputARM
         | GraphEntryPointARM));
-    Class { section, is_type, is_constant, is_spec_constant, is_terminator, is_local, is_in_mid_block, takes_any_id, takes_pointers, gives_pointers }
+    Class { section, family: family_of(name), is_type, is_constant, is_spec_constant, is_terminator, is_local, is_in_mid_block, takes_any_id, takes_pointers, gives_pointers }
 }
 
-/// By opcode, so that a look-up needs neither a second table nor a bounds check.
+/// It is indexed by opcode, so that a look-up needs neither a second table nor a bounds check.
 static CLASSES: [Class; 1 << 13] = {
     let mut classes = [classify(Op::Nop, "OpNop"); _];
     let mut n = 0;
     while n < Op::ALL.len() {
-        classes[Op::ALL[n].value as usize] = classify(Op(Op::ALL[n].value as u16), Op::ALL[n].name);
+        classes[Op::ALL[n].value as usize] = classify(Op(Op::ALL[n].value as u16), Op::ALL[n].name());
         n += 1;
     }
     classes

@@ -81,6 +81,11 @@ fn add_specialised(
     let mut keys = report.keys.to_vec();
     let mut descriptions = Vec::new();
     report.settable = specialise::ids(original).map(|id| (Settable::SpecId, id.to_string())).collect();
+    if options.describes && !specialise::has_anything_to_settle(original) {
+        let wording = Wording::new(original, text);
+        report.descriptions = [describe(original, &wording, Values::new(), &Original::default())].into();
+        return;
+    }
     for set in options.specialisations() {
         let values = specialise::applying(original, &set.spec_constants);
         if values.is_empty() && !options.describes || !tried.insert(values.clone()) {

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use serde::{Deserialize, Serialize};
-use shaderval_spirv_syntax::{Capability, Op};
+use shaderval_spirv_syntax::Capability;
 use shaderval_stages::Site;
 
 use crate::finding::{Finding, Findings};
@@ -12,7 +12,7 @@ use crate::function::flow::Flow;
 use crate::function::structured::Constructs;
 use crate::function::{Limits, Scope};
 use crate::rules;
-use crate::view::{Position, View};
+use crate::view::View;
 
 /// What a function's check gives. Positions are [`View::ordinal`]s.
 #[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,7 +30,6 @@ struct Scratch {
     constructs: Constructs,
     is_broken: Vec<bool>,
     limits: Limits,
-    calls: Vec<Position>,
 }
 
 thread_local! {
@@ -57,17 +56,16 @@ impl shaderval_engine::View for View<'_> {
                     .iter()
                     .map(|&(limit, at)| Site { limit, at: self.ordinal(at) })
                     .collect(),
-                calls: scratch.calls.iter().map(|&call| self.ordinal(call)).collect(),
+                calls: scratch.limits.calls.iter().map(|&call| self.ordinal(call)).collect(),
             }
         })
     }
 }
 
 fn check(view: &View<'_>, scratch: &mut Scratch, findings: &mut Findings) {
-    let Scratch { blocks, flow, constructs, is_broken, limits, calls } = scratch;
+    let Scratch { blocks, flow, constructs, is_broken, limits } = scratch;
     let function = view.function();
     limits.clear();
-    calls.clear();
     shaderval_flow::refill(is_broken, view.slots(), false);
 
     if !findings.record(function, blocks.find(view)) {
@@ -81,31 +79,17 @@ fn check(view: &View<'_>, scratch: &mut Scratch, findings: &mut Findings) {
         findings.record(function, constructs.check(view, blocks, flow));
     }
 
-    let scope = Scope { view, blocks, flow: has_flow.then_some(flow), is_broken };
-    let mut is_all_sound = view.is_whole();
-    let mut block = function;
-    // Under FloatControls2, any instruction may incur a limitation by a decoration.
-    let may_skip = !function.has(Capability::FloatControls2);
+    let mut scope = Scope::new(view, blocks, has_flow.then_some(flow), is_broken);
+    let has_fast_math_default = function.has(Capability::FloatControls2);
     for inst in view.instructions() {
-        if is_all_sound && may_skip && rules::ordinary::is_plain_access(inst, &scope, block) {
-            debug_assert!({
-                let mut limits = Limits::default();
-                rules::check_local(inst, false, &scope, &mut limits).is_ok() && limits.sites.is_empty()
-            });
-            continue;
-        }
         limits.at = view.position(inst);
-        if inst.op() == Op::Label {
-            block = inst;
-            continue;
+        if has_fast_math_default {
+            rules::limit_fast_math(inst, limits);
         }
-        if inst.op() == Op::FunctionCall && inst.arg(0).op() == Op::Function {
-            calls.push(limits.at);
-        }
-        let is_ordinary = is_all_sound && rules::ordinary::is_ordinary(inst, &scope, block);
-        if !findings.record(inst, rules::check_local(inst, is_ordinary, &scope, limits)) {
-            scope.is_broken[blocks.slot_of(inst)] = true;
-            is_all_sound = false;
+        if let Err(finding) = rules::check_local(inst, &mut scope, limits)
+            && !findings.record(inst, Err(finding))
+        {
+            scope.mark_broken(inst);
         }
     }
 }

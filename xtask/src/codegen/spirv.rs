@@ -94,7 +94,7 @@ impl Entry {
     }
 
     /// `kind_name` turns a grammar's name for an operand kind into ours.
-    fn row(&self, kind_name: &dyn Fn(&str) -> String) -> String {
+    fn row(&self, kind_name: &dyn Fn(&str) -> String, pools: &mut Pools) -> String {
         let operands = self.operands.iter().map(|operand| {
             let constructor = match operand.quantifier.as_deref() {
                 None => "one",
@@ -103,16 +103,23 @@ impl Entry {
             };
             let name =
                 operand.name.as_deref().and_then(|name| name.split([',', '\n']).next()).unwrap_or_default();
-            format!("{constructor}(K::{}, {:?})", kind_name(&operand.kind), name.trim_matches(['\'', ' ']))
+            let name = pools.text(name.trim_matches(['\'', ' ']));
+            format!("{constructor}(K::{}, {name})", kind_name(&operand.kind))
         });
-        let mut row = format!("    entry({:?}, {}, &[{}])", self.name, self.number(), list(operands));
-        let lists = [
-            ("aliases", list(self.aliases.iter().map(|alias| format!("{alias:?}")))),
-            ("capabilities", list(self.capabilities.iter().map(|name| format!("Capability::{name}")))),
-            ("extensions", list(self.extensions.iter().map(|name| format!("Extension::{name}")))),
-        ];
-        for (method, items) in lists.iter().filter(|(_, items)| !items.is_empty()) {
-            row += &format!(".{method}(&[{items}])");
+        let operands = operands.collect();
+        let operands = pools.operands.add(operands);
+        let mut row = format!("    entry({}, {}, {operands})", pools.text(&self.name), self.number());
+        if !self.aliases.is_empty() {
+            row += &format!(".with_aliases({})", pools.text(&self.aliases.join(" ")));
+        }
+        for (method, type_name, names, pool) in [
+            ("with_capabilities", "Capability", &self.capabilities, &mut pools.capabilities),
+            ("with_extensions", "Extension", &self.extensions, &mut pools.extensions),
+        ] {
+            if !names.is_empty() {
+                let span = pool.add(names.iter().map(|name| format!("{type_name}::{name}")).collect());
+                row += &format!(".{method}({span})");
+            }
         }
         match self.version.as_deref() {
             None | Some("1.0") => {}
@@ -122,19 +129,67 @@ impl Entry {
         if let Some(version) = &self.last_version {
             row += &format!(".until({})", &version[2..]);
         }
-        row + ",\n"
+        format!("{row}, // {}\n", self.name)
     }
 }
 
-fn list(items: impl Iterator<Item = String>) -> String {
-    items.collect::<Vec<_>>().join(", ")
+/// Lists, laid end to end. Each is there once.
+#[derive(Default)]
+struct Pool {
+    lists: Vec<Vec<String>>,
 }
 
-fn table(name: &str, entries: &[Entry], kind_name: &dyn Fn(&str) -> String) -> String {
-    let mut sorted: Vec<_> = entries.iter().collect();
-    sorted.sort_by_key(|entry| entry.number());
-    let rows: String = sorted.iter().map(|entry| entry.row(kind_name)).collect();
-    format!("pub static {name}: &[Entry] = &[\n{rows}];\n\n")
+impl Pool {
+    /// Returns the code of the list's span.
+    fn add(&mut self, list: Vec<String>) -> String {
+        let start: usize = self.lists.iter().take_while(|&known| *known != list).map(Vec::len).sum();
+        let span = format!("Span({start}, {})", list.len());
+        if !self.lists.contains(&list) {
+            self.lists.push(list);
+        }
+        span
+    }
+
+    fn code(&self, name: &str, item: &str) -> String {
+        let rows = self.lists.iter().filter(|list| !list.is_empty());
+        let rows: String = rows.map(|list| format!("    {},\n", list.join(", "))).collect();
+        format!("pub static {name}: &[{item}] = &[\n{rows}];\n\n")
+    }
+}
+
+/// All that the entries of the tables refer to.
+#[derive(Default)]
+struct Pools {
+    texts: Vec<String>,
+    operands: Pool,
+    capabilities: Pool,
+    extensions: Pool,
+}
+
+impl Pools {
+    /// Returns the code of the text's span.
+    fn text(&mut self, text: &str) -> String {
+        let start: usize = self.texts.iter().take_while(|&known| known != text).map(String::len).sum();
+        if !self.texts.iter().any(|known| known == text) {
+            self.texts.push(text.to_owned());
+        }
+        format!("Span({start}, {})", text.len())
+    }
+
+    fn code(&self) -> String {
+        let texts: String = self.texts.iter().map(|text| format!("    {text:?},\n")).collect();
+        format!("{GRAMMAR_CREDIT}use super::prelude::*;\n\npub static TEXT: &str = concat!(\n{texts});\n\n")
+            + &self.operands.code("OPERANDS", "Operand")
+            + &self.capabilities.code("CAPABILITIES", "Capability")
+            + &self.extensions.code("EXTENSIONS", "Extension")
+    }
+
+    fn table(&mut self, name: &str, entries: &[Entry], kind_name: &dyn Fn(&str) -> String) -> String {
+        let mut sorted: Vec<_> = entries.iter().collect();
+        sorted.sort_by_key(|entry| entry.number());
+        let rows: String = sorted.iter().map(|entry| entry.row(kind_name, self)).collect();
+        format!("pub static {name}: &[Entry] = &[\n{rows}];\n\n")
+    }
 }
 
 /// The constants of a newtype, as one call of `macro_name`.
@@ -158,20 +213,21 @@ pub fn generate(specs: &Path) -> Result<Vec<Generated>> {
     let mut instructions = format!("{GRAMMAR_CREDIT}use super::prelude::*;\n\n");
     let mut enumerants = instructions.clone();
     let mut extended = instructions.clone();
-    instructions += &table("INSTRUCTIONS", &core.instructions, &str::to_owned);
+    let mut pools = Pools::default();
+    instructions += &pools.table("INSTRUCTIONS", &core.instructions, &str::to_owned);
 
     let mut kinds = String::new();
-    let mut add_kind = |kind: &Kind, kind_name: &dyn Fn(&str) -> String| {
+    let mut add_kind = |kind: &Kind, kind_name: &dyn Fn(&str) -> String, pools: &mut Pools| {
         let name = kind_name(&kind.kind);
         let entries =
             if kind.enumerants.is_empty() { "&[]".to_owned() } else { format!("enumerants::{name}") };
         kinds += &format!("    {name} = {}, {entries};\n", kind.category);
         if !kind.enumerants.is_empty() {
-            enumerants += &table(&name, &kind.enumerants, kind_name);
+            enumerants += &pools.table(&name, &kind.enumerants, kind_name);
         }
     };
     for kind in &core.operand_kinds {
-        add_kind(kind, &str::to_owned);
+        add_kind(kind, &str::to_owned, &mut pools);
         if !kind.enumerants.is_empty() {
             let macro_name = if kind.category == "BitEnum" { "bit_enum" } else { "value_enum" };
             names += &constants(macro_name, &kind.kind, &kind.enumerants, "");
@@ -189,8 +245,8 @@ pub fn generate(specs: &Path) -> Result<Vec<Generated>> {
         };
         let is_used =
             |kind: &&Kind| grammar.instructions.iter().flat_map(|i| &i.operands).any(|o| o.kind == kind.kind);
-        grammar.operand_kinds.iter().filter(is_used).for_each(|kind| add_kind(kind, &kind_name));
-        extended += &table(table_name, &grammar.instructions, &kind_name);
+        grammar.operand_kinds.iter().filter(is_used).for_each(|kind| add_kind(kind, &kind_name, &mut pools));
+        extended += &pools.table(table_name, &grammar.instructions, &kind_name);
         extensions.extend(grammar.instructions.iter().flat_map(|entry| entry.extensions.clone()));
         if let Some(type_name) = type_name {
             names += &constants("numbers", type_name, &grammar.instructions, "Debug");
@@ -210,6 +266,7 @@ pub fn generate(specs: &Path) -> Result<Vec<Generated>> {
         ("instructions", instructions),
         ("enumerants", enumerants),
         ("extended", extended),
+        ("pools", pools.code()),
         ("vulkan", vulkan(specs, &core)?),
     ];
     Ok(files

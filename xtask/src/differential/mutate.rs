@@ -74,23 +74,23 @@ impl Original {
         let position = self.binary.instructions[n + 1].op.position();
         let near = Op::ALL[position.saturating_sub(30)..].iter().take(60);
         let alike: Vec<_> =
-            near.filter(|entry| entry.operands.len() == Op::ALL[position].operands.len()).collect();
+            near.filter(|entry| entry.operands().len() == Op::ALL[position].operands().len()).collect();
         let changed = words[0] & !0xFFFF | rng.choice(alike)?.value;
         (std::mem::replace(&mut words[0], changed) != changed).then_some("another opcode")
     }
 
     fn change_operand(&self, n: usize, words: &mut Vec<u32>, rng: &mut Rng) -> Option<&'static str> {
         let instruction = &self.binary.instructions[n + 1];
-        let mut operands = Vec::from_iter((instruction.head > 2).then_some((Kind::IdRef, 1)));
+        let mut operands = Vec::from_iter((instruction.outline.head > 2).then_some((Kind::IdRef, 1)));
         self.binary.for_each_argument(Index(n as u32 + 1), |kind, at| {
-            operands.push((kind, at.start - instruction.offset as usize))
+            operands.push((kind, at.start - instruction.offset() as usize))
         });
         let (kind, at) = rng.choice(operands)?;
         let old = words[at];
         let (new, what) = match kind.category() {
             Category::Id => (self.other_id(n, old, rng)?, "another id"),
             Category::ValueEnum => {
-                let parameters = |value| kind.enumerant(value).map_or(0, |entry| entry.operands.len());
+                let parameters = |value| kind.enumerant(value).map_or(0, |entry| entry.operands().len());
                 let common = &kind.enumerants()
                     [..kind.enumerants().len().min(if rng.bool() { 48 } else { usize::MAX })];
                 let new = rng.choice(common)?.value;
@@ -126,12 +126,16 @@ impl Original {
         let is_picky = rng.bool();
         let is_earlier = rng.bool();
         let defined = self.binary.instructions[1..].iter().enumerate().filter(|(position, candidate)| {
-            candidate.head > 1
-                && (!is_picky || candidate.head == like.head && candidate.result_type == like.result_type)
+            candidate.outline.head > 1
+                && (!is_picky
+                    || candidate.outline.head == like.outline.head
+                        && candidate.result_type == like.result_type)
                 && (!is_earlier || *position < n)
         });
         let ids: Vec<_> = defined
-            .map(|(position, candidate)| self.module.instructions[position][usize::from(candidate.head) - 1])
+            .map(|(position, candidate)| {
+                self.module.instructions[position][usize::from(candidate.outline.head) - 1]
+            })
             .collect();
         rng.choice(ids)
     }

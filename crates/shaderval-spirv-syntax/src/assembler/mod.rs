@@ -55,8 +55,7 @@ pub struct SyntaxError {
 const MOST_ERRORS: usize = 100;
 
 static OPCODES: LazyLock<FxHashMap<&str, &Entry>> = LazyLock::new(|| {
-    let names =
-        |entry: &'static Entry| entry.aliases.iter().chain([&entry.name]).map(move |&name| (name, entry));
+    let names = |entry: &'static Entry| entry.names().map(move |name| (name, entry));
     Op::ALL.iter().flat_map(names).collect()
 });
 
@@ -126,7 +125,7 @@ impl<'a> Assembler<'a> {
 
     fn unknown<T>(&self, name: &str, what: &str, table: &'static [Entry]) -> Parsed<T> {
         let name: String = name.chars().take(60).collect();
-        let candidates = table.iter().map(|entry| entry.name).collect();
+        let candidates = table.iter().map(|entry| entry.name()).collect();
         self.error(Mistake::UnknownName, format!("`{name}` is not a known {what}"))
             .map_err(|error| SyntaxError { candidates, ..error })
     }
@@ -186,23 +185,23 @@ impl<'a> Assembler<'a> {
     }
 
     fn known_instruction(&mut self, entry: &'static Entry) -> Parsed {
-        match (entry.arguments().len() < entry.operands.len(), self.result) {
+        match (entry.arguments().len() < entry.operands().len(), self.result) {
             (true, None) => {
                 return self.error(
                     Mistake::ResultName,
-                    format!("{0} has a result: write `%name = {0}`", entry.name),
+                    format!("{0} has a result: write `%name = {0}`", entry.name()),
                 );
             }
             (false, Some(_)) => {
-                return self.error(Mistake::ResultName, format!("{} has no result to name", entry.name));
+                return self.error(Mistake::ResultName, format!("{} has no result to name", entry.name()));
             }
             _ => {}
         }
         self.assembly.words.push(0);
-        self.operands(entry.operands)?;
+        self.operands(entry.operands())?;
         if !self.at_boundary() && !self.rest[0].text.starts_with('!') {
             self.next();
-            return self.error(Mistake::TooManyOperands, format!("{} takes no more operands", entry.name));
+            return self.error(Mistake::TooManyOperands, format!("{} takes no more operands", entry.name()));
         }
         let words = &mut self.assembly.words[self.start..];
         let Ok(count) = u16::try_from(words.len()) else {
@@ -222,7 +221,7 @@ impl<'a> Assembler<'a> {
             (Op::ExtInstImport, &[id, ref name @ ..]) => {
                 self.sets.insert(id, ExtendedSet::named(&literal_string(name)));
             }
-            (_, &[ty, id, ..]) if entry.operands[0].kind == Kind::IdResultType => {
+            (_, &[ty, id, ..]) if entry.operands()[0].kind == Kind::IdResultType => {
                 self.value_types.insert(id, ty);
             }
             _ => {}
@@ -318,7 +317,7 @@ impl<'a> Assembler<'a> {
         entries.sort_by_key(|entry| entry.value);
         entries.dedup_by_key(|entry| entry.value);
         self.assembly.words.push(entries.iter().map(|entry| entry.value).sum());
-        entries.iter().try_for_each(|entry| self.operands(entry.operands))
+        entries.iter().try_for_each(|entry| self.operands(entry.operands()))
     }
 
     fn extended_instruction(&mut self, token: Token<'a>) -> Parsed {
@@ -332,7 +331,7 @@ impl<'a> Assembler<'a> {
         match table.iter().find(|entry| entry.is_named(token.text)) {
             Some(entry) => {
                 self.assembly.words.push(entry.value);
-                self.operands(entry.operands)
+                self.operands(entry.operands())
             }
             // Decoding names an unknown set, which says more than an error for each of its instructions.
             None if set.is_none() => {

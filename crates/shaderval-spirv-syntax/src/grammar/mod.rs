@@ -1,9 +1,13 @@
 //! The types of the generated tables, and look-ups in them.
+//!
+//! The tables hold spans of shared pools in place of pointers. The loader must write to every page that has a
+//! pointer, and a hundred such pages would take longer than the check of a small shader.
 
 pub(crate) mod generated;
 
 use generated::instructions::INSTRUCTIONS;
 use generated::names::{Capability, Extension, KINDS, Kind, Op};
+use generated::pools;
 
 /// The minor number of a SPIR-V 1.x version.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -15,16 +19,34 @@ impl std::fmt::Display for Version {
     }
 }
 
+/// The start and the length of a part of one of the [`pools`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span(pub u32, pub u8);
+
+impl Span {
+    pub const EMPTY: Self = Self(0, 0);
+
+    #[inline]
+    const fn of<T>(self, pool: &'static [T]) -> &'static [T] {
+        pool.split_at(self.0 as usize).1.split_at(self.1 as usize).0
+    }
+
+    #[inline]
+    const fn text(self) -> &'static str {
+        pools::TEXT.split_at(self.0 as usize).1.split_at(self.1 as usize).0
+    }
+}
+
 /// An instruction, an extended instruction or an enumerant.
 #[derive(Debug)]
 pub struct Entry {
-    pub name: &'static str,
+    name: Span,
     pub value: u32,
-    pub aliases: &'static [&'static str],
-    pub operands: &'static [Operand],
-    /// Any one enables it. For a capability, those that it implies.
-    pub capabilities: &'static [Capability],
-    pub extensions: &'static [Extension],
+    /// The other names, with spaces between them.
+    aliases: Span,
+    operands: Span,
+    capabilities: Span,
+    extensions: Span,
     /// `None` if no core version has it.
     pub since: Option<Version>,
     pub until: Option<Version>,
@@ -34,8 +56,14 @@ pub struct Entry {
 pub struct Operand {
     pub kind: Kind,
     pub quantifier: Quantifier,
-    /// May be empty.
-    pub name: &'static str,
+    name: Span,
+}
+
+impl Operand {
+    /// It may be empty.
+    pub fn name(&self) -> &'static str {
+        self.name.text()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,41 +82,41 @@ pub enum Category {
     Composite,
 }
 
-pub(crate) const fn one(kind: Kind, name: &'static str) -> Operand {
+pub(crate) const fn one(kind: Kind, name: Span) -> Operand {
     Operand { kind, quantifier: Quantifier::One, name }
 }
 
-pub(crate) const fn optional(kind: Kind, name: &'static str) -> Operand {
+pub(crate) const fn optional(kind: Kind, name: Span) -> Operand {
     Operand { kind, quantifier: Quantifier::Optional, name }
 }
 
-pub(crate) const fn many(kind: Kind, name: &'static str) -> Operand {
+pub(crate) const fn many(kind: Kind, name: Span) -> Operand {
     Operand { kind, quantifier: Quantifier::Many, name }
 }
 
-pub(crate) const fn entry(name: &'static str, value: u32, operands: &'static [Operand]) -> Entry {
+pub(crate) const fn entry(name: Span, value: u32, operands: Span) -> Entry {
     Entry {
         name,
         value,
         operands,
-        aliases: &[],
-        capabilities: &[],
-        extensions: &[],
+        aliases: Span::EMPTY,
+        capabilities: Span::EMPTY,
+        extensions: Span::EMPTY,
         since: Some(Version(0)),
         until: None,
     }
 }
 
 impl Entry {
-    pub(crate) const fn aliases(self, aliases: &'static [&'static str]) -> Self {
+    pub(crate) const fn with_aliases(self, aliases: Span) -> Self {
         Self { aliases, ..self }
     }
 
-    pub(crate) const fn capabilities(self, capabilities: &'static [Capability]) -> Self {
+    pub(crate) const fn with_capabilities(self, capabilities: Span) -> Self {
         Self { capabilities, ..self }
     }
 
-    pub(crate) const fn extensions(self, extensions: &'static [Extension]) -> Self {
+    pub(crate) const fn with_extensions(self, extensions: Span) -> Self {
         Self { extensions, ..self }
     }
 
@@ -104,15 +132,41 @@ impl Entry {
         Self { until: Some(Version(minor)), ..self }
     }
 
+    #[inline]
+    pub const fn name(&self) -> &'static str {
+        self.name.text()
+    }
+
+    /// Its name, and then its aliases.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        std::iter::once(self.name()).chain(self.aliases.text().split_ascii_whitespace())
+    }
+
     pub fn is_named(&self, name: &str) -> bool {
-        self.name == name || self.aliases.contains(&name)
+        self.names().any(|known| known == name)
+    }
+
+    #[inline]
+    pub const fn operands(&self) -> &'static [Operand] {
+        self.operands.of(pools::OPERANDS)
+    }
+
+    /// Any one of them enables it. For a capability, they are those that it implies.
+    #[inline]
+    pub fn capabilities(&self) -> &'static [Capability] {
+        self.capabilities.of(pools::CAPABILITIES)
+    }
+
+    #[inline]
+    pub fn extensions(&self) -> &'static [Extension] {
+        self.extensions.of(pools::EXTENSIONS)
     }
 
     /// The operands after the result type and the result.
     pub fn arguments(&self) -> &'static [Operand] {
         let results =
-            self.operands.iter().take_while(|o| matches!(o.kind, Kind::IdResultType | Kind::IdResult));
-        &self.operands[results.count()..]
+            self.operands().iter().take_while(|o| matches!(o.kind, Kind::IdResultType | Kind::IdResult));
+        &self.operands()[results.count()..]
     }
 
     /// The position of the entry of this value in a table that is sorted by value.
@@ -153,7 +207,7 @@ impl Op {
     }
 
     pub fn name(self) -> &'static str {
-        self.entry().map_or("OpUnknown", |entry| entry.name)
+        self.entry().map_or("OpUnknown", |entry| entry.name())
     }
 }
 

@@ -44,11 +44,12 @@ pub fn describe<'m>(
     let uses: Vec<OnceCell<_>> = bodies.iter().map(|_| OnceCell::new()).collect();
     let sized = module.all_decorations().find(|decorated| decorated.is_built_in(BuiltIn::WorkgroupSize));
     let size_constant = sized.map(|decorated| decorated.target()).filter(|target| target.is_constant());
+    let mut finder = uses::UseFinder::new(module);
     let describe = |declared: &module::Entry<'m>| {
         let mut reached = FxHashMap::default();
         let mut open = VecDeque::from([CallGraph::index(declared.function)]);
         while let Some(function) = open.pop_front() {
-            for (used, at) in uses[function].get_or_init(|| uses::of_function(module, &bodies[function])) {
+            for (used, at) in uses[function].get_or_init(|| finder.of_function(&bodies[function])) {
                 if !reached.contains_key(used) {
                     reached.insert(used.clone(), *at);
                     open.extend(if let Used::Function(callee) = used { Some(callee) } else { None });

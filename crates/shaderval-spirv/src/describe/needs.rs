@@ -1,7 +1,7 @@
 //! What a module declares, and what an entry point's instructions need.
 
 use shaderval_pipeline::{Anchor, Need, Topic};
-use shaderval_spirv_syntax::{Capability, ExecutionMode, Extension, Op, StorageClass, vulkan};
+use shaderval_spirv_syntax::{Capability, Entry, ExecutionMode, Extension, Op, StorageClass, vulkan};
 use shaderval_stages::Stage;
 
 use super::describer::Describer;
@@ -68,9 +68,9 @@ impl<'m> Describer<'_, 'm> {
     fn capability_of(&self, extension: Extension) -> Option<Capability> {
         let declared =
             self.module.each(&self.module.layout.preamble).filter(|inst| inst.op() == Op::Capability);
-        declared
-            .map(|inst| Capability(inst.word(0)))
-            .find(|capability| capability.entry().is_some_and(|entry| entry.extensions.contains(&extension)))
+        declared.map(|inst| Capability(inst.word(0))).find(|capability| {
+            capability.entry().is_some_and(|entry| entry.extensions().contains(&extension))
+        })
     }
 
     fn require_declared(&mut self, need: Need, capability: Option<Capability>, inst: Node<'m>) {
@@ -132,10 +132,7 @@ impl<'m> Describer<'_, 'm> {
 
 /// Of a capability's names, the one that Vulkan's registry has.
 fn vulkan_name(capability: Capability) -> &'static str {
-    let names = capability
-        .entry()
-        .into_iter()
-        .flat_map(|entry| [entry.name].into_iter().chain(entry.aliases.iter().copied()));
+    let names = capability.entry().into_iter().flat_map(Entry::names);
     let mut known = names.filter(|&name| {
         vulkan::CAPABILITIES.contains(&capability) && !Need::Capability(name.into()).enables().is_empty()
     });

@@ -7,6 +7,7 @@ use shaderval_spirv_syntax::{
 
 use super::used::{Add, Used, amount, feature, forbidden};
 use crate::module::Node;
+use crate::opcodes::{Family, among};
 use crate::shape::{FLOAT, INT, NUMBERS};
 
 /// The argument of OpTypeImage that says whether a sampler reads it, and its value for a storage image.
@@ -14,7 +15,7 @@ pub const SAMPLED: usize = 5;
 pub const STORAGE_IMAGE: u32 = 2;
 pub const FORMAT: usize = 6;
 
-pub fn capability_of_type(ty: Node<'_>) -> Option<Capability> {
+fn capability_of_type(ty: Node<'_>) -> Option<Capability> {
     match ty.width() {
         16 if ty.scalar().is(FLOAT) => Some(Capability::Float16),
         64 if ty.scalar().is(FLOAT) => Some(Capability::Float64),
@@ -36,16 +37,16 @@ pub fn keeps_special_values(flags: u32) -> bool {
     flags & assumptions != assumptions
 }
 
+#[inline]
 pub fn needs(inst: Node<'_>, add: Add<'_>) {
-    result_type(inst.ty(), add);
-    fast_math(inst, add);
-    undefined_value(inst, add);
-    let name = inst.op().name();
+    if inst.has_decorations() {
+        fast_math(inst, add);
+    }
     match inst.op() {
         Op::MemoryBarrier => memory_scope(inst.arg(0), add),
         Op::ControlBarrier => memory_scope(inst.arg(1), add),
-        Op::Load => narrow_access(inst.ty(), inst.arg_ty(0), add),
-        Op::Store => narrow_access(inst.arg_ty(1), inst.arg_ty(0), add),
+        Op::Load if is_narrow(inst.ty()) => narrow_access(inst.ty(), inst.arg_ty(0), add),
+        Op::Store if is_narrow(inst.arg_ty(1)) => narrow_access(inst.arg_ty(1), inst.arg_ty(0), add),
         Op::ReadClockKHR => match inst.arg(0).u32().map(Scope) {
             Some(Scope::Subgroup) => add(feature("shaderSubgroupClock", 6267)),
             Some(Scope::Device) => add(feature("shaderDeviceClock", 6268)),
@@ -71,11 +72,13 @@ pub fn needs(inst: Node<'_>, add: Add<'_>) {
         Op::TraceRayKHR | Op::TraceRayMotionNV | Op::ReportIntersectionKHR | Op::ExecuteCallableKHR => {
             add(Used::Repack)
         }
-        _ if name.starts_with("OpReorderThread") => add(Used::Repack),
-        _ if name.starts_with("OpGroupNonUniform") => subgroup(inst, add),
-        _ if name.starts_with("OpAtomic") => atomic(inst, add),
-        _ if name.starts_with("OpImage") => image(inst, add),
-        _ => {}
+        _ => match inst.class().family {
+            Family::ReorderThread => add(Used::Repack),
+            Family::GroupNonUniform => subgroup(inst, add),
+            Family::Atomic => atomic(inst, add),
+            Family::Image | Family::ImageQuery => image(inst, add),
+            _ => {}
+        },
     }
 }
 
@@ -90,28 +93,20 @@ fn fast_math(inst: Node<'_>, add: Add<'_>) {
     }
 }
 
-fn undefined_value(inst: Node<'_>, add: Add<'_>) {
-    let is_opaque = |ty: Node<'_>| {
-        matches!(
-            ty.op(),
-            Op::TypeImage
-                | Op::TypeSampler
-                | Op::TypeSampledImage
-                | Op::TypeAccelerationStructureKHR
-                | Op::TypeTensorARM
-        )
-    };
-    if inst
-        .id_args()
-        .map(|(_, operand)| operand)
-        .chain([inst])
-        .any(|value| value.op() == Op::Undef && is_opaque(value.ty()))
-    {
+/// `value` is an OpUndef that a function holds or names.
+pub fn undefined_value(value: Node<'_>, add: Add<'_>) {
+    if matches!(
+        value.ty().op(),
+        among!(Op: TypeImage | TypeSampler | TypeSampledImage | TypeAccelerationStructureKHR | TypeTensorARM)
+    ) {
         add(forbidden("has an OpUndef of an image, a sampler or another descriptor", 12464));
     }
 }
 
-fn result_type(ty: Node<'_>, add: Add<'_>) {
+pub fn result_type(ty: Node<'_>, add: Add<'_>) {
+    if let Some(capability) = capability_of_type(ty) {
+        add(Used::Capability(capability));
+    }
     let ty = if ty.is_pointer() { ty.pointee() } else { ty };
     match ty.op() {
         Op::TypeCooperativeMatrixKHR => {
@@ -148,11 +143,16 @@ fn memory_scope(scope: Node<'_>, add: Add<'_>) {
     }
 }
 
+#[inline]
+fn is_narrow(ty: Node<'_>) -> bool {
+    ty.is(NUMBERS.bits(8).or_bits(16))
+}
+
 /// A load or a store of numbers of 8 or 16 bits.
 fn narrow_access(value: Node<'_>, pointer: Node<'_>, add: Add<'_>) {
     use StorageClass as Class;
     let bits = value.width() * value.count();
-    if !value.is(NUMBERS) || pointer.op() != Op::TypePointer && bits.is_multiple_of(32) {
+    if pointer.op() != Op::TypePointer && bits.is_multiple_of(32) {
         return;
     }
     let (features, vuid): (&[&str], u32) = match (pointer.storage(), value.width()) {

@@ -7,6 +7,7 @@ use shaderval_spirv_syntax::{Decoration, Op};
 use crate::module::{Decorated, InFile, Module, Node};
 use crate::wording::Wording;
 
+#[derive(Default)]
 pub struct Original {
     pub(super) constants: Vec<Constant>,
     /// The ids of the types that hold, at any depth, an array whose length is a specialisation constant.

@@ -5,13 +5,12 @@ use shaderval_spirv_syntax::{AddressingModel, BuiltIn, Decoration, MemoryAccess,
 use super::used::{Add, Used, forbidden};
 use crate::module::{InFile, Node};
 
+#[inline]
 pub fn needs(inst: Node<'_>, add: Add<'_>) {
     match inst.op() {
-        Op::Store | Op::CopyMemory => {
-            built_ins_behind(inst.arg(0)).for_each(|built_in| add(Used::Written(built_in)))
-        }
+        Op::Store | Op::CopyMemory => built_ins_behind(inst.arg(0), Used::Written, add),
         Op::Load if inst.word(1) & MemoryAccess::Volatile.0 == 0 => {
-            built_ins_behind(inst.arg(0)).for_each(|built_in| add(Used::PlainLoad(built_in)))
+            built_ins_behind(inst.arg(0), Used::PlainLoad, add)
         }
         Op::AccessChain | Op::InBoundsAccessChain => {
             let base = inst.arg(0);
@@ -30,21 +29,24 @@ pub fn needs(inst: Node<'_>, add: Add<'_>) {
     }
 }
 
-/// Those that an access through the pointer touches.
-fn built_ins_behind(pointer: Node<'_>) -> impl Iterator<Item = BuiltIn> {
+/// Adds a use of each built-in that an access through the pointer touches.
+#[inline]
+fn built_ins_behind(pointer: Node<'_>, used: fn(BuiltIn) -> Used, add: Add<'_>) {
     let variable = if pointer.is_access_chain() { pointer.arg(0) } else { pointer };
-    let is_of_interface = variable.is_variable()
-        && matches!(variable.storage_class(), StorageClass::Input | StorageClass::Output);
+    if !variable.is_variable()
+        || !matches!(variable.storage_class(), StorageClass::Input | StorageClass::Output)
+    {
+        return;
+    }
     let selects = move |member: usize| {
         let selector = 1 + usize::from(variable.data_type().is_array());
         pointer == variable
             || selector >= pointer.arg_count()
             || pointer.arg(selector).unsigned() == Some(member as u64)
     };
-    let built_ins = is_of_interface.then(|| variable.built_ins()).into_iter().flatten();
-    built_ins
-        .filter(move |built_in| built_in.member().is_none_or(selects))
-        .map(|built_in| BuiltIn(built_in.value()))
+    for built_in in variable.built_ins().filter(|built_in| built_in.member().is_none_or(selects)) {
+        add(used(BuiltIn(built_in.value())));
+    }
 }
 
 fn enters_row_major_matrix(chain: Node<'_>) -> bool {

@@ -1,43 +1,84 @@
 //! What each function names and needs, from one pass over its instructions.
 
 use rustc_hash::FxHashSet;
-
-use shaderval_spirv_syntax::{Index, Op};
+use shaderval_spirv_syntax::{Entry, Index, Op};
 
 use super::used::Used;
 use super::{operations, pointers, vendor};
-use crate::module::{Body, InFile, Module};
+use crate::module::{Body, InFile, Module, Node};
 
-/// Each once, with the first instruction that uses it.
-pub fn of_function(module: &Module, body: &Body) -> Vec<(Used, Index)> {
-    let mut seen = FxHashSet::default();
-    let mut uses = Vec::new();
-    let mut add = |used: Used, at| uses.extend(seen.insert(used.clone()).then_some((used, at)));
-    for inst in module.nodes(body.range()).filter(|inst| !inst.is_debug()) {
-        let at = inst.index();
-        for (_, operand) in inst.id_args() {
-            if operand.is_variable() && operand.index() < module.layout.code_start {
-                add(Used::Variable(operand.index()), at);
+/// Its buffers pass from one function of a module to the next.
+pub struct UseFinder<'m> {
+    module: &'m Module,
+    seen: FxHashSet<Used>,
+    /// For each type and global variable, the last function in which it was met. Each counts once in a function.
+    last_users: Vec<Index>,
+}
+
+impl<'m> UseFinder<'m> {
+    pub fn new(module: &'m Module) -> Self {
+        Self {
+            module,
+            seen: FxHashSet::default(),
+            last_users: vec![Index::UNDEFINED; module.layout.code_start.get()],
+        }
+    }
+
+    /// Gives each use once, with the first instruction that has it.
+    pub fn of_function(&mut self, body: &Body) -> Vec<(Used, Index)> {
+        let Self { module, seen, last_users } = self;
+        seen.clear();
+        let mut is_new_global = |node: Node<'_>| {
+            last_users
+                .get_mut(node.index().get())
+                .is_some_and(|last| std::mem::replace(last, body.start) != body.start)
+        };
+        let mut uses = Vec::new();
+        let mut add_at = |used: Used, at| {
+            if seen.insert(used.clone()) {
+                uses.push((used, at));
             }
+        };
+        for inst in module.nodes(body.range()).filter(|inst| !inst.is_debug()) {
+            let add = &mut |used| add_at(used, inst.index());
+            for (_, operand) in inst.id_args() {
+                if operand.is_variable() && is_new_global(operand) {
+                    add(Used::Variable(operand.index()));
+                } else if operand.op() == Op::Undef {
+                    operations::undefined_value(operand, add);
+                }
+            }
+            let mut entry = inst.op().entry();
+            match inst.op() {
+                Op::Undef => operations::undefined_value(inst, add),
+                Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
+                    entry = module.binary.extended_entry(inst.index()).or(entry)
+                }
+                Op::FunctionCall if let Some(callee) = module.layout.function_at(inst.arg(0).index()) => {
+                    add(Used::Function(callee))
+                }
+                _ => {}
+            }
+            entry.into_iter().flat_map(capabilities_of).for_each(&mut *add);
+            if inst.ty().class().is_type && is_new_global(inst.ty()) {
+                operations::result_type(inst.ty(), add);
+            }
+            operations::needs(inst, add);
+            pointers::needs(inst, add);
+            vendor::needs(inst, add);
         }
-        let entry = module.binary.extended_entry(at).or(inst.op().entry());
-        let capabilities = entry.map_or(&[][..], |entry| entry.capabilities).iter().copied();
-        for capability in capabilities.chain(operations::capability_of_type(inst.ty())) {
-            add(Used::Capability(capability), at);
+        // The decoder lists the first use of each enumerant, in the order of the file.
+        let firsts = &module.binary.requirements;
+        let from_body = &firsts[firsts.partition_point(|first| first.at < body.start)..];
+        for first in
+            from_body.iter().take_while(|first| first.at <= body.end).filter(|first| first.kind.is_some())
+        {
+            capabilities_of(first.entry).for_each(|used| add_at(used, first.at));
         }
-        if inst.op() == Op::FunctionCall {
-            let callee = module.layout.function_at(inst.arg(0).index());
-            callee.into_iter().for_each(|callee| add(Used::Function(callee), at));
-        }
-        for needs in [operations::needs, pointers::needs, vendor::needs] {
-            needs(inst, &mut |used| add(used, at));
-        }
+        uses
     }
-    // The decoder lists the first use of each enumerant.
-    for first in
-        module.binary.requirements.iter().filter(|first| first.kind.is_some() && body.contains(first.at))
-    {
-        first.entry.capabilities.iter().for_each(|&capability| add(Used::Capability(capability), first.at));
-    }
-    uses
+}
+
+fn capabilities_of(entry: &Entry) -> impl Iterator<Item = Used> {
+    entry.capabilities().iter().copied().map(Used::Capability)
 }

@@ -15,6 +15,7 @@ const DEPTH: usize = 2;
 const ARRAYED: usize = 3;
 const MULTISAMPLED: usize = 4;
 
+#[inline]
 pub fn needs(inst: Node<'_>, add: Add<'_>) {
     match inst.op() {
         Op::TensorReadARM => tensor_access(inst.ty(), add),

@@ -30,11 +30,11 @@ pub fn at(document: Document<'_>, offset: usize) -> Option<Hover> {
         .find(|word| (word.start..=word.span().end).contains(&offset))?;
     if let Some(entry) = opcode(word.text) {
         let operands =
-            entry.operands.iter().filter(|operand| operand.kind != Kind::IdResult).map(spell_operand);
-        let capabilities = entry.capabilities.iter().map(|capability| capability.name());
-        let notes = (!entry.capabilities.is_empty())
+            entry.operands().iter().filter(|operand| operand.kind != Kind::IdResult).map(spell_operand);
+        let capabilities = entry.capabilities().iter().map(|capability| capability.name());
+        let notes = (!entry.capabilities().is_empty())
             .then(|| format!("It needs the capability {}.", one_of(capabilities)));
-        let code = [entry.name.to_owned()].into_iter().chain(operands).collect::<Vec<_>>().join(" ");
+        let code = [entry.name().to_owned()].into_iter().chain(operands).collect::<Vec<_>>().join(" ");
         return Some(Hover { span: word.span(), code, notes: notes.into_iter().collect() });
     }
     let definition =

@@ -18,7 +18,7 @@ struct Expected {
 fn expected(all: &[Written<'_>], words: &[Token<'_>]) -> Option<Expected> {
     let entry = assembler::opcode(words.first()?.text)?;
     let mut operands: Vec<_> =
-        entry.operands.iter().filter(|operand| operand.kind != Kind::IdResult).copied().collect();
+        entry.operands().iter().filter(|operand| operand.kind != Kind::IdResult).copied().collect();
     let set = || {
         let import = all.iter().find(|written| {
             written.result.is_some_and(|result| Some(result.text) == words.get(2).map(|set| set.text))
@@ -39,7 +39,7 @@ fn expected(all: &[Written<'_>], words: &[Token<'_>]) -> Option<Expected> {
             names(&operand).iter().filter(|entry| word.text.split('|').any(|name| entry.is_named(name)));
         next += 1;
         let replaced = if operand.kind == Kind::LiteralExtInstInteger { operands.len() } else { next };
-        operands.splice(next..replaced, named.flat_map(|entry| entry.operands).copied());
+        operands.splice(next..replaced, named.flat_map(|entry| entry.operands()).copied());
     }
     Some(Expected { names: operands.get(next).map_or(&[], names), operands, next })
 }
@@ -64,7 +64,7 @@ pub fn completions(document: Document<'_>, offset: usize) -> Completions {
     let all = Written::all(document.text);
     let Some((words, start)) = before(&all, document.text, offset) else { return Completions::default() };
     let named =
-        |entries: &[Entry], kind| entries.iter().map(|entry| Completion::new(entry.name, kind)).collect();
+        |entries: &[Entry], kind| entries.iter().map(|entry| Completion::new(entry.name(), kind)).collect();
     let id = |written: &Written<'_>| {
         Some(Completion::new(written.result?.text, written.kind()).with_detail(spelled(written)))
     };
@@ -84,7 +84,7 @@ pub fn completions(document: Document<'_>, offset: usize) -> Completions {
 }
 
 pub fn spell_operand(operand: &Operand) -> String {
-    let name = if operand.name.is_empty() { operand.kind.name() } else { operand.name };
+    let name = if operand.name().is_empty() { operand.kind.name() } else { operand.name() };
     let name = if operand.kind == Kind::IdResultType { "Result Type" } else { name };
     match operand.quantifier {
         Quantifier::One => format!("<{name}>"),

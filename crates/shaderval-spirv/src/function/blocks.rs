@@ -47,8 +47,9 @@ pub struct Block {
 pub struct Blocks {
     pub list: Vec<Block>,
     pub parameters: Vec<Position>,
-    start: Position,
-    /// By instruction, from the function's first. Parameters count to the entry block.
+    /// The OpFunction.
+    pub start: Position,
+    /// The block of each instruction, from the function's first. Parameters count to the entry block.
     block_of: Vec<BlockId>,
 }
 
@@ -87,14 +88,20 @@ impl Blocks {
         self.start = view.position(view.function());
         let mut state = State::Parameters;
         let mut variables = 0;
-        for inst in view.instructions().skip(1) {
-            if state == State::Instructions && inst.class().is_in_mid_block {
-                continue;
-            }
-            variables += usize::from(inst.is_variable());
-            if state != State::Variables || !inst.is_variable() {
-                state = self.step(view, state, inst).map_err(|finding| finding.at(inst))?;
-            }
+        let mut rest = view.instructions();
+        rest.next();
+        loop {
+            // Most instructions leave the state as it is.
+            let next = match state {
+                State::Instructions => rest.find(|inst| !inst.class().is_in_mid_block),
+                State::Variables => rest.find(|inst| {
+                    variables += usize::from(inst.is_variable());
+                    !inst.is_variable()
+                }),
+                _ => rest.next(),
+            };
+            let Some(inst) = next else { break };
+            state = self.step(view, state, inst).map_err(|finding| finding.at(inst))?;
         }
         self.step(view, state, view.end()).map_err(|finding| finding.at(view.end()))?;
         let limits = &view.function().facts().options.limits;
@@ -131,7 +138,7 @@ impl Blocks {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, view: &View<'_>, state: State, inst: Node<'_>) -> Checked<State> {
         let in_block = !matches!(state, State::Parameters | State::Label);
         let Some(block) = self.list.last_mut().filter(|_| in_block) else {

@@ -32,22 +32,23 @@ pub struct Flow {
     pub successors: Edges,
     pub predecessors: Edges,
     pub dominators: Dominators,
-    /// By block: the last block seen to branch to it.
+    /// For each block, the last block seen to branch to it.
     last_source: Vec<BlockId>,
-    /// By block: the header whose merge block it is.
+    /// For each block, the header whose merge block it is.
     pub header_of: Vec<Option<BlockId>>,
 }
 
 /// The labels that a terminator or a merge instruction names.
+#[inline]
 pub fn labels(inst: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    let (skipped, count) = match inst.op() {
-        Op::Branch | Op::SelectionMerge => (0, 1),
-        Op::LoopMerge => (0, 2),
-        Op::BranchConditional => (1, 2),
-        Op::Switch => (1, usize::MAX),
-        _ => (0, 0),
+    let positions = match inst.op() {
+        Op::Branch | Op::SelectionMerge => 0..1,
+        Op::LoopMerge => 0..2,
+        Op::BranchConditional => 1..3,
+        Op::Switch => 1..inst.arg_count(),
+        _ => 0..0,
     };
-    inst.id_args().map(|(_, label)| label).skip(skipped).take(count)
+    positions.filter(move |&n| inst.is_id(n)).map(move |n| inst.arg(n))
 }
 
 impl Flow {
@@ -145,7 +146,7 @@ impl Flow {
     }
 
     /// Whether what `definition` defines may be used in `user`. Anything may be in an unreachable block.
-    #[inline]
+    #[inline(always)]
     pub fn is_available(&self, definition: BlockId, user: BlockId) -> bool {
         definition == user
             || self.dominators.dominates(definition, user)

@@ -9,12 +9,15 @@ pub struct Limits {
     /// The instruction being checked.
     pub at: Position,
     pub sites: Vec<(LimitId, Position)>,
+    /// The calls, through which the limitations of other functions reach this one.
+    pub calls: Vec<Position>,
     seen: LimitSet,
 }
 
 impl Limits {
     pub fn clear(&mut self) {
         self.sites.clear();
+        self.calls.clear();
         self.seen = LimitSet::default();
     }
 

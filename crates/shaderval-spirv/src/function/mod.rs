@@ -12,8 +12,10 @@ use blocks::Blocks;
 use flow::Flow;
 pub use limits::Limits;
 
+use crate::finding::Checked;
 use crate::module::Node;
-use crate::view::View;
+use crate::rules::operands::Operands;
+use crate::view::{Position, View};
 
 /// The function around the instruction being checked: its view, and what the check has learnt of it so far.
 pub struct Scope<'a> {
@@ -21,8 +23,16 @@ pub struct Scope<'a> {
     pub blocks: &'a Blocks,
     /// `None` if the branches are faulty.
     pub flow: Option<&'a Flow>,
-    /// By [`Blocks::slot_of`].
-    pub is_broken: &'a mut [bool],
+    /// Whether each instruction has an error. [`Blocks::slot_of`] gives the positions.
+    is_broken: &'a mut [bool],
+    /// Whether anything that the function may name has an error.
+    pub has_broken: bool,
+    /// The label of the block being checked.
+    pub label: Position,
+    /// The terminator of the first block.
+    entry_end: Position,
+    /// What the rules of operands have found in the instruction being checked.
+    pub operands: Checked<Operands>,
 }
 
 impl<'a> Deref for Scope<'a> {
@@ -34,7 +44,38 @@ impl<'a> Deref for Scope<'a> {
     }
 }
 
-impl Scope<'_> {
+impl<'a> Scope<'a> {
+    pub fn new(
+        view: &'a View<'a>,
+        blocks: &'a Blocks,
+        flow: Option<&'a Flow>,
+        is_broken: &'a mut [bool],
+    ) -> Self {
+        let label = view.position(view.function());
+        let entry_end = blocks.list.first().map_or(label, |entry| entry.terminator);
+        let has_broken = !view.is_whole();
+        Self { view, blocks, flow, is_broken, has_broken, label, entry_end, operands: Ok(Operands::Sound) }
+    }
+
+    pub fn mark_broken(&mut self, inst: Node<'_>) {
+        self.is_broken[self.blocks.slot_of(inst)] = true;
+        self.has_broken = true;
+    }
+
+    /// Whether every path to `inst`, which is in the block being checked, has passed `value`. Faulty branches
+    /// leave the paths unknown, and then any earlier value of the function will do.
+    #[inline(always)]
+    pub fn has_passed(&self, value: Node<'_>, inst: Node<'_>) -> bool {
+        if self.label.precedes(value) {
+            return self.position(inst).follows(value);
+        }
+        self.blocks.start.precedes(value)
+            && (self.entry_end.follows(value)
+                || self.flow.is_none_or(|flow| {
+                    flow.is_available(self.blocks.block_of(value), self.blocks.block_of(inst))
+                }))
+    }
+
     /// Whether it has an error of its own, so that its users stay quiet.
     #[inline]
     pub fn is_broken(&self, node: Node<'_>) -> bool {

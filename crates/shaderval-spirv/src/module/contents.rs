@@ -73,13 +73,15 @@ impl Contents {
     }
 }
 
-/// What a use of a value needs to be checked for, by its type.
+/// The most that the rules of operands may have to say about a value, by its type.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Care {
+pub enum Restriction {
+    /// Any instruction may take or give it.
     None,
-    /// Only that the instruction takes or gives pointers.
+    /// Any instruction that takes or gives pointers may.
     Pointer,
-    All,
+    /// It may be no value, have a restricted type, or incur a limitation.
+    Other,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -87,11 +89,14 @@ pub(super) struct TypeInfo {
     pub shape: Shape,
     pub contents: Contents,
     pub scalar: Index,
-    pub plain_pointee: Index,
+    /// What a typed pointer points to.
+    pub pointee: Index,
+    /// The type of each part of a vector, a matrix or an array.
+    pub element: Index,
     pub count: u32,
-    /// Of the scalar; for an aggregate, of its widest.
+    /// The width of the scalar, or of an aggregate's widest scalar.
     pub width: u32,
     pub struct_depth: u16,
-    /// Of arrays and structs.
+    /// How deeply arrays and structs are nested in it.
     pub nesting: u16,
 }

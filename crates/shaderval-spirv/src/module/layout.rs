@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use shaderval_diagnostics::rules;
-use shaderval_spirv_syntax::{Binary, Index, Instruction, Op};
+use shaderval_spirv_syntax::{Binary, Index, Instruction, Op, Requirement};
 
 use crate::finding::{Checked, Findings};
 use crate::opcodes::{Section, among, class};
@@ -95,8 +95,7 @@ impl Layout {
     /// Also says whether every function and declaration was found.
     pub(super) fn new(binary: &Binary, findings: &mut Findings) -> (Self, bool) {
         let end = Index(binary.instructions.len() as u32);
-        let is_graph_entry =
-            |used: &&shaderval_spirv_syntax::Requirement| used.entry.name == "OpGraphEntryPointARM";
+        let is_graph_entry = |used: &&Requirement| used.is_of(Op::GraphEntryPointARM);
         let graph_entry = binary.requirements.iter().find(is_graph_entry).map_or(end, |used| used.at);
         let code_start = binary.boundaries.first().map_or(end, |&first| first).min(graph_entry);
         let mut layout = Self { code_start, first_declaration: code_start, ..Self::default() };
@@ -113,11 +112,13 @@ impl Layout {
         let globals = &binary.instructions[1..self.code_start.get()];
         self.annotations.reserve(globals.len() / 2);
         self.variables.reserve(globals.len() / 8);
-        for &Instruction { index: at, op, .. } in globals {
+        let mut rest = globals.iter();
+        // Most of them are names, of which only the first tells anything.
+        while let Some(&Instruction { index: at, op, .. }) = match reached {
+            Section::Names => rest.find(|instruction| !matches!(instruction.op, Op::Name | Op::MemberName)),
+            _ => rest.next(),
+        } {
             let section = class(op).section;
-            if section == Section::Names && reached == Section::Names {
-                continue;
-            }
             match section {
                 Section::Names | Section::Sources | Section::Processes => {}
                 Section::Annotations
@@ -195,7 +196,7 @@ impl Layout {
                 stray => {
                     if stray == Op::GraphEntryPointARM {
                         self.graph_entry_points.push(at);
-                    } else if !binary.instructions[at.get()].is_debug {
+                    } else if !binary.instructions[at.get()].outline.is_debug {
                         return Err(misplaced(stray).at(at));
                     }
                     at.0 += 1;

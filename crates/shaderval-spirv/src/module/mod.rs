@@ -13,7 +13,7 @@ mod types;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub use contents::{Care, Contents};
+pub use contents::{Contents, Restriction};
 pub use decorations::{Annotated, Decorated};
 pub use entry_points::{Entry, function_position};
 pub use layout::{Body, misplaced};
@@ -34,7 +34,7 @@ impl Module {
         let decorations = decoration_table::Table::new(&binary, &layout.annotations, findings);
         options.relax_block_layout |= facts.vulkan_at_least(1);
         let mut module =
-            Self { binary, facts, options, layout, types: Vec::new(), care: Vec::new(), decorations };
+            Self { binary, facts, options, layout, types: Vec::new(), restrictions: Vec::new(), decorations };
         module.compute_types();
         (module, is_sound)
     }

@@ -81,7 +81,8 @@ impl<'m> InFile<'m> for Node<'m> {
 
     #[inline]
     fn id(self) -> Option<u32> {
-        (self.instruction.head > 1).then(|| self.module.binary.words[self.instruction.arguments().start - 1])
+        (self.instruction.outline.head > 1)
+            .then(|| self.module.binary.words[self.instruction.arguments().start - 1])
     }
 
     #[inline]
@@ -117,7 +118,7 @@ impl<'m> Node<'m> {
     /// Visits all that the methods of a node and of its decorations can tell, except the id of its result.
     #[inline(always)]
     pub fn walk(self, mut visit: impl FnMut(Piece)) {
-        visit(Piece::Literal(u32::from(self.instruction.word_count) << 16 | u32::from(self.op().0)));
+        visit(Piece::Literal(u32::from(self.instruction.argument_count) << 16 | u32::from(self.op().0)));
         if let Some(ty) = self.type_id() {
             visit(Piece::Id(ty));
         }
@@ -166,15 +167,15 @@ impl<'m> Node<'m> {
 
     #[inline]
     pub fn is_debug(self) -> bool {
-        self.instruction.is_debug
+        self.instruction.outline.is_debug
     }
 
     #[inline]
     pub fn has_result_type(self) -> bool {
-        self.instruction.head > 2
+        self.instruction.outline.head >= Instruction::HEAD_WITH_TYPE
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn ty(self) -> Self {
         self.module.node(self.instruction.result_type)
     }
@@ -186,14 +187,17 @@ impl<'m> Node<'m> {
 
     #[inline]
     pub fn arg_count(self) -> usize {
-        usize::from(self.instruction.word_count) - usize::from(self.instruction.head)
+        self.instruction.argument_count.into()
     }
 
-    /// The nth word after the result, if it is an id or not as `is_id` says; else 0.
+    /// Whether the nth word after the result is an id. The answer means nothing past the last word.
     #[inline(always)]
-    fn word_if(self, n: usize, is_id: bool) -> u32 {
-        let flag = self.module.binary.is_id.get(self.instruction.arguments().start.wrapping_add(n));
-        if flag == Some(&is_id) { self.raw_word(n) } else { 0 }
+    pub fn is_id(self, n: usize) -> bool {
+        if n < Instruction::FLAGGED_ARGUMENTS {
+            self.instruction.outline.id_arguments >> n & 1 != 0
+        } else {
+            self.id_flags().get(n) == Some(&true)
+        }
     }
 
     /// The nth word after the result, or 0. It is for where the opcode tells what that word is.
@@ -204,15 +208,28 @@ impl<'m> Node<'m> {
     }
 
     /// The nth word after the result, if that is a literal; else 0.
-    #[inline]
+    #[inline(always)]
     pub fn word(self, n: usize) -> u32 {
-        self.word_if(n, false)
+        if self.is_id(n) { 0 } else { self.raw_word(n) }
     }
 
     /// What the nth word after the result names, if that is an id.
     #[inline(always)]
     pub fn arg(self, n: usize) -> Self {
-        self.module.defined(self.word_if(n, true))
+        self.module.defined(if self.is_id(n) { self.raw_word(n) } else { 0 })
+    }
+
+    /// The first arguments, which the grammar must require to be ids.
+    #[inline(always)]
+    pub fn leading_args<const N: usize>(self) -> [Self; N] {
+        debug_assert!(self.id_flags()[..N] == [true; N]);
+        let start = self.instruction.arguments().start;
+        let ids = &self.module.binary.words[start..start + N];
+        let mut args = [self; N];
+        for n in 0..N {
+            args[n] = self.module.defined(ids[n]);
+        }
+        args
     }
 
     #[inline]
@@ -236,7 +253,7 @@ impl<'m> Node<'m> {
         Part::Id(self.type_id().unwrap_or(0))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn arg_ty(self, n: usize) -> Self {
         self.arg(n).ty()
     }
@@ -249,19 +266,24 @@ impl<'m> Node<'m> {
     /// The arguments that are ids, with their positions.
     #[inline]
     pub fn id_args(self) -> impl Iterator<Item = (usize, Self)> {
-        let words = self.words().iter().zip(self.id_flags()).enumerate();
-        words.filter(|(_, (_, is_id))| **is_id).map(move |(n, (&id, _))| (n, self.module.defined(id)))
+        self.id_args_from(0)
+    }
+
+    #[inline(always)]
+    pub fn id_args_from(self, first: usize) -> impl Iterator<Item = (usize, Self)> {
+        let (words, flags) = (self.words(), self.id_flags());
+        (first..words.len()).filter(move |&n| flags[n]).map(move |n| (n, self.module.defined(words[n])))
     }
 
     /// Names the nth argument in a message.
     pub fn operand(self, n: usize) -> Part {
-        Part::Operand((usize::from(self.instruction.head) + n) as u16)
+        Part::Operand((usize::from(self.instruction.outline.head) + n) as u16)
     }
 
     /// Runs `check` on this instruction as if it were an `op` without its first `skipped` arguments.
     #[inline]
     pub fn recast<R>(self, op: Op, skipped: u8, check: impl FnOnce(Node<'_>) -> R) -> R {
-        let instruction = Instruction { op, head: self.instruction.head + skipped, ..*self.instruction };
+        let instruction = Instruction { op, ..self.instruction.skipping(skipped) };
         check(Node { instruction: &instruction, ..self })
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use shaderval_options::SpirvOptions;
 use shaderval_spirv_syntax::Binary;
 
-use super::contents::{Care, TypeInfo};
+use super::contents::{Restriction, TypeInfo};
 use super::decoration_table::Table;
 use super::layout::Layout;
 use crate::facts::Facts;
@@ -14,12 +14,12 @@ use crate::facts::Facts;
 pub struct Module {
     pub binary: Arc<Binary>,
     pub facts: Facts,
-    /// All of them. The facts have only those that a function can depend on.
+    /// All the options. The facts have only those that a function can depend on.
     pub options: SpirvOptions,
     pub layout: Layout,
-    /// By instruction, up to the first function.
+    /// The properties of each instruction that is a type. It ends at the first function.
     pub(super) types: Vec<TypeInfo>,
-    /// As `types`, but dense, since it is read for every operand.
-    pub(super) care: Vec<Care>,
+    /// One more property of each type. It is apart because it is read for every operand.
+    pub(super) restrictions: Vec<Restriction>,
     pub(super) decorations: Table,
 }

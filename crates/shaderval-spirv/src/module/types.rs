@@ -2,49 +2,46 @@
 
 use shaderval_spirv_syntax::{Capability, Decoration, FPEncoding, Index, Op, StorageClass};
 
-use super::contents::{Care, Contents, TypeInfo};
+use super::contents::{Contents, Restriction, TypeInfo};
 use super::node::{InFile, Node};
 use super::tables::Module;
 use crate::opcodes::among;
 use crate::shape::{I32, Shape, bit};
 
-fn care_of(ty: Node<'_>) -> Care {
+fn restriction_of(ty: Node<'_>) -> Restriction {
     // An input may be a built-in, and so may a constant of WorkgroupSize's type.
     let may_be_built_in = ty.storage() == Some(StorageClass::Input) || ty.is(I32.vec(3));
     if may_be_built_in
         || ty.op() == Op::TypeFunction
         || ty.holds(Contents::RESTRICTED.or(Contents::STAGE_POINTER))
     {
-        Care::All
+        Restriction::Other
     } else if ty.holds(Contents::LOGICAL_POINTER) {
-        Care::Pointer
+        Restriction::Pointer
     } else {
-        Care::None
+        Restriction::None
     }
 }
 
-fn plain_pointee(pointer: Node<'_>) -> Index {
-    let pointee = pointer.pointee();
-    let is_plain = pointer.storage() == Some(StorageClass::Function)
-        && care_of(pointer) != Care::All
-        && pointee.class().is_type
-        && pointee.index() < pointer.index()
-        && pointee.op() != Op::TypeFunction
-        && Contents::BOOL.or(Contents::MATRIX).includes(pointee.info().contents)
-        && !pointee.has_decorations();
-    if is_plain { pointee.index() } else { Index::UNDEFINED }
+fn element_of(ty: Node<'_>) -> Index {
+    match ty.op() {
+        among!(Op: TypeVector | TypeVectorIdEXT | TypeMatrix | TypeArray | TypeRuntimeArray | TypeCooperativeMatrixKHR
+            | TypeCooperativeMatrixNV | TypeNodePayloadArrayAMDX) => ty.arg(0).index(),
+        _ => Index::UNDEFINED,
+    }
 }
 
 impl Module {
     pub(super) fn compute_types(&mut self) {
         self.types = vec![TypeInfo::default(); self.layout.code_start.get()];
-        self.care = vec![Care::All; self.types.len()];
+        self.restrictions = vec![Restriction::Other; self.types.len()];
         for index in (self.layout.first_declaration.0..self.layout.code_start.0).map(Index) {
             let node = self.node(index);
             if node.class().is_type {
-                self.types[index.get()] = compute(node);
-                self.care[index.get()] = care_of(self.node(index));
-                self.types[index.get()].plain_pointee = plain_pointee(self.node(index));
+                let pointee =
+                    if node.op() == Op::TypePointer { node.arg(1).index() } else { Index::UNDEFINED };
+                self.types[index.get()] = TypeInfo { pointee, element: element_of(node), ..compute(node) };
+                self.restrictions[index.get()] = restriction_of(self.node(index));
             }
         }
     }
@@ -202,8 +199,12 @@ impl<'m> Node<'m> {
 
     /// Unlike the rest, this asks about a value.
     #[inline]
-    pub fn care(self) -> Care {
-        self.module.care.get(self.instruction.result_type.get()).copied().unwrap_or(Care::All)
+    pub fn restriction(self) -> Restriction {
+        self.module
+            .restrictions
+            .get(self.instruction.result_type.get())
+            .copied()
+            .unwrap_or(Restriction::Other)
     }
 
     /// The scalar type of a scalar, a vector or a matrix.
@@ -249,37 +250,19 @@ impl<'m> Node<'m> {
     /// Undefined unless this is a typed pointer.
     #[inline]
     pub fn pointee(self) -> Self {
-        if self.op() == Op::TypePointer { self.module.defined(self.raw_word(1)) } else { self.undefined() }
-    }
-
-    /// Whether it is a pointer into Function storage, to a type that no rule of memory or of variables singles out.
-    #[inline]
-    pub fn is_plain_pointer(self) -> bool {
-        self.info().plain_pointee != Index::UNDEFINED
-    }
-
-    /// Whether it [is a plain pointer](Self::is_plain_pointer) to the type of `value`.
-    #[inline]
-    pub fn is_plain_pointer_to_type_of(self, value: Self) -> bool {
-        self.is_plain_pointer() && self.info().plain_pointee == value.instruction.result_type
+        self.module.node(self.info().pointee)
     }
 
     /// The type of each part of a vector, a matrix or an array; else undefined.
     #[inline]
     pub fn element(self) -> Self {
-        match self.op() {
-            among!(Op: TypeVector | TypeVectorIdEXT | TypeMatrix | TypeArray | TypeRuntimeArray | TypeCooperativeMatrixKHR
-                | TypeCooperativeMatrixNV | TypeNodePayloadArrayAMDX) => {
-                self.module.defined(self.raw_word(0))
-            }
-            _ => self.undefined(),
-        }
+        self.module.node(self.info().element)
     }
 
     /// An array's element, or else the type itself.
     #[inline]
     pub fn without_array(self) -> Self {
-        if self.is_array() { self.module.defined(self.raw_word(0)) } else { self }
+        if self.is_array() { self.element() } else { self }
     }
 
     pub fn without_arrays(mut self) -> Self {

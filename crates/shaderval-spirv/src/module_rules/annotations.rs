@@ -30,21 +30,25 @@ rules! {
     };
 }
 
-#[inline]
+#[inline(never)]
 pub fn check(inst: Node<'_>) -> Checked {
     let op = inst.op();
-    let mut ids = 0;
-    for (n, arg) in inst.id_args() {
-        defined(inst, n, arg)?;
-        ids += 1;
+    let target = inst.arg(0);
+    if inst.arg_count() > 0 {
+        defined(inst, 0, target)?;
     }
-    let (target, is_member) = match op {
+    let mut takes_ids = false;
+    for n in (1..inst.arg_count()).filter(|&n| inst.is_id(n)) {
+        defined(inst, n, inst.arg(n))?;
+        takes_ids = true;
+    }
+    let is_member = match op {
         among!(Op: DecorationGroup | AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL) => {
             let later = inst.id_args().find(|(_, arg)| arg.index() >= inst.index());
             return later.map_or(Ok(()), |(n, arg)| Err(too_early(inst, n, arg)));
         }
         Op::GroupDecorate | Op::GroupMemberDecorate => return group(inst),
-        _ => (inst.arg(0), !matches!(op, among!(Op: Decorate | DecorateId | DecorateString))),
+        _ => !matches!(op, among!(Op: Decorate | DecorateId | DecorateString)),
     };
     let kind = Decoration(inst.word(1 + usize::from(is_member)));
     if is_member {
@@ -60,12 +64,11 @@ pub fn check(inst: Node<'_>) -> Checked {
             kind
         );
     }
-    id_operands(inst, kind, is_member, ids > 1)
+    id_operands(inst, kind, is_member, takes_ids)
 }
 
 /// Checks that the instruction is the one for a decoration that takes ids, or for one that takes none.
 fn id_operands(inst: Node<'_>, kind: Decoration, is_member: bool, takes_ids: bool) -> Checked {
-    let target = inst.arg(0);
     if !matches!(inst.op(), Op::DecorateId | Op::MemberDecorateIdEXT) {
         ensure!(
             !takes_ids || kind == Decoration::ConditionalINTEL,
@@ -75,6 +78,7 @@ fn id_operands(inst: Node<'_>, kind: Decoration, is_member: bool, takes_ids: boo
         );
         return Ok(());
     }
+    let target = inst.arg(0);
     ensure!(takes_ids, DECORATE_ID_WITHOUT_ID, "{} takes no id, so it needs OpDecorate", kind);
     ensure!(
         !is_member || kind == Decoration::OffsetIdEXT,
@@ -109,6 +113,7 @@ fn member(ty: Node<'_>, member: u32) -> Checked {
     Ok(())
 }
 
+#[cold]
 fn group(inst: Node<'_>) -> Checked {
     ensure!(
         inst.arg(0).op() == Op::DecorationGroup,

@@ -283,7 +283,7 @@ impl Kind {
             Of(ops) => {
                 return format!(
                     "a {}",
-                    one_of(ops.iter().filter_map(|op| Some(set.instruction(op.0)?.name)))
+                    one_of(ops.iter().filter_map(|op| Some(set.instruction(op.0)?.name())))
                 );
             }
             Anything => "defined",

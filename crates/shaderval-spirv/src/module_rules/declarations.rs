@@ -30,23 +30,29 @@ pub fn check(
         announced: FxHashSet::default(),
         passes,
     };
-    let names_something = |name: Node<'_>| module.binary.definition(name.words()[0]) != Index::UNDEFINED;
-    for inst in module.globals() {
+    let mut rest = module.globals();
+    let is_defined = |name: Node<'_>| module.binary.definition(name.words()[0]) != Index::UNDEFINED;
+    // A fifth of all instructions are names, which only have to name something.
+    while let Some(inst) = rest.find(|&inst| inst.op() != Op::Name || !is_defined(inst)) {
         let checked = match inst.class().section {
-            Section::Names if inst.op() == Op::Name && names_something(inst) => continue,
             Section::Declarations if !inst.is_debug() => {
                 // The digests were made as if the sections were in order and nothing were broken.
                 let key = digests.key_of(inst).filter(|_| findings.0.is_empty());
-                declarations.check(module, inst, key, is_broken)
+                match declarations.check(module, inst, key, is_broken) {
+                    Ok(Operands::Broken) => {
+                        is_broken[inst.index().get()] = true;
+                        continue;
+                    }
+                    checked => checked.map(drop),
+                }
             }
-            Section::Annotations => annotations::check(inst).map(|()| Operands::Sound),
-            Section::Sources | Section::Names => {
-                debug::check_name_or_source(module, inst).map(|()| Operands::Sound)
-            }
+            Section::Annotations => annotations::check(inst),
+            Section::Sources | Section::Names => debug::check_name_or_source(module, inst),
             _ => continue,
         };
-        is_broken[inst.index().get()] =
-            matches!(checked, Ok(Operands::Broken)) || !findings.record(inst, checked.map(drop));
+        if !findings.record(inst, checked) {
+            is_broken[inst.index().get()] = true;
+        }
     }
     decorations::check(module, is_broken, findings);
     let variables = &module.layout.variables;
@@ -64,7 +70,7 @@ pub fn check(
 }
 
 struct Declarations<'m> {
-    /// Those that may not repeat.
+    /// The types so far that may not be declared twice.
     types: FxHashMap<(Op, &'m [u32]), Index>,
     /// The pointers of the OpTypeForwardPointer instructions so far.
     announced: FxHashSet<Index>,
@@ -83,6 +89,17 @@ impl<'m> Declarations<'m> {
         if self.passes.has(key) {
             return self.check_unique(module, inst).map(|()| Operands::Sound);
         }
+        self.check_afresh(module, inst, key, is_broken)
+    }
+
+    #[inline(never)]
+    fn check_afresh(
+        &mut self,
+        module: &Module,
+        inst: Node<'m>,
+        key: Option<Key>,
+        is_broken: &[bool],
+    ) -> Checked<Operands> {
         let op = inst.op();
         let class = inst.class();
         if op == Op::TypeForwardPointer && inst.arg(0).exists() {
@@ -103,11 +120,17 @@ impl<'m> Declarations<'m> {
     }
 
     /// This depends on the other declarations, so no key covers it.
-    #[inline]
+    #[inline(always)]
     fn check_unique(&mut self, module: &Module, inst: Node<'m>) -> Checked {
-        if inst.class().is_type
-            && !types::may_repeat(inst.op())
-            && let Some(first) = self.types.insert((inst.op(), inst.words()), inst.index())
+        if inst.class().is_type && !types::may_repeat(inst.op()) {
+            self.add_type(module, inst)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn add_type(&mut self, module: &Module, inst: Node<'m>) -> Checked {
+        if let Some(first) = self.types.insert((inst.op(), inst.words()), inst.index())
             && !allows_duplicate_types(module)
         {
             return Err(fault!(TYPE_DECLARED_TWICE, "this type is already declared")

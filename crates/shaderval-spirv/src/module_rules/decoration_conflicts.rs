@@ -17,15 +17,19 @@ rules! {
 #[inline]
 pub fn check(decorated: Decorated<'_>, earlier: &[Decorated<'_>]) -> Checked {
     use Decoration as D;
-    const OPPOSITES: &[(D, D)] = &[
-        (D::Block, D::BufferBlock),
-        (D::Restrict, D::Aliased),
-        (D::RestrictPointer, D::AliasedPointer),
-        (D::RowMajor, D::ColMajor),
-        (D::Offset, D::OffsetIdEXT),
-        (D::ArrayStride, D::ArrayStrideIdEXT),
-        (D::FPFastMathMode, D::NoContraction),
-    ];
+    // The decoration with the lower number is first.
+    let are_opposite = |pair| {
+        matches!(
+            pair,
+            (D::Block, D::BufferBlock)
+                | (D::Restrict, D::Aliased)
+                | (D::RestrictPointer, D::AliasedPointer)
+                | (D::RowMajor, D::ColMajor)
+                | (D::Offset, D::OffsetIdEXT)
+                | (D::ArrayStride, D::ArrayStrideIdEXT)
+                | (D::FPFastMathMode, D::NoContraction)
+        )
+    };
     let kind = decorated.kind();
     for rival in earlier {
         let pair = (kind.min(rival.kind()), kind.max(rival.kind()));
@@ -41,7 +45,7 @@ pub fn check(decorated: Decorated<'_>, earlier: &[Decorated<'_>]) -> Checked {
                 |decorated: &Decorated<'_>| decorated.annotation().arg(0).op() == Op::DecorationGroup;
             fault!(REPEATED_DECORATION, "{} already has the decoration {}", decorated.target(), kind)
                 .tolerated_if(is_of_group(&decorated) || is_of_group(rival))
-        } else if places_built_in || OPPOSITES.contains(&pair) {
+        } else if places_built_in || are_opposite(pair) {
             fault!(
                 OPPOSITE_DECORATIONS[if places_built_in { 4915 } else { 0 }],
                 "{} cannot have both {} and {}",

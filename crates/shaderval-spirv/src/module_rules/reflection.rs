@@ -72,9 +72,10 @@ pub fn check_clspv(module: &Module, inst: Node<'_>, op: u32) -> Checked {
     let least =
         if is_long_kernel { 5 } else { LAST_OF_VERSION.partition_point(|last| last.0 < op) as u32 + 1 };
     ensure!(version >= least, REFLECTION_VERSION, "this needs version {} of the set, not {}", least, version);
-    let repeated = entry.operands.last().filter(|operand| operand.quantifier == Quantifier::Many);
-    for (n, operand) in (2..inst.arg_count()).zip(entry.operands.iter().chain(repeated.into_iter().cycle())) {
-        match operand.name {
+    let repeated = entry.operands().last().filter(|operand| operand.quantifier == Quantifier::Many);
+    for (n, operand) in (2..inst.arg_count()).zip(entry.operands().iter().chain(repeated.into_iter().cycle()))
+    {
+        match operand.name() {
             "Kernel" if Clspv(op) == Clspv::Kernel => kernel(module, inst)?,
             "Kernel" | "Decl" => sibling(inst, n, Clspv::Kernel.0, "a Kernel of the same import")?,
             "ArgInfo" => sibling(inst, n, Clspv::ArgumentInfo.0, "an ArgumentInfo of the same import")?,

@@ -3,7 +3,7 @@
 use shaderval_diagnostics::nearest;
 use shaderval_options::Api;
 use shaderval_spirv_syntax::{
-    AddressingModel, Entry, ExtendedSet, Index, Kind, MemoryModel, Requirement, Version, vulkan,
+    AddressingModel, ExtendedSet, Index, Kind, MemoryModel, Requirement, Version, vulkan,
 };
 
 use super::prelude::*;
@@ -59,13 +59,15 @@ pub fn check(module: &Module, findings: &mut Findings) {
     findings.record(Index::UNDEFINED, header(module));
     let mut reported: Vec<&[Capability]> = Vec::new();
     for used in &module.binary.requirements {
+        let Err(finding) = requirement(module, used) else { continue };
+        let capabilities = used.entry.capabilities();
         // One missing capability is one fault, however much needs it.
-        if !reported.contains(&used.entry.capabilities)
-            && !findings.record(used.at, requirement(module, used))
-            && !used.entry.capabilities.is_empty()
+        if !reported.contains(&capabilities)
+            && !findings.record(used.at, Err(finding))
+            && !capabilities.is_empty()
             && used.kind != Some(Kind::Capability)
         {
-            reported.push(used.entry.capabilities);
+            reported.push(capabilities);
         }
     }
     for inst in module.each(&module.layout.preamble) {
@@ -104,17 +106,20 @@ fn requirement(module: &Module, used: &Requirement) -> Checked {
     let facts = &module.facts;
     let entry = used.entry;
     let name = || match used.kind {
-        Some(kind) => format!("the {} {}", kind.name(), entry.name),
+        Some(kind) => format!("the {} {}", kind.name(), entry.name()),
         None => "this instruction".to_owned(),
     };
-    if !entry.capabilities.is_empty() && !facts.has_any(entry.capabilities) && needs_capability(facts, used) {
-        let vuid = match entry.name {
+    if !entry.capabilities().is_empty()
+        && !facts.has_any(entry.capabilities())
+        && needs_capability(facts, used)
+    {
+        let vuid = match entry.name() {
             "TileAttachmentQCOM" => 10689,
             "NonCoherentTileAttachmentReadQCOM" => 10690,
             "TileShadingRateQCOM" => 10691,
             _ => 0,
         };
-        let capabilities = one_of(entry.capabilities.iter().map(|capability| capability.name()));
+        let capabilities = one_of(entry.capabilities().iter().map(|capability| capability.name()));
         fail!(CAPABILITY_FOR_GRAMMAR[vuid], "{} needs the capability {}", name(), capabilities);
     }
     if let Some(last) = entry.until.filter(|&last| facts.version > last) {
@@ -129,12 +134,12 @@ fn requirement(module: &Module, used: &Requirement) -> Checked {
     let is_core = entry.since.is_some_and(|first| facts.version >= first);
     // The capability of an instruction answers for its version and its extension.
     let is_enabled =
-        used.kind.is_none() && !entry.capabilities.is_empty() && entry.name != "OpTerminateInvocation";
-    if is_core || is_enabled || entry.extensions.iter().any(|&extension| facts.uses(extension)) {
+        used.kind.is_none() && !entry.capabilities().is_empty() && !used.is_of(Op::TerminateInvocation);
+    if is_core || is_enabled || entry.extensions().iter().any(|&extension| facts.uses(extension)) {
         return reserved(used);
     }
-    let extensions = || one_of(entry.extensions.iter().map(|extension| extension.name()));
-    match (entry.since, entry.extensions) {
+    let extensions = || one_of(entry.extensions().iter().map(|extension| extension.name()));
+    match (entry.since, entry.extensions()) {
         (None, []) => Ok(()),
         (Some(first), []) => {
             fail!(
@@ -167,7 +172,7 @@ fn reserved(used: &Requirement) -> Checked {
 }
 
 fn needs_capability(facts: &Facts, used: &Requirement) -> bool {
-    let Entry { name, .. } = *used.entry;
+    let name = used.entry.name();
     match used.kind {
         // These are what it implies.
         Some(Kind::Capability) => false,
@@ -183,7 +188,7 @@ fn capability(module: &Module, capability: Capability) -> Checked {
     let facts = &module.facts;
     let is_extended = capability
         .entry()
-        .is_some_and(|entry| entry.extensions.iter().any(|&extension| facts.uses(extension)));
+        .is_some_and(|entry| entry.extensions().iter().any(|&extension| facts.uses(extension)));
     let is_allowed = is_extended
         || match facts.env.api {
             Api::Vulkan => is_in_vulkan(facts, capability),

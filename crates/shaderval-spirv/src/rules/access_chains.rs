@@ -80,7 +80,7 @@ rules! {
 static ACCESS_CHAIN_CODES: ByPlace = ByPlace { result: &CHAIN_RESULT_TYPE, operand: &CHAIN_OPERAND_TYPE };
 static ARRAY_LENGTH_CODES: ByPlace = ByPlace { result: &ARRAY_LENGTH_RESULT, operand: &ARRAY_LENGTH_POINTER };
 
-#[inline]
+#[inline(never)]
 pub fn check(inst: Node<'_>) -> Checked {
     let result = inst.ty();
     let is_untyped = inst.is_untyped_access_chain();
@@ -90,10 +90,15 @@ pub fn check(inst: Node<'_>) -> Checked {
         RESULT,
         OfType(if is_untyped { Op::TypeUntypedPointerKHR } else { Op::TypePointer }),
     )?;
-    inst.expect(&ACCESS_CHAIN_CODES, base, if is_untyped { Is(POINTER) } else { OfType(Op::TypePointer) })?;
     let pointer = inst.arg_ty(base);
+    inst.expect_of(
+        &ACCESS_CHAIN_CODES,
+        base,
+        pointer,
+        if is_untyped { Is(POINTER) } else { OfType(Op::TypePointer) },
+    )?;
     ensure!(
-        result.word(0) == pointer.word(0),
+        result.storage() == pointer.storage(),
         CHAIN_CHANGES_STORAGE,
         "the result, {}, must be in the storage class of the base, {}",
         result,
@@ -115,9 +120,9 @@ pub fn check(inst: Node<'_>) -> Checked {
         inst.facts().options.limits.access_chain_indexes,
         "--max-access-chain-indexes",
     )?;
-    for n in first..inst.arg_count() {
-        inst.expect(&ACCESS_CHAIN_CODES, n, Is(INT))?;
-        ty = enter(ty, inst.arg(n), pointer)?;
+    for (n, index) in inst.id_args_from(first) {
+        inst.expect_of(&ACCESS_CHAIN_CODES, n, index.ty(), Is(INT))?;
+        ty = enter(ty, index, pointer)?;
     }
     ensure!(
         is_untyped || result.pointee() == ty,

@@ -43,39 +43,12 @@ rules! {
     };
 }
 
-static ARITHMETIC_TYPE_CODES: ByPlace = ByPlace { result: &ARITHMETIC_RESULT, operand: &ARITHMETIC_OPERAND };
-static MATRIX_PRODUCT_CODES: ByPlace = ByPlace { result: &PRODUCT_RESULT, operand: &PRODUCT_OPERAND };
+pub static ARITHMETIC_TYPE_CODES: ByPlace =
+    ByPlace { result: &ARITHMETIC_RESULT, operand: &ARITHMETIC_OPERAND };
+pub static MATRIX_PRODUCT_CODES: ByPlace = ByPlace { result: &PRODUCT_RESULT, operand: &PRODUCT_OPERAND };
 static DOT_PRODUCT_CODES: ByPlace = ByPlace { result: &DOT_RESULT, operand: &DOT_OPERAND };
 
-#[inline]
-pub fn check(inst: Node<'_>) -> Checked {
-    let codes = &ARITHMETIC_TYPE_CODES;
-    // Cooperative matrices add, subtract, negate and divide; only the KHR kind multiplies.
-    let or_matrix = |shape: Shape| {
-        let is_allowed =
-            !matches!(inst.op(), Op::FMul | Op::IMul) || inst.ty().op() != Op::TypeCooperativeMatrixNV;
-        if is_allowed { shape.or_cooperative() } else { shape }
-    };
-    let is_matrix = inst.ty().is_cooperative_matrix();
-    match inst.op() {
-        among!(Op: FAdd | FSub | FMul | FDiv) if is_matrix => {
-            inst.signature(codes, Is(or_matrix(FLOATS)), &[LikeResult(FLOAT.cooperative()); 2])
-        }
-        Op::FNegate if is_matrix => inst.signature(codes, Is(FLOAT.cooperative()), &[Same]),
-        among!(Op: FAdd | FSub | FMul | FDiv | FNegate | FRem | FMod | FmaKHR) => {
-            inst.signature(codes, Is(FLOATS), &[Same; 3])
-        }
-        Op::UDiv if is_matrix => {
-            inst.signature(codes, Is(UINT.cooperative()), &[LikeResult(UINT.cooperative()); 2])
-        }
-        Op::UDiv | Op::UMod => inst.signature(codes, Is(UINTS), &[Same; 2]),
-        Op::SRem | Op::SMod => inst.signature(codes, Is(INTS), &[LikeResult(INTS); 2]),
-        among!(Op: IAddCarry | ISubBorrow | UMulExtended | SMulExtended) => extended(inst),
-        _ => inst.signature(codes, Is(or_matrix(INTS)), &[LikeResult(INTS.or_cooperative()); 2]),
-    }
-}
-
-fn extended(inst: Node<'_>) -> Checked {
+pub fn extended(inst: Node<'_>) -> Checked {
     let ty = inst.ty();
     let shape = if inst.op() == Op::SMulExtended { INTS } else { UINTS };
     let is_pair =
@@ -92,20 +65,15 @@ fn extended(inst: Node<'_>) -> Checked {
     })
 }
 
-pub fn product(inst: Node<'_>) -> Checked {
+#[inline(never)]
+pub fn product<'m>(inst: Node<'m>, factors: [Node<'m>; 2]) -> Checked {
     const VECTOR: Shape = FLOAT.vector();
     const MATRIX: Shape = FLOAT.matrix();
     let codes = &MATRIX_PRODUCT_CODES;
     let result = inst.ty();
-    let left = inst.arg_ty(0);
-    let right = inst.arg_ty(1);
+    let [left, right] = factors.map(Node::ty);
     let rows = |matrix: Node<'_>| matrix.element().count();
     let (shapes, sizes) = match inst.op() {
-        Op::VectorTimesScalar => return inst.signature(codes, Is(VECTOR), &[Same, ResultScalar]),
-        Op::MatrixTimesScalar if result.is_cooperative_matrix() => {
-            return inst.signature(codes, Any, &[Same, ResultScalar]);
-        }
-        Op::MatrixTimesScalar => return inst.signature(codes, Is(MATRIX), &[Same, ResultScalar]),
         Op::Dot => {
             let is_allowed = !result.holds(Contents::BFLOAT16) || inst.has(Capability::BFloat16DotProductKHR);
             ensure!(
@@ -131,7 +99,7 @@ pub fn product(inst: Node<'_>) -> Checked {
             [(rows(result), left.count()), (result.count(), right.count()), (0, 0)],
         ),
     };
-    inst.signature(codes, Is(shapes[0]), &[Is(shapes[1]), Is(shapes[2])])?;
+    inst.signature_of(codes, Is(shapes[0]), factors, [Is(shapes[1]), Is(shapes[2])])?;
     let agrees = left.scalar() == result.scalar()
         && right.scalar() == result.scalar()
         && sizes.iter().all(|(a, b)| a == b);

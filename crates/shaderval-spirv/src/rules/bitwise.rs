@@ -21,24 +21,17 @@ rules! {
     BITWISE_BASE_WIDTH = "bitwise-base-width", aliases: vuids![10824];
 }
 
-static BITWISE_TYPE_CODES: ByPlace = ByPlace { result: &BITWISE_RESULT, operand: &BITWISE_OPERAND };
+pub static BITWISE_TYPE_CODES: ByPlace = ByPlace { result: &BITWISE_RESULT, operand: &BITWISE_OPERAND };
 
-pub fn check(inst: Node<'_>) -> Checked {
+/// Checks an instruction that rearranges or counts the bits of a base.
+pub fn with_base(inst: Node<'_>) -> Checked {
     let arguments: &[Want] = match inst.op() {
-        among!(Op: ShiftRightLogical | ShiftRightArithmetic | ShiftLeftLogical) => {
-            &[LikeResult(INTS), PerComponent(INTS)]
-        }
         Op::BitFieldInsert => &[Same, Same, Is(INT), Is(INT)],
         Op::BitFieldSExtract | Op::BitFieldUExtract => &[Same, Is(INT), Is(INT)],
         Op::BitReverse => &[Same],
-        Op::BitCount => &[PerComponent(INTS)],
-        _ => &[LikeResult(INTS); 2],
+        _ => &[PerComponent(INTS)],
     };
-    let has_base = matches!(
-        inst.op(),
-        among!(Op: BitFieldInsert | BitFieldSExtract | BitFieldUExtract | BitReverse | BitCount)
-    );
-    if has_base && inst.in_vulkan() && !inst.facts().options.allow_vulkan_32_bit_bitwise {
+    if inst.in_vulkan() && !inst.facts().options.allow_vulkan_32_bit_bitwise {
         let base = inst.arg_ty(0);
         if base.is(INTS) && base.width() != 32 {
             let fault = fault!(

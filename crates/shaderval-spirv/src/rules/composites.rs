@@ -88,7 +88,7 @@ static CONSTRUCT_CODES: PartCodes = PartCodes {
 
 const VECTORS: Shape = SCALAR.or(POINTER).vector();
 
-#[inline]
+#[inline(never)]
 pub fn check(inst: Node<'_>) -> Checked {
     let ty = inst.ty();
     let index = &COMPOSITE_INDEX_CODES;
@@ -148,7 +148,7 @@ fn copy(inst: Node<'_>) -> Checked {
 }
 
 /// The type that the literal indexes after the nth argument lead to.
-#[inline]
+#[inline(always)]
 fn indexed(inst: Node<'_>, n: usize) -> Checked<Node<'_>> {
     let mut ty = inst.arg_ty(n);
     let indexes = (n + 1..inst.arg_count()).map(|n| inst.word(n));

@@ -159,9 +159,10 @@ fn function(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
     Ok(())
 }
 
-pub fn call(inst: Node<'_>) -> Checked {
-    let callee = inst.arg(0);
+#[inline(never)]
+pub fn call<'m>(inst: Node<'m>, [callee]: [Node<'m>; 1], limits: &mut Limits) -> Checked {
     ensure!(callee.op() == Op::Function, NOT_A_FUNCTION, "{} must be a function", inst.operand(0));
+    limits.calls.push(limits.at);
     let signature = callee.arg(1);
     if signature.op() != Op::TypeFunction || signature.arg(0) != callee.ty() {
         // That is the function's own error.
@@ -171,9 +172,9 @@ pub fn call(inst: Node<'_>) -> Checked {
     let expected = signature.arg_count() - 1;
     let found = inst.arg_count() - 1;
     ensure!(expected == found, ARGUMENT_COUNT, "{} takes {} arguments, not {}", callee, expected, found);
-    for n in 1..inst.arg_count() {
+    for (n, value) in inst.id_args_from(1) {
         let parameter = signature.arg(n);
-        let argument = inst.arg_ty(n);
+        let argument = value.ty();
         let is_loosely_equal = || {
             inst.facts().options.before_hlsl_legalization
                 && argument.op() == Op::TypePointer
@@ -185,7 +186,7 @@ pub fn call(inst: Node<'_>) -> Checked {
             inst.expect_type(&ARGUMENT_TYPE, n, parameter, "the parameter's type")?;
         }
         if parameter.is_pointer() {
-            super::pointers::check_call_argument(inst, n)?;
+            super::pointers::check_call_argument(inst, n, value)?;
         }
     }
     Ok(())

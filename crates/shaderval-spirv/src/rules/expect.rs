@@ -73,7 +73,10 @@ impl<'m> Node<'m> {
         if count > 1 {
             self.expect(codes, 1, arguments[1])?;
         }
-        if count > 2 { self.expect_each(codes, 2, &arguments[2..count]) } else { Ok(()) }
+        if count > 2 {
+            self.expect(codes, 2, arguments[2])?;
+        }
+        if count > 3 { self.expect_each(codes, 3, &arguments[3..count]) } else { Ok(()) }
     }
 
     fn expect_each(self, codes: impl Codes, first: usize, wants: &[Want]) -> Checked {
@@ -98,10 +101,28 @@ impl<'m> Node<'m> {
 
     #[inline(always)]
     pub fn expect(self, codes: impl Codes, n: usize, want: Want) -> Checked {
-        if matches!(want, Any) {
-            return Ok(());
-        }
-        let ty = self.type_at(n);
+        if matches!(want, Any) { Ok(()) } else { self.expect_of(codes, n, self.type_at(n), want) }
+    }
+
+    /// As [`Self::signature`], for arguments that are already looked up.
+    #[inline(always)]
+    pub fn signature_of<const N: usize>(
+        self,
+        codes: impl Codes,
+        result: Want,
+        arguments: [Self; N],
+        wants: [Want; N],
+    ) -> Checked {
+        self.expect(codes, RESULT, result)?;
+        // Spelled out, so that each `Want` is resolved at compile time.
+        const { assert!(N == 1 || N == 2) };
+        self.expect_of(codes, 0, arguments[0].ty(), wants[0])?;
+        if N == 2 { self.expect_of(codes, 1, arguments[N - 1].ty(), wants[N - 1]) } else { Ok(()) }
+    }
+
+    /// `ty` is the type of the result or of the nth argument.
+    #[inline(always)]
+    pub fn expect_of(self, codes: impl Codes, n: usize, ty: Self, want: Want) -> Checked {
         let result = self.ty();
         let holds = match want {
             Any => true,
@@ -126,7 +147,7 @@ impl<'m> Node<'m> {
     }
 
     #[cold]
-    fn mismatch(
+    pub fn mismatch(
         self,
         code: &'static Code,
         n: usize,

@@ -29,34 +29,23 @@ rules! {
     };
 }
 
-static LOGICAL_TYPE_CODES: ByPlace = ByPlace { result: &LOGICAL_RESULT, operand: &LOGICAL_OPERAND };
+pub static LOGICAL_TYPE_CODES: ByPlace = ByPlace { result: &LOGICAL_RESULT, operand: &LOGICAL_OPERAND };
 
 #[inline]
-pub fn check(inst: Node<'_>) -> Checked {
-    let codes = &LOGICAL_TYPE_CODES;
-    match inst.op() {
-        Op::Any | Op::All => inst.signature(codes, Is(BOOL), &[Is(BOOL.vector())]),
-        among!(Op: LogicalEqual | LogicalNotEqual | LogicalOr | LogicalAnd | LogicalNot) => {
-            inst.signature(codes, Is(BOOLS), &[Same; 2])
-        }
-        Op::Select => select(inst),
-        op if (Op::IEqual..=Op::SLessThanEqual).contains(&op) => {
-            inst.signature(codes, Is(BOOLS), &[PerComponent(INTS); 2])?;
-            let (left, right) = (inst.arg_ty(0), inst.arg_ty(1));
-            ensure!(
-                left.width() == right.width(),
-                COMPARED_WIDTHS,
-                "the operands must have one width, but are {} and {}",
-                left,
-                right
-            );
-            Ok(())
-        }
-        _ => inst.signature(codes, Is(BOOLS), &[PerComponent(FLOATS), SameAs(0)]),
-    }
+pub fn compare_integers<'m>(inst: Node<'m>, operands: [Node<'m>; 2]) -> Checked {
+    inst.signature_of(&LOGICAL_TYPE_CODES, Is(BOOLS), operands, [PerComponent(INTS); 2])?;
+    let [left, right] = operands.map(Node::ty);
+    ensure!(
+        left.width() == right.width(),
+        COMPARED_WIDTHS,
+        "the operands must have one width, but are {} and {}",
+        left,
+        right
+    );
+    Ok(())
 }
 
-fn select(inst: Node<'_>) -> Checked {
+pub fn select(inst: Node<'_>) -> Checked {
     let ty = inst.ty();
     let facts = inst.facts();
     let is_allowed = match ty.op() {

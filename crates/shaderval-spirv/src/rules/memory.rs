@@ -3,6 +3,7 @@
 use shaderval_spirv_syntax::{BuiltIn, MemoryAccess};
 
 use super::composites;
+use super::expect::Codes;
 use super::memory_operands::{self, Access, VOLATILE_PREDICATED_ACCESS};
 use super::prelude::*;
 use super::requirements::NEEDS_LATER_VERSION;
@@ -59,67 +60,65 @@ static MEMORY_TYPE_CODES: ByPlace = ByPlace { result: &LOADED_TYPE, operand: &ST
 #[inline(always)]
 pub fn pointer_type(inst: Node<'_>, n: usize) -> Checked<Node<'_>> {
     let ty = inst.arg_ty(n);
-    ensure!(
-        ty.is_pointer(),
-        ACCESS_THROUGH_NON_POINTER,
-        "{} must be a pointer, but is {}",
-        inst.operand(n),
-        ty
-    );
-    Ok(ty)
+    storage_of(inst, n, ty).map(|_| ty)
 }
 
-/// Checks that the value at `n` has the type that the first argument points to.
+/// `ty` is the type of the nth argument, which must be a pointer.
 #[inline(always)]
-fn pointee_type(inst: Node<'_>, n: usize) -> Checked {
-    let pointer = pointer_type(inst, 0)?;
-    let value = inst.type_at(n);
+fn storage_of(inst: Node<'_>, n: usize, ty: Node<'_>) -> Checked<StorageClass> {
+    let Some(storage) = ty.storage() else {
+        fail!(ACCESS_THROUGH_NON_POINTER, "{} must be a pointer, but is {}", inst.operand(n), ty)
+    };
+    Ok(storage)
+}
+
+/// Checks that `value`, the type of the result or of the nth argument, is the one that `pointer` points to.
+#[inline(always)]
+fn pointee_type(inst: Node<'_>, pointer: Node<'_>, n: usize, value: Node<'_>) -> Checked {
     ensure!(value.op() != Op::TypeVoid, ACCESS_TO_VOID, "{} cannot be void", inst.subject(n));
-    if pointer.op() == Op::TypeUntypedPointerKHR {
+    if pointer.pointee() == value || pointer.op() == Op::TypeUntypedPointerKHR {
         return Ok(());
     }
-    inst.expect_type(&MEMORY_TYPE_CODES, n, pointer.pointee(), "the type that the pointer points to")
+    Err(inst.mismatch(MEMORY_TYPE_CODES.at(n), n, pointer.pointee(), "the type that the pointer points to"))
 }
 
-#[inline]
-pub fn load(inst: Node<'_>, limits: &mut Limits) -> Checked {
-    let ty = inst.ty();
-    let storage = inst.arg_ty(0).storage();
-    if storage == Some(StorageClass::Output) && inst.in_vulkan() {
+#[inline(always)]
+pub fn load(inst: Node<'_>, [pointer]: [Node<'_>; 1], limits: &mut Limits) -> Checked {
+    let (ty, pointer) = (inst.ty(), pointer.ty());
+    let storage = storage_of(inst, 0, pointer)?;
+    if storage == StorageClass::Output && inst.in_vulkan() {
         limits.add_once(limit::READS_OUTPUT);
     }
-    pointee_type(inst, RESULT)?;
+    pointee_type(inst, pointer, RESULT, ty)?;
     if ty.holds(Contents::RUNTIME_ARRAY.or(Contents::DESCRIPTOR)) {
         let is_sized = !ty.holds(Contents::RUNTIME_ARRAY) || inst.facts().options.before_hlsl_legalization;
         ensure!(is_sized, RUNTIME_ARRAY_LOADED, "a runtime array cannot be loaded whole");
         descriptor_source(inst)?;
     }
-    if is_plain(inst, 1) {
+    if is_plain(inst, 1, storage) {
         Ok(())
     } else {
         memory_operands::check(inst, 1, &[0], Access::Read, ty, limits).map(drop)
     }
 }
 
-#[inline]
-pub fn store(inst: Node<'_>, limits: &mut Limits) -> Checked {
-    let pointee = pointer_type(inst, 0)?.pointee();
-    let value = inst.arg_ty(1);
+#[inline(always)]
+pub fn store<'m>(inst: Node<'m>, [pointer, value]: [Node<'m>; 2], limits: &mut Limits) -> Checked {
+    let (pointer, value) = (pointer.ty(), value.ty());
+    let storage = storage_of(inst, 0, pointer)?;
     let options = &inst.facts().options;
-    writable(inst, limits)?;
-    let is_relaxed = || {
-        options.relax_struct_store
-            && value.op() == Op::TypeStruct
-            && composites::match_by(pointee, value, have_one_layout)
-    };
-    if (pointee != value || value.op() == Op::TypeVoid) && !is_relaxed() {
-        pointee_type(inst, 1)?;
+    writable(inst, storage, limits)?;
+    let is_relaxed = value.op() == Op::TypeStruct
+        && options.relax_struct_store
+        && composites::match_by(pointer.pointee(), value, have_one_layout);
+    if !is_relaxed {
+        pointee_type(inst, pointer, 1, value)?;
     }
     if value.holds(Contents::DESCRIPTOR) && inst.in_vulkan() && !options.before_hlsl_legalization {
         let is_value = inst.has(Capability::BindlessTextureNV) && value.holds(Contents::IMAGE_OR_SAMPLER);
         ensure!(is_value, HANDLE_STORED[6924], "in Vulkan, {} is a handle, which cannot be stored", value);
     }
-    if is_plain(inst, 2) {
+    if is_plain(inst, 2, storage) {
         Ok(())
     } else {
         memory_operands::check(inst, 2, &[0], Access::Write, value, limits).map(drop)
@@ -128,8 +127,8 @@ pub fn store(inst: Node<'_>, limits: &mut Limits) -> Checked {
 
 /// Whether a load or a store neither has nor needs memory operands after its `count` arguments.
 #[inline(always)]
-fn is_plain(inst: Node<'_>, count: usize) -> bool {
-    inst.arg_count() == count && inst.arg_ty(0).word(0) != StorageClass::PhysicalStorageBuffer.0
+fn is_plain(inst: Node<'_>, count: usize, storage: StorageClass) -> bool {
+    inst.arg_count() == count && storage != StorageClass::PhysicalStorageBuffer
 }
 
 fn have_one_layout(left: Node<'_>, right: Node<'_>) -> bool {
@@ -151,10 +150,11 @@ pub fn root_of(mut pointer: Node<'_>) -> Node<'_> {
     pointer
 }
 
-#[inline]
-fn writable(inst: Node<'_>, limits: &mut Limits) -> Checked {
-    match inst.arg_ty(0).storage_class() {
-        storage @ among!(StorageClass: UniformConstant | Input | PushConstant | ShaderRecordBufferKHR) => {
+/// `storage` is where the first argument points.
+#[inline(always)]
+fn writable(inst: Node<'_>, storage: StorageClass, limits: &mut Limits) -> Checked {
+    match storage {
+        among!(StorageClass: UniformConstant | Input | PushConstant | ShaderRecordBufferKHR) => {
             fail!(
                 WRITE_TO_READ_ONLY_STORAGE,
                 "{} points into {} storage, which is read-only",
@@ -282,12 +282,13 @@ pub fn predicated(inst: Node<'_>, limits: &mut Limits) -> Checked {
     let (value, predicate, access) =
         if inst.has_result_type() { (RESULT, 1, Access::Read) } else { (1, 2, Access::Write) };
     inst.expect(&MEMORY_TYPE_CODES, value, Is(NUMBERS))?;
-    pointee_type(inst, value)?;
+    let pointer = pointer_type(inst, 0)?;
+    pointee_type(inst, pointer, value, inst.type_at(value))?;
     inst.expect(&MEMORY_TYPE_CODES, predicate, Is(BOOL))?;
     if access == Access::Read {
         inst.expect(&MEMORY_TYPE_CODES, 2, Same)?
     } else {
-        writable(inst, limits)?
+        writable(inst, pointer.storage_class(), limits)?
     }
     ensure!(
         !MemoryAccess(inst.word(3)).has(MemoryAccess::Volatile),

@@ -70,53 +70,129 @@ pub enum Operands {
     Broken,
 }
 
-#[inline(never)]
-pub fn in_function(inst: Node<'_>, scope: &Scope<'_>, limits: &mut Limits) -> Checked<Operands> {
-    let class = inst.class();
-    let mut is_broken = false;
-    if inst.has_result_type() {
-        let ty = result_type(inst)?;
-        is_broken = scope.is_broken(ty);
-        if ty.holds(Contents::STAGE_POINTER) {
-            ty.storage()
-                .and_then(|storage| limit::of_storage(storage, inst.facts()))
-                .inspect(|&id| limits.add_once(id));
+impl Scope<'_> {
+    /// Applies the rules of operands to an instruction, and leaves the outcome in [`Self::operands`]. Returns the
+    /// first `N` arguments, which the grammar must require to be ids.
+    #[inline(always)]
+    pub fn check_operands<'m, const N: usize>(
+        &mut self,
+        inst: Node<'m>,
+        limits: &mut Limits,
+    ) -> [Node<'m>; N] {
+        self.check_result(inst, limits);
+        let leading = inst.leading_args();
+        for (n, &arg) in leading.iter().enumerate() {
+            self.check_argument(inst, n, arg, limits);
         }
-        if !is_broken {
-            restricted_result(inst)?;
+        if inst.arg_count() > N {
+            self.check_arguments_from(N, inst, limits);
+        }
+        leading
+    }
+
+    #[inline(always)]
+    pub fn check_result(&mut self, inst: Node<'_>, limits: &mut Limits) {
+        if inst.has_result_type() && self.may_object_to(inst, inst.class().gives_pointers) {
+            self.check_special_result(inst, limits);
         }
     }
-    let restricted = if class.takes_pointers {
-        Contents::RESTRICTED
-    } else {
-        Contents::RESTRICTED.or(Contents::LOGICAL_POINTER)
-    };
-    for (n, arg) in inst.id_args() {
-        if scope.is_global(arg) {
-            defined(inst, n, arg)?;
-            if arg.is_variable() || arg.is_constant() && arg.ty().is(I32.vec(3)) {
-                incur_limitations(arg, limits);
+
+    #[inline(never)]
+    fn check_special_result(&mut self, inst: Node<'_>, limits: &mut Limits) {
+        self.note(|scope| result(inst, scope, limits));
+    }
+
+    #[inline(never)]
+    pub fn check_arguments_from(&mut self, first: usize, inst: Node<'_>, limits: &mut Limits) {
+        for (n, arg) in inst.id_args_from(first) {
+            self.check_argument(inst, n, arg, limits);
+        }
+    }
+
+    #[inline(always)]
+    fn check_argument(&mut self, inst: Node<'_>, n: usize, arg: Node<'_>, limits: &mut Limits) {
+        let is_in_reach = self.has_passed(arg, inst) || self.is_global(arg);
+        if !is_in_reach || self.may_object_to(arg, inst.class().takes_pointers) || arg.is_debug() {
+            self.check_special_argument(inst, n, arg, is_in_reach, limits);
+        }
+    }
+
+    #[inline(never)]
+    fn check_special_argument(
+        &mut self,
+        inst: Node<'_>,
+        n: usize,
+        arg: Node<'_>,
+        is_in_reach: bool,
+        limits: &mut Limits,
+    ) {
+        self.note(|scope| argument(inst, n, arg, is_in_reach, scope, limits));
+    }
+
+    /// Whether a rule on the kinds and types of operands may have anything to say about a value.
+    #[inline(always)]
+    fn may_object_to(&self, value: Node<'_>, allows_pointers: bool) -> bool {
+        let restriction = value.restriction();
+        self.has_broken
+            || restriction != Restriction::None && (restriction == Restriction::Other || !allows_pointers)
+    }
+
+    /// Only an instruction's first fault counts.
+    #[inline(always)]
+    fn note(&mut self, check: impl FnOnce(&Self) -> Checked<Operands>) {
+        if self.operands.is_ok() {
+            match check(self) {
+                Ok(Operands::Sound) => {}
+                outcome => self.operands = outcome,
             }
-        } else if arg.op() == Op::Function {
-            function_use(inst, n)?;
-            is_broken |= scope.is_broken(arg.ty());
-            continue;
-        } else {
-            available(inst, n, arg, scope)?;
-        }
-        if scope.is_broken(arg) {
-            is_broken = true;
-        } else if !arg.has_result_type() || arg.is_debug() {
-            non_value(inst, n, arg)?;
-        } else if arg.ty().holds(restricted) {
-            restricted_argument(inst, n, arg)?;
-            sampled_image_use(inst, n, arg, scope)?;
         }
     }
-    Ok(if is_broken { Operands::Broken } else { Operands::Sound })
 }
 
-#[inline]
+#[inline(always)]
+fn result(inst: Node<'_>, scope: &Scope<'_>, limits: &mut Limits) -> Checked<Operands> {
+    let ty = result_type(inst)?;
+    if ty.holds(Contents::STAGE_POINTER)
+        && let Some(limit) = ty.storage().and_then(|storage| limit::of_storage(storage, inst.facts()))
+    {
+        limits.add_once(limit);
+    }
+    if scope.is_broken(ty) { Ok(Operands::Broken) } else { restricted_result(inst).map(|()| Operands::Sound) }
+}
+
+#[inline(always)]
+fn argument(
+    inst: Node<'_>,
+    n: usize,
+    arg: Node<'_>,
+    is_in_reach: bool,
+    scope: &Scope<'_>,
+    limits: &mut Limits,
+) -> Checked<Operands> {
+    if scope.is_global(arg) {
+        defined(inst, n, arg)?;
+        if arg.is_variable() || arg.is_constant() && arg.ty().is(I32.vec(3)) {
+            incur_limitations(arg, limits);
+        }
+    } else if arg.op() == Op::Function {
+        function_use(inst, n)?;
+        return Ok(if scope.is_broken(arg.ty()) { Operands::Broken } else { Operands::Sound });
+    } else if !is_in_reach && !(scope.contains(arg) && (arg.op() == Op::Label || inst.op() == Op::Phi)) {
+        return Err(out_of_reach(inst, n, arg, scope));
+    }
+    let pointers = Contents::LOGICAL_POINTER.when(!inst.class().takes_pointers);
+    if scope.has_broken && scope.is_broken(arg) {
+        return Ok(Operands::Broken);
+    } else if !arg.has_result_type() || arg.is_debug() {
+        non_value(inst, n, arg)?;
+    } else if arg.ty().holds(Contents::RESTRICTED.or(pointers)) {
+        restricted_argument(inst, n, arg)?;
+        sampled_image_use(inst, n, arg, scope)?;
+    }
+    Ok(Operands::Sound)
+}
+
+#[inline(always)]
 pub fn defined(inst: Node<'_>, n: usize, arg: Node<'_>) -> Checked {
     ensure!(arg.exists(), UNDEFINED_ID, "{} is not defined", inst.undefined_operand(n));
     Ok(())
@@ -149,30 +225,22 @@ pub fn too_early(inst: Node<'_>, n: usize, arg: Node<'_>) -> Box<Finding> {
         .related("it is defined here", arg)
 }
 
-/// `arg` is defined in some function.
-#[inline]
-pub fn available(inst: Node<'_>, n: usize, arg: Node<'_>, scope: &Scope<'_>) -> Checked {
+/// Says why `arg`, which is defined in some function, cannot be used here.
+#[cold]
+fn out_of_reach(inst: Node<'_>, n: usize, arg: Node<'_>, scope: &Scope<'_>) -> Box<Finding> {
     if !scope.contains(arg) {
         let fault = fault!(VALUE_OF_ANOTHER_FUNCTION, "{} belongs to another function", inst.operand(n));
-        return Err(fault.related("it is defined here", arg));
-    }
-    if arg.op() == Op::Label || inst.op() == Op::Phi {
-        return Ok(());
+        return fault.related("it is defined here", arg);
     }
     if scope.position(arg) >= scope.position(inst) {
-        return Err(too_early(inst, n, arg));
+        return too_early(inst, n, arg);
     }
-    let definition = scope.blocks.block_of(arg);
-    let user = scope.blocks.block_of(inst);
-    if scope.flow.is_some_and(|flow| !flow.is_available(definition, user)) {
-        let fault =
-            fault!(USE_NOT_DOMINATED, "some path reaches this point without defining {}", inst.operand(n));
-        let block = scope.blocks.list[user.get()].label;
-        return Err(fault.related("it is defined here", arg).related("the block that uses it", block));
-    }
-    Ok(())
+    fault!(USE_NOT_DOMINATED, "some path reaches this point without defining {}", inst.operand(n))
+        .related("it is defined here", arg)
+        .related("the block that uses it", scope.label)
 }
 
+#[inline(never)]
 fn incur_limitations(global: Node<'_>, limits: &mut Limits) {
     if global.ty().holds(Contents::STAGE_POINTER) {
         limit::of_storage(global.storage_class(), global.facts()).inspect(|&id| limits.add_once(id));
@@ -182,6 +250,7 @@ fn incur_limitations(global: Node<'_>, limits: &mut Limits) {
     }
 }
 
+#[inline]
 pub fn function_use(inst: Node<'_>, n: usize) -> Checked {
     let takes_function = match inst.op() {
         Op::FunctionCall => n == 0,
@@ -198,7 +267,7 @@ pub fn function_use(inst: Node<'_>, n: usize) -> Checked {
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 pub fn non_value(inst: Node<'_>, n: usize, arg: Node<'_>) -> Checked {
     let op = if inst.op() == Op::SpecConstantOp { Op(inst.word(0) as u16) } else { inst.op() };
     let is_allowed = match arg.op() {
@@ -254,10 +323,7 @@ fn sampled_image_use(inst: Node<'_>, n: usize, arg: Node<'_>, scope: &Scope<'_>)
         among!(Op: ImageFetch | ImageSparseFetch | ImageRead | ImageSparseRead | ImageWrite) => false,
         among!(Op: Image | SampledImage | CopyObject | ConvertSampledImageToUNV) => true,
         Op::Store => inst.has(Capability::BindlessTextureNV),
-        op => {
-            op.name().starts_with("OpImage")
-                && (op == Op::ImageQueryLod || !op.name().starts_with("OpImageQuery"))
-        }
+        op => op == Op::ImageQueryLod || inst.class().family == Family::Image,
     };
     let fault = if !is_consumer {
         fault!(

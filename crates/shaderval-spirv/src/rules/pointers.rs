@@ -126,8 +126,9 @@ pub fn check_variable(variable: Node<'_>, storage: StorageClass) -> Checked {
     Ok(())
 }
 
-pub fn check_call_argument(call: Node<'_>, n: usize) -> Checked {
-    let argument = call.arg(n);
+/// `argument` is the nth of the call.
+#[inline]
+pub fn check_call_argument(call: Node<'_>, n: usize, argument: Node<'_>) -> Checked {
     let facts = call.facts();
     if is_relaxed(call) || !argument.ty().holds(Contents::LOGICAL_POINTER) {
         return Ok(());

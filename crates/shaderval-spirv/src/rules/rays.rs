@@ -55,14 +55,14 @@ pub fn check(inst: Node<'_>, limits: &mut Limits) -> Checked {
     }
     let operands = inst.op().entry().map_or(&[][..], |entry| entry.arguments());
     if let [.., hint, _] = operands {
-        let lacks_bits = hint.name == "Hint" && inst.arg_count() + 1 == operands.len();
+        let lacks_bits = hint.name() == "Hint" && inst.arg_count() + 1 == operands.len();
         ensure!(!lacks_bits, HINT_WITHOUT_BITS, "a hint needs the number of its bits");
     }
     operands
         .iter()
         .take(inst.arg_count())
         .enumerate()
-        .try_for_each(|(n, operand)| argument(inst, n, operand.name))
+        .try_for_each(|(n, operand)| argument(inst, n, operand.name()))
 }
 
 fn result(inst: Node<'_>, name: &str) -> Checked {

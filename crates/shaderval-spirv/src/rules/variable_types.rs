@@ -129,8 +129,11 @@ fn tile_attachment(variable: Node<'_>, image: Option<Image<'_>>) -> Checked {
     Ok(())
 }
 
+#[inline(always)]
 pub fn in_vulkan(variable: Node<'_>, ty: Node<'_>, storage: StorageClass) -> Checked {
-    type_for_storage(variable, ty, storage)?;
+    if storage != StorageClass::Function {
+        type_for_storage(variable, ty, storage)?;
+    }
     if ty.holds(Contents::EXPLICIT_LAYOUT) {
         needless_layout(variable, storage)?;
     }

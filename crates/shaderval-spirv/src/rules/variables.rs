@@ -39,6 +39,7 @@ rules! {
     };
 }
 
+#[inline(always)]
 pub fn check(variable: Node<'_>, is_local: bool) -> Checked {
     let storage = variable.storage_class();
     let pointer = variable.ty();
@@ -149,6 +150,7 @@ fn initializer(variable: Node<'_>, n: usize, storage: StorageClass) -> Checked {
     Ok(())
 }
 
+#[inline(always)]
 fn invariance(variable: Node<'_>, ty: Node<'_>, storage: StorageClass) -> Checked {
     let is_interface = matches!(storage, StorageClass::Input | StorageClass::Output);
     let is_invariant = |node: Node<'_>| {

@@ -29,7 +29,7 @@ rules! {
     SPECIALISED_INDEX = "specialised-index", severity: Warning;
 }
 
-/// By id, as typed.
+/// The value of each specialisation id, as it was typed.
 pub type Given = BTreeMap<u32, String>;
 
 /// A walk for the constants behind one fault stops after this many instructions.
@@ -37,7 +37,7 @@ const MOST_VISITED: usize = 10_000;
 
 pub struct Specialised {
     pub binary: Arc<Binary>,
-    /// By instruction: the one that it comes from, with that one's first word.
+    /// For each instruction, the one that it comes from, with the offset of that one's first word.
     pub origins: Vec<(Index, u32)>,
 }
 
@@ -52,7 +52,12 @@ pub fn ids(module: &Module) -> impl Iterator<Item = u32> {
         .map(|decorated| decorated.value())
 }
 
-/// Those of the values that the module has ids for.
+/// False if specialising would give the same module again.
+pub fn has_anything_to_settle(module: &Module) -> bool {
+    ids(module).next().is_some() || module.globals().any(|node| node.class().is_spec_constant)
+}
+
+/// The given values that the module has ids for.
 pub fn applying(module: &Module, given: &Given) -> Values {
     let declared: FxHashSet<_> = ids(module).collect();
     given
@@ -111,7 +116,7 @@ pub fn specialise(module: &Module, given: &Given, findings: &mut Findings) -> Op
             None => constants.stay = Some(&binary.words[instruction.words()]),
         }
         let emitted = constants.emit(&mut words).max(1);
-        origins.extend(std::iter::repeat_n((instruction.index, instruction.offset), emitted));
+        origins.extend(std::iter::repeat_n((instruction.index, instruction.offset()), emitted));
     }
     words[3] = constants.bound;
     let binary = decode(words).ok().filter(|_| findings.0.len() == before)?;

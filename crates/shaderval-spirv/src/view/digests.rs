@@ -33,6 +33,8 @@ pub const PARTIAL: u128 = 1 << 4;
 const FLAGS: u128 = (1 << 5) - 1;
 
 impl Digest {
+    pub const WORDS: usize = 4;
+
     #[inline]
     fn new(key: Key, flags: u128) -> Self {
         Self(key.0 & !FLAGS | flags)
@@ -44,7 +46,7 @@ impl Digest {
     }
 
     #[inline]
-    pub fn words(self) -> [u32; 4] {
+    pub fn words(self) -> [u32; Self::WORDS] {
         bytemuck::cast(self.0)
     }
 
@@ -76,7 +78,7 @@ impl ById {
 
 pub struct Digests {
     pub by_id: ById,
-    /// Of all that was named before it was hashed.
+    /// The hash of all that was named before it was hashed.
     pub late: Digest,
     pub facts: Key,
     /// The results in functions that have decorations, in their order.
@@ -93,7 +95,7 @@ struct Hasher {
 }
 
 impl Digests {
-    /// `is_broken` is by instruction.
+    /// `is_broken` has an entry for each instruction before the functions.
     pub fn new(module: &Module, is_broken: &[bool]) -> Self {
         let declarations = is_broken.len() - module.layout.first_declaration.get();
         let mut digests = Vec::with_capacity(is_broken.len() + module.layout.functions.len());
@@ -206,7 +208,7 @@ impl Hasher {
                 } else {
                     self.identified_or_late(id)
                 };
-                *flags |= digest.0;
+                *flags |= digest.0 & FLAGS;
                 self.stream.extend_from_slice(&digest.words());
             }
         }

@@ -24,7 +24,7 @@ use crate::module::{Body, InFile, Module, Node};
 /// What the views of one module's functions are made from.
 pub struct Views {
     pub digests: Digests,
-    /// In the order of `module.layout.functions`.
+    /// The outlines are in the order of `module.layout.functions`.
     functions: Vec<Outline>,
     variables: Vec<Index>,
 }
@@ -40,7 +40,7 @@ struct Outline {
 pub struct View<'a> {
     module: &'a Module,
     body: &'a Body,
-    /// By declaration. A view that names a broken one has no hash.
+    /// Whether each declaration has an error. A view that names a broken one has no hash.
     is_broken: &'a [bool],
     digests: &'a Digests,
     hash: Option<Key>,
@@ -52,6 +52,16 @@ pub struct Position(Index);
 
 impl Position {
     pub const NONE: Self = Self(Index::UNDEFINED);
+
+    #[inline]
+    pub fn precedes(self, node: Node<'_>) -> bool {
+        self.0 < node.index()
+    }
+
+    #[inline]
+    pub fn follows(self, node: Node<'_>) -> bool {
+        self.0 > node.index()
+    }
 
     /// Where a later instruction's entry is, in a table that begins with this one's.
     #[inline]
@@ -107,9 +117,11 @@ impl<'a> View<'a> {
         let Renumbered { words, mentioned, .. } = renumbered;
         let mut all = Digest::default();
         let mut are_visible = true;
-        for &id in &*mentioned {
+        let end = words.len();
+        words.resize(end + Digest::WORDS * mentioned.len(), 0);
+        for (&id, room) in mentioned.iter().zip(words[end..].as_chunks_mut().0) {
             let digest = self.digests.by_id.get(id);
-            words.extend_from_slice(&digest.words());
+            *room = digest.words();
             all.0 |= digest.0;
             if digest.has(VARIABLE) {
                 variables.push(self.module.binary.definition(id));
@@ -179,12 +191,6 @@ impl<'a> View<'a> {
     #[inline]
     pub fn at(&self, position: Position) -> Node<'a> {
         self.module.node(position.0)
-    }
-
-    /// Whether `node` stands strictly between two instructions of the function.
-    #[inline]
-    pub fn is_between(&self, node: Node<'_>, first: Node<'_>, last: Node<'_>) -> bool {
-        first.index() < node.index() && node.index() < last.index()
     }
 
     /// The number of an instruction among those of the view, which is the same in every file.

@@ -1,12 +1,13 @@
 //! A function's words in a form that is the same in every file: without debug instructions, and with each id
 //! replaced by a number.
 //!
-//! Most ids are results of the function's own instructions, with no decorations. Such an id is *plain*. The plain
-//! ids are numbered in the order of their definitions, and then the others in the order of their first mention.
+//! Most ids are results of the function's own instructions, with no decorations. Such an id is *plain*, and its
+//! number is twice the position of its instruction in the function. The others get the odd numbers, in the order of
+//! their first mention.
 
 use std::ops::Range;
 
-use shaderval_spirv_syntax::{Binary, Index};
+use shaderval_spirv_syntax::{Binary, Index, bits_of};
 
 use super::digests::Digests;
 use crate::module::{Body, Module};
@@ -19,99 +20,116 @@ pub struct Renumbered {
     pub words: Vec<u32>,
     /// The distinct ids that are not plain, in the order of their first mention.
     pub mentioned: Vec<u32>,
-    /// By id. The count runs on from function to function, so that the table is never cleared.
+    /// The number of each id, plus [`Self::first`]. Between functions, it is twice the index of the id's definition.
     numbers: Vec<u32>,
-    /// The first of this function's numbers.
+    /// What the table holds for the instruction after the OpFunction. The function's own id is not plain, as other
+    /// functions may name it.
     first: u32,
-    next: u32,
+    /// The numbers of plain ids are below this.
+    count: u32,
 }
+
+/// No function's numbers include it.
+const NOT_PLAIN: u32 = 0;
 
 impl Renumbered {
     pub fn new(module: &Module) -> Self {
-        let numbers = vec![0; module.binary.definitions.len()];
-        Self { words: Vec::new(), mentioned: Vec::with_capacity(CHUNK), numbers, first: 1, next: 1 }
+        let numbers = module.binary.definitions.iter().map(|index| 2 * index.0).collect();
+        Self { words: Vec::new(), mentioned: Vec::with_capacity(CHUNK), numbers, first: 0, count: 0 }
     }
 
     pub fn fill(&mut self, module: &Module, body: &Body, digests: &Digests) {
         let binary = &*module.binary;
         let words_of = |index: Index| binary.instructions[index.get()].words();
         let whole = words_of(body.start).start..words_of(body.end).end;
-        self.first = self.next;
-        self.mentioned.clear();
+        for id in self.mentioned.drain(..) {
+            if let Some(number) = self.numbers.get_mut(id as usize) {
+                *number = 2 * binary.definition(id).0;
+            }
+        }
+        self.first = 2 * (body.start.0 + 1);
+        self.count = 2 * body.end.0 - self.first;
         self.words.clear();
         // The caller appends the digests of what is mentioned.
         self.words.reserve(2 * whole.len() + CHUNK);
-        self.number_plain_ids(binary, body, digests);
+        let debug = module.debug_of(body);
+        if !debug.is_empty() {
+            self.number_without_debug(binary, body);
+        }
+        digests.decorated_in(body).for_each(|id| self.numbers[id as usize] = NOT_PLAIN);
         let mut from = whole.start;
-        for skipped in
-            module.debug_of(body).iter().map(|&index| words_of(index)).chain(Some(whole.end..whole.end))
-        {
+        for skipped in debug.iter().map(|&index| words_of(index)) {
             if from < skipped.start {
                 self.append(binary, from..skipped.start);
             }
             from = skipped.end;
         }
+        self.append(binary, from..whole.end);
     }
 
+    /// Gives the function's results the numbers that they would have if it had no debug instruction.
     #[inline(never)]
-    fn number_plain_ids(&mut self, binary: &Binary, body: &Body, digests: &Digests) {
-        let words = &binary.words[..];
-        let numbers = &mut self.numbers[..];
-        let mut next = self.next;
-        // The function's own id is not plain: other functions may name it.
+    fn number_without_debug(&mut self, binary: &Binary, body: &Body) {
+        let mut next = self.first;
         for instruction in &binary.instructions[body.start.get() + 1..body.end.get()] {
-            if instruction.head > 1 && !instruction.is_debug {
-                numbers[words[instruction.arguments().start - 1] as usize] = next;
-                next += 1;
+            if instruction.outline.head > 1 {
+                let id = binary.words[instruction.arguments().start - 1];
+                self.numbers[id as usize] = if instruction.outline.is_debug { NOT_PLAIN } else { next };
             }
+            next += if instruction.outline.is_debug { 0 } else { 2 };
         }
-        digests.decorated_in(body).for_each(|id| numbers[id as usize] = 0);
-        self.next = next;
     }
 
     #[inline(never)]
     fn append(&mut self, binary: &Binary, range: Range<usize>) {
-        let Self { words, mentioned, numbers, first, next } = self;
-        let (numbers, first) = (&mut numbers[..], *first);
+        let Self { words, mentioned, numbers, first, count } = self;
+        let (numbers, first, count) = (&mut numbers[..], *first, *count);
         let start = words.len();
         words.extend_from_slice(&binary.words[range.clone()]);
         // Whole chunks need no bounds checks.
         words.extend_from_slice(&[0; CHUNK - 1]);
         let chunks = words[start..].as_chunks_mut::<CHUNK>().0;
         for (chunk, is_id) in chunks.iter_mut().zip(binary.is_id[range.clone()].chunks(CHUNK)) {
-            let mut ids = bits_of(is_id);
-            while ids != 0 {
-                let word = &mut chunk[ids.trailing_zeros() as usize];
-                ids &= ids - 1;
-                *word = match numbers.get(*word as usize) {
-                    Some(&number) if number >= first => number - first,
-                    _ => mention(*word, numbers, mentioned, next) - first,
-                };
+            let mut others = number_known_ids(chunk, bits_of(is_id), numbers, first, count);
+            while others != 0 {
+                let word = &mut chunk[others.trailing_zeros() as usize];
+                others &= others - 1;
+                *word = mention(*word, numbers, mentioned, first);
             }
         }
         words.truncate(start + range.len());
     }
 }
 
-/// Numbers an id that is not plain. One past the table is undefined, and is listed at each mention.
-#[inline(always)]
-fn mention(id: u32, numbers: &mut [u32], mentioned: &mut Vec<u32>, next: &mut u32) -> u32 {
-    std::hint::cold_path();
-    let number = *next;
-    *next += 1;
-    mentioned.push(id);
-    if let Some(slot) = numbers.get_mut(id as usize) {
-        *slot = number;
+/// `ids` has a bit for each word that is an id. Returns the bits of those that it has left as they were. It is a
+/// function of its own so that its state stays in registers.
+#[inline(never)]
+fn number_known_ids(chunk: &mut [u32; CHUNK], mut ids: u64, numbers: &[u32], first: u32, count: u32) -> u64 {
+    let mut others = 0;
+    while ids != 0 {
+        let position = ids.trailing_zeros();
+        let word = &mut chunk[position as usize];
+        match numbers.get(*word as usize).map(|number| number.wrapping_sub(first)) {
+            Some(number) if number < count => *word = number,
+            _ => {
+                std::hint::cold_path();
+                others |= 1 << position;
+            }
+        }
+        ids &= ids - 1;
     }
-    number
+    others
 }
 
-/// Up to 64 flags as the bits of a number.
-#[inline]
-fn bits_of(flags: &[bool]) -> u64 {
-    let (eights, rest) = bytemuck::cast_slice::<bool, u8>(flags).as_chunks();
-    let tail = rest.iter().rev().fold(0, |bits, &flag| bits << 1 | u64::from(flag));
-    // The multiplication gathers the low bit of each byte in the top byte.
-    let gathered = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    eights.iter().rev().fold(tail, |bits, eight| bits << 8 | gathered(eight))
+/// The number of an id that is not plain. One past the table is undefined, and is listed at each mention.
+#[inline(always)]
+fn mention(id: u32, numbers: &mut [u32], mentioned: &mut Vec<u32>, first: u32) -> u32 {
+    let number = 2 * mentioned.len() as u32 + 1;
+    match numbers.get_mut(id as usize) {
+        Some(known) if *known % 2 == 1 => return *known - first,
+        Some(known) => *known = first + number,
+        None => {}
+    }
+    mentioned.push(id);
+    number
 }

@@ -4,12 +4,12 @@ mod declared;
 mod names;
 mod source;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::fmt::Write;
 
 use declared::Declared;
 use names::Names;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shaderval_diagnostics::text::LineIndex;
 use shaderval_diagnostics::{Diagnostic, Excerpt, Place, SourceLine};
 use shaderval_spirv_syntax::{Decoration, Index, Op};
@@ -35,6 +35,8 @@ pub struct Wording<'m> {
     names: OnceCell<Names<'m>>,
     sources: OnceCell<Sources<'m>>,
     declared: OnceCell<Declared<'m>>,
+    /// A module's many members have few types.
+    type_names: RefCell<FxHashMap<Index, String>>,
 }
 
 fn index_of(place: Ref) -> Index {
@@ -51,6 +53,7 @@ impl<'m> Wording<'m> {
             names: OnceCell::new(),
             sources: OnceCell::new(),
             declared: OnceCell::new(),
+            type_names: RefCell::default(),
         }
     }
 
@@ -59,7 +62,7 @@ impl<'m> Wording<'m> {
         Self { origins, ..self }
     }
 
-    /// Of what an instruction defines, or else of the instruction.
+    /// The name of what an instruction defines, or else that of its opcode.
     pub fn name_of(&self, node: Node<'_>) -> String {
         node.id().map_or_else(|| node.op().name().to_owned(), |_| self.names().function(node))
     }
@@ -69,7 +72,8 @@ impl<'m> Wording<'m> {
     }
 
     pub fn type_name(&self, ty: Node<'_>) -> String {
-        self.names().spell(ty).replace(['`', '%'], "").replace("struct ", "")
+        let spell = || self.names().spell(ty).replace(['`', '%'], "").replace("struct ", "");
+        self.type_names.borrow_mut().entry(ty.index()).or_insert_with(spell).clone()
     }
 
     pub fn names(&self) -> &Names<'m> {
@@ -184,10 +188,11 @@ impl<'m> Wording<'m> {
             None if node.op() == Op::SpecConstantOp => (Op(node.word(0) as u16).entry(), 1),
             None => (node.op().entry(), 0),
         };
-        let position = word.saturating_sub(usize::from(instruction.head) + skipped);
-        let name = entry.and_then(|entry| entry.arguments().get(position)).map_or("", |operand| operand.name);
+        let position = word.saturating_sub(usize::from(instruction.outline.head) + skipped);
+        let name =
+            entry.and_then(|entry| entry.arguments().get(position)).map_or("", |operand| operand.name());
         let name = if name.is_empty() { "the operand" } else { name };
-        let at = instruction.offset as usize + word;
+        let at = instruction.offset() as usize + word;
         if instruction.words().contains(&at) && binary.is_id[at] {
             format!("{name} ({})", self.names().id(binary.words[at]))
         } else {
@@ -248,7 +253,7 @@ impl<'m> Wording<'m> {
             .origins
             .get(index.get())
             .copied()
-            .unwrap_or((index, self.module.binary.instructions[index.get()].offset));
+            .unwrap_or((index, self.module.binary.instructions[index.get()].offset()));
         let span = self.text.and_then(|text| Some((text, text.span_at(offset)?)));
         let place = match span {
             Some((text, span)) => self.lines.get_or_init(|| LineIndex::new(&text.source)).place(span),

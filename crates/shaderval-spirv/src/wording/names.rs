@@ -14,7 +14,7 @@ const DEEPEST_TYPE: u32 = 4;
 pub struct Names<'m> {
     module: &'m Module,
     text: Option<&'m Text>,
-    /// By id and member; the words of the name.
+    /// The words of the name of each id, and of each member.
     given: FxHashMap<(u32, Option<usize>), &'m [u32]>,
 }
 
@@ -25,7 +25,11 @@ impl<'m> Names<'m> {
             (Op::MemberName, [id, member, name @ ..]) => Some(((*id, Some(*member as usize)), name)),
             _ => None,
         });
-        Self { module, text, given: given.filter(|(_, name)| name[0] != 0).collect() }
+        let count = module.layout.first_declaration.get();
+        let mut names =
+            Self { module, text, given: FxHashMap::with_capacity_and_hasher(count, Default::default()) };
+        names.given.extend(given.filter(|(_, name)| name[0] != 0));
+        names
     }
 
     fn given(&self, id: u32, member: Option<usize>) -> Option<String> {

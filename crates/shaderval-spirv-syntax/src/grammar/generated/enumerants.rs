@@ -4,1403 +4,1403 @@
 use super::prelude::*;
 
 pub static ImageOperands: &[Entry] = &[
-    entry("None", 0, &[]),
-    entry("Bias", 1, &[one(K::IdRef, "")]).capabilities(&[Capability::Shader]),
-    entry("Lod", 2, &[one(K::IdRef, "")]),
-    entry("Grad", 4, &[one(K::IdRef, ""), one(K::IdRef, "")]),
-    entry("ConstOffset", 8, &[one(K::IdRef, "")]),
-    entry("Offset", 16, &[one(K::IdRef, "")]).capabilities(&[Capability::ImageGatherExtended]),
-    entry("ConstOffsets", 32, &[one(K::IdRef, "")]).capabilities(&[Capability::ImageGatherExtended]),
-    entry("Sample", 64, &[one(K::IdRef, "")]),
-    entry("MinLod", 128, &[one(K::IdRef, "")]).capabilities(&[Capability::MinLod]),
-    entry("MakeTexelAvailable", 256, &[one(K::IdScope, "")]).aliases(&["MakeTexelAvailableKHR"]).capabilities(&[Capability::VulkanMemoryModel]).extensions(&[Extension::SPV_KHR_vulkan_memory_model]).since(5),
-    entry("MakeTexelVisible", 512, &[one(K::IdScope, "")]).aliases(&["MakeTexelVisibleKHR"]).capabilities(&[Capability::VulkanMemoryModel]).extensions(&[Extension::SPV_KHR_vulkan_memory_model]).since(5),
-    entry("NonPrivateTexel", 1024, &[]).aliases(&["NonPrivateTexelKHR"]).capabilities(&[Capability::VulkanMemoryModel]).extensions(&[Extension::SPV_KHR_vulkan_memory_model]).since(5),
-    entry("VolatileTexel", 2048, &[]).aliases(&["VolatileTexelKHR"]).capabilities(&[Capability::VulkanMemoryModel]).extensions(&[Extension::SPV_KHR_vulkan_memory_model]).since(5),
-    entry("SignExtend", 4096, &[]).since(4),
-    entry("ZeroExtend", 8192, &[]).since(4),
-    entry("Nontemporal", 16384, &[]).since(6),
-    entry("Offsets", 65536, &[one(K::IdRef, "")]),
+    entry(Span(27280, 4), 0, Span(0, 0)), // None
+    entry(Span(11486, 4), 1, Span(1701, 1)).with_capabilities(Span(1, 1)), // Bias
+    entry(Span(27284, 3), 2, Span(1701, 1)), // Lod
+    entry(Span(27287, 4), 4, Span(1702, 2)), // Grad
+    entry(Span(27291, 11), 8, Span(1701, 1)), // ConstOffset
+    entry(Span(3417, 6), 16, Span(1701, 1)).with_capabilities(Span(169, 1)), // Offset
+    entry(Span(27302, 12), 32, Span(1701, 1)).with_capabilities(Span(169, 1)), // ConstOffsets
+    entry(Span(1148, 6), 64, Span(1701, 1)), // Sample
+    entry(Span(27314, 6), 128, Span(1701, 1)).with_capabilities(Span(170, 1)), // MinLod
+    entry(Span(27320, 18), 256, Span(1704, 1)).with_aliases(Span(27338, 21)).with_capabilities(Span(171, 1)).with_extensions(Span(32, 1)).since(5), // MakeTexelAvailable
+    entry(Span(27359, 16), 512, Span(1704, 1)).with_aliases(Span(27375, 19)).with_capabilities(Span(171, 1)).with_extensions(Span(32, 1)).since(5), // MakeTexelVisible
+    entry(Span(27394, 15), 1024, Span(0, 0)).with_aliases(Span(27409, 18)).with_capabilities(Span(171, 1)).with_extensions(Span(32, 1)).since(5), // NonPrivateTexel
+    entry(Span(27427, 13), 2048, Span(0, 0)).with_aliases(Span(27440, 16)).with_capabilities(Span(171, 1)).with_extensions(Span(32, 1)).since(5), // VolatileTexel
+    entry(Span(27456, 10), 4096, Span(0, 0)).since(4), // SignExtend
+    entry(Span(27466, 10), 8192, Span(0, 0)).since(4), // ZeroExtend
+    entry(Span(27476, 11), 16384, Span(0, 0)).since(6), // Nontemporal
+    entry(Span(27487, 7), 65536, Span(1701, 1)), // Offsets
 ];
 
 pub static FPFastMathMode: &[Entry] = &[
-    entry("None", 0, &[]),
-    entry("NotNaN", 1, &[]),
-    entry("NotInf", 2, &[]),
-    entry("NSZ", 4, &[]),
-    entry("AllowRecip", 8, &[]),
-    entry("Fast", 16, &[]),
-    entry("AllowContract", 65536, &[]).aliases(&["AllowContractFastINTEL"]).capabilities(&[Capability::FloatControls2, Capability::FPFastMathModeINTEL]).in_no_version(),
-    entry("AllowReassoc", 131072, &[]).aliases(&["AllowReassocINTEL"]).capabilities(&[Capability::FloatControls2, Capability::FPFastMathModeINTEL]).in_no_version(),
-    entry("AllowTransform", 262144, &[]).capabilities(&[Capability::FloatControls2]).in_no_version(),
+    entry(Span(27280, 4), 0, Span(0, 0)), // None
+    entry(Span(27494, 6), 1, Span(0, 0)), // NotNaN
+    entry(Span(27500, 6), 2, Span(0, 0)), // NotInf
+    entry(Span(27506, 3), 4, Span(0, 0)), // NSZ
+    entry(Span(27509, 10), 8, Span(0, 0)), // AllowRecip
+    entry(Span(27519, 4), 16, Span(0, 0)), // Fast
+    entry(Span(27523, 13), 65536, Span(0, 0)).with_aliases(Span(27536, 22)).with_capabilities(Span(172, 2)).in_no_version(), // AllowContract
+    entry(Span(27558, 12), 131072, Span(0, 0)).with_aliases(Span(27570, 17)).with_capabilities(Span(172, 2)).in_no_version(), // AllowReassoc
+    entry(Span(27587, 14), 262144, Span(0, 0)).with_capabilities(Span(174, 1)).in_no_version(), // AllowTransform
 ];
 
 pub static SelectionControl: &[Entry] = &[
-    entry("None", 0, &[]),
-    entry("Flatten", 1, &[]),
-    entry("DontFlatten", 2, &[]),
+    entry(Span(27280, 4), 0, Span(0, 0)), // None
+    entry(Span(27601, 7), 1, Span(0, 0)), // Flatten
+    entry(Span(27608, 11), 2, Span(0, 0)), // DontFlatten
 ];
 
 pub static LoopControl: &[Entry] = &[
-    entry("None", 0, &[]),
-    entry("Unroll", 1, &[]),
-    entry("DontUnroll", 2, &[]),
-    entry("DependencyInfinite", 4, &[]).since(1),
-    entry("DependencyLength", 8, &[one(K::LiteralInteger, "")]).since(1),
-    entry("MinIterations", 16, &[one(K::LiteralInteger, "")]).since(4),
-    entry("MaxIterations", 32, &[one(K::LiteralInteger, "")]).since(4),
-    entry("IterationMultiple", 64, &[one(K::LiteralInteger, "")]).since(4),
-    entry("PeelCount", 128, &[one(K::LiteralInteger, "")]).since(4),
-    entry("PartialCount", 256, &[one(K::LiteralInteger, "")]).since(4),
-    entry("InitiationIntervalALTERA", 65536, &[one(K::LiteralInteger, "")]).aliases(&["InitiationIntervalINTEL"]).capabilities(&[Capability::FPGALoopControlsALTERA]).in_no_version(),
-    entry("MaxConcurrencyALTERA", 131072, &[one(K::LiteralInteger, "")]).aliases(&["MaxConcurrencyINTEL"]).capabilities(&[Capability::FPGALoopControlsALTERA]).in_no_version(),
-    entry("DependencyArrayALTERA", 262144, &[one(K::LiteralInteger, "")]).aliases(&["DependencyArrayINTEL"]).capabilities(&[Capability::FPGALoopControlsALTERA]).in_no_version(),
-    entry("PipelineEnableALTERA", 524288, &[one(K::LiteralInteger, "")]).aliases(&["PipelineEnableINTEL"]).capabilities(&[Capability::FPGALoopControlsALTERA]).in_no_version(),
-    entry("LoopCoalesceALTERA", 1048576, &[one(K::LiteralInteger, "")]).aliases(&["LoopCoalesceINTEL"]).capabilities(&[Capability::FPGALoopControlsALTERA]).in_no_version(),
-    entry("MaxInterleavingALTERA", 2097152, &[one(K::LiteralInteger, "")]).aliases(&["MaxInterleavingINTEL"]).capabilities(&[Capability::FPGALoopControlsALTERA]).in_no_version(),
-    entry("SpeculatedIterationsALTERA", 4194304, &[one(K::LiteralInteger, "")]).aliases(&["SpeculatedIterationsINTEL"]).capabilities(&[Capability::FPGALoopControlsALTERA]).in_no_version(),
-    entry("NoFusionALTERA", 8388608, &[]).aliases(&["NoFusionINTEL"]).capabilities(&[Capability::FPGALoopControlsALTERA]).in_no_version(),
-    entry("LoopCountALTERA", 16777216, &[one(K::LiteralInteger, "")]).aliases(&["LoopCountINTEL"]).capabilities(&[Capability::FPGALoopControlsALTERA]).in_no_version(),
-    entry("MaxReinvocationDelayALTERA", 33554432, &[one(K::LiteralInteger, "")]).aliases(&["MaxReinvocationDelayINTEL"]).capabilities(&[Capability::FPGALoopControlsALTERA]).in_no_version(),
-    entry("MultipleWaitQueuesQCOM", 268435456, &[one(K::LiteralInteger, "")]),
+    entry(Span(27280, 4), 0, Span(0, 0)), // None
+    entry(Span(27619, 6), 1, Span(0, 0)), // Unroll
+    entry(Span(27625, 10), 2, Span(0, 0)), // DontUnroll
+    entry(Span(27635, 18), 4, Span(0, 0)).since(1), // DependencyInfinite
+    entry(Span(27653, 16), 8, Span(1705, 1)).since(1), // DependencyLength
+    entry(Span(27669, 13), 16, Span(1705, 1)).since(4), // MinIterations
+    entry(Span(27682, 13), 32, Span(1705, 1)).since(4), // MaxIterations
+    entry(Span(27695, 17), 64, Span(1705, 1)).since(4), // IterationMultiple
+    entry(Span(27712, 9), 128, Span(1705, 1)).since(4), // PeelCount
+    entry(Span(27721, 12), 256, Span(1705, 1)).since(4), // PartialCount
+    entry(Span(27733, 24), 65536, Span(1705, 1)).with_aliases(Span(27757, 23)).with_capabilities(Span(175, 1)).in_no_version(), // InitiationIntervalALTERA
+    entry(Span(27780, 20), 131072, Span(1705, 1)).with_aliases(Span(27800, 19)).with_capabilities(Span(175, 1)).in_no_version(), // MaxConcurrencyALTERA
+    entry(Span(27819, 21), 262144, Span(1705, 1)).with_aliases(Span(27840, 20)).with_capabilities(Span(175, 1)).in_no_version(), // DependencyArrayALTERA
+    entry(Span(27860, 20), 524288, Span(1705, 1)).with_aliases(Span(27880, 19)).with_capabilities(Span(175, 1)).in_no_version(), // PipelineEnableALTERA
+    entry(Span(27899, 18), 1048576, Span(1705, 1)).with_aliases(Span(27917, 17)).with_capabilities(Span(175, 1)).in_no_version(), // LoopCoalesceALTERA
+    entry(Span(27934, 21), 2097152, Span(1705, 1)).with_aliases(Span(27955, 20)).with_capabilities(Span(175, 1)).in_no_version(), // MaxInterleavingALTERA
+    entry(Span(27975, 26), 4194304, Span(1705, 1)).with_aliases(Span(28001, 25)).with_capabilities(Span(175, 1)).in_no_version(), // SpeculatedIterationsALTERA
+    entry(Span(28026, 14), 8388608, Span(0, 0)).with_aliases(Span(28040, 13)).with_capabilities(Span(175, 1)).in_no_version(), // NoFusionALTERA
+    entry(Span(28053, 15), 16777216, Span(1705, 1)).with_aliases(Span(28068, 14)).with_capabilities(Span(175, 1)).in_no_version(), // LoopCountALTERA
+    entry(Span(28082, 26), 33554432, Span(1705, 1)).with_aliases(Span(28108, 25)).with_capabilities(Span(175, 1)).in_no_version(), // MaxReinvocationDelayALTERA
+    entry(Span(28133, 22), 268435456, Span(1705, 1)), // MultipleWaitQueuesQCOM
 ];
 
 pub static FunctionControl: &[Entry] = &[
-    entry("None", 0, &[]),
-    entry("Inline", 1, &[]),
-    entry("DontInline", 2, &[]),
-    entry("Pure", 4, &[]),
-    entry("Const", 8, &[]),
-    entry("OptNoneEXT", 65536, &[]).aliases(&["OptNoneINTEL"]).capabilities(&[Capability::OptNoneEXT]).in_no_version(),
+    entry(Span(27280, 4), 0, Span(0, 0)), // None
+    entry(Span(28155, 6), 1, Span(0, 0)), // Inline
+    entry(Span(28161, 10), 2, Span(0, 0)), // DontInline
+    entry(Span(28171, 4), 4, Span(0, 0)), // Pure
+    entry(Span(28175, 5), 8, Span(0, 0)), // Const
+    entry(Span(28180, 10), 65536, Span(0, 0)).with_aliases(Span(28190, 12)).with_capabilities(Span(176, 1)).in_no_version(), // OptNoneEXT
 ];
 
 pub static MemorySemantics: &[Entry] = &[
-    entry("Relaxed", 0, &[]).aliases(&["None"]),
-    entry("Acquire", 2, &[]),
-    entry("Release", 4, &[]),
-    entry("AcquireRelease", 8, &[]),
-    entry("SequentiallyConsistent", 16, &[]),
-    entry("UniformMemory", 64, &[]).capabilities(&[Capability::Shader]),
-    entry("SubgroupMemory", 128, &[]),
-    entry("WorkgroupMemory", 256, &[]),
-    entry("CrossWorkgroupMemory", 512, &[]),
-    entry("AtomicCounterMemory", 1024, &[]).capabilities(&[Capability::AtomicStorage]),
-    entry("ImageMemory", 2048, &[]),
-    entry("OutputMemory", 4096, &[]).aliases(&["OutputMemoryKHR"]).capabilities(&[Capability::VulkanMemoryModel]).extensions(&[Extension::SPV_KHR_vulkan_memory_model]).since(5),
-    entry("MakeAvailable", 8192, &[]).aliases(&["MakeAvailableKHR"]).capabilities(&[Capability::VulkanMemoryModel]).extensions(&[Extension::SPV_KHR_vulkan_memory_model]).since(5),
-    entry("MakeVisible", 16384, &[]).aliases(&["MakeVisibleKHR"]).capabilities(&[Capability::VulkanMemoryModel]).extensions(&[Extension::SPV_KHR_vulkan_memory_model]).since(5),
-    entry("Volatile", 32768, &[]).capabilities(&[Capability::VulkanMemoryModel]).extensions(&[Extension::SPV_KHR_vulkan_memory_model]).since(5),
+    entry(Span(28202, 7), 0, Span(0, 0)).with_aliases(Span(27280, 4)), // Relaxed
+    entry(Span(28209, 7), 2, Span(0, 0)), // Acquire
+    entry(Span(28216, 7), 4, Span(0, 0)), // Release
+    entry(Span(28223, 14), 8, Span(0, 0)), // AcquireRelease
+    entry(Span(28237, 22), 16, Span(0, 0)), // SequentiallyConsistent
+    entry(Span(28259, 13), 64, Span(0, 0)).with_capabilities(Span(1, 1)), // UniformMemory
+    entry(Span(28272, 14), 128, Span(0, 0)), // SubgroupMemory
+    entry(Span(28286, 15), 256, Span(0, 0)), // WorkgroupMemory
+    entry(Span(28301, 20), 512, Span(0, 0)), // CrossWorkgroupMemory
+    entry(Span(28321, 19), 1024, Span(0, 0)).with_capabilities(Span(177, 1)), // AtomicCounterMemory
+    entry(Span(28340, 11), 2048, Span(0, 0)), // ImageMemory
+    entry(Span(28351, 12), 4096, Span(0, 0)).with_aliases(Span(28363, 15)).with_capabilities(Span(171, 1)).with_extensions(Span(32, 1)).since(5), // OutputMemory
+    entry(Span(28378, 13), 8192, Span(0, 0)).with_aliases(Span(28391, 16)).with_capabilities(Span(171, 1)).with_extensions(Span(32, 1)).since(5), // MakeAvailable
+    entry(Span(28407, 11), 16384, Span(0, 0)).with_aliases(Span(28418, 14)).with_capabilities(Span(171, 1)).with_extensions(Span(32, 1)).since(5), // MakeVisible
+    entry(Span(28432, 8), 32768, Span(0, 0)).with_capabilities(Span(171, 1)).with_extensions(Span(32, 1)).since(5), // Volatile
 ];
 
 pub static MemoryAccess: &[Entry] = &[
-    entry("None", 0, &[]),
-    entry("Volatile", 1, &[]),
-    entry("Aligned", 2, &[one(K::LiteralInteger, "")]),
-    entry("Nontemporal", 4, &[]),
-    entry("MakePointerAvailable", 8, &[one(K::IdScope, "")]).aliases(&["MakePointerAvailableKHR"]).capabilities(&[Capability::VulkanMemoryModel]).extensions(&[Extension::SPV_KHR_vulkan_memory_model]).since(5),
-    entry("MakePointerVisible", 16, &[one(K::IdScope, "")]).aliases(&["MakePointerVisibleKHR"]).capabilities(&[Capability::VulkanMemoryModel]).extensions(&[Extension::SPV_KHR_vulkan_memory_model]).since(5),
-    entry("NonPrivatePointer", 32, &[]).aliases(&["NonPrivatePointerKHR"]).capabilities(&[Capability::VulkanMemoryModel]).extensions(&[Extension::SPV_KHR_vulkan_memory_model]).since(5),
-    entry("AliasScopeINTELMask", 65536, &[one(K::IdRef, "")]).capabilities(&[Capability::MemoryAccessAliasingINTEL]).extensions(&[Extension::SPV_INTEL_memory_access_aliasing]).in_no_version(),
-    entry("NoAliasINTELMask", 131072, &[one(K::IdRef, "")]).capabilities(&[Capability::MemoryAccessAliasingINTEL]).extensions(&[Extension::SPV_INTEL_memory_access_aliasing]).in_no_version(),
+    entry(Span(27280, 4), 0, Span(0, 0)), // None
+    entry(Span(28432, 8), 1, Span(0, 0)), // Volatile
+    entry(Span(28440, 7), 2, Span(1705, 1)), // Aligned
+    entry(Span(27476, 11), 4, Span(0, 0)), // Nontemporal
+    entry(Span(28447, 20), 8, Span(1704, 1)).with_aliases(Span(28467, 23)).with_capabilities(Span(171, 1)).with_extensions(Span(32, 1)).since(5), // MakePointerAvailable
+    entry(Span(28490, 18), 16, Span(1704, 1)).with_aliases(Span(28508, 21)).with_capabilities(Span(171, 1)).with_extensions(Span(32, 1)).since(5), // MakePointerVisible
+    entry(Span(28529, 17), 32, Span(0, 0)).with_aliases(Span(28546, 20)).with_capabilities(Span(171, 1)).with_extensions(Span(32, 1)).since(5), // NonPrivatePointer
+    entry(Span(28566, 19), 65536, Span(1701, 1)).with_capabilities(Span(135, 1)).with_extensions(Span(30, 1)).in_no_version(), // AliasScopeINTELMask
+    entry(Span(28585, 16), 131072, Span(1701, 1)).with_capabilities(Span(135, 1)).with_extensions(Span(30, 1)).in_no_version(), // NoAliasINTELMask
 ];
 
 pub static KernelProfilingInfo: &[Entry] = &[
-    entry("None", 0, &[]),
-    entry("CmdExecTime", 1, &[]).capabilities(&[Capability::Kernel]),
+    entry(Span(27280, 4), 0, Span(0, 0)), // None
+    entry(Span(28601, 11), 1, Span(0, 0)).with_capabilities(Span(2, 1)), // CmdExecTime
 ];
 
 pub static RayFlags: &[Entry] = &[
-    entry("NoneKHR", 0, &[]).capabilities(&[Capability::RayQueryKHR, Capability::RayTracingKHR]).in_no_version(),
-    entry("OpaqueKHR", 1, &[]).capabilities(&[Capability::RayQueryKHR, Capability::RayTracingKHR]).in_no_version(),
-    entry("NoOpaqueKHR", 2, &[]).capabilities(&[Capability::RayQueryKHR, Capability::RayTracingKHR]).in_no_version(),
-    entry("TerminateOnFirstHitKHR", 4, &[]).capabilities(&[Capability::RayQueryKHR, Capability::RayTracingKHR]).in_no_version(),
-    entry("SkipClosestHitShaderKHR", 8, &[]).capabilities(&[Capability::RayQueryKHR, Capability::RayTracingKHR]).in_no_version(),
-    entry("CullBackFacingTrianglesKHR", 16, &[]).capabilities(&[Capability::RayQueryKHR, Capability::RayTracingKHR]).in_no_version(),
-    entry("CullFrontFacingTrianglesKHR", 32, &[]).capabilities(&[Capability::RayQueryKHR, Capability::RayTracingKHR]).in_no_version(),
-    entry("CullOpaqueKHR", 64, &[]).capabilities(&[Capability::RayQueryKHR, Capability::RayTracingKHR]).in_no_version(),
-    entry("CullNoOpaqueKHR", 128, &[]).capabilities(&[Capability::RayQueryKHR, Capability::RayTracingKHR]).in_no_version(),
-    entry("SkipTrianglesKHR", 256, &[]).aliases(&["SkipBuiltinPrimitivesNV"]).capabilities(&[Capability::RayTraversalPrimitiveCullingKHR]).in_no_version(),
-    entry("SkipAABBsKHR", 512, &[]).capabilities(&[Capability::RayTraversalPrimitiveCullingKHR]).in_no_version(),
-    entry("ForceOpacityMicromap2StateKHR", 1024, &[]).aliases(&["ForceOpacityMicromap2StateEXT"]).capabilities(&[Capability::RayTracingOpacityMicromapKHR]).in_no_version(),
+    entry(Span(28612, 7), 0, Span(0, 0)).with_capabilities(Span(178, 2)).in_no_version(), // NoneKHR
+    entry(Span(28619, 9), 1, Span(0, 0)).with_capabilities(Span(178, 2)).in_no_version(), // OpaqueKHR
+    entry(Span(28628, 11), 2, Span(0, 0)).with_capabilities(Span(178, 2)).in_no_version(), // NoOpaqueKHR
+    entry(Span(28639, 22), 4, Span(0, 0)).with_capabilities(Span(178, 2)).in_no_version(), // TerminateOnFirstHitKHR
+    entry(Span(28661, 23), 8, Span(0, 0)).with_capabilities(Span(178, 2)).in_no_version(), // SkipClosestHitShaderKHR
+    entry(Span(28684, 26), 16, Span(0, 0)).with_capabilities(Span(178, 2)).in_no_version(), // CullBackFacingTrianglesKHR
+    entry(Span(28710, 27), 32, Span(0, 0)).with_capabilities(Span(178, 2)).in_no_version(), // CullFrontFacingTrianglesKHR
+    entry(Span(28737, 13), 64, Span(0, 0)).with_capabilities(Span(178, 2)).in_no_version(), // CullOpaqueKHR
+    entry(Span(28750, 15), 128, Span(0, 0)).with_capabilities(Span(178, 2)).in_no_version(), // CullNoOpaqueKHR
+    entry(Span(28765, 16), 256, Span(0, 0)).with_aliases(Span(28781, 23)).with_capabilities(Span(180, 1)).in_no_version(), // SkipTrianglesKHR
+    entry(Span(28804, 12), 512, Span(0, 0)).with_capabilities(Span(180, 1)).in_no_version(), // SkipAABBsKHR
+    entry(Span(28816, 29), 1024, Span(0, 0)).with_aliases(Span(28845, 29)).with_capabilities(Span(181, 1)).in_no_version(), // ForceOpacityMicromap2StateKHR
 ];
 
 pub static FragmentShadingRate: &[Entry] = &[
-    entry("Vertical2Pixels", 1, &[]).capabilities(&[Capability::FragmentShadingRateKHR]).in_no_version(),
-    entry("Vertical4Pixels", 2, &[]).capabilities(&[Capability::FragmentShadingRateKHR]).in_no_version(),
-    entry("Horizontal2Pixels", 4, &[]).capabilities(&[Capability::FragmentShadingRateKHR]).in_no_version(),
-    entry("Horizontal4Pixels", 8, &[]).capabilities(&[Capability::FragmentShadingRateKHR]).in_no_version(),
+    entry(Span(28874, 15), 1, Span(0, 0)).with_capabilities(Span(182, 1)).in_no_version(), // Vertical2Pixels
+    entry(Span(28889, 15), 2, Span(0, 0)).with_capabilities(Span(182, 1)).in_no_version(), // Vertical4Pixels
+    entry(Span(28904, 17), 4, Span(0, 0)).with_capabilities(Span(182, 1)).in_no_version(), // Horizontal2Pixels
+    entry(Span(28921, 17), 8, Span(0, 0)).with_capabilities(Span(182, 1)).in_no_version(), // Horizontal4Pixels
 ];
 
 pub static RawAccessChainOperands: &[Entry] = &[
-    entry("None", 0, &[]),
-    entry("RobustnessPerComponentNV", 1, &[]).capabilities(&[Capability::RawAccessChainsNV]).in_no_version(),
-    entry("RobustnessPerElementNV", 2, &[]).capabilities(&[Capability::RawAccessChainsNV]).in_no_version(),
+    entry(Span(27280, 4), 0, Span(0, 0)), // None
+    entry(Span(28938, 24), 1, Span(0, 0)).with_capabilities(Span(112, 1)).in_no_version(), // RobustnessPerComponentNV
+    entry(Span(28962, 22), 2, Span(0, 0)).with_capabilities(Span(112, 1)).in_no_version(), // RobustnessPerElementNV
 ];
 
 pub static SourceLanguage: &[Entry] = &[
-    entry("Unknown", 0, &[]),
-    entry("ESSL", 1, &[]),
-    entry("GLSL", 2, &[]),
-    entry("OpenCL_C", 3, &[]),
-    entry("OpenCL_CPP", 4, &[]),
-    entry("HLSL", 5, &[]),
-    entry("CPP_for_OpenCL", 6, &[]),
-    entry("SYCL", 7, &[]),
-    entry("HERO_C", 8, &[]),
-    entry("NZSL", 9, &[]),
-    entry("WGSL", 10, &[]),
-    entry("Slang", 11, &[]),
-    entry("Zig", 12, &[]),
-    entry("Rust", 13, &[]),
-    entry("Pred", 14, &[]),
-    entry("ApilaJai", 15, &[]),
+    entry(Span(28984, 7), 0, Span(0, 0)), // Unknown
+    entry(Span(28991, 4), 1, Span(0, 0)), // ESSL
+    entry(Span(28995, 4), 2, Span(0, 0)), // GLSL
+    entry(Span(28999, 8), 3, Span(0, 0)), // OpenCL_C
+    entry(Span(29007, 10), 4, Span(0, 0)), // OpenCL_CPP
+    entry(Span(29017, 4), 5, Span(0, 0)), // HLSL
+    entry(Span(29021, 14), 6, Span(0, 0)), // CPP_for_OpenCL
+    entry(Span(29035, 4), 7, Span(0, 0)), // SYCL
+    entry(Span(29039, 6), 8, Span(0, 0)), // HERO_C
+    entry(Span(29045, 4), 9, Span(0, 0)), // NZSL
+    entry(Span(29049, 4), 10, Span(0, 0)), // WGSL
+    entry(Span(29053, 5), 11, Span(0, 0)), // Slang
+    entry(Span(29058, 3), 12, Span(0, 0)), // Zig
+    entry(Span(29061, 4), 13, Span(0, 0)), // Rust
+    entry(Span(29065, 4), 14, Span(0, 0)), // Pred
+    entry(Span(29069, 8), 15, Span(0, 0)), // ApilaJai
 ];
 
 pub static ExecutionModel: &[Entry] = &[
-    entry("Vertex", 0, &[]).capabilities(&[Capability::Shader]),
-    entry("TessellationControl", 1, &[]).capabilities(&[Capability::Tessellation]),
-    entry("TessellationEvaluation", 2, &[]).capabilities(&[Capability::Tessellation]),
-    entry("Geometry", 3, &[]).capabilities(&[Capability::Geometry]),
-    entry("Fragment", 4, &[]).capabilities(&[Capability::Shader]),
-    entry("GLCompute", 5, &[]).capabilities(&[Capability::Shader]),
-    entry("Kernel", 6, &[]).capabilities(&[Capability::Kernel]),
-    entry("TaskNV", 5267, &[]).capabilities(&[Capability::MeshShadingNV]).in_no_version(),
-    entry("MeshNV", 5268, &[]).capabilities(&[Capability::MeshShadingNV]).in_no_version(),
-    entry("RayGenerationKHR", 5313, &[]).aliases(&["RayGenerationNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR]).in_no_version(),
-    entry("IntersectionKHR", 5314, &[]).aliases(&["IntersectionNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR]).in_no_version(),
-    entry("AnyHitKHR", 5315, &[]).aliases(&["AnyHitNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR]).in_no_version(),
-    entry("ClosestHitKHR", 5316, &[]).aliases(&["ClosestHitNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR]).in_no_version(),
-    entry("MissKHR", 5317, &[]).aliases(&["MissNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR]).in_no_version(),
-    entry("CallableKHR", 5318, &[]).aliases(&["CallableNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR]).in_no_version(),
-    entry("TaskEXT", 5364, &[]).capabilities(&[Capability::MeshShadingEXT]).in_no_version(),
-    entry("MeshEXT", 5365, &[]).capabilities(&[Capability::MeshShadingEXT]).in_no_version(),
+    entry(Span(29077, 6), 0, Span(0, 0)).with_capabilities(Span(1, 1)), // Vertex
+    entry(Span(29083, 19), 1, Span(0, 0)).with_capabilities(Span(183, 1)), // TessellationControl
+    entry(Span(29102, 22), 2, Span(0, 0)).with_capabilities(Span(183, 1)), // TessellationEvaluation
+    entry(Span(29124, 8), 3, Span(0, 0)).with_capabilities(Span(21, 1)), // Geometry
+    entry(Span(29132, 8), 4, Span(0, 0)).with_capabilities(Span(1, 1)), // Fragment
+    entry(Span(29140, 9), 5, Span(0, 0)).with_capabilities(Span(1, 1)), // GLCompute
+    entry(Span(29149, 6), 6, Span(0, 0)).with_capabilities(Span(2, 1)), // Kernel
+    entry(Span(29155, 6), 5267, Span(0, 0)).with_capabilities(Span(85, 1)).in_no_version(), // TaskNV
+    entry(Span(29161, 6), 5268, Span(0, 0)).with_capabilities(Span(85, 1)).in_no_version(), // MeshNV
+    entry(Span(29167, 16), 5313, Span(0, 0)).with_aliases(Span(29183, 15)).with_capabilities(Span(90, 2)).in_no_version(), // RayGenerationKHR
+    entry(Span(29198, 15), 5314, Span(0, 0)).with_aliases(Span(29213, 14)).with_capabilities(Span(90, 2)).in_no_version(), // IntersectionKHR
+    entry(Span(29227, 9), 5315, Span(0, 0)).with_aliases(Span(29236, 8)).with_capabilities(Span(90, 2)).in_no_version(), // AnyHitKHR
+    entry(Span(29244, 13), 5316, Span(0, 0)).with_aliases(Span(29257, 12)).with_capabilities(Span(90, 2)).in_no_version(), // ClosestHitKHR
+    entry(Span(29269, 7), 5317, Span(0, 0)).with_aliases(Span(29276, 6)).with_capabilities(Span(90, 2)).in_no_version(), // MissKHR
+    entry(Span(29282, 11), 5318, Span(0, 0)).with_aliases(Span(29293, 10)).with_capabilities(Span(90, 2)).in_no_version(), // CallableKHR
+    entry(Span(29303, 7), 5364, Span(0, 0)).with_capabilities(Span(83, 1)).in_no_version(), // TaskEXT
+    entry(Span(29310, 7), 5365, Span(0, 0)).with_capabilities(Span(83, 1)).in_no_version(), // MeshEXT
 ];
 
 pub static AddressingModel: &[Entry] = &[
-    entry("Logical", 0, &[]),
-    entry("Physical32", 1, &[]).capabilities(&[Capability::Addresses]),
-    entry("Physical64", 2, &[]).capabilities(&[Capability::Addresses]),
-    entry("PhysicalStorageBuffer64", 5348, &[]).aliases(&["PhysicalStorageBuffer64EXT"]).capabilities(&[Capability::PhysicalStorageBufferAddresses]).extensions(&[Extension::SPV_EXT_physical_storage_buffer, Extension::SPV_KHR_physical_storage_buffer]).since(5),
+    entry(Span(29317, 7), 0, Span(0, 0)), // Logical
+    entry(Span(29324, 10), 1, Span(0, 0)).with_capabilities(Span(14, 1)), // Physical32
+    entry(Span(29334, 10), 2, Span(0, 0)).with_capabilities(Span(14, 1)), // Physical64
+    entry(Span(29344, 23), 5348, Span(0, 0)).with_aliases(Span(29367, 26)).with_capabilities(Span(184, 1)).with_extensions(Span(33, 2)).since(5), // PhysicalStorageBuffer64
 ];
 
 pub static MemoryModel: &[Entry] = &[
-    entry("Simple", 0, &[]).capabilities(&[Capability::Shader]),
-    entry("GLSL450", 1, &[]).capabilities(&[Capability::Shader]),
-    entry("OpenCL", 2, &[]).capabilities(&[Capability::Kernel]),
-    entry("Vulkan", 3, &[]).aliases(&["VulkanKHR"]).capabilities(&[Capability::VulkanMemoryModel]).extensions(&[Extension::SPV_KHR_vulkan_memory_model]).since(5),
+    entry(Span(29393, 6), 0, Span(0, 0)).with_capabilities(Span(1, 1)), // Simple
+    entry(Span(29399, 7), 1, Span(0, 0)).with_capabilities(Span(1, 1)), // GLSL450
+    entry(Span(29406, 6), 2, Span(0, 0)).with_capabilities(Span(2, 1)), // OpenCL
+    entry(Span(29412, 6), 3, Span(0, 0)).with_aliases(Span(29418, 9)).with_capabilities(Span(171, 1)).with_extensions(Span(32, 1)).since(5), // Vulkan
 ];
 
 pub static ExecutionMode: &[Entry] = &[
-    entry("Invocations", 0, &[one(K::LiteralInteger, "Number of <<Invocation")]).capabilities(&[Capability::Geometry]),
-    entry("SpacingEqual", 1, &[]).capabilities(&[Capability::Tessellation]),
-    entry("SpacingFractionalEven", 2, &[]).capabilities(&[Capability::Tessellation]),
-    entry("SpacingFractionalOdd", 3, &[]).capabilities(&[Capability::Tessellation]),
-    entry("VertexOrderCw", 4, &[]).capabilities(&[Capability::Tessellation]),
-    entry("VertexOrderCcw", 5, &[]).capabilities(&[Capability::Tessellation]),
-    entry("PixelCenterInteger", 6, &[]).capabilities(&[Capability::Shader]),
-    entry("OriginUpperLeft", 7, &[]).capabilities(&[Capability::Shader]),
-    entry("OriginLowerLeft", 8, &[]).capabilities(&[Capability::Shader]),
-    entry("EarlyFragmentTests", 9, &[]).capabilities(&[Capability::Shader]),
-    entry("PointMode", 10, &[]).capabilities(&[Capability::Tessellation]),
-    entry("Xfb", 11, &[]).capabilities(&[Capability::TransformFeedback]),
-    entry("DepthReplacing", 12, &[]).capabilities(&[Capability::Shader]),
-    entry("DepthGreater", 14, &[]).capabilities(&[Capability::Shader]),
-    entry("DepthLess", 15, &[]).capabilities(&[Capability::Shader]),
-    entry("DepthUnchanged", 16, &[]).capabilities(&[Capability::Shader]),
-    entry("LocalSize", 17, &[one(K::LiteralInteger, "x size"), one(K::LiteralInteger, "y size"), one(K::LiteralInteger, "z size")]),
-    entry("LocalSizeHint", 18, &[one(K::LiteralInteger, "x size"), one(K::LiteralInteger, "y size"), one(K::LiteralInteger, "z size")]).capabilities(&[Capability::Kernel]),
-    entry("InputPoints", 19, &[]).capabilities(&[Capability::Geometry]),
-    entry("InputLines", 20, &[]).capabilities(&[Capability::Geometry]),
-    entry("InputLinesAdjacency", 21, &[]).capabilities(&[Capability::Geometry]),
-    entry("Triangles", 22, &[]).capabilities(&[Capability::Geometry, Capability::Tessellation]),
-    entry("InputTrianglesAdjacency", 23, &[]).capabilities(&[Capability::Geometry]),
-    entry("Quads", 24, &[]).capabilities(&[Capability::Tessellation]),
-    entry("Isolines", 25, &[]).capabilities(&[Capability::Tessellation]),
-    entry("OutputVertices", 26, &[one(K::LiteralInteger, "Vertex count")]).capabilities(&[Capability::Geometry, Capability::Tessellation, Capability::MeshShadingNV, Capability::MeshShadingEXT]),
-    entry("OutputPoints", 27, &[]).capabilities(&[Capability::Geometry, Capability::MeshShadingNV, Capability::MeshShadingEXT]),
-    entry("OutputLineStrip", 28, &[]).capabilities(&[Capability::Geometry]),
-    entry("OutputTriangleStrip", 29, &[]).capabilities(&[Capability::Geometry]),
-    entry("VecTypeHint", 30, &[one(K::LiteralInteger, "Vector type")]).capabilities(&[Capability::Kernel]),
-    entry("ContractionOff", 31, &[]).capabilities(&[Capability::Kernel]),
-    entry("Initializer", 33, &[]).capabilities(&[Capability::Kernel]).since(1),
-    entry("Finalizer", 34, &[]).capabilities(&[Capability::Kernel]).since(1),
-    entry("SubgroupSize", 35, &[one(K::LiteralInteger, "Subgroup Size")]).capabilities(&[Capability::SubgroupDispatch]).since(1),
-    entry("SubgroupsPerWorkgroup", 36, &[one(K::LiteralInteger, "Subgroups Per Workgroup")]).capabilities(&[Capability::SubgroupDispatch]).since(1),
-    entry("SubgroupsPerWorkgroupId", 37, &[one(K::IdRef, "Subgroups Per Workgroup")]).capabilities(&[Capability::SubgroupDispatch]).since(2),
-    entry("LocalSizeId", 38, &[one(K::IdRef, "x size"), one(K::IdRef, "y size"), one(K::IdRef, "z size")]).since(2),
-    entry("LocalSizeHintId", 39, &[one(K::IdRef, "x size hint"), one(K::IdRef, "y size hint"), one(K::IdRef, "z size hint")]).capabilities(&[Capability::Kernel]).since(2),
-    entry("NonCoherentColorAttachmentReadEXT", 4169, &[]).capabilities(&[Capability::TileImageColorReadAccessEXT]).in_no_version(),
-    entry("NonCoherentDepthAttachmentReadEXT", 4170, &[]).capabilities(&[Capability::TileImageDepthReadAccessEXT]).in_no_version(),
-    entry("NonCoherentStencilAttachmentReadEXT", 4171, &[]).capabilities(&[Capability::TileImageStencilReadAccessEXT]).in_no_version(),
-    entry("SubgroupUniformControlFlowKHR", 4421, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_KHR_subgroup_uniform_control_flow]).in_no_version(),
-    entry("PostDepthCoverage", 4446, &[]).capabilities(&[Capability::SampleMaskPostDepthCoverage]).extensions(&[Extension::SPV_KHR_post_depth_coverage]).in_no_version(),
-    entry("DenormPreserve", 4459, &[one(K::LiteralInteger, "Target Width")]).capabilities(&[Capability::DenormPreserve]).extensions(&[Extension::SPV_KHR_float_controls]).since(4),
-    entry("DenormFlushToZero", 4460, &[one(K::LiteralInteger, "Target Width")]).capabilities(&[Capability::DenormFlushToZero]).extensions(&[Extension::SPV_KHR_float_controls]).since(4),
-    entry("SignedZeroInfNanPreserve", 4461, &[one(K::LiteralInteger, "Target Width")]).capabilities(&[Capability::SignedZeroInfNanPreserve]).extensions(&[Extension::SPV_KHR_float_controls]).since(4),
-    entry("RoundingModeRTE", 4462, &[one(K::LiteralInteger, "Target Width")]).capabilities(&[Capability::RoundingModeRTE]).extensions(&[Extension::SPV_KHR_float_controls]).since(4),
-    entry("RoundingModeRTZ", 4463, &[one(K::LiteralInteger, "Target Width")]).capabilities(&[Capability::RoundingModeRTZ]).extensions(&[Extension::SPV_KHR_float_controls]).since(4),
-    entry("NonCoherentTileAttachmentReadQCOM", 4489, &[]).capabilities(&[Capability::TileShadingQCOM]).in_no_version(),
-    entry("TileShadingRateQCOM", 4490, &[one(K::LiteralInteger, "x rate"), one(K::LiteralInteger, "y rate"), one(K::LiteralInteger, "z rate")]).capabilities(&[Capability::TileShadingQCOM]).in_no_version(),
-    entry("EarlyAndLateFragmentTestsAMD", 5017, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_AMD_shader_early_and_late_fragment_tests]).in_no_version(),
-    entry("StencilRefReplacingEXT", 5027, &[]).capabilities(&[Capability::StencilExportEXT]).extensions(&[Extension::SPV_EXT_shader_stencil_export]).in_no_version(),
-    entry("CoalescingAMDX", 5069, &[]).capabilities(&[Capability::ShaderEnqueueAMDX]).in_no_version(),
-    entry("IsApiEntryAMDX", 5070, &[one(K::IdRef, "Is Entry")]).capabilities(&[Capability::ShaderEnqueueAMDX]).in_no_version(),
-    entry("MaxNodeRecursionAMDX", 5071, &[one(K::IdRef, "Number of recursions")]).capabilities(&[Capability::ShaderEnqueueAMDX]).in_no_version(),
-    entry("StaticNumWorkgroupsAMDX", 5072, &[one(K::IdRef, "x size"), one(K::IdRef, "y size"), one(K::IdRef, "z size")]).capabilities(&[Capability::ShaderEnqueueAMDX]).in_no_version(),
-    entry("ShaderIndexAMDX", 5073, &[one(K::IdRef, "Shader Index")]).capabilities(&[Capability::ShaderEnqueueAMDX]).in_no_version(),
-    entry("MaxNumWorkgroupsAMDX", 5077, &[one(K::IdRef, "x size"), one(K::IdRef, "y size"), one(K::IdRef, "z size")]).capabilities(&[Capability::ShaderEnqueueAMDX]).in_no_version(),
-    entry("StencilRefUnchangedFrontAMD", 5079, &[]).capabilities(&[Capability::StencilExportEXT]).extensions(&[Extension::SPV_AMD_shader_early_and_late_fragment_tests, Extension::SPV_EXT_shader_stencil_export]).in_no_version(),
-    entry("StencilRefGreaterFrontAMD", 5080, &[]).capabilities(&[Capability::StencilExportEXT]).extensions(&[Extension::SPV_AMD_shader_early_and_late_fragment_tests, Extension::SPV_EXT_shader_stencil_export]).in_no_version(),
-    entry("StencilRefLessFrontAMD", 5081, &[]).capabilities(&[Capability::StencilExportEXT]).extensions(&[Extension::SPV_AMD_shader_early_and_late_fragment_tests, Extension::SPV_EXT_shader_stencil_export]).in_no_version(),
-    entry("StencilRefUnchangedBackAMD", 5082, &[]).capabilities(&[Capability::StencilExportEXT]).extensions(&[Extension::SPV_AMD_shader_early_and_late_fragment_tests, Extension::SPV_EXT_shader_stencil_export]).in_no_version(),
-    entry("StencilRefGreaterBackAMD", 5083, &[]).capabilities(&[Capability::StencilExportEXT]).extensions(&[Extension::SPV_AMD_shader_early_and_late_fragment_tests, Extension::SPV_EXT_shader_stencil_export]).in_no_version(),
-    entry("StencilRefLessBackAMD", 5084, &[]).capabilities(&[Capability::StencilExportEXT]).extensions(&[Extension::SPV_AMD_shader_early_and_late_fragment_tests, Extension::SPV_EXT_shader_stencil_export]).in_no_version(),
-    entry("QuadDerivativesKHR", 5088, &[]).capabilities(&[Capability::QuadControlKHR]).in_no_version(),
-    entry("RequireFullQuadsKHR", 5089, &[]).capabilities(&[Capability::QuadControlKHR]).in_no_version(),
-    entry("SharesInputWithAMDX", 5102, &[one(K::IdRef, "Node Name"), one(K::IdRef, "Shader Index")]).capabilities(&[Capability::ShaderEnqueueAMDX]).in_no_version(),
-    entry("ArithmeticPoisonKHR", 5157, &[]).capabilities(&[Capability::PoisonFreezeKHR]).in_no_version(),
-    entry("OutputLinesEXT", 5269, &[]).aliases(&["OutputLinesNV"]).capabilities(&[Capability::MeshShadingNV, Capability::MeshShadingEXT]).extensions(&[Extension::SPV_NV_mesh_shader, Extension::SPV_EXT_mesh_shader]).in_no_version(),
-    entry("OutputPrimitivesEXT", 5270, &[one(K::LiteralInteger, "Primitive count")]).aliases(&["OutputPrimitivesNV"]).capabilities(&[Capability::MeshShadingNV, Capability::MeshShadingEXT]).extensions(&[Extension::SPV_NV_mesh_shader, Extension::SPV_EXT_mesh_shader]).in_no_version(),
-    entry("DerivativeGroupQuadsKHR", 5289, &[]).aliases(&["DerivativeGroupQuadsNV"]).capabilities(&[Capability::ComputeDerivativeGroupQuadsKHR]).extensions(&[Extension::SPV_NV_compute_shader_derivatives, Extension::SPV_KHR_compute_shader_derivatives]).in_no_version(),
-    entry("DerivativeGroupLinearKHR", 5290, &[]).aliases(&["DerivativeGroupLinearNV"]).capabilities(&[Capability::ComputeDerivativeGroupLinearKHR]).extensions(&[Extension::SPV_NV_compute_shader_derivatives, Extension::SPV_KHR_compute_shader_derivatives]).in_no_version(),
-    entry("OutputTrianglesEXT", 5298, &[]).aliases(&["OutputTrianglesNV"]).capabilities(&[Capability::MeshShadingNV, Capability::MeshShadingEXT]).extensions(&[Extension::SPV_NV_mesh_shader, Extension::SPV_EXT_mesh_shader]).in_no_version(),
-    entry("PixelInterlockOrderedEXT", 5366, &[]).capabilities(&[Capability::FragmentShaderPixelInterlockEXT]).extensions(&[Extension::SPV_EXT_fragment_shader_interlock]).in_no_version(),
-    entry("PixelInterlockUnorderedEXT", 5367, &[]).capabilities(&[Capability::FragmentShaderPixelInterlockEXT]).extensions(&[Extension::SPV_EXT_fragment_shader_interlock]).in_no_version(),
-    entry("SampleInterlockOrderedEXT", 5368, &[]).capabilities(&[Capability::FragmentShaderSampleInterlockEXT]).extensions(&[Extension::SPV_EXT_fragment_shader_interlock]).in_no_version(),
-    entry("SampleInterlockUnorderedEXT", 5369, &[]).capabilities(&[Capability::FragmentShaderSampleInterlockEXT]).extensions(&[Extension::SPV_EXT_fragment_shader_interlock]).in_no_version(),
-    entry("ShadingRateInterlockOrderedEXT", 5370, &[]).capabilities(&[Capability::FragmentShaderShadingRateInterlockEXT]).extensions(&[Extension::SPV_EXT_fragment_shader_interlock]).in_no_version(),
-    entry("ShadingRateInterlockUnorderedEXT", 5371, &[]).capabilities(&[Capability::FragmentShaderShadingRateInterlockEXT]).extensions(&[Extension::SPV_EXT_fragment_shader_interlock]).in_no_version(),
-    entry("Shader64BitIndexingEXT", 5427, &[]).capabilities(&[Capability::Shader64BitIndexingEXT]).in_no_version(),
-    entry("SharedLocalMemorySizeINTEL", 5618, &[one(K::LiteralInteger, "Size")]).capabilities(&[Capability::VectorComputeINTEL]).in_no_version(),
-    entry("RoundingModeRTPINTEL", 5620, &[one(K::LiteralInteger, "Target Width")]).capabilities(&[Capability::RoundToInfinityINTEL]).in_no_version(),
-    entry("RoundingModeRTNINTEL", 5621, &[one(K::LiteralInteger, "Target Width")]).capabilities(&[Capability::RoundToInfinityINTEL]).in_no_version(),
-    entry("FloatingPointModeALTINTEL", 5622, &[one(K::LiteralInteger, "Target Width")]).capabilities(&[Capability::RoundToInfinityINTEL]).in_no_version(),
-    entry("FloatingPointModeIEEEINTEL", 5623, &[one(K::LiteralInteger, "Target Width")]).capabilities(&[Capability::RoundToInfinityINTEL]).in_no_version(),
-    entry("MaxWorkgroupSizeINTEL", 5893, &[one(K::LiteralInteger, "max_x_size"), one(K::LiteralInteger, "max_y_size"), one(K::LiteralInteger, "max_z_size")]).capabilities(&[Capability::KernelAttributesINTEL]).extensions(&[Extension::SPV_INTEL_kernel_attributes]).in_no_version(),
-    entry("MaxWorkDimINTEL", 5894, &[one(K::LiteralInteger, "max_dimensions")]).capabilities(&[Capability::KernelAttributesINTEL]).extensions(&[Extension::SPV_INTEL_kernel_attributes]).in_no_version(),
-    entry("NoGlobalOffsetINTEL", 5895, &[]).capabilities(&[Capability::KernelAttributesINTEL]).extensions(&[Extension::SPV_INTEL_kernel_attributes]).in_no_version(),
-    entry("NumSIMDWorkitemsINTEL", 5896, &[one(K::LiteralInteger, "vector_width")]).capabilities(&[Capability::FPGAKernelAttributesINTEL]).extensions(&[Extension::SPV_INTEL_kernel_attributes]).in_no_version(),
-    entry("SchedulerTargetFmaxMhzINTEL", 5903, &[one(K::LiteralInteger, "target_fmax")]).capabilities(&[Capability::FPGAKernelAttributesINTEL]).in_no_version(),
-    entry("MaximallyReconvergesKHR", 6023, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_KHR_maximal_reconvergence]).in_no_version(),
-    entry("FPFastMathDefault", 6028, &[one(K::IdRef, "Target Type"), one(K::IdRef, "Fast-Math Mode")]).capabilities(&[Capability::FloatControls2]).in_no_version(),
-    entry("OpacityMicromapIdKHR", 6031, &[one(K::IdRef, "Enable")]).capabilities(&[Capability::RayTracingOpacityMicromapExecutionModeKHR]).in_no_version(),
-    entry("StreamingInterfaceINTEL", 6154, &[one(K::LiteralInteger, "StallFreeReturn")]).capabilities(&[Capability::FPGAKernelAttributesINTEL]).in_no_version(),
-    entry("RegisterMapInterfaceINTEL", 6160, &[one(K::LiteralInteger, "WaitForDoneWrite")]).capabilities(&[Capability::FPGAKernelAttributesv2INTEL]).in_no_version(),
-    entry("NamedBarrierCountINTEL", 6417, &[one(K::LiteralInteger, "Barrier Count")]).capabilities(&[Capability::VectorComputeINTEL]).in_no_version(),
-    entry("MaximumRegistersINTEL", 6461, &[one(K::LiteralInteger, "Number of Registers")]).capabilities(&[Capability::RegisterLimitsINTEL]).in_no_version(),
-    entry("MaximumRegistersIdINTEL", 6462, &[one(K::IdRef, "Number of Registers")]).capabilities(&[Capability::RegisterLimitsINTEL]).in_no_version(),
-    entry("NamedMaximumRegistersINTEL", 6463, &[one(K::NamedMaximumNumberOfRegisters, "Named Maximum Number of Registers")]).capabilities(&[Capability::RegisterLimitsINTEL]).in_no_version(),
+    entry(Span(29449, 11), 0, Span(1706, 1)).with_capabilities(Span(21, 1)), // Invocations
+    entry(Span(29460, 12), 1, Span(0, 0)).with_capabilities(Span(183, 1)), // SpacingEqual
+    entry(Span(29472, 21), 2, Span(0, 0)).with_capabilities(Span(183, 1)), // SpacingFractionalEven
+    entry(Span(29493, 20), 3, Span(0, 0)).with_capabilities(Span(183, 1)), // SpacingFractionalOdd
+    entry(Span(29513, 13), 4, Span(0, 0)).with_capabilities(Span(183, 1)), // VertexOrderCw
+    entry(Span(29526, 14), 5, Span(0, 0)).with_capabilities(Span(183, 1)), // VertexOrderCcw
+    entry(Span(29540, 18), 6, Span(0, 0)).with_capabilities(Span(1, 1)), // PixelCenterInteger
+    entry(Span(29558, 15), 7, Span(0, 0)).with_capabilities(Span(1, 1)), // OriginUpperLeft
+    entry(Span(29573, 15), 8, Span(0, 0)).with_capabilities(Span(1, 1)), // OriginLowerLeft
+    entry(Span(29588, 18), 9, Span(0, 0)).with_capabilities(Span(1, 1)), // EarlyFragmentTests
+    entry(Span(29606, 9), 10, Span(0, 0)).with_capabilities(Span(183, 1)), // PointMode
+    entry(Span(29615, 3), 11, Span(0, 0)).with_capabilities(Span(185, 1)), // Xfb
+    entry(Span(29618, 14), 12, Span(0, 0)).with_capabilities(Span(1, 1)), // DepthReplacing
+    entry(Span(29632, 12), 14, Span(0, 0)).with_capabilities(Span(1, 1)), // DepthGreater
+    entry(Span(29644, 9), 15, Span(0, 0)).with_capabilities(Span(1, 1)), // DepthLess
+    entry(Span(29653, 14), 16, Span(0, 0)).with_capabilities(Span(1, 1)), // DepthUnchanged
+    entry(Span(29685, 9), 17, Span(1707, 3)), // LocalSize
+    entry(Span(29694, 13), 18, Span(1707, 3)).with_capabilities(Span(2, 1)), // LocalSizeHint
+    entry(Span(29707, 11), 19, Span(0, 0)).with_capabilities(Span(21, 1)), // InputPoints
+    entry(Span(29718, 10), 20, Span(0, 0)).with_capabilities(Span(21, 1)), // InputLines
+    entry(Span(29728, 19), 21, Span(0, 0)).with_capabilities(Span(21, 1)), // InputLinesAdjacency
+    entry(Span(29747, 9), 22, Span(0, 0)).with_capabilities(Span(186, 2)), // Triangles
+    entry(Span(29756, 23), 23, Span(0, 0)).with_capabilities(Span(21, 1)), // InputTrianglesAdjacency
+    entry(Span(29779, 5), 24, Span(0, 0)).with_capabilities(Span(183, 1)), // Quads
+    entry(Span(29784, 8), 25, Span(0, 0)).with_capabilities(Span(183, 1)), // Isolines
+    entry(Span(29804, 14), 26, Span(1710, 1)).with_capabilities(Span(188, 4)), // OutputVertices
+    entry(Span(29818, 12), 27, Span(0, 0)).with_capabilities(Span(192, 3)), // OutputPoints
+    entry(Span(29830, 15), 28, Span(0, 0)).with_capabilities(Span(21, 1)), // OutputLineStrip
+    entry(Span(29845, 19), 29, Span(0, 0)).with_capabilities(Span(21, 1)), // OutputTriangleStrip
+    entry(Span(29875, 11), 30, Span(1711, 1)).with_capabilities(Span(2, 1)), // VecTypeHint
+    entry(Span(29886, 14), 31, Span(0, 0)).with_capabilities(Span(2, 1)), // ContractionOff
+    entry(Span(1112, 11), 33, Span(0, 0)).with_capabilities(Span(2, 1)).since(1), // Initializer
+    entry(Span(29900, 9), 34, Span(0, 0)).with_capabilities(Span(2, 1)).since(1), // Finalizer
+    entry(Span(29922, 12), 35, Span(1712, 1)).with_capabilities(Span(26, 1)).since(1), // SubgroupSize
+    entry(Span(29957, 21), 36, Span(1713, 1)).with_capabilities(Span(26, 1)).since(1), // SubgroupsPerWorkgroup
+    entry(Span(29978, 23), 37, Span(1714, 1)).with_capabilities(Span(26, 1)).since(2), // SubgroupsPerWorkgroupId
+    entry(Span(30001, 11), 38, Span(1715, 3)).since(2), // LocalSizeId
+    entry(Span(30045, 15), 39, Span(1718, 3)).with_capabilities(Span(2, 1)).since(2), // LocalSizeHintId
+    entry(Span(30060, 33), 4169, Span(0, 0)).with_capabilities(Span(40, 1)).in_no_version(), // NonCoherentColorAttachmentReadEXT
+    entry(Span(30093, 33), 4170, Span(0, 0)).with_capabilities(Span(41, 1)).in_no_version(), // NonCoherentDepthAttachmentReadEXT
+    entry(Span(30126, 35), 4171, Span(0, 0)).with_capabilities(Span(42, 1)).in_no_version(), // NonCoherentStencilAttachmentReadEXT
+    entry(Span(30161, 29), 4421, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(35, 1)).in_no_version(), // SubgroupUniformControlFlowKHR
+    entry(Span(30190, 17), 4446, Span(0, 0)).with_capabilities(Span(195, 1)).with_extensions(Span(36, 1)).in_no_version(), // PostDepthCoverage
+    entry(Span(30219, 14), 4459, Span(1721, 1)).with_capabilities(Span(196, 1)).with_extensions(Span(37, 1)).since(4), // DenormPreserve
+    entry(Span(30233, 17), 4460, Span(1721, 1)).with_capabilities(Span(197, 1)).with_extensions(Span(37, 1)).since(4), // DenormFlushToZero
+    entry(Span(30250, 24), 4461, Span(1721, 1)).with_capabilities(Span(198, 1)).with_extensions(Span(37, 1)).since(4), // SignedZeroInfNanPreserve
+    entry(Span(30274, 15), 4462, Span(1721, 1)).with_capabilities(Span(199, 1)).with_extensions(Span(37, 1)).since(4), // RoundingModeRTE
+    entry(Span(30289, 15), 4463, Span(1721, 1)).with_capabilities(Span(200, 1)).with_extensions(Span(37, 1)).since(4), // RoundingModeRTZ
+    entry(Span(30304, 33), 4489, Span(0, 0)).with_capabilities(Span(201, 1)).in_no_version(), // NonCoherentTileAttachmentReadQCOM
+    entry(Span(30355, 19), 4490, Span(1722, 3)).with_capabilities(Span(201, 1)).in_no_version(), // TileShadingRateQCOM
+    entry(Span(30374, 28), 5017, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(38, 1)).in_no_version(), // EarlyAndLateFragmentTestsAMD
+    entry(Span(30402, 22), 5027, Span(0, 0)).with_capabilities(Span(202, 1)).with_extensions(Span(39, 1)).in_no_version(), // StencilRefReplacingEXT
+    entry(Span(30424, 14), 5069, Span(0, 0)).with_capabilities(Span(67, 1)).in_no_version(), // CoalescingAMDX
+    entry(Span(30446, 14), 5070, Span(1725, 1)).with_capabilities(Span(67, 1)).in_no_version(), // IsApiEntryAMDX
+    entry(Span(30480, 20), 5071, Span(1726, 1)).with_capabilities(Span(67, 1)).in_no_version(), // MaxNodeRecursionAMDX
+    entry(Span(30500, 23), 5072, Span(1715, 3)).with_capabilities(Span(67, 1)).in_no_version(), // StaticNumWorkgroupsAMDX
+    entry(Span(30535, 15), 5073, Span(1727, 1)).with_capabilities(Span(67, 1)).in_no_version(), // ShaderIndexAMDX
+    entry(Span(30550, 20), 5077, Span(1715, 3)).with_capabilities(Span(67, 1)).in_no_version(), // MaxNumWorkgroupsAMDX
+    entry(Span(30570, 27), 5079, Span(0, 0)).with_capabilities(Span(202, 1)).with_extensions(Span(40, 2)).in_no_version(), // StencilRefUnchangedFrontAMD
+    entry(Span(30597, 25), 5080, Span(0, 0)).with_capabilities(Span(202, 1)).with_extensions(Span(40, 2)).in_no_version(), // StencilRefGreaterFrontAMD
+    entry(Span(30622, 22), 5081, Span(0, 0)).with_capabilities(Span(202, 1)).with_extensions(Span(40, 2)).in_no_version(), // StencilRefLessFrontAMD
+    entry(Span(30644, 26), 5082, Span(0, 0)).with_capabilities(Span(202, 1)).with_extensions(Span(40, 2)).in_no_version(), // StencilRefUnchangedBackAMD
+    entry(Span(30670, 24), 5083, Span(0, 0)).with_capabilities(Span(202, 1)).with_extensions(Span(40, 2)).in_no_version(), // StencilRefGreaterBackAMD
+    entry(Span(30694, 21), 5084, Span(0, 0)).with_capabilities(Span(202, 1)).with_extensions(Span(40, 2)).in_no_version(), // StencilRefLessBackAMD
+    entry(Span(30715, 18), 5088, Span(0, 0)).with_capabilities(Span(68, 1)).in_no_version(), // QuadDerivativesKHR
+    entry(Span(30733, 19), 5089, Span(0, 0)).with_capabilities(Span(68, 1)).in_no_version(), // RequireFullQuadsKHR
+    entry(Span(30761, 19), 5102, Span(1728, 2)).with_capabilities(Span(67, 1)).in_no_version(), // SharesInputWithAMDX
+    entry(Span(30780, 19), 5157, Span(0, 0)).with_capabilities(Span(72, 1)).in_no_version(), // ArithmeticPoisonKHR
+    entry(Span(30799, 14), 5269, Span(0, 0)).with_aliases(Span(30813, 13)).with_capabilities(Span(203, 2)).with_extensions(Span(42, 2)).in_no_version(), // OutputLinesEXT
+    entry(Span(30841, 19), 5270, Span(1730, 1)).with_aliases(Span(30860, 18)).with_capabilities(Span(203, 2)).with_extensions(Span(42, 2)).in_no_version(), // OutputPrimitivesEXT
+    entry(Span(30878, 23), 5289, Span(0, 0)).with_aliases(Span(30901, 22)).with_capabilities(Span(205, 1)).with_extensions(Span(44, 2)).in_no_version(), // DerivativeGroupQuadsKHR
+    entry(Span(30923, 24), 5290, Span(0, 0)).with_aliases(Span(30947, 23)).with_capabilities(Span(206, 1)).with_extensions(Span(44, 2)).in_no_version(), // DerivativeGroupLinearKHR
+    entry(Span(30970, 18), 5298, Span(0, 0)).with_aliases(Span(30988, 17)).with_capabilities(Span(203, 2)).with_extensions(Span(42, 2)).in_no_version(), // OutputTrianglesEXT
+    entry(Span(31005, 24), 5366, Span(0, 0)).with_capabilities(Span(207, 1)).with_extensions(Span(23, 1)).in_no_version(), // PixelInterlockOrderedEXT
+    entry(Span(31029, 26), 5367, Span(0, 0)).with_capabilities(Span(207, 1)).with_extensions(Span(23, 1)).in_no_version(), // PixelInterlockUnorderedEXT
+    entry(Span(31055, 25), 5368, Span(0, 0)).with_capabilities(Span(208, 1)).with_extensions(Span(23, 1)).in_no_version(), // SampleInterlockOrderedEXT
+    entry(Span(31080, 27), 5369, Span(0, 0)).with_capabilities(Span(208, 1)).with_extensions(Span(23, 1)).in_no_version(), // SampleInterlockUnorderedEXT
+    entry(Span(31107, 30), 5370, Span(0, 0)).with_capabilities(Span(209, 1)).with_extensions(Span(23, 1)).in_no_version(), // ShadingRateInterlockOrderedEXT
+    entry(Span(31137, 32), 5371, Span(0, 0)).with_capabilities(Span(209, 1)).with_extensions(Span(23, 1)).in_no_version(), // ShadingRateInterlockUnorderedEXT
+    entry(Span(31169, 22), 5427, Span(0, 0)).with_capabilities(Span(210, 1)).in_no_version(), // Shader64BitIndexingEXT
+    entry(Span(31191, 26), 5618, Span(1731, 1)).with_capabilities(Span(144, 1)).in_no_version(), // SharedLocalMemorySizeINTEL
+    entry(Span(31217, 20), 5620, Span(1721, 1)).with_capabilities(Span(211, 1)).in_no_version(), // RoundingModeRTPINTEL
+    entry(Span(31237, 20), 5621, Span(1721, 1)).with_capabilities(Span(211, 1)).in_no_version(), // RoundingModeRTNINTEL
+    entry(Span(31257, 25), 5622, Span(1721, 1)).with_capabilities(Span(211, 1)).in_no_version(), // FloatingPointModeALTINTEL
+    entry(Span(31282, 26), 5623, Span(1721, 1)).with_capabilities(Span(211, 1)).in_no_version(), // FloatingPointModeIEEEINTEL
+    entry(Span(31338, 21), 5893, Span(1732, 3)).with_capabilities(Span(212, 1)).with_extensions(Span(46, 1)).in_no_version(), // MaxWorkgroupSizeINTEL
+    entry(Span(31373, 15), 5894, Span(1735, 1)).with_capabilities(Span(212, 1)).with_extensions(Span(46, 1)).in_no_version(), // MaxWorkDimINTEL
+    entry(Span(31388, 19), 5895, Span(0, 0)).with_capabilities(Span(212, 1)).with_extensions(Span(46, 1)).in_no_version(), // NoGlobalOffsetINTEL
+    entry(Span(31419, 21), 5896, Span(1736, 1)).with_capabilities(Span(213, 1)).with_extensions(Span(46, 1)).in_no_version(), // NumSIMDWorkitemsINTEL
+    entry(Span(31451, 27), 5903, Span(1737, 1)).with_capabilities(Span(213, 1)).in_no_version(), // SchedulerTargetFmaxMhzINTEL
+    entry(Span(31478, 23), 6023, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(47, 1)).in_no_version(), // MaximallyReconvergesKHR
+    entry(Span(31526, 17), 6028, Span(1738, 2)).with_capabilities(Span(174, 1)).in_no_version(), // FPFastMathDefault
+    entry(Span(31549, 20), 6031, Span(1740, 1)).with_capabilities(Span(214, 1)).in_no_version(), // OpacityMicromapIdKHR
+    entry(Span(31584, 23), 6154, Span(1741, 1)).with_capabilities(Span(213, 1)).in_no_version(), // StreamingInterfaceINTEL
+    entry(Span(31623, 25), 6160, Span(1742, 1)).with_capabilities(Span(215, 1)).in_no_version(), // RegisterMapInterfaceINTEL
+    entry(Span(31661, 22), 6417, Span(1743, 1)).with_capabilities(Span(144, 1)).in_no_version(), // NamedBarrierCountINTEL
+    entry(Span(31702, 21), 6461, Span(1744, 1)).with_capabilities(Span(216, 1)).in_no_version(), // MaximumRegistersINTEL
+    entry(Span(31723, 23), 6462, Span(1745, 1)).with_capabilities(Span(216, 1)).in_no_version(), // MaximumRegistersIdINTEL
+    entry(Span(31779, 26), 6463, Span(1746, 1)).with_capabilities(Span(216, 1)).in_no_version(), // NamedMaximumRegistersINTEL
 ];
 
 pub static StorageClass: &[Entry] = &[
-    entry("UniformConstant", 0, &[]),
-    entry("Input", 1, &[]),
-    entry("Uniform", 2, &[]).capabilities(&[Capability::Shader]),
-    entry("Output", 3, &[]).capabilities(&[Capability::Shader]),
-    entry("Workgroup", 4, &[]),
-    entry("CrossWorkgroup", 5, &[]),
-    entry("Private", 6, &[]).capabilities(&[Capability::Shader, Capability::VectorComputeINTEL]),
-    entry("Function", 7, &[]),
-    entry("Generic", 8, &[]).capabilities(&[Capability::GenericPointer]),
-    entry("PushConstant", 9, &[]).capabilities(&[Capability::Shader]),
-    entry("AtomicCounter", 10, &[]).capabilities(&[Capability::AtomicStorage]),
-    entry("Image", 11, &[]),
-    entry("StorageBuffer", 12, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_KHR_storage_buffer_storage_class, Extension::SPV_KHR_variable_pointers]).since(3),
-    entry("TileImageEXT", 4172, &[]).capabilities(&[Capability::TileImageColorReadAccessEXT]).in_no_version(),
-    entry("TileAttachmentQCOM", 4491, &[]).capabilities(&[Capability::TileShadingQCOM]).in_no_version(),
-    entry("NodePayloadAMDX", 5068, &[]).capabilities(&[Capability::ShaderEnqueueAMDX]).in_no_version(),
-    entry("CallableDataKHR", 5328, &[]).aliases(&["CallableDataNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR]).extensions(&[Extension::SPV_NV_ray_tracing, Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("IncomingCallableDataKHR", 5329, &[]).aliases(&["IncomingCallableDataNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR]).extensions(&[Extension::SPV_NV_ray_tracing, Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("RayPayloadKHR", 5338, &[]).aliases(&["RayPayloadNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR]).extensions(&[Extension::SPV_NV_ray_tracing, Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("HitAttributeKHR", 5339, &[]).aliases(&["HitAttributeNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR]).extensions(&[Extension::SPV_NV_ray_tracing, Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("IncomingRayPayloadKHR", 5342, &[]).aliases(&["IncomingRayPayloadNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR]).extensions(&[Extension::SPV_NV_ray_tracing, Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("ShaderRecordBufferKHR", 5343, &[]).aliases(&["ShaderRecordBufferNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR]).extensions(&[Extension::SPV_NV_ray_tracing, Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("PhysicalStorageBuffer", 5349, &[]).aliases(&["PhysicalStorageBufferEXT"]).capabilities(&[Capability::PhysicalStorageBufferAddresses]).extensions(&[Extension::SPV_EXT_physical_storage_buffer, Extension::SPV_KHR_physical_storage_buffer]).since(5),
-    entry("HitObjectAttributeNV", 5385, &[]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("TaskPayloadWorkgroupEXT", 5402, &[]).capabilities(&[Capability::MeshShadingEXT]).extensions(&[Extension::SPV_EXT_mesh_shader]).since(4),
-    entry("HitObjectAttributeEXT", 5411, &[]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("CodeSectionINTEL", 5605, &[]).capabilities(&[Capability::FunctionPointersINTEL]).extensions(&[Extension::SPV_INTEL_function_pointers]).in_no_version(),
-    entry("DeviceOnlyALTERA", 5936, &[]).aliases(&["DeviceOnlyINTEL"]).capabilities(&[Capability::USMStorageClassesALTERA]).in_no_version(),
-    entry("HostOnlyALTERA", 5937, &[]).aliases(&["HostOnlyINTEL"]).capabilities(&[Capability::USMStorageClassesALTERA]).in_no_version(),
+    entry(Span(31805, 15), 0, Span(0, 0)), // UniformConstant
+    entry(Span(11293, 5), 1, Span(0, 0)), // Input
+    entry(Span(31820, 7), 2, Span(0, 0)).with_capabilities(Span(1, 1)), // Uniform
+    entry(Span(31827, 6), 3, Span(0, 0)).with_capabilities(Span(1, 1)), // Output
+    entry(Span(31833, 9), 4, Span(0, 0)), // Workgroup
+    entry(Span(31842, 14), 5, Span(0, 0)), // CrossWorkgroup
+    entry(Span(31856, 7), 6, Span(0, 0)).with_capabilities(Span(217, 2)), // Private
+    entry(Span(1080, 8), 7, Span(0, 0)), // Function
+    entry(Span(31863, 7), 8, Span(0, 0)).with_capabilities(Span(219, 1)), // Generic
+    entry(Span(31870, 12), 9, Span(0, 0)).with_capabilities(Span(1, 1)), // PushConstant
+    entry(Span(31882, 13), 10, Span(0, 0)).with_capabilities(Span(177, 1)), // AtomicCounter
+    entry(Span(1133, 5), 11, Span(0, 0)), // Image
+    entry(Span(31895, 13), 12, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(48, 2)).since(3), // StorageBuffer
+    entry(Span(31908, 12), 4172, Span(0, 0)).with_capabilities(Span(40, 1)).in_no_version(), // TileImageEXT
+    entry(Span(31920, 18), 4491, Span(0, 0)).with_capabilities(Span(201, 1)).in_no_version(), // TileAttachmentQCOM
+    entry(Span(31938, 15), 5068, Span(0, 0)).with_capabilities(Span(67, 1)).in_no_version(), // NodePayloadAMDX
+    entry(Span(31953, 15), 5328, Span(0, 0)).with_aliases(Span(31968, 14)).with_capabilities(Span(90, 2)).with_extensions(Span(14, 2)).in_no_version(), // CallableDataKHR
+    entry(Span(31982, 23), 5329, Span(0, 0)).with_aliases(Span(32005, 22)).with_capabilities(Span(90, 2)).with_extensions(Span(14, 2)).in_no_version(), // IncomingCallableDataKHR
+    entry(Span(32027, 13), 5338, Span(0, 0)).with_aliases(Span(32040, 12)).with_capabilities(Span(90, 2)).with_extensions(Span(14, 2)).in_no_version(), // RayPayloadKHR
+    entry(Span(32052, 15), 5339, Span(0, 0)).with_aliases(Span(32067, 14)).with_capabilities(Span(90, 2)).with_extensions(Span(14, 2)).in_no_version(), // HitAttributeKHR
+    entry(Span(32081, 21), 5342, Span(0, 0)).with_aliases(Span(32102, 20)).with_capabilities(Span(90, 2)).with_extensions(Span(14, 2)).in_no_version(), // IncomingRayPayloadKHR
+    entry(Span(32122, 21), 5343, Span(0, 0)).with_aliases(Span(32143, 20)).with_capabilities(Span(90, 2)).with_extensions(Span(14, 2)).in_no_version(), // ShaderRecordBufferKHR
+    entry(Span(32163, 21), 5349, Span(0, 0)).with_aliases(Span(32184, 24)).with_capabilities(Span(184, 1)).with_extensions(Span(33, 2)).since(5), // PhysicalStorageBuffer
+    entry(Span(32208, 20), 5385, Span(0, 0)).with_capabilities(Span(75, 1)).in_no_version(), // HitObjectAttributeNV
+    entry(Span(32228, 23), 5402, Span(0, 0)).with_capabilities(Span(83, 1)).with_extensions(Span(50, 1)).since(4), // TaskPayloadWorkgroupEXT
+    entry(Span(32251, 21), 5411, Span(0, 0)).with_capabilities(Span(87, 1)).in_no_version(), // HitObjectAttributeEXT
+    entry(Span(32272, 16), 5605, Span(0, 0)).with_capabilities(Span(120, 1)).with_extensions(Span(25, 1)).in_no_version(), // CodeSectionINTEL
+    entry(Span(32288, 16), 5936, Span(0, 0)).with_aliases(Span(32304, 15)).with_capabilities(Span(137, 1)).in_no_version(), // DeviceOnlyALTERA
+    entry(Span(32319, 14), 5937, Span(0, 0)).with_aliases(Span(32333, 13)).with_capabilities(Span(137, 1)).in_no_version(), // HostOnlyALTERA
 ];
 
 pub static Dim: &[Entry] = &[
-    entry("1D", 0, &[]).capabilities(&[Capability::Sampled1D]),
-    entry("2D", 1, &[]),
-    entry("3D", 2, &[]),
-    entry("Cube", 3, &[]).capabilities(&[Capability::Shader]),
-    entry("Rect", 4, &[]).capabilities(&[Capability::SampledRect]),
-    entry("Buffer", 5, &[]).capabilities(&[Capability::SampledBuffer]),
-    entry("SubpassData", 6, &[]).capabilities(&[Capability::InputAttachment]),
-    entry("TileImageDataEXT", 4173, &[]).capabilities(&[Capability::TileImageColorReadAccessEXT]).in_no_version(),
+    entry(Span(32346, 2), 0, Span(0, 0)).with_capabilities(Span(220, 1)), // 1D
+    entry(Span(32348, 2), 1, Span(0, 0)), // 2D
+    entry(Span(32350, 2), 2, Span(0, 0)), // 3D
+    entry(Span(32352, 4), 3, Span(0, 0)).with_capabilities(Span(1, 1)), // Cube
+    entry(Span(32356, 4), 4, Span(0, 0)).with_capabilities(Span(221, 1)), // Rect
+    entry(Span(9895, 6), 5, Span(0, 0)).with_capabilities(Span(222, 1)), // Buffer
+    entry(Span(32360, 11), 6, Span(0, 0)).with_capabilities(Span(223, 1)), // SubpassData
+    entry(Span(32371, 16), 4173, Span(0, 0)).with_capabilities(Span(40, 1)).in_no_version(), // TileImageDataEXT
 ];
 
 pub static SamplerAddressingMode: &[Entry] = &[
-    entry("None", 0, &[]),
-    entry("ClampToEdge", 1, &[]),
-    entry("Clamp", 2, &[]),
-    entry("Repeat", 3, &[]),
-    entry("RepeatMirrored", 4, &[]),
+    entry(Span(27280, 4), 0, Span(0, 0)), // None
+    entry(Span(32387, 11), 1, Span(0, 0)), // ClampToEdge
+    entry(Span(32398, 5), 2, Span(0, 0)), // Clamp
+    entry(Span(32403, 6), 3, Span(0, 0)), // Repeat
+    entry(Span(32409, 14), 4, Span(0, 0)), // RepeatMirrored
 ];
 
 pub static SamplerFilterMode: &[Entry] = &[
-    entry("Nearest", 0, &[]),
-    entry("Linear", 1, &[]),
+    entry(Span(32423, 7), 0, Span(0, 0)), // Nearest
+    entry(Span(32430, 6), 1, Span(0, 0)), // Linear
 ];
 
 pub static ImageFormat: &[Entry] = &[
-    entry("Unknown", 0, &[]),
-    entry("Rgba32f", 1, &[]).capabilities(&[Capability::Shader]),
-    entry("Rgba16f", 2, &[]).capabilities(&[Capability::Shader]),
-    entry("R32f", 3, &[]).capabilities(&[Capability::Shader]),
-    entry("Rgba8", 4, &[]).capabilities(&[Capability::Shader]),
-    entry("Rgba8Snorm", 5, &[]).capabilities(&[Capability::Shader]),
-    entry("Rg32f", 6, &[]).capabilities(&[Capability::StorageImageExtendedFormats]),
-    entry("Rg16f", 7, &[]).capabilities(&[Capability::StorageImageExtendedFormats]),
-    entry("R11fG11fB10f", 8, &[]).capabilities(&[Capability::StorageImageExtendedFormats]),
-    entry("R16f", 9, &[]).capabilities(&[Capability::StorageImageExtendedFormats]),
-    entry("Rgba16", 10, &[]).capabilities(&[Capability::StorageImageExtendedFormats]),
-    entry("Rgb10A2", 11, &[]).capabilities(&[Capability::StorageImageExtendedFormats]),
-    entry("Rg16", 12, &[]).capabilities(&[Capability::StorageImageExtendedFormats]),
-    entry("Rg8", 13, &[]).capabilities(&[Capability::StorageImageExtendedFormats]),
-    entry("R16", 14, &[]).capabilities(&[Capability::StorageImageExtendedFormats]),
-    entry("R8", 15, &[]).capabilities(&[Capability::StorageImageExtendedFormats]),
-    entry("Rgba16Snorm", 16, &[]).capabilities(&[Capability::StorageImageExtendedFormats]),
-    entry("Rg16Snorm", 17, &[]).capabilities(&[Capability::StorageImageExtendedFormats]),
-    entry("Rg8Snorm", 18, &[]).capabilities(&[Capability::StorageImageExtendedFormats]),
-    entry("R16Snorm", 19, &[]).capabilities(&[Capability::StorageImageExtendedFormats]),
-    entry("R8Snorm", 20, &[]).capabilities(&[Capability::StorageImageExtendedFormats]),
-    entry("Rgba32i", 21, &[]).capabilities(&[Capability::Shader]),
-    entry("Rgba16i", 22, &[]).capabilities(&[Capability::Shader]),
-    entry("Rgba8i", 23, &[]).capabilities(&[Capability::Shader]),
-    entry("R32i", 24, &[]).capabilities(&[Capability::Shader]),
-    entry("Rg32i", 25, &[]).capabilities(&[Capability::StorageImageExtendedFormats]),
-    entry("Rg16i", 26, &[]).capabilities(&[Capability::StorageImageExtendedFormats]),
-    entry("Rg8i", 27, &[]).capabilities(&[Capability::StorageImageExtendedFormats]),
-    entry("R16i", 28, &[]).capabilities(&[Capability::StorageImageExtendedFormats]),
-    entry("R8i", 29, &[]).capabilities(&[Capability::StorageImageExtendedFormats]),
-    entry("Rgba32ui", 30, &[]).capabilities(&[Capability::Shader]),
-    entry("Rgba16ui", 31, &[]).capabilities(&[Capability::Shader]),
-    entry("Rgba8ui", 32, &[]).capabilities(&[Capability::Shader]),
-    entry("R32ui", 33, &[]).capabilities(&[Capability::Shader]),
-    entry("Rgb10a2ui", 34, &[]).capabilities(&[Capability::StorageImageExtendedFormats]),
-    entry("Rg32ui", 35, &[]).capabilities(&[Capability::StorageImageExtendedFormats]),
-    entry("Rg16ui", 36, &[]).capabilities(&[Capability::StorageImageExtendedFormats]),
-    entry("Rg8ui", 37, &[]).capabilities(&[Capability::StorageImageExtendedFormats]),
-    entry("R16ui", 38, &[]).capabilities(&[Capability::StorageImageExtendedFormats]),
-    entry("R8ui", 39, &[]).capabilities(&[Capability::StorageImageExtendedFormats]),
-    entry("R64ui", 40, &[]).capabilities(&[Capability::Int64ImageEXT]),
-    entry("R64i", 41, &[]).capabilities(&[Capability::Int64ImageEXT]),
+    entry(Span(28984, 7), 0, Span(0, 0)), // Unknown
+    entry(Span(32436, 7), 1, Span(0, 0)).with_capabilities(Span(1, 1)), // Rgba32f
+    entry(Span(32443, 7), 2, Span(0, 0)).with_capabilities(Span(1, 1)), // Rgba16f
+    entry(Span(32450, 4), 3, Span(0, 0)).with_capabilities(Span(1, 1)), // R32f
+    entry(Span(32454, 5), 4, Span(0, 0)).with_capabilities(Span(1, 1)), // Rgba8
+    entry(Span(32459, 10), 5, Span(0, 0)).with_capabilities(Span(1, 1)), // Rgba8Snorm
+    entry(Span(32469, 5), 6, Span(0, 0)).with_capabilities(Span(224, 1)), // Rg32f
+    entry(Span(32474, 5), 7, Span(0, 0)).with_capabilities(Span(224, 1)), // Rg16f
+    entry(Span(32479, 12), 8, Span(0, 0)).with_capabilities(Span(224, 1)), // R11fG11fB10f
+    entry(Span(32491, 4), 9, Span(0, 0)).with_capabilities(Span(224, 1)), // R16f
+    entry(Span(32495, 6), 10, Span(0, 0)).with_capabilities(Span(224, 1)), // Rgba16
+    entry(Span(32501, 7), 11, Span(0, 0)).with_capabilities(Span(224, 1)), // Rgb10A2
+    entry(Span(32508, 4), 12, Span(0, 0)).with_capabilities(Span(224, 1)), // Rg16
+    entry(Span(32512, 3), 13, Span(0, 0)).with_capabilities(Span(224, 1)), // Rg8
+    entry(Span(32515, 3), 14, Span(0, 0)).with_capabilities(Span(224, 1)), // R16
+    entry(Span(32518, 2), 15, Span(0, 0)).with_capabilities(Span(224, 1)), // R8
+    entry(Span(32520, 11), 16, Span(0, 0)).with_capabilities(Span(224, 1)), // Rgba16Snorm
+    entry(Span(32531, 9), 17, Span(0, 0)).with_capabilities(Span(224, 1)), // Rg16Snorm
+    entry(Span(32540, 8), 18, Span(0, 0)).with_capabilities(Span(224, 1)), // Rg8Snorm
+    entry(Span(32548, 8), 19, Span(0, 0)).with_capabilities(Span(224, 1)), // R16Snorm
+    entry(Span(32556, 7), 20, Span(0, 0)).with_capabilities(Span(224, 1)), // R8Snorm
+    entry(Span(32563, 7), 21, Span(0, 0)).with_capabilities(Span(1, 1)), // Rgba32i
+    entry(Span(32570, 7), 22, Span(0, 0)).with_capabilities(Span(1, 1)), // Rgba16i
+    entry(Span(32577, 6), 23, Span(0, 0)).with_capabilities(Span(1, 1)), // Rgba8i
+    entry(Span(32583, 4), 24, Span(0, 0)).with_capabilities(Span(1, 1)), // R32i
+    entry(Span(32587, 5), 25, Span(0, 0)).with_capabilities(Span(224, 1)), // Rg32i
+    entry(Span(32592, 5), 26, Span(0, 0)).with_capabilities(Span(224, 1)), // Rg16i
+    entry(Span(32597, 4), 27, Span(0, 0)).with_capabilities(Span(224, 1)), // Rg8i
+    entry(Span(32601, 4), 28, Span(0, 0)).with_capabilities(Span(224, 1)), // R16i
+    entry(Span(32605, 3), 29, Span(0, 0)).with_capabilities(Span(224, 1)), // R8i
+    entry(Span(32608, 8), 30, Span(0, 0)).with_capabilities(Span(1, 1)), // Rgba32ui
+    entry(Span(32616, 8), 31, Span(0, 0)).with_capabilities(Span(1, 1)), // Rgba16ui
+    entry(Span(32624, 7), 32, Span(0, 0)).with_capabilities(Span(1, 1)), // Rgba8ui
+    entry(Span(32631, 5), 33, Span(0, 0)).with_capabilities(Span(1, 1)), // R32ui
+    entry(Span(32636, 9), 34, Span(0, 0)).with_capabilities(Span(224, 1)), // Rgb10a2ui
+    entry(Span(32645, 6), 35, Span(0, 0)).with_capabilities(Span(224, 1)), // Rg32ui
+    entry(Span(32651, 6), 36, Span(0, 0)).with_capabilities(Span(224, 1)), // Rg16ui
+    entry(Span(32657, 5), 37, Span(0, 0)).with_capabilities(Span(224, 1)), // Rg8ui
+    entry(Span(32662, 5), 38, Span(0, 0)).with_capabilities(Span(224, 1)), // R16ui
+    entry(Span(32667, 4), 39, Span(0, 0)).with_capabilities(Span(224, 1)), // R8ui
+    entry(Span(32671, 5), 40, Span(0, 0)).with_capabilities(Span(225, 1)), // R64ui
+    entry(Span(32676, 4), 41, Span(0, 0)).with_capabilities(Span(225, 1)), // R64i
 ];
 
 pub static ImageChannelOrder: &[Entry] = &[
-    entry("R", 0, &[]),
-    entry("A", 1, &[]),
-    entry("RG", 2, &[]),
-    entry("RA", 3, &[]),
-    entry("RGB", 4, &[]),
-    entry("RGBA", 5, &[]),
-    entry("BGRA", 6, &[]),
-    entry("ARGB", 7, &[]),
-    entry("Intensity", 8, &[]),
-    entry("Luminance", 9, &[]),
-    entry("Rx", 10, &[]),
-    entry("RGx", 11, &[]),
-    entry("RGBx", 12, &[]),
-    entry("Depth", 13, &[]),
-    entry("DepthStencil", 14, &[]),
-    entry("sRGB", 15, &[]),
-    entry("sRGBx", 16, &[]),
-    entry("sRGBA", 17, &[]),
-    entry("sBGRA", 18, &[]),
-    entry("ABGR", 19, &[]),
+    entry(Span(32680, 1), 0, Span(0, 0)), // R
+    entry(Span(8359, 1), 1, Span(0, 0)), // A
+    entry(Span(32681, 2), 2, Span(0, 0)), // RG
+    entry(Span(32683, 2), 3, Span(0, 0)), // RA
+    entry(Span(32685, 3), 4, Span(0, 0)), // RGB
+    entry(Span(32688, 4), 5, Span(0, 0)), // RGBA
+    entry(Span(32692, 4), 6, Span(0, 0)), // BGRA
+    entry(Span(32696, 4), 7, Span(0, 0)), // ARGB
+    entry(Span(32700, 9), 8, Span(0, 0)), // Intensity
+    entry(Span(32709, 9), 9, Span(0, 0)), // Luminance
+    entry(Span(32718, 2), 10, Span(0, 0)), // Rx
+    entry(Span(32720, 3), 11, Span(0, 0)), // RGx
+    entry(Span(32723, 4), 12, Span(0, 0)), // RGBx
+    entry(Span(474, 5), 13, Span(0, 0)), // Depth
+    entry(Span(32727, 12), 14, Span(0, 0)), // DepthStencil
+    entry(Span(32739, 4), 15, Span(0, 0)), // sRGB
+    entry(Span(32743, 5), 16, Span(0, 0)), // sRGBx
+    entry(Span(32748, 5), 17, Span(0, 0)), // sRGBA
+    entry(Span(32753, 5), 18, Span(0, 0)), // sBGRA
+    entry(Span(32758, 4), 19, Span(0, 0)), // ABGR
 ];
 
 pub static ImageChannelDataType: &[Entry] = &[
-    entry("SnormInt8", 0, &[]),
-    entry("SnormInt16", 1, &[]),
-    entry("UnormInt8", 2, &[]),
-    entry("UnormInt16", 3, &[]),
-    entry("UnormShort565", 4, &[]),
-    entry("UnormShort555", 5, &[]),
-    entry("UnormInt101010", 6, &[]),
-    entry("SignedInt8", 7, &[]),
-    entry("SignedInt16", 8, &[]),
-    entry("SignedInt32", 9, &[]),
-    entry("UnsignedInt8", 10, &[]),
-    entry("UnsignedInt16", 11, &[]),
-    entry("UnsignedInt32", 12, &[]),
-    entry("HalfFloat", 13, &[]),
-    entry("Float", 14, &[]),
-    entry("UnormInt24", 15, &[]),
-    entry("UnormInt101010_2", 16, &[]),
-    entry("UnormInt10X6EXT", 17, &[]),
-    entry("UnsignedIntRaw10EXT", 19, &[]),
-    entry("UnsignedIntRaw12EXT", 20, &[]),
-    entry("UnormInt2_101010EXT", 21, &[]),
-    entry("UnsignedInt10X6EXT", 22, &[]),
-    entry("UnsignedInt12X4EXT", 23, &[]),
-    entry("UnsignedInt14X2EXT", 24, &[]),
-    entry("UnormInt12X4EXT", 25, &[]),
-    entry("UnormInt14X2EXT", 26, &[]),
+    entry(Span(32762, 9), 0, Span(0, 0)), // SnormInt8
+    entry(Span(32771, 10), 1, Span(0, 0)), // SnormInt16
+    entry(Span(32781, 9), 2, Span(0, 0)), // UnormInt8
+    entry(Span(32790, 10), 3, Span(0, 0)), // UnormInt16
+    entry(Span(32800, 13), 4, Span(0, 0)), // UnormShort565
+    entry(Span(32813, 13), 5, Span(0, 0)), // UnormShort555
+    entry(Span(32826, 14), 6, Span(0, 0)), // UnormInt101010
+    entry(Span(32840, 10), 7, Span(0, 0)), // SignedInt8
+    entry(Span(32850, 11), 8, Span(0, 0)), // SignedInt16
+    entry(Span(32861, 11), 9, Span(0, 0)), // SignedInt32
+    entry(Span(32872, 12), 10, Span(0, 0)), // UnsignedInt8
+    entry(Span(32884, 13), 11, Span(0, 0)), // UnsignedInt16
+    entry(Span(32897, 13), 12, Span(0, 0)), // UnsignedInt32
+    entry(Span(32910, 9), 13, Span(0, 0)), // HalfFloat
+    entry(Span(32919, 5), 14, Span(0, 0)), // Float
+    entry(Span(32924, 10), 15, Span(0, 0)), // UnormInt24
+    entry(Span(32934, 16), 16, Span(0, 0)), // UnormInt101010_2
+    entry(Span(32950, 15), 17, Span(0, 0)), // UnormInt10X6EXT
+    entry(Span(32965, 19), 19, Span(0, 0)), // UnsignedIntRaw10EXT
+    entry(Span(32984, 19), 20, Span(0, 0)), // UnsignedIntRaw12EXT
+    entry(Span(33003, 19), 21, Span(0, 0)), // UnormInt2_101010EXT
+    entry(Span(33022, 18), 22, Span(0, 0)), // UnsignedInt10X6EXT
+    entry(Span(33040, 18), 23, Span(0, 0)), // UnsignedInt12X4EXT
+    entry(Span(33058, 18), 24, Span(0, 0)), // UnsignedInt14X2EXT
+    entry(Span(33076, 15), 25, Span(0, 0)), // UnormInt12X4EXT
+    entry(Span(33091, 15), 26, Span(0, 0)), // UnormInt14X2EXT
 ];
 
 pub static FPRoundingMode: &[Entry] = &[
-    entry("RTE", 0, &[]),
-    entry("RTZ", 1, &[]),
-    entry("RTP", 2, &[]),
-    entry("RTN", 3, &[]),
+    entry(Span(33106, 3), 0, Span(0, 0)), // RTE
+    entry(Span(33109, 3), 1, Span(0, 0)), // RTZ
+    entry(Span(33112, 3), 2, Span(0, 0)), // RTP
+    entry(Span(33115, 3), 3, Span(0, 0)), // RTN
 ];
 
 pub static FPDenormMode: &[Entry] = &[
-    entry("Preserve", 0, &[]).capabilities(&[Capability::FunctionFloatControlINTEL]).in_no_version(),
-    entry("FlushToZero", 1, &[]).capabilities(&[Capability::FunctionFloatControlINTEL]).in_no_version(),
+    entry(Span(33118, 8), 0, Span(0, 0)).with_capabilities(Span(226, 1)).in_no_version(), // Preserve
+    entry(Span(33126, 11), 1, Span(0, 0)).with_capabilities(Span(226, 1)).in_no_version(), // FlushToZero
 ];
 
 pub static QuantizationModes: &[Entry] = &[
-    entry("TRN", 0, &[]).capabilities(&[Capability::ArbitraryPrecisionFixedPointALTERA]).in_no_version(),
-    entry("TRN_ZERO", 1, &[]).capabilities(&[Capability::ArbitraryPrecisionFixedPointALTERA]).in_no_version(),
-    entry("RND", 2, &[]).capabilities(&[Capability::ArbitraryPrecisionFixedPointALTERA]).in_no_version(),
-    entry("RND_ZERO", 3, &[]).capabilities(&[Capability::ArbitraryPrecisionFixedPointALTERA]).in_no_version(),
-    entry("RND_INF", 4, &[]).capabilities(&[Capability::ArbitraryPrecisionFixedPointALTERA]).in_no_version(),
-    entry("RND_MIN_INF", 5, &[]).capabilities(&[Capability::ArbitraryPrecisionFixedPointALTERA]).in_no_version(),
-    entry("RND_CONV", 6, &[]).capabilities(&[Capability::ArbitraryPrecisionFixedPointALTERA]).in_no_version(),
-    entry("RND_CONV_ODD", 7, &[]).capabilities(&[Capability::ArbitraryPrecisionFixedPointALTERA]).in_no_version(),
+    entry(Span(33137, 3), 0, Span(0, 0)).with_capabilities(Span(136, 1)).in_no_version(), // TRN
+    entry(Span(33140, 8), 1, Span(0, 0)).with_capabilities(Span(136, 1)).in_no_version(), // TRN_ZERO
+    entry(Span(33148, 3), 2, Span(0, 0)).with_capabilities(Span(136, 1)).in_no_version(), // RND
+    entry(Span(33151, 8), 3, Span(0, 0)).with_capabilities(Span(136, 1)).in_no_version(), // RND_ZERO
+    entry(Span(33159, 7), 4, Span(0, 0)).with_capabilities(Span(136, 1)).in_no_version(), // RND_INF
+    entry(Span(33166, 11), 5, Span(0, 0)).with_capabilities(Span(136, 1)).in_no_version(), // RND_MIN_INF
+    entry(Span(33177, 8), 6, Span(0, 0)).with_capabilities(Span(136, 1)).in_no_version(), // RND_CONV
+    entry(Span(33185, 12), 7, Span(0, 0)).with_capabilities(Span(136, 1)).in_no_version(), // RND_CONV_ODD
 ];
 
 pub static FPOperationMode: &[Entry] = &[
-    entry("IEEE", 0, &[]).capabilities(&[Capability::FunctionFloatControlINTEL]).in_no_version(),
-    entry("ALT", 1, &[]).capabilities(&[Capability::FunctionFloatControlINTEL]).in_no_version(),
+    entry(Span(33197, 4), 0, Span(0, 0)).with_capabilities(Span(226, 1)).in_no_version(), // IEEE
+    entry(Span(33201, 3), 1, Span(0, 0)).with_capabilities(Span(226, 1)).in_no_version(), // ALT
 ];
 
 pub static OverflowModes: &[Entry] = &[
-    entry("WRAP", 0, &[]).capabilities(&[Capability::ArbitraryPrecisionFixedPointALTERA]).in_no_version(),
-    entry("SAT", 1, &[]).capabilities(&[Capability::ArbitraryPrecisionFixedPointALTERA]).in_no_version(),
-    entry("SAT_ZERO", 2, &[]).capabilities(&[Capability::ArbitraryPrecisionFixedPointALTERA]).in_no_version(),
-    entry("SAT_SYM", 3, &[]).capabilities(&[Capability::ArbitraryPrecisionFixedPointALTERA]).in_no_version(),
+    entry(Span(33204, 4), 0, Span(0, 0)).with_capabilities(Span(136, 1)).in_no_version(), // WRAP
+    entry(Span(33208, 3), 1, Span(0, 0)).with_capabilities(Span(136, 1)).in_no_version(), // SAT
+    entry(Span(33211, 8), 2, Span(0, 0)).with_capabilities(Span(136, 1)).in_no_version(), // SAT_ZERO
+    entry(Span(33219, 7), 3, Span(0, 0)).with_capabilities(Span(136, 1)).in_no_version(), // SAT_SYM
 ];
 
 pub static LinkageType: &[Entry] = &[
-    entry("Export", 0, &[]).capabilities(&[Capability::Linkage]),
-    entry("Import", 1, &[]).capabilities(&[Capability::Linkage]),
-    entry("LinkOnceODR", 2, &[]).capabilities(&[Capability::Linkage]).extensions(&[Extension::SPV_KHR_linkonce_odr]).in_no_version(),
-    entry("WeakAMD", 3, &[]).capabilities(&[Capability::WeakLinkageAMD]).in_no_version(),
+    entry(Span(33226, 6), 0, Span(0, 0)).with_capabilities(Span(227, 1)), // Export
+    entry(Span(33232, 6), 1, Span(0, 0)).with_capabilities(Span(227, 1)), // Import
+    entry(Span(33238, 11), 2, Span(0, 0)).with_capabilities(Span(227, 1)).with_extensions(Span(51, 1)).in_no_version(), // LinkOnceODR
+    entry(Span(33249, 7), 3, Span(0, 0)).with_capabilities(Span(228, 1)).in_no_version(), // WeakAMD
 ];
 
 pub static AccessQualifier: &[Entry] = &[
-    entry("ReadOnly", 0, &[]).capabilities(&[Capability::Kernel]),
-    entry("WriteOnly", 1, &[]).capabilities(&[Capability::Kernel]),
-    entry("ReadWrite", 2, &[]).capabilities(&[Capability::Kernel]),
+    entry(Span(33256, 8), 0, Span(0, 0)).with_capabilities(Span(2, 1)), // ReadOnly
+    entry(Span(33264, 9), 1, Span(0, 0)).with_capabilities(Span(2, 1)), // WriteOnly
+    entry(Span(33273, 9), 2, Span(0, 0)).with_capabilities(Span(2, 1)), // ReadWrite
 ];
 
 pub static HostAccessQualifier: &[Entry] = &[
-    entry("NoneINTEL", 0, &[]).capabilities(&[Capability::GlobalVariableHostAccessINTEL]).in_no_version(),
-    entry("ReadINTEL", 1, &[]).capabilities(&[Capability::GlobalVariableHostAccessINTEL]).in_no_version(),
-    entry("WriteINTEL", 2, &[]).capabilities(&[Capability::GlobalVariableHostAccessINTEL]).in_no_version(),
-    entry("ReadWriteINTEL", 3, &[]).capabilities(&[Capability::GlobalVariableHostAccessINTEL]).in_no_version(),
+    entry(Span(33282, 9), 0, Span(0, 0)).with_capabilities(Span(229, 1)).in_no_version(), // NoneINTEL
+    entry(Span(33291, 9), 1, Span(0, 0)).with_capabilities(Span(229, 1)).in_no_version(), // ReadINTEL
+    entry(Span(33300, 10), 2, Span(0, 0)).with_capabilities(Span(229, 1)).in_no_version(), // WriteINTEL
+    entry(Span(33310, 14), 3, Span(0, 0)).with_capabilities(Span(229, 1)).in_no_version(), // ReadWriteINTEL
 ];
 
 pub static FunctionParameterAttribute: &[Entry] = &[
-    entry("Zext", 0, &[]).capabilities(&[Capability::Kernel]),
-    entry("Sext", 1, &[]).capabilities(&[Capability::Kernel]),
-    entry("ByVal", 2, &[]).capabilities(&[Capability::Kernel]),
-    entry("Sret", 3, &[]).capabilities(&[Capability::Kernel]),
-    entry("NoAlias", 4, &[]).capabilities(&[Capability::Kernel]),
-    entry("NoCapture", 5, &[]).capabilities(&[Capability::Kernel]),
-    entry("NoWrite", 6, &[]).capabilities(&[Capability::Kernel]),
-    entry("NoReadWrite", 7, &[]).capabilities(&[Capability::Kernel]),
-    entry("RuntimeAlignedALTERA", 5940, &[]).aliases(&["RuntimeAlignedINTEL"]).capabilities(&[Capability::RuntimeAlignedAttributeALTERA]),
+    entry(Span(33324, 4), 0, Span(0, 0)).with_capabilities(Span(2, 1)), // Zext
+    entry(Span(33328, 4), 1, Span(0, 0)).with_capabilities(Span(2, 1)), // Sext
+    entry(Span(33332, 5), 2, Span(0, 0)).with_capabilities(Span(2, 1)), // ByVal
+    entry(Span(33337, 4), 3, Span(0, 0)).with_capabilities(Span(2, 1)), // Sret
+    entry(Span(33341, 7), 4, Span(0, 0)).with_capabilities(Span(2, 1)), // NoAlias
+    entry(Span(33348, 9), 5, Span(0, 0)).with_capabilities(Span(2, 1)), // NoCapture
+    entry(Span(33357, 7), 6, Span(0, 0)).with_capabilities(Span(2, 1)), // NoWrite
+    entry(Span(33364, 11), 7, Span(0, 0)).with_capabilities(Span(2, 1)), // NoReadWrite
+    entry(Span(33375, 20), 5940, Span(0, 0)).with_aliases(Span(33395, 19)).with_capabilities(Span(230, 1)), // RuntimeAlignedALTERA
 ];
 
 pub static Decoration: &[Entry] = &[
-    entry("RelaxedPrecision", 0, &[]).capabilities(&[Capability::Shader]),
-    entry("SpecId", 1, &[one(K::LiteralInteger, "Specialization Constant ID")]).capabilities(&[Capability::Shader, Capability::Kernel]),
-    entry("Block", 2, &[]).capabilities(&[Capability::Shader]),
-    entry("BufferBlock", 3, &[]).capabilities(&[Capability::Shader]).until(3),
-    entry("RowMajor", 4, &[]).capabilities(&[Capability::Matrix]),
-    entry("ColMajor", 5, &[]).capabilities(&[Capability::Matrix]),
-    entry("ArrayStride", 6, &[one(K::LiteralInteger, "Array Stride")]).capabilities(&[Capability::Shader]),
-    entry("MatrixStride", 7, &[one(K::LiteralInteger, "Matrix Stride")]).capabilities(&[Capability::Matrix]),
-    entry("GLSLShared", 8, &[]).capabilities(&[Capability::Shader]),
-    entry("GLSLPacked", 9, &[]).capabilities(&[Capability::Shader]),
-    entry("CPacked", 10, &[]).capabilities(&[Capability::Kernel]),
-    entry("BuiltIn", 11, &[one(K::BuiltIn, "")]),
-    entry("NoPerspective", 13, &[]).capabilities(&[Capability::Shader]),
-    entry("Flat", 14, &[]).capabilities(&[Capability::Shader]),
-    entry("Patch", 15, &[]).capabilities(&[Capability::Tessellation]),
-    entry("Centroid", 16, &[]).capabilities(&[Capability::Shader]),
-    entry("Sample", 17, &[]).capabilities(&[Capability::SampleRateShading]),
-    entry("Invariant", 18, &[]).capabilities(&[Capability::Shader]),
-    entry("Restrict", 19, &[]),
-    entry("Aliased", 20, &[]),
-    entry("Volatile", 21, &[]),
-    entry("Constant", 22, &[]).capabilities(&[Capability::Kernel]),
-    entry("Coherent", 23, &[]),
-    entry("NonWritable", 24, &[]),
-    entry("NonReadable", 25, &[]),
-    entry("Uniform", 26, &[]).capabilities(&[Capability::Shader, Capability::UniformDecoration]),
-    entry("UniformId", 27, &[one(K::IdScope, "Execution")]).capabilities(&[Capability::Shader, Capability::UniformDecoration]).since(4),
-    entry("SaturatedConversion", 28, &[]).capabilities(&[Capability::Kernel]),
-    entry("Stream", 29, &[one(K::LiteralInteger, "Stream Number")]).capabilities(&[Capability::GeometryStreams]),
-    entry("Location", 30, &[one(K::LiteralInteger, "Location")]).capabilities(&[Capability::Shader]),
-    entry("Component", 31, &[one(K::LiteralInteger, "Component")]).capabilities(&[Capability::Shader]),
-    entry("Index", 32, &[one(K::LiteralInteger, "Index")]).capabilities(&[Capability::Shader]),
-    entry("Binding", 33, &[one(K::LiteralInteger, "Binding Point")]).capabilities(&[Capability::Shader]),
-    entry("DescriptorSet", 34, &[one(K::LiteralInteger, "Descriptor Set")]).capabilities(&[Capability::Shader]),
-    entry("Offset", 35, &[one(K::LiteralInteger, "Byte Offset")]).capabilities(&[Capability::Shader]),
-    entry("XfbBuffer", 36, &[one(K::LiteralInteger, "XFB Buffer Number")]).capabilities(&[Capability::TransformFeedback]),
-    entry("XfbStride", 37, &[one(K::LiteralInteger, "XFB Stride")]).capabilities(&[Capability::TransformFeedback]),
-    entry("FuncParamAttr", 38, &[one(K::FunctionParameterAttribute, "Function Parameter Attribute")]).capabilities(&[Capability::Kernel]),
-    entry("FPRoundingMode", 39, &[one(K::FPRoundingMode, "Floating-Point Rounding Mode")]),
-    entry("FPFastMathMode", 40, &[one(K::FPFastMathMode, "Fast-Math Mode")]).capabilities(&[Capability::Kernel, Capability::FloatControls2]),
-    entry("LinkageAttributes", 41, &[one(K::LiteralString, "Name"), one(K::LinkageType, "Linkage Type")]).capabilities(&[Capability::Linkage]),
-    entry("NoContraction", 42, &[]).capabilities(&[Capability::Shader]),
-    entry("InputAttachmentIndex", 43, &[one(K::LiteralInteger, "Attachment Index")]).capabilities(&[Capability::InputAttachment]),
-    entry("Alignment", 44, &[one(K::LiteralInteger, "Alignment")]).capabilities(&[Capability::Kernel]),
-    entry("MaxByteOffset", 45, &[one(K::LiteralInteger, "Max Byte Offset")]).capabilities(&[Capability::Addresses]).since(1),
-    entry("AlignmentId", 46, &[one(K::IdRef, "Alignment")]).capabilities(&[Capability::Kernel]).since(2),
-    entry("MaxByteOffsetId", 47, &[one(K::IdRef, "Max Byte Offset")]).capabilities(&[Capability::Addresses]).since(2),
-    entry("SaturatedToLargestFloat8NormalConversionEXT", 4216, &[]).capabilities(&[Capability::Float8EXT]).in_no_version(),
-    entry("NoSignedWrap", 4469, &[]).extensions(&[Extension::SPV_KHR_no_integer_wrap_decoration]).since(4),
-    entry("NoUnsignedWrap", 4470, &[]).extensions(&[Extension::SPV_KHR_no_integer_wrap_decoration]).since(4),
-    entry("WeightTextureQCOM", 4487, &[]).extensions(&[Extension::SPV_QCOM_image_processing]).in_no_version(),
-    entry("BlockMatchTextureQCOM", 4488, &[]).extensions(&[Extension::SPV_QCOM_image_processing]).in_no_version(),
-    entry("BlockMatchSamplerQCOM", 4499, &[]).extensions(&[Extension::SPV_QCOM_image_processing2]).in_no_version(),
-    entry("ExplicitInterpAMD", 4999, &[]).extensions(&[Extension::SPV_AMD_shader_explicit_vertex_parameter]).in_no_version(),
-    entry("NodeSharesPayloadLimitsWithAMDX", 5019, &[one(K::IdRef, "Payload Type")]).capabilities(&[Capability::ShaderEnqueueAMDX]).in_no_version(),
-    entry("NodeMaxPayloadsAMDX", 5020, &[one(K::IdRef, "Max number of payloads")]).capabilities(&[Capability::ShaderEnqueueAMDX]).in_no_version(),
-    entry("TrackFinishWritingAMDX", 5078, &[]).capabilities(&[Capability::ShaderEnqueueAMDX]).in_no_version(),
-    entry("PayloadNodeNameAMDX", 5091, &[one(K::IdRef, "Node Name")]).capabilities(&[Capability::ShaderEnqueueAMDX]).in_no_version(),
-    entry("PayloadNodeBaseIndexAMDX", 5098, &[one(K::IdRef, "Base Index")]).capabilities(&[Capability::ShaderEnqueueAMDX]).in_no_version(),
-    entry("PayloadNodeSparseArrayAMDX", 5099, &[]).capabilities(&[Capability::ShaderEnqueueAMDX]).in_no_version(),
-    entry("PayloadNodeArraySizeAMDX", 5100, &[one(K::IdRef, "Array Size")]).capabilities(&[Capability::ShaderEnqueueAMDX]).in_no_version(),
-    entry("PayloadDispatchIndirectAMDX", 5105, &[]).capabilities(&[Capability::ShaderEnqueueAMDX]).in_no_version(),
-    entry("ArrayStrideIdEXT", 5124, &[one(K::IdRef, "Array Stride")]).capabilities(&[Capability::DescriptorHeapEXT]).in_no_version(),
-    entry("OffsetIdEXT", 5125, &[one(K::IdRef, "Byte Offset")]).capabilities(&[Capability::DescriptorHeapEXT]).in_no_version(),
-    entry("UTFEncodedKHR", 5145, &[]).capabilities(&[Capability::ConstantDataKHR]).in_no_version(),
-    entry("OverrideCoverageNV", 5248, &[]).capabilities(&[Capability::SampleMaskOverrideCoverageNV]).extensions(&[Extension::SPV_NV_sample_mask_override_coverage]).in_no_version(),
-    entry("PassthroughNV", 5250, &[]).capabilities(&[Capability::GeometryShaderPassthroughNV]).extensions(&[Extension::SPV_NV_geometry_shader_passthrough]).in_no_version(),
-    entry("ViewportRelativeNV", 5252, &[]).capabilities(&[Capability::ShaderViewportMaskNV]).in_no_version(),
-    entry("SecondaryViewportRelativeNV", 5256, &[one(K::LiteralInteger, "Offset")]).capabilities(&[Capability::ShaderStereoViewNV]).extensions(&[Extension::SPV_NV_stereo_view_rendering]).in_no_version(),
-    entry("PerPrimitiveEXT", 5271, &[]).aliases(&["PerPrimitiveNV"]).capabilities(&[Capability::MeshShadingNV, Capability::MeshShadingEXT]).extensions(&[Extension::SPV_NV_mesh_shader, Extension::SPV_EXT_mesh_shader]).in_no_version(),
-    entry("PerViewNV", 5272, &[]).capabilities(&[Capability::MeshShadingNV]).extensions(&[Extension::SPV_NV_mesh_shader]).in_no_version(),
-    entry("PerTaskNV", 5273, &[]).capabilities(&[Capability::MeshShadingNV]).extensions(&[Extension::SPV_NV_mesh_shader]).in_no_version(),
-    entry("PerVertexKHR", 5285, &[]).aliases(&["PerVertexNV"]).capabilities(&[Capability::FragmentBarycentricKHR]).extensions(&[Extension::SPV_NV_fragment_shader_barycentric, Extension::SPV_KHR_fragment_shader_barycentric]).in_no_version(),
-    entry("NonUniform", 5300, &[]).aliases(&["NonUniformEXT"]).capabilities(&[Capability::ShaderNonUniform]).extensions(&[Extension::SPV_EXT_descriptor_indexing]).since(5),
-    entry("RestrictPointer", 5355, &[]).aliases(&["RestrictPointerEXT"]).capabilities(&[Capability::PhysicalStorageBufferAddresses]).extensions(&[Extension::SPV_EXT_physical_storage_buffer, Extension::SPV_KHR_physical_storage_buffer]).since(5),
-    entry("AliasedPointer", 5356, &[]).aliases(&["AliasedPointerEXT"]).capabilities(&[Capability::PhysicalStorageBufferAddresses]).extensions(&[Extension::SPV_EXT_physical_storage_buffer, Extension::SPV_KHR_physical_storage_buffer]).since(5),
-    entry("MemberOffsetNV", 5358, &[one(K::LiteralInteger, "memberOffset")]).capabilities(&[Capability::PushConstantBanksNV]).in_no_version(),
-    entry("HitObjectShaderRecordBufferNV", 5386, &[]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("HitObjectShaderRecordBufferEXT", 5389, &[]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("BankNV", 5397, &[one(K::LiteralInteger, "Bank")]).capabilities(&[Capability::PushConstantBanksNV]).in_no_version(),
-    entry("BindlessSamplerNV", 5398, &[]).capabilities(&[Capability::BindlessTextureNV]).in_no_version(),
-    entry("BindlessImageNV", 5399, &[]).capabilities(&[Capability::BindlessTextureNV]).in_no_version(),
-    entry("BoundSamplerNV", 5400, &[]).capabilities(&[Capability::BindlessTextureNV]).in_no_version(),
-    entry("BoundImageNV", 5401, &[]).capabilities(&[Capability::BindlessTextureNV]).in_no_version(),
-    entry("CooperativeMatrixTransposeEXT", 5440, &[]).capabilities(&[Capability::CooperativeMatrixConversionsEXT]).in_no_version(),
-    entry("SIMTCallINTEL", 5599, &[one(K::LiteralInteger, "N")]).capabilities(&[Capability::VectorComputeINTEL]).in_no_version(),
-    entry("ReferencedIndirectlyINTEL", 5602, &[]).capabilities(&[Capability::IndirectReferencesINTEL]).extensions(&[Extension::SPV_INTEL_function_pointers]).in_no_version(),
-    entry("ClobberINTEL", 5607, &[one(K::LiteralString, "Register")]).capabilities(&[Capability::AsmINTEL]).in_no_version(),
-    entry("SideEffectsINTEL", 5608, &[]).capabilities(&[Capability::AsmINTEL]).in_no_version(),
-    entry("VectorComputeVariableINTEL", 5624, &[]).capabilities(&[Capability::VectorComputeINTEL]).in_no_version(),
-    entry("FuncParamIOKindINTEL", 5625, &[one(K::LiteralInteger, "Kind")]).capabilities(&[Capability::VectorComputeINTEL]).in_no_version(),
-    entry("VectorComputeFunctionINTEL", 5626, &[]).capabilities(&[Capability::VectorComputeINTEL]).in_no_version(),
-    entry("StackCallINTEL", 5627, &[]).capabilities(&[Capability::VectorComputeINTEL]).in_no_version(),
-    entry("GlobalVariableOffsetINTEL", 5628, &[one(K::LiteralInteger, "Offset")]).capabilities(&[Capability::VectorComputeINTEL]).in_no_version(),
-    entry("CounterBuffer", 5634, &[one(K::IdRef, "Counter Buffer")]).aliases(&["HlslCounterBufferGOOGLE"]).extensions(&[Extension::SPV_GOOGLE_hlsl_functionality1]).since(4),
-    entry("UserSemantic", 5635, &[one(K::LiteralString, "Semantic")]).aliases(&["HlslSemanticGOOGLE"]).extensions(&[Extension::SPV_GOOGLE_hlsl_functionality1]).since(4),
-    entry("UserTypeGOOGLE", 5636, &[one(K::LiteralString, "User Type")]).extensions(&[Extension::SPV_GOOGLE_user_type]).in_no_version(),
-    entry("FunctionRoundingModeINTEL", 5822, &[one(K::LiteralInteger, "Target Width"), one(K::FPRoundingMode, "FP Rounding Mode")]).capabilities(&[Capability::FunctionFloatControlINTEL]).in_no_version(),
-    entry("FunctionDenormModeINTEL", 5823, &[one(K::LiteralInteger, "Target Width"), one(K::FPDenormMode, "FP Denorm Mode")]).capabilities(&[Capability::FunctionFloatControlINTEL]).in_no_version(),
-    entry("RegisterALTERA", 5825, &[]).aliases(&["RegisterINTEL"]).capabilities(&[Capability::FPGAMemoryAttributesALTERA]).in_no_version(),
-    entry("MemoryALTERA", 5826, &[one(K::LiteralString, "Memory Type")]).aliases(&["MemoryINTEL"]).capabilities(&[Capability::FPGAMemoryAttributesALTERA]).in_no_version(),
-    entry("NumbanksALTERA", 5827, &[one(K::LiteralInteger, "Banks")]).aliases(&["NumbanksINTEL"]).capabilities(&[Capability::FPGAMemoryAttributesALTERA]).in_no_version(),
-    entry("BankwidthALTERA", 5828, &[one(K::LiteralInteger, "Bank Width")]).aliases(&["BankwidthINTEL"]).capabilities(&[Capability::FPGAMemoryAttributesALTERA]).in_no_version(),
-    entry("MaxPrivateCopiesALTERA", 5829, &[one(K::LiteralInteger, "Maximum Copies")]).aliases(&["MaxPrivateCopiesINTEL"]).capabilities(&[Capability::FPGAMemoryAttributesALTERA]).in_no_version(),
-    entry("SinglepumpALTERA", 5830, &[]).aliases(&["SinglepumpINTEL"]).capabilities(&[Capability::FPGAMemoryAttributesALTERA]).in_no_version(),
-    entry("DoublepumpALTERA", 5831, &[]).aliases(&["DoublepumpINTEL"]).capabilities(&[Capability::FPGAMemoryAttributesALTERA]).in_no_version(),
-    entry("MaxReplicatesALTERA", 5832, &[one(K::LiteralInteger, "Maximum Replicates")]).aliases(&["MaxReplicatesINTEL"]).capabilities(&[Capability::FPGAMemoryAttributesALTERA]).in_no_version(),
-    entry("SimpleDualPortALTERA", 5833, &[]).aliases(&["SimpleDualPortINTEL"]).capabilities(&[Capability::FPGAMemoryAttributesALTERA]).in_no_version(),
-    entry("MergeALTERA", 5834, &[one(K::LiteralString, "Merge Key"), one(K::LiteralString, "Merge Type")]).aliases(&["MergeINTEL"]).capabilities(&[Capability::FPGAMemoryAttributesALTERA]).in_no_version(),
-    entry("BankBitsALTERA", 5835, &[many(K::LiteralInteger, "Bank Bits")]).aliases(&["BankBitsINTEL"]).capabilities(&[Capability::FPGAMemoryAttributesALTERA]).in_no_version(),
-    entry("ForcePow2DepthALTERA", 5836, &[one(K::LiteralInteger, "Force Key")]).aliases(&["ForcePow2DepthINTEL"]).capabilities(&[Capability::FPGAMemoryAttributesALTERA]).in_no_version(),
-    entry("StridesizeALTERA", 5883, &[one(K::LiteralInteger, "Stride Size")]).aliases(&["StridesizeINTEL"]).capabilities(&[Capability::FPGAMemoryAttributesALTERA]).in_no_version(),
-    entry("WordsizeALTERA", 5884, &[one(K::LiteralInteger, "Word Size")]).aliases(&["WordsizeINTEL"]).capabilities(&[Capability::FPGAMemoryAttributesALTERA]).in_no_version(),
-    entry("TrueDualPortALTERA", 5885, &[]).aliases(&["TrueDualPortINTEL"]).capabilities(&[Capability::FPGAMemoryAttributesALTERA]).in_no_version(),
-    entry("BurstCoalesceALTERA", 5899, &[]).aliases(&["BurstCoalesceINTEL"]).capabilities(&[Capability::FPGAMemoryAccessesALTERA]).in_no_version(),
-    entry("CacheSizeALTERA", 5900, &[one(K::LiteralInteger, "Cache Size in bytes")]).aliases(&["CacheSizeINTEL"]).capabilities(&[Capability::FPGAMemoryAccessesALTERA]).in_no_version(),
-    entry("DontStaticallyCoalesceALTERA", 5901, &[]).aliases(&["DontStaticallyCoalesceINTEL"]).capabilities(&[Capability::FPGAMemoryAccessesALTERA]).in_no_version(),
-    entry("PrefetchALTERA", 5902, &[one(K::LiteralInteger, "Prefetcher Size in bytes")]).aliases(&["PrefetchINTEL"]).capabilities(&[Capability::FPGAMemoryAccessesALTERA]).in_no_version(),
-    entry("StallEnableALTERA", 5905, &[]).aliases(&["StallEnableINTEL"]).capabilities(&[Capability::FPGAClusterAttributesALTERA]).in_no_version(),
-    entry("FuseLoopsInFunctionALTERA", 5907, &[]).aliases(&["FuseLoopsInFunctionINTEL"]).capabilities(&[Capability::LoopFuseALTERA]).in_no_version(),
-    entry("MathOpDSPModeALTERA", 5909, &[one(K::LiteralInteger, "Mode"), one(K::LiteralInteger, "Propagate")]).aliases(&["MathOpDSPModeINTEL"]).capabilities(&[Capability::FPGADSPControlALTERA]).in_no_version(),
-    entry("AliasScopeINTEL", 5914, &[one(K::IdRef, "Aliasing Scopes List")]).capabilities(&[Capability::MemoryAccessAliasingINTEL]).in_no_version(),
-    entry("NoAliasINTEL", 5915, &[one(K::IdRef, "Aliasing Scopes List")]).capabilities(&[Capability::MemoryAccessAliasingINTEL]).in_no_version(),
-    entry("InitiationIntervalALTERA", 5917, &[one(K::LiteralInteger, "Cycles")]).aliases(&["InitiationIntervalINTEL"]).capabilities(&[Capability::FPGAInvocationPipeliningAttributesALTERA]).in_no_version(),
-    entry("MaxConcurrencyALTERA", 5918, &[one(K::LiteralInteger, "Invocations")]).aliases(&["MaxConcurrencyINTEL"]).capabilities(&[Capability::FPGAInvocationPipeliningAttributesALTERA]).in_no_version(),
-    entry("PipelineEnableALTERA", 5919, &[one(K::LiteralInteger, "Enable")]).aliases(&["PipelineEnableINTEL"]).capabilities(&[Capability::FPGAInvocationPipeliningAttributesALTERA]).in_no_version(),
-    entry("BufferLocationALTERA", 5921, &[one(K::LiteralInteger, "Buffer Location ID")]).aliases(&["BufferLocationINTEL"]).capabilities(&[Capability::FPGABufferLocationALTERA]).in_no_version(),
-    entry("IOPipeStorageALTERA", 5944, &[one(K::LiteralInteger, "IO Pipe ID")]).aliases(&["IOPipeStorageINTEL"]).capabilities(&[Capability::IOPipesALTERA]).in_no_version(),
-    entry("FunctionFloatingPointModeINTEL", 6080, &[one(K::LiteralInteger, "Target Width"), one(K::FPOperationMode, "FP Operation Mode")]).capabilities(&[Capability::FunctionFloatControlINTEL]).in_no_version(),
-    entry("SingleElementVectorINTEL", 6085, &[]).capabilities(&[Capability::VectorComputeINTEL]).in_no_version(),
-    entry("VectorComputeCallableFunctionINTEL", 6087, &[]).capabilities(&[Capability::VectorComputeINTEL]).in_no_version(),
-    entry("MediaBlockIOINTEL", 6140, &[]).capabilities(&[Capability::VectorComputeINTEL]).in_no_version(),
-    entry("StallFreeALTERA", 6151, &[]).aliases(&["StallFreeINTEL"]).capabilities(&[Capability::FPGAClusterAttributesV2ALTERA]).in_no_version(),
-    entry("FPMaxErrorDecorationINTEL", 6170, &[one(K::LiteralFloat, "Max Error")]).capabilities(&[Capability::FPMaxErrorINTEL]).in_no_version(),
-    entry("LatencyControlLabelALTERA", 6172, &[one(K::LiteralInteger, "Latency Label")]).aliases(&["LatencyControlLabelINTEL"]).capabilities(&[Capability::FPGALatencyControlALTERA]).in_no_version(),
-    entry("LatencyControlConstraintALTERA", 6173, &[one(K::LiteralInteger, "Relative To"), one(K::LiteralInteger, "Control Type"), one(K::LiteralInteger, "Relative Cycle")]).aliases(&["LatencyControlConstraintINTEL"]).capabilities(&[Capability::FPGALatencyControlALTERA]).in_no_version(),
-    entry("ConduitKernelArgumentALTERA", 6175, &[]).aliases(&["ConduitKernelArgumentINTEL"]).capabilities(&[Capability::FPGAArgumentInterfacesALTERA]).in_no_version(),
-    entry("RegisterMapKernelArgumentALTERA", 6176, &[]).aliases(&["RegisterMapKernelArgumentINTEL"]).capabilities(&[Capability::FPGAArgumentInterfacesALTERA]).in_no_version(),
-    entry("MMHostInterfaceAddressWidthALTERA", 6177, &[one(K::LiteralInteger, "AddressWidth")]).aliases(&["MMHostInterfaceAddressWidthINTEL"]).capabilities(&[Capability::FPGAArgumentInterfacesALTERA]).in_no_version(),
-    entry("MMHostInterfaceDataWidthALTERA", 6178, &[one(K::LiteralInteger, "DataWidth")]).aliases(&["MMHostInterfaceDataWidthINTEL"]).capabilities(&[Capability::FPGAArgumentInterfacesALTERA]).in_no_version(),
-    entry("MMHostInterfaceLatencyALTERA", 6179, &[one(K::LiteralInteger, "Latency")]).aliases(&["MMHostInterfaceLatencyINTEL"]).capabilities(&[Capability::FPGAArgumentInterfacesALTERA]).in_no_version(),
-    entry("MMHostInterfaceReadWriteModeALTERA", 6180, &[one(K::AccessQualifier, "ReadWriteMode")]).aliases(&["MMHostInterfaceReadWriteModeINTEL"]).capabilities(&[Capability::FPGAArgumentInterfacesALTERA]).in_no_version(),
-    entry("MMHostInterfaceMaxBurstALTERA", 6181, &[one(K::LiteralInteger, "MaxBurstCount")]).aliases(&["MMHostInterfaceMaxBurstINTEL"]).capabilities(&[Capability::FPGAArgumentInterfacesALTERA]).in_no_version(),
-    entry("MMHostInterfaceWaitRequestALTERA", 6182, &[one(K::LiteralInteger, "Waitrequest")]).aliases(&["MMHostInterfaceWaitRequestINTEL"]).capabilities(&[Capability::FPGAArgumentInterfacesALTERA]).in_no_version(),
-    entry("StableKernelArgumentALTERA", 6183, &[]).aliases(&["StableKernelArgumentINTEL"]).capabilities(&[Capability::FPGAArgumentInterfacesALTERA]).in_no_version(),
-    entry("HostAccessINTEL", 6188, &[one(K::HostAccessQualifier, "Access"), one(K::LiteralString, "Name")]).capabilities(&[Capability::GlobalVariableHostAccessINTEL]).in_no_version(),
-    entry("InitModeALTERA", 6190, &[one(K::InitializationModeQualifier, "Trigger")]).aliases(&["InitModeINTEL"]).capabilities(&[Capability::GlobalVariableFPGADecorationsALTERA]).in_no_version(),
-    entry("ImplementInRegisterMapALTERA", 6191, &[one(K::LiteralInteger, "Value")]).aliases(&["ImplementInRegisterMapINTEL"]).capabilities(&[Capability::GlobalVariableFPGADecorationsALTERA]).in_no_version(),
-    entry("ConditionalINTEL", 6247, &[one(K::IdRef, "Condition")]).capabilities(&[Capability::SpecConditionalINTEL]).in_no_version(),
-    entry("CacheControlLoadINTEL", 6442, &[one(K::LiteralInteger, "Cache Level"), one(K::LoadCacheControl, "Cache Control")]).capabilities(&[Capability::CacheControlsINTEL]).in_no_version(),
-    entry("CacheControlStoreINTEL", 6443, &[one(K::LiteralInteger, "Cache Level"), one(K::StoreCacheControl, "Cache Control")]).capabilities(&[Capability::CacheControlsINTEL]).in_no_version(),
-    entry("IntrinsicSAMSUNG", 7040, &[one(K::LiteralInteger, "Intrinsic ID")]).capabilities(&[Capability::IntrinsicSAMSUNG]).in_no_version(),
+    entry(Span(33414, 16), 0, Span(0, 0)).with_capabilities(Span(1, 1)), // RelaxedPrecision
+    entry(Span(33456, 6), 1, Span(1747, 1)).with_capabilities(Span(231, 2)), // SpecId
+    entry(Span(33462, 5), 2, Span(0, 0)).with_capabilities(Span(1, 1)), // Block
+    entry(Span(33467, 11), 3, Span(0, 0)).with_capabilities(Span(1, 1)).until(3), // BufferBlock
+    entry(Span(33478, 8), 4, Span(0, 0)).with_capabilities(Span(0, 1)), // RowMajor
+    entry(Span(33486, 8), 5, Span(0, 0)).with_capabilities(Span(0, 1)), // ColMajor
+    entry(Span(33506, 11), 6, Span(1748, 1)).with_capabilities(Span(1, 1)), // ArrayStride
+    entry(Span(11360, 12), 7, Span(1749, 1)).with_capabilities(Span(0, 1)), // MatrixStride
+    entry(Span(33530, 10), 8, Span(0, 0)).with_capabilities(Span(1, 1)), // GLSLShared
+    entry(Span(33540, 10), 9, Span(0, 0)).with_capabilities(Span(1, 1)), // GLSLPacked
+    entry(Span(33550, 7), 10, Span(0, 0)).with_capabilities(Span(2, 1)), // CPacked
+    entry(Span(33557, 7), 11, Span(1750, 1)), // BuiltIn
+    entry(Span(33564, 13), 13, Span(0, 0)).with_capabilities(Span(1, 1)), // NoPerspective
+    entry(Span(33577, 4), 14, Span(0, 0)).with_capabilities(Span(1, 1)), // Flat
+    entry(Span(33581, 5), 15, Span(0, 0)).with_capabilities(Span(183, 1)), // Patch
+    entry(Span(33586, 8), 16, Span(0, 0)).with_capabilities(Span(1, 1)), // Centroid
+    entry(Span(1148, 6), 17, Span(0, 0)).with_capabilities(Span(233, 1)), // Sample
+    entry(Span(33594, 9), 18, Span(0, 0)).with_capabilities(Span(1, 1)), // Invariant
+    entry(Span(33603, 8), 19, Span(0, 0)), // Restrict
+    entry(Span(33611, 7), 20, Span(0, 0)), // Aliased
+    entry(Span(28432, 8), 21, Span(0, 0)), // Volatile
+    entry(Span(33618, 8), 22, Span(0, 0)).with_capabilities(Span(2, 1)), // Constant
+    entry(Span(33626, 8), 23, Span(0, 0)), // Coherent
+    entry(Span(33634, 11), 24, Span(0, 0)), // NonWritable
+    entry(Span(33645, 11), 25, Span(0, 0)), // NonReadable
+    entry(Span(31820, 7), 26, Span(0, 0)).with_capabilities(Span(234, 2)), // Uniform
+    entry(Span(33656, 9), 27, Span(1751, 1)).with_capabilities(Span(234, 2)).since(4), // UniformId
+    entry(Span(33665, 19), 28, Span(0, 0)).with_capabilities(Span(2, 1)), // SaturatedConversion
+    entry(Span(3619, 6), 29, Span(1752, 1)).with_capabilities(Span(22, 1)), // Stream
+    entry(Span(33697, 8), 30, Span(1753, 1)).with_capabilities(Span(1, 1)), // Location
+    entry(Span(1531, 9), 31, Span(1754, 1)).with_capabilities(Span(1, 1)), // Component
+    entry(Span(1504, 5), 32, Span(1755, 1)).with_capabilities(Span(1, 1)), // Index
+    entry(Span(33718, 7), 33, Span(1756, 1)).with_capabilities(Span(1, 1)), // Binding
+    entry(Span(33739, 13), 34, Span(1757, 1)).with_capabilities(Span(1, 1)), // DescriptorSet
+    entry(Span(3417, 6), 35, Span(1758, 1)).with_capabilities(Span(1, 1)), // Offset
+    entry(Span(33780, 9), 36, Span(1759, 1)).with_capabilities(Span(185, 1)), // XfbBuffer
+    entry(Span(33799, 9), 37, Span(1760, 1)).with_capabilities(Span(185, 1)), // XfbStride
+    entry(Span(33836, 13), 38, Span(1761, 1)).with_capabilities(Span(2, 1)), // FuncParamAttr
+    entry(Span(33877, 14), 39, Span(1762, 1)), // FPRoundingMode
+    entry(Span(33891, 14), 40, Span(1763, 1)).with_capabilities(Span(236, 2)), // FPFastMathMode
+    entry(Span(33917, 17), 41, Span(1764, 2)).with_capabilities(Span(227, 1)), // LinkageAttributes
+    entry(Span(33934, 13), 42, Span(0, 0)).with_capabilities(Span(1, 1)), // NoContraction
+    entry(Span(33963, 20), 43, Span(1766, 1)).with_capabilities(Span(223, 1)), // InputAttachmentIndex
+    entry(Span(27062, 9), 44, Span(1767, 1)).with_capabilities(Span(2, 1)), // Alignment
+    entry(Span(33998, 13), 45, Span(1768, 1)).with_capabilities(Span(14, 1)).since(1), // MaxByteOffset
+    entry(Span(34011, 11), 46, Span(1769, 1)).with_capabilities(Span(2, 1)).since(2), // AlignmentId
+    entry(Span(34022, 15), 47, Span(1770, 1)).with_capabilities(Span(14, 1)).since(2), // MaxByteOffsetId
+    entry(Span(34037, 43), 4216, Span(0, 0)).with_capabilities(Span(238, 1)).in_no_version(), // SaturatedToLargestFloat8NormalConversionEXT
+    entry(Span(34080, 12), 4469, Span(0, 0)).with_extensions(Span(52, 1)).since(4), // NoSignedWrap
+    entry(Span(34092, 14), 4470, Span(0, 0)).with_extensions(Span(52, 1)).since(4), // NoUnsignedWrap
+    entry(Span(34106, 17), 4487, Span(0, 0)).with_extensions(Span(53, 1)).in_no_version(), // WeightTextureQCOM
+    entry(Span(34123, 21), 4488, Span(0, 0)).with_extensions(Span(53, 1)).in_no_version(), // BlockMatchTextureQCOM
+    entry(Span(34144, 21), 4499, Span(0, 0)).with_extensions(Span(54, 1)).in_no_version(), // BlockMatchSamplerQCOM
+    entry(Span(34165, 17), 4999, Span(0, 0)).with_extensions(Span(55, 1)).in_no_version(), // ExplicitInterpAMD
+    entry(Span(34182, 31), 5019, Span(1771, 1)).with_capabilities(Span(67, 1)).in_no_version(), // NodeSharesPayloadLimitsWithAMDX
+    entry(Span(34235, 19), 5020, Span(1772, 1)).with_capabilities(Span(67, 1)).in_no_version(), // NodeMaxPayloadsAMDX
+    entry(Span(34254, 22), 5078, Span(0, 0)).with_capabilities(Span(67, 1)).in_no_version(), // TrackFinishWritingAMDX
+    entry(Span(34276, 19), 5091, Span(1773, 1)).with_capabilities(Span(67, 1)).in_no_version(), // PayloadNodeNameAMDX
+    entry(Span(34305, 24), 5098, Span(1774, 1)).with_capabilities(Span(67, 1)).in_no_version(), // PayloadNodeBaseIndexAMDX
+    entry(Span(34329, 26), 5099, Span(0, 0)).with_capabilities(Span(67, 1)).in_no_version(), // PayloadNodeSparseArrayAMDX
+    entry(Span(34365, 24), 5100, Span(1775, 1)).with_capabilities(Span(67, 1)).in_no_version(), // PayloadNodeArraySizeAMDX
+    entry(Span(34389, 27), 5105, Span(0, 0)).with_capabilities(Span(67, 1)).in_no_version(), // PayloadDispatchIndirectAMDX
+    entry(Span(34416, 16), 5124, Span(1776, 1)).with_capabilities(Span(69, 1)).in_no_version(), // ArrayStrideIdEXT
+    entry(Span(34432, 11), 5125, Span(1777, 1)).with_capabilities(Span(69, 1)).in_no_version(), // OffsetIdEXT
+    entry(Span(34443, 13), 5145, Span(0, 0)).with_capabilities(Span(71, 1)).in_no_version(), // UTFEncodedKHR
+    entry(Span(34456, 18), 5248, Span(0, 0)).with_capabilities(Span(239, 1)).with_extensions(Span(56, 1)).in_no_version(), // OverrideCoverageNV
+    entry(Span(34474, 13), 5250, Span(0, 0)).with_capabilities(Span(240, 1)).with_extensions(Span(57, 1)).in_no_version(), // PassthroughNV
+    entry(Span(34487, 18), 5252, Span(0, 0)).with_capabilities(Span(241, 1)).in_no_version(), // ViewportRelativeNV
+    entry(Span(34505, 27), 5256, Span(1778, 1)).with_capabilities(Span(242, 1)).with_extensions(Span(58, 1)).in_no_version(), // SecondaryViewportRelativeNV
+    entry(Span(34532, 15), 5271, Span(0, 0)).with_aliases(Span(34547, 14)).with_capabilities(Span(203, 2)).with_extensions(Span(42, 2)).in_no_version(), // PerPrimitiveEXT
+    entry(Span(34561, 9), 5272, Span(0, 0)).with_capabilities(Span(85, 1)).with_extensions(Span(13, 1)).in_no_version(), // PerViewNV
+    entry(Span(34570, 9), 5273, Span(0, 0)).with_capabilities(Span(85, 1)).with_extensions(Span(13, 1)).in_no_version(), // PerTaskNV
+    entry(Span(34579, 12), 5285, Span(0, 0)).with_aliases(Span(34591, 11)).with_capabilities(Span(243, 1)).with_extensions(Span(59, 2)).in_no_version(), // PerVertexKHR
+    entry(Span(34602, 10), 5300, Span(0, 0)).with_aliases(Span(34612, 13)).with_capabilities(Span(244, 1)).with_extensions(Span(61, 1)).since(5), // NonUniform
+    entry(Span(34625, 15), 5355, Span(0, 0)).with_aliases(Span(34640, 18)).with_capabilities(Span(184, 1)).with_extensions(Span(33, 2)).since(5), // RestrictPointer
+    entry(Span(34658, 14), 5356, Span(0, 0)).with_aliases(Span(34672, 17)).with_capabilities(Span(184, 1)).with_extensions(Span(33, 2)).since(5), // AliasedPointer
+    entry(Span(34701, 14), 5358, Span(1779, 1)).with_capabilities(Span(245, 1)).in_no_version(), // MemberOffsetNV
+    entry(Span(34715, 29), 5386, Span(0, 0)).with_capabilities(Span(75, 1)).in_no_version(), // HitObjectShaderRecordBufferNV
+    entry(Span(34744, 30), 5389, Span(0, 0)).with_capabilities(Span(87, 1)).in_no_version(), // HitObjectShaderRecordBufferEXT
+    entry(Span(34778, 6), 5397, Span(1780, 1)).with_capabilities(Span(245, 1)).in_no_version(), // BankNV
+    entry(Span(34784, 17), 5398, Span(0, 0)).with_capabilities(Span(111, 1)).in_no_version(), // BindlessSamplerNV
+    entry(Span(34801, 15), 5399, Span(0, 0)).with_capabilities(Span(111, 1)).in_no_version(), // BindlessImageNV
+    entry(Span(34816, 14), 5400, Span(0, 0)).with_capabilities(Span(111, 1)).in_no_version(), // BoundSamplerNV
+    entry(Span(34830, 12), 5401, Span(0, 0)).with_capabilities(Span(111, 1)).in_no_version(), // BoundImageNV
+    entry(Span(34842, 29), 5440, Span(0, 0)).with_capabilities(Span(246, 1)).in_no_version(), // CooperativeMatrixTransposeEXT
+    entry(Span(34872, 13), 5599, Span(1781, 1)).with_capabilities(Span(144, 1)).in_no_version(), // SIMTCallINTEL
+    entry(Span(34885, 25), 5602, Span(0, 0)).with_capabilities(Span(247, 1)).with_extensions(Span(25, 1)).in_no_version(), // ReferencedIndirectlyINTEL
+    entry(Span(34918, 12), 5607, Span(1782, 1)).with_capabilities(Span(121, 1)).in_no_version(), // ClobberINTEL
+    entry(Span(34930, 16), 5608, Span(0, 0)).with_capabilities(Span(121, 1)).in_no_version(), // SideEffectsINTEL
+    entry(Span(34946, 26), 5624, Span(0, 0)).with_capabilities(Span(144, 1)).in_no_version(), // VectorComputeVariableINTEL
+    entry(Span(34976, 20), 5625, Span(1783, 1)).with_capabilities(Span(144, 1)).in_no_version(), // FuncParamIOKindINTEL
+    entry(Span(34996, 26), 5626, Span(0, 0)).with_capabilities(Span(144, 1)).in_no_version(), // VectorComputeFunctionINTEL
+    entry(Span(35022, 14), 5627, Span(0, 0)).with_capabilities(Span(144, 1)).in_no_version(), // StackCallINTEL
+    entry(Span(35036, 25), 5628, Span(1778, 1)).with_capabilities(Span(144, 1)).in_no_version(), // GlobalVariableOffsetINTEL
+    entry(Span(35075, 13), 5634, Span(1784, 1)).with_aliases(Span(35088, 23)).with_extensions(Span(0, 1)).since(4), // CounterBuffer
+    entry(Span(35119, 12), 5635, Span(1785, 1)).with_aliases(Span(35131, 18)).with_extensions(Span(0, 1)).since(4), // UserSemantic
+    entry(Span(35158, 14), 5636, Span(1786, 1)).with_extensions(Span(62, 1)).in_no_version(), // UserTypeGOOGLE
+    entry(Span(35188, 25), 5822, Span(1787, 2)).with_capabilities(Span(226, 1)).in_no_version(), // FunctionRoundingModeINTEL
+    entry(Span(35227, 23), 5823, Span(1789, 2)).with_capabilities(Span(226, 1)).in_no_version(), // FunctionDenormModeINTEL
+    entry(Span(35250, 14), 5825, Span(0, 0)).with_aliases(Span(35264, 13)).with_capabilities(Span(248, 1)).in_no_version(), // RegisterALTERA
+    entry(Span(35288, 12), 5826, Span(1791, 1)).with_aliases(Span(35300, 11)).with_capabilities(Span(248, 1)).in_no_version(), // MemoryALTERA
+    entry(Span(35316, 14), 5827, Span(1792, 1)).with_aliases(Span(35330, 13)).with_capabilities(Span(248, 1)).in_no_version(), // NumbanksALTERA
+    entry(Span(35353, 15), 5828, Span(1793, 1)).with_aliases(Span(35368, 14)).with_capabilities(Span(248, 1)).in_no_version(), // BankwidthALTERA
+    entry(Span(35396, 22), 5829, Span(1794, 1)).with_aliases(Span(35418, 21)).with_capabilities(Span(248, 1)).in_no_version(), // MaxPrivateCopiesALTERA
+    entry(Span(35439, 16), 5830, Span(0, 0)).with_aliases(Span(35455, 15)).with_capabilities(Span(248, 1)).in_no_version(), // SinglepumpALTERA
+    entry(Span(35470, 16), 5831, Span(0, 0)).with_aliases(Span(35486, 15)).with_capabilities(Span(248, 1)).in_no_version(), // DoublepumpALTERA
+    entry(Span(35519, 19), 5832, Span(1795, 1)).with_aliases(Span(35538, 18)).with_capabilities(Span(248, 1)).in_no_version(), // MaxReplicatesALTERA
+    entry(Span(35556, 20), 5833, Span(0, 0)).with_aliases(Span(35576, 19)).with_capabilities(Span(248, 1)).in_no_version(), // SimpleDualPortALTERA
+    entry(Span(35614, 11), 5834, Span(1796, 2)).with_aliases(Span(35625, 10)).with_capabilities(Span(248, 1)).in_no_version(), // MergeALTERA
+    entry(Span(35644, 14), 5835, Span(1798, 1)).with_aliases(Span(35658, 13)).with_capabilities(Span(248, 1)).in_no_version(), // BankBitsALTERA
+    entry(Span(35680, 20), 5836, Span(1799, 1)).with_aliases(Span(35700, 19)).with_capabilities(Span(248, 1)).in_no_version(), // ForcePow2DepthALTERA
+    entry(Span(35730, 16), 5883, Span(1800, 1)).with_aliases(Span(35746, 15)).with_capabilities(Span(248, 1)).in_no_version(), // StridesizeALTERA
+    entry(Span(35770, 14), 5884, Span(1801, 1)).with_aliases(Span(35784, 13)).with_capabilities(Span(248, 1)).in_no_version(), // WordsizeALTERA
+    entry(Span(35797, 18), 5885, Span(0, 0)).with_aliases(Span(35815, 17)).with_capabilities(Span(248, 1)).in_no_version(), // TrueDualPortALTERA
+    entry(Span(35832, 19), 5899, Span(0, 0)).with_aliases(Span(35851, 18)).with_capabilities(Span(249, 1)).in_no_version(), // BurstCoalesceALTERA
+    entry(Span(35888, 15), 5900, Span(1802, 1)).with_aliases(Span(35903, 14)).with_capabilities(Span(249, 1)).in_no_version(), // CacheSizeALTERA
+    entry(Span(35917, 28), 5901, Span(0, 0)).with_aliases(Span(35945, 27)).with_capabilities(Span(249, 1)).in_no_version(), // DontStaticallyCoalesceALTERA
+    entry(Span(35996, 14), 5902, Span(1803, 1)).with_aliases(Span(36010, 13)).with_capabilities(Span(249, 1)).in_no_version(), // PrefetchALTERA
+    entry(Span(36023, 17), 5905, Span(0, 0)).with_aliases(Span(36040, 16)).with_capabilities(Span(250, 1)).in_no_version(), // StallEnableALTERA
+    entry(Span(36056, 25), 5907, Span(0, 0)).with_aliases(Span(36081, 24)).with_capabilities(Span(251, 1)).in_no_version(), // FuseLoopsInFunctionALTERA
+    entry(Span(36114, 19), 5909, Span(1804, 2)).with_aliases(Span(36133, 18)).with_capabilities(Span(252, 1)).in_no_version(), // MathOpDSPModeALTERA
+    entry(Span(36171, 15), 5914, Span(1806, 1)).with_capabilities(Span(135, 1)).in_no_version(), // AliasScopeINTEL
+    entry(Span(36186, 12), 5915, Span(1806, 1)).with_capabilities(Span(135, 1)).in_no_version(), // NoAliasINTEL
+    entry(Span(27733, 24), 5917, Span(1807, 1)).with_aliases(Span(27757, 23)).with_capabilities(Span(253, 1)).in_no_version(), // InitiationIntervalALTERA
+    entry(Span(27780, 20), 5918, Span(1808, 1)).with_aliases(Span(27800, 19)).with_capabilities(Span(253, 1)).in_no_version(), // MaxConcurrencyALTERA
+    entry(Span(27860, 20), 5919, Span(1809, 1)).with_aliases(Span(27880, 19)).with_capabilities(Span(253, 1)).in_no_version(), // PipelineEnableALTERA
+    entry(Span(36222, 20), 5921, Span(1810, 1)).with_aliases(Span(36242, 19)).with_capabilities(Span(254, 1)).in_no_version(), // BufferLocationALTERA
+    entry(Span(36271, 19), 5944, Span(1811, 1)).with_aliases(Span(36290, 18)).with_capabilities(Span(255, 1)).in_no_version(), // IOPipeStorageALTERA
+    entry(Span(36325, 30), 6080, Span(1812, 2)).with_capabilities(Span(226, 1)).in_no_version(), // FunctionFloatingPointModeINTEL
+    entry(Span(36355, 24), 6085, Span(0, 0)).with_capabilities(Span(144, 1)).in_no_version(), // SingleElementVectorINTEL
+    entry(Span(36379, 34), 6087, Span(0, 0)).with_capabilities(Span(144, 1)).in_no_version(), // VectorComputeCallableFunctionINTEL
+    entry(Span(36413, 17), 6140, Span(0, 0)).with_capabilities(Span(144, 1)).in_no_version(), // MediaBlockIOINTEL
+    entry(Span(36430, 15), 6151, Span(0, 0)).with_aliases(Span(36445, 14)).with_capabilities(Span(256, 1)).in_no_version(), // StallFreeALTERA
+    entry(Span(36468, 25), 6170, Span(1814, 1)).with_capabilities(Span(257, 1)).in_no_version(), // FPMaxErrorDecorationINTEL
+    entry(Span(36506, 25), 6172, Span(1815, 1)).with_aliases(Span(36531, 24)).with_capabilities(Span(258, 1)).in_no_version(), // LatencyControlLabelALTERA
+    entry(Span(36592, 30), 6173, Span(1816, 3)).with_aliases(Span(36622, 29)).with_capabilities(Span(258, 1)).in_no_version(), // LatencyControlConstraintALTERA
+    entry(Span(36651, 27), 6175, Span(0, 0)).with_aliases(Span(36678, 26)).with_capabilities(Span(259, 1)).in_no_version(), // ConduitKernelArgumentALTERA
+    entry(Span(36704, 31), 6176, Span(0, 0)).with_aliases(Span(36735, 30)).with_capabilities(Span(259, 1)).in_no_version(), // RegisterMapKernelArgumentALTERA
+    entry(Span(36777, 33), 6177, Span(1819, 1)).with_aliases(Span(36810, 32)).with_capabilities(Span(259, 1)).in_no_version(), // MMHostInterfaceAddressWidthALTERA
+    entry(Span(36851, 30), 6178, Span(1820, 1)).with_aliases(Span(36881, 29)).with_capabilities(Span(259, 1)).in_no_version(), // MMHostInterfaceDataWidthALTERA
+    entry(Span(36917, 28), 6179, Span(1821, 1)).with_aliases(Span(36945, 27)).with_capabilities(Span(259, 1)).in_no_version(), // MMHostInterfaceLatencyALTERA
+    entry(Span(36985, 34), 6180, Span(1822, 1)).with_aliases(Span(37019, 33)).with_capabilities(Span(259, 1)).in_no_version(), // MMHostInterfaceReadWriteModeALTERA
+    entry(Span(37065, 29), 6181, Span(1823, 1)).with_aliases(Span(37094, 28)).with_capabilities(Span(259, 1)).in_no_version(), // MMHostInterfaceMaxBurstALTERA
+    entry(Span(37133, 32), 6182, Span(1824, 1)).with_aliases(Span(37165, 31)).with_capabilities(Span(259, 1)).in_no_version(), // MMHostInterfaceWaitRequestALTERA
+    entry(Span(37196, 26), 6183, Span(0, 0)).with_aliases(Span(37222, 25)).with_capabilities(Span(259, 1)).in_no_version(), // StableKernelArgumentALTERA
+    entry(Span(37253, 15), 6188, Span(1825, 2)).with_capabilities(Span(229, 1)).in_no_version(), // HostAccessINTEL
+    entry(Span(37275, 14), 6190, Span(1827, 1)).with_aliases(Span(37289, 13)).with_capabilities(Span(260, 1)).in_no_version(), // InitModeALTERA
+    entry(Span(37302, 28), 6191, Span(1828, 1)).with_aliases(Span(37330, 27)).with_capabilities(Span(260, 1)).in_no_version(), // ImplementInRegisterMapALTERA
+    entry(Span(37357, 16), 6247, Span(1259, 1)).with_capabilities(Span(157, 1)).in_no_version(), // ConditionalINTEL
+    entry(Span(37397, 21), 6442, Span(1829, 2)).with_capabilities(Span(261, 1)).in_no_version(), // CacheControlLoadINTEL
+    entry(Span(37418, 22), 6443, Span(1831, 2)).with_capabilities(Span(261, 1)).in_no_version(), // CacheControlStoreINTEL
+    entry(Span(37452, 16), 7040, Span(1833, 1)).with_capabilities(Span(262, 1)).in_no_version(), // IntrinsicSAMSUNG
 ];
 
 pub static BuiltIn: &[Entry] = &[
-    entry("Position", 0, &[]).capabilities(&[Capability::Shader]),
-    entry("PointSize", 1, &[]).capabilities(&[Capability::Shader]),
-    entry("ClipDistance", 3, &[]).capabilities(&[Capability::ClipDistance]),
-    entry("CullDistance", 4, &[]).capabilities(&[Capability::CullDistance]),
-    entry("VertexId", 5, &[]).capabilities(&[Capability::Shader]),
-    entry("InstanceId", 6, &[]).capabilities(&[Capability::Shader]),
-    entry("PrimitiveId", 7, &[]).capabilities(&[Capability::Geometry, Capability::Tessellation, Capability::RayTracingNV, Capability::RayTracingKHR, Capability::MeshShadingNV, Capability::MeshShadingEXT]),
-    entry("InvocationId", 8, &[]).capabilities(&[Capability::Geometry, Capability::Tessellation]),
-    entry("Layer", 9, &[]).capabilities(&[Capability::Geometry, Capability::ShaderLayer, Capability::ShaderViewportIndexLayerEXT, Capability::MeshShadingNV, Capability::MeshShadingEXT]),
-    entry("ViewportIndex", 10, &[]).capabilities(&[Capability::MultiViewport, Capability::ShaderViewportIndex, Capability::ShaderViewportIndexLayerEXT, Capability::MeshShadingNV, Capability::MeshShadingEXT]),
-    entry("TessLevelOuter", 11, &[]).capabilities(&[Capability::Tessellation]),
-    entry("TessLevelInner", 12, &[]).capabilities(&[Capability::Tessellation]),
-    entry("TessCoord", 13, &[]).capabilities(&[Capability::Tessellation]),
-    entry("PatchVertices", 14, &[]).capabilities(&[Capability::Tessellation]),
-    entry("FragCoord", 15, &[]).capabilities(&[Capability::Shader]),
-    entry("PointCoord", 16, &[]).capabilities(&[Capability::Shader]),
-    entry("FrontFacing", 17, &[]).capabilities(&[Capability::Shader]),
-    entry("SampleId", 18, &[]).capabilities(&[Capability::SampleRateShading]),
-    entry("SamplePosition", 19, &[]).capabilities(&[Capability::SampleRateShading]),
-    entry("SampleMask", 20, &[]).capabilities(&[Capability::Shader]),
-    entry("FragDepth", 22, &[]).capabilities(&[Capability::Shader]),
-    entry("HelperInvocation", 23, &[]).capabilities(&[Capability::Shader]),
-    entry("NumWorkgroups", 24, &[]),
-    entry("WorkgroupSize", 25, &[]),
-    entry("WorkgroupId", 26, &[]),
-    entry("LocalInvocationId", 27, &[]),
-    entry("GlobalInvocationId", 28, &[]),
-    entry("LocalInvocationIndex", 29, &[]),
-    entry("WorkDim", 30, &[]).capabilities(&[Capability::Kernel]),
-    entry("GlobalSize", 31, &[]).capabilities(&[Capability::Kernel]),
-    entry("EnqueuedWorkgroupSize", 32, &[]).capabilities(&[Capability::Kernel]),
-    entry("GlobalOffset", 33, &[]).capabilities(&[Capability::Kernel]),
-    entry("GlobalLinearId", 34, &[]).capabilities(&[Capability::Kernel]),
-    entry("SubgroupSize", 36, &[]).capabilities(&[Capability::Kernel, Capability::GroupNonUniform, Capability::SubgroupBallotKHR]),
-    entry("SubgroupMaxSize", 37, &[]).capabilities(&[Capability::Kernel]),
-    entry("NumSubgroups", 38, &[]).capabilities(&[Capability::Kernel, Capability::GroupNonUniform]),
-    entry("NumEnqueuedSubgroups", 39, &[]).capabilities(&[Capability::Kernel]),
-    entry("SubgroupId", 40, &[]).capabilities(&[Capability::Kernel, Capability::GroupNonUniform]),
-    entry("SubgroupLocalInvocationId", 41, &[]).capabilities(&[Capability::Kernel, Capability::GroupNonUniform, Capability::SubgroupBallotKHR]),
-    entry("VertexIndex", 42, &[]).capabilities(&[Capability::Shader]),
-    entry("InstanceIndex", 43, &[]).capabilities(&[Capability::Shader]),
-    entry("CoreIDARM", 4160, &[]).capabilities(&[Capability::CoreBuiltinsARM]),
-    entry("CoreCountARM", 4161, &[]).capabilities(&[Capability::CoreBuiltinsARM]),
-    entry("CoreMaxIDARM", 4162, &[]).capabilities(&[Capability::CoreBuiltinsARM]),
-    entry("WarpIDARM", 4163, &[]).capabilities(&[Capability::CoreBuiltinsARM]),
-    entry("WarpMaxIDARM", 4164, &[]).capabilities(&[Capability::CoreBuiltinsARM]),
-    entry("SubgroupEqMask", 4416, &[]).aliases(&["SubgroupEqMaskKHR"]).capabilities(&[Capability::SubgroupBallotKHR, Capability::GroupNonUniformBallot]).extensions(&[Extension::SPV_KHR_shader_ballot]).since(3),
-    entry("SubgroupGeMask", 4417, &[]).aliases(&["SubgroupGeMaskKHR"]).capabilities(&[Capability::SubgroupBallotKHR, Capability::GroupNonUniformBallot]).extensions(&[Extension::SPV_KHR_shader_ballot]).since(3),
-    entry("SubgroupGtMask", 4418, &[]).aliases(&["SubgroupGtMaskKHR"]).capabilities(&[Capability::SubgroupBallotKHR, Capability::GroupNonUniformBallot]).extensions(&[Extension::SPV_KHR_shader_ballot]).since(3),
-    entry("SubgroupLeMask", 4419, &[]).aliases(&["SubgroupLeMaskKHR"]).capabilities(&[Capability::SubgroupBallotKHR, Capability::GroupNonUniformBallot]).extensions(&[Extension::SPV_KHR_shader_ballot]).since(3),
-    entry("SubgroupLtMask", 4420, &[]).aliases(&["SubgroupLtMaskKHR"]).capabilities(&[Capability::SubgroupBallotKHR, Capability::GroupNonUniformBallot]).extensions(&[Extension::SPV_KHR_shader_ballot]).since(3),
-    entry("BaseVertex", 4424, &[]).capabilities(&[Capability::DrawParameters]).extensions(&[Extension::SPV_KHR_shader_draw_parameters]).since(3),
-    entry("BaseInstance", 4425, &[]).capabilities(&[Capability::DrawParameters]).extensions(&[Extension::SPV_KHR_shader_draw_parameters]).since(3),
-    entry("DrawIndex", 4426, &[]).capabilities(&[Capability::DrawParameters, Capability::MeshShadingNV, Capability::MeshShadingEXT]).extensions(&[Extension::SPV_KHR_shader_draw_parameters, Extension::SPV_NV_mesh_shader, Extension::SPV_EXT_mesh_shader]).since(3),
-    entry("PrimitiveShadingRateKHR", 4432, &[]).capabilities(&[Capability::FragmentShadingRateKHR]).extensions(&[Extension::SPV_KHR_fragment_shading_rate]).in_no_version(),
-    entry("DeviceIndex", 4438, &[]).capabilities(&[Capability::DeviceGroup]).extensions(&[Extension::SPV_KHR_device_group]).since(3),
-    entry("ViewIndex", 4440, &[]).capabilities(&[Capability::MultiView]).extensions(&[Extension::SPV_KHR_multiview]).since(3),
-    entry("ShadingRateKHR", 4444, &[]).capabilities(&[Capability::FragmentShadingRateKHR]).extensions(&[Extension::SPV_KHR_fragment_shading_rate]).in_no_version(),
-    entry("TileOffsetQCOM", 4492, &[]).capabilities(&[Capability::TileShadingQCOM]).in_no_version(),
-    entry("TileDimensionQCOM", 4493, &[]).capabilities(&[Capability::TileShadingQCOM]).in_no_version(),
-    entry("TileApronSizeQCOM", 4494, &[]).capabilities(&[Capability::TileShadingQCOM]).in_no_version(),
-    entry("BaryCoordNoPerspAMD", 4992, &[]).extensions(&[Extension::SPV_AMD_shader_explicit_vertex_parameter]).in_no_version(),
-    entry("BaryCoordNoPerspCentroidAMD", 4993, &[]).extensions(&[Extension::SPV_AMD_shader_explicit_vertex_parameter]).in_no_version(),
-    entry("BaryCoordNoPerspSampleAMD", 4994, &[]).extensions(&[Extension::SPV_AMD_shader_explicit_vertex_parameter]).in_no_version(),
-    entry("BaryCoordSmoothAMD", 4995, &[]).extensions(&[Extension::SPV_AMD_shader_explicit_vertex_parameter]).in_no_version(),
-    entry("BaryCoordSmoothCentroidAMD", 4996, &[]).extensions(&[Extension::SPV_AMD_shader_explicit_vertex_parameter]).in_no_version(),
-    entry("BaryCoordSmoothSampleAMD", 4997, &[]).extensions(&[Extension::SPV_AMD_shader_explicit_vertex_parameter]).in_no_version(),
-    entry("BaryCoordPullModelAMD", 4998, &[]).extensions(&[Extension::SPV_AMD_shader_explicit_vertex_parameter]).in_no_version(),
-    entry("FragStencilRefEXT", 5014, &[]).capabilities(&[Capability::StencilExportEXT]).extensions(&[Extension::SPV_EXT_shader_stencil_export]).in_no_version(),
-    entry("RemainingRecursionLevelsAMDX", 5021, &[]).capabilities(&[Capability::ShaderEnqueueAMDX]).in_no_version(),
-    entry("ShaderIndexAMDX", 5073, &[]).capabilities(&[Capability::ShaderEnqueueAMDX]).in_no_version(),
-    entry("SamplerHeapEXT", 5122, &[]).capabilities(&[Capability::DescriptorHeapEXT]).in_no_version(),
-    entry("ResourceHeapEXT", 5123, &[]).capabilities(&[Capability::DescriptorHeapEXT]).in_no_version(),
-    entry("ViewportMaskNV", 5253, &[]).capabilities(&[Capability::ShaderViewportMaskNV, Capability::MeshShadingNV]).extensions(&[Extension::SPV_NV_viewport_array2, Extension::SPV_NV_mesh_shader]).in_no_version(),
-    entry("SecondaryPositionNV", 5257, &[]).capabilities(&[Capability::ShaderStereoViewNV]).extensions(&[Extension::SPV_NV_stereo_view_rendering]).in_no_version(),
-    entry("SecondaryViewportMaskNV", 5258, &[]).capabilities(&[Capability::ShaderStereoViewNV]).extensions(&[Extension::SPV_NV_stereo_view_rendering]).in_no_version(),
-    entry("PositionPerViewNV", 5261, &[]).capabilities(&[Capability::PerViewAttributesNV, Capability::MeshShadingNV]).extensions(&[Extension::SPV_NVX_multiview_per_view_attributes, Extension::SPV_NV_mesh_shader]).in_no_version(),
-    entry("ViewportMaskPerViewNV", 5262, &[]).capabilities(&[Capability::PerViewAttributesNV, Capability::MeshShadingNV]).extensions(&[Extension::SPV_NVX_multiview_per_view_attributes, Extension::SPV_NV_mesh_shader]).in_no_version(),
-    entry("FullyCoveredEXT", 5264, &[]).capabilities(&[Capability::FragmentFullyCoveredEXT]).extensions(&[Extension::SPV_EXT_fragment_fully_covered]).in_no_version(),
-    entry("TaskCountNV", 5274, &[]).capabilities(&[Capability::MeshShadingNV]).extensions(&[Extension::SPV_NV_mesh_shader]).in_no_version(),
-    entry("PrimitiveCountNV", 5275, &[]).capabilities(&[Capability::MeshShadingNV]).extensions(&[Extension::SPV_NV_mesh_shader]).in_no_version(),
-    entry("PrimitiveIndicesNV", 5276, &[]).capabilities(&[Capability::MeshShadingNV]).extensions(&[Extension::SPV_NV_mesh_shader]).in_no_version(),
-    entry("ClipDistancePerViewNV", 5277, &[]).capabilities(&[Capability::MeshShadingNV]).extensions(&[Extension::SPV_NV_mesh_shader]).in_no_version(),
-    entry("CullDistancePerViewNV", 5278, &[]).capabilities(&[Capability::MeshShadingNV]).extensions(&[Extension::SPV_NV_mesh_shader]).in_no_version(),
-    entry("LayerPerViewNV", 5279, &[]).capabilities(&[Capability::MeshShadingNV]).extensions(&[Extension::SPV_NV_mesh_shader]).in_no_version(),
-    entry("MeshViewCountNV", 5280, &[]).capabilities(&[Capability::MeshShadingNV]).extensions(&[Extension::SPV_NV_mesh_shader]).in_no_version(),
-    entry("MeshViewIndicesNV", 5281, &[]).capabilities(&[Capability::MeshShadingNV]).extensions(&[Extension::SPV_NV_mesh_shader]).in_no_version(),
-    entry("BaryCoordKHR", 5286, &[]).aliases(&["BaryCoordNV"]).capabilities(&[Capability::FragmentBarycentricKHR]).extensions(&[Extension::SPV_NV_fragment_shader_barycentric, Extension::SPV_KHR_fragment_shader_barycentric]).in_no_version(),
-    entry("BaryCoordNoPerspKHR", 5287, &[]).aliases(&["BaryCoordNoPerspNV"]).capabilities(&[Capability::FragmentBarycentricKHR]).extensions(&[Extension::SPV_NV_fragment_shader_barycentric, Extension::SPV_KHR_fragment_shader_barycentric]).in_no_version(),
-    entry("FragSizeEXT", 5292, &[]).aliases(&["FragmentSizeNV"]).capabilities(&[Capability::FragmentDensityEXT]).extensions(&[Extension::SPV_EXT_fragment_invocation_density, Extension::SPV_NV_shading_rate]).in_no_version(),
-    entry("FragInvocationCountEXT", 5293, &[]).aliases(&["InvocationsPerPixelNV"]).capabilities(&[Capability::FragmentDensityEXT]).extensions(&[Extension::SPV_EXT_fragment_invocation_density, Extension::SPV_NV_shading_rate]).in_no_version(),
-    entry("PrimitivePointIndicesEXT", 5294, &[]).capabilities(&[Capability::MeshShadingEXT]).extensions(&[Extension::SPV_EXT_mesh_shader]).in_no_version(),
-    entry("PrimitiveLineIndicesEXT", 5295, &[]).capabilities(&[Capability::MeshShadingEXT]).extensions(&[Extension::SPV_EXT_mesh_shader]).in_no_version(),
-    entry("PrimitiveTriangleIndicesEXT", 5296, &[]).capabilities(&[Capability::MeshShadingEXT]).extensions(&[Extension::SPV_EXT_mesh_shader]).in_no_version(),
-    entry("CullPrimitiveEXT", 5299, &[]).capabilities(&[Capability::MeshShadingEXT]).extensions(&[Extension::SPV_EXT_mesh_shader]).in_no_version(),
-    entry("LaunchIdKHR", 5319, &[]).aliases(&["LaunchIdNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR]).extensions(&[Extension::SPV_NV_ray_tracing, Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("LaunchSizeKHR", 5320, &[]).aliases(&["LaunchSizeNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR]).extensions(&[Extension::SPV_NV_ray_tracing, Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("WorldRayOriginKHR", 5321, &[]).aliases(&["WorldRayOriginNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR]).extensions(&[Extension::SPV_NV_ray_tracing, Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("WorldRayDirectionKHR", 5322, &[]).aliases(&["WorldRayDirectionNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR]).extensions(&[Extension::SPV_NV_ray_tracing, Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("ObjectRayOriginKHR", 5323, &[]).aliases(&["ObjectRayOriginNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR]).extensions(&[Extension::SPV_NV_ray_tracing, Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("ObjectRayDirectionKHR", 5324, &[]).aliases(&["ObjectRayDirectionNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR]).extensions(&[Extension::SPV_NV_ray_tracing, Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("RayTminKHR", 5325, &[]).aliases(&["RayTminNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR]).extensions(&[Extension::SPV_NV_ray_tracing, Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("RayTmaxKHR", 5326, &[]).aliases(&["RayTmaxNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR]).extensions(&[Extension::SPV_NV_ray_tracing, Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("InstanceCustomIndexKHR", 5327, &[]).aliases(&["InstanceCustomIndexNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR]).extensions(&[Extension::SPV_NV_ray_tracing, Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("ObjectToWorldKHR", 5330, &[]).aliases(&["ObjectToWorldNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR]).extensions(&[Extension::SPV_NV_ray_tracing, Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("WorldToObjectKHR", 5331, &[]).aliases(&["WorldToObjectNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR]).extensions(&[Extension::SPV_NV_ray_tracing, Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("HitTNV", 5332, &[]).capabilities(&[Capability::RayTracingNV]).extensions(&[Extension::SPV_NV_ray_tracing]).in_no_version(),
-    entry("HitKindKHR", 5333, &[]).aliases(&["HitKindNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR]).extensions(&[Extension::SPV_NV_ray_tracing, Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("CurrentRayTimeNV", 5334, &[]).capabilities(&[Capability::RayTracingMotionBlurNV]).extensions(&[Extension::SPV_NV_ray_tracing_motion_blur]).in_no_version(),
-    entry("HitTriangleVertexPositionsKHR", 5335, &[]).capabilities(&[Capability::RayTracingPositionFetchKHR]).in_no_version(),
-    entry("HitMicroTriangleVertexPositionsNV", 5337, &[]).capabilities(&[Capability::RayTracingDisplacementMicromapNV]).in_no_version(),
-    entry("HitMicroTriangleVertexBarycentricsNV", 5344, &[]).capabilities(&[Capability::RayTracingDisplacementMicromapNV]).in_no_version(),
-    entry("IncomingRayFlagsKHR", 5351, &[]).aliases(&["IncomingRayFlagsNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR]).extensions(&[Extension::SPV_NV_ray_tracing, Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("RayGeometryIndexKHR", 5352, &[]).capabilities(&[Capability::RayTracingKHR]).extensions(&[Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("HitIsSphereNV", 5359, &[]).capabilities(&[Capability::RayTracingSpheresGeometryNV]).extensions(&[Extension::SPV_NV_linear_swept_spheres]).in_no_version(),
-    entry("HitIsLSSNV", 5360, &[]).capabilities(&[Capability::RayTracingLinearSweptSpheresGeometryNV]).extensions(&[Extension::SPV_NV_linear_swept_spheres]).in_no_version(),
-    entry("HitSpherePositionNV", 5361, &[]).capabilities(&[Capability::RayTracingSpheresGeometryNV]).extensions(&[Extension::SPV_NV_linear_swept_spheres]).in_no_version(),
-    entry("WarpsPerSMNV", 5374, &[]).capabilities(&[Capability::ShaderSMBuiltinsNV]).extensions(&[Extension::SPV_NV_shader_sm_builtins]).in_no_version(),
-    entry("SMCountNV", 5375, &[]).capabilities(&[Capability::ShaderSMBuiltinsNV]).extensions(&[Extension::SPV_NV_shader_sm_builtins]).in_no_version(),
-    entry("WarpIDNV", 5376, &[]).capabilities(&[Capability::ShaderSMBuiltinsNV]).extensions(&[Extension::SPV_NV_shader_sm_builtins]).in_no_version(),
-    entry("SMIDNV", 5377, &[]).capabilities(&[Capability::ShaderSMBuiltinsNV]).extensions(&[Extension::SPV_NV_shader_sm_builtins]).in_no_version(),
-    entry("HitLSSPositionsNV", 5396, &[]).capabilities(&[Capability::RayTracingLinearSweptSpheresGeometryNV]).extensions(&[Extension::SPV_NV_linear_swept_spheres]).in_no_version(),
-    entry("HitKindFrontFacingMicroTriangleNV", 5405, &[]).capabilities(&[Capability::RayTracingDisplacementMicromapNV]).in_no_version(),
-    entry("HitKindBackFacingMicroTriangleNV", 5406, &[]).capabilities(&[Capability::RayTracingDisplacementMicromapNV]).in_no_version(),
-    entry("HitSphereRadiusNV", 5420, &[]).capabilities(&[Capability::RayTracingSpheresGeometryNV]).extensions(&[Extension::SPV_NV_linear_swept_spheres]).in_no_version(),
-    entry("HitLSSRadiiNV", 5421, &[]).capabilities(&[Capability::RayTracingLinearSweptSpheresGeometryNV]).extensions(&[Extension::SPV_NV_linear_swept_spheres]).in_no_version(),
-    entry("ClusterIDNV", 5436, &[]).capabilities(&[Capability::RayTracingClusterAccelerationStructureNV]).extensions(&[Extension::SPV_NV_cluster_acceleration_structure]).in_no_version(),
-    entry("CullMaskKHR", 6021, &[]).capabilities(&[Capability::RayCullMaskKHR]).extensions(&[Extension::SPV_KHR_ray_cull_mask]).in_no_version(),
+    entry(Span(37468, 8), 0, Span(0, 0)).with_capabilities(Span(1, 1)), // Position
+    entry(Span(37476, 9), 1, Span(0, 0)).with_capabilities(Span(1, 1)), // PointSize
+    entry(Span(37485, 12), 3, Span(0, 0)).with_capabilities(Span(263, 1)), // ClipDistance
+    entry(Span(37497, 12), 4, Span(0, 0)).with_capabilities(Span(264, 1)), // CullDistance
+    entry(Span(37509, 8), 5, Span(0, 0)).with_capabilities(Span(1, 1)), // VertexId
+    entry(Span(10122, 10), 6, Span(0, 0)).with_capabilities(Span(1, 1)), // InstanceId
+    entry(Span(10132, 11), 7, Span(0, 0)).with_capabilities(Span(265, 6)), // PrimitiveId
+    entry(Span(15071, 12), 8, Span(0, 0)).with_capabilities(Span(186, 2)), // InvocationId
+    entry(Span(37517, 5), 9, Span(0, 0)).with_capabilities(Span(271, 5)), // Layer
+    entry(Span(37522, 13), 10, Span(0, 0)).with_capabilities(Span(276, 5)), // ViewportIndex
+    entry(Span(37535, 14), 11, Span(0, 0)).with_capabilities(Span(183, 1)), // TessLevelOuter
+    entry(Span(37549, 14), 12, Span(0, 0)).with_capabilities(Span(183, 1)), // TessLevelInner
+    entry(Span(37563, 9), 13, Span(0, 0)).with_capabilities(Span(183, 1)), // TessCoord
+    entry(Span(37572, 13), 14, Span(0, 0)).with_capabilities(Span(183, 1)), // PatchVertices
+    entry(Span(37585, 9), 15, Span(0, 0)).with_capabilities(Span(1, 1)), // FragCoord
+    entry(Span(37594, 10), 16, Span(0, 0)).with_capabilities(Span(1, 1)), // PointCoord
+    entry(Span(37604, 11), 17, Span(0, 0)).with_capabilities(Span(1, 1)), // FrontFacing
+    entry(Span(37615, 8), 18, Span(0, 0)).with_capabilities(Span(233, 1)), // SampleId
+    entry(Span(37623, 14), 19, Span(0, 0)).with_capabilities(Span(233, 1)), // SamplePosition
+    entry(Span(37637, 10), 20, Span(0, 0)).with_capabilities(Span(1, 1)), // SampleMask
+    entry(Span(37647, 9), 22, Span(0, 0)).with_capabilities(Span(1, 1)), // FragDepth
+    entry(Span(37656, 16), 23, Span(0, 0)).with_capabilities(Span(1, 1)), // HelperInvocation
+    entry(Span(37672, 13), 24, Span(0, 0)), // NumWorkgroups
+    entry(Span(37685, 13), 25, Span(0, 0)), // WorkgroupSize
+    entry(Span(37698, 11), 26, Span(0, 0)), // WorkgroupId
+    entry(Span(37709, 17), 27, Span(0, 0)), // LocalInvocationId
+    entry(Span(37726, 18), 28, Span(0, 0)), // GlobalInvocationId
+    entry(Span(37744, 20), 29, Span(0, 0)), // LocalInvocationIndex
+    entry(Span(37764, 7), 30, Span(0, 0)).with_capabilities(Span(2, 1)), // WorkDim
+    entry(Span(37771, 10), 31, Span(0, 0)).with_capabilities(Span(2, 1)), // GlobalSize
+    entry(Span(37781, 21), 32, Span(0, 0)).with_capabilities(Span(2, 1)), // EnqueuedWorkgroupSize
+    entry(Span(37802, 12), 33, Span(0, 0)).with_capabilities(Span(2, 1)), // GlobalOffset
+    entry(Span(37814, 14), 34, Span(0, 0)).with_capabilities(Span(2, 1)), // GlobalLinearId
+    entry(Span(29922, 12), 36, Span(0, 0)).with_capabilities(Span(281, 3)), // SubgroupSize
+    entry(Span(37828, 15), 37, Span(0, 0)).with_capabilities(Span(2, 1)), // SubgroupMaxSize
+    entry(Span(37843, 12), 38, Span(0, 0)).with_capabilities(Span(284, 2)), // NumSubgroups
+    entry(Span(37855, 20), 39, Span(0, 0)).with_capabilities(Span(2, 1)), // NumEnqueuedSubgroups
+    entry(Span(37875, 10), 40, Span(0, 0)).with_capabilities(Span(284, 2)), // SubgroupId
+    entry(Span(37885, 25), 41, Span(0, 0)).with_capabilities(Span(281, 3)), // SubgroupLocalInvocationId
+    entry(Span(37910, 11), 42, Span(0, 0)).with_capabilities(Span(1, 1)), // VertexIndex
+    entry(Span(37921, 13), 43, Span(0, 0)).with_capabilities(Span(1, 1)), // InstanceIndex
+    entry(Span(37934, 9), 4160, Span(0, 0)).with_capabilities(Span(286, 1)), // CoreIDARM
+    entry(Span(37943, 12), 4161, Span(0, 0)).with_capabilities(Span(286, 1)), // CoreCountARM
+    entry(Span(37955, 12), 4162, Span(0, 0)).with_capabilities(Span(286, 1)), // CoreMaxIDARM
+    entry(Span(37967, 9), 4163, Span(0, 0)).with_capabilities(Span(286, 1)), // WarpIDARM
+    entry(Span(37976, 12), 4164, Span(0, 0)).with_capabilities(Span(286, 1)), // WarpMaxIDARM
+    entry(Span(37988, 14), 4416, Span(0, 0)).with_aliases(Span(38002, 17)).with_capabilities(Span(287, 2)).with_extensions(Span(2, 1)).since(3), // SubgroupEqMask
+    entry(Span(38019, 14), 4417, Span(0, 0)).with_aliases(Span(38033, 17)).with_capabilities(Span(287, 2)).with_extensions(Span(2, 1)).since(3), // SubgroupGeMask
+    entry(Span(38050, 14), 4418, Span(0, 0)).with_aliases(Span(38064, 17)).with_capabilities(Span(287, 2)).with_extensions(Span(2, 1)).since(3), // SubgroupGtMask
+    entry(Span(38081, 14), 4419, Span(0, 0)).with_aliases(Span(38095, 17)).with_capabilities(Span(287, 2)).with_extensions(Span(2, 1)).since(3), // SubgroupLeMask
+    entry(Span(38112, 14), 4420, Span(0, 0)).with_aliases(Span(38126, 17)).with_capabilities(Span(287, 2)).with_extensions(Span(2, 1)).since(3), // SubgroupLtMask
+    entry(Span(38143, 10), 4424, Span(0, 0)).with_capabilities(Span(289, 1)).with_extensions(Span(63, 1)).since(3), // BaseVertex
+    entry(Span(38153, 12), 4425, Span(0, 0)).with_capabilities(Span(289, 1)).with_extensions(Span(63, 1)).since(3), // BaseInstance
+    entry(Span(38165, 9), 4426, Span(0, 0)).with_capabilities(Span(290, 3)).with_extensions(Span(64, 3)).since(3), // DrawIndex
+    entry(Span(38174, 23), 4432, Span(0, 0)).with_capabilities(Span(182, 1)).with_extensions(Span(67, 1)).in_no_version(), // PrimitiveShadingRateKHR
+    entry(Span(38197, 11), 4438, Span(0, 0)).with_capabilities(Span(293, 1)).with_extensions(Span(68, 1)).since(3), // DeviceIndex
+    entry(Span(38208, 9), 4440, Span(0, 0)).with_capabilities(Span(294, 1)).with_extensions(Span(69, 1)).since(3), // ViewIndex
+    entry(Span(38217, 14), 4444, Span(0, 0)).with_capabilities(Span(182, 1)).with_extensions(Span(67, 1)).in_no_version(), // ShadingRateKHR
+    entry(Span(38231, 14), 4492, Span(0, 0)).with_capabilities(Span(201, 1)).in_no_version(), // TileOffsetQCOM
+    entry(Span(38245, 17), 4493, Span(0, 0)).with_capabilities(Span(201, 1)).in_no_version(), // TileDimensionQCOM
+    entry(Span(38262, 17), 4494, Span(0, 0)).with_capabilities(Span(201, 1)).in_no_version(), // TileApronSizeQCOM
+    entry(Span(38279, 19), 4992, Span(0, 0)).with_extensions(Span(55, 1)).in_no_version(), // BaryCoordNoPerspAMD
+    entry(Span(38298, 27), 4993, Span(0, 0)).with_extensions(Span(55, 1)).in_no_version(), // BaryCoordNoPerspCentroidAMD
+    entry(Span(38325, 25), 4994, Span(0, 0)).with_extensions(Span(55, 1)).in_no_version(), // BaryCoordNoPerspSampleAMD
+    entry(Span(38350, 18), 4995, Span(0, 0)).with_extensions(Span(55, 1)).in_no_version(), // BaryCoordSmoothAMD
+    entry(Span(38368, 26), 4996, Span(0, 0)).with_extensions(Span(55, 1)).in_no_version(), // BaryCoordSmoothCentroidAMD
+    entry(Span(38394, 24), 4997, Span(0, 0)).with_extensions(Span(55, 1)).in_no_version(), // BaryCoordSmoothSampleAMD
+    entry(Span(38418, 21), 4998, Span(0, 0)).with_extensions(Span(55, 1)).in_no_version(), // BaryCoordPullModelAMD
+    entry(Span(38439, 17), 5014, Span(0, 0)).with_capabilities(Span(202, 1)).with_extensions(Span(39, 1)).in_no_version(), // FragStencilRefEXT
+    entry(Span(38456, 28), 5021, Span(0, 0)).with_capabilities(Span(67, 1)).in_no_version(), // RemainingRecursionLevelsAMDX
+    entry(Span(30535, 15), 5073, Span(0, 0)).with_capabilities(Span(67, 1)).in_no_version(), // ShaderIndexAMDX
+    entry(Span(38484, 14), 5122, Span(0, 0)).with_capabilities(Span(69, 1)).in_no_version(), // SamplerHeapEXT
+    entry(Span(38498, 15), 5123, Span(0, 0)).with_capabilities(Span(69, 1)).in_no_version(), // ResourceHeapEXT
+    entry(Span(38513, 14), 5253, Span(0, 0)).with_capabilities(Span(295, 2)).with_extensions(Span(70, 2)).in_no_version(), // ViewportMaskNV
+    entry(Span(38527, 19), 5257, Span(0, 0)).with_capabilities(Span(242, 1)).with_extensions(Span(58, 1)).in_no_version(), // SecondaryPositionNV
+    entry(Span(38546, 23), 5258, Span(0, 0)).with_capabilities(Span(242, 1)).with_extensions(Span(58, 1)).in_no_version(), // SecondaryViewportMaskNV
+    entry(Span(38569, 17), 5261, Span(0, 0)).with_capabilities(Span(297, 2)).with_extensions(Span(72, 2)).in_no_version(), // PositionPerViewNV
+    entry(Span(38586, 21), 5262, Span(0, 0)).with_capabilities(Span(297, 2)).with_extensions(Span(72, 2)).in_no_version(), // ViewportMaskPerViewNV
+    entry(Span(38607, 15), 5264, Span(0, 0)).with_capabilities(Span(299, 1)).with_extensions(Span(74, 1)).in_no_version(), // FullyCoveredEXT
+    entry(Span(38622, 11), 5274, Span(0, 0)).with_capabilities(Span(85, 1)).with_extensions(Span(13, 1)).in_no_version(), // TaskCountNV
+    entry(Span(38633, 16), 5275, Span(0, 0)).with_capabilities(Span(85, 1)).with_extensions(Span(13, 1)).in_no_version(), // PrimitiveCountNV
+    entry(Span(38649, 18), 5276, Span(0, 0)).with_capabilities(Span(85, 1)).with_extensions(Span(13, 1)).in_no_version(), // PrimitiveIndicesNV
+    entry(Span(38667, 21), 5277, Span(0, 0)).with_capabilities(Span(85, 1)).with_extensions(Span(13, 1)).in_no_version(), // ClipDistancePerViewNV
+    entry(Span(38688, 21), 5278, Span(0, 0)).with_capabilities(Span(85, 1)).with_extensions(Span(13, 1)).in_no_version(), // CullDistancePerViewNV
+    entry(Span(38709, 14), 5279, Span(0, 0)).with_capabilities(Span(85, 1)).with_extensions(Span(13, 1)).in_no_version(), // LayerPerViewNV
+    entry(Span(38723, 15), 5280, Span(0, 0)).with_capabilities(Span(85, 1)).with_extensions(Span(13, 1)).in_no_version(), // MeshViewCountNV
+    entry(Span(38738, 17), 5281, Span(0, 0)).with_capabilities(Span(85, 1)).with_extensions(Span(13, 1)).in_no_version(), // MeshViewIndicesNV
+    entry(Span(38755, 12), 5286, Span(0, 0)).with_aliases(Span(38767, 11)).with_capabilities(Span(243, 1)).with_extensions(Span(59, 2)).in_no_version(), // BaryCoordKHR
+    entry(Span(38778, 19), 5287, Span(0, 0)).with_aliases(Span(38797, 18)).with_capabilities(Span(243, 1)).with_extensions(Span(59, 2)).in_no_version(), // BaryCoordNoPerspKHR
+    entry(Span(38815, 11), 5292, Span(0, 0)).with_aliases(Span(38826, 14)).with_capabilities(Span(300, 1)).with_extensions(Span(75, 2)).in_no_version(), // FragSizeEXT
+    entry(Span(38840, 22), 5293, Span(0, 0)).with_aliases(Span(38862, 21)).with_capabilities(Span(300, 1)).with_extensions(Span(75, 2)).in_no_version(), // FragInvocationCountEXT
+    entry(Span(38883, 24), 5294, Span(0, 0)).with_capabilities(Span(83, 1)).with_extensions(Span(50, 1)).in_no_version(), // PrimitivePointIndicesEXT
+    entry(Span(38907, 23), 5295, Span(0, 0)).with_capabilities(Span(83, 1)).with_extensions(Span(50, 1)).in_no_version(), // PrimitiveLineIndicesEXT
+    entry(Span(38930, 27), 5296, Span(0, 0)).with_capabilities(Span(83, 1)).with_extensions(Span(50, 1)).in_no_version(), // PrimitiveTriangleIndicesEXT
+    entry(Span(38957, 16), 5299, Span(0, 0)).with_capabilities(Span(83, 1)).with_extensions(Span(50, 1)).in_no_version(), // CullPrimitiveEXT
+    entry(Span(38973, 11), 5319, Span(0, 0)).with_aliases(Span(38984, 10)).with_capabilities(Span(90, 2)).with_extensions(Span(14, 2)).in_no_version(), // LaunchIdKHR
+    entry(Span(38994, 13), 5320, Span(0, 0)).with_aliases(Span(39007, 12)).with_capabilities(Span(90, 2)).with_extensions(Span(14, 2)).in_no_version(), // LaunchSizeKHR
+    entry(Span(39019, 17), 5321, Span(0, 0)).with_aliases(Span(39036, 16)).with_capabilities(Span(90, 2)).with_extensions(Span(14, 2)).in_no_version(), // WorldRayOriginKHR
+    entry(Span(39052, 20), 5322, Span(0, 0)).with_aliases(Span(39072, 19)).with_capabilities(Span(90, 2)).with_extensions(Span(14, 2)).in_no_version(), // WorldRayDirectionKHR
+    entry(Span(39091, 18), 5323, Span(0, 0)).with_aliases(Span(39109, 17)).with_capabilities(Span(90, 2)).with_extensions(Span(14, 2)).in_no_version(), // ObjectRayOriginKHR
+    entry(Span(39126, 21), 5324, Span(0, 0)).with_aliases(Span(39147, 20)).with_capabilities(Span(90, 2)).with_extensions(Span(14, 2)).in_no_version(), // ObjectRayDirectionKHR
+    entry(Span(39167, 10), 5325, Span(0, 0)).with_aliases(Span(39177, 9)).with_capabilities(Span(90, 2)).with_extensions(Span(14, 2)).in_no_version(), // RayTminKHR
+    entry(Span(39186, 10), 5326, Span(0, 0)).with_aliases(Span(39196, 9)).with_capabilities(Span(90, 2)).with_extensions(Span(14, 2)).in_no_version(), // RayTmaxKHR
+    entry(Span(39205, 22), 5327, Span(0, 0)).with_aliases(Span(39227, 21)).with_capabilities(Span(90, 2)).with_extensions(Span(14, 2)).in_no_version(), // InstanceCustomIndexKHR
+    entry(Span(39248, 16), 5330, Span(0, 0)).with_aliases(Span(39264, 15)).with_capabilities(Span(90, 2)).with_extensions(Span(14, 2)).in_no_version(), // ObjectToWorldKHR
+    entry(Span(39279, 16), 5331, Span(0, 0)).with_aliases(Span(39295, 15)).with_capabilities(Span(90, 2)).with_extensions(Span(14, 2)).in_no_version(), // WorldToObjectKHR
+    entry(Span(39310, 6), 5332, Span(0, 0)).with_capabilities(Span(92, 1)).with_extensions(Span(16, 1)).in_no_version(), // HitTNV
+    entry(Span(39316, 10), 5333, Span(0, 0)).with_aliases(Span(39326, 9)).with_capabilities(Span(90, 2)).with_extensions(Span(14, 2)).in_no_version(), // HitKindKHR
+    entry(Span(39335, 16), 5334, Span(0, 0)).with_capabilities(Span(93, 1)).with_extensions(Span(17, 1)).in_no_version(), // CurrentRayTimeNV
+    entry(Span(39351, 29), 5335, Span(0, 0)).with_capabilities(Span(301, 1)).in_no_version(), // HitTriangleVertexPositionsKHR
+    entry(Span(39380, 33), 5337, Span(0, 0)).with_capabilities(Span(302, 1)).in_no_version(), // HitMicroTriangleVertexPositionsNV
+    entry(Span(39413, 36), 5344, Span(0, 0)).with_capabilities(Span(302, 1)).in_no_version(), // HitMicroTriangleVertexBarycentricsNV
+    entry(Span(39449, 19), 5351, Span(0, 0)).with_aliases(Span(39468, 18)).with_capabilities(Span(90, 2)).with_extensions(Span(14, 2)).in_no_version(), // IncomingRayFlagsKHR
+    entry(Span(39486, 19), 5352, Span(0, 0)).with_capabilities(Span(51, 1)).with_extensions(Span(5, 1)).in_no_version(), // RayGeometryIndexKHR
+    entry(Span(39505, 13), 5359, Span(0, 0)).with_capabilities(Span(113, 1)).with_extensions(Span(77, 1)).in_no_version(), // HitIsSphereNV
+    entry(Span(39518, 10), 5360, Span(0, 0)).with_capabilities(Span(114, 1)).with_extensions(Span(77, 1)).in_no_version(), // HitIsLSSNV
+    entry(Span(39528, 19), 5361, Span(0, 0)).with_capabilities(Span(113, 1)).with_extensions(Span(77, 1)).in_no_version(), // HitSpherePositionNV
+    entry(Span(39547, 12), 5374, Span(0, 0)).with_capabilities(Span(303, 1)).with_extensions(Span(78, 1)).in_no_version(), // WarpsPerSMNV
+    entry(Span(39559, 9), 5375, Span(0, 0)).with_capabilities(Span(303, 1)).with_extensions(Span(78, 1)).in_no_version(), // SMCountNV
+    entry(Span(39568, 8), 5376, Span(0, 0)).with_capabilities(Span(303, 1)).with_extensions(Span(78, 1)).in_no_version(), // WarpIDNV
+    entry(Span(39576, 6), 5377, Span(0, 0)).with_capabilities(Span(303, 1)).with_extensions(Span(78, 1)).in_no_version(), // SMIDNV
+    entry(Span(39582, 17), 5396, Span(0, 0)).with_capabilities(Span(114, 1)).with_extensions(Span(77, 1)).in_no_version(), // HitLSSPositionsNV
+    entry(Span(39599, 33), 5405, Span(0, 0)).with_capabilities(Span(302, 1)).in_no_version(), // HitKindFrontFacingMicroTriangleNV
+    entry(Span(39632, 32), 5406, Span(0, 0)).with_capabilities(Span(302, 1)).in_no_version(), // HitKindBackFacingMicroTriangleNV
+    entry(Span(39664, 17), 5420, Span(0, 0)).with_capabilities(Span(113, 1)).with_extensions(Span(77, 1)).in_no_version(), // HitSphereRadiusNV
+    entry(Span(39681, 13), 5421, Span(0, 0)).with_capabilities(Span(114, 1)).with_extensions(Span(77, 1)).in_no_version(), // HitLSSRadiiNV
+    entry(Span(39694, 11), 5436, Span(0, 0)).with_capabilities(Span(99, 1)).with_extensions(Span(79, 1)).in_no_version(), // ClusterIDNV
+    entry(Span(39705, 11), 6021, Span(0, 0)).with_capabilities(Span(304, 1)).with_extensions(Span(80, 1)).in_no_version(), // CullMaskKHR
 ];
 
 pub static Scope: &[Entry] = &[
-    entry("CrossDevice", 0, &[]),
-    entry("Device", 1, &[]),
-    entry("Workgroup", 2, &[]),
-    entry("Subgroup", 3, &[]),
-    entry("Invocation", 4, &[]),
-    entry("QueueFamily", 5, &[]).aliases(&["QueueFamilyKHR"]).capabilities(&[Capability::VulkanMemoryModel]).since(5),
-    entry("ShaderCallKHR", 6, &[]).capabilities(&[Capability::RayTracingKHR]).in_no_version(),
+    entry(Span(39716, 11), 0, Span(0, 0)), // CrossDevice
+    entry(Span(39727, 6), 1, Span(0, 0)), // Device
+    entry(Span(31833, 9), 2, Span(0, 0)), // Workgroup
+    entry(Span(39733, 8), 3, Span(0, 0)), // Subgroup
+    entry(Span(39741, 10), 4, Span(0, 0)), // Invocation
+    entry(Span(39751, 11), 5, Span(0, 0)).with_aliases(Span(39762, 14)).with_capabilities(Span(171, 1)).since(5), // QueueFamily
+    entry(Span(39776, 13), 6, Span(0, 0)).with_capabilities(Span(51, 1)).in_no_version(), // ShaderCallKHR
 ];
 
 pub static GroupOperation: &[Entry] = &[
-    entry("Reduce", 0, &[]).capabilities(&[Capability::Kernel, Capability::GroupNonUniformArithmetic, Capability::GroupNonUniformBallot]),
-    entry("InclusiveScan", 1, &[]).capabilities(&[Capability::Kernel, Capability::GroupNonUniformArithmetic, Capability::GroupNonUniformBallot]),
-    entry("ExclusiveScan", 2, &[]).capabilities(&[Capability::Kernel, Capability::GroupNonUniformArithmetic, Capability::GroupNonUniformBallot]),
-    entry("ClusteredReduce", 3, &[]).capabilities(&[Capability::GroupNonUniformClustered]).since(3),
-    entry("PartitionedReduceEXT", 6, &[]).aliases(&["PartitionedReduceNV"]).capabilities(&[Capability::GroupNonUniformPartitionedEXT]).in_no_version(),
-    entry("PartitionedInclusiveScanEXT", 7, &[]).aliases(&["PartitionedInclusiveScanNV"]).capabilities(&[Capability::GroupNonUniformPartitionedEXT]).in_no_version(),
-    entry("PartitionedExclusiveScanEXT", 8, &[]).aliases(&["PartitionedExclusiveScanNV"]).capabilities(&[Capability::GroupNonUniformPartitionedEXT]).in_no_version(),
+    entry(Span(13723, 6), 0, Span(0, 0)).with_capabilities(Span(305, 3)), // Reduce
+    entry(Span(39789, 13), 1, Span(0, 0)).with_capabilities(Span(305, 3)), // InclusiveScan
+    entry(Span(39802, 13), 2, Span(0, 0)).with_capabilities(Span(305, 3)), // ExclusiveScan
+    entry(Span(39815, 15), 3, Span(0, 0)).with_capabilities(Span(308, 1)).since(3), // ClusteredReduce
+    entry(Span(39830, 20), 6, Span(0, 0)).with_aliases(Span(39850, 19)).with_capabilities(Span(84, 1)).in_no_version(), // PartitionedReduceEXT
+    entry(Span(39869, 27), 7, Span(0, 0)).with_aliases(Span(39896, 26)).with_capabilities(Span(84, 1)).in_no_version(), // PartitionedInclusiveScanEXT
+    entry(Span(39922, 27), 8, Span(0, 0)).with_aliases(Span(39949, 26)).with_capabilities(Span(84, 1)).in_no_version(), // PartitionedExclusiveScanEXT
 ];
 
 pub static KernelEnqueueFlags: &[Entry] = &[
-    entry("NoWait", 0, &[]).capabilities(&[Capability::Kernel]),
-    entry("WaitKernel", 1, &[]).capabilities(&[Capability::Kernel]),
-    entry("WaitWorkGroup", 2, &[]).capabilities(&[Capability::Kernel]),
+    entry(Span(39975, 6), 0, Span(0, 0)).with_capabilities(Span(2, 1)), // NoWait
+    entry(Span(39981, 10), 1, Span(0, 0)).with_capabilities(Span(2, 1)), // WaitKernel
+    entry(Span(39991, 13), 2, Span(0, 0)).with_capabilities(Span(2, 1)), // WaitWorkGroup
 ];
 
 pub static Capability: &[Entry] = &[
-    entry("Matrix", 0, &[]),
-    entry("Shader", 1, &[]).capabilities(&[Capability::Matrix]),
-    entry("Geometry", 2, &[]).capabilities(&[Capability::Shader]),
-    entry("Tessellation", 3, &[]).capabilities(&[Capability::Shader]),
-    entry("Addresses", 4, &[]),
-    entry("Linkage", 5, &[]),
-    entry("Kernel", 6, &[]),
-    entry("Vector16", 7, &[]).capabilities(&[Capability::Kernel]),
-    entry("Float16Buffer", 8, &[]).capabilities(&[Capability::Kernel]),
-    entry("Float16", 9, &[]),
-    entry("Float64", 10, &[]),
-    entry("Int64", 11, &[]),
-    entry("Int64Atomics", 12, &[]).capabilities(&[Capability::Int64]),
-    entry("ImageBasic", 13, &[]).capabilities(&[Capability::Kernel]),
-    entry("ImageReadWrite", 14, &[]).capabilities(&[Capability::ImageBasic]),
-    entry("ImageMipmap", 15, &[]).capabilities(&[Capability::ImageBasic]),
-    entry("Pipes", 17, &[]).capabilities(&[Capability::Kernel]),
-    entry("Groups", 18, &[]).extensions(&[Extension::SPV_AMD_shader_ballot]),
-    entry("DeviceEnqueue", 19, &[]).capabilities(&[Capability::Kernel]),
-    entry("LiteralSampler", 20, &[]).capabilities(&[Capability::Kernel]),
-    entry("AtomicStorage", 21, &[]).capabilities(&[Capability::Shader]),
-    entry("Int16", 22, &[]),
-    entry("TessellationPointSize", 23, &[]).capabilities(&[Capability::Tessellation]),
-    entry("GeometryPointSize", 24, &[]).capabilities(&[Capability::Geometry]),
-    entry("ImageGatherExtended", 25, &[]).capabilities(&[Capability::Shader]),
-    entry("StorageImageMultisample", 27, &[]).capabilities(&[Capability::Shader]),
-    entry("UniformBufferArrayDynamicIndexing", 28, &[]).capabilities(&[Capability::Shader]),
-    entry("SampledImageArrayDynamicIndexing", 29, &[]).capabilities(&[Capability::Shader]),
-    entry("StorageBufferArrayDynamicIndexing", 30, &[]).capabilities(&[Capability::Shader]),
-    entry("StorageImageArrayDynamicIndexing", 31, &[]).capabilities(&[Capability::Shader]),
-    entry("ClipDistance", 32, &[]).capabilities(&[Capability::Shader]),
-    entry("CullDistance", 33, &[]).capabilities(&[Capability::Shader]),
-    entry("ImageCubeArray", 34, &[]).capabilities(&[Capability::SampledCubeArray]),
-    entry("SampleRateShading", 35, &[]).capabilities(&[Capability::Shader]),
-    entry("ImageRect", 36, &[]).capabilities(&[Capability::SampledRect]),
-    entry("SampledRect", 37, &[]).capabilities(&[Capability::Shader]),
-    entry("GenericPointer", 38, &[]).capabilities(&[Capability::Addresses]),
-    entry("Int8", 39, &[]),
-    entry("InputAttachment", 40, &[]).capabilities(&[Capability::Shader]),
-    entry("SparseResidency", 41, &[]).capabilities(&[Capability::Shader]),
-    entry("MinLod", 42, &[]).capabilities(&[Capability::Shader]),
-    entry("Sampled1D", 43, &[]),
-    entry("Image1D", 44, &[]).capabilities(&[Capability::Sampled1D]),
-    entry("SampledCubeArray", 45, &[]).capabilities(&[Capability::Shader]),
-    entry("SampledBuffer", 46, &[]),
-    entry("ImageBuffer", 47, &[]).capabilities(&[Capability::SampledBuffer]),
-    entry("ImageMSArray", 48, &[]).capabilities(&[Capability::Shader]),
-    entry("StorageImageExtendedFormats", 49, &[]).capabilities(&[Capability::Shader]),
-    entry("ImageQuery", 50, &[]).capabilities(&[Capability::Shader]),
-    entry("DerivativeControl", 51, &[]).capabilities(&[Capability::Shader]),
-    entry("InterpolationFunction", 52, &[]).capabilities(&[Capability::Shader]),
-    entry("TransformFeedback", 53, &[]).capabilities(&[Capability::Shader]),
-    entry("GeometryStreams", 54, &[]).capabilities(&[Capability::Geometry]),
-    entry("StorageImageReadWithoutFormat", 55, &[]).capabilities(&[Capability::Shader]),
-    entry("StorageImageWriteWithoutFormat", 56, &[]).capabilities(&[Capability::Shader]),
-    entry("MultiViewport", 57, &[]).capabilities(&[Capability::Geometry]),
-    entry("SubgroupDispatch", 58, &[]).capabilities(&[Capability::DeviceEnqueue]).since(1),
-    entry("NamedBarrier", 59, &[]).capabilities(&[Capability::Kernel]).since(1),
-    entry("PipeStorage", 60, &[]).capabilities(&[Capability::Pipes]).since(1),
-    entry("GroupNonUniform", 61, &[]).since(3),
-    entry("GroupNonUniformVote", 62, &[]).capabilities(&[Capability::GroupNonUniform]).since(3),
-    entry("GroupNonUniformArithmetic", 63, &[]).capabilities(&[Capability::GroupNonUniform]).since(3),
-    entry("GroupNonUniformBallot", 64, &[]).capabilities(&[Capability::GroupNonUniform]).since(3),
-    entry("GroupNonUniformShuffle", 65, &[]).capabilities(&[Capability::GroupNonUniform]).since(3),
-    entry("GroupNonUniformShuffleRelative", 66, &[]).capabilities(&[Capability::GroupNonUniform]).since(3),
-    entry("GroupNonUniformClustered", 67, &[]).capabilities(&[Capability::GroupNonUniform]).since(3),
-    entry("GroupNonUniformQuad", 68, &[]).capabilities(&[Capability::GroupNonUniform]).since(3),
-    entry("ShaderLayer", 69, &[]).since(5),
-    entry("ShaderViewportIndex", 70, &[]).since(5),
-    entry("UniformDecoration", 71, &[]).since(6),
-    entry("CoreBuiltinsARM", 4165, &[]).extensions(&[Extension::SPV_ARM_core_builtins]).in_no_version(),
-    entry("TileImageColorReadAccessEXT", 4166, &[]).extensions(&[Extension::SPV_EXT_shader_tile_image]).in_no_version(),
-    entry("TileImageDepthReadAccessEXT", 4167, &[]).extensions(&[Extension::SPV_EXT_shader_tile_image]).in_no_version(),
-    entry("TileImageStencilReadAccessEXT", 4168, &[]).extensions(&[Extension::SPV_EXT_shader_tile_image]).in_no_version(),
-    entry("TensorsARM", 4174, &[]).extensions(&[Extension::SPV_ARM_tensors]).in_no_version(),
-    entry("StorageTensorArrayDynamicIndexingARM", 4175, &[]).extensions(&[Extension::SPV_ARM_tensors]).in_no_version(),
-    entry("StorageTensorArrayNonUniformIndexingARM", 4176, &[]).extensions(&[Extension::SPV_ARM_tensors]).in_no_version(),
-    entry("GraphARM", 4191, &[]).extensions(&[Extension::SPV_ARM_graph]).in_no_version(),
-    entry("CooperativeMatrixLayoutsARM", 4201, &[]).extensions(&[Extension::SPV_ARM_cooperative_matrix_layouts]).in_no_version(),
-    entry("Float8EXT", 4212, &[]).extensions(&[Extension::SPV_EXT_float8]).in_no_version(),
-    entry("Float8CooperativeMatrixEXT", 4213, &[]).capabilities(&[Capability::Float8EXT, Capability::CooperativeMatrixKHR]).extensions(&[Extension::SPV_EXT_float8]).in_no_version(),
-    entry("Float6EXT", 4228, &[]).extensions(&[Extension::SPV_EXT_ocp_microscaling_types]).in_no_version(),
-    entry("Float4EXT", 4229, &[]).extensions(&[Extension::SPV_EXT_ocp_microscaling_types]).in_no_version(),
-    entry("Float8UnsignedE8M0EXT", 4230, &[]).extensions(&[Extension::SPV_EXT_ocp_microscaling_types]).in_no_version(),
-    entry("MXInt8EXT", 4231, &[]).extensions(&[Extension::SPV_EXT_ocp_microscaling_types]).in_no_version(),
-    entry("BitcastExtractEXT", 4232, &[]).extensions(&[Extension::SPV_EXT_ocp_microscaling_types]).in_no_version(),
-    entry("FragmentShadingRateKHR", 4422, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_KHR_fragment_shading_rate]).in_no_version(),
-    entry("SubgroupBallotKHR", 4423, &[]).extensions(&[Extension::SPV_KHR_shader_ballot]).in_no_version(),
-    entry("DrawParameters", 4427, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_KHR_shader_draw_parameters]).since(3),
-    entry("WorkgroupMemoryExplicitLayoutKHR", 4428, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_KHR_workgroup_memory_explicit_layout]).in_no_version(),
-    entry("WorkgroupMemoryExplicitLayout8BitAccessKHR", 4429, &[]).capabilities(&[Capability::WorkgroupMemoryExplicitLayoutKHR]).extensions(&[Extension::SPV_KHR_workgroup_memory_explicit_layout]).in_no_version(),
-    entry("WorkgroupMemoryExplicitLayout16BitAccessKHR", 4430, &[]).capabilities(&[Capability::WorkgroupMemoryExplicitLayoutKHR]).extensions(&[Extension::SPV_KHR_workgroup_memory_explicit_layout]).in_no_version(),
-    entry("SubgroupVoteKHR", 4431, &[]).extensions(&[Extension::SPV_KHR_subgroup_vote]).in_no_version(),
-    entry("StorageBuffer16BitAccess", 4433, &[]).aliases(&["StorageUniformBufferBlock16"]).extensions(&[Extension::SPV_KHR_16bit_storage]).since(3),
-    entry("UniformAndStorageBuffer16BitAccess", 4434, &[]).aliases(&["StorageUniform16"]).capabilities(&[Capability::StorageBuffer16BitAccess]).extensions(&[Extension::SPV_KHR_16bit_storage]).since(3),
-    entry("StoragePushConstant16", 4435, &[]).extensions(&[Extension::SPV_KHR_16bit_storage]).since(3),
-    entry("StorageInputOutput16", 4436, &[]).extensions(&[Extension::SPV_KHR_16bit_storage]).since(3),
-    entry("DeviceGroup", 4437, &[]).extensions(&[Extension::SPV_KHR_device_group]).since(3),
-    entry("MultiView", 4439, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_KHR_multiview]).since(3),
-    entry("VariablePointersStorageBuffer", 4441, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_KHR_variable_pointers]).since(3),
-    entry("VariablePointers", 4442, &[]).capabilities(&[Capability::VariablePointersStorageBuffer]).extensions(&[Extension::SPV_KHR_variable_pointers]).since(3),
-    entry("AtomicStorageOps", 4445, &[]).capabilities(&[Capability::AtomicStorage]).extensions(&[Extension::SPV_KHR_shader_atomic_counter_ops]).in_no_version(),
-    entry("SampleMaskPostDepthCoverage", 4447, &[]).extensions(&[Extension::SPV_KHR_post_depth_coverage]).in_no_version(),
-    entry("StorageBuffer8BitAccess", 4448, &[]).extensions(&[Extension::SPV_KHR_8bit_storage]).since(5),
-    entry("UniformAndStorageBuffer8BitAccess", 4449, &[]).capabilities(&[Capability::StorageBuffer8BitAccess]).extensions(&[Extension::SPV_KHR_8bit_storage]).since(5),
-    entry("StoragePushConstant8", 4450, &[]).extensions(&[Extension::SPV_KHR_8bit_storage]).since(5),
-    entry("DenormPreserve", 4464, &[]).extensions(&[Extension::SPV_KHR_float_controls]).since(4),
-    entry("DenormFlushToZero", 4465, &[]).extensions(&[Extension::SPV_KHR_float_controls]).since(4),
-    entry("SignedZeroInfNanPreserve", 4466, &[]).extensions(&[Extension::SPV_KHR_float_controls]).since(4),
-    entry("RoundingModeRTE", 4467, &[]).extensions(&[Extension::SPV_KHR_float_controls]).since(4),
-    entry("RoundingModeRTZ", 4468, &[]).extensions(&[Extension::SPV_KHR_float_controls]).since(4),
-    entry("RayQueryProvisionalKHR", 4471, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("RayQueryKHR", 4472, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("UntypedPointersKHR", 4473, &[]).extensions(&[Extension::SPV_KHR_untyped_pointers]).in_no_version(),
-    entry("RayTraversalPrimitiveCullingKHR", 4478, &[]).capabilities(&[Capability::RayQueryKHR, Capability::RayTracingKHR]).extensions(&[Extension::SPV_KHR_ray_query, Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("RayTracingKHR", 4479, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("TextureSampleWeightedQCOM", 4484, &[]).extensions(&[Extension::SPV_QCOM_image_processing]).in_no_version(),
-    entry("TextureBoxFilterQCOM", 4485, &[]).extensions(&[Extension::SPV_QCOM_image_processing]).in_no_version(),
-    entry("TextureBlockMatchQCOM", 4486, &[]).extensions(&[Extension::SPV_QCOM_image_processing]).in_no_version(),
-    entry("TileShadingQCOM", 4495, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_QCOM_tile_shading]).in_no_version(),
-    entry("CooperativeMatrixConversionQCOM", 4496, &[]).capabilities(&[Capability::CooperativeMatrixKHR]).extensions(&[Extension::SPV_QCOM_cooperative_matrix_conversion]).in_no_version(),
-    entry("TextureBlockMatch2QCOM", 4498, &[]).extensions(&[Extension::SPV_QCOM_image_processing2]).in_no_version(),
-    entry("MultipleWaitQueuesQCOM", 4539, &[]).extensions(&[Extension::SPV_QCOM_multiple_wait_queues]).in_no_version(),
-    entry("ImageGatherLinearQCOM", 4543, &[]).extensions(&[Extension::SPV_QCOM_image_processing3]).in_no_version(),
-    entry("ImageGatherExtendedModesQCOM", 4544, &[]).extensions(&[Extension::SPV_QCOM_image_processing3]).in_no_version(),
-    entry("Float16ImageAMD", 5008, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_AMD_gpu_shader_half_float_fetch]).in_no_version(),
-    entry("ImageGatherBiasLodAMD", 5009, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_AMD_texture_gather_bias_lod]).in_no_version(),
-    entry("FragmentMaskAMD", 5010, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_AMD_shader_fragment_mask]).in_no_version(),
-    entry("StencilExportEXT", 5013, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_EXT_shader_stencil_export]).in_no_version(),
-    entry("ImageReadWriteLodAMD", 5015, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_AMD_shader_image_load_store_lod]).in_no_version(),
-    entry("Int64ImageEXT", 5016, &[]).capabilities(&[Capability::Int64]).extensions(&[Extension::SPV_EXT_shader_image_int64]).in_no_version(),
-    entry("ShaderClockKHR", 5055, &[]).extensions(&[Extension::SPV_KHR_shader_clock]).in_no_version(),
-    entry("ShaderEnqueueAMDX", 5067, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_AMDX_shader_enqueue]).in_no_version(),
-    entry("QuadControlKHR", 5087, &[]).extensions(&[Extension::SPV_KHR_quad_control]).in_no_version(),
-    entry("Int4TypeINTEL", 5112, &[]).extensions(&[Extension::SPV_INTEL_int4]).in_no_version(),
-    entry("Int4CooperativeMatrixINTEL", 5114, &[]).capabilities(&[Capability::Int4TypeINTEL, Capability::CooperativeMatrixKHR]).extensions(&[Extension::SPV_INTEL_int4]).in_no_version(),
-    entry("BFloat16TypeKHR", 5116, &[]).extensions(&[Extension::SPV_KHR_bfloat16]).in_no_version(),
-    entry("BFloat16DotProductKHR", 5117, &[]).capabilities(&[Capability::BFloat16TypeKHR]).extensions(&[Extension::SPV_KHR_bfloat16]).in_no_version(),
-    entry("BFloat16CooperativeMatrixKHR", 5118, &[]).capabilities(&[Capability::BFloat16TypeKHR, Capability::CooperativeMatrixKHR]).extensions(&[Extension::SPV_KHR_bfloat16]).in_no_version(),
-    entry("AbortKHR", 5120, &[]).extensions(&[Extension::SPV_KHR_abort]).in_no_version(),
-    entry("DescriptorHeapEXT", 5128, &[]).capabilities(&[Capability::UntypedPointersKHR]).extensions(&[Extension::SPV_EXT_descriptor_heap]).in_no_version(),
-    entry("ConstantDataKHR", 5146, &[]).extensions(&[Extension::SPV_KHR_constant_data]).in_no_version(),
-    entry("PoisonFreezeKHR", 5156, &[]).extensions(&[Extension::SPV_KHR_poison_freeze]).in_no_version(),
-    entry("WeakLinkageAMD", 5181, &[]).capabilities(&[Capability::Linkage]).extensions(&[Extension::SPV_AMD_weak_linkage]).in_no_version(),
-    entry("SampleMaskOverrideCoverageNV", 5249, &[]).capabilities(&[Capability::SampleRateShading]).extensions(&[Extension::SPV_NV_sample_mask_override_coverage]).in_no_version(),
-    entry("GeometryShaderPassthroughNV", 5251, &[]).capabilities(&[Capability::Geometry]).extensions(&[Extension::SPV_NV_geometry_shader_passthrough]).in_no_version(),
-    entry("ShaderViewportIndexLayerEXT", 5254, &[]).aliases(&["ShaderViewportIndexLayerNV"]).capabilities(&[Capability::MultiViewport]).extensions(&[Extension::SPV_EXT_shader_viewport_index_layer, Extension::SPV_NV_viewport_array2]).in_no_version(),
-    entry("ShaderViewportMaskNV", 5255, &[]).capabilities(&[Capability::ShaderViewportIndexLayerEXT]).extensions(&[Extension::SPV_NV_viewport_array2]).in_no_version(),
-    entry("ShaderStereoViewNV", 5259, &[]).capabilities(&[Capability::ShaderViewportMaskNV]).extensions(&[Extension::SPV_NV_stereo_view_rendering]).in_no_version(),
-    entry("PerViewAttributesNV", 5260, &[]).capabilities(&[Capability::MultiView]).extensions(&[Extension::SPV_NVX_multiview_per_view_attributes]).in_no_version(),
-    entry("FragmentFullyCoveredEXT", 5265, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_EXT_fragment_fully_covered]).in_no_version(),
-    entry("MeshShadingNV", 5266, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_NV_mesh_shader]).in_no_version(),
-    entry("ImageFootprintNV", 5282, &[]).extensions(&[Extension::SPV_NV_shader_image_footprint]).in_no_version(),
-    entry("MeshShadingEXT", 5283, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_EXT_mesh_shader]).in_no_version(),
-    entry("FragmentBarycentricKHR", 5284, &[]).aliases(&["FragmentBarycentricNV"]).extensions(&[Extension::SPV_NV_fragment_shader_barycentric, Extension::SPV_KHR_fragment_shader_barycentric]).in_no_version(),
-    entry("ComputeDerivativeGroupQuadsKHR", 5288, &[]).aliases(&["ComputeDerivativeGroupQuadsNV"]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_NV_compute_shader_derivatives, Extension::SPV_KHR_compute_shader_derivatives]).in_no_version(),
-    entry("FragmentDensityEXT", 5291, &[]).aliases(&["ShadingRateNV"]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_EXT_fragment_invocation_density, Extension::SPV_NV_shading_rate]).in_no_version(),
-    entry("GroupNonUniformPartitionedEXT", 5297, &[]).aliases(&["GroupNonUniformPartitionedNV"]).extensions(&[Extension::SPV_NV_shader_subgroup_partitioned, Extension::SPV_EXT_shader_subgroup_partitioned]).in_no_version(),
-    entry("ShaderNonUniform", 5301, &[]).aliases(&["ShaderNonUniformEXT"]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_EXT_descriptor_indexing]).since(5),
-    entry("RuntimeDescriptorArray", 5302, &[]).aliases(&["RuntimeDescriptorArrayEXT"]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_EXT_descriptor_indexing]).since(5),
-    entry("InputAttachmentArrayDynamicIndexing", 5303, &[]).aliases(&["InputAttachmentArrayDynamicIndexingEXT"]).capabilities(&[Capability::InputAttachment]).extensions(&[Extension::SPV_EXT_descriptor_indexing]).since(5),
-    entry("UniformTexelBufferArrayDynamicIndexing", 5304, &[]).aliases(&["UniformTexelBufferArrayDynamicIndexingEXT"]).capabilities(&[Capability::SampledBuffer]).extensions(&[Extension::SPV_EXT_descriptor_indexing]).since(5),
-    entry("StorageTexelBufferArrayDynamicIndexing", 5305, &[]).aliases(&["StorageTexelBufferArrayDynamicIndexingEXT"]).capabilities(&[Capability::ImageBuffer]).extensions(&[Extension::SPV_EXT_descriptor_indexing]).since(5),
-    entry("UniformBufferArrayNonUniformIndexing", 5306, &[]).aliases(&["UniformBufferArrayNonUniformIndexingEXT"]).capabilities(&[Capability::ShaderNonUniform]).extensions(&[Extension::SPV_EXT_descriptor_indexing]).since(5),
-    entry("SampledImageArrayNonUniformIndexing", 5307, &[]).aliases(&["SampledImageArrayNonUniformIndexingEXT"]).capabilities(&[Capability::ShaderNonUniform]).extensions(&[Extension::SPV_EXT_descriptor_indexing]).since(5),
-    entry("StorageBufferArrayNonUniformIndexing", 5308, &[]).aliases(&["StorageBufferArrayNonUniformIndexingEXT"]).capabilities(&[Capability::ShaderNonUniform]).extensions(&[Extension::SPV_EXT_descriptor_indexing]).since(5),
-    entry("StorageImageArrayNonUniformIndexing", 5309, &[]).aliases(&["StorageImageArrayNonUniformIndexingEXT"]).capabilities(&[Capability::ShaderNonUniform]).extensions(&[Extension::SPV_EXT_descriptor_indexing]).since(5),
-    entry("InputAttachmentArrayNonUniformIndexing", 5310, &[]).aliases(&["InputAttachmentArrayNonUniformIndexingEXT"]).capabilities(&[Capability::InputAttachment, Capability::ShaderNonUniform]).extensions(&[Extension::SPV_EXT_descriptor_indexing]).since(5),
-    entry("UniformTexelBufferArrayNonUniformIndexing", 5311, &[]).aliases(&["UniformTexelBufferArrayNonUniformIndexingEXT"]).capabilities(&[Capability::SampledBuffer, Capability::ShaderNonUniform]).extensions(&[Extension::SPV_EXT_descriptor_indexing]).since(5),
-    entry("StorageTexelBufferArrayNonUniformIndexing", 5312, &[]).aliases(&["StorageTexelBufferArrayNonUniformIndexingEXT"]).capabilities(&[Capability::ImageBuffer, Capability::ShaderNonUniform]).extensions(&[Extension::SPV_EXT_descriptor_indexing]).since(5),
-    entry("RayTracingPositionFetchKHR", 5336, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_KHR_ray_tracing_position_fetch]).in_no_version(),
-    entry("RayTracingNV", 5340, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_NV_ray_tracing]).in_no_version(),
-    entry("RayTracingMotionBlurNV", 5341, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_NV_ray_tracing_motion_blur]).in_no_version(),
-    entry("VulkanMemoryModel", 5345, &[]).aliases(&["VulkanMemoryModelKHR"]).extensions(&[Extension::SPV_KHR_vulkan_memory_model]).since(5),
-    entry("VulkanMemoryModelDeviceScope", 5346, &[]).aliases(&["VulkanMemoryModelDeviceScopeKHR"]).extensions(&[Extension::SPV_KHR_vulkan_memory_model]).since(5),
-    entry("PhysicalStorageBufferAddresses", 5347, &[]).aliases(&["PhysicalStorageBufferAddressesEXT"]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_EXT_physical_storage_buffer, Extension::SPV_KHR_physical_storage_buffer]).since(5),
-    entry("ComputeDerivativeGroupLinearKHR", 5350, &[]).aliases(&["ComputeDerivativeGroupLinearNV"]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_NV_compute_shader_derivatives, Extension::SPV_KHR_compute_shader_derivatives]).in_no_version(),
-    entry("RayTracingProvisionalKHR", 5353, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("CooperativeMatrixNV", 5357, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_NV_cooperative_matrix]).in_no_version(),
-    entry("FragmentShaderSampleInterlockEXT", 5363, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_EXT_fragment_shader_interlock]).in_no_version(),
-    entry("FragmentShaderShadingRateInterlockEXT", 5372, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_EXT_fragment_shader_interlock]).in_no_version(),
-    entry("ShaderSMBuiltinsNV", 5373, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_NV_shader_sm_builtins]).in_no_version(),
-    entry("FragmentShaderPixelInterlockEXT", 5378, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_EXT_fragment_shader_interlock]).in_no_version(),
-    entry("DemoteToHelperInvocation", 5379, &[]).aliases(&["DemoteToHelperInvocationEXT"]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_EXT_demote_to_helper_invocation]).since(6),
-    entry("DisplacementMicromapNV", 5380, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_NV_displacement_micromap]).in_no_version(),
-    entry("RayTracingOpacityMicromapKHR", 5381, &[]).aliases(&["RayTracingOpacityMicromapEXT"]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_KHR_opacity_micromap, Extension::SPV_EXT_opacity_micromap]).in_no_version(),
-    entry("ShaderInvocationReorderNV", 5383, &[]).capabilities(&[Capability::RayTracingKHR]).extensions(&[Extension::SPV_NV_shader_invocation_reorder]).in_no_version(),
-    entry("ShaderInvocationReorderEXT", 5388, &[]).capabilities(&[Capability::RayTracingKHR]).extensions(&[Extension::SPV_EXT_shader_invocation_reorder]).in_no_version(),
-    entry("BindlessTextureNV", 5390, &[]).extensions(&[Extension::SPV_NV_bindless_texture]).in_no_version(),
-    entry("RayQueryPositionFetchKHR", 5391, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_KHR_ray_tracing_position_fetch]).in_no_version(),
-    entry("CooperativeVectorNV", 5394, &[]).extensions(&[Extension::SPV_NV_cooperative_vector]).in_no_version(),
-    entry("AtomicFloat16VectorNV", 5404, &[]).extensions(&[Extension::SPV_NV_shader_atomic_fp16_vector]).in_no_version(),
-    entry("RayTracingDisplacementMicromapNV", 5409, &[]).capabilities(&[Capability::RayTracingKHR]).extensions(&[Extension::SPV_NV_displacement_micromap]).in_no_version(),
-    entry("RawAccessChainsNV", 5414, &[]).extensions(&[Extension::SPV_NV_raw_access_chains]).in_no_version(),
-    entry("RayTracingSpheresGeometryNV", 5418, &[]).extensions(&[Extension::SPV_NV_linear_swept_spheres]).in_no_version(),
-    entry("RayTracingLinearSweptSpheresGeometryNV", 5419, &[]).extensions(&[Extension::SPV_NV_linear_swept_spheres]).in_no_version(),
-    entry("PushConstantBanksNV", 5423, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_NV_push_constant_bank]).in_no_version(),
-    entry("LongVectorEXT", 5425, &[]).extensions(&[Extension::SPV_EXT_long_vector]).in_no_version(),
-    entry("Shader64BitIndexingEXT", 5426, &[]).extensions(&[Extension::SPV_EXT_shader_64bit_indexing]).in_no_version(),
-    entry("CooperativeMatrixConversionsEXT", 5429, &[]).extensions(&[Extension::SPV_EXT_cooperative_matrix_maintenance1]).in_no_version(),
-    entry("CooperativeMatrixReductionsEXT", 5430, &[]).aliases(&["CooperativeMatrixReductionsNV"]).extensions(&[Extension::SPV_EXT_cooperative_matrix_maintenance1, Extension::SPV_NV_cooperative_matrix2]).in_no_version(),
-    entry("CooperativeMatrixConversionsNV", 5431, &[]).extensions(&[Extension::SPV_NV_cooperative_matrix2]).in_no_version(),
-    entry("CooperativeMatrixPerElementOperationsEXT", 5432, &[]).aliases(&["CooperativeMatrixPerElementOperationsNV"]).extensions(&[Extension::SPV_EXT_cooperative_matrix_maintenance1, Extension::SPV_NV_cooperative_matrix2]).in_no_version(),
-    entry("CooperativeMatrixTensorAddressingNV", 5433, &[]).extensions(&[Extension::SPV_NV_cooperative_matrix2]).in_no_version(),
-    entry("CooperativeMatrixBlockLoadsNV", 5434, &[]).extensions(&[Extension::SPV_NV_cooperative_matrix2]).in_no_version(),
-    entry("CooperativeVectorTrainingNV", 5435, &[]).extensions(&[Extension::SPV_NV_cooperative_vector]).in_no_version(),
-    entry("RayTracingClusterAccelerationStructureNV", 5437, &[]).capabilities(&[Capability::RayTracingKHR]).extensions(&[Extension::SPV_NV_cluster_acceleration_structure]).in_no_version(),
-    entry("CooperativeMatrixGetCoordinateEXT", 5438, &[]).extensions(&[Extension::SPV_EXT_cooperative_matrix_maintenance1]).in_no_version(),
-    entry("TensorAddressingNV", 5439, &[]).extensions(&[Extension::SPV_NV_tensor_addressing]).in_no_version(),
-    entry("CooperativeMatrixDecodeVectorNV", 5447, &[]).capabilities(&[Capability::CooperativeMatrixBlockLoadsNV]).extensions(&[Extension::SPV_NV_cooperative_matrix_decode_vector]).in_no_version(),
-    entry("SubgroupShuffleINTEL", 5568, &[]).extensions(&[Extension::SPV_INTEL_subgroups]).in_no_version(),
-    entry("SubgroupBufferBlockIOINTEL", 5569, &[]).extensions(&[Extension::SPV_INTEL_subgroups]).in_no_version(),
-    entry("SubgroupImageBlockIOINTEL", 5570, &[]).extensions(&[Extension::SPV_INTEL_subgroups]).in_no_version(),
-    entry("SubgroupImageMediaBlockIOINTEL", 5579, &[]).extensions(&[Extension::SPV_INTEL_media_block_io]).in_no_version(),
-    entry("RoundToInfinityINTEL", 5582, &[]).extensions(&[Extension::SPV_INTEL_float_controls2]).in_no_version(),
-    entry("FloatingPointModeINTEL", 5583, &[]).extensions(&[Extension::SPV_INTEL_float_controls2]).in_no_version(),
-    entry("IntegerFunctions2INTEL", 5584, &[]).extensions(&[Extension::SPV_INTEL_shader_integer_functions2]).in_no_version(),
-    entry("FunctionPointersINTEL", 5603, &[]).extensions(&[Extension::SPV_INTEL_function_pointers]).in_no_version(),
-    entry("IndirectReferencesINTEL", 5604, &[]).extensions(&[Extension::SPV_INTEL_function_pointers]).in_no_version(),
-    entry("AsmINTEL", 5606, &[]).extensions(&[Extension::SPV_INTEL_inline_assembly]).in_no_version(),
-    entry("AtomicFloat32MinMaxEXT", 5612, &[]).extensions(&[Extension::SPV_EXT_shader_atomic_float_min_max]).in_no_version(),
-    entry("AtomicFloat64MinMaxEXT", 5613, &[]).extensions(&[Extension::SPV_EXT_shader_atomic_float_min_max]).in_no_version(),
-    entry("AtomicFloat16MinMaxEXT", 5616, &[]).extensions(&[Extension::SPV_EXT_shader_atomic_float_min_max]).in_no_version(),
-    entry("VectorComputeINTEL", 5617, &[]).capabilities(&[Capability::VectorAnyINTEL]).extensions(&[Extension::SPV_INTEL_vector_compute]).in_no_version(),
-    entry("VectorAnyINTEL", 5619, &[]).extensions(&[Extension::SPV_INTEL_vector_compute]).in_no_version(),
-    entry("ExpectAssumeKHR", 5629, &[]).extensions(&[Extension::SPV_KHR_expect_assume]).in_no_version(),
-    entry("SubgroupAvcMotionEstimationINTEL", 5696, &[]).extensions(&[Extension::SPV_INTEL_device_side_avc_motion_estimation]).in_no_version(),
-    entry("SubgroupAvcMotionEstimationIntraINTEL", 5697, &[]).extensions(&[Extension::SPV_INTEL_device_side_avc_motion_estimation]).in_no_version(),
-    entry("SubgroupAvcMotionEstimationChromaINTEL", 5698, &[]).extensions(&[Extension::SPV_INTEL_device_side_avc_motion_estimation]).in_no_version(),
-    entry("VariableLengthArrayINTEL", 5817, &[]).extensions(&[Extension::SPV_INTEL_variable_length_array]).in_no_version(),
-    entry("FunctionFloatControlINTEL", 5821, &[]).extensions(&[Extension::SPV_INTEL_float_controls2]).in_no_version(),
-    entry("FPGAMemoryAttributesALTERA", 5824, &[]).aliases(&["FPGAMemoryAttributesINTEL"]).extensions(&[Extension::SPV_ALTERA_fpga_memory_attributes, Extension::SPV_INTEL_fpga_memory_attributes]).in_no_version(),
-    entry("FPFastMathModeINTEL", 5837, &[]).capabilities(&[Capability::Kernel]).extensions(&[Extension::SPV_INTEL_fp_fast_math_mode]).in_no_version(),
-    entry("ArbitraryPrecisionIntegersALTERA", 5844, &[]).aliases(&["ArbitraryPrecisionIntegersINTEL"]).extensions(&[Extension::SPV_ALTERA_arbitrary_precision_integers, Extension::SPV_INTEL_arbitrary_precision_integers]).in_no_version(),
-    entry("ArbitraryPrecisionFloatingPointALTERA", 5845, &[]).aliases(&["ArbitraryPrecisionFloatingPointINTEL"]).extensions(&[Extension::SPV_ALTERA_arbitrary_precision_floating_point, Extension::SPV_INTEL_arbitrary_precision_floating_point]).in_no_version(),
-    entry("UnstructuredLoopControlsINTEL", 5886, &[]).extensions(&[Extension::SPV_INTEL_unstructured_loop_controls]).in_no_version(),
-    entry("FPGALoopControlsALTERA", 5888, &[]).aliases(&["FPGALoopControlsINTEL"]).extensions(&[Extension::SPV_ALTERA_fpga_loop_controls, Extension::SPV_INTEL_fpga_loop_controls]).in_no_version(),
-    entry("KernelAttributesINTEL", 5892, &[]).extensions(&[Extension::SPV_INTEL_kernel_attributes]).in_no_version(),
-    entry("FPGAKernelAttributesINTEL", 5897, &[]).extensions(&[Extension::SPV_INTEL_kernel_attributes]).in_no_version(),
-    entry("FPGAMemoryAccessesALTERA", 5898, &[]).aliases(&["FPGAMemoryAccessesINTEL"]).extensions(&[Extension::SPV_ALTERA_fpga_memory_accesses, Extension::SPV_INTEL_fpga_memory_accesses]).in_no_version(),
-    entry("FPGAClusterAttributesALTERA", 5904, &[]).aliases(&["FPGAClusterAttributesINTEL"]).extensions(&[Extension::SPV_ALTERA_fpga_cluster_attributes, Extension::SPV_INTEL_fpga_cluster_attributes]).in_no_version(),
-    entry("LoopFuseALTERA", 5906, &[]).aliases(&["LoopFuseINTEL"]).extensions(&[Extension::SPV_ALTERA_loop_fuse, Extension::SPV_INTEL_loop_fuse]).in_no_version(),
-    entry("FPGADSPControlALTERA", 5908, &[]).aliases(&["FPGADSPControlINTEL"]).extensions(&[Extension::SPV_ALTERA_fpga_dsp_control, Extension::SPV_INTEL_fpga_dsp_control]).in_no_version(),
-    entry("MemoryAccessAliasingINTEL", 5910, &[]).extensions(&[Extension::SPV_INTEL_memory_access_aliasing]).in_no_version(),
-    entry("FPGAInvocationPipeliningAttributesALTERA", 5916, &[]).aliases(&["FPGAInvocationPipeliningAttributesINTEL"]).extensions(&[Extension::SPV_ALTERA_fpga_invocation_pipelining_attributes, Extension::SPV_INTEL_fpga_invocation_pipelining_attributes]).in_no_version(),
-    entry("FPGABufferLocationALTERA", 5920, &[]).aliases(&["FPGABufferLocationINTEL"]).extensions(&[Extension::SPV_ALTERA_fpga_buffer_location, Extension::SPV_INTEL_fpga_buffer_location]).in_no_version(),
-    entry("ArbitraryPrecisionFixedPointALTERA", 5922, &[]).aliases(&["ArbitraryPrecisionFixedPointINTEL"]).extensions(&[Extension::SPV_ALTERA_arbitrary_precision_fixed_point, Extension::SPV_INTEL_arbitrary_precision_fixed_point]).in_no_version(),
-    entry("USMStorageClassesALTERA", 5935, &[]).aliases(&["USMStorageClassesINTEL"]).extensions(&[Extension::SPV_ALTERA_usm_storage_classes, Extension::SPV_INTEL_usm_storage_classes]).in_no_version(),
-    entry("RuntimeAlignedAttributeALTERA", 5939, &[]).aliases(&["RuntimeAlignedAttributeINTEL"]).extensions(&[Extension::SPV_ALTERA_runtime_aligned, Extension::SPV_INTEL_runtime_aligned]).in_no_version(),
-    entry("IOPipesALTERA", 5943, &[]).aliases(&["IOPipesINTEL"]).extensions(&[Extension::SPV_ALTERA_io_pipes, Extension::SPV_INTEL_io_pipes]).in_no_version(),
-    entry("BlockingPipesALTERA", 5945, &[]).aliases(&["BlockingPipesINTEL"]).extensions(&[Extension::SPV_ALTERA_blocking_pipes, Extension::SPV_INTEL_blocking_pipes]).in_no_version(),
-    entry("FPGARegALTERA", 5948, &[]).aliases(&["FPGARegINTEL"]).extensions(&[Extension::SPV_ALTERA_fpga_reg, Extension::SPV_INTEL_fpga_reg]).in_no_version(),
-    entry("DotProductInputAll", 6016, &[]).aliases(&["DotProductInputAllKHR"]).extensions(&[Extension::SPV_KHR_integer_dot_product]).since(6),
-    entry("DotProductInput4x8Bit", 6017, &[]).aliases(&["DotProductInput4x8BitKHR"]).capabilities(&[Capability::Int8]).extensions(&[Extension::SPV_KHR_integer_dot_product]).since(6),
-    entry("DotProductInput4x8BitPacked", 6018, &[]).aliases(&["DotProductInput4x8BitPackedKHR"]).extensions(&[Extension::SPV_KHR_integer_dot_product]).since(6),
-    entry("DotProduct", 6019, &[]).aliases(&["DotProductKHR"]).extensions(&[Extension::SPV_KHR_integer_dot_product]).since(6),
-    entry("RayCullMaskKHR", 6020, &[]).extensions(&[Extension::SPV_KHR_ray_cull_mask]).in_no_version(),
-    entry("CooperativeMatrixKHR", 6022, &[]).extensions(&[Extension::SPV_KHR_cooperative_matrix]).in_no_version(),
-    entry("ReplicatedCompositesEXT", 6024, &[]).extensions(&[Extension::SPV_EXT_replicated_composites]).in_no_version(),
-    entry("BitInstructions", 6025, &[]).extensions(&[Extension::SPV_KHR_bit_instructions]).in_no_version(),
-    entry("GroupNonUniformRotateKHR", 6026, &[]).capabilities(&[Capability::GroupNonUniform]).extensions(&[Extension::SPV_KHR_subgroup_rotate]).in_no_version(),
-    entry("FloatControls2", 6029, &[]).extensions(&[Extension::SPV_KHR_float_controls2]).in_no_version(),
-    entry("FMAKHR", 6030, &[]).extensions(&[Extension::SPV_KHR_fma]).in_no_version(),
-    entry("RayTracingOpacityMicromapExecutionModeKHR", 6032, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_KHR_opacity_micromap]).in_no_version(),
-    entry("AtomicFloat32AddEXT", 6033, &[]).extensions(&[Extension::SPV_EXT_shader_atomic_float_add]).in_no_version(),
-    entry("AtomicFloat64AddEXT", 6034, &[]).extensions(&[Extension::SPV_EXT_shader_atomic_float_add]).in_no_version(),
-    entry("LongCompositesINTEL", 6089, &[]).extensions(&[Extension::SPV_INTEL_long_composites]).in_no_version(),
-    entry("OptNoneEXT", 6094, &[]).aliases(&["OptNoneINTEL"]).extensions(&[Extension::SPV_EXT_optnone, Extension::SPV_INTEL_optnone]).in_no_version(),
-    entry("AtomicFloat16AddEXT", 6095, &[]).extensions(&[Extension::SPV_EXT_shader_atomic_float16_add]).in_no_version(),
-    entry("DebugInfoModuleINTEL", 6114, &[]).extensions(&[Extension::SPV_INTEL_debug_module]).in_no_version(),
-    entry("BFloat16ConversionINTEL", 6115, &[]).extensions(&[Extension::SPV_INTEL_bfloat16_conversion]).in_no_version(),
-    entry("SplitBarrierEXT", 6141, &[]).aliases(&["SplitBarrierINTEL"]).extensions(&[Extension::SPV_EXT_split_barrier, Extension::SPV_INTEL_split_barrier]).in_no_version(),
-    entry("ArithmeticFenceEXT", 6144, &[]).extensions(&[Extension::SPV_EXT_arithmetic_fence]).in_no_version(),
-    entry("FPGAClusterAttributesV2ALTERA", 6150, &[]).aliases(&["FPGAClusterAttributesV2INTEL"]).capabilities(&[Capability::FPGAClusterAttributesALTERA]).extensions(&[Extension::SPV_ALTERA_fpga_cluster_attributes, Extension::SPV_INTEL_fpga_cluster_attributes]).in_no_version(),
-    entry("FPGAKernelAttributesv2INTEL", 6161, &[]).capabilities(&[Capability::FPGAKernelAttributesINTEL]).extensions(&[Extension::SPV_INTEL_kernel_attributes]).in_no_version(),
-    entry("TaskSequenceALTERA", 6162, &[]).aliases(&["TaskSequenceINTEL"]).extensions(&[Extension::SPV_ALTERA_task_sequence, Extension::SPV_INTEL_task_sequence]).in_no_version(),
-    entry("FPMaxErrorINTEL", 6169, &[]).extensions(&[Extension::SPV_INTEL_fp_max_error]).in_no_version(),
-    entry("FPGALatencyControlALTERA", 6171, &[]).aliases(&["FPGALatencyControlINTEL"]).extensions(&[Extension::SPV_ALTERA_fpga_latency_control, Extension::SPV_INTEL_fpga_latency_control]).in_no_version(),
-    entry("FPGAArgumentInterfacesALTERA", 6174, &[]).aliases(&["FPGAArgumentInterfacesINTEL"]).extensions(&[Extension::SPV_ALTERA_fpga_argument_interfaces, Extension::SPV_INTEL_fpga_argument_interfaces]).in_no_version(),
-    entry("GlobalVariableHostAccessINTEL", 6187, &[]).extensions(&[Extension::SPV_INTEL_global_variable_host_access]).in_no_version(),
-    entry("GlobalVariableFPGADecorationsALTERA", 6189, &[]).aliases(&["GlobalVariableFPGADecorationsINTEL"]).extensions(&[Extension::SPV_ALTERA_global_variable_fpga_decorations, Extension::SPV_INTEL_global_variable_fpga_decorations]).in_no_version(),
-    entry("SubgroupBufferPrefetchINTEL", 6220, &[]).extensions(&[Extension::SPV_INTEL_subgroup_buffer_prefetch]).in_no_version(),
-    entry("Subgroup2DBlockIOINTEL", 6228, &[]).extensions(&[Extension::SPV_INTEL_2d_block_io]).in_no_version(),
-    entry("Subgroup2DBlockTransformINTEL", 6229, &[]).capabilities(&[Capability::Subgroup2DBlockIOINTEL]).extensions(&[Extension::SPV_INTEL_2d_block_io]).in_no_version(),
-    entry("Subgroup2DBlockTransposeINTEL", 6230, &[]).capabilities(&[Capability::Subgroup2DBlockIOINTEL]).extensions(&[Extension::SPV_INTEL_2d_block_io]).in_no_version(),
-    entry("SubgroupMatrixMultiplyAccumulateINTEL", 6236, &[]).extensions(&[Extension::SPV_INTEL_subgroup_matrix_multiply_accumulate]).in_no_version(),
-    entry("TernaryBitwiseFunctionINTEL", 6241, &[]).extensions(&[Extension::SPV_INTEL_ternary_bitwise_function]).in_no_version(),
-    entry("UntypedVariableLengthArrayINTEL", 6243, &[]).capabilities(&[Capability::VariableLengthArrayINTEL, Capability::UntypedPointersKHR]).extensions(&[Extension::SPV_INTEL_variable_length_array]).in_no_version(),
-    entry("SpecConditionalINTEL", 6245, &[]).extensions(&[Extension::SPV_INTEL_function_variants]).in_no_version(),
-    entry("FunctionVariantsINTEL", 6246, &[]).capabilities(&[Capability::SpecConditionalINTEL]).extensions(&[Extension::SPV_INTEL_function_variants]).in_no_version(),
-    entry("PredicatedIOINTEL", 6257, &[]).extensions(&[Extension::SPV_INTEL_predicated_io]).in_no_version(),
-    entry("RoundedDivideSqrtINTEL", 6265, &[]).extensions(&[Extension::SPV_INTEL_rounded_divide_sqrt]).in_no_version(),
-    entry("GroupUniformArithmeticKHR", 6400, &[]).extensions(&[Extension::SPV_KHR_uniform_group_instructions]).in_no_version(),
-    entry("TensorFloat32RoundingINTEL", 6425, &[]).extensions(&[Extension::SPV_INTEL_tensor_float32_conversion]).in_no_version(),
-    entry("MaskedGatherScatterINTEL", 6427, &[]).extensions(&[Extension::SPV_INTEL_masked_gather_scatter]).in_no_version(),
-    entry("CacheControlsINTEL", 6441, &[]).extensions(&[Extension::SPV_INTEL_cache_controls]).in_no_version(),
-    entry("RegisterLimitsINTEL", 6460, &[]).extensions(&[Extension::SPV_INTEL_maximum_registers]).in_no_version(),
-    entry("BindlessImagesINTEL", 6528, &[]).extensions(&[Extension::SPV_INTEL_bindless_images]).in_no_version(),
-    entry("DotProductFloat16AccFloat32VALVE", 6912, &[]).capabilities(&[Capability::Float16]).extensions(&[Extension::SPV_VALVE_mixed_float_dot_product]).in_no_version(),
-    entry("DotProductFloat16AccFloat16VALVE", 6913, &[]).capabilities(&[Capability::Float16]).extensions(&[Extension::SPV_VALVE_mixed_float_dot_product]).in_no_version(),
-    entry("DotProductBFloat16AccVALVE", 6914, &[]).capabilities(&[Capability::BFloat16TypeKHR]).extensions(&[Extension::SPV_VALVE_mixed_float_dot_product]).in_no_version(),
-    entry("DotProductFloat8AccFloat32VALVE", 6915, &[]).capabilities(&[Capability::Float8EXT]).extensions(&[Extension::SPV_VALVE_mixed_float_dot_product]).in_no_version(),
-    entry("IntrinsicSAMSUNG", 7041, &[]).extensions(&[Extension::SPV_SAMSUNG_intrinsic]).in_no_version(),
+    entry(Span(1685, 6), 0, Span(0, 0)), // Matrix
+    entry(Span(40004, 6), 1, Span(0, 0)).with_capabilities(Span(0, 1)), // Shader
+    entry(Span(29124, 8), 2, Span(0, 0)).with_capabilities(Span(1, 1)), // Geometry
+    entry(Span(40010, 12), 3, Span(0, 0)).with_capabilities(Span(1, 1)), // Tessellation
+    entry(Span(40022, 9), 4, Span(0, 0)), // Addresses
+    entry(Span(40031, 7), 5, Span(0, 0)), // Linkage
+    entry(Span(29149, 6), 6, Span(0, 0)), // Kernel
+    entry(Span(40038, 8), 7, Span(0, 0)).with_capabilities(Span(2, 1)), // Vector16
+    entry(Span(40046, 13), 8, Span(0, 0)).with_capabilities(Span(2, 1)), // Float16Buffer
+    entry(Span(40059, 7), 9, Span(0, 0)), // Float16
+    entry(Span(40066, 7), 10, Span(0, 0)), // Float64
+    entry(Span(40073, 5), 11, Span(0, 0)), // Int64
+    entry(Span(40078, 12), 12, Span(0, 0)).with_capabilities(Span(309, 1)), // Int64Atomics
+    entry(Span(40090, 10), 13, Span(0, 0)).with_capabilities(Span(2, 1)), // ImageBasic
+    entry(Span(40100, 14), 14, Span(0, 0)).with_capabilities(Span(310, 1)), // ImageReadWrite
+    entry(Span(40114, 11), 15, Span(0, 0)).with_capabilities(Span(310, 1)), // ImageMipmap
+    entry(Span(40125, 5), 17, Span(0, 0)).with_capabilities(Span(2, 1)), // Pipes
+    entry(Span(40130, 6), 18, Span(0, 0)).with_extensions(Span(10, 1)), // Groups
+    entry(Span(40136, 13), 19, Span(0, 0)).with_capabilities(Span(2, 1)), // DeviceEnqueue
+    entry(Span(40149, 14), 20, Span(0, 0)).with_capabilities(Span(2, 1)), // LiteralSampler
+    entry(Span(40163, 13), 21, Span(0, 0)).with_capabilities(Span(1, 1)), // AtomicStorage
+    entry(Span(40176, 5), 22, Span(0, 0)), // Int16
+    entry(Span(40181, 21), 23, Span(0, 0)).with_capabilities(Span(183, 1)), // TessellationPointSize
+    entry(Span(40202, 17), 24, Span(0, 0)).with_capabilities(Span(21, 1)), // GeometryPointSize
+    entry(Span(40219, 19), 25, Span(0, 0)).with_capabilities(Span(1, 1)), // ImageGatherExtended
+    entry(Span(40238, 23), 27, Span(0, 0)).with_capabilities(Span(1, 1)), // StorageImageMultisample
+    entry(Span(40261, 33), 28, Span(0, 0)).with_capabilities(Span(1, 1)), // UniformBufferArrayDynamicIndexing
+    entry(Span(40294, 32), 29, Span(0, 0)).with_capabilities(Span(1, 1)), // SampledImageArrayDynamicIndexing
+    entry(Span(40326, 33), 30, Span(0, 0)).with_capabilities(Span(1, 1)), // StorageBufferArrayDynamicIndexing
+    entry(Span(40359, 32), 31, Span(0, 0)).with_capabilities(Span(1, 1)), // StorageImageArrayDynamicIndexing
+    entry(Span(37485, 12), 32, Span(0, 0)).with_capabilities(Span(1, 1)), // ClipDistance
+    entry(Span(37497, 12), 33, Span(0, 0)).with_capabilities(Span(1, 1)), // CullDistance
+    entry(Span(40391, 14), 34, Span(0, 0)).with_capabilities(Span(311, 1)), // ImageCubeArray
+    entry(Span(40405, 17), 35, Span(0, 0)).with_capabilities(Span(1, 1)), // SampleRateShading
+    entry(Span(40422, 9), 36, Span(0, 0)).with_capabilities(Span(221, 1)), // ImageRect
+    entry(Span(40431, 11), 37, Span(0, 0)).with_capabilities(Span(1, 1)), // SampledRect
+    entry(Span(40442, 14), 38, Span(0, 0)).with_capabilities(Span(14, 1)), // GenericPointer
+    entry(Span(40456, 4), 39, Span(0, 0)), // Int8
+    entry(Span(40460, 15), 40, Span(0, 0)).with_capabilities(Span(1, 1)), // InputAttachment
+    entry(Span(40475, 15), 41, Span(0, 0)).with_capabilities(Span(1, 1)), // SparseResidency
+    entry(Span(27314, 6), 42, Span(0, 0)).with_capabilities(Span(1, 1)), // MinLod
+    entry(Span(40490, 9), 43, Span(0, 0)), // Sampled1D
+    entry(Span(40499, 7), 44, Span(0, 0)).with_capabilities(Span(220, 1)), // Image1D
+    entry(Span(40506, 16), 45, Span(0, 0)).with_capabilities(Span(1, 1)), // SampledCubeArray
+    entry(Span(40522, 13), 46, Span(0, 0)), // SampledBuffer
+    entry(Span(40535, 11), 47, Span(0, 0)).with_capabilities(Span(222, 1)), // ImageBuffer
+    entry(Span(40546, 12), 48, Span(0, 0)).with_capabilities(Span(1, 1)), // ImageMSArray
+    entry(Span(40558, 27), 49, Span(0, 0)).with_capabilities(Span(1, 1)), // StorageImageExtendedFormats
+    entry(Span(40585, 10), 50, Span(0, 0)).with_capabilities(Span(1, 1)), // ImageQuery
+    entry(Span(40595, 17), 51, Span(0, 0)).with_capabilities(Span(1, 1)), // DerivativeControl
+    entry(Span(40612, 21), 52, Span(0, 0)).with_capabilities(Span(1, 1)), // InterpolationFunction
+    entry(Span(40633, 17), 53, Span(0, 0)).with_capabilities(Span(1, 1)), // TransformFeedback
+    entry(Span(40650, 15), 54, Span(0, 0)).with_capabilities(Span(21, 1)), // GeometryStreams
+    entry(Span(40665, 29), 55, Span(0, 0)).with_capabilities(Span(1, 1)), // StorageImageReadWithoutFormat
+    entry(Span(40694, 30), 56, Span(0, 0)).with_capabilities(Span(1, 1)), // StorageImageWriteWithoutFormat
+    entry(Span(40724, 13), 57, Span(0, 0)).with_capabilities(Span(21, 1)), // MultiViewport
+    entry(Span(40737, 16), 58, Span(0, 0)).with_capabilities(Span(3, 1)).since(1), // SubgroupDispatch
+    entry(Span(40753, 12), 59, Span(0, 0)).with_capabilities(Span(2, 1)).since(1), // NamedBarrier
+    entry(Span(40765, 11), 60, Span(0, 0)).with_capabilities(Span(4, 1)).since(1), // PipeStorage
+    entry(Span(40776, 15), 61, Span(0, 0)).since(3), // GroupNonUniform
+    entry(Span(40791, 19), 62, Span(0, 0)).with_capabilities(Span(28, 1)).since(3), // GroupNonUniformVote
+    entry(Span(40810, 25), 63, Span(0, 0)).with_capabilities(Span(28, 1)).since(3), // GroupNonUniformArithmetic
+    entry(Span(40835, 21), 64, Span(0, 0)).with_capabilities(Span(28, 1)).since(3), // GroupNonUniformBallot
+    entry(Span(40856, 22), 65, Span(0, 0)).with_capabilities(Span(28, 1)).since(3), // GroupNonUniformShuffle
+    entry(Span(40878, 30), 66, Span(0, 0)).with_capabilities(Span(28, 1)).since(3), // GroupNonUniformShuffleRelative
+    entry(Span(40908, 24), 67, Span(0, 0)).with_capabilities(Span(28, 1)).since(3), // GroupNonUniformClustered
+    entry(Span(40932, 19), 68, Span(0, 0)).with_capabilities(Span(28, 1)).since(3), // GroupNonUniformQuad
+    entry(Span(40951, 11), 69, Span(0, 0)).since(5), // ShaderLayer
+    entry(Span(40962, 19), 70, Span(0, 0)).since(5), // ShaderViewportIndex
+    entry(Span(40981, 17), 71, Span(0, 0)).since(6), // UniformDecoration
+    entry(Span(40998, 15), 4165, Span(0, 0)).with_extensions(Span(81, 1)).in_no_version(), // CoreBuiltinsARM
+    entry(Span(41013, 27), 4166, Span(0, 0)).with_extensions(Span(82, 1)).in_no_version(), // TileImageColorReadAccessEXT
+    entry(Span(41040, 27), 4167, Span(0, 0)).with_extensions(Span(82, 1)).in_no_version(), // TileImageDepthReadAccessEXT
+    entry(Span(41067, 29), 4168, Span(0, 0)).with_extensions(Span(82, 1)).in_no_version(), // TileImageStencilReadAccessEXT
+    entry(Span(41096, 10), 4174, Span(0, 0)).with_extensions(Span(83, 1)).in_no_version(), // TensorsARM
+    entry(Span(41106, 36), 4175, Span(0, 0)).with_extensions(Span(83, 1)).in_no_version(), // StorageTensorArrayDynamicIndexingARM
+    entry(Span(41142, 39), 4176, Span(0, 0)).with_extensions(Span(83, 1)).in_no_version(), // StorageTensorArrayNonUniformIndexingARM
+    entry(Span(41181, 8), 4191, Span(0, 0)).with_extensions(Span(84, 1)).in_no_version(), // GraphARM
+    entry(Span(41189, 27), 4201, Span(0, 0)).with_extensions(Span(85, 1)).in_no_version(), // CooperativeMatrixLayoutsARM
+    entry(Span(41216, 9), 4212, Span(0, 0)).with_extensions(Span(86, 1)).in_no_version(), // Float8EXT
+    entry(Span(41225, 26), 4213, Span(0, 0)).with_capabilities(Span(312, 2)).with_extensions(Span(86, 1)).in_no_version(), // Float8CooperativeMatrixEXT
+    entry(Span(41251, 9), 4228, Span(0, 0)).with_extensions(Span(87, 1)).in_no_version(), // Float6EXT
+    entry(Span(41260, 9), 4229, Span(0, 0)).with_extensions(Span(87, 1)).in_no_version(), // Float4EXT
+    entry(Span(41269, 21), 4230, Span(0, 0)).with_extensions(Span(87, 1)).in_no_version(), // Float8UnsignedE8M0EXT
+    entry(Span(41290, 9), 4231, Span(0, 0)).with_extensions(Span(87, 1)).in_no_version(), // MXInt8EXT
+    entry(Span(41299, 17), 4232, Span(0, 0)).with_extensions(Span(87, 1)).in_no_version(), // BitcastExtractEXT
+    entry(Span(41316, 22), 4422, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(67, 1)).in_no_version(), // FragmentShadingRateKHR
+    entry(Span(41338, 17), 4423, Span(0, 0)).with_extensions(Span(2, 1)).in_no_version(), // SubgroupBallotKHR
+    entry(Span(41355, 14), 4427, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(63, 1)).since(3), // DrawParameters
+    entry(Span(41369, 32), 4428, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(88, 1)).in_no_version(), // WorkgroupMemoryExplicitLayoutKHR
+    entry(Span(41401, 42), 4429, Span(0, 0)).with_capabilities(Span(314, 1)).with_extensions(Span(88, 1)).in_no_version(), // WorkgroupMemoryExplicitLayout8BitAccessKHR
+    entry(Span(41443, 43), 4430, Span(0, 0)).with_capabilities(Span(314, 1)).with_extensions(Span(88, 1)).in_no_version(), // WorkgroupMemoryExplicitLayout16BitAccessKHR
+    entry(Span(41486, 15), 4431, Span(0, 0)).with_extensions(Span(3, 1)).in_no_version(), // SubgroupVoteKHR
+    entry(Span(41501, 24), 4433, Span(0, 0)).with_aliases(Span(41525, 27)).with_extensions(Span(89, 1)).since(3), // StorageBuffer16BitAccess
+    entry(Span(41552, 34), 4434, Span(0, 0)).with_aliases(Span(41586, 16)).with_capabilities(Span(315, 1)).with_extensions(Span(89, 1)).since(3), // UniformAndStorageBuffer16BitAccess
+    entry(Span(41602, 21), 4435, Span(0, 0)).with_extensions(Span(89, 1)).since(3), // StoragePushConstant16
+    entry(Span(41623, 20), 4436, Span(0, 0)).with_extensions(Span(89, 1)).since(3), // StorageInputOutput16
+    entry(Span(41643, 11), 4437, Span(0, 0)).with_extensions(Span(68, 1)).since(3), // DeviceGroup
+    entry(Span(41654, 9), 4439, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(69, 1)).since(3), // MultiView
+    entry(Span(41663, 29), 4441, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(90, 1)).since(3), // VariablePointersStorageBuffer
+    entry(Span(41692, 16), 4442, Span(0, 0)).with_capabilities(Span(316, 1)).with_extensions(Span(90, 1)).since(3), // VariablePointers
+    entry(Span(41708, 16), 4445, Span(0, 0)).with_capabilities(Span(177, 1)).with_extensions(Span(91, 1)).in_no_version(), // AtomicStorageOps
+    entry(Span(41724, 27), 4447, Span(0, 0)).with_extensions(Span(36, 1)).in_no_version(), // SampleMaskPostDepthCoverage
+    entry(Span(41751, 23), 4448, Span(0, 0)).with_extensions(Span(92, 1)).since(5), // StorageBuffer8BitAccess
+    entry(Span(41774, 33), 4449, Span(0, 0)).with_capabilities(Span(317, 1)).with_extensions(Span(92, 1)).since(5), // UniformAndStorageBuffer8BitAccess
+    entry(Span(41807, 20), 4450, Span(0, 0)).with_extensions(Span(92, 1)).since(5), // StoragePushConstant8
+    entry(Span(30219, 14), 4464, Span(0, 0)).with_extensions(Span(37, 1)).since(4), // DenormPreserve
+    entry(Span(30233, 17), 4465, Span(0, 0)).with_extensions(Span(37, 1)).since(4), // DenormFlushToZero
+    entry(Span(30250, 24), 4466, Span(0, 0)).with_extensions(Span(37, 1)).since(4), // SignedZeroInfNanPreserve
+    entry(Span(30274, 15), 4467, Span(0, 0)).with_extensions(Span(37, 1)).since(4), // RoundingModeRTE
+    entry(Span(30289, 15), 4468, Span(0, 0)).with_extensions(Span(37, 1)).since(4), // RoundingModeRTZ
+    entry(Span(41827, 22), 4471, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(9, 1)).in_no_version(), // RayQueryProvisionalKHR
+    entry(Span(41849, 11), 4472, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(9, 1)).in_no_version(), // RayQueryKHR
+    entry(Span(41860, 18), 4473, Span(0, 0)).with_extensions(Span(93, 1)).in_no_version(), // UntypedPointersKHR
+    entry(Span(41878, 31), 4478, Span(0, 0)).with_capabilities(Span(178, 2)).with_extensions(Span(94, 2)).in_no_version(), // RayTraversalPrimitiveCullingKHR
+    entry(Span(41909, 13), 4479, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(5, 1)).in_no_version(), // RayTracingKHR
+    entry(Span(41922, 25), 4484, Span(0, 0)).with_extensions(Span(53, 1)).in_no_version(), // TextureSampleWeightedQCOM
+    entry(Span(41947, 20), 4485, Span(0, 0)).with_extensions(Span(53, 1)).in_no_version(), // TextureBoxFilterQCOM
+    entry(Span(41967, 21), 4486, Span(0, 0)).with_extensions(Span(53, 1)).in_no_version(), // TextureBlockMatchQCOM
+    entry(Span(41988, 15), 4495, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(96, 1)).in_no_version(), // TileShadingQCOM
+    entry(Span(42003, 31), 4496, Span(0, 0)).with_capabilities(Span(55, 1)).with_extensions(Span(97, 1)).in_no_version(), // CooperativeMatrixConversionQCOM
+    entry(Span(42034, 22), 4498, Span(0, 0)).with_extensions(Span(54, 1)).in_no_version(), // TextureBlockMatch2QCOM
+    entry(Span(28133, 22), 4539, Span(0, 0)).with_extensions(Span(98, 1)).in_no_version(), // MultipleWaitQueuesQCOM
+    entry(Span(42056, 21), 4543, Span(0, 0)).with_extensions(Span(99, 1)).in_no_version(), // ImageGatherLinearQCOM
+    entry(Span(42077, 28), 4544, Span(0, 0)).with_extensions(Span(99, 1)).in_no_version(), // ImageGatherExtendedModesQCOM
+    entry(Span(42105, 15), 5008, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(100, 1)).in_no_version(), // Float16ImageAMD
+    entry(Span(42120, 21), 5009, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(101, 1)).in_no_version(), // ImageGatherBiasLodAMD
+    entry(Span(42141, 15), 5010, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(11, 1)).in_no_version(), // FragmentMaskAMD
+    entry(Span(42156, 16), 5013, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(39, 1)).in_no_version(), // StencilExportEXT
+    entry(Span(42172, 20), 5015, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(102, 1)).in_no_version(), // ImageReadWriteLodAMD
+    entry(Span(42192, 13), 5016, Span(0, 0)).with_capabilities(Span(309, 1)).with_extensions(Span(103, 1)).in_no_version(), // Int64ImageEXT
+    entry(Span(42205, 14), 5055, Span(0, 0)).with_extensions(Span(104, 1)).in_no_version(), // ShaderClockKHR
+    entry(Span(42219, 17), 5067, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(105, 1)).in_no_version(), // ShaderEnqueueAMDX
+    entry(Span(42236, 14), 5087, Span(0, 0)).with_extensions(Span(106, 1)).in_no_version(), // QuadControlKHR
+    entry(Span(42250, 13), 5112, Span(0, 0)).with_extensions(Span(107, 1)).in_no_version(), // Int4TypeINTEL
+    entry(Span(42263, 26), 5114, Span(0, 0)).with_capabilities(Span(318, 2)).with_extensions(Span(107, 1)).in_no_version(), // Int4CooperativeMatrixINTEL
+    entry(Span(42289, 15), 5116, Span(0, 0)).with_extensions(Span(108, 1)).in_no_version(), // BFloat16TypeKHR
+    entry(Span(42304, 21), 5117, Span(0, 0)).with_capabilities(Span(320, 1)).with_extensions(Span(108, 1)).in_no_version(), // BFloat16DotProductKHR
+    entry(Span(42325, 28), 5118, Span(0, 0)).with_capabilities(Span(321, 2)).with_extensions(Span(108, 1)).in_no_version(), // BFloat16CooperativeMatrixKHR
+    entry(Span(42353, 8), 5120, Span(0, 0)).with_extensions(Span(109, 1)).in_no_version(), // AbortKHR
+    entry(Span(42361, 17), 5128, Span(0, 0)).with_capabilities(Span(46, 1)).with_extensions(Span(110, 1)).in_no_version(), // DescriptorHeapEXT
+    entry(Span(42378, 15), 5146, Span(0, 0)).with_extensions(Span(111, 1)).in_no_version(), // ConstantDataKHR
+    entry(Span(42393, 15), 5156, Span(0, 0)).with_extensions(Span(112, 1)).in_no_version(), // PoisonFreezeKHR
+    entry(Span(42408, 14), 5181, Span(0, 0)).with_capabilities(Span(227, 1)).with_extensions(Span(113, 1)).in_no_version(), // WeakLinkageAMD
+    entry(Span(42422, 28), 5249, Span(0, 0)).with_capabilities(Span(233, 1)).with_extensions(Span(56, 1)).in_no_version(), // SampleMaskOverrideCoverageNV
+    entry(Span(42450, 27), 5251, Span(0, 0)).with_capabilities(Span(21, 1)).with_extensions(Span(57, 1)).in_no_version(), // GeometryShaderPassthroughNV
+    entry(Span(42477, 27), 5254, Span(0, 0)).with_aliases(Span(42504, 26)).with_capabilities(Span(323, 1)).with_extensions(Span(114, 2)).in_no_version(), // ShaderViewportIndexLayerEXT
+    entry(Span(42530, 20), 5255, Span(0, 0)).with_capabilities(Span(324, 1)).with_extensions(Span(116, 1)).in_no_version(), // ShaderViewportMaskNV
+    entry(Span(42550, 18), 5259, Span(0, 0)).with_capabilities(Span(241, 1)).with_extensions(Span(58, 1)).in_no_version(), // ShaderStereoViewNV
+    entry(Span(42568, 19), 5260, Span(0, 0)).with_capabilities(Span(294, 1)).with_extensions(Span(117, 1)).in_no_version(), // PerViewAttributesNV
+    entry(Span(42587, 23), 5265, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(74, 1)).in_no_version(), // FragmentFullyCoveredEXT
+    entry(Span(42610, 13), 5266, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(13, 1)).in_no_version(), // MeshShadingNV
+    entry(Span(42623, 16), 5282, Span(0, 0)).with_extensions(Span(12, 1)).in_no_version(), // ImageFootprintNV
+    entry(Span(42639, 14), 5283, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(50, 1)).in_no_version(), // MeshShadingEXT
+    entry(Span(42653, 22), 5284, Span(0, 0)).with_aliases(Span(42675, 21)).with_extensions(Span(59, 2)).in_no_version(), // FragmentBarycentricKHR
+    entry(Span(42696, 30), 5288, Span(0, 0)).with_aliases(Span(42726, 29)).with_capabilities(Span(1, 1)).with_extensions(Span(44, 2)).in_no_version(), // ComputeDerivativeGroupQuadsKHR
+    entry(Span(42755, 18), 5291, Span(0, 0)).with_aliases(Span(42773, 13)).with_capabilities(Span(1, 1)).with_extensions(Span(75, 2)).in_no_version(), // FragmentDensityEXT
+    entry(Span(42786, 29), 5297, Span(0, 0)).with_aliases(Span(42815, 28)).with_extensions(Span(118, 2)).in_no_version(), // GroupNonUniformPartitionedEXT
+    entry(Span(42843, 16), 5301, Span(0, 0)).with_aliases(Span(42859, 19)).with_capabilities(Span(1, 1)).with_extensions(Span(61, 1)).since(5), // ShaderNonUniform
+    entry(Span(42878, 22), 5302, Span(0, 0)).with_aliases(Span(42900, 25)).with_capabilities(Span(1, 1)).with_extensions(Span(61, 1)).since(5), // RuntimeDescriptorArray
+    entry(Span(42925, 35), 5303, Span(0, 0)).with_aliases(Span(42960, 38)).with_capabilities(Span(223, 1)).with_extensions(Span(61, 1)).since(5), // InputAttachmentArrayDynamicIndexing
+    entry(Span(42998, 38), 5304, Span(0, 0)).with_aliases(Span(43036, 41)).with_capabilities(Span(222, 1)).with_extensions(Span(61, 1)).since(5), // UniformTexelBufferArrayDynamicIndexing
+    entry(Span(43077, 38), 5305, Span(0, 0)).with_aliases(Span(43115, 41)).with_capabilities(Span(325, 1)).with_extensions(Span(61, 1)).since(5), // StorageTexelBufferArrayDynamicIndexing
+    entry(Span(43156, 36), 5306, Span(0, 0)).with_aliases(Span(43192, 39)).with_capabilities(Span(244, 1)).with_extensions(Span(61, 1)).since(5), // UniformBufferArrayNonUniformIndexing
+    entry(Span(43231, 35), 5307, Span(0, 0)).with_aliases(Span(43266, 38)).with_capabilities(Span(244, 1)).with_extensions(Span(61, 1)).since(5), // SampledImageArrayNonUniformIndexing
+    entry(Span(43304, 36), 5308, Span(0, 0)).with_aliases(Span(43340, 39)).with_capabilities(Span(244, 1)).with_extensions(Span(61, 1)).since(5), // StorageBufferArrayNonUniformIndexing
+    entry(Span(43379, 35), 5309, Span(0, 0)).with_aliases(Span(43414, 38)).with_capabilities(Span(244, 1)).with_extensions(Span(61, 1)).since(5), // StorageImageArrayNonUniformIndexing
+    entry(Span(43452, 38), 5310, Span(0, 0)).with_aliases(Span(43490, 41)).with_capabilities(Span(326, 2)).with_extensions(Span(61, 1)).since(5), // InputAttachmentArrayNonUniformIndexing
+    entry(Span(43531, 41), 5311, Span(0, 0)).with_aliases(Span(43572, 44)).with_capabilities(Span(328, 2)).with_extensions(Span(61, 1)).since(5), // UniformTexelBufferArrayNonUniformIndexing
+    entry(Span(43616, 41), 5312, Span(0, 0)).with_aliases(Span(43657, 44)).with_capabilities(Span(330, 2)).with_extensions(Span(61, 1)).since(5), // StorageTexelBufferArrayNonUniformIndexing
+    entry(Span(43701, 26), 5336, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(120, 1)).in_no_version(), // RayTracingPositionFetchKHR
+    entry(Span(43727, 12), 5340, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(16, 1)).in_no_version(), // RayTracingNV
+    entry(Span(43739, 22), 5341, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(17, 1)).in_no_version(), // RayTracingMotionBlurNV
+    entry(Span(43761, 17), 5345, Span(0, 0)).with_aliases(Span(43778, 20)).with_extensions(Span(32, 1)).since(5), // VulkanMemoryModel
+    entry(Span(43798, 28), 5346, Span(0, 0)).with_aliases(Span(43826, 31)).with_extensions(Span(32, 1)).since(5), // VulkanMemoryModelDeviceScope
+    entry(Span(43857, 30), 5347, Span(0, 0)).with_aliases(Span(43887, 33)).with_capabilities(Span(1, 1)).with_extensions(Span(33, 2)).since(5), // PhysicalStorageBufferAddresses
+    entry(Span(43920, 31), 5350, Span(0, 0)).with_aliases(Span(43951, 30)).with_capabilities(Span(1, 1)).with_extensions(Span(44, 2)).in_no_version(), // ComputeDerivativeGroupLinearKHR
+    entry(Span(43981, 24), 5353, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(5, 1)).in_no_version(), // RayTracingProvisionalKHR
+    entry(Span(44005, 19), 5357, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(22, 1)).in_no_version(), // CooperativeMatrixNV
+    entry(Span(44024, 32), 5363, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(23, 1)).in_no_version(), // FragmentShaderSampleInterlockEXT
+    entry(Span(44056, 37), 5372, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(23, 1)).in_no_version(), // FragmentShaderShadingRateInterlockEXT
+    entry(Span(44093, 18), 5373, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(78, 1)).in_no_version(), // ShaderSMBuiltinsNV
+    entry(Span(44111, 31), 5378, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(23, 1)).in_no_version(), // FragmentShaderPixelInterlockEXT
+    entry(Span(44142, 24), 5379, Span(0, 0)).with_aliases(Span(44166, 27)).with_capabilities(Span(1, 1)).with_extensions(Span(24, 1)).since(6), // DemoteToHelperInvocation
+    entry(Span(44193, 22), 5380, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(121, 1)).in_no_version(), // DisplacementMicromapNV
+    entry(Span(44215, 28), 5381, Span(0, 0)).with_aliases(Span(44243, 28)).with_capabilities(Span(1, 1)).with_extensions(Span(122, 2)).in_no_version(), // RayTracingOpacityMicromapKHR
+    entry(Span(44271, 25), 5383, Span(0, 0)).with_capabilities(Span(51, 1)).with_extensions(Span(124, 1)).in_no_version(), // ShaderInvocationReorderNV
+    entry(Span(44296, 26), 5388, Span(0, 0)).with_capabilities(Span(51, 1)).with_extensions(Span(125, 1)).in_no_version(), // ShaderInvocationReorderEXT
+    entry(Span(44322, 17), 5390, Span(0, 0)).with_extensions(Span(126, 1)).in_no_version(), // BindlessTextureNV
+    entry(Span(44339, 24), 5391, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(120, 1)).in_no_version(), // RayQueryPositionFetchKHR
+    entry(Span(44363, 19), 5394, Span(0, 0)).with_extensions(Span(127, 1)).in_no_version(), // CooperativeVectorNV
+    entry(Span(44382, 21), 5404, Span(0, 0)).with_extensions(Span(128, 1)).in_no_version(), // AtomicFloat16VectorNV
+    entry(Span(44403, 32), 5409, Span(0, 0)).with_capabilities(Span(51, 1)).with_extensions(Span(121, 1)).in_no_version(), // RayTracingDisplacementMicromapNV
+    entry(Span(44435, 17), 5414, Span(0, 0)).with_extensions(Span(129, 1)).in_no_version(), // RawAccessChainsNV
+    entry(Span(44452, 27), 5418, Span(0, 0)).with_extensions(Span(77, 1)).in_no_version(), // RayTracingSpheresGeometryNV
+    entry(Span(44479, 38), 5419, Span(0, 0)).with_extensions(Span(77, 1)).in_no_version(), // RayTracingLinearSweptSpheresGeometryNV
+    entry(Span(44517, 19), 5423, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(130, 1)).in_no_version(), // PushConstantBanksNV
+    entry(Span(44536, 13), 5425, Span(0, 0)).with_extensions(Span(131, 1)).in_no_version(), // LongVectorEXT
+    entry(Span(31169, 22), 5426, Span(0, 0)).with_extensions(Span(132, 1)).in_no_version(), // Shader64BitIndexingEXT
+    entry(Span(44549, 31), 5429, Span(0, 0)).with_extensions(Span(133, 1)).in_no_version(), // CooperativeMatrixConversionsEXT
+    entry(Span(44580, 30), 5430, Span(0, 0)).with_aliases(Span(44610, 29)).with_extensions(Span(134, 2)).in_no_version(), // CooperativeMatrixReductionsEXT
+    entry(Span(44639, 30), 5431, Span(0, 0)).with_extensions(Span(136, 1)).in_no_version(), // CooperativeMatrixConversionsNV
+    entry(Span(44669, 40), 5432, Span(0, 0)).with_aliases(Span(44709, 39)).with_extensions(Span(134, 2)).in_no_version(), // CooperativeMatrixPerElementOperationsEXT
+    entry(Span(44748, 35), 5433, Span(0, 0)).with_extensions(Span(136, 1)).in_no_version(), // CooperativeMatrixTensorAddressingNV
+    entry(Span(44783, 29), 5434, Span(0, 0)).with_extensions(Span(136, 1)).in_no_version(), // CooperativeMatrixBlockLoadsNV
+    entry(Span(44812, 27), 5435, Span(0, 0)).with_extensions(Span(127, 1)).in_no_version(), // CooperativeVectorTrainingNV
+    entry(Span(44839, 40), 5437, Span(0, 0)).with_capabilities(Span(51, 1)).with_extensions(Span(79, 1)).in_no_version(), // RayTracingClusterAccelerationStructureNV
+    entry(Span(44879, 33), 5438, Span(0, 0)).with_extensions(Span(133, 1)).in_no_version(), // CooperativeMatrixGetCoordinateEXT
+    entry(Span(44912, 18), 5439, Span(0, 0)).with_extensions(Span(137, 1)).in_no_version(), // TensorAddressingNV
+    entry(Span(44930, 31), 5447, Span(0, 0)).with_capabilities(Span(332, 1)).with_extensions(Span(138, 1)).in_no_version(), // CooperativeMatrixDecodeVectorNV
+    entry(Span(44961, 20), 5568, Span(0, 0)).with_extensions(Span(139, 1)).in_no_version(), // SubgroupShuffleINTEL
+    entry(Span(44981, 26), 5569, Span(0, 0)).with_extensions(Span(139, 1)).in_no_version(), // SubgroupBufferBlockIOINTEL
+    entry(Span(45007, 25), 5570, Span(0, 0)).with_extensions(Span(139, 1)).in_no_version(), // SubgroupImageBlockIOINTEL
+    entry(Span(45032, 30), 5579, Span(0, 0)).with_extensions(Span(140, 1)).in_no_version(), // SubgroupImageMediaBlockIOINTEL
+    entry(Span(45062, 20), 5582, Span(0, 0)).with_extensions(Span(141, 1)).in_no_version(), // RoundToInfinityINTEL
+    entry(Span(45082, 22), 5583, Span(0, 0)).with_extensions(Span(141, 1)).in_no_version(), // FloatingPointModeINTEL
+    entry(Span(45104, 22), 5584, Span(0, 0)).with_extensions(Span(142, 1)).in_no_version(), // IntegerFunctions2INTEL
+    entry(Span(45126, 21), 5603, Span(0, 0)).with_extensions(Span(25, 1)).in_no_version(), // FunctionPointersINTEL
+    entry(Span(45147, 23), 5604, Span(0, 0)).with_extensions(Span(25, 1)).in_no_version(), // IndirectReferencesINTEL
+    entry(Span(45170, 8), 5606, Span(0, 0)).with_extensions(Span(143, 1)).in_no_version(), // AsmINTEL
+    entry(Span(45178, 22), 5612, Span(0, 0)).with_extensions(Span(144, 1)).in_no_version(), // AtomicFloat32MinMaxEXT
+    entry(Span(45200, 22), 5613, Span(0, 0)).with_extensions(Span(144, 1)).in_no_version(), // AtomicFloat64MinMaxEXT
+    entry(Span(45222, 22), 5616, Span(0, 0)).with_extensions(Span(144, 1)).in_no_version(), // AtomicFloat16MinMaxEXT
+    entry(Span(45244, 18), 5617, Span(0, 0)).with_capabilities(Span(333, 1)).with_extensions(Span(145, 1)).in_no_version(), // VectorComputeINTEL
+    entry(Span(45262, 14), 5619, Span(0, 0)).with_extensions(Span(145, 1)).in_no_version(), // VectorAnyINTEL
+    entry(Span(45276, 15), 5629, Span(0, 0)).with_extensions(Span(26, 1)).in_no_version(), // ExpectAssumeKHR
+    entry(Span(45291, 32), 5696, Span(0, 0)).with_extensions(Span(146, 1)).in_no_version(), // SubgroupAvcMotionEstimationINTEL
+    entry(Span(45323, 37), 5697, Span(0, 0)).with_extensions(Span(146, 1)).in_no_version(), // SubgroupAvcMotionEstimationIntraINTEL
+    entry(Span(45360, 38), 5698, Span(0, 0)).with_extensions(Span(146, 1)).in_no_version(), // SubgroupAvcMotionEstimationChromaINTEL
+    entry(Span(45398, 24), 5817, Span(0, 0)).with_extensions(Span(147, 1)).in_no_version(), // VariableLengthArrayINTEL
+    entry(Span(45422, 25), 5821, Span(0, 0)).with_extensions(Span(141, 1)).in_no_version(), // FunctionFloatControlINTEL
+    entry(Span(45447, 26), 5824, Span(0, 0)).with_aliases(Span(45473, 25)).with_extensions(Span(148, 2)).in_no_version(), // FPGAMemoryAttributesALTERA
+    entry(Span(45498, 19), 5837, Span(0, 0)).with_capabilities(Span(2, 1)).with_extensions(Span(150, 1)).in_no_version(), // FPFastMathModeINTEL
+    entry(Span(45517, 32), 5844, Span(0, 0)).with_aliases(Span(45549, 31)).with_extensions(Span(151, 2)).in_no_version(), // ArbitraryPrecisionIntegersALTERA
+    entry(Span(45580, 37), 5845, Span(0, 0)).with_aliases(Span(45617, 36)).with_extensions(Span(153, 2)).in_no_version(), // ArbitraryPrecisionFloatingPointALTERA
+    entry(Span(45653, 29), 5886, Span(0, 0)).with_extensions(Span(29, 1)).in_no_version(), // UnstructuredLoopControlsINTEL
+    entry(Span(45682, 22), 5888, Span(0, 0)).with_aliases(Span(45704, 21)).with_extensions(Span(155, 2)).in_no_version(), // FPGALoopControlsALTERA
+    entry(Span(45725, 21), 5892, Span(0, 0)).with_extensions(Span(46, 1)).in_no_version(), // KernelAttributesINTEL
+    entry(Span(45746, 25), 5897, Span(0, 0)).with_extensions(Span(46, 1)).in_no_version(), // FPGAKernelAttributesINTEL
+    entry(Span(45771, 24), 5898, Span(0, 0)).with_aliases(Span(45795, 23)).with_extensions(Span(157, 2)).in_no_version(), // FPGAMemoryAccessesALTERA
+    entry(Span(45818, 27), 5904, Span(0, 0)).with_aliases(Span(45845, 26)).with_extensions(Span(159, 2)).in_no_version(), // FPGAClusterAttributesALTERA
+    entry(Span(45871, 14), 5906, Span(0, 0)).with_aliases(Span(45885, 13)).with_extensions(Span(161, 2)).in_no_version(), // LoopFuseALTERA
+    entry(Span(45898, 20), 5908, Span(0, 0)).with_aliases(Span(45918, 19)).with_extensions(Span(163, 2)).in_no_version(), // FPGADSPControlALTERA
+    entry(Span(45937, 25), 5910, Span(0, 0)).with_extensions(Span(30, 1)).in_no_version(), // MemoryAccessAliasingINTEL
+    entry(Span(45962, 40), 5916, Span(0, 0)).with_aliases(Span(46002, 39)).with_extensions(Span(165, 2)).in_no_version(), // FPGAInvocationPipeliningAttributesALTERA
+    entry(Span(46041, 24), 5920, Span(0, 0)).with_aliases(Span(46065, 23)).with_extensions(Span(167, 2)).in_no_version(), // FPGABufferLocationALTERA
+    entry(Span(46088, 34), 5922, Span(0, 0)).with_aliases(Span(46122, 33)).with_extensions(Span(169, 2)).in_no_version(), // ArbitraryPrecisionFixedPointALTERA
+    entry(Span(46155, 23), 5935, Span(0, 0)).with_aliases(Span(46178, 22)).with_extensions(Span(171, 2)).in_no_version(), // USMStorageClassesALTERA
+    entry(Span(46200, 29), 5939, Span(0, 0)).with_aliases(Span(46229, 28)).with_extensions(Span(173, 2)).in_no_version(), // RuntimeAlignedAttributeALTERA
+    entry(Span(46257, 13), 5943, Span(0, 0)).with_aliases(Span(46270, 12)).with_extensions(Span(175, 2)).in_no_version(), // IOPipesALTERA
+    entry(Span(46282, 19), 5945, Span(0, 0)).with_aliases(Span(46301, 18)).with_extensions(Span(177, 2)).in_no_version(), // BlockingPipesALTERA
+    entry(Span(46319, 13), 5948, Span(0, 0)).with_aliases(Span(46332, 12)).with_extensions(Span(179, 2)).in_no_version(), // FPGARegALTERA
+    entry(Span(46344, 18), 6016, Span(0, 0)).with_aliases(Span(46362, 21)).with_extensions(Span(8, 1)).since(6), // DotProductInputAll
+    entry(Span(46383, 21), 6017, Span(0, 0)).with_aliases(Span(46404, 24)).with_capabilities(Span(334, 1)).with_extensions(Span(8, 1)).since(6), // DotProductInput4x8Bit
+    entry(Span(46428, 27), 6018, Span(0, 0)).with_aliases(Span(46455, 30)).with_extensions(Span(8, 1)).since(6), // DotProductInput4x8BitPacked
+    entry(Span(46485, 10), 6019, Span(0, 0)).with_aliases(Span(46495, 13)).with_extensions(Span(8, 1)).since(6), // DotProduct
+    entry(Span(46508, 14), 6020, Span(0, 0)).with_extensions(Span(80, 1)).in_no_version(), // RayCullMaskKHR
+    entry(Span(46522, 20), 6022, Span(0, 0)).with_extensions(Span(181, 1)).in_no_version(), // CooperativeMatrixKHR
+    entry(Span(46542, 23), 6024, Span(0, 0)).with_extensions(Span(182, 1)).in_no_version(), // ReplicatedCompositesEXT
+    entry(Span(46565, 15), 6025, Span(0, 0)).with_extensions(Span(183, 1)).in_no_version(), // BitInstructions
+    entry(Span(46580, 24), 6026, Span(0, 0)).with_capabilities(Span(28, 1)).with_extensions(Span(184, 1)).in_no_version(), // GroupNonUniformRotateKHR
+    entry(Span(46604, 14), 6029, Span(0, 0)).with_extensions(Span(185, 1)).in_no_version(), // FloatControls2
+    entry(Span(46618, 6), 6030, Span(0, 0)).with_extensions(Span(186, 1)).in_no_version(), // FMAKHR
+    entry(Span(46624, 41), 6032, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(187, 1)).in_no_version(), // RayTracingOpacityMicromapExecutionModeKHR
+    entry(Span(46665, 19), 6033, Span(0, 0)).with_extensions(Span(31, 1)).in_no_version(), // AtomicFloat32AddEXT
+    entry(Span(46684, 19), 6034, Span(0, 0)).with_extensions(Span(31, 1)).in_no_version(), // AtomicFloat64AddEXT
+    entry(Span(46703, 19), 6089, Span(0, 0)).with_extensions(Span(188, 1)).in_no_version(), // LongCompositesINTEL
+    entry(Span(28180, 10), 6094, Span(0, 0)).with_aliases(Span(28190, 12)).with_extensions(Span(189, 2)).in_no_version(), // OptNoneEXT
+    entry(Span(46722, 19), 6095, Span(0, 0)).with_extensions(Span(191, 1)).in_no_version(), // AtomicFloat16AddEXT
+    entry(Span(46741, 20), 6114, Span(0, 0)).with_extensions(Span(192, 1)).in_no_version(), // DebugInfoModuleINTEL
+    entry(Span(46761, 23), 6115, Span(0, 0)).with_extensions(Span(193, 1)).in_no_version(), // BFloat16ConversionINTEL
+    entry(Span(46784, 15), 6141, Span(0, 0)).with_aliases(Span(46799, 17)).with_extensions(Span(194, 2)).in_no_version(), // SplitBarrierEXT
+    entry(Span(46816, 18), 6144, Span(0, 0)).with_extensions(Span(196, 1)).in_no_version(), // ArithmeticFenceEXT
+    entry(Span(46834, 29), 6150, Span(0, 0)).with_aliases(Span(46863, 28)).with_capabilities(Span(250, 1)).with_extensions(Span(159, 2)).in_no_version(), // FPGAClusterAttributesV2ALTERA
+    entry(Span(46891, 27), 6161, Span(0, 0)).with_capabilities(Span(213, 1)).with_extensions(Span(46, 1)).in_no_version(), // FPGAKernelAttributesv2INTEL
+    entry(Span(46918, 18), 6162, Span(0, 0)).with_aliases(Span(46936, 17)).with_extensions(Span(197, 2)).in_no_version(), // TaskSequenceALTERA
+    entry(Span(46953, 15), 6169, Span(0, 0)).with_extensions(Span(199, 1)).in_no_version(), // FPMaxErrorINTEL
+    entry(Span(46968, 24), 6171, Span(0, 0)).with_aliases(Span(46992, 23)).with_extensions(Span(200, 2)).in_no_version(), // FPGALatencyControlALTERA
+    entry(Span(47015, 28), 6174, Span(0, 0)).with_aliases(Span(47043, 27)).with_extensions(Span(202, 2)).in_no_version(), // FPGAArgumentInterfacesALTERA
+    entry(Span(47070, 29), 6187, Span(0, 0)).with_extensions(Span(204, 1)).in_no_version(), // GlobalVariableHostAccessINTEL
+    entry(Span(47099, 35), 6189, Span(0, 0)).with_aliases(Span(47134, 34)).with_extensions(Span(205, 2)).in_no_version(), // GlobalVariableFPGADecorationsALTERA
+    entry(Span(47168, 27), 6220, Span(0, 0)).with_extensions(Span(207, 1)).in_no_version(), // SubgroupBufferPrefetchINTEL
+    entry(Span(47195, 22), 6228, Span(0, 0)).with_extensions(Span(208, 1)).in_no_version(), // Subgroup2DBlockIOINTEL
+    entry(Span(47217, 29), 6229, Span(0, 0)).with_capabilities(Span(151, 1)).with_extensions(Span(208, 1)).in_no_version(), // Subgroup2DBlockTransformINTEL
+    entry(Span(47246, 29), 6230, Span(0, 0)).with_capabilities(Span(151, 1)).with_extensions(Span(208, 1)).in_no_version(), // Subgroup2DBlockTransposeINTEL
+    entry(Span(47275, 37), 6236, Span(0, 0)).with_extensions(Span(209, 1)).in_no_version(), // SubgroupMatrixMultiplyAccumulateINTEL
+    entry(Span(47312, 27), 6241, Span(0, 0)).with_extensions(Span(210, 1)).in_no_version(), // TernaryBitwiseFunctionINTEL
+    entry(Span(47339, 31), 6243, Span(0, 0)).with_capabilities(Span(335, 2)).with_extensions(Span(147, 1)).in_no_version(), // UntypedVariableLengthArrayINTEL
+    entry(Span(47370, 20), 6245, Span(0, 0)).with_extensions(Span(211, 1)).in_no_version(), // SpecConditionalINTEL
+    entry(Span(47390, 21), 6246, Span(0, 0)).with_capabilities(Span(157, 1)).with_extensions(Span(211, 1)).in_no_version(), // FunctionVariantsINTEL
+    entry(Span(47411, 17), 6257, Span(0, 0)).with_extensions(Span(212, 1)).in_no_version(), // PredicatedIOINTEL
+    entry(Span(47428, 22), 6265, Span(0, 0)).with_extensions(Span(213, 1)).in_no_version(), // RoundedDivideSqrtINTEL
+    entry(Span(47450, 25), 6400, Span(0, 0)).with_extensions(Span(214, 1)).in_no_version(), // GroupUniformArithmeticKHR
+    entry(Span(47475, 26), 6425, Span(0, 0)).with_extensions(Span(215, 1)).in_no_version(), // TensorFloat32RoundingINTEL
+    entry(Span(47501, 24), 6427, Span(0, 0)).with_extensions(Span(216, 1)).in_no_version(), // MaskedGatherScatterINTEL
+    entry(Span(47525, 18), 6441, Span(0, 0)).with_extensions(Span(217, 1)).in_no_version(), // CacheControlsINTEL
+    entry(Span(47543, 19), 6460, Span(0, 0)).with_extensions(Span(218, 1)).in_no_version(), // RegisterLimitsINTEL
+    entry(Span(47562, 19), 6528, Span(0, 0)).with_extensions(Span(219, 1)).in_no_version(), // BindlessImagesINTEL
+    entry(Span(47581, 32), 6912, Span(0, 0)).with_capabilities(Span(337, 1)).with_extensions(Span(220, 1)).in_no_version(), // DotProductFloat16AccFloat32VALVE
+    entry(Span(47613, 32), 6913, Span(0, 0)).with_capabilities(Span(337, 1)).with_extensions(Span(220, 1)).in_no_version(), // DotProductFloat16AccFloat16VALVE
+    entry(Span(47645, 26), 6914, Span(0, 0)).with_capabilities(Span(320, 1)).with_extensions(Span(220, 1)).in_no_version(), // DotProductBFloat16AccVALVE
+    entry(Span(47671, 31), 6915, Span(0, 0)).with_capabilities(Span(238, 1)).with_extensions(Span(220, 1)).in_no_version(), // DotProductFloat8AccFloat32VALVE
+    entry(Span(37452, 16), 7041, Span(0, 0)).with_extensions(Span(221, 1)).in_no_version(), // IntrinsicSAMSUNG
 ];
 
 pub static RayQueryIntersection: &[Entry] = &[
-    entry("RayQueryCandidateIntersectionKHR", 0, &[]).capabilities(&[Capability::RayQueryKHR]).in_no_version(),
-    entry("RayQueryCommittedIntersectionKHR", 1, &[]).capabilities(&[Capability::RayQueryKHR]).in_no_version(),
+    entry(Span(47702, 32), 0, Span(0, 0)).with_capabilities(Span(57, 1)).in_no_version(), // RayQueryCandidateIntersectionKHR
+    entry(Span(47734, 32), 1, Span(0, 0)).with_capabilities(Span(57, 1)).in_no_version(), // RayQueryCommittedIntersectionKHR
 ];
 
 pub static RayQueryCommittedIntersectionType: &[Entry] = &[
-    entry("RayQueryCommittedIntersectionNoneKHR", 0, &[]).capabilities(&[Capability::RayQueryKHR]).in_no_version(),
-    entry("RayQueryCommittedIntersectionTriangleKHR", 1, &[]).capabilities(&[Capability::RayQueryKHR]).in_no_version(),
-    entry("RayQueryCommittedIntersectionGeneratedKHR", 2, &[]).capabilities(&[Capability::RayQueryKHR]).in_no_version(),
+    entry(Span(47766, 36), 0, Span(0, 0)).with_capabilities(Span(57, 1)).in_no_version(), // RayQueryCommittedIntersectionNoneKHR
+    entry(Span(47802, 40), 1, Span(0, 0)).with_capabilities(Span(57, 1)).in_no_version(), // RayQueryCommittedIntersectionTriangleKHR
+    entry(Span(47842, 41), 2, Span(0, 0)).with_capabilities(Span(57, 1)).in_no_version(), // RayQueryCommittedIntersectionGeneratedKHR
 ];
 
 pub static RayQueryCandidateIntersectionType: &[Entry] = &[
-    entry("RayQueryCandidateIntersectionTriangleKHR", 0, &[]).capabilities(&[Capability::RayQueryKHR]).in_no_version(),
-    entry("RayQueryCandidateIntersectionAABBKHR", 1, &[]).capabilities(&[Capability::RayQueryKHR]).in_no_version(),
+    entry(Span(47883, 40), 0, Span(0, 0)).with_capabilities(Span(57, 1)).in_no_version(), // RayQueryCandidateIntersectionTriangleKHR
+    entry(Span(47923, 36), 1, Span(0, 0)).with_capabilities(Span(57, 1)).in_no_version(), // RayQueryCandidateIntersectionAABBKHR
 ];
 
 pub static PackedVectorFormat: &[Entry] = &[
-    entry("PackedVectorFormat4x8Bit", 0, &[]).aliases(&["PackedVectorFormat4x8BitKHR"]).extensions(&[Extension::SPV_KHR_integer_dot_product]).since(6),
+    entry(Span(47959, 24), 0, Span(0, 0)).with_aliases(Span(47983, 27)).with_extensions(Span(8, 1)).since(6), // PackedVectorFormat4x8Bit
 ];
 
 pub static CooperativeMatrixOperands: &[Entry] = &[
-    entry("NoneKHR", 0, &[]).in_no_version(),
-    entry("MatrixASignedComponentsKHR", 1, &[]).in_no_version(),
-    entry("MatrixBSignedComponentsKHR", 2, &[]).in_no_version(),
-    entry("MatrixCSignedComponentsKHR", 4, &[]).in_no_version(),
-    entry("MatrixResultSignedComponentsKHR", 8, &[]).in_no_version(),
-    entry("SaturatingAccumulationKHR", 16, &[]).in_no_version(),
+    entry(Span(28612, 7), 0, Span(0, 0)).in_no_version(), // NoneKHR
+    entry(Span(48010, 26), 1, Span(0, 0)).in_no_version(), // MatrixASignedComponentsKHR
+    entry(Span(48036, 26), 2, Span(0, 0)).in_no_version(), // MatrixBSignedComponentsKHR
+    entry(Span(48062, 26), 4, Span(0, 0)).in_no_version(), // MatrixCSignedComponentsKHR
+    entry(Span(48088, 31), 8, Span(0, 0)).in_no_version(), // MatrixResultSignedComponentsKHR
+    entry(Span(48119, 25), 16, Span(0, 0)).in_no_version(), // SaturatingAccumulationKHR
 ];
 
 pub static CooperativeMatrixLayout: &[Entry] = &[
-    entry("RowMajorKHR", 0, &[]).in_no_version(),
-    entry("ColumnMajorKHR", 1, &[]).in_no_version(),
-    entry("RowBlockedInterleavedARM", 4202, &[]).capabilities(&[Capability::CooperativeMatrixLayoutsARM]).in_no_version(),
-    entry("ColumnBlockedInterleavedARM", 4203, &[]).capabilities(&[Capability::CooperativeMatrixLayoutsARM]).in_no_version(),
+    entry(Span(48144, 11), 0, Span(0, 0)).in_no_version(), // RowMajorKHR
+    entry(Span(48155, 14), 1, Span(0, 0)).in_no_version(), // ColumnMajorKHR
+    entry(Span(48169, 24), 4202, Span(0, 0)).with_capabilities(Span(338, 1)).in_no_version(), // RowBlockedInterleavedARM
+    entry(Span(48193, 27), 4203, Span(0, 0)).with_capabilities(Span(338, 1)).in_no_version(), // ColumnBlockedInterleavedARM
 ];
 
 pub static CooperativeMatrixUse: &[Entry] = &[
-    entry("MatrixAKHR", 0, &[]).in_no_version(),
-    entry("MatrixBKHR", 1, &[]).in_no_version(),
-    entry("MatrixAccumulatorKHR", 2, &[]).in_no_version(),
+    entry(Span(48220, 10), 0, Span(0, 0)).in_no_version(), // MatrixAKHR
+    entry(Span(48230, 10), 1, Span(0, 0)).in_no_version(), // MatrixBKHR
+    entry(Span(48240, 20), 2, Span(0, 0)).in_no_version(), // MatrixAccumulatorKHR
 ];
 
 pub static CooperativeMatrixReduce: &[Entry] = &[
-    entry("Row", 1, &[]).in_no_version(),
-    entry("Column", 2, &[]).in_no_version(),
-    entry("2x2", 4, &[]).in_no_version(),
+    entry(Span(48260, 3), 1, Span(0, 0)).in_no_version(), // Row
+    entry(Span(152, 6), 2, Span(0, 0)).in_no_version(), // Column
+    entry(Span(48263, 3), 4, Span(0, 0)).in_no_version(), // 2x2
 ];
 
 pub static TensorClampMode: &[Entry] = &[
-    entry("Undefined", 0, &[]).in_no_version(),
-    entry("Constant", 1, &[]).in_no_version(),
-    entry("ClampToEdge", 2, &[]).in_no_version(),
-    entry("Repeat", 3, &[]).in_no_version(),
-    entry("RepeatMirrored", 4, &[]).in_no_version(),
+    entry(Span(48266, 9), 0, Span(0, 0)).in_no_version(), // Undefined
+    entry(Span(33618, 8), 1, Span(0, 0)).in_no_version(), // Constant
+    entry(Span(32387, 11), 2, Span(0, 0)).in_no_version(), // ClampToEdge
+    entry(Span(32403, 6), 3, Span(0, 0)).in_no_version(), // Repeat
+    entry(Span(32409, 14), 4, Span(0, 0)).in_no_version(), // RepeatMirrored
 ];
 
 pub static TensorAddressingOperands: &[Entry] = &[
-    entry("None", 0, &[]).in_no_version(),
-    entry("TensorView", 1, &[one(K::IdRef, "")]).capabilities(&[Capability::CooperativeMatrixTensorAddressingNV]).in_no_version(),
-    entry("DecodeFunc", 2, &[one(K::IdRef, "")]).capabilities(&[Capability::CooperativeMatrixBlockLoadsNV]).in_no_version(),
-    entry("DecodeVectorFunc", 4, &[one(K::IdRef, "")]).capabilities(&[Capability::CooperativeMatrixDecodeVectorNV]).in_no_version(),
+    entry(Span(27280, 4), 0, Span(0, 0)).in_no_version(), // None
+    entry(Span(14184, 10), 1, Span(1701, 1)).with_capabilities(Span(106, 1)).in_no_version(), // TensorView
+    entry(Span(48275, 10), 2, Span(1701, 1)).with_capabilities(Span(332, 1)).in_no_version(), // DecodeFunc
+    entry(Span(48285, 16), 4, Span(1701, 1)).with_capabilities(Span(339, 1)).in_no_version(), // DecodeVectorFunc
 ];
 
 pub static InitializationModeQualifier: &[Entry] = &[
-    entry("InitOnDeviceReprogramALTERA", 0, &[]).aliases(&["InitOnDeviceReprogramINTEL"]).capabilities(&[Capability::GlobalVariableFPGADecorationsALTERA]).in_no_version(),
-    entry("InitOnDeviceResetALTERA", 1, &[]).aliases(&["InitOnDeviceResetINTEL"]).capabilities(&[Capability::GlobalVariableFPGADecorationsALTERA]).in_no_version(),
+    entry(Span(48301, 27), 0, Span(0, 0)).with_aliases(Span(48328, 26)).with_capabilities(Span(260, 1)).in_no_version(), // InitOnDeviceReprogramALTERA
+    entry(Span(48354, 23), 1, Span(0, 0)).with_aliases(Span(48377, 22)).with_capabilities(Span(260, 1)).in_no_version(), // InitOnDeviceResetALTERA
 ];
 
 pub static LoadCacheControl: &[Entry] = &[
-    entry("UncachedINTEL", 0, &[]).capabilities(&[Capability::CacheControlsINTEL]).in_no_version(),
-    entry("CachedINTEL", 1, &[]).capabilities(&[Capability::CacheControlsINTEL]).in_no_version(),
-    entry("StreamingINTEL", 2, &[]).capabilities(&[Capability::CacheControlsINTEL]).in_no_version(),
-    entry("InvalidateAfterReadINTEL", 3, &[]).capabilities(&[Capability::CacheControlsINTEL]).in_no_version(),
-    entry("ConstCachedINTEL", 4, &[]).capabilities(&[Capability::CacheControlsINTEL]).in_no_version(),
+    entry(Span(48399, 13), 0, Span(0, 0)).with_capabilities(Span(261, 1)).in_no_version(), // UncachedINTEL
+    entry(Span(48412, 11), 1, Span(0, 0)).with_capabilities(Span(261, 1)).in_no_version(), // CachedINTEL
+    entry(Span(48423, 14), 2, Span(0, 0)).with_capabilities(Span(261, 1)).in_no_version(), // StreamingINTEL
+    entry(Span(48437, 24), 3, Span(0, 0)).with_capabilities(Span(261, 1)).in_no_version(), // InvalidateAfterReadINTEL
+    entry(Span(48461, 16), 4, Span(0, 0)).with_capabilities(Span(261, 1)).in_no_version(), // ConstCachedINTEL
 ];
 
 pub static StoreCacheControl: &[Entry] = &[
-    entry("UncachedINTEL", 0, &[]).capabilities(&[Capability::CacheControlsINTEL]).in_no_version(),
-    entry("WriteThroughINTEL", 1, &[]).capabilities(&[Capability::CacheControlsINTEL]).in_no_version(),
-    entry("WriteBackINTEL", 2, &[]).capabilities(&[Capability::CacheControlsINTEL]).in_no_version(),
-    entry("StreamingINTEL", 3, &[]).capabilities(&[Capability::CacheControlsINTEL]).in_no_version(),
+    entry(Span(48399, 13), 0, Span(0, 0)).with_capabilities(Span(261, 1)).in_no_version(), // UncachedINTEL
+    entry(Span(48477, 17), 1, Span(0, 0)).with_capabilities(Span(261, 1)).in_no_version(), // WriteThroughINTEL
+    entry(Span(48494, 14), 2, Span(0, 0)).with_capabilities(Span(261, 1)).in_no_version(), // WriteBackINTEL
+    entry(Span(48423, 14), 3, Span(0, 0)).with_capabilities(Span(261, 1)).in_no_version(), // StreamingINTEL
 ];
 
 pub static NamedMaximumNumberOfRegisters: &[Entry] = &[
-    entry("AutoINTEL", 0, &[]).capabilities(&[Capability::RegisterLimitsINTEL]).in_no_version(),
+    entry(Span(48508, 9), 0, Span(0, 0)).with_capabilities(Span(216, 1)).in_no_version(), // AutoINTEL
 ];
 
 pub static MatrixMultiplyAccumulateOperands: &[Entry] = &[
-    entry("None", 0, &[]).in_no_version(),
-    entry("MatrixASignedComponentsINTEL", 1, &[]).in_no_version(),
-    entry("MatrixBSignedComponentsINTEL", 2, &[]).in_no_version(),
-    entry("MatrixCBFloat16INTEL", 4, &[]).in_no_version(),
-    entry("MatrixResultBFloat16INTEL", 8, &[]).in_no_version(),
-    entry("MatrixAPackedInt8INTEL", 16, &[]).in_no_version(),
-    entry("MatrixBPackedInt8INTEL", 32, &[]).in_no_version(),
-    entry("MatrixAPackedInt4INTEL", 64, &[]).in_no_version(),
-    entry("MatrixBPackedInt4INTEL", 128, &[]).in_no_version(),
-    entry("MatrixATF32INTEL", 256, &[]).in_no_version(),
-    entry("MatrixBTF32INTEL", 512, &[]).in_no_version(),
-    entry("MatrixAPackedFloat16INTEL", 1024, &[]).in_no_version(),
-    entry("MatrixBPackedFloat16INTEL", 2048, &[]).in_no_version(),
-    entry("MatrixAPackedBFloat16INTEL", 4096, &[]).in_no_version(),
-    entry("MatrixBPackedBFloat16INTEL", 8192, &[]).in_no_version(),
+    entry(Span(27280, 4), 0, Span(0, 0)).in_no_version(), // None
+    entry(Span(48517, 28), 1, Span(0, 0)).in_no_version(), // MatrixASignedComponentsINTEL
+    entry(Span(48545, 28), 2, Span(0, 0)).in_no_version(), // MatrixBSignedComponentsINTEL
+    entry(Span(48573, 20), 4, Span(0, 0)).in_no_version(), // MatrixCBFloat16INTEL
+    entry(Span(48593, 25), 8, Span(0, 0)).in_no_version(), // MatrixResultBFloat16INTEL
+    entry(Span(48618, 22), 16, Span(0, 0)).in_no_version(), // MatrixAPackedInt8INTEL
+    entry(Span(48640, 22), 32, Span(0, 0)).in_no_version(), // MatrixBPackedInt8INTEL
+    entry(Span(48662, 22), 64, Span(0, 0)).in_no_version(), // MatrixAPackedInt4INTEL
+    entry(Span(48684, 22), 128, Span(0, 0)).in_no_version(), // MatrixBPackedInt4INTEL
+    entry(Span(48706, 16), 256, Span(0, 0)).in_no_version(), // MatrixATF32INTEL
+    entry(Span(48722, 16), 512, Span(0, 0)).in_no_version(), // MatrixBTF32INTEL
+    entry(Span(48738, 25), 1024, Span(0, 0)).in_no_version(), // MatrixAPackedFloat16INTEL
+    entry(Span(48763, 25), 2048, Span(0, 0)).in_no_version(), // MatrixBPackedFloat16INTEL
+    entry(Span(48788, 26), 4096, Span(0, 0)).in_no_version(), // MatrixAPackedBFloat16INTEL
+    entry(Span(48814, 26), 8192, Span(0, 0)).in_no_version(), // MatrixBPackedBFloat16INTEL
 ];
 
 pub static FPEncoding: &[Entry] = &[
-    entry("BFloat16KHR", 0, &[]).capabilities(&[Capability::BFloat16TypeKHR]).in_no_version(),
-    entry("Float8E4M3EXT", 4214, &[]).capabilities(&[Capability::Float8EXT]).in_no_version(),
-    entry("Float8E5M2EXT", 4215, &[]).capabilities(&[Capability::Float8EXT]).in_no_version(),
-    entry("Float6E2M3EXT", 4223, &[]).capabilities(&[Capability::Float6EXT]).in_no_version(),
-    entry("Float6E3M2EXT", 4224, &[]).capabilities(&[Capability::Float6EXT]).in_no_version(),
-    entry("Float4E2M1EXT", 4225, &[]).capabilities(&[Capability::Float4EXT]).in_no_version(),
-    entry("Float8UnsignedE8M0EXT", 4226, &[]).capabilities(&[Capability::Float8UnsignedE8M0EXT]).in_no_version(),
-    entry("MXInt8EXT", 4227, &[]).capabilities(&[Capability::MXInt8EXT]).in_no_version(),
+    entry(Span(48840, 11), 0, Span(0, 0)).with_capabilities(Span(320, 1)).in_no_version(), // BFloat16KHR
+    entry(Span(48851, 13), 4214, Span(0, 0)).with_capabilities(Span(238, 1)).in_no_version(), // Float8E4M3EXT
+    entry(Span(48864, 13), 4215, Span(0, 0)).with_capabilities(Span(238, 1)).in_no_version(), // Float8E5M2EXT
+    entry(Span(48877, 13), 4223, Span(0, 0)).with_capabilities(Span(340, 1)).in_no_version(), // Float6E2M3EXT
+    entry(Span(48890, 13), 4224, Span(0, 0)).with_capabilities(Span(340, 1)).in_no_version(), // Float6E3M2EXT
+    entry(Span(48903, 13), 4225, Span(0, 0)).with_capabilities(Span(341, 1)).in_no_version(), // Float4E2M1EXT
+    entry(Span(41269, 21), 4226, Span(0, 0)).with_capabilities(Span(342, 1)).in_no_version(), // Float8UnsignedE8M0EXT
+    entry(Span(41290, 9), 4227, Span(0, 0)).with_capabilities(Span(343, 1)).in_no_version(), // MXInt8EXT
 ];
 
 pub static CooperativeVectorMatrixLayout: &[Entry] = &[
-    entry("RowMajorNV", 0, &[]).in_no_version(),
-    entry("ColumnMajorNV", 1, &[]).in_no_version(),
-    entry("InferencingOptimalNV", 2, &[]).in_no_version(),
-    entry("TrainingOptimalNV", 3, &[]).in_no_version(),
+    entry(Span(48916, 10), 0, Span(0, 0)).in_no_version(), // RowMajorNV
+    entry(Span(48926, 13), 1, Span(0, 0)).in_no_version(), // ColumnMajorNV
+    entry(Span(48939, 20), 2, Span(0, 0)).in_no_version(), // InferencingOptimalNV
+    entry(Span(48959, 17), 3, Span(0, 0)).in_no_version(), // TrainingOptimalNV
 ];
 
 pub static ComponentType: &[Entry] = &[
-    entry("Float16NV", 0, &[]).in_no_version(),
-    entry("Float32NV", 1, &[]).in_no_version(),
-    entry("Float64NV", 2, &[]).in_no_version(),
-    entry("SignedInt8NV", 3, &[]).in_no_version(),
-    entry("SignedInt16NV", 4, &[]).in_no_version(),
-    entry("SignedInt32NV", 5, &[]).in_no_version(),
-    entry("SignedInt64NV", 6, &[]).in_no_version(),
-    entry("UnsignedInt8NV", 7, &[]).in_no_version(),
-    entry("UnsignedInt16NV", 8, &[]).in_no_version(),
-    entry("UnsignedInt32NV", 9, &[]).in_no_version(),
-    entry("UnsignedInt64NV", 10, &[]).in_no_version(),
-    entry("SignedInt8PackedNV", 1000491000, &[]).in_no_version(),
-    entry("UnsignedInt8PackedNV", 1000491001, &[]).in_no_version(),
-    entry("FloatE4M3NV", 1000491002, &[]).in_no_version(),
-    entry("FloatE5M2NV", 1000491003, &[]).in_no_version(),
+    entry(Span(48976, 9), 0, Span(0, 0)).in_no_version(), // Float16NV
+    entry(Span(48985, 9), 1, Span(0, 0)).in_no_version(), // Float32NV
+    entry(Span(48994, 9), 2, Span(0, 0)).in_no_version(), // Float64NV
+    entry(Span(49003, 12), 3, Span(0, 0)).in_no_version(), // SignedInt8NV
+    entry(Span(49015, 13), 4, Span(0, 0)).in_no_version(), // SignedInt16NV
+    entry(Span(49028, 13), 5, Span(0, 0)).in_no_version(), // SignedInt32NV
+    entry(Span(49041, 13), 6, Span(0, 0)).in_no_version(), // SignedInt64NV
+    entry(Span(49054, 14), 7, Span(0, 0)).in_no_version(), // UnsignedInt8NV
+    entry(Span(49068, 15), 8, Span(0, 0)).in_no_version(), // UnsignedInt16NV
+    entry(Span(49083, 15), 9, Span(0, 0)).in_no_version(), // UnsignedInt32NV
+    entry(Span(49098, 15), 10, Span(0, 0)).in_no_version(), // UnsignedInt64NV
+    entry(Span(49113, 18), 1000491000, Span(0, 0)).in_no_version(), // SignedInt8PackedNV
+    entry(Span(49131, 20), 1000491001, Span(0, 0)).in_no_version(), // UnsignedInt8PackedNV
+    entry(Span(49151, 11), 1000491002, Span(0, 0)).in_no_version(), // FloatE4M3NV
+    entry(Span(49162, 11), 1000491003, Span(0, 0)).in_no_version(), // FloatE5M2NV
 ];
 
 pub static GatherModes: &[Entry] = &[
-    entry("Gather4x1QCOM", 0, &[]).in_no_version(),
-    entry("GatherDQCOM", 1, &[]).in_no_version(),
-    entry("GatherH2QCOM", 2, &[]).in_no_version(),
-    entry("GatherV2QCOM", 3, &[]).in_no_version(),
+    entry(Span(49173, 13), 0, Span(0, 0)).in_no_version(), // Gather4x1QCOM
+    entry(Span(49186, 11), 1, Span(0, 0)).in_no_version(), // GatherDQCOM
+    entry(Span(49197, 12), 2, Span(0, 0)).in_no_version(), // GatherH2QCOM
+    entry(Span(49209, 12), 3, Span(0, 0)).in_no_version(), // GatherV2QCOM
 ];
 
 pub static TensorOperands: &[Entry] = &[
-    entry("NoneARM", 0, &[]).capabilities(&[Capability::TensorsARM]).in_no_version(),
-    entry("NontemporalARM", 1, &[]).capabilities(&[Capability::TensorsARM]).in_no_version(),
-    entry("OutOfBoundsValueARM", 2, &[one(K::IdRef, "")]).capabilities(&[Capability::TensorsARM]).in_no_version(),
-    entry("MakeElementAvailableARM", 4, &[one(K::IdRef, "")]).capabilities(&[Capability::TensorsARM]).in_no_version(),
-    entry("MakeElementVisibleARM", 8, &[one(K::IdRef, "")]).capabilities(&[Capability::TensorsARM]).in_no_version(),
-    entry("NonPrivateElementARM", 16, &[]).capabilities(&[Capability::TensorsARM]).in_no_version(),
+    entry(Span(49221, 7), 0, Span(0, 0)).with_capabilities(Span(43, 1)).in_no_version(), // NoneARM
+    entry(Span(49228, 14), 1, Span(0, 0)).with_capabilities(Span(43, 1)).in_no_version(), // NontemporalARM
+    entry(Span(49242, 19), 2, Span(1701, 1)).with_capabilities(Span(43, 1)).in_no_version(), // OutOfBoundsValueARM
+    entry(Span(49261, 23), 4, Span(1701, 1)).with_capabilities(Span(43, 1)).in_no_version(), // MakeElementAvailableARM
+    entry(Span(49284, 21), 8, Span(1701, 1)).with_capabilities(Span(43, 1)).in_no_version(), // MakeElementVisibleARM
+    entry(Span(49305, 20), 16, Span(0, 0)).with_capabilities(Span(43, 1)).in_no_version(), // NonPrivateElementARM
 ];
 
 pub static DebugInfoFlags2: &[Entry] = &[
-    entry("None", 0, &[]),
-    entry("FlagIsProtected", 1, &[]),
-    entry("FlagIsPrivate", 2, &[]),
-    entry("FlagIsPublic", 3, &[]),
-    entry("FlagIsLocal", 4, &[]),
-    entry("FlagIsDefinition", 8, &[]),
-    entry("FlagFwdDecl", 16, &[]),
-    entry("FlagArtificial", 32, &[]),
-    entry("FlagExplicit", 64, &[]),
-    entry("FlagPrototyped", 128, &[]),
-    entry("FlagObjectPointer", 256, &[]),
-    entry("FlagStaticMember", 512, &[]),
-    entry("FlagIndirectVariable", 1024, &[]),
-    entry("FlagLValueReference", 2048, &[]),
-    entry("FlagRValueReference", 4096, &[]),
-    entry("FlagIsOptimized", 8192, &[]),
+    entry(Span(27280, 4), 0, Span(0, 0)), // None
+    entry(Span(51228, 15), 1, Span(0, 0)), // FlagIsProtected
+    entry(Span(51243, 13), 2, Span(0, 0)), // FlagIsPrivate
+    entry(Span(51256, 12), 3, Span(0, 0)), // FlagIsPublic
+    entry(Span(51268, 11), 4, Span(0, 0)), // FlagIsLocal
+    entry(Span(51279, 16), 8, Span(0, 0)), // FlagIsDefinition
+    entry(Span(51295, 11), 16, Span(0, 0)), // FlagFwdDecl
+    entry(Span(51306, 14), 32, Span(0, 0)), // FlagArtificial
+    entry(Span(51320, 12), 64, Span(0, 0)), // FlagExplicit
+    entry(Span(51332, 14), 128, Span(0, 0)), // FlagPrototyped
+    entry(Span(51346, 17), 256, Span(0, 0)), // FlagObjectPointer
+    entry(Span(51363, 16), 512, Span(0, 0)), // FlagStaticMember
+    entry(Span(51379, 20), 1024, Span(0, 0)), // FlagIndirectVariable
+    entry(Span(51399, 19), 2048, Span(0, 0)), // FlagLValueReference
+    entry(Span(51418, 19), 4096, Span(0, 0)), // FlagRValueReference
+    entry(Span(51437, 15), 8192, Span(0, 0)), // FlagIsOptimized
 ];
 
 pub static DebugBaseTypeAttributeEncoding2: &[Entry] = &[
-    entry("Unspecified", 0, &[]),
-    entry("Address", 1, &[]),
-    entry("Boolean", 2, &[]),
-    entry("Float", 4, &[]),
-    entry("Signed", 5, &[]),
-    entry("SignedChar", 6, &[]),
-    entry("Unsigned", 7, &[]),
-    entry("UnsignedChar", 8, &[]),
+    entry(Span(51452, 11), 0, Span(0, 0)), // Unspecified
+    entry(Span(51463, 7), 1, Span(0, 0)), // Address
+    entry(Span(51470, 7), 2, Span(0, 0)), // Boolean
+    entry(Span(32919, 5), 4, Span(0, 0)), // Float
+    entry(Span(51477, 6), 5, Span(0, 0)), // Signed
+    entry(Span(51483, 10), 6, Span(0, 0)), // SignedChar
+    entry(Span(51493, 8), 7, Span(0, 0)), // Unsigned
+    entry(Span(51501, 12), 8, Span(0, 0)), // UnsignedChar
 ];
 
 pub static DebugCompositeType2: &[Entry] = &[
-    entry("Class", 0, &[]),
-    entry("Structure", 1, &[]),
-    entry("Union", 2, &[]),
+    entry(Span(51513, 5), 0, Span(0, 0)), // Class
+    entry(Span(1300, 9), 1, Span(0, 0)), // Structure
+    entry(Span(51518, 5), 2, Span(0, 0)), // Union
 ];
 
 pub static DebugTypeQualifier2: &[Entry] = &[
-    entry("ConstType", 0, &[]),
-    entry("VolatileType", 1, &[]),
-    entry("RestrictType", 2, &[]),
+    entry(Span(51523, 9), 0, Span(0, 0)), // ConstType
+    entry(Span(51532, 12), 1, Span(0, 0)), // VolatileType
+    entry(Span(51544, 12), 2, Span(0, 0)), // RestrictType
 ];
 
 pub static DebugOperation2: &[Entry] = &[
-    entry("Deref", 0, &[]),
-    entry("Plus", 1, &[]),
-    entry("Minus", 2, &[]),
-    entry("PlusUconst", 3, &[one(K::LiteralInteger, "")]),
-    entry("BitPiece", 4, &[one(K::LiteralInteger, ""), one(K::LiteralInteger, "")]),
-    entry("Swap", 5, &[]),
-    entry("Xderef", 6, &[]),
-    entry("StackValue", 7, &[]),
-    entry("Constu", 8, &[one(K::LiteralInteger, "")]),
+    entry(Span(51556, 5), 0, Span(0, 0)), // Deref
+    entry(Span(51561, 4), 1, Span(0, 0)), // Plus
+    entry(Span(51565, 5), 2, Span(0, 0)), // Minus
+    entry(Span(51570, 10), 3, Span(1705, 1)), // PlusUconst
+    entry(Span(51580, 8), 4, Span(1922, 2)), // BitPiece
+    entry(Span(51588, 4), 5, Span(0, 0)), // Swap
+    entry(Span(51592, 6), 6, Span(0, 0)), // Xderef
+    entry(Span(51598, 10), 7, Span(0, 0)), // StackValue
+    entry(Span(51608, 6), 8, Span(1705, 1)), // Constu
 ];
 
 pub static DebugInfoFlags3: &[Entry] = &[
-    entry("None", 0, &[]),
-    entry("FlagIsProtected", 1, &[]),
-    entry("FlagIsPrivate", 2, &[]),
-    entry("FlagIsPublic", 3, &[]),
-    entry("FlagIsLocal", 4, &[]),
-    entry("FlagIsDefinition", 8, &[]),
-    entry("FlagFwdDecl", 16, &[]),
-    entry("FlagArtificial", 32, &[]),
-    entry("FlagExplicit", 64, &[]),
-    entry("FlagPrototyped", 128, &[]),
-    entry("FlagObjectPointer", 256, &[]),
-    entry("FlagStaticMember", 512, &[]),
-    entry("FlagIndirectVariable", 1024, &[]),
-    entry("FlagLValueReference", 2048, &[]),
-    entry("FlagRValueReference", 4096, &[]),
-    entry("FlagIsOptimized", 8192, &[]),
-    entry("FlagIsEnumClass", 16384, &[]),
-    entry("FlagTypePassByValue", 32768, &[]),
-    entry("FlagTypePassByReference", 65536, &[]),
+    entry(Span(27280, 4), 0, Span(0, 0)), // None
+    entry(Span(51228, 15), 1, Span(0, 0)), // FlagIsProtected
+    entry(Span(51243, 13), 2, Span(0, 0)), // FlagIsPrivate
+    entry(Span(51256, 12), 3, Span(0, 0)), // FlagIsPublic
+    entry(Span(51268, 11), 4, Span(0, 0)), // FlagIsLocal
+    entry(Span(51279, 16), 8, Span(0, 0)), // FlagIsDefinition
+    entry(Span(51295, 11), 16, Span(0, 0)), // FlagFwdDecl
+    entry(Span(51306, 14), 32, Span(0, 0)), // FlagArtificial
+    entry(Span(51320, 12), 64, Span(0, 0)), // FlagExplicit
+    entry(Span(51332, 14), 128, Span(0, 0)), // FlagPrototyped
+    entry(Span(51346, 17), 256, Span(0, 0)), // FlagObjectPointer
+    entry(Span(51363, 16), 512, Span(0, 0)), // FlagStaticMember
+    entry(Span(51379, 20), 1024, Span(0, 0)), // FlagIndirectVariable
+    entry(Span(51399, 19), 2048, Span(0, 0)), // FlagLValueReference
+    entry(Span(51418, 19), 4096, Span(0, 0)), // FlagRValueReference
+    entry(Span(51437, 15), 8192, Span(0, 0)), // FlagIsOptimized
+    entry(Span(52538, 15), 16384, Span(0, 0)), // FlagIsEnumClass
+    entry(Span(52553, 19), 32768, Span(0, 0)), // FlagTypePassByValue
+    entry(Span(52572, 23), 65536, Span(0, 0)), // FlagTypePassByReference
 ];
 
 pub static DebugBaseTypeAttributeEncoding3: &[Entry] = &[
-    entry("Unspecified", 0, &[]),
-    entry("Address", 1, &[]),
-    entry("Boolean", 2, &[]),
-    entry("Float", 3, &[]),
-    entry("Signed", 4, &[]),
-    entry("SignedChar", 5, &[]),
-    entry("Unsigned", 6, &[]),
-    entry("UnsignedChar", 7, &[]),
+    entry(Span(51452, 11), 0, Span(0, 0)), // Unspecified
+    entry(Span(51463, 7), 1, Span(0, 0)), // Address
+    entry(Span(51470, 7), 2, Span(0, 0)), // Boolean
+    entry(Span(32919, 5), 3, Span(0, 0)), // Float
+    entry(Span(51477, 6), 4, Span(0, 0)), // Signed
+    entry(Span(51483, 10), 5, Span(0, 0)), // SignedChar
+    entry(Span(51493, 8), 6, Span(0, 0)), // Unsigned
+    entry(Span(51501, 12), 7, Span(0, 0)), // UnsignedChar
 ];
 
 pub static DebugCompositeType3: &[Entry] = &[
-    entry("Class", 0, &[]),
-    entry("Structure", 1, &[]),
-    entry("Union", 2, &[]),
+    entry(Span(51513, 5), 0, Span(0, 0)), // Class
+    entry(Span(1300, 9), 1, Span(0, 0)), // Structure
+    entry(Span(51518, 5), 2, Span(0, 0)), // Union
 ];
 
 pub static DebugTypeQualifier3: &[Entry] = &[
-    entry("ConstType", 0, &[]),
-    entry("VolatileType", 1, &[]),
-    entry("RestrictType", 2, &[]),
-    entry("AtomicType", 3, &[]),
+    entry(Span(51523, 9), 0, Span(0, 0)), // ConstType
+    entry(Span(51532, 12), 1, Span(0, 0)), // VolatileType
+    entry(Span(51544, 12), 2, Span(0, 0)), // RestrictType
+    entry(Span(52595, 10), 3, Span(0, 0)), // AtomicType
 ];
 
 pub static DebugOperation3: &[Entry] = &[
-    entry("Deref", 0, &[]),
-    entry("Plus", 1, &[]),
-    entry("Minus", 2, &[]),
-    entry("PlusUconst", 3, &[one(K::LiteralInteger, "")]),
-    entry("BitPiece", 4, &[one(K::LiteralInteger, ""), one(K::LiteralInteger, "")]),
-    entry("Swap", 5, &[]),
-    entry("Xderef", 6, &[]),
-    entry("StackValue", 7, &[]),
-    entry("Constu", 8, &[one(K::LiteralInteger, "")]),
-    entry("Fragment", 9, &[one(K::LiteralInteger, ""), one(K::LiteralInteger, "")]),
+    entry(Span(51556, 5), 0, Span(0, 0)), // Deref
+    entry(Span(51561, 4), 1, Span(0, 0)), // Plus
+    entry(Span(51565, 5), 2, Span(0, 0)), // Minus
+    entry(Span(51570, 10), 3, Span(1705, 1)), // PlusUconst
+    entry(Span(51580, 8), 4, Span(1922, 2)), // BitPiece
+    entry(Span(51588, 4), 5, Span(0, 0)), // Swap
+    entry(Span(51592, 6), 6, Span(0, 0)), // Xderef
+    entry(Span(51598, 10), 7, Span(0, 0)), // StackValue
+    entry(Span(51608, 6), 8, Span(1705, 1)), // Constu
+    entry(Span(29132, 8), 9, Span(1922, 2)), // Fragment
 ];
 
 pub static DebugImportedEntity3: &[Entry] = &[
-    entry("ImportedModule", 0, &[]),
-    entry("ImportedDeclaration", 1, &[]),
+    entry(Span(52605, 14), 0, Span(0, 0)), // ImportedModule
+    entry(Span(52619, 19), 1, Span(0, 0)), // ImportedDeclaration
 ];

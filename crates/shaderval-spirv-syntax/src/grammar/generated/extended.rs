@@ -4,554 +4,554 @@
 use super::prelude::*;
 
 pub static GLSL: &[Entry] = &[
-    entry("Round", 1, &[one(K::IdRef, "x")]),
-    entry("RoundEven", 2, &[one(K::IdRef, "x")]),
-    entry("Trunc", 3, &[one(K::IdRef, "x")]),
-    entry("FAbs", 4, &[one(K::IdRef, "x")]),
-    entry("SAbs", 5, &[one(K::IdRef, "x")]),
-    entry("FSign", 6, &[one(K::IdRef, "x")]),
-    entry("SSign", 7, &[one(K::IdRef, "x")]),
-    entry("Floor", 8, &[one(K::IdRef, "x")]),
-    entry("Ceil", 9, &[one(K::IdRef, "x")]),
-    entry("Fract", 10, &[one(K::IdRef, "x")]),
-    entry("Radians", 11, &[one(K::IdRef, "degrees")]),
-    entry("Degrees", 12, &[one(K::IdRef, "radians")]),
-    entry("Sin", 13, &[one(K::IdRef, "x")]),
-    entry("Cos", 14, &[one(K::IdRef, "x")]),
-    entry("Tan", 15, &[one(K::IdRef, "x")]),
-    entry("Asin", 16, &[one(K::IdRef, "x")]),
-    entry("Acos", 17, &[one(K::IdRef, "x")]),
-    entry("Atan", 18, &[one(K::IdRef, "y_over_x")]),
-    entry("Sinh", 19, &[one(K::IdRef, "x")]),
-    entry("Cosh", 20, &[one(K::IdRef, "x")]),
-    entry("Tanh", 21, &[one(K::IdRef, "x")]),
-    entry("Asinh", 22, &[one(K::IdRef, "x")]),
-    entry("Acosh", 23, &[one(K::IdRef, "x")]),
-    entry("Atanh", 24, &[one(K::IdRef, "x")]),
-    entry("Atan2", 25, &[one(K::IdRef, "y"), one(K::IdRef, "x")]),
-    entry("Pow", 26, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("Exp", 27, &[one(K::IdRef, "x")]),
-    entry("Log", 28, &[one(K::IdRef, "x")]),
-    entry("Exp2", 29, &[one(K::IdRef, "x")]),
-    entry("Log2", 30, &[one(K::IdRef, "x")]),
-    entry("Sqrt", 31, &[one(K::IdRef, "x")]),
-    entry("InverseSqrt", 32, &[one(K::IdRef, "x")]),
-    entry("Determinant", 33, &[one(K::IdRef, "x")]),
-    entry("MatrixInverse", 34, &[one(K::IdRef, "x")]),
-    entry("Modf", 35, &[one(K::IdRef, "x"), one(K::IdRef, "i")]),
-    entry("ModfStruct", 36, &[one(K::IdRef, "x")]),
-    entry("FMin", 37, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("UMin", 38, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("SMin", 39, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("FMax", 40, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("UMax", 41, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("SMax", 42, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("FClamp", 43, &[one(K::IdRef, "x"), one(K::IdRef, "minVal"), one(K::IdRef, "maxVal")]),
-    entry("UClamp", 44, &[one(K::IdRef, "x"), one(K::IdRef, "minVal"), one(K::IdRef, "maxVal")]),
-    entry("SClamp", 45, &[one(K::IdRef, "x"), one(K::IdRef, "minVal"), one(K::IdRef, "maxVal")]),
-    entry("FMix", 46, &[one(K::IdRef, "x"), one(K::IdRef, "y"), one(K::IdRef, "a")]),
-    entry("IMix", 47, &[one(K::IdRef, "x"), one(K::IdRef, "y"), one(K::IdRef, "a")]),
-    entry("Step", 48, &[one(K::IdRef, "edge"), one(K::IdRef, "x")]),
-    entry("SmoothStep", 49, &[one(K::IdRef, "edge0"), one(K::IdRef, "edge1"), one(K::IdRef, "x")]),
-    entry("Fma", 50, &[one(K::IdRef, "a"), one(K::IdRef, "b"), one(K::IdRef, "c")]),
-    entry("Frexp", 51, &[one(K::IdRef, "x"), one(K::IdRef, "exp")]),
-    entry("FrexpStruct", 52, &[one(K::IdRef, "x")]),
-    entry("Ldexp", 53, &[one(K::IdRef, "x"), one(K::IdRef, "exp")]),
-    entry("PackSnorm4x8", 54, &[one(K::IdRef, "v")]),
-    entry("PackUnorm4x8", 55, &[one(K::IdRef, "v")]),
-    entry("PackSnorm2x16", 56, &[one(K::IdRef, "v")]),
-    entry("PackUnorm2x16", 57, &[one(K::IdRef, "v")]),
-    entry("PackHalf2x16", 58, &[one(K::IdRef, "v")]),
-    entry("PackDouble2x32", 59, &[one(K::IdRef, "v")]).capabilities(&[Capability::Float64]),
-    entry("UnpackSnorm2x16", 60, &[one(K::IdRef, "p")]),
-    entry("UnpackUnorm2x16", 61, &[one(K::IdRef, "p")]),
-    entry("UnpackHalf2x16", 62, &[one(K::IdRef, "v")]),
-    entry("UnpackSnorm4x8", 63, &[one(K::IdRef, "p")]),
-    entry("UnpackUnorm4x8", 64, &[one(K::IdRef, "p")]),
-    entry("UnpackDouble2x32", 65, &[one(K::IdRef, "v")]).capabilities(&[Capability::Float64]),
-    entry("Length", 66, &[one(K::IdRef, "x")]),
-    entry("Distance", 67, &[one(K::IdRef, "p0"), one(K::IdRef, "p1")]),
-    entry("Cross", 68, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("Normalize", 69, &[one(K::IdRef, "x")]),
-    entry("FaceForward", 70, &[one(K::IdRef, "N"), one(K::IdRef, "I"), one(K::IdRef, "Nref")]),
-    entry("Reflect", 71, &[one(K::IdRef, "I"), one(K::IdRef, "N")]),
-    entry("Refract", 72, &[one(K::IdRef, "I"), one(K::IdRef, "N"), one(K::IdRef, "eta")]),
-    entry("FindILsb", 73, &[one(K::IdRef, "Value")]),
-    entry("FindSMsb", 74, &[one(K::IdRef, "Value")]),
-    entry("FindUMsb", 75, &[one(K::IdRef, "Value")]),
-    entry("InterpolateAtCentroid", 76, &[one(K::IdRef, "interpolant")]).capabilities(&[Capability::InterpolationFunction]),
-    entry("InterpolateAtSample", 77, &[one(K::IdRef, "interpolant"), one(K::IdRef, "sample")]).capabilities(&[Capability::InterpolationFunction]),
-    entry("InterpolateAtOffset", 78, &[one(K::IdRef, "interpolant"), one(K::IdRef, "offset")]).capabilities(&[Capability::InterpolationFunction]),
-    entry("NMin", 79, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("NMax", 80, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("NClamp", 81, &[one(K::IdRef, "x"), one(K::IdRef, "minVal"), one(K::IdRef, "maxVal")]),
+    entry(Span(49325, 5), 1, Span(1834, 1)), // Round
+    entry(Span(49330, 9), 2, Span(1834, 1)), // RoundEven
+    entry(Span(49339, 5), 3, Span(1834, 1)), // Trunc
+    entry(Span(49344, 4), 4, Span(1834, 1)), // FAbs
+    entry(Span(49348, 4), 5, Span(1834, 1)), // SAbs
+    entry(Span(49352, 5), 6, Span(1834, 1)), // FSign
+    entry(Span(49357, 5), 7, Span(1834, 1)), // SSign
+    entry(Span(49362, 5), 8, Span(1834, 1)), // Floor
+    entry(Span(49367, 4), 9, Span(1834, 1)), // Ceil
+    entry(Span(49371, 5), 10, Span(1834, 1)), // Fract
+    entry(Span(49383, 7), 11, Span(1835, 1)), // Radians
+    entry(Span(49397, 7), 12, Span(1836, 1)), // Degrees
+    entry(Span(49404, 3), 13, Span(1834, 1)), // Sin
+    entry(Span(49407, 3), 14, Span(1834, 1)), // Cos
+    entry(Span(49410, 3), 15, Span(1834, 1)), // Tan
+    entry(Span(49413, 4), 16, Span(1834, 1)), // Asin
+    entry(Span(49417, 4), 17, Span(1834, 1)), // Acos
+    entry(Span(49429, 4), 18, Span(1837, 1)), // Atan
+    entry(Span(49433, 4), 19, Span(1834, 1)), // Sinh
+    entry(Span(49437, 4), 20, Span(1834, 1)), // Cosh
+    entry(Span(49441, 4), 21, Span(1834, 1)), // Tanh
+    entry(Span(49445, 5), 22, Span(1834, 1)), // Asinh
+    entry(Span(49450, 5), 23, Span(1834, 1)), // Acosh
+    entry(Span(49455, 5), 24, Span(1834, 1)), // Atanh
+    entry(Span(49460, 5), 25, Span(1838, 2)), // Atan2
+    entry(Span(49465, 3), 26, Span(1840, 2)), // Pow
+    entry(Span(49468, 3), 27, Span(1834, 1)), // Exp
+    entry(Span(49471, 3), 28, Span(1834, 1)), // Log
+    entry(Span(49474, 4), 29, Span(1834, 1)), // Exp2
+    entry(Span(49478, 4), 30, Span(1834, 1)), // Log2
+    entry(Span(49482, 4), 31, Span(1834, 1)), // Sqrt
+    entry(Span(49486, 11), 32, Span(1834, 1)), // InverseSqrt
+    entry(Span(49497, 11), 33, Span(1834, 1)), // Determinant
+    entry(Span(49508, 13), 34, Span(1834, 1)), // MatrixInverse
+    entry(Span(49522, 4), 35, Span(1842, 2)), // Modf
+    entry(Span(49526, 10), 36, Span(1834, 1)), // ModfStruct
+    entry(Span(49536, 4), 37, Span(1840, 2)), // FMin
+    entry(Span(49540, 4), 38, Span(1840, 2)), // UMin
+    entry(Span(49544, 4), 39, Span(1840, 2)), // SMin
+    entry(Span(49548, 4), 40, Span(1840, 2)), // FMax
+    entry(Span(49552, 4), 41, Span(1840, 2)), // UMax
+    entry(Span(49556, 4), 42, Span(1840, 2)), // SMax
+    entry(Span(49572, 6), 43, Span(1844, 3)), // FClamp
+    entry(Span(49578, 6), 44, Span(1844, 3)), // UClamp
+    entry(Span(49584, 6), 45, Span(1844, 3)), // SClamp
+    entry(Span(49591, 4), 46, Span(1847, 3)), // FMix
+    entry(Span(49595, 4), 47, Span(1847, 3)), // IMix
+    entry(Span(49603, 4), 48, Span(1850, 2)), // Step
+    entry(Span(49617, 10), 49, Span(1852, 3)), // SmoothStep
+    entry(Span(49629, 3), 50, Span(1855, 3)), // Fma
+    entry(Span(49635, 5), 51, Span(1858, 2)), // Frexp
+    entry(Span(49640, 11), 52, Span(1834, 1)), // FrexpStruct
+    entry(Span(49651, 5), 53, Span(1858, 2)), // Ldexp
+    entry(Span(49657, 12), 54, Span(1860, 1)), // PackSnorm4x8
+    entry(Span(49669, 12), 55, Span(1860, 1)), // PackUnorm4x8
+    entry(Span(49681, 13), 56, Span(1860, 1)), // PackSnorm2x16
+    entry(Span(49694, 13), 57, Span(1860, 1)), // PackUnorm2x16
+    entry(Span(49707, 12), 58, Span(1860, 1)), // PackHalf2x16
+    entry(Span(49719, 14), 59, Span(1860, 1)).with_capabilities(Span(344, 1)), // PackDouble2x32
+    entry(Span(49733, 15), 60, Span(1861, 1)), // UnpackSnorm2x16
+    entry(Span(49748, 15), 61, Span(1861, 1)), // UnpackUnorm2x16
+    entry(Span(49763, 14), 62, Span(1860, 1)), // UnpackHalf2x16
+    entry(Span(49777, 14), 63, Span(1861, 1)), // UnpackSnorm4x8
+    entry(Span(49791, 14), 64, Span(1861, 1)), // UnpackUnorm4x8
+    entry(Span(49805, 16), 65, Span(1860, 1)).with_capabilities(Span(344, 1)), // UnpackDouble2x32
+    entry(Span(559, 6), 66, Span(1834, 1)), // Length
+    entry(Span(49825, 8), 67, Span(1862, 2)), // Distance
+    entry(Span(49833, 5), 68, Span(1840, 2)), // Cross
+    entry(Span(49838, 9), 69, Span(1834, 1)), // Normalize
+    entry(Span(49851, 11), 70, Span(1864, 3)), // FaceForward
+    entry(Span(49862, 7), 71, Span(1867, 2)), // Reflect
+    entry(Span(49872, 7), 72, Span(1869, 3)), // Refract
+    entry(Span(49879, 8), 73, Span(362, 1)), // FindILsb
+    entry(Span(49887, 8), 74, Span(362, 1)), // FindSMsb
+    entry(Span(49895, 8), 75, Span(362, 1)), // FindUMsb
+    entry(Span(49914, 21), 76, Span(1872, 1)).with_capabilities(Span(345, 1)), // InterpolateAtCentroid
+    entry(Span(49941, 19), 77, Span(1873, 2)).with_capabilities(Span(345, 1)), // InterpolateAtSample
+    entry(Span(49966, 19), 78, Span(1875, 2)).with_capabilities(Span(345, 1)), // InterpolateAtOffset
+    entry(Span(49985, 4), 79, Span(1840, 2)), // NMin
+    entry(Span(49989, 4), 80, Span(1840, 2)), // NMax
+    entry(Span(49993, 6), 81, Span(1844, 3)), // NClamp
 ];
 
 pub static OPENCL: &[Entry] = &[
-    entry("acos", 0, &[one(K::IdRef, "x")]),
-    entry("acosh", 1, &[one(K::IdRef, "x")]),
-    entry("acospi", 2, &[one(K::IdRef, "x")]),
-    entry("asin", 3, &[one(K::IdRef, "x")]),
-    entry("asinh", 4, &[one(K::IdRef, "x")]),
-    entry("asinpi", 5, &[one(K::IdRef, "x")]),
-    entry("atan", 6, &[one(K::IdRef, "x")]),
-    entry("atan2", 7, &[one(K::IdRef, "y"), one(K::IdRef, "x")]),
-    entry("atanh", 8, &[one(K::IdRef, "x")]),
-    entry("atanpi", 9, &[one(K::IdRef, "x")]),
-    entry("atan2pi", 10, &[one(K::IdRef, "y"), one(K::IdRef, "x")]),
-    entry("cbrt", 11, &[one(K::IdRef, "x")]),
-    entry("ceil", 12, &[one(K::IdRef, "x")]),
-    entry("copysign", 13, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("cos", 14, &[one(K::IdRef, "x")]),
-    entry("cosh", 15, &[one(K::IdRef, "x")]),
-    entry("cospi", 16, &[one(K::IdRef, "x")]),
-    entry("erfc", 17, &[one(K::IdRef, "x")]),
-    entry("erf", 18, &[one(K::IdRef, "x")]),
-    entry("exp", 19, &[one(K::IdRef, "x")]),
-    entry("exp2", 20, &[one(K::IdRef, "x")]),
-    entry("exp10", 21, &[one(K::IdRef, "x")]),
-    entry("expm1", 22, &[one(K::IdRef, "x")]),
-    entry("fabs", 23, &[one(K::IdRef, "x")]),
-    entry("fdim", 24, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("floor", 25, &[one(K::IdRef, "x")]),
-    entry("fma", 26, &[one(K::IdRef, "a"), one(K::IdRef, "b"), one(K::IdRef, "c")]),
-    entry("fmax", 27, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("fmin", 28, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("fmod", 29, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("fract", 30, &[one(K::IdRef, "x"), one(K::IdRef, "ptr")]),
-    entry("frexp", 31, &[one(K::IdRef, "x"), one(K::IdRef, "exp")]),
-    entry("hypot", 32, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("ilogb", 33, &[one(K::IdRef, "x")]),
-    entry("ldexp", 34, &[one(K::IdRef, "x"), one(K::IdRef, "k")]),
-    entry("lgamma", 35, &[one(K::IdRef, "x")]),
-    entry("lgamma_r", 36, &[one(K::IdRef, "x"), one(K::IdRef, "signp")]),
-    entry("log", 37, &[one(K::IdRef, "x")]),
-    entry("log2", 38, &[one(K::IdRef, "x")]),
-    entry("log10", 39, &[one(K::IdRef, "x")]),
-    entry("log1p", 40, &[one(K::IdRef, "x")]),
-    entry("logb", 41, &[one(K::IdRef, "x")]),
-    entry("mad", 42, &[one(K::IdRef, "a"), one(K::IdRef, "b"), one(K::IdRef, "c")]),
-    entry("maxmag", 43, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("minmag", 44, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("modf", 45, &[one(K::IdRef, "x"), one(K::IdRef, "iptr")]),
-    entry("nan", 46, &[one(K::IdRef, "nancode")]),
-    entry("nextafter", 47, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("pow", 48, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("pown", 49, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("powr", 50, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("remainder", 51, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("remquo", 52, &[one(K::IdRef, "x"), one(K::IdRef, "y"), one(K::IdRef, "quo")]),
-    entry("rint", 53, &[one(K::IdRef, "x")]),
-    entry("rootn", 54, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("round", 55, &[one(K::IdRef, "x")]),
-    entry("rsqrt", 56, &[one(K::IdRef, "x")]),
-    entry("sin", 57, &[one(K::IdRef, "x")]),
-    entry("sincos", 58, &[one(K::IdRef, "x"), one(K::IdRef, "cosval")]),
-    entry("sinh", 59, &[one(K::IdRef, "x")]),
-    entry("sinpi", 60, &[one(K::IdRef, "x")]),
-    entry("sqrt", 61, &[one(K::IdRef, "x")]),
-    entry("tan", 62, &[one(K::IdRef, "x")]),
-    entry("tanh", 63, &[one(K::IdRef, "x")]),
-    entry("tanpi", 64, &[one(K::IdRef, "x")]),
-    entry("tgamma", 65, &[one(K::IdRef, "x")]),
-    entry("trunc", 66, &[one(K::IdRef, "x")]),
-    entry("half_cos", 67, &[one(K::IdRef, "x")]),
-    entry("half_divide", 68, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("half_exp", 69, &[one(K::IdRef, "x")]),
-    entry("half_exp2", 70, &[one(K::IdRef, "x")]),
-    entry("half_exp10", 71, &[one(K::IdRef, "x")]),
-    entry("half_log", 72, &[one(K::IdRef, "x")]),
-    entry("half_log2", 73, &[one(K::IdRef, "x")]),
-    entry("half_log10", 74, &[one(K::IdRef, "x")]),
-    entry("half_powr", 75, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("half_recip", 76, &[one(K::IdRef, "x")]),
-    entry("half_rsqrt", 77, &[one(K::IdRef, "x")]),
-    entry("half_sin", 78, &[one(K::IdRef, "x")]),
-    entry("half_sqrt", 79, &[one(K::IdRef, "x")]),
-    entry("half_tan", 80, &[one(K::IdRef, "x")]),
-    entry("native_cos", 81, &[one(K::IdRef, "x")]),
-    entry("native_divide", 82, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("native_exp", 83, &[one(K::IdRef, "x")]),
-    entry("native_exp2", 84, &[one(K::IdRef, "x")]),
-    entry("native_exp10", 85, &[one(K::IdRef, "x")]),
-    entry("native_log", 86, &[one(K::IdRef, "x")]),
-    entry("native_log2", 87, &[one(K::IdRef, "x")]),
-    entry("native_log10", 88, &[one(K::IdRef, "x")]),
-    entry("native_powr", 89, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("native_recip", 90, &[one(K::IdRef, "x")]),
-    entry("native_rsqrt", 91, &[one(K::IdRef, "x")]),
-    entry("native_sin", 92, &[one(K::IdRef, "x")]),
-    entry("native_sqrt", 93, &[one(K::IdRef, "x")]),
-    entry("native_tan", 94, &[one(K::IdRef, "x")]),
-    entry("fclamp", 95, &[one(K::IdRef, "x"), one(K::IdRef, "minval"), one(K::IdRef, "maxval")]),
-    entry("degrees", 96, &[one(K::IdRef, "radians")]),
-    entry("fmax_common", 97, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("fmin_common", 98, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("mix", 99, &[one(K::IdRef, "x"), one(K::IdRef, "y"), one(K::IdRef, "a")]),
-    entry("radians", 100, &[one(K::IdRef, "degrees")]),
-    entry("step", 101, &[one(K::IdRef, "edge"), one(K::IdRef, "x")]),
-    entry("smoothstep", 102, &[one(K::IdRef, "edge0"), one(K::IdRef, "edge1"), one(K::IdRef, "x")]),
-    entry("sign", 103, &[one(K::IdRef, "x")]),
-    entry("cross", 104, &[one(K::IdRef, "p0"), one(K::IdRef, "p1")]),
-    entry("distance", 105, &[one(K::IdRef, "p0"), one(K::IdRef, "p1")]),
-    entry("length", 106, &[one(K::IdRef, "p")]),
-    entry("normalize", 107, &[one(K::IdRef, "p")]),
-    entry("fast_distance", 108, &[one(K::IdRef, "p0"), one(K::IdRef, "p1")]),
-    entry("fast_length", 109, &[one(K::IdRef, "p")]),
-    entry("fast_normalize", 110, &[one(K::IdRef, "p")]),
-    entry("s_abs", 141, &[one(K::IdRef, "x")]),
-    entry("s_abs_diff", 142, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("s_add_sat", 143, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("u_add_sat", 144, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("s_hadd", 145, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("u_hadd", 146, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("s_rhadd", 147, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("u_rhadd", 148, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("s_clamp", 149, &[one(K::IdRef, "x"), one(K::IdRef, "minval"), one(K::IdRef, "maxval")]),
-    entry("u_clamp", 150, &[one(K::IdRef, "x"), one(K::IdRef, "minval"), one(K::IdRef, "maxval")]),
-    entry("clz", 151, &[one(K::IdRef, "x")]),
-    entry("ctz", 152, &[one(K::IdRef, "x")]),
-    entry("s_mad_hi", 153, &[one(K::IdRef, "a"), one(K::IdRef, "b"), one(K::IdRef, "c")]),
-    entry("u_mad_sat", 154, &[one(K::IdRef, "x"), one(K::IdRef, "y"), one(K::IdRef, "z")]),
-    entry("s_mad_sat", 155, &[one(K::IdRef, "x"), one(K::IdRef, "y"), one(K::IdRef, "z")]),
-    entry("s_max", 156, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("u_max", 157, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("s_min", 158, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("u_min", 159, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("s_mul_hi", 160, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("rotate", 161, &[one(K::IdRef, "v"), one(K::IdRef, "i")]),
-    entry("s_sub_sat", 162, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("u_sub_sat", 163, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("u_upsample", 164, &[one(K::IdRef, "hi"), one(K::IdRef, "lo")]),
-    entry("s_upsample", 165, &[one(K::IdRef, "hi"), one(K::IdRef, "lo")]),
-    entry("popcount", 166, &[one(K::IdRef, "x")]),
-    entry("s_mad24", 167, &[one(K::IdRef, "x"), one(K::IdRef, "y"), one(K::IdRef, "z")]),
-    entry("u_mad24", 168, &[one(K::IdRef, "x"), one(K::IdRef, "y"), one(K::IdRef, "z")]),
-    entry("s_mul24", 169, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("u_mul24", 170, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("vloadn", 171, &[one(K::IdRef, "offset"), one(K::IdRef, "p"), one(K::LiteralInteger, "n")]),
-    entry("vstoren", 172, &[one(K::IdRef, "data"), one(K::IdRef, "offset"), one(K::IdRef, "p")]),
-    entry("vload_half", 173, &[one(K::IdRef, "offset"), one(K::IdRef, "p")]),
-    entry("vload_halfn", 174, &[one(K::IdRef, "offset"), one(K::IdRef, "p"), one(K::LiteralInteger, "n")]),
-    entry("vstore_half", 175, &[one(K::IdRef, "data"), one(K::IdRef, "offset"), one(K::IdRef, "p")]),
-    entry("vstore_half_r", 176, &[one(K::IdRef, "data"), one(K::IdRef, "offset"), one(K::IdRef, "p"), one(K::FPRoundingMode, "mode")]),
-    entry("vstore_halfn", 177, &[one(K::IdRef, "data"), one(K::IdRef, "offset"), one(K::IdRef, "p")]),
-    entry("vstore_halfn_r", 178, &[one(K::IdRef, "data"), one(K::IdRef, "offset"), one(K::IdRef, "p"), one(K::FPRoundingMode, "mode")]),
-    entry("vloada_halfn", 179, &[one(K::IdRef, "offset"), one(K::IdRef, "p"), one(K::LiteralInteger, "n")]),
-    entry("vstorea_halfn", 180, &[one(K::IdRef, "data"), one(K::IdRef, "offset"), one(K::IdRef, "p")]),
-    entry("vstorea_halfn_r", 181, &[one(K::IdRef, "data"), one(K::IdRef, "offset"), one(K::IdRef, "p"), one(K::FPRoundingMode, "mode")]),
-    entry("shuffle", 182, &[one(K::IdRef, "x"), one(K::IdRef, "shuffle mask")]),
-    entry("shuffle2", 183, &[one(K::IdRef, "x"), one(K::IdRef, "y"), one(K::IdRef, "shuffle mask")]),
-    entry("printf", 184, &[one(K::IdRef, "format"), many(K::IdRef, "additional arguments")]),
-    entry("prefetch", 185, &[one(K::IdRef, "ptr"), one(K::IdRef, "num elements")]),
-    entry("bitselect", 186, &[one(K::IdRef, "a"), one(K::IdRef, "b"), one(K::IdRef, "c")]),
-    entry("select", 187, &[one(K::IdRef, "a"), one(K::IdRef, "b"), one(K::IdRef, "c")]),
-    entry("u_abs", 201, &[one(K::IdRef, "x")]),
-    entry("u_abs_diff", 202, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("u_mul_hi", 203, &[one(K::IdRef, "x"), one(K::IdRef, "y")]),
-    entry("u_mad_hi", 204, &[one(K::IdRef, "a"), one(K::IdRef, "b"), one(K::IdRef, "c")]),
+    entry(Span(49999, 4), 0, Span(1834, 1)), // acos
+    entry(Span(50003, 5), 1, Span(1834, 1)), // acosh
+    entry(Span(50008, 6), 2, Span(1834, 1)), // acospi
+    entry(Span(50014, 4), 3, Span(1834, 1)), // asin
+    entry(Span(50018, 5), 4, Span(1834, 1)), // asinh
+    entry(Span(50023, 6), 5, Span(1834, 1)), // asinpi
+    entry(Span(50029, 4), 6, Span(1834, 1)), // atan
+    entry(Span(50033, 5), 7, Span(1838, 2)), // atan2
+    entry(Span(50038, 5), 8, Span(1834, 1)), // atanh
+    entry(Span(50043, 6), 9, Span(1834, 1)), // atanpi
+    entry(Span(50049, 7), 10, Span(1838, 2)), // atan2pi
+    entry(Span(50056, 4), 11, Span(1834, 1)), // cbrt
+    entry(Span(50060, 4), 12, Span(1834, 1)), // ceil
+    entry(Span(50064, 8), 13, Span(1840, 2)), // copysign
+    entry(Span(50072, 3), 14, Span(1834, 1)), // cos
+    entry(Span(50075, 4), 15, Span(1834, 1)), // cosh
+    entry(Span(50079, 5), 16, Span(1834, 1)), // cospi
+    entry(Span(50084, 4), 17, Span(1834, 1)), // erfc
+    entry(Span(50088, 3), 18, Span(1834, 1)), // erf
+    entry(Span(49632, 3), 19, Span(1834, 1)), // exp
+    entry(Span(50091, 4), 20, Span(1834, 1)), // exp2
+    entry(Span(50095, 5), 21, Span(1834, 1)), // exp10
+    entry(Span(50100, 5), 22, Span(1834, 1)), // expm1
+    entry(Span(50105, 4), 23, Span(1834, 1)), // fabs
+    entry(Span(50109, 4), 24, Span(1840, 2)), // fdim
+    entry(Span(50113, 5), 25, Span(1834, 1)), // floor
+    entry(Span(50118, 3), 26, Span(1855, 3)), // fma
+    entry(Span(50121, 4), 27, Span(1840, 2)), // fmax
+    entry(Span(50125, 4), 28, Span(1840, 2)), // fmin
+    entry(Span(50129, 4), 29, Span(1840, 2)), // fmod
+    entry(Span(50136, 5), 30, Span(1877, 2)), // fract
+    entry(Span(50141, 5), 31, Span(1858, 2)), // frexp
+    entry(Span(50146, 5), 32, Span(1840, 2)), // hypot
+    entry(Span(50151, 5), 33, Span(1834, 1)), // ilogb
+    entry(Span(50157, 5), 34, Span(1879, 2)), // ldexp
+    entry(Span(50162, 6), 35, Span(1834, 1)), // lgamma
+    entry(Span(50173, 8), 36, Span(1881, 2)), // lgamma_r
+    entry(Span(50181, 3), 37, Span(1834, 1)), // log
+    entry(Span(50184, 4), 38, Span(1834, 1)), // log2
+    entry(Span(50188, 5), 39, Span(1834, 1)), // log10
+    entry(Span(50193, 5), 40, Span(1834, 1)), // log1p
+    entry(Span(50198, 4), 41, Span(1834, 1)), // logb
+    entry(Span(50202, 3), 42, Span(1855, 3)), // mad
+    entry(Span(50205, 6), 43, Span(1840, 2)), // maxmag
+    entry(Span(50211, 6), 44, Span(1840, 2)), // minmag
+    entry(Span(50221, 4), 45, Span(1883, 2)), // modf
+    entry(Span(50232, 3), 46, Span(1885, 1)), // nan
+    entry(Span(50235, 9), 47, Span(1840, 2)), // nextafter
+    entry(Span(50244, 3), 48, Span(1840, 2)), // pow
+    entry(Span(50247, 4), 49, Span(1840, 2)), // pown
+    entry(Span(50251, 4), 50, Span(1840, 2)), // powr
+    entry(Span(50255, 9), 51, Span(1840, 2)), // remainder
+    entry(Span(50267, 6), 52, Span(1886, 3)), // remquo
+    entry(Span(50273, 4), 53, Span(1834, 1)), // rint
+    entry(Span(50277, 5), 54, Span(1840, 2)), // rootn
+    entry(Span(50282, 5), 55, Span(1834, 1)), // round
+    entry(Span(50287, 5), 56, Span(1834, 1)), // rsqrt
+    entry(Span(50292, 3), 57, Span(1834, 1)), // sin
+    entry(Span(50301, 6), 58, Span(1889, 2)), // sincos
+    entry(Span(50307, 4), 59, Span(1834, 1)), // sinh
+    entry(Span(50311, 5), 60, Span(1834, 1)), // sinpi
+    entry(Span(50316, 4), 61, Span(1834, 1)), // sqrt
+    entry(Span(50320, 3), 62, Span(1834, 1)), // tan
+    entry(Span(50323, 4), 63, Span(1834, 1)), // tanh
+    entry(Span(50327, 5), 64, Span(1834, 1)), // tanpi
+    entry(Span(50332, 6), 65, Span(1834, 1)), // tgamma
+    entry(Span(50338, 5), 66, Span(1834, 1)), // trunc
+    entry(Span(50343, 8), 67, Span(1834, 1)), // half_cos
+    entry(Span(50351, 11), 68, Span(1840, 2)), // half_divide
+    entry(Span(50362, 8), 69, Span(1834, 1)), // half_exp
+    entry(Span(50370, 9), 70, Span(1834, 1)), // half_exp2
+    entry(Span(50379, 10), 71, Span(1834, 1)), // half_exp10
+    entry(Span(50389, 8), 72, Span(1834, 1)), // half_log
+    entry(Span(50397, 9), 73, Span(1834, 1)), // half_log2
+    entry(Span(50406, 10), 74, Span(1834, 1)), // half_log10
+    entry(Span(50416, 9), 75, Span(1840, 2)), // half_powr
+    entry(Span(50425, 10), 76, Span(1834, 1)), // half_recip
+    entry(Span(50435, 10), 77, Span(1834, 1)), // half_rsqrt
+    entry(Span(50445, 8), 78, Span(1834, 1)), // half_sin
+    entry(Span(50453, 9), 79, Span(1834, 1)), // half_sqrt
+    entry(Span(50462, 8), 80, Span(1834, 1)), // half_tan
+    entry(Span(50470, 10), 81, Span(1834, 1)), // native_cos
+    entry(Span(50480, 13), 82, Span(1840, 2)), // native_divide
+    entry(Span(50493, 10), 83, Span(1834, 1)), // native_exp
+    entry(Span(50503, 11), 84, Span(1834, 1)), // native_exp2
+    entry(Span(50514, 12), 85, Span(1834, 1)), // native_exp10
+    entry(Span(50526, 10), 86, Span(1834, 1)), // native_log
+    entry(Span(50536, 11), 87, Span(1834, 1)), // native_log2
+    entry(Span(50547, 12), 88, Span(1834, 1)), // native_log10
+    entry(Span(50559, 11), 89, Span(1840, 2)), // native_powr
+    entry(Span(50570, 12), 90, Span(1834, 1)), // native_recip
+    entry(Span(50582, 12), 91, Span(1834, 1)), // native_rsqrt
+    entry(Span(50594, 10), 92, Span(1834, 1)), // native_sin
+    entry(Span(50604, 11), 93, Span(1834, 1)), // native_sqrt
+    entry(Span(50615, 10), 94, Span(1834, 1)), // native_tan
+    entry(Span(50637, 6), 95, Span(1891, 3)), // fclamp
+    entry(Span(49376, 7), 96, Span(1836, 1)), // degrees
+    entry(Span(50643, 11), 97, Span(1840, 2)), // fmax_common
+    entry(Span(50654, 11), 98, Span(1840, 2)), // fmin_common
+    entry(Span(50665, 3), 99, Span(1847, 3)), // mix
+    entry(Span(49390, 7), 100, Span(1835, 1)), // radians
+    entry(Span(50668, 4), 101, Span(1850, 2)), // step
+    entry(Span(50672, 10), 102, Span(1852, 3)), // smoothstep
+    entry(Span(50682, 4), 103, Span(1834, 1)), // sign
+    entry(Span(50686, 5), 104, Span(1862, 2)), // cross
+    entry(Span(50691, 8), 105, Span(1862, 2)), // distance
+    entry(Span(50699, 6), 106, Span(1861, 1)), // length
+    entry(Span(50705, 9), 107, Span(1861, 1)), // normalize
+    entry(Span(50714, 13), 108, Span(1862, 2)), // fast_distance
+    entry(Span(50727, 11), 109, Span(1861, 1)), // fast_length
+    entry(Span(50738, 14), 110, Span(1861, 1)), // fast_normalize
+    entry(Span(50752, 5), 141, Span(1834, 1)), // s_abs
+    entry(Span(50757, 10), 142, Span(1840, 2)), // s_abs_diff
+    entry(Span(50767, 9), 143, Span(1840, 2)), // s_add_sat
+    entry(Span(50776, 9), 144, Span(1840, 2)), // u_add_sat
+    entry(Span(50785, 6), 145, Span(1840, 2)), // s_hadd
+    entry(Span(50791, 6), 146, Span(1840, 2)), // u_hadd
+    entry(Span(50797, 7), 147, Span(1840, 2)), // s_rhadd
+    entry(Span(50804, 7), 148, Span(1840, 2)), // u_rhadd
+    entry(Span(50811, 7), 149, Span(1891, 3)), // s_clamp
+    entry(Span(50818, 7), 150, Span(1891, 3)), // u_clamp
+    entry(Span(50825, 3), 151, Span(1834, 1)), // clz
+    entry(Span(50828, 3), 152, Span(1834, 1)), // ctz
+    entry(Span(50831, 8), 153, Span(1855, 3)), // s_mad_hi
+    entry(Span(50840, 9), 154, Span(1894, 3)), // u_mad_sat
+    entry(Span(50849, 9), 155, Span(1894, 3)), // s_mad_sat
+    entry(Span(50858, 5), 156, Span(1840, 2)), // s_max
+    entry(Span(50863, 5), 157, Span(1840, 2)), // u_max
+    entry(Span(50868, 5), 158, Span(1840, 2)), // s_min
+    entry(Span(50873, 5), 159, Span(1840, 2)), // u_min
+    entry(Span(50878, 8), 160, Span(1840, 2)), // s_mul_hi
+    entry(Span(50886, 6), 161, Span(1897, 2)), // rotate
+    entry(Span(50892, 9), 162, Span(1840, 2)), // s_sub_sat
+    entry(Span(50901, 9), 163, Span(1840, 2)), // u_sub_sat
+    entry(Span(50914, 10), 164, Span(1899, 2)), // u_upsample
+    entry(Span(50924, 10), 165, Span(1899, 2)), // s_upsample
+    entry(Span(50934, 8), 166, Span(1834, 1)), // popcount
+    entry(Span(50942, 7), 167, Span(1894, 3)), // s_mad24
+    entry(Span(50949, 7), 168, Span(1894, 3)), // u_mad24
+    entry(Span(50956, 7), 169, Span(1840, 2)), // s_mul24
+    entry(Span(50963, 7), 170, Span(1840, 2)), // u_mul24
+    entry(Span(50971, 6), 171, Span(1901, 3)), // vloadn
+    entry(Span(50981, 7), 172, Span(1904, 3)), // vstoren
+    entry(Span(50988, 10), 173, Span(1907, 2)), // vload_half
+    entry(Span(50998, 11), 174, Span(1901, 3)), // vload_halfn
+    entry(Span(51009, 11), 175, Span(1904, 3)), // vstore_half
+    entry(Span(51024, 13), 176, Span(1909, 4)), // vstore_half_r
+    entry(Span(51037, 12), 177, Span(1904, 3)), // vstore_halfn
+    entry(Span(51049, 14), 178, Span(1909, 4)), // vstore_halfn_r
+    entry(Span(51063, 12), 179, Span(1901, 3)), // vloada_halfn
+    entry(Span(51075, 13), 180, Span(1904, 3)), // vstorea_halfn
+    entry(Span(51088, 15), 181, Span(1909, 4)), // vstorea_halfn_r
+    entry(Span(51115, 7), 182, Span(1913, 2)), // shuffle
+    entry(Span(51122, 8), 183, Span(1915, 3)), // shuffle2
+    entry(Span(51156, 6), 184, Span(1918, 2)), // printf
+    entry(Span(51174, 8), 185, Span(1920, 2)), // prefetch
+    entry(Span(51182, 9), 186, Span(1855, 3)), // bitselect
+    entry(Span(51191, 6), 187, Span(1855, 3)), // select
+    entry(Span(51197, 5), 201, Span(1834, 1)), // u_abs
+    entry(Span(51202, 10), 202, Span(1840, 2)), // u_abs_diff
+    entry(Span(51212, 8), 203, Span(1840, 2)), // u_mul_hi
+    entry(Span(51220, 8), 204, Span(1855, 3)), // u_mad_hi
 ];
 
 pub static DEBUG_INFO: &[Entry] = &[
-    entry("DebugInfoNone", 0, &[]),
-    entry("DebugCompilationUnit", 1, &[one(K::IdRef, "Source"), one(K::LiteralInteger, "Version"), one(K::LiteralInteger, "DWARF Version")]),
-    entry("DebugTypeBasic", 2, &[one(K::IdRef, "Name"), one(K::IdRef, "Size"), one(K::DebugBaseTypeAttributeEncoding2, "Encoding")]),
-    entry("DebugTypePointer", 3, &[one(K::IdRef, "Base Type"), one(K::StorageClass, "Storage Class"), one(K::DebugInfoFlags2, "Literal Flags")]),
-    entry("DebugTypeQualifier", 4, &[one(K::IdRef, "Base Type"), one(K::DebugTypeQualifier2, "Type Qualifier")]),
-    entry("DebugTypeArray", 5, &[one(K::IdRef, "Base Type"), many(K::IdRef, "Component Counts")]),
-    entry("DebugTypeVector", 6, &[one(K::IdRef, "Base Type"), one(K::LiteralInteger, "Component Count")]),
-    entry("DebugTypedef", 7, &[one(K::IdRef, "Name"), one(K::IdRef, "Base Type"), one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::LiteralInteger, "Column"), one(K::IdRef, "Parent")]),
-    entry("DebugTypeFunction", 8, &[one(K::IdRef, "Return Type"), many(K::IdRef, "Paramter Types")]),
-    entry("DebugTypeEnum", 9, &[one(K::IdRef, "Name"), one(K::IdRef, "Underlying Type"), one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::LiteralInteger, "Column"), one(K::IdRef, "Parent"), one(K::IdRef, "Size"), one(K::DebugInfoFlags2, "Flags"), many(K::PairIdRefIdRef, "Value")]),
-    entry("DebugTypeComposite", 10, &[one(K::IdRef, "Name"), one(K::DebugCompositeType2, "Tag"), one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::LiteralInteger, "Column"), one(K::IdRef, "Parent"), one(K::IdRef, "Size"), one(K::DebugInfoFlags2, "Flags"), many(K::IdRef, "Members")]),
-    entry("DebugTypeMember", 11, &[one(K::IdRef, "Name"), one(K::IdRef, "Type"), one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::LiteralInteger, "Column"), one(K::IdRef, "Parent"), one(K::IdRef, "Offset"), one(K::IdRef, "Size"), one(K::DebugInfoFlags2, "Flags"), optional(K::IdRef, "Value")]),
-    entry("DebugTypeInheritance", 12, &[one(K::IdRef, "Child"), one(K::IdRef, "Parent"), one(K::IdRef, "Offset"), one(K::IdRef, "Size"), one(K::DebugInfoFlags2, "Flags")]),
-    entry("DebugTypePtrToMember", 13, &[one(K::IdRef, "Member Type"), one(K::IdRef, "Parent")]),
-    entry("DebugTypeTemplate", 14, &[one(K::IdRef, "Target"), many(K::IdRef, "Parameters")]),
-    entry("DebugTypeTemplateParameter", 15, &[one(K::IdRef, "Name"), one(K::IdRef, "Actual Type"), one(K::IdRef, "Value"), one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::LiteralInteger, "Column")]),
-    entry("DebugTypeTemplateTemplateParameter", 16, &[one(K::IdRef, "Name"), one(K::IdRef, "Template Name"), one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::LiteralInteger, "Column")]),
-    entry("DebugTypeTemplateParameterPack", 17, &[one(K::IdRef, "Name"), one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::LiteralInteger, "Column"), many(K::IdRef, "Template Parameters")]),
-    entry("DebugGlobalVariable", 18, &[one(K::IdRef, "Name"), one(K::IdRef, "Type"), one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::LiteralInteger, "Column"), one(K::IdRef, "Parent"), one(K::IdRef, "Linkage Name"), one(K::IdRef, "Variable"), one(K::DebugInfoFlags2, "Flags"), optional(K::IdRef, "Static Member Declaration")]),
-    entry("DebugFunctionDeclaration", 19, &[one(K::IdRef, "Name"), one(K::IdRef, "Type"), one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::LiteralInteger, "Column"), one(K::IdRef, "Parent"), one(K::IdRef, "Linkage Name"), one(K::DebugInfoFlags2, "Flags")]),
-    entry("DebugFunction", 20, &[one(K::IdRef, "Name"), one(K::IdRef, "Type"), one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::LiteralInteger, "Column"), one(K::IdRef, "Parent"), one(K::IdRef, "Linkage Name"), one(K::DebugInfoFlags2, "Flags"), one(K::LiteralInteger, "Scope Line"), one(K::IdRef, "Function"), optional(K::IdRef, "Declaration")]),
-    entry("DebugLexicalBlock", 21, &[one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::LiteralInteger, "Column"), one(K::IdRef, "Parent"), optional(K::IdRef, "Name")]),
-    entry("DebugLexicalBlockDiscriminator", 22, &[one(K::IdRef, "Scope"), one(K::LiteralInteger, "Discriminator"), one(K::IdRef, "Parent")]),
-    entry("DebugScope", 23, &[one(K::IdRef, "Scope"), optional(K::IdRef, "Inlined At")]),
-    entry("DebugNoScope", 24, &[]),
-    entry("DebugInlinedAt", 25, &[one(K::LiteralInteger, "Line"), one(K::IdRef, "Scope"), optional(K::IdRef, "Inlined")]),
-    entry("DebugLocalVariable", 26, &[one(K::IdRef, "Name"), one(K::IdRef, "Type"), one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::LiteralInteger, "Column"), one(K::IdRef, "Parent"), optional(K::LiteralInteger, "Arg Number")]),
-    entry("DebugInlinedVariable", 27, &[one(K::IdRef, "Variable"), one(K::IdRef, "Inlined")]),
-    entry("DebugDeclare", 28, &[one(K::IdRef, "Local Variable"), one(K::IdRef, "Variable"), one(K::IdRef, "Expression")]),
-    entry("DebugValue", 29, &[one(K::IdRef, "Value"), one(K::IdRef, "Expression"), many(K::IdRef, "Indexes")]),
-    entry("DebugOperation", 30, &[one(K::DebugOperation2, "OpCode"), many(K::LiteralInteger, "Operands ...")]),
-    entry("DebugExpression", 31, &[many(K::IdRef, "Operands ...")]),
-    entry("DebugMacroDef", 32, &[one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::IdRef, "Name"), optional(K::IdRef, "Value")]),
-    entry("DebugMacroUndef", 33, &[one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::IdRef, "Macro")]),
+    entry(Span(51614, 13), 0, Span(0, 0)), // DebugInfoNone
+    entry(Span(51640, 20), 1, Span(1924, 3)), // DebugCompilationUnit
+    entry(Span(51668, 14), 2, Span(1927, 3)), // DebugTypeBasic
+    entry(Span(51708, 16), 3, Span(1930, 3)), // DebugTypePointer
+    entry(Span(51738, 18), 4, Span(1933, 2)), // DebugTypeQualifier
+    entry(Span(51772, 14), 5, Span(1935, 2)), // DebugTypeArray
+    entry(Span(51786, 15), 6, Span(1937, 2)), // DebugTypeVector
+    entry(Span(51807, 12), 7, Span(1939, 6)), // DebugTypedef
+    entry(Span(51833, 17), 8, Span(1945, 2)), // DebugTypeFunction
+    entry(Span(51865, 13), 9, Span(1947, 9)), // DebugTypeEnum
+    entry(Span(51888, 18), 10, Span(1956, 9)), // DebugTypeComposite
+    entry(Span(51906, 15), 11, Span(1965, 10)), // DebugTypeMember
+    entry(Span(51926, 20), 12, Span(1975, 5)), // DebugTypeInheritance
+    entry(Span(51957, 20), 13, Span(1980, 2)), // DebugTypePtrToMember
+    entry(Span(51987, 17), 14, Span(1982, 2)), // DebugTypeTemplate
+    entry(Span(52015, 26), 15, Span(1984, 6)), // DebugTypeTemplateParameter
+    entry(Span(52054, 34), 16, Span(1990, 5)), // DebugTypeTemplateTemplateParameter
+    entry(Span(52107, 30), 17, Span(1995, 5)), // DebugTypeTemplateParameterPack
+    entry(Span(52174, 19), 18, Span(2000, 10)), // DebugGlobalVariable
+    entry(Span(52193, 24), 19, Span(2010, 8)), // DebugFunctionDeclaration
+    entry(Span(52238, 13), 20, Span(2018, 11)), // DebugFunction
+    entry(Span(52251, 17), 21, Span(2029, 5)), // DebugLexicalBlock
+    entry(Span(52281, 30), 22, Span(2034, 3)), // DebugLexicalBlockDiscriminator
+    entry(Span(52321, 10), 23, Span(2037, 2)), // DebugScope
+    entry(Span(52331, 12), 24, Span(0, 0)), // DebugNoScope
+    entry(Span(52350, 14), 25, Span(2039, 3)), // DebugInlinedAt
+    entry(Span(52374, 18), 26, Span(2042, 7)), // DebugLocalVariable
+    entry(Span(52392, 20), 27, Span(2049, 2)), // DebugInlinedVariable
+    entry(Span(52436, 12), 28, Span(2051, 3)), // DebugDeclare
+    entry(Span(52448, 10), 29, Span(2054, 3)), // DebugValue
+    entry(Span(52476, 14), 30, Span(2057, 2)), // DebugOperation
+    entry(Span(52490, 15), 31, Span(2059, 1)), // DebugExpression
+    entry(Span(52505, 13), 32, Span(2060, 4)), // DebugMacroDef
+    entry(Span(52523, 15), 33, Span(2064, 3)), // DebugMacroUndef
 ];
 
 pub static OPENCL_DEBUG_INFO: &[Entry] = &[
-    entry("DebugInfoNone", 0, &[]),
-    entry("DebugCompilationUnit", 1, &[one(K::LiteralInteger, "Version"), one(K::LiteralInteger, "DWARF Version"), one(K::IdRef, "Source"), one(K::SourceLanguage, "Language")]),
-    entry("DebugTypeBasic", 2, &[one(K::IdRef, "Name"), one(K::IdRef, "Size"), one(K::DebugBaseTypeAttributeEncoding3, "Encoding")]),
-    entry("DebugTypePointer", 3, &[one(K::IdRef, "Base Type"), one(K::StorageClass, "Storage Class"), one(K::DebugInfoFlags3, "Flags")]),
-    entry("DebugTypeQualifier", 4, &[one(K::IdRef, "Base Type"), one(K::DebugTypeQualifier3, "Type Qualifier")]),
-    entry("DebugTypeArray", 5, &[one(K::IdRef, "Base Type"), many(K::IdRef, "Component Counts")]),
-    entry("DebugTypeVector", 6, &[one(K::IdRef, "Base Type"), one(K::LiteralInteger, "Component Count")]),
-    entry("DebugTypedef", 7, &[one(K::IdRef, "Name"), one(K::IdRef, "Base Type"), one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::LiteralInteger, "Column"), one(K::IdRef, "Parent")]),
-    entry("DebugTypeFunction", 8, &[one(K::DebugInfoFlags3, "Flags"), one(K::IdRef, "Return Type"), many(K::IdRef, "Parameter Types")]),
-    entry("DebugTypeEnum", 9, &[one(K::IdRef, "Name"), one(K::IdRef, "Underlying Type"), one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::LiteralInteger, "Column"), one(K::IdRef, "Parent"), one(K::IdRef, "Size"), one(K::DebugInfoFlags3, "Flags"), many(K::PairIdRefIdRef, "Value")]),
-    entry("DebugTypeComposite", 10, &[one(K::IdRef, "Name"), one(K::DebugCompositeType3, "Tag"), one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::LiteralInteger, "Column"), one(K::IdRef, "Parent"), one(K::IdRef, "Linkage Name"), one(K::IdRef, "Size"), one(K::DebugInfoFlags3, "Flags"), many(K::IdRef, "Members")]),
-    entry("DebugTypeMember", 11, &[one(K::IdRef, "Name"), one(K::IdRef, "Type"), one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::LiteralInteger, "Column"), one(K::IdRef, "Parent"), one(K::IdRef, "Offset"), one(K::IdRef, "Size"), one(K::DebugInfoFlags3, "Flags"), optional(K::IdRef, "Value")]),
-    entry("DebugTypeInheritance", 12, &[one(K::IdRef, "Child"), one(K::IdRef, "Parent"), one(K::IdRef, "Offset"), one(K::IdRef, "Size"), one(K::DebugInfoFlags3, "Flags")]),
-    entry("DebugTypePtrToMember", 13, &[one(K::IdRef, "Member Type"), one(K::IdRef, "Parent")]),
-    entry("DebugTypeTemplate", 14, &[one(K::IdRef, "Target"), many(K::IdRef, "Parameters")]),
-    entry("DebugTypeTemplateParameter", 15, &[one(K::IdRef, "Name"), one(K::IdRef, "Actual Type"), one(K::IdRef, "Value"), one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::LiteralInteger, "Column")]),
-    entry("DebugTypeTemplateTemplateParameter", 16, &[one(K::IdRef, "Name"), one(K::IdRef, "Template Name"), one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::LiteralInteger, "Column")]),
-    entry("DebugTypeTemplateParameterPack", 17, &[one(K::IdRef, "Name"), one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::LiteralInteger, "Column"), many(K::IdRef, "Template Parameters")]),
-    entry("DebugGlobalVariable", 18, &[one(K::IdRef, "Name"), one(K::IdRef, "Type"), one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::LiteralInteger, "Column"), one(K::IdRef, "Parent"), one(K::IdRef, "Linkage Name"), one(K::IdRef, "Variable"), one(K::DebugInfoFlags3, "Flags"), optional(K::IdRef, "Static Member Declaration")]),
-    entry("DebugFunctionDeclaration", 19, &[one(K::IdRef, "Name"), one(K::IdRef, "Type"), one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::LiteralInteger, "Column"), one(K::IdRef, "Parent"), one(K::IdRef, "Linkage Name"), one(K::DebugInfoFlags3, "Flags")]),
-    entry("DebugFunction", 20, &[one(K::IdRef, "Name"), one(K::IdRef, "Type"), one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::LiteralInteger, "Column"), one(K::IdRef, "Parent"), one(K::IdRef, "Linkage Name"), one(K::DebugInfoFlags3, "Flags"), one(K::LiteralInteger, "Scope Line"), one(K::IdRef, "Function"), optional(K::IdRef, "Declaration")]),
-    entry("DebugLexicalBlock", 21, &[one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::LiteralInteger, "Column"), one(K::IdRef, "Parent"), optional(K::IdRef, "Name")]),
-    entry("DebugLexicalBlockDiscriminator", 22, &[one(K::IdRef, "Source"), one(K::LiteralInteger, "Discriminator"), one(K::IdRef, "Parent")]),
-    entry("DebugScope", 23, &[one(K::IdRef, "Scope"), optional(K::IdRef, "Inlined At")]),
-    entry("DebugNoScope", 24, &[]),
-    entry("DebugInlinedAt", 25, &[one(K::LiteralInteger, "Line"), one(K::IdRef, "Scope"), optional(K::IdRef, "Inlined")]),
-    entry("DebugLocalVariable", 26, &[one(K::IdRef, "Name"), one(K::IdRef, "Type"), one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::LiteralInteger, "Column"), one(K::IdRef, "Parent"), one(K::DebugInfoFlags3, "Flags"), optional(K::LiteralInteger, "Arg Number")]),
-    entry("DebugInlinedVariable", 27, &[one(K::IdRef, "Variable"), one(K::IdRef, "Inlined")]),
-    entry("DebugDeclare", 28, &[one(K::IdRef, "Local Variable"), one(K::IdRef, "Variable"), one(K::IdRef, "Expression")]),
-    entry("DebugValue", 29, &[one(K::IdRef, "Local Variable"), one(K::IdRef, "Value"), one(K::IdRef, "Expression"), many(K::IdRef, "Indexes")]),
-    entry("DebugOperation", 30, &[one(K::DebugOperation3, "OpCode"), many(K::LiteralInteger, "Operands ...")]),
-    entry("DebugExpression", 31, &[many(K::IdRef, "Operands ...")]),
-    entry("DebugMacroDef", 32, &[one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::IdRef, "Name"), optional(K::IdRef, "Value")]),
-    entry("DebugMacroUndef", 33, &[one(K::IdRef, "Source"), one(K::LiteralInteger, "Line"), one(K::IdRef, "Macro")]),
-    entry("DebugImportedEntity", 34, &[one(K::IdRef, "Name"), one(K::DebugImportedEntity3, "Tag"), one(K::IdRef, "Source"), one(K::IdRef, "Entity"), one(K::LiteralInteger, "Line"), one(K::LiteralInteger, "Column"), one(K::IdRef, "Parent")]),
-    entry("DebugSource", 35, &[one(K::IdRef, "File"), optional(K::IdRef, "Text")]),
-    entry("DebugModuleINTEL", 36, &[one(K::IdRef, "Name"), one(K::IdRef, "Source"), one(K::IdRef, "Parent"), one(K::LiteralInteger, "Line"), one(K::IdRef, "ConfigurationMacros"), one(K::IdRef, "IncludePath"), one(K::IdRef, "APINotesFile"), one(K::LiteralInteger, "IsDeclaration")]),
+    entry(Span(51614, 13), 0, Span(0, 0)), // DebugInfoNone
+    entry(Span(51640, 20), 1, Span(2067, 4)), // DebugCompilationUnit
+    entry(Span(51668, 14), 2, Span(2071, 3)), // DebugTypeBasic
+    entry(Span(51708, 16), 3, Span(2074, 3)), // DebugTypePointer
+    entry(Span(51738, 18), 4, Span(2077, 2)), // DebugTypeQualifier
+    entry(Span(51772, 14), 5, Span(1935, 2)), // DebugTypeArray
+    entry(Span(51786, 15), 6, Span(1937, 2)), // DebugTypeVector
+    entry(Span(51807, 12), 7, Span(1939, 6)), // DebugTypedef
+    entry(Span(51833, 17), 8, Span(2079, 3)), // DebugTypeFunction
+    entry(Span(51865, 13), 9, Span(2082, 9)), // DebugTypeEnum
+    entry(Span(51888, 18), 10, Span(2091, 10)), // DebugTypeComposite
+    entry(Span(51906, 15), 11, Span(2101, 10)), // DebugTypeMember
+    entry(Span(51926, 20), 12, Span(2111, 5)), // DebugTypeInheritance
+    entry(Span(51957, 20), 13, Span(1980, 2)), // DebugTypePtrToMember
+    entry(Span(51987, 17), 14, Span(1982, 2)), // DebugTypeTemplate
+    entry(Span(52015, 26), 15, Span(1984, 6)), // DebugTypeTemplateParameter
+    entry(Span(52054, 34), 16, Span(1990, 5)), // DebugTypeTemplateTemplateParameter
+    entry(Span(52107, 30), 17, Span(1995, 5)), // DebugTypeTemplateParameterPack
+    entry(Span(52174, 19), 18, Span(2116, 10)), // DebugGlobalVariable
+    entry(Span(52193, 24), 19, Span(2126, 8)), // DebugFunctionDeclaration
+    entry(Span(52238, 13), 20, Span(2134, 11)), // DebugFunction
+    entry(Span(52251, 17), 21, Span(2029, 5)), // DebugLexicalBlock
+    entry(Span(52281, 30), 22, Span(2145, 3)), // DebugLexicalBlockDiscriminator
+    entry(Span(52321, 10), 23, Span(2037, 2)), // DebugScope
+    entry(Span(52331, 12), 24, Span(0, 0)), // DebugNoScope
+    entry(Span(52350, 14), 25, Span(2039, 3)), // DebugInlinedAt
+    entry(Span(52374, 18), 26, Span(2148, 8)), // DebugLocalVariable
+    entry(Span(52392, 20), 27, Span(2049, 2)), // DebugInlinedVariable
+    entry(Span(52436, 12), 28, Span(2051, 3)), // DebugDeclare
+    entry(Span(52448, 10), 29, Span(2156, 4)), // DebugValue
+    entry(Span(52476, 14), 30, Span(2160, 2)), // DebugOperation
+    entry(Span(52490, 15), 31, Span(2059, 1)), // DebugExpression
+    entry(Span(52505, 13), 32, Span(2060, 4)), // DebugMacroDef
+    entry(Span(52523, 15), 33, Span(2064, 3)), // DebugMacroUndef
+    entry(Span(52667, 19), 34, Span(2162, 7)), // DebugImportedEntity
+    entry(Span(52690, 11), 35, Span(2169, 2)), // DebugSource
+    entry(Span(52756, 16), 36, Span(2171, 8)), // DebugModuleINTEL
 ];
 
 pub static SHADER_DEBUG_INFO: &[Entry] = &[
-    entry("DebugInfoNone", 0, &[]),
-    entry("DebugCompilationUnit", 1, &[one(K::IdRef, "Version"), one(K::IdRef, "DWARF Version"), one(K::IdRef, "Source"), one(K::IdRef, "Language")]),
-    entry("DebugTypeBasic", 2, &[one(K::IdRef, "Name"), one(K::IdRef, "Size"), one(K::IdRef, "Encoding"), one(K::IdRef, "Flags"), optional(K::IdRef, "FPEncoding")]),
-    entry("DebugTypePointer", 3, &[one(K::IdRef, "Base Type"), one(K::IdRef, "Storage Class"), one(K::IdRef, "Flags")]),
-    entry("DebugTypeQualifier", 4, &[one(K::IdRef, "Base Type"), one(K::IdRef, "Type Qualifier")]),
-    entry("DebugTypeArray", 5, &[one(K::IdRef, "Base Type"), many(K::IdRef, "Component Counts")]),
-    entry("DebugTypeVector", 6, &[one(K::IdRef, "Base Type"), one(K::IdRef, "Component Count")]),
-    entry("DebugTypedef", 7, &[one(K::IdRef, "Name"), one(K::IdRef, "Base Type"), one(K::IdRef, "Source"), one(K::IdRef, "Line"), one(K::IdRef, "Column"), one(K::IdRef, "Parent")]),
-    entry("DebugTypeFunction", 8, &[one(K::IdRef, "Flags"), one(K::IdRef, "Return Type"), many(K::IdRef, "Parameter Types")]),
-    entry("DebugTypeEnum", 9, &[one(K::IdRef, "Name"), one(K::IdRef, "Underlying Type"), one(K::IdRef, "Source"), one(K::IdRef, "Line"), one(K::IdRef, "Column"), one(K::IdRef, "Parent"), one(K::IdRef, "Size"), one(K::IdRef, "Flags"), many(K::PairIdRefIdRef, "Value")]),
-    entry("DebugTypeComposite", 10, &[one(K::IdRef, "Name"), one(K::IdRef, "Tag"), one(K::IdRef, "Source"), one(K::IdRef, "Line"), one(K::IdRef, "Column"), one(K::IdRef, "Parent"), one(K::IdRef, "Linkage Name"), one(K::IdRef, "Size"), one(K::IdRef, "Flags"), many(K::IdRef, "Members")]),
-    entry("DebugTypeMember", 11, &[one(K::IdRef, "Name"), one(K::IdRef, "Type"), one(K::IdRef, "Source"), one(K::IdRef, "Line"), one(K::IdRef, "Column"), one(K::IdRef, "Offset"), one(K::IdRef, "Size"), one(K::IdRef, "Flags"), optional(K::IdRef, "Value")]),
-    entry("DebugTypeInheritance", 12, &[one(K::IdRef, "Parent"), one(K::IdRef, "Offset"), one(K::IdRef, "Size"), one(K::IdRef, "Flags")]),
-    entry("DebugTypePtrToMember", 13, &[one(K::IdRef, "Member Type"), one(K::IdRef, "Parent")]),
-    entry("DebugTypeTemplate", 14, &[one(K::IdRef, "Target"), many(K::IdRef, "Parameters")]),
-    entry("DebugTypeTemplateParameter", 15, &[one(K::IdRef, "Name"), one(K::IdRef, "Actual Type"), one(K::IdRef, "Value"), one(K::IdRef, "Source"), one(K::IdRef, "Line"), one(K::IdRef, "Column")]),
-    entry("DebugTypeTemplateTemplateParameter", 16, &[one(K::IdRef, "Name"), one(K::IdRef, "Template Name"), one(K::IdRef, "Source"), one(K::IdRef, "Line"), one(K::IdRef, "Column")]),
-    entry("DebugTypeTemplateParameterPack", 17, &[one(K::IdRef, "Name"), one(K::IdRef, "Source"), one(K::IdRef, "Line"), one(K::IdRef, "Column"), many(K::IdRef, "Template Parameters")]),
-    entry("DebugGlobalVariable", 18, &[one(K::IdRef, "Name"), one(K::IdRef, "Type"), one(K::IdRef, "Source"), one(K::IdRef, "Line"), one(K::IdRef, "Column"), one(K::IdRef, "Parent"), one(K::IdRef, "Linkage Name"), one(K::IdRef, "Variable"), one(K::IdRef, "Flags"), optional(K::IdRef, "Static Member Declaration")]),
-    entry("DebugFunctionDeclaration", 19, &[one(K::IdRef, "Name"), one(K::IdRef, "Type"), one(K::IdRef, "Source"), one(K::IdRef, "Line"), one(K::IdRef, "Column"), one(K::IdRef, "Parent"), one(K::IdRef, "Linkage Name"), one(K::IdRef, "Flags")]),
-    entry("DebugFunction", 20, &[one(K::IdRef, "Name"), one(K::IdRef, "Type"), one(K::IdRef, "Source"), one(K::IdRef, "Line"), one(K::IdRef, "Column"), one(K::IdRef, "Parent"), one(K::IdRef, "Linkage Name"), one(K::IdRef, "Flags"), one(K::IdRef, "Scope Line"), optional(K::IdRef, "Declaration")]),
-    entry("DebugLexicalBlock", 21, &[one(K::IdRef, "Source"), one(K::IdRef, "Line"), one(K::IdRef, "Column"), one(K::IdRef, "Parent"), optional(K::IdRef, "Name")]),
-    entry("DebugLexicalBlockDiscriminator", 22, &[one(K::IdRef, "Source"), one(K::IdRef, "Discriminator"), one(K::IdRef, "Parent")]),
-    entry("DebugScope", 23, &[one(K::IdRef, "Scope"), optional(K::IdRef, "Inlined At")]),
-    entry("DebugNoScope", 24, &[]),
-    entry("DebugInlinedAt", 25, &[one(K::IdRef, "Line"), one(K::IdRef, "Scope"), optional(K::IdRef, "Inlined")]),
-    entry("DebugLocalVariable", 26, &[one(K::IdRef, "Name"), one(K::IdRef, "Type"), one(K::IdRef, "Source"), one(K::IdRef, "Line"), one(K::IdRef, "Column"), one(K::IdRef, "Parent"), one(K::IdRef, "Flags"), optional(K::IdRef, "Arg Number")]),
-    entry("DebugInlinedVariable", 27, &[one(K::IdRef, "Variable"), one(K::IdRef, "Inlined")]),
-    entry("DebugDeclare", 28, &[one(K::IdRef, "Local Variable"), one(K::IdRef, "Variable"), one(K::IdRef, "Expression"), many(K::IdRef, "Indexes")]),
-    entry("DebugValue", 29, &[one(K::IdRef, "Local Variable"), one(K::IdRef, "Value"), one(K::IdRef, "Expression"), many(K::IdRef, "Indexes")]),
-    entry("DebugOperation", 30, &[one(K::IdRef, "OpCode"), many(K::IdRef, "Operands ...")]),
-    entry("DebugExpression", 31, &[many(K::IdRef, "Operands ...")]),
-    entry("DebugMacroDef", 32, &[one(K::IdRef, "Source"), one(K::IdRef, "Line"), one(K::IdRef, "Name"), optional(K::IdRef, "Value")]),
-    entry("DebugMacroUndef", 33, &[one(K::IdRef, "Source"), one(K::IdRef, "Line"), one(K::IdRef, "Macro")]),
-    entry("DebugImportedEntity", 34, &[one(K::IdRef, "Name"), one(K::IdRef, "Tag"), one(K::IdRef, "Source"), one(K::IdRef, "Entity"), one(K::IdRef, "Line"), one(K::IdRef, "Column"), one(K::IdRef, "Parent")]),
-    entry("DebugSource", 35, &[one(K::IdRef, "File"), optional(K::IdRef, "Text")]),
-    entry("DebugFunctionDefinition", 101, &[one(K::IdRef, "Function"), one(K::IdRef, "Definition")]),
-    entry("DebugSourceContinued", 102, &[one(K::IdRef, "Text")]),
-    entry("DebugLine", 103, &[one(K::IdRef, "Source"), one(K::IdRef, "Line Start"), one(K::IdRef, "Line End"), one(K::IdRef, "Column Start"), one(K::IdRef, "Column End")]),
-    entry("DebugNoLine", 104, &[]),
-    entry("DebugBuildIdentifier", 105, &[one(K::IdRef, "Identifier"), one(K::IdRef, "Flags")]),
-    entry("DebugStoragePath", 106, &[one(K::IdRef, "Path")]),
-    entry("DebugEntryPoint", 107, &[one(K::IdRef, "Entry Point"), one(K::IdRef, "Compilation Unit"), one(K::IdRef, "Compiler Signature"), one(K::IdRef, "Command-line Arguments")]),
-    entry("DebugTypeMatrix", 108, &[one(K::IdRef, "Vector Type"), one(K::IdRef, "Vector Count"), one(K::IdRef, "Column Major")]),
-    entry("DebugTypeVectorIdEXT", 109, &[one(K::IdRef, "Component Type"), one(K::IdRef, "Component Count")]),
-    entry("DebugTypeCooperativeMatrixKHR", 110, &[one(K::IdRef, "Component Type"), one(K::IdRef, "Scope"), one(K::IdRef, "Rows"), one(K::IdRef, "Columns"), one(K::IdRef, "Use")]),
+    entry(Span(51614, 13), 0, Span(0, 0)), // DebugInfoNone
+    entry(Span(51640, 20), 1, Span(2179, 4)), // DebugCompilationUnit
+    entry(Span(51668, 14), 2, Span(2183, 5)), // DebugTypeBasic
+    entry(Span(51708, 16), 3, Span(2188, 3)), // DebugTypePointer
+    entry(Span(51738, 18), 4, Span(2191, 2)), // DebugTypeQualifier
+    entry(Span(51772, 14), 5, Span(1935, 2)), // DebugTypeArray
+    entry(Span(51786, 15), 6, Span(2193, 2)), // DebugTypeVector
+    entry(Span(51807, 12), 7, Span(2195, 6)), // DebugTypedef
+    entry(Span(51833, 17), 8, Span(2201, 3)), // DebugTypeFunction
+    entry(Span(51865, 13), 9, Span(2204, 9)), // DebugTypeEnum
+    entry(Span(51888, 18), 10, Span(2213, 10)), // DebugTypeComposite
+    entry(Span(51906, 15), 11, Span(2223, 9)), // DebugTypeMember
+    entry(Span(51926, 20), 12, Span(2232, 4)), // DebugTypeInheritance
+    entry(Span(51957, 20), 13, Span(1980, 2)), // DebugTypePtrToMember
+    entry(Span(51987, 17), 14, Span(1982, 2)), // DebugTypeTemplate
+    entry(Span(52015, 26), 15, Span(2236, 6)), // DebugTypeTemplateParameter
+    entry(Span(52054, 34), 16, Span(2242, 5)), // DebugTypeTemplateTemplateParameter
+    entry(Span(52107, 30), 17, Span(2247, 5)), // DebugTypeTemplateParameterPack
+    entry(Span(52174, 19), 18, Span(2252, 10)), // DebugGlobalVariable
+    entry(Span(52193, 24), 19, Span(2262, 8)), // DebugFunctionDeclaration
+    entry(Span(52238, 13), 20, Span(2270, 10)), // DebugFunction
+    entry(Span(52251, 17), 21, Span(2280, 5)), // DebugLexicalBlock
+    entry(Span(52281, 30), 22, Span(2285, 3)), // DebugLexicalBlockDiscriminator
+    entry(Span(52321, 10), 23, Span(2037, 2)), // DebugScope
+    entry(Span(52331, 12), 24, Span(0, 0)), // DebugNoScope
+    entry(Span(52350, 14), 25, Span(2288, 3)), // DebugInlinedAt
+    entry(Span(52374, 18), 26, Span(2291, 8)), // DebugLocalVariable
+    entry(Span(52392, 20), 27, Span(2049, 2)), // DebugInlinedVariable
+    entry(Span(52436, 12), 28, Span(2299, 4)), // DebugDeclare
+    entry(Span(52448, 10), 29, Span(2156, 4)), // DebugValue
+    entry(Span(52476, 14), 30, Span(2303, 2)), // DebugOperation
+    entry(Span(52490, 15), 31, Span(2059, 1)), // DebugExpression
+    entry(Span(52505, 13), 32, Span(2305, 4)), // DebugMacroDef
+    entry(Span(52523, 15), 33, Span(2309, 3)), // DebugMacroUndef
+    entry(Span(52667, 19), 34, Span(2312, 7)), // DebugImportedEntity
+    entry(Span(52690, 11), 35, Span(2169, 2)), // DebugSource
+    entry(Span(52792, 23), 101, Span(2319, 2)), // DebugFunctionDefinition
+    entry(Span(52815, 20), 102, Span(2321, 1)), // DebugSourceContinued
+    entry(Span(52875, 9), 103, Span(2322, 5)), // DebugLine
+    entry(Span(52884, 11), 104, Span(0, 0)), // DebugNoLine
+    entry(Span(52905, 20), 105, Span(2327, 2)), // DebugBuildIdentifier
+    entry(Span(52929, 16), 106, Span(2329, 1)), // DebugStoragePath
+    entry(Span(53001, 15), 107, Span(2330, 4)), // DebugEntryPoint
+    entry(Span(53039, 15), 108, Span(2334, 3)), // DebugTypeMatrix
+    entry(Span(53054, 20), 109, Span(2337, 2)), // DebugTypeVectorIdEXT
+    entry(Span(53074, 29), 110, Span(2339, 5)), // DebugTypeCooperativeMatrixKHR
 ];
 
 pub static CLSPV_REFLECTION: &[Entry] = &[
-    entry("Kernel", 1, &[one(K::IdRef, "Kernel"), one(K::IdRef, "Name"), optional(K::IdRef, "NumArguments"), optional(K::IdRef, "Flags"), optional(K::IdRef, "Attributes")]),
-    entry("ArgumentInfo", 2, &[one(K::IdRef, "Name"), optional(K::IdRef, "Type Name"), optional(K::IdRef, "Address Qualifier"), optional(K::IdRef, "Access Qualifier"), optional(K::IdRef, "Type Qualifier")]),
-    entry("ArgumentStorageBuffer", 3, &[one(K::IdRef, "Decl"), one(K::IdRef, "Ordinal"), one(K::IdRef, "DescriptorSet"), one(K::IdRef, "Binding"), optional(K::IdRef, "ArgInfo")]),
-    entry("ArgumentUniform", 4, &[one(K::IdRef, "Decl"), one(K::IdRef, "Ordinal"), one(K::IdRef, "DescriptorSet"), one(K::IdRef, "Binding"), optional(K::IdRef, "ArgInfo")]),
-    entry("ArgumentPodStorageBuffer", 5, &[one(K::IdRef, "Decl"), one(K::IdRef, "Ordinal"), one(K::IdRef, "DescriptorSet"), one(K::IdRef, "Binding"), one(K::IdRef, "Offset"), one(K::IdRef, "Size"), optional(K::IdRef, "ArgInfo")]),
-    entry("ArgumentPodUniform", 6, &[one(K::IdRef, "Decl"), one(K::IdRef, "Ordinal"), one(K::IdRef, "DescriptorSet"), one(K::IdRef, "Binding"), one(K::IdRef, "Offset"), one(K::IdRef, "Size"), optional(K::IdRef, "ArgInfo")]),
-    entry("ArgumentPodPushConstant", 7, &[one(K::IdRef, "Decl"), one(K::IdRef, "Ordinal"), one(K::IdRef, "Offset"), one(K::IdRef, "Size"), optional(K::IdRef, "ArgInfo")]),
-    entry("ArgumentSampledImage", 8, &[one(K::IdRef, "Decl"), one(K::IdRef, "Ordinal"), one(K::IdRef, "DescriptorSet"), one(K::IdRef, "Binding"), optional(K::IdRef, "ArgInfo")]),
-    entry("ArgumentStorageImage", 9, &[one(K::IdRef, "Decl"), one(K::IdRef, "Ordinal"), one(K::IdRef, "DescriptorSet"), one(K::IdRef, "Binding"), optional(K::IdRef, "ArgInfo")]),
-    entry("ArgumentSampler", 10, &[one(K::IdRef, "Decl"), one(K::IdRef, "Ordinal"), one(K::IdRef, "DescriptorSet"), one(K::IdRef, "Binding"), optional(K::IdRef, "ArgInfo")]),
-    entry("ArgumentWorkgroup", 11, &[one(K::IdRef, "Decl"), one(K::IdRef, "Ordinal"), one(K::IdRef, "SpecId"), one(K::IdRef, "ElemSize"), optional(K::IdRef, "ArgInfo")]),
-    entry("SpecConstantWorkgroupSize", 12, &[one(K::IdRef, "X"), one(K::IdRef, "Y"), one(K::IdRef, "Z")]),
-    entry("SpecConstantGlobalOffset", 13, &[one(K::IdRef, "X"), one(K::IdRef, "Y"), one(K::IdRef, "Z")]),
-    entry("SpecConstantWorkDim", 14, &[one(K::IdRef, "Dim")]),
-    entry("PushConstantGlobalOffset", 15, &[one(K::IdRef, "Offset"), one(K::IdRef, "Size")]),
-    entry("PushConstantEnqueuedLocalSize", 16, &[one(K::IdRef, "Offset"), one(K::IdRef, "Size")]),
-    entry("PushConstantGlobalSize", 17, &[one(K::IdRef, "Offset"), one(K::IdRef, "Size")]),
-    entry("PushConstantRegionOffset", 18, &[one(K::IdRef, "Offset"), one(K::IdRef, "Size")]),
-    entry("PushConstantNumWorkgroups", 19, &[one(K::IdRef, "Offset"), one(K::IdRef, "Size")]),
-    entry("PushConstantRegionGroupOffset", 20, &[one(K::IdRef, "Offset"), one(K::IdRef, "Size")]),
-    entry("ConstantDataStorageBuffer", 21, &[one(K::IdRef, "DescriptorSet"), one(K::IdRef, "Binding"), one(K::IdRef, "Data")]),
-    entry("ConstantDataUniform", 22, &[one(K::IdRef, "DescriptorSet"), one(K::IdRef, "Binding"), one(K::IdRef, "Data")]),
-    entry("LiteralSampler", 23, &[one(K::IdRef, "DescriptorSet"), one(K::IdRef, "Binding"), one(K::IdRef, "Mask")]),
-    entry("PropertyRequiredWorkgroupSize", 24, &[one(K::IdRef, "Kernel"), one(K::IdRef, "X"), one(K::IdRef, "Y"), one(K::IdRef, "Z")]),
-    entry("SpecConstantSubgroupMaxSize", 25, &[one(K::IdRef, "Size")]),
-    entry("ArgumentPointerPushConstant", 26, &[one(K::IdRef, "Kernel"), one(K::IdRef, "Ordinal"), one(K::IdRef, "Offset"), one(K::IdRef, "Size"), optional(K::IdRef, "ArgInfo")]),
-    entry("ArgumentPointerUniform", 27, &[one(K::IdRef, "Kernel"), one(K::IdRef, "Ordinal"), one(K::IdRef, "DescriptorSet"), one(K::IdRef, "Binding"), one(K::IdRef, "Offset"), one(K::IdRef, "Size"), optional(K::IdRef, "ArgInfo")]),
-    entry("ProgramScopeVariablesStorageBuffer", 28, &[one(K::IdRef, "DescriptorSet"), one(K::IdRef, "Binding"), one(K::IdRef, "Data")]),
-    entry("ProgramScopeVariablePointerRelocation", 29, &[one(K::IdRef, "ObjectOffset"), one(K::IdRef, "PointerOffset"), one(K::IdRef, "PointerSize")]),
-    entry("ImageArgumentInfoChannelOrderPushConstant", 30, &[one(K::IdRef, "Kernel"), one(K::IdRef, "Ordinal"), one(K::IdRef, "Offset"), one(K::IdRef, "Size")]),
-    entry("ImageArgumentInfoChannelDataTypePushConstant", 31, &[one(K::IdRef, "Kernel"), one(K::IdRef, "Ordinal"), one(K::IdRef, "Offset"), one(K::IdRef, "Size")]),
-    entry("ImageArgumentInfoChannelOrderUniform", 32, &[one(K::IdRef, "Kernel"), one(K::IdRef, "Ordinal"), one(K::IdRef, "DescriptorSet"), one(K::IdRef, "Binding"), one(K::IdRef, "Offset"), one(K::IdRef, "Size")]),
-    entry("ImageArgumentInfoChannelDataTypeUniform", 33, &[one(K::IdRef, "Kernel"), one(K::IdRef, "Ordinal"), one(K::IdRef, "DescriptorSet"), one(K::IdRef, "Binding"), one(K::IdRef, "Offset"), one(K::IdRef, "Size")]),
-    entry("ArgumentStorageTexelBuffer", 34, &[one(K::IdRef, "Decl"), one(K::IdRef, "Ordinal"), one(K::IdRef, "DescriptorSet"), one(K::IdRef, "Binding"), optional(K::IdRef, "ArgInfo")]),
-    entry("ArgumentUniformTexelBuffer", 35, &[one(K::IdRef, "Decl"), one(K::IdRef, "Ordinal"), one(K::IdRef, "DescriptorSet"), one(K::IdRef, "Binding"), optional(K::IdRef, "ArgInfo")]),
-    entry("ConstantDataPointerPushConstant", 36, &[one(K::IdRef, "Offset"), one(K::IdRef, "Size"), one(K::IdRef, "Data")]),
-    entry("ProgramScopeVariablePointerPushConstant", 37, &[one(K::IdRef, "Offset"), one(K::IdRef, "Size"), one(K::IdRef, "Data")]),
-    entry("PrintfInfo", 38, &[one(K::IdRef, "PrintfID"), one(K::IdRef, "FormatString"), many(K::IdRef, "ArgumentSizes")]),
-    entry("PrintfBufferStorageBuffer", 39, &[one(K::IdRef, "DescriptorSet"), one(K::IdRef, "Binding"), one(K::IdRef, "BufferSize")]),
-    entry("PrintfBufferPointerPushConstant", 40, &[one(K::IdRef, "Offset"), one(K::IdRef, "Size"), one(K::IdRef, "BufferSize")]),
-    entry("NormalizedSamplerMaskPushConstant", 41, &[one(K::IdRef, "Kernel"), one(K::IdRef, "Ordinal"), one(K::IdRef, "Offset"), one(K::IdRef, "Size")]),
-    entry("WorkgroupVariableSize", 42, &[one(K::IdRef, "Variable"), one(K::IdRef, "Size")]),
+    entry(Span(29149, 6), 1, Span(2344, 5)), // Kernel
+    entry(Span(53167, 12), 2, Span(2349, 5)), // ArgumentInfo
+    entry(Span(53197, 21), 3, Span(2354, 5)), // ArgumentStorageBuffer
+    entry(Span(53218, 15), 4, Span(2354, 5)), // ArgumentUniform
+    entry(Span(53233, 24), 5, Span(2359, 7)), // ArgumentPodStorageBuffer
+    entry(Span(53257, 18), 6, Span(2359, 7)), // ArgumentPodUniform
+    entry(Span(53275, 23), 7, Span(2366, 5)), // ArgumentPodPushConstant
+    entry(Span(53298, 20), 8, Span(2354, 5)), // ArgumentSampledImage
+    entry(Span(53318, 20), 9, Span(2354, 5)), // ArgumentStorageImage
+    entry(Span(53338, 15), 10, Span(2354, 5)), // ArgumentSampler
+    entry(Span(53361, 17), 11, Span(2371, 5)), // ArgumentWorkgroup
+    entry(Span(53380, 25), 12, Span(2376, 3)), // SpecConstantWorkgroupSize
+    entry(Span(53405, 24), 13, Span(2376, 3)), // SpecConstantGlobalOffset
+    entry(Span(53429, 19), 14, Span(2379, 1)), // SpecConstantWorkDim
+    entry(Span(53448, 24), 15, Span(2380, 2)), // PushConstantGlobalOffset
+    entry(Span(53472, 29), 16, Span(2380, 2)), // PushConstantEnqueuedLocalSize
+    entry(Span(53501, 22), 17, Span(2380, 2)), // PushConstantGlobalSize
+    entry(Span(53523, 24), 18, Span(2380, 2)), // PushConstantRegionOffset
+    entry(Span(53547, 25), 19, Span(2380, 2)), // PushConstantNumWorkgroups
+    entry(Span(53572, 29), 20, Span(2380, 2)), // PushConstantRegionGroupOffset
+    entry(Span(53601, 25), 21, Span(2382, 3)), // ConstantDataStorageBuffer
+    entry(Span(53626, 19), 22, Span(2382, 3)), // ConstantDataUniform
+    entry(Span(40149, 14), 23, Span(2385, 3)), // LiteralSampler
+    entry(Span(53645, 29), 24, Span(2388, 4)), // PropertyRequiredWorkgroupSize
+    entry(Span(53674, 27), 25, Span(2392, 1)), // SpecConstantSubgroupMaxSize
+    entry(Span(53701, 27), 26, Span(2393, 5)), // ArgumentPointerPushConstant
+    entry(Span(53728, 22), 27, Span(2398, 7)), // ArgumentPointerUniform
+    entry(Span(53750, 34), 28, Span(2382, 3)), // ProgramScopeVariablesStorageBuffer
+    entry(Span(53820, 37), 29, Span(2405, 3)), // ProgramScopeVariablePointerRelocation
+    entry(Span(53857, 41), 30, Span(2408, 4)), // ImageArgumentInfoChannelOrderPushConstant
+    entry(Span(53898, 44), 31, Span(2408, 4)), // ImageArgumentInfoChannelDataTypePushConstant
+    entry(Span(53942, 36), 32, Span(2412, 6)), // ImageArgumentInfoChannelOrderUniform
+    entry(Span(53978, 39), 33, Span(2412, 6)), // ImageArgumentInfoChannelDataTypeUniform
+    entry(Span(54017, 26), 34, Span(2354, 5)), // ArgumentStorageTexelBuffer
+    entry(Span(54043, 26), 35, Span(2354, 5)), // ArgumentUniformTexelBuffer
+    entry(Span(54069, 31), 36, Span(2418, 3)), // ConstantDataPointerPushConstant
+    entry(Span(54100, 39), 37, Span(2418, 3)), // ProgramScopeVariablePointerPushConstant
+    entry(Span(54172, 10), 38, Span(2421, 3)), // PrintfInfo
+    entry(Span(54192, 25), 39, Span(2424, 3)), // PrintfBufferStorageBuffer
+    entry(Span(54217, 31), 40, Span(2427, 3)), // PrintfBufferPointerPushConstant
+    entry(Span(54248, 33), 41, Span(2408, 4)), // NormalizedSamplerMaskPushConstant
+    entry(Span(54281, 21), 42, Span(2430, 2)), // WorkgroupVariableSize
 ];
 
 pub static VKSP_REFLECTION: &[Entry] = &[
-    entry("Configuration", 1, &[one(K::IdRef, "enabledExtensionNames"), one(K::IdRef, "specializationInfoDataSize"), one(K::IdRef, "specializationInfoData"), one(K::IdRef, "shaderName"), one(K::IdRef, "EntryPoint"), one(K::IdRef, "groupCountX"), one(K::IdRef, "groupCountY"), one(K::IdRef, "groupCountZ"), one(K::IdRef, "dispatchId")]),
-    entry("StartCounter", 2, &[one(K::IdRef, "name")]),
-    entry("StopCounter", 3, &[one(K::IdRef, "counter")]),
-    entry("PushConstants", 4, &[one(K::IdRef, "offset"), one(K::IdRef, "size"), one(K::IdRef, "pValues"), one(K::IdRef, "stageFlags")]),
-    entry("SpecializationMapEntry", 5, &[one(K::IdRef, "constantID"), one(K::IdRef, "offset"), one(K::IdRef, "size")]),
-    entry("DescriptorSetBuffer", 6, &[one(K::IdRef, "ds"), one(K::IdRef, "binding"), one(K::IdRef, "type"), one(K::IdRef, "flags"), one(K::IdRef, "queueFamilyIndexCount"), one(K::IdRef, "sharingMode"), one(K::IdRef, "size"), one(K::IdRef, "usage"), one(K::IdRef, "range"), one(K::IdRef, "offset"), one(K::IdRef, "memorySize"), one(K::IdRef, "memoryType"), one(K::IdRef, "bindOffset"), one(K::IdRef, "viewFlags"), one(K::IdRef, "viewFormat")]),
-    entry("DescriptorSetImage", 7, &[one(K::IdRef, "ds"), one(K::IdRef, "binding"), one(K::IdRef, "type"), one(K::IdRef, "imageLayout"), one(K::IdRef, "imageFlags"), one(K::IdRef, "imageType"), one(K::IdRef, "imageformat"), one(K::IdRef, "width"), one(K::IdRef, "height"), one(K::IdRef, "depth"), one(K::IdRef, "mipLevels"), one(K::IdRef, "arrayLayers"), one(K::IdRef, "samples"), one(K::IdRef, "tiling"), one(K::IdRef, "usage"), one(K::IdRef, "sharingMode"), one(K::IdRef, "queueFamilyIndexCount"), one(K::IdRef, "initialLayout"), one(K::IdRef, "aspectMask"), one(K::IdRef, "baseMipLevel"), one(K::IdRef, "levelCount"), one(K::IdRef, "baseArrayLayer"), one(K::IdRef, "layerCount"), one(K::IdRef, "viewFlags"), one(K::IdRef, "viewType"), one(K::IdRef, "viewFormat"), one(K::IdRef, "component_a"), one(K::IdRef, "component_b"), one(K::IdRef, "component_g"), one(K::IdRef, "component_r"), one(K::IdRef, "memorySize"), one(K::IdRef, "memoryType"), one(K::IdRef, "bindOffset")]),
-    entry("DescriptorSetSampler", 8, &[one(K::IdRef, "ds"), one(K::IdRef, "binding"), one(K::IdRef, "type"), one(K::IdRef, "flags"), one(K::IdRef, "magFilter"), one(K::IdRef, "minFilter"), one(K::IdRef, "mipmapMode"), one(K::IdRef, "addressModeU"), one(K::IdRef, "addressModeV"), one(K::IdRef, "addressModeW"), one(K::IdRef, "mipLodBias"), one(K::IdRef, "anisotropyEnable"), one(K::IdRef, "maxAnisotropy"), one(K::IdRef, "compareEnable"), one(K::IdRef, "compareOp"), one(K::IdRef, "minLod"), one(K::IdRef, "maxLod"), one(K::IdRef, "borderColor"), one(K::IdRef, "unnormalizedCoordinates")]),
+    entry(Span(54434, 13), 1, Span(2432, 9)), // Configuration
+    entry(Span(54451, 12), 2, Span(2441, 1)), // StartCounter
+    entry(Span(54470, 11), 3, Span(2442, 1)), // StopCounter
+    entry(Span(54502, 13), 4, Span(2443, 4)), // PushConstants
+    entry(Span(54525, 22), 5, Span(2447, 3)), // SpecializationMapEntry
+    entry(Span(54656, 19), 6, Span(2450, 15)), // DescriptorSetBuffer
+    entry(Span(54886, 18), 7, Span(2465, 33)), // DescriptorSetImage
+    entry(Span(55075, 20), 8, Span(2498, 19)), // DescriptorSetSampler
 ];
 
 pub static DEBUG_PRINTF: &[Entry] = &[
-    entry("DebugPrintf", 1, &[one(K::IdRef, "Format"), many(K::IdRef, "")]),
+    entry(Span(55101, 11), 1, Span(2517, 2)), // DebugPrintf
 ];
 
 pub static DEBUG_BREAK: &[Entry] = &[
-    entry("DebugBreak", 1, &[]),
+    entry(Span(55112, 10), 1, Span(0, 0)), // DebugBreak
 ];
 
 pub static GRAPH_DEBUG_INFO: &[Entry] = &[
-    entry("DebugGraph", 1, &[one(K::IdRef, "Graph"), one(K::IdRef, "Name")]),
-    entry("DebugOperation", 2, &[one(K::IdRef, "DebugGraph"), one(K::IdRef, "Name"), many(K::IdRef, "Instructions")]),
-    entry("DebugTensor", 3, &[one(K::IdRef, "Tensor"), one(K::IdRef, "Name"), optional(K::IdRef, "Index")]),
+    entry(Span(55122, 10), 1, Span(2519, 2)), // DebugGraph
+    entry(Span(52476, 14), 2, Span(2521, 3)), // DebugOperation
+    entry(Span(55144, 11), 3, Span(2524, 3)), // DebugTensor
 ];
 
 pub static AMD_GCN: &[Entry] = &[
-    entry("CubeFaceIndexAMD", 1, &[one(K::IdRef, "P")]).extensions(&[Extension::SPV_AMD_gcn_shader]),
-    entry("CubeFaceCoordAMD", 2, &[one(K::IdRef, "P")]).extensions(&[Extension::SPV_AMD_gcn_shader]),
-    entry("TimeAMD", 3, &[]).extensions(&[Extension::SPV_AMD_gcn_shader]),
+    entry(Span(55155, 16), 1, Span(2527, 1)).with_extensions(Span(222, 1)), // CubeFaceIndexAMD
+    entry(Span(55171, 16), 2, Span(2527, 1)).with_extensions(Span(222, 1)), // CubeFaceCoordAMD
+    entry(Span(55187, 7), 3, Span(0, 0)).with_extensions(Span(222, 1)), // TimeAMD
 ];
 
 pub static AMD_BALLOT: &[Entry] = &[
-    entry("SwizzleInvocationsAMD", 1, &[one(K::IdRef, "data"), one(K::IdRef, "offset")]).extensions(&[Extension::SPV_AMD_shader_ballot]),
-    entry("SwizzleInvocationsMaskedAMD", 2, &[one(K::IdRef, "data"), one(K::IdRef, "mask")]).extensions(&[Extension::SPV_AMD_shader_ballot]),
-    entry("WriteInvocationAMD", 3, &[one(K::IdRef, "inputValue"), one(K::IdRef, "writeValue"), one(K::IdRef, "invocationIndex")]).extensions(&[Extension::SPV_AMD_shader_ballot]),
-    entry("MbcntAMD", 4, &[one(K::IdRef, "mask")]).extensions(&[Extension::SPV_AMD_shader_ballot]),
+    entry(Span(55194, 21), 1, Span(2528, 2)).with_extensions(Span(10, 1)), // SwizzleInvocationsAMD
+    entry(Span(55219, 27), 2, Span(2530, 2)).with_extensions(Span(10, 1)), // SwizzleInvocationsMaskedAMD
+    entry(Span(55281, 18), 3, Span(2532, 3)).with_extensions(Span(10, 1)), // WriteInvocationAMD
+    entry(Span(55299, 8), 4, Span(2535, 1)).with_extensions(Span(10, 1)), // MbcntAMD
 ];
 
 pub static AMD_VERTEX_PARAMETER: &[Entry] = &[
-    entry("InterpolateAtVertexAMD", 1, &[one(K::IdRef, "interpolant"), one(K::IdRef, "vertexIdx")]).extensions(&[Extension::SPV_AMD_shader_explicit_vertex_parameter]),
+    entry(Span(55316, 22), 1, Span(2536, 2)).with_extensions(Span(55, 1)), // InterpolateAtVertexAMD
 ];
 
 pub static AMD_TRINARY_MINMAX: &[Entry] = &[
-    entry("FMin3AMD", 1, &[one(K::IdRef, "x"), one(K::IdRef, "y"), one(K::IdRef, "z")]).extensions(&[Extension::SPV_AMD_shader_trinary_minmax]),
-    entry("UMin3AMD", 2, &[one(K::IdRef, "x"), one(K::IdRef, "y"), one(K::IdRef, "z")]).extensions(&[Extension::SPV_AMD_shader_trinary_minmax]),
-    entry("SMin3AMD", 3, &[one(K::IdRef, "x"), one(K::IdRef, "y"), one(K::IdRef, "z")]).extensions(&[Extension::SPV_AMD_shader_trinary_minmax]),
-    entry("FMax3AMD", 4, &[one(K::IdRef, "x"), one(K::IdRef, "y"), one(K::IdRef, "z")]).extensions(&[Extension::SPV_AMD_shader_trinary_minmax]),
-    entry("UMax3AMD", 5, &[one(K::IdRef, "x"), one(K::IdRef, "y"), one(K::IdRef, "z")]).extensions(&[Extension::SPV_AMD_shader_trinary_minmax]),
-    entry("SMax3AMD", 6, &[one(K::IdRef, "x"), one(K::IdRef, "y"), one(K::IdRef, "z")]).extensions(&[Extension::SPV_AMD_shader_trinary_minmax]),
-    entry("FMid3AMD", 7, &[one(K::IdRef, "x"), one(K::IdRef, "y"), one(K::IdRef, "z")]).extensions(&[Extension::SPV_AMD_shader_trinary_minmax]),
-    entry("UMid3AMD", 8, &[one(K::IdRef, "x"), one(K::IdRef, "y"), one(K::IdRef, "z")]).extensions(&[Extension::SPV_AMD_shader_trinary_minmax]),
-    entry("SMid3AMD", 9, &[one(K::IdRef, "x"), one(K::IdRef, "y"), one(K::IdRef, "z")]).extensions(&[Extension::SPV_AMD_shader_trinary_minmax]),
+    entry(Span(55338, 8), 1, Span(1894, 3)).with_extensions(Span(223, 1)), // FMin3AMD
+    entry(Span(55346, 8), 2, Span(1894, 3)).with_extensions(Span(223, 1)), // UMin3AMD
+    entry(Span(55354, 8), 3, Span(1894, 3)).with_extensions(Span(223, 1)), // SMin3AMD
+    entry(Span(55362, 8), 4, Span(1894, 3)).with_extensions(Span(223, 1)), // FMax3AMD
+    entry(Span(55370, 8), 5, Span(1894, 3)).with_extensions(Span(223, 1)), // UMax3AMD
+    entry(Span(55378, 8), 6, Span(1894, 3)).with_extensions(Span(223, 1)), // SMax3AMD
+    entry(Span(55386, 8), 7, Span(1894, 3)).with_extensions(Span(223, 1)), // FMid3AMD
+    entry(Span(55394, 8), 8, Span(1894, 3)).with_extensions(Span(223, 1)), // UMid3AMD
+    entry(Span(55402, 8), 9, Span(1894, 3)).with_extensions(Span(223, 1)), // SMid3AMD
 ];
 
 pub static TOSA: &[Entry] = &[
-    entry("ARGMAX", 0, &[one(K::IdRef, "axis"), one(K::IdRef, "nan_mode"), one(K::IdRef, "input")]),
-    entry("AVG_POOL2D", 1, &[one(K::IdRef, "kernel"), one(K::IdRef, "stride"), one(K::IdRef, "pad"), one(K::IdRef, "acc_type"), one(K::IdRef, "input"), one(K::IdRef, "input_zp"), one(K::IdRef, "output_zp")]),
-    entry("CONV2D", 2, &[one(K::IdRef, "pad"), one(K::IdRef, "stride"), one(K::IdRef, "dilation"), one(K::IdRef, "acc_type"), one(K::IdRef, "local_bound"), one(K::IdRef, "input"), one(K::IdRef, "weight"), one(K::IdRef, "bias"), one(K::IdRef, "input_zp"), one(K::IdRef, "weight_zp")]),
-    entry("CONV3D", 3, &[one(K::IdRef, "pad"), one(K::IdRef, "stride"), one(K::IdRef, "dilation"), one(K::IdRef, "acc_type"), one(K::IdRef, "local_bound"), one(K::IdRef, "input"), one(K::IdRef, "weight"), one(K::IdRef, "bias"), one(K::IdRef, "input_zp"), one(K::IdRef, "weight_zp")]),
-    entry("DEPTHWISE_CONV2D", 4, &[one(K::IdRef, "pad"), one(K::IdRef, "stride"), one(K::IdRef, "dilation"), one(K::IdRef, "acc_type"), one(K::IdRef, "local_bound"), one(K::IdRef, "input"), one(K::IdRef, "weight"), one(K::IdRef, "bias"), one(K::IdRef, "input_zp"), one(K::IdRef, "weight_zp")]),
-    entry("FFT2D", 5, &[one(K::IdRef, "inverse"), one(K::IdRef, "local_bound"), one(K::IdRef, "input_real"), one(K::IdRef, "input_imag")]),
-    entry("MATMUL", 6, &[one(K::IdRef, "A"), one(K::IdRef, "B"), one(K::IdRef, "A_zp"), one(K::IdRef, "B_zp")]),
-    entry("MAX_POOL2D", 7, &[one(K::IdRef, "kernel"), one(K::IdRef, "stride"), one(K::IdRef, "pad"), one(K::IdRef, "nan_mode"), one(K::IdRef, "input")]),
-    entry("RFFT2D", 8, &[one(K::IdRef, "local_bound"), one(K::IdRef, "input_real")]),
-    entry("TRANSPOSE_CONV2D", 9, &[one(K::IdRef, "out_pad"), one(K::IdRef, "stride"), one(K::IdRef, "acc_type"), one(K::IdRef, "local_bound"), one(K::IdRef, "input"), one(K::IdRef, "weight"), one(K::IdRef, "bias"), one(K::IdRef, "input_zp"), one(K::IdRef, "weight_zp")]),
-    entry("CLAMP", 10, &[one(K::IdRef, "min_val"), one(K::IdRef, "max_val"), one(K::IdRef, "nan_mode"), one(K::IdRef, "input")]),
-    entry("ERF", 11, &[one(K::IdRef, "input")]),
-    entry("SIGMOID", 12, &[one(K::IdRef, "input")]),
-    entry("TANH", 13, &[one(K::IdRef, "input")]),
-    entry("ADD", 14, &[one(K::IdRef, "input1"), one(K::IdRef, "input2")]),
-    entry("ARITHMETIC_RIGHT_SHIFT", 15, &[one(K::IdRef, "round"), one(K::IdRef, "input1"), one(K::IdRef, "input2")]),
-    entry("BITWISE_AND", 16, &[one(K::IdRef, "input1"), one(K::IdRef, "input2")]),
-    entry("BITWISE_OR", 17, &[one(K::IdRef, "input1"), one(K::IdRef, "input2")]),
-    entry("BITWISE_XOR", 18, &[one(K::IdRef, "input1"), one(K::IdRef, "input2")]),
-    entry("INTDIV", 19, &[one(K::IdRef, "input1"), one(K::IdRef, "input2")]),
-    entry("LOGICAL_AND", 20, &[one(K::IdRef, "input1"), one(K::IdRef, "input2")]),
-    entry("LOGICAL_LEFT_SHIFT", 21, &[one(K::IdRef, "input1"), one(K::IdRef, "input2")]),
-    entry("LOGICAL_RIGHT_SHIFT", 22, &[one(K::IdRef, "input1"), one(K::IdRef, "input2")]),
-    entry("LOGICAL_OR", 23, &[one(K::IdRef, "input1"), one(K::IdRef, "input2")]),
-    entry("LOGICAL_XOR", 24, &[one(K::IdRef, "input1"), one(K::IdRef, "input2")]),
-    entry("MAXIMUM", 25, &[one(K::IdRef, "nan_mode"), one(K::IdRef, "input1"), one(K::IdRef, "input2")]),
-    entry("MINIMUM", 26, &[one(K::IdRef, "nan_mode"), one(K::IdRef, "input1"), one(K::IdRef, "input2")]),
-    entry("MUL", 27, &[one(K::IdRef, "input1"), one(K::IdRef, "input2"), one(K::IdRef, "shift")]),
-    entry("POW", 28, &[one(K::IdRef, "input1"), one(K::IdRef, "input2")]),
-    entry("SUB", 29, &[one(K::IdRef, "input1"), one(K::IdRef, "input2")]),
-    entry("TABLE", 30, &[one(K::IdRef, "input1"), one(K::IdRef, "table")]),
-    entry("ABS", 31, &[one(K::IdRef, "input1")]),
-    entry("BITWISE_NOT", 32, &[one(K::IdRef, "input1")]),
-    entry("CEIL", 33, &[one(K::IdRef, "input1")]),
-    entry("CLZ", 34, &[one(K::IdRef, "input1")]),
-    entry("COS", 35, &[one(K::IdRef, "input1")]),
-    entry("EXP", 36, &[one(K::IdRef, "input1")]),
-    entry("FLOOR", 37, &[one(K::IdRef, "input1")]),
-    entry("LOG", 38, &[one(K::IdRef, "input1")]),
-    entry("LOGICAL_NOT", 39, &[one(K::IdRef, "input1")]),
-    entry("NEGATE", 40, &[one(K::IdRef, "input1"), one(K::IdRef, "input1_zp"), one(K::IdRef, "output_zp")]),
-    entry("RECIPROCAL", 41, &[one(K::IdRef, "input1")]),
-    entry("RSQRT", 42, &[one(K::IdRef, "input1")]),
-    entry("SIN", 43, &[one(K::IdRef, "input1")]),
-    entry("SELECT", 44, &[one(K::IdRef, "input1"), one(K::IdRef, "input2"), one(K::IdRef, "input3")]),
-    entry("EQUAL", 45, &[one(K::IdRef, "input1"), one(K::IdRef, "input2")]),
-    entry("GREATER", 46, &[one(K::IdRef, "input1"), one(K::IdRef, "input2")]),
-    entry("GREATER_EQUAL", 47, &[one(K::IdRef, "input1"), one(K::IdRef, "input2")]),
-    entry("REDUCE_ALL", 48, &[one(K::IdRef, "axis"), one(K::IdRef, "input")]),
-    entry("REDUCE_ANY", 49, &[one(K::IdRef, "axis"), one(K::IdRef, "input")]),
-    entry("REDUCE_MAX", 50, &[one(K::IdRef, "axis"), one(K::IdRef, "nan_mode"), one(K::IdRef, "input")]),
-    entry("REDUCE_MIN", 51, &[one(K::IdRef, "axis"), one(K::IdRef, "nan_mode"), one(K::IdRef, "input")]),
-    entry("REDUCE_PRODUCT", 52, &[one(K::IdRef, "axis"), one(K::IdRef, "input")]),
-    entry("REDUCE_SUM", 53, &[one(K::IdRef, "axis"), one(K::IdRef, "input")]),
-    entry("CONCAT", 54, &[one(K::IdRef, "axis"), many(K::IdRef, "input1")]),
-    entry("PAD", 55, &[one(K::IdRef, "input1"), one(K::IdRef, "padding"), one(K::IdRef, "pad_const")]),
-    entry("RESHAPE", 56, &[one(K::IdRef, "input1"), one(K::IdRef, "shape")]),
-    entry("REVERSE", 57, &[one(K::IdRef, "axis"), one(K::IdRef, "input1")]),
-    entry("SLICE", 58, &[one(K::IdRef, "input1"), one(K::IdRef, "start"), one(K::IdRef, "size")]),
-    entry("TILE", 59, &[one(K::IdRef, "input1"), one(K::IdRef, "multiples")]),
-    entry("TRANSPOSE", 60, &[one(K::IdRef, "perms"), one(K::IdRef, "input1")]),
-    entry("GATHER", 61, &[one(K::IdRef, "values"), one(K::IdRef, "indices")]),
-    entry("SCATTER", 62, &[one(K::IdRef, "values_in"), one(K::IdRef, "indices"), one(K::IdRef, "input")]),
-    entry("RESIZE", 63, &[one(K::IdRef, "mode"), one(K::IdRef, "input"), one(K::IdRef, "scale"), one(K::IdRef, "offset"), one(K::IdRef, "border")]),
-    entry("CAST", 64, &[one(K::IdRef, "input")]),
-    entry("RESCALE", 65, &[one(K::IdRef, "scale32"), one(K::IdRef, "rounding_mode"), one(K::IdRef, "per_channel"), one(K::IdRef, "input_unsigned"), one(K::IdRef, "output_unsigned"), one(K::IdRef, "input"), one(K::IdRef, "multiplier"), one(K::IdRef, "shift"), one(K::IdRef, "input_zp"), one(K::IdRef, "output_zp")]),
+    entry(Span(55427, 6), 0, Span(2538, 3)), // ARGMAX
+    entry(Span(55473, 10), 1, Span(2541, 7)), // AVG_POOL2D
+    entry(Span(55521, 6), 2, Span(2548, 10)), // CONV2D
+    entry(Span(55527, 6), 3, Span(2548, 10)), // CONV3D
+    entry(Span(55533, 16), 4, Span(2548, 10)), // DEPTHWISE_CONV2D
+    entry(Span(55576, 5), 5, Span(2558, 4)), // FFT2D
+    entry(Span(55589, 6), 6, Span(2562, 4)), // MATMUL
+    entry(Span(55595, 10), 7, Span(2566, 5)), // MAX_POOL2D
+    entry(Span(55605, 6), 8, Span(2571, 2)), // RFFT2D
+    entry(Span(55618, 16), 9, Span(2573, 9)), // TRANSPOSE_CONV2D
+    entry(Span(55648, 5), 10, Span(2582, 4)), // CLAMP
+    entry(Span(55653, 3), 11, Span(2586, 1)), // ERF
+    entry(Span(55656, 7), 12, Span(2586, 1)), // SIGMOID
+    entry(Span(55663, 4), 13, Span(2586, 1)), // TANH
+    entry(Span(55679, 3), 14, Span(2587, 2)), // ADD
+    entry(Span(55682, 22), 15, Span(2589, 3)), // ARITHMETIC_RIGHT_SHIFT
+    entry(Span(55704, 11), 16, Span(2587, 2)), // BITWISE_AND
+    entry(Span(55715, 10), 17, Span(2587, 2)), // BITWISE_OR
+    entry(Span(55725, 11), 18, Span(2587, 2)), // BITWISE_XOR
+    entry(Span(55736, 6), 19, Span(2587, 2)), // INTDIV
+    entry(Span(55742, 11), 20, Span(2587, 2)), // LOGICAL_AND
+    entry(Span(55753, 18), 21, Span(2587, 2)), // LOGICAL_LEFT_SHIFT
+    entry(Span(55771, 19), 22, Span(2587, 2)), // LOGICAL_RIGHT_SHIFT
+    entry(Span(55790, 10), 23, Span(2587, 2)), // LOGICAL_OR
+    entry(Span(55800, 11), 24, Span(2587, 2)), // LOGICAL_XOR
+    entry(Span(55811, 7), 25, Span(2592, 3)), // MAXIMUM
+    entry(Span(55818, 7), 26, Span(2592, 3)), // MINIMUM
+    entry(Span(55830, 3), 27, Span(2595, 3)), // MUL
+    entry(Span(55833, 3), 28, Span(2587, 2)), // POW
+    entry(Span(55836, 3), 29, Span(2587, 2)), // SUB
+    entry(Span(55844, 5), 30, Span(2598, 2)), // TABLE
+    entry(Span(55849, 3), 31, Span(2600, 1)), // ABS
+    entry(Span(55852, 11), 32, Span(2600, 1)), // BITWISE_NOT
+    entry(Span(55863, 4), 33, Span(2600, 1)), // CEIL
+    entry(Span(55867, 3), 34, Span(2600, 1)), // CLZ
+    entry(Span(55870, 3), 35, Span(2600, 1)), // COS
+    entry(Span(55873, 3), 36, Span(2600, 1)), // EXP
+    entry(Span(55876, 5), 37, Span(2600, 1)), // FLOOR
+    entry(Span(55881, 3), 38, Span(2600, 1)), // LOG
+    entry(Span(55884, 11), 39, Span(2600, 1)), // LOGICAL_NOT
+    entry(Span(55904, 6), 40, Span(2601, 3)), // NEGATE
+    entry(Span(55910, 10), 41, Span(2600, 1)), // RECIPROCAL
+    entry(Span(55920, 5), 42, Span(2600, 1)), // RSQRT
+    entry(Span(55925, 3), 43, Span(2600, 1)), // SIN
+    entry(Span(55934, 6), 44, Span(2604, 3)), // SELECT
+    entry(Span(55940, 5), 45, Span(2587, 2)), // EQUAL
+    entry(Span(55945, 7), 46, Span(2587, 2)), // GREATER
+    entry(Span(55952, 13), 47, Span(2587, 2)), // GREATER_EQUAL
+    entry(Span(55965, 10), 48, Span(2607, 2)), // REDUCE_ALL
+    entry(Span(55975, 10), 49, Span(2607, 2)), // REDUCE_ANY
+    entry(Span(55985, 10), 50, Span(2538, 3)), // REDUCE_MAX
+    entry(Span(55995, 10), 51, Span(2538, 3)), // REDUCE_MIN
+    entry(Span(56005, 14), 52, Span(2607, 2)), // REDUCE_PRODUCT
+    entry(Span(56019, 10), 53, Span(2607, 2)), // REDUCE_SUM
+    entry(Span(56029, 6), 54, Span(2609, 2)), // CONCAT
+    entry(Span(56051, 3), 55, Span(2611, 3)), // PAD
+    entry(Span(56059, 7), 56, Span(2614, 2)), // RESHAPE
+    entry(Span(56066, 7), 57, Span(2616, 2)), // REVERSE
+    entry(Span(56078, 5), 58, Span(2618, 3)), // SLICE
+    entry(Span(56092, 4), 59, Span(2621, 2)), // TILE
+    entry(Span(56101, 9), 60, Span(2623, 2)), // TRANSPOSE
+    entry(Span(56123, 6), 61, Span(2625, 2)), // GATHER
+    entry(Span(56138, 7), 62, Span(2627, 3)), // SCATTER
+    entry(Span(56156, 6), 63, Span(2630, 5)), // RESIZE
+    entry(Span(56162, 4), 64, Span(2586, 1)), // CAST
+    entry(Span(56236, 7), 65, Span(2635, 10)), // RESCALE
 ];
 
 pub static ARM_MOTION_ENGINE: &[Entry] = &[
-    entry("MIN_SAD", 0, &[one(K::IdRef, "kernel_sizes"), one(K::IdRef, "search_window_sizes"), one(K::IdRef, "input_strides"), one(K::IdRef, "window_strides"), one(K::IdRef, "window_offsets"), one(K::IdRef, "padding"), one(K::IdRef, "search_pattern"), one(K::IdRef, "input0"), one(K::IdRef, "input1")]),
-    entry("MIN_SAD_COST", 1, &[one(K::IdRef, "kernel_sizes"), one(K::IdRef, "search_window_sizes"), one(K::IdRef, "input_strides"), one(K::IdRef, "window_strides"), one(K::IdRef, "window_offsets"), one(K::IdRef, "padding"), one(K::IdRef, "search_pattern"), one(K::IdRef, "input0"), one(K::IdRef, "input1")]),
-    entry("RAW_SAD", 2, &[one(K::IdRef, "kernel_sizes"), one(K::IdRef, "search_window_sizes"), one(K::IdRef, "input_strides"), one(K::IdRef, "window_strides"), one(K::IdRef, "window_offsets"), one(K::IdRef, "padding"), one(K::IdRef, "input0"), one(K::IdRef, "input1")]),
+    entry(Span(56335, 7), 0, Span(2645, 9)), // MIN_SAD
+    entry(Span(56342, 12), 1, Span(2645, 9)), // MIN_SAD_COST
+    entry(Span(56354, 7), 2, Span(2654, 8)), // RAW_SAD
 ];
 
 pub static ARM_ML_OPERATIONS: &[Entry] = &[
-    entry("CALL", 0, &[one(K::LiteralInteger, "Opcode"), many(K::IdRef, "Parameters")]),
+    entry(Span(56361, 4), 0, Span(2662, 2)), // CALL
 ];

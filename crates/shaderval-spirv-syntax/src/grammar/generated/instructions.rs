@@ -4,880 +4,880 @@
 use super::prelude::*;
 
 pub static INSTRUCTIONS: &[Entry] = &[
-    entry("OpNop", 0, &[]),
-    entry("OpUndef", 1, &[one(K::IdResultType, ""), one(K::IdResult, "")]),
-    entry("OpSourceContinued", 2, &[one(K::LiteralString, "Continued Source")]),
-    entry("OpSource", 3, &[one(K::SourceLanguage, ""), one(K::LiteralInteger, "Version"), optional(K::IdRef, "File"), optional(K::LiteralString, "Source")]),
-    entry("OpSourceExtension", 4, &[one(K::LiteralString, "Extension")]),
-    entry("OpName", 5, &[one(K::IdRef, "Target"), one(K::LiteralString, "Name")]),
-    entry("OpMemberName", 6, &[one(K::IdRef, "Type"), one(K::LiteralInteger, "Member"), one(K::LiteralString, "Name")]),
-    entry("OpString", 7, &[one(K::IdResult, ""), one(K::LiteralString, "String")]),
-    entry("OpLine", 8, &[one(K::IdRef, "File"), one(K::LiteralInteger, "Line"), one(K::LiteralInteger, "Column")]),
-    entry("OpExtension", 10, &[one(K::LiteralString, "Name")]),
-    entry("OpExtInstImport", 11, &[one(K::IdResult, ""), one(K::LiteralString, "Name")]),
-    entry("OpExtInst", 12, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Set"), one(K::LiteralExtInstInteger, "Instruction"), many(K::IdRef, "Operand 1")]),
-    entry("OpMemoryModel", 14, &[one(K::AddressingModel, ""), one(K::MemoryModel, "")]),
-    entry("OpEntryPoint", 15, &[one(K::ExecutionModel, ""), one(K::IdRef, "Entry Point"), one(K::LiteralString, "Name"), many(K::IdRef, "Interface")]),
-    entry("OpExecutionMode", 16, &[one(K::IdRef, "Entry Point"), one(K::ExecutionMode, "Mode")]),
-    entry("OpCapability", 17, &[one(K::Capability, "Capability")]),
-    entry("OpTypeVoid", 19, &[one(K::IdResult, "")]),
-    entry("OpTypeBool", 20, &[one(K::IdResult, "")]),
-    entry("OpTypeInt", 21, &[one(K::IdResult, ""), one(K::LiteralInteger, "Width"), one(K::LiteralInteger, "Signedness")]),
-    entry("OpTypeFloat", 22, &[one(K::IdResult, ""), one(K::LiteralInteger, "Width"), optional(K::FPEncoding, "Floating Point Encoding")]),
-    entry("OpTypeVector", 23, &[one(K::IdResult, ""), one(K::IdRef, "Component Type"), one(K::LiteralInteger, "Component Count")]),
-    entry("OpTypeMatrix", 24, &[one(K::IdResult, ""), one(K::IdRef, "Column Type"), one(K::LiteralInteger, "Column Count")]).capabilities(&[Capability::Matrix]),
-    entry("OpTypeImage", 25, &[one(K::IdResult, ""), one(K::IdRef, "Sampled Type"), one(K::Dim, ""), one(K::LiteralInteger, "Depth"), one(K::LiteralInteger, "Arrayed"), one(K::LiteralInteger, "MS"), one(K::LiteralInteger, "Sampled"), one(K::ImageFormat, ""), optional(K::AccessQualifier, "")]),
-    entry("OpTypeSampler", 26, &[one(K::IdResult, "")]),
-    entry("OpTypeSampledImage", 27, &[one(K::IdResult, ""), one(K::IdRef, "Image Type")]),
-    entry("OpTypeArray", 28, &[one(K::IdResult, ""), one(K::IdRef, "Element Type"), one(K::IdRef, "Length")]),
-    entry("OpTypeRuntimeArray", 29, &[one(K::IdResult, ""), one(K::IdRef, "Element Type")]).capabilities(&[Capability::Shader]),
-    entry("OpTypeStruct", 30, &[one(K::IdResult, ""), many(K::IdRef, "Member 0 type")]),
-    entry("OpTypeOpaque", 31, &[one(K::IdResult, ""), one(K::LiteralString, "The name of the opaque type.")]).capabilities(&[Capability::Kernel]),
-    entry("OpTypePointer", 32, &[one(K::IdResult, ""), one(K::StorageClass, ""), one(K::IdRef, "Type")]),
-    entry("OpTypeFunction", 33, &[one(K::IdResult, ""), one(K::IdRef, "Return Type"), many(K::IdRef, "Parameter 0 Type")]),
-    entry("OpTypeEvent", 34, &[one(K::IdResult, "")]).capabilities(&[Capability::Kernel]),
-    entry("OpTypeDeviceEvent", 35, &[one(K::IdResult, "")]).capabilities(&[Capability::DeviceEnqueue]),
-    entry("OpTypeReserveId", 36, &[one(K::IdResult, "")]).capabilities(&[Capability::Pipes]),
-    entry("OpTypeQueue", 37, &[one(K::IdResult, "")]).capabilities(&[Capability::DeviceEnqueue]),
-    entry("OpTypePipe", 38, &[one(K::IdResult, ""), one(K::AccessQualifier, "Qualifier")]).capabilities(&[Capability::Pipes]),
-    entry("OpTypeForwardPointer", 39, &[one(K::IdRef, "Pointer Type"), one(K::StorageClass, "")]).capabilities(&[Capability::Addresses, Capability::PhysicalStorageBufferAddresses]),
-    entry("OpConstantTrue", 41, &[one(K::IdResultType, ""), one(K::IdResult, "")]),
-    entry("OpConstantFalse", 42, &[one(K::IdResultType, ""), one(K::IdResult, "")]),
-    entry("OpConstant", 43, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::LiteralContextDependentNumber, "Value")]),
-    entry("OpConstantComposite", 44, &[one(K::IdResultType, ""), one(K::IdResult, ""), many(K::IdRef, "Constituents")]),
-    entry("OpConstantSampler", 45, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::SamplerAddressingMode, ""), one(K::LiteralInteger, "Param"), one(K::SamplerFilterMode, "")]).capabilities(&[Capability::LiteralSampler]),
-    entry("OpConstantNull", 46, &[one(K::IdResultType, ""), one(K::IdResult, "")]),
-    entry("OpSpecConstantTrue", 48, &[one(K::IdResultType, ""), one(K::IdResult, "")]),
-    entry("OpSpecConstantFalse", 49, &[one(K::IdResultType, ""), one(K::IdResult, "")]),
-    entry("OpSpecConstant", 50, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::LiteralContextDependentNumber, "Value")]),
-    entry("OpSpecConstantComposite", 51, &[one(K::IdResultType, ""), one(K::IdResult, ""), many(K::IdRef, "Constituents")]),
-    entry("OpSpecConstantOp", 52, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::LiteralSpecConstantOpInteger, "Opcode")]),
-    entry("OpFunction", 54, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::FunctionControl, ""), one(K::IdRef, "Function Type")]),
-    entry("OpFunctionParameter", 55, &[one(K::IdResultType, ""), one(K::IdResult, "")]),
-    entry("OpFunctionEnd", 56, &[]),
-    entry("OpFunctionCall", 57, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Function"), many(K::IdRef, "Argument 0")]),
-    entry("OpVariable", 59, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::StorageClass, ""), optional(K::IdRef, "Initializer")]),
-    entry("OpImageTexelPointer", 60, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Image"), one(K::IdRef, "Coordinate"), one(K::IdRef, "Sample")]),
-    entry("OpLoad", 61, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer"), optional(K::MemoryAccess, "")]),
-    entry("OpStore", 62, &[one(K::IdRef, "Pointer"), one(K::IdRef, "Object"), optional(K::MemoryAccess, "")]),
-    entry("OpCopyMemory", 63, &[one(K::IdRef, "Target"), one(K::IdRef, "Source"), optional(K::MemoryAccess, ""), optional(K::MemoryAccess, "")]),
-    entry("OpCopyMemorySized", 64, &[one(K::IdRef, "Target"), one(K::IdRef, "Source"), one(K::IdRef, "Size"), optional(K::MemoryAccess, ""), optional(K::MemoryAccess, "")]).capabilities(&[Capability::Addresses, Capability::UntypedPointersKHR]),
-    entry("OpAccessChain", 65, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Base"), many(K::IdRef, "Indexes")]),
-    entry("OpInBoundsAccessChain", 66, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Base"), many(K::IdRef, "Indexes")]),
-    entry("OpPtrAccessChain", 67, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Base"), one(K::IdRef, "Element"), many(K::IdRef, "Indexes")]).capabilities(&[Capability::Addresses, Capability::VariablePointers, Capability::VariablePointersStorageBuffer, Capability::PhysicalStorageBufferAddresses]),
-    entry("OpArrayLength", 68, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Structure"), one(K::LiteralInteger, "Array member")]).capabilities(&[Capability::Shader]),
-    entry("OpGenericPtrMemSemantics", 69, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer")]).capabilities(&[Capability::Kernel]),
-    entry("OpInBoundsPtrAccessChain", 70, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Base"), one(K::IdRef, "Element"), many(K::IdRef, "Indexes")]).capabilities(&[Capability::Addresses]),
-    entry("OpDecorate", 71, &[one(K::IdRef, "Target"), one(K::Decoration, "")]),
-    entry("OpMemberDecorate", 72, &[one(K::IdRef, "Structure Type"), one(K::LiteralInteger, "Member"), one(K::Decoration, "")]),
-    entry("OpDecorationGroup", 73, &[one(K::IdResult, "")]),
-    entry("OpGroupDecorate", 74, &[one(K::IdRef, "Decoration Group"), many(K::IdRef, "Targets")]),
-    entry("OpGroupMemberDecorate", 75, &[one(K::IdRef, "Decoration Group"), many(K::PairIdRefLiteralInteger, "Targets")]),
-    entry("OpVectorExtractDynamic", 77, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Vector"), one(K::IdRef, "Index")]),
-    entry("OpVectorInsertDynamic", 78, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Vector"), one(K::IdRef, "Component"), one(K::IdRef, "Index")]),
-    entry("OpVectorShuffle", 79, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Vector 1"), one(K::IdRef, "Vector 2"), many(K::LiteralInteger, "Components")]),
-    entry("OpCompositeConstruct", 80, &[one(K::IdResultType, ""), one(K::IdResult, ""), many(K::IdRef, "Constituents")]),
-    entry("OpCompositeExtract", 81, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Composite"), many(K::LiteralInteger, "Indexes")]),
-    entry("OpCompositeInsert", 82, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Object"), one(K::IdRef, "Composite"), many(K::LiteralInteger, "Indexes")]),
-    entry("OpCopyObject", 83, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand")]),
-    entry("OpTranspose", 84, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Matrix")]).capabilities(&[Capability::Matrix]),
-    entry("OpSampledImage", 86, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Image"), one(K::IdRef, "Sampler")]),
-    entry("OpImageSampleImplicitLod", 87, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Sampled Image"), one(K::IdRef, "Coordinate"), optional(K::ImageOperands, "")]).capabilities(&[Capability::Shader]),
-    entry("OpImageSampleExplicitLod", 88, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Sampled Image"), one(K::IdRef, "Coordinate"), one(K::ImageOperands, "")]),
-    entry("OpImageSampleDrefImplicitLod", 89, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Sampled Image"), one(K::IdRef, "Coordinate"), one(K::IdRef, "D~ref~"), optional(K::ImageOperands, "")]).capabilities(&[Capability::Shader]),
-    entry("OpImageSampleDrefExplicitLod", 90, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Sampled Image"), one(K::IdRef, "Coordinate"), one(K::IdRef, "D~ref~"), one(K::ImageOperands, "")]).capabilities(&[Capability::Shader]),
-    entry("OpImageSampleProjImplicitLod", 91, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Sampled Image"), one(K::IdRef, "Coordinate"), optional(K::ImageOperands, "")]).capabilities(&[Capability::Shader]),
-    entry("OpImageSampleProjExplicitLod", 92, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Sampled Image"), one(K::IdRef, "Coordinate"), one(K::ImageOperands, "")]).capabilities(&[Capability::Shader]),
-    entry("OpImageSampleProjDrefImplicitLod", 93, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Sampled Image"), one(K::IdRef, "Coordinate"), one(K::IdRef, "D~ref~"), optional(K::ImageOperands, "")]).capabilities(&[Capability::Shader]),
-    entry("OpImageSampleProjDrefExplicitLod", 94, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Sampled Image"), one(K::IdRef, "Coordinate"), one(K::IdRef, "D~ref~"), one(K::ImageOperands, "")]).capabilities(&[Capability::Shader]),
-    entry("OpImageFetch", 95, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Image"), one(K::IdRef, "Coordinate"), optional(K::ImageOperands, "")]),
-    entry("OpImageGather", 96, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Sampled Image"), one(K::IdRef, "Coordinate"), one(K::IdRef, "Component"), optional(K::ImageOperands, "")]).capabilities(&[Capability::Shader]),
-    entry("OpImageDrefGather", 97, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Sampled Image"), one(K::IdRef, "Coordinate"), one(K::IdRef, "D~ref~"), optional(K::ImageOperands, "")]).capabilities(&[Capability::Shader]),
-    entry("OpImageRead", 98, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Image"), one(K::IdRef, "Coordinate"), optional(K::ImageOperands, "")]),
-    entry("OpImageWrite", 99, &[one(K::IdRef, "Image"), one(K::IdRef, "Coordinate"), one(K::IdRef, "Texel"), optional(K::ImageOperands, "")]),
-    entry("OpImage", 100, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Sampled Image")]),
-    entry("OpImageQueryFormat", 101, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Image")]).capabilities(&[Capability::Kernel]),
-    entry("OpImageQueryOrder", 102, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Image")]).capabilities(&[Capability::Kernel]),
-    entry("OpImageQuerySizeLod", 103, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Image"), one(K::IdRef, "Level of Detail")]).capabilities(&[Capability::Kernel, Capability::ImageQuery]),
-    entry("OpImageQuerySize", 104, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Image")]).capabilities(&[Capability::Kernel, Capability::ImageQuery]),
-    entry("OpImageQueryLod", 105, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Sampled Image"), one(K::IdRef, "Coordinate")]).capabilities(&[Capability::ImageQuery]),
-    entry("OpImageQueryLevels", 106, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Image")]).capabilities(&[Capability::Kernel, Capability::ImageQuery]),
-    entry("OpImageQuerySamples", 107, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Image")]).capabilities(&[Capability::Kernel, Capability::ImageQuery]),
-    entry("OpConvertFToU", 109, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Float Value")]),
-    entry("OpConvertFToS", 110, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Float Value")]),
-    entry("OpConvertSToF", 111, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Signed Value")]),
-    entry("OpConvertUToF", 112, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Unsigned Value")]),
-    entry("OpUConvert", 113, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Unsigned Value")]),
-    entry("OpSConvert", 114, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Signed Value")]),
-    entry("OpFConvert", 115, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Float Value")]),
-    entry("OpQuantizeToF16", 116, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Value")]).capabilities(&[Capability::Shader]),
-    entry("OpConvertPtrToU", 117, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer")]).capabilities(&[Capability::Addresses, Capability::PhysicalStorageBufferAddresses]),
-    entry("OpSatConvertSToU", 118, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Signed Value")]).capabilities(&[Capability::Kernel]),
-    entry("OpSatConvertUToS", 119, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Unsigned Value")]).capabilities(&[Capability::Kernel]),
-    entry("OpConvertUToPtr", 120, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Integer Value")]).capabilities(&[Capability::Addresses, Capability::PhysicalStorageBufferAddresses]),
-    entry("OpPtrCastToGeneric", 121, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer")]).capabilities(&[Capability::Kernel]),
-    entry("OpGenericCastToPtr", 122, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer")]).capabilities(&[Capability::Kernel]),
-    entry("OpGenericCastToPtrExplicit", 123, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer"), one(K::StorageClass, "Storage")]).capabilities(&[Capability::Kernel]),
-    entry("OpBitcast", 124, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand")]),
-    entry("OpSNegate", 126, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand")]),
-    entry("OpFNegate", 127, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand")]),
-    entry("OpIAdd", 128, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpFAdd", 129, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpISub", 130, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpFSub", 131, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpIMul", 132, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpFMul", 133, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpUDiv", 134, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpSDiv", 135, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpFDiv", 136, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpUMod", 137, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpSRem", 138, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpSMod", 139, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpFRem", 140, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpFMod", 141, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpVectorTimesScalar", 142, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Vector"), one(K::IdRef, "Scalar")]),
-    entry("OpMatrixTimesScalar", 143, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Matrix"), one(K::IdRef, "Scalar")]).capabilities(&[Capability::Matrix]),
-    entry("OpVectorTimesMatrix", 144, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Vector"), one(K::IdRef, "Matrix")]).capabilities(&[Capability::Matrix]),
-    entry("OpMatrixTimesVector", 145, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Matrix"), one(K::IdRef, "Vector")]).capabilities(&[Capability::Matrix]),
-    entry("OpMatrixTimesMatrix", 146, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "LeftMatrix"), one(K::IdRef, "RightMatrix")]).capabilities(&[Capability::Matrix]),
-    entry("OpOuterProduct", 147, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Vector 1"), one(K::IdRef, "Vector 2")]).capabilities(&[Capability::Matrix]),
-    entry("OpDot", 148, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Vector 1"), one(K::IdRef, "Vector 2")]),
-    entry("OpIAddCarry", 149, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpISubBorrow", 150, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpUMulExtended", 151, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpSMulExtended", 152, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpAny", 154, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Vector")]),
-    entry("OpAll", 155, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Vector")]),
-    entry("OpIsNan", 156, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "x")]),
-    entry("OpIsInf", 157, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "x")]),
-    entry("OpIsFinite", 158, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "x")]).capabilities(&[Capability::Kernel]),
-    entry("OpIsNormal", 159, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "x")]).capabilities(&[Capability::Kernel]),
-    entry("OpSignBitSet", 160, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "x")]).capabilities(&[Capability::Kernel]),
-    entry("OpLessOrGreater", 161, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "x"), one(K::IdRef, "y")]).capabilities(&[Capability::Kernel]).until(5),
-    entry("OpOrdered", 162, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "x"), one(K::IdRef, "y")]).capabilities(&[Capability::Kernel]),
-    entry("OpUnordered", 163, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "x"), one(K::IdRef, "y")]).capabilities(&[Capability::Kernel]),
-    entry("OpLogicalEqual", 164, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpLogicalNotEqual", 165, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpLogicalOr", 166, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpLogicalAnd", 167, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpLogicalNot", 168, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand")]),
-    entry("OpSelect", 169, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Condition"), one(K::IdRef, "Object 1"), one(K::IdRef, "Object 2")]),
-    entry("OpIEqual", 170, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpINotEqual", 171, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpUGreaterThan", 172, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpSGreaterThan", 173, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpUGreaterThanEqual", 174, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpSGreaterThanEqual", 175, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpULessThan", 176, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpSLessThan", 177, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpULessThanEqual", 178, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpSLessThanEqual", 179, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpFOrdEqual", 180, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpFUnordEqual", 181, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpFOrdNotEqual", 182, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpFUnordNotEqual", 183, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpFOrdLessThan", 184, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpFUnordLessThan", 185, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpFOrdGreaterThan", 186, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpFUnordGreaterThan", 187, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpFOrdLessThanEqual", 188, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpFUnordLessThanEqual", 189, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpFOrdGreaterThanEqual", 190, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpFUnordGreaterThanEqual", 191, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpShiftRightLogical", 194, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Base"), one(K::IdRef, "Shift")]),
-    entry("OpShiftRightArithmetic", 195, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Base"), one(K::IdRef, "Shift")]),
-    entry("OpShiftLeftLogical", 196, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Base"), one(K::IdRef, "Shift")]),
-    entry("OpBitwiseOr", 197, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpBitwiseXor", 198, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpBitwiseAnd", 199, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]),
-    entry("OpNot", 200, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand")]),
-    entry("OpBitFieldInsert", 201, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Base"), one(K::IdRef, "Insert"), one(K::IdRef, "Offset"), one(K::IdRef, "Count")]).capabilities(&[Capability::Shader, Capability::BitInstructions]),
-    entry("OpBitFieldSExtract", 202, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Base"), one(K::IdRef, "Offset"), one(K::IdRef, "Count")]).capabilities(&[Capability::Shader, Capability::BitInstructions]),
-    entry("OpBitFieldUExtract", 203, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Base"), one(K::IdRef, "Offset"), one(K::IdRef, "Count")]).capabilities(&[Capability::Shader, Capability::BitInstructions]),
-    entry("OpBitReverse", 204, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Base")]).capabilities(&[Capability::Shader, Capability::BitInstructions]),
-    entry("OpBitCount", 205, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Base")]),
-    entry("OpDPdx", 207, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "P")]).capabilities(&[Capability::Shader]),
-    entry("OpDPdy", 208, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "P")]).capabilities(&[Capability::Shader]),
-    entry("OpFwidth", 209, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "P")]).capabilities(&[Capability::Shader]),
-    entry("OpDPdxFine", 210, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "P")]).capabilities(&[Capability::DerivativeControl]),
-    entry("OpDPdyFine", 211, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "P")]).capabilities(&[Capability::DerivativeControl]),
-    entry("OpFwidthFine", 212, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "P")]).capabilities(&[Capability::DerivativeControl]),
-    entry("OpDPdxCoarse", 213, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "P")]).capabilities(&[Capability::DerivativeControl]),
-    entry("OpDPdyCoarse", 214, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "P")]).capabilities(&[Capability::DerivativeControl]),
-    entry("OpFwidthCoarse", 215, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "P")]).capabilities(&[Capability::DerivativeControl]),
-    entry("OpEmitVertex", 218, &[]).capabilities(&[Capability::Geometry]),
-    entry("OpEndPrimitive", 219, &[]).capabilities(&[Capability::Geometry]),
-    entry("OpEmitStreamVertex", 220, &[one(K::IdRef, "Stream")]).capabilities(&[Capability::GeometryStreams]),
-    entry("OpEndStreamPrimitive", 221, &[one(K::IdRef, "Stream")]).capabilities(&[Capability::GeometryStreams]),
-    entry("OpControlBarrier", 224, &[one(K::IdScope, "Execution"), one(K::IdScope, "Memory"), one(K::IdMemorySemantics, "Semantics")]),
-    entry("OpMemoryBarrier", 225, &[one(K::IdScope, "Memory"), one(K::IdMemorySemantics, "Semantics")]),
-    entry("OpAtomicLoad", 227, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer"), one(K::IdScope, "Memory"), one(K::IdMemorySemantics, "Semantics")]),
-    entry("OpAtomicStore", 228, &[one(K::IdRef, "Pointer"), one(K::IdScope, "Memory"), one(K::IdMemorySemantics, "Semantics"), one(K::IdRef, "Value")]),
-    entry("OpAtomicExchange", 229, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer"), one(K::IdScope, "Memory"), one(K::IdMemorySemantics, "Semantics"), one(K::IdRef, "Value")]),
-    entry("OpAtomicCompareExchange", 230, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer"), one(K::IdScope, "Memory"), one(K::IdMemorySemantics, "Equal"), one(K::IdMemorySemantics, "Unequal"), one(K::IdRef, "Value"), one(K::IdRef, "Comparator")]),
-    entry("OpAtomicCompareExchangeWeak", 231, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer"), one(K::IdScope, "Memory"), one(K::IdMemorySemantics, "Equal"), one(K::IdMemorySemantics, "Unequal"), one(K::IdRef, "Value"), one(K::IdRef, "Comparator")]).capabilities(&[Capability::Kernel]).until(3),
-    entry("OpAtomicIIncrement", 232, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer"), one(K::IdScope, "Memory"), one(K::IdMemorySemantics, "Semantics")]),
-    entry("OpAtomicIDecrement", 233, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer"), one(K::IdScope, "Memory"), one(K::IdMemorySemantics, "Semantics")]),
-    entry("OpAtomicIAdd", 234, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer"), one(K::IdScope, "Memory"), one(K::IdMemorySemantics, "Semantics"), one(K::IdRef, "Value")]),
-    entry("OpAtomicISub", 235, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer"), one(K::IdScope, "Memory"), one(K::IdMemorySemantics, "Semantics"), one(K::IdRef, "Value")]),
-    entry("OpAtomicSMin", 236, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer"), one(K::IdScope, "Memory"), one(K::IdMemorySemantics, "Semantics"), one(K::IdRef, "Value")]),
-    entry("OpAtomicUMin", 237, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer"), one(K::IdScope, "Memory"), one(K::IdMemorySemantics, "Semantics"), one(K::IdRef, "Value")]),
-    entry("OpAtomicSMax", 238, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer"), one(K::IdScope, "Memory"), one(K::IdMemorySemantics, "Semantics"), one(K::IdRef, "Value")]),
-    entry("OpAtomicUMax", 239, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer"), one(K::IdScope, "Memory"), one(K::IdMemorySemantics, "Semantics"), one(K::IdRef, "Value")]),
-    entry("OpAtomicAnd", 240, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer"), one(K::IdScope, "Memory"), one(K::IdMemorySemantics, "Semantics"), one(K::IdRef, "Value")]),
-    entry("OpAtomicOr", 241, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer"), one(K::IdScope, "Memory"), one(K::IdMemorySemantics, "Semantics"), one(K::IdRef, "Value")]),
-    entry("OpAtomicXor", 242, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer"), one(K::IdScope, "Memory"), one(K::IdMemorySemantics, "Semantics"), one(K::IdRef, "Value")]),
-    entry("OpPhi", 245, &[one(K::IdResultType, ""), one(K::IdResult, ""), many(K::PairIdRefIdRef, "Variable")]),
-    entry("OpLoopMerge", 246, &[one(K::IdRef, "Merge Block"), one(K::IdRef, "Continue Target"), one(K::LoopControl, "")]),
-    entry("OpSelectionMerge", 247, &[one(K::IdRef, "Merge Block"), one(K::SelectionControl, "")]),
-    entry("OpLabel", 248, &[one(K::IdResult, "")]),
-    entry("OpBranch", 249, &[one(K::IdRef, "Target Label")]),
-    entry("OpBranchConditional", 250, &[one(K::IdRef, "Condition"), one(K::IdRef, "True Label"), one(K::IdRef, "False Label"), many(K::LiteralInteger, "Branch weights")]),
-    entry("OpSwitch", 251, &[one(K::IdRef, "Selector"), one(K::IdRef, "Default"), many(K::PairLiteralIntegerIdRef, "Target")]),
-    entry("OpKill", 252, &[]).capabilities(&[Capability::Shader]),
-    entry("OpReturn", 253, &[]),
-    entry("OpReturnValue", 254, &[one(K::IdRef, "Value")]),
-    entry("OpUnreachable", 255, &[]),
-    entry("OpLifetimeStart", 256, &[one(K::IdRef, "Pointer"), one(K::LiteralInteger, "Size")]).capabilities(&[Capability::Kernel]),
-    entry("OpLifetimeStop", 257, &[one(K::IdRef, "Pointer"), one(K::LiteralInteger, "Size")]).capabilities(&[Capability::Kernel]),
-    entry("OpGroupAsyncCopy", 259, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::IdRef, "Destination"), one(K::IdRef, "Source"), one(K::IdRef, "Num Elements"), one(K::IdRef, "Stride"), one(K::IdRef, "Event")]).capabilities(&[Capability::Kernel]),
-    entry("OpGroupWaitEvents", 260, &[one(K::IdScope, "Execution"), one(K::IdRef, "Num Events"), one(K::IdRef, "Events List")]).capabilities(&[Capability::Kernel]),
-    entry("OpGroupAll", 261, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::IdRef, "Predicate")]).capabilities(&[Capability::Groups]),
-    entry("OpGroupAny", 262, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::IdRef, "Predicate")]).capabilities(&[Capability::Groups]),
-    entry("OpGroupBroadcast", 263, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::IdRef, "Value"), one(K::IdRef, "LocalId")]).capabilities(&[Capability::Groups]),
-    entry("OpGroupIAdd", 264, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "X")]).capabilities(&[Capability::Groups]),
-    entry("OpGroupFAdd", 265, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "X")]).capabilities(&[Capability::Groups]),
-    entry("OpGroupFMin", 266, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "X")]).capabilities(&[Capability::Groups]),
-    entry("OpGroupUMin", 267, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "X")]).capabilities(&[Capability::Groups]),
-    entry("OpGroupSMin", 268, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "X")]).capabilities(&[Capability::Groups]),
-    entry("OpGroupFMax", 269, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "X")]).capabilities(&[Capability::Groups]),
-    entry("OpGroupUMax", 270, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "X")]).capabilities(&[Capability::Groups]),
-    entry("OpGroupSMax", 271, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "X")]).capabilities(&[Capability::Groups]),
-    entry("OpReadPipe", 274, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pipe"), one(K::IdRef, "Pointer"), one(K::IdRef, "Packet Size"), one(K::IdRef, "Packet Alignment")]).capabilities(&[Capability::Pipes]),
-    entry("OpWritePipe", 275, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pipe"), one(K::IdRef, "Pointer"), one(K::IdRef, "Packet Size"), one(K::IdRef, "Packet Alignment")]).capabilities(&[Capability::Pipes]),
-    entry("OpReservedReadPipe", 276, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pipe"), one(K::IdRef, "Reserve Id"), one(K::IdRef, "Index"), one(K::IdRef, "Pointer"), one(K::IdRef, "Packet Size"), one(K::IdRef, "Packet Alignment")]).capabilities(&[Capability::Pipes]),
-    entry("OpReservedWritePipe", 277, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pipe"), one(K::IdRef, "Reserve Id"), one(K::IdRef, "Index"), one(K::IdRef, "Pointer"), one(K::IdRef, "Packet Size"), one(K::IdRef, "Packet Alignment")]).capabilities(&[Capability::Pipes]),
-    entry("OpReserveReadPipePackets", 278, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pipe"), one(K::IdRef, "Num Packets"), one(K::IdRef, "Packet Size"), one(K::IdRef, "Packet Alignment")]).capabilities(&[Capability::Pipes]),
-    entry("OpReserveWritePipePackets", 279, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pipe"), one(K::IdRef, "Num Packets"), one(K::IdRef, "Packet Size"), one(K::IdRef, "Packet Alignment")]).capabilities(&[Capability::Pipes]),
-    entry("OpCommitReadPipe", 280, &[one(K::IdRef, "Pipe"), one(K::IdRef, "Reserve Id"), one(K::IdRef, "Packet Size"), one(K::IdRef, "Packet Alignment")]).capabilities(&[Capability::Pipes]),
-    entry("OpCommitWritePipe", 281, &[one(K::IdRef, "Pipe"), one(K::IdRef, "Reserve Id"), one(K::IdRef, "Packet Size"), one(K::IdRef, "Packet Alignment")]).capabilities(&[Capability::Pipes]),
-    entry("OpIsValidReserveId", 282, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Reserve Id")]).capabilities(&[Capability::Pipes]),
-    entry("OpGetNumPipePackets", 283, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pipe"), one(K::IdRef, "Packet Size"), one(K::IdRef, "Packet Alignment")]).capabilities(&[Capability::Pipes]),
-    entry("OpGetMaxPipePackets", 284, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pipe"), one(K::IdRef, "Packet Size"), one(K::IdRef, "Packet Alignment")]).capabilities(&[Capability::Pipes]),
-    entry("OpGroupReserveReadPipePackets", 285, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::IdRef, "Pipe"), one(K::IdRef, "Num Packets"), one(K::IdRef, "Packet Size"), one(K::IdRef, "Packet Alignment")]).capabilities(&[Capability::Pipes]),
-    entry("OpGroupReserveWritePipePackets", 286, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::IdRef, "Pipe"), one(K::IdRef, "Num Packets"), one(K::IdRef, "Packet Size"), one(K::IdRef, "Packet Alignment")]).capabilities(&[Capability::Pipes]),
-    entry("OpGroupCommitReadPipe", 287, &[one(K::IdScope, "Execution"), one(K::IdRef, "Pipe"), one(K::IdRef, "Reserve Id"), one(K::IdRef, "Packet Size"), one(K::IdRef, "Packet Alignment")]).capabilities(&[Capability::Pipes]),
-    entry("OpGroupCommitWritePipe", 288, &[one(K::IdScope, "Execution"), one(K::IdRef, "Pipe"), one(K::IdRef, "Reserve Id"), one(K::IdRef, "Packet Size"), one(K::IdRef, "Packet Alignment")]).capabilities(&[Capability::Pipes]),
-    entry("OpEnqueueMarker", 291, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Queue"), one(K::IdRef, "Num Events"), one(K::IdRef, "Wait Events"), one(K::IdRef, "Ret Event")]).capabilities(&[Capability::DeviceEnqueue]),
-    entry("OpEnqueueKernel", 292, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Queue"), one(K::IdRef, "Flags"), one(K::IdRef, "ND Range"), one(K::IdRef, "Num Events"), one(K::IdRef, "Wait Events"), one(K::IdRef, "Ret Event"), one(K::IdRef, "Invoke"), one(K::IdRef, "Param"), one(K::IdRef, "Param Size"), one(K::IdRef, "Param Align"), many(K::IdRef, "Local Size")]).capabilities(&[Capability::DeviceEnqueue]),
-    entry("OpGetKernelNDrangeSubGroupCount", 293, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "ND Range"), one(K::IdRef, "Invoke"), one(K::IdRef, "Param"), one(K::IdRef, "Param Size"), one(K::IdRef, "Param Align")]).capabilities(&[Capability::DeviceEnqueue]),
-    entry("OpGetKernelNDrangeMaxSubGroupSize", 294, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "ND Range"), one(K::IdRef, "Invoke"), one(K::IdRef, "Param"), one(K::IdRef, "Param Size"), one(K::IdRef, "Param Align")]).capabilities(&[Capability::DeviceEnqueue]),
-    entry("OpGetKernelWorkGroupSize", 295, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Invoke"), one(K::IdRef, "Param"), one(K::IdRef, "Param Size"), one(K::IdRef, "Param Align")]).capabilities(&[Capability::DeviceEnqueue]),
-    entry("OpGetKernelPreferredWorkGroupSizeMultiple", 296, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Invoke"), one(K::IdRef, "Param"), one(K::IdRef, "Param Size"), one(K::IdRef, "Param Align")]).capabilities(&[Capability::DeviceEnqueue]),
-    entry("OpRetainEvent", 297, &[one(K::IdRef, "Event")]).capabilities(&[Capability::DeviceEnqueue]),
-    entry("OpReleaseEvent", 298, &[one(K::IdRef, "Event")]).capabilities(&[Capability::DeviceEnqueue]),
-    entry("OpCreateUserEvent", 299, &[one(K::IdResultType, ""), one(K::IdResult, "")]).capabilities(&[Capability::DeviceEnqueue]),
-    entry("OpIsValidEvent", 300, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Event")]).capabilities(&[Capability::DeviceEnqueue]),
-    entry("OpSetUserEventStatus", 301, &[one(K::IdRef, "Event"), one(K::IdRef, "Status")]).capabilities(&[Capability::DeviceEnqueue]),
-    entry("OpCaptureEventProfilingInfo", 302, &[one(K::IdRef, "Event"), one(K::IdRef, "Profiling Info"), one(K::IdRef, "Value")]).capabilities(&[Capability::DeviceEnqueue]),
-    entry("OpGetDefaultQueue", 303, &[one(K::IdResultType, ""), one(K::IdResult, "")]).capabilities(&[Capability::DeviceEnqueue]),
-    entry("OpBuildNDRange", 304, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "GlobalWorkSize"), one(K::IdRef, "LocalWorkSize"), one(K::IdRef, "GlobalWorkOffset")]).capabilities(&[Capability::DeviceEnqueue]),
-    entry("OpImageSparseSampleImplicitLod", 305, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Sampled Image"), one(K::IdRef, "Coordinate"), optional(K::ImageOperands, "")]).capabilities(&[Capability::SparseResidency]),
-    entry("OpImageSparseSampleExplicitLod", 306, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Sampled Image"), one(K::IdRef, "Coordinate"), one(K::ImageOperands, "")]).capabilities(&[Capability::SparseResidency]),
-    entry("OpImageSparseSampleDrefImplicitLod", 307, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Sampled Image"), one(K::IdRef, "Coordinate"), one(K::IdRef, "D~ref~"), optional(K::ImageOperands, "")]).capabilities(&[Capability::SparseResidency]),
-    entry("OpImageSparseSampleDrefExplicitLod", 308, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Sampled Image"), one(K::IdRef, "Coordinate"), one(K::IdRef, "D~ref~"), one(K::ImageOperands, "")]).capabilities(&[Capability::SparseResidency]),
-    entry("OpImageSparseSampleProjImplicitLod", 309, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Sampled Image"), one(K::IdRef, "Coordinate"), optional(K::ImageOperands, "")]).capabilities(&[Capability::SparseResidency]).in_no_version(),
-    entry("OpImageSparseSampleProjExplicitLod", 310, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Sampled Image"), one(K::IdRef, "Coordinate"), one(K::ImageOperands, "")]).capabilities(&[Capability::SparseResidency]).in_no_version(),
-    entry("OpImageSparseSampleProjDrefImplicitLod", 311, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Sampled Image"), one(K::IdRef, "Coordinate"), one(K::IdRef, "D~ref~"), optional(K::ImageOperands, "")]).capabilities(&[Capability::SparseResidency]).in_no_version(),
-    entry("OpImageSparseSampleProjDrefExplicitLod", 312, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Sampled Image"), one(K::IdRef, "Coordinate"), one(K::IdRef, "D~ref~"), one(K::ImageOperands, "")]).capabilities(&[Capability::SparseResidency]).in_no_version(),
-    entry("OpImageSparseFetch", 313, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Image"), one(K::IdRef, "Coordinate"), optional(K::ImageOperands, "")]).capabilities(&[Capability::SparseResidency]),
-    entry("OpImageSparseGather", 314, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Sampled Image"), one(K::IdRef, "Coordinate"), one(K::IdRef, "Component"), optional(K::ImageOperands, "")]).capabilities(&[Capability::SparseResidency]),
-    entry("OpImageSparseDrefGather", 315, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Sampled Image"), one(K::IdRef, "Coordinate"), one(K::IdRef, "D~ref~"), optional(K::ImageOperands, "")]).capabilities(&[Capability::SparseResidency]),
-    entry("OpImageSparseTexelsResident", 316, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Resident Code")]).capabilities(&[Capability::SparseResidency]),
-    entry("OpNoLine", 317, &[]),
-    entry("OpAtomicFlagTestAndSet", 318, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer"), one(K::IdScope, "Memory"), one(K::IdMemorySemantics, "Semantics")]).capabilities(&[Capability::Kernel]),
-    entry("OpAtomicFlagClear", 319, &[one(K::IdRef, "Pointer"), one(K::IdScope, "Memory"), one(K::IdMemorySemantics, "Semantics")]).capabilities(&[Capability::Kernel]),
-    entry("OpImageSparseRead", 320, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Image"), one(K::IdRef, "Coordinate"), optional(K::ImageOperands, "")]).capabilities(&[Capability::SparseResidency]),
-    entry("OpSizeOf", 321, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer")]).capabilities(&[Capability::Addresses]).since(1),
-    entry("OpTypePipeStorage", 322, &[one(K::IdResult, "")]).capabilities(&[Capability::PipeStorage]).since(1),
-    entry("OpConstantPipeStorage", 323, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::LiteralInteger, "Packet Size"), one(K::LiteralInteger, "Packet Alignment"), one(K::LiteralInteger, "Capacity")]).capabilities(&[Capability::PipeStorage]).since(1),
-    entry("OpCreatePipeFromPipeStorage", 324, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pipe Storage")]).capabilities(&[Capability::PipeStorage]).since(1),
-    entry("OpGetKernelLocalSizeForSubgroupCount", 325, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Subgroup Count"), one(K::IdRef, "Invoke"), one(K::IdRef, "Param"), one(K::IdRef, "Param Size"), one(K::IdRef, "Param Align")]).capabilities(&[Capability::SubgroupDispatch]).since(1),
-    entry("OpGetKernelMaxNumSubgroups", 326, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Invoke"), one(K::IdRef, "Param"), one(K::IdRef, "Param Size"), one(K::IdRef, "Param Align")]).capabilities(&[Capability::SubgroupDispatch]).since(1),
-    entry("OpTypeNamedBarrier", 327, &[one(K::IdResult, "")]).capabilities(&[Capability::NamedBarrier]).since(1),
-    entry("OpNamedBarrierInitialize", 328, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Subgroup Count")]).capabilities(&[Capability::NamedBarrier]).since(1),
-    entry("OpMemoryNamedBarrier", 329, &[one(K::IdRef, "Named Barrier"), one(K::IdScope, "Memory"), one(K::IdMemorySemantics, "Semantics")]).capabilities(&[Capability::NamedBarrier]).since(1),
-    entry("OpModuleProcessed", 330, &[one(K::LiteralString, "Process")]).since(1),
-    entry("OpExecutionModeId", 331, &[one(K::IdRef, "Entry Point"), one(K::ExecutionMode, "Mode")]).since(2),
-    entry("OpDecorateId", 332, &[one(K::IdRef, "Target"), one(K::Decoration, "")]).extensions(&[Extension::SPV_GOOGLE_hlsl_functionality1]).since(2),
-    entry("OpGroupNonUniformElect", 333, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution")]).capabilities(&[Capability::GroupNonUniform]).since(3),
-    entry("OpGroupNonUniformAll", 334, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::IdRef, "Predicate")]).capabilities(&[Capability::GroupNonUniformVote]).since(3),
-    entry("OpGroupNonUniformAny", 335, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::IdRef, "Predicate")]).capabilities(&[Capability::GroupNonUniformVote]).since(3),
-    entry("OpGroupNonUniformAllEqual", 336, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::IdRef, "Value")]).capabilities(&[Capability::GroupNonUniformVote]).since(3),
-    entry("OpGroupNonUniformBroadcast", 337, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::IdRef, "Value"), one(K::IdRef, "Invocation Id")]).capabilities(&[Capability::GroupNonUniformBallot]).since(3),
-    entry("OpGroupNonUniformBroadcastFirst", 338, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::IdRef, "Value")]).capabilities(&[Capability::GroupNonUniformBallot]).since(3),
-    entry("OpGroupNonUniformBallot", 339, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::IdRef, "Predicate")]).capabilities(&[Capability::GroupNonUniformBallot]).since(3),
-    entry("OpGroupNonUniformInverseBallot", 340, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::IdRef, "Value")]).capabilities(&[Capability::GroupNonUniformBallot]).since(3),
-    entry("OpGroupNonUniformBallotBitExtract", 341, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::IdRef, "Value"), one(K::IdRef, "Index")]).capabilities(&[Capability::GroupNonUniformBallot]).since(3),
-    entry("OpGroupNonUniformBallotBitCount", 342, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "Value")]).capabilities(&[Capability::GroupNonUniformBallot]).since(3),
-    entry("OpGroupNonUniformBallotFindLSB", 343, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::IdRef, "Value")]).capabilities(&[Capability::GroupNonUniformBallot]).since(3),
-    entry("OpGroupNonUniformBallotFindMSB", 344, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::IdRef, "Value")]).capabilities(&[Capability::GroupNonUniformBallot]).since(3),
-    entry("OpGroupNonUniformShuffle", 345, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::IdRef, "Value"), one(K::IdRef, "Invocation Id")]).capabilities(&[Capability::GroupNonUniformShuffle]).since(3),
-    entry("OpGroupNonUniformShuffleXor", 346, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::IdRef, "Value"), one(K::IdRef, "Mask")]).capabilities(&[Capability::GroupNonUniformShuffle]).since(3),
-    entry("OpGroupNonUniformShuffleUp", 347, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::IdRef, "Value"), one(K::IdRef, "Delta")]).capabilities(&[Capability::GroupNonUniformShuffleRelative]).since(3),
-    entry("OpGroupNonUniformShuffleDown", 348, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::IdRef, "Value"), one(K::IdRef, "Delta")]).capabilities(&[Capability::GroupNonUniformShuffleRelative]).since(3),
-    entry("OpGroupNonUniformIAdd", 349, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "Value"), optional(K::IdRef, "ClusterSize")]).capabilities(&[Capability::GroupNonUniformArithmetic, Capability::GroupNonUniformClustered, Capability::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformFAdd", 350, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "Value"), optional(K::IdRef, "ClusterSize")]).capabilities(&[Capability::GroupNonUniformArithmetic, Capability::GroupNonUniformClustered, Capability::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformIMul", 351, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "Value"), optional(K::IdRef, "ClusterSize")]).capabilities(&[Capability::GroupNonUniformArithmetic, Capability::GroupNonUniformClustered, Capability::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformFMul", 352, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "Value"), optional(K::IdRef, "ClusterSize")]).capabilities(&[Capability::GroupNonUniformArithmetic, Capability::GroupNonUniformClustered, Capability::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformSMin", 353, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "Value"), optional(K::IdRef, "ClusterSize")]).capabilities(&[Capability::GroupNonUniformArithmetic, Capability::GroupNonUniformClustered, Capability::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformUMin", 354, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "Value"), optional(K::IdRef, "ClusterSize")]).capabilities(&[Capability::GroupNonUniformArithmetic, Capability::GroupNonUniformClustered, Capability::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformFMin", 355, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "Value"), optional(K::IdRef, "ClusterSize")]).capabilities(&[Capability::GroupNonUniformArithmetic, Capability::GroupNonUniformClustered, Capability::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformSMax", 356, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "Value"), optional(K::IdRef, "ClusterSize")]).capabilities(&[Capability::GroupNonUniformArithmetic, Capability::GroupNonUniformClustered, Capability::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformUMax", 357, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "Value"), optional(K::IdRef, "ClusterSize")]).capabilities(&[Capability::GroupNonUniformArithmetic, Capability::GroupNonUniformClustered, Capability::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformFMax", 358, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "Value"), optional(K::IdRef, "ClusterSize")]).capabilities(&[Capability::GroupNonUniformArithmetic, Capability::GroupNonUniformClustered, Capability::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformBitwiseAnd", 359, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "Value"), optional(K::IdRef, "ClusterSize")]).capabilities(&[Capability::GroupNonUniformArithmetic, Capability::GroupNonUniformClustered, Capability::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformBitwiseOr", 360, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "Value"), optional(K::IdRef, "ClusterSize")]).capabilities(&[Capability::GroupNonUniformArithmetic, Capability::GroupNonUniformClustered, Capability::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformBitwiseXor", 361, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "Value"), optional(K::IdRef, "ClusterSize")]).capabilities(&[Capability::GroupNonUniformArithmetic, Capability::GroupNonUniformClustered, Capability::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformLogicalAnd", 362, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "Value"), optional(K::IdRef, "ClusterSize")]).capabilities(&[Capability::GroupNonUniformArithmetic, Capability::GroupNonUniformClustered, Capability::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformLogicalOr", 363, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "Value"), optional(K::IdRef, "ClusterSize")]).capabilities(&[Capability::GroupNonUniformArithmetic, Capability::GroupNonUniformClustered, Capability::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformLogicalXor", 364, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "Value"), optional(K::IdRef, "ClusterSize")]).capabilities(&[Capability::GroupNonUniformArithmetic, Capability::GroupNonUniformClustered, Capability::GroupNonUniformPartitionedEXT]).since(3),
-    entry("OpGroupNonUniformQuadBroadcast", 365, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::IdRef, "Value"), one(K::IdRef, "Index")]).capabilities(&[Capability::GroupNonUniformQuad]).since(3),
-    entry("OpGroupNonUniformQuadSwap", 366, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::IdRef, "Value"), one(K::IdRef, "Direction")]).capabilities(&[Capability::GroupNonUniformQuad]).since(3),
-    entry("OpCopyLogical", 400, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand")]).since(4),
-    entry("OpPtrEqual", 401, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]).since(4),
-    entry("OpPtrNotEqual", 402, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]).since(4),
-    entry("OpPtrDiff", 403, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]).capabilities(&[Capability::Addresses, Capability::VariablePointers, Capability::VariablePointersStorageBuffer]).since(4),
-    entry("OpColorAttachmentReadEXT", 4160, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Attachment"), optional(K::IdRef, "Sample")]).capabilities(&[Capability::TileImageColorReadAccessEXT]).in_no_version(),
-    entry("OpDepthAttachmentReadEXT", 4161, &[one(K::IdResultType, ""), one(K::IdResult, ""), optional(K::IdRef, "Sample")]).capabilities(&[Capability::TileImageDepthReadAccessEXT]).in_no_version(),
-    entry("OpStencilAttachmentReadEXT", 4162, &[one(K::IdResultType, ""), one(K::IdResult, ""), optional(K::IdRef, "Sample")]).capabilities(&[Capability::TileImageStencilReadAccessEXT]).in_no_version(),
-    entry("OpTypeTensorARM", 4163, &[one(K::IdResult, ""), one(K::IdRef, "Element Type"), optional(K::IdRef, "Rank"), optional(K::IdRef, "Shape")]).capabilities(&[Capability::TensorsARM]).in_no_version(),
-    entry("OpTensorReadARM", 4164, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Tensor"), one(K::IdRef, "Coordinates"), optional(K::TensorOperands, "")]).capabilities(&[Capability::TensorsARM]).in_no_version(),
-    entry("OpTensorWriteARM", 4165, &[one(K::IdRef, "Tensor"), one(K::IdRef, "Coordinates"), one(K::IdRef, "Object"), optional(K::TensorOperands, "")]).capabilities(&[Capability::TensorsARM]).in_no_version(),
-    entry("OpTensorQuerySizeARM", 4166, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Tensor"), one(K::IdRef, "Dimension")]).capabilities(&[Capability::TensorsARM]).in_no_version(),
-    entry("OpGraphConstantARM", 4181, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::LiteralInteger, "GraphConstantID")]).capabilities(&[Capability::GraphARM]).in_no_version(),
-    entry("OpGraphEntryPointARM", 4182, &[one(K::IdRef, "Graph"), one(K::LiteralString, "Name"), many(K::IdRef, "Interface")]).capabilities(&[Capability::GraphARM]).in_no_version(),
-    entry("OpGraphARM", 4183, &[one(K::IdResultType, ""), one(K::IdResult, "")]).capabilities(&[Capability::GraphARM]).in_no_version(),
-    entry("OpGraphInputARM", 4184, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "InputIndex"), many(K::IdRef, "ElementIndex")]).capabilities(&[Capability::GraphARM]).in_no_version(),
-    entry("OpGraphSetOutputARM", 4185, &[one(K::IdRef, "Value"), one(K::IdRef, "OutputIndex"), many(K::IdRef, "ElementIndex")]).capabilities(&[Capability::GraphARM]).in_no_version(),
-    entry("OpGraphEndARM", 4186, &[]).capabilities(&[Capability::GraphARM]).in_no_version(),
-    entry("OpTypeGraphARM", 4190, &[one(K::IdResult, ""), one(K::LiteralInteger, "NumInputs"), many(K::IdRef, "InOutTypes")]).capabilities(&[Capability::GraphARM]).in_no_version(),
-    entry("OpBitcastExtractEXT", 4195, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Base"), one(K::IdRef, "Offset")]).capabilities(&[Capability::BitcastExtractEXT]).in_no_version(),
-    entry("OpTerminateInvocation", 4416, &[]).capabilities(&[Capability::Shader]).extensions(&[Extension::SPV_KHR_terminate_invocation]).since(6),
-    entry("OpTypeUntypedPointerKHR", 4417, &[one(K::IdResult, ""), one(K::StorageClass, "")]).capabilities(&[Capability::UntypedPointersKHR]).in_no_version(),
-    entry("OpUntypedVariableKHR", 4418, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::StorageClass, ""), optional(K::IdRef, "Data Type"), optional(K::IdRef, "Initializer")]).capabilities(&[Capability::UntypedPointersKHR]).in_no_version(),
-    entry("OpUntypedAccessChainKHR", 4419, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Base Type"), one(K::IdRef, "Base"), many(K::IdRef, "Indexes")]).capabilities(&[Capability::UntypedPointersKHR]).in_no_version(),
-    entry("OpUntypedInBoundsAccessChainKHR", 4420, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Base Type"), one(K::IdRef, "Base"), many(K::IdRef, "Indexes")]).capabilities(&[Capability::UntypedPointersKHR]).in_no_version(),
-    entry("OpSubgroupBallotKHR", 4421, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Predicate")]).capabilities(&[Capability::SubgroupBallotKHR]).extensions(&[Extension::SPV_KHR_shader_ballot]).in_no_version(),
-    entry("OpSubgroupFirstInvocationKHR", 4422, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Value")]).capabilities(&[Capability::SubgroupBallotKHR]).extensions(&[Extension::SPV_KHR_shader_ballot]).in_no_version(),
-    entry("OpUntypedPtrAccessChainKHR", 4423, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Base Type"), one(K::IdRef, "Base"), one(K::IdRef, "Element"), many(K::IdRef, "Indexes")]).capabilities(&[Capability::UntypedPointersKHR]).in_no_version(),
-    entry("OpUntypedInBoundsPtrAccessChainKHR", 4424, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Base Type"), one(K::IdRef, "Base"), one(K::IdRef, "Element"), many(K::IdRef, "Indexes")]).capabilities(&[Capability::UntypedPointersKHR]).in_no_version(),
-    entry("OpUntypedArrayLengthKHR", 4425, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Structure"), one(K::IdRef, "Pointer"), one(K::LiteralInteger, "Array member")]).capabilities(&[Capability::UntypedPointersKHR]).in_no_version(),
-    entry("OpUntypedPrefetchKHR", 4426, &[one(K::IdRef, "Pointer Type"), one(K::IdRef, "Num Bytes"), optional(K::IdRef, "RW"), optional(K::IdRef, "Locality"), optional(K::IdRef, "Cache Type")]).capabilities(&[Capability::UntypedPointersKHR]).in_no_version(),
-    entry("OpFmaKHR", 4427, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2"), one(K::IdRef, "Operand 3")]).capabilities(&[Capability::FMAKHR]).in_no_version(),
-    entry("OpSubgroupAllKHR", 4428, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Predicate")]).capabilities(&[Capability::SubgroupVoteKHR]).extensions(&[Extension::SPV_KHR_subgroup_vote]).in_no_version(),
-    entry("OpSubgroupAnyKHR", 4429, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Predicate")]).capabilities(&[Capability::SubgroupVoteKHR]).extensions(&[Extension::SPV_KHR_subgroup_vote]).in_no_version(),
-    entry("OpSubgroupAllEqualKHR", 4430, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Predicate")]).capabilities(&[Capability::SubgroupVoteKHR]).extensions(&[Extension::SPV_KHR_subgroup_vote]).in_no_version(),
-    entry("OpGroupNonUniformRotateKHR", 4431, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::IdRef, "Value"), one(K::IdRef, "Delta"), optional(K::IdRef, "ClusterSize")]).capabilities(&[Capability::GroupNonUniformRotateKHR]).in_no_version(),
-    entry("OpSubgroupReadInvocationKHR", 4432, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Value"), one(K::IdRef, "Index")]).capabilities(&[Capability::SubgroupBallotKHR]).extensions(&[Extension::SPV_KHR_shader_ballot]).in_no_version(),
-    entry("OpExtInstWithForwardRefsKHR", 4433, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Set"), one(K::LiteralExtInstInteger, "Instruction"), many(K::IdRef, "Operand 1")]).extensions(&[Extension::SPV_KHR_relaxed_extended_instruction]).in_no_version(),
-    entry("OpUntypedGroupAsyncCopyKHR", 4434, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Execution"), one(K::IdRef, "Destination"), one(K::IdRef, "Source"), one(K::IdRef, "Element Num Bytes"), one(K::IdRef, "Num Elements"), one(K::IdRef, "Stride"), one(K::IdRef, "Event"), optional(K::MemoryAccess, "Destination Memory Operands"), optional(K::MemoryAccess, "Source Memory Operands")]).capabilities(&[Capability::UntypedPointersKHR]).in_no_version(),
-    entry("OpTraceRayKHR", 4445, &[one(K::IdRef, "Accel"), one(K::IdRef, "Ray Flags"), one(K::IdRef, "Cull Mask"), one(K::IdRef, "SBT Offset"), one(K::IdRef, "SBT Stride"), one(K::IdRef, "Miss Index"), one(K::IdRef, "Ray Origin"), one(K::IdRef, "Ray Tmin"), one(K::IdRef, "Ray Direction"), one(K::IdRef, "Ray Tmax"), one(K::IdRef, "Payload")]).capabilities(&[Capability::RayTracingKHR]).extensions(&[Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("OpExecuteCallableKHR", 4446, &[one(K::IdRef, "SBT Index"), one(K::IdRef, "Callable Data")]).capabilities(&[Capability::RayTracingKHR]).extensions(&[Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("OpConvertUToAccelerationStructureKHR", 4447, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Accel")]).capabilities(&[Capability::RayTracingKHR, Capability::RayQueryKHR]).extensions(&[Extension::SPV_KHR_ray_tracing, Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("OpIgnoreIntersectionKHR", 4448, &[]).capabilities(&[Capability::RayTracingKHR]).extensions(&[Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("OpTerminateRayKHR", 4449, &[]).capabilities(&[Capability::RayTracingKHR]).extensions(&[Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("OpSDot", 4450, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Vector 1"), one(K::IdRef, "Vector 2"), optional(K::PackedVectorFormat, "Packed Vector Format")]).aliases(&["OpSDotKHR"]).capabilities(&[Capability::DotProduct]).extensions(&[Extension::SPV_KHR_integer_dot_product]).since(6),
-    entry("OpUDot", 4451, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Vector 1"), one(K::IdRef, "Vector 2"), optional(K::PackedVectorFormat, "Packed Vector Format")]).aliases(&["OpUDotKHR"]).capabilities(&[Capability::DotProduct]).extensions(&[Extension::SPV_KHR_integer_dot_product]).since(6),
-    entry("OpSUDot", 4452, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Vector 1"), one(K::IdRef, "Vector 2"), optional(K::PackedVectorFormat, "Packed Vector Format")]).aliases(&["OpSUDotKHR"]).capabilities(&[Capability::DotProduct]).extensions(&[Extension::SPV_KHR_integer_dot_product]).since(6),
-    entry("OpSDotAccSat", 4453, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Vector 1"), one(K::IdRef, "Vector 2"), one(K::IdRef, "Accumulator"), optional(K::PackedVectorFormat, "Packed Vector Format")]).aliases(&["OpSDotAccSatKHR"]).capabilities(&[Capability::DotProduct]).extensions(&[Extension::SPV_KHR_integer_dot_product]).since(6),
-    entry("OpUDotAccSat", 4454, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Vector 1"), one(K::IdRef, "Vector 2"), one(K::IdRef, "Accumulator"), optional(K::PackedVectorFormat, "Packed Vector Format")]).aliases(&["OpUDotAccSatKHR"]).capabilities(&[Capability::DotProduct]).extensions(&[Extension::SPV_KHR_integer_dot_product]).since(6),
-    entry("OpSUDotAccSat", 4455, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Vector 1"), one(K::IdRef, "Vector 2"), one(K::IdRef, "Accumulator"), optional(K::PackedVectorFormat, "Packed Vector Format")]).aliases(&["OpSUDotAccSatKHR"]).capabilities(&[Capability::DotProduct]).extensions(&[Extension::SPV_KHR_integer_dot_product]).since(6),
-    entry("OpTypeCooperativeMatrixKHR", 4456, &[one(K::IdResult, ""), one(K::IdRef, "Component Type"), one(K::IdScope, "Scope"), one(K::IdRef, "Rows"), one(K::IdRef, "Columns"), one(K::IdRef, "Use")]).capabilities(&[Capability::CooperativeMatrixKHR]).in_no_version(),
-    entry("OpCooperativeMatrixLoadKHR", 4457, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer"), one(K::IdRef, "MemoryLayout"), optional(K::IdRef, "Stride"), optional(K::MemoryAccess, "Memory Operand")]).capabilities(&[Capability::CooperativeMatrixKHR]).in_no_version(),
-    entry("OpCooperativeMatrixStoreKHR", 4458, &[one(K::IdRef, "Pointer"), one(K::IdRef, "Object"), one(K::IdRef, "MemoryLayout"), optional(K::IdRef, "Stride"), optional(K::MemoryAccess, "Memory Operand")]).capabilities(&[Capability::CooperativeMatrixKHR]).in_no_version(),
-    entry("OpCooperativeMatrixMulAddKHR", 4459, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::IdRef, "B"), one(K::IdRef, "C"), optional(K::CooperativeMatrixOperands, "Cooperative Matrix Operands")]).capabilities(&[Capability::CooperativeMatrixKHR]).in_no_version(),
-    entry("OpCooperativeMatrixLengthKHR", 4460, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Type")]).capabilities(&[Capability::CooperativeMatrixKHR]).in_no_version(),
-    entry("OpConstantCompositeReplicateEXT", 4461, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Value")]).capabilities(&[Capability::ReplicatedCompositesEXT]).in_no_version(),
-    entry("OpSpecConstantCompositeReplicateEXT", 4462, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Value")]).capabilities(&[Capability::ReplicatedCompositesEXT]).in_no_version(),
-    entry("OpCompositeConstructReplicateEXT", 4463, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Value")]).capabilities(&[Capability::ReplicatedCompositesEXT]).in_no_version(),
-    entry("OpTypeRayQueryKHR", 4472, &[one(K::IdResult, "")]).capabilities(&[Capability::RayQueryKHR]).extensions(&[Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("OpRayQueryInitializeKHR", 4473, &[one(K::IdRef, "RayQuery"), one(K::IdRef, "Accel"), one(K::IdRef, "RayFlags"), one(K::IdRef, "CullMask"), one(K::IdRef, "RayOrigin"), one(K::IdRef, "RayTMin"), one(K::IdRef, "RayDirection"), one(K::IdRef, "RayTMax")]).capabilities(&[Capability::RayQueryKHR]).extensions(&[Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("OpRayQueryTerminateKHR", 4474, &[one(K::IdRef, "RayQuery")]).capabilities(&[Capability::RayQueryKHR]).extensions(&[Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("OpRayQueryGenerateIntersectionKHR", 4475, &[one(K::IdRef, "RayQuery"), one(K::IdRef, "HitT")]).capabilities(&[Capability::RayQueryKHR]).extensions(&[Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("OpRayQueryConfirmIntersectionKHR", 4476, &[one(K::IdRef, "RayQuery")]).capabilities(&[Capability::RayQueryKHR]).extensions(&[Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("OpRayQueryProceedKHR", 4477, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery")]).capabilities(&[Capability::RayQueryKHR]).extensions(&[Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("OpRayQueryGetIntersectionTypeKHR", 4479, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery"), one(K::IdRef, "Intersection")]).capabilities(&[Capability::RayQueryKHR]).extensions(&[Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("OpImageSampleWeightedQCOM", 4480, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Texture"), one(K::IdRef, "Coordinates"), one(K::IdRef, "Weights")]).capabilities(&[Capability::TextureSampleWeightedQCOM]).in_no_version(),
-    entry("OpImageBoxFilterQCOM", 4481, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Texture"), one(K::IdRef, "Coordinates"), one(K::IdRef, "Box Size")]).capabilities(&[Capability::TextureBoxFilterQCOM]).in_no_version(),
-    entry("OpImageBlockMatchSSDQCOM", 4482, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Target"), one(K::IdRef, "Target Coordinates"), one(K::IdRef, "Reference"), one(K::IdRef, "Reference Coordinates"), one(K::IdRef, "Block Size")]).capabilities(&[Capability::TextureBlockMatchQCOM]).in_no_version(),
-    entry("OpImageBlockMatchSADQCOM", 4483, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Target"), one(K::IdRef, "Target Coordinates"), one(K::IdRef, "Reference"), one(K::IdRef, "Reference Coordinates"), one(K::IdRef, "Block Size")]).capabilities(&[Capability::TextureBlockMatchQCOM]).in_no_version(),
-    entry("OpBitCastArrayQCOM", 4497, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Source Array")]).capabilities(&[Capability::CooperativeMatrixConversionQCOM]).in_no_version(),
-    entry("OpImageBlockMatchWindowSSDQCOM", 4500, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Target Sampled Image"), one(K::IdRef, "Target Coordinates"), one(K::IdRef, "Reference Sampled Image"), one(K::IdRef, "Reference Coordinates"), one(K::IdRef, "Block Size")]).capabilities(&[Capability::TextureBlockMatch2QCOM]).in_no_version(),
-    entry("OpImageBlockMatchWindowSADQCOM", 4501, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Target Sampled Image"), one(K::IdRef, "Target Coordinates"), one(K::IdRef, "Reference Sampled Image"), one(K::IdRef, "Reference Coordinates"), one(K::IdRef, "Block Size")]).capabilities(&[Capability::TextureBlockMatch2QCOM]).in_no_version(),
-    entry("OpImageBlockMatchGatherSSDQCOM", 4502, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Target Sampled Image"), one(K::IdRef, "Target Coordinates"), one(K::IdRef, "Reference Sampled Image"), one(K::IdRef, "Reference Coordinates"), one(K::IdRef, "Block Size")]).capabilities(&[Capability::TextureBlockMatch2QCOM]).in_no_version(),
-    entry("OpImageBlockMatchGatherSADQCOM", 4503, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Target Sampled Image"), one(K::IdRef, "Target Coordinates"), one(K::IdRef, "Reference Sampled Image"), one(K::IdRef, "Reference Coordinates"), one(K::IdRef, "Block Size")]).capabilities(&[Capability::TextureBlockMatch2QCOM]).in_no_version(),
-    entry("OpCompositeConstructCoopMatQCOM", 4540, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Source Array")]).capabilities(&[Capability::CooperativeMatrixConversionQCOM]).in_no_version(),
-    entry("OpCompositeExtractCoopMatQCOM", 4541, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Source Cooperative Matrix")]).capabilities(&[Capability::CooperativeMatrixConversionQCOM]).in_no_version(),
-    entry("OpExtractSubArrayQCOM", 4542, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Source Array"), one(K::IdRef, "index")]).capabilities(&[Capability::CooperativeMatrixConversionQCOM]).in_no_version(),
-    entry("OpImageGatherQCOM", 4545, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Sampled Image"), one(K::IdRef, "Coordinate"), one(K::IdRef, "Component"), one(K::IdRef, "Mode"), optional(K::ImageOperands, "")]).capabilities(&[Capability::ImageGatherLinearQCOM, Capability::ImageGatherExtendedModesQCOM]).in_no_version(),
-    entry("OpGroupIAddNonUniformAMD", 5000, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "X")]).capabilities(&[Capability::Groups]).extensions(&[Extension::SPV_AMD_shader_ballot]).in_no_version(),
-    entry("OpGroupFAddNonUniformAMD", 5001, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "X")]).capabilities(&[Capability::Groups]).extensions(&[Extension::SPV_AMD_shader_ballot]).in_no_version(),
-    entry("OpGroupFMinNonUniformAMD", 5002, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "X")]).capabilities(&[Capability::Groups]).extensions(&[Extension::SPV_AMD_shader_ballot]).in_no_version(),
-    entry("OpGroupUMinNonUniformAMD", 5003, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "X")]).capabilities(&[Capability::Groups]).extensions(&[Extension::SPV_AMD_shader_ballot]).in_no_version(),
-    entry("OpGroupSMinNonUniformAMD", 5004, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "X")]).capabilities(&[Capability::Groups]).extensions(&[Extension::SPV_AMD_shader_ballot]).in_no_version(),
-    entry("OpGroupFMaxNonUniformAMD", 5005, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "X")]).capabilities(&[Capability::Groups]).extensions(&[Extension::SPV_AMD_shader_ballot]).in_no_version(),
-    entry("OpGroupUMaxNonUniformAMD", 5006, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "X")]).capabilities(&[Capability::Groups]).extensions(&[Extension::SPV_AMD_shader_ballot]).in_no_version(),
-    entry("OpGroupSMaxNonUniformAMD", 5007, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "X")]).capabilities(&[Capability::Groups]).extensions(&[Extension::SPV_AMD_shader_ballot]).in_no_version(),
-    entry("OpFragmentMaskFetchAMD", 5011, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Image"), one(K::IdRef, "Coordinate")]).capabilities(&[Capability::FragmentMaskAMD]).extensions(&[Extension::SPV_AMD_shader_fragment_mask]).in_no_version(),
-    entry("OpFragmentFetchAMD", 5012, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Image"), one(K::IdRef, "Coordinate"), one(K::IdRef, "Fragment Index")]).capabilities(&[Capability::FragmentMaskAMD]).extensions(&[Extension::SPV_AMD_shader_fragment_mask]).in_no_version(),
-    entry("OpReadClockKHR", 5056, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Scope")]).capabilities(&[Capability::ShaderClockKHR]).in_no_version(),
-    entry("OpAllocateNodePayloadsAMDX", 5074, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Visibility"), one(K::IdRef, "Payload Count"), one(K::IdRef, "Node Index")]).capabilities(&[Capability::ShaderEnqueueAMDX]).in_no_version(),
-    entry("OpEnqueueNodePayloadsAMDX", 5075, &[one(K::IdRef, "Payload Array")]).capabilities(&[Capability::ShaderEnqueueAMDX]).in_no_version(),
-    entry("OpTypeNodePayloadArrayAMDX", 5076, &[one(K::IdResult, ""), one(K::IdRef, "Payload Type")]).capabilities(&[Capability::ShaderEnqueueAMDX]).in_no_version(),
-    entry("OpFinishWritingNodePayloadAMDX", 5078, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::ShaderEnqueueAMDX]).in_no_version(),
-    entry("OpNodePayloadArrayLengthAMDX", 5090, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload Array")]).capabilities(&[Capability::ShaderEnqueueAMDX]).in_no_version(),
-    entry("OpIsNodePayloadValidAMDX", 5101, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload Type"), one(K::IdRef, "Node Index")]).capabilities(&[Capability::ShaderEnqueueAMDX]).in_no_version(),
-    entry("OpConstantStringAMDX", 5103, &[one(K::IdResult, ""), one(K::LiteralString, "Literal String")]).capabilities(&[Capability::ShaderEnqueueAMDX]).in_no_version(),
-    entry("OpSpecConstantStringAMDX", 5104, &[one(K::IdResult, ""), one(K::LiteralString, "Literal String")]).capabilities(&[Capability::ShaderEnqueueAMDX]).in_no_version(),
-    entry("OpGroupNonUniformQuadAllKHR", 5110, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Predicate")]).capabilities(&[Capability::QuadControlKHR]).in_no_version(),
-    entry("OpGroupNonUniformQuadAnyKHR", 5111, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Predicate")]).capabilities(&[Capability::QuadControlKHR]).in_no_version(),
-    entry("OpTypeBufferEXT", 5115, &[one(K::IdResult, ""), one(K::StorageClass, "")]).capabilities(&[Capability::DescriptorHeapEXT]).in_no_version(),
-    entry("OpBufferPointerEXT", 5119, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Buffer")]).capabilities(&[Capability::DescriptorHeapEXT]).in_no_version(),
-    entry("OpAbortKHR", 5121, &[one(K::IdRef, "Message Type"), one(K::IdRef, "Message")]).capabilities(&[Capability::AbortKHR]).in_no_version(),
-    entry("OpUntypedImageTexelPointerEXT", 5126, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "ImageType"), one(K::IdRef, "Image"), one(K::IdRef, "Coordinate"), one(K::IdRef, "Sample")]).capabilities(&[Capability::DescriptorHeapEXT]).in_no_version(),
-    entry("OpMemberDecorateIdEXT", 5127, &[one(K::IdRef, "Structure Type"), one(K::LiteralInteger, "Member"), one(K::Decoration, "")]).capabilities(&[Capability::DescriptorHeapEXT]).in_no_version(),
-    entry("OpConstantSizeOfEXT", 5129, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Type")]).capabilities(&[Capability::DescriptorHeapEXT]).in_no_version(),
-    entry("OpConstantDataKHR", 5147, &[one(K::IdResultType, ""), one(K::IdResult, ""), many(K::LiteralInteger, "Data")]).capabilities(&[Capability::ConstantDataKHR]).in_no_version(),
-    entry("OpSpecConstantDataKHR", 5148, &[one(K::IdResultType, ""), one(K::IdResult, ""), many(K::LiteralInteger, "Data")]).capabilities(&[Capability::ConstantDataKHR]).in_no_version(),
-    entry("OpPoisonKHR", 5158, &[one(K::IdResultType, ""), one(K::IdResult, "")]).capabilities(&[Capability::PoisonFreezeKHR]).in_no_version(),
-    entry("OpFreezeKHR", 5159, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Value")]).capabilities(&[Capability::PoisonFreezeKHR]).in_no_version(),
-    entry("OpHitObjectRecordHitMotionNV", 5249, &[one(K::IdRef, "Hit Object"), one(K::IdRef, "Acceleration Structure"), one(K::IdRef, "InstanceId"), one(K::IdRef, "PrimitiveId"), one(K::IdRef, "GeometryIndex"), one(K::IdRef, "Hit Kind"), one(K::IdRef, "SBT Record Offset"), one(K::IdRef, "SBT Record Stride"), one(K::IdRef, "Origin"), one(K::IdRef, "TMin"), one(K::IdRef, "Direction"), one(K::IdRef, "TMax"), one(K::IdRef, "Current Time"), one(K::IdRef, "HitObject Attributes")]).capabilities(&[Capability::ShaderInvocationReorderNV, Capability::RayTracingMotionBlurNV]).in_no_version(),
-    entry("OpHitObjectRecordHitWithIndexMotionNV", 5250, &[one(K::IdRef, "Hit Object"), one(K::IdRef, "Acceleration Structure"), one(K::IdRef, "InstanceId"), one(K::IdRef, "PrimitiveId"), one(K::IdRef, "GeometryIndex"), one(K::IdRef, "Hit Kind"), one(K::IdRef, "SBT Record Index"), one(K::IdRef, "Origin"), one(K::IdRef, "TMin"), one(K::IdRef, "Direction"), one(K::IdRef, "TMax"), one(K::IdRef, "Current Time"), one(K::IdRef, "HitObject Attributes")]).capabilities(&[Capability::ShaderInvocationReorderNV, Capability::RayTracingMotionBlurNV]).in_no_version(),
-    entry("OpHitObjectRecordMissMotionNV", 5251, &[one(K::IdRef, "Hit Object"), one(K::IdRef, "SBT Index"), one(K::IdRef, "Origin"), one(K::IdRef, "TMin"), one(K::IdRef, "Direction"), one(K::IdRef, "TMax"), one(K::IdRef, "Current Time")]).capabilities(&[Capability::ShaderInvocationReorderNV, Capability::RayTracingMotionBlurNV]).in_no_version(),
-    entry("OpHitObjectGetWorldToObjectNV", 5252, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpHitObjectGetObjectToWorldNV", 5253, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpHitObjectGetObjectRayDirectionNV", 5254, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpHitObjectGetObjectRayOriginNV", 5255, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpHitObjectTraceRayMotionNV", 5256, &[one(K::IdRef, "Hit Object"), one(K::IdRef, "Acceleration Structure"), one(K::IdRef, "RayFlags"), one(K::IdRef, "Cullmask"), one(K::IdRef, "SBT Record Offset"), one(K::IdRef, "SBT Record Stride"), one(K::IdRef, "Miss Index"), one(K::IdRef, "Origin"), one(K::IdRef, "TMin"), one(K::IdRef, "Direction"), one(K::IdRef, "TMax"), one(K::IdRef, "Time"), one(K::IdRef, "Payload")]).capabilities(&[Capability::ShaderInvocationReorderNV, Capability::RayTracingMotionBlurNV]).in_no_version(),
-    entry("OpHitObjectGetShaderRecordBufferHandleNV", 5257, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpHitObjectGetShaderBindingTableRecordIndexNV", 5258, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpHitObjectRecordEmptyNV", 5259, &[one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpHitObjectTraceRayNV", 5260, &[one(K::IdRef, "Hit Object"), one(K::IdRef, "Acceleration Structure"), one(K::IdRef, "RayFlags"), one(K::IdRef, "Cullmask"), one(K::IdRef, "SBT Record Offset"), one(K::IdRef, "SBT Record Stride"), one(K::IdRef, "Miss Index"), one(K::IdRef, "Origin"), one(K::IdRef, "TMin"), one(K::IdRef, "Direction"), one(K::IdRef, "TMax"), one(K::IdRef, "Payload")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpHitObjectRecordHitNV", 5261, &[one(K::IdRef, "Hit Object"), one(K::IdRef, "Acceleration Structure"), one(K::IdRef, "InstanceId"), one(K::IdRef, "PrimitiveId"), one(K::IdRef, "GeometryIndex"), one(K::IdRef, "Hit Kind"), one(K::IdRef, "SBT Record Offset"), one(K::IdRef, "SBT Record Stride"), one(K::IdRef, "Origin"), one(K::IdRef, "TMin"), one(K::IdRef, "Direction"), one(K::IdRef, "TMax"), one(K::IdRef, "HitObject Attributes")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpHitObjectRecordHitWithIndexNV", 5262, &[one(K::IdRef, "Hit Object"), one(K::IdRef, "Acceleration Structure"), one(K::IdRef, "InstanceId"), one(K::IdRef, "PrimitiveId"), one(K::IdRef, "GeometryIndex"), one(K::IdRef, "Hit Kind"), one(K::IdRef, "SBT Record Index"), one(K::IdRef, "Origin"), one(K::IdRef, "TMin"), one(K::IdRef, "Direction"), one(K::IdRef, "TMax"), one(K::IdRef, "HitObject Attributes")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpHitObjectRecordMissNV", 5263, &[one(K::IdRef, "Hit Object"), one(K::IdRef, "SBT Index"), one(K::IdRef, "Origin"), one(K::IdRef, "TMin"), one(K::IdRef, "Direction"), one(K::IdRef, "TMax")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpHitObjectExecuteShaderNV", 5264, &[one(K::IdRef, "Hit Object"), one(K::IdRef, "Payload")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpHitObjectGetCurrentTimeNV", 5265, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpHitObjectGetAttributesNV", 5266, &[one(K::IdRef, "Hit Object"), one(K::IdRef, "Hit Object Attribute")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpHitObjectGetHitKindNV", 5267, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpHitObjectGetPrimitiveIndexNV", 5268, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpHitObjectGetGeometryIndexNV", 5269, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpHitObjectGetInstanceIdNV", 5270, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpHitObjectGetInstanceCustomIndexNV", 5271, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpHitObjectGetWorldRayDirectionNV", 5272, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpHitObjectGetWorldRayOriginNV", 5273, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpHitObjectGetRayTMaxNV", 5274, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpHitObjectGetRayTMinNV", 5275, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpHitObjectIsEmptyNV", 5276, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpHitObjectIsHitNV", 5277, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpHitObjectIsMissNV", 5278, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpReorderThreadWithHitObjectNV", 5279, &[one(K::IdRef, "Hit Object"), optional(K::IdRef, "Hint"), optional(K::IdRef, "Bits")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpReorderThreadWithHintNV", 5280, &[one(K::IdRef, "Hint"), one(K::IdRef, "Bits")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpTypeHitObjectNV", 5281, &[one(K::IdResult, "")]).capabilities(&[Capability::ShaderInvocationReorderNV]).in_no_version(),
-    entry("OpImageSampleFootprintNV", 5283, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Sampled Image"), one(K::IdRef, "Coordinate"), one(K::IdRef, "Granularity"), one(K::IdRef, "Coarse"), optional(K::ImageOperands, "")]).capabilities(&[Capability::ImageFootprintNV]).extensions(&[Extension::SPV_NV_shader_image_footprint]).in_no_version(),
-    entry("OpTypeVectorIdEXT", 5288, &[one(K::IdResult, ""), one(K::IdRef, "Component Type"), one(K::IdRef, "Component Count")]).aliases(&["OpTypeCooperativeVectorNV"]).capabilities(&[Capability::CooperativeVectorNV, Capability::LongVectorEXT]).in_no_version(),
-    entry("OpCooperativeVectorMatrixMulNV", 5289, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Input"), one(K::IdRef, "InputInterpretation"), one(K::IdRef, "Matrix"), one(K::IdRef, "MatrixOffset"), one(K::IdRef, "MatrixInterpretation"), one(K::IdRef, "M"), one(K::IdRef, "K"), one(K::IdRef, "MemoryLayout"), one(K::IdRef, "Transpose"), optional(K::IdRef, "MatrixStride"), optional(K::CooperativeMatrixOperands, "")]).capabilities(&[Capability::CooperativeVectorNV]).in_no_version(),
-    entry("OpCooperativeVectorOuterProductAccumulateNV", 5290, &[one(K::IdRef, "Pointer"), one(K::IdRef, "Offset"), one(K::IdRef, "A"), one(K::IdRef, "B"), one(K::IdRef, "MemoryLayout"), one(K::IdRef, "MatrixInterpretation"), optional(K::IdRef, "MatrixStride")]).capabilities(&[Capability::CooperativeVectorTrainingNV]).in_no_version(),
-    entry("OpCooperativeVectorReduceSumAccumulateNV", 5291, &[one(K::IdRef, "Pointer"), one(K::IdRef, "Offset"), one(K::IdRef, "V")]).capabilities(&[Capability::CooperativeVectorTrainingNV]).in_no_version(),
-    entry("OpCooperativeVectorMatrixMulAddNV", 5292, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Input"), one(K::IdRef, "InputInterpretation"), one(K::IdRef, "Matrix"), one(K::IdRef, "MatrixOffset"), one(K::IdRef, "MatrixInterpretation"), one(K::IdRef, "Bias"), one(K::IdRef, "BiasOffset"), one(K::IdRef, "BiasInterpretation"), one(K::IdRef, "M"), one(K::IdRef, "K"), one(K::IdRef, "MemoryLayout"), one(K::IdRef, "Transpose"), optional(K::IdRef, "MatrixStride"), optional(K::CooperativeMatrixOperands, "")]).capabilities(&[Capability::CooperativeVectorNV]).in_no_version(),
-    entry("OpCooperativeMatrixConvertUseEXT", 5293, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Matrix")]).aliases(&["OpCooperativeMatrixConvertNV"]).capabilities(&[Capability::CooperativeMatrixConversionsEXT, Capability::CooperativeMatrixConversionsNV]).in_no_version(),
-    entry("OpEmitMeshTasksEXT", 5294, &[one(K::IdRef, "Group Count X"), one(K::IdRef, "Group Count Y"), one(K::IdRef, "Group Count Z"), optional(K::IdRef, "Payload")]).capabilities(&[Capability::MeshShadingEXT]).in_no_version(),
-    entry("OpSetMeshOutputsEXT", 5295, &[one(K::IdRef, "Vertex Count"), one(K::IdRef, "Primitive Count")]).capabilities(&[Capability::MeshShadingEXT]).in_no_version(),
-    entry("OpGroupNonUniformPartitionEXT", 5296, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Value")]).aliases(&["OpGroupNonUniformPartitionNV"]).capabilities(&[Capability::GroupNonUniformPartitionedEXT]).in_no_version(),
-    entry("OpWritePackedPrimitiveIndices4x8NV", 5299, &[one(K::IdRef, "Index Offset"), one(K::IdRef, "Packed Indices")]).capabilities(&[Capability::MeshShadingNV]).extensions(&[Extension::SPV_NV_mesh_shader]).in_no_version(),
-    entry("OpFetchMicroTriangleVertexPositionNV", 5300, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Accel"), one(K::IdRef, "Instance Id"), one(K::IdRef, "Geometry Index"), one(K::IdRef, "Primitive Index"), one(K::IdRef, "Barycentric")]).capabilities(&[Capability::DisplacementMicromapNV]).in_no_version(),
-    entry("OpFetchMicroTriangleVertexBarycentricNV", 5301, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Accel"), one(K::IdRef, "Instance Id"), one(K::IdRef, "Geometry Index"), one(K::IdRef, "Primitive Index"), one(K::IdRef, "Barycentric")]).capabilities(&[Capability::DisplacementMicromapNV]).in_no_version(),
-    entry("OpCooperativeVectorLoadNV", 5302, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer"), one(K::IdRef, "Offset"), optional(K::MemoryAccess, "")]).capabilities(&[Capability::CooperativeVectorNV]).in_no_version(),
-    entry("OpCooperativeVectorStoreNV", 5303, &[one(K::IdRef, "Pointer"), one(K::IdRef, "Offset"), one(K::IdRef, "Object"), optional(K::MemoryAccess, "")]).capabilities(&[Capability::CooperativeVectorNV]).in_no_version(),
-    entry("OpHitObjectRecordFromQueryEXT", 5304, &[one(K::IdRef, "Hit Object"), one(K::IdRef, "Ray Query"), one(K::IdRef, "SBT Record Index"), one(K::IdRef, "Hit Object Attributes"), optional(K::IdRef, "Hit Kind")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectRecordMissEXT", 5305, &[one(K::IdRef, "Hit Object"), one(K::IdRef, "Ray Flags"), one(K::IdRef, "Miss Index"), one(K::IdRef, "Ray Origin"), one(K::IdRef, "Ray Tmin"), one(K::IdRef, "Ray Direction"), one(K::IdRef, "Ray Tmax")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectRecordMissMotionEXT", 5306, &[one(K::IdRef, "Hit Object"), one(K::IdRef, "Ray Flags"), one(K::IdRef, "Miss Index"), one(K::IdRef, "Ray Origin"), one(K::IdRef, "Ray Tmin"), one(K::IdRef, "Ray Direction"), one(K::IdRef, "Ray Tmax"), one(K::IdRef, "Current Time")]).capabilities(&[Capability::ShaderInvocationReorderEXT, Capability::RayTracingMotionBlurNV]).in_no_version(),
-    entry("OpHitObjectGetIntersectionTriangleVertexPositionsEXT", 5307, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectGetRayFlagsEXT", 5308, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectSetShaderBindingTableRecordIndexEXT", 5309, &[one(K::IdRef, "Hit Object"), one(K::IdRef, "SBT Record Index")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectReorderExecuteShaderEXT", 5310, &[one(K::IdRef, "Hit Object"), one(K::IdRef, "Payload"), optional(K::IdRef, "Hint"), optional(K::IdRef, "Bits")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectTraceReorderExecuteEXT", 5311, &[one(K::IdRef, "Hit Object"), one(K::IdRef, "Acceleration Structure"), one(K::IdRef, "Ray Flags"), one(K::IdRef, "Cull Mask"), one(K::IdRef, "SBT Offset"), one(K::IdRef, "SBT Stride"), one(K::IdRef, "Miss Index"), one(K::IdRef, "Ray Origin"), one(K::IdRef, "Ray Tmin"), one(K::IdRef, "Ray Direction"), one(K::IdRef, "Ray Tmax"), one(K::IdRef, "Payload"), optional(K::IdRef, "Hint"), optional(K::IdRef, "Bits")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectTraceMotionReorderExecuteEXT", 5312, &[one(K::IdRef, "Hit Object"), one(K::IdRef, "Acceleration Structure"), one(K::IdRef, "Ray Flags"), one(K::IdRef, "Cull Mask"), one(K::IdRef, "SBT Offset"), one(K::IdRef, "SBT Stride"), one(K::IdRef, "Miss Index"), one(K::IdRef, "Ray Origin"), one(K::IdRef, "Ray Tmin"), one(K::IdRef, "Ray Direction"), one(K::IdRef, "Ray Tmax"), one(K::IdRef, "Current Time"), one(K::IdRef, "Payload"), optional(K::IdRef, "Hint"), optional(K::IdRef, "Bits")]).capabilities(&[Capability::ShaderInvocationReorderEXT, Capability::RayTracingMotionBlurNV]).in_no_version(),
-    entry("OpTypeHitObjectEXT", 5313, &[one(K::IdResult, "")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpReorderThreadWithHintEXT", 5314, &[one(K::IdRef, "Hint"), one(K::IdRef, "Bits")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpReorderThreadWithHitObjectEXT", 5315, &[one(K::IdRef, "Hit Object"), optional(K::IdRef, "Hint"), optional(K::IdRef, "Bits")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectTraceRayEXT", 5316, &[one(K::IdRef, "Hit Object"), one(K::IdRef, "Acceleration Structure"), one(K::IdRef, "Ray Flags"), one(K::IdRef, "Cull Mask"), one(K::IdRef, "SBT Offset"), one(K::IdRef, "SBT Stride"), one(K::IdRef, "Miss Index"), one(K::IdRef, "Ray Origin"), one(K::IdRef, "Ray Tmin"), one(K::IdRef, "Ray Direction"), one(K::IdRef, "Ray Tmax"), one(K::IdRef, "Payload")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectTraceRayMotionEXT", 5317, &[one(K::IdRef, "Hit Object"), one(K::IdRef, "Acceleration Structure"), one(K::IdRef, "Ray Flags"), one(K::IdRef, "Cull Mask"), one(K::IdRef, "SBT Offset"), one(K::IdRef, "SBT Stride"), one(K::IdRef, "Miss Index"), one(K::IdRef, "Ray Origin"), one(K::IdRef, "Ray Tmin"), one(K::IdRef, "Ray Direction"), one(K::IdRef, "Ray Tmax"), one(K::IdRef, "Current Time"), one(K::IdRef, "Payload")]).capabilities(&[Capability::ShaderInvocationReorderEXT, Capability::RayTracingMotionBlurNV]).in_no_version(),
-    entry("OpHitObjectRecordEmptyEXT", 5318, &[one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectExecuteShaderEXT", 5319, &[one(K::IdRef, "Hit Object"), one(K::IdRef, "Payload")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectGetCurrentTimeEXT", 5320, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderEXT, Capability::RayTracingMotionBlurNV]).in_no_version(),
-    entry("OpHitObjectGetAttributesEXT", 5321, &[one(K::IdRef, "Hit Object"), one(K::IdRef, "Hit Object Attribute")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectGetHitKindEXT", 5322, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectGetPrimitiveIndexEXT", 5323, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectGetGeometryIndexEXT", 5324, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectGetInstanceIdEXT", 5325, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectGetInstanceCustomIndexEXT", 5326, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectGetObjectRayOriginEXT", 5327, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectGetObjectRayDirectionEXT", 5328, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectGetWorldRayDirectionEXT", 5329, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectGetWorldRayOriginEXT", 5330, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectGetObjectToWorldEXT", 5331, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectGetWorldToObjectEXT", 5332, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectGetRayTMaxEXT", 5333, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpReportIntersectionKHR", 5334, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit"), one(K::IdRef, "HitKind")]).aliases(&["OpReportIntersectionNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR]).extensions(&[Extension::SPV_NV_ray_tracing, Extension::SPV_KHR_ray_tracing]).in_no_version(),
-    entry("OpIgnoreIntersectionNV", 5335, &[]).capabilities(&[Capability::RayTracingNV]).extensions(&[Extension::SPV_NV_ray_tracing]).in_no_version(),
-    entry("OpTerminateRayNV", 5336, &[]).capabilities(&[Capability::RayTracingNV]).extensions(&[Extension::SPV_NV_ray_tracing]).in_no_version(),
-    entry("OpTraceNV", 5337, &[one(K::IdRef, "Accel"), one(K::IdRef, "Ray Flags"), one(K::IdRef, "Cull Mask"), one(K::IdRef, "SBT Offset"), one(K::IdRef, "SBT Stride"), one(K::IdRef, "Miss Index"), one(K::IdRef, "Ray Origin"), one(K::IdRef, "Ray Tmin"), one(K::IdRef, "Ray Direction"), one(K::IdRef, "Ray Tmax"), one(K::IdRef, "PayloadId")]).capabilities(&[Capability::RayTracingNV]).extensions(&[Extension::SPV_NV_ray_tracing]).in_no_version(),
-    entry("OpTraceMotionNV", 5338, &[one(K::IdRef, "Accel"), one(K::IdRef, "Ray Flags"), one(K::IdRef, "Cull Mask"), one(K::IdRef, "SBT Offset"), one(K::IdRef, "SBT Stride"), one(K::IdRef, "Miss Index"), one(K::IdRef, "Ray Origin"), one(K::IdRef, "Ray Tmin"), one(K::IdRef, "Ray Direction"), one(K::IdRef, "Ray Tmax"), one(K::IdRef, "Time"), one(K::IdRef, "PayloadId")]).capabilities(&[Capability::RayTracingMotionBlurNV]).extensions(&[Extension::SPV_NV_ray_tracing_motion_blur]).in_no_version(),
-    entry("OpTraceRayMotionNV", 5339, &[one(K::IdRef, "Accel"), one(K::IdRef, "Ray Flags"), one(K::IdRef, "Cull Mask"), one(K::IdRef, "SBT Offset"), one(K::IdRef, "SBT Stride"), one(K::IdRef, "Miss Index"), one(K::IdRef, "Ray Origin"), one(K::IdRef, "Ray Tmin"), one(K::IdRef, "Ray Direction"), one(K::IdRef, "Ray Tmax"), one(K::IdRef, "Time"), one(K::IdRef, "Payload")]).capabilities(&[Capability::RayTracingMotionBlurNV]).extensions(&[Extension::SPV_NV_ray_tracing_motion_blur]).in_no_version(),
-    entry("OpRayQueryGetIntersectionTriangleVertexPositionsKHR", 5340, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery"), one(K::IdRef, "Intersection")]).capabilities(&[Capability::RayQueryPositionFetchKHR]).in_no_version(),
-    entry("OpTypeAccelerationStructureKHR", 5341, &[one(K::IdResult, "")]).aliases(&["OpTypeAccelerationStructureNV"]).capabilities(&[Capability::RayTracingNV, Capability::RayTracingKHR, Capability::RayQueryKHR, Capability::DisplacementMicromapNV]).extensions(&[Extension::SPV_NV_ray_tracing, Extension::SPV_KHR_ray_tracing, Extension::SPV_KHR_ray_query, Extension::SPV_NV_displacement_micromap]).in_no_version(),
-    entry("OpExecuteCallableNV", 5344, &[one(K::IdRef, "SBT Index"), one(K::IdRef, "Callable DataId")]).capabilities(&[Capability::RayTracingNV]).extensions(&[Extension::SPV_NV_ray_tracing]).in_no_version(),
-    entry("OpRayQueryGetIntersectionClusterIdNV", 5345, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery"), one(K::IdRef, "Intersection")]).aliases(&["OpRayQueryGetClusterIdNV"]).capabilities(&[Capability::RayTracingClusterAccelerationStructureNV]).in_no_version(),
-    entry("OpHitObjectGetClusterIdNV", 5346, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::RayTracingClusterAccelerationStructureNV]).in_no_version(),
-    entry("OpHitObjectGetRayTMinEXT", 5347, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectGetShaderBindingTableRecordIndexEXT", 5348, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectGetShaderRecordBufferHandleEXT", 5349, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectIsEmptyEXT", 5350, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectIsHitEXT", 5351, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpHitObjectIsMissEXT", 5352, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::ShaderInvocationReorderEXT]).in_no_version(),
-    entry("OpTypeCooperativeMatrixNV", 5358, &[one(K::IdResult, ""), one(K::IdRef, "Component Type"), one(K::IdScope, "Execution"), one(K::IdRef, "Rows"), one(K::IdRef, "Columns")]).capabilities(&[Capability::CooperativeMatrixNV]).extensions(&[Extension::SPV_NV_cooperative_matrix]).in_no_version(),
-    entry("OpCooperativeMatrixLoadNV", 5359, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer"), one(K::IdRef, "Stride"), one(K::IdRef, "Column Major"), optional(K::MemoryAccess, "")]).capabilities(&[Capability::CooperativeMatrixNV]).extensions(&[Extension::SPV_NV_cooperative_matrix]).in_no_version(),
-    entry("OpCooperativeMatrixStoreNV", 5360, &[one(K::IdRef, "Pointer"), one(K::IdRef, "Object"), one(K::IdRef, "Stride"), one(K::IdRef, "Column Major"), optional(K::MemoryAccess, "")]).capabilities(&[Capability::CooperativeMatrixNV]).extensions(&[Extension::SPV_NV_cooperative_matrix]).in_no_version(),
-    entry("OpCooperativeMatrixMulAddNV", 5361, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::IdRef, "B"), one(K::IdRef, "C")]).capabilities(&[Capability::CooperativeMatrixNV]).extensions(&[Extension::SPV_NV_cooperative_matrix]).in_no_version(),
-    entry("OpCooperativeMatrixLengthNV", 5362, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Type")]).capabilities(&[Capability::CooperativeMatrixNV]).extensions(&[Extension::SPV_NV_cooperative_matrix]).in_no_version(),
-    entry("OpCooperativeMatrixGetCoordinateEXT", 5363, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Matrix"), one(K::IdRef, "Index")]).capabilities(&[Capability::CooperativeMatrixGetCoordinateEXT]).in_no_version(),
-    entry("OpBeginInvocationInterlockEXT", 5364, &[]).capabilities(&[Capability::FragmentShaderSampleInterlockEXT, Capability::FragmentShaderPixelInterlockEXT, Capability::FragmentShaderShadingRateInterlockEXT]).extensions(&[Extension::SPV_EXT_fragment_shader_interlock]).in_no_version(),
-    entry("OpEndInvocationInterlockEXT", 5365, &[]).capabilities(&[Capability::FragmentShaderSampleInterlockEXT, Capability::FragmentShaderPixelInterlockEXT, Capability::FragmentShaderShadingRateInterlockEXT]).extensions(&[Extension::SPV_EXT_fragment_shader_interlock]).in_no_version(),
-    entry("OpCooperativeMatrixReduceEXT", 5366, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Matrix"), one(K::CooperativeMatrixReduce, "Reduce"), one(K::IdRef, "CombineFunc")]).aliases(&["OpCooperativeMatrixReduceNV"]).capabilities(&[Capability::CooperativeMatrixReductionsEXT]).in_no_version(),
-    entry("OpCooperativeMatrixLoadTensorNV", 5367, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer"), one(K::IdRef, "Object"), one(K::IdRef, "TensorLayout"), one(K::MemoryAccess, "Memory Operand"), one(K::TensorAddressingOperands, "Tensor Addressing Operands")]).capabilities(&[Capability::CooperativeMatrixTensorAddressingNV]).in_no_version(),
-    entry("OpCooperativeMatrixStoreTensorNV", 5368, &[one(K::IdRef, "Pointer"), one(K::IdRef, "Object"), one(K::IdRef, "TensorLayout"), one(K::MemoryAccess, "Memory Operand"), one(K::TensorAddressingOperands, "Tensor Addressing Operands")]).capabilities(&[Capability::CooperativeMatrixTensorAddressingNV]).in_no_version(),
-    entry("OpCooperativeMatrixPerElementOpEXT", 5369, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Matrix"), one(K::IdRef, "Func"), many(K::IdRef, "Operands")]).aliases(&["OpCooperativeMatrixPerElementOpNV"]).capabilities(&[Capability::CooperativeMatrixPerElementOperationsEXT]).in_no_version(),
-    entry("OpTypeTensorLayoutNV", 5370, &[one(K::IdResult, ""), one(K::IdRef, "Dim"), one(K::IdRef, "ClampMode")]).capabilities(&[Capability::TensorAddressingNV]).in_no_version(),
-    entry("OpTypeTensorViewNV", 5371, &[one(K::IdResult, ""), one(K::IdRef, "Dim"), one(K::IdRef, "HasDimensions"), many(K::IdRef, "p")]).capabilities(&[Capability::TensorAddressingNV]).in_no_version(),
-    entry("OpCreateTensorLayoutNV", 5372, &[one(K::IdResultType, ""), one(K::IdResult, "")]).capabilities(&[Capability::TensorAddressingNV]).in_no_version(),
-    entry("OpTensorLayoutSetDimensionNV", 5373, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "TensorLayout"), many(K::IdRef, "Dim")]).capabilities(&[Capability::TensorAddressingNV]).in_no_version(),
-    entry("OpTensorLayoutSetStrideNV", 5374, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "TensorLayout"), many(K::IdRef, "Stride")]).capabilities(&[Capability::TensorAddressingNV]).in_no_version(),
-    entry("OpTensorLayoutSliceNV", 5375, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "TensorLayout"), many(K::IdRef, "Operands")]).capabilities(&[Capability::TensorAddressingNV]).in_no_version(),
-    entry("OpTensorLayoutSetClampValueNV", 5376, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "TensorLayout"), one(K::IdRef, "Value")]).capabilities(&[Capability::TensorAddressingNV]).in_no_version(),
-    entry("OpCreateTensorViewNV", 5377, &[one(K::IdResultType, ""), one(K::IdResult, "")]).capabilities(&[Capability::TensorAddressingNV]).in_no_version(),
-    entry("OpTensorViewSetDimensionNV", 5378, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "TensorView"), many(K::IdRef, "Dim")]).capabilities(&[Capability::TensorAddressingNV]).in_no_version(),
-    entry("OpTensorViewSetStrideNV", 5379, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "TensorView"), many(K::IdRef, "Stride")]).capabilities(&[Capability::TensorAddressingNV]).in_no_version(),
-    entry("OpDemoteToHelperInvocation", 5380, &[]).aliases(&["OpDemoteToHelperInvocationEXT"]).capabilities(&[Capability::DemoteToHelperInvocation]).since(6),
-    entry("OpIsHelperInvocationEXT", 5381, &[one(K::IdResultType, ""), one(K::IdResult, "")]).capabilities(&[Capability::DemoteToHelperInvocation]).extensions(&[Extension::SPV_EXT_demote_to_helper_invocation]).in_no_version(),
-    entry("OpTensorViewSetClipNV", 5382, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "TensorView"), one(K::IdRef, "ClipRowOffset"), one(K::IdRef, "ClipRowSpan"), one(K::IdRef, "ClipColOffset"), one(K::IdRef, "ClipColSpan")]).capabilities(&[Capability::TensorAddressingNV]).in_no_version(),
-    entry("OpTensorLayoutSetBlockSizeNV", 5384, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "TensorLayout"), many(K::IdRef, "BlockSize")]).capabilities(&[Capability::TensorAddressingNV]).in_no_version(),
-    entry("OpCooperativeMatrixTransposeNV", 5390, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Matrix")]).capabilities(&[Capability::CooperativeMatrixConversionsNV]).in_no_version(),
-    entry("OpConvertUToImageNV", 5391, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand")]).capabilities(&[Capability::BindlessTextureNV]).in_no_version(),
-    entry("OpConvertUToSamplerNV", 5392, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand")]).capabilities(&[Capability::BindlessTextureNV]).in_no_version(),
-    entry("OpConvertImageToUNV", 5393, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand")]).capabilities(&[Capability::BindlessTextureNV]).in_no_version(),
-    entry("OpConvertSamplerToUNV", 5394, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand")]).capabilities(&[Capability::BindlessTextureNV]).in_no_version(),
-    entry("OpConvertUToSampledImageNV", 5395, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand")]).capabilities(&[Capability::BindlessTextureNV]).in_no_version(),
-    entry("OpConvertSampledImageToUNV", 5396, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand")]).capabilities(&[Capability::BindlessTextureNV]).in_no_version(),
-    entry("OpSamplerImageAddressingModeNV", 5397, &[one(K::LiteralInteger, "Bit Width")]).capabilities(&[Capability::BindlessTextureNV]).in_no_version(),
-    entry("OpRawAccessChainNV", 5398, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Base"), one(K::IdRef, "Byte stride"), one(K::IdRef, "Element index"), one(K::IdRef, "Byte offset"), optional(K::RawAccessChainOperands, "")]).capabilities(&[Capability::RawAccessChainsNV]).in_no_version(),
-    entry("OpRayQueryGetIntersectionSpherePositionNV", 5427, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery"), one(K::IdRef, "Intersection")]).capabilities(&[Capability::RayTracingSpheresGeometryNV]).in_no_version(),
-    entry("OpRayQueryGetIntersectionSphereRadiusNV", 5428, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery"), one(K::IdRef, "Intersection")]).capabilities(&[Capability::RayTracingSpheresGeometryNV]).in_no_version(),
-    entry("OpRayQueryGetIntersectionLSSPositionsNV", 5429, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery"), one(K::IdRef, "Intersection")]).capabilities(&[Capability::RayTracingLinearSweptSpheresGeometryNV]).in_no_version(),
-    entry("OpRayQueryGetIntersectionLSSRadiiNV", 5430, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery"), one(K::IdRef, "Intersection")]).capabilities(&[Capability::RayTracingLinearSweptSpheresGeometryNV]).in_no_version(),
-    entry("OpRayQueryGetIntersectionLSSHitValueNV", 5431, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery"), one(K::IdRef, "Intersection")]).capabilities(&[Capability::RayTracingLinearSweptSpheresGeometryNV]).in_no_version(),
-    entry("OpHitObjectGetSpherePositionNV", 5432, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::RayTracingSpheresGeometryNV]).in_no_version(),
-    entry("OpHitObjectGetSphereRadiusNV", 5433, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::RayTracingSpheresGeometryNV]).in_no_version(),
-    entry("OpHitObjectGetLSSPositionsNV", 5434, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::RayTracingLinearSweptSpheresGeometryNV]).in_no_version(),
-    entry("OpHitObjectGetLSSRadiiNV", 5435, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::RayTracingLinearSweptSpheresGeometryNV]).in_no_version(),
-    entry("OpHitObjectIsSphereHitNV", 5436, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::RayTracingSpheresGeometryNV]).in_no_version(),
-    entry("OpHitObjectIsLSSHitNV", 5437, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Hit Object")]).capabilities(&[Capability::RayTracingLinearSweptSpheresGeometryNV]).in_no_version(),
-    entry("OpRayQueryIsSphereHitNV", 5438, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery"), one(K::IdRef, "Intersection")]).capabilities(&[Capability::RayTracingSpheresGeometryNV]).in_no_version(),
-    entry("OpRayQueryIsLSSHitNV", 5439, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery"), one(K::IdRef, "Intersection")]).capabilities(&[Capability::RayTracingLinearSweptSpheresGeometryNV]).in_no_version(),
-    entry("OpSubgroupShuffleINTEL", 5571, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Data"), one(K::IdRef, "InvocationId")]).capabilities(&[Capability::SubgroupShuffleINTEL]).in_no_version(),
-    entry("OpSubgroupShuffleDownINTEL", 5572, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Current"), one(K::IdRef, "Next"), one(K::IdRef, "Delta")]).capabilities(&[Capability::SubgroupShuffleINTEL]).in_no_version(),
-    entry("OpSubgroupShuffleUpINTEL", 5573, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Previous"), one(K::IdRef, "Current"), one(K::IdRef, "Delta")]).capabilities(&[Capability::SubgroupShuffleINTEL]).in_no_version(),
-    entry("OpSubgroupShuffleXorINTEL", 5574, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Data"), one(K::IdRef, "Value")]).capabilities(&[Capability::SubgroupShuffleINTEL]).in_no_version(),
-    entry("OpSubgroupBlockReadINTEL", 5575, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Ptr")]).capabilities(&[Capability::SubgroupBufferBlockIOINTEL]).in_no_version(),
-    entry("OpSubgroupBlockWriteINTEL", 5576, &[one(K::IdRef, "Ptr"), one(K::IdRef, "Data")]).capabilities(&[Capability::SubgroupBufferBlockIOINTEL]).in_no_version(),
-    entry("OpSubgroupImageBlockReadINTEL", 5577, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Image"), one(K::IdRef, "Coordinate")]).capabilities(&[Capability::SubgroupImageBlockIOINTEL]).in_no_version(),
-    entry("OpSubgroupImageBlockWriteINTEL", 5578, &[one(K::IdRef, "Image"), one(K::IdRef, "Coordinate"), one(K::IdRef, "Data")]).capabilities(&[Capability::SubgroupImageBlockIOINTEL]).in_no_version(),
-    entry("OpSubgroupImageMediaBlockReadINTEL", 5580, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Image"), one(K::IdRef, "Coordinate"), one(K::IdRef, "Width"), one(K::IdRef, "Height")]).capabilities(&[Capability::SubgroupImageMediaBlockIOINTEL]).in_no_version(),
-    entry("OpSubgroupImageMediaBlockWriteINTEL", 5581, &[one(K::IdRef, "Image"), one(K::IdRef, "Coordinate"), one(K::IdRef, "Width"), one(K::IdRef, "Height"), one(K::IdRef, "Data")]).capabilities(&[Capability::SubgroupImageMediaBlockIOINTEL]).in_no_version(),
-    entry("OpUCountLeadingZerosINTEL", 5585, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand")]).capabilities(&[Capability::IntegerFunctions2INTEL]).in_no_version(),
-    entry("OpUCountTrailingZerosINTEL", 5586, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand")]).capabilities(&[Capability::IntegerFunctions2INTEL]).in_no_version(),
-    entry("OpAbsISubINTEL", 5587, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]).capabilities(&[Capability::IntegerFunctions2INTEL]).in_no_version(),
-    entry("OpAbsUSubINTEL", 5588, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]).capabilities(&[Capability::IntegerFunctions2INTEL]).in_no_version(),
-    entry("OpIAddSatINTEL", 5589, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]).capabilities(&[Capability::IntegerFunctions2INTEL]).in_no_version(),
-    entry("OpUAddSatINTEL", 5590, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]).capabilities(&[Capability::IntegerFunctions2INTEL]).in_no_version(),
-    entry("OpIAverageINTEL", 5591, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]).capabilities(&[Capability::IntegerFunctions2INTEL]).in_no_version(),
-    entry("OpUAverageINTEL", 5592, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]).capabilities(&[Capability::IntegerFunctions2INTEL]).in_no_version(),
-    entry("OpIAverageRoundedINTEL", 5593, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]).capabilities(&[Capability::IntegerFunctions2INTEL]).in_no_version(),
-    entry("OpUAverageRoundedINTEL", 5594, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]).capabilities(&[Capability::IntegerFunctions2INTEL]).in_no_version(),
-    entry("OpISubSatINTEL", 5595, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]).capabilities(&[Capability::IntegerFunctions2INTEL]).in_no_version(),
-    entry("OpUSubSatINTEL", 5596, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]).capabilities(&[Capability::IntegerFunctions2INTEL]).in_no_version(),
-    entry("OpIMul32x16INTEL", 5597, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]).capabilities(&[Capability::IntegerFunctions2INTEL]).in_no_version(),
-    entry("OpUMul32x16INTEL", 5598, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand 1"), one(K::IdRef, "Operand 2")]).capabilities(&[Capability::IntegerFunctions2INTEL]).in_no_version(),
-    entry("OpConstantFunctionPointerINTEL", 5600, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Function")]).capabilities(&[Capability::FunctionPointersINTEL]).extensions(&[Extension::SPV_INTEL_function_pointers]).in_no_version(),
-    entry("OpFunctionPointerCallINTEL", 5601, &[one(K::IdResultType, ""), one(K::IdResult, ""), many(K::IdRef, "Operand 1")]).capabilities(&[Capability::FunctionPointersINTEL]).extensions(&[Extension::SPV_INTEL_function_pointers]).in_no_version(),
-    entry("OpAsmTargetINTEL", 5609, &[one(K::IdResult, ""), one(K::LiteralString, "Asm target")]).capabilities(&[Capability::AsmINTEL]).in_no_version(),
-    entry("OpAsmINTEL", 5610, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Asm type"), one(K::IdRef, "Target"), one(K::LiteralString, "Asm instructions"), one(K::LiteralString, "Constraints")]).capabilities(&[Capability::AsmINTEL]).in_no_version(),
-    entry("OpAsmCallINTEL", 5611, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Asm"), many(K::IdRef, "Argument")]).capabilities(&[Capability::AsmINTEL]).in_no_version(),
-    entry("OpAtomicFMinEXT", 5614, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer"), one(K::IdScope, "Memory"), one(K::IdMemorySemantics, "Semantics"), one(K::IdRef, "Value")]).capabilities(&[Capability::AtomicFloat16MinMaxEXT, Capability::AtomicFloat32MinMaxEXT, Capability::AtomicFloat64MinMaxEXT, Capability::AtomicFloat16VectorNV]).in_no_version(),
-    entry("OpAtomicFMaxEXT", 5615, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer"), one(K::IdScope, "Memory"), one(K::IdMemorySemantics, "Semantics"), one(K::IdRef, "Value")]).capabilities(&[Capability::AtomicFloat16MinMaxEXT, Capability::AtomicFloat32MinMaxEXT, Capability::AtomicFloat64MinMaxEXT, Capability::AtomicFloat16VectorNV]).in_no_version(),
-    entry("OpAssumeTrueKHR", 5630, &[one(K::IdRef, "Condition")]).capabilities(&[Capability::ExpectAssumeKHR]).extensions(&[Extension::SPV_KHR_expect_assume]).in_no_version(),
-    entry("OpExpectKHR", 5631, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Value"), one(K::IdRef, "ExpectedValue")]).capabilities(&[Capability::ExpectAssumeKHR]).extensions(&[Extension::SPV_KHR_expect_assume]).in_no_version(),
-    entry("OpDecorateString", 5632, &[one(K::IdRef, "Target"), one(K::Decoration, "")]).aliases(&["OpDecorateStringGOOGLE"]).extensions(&[Extension::SPV_GOOGLE_decorate_string, Extension::SPV_GOOGLE_hlsl_functionality1]).since(4),
-    entry("OpMemberDecorateString", 5633, &[one(K::IdRef, "Struct Type"), one(K::LiteralInteger, "Member"), one(K::Decoration, "")]).aliases(&["OpMemberDecorateStringGOOGLE"]).extensions(&[Extension::SPV_GOOGLE_decorate_string, Extension::SPV_GOOGLE_hlsl_functionality1]).since(4),
-    entry("OpVmeImageINTEL", 5699, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Image Type"), one(K::IdRef, "Sampler")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpTypeVmeImageINTEL", 5700, &[one(K::IdResult, ""), one(K::IdRef, "Image Type")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpTypeAvcImePayloadINTEL", 5701, &[one(K::IdResult, "")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpTypeAvcRefPayloadINTEL", 5702, &[one(K::IdResult, "")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpTypeAvcSicPayloadINTEL", 5703, &[one(K::IdResult, "")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpTypeAvcMcePayloadINTEL", 5704, &[one(K::IdResult, "")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpTypeAvcMceResultINTEL", 5705, &[one(K::IdResult, "")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpTypeAvcImeResultINTEL", 5706, &[one(K::IdResult, "")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpTypeAvcImeResultSingleReferenceStreamoutINTEL", 5707, &[one(K::IdResult, "")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpTypeAvcImeResultDualReferenceStreamoutINTEL", 5708, &[one(K::IdResult, "")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpTypeAvcImeSingleReferenceStreaminINTEL", 5709, &[one(K::IdResult, "")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpTypeAvcImeDualReferenceStreaminINTEL", 5710, &[one(K::IdResult, "")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpTypeAvcRefResultINTEL", 5711, &[one(K::IdResult, "")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpTypeAvcSicResultINTEL", 5712, &[one(K::IdResult, "")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL", 5713, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Slice Type"), one(K::IdRef, "Qp")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL", 5714, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Reference Base Penalty"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceGetDefaultInterShapePenaltyINTEL", 5715, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Slice Type"), one(K::IdRef, "Qp")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceSetInterShapePenaltyINTEL", 5716, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Packed Shape Penalty"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL", 5717, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Slice Type"), one(K::IdRef, "Qp")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceSetInterDirectionPenaltyINTEL", 5718, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Direction Cost"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL", 5719, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Slice Type"), one(K::IdRef, "Qp")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL, Capability::SubgroupAvcMotionEstimationIntraINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL", 5720, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Slice Type"), one(K::IdRef, "Qp")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL", 5721, &[one(K::IdResultType, ""), one(K::IdResult, "")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL", 5722, &[one(K::IdResultType, ""), one(K::IdResult, "")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL", 5723, &[one(K::IdResultType, ""), one(K::IdResult, "")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceSetMotionVectorCostFunctionINTEL", 5724, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Packed Cost Center Delta"), one(K::IdRef, "Packed Cost Table"), one(K::IdRef, "Cost Precision"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL", 5725, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Slice Type"), one(K::IdRef, "Qp")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL, Capability::SubgroupAvcMotionEstimationIntraINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL", 5726, &[one(K::IdResultType, ""), one(K::IdResult, "")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL, Capability::SubgroupAvcMotionEstimationIntraINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL", 5727, &[one(K::IdResultType, ""), one(K::IdResult, "")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL, Capability::SubgroupAvcMotionEstimationChromaINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceSetAcOnlyHaarINTEL", 5728, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL", 5729, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Source Field Polarity"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL", 5730, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Reference Field Polarity"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL", 5731, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Forward Reference Field Polarity"), one(K::IdRef, "Backward Reference Field Polarity"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceConvertToImePayloadINTEL", 5732, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceConvertToImeResultINTEL", 5733, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceConvertToRefPayloadINTEL", 5734, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceConvertToRefResultINTEL", 5735, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceConvertToSicPayloadINTEL", 5736, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceConvertToSicResultINTEL", 5737, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceGetMotionVectorsINTEL", 5738, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceGetInterDistortionsINTEL", 5739, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceGetBestInterDistortionsINTEL", 5740, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceGetInterMajorShapeINTEL", 5741, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceGetInterMinorShapeINTEL", 5742, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceGetInterDirectionsINTEL", 5743, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceGetInterMotionVectorCountINTEL", 5744, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceGetInterReferenceIdsINTEL", 5745, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL", 5746, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Packed Reference Ids"), one(K::IdRef, "Packed Reference Parameter Field Polarities"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeInitializeINTEL", 5747, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Src Coord"), one(K::IdRef, "Partition Mask"), one(K::IdRef, "SAD Adjustment")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeSetSingleReferenceINTEL", 5748, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Ref Offset"), one(K::IdRef, "Search Window Config"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeSetDualReferenceINTEL", 5749, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Fwd Ref Offset"), one(K::IdRef, "Bwd Ref Offset"), one(K::IdRef, "Search Window Config"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeRefWindowSizeINTEL", 5750, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Search Window Config"), one(K::IdRef, "Dual Ref")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeAdjustRefOffsetINTEL", 5751, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Ref Offset"), one(K::IdRef, "Src Coord"), one(K::IdRef, "Ref Window Size"), one(K::IdRef, "Image Size")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeConvertToMcePayloadINTEL", 5752, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeSetMaxMotionVectorCountINTEL", 5753, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Max Motion Vector Count"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeSetUnidirectionalMixDisableINTEL", 5754, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeSetEarlySearchTerminationThresholdINTEL", 5755, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Threshold"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeSetWeightedSadINTEL", 5756, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Packed Sad Weights"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeEvaluateWithSingleReferenceINTEL", 5757, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Src Image"), one(K::IdRef, "Ref Image"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeEvaluateWithDualReferenceINTEL", 5758, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Src Image"), one(K::IdRef, "Fwd Ref Image"), one(K::IdRef, "Bwd Ref Image"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL", 5759, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Src Image"), one(K::IdRef, "Ref Image"), one(K::IdRef, "Payload"), one(K::IdRef, "Streamin Components")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL", 5760, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Src Image"), one(K::IdRef, "Fwd Ref Image"), one(K::IdRef, "Bwd Ref Image"), one(K::IdRef, "Payload"), one(K::IdRef, "Streamin Components")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL", 5761, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Src Image"), one(K::IdRef, "Ref Image"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL", 5762, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Src Image"), one(K::IdRef, "Fwd Ref Image"), one(K::IdRef, "Bwd Ref Image"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL", 5763, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Src Image"), one(K::IdRef, "Ref Image"), one(K::IdRef, "Payload"), one(K::IdRef, "Streamin Components")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL", 5764, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Src Image"), one(K::IdRef, "Fwd Ref Image"), one(K::IdRef, "Bwd Ref Image"), one(K::IdRef, "Payload"), one(K::IdRef, "Streamin Components")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeConvertToMceResultINTEL", 5765, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeGetSingleReferenceStreaminINTEL", 5766, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeGetDualReferenceStreaminINTEL", 5767, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeStripSingleReferenceStreamoutINTEL", 5768, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeStripDualReferenceStreamoutINTEL", 5769, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL", 5770, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload"), one(K::IdRef, "Major Shape")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL", 5771, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload"), one(K::IdRef, "Major Shape")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL", 5772, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload"), one(K::IdRef, "Major Shape")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL", 5773, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload"), one(K::IdRef, "Major Shape"), one(K::IdRef, "Direction")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL", 5774, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload"), one(K::IdRef, "Major Shape"), one(K::IdRef, "Direction")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL", 5775, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload"), one(K::IdRef, "Major Shape"), one(K::IdRef, "Direction")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeGetBorderReachedINTEL", 5776, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Image Select"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeGetTruncatedSearchIndicationINTEL", 5777, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL", 5778, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL", 5779, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL", 5780, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcFmeInitializeINTEL", 5781, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Src Coord"), one(K::IdRef, "Motion Vectors"), one(K::IdRef, "Major Shapes"), one(K::IdRef, "Minor Shapes"), one(K::IdRef, "Direction"), one(K::IdRef, "Pixel Resolution"), one(K::IdRef, "Sad Adjustment")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcBmeInitializeINTEL", 5782, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Src Coord"), one(K::IdRef, "Motion Vectors"), one(K::IdRef, "Major Shapes"), one(K::IdRef, "Minor Shapes"), one(K::IdRef, "Direction"), one(K::IdRef, "Pixel Resolution"), one(K::IdRef, "Bidirectional Weight"), one(K::IdRef, "Sad Adjustment")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcRefConvertToMcePayloadINTEL", 5783, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcRefSetBidirectionalMixDisableINTEL", 5784, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcRefSetBilinearFilterEnableINTEL", 5785, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcRefEvaluateWithSingleReferenceINTEL", 5786, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Src Image"), one(K::IdRef, "Ref Image"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcRefEvaluateWithDualReferenceINTEL", 5787, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Src Image"), one(K::IdRef, "Fwd Ref Image"), one(K::IdRef, "Bwd Ref Image"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcRefEvaluateWithMultiReferenceINTEL", 5788, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Src Image"), one(K::IdRef, "Packed Reference Ids"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL", 5789, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Src Image"), one(K::IdRef, "Packed Reference Ids"), one(K::IdRef, "Packed Reference Field Polarities"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcRefConvertToMceResultINTEL", 5790, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcSicInitializeINTEL", 5791, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Src Coord")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcSicConfigureSkcINTEL", 5792, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Skip Block Partition Type"), one(K::IdRef, "Skip Motion Vector Mask"), one(K::IdRef, "Motion Vectors"), one(K::IdRef, "Bidirectional Weight"), one(K::IdRef, "Sad Adjustment"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcSicConfigureIpeLumaINTEL", 5793, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Luma Intra Partition Mask"), one(K::IdRef, "Intra Neighbour Availabilty"), one(K::IdRef, "Left Edge Luma Pixels"), one(K::IdRef, "Upper Left Corner Luma Pixel"), one(K::IdRef, "Upper Edge Luma Pixels"), one(K::IdRef, "Upper Right Edge Luma Pixels"), one(K::IdRef, "Sad Adjustment"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL, Capability::SubgroupAvcMotionEstimationIntraINTEL]).in_no_version(),
-    entry("OpSubgroupAvcSicConfigureIpeLumaChromaINTEL", 5794, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Luma Intra Partition Mask"), one(K::IdRef, "Intra Neighbour Availabilty"), one(K::IdRef, "Left Edge Luma Pixels"), one(K::IdRef, "Upper Left Corner Luma Pixel"), one(K::IdRef, "Upper Edge Luma Pixels"), one(K::IdRef, "Upper Right Edge Luma Pixels"), one(K::IdRef, "Left Edge Chroma Pixels"), one(K::IdRef, "Upper Left Corner Chroma Pixel"), one(K::IdRef, "Upper Edge Chroma Pixels"), one(K::IdRef, "Sad Adjustment"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL, Capability::SubgroupAvcMotionEstimationChromaINTEL]).in_no_version(),
-    entry("OpSubgroupAvcSicGetMotionVectorMaskINTEL", 5795, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Skip Block Partition Type"), one(K::IdRef, "Direction")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcSicConvertToMcePayloadINTEL", 5796, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcSicSetIntraLumaShapePenaltyINTEL", 5797, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Packed Shape Penalty"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcSicSetIntraLumaModeCostFunctionINTEL", 5798, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Luma Mode Penalty"), one(K::IdRef, "Luma Packed Neighbor Modes"), one(K::IdRef, "Luma Packed Non Dc Penalty"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL, Capability::SubgroupAvcMotionEstimationIntraINTEL]).in_no_version(),
-    entry("OpSubgroupAvcSicSetIntraChromaModeCostFunctionINTEL", 5799, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Chroma Mode Base Penalty"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL, Capability::SubgroupAvcMotionEstimationChromaINTEL]).in_no_version(),
-    entry("OpSubgroupAvcSicSetBilinearFilterEnableINTEL", 5800, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcSicSetSkcForwardTransformEnableINTEL", 5801, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Packed Sad Coefficients"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcSicSetBlockBasedRawSkipSadINTEL", 5802, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Block Based Skip Type"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcSicEvaluateIpeINTEL", 5803, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Src Image"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL, Capability::SubgroupAvcMotionEstimationIntraINTEL]).in_no_version(),
-    entry("OpSubgroupAvcSicEvaluateWithSingleReferenceINTEL", 5804, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Src Image"), one(K::IdRef, "Ref Image"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcSicEvaluateWithDualReferenceINTEL", 5805, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Src Image"), one(K::IdRef, "Fwd Ref Image"), one(K::IdRef, "Bwd Ref Image"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcSicEvaluateWithMultiReferenceINTEL", 5806, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Src Image"), one(K::IdRef, "Packed Reference Ids"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL", 5807, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Src Image"), one(K::IdRef, "Packed Reference Ids"), one(K::IdRef, "Packed Reference Field Polarities"), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcSicConvertToMceResultINTEL", 5808, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcSicGetIpeLumaShapeINTEL", 5809, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL, Capability::SubgroupAvcMotionEstimationIntraINTEL]).in_no_version(),
-    entry("OpSubgroupAvcSicGetBestIpeLumaDistortionINTEL", 5810, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL, Capability::SubgroupAvcMotionEstimationIntraINTEL]).in_no_version(),
-    entry("OpSubgroupAvcSicGetBestIpeChromaDistortionINTEL", 5811, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpSubgroupAvcSicGetPackedIpeLumaModesINTEL", 5812, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL, Capability::SubgroupAvcMotionEstimationIntraINTEL]).in_no_version(),
-    entry("OpSubgroupAvcSicGetIpeChromaModeINTEL", 5813, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL, Capability::SubgroupAvcMotionEstimationChromaINTEL]).in_no_version(),
-    entry("OpSubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL", 5814, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL, Capability::SubgroupAvcMotionEstimationIntraINTEL]).in_no_version(),
-    entry("OpSubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL", 5815, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL, Capability::SubgroupAvcMotionEstimationIntraINTEL]).in_no_version(),
-    entry("OpSubgroupAvcSicGetInterRawSadsINTEL", 5816, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Payload")]).capabilities(&[Capability::SubgroupAvcMotionEstimationINTEL]).in_no_version(),
-    entry("OpVariableLengthArrayINTEL", 5818, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Length")]).capabilities(&[Capability::VariableLengthArrayINTEL]).in_no_version(),
-    entry("OpSaveMemoryINTEL", 5819, &[one(K::IdResultType, ""), one(K::IdResult, "")]).capabilities(&[Capability::VariableLengthArrayINTEL]).in_no_version(),
-    entry("OpRestoreMemoryINTEL", 5820, &[one(K::IdRef, "Ptr")]).capabilities(&[Capability::VariableLengthArrayINTEL]).in_no_version(),
-    entry("OpArbitraryFloatSinCosPiALTERA", 5840, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::LiteralInteger, "MResult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "RoundingAccuracy")]).aliases(&["OpArbitraryFloatSinCosPiINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatCastALTERA", 5841, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).aliases(&["OpArbitraryFloatCastINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatCastFromIntALTERA", 5842, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "FromSign"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).aliases(&["OpArbitraryFloatCastFromIntINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatCastToIntALTERA", 5843, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::LiteralInteger, "ToSign"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).aliases(&["OpArbitraryFloatCastToIntINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatAddALTERA", 5846, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::IdRef, "B"), one(K::LiteralInteger, "Mb"), one(K::LiteralInteger, "MResult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).aliases(&["OpArbitraryFloatAddINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatSubALTERA", 5847, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::IdRef, "B"), one(K::LiteralInteger, "Mb"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).aliases(&["OpArbitraryFloatSubINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatMulALTERA", 5848, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::IdRef, "B"), one(K::LiteralInteger, "Mb"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).aliases(&["OpArbitraryFloatMulINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatDivALTERA", 5849, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::IdRef, "B"), one(K::LiteralInteger, "Mb"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).aliases(&["OpArbitraryFloatDivINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatGTALTERA", 5850, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::IdRef, "B"), one(K::LiteralInteger, "Mb")]).aliases(&["OpArbitraryFloatGTINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatGEALTERA", 5851, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::IdRef, "B"), one(K::LiteralInteger, "Mb")]).aliases(&["OpArbitraryFloatGEINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatLTALTERA", 5852, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::IdRef, "B"), one(K::LiteralInteger, "Mb")]).aliases(&["OpArbitraryFloatLTINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatLEALTERA", 5853, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::IdRef, "B"), one(K::LiteralInteger, "Mb")]).aliases(&["OpArbitraryFloatLEINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatEQALTERA", 5854, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::IdRef, "B"), one(K::LiteralInteger, "Mb")]).aliases(&["OpArbitraryFloatEQINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatRecipALTERA", 5855, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).aliases(&["OpArbitraryFloatRecipINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatRSqrtALTERA", 5856, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).aliases(&["OpArbitraryFloatRSqrtINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatCbrtALTERA", 5857, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).aliases(&["OpArbitraryFloatCbrtINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatHypotALTERA", 5858, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::IdRef, "B"), one(K::LiteralInteger, "Mb"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).aliases(&["OpArbitraryFloatHypotINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatSqrtALTERA", 5859, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).aliases(&["OpArbitraryFloatSqrtINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatLogINTEL", 5860, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatLog2INTEL", 5861, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatLog10INTEL", 5862, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatLog1pINTEL", 5863, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatExpINTEL", 5864, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatExp2INTEL", 5865, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatExp10INTEL", 5866, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatExpm1INTEL", 5867, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatSinINTEL", 5868, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatCosINTEL", 5869, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatSinCosINTEL", 5870, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatSinPiINTEL", 5871, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatCosPiINTEL", 5872, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatASinINTEL", 5873, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatASinPiINTEL", 5874, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatACosINTEL", 5875, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "M1"), one(K::LiteralInteger, "Mout"), one(K::LiteralInteger, "EnableSubnormals"), one(K::LiteralInteger, "RoundingMode"), one(K::LiteralInteger, "RoundingAccuracy")]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatACosPiINTEL", 5876, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatATanINTEL", 5877, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatATanPiINTEL", 5878, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatATan2INTEL", 5879, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::IdRef, "B"), one(K::LiteralInteger, "Mb"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatPowINTEL", 5880, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::IdRef, "B"), one(K::LiteralInteger, "Mb"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatPowRINTEL", 5881, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::IdRef, "B"), one(K::LiteralInteger, "Mb"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpArbitraryFloatPowNINTEL", 5882, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::LiteralInteger, "Ma"), one(K::IdRef, "B"), one(K::LiteralInteger, "SignOfB"), one(K::LiteralInteger, "Mresult"), one(K::LiteralInteger, "Subnormal"), one(K::LiteralInteger, "Rounding"), one(K::LiteralInteger, "Accuracy")]).capabilities(&[Capability::ArbitraryPrecisionFloatingPointALTERA]).in_no_version(),
-    entry("OpLoopControlINTEL", 5887, &[many(K::LiteralInteger, "Loop Control Parameters")]).capabilities(&[Capability::UnstructuredLoopControlsINTEL]).extensions(&[Extension::SPV_INTEL_unstructured_loop_controls]).in_no_version(),
-    entry("OpAliasDomainDeclINTEL", 5911, &[one(K::IdResult, ""), optional(K::IdRef, "Name")]).capabilities(&[Capability::MemoryAccessAliasingINTEL]).extensions(&[Extension::SPV_INTEL_memory_access_aliasing]).in_no_version(),
-    entry("OpAliasScopeDeclINTEL", 5912, &[one(K::IdResult, ""), one(K::IdRef, "Alias Domain"), optional(K::IdRef, "Name")]).capabilities(&[Capability::MemoryAccessAliasingINTEL]).extensions(&[Extension::SPV_INTEL_memory_access_aliasing]).in_no_version(),
-    entry("OpAliasScopeListDeclINTEL", 5913, &[one(K::IdResult, ""), many(K::IdRef, "AliasScope 1")]).capabilities(&[Capability::MemoryAccessAliasingINTEL]).extensions(&[Extension::SPV_INTEL_memory_access_aliasing]).in_no_version(),
-    entry("OpFixedSqrtALTERA", 5923, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Input"), one(K::LiteralInteger, "S"), one(K::LiteralInteger, "I"), one(K::LiteralInteger, "rI"), one(K::LiteralInteger, "Q"), one(K::LiteralInteger, "O")]).aliases(&["OpFixedSqrtINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFixedPointALTERA]).in_no_version(),
-    entry("OpFixedRecipALTERA", 5924, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Input"), one(K::LiteralInteger, "S"), one(K::LiteralInteger, "I"), one(K::LiteralInteger, "rI"), one(K::LiteralInteger, "Q"), one(K::LiteralInteger, "O")]).aliases(&["OpFixedRecipINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFixedPointALTERA]).in_no_version(),
-    entry("OpFixedRsqrtALTERA", 5925, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Input"), one(K::LiteralInteger, "S"), one(K::LiteralInteger, "I"), one(K::LiteralInteger, "rI"), one(K::LiteralInteger, "Q"), one(K::LiteralInteger, "O")]).aliases(&["OpFixedRsqrtINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFixedPointALTERA]).in_no_version(),
-    entry("OpFixedSinALTERA", 5926, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Input"), one(K::LiteralInteger, "S"), one(K::LiteralInteger, "I"), one(K::LiteralInteger, "rI"), one(K::LiteralInteger, "Q"), one(K::LiteralInteger, "O")]).aliases(&["OpFixedSinINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFixedPointALTERA]).in_no_version(),
-    entry("OpFixedCosALTERA", 5927, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Input"), one(K::LiteralInteger, "S"), one(K::LiteralInteger, "I"), one(K::LiteralInteger, "rI"), one(K::LiteralInteger, "Q"), one(K::LiteralInteger, "O")]).aliases(&["OpFixedCosINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFixedPointALTERA]).in_no_version(),
-    entry("OpFixedSinCosALTERA", 5928, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Input"), one(K::LiteralInteger, "S"), one(K::LiteralInteger, "I"), one(K::LiteralInteger, "rI"), one(K::LiteralInteger, "Q"), one(K::LiteralInteger, "O")]).aliases(&["OpFixedSinCosINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFixedPointALTERA]).in_no_version(),
-    entry("OpFixedSinPiALTERA", 5929, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Input"), one(K::LiteralInteger, "S"), one(K::LiteralInteger, "I"), one(K::LiteralInteger, "rI"), one(K::LiteralInteger, "Q"), one(K::LiteralInteger, "O")]).aliases(&["OpFixedSinPiINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFixedPointALTERA]).in_no_version(),
-    entry("OpFixedCosPiALTERA", 5930, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Input"), one(K::LiteralInteger, "S"), one(K::LiteralInteger, "I"), one(K::LiteralInteger, "rI"), one(K::LiteralInteger, "Q"), one(K::LiteralInteger, "O")]).aliases(&["OpFixedCosPiINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFixedPointALTERA]).in_no_version(),
-    entry("OpFixedSinCosPiALTERA", 5931, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Input"), one(K::LiteralInteger, "S"), one(K::LiteralInteger, "I"), one(K::LiteralInteger, "rI"), one(K::LiteralInteger, "Q"), one(K::LiteralInteger, "O")]).aliases(&["OpFixedSinCosPiINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFixedPointALTERA]).in_no_version(),
-    entry("OpFixedLogALTERA", 5932, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Input"), one(K::LiteralInteger, "S"), one(K::LiteralInteger, "I"), one(K::LiteralInteger, "rI"), one(K::LiteralInteger, "Q"), one(K::LiteralInteger, "O")]).aliases(&["OpFixedLogINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFixedPointALTERA]).in_no_version(),
-    entry("OpFixedExpALTERA", 5933, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Input"), one(K::LiteralInteger, "S"), one(K::LiteralInteger, "I"), one(K::LiteralInteger, "rI"), one(K::LiteralInteger, "Q"), one(K::LiteralInteger, "O")]).aliases(&["OpFixedExpINTEL"]).capabilities(&[Capability::ArbitraryPrecisionFixedPointALTERA]).in_no_version(),
-    entry("OpPtrCastToCrossWorkgroupALTERA", 5934, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer")]).aliases(&["OpPtrCastToCrossWorkgroupINTEL"]).capabilities(&[Capability::USMStorageClassesALTERA]).in_no_version(),
-    entry("OpCrossWorkgroupCastToPtrALTERA", 5938, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer")]).aliases(&["OpCrossWorkgroupCastToPtrINTEL"]).capabilities(&[Capability::USMStorageClassesALTERA]).in_no_version(),
-    entry("OpReadPipeBlockingALTERA", 5946, &[one(K::IdRef, "Pipe"), one(K::IdRef, "Pointer"), one(K::IdRef, "Packet Size"), one(K::IdRef, "Packet Alignment")]).aliases(&["OpReadPipeBlockingINTEL"]).capabilities(&[Capability::BlockingPipesALTERA]).in_no_version(),
-    entry("OpWritePipeBlockingALTERA", 5947, &[one(K::IdRef, "Pipe"), one(K::IdRef, "Pointer"), one(K::IdRef, "Packet Size"), one(K::IdRef, "Packet Alignment")]).aliases(&["OpWritePipeBlockingINTEL"]).capabilities(&[Capability::BlockingPipesALTERA]).in_no_version(),
-    entry("OpFPGARegALTERA", 5949, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Input")]).aliases(&["OpFPGARegINTEL"]).capabilities(&[Capability::FPGARegALTERA]).in_no_version(),
-    entry("OpRayQueryGetRayTMinKHR", 6016, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery")]).capabilities(&[Capability::RayQueryKHR]).extensions(&[Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("OpRayQueryGetRayFlagsKHR", 6017, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery")]).capabilities(&[Capability::RayQueryKHR]).extensions(&[Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("OpRayQueryGetIntersectionTKHR", 6018, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery"), one(K::IdRef, "Intersection")]).capabilities(&[Capability::RayQueryKHR]).extensions(&[Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("OpRayQueryGetIntersectionInstanceCustomIndexKHR", 6019, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery"), one(K::IdRef, "Intersection")]).capabilities(&[Capability::RayQueryKHR]).extensions(&[Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("OpRayQueryGetIntersectionInstanceIdKHR", 6020, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery"), one(K::IdRef, "Intersection")]).capabilities(&[Capability::RayQueryKHR]).extensions(&[Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("OpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR", 6021, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery"), one(K::IdRef, "Intersection")]).capabilities(&[Capability::RayQueryKHR]).extensions(&[Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("OpRayQueryGetIntersectionGeometryIndexKHR", 6022, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery"), one(K::IdRef, "Intersection")]).capabilities(&[Capability::RayQueryKHR]).extensions(&[Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("OpRayQueryGetIntersectionPrimitiveIndexKHR", 6023, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery"), one(K::IdRef, "Intersection")]).capabilities(&[Capability::RayQueryKHR]).extensions(&[Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("OpRayQueryGetIntersectionBarycentricsKHR", 6024, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery"), one(K::IdRef, "Intersection")]).capabilities(&[Capability::RayQueryKHR]).extensions(&[Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("OpRayQueryGetIntersectionFrontFaceKHR", 6025, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery"), one(K::IdRef, "Intersection")]).capabilities(&[Capability::RayQueryKHR]).extensions(&[Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("OpRayQueryGetIntersectionCandidateAABBOpaqueKHR", 6026, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery")]).capabilities(&[Capability::RayQueryKHR]).extensions(&[Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("OpRayQueryGetIntersectionObjectRayDirectionKHR", 6027, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery"), one(K::IdRef, "Intersection")]).capabilities(&[Capability::RayQueryKHR]).extensions(&[Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("OpRayQueryGetIntersectionObjectRayOriginKHR", 6028, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery"), one(K::IdRef, "Intersection")]).capabilities(&[Capability::RayQueryKHR]).extensions(&[Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("OpRayQueryGetWorldRayDirectionKHR", 6029, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery")]).capabilities(&[Capability::RayQueryKHR]).extensions(&[Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("OpRayQueryGetWorldRayOriginKHR", 6030, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery")]).capabilities(&[Capability::RayQueryKHR]).extensions(&[Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("OpRayQueryGetIntersectionObjectToWorldKHR", 6031, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery"), one(K::IdRef, "Intersection")]).capabilities(&[Capability::RayQueryKHR]).extensions(&[Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("OpRayQueryGetIntersectionWorldToObjectKHR", 6032, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "RayQuery"), one(K::IdRef, "Intersection")]).capabilities(&[Capability::RayQueryKHR]).extensions(&[Extension::SPV_KHR_ray_query]).in_no_version(),
-    entry("OpAtomicFAddEXT", 6035, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer"), one(K::IdScope, "Memory"), one(K::IdMemorySemantics, "Semantics"), one(K::IdRef, "Value")]).capabilities(&[Capability::AtomicFloat16AddEXT, Capability::AtomicFloat32AddEXT, Capability::AtomicFloat64AddEXT, Capability::AtomicFloat16VectorNV]).extensions(&[Extension::SPV_EXT_shader_atomic_float_add]).in_no_version(),
-    entry("OpTypeBufferSurfaceINTEL", 6086, &[one(K::IdResult, ""), one(K::AccessQualifier, "AccessQualifier")]).capabilities(&[Capability::VectorComputeINTEL]).in_no_version(),
-    entry("OpTypeStructContinuedINTEL", 6090, &[many(K::IdRef, "Member 0 type")]).capabilities(&[Capability::LongCompositesINTEL]).in_no_version(),
-    entry("OpConstantCompositeContinuedINTEL", 6091, &[many(K::IdRef, "Constituents")]).capabilities(&[Capability::LongCompositesINTEL]).in_no_version(),
-    entry("OpSpecConstantCompositeContinuedINTEL", 6092, &[many(K::IdRef, "Constituents")]).capabilities(&[Capability::LongCompositesINTEL]).in_no_version(),
-    entry("OpCompositeConstructContinuedINTEL", 6096, &[many(K::IdRef, "Constituents")]).capabilities(&[Capability::LongCompositesINTEL]).in_no_version(),
-    entry("OpConvertFToBF16INTEL", 6116, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Float Value")]).capabilities(&[Capability::BFloat16ConversionINTEL]).in_no_version(),
-    entry("OpConvertBF16ToFINTEL", 6117, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "BFloat16 Value")]).capabilities(&[Capability::BFloat16ConversionINTEL]).in_no_version(),
-    entry("OpControlBarrierArriveEXT", 6142, &[one(K::IdScope, "Execution"), one(K::IdScope, "Memory"), one(K::IdMemorySemantics, "Semantics")]).aliases(&["OpControlBarrierArriveINTEL"]).capabilities(&[Capability::SplitBarrierEXT]).in_no_version(),
-    entry("OpControlBarrierWaitEXT", 6143, &[one(K::IdScope, "Execution"), one(K::IdScope, "Memory"), one(K::IdMemorySemantics, "Semantics")]).aliases(&["OpControlBarrierWaitINTEL"]).capabilities(&[Capability::SplitBarrierEXT]).in_no_version(),
-    entry("OpArithmeticFenceEXT", 6145, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Target")]).capabilities(&[Capability::ArithmeticFenceEXT]).in_no_version(),
-    entry("OpTaskSequenceCreateALTERA", 6163, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Function"), one(K::LiteralInteger, "Pipelined"), one(K::LiteralInteger, "UseStallEnableClusters"), one(K::LiteralInteger, "GetCapacity"), one(K::LiteralInteger, "AsyncCapacity")]).aliases(&["OpTaskSequenceCreateINTEL"]).capabilities(&[Capability::TaskSequenceALTERA]).in_no_version(),
-    entry("OpTaskSequenceAsyncALTERA", 6164, &[one(K::IdRef, "Sequence"), many(K::IdRef, "Arguments")]).aliases(&["OpTaskSequenceAsyncINTEL"]).capabilities(&[Capability::TaskSequenceALTERA]).in_no_version(),
-    entry("OpTaskSequenceGetALTERA", 6165, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Sequence")]).aliases(&["OpTaskSequenceGetINTEL"]).capabilities(&[Capability::TaskSequenceALTERA]).in_no_version(),
-    entry("OpTaskSequenceReleaseALTERA", 6166, &[one(K::IdRef, "Sequence")]).aliases(&["OpTaskSequenceReleaseINTEL"]).capabilities(&[Capability::TaskSequenceALTERA]).in_no_version(),
-    entry("OpTypeTaskSequenceALTERA", 6199, &[one(K::IdResult, "")]).aliases(&["OpTypeTaskSequenceINTEL"]).capabilities(&[Capability::TaskSequenceALTERA]).in_no_version(),
-    entry("OpSubgroupBlockPrefetchINTEL", 6221, &[one(K::IdRef, "Ptr"), one(K::IdRef, "NumBytes"), optional(K::MemoryAccess, "")]).capabilities(&[Capability::SubgroupBufferPrefetchINTEL]).in_no_version(),
-    entry("OpSubgroup2DBlockLoadINTEL", 6231, &[one(K::IdRef, "Element Size"), one(K::IdRef, "Block Width"), one(K::IdRef, "Block Height"), one(K::IdRef, "Block Count"), one(K::IdRef, "Src Base Pointer"), one(K::IdRef, "Memory Width"), one(K::IdRef, "Memory Height"), one(K::IdRef, "Memory Pitch"), one(K::IdRef, "Coordinate"), one(K::IdRef, "Dst Pointer")]).capabilities(&[Capability::Subgroup2DBlockIOINTEL]).in_no_version(),
-    entry("OpSubgroup2DBlockLoadTransformINTEL", 6232, &[one(K::IdRef, "Element Size"), one(K::IdRef, "Block Width"), one(K::IdRef, "Block Height"), one(K::IdRef, "Block Count"), one(K::IdRef, "Src Base Pointer"), one(K::IdRef, "Memory Width"), one(K::IdRef, "Memory Height"), one(K::IdRef, "Memory Pitch"), one(K::IdRef, "Coordinate"), one(K::IdRef, "Dst Pointer")]).capabilities(&[Capability::Subgroup2DBlockTransformINTEL]).in_no_version(),
-    entry("OpSubgroup2DBlockLoadTransposeINTEL", 6233, &[one(K::IdRef, "Element Size"), one(K::IdRef, "Block Width"), one(K::IdRef, "Block Height"), one(K::IdRef, "Block Count"), one(K::IdRef, "Src Base Pointer"), one(K::IdRef, "Memory Width"), one(K::IdRef, "Memory Height"), one(K::IdRef, "Memory Pitch"), one(K::IdRef, "Coordinate"), one(K::IdRef, "Dst Pointer")]).capabilities(&[Capability::Subgroup2DBlockTransposeINTEL]).in_no_version(),
-    entry("OpSubgroup2DBlockPrefetchINTEL", 6234, &[one(K::IdRef, "Element Size"), one(K::IdRef, "Block Width"), one(K::IdRef, "Block Height"), one(K::IdRef, "Block Count"), one(K::IdRef, "Src Base Pointer"), one(K::IdRef, "Memory Width"), one(K::IdRef, "Memory Height"), one(K::IdRef, "Memory Pitch"), one(K::IdRef, "Coordinate")]).capabilities(&[Capability::Subgroup2DBlockIOINTEL]).in_no_version(),
-    entry("OpSubgroup2DBlockStoreINTEL", 6235, &[one(K::IdRef, "Element Size"), one(K::IdRef, "Block Width"), one(K::IdRef, "Block Height"), one(K::IdRef, "Block Count"), one(K::IdRef, "Src Pointer"), one(K::IdRef, "Dst Base Pointer"), one(K::IdRef, "Memory Width"), one(K::IdRef, "Memory Height"), one(K::IdRef, "Memory Pitch"), one(K::IdRef, "Coordinate")]).capabilities(&[Capability::Subgroup2DBlockIOINTEL]).in_no_version(),
-    entry("OpSubgroupMatrixMultiplyAccumulateINTEL", 6237, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "K Dim"), one(K::IdRef, "Matrix A"), one(K::IdRef, "Matrix B"), one(K::IdRef, "Matrix C"), optional(K::MatrixMultiplyAccumulateOperands, "")]).capabilities(&[Capability::SubgroupMatrixMultiplyAccumulateINTEL]).in_no_version(),
-    entry("OpBitwiseFunctionINTEL", 6242, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "A"), one(K::IdRef, "B"), one(K::IdRef, "C"), one(K::IdRef, "LUTIndex")]).capabilities(&[Capability::TernaryBitwiseFunctionINTEL]).in_no_version(),
-    entry("OpUntypedVariableLengthArrayINTEL", 6244, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Element Type"), one(K::IdRef, "Length")]).capabilities(&[Capability::UntypedVariableLengthArrayINTEL]).in_no_version(),
-    entry("OpConditionalExtensionINTEL", 6248, &[one(K::IdRef, "Condition"), one(K::LiteralString, "Name")]).capabilities(&[Capability::SpecConditionalINTEL]).in_no_version(),
-    entry("OpConditionalEntryPointINTEL", 6249, &[one(K::IdRef, "Condition"), one(K::ExecutionModel, ""), one(K::IdRef, "Entry Point"), one(K::LiteralString, "Name"), many(K::IdRef, "Interface")]).capabilities(&[Capability::SpecConditionalINTEL]).in_no_version(),
-    entry("OpConditionalCapabilityINTEL", 6250, &[one(K::IdRef, "Condition"), one(K::Capability, "Capability")]).capabilities(&[Capability::SpecConditionalINTEL]).in_no_version(),
-    entry("OpSpecConstantTargetINTEL", 6251, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::LiteralInteger, "Target"), many(K::LiteralInteger, "Features")]).capabilities(&[Capability::FunctionVariantsINTEL]).in_no_version(),
-    entry("OpSpecConstantArchitectureINTEL", 6252, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::LiteralInteger, "Category"), one(K::LiteralInteger, "Family"), one(K::LiteralInteger, "Opcode"), one(K::LiteralInteger, "Architecture")]).capabilities(&[Capability::FunctionVariantsINTEL]).in_no_version(),
-    entry("OpSpecConstantCapabilitiesINTEL", 6253, &[one(K::IdResultType, ""), one(K::IdResult, ""), many(K::Capability, "Capabilities")]).capabilities(&[Capability::FunctionVariantsINTEL]).in_no_version(),
-    entry("OpConditionalCopyObjectINTEL", 6254, &[one(K::IdResultType, ""), one(K::IdResult, ""), many(K::IdRef, "Condition 0")]).capabilities(&[Capability::SpecConditionalINTEL]).in_no_version(),
-    entry("OpPredicatedLoadINTEL", 6258, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Pointer"), one(K::IdRef, "Predicate"), one(K::IdRef, "Default Value"), optional(K::MemoryAccess, "")]).capabilities(&[Capability::PredicatedIOINTEL]).in_no_version(),
-    entry("OpPredicatedStoreINTEL", 6259, &[one(K::IdRef, "Pointer"), one(K::IdRef, "Object"), one(K::IdRef, "Predicate"), optional(K::MemoryAccess, "")]).capabilities(&[Capability::PredicatedIOINTEL]).in_no_version(),
-    entry("OpGroupIMulKHR", 6401, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "X")]).capabilities(&[Capability::GroupUniformArithmeticKHR]).in_no_version(),
-    entry("OpGroupFMulKHR", 6402, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "X")]).capabilities(&[Capability::GroupUniformArithmeticKHR]).in_no_version(),
-    entry("OpGroupBitwiseAndKHR", 6403, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "X")]).capabilities(&[Capability::GroupUniformArithmeticKHR]).in_no_version(),
-    entry("OpGroupBitwiseOrKHR", 6404, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "X")]).capabilities(&[Capability::GroupUniformArithmeticKHR]).in_no_version(),
-    entry("OpGroupBitwiseXorKHR", 6405, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "X")]).capabilities(&[Capability::GroupUniformArithmeticKHR]).in_no_version(),
-    entry("OpGroupLogicalAndKHR", 6406, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "X")]).capabilities(&[Capability::GroupUniformArithmeticKHR]).in_no_version(),
-    entry("OpGroupLogicalOrKHR", 6407, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "X")]).capabilities(&[Capability::GroupUniformArithmeticKHR]).in_no_version(),
-    entry("OpGroupLogicalXorKHR", 6408, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdScope, "Execution"), one(K::GroupOperation, "Operation"), one(K::IdRef, "X")]).capabilities(&[Capability::GroupUniformArithmeticKHR]).in_no_version(),
-    entry("OpRoundFToTF32INTEL", 6426, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Float Value")]).capabilities(&[Capability::TensorFloat32RoundingINTEL]).in_no_version(),
-    entry("OpMaskedGatherINTEL", 6428, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "PtrVector"), one(K::LiteralInteger, "Alignment"), one(K::IdRef, "Mask"), one(K::IdRef, "FillEmpty")]).capabilities(&[Capability::MaskedGatherScatterINTEL]).in_no_version(),
-    entry("OpMaskedScatterINTEL", 6429, &[one(K::IdRef, "InputVector"), one(K::IdRef, "PtrVector"), one(K::LiteralInteger, "Alignment"), one(K::IdRef, "Mask")]).capabilities(&[Capability::MaskedGatherScatterINTEL]).in_no_version(),
-    entry("OpConvertHandleToImageINTEL", 6529, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand")]).capabilities(&[Capability::BindlessImagesINTEL]).in_no_version(),
-    entry("OpConvertHandleToSamplerINTEL", 6530, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand")]).capabilities(&[Capability::BindlessImagesINTEL]).in_no_version(),
-    entry("OpConvertHandleToSampledImageINTEL", 6531, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Operand")]).capabilities(&[Capability::BindlessImagesINTEL]).in_no_version(),
-    entry("OpFDot2MixAcc32VALVE", 6916, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Vector 1"), one(K::IdRef, "Vector 2"), one(K::IdRef, "Accumulator")]).capabilities(&[Capability::DotProductFloat16AccFloat32VALVE, Capability::DotProductBFloat16AccVALVE]).in_no_version(),
-    entry("OpFDot2MixAcc16VALVE", 6917, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Vector 1"), one(K::IdRef, "Vector 2"), one(K::IdRef, "Accumulator")]).capabilities(&[Capability::DotProductFloat16AccFloat16VALVE, Capability::DotProductBFloat16AccVALVE]).in_no_version(),
-    entry("OpFDot4MixAcc32VALVE", 6918, &[one(K::IdResultType, ""), one(K::IdResult, ""), one(K::IdRef, "Vector 1"), one(K::IdRef, "Vector 2"), one(K::IdRef, "Accumulator")]).capabilities(&[Capability::DotProductFloat8AccFloat32VALVE]).in_no_version(),
+    entry(Span(0, 5), 0, Span(0, 0)), // OpNop
+    entry(Span(5, 7), 1, Span(0, 2)), // OpUndef
+    entry(Span(28, 17), 2, Span(2, 1)), // OpSourceContinued
+    entry(Span(62, 8), 3, Span(3, 4)), // OpSource
+    entry(Span(79, 17), 4, Span(7, 1)), // OpSourceExtension
+    entry(Span(106, 6), 5, Span(8, 2)), // OpName
+    entry(Span(122, 12), 6, Span(10, 3)), // OpMemberName
+    entry(Span(140, 8), 7, Span(13, 2)), // OpString
+    entry(Span(158, 6), 8, Span(15, 3)), // OpLine
+    entry(Span(164, 11), 10, Span(18, 1)), // OpExtension
+    entry(Span(175, 15), 11, Span(19, 2)), // OpExtInstImport
+    entry(Span(213, 9), 12, Span(21, 5)), // OpExtInst
+    entry(Span(222, 13), 14, Span(26, 2)), // OpMemoryModel
+    entry(Span(255, 12), 15, Span(28, 4)), // OpEntryPoint
+    entry(Span(271, 15), 16, Span(32, 2)), // OpExecutionMode
+    entry(Span(296, 12), 17, Span(34, 1)), // OpCapability
+    entry(Span(308, 10), 19, Span(35, 1)), // OpTypeVoid
+    entry(Span(318, 10), 20, Span(35, 1)), // OpTypeBool
+    entry(Span(343, 9), 21, Span(36, 3)), // OpTypeInt
+    entry(Span(375, 11), 22, Span(39, 3)), // OpTypeFloat
+    entry(Span(415, 12), 23, Span(42, 3)), // OpTypeVector
+    entry(Span(450, 12), 24, Span(45, 3)).with_capabilities(Span(0, 1)), // OpTypeMatrix
+    entry(Span(495, 11), 25, Span(48, 9)), // OpTypeImage
+    entry(Span(506, 13), 26, Span(35, 1)), // OpTypeSampler
+    entry(Span(529, 18), 27, Span(57, 2)), // OpTypeSampledImage
+    entry(Span(565, 11), 28, Span(59, 3)), // OpTypeArray
+    entry(Span(576, 18), 29, Span(62, 2)).with_capabilities(Span(1, 1)), // OpTypeRuntimeArray
+    entry(Span(607, 12), 30, Span(64, 2)), // OpTypeStruct
+    entry(Span(647, 12), 31, Span(66, 2)).with_capabilities(Span(2, 1)), // OpTypeOpaque
+    entry(Span(659, 13), 32, Span(68, 3)), // OpTypePointer
+    entry(Span(699, 14), 33, Span(71, 3)), // OpTypeFunction
+    entry(Span(713, 11), 34, Span(35, 1)).with_capabilities(Span(2, 1)), // OpTypeEvent
+    entry(Span(724, 17), 35, Span(35, 1)).with_capabilities(Span(3, 1)), // OpTypeDeviceEvent
+    entry(Span(741, 15), 36, Span(35, 1)).with_capabilities(Span(4, 1)), // OpTypeReserveId
+    entry(Span(756, 11), 37, Span(35, 1)).with_capabilities(Span(3, 1)), // OpTypeQueue
+    entry(Span(776, 10), 38, Span(74, 2)).with_capabilities(Span(4, 1)), // OpTypePipe
+    entry(Span(798, 20), 39, Span(76, 2)).with_capabilities(Span(5, 2)), // OpTypeForwardPointer
+    entry(Span(818, 14), 41, Span(0, 2)), // OpConstantTrue
+    entry(Span(832, 15), 42, Span(0, 2)), // OpConstantFalse
+    entry(Span(852, 10), 43, Span(78, 3)), // OpConstant
+    entry(Span(874, 19), 44, Span(81, 3)), // OpConstantComposite
+    entry(Span(898, 17), 45, Span(84, 5)).with_capabilities(Span(7, 1)), // OpConstantSampler
+    entry(Span(915, 14), 46, Span(0, 2)), // OpConstantNull
+    entry(Span(929, 18), 48, Span(0, 2)), // OpSpecConstantTrue
+    entry(Span(947, 19), 49, Span(0, 2)), // OpSpecConstantFalse
+    entry(Span(966, 14), 50, Span(78, 3)), // OpSpecConstant
+    entry(Span(980, 23), 51, Span(81, 3)), // OpSpecConstantComposite
+    entry(Span(1009, 16), 52, Span(89, 3)), // OpSpecConstantOp
+    entry(Span(1038, 10), 54, Span(92, 4)), // OpFunction
+    entry(Span(1048, 19), 55, Span(0, 2)), // OpFunctionParameter
+    entry(Span(1067, 13), 56, Span(0, 0)), // OpFunctionEnd
+    entry(Span(1098, 14), 57, Span(96, 4)), // OpFunctionCall
+    entry(Span(1123, 10), 59, Span(100, 4)), // OpVariable
+    entry(Span(1154, 19), 60, Span(104, 5)), // OpImageTexelPointer
+    entry(Span(1180, 6), 61, Span(109, 4)), // OpLoad
+    entry(Span(1192, 7), 62, Span(113, 3)), // OpStore
+    entry(Span(1199, 12), 63, Span(116, 4)), // OpCopyMemory
+    entry(Span(1215, 17), 64, Span(120, 5)).with_capabilities(Span(8, 2)), // OpCopyMemorySized
+    entry(Span(1243, 13), 65, Span(125, 4)), // OpAccessChain
+    entry(Span(1256, 21), 66, Span(125, 4)), // OpInBoundsAccessChain
+    entry(Span(1284, 16), 67, Span(129, 5)).with_capabilities(Span(10, 4)), // OpPtrAccessChain
+    entry(Span(1321, 13), 68, Span(134, 4)).with_capabilities(Span(1, 1)), // OpArrayLength
+    entry(Span(1334, 24), 69, Span(138, 3)).with_capabilities(Span(2, 1)), // OpGenericPtrMemSemantics
+    entry(Span(1358, 24), 70, Span(129, 5)).with_capabilities(Span(14, 1)), // OpInBoundsPtrAccessChain
+    entry(Span(1382, 10), 71, Span(141, 2)), // OpDecorate
+    entry(Span(1406, 16), 72, Span(143, 3)), // OpMemberDecorate
+    entry(Span(1422, 17), 73, Span(35, 1)), // OpDecorationGroup
+    entry(Span(1462, 15), 74, Span(146, 2)), // OpGroupDecorate
+    entry(Span(1477, 21), 75, Span(148, 2)), // OpGroupMemberDecorate
+    entry(Span(1509, 22), 77, Span(150, 4)), // OpVectorExtractDynamic
+    entry(Span(1540, 21), 78, Span(154, 5)), // OpVectorInsertDynamic
+    entry(Span(1587, 15), 79, Span(159, 5)), // OpVectorShuffle
+    entry(Span(1602, 20), 80, Span(81, 3)), // OpCompositeConstruct
+    entry(Span(1631, 18), 81, Span(164, 4)), // OpCompositeExtract
+    entry(Span(1649, 17), 82, Span(168, 5)), // OpCompositeInsert
+    entry(Span(1673, 12), 83, Span(173, 3)), // OpCopyObject
+    entry(Span(1691, 11), 84, Span(176, 3)).with_capabilities(Span(0, 1)), // OpTranspose
+    entry(Span(1709, 14), 86, Span(179, 4)), // OpSampledImage
+    entry(Span(1736, 24), 87, Span(183, 5)).with_capabilities(Span(1, 1)), // OpImageSampleImplicitLod
+    entry(Span(1760, 24), 88, Span(188, 5)), // OpImageSampleExplicitLod
+    entry(Span(1790, 28), 89, Span(193, 6)).with_capabilities(Span(1, 1)), // OpImageSampleDrefImplicitLod
+    entry(Span(1818, 28), 90, Span(199, 6)).with_capabilities(Span(1, 1)), // OpImageSampleDrefExplicitLod
+    entry(Span(1846, 28), 91, Span(183, 5)).with_capabilities(Span(1, 1)), // OpImageSampleProjImplicitLod
+    entry(Span(1874, 28), 92, Span(188, 5)).with_capabilities(Span(1, 1)), // OpImageSampleProjExplicitLod
+    entry(Span(1902, 32), 93, Span(193, 6)).with_capabilities(Span(1, 1)), // OpImageSampleProjDrefImplicitLod
+    entry(Span(1934, 32), 94, Span(199, 6)).with_capabilities(Span(1, 1)), // OpImageSampleProjDrefExplicitLod
+    entry(Span(1966, 12), 95, Span(205, 5)), // OpImageFetch
+    entry(Span(1978, 13), 96, Span(210, 6)).with_capabilities(Span(1, 1)), // OpImageGather
+    entry(Span(1991, 17), 97, Span(193, 6)).with_capabilities(Span(1, 1)), // OpImageDrefGather
+    entry(Span(2008, 11), 98, Span(205, 5)), // OpImageRead
+    entry(Span(2024, 12), 99, Span(216, 4)), // OpImageWrite
+    entry(Span(2036, 7), 100, Span(220, 3)), // OpImage
+    entry(Span(2043, 18), 101, Span(223, 3)).with_capabilities(Span(2, 1)), // OpImageQueryFormat
+    entry(Span(2061, 17), 102, Span(223, 3)).with_capabilities(Span(2, 1)), // OpImageQueryOrder
+    entry(Span(2093, 19), 103, Span(226, 4)).with_capabilities(Span(15, 2)), // OpImageQuerySizeLod
+    entry(Span(2112, 16), 104, Span(223, 3)).with_capabilities(Span(15, 2)), // OpImageQuerySize
+    entry(Span(2128, 15), 105, Span(230, 4)).with_capabilities(Span(17, 1)), // OpImageQueryLod
+    entry(Span(2143, 18), 106, Span(223, 3)).with_capabilities(Span(15, 2)), // OpImageQueryLevels
+    entry(Span(2161, 19), 107, Span(223, 3)).with_capabilities(Span(15, 2)), // OpImageQuerySamples
+    entry(Span(2191, 13), 109, Span(234, 3)), // OpConvertFToU
+    entry(Span(2204, 13), 110, Span(234, 3)), // OpConvertFToS
+    entry(Span(2229, 13), 111, Span(237, 3)), // OpConvertSToF
+    entry(Span(2256, 13), 112, Span(240, 3)), // OpConvertUToF
+    entry(Span(2269, 10), 113, Span(240, 3)), // OpUConvert
+    entry(Span(2279, 10), 114, Span(237, 3)), // OpSConvert
+    entry(Span(2289, 10), 115, Span(234, 3)), // OpFConvert
+    entry(Span(2299, 15), 116, Span(243, 3)).with_capabilities(Span(1, 1)), // OpQuantizeToF16
+    entry(Span(2314, 15), 117, Span(138, 3)).with_capabilities(Span(5, 2)), // OpConvertPtrToU
+    entry(Span(2329, 16), 118, Span(237, 3)).with_capabilities(Span(2, 1)), // OpSatConvertSToU
+    entry(Span(2345, 16), 119, Span(240, 3)).with_capabilities(Span(2, 1)), // OpSatConvertUToS
+    entry(Span(2374, 15), 120, Span(246, 3)).with_capabilities(Span(5, 2)), // OpConvertUToPtr
+    entry(Span(2389, 18), 121, Span(138, 3)).with_capabilities(Span(2, 1)), // OpPtrCastToGeneric
+    entry(Span(2407, 18), 122, Span(138, 3)).with_capabilities(Span(2, 1)), // OpGenericCastToPtr
+    entry(Span(2432, 26), 123, Span(249, 4)).with_capabilities(Span(2, 1)), // OpGenericCastToPtrExplicit
+    entry(Span(2458, 9), 124, Span(173, 3)), // OpBitcast
+    entry(Span(2467, 9), 126, Span(173, 3)), // OpSNegate
+    entry(Span(2476, 9), 127, Span(173, 3)), // OpFNegate
+    entry(Span(2494, 6), 128, Span(253, 4)), // OpIAdd
+    entry(Span(2500, 6), 129, Span(253, 4)), // OpFAdd
+    entry(Span(2506, 6), 130, Span(253, 4)), // OpISub
+    entry(Span(2512, 6), 131, Span(253, 4)), // OpFSub
+    entry(Span(2518, 6), 132, Span(253, 4)), // OpIMul
+    entry(Span(2524, 6), 133, Span(253, 4)), // OpFMul
+    entry(Span(2530, 6), 134, Span(253, 4)), // OpUDiv
+    entry(Span(2536, 6), 135, Span(253, 4)), // OpSDiv
+    entry(Span(2542, 6), 136, Span(253, 4)), // OpFDiv
+    entry(Span(2548, 6), 137, Span(253, 4)), // OpUMod
+    entry(Span(2554, 6), 138, Span(253, 4)), // OpSRem
+    entry(Span(2560, 6), 139, Span(253, 4)), // OpSMod
+    entry(Span(2566, 6), 140, Span(253, 4)), // OpFRem
+    entry(Span(2572, 6), 141, Span(253, 4)), // OpFMod
+    entry(Span(2584, 19), 142, Span(257, 4)), // OpVectorTimesScalar
+    entry(Span(2603, 19), 143, Span(261, 4)).with_capabilities(Span(0, 1)), // OpMatrixTimesScalar
+    entry(Span(2622, 19), 144, Span(265, 4)).with_capabilities(Span(0, 1)), // OpVectorTimesMatrix
+    entry(Span(2641, 19), 145, Span(269, 4)).with_capabilities(Span(0, 1)), // OpMatrixTimesVector
+    entry(Span(2681, 19), 146, Span(273, 4)).with_capabilities(Span(0, 1)), // OpMatrixTimesMatrix
+    entry(Span(2700, 14), 147, Span(277, 4)).with_capabilities(Span(0, 1)), // OpOuterProduct
+    entry(Span(2714, 5), 148, Span(277, 4)), // OpDot
+    entry(Span(2719, 11), 149, Span(253, 4)), // OpIAddCarry
+    entry(Span(2730, 12), 150, Span(253, 4)), // OpISubBorrow
+    entry(Span(2742, 14), 151, Span(253, 4)), // OpUMulExtended
+    entry(Span(2756, 14), 152, Span(253, 4)), // OpSMulExtended
+    entry(Span(2770, 5), 154, Span(281, 3)), // OpAny
+    entry(Span(2775, 5), 155, Span(281, 3)), // OpAll
+    entry(Span(2781, 7), 156, Span(284, 3)), // OpIsNan
+    entry(Span(2788, 7), 157, Span(284, 3)), // OpIsInf
+    entry(Span(2795, 10), 158, Span(284, 3)).with_capabilities(Span(2, 1)), // OpIsFinite
+    entry(Span(2805, 10), 159, Span(284, 3)).with_capabilities(Span(2, 1)), // OpIsNormal
+    entry(Span(2815, 12), 160, Span(284, 3)).with_capabilities(Span(2, 1)), // OpSignBitSet
+    entry(Span(2828, 15), 161, Span(287, 4)).with_capabilities(Span(2, 1)).until(5), // OpLessOrGreater
+    entry(Span(2843, 9), 162, Span(287, 4)).with_capabilities(Span(2, 1)), // OpOrdered
+    entry(Span(2852, 11), 163, Span(287, 4)).with_capabilities(Span(2, 1)), // OpUnordered
+    entry(Span(2863, 14), 164, Span(253, 4)), // OpLogicalEqual
+    entry(Span(2877, 17), 165, Span(253, 4)), // OpLogicalNotEqual
+    entry(Span(2894, 11), 166, Span(253, 4)), // OpLogicalOr
+    entry(Span(2905, 12), 167, Span(253, 4)), // OpLogicalAnd
+    entry(Span(2917, 12), 168, Span(173, 3)), // OpLogicalNot
+    entry(Span(2954, 8), 169, Span(291, 5)), // OpSelect
+    entry(Span(2962, 8), 170, Span(253, 4)), // OpIEqual
+    entry(Span(2970, 11), 171, Span(253, 4)), // OpINotEqual
+    entry(Span(2981, 14), 172, Span(253, 4)), // OpUGreaterThan
+    entry(Span(2995, 14), 173, Span(253, 4)), // OpSGreaterThan
+    entry(Span(3009, 19), 174, Span(253, 4)), // OpUGreaterThanEqual
+    entry(Span(3028, 19), 175, Span(253, 4)), // OpSGreaterThanEqual
+    entry(Span(3047, 11), 176, Span(253, 4)), // OpULessThan
+    entry(Span(3058, 11), 177, Span(253, 4)), // OpSLessThan
+    entry(Span(3069, 16), 178, Span(253, 4)), // OpULessThanEqual
+    entry(Span(3085, 16), 179, Span(253, 4)), // OpSLessThanEqual
+    entry(Span(3101, 11), 180, Span(253, 4)), // OpFOrdEqual
+    entry(Span(3112, 13), 181, Span(253, 4)), // OpFUnordEqual
+    entry(Span(3125, 14), 182, Span(253, 4)), // OpFOrdNotEqual
+    entry(Span(3139, 16), 183, Span(253, 4)), // OpFUnordNotEqual
+    entry(Span(3155, 14), 184, Span(253, 4)), // OpFOrdLessThan
+    entry(Span(3169, 16), 185, Span(253, 4)), // OpFUnordLessThan
+    entry(Span(3185, 17), 186, Span(253, 4)), // OpFOrdGreaterThan
+    entry(Span(3202, 19), 187, Span(253, 4)), // OpFUnordGreaterThan
+    entry(Span(3221, 19), 188, Span(253, 4)), // OpFOrdLessThanEqual
+    entry(Span(3240, 21), 189, Span(253, 4)), // OpFUnordLessThanEqual
+    entry(Span(3261, 22), 190, Span(253, 4)), // OpFOrdGreaterThanEqual
+    entry(Span(3283, 24), 191, Span(253, 4)), // OpFUnordGreaterThanEqual
+    entry(Span(3312, 19), 194, Span(296, 4)), // OpShiftRightLogical
+    entry(Span(3331, 22), 195, Span(296, 4)), // OpShiftRightArithmetic
+    entry(Span(3353, 18), 196, Span(296, 4)), // OpShiftLeftLogical
+    entry(Span(3371, 11), 197, Span(253, 4)), // OpBitwiseOr
+    entry(Span(3382, 12), 198, Span(253, 4)), // OpBitwiseXor
+    entry(Span(3394, 12), 199, Span(253, 4)), // OpBitwiseAnd
+    entry(Span(3406, 5), 200, Span(173, 3)), // OpNot
+    entry(Span(3428, 16), 201, Span(300, 6)).with_capabilities(Span(18, 2)), // OpBitFieldInsert
+    entry(Span(3444, 18), 202, Span(306, 5)).with_capabilities(Span(18, 2)), // OpBitFieldSExtract
+    entry(Span(3462, 18), 203, Span(306, 5)).with_capabilities(Span(18, 2)), // OpBitFieldUExtract
+    entry(Span(3480, 12), 204, Span(311, 3)).with_capabilities(Span(18, 2)), // OpBitReverse
+    entry(Span(3492, 10), 205, Span(311, 3)), // OpBitCount
+    entry(Span(3503, 6), 207, Span(314, 3)).with_capabilities(Span(1, 1)), // OpDPdx
+    entry(Span(3509, 6), 208, Span(314, 3)).with_capabilities(Span(1, 1)), // OpDPdy
+    entry(Span(3515, 8), 209, Span(314, 3)).with_capabilities(Span(1, 1)), // OpFwidth
+    entry(Span(3523, 10), 210, Span(314, 3)).with_capabilities(Span(20, 1)), // OpDPdxFine
+    entry(Span(3533, 10), 211, Span(314, 3)).with_capabilities(Span(20, 1)), // OpDPdyFine
+    entry(Span(3543, 12), 212, Span(314, 3)).with_capabilities(Span(20, 1)), // OpFwidthFine
+    entry(Span(3555, 12), 213, Span(314, 3)).with_capabilities(Span(20, 1)), // OpDPdxCoarse
+    entry(Span(3567, 12), 214, Span(314, 3)).with_capabilities(Span(20, 1)), // OpDPdyCoarse
+    entry(Span(3579, 14), 215, Span(314, 3)).with_capabilities(Span(20, 1)), // OpFwidthCoarse
+    entry(Span(3593, 12), 218, Span(0, 0)).with_capabilities(Span(21, 1)), // OpEmitVertex
+    entry(Span(3605, 14), 219, Span(0, 0)).with_capabilities(Span(21, 1)), // OpEndPrimitive
+    entry(Span(3625, 18), 220, Span(317, 1)).with_capabilities(Span(22, 1)), // OpEmitStreamVertex
+    entry(Span(3643, 20), 221, Span(317, 1)).with_capabilities(Span(22, 1)), // OpEndStreamPrimitive
+    entry(Span(3687, 16), 224, Span(318, 3)), // OpControlBarrier
+    entry(Span(3703, 15), 225, Span(321, 2)), // OpMemoryBarrier
+    entry(Span(3718, 12), 227, Span(323, 5)), // OpAtomicLoad
+    entry(Span(3730, 13), 228, Span(328, 4)), // OpAtomicStore
+    entry(Span(3743, 16), 229, Span(332, 6)), // OpAtomicExchange
+    entry(Span(3781, 23), 230, Span(338, 8)), // OpAtomicCompareExchange
+    entry(Span(3804, 27), 231, Span(338, 8)).with_capabilities(Span(2, 1)).until(3), // OpAtomicCompareExchangeWeak
+    entry(Span(3831, 18), 232, Span(323, 5)), // OpAtomicIIncrement
+    entry(Span(3849, 18), 233, Span(323, 5)), // OpAtomicIDecrement
+    entry(Span(3867, 12), 234, Span(332, 6)), // OpAtomicIAdd
+    entry(Span(3879, 12), 235, Span(332, 6)), // OpAtomicISub
+    entry(Span(3891, 12), 236, Span(332, 6)), // OpAtomicSMin
+    entry(Span(3903, 12), 237, Span(332, 6)), // OpAtomicUMin
+    entry(Span(3915, 12), 238, Span(332, 6)), // OpAtomicSMax
+    entry(Span(3927, 12), 239, Span(332, 6)), // OpAtomicUMax
+    entry(Span(3939, 11), 240, Span(332, 6)), // OpAtomicAnd
+    entry(Span(3950, 10), 241, Span(332, 6)), // OpAtomicOr
+    entry(Span(3960, 11), 242, Span(332, 6)), // OpAtomicXor
+    entry(Span(3979, 5), 245, Span(346, 3)), // OpPhi
+    entry(Span(4010, 11), 246, Span(349, 3)), // OpLoopMerge
+    entry(Span(4021, 16), 247, Span(352, 2)), // OpSelectionMerge
+    entry(Span(4037, 7), 248, Span(35, 1)), // OpLabel
+    entry(Span(4056, 8), 249, Span(354, 1)), // OpBranch
+    entry(Span(4099, 19), 250, Span(355, 4)), // OpBranchConditional
+    entry(Span(4133, 8), 251, Span(359, 3)), // OpSwitch
+    entry(Span(4141, 6), 252, Span(0, 0)).with_capabilities(Span(1, 1)), // OpKill
+    entry(Span(4147, 8), 253, Span(0, 0)), // OpReturn
+    entry(Span(4155, 13), 254, Span(362, 1)), // OpReturnValue
+    entry(Span(4168, 13), 255, Span(0, 0)), // OpUnreachable
+    entry(Span(4181, 15), 256, Span(363, 2)).with_capabilities(Span(2, 1)), // OpLifetimeStart
+    entry(Span(4196, 14), 257, Span(363, 2)).with_capabilities(Span(2, 1)), // OpLifetimeStop
+    entry(Span(4244, 16), 259, Span(365, 8)).with_capabilities(Span(2, 1)), // OpGroupAsyncCopy
+    entry(Span(4281, 17), 260, Span(373, 3)).with_capabilities(Span(2, 1)), // OpGroupWaitEvents
+    entry(Span(4307, 10), 261, Span(376, 4)).with_capabilities(Span(23, 1)), // OpGroupAll
+    entry(Span(4317, 10), 262, Span(376, 4)).with_capabilities(Span(23, 1)), // OpGroupAny
+    entry(Span(4334, 16), 263, Span(380, 5)).with_capabilities(Span(23, 1)), // OpGroupBroadcast
+    entry(Span(4360, 11), 264, Span(385, 5)).with_capabilities(Span(23, 1)), // OpGroupIAdd
+    entry(Span(4371, 11), 265, Span(385, 5)).with_capabilities(Span(23, 1)), // OpGroupFAdd
+    entry(Span(4382, 11), 266, Span(385, 5)).with_capabilities(Span(23, 1)), // OpGroupFMin
+    entry(Span(4393, 11), 267, Span(385, 5)).with_capabilities(Span(23, 1)), // OpGroupUMin
+    entry(Span(4404, 11), 268, Span(385, 5)).with_capabilities(Span(23, 1)), // OpGroupSMin
+    entry(Span(4415, 11), 269, Span(385, 5)).with_capabilities(Span(23, 1)), // OpGroupFMax
+    entry(Span(4426, 11), 270, Span(385, 5)).with_capabilities(Span(23, 1)), // OpGroupUMax
+    entry(Span(4437, 11), 271, Span(385, 5)).with_capabilities(Span(23, 1)), // OpGroupSMax
+    entry(Span(4479, 10), 274, Span(390, 6)).with_capabilities(Span(4, 1)), // OpReadPipe
+    entry(Span(4489, 11), 275, Span(390, 6)).with_capabilities(Span(4, 1)), // OpWritePipe
+    entry(Span(4510, 18), 276, Span(396, 8)).with_capabilities(Span(4, 1)), // OpReservedReadPipe
+    entry(Span(4528, 19), 277, Span(396, 8)).with_capabilities(Span(4, 1)), // OpReservedWritePipe
+    entry(Span(4558, 24), 278, Span(404, 6)).with_capabilities(Span(4, 1)), // OpReserveReadPipePackets
+    entry(Span(4582, 25), 279, Span(404, 6)).with_capabilities(Span(4, 1)), // OpReserveWritePipePackets
+    entry(Span(4607, 16), 280, Span(410, 4)).with_capabilities(Span(4, 1)), // OpCommitReadPipe
+    entry(Span(4623, 17), 281, Span(410, 4)).with_capabilities(Span(4, 1)), // OpCommitWritePipe
+    entry(Span(4640, 18), 282, Span(414, 3)).with_capabilities(Span(4, 1)), // OpIsValidReserveId
+    entry(Span(4658, 19), 283, Span(417, 5)).with_capabilities(Span(4, 1)), // OpGetNumPipePackets
+    entry(Span(4677, 19), 284, Span(417, 5)).with_capabilities(Span(4, 1)), // OpGetMaxPipePackets
+    entry(Span(4696, 29), 285, Span(422, 7)).with_capabilities(Span(4, 1)), // OpGroupReserveReadPipePackets
+    entry(Span(4725, 30), 286, Span(422, 7)).with_capabilities(Span(4, 1)), // OpGroupReserveWritePipePackets
+    entry(Span(4755, 21), 287, Span(429, 5)).with_capabilities(Span(4, 1)), // OpGroupCommitReadPipe
+    entry(Span(4776, 22), 288, Span(429, 5)).with_capabilities(Span(4, 1)), // OpGroupCommitWritePipe
+    entry(Span(4823, 15), 291, Span(434, 6)).with_capabilities(Span(3, 1)), // OpEnqueueMarker
+    entry(Span(4888, 15), 292, Span(440, 13)).with_capabilities(Span(3, 1)), // OpEnqueueKernel
+    entry(Span(4903, 31), 293, Span(453, 7)).with_capabilities(Span(3, 1)), // OpGetKernelNDrangeSubGroupCount
+    entry(Span(4934, 33), 294, Span(453, 7)).with_capabilities(Span(3, 1)), // OpGetKernelNDrangeMaxSubGroupSize
+    entry(Span(4967, 24), 295, Span(460, 6)).with_capabilities(Span(3, 1)), // OpGetKernelWorkGroupSize
+    entry(Span(4991, 41), 296, Span(460, 6)).with_capabilities(Span(3, 1)), // OpGetKernelPreferredWorkGroupSizeMultiple
+    entry(Span(5032, 13), 297, Span(466, 1)).with_capabilities(Span(3, 1)), // OpRetainEvent
+    entry(Span(5045, 14), 298, Span(466, 1)).with_capabilities(Span(3, 1)), // OpReleaseEvent
+    entry(Span(5059, 17), 299, Span(0, 2)).with_capabilities(Span(3, 1)), // OpCreateUserEvent
+    entry(Span(5076, 14), 300, Span(467, 3)).with_capabilities(Span(3, 1)), // OpIsValidEvent
+    entry(Span(5096, 20), 301, Span(470, 2)).with_capabilities(Span(3, 1)), // OpSetUserEventStatus
+    entry(Span(5130, 27), 302, Span(472, 3)).with_capabilities(Span(3, 1)), // OpCaptureEventProfilingInfo
+    entry(Span(5157, 17), 303, Span(0, 2)).with_capabilities(Span(3, 1)), // OpGetDefaultQueue
+    entry(Span(5217, 14), 304, Span(475, 5)).with_capabilities(Span(3, 1)), // OpBuildNDRange
+    entry(Span(5231, 30), 305, Span(183, 5)).with_capabilities(Span(24, 1)), // OpImageSparseSampleImplicitLod
+    entry(Span(5261, 30), 306, Span(188, 5)).with_capabilities(Span(24, 1)), // OpImageSparseSampleExplicitLod
+    entry(Span(5291, 34), 307, Span(193, 6)).with_capabilities(Span(24, 1)), // OpImageSparseSampleDrefImplicitLod
+    entry(Span(5325, 34), 308, Span(199, 6)).with_capabilities(Span(24, 1)), // OpImageSparseSampleDrefExplicitLod
+    entry(Span(5359, 34), 309, Span(183, 5)).with_capabilities(Span(24, 1)).in_no_version(), // OpImageSparseSampleProjImplicitLod
+    entry(Span(5393, 34), 310, Span(188, 5)).with_capabilities(Span(24, 1)).in_no_version(), // OpImageSparseSampleProjExplicitLod
+    entry(Span(5427, 38), 311, Span(193, 6)).with_capabilities(Span(24, 1)).in_no_version(), // OpImageSparseSampleProjDrefImplicitLod
+    entry(Span(5465, 38), 312, Span(199, 6)).with_capabilities(Span(24, 1)).in_no_version(), // OpImageSparseSampleProjDrefExplicitLod
+    entry(Span(5503, 18), 313, Span(205, 5)).with_capabilities(Span(24, 1)), // OpImageSparseFetch
+    entry(Span(5521, 19), 314, Span(210, 6)).with_capabilities(Span(24, 1)), // OpImageSparseGather
+    entry(Span(5540, 23), 315, Span(193, 6)).with_capabilities(Span(24, 1)), // OpImageSparseDrefGather
+    entry(Span(5576, 27), 316, Span(480, 3)).with_capabilities(Span(24, 1)), // OpImageSparseTexelsResident
+    entry(Span(5603, 8), 317, Span(0, 0)), // OpNoLine
+    entry(Span(5611, 22), 318, Span(323, 5)).with_capabilities(Span(2, 1)), // OpAtomicFlagTestAndSet
+    entry(Span(5633, 17), 319, Span(483, 3)).with_capabilities(Span(2, 1)), // OpAtomicFlagClear
+    entry(Span(5650, 17), 320, Span(205, 5)).with_capabilities(Span(24, 1)), // OpImageSparseRead
+    entry(Span(5667, 8), 321, Span(138, 3)).with_capabilities(Span(14, 1)).since(1), // OpSizeOf
+    entry(Span(5675, 17), 322, Span(35, 1)).with_capabilities(Span(25, 1)).since(1), // OpTypePipeStorage
+    entry(Span(5700, 21), 323, Span(486, 5)).with_capabilities(Span(25, 1)).since(1), // OpConstantPipeStorage
+    entry(Span(5733, 27), 324, Span(491, 3)).with_capabilities(Span(25, 1)).since(1), // OpCreatePipeFromPipeStorage
+    entry(Span(5774, 36), 325, Span(494, 7)).with_capabilities(Span(26, 1)).since(1), // OpGetKernelLocalSizeForSubgroupCount
+    entry(Span(5810, 26), 326, Span(460, 6)).with_capabilities(Span(26, 1)).since(1), // OpGetKernelMaxNumSubgroups
+    entry(Span(5836, 18), 327, Span(35, 1)).with_capabilities(Span(27, 1)).since(1), // OpTypeNamedBarrier
+    entry(Span(5854, 24), 328, Span(501, 3)).with_capabilities(Span(27, 1)).since(1), // OpNamedBarrierInitialize
+    entry(Span(5891, 20), 329, Span(504, 3)).with_capabilities(Span(27, 1)).since(1), // OpMemoryNamedBarrier
+    entry(Span(5918, 17), 330, Span(507, 1)).since(1), // OpModuleProcessed
+    entry(Span(5935, 17), 331, Span(32, 2)).since(2), // OpExecutionModeId
+    entry(Span(5952, 12), 332, Span(141, 2)).with_extensions(Span(0, 1)).since(2), // OpDecorateId
+    entry(Span(5964, 22), 333, Span(508, 3)).with_capabilities(Span(28, 1)).since(3), // OpGroupNonUniformElect
+    entry(Span(5986, 20), 334, Span(376, 4)).with_capabilities(Span(29, 1)).since(3), // OpGroupNonUniformAll
+    entry(Span(6006, 20), 335, Span(376, 4)).with_capabilities(Span(29, 1)).since(3), // OpGroupNonUniformAny
+    entry(Span(6026, 25), 336, Span(511, 4)).with_capabilities(Span(29, 1)).since(3), // OpGroupNonUniformAllEqual
+    entry(Span(6064, 26), 337, Span(515, 5)).with_capabilities(Span(30, 1)).since(3), // OpGroupNonUniformBroadcast
+    entry(Span(6090, 31), 338, Span(511, 4)).with_capabilities(Span(30, 1)).since(3), // OpGroupNonUniformBroadcastFirst
+    entry(Span(6121, 23), 339, Span(376, 4)).with_capabilities(Span(30, 1)).since(3), // OpGroupNonUniformBallot
+    entry(Span(6144, 30), 340, Span(511, 4)).with_capabilities(Span(30, 1)).since(3), // OpGroupNonUniformInverseBallot
+    entry(Span(6174, 33), 341, Span(520, 5)).with_capabilities(Span(30, 1)).since(3), // OpGroupNonUniformBallotBitExtract
+    entry(Span(6207, 31), 342, Span(525, 5)).with_capabilities(Span(30, 1)).since(3), // OpGroupNonUniformBallotBitCount
+    entry(Span(6238, 30), 343, Span(511, 4)).with_capabilities(Span(30, 1)).since(3), // OpGroupNonUniformBallotFindLSB
+    entry(Span(6268, 30), 344, Span(511, 4)).with_capabilities(Span(30, 1)).since(3), // OpGroupNonUniformBallotFindMSB
+    entry(Span(6298, 24), 345, Span(515, 5)).with_capabilities(Span(31, 1)).since(3), // OpGroupNonUniformShuffle
+    entry(Span(6326, 27), 346, Span(530, 5)).with_capabilities(Span(31, 1)).since(3), // OpGroupNonUniformShuffleXor
+    entry(Span(6358, 26), 347, Span(535, 5)).with_capabilities(Span(32, 1)).since(3), // OpGroupNonUniformShuffleUp
+    entry(Span(6384, 28), 348, Span(535, 5)).with_capabilities(Span(32, 1)).since(3), // OpGroupNonUniformShuffleDown
+    entry(Span(6423, 21), 349, Span(540, 6)).with_capabilities(Span(33, 3)).since(3), // OpGroupNonUniformIAdd
+    entry(Span(6444, 21), 350, Span(540, 6)).with_capabilities(Span(33, 3)).since(3), // OpGroupNonUniformFAdd
+    entry(Span(6465, 21), 351, Span(540, 6)).with_capabilities(Span(33, 3)).since(3), // OpGroupNonUniformIMul
+    entry(Span(6486, 21), 352, Span(540, 6)).with_capabilities(Span(33, 3)).since(3), // OpGroupNonUniformFMul
+    entry(Span(6507, 21), 353, Span(540, 6)).with_capabilities(Span(33, 3)).since(3), // OpGroupNonUniformSMin
+    entry(Span(6528, 21), 354, Span(540, 6)).with_capabilities(Span(33, 3)).since(3), // OpGroupNonUniformUMin
+    entry(Span(6549, 21), 355, Span(540, 6)).with_capabilities(Span(33, 3)).since(3), // OpGroupNonUniformFMin
+    entry(Span(6570, 21), 356, Span(540, 6)).with_capabilities(Span(33, 3)).since(3), // OpGroupNonUniformSMax
+    entry(Span(6591, 21), 357, Span(540, 6)).with_capabilities(Span(33, 3)).since(3), // OpGroupNonUniformUMax
+    entry(Span(6612, 21), 358, Span(540, 6)).with_capabilities(Span(33, 3)).since(3), // OpGroupNonUniformFMax
+    entry(Span(6633, 27), 359, Span(540, 6)).with_capabilities(Span(33, 3)).since(3), // OpGroupNonUniformBitwiseAnd
+    entry(Span(6660, 26), 360, Span(540, 6)).with_capabilities(Span(33, 3)).since(3), // OpGroupNonUniformBitwiseOr
+    entry(Span(6686, 27), 361, Span(540, 6)).with_capabilities(Span(33, 3)).since(3), // OpGroupNonUniformBitwiseXor
+    entry(Span(6713, 27), 362, Span(540, 6)).with_capabilities(Span(33, 3)).since(3), // OpGroupNonUniformLogicalAnd
+    entry(Span(6740, 26), 363, Span(540, 6)).with_capabilities(Span(33, 3)).since(3), // OpGroupNonUniformLogicalOr
+    entry(Span(6766, 27), 364, Span(540, 6)).with_capabilities(Span(33, 3)).since(3), // OpGroupNonUniformLogicalXor
+    entry(Span(6793, 30), 365, Span(520, 5)).with_capabilities(Span(36, 1)).since(3), // OpGroupNonUniformQuadBroadcast
+    entry(Span(6832, 25), 366, Span(546, 5)).with_capabilities(Span(36, 1)).since(3), // OpGroupNonUniformQuadSwap
+    entry(Span(6857, 13), 400, Span(173, 3)).since(4), // OpCopyLogical
+    entry(Span(6870, 10), 401, Span(253, 4)).since(4), // OpPtrEqual
+    entry(Span(6880, 13), 402, Span(253, 4)).since(4), // OpPtrNotEqual
+    entry(Span(6893, 9), 403, Span(253, 4)).with_capabilities(Span(37, 3)).since(4), // OpPtrDiff
+    entry(Span(6912, 24), 4160, Span(551, 4)).with_capabilities(Span(40, 1)).in_no_version(), // OpColorAttachmentReadEXT
+    entry(Span(6936, 24), 4161, Span(555, 3)).with_capabilities(Span(41, 1)).in_no_version(), // OpDepthAttachmentReadEXT
+    entry(Span(6960, 26), 4162, Span(555, 3)).with_capabilities(Span(42, 1)).in_no_version(), // OpStencilAttachmentReadEXT
+    entry(Span(6995, 15), 4163, Span(558, 4)).with_capabilities(Span(43, 1)).in_no_version(), // OpTypeTensorARM
+    entry(Span(7027, 15), 4164, Span(562, 5)).with_capabilities(Span(43, 1)).in_no_version(), // OpTensorReadARM
+    entry(Span(7042, 16), 4165, Span(567, 4)).with_capabilities(Span(43, 1)).in_no_version(), // OpTensorWriteARM
+    entry(Span(7067, 20), 4166, Span(571, 4)).with_capabilities(Span(43, 1)).in_no_version(), // OpTensorQuerySizeARM
+    entry(Span(7102, 18), 4181, Span(575, 3)).with_capabilities(Span(44, 1)).in_no_version(), // OpGraphConstantARM
+    entry(Span(7125, 20), 4182, Span(578, 3)).with_capabilities(Span(44, 1)).in_no_version(), // OpGraphEntryPointARM
+    entry(Span(7145, 10), 4183, Span(0, 2)).with_capabilities(Span(44, 1)).in_no_version(), // OpGraphARM
+    entry(Span(7177, 15), 4184, Span(581, 4)).with_capabilities(Span(44, 1)).in_no_version(), // OpGraphInputARM
+    entry(Span(7203, 19), 4185, Span(585, 3)).with_capabilities(Span(44, 1)).in_no_version(), // OpGraphSetOutputARM
+    entry(Span(7222, 13), 4186, Span(0, 0)).with_capabilities(Span(44, 1)).in_no_version(), // OpGraphEndARM
+    entry(Span(7254, 14), 4190, Span(588, 3)).with_capabilities(Span(44, 1)).in_no_version(), // OpTypeGraphARM
+    entry(Span(7268, 19), 4195, Span(591, 4)).with_capabilities(Span(45, 1)).in_no_version(), // OpBitcastExtractEXT
+    entry(Span(7287, 21), 4416, Span(0, 0)).with_capabilities(Span(1, 1)).with_extensions(Span(1, 1)).since(6), // OpTerminateInvocation
+    entry(Span(7308, 23), 4417, Span(595, 2)).with_capabilities(Span(46, 1)).in_no_version(), // OpTypeUntypedPointerKHR
+    entry(Span(7340, 20), 4418, Span(597, 5)).with_capabilities(Span(46, 1)).in_no_version(), // OpUntypedVariableKHR
+    entry(Span(7369, 23), 4419, Span(602, 5)).with_capabilities(Span(46, 1)).in_no_version(), // OpUntypedAccessChainKHR
+    entry(Span(7392, 31), 4420, Span(602, 5)).with_capabilities(Span(46, 1)).in_no_version(), // OpUntypedInBoundsAccessChainKHR
+    entry(Span(7423, 19), 4421, Span(607, 3)).with_capabilities(Span(47, 1)).with_extensions(Span(2, 1)).in_no_version(), // OpSubgroupBallotKHR
+    entry(Span(7442, 28), 4422, Span(243, 3)).with_capabilities(Span(47, 1)).with_extensions(Span(2, 1)).in_no_version(), // OpSubgroupFirstInvocationKHR
+    entry(Span(7470, 26), 4423, Span(610, 6)).with_capabilities(Span(46, 1)).in_no_version(), // OpUntypedPtrAccessChainKHR
+    entry(Span(7496, 34), 4424, Span(610, 6)).with_capabilities(Span(46, 1)).in_no_version(), // OpUntypedInBoundsPtrAccessChainKHR
+    entry(Span(7530, 23), 4425, Span(616, 5)).with_capabilities(Span(46, 1)).in_no_version(), // OpUntypedArrayLengthKHR
+    entry(Span(7582, 20), 4426, Span(621, 5)).with_capabilities(Span(46, 1)).in_no_version(), // OpUntypedPrefetchKHR
+    entry(Span(7611, 8), 4427, Span(626, 5)).with_capabilities(Span(48, 1)).in_no_version(), // OpFmaKHR
+    entry(Span(7619, 16), 4428, Span(607, 3)).with_capabilities(Span(49, 1)).with_extensions(Span(3, 1)).in_no_version(), // OpSubgroupAllKHR
+    entry(Span(7635, 16), 4429, Span(607, 3)).with_capabilities(Span(49, 1)).with_extensions(Span(3, 1)).in_no_version(), // OpSubgroupAnyKHR
+    entry(Span(7651, 21), 4430, Span(607, 3)).with_capabilities(Span(49, 1)).with_extensions(Span(3, 1)).in_no_version(), // OpSubgroupAllEqualKHR
+    entry(Span(7672, 26), 4431, Span(631, 6)).with_capabilities(Span(50, 1)).in_no_version(), // OpGroupNonUniformRotateKHR
+    entry(Span(7698, 27), 4432, Span(637, 4)).with_capabilities(Span(47, 1)).with_extensions(Span(2, 1)).in_no_version(), // OpSubgroupReadInvocationKHR
+    entry(Span(7725, 27), 4433, Span(21, 5)).with_extensions(Span(4, 1)).in_no_version(), // OpExtInstWithForwardRefsKHR
+    entry(Span(7818, 26), 4434, Span(641, 11)).with_capabilities(Span(46, 1)).in_no_version(), // OpUntypedGroupAsyncCopyKHR
+    entry(Span(7943, 13), 4445, Span(652, 11)).with_capabilities(Span(51, 1)).with_extensions(Span(5, 1)).in_no_version(), // OpTraceRayKHR
+    entry(Span(7978, 20), 4446, Span(663, 2)).with_capabilities(Span(51, 1)).with_extensions(Span(5, 1)).in_no_version(), // OpExecuteCallableKHR
+    entry(Span(7998, 36), 4447, Span(665, 3)).with_capabilities(Span(52, 2)).with_extensions(Span(6, 2)).in_no_version(), // OpConvertUToAccelerationStructureKHR
+    entry(Span(8034, 23), 4448, Span(0, 0)).with_capabilities(Span(51, 1)).with_extensions(Span(5, 1)).in_no_version(), // OpIgnoreIntersectionKHR
+    entry(Span(8057, 17), 4449, Span(0, 0)).with_capabilities(Span(51, 1)).with_extensions(Span(5, 1)).in_no_version(), // OpTerminateRayKHR
+    entry(Span(8094, 6), 4450, Span(668, 5)).with_aliases(Span(8100, 9)).with_capabilities(Span(54, 1)).with_extensions(Span(8, 1)).since(6), // OpSDot
+    entry(Span(8109, 6), 4451, Span(668, 5)).with_aliases(Span(8115, 9)).with_capabilities(Span(54, 1)).with_extensions(Span(8, 1)).since(6), // OpUDot
+    entry(Span(8124, 7), 4452, Span(668, 5)).with_aliases(Span(8131, 10)).with_capabilities(Span(54, 1)).with_extensions(Span(8, 1)).since(6), // OpSUDot
+    entry(Span(8152, 12), 4453, Span(673, 6)).with_aliases(Span(8164, 15)).with_capabilities(Span(54, 1)).with_extensions(Span(8, 1)).since(6), // OpSDotAccSat
+    entry(Span(8179, 12), 4454, Span(673, 6)).with_aliases(Span(8191, 15)).with_capabilities(Span(54, 1)).with_extensions(Span(8, 1)).since(6), // OpUDotAccSat
+    entry(Span(8206, 13), 4455, Span(673, 6)).with_aliases(Span(8219, 16)).with_capabilities(Span(54, 1)).with_extensions(Span(8, 1)).since(6), // OpSUDotAccSat
+    entry(Span(8254, 26), 4456, Span(679, 6)).with_capabilities(Span(55, 1)).in_no_version(), // OpTypeCooperativeMatrixKHR
+    entry(Span(8306, 26), 4457, Span(685, 6)).with_capabilities(Span(55, 1)).in_no_version(), // OpCooperativeMatrixLoadKHR
+    entry(Span(8332, 27), 4458, Span(691, 5)).with_capabilities(Span(55, 1)).in_no_version(), // OpCooperativeMatrixStoreKHR
+    entry(Span(8389, 28), 4459, Span(696, 6)).with_capabilities(Span(55, 1)).in_no_version(), // OpCooperativeMatrixMulAddKHR
+    entry(Span(8417, 28), 4460, Span(702, 3)).with_capabilities(Span(55, 1)).in_no_version(), // OpCooperativeMatrixLengthKHR
+    entry(Span(8445, 31), 4461, Span(243, 3)).with_capabilities(Span(56, 1)).in_no_version(), // OpConstantCompositeReplicateEXT
+    entry(Span(8476, 35), 4462, Span(243, 3)).with_capabilities(Span(56, 1)).in_no_version(), // OpSpecConstantCompositeReplicateEXT
+    entry(Span(8511, 32), 4463, Span(243, 3)).with_capabilities(Span(56, 1)).in_no_version(), // OpCompositeConstructReplicateEXT
+    entry(Span(8543, 17), 4472, Span(35, 1)).with_capabilities(Span(57, 1)).with_extensions(Span(9, 1)).in_no_version(), // OpTypeRayQueryKHR
+    entry(Span(8619, 23), 4473, Span(705, 8)).with_capabilities(Span(57, 1)).with_extensions(Span(9, 1)).in_no_version(), // OpRayQueryInitializeKHR
+    entry(Span(8642, 22), 4474, Span(713, 1)).with_capabilities(Span(57, 1)).with_extensions(Span(9, 1)).in_no_version(), // OpRayQueryTerminateKHR
+    entry(Span(8668, 33), 4475, Span(714, 2)).with_capabilities(Span(57, 1)).with_extensions(Span(9, 1)).in_no_version(), // OpRayQueryGenerateIntersectionKHR
+    entry(Span(8701, 32), 4476, Span(713, 1)).with_capabilities(Span(57, 1)).with_extensions(Span(9, 1)).in_no_version(), // OpRayQueryConfirmIntersectionKHR
+    entry(Span(8733, 20), 4477, Span(716, 3)).with_capabilities(Span(57, 1)).with_extensions(Span(9, 1)).in_no_version(), // OpRayQueryProceedKHR
+    entry(Span(8765, 32), 4479, Span(719, 4)).with_capabilities(Span(57, 1)).with_extensions(Span(9, 1)).in_no_version(), // OpRayQueryGetIntersectionTypeKHR
+    entry(Span(8811, 25), 4480, Span(723, 5)).with_capabilities(Span(58, 1)).in_no_version(), // OpImageSampleWeightedQCOM
+    entry(Span(8844, 20), 4481, Span(728, 5)).with_capabilities(Span(59, 1)).in_no_version(), // OpImageBoxFilterQCOM
+    entry(Span(8922, 24), 4482, Span(733, 7)).with_capabilities(Span(60, 1)).in_no_version(), // OpImageBlockMatchSSDQCOM
+    entry(Span(8946, 24), 4483, Span(733, 7)).with_capabilities(Span(60, 1)).in_no_version(), // OpImageBlockMatchSADQCOM
+    entry(Span(8982, 18), 4497, Span(740, 3)).with_capabilities(Span(61, 1)).in_no_version(), // OpBitCastArrayQCOM
+    entry(Span(9043, 30), 4500, Span(743, 7)).with_capabilities(Span(62, 1)).in_no_version(), // OpImageBlockMatchWindowSSDQCOM
+    entry(Span(9073, 30), 4501, Span(743, 7)).with_capabilities(Span(62, 1)).in_no_version(), // OpImageBlockMatchWindowSADQCOM
+    entry(Span(9103, 30), 4502, Span(743, 7)).with_capabilities(Span(62, 1)).in_no_version(), // OpImageBlockMatchGatherSSDQCOM
+    entry(Span(9133, 30), 4503, Span(743, 7)).with_capabilities(Span(62, 1)).in_no_version(), // OpImageBlockMatchGatherSADQCOM
+    entry(Span(9163, 31), 4540, Span(740, 3)).with_capabilities(Span(61, 1)).in_no_version(), // OpCompositeConstructCoopMatQCOM
+    entry(Span(9219, 29), 4541, Span(750, 3)).with_capabilities(Span(61, 1)).in_no_version(), // OpCompositeExtractCoopMatQCOM
+    entry(Span(9253, 21), 4542, Span(753, 4)).with_capabilities(Span(61, 1)).in_no_version(), // OpExtractSubArrayQCOM
+    entry(Span(9274, 17), 4545, Span(757, 7)).with_capabilities(Span(63, 2)).in_no_version(), // OpImageGatherQCOM
+    entry(Span(9291, 24), 5000, Span(385, 5)).with_capabilities(Span(23, 1)).with_extensions(Span(10, 1)).in_no_version(), // OpGroupIAddNonUniformAMD
+    entry(Span(9315, 24), 5001, Span(385, 5)).with_capabilities(Span(23, 1)).with_extensions(Span(10, 1)).in_no_version(), // OpGroupFAddNonUniformAMD
+    entry(Span(9339, 24), 5002, Span(385, 5)).with_capabilities(Span(23, 1)).with_extensions(Span(10, 1)).in_no_version(), // OpGroupFMinNonUniformAMD
+    entry(Span(9363, 24), 5003, Span(385, 5)).with_capabilities(Span(23, 1)).with_extensions(Span(10, 1)).in_no_version(), // OpGroupUMinNonUniformAMD
+    entry(Span(9387, 24), 5004, Span(385, 5)).with_capabilities(Span(23, 1)).with_extensions(Span(10, 1)).in_no_version(), // OpGroupSMinNonUniformAMD
+    entry(Span(9411, 24), 5005, Span(385, 5)).with_capabilities(Span(23, 1)).with_extensions(Span(10, 1)).in_no_version(), // OpGroupFMaxNonUniformAMD
+    entry(Span(9435, 24), 5006, Span(385, 5)).with_capabilities(Span(23, 1)).with_extensions(Span(10, 1)).in_no_version(), // OpGroupUMaxNonUniformAMD
+    entry(Span(9459, 24), 5007, Span(385, 5)).with_capabilities(Span(23, 1)).with_extensions(Span(10, 1)).in_no_version(), // OpGroupSMaxNonUniformAMD
+    entry(Span(9483, 22), 5011, Span(764, 4)).with_capabilities(Span(65, 1)).with_extensions(Span(11, 1)).in_no_version(), // OpFragmentMaskFetchAMD
+    entry(Span(9519, 18), 5012, Span(768, 5)).with_capabilities(Span(65, 1)).with_extensions(Span(11, 1)).in_no_version(), // OpFragmentFetchAMD
+    entry(Span(9537, 14), 5056, Span(773, 3)).with_capabilities(Span(66, 1)).in_no_version(), // OpReadClockKHR
+    entry(Span(9584, 26), 5074, Span(776, 5)).with_capabilities(Span(67, 1)).in_no_version(), // OpAllocateNodePayloadsAMDX
+    entry(Span(9623, 25), 5075, Span(781, 1)).with_capabilities(Span(67, 1)).in_no_version(), // OpEnqueueNodePayloadsAMDX
+    entry(Span(9660, 26), 5076, Span(782, 2)).with_capabilities(Span(67, 1)).in_no_version(), // OpTypeNodePayloadArrayAMDX
+    entry(Span(9686, 30), 5078, Span(784, 3)).with_capabilities(Span(67, 1)).in_no_version(), // OpFinishWritingNodePayloadAMDX
+    entry(Span(9716, 28), 5090, Span(787, 3)).with_capabilities(Span(67, 1)).in_no_version(), // OpNodePayloadArrayLengthAMDX
+    entry(Span(9744, 24), 5101, Span(790, 4)).with_capabilities(Span(67, 1)).in_no_version(), // OpIsNodePayloadValidAMDX
+    entry(Span(9782, 20), 5103, Span(794, 2)).with_capabilities(Span(67, 1)).in_no_version(), // OpConstantStringAMDX
+    entry(Span(9802, 24), 5104, Span(794, 2)).with_capabilities(Span(67, 1)).in_no_version(), // OpSpecConstantStringAMDX
+    entry(Span(9826, 27), 5110, Span(607, 3)).with_capabilities(Span(68, 1)).in_no_version(), // OpGroupNonUniformQuadAllKHR
+    entry(Span(9853, 27), 5111, Span(607, 3)).with_capabilities(Span(68, 1)).in_no_version(), // OpGroupNonUniformQuadAnyKHR
+    entry(Span(9880, 15), 5115, Span(595, 2)).with_capabilities(Span(69, 1)).in_no_version(), // OpTypeBufferEXT
+    entry(Span(9901, 18), 5119, Span(796, 3)).with_capabilities(Span(69, 1)).in_no_version(), // OpBufferPointerEXT
+    entry(Span(9938, 10), 5121, Span(799, 2)).with_capabilities(Span(70, 1)).in_no_version(), // OpAbortKHR
+    entry(Span(9957, 29), 5126, Span(801, 6)).with_capabilities(Span(69, 1)).in_no_version(), // OpUntypedImageTexelPointerEXT
+    entry(Span(9986, 21), 5127, Span(143, 3)).with_capabilities(Span(69, 1)).in_no_version(), // OpMemberDecorateIdEXT
+    entry(Span(10007, 19), 5129, Span(702, 3)).with_capabilities(Span(69, 1)).in_no_version(), // OpConstantSizeOfEXT
+    entry(Span(10030, 17), 5147, Span(807, 3)).with_capabilities(Span(71, 1)).in_no_version(), // OpConstantDataKHR
+    entry(Span(10047, 21), 5148, Span(807, 3)).with_capabilities(Span(71, 1)).in_no_version(), // OpSpecConstantDataKHR
+    entry(Span(10068, 11), 5158, Span(0, 2)).with_capabilities(Span(72, 1)).in_no_version(), // OpPoisonKHR
+    entry(Span(10079, 11), 5159, Span(243, 3)).with_capabilities(Span(72, 1)).in_no_version(), // OpFreezeKHR
+    entry(Span(10244, 28), 5249, Span(810, 14)).with_capabilities(Span(73, 2)).in_no_version(), // OpHitObjectRecordHitMotionNV
+    entry(Span(10288, 37), 5250, Span(824, 13)).with_capabilities(Span(73, 2)).in_no_version(), // OpHitObjectRecordHitWithIndexMotionNV
+    entry(Span(10325, 29), 5251, Span(837, 7)).with_capabilities(Span(73, 2)).in_no_version(), // OpHitObjectRecordMissMotionNV
+    entry(Span(10354, 29), 5252, Span(844, 3)).with_capabilities(Span(75, 1)).in_no_version(), // OpHitObjectGetWorldToObjectNV
+    entry(Span(10383, 29), 5253, Span(844, 3)).with_capabilities(Span(75, 1)).in_no_version(), // OpHitObjectGetObjectToWorldNV
+    entry(Span(10412, 34), 5254, Span(844, 3)).with_capabilities(Span(75, 1)).in_no_version(), // OpHitObjectGetObjectRayDirectionNV
+    entry(Span(10446, 31), 5255, Span(844, 3)).with_capabilities(Span(75, 1)).in_no_version(), // OpHitObjectGetObjectRayOriginNV
+    entry(Span(10489, 27), 5256, Span(847, 13)).with_capabilities(Span(73, 2)).in_no_version(), // OpHitObjectTraceRayMotionNV
+    entry(Span(10516, 40), 5257, Span(844, 3)).with_capabilities(Span(75, 1)).in_no_version(), // OpHitObjectGetShaderRecordBufferHandleNV
+    entry(Span(10556, 45), 5258, Span(844, 3)).with_capabilities(Span(75, 1)).in_no_version(), // OpHitObjectGetShaderBindingTableRecordIndexNV
+    entry(Span(10601, 24), 5259, Span(860, 1)).with_capabilities(Span(75, 1)).in_no_version(), // OpHitObjectRecordEmptyNV
+    entry(Span(10625, 21), 5260, Span(861, 12)).with_capabilities(Span(75, 1)).in_no_version(), // OpHitObjectTraceRayNV
+    entry(Span(10646, 22), 5261, Span(873, 13)).with_capabilities(Span(75, 1)).in_no_version(), // OpHitObjectRecordHitNV
+    entry(Span(10668, 31), 5262, Span(886, 12)).with_capabilities(Span(75, 1)).in_no_version(), // OpHitObjectRecordHitWithIndexNV
+    entry(Span(10699, 23), 5263, Span(898, 6)).with_capabilities(Span(75, 1)).in_no_version(), // OpHitObjectRecordMissNV
+    entry(Span(10722, 26), 5264, Span(904, 2)).with_capabilities(Span(75, 1)).in_no_version(), // OpHitObjectExecuteShaderNV
+    entry(Span(10748, 27), 5265, Span(844, 3)).with_capabilities(Span(75, 1)).in_no_version(), // OpHitObjectGetCurrentTimeNV
+    entry(Span(10795, 26), 5266, Span(906, 2)).with_capabilities(Span(75, 1)).in_no_version(), // OpHitObjectGetAttributesNV
+    entry(Span(10821, 23), 5267, Span(844, 3)).with_capabilities(Span(75, 1)).in_no_version(), // OpHitObjectGetHitKindNV
+    entry(Span(10844, 30), 5268, Span(844, 3)).with_capabilities(Span(75, 1)).in_no_version(), // OpHitObjectGetPrimitiveIndexNV
+    entry(Span(10874, 29), 5269, Span(844, 3)).with_capabilities(Span(75, 1)).in_no_version(), // OpHitObjectGetGeometryIndexNV
+    entry(Span(10903, 26), 5270, Span(844, 3)).with_capabilities(Span(75, 1)).in_no_version(), // OpHitObjectGetInstanceIdNV
+    entry(Span(10929, 35), 5271, Span(844, 3)).with_capabilities(Span(75, 1)).in_no_version(), // OpHitObjectGetInstanceCustomIndexNV
+    entry(Span(10964, 33), 5272, Span(844, 3)).with_capabilities(Span(75, 1)).in_no_version(), // OpHitObjectGetWorldRayDirectionNV
+    entry(Span(10997, 30), 5273, Span(844, 3)).with_capabilities(Span(75, 1)).in_no_version(), // OpHitObjectGetWorldRayOriginNV
+    entry(Span(11027, 23), 5274, Span(844, 3)).with_capabilities(Span(75, 1)).in_no_version(), // OpHitObjectGetRayTMaxNV
+    entry(Span(11050, 23), 5275, Span(844, 3)).with_capabilities(Span(75, 1)).in_no_version(), // OpHitObjectGetRayTMinNV
+    entry(Span(11073, 20), 5276, Span(844, 3)).with_capabilities(Span(75, 1)).in_no_version(), // OpHitObjectIsEmptyNV
+    entry(Span(11093, 18), 5277, Span(844, 3)).with_capabilities(Span(75, 1)).in_no_version(), // OpHitObjectIsHitNV
+    entry(Span(11111, 19), 5278, Span(844, 3)).with_capabilities(Span(75, 1)).in_no_version(), // OpHitObjectIsMissNV
+    entry(Span(11138, 30), 5279, Span(908, 3)).with_capabilities(Span(75, 1)).in_no_version(), // OpReorderThreadWithHitObjectNV
+    entry(Span(11168, 25), 5280, Span(911, 2)).with_capabilities(Span(75, 1)).in_no_version(), // OpReorderThreadWithHintNV
+    entry(Span(11193, 17), 5281, Span(35, 1)).with_capabilities(Span(75, 1)).in_no_version(), // OpTypeHitObjectNV
+    entry(Span(11227, 24), 5283, Span(913, 7)).with_capabilities(Span(76, 1)).with_extensions(Span(12, 1)).in_no_version(), // OpImageSampleFootprintNV
+    entry(Span(11251, 17), 5288, Span(920, 3)).with_aliases(Span(11268, 25)).with_capabilities(Span(77, 2)).in_no_version(), // OpTypeVectorIdEXT
+    entry(Span(11372, 30), 5289, Span(923, 13)).with_capabilities(Span(79, 1)).in_no_version(), // OpCooperativeVectorMatrixMulNV
+    entry(Span(11402, 43), 5290, Span(936, 7)).with_capabilities(Span(80, 1)).in_no_version(), // OpCooperativeVectorOuterProductAccumulateNV
+    entry(Span(11446, 40), 5291, Span(943, 3)).with_capabilities(Span(80, 1)).in_no_version(), // OpCooperativeVectorReduceSumAccumulateNV
+    entry(Span(11518, 33), 5292, Span(946, 16)).with_capabilities(Span(79, 1)).in_no_version(), // OpCooperativeVectorMatrixMulAddNV
+    entry(Span(11551, 32), 5293, Span(176, 3)).with_aliases(Span(11583, 28)).with_capabilities(Span(81, 2)).in_no_version(), // OpCooperativeMatrixConvertUseEXT
+    entry(Span(11650, 18), 5294, Span(962, 4)).with_capabilities(Span(83, 1)).in_no_version(), // OpEmitMeshTasksEXT
+    entry(Span(11695, 19), 5295, Span(966, 2)).with_capabilities(Span(83, 1)).in_no_version(), // OpSetMeshOutputsEXT
+    entry(Span(11714, 29), 5296, Span(243, 3)).with_aliases(Span(11743, 28)).with_capabilities(Span(84, 1)).in_no_version(), // OpGroupNonUniformPartitionEXT
+    entry(Span(11797, 34), 5299, Span(968, 2)).with_capabilities(Span(85, 1)).with_extensions(Span(13, 1)).in_no_version(), // OpWritePackedPrimitiveIndices4x8NV
+    entry(Span(11882, 36), 5300, Span(970, 7)).with_capabilities(Span(86, 1)).in_no_version(), // OpFetchMicroTriangleVertexPositionNV
+    entry(Span(11918, 39), 5301, Span(970, 7)).with_capabilities(Span(86, 1)).in_no_version(), // OpFetchMicroTriangleVertexBarycentricNV
+    entry(Span(11957, 25), 5302, Span(977, 5)).with_capabilities(Span(79, 1)).in_no_version(), // OpCooperativeVectorLoadNV
+    entry(Span(11982, 26), 5303, Span(982, 4)).with_capabilities(Span(79, 1)).in_no_version(), // OpCooperativeVectorStoreNV
+    entry(Span(12038, 29), 5304, Span(986, 5)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectRecordFromQueryEXT
+    entry(Span(12067, 24), 5305, Span(991, 7)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectRecordMissEXT
+    entry(Span(12091, 30), 5306, Span(998, 8)).with_capabilities(Span(88, 2)).in_no_version(), // OpHitObjectRecordMissMotionEXT
+    entry(Span(12121, 52), 5307, Span(844, 3)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectGetIntersectionTriangleVertexPositionsEXT
+    entry(Span(12173, 25), 5308, Span(844, 3)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectGetRayFlagsEXT
+    entry(Span(12198, 46), 5309, Span(1006, 2)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectSetShaderBindingTableRecordIndexEXT
+    entry(Span(12244, 34), 5310, Span(1008, 4)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectReorderExecuteShaderEXT
+    entry(Span(12278, 33), 5311, Span(1012, 14)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectTraceReorderExecuteEXT
+    entry(Span(12311, 39), 5312, Span(1026, 15)).with_capabilities(Span(88, 2)).in_no_version(), // OpHitObjectTraceMotionReorderExecuteEXT
+    entry(Span(12350, 18), 5313, Span(35, 1)).with_capabilities(Span(87, 1)).in_no_version(), // OpTypeHitObjectEXT
+    entry(Span(12368, 26), 5314, Span(911, 2)).with_capabilities(Span(87, 1)).in_no_version(), // OpReorderThreadWithHintEXT
+    entry(Span(12394, 31), 5315, Span(908, 3)).with_capabilities(Span(87, 1)).in_no_version(), // OpReorderThreadWithHitObjectEXT
+    entry(Span(12425, 22), 5316, Span(1041, 12)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectTraceRayEXT
+    entry(Span(12447, 28), 5317, Span(1053, 13)).with_capabilities(Span(88, 2)).in_no_version(), // OpHitObjectTraceRayMotionEXT
+    entry(Span(12475, 25), 5318, Span(860, 1)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectRecordEmptyEXT
+    entry(Span(12500, 27), 5319, Span(904, 2)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectExecuteShaderEXT
+    entry(Span(12527, 28), 5320, Span(844, 3)).with_capabilities(Span(88, 2)).in_no_version(), // OpHitObjectGetCurrentTimeEXT
+    entry(Span(12555, 27), 5321, Span(906, 2)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectGetAttributesEXT
+    entry(Span(12582, 24), 5322, Span(844, 3)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectGetHitKindEXT
+    entry(Span(12606, 31), 5323, Span(844, 3)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectGetPrimitiveIndexEXT
+    entry(Span(12637, 30), 5324, Span(844, 3)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectGetGeometryIndexEXT
+    entry(Span(12667, 27), 5325, Span(844, 3)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectGetInstanceIdEXT
+    entry(Span(12694, 36), 5326, Span(844, 3)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectGetInstanceCustomIndexEXT
+    entry(Span(12730, 32), 5327, Span(844, 3)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectGetObjectRayOriginEXT
+    entry(Span(12762, 35), 5328, Span(844, 3)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectGetObjectRayDirectionEXT
+    entry(Span(12797, 34), 5329, Span(844, 3)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectGetWorldRayDirectionEXT
+    entry(Span(12831, 31), 5330, Span(844, 3)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectGetWorldRayOriginEXT
+    entry(Span(12862, 30), 5331, Span(844, 3)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectGetObjectToWorldEXT
+    entry(Span(12892, 30), 5332, Span(844, 3)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectGetWorldToObjectEXT
+    entry(Span(12922, 24), 5333, Span(844, 3)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectGetRayTMaxEXT
+    entry(Span(12956, 23), 5334, Span(1066, 4)).with_aliases(Span(12979, 22)).with_capabilities(Span(90, 2)).with_extensions(Span(14, 2)).in_no_version(), // OpReportIntersectionKHR
+    entry(Span(13001, 22), 5335, Span(0, 0)).with_capabilities(Span(92, 1)).with_extensions(Span(16, 1)).in_no_version(), // OpIgnoreIntersectionNV
+    entry(Span(13023, 16), 5336, Span(0, 0)).with_capabilities(Span(92, 1)).with_extensions(Span(16, 1)).in_no_version(), // OpTerminateRayNV
+    entry(Span(13048, 9), 5337, Span(1070, 11)).with_capabilities(Span(92, 1)).with_extensions(Span(16, 1)).in_no_version(), // OpTraceNV
+    entry(Span(13057, 15), 5338, Span(1081, 12)).with_capabilities(Span(93, 1)).with_extensions(Span(17, 1)).in_no_version(), // OpTraceMotionNV
+    entry(Span(13072, 18), 5339, Span(1093, 12)).with_capabilities(Span(93, 1)).with_extensions(Span(17, 1)).in_no_version(), // OpTraceRayMotionNV
+    entry(Span(13090, 51), 5340, Span(719, 4)).with_capabilities(Span(94, 1)).in_no_version(), // OpRayQueryGetIntersectionTriangleVertexPositionsKHR
+    entry(Span(13141, 30), 5341, Span(35, 1)).with_aliases(Span(13171, 29)).with_capabilities(Span(95, 4)).with_extensions(Span(18, 4)).in_no_version(), // OpTypeAccelerationStructureKHR
+    entry(Span(13215, 19), 5344, Span(1105, 2)).with_capabilities(Span(92, 1)).with_extensions(Span(16, 1)).in_no_version(), // OpExecuteCallableNV
+    entry(Span(13234, 36), 5345, Span(719, 4)).with_aliases(Span(13270, 24)).with_capabilities(Span(99, 1)).in_no_version(), // OpRayQueryGetIntersectionClusterIdNV
+    entry(Span(13294, 25), 5346, Span(844, 3)).with_capabilities(Span(99, 1)).in_no_version(), // OpHitObjectGetClusterIdNV
+    entry(Span(13319, 24), 5347, Span(844, 3)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectGetRayTMinEXT
+    entry(Span(13343, 46), 5348, Span(844, 3)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectGetShaderBindingTableRecordIndexEXT
+    entry(Span(13389, 41), 5349, Span(844, 3)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectGetShaderRecordBufferHandleEXT
+    entry(Span(13430, 21), 5350, Span(844, 3)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectIsEmptyEXT
+    entry(Span(13451, 19), 5351, Span(844, 3)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectIsHitEXT
+    entry(Span(13470, 20), 5352, Span(844, 3)).with_capabilities(Span(87, 1)).in_no_version(), // OpHitObjectIsMissEXT
+    entry(Span(13490, 25), 5358, Span(1107, 5)).with_capabilities(Span(100, 1)).with_extensions(Span(22, 1)).in_no_version(), // OpTypeCooperativeMatrixNV
+    entry(Span(13527, 25), 5359, Span(1112, 6)).with_capabilities(Span(100, 1)).with_extensions(Span(22, 1)).in_no_version(), // OpCooperativeMatrixLoadNV
+    entry(Span(13552, 26), 5360, Span(1118, 5)).with_capabilities(Span(100, 1)).with_extensions(Span(22, 1)).in_no_version(), // OpCooperativeMatrixStoreNV
+    entry(Span(13578, 27), 5361, Span(1123, 5)).with_capabilities(Span(100, 1)).with_extensions(Span(22, 1)).in_no_version(), // OpCooperativeMatrixMulAddNV
+    entry(Span(13605, 27), 5362, Span(702, 3)).with_capabilities(Span(100, 1)).with_extensions(Span(22, 1)).in_no_version(), // OpCooperativeMatrixLengthNV
+    entry(Span(13632, 35), 5363, Span(1128, 4)).with_capabilities(Span(101, 1)).in_no_version(), // OpCooperativeMatrixGetCoordinateEXT
+    entry(Span(13667, 29), 5364, Span(0, 0)).with_capabilities(Span(102, 3)).with_extensions(Span(23, 1)).in_no_version(), // OpBeginInvocationInterlockEXT
+    entry(Span(13696, 27), 5365, Span(0, 0)).with_capabilities(Span(102, 3)).with_extensions(Span(23, 1)).in_no_version(), // OpEndInvocationInterlockEXT
+    entry(Span(13740, 28), 5366, Span(1132, 5)).with_aliases(Span(13768, 27)).with_capabilities(Span(105, 1)).in_no_version(), // OpCooperativeMatrixReduceEXT
+    entry(Span(13833, 31), 5367, Span(1137, 7)).with_capabilities(Span(106, 1)).in_no_version(), // OpCooperativeMatrixLoadTensorNV
+    entry(Span(13864, 32), 5368, Span(1144, 5)).with_capabilities(Span(106, 1)).in_no_version(), // OpCooperativeMatrixStoreTensorNV
+    entry(Span(13908, 34), 5369, Span(1149, 5)).with_aliases(Span(13942, 33)).with_capabilities(Span(107, 1)).in_no_version(), // OpCooperativeMatrixPerElementOpEXT
+    entry(Span(13987, 20), 5370, Span(1154, 3)).with_capabilities(Span(108, 1)).in_no_version(), // OpTypeTensorLayoutNV
+    entry(Span(14021, 18), 5371, Span(1157, 4)).with_capabilities(Span(108, 1)).in_no_version(), // OpTypeTensorViewNV
+    entry(Span(14039, 22), 5372, Span(0, 2)).with_capabilities(Span(108, 1)).in_no_version(), // OpCreateTensorLayoutNV
+    entry(Span(14061, 28), 5373, Span(1161, 4)).with_capabilities(Span(108, 1)).in_no_version(), // OpTensorLayoutSetDimensionNV
+    entry(Span(14089, 25), 5374, Span(1165, 4)).with_capabilities(Span(108, 1)).in_no_version(), // OpTensorLayoutSetStrideNV
+    entry(Span(14114, 21), 5375, Span(1169, 4)).with_capabilities(Span(108, 1)).in_no_version(), // OpTensorLayoutSliceNV
+    entry(Span(14135, 29), 5376, Span(1173, 4)).with_capabilities(Span(108, 1)).in_no_version(), // OpTensorLayoutSetClampValueNV
+    entry(Span(14164, 20), 5377, Span(0, 2)).with_capabilities(Span(108, 1)).in_no_version(), // OpCreateTensorViewNV
+    entry(Span(14194, 26), 5378, Span(1177, 4)).with_capabilities(Span(108, 1)).in_no_version(), // OpTensorViewSetDimensionNV
+    entry(Span(14220, 23), 5379, Span(1181, 4)).with_capabilities(Span(108, 1)).in_no_version(), // OpTensorViewSetStrideNV
+    entry(Span(14243, 26), 5380, Span(0, 0)).with_aliases(Span(14269, 29)).with_capabilities(Span(109, 1)).since(6), // OpDemoteToHelperInvocation
+    entry(Span(14298, 23), 5381, Span(0, 2)).with_capabilities(Span(109, 1)).with_extensions(Span(24, 1)).in_no_version(), // OpIsHelperInvocationEXT
+    entry(Span(14369, 21), 5382, Span(1185, 7)).with_capabilities(Span(108, 1)).in_no_version(), // OpTensorViewSetClipNV
+    entry(Span(14399, 28), 5384, Span(1192, 4)).with_capabilities(Span(108, 1)).in_no_version(), // OpTensorLayoutSetBlockSizeNV
+    entry(Span(14427, 30), 5390, Span(176, 3)).with_capabilities(Span(110, 1)).in_no_version(), // OpCooperativeMatrixTransposeNV
+    entry(Span(14457, 19), 5391, Span(173, 3)).with_capabilities(Span(111, 1)).in_no_version(), // OpConvertUToImageNV
+    entry(Span(14476, 21), 5392, Span(173, 3)).with_capabilities(Span(111, 1)).in_no_version(), // OpConvertUToSamplerNV
+    entry(Span(14497, 19), 5393, Span(173, 3)).with_capabilities(Span(111, 1)).in_no_version(), // OpConvertImageToUNV
+    entry(Span(14516, 21), 5394, Span(173, 3)).with_capabilities(Span(111, 1)).in_no_version(), // OpConvertSamplerToUNV
+    entry(Span(14537, 26), 5395, Span(173, 3)).with_capabilities(Span(111, 1)).in_no_version(), // OpConvertUToSampledImageNV
+    entry(Span(14563, 26), 5396, Span(173, 3)).with_capabilities(Span(111, 1)).in_no_version(), // OpConvertSampledImageToUNV
+    entry(Span(14598, 30), 5397, Span(1196, 1)).with_capabilities(Span(111, 1)).in_no_version(), // OpSamplerImageAddressingModeNV
+    entry(Span(14663, 18), 5398, Span(1197, 7)).with_capabilities(Span(112, 1)).in_no_version(), // OpRawAccessChainNV
+    entry(Span(14681, 41), 5427, Span(719, 4)).with_capabilities(Span(113, 1)).in_no_version(), // OpRayQueryGetIntersectionSpherePositionNV
+    entry(Span(14722, 39), 5428, Span(719, 4)).with_capabilities(Span(113, 1)).in_no_version(), // OpRayQueryGetIntersectionSphereRadiusNV
+    entry(Span(14761, 39), 5429, Span(719, 4)).with_capabilities(Span(114, 1)).in_no_version(), // OpRayQueryGetIntersectionLSSPositionsNV
+    entry(Span(14800, 35), 5430, Span(719, 4)).with_capabilities(Span(114, 1)).in_no_version(), // OpRayQueryGetIntersectionLSSRadiiNV
+    entry(Span(14835, 38), 5431, Span(719, 4)).with_capabilities(Span(114, 1)).in_no_version(), // OpRayQueryGetIntersectionLSSHitValueNV
+    entry(Span(14873, 30), 5432, Span(844, 3)).with_capabilities(Span(113, 1)).in_no_version(), // OpHitObjectGetSpherePositionNV
+    entry(Span(14903, 28), 5433, Span(844, 3)).with_capabilities(Span(113, 1)).in_no_version(), // OpHitObjectGetSphereRadiusNV
+    entry(Span(14931, 28), 5434, Span(844, 3)).with_capabilities(Span(114, 1)).in_no_version(), // OpHitObjectGetLSSPositionsNV
+    entry(Span(14959, 24), 5435, Span(844, 3)).with_capabilities(Span(114, 1)).in_no_version(), // OpHitObjectGetLSSRadiiNV
+    entry(Span(14983, 24), 5436, Span(844, 3)).with_capabilities(Span(113, 1)).in_no_version(), // OpHitObjectIsSphereHitNV
+    entry(Span(15007, 21), 5437, Span(844, 3)).with_capabilities(Span(114, 1)).in_no_version(), // OpHitObjectIsLSSHitNV
+    entry(Span(15028, 23), 5438, Span(719, 4)).with_capabilities(Span(113, 1)).in_no_version(), // OpRayQueryIsSphereHitNV
+    entry(Span(15051, 20), 5439, Span(719, 4)).with_capabilities(Span(114, 1)).in_no_version(), // OpRayQueryIsLSSHitNV
+    entry(Span(15083, 22), 5571, Span(1204, 4)).with_capabilities(Span(115, 1)).in_no_version(), // OpSubgroupShuffleINTEL
+    entry(Span(15116, 26), 5572, Span(1208, 5)).with_capabilities(Span(115, 1)).in_no_version(), // OpSubgroupShuffleDownINTEL
+    entry(Span(15150, 24), 5573, Span(1213, 5)).with_capabilities(Span(115, 1)).in_no_version(), // OpSubgroupShuffleUpINTEL
+    entry(Span(15174, 25), 5574, Span(1218, 4)).with_capabilities(Span(115, 1)).in_no_version(), // OpSubgroupShuffleXorINTEL
+    entry(Span(15202, 24), 5575, Span(1222, 3)).with_capabilities(Span(116, 1)).in_no_version(), // OpSubgroupBlockReadINTEL
+    entry(Span(15226, 25), 5576, Span(1225, 2)).with_capabilities(Span(116, 1)).in_no_version(), // OpSubgroupBlockWriteINTEL
+    entry(Span(15251, 29), 5577, Span(764, 4)).with_capabilities(Span(117, 1)).in_no_version(), // OpSubgroupImageBlockReadINTEL
+    entry(Span(15280, 30), 5578, Span(1227, 3)).with_capabilities(Span(117, 1)).in_no_version(), // OpSubgroupImageBlockWriteINTEL
+    entry(Span(15316, 34), 5580, Span(1230, 6)).with_capabilities(Span(118, 1)).in_no_version(), // OpSubgroupImageMediaBlockReadINTEL
+    entry(Span(15350, 35), 5581, Span(1236, 5)).with_capabilities(Span(118, 1)).in_no_version(), // OpSubgroupImageMediaBlockWriteINTEL
+    entry(Span(15385, 25), 5585, Span(173, 3)).with_capabilities(Span(119, 1)).in_no_version(), // OpUCountLeadingZerosINTEL
+    entry(Span(15410, 26), 5586, Span(173, 3)).with_capabilities(Span(119, 1)).in_no_version(), // OpUCountTrailingZerosINTEL
+    entry(Span(15436, 14), 5587, Span(253, 4)).with_capabilities(Span(119, 1)).in_no_version(), // OpAbsISubINTEL
+    entry(Span(15450, 14), 5588, Span(253, 4)).with_capabilities(Span(119, 1)).in_no_version(), // OpAbsUSubINTEL
+    entry(Span(15464, 14), 5589, Span(253, 4)).with_capabilities(Span(119, 1)).in_no_version(), // OpIAddSatINTEL
+    entry(Span(15478, 14), 5590, Span(253, 4)).with_capabilities(Span(119, 1)).in_no_version(), // OpUAddSatINTEL
+    entry(Span(15492, 15), 5591, Span(253, 4)).with_capabilities(Span(119, 1)).in_no_version(), // OpIAverageINTEL
+    entry(Span(15507, 15), 5592, Span(253, 4)).with_capabilities(Span(119, 1)).in_no_version(), // OpUAverageINTEL
+    entry(Span(15522, 22), 5593, Span(253, 4)).with_capabilities(Span(119, 1)).in_no_version(), // OpIAverageRoundedINTEL
+    entry(Span(15544, 22), 5594, Span(253, 4)).with_capabilities(Span(119, 1)).in_no_version(), // OpUAverageRoundedINTEL
+    entry(Span(15566, 14), 5595, Span(253, 4)).with_capabilities(Span(119, 1)).in_no_version(), // OpISubSatINTEL
+    entry(Span(15580, 14), 5596, Span(253, 4)).with_capabilities(Span(119, 1)).in_no_version(), // OpUSubSatINTEL
+    entry(Span(15594, 16), 5597, Span(253, 4)).with_capabilities(Span(119, 1)).in_no_version(), // OpIMul32x16INTEL
+    entry(Span(15610, 16), 5598, Span(253, 4)).with_capabilities(Span(119, 1)).in_no_version(), // OpUMul32x16INTEL
+    entry(Span(15626, 30), 5600, Span(1241, 3)).with_capabilities(Span(120, 1)).with_extensions(Span(25, 1)).in_no_version(), // OpConstantFunctionPointerINTEL
+    entry(Span(15656, 26), 5601, Span(1244, 3)).with_capabilities(Span(120, 1)).with_extensions(Span(25, 1)).in_no_version(), // OpFunctionPointerCallINTEL
+    entry(Span(15692, 16), 5609, Span(1247, 2)).with_capabilities(Span(121, 1)).in_no_version(), // OpAsmTargetINTEL
+    entry(Span(15743, 10), 5610, Span(1249, 6)).with_capabilities(Span(121, 1)).in_no_version(), // OpAsmINTEL
+    entry(Span(15764, 14), 5611, Span(1255, 4)).with_capabilities(Span(121, 1)).in_no_version(), // OpAsmCallINTEL
+    entry(Span(15778, 15), 5614, Span(332, 6)).with_capabilities(Span(122, 4)).in_no_version(), // OpAtomicFMinEXT
+    entry(Span(15793, 15), 5615, Span(332, 6)).with_capabilities(Span(122, 4)).in_no_version(), // OpAtomicFMaxEXT
+    entry(Span(15808, 15), 5630, Span(1259, 1)).with_capabilities(Span(126, 1)).with_extensions(Span(26, 1)).in_no_version(), // OpAssumeTrueKHR
+    entry(Span(15836, 11), 5631, Span(1260, 4)).with_capabilities(Span(126, 1)).with_extensions(Span(26, 1)).in_no_version(), // OpExpectKHR
+    entry(Span(15847, 16), 5632, Span(141, 2)).with_aliases(Span(15863, 22)).with_extensions(Span(27, 2)).since(4), // OpDecorateString
+    entry(Span(15896, 22), 5633, Span(1264, 3)).with_aliases(Span(15918, 28)).with_extensions(Span(27, 2)).since(4), // OpMemberDecorateString
+    entry(Span(15946, 15), 5699, Span(1267, 4)).with_capabilities(Span(127, 1)).in_no_version(), // OpVmeImageINTEL
+    entry(Span(15961, 19), 5700, Span(57, 2)).with_capabilities(Span(127, 1)).in_no_version(), // OpTypeVmeImageINTEL
+    entry(Span(15980, 24), 5701, Span(35, 1)).with_capabilities(Span(127, 1)).in_no_version(), // OpTypeAvcImePayloadINTEL
+    entry(Span(16004, 24), 5702, Span(35, 1)).with_capabilities(Span(127, 1)).in_no_version(), // OpTypeAvcRefPayloadINTEL
+    entry(Span(16028, 24), 5703, Span(35, 1)).with_capabilities(Span(127, 1)).in_no_version(), // OpTypeAvcSicPayloadINTEL
+    entry(Span(16052, 24), 5704, Span(35, 1)).with_capabilities(Span(127, 1)).in_no_version(), // OpTypeAvcMcePayloadINTEL
+    entry(Span(16076, 23), 5705, Span(35, 1)).with_capabilities(Span(127, 1)).in_no_version(), // OpTypeAvcMceResultINTEL
+    entry(Span(16099, 23), 5706, Span(35, 1)).with_capabilities(Span(127, 1)).in_no_version(), // OpTypeAvcImeResultINTEL
+    entry(Span(16122, 47), 5707, Span(35, 1)).with_capabilities(Span(127, 1)).in_no_version(), // OpTypeAvcImeResultSingleReferenceStreamoutINTEL
+    entry(Span(16169, 45), 5708, Span(35, 1)).with_capabilities(Span(127, 1)).in_no_version(), // OpTypeAvcImeResultDualReferenceStreamoutINTEL
+    entry(Span(16214, 40), 5709, Span(35, 1)).with_capabilities(Span(127, 1)).in_no_version(), // OpTypeAvcImeSingleReferenceStreaminINTEL
+    entry(Span(16254, 38), 5710, Span(35, 1)).with_capabilities(Span(127, 1)).in_no_version(), // OpTypeAvcImeDualReferenceStreaminINTEL
+    entry(Span(16292, 23), 5711, Span(35, 1)).with_capabilities(Span(127, 1)).in_no_version(), // OpTypeAvcRefResultINTEL
+    entry(Span(16315, 23), 5712, Span(35, 1)).with_capabilities(Span(127, 1)).in_no_version(), // OpTypeAvcSicResultINTEL
+    entry(Span(16350, 61), 5713, Span(1271, 4)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL
+    entry(Span(16433, 54), 5714, Span(1275, 4)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL
+    entry(Span(16487, 48), 5715, Span(1271, 4)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceGetDefaultInterShapePenaltyINTEL
+    entry(Span(16555, 41), 5716, Span(1279, 4)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceSetInterShapePenaltyINTEL
+    entry(Span(16596, 52), 5717, Span(1271, 4)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL
+    entry(Span(16662, 45), 5718, Span(1283, 4)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceSetInterDirectionPenaltyINTEL
+    entry(Span(16707, 52), 5719, Span(1271, 4)).with_capabilities(Span(128, 2)).in_no_version(), // OpSubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL
+    entry(Span(16759, 57), 5720, Span(1271, 4)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL
+    entry(Span(16816, 51), 5721, Span(0, 2)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL
+    entry(Span(16867, 53), 5722, Span(0, 2)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL
+    entry(Span(16920, 50), 5723, Span(0, 2)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL
+    entry(Span(17025, 48), 5724, Span(1287, 6)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceSetMotionVectorCostFunctionINTEL
+    entry(Span(17073, 51), 5725, Span(1271, 4)).with_capabilities(Span(128, 2)).in_no_version(), // OpSubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL
+    entry(Span(17124, 52), 5726, Span(0, 2)).with_capabilities(Span(128, 2)).in_no_version(), // OpSubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL
+    entry(Span(17176, 57), 5727, Span(0, 2)).with_capabilities(Span(130, 2)).in_no_version(), // OpSubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL
+    entry(Span(17233, 34), 5728, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceSetAcOnlyHaarINTEL
+    entry(Span(17288, 53), 5729, Span(1293, 4)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL
+    entry(Span(17365, 62), 5730, Span(1297, 4)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL
+    entry(Span(17492, 62), 5731, Span(1301, 5)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL
+    entry(Span(17554, 40), 5732, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceConvertToImePayloadINTEL
+    entry(Span(17594, 39), 5733, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceConvertToImeResultINTEL
+    entry(Span(17633, 40), 5734, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceConvertToRefPayloadINTEL
+    entry(Span(17673, 39), 5735, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceConvertToRefResultINTEL
+    entry(Span(17712, 40), 5736, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceConvertToSicPayloadINTEL
+    entry(Span(17752, 39), 5737, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceConvertToSicResultINTEL
+    entry(Span(17791, 37), 5738, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceGetMotionVectorsINTEL
+    entry(Span(17828, 40), 5739, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceGetInterDistortionsINTEL
+    entry(Span(17868, 44), 5740, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceGetBestInterDistortionsINTEL
+    entry(Span(17912, 39), 5741, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceGetInterMajorShapeINTEL
+    entry(Span(17951, 39), 5742, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceGetInterMinorShapeINTEL
+    entry(Span(17990, 39), 5743, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceGetInterDirectionsINTEL
+    entry(Span(18029, 46), 5744, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceGetInterMotionVectorCountINTEL
+    entry(Span(18075, 41), 5745, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceGetInterReferenceIdsINTEL
+    entry(Span(18179, 63), 5746, Span(1306, 5)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL
+    entry(Span(18279, 31), 5747, Span(1311, 5)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeInitializeINTEL
+    entry(Span(18340, 39), 5748, Span(1316, 5)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeSetSingleReferenceINTEL
+    entry(Span(18407, 37), 5749, Span(1321, 6)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeSetDualReferenceINTEL
+    entry(Span(18452, 34), 5750, Span(1327, 4)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeRefWindowSizeINTEL
+    entry(Span(18511, 36), 5751, Span(1331, 6)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeAdjustRefOffsetINTEL
+    entry(Span(18547, 40), 5752, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeConvertToMcePayloadINTEL
+    entry(Span(18610, 44), 5753, Span(1337, 4)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeSetMaxMotionVectorCountINTEL
+    entry(Span(18654, 48), 5754, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeSetUnidirectionalMixDisableINTEL
+    entry(Span(18711, 55), 5755, Span(1341, 4)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeSetEarlySearchTerminationThresholdINTEL
+    entry(Span(18784, 35), 5756, Span(1345, 4)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeSetWeightedSadINTEL
+    entry(Span(18837, 48), 5757, Span(1349, 5)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeEvaluateWithSingleReferenceINTEL
+    entry(Span(18911, 46), 5758, Span(1354, 6)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeEvaluateWithDualReferenceINTEL
+    entry(Span(18976, 56), 5759, Span(1360, 6)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL
+    entry(Span(19032, 54), 5760, Span(1366, 7)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL
+    entry(Span(19086, 57), 5761, Span(1349, 5)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL
+    entry(Span(19143, 55), 5762, Span(1354, 6)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL
+    entry(Span(19198, 59), 5763, Span(1360, 6)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL
+    entry(Span(19257, 57), 5764, Span(1366, 7)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL
+    entry(Span(19314, 39), 5765, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeConvertToMceResultINTEL
+    entry(Span(19353, 47), 5766, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeGetSingleReferenceStreaminINTEL
+    entry(Span(19400, 45), 5767, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeGetDualReferenceStreaminINTEL
+    entry(Span(19445, 50), 5768, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeStripSingleReferenceStreamoutINTEL
+    entry(Span(19495, 48), 5769, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeStripDualReferenceStreamoutINTEL
+    entry(Span(19554, 71), 5770, Span(1373, 4)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL
+    entry(Span(19625, 69), 5771, Span(1373, 4)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL
+    entry(Span(19694, 70), 5772, Span(1373, 4)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL
+    entry(Span(19764, 69), 5773, Span(1377, 5)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL
+    entry(Span(19833, 67), 5774, Span(1377, 5)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL
+    entry(Span(19900, 68), 5775, Span(1377, 5)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL
+    entry(Span(19980, 37), 5776, Span(1382, 4)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeGetBorderReachedINTEL
+    entry(Span(20017, 49), 5777, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeGetTruncatedSearchIndicationINTEL
+    entry(Span(20066, 60), 5778, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL
+    entry(Span(20126, 59), 5779, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL
+    entry(Span(20185, 57), 5780, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL
+    entry(Span(20310, 31), 5781, Span(1386, 9)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcFmeInitializeINTEL
+    entry(Span(20361, 31), 5782, Span(1395, 10)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcBmeInitializeINTEL
+    entry(Span(20392, 40), 5783, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcRefConvertToMcePayloadINTEL
+    entry(Span(20432, 47), 5784, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcRefSetBidirectionalMixDisableINTEL
+    entry(Span(20479, 44), 5785, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcRefSetBilinearFilterEnableINTEL
+    entry(Span(20523, 48), 5786, Span(1349, 5)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcRefEvaluateWithSingleReferenceINTEL
+    entry(Span(20571, 46), 5787, Span(1354, 6)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcRefEvaluateWithDualReferenceINTEL
+    entry(Span(20617, 47), 5788, Span(1405, 5)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcRefEvaluateWithMultiReferenceINTEL
+    entry(Span(20697, 57), 5789, Span(1410, 6)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL
+    entry(Span(20754, 39), 5790, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcRefConvertToMceResultINTEL
+    entry(Span(20793, 31), 5791, Span(1416, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcSicInitializeINTEL
+    entry(Span(20872, 33), 5792, Span(1419, 8)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcSicConfigureSkcINTEL
+    entry(Span(21056, 37), 5793, Span(1427, 10)).with_capabilities(Span(128, 2)).in_no_version(), // OpSubgroupAvcSicConfigureIpeLumaINTEL
+    entry(Span(21170, 43), 5794, Span(1437, 13)).with_capabilities(Span(130, 2)).in_no_version(), // OpSubgroupAvcSicConfigureIpeLumaChromaINTEL
+    entry(Span(21213, 40), 5795, Span(1450, 4)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcSicGetMotionVectorMaskINTEL
+    entry(Span(21253, 40), 5796, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcSicConvertToMcePayloadINTEL
+    entry(Span(21293, 45), 5797, Span(1279, 4)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcSicSetIntraLumaShapePenaltyINTEL
+    entry(Span(21407, 49), 5798, Span(1454, 6)).with_capabilities(Span(128, 2)).in_no_version(), // OpSubgroupAvcSicSetIntraLumaModeCostFunctionINTEL
+    entry(Span(21480, 51), 5799, Span(1460, 4)).with_capabilities(Span(130, 2)).in_no_version(), // OpSubgroupAvcSicSetIntraChromaModeCostFunctionINTEL
+    entry(Span(21531, 44), 5800, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcSicSetBilinearFilterEnableINTEL
+    entry(Span(21598, 49), 5801, Span(1464, 4)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcSicSetSkcForwardTransformEnableINTEL
+    entry(Span(21668, 44), 5802, Span(1468, 4)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcSicSetBlockBasedRawSkipSadINTEL
+    entry(Span(21712, 32), 5803, Span(1472, 4)).with_capabilities(Span(128, 2)).in_no_version(), // OpSubgroupAvcSicEvaluateIpeINTEL
+    entry(Span(21744, 48), 5804, Span(1349, 5)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcSicEvaluateWithSingleReferenceINTEL
+    entry(Span(21792, 46), 5805, Span(1354, 6)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcSicEvaluateWithDualReferenceINTEL
+    entry(Span(21838, 47), 5806, Span(1405, 5)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcSicEvaluateWithMultiReferenceINTEL
+    entry(Span(21885, 57), 5807, Span(1410, 6)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL
+    entry(Span(21942, 39), 5808, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcSicConvertToMceResultINTEL
+    entry(Span(21981, 36), 5809, Span(784, 3)).with_capabilities(Span(128, 2)).in_no_version(), // OpSubgroupAvcSicGetIpeLumaShapeINTEL
+    entry(Span(22017, 45), 5810, Span(784, 3)).with_capabilities(Span(128, 2)).in_no_version(), // OpSubgroupAvcSicGetBestIpeLumaDistortionINTEL
+    entry(Span(22062, 47), 5811, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcSicGetBestIpeChromaDistortionINTEL
+    entry(Span(22109, 42), 5812, Span(784, 3)).with_capabilities(Span(128, 2)).in_no_version(), // OpSubgroupAvcSicGetPackedIpeLumaModesINTEL
+    entry(Span(22151, 37), 5813, Span(784, 3)).with_capabilities(Span(130, 2)).in_no_version(), // OpSubgroupAvcSicGetIpeChromaModeINTEL
+    entry(Span(22188, 51), 5814, Span(784, 3)).with_capabilities(Span(128, 2)).in_no_version(), // OpSubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL
+    entry(Span(22239, 49), 5815, Span(784, 3)).with_capabilities(Span(128, 2)).in_no_version(), // OpSubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL
+    entry(Span(22288, 36), 5816, Span(784, 3)).with_capabilities(Span(127, 1)).in_no_version(), // OpSubgroupAvcSicGetInterRawSadsINTEL
+    entry(Span(22324, 26), 5818, Span(1476, 3)).with_capabilities(Span(132, 1)).in_no_version(), // OpVariableLengthArrayINTEL
+    entry(Span(22350, 17), 5819, Span(0, 2)).with_capabilities(Span(132, 1)).in_no_version(), // OpSaveMemoryINTEL
+    entry(Span(22367, 20), 5820, Span(1479, 1)).with_capabilities(Span(132, 1)).in_no_version(), // OpRestoreMemoryINTEL
+    entry(Span(22429, 30), 5840, Span(1480, 8)).with_aliases(Span(22459, 29)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatSinCosPiALTERA
+    entry(Span(22503, 26), 5841, Span(1488, 8)).with_aliases(Span(22529, 25)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatCastALTERA
+    entry(Span(22562, 33), 5842, Span(1496, 8)).with_aliases(Span(22595, 32)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatCastFromIntALTERA
+    entry(Span(22633, 31), 5843, Span(1504, 8)).with_aliases(Span(22664, 30)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatCastToIntALTERA
+    entry(Span(22696, 25), 5846, Span(1512, 10)).with_aliases(Span(22721, 24)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatAddALTERA
+    entry(Span(22745, 25), 5847, Span(1522, 10)).with_aliases(Span(22770, 24)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatSubALTERA
+    entry(Span(22794, 25), 5848, Span(1522, 10)).with_aliases(Span(22819, 24)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatMulALTERA
+    entry(Span(22843, 25), 5849, Span(1522, 10)).with_aliases(Span(22868, 24)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatDivALTERA
+    entry(Span(22892, 24), 5850, Span(1532, 6)).with_aliases(Span(22916, 23)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatGTALTERA
+    entry(Span(22939, 24), 5851, Span(1532, 6)).with_aliases(Span(22963, 23)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatGEALTERA
+    entry(Span(22986, 24), 5852, Span(1532, 6)).with_aliases(Span(23010, 23)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatLTALTERA
+    entry(Span(23033, 24), 5853, Span(1532, 6)).with_aliases(Span(23057, 23)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatLEALTERA
+    entry(Span(23080, 24), 5854, Span(1532, 6)).with_aliases(Span(23104, 23)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatEQALTERA
+    entry(Span(23127, 27), 5855, Span(1488, 8)).with_aliases(Span(23154, 26)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatRecipALTERA
+    entry(Span(23180, 27), 5856, Span(1488, 8)).with_aliases(Span(23207, 26)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatRSqrtALTERA
+    entry(Span(23233, 26), 5857, Span(1488, 8)).with_aliases(Span(23259, 25)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatCbrtALTERA
+    entry(Span(23284, 27), 5858, Span(1522, 10)).with_aliases(Span(23311, 26)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatHypotALTERA
+    entry(Span(23337, 26), 5859, Span(1488, 8)).with_aliases(Span(23363, 25)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatSqrtALTERA
+    entry(Span(23388, 24), 5860, Span(1488, 8)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatLogINTEL
+    entry(Span(23412, 25), 5861, Span(1488, 8)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatLog2INTEL
+    entry(Span(23437, 26), 5862, Span(1488, 8)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatLog10INTEL
+    entry(Span(23463, 26), 5863, Span(1488, 8)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatLog1pINTEL
+    entry(Span(23489, 24), 5864, Span(1488, 8)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatExpINTEL
+    entry(Span(23513, 25), 5865, Span(1488, 8)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatExp2INTEL
+    entry(Span(23538, 26), 5866, Span(1488, 8)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatExp10INTEL
+    entry(Span(23564, 26), 5867, Span(1488, 8)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatExpm1INTEL
+    entry(Span(23590, 24), 5868, Span(1488, 8)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatSinINTEL
+    entry(Span(23614, 24), 5869, Span(1488, 8)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatCosINTEL
+    entry(Span(23638, 27), 5870, Span(1488, 8)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatSinCosINTEL
+    entry(Span(23665, 26), 5871, Span(1488, 8)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatSinPiINTEL
+    entry(Span(23691, 26), 5872, Span(1488, 8)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatCosPiINTEL
+    entry(Span(23717, 25), 5873, Span(1488, 8)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatASinINTEL
+    entry(Span(23742, 27), 5874, Span(1488, 8)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatASinPiINTEL
+    entry(Span(23803, 25), 5875, Span(1538, 8)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatACosINTEL
+    entry(Span(23828, 27), 5876, Span(1488, 8)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatACosPiINTEL
+    entry(Span(23855, 25), 5877, Span(1488, 8)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatATanINTEL
+    entry(Span(23880, 27), 5878, Span(1488, 8)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatATanPiINTEL
+    entry(Span(23907, 26), 5879, Span(1522, 10)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatATan2INTEL
+    entry(Span(23933, 24), 5880, Span(1522, 10)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatPowINTEL
+    entry(Span(23957, 25), 5881, Span(1522, 10)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatPowRINTEL
+    entry(Span(23989, 25), 5882, Span(1546, 10)).with_capabilities(Span(133, 1)).in_no_version(), // OpArbitraryFloatPowNINTEL
+    entry(Span(24037, 18), 5887, Span(1556, 1)).with_capabilities(Span(134, 1)).with_extensions(Span(29, 1)).in_no_version(), // OpLoopControlINTEL
+    entry(Span(24055, 22), 5911, Span(1557, 2)).with_capabilities(Span(135, 1)).with_extensions(Span(30, 1)).in_no_version(), // OpAliasDomainDeclINTEL
+    entry(Span(24089, 21), 5912, Span(1559, 3)).with_capabilities(Span(135, 1)).with_extensions(Span(30, 1)).in_no_version(), // OpAliasScopeDeclINTEL
+    entry(Span(24122, 25), 5913, Span(1562, 2)).with_capabilities(Span(135, 1)).with_extensions(Span(30, 1)).in_no_version(), // OpAliasScopeListDeclINTEL
+    entry(Span(24153, 17), 5923, Span(1564, 8)).with_aliases(Span(24170, 16)).with_capabilities(Span(136, 1)).in_no_version(), // OpFixedSqrtALTERA
+    entry(Span(24186, 18), 5924, Span(1564, 8)).with_aliases(Span(24204, 17)).with_capabilities(Span(136, 1)).in_no_version(), // OpFixedRecipALTERA
+    entry(Span(24221, 18), 5925, Span(1564, 8)).with_aliases(Span(24239, 17)).with_capabilities(Span(136, 1)).in_no_version(), // OpFixedRsqrtALTERA
+    entry(Span(24256, 16), 5926, Span(1564, 8)).with_aliases(Span(24272, 15)).with_capabilities(Span(136, 1)).in_no_version(), // OpFixedSinALTERA
+    entry(Span(24287, 16), 5927, Span(1564, 8)).with_aliases(Span(24303, 15)).with_capabilities(Span(136, 1)).in_no_version(), // OpFixedCosALTERA
+    entry(Span(24318, 19), 5928, Span(1564, 8)).with_aliases(Span(24337, 18)).with_capabilities(Span(136, 1)).in_no_version(), // OpFixedSinCosALTERA
+    entry(Span(24355, 18), 5929, Span(1564, 8)).with_aliases(Span(24373, 17)).with_capabilities(Span(136, 1)).in_no_version(), // OpFixedSinPiALTERA
+    entry(Span(24390, 18), 5930, Span(1564, 8)).with_aliases(Span(24408, 17)).with_capabilities(Span(136, 1)).in_no_version(), // OpFixedCosPiALTERA
+    entry(Span(24425, 21), 5931, Span(1564, 8)).with_aliases(Span(24446, 20)).with_capabilities(Span(136, 1)).in_no_version(), // OpFixedSinCosPiALTERA
+    entry(Span(24466, 16), 5932, Span(1564, 8)).with_aliases(Span(24482, 15)).with_capabilities(Span(136, 1)).in_no_version(), // OpFixedLogALTERA
+    entry(Span(24497, 16), 5933, Span(1564, 8)).with_aliases(Span(24513, 15)).with_capabilities(Span(136, 1)).in_no_version(), // OpFixedExpALTERA
+    entry(Span(24528, 31), 5934, Span(138, 3)).with_aliases(Span(24559, 30)).with_capabilities(Span(137, 1)).in_no_version(), // OpPtrCastToCrossWorkgroupALTERA
+    entry(Span(24589, 31), 5938, Span(138, 3)).with_aliases(Span(24620, 30)).with_capabilities(Span(137, 1)).in_no_version(), // OpCrossWorkgroupCastToPtrALTERA
+    entry(Span(24650, 24), 5946, Span(1572, 4)).with_aliases(Span(24674, 23)).with_capabilities(Span(138, 1)).in_no_version(), // OpReadPipeBlockingALTERA
+    entry(Span(24697, 25), 5947, Span(1572, 4)).with_aliases(Span(24722, 24)).with_capabilities(Span(138, 1)).in_no_version(), // OpWritePipeBlockingALTERA
+    entry(Span(24746, 15), 5949, Span(1576, 3)).with_aliases(Span(24761, 14)).with_capabilities(Span(139, 1)).in_no_version(), // OpFPGARegALTERA
+    entry(Span(24775, 23), 6016, Span(716, 3)).with_capabilities(Span(57, 1)).with_extensions(Span(9, 1)).in_no_version(), // OpRayQueryGetRayTMinKHR
+    entry(Span(24798, 24), 6017, Span(716, 3)).with_capabilities(Span(57, 1)).with_extensions(Span(9, 1)).in_no_version(), // OpRayQueryGetRayFlagsKHR
+    entry(Span(24822, 29), 6018, Span(719, 4)).with_capabilities(Span(57, 1)).with_extensions(Span(9, 1)).in_no_version(), // OpRayQueryGetIntersectionTKHR
+    entry(Span(24851, 47), 6019, Span(719, 4)).with_capabilities(Span(57, 1)).with_extensions(Span(9, 1)).in_no_version(), // OpRayQueryGetIntersectionInstanceCustomIndexKHR
+    entry(Span(24898, 38), 6020, Span(719, 4)).with_capabilities(Span(57, 1)).with_extensions(Span(9, 1)).in_no_version(), // OpRayQueryGetIntersectionInstanceIdKHR
+    entry(Span(24936, 66), 6021, Span(719, 4)).with_capabilities(Span(57, 1)).with_extensions(Span(9, 1)).in_no_version(), // OpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR
+    entry(Span(25002, 41), 6022, Span(719, 4)).with_capabilities(Span(57, 1)).with_extensions(Span(9, 1)).in_no_version(), // OpRayQueryGetIntersectionGeometryIndexKHR
+    entry(Span(25043, 42), 6023, Span(719, 4)).with_capabilities(Span(57, 1)).with_extensions(Span(9, 1)).in_no_version(), // OpRayQueryGetIntersectionPrimitiveIndexKHR
+    entry(Span(25085, 40), 6024, Span(719, 4)).with_capabilities(Span(57, 1)).with_extensions(Span(9, 1)).in_no_version(), // OpRayQueryGetIntersectionBarycentricsKHR
+    entry(Span(25125, 37), 6025, Span(719, 4)).with_capabilities(Span(57, 1)).with_extensions(Span(9, 1)).in_no_version(), // OpRayQueryGetIntersectionFrontFaceKHR
+    entry(Span(25162, 47), 6026, Span(716, 3)).with_capabilities(Span(57, 1)).with_extensions(Span(9, 1)).in_no_version(), // OpRayQueryGetIntersectionCandidateAABBOpaqueKHR
+    entry(Span(25209, 46), 6027, Span(719, 4)).with_capabilities(Span(57, 1)).with_extensions(Span(9, 1)).in_no_version(), // OpRayQueryGetIntersectionObjectRayDirectionKHR
+    entry(Span(25255, 43), 6028, Span(719, 4)).with_capabilities(Span(57, 1)).with_extensions(Span(9, 1)).in_no_version(), // OpRayQueryGetIntersectionObjectRayOriginKHR
+    entry(Span(25298, 33), 6029, Span(716, 3)).with_capabilities(Span(57, 1)).with_extensions(Span(9, 1)).in_no_version(), // OpRayQueryGetWorldRayDirectionKHR
+    entry(Span(25331, 30), 6030, Span(716, 3)).with_capabilities(Span(57, 1)).with_extensions(Span(9, 1)).in_no_version(), // OpRayQueryGetWorldRayOriginKHR
+    entry(Span(25361, 41), 6031, Span(719, 4)).with_capabilities(Span(57, 1)).with_extensions(Span(9, 1)).in_no_version(), // OpRayQueryGetIntersectionObjectToWorldKHR
+    entry(Span(25402, 41), 6032, Span(719, 4)).with_capabilities(Span(57, 1)).with_extensions(Span(9, 1)).in_no_version(), // OpRayQueryGetIntersectionWorldToObjectKHR
+    entry(Span(25443, 15), 6035, Span(332, 6)).with_capabilities(Span(140, 4)).with_extensions(Span(31, 1)).in_no_version(), // OpAtomicFAddEXT
+    entry(Span(25473, 24), 6086, Span(1579, 2)).with_capabilities(Span(144, 1)).in_no_version(), // OpTypeBufferSurfaceINTEL
+    entry(Span(25497, 26), 6090, Span(1581, 1)).with_capabilities(Span(145, 1)).in_no_version(), // OpTypeStructContinuedINTEL
+    entry(Span(25523, 33), 6091, Span(1582, 1)).with_capabilities(Span(145, 1)).in_no_version(), // OpConstantCompositeContinuedINTEL
+    entry(Span(25556, 37), 6092, Span(1582, 1)).with_capabilities(Span(145, 1)).in_no_version(), // OpSpecConstantCompositeContinuedINTEL
+    entry(Span(25593, 34), 6096, Span(1582, 1)).with_capabilities(Span(145, 1)).in_no_version(), // OpCompositeConstructContinuedINTEL
+    entry(Span(25627, 21), 6116, Span(234, 3)).with_capabilities(Span(146, 1)).in_no_version(), // OpConvertFToBF16INTEL
+    entry(Span(25662, 21), 6117, Span(1583, 3)).with_capabilities(Span(146, 1)).in_no_version(), // OpConvertBF16ToFINTEL
+    entry(Span(25683, 25), 6142, Span(318, 3)).with_aliases(Span(25708, 27)).with_capabilities(Span(147, 1)).in_no_version(), // OpControlBarrierArriveEXT
+    entry(Span(25735, 23), 6143, Span(318, 3)).with_aliases(Span(25758, 25)).with_capabilities(Span(147, 1)).in_no_version(), // OpControlBarrierWaitEXT
+    entry(Span(25783, 20), 6145, Span(1586, 3)).with_capabilities(Span(148, 1)).in_no_version(), // OpArithmeticFenceEXT
+    entry(Span(25858, 26), 6163, Span(1589, 7)).with_aliases(Span(25884, 25)).with_capabilities(Span(149, 1)).in_no_version(), // OpTaskSequenceCreateALTERA
+    entry(Span(25926, 25), 6164, Span(1596, 2)).with_aliases(Span(25951, 24)).with_capabilities(Span(149, 1)).in_no_version(), // OpTaskSequenceAsyncALTERA
+    entry(Span(25975, 23), 6165, Span(1598, 3)).with_aliases(Span(25998, 22)).with_capabilities(Span(149, 1)).in_no_version(), // OpTaskSequenceGetALTERA
+    entry(Span(26020, 27), 6166, Span(1601, 1)).with_aliases(Span(26047, 26)).with_capabilities(Span(149, 1)).in_no_version(), // OpTaskSequenceReleaseALTERA
+    entry(Span(26073, 24), 6199, Span(35, 1)).with_aliases(Span(26097, 23)).with_capabilities(Span(149, 1)).in_no_version(), // OpTypeTaskSequenceALTERA
+    entry(Span(26128, 28), 6221, Span(1602, 3)).with_capabilities(Span(150, 1)).in_no_version(), // OpSubgroupBlockPrefetchINTEL
+    entry(Span(26266, 26), 6231, Span(1605, 10)).with_capabilities(Span(151, 1)).in_no_version(), // OpSubgroup2DBlockLoadINTEL
+    entry(Span(26292, 35), 6232, Span(1605, 10)).with_capabilities(Span(152, 1)).in_no_version(), // OpSubgroup2DBlockLoadTransformINTEL
+    entry(Span(26327, 35), 6233, Span(1605, 10)).with_capabilities(Span(153, 1)).in_no_version(), // OpSubgroup2DBlockLoadTransposeINTEL
+    entry(Span(26362, 30), 6234, Span(1615, 9)).with_capabilities(Span(151, 1)).in_no_version(), // OpSubgroup2DBlockPrefetchINTEL
+    entry(Span(26419, 27), 6235, Span(1624, 10)).with_capabilities(Span(151, 1)).in_no_version(), // OpSubgroup2DBlockStoreINTEL
+    entry(Span(26475, 39), 6237, Span(1634, 7)).with_capabilities(Span(154, 1)).in_no_version(), // OpSubgroupMatrixMultiplyAccumulateINTEL
+    entry(Span(26522, 22), 6242, Span(1641, 6)).with_capabilities(Span(155, 1)).in_no_version(), // OpBitwiseFunctionINTEL
+    entry(Span(26544, 33), 6244, Span(1647, 4)).with_capabilities(Span(156, 1)).in_no_version(), // OpUntypedVariableLengthArrayINTEL
+    entry(Span(26577, 27), 6248, Span(1651, 2)).with_capabilities(Span(157, 1)).in_no_version(), // OpConditionalExtensionINTEL
+    entry(Span(26604, 28), 6249, Span(1653, 5)).with_capabilities(Span(157, 1)).in_no_version(), // OpConditionalEntryPointINTEL
+    entry(Span(26632, 28), 6250, Span(1658, 2)).with_capabilities(Span(157, 1)).in_no_version(), // OpConditionalCapabilityINTEL
+    entry(Span(26668, 25), 6251, Span(1660, 4)).with_capabilities(Span(158, 1)).in_no_version(), // OpSpecConstantTargetINTEL
+    entry(Span(26719, 31), 6252, Span(1664, 6)).with_capabilities(Span(158, 1)).in_no_version(), // OpSpecConstantArchitectureINTEL
+    entry(Span(26762, 31), 6253, Span(1670, 3)).with_capabilities(Span(158, 1)).in_no_version(), // OpSpecConstantCapabilitiesINTEL
+    entry(Span(26804, 28), 6254, Span(1673, 3)).with_capabilities(Span(157, 1)).in_no_version(), // OpConditionalCopyObjectINTEL
+    entry(Span(26845, 21), 6258, Span(1676, 6)).with_capabilities(Span(159, 1)).in_no_version(), // OpPredicatedLoadINTEL
+    entry(Span(26866, 22), 6259, Span(1682, 4)).with_capabilities(Span(159, 1)).in_no_version(), // OpPredicatedStoreINTEL
+    entry(Span(26888, 14), 6401, Span(385, 5)).with_capabilities(Span(160, 1)).in_no_version(), // OpGroupIMulKHR
+    entry(Span(26902, 14), 6402, Span(385, 5)).with_capabilities(Span(160, 1)).in_no_version(), // OpGroupFMulKHR
+    entry(Span(26916, 20), 6403, Span(385, 5)).with_capabilities(Span(160, 1)).in_no_version(), // OpGroupBitwiseAndKHR
+    entry(Span(26936, 19), 6404, Span(385, 5)).with_capabilities(Span(160, 1)).in_no_version(), // OpGroupBitwiseOrKHR
+    entry(Span(26955, 20), 6405, Span(385, 5)).with_capabilities(Span(160, 1)).in_no_version(), // OpGroupBitwiseXorKHR
+    entry(Span(26975, 20), 6406, Span(385, 5)).with_capabilities(Span(160, 1)).in_no_version(), // OpGroupLogicalAndKHR
+    entry(Span(26995, 19), 6407, Span(385, 5)).with_capabilities(Span(160, 1)).in_no_version(), // OpGroupLogicalOrKHR
+    entry(Span(27014, 20), 6408, Span(385, 5)).with_capabilities(Span(160, 1)).in_no_version(), // OpGroupLogicalXorKHR
+    entry(Span(27034, 19), 6426, Span(234, 3)).with_capabilities(Span(161, 1)).in_no_version(), // OpRoundFToTF32INTEL
+    entry(Span(27080, 19), 6428, Span(1686, 6)).with_capabilities(Span(162, 1)).in_no_version(), // OpMaskedGatherINTEL
+    entry(Span(27110, 20), 6429, Span(1692, 4)).with_capabilities(Span(162, 1)).in_no_version(), // OpMaskedScatterINTEL
+    entry(Span(27130, 27), 6529, Span(173, 3)).with_capabilities(Span(163, 1)).in_no_version(), // OpConvertHandleToImageINTEL
+    entry(Span(27157, 29), 6530, Span(173, 3)).with_capabilities(Span(163, 1)).in_no_version(), // OpConvertHandleToSamplerINTEL
+    entry(Span(27186, 34), 6531, Span(173, 3)).with_capabilities(Span(163, 1)).in_no_version(), // OpConvertHandleToSampledImageINTEL
+    entry(Span(27220, 20), 6916, Span(1696, 5)).with_capabilities(Span(164, 2)).in_no_version(), // OpFDot2MixAcc32VALVE
+    entry(Span(27240, 20), 6917, Span(1696, 5)).with_capabilities(Span(166, 2)).in_no_version(), // OpFDot2MixAcc16VALVE
+    entry(Span(27260, 20), 6918, Span(1696, 5)).with_capabilities(Span(168, 1)).in_no_version(), // OpFDot4MixAcc32VALVE
 ];

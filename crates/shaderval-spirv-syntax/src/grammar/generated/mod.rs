@@ -4,7 +4,7 @@
 
 mod prelude {
     pub(super) use super::names::{Capability, Extension, Kind as K};
-    pub(super) use crate::grammar::{Entry, entry, many, one, optional};
+    pub(super) use crate::grammar::{Entry, Operand, Span, entry, many, one, optional};
 }
 
 macro_rules! numbers {
@@ -34,7 +34,7 @@ macro_rules! value_enum {
             }
 
             pub fn name(self) -> &'static str {
-                self.entry().map_or("(unknown)", |entry| entry.name)
+                self.entry().map_or("(unknown)", |entry| entry.name())
             }
         }
     };
@@ -98,5 +98,7 @@ pub(crate) mod extended;
 pub(crate) mod instructions;
 #[rustfmt::skip]
 pub mod names;
+#[rustfmt::skip]
+pub(crate) mod pools;
 #[rustfmt::skip]
 pub mod vulkan;

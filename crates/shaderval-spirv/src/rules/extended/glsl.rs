@@ -78,7 +78,7 @@ pub fn check(inst: Node<'_>, op: Glsl, limits: &mut Limits) -> Checked {
         among!(Glsl: InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset) => {
             return interpolate(inst, op, limits);
         }
-        _ => (FLOATS, &[Same; 3]),
+        _ => return inst.signature(codes, Is(FLOATS), &[Same; 3]),
     };
     inst.signature(codes, Is(shape), arguments)
 }

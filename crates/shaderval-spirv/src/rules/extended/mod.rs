@@ -20,7 +20,7 @@ rules! {
 }
 
 /// For an instruction that has a meaning.
-#[inline]
+#[inline(never)]
 pub fn check(inst: Node<'_>, limits: &mut Limits) -> Checked {
     ensure!(
         inst.op() == Op::ExtInst,
