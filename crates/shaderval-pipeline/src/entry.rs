@@ -28,7 +28,7 @@ pub struct Entry {
     pub interface: Interface,
     pub requirements: Vec<Requirement>,
     pub reflection: Reflection,
-    /// By [`Anchor`]: a name, and where it is declared. The first is the entry point's own.
+    /// For each [`Anchor`], a name and where it is declared. The first is the entry point's own.
     pub anchors: Vec<(String, Place)>,
 }
 
@@ -76,7 +76,9 @@ pub fn shown_values<'a>(values: impl IntoIterator<Item = &'a (String, String)>) 
     let mut words = Vec::new();
     for (name, value) in values.into_iter().filter(|(_, value)| value != OFF) {
         let word = if value == ON { name.clone() } else { format!("{name}={value}") };
-        words.extend((!words.contains(&word)).then_some(word));
+        if !words.contains(&word) {
+            words.push(word);
+        }
     }
     (!words.is_empty()).then(|| words.join(", "))
 }

@@ -10,11 +10,11 @@ use crate::limit::{Limit, Topic};
 pub enum Need {
     /// The minor number of SPIR-V 1, or of shader model 6.
     Version(u32),
-    /// Of SPIR-V.
+    /// A capability of SPIR-V.
     Capability(String),
-    /// Of SPIR-V.
+    /// An extension of SPIR-V.
     Extension(String),
-    /// By the API's name for it.
+    /// A feature, by the API's name for it.
     Feature(String),
     /// Any one of these features.
     OneOf(Vec<String>),
@@ -41,7 +41,7 @@ pub struct Requirement {
     /// The first function that has the need, of those that the entry point reaches.
     pub function: Option<String>,
     pub anchor: Anchor,
-    /// By their numbers, where the need alone does not tell them.
+    /// The numbers of its VUIDs, where the need alone does not tell them.
     pub vuids: Vec<u32>,
 }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::anchor::Anchor;
 use crate::interface::ResourceKind;
 
-/// Of one buffer, at all depths. Structs within structs could make exponentially many.
+/// The most members that are listed for one buffer, at all depths. Structs within structs could make exponentially many.
 pub const MOST_MEMBERS: usize = 4096;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,7 +20,7 @@ pub struct Reflection {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Binding {
-    /// Or the group, or the register space.
+    /// Vulkan's set, WebGPU's group, or Direct3D's register space.
     pub set: u32,
     pub binding: u32,
     /// Direct3D counts `b`, `t`, `u` and `s` registers apart.
@@ -59,11 +59,11 @@ pub struct Member {
     pub offset: Option<u64>,
     /// `None` for an array with no fixed length.
     pub size: Option<u64>,
-    /// Of the outermost array.
+    /// The stride of the outermost array.
     pub array_stride: Option<u64>,
     pub matrix_stride: Option<u64>,
     pub row_major: Option<bool>,
-    /// Of a struct, or of the struct in an array.
+    /// The members of a struct, or of the struct in an array.
     #[serde(default)]
     pub members: Vec<Member>,
 }

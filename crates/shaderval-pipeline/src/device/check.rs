@@ -174,7 +174,9 @@ pub fn check(descriptions: &[Description], devices: &[impl Borrow<Device>]) -> V
             for requirement in &entry.requirements {
                 let lacking: Vec<_> =
                     devices.iter().copied().filter(|device| !device.meets(&requirement.need)).collect();
-                unmet.extend((!lacking.is_empty()).then_some(Unmet { requirement, lacking }));
+                if !lacking.is_empty() {
+                    unmet.push(Unmet { requirement, lacking });
+                }
             }
             while let Some(topic) = unmet.first().map(|first| &first.requirement.topic) {
                 let mut of_topic: Vec<_> =

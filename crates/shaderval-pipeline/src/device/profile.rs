@@ -1,6 +1,11 @@
 //! Reads Vulkan profiles in Khronos's JSON format.
 
-use serde_json::Value;
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use serde_json::{Map, Value};
 use shaderval_diagnostics::{nearest, one_of};
 
 use super::support::{Device, Support};
@@ -14,7 +19,26 @@ const AFTER_BIND: &str = "UpdateAfterBind";
 const VENDORS: [&str; 3] = ["KHR", "EXT", "NV"];
 
 /// The profiles of one file.
-pub struct Profiles(Value);
+#[derive(Deserialize)]
+pub struct Profiles {
+    #[serde(default)]
+    profiles: Map<String, Value>,
+    #[serde(default)]
+    capabilities: BTreeMap<String, Block>,
+}
+
+/// What shaders depend on in one block of capabilities. Most of a file is about image formats, which are skipped.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Block {
+    extensions: Value,
+    features: Value,
+    properties: Value,
+}
+
+/// The first limit that has each [full name](Limit::full_name).
+static LIMITS: LazyLock<FxHashMap<&str, Limit>> =
+    LazyLock::new(|| Limit::ALL.iter().rev().map(|&limit| (limit.full_name(), limit)).collect());
 
 /// Finds the file that has a profile which another one requires.
 pub type Source<'a> = &'a mut dyn FnMut(&str) -> Result<Profiles, String>;
@@ -29,12 +53,12 @@ fn bare(flag: &str) -> &str {
 }
 
 impl Support {
-    fn read(block: &Value) -> Result<Self, String> {
+    fn read(block: &Block) -> Result<Self, String> {
         let mut support = Self {
-            extensions: members(&block["extensions"]).map(|(name, _)| name.clone()).collect(),
+            extensions: members(&block.extensions).map(|(name, _)| name.clone()).collect(),
             ..Self::default()
         };
-        for (structure, fields) in members(&block["features"]).chain(members(&block["properties"])) {
+        for (structure, fields) in members(&block.features).chain(members(&block.properties)) {
             let vendor = VENDORS.iter().find(|vendor| structure.ends_with(*vendor));
             for (name, value) in members(fields)
                 .chain(members(&fields["properties"]["limits"]))
@@ -54,7 +78,7 @@ impl Support {
     }
 
     fn add(&mut self, name: &str, vendor: Option<&&str>, value: &Value) -> Result<(), String> {
-        let names = || [name.to_owned()].into_iter().chain(vendor.map(|vendor| format!("{name} {vendor}")));
+        let names = || [name.to_owned()].into_iter().chain(vendor.map(|vendor| [name, vendor].join(" ")));
         match value {
             &Value::Bool(is_on) => names().for_each(|name| *self.features.entry(name).or_default() |= is_on),
             Value::Array(items) => {
@@ -74,9 +98,10 @@ impl Support {
             }
             _ if name == "subgroupSize" => self.subgroup_size = value.as_u64().filter(|&size| size > 0),
             _ => {
-                let is_named =
-                    |limit: &&Limit| names().any(|name| name.replace(AFTER_BIND, "") == limit.full_name());
-                let Some(&limit) = Limit::ALL.iter().find(is_named) else { return Ok(()) };
+                let plain = if name.contains(AFTER_BIND) { &name.replace(AFTER_BIND, "") } else { name };
+                let of_vendor = vendor.and_then(|vendor| LIMITS.get(&*[plain, vendor].join(" ")));
+                let found = [LIMITS.get(plain), of_vendor].into_iter().flatten();
+                let Some(&limit) = found.min_by_key(|&&limit| limit as usize) else { return Ok(()) };
                 let magnitude = value.as_i64().filter(|_| limit.is_negative()).map(i64::unsigned_abs);
                 let amount = magnitude.or(value.as_u64()).or_else(|| value.as_str()?.parse().ok());
                 let amount = amount
@@ -94,17 +119,20 @@ impl Support {
 
 impl Profiles {
     pub fn parse(text: &str) -> Result<Self, String> {
-        let file: Value = serde_json::from_str(text).map_err(|error| format!("it is not JSON: {error}"))?;
-        match members(&file["profiles"]).count() {
-            1.. => Ok(Self(file)),
-            0 => {
-                Err("it has no `profiles`, so it is no Vulkan profile; `vulkaninfo --json` writes one".into())
-            }
+        let file: Self = serde_json::from_str(text).map_err(|error| match error.is_data() {
+            true => format!("it is no Vulkan profile: {error}; `vulkaninfo --json` writes one"),
+            false => format!("it is not JSON: {error}"),
+        })?;
+        if file.profiles.is_empty() {
+            return Err(
+                "it has no `profiles`, so it is no Vulkan profile; `vulkaninfo --json` writes one".into()
+            );
         }
+        Ok(file)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
-        self.0["profiles"].as_object().into_iter().flat_map(|profiles| profiles.keys()).map(String::as_str)
+        self.profiles.keys().map(String::as_str)
     }
 
     /// `name` may be left out if the file has one profile.
@@ -128,14 +156,14 @@ impl Profiles {
         if *count > MOST_REQUIRED {
             return Err(format!("the profile `{name}` requires itself, or more than {MOST_REQUIRED} others"));
         }
-        let profile = &self.0["profiles"][name];
+        let profile = self.profiles.get(name).unwrap_or(&Value::Null);
         let version = profile["api-version"]
             .as_str()
             .and_then(|version| version.strip_prefix("1.")?.split('.').next()?.parse().ok());
         let version = version
             .ok_or_else(|| format!("the profile `{name}` needs an `api-version`, such as \"1.3.204\""))?;
         let block = |block: &Value| {
-            let found = block.as_str().and_then(|block| self.0["capabilities"].get(block));
+            let found = block.as_str().and_then(|block| self.capabilities.get(block));
             Support::read(found.ok_or_else(|| {
                 format!("the profile `{name}` names {block}, which is not among the `capabilities`")
             })?)

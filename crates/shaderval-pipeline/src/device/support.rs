@@ -54,7 +54,7 @@ pub struct Device {
     /// The minor number of Vulkan 1.
     pub(super) version: u32,
     pub(super) sure: Support,
-    /// Of each group, the device has at least one.
+    /// The device has at least one block of each group.
     pub(super) alternatives: Vec<Vec<Support>>,
 }
 

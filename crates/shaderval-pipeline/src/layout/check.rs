@@ -1,5 +1,6 @@
 //! Holds entry points against a host's layout.
 
+use std::fmt;
 use std::path::Path;
 
 use rustc_hash::FxHashSet;
@@ -27,15 +28,21 @@ fn fault(code: &'static Code, message: String) -> Fit {
 }
 
 /// The shader fits if it fits any. Otherwise the fault is that of the first. `None` if there is none to try.
-fn best(fits: impl Iterator<Item = Fit>) -> Option<Fit> {
-    fits.reduce(|earlier, later| if later.is_ok() { later } else { earlier })
+fn best(mut fits: impl Iterator<Item = Fit>) -> Option<Fit> {
+    let first = fits.next()?;
+    Some(first.or_else(|fault| fits.find(Fit::is_ok).unwrap_or(Err(fault))))
 }
 
 /// The parts of a layout that are for an entry point: those that name it, if any do, or else all.
 fn parts_for<'a>(layout: &'a Layout, path: &Path, entry: &Entry) -> Vec<&'a EntryPoint> {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
     let is_of_file = |part: &&EntryPoint| {
-        let listed = part.path.as_deref().map(|listed| Path::new(listed.trim_start_matches("./")));
-        listed.is_some_and(|listed| path.ends_with(listed) || listed.ends_with(path))
+        let Some(listed) = &part.path else { return false };
+        // Comparing paths is slow, and nearly all of a library's differ in their last name.
+        listed.as_bytes().ends_with(name) && {
+            let listed = Path::new(listed.trim_start_matches("./"));
+            path.ends_with(listed) || listed.ends_with(path)
+        }
     };
     let is_named = |part: &&EntryPoint| {
         part.name.as_ref().is_none_or(|name| *name == entry.name) && part.serves(entry.interface.stage)
@@ -45,9 +52,9 @@ fn parts_for<'a>(layout: &'a Layout, path: &Path, entry: &Entry) -> Vec<&'a Entr
 }
 
 /// Members are paired by name. Where the layout has none of the name, as for a stripped module, by offset.
-fn members_fit(declared: &[Member], given: &[Member], holder: &str) -> Fit {
+fn members_fit(declared: &[Member], given: &[Member], holder: fmt::Arguments<'_>) -> Fit {
     for member in declared.iter().filter(|_| !given.is_empty()) {
-        let path = format!("{holder}{}", member.name);
+        let path = format_args!("{holder}{}", member.name);
         let by_name = given.iter().find(|listed| listed.name == member.name);
         let Some(listed) = by_name.or_else(|| given.iter().find(|listed| listed.offset == member.offset))
         else {
@@ -80,7 +87,7 @@ fn members_fit(declared: &[Member], given: &[Member], holder: &str) -> Fit {
             );
         }
         let brackets = if member.array_stride.is_some() { "[]" } else { "" };
-        members_fit(&member.members, &listed.members, &format!("{path}{brackets}."))?;
+        members_fit(&member.members, &listed.members, format_args!("{path}{brackets}."))?;
     }
     Ok(())
 }
@@ -96,12 +103,12 @@ impl Checker<'_> {
         self.parts.iter().copied().filter(|part| part.serves(self.stage))
     }
 
-    fn slot(&self, binding: &Binding) -> String {
-        match binding.register {
-            Some(register) => format!("register {register}{}, space {}", binding.binding, binding.set),
-            None if self.api == Api::WebGpu => format!("group {}, binding {}", binding.set, binding.binding),
-            None => format!("set {}, binding {}", binding.set, binding.binding),
-        }
+    fn slot(&self, &Binding { set, binding, register, .. }: &Binding) -> impl fmt::Display {
+        fmt::from_fn(move |f| match register {
+            Some(register) => write!(f, "register {register}{binding}, space {set}"),
+            None if self.api == Api::WebGpu => write!(f, "group {set}, binding {binding}"),
+            None => write!(f, "set {set}, binding {binding}"),
+        })
     }
 
     fn binding(&self, binding: &Binding) -> Fit {
@@ -148,7 +155,7 @@ impl Checker<'_> {
             );
         }
         let Some(buffer) = &binding.buffer else { return Ok(()) };
-        members_fit(&buffer.members, &bound.members, "")?;
+        members_fit(&buffer.members, &bound.members, format_args!(""))?;
         match bound.size.filter(|&size| size < buffer.size) {
             Some(size) => {
                 fault(&rules::MEMBER, format!("takes {} bytes, but the layout gives {size}", buffer.size))
@@ -167,7 +174,11 @@ impl Checker<'_> {
         };
         let ranges = self.visible().filter_map(|part| part.push_constants.as_ref());
         let fits = ranges.map(|range| {
-            if range.size < size { too_small(range.size) } else { members_fit(members, &range.members, "") }
+            if range.size < size {
+                too_small(range.size)
+            } else {
+                members_fit(members, &range.members, format_args!(""))
+            }
         });
         best(fits).unwrap_or_else(|| too_small(0))
     }
@@ -215,7 +226,7 @@ impl Checker<'_> {
     }
 }
 
-/// The faults of a file's entry points, of those that `is_chosen` takes.
+/// The faults of the entry points of a file that `is_chosen` takes.
 pub fn check(
     descriptions: &[Description],
     path: &Path,

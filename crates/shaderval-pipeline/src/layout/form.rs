@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use shaderval_stages::Stage;
 
+use super::terse::Terse;
 use crate::entry::Entry;
 use crate::interface::{Port, ResourceKind};
 use crate::reflection::{Access, Constant, Member};
@@ -15,8 +16,8 @@ const VERSION: u32 = 1;
 #[serde(deny_unknown_fields)]
 pub struct Layout {
     #[serde(rename = "$schema")]
-    schema: Option<String>,
-    version: u32,
+    pub(super) schema: Option<String>,
+    pub(super) version: u32,
     pub entry_points: Vec<EntryPoint>,
 }
 
@@ -25,7 +26,7 @@ pub struct Layout {
 pub struct EntryPoint {
     pub path: Option<String>,
     pub name: Option<String>,
-    /// Those that see the bindings and the push constants. All do if none is named.
+    /// The stages that see the bindings and the push constants. All do if none is named.
     pub stages: Vec<String>,
     pub workgroup_size: Option<[Option<u64>; 3]>,
     pub inputs: Vec<Varying>,
@@ -72,18 +73,11 @@ pub struct PushConstants {
     pub members: Vec<Member>,
 }
 
-/// Leaves out the keys that say nothing.
-fn prune(value: &mut Value) {
-    match value {
-        Value::Object(fields) => {
-            fields.retain(|key, field| {
-                !field.is_null() && (key != "members" || field != &Value::Array(Vec::new()))
-            });
-            fields.values_mut().for_each(prune);
-        }
-        Value::Array(items) => items.iter_mut().for_each(prune),
-        _ => {}
-    }
+/// What is read of a file that is no layout of this version, to say why.
+#[derive(Deserialize)]
+struct Versioned {
+    #[serde(default)]
+    version: Value,
 }
 
 impl Layout {
@@ -92,11 +86,15 @@ impl Layout {
     }
 
     pub fn parse(text: &str) -> Result<Self, String> {
-        let file: Value = serde_json::from_str(text).map_err(|error| format!("it is not JSON: {error}"))?;
-        if file["version"] != VERSION {
-            return Err(format!("its `version` must be {VERSION}, but is {}", file["version"]));
+        let wrong_version = |version: Value| format!("its `version` must be {VERSION}, but is {version}");
+        let layout: Self = serde_json::from_str(text).map_err(|fault| match serde_json::from_str(text) {
+            Ok(Versioned { version }) if version != VERSION => wrong_version(version),
+            Err(error) if !error.is_data() => format!("it is not JSON: {error}"),
+            _ => format!("it is no layout: {fault}"),
+        })?;
+        if layout.version != VERSION {
+            return Err(wrong_version(layout.version.into()));
         }
-        let layout: Self = serde_json::from_str(text).map_err(|error| format!("it is no layout: {error}"))?;
         let mut stages = layout.entry_points.iter().flat_map(|entry| &entry.stages);
         match stages.find(|&name| Stage::ALL.iter().all(|stage| stage.name() != name)) {
             Some(name) => Err(format!("it names the stage `{name}`, but there is none of that name")),
@@ -105,9 +103,7 @@ impl Layout {
     }
 
     pub fn to_json(&self) -> String {
-        let mut value = serde_json::json!(self);
-        prune(&mut value);
-        format!("{value:#}\n")
+        serde_json::to_string_pretty(&Terse(self)).expect("every key is a string") + "\n"
     }
 }
 

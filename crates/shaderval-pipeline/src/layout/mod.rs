@@ -2,6 +2,7 @@
 
 mod check;
 mod form;
+mod terse;
 
 pub use check::check;
 pub use form::{Bound, EntryPoint, Layout, PushConstants, Varying};
