@@ -240,8 +240,16 @@ pub struct Survey {
     /// How to write the result
     #[arg(long, default_value = "human")]
     pub format: ListFormat,
+    /// Threads [default: all cores]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     pub config: ConfigFlags,
+    #[command(flatten)]
+    pub cache: CacheFlags,
+    /// Neither read nor write the cache
+    #[arg(long)]
+    pub no_cache: bool,
     #[command(flatten)]
     pub options: OptionFlags,
 }

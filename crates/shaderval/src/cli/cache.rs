@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 
 use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 use shaderval_core::BUILD;
+use shaderval_core::Setup;
+use shaderval_options::Format;
+use shaderval_project::{Plan, Planned};
 
 use super::arguments::{CacheAction, CacheFlags};
 use super::terminal::{Outcome, Status, counted, print};
@@ -16,7 +19,33 @@ pub fn named_folder(flag: Option<&Path>) -> Option<PathBuf> {
     })
 }
 
+/// Checking this many bytes of SPIR-V or DXIL takes about as long as opening the cache and adding to it.
+const QUICKER_THAN_CACHE: u64 = 64 << 10;
+
+/// Whether the plan has only a few small binaries. A source file is never among those, as it may import any amount.
+fn is_quicker_to_check(plan: &Plan) -> bool {
+    let mut bytes = 0;
+    plan.files.iter().all(|Planned { input, .. }| {
+        matches!(input.format(), Some(Format::SpirvBinary | Format::DxilContainer))
+            && input.path.metadata().is_ok_and(|metadata| {
+                bytes += metadata.len();
+                metadata.is_file() && bytes <= QUICKER_THAN_CACHE
+            })
+    })
+}
+
 impl CacheFlags {
+    /// Gives the setup its cache. The default one is left out where it would only cost time.
+    pub fn add_to(&self, setup: Setup, plan: &Plan) -> Setup {
+        let is_default = named_folder(self.cache_dir.as_deref()).is_none();
+        match self.folder() {
+            Some(folder) if !(is_default && is_quicker_to_check(plan)) => {
+                setup.cache_with_limit(folder, self.cache_size)
+            }
+            _ => setup,
+        }
+    }
+
     pub fn folder(&self) -> Option<PathBuf> {
         named_folder(self.cache_dir.as_deref())
             .or_else(|| Some(choose_native_strategy().ok()?.cache_dir().join("shaderval")))

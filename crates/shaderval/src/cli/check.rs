@@ -123,8 +123,8 @@ pub fn check<'a>(
     }
 
     let mut setup = disk::setup(&plan.gate).audit(arguments.audit);
-    if let Some(folder) = arguments.cache.folder().filter(|_| !arguments.no_cache) {
-        setup = setup.cache_with_limit(folder, arguments.cache.cache_size);
+    if !arguments.no_cache {
+        setup = arguments.cache.add_to(setup, &plan);
     }
     let checker = Checker::new(setup.clone());
     let needs_dependencies = arguments.depfile.is_some() || arguments.stamp.is_some() || !is_process;

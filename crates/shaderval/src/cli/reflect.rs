@@ -1,47 +1,56 @@
 //! `shaderval reflect`.
 
-use shaderval_core::reflection::{Access, EntryPoint, Layout, Member};
+use std::borrow::Cow;
+use std::fmt::{self, Write};
+
+use shaderval_core::Report;
+use shaderval_core::reflection::{Access, Bound, EntryPoint, Layout, Member};
 use shaderval_diagnostics::text::printable;
 
 use super::arguments::{ListFormat, Survey};
 use super::survey;
 use super::terminal::{Outcome, print};
 
-fn add_members(lines: &mut Vec<String>, members: &[Member], depth: usize) {
-    for member in members {
-        let numbers = [
-            ("offset", member.offset),
-            ("size", member.size),
-            ("array stride", member.array_stride),
-            ("matrix stride", member.matrix_stride),
-        ];
-        let stated = numbers.into_iter().filter_map(|(what, number)| Some(format!(", {what} {}", number?)));
-        let order = if member.row_major == Some(true) { ", by rows" } else { "" };
-        let ty = member.ty.as_deref().unwrap_or_default();
-        lines.push(format!(
-            "{:1$}{2}: {ty}{3}{order}",
-            "",
-            6 + 2 * depth,
-            member.name,
-            stated.collect::<String>()
-        ));
-        add_members(lines, &member.members, depth + 1);
-    }
+/// A name from a shader, which may have none.
+fn shown(name: &Option<String>) -> Cow<'_, str> {
+    printable(name.as_deref().unwrap_or_default())
 }
 
-fn as_text(entry: &EntryPoint) -> String {
-    let named = |name: &Option<String>| name.clone().unwrap_or_default();
-    let mut lines = vec![format!("  {} entry point `{}`", entry.stages.concat(), named(&entry.name))];
+fn write_members(text: &mut String, members: &[Member], depth: usize) -> fmt::Result {
+    for member in members {
+        text.extend(std::iter::repeat_n("  ", depth));
+        text.extend([&printable(&member.name), ": ", &shown(&member.ty)]);
+        for (label, number) in [
+            (", offset ", member.offset),
+            (", size ", member.size),
+            (", array stride ", member.array_stride),
+            (", matrix stride ", member.matrix_stride),
+        ] {
+            if let Some(number) = number {
+                text.push_str(label);
+                write!(text, "{number}")?;
+            }
+        }
+        text.push_str(if member.row_major == Some(true) { ", by rows\n" } else { "\n" });
+        write_members(text, &member.members, depth + 1)?;
+    }
+    Ok(())
+}
+
+fn write_entry(text: &mut String, entry: &EntryPoint) -> fmt::Result {
+    /// Members are indented under their entry point and their binding.
+    const MEMBER_DEPTH: usize = 3;
+    writeln!(text, "  {} entry point `{}`", entry.stages.concat(), shown(&entry.name))?;
     if let Some(sizes) = entry.workgroup_size {
         let sizes = sizes.map(|size| size.map_or("?".to_owned(), |size| size.to_string()));
-        lines.push(format!("    workgroup size {}", sizes.join(" x ")));
+        writeln!(text, "    workgroup size {}", sizes.join(" x "))?;
     }
     for (side, ports) in [("input", &entry.inputs), ("output", &entry.outputs)] {
         for port in ports {
-            lines.push(format!("    {side} {} {}: {}", port.location, named(&port.name), named(&port.ty)));
+            writeln!(text, "    {side} {} {}: {}", port.location, shown(&port.name), shown(&port.ty))?;
         }
     }
-    for bound in &entry.bindings {
+    for bound @ Bound { set, binding, kind, .. } in &entry.bindings {
         let access = match bound.access {
             Some(Access::Write) => "written",
             Some(Access::ReadWrite) => "read and written",
@@ -53,39 +62,46 @@ fn as_text(entry: &EntryPoint) -> String {
             _ => String::new(),
         };
         let register = bound.register.map(String::from).unwrap_or_default();
-        lines.push(format!(
-            "    binding {}:{register}{} {}: {}, {access}{count}",
-            bound.set,
-            bound.binding,
-            named(&bound.name),
-            bound.kind
-        ));
-        add_members(&mut lines, &bound.members, 0);
+        writeln!(
+            text,
+            "    binding {set}:{register}{binding} {}: {kind}, {access}{count}",
+            shown(&bound.name)
+        )?;
+        write_members(text, &bound.members, MEMBER_DEPTH)?;
     }
     if let Some(pushed) = &entry.push_constants {
-        lines.push(format!("    push constants {}: {} bytes", named(&pushed.name), pushed.size));
-        add_members(&mut lines, &pushed.members, 0);
+        writeln!(text, "    push constants {}: {} bytes", shown(&pushed.name), pushed.size)?;
+        write_members(text, &pushed.members, MEMBER_DEPTH)?;
     }
     for constant in &entry.constants {
         let id = constant.id.map(|id| format!("{id} ")).unwrap_or_default();
-        lines.push(format!("    constant {id}{}: {}", constant.name, constant.ty));
+        writeln!(text, "    constant {id}{}: {}", printable(&constant.name), printable(&constant.ty))?;
     }
-    lines.iter().map(|line| format!("{}\n", printable(line))).collect()
+    Ok(())
 }
 
 pub fn run(arguments: &Survey) -> Outcome {
     let plan = arguments.plan()?;
     let mut all = Vec::new();
-    let status = survey::each_description(&plan, "reflection", |report| {
+    let show = |report: &Report| {
         let entries = report.reflection().entry_points;
         if matches!(arguments.format, ListFormat::Json) {
-            all.extend(entries);
-            return String::new();
+            return (String::new(), entries);
         }
-        format!("{}\n{}", printable(report.path()), entries.iter().map(as_text).collect::<String>())
-    })?;
+        let mut text = format!("{}\n", printable(report.path()));
+        for entry in &entries {
+            // Writing to a string cannot fail.
+            let _ = write_entry(&mut text, entry);
+        }
+        (text, Vec::new())
+    };
+    let status =
+        survey::each_description(arguments, &plan, "reflection", show, |entries| all.extend(entries))?;
     if matches!(arguments.format, ListFormat::Json) {
-        print(&Layout::new(all).to_json())?;
+        let layout = Layout::new(all);
+        print(&layout.to_json())?;
+        // Freeing every member would take longer than ending the process.
+        std::mem::forget(layout);
     }
     Ok(status)
 }

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use serde_json::{Value, json};
+use shaderval_core::Report;
 use shaderval_diagnostics::one_of;
 use shaderval_diagnostics::text::printable;
 use shaderval_pipeline::{Api, Description, Entry, Need, Requirement};
@@ -40,17 +41,16 @@ struct Union {
 }
 
 impl Union {
-    fn add(all: &mut Vec<Self>, needs: &Needs<'_>) {
-        if all.iter().all(|union| union.api != needs.api) {
-            all.push(Self { api: needs.api, requirements: Vec::new() });
+    fn add_to(self, all: &mut Vec<Self>) {
+        let position = all.iter().position(|union| union.api == self.api).unwrap_or(all.len());
+        if position == all.len() {
+            all.push(Self { api: self.api, requirements: Vec::new() });
         }
-        for union in all.iter_mut().filter(|union| union.api == needs.api) {
-            for requirement in &needs.requirements {
-                merge(
-                    &mut union.requirements,
-                    &Requirement { function: None, is_of_module: false, ..requirement.clone() },
-                );
-            }
+        for requirement in self.requirements {
+            merge(
+                &mut all[position].requirements,
+                &Requirement { function: None, is_of_module: false, ..requirement },
+            );
         }
     }
 
@@ -163,11 +163,10 @@ fn as_text(requirements: &[Requirement], api: Api) -> String {
 pub fn run(Requires { survey: arguments, union }: &Requires) -> Outcome {
     let plan = arguments.plan()?;
     let mut unions = Vec::new();
-    let status = survey::each_description(&plan, "needs", |report| {
+    let show = |report: &Report| {
         let path = report.path();
         let needs = merged(&report.engine().descriptions);
-        needs.iter().for_each(|needs| Union::add(&mut unions, needs));
-        match arguments.format {
+        let text = match arguments.format {
             ListFormat::Human => {
                 let of_entry = |needs: &Needs<'_>| {
                     let stage = needs.entry.interface.stage.name();
@@ -190,8 +189,17 @@ pub fn run(Requires { survey: arguments, union }: &Requires) -> Outcome {
                     json!({ "path": path, "language": report.for_renderer().language, "entry_points": entry_points })
                 )
             }
-        }
-    })?;
+        };
+        (
+            text,
+            needs
+                .into_iter()
+                .map(|needs| Union { api: needs.api, requirements: needs.requirements })
+                .collect(),
+        )
+    };
+    let keep = |of_file: Vec<Union>| of_file.into_iter().for_each(|of_entry| of_entry.add_to(&mut unions));
+    let status = survey::each_description(arguments, &plan, "needs", show, keep)?;
     for all in unions.into_iter().map(Union::sorted) {
         match arguments.format {
             ListFormat::Human if *union || plan.asked().len() > 1 => {

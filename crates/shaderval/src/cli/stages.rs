@@ -3,9 +3,10 @@
 use std::fmt::Write;
 
 use serde_json::json;
+use shaderval_core::Worker;
 use shaderval_diagnostics::Diagnostic;
 use shaderval_diagnostics::text::printable;
-use shaderval_project::Planned;
+use shaderval_project::{Planned, disk};
 use shaderval_stages::StageMap;
 
 use super::arguments::{GraphFormat, SeverityFlags, Stages};
@@ -18,7 +19,7 @@ const DEEPEST_INDENT: usize = 20;
 pub fn run(arguments: &Stages) -> Outcome {
     let plan =
         arguments.inputs.plan(&arguments.config.with(&arguments.options, &SeverityFlags::default()))?;
-    survey::each_file(&plan, |worker, Planned { input, options, .. }| {
+    let describe = |worker: &Worker, Planned { input, options, .. }: &Planned| {
         let path = input.path.to_string_lossy();
         let bytes = input.read()?;
         if input.hint.finds_nothing_in(&bytes) {
@@ -34,7 +35,7 @@ pub fn run(arguments: &Stages) -> Outcome {
             Ok(found) => found,
             Err(faults) => {
                 let cause = faults.first().map(Diagnostic::headline).unwrap_or_default();
-                return Ok(Described { text: String::new(), fault: Some(format!("{path}: {cause}")) });
+                return Ok(Described { fault: Some(format!("{path}: {cause}")), ..Described::default() });
             }
         };
         let text = match arguments.format {
@@ -48,8 +49,9 @@ pub fn run(arguments: &Stages) -> Outcome {
                 )
             }
         };
-        Ok(Described { text, fault: None })
-    })
+        Ok(Described { text, fault: None, kept: () })
+    };
+    survey::each_file(&plan, disk::setup(&plan.gate), None, describe, drop)
 }
 
 fn human(path: &str, map: &StageMap) -> String {
