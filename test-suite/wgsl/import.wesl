@@ -1,4 +1,4 @@
-// args: --constant LIGHTS=4
+// args: --constant LIGHTS=4 --deny missing-constant
 
 // case: unknown package
 const a = constnats::LIGHTS; // error: unknown-package

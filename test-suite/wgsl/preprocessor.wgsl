@@ -1,4 +1,4 @@
-// args: --preprocessor include --constant LIGHTS=4 --constant SCALE=0.5 --feature FOG
+// args: --preprocessor include --constant LIGHTS=4 --constant SCALE=0.5 --feature FOG --deny missing-definition
 
 // case: a condition without its name
 #ifdef // error: malformed-directive
@@ -80,7 +80,7 @@ const STEPS = defining::STEPS;
 const STEPS = steps::STEPS;
 
 // case: naga_oil compares only what has a value
-// args: --preprocessor naga-oil --constant LIGHTS=4u
+// args: --preprocessor naga-oil --constant LIGHTS=4u --deny missing-definition
 #if SHADOWS >= 3 // error: missing-definition
 const_assert #LIGHTS == 4 && #{LIGHTS}u == 4u;
 #endif

@@ -5,4 +5,4 @@ import package::fog; // warning: unused-import
 
 // case: a path under a condition does
 import package::fog;
-@if(FOG) const density = fog::DENSITY;
+@if(false) const density = fog::DENSITY;

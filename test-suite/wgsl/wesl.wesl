@@ -48,9 +48,6 @@ fn f() {
     @if(A) { let b = 2; } // error: repeated-local
 }
 
-// case: what an entry point does not use need only parse
-fn unused() -> u32 { return missing; }
+// case: what no entry point uses is checked too
+fn unused() -> u32 { return missing; } // error: undeclared-name
 @compute @workgroup_size(1) fn main() {}
-
-// case: a placeholder
-@group(0) @binding(0) var t: texture_storage_2d<##FORMAT##, write>; // error: unsupported

@@ -132,6 +132,7 @@ impl Sum {
         self.report.settable.append(&mut report.settable);
         self.report.is_refused |= report.is_refused;
         self.report.functions += report.functions;
+        self.report.tally += report.tally;
         self.report.imports.extend(report.all_imports().cloned());
         self.keys.extend(report.keys.iter());
         match (&mut self.descriptions[..], &report.descriptions[..]) {

@@ -28,5 +28,5 @@ pub use macros::placeholders;
 pub use place::{Excerpt, Place, Position, SourceLine};
 pub use rule::{Code, Language, Rule, RuleFamily, Severity};
 pub use severities::{LEVELS, Level, Severities, unknown_rule};
-pub use status::{Extent, FileStatus, Gap, Holding};
+pub use status::{Extent, FileStatus, Gap, Holding, Share, Tally};
 pub use words::{counted, nearest, one_of};

@@ -17,9 +17,9 @@ pub enum FileStatus {
     Invalid,
     /// None of it was checked.
     Skipped,
-    /// Only its syntax was checked.
+    /// Only its syntax was checked. No file has this status at present.
     Parsed,
-    /// Only some of its permutations, or of the shaders in it, were checked.
+    /// Only some of its lines or permutations, or of the shaders in it, were checked.
     Partial,
 }
 
@@ -30,6 +30,40 @@ pub struct Extent {
     pub lacking: Option<FileStatus>,
     /// Each once.
     pub reasons: Vec<String>,
+    pub tally: Tally,
+}
+
+/// How many of some things were checked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Share {
+    pub checked: u32,
+    pub total: u32,
+}
+
+impl Share {
+    pub fn count(&mut self, is_checked: bool) {
+        self.checked += u32::from(is_checked);
+        self.total += 1;
+    }
+}
+
+/// How much of a source text was checked. It is empty for compiled shaders, which are checked whole or not at all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tally {
+    pub functions: Share,
+    /// The conditional branches that some choice of features turns on.
+    pub branches: Share,
+    pub unchecked_lines: u32,
+}
+
+impl std::ops::AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        for (own, other) in [(&mut self.functions, other.functions), (&mut self.branches, other.branches)] {
+            own.checked += other.checked;
+            own.total += other.total;
+        }
+        self.unchecked_lines += other.unchecked_lines;
+    }
 }
 
 impl Extent {

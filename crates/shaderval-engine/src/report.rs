@@ -2,7 +2,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use shaderval_diagnostics::{Coverage, Diagnostic, Extent, FileStatus, Holding};
+use shaderval_diagnostics::{Coverage, Diagnostic, Extent, FileStatus, Holding, Tally};
 use shaderval_pipeline::Description;
 
 use crate::key::Key;
@@ -23,8 +23,7 @@ pub struct Report {
     pub shared_imports: Option<SharedImports>,
     /// For a root that has permutations.
     pub coverage: Option<Coverage>,
-    /// Only its syntax was checked.
-    pub is_only_parsed: bool,
+    pub tally: Tally,
     /// It could not be read as a shader, so no rule has run. Its diagnostics say why.
     pub is_refused: bool,
     /// For a file that holds shaders, and is not one itself.
@@ -56,15 +55,17 @@ impl Report {
         let refusals = self.diagnostics.iter().filter(|diagnostic| diagnostic.gives_up());
         let mut reasons: Vec<_> = refusals.map(|diagnostic| diagnostic.message.clone()).collect();
         let lacking = match &self.holding {
-            Some(holding) if holding.skipped.is_empty() => self.is_refused.then_some(FileStatus::Partial),
+            Some(holding) if holding.skipped.is_empty() => {
+                (self.is_refused || self.tally.unchecked_lines > 0).then_some(FileStatus::Partial)
+            }
             Some(holding) => {
                 reasons.extend(holding.skipped.iter().filter_map(|gap| gap.reason()).map(String::from));
                 Some(if holding.checked == 0 { FileStatus::Skipped } else { FileStatus::Partial })
             }
             None if !reasons.is_empty() || self.is_refused => Some(FileStatus::Skipped),
-            None if self.is_only_parsed => {
-                reasons.push("only the syntax was checked, as the rest depends on what was not given".into());
-                Some(FileStatus::Parsed)
+            None if self.tally.unchecked_lines > 0 => {
+                reasons.push("some lines depend on what was not given; `--warn unchecked` shows them".into());
+                Some(FileStatus::Partial)
             }
             None if self.coverage.is_some_and(|coverage| !coverage.is_complete) => {
                 reasons.push("there are more permutations than the limit".into());
@@ -74,7 +75,7 @@ impl Report {
         };
         reasons.sort_unstable();
         reasons.dedup();
-        Extent { lacking, reasons }
+        Extent { lacking, reasons, tally: self.tally }
     }
 }
 

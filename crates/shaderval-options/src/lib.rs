@@ -21,5 +21,5 @@ pub use settings::{Setting, SettingKind};
 pub use spirv::{Api, DescriptorLayout, SpirvLimits, SpirvOptions, TargetEnv};
 pub use style::{Indent, Style};
 pub use wgsl::{
-    Dialect, Header, Manifest, Permutations, Root, WeslOptions, WgslOptions, check_constant, check_name,
+    Dialect, Header, Manifest, Permutations, WeslOptions, WgslOptions, check_constant, check_name,
 };

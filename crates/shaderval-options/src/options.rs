@@ -49,16 +49,25 @@ impl Options {
 }
 
 /// The rules that are not even looked for until they are asked for.
-pub const LINTS: [&str; 6] = [
+pub const LINTS: [&str; 10] = [
     "unused-variable",
     "unused-parameter",
     "unused-function",
     "unused-binding",
     "unused-import",
     "unknown-allow",
+    "unchecked",
+    "possible-fault",
+    "missing-constant",
+    "missing-definition",
 ];
 
 impl Options {
+    /// Whether a constant that has no value is a fault. Otherwise it stands for an unknown integer.
+    pub fn needs_values(&self) -> bool {
+        self.lints.contains("missing-constant") || self.lints.contains("missing-definition")
+    }
+
     /// Turns a rule on, if it is one of [`LINTS`].
     pub fn ask_for(&mut self, rule: &str) {
         self.lints.extend(LINTS.into_iter().find(|lint| shaderval_diagnostics::Rule::same_name(lint, rule)));

@@ -19,13 +19,16 @@ pub struct Preprocessing {
     pub include_dirs: Vec<PathBuf>,
     /// They come before each shader, in this order.
     pub preludes: Vec<PathBuf>,
+    /// For a file that is only a piece: the shaders that hold it, each as the files whose texts make it, in order. The
+    /// piece is one of those files, or they include it.
+    pub holders: Vec<Vec<PathBuf>>,
     /// For naga_oil.
     pub modules: Option<Arc<ModuleIndex>>,
 }
 
 impl Preprocessing {
     pub fn is_on(&self) -> bool {
-        self.preprocessor.is_some() || !self.preludes.is_empty()
+        self.preprocessor.is_some() || !self.preludes.is_empty() || !self.holders.is_empty()
     }
 }
 

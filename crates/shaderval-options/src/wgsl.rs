@@ -28,7 +28,7 @@ pub struct WgslOptions {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct WeslOptions {
     /// The file that these options are for, if it is linked.
-    pub root: Option<Root>,
+    pub root: Option<PathBuf>,
     pub package_root: Option<PathBuf>,
     pub packages: Packages,
     /// Of the root's package, and of all that it depends on.
@@ -36,6 +36,10 @@ pub struct WeslOptions {
     pub features: BTreeMap<String, bool>,
     /// Each is a literal, or a negated one.
     pub constants: BTreeMap<String, String>,
+    /// As in Bevy, a constant that has a value is also a feature that is on.
+    pub constants_are_features: bool,
+    /// Each text of a template, with what the engine puts in its place.
+    pub placeholders: Vec<(String, String)>,
     /// All that any of them allows are checked.
     pub permutations: Vec<Arc<Permutations>>,
     /// Only the first permutation is wanted, as for a map of stages.
@@ -46,12 +50,13 @@ pub struct WeslOptions {
 impl WeslOptions {
     /// A WGSL file is linked too, where these options put it in a package or give it a preprocessor.
     pub fn links(&self, format: Format) -> bool {
-        let is_packaged = self.package_root.is_some() || !self.permutations.is_empty();
+        let is_packaged =
+            self.package_root.is_some() || !self.permutations.is_empty() || !self.placeholders.is_empty();
         format == Format::Wesl || format == Format::Wgsl && (is_packaged || self.preprocessing.is_on())
     }
 
     /// Makes these the options of one linked file. WESL has no preprocessor.
-    pub fn set_root(&mut self, root: Root, format: Format) {
+    pub fn set_root(&mut self, root: PathBuf, format: Format) {
         self.root = Some(root);
         if format == Format::Wesl {
             self.preprocessing = Preprocessing::default();
@@ -59,15 +64,8 @@ impl WeslOptions {
     }
 
     pub fn root_path(&self) -> &Path {
-        self.root.as_ref().map_or(Path::new(""), |root| &root.path)
+        self.root.as_deref().unwrap_or(Path::new(""))
     }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Root {
-    pub path: PathBuf,
-    /// The user named it, and did not only name its folder.
-    pub is_named: bool,
 }
 
 /// What a wesl.toml says of a package.

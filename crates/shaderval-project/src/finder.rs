@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use shaderval_core::Options;
 use shaderval_diagnostics::Severity;
-use shaderval_options::{Format, Options as EngineOptions, Root, Style};
+use shaderval_options::{Format, Options as EngineOptions, Style};
 
 use crate::config::devices::Devices;
 use crate::config::file::{self, ConfigFile};
@@ -246,7 +246,7 @@ impl Finder {
             installed = self.packages.installed_for(&path)?;
         }
         let wesl = &mut settings.options.engine_mut().wesl;
-        wesl.set_root(Root { path, is_named: input.origin != Origin::Folder }, format);
+        wesl.set_root(path, format);
         wesl.preprocessing.modules = modules;
         wesl.manifests = package.map(|package| Arc::clone(&package.manifests)).unwrap_or_default();
         if let Some(installed) = installed {

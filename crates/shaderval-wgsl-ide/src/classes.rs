@@ -14,7 +14,7 @@ pub fn kind_of_predeclared(predeclared: &Predeclared) -> Kind {
     match predeclared {
         Predeclared::Function(_) => Kind::Function,
         Predeclared::Type(_) | Predeclared::Generator(_) => Kind::Type,
-        Predeclared::Constant(..) => Kind::Constant,
+        Predeclared::Constant(..) | Predeclared::Unknown => Kind::Constant,
         Predeclared::Space(_) | Predeclared::Access(_) | Predeclared::Format(_) => Kind::Enumerant,
     }
 }

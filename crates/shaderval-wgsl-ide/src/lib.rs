@@ -20,6 +20,8 @@ mod words;
 pub use file::syntax_of;
 use file::{File, input_of, module_of, tree_of};
 use shaderval_engine::editor::{Document, Editor, Hint, TreeEditor};
+use shaderval_wgsl::coverage::{never_on, outline_of};
+use shaderval_wgsl::link::definitions::Definitions;
 use shaderval_wgsl::permutations::chosen;
 use shaderval_wgsl::preprocessed::{flavour_of, off_in_all, scan};
 use shaderval_wgsl::{lints, with_stack_for};
@@ -55,7 +57,12 @@ fn hints(document: Document<'_>) -> Vec<Hint> {
     let Document { db, options, path, .. } = document;
     let template =
         flavour_of(&options.wesl.preprocessing).map(|flavour| (scan(db, input_of(document)), flavour));
+    let is_declared = !options.wesl.permutations.is_empty() || !options.wesl.features.is_empty();
     let off = match template {
+        _ if !is_declared => {
+            let constants = Definitions::given(db, &options.wesl).constants();
+            never_on(outline_of(db, input_of(document), template.map(|(_, flavour)| flavour), constants))
+        }
         Some((template, flavour)) => off_in_all(db, template, flavour, options, path),
         None if has_conditions => chosen::switched_off(db, module, &options.wesl),
         None => Vec::new(),
@@ -63,7 +70,12 @@ fn hints(document: Document<'_>) -> Vec<Hint> {
     let off = off.into_iter().map(|span| Hint {
         span,
         code: None,
-        message: "the chosen features switch this off".into(),
+        message: if is_declared {
+            "the chosen features switch this off"
+        } else {
+            "no features switch this on"
+        }
+        .into(),
     });
     let lints = lints::find(module, template.is_none_or(|(template, flavour)| template.is_closed(flavour)))
         .into_iter()

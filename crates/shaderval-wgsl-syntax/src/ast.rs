@@ -57,6 +57,11 @@ pub struct Module {
 }
 
 impl Module {
+    /// Whether it is a template, in which an engine fills holes.
+    pub fn has_holes(&self) -> bool {
+        self.errors.iter().any(|error| error.problem.is_hole())
+    }
+
     pub fn name(&self, name: Name) -> &str {
         let Range { start, end } = self.names[name.get()];
         &self.text[start as usize..end as usize]
@@ -319,6 +324,8 @@ pub enum Literal {
     Bool(bool),
     Int(i64, Suffix),
     Float(f64, Suffix),
+    /// A number that the engine supplies.
+    Unknown(Suffix),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

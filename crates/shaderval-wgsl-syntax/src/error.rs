@@ -54,8 +54,10 @@ pub enum Problem {
 
     /// `#ifdef` or the like. The span is the `#`, and the directive's name follows it.
     PreprocessorDirective,
-    /// `##NAME##`, which an engine replaces.
-    Placeholder,
+    /// A template's hole, such as `{{NAME}}` or `##NAME##`, which an engine fills.
+    Hole,
+    /// A template's own statement, such as `{% if fog %}`. The text around it may have several alternatives.
+    TemplateStatement,
     ImportInWgsl,
 }
 
@@ -77,8 +79,12 @@ pub enum Declared {
 }
 
 impl Problem {
+    pub fn is_hole(self) -> bool {
+        matches!(self, Self::Hole | Self::TemplateStatement)
+    }
+
     /// Whether the text is meant for some other tool, so that it cannot be judged.
     pub fn needs_preprocessor(self) -> bool {
-        matches!(self, Self::PreprocessorDirective | Self::Placeholder | Self::ImportInWgsl)
+        matches!(self, Self::PreprocessorDirective | Self::ImportInWgsl)
     }
 }

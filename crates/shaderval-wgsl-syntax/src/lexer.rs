@@ -5,6 +5,7 @@ use unicode_ident::{is_xid_continue, is_xid_start};
 
 use crate::ast::{Module, Syntax};
 use crate::error::{Problem, SyntaxError};
+use crate::holes::{UNKNOWN_NUMBER, hole_at};
 use crate::limits::{LONGEST_PATH, MOST_TOKENS};
 use crate::token::TokenKind::{self, *};
 use crate::token::{Name, Span, Token};
@@ -137,6 +138,14 @@ impl<'a> Lexer<'a> {
         self.push(Invalid, start, end)
     }
 
+    /// Takes the template's hole that begins at `at`, if one does, and returns where it ends.
+    #[cold]
+    fn hole(&mut self, at: usize) -> Option<usize> {
+        let (length, problem) = hole_at(&self.text[at..])?;
+        self.module.errors.push(SyntaxError { span: Span::of(self.module.tokens.len() as u32), problem });
+        Some(self.push(Invalid, at, at + length))
+    }
+
     /// Takes what begins at `at`, and returns where that ends.
     #[inline]
     fn step(&mut self, at: usize) -> usize {
@@ -154,6 +163,7 @@ impl<'a> Lexer<'a> {
             [b')', ..] => (ParenRight, 1),
             [b'[', ..] => (BracketLeft, 1),
             [b']', ..] => (BracketRight, 1),
+            [b'{', b'{' | b'%' | b'$' | b'#', ..] if let Some(end) = self.hole(at) => return end,
             [b'{', ..] => (BraceLeft, 1),
             [b'}', ..] => (BraceRight, 1),
             [b',', ..] => (Comma, 1),
@@ -327,10 +337,10 @@ impl<'a> Lexer<'a> {
             {
                 self.intern(at, at + length, |_| Identifier)
             }
-            '#' if let Some(length) = placeholder_length(rest) => {
-                let span = Span::of(self.module.tokens.len() as u32);
-                self.module.errors.push(SyntaxError { span, problem: Problem::Placeholder });
-                self.intern(at, at + length, |_| Identifier)
+            '#' | '$' if let Some(end) = self.hole(at) => end,
+            UNKNOWN_NUMBER if self.module.origins.is_some() => {
+                let suffix = rest[c.len_utf8()..].bytes().take_while(u8::is_ascii_alphabetic).count();
+                self.push(Number, at, end + suffix)
             }
             '#' if begins_with_directive(&self.text[end..]) => {
                 self.invalid(at, end, Problem::PreprocessorDirective)
@@ -345,13 +355,6 @@ pub(crate) fn quoted_length(text: &str) -> Option<usize> {
     let inside = text.strip_prefix('"')?;
     let length = inside.bytes().take(LONGEST_PATH).position(|byte| matches!(byte, b'"' | b'\n'))?;
     inside[length..].starts_with('"').then_some(length + "\"\"".len())
-}
-
-/// Of the `##NAME##` that a text begins with.
-fn placeholder_length(text: &str) -> Option<usize> {
-    let after_name =
-        text.strip_prefix("##")?.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
-    Some(text.len() - after_name.strip_prefix("##")?.len())
 }
 
 fn begins_with_directive(text: &str) -> bool {

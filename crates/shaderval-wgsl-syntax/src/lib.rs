@@ -6,6 +6,7 @@
 mod ast;
 mod directive_error;
 mod error;
+mod holes;
 mod lexer;
 pub mod limits;
 mod lookup;

@@ -46,6 +46,9 @@ pub(crate) fn parse(text: &str) -> Result<Literal, NumberProblem> {
         [.., b'h'] => (Suffix::H, 1),
         _ => (Suffix::None, 0),
     };
+    if text.starts_with(crate::holes::UNKNOWN_NUMBER) {
+        return Ok(Literal::Unknown(suffix));
+    }
     let digits = &text[2 * usize::from(is_hexadecimal)..text.len() - length];
     if !is_hexadecimal && !has_float_mark && digits.len() > 1 && digits.starts_with('0') {
         return Err(NumberProblem::LeadingZero);

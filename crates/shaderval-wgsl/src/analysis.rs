@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use shaderval_diagnostics::{Code, Diagnostic, Language, Severity, UNSUPPORTED};
+use shaderval_diagnostics::{Code, Diagnostic, Language, Place, Severity, UNSUPPORTED};
 use shaderval_engine::{Db, Entry, Key, Settable};
 use shaderval_pipeline::{Values, shown_values};
 use shaderval_stages::{Call, CallGraph, FunctionId, Limitation, Site, StageMap, StageSet, Traits};
+use shaderval_wgsl_syntax::{Problem, Span};
 
 use crate::finding::{Detail, Finding, renumbered};
 use crate::global::Global;
@@ -15,7 +16,9 @@ use crate::report::Wording;
 use crate::resolve::Resolved;
 use crate::shader::ItemId;
 use crate::summary::Summary;
-use crate::{rules, virtual_functions};
+use crate::unit::Extent;
+use crate::whereabouts::{Spot, Whereabouts};
+use crate::{directive_errors, rules, virtual_functions};
 
 /// A shader's functions, callees first, since a function's view holds their interfaces.
 pub struct Numbered<'a> {
@@ -101,6 +104,9 @@ pub struct Fault<'a> {
     /// The same in every permutation that has it.
     pub identity: Key,
     pub code: &'static Code,
+    pub is_error: bool,
+    /// `None` for a fault of an entry point's stage, whose places are in its words.
+    pub whereabouts: Option<&'a dyn Fn() -> Whereabouts>,
     /// `None` if a comment allows it.
     pub word: &'a dyn Fn() -> Option<Diagnostic>,
 }
@@ -171,12 +177,22 @@ impl Analysis {
     /// Drops what does not count, and puts the rest in the order of the text, syntax errors first.
     fn sift(&self, findings: &mut Vec<Finding>) {
         let resolved = &*self.resolved;
+        let errors = || resolved.parts.iter().flat_map(|part| &part.module.errors);
+        let has_holes = errors().any(|error| error.problem.is_hole());
+        let has_alternatives = errors().any(|error| error.problem == Problem::TemplateStatement);
         let is_used = resolved.options().pipeline.then(|| program::used_by_pipelines(resolved));
         findings.retain(|finding| match (finding.detail, &is_used) {
             (Detail::Pipeline, Some(is_used)) => {
                 resolved.item_around(finding.at.start).is_some_and(|id| is_used[id.get()])
             }
             (Detail::UnknownName(_), _) => !resolved.file_around(finding.at.start).module.may_lack_items,
+            // A hole may stand for a directive, and a template may have several versions of a declaration.
+            _ if has_holes && matches!(finding.detail, Detail::LacksExtension(_)) => false,
+            _ if has_alternatives => {
+                let is_in_body = |id| resolved.item(id).has_body();
+                finding.code.rule != &rules::BINDING
+                    && resolved.item_around(finding.at.start).is_some_and(is_in_body)
+            }
             _ => true,
         });
         if let Some(first_unused) = resolved.first_unused {
@@ -195,10 +211,46 @@ impl Analysis {
         findings.sort_by_key(|finding| (finding.code.rule != &rules::SYNTAX, finding.at.start));
     }
 
+    pub fn has_directive_errors(&self) -> bool {
+        self.resolved.parts.iter().any(|part| !part.directive_errors().is_empty())
+    }
+
+    /// The statements and declarations whose checks did not finish, and the text that the parser passed over.
+    pub fn gaps(&self) -> Vec<Spot> {
+        let resolved = &*self.resolved;
+        let mut gaps = Vec::new();
+        for id in resolved.ids() {
+            let (item, summary) = (resolved.item(id), self.functions.summary(id));
+            let lacks_body = item.function().is_some() && summary.is_none();
+            let extent = if lacks_body { Some(Extent::Whole) } else { resolved.declared(id).gap() };
+            gaps.extend(extent.map(|extent| extent.of(item).shifted(resolved.part(id).start)));
+            gaps.extend(
+                summary.iter().flat_map(|summary| &summary.gaps).map(|gap| gap.shifted(resolved.start(id))),
+            );
+        }
+        for part in resolved.parts.iter().filter(|part| part.is_file) {
+            let module = &part.module;
+            // After a fault between declarations, or in a broken one, the parser skips to the next.
+            let spans =
+                module.errors.iter().filter(|error| error.problem != Problem::Redeclaration).map(|error| {
+                    let next = module.items.partition_point(|item| item.span.start <= error.span.start);
+                    let end =
+                        module.items.get(next).map_or(module.tokens.len() as u32 - 1, |item| item.span.start);
+                    match module.items[..next].last() {
+                        Some(item) if item.is_broken() => Span { start: item.span.start, end },
+                        Some(item) if error.span.start < item.span.end => error.span,
+                        _ => Span { start: error.span.start, end: end.max(error.span.end) },
+                    }
+                });
+            gaps.extend(spans.map(|span| span.shifted(part.start)));
+        }
+        gaps.into_iter().map(|span| resolved.spot(span)).collect()
+    }
+
     /// `values` are named in the faults that overrides cause.
     pub fn faults(&self, values: &Values, mut each: impl FnMut(Fault<'_>)) {
         let wording = self.wording();
-        if self.resolved.parts.iter().any(|part| !part.directive_errors().is_empty()) {
+        if self.has_directive_errors() {
             return self.directive_faults(&wording, each);
         }
         let program = self.checked.program(&wording);
@@ -210,11 +262,23 @@ impl Analysis {
                 finding.condition.values = shown_values(values);
             }
             let identity = identity(&self.resolved, &finding);
-            each(Fault { identity, code: finding.code, word: &|| wording.diagnostic(finding.clone()) });
+            each(Fault {
+                identity,
+                code: finding.code,
+                is_error: finding.is_error(),
+                whereabouts: Some(&|| Whereabouts::of(&self.resolved, &finding)),
+                word: &|| wording.diagnostic(finding.clone()),
+            });
         }
         for violation in program.violations() {
             let identity = Key::of(&(&violation.message, &violation.place.path, violation.place.position));
-            each(Fault { identity, code: violation.code, word: &|| wording.violation(violation.clone()) });
+            each(Fault {
+                identity,
+                code: violation.code,
+                is_error: true,
+                whereabouts: None,
+                word: &|| wording.violation(violation.clone()),
+            });
         }
     }
 
@@ -226,9 +290,13 @@ impl Analysis {
             for error in &origins.errors {
                 let path = &origins.inclusions[error.inclusion].path;
                 let identity = Key::of(&(part.salt, path, &error.bytes, &error.problem));
+                let spot =
+                    Spot { path: path.clone().or_else(|| part.path.clone()), bytes: error.bytes.clone() };
                 each(Fault {
                     identity,
-                    code: &rules::MALFORMED_DIRECTIVE,
+                    code: directive_errors::diagnostic(&error.problem, Place::default()).code,
+                    is_error: true,
+                    whereabouts: Some(&|| Whereabouts::at(spot.clone())),
                     word: &|| Some(wording.directive(part, error)),
                 });
             }
@@ -248,21 +316,13 @@ impl Analysis {
 
 /// The same in every permutation that has the fault. The hint may differ.
 fn identity(resolved: &Resolved, finding: &Finding) -> Key {
-    let (part, bytes) = resolved.bytes_of(finding.at);
-    let (path, bytes) = match &part.module.origins {
-        Some(origins) => {
-            let (inclusion, bytes) = origins.of(bytes);
-            (origins.inclusions[inclusion].path.as_ref(), bytes)
-        }
-        None => (None, bytes),
-    };
+    let (salt, message) = (resolved.part_around(finding.at.start).salt, &finding.message);
     Key::of(&(
         finding.code,
         finding.severity,
-        part.salt,
-        path,
-        bytes,
-        &finding.message.template,
-        &finding.message.operands,
+        salt,
+        resolved.spot(finding.at),
+        &message.template,
+        &message.operands,
     ))
 }

@@ -47,6 +47,8 @@ pub struct Body {
     pub sites: Vec<Site>,
     pub accesses: Vec<(u32, Usage)>,
     pub lent: Vec<LentGlobal>,
+    /// The statements and conditions whose checks stopped early.
+    pub gaps: Vec<Span>,
 }
 
 impl Body {

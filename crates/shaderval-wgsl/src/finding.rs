@@ -46,6 +46,8 @@ pub enum Detail {
     LacksExtension(Extension),
     /// With a token that names the variable. The report shows its declaration.
     ReadOnly(u32),
+    /// It is placed in an import or in a struct, but is a fault only because of the use at this token.
+    FoundIn(u32),
     /// Something is missing just after the finding's place.
     Gap,
 }
@@ -80,7 +82,9 @@ pub fn renumbered(mut finding: Finding, to: impl Fn(u32) -> u32) -> Finding {
     for span in finding.places_mut() {
         *span = span.shifted(to(span.start).wrapping_sub(span.start));
     }
-    if let Detail::NonUniform(Cause { call: token, .. }) | Detail::ReadOnly(token) = &mut finding.detail {
+    if let Detail::NonUniform(Cause { call: token, .. }) | Detail::ReadOnly(token) | Detail::FoundIn(token) =
+        &mut finding.detail
+    {
         *token = to(*token);
     }
     finding

@@ -45,6 +45,7 @@ fn completed(mut summary: Summary, body: Body, start: u32) -> Summary {
         cause.call = relative(cause.call);
     }
     summary.sites = body.sites.into_iter().map(|site| Site { at: relative(site.at), ..site }).collect();
+    summary.gaps = body.gaps.into_iter().map(|span| span.shifted(start.wrapping_neg())).collect();
     summary.accesses = body.accesses.into_iter().map(|(token, usage)| (relative(token), usage)).collect();
     let relative_loan = |lent: LentGlobal| LentGlobal {
         callee: relative(lent.callee),

@@ -8,7 +8,8 @@ use shaderval_stages::Stage;
 use shaderval_wgsl_syntax::{Local, Span};
 
 use crate::interface::Scope;
-use crate::types::{Io, MemoryView, Space, Type};
+use crate::types::{Io, MemoryView, Scalar, Space, Type};
+use crate::unit::Extent;
 use crate::value::Value;
 
 /// A declaration, as its users see it. The default is one that is not checked yet, as happens in a cycle.
@@ -46,6 +47,21 @@ pub enum Claim {
     Binding((u32, u32)),
     Immediate,
     OverrideId(u32),
+}
+
+impl Declared {
+    /// Whether a fault or something unknown has left a part of it unchecked. `Extent::Whole` means a function's body too.
+    pub fn gap(&self) -> Option<Extent> {
+        let is_faulty = match &self.global {
+            None => return Some(Extent::Whole),
+            Some(Global::Type(ty)) => ty.is_faulty() || ty.shape().is_faulty,
+            Some(Global::Function(signature)) => {
+                signature.parameters.iter().chain([&signature.result]).any(Type::is_faulty)
+            }
+            Some(_) => false,
+        };
+        is_faulty.then_some(Extent::Head)
+    }
 }
 
 impl Global {
@@ -112,6 +128,15 @@ pub struct Operand {
 impl Operand {
     pub fn new(ty: Type, phase: Phase, value: Option<Value>) -> Self {
         Self { ty, reference: None, phase, value, root: Root::None, part: Part::Addressable }
+    }
+
+    /// A constant that the engine supplies. What depends on its value is not judged.
+    pub fn unknown(scalar: Scalar) -> Self {
+        Self::new(Type::Vector(1, scalar), Phase::Constant, None)
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        self.phase == Phase::Constant && self.value.is_none()
     }
 
     pub fn at_run_time(ty: Type) -> Self {

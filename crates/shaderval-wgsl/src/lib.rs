@@ -16,6 +16,7 @@ pub mod analysis;
 mod body;
 pub mod builtins;
 pub mod check;
+pub mod coverage;
 mod describe;
 mod directive_errors;
 mod directives;
@@ -51,6 +52,7 @@ pub mod unit;
 pub mod value;
 mod view;
 mod virtual_functions;
+mod whereabouts;
 
 pub use header::header;
 pub use permutations::Space;

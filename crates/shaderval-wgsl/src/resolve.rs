@@ -6,7 +6,7 @@ use shaderval_options::WgslOptions;
 
 use crate::check::{self, Outcome, Probe};
 use crate::directives::Directives;
-use crate::finding::{Finding, renumbered};
+use crate::finding::{Detail, Finding, renumbered};
 use crate::function::FunctionView;
 use crate::global::{Declared, Global};
 use crate::order::sorted;
@@ -91,11 +91,24 @@ impl Resolved {
                     None => self.start(id),
                 },
             };
-        outcome.findings.iter().map(|finding| renumbered(finding.clone(), placed)).collect()
+        let place = |finding: &Finding| {
+            let is_foreign =
+                outcome.foreign_structs.iter().any(|foreign| foreign.tokens.contains(finding.at.start));
+            let mut finding = renumbered(finding.clone(), placed);
+            if is_foreign && finding.detail == Detail::None {
+                finding.detail = Detail::FoundIn(self.name_span(id).start);
+            }
+            finding
+        };
+        outcome.findings.iter().map(place).collect()
     }
 
     pub fn options(&self) -> &WgslOptions {
         &self.options
+    }
+
+    pub fn declared(&self, id: ItemId) -> &Declared {
+        &self.declared[id.get()]
     }
 
     pub fn global(&self, id: ItemId) -> Option<&Global> {

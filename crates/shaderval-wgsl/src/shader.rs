@@ -89,9 +89,21 @@ impl Part {
 
     /// Those of a file that count whichever of its declarations are used.
     pub fn syntax_errors(&self) -> impl Iterator<Item = Finding> {
-        let errors =
-            self.module.errors.iter().filter(|error| self.is_file && error.problem != Problem::Redeclaration);
-        errors.map(|error| self.finding(error))
+        let module = &*self.module;
+        let has_holes = module.has_holes();
+        let has_alternatives = module.errors.iter().any(|error| error.problem == Problem::TemplateStatement);
+        // A hole may stand for whatever the text around it lacks.
+        let is_near_hole = move |error: &SyntaxError| {
+            let next = module.items.partition_point(|item| item.span.start <= error.span.start);
+            let start = module.items[..next].last().map_or(0, |item| item.span.start);
+            let end = module.items.get(next).map_or(u32::MAX, |item| item.span.start + 1);
+            has_alternatives
+                || module.errors_in(Span { start, end }).iter().any(|error| error.problem.is_hole())
+        };
+        let counts = move |error: &&SyntaxError| {
+            error.problem != Problem::Redeclaration && !(has_holes && is_near_hole(error))
+        };
+        module.errors.iter().filter(|_| self.is_file).filter(counts).map(|error| self.finding(error))
     }
 }
 
@@ -174,6 +186,7 @@ impl Shader {
     pub fn of_file(module: Arc<Module>, dialect: Dialect) -> Self {
         let mut shader = Self::default();
         shader.add_part(Part::root(Arc::clone(&module)));
+        let has_holes = module.has_holes();
         let mut by_name = vec![Meaning::Unknown; module.names.len()];
         for (item, position) in module.items.iter().zip(0..) {
             shader.declarations.push(Declaration {
@@ -186,6 +199,8 @@ impl Shader {
             });
             let Some(token) = item.name else { continue };
             match &mut by_name[module.name_at(token).get()] {
+                // A template may have several versions of a declaration, or holes in its names.
+                meaning @ (Meaning::Item(_) | Meaning::Reported) if has_holes => *meaning = Meaning::Reported,
                 &mut Meaning::Item(first) => shader.add_redeclaration(token, shader.name_span(first).start),
                 meaning => *meaning = Meaning::Item(ItemId(position)),
             }
@@ -215,7 +230,7 @@ impl Shader {
             Some(unit) => unit.errors.iter().collect(),
             None => redeclarations(&part.module, self.item(id)).collect(),
         };
-        errors.into_iter().map(|error| part.finding(error))
+        errors.into_iter().filter(|error| !error.problem.is_hole()).map(|error| part.finding(error))
     }
 
     pub fn add_redeclaration(&mut self, token: u32, first: u32) {

@@ -10,7 +10,8 @@ use shaderval_stages::StageMap;
 use shaderval_wgsl_syntax::{Module, Syntax, SyntaxError};
 
 use crate::analysis::{Analysis, Numbered};
-use crate::link::{Linker, input_with, parse_import, presence};
+use crate::coverage::Unchecked;
+use crate::link::{Linker, parse_import, presence, root_input};
 use crate::permutations::{Gatherer, first_shader, sweep};
 use crate::report::FileText;
 use crate::resolve::Resolved;
@@ -104,6 +105,7 @@ impl Language for Wgsl {
         let mut keys = Vec::new();
         let mut descriptions = Vec::new();
         let mut seen = FxHashSet::default();
+        let mut unchecked = Unchecked::default();
         for (set, values) in pipelines::sets(options) {
             let resolved =
                 if set == options.wgsl { Arc::clone(resolved) } else { Resolved::new(shader(), &set).into() };
@@ -113,6 +115,9 @@ impl Language for Wgsl {
                     report.diagnostics.extend((fault.word)());
                 }
             });
+            if module.has_holes() {
+                unchecked.bytes = analysis.gaps().into_iter().map(|gap| gap.bytes).collect();
+            }
             report.settable = analysis.overrides().collect();
             report.functions = analysis.functions.all.len() as u32;
             keys.extend(analysis.checked.keys);
@@ -120,6 +125,7 @@ impl Language for Wgsl {
                 pipelines::description(shader(), &set, Vec::new()).add_to(&mut descriptions);
             }
         }
+        unchecked.add_to(&mut report, module, &module.text, options);
         report.diagnostics.extend(lints::asked_for(module, options));
         Report { keys: keys.into(), descriptions: descriptions.into(), ..report }
     }
@@ -145,14 +151,18 @@ impl Language for Wesl {
     type Resolved = Report;
 
     fn parse(db: &dyn Db, file: SourceFile) -> Result<ImportedFile, Refusal> {
-        let input = input_with(db, file.options(db).wesl.root_path(), &file.bytes(db));
+        let input = root_input(db, file);
         presence(db, input).as_ref().map_err(|cause| vec![Diagnostic::of_file(&FILE_FORMAT, cause)])?;
         admit(parse_import(db, input)).map(|()| input)
     }
 
     fn resolve(db: &dyn Db, file: SourceFile, &input: &ImportedFile) -> Report {
         let options = file.options(db);
-        sweep(db, options, &mut Linker::new(db, options, file.format(db), input))
+        let (mut report, unchecked) =
+            sweep(db, options, &mut Linker::new(db, options, file.format(db), input));
+        let module = parse_import(db, input);
+        unchecked.add_to(&mut report, module, &module.text, options);
+        report
     }
 
     fn report(db: &dyn Db, file: SourceFile, &input: &ImportedFile, swept: &Arc<Report>) -> Report {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use shaderval_engine::Key;
 use shaderval_stages::Site;
+use shaderval_wgsl_syntax::Span;
 
 use crate::finding::Finding;
 use crate::interface::{Cause, Interface, Scope, Subject, Usage};
@@ -17,6 +18,8 @@ pub struct Summary {
     /// The module-scope variables that it accesses, each by a token that names it.
     pub accesses: Vec<(u32, Usage)>,
     pub lent: Vec<LentGlobal>,
+    /// The statements and conditions whose checks stopped early: at a fault of their own, or at something unknown.
+    pub gaps: Vec<Span>,
     /// Why the interface needs each thing to be uniform.
     pub causes: Vec<(Scope, Subject, Cause)>,
 }

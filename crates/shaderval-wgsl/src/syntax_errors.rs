@@ -100,9 +100,8 @@ pub fn finding(module: &Module, &SyntaxError { span, problem }: &SyntaxError) ->
         Problem::LongPath => fault!(rules::LONG_PATH, "the path is longer than {} bytes", LONGEST_PATH),
 
         Problem::PreprocessorDirective => preprocessor_directive(module.text_at(span.end)),
-        Problem::Placeholder => {
-            fault!(UNSUPPORTED, "`{}` is a placeholder, which the engine replaces", found())
-                .hint("check the text that it makes")
+        Problem::Hole | Problem::TemplateStatement => {
+            fault!(rules::UNCHECKED, "`{}` is a hole, which the engine fills", found())
         }
         Problem::ImportInWgsl => fault!(UNSUPPORTED, "`import` is WESL, not WGSL")
             .hint("name the file .wesl, or pass --package-root"),

@@ -93,6 +93,7 @@ impl Hash for Seen<'_> {
         match *self {
             Self::Unknown => state.write_u8(b'?'),
             Self::Reported => state.write_u8(b'!'),
+            Self::Predeclared(Predeclared::Unknown) => state.write_u8(b'u'),
             // The name's text and the dialect say which it is.
             Self::Predeclared(_) => state.write_u8(b'p'),
             Self::Declared(declared, None) => (b'd', declared).hash(state),

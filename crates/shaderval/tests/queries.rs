@@ -38,7 +38,10 @@ impl Sample {
     }
 
     fn runs_after(&self, comment: &str, body: &str) -> Runs {
-        let mut library = Library::instrumented(Options::default(), true);
+        let mut options = Options::default();
+        // With this, WESL has one form of each function.
+        options.set("feature", "FOG=false").unwrap();
+        let mut library = Library::instrumented(options, true);
         let first = self.check(&mut library, "", self.body);
         assert_eq!(first, Runs { check_function: 2, propagate: 1, check_entry_point: 1 });
         self.check(&mut library, comment, body)
@@ -212,7 +215,7 @@ mod linking {
     fn a_second_hover_runs_no_query() {
         let mut library = checked_library();
         let mut options = shaderval_options::Options::default();
-        options.wesl.root = Some(shaderval_options::Root { path: "main.wesl".into(), is_named: true });
+        options.wesl.root = Some("main.wesl".into());
         let mut hover = || {
             let document = Document {
                 db: library.database(),

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use shaderval_diagnostics::{LEVELS, Severities, Severity};
 use shaderval_engine::Key;
 use shaderval_options::{
-    Dialect, Options as EngineOptions, Permutations, Preprocessor, Root, SpirvOptions, normal,
+    Dialect, Options as EngineOptions, Permutations, Preprocessor, SpirvOptions, normal,
 };
 use shaderval_pipeline::device::{Device, Profiles};
 use shaderval_pipeline::layout::Layout;
@@ -216,7 +216,7 @@ impl Options {
             return prepared.clone();
         };
         let mut options = EngineOptions::clone(&prepared.options);
-        options.wesl.set_root(Root { path: normal(path), is_named: true }, format);
+        options.wesl.set_root(normal(path), format);
         Prepared { key: Key::of(&options), options: options.into() }
     }
 }

@@ -20,6 +20,8 @@ struct File<'a> {
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     unchecked: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
+    unchecked_lines: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     shaders: Option<Shaders>,
     diagnostics: Vec<Entry<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -150,6 +152,7 @@ impl Renderer for Json {
             language: if report.language == Language::Any { "unknown" } else { report.language.name() },
             valid: report.is_valid(),
             status: report.extent.status(report.diagnostics),
+            unchecked_lines: Some(report.extent.tally.unchecked_lines).filter(|&lines| lines > 0),
             unchecked: report.extent.reasons(report.diagnostics),
             shaders: report
                 .holding

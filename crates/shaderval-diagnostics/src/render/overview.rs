@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::{FileReport, Renderer};
 use crate::text::printable;
-use crate::{Diagnostic, Severity};
+use crate::{Diagnostic, Severity, Share, Tally};
 
 /// Of the files that share a reason, the text names only this many.
 const MOST_NAMED: usize = 10;
@@ -18,21 +18,23 @@ const MOST_NAMED: usize = 10;
 pub struct Overview {
     #[serde(skip)]
     is_json: bool,
-    rules: BTreeMap<String, Tally>,
-    folders: BTreeMap<String, Tally>,
+    rules: BTreeMap<String, Counts>,
+    folders: BTreeMap<String, Counts>,
     /// The files, by the reason.
     unchecked: BTreeMap<String, Vec<String>>,
+    /// Of all source texts together.
+    checked: Tally,
 }
 
 #[derive(Default, Serialize)]
-struct Tally {
+struct Counts {
     errors: u64,
     warnings: u64,
     /// Those that have any.
     files: u64,
 }
 
-impl Tally {
+impl Counts {
     fn add(&mut self, diagnostic: &Diagnostic, is_first_of_file: bool) {
         self.errors += u64::from(diagnostic.severity == Severity::Error);
         self.warnings += u64::from(diagnostic.severity == Severity::Warning);
@@ -47,14 +49,14 @@ impl Overview {
 }
 
 /// The most errors come first.
-fn table(out: &mut dyn Write, heading: &str, tallies: &BTreeMap<String, Tally>) -> io::Result<()> {
-    if tallies.is_empty() {
+fn table(out: &mut dyn Write, heading: &str, rows_by_name: &BTreeMap<String, Counts>) -> io::Result<()> {
+    if rows_by_name.is_empty() {
         return Ok(());
     }
-    let mut rows = Vec::from_iter(tallies);
-    rows.sort_by_key(|(_, tally)| Reverse((tally.errors, tally.warnings)));
+    let mut rows = Vec::from_iter(rows_by_name);
+    rows.sort_by_key(|(_, counts)| Reverse((counts.errors, counts.warnings)));
     writeln!(out, "  errors  warnings   files  {heading}")?;
-    for (name, Tally { errors, warnings, files }) in rows {
+    for (name, Counts { errors, warnings, files }) in rows {
         writeln!(out, "{errors:>8}  {warnings:>8}  {files:>6}  {}", printable(name))?;
     }
     writeln!(out)
@@ -71,6 +73,7 @@ impl Renderer for Overview {
             self.folders.entry(folder.unwrap_or(".").into()).or_default().add(diagnostic, rules.is_empty());
             self.rules.entry(rule.into()).or_default().add(diagnostic, rules.insert(rule));
         }
+        self.checked += report.extent.tally;
         for reason in report.extent.reasons(report.diagnostics) {
             self.unchecked.entry(reason.clone()).or_default().push(report.path.into());
         }
@@ -83,6 +86,14 @@ impl Renderer for Overview {
         }
         table(out, "rule", &self.rules)?;
         table(out, "folder", &self.folders)?;
+        for (Share { checked, total }, what) in
+            [(self.checked.functions, "functions"), (self.checked.branches, "branches")]
+        {
+            // It is rounded down, so that a part never shows as the whole.
+            if let Some(percent) = (100 * u64::from(checked)).checked_div(total.into()) {
+                writeln!(out, "{checked} of {total} {what} in WGSL and WESL were checked ({percent}%)")?;
+            }
+        }
         for (reason, files) in &self.unchecked {
             writeln!(out, "not fully checked: {}", printable(reason))?;
             for file in files.iter().take(MOST_NAMED) {

@@ -42,6 +42,19 @@ pub const WGSL_SETTINGS: &[Setting] = &[
         }),
     },
     Setting {
+        name: "placeholder",
+        help: "Put VALUE wherever a template has TEXT",
+        kind: SettingKind::Value("TEXT=VALUE", |options, text| {
+            let (hole, value) = assignment(text, "TEXT=VALUE")?;
+            if hole.is_empty() {
+                return Err("expected the text of a hole before the `=`".into());
+            }
+            options.wesl.placeholders.retain(|(known, _)| known != hole);
+            options.wesl.placeholders.push((hole.into(), value.into()));
+            Ok(())
+        }),
+    },
+    Setting {
         name: "wgsl-dialect",
         help: "`wgpu` adds the native extensions of wgpu [default: standard]",
         kind: SettingKind::Value("standard|wgpu", |options, text| {

@@ -133,5 +133,9 @@ fn index(folders: &[PathBuf], gate: &Gate, consulted: &mut Consulted) -> ModuleI
         }
         consulted.files.extend(crates.paths);
     }
+    // An engine may swap a module for a stub. The longer file is the one that its importers are written for.
+    for paths in search.files.values_mut().filter(|paths| paths.len() > 1) {
+        paths.sort_by_cached_key(|path| std::cmp::Reverse(path.metadata().map_or(0, |file| file.len())));
+    }
     ModuleIndex::new(search.files)
 }

@@ -73,7 +73,7 @@ pub fn replacements(text: &str, syntax: Syntax, style: Style) -> Result<Vec<Repl
         // These two leave the shape of the text known.
         let mut errors = original.module.errors.iter();
         if let Some(error) =
-            errors.find(|error| !matches!(error.problem, Problem::Redeclaration | Problem::Placeholder))
+            errors.find(|error| !matches!(error.problem, Problem::Redeclaration | Problem::Hole))
         {
             return Err(syntax_diagnostic(&original.module, error).into());
         }

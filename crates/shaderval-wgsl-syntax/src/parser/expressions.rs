@@ -1,12 +1,13 @@
 //! Expressions and types.
 
 use super::{Parsed, Parser};
-use crate::ast::{Expression, ExpressionId, ExpressionKind as Kind, List, Literal, Path};
-use crate::error::Problem;
+use crate::ast::{Expression, ExpressionId, ExpressionKind as Kind, List, Literal, Path, Suffix};
+use crate::error::{Problem, SyntaxError};
 use crate::limits::MOST_EXPRESSION_DEPTH;
 use crate::number;
 use crate::precedence::{Level, level};
 use crate::sink::{NodeKind, Sink};
+use crate::token::Span;
 use crate::token::TokenKind::{self, *};
 
 impl<S: Sink> Parser<'_, S> {
@@ -133,10 +134,25 @@ impl<S: Sink> Parser<'_, S> {
                 self.node(NodeKind::Literal, Self::bump);
                 Kind::Literal(Literal::Bool(kind == True))
             }
+            // Some engines number their bindings themselves.
+            Reserved if self.text_at(start) == "auto" && self.is_slot_argument(start) => {
+                self.module.errors.push(SyntaxError { span: Span::of(start), problem: Problem::Hole });
+                self.node(NodeKind::Literal, Self::bump);
+                Kind::Literal(Literal::Unknown(Suffix::None))
+            }
             ParenLeft => return self.node(NodeKind::Parenthesized, |parser| parser.enclosed(ParenRight)),
             _ => return Err(self.expected("an expression")),
         };
         self.add_expression(kind, start)
+    }
+
+    /// Whether a token is all that `@group` or `@binding` has in its parentheses.
+    #[cold]
+    fn is_slot_argument(&self, token: u32) -> bool {
+        token >= 3
+            && self.module.kind_at(token - 3) == At
+            && matches!(self.text_at(token - 2), "group" | "binding")
+            && self.peek_at(1) == ParenRight
     }
 
     #[inline]

@@ -75,7 +75,11 @@ pub fn parse(text: String, syntax: Syntax) -> Module {
 
 /// Also tells `sink` the shape of the text.
 pub fn parse_into(text: String, syntax: Syntax, sink: &mut impl Sink) -> Module {
-    let mut module = Module::default();
+    parse_after(Module::default(), text, syntax, sink)
+}
+
+/// `module` is empty, but may have origins.
+pub(crate) fn parse_after(mut module: Module, text: String, syntax: Syntax, sink: &mut impl Sink) -> Module {
     lex(&text, syntax, &mut module);
     parse_tokens(Module { text: text.into(), ..module }, syntax, sink)
 }

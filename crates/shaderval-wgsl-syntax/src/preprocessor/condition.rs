@@ -4,7 +4,7 @@
 
 use std::cmp::Ordering;
 
-use super::template::{Flavour, is_word_part};
+use super::template::{Flavour, Test, is_word_part};
 use crate::directive_error::DirectiveProblem;
 use crate::limits::MOST_CONDITION_DEPTH;
 
@@ -40,20 +40,41 @@ fn number(text: &str) -> Option<i64> {
 struct Condition<'a> {
     rest: &'a str,
     definition: &'a mut dyn FnMut(&str) -> Option<String>,
+    needs_values: bool,
     depth: u32,
+    /// An operand of the present comparison was a name with no value.
+    is_unknown: bool,
 }
 
-pub(super) fn holds(
+/// `text` is that of the whole template.
+///
+/// Unless `needs_values`, a comparison of a name that has no value is a feature of its own, whose name is the
+/// comparison. That feature is off where the name would be 0.
+pub(super) fn test(
     text: &str,
+    test: &Test,
     flavour: Flavour,
+    needs_values: bool,
     definition: &mut dyn FnMut(&str) -> Option<String>,
 ) -> Evaluated<bool> {
-    let mut condition = Condition { rest: text, definition, depth: 0 };
+    let expression = match test {
+        Test::Defined(name) | Test::Undefined(name) if name.is_empty() => {
+            return Err(DirectiveProblem::Expected("a name"));
+        }
+        Test::Defined(name) => return Ok(definition(&text[name.clone()]).is_some()),
+        Test::Undefined(name) => return Ok(definition(&text[name.clone()]).is_none()),
+        Test::Expression(bytes) => &text[bytes.clone()],
+    };
+    let mut condition = Condition { rest: expression, definition, needs_values, depth: 0, is_unknown: false };
     if flavour == Flavour::NagaOil {
         return condition.of_naga_oil();
     }
     let holds = condition.any()?;
     if condition.rest.trim().is_empty() { Ok(holds) } else { Err(DirectiveProblem::Foreign) }
+}
+
+fn is_truth_value(text: &str) -> bool {
+    matches!(text, "true" | "false")
 }
 
 fn compared(left: &str, meets: Comparison, right: &str) -> Evaluated<bool> {
@@ -78,15 +99,26 @@ impl<'a> Condition<'a> {
         COMPARISONS.into_iter().find(|(sign, _)| self.eat(sign)).map(|(_, meets)| meets)
     }
 
+    /// The other side of the comparison that began at `start`, if the feature that stands for it is on.
+    fn guess(&mut self, start: &str, by_default: bool) -> bool {
+        let words: Vec<_> = start[..start.len() - self.rest.len()].split_whitespace().collect();
+        let feature = if by_default { format!("!({})", words.join(" ")) } else { words.join(" ") };
+        by_default != (self.definition)(&feature).is_some()
+    }
+
     /// As in naga_oil, what follows the comparison does not count.
     fn of_naga_oil(&mut self) -> Evaluated<bool> {
+        let start = self.rest;
         let name = self.word()?;
         let meets = self.operator().ok_or(DirectiveProblem::Expected("a comparison, such as `== 1`"))?;
         let literal = self.word()?;
-        // A feature that is off has no definition.
-        let as_feature = matches!(literal, "true" | "false").then(|| "false".to_owned());
-        let value = (self.definition)(name).or(as_feature);
-        compared(&value.ok_or_else(|| DirectiveProblem::Undefined(name.to_owned()))?, meets, literal)
+        match (self.definition)(name) {
+            // A feature that is off has no definition.
+            value if is_truth_value(literal) => compared(value.as_deref().unwrap_or("false"), meets, literal),
+            Some(value) if !is_truth_value(&value) => compared(&value, meets, literal),
+            _ if self.needs_values => Err(DirectiveProblem::Undefined(name.to_owned())),
+            value => Ok(self.guess(start, compared(value.as_deref().unwrap_or("0"), meets, literal)?)),
+        }
     }
 
     fn any(&mut self) -> Evaluated<bool> {
@@ -106,11 +138,18 @@ impl<'a> Condition<'a> {
     }
 
     fn comparison(&mut self) -> Evaluated<bool> {
+        let start = self.rest;
+        self.is_unknown = false;
         let left = self.operand()?;
-        match self.operator() {
-            Some(meets) => compared(&left, meets, &self.operand()?),
-            None => compared(&left, Ordering::is_ne, "0"),
-        }
+        let Some(meets) = self.operator() else {
+            self.is_unknown = false;
+            return compared(&left, Ordering::is_ne, "0");
+        };
+        let right = self.operand()?;
+        let holds = compared(&left, meets, &right)?;
+        let is_unknown =
+            std::mem::take(&mut self.is_unknown) && !self.needs_values && !is_truth_value(&right);
+        Ok(if is_unknown { self.guess(start, holds) } else { holds })
     }
 
     /// As in C, a name that has no definition is 0.
@@ -129,7 +168,11 @@ impl<'a> Condition<'a> {
             match self.word()? {
                 "defined" => self.is_defined()?.to_string(),
                 literal if number(literal).is_some() => literal.to_owned(),
-                name => (self.definition)(name).unwrap_or_else(|| "0".into()),
+                name => {
+                    let value = (self.definition)(name);
+                    self.is_unknown |= value.is_none();
+                    value.unwrap_or_else(|| "0".into())
+                }
             }
         };
         self.depth -= 1;

@@ -9,8 +9,10 @@ use super::template::{Bytes, Directive, Flavour, Mark, Template, Test, is_word_p
 use crate::ast::Module;
 use crate::directive_error::{DirectiveError, DirectiveProblem};
 use crate::error::Problem;
+use crate::holes::UNKNOWN_NUMBER;
 use crate::limits::{LARGEST_EXPANSION, MOST_INCLUSION_DEPTH};
 use crate::origins::{Inclusion, Origins, Piece};
+use crate::sink::NoTree;
 
 /// What each directive and substitution counts towards [`LARGEST_EXPANSION`], so that empty files fill it too.
 const STEP_COST: usize = 32;
@@ -20,12 +22,26 @@ pub trait Host {
     /// That of a feature which is on is `true`.
     fn definition(&mut self, name: &str) -> Option<String>;
 
+    /// The value of a constant. A feature has none.
+    fn value(&mut self, name: &str) -> Option<String>;
+
+    /// Whether a name that is substituted or compared must have a value. Otherwise it stands for an unknown integer.
+    fn needs_values(&self) -> bool;
+
     /// The file that a directive in `from` names, with its path. The error says why there is none.
     fn include(&mut self, name: &str, from: Option<&str>) -> Result<(Arc<str>, Arc<Template>), String>;
 }
 
 /// What `#define` and `#undef` have said. It prevails over the host's definitions.
 pub type Defined = FxHashMap<String, Option<String>>;
+
+/// What takes the place of a name with no value. Where that is only part of a word or a number, any digit does.
+fn stand_in(text: &str, placeholder: &Bytes) -> char {
+    let after = text[placeholder.end..].split(|c| !is_word_part(c) && c != '.').next().unwrap_or_default();
+    let is_whole = !text[..placeholder.start].ends_with(|c| is_word_part(c) || c == '.')
+        && matches!(after, "" | "u" | "i" | "f");
+    if is_whole { UNKNOWN_NUMBER } else { '1' }
+}
 
 /// An `#if` whose `#endif` has not come yet.
 struct Branching {
@@ -93,7 +109,8 @@ impl Expansion {
 
     /// `text` is [`Self::text`], or that with some bytes blanked.
     pub fn parse(&self, text: String) -> Module {
-        let mut module = crate::parser::parse(text, self.flavour.syntax());
+        let empty = Module { origins: Some(Arc::new(self.origins.clone())), ..Module::default() };
+        let mut module = crate::parser::parse_after(empty, text, self.flavour.syntax(), &mut NoTree);
         // An engine that has a prelude must move the shader's directives before it.
         let mut starts = module.items.iter().map(|item| item.span.start);
         let first_own =
@@ -102,7 +119,6 @@ impl Expansion {
             error.problem != Problem::LateDirective || first_own.is_some_and(|first| first < error.span.start)
         });
         module.may_lack_items |= !self.origins.errors.is_empty();
-        module.origins = Some(Arc::new(self.origins.clone()));
         module
     }
 
@@ -193,15 +209,8 @@ impl Expansion {
     }
 
     fn holds(&self, text: &str, test: &Test, host: &mut dyn Host) -> Result<bool, DirectiveProblem> {
-        let definition = &mut |name: &str| self.definition(name, host);
-        match test {
-            Test::Defined(name) | Test::Undefined(name) if name.is_empty() => {
-                Err(DirectiveProblem::Expected("a name"))
-            }
-            Test::Defined(name) => Ok(definition(&text[name.clone()]).is_some()),
-            Test::Undefined(name) => Ok(definition(&text[name.clone()]).is_none()),
-            Test::Expression(bytes) => condition::holds(&text[bytes.clone()], self.flavour, definition),
-        }
+        let needs_values = host.needs_values();
+        condition::test(text, test, self.flavour, needs_values, &mut |name| self.definition(name, host))
     }
 
     /// It asks only for the definitions that decide which branch is on.
@@ -252,8 +261,16 @@ impl Expansion {
         match &mark.directive {
             Directive::Placeholder(name) => {
                 let name = &text[name.clone()];
-                let value =
-                    self.definition(name, host).ok_or_else(|| DirectiveProblem::Undefined(name.into()))?;
+                let value = if host.needs_values() || self.defined.contains_key(name) {
+                    self.definition(name, host)
+                } else {
+                    host.value(name)
+                };
+                let value = match value {
+                    Some(value) => value,
+                    None if host.needs_values() => return Err(DirectiveProblem::Undefined(name.into())),
+                    None => stand_in(text, &mark.bytes).into(),
+                };
                 // naga_oil writes an unsigned number without its suffix, so that `#{COUNT}u` is a literal.
                 let bare =
                     value.strip_suffix(['u', 'i']).filter(|bare| is_naga_oil && bare.parse::<i64>().is_ok());

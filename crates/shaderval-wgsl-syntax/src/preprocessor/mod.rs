@@ -9,4 +9,4 @@ mod template;
 
 pub use crate::directive_error::{DirectiveError, DirectiveProblem};
 pub use expansion::{Expansion, Host};
-pub use template::{Flavour, Template};
+pub use template::{Branch, Flavour, Template};

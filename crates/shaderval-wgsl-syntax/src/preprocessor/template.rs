@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::condition;
 use crate::ast::Syntax;
 use crate::directive_error::DirectiveProblem;
 use crate::lexer::comment_length;
@@ -59,6 +60,15 @@ pub(super) struct Mark {
     /// Without the comment that may end its line.
     pub bytes: Bytes,
     pub directive: Directive,
+}
+
+/// The text between two directives of one condition.
+pub struct Branch {
+    pub bytes: Range<usize>,
+    /// The positions of the branch that it is the alternative to, and of the one around it.
+    pub previous: Option<usize>,
+    pub parent: Option<usize>,
+    mark: usize,
 }
 
 /// One file, with all its branches.
@@ -256,22 +266,58 @@ impl Template {
         flavour != Flavour::Include || self.imports().next().is_none()
     }
 
-    /// The bytes between the directives of each condition, in the order in which they begin.
-    pub fn branches(&self, flavour: Flavour) -> Vec<Range<usize>> {
-        let mut branches = Vec::<Range<usize>>::new();
+    /// Each name that it defines, with the bytes of the directive.
+    pub fn macros(&self) -> impl Iterator<Item = (&str, Range<usize>)> {
+        self.marks.iter().filter_map(|mark| match &mark.directive {
+            Directive::Define { name, .. } => Some((&self.text[name.clone()], mark.bytes.clone())),
+            _ => None,
+        })
+    }
+
+    /// The first byte of each `#import` and `#include`.
+    pub fn inclusions(&self) -> impl Iterator<Item = usize> {
+        let is_inclusion =
+            |mark: &&Mark| matches!(mark.directive, Directive::Import(_) | Directive::Include(_));
+        self.marks.iter().filter(is_inclusion).map(|mark| mark.bytes.start)
+    }
+
+    /// In the order in which they begin.
+    pub fn branches(&self, flavour: Flavour) -> Vec<Branch> {
+        let mut branches = Vec::<Branch>::new();
         let mut open = Vec::<usize>::new();
-        for Mark { bytes, directive } in self.marks.iter().filter(|_| flavour != Flavour::Plain) {
-            if let Directive::Else(_) | Directive::EndIf = directive
-                && let Some(ended) = open.pop()
-            {
-                branches[ended].end = bytes.start;
+        for (mark, Mark { bytes, directive }) in
+            self.marks.iter().enumerate().filter(|_| flavour != Flavour::Plain)
+        {
+            let ended = if let Directive::Else(_) | Directive::EndIf = directive { open.pop() } else { None };
+            if let Some(ended) = ended {
+                branches[ended].bytes.end = bytes.start;
             }
             if let Directive::If(_) | Directive::Else(_) = directive {
-                open.push(branches.len());
-                branches.push(bytes.end..bytes.end);
+                branches.push(Branch {
+                    bytes: bytes.end..bytes.end,
+                    previous: ended,
+                    parent: open.last().copied(),
+                    mark,
+                });
+                open.push(branches.len() - 1);
             }
         }
         branches
+    }
+
+    /// Whether a branch's own test is met. One that cannot be evaluated is not.
+    pub fn holds(
+        &self,
+        branch: &Branch,
+        flavour: Flavour,
+        definition: &mut dyn FnMut(&str) -> Option<String>,
+    ) -> bool {
+        match &self.marks[branch.mark].directive {
+            Directive::If(test) | Directive::Else(Some(test)) => {
+                condition::test(&self.text, test, flavour, false, definition) == Ok(true)
+            }
+            _ => true,
+        }
     }
 
     /// The text of all branches together, with each byte where it was, for an editor and for lints. The directives are

@@ -206,7 +206,7 @@ impl<'a> Checker<'a> {
             operand.ty
         );
         self.make_concrete(&mut operand, id)?;
-        let value = operand.int().unwrap_or(0);
+        let value = operand.int().ok_or(Reported)?;
         let number = u32::try_from(value).ok().filter(|number| range.contains(number));
         ensure!(
             in self,

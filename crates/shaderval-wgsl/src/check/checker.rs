@@ -39,6 +39,8 @@ pub struct Checker<'a> {
     /// Nothing of this phase or a later one is evaluated: `&&` or `||` has skipped it.
     pub skipped_from: Phase,
     pub is_in_function: bool,
+    /// The present statement uses a constant whose type, like its value, only the engine knows.
+    pub has_unknown_type: bool,
     /// Of an entry point, once its attributes are checked.
     pub workgroup: [Option<u64>; 3],
     /// A mesh shader's vertices and primitives.
@@ -66,6 +68,7 @@ impl<'a> Checker<'a> {
             foreign_structs: Vec::new(),
             skipped_from: Phase::Run,
             is_in_function: false,
+            has_unknown_type: false,
             workgroup: [None; 3],
             mesh_outputs: Vec::new(),
             body: Body::default(),
@@ -74,7 +77,11 @@ impl<'a> Checker<'a> {
 
     #[cold]
     pub fn record(&mut self, finding: Box<Finding>) -> Reported {
-        self.findings.push(*finding);
+        let may_be_right =
+            self.has_unknown_type && [&rules::TYPE_MISMATCH, &rules::OVERLOAD].contains(&finding.code.rule);
+        if !may_be_right {
+            self.findings.push(*finding);
+        }
         Reported
     }
 

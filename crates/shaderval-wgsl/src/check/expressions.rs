@@ -33,6 +33,10 @@ impl Checker<'_> {
             ExpressionKind::Member(base, name) => self.member(base, name),
         };
         let has_skipped_code = self.body.has_skipped_code;
+        if let Ok(Operand { phase: Phase::Constant, value: None, ty, .. }) = &operand {
+            self.has_unknown_type |=
+                self.skipped_from == Phase::Run && ty.leaf().is_some_and(Scalar::is_abstract);
+        }
         if let (Ok(operand), Some(note)) = (&operand, self.note(id)) {
             note.is_typed = true;
             note.is_known_early = operand.phase != Phase::Run && !has_skipped_code;
@@ -177,6 +181,10 @@ impl Checker<'_> {
 
     fn literal(&mut self, literal: Literal, span: Span) -> Checked<Operand> {
         let (scalar, value) = match literal {
+            Literal::Unknown(Suffix::U) => return Ok(Operand::unknown(Scalar::U32)),
+            Literal::Unknown(Suffix::I) => return Ok(Operand::unknown(Scalar::I32)),
+            Literal::Unknown(Suffix::F) => return Ok(Operand::unknown(Scalar::F32)),
+            Literal::Unknown(_) => return Ok(Operand::unknown(Scalar::AbstractInt)),
             Literal::Bool(value) => (Scalar::Bool, Value::Bool(value)),
             Literal::Int(value, Suffix::I) => (Scalar::I32, Value::Int(value)),
             Literal::Int(value, Suffix::U) => (Scalar::U32, Value::Int(value)),
@@ -235,6 +243,9 @@ impl Checker<'_> {
                 _ if let Some(&Predeclared::Constant(scalar, value)) = self.predeclared(path) => {
                     Operand::new(Type::Vector(1, scalar), Phase::Constant, Some(Value::Int(value)))
                 }
+                _ if let Some(Predeclared::Unknown) = self.predeclared(path) => {
+                    Operand::unknown(Scalar::AbstractInt)
+                }
                 _ => return Err(self.misused(path, Wanted::Value)),
             }
         };
@@ -279,7 +290,7 @@ impl Checker<'_> {
             Seen::Predeclared(Predeclared::Space(_)) => "an address space",
             Seen::Predeclared(Predeclared::Access(_)) => "an access mode",
             Seen::Predeclared(Predeclared::Format(_)) => "a texel format",
-            Seen::Predeclared(Predeclared::Constant(..)) => "a value",
+            Seen::Predeclared(Predeclared::Constant(..) | Predeclared::Unknown) => "a value",
         };
         report!(
             self,

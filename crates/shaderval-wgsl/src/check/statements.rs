@@ -75,7 +75,18 @@ impl<'a> Checker<'a> {
     }
 
     fn condition(&mut self, id: ExpressionId) {
-        _ = self.value_of_type(id, &Type::BOOL, "a condition");
+        let checked = self.value_of_type(id, &Type::BOOL, "a condition");
+        self.finish(checked, self.span(id));
+    }
+
+    /// Ends the check of a statement, or of its condition. One that stopped early leaves a gap.
+    #[inline]
+    fn finish<T>(&mut self, checked: Checked<T>, span: Span) -> Option<T> {
+        self.has_unknown_type = false;
+        if checked.is_err() {
+            self.body.gaps.push(span);
+        }
+        checked.ok()
     }
 
     /// A fault ends the check of its statement, and the next is checked as usual.
@@ -90,15 +101,29 @@ impl<'a> Checker<'a> {
             Kind::Loop(whole) => return self.any_loop(whole, span),
             Kind::Declare(local, declaration) => {
                 let operand = self.local(*local, declaration);
-                self.body.locals.push(operand.ok());
+                let operand = self.finish(operand, span);
+                self.body.locals.push(operand);
             }
             &Kind::Assign { target: Some(target), operator, value } => {
-                _ = self.assign(target, operator, value, span)
+                let checked = self.assign(target, operator, value, span);
+                self.finish(checked, span);
             }
-            &Kind::Assign { value, .. } => _ = self.value(value),
-            &Kind::Step(target) => _ = self.step(target),
-            &Kind::Call(call) => self.call_statement(call),
-            &Kind::Assert(condition) => _ = self.assertion(condition),
+            &Kind::Assign { value, .. } => {
+                let checked = self.value(value);
+                self.finish(checked, span);
+            }
+            &Kind::Step(target) => {
+                let checked = self.step(target);
+                self.finish(checked, span);
+            }
+            &Kind::Call(call) => {
+                let checked = self.call_statement(call);
+                self.finish(checked, span);
+            }
+            &Kind::Assert(condition) => {
+                let checked = self.assertion(condition);
+                self.finish(checked, span);
+            }
             Kind::Discard => {
                 self.limit(FRAGMENT_ONLY, span.start);
                 // naga needs no `return` after it.
@@ -107,7 +132,8 @@ impl<'a> Checker<'a> {
                 }
             }
             &Kind::Return(value) => {
-                _ = self.return_statement(value, span);
+                let checked = self.return_statement(value, span);
+                self.finish(checked, span);
                 return Behaviours::RETURN;
             }
             Kind::Break => {
@@ -146,13 +172,12 @@ impl<'a> Checker<'a> {
         behaviours
     }
 
-    fn call_statement(&mut self, id: ExpressionId) {
-        if let ExpressionKind::Call(path, arguments) = self.module.expressions[id].kind
-            && self.call(path, arguments, self.span(id), false).is_ok()
-            && let Some(note) = self.note(id)
-        {
-            note.is_typed = true;
+    fn call_statement(&mut self, id: ExpressionId) -> Checked {
+        if let ExpressionKind::Call(path, arguments) = self.module.expressions[id].kind {
+            self.call(path, arguments, self.span(id), false)?;
+            self.note(id).into_iter().for_each(|note| note.is_typed = true);
         }
+        Ok(())
     }
 
     fn return_statement(&mut self, value: Option<ExpressionId>, span: Span) -> Checked {
@@ -258,7 +283,7 @@ impl<'a> Checker<'a> {
                     .extend(self.case_operand(id, Phase::Constant, &mut common).map(|operand| (operand, id)));
             }
         }
-        let Ok(mut selector) = selector else { return };
+        let Some(mut selector) = self.finish(selector, self.span(switch.selector)) else { return };
         _ = self.convert(&mut selector, common.concrete(), switch.selector);
         let mut seen = FxHashMap::default();
         for (mut operand, id) in cases {

@@ -345,6 +345,7 @@ impl Checker<'_> {
         };
         Ok(match value {
             Some(value) if count.phase == Phase::Constant => Count::Fixed(value),
+            None if count.is_unknown() => Count::Unknown,
             _ => Count::Override { origin: (key.0 as u64).wrapping_add(offset.into()), value },
         })
     }

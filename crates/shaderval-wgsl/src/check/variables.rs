@@ -52,6 +52,10 @@ impl<'a> Checker<'a> {
             match &ty {
                 Ok(Some(ty)) => self.coerce(&mut operand, ty, id, "the initializer")?,
                 Ok(None) if phase == Phase::Constant => {}
+                // Only the engine knows which type this is.
+                Ok(None) if operand.is_unknown() && operand.ty.leaf().is_some_and(Scalar::is_abstract) => {
+                    return Err(Reported);
+                }
                 Ok(None) => self.make_concrete(&mut operand, id)?,
                 Err(Reported) => return Err(Reported),
             }

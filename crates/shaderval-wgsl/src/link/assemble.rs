@@ -19,7 +19,7 @@ use super::forms::Form;
 use super::instance::{Choice, Instance, Target, Used, uses};
 use super::items::items;
 use super::visibility::needs_host;
-use crate::finding::{Finding, change_to, renumbered};
+use crate::finding::{Detail, Finding, change_to, renumbered};
 use crate::report::MOST_SUGGESTIONS;
 use crate::rules;
 use crate::shader::{Declaration, ItemId, Meaning, Part, Shader, Use};
@@ -288,6 +288,9 @@ impl<'a, 'db> Assembler<'a, 'db> {
             Some(import) if is_path => finding.relate(Span::of(import), "its module is imported here"),
             Some(_) => finding.relate(Span::of(how.token), "used here"),
             None => {}
+        }
+        if token != how.token {
+            finding.detail = Detail::FoundIn(how.token);
         }
         let Some((wrong, among)) = &dead.unknown else { return *finding };
         if let &Among::Items(holder) = among {

@@ -19,7 +19,7 @@ use crate::view::{Seen, Surroundings, Text};
 
 pub struct Checked {
     pub checks: Arc<Checks>,
-    /// Stands for the findings, if there are any.
+    /// Stands for the findings, and for what was left unchecked, if there is anything of either.
     pub findings: Option<Key>,
 }
 
@@ -81,7 +81,9 @@ pub fn checked<'db>(db: &'db dyn Db, instance: Instance<'db>) -> Option<Checked>
     };
     let has_findings = !outcome.findings.is_empty()
         || !unit.errors.is_empty()
-        || summary.as_ref().is_some_and(|summary| !summary.findings.is_empty());
+        || outcome.declared.gap().is_some()
+        || summary.is_none() && unit.item().function().is_some()
+        || summary.as_ref().is_some_and(|summary| !summary.findings.is_empty() || !summary.gaps.is_empty());
     let findings = has_findings.then(|| Key::of(&(outcome.declared.key, body_key)));
     Some(Checked { checks: Arc::new(Checks { outcome, summary }), findings })
 }

@@ -62,6 +62,23 @@ impl SymbolSet {
         self.add_word(number / u64::BITS, 1 << (number % u64::BITS));
     }
 
+    pub fn set(&mut self, symbol: Symbol, is_member: bool) {
+        if is_member {
+            return self.insert(symbol);
+        }
+        if let Ok(found) = self.words.binary_search_by_key(&(symbol.0 / u64::BITS), |&(position, _)| position)
+        {
+            self.words[found].1 &= !(1 << (symbol.0 % u64::BITS));
+            if self.words[found].1 == 0 {
+                self.words.remove(found);
+            }
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty() && !self.has_all
+    }
+
     #[inline]
     pub fn add_all(&mut self, other: &Self) {
         self.has_all |= other.has_all;
@@ -112,8 +129,20 @@ impl Definitions {
         let mut given = Self { on: on.map(|(name, _)| Symbol::of(db, name)).collect(), ..Self::default() };
         for (name, value) in &options.constants {
             given.set_value(Symbol::of(db, name), Symbol::of(db, value));
+            if options.constants_are_features {
+                given.on.insert(Symbol::of(db, name));
+            }
         }
         given
+    }
+
+    /// The same values, with every feature off.
+    pub fn constants(&self) -> Self {
+        Self { on: SymbolSet::default(), values: self.values.clone() }
+    }
+
+    pub fn value(&self, name: Symbol) -> Option<Symbol> {
+        self.values.binary_search_by_key(&name, |&(name, _)| name).ok().map(|found| self.values[found].1)
     }
 
     pub fn set_value(&mut self, name: Symbol, value: Symbol) {
@@ -150,8 +179,7 @@ impl<'a> Asker<'a> {
 
     pub fn value(&mut self, name: Symbol) -> Option<Symbol> {
         self.asked.insert(name);
-        let values = &self.definitions.values;
-        values.binary_search_by_key(&name, |&(name, _)| name).ok().map(|found| values[found].1)
+        self.definitions.value(name)
     }
 
     /// What a preprocessor takes a name to be. A feature that is on is `true`.
@@ -184,6 +212,7 @@ impl Condition {
     pub fn and(self, other: Self) -> Self {
         match (self, other) {
             (Self::Constant(true), rest) | (rest, Self::Constant(true)) => rest,
+            (Self::Constant(false), _) | (_, Self::Constant(false)) => Self::Constant(false),
             both => Self::And(Arc::new(both.into())),
         }
     }
@@ -192,6 +221,21 @@ impl Condition {
         match self {
             Self::Constant(value) => Self::Constant(!value),
             _ => Self::Not(Arc::new(self)),
+        }
+    }
+
+    pub fn literal(feature: Symbol, is_on: bool) -> Self {
+        if is_on { Self::Feature(feature) } else { Self::Feature(feature).negated() }
+    }
+
+    /// It is `on` where the feature is on, and `off` elsewhere.
+    pub fn choice(feature: Symbol, on: Self, off: Self) -> Self {
+        if on == off {
+            return on;
+        }
+        match [Self::literal(feature, true).and(on), Self::literal(feature, false).and(off)] {
+            [Self::Constant(false), only] | [only, Self::Constant(false)] => only,
+            both => Self::Or(Arc::new(both)),
         }
     }
 
@@ -209,16 +253,23 @@ impl Condition {
 
     /// The condition of each of a module's regions, with those of the regions around it.
     pub fn of_regions(db: &dyn Db, module: &Module) -> Vec<Self> {
-        let mut conditions = Vec::<Self>::with_capacity(module.regions.len());
-        // For each region: when its `@elif` or `@else` gets its turn.
-        let mut declined = Vec::<Self>::with_capacity(module.regions.len());
-        for region in &module.regions {
-            let turn = match (region.previous, region.parent) {
-                (Some(previous), _) => declined[previous.get()].clone(),
-                (None, Some(parent)) => conditions[parent.get()].clone(),
+        Self::of_branches(module.regions.iter().map(|region| {
+            let test = region.test.map_or(Self::ALWAYS, |test| Self::of_test(db, module, test));
+            (test, region.previous.map(RegionId::get), region.parent.map(RegionId::get))
+        }))
+    }
+
+    /// Each branch has its own test, the position of the one that it is the alternative to, and that of the one around it.
+    pub fn of_branches(branches: impl Iterator<Item = (Self, Option<usize>, Option<usize>)>) -> Vec<Self> {
+        let mut conditions = Vec::<Self>::new();
+        // For each branch: when the next alternative gets its turn.
+        let mut declined = Vec::<Self>::new();
+        for (test, previous, parent) in branches {
+            let turn = match (previous, parent) {
+                (Some(previous), _) => declined[previous].clone(),
+                (None, Some(parent)) => conditions[parent].clone(),
                 (None, None) => Self::ALWAYS,
             };
-            let test = region.test.map_or(Self::ALWAYS, |test| Self::of_test(db, module, test));
             declined.push(turn.clone().and(test.clone().negated()));
             conditions.push(turn.and(test));
         }

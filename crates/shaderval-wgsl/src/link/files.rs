@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use shaderval_diagnostics::text;
-use shaderval_engine::{Contents, Db, Hashed, ImportedFile, Key};
+use shaderval_engine::{Contents, Db, Hashed, ImportedFile, Key, SourceFile};
 use shaderval_options::{Dialect, Manifest, Options, Packages, Preprocessing, Preprocessor};
 
 use crate::finding::Finding;
@@ -29,6 +29,8 @@ pub struct Layout {
     pub manifests: Arc<[Manifest]>,
     pub preprocessing: Preprocessing,
     pub dialect: Dialect,
+    /// A constant that has no value is a fault.
+    pub needs_values: bool,
     /// The root's path. It is given only if naga_oil's modules cannot be told without it.
     pub root: Option<PathBuf>,
     /// The root, if its text is not the one that imports would read at its path.
@@ -48,6 +50,7 @@ impl Layout {
             manifests: Arc::clone(&wesl.manifests),
             preprocessing: wesl.preprocessing.clone(),
             dialect: options.wgsl.dialect,
+            needs_values: options.needs_values(),
             root: None,
             unsaved: (ImportedFile::at(db, path) != input).then(|| (path.to_owned(), input)),
             pasted: None,
@@ -218,6 +221,21 @@ pub fn input_with(db: &dyn Db, path: &Path, bytes: &[u8]) -> ImportedFile {
     match at_path.contents(db) {
         Contents::Bytes(known) if **known == bytes => at_path,
         _ => generated(db, bytes),
+    }
+}
+
+/// The input of a root, with the holes filled that `--placeholder` names. Its lines stay where they are.
+pub fn root_input(db: &dyn Db, file: SourceFile) -> ImportedFile {
+    let (bytes, options) = (file.bytes(db), &file.options(db).wesl);
+    match text::decode(&bytes) {
+        Ok(text) if options.placeholders.iter().any(|(hole, _)| text.contains(hole)) => {
+            let fill = |text: String, (hole, value): &(String, String)| {
+                let lines: Vec<_> = value.lines().filter_map(|line| line.split("//").next()).collect();
+                text.replace(hole, &lines.join(" "))
+            };
+            generated(db, options.placeholders.iter().fold(text.into_owned(), fill).as_bytes())
+        }
+        _ => input_with(db, options.root_path(), &bytes),
     }
 }
 

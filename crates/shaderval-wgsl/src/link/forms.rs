@@ -59,6 +59,7 @@ pub struct Expanded<'db> {
 fn expansion(db: &dyn Db, file: File<'_>, asker: &mut Asker<'_>) -> Expansion {
     let template = scan(db, file.input(db));
     let mut reader = Reader::new(db, &file.layout(db).preprocessing, file.path(db));
+    reader.needs_values = file.layout(db).needs_values;
     if file.is_composed(db) {
         return reader.expand(Flavour::NagaOil, template, asker);
     }
@@ -80,10 +81,20 @@ fn expand<'db>(db: &'db dyn Db, wanted: Form<'db>) -> Expanded<'db> {
     Expanded { form: Form::new(db, file, definitions.within(&asker.asked)), asked: asker.asked, defined }
 }
 
-/// The names that a file tests or substitutes, in any branch.
+/// The names that a file tests or substitutes in any branch, and the features that stand for its comparisons.
 #[salsa::tracked]
 fn tested(db: &dyn Db, input: ImportedFile) -> SymbolSet {
-    scan(db, input).definitions().map(|name| Symbol::of(db, name)).collect()
+    let template = scan(db, input);
+    let mut tested: SymbolSet = template.definitions().map(|name| Symbol::of(db, name)).collect();
+    for branch in template.branches(Flavour::NagaOil) {
+        for is_on in [false, true] {
+            template.holds(&branch, Flavour::NagaOil, &mut |name| {
+                tested.insert(Symbol::of(db, name));
+                is_on.then(|| true.to_string())
+            });
+        }
+    }
+    tested
 }
 
 pub fn expanded<'db>(db: &'db dyn Db, file: File<'db>, definitions: &Definitions) -> &'db Expanded<'db> {

@@ -1,6 +1,7 @@
 //! Lists the files that a root's verdict depends on.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use shaderval_engine::{Db, Import, ImportedFile, Key, Settable, SharedImports, content_key};
@@ -62,6 +63,8 @@ pub struct DirectImports<'db> {
 
 pub struct Reached {
     pub imports: SharedImports,
+    /// Those that are there, in the order of their paths.
+    pub files: Vec<(Arc<str>, ImportedFile)>,
     pub settable: BTreeSet<(Settable, String)>,
 }
 
@@ -83,7 +86,11 @@ pub fn reached_files<'db>(db: &'db dyn Db, direct: DirectImports<'db>) -> Reache
     }
     let files: FxHashSet<_> = forms.iter().map(|form| form.file(db)).collect();
     let imports = probes_of(db, forms);
+    let mut present: Vec<(Arc<str>, _)> =
+        files.iter().map(|file| (file.path(db).to_string_lossy().into(), file.input(db))).collect();
+    present.sort_unstable_by(|first, second| first.0.cmp(&second.0));
     Reached {
+        files: present,
         imports: SharedImports { key: Key::of(&imports), files: imports.into() },
         settable: files.into_iter().flat_map(|file| settable(db, file)).collect(),
     }

@@ -16,6 +16,7 @@ use super::forms::Form;
 use super::items::{Declaration, items};
 use super::modules::{Imported, Module};
 use super::paths::undeclared;
+use crate::predeclared::Predeclared;
 use crate::rules;
 use crate::shader::Meaning;
 use crate::view::Settings;
@@ -154,6 +155,9 @@ impl<'db> Resolver<'_, 'db> {
         let db = self.db;
         let (value, name) = (self.asker.value(name), name.text(db));
         let Some(value) = value else {
+            if !self.file.layout(db).needs_values {
+                return Target::Undeclared(Meaning::Predeclared(&Predeclared::Unknown));
+            }
             let finding = fault!(rules::MISSING_CONSTANT, "the constant `{}` has no value", name);
             return Target::Dead(Arc::new(Dead::new(finding.hint(format!("pass `--constant {name}=…`")))));
         };

@@ -37,7 +37,9 @@ mod root;
 mod scope;
 mod visibility;
 
-pub use files::{CONSTANTS, File, ModulePath, TOP_MODULES, input_with, presence, text_of};
+pub use files::{
+    CONSTANTS, File, ModulePath, TOP_MODULES, generated, input_with, presence, root_input, text_of,
+};
 pub use forms::parse_import;
 pub use items::marks_public;
 pub use root::Linker;

@@ -9,15 +9,17 @@ use shaderval_diagnostics::Language;
 use shaderval_engine::{Db, ImportedFile, Key, Settable, analysis};
 use shaderval_options::{Format, Options, WgslOptions};
 use shaderval_stages::{LimitSet, Stage, Traits};
+use shaderval_wgsl_syntax::Origins;
 
 use super::assemble::{Assembler, Selection};
 use super::binding::{Dead, Lead, Source};
 use super::closure::{Closure, Compiled, Topic, Walk, closure};
+use super::declaration::support;
 use super::definitions::{Asker, Definitions, SymbolSet};
 use super::entered::{Entered, has_errors, is_notable};
 use super::files::{File, Layout};
 use super::forms::Form;
-use super::imports::{DirectImports, imports_of, probes_of, reached_files, settable};
+use super::imports::{DirectImports, Reached, imports_of, probes_of, reached_files, settable};
 use super::instance::{Choice, Context, Instance, Overrides, Purpose, Resolver, Target};
 use super::items::{Declaration, items};
 use super::modules::{Imported, Module, Permutation, Request, module};
@@ -25,29 +27,24 @@ use super::scope::scope;
 use crate::directives::Directives;
 use crate::limitations::TABLE;
 use crate::permutations::{Gathered, Gatherer, Link, Wanted};
-use crate::shader::{ItemId, Part, Shader};
+use crate::shader::{ItemId, Shader};
 use crate::view::Settings;
-
-/// Which of the root's own declarations are checked, beside its assertions.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Seeds {
-    EntryPoints,
-    All,
-    /// The file need only parse.
-    None,
-}
+use crate::whereabouts::SpotPath;
 
 /// Serves all the permutations of one root.
 pub struct Linker<'db> {
     db: &'db dyn Db,
     file: File<'db>,
-    seeds: Seeds,
+    /// The root is WESL, and has an entry point. A permutation then holds only what its entry points use.
+    is_stripped: bool,
     describes: bool,
     /// What the directives of the last link came to. The next link most likely has the same.
     settings: Option<Settings>,
     /// The modules that the root has been in its links.
     modules: FxHashSet<Module<'db>>,
     overrides: BTreeSet<(Settable, String)>,
+    /// For naga_oil: all that decided the forms of its links.
+    asked: SymbolSet,
 }
 
 /// A root under one permutation.
@@ -99,24 +96,20 @@ impl<'db> Linker<'db> {
     pub fn new(db: &'db dyn Db, options: &Options, format: Format, input: ImportedFile) -> Self {
         let path = options.wesl.root_path();
         let file = File::root(db, Layout::new(db, options, path, input), path, input);
-        let is_named = options.wesl.root.as_ref().is_none_or(|root| root.is_named);
-        let seeds = match format {
-            Format::Wesl if has_entry_point(db, Form::whole(db, file)) => Seeds::EntryPoints,
-            Format::Wesl if !is_named => Seeds::None,
-            _ => Seeds::All,
-        };
-        Self { seeds, describes: options.describes, ..Self::of_file(db, file) }
+        let is_stripped = format == Format::Wesl && has_entry_point(db, Form::whole(db, file));
+        Self { is_stripped, describes: options.describes, ..Self::of_file(db, file) }
     }
 
     pub(super) fn of_file(db: &'db dyn Db, file: File<'db>) -> Self {
         Self {
             db,
             file,
-            seeds: Seeds::All,
+            is_stripped: false,
             describes: false,
             settings: None,
             modules: FxHashSet::default(),
             overrides: BTreeSet::new(),
+            asked: SymbolSet::default(),
         }
     }
 
@@ -143,10 +136,12 @@ impl<'db> Linker<'db> {
         (module, composed.asked.clone())
     }
 
-    fn root(&mut self, definitions: &Definitions, context: Context<'db>) -> Root<'db> {
+    /// `has_all` asks for the declarations that no entry point uses too.
+    fn root(&mut self, definitions: &Definitions, context: Context<'db>, has_all: bool) -> Root<'db> {
         let db = self.db;
         let (module, mut asked) = self.module(definitions);
         self.modules.insert(module);
+        self.asked.add_all(&asked);
         let form = module.form(db);
         let choice = if self.file.layout(db).has_forms() {
             Choice::of_module(db, context, module)
@@ -157,7 +152,7 @@ impl<'db> Linker<'db> {
             Resolver { db, file: self.file, choice: &choice, asker: Asker::new(&choice.definitions) };
         let (mut seeds, mut shown, mut dead) = (Vec::new(), FxHashSet::default(), Vec::new());
         for item in &items(db, form).all {
-            let is_seed = self.seeds == Seeds::All || item.is_entry_point || item.is_also_imported;
+            let is_seed = has_all || !self.is_stripped || item.is_entry_point || item.is_also_imported;
             if is_seed && item.condition.holds(&mut resolver.asker) {
                 seeds.push(Instance::of(db, item.declaration, &choice));
             }
@@ -231,7 +226,7 @@ impl<'db> Linker<'db> {
             self.overrides.extend(variable.settable.iter().cloned());
             is_in_doubt |= variable.claim.is_some_and(|claim| !claims.insert(claim));
             is_in_doubt |= variable.must_be_shown
-                && self.seeds == Seeds::EntryPoints
+                && self.is_stripped
                 && instance.form(db).file(db) != self.file
                 && !root.shown.contains(&instance);
         }
@@ -278,7 +273,7 @@ impl<'db> Linker<'db> {
             None => self.add_all_modules(root, &mut assembler),
         }
         assembler.follow();
-        if self.seeds == Seeds::EntryPoints {
+        if self.is_stripped {
             assembler.find_hidden_interface(&root.shown);
         }
         assembler.asker.asked.add_all(&root.asked);
@@ -305,7 +300,30 @@ impl<'db> Linker<'db> {
 
     fn whole(&self, root: &Root<'db>) -> Link {
         let (shader, asked, _) = self.assemble(root, None, None);
-        Link { asked, functions: self.bodies(root), faults: None, shader: Some(shader) }
+        Link {
+            asked,
+            functions: self.bodies(root),
+            faults: None,
+            shader: Some(shader),
+            origins: self.origins(root),
+        }
+    }
+
+    fn origins(&self, root: &Root<'db>) -> Option<Arc<Origins>> {
+        let has_forms = self.file.layout(self.db).has_forms();
+        has_forms.then(|| root.module.form(self.db).parsed(self.db).origins.clone())?
+    }
+
+    /// The files that the root's links have imported.
+    fn reached(&self) -> Option<&'db Reached> {
+        let mut direct: Vec<_> =
+            self.modules.iter().flat_map(|&module| imports_of(self.db, module)).collect();
+        direct.sort_unstable_by_key(|imported| match imported {
+            Imported::Module(module) => module.as_id(),
+            Imported::Circular(request) => request.as_id(),
+        });
+        direct.dedup();
+        (!direct.is_empty()).then(|| reached_files(self.db, DirectImports::new(self.db, direct)))
     }
 
     fn bodies(&self, root: &Root<'db>) -> u32 {
@@ -323,7 +341,7 @@ impl<'db> Linker<'db> {
         definitions: &Definitions,
         added: Option<Declaration<'db>>,
     ) -> (Shader, Option<ItemId>) {
-        let root = self.root(definitions, Context { purpose: Purpose::Edit, ..Context::default() });
+        let root = self.root(definitions, Context { purpose: Purpose::Edit, ..Context::default() }, true);
         let (shader, _, added) = self.assemble(&root, None, added);
         (shader, added)
     }
@@ -332,16 +350,8 @@ impl<'db> Linker<'db> {
 impl Gatherer for Linker<'_> {
     fn link(&mut self, definitions: &Definitions, options: &WgslOptions, wanted: Wanted<'_>) -> Link {
         let db = self.db;
-        if self.seeds == Seeds::None {
-            let mut shader = Shader::default();
-            shader.add_part(Part {
-                directives: Vec::new(),
-                ..Part::root(Arc::clone(Form::whole(db, self.file).parsed(db)))
-            });
-            return Link { asked: SymbolSet::default(), functions: 0, faults: None, shader: Some(shader) };
-        }
         if let Wanted::All = wanted {
-            let root = self.root(definitions, Context::default());
+            let root = self.root(definitions, Context::default(), false);
             return self.whole(&root);
         }
         let mut context = Context {
@@ -359,7 +369,7 @@ impl Gatherer for Linker<'_> {
         };
         // Each file's directives hold for all. Which files there are does not depend on them, so a second round is right.
         let (root, folded) = loop {
-            let root = self.root(definitions, context);
+            let root = self.root(definitions, context, matches!(wanted, Wanted::EveryDeclaration));
             let folded = self.fold(&root);
             if folded.settings == context.settings {
                 break (root, folded);
@@ -380,7 +390,7 @@ impl Gatherer for Linker<'_> {
         let mut topics = Vec::new();
         let mut faults = None;
         let mut has_news = true;
-        if let Wanted::Faults { is_known } = wanted {
+        if !matches!(wanted, Wanted::Interface) {
             for closure in &folded.closures {
                 let of_entry = |stage| {
                     analysis::violated(db, Language::Wgsl, TABLE, stage, Traits::NONE, closure.limits)
@@ -402,25 +412,51 @@ impl Gatherer for Linker<'_> {
             let depends_on_whole =
                 is_interface_in_doubt || !violated.is_empty() || options.pipeline && own_faults.is_some();
             faults = own_faults.filter(|_| !depends_on_whole);
+            let is_known = |key| matches!(wanted, Wanted::Faults { is_known } if is_known(key));
             has_news = depends_on_whole || faults.is_some_and(|key| !is_known(key));
         } else {
             topics.push(Topic::Interface);
         }
         let shader = has_news
             .then(|| self.assemble(&root, Some((&folded, Selection::Trails { topics, violated })), None).0);
-        Link { asked: folded.asked, functions: self.bodies(&root), faults, shader }
+        Link {
+            asked: folded.asked,
+            functions: self.bodies(&root),
+            faults,
+            shader,
+            origins: self.origins(&root),
+        }
+    }
+
+    fn texts(&self) -> (ImportedFile, SpotPath) {
+        (self.file.input(self.db), None)
+    }
+
+    fn files(&self) -> Vec<(Arc<str>, ImportedFile)> {
+        let preludes = self.file.layout(self.db).preprocessing.preludes.iter();
+        let preludes = preludes.map(|path| (path.to_string_lossy().into(), ImportedFile::at(self.db, path)));
+        self.reached().iter().flat_map(|reached| &reached.files).cloned().chain(preludes).collect()
+    }
+
+    fn features_behind_entry_points(&self) -> SymbolSet {
+        let db = self.db;
+        let mut features = SymbolSet::default();
+        for module in &self.modules {
+            let entry_points = items(db, module.form(db)).all.iter().filter(|item| item.is_entry_point);
+            for entry_point in entry_points {
+                features.add_all(&support(db, entry_point.declaration).symbols);
+                if self.file.layout(db).has_forms() {
+                    features.add_all(&self.asked);
+                }
+            }
+        }
+        features.iter().collect()
     }
 
     fn finish(&mut self) -> Gathered {
         let db = self.db;
         let own = Form::whole(db, self.file);
-        let mut direct: Vec<_> = self.modules.iter().flat_map(|&module| imports_of(db, module)).collect();
-        direct.sort_unstable_by_key(|imported| match imported {
-            Imported::Module(module) => module.as_id(),
-            Imported::Circular(request) => request.as_id(),
-        });
-        direct.dedup();
-        let reached = (!direct.is_empty()).then(|| reached_files(db, DirectImports::new(db, direct)));
+        let reached = self.reached();
         let mut all_settable = std::mem::take(&mut self.overrides);
         all_settable.extend(settable(db, self.file));
         all_settable.extend(reached.iter().flat_map(|reached| &reached.settable).cloned());
@@ -432,7 +468,6 @@ impl Gatherer for Linker<'_> {
             imports: probes_of(db, self.modules.iter().map(|module| module.form(db))),
             shared_imports: reached.map(|reached| reached.imports.clone()),
             settable: all_settable,
-            is_only_parsed: self.seeds == Seeds::None,
             is_one_fixed_shader,
         }
     }

@@ -1,15 +1,29 @@
 //! What a sweep needs of whatever makes a root's shaders: the linker, or a preprocessor that pastes files.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use shaderval_engine::{Import, Key, Settable, SharedImports};
+use shaderval_engine::{Import, ImportedFile, Key, Settable, SharedImports};
 use shaderval_options::WgslOptions;
+use shaderval_wgsl_syntax::Origins;
 
 use crate::link::definitions::{Definitions, SymbolSet};
 use crate::shader::Shader;
+use crate::whereabouts::SpotPath;
 
 pub trait Gatherer {
     fn link(&mut self, definitions: &Definitions, options: &WgslOptions, wanted: Wanted<'_>) -> Link;
+
+    /// The root's text, and the file that is reported on. That is another one if the root only holds it.
+    fn texts(&self) -> (ImportedFile, SpotPath);
+
+    /// The other files that the links have reached so far.
+    fn files(&self) -> Vec<(Arc<str>, ImportedFile)>;
+
+    /// The features that the root's entry points may reach in files that it imports.
+    fn features_behind_entry_points(&self) -> SymbolSet {
+        SymbolSet::default()
+    }
 
     /// It is called after the last link.
     fn finish(&mut self) -> Gathered;
@@ -22,6 +36,8 @@ pub enum Wanted<'a> {
     Faults {
         is_known: &'a dyn Fn(Key) -> bool,
     },
+    /// All that the faults need, with those of the declarations that no entry point uses.
+    EveryDeclaration,
     /// All that a description of the entry points needs.
     Interface,
     All,
@@ -37,6 +53,8 @@ pub struct Link {
     pub faults: Option<Key>,
     /// `None` if it has no fault, or known ones.
     pub shader: Option<Shader>,
+    /// How a preprocessor made the root's text.
+    pub origins: Option<Arc<Origins>>,
 }
 
 /// What all the links of a root have reached.
@@ -44,8 +62,6 @@ pub struct Gathered {
     pub imports: Vec<Import>,
     pub shared_imports: Option<SharedImports>,
     pub settable: BTreeSet<(Settable, String)>,
-    /// None of its declarations was checked.
-    pub is_only_parsed: bool,
     /// The root is a whole shader in one file, with no condition.
     pub is_one_fixed_shader: bool,
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shaderval_diagnostics::Diagnostic;
+use shaderval_diagnostics::{Diagnostic, Severity};
 use shaderval_engine::{Db, Key, Report, Settable};
 use shaderval_options::{Options, WgslOptions};
 use shaderval_pipeline::{Description, Values};
@@ -20,6 +20,7 @@ use super::space::Space;
 use super::swept::{LinkId, Swept, SweptFault};
 use super::variables::Variables;
 use crate::analysis::Analysis;
+use crate::coverage::{Reach, Unchecked, cover};
 use crate::link::definitions::Definitions;
 use crate::resolve::Resolved;
 use crate::shader::Shader;
@@ -43,6 +44,8 @@ struct Sweep<'a> {
     unchecked: Set,
     /// Each with the values that it asked for.
     links: Vec<Cube>,
+    /// By link: the whole permutation.
+    definitions: Vec<Definitions>,
     faults: Vec<SweptFault>,
     /// Positions in `faults`, by a fault's identity and by the key of a link's faults.
     by_identity: FxHashMap<Key, usize>,
@@ -64,6 +67,7 @@ impl<'a> Sweep<'a> {
             unchecked: space.allowed,
             space,
             links: Vec::new(),
+            definitions: Vec::new(),
             faults: Vec::new(),
             by_identity: FxHashMap::default(),
             by_link_key: FxHashMap::default(),
@@ -86,6 +90,7 @@ impl<'a> Sweep<'a> {
                 let done = self.space.sets.of(asked.literals());
                 self.unchecked = self.space.sets.apply(Without, self.unchecked, done);
                 self.links.push(asked);
+                self.definitions.push(definitions.clone());
             }
             self.functions = self.functions.saturating_add(link.functions);
             let faults = match link.shader {
@@ -204,17 +209,57 @@ impl<'a> Sweep<'a> {
         }
     }
 
-    fn finish(mut self) -> Report {
+    /// Adds the certain faults that no permutation has shown, and counts what is left unchecked.
+    fn cover(&mut self, diagnostics: &mut Vec<Diagnostic>) -> Unchecked {
+        let wesl = &self.options.wesl;
+        let reach = match (wesl.permutations.is_empty(), wesl.features.is_empty()) {
+            (false, _) => Reach::Shipped(&self.definitions),
+            (true, false) => Reach::GivenFeatures,
+            (true, true) => Reach::AllBranches,
+        };
+        let mut reported: FxHashSet<_> = self.by_identity.keys().copied().collect();
+        let mut unchecked = Unchecked::default();
+        for set in &*self.sets {
+            let covered = cover(self.db, self.options, set, self.gatherer, reach);
+            let is_new = |(identity, _): &(Key, _)| reported.insert(*identity);
+            diagnostics
+                .extend(covered.diagnostics.into_iter().filter(is_new).map(|(_, diagnostic)| diagnostic));
+            self.functions = self.functions.max(covered.functions);
+            self.keys.extend(covered.keys);
+            self.settable.extend(covered.overrides);
+            unchecked = covered.unchecked;
+        }
+        unchecked
+    }
+
+    fn report(mut self) -> (Report, Unchecked) {
+        let wesl = &self.options.wesl;
+        let has_tables = !wesl.permutations.is_empty();
+        let is_declared = has_tables || !wesl.features.is_empty();
+        if is_declared || self.options.describes {
+            self.run();
+        }
+        // With nothing declared, the permutation that has every feature off is described, but need not be valid.
+        if !is_declared {
+            self.faults.clear();
+            self.by_identity.clear();
+        }
+        let mut certain = Vec::new();
+        let unchecked = if wesl.is_first_only { Unchecked::default() } else { self.cover(&mut certain) };
         let gathered = self.gatherer.finish();
         self.settable.extend(gathered.settable);
         let swept = Swept { space: self.space, unchecked: self.unchecked, links: self.links };
-        let has_tables = !self.options.wesl.permutations.is_empty();
         let (mut diagnostics, coverage) = swept.diagnostics(self.faults, has_tables);
+        // A line that fails in a declared permutation has been explained, with its exact condition.
+        let line_of = |fault: &Diagnostic| (fault.place.path.clone(), fault.place.position.map(|at| at.line));
+        let errors = diagnostics.iter().filter(|fault| fault.severity == Severity::Error);
+        let failing: FxHashSet<_> = errors.map(line_of).collect();
+        diagnostics.extend(certain.into_iter().filter(|fault| !failing.contains(&line_of(fault))));
         // An `enable` holds for the whole shader. Other features, or another importer, may do without it.
         for fault in diagnostics.iter_mut().filter(|fault| fault.code.rule == &rules::EXTENSION) {
             fault.fixes.iter_mut().for_each(|fix| fix.is_safe &= gathered.is_one_fixed_shader);
         }
-        Report {
+        let report = Report {
             diagnostics,
             functions: self.functions,
             descriptions: self.descriptions.into(),
@@ -223,21 +268,17 @@ impl<'a> Sweep<'a> {
             imports: gathered.imports,
             shared_imports: gathered.shared_imports,
             coverage,
-            is_only_parsed: gathered.is_only_parsed,
             ..Report::default()
-        }
+        };
+        (report, unchecked)
     }
 }
 
-/// Checks a root under all its permutations.
-pub fn sweep(db: &dyn Db, options: &Options, gatherer: &mut dyn Gatherer) -> Report {
+/// Checks a root under all the permutations that are declared for it, and then every other line of it.
+pub fn sweep(db: &dyn Db, options: &Options, gatherer: &mut dyn Gatherer) -> (Report, Unchecked) {
     match Space::new(&options.wesl) {
-        Ok(space) => {
-            let mut sweep = Sweep::new(db, options, gatherer, space);
-            sweep.run();
-            sweep.finish()
-        }
-        Err(cause) => Diagnostic::of_file(&rules::PERMUTATION_TABLE, cause).into(),
+        Ok(space) => Sweep::new(db, options, gatherer, space).report(),
+        Err(cause) => (Diagnostic::of_file(&rules::PERMUTATION_TABLE, cause).into(), Unchecked::default()),
     }
 }
 

@@ -39,6 +39,8 @@ pub enum Predeclared {
     Access(Access),
     Format(TexelFormat),
     Constant(Scalar, i64),
+    /// A member of WESL's `constants` that nobody gave a value.
+    Unknown,
 }
 
 impl Predeclared {

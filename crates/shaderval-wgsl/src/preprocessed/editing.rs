@@ -40,7 +40,7 @@ pub fn off_in_all(
     path: &Path,
 ) -> Vec<Range<usize>> {
     let mut reader = Reader::new(db, &options.wesl.preprocessing, path);
-    let mut off = template.branches(flavour);
+    let mut off = template.branches(flavour).into_iter().map(|branch| branch.bytes).collect::<Vec<_>>();
     let is_complete = for_each_way(db, &options.wesl, &mut |asker| {
         let origins = reader.expand(flavour, template, asker).origins;
         let own = origins.pieces.iter().filter(|piece| origins.inclusions[piece.inclusion].path.is_none());

@@ -11,7 +11,7 @@ use shaderval_wgsl_syntax::Module;
 use shaderval_wgsl_syntax::preprocessor::{Expansion, Flavour, Host, Template};
 
 use super::scanned::scan;
-use crate::link::definitions::Asker;
+use crate::link::definitions::{Asker, Symbol};
 use crate::link::presence;
 
 /// A file with its path, or why there is none.
@@ -21,6 +21,10 @@ pub struct Reader<'db> {
     db: &'db dyn Db,
     options: &'db Preprocessing,
     root: &'db Path,
+    /// A name that has no value is a fault.
+    pub needs_values: bool,
+    /// A piece that is reported on, with its text. That need not be saved.
+    pub piece: Option<(&'db Path, ImportedFile)>,
     pub probes: BTreeMap<PathBuf, ImportedFile>,
 }
 
@@ -35,6 +39,15 @@ impl Host for Answers<'_, '_, '_> {
         self.asker.definition(self.reader.db, name)
     }
 
+    fn value(&mut self, name: &str) -> Option<String> {
+        let db = self.reader.db;
+        Some(self.asker.value(Symbol::of(db, name))?.text(db).to_string())
+    }
+
+    fn needs_values(&self) -> bool {
+        self.reader.needs_values
+    }
+
     fn include(&mut self, name: &str, from: Option<&str>) -> Read {
         self.reader.included(name, from)
     }
@@ -42,7 +55,7 @@ impl Host for Answers<'_, '_, '_> {
 
 impl<'db> Reader<'db> {
     pub fn new(db: &'db dyn Db, options: &'db Preprocessing, root: &'db Path) -> Self {
-        Self { db, options, root, probes: BTreeMap::new() }
+        Self { db, options, root, needs_values: false, piece: None, probes: BTreeMap::new() }
     }
 
     pub fn host<'a>(&'a mut self, asker: &'a mut Asker<'_>) -> impl Host {
@@ -60,12 +73,15 @@ impl<'db> Reader<'db> {
     }
 
     pub fn imports(&self) -> Vec<Import> {
-        self.probes.iter().map(|(path, &input)| (path.clone(), content_key(self.db, input))).collect()
+        let others =
+            self.probes.iter().filter(|(path, _)| self.piece.is_none_or(|(piece, _)| piece != *path));
+        others.map(|(path, &input)| (path.clone(), content_key(self.db, input))).collect()
     }
 
     /// `None` if there is no such file.
-    fn read(&mut self, path: PathBuf) -> Option<Read> {
-        let input = ImportedFile::at(self.db, &path);
+    pub fn read(&mut self, path: PathBuf) -> Option<Read> {
+        let piece = self.piece.filter(|&(piece, _)| piece == path);
+        let input = piece.map_or_else(|| ImportedFile::at(self.db, &path), |(_, input)| input);
         let shown: Arc<str> = path.to_string_lossy().into();
         self.probes.insert(path, input);
         match presence(self.db, input) {

@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use shaderval_diagnostics::{Diagnostic, FILE_FORMAT, text};
-use shaderval_engine::{Db, Language, Refusal, Report, SourceFile};
-use shaderval_options::Format;
+use shaderval_diagnostics::{Diagnostic, FILE_FORMAT};
+use shaderval_engine::{Db, ImportedFile, Language, Refusal, Report, SourceFile};
+use shaderval_options::{Format, Options};
 use shaderval_stages::StageMap;
-use shaderval_wgsl_syntax::preprocessor::{Flavour, Template};
+use shaderval_wgsl_syntax::preprocessor::Flavour;
 
-use super::paster::{Paster, has_entry_point};
+use super::paster::Paster;
 use super::reader::Reader;
-use super::scanned::{flavour_of, parse_branches};
-use crate::link::{Linker, input_with};
+use super::scanned::{flavour_of, parse_branches, scan};
+use crate::coverage::Unchecked;
+use crate::link::{Linker, presence, root_input};
 use crate::permutations::{Gatherer, sweep};
 use crate::steps::{stage_map_of, with_stack_for};
 use crate::{lints, rules};
@@ -21,57 +22,95 @@ pub struct Preprocessed;
 
 shaderval_engine::queries!(Preprocessed);
 
-fn flavour(db: &dyn Db, file: SourceFile) -> Flavour {
-    flavour_of(&file.options(db).wesl.preprocessing).unwrap_or(Flavour::Plain)
+fn flavour(options: &Options) -> Flavour {
+    flavour_of(&options.wesl.preprocessing).unwrap_or(Flavour::Plain)
 }
 
-fn gatherer<'a>(db: &'a dyn Db, file: SourceFile, root: &'a Template) -> Box<dyn Gatherer + 'a> {
-    let (options, flavour) = (file.options(db), flavour(db, file));
-    let is_named = options.wesl.root.as_ref().is_none_or(|root| root.is_named);
-    if flavour == Flavour::NagaOil && (is_named || has_entry_point(&parse_branches(root, flavour))) {
-        let input = input_with(db, options.wesl.root_path(), &file.bytes(db));
-        Box::new(Linker::new(db, options, Format::Wgsl, input))
-    } else {
-        Box::new(Paster::new(db, options, flavour, root))
+fn gatherer<'a>(db: &'a dyn Db, options: &'a Options, root: ImportedFile) -> Box<dyn Gatherer + 'a> {
+    match flavour(options) {
+        Flavour::NagaOil => Box::new(Linker::new(db, options, Format::Wgsl, root)),
+        flavour => Box::new(Paster::new(db, options, flavour, root, None)),
     }
+}
+
+/// Checks a piece in each shader that holds it, and keeps the faults that are in the piece itself.
+fn check_piece(db: &dyn Db, options: &Options, piece: ImportedFile) -> (Report, Unchecked) {
+    let own_path = options.wesl.root_path().to_string_lossy();
+    let mut all = Report::default();
+    let mut least_unchecked = None::<Unchecked>;
+    for holder in &options.wesl.preprocessing.holders {
+        let (report, unchecked) =
+            sweep(db, options, &mut Paster::new(db, options, flavour(options), piece, Some(holder)));
+        for mut fault in
+            report.diagnostics.into_iter().filter(|fault| fault.place.path.as_deref() == Some(&own_path))
+        {
+            fault.places_mut().for_each(|place| _ = place.path.take_if(|path| *path == own_path));
+            fault
+                .fixes
+                .iter_mut()
+                .flat_map(|fix| &mut fix.edits)
+                .for_each(|edit| _ = edit.path.take_if(|path| *path == own_path));
+            if all
+                .diagnostics
+                .iter()
+                .all(|known| (known.code, known.place.position) != (fault.code, fault.place.position))
+            {
+                all.diagnostics.push(fault);
+            }
+        }
+        all.functions = all.functions.max(report.functions);
+        all.keys = [all.keys, report.keys].concat().into();
+        all.settable.extend(report.settable);
+        all.imports.extend(report.imports);
+        least_unchecked =
+            least_unchecked.into_iter().chain([unchecked]).min_by_key(|unchecked| unchecked.bytes.len());
+    }
+    (all, least_unchecked.unwrap_or_default())
 }
 
 impl Language for Preprocessed {
-    type Parsed = Template;
-    /// Each permutation is checked as soon as it is linked, so resolving a root gives all of its report but the lints.
+    /// The input from which the root's directives are read.
+    type Parsed = ImportedFile;
+    /// Each permutation is checked as soon as it is linked, so resolving a root gives all of its report.
     type Resolved = Report;
 
-    fn parse(db: &dyn Db, file: SourceFile) -> Result<Template, Refusal> {
-        let bytes = file.bytes(db);
-        let text = text::decode(&bytes).map_err(|cause| vec![Diagnostic::of_file(&FILE_FORMAT, cause)])?;
-        Ok(Template::new(text.into_owned()))
+    fn parse(db: &dyn Db, file: SourceFile) -> Result<ImportedFile, Refusal> {
+        let input = root_input(db, file);
+        presence(db, input).as_ref().map_err(|cause| vec![Diagnostic::of_file(&FILE_FORMAT, cause)])?;
+        Ok(input)
     }
 
-    fn resolve(db: &dyn Db, file: SourceFile, root: &Template) -> Report {
+    fn resolve(db: &dyn Db, file: SourceFile, &root: &ImportedFile) -> Report {
         let options = file.options(db);
-        let mut reader = Reader::new(db, &options.wesl.preprocessing, options.wesl.root_path());
-        let mut report = match reader.preludes().into_iter().find_map(Result::err) {
-            Some(cause) => Diagnostic::of_file(&rules::MISSING_INCLUDE, cause).into(),
-            None => sweep(db, options, &mut *gatherer(db, file, root)),
+        let (preprocessing, flavour) = (&options.wesl.preprocessing, flavour(options));
+        let mut reader = Reader::new(db, preprocessing, options.wesl.root_path());
+        let (mut report, unchecked) = match reader.preludes().into_iter().find_map(Result::err) {
+            Some(cause) => (Diagnostic::of_file(&rules::MISSING_INCLUDE, cause).into(), Unchecked::default()),
+            None if flavour != Flavour::NagaOil && !preprocessing.holders.is_empty() => {
+                check_piece(db, options, root)
+            }
+            None => sweep(db, options, &mut *gatherer(db, options, root)),
         };
         report.imports.extend(reader.imports());
         // Under other definitions, the same text may be right as it is.
         report.diagnostics.iter_mut().flat_map(|fault| &mut fault.fixes).for_each(|fix| fix.is_safe = false);
-        report
-    }
-
-    fn report(db: &dyn Db, file: SourceFile, root: &Template, swept: &Arc<Report>) -> Report {
-        let (options, flavour) = (file.options(db), flavour(db, file));
-        let mut report = Report::clone(swept);
+        let template = scan(db, root);
+        let module = parse_branches(template, flavour);
+        unchecked.add_to(&mut report, &module, &template.text, options);
         if !options.lints.is_empty() {
-            let module = parse_branches(root, flavour);
-            report.diagnostics.extend(lints::asked_in(&module, &root.text, root.is_closed(flavour), options));
+            let is_closed = template.is_closed(flavour) && preprocessing.holders.is_empty();
+            report.diagnostics.extend(lints::asked_in(&module, &template.text, is_closed, options));
         }
         report
     }
 
-    fn stage_map(db: &dyn Db, file: SourceFile, root: &Template, _: &Arc<Report>) -> Option<StageMap> {
-        stage_map_of(db, file.options(db), &mut *gatherer(db, file, root))
+    fn report(_: &dyn Db, _: SourceFile, _: &ImportedFile, swept: &Arc<Report>) -> Report {
+        Report::clone(swept)
+    }
+
+    fn stage_map(db: &dyn Db, file: SourceFile, &root: &ImportedFile, _: &Arc<Report>) -> Option<StageMap> {
+        let options = file.options(db);
+        stage_map_of(db, options, &mut *gatherer(db, options, root))
     }
 
     fn with_stack<R>(db: &dyn Db, steps: impl FnOnce() -> R) -> R {

@@ -43,7 +43,7 @@ impl Wanted {
             Predeclared::Space(_) => self == Self::Space,
             Predeclared::Access(_) => self == Self::Access,
             Predeclared::Format(_) => self == Self::Format,
-            Predeclared::Constant(..) => self == Self::Value,
+            Predeclared::Constant(..) | Predeclared::Unknown => self == Self::Value,
         }
     }
 }

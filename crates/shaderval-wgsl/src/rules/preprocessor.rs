@@ -14,7 +14,8 @@ rules! {
         pub UNOPENED_BRANCH = "unopened-branch";
         /// Each of those has its `#endif`.
         pub UNCLOSED_BRANCH = "unclosed-branch";
-        /// A name that is substituted has a value. For naga_oil, so has one that `#if` compares.
+        /// A name that is substituted has a value. For naga_oil, so has one that `#if` compares. It is off until `--warn` or
+        /// `--deny` names it, and such a name stands for an unknown integer.
         pub MISSING_DEFINITION = "missing-definition";
         /// `#if` compares whole numbers or truth values.
         pub INCOMPARABLE_VALUES = "incomparable-values";

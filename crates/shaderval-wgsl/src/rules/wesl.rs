@@ -24,7 +24,8 @@ rules! {
         pub NOT_A_MODULE = "not-a-module";
         /// A path in an expression ends at a declaration.
         pub NOT_A_DECLARATION = "not-a-declaration";
-        /// A member of `constants` has a value.
+        /// A member of `constants` has a value. It is off until `--warn` or `--deny` names it, and such a member stands
+        /// for an unknown integer.
         pub MISSING_CONSTANT = "missing-constant";
         /// Re-exports lead to a declaration in at most 64 steps. naga_oil's modules do not import each other in a circle.
         pub IMPORT_CIRCLE = "import-circle";
@@ -65,6 +66,19 @@ rules! {
         /// A `@!wildcardable` module offers no name that WGSL has.
         pub BUILTIN_SHADOW = "builtin-shadow", severity: Warning;
     };
+
+    /// Every line is checked.
+    ///
+    /// A line is left out if it has a template's hole in its declaration, or depends on such a declaration or on the type
+    /// of a constant that has no value. The summary counts such lines, and their file is `partial`. `--warn` or `--deny`
+    /// reports each.
+    pub UNCHECKED = "unchecked", severity: Warning;
+
+    /// No combination of features has a fault, even one that no table declares.
+    ///
+    /// Such a fault needs a combination that may never ship, so this is off until `--warn` or `--deny` names it. Each
+    /// branch is then tried with only the features that turn it on.
+    pub POSSIBLE_FAULT = "possible-fault", severity: Warning;
 
     /// Every permutation that shaderval.toml declares is checked.
     ///

@@ -287,6 +287,7 @@ impl fmt::Display for Type {
             Self::Array(array) => match array.count {
                 Count::Fixed(count) => write!(out, "array<{}, {count}>", array.element),
                 Count::Override { .. } => write!(out, "array<{}, an override>", array.element),
+                Count::Unknown => write!(out, "array<{}, a constant>", array.element),
                 Count::Runtime => write!(out, "array<{}>", array.element),
             },
             Self::Struct(whole) => out.write_str(&whole.name),
@@ -305,6 +306,7 @@ impl fmt::Display for Type {
             Self::Buffer(count) => match **count {
                 Count::Fixed(size) => write!(out, "buffer<{size}>"),
                 Count::Override { .. } => out.write_str("buffer<an override>"),
+                Count::Unknown => out.write_str("buffer<a constant>"),
                 Count::Runtime => out.write_str("buffer"),
             },
             Self::Bindings(array) => match array.count {

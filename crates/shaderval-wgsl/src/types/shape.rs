@@ -10,6 +10,8 @@ pub enum Count {
         value: Option<u32>,
     },
     Runtime,
+    /// It is fixed, by a constant that only the engine knows.
+    Unknown,
 }
 
 impl Count {
@@ -17,7 +19,7 @@ impl Count {
         match self {
             Self::Fixed(count) => Some(count),
             Self::Override { value, .. } => value,
-            Self::Runtime => None,
+            Self::Runtime | Self::Unknown => None,
         }
     }
 }

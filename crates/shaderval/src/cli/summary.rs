@@ -20,9 +20,9 @@ pub struct Counts {
     pub files: u64,
     pub invalid: u64,
     pub skipped: u64,
-    pub parsed: u64,
-    /// Files with no error, of which not every permutation or embedded shader was checked.
+    /// Files with no error, of which not every line, permutation or embedded shader was checked.
     pub partial: u64,
+    pub unchecked_lines: u64,
     /// These two count the shaders inside other files.
     pub shaders_checked: u64,
     pub shaders_skipped: u64,
@@ -44,7 +44,6 @@ impl Counts {
         match report.extent.lacking {
             _ if counts.errors > 0 => counts.invalid = 1,
             Some(FileStatus::Skipped) => counts.skipped = 1,
-            Some(FileStatus::Parsed) => counts.parsed = 1,
             Some(_) => counts.partial = 1,
             None => {}
         }
@@ -52,18 +51,18 @@ impl Counts {
             counts.shaders_checked = holding.checked.into();
             counts.shaders_skipped = holding.skipped.len() as u64;
         }
+        counts.unchecked_lines = report.extent.tally.unchecked_lines.into();
         counts.permutations = report.coverage.map_or(0.0, |coverage| coverage.checked);
         counts
     }
 
     /// "3 files: 2 valid, 1 invalid; 4 errors".
     pub fn line(&self) -> String {
-        let valid = self.files - self.invalid - self.skipped - self.parsed - self.partial;
+        let valid = self.files - self.invalid - self.skipped - self.partial;
         let plural = if self.permutations == 1.0 { "" } else { "s" };
         let parts = [
             (self.invalid, format!(", {} invalid", self.invalid)),
             (self.skipped, format!(", {} skipped", self.skipped)),
-            (self.parsed, format!(", {} only parsed", self.parsed)),
             (self.partial, format!(", {} partly checked", self.partial)),
             (
                 self.shaders_checked + self.shaders_skipped,
@@ -74,6 +73,7 @@ impl Counts {
                 self.permutations as u64,
                 format!("; {} permutation{plural}", Coverage::shown(self.permutations)),
             ),
+            (self.unchecked_lines, format!("; {} unchecked", counted(self.unchecked_lines, "line"))),
             (self.errors, format!("; {}", counted(self.errors, "error"))),
             (self.warnings, format!("; {}", counted(self.warnings, "warning"))),
             (self.baselined, format!("; {} in the baseline", counted(self.baselined, "fault"))),
@@ -88,7 +88,7 @@ impl AddAssign for Counts {
         self.files += other.files;
         self.invalid += other.invalid;
         self.skipped += other.skipped;
-        self.parsed += other.parsed;
+        self.unchecked_lines += other.unchecked_lines;
         self.partial += other.partial;
         self.shaders_checked += other.shaders_checked;
         self.shaders_skipped += other.shaders_skipped;

@@ -128,8 +128,10 @@ fn the_summary_counts_by_rule_and_folder_and_says_what_was_not_checked() {
     let run = project.run("check --embedded --summary --format json s");
     let tally = json!({ "errors": 20, "warnings": 0, "files": 20 });
     let unchecked = json!({ "bgfx's wrapper holds code for another API": ["s/b.bin"] });
-    let summary =
-        json!({ "rules": { "type-mismatch": tally }, "folders": { "s/old": tally }, "unchecked": unchecked });
+    let all = |count| json!({ "checked": count, "total": count });
+    let checked = json!({ "functions": all(21), "branches": all(0), "unchecked_lines": 0 });
+    let (rules, folders) = (json!({ "type-mismatch": tally }), json!({ "s/old": tally }));
+    let summary = json!({ "rules": rules, "folders": folders, "unchecked": unchecked, "checked": checked });
     assert_eq!((run.status, run.json()), (1, vec![json!({ "summary": summary })]));
     let text = project.run("check --embedded --summary s");
     assert!(["20  s/old\n", "    s/b.bin\n"].iter().all(|line| with_slashes(&text.stdout).contains(line)));

@@ -38,10 +38,8 @@ fn a_fault_is_where_it_was_written_however_the_files_are_saved() {
     for saved in forms {
         let project = Project::new();
         project.write("engine.wgsl", saved("const TIME = 1; // no line break"));
-        project.write(
-            "my é/light.inc",
-            saved("#pragma once\n#ifdef OFF\n…\n#endif\nconst é = #N + TIME + wrong;\n"),
-        );
+        project
+            .write("my é/light.inc", saved("#pragma once\n#if 0\n…\n#endif\nconst é = #N + TIME + wrong;\n"));
         project
             .write("main.wgsl", saved("#import light.inc\n#include \"light.inc\"\nconst b = #{N} + other;"));
         let config = "preprocessor = 'include'\ninclude-dir = 'my é'\nprelude = 'engine.wgsl'";
@@ -111,13 +109,13 @@ fn the_cache_and_the_depfile_follow_modules_as_they_change_and_move() {
 }
 
 #[test]
-fn a_file_with_no_entry_point_is_checked_only_if_it_is_named() {
+fn a_file_with_no_entry_point_is_checked_whether_it_is_named_or_found() {
     let project = Project::new();
     project.write("s/main.wgsl", format!("const N = 1;\n{MAIN} {{\n#include \"part.wgsl\"\n}}"));
     project.write("s/part.wgsl", "let a = N + #{M};").write("s/whole.wgsl", "#include \"main.wgsl\"");
     project.write("s/open.wgsl", "#ifdef A\n");
     let flags = "--preprocessor include --constant M=1";
-    assert_eq!(statuses(&project, &format!("s {flags}")), ["valid", "invalid", "parsed", "valid"]);
+    assert_eq!(statuses(&project, &format!("s {flags}")), ["valid", "invalid", "invalid", "valid"]);
     assert_eq!(statuses(&project, &format!("s/part.wgsl {flags}")), ["invalid"]);
     // The prelude is not put before itself.
     project.write("p/engine.wgsl", "const TIME = 1;").write("p/a.wgsl", "const A = TIME;");
@@ -132,7 +130,7 @@ fn comments_allow_lints_see_every_branch_and_no_fix_is_applied() {
     assert_eq!(places(&project, "a.wgsl --preprocessor include --warn unused-variable"), ["a.wgsl:6:6"]);
     let unfinished = "const a = 1\n#ifdef A\n + 1;\n#endif\n";
     project.write("b.wgsl", unfinished);
-    assert_eq!(project.run("check --fix --preprocessor include b.wgsl").status, 1);
+    assert_eq!(project.run("check --fix --preprocessor include --feature A=false b.wgsl").status, 1);
     assert_eq!(std::fs::read_to_string(project.path("b.wgsl")).unwrap(), unfinished);
 }
 

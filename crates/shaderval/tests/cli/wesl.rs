@@ -91,10 +91,10 @@ fn an_interface_fault_points_at_the_member_in_the_other_file() {
 }
 
 #[test]
-fn a_library_file_is_checked_whole_only_if_it_is_named() {
+fn a_library_file_is_checked_whole_whether_it_is_named_or_found() {
     let project = Project::new();
     project.write("s/lib.wesl", "fn unused() { missing(); }");
-    assert_eq!((project.run("check s").status, project.run("check s/lib.wesl").status), (0, 1));
+    assert_eq!((project.run("check s").status, project.run("check s/lib.wesl").status), (1, 1));
     project.write("s/lib.wesl", "fn unused() { missing( }");
     assert_eq!(project.run("check s").status, 1);
 }
@@ -125,7 +125,7 @@ fn wesl_toml_gives_the_root_the_dependencies_and_the_files() {
     project
         .write("node_modules/@a/b/wesl.toml", "[package]\nroot = 'top.wesl'")
         .write("node_modules/@a/b/top.wesl", "const N = 1;");
-    assert_eq!(project.run("check app").stderr, "2 files: 1 valid, 1 only parsed\n");
+    assert_eq!(project.run("check app").stderr, "2 files: 2 valid\n");
     project.write("app/wesl.toml", "[package]\nroot = '/shaders'");
     assert!(project.run("check app").stderr.contains("wesl.toml:2:8"));
 }
@@ -305,7 +305,7 @@ fn generated_library(random: &mut fastrand::Rng) -> Vec<String> {
             }
             text += "  return 1;\n}\n";
         }
-        text + if own == 0 { "@compute @workgroup_size(1) fn main() { _ = f0() + f1(); }" } else { "" }
+        text + if own == 0 { "@compute @workgroup_size(1) fn main() { _ = f0() + f1() + f2(); }" } else { "" }
     };
     (0..3).map(module).collect()
 }
@@ -322,7 +322,9 @@ fn all_permutations_together_give_exactly_the_faults_that_each_gives_alone() {
             format!("[[permutations]]\nfiles = 'm0.wesl'\nvary = {FEATURES:?}\n{constraint}"),
         );
         modules.iter().zip(0..).for_each(|(text, n)| _ = project.write(&format!("m{n}.wesl"), text));
-        let together = diagnostics(&project, "--audit m0.wesl");
+        let mut together = diagnostics(&project, "--audit m0.wesl");
+        // A fault on a line that no permutation has on is a warning.
+        together.retain(|fault| fault["severity"] == "error");
         let mut unseen: BTreeSet<_> = (0..together.len()).collect();
         for bits in (0..32).filter(|bits| [true, bits & 3 != 3, bits & 12 != 4][round % 3]) {
             let is_on = |name: &str| bits >> FEATURES.iter().position(|own| *own == name).unwrap() & 1 == 1;

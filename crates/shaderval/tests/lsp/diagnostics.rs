@@ -67,9 +67,9 @@ fn watched_files_the_configuration_and_settings_apply() {
     assert!(editor.errors("main.wesl")[0].starts_with("import "));
     assert_eq!(editor.client.heard[0]["method"], "client/registerCapability");
     save(&mut editor, "light.wesl", LIGHT);
-    assert_eq!((editor.errors("main.wesl"), dimmed(&mut editor)), (vec![], vec![5, 6]));
-    save(&mut editor, "shaderval.toml", "[[permutations]]\nfiles = 'main.wesl'\nvary = ['SHADOWS']");
-    assert_eq!(dimmed(&mut editor), [] as [u64; 0]);
+    assert_eq!((editor.errors("main.wesl"), dimmed(&mut editor)), (vec![], vec![]));
+    save(&mut editor, "shaderval.toml", "[feature]\nSHADOWS = false");
+    assert_eq!(dimmed(&mut editor), [5, 6]);
     editor.client.tell(
         "workspace/didChangeConfiguration",
         json!({ "settings": { "shaderval": { "feature": { "SHADOWS": true } } } }),

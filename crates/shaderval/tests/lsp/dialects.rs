@@ -61,10 +61,10 @@ fn names_lead_through_naga_oils_imports_in_every_branch() {
 }
 
 #[test]
-fn an_unsaved_module_reaches_its_importer_and_what_is_off_is_dimmed() {
+fn an_unsaved_module_reaches_its_importer_and_what_can_be_on_is_not_dimmed() {
     let mut editor = naga_oil();
     let dimmed = editor.published("main.wgsl");
-    assert_eq!(strings(&dimmed.into(), "/code"), ["switched-off", "unused-variable"]);
+    assert_eq!(strings(&dimmed.into(), "/code"), ["unused-variable"]);
     editor.open("any/name.wgsl", OIL_LIGHT);
     editor.replace("any/name.wgsl", "colour", "tint");
     assert_eq!(editor.errors("main.wgsl"), ["access main.wgsl:6 colour"]);

@@ -200,7 +200,7 @@ fn complete(case: &mut Case, path: &Path) {
         let (name, value) = flag.trim().split_once(' ').unwrap_or((flag.trim(), "true"));
         match name {
             "allow" => case.allowed.push(value.to_owned()),
-            "warn" => case.options.engine_mut().ask_for(value),
+            "warn" | "deny" => case.options.engine_mut().ask_for(value),
             _ => _ = case.options.set(name, value).unwrap(),
         }
     }

@@ -76,7 +76,7 @@ fn options_that_must_not_matter_change_no_verdict() {
         // Only `check` takes severities. A case that needs one is then invalid, and is left out.
         let words: Vec<_> = case.args.split_whitespace().collect();
         let flags = words.chunk_by(|_, next| !next.starts_with("--"));
-        let flags = flags.filter(|flag| !["--allow", "--warn"].contains(&flag[0]));
+        let flags = flags.filter(|flag| !["--allow", "--warn", "--deny"].contains(&flag[0]));
         let mut arguments: Vec<_> = flags.flatten().map(|&word| word.to_owned()).collect();
         if case.lacks_environment() {
             arguments.extend(["--target-env", cases::ASSEMBLY_ENVIRONMENT].map(str::to_owned));

@@ -1,0 +1,62 @@
+//! Counts what was left out of one file.
+
+use std::ops::Range;
+
+use shaderval_diagnostics::text::LineIndex;
+use shaderval_diagnostics::{Diagnostic, Severity, Share, Tally};
+use shaderval_engine::Report;
+use shaderval_options::Options;
+use shaderval_wgsl_syntax::{Module, is_line_break};
+
+use crate::rules;
+
+/// The parts of a file that no check covered.
+#[derive(Default)]
+pub struct Unchecked {
+    pub bytes: Vec<Range<usize>>,
+    pub branches: Share,
+}
+
+impl Unchecked {
+    /// `module` has all the file's branches, with each byte where it is in `text`. There are diagnostics only if the
+    /// options ask for them.
+    pub fn add_to(mut self, report: &mut Report, module: &Module, text: &str, options: &Options) {
+        // What an error keeps from being checked is no news.
+        if !module.has_holes()
+            && report.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
+        {
+            self.bytes.clear();
+        }
+        self.bytes.sort_unstable_by_key(|bytes| bytes.start);
+        self.bytes.dedup_by(|later, earlier| {
+            let overlaps = later.start <= earlier.end;
+            earlier.end = if overlaps { earlier.end.max(later.end) } else { earlier.end };
+            overlaps
+        });
+        let mut tally = Tally { branches: self.branches, ..Tally::default() };
+        for function in module.items.iter().filter(|item| item.function().is_some()) {
+            let bytes = module.bytes_of(function.span);
+            let next = self.bytes.get(self.bytes.partition_point(|gap| gap.end <= bytes.start));
+            tally.functions.count(next.is_none_or(|gap| gap.start >= bytes.end));
+        }
+        let lines = std::cell::LazyCell::new(|| LineIndex::with_breaks(text, is_line_break));
+        let mut last_line = 0;
+        for bytes in self.bytes {
+            let [first, last] = [bytes.start, bytes.end].map(|byte| lines.position(byte).line);
+            tally.unchecked_lines += last - first + u32::from(first > last_line);
+            last_line = last;
+            if options.lints.contains(rules::UNCHECKED.name) {
+                let subject = if first == last {
+                    "this line was".into()
+                } else {
+                    format!("lines {first} to {last} were")
+                };
+                let help = "`--placeholder` fills a template's hole, and `--constant` gives a value";
+                let diagnostic =
+                    Diagnostic::new(&rules::UNCHECKED, format!("{subject} not checked"), lines.place(bytes));
+                report.diagnostics.push(diagnostic.with_help(Some(help.into())));
+            }
+        }
+        report.tally = tally;
+    }
+}
