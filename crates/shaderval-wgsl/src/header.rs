@@ -6,7 +6,7 @@ use shaderval_wgsl_syntax::preprocessor::Template;
 use shaderval_wgsl_syntax::{Syntax, parse};
 
 use crate::link::marks_public;
-use crate::steps::with_stack;
+use crate::stack::with_stack;
 
 fn first_name(path: &str) -> Option<String> {
     let name = path.trim_start().split(|c: char| !c.is_alphanumeric() && c != '_').next()?;

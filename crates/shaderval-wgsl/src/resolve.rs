@@ -154,7 +154,7 @@ impl Resolved {
         };
         let names = sight.meanings.iter().map(|&meaning| match meaning {
             Meaning::Item(named) => Seen::declared(&self.declared[named.get()], summary_of(named)),
-            _ => Seen::undeclared(meaning),
+            _ => meaning.seen(),
         });
         let overrides = self.options.pipeline.then_some(&self.options.overrides);
         let surroundings = Surroundings { salt: self.part(id).salt, settings: self.settings, overrides };

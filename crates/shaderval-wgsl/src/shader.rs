@@ -16,6 +16,7 @@ use crate::finding::{Finding, renumbered};
 use crate::predeclared::Predeclared;
 use crate::summary::Summary;
 use crate::unit::{Unit, redeclarations};
+use crate::view::Seen;
 use crate::{rules, syntax_errors};
 
 /// A position in [`Shader::declarations`].
@@ -42,6 +43,16 @@ impl Meaning {
     /// Of a name that the module does not declare.
     pub fn undeclared(name: &str, dialect: Dialect) -> Self {
         Predeclared::named(name, dialect).map_or(Self::Unknown, Self::Predeclared)
+    }
+
+    /// What a check sees of a name that leads to no checked declaration.
+    #[inline]
+    pub fn seen<'a>(self) -> Seen<'a> {
+        match self {
+            Self::Unknown => Seen::Unknown,
+            Self::Predeclared(predeclared) => Seen::Predeclared(predeclared),
+            Self::Reported | Self::Item(_) => Seen::Reported,
+        }
     }
 }
 

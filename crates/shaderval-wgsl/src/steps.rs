@@ -16,24 +16,8 @@ use crate::permutations::{Gatherer, first_shader, sweep};
 use crate::report::FileText;
 use crate::resolve::Resolved;
 use crate::shader::Shader;
+use crate::stack::{with_stack, with_stack_for};
 use crate::{lints, pipelines, rules, syntax_errors};
-
-/// In bytes, for code that is nested up to the limits.
-const NEEDED_STACK: usize = if cfg!(debug_assertions) { 16 << 20 } else { 2 << 20 };
-
-/// The parser and the checks recurse, up to the limits of nesting, on whatever thread the caller has.
-pub fn with_stack<R>(work: impl FnOnce() -> R) -> R {
-    stacker::maybe_grow(NEEDED_STACK, 2 * NEEDED_STACK, work)
-}
-
-/// As [`with_stack`], for a question that may reach the linker's queries. After an edit, salsa walks down through all
-/// that a result depends on, in frames that cannot ask for more stack. No path is longer than there are declarations.
-pub fn with_stack_for<R>(db: &dyn Db, work: impl FnOnce() -> R) -> R {
-    const STACK_PER_DECLARATION: usize = if cfg!(debug_assertions) { 8 << 10 } else { 2 << 10 };
-    let declarations = if db.work().is_long_lived { db.work().linked_declarations() } else { 0 };
-    let needed = NEEDED_STACK + STACK_PER_DECLARATION * declarations;
-    stacker::maybe_grow(needed, needed + NEEDED_STACK, work)
-}
 
 pub fn syntax_diagnostic(module: &Module, error: &SyntaxError) -> Diagnostic {
     FileText::new(module, None).diagnostic(&syntax_errors::finding(module, error))

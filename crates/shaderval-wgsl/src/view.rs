@@ -6,15 +6,13 @@ use std::rc::Rc;
 
 use shaderval_engine::Key;
 use shaderval_options::Dialect;
-use shaderval_wgsl_syntax::{Item, Module};
+use shaderval_wgsl_syntax::{Item, ItemKind, Module, TokenKind};
 
-use crate::check::reads_pipeline;
 use crate::extensions::Extensions;
 use crate::filters::Filters;
 use crate::global::{Declared, Global};
 use crate::interface::Interface;
 use crate::predeclared::Predeclared;
-use crate::shader::Meaning;
 use crate::summary::Summary;
 use crate::unit::Extent;
 
@@ -74,15 +72,6 @@ impl<'a> Seen<'a> {
     #[inline]
     pub fn declared(declared: &'a Declared, summary: Option<&'a Summary>) -> Self {
         Self::Declared(declared, summary.map(Callee))
-    }
-
-    #[inline]
-    pub fn undeclared(meaning: Meaning) -> Self {
-        match meaning {
-            Meaning::Unknown => Self::Unknown,
-            Meaning::Predeclared(predeclared) => Self::Predeclared(predeclared),
-            Meaning::Reported | Meaning::Item(_) => Self::Reported,
-        }
     }
 }
 
@@ -186,4 +175,10 @@ impl<'a> View<'a> {
             None
         }
     }
+}
+
+/// Whether the check of a declaration differs when pipelines are checked, even if it names no override.
+pub fn reads_pipeline(module: &Module, item: &Item) -> bool {
+    matches!(&item.kind, ItemKind::Value(value) if value.keyword == TokenKind::Override)
+        || item.attributes.iter().any(|attribute| module.text_at(attribute.name) == "subgroup_size")
 }

@@ -4,7 +4,7 @@
 
 use std::cmp::Ordering;
 
-use super::template::{Flavour, Test, is_word_part};
+use super::template::{Branch, Directive, Flavour, Template, Test, is_word_part};
 use crate::directive_error::DirectiveProblem;
 use crate::limits::MOST_CONDITION_DEPTH;
 
@@ -71,6 +71,23 @@ pub(super) fn test(
     }
     let holds = condition.any()?;
     if condition.rest.trim().is_empty() { Ok(holds) } else { Err(DirectiveProblem::Foreign) }
+}
+
+impl Template {
+    /// Whether a branch's own test is met. One that cannot be evaluated is not.
+    pub fn holds(
+        &self,
+        branch: &Branch,
+        flavour: Flavour,
+        definition: &mut dyn FnMut(&str) -> Option<String>,
+    ) -> bool {
+        match &self.marks[branch.mark].directive {
+            Directive::If(test) | Directive::Else(Some(test)) => {
+                self::test(&self.text, test, flavour, false, definition) == Ok(true)
+            }
+            _ => true,
+        }
+    }
 }
 
 fn is_truth_value(text: &str) -> bool {

@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::condition;
 use crate::ast::Syntax;
 use crate::directive_error::DirectiveProblem;
 use crate::lexer::comment_length;
@@ -68,7 +67,7 @@ pub struct Branch {
     /// The positions of the branch that it is the alternative to, and of the one around it.
     pub previous: Option<usize>,
     pub parent: Option<usize>,
-    mark: usize,
+    pub(super) mark: usize,
 }
 
 /// One file, with all its branches.
@@ -303,21 +302,6 @@ impl Template {
             }
         }
         branches
-    }
-
-    /// Whether a branch's own test is met. One that cannot be evaluated is not.
-    pub fn holds(
-        &self,
-        branch: &Branch,
-        flavour: Flavour,
-        definition: &mut dyn FnMut(&str) -> Option<String>,
-    ) -> bool {
-        match &self.marks[branch.mark].directive {
-            Directive::If(test) | Directive::Else(Some(test)) => {
-                condition::test(&self.text, test, flavour, false, definition) == Ok(true)
-            }
-            _ => true,
-        }
     }
 
     /// The text of all branches together, with each byte where it was, for an editor and for lints. The directives are

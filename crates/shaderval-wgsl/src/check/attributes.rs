@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use shaderval_stages::Stage;
-use shaderval_wgsl_syntax::{Attribute, Item, ItemKind, Module, Span, TokenKind};
+use shaderval_wgsl_syntax::{Attribute, Item, Module, Span};
 
 use super::checker::Checker;
 use crate::directives::{Repeats, check_filters};
@@ -224,10 +224,4 @@ impl<'a> Checker<'a> {
 
 pub fn is_entry_point(module: &Module, item: &Item) -> bool {
     item.attributes.iter().any(|attribute| stage_of(module.text_at(attribute.name)).is_some())
-}
-
-/// Whether the check of a declaration differs when pipelines are checked, even if it names no override.
-pub fn reads_pipeline(module: &Module, item: &Item) -> bool {
-    matches!(&item.kind, ItemKind::Value(value) if value.keyword == TokenKind::Override)
-        || item.attributes.iter().any(|attribute| module.text_at(attribute.name) == Kind::SubgroupSize.word())
 }

@@ -23,7 +23,7 @@ mod storage;
 mod type_expressions;
 mod variables;
 
-pub use attributes::{is_entry_point, reads_pipeline, stage_of};
+pub use attributes::{is_entry_point, stage_of};
 pub use declarations::{Outcome, declaration};
 pub use probe::{Known, Probe, attribute_names, words_of};
 pub use statements::body;

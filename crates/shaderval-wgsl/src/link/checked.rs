@@ -12,7 +12,7 @@ use crate::check;
 use crate::function::FunctionView;
 use crate::global::Declared;
 use crate::shader::Checks;
-use crate::steps::with_stack;
+use crate::stack::with_stack;
 use crate::summary::Summary;
 use crate::unit::Extent;
 use crate::view::{Seen, Surroundings, Text};
@@ -54,7 +54,7 @@ pub fn face<'db>(db: &'db dyn Db, instance: Instance<'db>) -> Option<Face> {
 pub fn checked<'db>(db: &'db dyn Db, instance: Instance<'db>) -> Option<Checked> {
     let (uses, context) = (uses(db, instance), instance.choice(db).context);
     let seen = uses.names.iter().map(|used| match used.target {
-        Target::Undeclared(meaning) => Seen::undeclared(meaning),
+        Target::Undeclared(meaning) => meaning.seen(),
         Target::Instance(named) if let Some(face) = face(db, named) => {
             Seen::declared(&face.declared, face.summary.as_deref())
         }

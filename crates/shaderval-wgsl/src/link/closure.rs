@@ -22,7 +22,7 @@ use crate::describe::needs_extension;
 use crate::global::{Claim, Global};
 use crate::report::MOST_CALLS_SHOWN;
 use crate::shader::Meaning;
-use crate::steps::with_stack;
+use crate::stack::with_stack;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Topic {

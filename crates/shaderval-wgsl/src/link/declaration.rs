@@ -12,10 +12,10 @@ use super::definitions::{Asker, Symbol, SymbolSet};
 use super::forms::Form;
 use super::items::{Declaration, free_names};
 use super::scope::scope;
-use crate::check::reads_pipeline;
 use crate::shader::Meaning;
-use crate::steps::with_stack;
+use crate::stack::with_stack;
 use crate::unit::{Extent, Unit, hash_item};
+use crate::view::reads_pipeline;
 
 /// A name in a declaration, before features decide what it means.
 #[derive(SalsaValue)]

@@ -10,10 +10,11 @@ use shaderval_wgsl_syntax::preprocessor::{Expansion, Flavour};
 use shaderval_wgsl_syntax::{Item, Module, Span, Syntax};
 
 use super::definitions::{Asker, Definitions, Symbol, SymbolSet};
-use super::files::{File, text_of};
+use super::files::File;
+use super::texts::text_of;
 use crate::check::is_entry_point;
 use crate::preprocessed::{Reader, all_branches, flavour_of, parse_shader, scan};
-use crate::steps::with_stack;
+use crate::stack::with_stack;
 
 #[salsa::interned(revisions = usize::MAX)]
 pub struct Form<'db> {

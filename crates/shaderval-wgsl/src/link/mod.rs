@@ -35,12 +35,12 @@ pub mod navigator;
 mod paths;
 mod root;
 mod scope;
+mod texts;
 mod visibility;
 
-pub use files::{
-    CONSTANTS, File, ModulePath, TOP_MODULES, generated, input_with, presence, root_input, text_of,
-};
+pub use files::{CONSTANTS, File, ModulePath, TOP_MODULES};
 pub use forms::parse_import;
 pub use items::marks_public;
 pub use root::Linker;
+pub use texts::{generated, input_with, presence, root_input, text_of};
 pub use visibility::is_resource;

@@ -7,7 +7,7 @@ use super::definitions::{Definitions, SymbolSet};
 use super::files::File;
 use super::forms::{Form, expanded};
 use super::scope::scope;
-use crate::steps::with_stack;
+use crate::stack::with_stack;
 
 #[salsa::interned(revisions = usize::MAX)]
 pub struct Permutation<'db> {

@@ -8,7 +8,7 @@ use shaderval_wgsl_syntax::Module;
 use shaderval_wgsl_syntax::preprocessor::{Flavour, Template};
 
 use crate::link::text_of;
-use crate::steps::with_stack;
+use crate::stack::with_stack;
 
 /// `None` for a file that no preprocessor completes.
 pub fn flavour_of(options: &Preprocessing) -> Option<Flavour> {

@@ -14,7 +14,8 @@ use super::scanned::{flavour_of, parse_branches, scan};
 use crate::coverage::Unchecked;
 use crate::link::{Linker, presence, root_input};
 use crate::permutations::{Gatherer, sweep};
-use crate::steps::{stage_map_of, with_stack_for};
+use crate::stack::with_stack_for;
+use crate::steps::stage_map_of;
 use crate::{lints, rules};
 
 /// A root, with what it imports or includes, under each of its permutations.

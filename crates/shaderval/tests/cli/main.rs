@@ -7,6 +7,8 @@ mod cache;
 #[path = "../common/mod.rs"]
 mod common;
 mod config;
+#[cfg(feature = "wgsl")]
+mod coverage;
 mod defaults;
 #[cfg(feature = "dxil")]
 mod dxil_reflection;
