@@ -7,7 +7,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use shaderval_cache::Cache;
-use shaderval_engine::{Database, Import, ImportedFile, Key, SharedImports, Store, content_key, imports};
+use shaderval_engine::{
+    Database, Import, ImportList, ImportedFile, Key, SharedImports, Store, content_key, imports,
+};
 use shaderval_options::Options;
 
 use crate::detect::{Hint, LARGEST_FILE};
@@ -46,7 +48,7 @@ impl Request<'_> {
 
 /// Imports that several verdicts share.
 struct StoredList {
-    files: Arc<[Import]>,
+    list: Arc<ImportList>,
     /// From [`changes_in`].
     changes: Option<Key>,
 }
@@ -55,6 +57,11 @@ struct StoredList {
 fn changes_in(db: &Database, imports: &[Import]) -> Option<Key> {
     let now: Vec<_> = imports.iter().map(|(path, _)| content_key(db, ImportedFile::at(db, path))).collect();
     imports.iter().map(|(_, then)| then).ne(&now).then(|| Key::of(&now))
+}
+
+/// Lists are nested as deeply as imports are.
+fn with_stack<R>(work: impl FnOnce() -> R) -> R {
+    stacker::maybe_grow(128 << 10, 4 << 20, work)
 }
 
 impl Store for DiskCache {
@@ -87,11 +94,8 @@ impl DiskCache {
         }
         while let Some(mut verdict) = self.get(key).and_then(Verdict::decode) {
             let changes = changes_in(db, &verdict.report.imports);
-            let shared_changes = verdict.report.shared_imports.as_mut().and_then(|shared| {
-                let list = imports::stored_list(db, shared.key, || self.load_list(db, shared.key));
-                shared.files = Arc::clone(&list.files);
-                list.changes
-            });
+            let shared_changes =
+                verdict.report.shared_imports.as_mut().and_then(|shared| self.fill(db, shared));
             if changes.is_none() && shared_changes.is_none() {
                 return Ok(verdict);
             }
@@ -100,19 +104,33 @@ impl DiskCache {
         Err(key)
     }
 
+    /// Gives a decoded key its list. Returns what has changed in that list and below it.
+    fn fill(&self, db: &Database, shared: &mut SharedImports) -> Option<Key> {
+        let stored = with_stack(|| imports::stored_list(db, shared.key, || self.load_list(db, shared.key)));
+        shared.list = Arc::clone(&stored.list);
+        stored.changes
+    }
+
     fn load_list(&self, db: &Database, key: Key) -> StoredList {
-        match self.get(key).and_then(|bytes| postcard::from_bytes::<Vec<Import>>(bytes).ok()) {
-            Some(files) => StoredList { changes: changes_in(db, &files), files: files.into() },
+        let Some(mut list) = self.get(key).and_then(|bytes| postcard::from_bytes::<ImportList>(bytes).ok())
+        else {
             // The list is lost, which no verdict that has it survives.
-            None => StoredList { changes: Some(key), files: Arc::default() },
+            return StoredList { changes: Some(key), list: Arc::default() };
+        };
+        let mut changes: Vec<_> = list.below.iter_mut().map(|below| self.fill(db, below)).collect();
+        changes.push(changes_in(db, &list.files));
+        StoredList {
+            changes: changes.iter().any(Option::is_some).then(|| Key::of(&changes)),
+            list: list.into(),
         }
     }
 
-    fn put_list(&self, db: &Database, SharedImports { key, files }: &SharedImports) {
+    fn put_list(&self, db: &Database, SharedImports { key, list }: &SharedImports) {
         imports::store_list(db, *key, || {
-            if let (None, Ok(encoded)) = (self.get(*key), postcard::to_stdvec(files)) {
+            if let (None, Ok(encoded)) = (self.get(*key), postcard::to_stdvec(&**list)) {
                 self.put(*key, &encoded);
             }
+            with_stack(|| list.below.iter().for_each(|below| self.put_list(db, below)));
         });
     }
 
@@ -153,8 +171,9 @@ impl DiskCache {
             }
             let identity = identity.map(|identity| request.key_with(identity));
             if let Some(key) = identity.filter(|&key| !db.is_audited() && self.get(key).is_none()) {
-                let is_copied =
-                    encoded.len() <= LONGEST_COPY && verdict.report.all_imports().next().is_none();
+                let is_copied = encoded.len() <= LONGEST_COPY
+                    && verdict.report.imports.is_empty()
+                    && verdict.report.shared_imports.is_none();
                 self.put(key, &[content.as_slice(), if is_copied { &encoded[..] } else { &[] }].concat());
             }
         }

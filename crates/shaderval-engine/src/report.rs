@@ -1,10 +1,11 @@
-use std::path::PathBuf;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use shaderval_diagnostics::{Coverage, Diagnostic, Extent, FileStatus, Holding, Tally};
 use shaderval_pipeline::Description;
 
+use crate::import_lists::{Import, SharedImports};
 use crate::key::Key;
 
 /// All that is known of one file. Unless the file is linked, it does not depend on its path.
@@ -32,21 +33,10 @@ pub struct Report {
     pub descriptions: Arc<[Description]>,
 }
 
-/// A path that an import looked for, with a hash of the file's contents if it is there.
-pub type Import = (PathBuf, Option<Key>);
-
-/// A list of imports that many roots have. The cache holds it once, apart from their reports.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct SharedImports {
-    /// Stands for `files`.
-    pub key: Key,
-    #[serde(skip)]
-    pub files: Arc<[Import]>,
-}
-
 impl Report {
     pub fn all_imports(&self) -> impl Iterator<Item = &Import> {
-        let shared = self.shared_imports.iter().flat_map(|shared| &*shared.files);
+        let mut seen = FxHashSet::default();
+        let shared = self.shared_imports.iter().flat_map(move |shared| shared.unseen(&mut seen));
         self.imports.iter().chain(shared)
     }
 

@@ -244,7 +244,7 @@ impl<'a> Search<'a> {
             link.shader.map(|shader| Analysis::new(self.db, Arc::new(Resolved::new(shader, self.options))));
         // Where no feature matters, every fault is certain, and no other file need be looked at.
         if !attempt.asked.is_empty() && (pastes || shader.is_some()) {
-            self.gatherer.files().into_iter().for_each(|(path, input)| self.texts.add(path, input));
+            self.gatherer.new_files().into_iter().for_each(|(path, input)| self.texts.add(path, input));
         }
         self.add_goals(&attempt);
         if let Some(analysis) = shader {

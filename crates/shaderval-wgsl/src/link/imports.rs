@@ -1,21 +1,40 @@
 //! Lists the files that a root's verdict depends on.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
-use shaderval_engine::{Db, Import, ImportedFile, Key, Settable, SharedImports, content_key};
+use shaderval_engine::{Db, Import, Settable, SharedImports, content_key};
 use shaderval_wgsl_syntax::TokenKind;
 
+use super::definitions::{Symbol, SymbolSet};
 use super::files::{CONSTANTS, File};
 use super::forms::{Form, parse_import};
 use super::modules::{Imported, Module, module, requests_of};
 use super::scope::scope;
 use crate::preprocessed::{scan, settable_in};
+use crate::stack::with_stack;
 
-#[salsa::tracked]
-fn wesl_settable(db: &dyn Db, input: ImportedFile) -> BTreeSet<(Settable, String)> {
-    let module = parse_import(db, input);
+/// The features and constants that some files name, under any condition.
+#[derive(Clone, Default, PartialEq)]
+pub struct Named {
+    features: SymbolSet,
+    constants: SymbolSet,
+}
+
+impl Named {
+    pub fn add_all(&mut self, other: &Self) {
+        self.features.add_all(&other.features);
+        self.constants.add_all(&other.constants);
+    }
+
+    pub fn settable(&self, db: &dyn Db) -> impl Iterator<Item = (Settable, String)> {
+        let all = [(Settable::Feature, &self.features), (Settable::Constant, &self.constants)];
+        all.into_iter()
+            .flat_map(move |(kind, names)| names.iter().map(move |name| (kind, name.text(db).to_string())))
+    }
+}
+
+fn settable_in_wesl(module: &shaderval_wgsl_syntax::Module) -> impl Iterator<Item = (Settable, String)> {
     let features = module.features().map(|token| (Settable::Feature, module.text_at(token).to_owned()));
     let is_path = |&&token: &&u32| module.kind_at(token) == TokenKind::Qualified;
     let inline = module.mentions.iter().filter(is_path).map(|&token| module.segments(token));
@@ -26,16 +45,22 @@ fn wesl_settable(db: &dyn Db, input: ImportedFile) -> BTreeSet<(Settable, String
         }
         _ => None,
     });
-    features.chain(constants).collect()
+    features.chain(constants)
 }
 
-/// The features and constants that a file names, under any condition.
-pub fn settable(db: &dyn Db, file: File<'_>) -> Vec<(Settable, String)> {
+#[salsa::tracked]
+pub fn named<'db>(db: &'db dyn Db, file: File<'db>) -> Named {
+    let mut named = Named::default();
+    let add = |(kind, name): (Settable, String)| {
+        let names = if kind == Settable::Feature { &mut named.features } else { &mut named.constants };
+        names.insert(Symbol::of(db, &name));
+    };
     if file.layout(db).preprocessing.is_on() {
-        settable_in(scan(db, file.input(db))).collect()
+        settable_in(scan(db, file.input(db))).for_each(add);
     } else {
-        wesl_settable(db, file.input(db)).iter().cloned().collect()
+        settable_in_wesl(parse_import(db, file.input(db))).for_each(add);
     }
+    named
 }
 
 /// The paths that some files' imports tried, each with a hash of what is there.
@@ -45,53 +70,67 @@ pub fn probes_of<'db>(db: &'db dyn Db, forms: impl IntoIterator<Item = Form<'db>
     probes.into_iter().map(|(path, input)| (path.into(), content_key(db, input))).collect()
 }
 
-/// What a module imports directly.
-pub fn imports_of<'db>(db: &'db dyn Db, module: Module<'db>) -> Vec<Imported<'db>> {
-    let form = module.form(db);
-    if form.file(db).layout(db).has_forms() {
-        return module.imports(db).clone();
+/// A module's form, and what it imports directly.
+pub fn imports_of<'db>(db: &'db dyn Db, imported: Imported<'db>) -> (Form<'db>, Vec<Imported<'db>>) {
+    match imported {
+        Imported::Module(module) if module.form(db).file(db).layout(db).has_forms() => {
+            (module.form(db), module.imports(db).clone())
+        }
+        Imported::Module(module) => {
+            let whole = |&file| Imported::Module(Module::new(db, Form::whole(db, file), Vec::new()));
+            (module.form(db), scope(db, module.form(db)).used.iter().map(whole).collect())
+        }
+        Imported::Circular(request) => {
+            let (form, _, requests) = requests_of(db, request);
+            (form, requests.map(|request| module(db, request).imported).collect())
+        }
     }
-    let whole = |&file| Imported::Module(Module::new(db, Form::whole(db, file), Vec::new()));
-    scope(db, form).used.iter().map(whole).collect()
 }
 
-/// The modules that a root imports directly, in all its permutations. Roots that have the same share one list.
-#[salsa::interned(revisions = usize::MAX)]
-pub struct DirectImports<'db> {
-    all: Vec<Imported<'db>>,
-}
-
+/// What a module and all below it have looked for, and what they name.
+#[derive(Default, PartialEq)]
 pub struct Reached {
     pub imports: SharedImports,
-    /// Those that are there, in the order of their paths.
-    pub files: Vec<(Arc<str>, ImportedFile)>,
-    pub settable: BTreeSet<(Settable, String)>,
+    pub named: Named,
 }
 
-#[salsa::tracked(no_eq)]
-pub fn reached_files<'db>(db: &'db dyn Db, direct: DirectImports<'db>) -> Reached {
-    let mut waiting = direct.all(db).clone();
-    let mut seen: FxHashSet<_> = waiting.iter().copied().collect();
-    let mut forms = FxHashSet::default();
+/// The modules of a circle cannot point to each other's lists, so each gets a list of all that it reaches.
+fn flat<'db>(db: &'db dyn Db, start: Imported<'db>) -> Reached {
+    let (mut waiting, mut seen) = (vec![start], FxHashSet::from_iter([start]));
+    let (mut forms, mut all_named) = (Vec::new(), Named::default());
     while let Some(imported) = waiting.pop() {
-        let (form, below) = match imported {
-            Imported::Module(module) => (module.form(db), imports_of(db, module)),
-            Imported::Circular(request) => {
-                let (form, _, requests) = requests_of(db, request);
-                (form, requests.map(|request| module(db, request).imported).collect())
-            }
-        };
-        forms.insert(form);
+        let (form, below) = imports_of(db, imported);
+        forms.push(form);
+        all_named.add_all(named(db, form.file(db)));
         waiting.extend(below.into_iter().filter(|&next| seen.insert(next)));
     }
-    let files: FxHashSet<_> = forms.iter().map(|form| form.file(db)).collect();
-    let imports = probes_of(db, forms);
-    let mut present: Vec<(Arc<str>, _)> =
-        files.iter().map(|file| (file.path(db).to_string_lossy().into(), file.input(db))).collect();
-    present.sort_unstable_by(|first, second| first.0.cmp(&second.0));
-    Reached {
-        files: present,
-        imports: SharedImports { key: Key::of(&imports), files: imports.into() },
-        settable: files.into_iter().flat_map(|file| settable(db, file)).collect(),
+    Reached { imports: SharedImports::new(probes_of(db, forms), Vec::new()), named: all_named }
+}
+
+fn in_circle<'db>(db: &'db dyn Db, _: salsa::Id, module: Module<'db>) -> Reached {
+    flat(db, Imported::Module(module))
+}
+
+#[salsa::tracked(cycle_result = in_circle)]
+fn reached<'db>(db: &'db dyn Db, module: Module<'db>) -> Reached {
+    let (form, below) = imports_of(db, Imported::Module(module));
+    let mut all = with_stack(|| reached_through(db, probes_of(db, [form]), below));
+    all.named.add_all(named(db, form.file(db)));
+    all
+}
+
+/// Joins what some modules reach with further imports.
+pub fn reached_through<'db>(db: &'db dyn Db, own: Vec<Import>, below: Vec<Imported<'db>>) -> Reached {
+    let (mut lists, mut all_named) = (Vec::new(), Named::default());
+    let mut add = |reached: &Reached| {
+        lists.push(reached.imports.clone());
+        all_named.add_all(&reached.named);
+    };
+    for imported in below {
+        match imported {
+            Imported::Module(module) => add(reached(db, module)),
+            circular => add(&flat(db, circular)),
+        }
     }
+    Reached { imports: SharedImports::new(own, lists), named: all_named }
 }

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use salsa::plumbing::AsId;
 use shaderval_diagnostics::Language;
 use shaderval_engine::{Db, ImportedFile, Key, Settable, analysis};
 use shaderval_options::{Format, Options, WgslOptions};
@@ -19,7 +18,7 @@ use super::definitions::{Asker, Definitions, SymbolSet};
 use super::entered::{Entered, has_errors, is_notable};
 use super::files::{File, Layout};
 use super::forms::Form;
-use super::imports::{DirectImports, Reached, imports_of, probes_of, reached_files, settable};
+use super::imports::{Reached, imports_of, named, probes_of, reached_through};
 use super::instance::{Choice, Context, Instance, Overrides, Purpose, Resolver, Target};
 use super::items::{Declaration, items};
 use super::modules::{Imported, Module, Permutation, Request, module};
@@ -41,7 +40,11 @@ pub struct Linker<'db> {
     /// What the directives of the last link came to. The next link most likely has the same.
     settings: Option<Settings>,
     /// The modules that the root has been in its links.
-    modules: FxHashSet<Module<'db>>,
+    modules: Vec<Module<'db>>,
+    seen_modules: FxHashSet<Module<'db>>,
+    /// The lists of imports whose files [`Gatherer::new_files`] has given, and the modules that it has looked at.
+    told_lists: FxHashSet<Key>,
+    told_modules: usize,
     overrides: BTreeSet<(Settable, String)>,
     /// For naga_oil: all that decided the forms of its links.
     asked: SymbolSet,
@@ -107,7 +110,10 @@ impl<'db> Linker<'db> {
             is_stripped: false,
             describes: false,
             settings: None,
-            modules: FxHashSet::default(),
+            modules: Vec::new(),
+            seen_modules: FxHashSet::default(),
+            told_lists: FxHashSet::default(),
+            told_modules: 0,
             overrides: BTreeSet::new(),
             asked: SymbolSet::default(),
         }
@@ -140,7 +146,7 @@ impl<'db> Linker<'db> {
     fn root(&mut self, definitions: &Definitions, context: Context<'db>, has_all: bool) -> Root<'db> {
         let db = self.db;
         let (module, mut asked) = self.module(definitions);
-        self.modules.insert(module);
+        self.modules.extend(self.seen_modules.insert(module).then_some(module));
         self.asked.add_all(&asked);
         let form = module.form(db);
         let choice = if self.file.layout(db).has_forms() {
@@ -314,16 +320,12 @@ impl<'db> Linker<'db> {
         has_forms.then(|| root.module.form(self.db).parsed(self.db).origins.clone())?
     }
 
-    /// The files that the root's links have imported.
-    fn reached(&self) -> Option<&'db Reached> {
-        let mut direct: Vec<_> =
-            self.modules.iter().flat_map(|&module| imports_of(self.db, module)).collect();
-        direct.sort_unstable_by_key(|imported| match imported {
-            Imported::Module(module) => module.as_id(),
-            Imported::Circular(request) => request.as_id(),
-        });
-        direct.dedup();
-        (!direct.is_empty()).then(|| reached_files(self.db, DirectImports::new(self.db, direct)))
+    /// What some of the root's modules import. `None` if that is nothing.
+    fn reached(&self, modules: &[Module<'db>]) -> Option<Reached> {
+        let mut seen = FxHashSet::default();
+        let direct = modules.iter().flat_map(|&module| imports_of(self.db, Imported::Module(module)).1);
+        let direct: Vec<_> = direct.filter(|&imported| seen.insert(imported)).collect();
+        (!direct.is_empty()).then(|| reached_through(self.db, Vec::new(), direct))
     }
 
     fn bodies(&self, root: &Root<'db>) -> u32 {
@@ -432,10 +434,15 @@ impl Gatherer for Linker<'_> {
         (self.file.input(self.db), None)
     }
 
-    fn files(&self) -> Vec<(Arc<str>, ImportedFile)> {
-        let preludes = self.file.layout(self.db).preprocessing.preludes.iter();
-        let preludes = preludes.map(|path| (path.to_string_lossy().into(), ImportedFile::at(self.db, path)));
-        self.reached().iter().flat_map(|reached| &reached.files).cloned().chain(preludes).collect()
+    fn new_files(&mut self) -> Vec<(Arc<str>, ImportedFile)> {
+        let (db, layout) = (self.db, self.file.layout(self.db));
+        let modules = &self.modules[std::mem::replace(&mut self.told_modules, self.modules.len())..];
+        let (own, reached) =
+            (probes_of(db, modules.iter().map(|module| module.form(db))), self.reached(modules));
+        let below = reached.iter().flat_map(|reached| reached.imports.unseen(&mut self.told_lists));
+        let present = own.iter().chain(below).filter(|(_, content)| content.is_some()).map(|(path, _)| path);
+        let paths = present.chain(&layout.preprocessing.preludes);
+        paths.map(|path| (path.to_string_lossy().into(), layout.input_at(db, path))).collect()
     }
 
     fn features_behind_entry_points(&self) -> SymbolSet {
@@ -456,17 +463,18 @@ impl Gatherer for Linker<'_> {
     fn finish(&mut self) -> Gathered {
         let db = self.db;
         let own = Form::whole(db, self.file);
-        let reached = self.reached();
+        let reached = self.reached(&self.modules);
+        let mut all_named = named(db, self.file).clone();
+        reached.iter().for_each(|reached| all_named.add_all(&reached.named));
         let mut all_settable = std::mem::take(&mut self.overrides);
-        all_settable.extend(settable(db, self.file));
-        all_settable.extend(reached.iter().flat_map(|reached| &reached.settable).cloned());
+        all_settable.extend(all_named.settable(db));
         let is_one_fixed_shader = reached.is_none()
             && !self.file.layout(db).has_forms()
             && own.parsed(db).regions.is_empty()
             && items(db, own).all.iter().any(|item| item.is_entry_point);
         Gathered {
             imports: probes_of(db, self.modules.iter().map(|module| module.form(db))),
-            shared_imports: reached.map(|reached| reached.imports.clone()),
+            shared_imports: reached.map(|reached| reached.imports),
             settable: all_settable,
             is_one_fixed_shader,
         }

@@ -17,8 +17,8 @@ pub trait Gatherer {
     /// The root's text, and the file that is reported on. That is another one if the root only holds it.
     fn texts(&self) -> (ImportedFile, SpotPath);
 
-    /// The other files that the links have reached so far.
-    fn files(&self) -> Vec<(Arc<str>, ImportedFile)>;
+    /// The other files that the links have reached since the last call. It may give earlier ones again.
+    fn new_files(&mut self) -> Vec<(Arc<str>, ImportedFile)>;
 
     /// The features that the root's entry points may reach in files that it imports.
     fn features_behind_entry_points(&self) -> SymbolSet {

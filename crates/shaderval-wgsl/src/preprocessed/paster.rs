@@ -76,7 +76,7 @@ impl Gatherer for Paster<'_> {
         }
     }
 
-    fn files(&self) -> Vec<(Arc<str>, ImportedFile)> {
+    fn new_files(&mut self) -> Vec<(Arc<str>, ImportedFile)> {
         self.reader.probes.iter().map(|(path, &input)| (path.to_string_lossy().into(), input)).collect()
     }
 

@@ -50,8 +50,9 @@ impl Collector<'_> {
         };
         if let Some(imports) = &mut self.imports {
             let engine = report.engine();
-            let shared = engine.shared_imports.iter().filter(|shared| self.import_lists.insert(shared.key));
-            for (path, key) in shared.flat_map(|shared| &*shared.files).chain(&engine.imports) {
+            let shared =
+                engine.shared_imports.iter().flat_map(|shared| shared.unseen(&mut self.import_lists));
+            for (path, key) in shared.chain(&engine.imports) {
                 imports
                     .entry(path.clone())
                     .or_insert_with(|| Import { exists: key.is_some(), root: input.path.clone() });
