@@ -5,7 +5,7 @@
 //!
 //! | Query | Keyed by | Module |
 //! |---|---|---|
-//! | `parse`, `resolve`, `report` | a file | [`language`] |
+//! | `parse`, `resolve`, `report`, which [`queries!`] makes for each language | a file | [`language`] |
 //! | `check_function` | the hash of the function's [`View`] | [`function`] |
 //! | `propagate` | the hash of the call graph | [`analysis`] |
 //! | `check_entry_point` | a stage, its modes, and the limitations that it reaches | [`analysis`] |
