@@ -19,4 +19,5 @@ pub use bgfx::is_wrapper;
 pub use found::{Content, Embedded, MOST_SHADERS, SourceMap};
 pub use host::{Contents, Host};
 pub use magic::{MAGIC_BYTES, is_shader_binary};
+pub use rust::concatenated_files;
 pub use script::string_properties;

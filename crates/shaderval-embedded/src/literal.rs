@@ -10,6 +10,8 @@ use crate::cursor::{Cursor, is_in_word};
 use crate::found::{Content, SourceMap};
 
 const MARK: &str = "wgsl";
+/// The method of WebGPU that takes WGSL, as the property `code` of its argument.
+pub const CREATE_MODULE: &str = "createShaderModule";
 /// Engines give WGSL these declarations of GLSL's, and rewrite them before they compile it.
 const ENGINE_KEYWORDS: [&[u8]; 3] = [b"uniform", b"varying", b"attribute"];
 
@@ -18,15 +20,18 @@ pub fn is_mark(text: &[u8]) -> bool {
     str::from_utf8(text).is_ok_and(|text| text.trim().eq_ignore_ascii_case(MARK))
 }
 
-/// Whether the mark stands anywhere before the end of a comment, a template, or the `!` of a macro.
+/// Whether the text names an API that takes WGSL, or has the mark before the end of a comment, a template, or the `!` of a macro.
 pub fn may_hold_shaders(text: &[u8]) -> bool {
     // The mark's first letter may have either case, so the search is for the rest.
     static SEARCHES: LazyLock<[Finder<'_>; 2]> = LazyLock::new(|| [Finder::new("gsl"), Finder::new("GSL")]);
-    SEARCHES.iter().flat_map(|search| search.find_iter(text)).any(|at| {
+    static SCRIPT_API: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new(CREATE_MODULE));
+    let is_marking = |at: usize| {
         let mut cursor = Cursor::new(text, at + MARK.len() - 1);
         cursor.skip_spaces();
-        matches!(cursor.peek(), Some(b'*' | b'`' | b'!' | 0x80..))
-    })
+        matches!(cursor.peek(), Some(b'*' | b'`' | b'!' | b'(' | 0x80..)) || cursor.rest().starts_with(b"::")
+    };
+    SEARCHES.iter().flat_map(|search| search.find_iter(text)).any(is_marking)
+        || SCRIPT_API.find(text).is_some()
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,5 +1,7 @@
-//! Literals in JavaScript and TypeScript: those that are marked as WGSL, and those of a table.
+//! Literals in JavaScript and TypeScript: those that are marked as WGSL or handed to WebGPU, and those of a table.
 
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use oxc_parser::{Kind, Token};
@@ -7,8 +9,11 @@ use shaderval_diagnostics::Gap;
 
 use crate::cursor::Cursor;
 use crate::found::{Content, Embedded, MOST_SHADERS};
-use crate::literal::{self, Escapes, is_mark};
+use crate::literal::{self, CREATE_MODULE, Escapes, is_mark};
 use crate::script_tokens::tokens;
+
+/// The property `code` is looked for among this many tokens of its object.
+const MOST_DESCRIPTOR_TOKENS: usize = 256;
 
 /// What stands before a template.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -107,6 +112,78 @@ impl<'a> Script<'a> {
     }
 }
 
+/// These find the literals that a script hands to WebGPU. Each is known by its first token.
+impl<'a> Script<'a> {
+    fn is_word(&self, at: usize, word: &str) -> bool {
+        self.kind(at).is_identifier_name() && self.spelling(at) == word
+    }
+
+    /// The value of the property `code`, in the object whose brace is at `open`.
+    fn code_in(&self, open: usize) -> Option<usize> {
+        let mut depth = 0usize;
+        // A bound keeps the time linear where calls are nested.
+        for at in (open..self.tokens.len()).take(MOST_DESCRIPTOR_TOKENS) {
+            match self.kind(at) {
+                Kind::LCurly | Kind::LParen | Kind::LBrack => depth += 1,
+                Kind::RCurly | Kind::RParen | Kind::RBrack if depth > 1 => depth -= 1,
+                Kind::RCurly | Kind::RParen | Kind::RBrack => break,
+                _ if depth == 1
+                    && matches!(self.kind_before(at), Kind::LCurly | Kind::Comma)
+                    && self.spelling(at).trim_matches(['"', '\'']) == "code" =>
+                {
+                    return Some(if self.kind(at + 1) == Kind::Colon { at + 2 } else { at });
+                }
+                _ => {}
+            }
+        }
+        None
+    }
+
+    /// The literal that begins at a token, unless a method or the like makes another text of it.
+    fn literal_at(&self, first: usize) -> Option<usize> {
+        let at = first + self.tag(first).token_count();
+        let is_changed = matches!(self.kind(at + 1), Kind::Dot | Kind::QuestionDot | Kind::LBrack);
+        (self.body(at).is_some() && !is_changed || self.kind(at) == Kind::TemplateHead).then_some(first)
+    }
+
+    /// For each name, the first token of each value that it is declared with, in order. `None` stands for an assignment.
+    fn bindings(&self) -> BTreeMap<&'a str, Vec<Option<usize>>> {
+        let mut bindings = BTreeMap::<_, Vec<_>>::new();
+        for at in (1..self.tokens.len()).filter(|&at| self.kind(at).is_identifier_name()) {
+            let has_type = self.kind(at + 1) == Kind::Colon && self.kind(at + 3) == Kind::Eq;
+            let equals = if has_type { at + 3 } else { at + 1 };
+            let is_assigned = matches!(self.kind(equals), Kind::Eq | Kind::PlusEq);
+            let before = self.kind(at - 1);
+            if is_assigned && before != Kind::Dot && before != Kind::Colon {
+                let is_declared = matches!(before, Kind::Const | Kind::Let | Kind::Var);
+                bindings.entry(self.spelling(at)).or_default().push(is_declared.then_some(equals + 1));
+            }
+        }
+        bindings
+    }
+
+    fn handed_to_webgpu(&self) -> BTreeSet<usize> {
+        let is_call = |&at: &usize| self.kind(at + 1) == Kind::LParen && self.is_word(at, CREATE_MODULE);
+        let bindings = LazyCell::new(|| self.bindings());
+        // A name stands for its nearest declaration before it, or else its first, unless something assigns to it.
+        let value_of = |at: usize| {
+            if !self.kind(at).is_identifier_name() || self.tag(at) != Tag::None {
+                return Some(at);
+            }
+            if !matches!(self.kind(at + 1), Kind::Comma | Kind::RCurly | Kind::RParen) {
+                return None;
+            }
+            let values: Vec<_> = bindings.get(self.spelling(at))?.iter().copied().collect::<Option<_>>()?;
+            values.iter().rfind(|&&value| value < at).or(values.first()).copied()
+        };
+        let literal_of = |call: usize| {
+            let descriptor = value_of(call + 2).filter(|&open| self.kind(open) == Kind::LCurly)?;
+            self.literal_at(value_of(self.code_in(descriptor)?)?)
+        };
+        (0..self.tokens.len()).filter(is_call).take(MOST_SHADERS + 1).filter_map(literal_of).collect()
+    }
+}
+
 /// Follows what the present expression is assigned to.
 #[derive(Default)]
 struct Target<'a> {
@@ -143,11 +220,12 @@ pub fn find_within(text: &str, range: Range<usize>) -> Vec<Embedded> {
     };
     let mut found = Vec::new();
     let mut target = Target::default();
+    let handed = script.handed_to_webgpu();
     let mut first = 0;
     while first < script.tokens.len() && found.len() <= MOST_SHADERS {
         let tag = script.tag(first);
         let last = first + tag.token_count();
-        if tag == Tag::Wgsl || (first..=last).any(|at| script.is_marked(at)) {
+        if tag == Tag::Wgsl || handed.contains(&first) || (first..=last).any(|at| script.is_marked(at)) {
             let start = script.span(last).start;
             found.push(Embedded {
                 name: target.name.map(str::to_owned),

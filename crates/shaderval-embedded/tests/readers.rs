@@ -299,3 +299,37 @@ fn no_mixture_of_tokens_makes_a_reader_panic_or_point_outside_its_text() {
         }
     }
 }
+
+#[test]
+fn a_literal_that_a_script_hands_to_webgpu_needs_no_mark() {
+    for (text, expected) in [
+        ("device.createShaderModule({ label: f({ code: 'x' }), code: `a` })", &["code: a"][..]),
+        (
+            "const code = 'a'; device.createShaderModule({ code }); device.createShaderModule({ code })",
+            &["code: a"],
+        ),
+        ("function f() { d.createShaderModule({ 'code': SKY }) } const SKY: string = `a`;", &["SKY: a"]),
+        ("const made = { code: 'a' }; d.createShaderModule(made)", &["code: a"]),
+        ("d.createShaderModule({ code: /* wgsl */ `a` })", &["code: a"]),
+        ("d.createShaderModule({ code: `a${b}` })", &["code: Interpolated"]),
+        ("d.createShaderModule({ code: 'a'.replace(b, c) }); other({ code: 'b' })", &[]),
+        ("let code = 'a'; code += 'b'; d.createShaderModule({ code })", &[]),
+    ] {
+        assert_eq!(found(Host::Script, text), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_literal_that_rust_hands_to_wgpu_needs_no_mark() {
+    for (text, expected) in [
+        (r##"let s = wgpu::ShaderSource::Wgsl(r#"a"#.into());"##, &["s: a"][..]),
+        (
+            r#"const SKY: &'static str = "a"; f(ShaderSource::Wgsl(std::borrow::Cow::Borrowed(SKY)));"#,
+            &["SKY: a"],
+        ),
+        (r#"let text = "a"; Shader::from_wgsl(text, "b");"#, &["text: a"]),
+        (r#"ShaderSource::Wgsl(include_str!("a.wgsl").into()); ShaderSource::Wgsl("a".replace(b, c))"#, &[]),
+    ] {
+        assert_eq!(found(Host::Rust, text), expected, "{text}");
+    }
+}
