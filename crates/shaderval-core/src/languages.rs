@@ -35,9 +35,19 @@ pub fn editor(format: Format) -> Option<&'static Editor> {
 }
 
 #[cfg(feature = "wgsl")]
-pub use shaderval_wgsl::header;
+pub use shaderval_wgsl::{header, outline, uses_wesl};
 
 #[cfg(not(feature = "wgsl"))]
 pub fn header(_: Format, _: &[u8]) -> shaderval_options::Header {
     shaderval_options::Header::default()
+}
+
+#[cfg(not(feature = "wgsl"))]
+pub fn outline(_: &str) -> Option<shaderval_options::Outline> {
+    None
+}
+
+#[cfg(not(feature = "wgsl"))]
+pub fn uses_wesl(_: &[u8]) -> bool {
+    false
 }

@@ -54,7 +54,7 @@ pub use stats::Stats;
 #[doc(hidden)]
 pub use {
     cache::{BUILD, is_cached_verdict},
-    languages::{editor, header},
+    languages::{editor, header, outline},
     public::linking::PipelineMember,
 };
 

@@ -189,6 +189,8 @@ impl Workspace {
             None => settings_in(&self.plan(input(path, shader.format)).0),
         };
         let (options, style) = settings.unwrap_or_default();
+        let hint = Hint::of(path, Some(shader.format));
+        let options = options.linking_wesl_in(path, hint, shader.text.body().as_bytes()).unwrap_or(options);
         Some(Shader { options, style, ..shader })
     }
 

@@ -16,10 +16,10 @@ pub use options::Options;
 pub use packages::Packages;
 pub use paths::{normal, normal_import};
 pub use pipeline::{PipelineOptions, Specialisation};
-pub use preprocessing::{ModuleIndex, Preprocessing, Preprocessor};
+pub use preprocessing::{ModuleIndex, Preprocessing, Preprocessor, inclusion_candidates};
 pub use settings::{Setting, SettingKind};
 pub use spirv::{Api, DescriptorLayout, SpirvLimits, SpirvOptions, TargetEnv};
 pub use style::{Indent, Style};
 pub use wgsl::{
-    Dialect, Header, Manifest, Permutations, WeslOptions, WgslOptions, check_constant, check_name,
+    Dialect, Header, Manifest, Outline, Permutations, WeslOptions, WgslOptions, check_constant, check_name,
 };

@@ -68,6 +68,11 @@ impl Options {
         self.lints.contains("missing-constant") || self.lints.contains("missing-definition")
     }
 
+    /// Makes a constant that has no value a fault.
+    pub fn require_values(&mut self) {
+        self.lints.extend(["missing-constant", "missing-definition"]);
+    }
+
     /// Turns a rule on, if it is one of [`LINTS`].
     pub fn ask_for(&mut self, rule: &str) {
         self.lints.extend(LINTS.into_iter().find(|lint| shaderval_diagnostics::Rule::same_name(lint, rule)));

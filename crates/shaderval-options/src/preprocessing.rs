@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use xxhash_rust::xxh3::Xxh3Default;
+
+use crate::paths::normal_import;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Preprocessor {
@@ -17,6 +19,8 @@ pub enum Preprocessor {
 pub struct Preprocessing {
     pub preprocessor: Option<Preprocessor>,
     pub include_dirs: Vec<PathBuf>,
+    /// `#include` pastes a file only once, as `#import` does.
+    pub includes_once: bool,
     /// They come before each shader, in this order.
     pub preludes: Vec<PathBuf>,
     /// For a file that is only a piece: the shaders that hold it, each as the files whose texts make it, in order. The
@@ -30,6 +34,19 @@ impl Preprocessing {
     pub fn is_on(&self) -> bool {
         self.preprocessor.is_some() || !self.preludes.is_empty() || !self.holders.is_empty()
     }
+}
+
+/// The files that an `#include` or `#import` of `name` in the file `from` may paste, in order of preference.
+pub fn inclusion_candidates<'a>(
+    name: &str,
+    from: &'a Path,
+    include_dirs: &'a [PathBuf],
+) -> impl Iterator<Item = PathBuf> + use<'a> {
+    let name = name.replace('\\', "/");
+    let completed = (!name.ends_with(".wgsl")).then(|| format!("{name}.wgsl"));
+    let names: Vec<_> = [name].into_iter().chain(completed).collect();
+    let folders = from.parent().into_iter().chain(include_dirs.iter().map(PathBuf::as_path));
+    folders.flat_map(move |folder| names.clone().into_iter().map(|name| normal_import(&folder.join(name))))
 }
 
 /// The files that have each `#define_import_path`. Every root's options are hashed, so this is hashed only once.

@@ -1,12 +1,12 @@
 //! The options of WGSL and WESL.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::format::Format;
 use crate::packages::Packages;
-use crate::preprocessing::Preprocessing;
+use crate::preprocessing::{Preprocessing, Preprocessor};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Dialect {
@@ -18,6 +18,8 @@ pub enum Dialect {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct WgslOptions {
     pub dialect: Dialect,
+    /// As up to naga 29, `binding_array` needs no `enable`.
+    pub has_binding_arrays: bool,
     /// Also apply the pipeline-creation rules.
     pub pipeline: bool,
     /// Values by name or `@id`, as typed.
@@ -34,7 +36,7 @@ pub struct WeslOptions {
     /// Of the root's package, and of all that it depends on.
     pub manifests: Arc<[Manifest]>,
     pub features: BTreeMap<String, bool>,
-    /// Each is a literal, or a negated one.
+    /// Each is a literal or a negated one. For textual inclusion it is any text.
     pub constants: BTreeMap<String, String>,
     /// As in Bevy, a constant that has a value is also a feature that is on.
     pub constants_are_features: bool,
@@ -61,6 +63,19 @@ impl WeslOptions {
         if format == Format::Wesl {
             self.preprocessing = Preprocessing::default();
         }
+    }
+
+    /// Only textual inclusion takes constants that are no literals.
+    pub fn check_constants(&self) -> Result<(), String> {
+        if self.preprocessing.preprocessor == Some(Preprocessor::Include) {
+            return Ok(());
+        }
+        let tables = || self.permutations.iter();
+        let varied = tables().flat_map(|table| &table.constants).flat_map(|(_, values)| values);
+        let listed =
+            tables().flat_map(|table| table.list.iter().flatten()).filter_map(|item| item.split_once('='));
+        let values = self.constants.values().chain(varied).map(String::as_str);
+        values.chain(listed.map(|(_, value)| value)).try_for_each(check_literal)
     }
 
     pub fn root_path(&self) -> &Path {
@@ -114,14 +129,22 @@ pub fn check_name(name: &str) -> Result<(), String> {
     if is_name { Ok(()) } else { Err(format!("`{name}` is not a name")) }
 }
 
+/// A constant's value is a literal, or for textual inclusion any text of one line, such as a type.
 pub fn check_constant(name: &str, value: &str) -> Result<(), String> {
+    if value.trim().is_empty() || value.contains(char::is_control) {
+        return Err(format!("`{name}` needs a value of one line, such as 4, 4u, 0.5 or true"));
+    }
+    check_name(name)
+}
+
+fn check_literal(value: &str) -> Result<(), String> {
     let digits = value.strip_prefix('-').unwrap_or(value);
     let is_number = digits.starts_with(|c: char| c.is_ascii_digit() || c == '.')
         && digits.chars().all(|c| c.is_ascii_alphanumeric() || ".+-".contains(c));
     if !is_number && !matches!(value, "true" | "false") {
         return Err(format!("`{value}` is no literal of WGSL, such as 4, 4u, 0.5 or true"));
     }
-    check_name(name)
+    Ok(())
 }
 
 /// What is known of a file of WGSL or WESL before anything is linked.
@@ -131,6 +154,16 @@ pub struct Header {
     pub import_path: Option<String>,
     /// Names that may be those of the packages that it imports from.
     pub packages: Vec<String>,
+    /// What its `#import`s and `#include`s name.
+    pub inclusions: Vec<String>,
     /// It has WESL's `public`.
     pub marks_public: bool,
+}
+
+/// The names that a file of plain WGSL gives and takes.
+pub struct Outline {
+    pub declared: BTreeSet<String>,
+    /// The names that it uses, and that neither it nor WGSL declares.
+    pub lacking: BTreeSet<String>,
+    pub has_entry_point: bool,
 }

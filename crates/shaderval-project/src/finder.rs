@@ -1,4 +1,4 @@
-//! Gives each file its settings: the nearest shaderval.toml above it, and then the flags.
+//! Gives each file its settings: its engine's defaults, then the nearest shaderval.toml above it, and then the flags.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use shaderval_core::Options;
 use shaderval_diagnostics::Severity;
-use shaderval_options::{Format, Options as EngineOptions, Style};
+use shaderval_options::{Format, Options as EngineOptions, Preprocessing, Preprocessor, Style};
 
 use crate::config::devices::Devices;
 use crate::config::file::{self, ConfigFile};
@@ -16,7 +16,9 @@ use crate::config::nearest::Nearest;
 use crate::discover::{Input, Origin, Scope};
 use crate::disk::{Outcome, absolute, cannot_read, seen_from, working_folder};
 use crate::flags::{ConfigChoice, Flags};
+use crate::packages::bevy::{Bevy, BevyCrates, Release};
 use crate::packages::modules::Modules;
+use crate::packages::pieces::{self, Pieces};
 use crate::packages::{cargo, npm};
 use crate::paths::{CONFIG_FILE, WESL_MANIFEST};
 
@@ -36,10 +38,11 @@ pub(crate) struct Settings {
     pub is_linked: bool,
 }
 
-/// The parts of a configuration that apply to a file.
+/// The defaults, and the parts of a configuration, that apply to a file.
 #[derive(PartialEq, Eq, Hash)]
 struct Applying {
-    config: ConfigId,
+    bevy: Option<Release>,
+    config: Option<ConfigId>,
     sections: Vec<usize>,
 }
 
@@ -56,6 +59,8 @@ pub struct Finder {
     bare: Settings,
     pub(crate) packages: Packages,
     pub(crate) modules: Modules,
+    pub(crate) pieces: Pieces,
+    bevy_crates: BevyCrates,
     devices: Devices,
     pub(crate) layouts: Layouts,
 }
@@ -82,6 +87,8 @@ impl Finder {
             bare: Settings::default(),
             packages: Packages::new(flags.gate.clone()),
             modules: Modules::new(flags.gate.clone()),
+            pieces: Pieces::new(flags.gate.clone()),
+            bevy_crates: BevyCrates::default(),
             layouts: Layouts::default(),
             devices: Devices::new(flags.gate.clone()),
         };
@@ -159,42 +166,57 @@ impl Finder {
         if is_filtered && input.origin != Origin::Folder && self.is_in_excluded_folder(&input.path)? {
             return Ok(None);
         }
-        let Some((id, relative)) = self.config_of(&input.path)? else {
-            return self.located(input, self.bare.clone());
+        let (mut config, mut sections) = (None, Vec::new());
+        if let Some((id, relative)) = self.config_of(&input.path)? {
+            let file = &self.configs[id];
+            if is_filtered && (!file.includes(&relative) || file.excludes(&relative)) {
+                return Ok(None);
+            }
+            (config, sections) = (Some(id), file.sections_for(&relative));
+        }
+        let Some(format @ (Format::Wgsl | Format::Wesl)) = input.format() else {
+            return self.merged(Applying { bevy: None, config, sections }).map(Some);
         };
-        let config = &self.configs[id];
-        if is_filtered && (!config.includes(&relative) || config.excludes(&relative)) {
+        let path = absolute(&input.path);
+        if is_filtered && self.packages.of(&path)?.is_some_and(|package| package.excludes(&path)) {
             return Ok(None);
         }
-        let settings = self.merged(Applying { config: id, sections: config.sections_for(&relative) })?;
-        self.located(input, settings)
+        let bevy = self.bevy_crates.of(&path);
+        let release = bevy.as_ref().map(|bevy| bevy.release);
+        let mut settings = self.merged(Applying { bevy: release, config, sections })?;
+        self.locate(path, format, config, bevy.as_deref(), &mut settings.options)?;
+        Ok(Some(settings))
     }
 
     /// What a configuration and the flags give a file that no table names.
     pub(crate) fn top_settings(&mut self, config: ConfigId) -> Outcome<Settings> {
-        self.merged(Applying { config, sections: vec![file::TOP_SECTION] })
+        self.merged(Applying { bevy: None, config: Some(config), sections: vec![file::TOP_SECTION] })
     }
 
     fn merged(&mut self, applying: Applying) -> Outcome<Settings> {
+        if applying.bevy.is_none() && applying.config.is_none() {
+            return Ok(self.bare.clone());
+        }
         if let Some(known) = self.known.get(&applying) {
             return Ok(known.clone());
         }
-        let config = &mut self.configs[applying.config];
-        for &section in &applying.sections {
-            config.sections[section].is_used = true;
+        let mut options = applying.bevy.map(Release::default_options).unwrap_or_default();
+        let mut severities = applying.bevy.map(Release::default_severities).unwrap_or_default();
+        let mut style = Style::default();
+        if let Some(config) = applying.config.map(|id| &mut self.configs[id]) {
+            style = config.style;
+            for &position in &applying.sections {
+                let section = &mut config.sections[position];
+                section.is_used = true;
+                for (name, value) in &section.options {
+                    options.set_in(&config.folder, name, value)?;
+                }
+                severities.extend_from_slice(&section.severities);
+                options.wesl.permutations.extend(section.permutations.clone());
+                options.sets.extend(section.sets.iter().cloned());
+            }
         }
-        let mut options = EngineOptions::default();
-        let mut severities = Vec::new();
-        for section in applying.sections.iter().map(|&section| &config.sections[section]) {
-            section
-                .options
-                .iter()
-                .try_for_each(|(name, value)| options.set_in(&config.folder, name, value))?;
-            severities.extend_from_slice(&section.severities);
-            options.wesl.permutations.extend(section.permutations.clone());
-            options.sets.extend(section.sets.iter().cloned());
-        }
-        let settings = Settings { style: config.style, ..self.with_flags(options, &severities)? };
+        let settings = Settings { style, ..self.with_flags(options, &severities)? };
         self.known.insert(applying, settings.clone());
         Ok(settings)
     }
@@ -224,35 +246,68 @@ impl Finder {
         Ok(Settings { options, is_linked, ..Settings::default() })
     }
 
-    /// Tells a file that is linked with its imports where it is. `None` if its wesl.toml leaves it out.
-    fn located(&mut self, input: &Input, mut settings: Settings) -> Outcome<Option<Settings>> {
-        let Some(format @ (Format::Wgsl | Format::Wesl)) = input.format() else { return Ok(Some(settings)) };
-        let path = absolute(&input.path);
-        let package = self.packages.of(&path)?;
-        if self.is_filtered(input) && package.as_ref().is_some_and(|package| package.omits(&path)) {
-            return Ok(None);
+    /// The shaders that hold a file of WGSL, if it is only a piece.
+    fn holders(
+        &mut self,
+        path: &Path,
+        config: Option<ConfigId>,
+        options: &Preprocessing,
+    ) -> Vec<Vec<PathBuf>> {
+        let config = config.map(|id| &self.configs[id]);
+        let joins = config.map_or(&[][..], |config| &config.joins);
+        if joins.is_empty() && options.preprocessor != Some(Preprocessor::Include) {
+            return Vec::new();
         }
-        if !settings.options.engine().wesl.links(format)
+        let project = match config {
+            Some(config) if path.starts_with(&config.folder) => &config.folder,
+            _ => pieces::project_around(path, self.modules.scanned_around(path)),
+        };
+        self.pieces.holders(path, project, options, joins)
+    }
+
+    /// Tells a file that is linked with others where it is, and where they are. Its path is absolute.
+    fn locate(
+        &mut self,
+        path: PathBuf,
+        format: Format,
+        config: Option<ConfigId>,
+        bevy: Option<&Bevy>,
+        options: &mut Options,
+    ) -> Outcome<()> {
+        if format == Format::Wgsl {
+            let holders = self.holders(&path, config, &options.engine().wesl.preprocessing);
+            if !holders.is_empty() {
+                options.engine_mut().wesl.preprocessing.holders = holders;
+            }
+        }
+        let package = self.packages.of(&path)?;
+        if !options.engine().wesl.links(format)
             && package.as_ref().is_none_or(|package| !package.holds(&path))
         {
-            return Ok(Some(settings));
+            return Ok(());
         }
-        let mut installed = None;
-        let mut modules = None;
-        if format == Format::Wgsl && settings.options.engine().wesl.preprocessing.is_on() {
-            let project = self.config_of(&path)?.map(|(id, _)| self.configs[id].folder.as_path());
-            modules = self.modules.around(&path, project, &settings.options.engine().wesl.preprocessing);
-        } else if package.is_none() {
-            installed = self.packages.installed_for(&path)?;
-        }
-        let wesl = &mut settings.options.engine_mut().wesl;
+        let wesl = &mut options.engine_mut().wesl;
+        wesl.check_constants()?;
         wesl.set_root(path, format);
-        wesl.preprocessing.modules = modules;
-        wesl.manifests = package.map(|package| Arc::clone(&package.manifests)).unwrap_or_default();
+        if wesl.preprocessing.is_on() {
+            let project = config.map(|id| self.configs[id].folder.as_path());
+            wesl.preprocessing.modules = self.modules.around(wesl.root_path(), project, &wesl.preprocessing);
+            return Ok(());
+        }
+        let installed = match package {
+            Some(package) => {
+                wesl.manifests = Arc::clone(&package.manifests);
+                None
+            }
+            None => self.packages.installed_for(wesl.root_path())?,
+        };
+        if let Some(bevy) = bevy.filter(|bevy| bevy.release.has_wesl()) {
+            bevy.lend_packages(wesl);
+        }
         if let Some(installed) = installed {
             installed.lend_dependencies(wesl);
         }
-        Ok(Some(settings))
+        Ok(())
     }
 
     pub(crate) fn into_consulted(self) -> Consulted {
@@ -261,6 +316,8 @@ impl Finder {
             files: configs
                 .chain(self.packages.consulted.paths)
                 .chain(self.modules.consulted.files)
+                .chain(self.pieces.consulted.files)
+                .chain(self.bevy_crates.paths)
                 .chain(self.devices.paths)
                 .chain(self.layouts.into_paths())
                 .collect(),

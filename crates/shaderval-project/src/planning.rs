@@ -41,6 +41,7 @@ impl Plan {
             plan.report_on_config(&mut finder, id, diagnostics)?;
         }
         plan.folders.append(&mut finder.modules.consulted.folders);
+        plan.folders.append(&mut finder.pieces.consulted.folders);
         plan.folders.append(&mut finder.packages.consulted.folders);
         // With no file, no configuration has been read, and one may ask for it.
         plan.looks_into_files = plan.files.is_empty() || finder.configs.iter().any(|config| config.embedded);

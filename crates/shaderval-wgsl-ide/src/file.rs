@@ -22,7 +22,7 @@ use shaderval_wgsl_syntax::{Module, Segments, Span, Syntax, TokenKind};
 use crate::tree::{self, Node};
 use crate::words::{Word, words};
 
-/// The grammar that a file with these options is formatted by. That of WGSL refuses a preprocessor's directives.
+/// The grammar that a file with these options is formatted by.
 pub fn syntax_of(options: &Options) -> Syntax {
     if options.wesl.root.is_some() && !options.wesl.preprocessing.is_on() {
         Syntax::Wesl

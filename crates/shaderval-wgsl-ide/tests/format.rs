@@ -178,3 +178,27 @@ fn lines_are_not_joined_past_the_width() {
     let text = "@group(0) @binding(0)\nvar<uniform> lights: Lights;\nconst a_rather_long_name =\n    another_long_name;\n";
     assert_eq!(format(text, Syntax::Wgsl, style).unwrap(), text);
 }
+
+#[test]
+fn directives_keep_their_lines_and_the_code_around_them_is_formatted() {
+    for (text, expected) in [
+        (
+            "#import a::{\n b,  c\n}\nfn  f( ){\n#ifdef A // why\nlet  x=a::b+#{N}u;\n  #endif\n}",
+            "#import a::{\n b,  c\n}\nfn f() {\n#ifdef A // why\n    let x = a::b + #{N}u;\n  #endif\n}\n",
+        ),
+        // The branches do not parse together, so the alternative is left as it is.
+        (
+            "#ifdef A\nfn  f(a:u32){\n#else\nfn  f( ){\n#endif\nreturn ;}",
+            "#ifdef A\nfn f(a: u32) {\n#else\nfn  f( ){\n#endif\n    return;\n}\n",
+        ),
+        (
+            "const a=f(\n#ifdef A\n1\n#else\n2\n#endif\n);",
+            "const a = f(\n#ifdef A\n    1\n#else\n2\n#endif\n);\n",
+        ),
+    ] {
+        assert_eq!(formatted(text), expected);
+        assert_eq!(formatted(expected), expected);
+        assert_eq!(formatted(&text.replace('\n', "\r\n")), expected.replace('\n', "\r\n"));
+    }
+    assert!(format("#ifdef A\n#endif\nfn f( {}", Syntax::Wgsl, Style::default()).is_err());
+}

@@ -9,7 +9,7 @@ use crate::token::{Name, Span, Token, TokenKind};
 
 impl Module {
     /// The tokens that a variant leaves out, the last first.
-    fn dropped_from(&self, item: &Item, switches: &[bool]) -> Vec<Span> {
+    pub fn dropped_from(&self, item: &Item, switches: &[bool]) -> Vec<Span> {
         let inner = self.regions[item.inner_regions.start as usize..].iter().zip(switches);
         let outer = item.region.map(|id| (&self.regions[id.0 as usize], &true));
         let mut dropped = Vec::new();

@@ -36,10 +36,12 @@ pub fn only_in_wgpu(span: Span, name: &str) -> Box<Finding> {
 }
 
 impl Directives {
-    pub fn new(dialect: Dialect) -> Self {
-        Self {
-            settings: Settings { dialect, extensions: Extensions::of(dialect), filters: Filters::default() },
+    pub fn new(dialect: Dialect, has_binding_arrays: bool) -> Self {
+        let mut extensions = Extensions::of(dialect);
+        if has_binding_arrays {
+            extensions.insert(Extension::BindingArray);
         }
+        Self { settings: Settings { dialect, extensions, filters: Filters::default() } }
     }
 
     /// Adds those of one file that are at these positions, and returns their faults.

@@ -21,6 +21,7 @@ mod describe;
 mod directive_errors;
 mod directives;
 mod eval;
+mod expand;
 mod extensions;
 mod filters;
 pub mod finding;
@@ -55,7 +56,8 @@ mod view;
 mod virtual_functions;
 mod whereabouts;
 
-pub use header::header;
+pub use expand::expand;
+pub use header::{header, outline, uses_wesl};
 pub use permutations::Space;
 pub use preprocessed::Preprocessed;
 pub use stack::{with_stack, with_stack_for};

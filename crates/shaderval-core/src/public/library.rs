@@ -25,6 +25,8 @@ use crate::stats::Stats;
 struct Entry {
     hint: Hint,
     options: Options,
+    /// These take the place of `options` while a `.wgsl` file has WESL's syntax.
+    linking: Option<Options>,
     /// For a file that was loaded from the disk, this changes when the file does.
     identity: Option<Key>,
 }
@@ -71,9 +73,12 @@ impl Library {
 
     /// Adds or replaces a file whose name may not tell its format. Returns whether its report may have changed.
     pub fn set_file_as(&mut self, path: &Path, hint: Hint, bytes: Vec<u8>, options: &Options) -> bool {
-        let has_changed = self.files.set(hint, path.to_owned(), bytes, &options.for_file(path, hint).options);
-        let old =
-            self.entries.insert(path.to_owned(), Entry { hint, options: options.clone(), identity: None });
+        let linking = options.linking_wesl_in(path, hint, &bytes);
+        let prepared = linking.as_ref().unwrap_or(options).for_file(path, hint);
+        let has_changed = self.files.set(hint, path.to_owned(), bytes, &prepared.options);
+        let old = self
+            .entries
+            .insert(path.to_owned(), Entry { hint, options: options.clone(), linking, identity: None });
         has_changed || old.is_none_or(|old| old.options != *options)
     }
 
@@ -127,7 +132,8 @@ impl Library {
 
     /// The report with a description of the entry points, which costs no function's check. The file keeps its options.
     fn described(&mut self, path: &Path) -> Option<Report> {
-        let Entry { hint, options, .. } = self.entries.get(path)?;
+        let Entry { hint, options, linking, .. } = self.entries.get(path)?;
+        let options = linking.as_ref().unwrap_or(options);
         let answer = self.files.answer_under(path, &options.describing().for_file(path, *hint).options)?;
         Some(Report::new(path, answer, options))
     }

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use shaderval_diagnostics::{LEVELS, Severities, Severity};
 use shaderval_engine::Key;
 use shaderval_options::{
-    Dialect, Options as EngineOptions, Permutations, Preprocessor, SpirvOptions, normal,
+    Dialect, Format, Options as EngineOptions, Permutations, Preprocessor, SpirvOptions, normal,
 };
 use shaderval_pipeline::device::{Device, Profiles};
 use shaderval_pipeline::layout::Layout;
@@ -224,6 +224,21 @@ impl Options {
 /// These give shaderval's other crates its unstable types.
 #[doc(hidden)]
 impl Options {
+    /// Whether these options take a file as plain WGSL, with no imports.
+    pub(super) fn takes_as_plain_wgsl(&self, hint: Hint) -> bool {
+        let wesl = &self.engine().wesl;
+        hint.named_format() == Some(Format::Wgsl) && wesl.root.is_none() && !wesl.links(Format::Wgsl)
+    }
+
+    /// The options that link a `.wgsl` file with its imports, if these do not and it has WESL's syntax.
+    pub fn linking_wesl_in(&self, path: &Path, hint: Hint, bytes: &[u8]) -> Option<Self> {
+        (self.takes_as_plain_wgsl(hint) && crate::languages::uses_wesl(bytes)).then(|| {
+            let mut options = self.clone();
+            options.engine_mut().wesl.set_root(normal(path), Format::Wgsl);
+            options
+        })
+    }
+
     pub fn engine(&self) -> &Arc<EngineOptions> {
         &self.0.given.engine
     }

@@ -23,7 +23,7 @@ pub struct Report {
     engine: EngineReport,
     extent: Extent,
     pub(super) options: Options,
-    first_own_error: Option<String>,
+    pub(super) first_own_error: Option<String>,
     is_reused: bool,
     // Most callers ask for neither of these, so they are made on demand.
     diagnostics: OnceLock<Vec<Diagnostic>>,

@@ -29,6 +29,8 @@ pub struct Worker {
 impl Worker {
     /// Checks bytes. `path` is only a name.
     pub fn check(&self, path: &Path, hint: Hint, bytes: Vec<u8>, options: &Options) -> Report {
+        let linking = options.linking_wesl_in(path, hint, &bytes);
+        let options = linking.as_ref().unwrap_or(options);
         let prepared = options.for_file(path, hint);
         let request = Request { hint, options: &prepared.options, options_key: prepared.key };
         let answer = match &self.cache {
@@ -40,6 +42,18 @@ impl Worker {
 
     /// Checks a file on the disk. If the cache knows it by its time stamps, it is not read.
     pub fn check_file(&self, path: &Path, hint: Hint, options: &Options) -> io::Result<Report> {
+        let report = self.check_file_as_named(path, hint, options)?;
+        // WESL's syntax is an error in WGSL, so only a file that has an error is searched for it.
+        if report.first_own_error.is_none() || !options.takes_as_plain_wgsl(hint) || !path.is_file() {
+            return Ok(report);
+        }
+        match read_with_identity(path, hint).map(|(bytes, _)| options.linking_wesl_in(path, hint, &bytes)) {
+            Ok(Some(linking)) => self.check_file_as_named(path, hint, &linking),
+            _ => Ok(report),
+        }
+    }
+
+    fn check_file_as_named(&self, path: &Path, hint: Hint, options: &Options) -> io::Result<Report> {
         let prepared = options.for_file(path, hint);
         let request = Request { hint, options: &prepared.options, options_key: prepared.key };
         let known = self
@@ -82,7 +96,8 @@ impl Worker {
         options: &Options,
         question: impl FnOnce(&Database, SourceFile) -> R,
     ) -> Result<R, Vec<Diagnostic>> {
-        let options = options.for_file(path, hint).options;
+        let linking = options.linking_wesl_in(path, hint, &bytes);
+        let options = linking.as_ref().unwrap_or(options).for_file(path, hint).options;
         let answer = self.db.once(hint, bytes, &options, |file| question(&self.db, file));
         answer.map_err(|refusal| refusal.report.diagnostics)
     }

@@ -31,6 +31,11 @@ pub const WGSL_SETTINGS: &[Setting] = &[
         }),
     },
     Setting {
+        name: "include-once",
+        help: "`#include` pastes each file only once, as if it had `#pragma once`",
+        kind: SettingKind::Switch(|options| &mut options.wesl.preprocessing.includes_once),
+    },
+    Setting {
         name: "prelude",
         help: "A file that the engine puts before each shader; may be repeated",
         kind: SettingKind::Path("FILE", |options, text, base| {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use shaderval_diagnostics::text::LineIndex;
 use shaderval_diagnostics::{Diagnostic, Severities, Severity};
-use shaderval_options::{Indent, Permutations, Specialisation, Style};
+use shaderval_options::{Indent, Permutations, Specialisation, Style, normal};
 
 use super::form::{FormatTable, RuleLevel, Rules, TopTable};
 use super::globs::{Glob, Globs};
@@ -51,6 +51,8 @@ pub struct ConfigFile {
     /// The section of each of those globs.
     glob_owners: Vec<usize>,
     pub pipelines: Tables,
+    /// Each shader that the host joins, as the absolute paths of its files.
+    pub joins: Vec<Vec<PathBuf>>,
     pub style: Style,
     /// A scan also takes the shaders inside other files.
     pub embedded: bool,
@@ -103,6 +105,12 @@ impl ConfigFile {
         self.embedded = top.embedded;
         self.style = style(&top.format)?;
         self.pipelines = Tables::read(&top.pipelines)?;
+        for table in top.joins.values() {
+            self.joins.push(table.files.convert(|name| {
+                let path = normal(&self.folder.join(name));
+                if path.is_file() { Ok(path) } else { Err(format!("there is no file `{name}` to join")) }
+            })?);
+        }
 
         let mut globs = Vec::new();
         let mut add = |files: &List<String>, section| {

@@ -34,6 +34,8 @@ pub struct TopTable {
     pub pipelines: List<PipelineTable>,
     /// Options and severities for some files; later tables win
     pub overrides: List<WithOptions<OverrideTable>>,
+    /// The shaders that the host makes by joining files
+    pub joins: List<JoinTable>,
     /// The features and constants to check some files under
     pub permutations: List<PermutationsTable>,
     /// The values to specialise some files with
@@ -73,6 +75,13 @@ pub struct OverrideTable {
     pub files: List<String>,
     #[serde(default)]
     pub rules: Rules,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct JoinTable {
+    /// The paths of the files whose texts make one shader, in order
+    pub files: List<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -270,9 +270,11 @@ impl<F: FnOnce() -> Crates> Loader<'_, F> {
         let is_bare_crate = stated.is_none() && *supplier == Supplier::Cargo;
         let mut package = stated.unwrap_or_else(|| {
             // With no wesl.toml, a crate has its shaders where crates do, and anything else is a folder of shaders.
-            let usual = ["shaders", "src/shaders", "src"].map(|name| folder.join(name));
+            let is_for_bevy = is_bare_crate && self.crates.needed("bevy_shader").is_some();
+            let usual = if is_for_bevy { &["src"][..] } else { &["shaders", "src/shaders", "src"] };
             let root = usual
-                .into_iter()
+                .iter()
+                .map(|name| folder.join(name))
                 .find(|root| is_bare_crate && root.is_dir())
                 .unwrap_or_else(|| folder.clone());
             Stated { manifest: Manifest { folder: root, ..Manifest::default() }, ..Stated::default() }
@@ -337,7 +339,7 @@ impl Package {
         loader
             .consulted
             .paths
-            .extend(LazyCell::get(&loader.crates).into_iter().flat_map(|crates| crates.paths.clone()));
+            .extend(LazyCell::get(&loader.crates).into_iter().flat_map(|crates| crates.paths()));
         Ok(Self {
             folder: folder.to_owned(),
             include: packages[0].include.take(),
@@ -356,15 +358,17 @@ impl Package {
         options.manifests = self.manifests[1..].into();
     }
 
-    /// Whether the file is in the package's folder.
-    pub fn holds(&self, file: &Path) -> bool {
-        file.starts_with(&self.manifests[0].folder)
+    fn matches(&self, globs: &Globs, file: &Path) -> bool {
+        globs.is_match(file.strip_prefix(&self.folder).unwrap_or(file))
     }
 
-    /// Whether `include` or `exclude` leaves the file out.
-    pub fn omits(&self, file: &Path) -> bool {
-        let matches = |globs: &Globs| globs.is_match(file.strip_prefix(&self.folder).unwrap_or(file));
-        self.include.as_ref().is_some_and(|globs| self.holds(file) && !matches(globs))
-            || self.exclude.as_ref().is_some_and(matches)
+    /// Whether the file is in the package's folder, and `include` does not leave it out.
+    pub fn holds(&self, file: &Path) -> bool {
+        file.starts_with(&self.manifests[0].folder)
+            && self.include.as_ref().is_none_or(|globs| self.matches(globs, file))
+    }
+
+    pub fn excludes(&self, file: &Path) -> bool {
+        self.exclude.as_ref().is_some_and(|globs| self.matches(globs, file))
     }
 }

@@ -3,8 +3,6 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use shaderval_diagnostics::counted;
-
 use crate::disk::with_slashes;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -13,12 +11,26 @@ pub enum Certainty {
     Guessed,
 }
 
+struct Part {
+    certainty: Certainty,
+    remark: String,
+    /// It is empty if the part only tells the user something.
+    lines: String,
+    /// The lines would make shaders fail that pass without them, so they are written as comments.
+    is_withheld: bool,
+}
+
+impl Part {
+    fn remark(&self) -> String {
+        let outcome =
+            if self.is_withheld { "; left as a comment, since `check` finds errors with it" } else { "" };
+        format!("{}{outcome}", self.remark)
+    }
+}
+
 #[derive(Default)]
 pub struct Draft {
-    /// TOML wants plain keys before any table.
-    keys: String,
-    tables: String,
-    pub remarks: Vec<(Certainty, String)>,
+    parts: Vec<Part>,
     /// What could not be read.
     pub errors: Vec<String>,
 }
@@ -26,28 +38,35 @@ pub struct Draft {
 impl Draft {
     /// The remark also stands above the lines, as their comment. It must hold no text from the repository.
     pub(super) fn add(&mut self, certainty: Certainty, remark: String, lines: &str) {
-        let part = if lines.starts_with('[') { &mut self.tables } else { &mut self.keys };
-        // A key may stand only once.
-        if part.contains(&format!("\n{lines}\n")) && !lines.is_empty() {
-            return;
-        }
-        let heading = if certainty == Certainty::Guessed { "A guess" } else { "Found" };
-        if !lines.is_empty() {
-            *part += &format!("\n# {heading}: {remark}.\n{}\n", lines.trim_end());
-        }
-        self.remarks.push((certainty, remark));
+        self.parts.push(Part { certainty, remark, lines: lines.into(), is_withheld: false });
     }
 
-    pub(super) fn tolerate_unsupported(&mut self, files: u64, kind: &str) {
-        if files > 0 {
-            let remark = format!("{} with {kind} that shaderval cannot judge", counted(files, "file"));
-            self.add(Certainty::Found, remark, "rules.unsupported = \"warn\"");
-        }
+    /// The positions of the parts that set something.
+    pub(super) fn settings(&self) -> Vec<usize> {
+        (0..self.parts.len()).filter(|&part| !self.parts[part].lines.is_empty()).collect()
+    }
+
+    pub(super) fn withhold(&mut self, part: usize, is_withheld: bool) {
+        self.parts[part].is_withheld = is_withheld;
+    }
+
+    pub fn remarks(&self, certainty: Certainty) -> impl Iterator<Item = String> {
+        self.parts.iter().filter(move |part| part.certainty == certainty).map(Part::remark)
     }
 
     pub fn text(&self) -> String {
-        let head = "# Written by `shaderval init`. `shaderval schema` lists every key, for an editor.\n";
-        [head, &self.keys, &self.tables].concat()
+        let mut text =
+            "# Written by `shaderval init`. `shaderval schema` lists every key, for an editor.\n".to_owned();
+        let mut parts: Vec<_> = self.parts.iter().filter(|part| !part.lines.is_empty()).collect();
+        // TOML wants plain keys before any table.
+        parts.sort_by_key(|part| part.lines.starts_with('['));
+        for part in parts {
+            let heading = if part.certainty == Certainty::Guessed { "A guess" } else { "Found" };
+            text += &format!("\n# {heading}: {}.\n", part.remark());
+            let prefix = if part.is_withheld { "# " } else { "" };
+            text.extend(part.lines.lines().map(|line| format!("{prefix}{line}\n")));
+        }
+        text
     }
 }
 

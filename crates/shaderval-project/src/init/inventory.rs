@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use shaderval_core::{Options, Report, Worker};
 use shaderval_diagnostics::{Language, counted};
+use shaderval_embedded::Host;
 use shaderval_options::Format;
 
 use super::draft::{Certainty, Draft, array, glob, quoted};
@@ -42,6 +43,8 @@ pub struct Text<'a> {
 #[derive(Default)]
 pub struct Inventory {
     pub shaders: Vec<Shader>,
+    /// Their paths start from the working folder.
+    pub rust_files: Vec<PathBuf>,
     /// The globs of the folders that are not the repository's own.
     excluded: BTreeSet<String>,
     errors: Vec<String>,
@@ -95,6 +98,9 @@ impl Inventory {
                 inventory.errors.push(refusal);
                 continue;
             }
+            if input.hint.host == Some(Host::Rust) {
+                inventory.rust_files.push(input.path.clone());
+            }
             match input.check(worker, &options) {
                 Ok(report) if report.is_of_no_shader() => {}
                 Ok(report) => inventory.shaders.push(Shader { input, report }),
@@ -113,7 +119,7 @@ impl Inventory {
             .collect()
     }
 
-    /// Adds the counts, `exclude` and `embedded`, and lets pass what cannot be judged.
+    /// Adds the counts, `exclude` and `embedded`.
     pub fn describe(&self, draft: &mut Draft) {
         draft.errors.clone_from(&self.errors);
         let count =
@@ -142,9 +148,5 @@ impl Inventory {
             );
             draft.add(Certainty::Found, remark, "embedded = true");
         }
-        let is_refused =
-            |shader: &Shader| shader.report.engine().diagnostics.iter().any(|fault| fault.gives_up());
-        let unsupported = count(&|shader| shader.is_of(Language::Dxil) && is_refused(shader));
-        draft.tolerate_unsupported(unsupported, "Direct3D's code");
     }
 }

@@ -1,29 +1,27 @@
 //! Looks at a repository, and drafts its shaderval.toml.
 
 mod draft;
-mod features;
 mod inventory;
+mod joins;
 mod packages;
 mod pipelines;
-mod placeholders;
 mod preprocessors;
 mod spirv;
+mod trial;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use shaderval_core::{Checker, Worker};
 use shaderval_options::Format;
 
 pub use draft::{Certainty, Draft};
-use inventory::{Inventory, everything_under};
+use inventory::Inventory;
+use trial::Trial;
 
-use crate::config::file::ConfigFile;
-use crate::discover::Found;
-use crate::disk::{Outcome, setup};
-use crate::finder::Finder;
+use crate::disk::{Outcome, absolute, setup};
 use crate::flags::Flags;
+use crate::packages::bevy::BevyCrates;
 use crate::paths::CONFIG_FILE;
-use crate::plan::Plan;
 use crate::save;
 
 /// Writes a shaderval.toml in the working folder, unless there is one.
@@ -41,11 +39,12 @@ pub fn write_configuration() -> Outcome<Draft> {
         );
     }
     let mut draft = first_draft(&worker, &inventory);
-    // Features can only be tried once imports resolve, which takes the configuration.
-    let mut finder = Finder::new(&flags)?;
-    finder.assume(ConfigFile::parse(path, draft.text())?);
-    let found = Found::new(everything_under(&[PathBuf::from(".")]), &mut finder, &flags.gate);
-    features::choose(&worker, &Plan::of(found, finder)?, &mut draft);
+    let trial = Trial { worker: &worker, flags: &flags };
+    if preprocessors::has_includes(&inventory.texts(Format::Wgsl)) {
+        let remark = "`#include` pastes a file only once, as some would be there twice";
+        trial.add_if_it_helps(&mut draft, remark, "include-once = true")?;
+    }
+    trial.settle(&mut draft)?;
     save::new_file(path, draft.text().as_bytes()).map(|()| draft)
 }
 
@@ -53,11 +52,19 @@ fn first_draft(worker: &Worker, inventory: &Inventory) -> Draft {
     let mut draft = Draft::default();
     inventory.describe(&mut draft);
     spirv::choose_environment(worker, inventory, &mut draft);
-    let wgsl = inventory.texts(Format::Wgsl);
-    let wesl = inventory.texts(Format::Wesl);
+    let [mut wgsl, mut wesl] = [Format::Wgsl, Format::Wesl].map(|format| inventory.texts(format));
+    // Cargo's files say all that Bevy's shaders need.
+    let mut bevy_crates = BevyCrates::default();
+    let all = wgsl.len() + wesl.len();
+    for files in [&mut wgsl, &mut wesl] {
+        files.retain(|file| bevy_crates.of(&absolute(file.path)).is_none());
+    }
+    if wgsl.len() + wesl.len() < all {
+        draft.add(Certainty::Found, "shaders for Bevy, which need no setting".into(), "");
+    }
     preprocessors::choose(worker, inventory, &wgsl, &wesl, &mut draft);
     packages::find(&wesl, &mut draft);
-    placeholders::guess_values(&wgsl, &wesl, &mut draft);
+    joins::find(inventory, &wgsl, &mut draft);
     pipelines::suggest(inventory, &mut draft);
     draft
 }

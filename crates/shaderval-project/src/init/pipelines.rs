@@ -18,8 +18,6 @@ const CONVENTIONS: [Convention; 4] = [
     Convention("vs", "ps", &["hs", "ds", "gs"]),
     Convention("vertex", "fragment", &["geometry"]),
 ];
-/// At most this many files that stand alone are listed. More would swamp the configuration.
-const MOST_LISTED: usize = 8;
 const SEPARATORS: [char; 3] = ['.', '_', '-'];
 
 /// The name of a stage's file, but for the word for the stage and the pipeline's name.
@@ -105,16 +103,9 @@ fn add_table(
     if !optional.is_empty() {
         lines += &format!("optional = {}\n", files(&optional));
     }
-    let kept = if lone.len() <= MOST_LISTED {
-        left_out.extend(lone);
-        &whole
-    } else {
-        let remark = "many stages have no partner of their name, which is then no fault".into();
-        draft.add(Certainty::Guessed, remark, "rules.pipeline-stage-absent = \"allow\"");
-        &linkable
-    };
+    left_out.extend(lone);
     if !left_out.is_empty() {
-        let [left_out, kept] = [&left_out, kept]
+        let [left_out, kept] = [&left_out, &whole]
             .map(|list| list.iter().flat_map(|stages| stages.values()).map(|shader| &*shader.input.path));
         lines += &format!("exclude = {}\n", globs(left_out, kept));
     }

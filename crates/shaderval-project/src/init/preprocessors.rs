@@ -8,24 +8,17 @@ use shaderval_diagnostics::{Language, counted};
 
 use super::draft::{Certainty, Draft, array, quoted_path};
 use super::inventory::{Inventory, Shader, Text};
-use crate::disk::read_text;
-
-/// This is the release of naga in Bevy 0.18.
-const LENIENT_NAGA: u32 = 27;
-
-/// The major version of naga, in the working folder's Cargo.lock.
-fn locked_naga() -> Option<u32> {
-    let lock = read_text(Path::new("Cargo.lock")).ok()?;
-    let version = lock.lines().skip_while(|&line| line != r#"name = "naga""#).nth(1)?;
-    version.strip_prefix("version = \"")?.split('.').next()?.parse().ok()
-}
 
 /// Each line that begins with `#`, as its first word and the rest.
-pub fn directives(text: &str) -> impl Iterator<Item = (&str, &str)> {
+fn directives(text: &str) -> impl Iterator<Item = (&str, &str)> {
     let lines = text.lines().filter_map(|line| line.trim().strip_prefix('#')).map(str::trim_start);
     lines.map(|line| {
         line.split_once(char::is_whitespace).map_or((line, ""), |(word, rest)| (word, rest.trim()))
     })
+}
+
+pub fn has_includes(wgsl: &[Text<'_>]) -> bool {
+    wgsl.iter().flat_map(|file| directives(&file.text)).any(|(word, _)| word == "include")
 }
 
 fn is_of_naga_oil(file: &Text<'_>) -> bool {
@@ -48,14 +41,6 @@ pub fn choose(
             format!("naga_oil's directives, in {files}"),
             "preprocessor = \"naga-oil\"",
         );
-        if locked_naga().is_some_and(|version| version <= LENIENT_NAGA) {
-            let remark = "Cargo.lock has an older naga, which lets two faults pass".into();
-            draft.add(
-                Certainty::Found,
-                remark,
-                "rules.integer-not-flat = \"warn\"\nrules.not-loadable = \"warn\"",
-            );
-        }
         return;
     }
     if with_directives > 0 {
@@ -70,7 +55,7 @@ pub fn choose(
             &lines,
         );
     }
-    if is_for_wgpu(worker, inventory, wesl) {
+    if is_for_wgpu(worker, inventory, wgsl, wesl) {
         draft.add(
             Certainty::Guessed,
             "the WGSL is for wgpu, and may use its extensions".into(),
@@ -102,12 +87,12 @@ fn include_folders(wgsl: &[Text<'_>]) -> BTreeSet<PathBuf> {
     folders
 }
 
-fn is_for_wgpu(worker: &Worker, inventory: &Inventory, wesl: &[Text<'_>]) -> bool {
+fn is_for_wgpu(worker: &Worker, inventory: &Inventory, wgsl: &[Text<'_>], wesl: &[Text<'_>]) -> bool {
     let mut options = Options::default();
     options.set_dialect(Dialect::Wgpu);
     let fails = |shader: &&Shader| !shader.report.is_valid();
     let mut failing = inventory.shaders.iter().filter(|shader| shader.is_of(Language::Wgsl)).filter(fails);
     // Bevy's WESL is only checked once its packages are known, but it always runs on wgpu.
     wesl.iter().any(|file| file.text.contains("import bevy_"))
-        || failing.any(|shader| shader.passes(worker, &options))
+        || !wgsl.is_empty() && failing.any(|shader| shader.passes(worker, &options))
 }

@@ -45,6 +45,11 @@ impl Modules {
         }
     }
 
+    /// The scanned folder that holds a file.
+    pub fn scanned_around<'a>(&self, file: &'a Path) -> Option<&'a Path> {
+        file.ancestors().find(|folder| self.scanned.contains(*folder))
+    }
+
     /// The modules that a file may import, if it is naga_oil's. `project` is the folder of its shaderval.toml.
     pub fn around(
         &mut self,
@@ -55,7 +60,7 @@ impl Modules {
         if options.preprocessor != Some(Preprocessor::NagaOil) {
             return None;
         }
-        let is_scanned = |path: &Path| path.ancestors().any(|folder| self.scanned.contains(folder));
+        let is_scanned = |path: &Path| self.scanned_around(path).is_some();
         let mut further: Vec<_> = project.map(absolute).into_iter().collect();
         if !is_scanned(file) && !further.iter().any(|folder| file.starts_with(folder)) {
             further.extend(crate_around(file).or(file.parent()).map(Path::to_owned));
@@ -93,7 +98,7 @@ impl Search {
 }
 
 impl Consulted {
-    fn add(&mut self, sources: Sources) {
+    pub fn add(&mut self, sources: Sources) {
         if sources.may_change {
             self.files.extend(sources.headers.into_iter().map(|(path, _)| path));
             self.folders.extend(sources.folders);
@@ -131,7 +136,7 @@ fn index(folders: &[PathBuf], gate: &Gate, consulted: &mut Consulted) -> ModuleI
                 }
             }
         }
-        consulted.files.extend(crates.paths);
+        consulted.files.extend(crates.paths());
     }
     // An engine may swap a module for a stub. The longer file is the one that its importers are written for.
     for paths in search.files.values_mut().filter(|paths| paths.len() > 1) {

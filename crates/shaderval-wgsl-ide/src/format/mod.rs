@@ -1,17 +1,20 @@
 //! The formatter. It changes only blank space and the commas that end lists, and checks that it did.
 
+mod directives;
 mod layout;
 mod printer;
 mod writer;
 
 use std::ops::Range;
 
+use directives::{HiddenBranches, Masked};
 use shaderval_diagnostics::{Diagnostic, INTERNAL_ERROR};
 use shaderval_engine::editor::Replacement;
 use shaderval_options::Style;
 use shaderval_wgsl::report::allow_comments;
 use shaderval_wgsl::{syntax_diagnostic, with_stack};
-use shaderval_wgsl_syntax::{Module, Problem, Syntax, TokenKind, is_line_break};
+use shaderval_wgsl_syntax::preprocessor::Template;
+use shaderval_wgsl_syntax::{Module, Problem, Syntax, SyntaxError, TokenKind, is_line_break};
 use writer::{Piece, is_closer, pieces};
 
 use crate::tree::{self, Node};
@@ -34,6 +37,14 @@ impl<'a> Parsed<'a> {
         let (module, root) = tree::parse(text.to_owned(), syntax);
         let pieces = pieces(&root, text);
         Self { text, module, root, kept: kept(&pieces), pieces }
+    }
+
+    /// The first error that leaves the shape of the text unknown.
+    fn first_error(&self) -> Option<&SyntaxError> {
+        self.module
+            .errors
+            .iter()
+            .find(|error| !matches!(error.problem, Problem::Redeclaration | Problem::Hole))
     }
 
     /// Whether some comment stands inside a statement, or before code on its line.
@@ -68,21 +79,42 @@ impl<'a> Parsed<'a> {
 
 /// The replacements that format a text, in order. The error is its first syntax error.
 pub fn replacements(text: &str, syntax: Syntax, style: Style) -> Result<Vec<Replacement>, Box<Diagnostic>> {
-    with_stack(|| {
-        let original = Parsed::new(text, syntax);
-        // These two leave the shape of the text known.
-        let mut errors = original.module.errors.iter();
-        if let Some(error) =
-            errors.find(|error| !matches!(error.problem, Problem::Redeclaration | Problem::Hole))
-        {
-            return Err(syntax_diagnostic(&original.module, error).into());
-        }
-        settled(&original, syntax, style).ok_or_else(|| {
-            let message =
-                "formatting would change more than blank space, which is a bug; the file is left as it is";
-            Diagnostic::of_file(&INTERNAL_ERROR, message).into()
-        })
+    let template = text.contains('#').then(|| Template::new(text.to_owned()));
+    let has_marks =
+        |template: &Template| template.directives().chain(template.placeholders()).next().is_some();
+    with_stack(|| match template.filter(has_marks) {
+        Some(template) => around_directives(&template, style),
+        None => of_parsed(&Parsed::new(text, syntax), syntax, style),
     })
+}
+
+fn of_parsed(
+    original: &Parsed<'_>,
+    syntax: Syntax,
+    style: Style,
+) -> Result<Vec<Replacement>, Box<Diagnostic>> {
+    if let Some(error) = original.first_error() {
+        return Err(syntax_diagnostic(&original.module, error).into());
+    }
+    settled(original, syntax, style).ok_or_else(|| {
+        let message =
+            "formatting would change more than blank space, which is a bug; the file is left as it is";
+        Diagnostic::of_file(&INTERNAL_ERROR, message).into()
+    })
+}
+
+fn around_directives(template: &Template, style: Style) -> Result<Vec<Replacement>, Box<Diagnostic>> {
+    // naga_oil's grammar has all of WGSL's.
+    let syntax = Syntax::NagaOil;
+    let parses = |masked: &Masked| Parsed::new(&masked.text, syntax).first_error().is_none();
+    let parsing =
+        HiddenBranches::IN_ORDER.into_iter().map(|hidden| Masked::new(template, hidden)).find(parses);
+    // One branch of each condition shows a syntax error best.
+    let masked = parsing.unwrap_or_else(|| Masked::new(template, HiddenBranches::Alternatives));
+    let parsed = Parsed::new(&masked.text, syntax);
+    let mut changes = of_parsed(&parsed, syntax, style)?;
+    masked.spare_directives(&parsed.kept, &mut changes);
+    Ok(changes)
 }
 
 /// Formats until a further pass would change nothing.

@@ -4,7 +4,7 @@
 
 use std::cmp::Ordering;
 
-use super::template::{Branch, Directive, Flavour, Template, Test, is_word_part};
+use super::template::{Branch, Directive, Flavour, Template, Test, after_blanks, is_word_part};
 use crate::directive_error::DirectiveProblem;
 use crate::limits::MOST_CONDITION_DEPTH;
 
@@ -101,12 +101,12 @@ fn compared(left: &str, meets: Comparison, right: &str) -> Evaluated<bool> {
 
 impl<'a> Condition<'a> {
     fn eat(&mut self, sign: &str) -> bool {
-        self.rest.trim_start().strip_prefix(sign).map(|rest| self.rest = rest).is_some()
+        after_blanks(self.rest).strip_prefix(sign).map(|rest| self.rest = rest).is_some()
     }
 
     /// A name, or a number with its sign.
     fn word(&mut self) -> Evaluated<&'a str> {
-        let text = self.rest.trim_start();
+        let text = after_blanks(self.rest);
         self.rest = text.strip_prefix('-').unwrap_or(text).trim_start_matches(is_word_part);
         let word = &text[..text.len() - self.rest.len()];
         if word.is_empty() { Err(DirectiveProblem::Expected("a name or a number")) } else { Ok(word) }

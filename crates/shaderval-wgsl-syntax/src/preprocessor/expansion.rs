@@ -57,6 +57,8 @@ pub struct Expansion {
     flavour: Flavour,
     /// The definitions come from the shader that imports it.
     pub is_module: bool,
+    /// `#include` pastes a file only once, as `#import` does.
+    pub includes_once: bool,
     pub defined: Defined,
     pub origins: Origins,
     /// Where the prelude ends in the text.
@@ -73,6 +75,7 @@ impl Expansion {
         Self {
             flavour,
             is_module: false,
+            includes_once: false,
             defined: Defined::default(),
             origins: Origins::default(),
             prelude_end: 0,
@@ -86,6 +89,11 @@ impl Expansion {
     /// For a module of naga_oil. What the importing shader has defined comes from the host.
     pub fn of_module() -> Self {
         Self { is_module: true, ..Self::new(Flavour::NagaOil) }
+    }
+
+    /// Gives a name a value before any text, as a C compiler's `-D` does.
+    pub fn predefine(&mut self, name: &str, value: &str) {
+        self.defined.insert(name.into(), Some(value.into()));
     }
 
     pub fn add_prelude(&mut self, path: Arc<str>, template: &Template, host: &mut dyn Host) {
@@ -197,7 +205,7 @@ impl Expansion {
     }
 
     fn define(&mut self, text: &str, name: &Bytes, value: &Bytes) {
-        self.defined.insert(text[name.clone()].into(), Some(text[value.clone()].into()));
+        self.defined.insert(text[name.clone()].into(), Some(text[value.clone()].replace('\\', " ")));
     }
 
     fn definition(&self, name: &str, host: &mut dyn Host) -> Option<String> {
@@ -288,7 +296,7 @@ impl Expansion {
                     host.include(&text[name.clone()], from).map_err(DirectiveProblem::NotIncluded)?;
                 let path = Some(path);
                 let is_import = matches!(mark.directive, Directive::Import(_));
-                if self.pasted.get(&path).is_some_and(|&is_once| is_once || is_import) {
+                if self.pasted.get(&path).is_some_and(|&is_once| is_once || is_import || self.includes_once) {
                     return Ok(());
                 }
                 if depth == MOST_INCLUSION_DEPTH {
@@ -307,10 +315,26 @@ impl Expansion {
         Ok(())
     }
 
-    /// With textual inclusion, a word that `#define` gave a value stands for that, as in C.
+    /// Textual inclusion follows C: it replaces macros, and drops a backslash that ends a line.
     fn push_code(&mut self, inclusion: usize, text: &str, bytes: Bytes) {
+        if self.flavour != Flavour::Include {
+            return self.push(inclusion, bytes, None);
+        }
         let mut done = bytes.start;
-        if self.flavour == Flavour::Include && !self.defined.is_empty() {
+        for at in memchr::memchr_iter(b'\\', text[bytes.clone()].as_bytes()).map(|at| bytes.start + at) {
+            // The line break stays, as the backslash may be in a comment.
+            if text[at + 1..].starts_with(['\n', '\r']) {
+                self.push_words(inclusion, text, done..at);
+                done = at + 1;
+            }
+        }
+        self.push_words(inclusion, text, done..bytes.end);
+    }
+
+    /// A word that has a value stands for that.
+    fn push_words(&mut self, inclusion: usize, text: &str, bytes: Bytes) {
+        let mut done = bytes.start;
+        if !self.defined.is_empty() {
             for word in text[bytes.clone()].split(|c| !is_word_part(c)) {
                 if self.macro_value(word).is_some() && !self.is_abandoned {
                     let start = word.as_ptr().addr() - text.as_ptr().addr();

@@ -80,6 +80,15 @@ pub(super) fn is_word_part(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
+/// Skips blank space, and each backslash that continues a line.
+pub(super) fn after_blanks(text: &str) -> &str {
+    let mut rest = text.trim_start();
+    while let Some(next_line) = rest.strip_prefix('\\').filter(|next| next.starts_with(['\n', '\r'])) {
+        rest = next_line.trim_start();
+    }
+    rest
+}
+
 /// What is left of a directive's line.
 #[derive(Clone, Copy)]
 struct Line<'a> {
@@ -89,11 +98,11 @@ struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    /// Up to the line's end, or to a comment outside quotes.
+    /// Up to the end of a line that no backslash continues, or to a comment outside quotes.
     fn starting_at(text: &'a str, at: usize) -> Self {
         let mut is_quoted = false;
         let mut is_end = |&end: &usize| match text.as_bytes()[end..] {
-            [b'\n' | b'\r', ..] => true,
+            [b'\n' | b'\r', ..] => !text[..end].ends_with('\\') && !text[..=end].ends_with("\\\r\n"),
             [b'/', b'/' | b'*', ..] => !is_quoted,
             [first, ..] => {
                 is_quoted ^= first == b'"';
@@ -102,11 +111,11 @@ impl<'a> Line<'a> {
             [] => true,
         };
         let end = (at..text.len()).find(&mut is_end).unwrap_or(text.len());
-        Self { text: text[..end].trim_end(), at }
+        Self { text: text[..end].trim_end().trim_end_matches('\\').trim_end(), at }
     }
 
     fn rest(&mut self) -> Bytes {
-        self.at = self.text.len() - self.text[self.at..].trim_start().len();
+        self.at = self.text.len() - after_blanks(&self.text[self.at..]).len();
         self.at..self.text.len()
     }
 
@@ -148,7 +157,7 @@ impl<'a> Line<'a> {
     fn definition(&mut self) -> Result<Directive, DirectiveProblem> {
         let name = self.name()?;
         let has_parameters = self.text[name.end..].starts_with('(');
-        if has_parameters || self.text.ends_with('\\') {
+        if has_parameters {
             return Err(DirectiveProblem::Foreign);
         }
         Ok(Directive::Define { name, value: self.rest() })
@@ -271,6 +280,22 @@ impl Template {
             Directive::Define { name, .. } => Some((&self.text[name.clone()], mark.bytes.clone())),
             _ => None,
         })
+    }
+
+    fn bytes_of_marks(&self, are_placeholders: bool) -> impl Iterator<Item = Range<usize>> {
+        let is_wanted =
+            move |mark: &&Mark| matches!(mark.directive, Directive::Placeholder(_)) == are_placeholders;
+        self.marks.iter().filter(is_wanted).map(|mark| mark.bytes.clone())
+    }
+
+    /// The bytes of each directive, without the comment that may end its line.
+    pub fn directives(&self) -> impl Iterator<Item = Range<usize>> {
+        self.bytes_of_marks(false)
+    }
+
+    /// The bytes of each `#NAME` and `#{NAME}`.
+    pub fn placeholders(&self) -> impl Iterator<Item = Range<usize>> {
+        self.bytes_of_marks(true)
     }
 
     /// The first byte of each `#import` and `#include`.

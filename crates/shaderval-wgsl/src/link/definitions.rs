@@ -182,6 +182,12 @@ impl<'a> Asker<'a> {
         self.definitions.value(name)
     }
 
+    /// Each constant that has a value, with that.
+    pub fn all_values(&mut self) -> &'a [(Symbol, Symbol)] {
+        self.definitions.values.iter().for_each(|&(name, _)| self.asked.insert(name));
+        &self.definitions.values
+    }
+
     /// What a preprocessor takes a name to be. A feature that is on is `true`.
     pub fn definition(&mut self, db: &dyn Db, name: &str) -> Option<String> {
         let name = Symbol::of(db, name);

@@ -29,6 +29,7 @@ pub struct Layout {
     pub manifests: Arc<[Manifest]>,
     pub preprocessing: Preprocessing,
     pub dialect: Dialect,
+    pub has_binding_arrays: bool,
     /// A constant that has no value is a fault.
     pub needs_values: bool,
     /// The root's path. It is given only if naga_oil's modules cannot be told without it.
@@ -50,6 +51,7 @@ impl Layout {
             manifests: Arc::clone(&wesl.manifests),
             preprocessing: wesl.preprocessing.clone(),
             dialect: options.wgsl.dialect,
+            has_binding_arrays: options.wgsl.has_binding_arrays,
             needs_values: options.needs_values(),
             root: None,
             unsaved: (ImportedFile::at(db, path) != input).then(|| (path.to_owned(), input)),

@@ -202,7 +202,8 @@ impl<'db> Linker<'db> {
             }
         }
 
-        let mut directives = Directives::new(self.file.layout(db).dialect);
+        let layout = self.file.layout(db);
+        let mut directives = Directives::new(layout.dialect, layout.has_binding_arrays);
         let mut file_faults = Vec::new();
         for (&form, entered) in notable.iter().zip(entered).rev() {
             let module = form.parsed(db);
@@ -359,7 +360,7 @@ impl Gatherer for Linker<'_> {
         let mut context = Context {
             settings: self.settings.unwrap_or_else(|| {
                 let form = self.module(definitions).0.form(db);
-                let mut directives = Directives::new(options.dialect);
+                let mut directives = Directives::new(options.dialect, options.has_binding_arrays);
                 let own = Entered::new(db, form, self.file, &mut Asker::new(definitions)).directives;
                 if !own.is_empty() {
                     directives.add(form.parsed(db), &own);

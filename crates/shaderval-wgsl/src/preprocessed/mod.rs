@@ -12,4 +12,4 @@ mod steps;
 pub use editing::{off_in_all, pasted_with};
 pub use reader::{Reader, parse_shader};
 pub use scanned::{all_branches, flavour_of, scan, settable_in};
-pub use steps::Preprocessed;
+pub use steps::{Preprocessed, first_shader_of};

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use shaderval_engine::{Db, ImportedFile};
+use shaderval_engine::{Db, ImportedFile, Settable};
 use shaderval_options::{Options, WgslOptions};
 use shaderval_wgsl_syntax::preprocessor::{Expansion, Flavour};
 
 use super::reader::{Reader, parse_shader};
 use super::scanned::{scan, settable_in};
-use crate::link::definitions::{Asker, Definitions};
+use crate::link::definitions::{Asker, Definitions, SymbolSet};
 use crate::permutations::{Gathered, Gatherer, Link, Wanted};
 use crate::shader::Shader;
 use crate::whereabouts::SpotPath;
@@ -21,6 +21,8 @@ pub struct Paster<'db> {
     /// For a piece: the files that make the shader which holds it.
     holder: Option<&'db [PathBuf]>,
     reader: Reader<'db>,
+    /// The constants that the links have had as macros.
+    macros: SymbolSet,
 }
 
 impl<'db> Paster<'db> {
@@ -36,7 +38,7 @@ impl<'db> Paster<'db> {
         let mut reader = Reader::new(db, &options.wesl.preprocessing, path);
         reader.needs_values = options.needs_values();
         reader.piece = holder.map(|_| (path, root));
-        Self { db, flavour, root, holder, reader }
+        Self { db, flavour, root, holder, reader, macros: SymbolSet::default() }
     }
 
     /// A piece is pasted under its own path, as any other file of its holder is.
@@ -44,7 +46,7 @@ impl<'db> Paster<'db> {
         let Some(files) = self.holder else {
             return self.reader.expand(self.flavour, scan(self.db, self.root), asker);
         };
-        let mut expansion = Expansion::new(self.flavour);
+        let mut expansion = self.reader.start(self.flavour, asker);
         let mut parts = self.reader.preludes();
         parts.extend(files.iter().filter_map(|path| self.reader.read(path.clone())));
         for (path, template) in parts.into_iter().flatten() {
@@ -58,6 +60,9 @@ impl Gatherer for Paster<'_> {
     fn link(&mut self, definitions: &Definitions, options: &WgslOptions, _: Wanted<'_>) -> Link {
         let mut asker = Asker::new(definitions);
         let module = Arc::new(parse_shader(&self.expand(&mut asker)));
+        if self.flavour == Flavour::Include {
+            asker.all_values().iter().for_each(|&(name, _)| self.macros.insert(name));
+        }
         let functions = module.items.iter().filter(|item| item.has_body()).count() as u32;
         let origins = module.origins.clone();
         Link {
@@ -82,10 +87,18 @@ impl Gatherer for Paster<'_> {
 
     fn finish(&mut self) -> Gathered {
         let inputs = self.reader.probes.values().chain([&self.root]);
+        let is_named =
+            |name: &Arc<str>| inputs.clone().any(|&input| scan(self.db, input).text.contains(&**name));
+        let macros = self.macros.iter().map(|name| name.text(self.db)).filter(is_named);
+        let macros = macros.map(|name| (Settable::Constant, name.to_string()));
         Gathered {
             imports: self.reader.imports(),
             shared_imports: None,
-            settable: inputs.flat_map(|&input| settable_in(scan(self.db, input))).collect(),
+            settable: inputs
+                .clone()
+                .flat_map(|&input| settable_in(scan(self.db, input)))
+                .chain(macros)
+                .collect(),
             is_one_fixed_shader: false,
         }
     }

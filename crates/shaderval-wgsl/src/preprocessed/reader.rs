@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use shaderval_diagnostics::one_of;
 use shaderval_engine::{Db, Import, ImportedFile, content_key};
-use shaderval_options::{Preprocessing, normal_import};
+use shaderval_options::{Preprocessing, inclusion_candidates};
 use shaderval_wgsl_syntax::Module;
 use shaderval_wgsl_syntax::preprocessor::{Expansion, Flavour, Host, Template};
 
@@ -62,9 +62,21 @@ impl<'db> Reader<'db> {
         Answers { reader: self, asker }
     }
 
+    /// An expansion with no text yet. With textual inclusion, each constant is a macro.
+    pub fn start(&self, flavour: Flavour, asker: &mut Asker<'_>) -> Expansion {
+        let mut expansion = Expansion::new(flavour);
+        expansion.includes_once = self.options.includes_once;
+        if flavour == Flavour::Include {
+            for (name, value) in asker.all_values() {
+                expansion.predefine(&name.text(self.db), &value.text(self.db));
+            }
+        }
+        expansion
+    }
+
     /// The root after its preludes. One that cannot be read is left out.
     pub fn expand(&mut self, flavour: Flavour, root: &Template, asker: &mut Asker<'_>) -> Expansion {
-        let mut expansion = Expansion::new(flavour);
+        let mut expansion = self.start(flavour, asker);
         for (path, prelude) in self.preludes().into_iter().flatten() {
             expansion.add_prelude(path, &prelude, &mut self.host(asker));
         }
@@ -103,16 +115,14 @@ impl<'db> Reader<'db> {
 
     /// Looks beside the file `from`, which is the root if it is `None`, and then in each folder of `--include-dir`.
     pub fn included(&mut self, name: &str, from: Option<&str>) -> Read {
-        let beside = from.map_or(self.root, Path::new).parent();
-        let folders = beside.into_iter().chain(self.options.include_dirs.iter().map(PathBuf::as_path));
-        let name = name.replace('\\', "/");
-        let completed = (!name.ends_with(".wgsl")).then(|| format!("{name}.wgsl"));
-        let names: Vec<_> = [name].into_iter().chain(completed).collect();
-        let mut paths =
-            folders.flat_map(|folder| names.iter().map(move |name| normal_import(&folder.join(name))));
-        let missing =
-            || Err(format!("no file is named {}", one_of(names.iter().map(|name| format!("`{name}`")))));
-        paths.find_map(|path| self.read(path)).unwrap_or_else(missing)
+        let from = from.map_or(self.root, Path::new);
+        let missing = || {
+            let completed = (!name.ends_with(".wgsl")).then(|| format!("`{name}.wgsl`"));
+            Err(format!("no file is named {}", one_of([format!("`{name}`")].into_iter().chain(completed))))
+        };
+        inclusion_candidates(name, from, &self.options.include_dirs)
+            .find_map(|path| self.read(path))
+            .unwrap_or_else(missing)
     }
 }
 

@@ -13,7 +13,8 @@ use super::reader::Reader;
 use super::scanned::{flavour_of, parse_branches, scan};
 use crate::coverage::Unchecked;
 use crate::link::{Linker, presence, root_input};
-use crate::permutations::{Gatherer, sweep};
+use crate::permutations::{Gatherer, first_shader, sweep};
+use crate::shader::Shader;
 use crate::stack::with_stack_for;
 use crate::steps::stage_map_of;
 use crate::{lints, rules};
@@ -32,6 +33,22 @@ fn gatherer<'a>(db: &'a dyn Db, options: &'a Options, root: ImportedFile) -> Box
         Flavour::NagaOil => Box::new(Linker::new(db, options, Format::Wgsl, root)),
         flavour => Box::new(Paster::new(db, options, flavour, root, None)),
     }
+}
+
+/// The first permutation of a root, or of the first shader that holds a piece. `None` if the tables cannot be followed.
+pub fn first_shader_of(
+    db: &dyn Db,
+    options: &Options,
+    root: ImportedFile,
+) -> Result<Option<Shader>, Refusal> {
+    let (preprocessing, flavour) = (&options.wesl.preprocessing, flavour(options));
+    for prelude in Reader::new(db, preprocessing, options.wesl.root_path()).preludes() {
+        prelude.map_err(|cause| vec![Diagnostic::of_file(&rules::MISSING_INCLUDE, cause)])?;
+    }
+    Ok(match preprocessing.holders.first().filter(|_| flavour != Flavour::NagaOil) {
+        Some(holder) => first_shader(db, options, &mut Paster::new(db, options, flavour, root, Some(holder))),
+        None => first_shader(db, options, &mut *gatherer(db, options, root)),
+    })
 }
 
 /// Checks a piece in each shader that holds it, and keeps the faults that are in the piece itself.

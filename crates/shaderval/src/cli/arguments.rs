@@ -24,6 +24,9 @@ pub enum Command {
     /// Format WGSL and WESL files in place
     #[cfg(feature = "wgsl")]
     Fmt(Fmt),
+    /// Write one permutation of a WGSL or WESL file as plain WGSL, with all that it imports
+    #[cfg(feature = "wgsl")]
+    Expand(Expand),
     /// Serve an editor, over standard input and output
     Lsp(Lsp),
     /// Show the stages that each function may run in, and each entry point's call graph
@@ -217,6 +220,17 @@ pub struct Fmt {
     pub check: bool,
     #[command(flatten)]
     pub config: ConfigFlags,
+}
+
+#[cfg(feature = "wgsl")]
+#[derive(Args)]
+pub struct Expand {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    #[command(flatten)]
+    pub config: ConfigFlags,
+    #[command(flatten)]
+    pub options: OptionFlags,
 }
 
 #[derive(Args)]

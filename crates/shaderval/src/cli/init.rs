@@ -8,7 +8,7 @@ pub fn run() -> Outcome {
     let draft = write_configuration()?;
     draft.errors.iter().for_each(|error| say("warning", error));
     for (certainty, label) in [(Certainty::Found, "found"), (Certainty::Guessed, "guessed")] {
-        for (_, remark) in draft.remarks.iter().filter(|(of_remark, _)| *of_remark == certainty) {
+        for remark in draft.remarks(certainty) {
             print(&format!("{label}: {remark}\n"))?;
         }
     }

@@ -7,6 +7,8 @@ mod cache;
 pub(crate) mod cargo;
 mod check;
 mod depfile;
+#[cfg(feature = "wgsl")]
+mod expand;
 mod explain;
 #[cfg(feature = "wgsl")]
 mod fix;
@@ -73,6 +75,8 @@ fn run(mut arguments: Vec<OsString>) -> Outcome {
         Command::Check(arguments) => check::run(&arguments, lists),
         #[cfg(feature = "wgsl")]
         Command::Fmt(arguments) => fmt::run(&arguments),
+        #[cfg(feature = "wgsl")]
+        Command::Expand(arguments) => expand::run(&arguments),
         Command::Bench(arguments) => bench::run(&arguments),
         Command::Lsp(arguments) => match shaderval_lsp::run(arguments.flags(), arguments.client_process)? {
             Ending::ShutDown => Ok(Status::Valid),

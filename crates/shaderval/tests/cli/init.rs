@@ -65,12 +65,13 @@ fn it_pairs_stages_by_name_and_leaves_out_those_that_stand_alone() {
 }
 
 #[test]
-fn it_finds_packages() {
+fn it_finds_packages_and_guesses_no_constant_or_feature() {
     let project = Project::new();
     project.write("crates/sky-kit/src/sun.wesl", "@if(DAY) const height = constants::SUN_HEIGHT;");
     project.write("assets/main.wesl", format!("import sky_kit::sun::height;\n{PAINT} {{ return height; }}"));
     let text = initialised(&project);
     assert!(text.contains("sky_kit = \"crates/sky-kit/src\""), "{text}");
+    assert!(!text.contains("SUN_HEIGHT") && !text.contains("DAY"), "{text}");
 }
 
 #[test]
@@ -84,6 +85,48 @@ fn it_tells_the_preprocessors_apart() {
     project.write("sun.wgsl", "#define_import_path sky::sun\nconst height = #{HEIGHT} * #SCALE;");
     project.write("main.wgsl", format!("#import sky::sun::height\n{PAINT} {{ return height; }}"));
     assert!(initialised(&project).contains("preprocessor = \"naga-oil\""));
+}
+
+#[test]
+fn it_sees_that_a_file_is_included_only_once() {
+    let project = Project::new();
+    project.write("pi.wgsl", "const PI = 3;").write("tau.wgsl", "#include \"pi.wgsl\"\nconst TAU = 2 * PI;");
+    project.write("main.wgsl", "#include \"pi.wgsl\"\n#include \"tau.wgsl\"");
+    assert!(initialised(&project).contains("include-once = true"));
+}
+
+#[test]
+fn it_finds_the_pieces_that_the_host_joins() {
+    let project = Project::new();
+    project.write("src/common.wgsl", "const height = 1;").write("src/other.wgsl", "const height = 2;");
+    project.write("src/sky.wgsl", format!("{PAINT} {{ return height; }}"));
+    project.write(
+        "src/lib.rs",
+        r#"const SKY: &str = concat!(include_str!("other.wgsl"), include_str!("sky.wgsl"));"#,
+    );
+    project.write("web/tint.wgsl", "const tint = base;").write("web/base.wgsl", "const base = 1;");
+    project.write("web/sea.wgsl", format!("{PAINT} {{ return tint; }}"));
+    let text = initialised(&project);
+    assert!(text.contains(r#"files = ["src/other.wgsl", "src/sky.wgsl"]"#), "{text}");
+    assert!(text.contains(r#"files = ["web/base.wgsl", "web/tint.wgsl", "web/sea.wgsl"]"#), "{text}");
+    project.write("web/base.wgsl", "const base = true;");
+    assert_eq!(project.run("check --format json web/sea.wgsl").status, 1);
+}
+
+#[test]
+fn it_makes_nothing_fail_and_tolerates_only_the_files_that_need_it() {
+    let project = Project::new();
+    project.write("sky_vs.wgsl", "@vertex fn main() -> @builtin(position) vec4f { return vec4f(); }");
+    project.write("sky_fs.wgsl", "@fragment fn main(@location(3) a: f32) {}");
+    project.write("a.js", "wgsl`const a: u32 = 1.5;`");
+    let text = initialised(&project);
+    assert!(text.contains("# [[pipelines]]") && text.contains("# embedded = true"), "{text}");
+
+    let project = Project::new();
+    project.write("a.wgsl", "").write("b.wgsl", "#define TWICE(x) x + x");
+    assert_eq!(project.run("init").status, 0);
+    assert_eq!(project.run("check .").status, 0);
+    assert_eq!(project.write("a.wgsl", "#define HALF(x) x / 2").run("check .").status, 1);
 }
 
 #[test]

@@ -14,6 +14,7 @@ mod defaults;
 mod dxil_reflection;
 #[cfg(all(feature = "wgsl", feature = "dxil"))]
 mod embedded;
+mod expand;
 mod folders;
 #[cfg(all(feature = "wgsl", unix))]
 mod gate;

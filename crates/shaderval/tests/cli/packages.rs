@@ -112,3 +112,84 @@ fn one_public_declaration_closes_the_rest_of_its_package() {
     project.write("lib/shaders/b.wesl", "public const B = 1;");
     assert_eq!(check(&project, "shaders").faults(), ["shaders/main.wesl error visibility"]);
 }
+
+/// A game that uses this release of Bevy, through a plug-in of its workspace, beside a tool that does not.
+fn bevy_game(version: &str) -> Project {
+    let project = Project::new();
+    let entry = |name: &str, needs: &str| {
+        let source = if name.starts_with("bevy") { "source = \"registry+any\"\n" } else { "" };
+        format!(
+            "[[package]]\nname = \"{name}\"\nversion = \"{version}\"\n{source}dependencies = [\n {needs}\n]\n\n"
+        )
+    };
+    let crates = [
+        ("bevy_pbr", "\"bevy_shader\","),
+        ("bevy_shader", ""),
+        ("game", "\"sea-kit\","),
+        ("sea-kit", "\"bevy_pbr\","),
+        ("tool", ""),
+    ];
+    project.write("app/Cargo.lock", crates.map(|(name, needs)| entry(name, needs)).concat());
+    project.write("app/Cargo.toml", "[package]\nname = 'game'\n[workspace]\nmembers = ['crates/*']");
+    for name in ["sea-kit", "tool"] {
+        project.write(&format!("app/crates/{name}/Cargo.toml"), format!("[package]\nname = '{name}'"));
+    }
+    project.write(&format!("home/registry/src/any/bevy_pbr-{version}/Cargo.toml"), "");
+    project
+}
+
+#[test]
+fn a_bevy_game_in_wesl_needs_no_configuration() {
+    let project = bevy_game("0.20.1");
+    project.write("home/registry/src/any/bevy_pbr-0.20.1/src/shaders/light.wesl", "const CONE = 1;");
+    project.write("app/crates/sea-kit/src/shaders/foam.wesl", "const FOAM = bevy_pbr::shaders::light::CONE;");
+    project.write("app/crates/sea-kit/src/wave.wesl", "const WAVE = package::shaders::foam::FOAM;");
+    project.write("app/src/own.wesl", "const OWN = 1u;").write("app/assets/lib/tint.wesl", "const TINT = 1;");
+    let sum = "sea_kit::wave::WAVE + game::own::OWN + package::lib::tint::TINT";
+    project.write("app/assets/shaders/main.wesl", format!("{MAIN} {{ var wide: u64; _ = {sum}; }}"));
+    assert_eq!(check(&project, "app --depfile deps.d").faults(), [""; 0]);
+    let depfile = std::fs::read_to_string(project.path("deps.d")).unwrap();
+    assert!(depfile.contains("Cargo.lock") && depfile.contains("Cargo.toml"), "{depfile}");
+    // A definition that has a value is a feature too.
+    project.write("app/src/own.wesl", "@if(COUNT) const OWN = constants::COUNT;");
+    assert_eq!(check(&project, "app/assets --feature OTHER=true --constant COUNT=2").faults(), [""; 0]);
+    project.write("app/Cargo.lock", "");
+    assert_eq!(check(&project, "app/assets").status, 1);
+}
+
+#[test]
+fn an_older_bevy_game_is_for_naga_oil() {
+    let project = bevy_game("0.18.1");
+    let light = "#define_import_path bevy_pbr::light\nconst CONE = 1;\n@group(0) @binding(0) var all: binding_array<sampler>;";
+    project.write("home/registry/src/any/bevy_pbr-0.18.1/src/a.wgsl", light);
+    project.write("app/crates/sea-kit/src/a.wgsl", "#define_import_path sea_kit::foam\nconst FOAM = 1;");
+    let main =
+        format!("#import bevy_pbr::light::CONE\n#import sea_kit::foam\n{MAIN} {{ _ = CONE + foam::FOAM; }}");
+    project.write("app/assets/main.wgsl", &main).write("app/crates/tool/main.wgsl", &main);
+    assert_eq!(check(&project, "app").faults(), ["app/crates/tool/main.wgsl error unsupported"]);
+    assert_eq!(check(&project, "app/assets/main.wgsl").faults(), [""; 0]);
+}
+
+#[test]
+fn wgsl_files_may_have_the_syntax_of_wesl() {
+    let project = Project::new();
+    project.write("light.wgsl", "@if(DAY) const SUN = 1; @else const SUN = 0;");
+    project.write("main.wgsl", format!("import package::light::SUN;\n{MAIN} {{ _ = SUN; }}"));
+    assert_eq!(check(&project, ".").faults(), [""; 0]);
+    project.write("light.wgsl", "const MOON = vec3::new();");
+    assert_eq!(check(&project, "light.wgsl").faults(), ["light.wgsl error syntax"]);
+    assert_eq!(check(&project, "main.wgsl").status, 1);
+}
+
+#[test]
+fn a_piece_is_checked_in_its_shaders_whether_it_is_named_or_found() {
+    let project = Project::new();
+    project.write("main.wgsl", format!("const SIZE = 4u;\n#include \"shared/all\"\n{MAIN} {{}}"));
+    project.write("shared/all.wgsl", "#import util");
+    for (result, status) in [("u32", 0), ("f32", 1)] {
+        project.write("shared/util.wgsl", format!("fn size() -> {result} {{ return SIZE; }}"));
+        for path in [".", "shared", "shared/util.wgsl"] {
+            assert_eq!(check(&project, &format!("--preprocessor include {path}")).status, status, "{path}");
+        }
+    }
+}

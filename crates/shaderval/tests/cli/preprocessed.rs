@@ -115,8 +115,8 @@ fn a_file_with_no_entry_point_is_checked_whether_it_is_named_or_found() {
     project.write("s/part.wgsl", "let a = N + #{M};").write("s/whole.wgsl", "#include \"main.wgsl\"");
     project.write("s/open.wgsl", "#ifdef A\n");
     let flags = "--preprocessor include --constant M=1";
-    assert_eq!(statuses(&project, &format!("s {flags}")), ["valid", "invalid", "invalid", "valid"]);
-    assert_eq!(statuses(&project, &format!("s/part.wgsl {flags}")), ["invalid"]);
+    assert_eq!(statuses(&project, &format!("s {flags}")), ["valid", "invalid", "valid", "valid"]);
+    assert_eq!(statuses(&project, &format!("s/part.wgsl {flags}")), ["valid"]);
     // The prelude is not put before itself.
     project.write("p/engine.wgsl", "const TIME = 1;").write("p/a.wgsl", "const A = TIME;");
     assert_eq!(statuses(&project, "p --prelude p/engine.wgsl"), ["valid", "valid"]);
