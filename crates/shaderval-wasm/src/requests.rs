@@ -28,6 +28,8 @@ enum Request {
     Reflect(String),
     /// The spaces of an indent, or 0 for a tab, and the width of a line.
     Format(Option<u8>, Option<u16>),
+    /// The names and texts of the modules in a WESL package's bundle.
+    BundledModules,
     Stats,
 }
 
@@ -121,6 +123,7 @@ impl Session {
                 .collect(),
             Request::Reflect(path) => library.reflect(&path).ok_or_else(|| absent(&path))?.into(),
             Request::Format(indent, line_width) => formatted(&contents, indent, line_width)?.into(),
+            Request::BundledModules => json!(shaderval_embedded::string_properties(&decode(&contents)?)),
             Request::Stats => json!(library.stats()),
         })
     }

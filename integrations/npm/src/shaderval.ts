@@ -38,6 +38,11 @@ export class Shaderval {
     return new Instance(this.#module).ask({ format: style }, bytesOf(source));
   }
 
+  /** The name and the text of each module in a `weslBundle.js`. */
+  bundledModules(script: Contents): [string, string][] {
+    return new Instance(this.#module).ask("bundledModules", bytesOf(script));
+  }
+
   describe(): Description {
     return new Instance(this.#module).ask("describe");
   }

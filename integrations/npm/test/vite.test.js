@@ -48,6 +48,35 @@ test("a build fails on a bad file, import or literal, at its line", async () => 
   await assert.rejects(build(configured(imports)), /light\.wesl:3:18/);
 });
 
+test("workers, URLs, components and unmarked literals are checked, unless they are excluded", async () => {
+  const worker = { "main.js": 'new Worker(new URL("./work.js", import.meta.url), { type: "module" });', "work.js": PAGE["main.js"] };
+  await assert.rejects(build(configured({ ...worker, "sky.wgsl": BAD })), /sky\.wgsl:2:12/);
+  const url = { "main.js": 'fetch(new URL("./sky.wgsl", import.meta.url));', "sky.wgsl": BAD };
+  await assert.rejects(build(configured(url)), /sky\.wgsl:2:12/);
+  await build({ ...configured(url), plugins: [shaderval({ exclude: "sky.*" })] });
+  await build({ ...configured(url), plugins: [shaderval({ include: /\.wesl$/ })] });
+  for (const name of ["Sky.vue", "Sky.svelte"]) {
+    const component = `<script>device.createShaderModule({ code: \`${BAD}\` });</script>`;
+    await assert.rejects(build(configured({ "main.js": `import "./${name}";`, [name]: component })), /Sky\.\w+:2:12/);
+  }
+});
+
+test("imports lead where wesl.toml and npm's packages say", async () => {
+  const bundle = (text) => `export const weslBundle = { modules: { "lib.wgsl": ${JSON.stringify(text)} } };`;
+  const files = {
+    "package.json": '{ "dependencies": { "@art/noise-wgsl": "1" } }',
+    "node_modules/@art/noise-wgsl/dist/weslBundle.js": bundle("const GRAIN = 1;"),
+    "wesl.toml": 'root = "gpu"',
+    "gpu/light.wesl": "const SUN = art__noise_wgsl::GRAIN;",
+    "gpu/sky/day.wesl": "@fragment fn main() { let sun: u32 = package::light::SUN; }",
+    "main.js": 'import sky from "./gpu/sky/day.wesl?raw"; window.code = sky;',
+  };
+  await build(configured(files));
+  const changed = { ...files, "node_modules/@art/noise-wgsl/dist/weslBundle.js": bundle("const GRAIN = 1.5;") };
+  await assert.rejects(build(configured(changed)), /day\.wesl:1:/);
+  await build(configured({ ...changed, "wesl.toml": 'root = "gpu"\nexclude = ["gpu/sky/**"]' }));
+});
+
 test("the overlay comes with a bad edit, and goes with its repair", inBrowser, async () => {
   const config = configured({});
   await withPage(await (await createServer(config)).listen(), async (page) => {
