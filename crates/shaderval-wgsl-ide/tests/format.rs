@@ -202,3 +202,10 @@ fn directives_keep_their_lines_and_the_code_around_them_is_formatted() {
     }
     assert!(format("#ifdef A\n#endif\nfn f( {}", Syntax::Wgsl, Style::default()).is_err());
 }
+
+#[test]
+fn a_template_is_formatted_only_if_its_holes_stand_for_names() {
+    assert_eq!(formatted("const a=##SIZE##;"), "const a = ##SIZE##;\n");
+    assert_eq!(formatted("const a=b_{{ N }}+{{M}}u;"), "const a = b_{{ N }} + {{M}}u;\n");
+    assert!(format("struct S {\n{{FIELDS}}\n}", Syntax::Wgsl, Style::default()).is_err());
+}

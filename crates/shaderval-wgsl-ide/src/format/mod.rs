@@ -41,10 +41,7 @@ impl<'a> Parsed<'a> {
 
     /// The first error that leaves the shape of the text unknown.
     fn first_error(&self) -> Option<&SyntaxError> {
-        self.module
-            .errors
-            .iter()
-            .find(|error| !matches!(error.problem, Problem::Redeclaration | Problem::Hole))
+        self.module.errors.iter().find(|error| error.problem != Problem::Redeclaration)
     }
 
     /// Whether some comment stands inside a statement, or before code on its line.
@@ -84,7 +81,7 @@ pub fn replacements(text: &str, syntax: Syntax, style: Style) -> Result<Vec<Repl
         |template: &Template| template.directives().chain(template.placeholders()).next().is_some();
     with_stack(|| match template.filter(has_marks) {
         Some(template) => around_directives(&template, style),
-        None => of_parsed(&Parsed::new(text, syntax), syntax, style),
+        None => around_holes(&Parsed::new(text, syntax), syntax, style),
     })
 }
 
@@ -103,16 +100,42 @@ fn of_parsed(
     })
 }
 
+/// The text with a name in the place of each hole of a template. `None` unless it has holes, and then parses.
+fn with_holes_named(original: &Parsed<'_>, syntax: Syntax) -> Option<String> {
+    let mut holes = original.module.errors.iter().filter(|error| error.problem == Problem::Hole).peekable();
+    holes.peek()?;
+    let mut text = original.text.to_owned();
+    for bytes in holes.map(|hole| original.module.bytes_of(hole.span)) {
+        text.replace_range(bytes.clone(), &"X".repeat(bytes.len()));
+    }
+    let parses = Parsed::new(&text, syntax).first_error().is_none();
+    parses.then_some(text)
+}
+
+fn around_holes(
+    original: &Parsed<'_>,
+    syntax: Syntax,
+    style: Style,
+) -> Result<Vec<Replacement>, Box<Diagnostic>> {
+    match with_holes_named(original, syntax) {
+        Some(text) => of_parsed(&Parsed::new(&text, syntax), syntax, style),
+        None => of_parsed(original, syntax, style),
+    }
+}
+
 fn around_directives(template: &Template, style: Style) -> Result<Vec<Replacement>, Box<Diagnostic>> {
     // naga_oil's grammar has all of WGSL's.
     let syntax = Syntax::NagaOil;
-    let parses = |masked: &Masked| Parsed::new(&masked.text, syntax).first_error().is_none();
+    let parses = |masked: &Masked| {
+        let parsed = Parsed::new(&masked.text, syntax);
+        parsed.first_error().is_none() || with_holes_named(&parsed, syntax).is_some()
+    };
     let parsing =
         HiddenBranches::IN_ORDER.into_iter().map(|hidden| Masked::new(template, hidden)).find(parses);
     // One branch of each condition shows a syntax error best.
     let masked = parsing.unwrap_or_else(|| Masked::new(template, HiddenBranches::Alternatives));
     let parsed = Parsed::new(&masked.text, syntax);
-    let mut changes = of_parsed(&parsed, syntax, style)?;
+    let mut changes = around_holes(&parsed, syntax, style)?;
     masked.spare_directives(&parsed.kept, &mut changes);
     Ok(changes)
 }
