@@ -54,11 +54,20 @@ pub fn first_shader_of(
 /// Checks a piece in each shader that holds it, and keeps the faults that are in the piece itself.
 fn check_piece(db: &dyn Db, options: &Options, piece: ImportedFile) -> (Report, Unchecked) {
     let own_path = options.wesl.root_path().to_string_lossy();
+    let alone = [options.wesl.root_path().to_owned()];
     let mut all = Report::default();
     let mut least_unchecked = None::<Unchecked>;
-    for holder in &options.wesl.preprocessing.holders {
-        let (report, unchecked) =
-            sweep(db, options, &mut Paster::new(db, options, flavour(options), piece, Some(holder)));
+    let check_in =
+        |holder| sweep(db, options, &mut Paster::new(db, options, flavour(options), piece, Some(holder)));
+    let mut checks: Vec<_> =
+        options.wesl.preprocessing.holders.iter().map(|holder| check_in(holder)).collect();
+    // A shader whose directives fail has no text, so it says nothing of the piece.
+    let has_no_text =
+        |report: &Report| report.diagnostics.iter().any(|fault| fault.code.rule == &rules::PREPROCESSOR);
+    if checks.iter().all(|(report, _)| has_no_text(report)) {
+        checks.push(check_in(&alone));
+    }
+    for (report, unchecked) in checks {
         for mut fault in
             report.diagnostics.into_iter().filter(|fault| fault.place.path.as_deref() == Some(&own_path))
         {

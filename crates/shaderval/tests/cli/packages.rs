@@ -192,4 +192,8 @@ fn a_piece_is_checked_in_its_shaders_whether_it_is_named_or_found() {
             assert_eq!(check(&project, &format!("--preprocessor include {path}")).status, status, "{path}");
         }
     }
+    // A holder whose directives fail hides no fault.
+    project.write("main.wgsl", "#include \"absent\"\n#include \"shared/all\"");
+    project.write("shared/util.wgsl", "const SIZE: u32 = 1.5;");
+    assert_eq!(check(&project, "--preprocessor include shared/util.wgsl").status, 1);
 }
