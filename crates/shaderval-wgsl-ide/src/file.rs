@@ -12,11 +12,11 @@ use shaderval_wgsl::check::{Known, Probe};
 use shaderval_wgsl::link::navigator::{Named, Navigator};
 use shaderval_wgsl::link::{self, input_with, parse_import};
 use shaderval_wgsl::permutations::chosen::Chosen;
-use shaderval_wgsl::preprocessed::{all_branches, flavour_of};
+use shaderval_wgsl::preprocessed::{all_branches, flavour_of, scan};
 use shaderval_wgsl::resolve::Resolved;
 use shaderval_wgsl::shader::ItemId;
 use shaderval_wgsl::unit::Unit;
-use shaderval_wgsl_syntax::preprocessor::Flavour;
+use shaderval_wgsl_syntax::preprocessor::{Branch, Flavour};
 use shaderval_wgsl_syntax::{Module, Segments, Span, Syntax, TokenKind};
 
 use crate::tree::{self, Node};
@@ -78,6 +78,8 @@ pub struct File<'a> {
     pub navigator: Navigator<'a>,
     /// The first permutation.
     pub chosen: Chosen,
+    /// The branches of naga_oil's conditions, which choose between imports.
+    branches: Vec<Branch>,
 }
 
 /// The file's declarations under one choice of features.
@@ -99,6 +101,10 @@ impl<'a> File<'a> {
             words: Arc::clone(&tree.words),
             navigator: Navigator::new(db, options, path, input),
             chosen: Chosen::new(&options.wesl),
+            branches: match flavour {
+                Some(Flavour::NagaOil) => scan(db, input).branches(Flavour::NagaOil),
+                _ => Vec::new(),
+            },
         }
     }
 
@@ -122,7 +128,22 @@ impl<'a> File<'a> {
     }
 
     pub fn chosen_at(&self, token: u32) -> Chosen {
-        self.chosen.with_on(&self.module, self.module.region_around(token))
+        self.switching_on(token, &self.chosen)
+    }
+
+    fn branch_around(&self, token: u32) -> Option<usize> {
+        Branch::innermost(&self.branches, self.bytes(token).start)
+    }
+
+    /// `base`, with some features changed so that a token is on.
+    fn switching_on(&self, token: u32, base: &Chosen) -> Chosen {
+        match self.branch_around(token) {
+            Some(branch) => {
+                let template = scan(self.document.db, self.navigator.root().input(self.document.db));
+                base.with_branch_on(template, Flavour::NagaOil, &self.branches, branch)
+            }
+            None => base.with_on(&self.module, self.module.region_around(token)),
+        }
     }
 
     /// Also gives the id of `item`, which need not be used.
@@ -176,9 +197,9 @@ impl<'a> File<'a> {
         let mut groups = Vec::<(Chosen, Vec<u32>)>::new();
         let mut by_region = FxHashMap::default();
         for token in tokens {
-            let region = self.module.region_around(token);
+            let region = (self.module.region_around(token), self.branch_around(token));
             let group = *by_region.entry(region).or_insert_with(|| {
-                let chosen = base.with_on(&self.module, region);
+                let chosen = self.switching_on(token, base);
                 groups.iter().position(|(known, _)| *known == chosen).unwrap_or_else(|| {
                     groups.push((chosen, Vec::new()));
                     groups.len() - 1

@@ -70,6 +70,15 @@ pub struct Branch {
     pub(super) mark: usize,
 }
 
+impl Branch {
+    /// The position of the innermost of a template's branches that holds a byte.
+    pub fn innermost(branches: &[Self], byte: usize) -> Option<usize> {
+        let last = branches.partition_point(|branch| branch.bytes.start <= byte).checked_sub(1);
+        let mut outward = std::iter::successors(last, |&position| branches[position].parent);
+        outward.find(|&position| byte < branches[position].bytes.end)
+    }
+}
+
 /// One file, with all its branches.
 pub struct Template {
     pub text: Arc<String>,
@@ -190,6 +199,14 @@ impl<'a> Line<'a> {
             _ => return None,
         })
     }
+}
+
+/// Whether two branches each have the last parameter or member of one list, as `a: u32` and `a: f32`.
+fn lacks_comma(before: &str, after: &str) -> bool {
+    let after_name = after.trim_start().trim_start_matches(is_word_part);
+    before.trim_end().ends_with(|c| is_word_part(c) || c == '>')
+        && after_name.starts_with(':')
+        && !after_name.starts_with("::")
 }
 
 /// What begins with the `#` at `start`.
@@ -339,6 +356,9 @@ impl Template {
                 Directive::Import(_) if flavour == Flavour::NagaOil => continue,
                 Directive::Placeholder(_) if text[..bytes.start].ends_with(is_word_part) => "1".repeat(width),
                 Directive::Placeholder(_) => " ".repeat(width - 1) + "1",
+                Directive::Else(_) if lacks_comma(&text[..bytes.start], &text[bytes.end..]) => {
+                    " ".repeat(width - 1) + ","
+                }
                 _ => " ".repeat(width),
             };
             text.replace_range(bytes.clone(), &replacement);

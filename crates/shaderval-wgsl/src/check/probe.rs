@@ -101,7 +101,16 @@ impl<'a> Probe<'a> {
     pub fn owner(&mut self, byte: usize) -> Option<Type> {
         let (_, member) = self.module().expressions_ending_in(Span::of(self.token_at(byte)?)).next()?;
         let ExpressionKind::Member(base, _) = member.kind else { return None };
-        Some(self.evaluate(base)?.ty.pointee().clone())
+        self.type_of(base)
+    }
+
+    /// An element's type is known even where its index is wrong.
+    fn type_of(&mut self, id: ExpressionId) -> Option<Type> {
+        let known = self.evaluate(id).map(|known| known.ty.pointee().clone());
+        known.or_else(|| match self.module().expressions[id].kind {
+            ExpressionKind::Index(base, _) => Some(self.type_of(base)?.indexed()?.0),
+            _ => None,
+        })
     }
 }
 

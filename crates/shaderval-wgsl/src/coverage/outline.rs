@@ -10,7 +10,7 @@ use shaderval_wgsl_syntax::preprocessor::Flavour;
 use shaderval_wgsl_syntax::{Module, Span, TokenKind};
 
 use super::assignment::Assignment;
-use crate::link::definitions::{Condition, Definitions, Symbol};
+use crate::link::definitions::{Condition, Definitions};
 use crate::link::parse_import;
 use crate::preprocessed::{all_branches, scan};
 
@@ -60,35 +60,6 @@ impl Outline {
     }
 }
 
-/// The condition under which `test` gives true. It is run once for each way through the names that it asks for.
-fn condition_of(
-    db: &dyn Db,
-    constants: &Definitions,
-    test: &dyn Fn(&mut dyn FnMut(&str) -> Option<String>) -> bool,
-    answers: &mut Vec<(Symbol, bool)>,
-) -> Condition {
-    /// A test that asks for more names is taken to fail beyond these.
-    const MOST_NAMES: usize = 12;
-    let mut open = None;
-    let holds = test(&mut |name| {
-        let name = Symbol::of(db, name);
-        if let Some(value) = constants.value(name) {
-            return Some(value.text(db).to_string());
-        }
-        let answer = answers.iter().find(|&&(known, _)| known == name);
-        open = open.or(answer.is_none().then_some(name));
-        answer.is_some_and(|&(_, is_on)| is_on).then(|| true.to_string())
-    });
-    let Some(name) = open.filter(|_| answers.len() < MOST_NAMES) else { return Condition::Constant(holds) };
-    let [off, on] = [false, true].map(|is_on| {
-        answers.push((name, is_on));
-        let condition = condition_of(db, constants, test, answers);
-        answers.pop();
-        condition
-    });
-    Condition::choice(name, on, off)
-}
-
 /// `flavour` is `None` for WESL. `constants` decide the comparisons of a preprocessor.
 #[salsa::tracked(no_eq)]
 pub fn outline_of(
@@ -104,11 +75,7 @@ pub fn outline_of(
     };
     let template = scan(db, input);
     let branches = template.branches(flavour);
-    let conditions = Condition::of_branches(branches.iter().map(|branch| {
-        let test =
-            |definition: &mut dyn FnMut(&str) -> Option<String>| template.holds(branch, flavour, definition);
-        (condition_of(db, &constants, &test, &mut Vec::new()), branch.previous, branch.parent)
-    }));
+    let conditions = Condition::of_template(db, template, flavour, &constants);
     Outline::new(&template.text, branches.into_iter().map(|branch| branch.bytes).zip(conditions))
 }
 

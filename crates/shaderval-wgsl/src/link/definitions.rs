@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use shaderval_engine::Db;
 use shaderval_options::WeslOptions;
+use shaderval_wgsl_syntax::preprocessor::{Flavour, Template};
 use shaderval_wgsl_syntax::{ExpressionId, ExpressionKind, Literal, Module, RegionId, TokenKind};
 use smallvec::SmallVec;
 
@@ -265,8 +266,23 @@ impl Condition {
         }))
     }
 
+    /// The condition of each of a template's branches, with those of the branches around it.
+    pub fn of_template(
+        db: &dyn Db,
+        template: &Template,
+        flavour: Flavour,
+        constants: &Definitions,
+    ) -> Vec<Self> {
+        Self::of_branches(template.branches(flavour).iter().map(|branch| {
+            let test = |definition: &mut dyn FnMut(&str) -> Option<String>| {
+                template.holds(branch, flavour, definition)
+            };
+            (condition_of(db, constants, &test, &mut Vec::new()), branch.previous, branch.parent)
+        }))
+    }
+
     /// Each branch has its own test, the position of the one that it is the alternative to, and that of the one around it.
-    pub fn of_branches(branches: impl Iterator<Item = (Self, Option<usize>, Option<usize>)>) -> Vec<Self> {
+    fn of_branches(branches: impl Iterator<Item = (Self, Option<usize>, Option<usize>)>) -> Vec<Self> {
         let mut conditions = Vec::<Self>::new();
         // For each branch: when the next alternative gets its turn.
         let mut declined = Vec::<Self>::new();
@@ -302,4 +318,33 @@ impl Condition {
             Self::And(both) | Self::Or(both) => both.iter().for_each(|part| part.add_features(features)),
         }
     }
+}
+
+/// The condition under which `test` gives true. It is run once for each way through the names that it asks for.
+fn condition_of(
+    db: &dyn Db,
+    constants: &Definitions,
+    test: &dyn Fn(&mut dyn FnMut(&str) -> Option<String>) -> bool,
+    answers: &mut Vec<(Symbol, bool)>,
+) -> Condition {
+    /// A test that asks for more names is taken to fail beyond these.
+    const MOST_NAMES: usize = 12;
+    let mut open = None;
+    let holds = test(&mut |name| {
+        let name = Symbol::of(db, name);
+        if let Some(value) = constants.value(name) {
+            return Some(value.text(db).to_string());
+        }
+        let answer = answers.iter().find(|&&(known, _)| known == name);
+        open = open.or(answer.is_none().then_some(name));
+        answer.is_some_and(|&(_, is_on)| is_on).then(|| true.to_string())
+    });
+    let Some(name) = open.filter(|_| answers.len() < MOST_NAMES) else { return Condition::Constant(holds) };
+    let [off, on] = [false, true].map(|is_on| {
+        answers.push((name, is_on));
+        let condition = condition_of(db, constants, test, answers);
+        answers.pop();
+        condition
+    });
+    Condition::choice(name, on, off)
 }

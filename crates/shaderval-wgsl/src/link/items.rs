@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use shaderval_engine::Db;
+use shaderval_wgsl_syntax::preprocessor::{Branch, Flavour};
 use shaderval_wgsl_syntax::{Import, Module, RegionId, Segments, TokenKind, Visibility};
 use smallvec::SmallVec;
 
-use super::definitions::Condition;
+use super::definitions::{Condition, Definitions};
 use super::forms::Form;
 use crate::check::is_entry_point;
+use crate::preprocessed::scan;
 
 /// One of the items of a file.
 #[salsa::interned(revisions = usize::MAX)]
@@ -106,10 +108,21 @@ pub fn items<'db>(db: &'db dyn Db, form: Form<'db>) -> Items<'db> {
     let conditions = Condition::of_regions(db, module);
     let condition =
         |region: Option<RegionId>| region.map_or(Condition::ALWAYS, |id| conditions[id.get()].clone());
+    // An editor reads all of naga_oil's branches at once, and each may import another thing under one name.
+    let layout = file.layout(db);
+    let branches = (layout.is_naga_oil() && !layout.has_forms()).then(|| {
+        let template = scan(db, file.input(db));
+        let conditions = Condition::of_template(db, template, Flavour::NagaOil, &Definitions::default());
+        (template.branches(Flavour::NagaOil), conditions)
+    });
+    let branch_condition = |token: u32| {
+        let (branches, conditions) = branches.as_ref()?;
+        Some(conditions[Branch::innermost(branches, module.tokens[token as usize].start as usize)?].clone())
+    };
     let import_outline = |import: &Import| ImportOutline {
         path: names_in(module, module.import_segments(import)),
         name: module.imported_name(import).to_owned(),
-        condition: condition(import.region),
+        condition: branch_condition(import.token()).unwrap_or_else(|| condition(import.region)),
         is_public: import.is_public,
     };
     let imports: Vec<_> = module.imports.iter().map(import_outline).collect();
@@ -123,7 +136,7 @@ pub fn items<'db>(db: &'db dyn Db, form: Form<'db>) -> Items<'db> {
         is_entry_point: is_entry_point(module, item),
         is_also_imported: item.name.is_some_and(|name| imports_by_name.contains_key(module.text_at(name))),
     });
-    let manifest = file.layout(db).manifest_of(file.package(db));
+    let manifest = layout.manifest_of(file.package(db));
     Items {
         all: all.collect(),
         wildcards: module.wildcards.iter().map(import_outline).collect(),

@@ -1,11 +1,13 @@
 //! The features under which an editor looks at a file.
 
 use std::collections::BTreeMap;
+use std::iter::successors;
 use std::ops::Range;
 
 use shaderval_engine::Db;
 use shaderval_options::WeslOptions;
 use shaderval_pipeline::{OFF, ON};
+use shaderval_wgsl_syntax::preprocessor::{Branch, Flavour, Template};
 use shaderval_wgsl_syntax::{Module, RegionId};
 
 use super::bdd::Operation::Without;
@@ -59,11 +61,35 @@ impl Chosen {
 
     /// With some features changed so that a region is on, if that can be.
     pub fn with_on(&self, module: &Module, region: Option<RegionId>) -> Self {
+        self.meeting(|feature| module.is_on(region, &mut |name| feature(name)))
+    }
+
+    /// With some features changed so that a preprocessor's branch is on, if that can be.
+    pub fn with_branch_on(
+        &self,
+        template: &Template,
+        flavour: Flavour,
+        branches: &[Branch],
+        branch: usize,
+    ) -> Self {
+        self.meeting(|feature| {
+            let mut definition = |name: &str| {
+                self.constants.get(name).cloned().or_else(|| feature(name).then(|| true.to_string()))
+            };
+            let mut holds = |position: usize| template.holds(&branches[position], flavour, &mut definition);
+            successors(Some(branch), |&inner| branches[inner].parent).all(|position| {
+                let mut earlier = successors(branches[position].previous, |&later| branches[later].previous);
+                holds(position) && !earlier.any(&mut holds)
+            })
+        })
+    }
+
+    fn meeting(&self, condition: impl Fn(&mut dyn FnMut(&str) -> bool) -> bool) -> Self {
         // The features in the order in which they are asked for, each with whether it is changed.
         let mut asked: Vec<(String, bool)> = Vec::new();
         let mut chosen = self.clone();
         for _ in 0..MOST_TRIES {
-            let is_on = module.is_on(region, &mut |name| {
+            let is_on = condition(&mut |name| {
                 let known = asked.iter().find(|(known, _)| known == name).map(|&(_, is_changed)| is_changed);
                 if known.is_none() {
                     asked.push((name.to_owned(), false));

@@ -117,3 +117,62 @@ fn names_lead_through_wildcards_and_re_exports() {
     editor.replace("main.wesl", "OWN", "HIDDEN");
     assert_eq!(editor.errors("main.wesl"), ["visibility main.wesl:1 *"]);
 }
+
+#[test]
+fn members_of_imported_types_are_known_beside_directives() {
+    let library = "#define_import_path sky::io
+struct In {
+    at: vec4f,
+#ifdef WIDE
+    uv: vec4f,
+#else
+    uv: vec2f,
+#endif
+}
+#ifdef SINGLE
+@group(#{GROUP}) @binding(0) var<uniform> all: array<In, #{COUNT}u>;
+#else
+@group(#{GROUP}) @binding(0) var<storage> all: array<In>;
+#endif
+fn made() -> In { return In(); }";
+    let mut wrong = Vec::new();
+    for (body, marked) in [
+        ("fn f(in: In) {\n#ifdef A\n    _ = in.at;\n#endif\n}", "in.|at"),
+        ("fn f(in: In) {\n#ifdef A\n#endif\n    in.at\n}", "in.|at"),
+        ("fn f(in: In) {\n#ifdef A\n    let a = in.at\n#else\n    let a = 1;\n#endif\n}", "in.|at"),
+        (
+            "fn f(in: In) {\n#ifdef A\n    let a = 1;\n#else\n    let a = in;\n    _ = a.at;\n#endif\n}",
+            "a.|at",
+        ),
+        ("fn f() {\n    _ = io::all[0].at;\n}", "].|at"),
+        ("fn f() {\n    _ = io::all[wrong].at;\n}", "].|at"),
+        (
+            "#ifdef A\n#import sky::io::made as It\n#else\n#import sky::io::In as It\n#endif\nfn f(in: It) { _ = in.at; }",
+            "in.|at",
+        ),
+        (
+            "#ifdef A\n#import sky::io::In as It\n#else\n#import sky::io::made as It\n#endif\n#ifdef A\nfn f(in: It) { _ = in.at; }\n#endif",
+            "in.|at",
+        ),
+        ("#ifdef A\nfn f(a: u32) {\n#else\nfn f(in: In) {\n#endif\n    _ = in.at;\n}", "in.|at"),
+        ("fn f(\n#ifdef A\n a: u32\n#else\n in: In\n#endif\n) {\n    _ = in.at;\n}", "in.|at"),
+        ("fn f(\n#ifdef A\n in: In\n#else\n in: In\n#endif\n) {\n    _ = in.at;\n}", "in.|at"),
+        (
+            "#ifdef A\n#import sky::io::In as Either\n#else\n#import sky::io::In as Either\n#endif\nfn f(in: Either) { _ = in.at; }",
+            "in.|at",
+        ),
+    ] {
+        let main = format!("#import sky::{{io, io::In}}\n{body}");
+        let mut editor = opened(&[
+            ("main.wgsl", &main),
+            ("io.wgsl", library),
+            ("shaderval.toml", "preprocessor = 'naga-oil'"),
+        ]);
+        let found =
+            (definition(&mut editor, "main.wgsl", marked), completions(&mut editor, "main.wgsl", marked));
+        if found.0 != ["io.wgsl:3 at"] || found.1 != ["at", "uv"] {
+            wrong.push(format!("{body}\n{found:?}"));
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n\n"));
+}
