@@ -26,41 +26,121 @@ impl Index {
 }
 
 /// Where one instruction's words are. Its *arguments* are the words after its result.
+///
+/// The small properties are packed into whole words, so that the decoder writes each group at once.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Instruction {
     pub index: Index,
     /// The offset of its first argument in [`Binary::words`].
-    pub first_argument: u32,
+    first_argument: u32,
     /// The declaration of its result type, if that came before it.
     pub result_type: Index,
-    pub op: Op,
-    pub argument_count: u16,
-    pub outline: Outline,
+    /// Its first word, with the number of arguments in the place of the word count.
+    op_and_count: u32,
+    pub(crate) outline: Outline,
 }
 
-/// What the decoder finds out about an instruction. It is aligned so that it is copied as one word.
+/// From the lowest byte up: the head, whether it is a debug instruction, and a bit for each of the first arguments
+/// that is an id.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(align(4))]
-pub struct Outline {
-    /// The number of words before the first argument: 1, plus 1 for a result, plus 1 for a result type.
-    pub head: u8,
-    /// OpLine, OpNoLine, or an instruction of a non-semantic or debug-information set.
-    pub is_debug: bool,
-    /// Repeats [`Binary::is_id`] for the first arguments, a bit each, as that is quicker to test.
-    pub id_arguments: u16,
+pub(crate) struct Outline(u32);
+
+impl Outline {
+    /// The head of an instruction with a result and its type.
+    pub const HEAD_WITH_TYPE: u8 = 3;
+    const DEBUG: u32 = 1 << 8;
+
+    /// `id_words` has a bit for each of the instruction's first words that is an id.
+    #[inline]
+    pub const fn new(head: u8, id_words: u16, is_debug: bool) -> Self {
+        Self(head as u32 | if is_debug { Self::DEBUG } else { 0 } | ((id_words >> head) as u32) << 16)
+    }
+
+    #[inline]
+    pub const fn head(self) -> u8 {
+        self.0 as u8
+    }
+
+    #[inline]
+    pub fn is_debug(self) -> bool {
+        self.0 & Self::DEBUG != 0
+    }
 }
 
 impl Instruction {
-    /// The [`Outline::head`] of an instruction with a result and its type.
-    pub const HEAD_WITH_TYPE: u8 = 3;
+    /// [`Self::is_id`] answers for this many arguments, even after a few are skipped by [`Self::recast`].
+    const FLAGGED_ARGUMENTS: usize = 8;
 
-    /// [`Outline::id_arguments`] answers for this many arguments, even after a few are [skipped](Self::skipping).
-    pub const FLAGGED_ARGUMENTS: usize = 8;
+    /// `offset` is that of `first_word`.
+    #[inline(always)]
+    pub(crate) fn new(
+        index: Index,
+        offset: u32,
+        first_word: u32,
+        result_type: Index,
+        outline: Outline,
+    ) -> Self {
+        let head = u32::from(outline.head());
+        Self {
+            index,
+            first_argument: offset + head,
+            result_type,
+            op_and_count: first_word - (head << 16),
+            outline,
+        }
+    }
+
+    #[inline]
+    pub fn op(&self) -> Op {
+        Op(self.op_and_count as u16)
+    }
+
+    #[inline]
+    pub fn argument_count(&self) -> usize {
+        (self.op_and_count >> 16) as usize
+    }
+
+    /// The number of words before the first argument: 1, plus 1 for a result, plus 1 for a result type.
+    #[inline]
+    pub fn head(&self) -> usize {
+        self.outline.head().into()
+    }
+
+    #[inline]
+    pub fn has_result(&self) -> bool {
+        self.outline.head() > 1
+    }
+
+    #[inline]
+    pub fn has_result_type(&self) -> bool {
+        self.outline.head() >= Outline::HEAD_WITH_TYPE
+    }
+
+    /// Whether it is OpLine, OpNoLine, or an instruction of a non-semantic or debug-information set.
+    #[inline]
+    pub fn is_debug(&self) -> bool {
+        self.outline.is_debug()
+    }
+
+    /// Repeats [`Binary::is_id`] for the first arguments, which is quicker. It means nothing past the last argument.
+    #[inline]
+    pub fn is_id(&self, argument: usize) -> Option<bool> {
+        (argument < Self::FLAGGED_ARGUMENTS).then(|| self.outline.0 >> (16 + argument) & 1 != 0)
+    }
+
+    /// False if no argument from this one on is an id.
+    #[inline]
+    pub fn may_have_ids_from(&self, argument: usize) -> bool {
+        let count = self.argument_count();
+        count > argument
+            && (count > Self::FLAGGED_ARGUMENTS
+                || (self.outline.0 >> 16 & !(u32::MAX << count)) >> argument != 0)
+    }
 
     /// The offset of its first word.
     #[inline]
     pub fn offset(&self) -> u32 {
-        self.first_argument - u32::from(self.outline.head)
+        self.first_argument - u32::from(self.outline.head())
     }
 
     #[inline]
@@ -70,22 +150,19 @@ impl Instruction {
 
     #[inline]
     pub fn arguments(&self) -> Range<usize> {
-        self.first_argument as usize..self.first_argument as usize + usize::from(self.argument_count)
+        self.first_argument as usize..self.first_argument as usize + self.argument_count()
     }
 
-    /// The same instruction without its first `count` arguments, which it must have.
+    /// The same instruction with another opcode, and without its first `skipped` arguments, which it must have.
     #[inline]
-    pub fn skipping(self, count: u8) -> Self {
-        let outline = self.outline;
+    pub fn recast(&self, op: Op, skipped: u8) -> Self {
+        let skipped = u32::from(skipped);
+        let (low, id_arguments) = (self.outline.0 & 0xFFFF, self.outline.0 >> 16);
         Self {
-            first_argument: self.first_argument + u32::from(count),
-            argument_count: self.argument_count - u16::from(count),
-            outline: Outline {
-                head: outline.head + count,
-                id_arguments: outline.id_arguments >> count,
-                ..outline
-            },
-            ..self
+            first_argument: self.first_argument + skipped,
+            op_and_count: (self.argument_count() as u32 - skipped) << 16 | u32::from(op.0),
+            outline: Outline((id_arguments >> skipped) << 16 | (low + skipped)),
+            ..*self
         }
     }
 }
@@ -133,7 +210,7 @@ pub struct Binary {
     pub requirements: Vec<Requirement>,
     /// The instructions that begin or end a function or a graph.
     pub boundaries: Vec<Index>,
-    /// The instructions that are [`Outline::is_debug`].
+    /// The instructions that are [`Instruction::is_debug`].
     pub debug: Vec<Index>,
     /// While decoding, the definitions of ids that are too large for `definitions`.
     pub(crate) large_definitions: FxHashMap<u32, Index>,
@@ -161,12 +238,12 @@ impl Binary {
 
     /// "OpFAdd", or an extended instruction's own name.
     pub fn name_of(&self, index: Index) -> &'static str {
-        self.extended_entry(index).map_or(self.instructions[index.get()].op.name(), |entry| entry.name())
+        self.extended_entry(index).map_or(self.instructions[index.get()].op().name(), |entry| entry.name())
     }
 
     pub fn extended_entry(&self, index: Index) -> Option<&'static Entry> {
         let instruction = &self.instructions[index.get()];
-        match (instruction.op, &self.words[instruction.arguments()]) {
+        match (instruction.op(), &self.words[instruction.arguments()]) {
             (Op::ExtInst | Op::ExtInstWithForwardRefsKHR, &[set, number, ..]) => {
                 self.extended_set(set)?.instruction(number)
             }

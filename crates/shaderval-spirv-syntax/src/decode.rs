@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::forms::{Form, Forms, SHAPES, WINDOW, Window};
+use crate::binary::Outline;
+use crate::forms::{Form, Forms, List, SHAPES, WINDOW, Window};
 use crate::grammar::generated::names::KINDS;
 use crate::operands::{Visitor, Walker};
 use crate::{
-    Binary, Category, ExtendedSet, Index, Instruction, Kind, Op, Outline, Problem, Requirement, Version,
-    bits_of, literal_string,
+    Binary, Category, ExtendedSet, Index, Instruction, Kind, Op, Problem, Requirement, Version, bits_of,
+    literal_string,
 };
 
 pub(crate) const MAGIC: u32 = 0x0723_0203;
@@ -142,69 +143,24 @@ pub fn decode(words: Vec<u32>) -> Result<Binary, Vec<DecodeError>> {
     if errors.is_empty() { Ok(binary) } else { Err(errors) }
 }
 
-#[inline(always)]
-fn new_instruction(
-    index: Index,
-    offset: u32,
-    first_word: u32,
-    result_type: Index,
-    outline: Outline,
-) -> Instruction {
-    let without_head = first_word - (u32::from(outline.head) << 16);
-    Instruction {
-        index,
-        first_argument: offset + u32::from(outline.head),
-        result_type,
-        op: Op(without_head as u16),
-        argument_count: (without_head >> 16) as u16,
-        outline,
-    }
-}
-
-/// The tables that each instruction adds to, taken out of the [`Binary`] so that they stay in registers.
-struct Tables<'a> {
-    words: &'a [u32],
-    /// Where the next instruction begins.
-    offset: u32,
-    instructions: Vec<Instruction>,
-    definitions: &'a mut [Index],
-    is_id: &'a mut [bool],
-}
-
-impl<'a> Tables<'a> {
-    #[inline(always)]
-    fn window(&self) -> Option<&'a Window> {
-        self.words.get(self.offset as usize..self.offset as usize + WINDOW)?.first_chunk()
-    }
-
-    /// Changes nothing, and returns `None`, if an id is unusual or the list of instructions must grow.
-    #[inline(always)]
-    fn add(&mut self, window: &Window, form: &Form) -> Option<Index> {
-        if self.instructions.len() == self.instructions.capacity() {
-            return None;
-        }
-        let (offset, index) = (self.offset, Index(self.instructions.len() as u32));
-        let (first, outline) = (window[0], form.outline);
-        let mut result_type = Index::UNDEFINED;
-        if outline.head == Instruction::HEAD_WITH_TYPE {
-            result_type = *self.definitions.get(window[1] as usize)?;
-            define(self.definitions, window[2], index)?;
-        } else if outline.head > 1 {
-            define(self.definitions, window[1], index)?;
-        }
-        self.instructions.push(new_instruction(index, offset, first, result_type, outline));
-        // The next instruction overwrites what lies past this one's end.
-        self.is_id[offset as usize..offset as usize + WINDOW].copy_from_slice(&form.is_id);
-        self.offset += first >> 16;
-        Some(index)
-    }
-}
-
 /// Records the definition of an id. Changes nothing, and returns `None`, if it is 0, past the table, or already defined.
 #[inline(always)]
 fn define(definitions: &mut [Index], id: u32, at: Index) -> Option<()> {
     let definition = definitions.get_mut(id as usize)?;
     (id != 0 && *definition == Index::UNDEFINED).then(|| *definition = at)
+}
+
+/// Defines the result of the window's instruction, if it has one, and gives the declaration of its type.
+#[inline(always)]
+fn define_result(definitions: &mut [Index], window: &Window, outline: Outline, at: Index) -> Option<Index> {
+    match outline.head() {
+        Outline::HEAD_WITH_TYPE => {
+            let result_type = *definitions.get(window[1] as usize)?;
+            define(definitions, window[2], at).map(|()| result_type)
+        }
+        1 => Some(Index::UNDEFINED),
+        _ => define(definitions, window[1], at).map(|()| Index::UNDEFINED),
+    }
 }
 
 impl Decoder {
@@ -215,13 +171,7 @@ impl Decoder {
             let Some(&first) = self.binary.words.get(offset as usize) else { return };
             let op = Op(first as u16);
             let at = Index(self.binary.instructions.len() as u32);
-            let mut instruction = Instruction {
-                index: at,
-                first_argument: offset,
-                op,
-                argument_count: (first >> 16) as u16,
-                ..Instruction::default()
-            };
+            let mut instruction = Instruction::new(at, offset, first, Index::UNDEFINED, Outline::default());
             if let Err(problem) = self.walk(&mut instruction) {
                 // After these, what follows cannot be found, or cannot be understood.
                 let is_fatal =
@@ -237,29 +187,32 @@ impl Decoder {
         }
     }
 
-    /// Adds instructions from `offset` on, for as long as their forms are known. Returns where it stopped.
+    /// Adds instructions from `offset` on, for as long as their forms are known and their ids are usual. Returns
+    /// where it stopped. It is a function of its own so that its state stays in registers.
     #[inline(never)]
     fn add_known(&mut self, offset: u32) -> u32 {
         let Binary { words, instructions, definitions, boundaries, debug, .. } = &mut self.binary;
+        let (words, definitions) = (&words[..], &mut definitions[..]);
+        let Some(last_window) = words.len().checked_sub(WINDOW) else { return offset };
         let is_id = &mut self.marks.is_id[..words.len()];
-        let mut tables =
-            Tables { words, offset, instructions: std::mem::take(instructions), definitions, is_id };
-        while let Some(window) = tables.window() {
-            if let Some(form) = self.forms.of_plain(window) {
-                if tables.add(window, form).is_none() {
-                    break;
-                }
-                continue;
-            }
-            let Some(form) = self.forms.of_other(window) else { break };
-            let Some(index) = tables.add(window, form) else { break };
-            if form.is_boundary | form.outline.is_debug {
+        let mut list = std::mem::take(instructions);
+        let mut offset = offset as usize;
+        while offset <= last_window && list.len() < list.capacity() {
+            let Some(window) = words[offset..].first_chunk() else { break };
+            let index = Index(list.len() as u32);
+            let Some(form) = self.forms.of(window) else { break };
+            let Some(result_type) = define_result(definitions, window, form.outline, index) else { break };
+            list.push(Instruction::new(index, offset as u32, window[0], result_type, form.outline));
+            // The next instruction overwrites what lies past this one's end.
+            is_id[offset..][..WINDOW].copy_from_slice(&form.is_id);
+            offset += (window[0] >> 16) as usize;
+            if let Some(listing) = form.listing {
                 std::hint::cold_path();
-                (if form.is_boundary { &mut *boundaries } else { &mut *debug }).push(index);
+                (if listing == List::Boundaries { &mut *boundaries } else { &mut *debug }).push(index);
             }
         }
-        *instructions = tables.instructions;
-        tables.offset
+        *instructions = list;
+        offset as u32
     }
 
     #[cold]
@@ -282,11 +235,11 @@ impl Decoder {
         if start == end || end > self.binary.words.len() {
             return Err(if start == end { Problem::ZeroWordCount } else { Problem::Truncated });
         }
-        let position = instruction.op.position();
+        let position = instruction.op().position();
         let shape = SHAPES.get(position).ok_or(Problem::UnknownOpcode)?;
         if !std::mem::replace(&mut self.seen_opcodes[position], true) {
             self.marks.requirements.push(Requirement { entry: &Op::ALL[position], kind: None, at });
-            self.forms.add_opcode(instruction.op, shape);
+            self.forms.add_opcode(instruction.op(), shape);
         }
         // The next instruction overwrites what lies past this one's end.
         self.marks.is_id[start..start + WINDOW].copy_from_slice(&shape.form.is_id);
@@ -295,11 +248,11 @@ impl Decoder {
         if end - start <= leading {
             return Err(Problem::MissingOperand(Op::ALL[position].operands()[end - start - 1].kind));
         }
-        let head = shape.form.outline.head;
+        let head = shape.form.outline.head();
         let words = &self.binary.words;
-        let has_type = head == Instruction::HEAD_WITH_TYPE;
+        let has_type = head == Outline::HEAD_WITH_TYPE;
         let result_type = if has_type { self.definition(words[start + 1]) } else { Index::UNDEFINED };
-        *instruction = new_instruction(at, start as u32, words[start], result_type, shape.form.outline);
+        *instruction = Instruction::new(at, start as u32, words[start], result_type, shape.form.outline);
         let id = words[start + usize::from(head) - 1];
         if head > 1 && define(&mut self.binary.definitions, id, at).is_none() {
             self.define_unusual(id, at)?;
@@ -312,11 +265,11 @@ impl Decoder {
         self.marks.at = at;
         self.marks.last_deciding = start;
         Walker::walk(&self.binary, instruction, start + 1 + leading..end, operands, &mut self.marks)?;
-        let is_boundary = self.note(instruction)?;
+        let listing = self.note(instruction)?;
         let mut is_id = [false; WINDOW];
         is_id.copy_from_slice(&self.marks.is_id[start..start + WINDOW]);
-        instruction.outline.id_arguments = (bits_of(&is_id) >> head) as u16;
-        let form = Form { is_id, outline: instruction.outline, is_boundary };
+        instruction.outline = Outline::new(head, bits_of(&is_id) as u16, listing == Some(List::Debug));
+        let form = Form { is_id, outline: instruction.outline, listing };
         self.forms.add(&self.binary.words[start..end], shape, self.marks.last_deciding - start, form);
         Ok(())
     }
@@ -344,35 +297,33 @@ impl Decoder {
         Ok(())
     }
 
-    /// Records the instructions that later steps need to find without a search. Returns whether it is a boundary.
+    /// Records the instructions that later steps need to find without a search. Returns the list that it went on.
     #[inline]
-    fn note(&mut self, instruction: &mut Instruction) -> Result<bool, Problem> {
-        let at = instruction.index;
+    fn note(&mut self, instruction: &Instruction) -> Result<Option<List>, Problem> {
         let binary = &mut self.binary;
         let arguments = instruction.arguments();
-        match instruction.op {
-            Op::Function | Op::FunctionEnd | Op::GraphARM | Op::GraphEndARM => {
-                binary.boundaries.push(at);
-                return Ok(true);
-            }
-            Op::Line | Op::NoLine => instruction.outline.is_debug = true,
+        let listing = match instruction.op() {
+            Op::Function | Op::FunctionEnd | Op::GraphARM | Op::GraphEndARM => Some(List::Boundaries),
+            Op::Line | Op::NoLine => Some(List::Debug),
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
                 let set = binary.extended_set(binary.words[arguments.start]);
-                instruction.outline.is_debug =
-                    set.is_some_and(|set| set.is_non_semantic() || set.is_debug_info());
+                set.is_some_and(|set| set.is_non_semantic() || set.is_debug_info()).then_some(List::Debug)
             }
             Op::ExtInstImport => {
                 let id = binary.words[arguments.start - 1];
                 let name = literal_string(&binary.words[arguments]);
                 let set = ExtendedSet::named(&name).ok_or(Problem::UnknownSet(name))?;
                 binary.imports.insert(binary.imports.partition_point(|&(import, _)| import < id), (id, set));
+                None
             }
-            _ => {}
+            _ => None,
+        };
+        match listing {
+            Some(List::Boundaries) => binary.boundaries.push(instruction.index),
+            Some(List::Debug) => binary.debug.push(instruction.index),
+            None => {}
         }
-        if instruction.outline.is_debug {
-            binary.debug.push(at);
-        }
-        Ok(false)
+        Ok(listing)
     }
 }
 

@@ -9,7 +9,7 @@ impl Binary {
     /// `name` spells an id, with its `%`.
     pub fn disassemble(&self, index: Index, name: &dyn Fn(u32) -> String) -> String {
         let instruction = &self.instructions[index.get()];
-        let op = instruction.op.name();
+        let op = instruction.op().name();
         let mut text = match self.words[instruction.offset() as usize..instruction.arguments().start] {
             [_, ty, result] => format!("{} = {op} {}", name(result), name(ty)),
             [_, result] => format!("{} = {op}", name(result)),
@@ -51,7 +51,7 @@ impl Binary {
             (Kind::LiteralContextDependentNumber, _) => {
                 let ty = &self.instructions[self.instructions[index.get()].result_type.get()];
                 let bits = u64::from(word) | u64::from(words.get(1).copied().unwrap_or(0)) << 32;
-                match (ty.op, &self.words[ty.arguments()]) {
+                match (ty.op(), &self.words[ty.arguments()]) {
                     (Op::TypeFloat, [32]) => format!("{:?}", f32::from_bits(word)),
                     (Op::TypeFloat, [64]) => format!("{:?}", f64::from_bits(bits)),
                     (Op::TypeFloat, _) => format!("!{word:#x}"),

@@ -3,8 +3,9 @@
 //! An instruction's *form* says which of its words are ids. For most opcodes the grammar fixes that, given the word
 //! count. For the others it depends on a word or two, and a later instruction with the same words has the same form.
 
+use crate::binary::Outline;
 use crate::operands::has_zero_byte;
-use crate::{Category, Kind, Op, Operand, Outline, Quantifier};
+use crate::{Category, Kind, Op, Operand, Quantifier};
 
 /// Only an instruction of fewer words than this has its form remembered.
 pub(crate) const WINDOW: usize = 16;
@@ -17,8 +18,14 @@ pub(crate) struct Form {
     /// The entries past the instruction's end mean nothing.
     pub is_id: [bool; WINDOW],
     pub outline: Outline,
-    /// Whether it begins or ends a function or a graph.
-    pub is_boundary: bool,
+    pub listing: Option<List>,
+}
+
+/// A list of a [`Binary`](crate::Binary) that an instruction goes on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum List {
+    Boundaries,
+    Debug,
 }
 
 /// What the grammar says of an opcode's leading operands, which are *plain*: one id or integer each.
@@ -71,11 +78,8 @@ static CORE_SHAPES: [Shape; CORE_OPCODES] = {
 
 impl Shape {
     const fn of(op: Op, operands: &[Operand]) -> Self {
-        let mut form = Form {
-            is_id: [false; _],
-            outline: Outline { head: 1, is_debug: false, id_arguments: 0 },
-            is_boundary: false,
-        };
+        let mut is_id_word = [false; WINDOW];
+        let (mut head, mut id_words) = (1, 0);
         let mut rest = Rest::Other;
         let mut leading_ids = 0;
         // The least and the greatest word count with only plain operands.
@@ -92,15 +96,13 @@ impl Shape {
                 rest = Rest::from_word(n as u8, kind, is_one && n == operands.len());
             }
             is_plain &= is_word && n + 1 < WINDOW;
-            form.outline.head += matches!(kind, Kind::IdResultType | Kind::IdResult) as u8;
+            head += matches!(kind, Kind::IdResultType | Kind::IdResult) as u8;
             leading_ids += (is_plain && is_one && is_id && leading_ids + 1 == n) as usize;
             least += is_one as usize;
             let last = if matches!(quantifier, Quantifier::Many) { WINDOW - 2 } else { n };
             while is_plain && most <= last {
-                form.is_id[most] = is_id;
-                if is_id && most >= form.outline.head as usize {
-                    form.outline.id_arguments |= 1 << (most - form.outline.head as usize);
-                }
+                is_id_word[most] = is_id;
+                id_words |= (is_id as u16) << most;
                 most += 1;
             }
         }
@@ -118,6 +120,7 @@ impl Shape {
             Op::ExtInstImport => rest = Rest::Other,
             _ => {}
         }
+        let form = Form { is_id: is_id_word, outline: Outline::new(head, id_words, false), listing: None };
         Self { form, plain_counts, leading_ids: leading_ids as u8, rest }
     }
 
@@ -189,18 +192,14 @@ impl Forms {
         }
     }
 
-    /// `None` unless the window begins with an instruction that has only plain operands.
+    /// The form of the instruction that begins the window. `None` if it needs a walk, as every faulty one does.
     #[inline(always)]
-    pub fn of_plain(&self, window: &Window) -> Option<&'static Form> {
-        let (opcode, word_count) = short_core_instruction(window)?;
-        (self.counts[opcode] & 1 << word_count != 0).then_some(&CORE_SHAPES[opcode].form)
-    }
-
-    /// For the other instructions. `None` if it needs a walk, as every faulty one does.
-    #[inline(always)]
-    pub fn of_other(&self, window: &Window) -> Option<&Form> {
+    pub fn of(&self, window: &Window) -> Option<&Form> {
         let (opcode, word_count) = short_core_instruction(window)?;
         let shape = &CORE_SHAPES[opcode];
+        if self.counts[opcode] & 1 << word_count != 0 {
+            return Some(&shape.form);
+        }
         match shape.rest {
             Rest::Text(start) if self.counts[opcode] != 0 => {
                 let (&last, earlier) = window[..word_count].get(usize::from(start)..)?.split_last()?;
@@ -227,4 +226,39 @@ impl Forms {
 fn short_core_instruction(&[first, ..]: &Window) -> Option<(usize, usize)> {
     const BITS: u32 = ((WINDOW - 1) << 16 | (CORE_OPCODES - 1)) as u32;
     (first & !BITS == 0).then_some((first as usize % CORE_OPCODES, (first >> 16) as usize % WINDOW))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::assembler::assemble;
+    use crate::{Category, Version, decode};
+
+    #[test]
+    fn a_remembered_form_is_the_one_that_the_grammar_gives() {
+        let mut text =
+            "%glsl = OpExtInstImport \"GLSL.std.450\"\n%int = OpTypeInt 32 0\n%long = OpTypeInt 64 0\n"
+                .to_owned();
+        // Each line is there three times at each length, so that the later ones need no walk.
+        for (n, length) in (0..20).flat_map(|length| [length; 3]).enumerate() {
+            let (ids, literals, name) = (" %int".repeat(length), " 1".repeat(length), "abc".repeat(length));
+            text += &format!(
+                "OpName %int \"{name}\"\n%s{n} = OpTypeStruct{ids}\n%e{n} = OpCompositeExtract %int %int{literals}\n\
+                 %i{n} = OpConstant %int 1\n%l{n} = OpConstant %long 1\n%m{n} = OpExtInst %int %glsl FMin %int %int\n\
+                 OpDecorate %int Location 1\nOpDecorateId %int AlignmentId %int\nOpLine %int 1 1\n"
+            );
+        }
+        let binary = decode(assemble(&text, Version(6)).ok().unwrap().words).unwrap();
+        assert_eq!(binary.debug.len(), 60);
+        for instruction in &binary.instructions[1..] {
+            binary.for_each_argument(instruction.index, |kind, words| {
+                let is_id = kind.category() == Category::Id;
+                for word in words {
+                    let argument = word - instruction.arguments().start;
+                    assert_eq!(binary.is_id[word], is_id, "{instruction:?}");
+                    assert_ne!(instruction.is_id(argument), Some(!is_id), "{instruction:?}");
+                    assert!(!is_id || instruction.may_have_ids_from(argument), "{instruction:?}");
+                }
+            });
+        }
+    }
 }

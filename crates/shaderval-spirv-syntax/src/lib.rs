@@ -10,7 +10,7 @@ mod grammar;
 mod operands;
 mod problem;
 
-pub use binary::{Binary, Index, Instruction, Outline, Requirement, bits_of, literal_string};
+pub use binary::{Binary, Index, Instruction, Requirement, bits_of, literal_string};
 pub use decode::{DecodeError, decode, words_of};
 pub use extended::ExtendedSet;
 pub use grammar::generated::{names::*, vulkan};

@@ -34,7 +34,7 @@ impl Binary {
     /// Calls `visit` with the kind and the word offsets of each argument. Pairs come as their halves.
     pub fn for_each_argument(&self, index: Index, mut visit: impl FnMut(Kind, Range<usize>)) {
         let instruction = &self.instructions[index.get()];
-        let operands = instruction.op.entry().map_or(&[][..], Entry::arguments);
+        let operands = instruction.op().entry().map_or(&[][..], Entry::arguments);
         // Decoding has shown that the walk succeeds.
         let _ = Walker::walk(self, instruction, instruction.arguments(), operands, &mut visit);
     }
@@ -143,7 +143,7 @@ impl<'a, V: Visitor> Walker<'a, V> {
     /// A literal as wide as the type that `ty` declares.
     fn number(&mut self, ty: Index, must_be_integer: bool) -> Result<(), Problem> {
         let ty = &self.binary.instructions[ty.get()];
-        if !(ty.op == Op::TypeInt || ty.op == Op::TypeFloat && !must_be_integer) {
+        if !(ty.op() == Op::TypeInt || ty.op() == Op::TypeFloat && !must_be_integer) {
             return Err(if must_be_integer { Problem::SelectorNotInteger } else { Problem::TypeNotNumeric });
         }
         let width = self.binary.words[ty.arguments().start];

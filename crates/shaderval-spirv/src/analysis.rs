@@ -4,8 +4,6 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use shaderval_engine::{Analysis, Db, Entry, Shader, View};
-use shaderval_options::SpirvOptions;
-use shaderval_spirv_syntax::Binary;
 use shaderval_stages::{Call, CallGraph, FunctionId, Limitation, Program, Site, StageMap, StageSet};
 
 use crate::finding::Findings;
@@ -17,16 +15,12 @@ use crate::view::{Digests, Views};
 use crate::wording::Wording;
 use crate::{limitations, module_rules, stages};
 
-/// Builds a module's tables, checks its declarations, and hashes its functions.
-pub fn resolve(db: &dyn Db, binary: Arc<Binary>, options: &SpirvOptions) -> Resolved {
-    let mut findings = Findings::default();
-    let (mut module, is_sound) = Module::new(binary, options, &mut findings);
-    let mut is_broken = vec![!is_sound; module.layout.code_start.get()];
-    if !is_sound {
-        module.layout.functions.clear();
-    }
+/// Checks a module's declarations, and hashes its functions.
+pub fn resolve(db: &dyn Db, module: Arc<Module>) -> Resolved {
+    let mut findings = Findings(module.findings.0.clone());
+    let mut is_broken = vec![!module.is_sound; module.layout.code_start.get()];
     let mut digests = Digests::new(&module, &is_broken);
-    if is_sound {
+    if module.is_sound {
         db.work().with_passes(|passes| {
             module_rules::check_declarations(&module, &digests, passes, &mut is_broken, &mut findings)
         });
@@ -35,7 +29,7 @@ pub fn resolve(db: &dyn Db, binary: Arc<Binary>, options: &SpirvOptions) -> Reso
         }
     }
     let views = Views::new(&module, &is_broken, digests);
-    Resolved { module, findings, is_sound, is_broken, views }
+    Resolved { module, findings, is_broken, views }
 }
 
 impl Resolved {
@@ -97,7 +91,7 @@ impl Shader for Resolved {
     }
 }
 
-/// Those of the declarations, the functions and the whole module, but not the violated limitations.
+/// The findings of the declarations, the functions and the whole module, but not the violated limitations.
 pub fn all_findings(
     db: &dyn Db,
     resolved: &Resolved,
@@ -113,7 +107,7 @@ pub fn all_findings(
             resolved.view(function).place_in_file(&mut findings.0[first..], &declarations);
         }
     }
-    if resolved.is_sound {
+    if resolved.module.is_sound {
         let entries = resolved.module.entries();
         db.work()
             .with_passes(|passes| module_rules::check(resolved, &entries, program, passes, &mut findings));

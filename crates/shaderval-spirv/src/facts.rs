@@ -47,7 +47,7 @@ impl Facts {
         };
         facts.options.relax_logical_pointer |= options.before_hlsl_legalization;
         for instruction in preamble.iter().map(|at| &binary.instructions[at.get()]) {
-            match (instruction.op, &binary.words[instruction.arguments()]) {
+            match (instruction.op(), &binary.words[instruction.arguments()]) {
                 (Op::Capability | Op::ConditionalCapabilityINTEL, &[.., value]) => {
                     facts.declare(Capability(value))
                 }

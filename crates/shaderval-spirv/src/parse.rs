@@ -10,7 +10,9 @@ use shaderval_diagnostics::{
 use shaderval_options::Format;
 use shaderval_options::SpirvOptions;
 use shaderval_spirv_syntax::assembler::{self, Mistake, SyntaxError};
-use shaderval_spirv_syntax::{Binary, DecodeError, Kind, Problem, Version, decode, words_of};
+use shaderval_spirv_syntax::{DecodeError, Kind, Problem, Version, decode, words_of};
+
+use crate::module::Module;
 
 rules! {
     language: Spirv, spec: "SPIR-V: Physical Layout of a SPIR-V Module and Instruction";
@@ -67,7 +69,7 @@ rules! {
 }
 
 pub struct Parsed {
-    pub binary: Arc<Binary>,
+    pub module: Arc<Module>,
     pub text: Option<Text>,
 }
 
@@ -100,7 +102,7 @@ pub fn parse(bytes: &[u8], format: Format, options: &SpirvOptions) -> Result<Par
         (words_of(bytes).map_err(|problem| decode_errors(&[problem.into()], None))?, None)
     };
     match decode(words) {
-        Ok(binary) => Ok(Parsed { binary: Arc::new(binary), text }),
+        Ok(binary) => Ok(Parsed { module: Arc::new(Module::new(binary, options)), text }),
         Err(errors) => Err(decode_errors(&errors, text.as_ref())),
     }
 }

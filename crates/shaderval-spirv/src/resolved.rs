@@ -1,5 +1,7 @@
 //! A module's tables, its checked declarations, and its functions' views.
 
+use std::sync::Arc;
+
 use shaderval_spirv_syntax::Index;
 
 use crate::finding::Findings;
@@ -7,11 +9,9 @@ use crate::module::Module;
 use crate::view::{View, Views};
 
 pub struct Resolved {
-    pub module: Module,
+    pub module: Arc<Module>,
     pub findings: Findings,
-    /// Whether the module's structure lets the other rules run.
-    pub is_sound: bool,
-    /// By instruction, up to the first function: whether it or something that it names has an error.
+    /// For each instruction before the functions, whether it or something that it names has an error.
     /// Whatever uses it stays quiet.
     pub is_broken: Vec<bool>,
     pub views: Views,

@@ -67,6 +67,9 @@ pub const NUMBERS: Shape = NUMBER.or_vector();
 pub const SCALARS: Shape = SCALAR.or_vector();
 
 impl Shape {
+    /// The shape of a type that is not numeric. It is within no set.
+    pub const NONE: Self = Self(0);
+
     pub const fn of_scalar(kind: u32, width: u32) -> Self {
         Self(kind | bit::SCALAR | WIDTHS | COUNTS).bits(width).with_count(1)
     }

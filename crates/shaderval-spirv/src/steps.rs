@@ -34,8 +34,8 @@ impl Language for Spirv {
         parse(&file.bytes(db), file.format(db), &file.options(db).spirv)
     }
 
-    fn resolve(db: &dyn Db, file: SourceFile, parsed: &Parsed) -> Resolved {
-        resolve(db, Arc::clone(&parsed.binary), &file.options(db).spirv)
+    fn resolve(db: &dyn Db, _: SourceFile, parsed: &Parsed) -> Resolved {
+        resolve(db, Arc::clone(&parsed.module))
     }
 
     fn analyse(db: &dyn Db, resolved: &Resolved) {
@@ -54,7 +54,7 @@ impl Language for Spirv {
             ..Report::default()
         };
         let options = file.options(db);
-        if resolved.is_sound
+        if resolved.module.is_sound
             && (options.describes || !options.spec_constants.is_empty() || !options.sets.is_empty())
         {
             add_specialised(db, &resolved.module, parsed.text.as_ref(), options, &mut report);
@@ -95,11 +95,10 @@ fn add_specialised(
         let diagnostics = match specialise::specialise(original, &set.spec_constants, &mut findings) {
             Some(specialised) => {
                 if options.describes {
-                    let (module, _) =
-                        Module::new(Arc::clone(&specialised.binary), &original.options, &mut findings);
-                    let wording = Wording::new(&module, text).with_origins(&specialised.origins);
+                    let module = &specialised.module;
+                    let wording = Wording::new(module, text).with_origins(&specialised.origins);
                     let written = Original::of(original, &Wording::new(original, text));
-                    describe(&module, &wording, values.clone(), &written).add_to(&mut descriptions);
+                    describe(module, &wording, values.clone(), &written).add_to(&mut descriptions);
                 }
                 check_specialised(db, original, text, &specialised, &values, &mut keys)
             }
@@ -134,11 +133,11 @@ fn check_specialised(
     if values.is_empty() {
         return Vec::new();
     }
-    let resolved = resolve(db, Arc::clone(&specialised.binary), &original.options);
+    let resolved = resolve(db, Arc::clone(&specialised.module));
     let wording = Wording::new(&resolved.module, text).with_origins(&specialised.origins);
     let analysis = Analysis::new(db, &resolved);
     let mut findings = all_findings(db, &resolved, &analysis, &analysis.program(&wording));
-    specialised.check_indexes(&resolved.module, original, &mut findings);
+    specialised.check_indexes(original, &mut findings);
     for finding in &mut findings.0 {
         let causes = shown_values(&specialised.causes(finding, original, values));
         finding.condition.values = causes.map(|causes| format!("specialisation {causes}"));

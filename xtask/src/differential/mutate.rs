@@ -71,7 +71,7 @@ impl Original {
 
     /// To a nearby opcode with as many operands, which is most often of the same family.
     fn change_opcode(&self, n: usize, words: &mut [u32], rng: &mut Rng) -> Option<&'static str> {
-        let position = self.binary.instructions[n + 1].op.position();
+        let position = self.binary.instructions[n + 1].op().position();
         let near = Op::ALL[position.saturating_sub(30)..].iter().take(60);
         let alike: Vec<_> =
             near.filter(|entry| entry.operands().len() == Op::ALL[position].operands().len()).collect();
@@ -81,7 +81,7 @@ impl Original {
 
     fn change_operand(&self, n: usize, words: &mut Vec<u32>, rng: &mut Rng) -> Option<&'static str> {
         let instruction = &self.binary.instructions[n + 1];
-        let mut operands = Vec::from_iter((instruction.outline.head > 2).then_some((Kind::IdRef, 1)));
+        let mut operands = Vec::from_iter((instruction.head() > 2).then_some((Kind::IdRef, 1)));
         self.binary.for_each_argument(Index(n as u32 + 1), |kind, at| {
             operands.push((kind, at.start - instruction.offset() as usize))
         });
@@ -126,16 +126,12 @@ impl Original {
         let is_picky = rng.bool();
         let is_earlier = rng.bool();
         let defined = self.binary.instructions[1..].iter().enumerate().filter(|(position, candidate)| {
-            candidate.outline.head > 1
-                && (!is_picky
-                    || candidate.outline.head == like.outline.head
-                        && candidate.result_type == like.result_type)
+            candidate.has_result()
+                && (!is_picky || candidate.head() == like.head() && candidate.result_type == like.result_type)
                 && (!is_earlier || *position < n)
         });
         let ids: Vec<_> = defined
-            .map(|(position, candidate)| {
-                self.module.instructions[position][usize::from(candidate.outline.head) - 1]
-            })
+            .map(|(position, candidate)| self.module.instructions[position][candidate.head() - 1])
             .collect();
         rng.choice(ids)
     }

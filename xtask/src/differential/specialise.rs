@@ -162,7 +162,7 @@ pub fn run(arguments: &Arguments, judges: &Judges<'_>) -> Result<()> {
         // spirv-val cannot judge what spirv-opt has left open.
         if !has_run
             || !decode(words).is_ok_and(|binary| {
-                binary.instructions.iter().all(|instruction| instruction.op != Op::SpecConstantOp)
+                binary.instructions.iter().all(|instruction| instruction.op() != Op::SpecConstantOp)
             })
         {
             unfolded += 1;

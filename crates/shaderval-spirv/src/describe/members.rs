@@ -6,7 +6,7 @@ use shaderval_spirv_syntax::{Decoration, Op};
 use super::describer::Describer;
 use crate::module::{Decorated, Node};
 
-/// Of structs within structs.
+/// Members are listed down to this many structs within structs.
 const DEEPEST: u32 = 32;
 
 impl<'m> Describer<'_, 'm> {
@@ -26,7 +26,14 @@ impl<'m> Describer<'_, 'm> {
         }
         *budget -= block.arg_count();
         let member = |(n, ty): (usize, Node<'m>)| {
-            let stated = |kind| block.member_decoration(n, kind).map(Decorated::value).map(u64::from);
+            let decorations = block.member_decorations(n);
+            let stated = |kind| {
+                decorations
+                    .clone()
+                    .find(|decorated| decorated.kind() == kind)
+                    .map(Decorated::value)
+                    .map(u64::from)
+            };
             let array_stride =
                 ty.decoration_value(Decoration::ArrayStride).map(u64::from).filter(|_| ty.is_array());
             let matrix_stride = stated(Decoration::MatrixStride);

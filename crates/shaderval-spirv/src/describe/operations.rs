@@ -45,8 +45,8 @@ pub fn needs(inst: Node<'_>, add: Add<'_>) {
     match inst.op() {
         Op::MemoryBarrier => memory_scope(inst.arg(0), add),
         Op::ControlBarrier => memory_scope(inst.arg(1), add),
-        Op::Load if is_narrow(inst.ty()) => narrow_access(inst.ty(), inst.arg_ty(0), add),
-        Op::Store if is_narrow(inst.arg_ty(1)) => narrow_access(inst.arg_ty(1), inst.arg_ty(0), add),
+        Op::Load if is_narrow(inst) => narrow_access(inst.ty(), inst.arg_ty(0), add),
+        Op::Store if is_narrow(inst.arg(1)) => narrow_access(inst.arg_ty(1), inst.arg_ty(0), add),
         Op::ReadClockKHR => match inst.arg(0).u32().map(Scope) {
             Some(Scope::Subgroup) => add(feature("shaderSubgroupClock", 6267)),
             Some(Scope::Device) => add(feature("shaderDeviceClock", 6268)),
@@ -82,6 +82,7 @@ pub fn needs(inst: Node<'_>, add: Add<'_>) {
     }
 }
 
+#[inline(never)]
 fn fast_math(inst: Node<'_>, add: Add<'_>) {
     if !inst.decoration_value(Decoration::FPFastMathMode).is_some_and(keeps_special_values) {
         return;
@@ -103,6 +104,7 @@ pub fn undefined_value(value: Node<'_>, add: Add<'_>) {
     }
 }
 
+#[inline(never)]
 pub fn result_type(ty: Node<'_>, add: Add<'_>) {
     if let Some(capability) = capability_of_type(ty) {
         add(Used::Capability(capability));
@@ -144,11 +146,12 @@ fn memory_scope(scope: Node<'_>, add: Add<'_>) {
 }
 
 #[inline]
-fn is_narrow(ty: Node<'_>) -> bool {
-    ty.is(NUMBERS.bits(8).or_bits(16))
+fn is_narrow(value: Node<'_>) -> bool {
+    value.value_type().is(NUMBERS.bits(8).or_bits(16))
 }
 
 /// A load or a store of numbers of 8 or 16 bits.
+#[inline(never)]
 fn narrow_access(value: Node<'_>, pointer: Node<'_>, add: Add<'_>) {
     use StorageClass as Class;
     let bits = value.width() * value.count();
@@ -174,6 +177,7 @@ fn narrow_access(value: Node<'_>, pointer: Node<'_>, add: Add<'_>) {
     add(Used::Need(Need::one_of(features), vec![vuid]));
 }
 
+#[inline(never)]
 fn mesh_groups(inst: Node<'_>, add: Add<'_>) {
     let counts = [0, 1, 2].map(|n| inst.arg(n).unsigned());
     for (limit, count) in [Limit::GroupsX, Limit::GroupsY, Limit::GroupsZ].into_iter().zip(counts) {
@@ -183,6 +187,7 @@ fn mesh_groups(inst: Node<'_>, add: Add<'_>) {
     total.into_iter().for_each(|total| add(amount(Limit::Groups, total)));
 }
 
+#[inline(never)]
 fn subgroup(inst: Node<'_>, add: Add<'_>) {
     if inst.id_args().next().is_some_and(|(_, scope)| scope.u32() == Some(Scope::Subgroup.0)) {
         add(Used::Staged("subgroupSupportedStages", 6343));
@@ -200,6 +205,7 @@ fn subgroup(inst: Node<'_>, add: Add<'_>) {
     }
 }
 
+#[inline(never)]
 fn atomic(inst: Node<'_>, add: Add<'_>) {
     memory_scope(inst.arg(1), add);
     let ty = if inst.op() == Op::AtomicStore { inst.arg_ty(3) } else { inst.ty() };
@@ -246,6 +252,7 @@ fn components(constant: Node<'_>) -> Vec<i64> {
     [constant].into_iter().chain(parts(constant)).chain(inner).filter_map(Node::default_signed).collect()
 }
 
+#[inline(never)]
 fn image(inst: Node<'_>, add: Add<'_>) {
     let given = inst.arg_ty(0);
     let image = if given.op() == Op::TypeSampledImage { given.arg(0) } else { given };

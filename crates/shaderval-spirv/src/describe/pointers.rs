@@ -30,12 +30,17 @@ pub fn needs(inst: Node<'_>, add: Add<'_>) {
 }
 
 /// Adds a use of each built-in that an access through the pointer touches.
-#[inline]
+#[inline(always)]
 fn built_ins_behind(pointer: Node<'_>, used: fn(BuiltIn) -> Used, add: Add<'_>) {
+    if matches!(pointer.value_type().storage(), Some(StorageClass::Input | StorageClass::Output)) {
+        built_ins_of_interface(pointer, used, add);
+    }
+}
+
+#[inline(never)]
+fn built_ins_of_interface(pointer: Node<'_>, used: fn(BuiltIn) -> Used, add: Add<'_>) {
     let variable = if pointer.is_access_chain() { pointer.arg(0) } else { pointer };
-    if !variable.is_variable()
-        || !matches!(variable.storage_class(), StorageClass::Input | StorageClass::Output)
-    {
+    if !variable.is_variable() {
         return;
     }
     let selects = move |member: usize| {

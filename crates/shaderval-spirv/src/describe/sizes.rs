@@ -27,7 +27,11 @@ pub struct Size {
     form: u64,
 }
 
-pub struct Sizes(Vec<Size>);
+pub struct Sizes {
+    /// For each instruction before the functions, its position in `sizes`. The first of those is that of no type.
+    positions: Vec<u32>,
+    sizes: Vec<Size>,
+}
 
 pub fn aligned(bytes: u64, align: u64) -> u64 {
     bytes.checked_next_multiple_of(align.max(1)).unwrap_or(u64::MAX)
@@ -35,14 +39,18 @@ pub fn aligned(bytes: u64, align: u64) -> u64 {
 
 impl Sizes {
     pub fn new(module: &Module) -> Self {
-        let mut sizes = Self(vec![Size::default(); module.layout.code_start.get()]);
-        for ty in module.declarations().filter(|node| node.class().is_type) {
+        let mut sizes =
+            Self { positions: vec![0; module.layout.code_start.get()], sizes: vec![Size::default()] };
+        for ty in module
+            .declarations()
+            .filter(|node| node.class().is_type && node.op() != Op::TypeFunction && !node.is_pointer())
+        {
             let mut hasher = rustc_hash::FxHasher::default();
             let forms = ty.id_args().map(|(_, part)| part.default_value().unwrap_or(sizes.of(part).form));
             (ty.op().0, ty.count(), ty.width(), ty.is(SINT), forms.collect::<Vec<_>>()).hash(&mut hasher);
-            let parts = ty.id_args().map(|(_, part)| part).filter(|part| part.class().is_type);
-            let widths = parts.fold(ty.width(), |widths, part| widths | sizes.of(part).widths);
-            sizes.0[ty.index().get()] = Size { form: hasher.finish(), widths, ..sizes.compute(ty) };
+            let widths = ty.id_args().fold(ty.width(), |widths, (_, part)| widths | sizes.of(part).widths);
+            sizes.sizes.push(Size { form: hasher.finish(), widths, ..sizes.compute(ty) });
+            sizes.positions[ty.index().get()] = sizes.sizes.len() as u32 - 1;
         }
         sizes
     }
@@ -51,7 +59,11 @@ impl Sizes {
         // A pointer may be declared after the struct that holds it.
         let pointer =
             Size { bytes: 8, align: 8, explicit: 8, packed: 8, locations: 1, widths: 64, ..Size::default() };
-        if ty.is_pointer() { pointer } else { self.0.get(ty.index().get()).copied().unwrap_or_default() }
+        if ty.is_pointer() {
+            pointer
+        } else {
+            self.sizes[self.positions.get(ty.index().get()).map_or(0, |&position| position as usize)]
+        }
     }
 
     fn compute(&self, ty: Node<'_>) -> Size {
@@ -109,11 +121,10 @@ impl Sizes {
     pub fn explicit_member(&self, block: Node<'_>, n: usize) -> u64 {
         let matrix = block.arg(n).without_arrays();
         let whole = self.of(block.arg(n)).explicit;
-        let Some(stride) =
-            block.member_decoration(n, Decoration::MatrixStride).filter(|_| matrix.op() == Op::TypeMatrix)
-        else {
+        if matrix.op() != Op::TypeMatrix {
             return whole;
-        };
+        }
+        let Some(stride) = block.member_decoration(n, Decoration::MatrixStride) else { return whole };
         let columns = u64::from(matrix.count());
         let rows = u64::from(matrix.element().count());
         let (lines, length) = if block.member_decoration(n, Decoration::RowMajor).is_some() {

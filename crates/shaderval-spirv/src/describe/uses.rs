@@ -5,7 +5,7 @@ use shaderval_spirv_syntax::{Entry, Index, Op};
 
 use super::used::Used;
 use super::{operations, pointers, vendor};
-use crate::module::{Body, InFile, Module, Node};
+use crate::module::{Body, InFile, Module};
 
 /// Its buffers pass from one function of a module to the next.
 pub struct UseFinder<'m> {
@@ -28,9 +28,10 @@ impl<'m> UseFinder<'m> {
     pub fn of_function(&mut self, body: &Body) -> Vec<(Used, Index)> {
         let Self { module, seen, last_users } = self;
         seen.clear();
-        let mut is_new_global = |node: Node<'_>| {
+        let Module { binary, layout, .. } = module;
+        let mut is_new_global = |index: Index| {
             last_users
-                .get_mut(node.index().get())
+                .get_mut(index.get())
                 .is_some_and(|last| std::mem::replace(last, body.start) != body.start)
         };
         let mut uses = Vec::new();
@@ -41,27 +42,35 @@ impl<'m> UseFinder<'m> {
         };
         for inst in module.nodes(body.range()).filter(|inst| !inst.is_debug()) {
             let add = &mut |used| add_at(used, inst.index());
-            for (_, operand) in inst.id_args() {
-                if operand.is_variable() && is_new_global(operand) {
-                    add(Used::Variable(operand.index()));
-                } else if operand.op() == Op::Undef {
-                    operations::undefined_value(operand, add);
+            for (n, &word) in inst.words().iter().enumerate() {
+                let named = binary.definition(word);
+                if named < layout.code_start && inst.is_id(n) {
+                    let global = module.node(named);
+                    if global.is_variable() && is_new_global(named) {
+                        add(Used::Variable(named));
+                    } else if global.op() == Op::Undef {
+                        operations::undefined_value(global, add);
+                    }
                 }
             }
-            let mut entry = inst.op().entry();
+            if inst.value_type().is_type() && is_new_global(inst.ty().index()) {
+                operations::result_type(inst.ty(), add);
+            }
+            let entry = match inst.op() {
+                Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
+                    binary.extended_entry(inst.index()).or(inst.op().entry())
+                }
+                op => op.entry(),
+            };
+            if let Some(entry) = entry {
+                capabilities_of(entry).for_each(&mut *add);
+            }
             match inst.op() {
                 Op::Undef => operations::undefined_value(inst, add),
-                Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
-                    entry = module.binary.extended_entry(inst.index()).or(entry)
-                }
-                Op::FunctionCall if let Some(callee) = module.layout.function_at(inst.arg(0).index()) => {
+                Op::FunctionCall if let Some(callee) = layout.function_at(inst.arg(0).index()) => {
                     add(Used::Function(callee))
                 }
                 _ => {}
-            }
-            entry.into_iter().flat_map(capabilities_of).for_each(&mut *add);
-            if inst.ty().class().is_type && is_new_global(inst.ty()) {
-                operations::result_type(inst.ty(), add);
             }
             operations::needs(inst, add);
             pointers::needs(inst, add);

@@ -72,7 +72,7 @@ fn parse_sound_part(document: Document<'_>, all: &[Written<'_>]) -> Option<Parse
 }
 
 fn describe(document: Document<'_>, parsed: &Parsed, name: &str, hover: &mut Hover) {
-    let resolved = resolve(document.db, Arc::clone(&parsed.binary), &document.options.spirv);
+    let resolved = resolve(document.db, Arc::clone(&parsed.module));
     let module = &resolved.module;
     let text = parsed.text.as_ref();
     let wording = Wording::new(module, text);

@@ -1,6 +1,6 @@
 //! The properties that are kept for each type.
 
-use shaderval_spirv_syntax::Index;
+use shaderval_spirv_syntax::{Index, Op, StorageClass};
 
 use crate::shape::Shape;
 
@@ -73,19 +73,24 @@ impl Contents {
     }
 }
 
-/// The most that the rules of operands may have to say about a value, by its type.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Restriction {
-    /// Any instruction may take or give it.
-    None,
-    /// Any instruction that takes or gives pointers may.
-    Pointer,
+/// How freely a value may be used as an operand or given as a result, by its type.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Freedom {
     /// It may be no value, have a restricted type, or incur a limitation.
-    Other,
+    #[default]
+    Restricted,
+    /// Any instruction that takes or gives pointers may have it.
+    Pointer,
+    /// Any instruction may.
+    Full,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct TypeInfo {
+    pub op: Op,
+    pub freedom: Freedom,
+    /// Where a pointer points.
+    pub storage: StorageClass,
     pub shape: Shape,
     pub contents: Contents,
     pub scalar: Index,
@@ -99,4 +104,22 @@ pub(super) struct TypeInfo {
     pub struct_depth: u16,
     /// How deeply arrays and structs are nested in it.
     pub nesting: u16,
+}
+
+impl TypeInfo {
+    /// The properties of what is no type.
+    pub const NONE: Self = Self {
+        op: Op::Nop,
+        freedom: Freedom::Restricted,
+        storage: StorageClass(0),
+        shape: Shape::NONE,
+        contents: Contents::NONE,
+        scalar: Index::UNDEFINED,
+        pointee: Index::UNDEFINED,
+        element: Index::UNDEFINED,
+        count: 0,
+        width: 0,
+        struct_depth: 0,
+        nesting: 0,
+    };
 }

@@ -18,10 +18,10 @@ pub struct Row {
 }
 
 pub struct Table {
-    /// By target, then by slot.
+    /// They are sorted by target, and then by slot.
     pub rows: Vec<Row>,
-    /// By instruction: its first row plus 1, or 0.
-    first: Vec<u32>,
+    /// For each instruction, the end of its rows, which is where those of the next begin.
+    ends: Vec<u32>,
 }
 
 /// One target of an OpGroupDecorate or an OpGroupMemberDecorate.
@@ -47,7 +47,7 @@ impl Table {
                 target: binary.definition(target),
                 slot,
             };
-            let (target, slot, kind, skipped) = match (instruction.op, &binary.words[start..end]) {
+            let (target, slot, kind, skipped) = match (instruction.op(), &binary.words[start..end]) {
                 (Op::Decorate | Op::DecorateId | Op::DecorateString, &[target, kind, ..]) => {
                     (target, 0, kind, 2)
                 }
@@ -81,18 +81,18 @@ impl Table {
             sort(&mut rows);
         }
 
-        let mut first = vec![0; rows.last().map_or(0, |row| row.target.get() + 1)];
-        for (n, row) in rows.iter().enumerate().rev() {
-            first[row.target.get()] = n as u32 + 1;
+        let mut ends = Vec::with_capacity(rows.last().map_or(0, |row| row.target.get() + 1));
+        for (row, position) in rows.iter().zip(1..) {
+            ends.resize(row.target.get() + 1, position - 1);
+            ends[row.target.get()] = position;
         }
-        Self { rows, first }
+        Self { rows, ends }
     }
 
-    /// The rows from a target's first on.
     #[inline]
-    pub fn rows_from(&self, target: Index) -> &[Row] {
-        match self.first.get(target.get()) {
-            Some(&first) if first > 0 => &self.rows[first as usize - 1..],
+    pub fn rows_of(&self, target: Index) -> &[Row] {
+        match self.ends.get(target.get().wrapping_sub(1)..target.get() + 1) {
+            Some(&[start, end]) if start < end => &self.rows[start as usize..end as usize],
             _ => &[],
         }
     }
@@ -111,7 +111,7 @@ fn apply_groups(binary: &Binary, applications: &[Application], rows: &mut Vec<Ro
                 MOST_GROUP_DECORATIONS
             ));
         }
-        if target != Index::UNDEFINED && binary.instructions[group.get()].op == Op::DecorationGroup {
+        if target != Index::UNDEFINED && binary.instructions[group.get()].op() == Op::DecorationGroup {
             of_group.for_each(|n| rows.push(Row { target, slot, ..rows[n].clone() }));
         }
     }

@@ -26,15 +26,14 @@ impl Module {
 impl<'m> Node<'m> {
     #[inline]
     pub fn has_decorations(self) -> bool {
-        !self.module.decorations.rows_from(self.index()).is_empty()
+        !self.module.decorations.rows_of(self.index()).is_empty()
     }
 
     /// Its own decorations, then its members' in their order.
     #[inline]
     pub fn decorations_with_members(self) -> impl Iterator<Item = Decorated<'m>> + Clone {
-        let rows = self.module.decorations.rows_from(self.index()).iter();
-        rows.take_while(move |row| row.target == self.index())
-            .map(move |row| Decorated { module: self.module, row })
+        let rows = self.module.decorations.rows_of(self.index()).iter();
+        rows.map(move |row| Decorated { module: self.module, row })
     }
 
     #[inline]
@@ -43,11 +42,10 @@ impl<'m> Node<'m> {
     }
 
     pub fn member_decorations(self, member: usize) -> impl Iterator<Item = Decorated<'m>> + Clone {
-        let rows = self.module.decorations.rows_from(self.index());
-        let key = (self.index(), member as u32 + 1);
-        let rows = rows[rows.partition_point(|row| (row.target, row.slot) < key)..].iter();
-        rows.take_while(move |row| (row.target, row.slot) == key)
-            .map(move |row| Decorated { module: self.module, row })
+        let rows = self.module.decorations.rows_of(self.index());
+        let slot = member as u32 + 1;
+        let rows = rows[rows.partition_point(|row| row.slot < slot)..].iter();
+        rows.take_while(move |row| row.slot == slot).map(move |row| Decorated { module: self.module, row })
     }
 
     #[inline]

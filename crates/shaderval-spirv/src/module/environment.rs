@@ -26,7 +26,7 @@ pub fn options_for(binary: &Binary, layout: &Layout, given: &SpirvOptions) -> Sp
 fn is_only_for_opengl(binary: &Binary, layout: &Layout, facts: &Facts) -> bool {
     let read = |at: &Index| {
         let instruction = &binary.instructions[at.get()];
-        (instruction.op, &binary.words[instruction.arguments()])
+        (instruction.op(), &binary.words[instruction.arguments()])
     };
     let is_opengl_mode = |(_, words): (Op, &[u32])| {
         let mode = words.get(1).copied().map(ExecutionMode);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use shaderval_diagnostics::rules;
-use shaderval_spirv_syntax::{Binary, Index, Instruction, Op, Requirement};
+use shaderval_spirv_syntax::{Binary, Index, Op, Requirement};
 
 use crate::finding::{Checked, Findings};
 use crate::opcodes::{Section, among, class};
@@ -114,10 +114,11 @@ impl Layout {
         self.variables.reserve(globals.len() / 8);
         let mut rest = globals.iter();
         // Most of them are names, of which only the first tells anything.
-        while let Some(&Instruction { index: at, op, .. }) = match reached {
-            Section::Names => rest.find(|instruction| !matches!(instruction.op, Op::Name | Op::MemberName)),
+        while let Some(instruction) = match reached {
+            Section::Names => rest.find(|instruction| !matches!(instruction.op(), Op::Name | Op::MemberName)),
             _ => rest.next(),
         } {
+            let (at, op) = (instruction.index, instruction.op());
             let section = class(op).section;
             match section {
                 Section::Names | Section::Sources | Section::Processes => {}
@@ -171,7 +172,7 @@ impl Layout {
         if memory_model.is_none() {
             let first_after = (1..self.code_start.0)
                 .map(Index)
-                .find(|at| class(binary.instructions[at.get()].op).section > Section::MemoryModel);
+                .find(|at| class(binary.instructions[at.get()].op()).section > Section::MemoryModel);
             let fault = fault!(MISSING_MEMORY_MODEL, "the module has no OpMemoryModel")
                 .hint("it belongs after the capabilities and imports");
             findings.push(fault.at(first_after.unwrap_or_default()));
@@ -180,7 +181,7 @@ impl Layout {
     }
 
     fn find_bodies(&mut self, binary: &Binary) -> Checked {
-        let op = |at: Index| binary.instructions[at.get()].op;
+        let op = |at: Index| binary.instructions[at.get()].op();
         let debug_before = |at: Index| binary.debug.partition_point(|&debug| debug < at);
         self.functions.reserve(binary.boundaries.len() / 2);
         let mut boundaries = binary.boundaries.iter().copied();
@@ -196,7 +197,7 @@ impl Layout {
                 stray => {
                     if stray == Op::GraphEntryPointARM {
                         self.graph_entry_points.push(at);
-                    } else if !binary.instructions[at.get()].outline.is_debug {
+                    } else if !binary.instructions[at.get()].is_debug() {
                         return Err(misplaced(stray).at(at));
                     }
                     at.0 += 1;

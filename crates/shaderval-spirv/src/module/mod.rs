@@ -9,11 +9,11 @@ pub mod layout;
 mod node;
 mod tables;
 mod types;
+mod value_type;
 
 use std::ops::Range;
-use std::sync::Arc;
 
-pub use contents::{Contents, Restriction};
+pub use contents::{Contents, Freedom};
 pub use decorations::{Annotated, Decorated};
 pub use entry_points::{Entry, function_position};
 pub use layout::{Body, misplaced};
@@ -21,22 +21,26 @@ pub use node::{InFile, Node, Piece};
 use shaderval_options::SpirvOptions;
 use shaderval_spirv_syntax::{Binary, Index};
 pub use tables::Module;
+pub use value_type::Type;
 
 use crate::facts::Facts;
 use crate::finding::Findings;
 
 impl Module {
-    /// Also says whether the module's structure is sound enough for the other rules to run.
-    pub fn new(binary: Arc<Binary>, options: &SpirvOptions, findings: &mut Findings) -> (Self, bool) {
-        let (layout, is_sound) = layout::Layout::new(&binary, findings);
+    pub fn new(binary: Binary, options: &SpirvOptions) -> Self {
+        let mut findings = Findings::default();
+        let (mut layout, is_sound) = layout::Layout::new(&binary, &mut findings);
+        if !is_sound {
+            layout.functions.clear();
+        }
         let mut options = environment::options_for(&binary, &layout, options);
         let facts = Facts::new(&binary, &layout.preamble, &options);
-        let decorations = decoration_table::Table::new(&binary, &layout.annotations, findings);
+        let decorations = decoration_table::Table::new(&binary, &layout.annotations, &mut findings);
         options.relax_block_layout |= facts.vulkan_at_least(1);
         let mut module =
-            Self { binary, facts, options, layout, types: Vec::new(), restrictions: Vec::new(), decorations };
+            Self { binary, facts, options, layout, findings, is_sound, types: Vec::new(), decorations };
         module.compute_types();
-        (module, is_sound)
+        module
     }
 
     #[inline]

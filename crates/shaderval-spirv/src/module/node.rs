@@ -81,7 +81,8 @@ impl<'m> InFile<'m> for Node<'m> {
 
     #[inline]
     fn id(self) -> Option<u32> {
-        (self.instruction.outline.head > 1)
+        self.instruction
+            .has_result()
             .then(|| self.module.binary.words[self.instruction.arguments().start - 1])
     }
 
@@ -118,7 +119,7 @@ impl<'m> Node<'m> {
     /// Visits all that the methods of a node and of its decorations can tell, except the id of its result.
     #[inline(always)]
     pub fn walk(self, mut visit: impl FnMut(Piece)) {
-        visit(Piece::Literal(u32::from(self.instruction.argument_count) << 16 | u32::from(self.op().0)));
+        visit(Piece::Literal((self.arg_count() as u32) << 16 | u32::from(self.op().0)));
         if let Some(ty) = self.type_id() {
             visit(Piece::Id(ty));
         }
@@ -157,7 +158,7 @@ impl<'m> Node<'m> {
 
     #[inline]
     pub fn op(self) -> Op {
-        self.instruction.op
+        self.instruction.op()
     }
 
     #[inline]
@@ -167,12 +168,12 @@ impl<'m> Node<'m> {
 
     #[inline]
     pub fn is_debug(self) -> bool {
-        self.instruction.outline.is_debug
+        self.instruction.is_debug()
     }
 
     #[inline]
     pub fn has_result_type(self) -> bool {
-        self.instruction.outline.head >= Instruction::HEAD_WITH_TYPE
+        self.instruction.has_result_type()
     }
 
     #[inline(always)]
@@ -187,17 +188,18 @@ impl<'m> Node<'m> {
 
     #[inline]
     pub fn arg_count(self) -> usize {
-        self.instruction.argument_count.into()
+        self.instruction.argument_count()
     }
 
     /// Whether the nth word after the result is an id. The answer means nothing past the last word.
     #[inline(always)]
     pub fn is_id(self, n: usize) -> bool {
-        if n < Instruction::FLAGGED_ARGUMENTS {
-            self.instruction.outline.id_arguments >> n & 1 != 0
-        } else {
-            self.id_flags().get(n) == Some(&true)
-        }
+        self.instruction.is_id(n).unwrap_or_else(|| self.id_flags().get(n) == Some(&true))
+    }
+
+    #[inline(always)]
+    pub fn may_have_ids_from(self, n: usize) -> bool {
+        self.instruction.may_have_ids_from(n)
     }
 
     /// The nth word after the result, or 0. It is for where the opcode tells what that word is.
@@ -277,13 +279,13 @@ impl<'m> Node<'m> {
 
     /// Names the nth argument in a message.
     pub fn operand(self, n: usize) -> Part {
-        Part::Operand((usize::from(self.instruction.outline.head) + n) as u16)
+        Part::Operand((self.instruction.head() + n) as u16)
     }
 
     /// Runs `check` on this instruction as if it were an `op` without its first `skipped` arguments.
     #[inline]
     pub fn recast<R>(self, op: Op, skipped: u8, check: impl FnOnce(Node<'_>) -> R) -> R {
-        let instruction = Instruction { op, ..self.instruction.skipping(skipped) };
+        let instruction = self.instruction.recast(op, skipped);
         check(Node { instruction: &instruction, ..self })
     }
 
@@ -334,7 +336,7 @@ impl<'m> Node<'m> {
     #[inline]
     pub fn default_value(self) -> Option<u64> {
         let has_value = matches!(self.op(), Op::Constant | Op::SpecConstant | Op::ConstantNull);
-        (has_value && self.ty().op() == Op::TypeInt)
+        (has_value && self.value_type().op() == Op::TypeInt)
             .then(|| u64::from(self.raw_word(0)) | u64::from(self.raw_word(1)) << 32)
     }
 

@@ -2,24 +2,24 @@
 
 use shaderval_spirv_syntax::{Capability, Decoration, FPEncoding, Index, Op, StorageClass};
 
-use super::contents::{Contents, Restriction, TypeInfo};
+use super::contents::{Contents, Freedom, TypeInfo};
 use super::node::{InFile, Node};
 use super::tables::Module;
 use crate::opcodes::among;
 use crate::shape::{I32, Shape, bit};
 
-fn restriction_of(ty: Node<'_>) -> Restriction {
+fn freedom_of(ty: Node<'_>) -> Freedom {
     // An input may be a built-in, and so may a constant of WorkgroupSize's type.
     let may_be_built_in = ty.storage() == Some(StorageClass::Input) || ty.is(I32.vec(3));
     if may_be_built_in
         || ty.op() == Op::TypeFunction
         || ty.holds(Contents::RESTRICTED.or(Contents::STAGE_POINTER))
     {
-        Restriction::Other
+        Freedom::Restricted
     } else if ty.holds(Contents::LOGICAL_POINTER) {
-        Restriction::Pointer
+        Freedom::Pointer
     } else {
-        Restriction::None
+        Freedom::Full
     }
 }
 
@@ -33,15 +33,15 @@ fn element_of(ty: Node<'_>) -> Index {
 
 impl Module {
     pub(super) fn compute_types(&mut self) {
-        self.types = vec![TypeInfo::default(); self.layout.code_start.get()];
-        self.restrictions = vec![Restriction::Other; self.types.len()];
+        self.types = vec![TypeInfo::NONE; self.layout.code_start.get()];
         for index in (self.layout.first_declaration.0..self.layout.code_start.0).map(Index) {
             let node = self.node(index);
             if node.class().is_type {
-                let pointee =
-                    if node.op() == Op::TypePointer { node.arg(1).index() } else { Index::UNDEFINED };
-                self.types[index.get()] = TypeInfo { pointee, element: element_of(node), ..compute(node) };
-                self.restrictions[index.get()] = restriction_of(self.node(index));
+                let (op, storage) = (node.op(), node.storage_class());
+                let pointee = if op == Op::TypePointer { node.arg(1).index() } else { Index::UNDEFINED };
+                self.types[index.get()] =
+                    TypeInfo { op, storage, pointee, element: element_of(node), ..compute(node) };
+                self.types[index.get()].freedom = freedom_of(self.node(index));
             }
         }
     }
@@ -54,13 +54,13 @@ fn scalar(ty: Node<'_>, kind: u32, width: u32, contents: Contents) -> TypeInfo {
         scalar: ty.index(),
         count: 1,
         width,
-        ..TypeInfo::default()
+        ..TypeInfo::NONE
     }
 }
 
 /// The properties of a part, which may be a pointer that is declared later.
 fn part(node: Node<'_>) -> TypeInfo {
-    if node.is_pointer() { pointer(node) } else { node.info() }
+    if node.is_pointer() { pointer(node) } else { *node.info() }
 }
 
 fn pointer(ty: Node<'_>) -> TypeInfo {
@@ -127,7 +127,7 @@ fn compute(ty: Node<'_>) -> TypeInfo {
             aggregate(ty, ty.args_from(0), Contents::RUNTIME_ARRAY.or(Contents::NOT_NULLABLE))
         }
         (Op::TypeStruct, _) => aggregate(ty, ty.args_from(0), Contents::NONE),
-        _ => TypeInfo { contents: opaque_contents(ty), ..TypeInfo::default() },
+        _ => TypeInfo { contents: opaque_contents(ty), ..TypeInfo::NONE },
     }
 }
 
@@ -157,7 +157,7 @@ fn opaque_contents(ty: Node<'_>) -> Contents {
 }
 
 fn aggregate<'m>(ty: Node<'m>, parts: impl Iterator<Item = Node<'m>>, contents: Contents) -> TypeInfo {
-    let mut info = TypeInfo { contents, ..TypeInfo::default() };
+    let mut info = TypeInfo { contents, ..TypeInfo::NONE };
     for part in parts.map(part) {
         info.contents = info.contents.or(part.contents);
         info.width = info.width.max(part.width);
@@ -182,8 +182,8 @@ fn aggregate<'m>(ty: Node<'m>, parts: impl Iterator<Item = Node<'m>>, contents: 
 /// These ask about a node that is a type.
 impl<'m> Node<'m> {
     #[inline]
-    fn info(self) -> TypeInfo {
-        self.module.types.get(self.index().get()).copied().unwrap_or_default()
+    fn info(self) -> &'m TypeInfo {
+        self.as_type().info()
     }
 
     #[inline]
@@ -195,16 +195,6 @@ impl<'m> Node<'m> {
     #[inline]
     pub fn holds(self, contents: Contents) -> bool {
         self.info().contents.overlaps(contents)
-    }
-
-    /// Unlike the rest, this asks about a value.
-    #[inline]
-    pub fn restriction(self) -> Restriction {
-        self.module
-            .restrictions
-            .get(self.instruction.result_type.get())
-            .copied()
-            .unwrap_or(Restriction::Other)
     }
 
     /// The scalar type of a scalar, a vector or a matrix.

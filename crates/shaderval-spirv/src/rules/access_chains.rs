@@ -82,15 +82,20 @@ static ARRAY_LENGTH_CODES: ByPlace = ByPlace { result: &ARRAY_LENGTH_RESULT, ope
 
 #[inline(never)]
 pub fn check(inst: Node<'_>) -> Checked {
-    let result = inst.ty();
-    let is_untyped = inst.is_untyped_access_chain();
+    // Each call is compiled for its own kind of chain.
+    if inst.is_untyped_access_chain() { chain(inst, true) } else { chain(inst, false) }
+}
+
+#[inline(always)]
+fn chain(inst: Node<'_>, is_untyped: bool) -> Checked {
+    let result = inst.value_type();
     let base = usize::from(is_untyped);
     inst.expect(
         &ACCESS_CHAIN_CODES,
         RESULT,
         OfType(if is_untyped { Op::TypeUntypedPointerKHR } else { Op::TypePointer }),
     )?;
-    let pointer = inst.arg_ty(base);
+    let pointer = inst.arg(base).value_type();
     inst.expect_of(
         &ACCESS_CHAIN_CODES,
         base,
@@ -104,14 +109,14 @@ pub fn check(inst: Node<'_>) -> Checked {
         result,
         pointer
     );
-    let mut ty = if is_untyped { base_type(inst)? } else { pointer.pointee() };
+    let mut ty = if is_untyped { base_type(inst)?.as_type() } else { pointer.pointee() };
 
     let mut first = base + 1;
     if !matches!(
         inst.op(),
         among!(Op: AccessChain | InBoundsAccessChain | UntypedAccessChainKHR | UntypedInBoundsAccessChainKHR)
     ) {
-        element(inst, base, ty)?;
+        element(inst, base, ty.node())?;
         first += 1;
     }
     within(
@@ -121,7 +126,7 @@ pub fn check(inst: Node<'_>) -> Checked {
         "--max-access-chain-indexes",
     )?;
     for (n, index) in inst.id_args_from(first) {
-        inst.expect_of(&ACCESS_CHAIN_CODES, n, index.ty(), Is(INT))?;
+        inst.expect_of(&ACCESS_CHAIN_CODES, n, index.value_type(), Is(INT))?;
         ty = enter(ty, index, pointer)?;
     }
     ensure!(
@@ -135,13 +140,13 @@ pub fn check(inst: Node<'_>) -> Checked {
 }
 
 /// The part of `ty` that an index picks, in a chain from a base of the type `pointer`.
-#[inline]
-fn enter<'m>(ty: Node<'m>, index: Node<'m>, pointer: Node<'m>) -> Checked<Node<'m>> {
+#[inline(always)]
+fn enter<'m>(ty: Type<'m>, index: Node<'m>, pointer: Type<'m>) -> Checked<Type<'m>> {
     if ty.op() != Op::TypeStruct {
         let element = ty.element();
         ensure!(element.exists(), CHAIN_TOO_MANY_INDEXES, "an index remains, but {} has no parts", ty);
         let is_negative =
-            index.op() == Op::Constant && index.ty().is(SINT) && index.default_signed() < Some(0);
+            index.op() == Op::Constant && index.value_type().is(SINT) && index.default_signed() < Some(0);
         ensure!(
             !is_negative || !pointer.holds(Contents::LOGICAL_POINTER),
             CHAIN_NEGATIVE_INDEX,
@@ -150,6 +155,7 @@ fn enter<'m>(ty: Node<'m>, index: Node<'m>, pointer: Node<'m>) -> Checked<Node<'
         );
         return Ok(element);
     }
+    let ty = ty.node();
     let Some(member) = index.unsigned() else {
         fail!(CHAIN_MEMBER_NOT_CONSTANT, "{} picks a member of {}, so it must be an OpConstant", index, ty);
     };
@@ -163,7 +169,7 @@ fn enter<'m>(ty: Node<'m>, index: Node<'m>, pointer: Node<'m>) -> Checked<Node<'
         );
         return Err(fault.related("the index", index));
     }
-    Ok(ty.arg(member as usize))
+    Ok(ty.arg(member as usize).as_type())
 }
 
 pub fn is_array_of_blocks(ty: Node<'_>) -> bool {

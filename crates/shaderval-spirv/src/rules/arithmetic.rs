@@ -70,9 +70,9 @@ pub fn product<'m>(inst: Node<'m>, factors: [Node<'m>; 2]) -> Checked {
     const VECTOR: Shape = FLOAT.vector();
     const MATRIX: Shape = FLOAT.matrix();
     let codes = &MATRIX_PRODUCT_CODES;
-    let result = inst.ty();
-    let [left, right] = factors.map(Node::ty);
-    let rows = |matrix: Node<'_>| matrix.element().count();
+    let result = inst.value_type();
+    let [left, right] = factors.map(Node::value_type);
+    let rows = |matrix: Type<'_>| matrix.element().count();
     let (shapes, sizes) = match inst.op() {
         Op::Dot => {
             let is_allowed = !result.holds(Contents::BFLOAT16) || inst.has(Capability::BFloat16DotProductKHR);

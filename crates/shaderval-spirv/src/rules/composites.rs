@@ -220,7 +220,7 @@ pub fn replicated(inst: Node<'_>, codes: &PartCodes) -> Checked {
 }
 
 fn construct_vector(inst: Node<'_>) -> Checked {
-    let ty = inst.ty();
+    let ty = inst.value_type();
     let least = match ty.op() {
         // Until it is specialised, its size may be 0.
         _ if ty.count() == 0 => 0,
@@ -235,7 +235,7 @@ fn construct_vector(inst: Node<'_>) -> Checked {
     );
     let mut total = 0;
     let mut is_known = ty.count() > 0;
-    for (n, part) in inst.args_from(0).map(Node::ty).enumerate() {
+    for (n, part) in inst.id_args().map(|(n, part)| (n, part.value_type())) {
         let fits = part.scalar() == ty.scalar() && (part == ty.scalar() || part.is(VECTORS));
         ensure!(
             fits,
@@ -261,10 +261,10 @@ fn construct_vector(inst: Node<'_>) -> Checked {
 
 fn shuffle(inst: Node<'_>) -> Checked {
     const UNDEFINED_COMPONENT: u32 = u32::MAX;
-    inst.signature(&VECTOR_SHUFFLE_CODES, Is(VECTORS), &[Is(VECTORS); 2])?;
-    let ty = inst.ty();
-    let first = inst.arg_ty(0);
-    let second = inst.arg_ty(1);
+    let vectors = inst.leading_args();
+    inst.signature_of(&VECTOR_SHUFFLE_CODES, Is(VECTORS), vectors, [Is(VECTORS); 2])?;
+    let ty = inst.value_type();
+    let [first, second] = vectors.map(Node::value_type);
     let picks = (2..inst.arg_count()).map(|n| inst.word(n));
     let agrees = first.scalar() == ty.scalar() && second.scalar() == ty.scalar();
     ensure!(

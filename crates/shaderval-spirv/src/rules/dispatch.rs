@@ -12,6 +12,7 @@ use super::{
     cooperative_arrays, cooperative_vectors, derivatives, extended, groups, images, logical, memory, pipes,
     pointers, rays, stage_instructions, tensor_addressing, tensors, variables,
 };
+use crate::opcodes::class;
 
 /// Checks one instruction of a function.
 #[inline(always)]
@@ -49,9 +50,10 @@ pub fn limit_fast_math(inst: Node<'_>, limits: &mut Limits) {
 #[rustfmt::skip]
 #[inline(always)]
 fn check(inst: Node<'_>, scope: Option<&mut Scope<'_>>, limits: &mut Limits) -> Checked {
+    let op = inst.op();
     // Applies the rules of operands, and gives as many leading arguments as the caller takes.
     macro_rules! operands {
-        () => { match scope { Some(scope) => scope.check_operands(inst, limits), None => inst.leading_args() } };
+        () => { match scope { Some(scope) => scope.check_operands(inst, class(op), limits), None => inst.leading_args() } };
     }
     // The codes of the faults, the type of the result, and that of each argument.
     macro_rules! row {
@@ -59,12 +61,12 @@ fn check(inst: Node<'_>, scope: Option<&mut Scope<'_>>, limits: &mut Limits) -> 
     }
     // Cooperative matrices add, subtract, negate and divide. Only the KHR kind multiplies.
     let is_of_matrices = || {
-        let ty = inst.ty();
+        let ty = inst.value_type();
         ty.op() == Op::TypeCooperativeMatrixKHR
             || ty.op() == Op::TypeCooperativeMatrixNV && !matches!(inst.op(), Op::FMul | Op::IMul)
     };
     const INTS_OR_MATRIX: Shape = INTS.or_cooperative();
-    match inst.op() {
+    match op {
         Op::Load => { let operands = operands!(); memory::load(inst, operands, limits) }
         Op::Store => { let operands = operands!(); memory::store(inst, operands, limits) }
         Op::FunctionCall => { let callee = operands!(); control::call(inst, callee, limits) }
@@ -72,7 +74,7 @@ fn check(inst: Node<'_>, scope: Option<&mut Scope<'_>>, limits: &mut Limits) -> 
         among!(Op: CompositeExtract | CopyObject) => { let [_] = operands!(); composites::check(inst) }
         among!(Op: CompositeInsert | VectorShuffle) => { let [_, _] = operands!(); composites::check(inst) }
         Op::CompositeConstruct => { let [] = operands!(); composites::check(inst) }
-        Op::ExtInst => { let [] = operands!(); extended::check(inst, limits) }
+        Op::ExtInst => { let [_] = operands!(); extended::check(inst, limits) }
         Op::FunctionParameter => { let [] = operands!(); Ok(()) }
 
         among!(Op: FAdd | FSub | FMul | FDiv) if is_of_matrices() => {
@@ -80,7 +82,7 @@ fn check(inst: Node<'_>, scope: Option<&mut Scope<'_>>, limits: &mut Limits) -> 
         }
         Op::FNegate if is_of_matrices() => row!(ARITHMETIC, Is(FLOAT.cooperative()), [Same]),
         Op::UDiv if is_of_matrices() => row!(ARITHMETIC, Is(UINT.cooperative()), [LikeResult(UINT.cooperative()); 2]),
-        Op::IMul if inst.ty().op() == Op::TypeCooperativeMatrixNV => row!(ARITHMETIC, Is(INTS), [Any; 2]),
+        Op::IMul if inst.value_type().op() == Op::TypeCooperativeMatrixNV => row!(ARITHMETIC, Is(INTS), [Any; 2]),
         Op::MatrixTimesScalar if is_of_matrices() => row!(PRODUCT, Any, [Same, ResultScalar]),
 
         among!(Op: FAdd | FSub | FMul | FDiv | FRem | FMod) => row!(ARITHMETIC, Is(FLOATS), [Same; 2]),
@@ -118,17 +120,13 @@ fn check(inst: Node<'_>, scope: Option<&mut Scope<'_>>, limits: &mut Limits) -> 
             Ok(())
         }
         Op::Variable | Op::UntypedVariableKHR if let Some(scope) = scope => {
-            // The first argument is the storage class, and most variables have no other.
-            scope.check_result(inst, limits);
-            if inst.arg_count() > 1 {
-                scope.check_arguments_from(1, inst, limits);
-            }
+            let [] = scope.check_operands(inst, class(op), limits);
             if matches!(scope.operands, Ok(Operands::Sound)) { variables::check(inst, true) } else { Ok(()) }
         }
         among!(Op: Function | Return | ReturnValue | Branch | BranchConditional | Switch | SelectionMerge | LoopMerge | Phi)
             if let Some(scope) = scope =>
         {
-            let [] = scope.check_operands(inst, limits);
+            let [] = scope.check_operands(inst, class(op), limits);
             if scope.operands.is_ok() { control::check(inst, scope) } else { Ok(()) }
         }
         _ => { let [] = operands!(); check_rarer(inst, limits) }

@@ -4,7 +4,7 @@ use shaderval_diagnostics::Code;
 
 use self::Want::*;
 use crate::finding::{Checked, Finding, Part};
-use crate::module::Node;
+use crate::module::{Node, Type};
 use crate::opcodes::among;
 use crate::shape::{POINTER, SCALAR, Shape};
 use shaderval_spirv_syntax::Op;
@@ -94,6 +94,11 @@ impl<'m> Node<'m> {
         if n == RESULT { self.ty() } else { self.arg_ty(n) }
     }
 
+    #[inline(always)]
+    fn value_type_at(self, n: usize) -> Type<'m> {
+        (if n == RESULT { self } else { self.arg(n) }).value_type()
+    }
+
     /// Names the result or the nth argument in a message.
     pub fn subject(self, n: usize) -> Part {
         if n == RESULT { "the result".into() } else { self.operand(n) }
@@ -101,7 +106,7 @@ impl<'m> Node<'m> {
 
     #[inline(always)]
     pub fn expect(self, codes: impl Codes, n: usize, want: Want) -> Checked {
-        if matches!(want, Any) { Ok(()) } else { self.expect_of(codes, n, self.type_at(n), want) }
+        if matches!(want, Any) { Ok(()) } else { self.expect_of(codes, n, self.value_type_at(n), want) }
     }
 
     /// As [`Self::signature`], for arguments that are already looked up.
@@ -116,34 +121,34 @@ impl<'m> Node<'m> {
         self.expect(codes, RESULT, result)?;
         // Spelled out, so that each `Want` is resolved at compile time.
         const { assert!(N == 1 || N == 2) };
-        self.expect_of(codes, 0, arguments[0].ty(), wants[0])?;
-        if N == 2 { self.expect_of(codes, 1, arguments[N - 1].ty(), wants[N - 1]) } else { Ok(()) }
+        self.expect_of(codes, 0, arguments[0].value_type(), wants[0])?;
+        if N == 2 { self.expect_of(codes, 1, arguments[N - 1].value_type(), wants[N - 1]) } else { Ok(()) }
     }
 
     /// `ty` is the type of the result or of the nth argument.
     #[inline(always)]
-    pub fn expect_of(self, codes: impl Codes, n: usize, ty: Self, want: Want) -> Checked {
-        let result = self.ty();
+    pub fn expect_of(self, codes: impl Codes, n: usize, ty: Type<'m>, want: Want) -> Checked {
+        let result = self.value_type();
         let holds = match want {
             Any => true,
             Is(shape) => ty.is(shape),
             Same => ty == result,
-            SameAs(model) => ty == self.arg_ty(model),
+            SameAs(model) => ty == self.value_type_at(model),
             ResultScalar => ty == result.scalar(),
             PerComponent(shape) => ty.is(shape) && ty.has_components_of(result),
             LikeResult(shape) => ty.is(shape) && ty.has_components_of(result) && ty.width() == result.width(),
             Const(shape) => ty.is(shape) && self.arg(n).is_constant(),
             OfType(op) => ty.op() == op,
             PointerTo(op) => ty.pointee().op() == op,
-            ArrayOf(shape, length) => ty.length() == Some(length) && ty.element().is(shape),
+            ArrayOf(shape, length) => ty.node().length() == Some(length) && ty.element().is(shape),
         };
         if holds { Ok(()) } else { Err(self.unmet(codes.at(n), n, want)) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn expect_type(self, codes: impl Codes, n: usize, expected: Self, source: &'static str) -> Checked {
-        let found = self.type_at(n);
-        if found == expected { Ok(()) } else { Err(self.mismatch(codes.at(n), n, expected, source)) }
+        let is_equal = self.value_type_at(n) == expected.as_type();
+        if is_equal { Ok(()) } else { Err(self.mismatch(codes.at(n), n, expected, source)) }
     }
 
     #[cold]
@@ -207,10 +212,7 @@ impl<'m> Node<'m> {
     /// Whether two numeric types have as many components, as far as is known before specialisation.
     #[inline]
     pub fn has_components_of(self, other: Self) -> bool {
-        match (self.count(), other.count()) {
-            (0, _) | (_, 0) => self.has_unknown_components_of(other),
-            (left, right) => left == right,
-        }
+        self.as_type().has_components_of(other.as_type())
     }
 
     fn has_unknown_components_of(self, other: Self) -> bool {
@@ -231,5 +233,15 @@ impl<'m> Node<'m> {
     /// False only for two integer constants that are known to differ.
     pub fn may_equal(self, other: Self) -> bool {
         self.unsigned().zip(other.unsigned()).is_none_or(|(left, right)| left == right)
+    }
+}
+
+impl Type<'_> {
+    #[inline]
+    fn has_components_of(self, other: Self) -> bool {
+        match (self.count(), other.count()) {
+            (0, _) | (_, 0) => self.node().has_unknown_components_of(other.node()),
+            (left, right) => left == right,
+        }
     }
 }

@@ -34,7 +34,7 @@ pub static LOGICAL_TYPE_CODES: ByPlace = ByPlace { result: &LOGICAL_RESULT, oper
 #[inline]
 pub fn compare_integers<'m>(inst: Node<'m>, operands: [Node<'m>; 2]) -> Checked {
     inst.signature_of(&LOGICAL_TYPE_CODES, Is(BOOLS), operands, [PerComponent(INTS); 2])?;
-    let [left, right] = operands.map(Node::ty);
+    let [left, right] = operands.map(Node::value_type);
     ensure!(
         left.width() == right.width(),
         COMPARED_WIDTHS,

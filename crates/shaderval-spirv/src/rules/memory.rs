@@ -60,12 +60,12 @@ static MEMORY_TYPE_CODES: ByPlace = ByPlace { result: &LOADED_TYPE, operand: &ST
 #[inline(always)]
 pub fn pointer_type(inst: Node<'_>, n: usize) -> Checked<Node<'_>> {
     let ty = inst.arg_ty(n);
-    storage_of(inst, n, ty).map(|_| ty)
+    storage_of(inst, n, ty.as_type()).map(|_| ty)
 }
 
 /// `ty` is the type of the nth argument, which must be a pointer.
 #[inline(always)]
-fn storage_of(inst: Node<'_>, n: usize, ty: Node<'_>) -> Checked<StorageClass> {
+fn storage_of(inst: Node<'_>, n: usize, ty: Type<'_>) -> Checked<StorageClass> {
     let Some(storage) = ty.storage() else {
         fail!(ACCESS_THROUGH_NON_POINTER, "{} must be a pointer, but is {}", inst.operand(n), ty)
     };
@@ -74,17 +74,22 @@ fn storage_of(inst: Node<'_>, n: usize, ty: Node<'_>) -> Checked<StorageClass> {
 
 /// Checks that `value`, the type of the result or of the nth argument, is the one that `pointer` points to.
 #[inline(always)]
-fn pointee_type(inst: Node<'_>, pointer: Node<'_>, n: usize, value: Node<'_>) -> Checked {
+fn pointee_type(inst: Node<'_>, pointer: Type<'_>, n: usize, value: Type<'_>) -> Checked {
     ensure!(value.op() != Op::TypeVoid, ACCESS_TO_VOID, "{} cannot be void", inst.subject(n));
     if pointer.pointee() == value || pointer.op() == Op::TypeUntypedPointerKHR {
         return Ok(());
     }
-    Err(inst.mismatch(MEMORY_TYPE_CODES.at(n), n, pointer.pointee(), "the type that the pointer points to"))
+    Err(inst.mismatch(
+        MEMORY_TYPE_CODES.at(n),
+        n,
+        pointer.pointee().node(),
+        "the type that the pointer points to",
+    ))
 }
 
 #[inline(always)]
 pub fn load(inst: Node<'_>, [pointer]: [Node<'_>; 1], limits: &mut Limits) -> Checked {
-    let (ty, pointer) = (inst.ty(), pointer.ty());
+    let (ty, pointer) = (inst.value_type(), pointer.value_type());
     let storage = storage_of(inst, 0, pointer)?;
     if storage == StorageClass::Output && inst.in_vulkan() {
         limits.add_once(limit::READS_OUTPUT);
@@ -98,19 +103,19 @@ pub fn load(inst: Node<'_>, [pointer]: [Node<'_>; 1], limits: &mut Limits) -> Ch
     if is_plain(inst, 1, storage) {
         Ok(())
     } else {
-        memory_operands::check(inst, 1, &[0], Access::Read, ty, limits).map(drop)
+        memory_operands::check(inst, 1, &[0], Access::Read, ty.node(), limits).map(drop)
     }
 }
 
 #[inline(always)]
 pub fn store<'m>(inst: Node<'m>, [pointer, value]: [Node<'m>; 2], limits: &mut Limits) -> Checked {
-    let (pointer, value) = (pointer.ty(), value.ty());
+    let (pointer, value) = (pointer.value_type(), value.value_type());
     let storage = storage_of(inst, 0, pointer)?;
     let options = &inst.facts().options;
     writable(inst, storage, limits)?;
     let is_relaxed = value.op() == Op::TypeStruct
         && options.relax_struct_store
-        && composites::match_by(pointer.pointee(), value, have_one_layout);
+        && composites::match_by(pointer.pointee().node(), value.node(), have_one_layout);
     if !is_relaxed {
         pointee_type(inst, pointer, 1, value)?;
     }
@@ -121,7 +126,7 @@ pub fn store<'m>(inst: Node<'m>, [pointer, value]: [Node<'m>; 2], limits: &mut L
     if is_plain(inst, 2, storage) {
         Ok(())
     } else {
-        memory_operands::check(inst, 2, &[0], Access::Write, value, limits).map(drop)
+        memory_operands::check(inst, 2, &[0], Access::Write, value.node(), limits).map(drop)
     }
 }
 
@@ -283,7 +288,7 @@ pub fn predicated(inst: Node<'_>, limits: &mut Limits) -> Checked {
         if inst.has_result_type() { (RESULT, 1, Access::Read) } else { (1, 2, Access::Write) };
     inst.expect(&MEMORY_TYPE_CODES, value, Is(NUMBERS))?;
     let pointer = pointer_type(inst, 0)?;
-    pointee_type(inst, pointer, value, inst.type_at(value))?;
+    pointee_type(inst, pointer.as_type(), value, inst.type_at(value).as_type())?;
     inst.expect(&MEMORY_TYPE_CODES, predicate, Is(BOOL))?;
     if access == Access::Read {
         inst.expect(&MEMORY_TYPE_CODES, 2, Same)?

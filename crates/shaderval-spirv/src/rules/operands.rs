@@ -2,6 +2,8 @@
 
 use super::prelude::*;
 use super::{built_ins, pointers, small_types};
+use crate::module::Freedom;
+use crate::opcodes::Class;
 
 rules! {
     language: Spirv, spec: "SPIR-V: Universal Validation Rules";
@@ -73,27 +75,47 @@ pub enum Operands {
 impl Scope<'_> {
     /// Applies the rules of operands to an instruction, and leaves the outcome in [`Self::operands`]. Returns the
     /// first `N` arguments, which the grammar must require to be ids.
+    ///
+    /// `class` is that of the instruction. A caller that knows the opcode makes it a constant.
     #[inline(always)]
     pub fn check_operands<'m, const N: usize>(
         &mut self,
         inst: Node<'m>,
+        class: &Class,
         limits: &mut Limits,
     ) -> [Node<'m>; N] {
-        self.check_result(inst, limits);
+        if inst.has_result_type() && self.may_object_to(inst, class.gives_pointers) {
+            self.check_special_result(inst, limits);
+        }
         let leading = inst.leading_args();
         for (n, &arg) in leading.iter().enumerate() {
-            self.check_argument(inst, n, arg, limits);
+            self.check_argument(inst, class, n, arg, limits);
         }
-        if inst.arg_count() > N {
-            self.check_arguments_from(N, inst, limits);
+        if inst.may_have_ids_from(N) {
+            self.check_arguments_from(inst, N, limits);
         }
         leading
     }
 
+    #[inline(never)]
+    fn check_arguments_from(&mut self, inst: Node<'_>, first: usize, limits: &mut Limits) {
+        for (n, arg) in inst.id_args_from(first) {
+            self.check_argument(inst, inst.class(), n, arg, limits);
+        }
+    }
+
     #[inline(always)]
-    pub fn check_result(&mut self, inst: Node<'_>, limits: &mut Limits) {
-        if inst.has_result_type() && self.may_object_to(inst, inst.class().gives_pointers) {
-            self.check_special_result(inst, limits);
+    fn check_argument(
+        &mut self,
+        inst: Node<'_>,
+        class: &Class,
+        n: usize,
+        arg: Node<'_>,
+        limits: &mut Limits,
+    ) {
+        let is_in_reach = self.has_passed(arg, inst) || self.is_global(arg);
+        if !is_in_reach || self.may_object_to(arg, class.takes_pointers) || arg.is_debug() {
+            self.check_special_argument(inst, n, is_in_reach, limits);
         }
     }
 
@@ -103,38 +125,15 @@ impl Scope<'_> {
     }
 
     #[inline(never)]
-    pub fn check_arguments_from(&mut self, first: usize, inst: Node<'_>, limits: &mut Limits) {
-        for (n, arg) in inst.id_args_from(first) {
-            self.check_argument(inst, n, arg, limits);
-        }
-    }
-
-    #[inline(always)]
-    fn check_argument(&mut self, inst: Node<'_>, n: usize, arg: Node<'_>, limits: &mut Limits) {
-        let is_in_reach = self.has_passed(arg, inst) || self.is_global(arg);
-        if !is_in_reach || self.may_object_to(arg, inst.class().takes_pointers) || arg.is_debug() {
-            self.check_special_argument(inst, n, arg, is_in_reach, limits);
-        }
-    }
-
-    #[inline(never)]
-    fn check_special_argument(
-        &mut self,
-        inst: Node<'_>,
-        n: usize,
-        arg: Node<'_>,
-        is_in_reach: bool,
-        limits: &mut Limits,
-    ) {
-        self.note(|scope| argument(inst, n, arg, is_in_reach, scope, limits));
+    fn check_special_argument(&mut self, inst: Node<'_>, n: usize, is_in_reach: bool, limits: &mut Limits) {
+        self.note(|scope| argument(inst, n, inst.arg(n), is_in_reach, scope, limits));
     }
 
     /// Whether a rule on the kinds and types of operands may have anything to say about a value.
     #[inline(always)]
     fn may_object_to(&self, value: Node<'_>, allows_pointers: bool) -> bool {
-        let restriction = value.restriction();
-        self.has_broken
-            || restriction != Restriction::None && (restriction == Restriction::Other || !allows_pointers)
+        let freedom = value.value_type().freedom();
+        freedom != Freedom::Full && (freedom == Freedom::Restricted || !allows_pointers) || self.has_broken
     }
 
     /// Only an instruction's first fault counts.

@@ -130,7 +130,7 @@ pub fn check_variable(variable: Node<'_>, storage: StorageClass) -> Checked {
 #[inline]
 pub fn check_call_argument(call: Node<'_>, n: usize, argument: Node<'_>) -> Checked {
     let facts = call.facts();
-    if is_relaxed(call) || !argument.ty().holds(Contents::LOGICAL_POINTER) {
+    if is_relaxed(call) || !argument.value_type().holds(Contents::LOGICAL_POINTER) {
         return Ok(());
     }
     let may_be_part = match argument.ty().storage_class() {

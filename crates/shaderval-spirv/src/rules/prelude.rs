@@ -9,6 +9,6 @@ pub use crate::facts::Facts;
 pub use crate::finding::{Checked, Finding};
 pub use crate::function::{Limits, Scope};
 pub(crate) use crate::limitations as limit;
-pub use crate::module::{Contents, Decorated, Node, Restriction};
+pub use crate::module::{Contents, Decorated, Node, Type};
 pub(crate) use crate::opcodes::{Family, among};
 pub use crate::shape::*;

@@ -42,7 +42,7 @@ rules! {
 #[inline(always)]
 pub fn check(variable: Node<'_>, is_local: bool) -> Checked {
     let storage = variable.storage_class();
-    let pointer = variable.ty();
+    let pointer = variable.value_type();
     let is_untyped = variable.op() == Op::UntypedVariableKHR;
     variable.expect(
         &VARIABLE_NOT_POINTER,
@@ -79,7 +79,7 @@ pub fn check(variable: Node<'_>, is_local: bool) -> Checked {
     if is_untyped && variable.arg_count() == 1 {
         return without_data_type(variable, storage);
     }
-    let ty = if is_untyped { type_argument(variable, 1)? } else { pointer.pointee() };
+    let ty = if is_untyped { type_argument(variable, 1)? } else { pointer.pointee().node() };
     if variable.arg_count() > 1 + usize::from(is_untyped) {
         initializer(variable, 1 + usize::from(is_untyped), storage)?;
     }
@@ -154,7 +154,8 @@ fn initializer(variable: Node<'_>, n: usize, storage: StorageClass) -> Checked {
 fn invariance(variable: Node<'_>, ty: Node<'_>, storage: StorageClass) -> Checked {
     let is_interface = matches!(storage, StorageClass::Input | StorageClass::Output);
     let is_invariant = |node: Node<'_>| {
-        node.decorations_with_members().any(|decorated| decorated.kind() == Decoration::Invariant)
+        node.has_decorations()
+            && node.decorations_with_members().any(|decorated| decorated.kind() == Decoration::Invariant)
     };
     ensure!(
         is_interface || !is_invariant(variable) && !is_invariant(ty),

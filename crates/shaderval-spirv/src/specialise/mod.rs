@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use shaderval_diagnostics::rules;
 use shaderval_pipeline::Values;
 use shaderval_spirv_syntax::assembler::NumberType;
-use shaderval_spirv_syntax::{Binary, Decoration, FPEncoding, Index, Op, decode};
+use shaderval_spirv_syntax::{Decoration, FPEncoding, Index, Op, decode};
 
 use crate::finding::{Checked, Finding, Findings, Ref};
 use crate::module::{InFile, Module, Node};
@@ -36,7 +36,7 @@ pub type Given = BTreeMap<u32, String>;
 const MOST_VISITED: usize = 10_000;
 
 pub struct Specialised {
-    pub binary: Arc<Binary>,
+    pub module: Arc<Module>,
     /// For each instruction, the one that it comes from, with the offset of that one's first word.
     pub origins: Vec<(Index, u32)>,
 }
@@ -120,7 +120,7 @@ pub fn specialise(module: &Module, given: &Given, findings: &mut Findings) -> Op
     }
     words[3] = constants.bound;
     let binary = decode(words).ok().filter(|_| findings.0.len() == before)?;
-    Some(Specialised { binary: Arc::new(binary), origins })
+    Some(Specialised { module: Arc::new(Module::new(binary, &module.options)), origins })
 }
 
 impl Specialised {
@@ -145,7 +145,8 @@ impl Specialised {
     }
 
     /// Finds the indexes that only specialisation has put outside their arrays.
-    pub fn check_indexes(&self, module: &Module, original: &Module, findings: &mut Findings) {
+    pub fn check_indexes(&self, original: &Module, findings: &mut Findings) {
+        let module = &self.module;
         let was_open =
             |node: Node<'_>| original.node(self.origins[node.index().get()].0).class().is_spec_constant;
         let mut reported = FxHashMap::default();

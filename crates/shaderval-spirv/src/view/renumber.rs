@@ -39,7 +39,7 @@ impl Renumbered {
     }
 
     pub fn fill(&mut self, module: &Module, body: &Body, digests: &Digests) {
-        let binary = &*module.binary;
+        let binary = &module.binary;
         let words_of = |index: Index| binary.instructions[index.get()].words();
         let whole = words_of(body.start).start..words_of(body.end).end;
         for id in self.mentioned.drain(..) {
@@ -72,11 +72,11 @@ impl Renumbered {
     fn number_without_debug(&mut self, binary: &Binary, body: &Body) {
         let mut next = self.first;
         for instruction in &binary.instructions[body.start.get() + 1..body.end.get()] {
-            if instruction.outline.head > 1 {
+            if instruction.has_result() {
                 let id = binary.words[instruction.arguments().start - 1];
-                self.numbers[id as usize] = if instruction.outline.is_debug { NOT_PLAIN } else { next };
+                self.numbers[id as usize] = if instruction.is_debug() { NOT_PLAIN } else { next };
             }
-            next += if instruction.outline.is_debug { 0 } else { 2 };
+            next += if instruction.is_debug() { 0 } else { 2 };
         }
     }
 

@@ -188,7 +188,7 @@ impl<'m> Wording<'m> {
             None if node.op() == Op::SpecConstantOp => (Op(node.word(0) as u16).entry(), 1),
             None => (node.op().entry(), 0),
         };
-        let position = word.saturating_sub(usize::from(instruction.outline.head) + skipped);
+        let position = word.saturating_sub(instruction.head() + skipped);
         let name =
             entry.and_then(|entry| entry.arguments().get(position)).map_or("", |operand| operand.name());
         let name = if name.is_empty() { "the operand" } else { name };

@@ -14,26 +14,46 @@ const DEEPEST_TYPE: u32 = 4;
 pub struct Names<'m> {
     module: &'m Module,
     text: Option<&'m Text>,
-    /// The words of the name of each id, and of each member.
-    given: FxHashMap<(u32, Option<usize>), &'m [u32]>,
+    /// For each id, the last instruction that names it.
+    namers: Vec<Index>,
+    /// The words of each member's name, by its struct's id and its position. An id past `namers` has its name here too.
+    others: FxHashMap<(u32, Option<usize>), &'m [u32]>,
+}
+
+/// The id that an OpName or an OpEntryPoint names, and the words of the name.
+fn naming(node: Node<'_>) -> Option<(u32, &[u32])> {
+    match (node.op(), node.words()) {
+        (Op::Name, [id, name @ ..]) | (Op::EntryPoint, [_, id, name @ ..]) if name[0] != 0 => {
+            Some((*id, name))
+        }
+        _ => None,
+    }
 }
 
 impl<'m> Names<'m> {
     pub fn new(module: &'m Module, text: Option<&'m Text>) -> Self {
-        let given = module.globals().filter_map(|node| match (node.op(), node.words()) {
-            (Op::Name, [id, name @ ..]) | (Op::EntryPoint, [_, id, name @ ..]) => Some(((*id, None), name)),
-            (Op::MemberName, [id, member, name @ ..]) => Some(((*id, Some(*member as usize)), name)),
-            _ => None,
-        });
-        let count = module.layout.first_declaration.get();
-        let mut names =
-            Self { module, text, given: FxHashMap::with_capacity_and_hasher(count, Default::default()) };
-        names.given.extend(given.filter(|(_, name)| name[0] != 0));
-        names
+        let mut namers = vec![Index::UNDEFINED; module.binary.definitions.len()];
+        let mut others = Vec::new();
+        for node in module.globals() {
+            if let Some((id, name)) = naming(node) {
+                match namers.get_mut(id as usize) {
+                    Some(namer) => *namer = node.index(),
+                    None => others.push(((id, None), name)),
+                }
+            } else if let (Op::MemberName, [id, member, name @ ..]) = (node.op(), node.words())
+                && name[0] != 0
+            {
+                others.push(((*id, Some(*member as usize)), name));
+            }
+        }
+        Self { module, text, namers, others: others.into_iter().collect() }
     }
 
     fn given(&self, id: u32, member: Option<usize>) -> Option<String> {
-        let words = self.given.get(&(id, member))?;
+        let words = match (member, self.namers.get(id as usize)) {
+            (None, Some(&namer)) => naming(self.module.node(namer))?.1,
+            _ => self.others.get(&(id, member))?,
+        };
         let mut name = literal_string(&words[..words.len().min(LONGEST_NAME)]);
         // glslang appends the parameter types.
         name.truncate(name.find('(').filter(|&at| at > 0).unwrap_or(name.len()));

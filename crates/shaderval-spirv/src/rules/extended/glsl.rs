@@ -31,7 +31,6 @@ static GLSL_OPERANDS_CODES: ByPlace = ByPlace { result: &GLSL_RESULT, operand: &
 /// `inst`'s arguments begin after the set and the number.
 pub fn check(inst: Node<'_>, op: Glsl, limits: &mut Limits) -> Checked {
     let codes = &GLSL_OPERANDS_CODES;
-    let first = inst.arg_ty(0);
 
     let (shape, arguments): (Shape, &[Want]) = match op {
         among!(Glsl: SAbs | SSign | UMin | SMin | UMax | SMax | UClamp | SClamp | FindILsb) => {
@@ -51,9 +50,10 @@ pub fn check(inst: Node<'_>, op: Glsl, limits: &mut Limits) -> Checked {
         Glsl::IMix => return Err(fault!(GLSL_RESERVED, "this instruction is reserved").hint("use OpSelect")),
         Glsl::Length | Glsl::Distance => {
             inst.signature(codes, Is(FLOAT), &[Is(FLOATS), SameAs(0)])?;
-            return inst.expect_type(codes, RESULT, first.scalar(), "the operand's component type");
+            return inst.expect_type(codes, RESULT, inst.arg_ty(0).scalar(), "the operand's component type");
         }
         Glsl::Determinant | Glsl::MatrixInverse => {
+            let first = inst.arg_ty(0);
             let is_square = first.op() == Op::TypeMatrix && first.count() == first.element().count();
             ensure!(
                 is_square,
