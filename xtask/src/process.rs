@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use wait4::Wait4;
@@ -16,7 +16,6 @@ pub struct Run {
     pub stdout: String,
     pub stderr: String,
     pub cpu: Duration,
-    pub wall: Duration,
     pub peak_bytes: u64,
 }
 
@@ -24,7 +23,6 @@ pub fn measure(command: &mut Command, limit: Duration) -> Result<Run> {
     let mut stdout = tempfile::tempfile()?;
     let mut stderr = tempfile::tempfile()?;
     command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
-    let start = Instant::now();
     let mut child =
         command.spawn().with_context(|| format!("cannot run {}", command.get_program().display()))?;
     let id = child.id();
@@ -35,7 +33,6 @@ pub fn measure(command: &mut Command, limit: Duration) -> Result<Run> {
         }
     });
     let usage = child.wait4()?;
-    let wall = start.elapsed();
     drop(finished);
     let _ = watchdog.join();
     let text = |file: &mut std::fs::File| -> Result<String> {
@@ -48,7 +45,6 @@ pub fn measure(command: &mut Command, limit: Duration) -> Result<Run> {
         stdout: text(&mut stdout)?,
         stderr: text(&mut stderr)?,
         cpu: usage.rusage.utime + usage.rusage.stime,
-        wall,
         peak_bytes: usage.rusage.maxrss,
     })
 }

@@ -1,6 +1,7 @@
 //! Times shaderval and a peer in turns, so that both meet the same noise, and writes the results into the manual.
 
 mod chart;
+mod features;
 mod peers;
 
 use std::fmt::Write;
@@ -11,7 +12,6 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use peers::Peer;
-use shaderval_spirv_syntax::{Version, assembler};
 
 use crate::process::{Run, Subject, measure};
 
@@ -28,6 +28,10 @@ const LIMIT: Duration = Duration::from_secs(120);
 const ENVIRONMENT: &str = "--target-env vulkan1.3";
 /// The folder of the small shaders.
 const SMALL: &str = "small";
+/// The folder of the real WGSL shaders.
+const WGSL: &str = "wgsl";
+/// The status of xargs after a command of its own has failed.
+const XARGS_SAW_FAILURE: i32 = 123;
 const CROWD: u32 = 100_000;
 const FILES_IN_A_FOLDER: u32 = 500;
 /// The bytes of a SPIR-V header that name the generator.
@@ -66,7 +70,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     bench.spirv(&spirv_val)?;
     bench.wgsl(&naga)?;
     bench.dxil()?;
-    bench.threads()?;
+    bench.features()?;
     bench.crowd()?;
     print!("{}", bench.tables);
 
@@ -111,7 +115,7 @@ impl Bench {
             self.shell(prepare)?;
             let runs = [measure(&mut commands[0], LIMIT)?, measure(&mut commands[1], LIMIT)?];
             ensure!(
-                runs[0].status == Some(0) && matches!(runs[1].status, Some(0 | 1)),
+                runs[0].status == Some(0) && matches!(runs[1].status, Some(0 | 1 | XARGS_SAW_FAILURE)),
                 "{commands:?} failed: {}",
                 runs[0].stderr
             );
@@ -184,7 +188,7 @@ impl Bench {
                 commands,
             )?;
         }
-        self.start_up(&small[small.len() / 2])
+        self.start_up(&small, peer)
     }
 
     /// Writes the valid shaders of Vulkan-Samples, and returns their paths by size.
@@ -197,37 +201,67 @@ impl Bench {
         self.by_size(SMALL)
     }
 
-    fn start_up(&mut self, path: &str) -> Result<()> {
-        self.heading("As a process | shaderval | `/bin/true` | Time over that");
-        let commands = [self.ours(&format!("{path} --no-cache")), self.command("/bin/true".as_ref(), "")];
+    fn start_up(&mut self, small: &[String], peer: &Peer) -> Result<()> {
+        self.heading("As a process | shaderval | Against | Its time | Ratio");
+        let one = &small[small.len() / 2];
+        let commands = [self.ours(&format!("{one} --no-cache")), self.command("/bin/true".as_ref(), "")];
         let [ours, least] = self.race("", commands, |run| run.cpu)?.map(|run| run.cpu);
         let ratio = ours.div_duration_f64(least);
-        Ok(writeln!(
+        writeln!(
             self.tables,
-            "| One small shader, no cache | {} | {} | {ratio:.1}× |",
+            "| One small shader | {} | `/bin/true` | {} | {ratio:.1} times as long |",
             ms(ours),
             ms(least)
+        )?;
+
+        fs::write(self.path("small.txt"), small.join("\n"))?;
+        let for_each = |program: &Path, words: &str| {
+            let mut xargs = self.command("xargs".as_ref(), "--arg-file small.txt --max-args 1");
+            xargs.arg(program).args(words.split_whitespace()).args(ENVIRONMENT.split_whitespace());
+            xargs.env_remove("SHADERVAL_CACHE_DIR").env("XDG_CACHE_HOME", self.path("default-cache"));
+            xargs
+        };
+        let commands = [for_each(&self.shaderval, "check"), for_each(&peer.path, "")];
+        let [ours, theirs] = self.race("rm -rf default-cache", commands, |run| run.cpu)?.map(|run| run.cpu);
+        let ratio = theirs.div_duration_f64(ours);
+        let name = "A process for each small shader, with an empty default cache";
+        Ok(writeln!(
+            self.tables,
+            "| {name} | {} | {} | {} | {ratio:.1}× |",
+            ms(ours),
+            peer.version,
+            ms(theirs)
         )?)
     }
 
     fn dxil(&mut self) -> Result<()> {
         fs::create_dir(self.path("dxil"))?;
-        let cases = crate::corpus::load("dxil-real")?;
-        for (n, case) in cases.iter().enumerate() {
-            fs::write(self.path(&format!("dxil/{n}.dxil")), case.bytes()?)?;
+        let mut paths = Vec::new();
+        for (n, case) in crate::corpus::load("dxil-real")?.iter().enumerate() {
+            fs::write(paths.push_mut(self.path(&format!("dxil/{n}.dxil"))), case.bytes()?)?;
         }
-        self.heading("DXIL | shaderval");
         let [run, _] = self.race("", [(); 2].map(|()| self.ours("dxil --no-cache")), |run| run.cpu)?;
-        Ok(writeln!(self.tables, "| {} real shaders, no cache | {} |", cases.len(), ms(run.cpu))?)
+        let (theirs, ratio) = match peers::time_in_dxil_dll(&paths)? {
+            Some(time) => (ms(time), format!("{:.1}×", time.div_duration_f64(run.cpu))),
+            None => ("not run".to_owned(), String::new()),
+        };
+        self.heading("DXIL | shaderval | dxil.dll 1.9 | Ratio");
+        Ok(writeln!(
+            self.tables,
+            "| {} real shaders, no cache | {} | {theirs} | {ratio} |",
+            paths.len(),
+            ms(run.cpu)
+        )?)
     }
 
     /// The second row is the fair one, since naga stops at a file's first error.
     fn wgsl(&mut self, peer: &Peer) -> Result<()> {
         self.heading(&format!("WGSL | shaderval | {} | Ratio | Functions checked", peer.version));
+        fs::create_dir(self.path(WGSL))?;
         let mut all = Vec::new();
         let mut accepted = Vec::new();
         for (n, case) in crate::corpus::load("wgsl-real")?.into_iter().filter(|case| case.valid).enumerate() {
-            let name = all.push_mut(format!("{n}.wgsl"));
+            let name = all.push_mut(format!("{WGSL}/{n}.wgsl"));
             fs::write(self.path(name), case.bytes()?)?;
             accepted.extend(
                 (measure(&mut self.command(&peer.path, name), LIMIT)?.status == Some(0))
@@ -244,20 +278,6 @@ impl Bench {
             ];
             self.row(&format!("{name}, no cache"), Some(format!("{name}, against naga")), "", commands)?;
         }
-        Ok(())
-    }
-
-    fn threads(&mut self) -> Result<()> {
-        self.heading("Elapsed time, no cache | One thread | Two | Gain");
-        let commands = [1, 2].map(|jobs| self.ours(&format!("--no-cache --jobs {jobs} library")));
-        let [one, two] = self.race("", commands, |run| run.wall)?.map(|run| run.wall);
-        writeln!(
-            self.tables,
-            "| `library/` | {} | {} | {:.2}× |",
-            ms(one),
-            ms(two),
-            one.div_duration_f64(two)
-        )?;
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::process::measure;
 
@@ -51,4 +51,22 @@ pub fn naga() -> Result<Peer> {
         command.args(["install", "--quiet", "naga-cli", "--root"]).arg(tools);
         command
     })
+}
+
+/// The time that Microsoft's validator spends on the files, without that of Wine's start. `None` unless `DXC_PREFIX`
+/// names a folder that `dxc.py setup` has filled.
+pub fn time_in_dxil_dll(paths: &[PathBuf]) -> Result<Option<Duration>> {
+    #[derive(serde::Deserialize)]
+    struct Answer {
+        seconds: f64,
+    }
+    if std::env::var_os("DXC_PREFIX").is_none() {
+        return Ok(None);
+    }
+    let mut command = Command::new("python3");
+    command.arg(crate::shared().join("tools/dxc.py")).arg("validate").args(paths);
+    let run = measure(&mut command, Duration::from_secs(600))?;
+    let answers = run.stdout.lines().map(serde_json::from_str).collect::<Result<Vec<Answer>, _>>()?;
+    ensure!(answers.len() == paths.len(), "dxc.py failed: {}", run.stderr);
+    Ok(Some(Duration::from_secs_f64(answers.iter().map(|answer| answer.seconds).sum())))
 }
