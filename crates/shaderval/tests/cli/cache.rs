@@ -184,3 +184,36 @@ fn the_cache_keeps_to_its_limit_and_clean_removes_only_its_own() {
     assert_eq!(project.run("cache clean").status, 0);
     assert_eq!(cache_files(&project), [project.path("cache/notes.txt")]);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_default_cache_is_left_alone_for_a_few_small_binaries() {
+    let project = Project::new();
+    let run = |arguments: &str| {
+        let mut command = project.command(BINARY, arguments);
+        let run =
+            Run::of(command.env_remove("SHADERVAL_CACHE_DIR").env("XDG_CACHE_HOME", project.path("home")));
+        assert_eq!(run.status, 0, "{}", run.stderr);
+        run
+    };
+    project.write("s/0.spv", permutation(0));
+    run(CHECK);
+    assert!(!project.path("home").exists());
+
+    let count = (64 << 10) / permutation(0).len() + 1;
+    (0..count).for_each(|n| _ = project.write(&format!("s/{n}.spv"), permutation(n)));
+    run(CHECK);
+    assert_eq!(run(COUNT).work(), (count as u64, 0));
+}
+
+#[test]
+fn descriptions_are_the_same_from_the_cache_and_on_any_number_of_threads() {
+    let project = library();
+    for command in ["reflect s", "reflect --format json s", "requires s", "requires --union --format json s"]
+    {
+        let fresh = project.run(&format!("{command} --no-cache --jobs 1"));
+        assert!(fresh.stdout.contains("s/19.spv") || cfg!(windows), "{}", fresh.stdout);
+        assert_eq!(project.run(&format!("{command} --jobs 4")), fresh);
+    }
+    assert!(!cache_files(&project).is_empty());
+}

@@ -40,7 +40,7 @@ fn module(shader: &Shader) -> Option<Binary> {
 }
 
 fn spec_constants(module: &Binary) -> Vec<String> {
-    let decorations = module.instructions.iter().filter(|instruction| instruction.op == Op::Decorate);
+    let decorations = module.instructions.iter().filter(|instruction| instruction.op() == Op::Decorate);
     let values = decorations.filter_map(|decoration| match module.words[decoration.arguments()] {
         [target, kind, id] if kind == Decoration::SpecId.0 => {
             Some(format!("{id}={}", default_of(module, target)?))
@@ -57,7 +57,7 @@ fn default_of(module: &Binary, id: u32) -> Option<String> {
     let bits =
         module.words[constant.arguments()].iter().rev().fold(0, |bits, &word| bits << 32 | u64::from(word));
     let finite = |value: f64| value.is_finite().then(|| format!("{value:e}"));
-    match (constant.op, ty.op, &module.words[ty.arguments()]) {
+    match (constant.op(), ty.op(), &module.words[ty.arguments()]) {
         (Op::SpecConstantTrue, ..) => Some("true".into()),
         (Op::SpecConstantFalse, ..) => Some("false".into()),
         (_, Op::TypeInt, [_, 0]) => Some(bits.to_string()),
