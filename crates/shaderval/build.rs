@@ -8,6 +8,8 @@ use std::process::Command;
 use std::{env, fs};
 
 const FLAG_SEPARATOR: char = '\x1f';
+/// The linker script that keeps the code of a small check together.
+const HOT_CODE: &str = "hot-code.ld";
 
 /// The shared libraries that rustc asks for, each with the archives that take its place.
 const ARCHIVES: [(&str, &[&str]); 7] = [
@@ -30,6 +32,7 @@ fn pass_to_linker(argument: &str) {
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rerun-if-changed={HOT_CODE}");
     let flags = setting("CARGO_ENCODED_RUSTFLAGS");
     // Whoever chooses flags or a linker, as a distribution does, also decides how to link.
     let has_own_choice = flags.split_terminator(FLAG_SEPARATOR).any(|flag| !flag.starts_with("-Cprofile-"))
@@ -47,10 +50,11 @@ fn link_statically(folder: &Path) {
         fs::write(folder.join(format!("lib{library}.so")), script).expect("OUT_DIR can be written");
     }
     let search = format!("-L{}", folder.display());
+    let order = format!("-T{}/{HOT_CODE}", setting("CARGO_MANIFEST_DIR"));
     let choices: [&[&str]; _] = [
         // Only glibc 2.36 and later apply packed relocations, which are a thirtieth of the size.
-        &["-static-pie", &search, "-Wl,-z,pack-relative-relocs"],
-        &["-static-pie", &search],
+        &["-static-pie", &order, &search, "-Wl,-z,pack-relative-relocs"],
+        &["-static-pie", &order, &search],
         // With its own unwinder, it has at least one library less to load.
         &["-Wl,--push-state,--whole-archive,-l:libgcc_eh.a,--pop-state"],
     ];

@@ -12,6 +12,7 @@ mod embedding;
 mod fuzz;
 mod growth;
 mod guidance;
+mod hot_code;
 mod keystrokes;
 mod neutral;
 mod npm;
@@ -31,6 +32,8 @@ pub(crate) use paths::{shared, target, workspace};
 enum Task {
     /// Compares verdicts and speed with the wesl crate and naga, on permutations of Bevy's shaders.
     Bevy(process::Subject),
+    /// Rewrites the linker script that keeps the code of a small check together. It needs valgrind.
+    HotCode(process::Subject),
     /// Fails if the modules of a crate import each other in a circle.
     Circles,
     /// Regenerates the tables that come from specifications.
@@ -65,6 +68,7 @@ enum Task {
 
 fn main() -> Result<()> {
     match Task::parse() {
+        Task::HotCode(arguments) => hot_code::run(&arguments),
         Task::Bevy(arguments) => bevy::run(&arguments),
         Task::Circles => circles::run(),
         Task::Codegen(arguments) => codegen::run(&arguments),
