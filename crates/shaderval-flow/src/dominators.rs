@@ -23,7 +23,7 @@ struct Vertex {
 
 #[derive(Default)]
 pub struct Dominators {
-    /// By block.
+    /// Each block's position in `vertices`, or [`NONE`] if it is unreachable.
     positions: Vec<u32>,
     vertices: Vec<Vertex>,
     stack: Vec<(u32, u32)>,

@@ -22,7 +22,7 @@ pub struct Interface {
     pub stage: Stage,
     pub inputs: Vec<Port>,
     pub outputs: Vec<Port>,
-    /// Those that it uses, in the order of their bindings.
+    /// The resources that it uses, in the order of their bindings.
     pub resources: Vec<Resource>,
     /// The bytes that a task shader gives, or that a mesh shader takes.
     pub payload: Option<(u64, Anchor)>,
@@ -100,7 +100,7 @@ pub struct Resource {
     pub kind: ResourceKind,
     /// What else the API needs two stages to agree on.
     pub form: String,
-    /// Of an array; 1 if it has no fixed length.
+    /// The length of an array, or 1 if it has no fixed length.
     pub count: u64,
     pub anchor: Anchor,
 }

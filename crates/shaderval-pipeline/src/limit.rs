@@ -45,7 +45,7 @@ macro_rules! limits {
     };
 }
 
-/// Of every limit on the locations of an interface.
+/// The VUID of every limit on the locations of an interface.
 pub(crate) const LOCATIONS: &str = "VUID-RuntimeSpirv-Location-06272";
 
 limits! {

@@ -1,13 +1,13 @@
 //! The VUIDs that the rules of pipelines cite. Code names each by its number, which no two share.
 
-/// Of the stages that a pipeline has.
+/// The VUIDs about the stages that a pipeline has.
 pub const STAGES: &[&str] = &[
     "VUID-VkGraphicsPipelineCreateInfo-pStages-00729",
     "VUID-VkGraphicsPipelineCreateInfo-pStages-00730",
     "VUID-VkGraphicsPipelineCreateInfo-TaskNV-07063",
 ];
 
-/// Of inputs and outputs.
+/// The VUIDs about inputs and outputs.
 pub const INTERFACES: &[&str] = &[
     "VUID-RuntimeSpirv-OpEntryPoint-08743",
     "VUID-RuntimeSpirv-OpEntryPoint-07754",
@@ -16,10 +16,10 @@ pub const INTERFACES: &[&str] = &[
     "VUID-RuntimeSpirv-MeshEXT-10883",
 ];
 
-/// Of an output that is longer than its input.
+/// The VUIDs about an output that is longer than its input.
 pub const VECTOR_SIZE: &[&str] = &["VUID-RuntimeSpirv-maintenance4-06817"];
 
-/// Of execution modes that concern several stages.
+/// The VUIDs about execution modes that concern several stages.
 pub const MODES: &[&str] = &[
     "VUID-VkGraphicsPipelineCreateInfo-pStages-00732",
     "VUID-VkGraphicsPipelineCreateInfo-pStages-00733",
@@ -33,7 +33,7 @@ pub const MODES: &[&str] = &[
     "VUID-VkGraphicsPipelineCreateInfo-TessellationEvaluation-07724",
 ];
 
-/// Of what a device may lack.
+/// The VUIDs about what a device may lack.
 pub const FEATURES: &[&str] = &[
     "VUID-VkShaderModuleCreateInfo-pCode-08737",
     "VUID-VkShaderModuleCreateInfo-pCode-08740",
@@ -141,7 +141,7 @@ pub const FEATURES: &[&str] = &[
     "VUID-RuntimeSpirv-tensorDescriptorAlignment-11480",
 ];
 
-/// Of what no device allows.
+/// The VUIDs about what no device allows.
 pub const CREATION: &[&str] = &[
     "VUID-VkPipelineShaderStageCreateInfo-stage-00714",
     "VUID-VkPipelineShaderStageCreateInfo-stage-00715",
@@ -185,7 +185,7 @@ pub const CREATION: &[&str] = &[
     "VUID-StandaloneSpirv-OpUndef-12464",
 ];
 
-/// Of the layout that the host gives.
+/// The VUIDs about the layout that the host gives.
 pub const LAYOUT: &[&str] =
     &["VUID-VkGraphicsPipelineCreateInfo-Input-07904", "VUID-VkGraphicsPipelineCreateInfo-Input-08733"];
 
@@ -193,7 +193,7 @@ pub const LAYOUT: &[&str] =
 pub const INVALID_MODULE: &str = "VUID-VkShaderModuleCreateInfo-pCode-08737";
 pub const INVALID_WHEN_SPECIALISED: &str = "VUID-VkPipelineShaderStageCreateInfo-pSpecializationInfo-06849";
 
-/// Those that the validation layers let pass. Real shaders ship with them, so they give warnings.
+/// The VUIDs that the validation layers let pass. Real shaders ship with them, so they give warnings.
 const UNENFORCED: [u32; 32] = [
     4672, 4673, 4674, 4678, 4679, 4681, 4687, 4689, 4690, 4691, 4692, 4693, 4694, 4696, 4697, 4709, 4716,
     8756, 8757, 10127, 10128, 10129, 10130, 10131, 10132, 10133, 10167, 10584, 10585, 10604, 12464, 12509,

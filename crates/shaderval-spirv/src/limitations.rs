@@ -206,7 +206,7 @@ pub struct OfBuiltIn {
 }
 
 struct Table {
-    /// Those of instructions, followed by those of built-ins.
+    /// The limitations of instructions, followed by those of built-ins.
     limitations: Vec<Limitation>,
     /// In the order of [`ROWS`].
     built_ins: Vec<OfBuiltIn>,

@@ -13,7 +13,7 @@ pub type FunctionId = Idx<Function>;
 pub struct Function {
     /// In [`CallGraph::callees`].
     callees: Range<u32>,
-    /// Those that its own body incurs.
+    /// The limitations that its own body incurs.
     limits: LimitSet,
 }
 

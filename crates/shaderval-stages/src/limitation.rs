@@ -125,7 +125,7 @@ impl LimitSet {
         })
     }
 
-    /// Those of these limitations that such an entry point may not reach.
+    /// The limitations of this set that such an entry point may not reach.
     pub fn violated_by(self, table: &[Limitation], stage: Stage, traits: Traits) -> Self {
         self.iter().filter(|id| id.get(table).is_violated_by(stage, traits)).collect()
     }

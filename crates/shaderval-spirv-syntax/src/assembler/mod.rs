@@ -21,7 +21,7 @@ pub struct Assembly {
     pub words: Vec<u32>,
     /// The first word and the text of each instruction, in order.
     pub spans: Vec<(u32, Range<usize>)>,
-    /// By id, with their `%`.
+    /// The name of each id, with its `%`.
     pub names: Vec<String>,
 }
 

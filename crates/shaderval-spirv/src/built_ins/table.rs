@@ -21,7 +21,7 @@ pub enum Direction {
 pub enum Type {
     Anything,
     Value(Shape),
-    /// Of this length, or of any if it is 0.
+    /// An array of this length, or of any if it is 0.
     Array(Shape, u64),
     /// Four columns of three floats.
     Transform,

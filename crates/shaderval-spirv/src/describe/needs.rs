@@ -130,7 +130,7 @@ impl<'m> Describer<'_, 'm> {
     }
 }
 
-/// Of a capability's names, the one that Vulkan's registry has.
+/// The name that Vulkan's registry has for a capability.
 fn vulkan_name(capability: Capability) -> &'static str {
     let names = capability.entry().into_iter().flat_map(Entry::names);
     let mut known = names.filter(|&name| {

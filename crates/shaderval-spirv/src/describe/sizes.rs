@@ -8,7 +8,7 @@ use shaderval_spirv_syntax::{Decoration, Op};
 use crate::module::{InFile, Module, Node};
 use crate::shape::{FLOAT, NUMBERS, SINT};
 
-/// Of arrays in an interface; deeper ones are compared by their hashes.
+/// The most levels of arrays in an interface. Deeper ones are compared by their hashes.
 const MOST_ARRAY_DEPTH: u32 = 8;
 
 #[derive(Clone, Copy, Default)]

@@ -96,7 +96,7 @@ fn has_layout(storage: StorageClass, ty: Node<'_>) -> bool {
     }
 }
 
-/// Of the structs that a fault shows, one within another.
+/// The most structs that a fault shows, one within another.
 const MOST_LEVELS: usize = 8;
 
 /// A type as it lies in memory.
@@ -126,7 +126,7 @@ impl Placement {
 /// Checks layouts under one set of options, each struct once for each set of rules.
 struct Checker<'m> {
     options: &'m SpirvOptions,
-    /// By the struct, the rules and `is_heap`.
+    /// The outcome for each struct, under each choice of rules and of `is_heap`.
     structs: FxHashMap<(Index, Rules, bool), Checked<Extent>>,
     descriptor_handle_size: Option<u64>,
     is_heap: bool,

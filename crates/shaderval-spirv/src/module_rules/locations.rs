@@ -47,7 +47,7 @@ const MOST_STREAMS: u32 = 64;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Space {
     Input,
-    /// Of a geometry shader's stream; 0 elsewhere.
+    /// The number is that of a geometry shader's stream, and 0 in other stages.
     Output(u32),
     SecondColor,
     PatchInput,

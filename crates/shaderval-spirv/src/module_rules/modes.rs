@@ -104,7 +104,7 @@ fn stages_of(mode: Mode) -> (StageSet, u32) {
     (stages, 0)
 }
 
-/// Of each group, an entry point of those stages has at most one mode, and if it is required, one.
+/// An entry point of the stages has at most one mode of each group, and exactly one if the group is required.
 #[rustfmt::skip]
 const CHOICES: &[(StageSet, bool, &[Mode])] = &[
     (FRAGMENT, true, &[Mode::OriginUpperLeft, Mode::OriginLowerLeft]),

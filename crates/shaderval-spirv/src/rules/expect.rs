@@ -20,11 +20,11 @@ pub enum Want {
     SameAs(usize),
     /// The result's scalar type.
     ResultScalar,
-    /// Of the shape, with as many components as the result.
+    /// A type of the shape, with as many components as the result.
     PerComponent(Shape),
-    /// Of the shape, with the result's component count and width.
+    /// A type of the shape, with the result's component count and width.
     LikeResult(Shape),
-    /// Of the shape, and the argument is a constant, which may be a specialisation constant.
+    /// A constant of the shape, which may be a specialisation constant.
     Const(Shape),
     OfType(Op),
     PointerTo(Op),

@@ -10,7 +10,7 @@ use crate::shape::SINT;
 
 /// A word count has 16 bits.
 const MOST_PARTS: u64 = 65_000;
-/// Of the words that folding may add to one module. What would take more stays as it is.
+/// The most words that folding may add to one module. What would take more stays as it is.
 const MOST_WORDS: usize = 1 << 24;
 
 #[derive(Clone)]
@@ -22,7 +22,7 @@ pub struct Constant {
 
 pub struct Constants<'m> {
     module: &'m Module,
-    /// By id: those that were specialisation constants, and new ones.
+    /// The value of each id that was a specialisation constant, or that folding has made.
     settled: FxHashMap<u32, Constant>,
     /// The ids that are still to be written out.
     pub made: Vec<u32>,

@@ -14,7 +14,7 @@ const NAME: usize = 2;
 const SOURCE: usize = 4;
 const VARIABLE: usize = 9;
 const FIRST_MEMBER: usize = 11;
-/// Of DebugSource.
+/// The argument of DebugSource that names its file.
 const FILE: usize = 2;
 
 pub struct Declared<'m> {
@@ -60,7 +60,7 @@ impl<'m> Declared<'m> {
         line(members.filter(|&debug| debug_op(debug) == Some(DebugOp::TypeMember)).nth(member)?)
     }
 
-    /// Of a declaration, or of what an annotation decorates.
+    /// The line of a declaration, or of what an annotation decorates.
     pub fn line_of(&self, node: Node<'_>, names: &Names<'_>) -> Option<SourceLine> {
         let declaration = match node.op() {
             Op::MemberDecorate | Op::MemberDecorateString => {

@@ -125,7 +125,7 @@ impl<'m> Image<'m> {
     pub const FOR_SAMPLING: u32 = 1;
     pub const FOR_STORAGE: u32 = 2;
 
-    /// Of an image type or a sampled image type.
+    /// Reads an image type or a sampled image type.
     pub fn of(ty: Node<'m>) -> Option<Self> {
         let ty = if ty.op() == Op::TypeSampledImage { ty.arg(0) } else { ty };
         (ty.op() == Op::TypeImage).then(|| Self {
@@ -140,7 +140,7 @@ impl<'m> Image<'m> {
         })
     }
 
-    /// Of the nth argument, whose type must be an `op`.
+    /// Reads the image of the nth argument, whose type must be an `op`.
     pub fn at(inst: Node<'m>, n: usize, op: Op) -> Checked<Self> {
         let ty = inst.arg_ty(n);
         let image = Self::of(ty).filter(|_| ty.op() == op);
