@@ -67,7 +67,7 @@ fn gap(between: &str) -> &str {
     }
 }
 
-/// The token of a function's name. That of naga_oil's `override fn` names the function that it overrides.
+/// For naga_oil's `override fn`, the token that names the function which it overrides.
 fn overridden_at(shader: &Shader, id: ItemId) -> Option<u32> {
     let (module, item) = (&shader.part(id).module, shader.item(id));
     let mut tokens = item.span.start..item.span.end;

@@ -13,7 +13,8 @@ use super::reader::Reader;
 use super::scanned::scan;
 use crate::permutations::chosen::for_each_way;
 
-/// The files that a preprocessor would paste into one text with this one, in any branch, and this one too.
+/// The files that a preprocessor would paste into one text with this one, in any branch, and this one too. For a piece,
+/// those are the files of the first shader that holds it.
 pub fn pasted_with(db: &dyn Db, options: &Preprocessing, path: &Path, input: ImportedFile) -> Vec<PathBuf> {
     let mut reader = Reader::new(db, options, path);
     let included = |reader: &mut Reader<'_>, template: &Template, from: Option<&str>| {
@@ -22,6 +23,8 @@ pub fn pasted_with(db: &dyn Db, options: &Preprocessing, path: &Path, input: Imp
     };
     let mut waiting = included(&mut reader, scan(db, input), None);
     waiting.extend(reader.preludes().into_iter().flatten());
+    let holder = options.holders.first().into_iter().flatten();
+    waiting.extend(holder.filter_map(|path| reader.read(path.clone())?.ok()));
     let mut pasted = BTreeSet::from([path.to_owned()]);
     while let Some((path, template)) = waiting.pop() {
         if pasted.insert(PathBuf::from(&*path)) {

@@ -1,5 +1,7 @@
 //! `shaderval expand`.
 
+use std::path::Path;
+
 use shaderval_core::Checker;
 use shaderval_diagnostics::Diagnostic;
 use shaderval_options::Format;
@@ -41,7 +43,7 @@ pub fn run(arguments: &Expand) -> Outcome {
     }
 }
 
-fn worded(fault: &Diagnostic, root: &std::path::Path) -> String {
+fn worded(fault: &Diagnostic, root: &Path) -> String {
     let path = fault.place.path.as_ref().map_or(root.to_owned(), |path| shown_like(path.as_ref(), root));
     let place = fault.place.position.map(|at| format!(":{}:{}", at.line, at.column)).unwrap_or_default();
     let help = fault.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();

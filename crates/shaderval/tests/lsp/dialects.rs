@@ -176,3 +176,14 @@ fn made() -> In { return In(); }";
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n\n"));
 }
+
+#[test]
+fn a_piece_sees_the_names_of_the_shader_that_holds_it() {
+    let mut editor = opened(&[
+        ("piece.wgsl", "const HALF = SIZE / 2;"),
+        ("main.wgsl", "const SIZE = 4;\n#include \"piece.wgsl\""),
+        ("shaderval.toml", "preprocessor = 'include'"),
+    ]);
+    assert_eq!(editor.errors("piece.wgsl"), [""; 0]);
+    assert_eq!(definition(&mut editor, "piece.wgsl", "|SIZE"), ["main.wgsl:1 SIZE"]);
+}
