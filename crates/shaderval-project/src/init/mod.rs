@@ -39,7 +39,7 @@ pub fn write_configuration() -> Outcome<Draft> {
         );
     }
     let mut draft = first_draft(&worker, &inventory);
-    let trial = Trial { worker: &worker, flags: &flags };
+    let mut trial = Trial::new(&worker, &flags);
     if preprocessors::has_includes(&inventory.texts(Format::Wgsl)) {
         let remark = "`#include` pastes a file only once, as some would be there twice";
         trial.add_if_it_helps(&mut draft, remark, "include-once = true")?;

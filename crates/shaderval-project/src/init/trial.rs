@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use shaderval_core::{Report, Worker};
+use shaderval_core::{Options, Report, Worker};
 use shaderval_diagnostics::{Diagnostic, Severity, counted};
 
 use super::draft::{Certainty, Draft, globs};
@@ -14,7 +14,7 @@ use crate::disk::Outcome;
 use crate::finder::Finder;
 use crate::flags::Flags;
 use crate::paths::CONFIG_FILE;
-use crate::plan::Plan;
+use crate::plan::{Plan, Planned};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Verdict {
@@ -29,25 +29,39 @@ enum Verdict {
 type Verdicts = BTreeMap<PathBuf, Verdict>;
 
 pub struct Trial<'a> {
-    pub worker: &'a Worker,
-    pub flags: &'a Flags,
+    worker: &'a Worker,
+    flags: &'a Flags,
+    /// Each file's reports so far, with their options. Two drafts differ for few files.
+    reports: BTreeMap<PathBuf, Vec<(Options, Option<Report>)>>,
 }
 
 fn failing(verdicts: &Verdicts) -> BTreeSet<&Path> {
     verdicts.iter().filter(|(_, verdict)| **verdict != Verdict::Passes).map(|(path, _)| &**path).collect()
 }
 
-impl Trial<'_> {
+impl<'a> Trial<'a> {
+    pub fn new(worker: &'a Worker, flags: &'a Flags) -> Self {
+        Self { worker, flags, reports: BTreeMap::new() }
+    }
+
+    /// `None` if the file cannot be read.
+    fn report(&mut self, Planned { input, options, .. }: &Planned) -> Option<Report> {
+        let known = self.reports.entry(input.path.clone()).or_default();
+        match known.iter().find(|(earlier, _)| earlier == options) {
+            Some((_, report)) => report.clone(),
+            None => known.push_mut((options.clone(), input.check(self.worker, options).ok())).1.clone(),
+        }
+    }
+
     /// What `check .` would say of each file, with this text as shaderval.toml.
-    fn verdicts(&self, text: String) -> Outcome<Verdicts> {
+    fn verdicts(&mut self, text: String) -> Outcome<Verdicts> {
         let mut finder = Finder::new(self.flags)?;
         finder.assume(ConfigFile::parse(Path::new(CONFIG_FILE), text)?);
         let here = [PathBuf::from(".")];
         let found =
             Found::new(Paths { embedded: false, ..everything_under(&here) }, &mut finder, &self.flags.gate);
         let plan = Plan::of(found, finder)?;
-        let reports: Vec<Option<Report>> =
-            plan.files.iter().map(|file| file.input.check(self.worker, &file.options).ok()).collect();
+        let reports: Vec<Option<Report>> = plan.files.iter().map(|file| self.report(file)).collect();
         let link_faults = plan.link(|members| self.worker.link(members), |file| reports[file].as_ref());
         let mut verdicts = Verdicts::new();
         for (position, (file, report)) in plan.files.iter().zip(&reports).enumerate() {
@@ -70,7 +84,7 @@ impl Trial<'_> {
     }
 
     /// Adds a guess if it lets more files pass.
-    pub fn add_if_it_helps(&self, draft: &mut Draft, remark: &str, lines: &str) -> Outcome<()> {
+    pub fn add_if_it_helps(&mut self, draft: &mut Draft, remark: &str, lines: &str) -> Outcome<()> {
         let without = self.verdicts(draft.text())?;
         let with = self.verdicts(format!("{lines}\n{}", draft.text()))?;
         if failing(&with).len() < failing(&without).len() {
@@ -80,7 +94,7 @@ impl Trial<'_> {
     }
 
     /// Takes back the parts that break what passes without them, and lets pass the files that cannot be judged.
-    pub fn settle(&self, draft: &mut Draft) -> Outcome<()> {
+    pub fn settle(&mut self, draft: &mut Draft) -> Outcome<()> {
         let before = self.verdicts(String::new())?;
         let all_passed = failing(&before).is_empty();
         let broken = |now: &Verdicts| {

@@ -320,11 +320,14 @@ impl Condition {
     }
 }
 
+/// Gives the value that a preprocessor takes a name to have.
+type Definition<'a> = &'a mut dyn FnMut(&str) -> Option<String>;
+
 /// The condition under which `test` gives true. It is run once for each way through the names that it asks for.
 fn condition_of(
     db: &dyn Db,
     constants: &Definitions,
-    test: &dyn Fn(&mut dyn FnMut(&str) -> Option<String>) -> bool,
+    test: &dyn Fn(Definition<'_>) -> bool,
     answers: &mut Vec<(Symbol, bool)>,
 ) -> Condition {
     /// A test that asks for more names is taken to fail beyond these.
