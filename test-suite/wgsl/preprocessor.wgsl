@@ -75,7 +75,7 @@ const STEPS = defining::STEPS;
 
 // case: mended
 // args: --preprocessor naga-oil
-// file: steps.wgsl const STEPS = #{COUNT};
+// file: steps.wgsl const STEPS: u32 = #{COUNT};
 #define COUNT 4
 const STEPS = steps::STEPS;
 
@@ -226,3 +226,26 @@ override fn lamp::shine(power: f32) {} // error: override-signature
 // args: --preprocessor naga-oil
 // file: lamp.wgsl fn glow() {} virtual fn shine() {}
 override fn lamp::shine() {}
+
+// case: naga_oil has no #elif
+// args: --preprocessor naga-oil
+#ifdef FOG
+#elifdef RAIN // error: malformed-directive
+#endif
+
+// case: naga_oil reads one word of a definition
+// args: --preprocessor naga-oil
+#define WIDTH 16;
+#define SCALE 0.5
+const_assert #{WIDTH} == 16 && #{SCALE} == 0;
+
+// case: naga_oil compares no number with a truth value
+// args: --preprocessor naga-oil --constant LIGHTS=4
+#if LIGHTS == true // error: incomparable-values
+#endif
+
+// case: a number is never defined
+// args: --preprocessor naga-oil
+#ifdef 0
+float unfinished;
+#endif

@@ -13,6 +13,14 @@ pub struct Condition {
     pub is_sampled: bool,
     /// The flags that select one permutation with the fault.
     pub flags: Vec<String>,
+    /// The devices on which it holds, each with what it lacks.
+    pub lacks: Vec<Lack>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Lack {
+    pub device: String,
+    pub need: String,
 }
 
 /// Follows a message, and so starts with a space unless it is empty.

@@ -21,5 +21,6 @@ pub use settings::{Setting, SettingKind};
 pub use spirv::{Api, DescriptorLayout, SpirvLimits, SpirvOptions, TargetEnv};
 pub use style::{Indent, Style};
 pub use wgsl::{
-    Dialect, Header, Manifest, Outline, Permutations, WeslOptions, WgslOptions, check_constant, check_name,
+    Dialect, Header, Manifest, Naga, Outline, Permutations, WeslOptions, WgslOptions, check_constant,
+    check_name,
 };

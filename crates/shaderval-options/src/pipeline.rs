@@ -11,6 +11,8 @@ pub struct PipelineOptions {
     pub entries: Vec<String>,
     /// Each as typed, with the folder that a path in it starts from.
     pub devices: Vec<(String, PathBuf)>,
+    /// The features of Vulkan that the engine turns on, whether or not a shader needs them.
+    pub enabled_features: Vec<String>,
     /// The path of a layout or its JSON text, with the folder that a path starts from.
     pub layout: Option<(String, PathBuf)>,
 }

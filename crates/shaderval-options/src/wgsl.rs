@@ -15,11 +15,47 @@ pub enum Dialect {
     Wgpu,
 }
 
+/// A release of naga, which is the compiler of wgpu and of Firefox.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Naga(u8);
+
+impl Naga {
+    pub const RELEASES: std::ops::RangeInclusive<u8> = 27..=31;
+
+    /// The nearest one that shaderval knows.
+    pub fn nearest(release: u32) -> Self {
+        Self(release.clamp((*Self::RELEASES.start()).into(), (*Self::RELEASES.end()).into()) as u8)
+    }
+
+    pub fn release(self) -> u8 {
+        self.0
+    }
+}
+
+impl Default for Naga {
+    fn default() -> Self {
+        Self(30)
+    }
+}
+
+impl WgslOptions {
+    /// The release that must accept the shader, if any must.
+    pub fn naga(&self) -> Option<Naga> {
+        self.naga.or_else(|| (self.dialect == Dialect::Wgpu).then(Naga::default))
+    }
+
+    /// A page must pass every browser. So the standard's rules hold, and naga's too if they did before.
+    pub fn hold_for_browsers(&mut self) {
+        self.naga = self.naga();
+        self.dialect = Dialect::Standard;
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct WgslOptions {
     pub dialect: Dialect,
-    /// As up to naga 29, `binding_array` needs no `enable`.
-    pub has_binding_arrays: bool,
+    /// The release that was named, or that the project has.
+    pub naga: Option<Naga>,
     /// Also apply the pipeline-creation rules.
     pub pipeline: bool,
     /// Values by name or `@id`, as typed.

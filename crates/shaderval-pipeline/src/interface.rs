@@ -63,6 +63,8 @@ pub struct Port {
     pub interpolation: Option<String>,
     /// The pipeline has a value for it if no stage gives one.
     pub is_optional: bool,
+    /// The entry point lists it, but no instruction uses it.
+    pub is_unused: bool,
     pub anchor: Anchor,
 }
 
@@ -132,6 +134,7 @@ impl Port {
             semantic: None,
             interpolation: None,
             is_optional: false,
+            is_unused: false,
             anchor,
         }
     }

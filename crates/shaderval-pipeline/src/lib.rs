@@ -18,4 +18,4 @@ pub use anchor::Anchor;
 pub use entry::*;
 pub use interface::*;
 pub use limit::{Limit, Topic};
-pub use need::{Need, Requirement};
+pub use need::{Level, Need, Requirement};

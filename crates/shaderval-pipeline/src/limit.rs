@@ -97,6 +97,8 @@ limits! {
     Resources {
         PushConstants "maxPushConstantsSize" 0 "VkPushConstantRange-size-00298"
             "VkGraphicsPipelineCreateInfo-layout-10069" "VkComputePipelineCreateInfo-layout-10069",
+        UniformRange "maxUniformBufferRange" 0,
+        StorageRange "maxStorageBufferRange" 0,
         Sets "maxBoundDescriptorSets" 0 "VkPipelineLayoutCreateInfo-setLayoutCount-00286",
         Samplers "maxPerStageDescriptorSamplers" 0 "VkPipelineLayoutCreateInfo-descriptorType-03016",
         UniformBuffers "maxPerStageDescriptorUniformBuffers" 0 "VkPipelineLayoutCreateInfo-descriptorType-03017",
@@ -190,6 +192,11 @@ impl Limit {
     /// Whether it is a bound below zero. Amounts and limits hold the magnitude.
     pub fn is_negative(self) -> bool {
         matches!(self, Self::LeastOffset | Self::LeastGatherOffset)
+    }
+
+    /// An amount of it, with its sign.
+    pub fn signed(self, amount: u64) -> i128 {
+        if self.is_negative() { -i128::from(amount) } else { amount.into() }
     }
 
     /// If it is what remains of shared memory, the part that the device keeps.

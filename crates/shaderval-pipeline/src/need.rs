@@ -6,6 +6,16 @@ use shaderval_stages::Stage;
 use crate::anchor::Anchor;
 use crate::limit::{Limit, Topic};
 
+/// The kinds of device that run WGSL.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Level {
+    /// It has whichever optional features a page asks for. A Vulkan device has this level too.
+    Any,
+    Core,
+    Compatibility,
+    WebGl,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Need {
     /// The minor number of SPIR-V 1, or of shader model 6.
@@ -28,6 +38,8 @@ pub enum Need {
     MultipleOf(Limit, u64),
     /// No device of the API allows what the shader does. The words follow the name of the entry point.
     Impossible(String),
+    /// One kind of WebGPU device does not allow what the shader does. The words follow the name of the entry point.
+    Beyond(Level, String),
     /// `None` if the amount depends on a value that was not given.
     Limit(Limit, Option<u64>),
 }
@@ -66,6 +78,7 @@ impl Need {
             | Self::Extension(name)
             | Self::Feature(name)
             | Self::FeatureBeside { feature: name, .. }
+            | Self::Beyond(_, name)
             | Self::Impossible(name) => name.clone(),
             Self::OneOf(names) => names.concat(),
             Self::Version(_) => "version".into(),

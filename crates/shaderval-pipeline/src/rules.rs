@@ -27,6 +27,8 @@ rules! {
     pub LINK_INTERFACE = "link-interface", aliases: vuids::INTERFACES, codes: {
         /// The stage before writes every location and component that an input takes.
         pub NO_OUTPUT = "link-no-output";
+        /// That holds even for an input which the shader never reads. Many drivers let it pass.
+        pub UNREAD_INPUT = "unread-input";
         /// An input has the type of its output.
         pub OTHER_TYPE = "link-type";
         /// An input and its output have the same shape and sign. Vulkan's validation layers accept any shapes that

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use shaderval_core::Options;
 use shaderval_diagnostics::Severity;
-use shaderval_options::{Format, Options as EngineOptions, Preprocessing, Preprocessor, Style};
+use shaderval_options::{
+    Dialect, Format, Naga, Options as EngineOptions, Preprocessing, Preprocessor, Style,
+};
 
 use crate::config::devices::Devices;
 use crate::config::file::{self, ConfigFile};
@@ -18,6 +20,7 @@ use crate::disk::{Outcome, absolute, cannot_read, seen_from, working_folder};
 use crate::flags::{ConfigChoice, Flags};
 use crate::packages::bevy::{Bevy, BevyCrates, Release};
 use crate::packages::modules::Modules;
+use crate::packages::naga::NagaReleases;
 use crate::packages::pieces::{self, Pieces};
 use crate::packages::{cargo, npm};
 use crate::paths::{CONFIG_FILE, WESL_MANIFEST};
@@ -39,9 +42,10 @@ pub(crate) struct Settings {
 }
 
 /// The defaults, and the parts of a configuration, that apply to a file.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Applying {
     bevy: Option<Release>,
+    naga: Option<Naga>,
     config: Option<ConfigId>,
     sections: Vec<usize>,
 }
@@ -61,6 +65,7 @@ pub struct Finder {
     pub(crate) modules: Modules,
     pub(crate) pieces: Pieces,
     bevy_crates: BevyCrates,
+    naga_releases: NagaReleases,
     devices: Devices,
     pub(crate) layouts: Layouts,
 }
@@ -89,6 +94,7 @@ impl Finder {
             modules: Modules::new(flags.gate.clone()),
             pieces: Pieces::new(flags.gate.clone()),
             bevy_crates: BevyCrates::default(),
+            naga_releases: NagaReleases::default(),
             layouts: Layouts::default(),
             devices: Devices::new(flags.gate.clone()),
         };
@@ -175,7 +181,7 @@ impl Finder {
             (config, sections) = (Some(id), file.sections_for(&relative));
         }
         let Some(format @ (Format::Wgsl | Format::Wesl)) = input.format() else {
-            return self.merged(Applying { bevy: None, config, sections }).map(Some);
+            return self.merged(Applying { bevy: None, naga: None, config, sections }).map(Some);
         };
         let path = absolute(&input.path);
         if is_filtered && self.packages.of(&path)?.is_some_and(|package| package.excludes(&path)) {
@@ -183,25 +189,36 @@ impl Finder {
         }
         let bevy = self.bevy_crates.of(&path);
         let release = bevy.as_ref().map(|bevy| bevy.release);
-        let mut settings = self.merged(Applying { bevy: release, config, sections })?;
+        let applying = Applying { bevy: release, naga: None, config, sections };
+        let mut settings = self.merged(applying.clone())?;
+        let wgsl = &settings.options.engine().wgsl;
+        if wgsl.dialect == Dialect::Wgpu && wgsl.naga.is_none() {
+            let naga = self.naga_releases.of(&path);
+            settings = self.merged(Applying { naga, ..applying })?;
+        }
         self.locate(path, format, config, bevy.as_deref(), &mut settings.options)?;
         Ok(Some(settings))
     }
 
     /// What a configuration and the flags give a file that no table names.
     pub(crate) fn top_settings(&mut self, config: ConfigId) -> Outcome<Settings> {
-        self.merged(Applying { bevy: None, config: Some(config), sections: vec![file::TOP_SECTION] })
+        self.merged(Applying {
+            bevy: None,
+            naga: None,
+            config: Some(config),
+            sections: vec![file::TOP_SECTION],
+        })
     }
 
     fn merged(&mut self, applying: Applying) -> Outcome<Settings> {
-        if applying.bevy.is_none() && applying.config.is_none() {
+        if applying.bevy.is_none() && applying.naga.is_none() && applying.config.is_none() {
             return Ok(self.bare.clone());
         }
         if let Some(known) = self.known.get(&applying) {
             return Ok(known.clone());
         }
         let mut options = applying.bevy.map(Release::default_options).unwrap_or_default();
-        let mut severities = applying.bevy.map(Release::default_severities).unwrap_or_default();
+        let mut severities = Vec::new();
         let mut style = Style::default();
         if let Some(config) = applying.config.map(|id| &mut self.configs[id]) {
             style = config.style;
@@ -216,7 +233,10 @@ impl Finder {
                 options.sets.extend(section.sets.iter().cloned());
             }
         }
-        let settings = Settings { style, ..self.with_flags(options, &severities)? };
+        let mut settings = Settings { style, ..self.with_flags(options, &severities)? };
+        if applying.naga.is_some() {
+            settings.options.engine_mut().wgsl.naga = applying.naga;
+        }
         self.known.insert(applying, settings.clone());
         Ok(settings)
     }
@@ -318,6 +338,7 @@ impl Finder {
                 .chain(self.modules.consulted.files)
                 .chain(self.pieces.consulted.files)
                 .chain(self.bevy_crates.paths)
+                .chain(self.naga_releases.paths)
                 .chain(self.devices.paths)
                 .chain(self.layouts.into_paths())
                 .collect(),

@@ -97,7 +97,7 @@ fn add_specialised(
                 if options.describes {
                     let module = &specialised.module;
                     let wording = Wording::new(module, text).with_origins(&specialised.origins);
-                    let written = Original::of(original, &Wording::new(original, text));
+                    let written = Original::of(original, &Wording::new(original, text), &values);
                     describe(module, &wording, values.clone(), &written).add_to(&mut descriptions);
                 }
                 check_specialised(db, original, text, &specialised, &values, &mut keys)

@@ -10,8 +10,10 @@ use shaderval_stages::Stage;
 use shaderval_wgsl_syntax::{Item, ItemKind, Module, Span, TokenKind};
 
 use crate::builtins::{Class, Typing};
+use crate::directives::implicit_extensions;
 use crate::extensions::{Extension, Extensions};
 use crate::global::{self, Global, Signature, Variable};
+use crate::levels;
 use crate::predeclared::Predeclared;
 use crate::program::Functions;
 use crate::report::Wording;
@@ -313,6 +315,11 @@ impl<'a> Describer<'a> {
         for (is_output, declared) in &signature.ports {
             for (name, span, ty, io) in leaves(resolved, id, declared, *is_output) {
                 use BuiltinValue::*;
+                let between = if *is_output { Stage::Vertex } else { Stage::Fragment };
+                for need in levels::of_port(io, self.entry.interface.stage == between) {
+                    let anchor = self.anchor(name, span);
+                    self.entry.require(need, anchor);
+                }
                 match (io.location, io.builtin.map(|(builtin, _)| builtin)) {
                     (Some((location, _)), _) => {
                         let port = Port::new(location, 0, port_type(ty), self.anchor(name, span));
@@ -378,6 +385,9 @@ impl<'a> Describer<'a> {
                 Anchor::ENTRY,
             );
             self.require_shared_memory();
+            levels::of_compute_shader()
+                .into_iter()
+                .for_each(|need| _ = self.entry.require(need, Anchor::ENTRY));
         }
     }
 
@@ -478,7 +488,8 @@ impl<'a> Describer<'a> {
                 buffer: matches!(kind, Kind::UniformBuffer | Kind::StorageBuffer).then(|| buffer(element)),
                 anchor,
             });
-            if let Some(need) = texel_need(element) {
+            let uniform_size = size_of(element).filter(|_| kind == Kind::UniformBuffer);
+            for need in texel_need(element).into_iter().chain(levels::of_resource(element, uniform_size)) {
                 self.entry.require(need, anchor).function = Some(user.clone());
             }
             users.push(user.clone());
@@ -533,7 +544,7 @@ impl<'a> Describer<'a> {
             let function = user.map(|&(id, user)| {
                 resolved.name(if resolved.function(id).is_some() { id } else { user }).to_owned()
             });
-            let is_implicit = Extensions::of(resolved.options().dialect).contains(extension);
+            let is_implicit = implicit_extensions(resolved.options()).contains(extension);
             if function.is_some() || !is_implicit {
                 let name = FEATURES
                     .iter()

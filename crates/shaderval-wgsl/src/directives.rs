@@ -2,12 +2,13 @@
 
 use rustc_hash::FxHashMap;
 use shaderval_diagnostics::Code;
-use shaderval_options::Dialect;
+use shaderval_options::{Dialect, WgslOptions};
 use shaderval_wgsl_syntax::{Directive, Module, Span, TokenKind, Word};
 
 use crate::extensions::{Extension, Extensions, LanguageFeature};
 use crate::filters::{Filterable, Filters, Level, has_dot, spelling};
 use crate::finding::{Finding, PASS_WGPU, with_choices};
+use crate::naga::Trait;
 use crate::rules;
 use crate::view::Settings;
 use crate::words::Words;
@@ -35,13 +36,28 @@ pub fn only_in_wgpu(span: Span, name: &str) -> Box<Finding> {
     fault!(rules::WGPU_DIALECT @ span, "`{}` is not standard WGSL, but wgpu's", name).hint(PASS_WGPU)
 }
 
+/// Those that are on without `enable`.
+pub fn implicit_extensions(options: &WgslOptions) -> Extensions {
+    let mut extensions = Extensions::default();
+    if options.dialect == Dialect::Wgpu {
+        let is_implicit =
+            |&&extension: &&Extension| Trait::NeedsEnable(extension).is_lacking_in(options.naga());
+        Extension::ALL.iter().filter(is_implicit).for_each(|&extension| extensions.insert(extension));
+    }
+    extensions
+}
+
 impl Directives {
-    pub fn new(dialect: Dialect, has_binding_arrays: bool) -> Self {
-        let mut extensions = Extensions::of(dialect);
-        if has_binding_arrays {
-            extensions.insert(Extension::BindingArray);
+    pub fn new(options: &WgslOptions) -> Self {
+        let (dialect, naga) = (options.dialect, options.naga());
+        Self {
+            settings: Settings {
+                dialect,
+                naga,
+                extensions: implicit_extensions(options),
+                filters: Filters::default(),
+            },
         }
-        Self { settings: Settings { dialect, extensions, filters: Filters::default() } }
     }
 
     /// Adds those of one file that are at these positions, and returns their faults.
@@ -56,7 +72,10 @@ impl Directives {
         for word in words_of(TokenKind::Requires) {
             let feature =
                 parse_word::<LanguageFeature>(module, word, &rules::UNKNOWN_REQUIRES, "language extension");
-            findings.extend(feature.err().map(|finding| *finding));
+            let checked = feature.and_then(|feature| {
+                self.need_of_naga(Trait::Requires(feature), "requires", feature.word(), word)
+            });
+            findings.extend(checked.err().map(|finding| *finding));
         }
         let filters = of_kind(TokenKind::Diagnostic).map(|directive| (&directive.words[..], directive.span));
         self.settings.filters =
@@ -74,7 +93,16 @@ impl Directives {
         if extension.is_native() && self.settings.dialect != Dialect::Wgpu {
             return Err(only_in_wgpu(word, extension.word()));
         }
-        Ok(())
+        self.need_of_naga(Trait::Enables(extension), "enable", extension.word(), word)
+    }
+
+    fn need_of_naga(&self, needed: Trait, keyword: &str, name: &str, word: Word) -> Result<(), Box<Finding>> {
+        let naga = self.settings.naga;
+        if needed.is_lacking_in(naga) {
+            Err(needed.lack(naga, word, &format!("`{keyword} {name}`")))
+        } else {
+            Ok(())
+        }
     }
 }
 

@@ -1,7 +1,6 @@
 //! What `enable` and `requires` may name.
 
 use serde::{Deserialize, Serialize};
-use shaderval_options::Dialect;
 
 words! {
     #[derive(Serialize, Deserialize)]
@@ -11,7 +10,7 @@ words! {
         WideAtomics = "atomic_vec2u_min_max",
         // From here on they are wgpu's.
         DrawIndex = "draw_index", MeshShader = "wgpu_mesh_shader", PerVertex = "wgpu_per_vertex",
-        RayPipeline = "wgpu_ray_tracing_pipeline", VertexReturn = "wgpu_ray_query_vertex_return",
+        RayPipeline = "wgpu_ray_tracing_pipeline", VertexReturn = "wgpu_ray_query_vertex_return", Float64 = "wgpu_f64",
         // These only unlock predeclared names.
         BindingArray = "wgpu_binding_array", RayQuery = "wgpu_ray_query", Int16 = "wgpu_int16",
         CooperativeMatrix = "wgpu_cooperative_matrix",
@@ -41,11 +40,6 @@ impl Extension {
 }
 
 impl Extensions {
-    /// Those that are on without `enable`.
-    pub fn of(dialect: Dialect) -> Self {
-        Self(u32::from(dialect == Dialect::Wgpu) << Extension::Subgroups as u32)
-    }
-
     /// Without those that matter only to the declarations that mention their names.
     pub fn without_those_of_names(self) -> Self {
         Self(self.0 & ((1 << Extension::BindingArray as u32) - 1))

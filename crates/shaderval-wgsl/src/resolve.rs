@@ -38,7 +38,7 @@ impl std::ops::Deref for Resolved {
 
 /// As in the linked text, each file's directives hold for all. The root's come last, and prevail.
 fn directives_of(shader: &mut Shader, options: &WgslOptions) -> Directives {
-    let mut directives = Directives::new(options.dialect, options.has_binding_arrays);
+    let mut directives = Directives::new(options);
     for part in shader.parts.iter().rev().filter(|part| !part.directives.is_empty()) {
         let findings = directives.add(&part.module, &part.directives);
         shader

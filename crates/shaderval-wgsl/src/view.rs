@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use shaderval_engine::Key;
-use shaderval_options::Dialect;
+use shaderval_options::{Dialect, Naga};
 use shaderval_wgsl_syntax::{Item, ItemKind, Module, TokenKind};
 
 use crate::extensions::Extensions;
@@ -34,6 +34,8 @@ pub struct View<'a> {
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Settings {
     pub dialect: Dialect,
+    /// The release of naga that must accept it.
+    pub naga: Option<Naga>,
     pub extensions: Extensions,
     pub filters: Filters,
 }

@@ -2,6 +2,7 @@
 
 mod dxil;
 mod files;
+mod profiles;
 mod spirv;
 mod vuids;
 mod vulkan;
@@ -28,6 +29,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             spirv::generate(&specs)?,
             dxil::generate(&specs)?,
             vulkan::generate(&specs)?,
+            profiles::generate(&specs)?,
             vuids::generate(&specs)?,
         ]
         .concat(),

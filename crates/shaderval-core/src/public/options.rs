@@ -35,6 +35,8 @@ struct Shared {
     given: Given,
     /// It is made at the first check, and dropped at each change.
     prepared: OnceLock<Prepared>,
+    /// The devices with the features that the engine enables, if it states any. It lasts as `prepared` does.
+    enabled_devices: OnceLock<Vec<Arc<Device>>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -65,6 +67,7 @@ impl Options {
     fn given_mut(&mut self) -> &mut Given {
         let shared = Arc::make_mut(&mut self.0);
         shared.prepared.take();
+        shared.enabled_devices.take();
         &mut shared.given
     }
 
@@ -104,7 +107,8 @@ impl Options {
 
     /// Chooses between standard WGSL and that of wgpu.
     pub fn set_dialect(&mut self, dialect: Dialect) -> &mut Self {
-        self.engine_mut().wgsl.dialect = dialect;
+        let wgsl = &mut self.engine_mut().wgsl;
+        (wgsl.dialect, wgsl.naga) = (dialect, None);
         self
     }
 
@@ -143,7 +147,7 @@ impl Options {
         Ok(self)
     }
 
-    /// Also checks against a device that is known by name: `webgpu`, or `vulkan1.0` to `vulkan1.4`.
+    /// Also checks against a device that is known by name, such as `webgpu`, `vulkan1.3` or `android-2022`.
     pub fn add_device(&mut self, name: &str) -> Result<&mut Self, Error> {
         let unknown = || {
             Error::new(ErrorKind::Device, format!("no device is named `{name}`; add a profile by its text"))
@@ -151,7 +155,7 @@ impl Options {
         Ok(self.add_loaded_device(Device::named(name).ok_or_else(unknown)?.into()))
     }
 
-    /// Also checks against a device, given as the text of a Vulkan profile. `name` picks one of several profiles.
+    /// Also checks against a device, given as the JSON of a Vulkan profile or a WebGPU adapter. `name` picks one of several profiles.
     pub fn add_profile(&mut self, json: &str, name: Option<&str>) -> Result<&mut Self, Error> {
         let mut elsewhere =
             |required: &str| Err(format!("it requires the profile `{required}`, which it lacks"));
@@ -200,6 +204,9 @@ impl Options {
             if engine.pipeline.link || layout.is_some() || !devices.is_empty() {
                 let options = Arc::make_mut(&mut options);
                 adopt_devices(&mut options.spirv, devices);
+                if devices.iter().any(|device| device.is_in_browsers()) {
+                    options.wgsl.hold_for_browsers();
+                }
                 options.describes = true;
                 options.pipeline = Default::default();
             }
@@ -252,7 +259,14 @@ impl Options {
     }
 
     pub fn devices(&self) -> &[Arc<Device>] {
-        &self.0.given.devices
+        let Given { devices, engine, .. } = &self.0.given;
+        match &engine.pipeline.enabled_features[..] {
+            [] => devices,
+            features => self
+                .0
+                .enabled_devices
+                .get_or_init(|| devices.iter().map(|device| device.with_enabled(features).into()).collect()),
+        }
     }
 
     pub fn add_loaded_device(&mut self, device: Arc<Device>) -> &mut Self {

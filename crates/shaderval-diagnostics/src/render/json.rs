@@ -65,6 +65,8 @@ struct Entry<'a> {
     help: Option<&'a str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     fixes: Vec<FixEntry<'a>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    lacks: &'a [crate::Lack],
 }
 
 #[derive(Serialize)]
@@ -140,6 +142,7 @@ fn entry<'a>(diagnostic: &'a Diagnostic, file: &'a str) -> Entry<'a> {
         placed: placed(diagnostic.headline(), &diagnostic.place, file),
         related: diagnostic.all_related().map(|(message, place)| placed(message, place, file)).collect(),
         notes: &diagnostic.notes,
+        lacks: &diagnostic.condition.lacks,
         help: diagnostic.help.as_deref(),
         fixes: diagnostic.fixes.iter().map(|fix| fix_entry(fix, file)).collect(),
     }

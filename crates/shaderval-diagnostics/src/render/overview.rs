@@ -22,6 +22,9 @@ pub struct Overview {
     folders: BTreeMap<String, Counts>,
     /// The files, by the reason.
     unchecked: BTreeMap<String, Vec<String>>,
+    /// Only those that cannot run some file.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    devices: BTreeMap<String, Shortfall>,
     /// Of all source texts together.
     checked: Tally,
 }
@@ -32,6 +35,28 @@ struct Counts {
     warnings: u64,
     /// Those that have any.
     files: u64,
+}
+
+/// The files that one device cannot run.
+#[derive(Default, Serialize)]
+struct Shortfall {
+    files: u64,
+    /// The number of those files, by what they need.
+    needs: BTreeMap<String, u64>,
+}
+
+impl Shortfall {
+    /// The commonest need comes first.
+    fn write(&self, out: &mut dyn Write, device: &str) -> io::Result<()> {
+        let plural = if self.files == 1 { "" } else { "s" };
+        writeln!(out, "{} cannot run {} file{plural}, for want of:", printable(device), self.files)?;
+        let mut needs = Vec::from_iter(&self.needs);
+        needs.sort_by_key(|&(_, files)| Reverse(files));
+        for (need, files) in needs {
+            writeln!(out, "{files:>8}  {}", printable(need))?;
+        }
+        writeln!(out)
+    }
 }
 
 impl Counts {
@@ -73,6 +98,13 @@ impl Renderer for Overview {
             self.folders.entry(folder.unwrap_or(".").into()).or_default().add(diagnostic, rules.is_empty());
             self.rules.entry(rule.into()).or_default().add(diagnostic, rules.insert(rule));
         }
+        let errors = report.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
+        let mut devices = BTreeSet::new();
+        for lack in errors.flat_map(|error| &error.condition.lacks).collect::<BTreeSet<_>>() {
+            let shortfall = self.devices.entry(lack.device.clone()).or_default();
+            shortfall.files += u64::from(devices.insert(&lack.device));
+            *shortfall.needs.entry(lack.need.clone()).or_default() += 1;
+        }
         self.checked += report.extent.tally;
         for reason in report.extent.reasons(report.diagnostics) {
             self.unchecked.entry(reason.clone()).or_default().push(report.path.into());
@@ -86,6 +118,7 @@ impl Renderer for Overview {
         }
         table(out, "rule", &self.rules)?;
         table(out, "folder", &self.folders)?;
+        self.devices.iter().try_for_each(|(device, shortfall)| shortfall.write(out, device))?;
         for (Share { checked, total }, what) in
             [(self.checked.functions, "functions"), (self.checked.branches, "branches")]
         {

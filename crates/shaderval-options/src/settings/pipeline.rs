@@ -28,9 +28,17 @@ pub const SETTINGS: &[Setting] = &[
     },
     Setting {
         name: "device",
-        help: "Also check against a Vulkan profile, the least of vulkan1.0 to vulkan1.4, or webgpu; may be repeated",
+        help: "Also check against a Vulkan profile, a WebGPU adapter, or a name that `devices` lists; may be repeated",
         kind: SettingKind::Path("FILE[:PROFILE]", |options, text, base| {
             options.pipeline.devices.push((text.into(), base.into()));
+            Ok(())
+        }),
+    },
+    Setting {
+        name: "enabled-feature",
+        help: "A feature of Vulkan that the engine turns on wherever a device has it; may be repeated",
+        kind: SettingKind::Value("NAME", |options, text| {
+            options.pipeline.enabled_features.push(text.into());
             Ok(())
         }),
     },

@@ -3,7 +3,7 @@ use std::path::Path;
 use super::setting::{Setting, SettingKind};
 use crate::paths::normal;
 use crate::preprocessing::Preprocessor;
-use crate::wgsl::{Dialect, check_constant, check_name};
+use crate::wgsl::{Dialect, Naga, check_constant, check_name};
 
 fn assignment<'a>(text: &'a str, form: &str) -> Result<(&'a str, &'a str), String> {
     text.split_once('=').ok_or_else(|| format!("expected {form}"))
@@ -61,12 +61,21 @@ pub const WGSL_SETTINGS: &[Setting] = &[
     },
     Setting {
         name: "wgsl-dialect",
-        help: "`wgpu` adds the native extensions of wgpu [default: standard]",
-        kind: SettingKind::Value("standard|wgpu", |options, text| {
-            options.wgsl.dialect = match text {
-                "standard" => Dialect::Standard,
-                "wgpu" => Dialect::Wgpu,
-                _ => return Err("expected `standard` or `wgpu`".into()),
+        help: "`wgpu-N` gives the verdict of naga N, and `wgpu` takes N from Cargo.lock [default: standard]",
+        kind: SettingKind::Value("standard|wgpu|wgpu-N", |options, text| {
+            let release = text.strip_prefix("wgpu-").and_then(|release| release.parse().ok());
+            (options.wgsl.dialect, options.wgsl.naga) = match (text, release) {
+                ("standard", _) => (Dialect::Standard, None),
+                ("wgpu", _) => (Dialect::Wgpu, None),
+                (_, Some(release)) if Naga::RELEASES.contains(&release) => {
+                    (Dialect::Wgpu, Some(Naga::nearest(release.into())))
+                }
+                _ => {
+                    let (oldest, newest) = Naga::RELEASES.into_inner();
+                    return Err(format!(
+                        "expected `standard`, `wgpu`, or `wgpu-{oldest}` to `wgpu-{newest}`"
+                    ));
+                }
             };
             Ok(())
         }),

@@ -3,13 +3,12 @@
 use std::borrow::Borrow;
 
 use rustc_hash::FxHashSet;
-use shaderval_diagnostics::{Code, Diagnostic, Language, Severity, one_of};
+use shaderval_diagnostics::{Code, Diagnostic, Lack, Language, Severity, one_of};
 
 use super::enable::shown_feature;
 use super::support::Device;
 use crate::entry::{Description, Entry, shown_values};
 use crate::interface::Api;
-use crate::limit::Limit;
 use crate::need::{Need, Requirement};
 use crate::{rules, vuids};
 
@@ -23,10 +22,6 @@ fn listed(items: impl IntoIterator<Item = String>) -> String {
     let mut items: Vec<_> = items.into_iter().collect();
     let last = items.pop().unwrap_or_default();
     if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
-}
-
-fn signed(limit: Limit, amount: u64) -> String {
-    if limit.is_negative() { format!("-{amount}") } else { amount.to_string() }
 }
 
 impl Need {
@@ -55,7 +50,7 @@ impl Need {
             Self::MultipleOf(alignment, offset) => {
                 format!("a {} that divides the offset {offset}", alignment.name())
             }
-            Self::Impossible(words) => words.clone(),
+            Self::Impossible(words) | Self::Beyond(_, words) => words.clone(),
             Self::Limit(limit, _) => limit.name().to_owned(),
         }
     }
@@ -91,7 +86,7 @@ impl Unmet<'_> {
         };
         let most = self.lacking.iter().map(|device| device.limit(limit)).max().unwrap_or(0);
         let side = if limit.is_negative() { "below" } else { "above" };
-        format!("{} {} ({side} {})", limit.name(), signed(limit, amount), signed(limit, most))
+        format!("{} {} ({side} {})", limit.name(), limit.signed(amount), limit.signed(most))
     }
 
     fn vuids(&self) -> Vec<&'static str> {
@@ -116,7 +111,9 @@ fn diagnostic(entry: &Entry, unmet: &[Unmet<'_>], devices: &[&Device]) -> Diagno
     };
     let failing = listed(devices.iter().filter(fails).map(|device| device.name.clone()));
     let first = unmet[0].requirement;
-    let clauses = listed(unmet.iter().map(Unmet::clause));
+    let mut clauses: Vec<_> = unmet.iter().map(Unmet::clause).collect();
+    clauses.dedup();
+    let clauses = listed(clauses);
     let subject =
         if first.is_of_module { "the module".to_owned() } else { format!("entry point `{}`", entry.name) };
     let message = match first.need {
@@ -126,7 +123,7 @@ fn diagnostic(entry: &Entry, unmet: &[Unmet<'_>], devices: &[&Device]) -> Diagno
         Need::Impossible(_) if unmet[0].is_unenforced() => {
             format!("{subject} {clauses}, which Vulkan forbids")
         }
-        Need::Impossible(_) => format!("{subject} cannot run on {failing}: it {clauses}"),
+        Need::Impossible(_) | Need::Beyond(..) => format!("{subject} cannot run on {failing}: it {clauses}"),
         _ => format!("{subject} cannot run on {failing}: it needs {clauses}"),
     };
     let mut diagnostic = Diagnostic::new(first.need.code(), message, entry.at(first.anchor).1.clone());
@@ -139,6 +136,9 @@ fn diagnostic(entry: &Entry, unmet: &[Unmet<'_>], devices: &[&Device]) -> Diagno
     }
     let mut anchors = vec![first.anchor];
     for each in unmet {
+        let lack =
+            |device: &&Device| Lack { device: device.name.clone(), need: each.requirement.need.words() };
+        diagnostic.condition.lacks.extend(each.lacking.iter().filter(|_| each.is_known()).map(lack));
         for vuid in each.vuids() {
             if !diagnostic.references.iter().any(|known| known == vuid) {
                 diagnostic.references.push(vuid.into());
@@ -153,7 +153,7 @@ fn diagnostic(entry: &Entry, unmet: &[Unmet<'_>], devices: &[&Device]) -> Diagno
             let amounts = each
                 .lacking
                 .iter()
-                .map(|device| format!("{} on {}", signed(limit, device.limit(limit)), device.name));
+                .map(|device| format!("{} on {}", limit.signed(device.limit(limit)), device.name));
             diagnostic.notes.push(format!("{} is {}", limit.name(), listed(amounts)));
         }
     }

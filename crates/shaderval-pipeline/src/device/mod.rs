@@ -1,9 +1,11 @@
 //! What a device has, and whether that is enough.
 
+mod adapter;
 mod check;
 mod enable;
 #[rustfmt::skip]
 mod generated;
+mod named;
 mod profile;
 mod support;
 

@@ -8,9 +8,11 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use shaderval_diagnostics::{nearest, one_of};
 
+use super::adapter::Adapter;
 use super::support::{Device, Support};
 use crate::interface::Api;
 use crate::limit::Limit;
+use crate::need::Level;
 
 /// Profiles that require each other, more deeply than this, are taken to do so in a circle.
 const MOST_REQUIRED: usize = 32;
@@ -18,13 +20,16 @@ const MOST_REQUIRED: usize = 32;
 const AFTER_BIND: &str = "UpdateAfterBind";
 const VENDORS: [&str; 3] = ["KHR", "EXT", "NV"];
 
-/// The profiles of one file.
+/// The profiles of one file, or the WebGPU adapter that it describes.
 #[derive(Deserialize)]
 pub struct Profiles {
     #[serde(default)]
     profiles: Map<String, Value>,
     #[serde(default)]
     capabilities: BTreeMap<String, Block>,
+    /// What stands in a file that has no profiles.
+    #[serde(skip)]
+    adapter: Option<Adapter>,
 }
 
 /// What shaders depend on in one block of capabilities. Most of a file is about image formats, which are skipped.
@@ -97,6 +102,9 @@ impl Support {
                 _ = self.features.insert(format!("{name}={choice}"), true)
             }
             _ if name == "subgroupSize" => self.subgroup_size = value.as_u64().filter(|&size| size > 0),
+            _ if name == "minSubgroupSize" => {
+                self.least_subgroup_size = value.as_u64().filter(|&size| size > 0)
+            }
             _ => {
                 let plain = if name.contains(AFTER_BIND) { &name.replace(AFTER_BIND, "") } else { name };
                 let of_vendor = vendor.and_then(|vendor| LIMITS.get(&*[plain, vendor].join(" ")));
@@ -119,14 +127,21 @@ impl Support {
 
 impl Profiles {
     pub fn parse(text: &str) -> Result<Self, String> {
-        let file: Self = serde_json::from_str(text).map_err(|error| match error.is_data() {
+        let mut file: Self = serde_json::from_str(text).map_err(|error| match error.is_data() {
             true => format!("it is no Vulkan profile: {error}; `vulkaninfo --json` writes one"),
             false => format!("it is not JSON: {error}"),
         })?;
         if file.profiles.is_empty() {
-            return Err(
-                "it has no `profiles`, so it is no Vulkan profile; `vulkaninfo --json` writes one".into()
-            );
+            let adapter: Adapter =
+                serde_json::from_str(text).map_err(|error| format!("it is no WebGPU adapter: {error}"))?;
+            if !adapter.is_stated() {
+                return Err(
+                    "it has no `profiles`, so it is no Vulkan profile; `vulkaninfo --json` writes one. \
+                    A WebGPU adapter has `features` and `limits`"
+                        .into(),
+                );
+            }
+            file.adapter = Some(adapter);
         }
         Ok(file)
     }
@@ -137,6 +152,9 @@ impl Profiles {
 
     /// `name` may be left out if the file has one profile.
     pub fn device(&self, name: Option<&str>, source: Source<'_>) -> Result<Device, String> {
+        if let Some(adapter) = &self.adapter {
+            return Ok(adapter.device(name.unwrap_or("the adapter")));
+        }
         let all = || one_of(self.names().map(|name| format!("`{name}`")));
         match name {
             Some(name) if self.names().any(|listed| listed == name) => self.resolve(name, source, &mut 0),
@@ -172,8 +190,10 @@ impl Profiles {
             name: name.into(),
             api: Api::Vulkan,
             version,
+            level: Level::Any,
             sure: Support::default(),
             alternatives: Vec::new(),
+            enabled: Vec::new(),
         };
         for item in profile["capabilities"].as_array().into_iter().flatten() {
             match item.as_array() {

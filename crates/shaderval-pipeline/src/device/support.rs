@@ -7,7 +7,7 @@ use super::enable::Enable;
 use super::generated;
 use crate::interface::Api;
 use crate::limit::Limit;
-use crate::need::Need;
+use crate::need::{Level, Need};
 
 const PORTABILITY_SUBSET: &str = "VK_KHR_portability_subset";
 /// Every device has these, unless it has that extension.
@@ -45,6 +45,8 @@ pub(super) struct Support {
     /// For descriptors that are updated after binding.
     pub(super) limits_after_bind: FxHashMap<Limit, u64>,
     pub(super) subgroup_size: Option<u64>,
+    /// The least that a pipeline can require.
+    pub(super) least_subgroup_size: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,9 +55,12 @@ pub struct Device {
     pub api: Api,
     /// The minor number of Vulkan 1.
     pub(super) version: u32,
+    pub(super) level: Level,
     pub(super) sure: Support,
     /// The device has at least one block of each group.
     pub(super) alternatives: Vec<Vec<Support>>,
+    /// The features that the engine turns on, whether or not a shader needs them. Any other may stay off.
+    pub(super) enabled: Vec<String>,
 }
 
 fn stage_flag(stage: Stage) -> &'static str {
@@ -105,6 +110,7 @@ impl Support {
         added.limits.into_iter().for_each(|(limit, amount)| self.raise(limit, amount));
         self.limits_after_bind.extend(added.limits_after_bind);
         self.subgroup_size = self.subgroup_size.or(added.subgroup_size);
+        self.least_subgroup_size = self.least_subgroup_size.or(added.least_subgroup_size);
     }
 
     pub(super) fn raise(&mut self, limit: Limit, amount: u64) {
@@ -140,16 +146,14 @@ impl Support {
 }
 
 impl Device {
-    /// `webgpu`, or `vulkan1.0` to `vulkan1.4`: the least that the API promises.
-    pub fn named(name: &str) -> Option<Self> {
-        let (api, version) = match name.strip_prefix("vulkan1.") {
-            Some(minor) => (Api::Vulkan, minor.parse().ok().filter(|&minor| minor <= 4)?),
-            None => ((name == "webgpu").then_some(Api::WebGpu)?, 0),
-        };
-        let mut device =
-            Self { name: name.into(), api, version, sure: Support::default(), alternatives: Vec::new() };
-        device.sure.complete(version);
-        Some(device)
+    /// Whether a browser compiles its WGSL.
+    pub fn is_in_browsers(&self) -> bool {
+        self.api == Api::WebGpu && self.level != Level::WebGl
+    }
+
+    /// The same device, on which the engine turns these features on.
+    pub fn with_enabled(&self, features: &[String]) -> Self {
+        Self { enabled: features.to_vec(), ..self.clone() }
     }
 
     /// Whether it holds, whichever alternatives the device has.
@@ -194,17 +198,22 @@ impl Device {
         match need {
             &Need::Limit(limit, amount) => amount.is_some_and(|amount| amount <= self.limit(limit)),
             Need::Impossible(_) => false,
-            // WebGPU's features are for the page to ask for.
-            _ if self.api == Api::WebGpu => true,
+            Need::Beyond(level, _) => self.level != *level,
+            _ if self.api == Api::WebGpu && self.level == Level::Any => true,
             Need::Feature(name) => self.has_feature(name),
             Need::OneOf(names) => self.surely(|support| {
                 names.iter().any(|name| support.has(name) || support.extensions.contains(name))
             }),
-            Need::FeatureBeside { feature, beside } => self.has_feature(feature) || !self.has_feature(beside),
+            Need::FeatureBeside { feature, beside } => {
+                self.has_feature(feature) || !self.has_feature(beside) || !self.enabled.contains(beside)
+            }
             Need::InStages(property, stage) => self.surely(|support| support.has_stage(property, *stage)),
             &Need::MultipleOf(alignment, offset) => offset.is_multiple_of(self.limit(alignment).max(1)),
             Need::WholeSubgroups(width) => {
-                self.sure.subgroup_size.is_none_or(|size| width.is_multiple_of(size))
+                let can_require = self.has_feature("subgroupSizeControl")
+                    && self.sure.has_stage("requiredSubgroupSizeStages", Stage::Compute);
+                let least = self.sure.least_subgroup_size.filter(|_| can_require);
+                least.or(self.sure.subgroup_size).is_none_or(|size| width.is_multiple_of(size))
             }
             Need::Version(_) | Need::Capability(_) | Need::Extension(_) => {
                 let enables = need.enables();

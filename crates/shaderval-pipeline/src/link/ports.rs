@@ -134,6 +134,9 @@ impl Linker<'_> {
             if self.api == Api::Vulkan && is_of_type && output.is_none_or(|output| output.slots().is_some()) {
                 (code, vuid) = by_slots(input, &written).unwrap_or((code, vuid));
             }
+            if code == &rules::NO_OUTPUT && input.is_unused {
+                code = &rules::UNREAD_INPUT;
+            }
             let message = format!(
                 "is {of_input} at {} of the {} shader, but the {from} shader has {of_output} there",
                 input.where_it_is(),

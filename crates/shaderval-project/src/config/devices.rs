@@ -43,7 +43,7 @@ impl Devices {
         let hint = if path.exists() {
             ""
         } else {
-            "; a device is a profile's file, `webgpu`, or `vulkan1.0` to `vulkan1.4`"
+            "; a device is a JSON file, or a name that `shaderval devices` lists"
         };
         let contents = read_json(&self.gate, &path).map_err(|cause| cause + hint)?;
         self.paths.push(path.clone());

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use shaderval_diagnostics::Severity;
 use shaderval_options::{Dialect, Options, Packages, Preprocessor, WeslOptions};
 
 use super::cargo::{self, Crates};
@@ -14,8 +13,6 @@ use crate::disk::read_text;
 const COMPOSERS: [&str; 2] = ["bevy_shader", "bevy_render"];
 /// The first release whose shaders are WESL, and not naga_oil's.
 const FIRST_WITH_WESL: (u32, u32) = (0, 20);
-/// The faults that Bevy's naga lets pass, each with the last release in which it does.
-const TOLERATED_FAULTS: [(&str, (u32, u32)); 2] = [("integer-not-flat", (0, 19)), ("not-loadable", (0, 18))];
 
 /// Bevy's release, which decides the defaults of the options.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -32,14 +29,8 @@ impl Release {
         options.wesl.constants_are_features = true;
         if !self.has_wesl() {
             options.set_preprocessor(Preprocessor::NagaOil);
-            options.wgsl.has_binding_arrays = true;
         }
         options
-    }
-
-    pub fn default_severities(self) -> Vec<(String, Option<Severity>)> {
-        let tolerated = TOLERATED_FAULTS.into_iter().filter(|&(_, last)| self.0 <= last);
-        tolerated.map(|(code, _)| (code.to_owned(), Some(Severity::Warning))).collect()
     }
 }
 

@@ -6,6 +6,7 @@ pub mod bevy;
 pub mod cargo;
 mod lock_file;
 pub mod modules;
+pub mod naga;
 pub mod npm;
 pub mod pieces;
 pub mod sources;

@@ -7,11 +7,10 @@ use shaderval_stages::Stage;
 
 use super::describer::Describer;
 use super::operations::{keeps_special_values, rank_of_width};
+use super::used::OPERAND;
 use super::used::Used;
 use crate::module::Node;
 
-/// The argument of OpExecutionMode that holds the mode's first operand.
-const OPERAND: usize = 2;
 const PRIMITIVES: [Mode; 7] = [
     Mode::Triangles,
     Mode::Quads,

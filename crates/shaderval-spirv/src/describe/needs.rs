@@ -102,10 +102,18 @@ impl<'m> Describer<'_, 'm> {
     pub(super) fn operations(&mut self) {
         let stage = self.declared.stage;
         let width = self.entry.reflection.workgroup_size.and_then(|[width, ..]| width);
+        let width = width.filter(|_| !self.original.has_open_width);
         let streams = self.reached.keys().filter(|used| matches!(used, Used::Stream(_))).count();
         let emits_points = self.declared.mode(ExecutionMode::OutputPoints).is_some();
         let reconverges = self.declared.mode(ExecutionMode::MaximallyReconvergesKHR).is_some();
+        let has_model = self.module.facts.has(Capability::VulkanMemoryModel);
         let need_of = |used: &Used| match *used {
+            // A module that has Vulkan's memory model leaves the engine no choice.
+            Used::Need(Need::FeatureBeside { ref feature, ref beside }, ref vuids)
+                if has_model && beside == "vulkanMemoryModel" =>
+            {
+                Some((Need::feature(feature), vuids.clone()))
+            }
             Used::Need(ref need, ref vuids) => Some((need.clone(), vuids.clone())),
             Used::Staged(property, vuid) => Some((Need::InStages(property.into(), stage), vec![vuid])),
             Used::SubgroupMatrix => Some((Need::WholeSubgroups(width?), vec![8987])),

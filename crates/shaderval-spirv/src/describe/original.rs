@@ -1,9 +1,11 @@
 //! What a module says before it is specialised, and no longer after.
 
 use rustc_hash::FxHashSet;
+use shaderval_pipeline::Values;
 use shaderval_pipeline::reflection::Constant;
-use shaderval_spirv_syntax::{Decoration, Op};
+use shaderval_spirv_syntax::{BuiltIn, Decoration, ExecutionMode, Op};
 
+use super::used::OPERAND;
 use crate::module::{Decorated, InFile, Module, Node};
 use crate::wording::Wording;
 
@@ -12,18 +14,39 @@ pub struct Original {
     pub(super) constants: Vec<Constant>,
     /// The ids of the types that hold, at any depth, an array whose length is a specialisation constant.
     holders: FxHashSet<u32>,
+    /// The width of a workgroup is a specialisation constant that has only its default, which is often a placeholder.
+    pub(super) has_open_width: bool,
+}
+
+fn has_open_width(module: &Module, values: &Values) -> bool {
+    let sized = module.all_decorations().filter(|decorated| decorated.is_built_in(BuiltIn::WorkgroupSize));
+    let constants =
+        sized.map(|decorated| decorated.target()).filter(|size| size.op() == Op::SpecConstantComposite);
+    let entries = module.entries();
+    let modes = entries.iter().filter_map(|entry| entry.mode(ExecutionMode::LocalSizeId));
+    let by_id = modes.filter(|mode| mode.op() == Op::ExecutionModeId).map(|mode| mode.arg(OPERAND));
+    constants.map(|size| size.arg(0)).chain(by_id).any(|width| {
+        match width.decoration_value(Decoration::SpecId) {
+            Some(id) => values.iter().all(|(given, _)| *given != id.to_string()),
+            None => width.class().is_spec_constant && values.is_empty(),
+        }
+    })
 }
 
 impl Original {
-    pub fn of<'m>(module: &'m Module, wording: &Wording<'m>) -> Self {
+    /// `values` are those that the specialisation sets.
+    pub fn of<'m>(module: &'m Module, wording: &Wording<'m>, values: &Values) -> Self {
         let settable = module.all_decorations().filter(|decorated| decorated.kind() == Decoration::SpecId);
         let constant = |decorated: Decorated<'_>| Constant {
             name: wording.name_of(decorated.target()),
             id: Some(decorated.value()),
             ty: wording.type_name(decorated.target().ty()),
         };
-        let mut original =
-            Self { constants: settable.map(constant).collect(), holders: FxHashSet::default() };
+        let mut original = Self {
+            constants: settable.map(constant).collect(),
+            holders: FxHashSet::default(),
+            has_open_width: has_open_width(module, values),
+        };
         for ty in module.declarations().filter(|ty| ty.is_array() || ty.op() == Op::TypeStruct) {
             let is_specialised =
                 |part: Node<'_>| part.op() == Op::TypeArray && part.arg(1).class().is_spec_constant;

@@ -6,6 +6,7 @@ use shaderval_spirv_syntax::{BuiltIn, Decoration, ExecutionMode as Mode, Op, Sto
 use shaderval_stages::Stage;
 
 use super::describer::Describer;
+use super::used::Used;
 use crate::module::{Decorated, InFile, Node};
 use crate::shape::NUMBERS;
 
@@ -200,7 +201,8 @@ impl<'m> Describer<'_, 'm> {
                     self.sizes.port_type(ty),
                     anchor,
                 );
-                ports.push((Port { rate, ..port }, end));
+                let is_unused = !self.reached.contains_key(&Used::Variable(variable.index()));
+                ports.push((Port { rate, is_unused, ..port }, end));
                 next = Some(end);
             }
         }

@@ -168,6 +168,14 @@ impl<'m> Describer<'_, 'm> {
                 buffer: self.buffer(variable),
                 anchor,
             });
+            if let Kind::UniformBuffer | Kind::StorageBuffer = kind {
+                let range = if kind == Kind::UniformBuffer { UniformRange } else { StorageRange };
+                self.require_amount(
+                    range,
+                    self.sizes.of(variable.data_type().without_arrays()).explicit,
+                    variable,
+                );
+            }
             users.push(self.user(&Used::Variable(variable.index())).unwrap_or_default());
         }
         if let Some(last) = self.entry.interface.resources.last() {

@@ -38,6 +38,9 @@ pub fn amount(limit: Limit, amount: u64) -> Used {
     Used::Need(Need::Limit(limit, Some(amount)), Vec::new())
 }
 
+/// The argument of OpExecutionMode that holds the mode's first operand.
+pub const OPERAND: usize = 2;
+
 /// No device allows it. The words follow the name of the entry point.
 pub fn forbidden(words: &str, vuid: u32) -> Used {
     Used::Need(Need::Impossible(words.into()), vec![vuid])

@@ -61,6 +61,10 @@ pub(super) fn test(
         Test::Defined(name) | Test::Undefined(name) if name.is_empty() => {
             return Err(DirectiveProblem::Expected("a name"));
         }
+        // No engine defines a number. `#ifdef 0` is a way to switch code off.
+        Test::Defined(name) if text[name.clone()].starts_with(|first: char| first.is_ascii_digit()) => {
+            return Ok(false);
+        }
         Test::Defined(name) => return Ok(definition(&text[name.clone()]).is_some()),
         Test::Undefined(name) => return Ok(definition(&text[name.clone()]).is_none()),
         Test::Expression(bytes) => &text[bytes.clone()],
@@ -130,6 +134,9 @@ impl<'a> Condition<'a> {
         let meets = self.operator().ok_or(DirectiveProblem::Expected("a comparison, such as `== 1`"))?;
         let literal = self.word()?;
         match (self.definition)(name) {
+            Some(value) if is_truth_value(literal) && !is_truth_value(&value) => {
+                Err(DirectiveProblem::Incomparable(value, literal.to_owned()))
+            }
             // A feature that is off has no definition.
             value if is_truth_value(literal) => compared(value.as_deref().unwrap_or("false"), meets, literal),
             Some(value) if !is_truth_value(&value) => compared(&value, meets, literal),

@@ -43,6 +43,16 @@ fn stand_in(text: &str, placeholder: &Bytes) -> char {
     if is_whole { UNKNOWN_NUMBER } else { '1' }
 }
 
+/// naga_oil reads only the word that a `#define`'s value begins with, and takes any but a whole number for a truth value.
+fn value_in_naga_oil(text: &str) -> &str {
+    let rest = text.trim_start_matches(|c| is_word_part(c) || c == '-');
+    match &text[..text.len() - rest.len()] {
+        "" | "true" => "true",
+        word if word.parse::<i64>().is_ok() => word,
+        _ => "false",
+    }
+}
+
 /// An `#if` whose `#endif` has not come yet.
 struct Branching {
     opener: Bytes,
@@ -198,7 +208,10 @@ impl Expansion {
                 Directive::Define { .. } if self.is_module => {
                     self.fail(inclusion, &mark.bytes, DirectiveProblem::DefineInModule)
                 }
-                Directive::Define { name, value } => self.define(&template.text, name, value),
+                Directive::Define { name, value } => {
+                    let value = value_in_naga_oil(&template.text[value.clone()]);
+                    self.defined.insert(template.text[name.clone()].into(), Some(value.into()));
+                }
                 _ => {}
             }
         }
@@ -239,6 +252,14 @@ impl Expansion {
                     has_else: false,
                 });
                 Some(test)
+            }
+            Directive::Else(_)
+                if self.flavour == Flavour::NagaOil
+                    && text[mark.bytes.clone()].trim_start_matches(['#', ' ']).starts_with("elif") =>
+            {
+                return Err(DirectiveProblem::Expected(
+                    "to be `#else if` or `#else ifdef`, as naga_oil has no `#elif`",
+                ));
             }
             Directive::Else(test) => test.as_ref(),
             _ => return open.pop().map(drop).ok_or(DirectiveProblem::Unopened),

@@ -6,6 +6,7 @@ use super::checker::Checker;
 use crate::finding::{Checked, Detail, Finding, with_detail};
 use crate::global::{Operand, Part, Root};
 use crate::interface::Usage;
+use crate::naga::Trait;
 use crate::rules;
 use crate::types::{Access, Scalar, Space, Type};
 
@@ -53,7 +54,9 @@ impl Checker<'_> {
         if view.access == Access::Read {
             return Err(self.record(self.read_only(target.root, view.space, span)));
         }
-        if let (&Type::Atomic(scalar), false) = (&target.ty, usage.reads) {
+        if let &Type::Atomic(scalar) = &target.ty
+            && (!usage.reads || self.naga_waives(Trait::NeedsAtomicLoads))
+        {
             let finding = fault!(rules::ASSIGNED_ATOMIC @ span, "`{}` cannot be assigned to", target.ty);
             self.record_unless_wgpu(finding.hint("use `atomicStore`"))?;
             target.ty = Type::Vector(1, scalar);
@@ -76,6 +79,10 @@ impl Checker<'_> {
                 rules::REPEATED_COMPONENT @ span,
                 "a swizzle that is assigned to cannot repeat a component"
             );
+            if width > 1 {
+                let hint = "assign each component, or the whole vector";
+                self.need_of_naga(Trait::Missing, span, "assignment to a swizzle", hint);
+            }
             self.note(id).into_iter().for_each(|note| note.is_whole_vector = width == whole);
         }
         self.access(target.root, usage, span.start);

@@ -10,6 +10,7 @@ use crate::directives::{Repeats, check_filters};
 use crate::extensions::Extension;
 use crate::finding::{Checked, Reported};
 use crate::global::Phase;
+use crate::naga::Trait;
 use crate::rules;
 use crate::types::Scalar;
 
@@ -172,6 +173,15 @@ impl<'a> Checker<'a> {
             kind
         );
         match kind {
+            Kind::Diagnostic if *bearer == bearers::STATEMENT.0 => {
+                self.need_of_naga(
+                    Trait::Missing,
+                    span,
+                    "`@diagnostic` on a statement",
+                    "put it on the function",
+                );
+                Ok(())
+            }
             Kind::BlendSrc => self.need(Extension::DualSourceBlending, attribute.name),
             Kind::SubgroupSize => self.need(Extension::SubgroupSizeControl, attribute.name),
             Kind::EarlyDepthTest | Kind::Coherent | Kind::Volatile => self.need_wgpu(attribute.name),

@@ -107,7 +107,11 @@ impl Checker<'_> {
             }
             _ => self.no_template(path).map(|()| Type::Void)?,
         };
+        let given = call.arguments.first().and_then(|argument| argument.ty.leaf());
         let result = self.builtin_result(&mut call, target)?;
+        if self.view.settings.naga.is_some() {
+            self.check_call_for_naga(&call, given, &result);
+        }
         let root = call.arguments.first().map_or(Root::None, |argument| argument.root);
         match builtin.class {
             Class::Pure | Class::Derivative => {}

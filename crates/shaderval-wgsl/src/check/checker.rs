@@ -12,6 +12,7 @@ use crate::extensions::Extension;
 use crate::finding::{Checked, Detail, Finding, Reported, Terms, tolerate_in, with_detail};
 use crate::global::{Phase, Port, Root};
 use crate::interface::Usage;
+use crate::naga::Trait;
 use crate::rules;
 use crate::types::Struct;
 use crate::value::Evaluated;
@@ -39,6 +40,8 @@ pub struct Checker<'a> {
     /// Nothing of this phase or a later one is evaluated: `&&` or `||` has skipped it.
     pub skipped_from: Phase,
     pub is_in_function: bool,
+    /// The present expression cannot wait until the shader runs.
+    pub needs_constant: bool,
     /// The present statement uses a constant whose type, like its value, only the engine knows.
     pub has_unknown_type: bool,
     /// Of an entry point, once its attributes are checked.
@@ -68,6 +71,7 @@ impl<'a> Checker<'a> {
             foreign_structs: Vec::new(),
             skipped_from: Phase::Run,
             is_in_function: false,
+            needs_constant: false,
             has_unknown_type: false,
             workgroup: [None; 3],
             mesh_outputs: Vec::new(),
@@ -157,6 +161,11 @@ impl<'a> Checker<'a> {
             return Ok(());
         }
         let name = self.text(token);
+        if Trait::Enables(extension).is_lacking_in(self.view.settings.naga) {
+            let (naga, what) =
+                (self.view.settings.naga, format!("`enable {extension}`, which `{name}` needs"));
+            return Err(self.record(Trait::Enables(extension).lack(naga, Span::of(token), &what)));
+        }
         let finding =
             fault!(rules::MISSING_ENABLE @ Span::of(token), "`{}` needs `enable {};`", name, extension);
         Err(self.record(with_detail(finding, Detail::LacksExtension(extension))))

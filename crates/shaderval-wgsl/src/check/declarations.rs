@@ -44,6 +44,9 @@ impl<'a> Checker<'a> {
         if !matches!(item.kind, ItemKind::Value(_) | ItemKind::Function(_) | ItemKind::Broken) {
             self.attributes(&item.attributes, &bearers::OTHER);
         }
+        if !matches!(item.kind, ItemKind::Assert(_) | ItemKind::Broken) {
+            self.check_name_for_naga(name.start);
+        }
         match &item.kind {
             ItemKind::Value(declaration) => self.global_value(declaration, &item.attributes),
             ItemKind::Alias(ty) => self.ty(*ty).map(Global::Type),

@@ -10,6 +10,7 @@ use crate::extensions::Extension;
 use crate::finding::{Checked, Detail, Reported, Wanted, with_detail, wrapped};
 use crate::global::{Global, Operand, Override, Part, Phase, Root};
 use crate::interface::Usage;
+use crate::naga::Trait;
 use crate::predeclared::Predeclared;
 use crate::rules;
 use crate::types::{Access, Scalar, Type};
@@ -55,10 +56,24 @@ impl Checker<'_> {
         self.load(&mut operand, id).map(|()| operand)
     }
 
+    /// As [`Self::value`], for one that must be known by `phase`.
+    #[inline]
+    pub(super) fn value_by(&mut self, phase: Phase, id: ExpressionId) -> Checked<Operand> {
+        let outer = std::mem::replace(&mut self.needs_constant, phase != Phase::Run);
+        let operand = self.value(id);
+        self.needs_constant = outer;
+        operand
+    }
+
     #[inline]
     pub(super) fn load(&mut self, operand: &mut Operand, id: ExpressionId) -> Checked {
         if operand.reference.take().is_none() {
             return Ok(());
+        }
+        if let Type::Atomic(scalar) = operand.ty
+            && self.naga_waives(Trait::NeedsAtomicLoads)
+        {
+            operand.ty = Type::Vector(1, scalar);
         }
         let ty = &operand.ty;
         let is_loadable = matches!(ty, Type::Vector(..)) || ty.is_handle() || ty.shape().is_constructible();
@@ -92,7 +107,7 @@ impl Checker<'_> {
     /// A value that must be known by `phase`. It is evaluated even where `&&` or `||` skips it.
     pub(super) fn early_value(&mut self, id: ExpressionId, phase: Phase, what: &str) -> Checked<Operand> {
         let outer = std::mem::replace(&mut self.skipped_from, Phase::Run);
-        let operand = self.value(id);
+        let operand = self.value_by(phase, id);
         self.skipped_from = outer;
         operand.and_then(|operand| self.known_by(phase, &operand, id, what).map(|()| operand))
     }
@@ -206,6 +221,9 @@ impl Checker<'_> {
         };
         if scalar.is_native() {
             self.need_wgpu(span.start)?;
+        }
+        if scalar == Scalar::F64 {
+            self.need(Extension::Float64, span.start)?;
         }
         Ok(Operand::new(Type::Vector(1, scalar), Phase::Constant, Some(value)))
     }

@@ -6,6 +6,7 @@ use super::attributes::{Found, Kind};
 use super::checker::Checker;
 use crate::extensions::Extension;
 use crate::finding::Checked;
+use crate::naga::Trait;
 use crate::rules;
 use crate::types::BuiltinValue::{self, *};
 use crate::types::{Count, Interpolation, Io, Sampling, Scalar, Type};
@@ -80,7 +81,11 @@ impl<'a> Checker<'a> {
             self.need_wgpu(attribute.words[0].start)?;
         }
         builtin.extension().map_or(Ok(()), |extension| self.need(extension, attribute.words[0].start))?;
+        if matches!(builtin, GlobalIndex | WorkgroupIndex) {
+            self.need_of_naga(Trait::Missing, span, &format!("`{builtin}`"), "work it out from the ids");
+        }
         if let Some(&mode) = attribute.words.get(1) {
+            self.need_of_naga(Trait::Missing, mode, "second argument of `@builtin`", "leave it out");
             ensure!(
                 in self,
                 builtin == FragDepth,

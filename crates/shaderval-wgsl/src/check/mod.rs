@@ -12,6 +12,7 @@ mod constructors;
 mod declarations;
 mod expressions;
 mod interface;
+mod naga;
 mod native_calls;
 mod native_stages;
 mod operators;

@@ -9,6 +9,7 @@ use super::checker::Checker;
 use crate::finding::{Checked, Reported, edit};
 use crate::global::Port;
 use crate::interface::Scope;
+use crate::naga::Trait;
 use crate::rules;
 use crate::types::BuiltinValue::{self, *};
 use crate::types::Direction::{self, In, Out};
@@ -219,7 +220,10 @@ impl Checker<'_> {
             && !io.is(Interpolation::Flat)
             && !io.is(Interpolation::PerVertex)
             && !io.is_per_primitive;
-        if is_interpolated && ty.leaf().is_some_and(Scalar::is_integer) {
+        if is_interpolated
+            && ty.leaf().is_some_and(Scalar::is_integer)
+            && !self.naga_waives(Trait::NeedsFlatIntegers)
+        {
             let finding =
                 fault!(rules::INTEGER_NOT_FLAT @ name, "an integer {} needs `@interpolate(flat)`", direction);
             let fix =

@@ -75,6 +75,10 @@ impl<'a> Checker<'a> {
             self.record(finding.hint("pass a pointer to it"));
             ty = Type::Faulty;
         }
+        if self.view.settings.naga.is_some() {
+            self.check_name_for_naga(field.name);
+            self.check_parameter_for_naga(&ty, name);
+        }
         Port { name, io: self.io(&found, &ty), ty }
     }
 

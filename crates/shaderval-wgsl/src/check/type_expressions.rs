@@ -9,6 +9,7 @@ use crate::directives::only_in_wgpu;
 use crate::extensions::Extension;
 use crate::finding::{Checked, Finding, Wanted, change_to};
 use crate::global::{Global, Phase};
+use crate::naga::Trait;
 use crate::predeclared::{Generator, Predeclared};
 use crate::rules;
 use crate::types::Scalar::{self, Bool, F16, F32, F64, I16, I32, I64, U16, U32, U64};
@@ -53,6 +54,9 @@ impl Checker<'_> {
 
     pub(super) fn named_type(&mut self, path: Path, span: Span) -> Checked<Type> {
         self.unlocked(path)?;
+        if let Some(Predeclared::Generator(Generator::Buffer)) = self.predeclared(path) {
+            self.need_of_naga(Trait::Missing, span, "type `buffer`", "use an array");
+        }
         let ty = match (self.global(path)?, self.predeclared(path)) {
             (Some(Global::Type(ty)), _) | (_, Some(Predeclared::Type(ty))) => ty,
             (_, Some(&Predeclared::Generator(generator))) => return self.generate(generator, path, span),
@@ -72,6 +76,24 @@ impl Checker<'_> {
     ) -> Checked<T> {
         let path = self.path(id, wanted)?;
         let found = self.predeclared(path).and_then(pick).ok_or_else(|| self.misused(path, wanted))?;
+        if let Some(Predeclared::Space(Space::Immediate)) = self.predeclared(path) {
+            let span = Span::of(path.token);
+            if self.text(path.token) == Space::Immediate.word() {
+                self.need_of_naga(
+                    Trait::Immediates,
+                    span,
+                    "address space `immediate`",
+                    "it is called `push_constant`",
+                );
+            } else if !self.naga_lacks(Trait::Immediates) {
+                self.need_of_naga(
+                    Trait::Missing,
+                    span,
+                    "address space `push_constant`",
+                    "it is now called `immediate`",
+                );
+            }
+        }
         self.unlocked(path).and_then(|()| self.no_template(path)).map(|()| found)
     }
 

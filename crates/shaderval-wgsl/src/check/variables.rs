@@ -47,7 +47,7 @@ impl<'a> Checker<'a> {
             })?;
             return Ok(Operand::new(ty, phase, None));
         };
-        let checked = self.value(id).and_then(|mut operand| {
+        let checked = self.value_by(phase, id).and_then(|mut operand| {
             self.known_by(phase, &operand, id, "this initializer")?;
             match &ty {
                 Ok(Some(ty)) => self.coerce(&mut operand, ty, id, "the initializer")?,
@@ -84,6 +84,7 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn local(&mut self, local: Local, declaration: &Declaration) -> Checked<Operand> {
+        self.check_name_for_naga(declaration.name);
         if declaration.keyword == TokenKind::Const {
             return self.initialized(declaration, Phase::Constant);
         }
@@ -182,6 +183,9 @@ impl<'a> Checker<'a> {
         let view = self.global_view(declared?, &ty, span)?;
         let space = view.space;
         if space != Space::Handle && self.check_storable(&ty, view, span).is_ok() {
+            if space == Space::Uniform && self.view.settings.naga.is_some() {
+                self.check_uniform_for_naga(&ty, span);
+            }
             let is_unsized =
                 ty.shape().is_runtime_sized || matches!(&ty, Type::Buffer(size) if **size == Count::Runtime);
             expect!(

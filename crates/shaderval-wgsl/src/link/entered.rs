@@ -1,16 +1,14 @@
 //! What a file brings to any shader that uses one of its declarations.
 
 use shaderval_engine::Db;
-use shaderval_wgsl_syntax::{ItemKind, Module, Problem, Span};
+use shaderval_wgsl_syntax::{ItemKind, Module, Problem};
 
 use super::definitions::Asker;
 use super::files::File;
 use super::forms::Form;
-use super::items::{Declaration, items, mentioned};
-use super::visibility;
+use super::items::{Declaration, items};
+use super::{naga_oil, visibility};
 use crate::finding::Finding;
-use crate::rules;
-use crate::shader::redeclaration;
 
 /// A file under one choice of features.
 #[derive(Default)]
@@ -28,26 +26,6 @@ pub fn has_errors(module: &Module) -> bool {
         || module.origins.as_ref().is_some_and(|origins| !origins.errors.is_empty())
 }
 
-/// naga_oil refuses an import that comes after its use, and even one import that stands twice.
-fn naga_oil_findings<'db>(db: &'db dyn Db, form: Form<'db>) -> Vec<Finding> {
-    let (module, items, mentioned) = (form.parsed(db), items(db, form), mentioned(db, form));
-    let mut findings = Vec::new();
-    let mut is_seen = vec![false; module.names.len()];
-    for &token in &module.mentions {
-        let is_new = !std::mem::replace(&mut is_seen[module.name_at(token).get()], true);
-        let Some(names) = is_new.then(|| mentioned.get(module.text_at(token))).flatten() else { continue };
-        let giving = items.imports_named(&names[0]).filter(|(_, import)| import.path.len() + names.len() > 2);
-        let mut tokens = giving.map(|(position, _)| module.imports[position as usize].token());
-        let Some(import) = tokens.next() else { continue };
-        findings.extend(tokens.next().map(|second| redeclaration(&names[0], second, import)));
-        if import > token {
-            let finding = fault!(rules::LATE_IMPORT @ Span::of(import), "this import comes after its use");
-            findings.push(*finding.related("used here", Span::of(token)));
-        }
-    }
-    findings
-}
-
 /// Whether entering the file can bring anything.
 #[salsa::tracked(returns(copy))]
 pub fn is_notable<'db>(db: &'db dyn Db, form: Form<'db>) -> bool {
@@ -56,7 +34,7 @@ pub fn is_notable<'db>(db: &'db dyn Db, form: Form<'db>) -> bool {
         || !module.directives.is_empty()
         || module.items.iter().any(|item| matches!(item.kind, ItemKind::Assert(_)))
         || visibility::may_apply(module)
-        || form.file(db).layout(db).has_forms() && !naga_oil_findings(db, form).is_empty()
+        || form.file(db).layout(db).has_forms() && naga_oil::may_have_faults(db, form)
 }
 
 impl<'db> Entered<'db> {
@@ -72,7 +50,7 @@ impl<'db> Entered<'db> {
         );
         if form.file(db).layout(db).has_forms() {
             // Its assertions are compiled with all its other declarations.
-            return Self { findings: naga_oil_findings(db, form), ..entered };
+            return Self { findings: naga_oil::faults(db, form, form.file(db) == root), ..entered };
         }
         for (item, outline) in module.items.iter().zip(&items(db, form).all) {
             if matches!(item.kind, ItemKind::Assert(_)) && outline.condition.holds(asker) {

@@ -29,7 +29,6 @@ pub struct Layout {
     pub manifests: Arc<[Manifest]>,
     pub preprocessing: Preprocessing,
     pub dialect: Dialect,
-    pub has_binding_arrays: bool,
     /// A constant that has no value is a fault.
     pub needs_values: bool,
     /// The root's path. It is given only if naga_oil's modules cannot be told without it.
@@ -51,7 +50,6 @@ impl Layout {
             manifests: Arc::clone(&wesl.manifests),
             preprocessing: wesl.preprocessing.clone(),
             dialect: options.wgsl.dialect,
-            has_binding_arrays: options.wgsl.has_binding_arrays,
             needs_values: options.needs_values(),
             root: None,
             unsaved: (ImportedFile::at(db, path) != input).then(|| (path.to_owned(), input)),
@@ -248,7 +246,12 @@ impl<'db> Finder<'db> {
                 &module.import_path(),
             );
             self.needs_root |= paths.is_none();
-            return self.first_of(paths.unwrap_or_default(), Path::new(""));
+            let (db, wanted) = (self.db, module.import_path());
+            let is_meant = |file: &File<'db>| {
+                wanted.starts_with('"')
+                    || scan(db, file.input(db)).import_path().is_none_or(|own| own == wanted)
+            };
+            return Ok(self.first_of(paths.unwrap_or_default(), Path::new(""))?.filter(is_meant));
         }
         let files = |stem: PathBuf| EXTENSIONS.map(|extension| stem.with_added_extension(extension));
         let mut paths = Vec::new();

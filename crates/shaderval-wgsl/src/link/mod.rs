@@ -31,6 +31,7 @@ mod imports;
 mod instance;
 mod items;
 mod modules;
+mod naga_oil;
 pub mod navigator;
 mod paths;
 mod root;

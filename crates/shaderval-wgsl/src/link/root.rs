@@ -178,7 +178,7 @@ impl<'db> Linker<'db> {
         Root { module, choice, seeds, shown, dead, asked }
     }
 
-    fn fold(&self, root: &Root<'db>) -> Folded<'db> {
+    fn fold(&self, root: &Root<'db>, options: &WgslOptions) -> Folded<'db> {
         let (db, form) = (self.db, root.module.form(self.db));
         let mut closures: Vec<_> = root.seeds.iter().map(|&seed| closure(db, seed)).collect();
         let Compiled { instances: compiled, notable } =
@@ -202,8 +202,7 @@ impl<'db> Linker<'db> {
             }
         }
 
-        let layout = self.file.layout(db);
-        let mut directives = Directives::new(layout.dialect, layout.has_binding_arrays);
+        let mut directives = Directives::new(options);
         let mut file_faults = Vec::new();
         for (&form, entered) in notable.iter().zip(entered).rev() {
             let module = form.parsed(db);
@@ -360,7 +359,7 @@ impl Gatherer for Linker<'_> {
         let mut context = Context {
             settings: self.settings.unwrap_or_else(|| {
                 let form = self.module(definitions).0.form(db);
-                let mut directives = Directives::new(options.dialect, options.has_binding_arrays);
+                let mut directives = Directives::new(options);
                 let own = Entered::new(db, form, self.file, &mut Asker::new(definitions)).directives;
                 if !own.is_empty() {
                     directives.add(form.parsed(db), &own);
@@ -373,7 +372,7 @@ impl Gatherer for Linker<'_> {
         // Each file's directives hold for all. Which files there are does not depend on them, so a second round is right.
         let (root, folded) = loop {
             let root = self.root(definitions, context, matches!(wanted, Wanted::EveryDeclaration));
-            let folded = self.fold(&root);
+            let folded = self.fold(&root, options);
             if folded.settings == context.settings {
                 break (root, folded);
             }

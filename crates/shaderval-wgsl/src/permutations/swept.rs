@@ -40,6 +40,7 @@ impl Swept {
             features: Some(condition::describe(&self.space, &having, &lacking)),
             is_sampled: self.unchecked != Set::EMPTY,
             flags: self.space.flags(having[0]),
+            lacks: Vec::new(),
         }
     }
 

@@ -59,6 +59,7 @@ impl Predeclared {
     pub fn extension(&self) -> Option<Extension> {
         match self {
             Self::Type(Type::Vector(_, Scalar::I16 | Scalar::U16)) => Some(Extension::Int16),
+            Self::Type(Type::Vector(_, Scalar::F64)) => Some(Extension::Float64),
             Self::Type(Type::Struct(_)) | Self::Generator(Generator::RayQuery | Generator::Scene) => {
                 Some(Extension::RayQuery)
             }

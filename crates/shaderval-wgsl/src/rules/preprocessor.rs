@@ -30,4 +30,20 @@ rules! {
         /// It has the parameters' and the result's types of that function.
         pub OVERRIDE_SIGNATURE = "override-signature";
     };
+
+    /// Under `--preprocessor naga-oil`, a shader keeps to what naga_oil can compose.
+    ///
+    /// naga_oil has naga write each module out as text, and puts that before the shader. So it refuses some valid WGSL.
+    pub NAGA_OIL = "naga-oil", codes: {
+        /// A module has no name that naga would change, such as that of a member which ends in a digit.
+        pub RENAMED_IN_MODULE = "renamed-in-module";
+        /// A module has no alias of a predeclared type.
+        pub ALIAS_IN_MODULE = "alias-in-module";
+        /// A constant that is imported has a concrete type, and no override is imported.
+        pub LEFT_OUT_OF_MODULE = "left-out-of-module";
+        /// No member that is used has the name of an import of its file.
+        pub MEMBER_NAMED_AS_IMPORT = "member-named-as-import";
+        /// In a shader that imports, `enable` comes before every `#` line.
+        pub DIRECTIVE_AFTER_IMPORTS = "directive-after-imports";
+    };
 }

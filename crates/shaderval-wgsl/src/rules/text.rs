@@ -102,6 +102,12 @@ rules! {
     /// has them.
     pub WGPU_DIALECT = "wgpu-dialect";
 
+    /// Under `--wgsl-dialect wgpu`, a shader uses only what its release of naga has.
+    ///
+    /// naga, the compiler of wgpu and of Firefox, refuses some standard WGSL. The error names the first release that
+    /// takes it, if one does.
+    pub NAGA_LACKS = "naga-lacks";
+
     /// A `diagnostic` filter has a known severity, and no two in one place disagree about a rule.
     pub DIAGNOSTIC_FILTER = "diagnostic-filter", codes: {
         /// A filter has a severity and a rule.

@@ -42,6 +42,8 @@ pub enum Command {
     Permutations(Permutations),
     /// List the pipelines that the patterns of shaderval.toml make
     Pipelines(Survey),
+    /// List the devices that --device knows by name
+    Devices,
     /// Show what a rule requires, with a failing and a passing example
     Explain {
         /// A rule's name, a VUID, or DXC's name for a rule

@@ -88,6 +88,11 @@ fn run(mut arguments: Vec<OsString>) -> Outcome {
         Command::Stages(arguments) => stages::run(&arguments),
         #[cfg(feature = "wgsl")]
         Command::Permutations(arguments) => permutations::run(&arguments),
+        Command::Devices => {
+            let rows = shaderval_pipeline::device::Device::names().into_iter();
+            let list: String = rows.map(|(name, words)| format!("{name:<15} {words}\n")).collect();
+            terminal::print(&list).map(|()| Status::Valid)
+        }
         Command::Init => init::run(),
         Command::Schema => terminal::print(&shaderval_project::schema()).map(|()| Status::Valid),
         Command::Explain { rule } => explain::explain(&rule),

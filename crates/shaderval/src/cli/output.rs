@@ -205,7 +205,9 @@ impl<'a> Output<'a> {
             self.stdout.flush()
         }))?;
         if self.shows_notices {
-            self.summary.give_notices(&self.flags.options, plan);
+            if self.summary.give_notices(&self.flags.options, plan) {
+                self.status = self.status.max(Status::Invalid);
+            }
             let is_each_shown = self.arguments.format == ReportFormat::Human && !self.arguments.summary;
             if is_each_shown && self.summary.counts.errors >= MANY_ERRORS {
                 say("note", "--summary counts these errors by rule and by folder");

@@ -88,7 +88,10 @@ fn merged(descriptions: &[Description]) -> Vec<Needs<'_>> {
             all.push(Needs { api, entry, requirements: Vec::new() });
         }
         let known = &mut all[position].requirements;
-        entry.requirements.iter().for_each(|requirement| merge(known, requirement));
+        // What only a weaker kind of device refuses is nothing to ask an adapter for.
+        let asked =
+            entry.requirements.iter().filter(|requirement| !matches!(requirement.need, Need::Beyond(..)));
+        asked.for_each(|requirement| merge(known, requirement));
     }
     all
 }
@@ -112,7 +115,7 @@ fn words(need: &Need, api: Api) -> (&'static str, String) {
         Need::OneOf(_) | Need::FeatureBeside { .. } | Need::WholeSubgroups(_) | Need::MultipleOf(..) => {
             ("feature", need.words().replace("the feature ", ""))
         }
-        Need::Impossible(words) => ("impossible", words.clone()),
+        Need::Impossible(words) | Need::Beyond(_, words) => ("impossible", words.clone()),
         Need::Limit(limit, _) => ("limit", limit.name().into()),
     }
 }
@@ -129,7 +132,9 @@ fn as_json(requirements: &[Requirement], api: Api) -> Vec<Value> {
         let (kind, name) = words(&requirement.need, api);
         let mut value = json!({ "kind": kind, "name": name, "scope": if requirement.is_of_module { "module" } else { "entry-point" }, "function": requirement.function });
         match (&requirement.need, means(&requirement.need, api)) {
-            (Need::Limit(_, amount), _) => value["value"] = json!(amount),
+            (Need::Limit(limit, amount), _) => {
+                value["value"] = json!(amount.map(|amount| limit.signed(amount)))
+            }
             (_, means) if !means.is_empty() => value["enabled_by"] = json!(means),
             _ => {}
         }
@@ -143,9 +148,9 @@ fn as_text(requirements: &[Requirement], api: Api) -> String {
     for requirement in requirements {
         let (kind, mut line) = words(&requirement.need, api);
         match (&requirement.need, means(&requirement.need, api)) {
-            (Need::Limit(_, amount), _) => {
+            (Need::Limit(limit, amount), _) => {
                 line += &amount.map_or(", which depends on a value that was not given".into(), |amount| {
-                    format!(" >= {amount}")
+                    format!(" {} {}", if limit.is_negative() { "<=" } else { ">=" }, limit.signed(amount))
                 })
             }
             (_, means) if !means.is_empty() => line += &format!(", by {}", one_of(means)),

@@ -7,6 +7,7 @@ use shaderval_core::{Report, Stats};
 use shaderval_diagnostics::render::FileReport;
 use shaderval_diagnostics::{Coverage, Diagnostic, FileStatus, Severity, nearest};
 use shaderval_engine::Settable;
+use shaderval_pipeline::Api;
 use shaderval_project::{OptionFlags, Plan};
 
 use super::terminal::{counted, say};
@@ -105,6 +106,8 @@ pub struct Summary {
     settable: BTreeSet<(Settable, String)>,
     /// Each device's name, with whether it was for any file's language.
     devices: BTreeMap<String, bool>,
+    /// Some file was held against a WebGPU device, which refuses an override that the module lacks.
+    is_for_webgpu: bool,
 }
 
 impl Summary {
@@ -114,11 +117,13 @@ impl Summary {
         for device in report.options().devices() {
             let is_used = report.engine().descriptions.iter().any(|form| form.api == device.api);
             *self.devices.entry(device.name.clone()).or_default() |= is_used;
+            self.is_for_webgpu |= is_used && device.api == Api::WebGpu;
         }
     }
 
-    /// Warns of flags and configuration that had no effect.
-    pub fn give_notices(&self, flags: &OptionFlags, plan: &Plan) {
+    /// Warns of flags and configuration that had no effect. Returns whether one of those is an error.
+    pub fn give_notices(&self, flags: &OptionFlags, plan: &Plan) -> bool {
+        let mut has_error = false;
         for (kind, flag, noun) in Settable::ALL {
             let known = || self.settable.iter().filter(|(of, _)| *of == kind).map(|(_, name)| name.as_str());
             let declared =
@@ -128,7 +133,12 @@ impl Summary {
             for (count, name) in unknown.enumerate() {
                 let near = (count < MOST_HINTS).then(|| nearest(name, known())).flatten();
                 let hint = near.map(|near| format!("; did you mean `{near}`?"));
-                say("warning", &format!("no file has {noun} `{name}`{}", hint.unwrap_or_default()));
+                let is_error = kind == Settable::Override && self.is_for_webgpu;
+                has_error |= is_error;
+                say(
+                    if is_error { "error" } else { "warning" },
+                    &format!("no file has {noun} `{name}`{}", hint.unwrap_or_default()),
+                );
             }
         }
         for (name, _) in self.devices.iter().filter(|(_, is_used)| !**is_used) {
@@ -136,6 +146,7 @@ impl Summary {
             say("warning", &format!("no file was held against the device {name}: {why}"));
         }
         plan.notes.iter().for_each(|note| say("note", note));
+        has_error
     }
 }
 

@@ -274,3 +274,71 @@ fn the_patterns_of_pipelines_are_listed_and_a_typo_names_the_nearest_files() {
     let typo = run.stdout.lines().find(|line| line.starts_with("shaderval.toml:2:")).unwrap();
     assert!(run.status == 1 && typo.ends_with("old.frag.wgsl, sea.frag.wgsl, sky.frag.wgsl"), "{run:?}");
 }
+
+#[test]
+fn the_summary_says_what_each_named_device_lacks() {
+    let project = Project::new();
+    project.write("wide.spvasm", compute(32, 1)).write("narrow.spvasm", compute(1, 1));
+    let devices = "--device android-2022 --device desktop-2024";
+    let summary = project.run(&format!("check . --summary --format json {devices}")).json().remove(0);
+    let needs = json!({ "maxComputeWorkGroupInvocations": 1 });
+    assert_eq!(summary["summary"]["devices"], json!({ "android-2022": { "files": 1, "needs": needs } }));
+    let lacks = json!([{ "device": "android-2022", "need": "maxComputeWorkGroupInvocations" }]);
+    assert_eq!(
+        check(&project, &format!("wide.spvasm {devices}")).json()[0]["diagnostics"][0]["lacks"],
+        lacks
+    );
+    assert!(project.run("devices").stdout.contains("roadmap-2024"));
+}
+
+#[test]
+fn a_feature_forbids_something_only_if_the_engine_enables_it() {
+    let project = Project::new();
+    let head = "OpEntryPoint GLCompute %main \"main\"\nOpExecutionMode %main LocalSize 1 1 1";
+    let scopes = "%device = OpConstant %uint 1\n%semantics = OpConstant %uint 72";
+    project.write("a.spvasm", module(head, scopes, "OpMemoryBarrier %device %semantics"));
+    assert_eq!(check(&project, "a.spvasm --device android-2025").status, 0);
+    assert_eq!(
+        check(&project, "a.spvasm --device android-2025 --enabled-feature vulkanMemoryModel").status,
+        1
+    );
+}
+
+#[test]
+fn a_uniform_block_fits_the_range_of_a_binding() {
+    let project = Project::new();
+    let head = "OpEntryPoint GLCompute %main \"main\"\nOpExecutionMode %main LocalSize 1 1 1\nOpDecorate %block Block
+        OpMemberDecorate %block 0 Offset 20000\nOpDecorate %all DescriptorSet 0\nOpDecorate %all Binding 0";
+    let declarations =
+        "%block = OpTypeStruct %float\n%ptr = OpTypePointer Uniform %block\n%all = OpVariable %ptr Uniform";
+    project.write("a.spvasm", module(head, declarations, "%value = OpLoad %block %all"));
+    assert!(check(&project, "a.spvasm --device vulkan1.3").stdout.contains("maxUniformBufferRange 20004"));
+    assert_eq!(check(&project, "a.spvasm --device vulkan1.4").status, 0);
+}
+
+#[test]
+fn an_adapter_gives_its_features_and_limits_and_refuses_an_unknown_override() {
+    let project = Project::new();
+    project.write("a.wgsl", "enable f16; @compute @workgroup_size(512) fn main() {}");
+    let limits = json!({ "maxComputeWorkgroupSizeX": 1024, "maxComputeInvocationsPerWorkgroup": 1024 });
+    project.write("rich.json", json!({ "features": ["shader-f16"], "limits": limits }).to_string());
+    project.write("poor.json", json!({ "features": [], "limits": limits }).to_string());
+    let status = |flags: &str| check(&project, &format!("a.wgsl --device {flags}")).status;
+    assert_eq!(["rich.json", "poor.json", "webgpu", "rich.json --override gain=1"].map(status), [0, 1, 1, 1]);
+}
+
+#[test]
+fn the_lock_file_names_the_release_of_naga() {
+    let project = Project::new();
+    project.write("Cargo.toml", "[package]\nname = 'game'\nversion = '0.1.0'\n[dependencies]\nwgpu = '*'");
+    project.write("a.wgsl", "@fragment fn main(@location(0) kind: u32) {}");
+    for (release, status) in [(29, 0), (30, 1)] {
+        let game = "[[package]]\nname = \"game\"\nversion = \"0.1.0\"\ndependencies = [\n \"wgpu\",\n]\n";
+        let wgpu = format!(
+            "[[package]]\nname = \"wgpu\"\nversion = \"{release}.0.1\"\nsource = \"registry+somewhere\"\n"
+        );
+        project.write("Cargo.lock", format!("version = 4\n\n{game}\n{wgpu}"));
+        assert_eq!(check(&project, "a.wgsl --wgsl-dialect wgpu").status, status);
+        assert_eq!(check(&project, "a.wgsl --wgsl-dialect wgpu-27").status, 0);
+    }
+}

@@ -1,0 +1,51 @@
+//! What WebGPU's compatibility mode and wgpu on WebGL 2 forbid, beside their lower limits.
+
+use shaderval_pipeline::{Level, Need};
+
+use crate::types::{BuiltinValue, Dimension, Interpolation, Io, Sampling, Texture, TextureKind, Type};
+
+const BOTH: &[Level] = &[Level::Compatibility, Level::WebGl];
+
+/// wgpu binds a uniform buffer on WebGL 2 only if its size is a multiple of this.
+const UNIFORM_GRANULE: u64 = 16;
+
+fn beyond(levels: &[Level], words: &str) -> Vec<Need> {
+    levels.iter().map(|&level| Need::Beyond(level, words.into())).collect()
+}
+
+pub fn of_compute_shader() -> Vec<Need> {
+    beyond(&[Level::WebGl], "is a compute shader")
+}
+
+/// `is_between_stages` is true for a vertex shader's outputs and a fragment shader's inputs.
+pub fn of_port(io: Io, is_between_stages: bool) -> Vec<Need> {
+    if let Some((builtin @ (BuiltinValue::SampleIndex | BuiltinValue::SampleMask), _)) = io.builtin {
+        return beyond(BOTH, &format!("has the built-in `{builtin}`"));
+    }
+    match io.interpolation.filter(|_| is_between_stages) {
+        Some((Interpolation::Linear, _)) => beyond(BOTH, "has linear interpolation"),
+        Some((_, Some(Sampling::Sample))) => beyond(BOTH, "interpolates for each sample"),
+        Some((Interpolation::Flat, None | Some(Sampling::First))) => {
+            beyond(&[Level::Compatibility], "has flat interpolation that is not `@interpolate(flat, either)`")
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// `uniform_size` is given for a uniform buffer.
+pub fn of_resource(ty: &Type, uniform_size: Option<u64>) -> Vec<Need> {
+    match (ty, uniform_size) {
+        (Type::Texture(Texture { dimension: Dimension::CubeArray, .. }), _) => {
+            beyond(BOTH, "has an array of cubes")
+        }
+        (Type::Texture(Texture { kind: TextureKind::Storage(format, _), .. }), _)
+            if format.word().starts_with("rg32") =>
+        {
+            beyond(&[Level::Compatibility], &format!("has a storage texture of `{}`", format.word()))
+        }
+        (_, Some(size)) if size % UNIFORM_GRANULE != 0 => {
+            beyond(&[Level::WebGl], "has a uniform buffer whose size is no multiple of 16 bytes")
+        }
+        _ => Vec::new(),
+    }
+}
