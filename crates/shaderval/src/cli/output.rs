@@ -196,6 +196,10 @@ impl<'a> Output<'a> {
 
     pub fn finish(mut self, plan: &Plan) -> Outcome {
         self.progress = None;
+        let diagnostics = self.summary.faults_of_flags(&self.flags.options, plan);
+        if self.shows_notices && !diagnostics.is_empty() {
+            self.config(&ConfigReport { path: "--override".into(), diagnostics }, true);
+        }
         let is_json = self.arguments.format == ReportFormat::Json;
         written(self.write_result.and_then(|()| {
             self.renderer.finish(&mut self.stdout)?;
@@ -205,9 +209,7 @@ impl<'a> Output<'a> {
             self.stdout.flush()
         }))?;
         if self.shows_notices {
-            if self.summary.give_notices(&self.flags.options, plan) {
-                self.status = self.status.max(Status::Invalid);
-            }
+            self.summary.give_notices(&self.flags.options, plan);
             let is_each_shown = self.arguments.format == ReportFormat::Human && !self.arguments.summary;
             if is_each_shown && self.summary.counts.errors >= MANY_ERRORS {
                 say("note", "--summary counts these errors by rule and by folder");

@@ -8,6 +8,7 @@ use shaderval_diagnostics::render::FileReport;
 use shaderval_diagnostics::{Coverage, Diagnostic, FileStatus, Severity, nearest};
 use shaderval_engine::Settable;
 use shaderval_pipeline::Api;
+use shaderval_pipeline::rules::DEVICE_CREATION;
 use shaderval_project::{OptionFlags, Plan};
 
 use super::terminal::{counted, say};
@@ -121,9 +122,9 @@ impl Summary {
         }
     }
 
-    /// Warns of flags and configuration that had no effect. Returns whether one of those is an error.
-    pub fn give_notices(&self, flags: &OptionFlags, plan: &Plan) -> bool {
-        let mut has_error = false;
+    /// The kind of each name that is given and that no file has, with words for that.
+    fn unknown_names(&self, flags: &OptionFlags, plan: &Plan) -> Vec<(Settable, String)> {
+        let mut all = Vec::new();
         for (kind, flag, noun) in Settable::ALL {
             let known = || self.settable.iter().filter(|(of, _)| *of == kind).map(|(_, name)| name.as_str());
             let declared =
@@ -133,20 +134,34 @@ impl Summary {
             for (count, name) in unknown.enumerate() {
                 let near = (count < MOST_HINTS).then(|| nearest(name, known())).flatten();
                 let hint = near.map(|near| format!("; did you mean `{near}`?"));
-                let is_error = kind == Settable::Override && self.is_for_webgpu;
-                has_error |= is_error;
-                say(
-                    if is_error { "error" } else { "warning" },
-                    &format!("no file has {noun} `{name}`{}", hint.unwrap_or_default()),
-                );
+                all.push((kind, format!("no file has {noun} `{name}`{}", hint.unwrap_or_default())));
             }
+        }
+        all
+    }
+
+    fn is_refused(&self, unknown: Settable) -> bool {
+        unknown == Settable::Override && self.is_for_webgpu
+    }
+
+    /// The errors that belong to no file.
+    pub fn faults_of_flags(&self, flags: &OptionFlags, plan: &Plan) -> Vec<Diagnostic> {
+        let refused = self.unknown_names(flags, plan).into_iter().filter(|&(kind, _)| self.is_refused(kind));
+        refused.map(|(_, words)| Diagnostic::of_file(&DEVICE_CREATION, words)).collect()
+    }
+
+    /// Warns of flags and configuration that had no effect.
+    pub fn give_notices(&self, flags: &OptionFlags, plan: &Plan) {
+        for (_, words) in
+            self.unknown_names(flags, plan).into_iter().filter(|&(kind, _)| !self.is_refused(kind))
+        {
+            say("warning", &words);
         }
         for (name, _) in self.devices.iter().filter(|(_, is_used)| !**is_used) {
             let why = "a Vulkan profile is for SPIR-V, and webgpu for WGSL";
             say("warning", &format!("no file was held against the device {name}: {why}"));
         }
         plan.notes.iter().for_each(|note| say("note", note));
-        has_error
     }
 }
 
