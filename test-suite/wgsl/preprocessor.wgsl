@@ -164,7 +164,7 @@ const NOW = 1;
 
 // case: each form of naga_oil's import
 // args: --preprocessor naga-oil
-// file: sky/sun.wgsl const HEIGHT = 1; const SIZE = 2; virtual fn glow() -> f32 { return 1; }
+// file: sky/sun.wgsl const HEIGHT: i32 = 1; const SIZE: i32 = 2; virtual fn glow() -> f32 { return 1; }
 #import sky::sun
 #import sky::{
     sun as star,
@@ -178,13 +178,13 @@ override fn sun::glow() -> f32 { return 2 * glow(); }
 
 // case: naga_oil's import comes before its use
 // args: --preprocessor naga-oil
-// file: moon.wgsl const PHASE = 1;
+// file: moon.wgsl const PHASE: i32 = 1;
 const NOW = PHASE;
 #import moon::PHASE // error: late-import
 
 // case: mended
 // args: --preprocessor naga-oil
-// file: moon.wgsl const PHASE = 1;
+// file: moon.wgsl const PHASE: i32 = 1;
 #import moon::PHASE
 const NOW = PHASE;
 
@@ -195,14 +195,14 @@ const NOW = PHASE;
 
 // case: naga_oil reads all of a module, but validates only what is called
 // args: --preprocessor naga-oil
-// file: whole.wgsl const USED = 1; fn misspelt() { _ = USDE; } fn mistyped() -> u32 { return 1f; }
+// file: whole.wgsl const USED: i32 = 1; fn misspelt() { _ = USDE; } fn mistyped() -> u32 { return 1f; }
 // error: undeclared-name
 // warning: wrong-type
 const A = whole::USED;
 
 // case: naga_oil's modules import each other
 // args: --preprocessor naga-oil
-// file: hen.wgsl const AGE = 1; const OTHER = egg::AGE;
+// file: hen.wgsl const AGE = 1i; const OTHER = egg::AGE;
 // file: egg.wgsl const AGE = hen::AGE;
 // error: import-circle
 const A = hen::AGE;

@@ -137,7 +137,7 @@ fn a_rule_of_the_whole_shader_sees_what_an_earlier_root_has_linked() {
     let shown = "public import package::deep::u;";
     let cases = [
         (
-            "fn leaf() { _ = dpdx(1); }".into(),
+            "fn leaf() { _ = dpdx(1f); }".into(),
             fragment(""),
             fragment("").replace("@fragment", "@compute @workgroup_size(1)"),
         ),

@@ -174,6 +174,6 @@ fn a_fault_in_a_branch_that_no_table_ships_is_a_warning() {
     let project = Project::new();
     project.write("a.wesl", "@fragment fn main() { @if(OLD) _ = gone; }");
     assert_eq!(project.run("check --format json a.wesl").faults(), ["a.wesl error name"]);
-    project.write("shaderval.toml", "[[permutations]]\nfiles = 'a.wesl'\noff = ['OLD']");
+    project.write("shaderval.toml", "[[permutations]]\nfiles = 'a.wesl'\non = ['NEW']");
     assert_eq!(project.run("check --format json a.wesl").faults(), ["a.wesl warning name"]);
 }

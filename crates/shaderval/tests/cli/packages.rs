@@ -37,7 +37,7 @@ fn bundles_and_their_own_dependencies_need_no_configuration() {
     };
     project.write(&format!("{noise}/dist/weslBundle.js"), lib("big::maths::PI"));
     project.write("node_modules/big/dist/weslBundle.d.ts", "");
-    project.write("node_modules/big/dist/maths/weslBundle.js", bundle("maths.wesl", "const PI = 3;"));
+    project.write("node_modules/big/dist/maths/weslBundle.js", bundle("maths.wesl", "const PI: i32 = 3;"));
     project.write("src/main.wesl", format!("import art__noise_wgsl::GRAIN; {MAIN} {{ _ = GRAIN; }}"));
     assert_eq!(check(&project, "src --depfile deps.d").faults(), [""; 0]);
     let depfile = std::fs::read_to_string(project.path("deps.d")).unwrap();
@@ -67,9 +67,9 @@ fn crates_are_found_through_the_lock_file_and_by_path() {
     project.write(&registry("sky-wgsl-1.2.0/gpu/sun.wesl"), "const SIZE = 1;");
     project.write(
         &registry("engine_pbr-1.2.0/src/light.wesl"),
-        "import engine_core::maths::PI; const CONE = PI;",
+        "import engine_core::maths::PI; const CONE: i32 = PI;",
     );
-    project.write(&registry("engine_core-1.2.0/src/shaders/maths.wesl"), "const PI = 3;");
+    project.write(&registry("engine_core-1.2.0/src/shaders/maths.wesl"), "const PI: i32 = 3;");
     project.write("near/wesl.toml", "").write("near/shaders/package.wesl", "const NEAR = 1;");
     let dependencies = "sky = { package = 'sky-wgsl', version = '1' }\nnear = { path = '../near' }";
     project.write("app/Cargo.toml", format!("[dependencies]\n{dependencies}"));
@@ -93,9 +93,9 @@ fn naga_oil_finds_modules_in_the_crates_that_imports_name() {
     project.write(&registry("engine_sprite_render-1.2.0/src/a.wgsl"), view);
     project.write(
         &registry("engine_core-1.2.0/src/b.wgsl"),
-        "#define_import_path engine_core::maths\nconst PI = 3;",
+        "#define_import_path engine_core::maths\nconst PI: i32 = 3;",
     );
-    project.write("app/Cargo.toml", "").write("app/assets/shaders/tint.wgsl", "const TINT = 1;");
+    project.write("app/Cargo.toml", "").write("app/assets/shaders/tint.wgsl", "const TINT: i32 = 1;");
     let imports = "#import engine_sprite::view::ANGLE\n#import \"shaders/tint.wgsl\"::TINT";
     project.write("app/src/main.wgsl", format!("{imports}\n{MAIN} {{ _ = ANGLE + TINT; }}"));
     assert_eq!(check(&project, "app/src/main.wgsl --preprocessor naga-oil").faults(), [""; 0]);
@@ -141,10 +141,15 @@ fn bevy_game(version: &str) -> Project {
 #[test]
 fn a_bevy_game_in_wesl_needs_no_configuration() {
     let project = bevy_game("0.20.1");
-    project.write("home/registry/src/any/bevy_pbr-0.20.1/src/shaders/light.wesl", "const CONE = 1;");
-    project.write("app/crates/sea-kit/src/shaders/foam.wesl", "const FOAM = bevy_pbr::shaders::light::CONE;");
+    project.write("home/registry/src/any/bevy_pbr-0.20.1/src/shaders/light.wesl", "const CONE: i32 = 1;");
+    project.write(
+        "app/crates/sea-kit/src/shaders/foam.wesl",
+        "const FOAM: i32 = bevy_pbr::shaders::light::CONE;",
+    );
     project.write("app/crates/sea-kit/src/wave.wesl", "const WAVE = package::shaders::foam::FOAM;");
-    project.write("app/src/own.wesl", "const OWN = 1u;").write("app/assets/lib/tint.wesl", "const TINT = 1;");
+    project
+        .write("app/src/own.wesl", "const OWN = 1u;")
+        .write("app/assets/lib/tint.wesl", "const TINT: i32 = 1;");
     let sum = "sea_kit::wave::WAVE + game::own::OWN + package::lib::tint::TINT";
     project.write("app/assets/shaders/main.wesl", format!("{MAIN} {{ var wide: u64; _ = {sum}; }}"));
     assert_eq!(check(&project, "app --depfile deps.d").faults(), [""; 0]);
@@ -160,9 +165,9 @@ fn a_bevy_game_in_wesl_needs_no_configuration() {
 #[test]
 fn an_older_bevy_game_is_for_naga_oil() {
     let project = bevy_game("0.18.1");
-    let light = "#define_import_path bevy_pbr::light\nconst CONE = 1;\n@group(0) @binding(0) var all: binding_array<sampler>;";
+    let light = "#define_import_path bevy_pbr::light\nconst CONE: i32 = 1;";
     project.write("home/registry/src/any/bevy_pbr-0.18.1/src/a.wgsl", light);
-    project.write("app/crates/sea-kit/src/a.wgsl", "#define_import_path sea_kit::foam\nconst FOAM = 1;");
+    project.write("app/crates/sea-kit/src/a.wgsl", "#define_import_path sea_kit::foam\nconst FOAM: i32 = 1;");
     let main =
         format!("#import bevy_pbr::light::CONE\n#import sea_kit::foam\n{MAIN} {{ _ = CONE + foam::FOAM; }}");
     project.write("app/assets/main.wgsl", &main).write("app/crates/tool/main.wgsl", &main);

@@ -50,7 +50,7 @@ fn a_fault_is_where_it_was_written_however_the_files_are_saved() {
 
         project.write(
             "deep/any.wgsl",
-            saved("#define_import_path sky::sun\nconst A = #N;\nconst B = #N + wrong;\n"),
+            saved("#define_import_path sky::sun\nconst A: i32 = #N;\nconst B = #N + wrong;\n"),
         );
         project.write("oil.wgsl", saved("#import sky::{\n sun::A,\n}\nconst C = A;"));
         let arguments = "oil.wgsl --no-config --preprocessor naga-oil --constant N=100000";
@@ -82,7 +82,7 @@ fn a_sound_module_is_checked_whole_again_when_what_it_imports_changes() {
         "shaderval.toml",
         "preprocessor = 'naga-oil'\n[[permutations]]\nfiles = 'main.wgsl'\nvary = ['A', 'B', 'C']",
     );
-    project.write("inner.wgsl", "const KEPT = 1;\n#ifndef B\nconst LOST = 1;\n#endif");
+    project.write("inner.wgsl", "const KEPT: i32 = 1;\n#ifndef B\nconst LOST: i32 = 1;\n#endif");
     project.write("outer.wgsl", "const USED = inner::KEPT;\nfn unused() { _ = inner::LOST; }");
     project.write("main.wgsl", format!("#ifdef A\n#endif\n#ifdef C\n#endif\n{MAIN} {{ _ = outer::USED; }}"));
     let report = &project.run("check --format json main.wgsl").json()[0];

@@ -101,6 +101,10 @@ impl Batch<'_> {
                 let all = files.into_iter().map(|file| (file.to_owned(), defaults(file)));
                 return Ok(all.filter(|(_, flags)| !flags.is_empty()).collect());
             }
+            // A browser's device brings the standard's rules, which wgpu's dialect relaxes.
+            Addition::Device if self.has_flag("--wgsl-dialect") || self.has_flag("naga-oil") => {
+                return Ok(BTreeMap::new());
+            }
             Addition::Device => {
                 let needs = self.run("requires", &[], &files)?;
                 let possible = needs.iter().filter(|needs| device::can_exist(needs));
