@@ -37,7 +37,7 @@ fn bundles_and_their_own_dependencies_need_no_configuration() {
     };
     project.write(&format!("{noise}/dist/weslBundle.js"), lib("big::maths::PI"));
     project.write("node_modules/big/dist/weslBundle.d.ts", "");
-    project.write("node_modules/big/dist/maths/weslBundle.js", bundle("maths.wesl", "const PI: i32 = 3;"));
+    project.write("node_modules/big/dist/maths/weslBundle.js", bundle("maths.wesl", "const PI = 3;"));
     project.write("src/main.wesl", format!("import art__noise_wgsl::GRAIN; {MAIN} {{ _ = GRAIN; }}"));
     assert_eq!(check(&project, "src --depfile deps.d").faults(), [""; 0]);
     let depfile = std::fs::read_to_string(project.path("deps.d")).unwrap();
@@ -67,9 +67,9 @@ fn crates_are_found_through_the_lock_file_and_by_path() {
     project.write(&registry("sky-wgsl-1.2.0/gpu/sun.wesl"), "const SIZE = 1;");
     project.write(
         &registry("engine_pbr-1.2.0/src/light.wesl"),
-        "import engine_core::maths::PI; const CONE: i32 = PI;",
+        "import engine_core::maths::PI; const CONE = PI;",
     );
-    project.write(&registry("engine_core-1.2.0/src/shaders/maths.wesl"), "const PI: i32 = 3;");
+    project.write(&registry("engine_core-1.2.0/src/shaders/maths.wesl"), "const PI = 3;");
     project.write("near/wesl.toml", "").write("near/shaders/package.wesl", "const NEAR = 1;");
     let dependencies = "sky = { package = 'sky-wgsl', version = '1' }\nnear = { path = '../near' }";
     project.write("app/Cargo.toml", format!("[dependencies]\n{dependencies}"));
@@ -141,15 +141,10 @@ fn bevy_game(version: &str) -> Project {
 #[test]
 fn a_bevy_game_in_wesl_needs_no_configuration() {
     let project = bevy_game("0.20.1");
-    project.write("home/registry/src/any/bevy_pbr-0.20.1/src/shaders/light.wesl", "const CONE: i32 = 1;");
-    project.write(
-        "app/crates/sea-kit/src/shaders/foam.wesl",
-        "const FOAM: i32 = bevy_pbr::shaders::light::CONE;",
-    );
+    project.write("home/registry/src/any/bevy_pbr-0.20.1/src/shaders/light.wesl", "const CONE = 1;");
+    project.write("app/crates/sea-kit/src/shaders/foam.wesl", "const FOAM = bevy_pbr::shaders::light::CONE;");
     project.write("app/crates/sea-kit/src/wave.wesl", "const WAVE = package::shaders::foam::FOAM;");
-    project
-        .write("app/src/own.wesl", "const OWN = 1u;")
-        .write("app/assets/lib/tint.wesl", "const TINT: i32 = 1;");
+    project.write("app/src/own.wesl", "const OWN = 1u;").write("app/assets/lib/tint.wesl", "const TINT = 1;");
     let sum = "sea_kit::wave::WAVE + game::own::OWN + package::lib::tint::TINT";
     project.write("app/assets/shaders/main.wesl", format!("{MAIN} {{ var wide: u64; _ = {sum}; }}"));
     assert_eq!(check(&project, "app --depfile deps.d").faults(), [""; 0]);
