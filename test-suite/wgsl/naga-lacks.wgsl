@@ -30,7 +30,7 @@ fn tint() {
 
 // case: a function that naga calls only when the shader runs
 const middle = mix(0f, 2f, 0.5f); // error: naga-lacks
-fn late() -> f32 { return mix(0f, 2f, 0.5f); }
+fn late() -> f32 { return mix(0f, 2f, 0.5f) + ldexp(1.0, 2); }
 fn untyped() -> f32 { return mix(0.0, 2.0, 0.5); } // error: naga-lacks
 
 // case: what naga 27 needs no word for

@@ -14,3 +14,6 @@ fn count() -> u32 { return 1.5; } // error: wrong-type
 // case: a constant that nobody gave may size an array, or name a binding
 @group(constants::GROUP) @binding(0) var<uniform> lights: array<vec4f, constants::LIGHTS>;
 fn first() -> vec4f { return lights[0]; }
+
+// case: such a constant may be a vector
+fn width() -> f32 { return constants::RESOLUTION.x; } // warning: unchecked

@@ -97,3 +97,9 @@ pub fn is_keyword(name: &str) -> bool {
         }
     }
 }
+
+/// naga leaves a call that it cannot evaluate for the shader to make. For these functions it fails to give abstract
+/// arguments a concrete type first.
+pub fn stays_abstract(function: &str) -> bool {
+    matches!(function, "mix" | "smoothstep" | "transpose" | "determinant" | "dot")
+}

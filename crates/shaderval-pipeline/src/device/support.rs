@@ -205,7 +205,9 @@ impl Device {
                 names.iter().any(|name| support.has(name) || support.extensions.contains(name))
             }),
             Need::FeatureBeside { feature, beside } => {
-                self.has_feature(feature) || !self.has_feature(beside) || !self.enabled.contains(beside)
+                // A file that switches a feature off describes a device as it was created, and not a promise.
+                let is_on = self.enabled.contains(beside) || self.sure.features.get(feature) == Some(&false);
+                self.has_feature(feature) || !self.has_feature(beside) || !is_on
             }
             Need::InStages(property, stage) => self.surely(|support| support.has_stage(property, *stage)),
             &Need::MultipleOf(alignment, offset) => offset.is_multiple_of(self.limit(alignment).max(1)),

@@ -81,8 +81,8 @@ impl<'a> Checker<'a> {
 
     #[cold]
     pub fn record(&mut self, finding: Box<Finding>) -> Reported {
-        let may_be_right =
-            self.has_unknown_type && [&rules::TYPE_MISMATCH, &rules::OVERLOAD].contains(&finding.code.rule);
+        let may_be_right = self.has_unknown_type
+            && [&rules::TYPE_MISMATCH, &rules::OVERLOAD, &rules::ACCESS].contains(&finding.code.rule);
         if !may_be_right {
             self.findings.push(*finding);
         }

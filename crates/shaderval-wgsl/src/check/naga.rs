@@ -8,7 +8,7 @@ use super::builtin_calls::Call;
 use super::checker::Checker;
 use crate::builtins::Class;
 use crate::global::{Operand, Phase};
-use crate::naga::{Trait, is_keyword};
+use crate::naga::{Trait, is_keyword, stays_abstract};
 use crate::predeclared::Predeclared;
 use crate::types::{Scalar, Space, Type};
 
@@ -104,11 +104,9 @@ impl Checker<'_> {
     /// `given` is the type of number that the first argument had before it was converted.
     pub(super) fn check_call_for_naga(&mut self, call: &Call<'_>, given: Option<Scalar>, result: &Operand) {
         let (name, span) = (call.builtin.name, call.span);
-        // naga makes any other call when the shader runs, which it cannot do with abstract numbers.
-        let is_abstract =
-            call.arguments.iter().any(|argument| argument.ty.leaf().is_some_and(Scalar::is_abstract));
-        let is_evaluated = result.phase == Phase::Constant
-            && (self.needs_constant || is_abstract && !matches!(result.ty, Type::Pair(..)));
+        let is_abstract = result.ty.leaf().is_some_and(Scalar::is_abstract);
+        let is_evaluated =
+            result.phase == Phase::Constant && (self.needs_constant || is_abstract && stays_abstract(name));
         if is_evaluated && self.naga_lacks(Trait::Evaluates(name)) {
             let what = format!("constant form of `{name}`");
             self.need_of_naga(
