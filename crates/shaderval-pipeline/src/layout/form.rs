@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use shaderval_stages::Stage;
 
-use super::terse::Terse;
 use crate::entry::Entry;
 use crate::interface::{Port, ResourceKind};
 use crate::reflection::{Access, Constant, Member};
@@ -100,10 +99,6 @@ impl Layout {
             Some(name) => Err(format!("it names the stage `{name}`, but there is none of that name")),
             None => Ok(layout),
         }
-    }
-
-    pub fn to_json(&self) -> String {
-        serde_json::to_string_pretty(&Terse(self)).expect("every key is a string") + "\n"
     }
 }
 

@@ -7,6 +7,12 @@ use crate::reflection::{Constant, Member};
 
 pub struct Terse<'a, T>(pub &'a T);
 
+impl Layout {
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(&Terse(self)).expect("every key is a string") + "\n"
+    }
+}
+
 impl<T> Serialize for Terse<'_, Vec<T>>
 where
     for<'a> Terse<'a, T>: Serialize,

@@ -173,7 +173,8 @@ impl<'a> Checker<'a> {
             kind
         );
         match kind {
-            Kind::Diagnostic if *bearer == bearers::STATEMENT.0 => {
+            // Only a statement takes nothing but filters.
+            Kind::Diagnostic if *allowed == [Kind::Diagnostic] => {
                 self.need_of_naga(
                     Trait::Missing,
                     span,
