@@ -4,6 +4,7 @@
 
 mod anchor;
 pub mod device;
+pub mod diff;
 mod entry;
 mod interface;
 pub mod layout;

@@ -76,3 +76,30 @@ pub struct Constant {
     #[serde(rename = "type")]
     pub ty: String,
 }
+
+impl Access {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Read => "read",
+            Self::Write => "write",
+            Self::ReadWrite => "read-write",
+        }
+    }
+}
+
+impl Member {
+    /// A stripped module has no names, so its members have their positions instead.
+    pub(crate) fn given_name(&self) -> Option<&str> {
+        Some(self.name.as_str()).filter(|name| !name.bytes().all(|byte| byte.is_ascii_digit()))
+    }
+
+    /// Its type, unless that has a struct's name in it, which no host sees.
+    pub(crate) fn form(&self) -> Option<String> {
+        if self.members.is_empty() { self.ty.clone() } else { Some("a struct".into()) }
+    }
+}
+
+/// The size of a workgroup, as `8 x 8 x 1`.
+pub fn shown_sizes(sizes: [Option<u64>; 3]) -> String {
+    sizes.map(|size| size.map_or("?".to_owned(), |size| size.to_string())).join(" x ")
+}

@@ -6,7 +6,7 @@ use super::profile::Profiles;
 use super::support::{Device, Support};
 use crate::interface::Api;
 use crate::limit::Limit::{self, *};
-use crate::need::Level;
+use crate::need::{Level, Need};
 
 const NEWEST_VULKAN: u32 = 4;
 
@@ -85,6 +85,19 @@ impl Device {
             .into_iter()
             .map(|device| (device.name, format!("A profile of Vulkan 1.{}", device.version)));
         web.chain(versions).chain(profiles).collect()
+    }
+}
+
+impl Need {
+    /// Whether the least that the API promises is enough: Vulkan 1.0, or WebGPU's core.
+    pub fn is_met_everywhere(&self, api: Api) -> bool {
+        static VULKAN: LazyLock<Device> = LazyLock::new(|| Device::least("", Api::Vulkan, 0, Level::Any));
+        static WEB: LazyLock<Device> = LazyLock::new(|| Device::least("", Api::WebGpu, 0, Level::Core));
+        match api {
+            Api::Vulkan => VULKAN.meets(self),
+            Api::WebGpu => WEB.meets(self),
+            Api::Direct3D => false,
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, Parser, ValueEnum};
@@ -35,6 +35,8 @@ pub enum Command {
     Requires(Requires),
     /// Show each entry point's bindings, inputs, outputs and constants, and the layout of its buffers
     Reflect(Survey),
+    /// Show what changed in interfaces, needs and size, and fail if a host or a device might not serve the new shaders
+    Diff(Diff),
     /// Measure how fast your shaders are checked, also by spirv-val or naga if one is on the PATH
     Bench(Survey),
     /// List the permutations that shaderval.toml declares, each as a path and flags
@@ -90,7 +92,7 @@ pub enum CacheAction {
     Verify,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct CacheFlags {
     /// The cache's folder [default: SHADERVAL_CACHE_DIR, else in the platform's cache folder]
     #[arg(long, value_name = "DIR")]
@@ -270,6 +272,29 @@ pub struct Survey {
     pub options: OptionFlags,
 }
 
+#[derive(Args)]
+pub struct Diff {
+    /// A shader, a folder, or a .json file that `reflect` wrote
+    pub old: PathBuf,
+    /// The later version, in any of those forms
+    pub new: PathBuf,
+    /// How to write the result
+    #[arg(long, default_value = "human")]
+    pub format: DiffFormat,
+    /// Threads [default: all cores]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub config: ConfigFlags,
+    #[command(flatten)]
+    pub cache: CacheFlags,
+    /// Neither read nor write the cache
+    #[arg(long)]
+    pub no_cache: bool,
+    #[command(flatten)]
+    pub options: OptionFlags,
+}
+
 #[cfg(feature = "wgsl")]
 #[derive(Args)]
 pub struct Permutations {
@@ -299,6 +324,13 @@ pub enum GraphFormat {
 pub enum ListFormat {
     Human,
     Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum DiffFormat {
+    Human,
+    Json,
+    Markdown,
 }
 
 fn languages() -> impl TypedValueParser<Value = Format> {
@@ -427,6 +459,22 @@ impl Check {
 impl Lsp {
     pub fn flags(&self) -> Flags {
         self.config.with(&self.options, &self.severities)
+    }
+}
+
+impl Diff {
+    /// The arguments with which `reflect` would read one side.
+    pub fn survey_of(&self, path: &Path) -> Survey {
+        let paths = vec![path.to_owned()];
+        Survey {
+            inputs: Inputs { paths, language: None, stdin_name: None, embedded: false, force_exclude: false },
+            format: ListFormat::Json,
+            jobs: self.jobs,
+            config: self.config.clone(),
+            cache: self.cache.clone(),
+            no_cache: self.no_cache,
+            options: self.options.clone(),
+        }
     }
 }
 

@@ -7,6 +7,7 @@ mod cache;
 pub(crate) mod cargo;
 mod check;
 mod depfile;
+mod diff;
 #[cfg(feature = "wgsl")]
 mod expand;
 mod explain;
@@ -84,6 +85,7 @@ fn run(mut arguments: Vec<OsString>) -> Outcome {
         },
         Command::Pipelines(arguments) => pipelines::run(&arguments),
         Command::Reflect(arguments) => reflect::run(&arguments),
+        Command::Diff(arguments) => diff::run(&arguments),
         Command::Requires(arguments) => requires::run(&arguments),
         Command::Stages(arguments) => stages::run(&arguments),
         #[cfg(feature = "wgsl")]

@@ -6,6 +6,7 @@ use std::fmt::{self, Write};
 use shaderval_core::Report;
 use shaderval_core::reflection::{Access, Bound, EntryPoint, Layout, Member};
 use shaderval_diagnostics::text::printable;
+use shaderval_pipeline::reflection::shown_sizes;
 
 use super::arguments::{ListFormat, Survey};
 use super::survey;
@@ -42,8 +43,7 @@ fn write_entry(text: &mut String, entry: &EntryPoint) -> fmt::Result {
     const MEMBER_DEPTH: usize = 3;
     writeln!(text, "  {} entry point `{}`", entry.stages.concat(), shown(&entry.name))?;
     if let Some(sizes) = entry.workgroup_size {
-        let sizes = sizes.map(|size| size.map_or("?".to_owned(), |size| size.to_string()));
-        writeln!(text, "    workgroup size {}", sizes.join(" x "))?;
+        writeln!(text, "    workgroup size {}", shown_sizes(sizes))?;
     }
     for (side, ports) in [("input", &entry.inputs), ("output", &entry.outputs)] {
         for port in ports {

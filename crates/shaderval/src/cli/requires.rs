@@ -13,14 +13,14 @@ use super::survey;
 use super::terminal::{Outcome, print};
 
 /// An entry point with the most that any of its forms needs.
-struct Needs<'a> {
-    api: Api,
-    entry: &'a Entry,
-    requirements: Vec<Requirement>,
+pub struct Needs<'a> {
+    pub api: Api,
+    pub entry: &'a Entry,
+    pub requirements: Vec<Requirement>,
 }
 
 /// Adds a requirement, or raises the amount of the one for the same limit.
-fn merge(known: &mut Vec<Requirement>, requirement: &Requirement) {
+pub fn merge(known: &mut Vec<Requirement>, requirement: &Requirement) {
     let is_same = |earlier: &&mut Requirement| match (&requirement.need, &earlier.need) {
         (Need::Limit(a, _), Need::Limit(b, _)) => a == b,
         (a, b) => a == b,
@@ -77,7 +77,7 @@ impl Union {
     }
 }
 
-fn merged(descriptions: &[Description]) -> Vec<Needs<'_>> {
+pub fn merged(descriptions: &[Description]) -> Vec<Needs<'_>> {
     let mut all = Vec::<Needs<'_>>::new();
     let mut positions = rustc_hash::FxHashMap::default();
     for (api, entry) in
@@ -101,7 +101,7 @@ fn amount(requirement: &Requirement) -> Option<u64> {
 }
 
 /// Its kind and its name.
-fn words(need: &Need, api: Api) -> (&'static str, String) {
+pub fn words(need: &Need, api: Api) -> (&'static str, String) {
     match need {
         Need::Version(minor) if api == Api::Direct3D => ("version", format!("shader model 6.{minor}")),
         Need::Version(minor) => ("version", format!("SPIR-V 1.{minor}")),

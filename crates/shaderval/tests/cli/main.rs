@@ -10,6 +10,8 @@ mod config;
 #[cfg(feature = "wgsl")]
 mod coverage;
 mod defaults;
+#[cfg(feature = "wgsl")]
+mod diff;
 #[cfg(feature = "dxil")]
 mod dxil_reflection;
 #[cfg(all(feature = "wgsl", feature = "dxil"))]
