@@ -79,13 +79,17 @@ call void @dx.op.barrier(i32 80, i32 ‹9¦1›)  ; error: Instr.BarrierModeNoMe
 declare float @dx.op.unary.f32(i32, float)
 %x = call float @dx.op.unary.f32(i32 23, float ‹1.0¦0x7FF0000000000000›)  ; error: Instr.NoIndefiniteLog
 
-; case: the arc cosine of 2
+; case: the arc cosine of infinity
 declare float @dx.op.unary.f32(i32, float)
-%x = call float @dx.op.unary.f32(i32 15, float ‹1.0¦2.0›)  ; error: Instr.NoIndefiniteAcos
+%x = call float @dx.op.unary.f32(i32 15, float ‹1.0¦0x7FF0000000000000›)  ; error: Instr.NoIndefiniteAcos
+
+; case: the arc sine of infinity
+declare float @dx.op.unary.f32(i32, float)
+%x = call float @dx.op.unary.f32(i32 16, float ‹1.0¦0x7FF0000000000000›)  ; error: Instr.NoIndefiniteAsin
 
 ; case: the arc sine of 2
 declare float @dx.op.unary.f32(i32, float)
-%x = call float @dx.op.unary.f32(i32 16, float ‹1.0¦2.0›)  ; error: Instr.NoIndefiniteAsin
+%x = call float @dx.op.unary.f32(i32 16, float ‹1.0¦2.0›)  ; warning: tolerated-range
 
 ; case: the derivative of infinity
 ; set: stage ps

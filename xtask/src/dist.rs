@@ -86,9 +86,11 @@ fn fill(prefix: &Path, built: &Path, arguments: &Arguments) -> Result<()> {
         fs::create_dir_all(prefix.join(folder)).map(|()| prefix.join(folder).join(name))
     };
     let suffix = if arguments.windows { ".exe" } else { "" };
-    let [name, alias] = ["shaderval", "spirv-val"].map(|name| format!("{name}{suffix}"));
+    let name = format!("shaderval{suffix}");
     fs::copy(arguments.shaderval.clone().unwrap_or_else(|| built.join(&name)), place("bin", &name)?)?;
-    fs::hard_link(place("bin", &name)?, place("bin", &alias)?)?;
+    for alias in ["spirv-val", "dxv"] {
+        fs::hard_link(place("bin", &name)?, place("bin", &format!("{alias}{suffix}"))?)?;
+    }
     for (name, folder) in libraries(arguments.windows) {
         fs::copy(built.join(&name), place(folder, &name)?).with_context(|| format!("cannot copy {name}"))?;
     }

@@ -130,6 +130,10 @@ records! {
 
 const DIGESTED_FROM: usize = std::mem::offset_of!(Header, major_version);
 const BITCODE_COUNTS_FROM: usize = std::mem::offset_of!(ProgramHeader, magic);
+const BYPASS: Sum = [1; 16];
+const PREVIEW_BYPASS: Sum = [2; 16];
+/// A later shader model is a preview.
+const NEWEST_RELEASED_MODEL: [u32; 2] = [6, 9];
 
 /// What a container's digest is, in the terms of DirectX proposal INF-0004.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -196,8 +200,6 @@ impl<'a> Container<'a> {
     }
 
     pub fn digest(&self) -> Digest {
-        const BYPASS: [u8; 16] = [1; 16];
-        const PREVIEW_BYPASS: [u8; 16] = [2; 16];
         match self.header.digest {
             stored if stored == [0; 16] => Digest::Missing,
             BYPASS => Digest::Bypass,
@@ -206,6 +208,19 @@ impl<'a> Container<'a> {
             _ => Digest::Wrong,
         }
     }
+}
+
+/// Writes the digest that the validator gives a valid container. One that cannot be read stays as it is. `None` if the
+/// bytes do not begin like a container.
+pub fn write_digest(bytes: &mut [u8]) -> Option<()> {
+    if let Ok(container) = Container::read(bytes) {
+        let program =
+            container.part(PartName::PROGRAM).and_then(|part| Program::read(PartName::PROGRAM, part).ok());
+        let is_preview = program.is_some_and(|program| program.shader_model > NEWEST_RELEASED_MODEL);
+        let digest = if is_preview { PREVIEW_BYPASS } else { container.digested().sum() };
+        bytes[std::mem::offset_of!(Header, digest)..DIGESTED_FROM].copy_from_slice(&digest);
+    }
+    bytes.starts_with(MAGIC).then_some(())
 }
 
 /// The part DXIL or ILDB.

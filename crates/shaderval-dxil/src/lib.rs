@@ -27,4 +27,5 @@ mod wording;
 
 #[cfg(feature = "assemble")]
 pub use container::assemble::assemble;
+pub use shaderval_dxil_syntax::container::write_digest;
 pub use steps::Dxil;

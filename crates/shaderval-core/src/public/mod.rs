@@ -8,4 +8,6 @@ pub mod linking;
 pub mod options;
 pub mod report;
 pub mod setup;
+#[cfg(feature = "dxil")]
+mod signing;
 pub mod worker;

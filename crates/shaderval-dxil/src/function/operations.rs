@@ -230,18 +230,15 @@ impl<'a> Checker<'a> {
                 code::NoIndefiniteLog,
                 "this takes the logarithm of infinity"
             ),
-            Op::Acos => expect!(
-                self.findings,
-                holds(is_sine),
-                code::NoIndefiniteAcos,
-                "an arc cosine needs a value from -1 to 1"
-            ),
-            Op::Asin => expect!(
-                self.findings,
-                holds(is_sine),
-                code::NoIndefiniteAsin,
-                "an arc sine needs a value from -1 to 1"
-            ),
+            Op::Acos | Op::Asin => {
+                // dxv refuses only infinity.
+                let code = match op {
+                    _ if holds(f64::is_finite) => &tolerated::RANGE,
+                    Op::Acos => &code::NoIndefiniteAcos,
+                    _ => &code::NoIndefiniteAsin,
+                };
+                expect!(self.findings, holds(is_sine), (*code), "{} needs a value from -1 to 1", op);
+            }
             Op::DerivCoarseX | Op::DerivCoarseY | Op::DerivFineX | Op::DerivFineY => {
                 expect!(
                     self.findings,

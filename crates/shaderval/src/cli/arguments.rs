@@ -62,6 +62,12 @@ pub enum Command {
         #[command(flatten)]
         flags: CacheFlags,
     },
+    /// Check DXIL containers, and write the digest of each valid one in place
+    #[cfg(feature = "dxil")]
+    Sign(Sign),
+    /// Behave as `dxv FILE [-o OUT]` does; so does the binary under that name
+    #[cfg(feature = "dxil")]
+    Dxv { arguments: Vec<OsString> },
     /// Behave as spirv-val does; so does the binary under that name
     SpirvVal { arguments: Vec<OsString> },
 }
@@ -491,4 +497,13 @@ pub struct Requires {
     /// With --format json, end with a line for the least device that runs all the files, as the human form does
     #[arg(long)]
     pub union: bool,
+}
+
+#[cfg(feature = "dxil")]
+#[derive(Args)]
+pub struct Sign {
+    #[command(flatten)]
+    pub inputs: Inputs,
+    #[command(flatten)]
+    pub config: ConfigFlags,
 }

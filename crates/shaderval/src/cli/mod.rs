@@ -28,6 +28,8 @@ mod requires;
 mod response_files;
 #[cfg(feature = "wgsl")]
 mod rewrite;
+#[cfg(feature = "dxil")]
+mod sign;
 mod sources;
 mod spirv_val;
 mod stages;
@@ -62,12 +64,18 @@ pub fn main() -> ExitCode {
 }
 
 fn run(mut arguments: Vec<OsString>) -> Outcome {
-    let is_named_spirv_val = arguments
-        .first()
-        .and_then(|name| Path::new(name).file_stem())
-        .is_some_and(|name| name == "spirv-val");
-    if is_named_spirv_val || arguments.get(1).is_some_and(|command| command == "spirv-val") {
-        return Ok(spirv_val::run(arguments.split_off(if is_named_spirv_val { 1 } else { 2 })));
+    // A drop-in's arguments follow its name, which is the program's own or its command.
+    let program = arguments.first().and_then(|name| Path::new(name).file_stem());
+    let first_argument = |name: &str| match (program, arguments.get(1)) {
+        (Some(program), _) if program == name => Some(1),
+        (_, command) => command.is_some_and(|command| command == name).then_some(2),
+    };
+    if let Some(first) = first_argument("spirv-val") {
+        return Ok(spirv_val::run(arguments.split_off(first)));
+    }
+    #[cfg(feature = "dxil")]
+    if let Some(first) = first_argument("dxv") {
+        return Ok(sign::as_dxv(arguments.split_off(first)));
     }
     let typed = arguments;
     let Expanded { arguments, lists } = response_files::expand(typed.clone())?;
@@ -100,6 +108,10 @@ fn run(mut arguments: Vec<OsString>) -> Outcome {
         Command::Explain { rule } => explain::explain(&rule),
         Command::Rules { format } => explain::list(format),
         Command::Cache { action, flags } => cache::run(action, &flags),
+        #[cfg(feature = "dxil")]
+        Command::Sign(arguments) => sign::run(&arguments),
+        #[cfg(feature = "dxil")]
+        Command::Dxv { arguments } => Ok(sign::as_dxv(arguments)),
         Command::SpirvVal { arguments } => Ok(spirv_val::run(arguments)),
     }
 }

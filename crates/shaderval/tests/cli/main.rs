@@ -31,6 +31,8 @@ mod preprocessed;
 mod reports;
 #[cfg(feature = "wgsl")]
 mod rewrites;
+#[cfg(feature = "dxil")]
+mod signing;
 mod watch;
 #[cfg(feature = "wgsl")]
 mod wesl;

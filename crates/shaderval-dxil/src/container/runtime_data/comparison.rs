@@ -54,5 +54,9 @@ fn compare_tables(
     }
     subobjects::check(&mut reader)?;
     // After a difference, what was not compared would seem unused.
-    if comparison.findings.all.len() == before { reader.check_all_used() } else { Ok(()) }
+    if comparison.findings.all.len() == before && !reader.describes_stages() {
+        reader.check_all_used()
+    } else {
+        Ok(())
+    }
 }

@@ -3,7 +3,7 @@
 use shaderval_dxil_syntax::coded;
 
 use super::layout::Field::{self, List, Number, Text};
-use super::layout::{NOTHING, Record, Section};
+use super::layout::{Record, Section};
 use crate::model::{Entry, Flags, NodeId, NodePort, Resource, Shader, WorkNode};
 use crate::needs::Needs;
 use crate::tables::{OPERATION_PREFIX, ShaderKind};
@@ -135,7 +135,7 @@ impl<'a> Functions<'a> {
                 0,
             ];
             record.push(("wave lanes and flags", Number(u32::from_le_bytes(packed))));
-            record.push(("node", node.map_or(Number(NOTHING), |(entry, node)| self.node(entry, node))));
+            record.push(("node", node.map_or(Field::Stage, |(entry, node)| self.node(entry, node))));
         }
         record
     }
@@ -212,8 +212,8 @@ impl<'a> Functions<'a> {
             (LocalRootTable, node.local_root_table.map(Number)),
             (SharesInputOf, (!node.shares_input_of.name.is_empty()).then(|| node_id(&node.shares_input_of))),
             (DispatchGrid, (node.dispatch_grid != [0; 3]).then(|| grid(node.dispatch_grid))),
-            (MostDispatchGrid, (node.most_dispatch_grid != [0; 3]).then(|| grid(node.most_dispatch_grid))),
             (MostRecursion, (node.most_recursion > 0).then_some(Number(node.most_recursion))),
+            (MostDispatchGrid, (node.most_dispatch_grid != [0; 3]).then(|| grid(node.most_dispatch_grid))),
         ];
         let record = vec![
             ("launch", Number(node.launch)),

@@ -14,6 +14,9 @@ coded! {
     Section {
         Strings = 1, Lists = 2, Resources = 3, Functions = 4, Bytes = 5, Subobjects = 6, NodeIds = 7,
         PortAttributes = 8, NodeAttributes = 9, Ports = 10, Nodes = 11,
+        // From here on they describe the compute and graphics stages. Only some releases of DXC write them.
+        MeshNodes = 12, SignatureElements = 13, VertexShaders = 14, PixelShaders = 15, HullShaders = 16,
+        DomainShaders = 17, GeometryShaders = 18, ComputeShaders = 19, MeshShaders = 20, AmplificationShaders = 21,
     }
 }
 
@@ -37,6 +40,8 @@ records! {
 /// What one word of a record stands for.
 pub enum Field<'a> {
     Number(u32),
+    /// The position of a record that describes a stage, if the part has such tables. Otherwise it is [`NOTHING`].
+    Stage,
     /// The offset of a string.
     Text(&'a str),
     /// The position of a list, which begins with its length. An empty one is [`NOTHING`].

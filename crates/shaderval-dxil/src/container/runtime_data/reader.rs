@@ -50,6 +50,11 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Whether it has the experimental tables of stages, whose contents no specification gives.
+    pub fn describes_stages(&self) -> bool {
+        self.sections.keys().any(|&section| section > Section::Nodes)
+    }
+
     /// How many records a table has.
     pub fn count(&self, table: Section) -> usize {
         self.sections.get(&table).map_or(0, |contents| contents.is_used.len())
@@ -113,6 +118,8 @@ impl<'a> Reader<'a> {
     ) -> Result<(), Flaw> {
         let inner = format_args!("the {name} of {subject}");
         match wanted {
+            Field::Stage if self.describes_stages() => {}
+            Field::Stage => _ = comparison.value(subject, name, word, NOTHING),
             Field::Number(number) => _ = comparison.value(subject, name, word, *number),
             Field::Text(text) => _ = comparison.text(subject, name, self.string(word)?, text),
             Field::Record(table, record) => self.compare_record(*table, word, record, &inner, comparison)?,

@@ -28,6 +28,7 @@ impl Writer {
 
     fn field(&mut self, field: &Field<'_>) -> u32 {
         match field {
+            Field::Stage => NOTHING,
             Field::Number(number) => *number,
             Field::Record(table, record) => self.record(*table, record),
             Field::Text(text) => {

@@ -1,0 +1,47 @@
+//! `sign` and the drop-in for dxv.
+
+use std::fs;
+
+use crate::common::{Project, workspace};
+
+/// A container that DXC has signed, and the same without its digest.
+fn compiled() -> (Vec<u8>, Vec<u8>) {
+    let signed = fs::read(workspace().join("test-suite/compiled/pixel.dxil")).unwrap();
+    let mut unsigned = signed.clone();
+    unsigned[4..20].fill(0);
+    (signed, unsigned)
+}
+
+#[test]
+fn a_valid_container_gets_the_digest_of_dxc_and_an_invalid_one_is_left_alone() {
+    let (signed, unsigned) = compiled();
+    let mut damaged = unsigned.clone();
+    let middle = damaged.len() - 200;
+    damaged[middle..].fill(0xFF);
+    let project = Project::new();
+    project.write("s/good.dxil", &unsigned).write("s/bad.dxil", &damaged).write("s/other.wgsl", "");
+    let run = project.run("sign s");
+    assert!(run.status == 1 && run.stderr.contains("bad.dxil is not signed"), "{}", run.stderr);
+    assert_eq!(
+        ["s/good.dxil", "s/bad.dxil"].map(|name| fs::read(project.path(name)).unwrap()),
+        [signed, damaged]
+    );
+    assert_eq!([project.run("sign s/good.dxil").status, project.run("sign s/other.wgsl").status], [0, 1]);
+}
+
+#[test]
+fn dxv_writes_its_output_only_after_a_valid_verdict() {
+    let (signed, unsigned) = compiled();
+    let project = Project::new();
+    project.write("good.dxil", &unsigned).write("cut.dxil", &unsigned[..unsigned.len() - 40]);
+    let run = project.run("dxv good.dxil -o good.cso");
+    assert_eq!((run.status, &*run.stdout), (0, "Validation succeeded.\n"));
+    assert_eq!(
+        ["good.cso", "good.dxil"].map(|name| fs::read(project.path(name)).unwrap()),
+        [signed, unsigned]
+    );
+    let run = project.run("dxv cut.dxil -o cut.cso");
+    assert!(
+        run.status == 1 && run.stderr.ends_with("Validation failed.\n") && !project.path("cut.cso").exists()
+    );
+}
