@@ -106,3 +106,7 @@ define void @help() readnone ‹nounwind¦readonly› { ret void }  ; error: llv
 ; case: a number for a compiler
 !llvm.ident = !{!{‹!"mine"¦i32 1›}}
 ; error: llvm-named-metadata
+
+; case: a flag that appends a number
+!llvm.module.flags = !{!{i32 5, !"mine", ‹!{i32 1}¦i32 1›}}
+; error: llvm-named-metadata

@@ -167,6 +167,13 @@ ret void
 }
 %x = call float @dx.op.loadInput.f32(i32 4, i32 0, i32 0, i8 0, i32 undef)
 
+; case: a stream that a helper cuts
+declare void @dx.op.cutStream(i32, i8)
+define void @help() {
+‹¦call void @dx.op.cutStream(i32 98, i8 0)›  ; error: Instr.SignatureOperationNotInEntry
+ret void
+}
+
 ; case: a constant input at the centroid
 ; set: stage ps
 ; set: signatures !{!{!{i32 0, !"A", i8 9, i8 0, !{i32 0}, i8 ‹2¦1›, i32 1, i8 4, i32 0, i8 0, null}}, null, null}

@@ -29,6 +29,7 @@ const BEFORE_CONTAINER: [&str; 2] = ["dx.rootSignature", "dx.subobjects"];
 /// From `Error` to `AppendUnique`.
 const FLAG_BEHAVIOURS: std::ops::RangeInclusive<u64> = 1..=6;
 const REQUIRE_BEHAVIOUR: u64 = 3;
+const FIRST_APPENDING_BEHAVIOUR: u64 = 5;
 
 pub fn check(shader: &Shader, is_in_container: bool, findings: &mut Findings) {
     let module = &shader.module;
@@ -56,9 +57,10 @@ pub fn check(shader: &Shader, is_in_container: bool, findings: &mut Findings) {
     }
     let mut keys = FxHashSet::default();
     for flag in Node::all_named(module, "llvm.module.flags") {
-        let is_sound = flag.fields("").is_ok_and(|[behaviour, key, _]| {
+        let is_sound = flag.fields("").is_ok_and(|[behaviour, key, value]| {
             match (behaviour.as_integer(), key.as_string()) {
-                (Some(REQUIRE_BEHAVIOUR), Some(_)) => true,
+                (Some(REQUIRE_BEHAVIOUR), Some(_)) => value.fields::<2>("").is_ok(),
+                (Some(FIRST_APPENDING_BEHAVIOUR..), _) if value.as_list().is_none() => false,
                 (Some(behaviour), Some(key)) => FLAG_BEHAVIOURS.contains(&behaviour) && keys.insert(key),
                 _ => false,
             }

@@ -33,7 +33,7 @@ impl Checker<'_> {
             (Some(interface), _) => self.check_stage_state(op, interface, result, operands),
             (None, _) => expect!(
                 self.findings,
-                !is_access,
+                !is_access && !matches!(op, DomainLocation | EmitStream | CutStream | EmitThenCutStream),
                 code::SignatureOperationNotInEntry,
                 "{} can be used only in an entry point itself",
                 op

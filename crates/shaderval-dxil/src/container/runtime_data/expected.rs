@@ -102,6 +102,11 @@ impl<'a> Functions<'a> {
         let has_attributes = matches!(kind, ShaderKind::AnyHit | ShaderKind::ClosestHit);
         let has_payload = has_attributes || matches!(kind, ShaderKind::Miss | ShaderKind::Callable);
         let features = self.flags(function).features();
+        let target = |minor: u32| (kind as u32) << 16 | 6 << 4 | minor;
+        // For a validator before 1.8, DXC may give a function what only its whole library needs.
+        let own_or_whole =
+            |own, whole| if shader.target.validator < 8 { Field::Either(own, whole) } else { Number(own) };
+        let tier = (shader.flags & Flags::RAYTRACING_1_1).features();
         let mut record = vec![
             ("name", Text(name)),
             ("plain name", Text(undecorated(name))),
@@ -116,10 +121,13 @@ impl<'a> Functions<'a> {
                 "attribute size",
                 Number(entry.filter(|_| has_attributes).map_or(0, |entry| entry.state.ray_attribute_size)),
             ),
-            ("features", Number(features as u32)),
+            ("features", own_or_whole(features as u32, (features | tier) as u32)),
             ("further features", Number((features >> u32::BITS) as u32)),
             ("allowed stages", Number(self.allowed_stages(function, kind))),
-            ("least target", Number((kind as u32) << 16 | 6 << 4 | self.least_minor(function, entry))),
+            (
+                "least target",
+                own_or_whole(target(self.least_minor(function, entry)), target(shader.target.minor)),
+            ),
         ];
         if shader.target.validator >= 8 {
             let wave_size =
@@ -134,7 +142,7 @@ impl<'a> Functions<'a> {
                 is_program_entry.into(),
                 0,
             ];
-            record.push(("wave lanes and flags", Number(u32::from_le_bytes(packed))));
+            record.push(("wave lanes and flags", Field::Flags(u32::from_le_bytes(packed))));
             record.push(("node", node.map_or(Field::Stage, |(entry, node)| self.node(entry, node))));
         }
         record

@@ -9,6 +9,8 @@ use zerocopy::little_endian::U32;
 pub const VERSION: u32 = 0x10;
 /// In place of a reference.
 pub const NOTHING: u32 = u32::MAX;
+/// The bits of a function's wave lanes and flags that every release of DXC agrees on.
+pub const OWN_FLAGS: u32 = 0x1_FFFF;
 
 coded! {
     Section {
@@ -42,6 +44,10 @@ pub enum Field<'a> {
     Number(u32),
     /// The position of a record that describes a stage, if the part has such tables. Otherwise it is [`NOTHING`].
     Stage,
+    /// A number to which a part with tables of stages adds flags of its own, above [`OWN_FLAGS`].
+    Flags(u32),
+    /// The first number, or the second, which some releases of DXC write in its place.
+    Either(u32, u32),
     /// The offset of a string.
     Text(&'a str),
     /// The position of a list, which begins with its length. An empty one is [`NOTHING`].

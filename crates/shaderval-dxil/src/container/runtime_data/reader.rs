@@ -6,7 +6,9 @@ use std::fmt::Display;
 use shaderval_dxil_syntax::container::Bytes;
 use zerocopy::little_endian::U32;
 
-use super::layout::{Field, Header, NOTHING, Record, Section, SectionHeader, TableHeader, VERSION};
+use super::layout::{
+    Field, Header, NOTHING, OWN_FLAGS, Record, Section, SectionHeader, TableHeader, VERSION,
+};
 use crate::container::compare::Comparison;
 
 /// What is wrong with the part's structure.
@@ -120,7 +122,13 @@ impl<'a> Reader<'a> {
         match wanted {
             Field::Stage if self.describes_stages() => {}
             Field::Stage => _ = comparison.value(subject, name, word, NOTHING),
-            Field::Number(number) => _ = comparison.value(subject, name, word, *number),
+            Field::Flags(flags) if self.describes_stages() => {
+                _ = comparison.value(subject, name, word & OWN_FLAGS, *flags)
+            }
+            Field::Either(_, second) if word == *second => {}
+            Field::Number(number) | Field::Flags(number) | Field::Either(number, _) => {
+                _ = comparison.value(subject, name, word, *number)
+            }
             Field::Text(text) => _ = comparison.text(subject, name, self.string(word)?, text),
             Field::Record(table, record) => self.compare_record(*table, word, record, &inner, comparison)?,
             Field::List(items) => {

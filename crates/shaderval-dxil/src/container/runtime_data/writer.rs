@@ -29,7 +29,7 @@ impl Writer {
     fn field(&mut self, field: &Field<'_>) -> u32 {
         match field {
             Field::Stage => NOTHING,
-            Field::Number(number) => *number,
+            Field::Number(number) | Field::Flags(number) | Field::Either(number, _) => *number,
             Field::Record(table, record) => self.record(*table, record),
             Field::Text(text) => {
                 let offset = self.strings.len();
