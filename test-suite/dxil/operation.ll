@@ -168,7 +168,7 @@ ret void
 %x = call float @dx.op.loadInput.f32(i32 4, i32 0, i32 0, i8 0, i32 undef)
 
 ; case: a stream that a helper cuts
-declare void @dx.op.cutStream(i32, i8)
+‹¦declare void @dx.op.cutStream(i32, i8)›
 define void @help() {
 ‹¦call void @dx.op.cutStream(i32 98, i8 0)›  ; error: Instr.SignatureOperationNotInEntry
 ret void

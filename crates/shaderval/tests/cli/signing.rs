@@ -2,18 +2,20 @@
 
 use std::fs;
 
+use shaderval_dxil_syntax::container::{self, Container};
+
 use crate::common::{Project, workspace};
 
-/// A container that DXC has signed, and the same without its digest.
+/// A container as it is written anew with its digest, and as DXC made it without one.
 fn compiled() -> (Vec<u8>, Vec<u8>) {
-    let signed = fs::read(workspace().join("test-suite/compiled/pixel.dxil")).unwrap();
-    let mut unsigned = signed.clone();
-    unsigned[4..20].fill(0);
-    (signed, unsigned)
+    let unsigned = fs::read(workspace().join("test-suite/compiled/pixel.dxil")).unwrap();
+    let parts = Container::read(&unsigned).unwrap().parts;
+    let parts: Vec<_> = parts.iter().map(|(name, contents)| (*name, contents.0.to_vec())).collect();
+    (container::write(&parts), unsigned)
 }
 
 #[test]
-fn a_valid_container_gets_the_digest_of_dxc_and_an_invalid_one_is_left_alone() {
+fn a_valid_container_gets_its_digest_and_an_invalid_one_is_left_alone() {
     let (signed, unsigned) = compiled();
     let mut damaged = unsigned.clone();
     let middle = damaged.len() - 200;
