@@ -2,11 +2,17 @@
 
 use std::io::{self, Write};
 
+use super::shared::SharedFaults;
 use super::{FileReport, Renderer};
 use crate::Severity;
 use crate::text::printable;
 
-pub struct Github;
+/// Holds annotations back until the run ends, because only then is it known how many files share each.
+#[derive(Default)]
+pub struct Github {
+    commands: Vec<Vec<u8>>,
+    shared: SharedFaults,
+}
 
 /// `printable` has already replaced the line breaks that would end the command.
 fn data(text: &str) -> String {
@@ -18,8 +24,9 @@ fn property(text: &str) -> String {
 }
 
 impl Renderer for Github {
-    fn file(&mut self, out: &mut dyn Write, report: FileReport<'_>) -> io::Result<()> {
-        for diagnostic in report.diagnostics {
+    fn file(&mut self, _out: &mut dyn Write, report: FileReport<'_>) -> io::Result<()> {
+        for diagnostic in self.shared.add(report) {
+            let out = self.commands.push_mut(Vec::new());
             let command = match diagnostic.severity {
                 Severity::Info => "notice",
                 other => other.name(),
@@ -40,6 +47,16 @@ impl Renderer for Github {
             )?;
             for (message, place) in diagnostic.all_related() {
                 write!(out, "%0A{}: {}", data(&place.describe_target(report.path)), data(&message))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        for (command, others) in self.commands.drain(..).zip(self.shared.finish()) {
+            out.write_all(&command)?;
+            if let Some(others) = others {
+                write!(out, "%0A{}", data(&others))?;
             }
             writeln!(out)?;
         }

@@ -1,12 +1,12 @@
 //! For people: the source line, the call chain, and each shared fault once.
 
-use std::collections::hash_map::Entry;
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use ariadne::{Color, Config, Fmt, Label, Report, ReportKind, Source};
 use rustc_hash::FxHashMap;
 
+use super::shared::SharedFaults;
 use super::{FileReport, Renderer};
 use crate::text::{LineIndex, printable};
 use crate::{CallChain, Diagnostic, Excerpt, Place, Severity, SourceLine};
@@ -19,40 +19,17 @@ pub struct Human {
     colored: bool,
     read_source: ReadSource,
     faults: Vec<Fault>,
-    /// By sameness, and by the number of equal faults before it in its file.
-    seen: FxHashMap<(u64, u32), usize>,
+    shared: SharedFaults,
 }
 
 struct Fault {
     text: String,
     margin: String,
-    severity: Severity,
-    other_files: usize,
-    first_other: String,
 }
 
 impl Renderer for Human {
     fn file(&mut self, _out: &mut dyn Write, report: FileReport<'_>) -> io::Result<()> {
-        let mut repeats = FxHashMap::<u64, u32>::default();
-        let mut new = Vec::new();
-        for diagnostic in report.diagnostics {
-            let sameness = diagnostic.sameness();
-            let repeat = repeats.entry(sameness).and_modify(|count| *count += 1).or_default();
-            match self.seen.entry((sameness, *repeat)) {
-                Entry::Occupied(seen) => {
-                    let fault = &mut self.faults[*seen.get()];
-                    fault.other_files += 1;
-                    if fault.other_files == 1 {
-                        fault.first_other = printable(report.path).into_owned();
-                    }
-                }
-                Entry::Vacant(slot) => {
-                    slot.insert(self.faults.len() + new.len());
-                    new.push(diagnostic);
-                }
-            }
-        }
-
+        let new = self.shared.add(report);
         let mut texts = FxHashMap::default();
         for source in new.iter().filter_map(|diagnostic| diagnostic.place.source.as_deref()) {
             if source.excerpt.is_none() {
@@ -76,14 +53,10 @@ impl Renderer for Human {
     }
 
     fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        self.seen.clear();
-        for Fault { text, margin, severity, other_files, first_other } in self.faults.drain(..) {
+        for (Fault { text, margin }, others) in self.faults.drain(..).zip(self.shared.finish()) {
             out.write_all(text.as_bytes())?;
-            let same = format!("{margin}│ the same {} is in", severity.name());
-            match other_files {
-                0 => {}
-                1 => writeln!(out, "{same} 1 more file: {first_other}")?,
-                count => writeln!(out, "{same} {count} more files; the first is {first_other}")?,
+            if let Some(others) = others {
+                writeln!(out, "{margin}│ {others}")?;
             }
             writeln!(out, "{}╯", "─".repeat(margin.len()))?;
         }
@@ -93,7 +66,12 @@ impl Renderer for Human {
 
 impl Human {
     pub fn new(colored: bool, read_source: impl Fn(&str, &str) -> Option<String> + Send + 'static) -> Self {
-        Self { colored, read_source: Box::new(read_source), faults: Vec::new(), seen: FxHashMap::default() }
+        Self {
+            colored,
+            read_source: Box::new(read_source),
+            faults: Vec::new(),
+            shared: SharedFaults::default(),
+        }
     }
 
     fn draw(&self, diagnostic: &Diagnostic, file: &str, in_source: Option<(u32, Excerpt)>) -> Fault {
@@ -133,7 +111,7 @@ impl Human {
         for line in &details {
             let _ = writeln!(text, "{margin}│ {}", printable(line));
         }
-        Fault { text, margin, severity: *severity, other_files: 0, first_other: String::new() }
+        Fault { text, margin }
     }
 }
 

@@ -7,6 +7,7 @@ mod overview;
 mod places;
 mod renderer;
 mod sarif;
+mod shared;
 mod short;
 mod spirv_val;
 

@@ -6,14 +6,18 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::places::Target;
+use super::shared::SharedFaults;
 use super::{FileReport, Renderer};
 use crate::fix::{Fix, TextEdit};
 use crate::{Diagnostic, Excerpt, Place, Rule, Severity};
 
-/// Writes each result as it comes, and the rules that they name at the end.
+/// Holds results back until the run ends, because only then is it known how many files share each.
 #[derive(Default)]
 pub struct Sarif {
     rules: Vec<&'static Rule>,
+    /// Each lacks its message, whose text is beside it.
+    results: Vec<(Value, String)>,
+    shared: SharedFaults,
 }
 
 /// The log up to its first result.
@@ -131,7 +135,6 @@ impl Sarif {
             "ruleId": diagnostic.rule().name,
             "ruleIndex": index,
             "level": level(diagnostic.severity),
-            "message": message(&diagnostic.located_message(file)),
             "analysisTarget": { "uri": uri(file) },
             "locations": [location(&diagnostic.place, file, None)],
             "relatedLocations": related.collect::<Value>(),
@@ -151,17 +154,23 @@ impl Sarif {
 }
 
 impl Renderer for Sarif {
-    fn file(&mut self, out: &mut dyn Write, report: FileReport<'_>) -> io::Result<()> {
-        for diagnostic in report.diagnostics {
-            out.write_all(if self.rules.is_empty() { START } else { "," }.as_bytes())?;
-            serde_json::to_writer(&mut *out, &self.result(diagnostic, report.path))?;
+    fn file(&mut self, _out: &mut dyn Write, report: FileReport<'_>) -> io::Result<()> {
+        for diagnostic in self.shared.add(report) {
+            let result = self.result(diagnostic, report.path);
+            self.results.push((result, diagnostic.located_message(report.path).to_string()));
         }
         Ok(())
     }
 
     fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
         let rules = std::mem::take(&mut self.rules);
-        let start = if rules.is_empty() { START } else { "" };
+        out.write_all(START.as_bytes())?;
+        let mut separator = "";
+        for ((mut result, mut text), others) in self.results.drain(..).zip(self.shared.finish()) {
+            text.extend(others.map(|others| format!("\n{others}")));
+            result["message"] = message(&text);
+            write!(out, "{}{result}", std::mem::replace(&mut separator, ","))?;
+        }
         let rules = rules.iter().map(|rule| {
             json!({
                 "id": rule.name,
@@ -172,7 +181,7 @@ impl Renderer for Sarif {
             })
         });
         let driver = json!({ "name": "shaderval", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Value>() });
-        writeln!(out, r#"{start}],"tool":{{"driver":{driver}}}}}],"version":"2.1.0"}}"#)
+        writeln!(out, r#"],"tool":{{"driver":{driver}}}}}],"version":"2.1.0"}}"#)
     }
 }
 

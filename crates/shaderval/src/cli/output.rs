@@ -65,7 +65,7 @@ impl<'a> Output<'a> {
             ReportFormat::Short => Box::new(render::Short),
             ReportFormat::Json => Box::new(render::Json),
             ReportFormat::Sarif => Box::new(render::Sarif::default()),
-            ReportFormat::Github => Box::new(render::Github),
+            ReportFormat::Github => Box::new(render::Github::default()),
         };
         Self {
             arguments,

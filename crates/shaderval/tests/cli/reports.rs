@@ -155,3 +155,16 @@ fn sarif_gives_help_and_whole_regions() {
         run["tool"]["driver"]["rules"][1]["help"]["text"].as_str().unwrap().contains("explain file-format")
     );
 }
+
+#[test]
+fn a_fault_that_files_share_is_one_annotation_and_one_result() {
+    let project = Project::new();
+    project.write("a.spvasm", INVALID);
+    let count = |format: &str, mark: &str| {
+        let report = project.run(&format!("check --format {format} .")).stdout;
+        (report.matches(mark).count(), report.contains("is in 2 more files"))
+    };
+    let (alone, _) = count("github", "::error");
+    project.write("b.spvasm", INVALID).write("c.spvasm", INVALID);
+    assert_eq!([count("github", "::error"), count("sarif", "ruleId")], [(alone, true); 2]);
+}
