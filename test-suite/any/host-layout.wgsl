@@ -65,3 +65,31 @@ struct Tint { gain: f32, color: vec3f }
 // case: floats
 // args: --layout {"version":1,"entry_points":[{"inputs":[{"location":0,"type":"vec4<f32>"}]}]}
 @vertex fn place(@location(0) at: vec4f) -> @builtin(position) vec4f { return at; }
+
+// case: a cube for a flat texture
+// args: --layout {"version":1,"entry_points":[{"bindings":[{"set":0,"binding":0,"kind":"texture","texture":{"dimension":"cube"}}]}]}
+@group(0) @binding(0) var map: texture_2d<f32>;  // error: host-texture
+@fragment fn shade() { _ = map; }
+
+// case: a flat texture
+// args: --layout {"version":1,"entry_points":[{"bindings":[{"set":0,"binding":0,"kind":"texture","texture":{"dimension":"2d"}}]}]}
+@group(0) @binding(0) var map: texture_2d<f32>;
+@fragment fn shade() { _ = map; }
+
+// case: a name at another binding
+// args: --layout {"version":1,"entry_points":[{"bindings":[{"name":"mask","set":0,"binding":0,"kind":"texture"},{"name":"map","set":0,"binding":1,"kind":"texture"}]}]}
+@group(0) @binding(0) var map: texture_2d<f32>;  // error: host-name-moved
+@fragment fn shade() { _ = map; }
+
+// case: a name that is new
+// args: --layout {"version":1,"entry_points":[{"bindings":[{"name":"mask","set":0,"binding":0,"kind":"texture"},{"name":"noise","set":0,"binding":1,"kind":"texture"}]}]}
+@group(0) @binding(0) var map: texture_2d<f32>;
+@fragment fn shade() { _ = map; }
+
+// case: a workgroup of half the size
+// args: --layout {"version":1,"entry_points":[{"workgroup_size":[64,1,1]}]}
+@compute @workgroup_size(32) fn cull() {}  // error: host-setting
+
+// case: one of the same size
+// args: --layout {"version":1,"entry_points":[{"workgroup_size":[32,1,1]}]}
+@compute @workgroup_size(32) fn cull() {}

@@ -62,5 +62,5 @@ pub use {
 pub mod reflection {
     pub use shaderval_pipeline::ResourceKind;
     pub use shaderval_pipeline::layout::{Bound, EntryPoint, Layout, PushConstants, Varying};
-    pub use shaderval_pipeline::reflection::{Access, Constant, Member};
+    pub use shaderval_pipeline::reflection::{Access, Constant, Member, Texture};
 }

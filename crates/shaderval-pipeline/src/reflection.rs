@@ -30,7 +30,38 @@ pub struct Binding {
     pub count: Option<u64>,
     pub access: Access,
     pub buffer: Option<Buffer>,
+    pub texture: Option<Texture>,
     pub anchor: Anchor,
+}
+
+/// The view that a shader expects. A layout's file may leave out any of it, so as not to compare it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Texture {
+    /// Such as `2d`, `cube` or `2d-array`.
+    pub dimension: Option<String>,
+    pub multisampled: Option<bool>,
+    /// A scalar type, or `depth` in WGSL.
+    pub sample_type: Option<String>,
+    /// The format that a storage texture declares, in its language's word.
+    pub format: Option<String>,
+}
+
+impl Texture {
+    /// Each property that both state and that differs, with this one's value and the other's.
+    pub(crate) fn differences<'a>(
+        &'a self,
+        other: &'a Self,
+    ) -> impl Iterator<Item = (&'static str, &'a str, &'a str)> {
+        let values = |texture: &'a Self| {
+            let samples = texture.multisampled.map(|is_so| if is_so { "several" } else { "1" });
+            [texture.dimension.as_deref(), samples, texture.sample_type.as_deref(), texture.format.as_deref()]
+        };
+        let names = ["dimension", "sample count", "sample type", "format"];
+        let all = names.into_iter().zip(values(self).into_iter().zip(values(other)));
+        all.filter_map(|(name, (own, other))| Some((name, own?, other?)))
+            .filter(|(_, own, other)| own != other)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,7 +94,7 @@ pub struct Member {
     pub array_stride: Option<u64>,
     pub matrix_stride: Option<u64>,
     pub row_major: Option<bool>,
-    /// The members of a struct, or of the struct in an array.
+    /// The members of a struct, or of the struct in an array or behind a pointer.
     #[serde(default)]
     pub members: Vec<Member>,
 }
@@ -87,15 +118,28 @@ impl Access {
     }
 }
 
+/// `None` for the id or the position that stands for a name in a stripped module.
+pub(crate) fn given_name(name: &str) -> Option<&str> {
+    Some(name).filter(|name| !name.trim_start_matches('%').bytes().all(|byte| byte.is_ascii_digit()))
+}
+
 impl Member {
-    /// A stripped module has no names, so its members have their positions instead.
     pub(crate) fn given_name(&self) -> Option<&str> {
-        Some(self.name.as_str()).filter(|name| !name.bytes().all(|byte| byte.is_ascii_digit()))
+        given_name(&self.name)
     }
 
-    /// Its type, unless that has a struct's name in it, which no host sees.
+    /// The scalar that its type is made of, such as `f32`. A struct has none.
+    pub(crate) fn scalar(&self) -> Option<&str> {
+        let innermost = self.ty.as_deref()?.rsplit('<').next()?.split([',', '>']).next()?;
+        let bits = innermost.strip_prefix(['f', 'i', 'u'])?;
+        matches!(bits, "8" | "16" | "32" | "64").then_some(innermost)
+    }
+
+    /// Its type, unless that may have a struct's name in it, which no host sees.
     pub(crate) fn form(&self) -> Option<String> {
-        if self.members.is_empty() { self.ty.clone() } else { Some("a struct".into()) }
+        self.ty
+            .as_ref()
+            .map(|ty| if self.scalar().is_some() { ty.as_str() } else { "a struct or a pointer" }.to_owned())
     }
 }
 

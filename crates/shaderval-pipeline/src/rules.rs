@@ -121,7 +121,13 @@ rules! {
         pub PUSH_CONSTANTS = "host-push-constants";
         /// The layout supplies each input of a vertex shader, with the same kind of number.
         pub VERTEX_ATTRIBUTE = "host-vertex-attribute";
-        /// Each member of a buffer has the offset, the size and the strides that the layout gives it.
+        /// Each member of a buffer has the kind of number, the offset, the size and the strides that the layout gives it.
         pub MEMBER = "host-member";
+        /// A texture has the dimension, the sample type and the format that the layout gives it.
+        pub TEXTURE = "host-texture";
+        /// A binding, an input or an output is where the layout has its name.
+        pub NAME_MOVED = "host-name-moved";
+        /// The workgroup has the layout's size, and each constant has the layout's id.
+        pub SETTING = "host-setting";
     };
 }

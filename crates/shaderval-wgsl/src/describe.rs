@@ -292,6 +292,17 @@ fn kind_of(ty: &Type, variable: &Variable) -> (Kind, String) {
     (kind, ty.to_string())
 }
 
+fn reflected(texture: Texture) -> reflection::Texture {
+    use TextureKind::*;
+    let is_depth = matches!(texture.kind, Depth | DepthMultisampled);
+    reflection::Texture {
+        dimension: Some(texture.dimension.to_string().replace('_', "-")),
+        multisampled: Some(matches!(texture.kind, Multisampled(_) | DepthMultisampled)),
+        sample_type: Some(if is_depth { "depth".into() } else { texture.channel().to_string() }),
+        format: if let Storage(format, _) = texture.kind { Some(format.word().into()) } else { None },
+    }
+}
+
 /// `None` if it depends on an override with no value.
 fn size_of(ty: &Type) -> Option<u64> {
     match ty {
@@ -486,6 +497,7 @@ impl<'a> Describer<'a> {
                     _ => reflection::Access::ReadWrite,
                 },
                 buffer: matches!(kind, Kind::UniformBuffer | Kind::StorageBuffer).then(|| buffer(element)),
+                texture: if let &Type::Texture(texture) = element { Some(reflected(texture)) } else { None },
                 anchor,
             });
             let uniform_size = size_of(element).filter(|_| kind == Kind::UniformBuffer);

@@ -8,12 +8,12 @@ use originals::{Original, Originals};
 use scalar::scalar;
 use shaderval_dxil_syntax::container::Container;
 use shaderval_pipeline::ResourceKind as Kind;
-use shaderval_pipeline::reflection::{Access, Binding, Buffer};
+use shaderval_pipeline::reflection::{Access, Binding, Buffer, Texture};
 use shaderval_pipeline::{Anchor, Api, Description, Entry, Need, Port, Rate, Type};
 use shaderval_stages::{Describe, Program, Stage};
 
 use crate::model::{Element, Flags, Shader, Start};
-use crate::tables::{Class, Meaning, ResourceKind, Semantic};
+use crate::tables::{Class, Component, Meaning, ResourceKind, Semantic};
 
 /// The flags that ask for an optional feature of Direct3D.
 const FEATURES: [(Flags, &str); 23] = [
@@ -71,6 +71,27 @@ fn ports(elements: &[Element], rate: Rate, entry: &mut Entry) -> Vec<Port> {
     ports
 }
 
+fn texture(kind: ResourceKind, component: Component) -> Option<Texture> {
+    use ResourceKind::*;
+    let dimension = match kind {
+        Texture1D => "1d",
+        Texture1DArray => "1d-array",
+        Texture2D | Texture2DMS => "2d",
+        Texture2DArray | Texture2DMSArray => "2d-array",
+        Texture3D => "3d",
+        TextureCube => "cube",
+        TextureCubeArray => "cube-array",
+        TypedBuffer => "buffer",
+        _ => return None,
+    };
+    Some(Texture {
+        dimension: Some(dimension.into()),
+        multisampled: Some(matches!(kind, Texture2DMS | Texture2DMSArray)),
+        sample_type: Some(scalar(component).to_string()),
+        format: None,
+    })
+}
+
 /// A module lists its resources for all its entry points together.
 fn reflect(shader: &Shader, originals: &Originals, threads: [u32; 3], entry: &mut Entry) {
     if matches!(entry.interface.stage, Stage::Compute | Stage::Mesh | Stage::Task) {
@@ -110,6 +131,7 @@ fn reflect(shader: &Shader, originals: &Originals, threads: [u32; 3], entry: &mu
             count: (resource.count != u32::MAX).then_some(resource.count.into()),
             access: if is_written { Access::ReadWrite } else { Access::Read },
             buffer: has_size.then(|| Buffer { size: properties.size.into(), members }),
+            texture: texture(properties.kind, properties.component),
             anchor,
         });
     }

@@ -10,7 +10,7 @@ use serde::Serialize;
 use self::pairs::{Pair, paired};
 use crate::interface::Api;
 use crate::layout::{Bound, EntryPoint, PushConstants, Varying};
-use crate::reflection::{Access, Constant, shown_sizes};
+use crate::reflection::{Access, Constant, given_name, shown_sizes};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -67,9 +67,8 @@ impl Notes<'_> {
     }
 }
 
-/// A stripped module has empty names.
 fn known(name: &Option<String>) -> Option<&str> {
-    name.as_deref().filter(|name| !name.is_empty())
+    name.as_deref().and_then(given_name)
 }
 
 fn notes<'a>(changes: &'a mut Vec<Change>, noun: &str, name: Option<&str>, place: &str) -> Notes<'a> {
@@ -110,6 +109,11 @@ fn binding(old: &Bound, new: &Bound, api: Option<Api>, notes: &mut Notes<'_>) {
     let is_served = may_narrow && old.access == Some(Access::ReadWrite);
     notes.compare(!is_served, "access", old.access.map(Access::name), new.access.map(Access::name));
 
+    if let (Some(old), Some(new)) = (&old.texture, &new.texture) {
+        for (what, old, new) in old.differences(new) {
+            notes.compare(true, what, Some(old), Some(new));
+        }
+    }
     members::compare(&old.members, &new.members, "", notes);
     notes.compare(new.size > old.size, "size", old.size, new.size);
 }
@@ -157,7 +161,7 @@ fn varyings(old: &[Varying], new: &[Varying], side: Side, changes: &mut Vec<Chan
 
 fn constants(old: &[Constant], new: &[Constant], api: Option<Api>, changes: &mut Vec<Change>) {
     fn name(constant: &Constant) -> Option<&str> {
-        Some(constant.name.as_str()).filter(|name| !name.is_empty())
+        given_name(&constant.name)
     }
     let id = |constant: &Constant| constant.id.map_or("no id".to_owned(), |id| format!("id {id}"));
     // Vulkan's constants all have defaults, and it ignores values for others. Neither holds for WebGPU.

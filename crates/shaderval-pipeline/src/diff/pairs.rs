@@ -24,7 +24,7 @@ pub fn paired<'a, T>(
     let is_same_name = |a: &T, b: &T| name(a).is_some() && name(a) == name(b);
     // Several items may have one name, or one place.
     let is_same_in_both = |a: &T, b: &T| name(a) == name(b) && is_same_place(a, b);
-    let tests: [&dyn Fn(&T, &T) -> bool; 3] = [&is_same_in_both, &is_same_name, &is_same_place];
+    let tests = [&is_same_in_both as &dyn Fn(&T, &T) -> bool, &is_same_name, &is_same_place];
     let mut unpaired: Vec<_> = old.iter().collect();
     let mut pairs: Vec<_> = new.iter().map(Pair::Added).collect();
     for is_same in tests {

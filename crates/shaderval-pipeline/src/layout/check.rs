@@ -1,13 +1,14 @@
 //! Holds entry points against a host's layout.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Component, Path};
 
 use rustc_hash::FxHashSet;
 use shaderval_diagnostics::{Code, Diagnostic};
 use shaderval_stages::Stage;
 
 use super::form::{Bound, EntryPoint, Layout};
+use super::own::Own;
 use crate::anchor::Anchor;
 use crate::entry::{Description, Entry, shown_values};
 use crate::interface::{Api, Port, ResourceKind, Type};
@@ -33,22 +34,24 @@ fn best(mut fits: impl Iterator<Item = Fit>) -> Option<Fit> {
     Some(first.or_else(|fault| fits.find(Fit::is_ok).unwrap_or(Err(fault))))
 }
 
-/// The parts of a layout that are for an entry point: those that name it, if any do, or else all.
-fn parts_for<'a>(layout: &'a Layout, path: &Path, entry: &Entry) -> Vec<&'a EntryPoint> {
+/// The parts of a layout that name an entry point. Of paths that end alike, only the closest to the file's count.
+fn parts_naming<'a>(layout: &'a Layout, path: &Path, entry: &Entry) -> Vec<&'a EntryPoint> {
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-    let is_of_file = |part: &&EntryPoint| {
-        let Some(listed) = &part.path else { return false };
+    let depth = |path: &Path| path.components().filter(|part| *part != Component::CurDir).count();
+    let with_closeness = |part: &'a EntryPoint| {
         // Comparing paths is slow, and nearly all of a library's differ in their last name.
-        listed.as_bytes().ends_with(name) && {
-            let listed = Path::new(listed.trim_start_matches("./"));
-            path.ends_with(listed) || listed.ends_with(path)
-        }
+        let listed = part.path.as_ref().filter(|listed| listed.as_bytes().ends_with(name))?;
+        let listed = Path::new(listed.trim_start_matches("./"));
+        (path.ends_with(listed) || listed.ends_with(path))
+            .then(|| ((depth(listed).min(depth(path)), depth(listed) == depth(path)), part))
     };
     let is_named = |part: &&EntryPoint| {
         part.name.as_ref().is_none_or(|name| *name == entry.name) && part.serves(entry.interface.stage)
     };
-    let named: Vec<_> = layout.entry_points.iter().filter(is_of_file).filter(is_named).collect();
-    if named.is_empty() { layout.entry_points.iter().collect() } else { named }
+    let near: Vec<_> =
+        layout.entry_points.iter().filter_map(with_closeness).filter(|(_, part)| is_named(part)).collect();
+    let closest = near.iter().map(|&(closeness, _)| closeness).max();
+    near.into_iter().filter(|&(closeness, _)| Some(closeness) == closest).map(|(_, part)| part).collect()
 }
 
 /// Members are paired by name. Where the layout has none of the name, as for a stripped module, by offset.
@@ -64,6 +67,29 @@ fn members_fit(declared: &[Member], given: &[Member], holder: fmt::Arguments<'_>
                 format!("has `{path}` at offset {offset}, but the layout has no such member"),
             );
         };
+        if by_name.is_none()
+            && listed.given_name().is_some()
+            && let Some(moved) = declared.iter().find(|other| other.name == listed.name)
+            && let Some((from, to)) = listed.offset.zip(moved.offset).filter(|(from, to)| from != to)
+        {
+            return fault(
+                &rules::MEMBER,
+                format!(
+                    "has `{path}` inserted at {from}, so `{holder}{}` moved from {from} to {to}",
+                    moved.name
+                ),
+            );
+        }
+        // Most types are spelled alike, which is quicker to see than their scalars.
+        if member.ty != listed.ty
+            && member.scalar().zip(listed.scalar()).is_some_and(|(a, b)| a != b)
+            && let (Some(in_shader), Some(in_layout)) = (&member.ty, &listed.ty)
+        {
+            return fault(
+                &rules::MEMBER,
+                format!("gives `{path}` the type `{in_shader}`, but the layout gives it `{in_layout}`"),
+            );
+        }
         // A struct or an array may end with more or less padding, or have fewer elements.
         let is_whole = member.members.is_empty() && member.array_stride.is_none();
         let numbers = [
@@ -154,6 +180,14 @@ impl Checker<'_> {
                 format!("may be written, but the layout has {slot} for reading only"),
             );
         }
+        if let (Some(own), Some(listed)) = (&binding.texture, &bound.texture)
+            && let Some((what, own, listed)) = own.differences(listed).next()
+        {
+            return fault(
+                &rules::TEXTURE,
+                format!("has the {what} {own}, but the layout has {listed} at {slot}"),
+            );
+        }
         let Some(buffer) = &binding.buffer else { return Ok(()) };
         members_fit(&buffer.members, &bound.members, format_args!(""))?;
         match bound.size.filter(|&size| size < buffer.size) {
@@ -237,12 +271,27 @@ pub fn check(
     let mut seen = FxHashSet::default();
     for description in descriptions {
         for entry in description.entries.iter().filter(|entry| is_chosen(entry)) {
-            let checker = Checker {
-                api: description.api,
-                stage: entry.interface.stage,
-                parts: parts_for(layout, path, entry),
-            };
-            for (anchor, fit) in checker.entry(entry) {
+            let stage = entry.interface.stage;
+            let mut own = Own { entry, parts: parts_naming(layout, path, entry) };
+            let mut parts = own.parts.clone();
+            if parts.is_empty() {
+                // Any part may serve it, but those of other files do not describe it.
+                parts.extend(&layout.entry_points);
+                own.parts.extend(parts.iter().copied().filter(|part| {
+                    part.path.is_none()
+                        && part.serves(stage)
+                        && part.name.as_ref().is_none_or(|name| *name == entry.name)
+                }));
+            }
+            let mut fits = Checker { api: description.api, stage, parts }.entry(entry);
+            for (anchor, message) in own.moved_names() {
+                // One fault is enough for a variable.
+                if fits.iter().all(|(other, fit)| *other != anchor || fit.is_ok()) {
+                    fits.push((anchor, fault(&rules::NAME_MOVED, message)));
+                }
+            }
+            fits.extend(own.settings().map(|message| (Anchor::ENTRY, fault(&rules::SETTING, message))));
+            for (anchor, fit) in fits {
                 let Err(fault) = fit else { continue };
                 let (name, place) = entry.at(anchor);
                 let message = format!("`{name}` {}", fault.message);

@@ -6,7 +6,7 @@ use shaderval_stages::Stage;
 
 use crate::entry::Entry;
 use crate::interface::{Port, ResourceKind};
-use crate::reflection::{Access, Constant, Member};
+use crate::reflection::{Access, Constant, Member, Texture};
 
 /// It grows when a reader of the earlier form would misread the later.
 const VERSION: u32 = 1;
@@ -57,6 +57,7 @@ pub struct Bound {
     /// 0 for an array with no fixed length, and 1 if it is left out.
     pub count: Option<u64>,
     pub access: Option<Access>,
+    pub texture: Option<Texture>,
     pub size: Option<u64>,
     #[serde(default)]
     pub members: Vec<Member>,
@@ -121,6 +122,7 @@ impl EntryPoint {
             kind: binding.kind,
             count: Some(binding.count.unwrap_or(0)),
             access: Some(binding.access),
+            texture: binding.texture.clone(),
             size: binding.buffer.as_ref().map(|buffer| buffer.size),
             members: binding.buffer.as_ref().map(|buffer| buffer.members.clone()).unwrap_or_default(),
         });

@@ -2,6 +2,7 @@
 
 mod check;
 mod form;
+mod own;
 mod terse;
 
 pub use check::check;

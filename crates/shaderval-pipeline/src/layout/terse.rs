@@ -3,7 +3,7 @@
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::form::{Bound, EntryPoint, Layout, PushConstants, Varying};
-use crate::reflection::{Constant, Member};
+use crate::reflection::{Constant, Member, Texture};
 
 pub struct Terse<'a, T>(pub &'a T);
 
@@ -72,6 +72,13 @@ terse! {
         register as "register" => register,
         set as "set" => Some(set),
         size as "size" => size,
+        texture as "texture" => texture.as_ref().map(Terse),
+    }
+    Texture {
+        dimension as "dimension" => dimension,
+        format as "format" => format,
+        multisampled as "multisampled" => multisampled,
+        sample_type as "sample_type" => sample_type,
     }
     PushConstants {
         members as "members" => (!members.is_empty()).then_some(Terse(members)),

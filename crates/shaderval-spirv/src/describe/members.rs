@@ -4,20 +4,48 @@ use shaderval_pipeline::reflection::{Buffer, MOST_MEMBERS, Member};
 use shaderval_spirv_syntax::{Decoration, Op};
 
 use super::describer::Describer;
-use crate::module::{Decorated, Node};
+use crate::module::{Decorated, InFile, Node};
 
 /// Members are listed down to this many structs within structs.
 const DEEPEST: u32 = 32;
+
+/// The most types behind pointers that are listed for one buffer.
+const MOST_POINTEES: usize = 32;
 
 impl<'m> Describer<'_, 'm> {
     /// `None` if the variable holds no struct.
     pub(super) fn buffer(&self, variable: Node<'m>) -> Option<Buffer> {
         let block = variable.data_type().without_arrays();
         let mut budget = MOST_MEMBERS;
-        (block.op() == Op::TypeStruct).then(|| Buffer {
-            size: self.sizes.of(block).explicit,
-            members: self.members(block, DEEPEST, &mut budget),
+        (block.op() == Op::TypeStruct).then(|| {
+            let mut members = self.members(block, DEEPEST, &mut budget);
+            self.follow_pointers(block, &mut members, &mut Vec::new(), &mut budget);
+            Buffer { size: self.sizes.of(block).explicit, members }
         })
+    }
+
+    /// Lists each struct behind a pointer once, at the first pointer to it, as such structs may form circles.
+    fn follow_pointers(
+        &self,
+        block: Node<'m>,
+        members: &mut [Member],
+        seen: &mut Vec<Node<'m>>,
+        budget: &mut usize,
+    ) {
+        for (member, ty) in members.iter_mut().zip(block.args_from(0)) {
+            let mut inner = ty.without_arrays();
+            if inner.op() == Op::TypePointer {
+                inner = inner.pointee().without_arrays();
+                if seen.len() >= MOST_POINTEES || seen.iter().any(|known| known.index() == inner.index()) {
+                    continue;
+                }
+                seen.push(inner);
+                member.members = self.members(inner, DEEPEST, budget);
+            }
+            if !member.members.is_empty() {
+                self.follow_pointers(inner, &mut member.members, seen, budget);
+            }
+        }
     }
 
     fn members(&self, block: Node<'m>, depth: u32, budget: &mut usize) -> Vec<Member> {

@@ -2,7 +2,7 @@
 
 use shaderval_pipeline::Limit::{self, *};
 use shaderval_pipeline::ResourceKind as Kind;
-use shaderval_pipeline::reflection::{Access, Binding};
+use shaderval_pipeline::reflection::{Access, Binding, Texture};
 use shaderval_pipeline::{Need, Resource};
 use shaderval_spirv_syntax::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
 use shaderval_stages::Stage;
@@ -12,6 +12,7 @@ use super::operations::{FORMAT, SAMPLED, STORAGE_IMAGE};
 use super::sizes::aligned;
 use super::used::Used;
 use crate::module::{InFile, Node};
+use crate::rules::images::Image;
 
 fn kind_of(variable: Node<'_>) -> Option<Kind> {
     let ty = variable.data_type().without_arrays();
@@ -139,6 +140,17 @@ impl<'m> Describer<'_, 'm> {
         }
     }
 
+    fn texture(&self, variable: Node<'m>) -> Option<Texture> {
+        let Image { texel, dim, is_arrayed, is_multisampled, format, .. } =
+            Image::of(variable.data_type().without_arrays())?;
+        Some(Texture {
+            dimension: Some(dim.name().to_lowercase() + if is_arrayed { "-array" } else { "" }),
+            multisampled: Some(is_multisampled),
+            sample_type: Some(self.wording.type_name(texel)),
+            format: (format != ImageFormat::Unknown).then(|| format.name().to_lowercase()),
+        })
+    }
+
     fn descriptors(&mut self, used: &[Node<'m>]) {
         let bound = |&variable: &Node<'m>| {
             let [set, binding] =
@@ -166,6 +178,7 @@ impl<'m> Describer<'_, 'm> {
                 count,
                 access: access_of(variable, kind),
                 buffer: self.buffer(variable),
+                texture: self.texture(variable),
                 anchor,
             });
             if let Kind::UniformBuffer | Kind::StorageBuffer = kind {

@@ -67,6 +67,16 @@ fn write_entry(text: &mut String, entry: &EntryPoint) -> fmt::Result {
             "    binding {set}:{register}{binding} {}: {kind}, {access}{count}",
             shown(&bound.name)
         )?;
+        if let Some(texture) = &bound.texture {
+            let samples = texture.multisampled.filter(|&is_so| is_so).map(|_| "multisampled");
+            let words = [
+                texture.dimension.as_deref(),
+                samples,
+                texture.sample_type.as_deref(),
+                texture.format.as_deref(),
+            ];
+            writeln!(text, "      {}", words.into_iter().flatten().collect::<Vec<_>>().join(", "))?;
+        }
         write_members(text, &bound.members, MEMBER_DEPTH)?;
     }
     if let Some(pushed) = &entry.push_constants {

@@ -12,6 +12,8 @@ mod coverage;
 mod defaults;
 #[cfg(feature = "wgsl")]
 mod diff;
+#[cfg(feature = "wgsl")]
+mod drift;
 #[cfg(feature = "dxil")]
 mod dxil_reflection;
 #[cfg(all(feature = "wgsl", feature = "dxil"))]
