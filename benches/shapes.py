@@ -88,6 +88,11 @@ def conditions(n: int) -> str:
     return lines(n, lambda i: f"@if(!F{i}) fn f{i}() {{ @if(G{i}) _ = 1; @else _ = 2; }}")
 
 
+def chained_features(n: int) -> str:
+    """Each branch needs a name that only the feature before its own declares."""
+    return "const c0 = 0;\n" + lines(n, lambda i: f"@if(F{i}) const c{i + 1} = 1; @if(G{i}) const d{i} = c{i};")
+
+
 def broken_functions(n: int) -> str:
     return lines(n, lambda i: f"fn f{i}() {{ let = {i}; }}")
 
@@ -194,6 +199,7 @@ SHAPES: dict[str, Shape] = {
     "wesl-import-chain": Shape(".wesl", 500, True, (), import_chain),
     "wesl-many-imports": Shape(".wesl", 3000, True, (), many_imports),
     "wesl-conditions": Shape(".wesl", 2000, True, (), conditions),
+    "wesl-chained-features": Shape(".wesl", 500, True, (), chained_features),
     "wesl-broken-functions": Shape(".wesl", 2000, False, (), broken_functions),
     "dxil-large-metadata": Shape(".ll", 10000, True, (), large_metadata),
     "dxil-call-chain": Shape(".ll", 2000, True, (), dxil_calls),

@@ -52,3 +52,9 @@ fn first() -> f16 { return f16(view[0][0]); }
 enable f16;
 #import camera::view
 fn first() -> f16 { return f16(view[0][0]); }
+
+// case: a name that is imported in vain may be declared
+// file: camera.wgsl var<private> view: mat4x4f;
+#import camera::{view, zoom}
+const zoom = 2.0;
+fn zoomed() -> mat4x4f { return view * zoom; }

@@ -1,5 +1,6 @@
 //! What a root is like under one choice of features.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -41,6 +42,8 @@ pub struct Attempt {
     pub asked: SymbolSet,
     pub faults: Vec<Observed>,
     pub keys: FxHashSet<Key>,
+    /// By file: the first byte of each error, with its position in `faults`.
+    pub errors: FxHashMap<SpotPath, BTreeSet<(usize, usize)>>,
     /// The statements and declarations whose checks did not finish, in the order in which they begin, by file.
     pub gaps: FxHashMap<SpotPath, Vec<Range<usize>>>,
     /// A directive has a fault, so nothing was checked.
@@ -65,8 +68,17 @@ impl Attempt {
         self.origins = Some(origins);
     }
 
+    pub fn add(&mut self, fault: Observed) {
+        let Spot { path, bytes } = &fault.whereabouts.spot;
+        if fault.is_error {
+            self.errors.entry(path.clone()).or_default().insert((bytes.start, self.faults.len()));
+        }
+        self.keys.insert(fault.key);
+        self.faults.push(fault);
+    }
+
     pub fn has_errors(&self) -> bool {
-        self.faults.iter().any(|fault| fault.is_error)
+        !self.errors.is_empty()
     }
 
     /// The gap that a place begins in.
@@ -79,10 +91,9 @@ impl Attempt {
 
     /// The errors that begin within some bytes of a file.
     pub fn errors_in(&self, path: &SpotPath, bytes: &Range<usize>) -> impl Iterator<Item = &Observed> {
-        self.faults.iter().filter(move |fault| {
-            let spot = &fault.whereabouts.spot;
-            fault.is_error && bytes.contains(&spot.bytes.start) && spot.path == *path
-        })
+        let within = (bytes.start, 0)..(bytes.end.max(bytes.start), 0);
+        let errors = self.errors.get(path).into_iter().flat_map(move |errors| errors.range(within.clone()));
+        errors.map(|&(_, position)| &self.faults[position])
     }
 
     /// Whether the attempt would have shown a fault at this place, if there were one. `is_absence` says that the fault is

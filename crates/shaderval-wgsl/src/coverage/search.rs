@@ -213,8 +213,7 @@ impl<'a> Search<'a> {
                 self.suspects.push(Suspect { identity: fault.identity, diagnostic, seen, lines, route });
             }
         }
-        attempt.keys.insert(key);
-        attempt.faults.push(observed);
+        attempt.add(observed);
     }
 
     /// Checks the root under some features, unless that is done. Returns the attempt's position, or `None` if there
@@ -233,6 +232,7 @@ impl<'a> Search<'a> {
             asked: link.asked,
             faults: Vec::new(),
             keys: FxHashSet::default(),
+            errors: FxHashMap::default(),
             gaps: FxHashMap::default(),
             is_void: false,
             origins: None,
@@ -539,9 +539,7 @@ impl<'a> Search<'a> {
                 || is_alive
                 || self.attempts.iter().any(|attempt| !attempt.is_void && self.is_on(attempt, &goal.spot))
             {
-                let is_left_out =
-                    |gap: &Range<usize>| gap.start < goal.spot.bytes.end && goal.spot.bytes.start < gap.end;
-                unchecked.branches.count(!unchecked.bytes.iter().any(is_left_out));
+                unchecked.branches.push(goal.spot.bytes.clone());
             }
         }
         unchecked

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use shaderval_diagnostics::text::LineIndex;
-use shaderval_diagnostics::{Diagnostic, Severity, Share, Tally};
+use shaderval_diagnostics::{Diagnostic, Severity, Tally};
 use shaderval_engine::Report;
 use shaderval_options::Options;
 use shaderval_wgsl_syntax::{Module, is_line_break};
@@ -14,7 +14,8 @@ use crate::rules;
 #[derive(Default)]
 pub struct Unchecked {
     pub bytes: Vec<Range<usize>>,
-    pub branches: Share,
+    /// All that some choice of features turns on, whether or not they were checked.
+    pub branches: Vec<Range<usize>>,
 }
 
 impl Unchecked {
@@ -33,11 +34,14 @@ impl Unchecked {
             earlier.end = if overlaps { earlier.end.max(later.end) } else { earlier.end };
             overlaps
         });
-        let mut tally = Tally { branches: self.branches, ..Tally::default() };
-        for function in module.items.iter().filter(|item| item.function().is_some()) {
-            let bytes = module.bytes_of(function.span);
+        let is_checked = |bytes: &Range<usize>| {
             let next = self.bytes.get(self.bytes.partition_point(|gap| gap.end <= bytes.start));
-            tally.functions.count(next.is_none_or(|gap| gap.start >= bytes.end));
+            next.is_none_or(|gap| gap.start >= bytes.end)
+        };
+        let mut tally = Tally::default();
+        self.branches.iter().for_each(|branch| tally.branches.count(is_checked(branch)));
+        for function in module.items.iter().filter(|item| item.function().is_some()) {
+            tally.functions.count(is_checked(&module.bytes_of(function.span)));
         }
         let lines = std::cell::LazyCell::new(|| LineIndex::with_breaks(text, is_line_break));
         let mut last_line = 0;

@@ -8,7 +8,7 @@ use salsa::SalsaValue;
 use shaderval_engine::Db;
 use smallvec::SmallVec;
 
-use super::binding::{Among, Binding, Dead, Lead, Picked, Source};
+use super::binding::{Among, Binding, Dead, Lead, Picked, Source, Way};
 use super::declaration::{Mention, support, switches, variant, written};
 use super::definitions::{Asker, Definitions, Symbol, SymbolSet};
 use super::files::File;
@@ -207,6 +207,21 @@ impl<'db> Resolver<'_, 'db> {
         }
     }
 
+    /// naga_oil lets a file declare a name that it also imports, as long as the module does not declare it.
+    fn pick<'b>(&mut self, binding: &'b Binding<'db>) -> Option<Picked<'b, 'db>> {
+        let picked = binding.pick(&mut self.asker)?;
+        let is_in_vain = |way: &Way<'db>| match &way.lead {
+            Lead::Foreign(module, name) => matches!(self.foreign(*module, name), Target::Dead(_)),
+            _ => false,
+        };
+        if picked.rival.is_some()
+            && let [own] = binding.ways.iter().filter(|way| !is_in_vain(way)).collect::<Vec<_>>()[..]
+        {
+            return Some(Picked { lead: &own.lead, source: own.source, rival: None });
+        }
+        Some(picked)
+    }
+
     fn used(&mut self, mention: &Mention<'db>, broken_wildcards: &Binding<'db>) -> Used<'db> {
         let undeclared =
             Used { target: Target::Undeclared(mention.otherwise), source: Source::Path, rival: None };
@@ -218,7 +233,7 @@ impl<'db> Resolver<'_, 'db> {
             };
         }
         let is_unknown = matches!(mention.otherwise, Meaning::Unknown);
-        let picked = match mention.binding.as_ref().and_then(|binding| binding.pick(&mut self.asker)) {
+        let picked = match mention.binding.as_ref().and_then(|binding| self.pick(binding)) {
             // What a wildcard cannot give does not hide WGSL's own name.
             Some(Picked { lead: Lead::Dead(_), source: Source::Wildcard(_), .. }) if !is_unknown => None,
             None if is_unknown => broken_wildcards.pick(&mut self.asker),
@@ -241,7 +256,7 @@ pub fn uses<'db>(db: &'db dyn Db, instance: Instance<'db>) -> Uses<'db> {
     let variant = variant(db, declaration, &switches);
     let names =
         variant.mentions.iter().map(|mention| resolver.used(mention, &written.broken_wildcards)).collect();
-    let own = written.contested.as_ref().and_then(|binding| binding.pick(&mut resolver.asker));
+    let own = written.contested.as_ref().and_then(|binding| resolver.pick(binding));
     let clash = own.and_then(|own| Some((own.source, own.rival?)));
     Uses { switches, names, clash, asked: resolver.asker.asked }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use shaderval_diagnostics::{Diagnostic, FILE_FORMAT};
+use shaderval_diagnostics::{Diagnostic, FILE_FORMAT, Severity};
 use shaderval_engine::{Db, ImportedFile, Language, Refusal, Report, SourceFile};
 use shaderval_options::{Format, Options};
 use shaderval_stages::StageMap;
@@ -59,13 +59,19 @@ fn check_piece(db: &dyn Db, options: &Options, piece: ImportedFile) -> (Report, 
     let mut least_unchecked = None::<Unchecked>;
     let check_in =
         |holder| sweep(db, options, &mut Paster::new(db, options, flavour(options), piece, Some(holder)));
-    let mut checks: Vec<_> =
-        options.wesl.preprocessing.holders.iter().map(|holder| check_in(holder)).collect();
-    // A shader whose directives fail has no text, so it says nothing of the piece.
-    let has_no_text =
-        |report: &Report| report.diagnostics.iter().any(|fault| fault.code.rule == &rules::PREPROCESSOR);
-    if checks.iter().all(|(report, _)| has_no_text(report)) {
-        checks.push(check_in(&alone));
+    let mut checks = vec![check_in(&alone)];
+    // A piece that needs nothing of its holders is done. What it breaks in one of them is found when that is checked.
+    let (report, unchecked) = &checks[0];
+    if !unchecked.bytes.is_empty() || report.diagnostics.iter().any(|fault| fault.severity == Severity::Error)
+    {
+        let held: Vec<_> = options.wesl.preprocessing.holders.iter().map(|holder| check_in(holder)).collect();
+        // A shader whose directives fail has no text, so it says nothing of the piece.
+        let has_text =
+            |report: &Report| report.diagnostics.iter().all(|fault| fault.code.rule != &rules::PREPROCESSOR);
+        if held.iter().any(|(report, _)| has_text(report)) {
+            checks.clear();
+        }
+        checks.extend(held);
     }
     for (report, unchecked) in checks {
         for mut fault in
