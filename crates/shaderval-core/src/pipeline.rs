@@ -8,7 +8,7 @@ use shaderval_engine::{Db, Key};
 use shaderval_options::Api as Environment;
 use shaderval_options::{Options, SpirvOptions};
 use shaderval_pipeline::device::Device;
-use shaderval_pipeline::link::{End, Mismatch, is_graphics};
+use shaderval_pipeline::link::{End, Mismatch, check_blocks, is_graphics};
 use shaderval_pipeline::rules::{LINK_RESOURCE, LINK_VECTOR_SIZE, SELECTION};
 use shaderval_pipeline::{Api, Description, Entry, Need, Values, shown_values};
 use shaderval_stages::Stage;
@@ -249,7 +249,8 @@ pub fn link(db: &dyn Db, members: &[Member<'_>], names: &[String]) -> Vec<(usize
             Ok(entries) => {
                 let interfaces: Vec<_> = entries.iter().map(|(_, entry)| entry.interface.clone()).collect();
                 let mismatches = shaderval_engine::pipeline::mismatches(db, forms[0].api, &interfaces);
-                mismatches.iter().for_each(|mismatch| faults.add(mismatch, &entries, &forms));
+                let blocks = check_blocks(&entries.iter().map(|&(_, entry)| entry).collect::<Vec<_>>());
+                mismatches.iter().chain(&blocks).for_each(|mismatch| faults.add(mismatch, &entries, &forms));
             }
         }
     }

@@ -74,6 +74,8 @@ pub enum Access {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Buffer {
+    /// That of its struct.
+    pub name: Option<String>,
     /// In bytes. An array with no fixed length counts as one element.
     pub size: u64,
     pub members: Vec<Member>,
@@ -124,6 +126,20 @@ pub(crate) fn given_name(name: &str) -> Option<&str> {
 }
 
 impl Member {
+    /// The name of the struct that its members are of.
+    pub fn struct_name(&self) -> Option<&str> {
+        let ty = self.ty.as_deref()?;
+        let mut words = ty.rsplit('<').next()?.split([',', '>']).map(str::trim);
+        // A pointer's storage class comes before its type.
+        let is_pointee = ty.rsplit('<').nth(1).is_some_and(|outer| outer.ends_with("ptr"));
+        words.nth(usize::from(is_pointee))
+    }
+
+    /// The distance between its structs, if it is a plain array of them.
+    pub fn struct_stride(&self) -> Option<u64> {
+        self.array_stride.filter(|_| self.ty.as_ref().is_some_and(|ty| ty.matches('<').count() == 1))
+    }
+
     pub(crate) fn given_name(&self) -> Option<&str> {
         given_name(&self.name)
     }

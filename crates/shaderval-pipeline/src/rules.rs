@@ -52,6 +52,11 @@ rules! {
     /// It is a warning if every `--device` has mutable descriptors.
     pub LINK_RESOURCE = "link-resource";
 
+    /// Stages that share a buffer or push constants give a member of one name the same offset, scalar and stride.
+    ///
+    /// The APIs allow them to differ, but one of the stages then most likely reads the wrong bytes.
+    pub LINK_MEMBER = "link-member", severity: Warning;
+
     /// In Vulkan, the execution modes of a pipeline's stages fit together.
     pub LINK_MODES = "link-modes", aliases: vuids::MODES, codes: {
         /// One of the two tessellation stages gives the subdivision, and one the size of a patch.

@@ -67,6 +67,8 @@ pub struct Plan {
     pub declared_features: Vec<String>,
     /// A configuration may have a scan take the shaders inside other files.
     pub looks_into_files: bool,
+    /// The `[host.types]` of every shaderval.toml that was read.
+    pub host_types: BTreeMap<String, String>,
     pub notes: Vec<String>,
     pub errors: Vec<String>,
     pub gate: Gate,

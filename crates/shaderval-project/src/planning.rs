@@ -45,6 +45,7 @@ impl Plan {
         plan.folders.append(&mut finder.packages.consulted.folders);
         // With no file, no configuration has been read, and one may ask for it.
         plan.looks_into_files = plan.files.is_empty() || finder.configs.iter().any(|config| config.embedded);
+        plan.host_types = finder.configs.iter().flat_map(|config| config.host_types.clone()).collect();
         let consulted = finder.into_consulted();
         Ok(Self { configs: consulted.files, config_folders: consulted.folders, ..plan })
     }

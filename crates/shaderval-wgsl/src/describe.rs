@@ -154,7 +154,7 @@ fn buffer(ty: &Type) -> Buffer {
         // It is shown as a struct of one member, as SPIR-V would have it.
         _ => vec![member("0", 0, ty, &mut budget)],
     };
-    Buffer { size, members }
+    Buffer { name: matches!(ty, Type::Struct(_)).then(|| ty.to_string()), size, members }
 }
 
 fn members(ty: &Type, budget: &mut usize) -> Vec<Member> {

@@ -83,6 +83,7 @@ export interface Binding {
   name?: string;
   count?: number;
   access?: string;
+  texture?: { dimension?: string; multisampled?: boolean; sample_type?: string; format?: string };
   size?: number;
   members?: Member[];
 }

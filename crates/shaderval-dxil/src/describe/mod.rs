@@ -122,6 +122,7 @@ fn reflect(shader: &Shader, originals: &Originals, threads: [u32; 3], entry: &mu
             originals.get(&(properties.class, resource.id)).cloned().unwrap_or_default();
         let name = if name.is_empty() { format!("{register}{}", resource.first) } else { name };
         let has_size = matches!(properties.kind, ResourceKind::CBuffer | ResourceKind::StructuredBuffer);
+        let block = (kind == Kind::UniformBuffer).then(|| name.clone());
         let anchor = entry.anchor(name, entry.at(Anchor::ENTRY).1.clone());
         entry.reflection.bindings.push(Binding {
             set: resource.space,
@@ -130,7 +131,7 @@ fn reflect(shader: &Shader, originals: &Originals, threads: [u32; 3], entry: &mu
             kind,
             count: (resource.count != u32::MAX).then_some(resource.count.into()),
             access: if is_written { Access::ReadWrite } else { Access::Read },
-            buffer: has_size.then(|| Buffer { size: properties.size.into(), members }),
+            buffer: has_size.then(|| Buffer { name: block, size: properties.size.into(), members }),
             texture: texture(properties.kind, properties.component),
             anchor,
         });

@@ -1,9 +1,11 @@
 //! Matches the interfaces of a pipeline's stages.
 
+mod blocks;
 mod mismatch;
 mod modes;
 mod ports;
 
+pub use blocks::check_blocks;
 use mismatch::Linker;
 pub use mismatch::{End, Mismatch};
 use rustc_hash::FxHashMap;

@@ -1,5 +1,6 @@
 //! Reads one shaderval.toml.
 
+use std::collections::BTreeMap;
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -54,6 +55,8 @@ pub struct ConfigFile {
     /// Each shader that the host joins, as the absolute paths of its files.
     pub joins: Vec<Vec<PathBuf>>,
     pub style: Style,
+    /// The host's type for each struct of the shaders.
+    pub host_types: BTreeMap<String, String>,
     /// A scan also takes the shaders inside other files.
     pub embedded: bool,
 }
@@ -104,6 +107,13 @@ impl ConfigFile {
         self.exclude = Globs::read(&top.exclude)?;
         self.embedded = top.embedded;
         self.style = style(&top.format)?;
+        for (name, host) in &top.host.types {
+            let path = host.get_ref();
+            if path.is_empty() || !path.chars().all(|c| c.is_alphanumeric() || "_:".contains(c)) {
+                return Err((host.span(), "a host's type is a path such as `scene::Light`".into()));
+            }
+            self.host_types.insert(name.clone(), path.clone());
+        }
         self.pipelines = Tables::read(&top.pipelines)?;
         for table in top.joins.values() {
             self.joins.push(table.files.convert(|name| {

@@ -30,6 +30,7 @@ pub struct TopTable {
     pub embedded: bool,
     pub rules: Rules,
     pub format: FormatTable,
+    pub host: HostTable,
     /// Stages to check against each other, by their files' names
     pub pipelines: List<PipelineTable>,
     /// Options and severities for some files; later tables win
@@ -54,6 +55,15 @@ pub enum RuleLevel {
     Allow,
     Warn,
     Deny,
+}
+
+/// The program that runs the shaders
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct HostTable {
+    /// The host's type for each struct of the shaders, such as `Light = "scene::Light"`
+    #[schemars(with = "BTreeMap<String, String>")]
+    pub types: BTreeMap<String, Spanned<String>>,
 }
 
 /// The settings of the formatter

@@ -20,7 +20,7 @@ impl<'m> Describer<'_, 'm> {
         (block.op() == Op::TypeStruct).then(|| {
             let mut members = self.members(block, DEEPEST, &mut budget);
             self.follow_pointers(block, &mut members, &mut Vec::new(), &mut budget);
-            Buffer { size: self.sizes.of(block).explicit, members }
+            Buffer { name: Some(self.wording.type_name(block)), size: self.sizes.of(block).explicit, members }
         })
     }
 

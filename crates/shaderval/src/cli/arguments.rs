@@ -34,7 +34,7 @@ pub enum Command {
     /// Show the features, extensions and limits that each entry point needs of a device
     Requires(Requires),
     /// Show each entry point's bindings, inputs, outputs and constants, and the layout of its buffers
-    Reflect(Survey),
+    Reflect(Survey<ReflectFormat>),
     /// Show what changed in interfaces, needs and size, and fail if a host or a device might not serve the new shaders
     Diff(Diff),
     /// Measure how fast your shaders are checked, also by spirv-val or naga if one is on the PATH
@@ -258,12 +258,12 @@ pub struct Stages {
 
 /// The arguments of a command that describes files.
 #[derive(Args)]
-pub struct Survey {
+pub struct Survey<F: OutputFormat = ListFormat> {
     #[command(flatten)]
     pub inputs: Inputs,
     /// How to write the result
     #[arg(long, default_value = "human")]
-    pub format: ListFormat,
+    pub format: F,
     /// Threads [default: all cores]
     #[arg(long, short, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
@@ -330,6 +330,20 @@ pub enum GraphFormat {
 pub enum ListFormat {
     Human,
     Json,
+}
+
+/// The values of a `--format`.
+pub trait OutputFormat: ValueEnum + Send + Sync + 'static {}
+
+impl<F: ValueEnum + Send + Sync + 'static> OutputFormat for F {}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum ReflectFormat {
+    Human,
+    Json,
+    Cpp,
+    Rust,
+    Ts,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -484,7 +498,7 @@ impl Diff {
     }
 }
 
-impl Survey {
+impl<F: OutputFormat> Survey<F> {
     pub fn plan(&self) -> Outcome<Plan> {
         self.inputs.plan(&self.config.with(&self.options, &SeverityFlags::default()))
     }

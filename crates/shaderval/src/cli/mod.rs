@@ -17,6 +17,7 @@ mod fix;
 mod fmt;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod heap;
+mod host;
 mod init;
 mod output;
 mod overwriting;

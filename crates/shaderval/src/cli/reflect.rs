@@ -8,9 +8,9 @@ use shaderval_core::reflection::{Access, Bound, EntryPoint, Layout, Member};
 use shaderval_diagnostics::text::printable;
 use shaderval_pipeline::reflection::shown_sizes;
 
-use super::arguments::{ListFormat, Survey};
-use super::survey;
+use super::arguments::{ReflectFormat, Survey};
 use super::terminal::{Outcome, print};
+use super::{host, survey};
 
 /// A name from a shader, which may have none.
 fn shown(name: &Option<String>) -> Cow<'_, str> {
@@ -90,12 +90,15 @@ fn write_entry(text: &mut String, entry: &EntryPoint) -> fmt::Result {
     Ok(())
 }
 
-pub fn run(arguments: &Survey) -> Outcome {
+pub fn run(arguments: &Survey<ReflectFormat>) -> Outcome {
+    if !matches!(arguments.format, ReflectFormat::Human | ReflectFormat::Json) {
+        return host::run(arguments);
+    }
     let plan = arguments.plan()?;
     let mut all = Vec::new();
     let show = |report: &Report| {
         let entries = report.reflection().entry_points;
-        if matches!(arguments.format, ListFormat::Json) {
+        if matches!(arguments.format, ReflectFormat::Json) {
             return (String::new(), entries);
         }
         let mut text = format!("{}\n", printable(report.path()));
@@ -107,7 +110,7 @@ pub fn run(arguments: &Survey) -> Outcome {
     };
     let status =
         survey::each_description(arguments, &plan, "reflection", show, |entries| all.extend(entries))?;
-    if matches!(arguments.format, ListFormat::Json) {
+    if matches!(arguments.format, ReflectFormat::Json) {
         let layout = Layout::new(all);
         print(&layout.to_json())?;
         // Freeing every member would take longer than ending the process.

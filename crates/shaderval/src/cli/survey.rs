@@ -7,7 +7,7 @@ use shaderval_core::{Checker, Report, Setup, Worker};
 use shaderval_project::disk::{cannot_read, setup};
 use shaderval_project::{Plan, Planned, save};
 
-use super::arguments::Survey;
+use super::arguments::{OutputFormat, Survey};
 use super::batch;
 use super::terminal::{Outcome, Status, print, say};
 
@@ -62,7 +62,7 @@ pub fn each_file<T: Send>(
 /// Gives `show` each file's report, with its entry points described. It returns the text to print, and what goes to
 /// `keep`. `subject` is what the command shows.
 pub fn each_description<T: Default + Send>(
-    arguments: &Survey,
+    arguments: &Survey<impl OutputFormat>,
     plan: &Plan,
     subject: &str,
     show: impl Fn(&Report) -> (String, T) + Sync,

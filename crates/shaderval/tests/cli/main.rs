@@ -23,6 +23,8 @@ mod folders;
 #[cfg(all(feature = "wgsl", unix))]
 mod gate;
 #[cfg(feature = "wgsl")]
+mod host;
+#[cfg(feature = "wgsl")]
 mod init;
 #[cfg(feature = "wgsl")]
 mod packages;
