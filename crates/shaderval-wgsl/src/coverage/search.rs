@@ -96,6 +96,10 @@ struct Search<'a> {
     known: FxHashSet<Key>,
     /// The present attempt looks only for what an entry point's stage forbids.
     only_stages: bool,
+    /// A table or `--feature` has declared permutations, whose faults in other files are reported already.
+    is_declared: bool,
+    /// WESL is parsed with all its branches, so no feature changes an error in its syntax.
+    is_wesl: bool,
     covered: Covered,
 }
 
@@ -173,6 +177,9 @@ impl<'a> Search<'a> {
             || at.found_in.as_ref().is_some_and(|spot| self.is_own(spot))
         {
             return true;
+        }
+        if self.is_declared {
+            return false;
         }
         if self.attempts.is_empty() && fault.is_error && !fault.is_absence() {
             return true;
@@ -289,7 +296,7 @@ impl<'a> Search<'a> {
                 let is_repairable = attempt.is_void
                     || fault.is_absence()
                     || fault.is_duplicate()
-                    || fault.code.rule == &rules::SYNTAX;
+                    || fault.code.rule == &rules::SYNTAX && !self.is_wesl;
                 if matters && is_repairable {
                     let before = Assignment::new(attempt.definitions.clone());
                     let repairs = self.texts.repairs(fault, attempt);
@@ -402,8 +409,8 @@ impl<'a> Search<'a> {
     fn rule_on(&mut self, position: usize) -> Ruling {
         let suspect = &self.suspects[position];
         let origin = &self.attempts[suspect.seen.0];
-        // An error in WESL's syntax stands whichever branch it is in.
-        if origin.asked.is_empty() || !self.is_on(origin, &suspect.lines[0]) {
+        let is_in_syntax = self.is_wesl && suspect.diagnostic.code.rule == &rules::SYNTAX;
+        if origin.asked.is_empty() || is_in_syntax || !self.is_on(origin, &suspect.lines[0]) {
             return Ruling::Certain(Spot::default());
         }
         'lines: for line in suspect.lines.clone() {
@@ -571,6 +578,8 @@ pub fn cover(
         suspects: Vec::new(),
         known: FxHashSet::default(),
         only_stages: false,
+        is_declared: !matches!(reach, Reach::AllBranches),
+        is_wesl: flavour.is_none(),
         covered: Covered::default(),
     };
     let shows_possible = options.lints.contains(rules::POSSIBLE_FAULT.name);
