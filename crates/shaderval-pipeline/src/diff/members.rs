@@ -2,7 +2,7 @@
 
 use shaderval_diagnostics::counted;
 
-use super::Notes;
+use super::change::Notes;
 use super::pairs::{Pair, paired};
 use crate::reflection::Member;
 

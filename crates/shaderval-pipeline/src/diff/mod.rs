@@ -1,71 +1,15 @@
 //! What changed between two versions of an entry point's interface.
 
+mod change;
 mod members;
 mod pairs;
 
-use std::fmt::Display;
-
-use serde::Serialize;
-
+use self::change::Notes;
+pub use self::change::{Area, Change};
 use self::pairs::{Pair, paired};
 use crate::interface::Api;
 use crate::layout::{Bound, EntryPoint, PushConstants, Varying};
 use crate::reflection::{Access, Constant, given_name, shown_sizes};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Area {
-    Interface,
-    Needs,
-    Size,
-}
-
-/// It names no file, so the files that share a change have equal values.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
-pub struct Change {
-    pub area: Area,
-    /// A host or a device that served the old version might not serve the new one.
-    pub breaking: bool,
-    pub message: String,
-}
-
-/// Collects the changes to one thing, such as a binding.
-struct Notes<'a> {
-    subject: String,
-    changes: &'a mut Vec<Change>,
-}
-
-impl Notes<'_> {
-    fn add(&mut self, breaking: bool, words: impl Display) {
-        let message = format!("{} {words}", self.subject);
-        self.changes.push(Change { area: Area::Interface, breaking, message });
-    }
-
-    /// A value that either side leaves out is not compared.
-    fn compare<T: PartialEq + Display>(
-        &mut self,
-        breaking: bool,
-        what: &str,
-        old: Option<T>,
-        new: Option<T>,
-    ) {
-        if let Some((old, new)) = old.zip(new).filter(|(old, new)| old != new) {
-            self.add(breaking, format_args!("changed its {what} from {old} to {new}"));
-        }
-    }
-
-    fn moved(&mut self, old: String, new: String) {
-        if old != new {
-            self.add(true, format_args!("moved from {old} to {new}"));
-        }
-    }
-
-    fn renamed(&mut self, old: Option<&str>, new: Option<&str>) {
-        if let Some((old, _)) = old.zip(new).filter(|(old, new)| old != new) {
-            self.add(false, format_args!("was renamed from `{old}`"));
-        }
-    }
-}
 
 fn known(name: &Option<String>) -> Option<&str> {
     name.as_deref().and_then(given_name)

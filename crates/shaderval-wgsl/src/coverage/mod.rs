@@ -12,9 +12,12 @@ mod assignment;
 mod attempt;
 mod outline;
 mod repairs;
+mod ruling;
 mod search;
 mod unchecked;
+mod verdict;
 
 pub use outline::{never_on, outline_of};
-pub use search::{Covered, Reach, cover};
+pub use search::{Covered, Reach};
 pub use unchecked::Unchecked;
+pub use verdict::cover;

@@ -7,23 +7,15 @@ mod version;
 use std::path::Path;
 
 use rustc_hash::FxHashMap;
-use serde::Serialize;
 use shaderval_core::reflection::EntryPoint;
 use shaderval_pipeline::diff::{Area, Change, changes};
 use shaderval_pipeline::{Api, Requirement};
 
+use self::render::Shared;
 use self::version::{Entry, File, Version};
 use super::arguments::Diff;
 use super::requires;
 use super::terminal::{Outcome, Status, print};
-
-/// A change, with every file that has it.
-#[derive(Serialize)]
-struct Shared {
-    #[serde(flatten)]
-    change: Change,
-    files: Vec<String>,
-}
 
 fn of_interface(breaking: bool, message: impl Into<String>) -> Change {
     Change { area: Area::Interface, breaking, message: message.into() }

@@ -1,11 +1,20 @@
 //! Writes the changes in each format.
 
+use serde::Serialize;
 use serde_json::json;
 use shaderval_diagnostics::text::printable;
+use shaderval_pipeline::diff::Change;
 
-use super::Shared;
 use crate::cli::arguments::DiffFormat;
 use crate::cli::terminal::counted;
+
+/// A change, with every file that has it.
+#[derive(Serialize)]
+pub struct Shared {
+    #[serde(flatten)]
+    pub change: Change,
+    pub files: Vec<String>,
+}
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const MOST_MARKDOWN_BYTES: usize = 60_000;
