@@ -15,8 +15,8 @@ use crate::{Diagnostic, Excerpt, Place, Rule, Severity};
 #[derive(Default)]
 pub struct Sarif {
     rules: Vec<&'static Rule>,
-    /// Each lacks its message, whose text is beside it.
-    results: Vec<(Value, String)>,
+    /// Each is JSON that lacks its message, whose text is beside it. A tree of values would take ten times the memory.
+    results: Vec<(Box<str>, String)>,
     shared: SharedFaults,
 }
 
@@ -156,7 +156,7 @@ impl Sarif {
 impl Renderer for Sarif {
     fn file(&mut self, _out: &mut dyn Write, report: FileReport<'_>) -> io::Result<()> {
         for diagnostic in self.shared.add(report) {
-            let result = self.result(diagnostic, report.path);
+            let result = self.result(diagnostic, report.path).to_string().into();
             self.results.push((result, diagnostic.located_message(report.path).to_string()));
         }
         Ok(())
@@ -166,10 +166,15 @@ impl Renderer for Sarif {
         let rules = std::mem::take(&mut self.rules);
         out.write_all(START.as_bytes())?;
         let mut separator = "";
-        for ((mut result, mut text), others) in self.results.drain(..).zip(self.shared.finish()) {
+        for ((result, mut text), others) in self.results.drain(..).zip(self.shared.finish()) {
             text.extend(others.map(|others| format!("\n{others}")));
-            result["message"] = message(&text);
-            write!(out, "{}{result}", std::mem::replace(&mut separator, ","))?;
+            let members = &result["{".len()..];
+            write!(
+                out,
+                r#"{}{{"message":{},{members}"#,
+                std::mem::replace(&mut separator, ","),
+                message(&text)
+            )?;
         }
         let rules = rules.iter().map(|rule| {
             json!({
