@@ -8,7 +8,7 @@ use shaderval_engine::{Db, Key};
 use shaderval_options::Api as Environment;
 use shaderval_options::{Options, SpirvOptions};
 use shaderval_pipeline::device::Device;
-use shaderval_pipeline::link::{End, Mismatch, check_blocks, is_graphics};
+use shaderval_pipeline::link::{End, Mismatch, check_blocks, is_graphics, turn};
 use shaderval_pipeline::rules::{LINK_RESOURCE, LINK_VECTOR_SIZE, SELECTION};
 use shaderval_pipeline::{Api, Description, Entry, Need, Values, shown_values};
 use shaderval_stages::Stage;
@@ -213,6 +213,28 @@ impl Faults<'_> {
         }
         self.found.push((holder, diagnostic));
     }
+
+    /// Decides the indices that depend on what an earlier stage writes.
+    fn add_divergent_indices(&mut self, entries: &[(usize, &Entry)]) {
+        let mut stages = entries.to_vec();
+        stages.sort_by_key(|(_, entry)| turn(entry.interface.stage));
+        let varyings: Vec<_> = stages.iter().map(|(_, entry)| &entry.varyings).collect();
+        for fault in shaderval_divergence::link(&varyings) {
+            let member = stages[fault.stage].0;
+            let holder = self.holder(member);
+            let mut diagnostic = fault.diagnostic.clone();
+            if !self.seen.insert(Key::of(&(&diagnostic.message, format!("{:?}", diagnostic.place), member))) {
+                continue;
+            }
+            diagnostic.places_mut().for_each(|place| *place = self.place(member, holder, place));
+            for (stage, step) in fault.earlier {
+                let message = format!("in the stage before, {}", step.message);
+                diagnostic =
+                    diagnostic.with_related(message, self.place(stages[stage].0, holder, &step.place));
+            }
+            self.found.push((holder, diagnostic));
+        }
+    }
 }
 
 /// The faults of a pipeline, each with the member whose report it belongs in. `names` are those of `--entry`.
@@ -251,6 +273,7 @@ pub fn link(db: &dyn Db, members: &[Member<'_>], names: &[String]) -> Vec<(usize
                 let mismatches = shaderval_engine::pipeline::mismatches(db, forms[0].api, &interfaces);
                 let blocks = check_blocks(&entries.iter().map(|&(_, entry)| entry).collect::<Vec<_>>());
                 mismatches.iter().chain(&blocks).for_each(|mismatch| faults.add(mismatch, &entries, &forms));
+                faults.add_divergent_indices(&entries);
             }
         }
     }

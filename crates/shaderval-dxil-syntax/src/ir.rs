@@ -252,7 +252,7 @@ pub fn index<T>(id: Idx<T>) -> usize {
 }
 
 #[inline]
-pub(crate) fn id_at<T>(position: u32) -> Idx<T> {
+pub fn id_at<T>(position: u32) -> Idx<T> {
     Idx::from_raw(RawIdx::from_u32(position))
 }
 

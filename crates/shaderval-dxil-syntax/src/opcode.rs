@@ -63,6 +63,11 @@ impl Predicate {
         words.iter().position(|&known| known == word).map(|position| Self((first + position) as u8))
     }
 
+    /// Whether it is `eq` or `ne`.
+    pub fn is_integer_equality(self) -> bool {
+        matches!(usize::from(self.0).checked_sub(Self::FIRST_OF_INTEGERS), Some(0 | 1))
+    }
+
     pub fn is_float(self) -> bool {
         usize::from(self.0) < Self::FIRST_OF_INTEGERS
     }

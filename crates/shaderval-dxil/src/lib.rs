@@ -9,6 +9,7 @@ extern crate shaderval_diagnostics;
 mod checks;
 mod container;
 mod describe;
+mod divergence;
 mod finding;
 mod function;
 mod limitations;

@@ -6,6 +6,7 @@ use shaderval_diagnostics::text::{LineIndex, decode};
 use shaderval_diagnostics::{Diagnostic, FILE_FORMAT, UNSUPPORTED};
 use shaderval_dxil_syntax::container::{Container, PartName, Program};
 use shaderval_dxil_syntax::{Module, Unreadable, bitcode, text};
+use shaderval_engine::divergence::questions;
 use shaderval_engine::{Analysis, Db, ImportedFile, Language, Refusal, Report, SourceFile, content_key};
 use shaderval_options::Format;
 use shaderval_stages::StageMap;
@@ -17,7 +18,7 @@ use crate::module::Checked;
 use crate::resolved::Resolved;
 use crate::rules::code;
 use crate::wording::{Wording, place_in, word};
-use crate::{container, root_signature};
+use crate::{container, divergence, root_signature};
 
 /// DXIL: in a container, as bitcode, or as text.
 pub struct Dxil;
@@ -127,7 +128,7 @@ impl Language for Dxil {
         let mut diagnostics: Vec<_> =
             findings.all.iter().map(|finding| wording.diagnostic(finding)).collect();
         diagnostics.extend(program.violations());
-        Report {
+        let mut report = Report {
             diagnostics,
             functions: resolved.defined.len() as u32,
             imports,
@@ -136,9 +137,12 @@ impl Language for Dxil {
                 .then(|| describe(shader, &resolved.defined, &program, container.as_ref()))
                 .into_iter()
                 .collect(),
-            keys: analysis.keys.into(),
+            keys: analysis.keys[..].into(),
             ..Report::default()
-        }
+        };
+        let varyings = divergence::check(db, resolved, &program, questions(options), &mut report);
+        report.set_varyings(&varyings);
+        report
     }
 
     fn stage_map(
@@ -154,6 +158,14 @@ impl Language for Dxil {
             &resolved.defined,
             resolved.shader.target.minor,
         );
-        Some(Analysis::new(db, resolved).program(&wording).stage_map())
+        let analysis = Analysis::new(db, resolved);
+        let program = analysis.program(&wording);
+        let mut map = program.stage_map();
+        if !resolved.shader.target.is_unlowered
+            && !analysis.summaries.iter().any(|summary| summary.is_malformed)
+        {
+            divergence::add_needs(db, resolved, &program, &analysis.keys, &mut map);
+        }
+        Some(map)
     }
 }

@@ -30,6 +30,8 @@ pub struct Work {
     pub functions_checked: AtomicU64,
     /// Those whose summaries are in memory, checked or loaded.
     pub functions_known: AtomicU64,
+    /// The times that the divergence of a function was analysed.
+    pub functions_analysed: AtomicU64,
     pub pipelines_linked: AtomicU64,
     /// The times that the names of a file were linked to other files.
     pub files_linked: AtomicU64,

@@ -9,12 +9,14 @@
 //! | `check_function` | the hash of the function's [`View`] | [`function`] |
 //! | `propagate` | the hash of the call graph | [`analysis`] |
 //! | `check_entry_point` | a stage, its modes, and the limitations that it reaches | [`analysis`] |
+//! | `analyse_divergence` | the hash of the function's view, and of what it knows of its callees | [`divergence`] |
 //! | `load_import_list`, `store_import_list` | the hash of a list of imports | [`imports`] |
 //! | `link_stages` | the hash of a pipeline's interfaces | [`pipeline`] |
 
 pub mod analysis;
 mod budget;
 mod database;
+pub mod divergence;
 pub mod editor;
 mod files;
 pub mod function;

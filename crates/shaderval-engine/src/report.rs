@@ -3,6 +3,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use shaderval_diagnostics::{Coverage, Diagnostic, Extent, FileStatus, Holding, Tally};
+use shaderval_divergence::Varyings;
 use shaderval_pipeline::Description;
 
 use crate::import_lists::{Import, SharedImports};
@@ -34,6 +35,19 @@ pub struct Report {
 }
 
 impl Report {
+    /// Gives each entry point of each description what it leaves to other stages.
+    pub fn set_varyings(&mut self, varyings: &[Varyings]) {
+        if !varyings.is_empty() {
+            for description in Arc::make_mut(&mut self.descriptions) {
+                description
+                    .entries
+                    .iter_mut()
+                    .zip(varyings)
+                    .for_each(|(entry, own)| entry.varyings = own.clone());
+            }
+        }
+    }
+
     pub fn all_imports(&self) -> impl Iterator<Item = &Import> {
         let mut seen = FxHashSet::default();
         let shared = self.shared_imports.iter().flat_map(move |shared| shared.unseen(&mut seen));

@@ -149,6 +149,11 @@ impl Dominators {
         Some(self.vertices[self.vertex(block)?.dominator as usize].block)
     }
 
+    /// The positions of the blocks that it dominates, in a preorder of the tree. The first is its own.
+    pub fn subtree(&self, block: BlockId) -> std::ops::Range<u32> {
+        self.vertex(block).map_or(0..0, |vertex| vertex.enter..vertex.enter + vertex.size)
+    }
+
     /// False if either is unreachable.
     #[inline]
     pub fn dominates(&self, a: BlockId, b: BlockId) -> bool {

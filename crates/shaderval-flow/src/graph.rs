@@ -46,6 +46,15 @@ impl Edges {
         &self.targets[self.ends[block.get()] as usize..self.ends[block.get() + 1] as usize]
     }
 
+    /// The same edges, with the blocks numbered from the last to the first.
+    pub fn mirrored(&self) -> Self {
+        let (last, total) = (self.block_count() as u32 - 1, self.targets.len() as u32);
+        Self {
+            ends: self.ends.iter().rev().map(|end| total - end).collect(),
+            targets: self.targets.iter().rev().map(|target| BlockId(last - target.0)).collect(),
+        }
+    }
+
     /// Becomes `forward` with each edge turned round. Each list is sorted.
     pub fn reverse(&mut self, forward: &Edges) {
         refill(&mut self.ends, forward.ends.len(), 0);

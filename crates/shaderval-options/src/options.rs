@@ -18,6 +18,8 @@ pub struct Options {
     pub root_signature: Option<PathBuf>,
     /// Reports also describe the entry points.
     pub describes: bool,
+    /// The file is a stage of a pipeline, so its descriptions also say how its outputs vary.
+    pub is_linked: bool,
     /// Those of [`LINTS`] that are asked for.
     pub lints: std::collections::BTreeSet<&'static str>,
     pub pipeline: PipelineOptions,
@@ -49,7 +51,7 @@ impl Options {
 }
 
 /// The rules that are not even looked for until they are asked for.
-pub const LINTS: [&str; 10] = [
+pub const LINTS: [&str; 12] = [
     "unused-variable",
     "unused-parameter",
     "unused-function",
@@ -60,6 +62,8 @@ pub const LINTS: [&str; 10] = [
     "possible-fault",
     "missing-constant",
     "missing-definition",
+    "unproven-index",
+    "divergent-derivative",
 ];
 
 impl Options {

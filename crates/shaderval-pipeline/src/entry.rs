@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use shaderval_diagnostics::Place;
+use shaderval_divergence::Varyings;
 use shaderval_stages::Stage;
 
 use crate::anchor::Anchor;
@@ -28,6 +29,7 @@ pub struct Entry {
     pub interface: Interface,
     pub requirements: Vec<Requirement>,
     pub reflection: Reflection,
+    pub varyings: Varyings,
     /// For each [`Anchor`], a name and where it is declared. The first is the entry point's own.
     pub anchors: Vec<(String, Place)>,
 }
@@ -48,6 +50,7 @@ impl Entry {
             interface,
             requirements: Vec::new(),
             reflection: Reflection::default(),
+            varyings: Varyings::default(),
         }
     }
 

@@ -262,7 +262,7 @@ impl Finder {
             options.set_layout(self.layouts.load(&text, &folder, &self.flags.gate)?);
         }
         let is_linked = std::mem::take(&mut engine.pipeline.link);
-        *options.engine_mut() = EngineOptions { describes: is_linked, ..engine };
+        *options.engine_mut() = EngineOptions { describes: is_linked, is_linked, ..engine };
         Ok(Settings { options, is_linked, ..Settings::default() })
     }
 

@@ -5,6 +5,7 @@
 //! | Modules | Job |
 //! |---|---|
 //! | `steps` | Runs the others for the engine. |
+//! | `divergence` | Lowers functions to the analysis of divergence. |
 //! | `editor`, `describe`, `specialise` | Answer an editor, describe entry points, and fold constants. |
 //! | `analysis` | Resolves a module, and gathers its findings. |
 //! | `wording` | Words findings, and places them. |
@@ -23,6 +24,7 @@ mod finding;
 mod analysis;
 mod built_ins;
 mod describe;
+mod divergence;
 mod editor;
 mod facts;
 mod function;

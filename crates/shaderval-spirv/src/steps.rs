@@ -4,15 +4,17 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use shaderval_diagnostics::{Diagnostic, UNSUPPORTED};
+use shaderval_engine::divergence::questions;
 use shaderval_engine::editor::Editor;
 use shaderval_engine::{Analysis, Db, Key, Language, Refusal, Report, Settable, SourceFile};
 use shaderval_options::Options;
 use shaderval_pipeline::{Values, shown_values};
 use shaderval_stages::StageMap;
 
-use crate::analysis::{all_findings, resolve, stage_map_of};
+use crate::analysis::{all_findings, resolve};
 use crate::describe::{Original, describe};
-use crate::finding::Findings;
+use crate::divergence;
+use crate::finding::{Finding, Findings};
 use crate::module::Module;
 use crate::parse::{Parsed, Text, parse};
 use crate::resolved::Resolved;
@@ -50,20 +52,29 @@ impl Language for Spirv {
             diagnostics: wording
                 .diagnostics(all_findings(db, resolved, &analysis, &program).0.iter(), &program),
             functions: resolved.module.layout.functions.len() as u32,
-            keys: analysis.keys.into(),
+            keys: analysis.keys[..].into(),
             ..Report::default()
         };
         let options = file.options(db);
+        let varyings = divergence::check(db, resolved, &wording, &program, questions(options), &mut report);
         if resolved.module.is_sound
             && (options.describes || !options.spec_constants.is_empty() || !options.sets.is_empty())
         {
             add_specialised(db, &resolved.module, parsed.text.as_ref(), options, &mut report);
         }
+        report.set_varyings(&varyings);
         report
     }
 
     fn stage_map(db: &dyn Db, _: SourceFile, parsed: &Parsed, resolved: &Arc<Resolved>) -> Option<StageMap> {
-        Some(stage_map_of(db, resolved, parsed.text.as_ref()))
+        let analysis = Analysis::new(db, &**resolved);
+        let wording = Wording::new(&resolved.module, parsed.text.as_ref());
+        let program = analysis.program(&wording);
+        let mut map = program.stage_map();
+        if !all_findings(db, resolved, &analysis, &program).0.iter().any(Finding::is_error) {
+            divergence::add_needs(db, resolved, &wording, &program, &mut map);
+        }
+        Some(map)
     }
 }
 

@@ -14,7 +14,7 @@ mod violation;
 
 pub use graph::{CallGraph, Function, FunctionId, Propagation};
 pub use limitation::{LimitId, LimitSet, Limitation, Site, Traits};
-pub use map::{EntryStages, FunctionStages, Narrowing, StageMap};
+pub use map::{EntryStages, FunctionStages, Narrowing, StageMap, Uniformity};
 pub use positions::{Call, Positions};
 pub use stage::{Stage, StageSet};
 pub use violation::{Describe, EntryPoint, Program};

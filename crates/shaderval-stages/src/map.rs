@@ -16,6 +16,8 @@ pub struct FunctionStages {
     pub name: String,
     pub stages: Vec<&'static str>,
     pub limitations: Vec<Narrowing>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub uniform: Vec<Uniformity>,
     /// Indexes into [`StageMap::functions`], as names need not be unique.
     pub calls: Vec<usize>,
 }
@@ -25,6 +27,18 @@ pub struct Narrowing {
     pub rule: &'static str,
     pub subject: String,
     pub needs: String,
+    /// The function that holds the subject: this one, or one that it reaches.
+    pub function: usize,
+}
+
+/// Something that a function needs to be uniform.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Uniformity {
+    pub rule: &'static str,
+    /// The instruction that has the need.
+    pub subject: String,
+    /// A parameter, a variable, or the control flow of the calls.
+    pub value: String,
     /// The function that holds the subject: this one, or one that it reaches.
     pub function: usize,
 }
@@ -111,6 +125,7 @@ impl Program<'_> {
                 name: describe.function_name(function),
                 stages: stages.iter().map(|stage| describe.stage_name(stage)).collect(),
                 limitations: narrowings.into_iter().map(|(_, narrowing)| narrowing).collect(),
+                uniform: Vec::new(),
                 calls,
             }
         });

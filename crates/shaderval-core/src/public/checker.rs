@@ -95,7 +95,7 @@ impl Checker {
         stages: impl IntoIterator<Item = (P, B)>,
         options: &Options,
     ) -> Vec<Report> {
-        let (worker, options) = (self.worker(), options.describing());
+        let (worker, options) = (self.worker(), options.linking());
         let check = |(path, bytes): (P, B)| {
             let path = path.as_ref();
             self.counted(worker.check(path, Hint::of(path, None), bytes.into(), &options))

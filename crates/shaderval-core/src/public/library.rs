@@ -134,7 +134,7 @@ impl Library {
     fn described(&mut self, path: &Path) -> Option<Report> {
         let Entry { hint, options, linking, .. } = self.entries.get(path)?;
         let options = linking.as_ref().unwrap_or(options);
-        let answer = self.files.answer_under(path, &options.describing().for_file(path, *hint).options)?;
+        let answer = self.files.answer_under(path, &options.linking().for_file(path, *hint).options)?;
         Some(Report::new(path, answer, options))
     }
 

@@ -6,7 +6,7 @@ use shaderval_engine::Db;
 use super::report::Report;
 use crate::pipeline::{Member, link};
 
-/// A stage of a pipeline, whose file was checked with [`Options::describing`](crate::Options::describing).
+/// A stage of a pipeline, whose file was checked with [`Options::linking`](crate::Options::linking).
 #[doc(hidden)]
 pub struct PipelineMember<'a> {
     pub report: &'a Report,

@@ -190,6 +190,16 @@ impl Options {
         options
     }
 
+    /// As [`Self::describing`], for a file that is a stage of a pipeline.
+    #[doc(hidden)]
+    pub fn linking(&self) -> Self {
+        let mut options = self.describing();
+        if !self.engine().is_linked {
+            options.engine_mut().is_linked = true;
+        }
+        options
+    }
+
     pub(super) fn layout(&self) -> Option<&Layout> {
         self.0.given.layout.as_deref()
     }
@@ -208,6 +218,7 @@ impl Options {
                     options.wgsl.hold_for_browsers();
                 }
                 options.describes = true;
+                options.is_linked |= engine.pipeline.link;
                 options.pipeline = Default::default();
             }
             Prepared { key: Key::of(&options), options }

@@ -25,10 +25,15 @@ pub fn is_graphics(stage: Stage) -> bool {
     ORDER.contains(&stage)
 }
 
+/// A graphics stage's position in the order in which they run.
+pub fn turn(stage: Stage) -> Option<usize> {
+    ORDER.iter().position(|&known| known == stage)
+}
+
 pub fn check(api: Api, stages: &[Interface]) -> Vec<Mismatch> {
     let mut linker = Linker { api, stages, found: Vec::new() };
     let mut order: Vec<_> = (0..stages.len()).collect();
-    order.sort_by_key(|&position| ORDER.iter().position(|&stage| stage == stages[position].stage));
+    order.sort_by_key(|&position| turn(stages[position].stage));
     let chain: Vec<_> =
         order.iter().copied().filter(|&position| is_graphics(stages[position].stage)).collect();
     linker.check_order(&chain);

@@ -164,7 +164,7 @@ fn ask_for_descriptions<'a>(plan: &mut Plan, stages: impl Iterator<Item = &'a Pi
         let options = &mut plan.files[stage.file].options;
         let (_, describing) = by_address
             .entry(Arc::as_ptr(options.engine()))
-            .or_insert_with(|| (options.clone(), options.describing()));
+            .or_insert_with(|| (options.clone(), options.linking()));
         *options = describing.clone();
     }
 }

@@ -4,13 +4,14 @@ use shaderval_pipeline::{BuiltInBlock, Limit};
 use shaderval_spirv_syntax::{BuiltIn, StorageClass};
 
 use super::describer::Describer;
+use super::ports::is_arrayed;
 use crate::module::Node;
 
 impl<'m> Describer<'_, 'm> {
     /// Each with its type for one vertex.
     pub(super) fn built_ins_of(&self, storage: StorageClass) -> Vec<(Node<'m>, BuiltIn, Node<'m>)> {
         let typed = |variable: Node<'m>| {
-            let is_arrayed = self.is_arrayed(variable);
+            let is_arrayed = is_arrayed(self.declared.stage, variable);
             variable.built_ins().map(move |decorated| {
                 let ty = match decorated.member() {
                     Some(member) => decorated.target().arg(member),

@@ -6,6 +6,7 @@ use shaderval_spirv_syntax::{BuiltIn, Capability, Decoration, Op, StorageClass};
 use shaderval_stages::Stage;
 
 use super::describer::Describer;
+use super::ports::is_arrayed;
 use super::used::Used;
 use crate::module::{Decorated, Node};
 
@@ -50,7 +51,9 @@ impl<'m> Describer<'_, 'm> {
         let outer = match variable.storage_class() {
             StorageClass::Private => return,
             StorageClass::Workgroup if !ty.without_arrays().is_block() => return,
-            StorageClass::Input | StorageClass::Output if self.is_arrayed(variable) => ty.without_array(),
+            StorageClass::Input | StorageClass::Output if is_arrayed(self.declared.stage, variable) => {
+                ty.without_array()
+            }
             _ => ty,
         };
         if self.original.holds_specialised_array(outer) {
@@ -151,7 +154,10 @@ impl<'m> Describer<'_, 'm> {
         for (storage, vuid) in [(StorageClass::Input, 10584), (StorageClass::Output, 10585)] {
             for variable in self.interface_of(storage) {
                 let is_nested = variable.data_type().is_array() && variable.data_type().element().is_array();
-                if is_nested && variable.is_decorated(Decoration::Component) && !self.is_arrayed(variable) {
+                if is_nested
+                    && variable.is_decorated(Decoration::Component)
+                    && !is_arrayed(self.declared.stage, variable)
+                {
                     self.forbid("gives a Component to an array of arrays", vuid, variable);
                 }
             }

@@ -22,6 +22,7 @@ use std::collections::VecDeque;
 
 use describer::Describer;
 pub use original::Original;
+pub use ports::is_arrayed;
 use rustc_hash::FxHashMap;
 use shaderval_pipeline::{Api, Description, Entry, Values};
 use shaderval_spirv_syntax::BuiltIn;

@@ -1,9 +1,11 @@
 //! What an instruction does through its pointers: to built-ins, to arrays of descriptors, and to matrices.
 
-use shaderval_spirv_syntax::{AddressingModel, BuiltIn, Decoration, MemoryAccess, Op, StorageClass};
+use shaderval_spirv_syntax::{
+    AddressingModel, BuiltIn, Capability, Decoration, MemoryAccess, Op, StorageClass,
+};
 
 use super::used::{Add, Used, forbidden};
-use crate::module::{InFile, Node};
+use crate::module::{Contents, InFile, Node};
 
 #[inline]
 pub fn needs(inst: Node<'_>, add: Add<'_>) {
@@ -12,14 +14,16 @@ pub fn needs(inst: Node<'_>, add: Add<'_>) {
         Op::Load if inst.word(1) & MemoryAccess::Volatile.0 == 0 => {
             built_ins_behind(inst.arg(0), Used::PlainLoad, add)
         }
-        Op::AccessChain | Op::InBoundsAccessChain => {
-            let base = inst.arg(0);
-            let is_dynamic = inst.arg(1).exists() && !inst.arg(1).is_constant();
-            if is_dynamic && base.is_variable() && base.data_type().is_array() {
-                add(Used::DynamicIndex(base.index()));
+        Op::AccessChain | Op::InBoundsAccessChain if let Some(array) = indexed_array(inst) => {
+            add(Used::DynamicIndex(array.index()));
+            if inst.arg(1).is_decorated(Decoration::NonUniform) {
+                add(Used::MarkedIndex(array.index()));
             }
         }
         _ => {}
+    }
+    if inst.has(Capability::ShaderNonUniform) && inst.is_decorated(Decoration::NonUniform) {
+        marked_arrays(inst, add);
     }
     if inst.facts().addressing == AddressingModel::PhysicalStorageBuffer64 && !inst.is_access_chain() {
         let is_accessed = |n| n == 0 && matches!(inst.op(), Op::Load | Op::Store);
@@ -27,6 +31,37 @@ pub fn needs(inst: Node<'_>, add: Add<'_>) {
             add(forbidden("uses a pointer into a RowMajor matrix for more than a load or a store", 4709));
         }
     }
+}
+
+/// Adds a use of each array that a pointer or a descriptor with the decoration NonUniform is picked from at run time.
+fn marked_arrays<'m>(marked: Node<'m>, add: Add<'_>) {
+    const MOST_STEPS: usize = 8;
+    let source = |&inst: &Node<'m>| {
+        let is_descriptor = inst.op() == Op::Load && inst.ty().holds(Contents::DESCRIPTOR);
+        let passes_on = matches!(
+            inst.op(),
+            Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject | Op::Image | Op::ImageTexelPointer
+        );
+        (is_descriptor || passes_on).then(|| inst.arg(0))
+    };
+    let starts =
+        if marked.op() == Op::SampledImage { vec![marked.arg(0), marked.arg(1)] } else { vec![marked] };
+    for inst in
+        starts.into_iter().flat_map(|start| std::iter::successors(Some(start), source).take(MOST_STEPS))
+    {
+        if let Some(array) = indexed_array(inst) {
+            add(Used::MarkedIndex(array.index()));
+        }
+    }
+}
+
+/// The variable, if this is an access chain that picks an element of its array by a value that is not constant.
+#[inline]
+fn indexed_array(inst: Node<'_>) -> Option<Node<'_>> {
+    let is_dynamic = matches!(inst.op(), Op::AccessChain | Op::InBoundsAccessChain)
+        && inst.arg(1).exists()
+        && !inst.arg(1).is_constant();
+    Some(inst.arg(0)).filter(|base| is_dynamic && base.is_variable() && base.data_type().is_array())
 }
 
 /// Adds a use of each built-in that an access through the pointer touches.

@@ -56,6 +56,19 @@ impl<'m> Part<'m> {
     }
 }
 
+/// Whether the variable has an element for each vertex or primitive.
+pub fn is_arrayed(stage: Stage, variable: Node<'_>) -> bool {
+    let is_output = variable.storage_class() == StorageClass::Output;
+    let mut decorations = variable.decorations().chain(variable.data_type().decorations_with_members());
+    match stage {
+        _ if decorations.any(|decorated| decorated.kind() == Decoration::Patch) => false,
+        Stage::TessellationControl => true,
+        Stage::TessellationEvaluation | Stage::Geometry => !is_output,
+        Stage::Mesh | Stage::MeshNv => is_output && !variable.is_decorated(Decoration::PerTaskNV),
+        _ => variable.is_decorated(Decoration::PerVertexKHR),
+    }
+}
+
 impl<'m> Describer<'_, 'm> {
     pub(super) fn ports(&mut self) {
         self.entry.interface.inputs = self.side(StorageClass::Input);
@@ -137,19 +150,6 @@ impl<'m> Describer<'_, 'm> {
         counted.map(|(_, _, ty)| self.sizes.of(ty).packed / 4).fold(0, u64::saturating_add)
     }
 
-    /// Whether the variable has an element for each vertex or primitive.
-    pub(super) fn is_arrayed(&self, variable: Node<'m>) -> bool {
-        let is_output = variable.storage_class() == StorageClass::Output;
-        let mut decorations = variable.decorations().chain(variable.data_type().decorations_with_members());
-        match self.declared.stage {
-            _ if decorations.any(|decorated| decorated.kind() == Decoration::Patch) => false,
-            Stage::TessellationControl => true,
-            Stage::TessellationEvaluation | Stage::Geometry => !is_output,
-            Stage::Mesh | Stage::MeshNv => is_output && !variable.is_decorated(Decoration::PerTaskNV),
-            _ => variable.is_decorated(Decoration::PerVertexKHR),
-        }
-    }
-
     /// Each with the location after its last.
     fn flatten(&mut self, variable: Node<'m>) -> Vec<(Port, u64)> {
         let whole = Part {
@@ -161,7 +161,7 @@ impl<'m> Describer<'_, 'm> {
             rate: Rate::Vertex,
         };
         let Some(mut whole) = whole.decorated(variable.decorations()) else { return Vec::new() };
-        if self.is_arrayed(variable) {
+        if is_arrayed(self.declared.stage, variable) {
             whole.ty = whole.ty.without_array();
         }
         // The next stage sees one view.

@@ -248,20 +248,45 @@ impl<'m> Describer<'_, 'm> {
 
     /// Compilers do not declare these capabilities, so it is enough that the device has them.
     fn dynamic_index(&mut self, variable: Node<'m>, kind: Kind) {
-        let Some(&chain) = self.reached.get(&Used::DynamicIndex(variable.index())) else { return };
-        let (capability, vuid) = match kind {
-            Kind::UniformBuffer => (Capability::UniformBufferArrayDynamicIndexing, 10127),
-            Kind::Sampler | Kind::Combined | Kind::Texture => {
-                (Capability::SampledImageArrayDynamicIndexing, 10128)
-            }
-            Kind::StorageBuffer => (Capability::StorageBufferArrayDynamicIndexing, 10129),
-            Kind::StorageTexture => (Capability::StorageImageArrayDynamicIndexing, 10130),
-            Kind::InputAttachment => (Capability::InputAttachmentArrayDynamicIndexing, 10131),
-            Kind::UniformTexels => (Capability::UniformTexelBufferArrayDynamicIndexing, 10132),
-            Kind::StorageTexels => (Capability::StorageTexelBufferArrayDynamicIndexing, 10133),
+        use Capability as C;
+        let (computed, marked) = match kind {
+            Kind::UniformBuffer => (
+                (C::UniformBufferArrayDynamicIndexing, 10127),
+                (C::UniformBufferArrayNonUniformIndexing, 10134),
+            ),
+            Kind::Sampler | Kind::Combined | Kind::Texture => (
+                (C::SampledImageArrayDynamicIndexing, 10128),
+                (C::SampledImageArrayNonUniformIndexing, 10135),
+            ),
+            Kind::StorageBuffer => (
+                (C::StorageBufferArrayDynamicIndexing, 10129),
+                (C::StorageBufferArrayNonUniformIndexing, 10136),
+            ),
+            Kind::StorageTexture => (
+                (C::StorageImageArrayDynamicIndexing, 10130),
+                (C::StorageImageArrayNonUniformIndexing, 10137),
+            ),
+            Kind::InputAttachment => (
+                (C::InputAttachmentArrayDynamicIndexing, 10131),
+                (C::InputAttachmentArrayNonUniformIndexing, 10138),
+            ),
+            Kind::UniformTexels => (
+                (C::UniformTexelBufferArrayDynamicIndexing, 10132),
+                (C::UniformTexelBufferArrayNonUniformIndexing, 10139),
+            ),
+            Kind::StorageTexels => (
+                (C::StorageTexelBufferArrayDynamicIndexing, 10133),
+                (C::StorageTexelBufferArrayNonUniformIndexing, 10140),
+            ),
             _ => return,
         };
-        self.require_undeclared(capability, vuid, self.module.node(chain));
+        for (used, (capability, vuid)) in
+            [(Used::DynamicIndex(variable.index()), computed), (Used::MarkedIndex(variable.index()), marked)]
+        {
+            if let Some(&cause) = self.reached.get(&used) {
+                self.require_undeclared(capability, vuid, self.module.node(cause));
+            }
+        }
     }
 
     /// One that the module declares is required as that.

@@ -24,6 +24,8 @@ pub enum Used {
     Repack,
     /// An array of descriptors in this variable is indexed by a value that is not constant.
     DynamicIndex(Index),
+    /// The same, where the index or the descriptor is decorated NonUniform.
+    MarkedIndex(Index),
     /// A geometry shader emits to this stream.
     Stream(u64),
 }

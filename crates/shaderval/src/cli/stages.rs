@@ -59,14 +59,14 @@ fn human(path: &str, map: &StageMap) -> String {
     let mut text = format!("{}\n", printable(path));
     for (n, function) in map.functions.iter().enumerate() {
         let _ = writeln!(text, "  {}: {}", name(n), function.stages_in_words());
-        for narrowing in &function.limitations {
-            let holder = if narrowing.function == n {
-                String::new()
-            } else {
-                format!(" in `{}`", name(narrowing.function))
-            };
-            let _ =
-                writeln!(text, "      {}{holder} needs {}", printable(&narrowing.subject), narrowing.needs);
+        let limitations = function.limitations.iter().map(|it| (&it.subject, it.function, it.needs.clone()));
+        let uniform = function
+            .uniform
+            .iter()
+            .map(|it| (&it.subject, it.function, format!("{} to be uniform", it.value)));
+        for (subject, holder, needs) in limitations.chain(uniform) {
+            let holder = if holder == n { String::new() } else { format!(" in `{}`", name(holder)) };
+            let _ = writeln!(text, "      {}{holder} needs {}", printable(subject), printable(&needs));
         }
     }
     let mut is_shown = vec![false; map.functions.len()];

@@ -1,0 +1,26 @@
+//! A bound on the work for one function, so that time and memory follow its size.
+
+use std::cell::Cell;
+
+/// Real functions take fewer than 20 steps for each instruction.
+const STEPS_PER_INSTRUCTION: usize = 200;
+/// A short function may pass a large struct on.
+const LEAST_STEPS: usize = 20_000;
+
+pub struct Budget(Cell<usize>);
+
+impl Budget {
+    pub fn new(instructions: usize) -> Self {
+        Self(Cell::new(LEAST_STEPS + STEPS_PER_INSTRUCTION * instructions))
+    }
+
+    pub fn left(&self) -> usize {
+        self.0.get()
+    }
+
+    /// Returns whether any steps are left.
+    pub fn spend(&self, steps: usize) -> bool {
+        self.0.set(self.left().saturating_sub(steps));
+        self.left() > 0
+    }
+}
