@@ -1,5 +1,7 @@
 use std::path::PathBuf;
 
+use anyhow::Result;
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// How many mutations to make
@@ -15,7 +17,7 @@ pub struct Arguments {
     /// Mutate the shaders of wgsl-real instead, and ask Tint: the folder where `npm install webgpu` was run
     #[arg(long, value_name = "FOLDER")]
     pub tint: Option<PathBuf>,
-    /// With --tint: generate pipelines instead, and ask Dawn to create them
+    /// With --tint: generate pipelines instead, for each device that Dawn has, and ask it to create them
     #[arg(long, requires = "tint")]
     pub pipelines: bool,
     /// Generate modules and specialise them instead, and ask the spirv-opt beside spirv-val first
@@ -24,6 +26,15 @@ pub struct Arguments {
     /// Generate Vulkan pipelines instead, and ask the validation layers: the environment that layers.py takes
     #[arg(long, value_name = "FOLDER", conflicts_with_all = ["tint", "specialisation"])]
     pub layers: Option<PathBuf>,
+    /// Ask each release of naga instead, about wgsl-cts and about mutations of wgsl-real
+    #[arg(long, group = "naga_kind", conflicts_with_all = ["tint", "specialisation", "layers"])]
+    pub naga: bool,
+    /// Generate projects of several modules instead, and ask naga_oil
+    #[arg(long, group = "naga_kind", conflicts_with_all = ["tint", "specialisation", "layers"])]
+    pub naga_oil: bool,
+    /// The program of xtask/naga-peer, or for --naga-oil of benches/preprocessors/peer [default: a fresh release build]
+    #[arg(long, requires = "naga_kind")]
+    peer: Option<PathBuf>,
     /// The binary to test [default: a fresh release build]
     #[arg(long)]
     pub shaderval: Option<PathBuf>,
@@ -33,4 +44,11 @@ pub struct Arguments {
     /// Write the examples as they were found
     #[arg(long)]
     pub no_shrink: bool,
+}
+
+impl Arguments {
+    /// The program that was given, or else a build of the crate in `folder`.
+    pub fn peer(&self, folder: &str, name: &str) -> Result<PathBuf> {
+        self.peer.clone().map_or_else(|| crate::permutations::peer(folder, name), Ok)
+    }
 }

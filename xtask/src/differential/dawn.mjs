@@ -1,26 +1,27 @@
-// Creates a pipeline with a default layout for each line of a file, on a device with WebGPU's default limits.
-// Prints each one's error, or null. Arguments: the folder where `npm install webgpu` was run, and the file.
+// Creates a pipeline with a default layout for each line of a file, on a device with the default limits of its level.
+// Prints each one's error, or null. Arguments: the folder where `npm install webgpu` was run, the file, and
+// shaderval's name for the device.
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 
-const [folder, list] = process.argv.slice(2);
+const [folder, list, name] = process.argv.slice(2);
 const dawn = await import(pathToFileURL(createRequire(`${folder}/`).resolve('webgpu')));
 // Dawn needs this object for as long as it runs.
 globalThis.gpu = dawn.create(['backend=null']);
-const adapter = await globalThis.gpu.requestAdapter();
-const requiredFeatures = ['shader-f16', 'clip-distances'];
+const adapter = await globalThis.gpu.requestAdapter({ featureLevel: name === 'webgpu-compat' ? 'compatibility' : 'core' });
+const requiredFeatures = name === 'webgpu' ? ['shader-f16', 'clip-distances'] : [];
 const device = await adapter.requestDevice({ requiredFeatures });
 
 const errors = [];
 for (const line of readFileSync(list, 'utf8').trim().split('\n')) {
-  const { code, attribute, target, constants } = JSON.parse(line);
+  const { code, locations, target, constants } = JSON.parse(line);
   device.pushErrorScope('validation');
   const module = device.createShaderModule({ code });
   if (constants) {
     device.createComputePipeline({ layout: 'auto', compute: { module, constants } });
   } else {
-    const attributes = [{ format: 'float32', offset: 0, shaderLocation: attribute }];
+    const attributes = locations.map((shaderLocation) => ({ format: 'float32', offset: 0, shaderLocation }));
     const targets = [...Array(target).fill(null), { format: 'r8unorm' }];
     const vertex = { module, buffers: [{ arrayStride: 4, attributes }] };
     device.createRenderPipeline({ layout: 'auto', vertex, fragment: { module, targets } });

@@ -1,12 +1,14 @@
 //! Runs shaderval and spirv-val on batches of files.
 
 use std::collections::HashMap;
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
+use tempfile::TempDir;
 
 use super::mutate::Module;
 use super::tally::Verdict;
@@ -18,7 +20,12 @@ pub const LIMIT: Duration = Duration::from_secs(60);
 pub struct Judges<'a> {
     pub shaderval: PathBuf,
     pub spirv_val: &'a Path,
-    pub scratch: tempfile::TempDir,
+    pub scratch: TempDir,
+}
+
+/// The file of a shader in [`Judges::folder_of`].
+pub fn wgsl_name(position: usize) -> String {
+    format!("{position:06}.wgsl")
 }
 
 /// From a line of `--format json`.
@@ -41,25 +48,44 @@ impl Judges<'_> {
         paths.iter().zip(modules).try_for_each(|(path, module)| fs::write(path, module.bytes()))?;
         let (ours, theirs) = std::thread::scope(|scope| {
             let theirs = scope.spawn(|| self.theirs(folder.path(), &paths, flags));
-            (self.ours(folder.path(), flags), theirs.join().expect("the thread only waits"))
+            (self.ours_of(modules.len(), folder.path(), flags), theirs.join().expect("the thread only waits"))
         });
         let ours = ours?;
-        ensure!(
-            ours.len() == modules.len(),
-            "shaderval crashed or hung on a module in {}",
-            folder.keep().display()
-        );
         Ok(ours.into_iter().zip(theirs?).map(|(ours, theirs)| Some((ours, theirs?))).collect())
     }
 
-    pub fn ours(&self, folder: &Path, flags: &[String]) -> Result<Vec<Verdict>> {
+    /// A folder with a file for each shader, in their order.
+    pub fn folder_of(&self, shaders: &[String]) -> Result<TempDir> {
+        let folder = tempfile::tempdir_in(self.scratch.path())?;
+        for (n, text) in shaders.iter().enumerate() {
+            fs::write(folder.path().join(wgsl_name(n)), text)?;
+        }
+        Ok(folder)
+    }
+
+    /// shaderval's verdict on each file that the arguments name.
+    pub fn check(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<Vec<Verdict>> {
         let mut command = Command::new(&self.shaderval);
         command
             .args(["check", "--audit", "--format", "json", "--cache-dir"])
             .arg(self.scratch.path().join("cache"))
-            .args(flags)
-            .arg(folder);
+            .args(arguments);
         measure(&mut command, LIMIT)?.stdout.lines().map(verdict).collect()
+    }
+
+    pub fn ours(&self, folder: &Path, flags: &[String]) -> Result<Vec<Verdict>> {
+        self.check(flags.iter().map(OsStr::new).chain([folder.as_os_str()]))
+    }
+
+    /// The folder has `count` shaders. If shaderval gives fewer verdicts, they are moved to where they last.
+    pub fn ours_of(&self, count: usize, folder: &Path, flags: &[String]) -> Result<Vec<Verdict>> {
+        let verdicts = self.ours(folder, flags)?;
+        if verdicts.len() != count {
+            let kept = tempfile::tempdir()?.keep().join("shaders");
+            fs::rename(folder, &kept)?;
+            bail!("shaderval crashed or hung on a file in {}", kept.display());
+        }
+        Ok(verdicts)
     }
 
     fn theirs(&self, folder: &Path, paths: &[PathBuf], flags: &[String]) -> Result<Vec<Option<Verdict>>> {

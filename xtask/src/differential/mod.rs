@@ -1,9 +1,12 @@
-//! Compares shaderval's verdict with spirv-val's, or Tint's, on seeded mutations of valid modules.
+//! Compares shaderval's verdict with those of its peers, on seeded mutations of valid modules and on generated ones.
 
 mod arguments;
 mod judges;
 mod layers;
 mod mutate;
+mod naga;
+mod naga_oil;
+mod oil_projects;
 mod pipelines;
 mod specialise;
 mod spirv;
@@ -29,6 +32,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     match &arguments.tint {
         Some(dawn) if arguments.pipelines => pipelines::run(arguments, &judges, dawn),
         Some(tint) => wgsl::run(arguments, &judges, tint),
+        None if arguments.naga => naga::run(arguments, &judges),
+        None if arguments.naga_oil => naga_oil::run(arguments, &judges),
         None if arguments.specialisation => specialise::run(arguments, &judges),
         None => spirv::run(arguments, &judges),
     }

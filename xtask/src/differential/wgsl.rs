@@ -1,16 +1,15 @@
 //! Mutations of WGSL: a token or a name swapped, dropped or doubled, or a statement moved.
 
-use std::fs;
 use std::ops::Range;
 use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
 use fastrand::Rng;
-use shaderval_wgsl_syntax::{Module, Span, TokenKind};
+use shaderval_wgsl_syntax::{Module, Span, Syntax, TokenKind};
 
 use super::arguments::Arguments;
-use super::judges::{BATCH, Judges, LIMIT, verdict};
+use super::judges::{BATCH, Judges, LIMIT, verdict, wgsl_name};
 use super::tally::Tally;
 use crate::process::measure;
 
@@ -47,30 +46,38 @@ fn mutate(module: &Module, rng: &mut Rng) -> String {
     mutant
 }
 
-pub fn run(arguments: &Arguments, judges: &Judges<'_>, tint: &Path) -> Result<()> {
-    let mut originals = Vec::new();
-    for case in crate::corpus::load("wgsl-real")?.into_iter().filter(|case| case.valid) {
-        let module = shaderval_wgsl_syntax::parse(
-            String::from_utf8(case.bytes()?)?,
-            shaderval_wgsl_syntax::Syntax::Wgsl,
-        );
-        originals
-            .extend((module.tokens.len() > 1 && module.text.len() <= LARGEST_ORIGINAL).then_some(module));
+/// Makes mutants of the valid shaders of wgsl-real.
+pub struct Mutator {
+    originals: Vec<Module>,
+    rng: Rng,
+}
+
+impl Mutator {
+    pub fn new(seed: u64) -> Result<Self> {
+        let mut originals = Vec::new();
+        for case in crate::corpus::load("wgsl-real")?.into_iter().filter(|case| case.valid) {
+            let module = shaderval_wgsl_syntax::parse(String::from_utf8(case.bytes()?)?, Syntax::Wgsl);
+            if module.tokens.len() > 1 && module.text.len() <= LARGEST_ORIGINAL {
+                originals.push(module);
+            }
+        }
+        Ok(Self { originals, rng: Rng::with_seed(seed) })
     }
-    let mut rng = Rng::with_seed(arguments.seed);
+
+    pub fn mutants(&mut self, count: usize) -> Vec<String> {
+        let Self { originals, rng } = self;
+        (0..count).map(|_| mutate(&originals[rng.usize(..originals.len())], rng)).collect()
+    }
+}
+
+pub fn run(arguments: &Arguments, judges: &Judges<'_>, tint: &Path) -> Result<()> {
+    let mut mutator = Mutator::new(arguments.seed)?;
     let mut tally = Tally::default();
     for start in (0..arguments.count).step_by(BATCH) {
-        let mutant = |_| mutate(&originals[rng.usize(..originals.len())], &mut rng);
-        let mutants: Vec<_> = (start..arguments.count.min(start + BATCH)).map(mutant).collect();
-        let folder = tempfile::tempdir_in(judges.scratch.path())?;
-        let paths: Vec<_> = (0..mutants.len()).map(|n| folder.path().join(format!("{n:06}.wgsl"))).collect();
-        paths.iter().zip(&mutants).try_for_each(|(path, text)| fs::write(path, text))?;
-        let ours = judges.ours(folder.path(), &[])?;
-        ensure!(
-            ours.len() == mutants.len(),
-            "shaderval crashed or hung on a file in {}",
-            folder.keep().display()
-        );
+        let mutants = mutator.mutants(BATCH.min(arguments.count - start));
+        let folder = judges.folder_of(&mutants)?;
+        let paths: Vec<_> = (0..mutants.len()).map(|n| folder.path().join(wgsl_name(n))).collect();
+        let ours = judges.ours_of(mutants.len(), folder.path(), &[])?;
 
         let mut theirs = Vec::new();
         while theirs.len() < paths.len() {
