@@ -7,8 +7,8 @@ use shaderval_diagnostics::{Diagnostic, Place, Severity, nearest};
 use shaderval_engine::{Db, Key};
 use shaderval_options::Api as Environment;
 use shaderval_options::{Options, SpirvOptions};
-use shaderval_pipeline::device::Device;
 use shaderval_pipeline::link::{End, Mismatch, check_blocks, is_graphics, turn};
+use shaderval_pipeline::device::{Device, NEWEST_VULKAN};
 use shaderval_pipeline::rules::{LINK_RESOURCE, LINK_VECTOR_SIZE, SELECTION};
 use shaderval_pipeline::{Api, Description, Entry, Need, Values, shown_values};
 use shaderval_stages::Stage;
@@ -19,7 +19,6 @@ const MOST_COMBINATIONS: usize = 1 << 20;
 const MOST_STEPS: usize = 1 << 22;
 
 /// The minor number of the newest target environment of Vulkan 1.
-const NEWEST_VULKAN: u32 = 4;
 
 /// A file of a pipeline.
 pub struct Member<'a> {

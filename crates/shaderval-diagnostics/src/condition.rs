@@ -21,6 +21,16 @@ pub struct Condition {
 pub struct Lack {
     pub device: String,
     pub need: String,
+    /// The forms of the shader that have the need. Only the summary of the same run reads them.
+    #[serde(skip)]
+    pub forms: Vec<Form>,
+}
+
+/// The permutations of one file that ask the same of a device.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Form {
+    pub position: usize,
+    pub permutations: u64,
 }
 
 /// Follows a message, and so starts with a space unless it is empty.

@@ -15,7 +15,7 @@ mod status;
 pub mod text;
 mod words;
 
-pub use condition::{Condition, Lack};
+pub use condition::{Condition, Form, Lack};
 pub use coverage::Coverage;
 pub use diagnostic::{CallChain, CallStep, Diagnostic, Related};
 pub use finding::{Finding, Message, Operand, Sink, Vocabulary};

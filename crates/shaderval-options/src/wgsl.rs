@@ -48,6 +48,7 @@ impl WgslOptions {
     pub fn hold_for_browsers(&mut self) {
         self.naga = self.naga();
         self.dialect = Dialect::Standard;
+        self.is_for_browsers = true;
     }
 }
 
@@ -56,6 +57,8 @@ pub struct WgslOptions {
     pub dialect: Dialect,
     /// The release that was named, or that the project has.
     pub naga: Option<Naga>,
+    /// A device keeps the shader to the standard dialect, whichever was asked for.
+    pub is_for_browsers: bool,
     /// Also apply the pipeline-creation rules.
     pub pipeline: bool,
     /// Values by name or `@id`, as typed.

@@ -119,6 +119,7 @@ limits! {
         WebBindings "maxBindingsPerBindGroup" 1000,
         WebTextures "maxSampledTexturesPerShaderStage" 16,
         WebSamplers "maxSamplersPerShaderStage" 16,
+        WebPairs "textureAndSamplerPairs" 16,
         WebStorageBuffers "maxStorageBuffersPerShaderStage" 8,
         WebVertexBuffers "maxStorageBuffersInVertexStage" 8,
         WebFragmentBuffers "maxStorageBuffersInFragmentStage" 8,
@@ -160,6 +161,7 @@ limits! {
         FeedbackStride "maxTransformFeedbackBufferDataStride" 512 "RuntimeSpirv-XfbStride-06313",
         FeedbackStreams "maxTransformFeedbackStreams" 1 "RuntimeSpirv-OpEmitStreamVertex-06310" "RuntimeSpirv-Stream-06312",
         WebAttributes "maxVertexAttributes" 16,
+        WebAttributesAndIndices "vertexAttributesAndIndices" 16,
         WebVariables "maxInterStageShaderVariables" 16,
         WebAttachments "maxColorAttachments" 8,
     }
@@ -197,6 +199,15 @@ impl Limit {
     /// An amount of it, with its sign.
     pub fn signed(self, amount: u64) -> i128 {
         if self.is_negative() { -i128::from(amount) } else { amount.into() }
+    }
+
+    /// If only WebGPU's compatibility mode counts it, the limits of which the least bounds it.
+    pub(crate) fn compatibility_bounds(self) -> &'static [Self] {
+        match self {
+            Self::WebPairs => &[Self::WebTextures, Self::WebSamplers],
+            Self::WebAttributesAndIndices => &[Self::WebAttributes],
+            _ => &[],
+        }
     }
 
     /// If it is what remains of shared memory, the part that the device keeps.

@@ -193,7 +193,7 @@ impl Finder {
         let mut settings = self.merged(applying.clone())?;
         let wgsl = &settings.options.engine().wgsl;
         if wgsl.dialect == Dialect::Wgpu && wgsl.naga.is_none() {
-            let naga = self.naga_releases.of(&path);
+            let naga = bevy.as_ref().map_or_else(|| self.naga_releases.of(&path), |bevy| bevy.naga);
             settings = self.merged(Applying { naga, ..applying })?;
         }
         self.locate(path, format, config, bevy.as_deref(), &mut settings.options)?;

@@ -21,6 +21,12 @@ pub enum DirectiveProblem {
     Undefined(String),
     /// The two sides of a comparison are not both whole numbers, or both truth values.
     Incomparable(String, String),
+    /// naga_oil reads the literal as the kind of value that the name has.
+    Unlike {
+        name: String,
+        value: String,
+        literal: String,
+    },
     /// With the cause.
     NotIncluded(String),
     /// `#error`.

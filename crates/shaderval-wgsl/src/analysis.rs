@@ -209,6 +209,10 @@ impl Analysis {
             }
         }
         findings.sort_by_key(|finding| (finding.code.rule != &rules::SYNTAX, finding.at.start));
+        // Under naga_oil, both the file's check and the declaration's may find this.
+        findings.dedup_by(|next, first| {
+            next.code == &rules::MISSING_ENABLE && (next.code, next.at) == (first.code, first.at)
+        });
     }
 
     pub fn has_directive_errors(&self) -> bool {

@@ -1,5 +1,7 @@
 //! Describes a shader's entry points for linking and for devices, by WebGPU's rules. It checks no function.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use shaderval_pipeline::Limit::{self, *};
 use shaderval_pipeline::reflection::{self, Binding, Buffer, Constant, MOST_MEMBERS, Member};
 use shaderval_pipeline::{
@@ -7,20 +9,19 @@ use shaderval_pipeline::{
     Values,
 };
 use shaderval_stages::Stage;
-use shaderval_wgsl_syntax::{Item, ItemKind, Module, Span, TokenKind};
+use shaderval_wgsl_syntax::{Item, Module, Span};
 
-use crate::builtins::{Class, Typing};
 use crate::directives::implicit_extensions;
 use crate::extensions::{Extension, Extensions};
 use crate::global::{self, Global, Signature, Variable};
-use crate::levels;
 use crate::predeclared::Predeclared;
 use crate::program::Functions;
 use crate::report::Wording;
 use crate::resolve::Resolved;
-use crate::shader::{ItemId, Meaning};
-use crate::types::{Access, BuiltinValue, Count, Io, Native, Scalar, Space, Texture, TextureKind, Type};
-use crate::words::Words;
+use crate::shader::ItemId;
+use crate::texture_uses::{self, Handle, TextureUses};
+use crate::types::{Access, BuiltinValue, Count, Io, Native, Space, Texture, TextureKind, Type};
+use crate::{extension_uses, levels};
 
 /// The bytes of one variable between stages. Clip distances are packed into such.
 const LOCATION_SIZE: u64 = 16;
@@ -67,16 +68,12 @@ impl Bearing {
         for &id in resolved.order.iter() {
             let named: Vec<_> =
                 resolved.mentioned(id).map(|(_, named)| named).filter(|named| bears[named.get()]).collect();
-            let mut needed = Extensions::default();
             let sight = resolved.sight(id);
-            let predeclared = sight.meanings.iter().filter_map(|&meaning| match meaning {
-                Meaning::Predeclared(predeclared) => Some(predeclared),
-                _ => None,
-            });
-            let is_needed =
-                |&extension: &_| needs_extension(sight.module, sight.item, predeclared.clone(), extension);
-            for extension in resolved.settings.extensions.iter().filter(is_needed) {
-                needed.insert(extension);
+            let mut needed = Extensions::default();
+            if resolved.settings.extensions != needed {
+                needed = extension_uses::of_item(sight.module, sight.item, sight.predeclared())
+                    .map(|(_, it)| it)
+                    .collect();
             }
             let is_described = match resolved.global(id) {
                 Some(Global::Variable(variable)) => variable.view.space != Space::Private,
@@ -96,6 +93,7 @@ pub fn describe(resolved: &Resolved, values: Values) -> Description {
     let wording = Wording::new(resolved, &functions);
     let mut reached_by = vec![None; resolved.declarations.len()];
     let bearing = Bearing::of(resolved);
+    let texture_uses = texture_uses::of_all(resolved);
     let describe = |id: ItemId| {
         let Global::Function(signature) = resolved.global(id)? else { return None };
         let entry =
@@ -104,6 +102,7 @@ pub fn describe(resolved: &Resolved, values: Values) -> Description {
         let mut describer = Describer { resolved, wording: &wording, bearing: &bearing, reached, entry };
         describer.ports(id, signature);
         describer.variables(signature);
+        describer.texture_uses(&texture_uses[id.get()]);
         describer.features();
         describer.overrides();
         Some(describer.entry)
@@ -229,15 +228,15 @@ fn leaves<'a>(
 }
 
 /// A variable that an entry point uses.
-struct Used<'a> {
-    variable: &'a Variable,
+struct Used {
+    variable: Variable,
     anchor: Anchor,
     size: Option<u64>,
     /// The function that first uses it.
     user: String,
 }
 
-impl Used<'_> {
+impl Used {
     /// How much it needs of each limit that holds for one variable.
     fn amounts(&self) -> impl Iterator<Item = (Limit, u64)> {
         let size = self.size.unwrap_or(0);
@@ -323,6 +322,7 @@ impl<'a> Describer<'a> {
         let resolved = self.resolved;
         let mut counted_built_ins = 0;
         let mut clip_locations = 0;
+        let mut indices = 0;
         for (is_output, declared) in &signature.ports {
             for (name, span, ty, io) in leaves(resolved, id, declared, *is_output) {
                 use BuiltinValue::*;
@@ -342,6 +342,7 @@ impl<'a> Describer<'a> {
                         };
                         ports.push(Port { interpolation: io.interpolation_words(), rate, ..port });
                     }
+                    (_, Some(VertexIndex | InstanceIndex)) => indices += 1,
                     (_, Some(ClipDistances)) => clip_locations = ty.shape().size.div_ceil(LOCATION_SIZE),
                     (
                         _,
@@ -353,6 +354,10 @@ impl<'a> Describer<'a> {
                     _ => {}
                 }
             }
+        }
+        if indices > 0 {
+            let attributes = self.entry.interface.inputs.len() as u64;
+            self.entry.require_amount(WebAttributesAndIndices, attributes + indices, Anchor::ENTRY, None);
         }
         self.require_locations(counted_built_ins, clip_locations);
     }
@@ -403,7 +408,7 @@ impl<'a> Describer<'a> {
     }
 
     /// Those that the host or another stage sees. The resources come first, in the order of their slots.
-    fn used_variables(&mut self) -> Vec<Used<'a>> {
+    fn used_variables(&mut self) -> Vec<Used> {
         let resolved = self.resolved;
         let variable = |&(id, user): &(ItemId, ItemId)| match resolved.global(id)? {
             Global::Variable(variable)
@@ -422,13 +427,52 @@ impl<'a> Describer<'a> {
                 resolved.name(id),
             )
         });
-        let used = |(id, variable, user): (ItemId, &'a Variable, ItemId)| Used {
-            variable,
-            anchor: self.anchor(resolved.name(id), resolved.name_span(id)),
-            size: size_of(&variable.ty),
-            user: resolved.name(user).to_owned(),
+        let used = |(id, variable, user): (ItemId, &Variable, ItemId)| {
+            let ty = self.imported_type(id, variable).unwrap_or_else(|| variable.ty.clone());
+            Used {
+                size: size_of(&ty),
+                variable: Variable { ty, ..*variable },
+                anchor: self.anchor(resolved.name(id), resolved.name_span(id)),
+                user: resolved.name(user).to_owned(),
+            }
         };
         variables.into_iter().map(used).collect()
+    }
+
+    /// Once another file names a variable, naga_oil keeps it with the type that this file sees.
+    fn imported_type(&self, id: ItemId, variable: &Variable) -> Option<Type> {
+        let as_seen = |&(user, _): &(ItemId, ItemId)| {
+            let imported = variable.ty.imported_into(self.resolved.part(user).salt)?;
+            self.bearing.named[user.get()].contains(&id).then_some(imported)
+        };
+        self.resolved.settings.is_composed.then(|| self.reached.iter().find_map(as_seen))?
+    }
+
+    /// What the compatibility mode demands of the calls of built-in functions.
+    fn texture_uses(&mut self, uses: &TextureUses) {
+        let resolved = self.resolved;
+        let type_of = |handle| match handle {
+            Handle::Variable(id) if let Some(Global::Variable(variable)) = resolved.global(id) => {
+                Some((id, &variable.ty))
+            }
+            _ => None,
+        };
+        let mut samplers = BTreeMap::<_, (&Type, BTreeSet<_>)>::new();
+        for call in &uses.calls {
+            let Some((id, texture)) = type_of(call.texture) else { continue };
+            samplers.entry(id).or_insert((texture, BTreeSet::new())).1.extend(call.sampler);
+            let sampler = call.sampler.and_then(type_of).map(|(_, sampler)| sampler);
+            if let Some(need) = levels::of_texture_call(texture, sampler, call.is_load) {
+                let anchor = self.anchor(resolved.name(id), resolved.name_span(id));
+                self.entry.require(need, anchor);
+            }
+        }
+        let pairs =
+            samplers.values().map(|(texture, samplers)| levels::pairs_of(texture, samplers.len() as u64));
+        self.entry.require_amount(WebPairs, pairs.sum(), Anchor::ENTRY, None);
+        if let Some(name) = uses.fine_derivative {
+            self.entry.require(levels::of_fine_derivative(name), Anchor::ENTRY);
+        }
     }
 
     fn overrides(&mut self) {
@@ -448,8 +492,8 @@ impl<'a> Describer<'a> {
     }
 
     /// Of each limit, the most that one variable needs.
-    fn require_greatest(&mut self, all: &[Used<'_>]) {
-        let mut greatest = Vec::<(Limit, u64, &Used<'_>)>::new();
+    fn require_greatest(&mut self, all: &[Used]) {
+        let mut greatest = Vec::<(Limit, u64, &Used)>::new();
         for used in all {
             for (limit, amount) in used.amounts() {
                 match greatest.iter_mut().find(|(known, ..)| *known == limit) {
@@ -464,9 +508,9 @@ impl<'a> Describer<'a> {
         }
     }
 
-    fn resources(&mut self, all: &[Used<'_>]) {
+    fn resources(&mut self, all: &[Used]) {
         let mut users = Vec::new();
-        for &Used { variable, anchor, ref user, .. } in all {
+        for &Used { ref variable, anchor, ref user, .. } in all {
             let Some(slot) = variable.slot else { continue };
             let (element, count) = match &variable.ty {
                 Type::Bindings(array) => (&array.element, array.count.known()),
@@ -569,33 +613,14 @@ impl<'a> Describer<'a> {
     }
 }
 
-/// Whether a declaration's own text needs the extension. `predeclared` are the names of WGSL that it uses.
-pub fn needs_extension(
+/// Whether a declaration's own text needs one of the extensions, or has a call that some device restricts.
+/// `predeclared` are the names of WGSL that it uses.
+pub fn bears_on_description(
     module: &Module,
     item: &Item,
-    mut predeclared: impl Iterator<Item = &'static Predeclared>,
-    extension: Extension,
+    predeclared: impl Iterator<Item = (u32, &'static Predeclared)> + Clone,
+    extensions: Extensions,
 ) -> bool {
-    let unlocks = |predeclared: &Predeclared| match predeclared {
-        Predeclared::Type(ty) if ty.leaf() == Some(Scalar::F16) => extension == Extension::F16,
-        Predeclared::Function(builtin) if matches!(builtin.class, Class::Subgroup { .. }) => {
-            extension == Extension::Subgroups
-        }
-        Predeclared::Function(builtin) if matches!(builtin.typing, Typing::WideAtomic) => {
-            extension == Extension::WideAtomics
-        }
-        _ => predeclared.extension() == Some(extension),
-    };
-    let spells = |token: u32| match module.kind_at(token) {
-        TokenKind::Number => extension == Extension::F16 && module.text_at(token).ends_with('h'),
-        TokenKind::At => match module.text_at(token + 1) {
-            "blend_src" => extension == Extension::DualSourceBlending,
-            "builtin" => BuiltinValue::named(module.text_at(token + 3))
-                .is_some_and(|builtin| builtin.extension() == Some(extension)),
-            _ => false,
-        },
-        _ => false,
-    };
-    !matches!(item.kind, ItemKind::Broken)
-        && (predeclared.any(unlocks) || (item.span.start..item.span.end).any(spells))
+    predeclared.clone().any(|(_, name)| texture_uses::is_traced(name))
+        || extension_uses::of_item(module, item, predeclared).any(|(_, used)| extensions.contains(used))
 }

@@ -17,6 +17,10 @@ pub fn diagnostic(problem: &DirectiveProblem, place: Place) -> Diagnostic {
             &rules::INCOMPARABLE_VALUES,
             format!("only whole numbers and truth values can be compared, not `{left}` and `{right}`"),
         ),
+        Unlike { name, value, literal } => (
+            &rules::INCOMPARABLE_VALUES,
+            format!("`{name}` is `{value}`, which naga_oil cannot compare with `{literal}`"),
+        ),
         NotIncluded(cause) => (&rules::MISSING_INCLUDE, cause.clone()),
         Raised => (&rules::ERROR_DIRECTIVE, "these definitions lead to `#error`".into()),
         DefineInModule => {
@@ -37,6 +41,9 @@ pub fn diagnostic(problem: &DirectiveProblem, place: Place) -> Diagnostic {
     };
     let help = match problem {
         Undefined(name) => Some(format!("pass `--constant {name}=…`")),
+        Unlike { .. } => {
+            Some("compare a feature with `true` or `false`, and a number with plain digits".into())
+        }
         NotIncluded(_) => Some("`--include-dir DIR` adds a folder to look in".into()),
         DeepInclusion => {
             Some("if files include each other, give them `#pragma once`, or use `#import`".into())

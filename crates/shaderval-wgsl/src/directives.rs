@@ -6,8 +6,8 @@ use shaderval_options::{Dialect, WgslOptions};
 use shaderval_wgsl_syntax::{Directive, Module, Span, TokenKind, Word};
 
 use crate::extensions::{Extension, Extensions, LanguageFeature};
-use crate::filters::{Filterable, Filters, Level, has_dot, spelling};
-use crate::finding::{Finding, PASS_WGPU, with_choices};
+use crate::filters::{Filterable, Level, has_dot, spelling};
+use crate::finding::{Detail, Finding, with_choices, with_detail};
 use crate::naga::Trait;
 use crate::rules;
 use crate::view::Settings;
@@ -32,19 +32,26 @@ pub fn parse_word<T: Words>(
 }
 
 #[cold]
-pub fn only_in_wgpu(span: Span, name: &str) -> Box<Finding> {
-    fault!(rules::WGPU_DIALECT @ span, "`{}` is not standard WGSL, but wgpu's", name).hint(PASS_WGPU)
+pub fn only_in_wgpu(span: Span, name: &str, settings: Settings) -> Box<Finding> {
+    let hint = if settings.is_for_browsers {
+        "no browser has it, so leave it out of the shaders for this `--device`"
+    } else {
+        "pass `--wgsl-dialect wgpu`"
+    };
+    fault!(rules::WGPU_DIALECT @ span, "`{}` is not standard WGSL, but wgpu's", name).hint(hint)
 }
 
 /// Those that are on without `enable`.
 pub fn implicit_extensions(options: &WgslOptions) -> Extensions {
-    let mut extensions = Extensions::default();
-    if options.dialect == Dialect::Wgpu {
-        let is_implicit =
-            |&&extension: &&Extension| Trait::NeedsEnable(extension).is_lacking_in(options.naga());
-        Extension::ALL.iter().filter(is_implicit).for_each(|&extension| extensions.insert(extension));
-    }
-    extensions
+    let is_implicit = |&extension: &Extension| {
+        options.dialect == Dialect::Wgpu && Trait::NeedsEnable(extension).is_lacking_in(options.naga())
+    };
+    Extension::ALL.iter().copied().filter(is_implicit).collect()
+}
+
+pub fn missing_enable(extension: Extension, token: u32, name: &str) -> Box<Finding> {
+    let finding = fault!(rules::MISSING_ENABLE @ Span::of(token), "`{}` needs `enable {};`", name, extension);
+    with_detail(finding, Detail::LacksExtension(extension))
 }
 
 impl Directives {
@@ -54,8 +61,9 @@ impl Directives {
             settings: Settings {
                 dialect,
                 naga,
+                is_for_browsers: options.is_for_browsers,
                 extensions: implicit_extensions(options),
-                filters: Filters::default(),
+                ..Settings::default()
             },
         }
     }
@@ -91,7 +99,7 @@ impl Directives {
             self.settings.extensions.insert(Extension::Subgroups);
         }
         if extension.is_native() && self.settings.dialect != Dialect::Wgpu {
-            return Err(only_in_wgpu(word, extension.word()));
+            return Err(only_in_wgpu(word, extension.word(), self.settings));
         }
         self.need_of_naga(Trait::Enables(extension), "enable", extension.word(), word)
     }

@@ -57,3 +57,11 @@ impl Extensions {
         self.0 & 1 << extension as u32 != 0
     }
 }
+
+impl FromIterator<Extension> for Extensions {
+    fn from_iter<I: IntoIterator<Item = Extension>>(extensions: I) -> Self {
+        let mut set = Self::default();
+        extensions.into_iter().for_each(|extension| set.insert(extension));
+        set
+    }
+}

@@ -11,8 +11,6 @@ use crate::interface::Cause;
 /// Of the words that a hint lists.
 const MOST_LISTED: usize = 24;
 
-pub const PASS_WGPU: &str = "pass `--wgsl-dialect wgpu`";
-
 /// The fault has been recorded, here or in a declaration that this depends on.
 #[derive(Clone, Copy, Debug)]
 pub struct Reported;

@@ -17,6 +17,8 @@ use crate::value::Value;
 pub struct Declared {
     /// Of the view that `global` was made from.
     pub key: Key,
+    /// That of its file. The key covers it.
+    pub salt: Key,
     /// `None` if a fault leaves nothing known of it.
     pub global: Option<Global>,
 }

@@ -49,3 +49,31 @@ pub fn of_resource(ty: &Type, uniform_size: Option<u64>) -> Vec<Need> {
         _ => Vec::new(),
     }
 }
+
+pub fn of_fine_derivative(name: &str) -> Need {
+    Need::Beyond(Level::Compatibility, format!("calls `{name}`"))
+}
+
+pub fn of_texture_call(texture: &Type, sampler: Option<&Type>, is_load: bool) -> Option<Need> {
+    let Type::Texture(Texture { kind: TextureKind::Depth | TextureKind::DepthMultisampled, .. }) = texture
+    else {
+        return None;
+    };
+    let words = match sampler {
+        _ if is_load => "calls `textureLoad` on a depth texture",
+        Some(Type::Sampler { compares: false }) => {
+            "reads a depth texture with a sampler that does not compare"
+        }
+        _ => return None,
+    };
+    Some(Need::Beyond(Level::Compatibility, words.into()))
+}
+
+/// How many pairs of a texture and a sampler OpenGL needs for a texture that is used with so many samplers.
+pub fn pairs_of(texture: &Type, samplers: u64) -> u64 {
+    match texture {
+        Type::Texture(Texture { kind: TextureKind::External, .. }) => 1 + 3 * samplers.max(1),
+        Type::Texture(Texture { kind: TextureKind::Storage(..), .. }) => 0,
+        _ => samplers.max(1),
+    }
+}

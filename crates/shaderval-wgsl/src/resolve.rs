@@ -50,7 +50,8 @@ fn directives_of(shader: &mut Shader, options: &WgslOptions) -> Directives {
 
 impl Resolved {
     pub fn new(mut shader: Shader, options: &WgslOptions) -> Self {
-        let settings = directives_of(&mut shader, options).settings;
+        let is_composed = shader.first_unused.is_some();
+        let settings = Settings { is_composed, ..directives_of(&mut shader, options).settings };
         let (order, cycles) = sorted(&shader);
         shader.findings.extend(cycles);
         let declared = vec![Declared::default(); shader.declarations.len()];

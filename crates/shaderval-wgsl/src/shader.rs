@@ -20,7 +20,7 @@ use crate::view::Seen;
 use crate::{rules, syntax_errors};
 
 /// A position in [`Shader::declarations`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ItemId(pub u32);
 
 impl ItemId {
@@ -179,6 +179,14 @@ impl<'a> Sight<'a> {
     #[inline]
     pub fn item_named(self, token: u32) -> Option<ItemId> {
         if let Meaning::Item(id) = self.meaning(token) { Some(id) } else { None }
+    }
+
+    /// The names of WGSL that it uses, each with its first token.
+    pub fn predeclared(self) -> impl Iterator<Item = (u32, &'static Predeclared)> + 'a {
+        self.mentions().filter_map(|(token, meaning)| match meaning {
+            Meaning::Predeclared(predeclared) => Some((token, predeclared)),
+            _ => None,
+        })
     }
 
     /// Each with the first token that has it.

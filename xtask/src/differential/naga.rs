@@ -28,7 +28,13 @@ fn ask(peer: &Path, shaders: &[String], judges: &Judges<'_>) -> Result<Vec<Error
     Ok(run.stdout.lines().map(serde_json::from_str).collect::<Result<_, _>>()?)
 }
 
-fn compare(name: &str, shaders: &[String], peer: &Path, arguments: &Arguments, judges: &Judges<'_>) -> Result<()> {
+fn compare(
+    name: &str,
+    shaders: &[String],
+    peer: &Path,
+    arguments: &Arguments,
+    judges: &Judges<'_>,
+) -> Result<()> {
     let theirs = ask(peer, shaders, judges)?;
     let folder = judges.folder_of(shaders)?;
     for release in RELEASES {

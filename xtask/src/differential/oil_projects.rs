@@ -9,16 +9,24 @@ pub const DEFINITIONS: &str = "ON COUNT=4";
 pub const FLAGS: [&str; 6] = ["--feature", "ON", "--feature", "OFF=false", "--constant", "COUNT=4"];
 
 const MEMBERS: [&str; 6] = ["depth", "uv_b", "type_", "uv1_", "min", "_hidden"];
-const ODD_MEMBERS: [&str; 9] = ["uv1", "tail_", "a__b", "größe", "array_", "bool", "min_", "filter_", "sampler"];
+const ODD_MEMBERS: [&str; 9] =
+    ["uv1", "tail_", "a__b", "größe", "array_", "bool", "min_", "filter_", "sampler"];
 const SUFFIXES: [&str; 3] = ["", "2", "_"];
 const CONSTANTS: [&str; 4] = [": f32 = 1.5", " = 2u", " = 0.5f", ": i32 = #{COUNT}"];
 const ODD_CONSTANTS: [&str; 5] = [" = 1.5", " = -2", " = sqrt(2.0)", " = 0xff", " = 1 << 3u"];
-const TESTS: [&str; 6] = ["ifdef ON", "ifndef OFF", "ifdef OFF", "if COUNT == 4", "if COUNT > 7", "if ON == true"];
+const TESTS: [&str; 6] =
+    ["ifdef ON", "ifndef OFF", "ifdef OFF", "if COUNT == 4", "if COUNT > 7", "if ON == true"];
 const ODD_TESTS: [&str; 4] = ["if ON == 1", "if COUNT == true", "if COUNT == 4u", "if COUNT < 0x10"];
 const DIRECTIVES: [&str; 3] =
     ["enable f16;", "diagnostic(off, derivative_uniformity);", "requires pointer_composite_access;"];
-const ODD_STATEMENTS: [&str; 6] =
-    ["sum += missing;", "sum += 1u;", "let whole: u32 = sum;", "sum = 1u;", "sum += f32(1.0h);", "sum.x = 1.0;"];
+const ODD_STATEMENTS: [&str; 6] = [
+    "sum += missing;",
+    "sum += 1u;",
+    "let whole: u32 = sum;",
+    "sum = 1u;",
+    "sum += f32(1.0h);",
+    "sum.x = 1.0;",
+];
 
 #[derive(Clone)]
 enum Kind {
@@ -76,10 +84,11 @@ impl Writer<'_> {
     }
 
     fn some_struct(&mut self) -> Option<(usize, String)> {
-        let structs = self.declared.iter().enumerate().filter_map(|(position, declared)| match &declared.kind {
-            Kind::Struct(path) => Some((position, path.clone())),
-            _ => None,
-        });
+        let structs =
+            self.declared.iter().enumerate().filter_map(|(position, declared)| match &declared.kind {
+                Kind::Struct(path) => Some((position, path.clone())),
+                _ => None,
+            });
         self.rng.choice(structs.collect::<Vec<_>>())
     }
 
@@ -101,7 +110,9 @@ impl Writer<'_> {
         for _ in 0..self.rng.u8(1..4) {
             let statement = format!("    sum += {};\n", self.number());
             body += &match self.rng.u8(..4) {
-                0 => format!("#{}\n{statement}#else\n    sum += 1.0;\n#endif\n", self.pick(&TESTS, &ODD_TESTS)),
+                0 => {
+                    format!("#{}\n{statement}#else\n    sum += 1.0;\n#endif\n", self.pick(&TESTS, &ODD_TESTS))
+                }
                 _ => statement,
             };
         }
@@ -132,13 +143,16 @@ impl Writer<'_> {
             (2, _) => (format!("const {name}{};", self.pick(&CONSTANTS, &ODD_CONSTANTS)), plain),
             (3 | 4, Some((ty, path))) => {
                 let slot = format!("@group(0) @binding({position})");
-                let spaces = ["var<private>".into(), format!("{slot} var<uniform>"), format!("{slot} var<storage>")];
+                let spaces =
+                    ["var<private>".into(), format!("{slot} var<uniform>"), format!("{slot} var<storage>")];
                 let head = &spaces[self.rng.usize(..spaces.len())];
                 (format!("{head} {name}: {};", self.reference(ty)), Kind::Value(path))
             }
             (5, Some((ty, path))) => {
                 let (parameter, body) = (self.reference(ty), self.body());
-                let text = format!("fn {name}(given: {parameter}) -> f32 {{\n{body} return sum + f32(given{path});\n}}");
+                let text = format!(
+                    "fn {name}(given: {parameter}) -> f32 {{\n{body} return sum + f32(given{path});\n}}"
+                );
                 (text, Kind::Function(Some(ty)))
             }
             _ => (format!("fn {name}() -> f32 {{\n{} return sum;\n}}", self.body()), Kind::Function(None)),

@@ -69,8 +69,11 @@ enum Device {
     Compatibility,
 }
 
-const DEVICES: [(Device, &str); 3] =
-    [(Device::WithFeatures, "webgpu"), (Device::Core, "webgpu-core"), (Device::Compatibility, "webgpu-compat")];
+const DEVICES: [(Device, &str); 3] = [
+    (Device::WithFeatures, "webgpu"),
+    (Device::Core, "webgpu-core"),
+    (Device::Compatibility, "webgpu-compat"),
+];
 
 struct Generator {
     rng: Rng,
@@ -111,7 +114,12 @@ impl Generator {
             uses += &match self.rng.u8(..9) {
                 0 => continue,
                 1..5 => format!("{stage}_read({t}, {s}); "),
-                _ => format!("_ = {}; ", call.replace("(t", &format!("({t}")).replace(" t,", &format!(" {t},")).replace(" s,", &format!(" {s},"))),
+                _ => format!(
+                    "_ = {}; ",
+                    call.replace("(t", &format!("({t}"))
+                        .replace(" t,", &format!(" {t},"))
+                        .replace(" s,", &format!(" {s},"))
+                ),
             };
         }
         uses
@@ -197,13 +205,14 @@ impl Generator {
         }
         for (name, ty) in FRAGMENT_BUILT_INS {
             if self.rng.bool() && self.dares() {
- read += &format!("@builtin({name}) {name}: {ty}, ");
-}
+                read += &format!("@builtin({name}) {name}: {ty}, ");
+            }
         }
         let (attribute, target) = (self.near(15), self.near(self.for_device(7, 3)));
         // The attributes are at the locations that end with `attribute`.
         let first_attribute = if self.rng.bool() { attribute } else { self.rng.u32(..2) };
-        let mut parameters: String = (first_attribute..=attribute).map(|n| format!("@location({n}) x{n}: f32, ")).collect();
+        let mut parameters: String =
+            (first_attribute..=attribute).map(|n| format!("@location({n}) x{n}: f32, ")).collect();
         for index in ["vertex_index", "instance_index"] {
             if self.rng.bool() {
                 parameters += &format!("@builtin({index}) {index}: u32, ");
@@ -234,7 +243,7 @@ struct In {{ {read}@builtin(position) position: vec4f }}
             uses.extend((!self.sometimes()).then(|| format!("_ = tile{n}[0]; ")));
         }
         let invocations = self.for_device(256, 128);
-let (y, z) = (self.near(invocations / 2), self.near(64));
+        let (y, z) = (self.near(invocations / 2), self.near(64));
         let _ = writeln!(
             self.code,
             "override X = 1;\n@compute @workgroup_size(X, {y}, {z}) fn main() {{ {uses}}}"
@@ -243,7 +252,13 @@ let (y, z) = (self.near(invocations / 2), self.near(64));
     }
 }
 
-fn compare(arguments: &Arguments, judges: &Judges<'_>, dawn: &Path, device: Device, name: &str) -> Result<()> {
+fn compare(
+    arguments: &Arguments,
+    judges: &Judges<'_>,
+    dawn: &Path,
+    device: Device,
+    name: &str,
+) -> Result<()> {
     let mut rng = Rng::with_seed(arguments.seed);
     let mut tally = Tally::default();
     let (mut cases, mut shaders) = (Vec::new(), Vec::new());
@@ -264,7 +279,8 @@ fn compare(arguments: &Arguments, judges: &Judges<'_>, dawn: &Path, device: Devi
     let list = judges.scratch.path().join("cases.jsonl");
     fs::write(&list, cases.iter().map(|case| format!("{case}\n")).collect::<String>())?;
     let script = crate::workspace().join("xtask/src/differential/dawn.mjs");
-    let run = measure(Command::new("node").arg(script).arg(dawn.canonicalize()?).arg(list).arg(name), 10 * LIMIT)?;
+    let run =
+        measure(Command::new("node").arg(script).arg(dawn.canonicalize()?).arg(list).arg(name), 10 * LIMIT)?;
     let theirs: Vec<Option<String>> = serde_json::from_str(run.stdout.lines().last().unwrap_or_default())
         .with_context(|| format!("Dawn failed: {}", run.stderr))?;
     for ((ours, error), case) in ours.iter().zip(theirs).zip(&cases) {

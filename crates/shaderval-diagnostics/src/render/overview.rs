@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::{FileReport, Renderer};
 use crate::text::printable;
-use crate::{Diagnostic, Severity, Share, Tally};
+use crate::{Diagnostic, Form, Severity, Share, Tally};
 
 /// Of the files that share a reason, the text names only this many.
 const MOST_NAMED: usize = 10;
@@ -37,23 +37,47 @@ struct Counts {
     files: u64,
 }
 
-/// The files that one device cannot run.
+/// What one device cannot run. A file that has no permutations counts as one.
 #[derive(Default, Serialize)]
 struct Shortfall {
     files: u64,
+    permutations: u64,
     /// The number of those files, by what they need.
     needs: BTreeMap<String, u64>,
+    permutations_by_need: BTreeMap<String, u64>,
+}
+
+/// The forms of one file that a device cannot run, by what they need.
+type FormsByNeed<'a> = BTreeMap<&'a str, BTreeSet<Form>>;
+
+fn permutations_of(forms: &BTreeSet<Form>) -> u64 {
+    forms.iter().map(|form| form.permutations).sum()
 }
 
 impl Shortfall {
+    fn add_file(&mut self, needs: &FormsByNeed<'_>) {
+        self.files += 1;
+        self.permutations += permutations_of(&needs.values().flatten().copied().collect());
+        for (&need, forms) in needs {
+            *self.needs.entry(need.into()).or_default() += 1;
+            *self.permutations_by_need.entry(need.into()).or_default() += permutations_of(forms);
+        }
+    }
+
     /// The commonest need comes first.
     fn write(&self, out: &mut dyn Write, device: &str) -> io::Result<()> {
         let plural = if self.files == 1 { "" } else { "s" };
-        writeln!(out, "{} cannot run {} file{plural}, for want of:", printable(device), self.files)?;
-        let mut needs = Vec::from_iter(&self.needs);
-        needs.sort_by_key(|&(_, files)| Reverse(files));
-        for (need, files) in needs {
-            writeln!(out, "{files:>8}  {}", printable(need))?;
+        let shown = |permutations: u64| match permutations {
+            _ if self.permutations == self.files => String::new(),
+            1 => " (1 permutation)".into(),
+            _ => format!(" ({permutations} permutations)"),
+        };
+        let (device, of_all) = (printable(device), shown(self.permutations));
+        writeln!(out, "{device} cannot run {} file{plural}{of_all}, for want of:", self.files)?;
+        let mut needs = Vec::from_iter(self.needs.iter().zip(self.permutations_by_need.values()));
+        needs.sort_by_key(|&((_, files), permutations)| Reverse((files, permutations)));
+        for ((need, files), &permutations) in needs {
+            writeln!(out, "{files:>8}  {}{}", printable(need), shown(permutations))?;
         }
         writeln!(out)
     }
@@ -99,11 +123,12 @@ impl Renderer for Overview {
             self.rules.entry(rule.into()).or_default().add(diagnostic, rules.insert(rule));
         }
         let errors = report.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
-        let mut devices = BTreeSet::new();
-        for lack in errors.flat_map(|error| &error.condition.lacks).collect::<BTreeSet<_>>() {
-            let shortfall = self.devices.entry(lack.device.clone()).or_default();
-            shortfall.files += u64::from(devices.insert(&lack.device));
-            *shortfall.needs.entry(lack.need.clone()).or_default() += 1;
+        let mut devices = BTreeMap::<_, FormsByNeed<'_>>::new();
+        for lack in errors.flat_map(|error| &error.condition.lacks) {
+            devices.entry(&lack.device).or_default().entry(&lack.need).or_default().extend(&lack.forms);
+        }
+        for (device, needs) in devices {
+            self.devices.entry(device.clone()).or_default().add_file(&needs);
         }
         self.checked += report.extent.tally;
         for reason in report.extent.reasons(report.diagnostics) {

@@ -2,8 +2,8 @@
 
 use std::borrow::Borrow;
 
-use rustc_hash::FxHashSet;
-use shaderval_diagnostics::{Code, Diagnostic, Lack, Language, Severity, one_of};
+use rustc_hash::FxHashMap;
+use shaderval_diagnostics::{Code, Diagnostic, Form, Lack, Language, Severity, one_of};
 
 use super::enable::shown_feature;
 use super::support::Device;
@@ -105,7 +105,7 @@ impl Unmet<'_> {
 }
 
 /// `unmet` are of one topic.
-fn diagnostic(entry: &Entry, unmet: &[Unmet<'_>], devices: &[&Device]) -> Diagnostic {
+fn diagnostic(entry: &Entry, form: Form, unmet: &[Unmet<'_>], devices: &[&Device]) -> Diagnostic {
     let fails = |device: &&&Device| {
         unmet.iter().flat_map(|unmet| &unmet.lacking).any(|&lacking| std::ptr::eq(lacking, **device))
     };
@@ -136,8 +136,9 @@ fn diagnostic(entry: &Entry, unmet: &[Unmet<'_>], devices: &[&Device]) -> Diagno
     }
     let mut anchors = vec![first.anchor];
     for each in unmet {
+        let need = each.requirement.need.words();
         let lack =
-            |device: &&Device| Lack { device: device.name.clone(), need: each.requirement.need.words() };
+            |device: &&Device| Lack { device: device.name.clone(), need: need.clone(), forms: vec![form] };
         diagnostic.condition.lacks.extend(each.lacking.iter().filter(|_| each.is_known()).map(lack));
         for vuid in each.vuids() {
             if !diagnostic.references.iter().any(|known| known == vuid) {
@@ -164,9 +165,10 @@ fn diagnostic(entry: &Entry, unmet: &[Unmet<'_>], devices: &[&Device]) -> Diagno
 
 /// One error for each topic of each entry point that some device falls short on.
 pub fn check(descriptions: &[Description], devices: &[impl Borrow<Device>]) -> Vec<Diagnostic> {
-    let mut diagnostics = Vec::new();
-    let mut seen = FxHashSet::default();
-    for description in descriptions {
+    let mut diagnostics = Vec::<Diagnostic>::new();
+    let mut seen = FxHashMap::<_, usize>::default();
+    for (position, description) in descriptions.iter().enumerate() {
+        let form = Form { position, permutations: description.cases.len() as u64 };
         let devices: Vec<&Device> =
             devices.iter().map(Borrow::borrow).filter(|device| device.api == description.api).collect();
         for entry in &description.entries {
@@ -184,8 +186,12 @@ pub fn check(descriptions: &[Description], devices: &[impl Borrow<Device>]) -> V
                 if of_topic.iter().any(Unmet::is_known) {
                     of_topic.retain(Unmet::is_known);
                 }
-                let mut diagnostic = diagnostic(entry, &of_topic, &devices);
-                if seen.insert((diagnostic.message.clone(), diagnostic.place.embedded.clone())) {
+                let mut diagnostic = diagnostic(entry, form, &of_topic, &devices);
+                let key = (diagnostic.message.clone(), diagnostic.place.embedded.clone());
+                let first = *seen.entry(key).or_insert(diagnostics.len());
+                if let Some(earlier) = diagnostics.get_mut(first) {
+                    earlier.condition.lacks.iter_mut().for_each(|lack| lack.forms.push(form));
+                } else {
                     let case = description.cases.first().filter(|_| !of_topic[0].requirement.is_of_module);
                     diagnostic.condition.values = case.and_then(shown_values);
                     diagnostics.push(diagnostic);

@@ -11,5 +11,6 @@ mod support;
 
 pub use check::{check, cite_creation};
 pub use enable::{Enable, shown_feature};
+pub use named::NEWEST_VULKAN;
 pub use profile::{Profiles, Source};
 pub use support::Device;

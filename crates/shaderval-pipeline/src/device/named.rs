@@ -8,7 +8,8 @@ use crate::interface::Api;
 use crate::limit::Limit::{self, *};
 use crate::need::{Level, Need};
 
-const NEWEST_VULKAN: u32 = 4;
+/// The minor number of the newest version that shaderval knows.
+pub const NEWEST_VULKAN: u32 = 4;
 
 /// Where WebGPU's compatibility mode has other defaults than its core.
 const COMPATIBILITY_LIMITS: [(Limit, u64); 9] = [

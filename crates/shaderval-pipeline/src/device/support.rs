@@ -165,6 +165,9 @@ impl Device {
         if let Some(reserved) = limit.reserved() {
             return self.limit(Limit::ComputeShared).saturating_sub(self.limit(reserved));
         }
+        if let Some(least) = limit.compatibility_bounds().iter().map(|&bound| self.limit(bound)).min() {
+            return if self.level == Level::Compatibility { least } else { u64::MAX };
+        }
         let stated = |support: &Support| support.limits.get(&limit).copied().unwrap_or(0);
         self.alternatives
             .iter()

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use shaderval_options::{Dialect, Options, Packages, Preprocessor, WeslOptions};
+use shaderval_options::{Dialect, Naga, Options, Packages, Preprocessor, WeslOptions};
 
 use super::cargo::{self, Crates};
+use super::naga;
 use crate::config::nearest::Nearest;
 use crate::disk::read_text;
 
@@ -37,6 +38,7 @@ impl Release {
 /// Bevy, as one crate uses it.
 pub struct Bevy {
     pub release: Release,
+    pub naga: Option<Naga>,
     /// The `src` of each crate that is built on Bevy. The engine has one table of them, which all shaders see.
     packages: Packages,
 }
@@ -54,7 +56,7 @@ impl Bevy {
                 }
             }
         }
-        Some(Self { release, packages })
+        Some(Self { release, naga: naga::release_among(crates), packages })
     }
 
     /// Gives a file of WESL the engine's packages, and its own. What the user has stated prevails.

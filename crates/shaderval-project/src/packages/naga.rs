@@ -7,6 +7,13 @@ use shaderval_options::Naga;
 use super::cargo::{self, Crates};
 use crate::config::nearest::Nearest;
 
+pub fn release_among(crates: &Crates) -> Option<Naga> {
+    // wgpu's releases have the numbers of naga's. A page's build may have wgpu alone.
+    let compiler = ["wgpu", "naga"].into_iter().find_map(|name| crates.needed(name))?;
+    crates.lock.crates[compiler].release().map(|(major, _)| Naga::nearest(major))
+}
+
+/// Tells the release for the files of crates that have no Bevy.
 pub struct NagaReleases {
     nearest: Nearest<Option<Naga>>,
     /// The files that were read.
@@ -25,10 +32,7 @@ impl NagaReleases {
         let load = |manifest: &Path| {
             let crates = Crates::around(manifest.parent().unwrap_or(manifest));
             self.paths.extend(crates.paths());
-            // wgpu's releases have the numbers of naga's. A page's build may have wgpu alone.
-            let compiler = ["wgpu", "naga"].into_iter().find_map(|name| crates.needed(name));
-            let release = compiler.and_then(|position| crates.lock.crates[position].release());
-            Ok(release.map(|(major, _)| Naga::nearest(major)))
+            Ok(release_among(&crates))
         };
         self.nearest.find(file.parent()?, load).ok()??
     }

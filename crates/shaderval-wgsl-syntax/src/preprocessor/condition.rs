@@ -98,6 +98,26 @@ fn is_truth_value(text: &str) -> bool {
     matches!(text, "true" | "false")
 }
 
+/// The name and the literal of a comparison.
+pub(super) fn operands_in_naga_oil<'a>(text: &'a str, test: &Test) -> Option<(&'a str, &'a str)> {
+    let Test::Expression(bytes) = test else { return None };
+    let (name, rest) = split_word(&text[bytes.clone()]);
+    Some((name, split_word(after_blanks(rest).trim_start_matches(['=', '!', '<', '>'])).0))
+        .filter(|(_, literal)| !literal.is_empty())
+}
+
+/// Whether naga_oil can read a literal as it reads this value.
+pub(super) fn is_of_kind(literal: &str, value: &str) -> bool {
+    if is_truth_value(value) { is_truth_value(literal) } else { literal.parse::<i64>().is_ok() }
+}
+
+/// A name, or a number with its sign, and what follows it.
+fn split_word(text: &str) -> (&str, &str) {
+    let text = after_blanks(text);
+    let rest = text.strip_prefix('-').unwrap_or(text).trim_start_matches(is_word_part);
+    text.split_at(text.len() - rest.len())
+}
+
 fn compared(left: &str, meets: Comparison, right: &str) -> Evaluated<bool> {
     let order = number(left).zip(number(right)).map(|(left, right)| left.cmp(&right));
     order.map(meets).ok_or_else(|| DirectiveProblem::Incomparable(left.to_owned(), right.to_owned()))
@@ -108,11 +128,9 @@ impl<'a> Condition<'a> {
         after_blanks(self.rest).strip_prefix(sign).map(|rest| self.rest = rest).is_some()
     }
 
-    /// A name, or a number with its sign.
     fn word(&mut self) -> Evaluated<&'a str> {
-        let text = after_blanks(self.rest);
-        self.rest = text.strip_prefix('-').unwrap_or(text).trim_start_matches(is_word_part);
-        let word = &text[..text.len() - self.rest.len()];
+        let word;
+        (word, self.rest) = split_word(self.rest);
         if word.is_empty() { Err(DirectiveProblem::Expected("a name or a number")) } else { Ok(word) }
     }
 
@@ -134,9 +152,6 @@ impl<'a> Condition<'a> {
         let meets = self.operator().ok_or(DirectiveProblem::Expected("a comparison, such as `== 1`"))?;
         let literal = self.word()?;
         match (self.definition)(name) {
-            Some(value) if is_truth_value(literal) && !is_truth_value(&value) => {
-                Err(DirectiveProblem::Incomparable(value, literal.to_owned()))
-            }
             // A feature that is off has no definition.
             value if is_truth_value(literal) => compared(value.as_deref().unwrap_or("false"), meets, literal),
             Some(value) if !is_truth_value(&value) => compared(&value, meets, literal),

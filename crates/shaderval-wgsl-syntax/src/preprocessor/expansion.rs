@@ -25,6 +25,9 @@ pub trait Host {
     /// The value of a constant. A feature has none.
     fn value(&mut self, name: &str) -> Option<String>;
 
+    /// Whether the user gave the name its definition. A feature that is only tried may be a number in truth.
+    fn is_stated(&mut self, name: &str) -> bool;
+
     /// Whether a name that is substituted or compared must have a value. Otherwise it stands for an unknown integer.
     fn needs_values(&self) -> bool;
 
@@ -231,6 +234,14 @@ impl Expansion {
 
     fn holds(&self, text: &str, test: &Test, host: &mut dyn Host) -> Result<bool, DirectiveProblem> {
         let needs_values = host.needs_values();
+        if self.flavour == Flavour::NagaOil
+            && let Some((name, literal)) = condition::operands_in_naga_oil(text, test)
+            && let Some(value) = self.definition(name, host)
+            && (self.defined.contains_key(name) || host.is_stated(name))
+            && !condition::is_of_kind(literal, &value)
+        {
+            return Err(DirectiveProblem::Unlike { name: name.into(), value, literal: literal.into() });
+        }
         condition::test(text, test, self.flavour, needs_values, &mut |name| self.definition(name, host))
     }
 

@@ -103,6 +103,7 @@ impl Checker<'_> {
         if let Some(operator) = operator {
             value = self.operate(operator, (target.clone(), target_id), (value, value_id), span)?;
         }
+        self.check_same_layout(&value.ty, &target.ty, span);
         self.coerce(&mut value, &target.ty, value_id, "the assigned value")
     }
 

@@ -118,6 +118,7 @@ impl Checker<'_> {
         );
         let mut checked = Ok(());
         for ((argument, &id), parameter) in arguments.iter_mut().zip(ids).zip(&signature.parameters) {
+            self.check_same_layout(&argument.ty, parameter, self.span(id));
             let takes_anything = parameter.is_faulty() && !argument.ty.is_faulty();
             if !takes_anything && !narrows_buffer(&argument.ty, parameter) {
                 checked = self.coerce(argument, parameter, id, "this argument").and(checked);

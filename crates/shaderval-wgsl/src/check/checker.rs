@@ -7,7 +7,7 @@ use shaderval_stages::{LimitId, Site};
 use shaderval_wgsl_syntax::{ExpressionId, Module, Span, Word};
 
 use crate::body::{Body, Note};
-use crate::directives::{only_in_wgpu, parse_word};
+use crate::directives::{missing_enable, only_in_wgpu, parse_word};
 use crate::extensions::Extension;
 use crate::finding::{Checked, Detail, Finding, Reported, Terms, tolerate_in, with_detail};
 use crate::global::{Phase, Port, Root};
@@ -149,7 +149,7 @@ impl<'a> Checker<'a> {
         if self.is_wgpu() {
             Ok(())
         } else {
-            Err(self.record(only_in_wgpu(Span::of(token), self.text(token))))
+            Err(self.record(only_in_wgpu(Span::of(token), self.text(token), self.view.settings)))
         }
     }
 
@@ -166,9 +166,7 @@ impl<'a> Checker<'a> {
                 (self.view.settings.naga, format!("`enable {extension}`, which `{name}` needs"));
             return Err(self.record(Trait::Enables(extension).lack(naga, Span::of(token), &what)));
         }
-        let finding =
-            fault!(rules::MISSING_ENABLE @ Span::of(token), "`{}` needs `enable {};`", name, extension);
-        Err(self.record(with_detail(finding, Detail::LacksExtension(extension))))
+        Err(self.record(missing_enable(extension, token, name)))
     }
 
     /// Records that memory is read or written.

@@ -31,7 +31,7 @@ pub fn declaration(view: &View<'_>) -> Outcome {
     let span = view.text.item.span;
     let relative = |token| if token <= span.end { token - span.start } else { token };
     Outcome {
-        declared: Declared { key: checker.key, global },
+        declared: Declared { key: checker.key, salt: view.salt, global },
         findings: checker.findings.into_iter().map(|finding| renumbered(finding, relative)).collect(),
         foreign_structs: checker.foreign_structs,
     }
@@ -94,6 +94,9 @@ impl<'a> Checker<'a> {
         for member in &mut whole.members {
             member.span = member.span.shifted(shift);
             member.io = member.io.shifted(shift);
+        }
+        if self.view.settings.is_composed {
+            whole.prepare_import(self.view.salt);
         }
         let ty = Type::Struct(Arc::new(whole));
         self.check_extent(&ty, name).map(|()| ty)

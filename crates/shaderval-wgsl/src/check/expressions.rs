@@ -254,9 +254,11 @@ impl Checker<'_> {
             self.body.locals[local.get()].clone().ok_or(Reported)?
         } else {
             match self.global(path)? {
-                Some(Global::Constant(operand) | Global::Override(Override { operand, .. })) => {
-                    operand.clone()
-                }
+                Some(Global::Constant(operand) | Global::Override(Override { operand, .. })) => Operand {
+                    ty: self.type_here(&operand.ty, path.token),
+                    value: operand.value.clone(),
+                    ..*operand
+                },
                 Some(Global::Variable(variable)) => self.use_variable(variable, path.token)?,
                 _ if let Some(&Predeclared::Constant(scalar, value)) = self.predeclared(path) => {
                     Operand::new(Type::Vector(1, scalar), Phase::Constant, Some(Value::Int(value)))

@@ -6,6 +6,7 @@ use shaderval_wgsl_syntax::Span;
 
 use super::builtin_calls::Call;
 use super::checker::Checker;
+use super::naga_oil::blame_import;
 use crate::builtins::Class;
 use crate::global::{Operand, Phase};
 use crate::naga::{Trait, is_keyword, stays_abstract};
@@ -86,7 +87,10 @@ impl Checker<'_> {
 
     pub(super) fn check_uniform_for_naga(&mut self, ty: &Type, name: Span) {
         if let Some((what, hint)) = uniform_obstacle(ty, &mut FxHashSet::default()) {
-            self.record(Trait::Missing.lack(self.view.settings.naga, name, &what).hint(hint));
+            self.record(blame_import(
+                Trait::Missing.lack(self.view.settings.naga, name, &what).hint(hint),
+                ty,
+            ));
         }
     }
 

@@ -65,7 +65,7 @@ impl Checker<'_> {
         if matches!(ty, Type::Vector(_, Scalar::F16) | Type::Matrix(_, _, Scalar::F16)) {
             self.need(Extension::F16, path.token)?;
         }
-        self.no_template(path).map(|()| ty.clone())
+        self.no_template(path).map(|()| self.type_here(ty, path.token))
     }
 
     fn enumerant<T>(
@@ -264,7 +264,7 @@ impl Checker<'_> {
             return self.need(Extension::WideAtomics, self.span(id).start).map(|()| Type::WideAtomic);
         }
         match self.scalar_of(&ty, id, &[I32, U32, I64, U64, F32], path)? {
-            F32 if !self.is_wgpu() => Err(self.record(only_in_wgpu(span, "atomic<f32>"))),
+            F32 if !self.is_wgpu() => Err(self.record(only_in_wgpu(span, "atomic<f32>", self.view.settings))),
             scalar => Ok(Type::Atomic(scalar)),
         }
     }

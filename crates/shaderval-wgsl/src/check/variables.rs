@@ -105,6 +105,10 @@ impl<'a> Checker<'a> {
             "a function's variables are in the address space `function`"
         );
         self.check_storable(&ty, view, span)?;
+        // An importer's variable cannot hold what a module's function returns.
+        if let Some(imported) = ty.imported_into(self.view.salt) {
+            self.check_same_layout(&ty, &imported, span);
+        }
         Ok(Operand { reference: Some(view), root: Root::Local(local), ..Operand::at_run_time(ty) })
     }
 
@@ -288,7 +292,7 @@ impl<'a> Checker<'a> {
             (_, Type::Texture(texture)) if texture.access() != Access::Read => self.limit(NOT_VERTEX, token),
             _ => {}
         }
-        let ty = variable.ty.clone();
+        let ty = self.type_here(&variable.ty, token);
         let reference = Some(variable.view);
         Ok(Operand {
             ty,

@@ -15,7 +15,7 @@ use crate::shader::Checks;
 use crate::stack::with_stack;
 use crate::summary::Summary;
 use crate::unit::Extent;
-use crate::view::{Seen, Surroundings, Text};
+use crate::view::{Seen, Settings, Surroundings, Text};
 
 pub struct Checked {
     pub checks: Arc<Checks>,
@@ -62,9 +62,10 @@ pub fn checked<'db>(db: &'db dyn Db, instance: Instance<'db>) -> Option<Checked>
     });
     let seen: Vec<_> = seen.collect();
     let unit = &variant(db, instance.declaration(db), &uses.switches).unit;
+    let file = instance.form(db).file(db);
     let surroundings = Surroundings {
-        salt: salt(db, instance.form(db).file(db)),
-        settings: context.settings,
+        salt: salt(db, file),
+        settings: Settings { is_composed: file.layout(db).has_forms(), ..context.settings },
         overrides: context.overrides.map(|overrides| overrides.values(db)),
     };
     let view = |extent| {

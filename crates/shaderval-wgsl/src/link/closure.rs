@@ -18,7 +18,7 @@ use super::instance::{Choice, Context, Instance, Purpose, Target, Uses, uses};
 use super::items::items;
 use super::modules::{Imported, Module};
 use super::visibility::needs_host;
-use crate::describe::needs_extension;
+use crate::describe::bears_on_description;
 use crate::global::{Claim, Global};
 use crate::report::MOST_CALLS_SHOWN;
 use crate::shader::Meaning;
@@ -172,18 +172,15 @@ pub fn closure<'db>(db: &'db dyn Db, instance: Instance<'db>) -> Closure<'db> {
         }
     }
     let context = instance.choice(db).context;
-    let predeclared = uses.names.iter().filter_map(|used| match used.target {
-        Target::Undeclared(Meaning::Predeclared(predeclared)) => Some(predeclared),
-        _ => None,
-    });
+    let predeclared =
+        module.mentions_of(item).iter().zip(&uses.names).filter_map(|(&token, used)| match used.target {
+            Target::Undeclared(Meaning::Predeclared(predeclared)) => Some((token, predeclared)),
+            _ => None,
+        });
     let is_of_interface = own.variable.is_some()
         || below.iter().any(|named| named.variable.is_some())
         || context.purpose == Purpose::Describe
-            && context
-                .settings
-                .extensions
-                .iter()
-                .any(|extension| needs_extension(module, item, predeclared.clone(), extension));
+            && bears_on_description(module, item, predeclared, context.settings.extensions);
     own.trails = Topic::ALL.map(|topic| {
         let matters = match topic {
             Topic::Faults => is_faulty,

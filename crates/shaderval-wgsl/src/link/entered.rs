@@ -34,7 +34,7 @@ pub fn is_notable<'db>(db: &'db dyn Db, form: Form<'db>) -> bool {
         || !module.directives.is_empty()
         || module.items.iter().any(|item| matches!(item.kind, ItemKind::Assert(_)))
         || visibility::may_apply(module)
-        || form.file(db).layout(db).has_forms() && naga_oil::may_have_faults(db, form)
+        || form.file(db).layout(db).has_forms() && !naga_oil::faults(db, form).is_empty()
 }
 
 impl<'db> Entered<'db> {
@@ -50,7 +50,7 @@ impl<'db> Entered<'db> {
         );
         if form.file(db).layout(db).has_forms() {
             // Its assertions are compiled with all its other declarations.
-            return Self { findings: naga_oil::faults(db, form, form.file(db) == root), ..entered };
+            return Self { findings: naga_oil::faults(db, form).clone(), ..entered };
         }
         for (item, outline) in module.items.iter().zip(&items(db, form).all) {
             if matches!(item.kind, ItemKind::Assert(_)) && outline.condition.holds(asker) {

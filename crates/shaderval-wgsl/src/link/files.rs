@@ -8,6 +8,8 @@ use shaderval_engine::{Db, Hashed, ImportedFile, Key};
 use shaderval_options::{Dialect, Manifest, Options, Packages, Preprocessing, Preprocessor};
 
 use super::texts::presence;
+use crate::directives::implicit_extensions;
+use crate::extensions::Extensions;
 use crate::finding::Finding;
 use crate::preprocessed::scan;
 use crate::{import_paths, rules};
@@ -29,6 +31,10 @@ pub struct Layout {
     pub manifests: Arc<[Manifest]>,
     pub preprocessing: Preprocessing,
     pub dialect: Dialect,
+    pub implicit_extensions: Extensions,
+    /// For naga_oil: the features that `--feature` turns on. They are truth values, while one that a search turns on may be
+    /// a number.
+    pub flags: Vec<String>,
     /// A constant that has no value is a fault.
     pub needs_values: bool,
     /// The root's path. It is given only if naga_oil's modules cannot be told without it.
@@ -44,12 +50,16 @@ impl Layout {
     /// `input` has the text of the root at `path`.
     pub fn new(db: &dyn Db, options: &Options, path: &Path, input: ImportedFile) -> Self {
         let wesl = &options.wesl;
+        let has_flags = wesl.preprocessing.preprocessor == Some(Preprocessor::NagaOil);
+        let flags = wesl.features.iter().filter(|&(_, &is_on)| is_on && has_flags);
         Self {
             package_root: wesl.package_root.clone(),
             packages: wesl.packages.clone(),
             manifests: Arc::clone(&wesl.manifests),
             preprocessing: wesl.preprocessing.clone(),
             dialect: options.wgsl.dialect,
+            implicit_extensions: implicit_extensions(&options.wgsl),
+            flags: flags.map(|(name, _)| name.clone()).collect(),
             needs_values: options.needs_values(),
             root: None,
             unsaved: (ImportedFile::at(db, path) != input).then(|| (path.to_owned(), input)),

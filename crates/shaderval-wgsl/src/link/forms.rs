@@ -57,10 +57,11 @@ pub struct Expanded<'db> {
     pub defined: Vec<(Symbol, Symbol)>,
 }
 
-fn expansion(db: &dyn Db, file: File<'_>, asker: &mut Asker<'_>) -> Expansion {
+fn expansion<'db>(db: &'db dyn Db, file: File<'db>, asker: &mut Asker<'_>) -> Expansion {
     let template = scan(db, file.input(db));
     let mut reader = Reader::new(db, &file.layout(db).preprocessing, file.path(db));
     reader.needs_values = file.layout(db).needs_values;
+    reader.flags = &file.layout(db).flags;
     if file.is_composed(db) {
         return reader.expand(Flavour::NagaOil, template, asker);
     }

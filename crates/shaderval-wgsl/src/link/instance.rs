@@ -178,16 +178,6 @@ impl<'db> Resolver<'_, 'db> {
             return Target::Dead(Arc::new(Dead::new(finding)));
         };
         match items(db, module.form(db)).named(name).next() {
-            Some((_, item)) if item.is_left_out && self.choice.context.purpose != Purpose::Edit => {
-                let finding = fault!(
-                    rules::LEFT_OUT_OF_MODULE,
-                    "naga_oil cannot import `{}`, as it is an override or a constant with no concrete type",
-                    name
-                );
-                Target::Dead(Arc::new(Dead::new(
-                    finding.hint("declare it as a `const` with a type, such as `f32`"),
-                )))
-            }
             Some((_, item)) => {
                 let choice = Choice::of_module(db, self.choice.context, module);
                 Target::Instance(Instance::of(db, item.declaration, &choice))

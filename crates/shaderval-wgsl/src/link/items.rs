@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use shaderval_engine::Db;
 use shaderval_wgsl_syntax::preprocessor::{Branch, Flavour};
-use shaderval_wgsl_syntax::{Import, Item, ItemKind, Module, RegionId, Segments, TokenKind, Visibility};
+use shaderval_wgsl_syntax::{Import, Module, RegionId, Segments, TokenKind, Visibility};
 use smallvec::SmallVec;
 
 use super::definitions::{Condition, Definitions};
@@ -39,8 +39,6 @@ pub struct ItemOutline<'db> {
     pub overrides_function: bool,
     /// An import of the file has its name too.
     pub is_also_imported: bool,
-    /// naga_oil cannot pass it from a module to its importer.
-    pub is_left_out: bool,
 }
 
 #[derive(PartialEq)]
@@ -136,7 +134,6 @@ pub fn items<'db>(db: &'db dyn Db, form: Form<'db>) -> Items<'db> {
         is_function: item.function().is_some(),
         overrides_function: item.function().is_some() && item.name.is_none(),
         is_entry_point: is_entry_point(module, item),
-        is_left_out: is_left_out(module, item),
         is_also_imported: item.name.is_some_and(|name| imports_by_name.contains_key(module.text_at(name))),
     });
     let manifest = layout.manifest_of(file.package(db));
@@ -178,22 +175,4 @@ pub fn mentioned<'db>(db: &'db dyn Db, form: Form<'db>) -> BTreeMap<String, Name
         }
     }
     mentioned
-}
-
-/// Whether naga's writer leaves a declaration out: an override, or a constant whose text shows that its type is abstract.
-fn is_left_out(module: &Module, item: &Item) -> bool {
-    let ItemKind::Value(declaration) = &item.kind else { return false };
-    let is_abstract = |token: u32| {
-        let text = module.text_at(token);
-        match module.kind_at(token) {
-            TokenKind::Number => text.ends_with(|last: char| last.is_ascii_digit() || last == '.'),
-            _ => matches!(text, "vec2" | "vec3" | "vec4" | "array" | "(" | ")" | "," | "+" | "-" | "*" | "/"),
-        }
-    };
-    let span =
-        declaration.initializer.filter(|_| declaration.ty.is_none()).map(|id| module.expressions[id].span);
-    match declaration.keyword {
-        TokenKind::Const => span.is_some_and(|span| (span.start..span.end).all(is_abstract)),
-        keyword => keyword == TokenKind::Override,
-    }
 }

@@ -1,17 +1,26 @@
 //! The valid WGSL that naga_oil refuses.
 //!
 //! It has naga write each module out as text, and puts that before the shader. What naga's writer would rename or leave
-//! out is then lost. It also replaces imported names in the text, without parsing it.
+//! out is then lost, of which [`check`](crate::check) finds the part that needs types. It also replaces imported names in the text, without parsing it.
 
+use rustc_hash::FxHashSet;
 use shaderval_engine::Db;
-use shaderval_wgsl_syntax::{Item, ItemKind, Span, Syntax, TokenKind};
+use shaderval_options::Dialect;
+use shaderval_wgsl_syntax::preprocessor::Flavour;
+use shaderval_wgsl_syntax::{Item, ItemKind, Module, Span, Syntax, TokenKind};
 
+use super::binding::Lead;
 use super::forms::Form;
 use super::items::{items, mentioned};
 use super::scope::scope;
+use crate::directives::missing_enable;
+use crate::extensions::{Extension, Extensions};
 use crate::finding::Finding;
-use crate::rules;
+use crate::predeclared::Predeclared;
+use crate::preprocessed::all_branches;
 use crate::shader::redeclaration;
+use crate::words::Words;
+use crate::{extension_uses, rules};
 
 /// naga_oil refuses an import that comes after its use, and even one import that stands twice.
 fn import_faults<'db>(db: &'db dyn Db, form: Form<'db>) -> Vec<Finding> {
@@ -43,7 +52,6 @@ fn has_unstable_end(name: &str) -> bool {
     let has_digit_last = |name: &str| name.ends_with(|last: char| last.is_ascii_digit());
     let is_reserved = |stem: &str| {
         shaderval_wgsl_syntax::parse(stem.to_owned(), Syntax::Wgsl).kind_at(0) != TokenKind::Identifier
-            || crate::naga::is_keyword(stem)
     };
     name.strip_suffix('_').map_or(has_digit_last(name), |stem| !has_digit_last(stem) && !is_reserved(stem))
 }
@@ -109,7 +117,7 @@ fn hidden_members<'db>(db: &'db dyn Db, form: Form<'db>) -> Vec<Finding> {
     module.items.iter().flat_map(members).filter(is_hidden).map(fault).collect()
 }
 
-/// The imported text goes before the shader's first `#` line, and WGSL's directives cannot follow declarations.
+/// The imported text goes before the file's first `#` line, and WGSL's directives cannot follow declarations.
 fn late_directives<'db>(db: &'db dyn Db, form: Form<'db>) -> Vec<Finding> {
     let module = form.parsed(db);
     let Some(origins) = module.origins.as_ref().filter(|origins| origins.inclusions.len() == 1) else {
@@ -124,16 +132,103 @@ fn late_directives<'db>(db: &'db dyn Db, form: Form<'db>) -> Vec<Finding> {
         let finding = fault!(rules::DIRECTIVE_AFTER_IMPORTS @ span, "naga_oil puts the imported declarations before this");
         *finding.hint("move it above the first line that begins with `#`")
     };
+    module.directives.iter().map(|directive| directive.span).filter(is_late).map(fault).collect()
+}
+
+/// naga_oil compiles each file alone. The other extensions serve only entry points, or come with another.
+const OF_EACH_FILE: [Extension; 5] = [
+    Extension::F16,
+    Extension::Float64,
+    Extension::Int16,
+    Extension::BindingArray,
+    Extension::CooperativeMatrix,
+];
+
+/// The names of WGSL that a declaration uses. `is_own` tells those that its file gives another meaning.
+fn predeclared_in<'a>(
+    module: &'a Module,
+    item: &Item,
+    is_own: impl Fn(&str) -> bool + 'a,
+) -> impl Iterator<Item = (u32, &'static Predeclared)> + 'a {
+    module.mentions_of(item).iter().filter_map(move |&token| {
+        let name = module.text_at(token);
+        Some((token, Predeclared::named(name, Dialect::Wgpu).filter(|_| !is_own(name))?))
+    })
+}
+
+/// Whether the text that naga writes for an imported declaration may begin with this `enable`. It has no function's body.
+fn may_bring(module: &Module, name: &str, extension: Extension) -> bool {
+    let mut waiting = vec![name];
+    let mut seen = FxHashSet::default();
+    while let Some(name) = waiting.pop() {
+        let is_named = |item: &&Item| item.name.is_some_and(|token| module.text_at(token) == name);
+        let mut declarations = module.items.iter().filter(is_named).peekable();
+        // What the module imports in its turn is not followed.
+        if declarations.peek().is_none() && Predeclared::named(name, Dialect::Wgpu).is_none() {
+            return true;
+        }
+        for item in declarations {
+            let is_in_head = |token: u32| token < item.head().end;
+            let mut uses = extension_uses::of_item(module, item, predeclared_in(module, item, |_| false));
+            if uses.any(|(token, used)| used == extension && is_in_head(token)) {
+                return true;
+            }
+            let mentions = module.mentions_of(item).iter().filter(|&&token| is_in_head(token));
+            waiting.extend(mentions.map(|&token| module.text_at(token)).filter(|&name| seen.insert(name)));
+        }
+    }
+    !module.errors.is_empty()
+}
+
+fn may_import_enable<'db>(db: &'db dyn Db, form: Form<'db>, extension: Extension) -> bool {
+    let scope = scope(db, form);
+    let mut is_brought = false;
+    for way in scope.bindings.values().flat_map(|binding| &binding.ways) {
+        way.lead.for_each_end(&mut Vec::new(), &mut |_, end| {
+            if let Lead::Foreign(position, name) = end {
+                let module = all_branches(db, scope.used[*position as usize].input(db), Flavour::NagaOil);
+                is_brought |= may_bring(module, name, extension);
+            }
+        });
+    }
+    is_brought
+}
+
+/// The first use of each extension that the file itself does not enable. The checks let another file's `enable` count.
+fn missing_enables<'db>(db: &'db dyn Db, form: Form<'db>) -> Vec<Finding> {
+    let (module, items) = (form.parsed(db), items(db, form));
     let enables = module.directives.iter().filter(|directive| directive.kind == TokenKind::Enable);
-    enables.map(|directive| directive.span).filter(is_late).map(fault).collect()
+    let words = enables.flat_map(|directive| &directive.words);
+    let enabled = words.filter_map(|&word| Extension::named(module.text_of(word)));
+    let mut settled: Extensions =
+        enabled.chain(form.file(db).layout(db).implicit_extensions.iter()).collect();
+    let is_own = |name: &str| items.by_name.contains_key(name) || items.imports_by_name.contains_key(name);
+    let mut findings = Vec::new();
+    for item in &module.items {
+        for (token, extension) in extension_uses::of_item(module, item, predeclared_in(module, item, is_own))
+        {
+            let is_open = OF_EACH_FILE.contains(&extension) && !settled.contains(extension);
+            if is_open && !may_import_enable(db, form, extension) {
+                let finding = missing_enable(extension, token, module.text_at(token));
+                findings.push(*finding.note("naga_oil wants it in each file that uses the extension"));
+            }
+            settled.insert(extension);
+        }
+    }
+    findings
 }
 
-pub fn faults<'db>(db: &'db dyn Db, form: Form<'db>, is_root: bool) -> Vec<Finding> {
-    let of_role = if is_root { late_directives(db, form) } else { module_faults(db, form) };
-    [import_faults(db, form), hidden_members(db, form), of_role].concat()
-}
-
-/// Whether the file has a fault as a module. One that has directives is looked at anyway.
-pub fn may_have_faults<'db>(db: &'db dyn Db, form: Form<'db>) -> bool {
-    !faults(db, form, false).is_empty()
+#[salsa::tracked]
+pub fn faults<'db>(db: &'db dyn Db, form: Form<'db>) -> Vec<Finding> {
+    let file = form.file(db);
+    let mut findings =
+        [import_faults(db, form), hidden_members(db, form), late_directives(db, form)].concat();
+    if !file.is_composed(db) {
+        findings.extend(module_faults(db, form));
+    }
+    // In the standard dialect, the checks refuse wgpu's extensions with or without `enable`.
+    if file.layout(db).dialect == Dialect::Wgpu {
+        findings.extend(missing_enables(db, form));
+    }
+    findings
 }

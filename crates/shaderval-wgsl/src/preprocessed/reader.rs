@@ -23,6 +23,8 @@ pub struct Reader<'db> {
     root: &'db Path,
     /// A name that has no value is a fault.
     pub needs_values: bool,
+    /// The features that are known to be truth values.
+    pub flags: &'db [String],
     /// A piece that is reported on, with its text. That need not be saved.
     pub piece: Option<(&'db Path, ImportedFile)>,
     pub probes: BTreeMap<PathBuf, ImportedFile>,
@@ -44,6 +46,10 @@ impl Host for Answers<'_, '_, '_> {
         Some(self.asker.value(Symbol::of(db, name))?.text(db).to_string())
     }
 
+    fn is_stated(&mut self, name: &str) -> bool {
+        self.reader.flags.iter().any(|flag| flag == name) || self.value(name).is_some()
+    }
+
     fn needs_values(&self) -> bool {
         self.reader.needs_values
     }
@@ -55,7 +61,7 @@ impl Host for Answers<'_, '_, '_> {
 
 impl<'db> Reader<'db> {
     pub fn new(db: &'db dyn Db, options: &'db Preprocessing, root: &'db Path) -> Self {
-        Self { db, options, root, needs_values: false, piece: None, probes: BTreeMap::new() }
+        Self { db, options, root, needs_values: false, flags: &[], piece: None, probes: BTreeMap::new() }
     }
 
     pub fn host<'a>(&'a mut self, asker: &'a mut Asker<'_>) -> impl Host {

@@ -17,7 +17,7 @@ rules! {
         /// A name that is substituted has a value. For naga_oil, so has one that `#if` compares. It is off until `--warn` or
         /// `--deny` names it, and such a name stands for an unknown integer.
         pub MISSING_DEFINITION = "missing-definition";
-        /// `#if` compares whole numbers or truth values.
+        /// `#if` compares whole numbers or truth values. For naga_oil both sides are of one kind, and a number is plain digits.
         pub INCOMPARABLE_VALUES = "incomparable-values";
         /// The prelude, and each file that is included, can be found and read as text.
         pub MISSING_INCLUDE = "missing-include";
@@ -39,11 +39,14 @@ rules! {
         pub RENAMED_IN_MODULE = "renamed-in-module";
         /// A module has no alias of a predeclared type.
         pub ALIAS_IN_MODULE = "alias-in-module";
-        /// A constant that is imported has a concrete type, and no override is imported.
+        /// A constant that is imported has a concrete type, and no override or alias is imported.
         pub LEFT_OUT_OF_MODULE = "left-out-of-module";
         /// No member that is used has the name of an import of its file.
         pub MEMBER_NAMED_AS_IMPORT = "member-named-as-import";
-        /// In a shader that imports, `enable` comes before every `#` line.
+        /// An imported struct does not rely on `@align` or `@size`, which naga_oil drops. Without them it still fits
+        /// `uniform`, and no function of its module takes it from the importer.
+        pub LAYOUT_LOST_IN_IMPORT = "layout-lost-in-import";
+        /// In a file that imports, `enable`, `requires` and `diagnostic` come before every `#` line.
         pub DIRECTIVE_AFTER_IMPORTS = "directive-after-imports";
     };
 }

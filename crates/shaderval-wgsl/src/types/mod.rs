@@ -1,5 +1,6 @@
 //! Types, their layout, and automatic conversions.
 
+mod imported;
 mod io;
 mod native;
 mod scalar;
@@ -9,6 +10,7 @@ mod texture;
 use std::fmt;
 use std::sync::Arc;
 
+use imported::Imported;
 pub use io::{BuiltinValue, Direction, Interpolation, Io, Sampling};
 pub use native::{Native, Role};
 pub use scalar::{Access, MemoryView, Scalar, Space};
@@ -46,6 +48,10 @@ pub struct Struct {
     /// That of its declaration.
     pub key: Key,
     pub shape: Shape,
+    /// Only under naga_oil.
+    imported: Option<Imported>,
+    /// It is what naga_oil's importers see of a struct, and has other offsets or another size than that.
+    pub has_lost_layout: bool,
 }
 
 impl PartialEq for Struct {
@@ -58,7 +64,7 @@ impl Struct {
     pub fn new(name: &str, members: Vec<Member>, shape: Shape, key: Key) -> Self {
         let mut by_name: Box<[u16]> = (0..members.len() as u16).collect();
         by_name.sort_by_key(|&position| order(&members[usize::from(position)].name));
-        Self { name: name.to_owned(), members, by_name, key, shape }
+        Self { name: name.to_owned(), members, by_name, key, shape, imported: None, has_lost_layout: false }
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {

@@ -196,7 +196,7 @@ impl<'a> Output<'a> {
 
     pub fn finish(mut self, plan: &Plan) -> Outcome {
         self.progress = None;
-        let diagnostics = self.summary.faults_of_flags(&self.flags.options, plan);
+        let (diagnostics, warnings) = self.summary.faults_of_flags(&self.flags.options, plan);
         if self.shows_notices && !diagnostics.is_empty() {
             self.config(&ConfigReport { path: "--override".into(), diagnostics }, true);
         }
@@ -209,7 +209,8 @@ impl<'a> Output<'a> {
             self.stdout.flush()
         }))?;
         if self.shows_notices {
-            self.summary.give_notices(&self.flags.options, plan);
+            warnings.iter().for_each(|words| say("warning", words));
+            self.summary.give_notices(plan);
             let is_each_shown = self.arguments.format == ReportFormat::Human && !self.arguments.summary;
             if is_each_shown && self.summary.counts.errors >= MANY_ERRORS {
                 say("note", "--summary counts these errors by rule and by folder");

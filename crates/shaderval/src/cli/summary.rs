@@ -140,23 +140,21 @@ impl Summary {
         all
     }
 
-    fn is_refused(&self, unknown: Settable) -> bool {
-        unknown == Settable::Override && self.is_for_webgpu
-    }
-
-    /// The errors that belong to no file.
-    pub fn faults_of_flags(&self, flags: &OptionFlags, plan: &Plan) -> Vec<Diagnostic> {
-        let refused = self.unknown_names(flags, plan).into_iter().filter(|&(kind, _)| self.is_refused(kind));
-        refused.map(|(_, words)| Diagnostic::of_file(&DEVICE_CREATION, words)).collect()
-    }
-
-    /// Warns of flags and configuration that had no effect.
-    pub fn give_notices(&self, flags: &OptionFlags, plan: &Plan) {
-        for (_, words) in
-            self.unknown_names(flags, plan).into_iter().filter(|&(kind, _)| !self.is_refused(kind))
-        {
-            say("warning", &words);
+    /// The errors that belong to no file, and the warnings of names that no file has.
+    pub fn faults_of_flags(&self, flags: &OptionFlags, plan: &Plan) -> (Vec<Diagnostic>, Vec<String>) {
+        let (mut errors, mut warnings) = (Vec::new(), Vec::new());
+        for (kind, words) in self.unknown_names(flags, plan) {
+            if kind == Settable::Override && self.is_for_webgpu {
+                errors.push(Diagnostic::of_file(&DEVICE_CREATION, words));
+            } else {
+                warnings.push(words);
+            }
         }
+        (errors, warnings)
+    }
+
+    /// Warns of devices that had no effect, and says what the plan noted.
+    pub fn give_notices(&self, plan: &Plan) {
         for (name, _) in self.devices.iter().filter(|(_, is_used)| !**is_used) {
             let why = "a Vulkan profile is for SPIR-V, and webgpu for WGSL";
             say("warning", &format!("no file was held against the device {name}: {why}"));

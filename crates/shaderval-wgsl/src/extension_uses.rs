@@ -1,0 +1,47 @@
+//! Tells from a declaration's text which extensions it needs, without checking it.
+
+use shaderval_wgsl_syntax::{Item, ItemKind, Module, TokenKind};
+
+use crate::builtins::{Class, Typing};
+use crate::extensions::Extension;
+use crate::predeclared::Predeclared;
+use crate::types::{BuiltinValue, Scalar};
+use crate::words::Words;
+
+fn of_name(predeclared: &Predeclared) -> Option<Extension> {
+    match predeclared {
+        Predeclared::Type(ty) if ty.leaf() == Some(Scalar::F16) => Some(Extension::F16),
+        Predeclared::Function(builtin) if matches!(builtin.class, Class::Subgroup { .. }) => {
+            Some(Extension::Subgroups)
+        }
+        Predeclared::Function(builtin) if matches!(builtin.typing, Typing::WideAtomic) => {
+            Some(Extension::WideAtomics)
+        }
+        _ => predeclared.extension(),
+    }
+}
+
+/// That of a number or an attribute.
+fn spelled_at(module: &Module, token: u32) -> Option<Extension> {
+    match module.kind_at(token) {
+        TokenKind::Number => module.text_at(token).ends_with('h').then_some(Extension::F16),
+        TokenKind::At => match module.text_at(token + 1) {
+            "blend_src" => Some(Extension::DualSourceBlending),
+            "builtin" => BuiltinValue::named(module.text_at(token + 3))?.extension(),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// Tokens that need an extension, each with that. `predeclared` are the names of WGSL that the declaration uses.
+pub fn of_item(
+    module: &Module,
+    item: &Item,
+    predeclared: impl Iterator<Item = (u32, &'static Predeclared)>,
+) -> impl Iterator<Item = (u32, Extension)> {
+    let named = predeclared.filter_map(|(token, name)| Some((token, of_name(name)?)));
+    let spelled =
+        (item.span.start..item.span.end).filter_map(|token| Some((token, spelled_at(module, token)?)));
+    named.chain(spelled).filter(|_| !matches!(item.kind, ItemKind::Broken))
+}
