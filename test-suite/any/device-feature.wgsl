@@ -25,3 +25,26 @@ enable f16;
 // args: --device webgl2 --wgsl-dialect wgpu
 @group(0) @binding(0) var<uniform> time: vec4f;
 @fragment fn main() { _ = time; }
+
+// case: a depth texture in compatibility mode, through a function
+// args: --device webgpu-compat
+@group(0) @binding(0) var shadows: texture_depth_2d; // error: device-lacks-feature
+fn nearest(map: texture_depth_2d) -> f32 { let same = map; return textureLoad(same, vec2u(), 0); }
+@fragment fn main() { _ = nearest(shadows); }
+
+// case: with a sampler that does not compare
+// args: --device webgpu-compat
+@group(0) @binding(0) var shadows: texture_depth_2d; // error: device-lacks-feature
+@group(0) @binding(1) var plain: sampler;
+@fragment fn main() { _ = textureSample(shadows, plain, vec2f()); }
+
+// case: mended
+// args: --device webgpu-compat
+@group(0) @binding(0) var shadows: texture_depth_2d;
+@group(0) @binding(1) var comparing: sampler_comparison;
+@fragment fn main() { _ = textureSampleCompare(shadows, comparing, vec2f(), 0.5); }
+
+// case: a fine derivative in compatibility mode
+// args: --device webgpu-compat
+fn slope(x: f32) -> f32 { return dpdxFine(x); }
+@fragment fn main() { _ = slope(1); } // error: device-lacks-feature

@@ -28,3 +28,24 @@ override N: u32;
 // args: --device webgpu --override N=64
 override N: u32;
 @compute @workgroup_size(N) fn main() {}
+
+// case: pairs of textures and samplers in compatibility mode
+// args: --device webgpu-compat
+@group(0) @binding(0) var s0: sampler;
+@group(0) @binding(1) var s1: sampler;
+«9 × @group(1) @binding(#) var t#: texture_2d<f32>;»
+fn both(t: texture_2d<f32>) { _ = textureSample(t, s0, vec2f()) + textureSample(t, s1, vec2f()); }
+@fragment fn main() { «9 × both(t#);» } // error: limit-exceeded
+
+// case: the core does not count them
+// args: --device webgpu-core
+@group(0) @binding(0) var s0: sampler;
+@group(0) @binding(1) var s1: sampler;
+«9 × @group(1) @binding(#) var t#: texture_2d<f32>;»
+fn both(t: texture_2d<f32>) { _ = textureSample(t, s0, vec2f()) + textureSample(t, s1, vec2f()); }
+@fragment fn main() { «9 × both(t#);» }
+
+// case: an index counts as an attribute in compatibility mode
+// args: --device webgpu-compat
+struct Corner { «16 × @location(#) a#: f32,» @builtin(vertex_index) index: u32 }
+@vertex fn main(corner: Corner) -> @builtin(position) vec4f { return vec4f(); } // error: limit-exceeded

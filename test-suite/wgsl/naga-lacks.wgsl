@@ -61,3 +61,56 @@ const precise_half: f64 = 0.5lf;
 // args: --wgsl-dialect wgpu --device webgpu
 fn clear(cell: ptr<workgroup, f32>) { *cell = 0; } // error: naga-lacks
 const wide = 1lu; // error: wgpu-dialect
+
+// case: naga wants a `return` at the end, even where that cannot be reached
+fn search() -> u32 { loop { return 1; } } // error: naga-lacks
+fn either(first: bool) -> u32 { if first { return 1; } else { return 2; } const unused = 3; }
+
+// case: an invocation's id, and a literal
+enable f16;
+fn swap(value: f32) -> f32 { return subgroupShuffle(value, 1); } // error: naga-lacks
+const eight = 0x1p3h; // error: naga-lacks
+const far = distance(1e39, 0.0); // error: naga-lacks
+
+// case: what naga 28 cannot read or work out
+// args: --wgsl-dialect wgpu-28
+enable f16;
+alias Counter = atomic<u32,>; // error: naga-lacks
+@group(0,) @binding(0) var maps: texture_2d<f32>; // error: naga-lacks
+const signed = true; // error: naga-lacks
+const both = true & false; // error: naga-lacks
+const turned = mat2x2f(0, 1, 1, 0) * vec2f(1); // error: naga-lacks
+const one = f16() + 1h; // error: naga-lacks
+fn bits(pair: vec2h) -> u32 { return bitcast<u32>(pair); } // error: naga-lacks
+
+// case: naga 27 has no word for a function's address space
+// args: --wgsl-dialect wgpu-27
+fn count() { var<function> n = 0; } // error: naga-lacks
+
+// case: what naga 28 lets pass is a warning
+// args: --wgsl-dialect wgpu-28
+const endless = 1.0 / 0.0; // warning: division-by-zero
+const square = pow(-2.0, 2.0); // warning: builtin-domain
+const less = 1f < 2i; // warning: binary-operands
+const_assert square == 4;
+fn sloppy(n: u32, sin: f32) {
+    cos(1f); // warning: unused-result
+    _ = sin(sin); // warning: wrong-kind-of-name
+    _ = vec2f(n); // warning: constructor-arguments
+    _ = n / 0; // warning: division-by-zero
+    _ = n << 32; // warning: shift-range
+    _ = bitcast<vec2f>(n); // warning: bitcast-size
+    _ = 1.0 / 0.0; // error: division-by-zero
+}
+
+// case: naga 31 refuses those
+// args: --wgsl-dialect wgpu-31
+const endless = 1.0 / 0.0; // error: division-by-zero
+const square = pow(-2.0, 2.0); // error: builtin-domain
+fn sloppy(n: u32) {
+    cos(1f); // error: unused-result
+    _ = n / 0; // error: division-by-zero
+    _ = extractBits(n, 2, 31); // error: bit-range
+    _ = clamp(1, 1, 0); // error: clamp-bounds
+    _ = clamp(n, 1, 0); // warning: clamp-bounds
+}

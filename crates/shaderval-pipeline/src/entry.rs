@@ -100,6 +100,7 @@ impl Entry {
             need,
             topic,
             is_of_module: false,
+            is_provisional: false,
             function,
             anchor,
             vuids: Vec::new(),

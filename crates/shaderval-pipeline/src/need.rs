@@ -50,6 +50,8 @@ pub struct Requirement {
     pub topic: Topic,
     /// The API counts it even if no entry point reaches it.
     pub is_of_module: bool,
+    /// The amount follows from the defaults of a shader that the engine has yet to specialise.
+    pub is_provisional: bool,
     /// The first function that has the need, of those that the entry point reaches.
     pub function: Option<String>,
     pub anchor: Anchor,

@@ -129,9 +129,12 @@ fn stops_naga_early(finding: &Finding) -> bool {
         &rules::NO_OVERLOAD,
         &rules::CYCLE,
         &rules::CONST_ASSERT,
+        &rules::MISSING_ENABLE,
         &UNSUPPORTED,
     ];
-    of_rules.contains(&finding.code.rule) || codes.contains(&finding.code)
+    of_rules.contains(&finding.code.rule)
+        || codes.contains(&finding.code)
+        || finding.detail == Detail::FoundInReading
 }
 
 impl Analysis {

@@ -46,6 +46,8 @@ pub enum Detail {
     ReadOnly(u32),
     /// It is placed in an import or in a struct, but is a fault only because of the use at this token.
     FoundIn(u32),
+    /// naga finds this mismatch of types as it reads a function, and not only when it validates that.
+    FoundInReading,
     /// Something is missing just after the finding's place.
     Gap,
 }

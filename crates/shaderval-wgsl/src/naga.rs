@@ -28,8 +28,82 @@ pub enum Trait {
     RedeclaresTypes,
     /// It has `var<immediate>`, in place of `var<push_constant>`.
     Immediates,
+    /// It evaluates this built-in function on abstract floats. Otherwise it makes them `f32` first.
+    EvaluatesAbstract(&'static str),
+    /// It evaluates sums and products of a matrix with a matrix or a vector.
+    EvaluatesMatrices,
+    /// It evaluates `&` and `|` on truth values.
+    EvaluatesLogic,
+    /// It can compute with a zero value such as `vec2h()`.
+    EvaluatesZeroHalves,
+    /// It has `bitcast` from `f16` to a wider integer.
+    WidensHalves,
+    /// It has `var<function>`.
+    NamesFunctionSpace,
+    /// A comma may end any list of arguments.
+    TrailingCommas,
+    /// `signed` is no reserved word.
+    FreesSigned,
+    Refuses(Fault),
     /// Standard WGSL that no release has.
     Missing,
+}
+
+/// A fault that some releases let pass. For those it is a warning.
+#[derive(Clone, Copy)]
+pub enum Fault {
+    /// This built-in function gives a constant that is no finite number, of another type than `f32`.
+    NotFinite(&'static str),
+    /// The same, from an operator.
+    Overflow,
+    /// `normalize` gets a constant whose length is too large for its type.
+    LongVector,
+    /// A constant base of `pow` is not positive, though the power exists.
+    PowerBase,
+    /// A constant divisor is zero, and the dividend is no constant.
+    ZeroDivisor,
+    /// A constant shift is too large, and what is shifted is no constant.
+    LongShift,
+    BitRange,
+    BitcastSize,
+    DerivativeOfHalves,
+    /// The result of a built-in function is not used.
+    UnusedResult,
+    /// A scalar of another type fills a vector, as in `vec2f(1u)`.
+    ConvertingSplat,
+    /// A local hides the built-in function that is called.
+    HiddenBuiltin,
+    /// A name such as `vec2h` is used without `enable f16`.
+    HalfAliasWithoutEnable,
+    /// A pointer's type has a target that its address space cannot hold.
+    PointerTarget,
+    /// An operator has a constant scalar, and a constant of another shape or type.
+    UnlikeConstants,
+    /// A struct with `@blend_src` has other members than the two sources.
+    BlendSources,
+    /// A compute shader's input or output has a location.
+    ComputeLocation,
+    /// An attribute of one kind of declaration stands on another kind.
+    IgnoredAttribute,
+}
+
+impl Fault {
+    fn first_refusal(self) -> u8 {
+        match self {
+            Self::NotFinite("cross" | "distance" | "fma" | "inverseSqrt") => NONE,
+            Self::NotFinite("normalize") => 0,
+            Self::NotFinite("acosh" | "length" | "pow") | Self::LongVector => 30,
+            Self::NotFinite(_) | Self::Overflow | Self::LongShift => 29,
+            Self::UnusedResult
+            | Self::ConvertingSplat
+            | Self::HiddenBuiltin
+            | Self::HalfAliasWithoutEnable => 29,
+            Self::UnlikeConstants | Self::BlendSources => 29,
+            Self::PowerBase | Self::ZeroDivisor | Self::DerivativeOfHalves => 30,
+            Self::BitRange | Self::BitcastSize | Self::ComputeLocation => 31,
+            Self::PointerTarget | Self::IgnoredAttribute => NONE,
+        }
+    }
 }
 
 impl Trait {
@@ -58,9 +132,16 @@ impl Trait {
             ) => NONE,
             Self::Evaluates(name) if name.starts_with("pack") || name.starts_with("unpack") => NONE,
             Self::Evaluates(_) => 0,
-            Self::Immediates => 28,
-            Self::RedeclaresTypes => 29,
-            Self::NeedsFlatIntegers | Self::NeedsAtomicLoads => 30,
+            Self::EvaluatesAbstract("length" | "normalize") => 30,
+            Self::EvaluatesAbstract("distance" | "faceForward" | "reflect" | "refract") => NONE,
+            Self::EvaluatesAbstract(_) => 0,
+            Self::Immediates | Self::NamesFunctionSpace => 28,
+            Self::RedeclaresTypes | Self::TrailingCommas | Self::FreesSigned => 29,
+            Self::EvaluatesMatrices | Self::EvaluatesZeroHalves => 29,
+            Self::NeedsFlatIntegers | Self::NeedsAtomicLoads | Self::EvaluatesLogic | Self::WidensHalves => {
+                30
+            }
+            Self::Refuses(fault) => fault.first_refusal(),
             Self::Missing => NONE,
         }
     }

@@ -15,7 +15,7 @@ const device = await adapter.requestDevice({ requiredFeatures });
 
 const errors = [];
 for (const line of readFileSync(list, 'utf8').trim().split('\n')) {
-  const { code, locations, target, constants } = JSON.parse(line);
+  const { code, locations, target, constants, bindsCubeArray } = JSON.parse(line);
   device.pushErrorScope('validation');
   const module = device.createShaderModule({ code });
   if (constants) {
@@ -25,6 +25,11 @@ for (const line of readFileSync(list, 'utf8').trim().split('\n')) {
     const targets = [...Array(target).fill(null), { format: 'r8unorm' }];
     const vertex = { module, buffers: [{ arrayStride: 4, attributes }] };
     device.createRenderPipeline({ layout: 'auto', vertex, fragment: { module, targets } });
+  }
+  // The compatibility mode creates such a pipeline, but nothing that could be bound to it.
+  if (bindsCubeArray) {
+    const usage = dawn.globals.GPUTextureUsage.TEXTURE_BINDING;
+    device.createTexture({ size: [1, 1, 6], format: 'r8unorm', usage }).createView({ dimension: 'cube-array' });
   }
   errors.push((await device.popErrorScope())?.message.split('\n')[0] ?? null);
 }

@@ -80,6 +80,7 @@ struct Generator {
     device: Device,
     /// The shader enables `f16` and `clip_distances`.
     has_features: bool,
+    binds_cube_array: bool,
     code: String,
 }
 
@@ -87,7 +88,7 @@ impl Generator {
     fn new(mut rng: Rng, device: Device) -> Self {
         let has_features = device == Device::WithFeatures || rng.u8(..20) == 0;
         let code = if has_features { "enable f16, clip_distances;\n" } else { "" };
-        Self { rng, device, has_features, code: code.into() }
+        Self { rng, device, has_features, binds_cube_array: false, code: code.into() }
     }
 
     fn for_device<T>(&self, core: T, compatibility: T) -> T {
@@ -159,7 +160,10 @@ impl Generator {
                     "@group({group}) @binding({binding}) {};",
                     declaration.replace('#', &name)
                 );
-                uses.extend((self.rng.u8(..20) > 0).then(|| format!("_ = {}; ", access.replace('#', &name))));
+                if self.rng.u8(..20) > 0 {
+                    uses += &format!("_ = {}; ", access.replace('#', &name));
+                    self.binds_cube_array |= declaration.contains("cube_array");
+                }
             }
         }
         uses
@@ -266,6 +270,7 @@ fn compare(
     for n in 0..arguments.count {
         let mut generator = Generator::new(rng.fork(), device);
         let case = cases.push_mut(if n % 4 == 0 { generator.compute() } else { generator.render() });
+        case["bindsCubeArray"] = generator.binds_cube_array.into();
         shaders.push(generator.code);
         // Each file is a pipeline.
         if let Some(x) = case["constants"]["X"].as_u64() {

@@ -130,6 +130,12 @@ fn diagnostic(entry: &Entry, form: Form, unmet: &[Unmet<'_>], devices: &[&Device
     if unmet.iter().all(Unmet::fits_after_bind) {
         diagnostic.severity = Severity::Warning;
         diagnostic.help = Some("it fits if its descriptor sets are made with UPDATE_AFTER_BIND_POOL".into());
+    } else if unmet.iter().all(|unmet| unmet.requirement.is_provisional) {
+        diagnostic.severity = Severity::Warning;
+        diagnostic.notes.push(
+            "this comes from the defaults of constants, and the workgroup's width has no value yet".into(),
+        );
+        diagnostic.help = Some("give the engine's values with `--spec-constant`".into());
     } else if unmet.iter().all(Unmet::is_unenforced) {
         diagnostic.severity = Severity::Warning;
         diagnostic.notes.push("the validation layers let this pass, but a driver need not".into());

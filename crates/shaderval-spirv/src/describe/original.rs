@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use shaderval_pipeline::Values;
 use shaderval_pipeline::reflection::Constant;
-use shaderval_spirv_syntax::{BuiltIn, Decoration, ExecutionMode, Op};
+use shaderval_spirv_syntax::{BuiltIn, Decoration, ExecutionMode, Op, StorageClass};
 
 use super::used::OPERAND;
 use crate::module::{Decorated, InFile, Module, Node};
@@ -16,6 +16,8 @@ pub struct Original {
     holders: FxHashSet<u32>,
     /// The width of a workgroup is a specialisation constant that has only its default, which is often a placeholder.
     pub(super) has_open_width: bool,
+    /// The same holds, and such constants give the size of a variable of the workgroup too.
+    pub(super) has_open_memory: bool,
 }
 
 fn has_open_width(module: &Module, values: &Values) -> bool {
@@ -46,14 +48,20 @@ impl Original {
             constants: settable.map(constant).collect(),
             holders: FxHashSet::default(),
             has_open_width: has_open_width(module, values),
+            has_open_memory: false,
         };
+        let is_specialised = |ty: Node<'_>| ty.op() == Op::TypeArray && ty.arg(1).class().is_spec_constant;
         for ty in module.declarations().filter(|ty| ty.is_array() || ty.op() == Op::TypeStruct) {
-            let is_specialised =
-                |part: Node<'_>| part.op() == Op::TypeArray && part.arg(1).class().is_spec_constant;
             if ty.args_from(0).any(|part| is_specialised(part) || original.holds_specialised_array(part)) {
                 original.holders.extend(ty.id());
             }
         }
+        let is_shared = |node: &Node<'_>| {
+            node.op() == Op::Variable && node.storage_class() == Some(StorageClass::Workgroup)
+        };
+        let mut shared = module.declarations().filter(is_shared).map(|variable| variable.data_type());
+        original.has_open_memory = original.has_open_width
+            && shared.any(|ty| is_specialised(ty) || original.holds_specialised_array(ty));
         original
     }
 

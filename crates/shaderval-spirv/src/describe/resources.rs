@@ -135,8 +135,12 @@ impl<'m> Describer<'_, 'm> {
             ],
             _ => Vec::new(),
         };
+        let first = self.entry.requirements.len();
         for (limit, bytes, variable) in amounts {
             variable.into_iter().for_each(|variable| self.require_amount(limit, bytes, variable));
+        }
+        for requirement in self.entry.requirements.iter_mut().skip(first) {
+            requirement.is_provisional = self.original.has_open_memory;
         }
     }
 

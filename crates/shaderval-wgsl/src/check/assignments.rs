@@ -104,7 +104,7 @@ impl Checker<'_> {
             value = self.operate(operator, (target.clone(), target_id), (value, value_id), span)?;
         }
         self.check_same_layout(&value.ty, &target.ty, span);
-        self.coerce(&mut value, &target.ty, value_id, "the assigned value")
+        self.coerce_stored(&mut value, &target.ty, value_id, "the assigned value")
     }
 
     pub(super) fn step(&mut self, id: ExpressionId) -> Checked {

@@ -10,7 +10,7 @@ use crate::directives::{Repeats, check_filters};
 use crate::extensions::Extension;
 use crate::finding::{Checked, Reported};
 use crate::global::Phase;
-use crate::naga::Trait;
+use crate::naga::{Fault, Trait};
 use crate::rules;
 use crate::types::Scalar;
 
@@ -122,7 +122,8 @@ impl<'a> Checker<'a> {
         let mut found = Found::default();
         for attribute in attributes {
             match self.attribute(attribute, bearer, &found) {
-                Ok(kind) => found.sound[kind as usize] = Some(attribute),
+                Ok(Some(kind)) => found.sound[kind as usize] = Some(attribute),
+                Ok(None) => {}
                 Err(Reported) => found.has_fault = true,
             }
         }
@@ -134,22 +135,30 @@ impl<'a> Checker<'a> {
         found
     }
 
+    /// `None` if naga ignores it.
     fn attribute(
         &mut self,
         attribute: &'a Attribute,
         Bearer(bearer, allowed): &Bearer,
         earlier: &Found<'a>,
-    ) -> Checked<Kind> {
+    ) -> Checked<Option<Kind>> {
         let kind = self.word::<Kind>(Span::of(attribute.name), &rules::UNKNOWN_ATTRIBUTE, "attribute")?;
         let span = attribute.span;
-        ensure!(
-            in self,
-            allowed.contains(&kind),
-            rules::ATTRIBUTE_PLACE @ span,
-            "`@{}` does not apply to {}",
-            kind,
-            bearer
-        );
+        if !allowed.contains(&kind) {
+            let finding = fault!(rules::ATTRIBUTE_PLACE @ span, "`@{}` does not apply to {}", kind, bearer);
+            let is_of_declaration = |list: &[Kind]| list.contains(&kind);
+            let is_ignored = self.view.text.item.attributes.iter().any(|own| own.span == span)
+                && [bearers::FUNCTION.1, bearers::VARIABLE.1, bearers::OVERRIDE.1]
+                    .into_iter()
+                    .any(is_of_declaration);
+            if !is_ignored {
+                return Err(self.record(finding));
+            }
+            return self.record_unless_tolerated(Fault::IgnoredAttribute, finding).map(|()| None);
+        }
+        if kind != Kind::Diagnostic {
+            self.check_comma_for_naga(span.end - 1);
+        }
         let count = self.module.list(attribute.arguments).len() + attribute.words.len();
         let wanted = kind.arguments();
         let (bound, limit) =
@@ -194,7 +203,7 @@ impl<'a> Checker<'a> {
             }
             _ => Ok(()),
         }?;
-        Ok(kind)
+        Ok(Some(kind))
     }
 
     /// An attribute's only argument, a constant integer.

@@ -16,6 +16,7 @@ use crate::extensions::Extension;
 use crate::finding::{Checked, Finding, Reported, change_to, wrapped};
 use crate::global::{Operand, Phase, Root, phase_of};
 use crate::interface::Usage;
+use crate::naga::{Fault, Trait};
 use crate::rules;
 use crate::types::{Count, Scalar, Space, Texture, Type};
 use crate::value::{Evaluated, Value};
@@ -107,7 +108,8 @@ impl Checker<'_> {
             }
             _ => self.no_template(path).map(|()| Type::Void)?,
         };
-        let given = call.arguments.first().and_then(|argument| argument.ty.leaf());
+        let given =
+            [0, 1].map(|position| call.arguments.get(position).and_then(|argument| argument.ty.leaf()));
         let result = self.builtin_result(&mut call, target)?;
         if self.view.settings.naga.is_some() {
             self.check_call_for_naga(&call, given, &result);
@@ -129,7 +131,7 @@ impl Checker<'_> {
     /// `target` is the template argument, if the function takes one.
     #[inline]
     fn builtin_result(&mut self, call: &mut Call<'_>, target: Type) -> Checked<Operand> {
-        let pointer = match call.arguments {
+        let pointer = match &*call.arguments {
             [Operand { ty: Type::Pointer(view, target), .. }] => Some((view.space, &**target)),
             _ => None,
         };
@@ -138,6 +140,15 @@ impl Checker<'_> {
                 if self.is_wgpu() && call.ids.is_empty() && call.builtin.name == "subgroupBallot" =>
             {
                 Operand::at_run_time(Type::Vector(4, Scalar::U32))
+            }
+            (Typing::Overloads(_), _)
+                if call.builtin.class == Class::Derivative
+                    && let [Operand { ty: ty @ Type::Vector(_, Scalar::F16), .. }] = &*call.arguments
+                    && self.tolerates(Fault::DerivativeOfHalves) =>
+            {
+                _ = self
+                    .unless_tolerated(Fault::DerivativeOfHalves, |checker| Err(checker.unfit(call, "`f32`")));
+                Operand::at_run_time(ty.clone())
             }
             (Typing::Native(kind), _) => Operand::at_run_time(self.native_call(call, kind, &target)?),
             (Typing::Overloads(overloads), _) => self.overloaded(call, overloads)?,
@@ -298,19 +309,34 @@ impl Checker<'_> {
         };
         let result =
             if phase == Phase::Run { None } else { evaluate(evaluation, fit.scalar, call.arguments) };
-        let named = |result: Evaluated| {
-            result.map_err(|cause| {
-                let cause = cause.message.fill(String::clone);
-                fault!(
-                    rules::BUILTIN_DOMAIN,
-                    "`{}` has no result for these arguments: {}",
-                    call.builtin.name,
-                    cause
-                )
-            })
-        };
-        let value = result.map_or(Ok(None), |result| self.evaluated(phase, call.span, named(result)))?;
-        Ok(Operand::new(fit.result(overload.result), phase, value))
+        let ty = fit.result(overload.result);
+        let result =
+            result.map(|result| result.or_else(|cause| self.outside_domain(call, &cause, &ty, phase)));
+        let value = result.map_or(Ok(None), |result| self.evaluated(phase, call.span, result))?;
+        Ok(Operand::new(ty, phase, value))
+    }
+
+    /// The fault of a call that has no result, or else the value that naga gives it. `ty` is that of the result.
+    #[cold]
+    fn outside_domain(&mut self, call: &Call<'_>, cause: &Finding, ty: &Type, phase: Phase) -> Evaluated {
+        let is_too_large = cause.code != &rules::DIVISION_BY_ZERO;
+        let (name, cause) = (call.builtin.name, cause.message.fill(String::clone));
+        let finding = fault!(rules::BUILTIN_DOMAIN @ call.span, "`{}` has no result for these arguments: {}", name, cause);
+        let any_power =
+            Evaluation::Each(|scalar, x| scalar.round(x[0].float().powf(x[1].float())).map(Value::Float));
+        if name == "pow"
+            && self.tolerates(Fault::PowerBase)
+            && let Some(power @ Ok(_)) =
+                ty.leaf().and_then(|scalar| evaluate(any_power, scalar, call.arguments))
+        {
+            _ = self.record_unless_tolerated(Fault::PowerBase, finding);
+            return power;
+        }
+        if name == "normalize" && is_too_large && self.tolerates(Fault::LongVector) {
+            _ = self.record_unless_tolerated(Fault::LongVector, finding);
+            return Ok(Value::zero(ty));
+        }
+        self.not_finite(Fault::NotFinite(name), finding, ty, phase)
     }
 
     fn constrain(&mut self, call: &Call<'_>, scalar: Scalar) -> Checked {
@@ -319,17 +345,23 @@ impl Checker<'_> {
             Constraint::OrderedBounds => {
                 let fault =
                     || fault!(rules::CLAMP_BOUNDS, "the lower bound of `clamp` is above its upper bound");
-                self.last_two_agree(call, 0, |low, high| !high.is_less(low, scalar), fault)
+                let check = |checker: &mut Self| {
+                    checker.last_two_agree(call, 0, |low, high| !high.is_less(low, scalar), fault)
+                };
+                let is_evaluated = phase_of(call.arguments) == Phase::Constant;
+                if is_evaluated { check(self) } else { self.unless_wgpu(check) }
             }
             Constraint::DistinctEdges => {
                 let fault = || fault!(rules::SMOOTHSTEP_EDGES, "the edges of `smoothstep` are equal");
-                self.last_two_agree(call, 1, |low, high| low != high, fault)
+                self.unless_wgpu(|checker| checker.last_two_agree(call, 1, |low, high| low != high, fault))
             }
             Constraint::BitRange => {
                 let bits = scalar.bits() as i64;
                 let fault =
                     || fault!(rules::BIT_RANGE, "the offset and the count add up to more than {} bits", bits);
-                self.last_two_agree(call, 0, |offset, count| offset.int() + count.int() <= bits, fault)
+                self.unless_tolerated(Fault::BitRange, |checker| {
+                    checker.last_two_agree(call, 0, |offset, count| offset.int() + count.int() <= bits, fault)
+                })
             }
             Constraint::Exponent => {
                 let most = match scalar {
@@ -337,7 +369,10 @@ impl Checker<'_> {
                     Scalar::F32 => f32::MAX_EXP,
                     _ => f64::MAX_EXP,
                 };
-                self.within(call, 1, i64::MIN..i64::from(most) + 1, &rules::EXPONENT_RANGE, "the exponent")
+                let range = i64::MIN..i64::from(most) + 1;
+                self.unless_wgpu(|checker| {
+                    checker.within(call, 1, range, &rules::EXPONENT_RANGE, "the exponent")
+                })
             }
             Constraint::ConstantLane(count) => {
                 self.known_by(Phase::Constant, &call.arguments[1], call.ids[1], "the invocation's id")?;
@@ -362,7 +397,7 @@ impl Checker<'_> {
         };
         let (Some(first), Some(second)) = (&pair[0].value, &pair[1].value) else { return Ok(()) };
         let holds = first.parts().iter().zip(second.parts()).all(|(first, second)| agree(first, second));
-        self.unless_wgpu(|checker| checker.require(phase_of(pair), holds, || fault().at(call.span)))
+        self.require(phase_of(pair), holds, || fault().at(call.span))
     }
 
     /// Checks each known component of one argument.
@@ -440,17 +475,29 @@ impl Checker<'_> {
         } else {
             given.concrete()
         };
-        let fits = from != Scalar::Bool
-            && to != Scalar::Bool
-            && u64::from(width) * from.size() == u64::from(wanted) * to.size();
-        ensure!(
-            in self,
-            fits,
-            rules::BITCAST_SIZE @ call.span,
-            "`bitcast` needs numbers of one size, which `{}` and `{}` are not",
-            call.arguments[0].ty,
-            target
-        );
+        let are_numbers = from != Scalar::Bool && to != Scalar::Bool;
+        if from == Scalar::F16 && to.is_integer() && to.size() > from.size() {
+            self.need_of_naga(
+                Trait::WidensHalves,
+                call.span,
+                "`bitcast` from `f16` to this type",
+                "use `pack2x16float`",
+            );
+        }
+        if !are_numbers || u64::from(width) * from.size() != u64::from(wanted) * to.size() {
+            let finding = fault!(
+                rules::BITCAST_SIZE @ call.span,
+                "`bitcast` needs numbers of one size, which `{}` and `{}` are not",
+                call.arguments[0].ty,
+                target
+            );
+            if !are_numbers {
+                return Err(self.record(finding));
+            }
+            return self
+                .record_unless_tolerated(Fault::BitcastSize, finding)
+                .map(|()| Operand::at_run_time(target));
+        }
         let argument = &mut call.arguments[0];
         self.convert(argument, from, call.ids[0])?;
         if from.is_native() || to.is_native() {

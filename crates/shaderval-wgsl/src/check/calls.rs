@@ -6,10 +6,11 @@ use shaderval_wgsl_syntax::{ExpressionId, List, Path, Span};
 
 use super::checker::Checker;
 use super::expressions::Operands;
-use crate::builtins::Class;
+use crate::builtins::{Class, Typing};
 use crate::finding::{Checked, Reported, Wanted, edit};
 use crate::global::{Global, Operand, Phase, Root, Signature};
 use crate::interface::Usage;
+use crate::naga::Fault;
 use crate::predeclared::{Generator, Predeclared};
 use crate::rules;
 use crate::summary::LentGlobal;
@@ -37,7 +38,9 @@ impl Checker<'_> {
         let ids = self.module.list(list);
         let mut arguments = Operands::new();
         let checked = self.values(ids, &mut arguments);
-        let (result, must_be_used) = match (self.global(path)?, self.predeclared(path)) {
+        let predeclared =
+            if path.local.is_some() { self.hidden_builtin(path) } else { self.predeclared(path) };
+        let (result, must_be_used) = match (self.global(path)?, predeclared) {
             (Some(Global::Function(signature)), _) => {
                 self.user_call(path, signature, &mut arguments, ids, span)?;
                 if is_result_used && signature.result.is_faulty() {
@@ -70,7 +73,12 @@ impl Checker<'_> {
             let finding =
                 fault!(rules::UNUSED_RESULT @ span, "the result of `{}` must be used", self.text(path.token));
             let fix = Fix::offered("Assign it to `_`", [edit(Side::Before, span, "_ = ")]);
-            return Err(self.record(finding.hint("assign it to `_` to drop it").fix(fix)));
+            let finding = finding.hint("assign it to `_` to drop it").fix(fix);
+            if !matches!(predeclared, Some(Predeclared::Function(it)) if !matches!(it.typing, Typing::Bitcast))
+            {
+                return Err(self.record(finding));
+            }
+            self.record_unless_tolerated(Fault::UnusedResult, finding)?;
         }
         ensure!(
             in self,

@@ -5,6 +5,7 @@ use shaderval_wgsl_syntax::{ExpressionId, Span};
 use super::checker::Checker;
 use crate::finding::{Checked, Reported};
 use crate::global::{Operand, phase_of};
+use crate::naga::Fault;
 use crate::predeclared::Generator;
 use crate::rules;
 use crate::types::{Count, Scalar, Type};
@@ -151,7 +152,14 @@ impl Checker<'_> {
             {
                 finding.relate(self.span(id), format!("this is not made of {scalar}"));
             }
-            return Err(self.record(finding));
+            if !matches!((ty, &*arguments), (Type::Vector(2.., _), [Operand { ty: Type::Vector(1, _), .. }]))
+            {
+                return Err(self.record(finding));
+            }
+            self.record_unless_tolerated(Fault::ConvertingSplat, finding)?;
+        }
+        if is_conversion && self.view.settings.naga.is_some() && arguments[0].ty != *ty {
+            self.check_zeros_for_naga(ids, &arguments[0].ty);
         }
         for (argument, &id) in arguments.iter_mut().zip(ids) {
             self.convert(argument, scalar, id)?;

@@ -104,6 +104,7 @@ impl<'a> Checker<'a> {
 
     /// Appends a member to a struct's shape. A faulty one still takes its place, so that the others can be used.
     fn lay_out(&mut self, field: &'a Field, is_last: bool, whole: &mut Shape) -> Member {
+        self.check_name_for_naga(field.name);
         let found = self.attributes(&field.attributes, &bearers::MEMBER);
         let ty = self.member_type(field, is_last).unwrap_or(Type::Faulty);
         let shape = ty.shape();

@@ -212,6 +212,9 @@ impl Checker<'_> {
             }
             Literal::Float(value, Suffix::H) => {
                 self.need(Extension::F16, span.start)?;
+                if self.text(span.start).contains(['x', 'X']) {
+                    self.need_of_naga(Trait::Missing, span, "hexadecimal `f16`", "write it in decimal");
+                }
                 (
                     Scalar::F16,
                     Value::Float(Scalar::F16.round(self.at_most(value, F16_MAX, span)?).unwrap_or(0.0)),

@@ -13,6 +13,7 @@ mod declarations;
 mod expressions;
 mod interface;
 mod naga;
+mod naga_leniency;
 mod naga_oil;
 mod native_calls;
 mod native_stages;

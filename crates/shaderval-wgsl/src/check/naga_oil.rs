@@ -3,11 +3,11 @@
 //! naga writes the module out as text, and the importer is compiled with that. The text lacks aliases, overrides and
 //! constants of abstract types, and its structs lack `@align` and `@size`.
 
-use shaderval_wgsl_syntax::Span;
+use shaderval_wgsl_syntax::{ExpressionId, Span};
 
 use super::checker::Checker;
-use crate::finding::Finding;
-use crate::global::{Global, Variable};
+use crate::finding::{Checked, Detail, Finding};
+use crate::global::{Global, Operand, Variable};
 use crate::rules;
 use crate::types::{Scalar, Space, Type};
 
@@ -64,6 +64,25 @@ impl Checker<'_> {
         {
             self.check_uniform_for_naga(&imported, Span::of(token));
         }
+    }
+
+    /// As [`Self::coerce`], for an assignment or an initializer. naga_oil meets a wrong kind of number there even in a
+    /// function that is not called.
+    #[inline]
+    pub(super) fn coerce_stored(
+        &mut self,
+        value: &mut Operand,
+        ty: &Type,
+        id: ExpressionId,
+        what: &str,
+    ) -> Checked {
+        let first = self.findings.len();
+        let checked = self.coerce(value, ty, id, what);
+        if checked.is_err() && value.ty.leaf().zip(ty.leaf()).is_some_and(|(from, to)| !from.converts_to(to))
+        {
+            self.findings[first..].iter_mut().for_each(|finding| finding.detail = Detail::FoundInReading);
+        }
+        checked
     }
 
     /// A module's functions keep its structs as they were declared. To naga, those are other types than the importer's.

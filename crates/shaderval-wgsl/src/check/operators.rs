@@ -10,6 +10,7 @@ use super::checker::Checker;
 use crate::eval;
 use crate::finding::{Checked, Finding, wrapped};
 use crate::global::{Operand, Part, Phase};
+use crate::naga::Fault;
 use crate::rules;
 use crate::types::Type::{Matrix, Vector};
 use crate::types::{Native, Scalar, Space, Type};
@@ -198,7 +199,8 @@ impl Checker<'_> {
     ) -> Checked<Operand> {
         let phase = left.phase.max(right.phase);
         let Some((scalar, ty)) = overload(operator, &left.ty, &right.ty, phase == Phase::Constant) else {
-            return Err(self.record(no_overload(operator, &left.ty, (&right.ty, self.span(right_id)), span)));
+            let finding = no_overload(operator, &left.ty, (&right.ty, self.span(right_id)), span);
+            return self.unlike_operands(operator, [&left.ty, &right.ty], phase, finding);
         };
         self.convert(&mut left, scalar, left_id)?;
         self.convert(
@@ -217,6 +219,12 @@ impl Checker<'_> {
                 } else {
                     eval::binary(operator, scalar, a, b)
                 };
+                if self.view.settings.naga.is_some() && phase == Phase::Constant {
+                    self.check_operation_for_naga(operator, [&left.ty, &right.ty], span);
+                    self.check_zeros_for_naga(&[left_id, right_id], &left.ty);
+                }
+                let result =
+                    result.or_else(|cause| self.not_finite(Fault::Overflow, cause.at(span), &ty, phase));
                 // A fault of the right operand alone counts as soon as that is known.
                 let phase = if result.is_err() && eval::check_right_operand(operator, scalar, b).is_err() {
                     right.phase
@@ -225,9 +233,14 @@ impl Checker<'_> {
                 };
                 self.evaluated(phase, span, result)?
             }
-            (None, Some(b)) => self
-                .evaluated(right.phase, span, eval::check_right_operand(operator, scalar, b))
-                .map(|_| None)?,
+            (None, Some(b)) if let Err(cause) = eval::check_right_operand(operator, scalar, b) => {
+                let fault =
+                    if matches!(operator, Slash | Percent) { Fault::ZeroDivisor } else { Fault::LongShift };
+                self.unless_tolerated(fault, |checker| {
+                    checker.require(right.phase, false, || cause.at(span))
+                })?;
+                None
+            }
             _ => None,
         };
         Ok(Operand::new(ty, phase, value))

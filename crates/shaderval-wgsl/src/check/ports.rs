@@ -9,7 +9,7 @@ use super::checker::Checker;
 use crate::finding::{Checked, Reported, edit};
 use crate::global::Port;
 use crate::interface::Scope;
-use crate::naga::Trait;
+use crate::naga::{Fault, Trait};
 use crate::rules;
 use crate::types::BuiltinValue::{self, *};
 use crate::types::Direction::{self, In, Out};
@@ -47,12 +47,13 @@ impl Checker<'_> {
                 .map(|(source, _)| source)
         };
         let is_pair = matches!(located[..], [a, b] if a.ty == b.ty && source(a).zip(source(b)).is_some_and(|(a, b)| a != b));
-        expect!(
-            self,
-            is_pair || members.iter().any(|member| member.io.is_faulty),
-            rules::BLEND_SOURCE_PAIR @ span,
-            "with `@blend_src`, a struct has just two located members: sources 0 and 1, of one type, both at location 0"
-        );
+        if !is_pair && !members.iter().any(|member| member.io.is_faulty) {
+            let finding = fault!(
+                rules::BLEND_SOURCE_PAIR @ span,
+                "with `@blend_src`, a struct has just two located members: sources 0 and 1, of one type, both at location 0"
+            );
+            _ = self.record_unless_tolerated(Fault::BlendSources, finding);
+        }
     }
 
     /// Returns the scope in which each input is uniform.
@@ -195,14 +196,13 @@ impl Checker<'_> {
         (stage, direction): (Stage, Direction),
     ) -> Checked {
         let has_locations = matches!((stage, direction), (Vertex | Fragment, _) | (Mesh, Out));
-        ensure!(
-            in self,
-            has_locations,
-            rules::STRAY_LOCATION @ span,
-            "a {} shader's {}s have no locations",
-            stage.name(),
-            direction
-        );
+        if !has_locations {
+            let finding = fault!(rules::STRAY_LOCATION @ span, "a {} shader's {}s have no locations", stage.name(), direction);
+            if stage != Stage::Compute {
+                return Err(self.record(finding));
+            }
+            self.record_unless_tolerated(Fault::ComputeLocation, finding)?;
+        }
         let is_fragment_input = (stage, direction) == (Fragment, In);
         ensure!(
             in self,

@@ -39,6 +39,9 @@ pub fn body<'a>(
             name,
             signature.result
         );
+        if view.settings.naga.is_some() && !falls_through && signature.result != Type::Void {
+            checker.check_end_for_naga(block);
+        }
     }
     checker.body.writes.sort_unstable();
     (checker.body, checker.findings)

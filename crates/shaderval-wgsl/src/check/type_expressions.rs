@@ -9,7 +9,7 @@ use crate::directives::only_in_wgpu;
 use crate::extensions::Extension;
 use crate::finding::{Checked, Finding, Wanted, change_to};
 use crate::global::{Global, Phase};
-use crate::naga::Trait;
+use crate::naga::{Fault, Trait};
 use crate::predeclared::{Generator, Predeclared};
 use crate::rules;
 use crate::types::Scalar::{self, Bool, F16, F32, F64, I16, I32, I64, U16, U32, U64};
@@ -62,8 +62,13 @@ impl Checker<'_> {
             (_, Some(&Predeclared::Generator(generator))) => return self.generate(generator, path, span),
             _ => return Err(self.misused(path, Wanted::Type)),
         };
-        if matches!(ty, Type::Vector(_, Scalar::F16) | Type::Matrix(_, _, Scalar::F16)) {
-            self.need(Extension::F16, path.token)?;
+        let need_halves = |checker: &mut Self| checker.need(Extension::F16, path.token);
+        match ty {
+            Type::Vector(1, F16) => need_halves(self)?,
+            Type::Vector(_, F16) | Type::Matrix(_, _, F16) => {
+                self.unless_tolerated(Fault::HalfAliasWithoutEnable, need_halves)?;
+            }
+            _ => {}
         }
         self.no_template(path).map(|()| self.type_here(ty, path.token))
     }
@@ -174,6 +179,15 @@ impl Checker<'_> {
 
     fn generate(&mut self, generator: Generator, path: Path, span: Span) -> Checked<Type> {
         let texture = |kind, dimension| Type::Texture(Texture { kind, dimension });
+        let may_end_in_comma = matches!(
+            (generator, self.module.list(path.template)),
+            (Generator::Vector(_) | Generator::Matrix(..) | Generator::Array | Generator::Bindings, _)
+                | (Generator::Pointer, [_, _, _])
+                | (_, [])
+        );
+        if !may_end_in_comma {
+            self.check_comma_for_naga(span.end - 1);
+        }
         Ok(match (generator, self.module.list(path.template)) {
             (Generator::Vector(width), &[id]) => Type::Vector(
                 width,
@@ -222,7 +236,12 @@ impl Checker<'_> {
                 let view = self.memory_view(space, access.first().copied());
                 let ty = self.ty(target)?;
                 let view = view?;
-                self.check_storable(&ty, view, self.span(target))?;
+                let check = |checker: &mut Self| checker.check_storable(&ty, view, checker.span(target));
+                if ty.shape().has_fixed_size() {
+                    self.unless_tolerated(Fault::PointerTarget, check)
+                } else {
+                    check(self)
+                }?;
                 Type::Pointer(view, Arc::new(ty))
             }
             (_, given) => return Err(self.record(self.wrong_template(generator, path, given.len(), span))),

@@ -50,7 +50,7 @@ impl<'a> Checker<'a> {
         let checked = self.value_by(phase, id).and_then(|mut operand| {
             self.known_by(phase, &operand, id, "this initializer")?;
             match &ty {
-                Ok(Some(ty)) => self.coerce(&mut operand, ty, id, "the initializer")?,
+                Ok(Some(ty)) => self.coerce_stored(&mut operand, ty, id, "the initializer")?,
                 Ok(None) if phase == Phase::Constant => {}
                 // Only the engine knows which type this is.
                 Ok(None) if operand.is_unknown() && operand.ty.leaf().is_some_and(Scalar::is_abstract) => {
@@ -71,6 +71,7 @@ impl<'a> Checker<'a> {
     }
 
     fn declared_view(&mut self, declaration: &Declaration) -> Checked<Option<MemoryView>> {
+        self.check_space_for_naga(declaration.template);
         match *self.module.list(declaration.template) {
             [] => Ok(None),
             [space] => self.memory_view(space, None).map(Some),

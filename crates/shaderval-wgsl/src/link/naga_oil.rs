@@ -70,7 +70,9 @@ fn module_faults<'db>(db: &'db dyn Db, form: Form<'db>) -> Vec<Finding> {
             |&member: &u32| is_respelled(module.text_at(member)) || has_unstable_end(module.text_at(member));
         for name in item
             .name
-            .filter(|&name| is_respelled(module.text_at(name)))
+            .filter(|&name| {
+                is_respelled(module.text_at(name)) && module.kind_at(name - 1) != TokenKind::Override
+            })
             .into_iter()
             .chain(members(item).filter(is_renamed))
         {

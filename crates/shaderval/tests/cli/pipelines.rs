@@ -342,3 +342,46 @@ fn the_lock_file_names_the_release_of_naga() {
         assert_eq!(check(&project, "a.wgsl --wgsl-dialect wgpu-27").status, 0);
     }
 }
+
+#[test]
+fn shared_memory_that_awaits_its_specialisation_is_only_warned_of() {
+    let project = Project::new();
+    let head = "OpEntryPoint GLCompute %main \"main\"\nOpExecutionMode %main LocalSize 1 1 1
+        OpDecorate %width SpecId 0\nOpDecorate %n SpecId 1\nOpDecorate %size BuiltIn WorkgroupSize";
+    let declarations = "%width = OpSpecConstant %uint 1\n%n = OpSpecConstant %uint 8192\n%one = OpConstant %uint 1
+        %uvec3 = OpTypeVector %uint 3\n%size = OpSpecConstantComposite %uvec3 %width %one %one
+        %list = OpTypeArray %float %n\n%ptr = OpTypePointer Workgroup %list\n%tile = OpVariable %ptr Workgroup";
+    project.write("a.spvasm", module(head, declarations, "%all = OpLoad %list %tile"));
+    let faults = |values: &str| check(&project, &format!("a.spvasm --device vulkan1.3 {values}")).faults();
+    assert_eq!(faults(""), ["a.spvasm warning device-limit"]);
+    assert_eq!(faults("--spec-constant 0=64"), ["a.spvasm error device-limit"]);
+    assert!(faults("--spec-constant 0=64 --spec-constant 1=64").is_empty());
+}
+
+#[test]
+fn the_summary_counts_the_permutations_that_a_device_cannot_run() {
+    let project = Project::new();
+    let shader = "@if(WIDE) const width = 256;\n@else const width = 64;
+        @fragment fn shade() { @if(FINE) { _ = dpdxFine(1.0); } @if(OTHER) { discard; } }
+        @compute @workgroup_size(width) fn main() {}";
+    project.write("a.wesl", shader);
+    project.write("shaderval.toml", "[[permutations]]\nfiles = 'a.wesl'\nvary = ['WIDE', 'FINE', 'OTHER']");
+    // The second run reads the cache.
+    for _ in 0..2 {
+        let text = project.run("check --summary --device webgpu-compat --device webgpu-core").stdout;
+        assert!(text.contains("webgpu-compat cannot run 1 file (6 permutations)"), "{text}");
+        assert!(
+            text.contains("calls `dpdxFine` (4 permutations)") && !text.contains("webgpu-core"),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn with_a_browser_a_native_extension_is_not_sent_to_the_dialect() {
+    let project = Project::new();
+    project.write("a.wgsl", "const wide = 1lu;");
+    assert!(check(&project, "a.wgsl").stdout.contains("--wgsl-dialect wgpu"));
+    let text = check(&project, "a.wgsl --device webgpu --wgsl-dialect wgpu").stdout;
+    assert!(text.contains("no browser has it") && !text.contains("--wgsl-dialect"), "{text}");
+}

@@ -159,3 +159,20 @@ fn two_dots_after_a_link_lead_above_its_target() {
         }
     }
 }
+
+#[test]
+fn reflection_has_the_offsets_that_naga_oil_leaves() {
+    let project = Project::new();
+    let module = "#define_import_path fog\nstruct Fog { depth: f32, @align(16) density: f32 }
+        @group(0) @binding(0) var<storage> mist: Fog;\nfn thickness() -> f32 { return mist.density; }";
+    project.write("fog.wgsl", module);
+    let offset = |declarations: &str, value: &str| {
+        project.write("main.wgsl", format!("{declarations}\n{MAIN} {{ _ = {value}; }}"));
+        let reflection = project.run("reflect --preprocessor naga-oil main.wgsl").stdout;
+        let after_name = reflection.split_once("\"density\"").unwrap().1.split_once("\"offset\":").unwrap().1;
+        after_name.split(',').next().unwrap().trim().parse::<u32>().unwrap()
+    };
+    assert_eq!(offset("", "fog::thickness()"), 16);
+    assert_eq!(offset("", "fog::mist.density"), 4);
+    assert_eq!(offset("@group(0) @binding(1) var<storage> own: fog::Fog;", "own.density"), 4);
+}
