@@ -35,7 +35,7 @@ override N: u32;
 @group(0) @binding(1) var s1: sampler;
 «9 × @group(1) @binding(#) var t#: texture_2d<f32>;»
 fn both(t: texture_2d<f32>) { _ = textureSample(t, s0, vec2f()) + textureSample(t, s1, vec2f()); }
-@fragment fn main() { «9 × both(t#);» } // error: limit-exceeded
+@fragment fn main() { «9 × both(t#);» } // error: device-limit-exceeded
 
 // case: the core does not count them
 // args: --device webgpu-core
@@ -48,4 +48,4 @@ fn both(t: texture_2d<f32>) { _ = textureSample(t, s0, vec2f()) + textureSample(
 // case: an index counts as an attribute in compatibility mode
 // args: --device webgpu-compat
 struct Corner { «16 × @location(#) a#: f32,» @builtin(vertex_index) index: u32 }
-@vertex fn main(corner: Corner) -> @builtin(position) vec4f { return vec4f(); } // error: limit-exceeded
+@vertex fn main(corner: Corner) -> @builtin(position) vec4f { return vec4f(); } // error: device-limit-exceeded

@@ -97,7 +97,7 @@ fn sum() -> f32 { return halves::wide() + f32(2h); } // error: missing-enable
 fn sum() -> f16 { return halves::narrow() + 2h; }
 
 // case: a feature is no number
-// args: --feature SHADOWS --constant CASCADES=4
+// args: --preprocessor naga-oil --feature SHADOWS --constant CASCADES=4
 #if SHADOWS == 1 // error: incomparable-values
 #endif
 #if CASCADES == 4u // error: incomparable-values

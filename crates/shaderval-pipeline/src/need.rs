@@ -72,6 +72,14 @@ impl Need {
         Self::FeatureBeside { feature: feature.into(), beside: beside.into() }
     }
 
+    /// Whether only a kind of device below WebGPU's core can fall short of it.
+    pub fn is_of_weaker_level(&self) -> bool {
+        match self {
+            Self::Limit(limit, _) => !limit.compatibility_bounds().is_empty(),
+            _ => matches!(self, Self::Beyond(..)),
+        }
+    }
+
     pub(crate) fn topic(&self) -> Topic {
         Topic::Named(match self {
             Self::Limit(limit, _) => return limit.topic(),

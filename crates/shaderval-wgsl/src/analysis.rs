@@ -198,6 +198,12 @@ impl Analysis {
             }
             _ => true,
         });
+        if resolved.options().is_for_browsers {
+            for finding in findings.iter_mut().filter(|finding| finding.code.rule == &rules::WGPU_DIALECT) {
+                finding.hint =
+                    Some("no browser has it, so leave it out of the shaders for this `--device`".into());
+            }
+        }
         if let Some(first_unused) = resolved.first_unused {
             let is_unused = |id: ItemId| id.0 >= first_unused.0 && resolved.function(id).is_some();
             for finding in

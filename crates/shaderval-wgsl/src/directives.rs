@@ -32,13 +32,9 @@ pub fn parse_word<T: Words>(
 }
 
 #[cold]
-pub fn only_in_wgpu(span: Span, name: &str, settings: Settings) -> Box<Finding> {
-    let hint = if settings.is_for_browsers {
-        "no browser has it, so leave it out of the shaders for this `--device`"
-    } else {
-        "pass `--wgsl-dialect wgpu`"
-    };
-    fault!(rules::WGPU_DIALECT @ span, "`{}` is not standard WGSL, but wgpu's", name).hint(hint)
+pub fn only_in_wgpu(span: Span, name: &str) -> Box<Finding> {
+    fault!(rules::WGPU_DIALECT @ span, "`{}` is not standard WGSL, but wgpu's", name)
+        .hint("pass `--wgsl-dialect wgpu`")
 }
 
 /// Those that are on without `enable`.
@@ -61,7 +57,6 @@ impl Directives {
             settings: Settings {
                 dialect,
                 naga,
-                is_for_browsers: options.is_for_browsers,
                 extensions: implicit_extensions(options),
                 ..Settings::default()
             },
@@ -99,7 +94,7 @@ impl Directives {
             self.settings.extensions.insert(Extension::Subgroups);
         }
         if extension.is_native() && self.settings.dialect != Dialect::Wgpu {
-            return Err(only_in_wgpu(word, extension.word(), self.settings));
+            return Err(only_in_wgpu(word, extension.word()));
         }
         self.need_of_naga(Trait::Enables(extension), "enable", extension.word(), word)
     }

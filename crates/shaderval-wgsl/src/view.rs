@@ -36,8 +36,6 @@ pub struct Settings {
     pub dialect: Dialect,
     /// The release of naga that must accept it.
     pub naga: Option<Naga>,
-    /// A device keeps it to the standard dialect.
-    pub is_for_browsers: bool,
     /// naga_oil composes it of modules.
     pub is_composed: bool,
     pub extensions: Extensions,

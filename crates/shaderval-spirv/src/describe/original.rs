@@ -56,9 +56,8 @@ impl Original {
                 original.holders.extend(ty.id());
             }
         }
-        let is_shared = |node: &Node<'_>| {
-            node.op() == Op::Variable && node.storage_class() == Some(StorageClass::Workgroup)
-        };
+        let is_shared =
+            |node: &Node<'_>| node.op() == Op::Variable && node.storage_class() == StorageClass::Workgroup;
         let mut shared = module.declarations().filter(is_shared).map(|variable| variable.data_type());
         original.has_open_memory = original.has_open_width
             && shared.any(|ty| is_specialised(ty) || original.holds_specialised_array(ty));

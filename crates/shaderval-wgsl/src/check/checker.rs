@@ -149,7 +149,7 @@ impl<'a> Checker<'a> {
         if self.is_wgpu() {
             Ok(())
         } else {
-            Err(self.record(only_in_wgpu(Span::of(token), self.text(token), self.view.settings)))
+            Err(self.record(only_in_wgpu(Span::of(token), self.text(token))))
         }
     }
 

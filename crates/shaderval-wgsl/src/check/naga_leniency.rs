@@ -12,6 +12,27 @@ use crate::rules;
 use crate::types::{Scalar, Type};
 use crate::value::{Evaluated, Value};
 
+/// The type of what the releases that tolerate [`Fault::UnlikeConstants`] make of two constants.
+fn folded_type(operator: TokenKind, [left, right]: [&Type; 2], needs_constant: bool) -> Option<Type> {
+    use TokenKind::*;
+    let common = left.leaf()?.common(right.leaf()?);
+    let (wider, other) = if left.as_scalar().is_some() { (right, left) } else { (left, right) };
+    match (operator, wider) {
+        (EqualEqual | BangEqual | Less | LessEqual | Greater | GreaterEqual, &Type::Vector(width, _)) => {
+            let is_folded = (width == 1 || needs_constant) && common.is_none_or(Scalar::is_abstract);
+            is_folded.then_some(Type::Vector(width, Scalar::Bool))
+        }
+        _ if other.as_scalar().is_none() => None,
+        (Plus | Minus | Slash | Percent, Type::Matrix(..)) => {
+            Some(wider.with_leaf(common.filter(|&it| it != Scalar::F16)?))
+        }
+        (And | Or | Caret, Type::Vector(2.., _)) if needs_constant => {
+            Some(wider.with_leaf(common.filter(|it| it.is_integer())?))
+        }
+        _ => None,
+    }
+}
+
 impl Checker<'_> {
     /// Whether only naga judges the shader, and does not make this demand.
     pub(super) fn naga_waives(&self, demand: Trait) -> bool {
@@ -86,19 +107,7 @@ impl Checker<'_> {
         phase: Phase,
         finding: Box<Finding>,
     ) -> Checked<Operand> {
-        use TokenKind::{BangEqual, EqualEqual, Greater, GreaterEqual, Less, LessEqual};
-        let compares = matches!(operator, EqualEqual | BangEqual | Less | LessEqual | Greater | GreaterEqual);
-        let ty = match operands {
-            _ if phase != Phase::Constant => None,
-            [Type::Vector(1, _), Type::Vector(1, _)] => compares.then_some(Type::BOOL),
-            [&Type::Vector(1, scalar), other] | [other, &Type::Vector(1, scalar)] => {
-                let is_folded = matches!(other, Type::Matrix(..)) && !compares
-                    || matches!(other, Type::Vector(..)) && self.needs_constant;
-                let common = other.leaf().and_then(|leaf| leaf.common(scalar)).filter(|_| is_folded);
-                common.map(|common| other.with_leaf(if compares { Scalar::Bool } else { common }))
-            }
-            _ => None,
-        };
+        let ty = folded_type(operator, operands, self.needs_constant).filter(|_| phase == Phase::Constant);
         let Some(ty) = ty else { return Err(self.record(finding)) };
         self.record_unless_tolerated(Fault::UnlikeConstants, finding).map(|()| Operand::new(ty, phase, None))
     }

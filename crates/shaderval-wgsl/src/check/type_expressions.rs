@@ -283,7 +283,7 @@ impl Checker<'_> {
             return self.need(Extension::WideAtomics, self.span(id).start).map(|()| Type::WideAtomic);
         }
         match self.scalar_of(&ty, id, &[I32, U32, I64, U64, F32], path)? {
-            F32 if !self.is_wgpu() => Err(self.record(only_in_wgpu(span, "atomic<f32>", self.view.settings))),
+            F32 if !self.is_wgpu() => Err(self.record(only_in_wgpu(span, "atomic<f32>"))),
             scalar => Ok(Type::Atomic(scalar)),
         }
     }

@@ -89,8 +89,7 @@ pub fn merged(descriptions: &[Description]) -> Vec<Needs<'_>> {
         }
         let known = &mut all[position].requirements;
         // What only a weaker kind of device refuses is nothing to ask an adapter for.
-        let asked =
-            entry.requirements.iter().filter(|requirement| !matches!(requirement.need, Need::Beyond(..)));
+        let asked = entry.requirements.iter().filter(|requirement| !requirement.need.is_of_weaker_level());
         asked.for_each(|requirement| merge(known, requirement));
     }
     all

@@ -282,7 +282,8 @@ fn the_summary_says_what_each_named_device_lacks() {
     let devices = "--device android-2022 --device desktop-2024";
     let summary = project.run(&format!("check . --summary --format json {devices}")).json().remove(0);
     let needs = json!({ "maxComputeWorkGroupInvocations": 1 });
-    assert_eq!(summary["summary"]["devices"], json!({ "android-2022": { "files": 1, "needs": needs } }));
+    let shortfall = json!({ "files": 1, "permutations": 1, "needs": needs, "permutations_by_need": needs });
+    assert_eq!(summary["summary"]["devices"], json!({ "android-2022": shortfall }));
     let lacks = json!([{ "device": "android-2022", "need": "maxComputeWorkGroupInvocations" }]);
     assert_eq!(
         check(&project, &format!("wide.spvasm {devices}")).json()[0]["diagnostics"][0]["lacks"],
@@ -368,7 +369,7 @@ fn the_summary_counts_the_permutations_that_a_device_cannot_run() {
     project.write("shaderval.toml", "[[permutations]]\nfiles = 'a.wesl'\nvary = ['WIDE', 'FINE', 'OTHER']");
     // The second run reads the cache.
     for _ in 0..2 {
-        let text = project.run("check --summary --device webgpu-compat --device webgpu-core").stdout;
+        let text = project.run("check . --summary --device webgpu-compat --device webgpu-core").stdout;
         assert!(text.contains("webgpu-compat cannot run 1 file (6 permutations)"), "{text}");
         assert!(
             text.contains("calls `dpdxFine` (4 permutations)") && !text.contains("webgpu-core"),

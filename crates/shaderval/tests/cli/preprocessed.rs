@@ -169,8 +169,8 @@ fn reflection_has_the_offsets_that_naga_oil_leaves() {
     let offset = |declarations: &str, value: &str| {
         project.write("main.wgsl", format!("{declarations}\n{MAIN} {{ _ = {value}; }}"));
         let reflection = project.run("reflect --preprocessor naga-oil main.wgsl").stdout;
-        let after_name = reflection.split_once("\"density\"").unwrap().1.split_once("\"offset\":").unwrap().1;
-        after_name.split(',').next().unwrap().trim().parse::<u32>().unwrap()
+        let (_, after) = reflection.split_once("density: f32, offset ").unwrap();
+        after.split(',').next().unwrap().parse::<u32>().unwrap()
     };
     assert_eq!(offset("", "fog::thickness()"), 16);
     assert_eq!(offset("", "fog::mist.density"), 4);
