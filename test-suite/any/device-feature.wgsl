@@ -48,3 +48,8 @@ fn nearest(map: texture_depth_2d) -> f32 { let same = map; return textureLoad(sa
 // args: --device webgpu-compat
 fn slope(x: f32) -> f32 { return dpdxFine(x); }
 @fragment fn main() { _ = slope(1); } // error: device-lacks-feature
+
+// case: Chrome's compatibility mode lets a shader read the mask of samples, but not write it
+// args: --device webgpu-compat
+@fragment fn reads(@builtin(sample_mask) mask: u32) {} // warning: device-lacks-feature
+@fragment fn writes() -> @builtin(sample_mask) u32 { return 1; } // error: device-lacks-feature

@@ -100,7 +100,7 @@ impl Entry {
             need,
             topic,
             is_of_module: false,
-            is_provisional: false,
+            doubt: None,
             function,
             anchor,
             vuids: Vec::new(),

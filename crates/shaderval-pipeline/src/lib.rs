@@ -19,4 +19,4 @@ pub use anchor::Anchor;
 pub use entry::*;
 pub use interface::*;
 pub use limit::{Limit, Topic};
-pub use need::{Level, Need, Requirement};
+pub use need::{Doubt, Level, Need, Requirement};

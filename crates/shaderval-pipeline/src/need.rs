@@ -44,14 +44,23 @@ pub enum Need {
     Limit(Limit, Option<u64>),
 }
 
+/// Why a shader may run even on a device that does not meet a need.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Doubt {
+    /// The amount follows from the defaults of a shader that the engine has yet to specialise.
+    Unspecialised,
+    /// Only WebGPU's specification has the rule.
+    DawnLetsPass,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Requirement {
     pub need: Need,
     pub topic: Topic,
     /// The API counts it even if no entry point reaches it.
     pub is_of_module: bool,
-    /// The amount follows from the defaults of a shader that the engine has yet to specialise.
-    pub is_provisional: bool,
+    /// If there is one, a device that falls short gives only a warning.
+    pub doubt: Option<Doubt>,
     /// The first function that has the need, of those that the entry point reaches.
     pub function: Option<String>,
     pub anchor: Anchor,

@@ -130,6 +130,7 @@ fn stops_naga_early(finding: &Finding) -> bool {
         &rules::CYCLE,
         &rules::CONST_ASSERT,
         &rules::MISSING_ENABLE,
+        &rules::LEFT_OUT_OF_MODULE,
         &UNSUPPORTED,
     ];
     of_rules.contains(&finding.code.rule)
@@ -199,7 +200,7 @@ impl Analysis {
             _ => true,
         });
         if resolved.options().is_for_browsers {
-            for finding in findings.iter_mut().filter(|finding| finding.code.rule == &rules::WGPU_DIALECT) {
+            for finding in findings.iter_mut().filter(|finding| finding.code == &rules::WGPU_DIALECT) {
                 finding.hint =
                     Some("no browser has it, so leave it out of the shaders for this `--device`".into());
             }

@@ -329,7 +329,8 @@ impl<'a> Describer<'a> {
                 let between = if *is_output { Stage::Vertex } else { Stage::Fragment };
                 for need in levels::of_port(io, self.entry.interface.stage == between) {
                     let anchor = self.anchor(name, span);
-                    self.entry.require(need, anchor);
+                    let doubt = levels::doubt_of_port(io, *is_output, &need);
+                    self.entry.require(need, anchor).doubt = doubt;
                 }
                 match (io.location, io.builtin.map(|(builtin, _)| builtin)) {
                     (Some((location, _)), _) => {

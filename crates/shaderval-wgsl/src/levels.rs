@@ -1,6 +1,6 @@
 //! What WebGPU's compatibility mode and wgpu on WebGL 2 forbid, beside their lower limits.
 
-use shaderval_pipeline::{Level, Need};
+use shaderval_pipeline::{Doubt, Level, Need};
 
 use crate::types::{BuiltinValue, Dimension, Interpolation, Io, Sampling, Texture, TextureKind, Type};
 
@@ -30,6 +30,12 @@ pub fn of_port(io: Io, is_between_stages: bool) -> Vec<Need> {
         }
         _ => Vec::new(),
     }
+}
+
+/// `need` is one of those of [`of_port`].
+pub fn doubt_of_port(io: Io, is_output: bool, need: &Need) -> Option<Doubt> {
+    let reads_mask = !is_output && matches!(io.builtin, Some((BuiltinValue::SampleMask, _)));
+    (reads_mask && matches!(need, Need::Beyond(Level::Compatibility, _))).then_some(Doubt::DawnLetsPass)
 }
 
 /// `uniform_size` is given for a uniform buffer.

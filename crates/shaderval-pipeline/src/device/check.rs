@@ -9,7 +9,7 @@ use super::enable::shown_feature;
 use super::support::Device;
 use crate::entry::{Description, Entry, shown_values};
 use crate::interface::Api;
-use crate::need::{Need, Requirement};
+use crate::need::{Doubt, Need, Requirement};
 use crate::{rules, vuids};
 
 /// A requirement, with the devices that do not meet it.
@@ -127,10 +127,14 @@ fn diagnostic(entry: &Entry, form: Form, unmet: &[Unmet<'_>], devices: &[&Device
         _ => format!("{subject} cannot run on {failing}: it needs {clauses}"),
     };
     let mut diagnostic = Diagnostic::new(first.need.code(), message, entry.at(first.anchor).1.clone());
+    let all_have = |doubt| unmet.iter().all(|unmet| unmet.requirement.doubt == Some(doubt));
     if unmet.iter().all(Unmet::fits_after_bind) {
         diagnostic.severity = Severity::Warning;
         diagnostic.help = Some("it fits if its descriptor sets are made with UPDATE_AFTER_BIND_POOL".into());
-    } else if unmet.iter().all(|unmet| unmet.requirement.is_provisional) {
+    } else if all_have(Doubt::DawnLetsPass) {
+        diagnostic.severity = Severity::Warning;
+        diagnostic.notes.push("Chrome lets this pass, but another browser need not".into());
+    } else if all_have(Doubt::Unspecialised) {
         diagnostic.severity = Severity::Warning;
         diagnostic.notes.push(
             "this comes from the defaults of constants, and the workgroup's width has no value yet".into(),

@@ -3,7 +3,7 @@
 use shaderval_pipeline::Limit::{self, *};
 use shaderval_pipeline::ResourceKind as Kind;
 use shaderval_pipeline::reflection::{Access, Binding, Texture};
-use shaderval_pipeline::{Need, Resource};
+use shaderval_pipeline::{Doubt, Need, Resource};
 use shaderval_spirv_syntax::{Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
 use shaderval_stages::Stage;
 
@@ -140,7 +140,7 @@ impl<'m> Describer<'_, 'm> {
             variable.into_iter().for_each(|variable| self.require_amount(limit, bytes, variable));
         }
         for requirement in self.entry.requirements.iter_mut().skip(first) {
-            requirement.is_provisional = self.original.has_open_memory;
+            requirement.doubt = self.original.has_open_memory.then_some(Doubt::Unspecialised);
         }
     }
 

@@ -100,11 +100,13 @@ impl Checker<'_> {
         let value = self.value(value_id);
         let target = target?;
         let mut value = value?;
-        if let Some(operator) = operator {
-            value = self.operate(operator, (target.clone(), target_id), (value, value_id), span)?;
-        }
         self.check_same_layout(&value.ty, &target.ty, span);
-        self.coerce_stored(&mut value, &target.ty, value_id, "the assigned value")
+        self.storing(value.ty.leaf(), &target.ty, |checker| {
+            if let Some(operator) = operator {
+                value = checker.operate(operator, (target.clone(), target_id), (value, value_id), span)?;
+            }
+            checker.coerce(&mut value, &target.ty, value_id, "the assigned value")
+        })
     }
 
     pub(super) fn step(&mut self, id: ExpressionId) -> Checked {

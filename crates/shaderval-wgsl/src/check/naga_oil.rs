@@ -3,11 +3,11 @@
 //! naga writes the module out as text, and the importer is compiled with that. The text lacks aliases, overrides and
 //! constants of abstract types, and its structs lack `@align` and `@size`.
 
-use shaderval_wgsl_syntax::{ExpressionId, Span};
+use shaderval_wgsl_syntax::Span;
 
 use super::checker::Checker;
 use crate::finding::{Checked, Detail, Finding};
-use crate::global::{Global, Operand, Variable};
+use crate::global::{Global, Variable};
 use crate::rules;
 use crate::types::{Scalar, Space, Type};
 
@@ -66,20 +66,18 @@ impl Checker<'_> {
         }
     }
 
-    /// As [`Self::coerce`], for an assignment or an initializer. naga_oil meets a wrong kind of number there even in a
-    /// function that is not called.
+    /// Runs a check of a value that is stored, whose number is `given`. naga_oil meets a wrong kind of number there even
+    /// in a function that is not called.
     #[inline]
-    pub(super) fn coerce_stored(
+    pub(super) fn storing<T>(
         &mut self,
-        value: &mut Operand,
+        given: Option<Scalar>,
         ty: &Type,
-        id: ExpressionId,
-        what: &str,
-    ) -> Checked {
+        check: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Checked<T> {
         let first = self.findings.len();
-        let checked = self.coerce(value, ty, id, what);
-        if checked.is_err() && value.ty.leaf().zip(ty.leaf()).is_some_and(|(from, to)| !from.converts_to(to))
-        {
+        let checked = check(self);
+        if checked.is_err() && given.zip(ty.leaf()).is_some_and(|(from, to)| !from.converts_to(to)) {
             self.findings[first..].iter_mut().for_each(|finding| finding.detail = Detail::FoundInReading);
         }
         checked

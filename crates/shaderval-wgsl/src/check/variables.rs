@@ -50,7 +50,9 @@ impl<'a> Checker<'a> {
         let checked = self.value_by(phase, id).and_then(|mut operand| {
             self.known_by(phase, &operand, id, "this initializer")?;
             match &ty {
-                Ok(Some(ty)) => self.coerce_stored(&mut operand, ty, id, "the initializer")?,
+                Ok(Some(ty)) => self.storing(operand.ty.leaf(), ty, |checker| {
+                    checker.coerce(&mut operand, ty, id, "the initializer")
+                })?,
                 Ok(None) if phase == Phase::Constant => {}
                 // Only the engine knows which type this is.
                 Ok(None) if operand.is_unknown() && operand.ty.leaf().is_some_and(Scalar::is_abstract) => {
