@@ -114,3 +114,7 @@ fn sloppy(n: u32) {
     _ = clamp(1, 1, 0); // error: clamp-bounds
     _ = clamp(n, 1, 0); // warning: clamp-bounds
 }
+
+// case: before 29, a function does not hide a predeclared type
+// args: --wgsl-dialect wgpu-28
+fn vec4f() -> vec4f { return vec4f(1); }

@@ -2,13 +2,14 @@
 
 use rustc_hash::FxHashMap;
 use shaderval_engine::Key;
-use shaderval_options::WgslOptions;
+use shaderval_options::{Dialect, WgslOptions};
 
 use crate::check::{self, Outcome, Probe};
 use crate::directives::Directives;
 use crate::finding::{Detail, Finding, renumbered};
 use crate::function::FunctionView;
 use crate::global::{Declared, Global};
+use crate::naga::Trait;
 use crate::order::sorted;
 use crate::shader::{ItemId, Meaning, Shader};
 use crate::summary::Summary;
@@ -52,6 +53,14 @@ impl Resolved {
     pub fn new(mut shader: Shader, options: &WgslOptions) -> Self {
         let is_composed = shader.first_unused.is_some();
         let settings = Settings { is_composed, ..directives_of(&mut shader, options).settings };
+        // The linker has resolved and checked its declarations before they come here.
+        let is_one_text = shader.declarations.iter().all(|declaration| declaration.unit.is_none());
+        if settings.dialect == Dialect::Wgpu
+            && Trait::RedeclaresTypes.is_lacking_in(settings.naga)
+            && is_one_text
+        {
+            shader.restore_predeclared_types();
+        }
         let (order, cycles) = sorted(&shader);
         shader.findings.extend(cycles);
         let declared = vec![Declared::default(); shader.declarations.len()];

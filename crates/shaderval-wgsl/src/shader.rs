@@ -235,6 +235,18 @@ impl Shader {
         shader
     }
 
+    /// Gives a predeclared type its name back wherever a function has taken that.
+    pub fn restore_predeclared_types(&mut self) {
+        for position in 0..self.meanings.len() {
+            if let Meaning::Item(id) = self.meanings[position]
+                && let Some(ty @ Predeclared::Type(_)) = Predeclared::named(self.name(id), Dialect::Wgpu)
+                && self.function(id).is_some()
+            {
+                self.meanings[position] = Meaning::Predeclared(ty);
+            }
+        }
+    }
+
     /// Numbers its tokens, and returns its position.
     pub fn add_part(&mut self, part: Part) -> u32 {
         let start = self.parts.last().map_or(0, |last| last.start + last.module.tokens.len() as u32);
