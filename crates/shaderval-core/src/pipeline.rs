@@ -18,8 +18,6 @@ const MOST_COMBINATIONS: usize = 1 << 20;
 /// A search for values that all stages share gives up after this many steps, and takes it that there are some.
 const MOST_STEPS: usize = 1 << 22;
 
-/// The minor number of the newest target environment of Vulkan 1.
-
 /// A file of a pipeline.
 pub struct Member<'a> {
     pub path: &'a Path,
