@@ -34,8 +34,9 @@ pub fn read_with_identity(path: &Path, hint: Hint) -> io::Result<(Vec<u8>, Optio
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, too_large().message));
     }
     let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    // A pipe states no size, and may be endless.
-    file.take(LARGEST_FILE + 1).read_to_end(&mut bytes)?;
+    // A stated size saves the call that finds the end. A pipe states none, and may be endless.
+    let has_size = metadata.is_file() && metadata.len() > 0;
+    file.take(if has_size { metadata.len() } else { LARGEST_FILE + 1 }).read_to_end(&mut bytes)?;
     Ok((bytes, identity))
 }
 

@@ -1,5 +1,7 @@
 //! Dominator trees by Lengauer and Tarjan's algorithm, without recursion.
 
+use std::ops::Range;
+
 use crate::graph::{BlockId, Edges, refill};
 
 const NONE: u32 = u32::MAX;
@@ -34,28 +36,37 @@ pub struct Dominators {
 impl Dominators {
     pub fn compute(&mut self, successors: &Edges, predecessors: &Edges) {
         self.search(successors);
-        for w in (1..self.vertices.len()).rev() {
-            for predecessor in predecessors.of(self.vertices[w].block) {
-                let v = self.positions[predecessor.get()];
-                if v != NONE {
-                    let best = self.least_semi(v);
-                    self.vertices[w].semi = self.vertices[w].semi.min(self.vertices[best as usize].semi);
-                }
+        let (vertices, positions, stack) = (&mut self.vertices[..], &self.positions[..], &mut self.stack);
+        for w in (1..vertices.len()).rev() {
+            let Vertex { block, parent, .. } = vertices[w];
+            let mut semi = parent;
+            for predecessor in predecessors.of(block) {
+                // A vertex before this one is not linked yet, and so is its own semidominator.
+                semi = semi.min(match positions[predecessor.get()] {
+                    NONE => continue,
+                    v if v as usize <= w => v,
+                    v => {
+                        let best = least_semi(vertices, stack, v);
+                        vertices[best as usize].semi
+                    }
+                });
             }
-            let Vertex { semi, parent, .. } = self.vertices[w];
-            self.vertices[w].next_waiting =
-                std::mem::replace(&mut self.vertices[semi as usize].waiting, w as u32);
-            self.vertices[w].ancestor = parent;
-            let mut v = std::mem::replace(&mut self.vertices[parent as usize].waiting, NONE);
+            // Most blocks are dominated by their parents, and need not wait to learn that.
+            let next_waiting = if semi == parent {
+                NONE
+            } else {
+                std::mem::replace(&mut vertices[semi as usize].waiting, w as u32)
+            };
+            vertices[w] = Vertex { semi, dominator: parent, ancestor: parent, next_waiting, ..vertices[w] };
+            let mut v = std::mem::replace(&mut vertices[parent as usize].waiting, NONE);
             while v != NONE {
-                let best = self.least_semi(v);
-                let is_lower = self.vertices[best as usize].semi < self.vertices[v as usize].semi;
-                self.vertices[v as usize].dominator = if is_lower { best } else { parent };
-                v = self.vertices[v as usize].next_waiting;
+                let best = least_semi(vertices, stack, v);
+                let is_lower = vertices[best as usize].semi < vertices[v as usize].semi;
+                vertices[v as usize].dominator = if is_lower { best } else { parent };
+                v = vertices[v as usize].next_waiting;
             }
         }
 
-        let vertices = &mut self.vertices;
         for w in 1..vertices.len() {
             if vertices[w].dominator != vertices[w].semi {
                 vertices[w].dominator = vertices[vertices[w].dominator as usize].dominator;
@@ -113,27 +124,6 @@ impl Dominators {
         });
     }
 
-    /// The vertex with the least semidominator on the linked path above `v`, which it compresses.
-    #[inline]
-    fn least_semi(&mut self, v: u32) -> u32 {
-        let vertices = &mut self.vertices;
-        let mut top = v;
-        while vertices[top as usize].ancestor != NONE
-            && vertices[vertices[top as usize].ancestor as usize].ancestor != NONE
-        {
-            self.stack.push((top, 0));
-            top = vertices[top as usize].ancestor;
-        }
-        while let Some((below, _)) = self.stack.pop() {
-            let above = vertices[vertices[below as usize].ancestor as usize];
-            if vertices[above.best as usize].semi < vertices[vertices[below as usize].best as usize].semi {
-                vertices[below as usize].best = above.best;
-            }
-            vertices[below as usize].ancestor = above.ancestor;
-        }
-        vertices[v as usize].best
-    }
-
     #[inline]
     fn vertex(&self, block: BlockId) -> Option<&Vertex> {
         self.vertices.get(self.positions[block.get()] as usize)
@@ -149,8 +139,10 @@ impl Dominators {
         Some(self.vertices[self.vertex(block)?.dominator as usize].block)
     }
 
-    /// The positions of the blocks that it dominates, in a preorder of the tree. The first is its own.
-    pub fn subtree(&self, block: BlockId) -> std::ops::Range<u32> {
+    /// The positions of the blocks that it dominates, in a preorder of the tree. The first is its own. An unreachable
+    /// block has none.
+    #[inline]
+    pub fn subtree(&self, block: BlockId) -> Range<u32> {
         self.vertex(block).map_or(0..0, |vertex| vertex.enter..vertex.enter + vertex.size)
     }
 
@@ -159,6 +151,26 @@ impl Dominators {
     pub fn dominates(&self, a: BlockId, b: BlockId) -> bool {
         self.vertex(a).zip(self.vertex(b)).is_some_and(|(a, b)| b.enter.wrapping_sub(a.enter) < a.size)
     }
+}
+
+/// The vertex with the least semidominator on the linked path above `v`, which it compresses.
+#[inline]
+fn least_semi(vertices: &mut [Vertex], stack: &mut Vec<(u32, u32)>, v: u32) -> u32 {
+    let mut top = v;
+    while let Some(above) = vertices.get(vertices[top as usize].ancestor as usize)
+        && above.ancestor != NONE
+    {
+        stack.push((top, 0));
+        top = vertices[top as usize].ancestor;
+    }
+    while let Some((below, _)) = stack.pop() {
+        let above = vertices[vertices[below as usize].ancestor as usize];
+        if vertices[above.best as usize].semi < vertices[vertices[below as usize].best as usize].semi {
+            vertices[below as usize].best = above.best;
+        }
+        vertices[below as usize].ancestor = above.ancestor;
+    }
+    vertices[v as usize].best
 }
 
 #[cfg(test)]

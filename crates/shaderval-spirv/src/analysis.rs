@@ -1,16 +1,17 @@
 //! Resolves a module, and presents its functions and entry points to the engine.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
 use shaderval_engine::{Analysis, Db, Entry, Shader, View};
 use shaderval_stages::{Call, CallGraph, FunctionId, Limitation, Program, Site, StageMap, StageSet};
 
 use crate::finding::Findings;
+use crate::function::values::Values;
 use crate::module::{Body, InFile, Module};
 use crate::parse::Text;
 use crate::resolved::Resolved;
-use crate::summary::Summary;
+use crate::summary::{FunctionCheck, Summary};
 use crate::view::{Digests, Views};
 use crate::wording::Wording;
 use crate::{limitations, module_rules, stages};
@@ -40,7 +41,7 @@ impl Resolved {
 
 impl Shader for Resolved {
     type Summary = Summary;
-    type Scratch = ();
+    type Scratch = RefCell<Values>;
 
     const LANGUAGE: shaderval_diagnostics::Language = shaderval_diagnostics::Language::Spirv;
 
@@ -60,9 +61,9 @@ impl Shader for Resolved {
         &'a self,
         function: FunctionId,
         _: &'a [Arc<Summary>],
-        (): &'a mut (),
+        values: &'a mut RefCell<Values>,
     ) -> impl View<Summary = Summary> + 'a {
-        Resolved::view(self, CallGraph::index(function))
+        FunctionCheck { view: Resolved::view(self, CallGraph::index(function)), values }
     }
 
     fn calls(&self, function: FunctionId, summary: &Summary) -> impl Iterator<Item = Call> {

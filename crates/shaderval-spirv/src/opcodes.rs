@@ -1,6 +1,6 @@
 //! What the rules need to know of each opcode besides its operands, as one table.
 
-use shaderval_spirv_syntax::Op;
+use shaderval_spirv_syntax::{Entry, Kind, Op, Operand};
 
 /// The sections of a module, in their order (specification, "Logical Layout of a Module").
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,6 +38,8 @@ pub enum Family {
 pub struct Class {
     pub section: Section,
     pub family: Family,
+    /// It has a result, and a type for that.
+    pub has_type: bool,
     pub is_type: bool,
     pub is_constant: bool,
     pub is_spec_constant: bool,
@@ -84,7 +86,9 @@ const fn family_of(name: &str) -> Family {
 }
 
 #[rustfmt::skip]
-const fn classify(op: Op, name: &str) -> Class {
+const fn classify(entry: &Entry) -> Class {
+    let (op, name) = (Op(entry.value as u16), entry.name());
+    let has_type = matches!(entry.operands(), [Operand { kind: Kind::IdResultType, .. }, ..]);
     let is_type = starts_with(name, "OpType") && !matches!(op, Op::TypeForwardPointer | Op::TypeStructContinuedINTEL);
     let is_spec_constant = starts_with(name, "OpSpecConstant");
     let is_constant = is_spec_constant || starts_with(name, "OpConstant") && !matches!(op, Op::ConstantPipeStorage);
@@ -132,15 +136,15 @@ const fn classify(op: Op, name: &str) -> Class {
     let is_in_mid_block = is_local && !is_terminator && !matches!(op, among!(Op: Label | FunctionEnd | FunctionParameter
         | Variable | UntypedVariableKHR | Phi | SelectionMerge | LoopMerge | GraphInputARM | GraphSetOutputARM
         | GraphEntryPointARM));
-    Class { section, family: family_of(name), is_type, is_constant, is_spec_constant, is_terminator, is_local, is_in_mid_block, takes_any_id, takes_pointers, gives_pointers }
+    Class { section, family: family_of(name), has_type, is_type, is_constant, is_spec_constant, is_terminator, is_local, is_in_mid_block, takes_any_id, takes_pointers, gives_pointers }
 }
 
 /// It is indexed by opcode, so that a look-up needs neither a second table nor a bounds check.
 static CLASSES: [Class; 1 << 13] = {
-    let mut classes = [classify(Op::Nop, "OpNop"); _];
+    let mut classes = [classify(&Op::ALL[0]); _];
     let mut n = 0;
     while n < Op::ALL.len() {
-        classes[Op::ALL[n].value as usize] = classify(Op(Op::ALL[n].value as u16), Op::ALL[n].name());
+        classes[Op::ALL[n].value as usize] = classify(&Op::ALL[n]);
         n += 1;
     }
     classes

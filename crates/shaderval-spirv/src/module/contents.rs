@@ -89,6 +89,8 @@ pub enum Freedom {
 pub(super) struct TypeInfo {
     pub op: Op,
     pub freedom: Freedom,
+    /// It, or a member of its own, is decorated Invariant.
+    pub is_invariant: bool,
     /// Where a pointer points.
     pub storage: StorageClass,
     pub shape: Shape,
@@ -111,6 +113,7 @@ impl TypeInfo {
     pub const NONE: Self = Self {
         op: Op::Nop,
         freedom: Freedom::Restricted,
+        is_invariant: false,
         storage: StorageClass(0),
         shape: Shape::NONE,
         contents: Contents::NONE,

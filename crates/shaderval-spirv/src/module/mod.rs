@@ -17,11 +17,11 @@ pub use contents::{Contents, Freedom};
 pub use decorations::{Annotated, Decorated};
 pub use entry_points::{Entry, function_position};
 pub use layout::{Body, misplaced};
-pub use node::{InFile, Node, Piece};
+pub use node::{Id, InFile, Node, Piece};
 use shaderval_options::SpirvOptions;
 use shaderval_spirv_syntax::{Binary, Index};
 pub use tables::Module;
-pub use value_type::Type;
+pub use value_type::{Type, TypeId};
 
 use crate::facts::Facts;
 use crate::finding::Findings;

@@ -48,6 +48,17 @@ impl From<Node<'_>> for Part {
     }
 }
 
+/// An id, whose number says nothing but where its entry is in a table of the module's ids.
+#[derive(Clone, Copy)]
+pub struct Id(u32);
+
+impl Id {
+    #[inline(always)]
+    pub fn slot(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// What [`Node::walk`] visits.
 #[derive(Clone, Copy)]
 pub enum Piece {
@@ -221,17 +232,52 @@ impl<'m> Node<'m> {
         self.module.defined(if self.is_id(n) { self.raw_word(n) } else { 0 })
     }
 
+    /// The instruction must have a result.
+    #[inline(always)]
+    pub fn result_id(self) -> Id {
+        Id(self.module.binary.words[self.instruction.arguments().start - 1])
+    }
+
+    /// The ids of the first arguments, which the grammar must require to be ids.
+    #[inline(always)]
+    pub fn leading_ids<const N: usize>(self) -> [Id; N] {
+        debug_assert!(self.id_flags()[..N] == [true; N]);
+        let start = self.instruction.arguments().start;
+        let words = &self.module.binary.words[start..start + N];
+        std::array::from_fn(|n| Id(words[n]))
+    }
+
+    /// The ids from the nth argument on, with their positions. The grammar must require all those words to be ids.
+    #[inline(always)]
+    pub fn trailing_ids(self, first: usize) -> impl Iterator<Item = (usize, Id)> {
+        debug_assert!(!self.id_flags()[first..].contains(&false));
+        (first..).zip(self.words()[first..].iter().map(|&word| Id(word)))
+    }
+
+    /// As [`Self::trailing_ids`], but what they name.
+    #[inline(always)]
+    pub fn trailing_args(self, first: usize) -> impl Iterator<Item = (usize, Self)> {
+        self.trailing_ids(first).map(move |(n, Id(id))| (n, self.module.defined(id)))
+    }
+
+    /// The words from the nth argument on, which the grammar must require to be literals.
+    #[inline(always)]
+    pub fn trailing_literals(self, first: usize) -> &'m [u32] {
+        debug_assert!(!self.id_flags()[first..].contains(&true));
+        &self.words()[first..]
+    }
+
+    /// The arguments that are ids, from the nth on, with their positions.
+    #[inline(always)]
+    pub fn ids_from(self, first: usize) -> impl Iterator<Item = (usize, Id)> {
+        let (words, flags) = (self.words(), self.id_flags());
+        (first..words.len()).filter(move |&n| flags[n]).map(move |n| (n, Id(words[n])))
+    }
+
     /// The first arguments, which the grammar must require to be ids.
     #[inline(always)]
     pub fn leading_args<const N: usize>(self) -> [Self; N] {
-        debug_assert!(self.id_flags()[..N] == [true; N]);
-        let start = self.instruction.arguments().start;
-        let ids = &self.module.binary.words[start..start + N];
-        let mut args = [self; N];
-        for n in 0..N {
-            args[n] = self.module.defined(ids[n]);
-        }
-        args
+        self.leading_ids().map(|Id(id)| self.module.defined(id))
     }
 
     #[inline]
@@ -273,8 +319,7 @@ impl<'m> Node<'m> {
 
     #[inline(always)]
     pub fn id_args_from(self, first: usize) -> impl Iterator<Item = (usize, Self)> {
-        let (words, flags) = (self.words(), self.id_flags());
-        (first..words.len()).filter(move |&n| flags[n]).map(move |n| (n, self.module.defined(words[n])))
+        self.ids_from(first).map(move |(n, Id(id))| (n, self.module.defined(id)))
     }
 
     /// Names the nth argument in a message.

@@ -21,7 +21,7 @@ pub struct Module {
     pub findings: Findings,
     /// Whether its structure lets the other rules run. If not, it has no functions.
     pub is_sound: bool,
-    /// The properties of each instruction that is a type. It ends at the first function.
+    /// The properties of each declaration that is a type, counted from the first declaration.
     pub(super) types: Vec<TypeInfo>,
     pub(super) decorations: Table,
 }

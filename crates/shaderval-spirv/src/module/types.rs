@@ -33,15 +33,25 @@ fn element_of(ty: Node<'_>) -> Index {
 
 impl Module {
     pub(super) fn compute_types(&mut self) {
-        self.types = vec![TypeInfo::NONE; self.layout.code_start.get()];
-        for index in (self.layout.first_declaration.0..self.layout.code_start.0).map(Index) {
+        let declarations = self.layout.first_declaration.0..self.layout.code_start.0;
+        self.types = vec![TypeInfo::NONE; declarations.len()];
+        for (position, index) in declarations.map(Index).enumerate() {
             let node = self.node(index);
             if node.class().is_type {
                 let (op, storage) = (node.op(), node.storage_class());
                 let pointee = if op == Op::TypePointer { node.arg(1).index() } else { Index::UNDEFINED };
-                self.types[index.get()] =
-                    TypeInfo { op, storage, pointee, element: element_of(node), ..compute(node) };
-                self.types[index.get()].freedom = freedom_of(self.node(index));
+                let is_invariant = node
+                    .decorations_with_members()
+                    .any(|decorated| decorated.kind() == Decoration::Invariant);
+                self.types[position] = TypeInfo {
+                    op,
+                    is_invariant,
+                    storage,
+                    pointee,
+                    element: element_of(node),
+                    ..compute(node)
+                };
+                self.types[position].freedom = freedom_of(self.node(index));
             }
         }
     }
@@ -183,18 +193,18 @@ fn aggregate<'m>(ty: Node<'m>, parts: impl Iterator<Item = Node<'m>>, contents: 
 impl<'m> Node<'m> {
     #[inline]
     fn info(self) -> &'m TypeInfo {
-        self.as_type().info()
+        self.as_type().info
     }
 
     #[inline]
     pub fn is(self, set: Shape) -> bool {
-        self.info().shape.is_within(set)
+        self.as_type().is(set)
     }
 
     /// Whether it is or holds any of `contents`.
     #[inline]
     pub fn holds(self, contents: Contents) -> bool {
-        self.info().contents.overlaps(contents)
+        self.as_type().holds(contents)
     }
 
     /// The scalar type of a scalar, a vector or a matrix.

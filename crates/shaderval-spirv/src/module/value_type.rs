@@ -13,7 +13,12 @@ use crate::shape::Shape;
 pub struct Type<'m> {
     module: &'m Module,
     index: Index,
+    pub(super) info: &'m TypeInfo,
 }
+
+/// A [`Type`] without its module, for tables.
+#[derive(Clone, Copy, Default)]
+pub struct TypeId(Index);
 
 impl PartialEq for Type<'_> {
     #[inline]
@@ -32,25 +37,35 @@ impl<'m> Node<'m> {
     /// The same type as [`Self::ty`].
     #[inline(always)]
     pub fn value_type(self) -> Type<'m> {
-        Type { module: self.module, index: self.instruction.result_type }
+        Type::at(self.module, self.instruction.result_type)
     }
 
     #[inline(always)]
     pub fn as_type(self) -> Type<'m> {
-        Type { module: self.module, index: self.index() }
+        Type::at(self.module, self.index())
+    }
+
+    /// Another type of this node's module.
+    #[inline(always)]
+    pub fn type_by_id(self, TypeId(index): TypeId) -> Type<'m> {
+        Type::at(self.module, index)
     }
 }
 
 impl<'m> Type<'m> {
     #[inline(always)]
-    pub(super) fn info(self) -> &'m TypeInfo {
-        match self.module.types.get(self.index.get()) {
-            Some(info) => info,
-            None => {
-                std::hint::cold_path();
-                &TypeInfo::NONE
-            }
-        }
+    fn at(module: &'m Module, index: Index) -> Self {
+        let position = index.0.wrapping_sub(module.layout.first_declaration.0);
+        let info = module.types.get(position as usize).unwrap_or_else(|| {
+            std::hint::cold_path();
+            &TypeInfo::NONE
+        });
+        Self { module, index, info }
+    }
+
+    #[inline]
+    pub fn id(self) -> TypeId {
+        TypeId(self.index)
     }
 
     #[inline]
@@ -71,52 +86,57 @@ impl<'m> Type<'m> {
 
     #[inline]
     pub fn op(self) -> Op {
-        self.info().op
+        self.info.op
     }
 
     #[inline]
     pub fn freedom(self) -> Freedom {
-        self.info().freedom
+        self.info.freedom
+    }
+
+    #[inline]
+    pub fn is_invariant(self) -> bool {
+        self.info.is_invariant
     }
 
     #[inline]
     pub fn is(self, set: Shape) -> bool {
-        self.info().shape.is_within(set)
+        self.info.shape.is_within(set)
     }
 
     #[inline]
     pub fn holds(self, contents: Contents) -> bool {
-        self.info().contents.overlaps(contents)
+        self.info.contents.overlaps(contents)
     }
 
     #[inline]
     pub fn count(self) -> u32 {
-        self.info().count
+        self.info.count
     }
 
     #[inline]
     pub fn width(self) -> u32 {
-        self.info().width
+        self.info.width
     }
 
     #[inline]
     pub fn storage(self) -> Option<StorageClass> {
-        let &TypeInfo { op, storage, .. } = self.info();
+        let &TypeInfo { op, storage, .. } = self.info;
         matches!(op, Op::TypePointer | Op::TypeUntypedPointerKHR).then_some(storage)
     }
 
     #[inline]
     pub fn scalar(self) -> Self {
-        Self { index: self.info().scalar, ..self }
+        Self::at(self.module, self.info.scalar)
     }
 
     #[inline]
     pub fn pointee(self) -> Self {
-        Self { index: self.info().pointee, ..self }
+        Self::at(self.module, self.info.pointee)
     }
 
     #[inline]
     pub fn element(self) -> Self {
-        Self { index: self.info().element, ..self }
+        Self::at(self.module, self.info.element)
     }
 }

@@ -30,7 +30,7 @@ rules! {
     };
 }
 
-#[inline(never)]
+#[inline]
 pub fn check(inst: Node<'_>) -> Checked {
     let op = inst.op();
     let target = inst.arg(0);
@@ -38,9 +38,11 @@ pub fn check(inst: Node<'_>) -> Checked {
         defined(inst, 0, target)?;
     }
     let mut takes_ids = false;
-    for n in (1..inst.arg_count()).filter(|&n| inst.is_id(n)) {
-        defined(inst, n, inst.arg(n))?;
-        takes_ids = true;
+    if inst.may_have_ids_from(1) {
+        for (n, arg) in inst.id_args_from(1) {
+            defined(inst, n, arg)?;
+            takes_ids = true;
+        }
     }
     let is_member = match op {
         among!(Op: DecorationGroup | AliasDomainDeclINTEL | AliasScopeDeclINTEL | AliasScopeListDeclINTEL) => {
@@ -68,6 +70,7 @@ pub fn check(inst: Node<'_>) -> Checked {
 }
 
 /// Checks that the instruction is the one for a decoration that takes ids, or for one that takes none.
+#[inline]
 fn id_operands(inst: Node<'_>, kind: Decoration, is_member: bool, takes_ids: bool) -> Checked {
     if !matches!(inst.op(), Op::DecorateId | Op::MemberDecorateIdEXT) {
         ensure!(
@@ -102,6 +105,7 @@ fn id_operands(inst: Node<'_>, kind: Decoration, is_member: bool, takes_ids: boo
     Ok(())
 }
 
+#[inline]
 fn member(ty: Node<'_>, member: u32) -> Checked {
     ensure!(
         ty.op() == Op::TypeStruct && (member as usize) < ty.arg_count(),

@@ -125,7 +125,7 @@ fn chain(inst: Node<'_>, is_untyped: bool) -> Checked {
         inst.facts().options.limits.access_chain_indexes,
         "--max-access-chain-indexes",
     )?;
-    for (n, index) in inst.id_args_from(first) {
+    for (n, index) in inst.trailing_args(first) {
         inst.expect_of(&ACCESS_CHAIN_CODES, n, index.value_type(), Is(INT))?;
         ty = enter(ty, index, pointer)?;
     }

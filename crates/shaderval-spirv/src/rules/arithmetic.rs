@@ -66,12 +66,12 @@ pub fn extended(inst: Node<'_>) -> Checked {
 }
 
 #[inline(never)]
-pub fn product<'m>(inst: Node<'m>, factors: [Node<'m>; 2]) -> Checked {
+pub fn product<'m>(inst: Node<'m>, factors: [Type<'m>; 2]) -> Checked {
     const VECTOR: Shape = FLOAT.vector();
     const MATRIX: Shape = FLOAT.matrix();
     let codes = &MATRIX_PRODUCT_CODES;
     let result = inst.value_type();
-    let [left, right] = factors.map(Node::value_type);
+    let [left, right] = factors;
     let rows = |matrix: Type<'_>| matrix.element().count();
     let (shapes, sizes) = match inst.op() {
         Op::Dot => {

@@ -88,22 +88,39 @@ static CONSTRUCT_CODES: PartCodes = PartCodes {
 
 const VECTORS: Shape = SCALAR.or(POINTER).vector();
 
+const INDEXED: &str = "the type that the indexes lead to";
+
+#[inline(always)]
+pub fn extract<'m>(inst: Node<'m>, [whole]: [Type<'m>; 1]) -> Checked {
+    inst.expect_equal(
+        &COMPOSITE_INDEX_CODES,
+        RESULT,
+        inst.value_type(),
+        indexed(whole, inst.trailing_literals(1))?,
+        INDEXED,
+    )
+}
+
 #[inline(never)]
+pub fn insert<'m>(inst: Node<'m>, [part, whole]: [Type<'m>; 2]) -> Checked {
+    inst.expect_of(&COMPOSITE_INDEX_CODES, 1, whole, Same)?;
+    inst.expect_equal(&COMPOSITE_INDEX_CODES, 0, part, indexed(whole, inst.trailing_literals(2))?, INDEXED)
+}
+
+#[inline(never)]
+pub fn construct(inst: Node<'_>) -> Checked {
+    if inst.value_type().is(VECTORS) {
+        construct_vector(inst)
+    } else {
+        one_for_each_part(inst, &CONSTRUCT_CODES)
+    }
+}
+
+/// The rarer instructions.
 pub fn check(inst: Node<'_>) -> Checked {
-    let ty = inst.ty();
     let index = &COMPOSITE_INDEX_CODES;
     match inst.op() {
-        Op::CompositeExtract => {
-            inst.expect_type(index, RESULT, indexed(inst, 0)?, "the type that the indexes lead to")
-        }
-        Op::CompositeInsert => {
-            inst.expect(index, 1, Same)?;
-            inst.expect_type(index, 0, indexed(inst, 1)?, "the type that the indexes lead to")
-        }
-        Op::CompositeConstruct if ty.is(VECTORS) => construct_vector(inst),
-        Op::CompositeConstruct => one_for_each_part(inst, &CONSTRUCT_CODES),
         Op::CompositeConstructReplicateEXT => replicated(inst, &CONSTRUCT_CODES),
-        Op::VectorShuffle => shuffle(inst),
         Op::VectorExtractDynamic => {
             inst.signature(index, Any, &[Is(VECTORS), Is(INT)])?;
             inst.expect_type(index, RESULT, inst.arg_ty(0).scalar(), "the vector's component type")
@@ -149,17 +166,15 @@ fn copy(inst: Node<'_>) -> Checked {
 
 /// The type that the literal indexes after the nth argument lead to.
 #[inline(always)]
-fn indexed(inst: Node<'_>, n: usize) -> Checked<Node<'_>> {
-    let mut ty = inst.arg_ty(n);
-    let indexes = (n + 1..inst.arg_count()).map(|n| inst.word(n));
-    ensure!(indexes.len() > 0, COMPOSITE_WITHOUT_INDEX, "there must be at least one index");
+fn indexed<'m>(mut ty: Type<'m>, indexes: &[u32]) -> Checked<Type<'m>> {
+    ensure!(!indexes.is_empty(), COMPOSITE_WITHOUT_INDEX, "there must be at least one index");
     ensure!(
         indexes.len() <= MOST_COMPOSITE_INDEXES,
         TOO_MANY_COMPOSITE_INDEXES,
         "there are more than {} indexes",
         MOST_COMPOSITE_INDEXES
     );
-    for index in indexes {
+    for &index in indexes {
         ensure!(
             ty.op() == Op::TypeStruct || ty.element().exists(),
             COMPOSITE_TOO_MANY_INDEXES,
@@ -175,17 +190,17 @@ fn indexed(inst: Node<'_>, n: usize) -> Checked<Node<'_>> {
                 count
             );
         }
-        ty = if ty.op() == Op::TypeStruct { ty.arg(index as usize) } else { ty.element() };
+        ty = if ty.op() == Op::TypeStruct { ty.node().arg(index as usize).as_type() } else { ty.element() };
     }
     Ok(ty)
 }
 
 /// `None` if it is not known before specialisation or execution.
 #[inline]
-fn part_count(ty: Node<'_>) -> Option<u64> {
+fn part_count(ty: Type<'_>) -> Option<u64> {
     match ty.op() {
-        Op::TypeStruct => Some(ty.arg_count() as u64),
-        Op::TypeArray => ty.length(),
+        Op::TypeStruct => Some(ty.node().arg_count() as u64),
+        Op::TypeArray => ty.node().length(),
         _ => Some(u64::from(ty.count())).filter(|&count| count > 0),
     }
 }
@@ -200,7 +215,7 @@ fn composite_result<'m>(inst: Node<'m>, codes: &PartCodes) -> Checked<Node<'m>> 
 pub fn one_for_each_part(inst: Node<'_>, codes: &PartCodes) -> Checked {
     let ty = composite_result(inst, codes)?;
     let found = inst.arg_count();
-    let expected = if ty.is_cooperative_matrix() { Some(1) } else { part_count(ty) };
+    let expected = if ty.is_cooperative_matrix() { Some(1) } else { part_count(ty.as_type()) };
     if let Some(expected) = expected.filter(|&expected| expected != found as u64) {
         fail!((*codes.count), "{} has {} parts, but {} are given", ty, expected, found);
     }
@@ -235,7 +250,7 @@ fn construct_vector(inst: Node<'_>) -> Checked {
     );
     let mut total = 0;
     let mut is_known = ty.count() > 0;
-    for (n, part) in inst.id_args().map(|(n, part)| (n, part.value_type())) {
+    for (n, part) in inst.trailing_args(0).map(|(n, part)| (n, part.value_type())) {
         let fits = part.scalar() == ty.scalar() && (part == ty.scalar() || part.is(VECTORS));
         ensure!(
             fits,
@@ -259,13 +274,13 @@ fn construct_vector(inst: Node<'_>) -> Checked {
     Ok(())
 }
 
-fn shuffle(inst: Node<'_>) -> Checked {
+#[inline(never)]
+pub fn shuffle<'m>(inst: Node<'m>, vectors: [Type<'m>; 2]) -> Checked {
     const UNDEFINED_COMPONENT: u32 = u32::MAX;
-    let vectors = inst.leading_args();
     inst.signature_of(&VECTOR_SHUFFLE_CODES, Is(VECTORS), vectors, [Is(VECTORS); 2])?;
     let ty = inst.value_type();
-    let [first, second] = vectors.map(Node::value_type);
-    let picks = (2..inst.arg_count()).map(|n| inst.word(n));
+    let [first, second] = vectors;
+    let picks = inst.trailing_literals(2).iter().copied();
     let agrees = first.scalar() == ty.scalar() && second.scalar() == ty.scalar();
     ensure!(
         agrees,

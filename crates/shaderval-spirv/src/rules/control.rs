@@ -80,7 +80,9 @@ rules! {
 }
 
 pub fn check(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
-    if let Some(label) = labels(inst).find(|label| label.op() != Op::Label) {
+    if scope.flow.is_none()
+        && let Some(label) = labels(inst).find(|label| label.op() != Op::Label)
+    {
         fail!(NOT_A_LABEL, "{} must be a label", label);
     }
     let returned = scope.function().ty();
@@ -160,7 +162,7 @@ fn function(inst: Node<'_>, scope: &Scope<'_>) -> Checked {
 }
 
 #[inline(never)]
-pub fn call<'m>(inst: Node<'m>, [callee]: [Node<'m>; 1], limits: &mut Limits) -> Checked {
+pub fn call<'m>(inst: Node<'m>, callee: Node<'m>, limits: &mut Limits) -> Checked {
     ensure!(callee.op() == Op::Function, NOT_A_FUNCTION, "{} must be a function", inst.operand(0));
     limits.calls.push(limits.at);
     let signature = callee.arg(1);
@@ -172,7 +174,7 @@ pub fn call<'m>(inst: Node<'m>, [callee]: [Node<'m>; 1], limits: &mut Limits) ->
     let expected = signature.arg_count() - 1;
     let found = inst.arg_count() - 1;
     ensure!(expected == found, ARGUMENT_COUNT, "{} takes {} arguments, not {}", callee, expected, found);
-    for (n, value) in inst.id_args_from(1) {
+    for (n, value) in inst.trailing_args(1) {
         let parameter = signature.arg(n);
         let argument = value.ty();
         let is_loosely_equal = || {

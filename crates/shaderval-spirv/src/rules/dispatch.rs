@@ -1,11 +1,10 @@
 //! Which rules each opcode has. Where those are only the types of its operands, its row here states them.
 
-use shaderval_spirv_syntax::FPFastMathMode;
+use shaderval_spirv_syntax::{ExtendedSet, FPFastMathMode};
 
 use super::arithmetic::{ARITHMETIC_TYPE_CODES as ARITHMETIC, MATRIX_PRODUCT_CODES as PRODUCT};
 use super::bitwise::BITWISE_TYPE_CODES as BITWISE;
 use super::logical::LOGICAL_TYPE_CODES as LOGICAL;
-use super::operands::Operands;
 use super::prelude::*;
 use super::{
     access_chains, arithmetic, atomics, bitwise, composites, control, conversion, cooperative,
@@ -19,11 +18,11 @@ use crate::opcodes::class;
 pub fn check_local(inst: Node<'_>, scope: &mut Scope<'_>, limits: &mut Limits) -> Checked {
     // An opcode's rules run even on faulty operands, as a wrong type does not hide a wrong stage.
     let checked = check(inst, Some(scope), limits);
-    if matches!(scope.operands, Ok(Operands::Sound)) {
+    if scope.unsound.is_none() {
         return checked;
     }
     std::hint::cold_path();
-    std::mem::replace(&mut scope.operands, Ok(Operands::Sound)).map(drop)
+    scope.unsound.take().unwrap_or(checked)
 }
 
 /// Checks an instruction outside the functions, whose operands are sound.
@@ -51,13 +50,33 @@ pub fn limit_fast_math(inst: Node<'_>, limits: &mut Limits) {
 #[inline(always)]
 fn check(inst: Node<'_>, scope: Option<&mut Scope<'_>>, limits: &mut Limits) -> Checked {
     let op = inst.op();
-    // Applies the rules of operands, and gives as many leading arguments as the caller takes.
+    // Applies the rules of operands. `$arguments` checks the arguments, and gives the value of the whole.
+    macro_rules! checking {
+        ($scope:ident, $class:expr, $arguments:expr) => {{
+            let freedom = if $class.has_type { Some($scope.check_result(inst, $class, limits)) } else { None };
+            let value = $arguments;
+            if let Some(freedom) = freedom { $scope.define(inst, freedom) }
+            value
+        }};
+    }
+    // For an opcode of the class of `$like`, whose first arguments are the only ids. Gives their types.
     macro_rules! operands {
-        () => { match scope { Some(scope) => scope.check_operands(inst, class(op), limits), None => inst.leading_args() } };
+        ($like:ident) => { match scope {
+            Some(scope) => checking!(scope, class(Op::$like), scope.check_leading(inst, class(Op::$like), limits)),
+            None => inst.leading_args().map(Node::value_type),
+        } };
+    }
+    // The same for an opcode whose arguments from the nth on are all ids.
+    macro_rules! list {
+        ($like:ident, $first:expr) => { if let Some(scope) = scope {
+            checking!(scope, class(Op::$like), for argument in inst.trailing_ids($first) {
+                scope.check_argument(inst, class(Op::$like), argument, limits);
+            })
+        } };
     }
     // The codes of the faults, the type of the result, and that of each argument.
     macro_rules! row {
-        ($codes:ident, $result:expr, $arguments:expr) => { inst.signature_of(&$codes, $result, operands!(), $arguments) };
+        ($codes:ident, $result:expr, $arguments:expr) => { inst.signature_of(&$codes, $result, operands!(FAdd), $arguments) };
     }
     // Cooperative matrices add, subtract, negate and divide. Only the KHR kind multiplies.
     let is_of_matrices = || {
@@ -67,15 +86,19 @@ fn check(inst: Node<'_>, scope: Option<&mut Scope<'_>>, limits: &mut Limits) -> 
     };
     const INTS_OR_MATRIX: Shape = INTS.or_cooperative();
     match op {
-        Op::Load => { let operands = operands!(); memory::load(inst, operands, limits) }
-        Op::Store => { let operands = operands!(); memory::store(inst, operands, limits) }
-        Op::FunctionCall => { let callee = operands!(); control::call(inst, callee, limits) }
-        Op::AccessChain | Op::InBoundsAccessChain => { let [_] = operands!(); access_chains::check(inst) }
-        among!(Op: CompositeExtract | CopyObject) => { let [_] = operands!(); composites::check(inst) }
-        among!(Op: CompositeInsert | VectorShuffle) => { let [_, _] = operands!(); composites::check(inst) }
-        Op::CompositeConstruct => { let [] = operands!(); composites::check(inst) }
-        Op::ExtInst => { let [_] = operands!(); extended::check(inst, limits) }
-        Op::FunctionParameter => { let [] = operands!(); Ok(()) }
+        Op::Load if inst.arg_count() == 1 => { let types = operands!(Load); memory::load(inst, types, limits) }
+        Op::Store if inst.arg_count() == 2 => { let types = operands!(Store); memory::store(inst, types, limits) }
+        Op::AccessChain | Op::InBoundsAccessChain => { list!(AccessChain, 0); access_chains::check(inst) }
+        Op::CompositeExtract => composites::extract(inst, operands!(CompositeExtract)),
+        Op::CompositeInsert => composites::insert(inst, operands!(CompositeInsert)),
+        Op::VectorShuffle => composites::shuffle(inst, operands!(VectorShuffle)),
+        Op::CompositeConstruct => { list!(CompositeConstruct, 0); composites::construct(inst) }
+        // The decoder has seen to the first two arguments, which name the set and the instruction.
+        Op::ExtInst if let Some((ExtendedSet::Glsl, number)) = inst.extended() => {
+            list!(ExtInst, 2);
+            extended::check_glsl(inst, number, limits)
+        }
+        Op::FunctionParameter => { let [] = operands!(FunctionParameter); Ok(()) }
 
         among!(Op: FAdd | FSub | FMul | FDiv) if is_of_matrices() => {
             row!(ARITHMETIC, Is(FLOATS.or_cooperative()), [LikeResult(FLOAT.cooperative()); 2])
@@ -94,7 +117,7 @@ fn check(inst: Node<'_>, scope: Option<&mut Scope<'_>>, limits: &mut Limits) -> 
         Op::VectorTimesScalar => row!(PRODUCT, Is(FLOAT.vector()), [Same, ResultScalar]),
         Op::MatrixTimesScalar => row!(PRODUCT, Is(FLOAT.matrix()), [Same, ResultScalar]),
         among!(Op: VectorTimesMatrix | MatrixTimesVector | MatrixTimesMatrix | OuterProduct | Dot) => {
-            arithmetic::product(inst, operands!())
+            arithmetic::product(inst, operands!(Dot))
         }
 
         Op::Any | Op::All => row!(LOGICAL, Is(BOOL), [Is(BOOL.vector())]),
@@ -107,7 +130,7 @@ fn check(inst: Node<'_>, scope: Option<&mut Scope<'_>>, limits: &mut Limits) -> 
             row!(LOGICAL, Is(BOOLS), [PerComponent(FLOATS), SameAs(0)])
         }
         among!(Op: IEqual | INotEqual | UGreaterThan | SGreaterThan | UGreaterThanEqual | SGreaterThanEqual | ULessThan
-            | SLessThan | ULessThanEqual | SLessThanEqual) => logical::compare_integers(inst, operands!()),
+            | SLessThan | ULessThanEqual | SLessThanEqual) => logical::compare_integers(inst, operands!(IEqual)),
 
         among!(Op: BitwiseOr | BitwiseXor | BitwiseAnd) => row!(BITWISE, Is(INTS), [LikeResult(INTS); 2]),
         Op::Not => row!(BITWISE, Is(INTS), [LikeResult(INTS)]),
@@ -116,20 +139,52 @@ fn check(inst: Node<'_>, scope: Option<&mut Scope<'_>>, limits: &mut Limits) -> 
         }
 
         Op::Label if let Some(scope) = scope => {
-            scope.label = scope.position(inst);
+            scope.enter(inst);
             Ok(())
         }
-        Op::Variable | Op::UntypedVariableKHR if let Some(scope) = scope => {
-            let [] = scope.check_operands(inst, class(op), limits);
-            if matches!(scope.operands, Ok(Operands::Sound)) { variables::check(inst, true) } else { Ok(()) }
+        Op::FunctionCall if let Some(scope) = scope => {
+            let [callee] = inst.leading_args();
+            checking!(scope, class(Op::FunctionCall), {
+                scope.check_callee(inst, callee, limits);
+                for argument in inst.trailing_ids(1) {
+                    scope.check_argument(inst, class(Op::FunctionCall), argument, limits);
+                }
+            });
+            control::call(inst, callee, limits)
         }
+        Op::Variable if inst.arg_count() == 1 && let Some(scope) = scope => {
+            checking!(scope, class(Op::Variable), ());
+            if scope.unsound.is_none() { variables::check(inst, true) } else { Ok(()) }
+        }
+        Op::Variable | Op::UntypedVariableKHR if let Some(scope) = scope => {
+            checking!(scope, class(Op::Variable), scope.check_arguments_from(inst, 1, limits));
+            if scope.unsound.is_none() { variables::check(inst, true) } else { Ok(()) }
+        }
+        // The function's flow is known only if these name nothing but its labels.
+        Op::Branch | Op::SelectionMerge if scope.as_ref().is_some_and(|scope| scope.flow.is_some()) => Ok(()),
         among!(Op: Function | Return | ReturnValue | Branch | BranchConditional | Switch | SelectionMerge | LoopMerge | Phi)
             if let Some(scope) = scope =>
         {
-            let [] = scope.check_operands(inst, class(op), limits);
-            if scope.operands.is_ok() { control::check(inst, scope) } else { Ok(()) }
+            match op {
+                Op::Phi => checking!(scope, class(Op::Phi), scope.check_phi_arguments(inst, limits)),
+                Op::BranchConditional | Op::Switch if scope.flow.is_some() => {
+                    let [_] = scope.check_leading(inst, class(Op::Switch), limits);
+                }
+                // A function has a type, but is no value.
+                Op::Function => {
+                    scope.check_result(inst, class(Op::Function), limits);
+                    scope.check_arguments_from(inst, 0, limits);
+                }
+                _ => scope.check_arguments_from(inst, 0, limits),
+            }
+            if scope.has_faulty_operand() { Ok(()) } else { control::check(inst, scope) }
         }
-        _ => { let [] = operands!(); check_rarer(inst, limits) }
+        _ => {
+            if let Some(scope) = scope {
+                checking!(scope, class(op), scope.check_arguments_from(inst, 0, limits));
+            }
+            check_rarer(inst, limits)
+        }
     }
 }
 
@@ -140,10 +195,12 @@ fn check_rarer(inst: Node<'_>, limits: &mut Limits) -> Checked {
     macro_rules! from { ($op:ident: $first:ident ..= $last:ident) => { (Op::$first..=Op::$last).contains(&$op) }; }
     match inst.op() {
         Op::Select => logical::select(inst),
+        Op::Load => memory::load(inst, [inst.arg_ty(0).as_type()], limits),
+        Op::Store => memory::store(inst, inst.leading_args().map(Node::value_type), limits),
         among!(Op: PtrAccessChain | InBoundsPtrAccessChain | UntypedAccessChainKHR | UntypedInBoundsAccessChainKHR
             | UntypedPtrAccessChainKHR | UntypedInBoundsPtrAccessChainKHR) => access_chains::check(inst),
-        Op::ExtInstWithForwardRefsKHR => extended::check(inst, limits),
-        among!(Op: VectorExtractDynamic | VectorInsertDynamic | Transpose | CopyLogical | CompositeConstructReplicateEXT) => {
+        Op::ExtInst | Op::ExtInstWithForwardRefsKHR => extended::check(inst),
+        among!(Op: VectorExtractDynamic | VectorInsertDynamic | Transpose | CopyObject | CopyLogical | CompositeConstructReplicateEXT) => {
             composites::check(inst)
         }
         Op::FmaKHR => inst.signature(&ARITHMETIC, Is(FLOATS), &[Same; 3]),

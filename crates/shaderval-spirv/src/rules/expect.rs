@@ -109,20 +109,20 @@ impl<'m> Node<'m> {
         if matches!(want, Any) { Ok(()) } else { self.expect_of(codes, n, self.value_type_at(n), want) }
     }
 
-    /// As [`Self::signature`], for arguments that are already looked up.
+    /// As [`Self::signature`], for arguments whose types are already looked up.
     #[inline(always)]
     pub fn signature_of<const N: usize>(
         self,
         codes: impl Codes,
         result: Want,
-        arguments: [Self; N],
+        arguments: [Type<'m>; N],
         wants: [Want; N],
     ) -> Checked {
         self.expect(codes, RESULT, result)?;
         // Spelled out, so that each `Want` is resolved at compile time.
         const { assert!(N == 1 || N == 2) };
-        self.expect_of(codes, 0, arguments[0].value_type(), wants[0])?;
-        if N == 2 { self.expect_of(codes, 1, arguments[N - 1].value_type(), wants[N - 1]) } else { Ok(()) }
+        self.expect_of(codes, 0, arguments[0], wants[0])?;
+        if N == 2 { self.expect_of(codes, 1, arguments[N - 1], wants[N - 1]) } else { Ok(()) }
     }
 
     /// `ty` is the type of the result or of the nth argument.
@@ -147,8 +147,20 @@ impl<'m> Node<'m> {
 
     #[inline(always)]
     pub fn expect_type(self, codes: impl Codes, n: usize, expected: Self, source: &'static str) -> Checked {
-        let is_equal = self.value_type_at(n) == expected.as_type();
-        if is_equal { Ok(()) } else { Err(self.mismatch(codes.at(n), n, expected, source)) }
+        self.expect_equal(codes, n, self.value_type_at(n), expected.as_type(), source)
+    }
+
+    /// `ty` is the type of the result or of the nth argument. `source` says where `expected` comes from.
+    #[inline(always)]
+    pub fn expect_equal(
+        self,
+        codes: impl Codes,
+        n: usize,
+        ty: Type<'m>,
+        expected: Type<'m>,
+        source: &'static str,
+    ) -> Checked {
+        if ty == expected { Ok(()) } else { Err(self.mismatch(codes.at(n), n, expected.node(), source)) }
     }
 
     #[cold]

@@ -32,9 +32,9 @@ rules! {
 pub static LOGICAL_TYPE_CODES: ByPlace = ByPlace { result: &LOGICAL_RESULT, operand: &LOGICAL_OPERAND };
 
 #[inline]
-pub fn compare_integers<'m>(inst: Node<'m>, operands: [Node<'m>; 2]) -> Checked {
+pub fn compare_integers<'m>(inst: Node<'m>, operands: [Type<'m>; 2]) -> Checked {
     inst.signature_of(&LOGICAL_TYPE_CODES, Is(BOOLS), operands, [PerComponent(INTS); 2])?;
-    let [left, right] = operands.map(Node::value_type);
+    let [left, right] = operands;
     ensure!(
         left.width() == right.width(),
         COMPARED_WIDTHS,

@@ -88,8 +88,8 @@ fn pointee_type(inst: Node<'_>, pointer: Type<'_>, n: usize, value: Type<'_>) ->
 }
 
 #[inline(always)]
-pub fn load(inst: Node<'_>, [pointer]: [Node<'_>; 1], limits: &mut Limits) -> Checked {
-    let (ty, pointer) = (inst.value_type(), pointer.value_type());
+pub fn load(inst: Node<'_>, [pointer]: [Type<'_>; 1], limits: &mut Limits) -> Checked {
+    let ty = inst.value_type();
     let storage = storage_of(inst, 0, pointer)?;
     if storage == StorageClass::Output && inst.in_vulkan() {
         limits.add_once(limit::READS_OUTPUT);
@@ -108,8 +108,7 @@ pub fn load(inst: Node<'_>, [pointer]: [Node<'_>; 1], limits: &mut Limits) -> Ch
 }
 
 #[inline(always)]
-pub fn store<'m>(inst: Node<'m>, [pointer, value]: [Node<'m>; 2], limits: &mut Limits) -> Checked {
-    let (pointer, value) = (pointer.value_type(), value.value_type());
+pub fn store<'m>(inst: Node<'m>, [pointer, value]: [Type<'m>; 2], limits: &mut Limits) -> Checked {
     let storage = storage_of(inst, 0, pointer)?;
     let options = &inst.facts().options;
     writable(inst, storage, limits)?;

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::{built_ins, pointers, small_types};
-use crate::module::Freedom;
+use crate::module::{Freedom, Id};
 use crate::opcodes::Class;
 
 rules! {
@@ -72,50 +72,80 @@ pub enum Operands {
     Broken,
 }
 
+/// These apply the rules of operands to the instruction being checked, and leave the outcome in [`Self::unsound`].
 impl Scope<'_> {
-    /// Applies the rules of operands to an instruction, and leaves the outcome in [`Self::operands`]. Returns the
-    /// first `N` arguments, which the grammar must require to be ids.
-    ///
-    /// `class` is that of the instruction. A caller that knows the opcode makes it a constant.
+    /// Checks the result, which the instruction must have. `class` is that of the instruction, and a caller that knows
+    /// the opcode makes it a constant. Returns what [`Self::define`] needs once the arguments are checked.
     #[inline(always)]
-    pub fn check_operands<'m, const N: usize>(
+    pub fn check_result(&mut self, inst: Node<'_>, class: &Class, limits: &mut Limits) -> Freedom {
+        let freedom = inst.value_type().freedom();
+        if self.may_object_to(freedom, class.gives_pointers) {
+            self.check_special_result(inst, limits);
+        }
+        freedom
+    }
+
+    /// Checks the nth argument, which is `id`, and returns its type.
+    #[inline(always)]
+    pub fn check_argument<'m>(
+        &mut self,
+        inst: Node<'m>,
+        class: &Class,
+        (n, id): (usize, Id),
+        limits: &mut Limits,
+    ) -> Type<'m> {
+        match self.usable(id, class.takes_pointers) {
+            Some(ty) => inst.type_by_id(ty),
+            None => {
+                std::hint::cold_path();
+                self.check_special_argument(inst, n, limits);
+                inst.arg(n).value_type()
+            }
+        }
+    }
+
+    /// Checks the first arguments, which the grammar must require to be ids, and returns their types.
+    #[inline(always)]
+    pub fn check_leading<'m, const N: usize>(
         &mut self,
         inst: Node<'m>,
         class: &Class,
         limits: &mut Limits,
-    ) -> [Node<'m>; N] {
-        if inst.has_result_type() && self.may_object_to(inst, class.gives_pointers) {
-            self.check_special_result(inst, limits);
+    ) -> [Type<'m>; N] {
+        let ids: [Id; N] = inst.leading_ids();
+        let mut types = [inst.value_type(); N];
+        for n in 0..N {
+            types[n] = self.check_argument(inst, class, (n, ids[n]), limits);
         }
-        let leading = inst.leading_args();
-        for (n, &arg) in leading.iter().enumerate() {
-            self.check_argument(inst, class, n, arg, limits);
-        }
-        if inst.may_have_ids_from(N) {
-            self.check_arguments_from(inst, N, limits);
-        }
-        leading
+        types
     }
 
+    /// Checks the arguments that are ids, from the nth on, for any opcode.
     #[inline(never)]
-    fn check_arguments_from(&mut self, inst: Node<'_>, first: usize, limits: &mut Limits) {
-        for (n, arg) in inst.id_args_from(first) {
-            self.check_argument(inst, inst.class(), n, arg, limits);
+    pub fn check_arguments_from(&mut self, inst: Node<'_>, first: usize, limits: &mut Limits) {
+        let class = inst.class();
+        for argument in inst.ids_from(first) {
+            self.check_argument(inst, class, argument, limits);
         }
     }
 
+    /// A call's first argument is no value, but no rule objects if it is a function.
     #[inline(always)]
-    fn check_argument(
-        &mut self,
-        inst: Node<'_>,
-        class: &Class,
-        n: usize,
-        arg: Node<'_>,
-        limits: &mut Limits,
-    ) {
-        let is_in_reach = self.has_passed(arg, inst) || self.is_global(arg);
-        if !is_in_reach || self.may_object_to(arg, class.takes_pointers) || arg.is_debug() {
-            self.check_special_argument(inst, n, is_in_reach, limits);
+    pub fn check_callee(&mut self, call: Node<'_>, callee: Node<'_>, limits: &mut Limits) {
+        if callee.op() != Op::Function || self.has_broken {
+            self.check_special_argument(call, 0, limits);
+        }
+    }
+
+    /// A phi may name any label or value of its function. Its own rule says where those must be.
+    pub fn check_phi_arguments(&mut self, phi: Node<'_>, limits: &mut Limits) {
+        for (n, arg) in phi.trailing_args(0) {
+            let is_value = !arg.is_debug() && !self.may_object_to(arg.value_type().freedom(), false);
+            if !(is_value && self.is_global(arg)
+                || self.contains(arg) && (arg.op() == Op::Label || is_value && arg.op() != Op::Function))
+            {
+                self.check_special_argument(phi, n, limits);
+            }
         }
     }
 
@@ -125,26 +155,29 @@ impl Scope<'_> {
     }
 
     #[inline(never)]
-    fn check_special_argument(&mut self, inst: Node<'_>, n: usize, is_in_reach: bool, limits: &mut Limits) {
-        self.note(|scope| argument(inst, n, inst.arg(n), is_in_reach, scope, limits));
+    fn check_special_argument(&mut self, inst: Node<'_>, n: usize, limits: &mut Limits) {
+        self.note(|scope| argument(inst, n, inst.arg(n), scope, limits));
     }
 
     /// Whether a rule on the kinds and types of operands may have anything to say about a value.
     #[inline(always)]
-    fn may_object_to(&self, value: Node<'_>, allows_pointers: bool) -> bool {
-        let freedom = value.value_type().freedom();
-        freedom != Freedom::Full && (freedom == Freedom::Restricted || !allows_pointers) || self.has_broken
+    fn may_object_to(&self, freedom: Freedom, allows_pointers: bool) -> bool {
+        freedom < if allows_pointers { Freedom::Pointer } else { Freedom::Full } || self.has_broken
     }
 
     /// Only an instruction's first fault counts.
     #[inline(always)]
     fn note(&mut self, check: impl FnOnce(&Self) -> Checked<Operands>) {
-        if self.operands.is_ok() {
+        if !self.has_faulty_operand() {
             match check(self) {
                 Ok(Operands::Sound) => {}
-                outcome => self.operands = outcome,
+                outcome => self.unsound = Some(outcome.map(drop)),
             }
         }
+    }
+
+    pub fn has_faulty_operand(&self) -> bool {
+        matches!(self.unsound, Some(Err(_)))
     }
 }
 
@@ -164,7 +197,6 @@ fn argument(
     inst: Node<'_>,
     n: usize,
     arg: Node<'_>,
-    is_in_reach: bool,
     scope: &Scope<'_>,
     limits: &mut Limits,
 ) -> Checked<Operands> {
@@ -176,7 +208,9 @@ fn argument(
     } else if arg.op() == Op::Function {
         function_use(inst, n)?;
         return Ok(if scope.is_broken(arg.ty()) { Operands::Broken } else { Operands::Sound });
-    } else if !is_in_reach && !(scope.contains(arg) && (arg.op() == Op::Label || inst.op() == Op::Phi)) {
+    } else if !scope.has_passed(arg, inst)
+        && !(scope.contains(arg) && (arg.op() == Op::Label || inst.op() == Op::Phi))
+    {
         return Err(out_of_reach(inst, n, arg, scope));
     }
     let pointers = Contents::LOGICAL_POINTER.when(!inst.class().takes_pointers);

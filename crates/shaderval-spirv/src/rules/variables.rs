@@ -153,12 +153,9 @@ fn initializer(variable: Node<'_>, n: usize, storage: StorageClass) -> Checked {
 #[inline(always)]
 fn invariance(variable: Node<'_>, ty: Node<'_>, storage: StorageClass) -> Checked {
     let is_interface = matches!(storage, StorageClass::Input | StorageClass::Output);
-    let is_invariant = |node: Node<'_>| {
-        node.has_decorations()
-            && node.decorations_with_members().any(|decorated| decorated.kind() == Decoration::Invariant)
-    };
+    let is_invariant = || variable.is_decorated(Decoration::Invariant) || ty.as_type().is_invariant();
     ensure!(
-        is_interface || !is_invariant(variable) && !is_invariant(ty),
+        is_interface || !is_invariant(),
         INVARIANT_OUTSIDE_INTERFACE[4677],
         "in Vulkan, only inputs and outputs can be Invariant"
     );

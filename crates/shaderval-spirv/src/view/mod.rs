@@ -19,6 +19,7 @@ use shaderval_engine::Key;
 use shaderval_spirv_syntax::Index;
 
 use crate::finding::{Finding, Ref, for_each_ref};
+use crate::function::values::Values;
 use crate::module::{Body, InFile, Module, Node};
 
 /// What the views of one module's functions are made from.
@@ -140,6 +141,11 @@ impl<'a> View<'a> {
     /// Whether the hash covers all that the view leads to. If so, nothing that the function names is broken.
     pub fn is_whole(&self) -> bool {
         self.hash.is_some()
+    }
+
+    /// Makes the module's table of values. A function reads only the entries of what it names.
+    pub fn prepare(&self, values: &mut Values) {
+        values.prepare(self.module.binary.definitions.len(), self.module.declarations());
     }
 
     /// Its OpFunction.

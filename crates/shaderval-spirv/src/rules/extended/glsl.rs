@@ -37,7 +37,9 @@ pub fn check(inst: Node<'_>, op: Glsl, limits: &mut Limits) -> Checked {
             (INTS, &[LikeResult(INTS); 3])
         }
         Glsl::FindUMsb | Glsl::FindSMsb => (INTS.bits(32), &[LikeResult(INTS)]),
-        _ if (Glsl::Radians..=Glsl::Log2).contains(&op) => (FLOATS.bits(16).or_bits(32), &[Same; 2]),
+        _ if (Glsl::Radians..=Glsl::Log2).contains(&op) => {
+            return inst.signature(codes, Is(FLOATS.bits(16).or_bits(32)), &[Same; 2]);
+        }
         Glsl::Cross => (FLOAT.vec(3), &[Same; 2]),
         Glsl::Refract => (FLOATS, &[Same, Same, Is(FLOAT)]),
         Glsl::Ldexp => (FLOATS, &[Same, PerComponent(INTS)]),

@@ -21,16 +21,18 @@ rules! {
 
 /// For an instruction that has a meaning.
 #[inline(never)]
-pub fn check(inst: Node<'_>, limits: &mut Limits) -> Checked {
+pub fn check_glsl(inst: Node<'_>, number: u32, limits: &mut Limits) -> Checked {
+    inst.recast(Op::Nop, 2, |inst| glsl::check(inst, Glsl(number), limits))
+}
+
+/// The sets but GLSL's.
+pub fn check(inst: Node<'_>) -> Checked {
     ensure!(
         inst.op() == Op::ExtInst,
         SEMANTIC_FORWARD_REFERENCE,
         "only a non-semantic instruction may name later ids"
     );
     match inst.extended() {
-        Some((ExtendedSet::Glsl, number)) => {
-            inst.recast(Op::Nop, 2, |inst| glsl::check(inst, Glsl(number), limits))
-        }
         Some((ExtendedSet::OpenCl, number)) => {
             inst.recast(Op::Nop, 2, |inst| opencl::check(inst, OpenCl(number)))
         }
