@@ -18,6 +18,7 @@ class Project(NamedTuple):
     size: int
     make: Callable[[int], Files]
     args: tuple[str, ...] = ()
+    valid: bool = True
 
 
 COMPUTE = "@compute @workgroup_size(1) "
@@ -110,6 +111,10 @@ def roots_over_constants(n: int) -> Files:
     return chain | roots | {f"m{n}.wesl": "const c = 0;"}
 
 
+def circle_of_imports(n: int) -> Files:
+    return {f"m{i}.wesl": f"const c = {i}; fn g() {{ _ = package::m{(i + 1) % n}::c; }}" for i in range(n)}
+
+
 PROJECTS: dict[str, Project] = {
     "else-if-with-locals": Project(1500, else_if_with_locals),
     "loops-with-breaks": Project(1500, loops_with_breaks),
@@ -123,6 +128,7 @@ PROJECTS: dict[str, Project] = {
     "linked-folders": Project(400, linked_folders),
     "roots-along-one-chain": Project(100, roots_along_one_chain),
     "roots-over-constants": Project(100, roots_over_constants),
+    "circle-of-imports": Project(200, circle_of_imports),
 }
 
 
@@ -140,9 +146,9 @@ def write(folder: Path, files: Files) -> str:
 
 def main(others: Path, folder: Path) -> None:
     projects = (runpy.run_path(str(others))["PROJECTS"] if others.exists() else {}) | PROJECTS
-    for name, (size, make, args) in projects.items():
+    for name, (size, make, args, valid) in projects.items():
         paths = [write(folder / f"{name}-{n}" / "project", make(n)) for n in (size, 10 * size)]
-        print(json.dumps({"name": name, "valid": True, "args": args, "paths": paths, "says": ""}))
+        print(json.dumps({"name": name, "valid": valid, "args": args, "paths": paths, "says": ""}))
 
 
 if __name__ == "__main__":

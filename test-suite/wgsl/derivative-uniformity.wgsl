@@ -28,3 +28,10 @@ fn f(a: f32) { if a > 0 { _ = dpdx(a); } }
 
 // case: a swizzle that overwrites the whole vector
 @fragment fn main(@location(0) x: f32) { var v = vec2(x); v.yx = vec2(1); if v.x > 0 { _ = dpdx(x); } }
+
+// case: an attribute turns on what a directive has turned off
+diagnostic(off, derivative_uniformity);
+fn is_dark(shade: f32) -> bool { return shade < 0.5; }
+@fragment @diagnostic(error, derivative_uniformity) fn main(@location(0) shade: f32) {
+    if is_dark(shade) { _ = dpdx(shade); } // error: derivative-flow
+}

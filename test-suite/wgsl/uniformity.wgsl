@@ -30,3 +30,10 @@ fn wait() { workgroupBarrier(); }
     var is_first = lane == 0;
     wait_if(&is_first); // error: barrier-argument
 }
+
+// case: a barrier counts where derivatives do not
+diagnostic(off, derivative_uniformity);
+fn wait() { workgroupBarrier(); }
+@compute @workgroup_size(64) fn main(@builtin(local_invocation_index) lane: u32) {
+    if lane == 0 { wait(); } // error: barrier-flow
+}

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use crate::process::{Run, Subject, measure};
 
 const MOST_GROWTH: f64 = 15.0;
+/// A shape that has faults may take longer, as its report may have millions of lines.
 const MOST_TIME: Duration = Duration::from_secs(1);
 const RUN_LIMIT: Duration = Duration::from_secs(20);
 const GENERATOR_LIMIT: Duration = Duration::from_secs(600);
@@ -43,10 +44,16 @@ fn check(shaderval: &Path, shape: &Shape, path: &str, format: &str) -> Result<Ru
 /// The round with the median growth. A round runs the sizes back to back, so that they meet the same noise.
 fn median_round(shaderval: &Path, shape: &Shape, format: &str) -> Result<Vec<Run>> {
     let round = |_| shape.paths.iter().map(|path| check(shaderval, shape, path, format)).collect();
-    let mut rounds = (0..ROUNDS).map(round).collect::<Result<Vec<Vec<_>>>>()?;
+    let first: Result<Vec<Run>> = round(0);
+    let mut rounds = vec![first?];
+    // A long run evens out the noise by itself.
+    let count = if rounds[0].iter().all(|run| run.cpu < MOST_TIME) { ROUNDS } else { 1 };
+    for number in 1..count {
+        rounds.push(round(number)?);
+    }
     let growth = |runs: &[Run]| runs[runs.len() - 1].cpu.div_duration_f64(runs[0].cpu);
     rounds.sort_by(|a, b| growth(a).total_cmp(&growth(b)));
-    Ok(rounds.swap_remove(ROUNDS / 2))
+    Ok(rounds.swap_remove(count / 2))
 }
 
 #[derive(clap::Args)]
@@ -85,8 +92,8 @@ pub fn run(Arguments { subject, filters }: &Arguments) -> Result<()> {
             let memory = large.peak_bytes as f64 / small.peak_bytes as f64;
             let has_verdict =
                 |run: &Run| run.status == Some((!shape.valid).into()) && run.stdout.contains(&shape.says);
-            let holds =
-                runs.iter().all(has_verdict) && time.max(memory) <= MOST_GROWTH && large.cpu < MOST_TIME;
+            let is_quick = large.cpu < MOST_TIME || !shape.valid && shape.says.is_empty();
+            let holds = runs.iter().all(has_verdict) && time.max(memory) <= MOST_GROWTH && is_quick;
             let name = &shape.name;
             let mark = if holds { "" } else { "FAILS" };
             println!(

@@ -207,11 +207,15 @@ impl LiveFiles {
         let is_reused = std::mem::replace(&mut file.is_reported, true);
         if !is_reused {
             file.keys = Arc::clone(&verdict.report.keys);
-            file.imports = verdict.report.all_imports().map(|(path, _)| path.clone()).collect();
-            for import in &file.imports {
-                if !self.known_imports.contains(import) {
-                    self.known_imports.insert(import.clone());
-                    self.new_imports.insert(import.clone());
+            let imports = verdict.report.all_imports().map(|(path, _)| path);
+            // Most edits leave them as they were.
+            if !imports.map(|path| path.as_os_str()).eq(file.imports.iter().map(|path| path.as_os_str())) {
+                file.imports = verdict.report.all_imports().map(|(path, _)| path.clone()).collect();
+                for import in &file.imports {
+                    if !self.known_imports.contains(import) {
+                        self.known_imports.insert(import.clone());
+                        self.new_imports.insert(import.clone());
+                    }
                 }
             }
         }

@@ -27,6 +27,12 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, String> {
 /// Turns byte offsets into lines and columns, in time that does not grow with a line's length.
 pub struct LineIndex<'a> {
     text: &'a str,
+    table: Cow<'a, LineTable>,
+}
+
+/// What a [`LineIndex`] has found out about its text.
+#[derive(Clone, Debug)]
+pub struct LineTable {
     line_starts: Vec<u32>,
     /// The number of characters before each block of `BLOCK` bytes.
     characters_before: Vec<u32>,
@@ -58,14 +64,9 @@ fn for_each_possible_break(bytes: &[u8], mut visit: impl FnMut(usize)) {
     (bytes.len() - rest.len()..bytes.len()).filter(|&at| is_first(bytes[at])).for_each(visit);
 }
 
-impl<'a> LineIndex<'a> {
-    /// Lines end with LF, CRLF or CR.
-    pub fn new(text: &'a str) -> Self {
-        Self::with_breaks(text, |c| matches!(c, '\n' | '\r'))
-    }
-
-    /// Lines end with those of Unicode's line breaks that `is_break` accepts; CRLF counts once.
-    pub fn with_breaks(text: &'a str, is_break: impl Fn(char) -> bool) -> Self {
+impl LineTable {
+    /// `is_break` is as for [`LineIndex::with_breaks`].
+    pub fn new(text: &str, is_break: impl Fn(char) -> bool) -> Self {
         let mut line_starts = vec![0];
         for_each_possible_break(text.as_bytes(), |at| {
             let found = text[at..].chars().next().filter(|&c| is_break(c) && !text[at..].starts_with("\r\n"));
@@ -76,18 +77,35 @@ impl<'a> LineIndex<'a> {
             let count = if block.is_ascii() { block.len() as u32 } else { count_characters(block) };
             characters_before.push(characters_before[characters_before.len() - 1] + count);
         }
-        Self { text, line_starts, characters_before }
+        Self { line_starts, characters_before }
+    }
+}
+
+impl<'a> LineIndex<'a> {
+    /// Lines end with LF, CRLF or CR.
+    pub fn new(text: &'a str) -> Self {
+        Self::with_breaks(text, |c| matches!(c, '\n' | '\r'))
+    }
+
+    /// Lines end with those of Unicode's line breaks that `is_break` accepts; CRLF counts once.
+    pub fn with_breaks(text: &'a str, is_break: impl Fn(char) -> bool) -> Self {
+        Self { text, table: Cow::Owned(LineTable::new(text, is_break)) }
+    }
+
+    /// `table` is that of the text.
+    pub fn with_table(text: &'a str, table: &'a LineTable) -> Self {
+        Self { text, table: Cow::Borrowed(table) }
     }
 
     fn characters(&self, offset: usize) -> u32 {
         let block = offset / BLOCK;
-        self.characters_before[block] + count_characters(&self.text.as_bytes()[block * BLOCK..offset])
+        self.table.characters_before[block] + count_characters(&self.text.as_bytes()[block * BLOCK..offset])
     }
 
     pub fn position(&self, offset: usize) -> Position {
         let offset = self.text.floor_char_boundary(offset);
-        let line = self.line_starts.partition_point(|&start| start as usize <= offset);
-        let start = self.line_starts[line - 1] as usize;
+        let line = self.table.line_starts.partition_point(|&start| start as usize <= offset);
+        let start = self.table.line_starts[line - 1] as usize;
         Position { line: line as u32, column: 1 + self.characters(offset) - self.characters(start) }
     }
 
@@ -95,16 +113,19 @@ impl<'a> LineIndex<'a> {
     pub fn offset(&self, position: Position) -> usize {
         let Some(line) = self.line(position.line) else { return self.text.len() };
         let wanted = self.characters(line.start).saturating_add(position.column.saturating_sub(1));
-        let block = self.characters_before.partition_point(|&before| before <= wanted) - 1;
+        let block = self.table.characters_before.partition_point(|&before| before <= wanted) - 1;
         let start = self.text.ceil_char_boundary(block * BLOCK);
-        let found = self.text[start..].char_indices().nth((wanted - self.characters_before[block]) as usize);
+        let found =
+            self.text[start..].char_indices().nth((wanted - self.table.characters_before[block]) as usize);
         found.map_or(line.end, |(at, _)| line.end.min(start + at))
     }
 
     /// The bytes of a line, without its break.
     fn line(&self, line: u32) -> Option<Range<usize>> {
-        let start = *self.line_starts.get(line.checked_sub(1)? as usize)? as usize;
-        let Some(&next) = self.line_starts.get(line as usize) else { return Some(start..self.text.len()) };
+        let start = *self.table.line_starts.get(line.checked_sub(1)? as usize)? as usize;
+        let Some(&next) = self.table.line_starts.get(line as usize) else {
+            return Some(start..self.text.len());
+        };
         let whole = &self.text[start..next as usize];
         let without_break = whole.strip_suffix("\r\n").or_else(|| whole.strip_suffix(|_: char| true))?;
         Some(start..start + without_break.len())

@@ -65,11 +65,17 @@ impl Entry {
 }
 
 impl Description {
-    /// Adds a form to a shader's, or only its cases if an earlier one is the same.
-    pub fn add_to(mut self, all: &mut Vec<Self>) {
-        match all.iter_mut().rev().find(|earlier| earlier.entries == self.entries) {
-            Some(same) => same.cases.append(&mut self.cases),
-            None => all.push(self),
+    /// Adds a form to a shader's, or only its cases if an earlier one is the same. Returns its position.
+    pub fn add_to(mut self, all: &mut Vec<Self>) -> usize {
+        match all.iter().rposition(|earlier| earlier.entries == self.entries) {
+            Some(same) => {
+                all[same].cases.append(&mut self.cases);
+                same
+            }
+            None => {
+                all.push(self);
+                all.len() - 1
+            }
         }
     }
 }

@@ -54,7 +54,7 @@ pub fn module_of(document: Document<'_>) -> &Arc<Module> {
 /// The lossless tree, and what each token is in it. Only open files have one, so few are kept.
 #[salsa::tracked(no_eq, lru = 16)]
 fn parse_tree(db: &dyn Db, input: ImportedFile, flavour: Option<Flavour>) -> Arc<Parsed> {
-    let text = String::clone(&parsed(db, input, flavour).text);
+    let text = parsed(db, input, flavour).text.to_string();
     let (module, root) = tree::parse(text, flavour.map_or(Syntax::Wesl, Flavour::syntax));
     Arc::new(Parsed { words: words(&module, &root).into(), green: root.green().into_owned() })
 }

@@ -53,7 +53,7 @@ pub type Element = rowan::SyntaxElement<Wgsl>;
 
 impl Kind {
     pub fn is_trivia(self) -> bool {
-        TRIVIA.contains(&self)
+        !matches!(self, Self::Token(_) | Self::Node(_))
     }
 }
 
@@ -103,58 +103,81 @@ impl Sink for Ended {
 pub fn parse(text: String, syntax: Syntax) -> (Module, Node) {
     let mut ended = Ended::default();
     let module = shaderval_wgsl_syntax::parse_into(text, syntax, &mut ended);
-    // The sort is stable, so of the nodes that begin together, the outermost is taken from the end first.
-    let mut waiting = ended.0;
-    waiting.sort_by_key(|(_, tokens)| std::cmp::Reverse(tokens.start));
+    // The nodes that begin at each token form a list, the outermost first.
+    let mut outermost = vec![None; module.tokens.len()];
+    let inner_of =
+        |(position, (_, tokens)): (u32, &(_, Span))| outermost[tokens.start as usize].replace(position);
+    let inner: Vec<_> = (0..).zip(&ended.0).map(inner_of).collect();
 
-    let mut builder = Builder { green: GreenNodeBuilder::new(), text: &module.text, done: 0 };
+    let mut green = GreenNodeBuilder::new();
+    let raw = <Wgsl as rowan::Language>::kind_to_raw;
     let mut open_ends = Vec::new();
-    builder.start(NodeKind::File);
-    for (number, &token) in (0..).zip(&module.tokens).filter(|(_, token)| token.kind != TokenKind::End) {
-        builder.trivia_until(token.start as usize);
-        if token.is_double_minus() {
-            builder.token(Kind::Token(TokenKind::Minus), "-".len());
+    green.start_node(raw(Kind::Node(NodeKind::File)));
+    scan(&module, |event| match event {
+        Event::Leaf(kind, bytes) => green.token(raw(kind), &module.text[bytes]),
+        Event::Before(token) => {
+            for position in std::iter::successors(outermost[token as usize], |&outer| inner[outer as usize]) {
+                let (kind, tokens) = ended.0[position as usize];
+                green.start_node(raw(Kind::Node(kind)));
+                open_ends.push(tokens.end);
+            }
         }
-        while let Some((kind, tokens)) = waiting.pop_if(|(_, tokens)| tokens.start == number) {
-            builder.start(kind);
-            open_ends.push(tokens.end);
+        Event::After(token) => {
+            while open_ends.pop_if(|end| *end <= token + 1).is_some() {
+                green.finish_node();
+            }
         }
-        builder.rest_of(token);
-        while open_ends.pop_if(|end| *end <= number + 1).is_some() {
-            builder.green.finish_node();
-        }
-    }
-    builder.trivia_until(module.text.len());
+    });
     // Those that an error at the end of the text left open, and the file.
-    (0..=open_ends.len()).for_each(|_| builder.green.finish_node());
-    let root = Node::new_root(builder.green.finish());
+    (0..=open_ends.len()).for_each(|_| green.finish_node());
+    let root = Node::new_root(green.finish());
     (module, root)
 }
 
-struct Builder<'a> {
-    green: GreenNodeBuilder<'static>,
+/// What [`scan`] meets.
+pub enum Event {
+    Leaf(Kind, Range<usize>),
+    /// The leaves of the module's token with this number come next.
+    Before(u32),
+    After(u32),
+}
+
+/// Goes through the leaves that a module's tree has, without building it.
+pub fn scan(module: &Module, visit: impl FnMut(Event)) {
+    let mut scanner = Scanner { visit, text: &module.text, done: 0 };
+    for (number, &token) in (0..).zip(&module.tokens).filter(|(_, token)| token.kind != TokenKind::End) {
+        scanner.trivia_until(token.start as usize);
+        if token.is_double_minus() {
+            scanner.leaf(Kind::Token(TokenKind::Minus), "-".len());
+        }
+        (scanner.visit)(Event::Before(number));
+        scanner.rest_of(token);
+        (scanner.visit)(Event::After(number));
+    }
+    scanner.trivia_until(module.text.len());
+}
+
+struct Scanner<'a, F> {
+    visit: F,
     text: &'a str,
-    /// The bytes that are in the tree so far.
+    /// The bytes that are in leaves so far.
     done: usize,
 }
 
-impl Builder<'_> {
-    fn start(&mut self, kind: NodeKind) {
-        self.green.start_node(<Wgsl as rowan::Language>::kind_to_raw(Kind::Node(kind)));
-    }
-
-    fn token(&mut self, kind: Kind, length: usize) {
-        self.green.token(<Wgsl as rowan::Language>::kind_to_raw(kind), &self.text[self.done..][..length]);
+impl<F: FnMut(Event)> Scanner<'_, F> {
+    fn leaf(&mut self, kind: Kind, length: usize) {
+        (self.visit)(Event::Leaf(kind, self.done..self.done + length));
         self.done += length;
     }
 
     /// Takes the blank space or the comment that comes next, if one does.
     fn trivia(&mut self, end: usize) -> bool {
         let rest = &self.text[self.done..end];
-        match (comment_length(rest), rest.len() - rest.trim_start_matches(is_blank).len()) {
-            (Some(length), _) => self.token(Kind::Comment, length),
+        let after_blank = rest.trim_ascii_start().trim_start_matches(is_blank);
+        match (comment_length(rest), rest.len() - after_blank.len()) {
+            (Some(length), _) => self.leaf(Kind::Comment, length),
             (None, 0) => return false,
-            (None, length) => self.token(Kind::Blank, length),
+            (None, length) => self.leaf(Kind::Blank, length),
         }
         true
     }
@@ -162,7 +185,7 @@ impl Builder<'_> {
     fn trivia_until(&mut self, end: usize) {
         while self.done < end {
             if !self.trivia(end) {
-                self.token(Kind::Unreadable, end - self.done);
+                self.leaf(Kind::Unreadable, end - self.done);
             }
         }
     }
@@ -170,15 +193,15 @@ impl Builder<'_> {
     fn rest_of(&mut self, token: Token) {
         let end = token.end as usize;
         if token.kind != TokenKind::Qualified {
-            return self.token(Kind::Token(token.kind), end - self.done);
+            return self.leaf(Kind::Token(token.kind), end - self.done);
         }
         while self.done < end {
             let rest = &self.text[self.done..end];
             if rest.starts_with("::") {
-                self.token(Kind::Token(TokenKind::ColonColon), "::".len());
+                self.leaf(Kind::Token(TokenKind::ColonColon), "::".len());
             } else if !self.trivia(end) {
                 let length = rest.find(|c| c == ':' || c == '/' || is_blank(c)).filter(|&length| length > 0);
-                self.token(Kind::Token(TokenKind::Identifier), length.unwrap_or(rest.len()));
+                self.leaf(Kind::Token(TokenKind::Identifier), length.unwrap_or(rest.len()));
             }
         }
     }

@@ -7,6 +7,7 @@ use la_arena::{Arena, Idx};
 
 use crate::error::SyntaxError;
 use crate::origins::Origins;
+use crate::source::Source;
 use crate::token::{Name, Span, Token, TokenKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,7 +21,7 @@ pub enum Syntax {
 
 #[derive(Debug, Default)]
 pub struct Module {
-    pub text: Arc<String>,
+    pub text: Arc<Source>,
     /// Without comments and blank space. The last is [`TokenKind::End`].
     pub tokens: Vec<Token>,
     /// By name: its bytes in the text.
@@ -76,8 +77,10 @@ impl Module {
         token(span.start).start as usize..token(span.end.max(span.start + 1) - 1).end as usize
     }
 
+    #[inline]
     pub fn text_at(&self, token: u32) -> &str {
-        &self.text[self.bytes_of(Span::of(token))]
+        let Token { start, end, .. } = self.tokens[(token as usize).min(self.tokens.len() - 1)];
+        &self.text[start as usize..end as usize]
     }
 
     /// The position in `mentions` of the name at a token, unless that is local.

@@ -1,5 +1,7 @@
 //! Text to tokens, with template lists discovered on the way.
 
+use std::hash::{Hash, Hasher};
+
 use rustc_hash::FxHashMap;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
@@ -7,6 +9,7 @@ use crate::ast::{Module, Syntax};
 use crate::error::{Problem, SyntaxError};
 use crate::holes::{UNKNOWN_NUMBER, hole_at};
 use crate::limits::{LONGEST_PATH, MOST_TOKENS};
+use crate::masks::{BLOCK, Masks};
 use crate::token::TokenKind::{self, *};
 use crate::token::{Name, Span, Token};
 
@@ -19,19 +22,96 @@ const BYTES_PER_TOKEN: usize = 3;
 /// A word of at most this many bytes fits in a `u128`.
 const SHORT: usize = 16;
 
-/// The length of the word that fills part of a window, and the word as a number. `None` unless ASCII ends it.
-#[inline(always)]
-fn short_word(window: [u8; SHORT]) -> Option<(usize, u128)> {
-    // Written so that all bytes are classed at once.
-    let is_outside =
-        |byte: u8| ((byte | 32).wrapping_sub(b'a') >= 26) & (byte.wrapping_sub(b'0') >= 10) & (byte != b'_');
-    let outside = u128::from_le_bytes(window.map(|byte| if is_outside(byte) { 0xFF } else { 0 }));
-    let length = outside.trailing_zeros() as usize / 8;
-    window
-        .get(length)?
-        .is_ascii()
-        .then(|| (length, u128::from_le_bytes(window) & outside.wrapping_sub(1) & !outside))
+/// Such a word as a number, which is quicker to hash and compare than a text.
+#[derive(PartialEq, Eq)]
+struct ShortWord(u128);
+
+impl ShortWord {
+    /// The word is the first `length` bytes of the window, and not empty.
+    #[inline(always)]
+    fn new(window: [u8; SHORT], length: usize) -> Self {
+        static KEPT_BITS: [u128; SHORT + 1] = {
+            let mut kept = [0; _];
+            let mut length = 1;
+            while length <= SHORT {
+                kept[length] = u128::MAX >> (8 * (SHORT - length));
+                length += 1;
+            }
+            kept
+        };
+        Self(u128::from_le_bytes(window) & KEPT_BITS[length])
+    }
 }
+
+/// Generated names such as `x_1234` differ only in their later bytes, which the hasher alone would hardly mix in.
+impl Hash for ShortWord {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let [low, high] =
+            [self.0 as u64 ^ 0x9E37_79B9_7F4A_7C15, (self.0 >> 64) as u64 ^ 0xD1B5_4A32_D192_ED03];
+        let product = u128::from(low) * u128::from(high);
+        state.write_u64(product as u64 ^ (product >> 64) as u64);
+    }
+}
+
+/// The sign that a byte is by itself.
+const fn sign_of(byte: u8) -> Option<TokenKind> {
+    Some(match byte {
+        b'(' => ParenLeft,
+        b')' => ParenRight,
+        b'[' => BracketLeft,
+        b']' => BracketRight,
+        b'{' => BraceLeft,
+        b'}' => BraceRight,
+        b',' => Comma,
+        b';' => Semicolon,
+        b':' => Colon,
+        b'.' => Period,
+        b'@' => At,
+        b'~' => Tilde,
+        b'=' => Equal,
+        b'+' => Plus,
+        b'-' => Minus,
+        b'*' => Star,
+        b'/' => Slash,
+        b'%' => Percent,
+        b'&' => And,
+        b'|' => Or,
+        b'^' => Caret,
+        b'!' => Bang,
+        b'<' => Less,
+        b'>' => Greater,
+        _ => return None,
+    })
+}
+
+/// What a byte may be in a sign.
+#[derive(Clone, Copy)]
+struct SignByte {
+    alone: Option<TokenKind>,
+    /// Two bytes can be part of one token only if these bits of the first meet `follows` of the second.
+    leads: u8,
+    follows: u8,
+}
+
+static SIGN_BYTES: [SignByte; 256] = {
+    const OPERATOR: u8 = 1;
+    const FRACTION: u8 = 2;
+    let mut table = [SignByte { alone: None, leads: 0, follows: 0 }; _];
+    let mut byte = 0u8;
+    while byte.is_ascii() {
+        let (leads, follows) = match byte {
+            b'(' | b')' | b'[' | b']' | b'}' | b',' | b';' | b'@' | b'~' => (0, 0),
+            b'.' => (FRACTION, 0),
+            b'0'..=b'9' => (0, FRACTION),
+            _ if byte.is_ascii_punctuation() && byte != b'_' => (OPERATOR, OPERATOR),
+            _ => (0, 0),
+        };
+        table[byte as usize] = SignByte { alone: sign_of(byte), leads, follows };
+        byte += 1;
+    }
+    table
+};
 
 pub fn is_line_break(c: char) -> bool {
     matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
@@ -69,8 +149,7 @@ struct Lexer<'a> {
     text: &'a str,
     syntax: Syntax,
     module: &'a mut Module,
-    /// Those of at most [`SHORT`] bytes, as numbers, which are quicker to hash and compare.
-    short_words: FxHashMap<u128, (TokenKind, Name)>,
+    short_words: FxHashMap<ShortWord, (TokenKind, Name)>,
     long_words: FxHashMap<&'a str, (TokenKind, Name)>,
     /// Each `<` that may open a template list, with the bracket depth there.
     candidates: Vec<(usize, u32)>,
@@ -92,16 +171,15 @@ pub(crate) fn lex(text: &str, syntax: Syntax, module: &mut Module) {
     };
     let mut at = 0;
     while at < text.len() && lexer.module.tokens.len() <= MOST_TOKENS {
-        // No token is shorter than a byte, so the limit need not be tested for each.
-        let stretch = &text.as_bytes()[..text.len().min(at + 1 + MOST_TOKENS - lexer.module.tokens.len())];
-        while let Some(&byte) = stretch.get(at) {
-            at = if matches!(byte, b' ' | b'\t'..=b'\r') {
-                after_indent(stretch, at + 1)
-            } else {
-                lexer.step(at)
-            };
-            at += usize::from(stretch.get(at) == Some(&b' '));
-        }
+        let rest = &text.as_bytes()[at..];
+        at = match rest.first_chunk() {
+            Some(block) => lexer.block(at, block),
+            None => {
+                let mut padded = [b' '; BLOCK];
+                padded[..rest.len()].copy_from_slice(rest);
+                lexer.block(at, &padded)
+            }
+        };
     }
     if let Some(&Token { start, end, .. }) = lexer.module.tokens.get(MOST_TOKENS) {
         lexer.module.tokens = Vec::new();
@@ -110,15 +188,6 @@ pub(crate) fn lex(text: &str, syntax: Syntax, module: &mut Module) {
     }
     let end = text.trim_end().len();
     lexer.push(End, end, end);
-}
-
-/// Passes up to eight spaces at once.
-#[inline(always)]
-fn after_indent(text: &[u8], at: usize) -> usize {
-    let spaces = |&window: &[u8; 8]| {
-        (u64::from_le_bytes(window) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() / u8::BITS
-    };
-    at + text[at..].first_chunk().map_or(0, spaces) as usize
 }
 
 impl<'a> Lexer<'a> {
@@ -146,36 +215,56 @@ impl<'a> Lexer<'a> {
         Some(self.push(Invalid, at, at + length))
     }
 
-    /// Takes what begins at `at`, and returns where that ends.
-    #[inline]
+    /// Takes the tokens that begin early enough in a block for a short word to end within it. `start` is the offset
+    /// of the block, which is between tokens. Returns where to go on.
+    #[inline(always)]
+    fn block(&mut self, start: usize, block: &[u8; BLOCK]) -> usize {
+        const LAST_START: usize = BLOCK - SHORT - 1;
+        let masks = Masks::of(block);
+        let mut position = 0;
+        while position <= LAST_START {
+            position = masks.filled_from(position).trailing_zeros() as usize;
+            let Some(&window) = block[..BLOCK - 1].get(position..).and_then(<[u8]>::first_chunk::<SHORT>)
+            else {
+                break;
+            };
+            let (at, length) = (start + position, masks.word_at(position));
+            let [first, second] = [0, 1].map(|byte| SIGN_BYTES[usize::from(window[byte])]);
+            let end = match first.alone {
+                Some(kind) if first.leads & second.follows == 0 => self.sign(kind, at, 1),
+                None if (1..=SHORT).contains(&length)
+                    && let Some(&(kind, name)) = self.short_words.get(&ShortWord::new(window, length))
+                    && self.module.tokens.last().is_some_and(|last| last.kind != ColonColon) =>
+                {
+                    self.module.tokens.push(Token {
+                        kind,
+                        start: at as u32,
+                        end: (at + length) as u32,
+                        name,
+                    });
+                    at + length
+                }
+                _ => self.step(at),
+            };
+            position = end - start;
+        }
+        start + position
+    }
+
+    /// Takes the token or the comment that begins at `at`, and returns where that ends.
+    #[inline(never)]
     fn step(&mut self, at: usize) -> usize {
         let rest = &self.text.as_bytes()[at..];
         let (kind, length) = match *rest {
-            [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
-                return self.known_word(at).unwrap_or_else(|| self.word(at));
-            }
+            [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => return self.word(at),
             [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => {
                 return self.push(Number, at, at + crate::number::length(rest));
             }
             [b'/', b'/', ..] => return self.line_comment(at),
             [b'/', b'*', ..] => return self.block_comment(at),
-            [b'(', ..] => (ParenLeft, 1),
-            [b')', ..] => (ParenRight, 1),
-            [b'[', ..] => (BracketLeft, 1),
-            [b']', ..] => (BracketRight, 1),
             [b'{', b'{' | b'%' | b'$' | b'#', ..] if let Some(end) = self.hole(at) => return end,
-            [b'{', ..] => (BraceLeft, 1),
-            [b'}', ..] => (BraceRight, 1),
-            [b',', ..] => (Comma, 1),
-            [b';', ..] => (Semicolon, 1),
             [b':', b':', ..] if self.syntax != Syntax::Wgsl => (ColonColon, 2),
-            [b':', ..] => (Colon, 1),
-            [b'.', ..] => (Period, 1),
-            [b'@', ..] => (At, 1),
-            [b'~', ..] => (Tilde, 1),
-            [b'>', ..] if self.candidates.last().is_some_and(|&(_, depth)| depth == self.depth) => {
-                (TemplateEnd, 1)
-            }
+            [b'>', ..] if self.closes_template() => (Greater, 1),
             [b'>', b'>', b'=', ..] => (ShiftRightEqual, 3),
             [b'<', b'<', b'=', ..] => (ShiftLeftEqual, 3),
             [b'>', b'>', ..] => (ShiftRight, 2),
@@ -185,19 +274,28 @@ impl<'a> Lexer<'a> {
             [b'+', b'+', ..] => (PlusPlus, 2),
             [b'-', b'-', ..] => (MinusMinus, 2),
             [b'-', b'>', ..] => (Arrow, 2),
-            _ => match with_or_without_equal(rest[0]) {
-                Some((_, with)) if rest.get(1) == Some(&b'=') => (with, 2),
-                Some((without, _)) => (without, 1),
-                None => return self.unusual(at),
-            },
+            [first, b'=', ..] if let Some(kind) = with_equal(first) => (kind, 2),
+            [first, ..] if let Some(kind) = sign_of(first) => (kind, 1),
+            _ => return self.unusual(at),
         };
-        self.discover(kind);
+        self.sign(kind, at, length)
+    }
+
+    #[inline(always)]
+    fn sign(&mut self, kind: TokenKind, at: usize, length: usize) -> usize {
+        // Brackets count only while some `<` may open a template list.
+        let kind = if kind == Less || !self.candidates.is_empty() { self.discover(kind) } else { kind };
         self.push(kind, at, at + length)
     }
 
-    /// The specification's "Template Lists", one token at a time.
-    #[inline]
-    fn discover(&mut self, kind: TokenKind) {
+    fn closes_template(&self) -> bool {
+        self.candidates.last().is_some_and(|&(_, depth)| depth == self.depth)
+    }
+
+    /// The specification's "Template Lists", one token at a time. Returns what the sign turns out to be.
+    #[inline(never)]
+    fn discover(&mut self, kind: TokenKind) -> TokenKind {
+        let kind = if kind == Greater && self.closes_template() { TemplateEnd } else { kind };
         let tokens = &mut self.module.tokens;
         match kind {
             Less if tokens
@@ -220,29 +318,15 @@ impl<'a> Lexer<'a> {
             }
             _ => {}
         }
-    }
-
-    /// The fast path, for a short word that has been met before and continues no path.
-    #[inline(always)]
-    fn known_word(&mut self, start: usize) -> Option<usize> {
-        let (length, number) = short_word(*self.text.as_bytes()[start..].first_chunk()?)?;
-        let &(kind, name) = self.short_words.get(&number)?;
-        let tokens = &mut self.module.tokens;
-        if tokens.last()?.kind == ColonColon {
-            return None;
-        }
-        tokens.push(Token { kind, start: start as u32, end: (start + length) as u32, name });
-        Some(start + length)
+        kind
     }
 
     #[inline(never)]
     fn word(&mut self, start: usize) -> usize {
         let text = self.text;
         let bytes = self.text.as_bytes();
-        let mut end = start;
-        while bytes.get(end).is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_') {
-            end += 1;
-        }
+        let is_word_part = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
+        let mut end = start + bytes[start..].iter().take_while(is_word_part).count();
         if bytes.get(end).is_some_and(|byte| !byte.is_ascii()) {
             end += text[end..].find(|c| !is_xid_continue(c)).unwrap_or(text.len() - end);
         }
@@ -286,7 +370,7 @@ impl<'a> Lexer<'a> {
         let &mut (kind, name) = match window.get_mut(..word.len()) {
             Some(bytes) => {
                 bytes.copy_from_slice(word.as_bytes());
-                self.short_words.entry(u128::from_le_bytes(window)).or_insert_with(add)
+                self.short_words.entry(ShortWord::new(window, word.len())).or_insert_with(add)
             }
             None => self.long_words.entry(word).or_insert_with(add),
         };
@@ -362,21 +446,21 @@ fn begins_with_directive(text: &str) -> bool {
     words.next().is_some_and(|word| DIRECTIVES.contains(&word))
 }
 
-#[inline]
-fn with_or_without_equal(byte: u8) -> Option<(TokenKind, TokenKind)> {
+/// The sign that a byte and `=` make.
+fn with_equal(byte: u8) -> Option<TokenKind> {
     Some(match byte {
-        b'=' => (Equal, EqualEqual),
-        b'+' => (Plus, PlusEqual),
-        b'-' => (Minus, MinusEqual),
-        b'*' => (Star, StarEqual),
-        b'/' => (Slash, SlashEqual),
-        b'%' => (Percent, PercentEqual),
-        b'&' => (And, AndEqual),
-        b'|' => (Or, OrEqual),
-        b'^' => (Caret, CaretEqual),
-        b'!' => (Bang, BangEqual),
-        b'<' => (Less, LessEqual),
-        b'>' => (Greater, GreaterEqual),
+        b'=' => EqualEqual,
+        b'+' => PlusEqual,
+        b'-' => MinusEqual,
+        b'*' => StarEqual,
+        b'/' => SlashEqual,
+        b'%' => PercentEqual,
+        b'&' => AndEqual,
+        b'|' => OrEqual,
+        b'^' => CaretEqual,
+        b'!' => BangEqual,
+        b'<' => LessEqual,
+        b'>' => GreaterEqual,
         _ => return None,
     })
 }

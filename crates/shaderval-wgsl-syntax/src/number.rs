@@ -35,7 +35,8 @@ pub(crate) fn length(bytes: &[u8]) -> usize {
 
 pub(crate) fn parse(text: &str) -> Result<Literal, NumberProblem> {
     let is_hexadecimal = is_hexadecimal(text.as_bytes());
-    let has_float_mark = text.contains(if is_hexadecimal { ['.', 'p', 'P'] } else { ['.', 'e', 'E'] });
+    let exponent = if is_hexadecimal { b'p' } else { b'e' };
+    let has_float_mark = text.bytes().any(|byte| byte == b'.' || byte.to_ascii_lowercase() == exponent);
     let (suffix, length) = match text.as_bytes() {
         [.., b'l', b'i'] => (Suffix::Li, 2),
         [.., b'l', b'u'] => (Suffix::Lu, 2),

@@ -4,13 +4,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::directive_error::DirectiveError;
+use crate::source::Source;
 
 /// A file, as one directive pastes it.
 #[derive(Clone, Debug)]
 pub struct Inclusion {
     /// `None` for the file that was preprocessed.
     pub path: Option<Arc<str>>,
-    pub text: Arc<String>,
+    pub text: Arc<Source>,
     /// The inclusion that has that directive, and its bytes there.
     pub at: Option<(usize, Range<usize>)>,
 }
@@ -66,11 +67,14 @@ impl Origins {
 
     /// Whether any of the files has this word, in any branch.
     pub fn has_word(&self, word: &str) -> bool {
-        let mut words = self
-            .inclusions
-            .iter()
-            .flat_map(|file| file.text.split(|c: char| !c.is_alphanumeric() && c != '_'));
-        words.any(|written| written == word)
+        let is_word_part = |c: char| c.is_alphanumeric() || c == '_';
+        let is_in = |text: &str| {
+            let is_whole = |at: usize| {
+                !text[..at].ends_with(is_word_part) && !text[at + word.len()..].starts_with(is_word_part)
+            };
+            text.match_indices(word).any(|(at, _)| is_whole(at))
+        };
+        self.inclusions.iter().any(|file| is_in(&file.text))
     }
 
     /// Where a byte of an inclusion is in the preprocessed text.

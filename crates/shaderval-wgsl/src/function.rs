@@ -29,7 +29,9 @@ impl shaderval_engine::View for FunctionView<'_> {
         };
         let (body, findings) = check::body(&self.view, self.declared.key, function, signature);
         let mut summary = Summary { findings, ..Summary::default() };
-        uniformity::analyse(&self.view, function, signature, &body, &mut summary);
+        if !self.view.settings.skips_uniformity {
+            uniformity::analyse(&self.view, function, signature, &body, &mut summary);
+        }
         completed(summary, body, item.span.start)
     }
 }

@@ -40,14 +40,33 @@ pub enum Scope {
     Subgroup,
 }
 
-/// Something that a caller decides. An interface may list thousands, so its tag is hashed as one byte.
+/// Something that a caller decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[repr(u8)]
 pub enum Subject {
     ControlFlow,
     Argument(u16),
     /// What a pointer argument points to.
     Contents(u16),
+}
+
+impl Subject {
+    /// Its bit in [`Sources`]. The lowest stands for what is never uniform.
+    pub fn number(self) -> usize {
+        match self {
+            Self::ControlFlow => 1,
+            Self::Argument(position) => 2 + 2 * usize::from(position),
+            Self::Contents(position) => 3 + 2 * usize::from(position),
+        }
+    }
+
+    fn with_number(number: usize) -> Option<Self> {
+        Some(match number {
+            0 => return None,
+            1 => Self::ControlFlow,
+            _ if number.is_multiple_of(2) => Self::Argument((number / 2 - 1) as u16),
+            _ => Self::Contents((number / 2 - 1) as u16),
+        })
+    }
 }
 
 /// What needs uniformity.
@@ -67,11 +86,36 @@ pub struct Cause {
     pub subject: Subject,
 }
 
-/// What a value's uniformity depends on.
+/// What a value's uniformity depends on, with a bit for each [`Subject`]. A function may have hundreds of outputs, each
+/// of which depends on most of its parameters.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Sources {
-    pub is_non_uniform: bool,
-    pub subjects: Vec<Subject>,
+    /// The last is not 0, so that equal sets are equal lists.
+    words: Vec<u128>,
+}
+
+impl Sources {
+    pub const WORD_BITS: usize = u128::BITS as usize;
+
+    /// Adds the bits of the nth word.
+    pub fn add_word(&mut self, n: usize, bits: u128) {
+        if bits != 0 {
+            self.words.resize(self.words.len().max(n + 1), 0);
+            self.words[n] |= bits;
+        }
+    }
+
+    pub fn is_non_uniform(&self) -> bool {
+        self.words.first().is_some_and(|first| first & 1 != 0)
+    }
+
+    pub fn subjects(&self) -> impl Iterator<Item = Subject> {
+        let numbers = self.words.iter().zip((0..).step_by(Self::WORD_BITS)).flat_map(|(&word, first)| {
+            let rests = std::iter::successors(Some(word), |&rest| Some(rest & rest.wrapping_sub(1)));
+            rests.take_while(|&rest| rest != 0).map(move |rest| first + rest.trailing_zeros() as usize)
+        });
+        numbers.filter_map(Subject::with_number)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderval_diagnostics::{Code, Diagnostic, Place, Rule};
 use shaderval_options::Options;
-use shaderval_wgsl_syntax::{Item, ItemKind, Module, Problem, Span, TokenKind, Visibility};
+use shaderval_wgsl_syntax::{Item, ItemKind, Module, Problem, Source, Span, TokenKind, Visibility};
 
 use crate::check;
 use crate::link::is_resource;
@@ -52,7 +52,7 @@ pub fn asked_for(module: &Module, options: &Options) -> Vec<Diagnostic> {
 }
 
 /// The same, for a module that has each byte where it is in `text`.
-pub fn asked_in(module: &Module, text: &str, is_closed: bool, options: &Options) -> Vec<Diagnostic> {
+pub fn asked_in(module: &Module, text: &Source, is_closed: bool, options: &Options) -> Vec<Diagnostic> {
     let file = FileText::written_as(module, text, None);
     let diagnostic = |Lint { code, bytes, message }| {
         let item = module.item_from(module.token_after(bytes.start)).filter(|item| item.function().is_some());

@@ -29,8 +29,11 @@ pub fn describing(options: &WgslOptions) -> WgslOptions {
     WgslOptions { pipeline: true, ..options.clone() }
 }
 
-/// `choice` gives the features of the shader's permutation.
+/// All values that a description holds for. `choice` gives the features of the shader's permutation.
+pub fn case(options: &WgslOptions, choice: Values) -> Values {
+    choice.into_iter().chain(options.overrides.clone()).collect()
+}
+
 pub fn description(shader: Shader, options: &WgslOptions, choice: Values) -> Description {
-    let values = choice.into_iter().chain(options.overrides.clone()).collect();
-    describe(&Resolved::new(shader, &describing(options)), values)
+    describe(&Resolved::new(shader, &describing(options)), case(options, choice))
 }

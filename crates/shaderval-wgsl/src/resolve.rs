@@ -9,6 +9,7 @@ use crate::directives::Directives;
 use crate::finding::{Detail, Finding, renumbered};
 use crate::function::FunctionView;
 use crate::global::{Declared, Global};
+use crate::interface::Trigger;
 use crate::naga::Trait;
 use crate::order::sorted;
 use crate::shader::{ItemId, Meaning, Shader};
@@ -52,7 +53,7 @@ fn directives_of(shader: &mut Shader, options: &WgslOptions) -> Directives {
 impl Resolved {
     pub fn new(mut shader: Shader, options: &WgslOptions) -> Self {
         let is_composed = shader.first_unused.is_some();
-        let settings = Settings { is_composed, ..directives_of(&mut shader, options).settings };
+        let mut settings = Settings { is_composed, ..directives_of(&mut shader, options).settings };
         // The linker has resolved and checked its declarations before they come here.
         let is_one_text = shader.declarations.iter().all(|declaration| declaration.unit.is_none());
         if settings.dialect == Dialect::Wgpu
@@ -61,6 +62,9 @@ impl Resolved {
         {
             shader.restore_predeclared_types();
         }
+        // While derivatives count, the analysis always runs. Otherwise typing the first would change every function's key.
+        settings.skips_uniformity = settings.filters.severity(Trigger::Derivative).is_none()
+            && !shader.may_need_uniformity(settings.filters);
         let (order, cycles) = sorted(&shader);
         shader.findings.extend(cycles);
         let declared = vec![Declared::default(); shader.declarations.len()];

@@ -3,15 +3,17 @@
 //! Tokens are numbered through all of its parts, so that one number places anything. Only a check counts within
 //! its own module.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use shaderval_engine::Key;
 use shaderval_options::Dialect;
 use shaderval_wgsl_syntax::preprocessor::DirectiveError;
-use shaderval_wgsl_syntax::{Function, Item, Module, Problem, Span, SyntaxError};
+use shaderval_wgsl_syntax::{Function, Item, Module, Problem, Span, SyntaxError, TokenKind};
 
 use crate::check::Outcome;
+use crate::filters::Filters;
 use crate::finding::{Finding, renumbered};
 use crate::predeclared::Predeclared;
 use crate::summary::Summary;
@@ -245,6 +247,24 @@ impl Shader {
                 self.meanings[position] = Meaning::Predeclared(ty);
             }
         }
+    }
+
+    /// Whether it names a built-in function whose need for uniformity may be reported. `filters` are its directives'.
+    pub fn may_need_uniformity(&self, filters: Filters) -> bool {
+        let has_attribute = |part: &Part| {
+            part.module
+                .tokens
+                .windows(2)
+                .any(|pair| [pair[0].kind, pair[1].kind] == [TokenKind::At, TokenKind::Diagnostic])
+        };
+        let has_own_filters = LazyCell::new(|| self.parts.iter().any(has_attribute));
+        self.meanings.iter().any(|meaning| {
+            let Meaning::Predeclared(Predeclared::Function(builtin)) = meaning else { return false };
+            builtin
+                .class
+                .trigger()
+                .is_some_and(|trigger| filters.severity(trigger).is_some() || *has_own_filters)
+        })
     }
 
     /// Numbers its tokens, and returns its position.

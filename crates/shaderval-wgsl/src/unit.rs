@@ -3,12 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use shaderval_engine::Key;
-use shaderval_wgsl_syntax::{Item, Module, Name, Problem, Span, SyntaxError, TokenKind};
+use shaderval_wgsl_syntax::{Item, Module, Name, Problem, Span, SyntaxError};
 
-/// A word of at most this many bytes is copied without a call.
+/// A token of at most this many bytes is copied without a call.
 const WINDOW: usize = 16;
 /// It is in no UTF-8 text.
-const END_OF_WORD: u8 = 0xFF;
+const START_OF_TOKEN: u8 = 0xFF;
 
 /// How much of a declaration a key covers.
 #[derive(Clone, Copy)]
@@ -32,34 +32,29 @@ impl Extent {
 pub fn hash_item(module: &Module, item: &Item, extent: Extent, buffer: &mut Vec<u8>) -> Key {
     let span = extent.of(item);
     let text = module.text.as_bytes();
+    let tokens = &module.tokens[span.start as usize..span.end as usize];
+    // Each token is copied with a whole window, whose surplus the next overwrites.
+    let most = module.bytes_of(span).len() + 2 * tokens.len() + WINDOW;
     buffer.clear();
-
-    for token in &module.tokens[span.start as usize..span.end as usize] {
-        buffer.push(token.kind as u8);
-        if matches!(
-            token.kind,
-            TokenKind::Identifier | TokenKind::Reserved | TokenKind::Number | TokenKind::Qualified
-        ) {
-            let start = token.start as usize;
-            let length = (token.end - token.start) as usize;
-            match text[start..].first_chunk::<WINDOW>().filter(|_| length <= WINDOW) {
-                Some(window) => {
-                    buffer.extend_from_slice(window);
-                    buffer.truncate(buffer.len() - WINDOW + length);
-                }
-                None => buffer.extend_from_slice(&text[start..start + length]),
-            }
-            buffer.push(END_OF_WORD);
-        } else if token.is_double_minus() {
-            buffer.push(END_OF_WORD);
+    buffer.resize(most, 0);
+    let (room, mut filled) = (&mut buffer[..], 0);
+    for token in tokens {
+        let (start, length) = (token.start as usize, (token.end - token.start) as usize);
+        let (mark, rest) = room[filled..].split_at_mut(2);
+        mark.copy_from_slice(&[START_OF_TOKEN, token.kind as u8]);
+        match text[start..].first_chunk::<WINDOW>().filter(|_| length <= WINDOW) {
+            Some(window) => rest[..WINDOW].copy_from_slice(window),
+            None => rest[..length].copy_from_slice(&text[start..start + length]),
         }
+        filled += 2 + length;
     }
+    buffer.truncate(filled);
     let is_recovered = match extent {
         Extent::Head => item.is_broken(),
         Extent::Whole => item.is_broken() || item.function().is_some() && !item.has_body(),
     };
     if is_recovered || !module.errors.is_empty() && !module.errors_in(span).is_empty() {
-        buffer.extend([END_OF_WORD, item.is_broken().into(), item.has_body().into()]);
+        buffer.extend([START_OF_TOKEN, START_OF_TOKEN, item.is_broken().into(), item.has_body().into()]);
         buffer.extend_from_slice(module.text_of(span).as_bytes());
     }
     Key::of_bytes(buffer)

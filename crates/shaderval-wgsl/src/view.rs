@@ -40,6 +40,8 @@ pub struct Settings {
     pub is_composed: bool,
     pub extensions: Extensions,
     pub filters: Filters,
+    /// Nothing in the shader can need uniform control flow, so no function gets that analysis.
+    pub skips_uniformity: bool,
 }
 
 /// A declaration, or its head, as it was parsed.

@@ -7,7 +7,7 @@ use shaderval_divergence::code::{Code, Part};
 use shaderval_divergence::parts::Parts;
 use shaderval_divergence::rules::UNMARKED_RESOURCE;
 use shaderval_divergence::{Address, Context, Extent, Global, Setting, Summary, Variation};
-use shaderval_engine::{Db, Key, View};
+use shaderval_engine::{Db, Key};
 use shaderval_spirv_syntax::{BuiltIn, Decoration, ExecutionMode, Index, Op, StorageClass};
 use shaderval_stages::{CallGraph, FunctionId};
 
@@ -105,7 +105,7 @@ impl shaderval_divergence::Module for Presented<'_, '_> {
         analyse: impl Fn() -> Summary,
     ) -> Arc<Summary> {
         let view = self.resolved.view(CallGraph::index(function));
-        if !view.is_shareable() {
+        if !view.is_whole() {
             return Arc::new(analyse());
         }
         let key = Key::of(&(view, setting, self.follows_indices));

@@ -2,6 +2,7 @@
 
 mod directives;
 mod layout;
+mod part;
 mod printer;
 mod writer;
 
@@ -26,17 +27,32 @@ const MOST_PASSES: usize = 8;
 struct Parsed<'a> {
     text: &'a str,
     module: Module,
-    root: Node,
     pieces: Vec<Piece<'a>>,
     /// All pieces but the commas that end lists.
     kept: Vec<Piece<'a>>,
 }
 
-impl<'a> Parsed<'a> {
+/// A text that is to be laid out, which takes its tree.
+struct Shaped<'a> {
+    parsed: Parsed<'a>,
+    root: Node,
+}
+
+impl<'a> Shaped<'a> {
     fn new(text: &'a str, syntax: Syntax) -> Self {
         let (module, root) = tree::parse(text.to_owned(), syntax);
-        let pieces = pieces(&root, text);
-        Self { text, module, root, kept: kept(&pieces), pieces }
+        Self { parsed: Parsed::of(text, module), root }
+    }
+}
+
+impl<'a> Parsed<'a> {
+    fn new(text: &'a str, syntax: Syntax) -> Self {
+        Self::of(text, shaderval_wgsl_syntax::parse(text.to_owned(), syntax))
+    }
+
+    fn of(text: &'a str, module: Module) -> Self {
+        let pieces = pieces(&module, text);
+        Self { text, module, kept: kept(&pieces), pieces }
     }
 
     /// The first error that leaves the shape of the text unknown.
@@ -81,17 +97,17 @@ pub fn replacements(text: &str, syntax: Syntax, style: Style) -> Result<Vec<Repl
         |template: &Template| template.directives().chain(template.placeholders()).next().is_some();
     with_stack(|| match template.filter(has_marks) {
         Some(template) => around_directives(&template, style),
-        None => around_holes(&Parsed::new(text, syntax), syntax, style),
+        None => around_holes(&Shaped::new(text, syntax), syntax, style),
     })
 }
 
 fn of_parsed(
-    original: &Parsed<'_>,
+    original: &Shaped<'_>,
     syntax: Syntax,
     style: Style,
 ) -> Result<Vec<Replacement>, Box<Diagnostic>> {
-    if let Some(error) = original.first_error() {
-        return Err(syntax_diagnostic(&original.module, error).into());
+    if let Some(error) = original.parsed.first_error() {
+        return Err(syntax_diagnostic(&original.parsed.module, error).into());
     }
     settled(original, syntax, style).ok_or_else(|| {
         let message =
@@ -113,12 +129,12 @@ fn with_holes_named(original: &Parsed<'_>, syntax: Syntax) -> Option<String> {
 }
 
 fn around_holes(
-    original: &Parsed<'_>,
+    original: &Shaped<'_>,
     syntax: Syntax,
     style: Style,
 ) -> Result<Vec<Replacement>, Box<Diagnostic>> {
-    match with_holes_named(original, syntax) {
-        Some(text) => of_parsed(&Parsed::new(&text, syntax), syntax, style),
+    match with_holes_named(&original.parsed, syntax) {
+        Some(text) => of_parsed(&Shaped::new(&text, syntax), syntax, style),
         None => of_parsed(original, syntax, style),
     }
 }
@@ -134,21 +150,21 @@ fn around_directives(template: &Template, style: Style) -> Result<Vec<Replacemen
         HiddenBranches::IN_ORDER.into_iter().map(|hidden| Masked::new(template, hidden)).find(parses);
     // One branch of each condition shows a syntax error best.
     let masked = parsing.unwrap_or_else(|| Masked::new(template, HiddenBranches::Alternatives));
-    let parsed = Parsed::new(&masked.text, syntax);
-    let mut changes = around_holes(&parsed, syntax, style)?;
-    masked.spare_directives(&parsed.kept, &mut changes);
+    let shaped = Shaped::new(&masked.text, syntax);
+    let mut changes = around_holes(&shaped, syntax, style)?;
+    masked.spare_directives(&shaped.parsed.kept, &mut changes);
     Ok(changes)
 }
 
 /// Formats until a further pass would change nothing.
-fn settled(original: &Parsed<'_>, syntax: Syntax, style: Style) -> Option<Vec<Replacement>> {
-    let changes = one_pass(original, syntax, style)?;
+fn settled(shaped: &Shaped<'_>, syntax: Syntax, style: Style) -> Option<Vec<Replacement>> {
+    let (original, changes) = (&shaped.parsed, one_pass(shaped, syntax, style)?);
     if changes.is_empty() || !original.has_odd_comment() && !original.text.contains("shaderval:") {
         return Some(changes);
     }
     let mut text = Replacement::apply(&changes, original.text);
     for _ in 1..MOST_PASSES {
-        let changes = one_pass(&Parsed::new(&text, syntax), syntax, style)?;
+        let changes = one_pass(&Shaped::new(&text, syntax), syntax, style)?;
         if changes.is_empty() {
             break;
         }
@@ -158,8 +174,12 @@ fn settled(original: &Parsed<'_>, syntax: Syntax, style: Style) -> Option<Vec<Re
 }
 
 /// `None` if the result would have other tokens or comments.
-fn one_pass(old: &Parsed<'_>, syntax: Syntax, style: Style) -> Option<Vec<Replacement>> {
-    let printed = printer::print(&layout::steps(&old.root, &old.pieces), style, line_break_of(old.text));
+fn one_pass(
+    Shaped { parsed: old, root }: &Shaped<'_>,
+    syntax: Syntax,
+    style: Style,
+) -> Option<Vec<Replacement>> {
+    let printed = printer::print(&layout::steps(&root.green(), &old.pieces), style, line_break_of(old.text));
     let new = Parsed::new(&printed, syntax);
     let allowances = old.allowances();
     // An `allow` comment goes by lines. Where it would cover other tokens, those lines keep their breaks.
@@ -200,14 +220,16 @@ fn kept<'a>(pieces: &[Piece<'a>]) -> Vec<Piece<'a>> {
     let is_kept = |&(position, piece): &(usize, &Piece<'_>)| {
         piece.kind != Some(TokenKind::Comma) || !ends_list(position)
     };
-    pieces.iter().enumerate().filter(is_kept).map(|(_, &piece)| piece).collect()
+    let mut kept = Vec::with_capacity(pieces.len());
+    kept.extend(pieces.iter().enumerate().filter(is_kept).map(|(_, &piece)| piece));
+    kept
 }
 
 /// The bytes before each piece, and those after the last.
-fn gaps(text: &str, pieces: &[Piece<'_>]) -> Vec<Range<usize>> {
+fn gaps(text: &str, pieces: &[Piece<'_>]) -> impl Iterator<Item = Range<usize>> {
     let starts = [0].into_iter().chain(pieces.iter().map(|piece| piece.start + piece.text.len()));
     let ends = pieces.iter().map(|piece| piece.start).chain([text.len()]);
-    starts.zip(ends).map(|(start, end)| start..end).collect()
+    starts.zip(ends).map(|(start, end)| start..end)
 }
 
 /// `Some(true)` for `// shaderval: fmt on`, and `Some(false)` for `off`.
@@ -233,9 +255,7 @@ fn differences(old: &Parsed<'_>, new: &Parsed<'_>, pinned: &[Range<usize>]) -> O
     }
     let mut is_on = true;
     let mut replacements = Vec::new();
-    for (position, (span, new_span)) in
-        gaps(old.text, &old.kept).into_iter().zip(gaps(new.text, &new.kept)).enumerate()
-    {
+    for (position, (span, new_span)) in gaps(old.text, &old.kept).zip(gaps(new.text, &new.kept)).enumerate() {
         let (before, after) = (&old.text[span.clone()], &new.text[new_span]);
         let next_pinned = pinned.get(pinned.partition_point(|lines| lines.end < span.start));
         let is_pinned = next_pinned.is_some_and(|lines| lines.start <= span.end)

@@ -33,7 +33,16 @@ pub enum Step<'a> {
     Dedent,
 }
 
+/// Whether each byte of a text takes one column of one line. That holds for nearly all.
+fn is_plain(text: &str) -> bool {
+    text.bytes().all(|byte| byte != b'\n' && byte.is_ascii())
+}
+
+/// The columns of a text's first line.
 fn columns(text: &str) -> usize {
+    if is_plain(text) {
+        return text.len();
+    }
     text.lines().next().unwrap_or_default().chars().count()
 }
 
@@ -159,6 +168,9 @@ impl Printer<'_> {
             }
         }
         self.text += text;
+        if is_plain(text) {
+            return self.column += text.len();
+        }
         self.column = match text.rsplit_once('\n') {
             Some((_, last_line)) => columns(last_line),
             None => self.column + columns(text),

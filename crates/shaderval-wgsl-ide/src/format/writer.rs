@@ -1,10 +1,10 @@
 //! Hands a text's tokens to the printer one by one, each with the comments around it.
 
 use shaderval_wgsl_syntax::TokenKind::{self, *};
-use shaderval_wgsl_syntax::is_line_break;
+use shaderval_wgsl_syntax::{Module, is_line_break};
 
 use super::printer::Step;
-use crate::tree::{Kind, Node, bytes, leaves};
+use crate::tree::{Event, Kind, scan};
 
 /// A token or a comment.
 #[derive(Clone, Copy)]
@@ -14,27 +14,32 @@ pub struct Piece<'a> {
     pub text: &'a str,
     pub start: usize,
     /// The number of line breaks in the blank space before it.
-    pub line_breaks: usize,
+    pub line_breaks: u32,
 }
 
-pub fn pieces<'a>(root: &Node, text: &'a str) -> Vec<Piece<'a>> {
-    let mut pieces = Vec::new();
+/// `text` is the module's.
+pub fn pieces<'a>(module: &Module, text: &'a str) -> Vec<Piece<'a>> {
+    let mut pieces = Vec::with_capacity(module.tokens.len());
     let mut line_breaks = 0;
-    for leaf in leaves(root) {
-        let bytes = bytes(leaf.text_range());
-        let start = bytes.start;
-        let text = &text[bytes];
-        let (kind, text) = match leaf.kind() {
-            Kind::Blank => {
-                line_breaks = text.matches(is_line_break).count() - text.matches("\r\n").count();
-                continue;
-            }
+    scan(module, |event| {
+        let Event::Leaf(kind, bytes) = event else { return };
+        let (start, text) = (bytes.start, &text[bytes]);
+        let (kind, text) = match kind {
+            Kind::Blank => return line_breaks = count_line_breaks(text),
             Kind::Token(kind) => (Some(kind), text),
             _ => (None, text.trim_end_matches([' ', '\t'])),
         };
         pieces.push(Piece { kind, text, start, line_breaks: std::mem::take(&mut line_breaks) });
-    }
+    });
     pieces
+}
+
+/// CRLF counts once.
+fn count_line_breaks(blank: &str) -> u32 {
+    let mut previous = ' ';
+    let is_new_line =
+        |&c: &char| (std::mem::replace(&mut previous, c), c) != ('\r', '\n') && is_line_break(c);
+    blank.trim_end_matches(' ').chars().filter(is_new_line).count() as u32
 }
 
 pub fn is_closer(kind: Option<TokenKind>) -> bool {
@@ -62,7 +67,7 @@ pub struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub fn new(pieces: &'a [Piece<'a>]) -> Self {
-        Self { pieces, next: 0, trailing_end: 0, last: None, steps: Vec::new() }
+        Self { pieces, next: 0, trailing_end: 0, last: None, steps: Vec::with_capacity(2 * pieces.len()) }
     }
 
     pub fn finish(mut self) -> Vec<Step<'a>> {
@@ -130,6 +135,9 @@ impl<'a> Writer<'a> {
 
     /// Writes all comments before the next token.
     pub fn leading_comments(&mut self) {
+        if !self.is_at_comment() {
+            return;
+        }
         self.trailing_comments();
         let token = self.pieces[self.next..].iter().find(|piece| piece.kind.is_some());
         let leads_word = !token.is_none_or(is_punctuation);

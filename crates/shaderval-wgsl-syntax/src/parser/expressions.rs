@@ -10,46 +10,87 @@ use crate::sink::{NodeKind, Sink};
 use crate::token::Span;
 use crate::token::TokenKind::{self, *};
 
-impl<S: Sink> Parser<'_, S> {
-    fn height(&self, expression: ExpressionId) -> u16 {
-        self.heights[expression.into_raw().into_u32() as usize]
-    }
+/// A binary operation whose right operand is being parsed.
+pub(super) struct Operation {
+    start: u32,
+    left: ExpressionId,
+    operator: TokenKind,
+    level: Level,
+}
 
-    fn tallest(&self, list: List) -> u16 {
-        self.module.list(list).iter().map(|&element| self.height(element)).max().unwrap_or(0)
+impl<S: Sink> Parser<'_, S> {
+    /// The height of an expression's tree.
+    fn height(&self, kind: Kind) -> u32 {
+        let of = |&id: &ExpressionId| {
+            self.heights.get(&id).copied().unwrap_or_else(|| self.height(self.module.expressions[id].kind))
+        };
+        let tallest = |list| self.module.list(list).iter().map(of).max().unwrap_or(0);
+        1 + match kind {
+            Kind::Literal(_) => 0,
+            Kind::Path(path) => tallest(path.template),
+            Kind::Call(path, arguments) => tallest(path.template).max(tallest(arguments)),
+            Kind::Unary(_, operand) | Kind::Member(operand, _) => of(&operand),
+            Kind::Binary(_, left, right) | Kind::Index(left, right) => of(&left).max(of(&right)),
+        }
     }
 
     #[inline(always)]
     fn add_expression(&mut self, kind: Kind, start: u32) -> Parsed<ExpressionId> {
-        let height = 1 + match kind {
-            Kind::Literal(_) => 0,
-            Kind::Path(path) => self.tallest(path.template),
-            Kind::Call(path, arguments) => self.tallest(path.template).max(self.tallest(arguments)),
-            Kind::Unary(_, operand) | Kind::Member(operand, _) => self.height(operand),
-            Kind::Binary(_, left, right) | Kind::Index(left, right) => {
-                self.height(left).max(self.height(right))
-            }
-        };
-        if u32::from(height) > MOST_EXPRESSION_DEPTH {
-            return Err(self.error_at(self.at, Problem::DeepExpression));
-        }
-        self.heights.push(height);
         let span = self.since(start);
-        Ok(self.module.expressions.alloc(Expression { kind, span }))
+        let id = self.module.expressions.alloc(Expression { kind, span });
+        // Each level of a tree takes a token, so only a long expression can be too tall.
+        if span.end - span.start > MOST_EXPRESSION_DEPTH {
+            self.measure(id)?;
+        }
+        Ok(id)
     }
 
+    #[cold]
+    fn measure(&mut self, id: ExpressionId) -> Parsed<()> {
+        let height = self.height(self.module.expressions[id].kind);
+        if height > MOST_EXPRESSION_DEPTH {
+            return Err(self.error_at(self.at, Problem::DeepExpression));
+        }
+        self.heights.insert(id, height);
+        Ok(())
+    }
+
+    #[inline(always)]
     pub(super) fn expression(&mut self) -> Parsed<ExpressionId> {
         let start = self.at;
-        let expression = self.binary(None)?;
+        let expression = self.binary()?;
         if self.peek() == Question { Err(self.ternary(self.since(start))) } else { Ok(expression) }
     }
 
-    /// Takes operators above the level `floor`.
-    pub(super) fn binary(&mut self, floor: Option<Level>) -> Parsed<ExpressionId> {
-        let start = self.at;
-        let mut left = self.unary()?;
-        while let next_level @ Some(_) = level(self.peek()).filter(|&next_level| Some(next_level) > floor) {
+    /// Operands with binary operators between them.
+    pub(super) fn binary(&mut self) -> Parsed<ExpressionId> {
+        let outer = self.operations.len();
+        let expression = self.operands(outer);
+        // After an error, these end where it is.
+        while self.operations.len() > outer
+            && let Some(unfinished) = self.operations.pop()
+        {
+            self.finish(NodeKind::Binary, unfinished.start);
+        }
+        expression
+    }
+
+    /// The first `outer` of the open operations belong to the expressions around this one.
+    #[inline(always)]
+    fn operands(&mut self, outer: usize) -> Parsed<ExpressionId> {
+        loop {
+            let mut start = self.at;
+            let mut operand = self.operand()?;
             let mut operator = self.peek();
+            let level = level(operator);
+            while self.operations.len() > outer
+                && let Some(open) = self.operations.pop_if(|open| Some(open.level) >= level)
+            {
+                start = open.start;
+                self.finish(NodeKind::Binary, start);
+                operand = self.add_expression(Kind::Binary(open.operator, open.left, operand), start)?;
+            }
+            let Some(level) = level else { return Ok(operand) };
             if operator == MinusMinus {
                 // `a--b` subtracts a negation: the token stays, as the second minus.
                 operator = Minus;
@@ -57,14 +98,18 @@ impl<S: Sink> Parser<'_, S> {
             } else {
                 self.bump();
             }
-            let right = self.binary(next_level);
-            self.finish(NodeKind::Binary, start);
-            left = self.add_expression(Kind::Binary(operator, left, right?), start)?;
+            self.operations.push(Operation { start, left: operand, operator, level });
         }
-        Ok(left)
     }
 
+    #[inline(never)]
     pub(super) fn unary(&mut self) -> Parsed<ExpressionId> {
+        self.operand()
+    }
+
+    /// An expression with no binary operator outside brackets.
+    #[inline(always)]
+    fn operand(&mut self) -> Parsed<ExpressionId> {
         if self.expression_depth >= MOST_EXPRESSION_DEPTH {
             return Err(self.error_at(self.at, Problem::DeepExpression));
         }
@@ -83,7 +128,7 @@ impl<S: Sink> Parser<'_, S> {
         expression
     }
 
-    #[inline]
+    #[inline(always)]
     fn postfix(&mut self) -> Parsed<ExpressionId> {
         let start = self.at;
         let mut expression = self.primary()?;
@@ -111,12 +156,12 @@ impl<S: Sink> Parser<'_, S> {
         self.expect(closer).map(|()| inner)
     }
 
-    #[inline]
+    #[inline(always)]
     fn primary(&mut self) -> Parsed<ExpressionId> {
         let start = self.at;
         let kind = match self.peek() {
             Identifier | Qualified => {
-                let path = self.node(NodeKind::Name, Self::path)?;
+                let path = self.path()?;
                 if self.peek() == ParenLeft {
                     let arguments = self.arguments();
                     self.finish(NodeKind::Call, start);
@@ -155,10 +200,12 @@ impl<S: Sink> Parser<'_, S> {
             && self.peek_at(1) == ParenRight
     }
 
-    #[inline]
+    #[inline(always)]
     fn path(&mut self) -> Parsed<Path> {
         let token = self.bump();
-        Ok(Path { token, local: self.resolve(token), template: self.template()? })
+        let (local, template) = (self.resolve(token), self.template());
+        self.finish(NodeKind::Name, token);
+        Ok(Path { token, local, template: template? })
     }
 
     pub(super) fn type_specifier(&mut self) -> Parsed<ExpressionId> {
@@ -166,15 +213,17 @@ impl<S: Sink> Parser<'_, S> {
             return Err(self.expected("a type"));
         }
         let start = self.at;
-        let path = self.node(NodeKind::Type, |parser| parser.node(NodeKind::Name, Self::path))?;
+        let path = self.node(NodeKind::Type, Self::path)?;
         self.add_expression(Kind::Path(path), start)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn template(&mut self) -> Parsed<List> {
-        if self.peek() != TemplateStart {
-            return Ok(List::default());
-        }
+        if self.peek() == TemplateStart { self.template_list() } else { Ok(List::default()) }
+    }
+
+    #[inline(never)]
+    fn template_list(&mut self) -> Parsed<List> {
         self.node(NodeKind::TemplateList, |parser| {
             parser.bump();
             if parser.peek() == TemplateEnd {
@@ -199,7 +248,8 @@ impl<S: Sink> Parser<'_, S> {
         let mark = self.elements.len();
         self.separated(closer, |parser| parser.expression().map(|element| parser.elements.push(element)))?;
         let start = self.module.lists.len() as u32;
-        self.module.lists.extend(self.elements.drain(mark..));
+        self.elements[mark..].iter().for_each(|&element| self.module.lists.push(element));
+        self.elements.truncate(mark);
         Ok(List { start, end: self.module.lists.len() as u32 })
     }
 }

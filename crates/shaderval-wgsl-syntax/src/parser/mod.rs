@@ -8,10 +8,14 @@ mod scopes;
 mod statements;
 mod wesl;
 
+use expressions::Operation;
+use rustc_hash::FxHashMap;
+
 use crate::ast::{ExpressionId, Module, RegionId, Syntax};
 use crate::error::{Problem, SyntaxError};
 use crate::lexer::{is_line_break, lex};
 use crate::sink::{NoTree, NodeKind, Sink};
+use crate::source::Source;
 use crate::token::TokenKind::{self, *};
 use crate::token::{Name, Span};
 
@@ -28,8 +32,9 @@ struct Parser<'a, S> {
     at: u32,
     /// The elements of the lists that are open.
     elements: Vec<ExpressionId>,
-    /// By expression: the height of its tree.
-    heights: Vec<u16>,
+    operations: Vec<Operation>,
+    /// The heights of the trees of long expressions.
+    heights: FxHashMap<ExpressionId, u32>,
     expression_depth: u32,
     statement_depth: u32,
     scopes: Scopes,
@@ -81,7 +86,7 @@ pub fn parse_into(text: String, syntax: Syntax, sink: &mut impl Sink) -> Module 
 /// `module` is empty, but may have origins.
 pub(crate) fn parse_after(mut module: Module, text: String, syntax: Syntax, sink: &mut impl Sink) -> Module {
     lex(&text, syntax, &mut module);
-    parse_tokens(Module { text: text.into(), ..module }, syntax, sink)
+    parse_tokens(Module { text: Source::new(text), ..module }, syntax, sink)
 }
 
 /// Whether an attribute's arguments are words of its own, and no expressions.
@@ -95,6 +100,7 @@ pub(crate) fn parse_tokens(mut module: Module, syntax: Syntax, sink: &mut impl S
     let likely_expressions = module.tokens.len() / 2;
     module.referents = vec![0; module.tokens.len()];
     module.expressions = la_arena::Arena::with_capacity(likely_expressions);
+    module.statements = la_arena::Arena::with_capacity(module.tokens.len() / 12);
     let mut parser = Parser {
         text: &text,
         syntax,
@@ -102,7 +108,8 @@ pub(crate) fn parse_tokens(mut module: Module, syntax: Syntax, sink: &mut impl S
         sink,
         at: 0,
         elements: Vec::new(),
-        heights: Vec::with_capacity(likely_expressions),
+        operations: Vec::new(),
+        heights: FxHashMap::default(),
         expression_depth: 0,
         statement_depth: 0,
         scopes: Scopes { meanings: vec![None; name_count], ..Scopes::default() },

@@ -70,7 +70,7 @@ impl<S: Sink> Parser<'_, S> {
         let mut open_questions = 0u32;
         loop {
             self.expression_depth += 1;
-            let operand = self.binary(None);
+            let operand = self.binary();
             self.expression_depth -= 1;
             operand?;
             match self.peek() {
@@ -116,7 +116,7 @@ impl<S: Sink> Parser<'_, S> {
         let start = self.at;
         let is_name = matches!(self.peek(), Identifier | Qualified) && self.peek_at(1) != Colon;
         if is_name && !matches!(self.previous(), Period | At | Let | Var | Const) {
-            _ = self.binary(None);
+            _ = self.binary();
         }
         self.at = self.at.max(start + 1);
     }

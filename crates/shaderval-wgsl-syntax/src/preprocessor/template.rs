@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::ast::Syntax;
 use crate::directive_error::DirectiveProblem;
 use crate::lexer::comment_length;
+use crate::source::Source;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Flavour {
@@ -81,7 +82,7 @@ impl Branch {
 
 /// One file, with all its branches.
 pub struct Template {
-    pub text: Arc<String>,
+    pub text: Arc<Source>,
     pub(super) marks: Vec<Mark>,
 }
 
@@ -249,7 +250,7 @@ impl Template {
                 _ => at + 1,
             };
         }
-        Self { text: text.into(), marks }
+        Self { text: Source::new(text), marks }
     }
 
     fn texts(&self, pick: fn(&Directive) -> Option<&Bytes>) -> impl Iterator<Item = &str> {
@@ -349,7 +350,7 @@ impl Template {
     /// The text of all branches together, with each byte where it was, for an editor and for lints. The directives are
     /// blank, and each placeholder is a number.
     pub fn all_branches(&self, flavour: Flavour) -> String {
-        let mut text = String::clone(&self.text);
+        let mut text = self.text.to_string();
         for Mark { bytes, directive } in self.marks.iter().filter(|_| flavour != Flavour::Plain) {
             let width = bytes.len();
             let replacement = match directive {

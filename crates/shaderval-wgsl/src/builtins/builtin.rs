@@ -6,6 +6,7 @@ use super::overload::Overload;
 use super::textures::TextureCall;
 use crate::eval;
 use crate::extensions::Extension;
+use crate::interface::Trigger;
 use crate::limitations::{COMPUTE_ONLY, FRAGMENT_ONLY, NOT_VERTEX};
 
 /// No subgroup has more invocations.
@@ -63,6 +64,16 @@ pub enum Class {
 }
 
 impl Class {
+    /// Why a call needs uniform control flow, if it does.
+    pub fn trigger(self) -> Option<Trigger> {
+        match self {
+            Self::Derivative => Some(Trigger::Derivative),
+            Self::Barrier => Some(Trigger::Barrier),
+            Self::Subgroup { .. } => Some(Trigger::Subgroup),
+            Self::Pure | Self::Atomic { .. } => None,
+        }
+    }
+
     pub fn limitation(self) -> Option<LimitId> {
         match self {
             Self::Derivative => Some(FRAGMENT_ONLY),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use shaderval_engine::{Db, ImportedFile};
 use shaderval_wgsl_syntax::preprocessor::Flavour;
-use shaderval_wgsl_syntax::{Module, Span, TokenKind};
+use shaderval_wgsl_syntax::{Module, Source, Span, TokenKind};
 
 use super::assignment::Assignment;
 use crate::link::definitions::{Condition, Definitions};
@@ -25,13 +25,13 @@ pub struct Branch {
 }
 
 pub struct Outline {
-    pub text: Arc<String>,
+    pub text: Arc<Source>,
     /// In the order in which they begin.
     pub branches: Vec<Branch>,
 }
 
 impl Outline {
-    fn new(text: &Arc<String>, all: impl Iterator<Item = (Range<usize>, Condition)>) -> Self {
+    fn new(text: &Arc<Source>, all: impl Iterator<Item = (Range<usize>, Condition)>) -> Self {
         let mut branches = Vec::<Branch>::new();
         let mut open = Vec::<usize>::new();
         for (bytes, condition) in all {

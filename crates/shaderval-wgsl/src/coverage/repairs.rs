@@ -1,5 +1,6 @@
 //! Guesses which features bear on a fault, from the words around it and the branches that declare them.
 
+use std::cell::RefCell;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use shaderval_engine::{Db, ImportedFile};
 use shaderval_wgsl_syntax::preprocessor::Flavour;
 
 use super::attempt::{Attempt, Observed};
-use super::outline::{Outline, Site, SiteKind, outline_of, sites};
+use super::outline::{Outline, Site, SiteKind, Sites, outline_of, sites};
 use crate::link::definitions::{Condition, Definitions, Symbol, SymbolSet};
 use crate::rules;
 use crate::whereabouts::{Spot, SpotPath};
@@ -27,16 +28,29 @@ pub struct Texts<'db> {
     /// The root comes first.
     files: Vec<(SpotPath, ImportedFile)>,
     inputs: FxHashMap<SpotPath, ImportedFile>,
-    outlines: std::cell::RefCell<FxHashMap<SpotPath, &'db Outline>>,
+    outlines: RefCell<FxHashMap<SpotPath, &'db Outline>>,
+    declared: RefCell<Declared<'db>>,
+}
+
+/// The places that declare the words which the search has asked about.
+#[derive(Default)]
+struct Declared<'db> {
+    /// Those of the first files.
+    by_file: Vec<&'db Sites>,
+    /// For each word: how many files were searched, and what was found, with the positions of the files.
+    by_word: FxHashMap<&'db str, (usize, Vec<(usize, &'db Site)>)>,
 }
 
 /// Each word in a text, with whether it follows a period. A name that is being declared is left out.
 fn words_in(text: &str) -> impl Iterator<Item = (&str, bool)> {
     let is_word_part = |c: char| c.is_alphanumeric() || c == '_';
-    text.split(move |c| !is_word_part(c)).filter_map(move |word| {
-        let before = text[..word.as_ptr().addr() - text.as_ptr().addr()].trim_end();
-        let is_declared = matches!(before.rsplit(|c| !is_word_part(c)).next(), Some("let" | "var" | "const"));
-        (word.starts_with(|c: char| !c.is_numeric()) && !is_declared).then(|| (word, before.ends_with('.')))
+    let mut previous = (0, "");
+    text.split(move |c| !is_word_part(c)).filter(|word| !word.is_empty()).filter_map(move |word| {
+        let start = word.as_ptr().addr() - text.as_ptr().addr();
+        let (end, earlier) = std::mem::replace(&mut previous, (start + word.len(), word));
+        let between = text[end..start].trim_end();
+        let is_declared = between.is_empty() && matches!(earlier, "let" | "var" | "const");
+        (word.starts_with(|c: char| !c.is_numeric()) && !is_declared).then(|| (word, between.ends_with('.')))
     })
 }
 
@@ -48,7 +62,15 @@ impl<'db> Texts<'db> {
         constants: Definitions,
     ) -> Self {
         let inputs = FxHashMap::from_iter([(None, root)]);
-        Self { db, flavour, constants, files: vec![(None, root)], inputs, outlines: Default::default() }
+        Self {
+            db,
+            flavour,
+            constants,
+            files: vec![(None, root)],
+            inputs,
+            outlines: RefCell::default(),
+            declared: RefCell::default(),
+        }
     }
 
     pub fn add(&mut self, path: Arc<str>, input: ImportedFile) {
@@ -77,18 +99,23 @@ impl<'db> Texts<'db> {
     }
 
     /// The places that may declare a word as a fault's declaration sees it, those of the fault's own file first.
-    fn sites_of(&self, word: &str, is_member: bool, fault: &Observed) -> Vec<(&SpotPath, &'db Site)> {
+    fn sites_of(&self, word: &'db str, is_member: bool, fault: &Observed) -> Vec<(&SpotPath, &'db Site)> {
         let at = &fault.whereabouts;
-        let mut found = Vec::new();
-        for (path, input) in &self.files {
-            let is_seen = |site: &&Site| match site.kind {
-                SiteKind::Member(_) => is_member,
-                SiteKind::Local => !is_member && *path == at.spot.path && at.item.contains(&site.bytes.start),
-                SiteKind::Global => !is_member,
-            };
-            let all = sites(self.db, *input, self.flavour).by_word.get(word).into_iter().flatten();
-            found.extend(all.filter(is_seen).map(|site| (path, site)));
+        let Declared { by_file, by_word } = &mut *self.declared.borrow_mut();
+        by_file.extend(
+            self.files[by_file.len()..].iter().map(|&(_, input)| sites(self.db, input, self.flavour)),
+        );
+        let (searched, all) = by_word.entry(word).or_default();
+        for (file, sites) in by_file.iter().enumerate().skip(std::mem::replace(searched, by_file.len())) {
+            all.extend(sites.by_word.get(word).into_iter().flatten().map(|site| (file, site)));
         }
+        let is_seen = |&(path, site): &(&SpotPath, &Site)| match site.kind {
+            SiteKind::Member(_) => is_member,
+            SiteKind::Local => !is_member && *path == at.spot.path && at.item.contains(&site.bytes.start),
+            SiteKind::Global => !is_member,
+        };
+        let mut found: Vec<_> =
+            all.iter().map(|&(file, site)| (&self.files[file].0, site)).filter(is_seen).collect();
         found.sort_by_key(|(path, site)| (site.kind != SiteKind::Local, **path != at.spot.path));
         found
     }
@@ -149,6 +176,22 @@ impl<'db> Texts<'db> {
 
     /// The features that may bear on a fault, the nearest first. Their order does not depend on their numbers.
     pub fn features(&self, fault: &Observed, attempt: &Attempt) -> Vec<Symbol> {
+        self.features_until(fault, attempt, |_| false)
+    }
+
+    /// Whether no feature but these may bear on a fault.
+    pub fn has_only(&self, allowed: &SymbolSet, fault: &Observed, attempt: &Attempt) -> bool {
+        let has_other = |features: &[Symbol]| features.iter().any(|&feature| !allowed.contains(feature));
+        !has_other(&self.features_until(fault, attempt, has_other))
+    }
+
+    /// The search stops early once `is_enough` says so of the features so far.
+    fn features_until(
+        &self,
+        fault: &Observed,
+        attempt: &Attempt,
+        is_enough: impl Fn(&[Symbol]) -> bool,
+    ) -> Vec<Symbol> {
         let at = &fault.whereabouts;
         let mut features = Features { db: self.db, all: Vec::new(), set: SymbolSet::default() };
         at.others.iter().for_each(|other| features.add(&self.condition_at(other)));
@@ -177,8 +220,12 @@ impl<'db> Texts<'db> {
                     .iter()
                     .take(MOST_WORDS)
                     .for_each(|branch| features.add(&branch.condition));
+                if features.all.len() >= MOST_FEATURES || is_enough(&features.all) {
+                    features.all.truncate(MOST_FEATURES);
+                    return features.all;
+                }
                 for word in words_in(self.text_at(path, &bytes)).take(MOST_WORDS) {
-                    if seen.len() < MOST_WORDS && features.all.len() < MOST_FEATURES && seen.insert(word) {
+                    if seen.len() < MOST_WORDS && seen.insert(word) {
                         next.extend(
                             self.sites_of(word.0, word.1, fault)
                                 .into_iter()

@@ -4,12 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shaderval_diagnostics::text::LineIndex;
 use shaderval_diagnostics::{Diagnostic, Place};
 use shaderval_engine::{Db, Key, Settable};
 use shaderval_options::WgslOptions;
 use shaderval_pipeline::Values;
-use shaderval_wgsl_syntax::is_line_break;
 
 use super::assignment::Assignment;
 use super::attempt::{Attempt, Observed};
@@ -105,9 +103,8 @@ impl<'a> Search<'a> {
     fn spot_of(&self, place: &Place) -> Option<Spot> {
         let path = place.path.as_deref().map(Arc::from);
         let outline = self.texts.outline(&path).filter(|outline| !outline.branches.is_empty());
-        let byte = outline.map_or(Some(0), |outline| {
-            Some(LineIndex::with_breaks(&outline.text, is_line_break).offset(place.position?))
-        })?;
+        let byte =
+            outline.map_or(Some(0), |outline| Some(outline.text.line_index().offset(place.position?)))?;
         Some(Spot { path, bytes: byte..byte })
     }
 
@@ -182,7 +179,7 @@ impl<'a> Search<'a> {
                 .any(|provider| !line.holds(provider) && line.clone().require(provider));
         }
         let pinned: SymbolSet = line.pinned().map(|(feature, _)| feature).collect();
-        self.texts.features(fault, attempt).iter().all(|&feature| pinned.contains(feature))
+        self.texts.has_only(&pinned, fault, attempt)
     }
 
     fn observe(&mut self, attempt: &mut Attempt, fault: Fault<'_>) {

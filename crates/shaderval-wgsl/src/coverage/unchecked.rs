@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use shaderval_diagnostics::text::LineIndex;
 use shaderval_diagnostics::{Diagnostic, Severity, Tally};
 use shaderval_engine::Report;
 use shaderval_options::Options;
-use shaderval_wgsl_syntax::{Module, is_line_break};
+use shaderval_wgsl_syntax::{Module, Source};
 
 use crate::rules;
 
@@ -21,7 +20,7 @@ pub struct Unchecked {
 impl Unchecked {
     /// `module` has all the file's branches, with each byte where it is in `text`. There are diagnostics only if the
     /// options ask for them.
-    pub fn add_to(mut self, report: &mut Report, module: &Module, text: &str, options: &Options) {
+    pub fn add_to(mut self, report: &mut Report, module: &Module, text: &Source, options: &Options) {
         // What an error keeps from being checked is no news.
         if !module.has_holes()
             && report.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
@@ -43,9 +42,9 @@ impl Unchecked {
         for function in module.items.iter().filter(|item| item.function().is_some()) {
             tally.functions.count(is_checked(&module.bytes_of(function.span)));
         }
-        let lines = std::cell::LazyCell::new(|| LineIndex::with_breaks(text, is_line_break));
         let mut last_line = 0;
         for bytes in self.bytes {
+            let lines = text.line_index();
             let [first, last] = [bytes.start, bytes.end].map(|byte| lines.position(byte).line);
             tally.unchecked_lines += last - first + u32::from(first > last_line);
             last_line = last;

@@ -10,20 +10,20 @@ use shaderval_wgsl_syntax::{Span, TokenKind};
 
 use super::binding::{Among, Dead, Source};
 use super::checked::checked;
-use super::closure::{Closure, Topic, closure};
-use super::declaration::variant;
+use super::closure::{Closure, closure};
+use super::declaration::{unit_as_placed, variant};
 use super::definitions::Asker;
 use super::entered::Entered;
 use super::files::{CONSTANTS, File, salt};
 use super::forms::Form;
 use super::instance::{Choice, Instance, Target, Used, uses};
 use super::items::items;
+use super::trail::Topic;
 use super::visibility::needs_host;
 use crate::finding::{Detail, Finding, change_to, renumbered};
 use crate::report::MOST_SUGGESTIONS;
 use crate::rules;
 use crate::shader::{Declaration, ItemId, Meaning, Part, Shader, Use};
-use crate::unit::Unit;
 
 /// Which of the instances that the seeds reach go into the shader.
 #[derive(Clone)]
@@ -100,7 +100,7 @@ impl<'a, 'db> Assembler<'a, 'db> {
     pub fn add_seed(&mut self, seed: Instance<'db>, first_use: Option<Use>) {
         if let Selection::Trails { topics, .. } = &self.selection {
             let closure = closure(self.db, seed);
-            if closure.stage.is_none() && topics.iter().all(|&topic| closure.trail(topic).head.is_none()) {
+            if closure.stage.is_none() && topics.iter().all(|&topic| closure.trail(topic).head().is_none()) {
                 return;
             }
         }
@@ -116,9 +116,8 @@ impl<'a, 'db> Assembler<'a, 'db> {
         let (declaration, switches) = (instance.declaration(db), &uses(db, instance).switches);
         let mut unit = Arc::clone(&variant(db, declaration, switches).unit);
         // The queries keep a declaration while the text around it is edited, but a report needs today's positions.
-        let file = form.parsed(db);
-        if !Arc::ptr_eq(&unit.module.text, &file.text) {
-            unit = Arc::new(Unit::new(file, declaration.position(db), switches));
+        if !Arc::ptr_eq(&unit.module.text, &form.parsed(db).text) {
+            unit = unit_as_placed(db, declaration, switches);
         }
         if !switches.is_empty() {
             let module = Arc::clone(&unit.module);
@@ -156,7 +155,7 @@ impl<'a, 'db> Assembler<'a, 'db> {
         let Selection::Trails { topics, violated } = &self.selection else { return true };
         let (above, below) = (closure(self.db, user), closure(self.db, named));
         let is_on_trail =
-            |&topic: &Topic| above.trail(topic).head == Some(user) && below.trail(topic).head.is_some();
+            |&topic: &Topic| above.trail(topic).head() == Some(user) && below.trail(topic).head().is_some();
         topics.iter().any(is_on_trail)
             || below.limits.meets(*violated)
             // A report may point into what a faulty declaration names, into the structs of an entry point's interface, or
@@ -169,7 +168,7 @@ impl<'a, 'db> Assembler<'a, 'db> {
     /// Where the trails go on that pass an instance by, unless they go on through `followed`.
     fn shortcuts(&self, user: Instance<'db>, followed: &[Instance<'db>]) -> Vec<Instance<'db>> {
         let Selection::Trails { topics, .. } = &self.selection else { return Vec::new() };
-        let head = |closure: &Closure<'db>, topic| closure.trail(topic).head;
+        let head = |closure: &Closure<'db>, topic| closure.trail(topic).head();
         let shortcut = |&topic: &Topic| {
             let next = head(closure(self.db, user), topic).filter(|&next| next != user)?;
             followed.iter().all(|&named| head(closure(self.db, named), topic) != Some(next)).then_some(next)

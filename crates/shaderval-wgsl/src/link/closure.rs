@@ -1,12 +1,8 @@
 //! What holds of all that an instance reaches.
-//!
-//! A closure does not list what it reaches, as a chain of declarations would then take quadratic time and memory. For
-//! each [`Topic`] it has a *trail*: the graph of its uses, without the declarations that neither matter nor branch. A
-//! root follows the trails, so it pays only for what it has to know.
 
 use rustc_hash::FxHashSet;
 use salsa::SalsaValue;
-use shaderval_engine::{Db, Key, Settable};
+use shaderval_engine::{Db, Key};
 use shaderval_stages::{LimitSet, Stage};
 
 use super::checked::checked;
@@ -17,51 +13,13 @@ use super::forms::Form;
 use super::instance::{Choice, Context, Instance, Purpose, Target, Uses, uses};
 use super::items::items;
 use super::modules::{Imported, Module};
+use super::trail::{Reason, Topic, Trail, Variable};
 use super::visibility::needs_host;
 use crate::describe::bears_on_description;
-use crate::global::{Claim, Global};
-use crate::report::MOST_CALLS_SHOWN;
+use crate::global::Global;
 use crate::shader::Meaning;
 use crate::stack::with_stack;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Topic {
-    /// The instances that have findings.
-    Faults,
-    /// The instances that use a file which has directives, assertions or faults of its own.
-    Files,
-    /// Module-scope variables and overrides, and the instances that name one.
-    Interface,
-}
-
-impl Topic {
-    pub const ALL: [Self; 3] = [Self::Faults, Self::Files, Self::Interface];
-
-    /// How many uses above what matters stay on the trail, so that a report can show the way there.
-    fn shown_steps(self) -> u8 {
-        if self == Self::Interface { 0 } else { MOST_CALLS_SHOWN as u8 }
-    }
-}
-
-#[derive(Default, PartialEq, SalsaValue)]
-pub struct Trail<'db> {
-    /// The first instance on the trail. It may be the closure's own.
-    pub head: Option<Instance<'db>>,
-    /// If it is, the heads of the trails below.
-    branches: Vec<Instance<'db>>,
-    /// How many further users stay on the trail.
-    steps_left: u8,
-}
-
-/// A module-scope variable or an override, as the rules of whole shaders see it.
-#[derive(PartialEq)]
-pub struct Variable {
-    pub claim: Option<Claim>,
-    /// A root that uses it must pass it on to the host.
-    pub must_be_shown: bool,
-    /// The name and the id by which a flag can set it.
-    pub settable: Vec<(Settable, String)>,
-}
+use crate::unit::Extent;
 
 #[derive(Default, PartialEq, SalsaValue)]
 pub struct Closure<'db> {
@@ -76,9 +34,8 @@ pub struct Closure<'db> {
     // The rest is about the instance itself.
     /// Stands for its faults, if it has any.
     pub fault: Option<Key>,
-    /// The notable files that it uses, apart from its own.
-    pub entered: Vec<Form<'db>>,
-    pub variable: Option<Box<Variable>>,
+    /// It is a module-scope variable or an override.
+    pub is_variable: bool,
     pub stage: Option<Stage>,
     pub is_type: bool,
     /// It passes a need for uniformity on to its callers.
@@ -102,20 +59,6 @@ fn link_faults(uses: &Uses<'_>) -> Option<Key> {
     (!faults.is_empty() || uses.clash.is_some()).then(|| Key::of(&(faults, uses.clash)))
 }
 
-fn trail<'db>(instance: Instance<'db>, topic: Topic, matters: bool, below: &[&Closure<'db>]) -> Trail<'db> {
-    let below = below.iter().map(|closure| closure.trail(topic)).filter(|trail| trail.head.is_some());
-    let mut branches: Vec<_> = below.clone().filter_map(|trail| trail.head).collect();
-    branches.sort_unstable_by_key(salsa::plumbing::AsId::as_id);
-    branches.dedup();
-    let steps = below.map(|trail| trail.steps_left).max().unwrap_or(0);
-    if matters || steps > 0 || branches.len() > 1 {
-        let steps_left = if matters { topic.shown_steps() } else { steps.saturating_sub(1) };
-        Trail { head: Some(instance), branches, steps_left }
-    } else {
-        Trail { head: branches.pop(), ..Trail::default() }
-    }
-}
-
 #[salsa::tracked]
 pub fn closure<'db>(db: &'db dyn Db, instance: Instance<'db>) -> Closure<'db> {
     let Some(checked) = checked(db, instance) else {
@@ -134,6 +77,7 @@ pub fn closure<'db>(db: &'db dyn Db, instance: Instance<'db>) -> Closure<'db> {
     let variable =
         global.filter(|global| matches!(global, Global::Variable(_) | Global::Override(_))).map(|global| {
             Variable {
+                key: checked.checks.outcome.declared.key,
                 claim: global.claim(),
                 must_be_shown: needs_host(module, item) && items(db, form).marks_public,
                 settable: global.settable(module.text_of(item.name_span())).collect(),
@@ -147,7 +91,7 @@ pub fn closure<'db>(db: &'db dyn Db, instance: Instance<'db>) -> Closure<'db> {
             let texts = uses.instances().filter(|_| is_override).collect::<Vec<_>>();
             Key::of(&(declaration, &uses.switches, checked.findings, link_faults, texts))
         }),
-        variable: variable.map(Box::new),
+        is_variable: variable.is_some(),
         stage: if let Some(Global::Function(signature)) = global { signature.stage } else { None },
         is_type: matches!(global, Some(Global::Type(_))),
         needs_uniformity: summary.is_some_and(|summary| !summary.causes.is_empty()),
@@ -161,14 +105,15 @@ pub fn closure<'db>(db: &'db dyn Db, instance: Instance<'db>) -> Closure<'db> {
         own.has_cycle |= named.has_cycle;
         own.lends |= named.lends;
     }
+    let mut entered = Vec::new();
     for used in &uses.names {
         let other = match used.target {
             Target::Instance(named) => named.form(db),
             Target::Hidden(holder) => holder,
             _ => continue,
         };
-        if other != form && is_notable(db, other) && !own.entered.contains(&other) {
-            own.entered.push(other);
+        if other != form && is_notable(db, other) && !entered.contains(&other) {
+            entered.push(other);
         }
     }
     let context = instance.choice(db).context;
@@ -177,54 +122,19 @@ pub fn closure<'db>(db: &'db dyn Db, instance: Instance<'db>) -> Closure<'db> {
             Target::Undeclared(Meaning::Predeclared(predeclared)) => Some((token, predeclared)),
             _ => None,
         });
-    let is_of_interface = own.variable.is_some()
-        || below.iter().any(|named| named.variable.is_some())
-        || context.purpose == Purpose::Describe
-            && bears_on_description(module, item, predeclared, context.settings.extensions);
-    own.trails = Topic::ALL.map(|topic| {
-        let matters = match topic {
-            Topic::Faults => is_faulty,
-            Topic::Files => !own.entered.is_empty(),
-            Topic::Interface => is_of_interface,
-        };
-        trail(instance, topic, matters, &below)
-    });
+    let is_described = context.purpose == Purpose::Describe;
+    let touches_interface = below.iter().any(|named| named.is_variable)
+        || is_described && bears_on_description(module, item, predeclared, context.settings.extensions);
+    let touch =
+        touches_interface.then(|| Reason::TouchesInterface(is_described.then(|| unit.hash(Extent::Whole))));
+    let trail =
+        |topic, reason| Trail::new(db, instance, topic, reason, below.iter().map(|named| named.trail(topic)));
+    own.trails = [
+        trail(Topic::Faults, own.fault.map(Reason::Fault)),
+        trail(Topic::Files, (!entered.is_empty()).then_some(Reason::Enters(entered))),
+        trail(Topic::Interface, variable.map(Reason::Variable).or(touch)),
+    ];
     own
-}
-
-/// Follows the trails of one topic, and meets each instance on them once.
-pub struct Walk<'db> {
-    db: &'db dyn Db,
-    topic: Topic,
-    seen: FxHashSet<Instance<'db>>,
-    waiting: Vec<Instance<'db>>,
-}
-
-impl<'db> Walk<'db> {
-    pub fn new<'a>(db: &'db dyn Db, topic: Topic, starts: impl IntoIterator<Item = &'a Closure<'db>>) -> Self
-    where
-        'db: 'a,
-    {
-        let mut walk = Self { db, topic, seen: FxHashSet::default(), waiting: Vec::new() };
-        starts.into_iter().for_each(|start| walk.add(start));
-        walk
-    }
-
-    pub fn add(&mut self, start: &Closure<'db>) {
-        self.waiting.extend(start.trail(self.topic).head.filter(|&head| self.seen.insert(head)));
-    }
-}
-
-impl<'db> Iterator for Walk<'db> {
-    type Item = (Instance<'db>, &'db Closure<'db>);
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let instance = self.waiting.pop()?;
-        let closure = closure(self.db, instance);
-        self.waiting
-            .extend(closure.trail(self.topic).branches.iter().filter(|&&next| self.seen.insert(next)));
-        Some((instance, closure))
-    }
 }
 
 #[salsa::interned(revisions = usize::MAX)]

@@ -151,6 +151,17 @@ pub fn variant<'db>(db: &'db dyn Db, declaration: Declaration<'db>, switches: &[
     kept.cloned().unwrap_or_else(|| Arc::new(parse_variant(db, declaration, switches)))
 }
 
+#[salsa::tracked(no_eq, lru = 1024)]
+fn place_anew<'db>(db: &'db dyn Db, switched: Switched<'db>) -> Arc<Unit> {
+    let declaration = switched.declaration(db);
+    Arc::new(Unit::new(declaration.form(db).parsed(db), declaration.position(db), switched.switches(db)))
+}
+
+/// A variant with the positions that its tokens have in the file's present text.
+pub fn unit_as_placed<'db>(db: &'db dyn Db, declaration: Declaration<'db>, switches: &[bool]) -> Arc<Unit> {
+    Arc::clone(place_anew(db, Switched::new(db, declaration, switches.to_vec())))
+}
+
 /// All that can matter to a declaration, or to anything that it reaches in any branch.
 #[derive(Default, PartialEq)]
 pub struct Support {

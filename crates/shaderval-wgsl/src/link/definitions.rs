@@ -101,8 +101,9 @@ impl SymbolSet {
     /// The members that were inserted one by one.
     pub fn iter(&self) -> impl Iterator<Item = Symbol> {
         self.words.iter().flat_map(|&(position, bits)| {
-            let members = (0..u64::BITS).filter(move |bit| bits >> bit & 1 == 1);
-            members.map(move |bit| Symbol(position * u64::BITS + bit))
+            let rests =
+                std::iter::successors(Some(bits), |rest| Some(rest & (rest - 1)).filter(|&rest| rest != 0));
+            rests.map(move |rest| Symbol(position * u64::BITS + rest.trailing_zeros()))
         })
     }
 }

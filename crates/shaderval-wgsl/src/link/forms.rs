@@ -123,7 +123,7 @@ fn parse_module(expansion: &Expansion) -> Module {
     if attributes.is_empty() {
         return module;
     }
-    let mut text = String::clone(&module.text);
+    let mut text = module.text.to_string();
     for bytes in attributes.into_iter().map(|span| module.bytes_of(span)) {
         text.replace_range(bytes.clone(), &" ".repeat(bytes.len()));
     }

@@ -1,8 +1,10 @@
 //! Lists the files that a root's verdict depends on.
 
 use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+use salsa::plumbing::{AsId, FromId};
 use shaderval_engine::{Db, Import, Settable, SharedImports, content_key};
 use shaderval_wgsl_syntax::TokenKind;
 
@@ -88,27 +90,76 @@ pub fn imports_of<'db>(db: &'db dyn Db, imported: Imported<'db>) -> (Form<'db>, 
 }
 
 /// What a module and all below it have looked for, and what they name.
-#[derive(Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Reached {
     pub imports: SharedImports,
     pub named: Named,
 }
 
-/// The modules of a circle cannot point to each other's lists, so each gets a list of all that it reaches.
-fn flat<'db>(db: &'db dyn Db, start: Imported<'db>) -> Reached {
-    let (mut waiting, mut seen) = (vec![start], FxHashSet::from_iter([start]));
+/// The modules of a circle cannot point to each other's lists, so they share one of all that they reach.
+#[derive(PartialEq, salsa::SalsaValue)]
+struct Circle<'db> {
+    members: FxHashSet<Imported<'db>>,
+    reached: Reached,
+}
+
+#[salsa::interned(revisions = usize::MAX)]
+struct Member<'db> {
+    #[returns(copy)]
+    module: Imported<'db>,
+}
+
+#[salsa::tracked]
+fn circle_around<'db>(db: &'db dyn Db, start: Member<'db>) -> Circle<'db> {
+    let start = start.module(db);
+    let (mut waiting, mut importers) = (vec![start], FxHashMap::from_iter([(start, Vec::new())]));
     let (mut forms, mut all_named) = (Vec::new(), Named::default());
-    while let Some(imported) = waiting.pop() {
-        let (form, below) = imports_of(db, imported);
+    while let Some(importer) = waiting.pop() {
+        let (form, below) = imports_of(db, importer);
         forms.push(form);
         all_named.add_all(named(db, form.file(db)));
-        waiting.extend(below.into_iter().filter(|&next| seen.insert(next)));
+        for imported in below {
+            importers
+                .entry(imported)
+                .or_insert_with(|| {
+                    waiting.push(imported);
+                    Vec::new()
+                })
+                .push(importer);
+        }
     }
-    Reached { imports: SharedImports::new(probes_of(db, forms), Vec::new()), named: all_named }
+    let (mut waiting, mut members) = (vec![start], FxHashSet::from_iter([start]));
+    while let Some(member) = waiting.pop() {
+        waiting.extend(importers[&member].iter().filter(|&&importer| members.insert(importer)));
+    }
+    Circle {
+        members,
+        reached: Reached { imports: SharedImports::new(probes_of(db, forms), Vec::new()), named: all_named },
+    }
+}
+
+/// Another member whose circle was last found to hold this one. It is only a guess, which saves a search for each.
+#[salsa::tracked(no_eq)]
+fn likely_companion<'db>(_db: &'db dyn Db, _member: Member<'db>) -> Mutex<Option<salsa::Id>> {
+    Mutex::new(None)
+}
+
+fn reached_from_circle<'db>(db: &'db dyn Db, module: Imported<'db>) -> Reached {
+    let guess_of =
+        |module| likely_companion(db, Member::new(db, module)).lock().unwrap_or_else(PoisonError::into_inner);
+    let guess = *guess_of(module);
+    let known = guess.map(|companion| circle_around(db, Member::from_id(companion)));
+    let circle = known.filter(|circle| circle.members.contains(&module)).unwrap_or_else(|| {
+        let start = Member::new(db, module);
+        let circle = circle_around(db, start);
+        circle.members.iter().for_each(|&member| *guess_of(member) = Some(start.as_id()));
+        circle
+    });
+    circle.reached.clone()
 }
 
 fn in_circle<'db>(db: &'db dyn Db, _: salsa::Id, module: Module<'db>) -> Reached {
-    flat(db, Imported::Module(module))
+    reached_from_circle(db, Imported::Module(module))
 }
 
 #[salsa::tracked(cycle_result = in_circle)]
@@ -129,7 +180,7 @@ pub fn reached_through<'db>(db: &'db dyn Db, own: Vec<Import>, below: Vec<Import
     for imported in below {
         match imported {
             Imported::Module(module) => add(reached(db, module)),
-            circular => add(&flat(db, circular)),
+            circular => add(&reached_from_circle(db, circular)),
         }
     }
     Reached { imports: SharedImports::new(own, lists), named: all_named }

@@ -37,6 +37,7 @@ mod paths;
 mod root;
 mod scope;
 mod texts;
+mod trail;
 mod visibility;
 
 pub use files::{CONSTANTS, File, ModulePath, TOP_MODULES};

@@ -12,7 +12,8 @@ use shaderval_wgsl_syntax::Origins;
 
 use super::assemble::{Assembler, Selection};
 use super::binding::{Dead, Lead, Source};
-use super::closure::{Closure, Compiled, Topic, Walk, closure};
+use super::checked::face;
+use super::closure::{Closure, Compiled, closure};
 use super::declaration::support;
 use super::definitions::{Asker, Definitions, SymbolSet};
 use super::entered::{Entered, has_errors, is_notable};
@@ -23,7 +24,9 @@ use super::instance::{Choice, Context, Instance, Overrides, Purpose, Resolver, T
 use super::items::{Declaration, items};
 use super::modules::{Imported, Module, Permutation, Request, module};
 use super::scope::scope;
+use super::trail::{Reason, Topic, Walk};
 use crate::directives::Directives;
+use crate::global::Claim;
 use crate::limitations::TABLE;
 use crate::permutations::{Gathered, Gatherer, Link, Wanted};
 use crate::shader::{ItemId, Shader};
@@ -46,6 +49,8 @@ pub struct Linker<'db> {
     told_lists: FxHashSet<Key>,
     told_modules: usize,
     overrides: BTreeSet<(Settable, String)>,
+    /// What the variables of the present link have taken. It is kept for its memory.
+    claims: FxHashSet<Claim>,
     /// For naga_oil: all that decided the forms of its links.
     asked: SymbolSet,
 }
@@ -115,6 +120,7 @@ impl<'db> Linker<'db> {
             told_lists: FxHashSet::default(),
             told_modules: 0,
             overrides: BTreeSet::new(),
+            claims: FxHashSet::default(),
             asked: SymbolSet::default(),
         }
     }
@@ -186,19 +192,21 @@ impl<'db> Linker<'db> {
         let mut notable: Vec<_> =
             [form].into_iter().filter(|&form| is_notable(db, form)).chain(notable).collect();
         let mut is_listed: FxHashSet<_> = notable.iter().copied().collect();
-        let mut walk = Walk::new(db, Topic::Files, closures.iter().copied());
+        let mut walk = Walk::new(closures.iter().map(|&closure| closure.trail(Topic::Files)));
         let mut asker = Asker::new(&root.choice.definitions);
         let mut entered = Vec::new();
         // A file's assertions may use further files.
         loop {
-            notable.extend(
-                walk.by_ref()
-                    .flat_map(|(_, closure)| &closure.entered)
-                    .filter(|&&form| is_listed.insert(form)),
-            );
+            for step in walk.by_ref() {
+                if let Some(Reason::Enters(forms)) = &step.reason {
+                    notable.extend(forms.iter().filter(|&&form| is_listed.insert(form)));
+                }
+            }
             let Some(&next) = notable.get(entered.len()) else { break };
             for &assertion in &entered.push_mut(Entered::new(db, next, self.file, &mut asker)).assertions {
-                walk.add(closures.push_mut(closure(db, Instance::of(db, assertion, &root.choice))));
+                let closure = closure(db, Instance::of(db, assertion, &root.choice));
+                closures.push(closure);
+                walk.add(closure.trail(Topic::Files));
             }
         }
 
@@ -223,14 +231,15 @@ impl<'db> Linker<'db> {
     fn survey_interface(&mut self, root: &Root<'db>, folded: &Folded<'db>) -> bool {
         let db = self.db;
         let compiled = folded.compiled.iter().map(|&instance| closure(db, instance));
-        let starts =
-            folded.closures.iter().copied().chain(compiled.filter(|closure| closure.variable.is_some()));
-        let mut claims = FxHashSet::default();
+        let starts = folded.closures.iter().copied().chain(compiled.filter(|closure| closure.is_variable));
+        self.claims.clear();
         let mut is_in_doubt = folded.closures.iter().any(|closure| closure.lends);
-        for (instance, closure) in Walk::new(db, Topic::Interface, starts) {
-            let Some(variable) = &closure.variable else { continue };
+        for step in Walk::new(starts.map(|closure| closure.trail(Topic::Interface))) {
+            let (instance, Some(Reason::Variable(variable))) = (step.instance, &step.reason) else {
+                continue;
+            };
             self.overrides.extend(variable.settable.iter().cloned());
-            is_in_doubt |= variable.claim.is_some_and(|claim| !claims.insert(claim));
+            is_in_doubt |= variable.claim.is_some_and(|claim| !self.claims.insert(claim));
             is_in_doubt |= variable.must_be_shown
                 && self.is_stripped
                 && instance.form(db).file(db) != self.file
@@ -241,8 +250,10 @@ impl<'db> Linker<'db> {
 
     /// Stands for the faults of the root's declarations and files. `None` if they have none.
     fn faults(&self, root: &Root<'db>, folded: &Folded<'db>) -> Option<Key> {
-        let walk = Walk::new(self.db, Topic::Faults, folded.closures.iter().copied());
-        let mut used: Vec<_> = walk.filter_map(|(_, closure)| closure.fault).collect();
+        let walk = Walk::new(folded.closures.iter().map(|&closure| closure.trail(Topic::Faults)));
+        let mut used: Vec<_> = walk
+            .filter_map(|step| if let Some(Reason::Fault(key)) = step.reason { Some(key) } else { None })
+            .collect();
         used.sort_unstable();
         let compiled: Vec<_> =
             folded.compiled.iter().filter_map(|&instance| closure(self.db, instance).fault).collect();
@@ -250,6 +261,49 @@ impl<'db> Linker<'db> {
         let is_sound =
             used.is_empty() && compiled.is_empty() && dead.is_empty() && folded.file_faults.is_empty();
         (!is_sound).then(|| Key::of(&(used, compiled, dead, &folded.file_faults)))
+    }
+
+    /// The key of a link's faults, if they have one, and what a shader needs to show them, unless they are known.
+    fn select_faults(
+        &mut self,
+        root: &Root<'db>,
+        folded: &Folded<'db>,
+        options: &WgslOptions,
+        is_known: &dyn Fn(Key) -> bool,
+    ) -> (Option<Key>, Option<Selection>) {
+        let mut violated = LimitSet::default();
+        for closure in &folded.closures {
+            let of_entry = |stage| {
+                analysis::violated(self.db, Language::Wgsl, TABLE, stage, Traits::NONE, closure.limits)
+            };
+            violated = violated.union(closure.stage.map(of_entry).unwrap_or_default());
+        }
+        let is_interface_in_doubt = self.survey_interface(root, folded);
+        let faults = self.faults(root, folded);
+        // Whether these faults occur depends on more than the declarations that have them.
+        let depends_on_whole =
+            is_interface_in_doubt || !violated.is_empty() || options.pipeline && faults.is_some();
+        if !depends_on_whole && faults.is_none_or(is_known) {
+            return (faults, None);
+        }
+        let is_needed = |topic: &Topic| match topic {
+            Topic::Faults => faults.is_some(),
+            Topic::Files => !folded.file_faults.is_empty(),
+            Topic::Interface => is_interface_in_doubt,
+        };
+        let topics = Topic::ALL.into_iter().filter(is_needed).collect();
+        (faults.filter(|_| !depends_on_whole), Some(Selection::Trails { topics, violated }))
+    }
+
+    /// Stands for all that a description of the entry points shows.
+    fn interface(&self, root: &Root<'db>, folded: &Folded<'db>) -> Key {
+        let entry_points =
+            root.seeds.iter().zip(&folded.closures).filter(|(_, closure)| closure.stage.is_some());
+        let describe = |(&seed, closure): (&Instance<'db>, &&Closure<'db>)| {
+            let signature = face(self.db, seed).as_ref().map(|face| face.declared.key);
+            (seed.declaration(self.db), signature, closure.trail(Topic::Interface).content())
+        };
+        Key::of(&(root.choice.context, entry_points.map(describe).collect::<Vec<_>>()))
     }
 
     /// Also returns the features that were asked for, and the id of `added`.
@@ -309,7 +363,7 @@ impl<'db> Linker<'db> {
         Link {
             asked,
             functions: self.bodies(root),
-            faults: None,
+            key: None,
             shader: Some(shader),
             origins: self.origins(root),
         }
@@ -388,46 +442,18 @@ impl Gatherer for Linker<'_> {
         if folded.closures.iter().copied().chain(compiled).any(needs_all) {
             return self.whole(&root);
         }
-        let mut violated = LimitSet::default();
-        let mut topics = Vec::new();
-        let mut faults = None;
-        let mut has_news = true;
-        if !matches!(wanted, Wanted::Interface) {
-            for closure in &folded.closures {
-                let of_entry = |stage| {
-                    analysis::violated(db, Language::Wgsl, TABLE, stage, Traits::NONE, closure.limits)
-                };
-                violated = violated.union(closure.stage.map(of_entry).unwrap_or_default());
+        let (key, selection) = match wanted {
+            Wanted::Interface { is_known } => {
+                let key = self.interface(&root, &folded);
+                let selection =
+                    Selection::Trails { topics: vec![Topic::Interface], violated: LimitSet::default() };
+                (Some(key), (!is_known(key)).then_some(selection))
             }
-            let is_interface_in_doubt = self.survey_interface(&root, &folded);
-            let own_faults = self.faults(&root, &folded);
-            topics.extend(
-                [
-                    own_faults.map(|_| Topic::Faults),
-                    (!folded.file_faults.is_empty()).then_some(Topic::Files),
-                    is_interface_in_doubt.then_some(Topic::Interface),
-                ]
-                .into_iter()
-                .flatten(),
-            );
-            // Whether these faults occur depends on more than the declarations that have them.
-            let depends_on_whole =
-                is_interface_in_doubt || !violated.is_empty() || options.pipeline && own_faults.is_some();
-            faults = own_faults.filter(|_| !depends_on_whole);
-            let is_known = |key| matches!(wanted, Wanted::Faults { is_known } if is_known(key));
-            has_news = depends_on_whole || faults.is_some_and(|key| !is_known(key));
-        } else {
-            topics.push(Topic::Interface);
-        }
-        let shader = has_news
-            .then(|| self.assemble(&root, Some((&folded, Selection::Trails { topics, violated })), None).0);
-        Link {
-            asked: folded.asked,
-            functions: self.bodies(&root),
-            faults,
-            shader,
-            origins: self.origins(&root),
-        }
+            Wanted::Faults { is_known } => self.select_faults(&root, &folded, options, is_known),
+            _ => self.select_faults(&root, &folded, options, &|_| false),
+        };
+        let shader = selection.map(|selection| self.assemble(&root, Some((&folded, selection)), None).0);
+        Link { asked: folded.asked, functions: self.bodies(&root), key, shader, origins: self.origins(&root) }
     }
 
     fn texts(&self) -> (ImportedFile, SpotPath) {

@@ -38,8 +38,10 @@ pub enum Wanted<'a> {
     },
     /// All that the faults need, with those of the declarations that no entry point uses.
     EveryDeclaration,
-    /// All that a description of the entry points needs.
-    Interface,
+    /// All that a description of the entry points needs, unless `is_known` says that an earlier link had the same.
+    Interface {
+        is_known: &'a dyn Fn(Key) -> bool,
+    },
     All,
 }
 
@@ -49,9 +51,9 @@ pub struct Link {
     pub asked: SymbolSet,
     /// The number of the root's function bodies.
     pub functions: u32,
-    /// Links that have the same key here have the same faults.
-    pub faults: Option<Key>,
-    /// `None` if it has no fault, or known ones.
+    /// Links that have the same key here have the same faults, or the same interface if that was wanted.
+    pub key: Option<Key>,
+    /// `None` if it has no fault, or if its key is known.
     pub shader: Option<Shader>,
     /// How a preprocessor made the root's text.
     pub origins: Option<Arc<Origins>>,

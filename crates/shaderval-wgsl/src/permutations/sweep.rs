@@ -51,6 +51,8 @@ struct Sweep<'a> {
     by_identity: FxHashMap<Key, usize>,
     by_link_key: FxHashMap<Key, Vec<usize>>,
     descriptions: Vec<Description>,
+    /// Positions in `descriptions`, by the key of a link's interface.
+    by_interface: FxHashMap<Key, usize>,
     functions: u32,
     keys: FxHashSet<Key>,
     settable: BTreeSet<(Settable, String)>,
@@ -72,6 +74,7 @@ impl<'a> Sweep<'a> {
             by_identity: FxHashMap::default(),
             by_link_key: FxHashMap::default(),
             descriptions: Vec::new(),
+            by_interface: FxHashMap::default(),
             functions: 0,
             keys: FxHashSet::default(),
             settable: BTreeSet::new(),
@@ -95,7 +98,7 @@ impl<'a> Sweep<'a> {
             self.functions = self.functions.saturating_add(link.functions);
             let faults = match link.shader {
                 Some(shader) => self.word(shader, options, values),
-                None => link.faults.map(|key| self.by_link_key[&key].clone()).unwrap_or_default(),
+                None => link.key.map(|key| self.by_link_key[&key].clone()).unwrap_or_default(),
             };
             if self.db.work().audit {
                 self.audit(&definitions, options, &faults);
@@ -106,16 +109,29 @@ impl<'a> Sweep<'a> {
                     links.push(id);
                 }
             }
-            self.by_link_key.extend(link.faults.map(|key| (key, faults)));
+            self.by_link_key.extend(link.key.map(|key| (key, faults)));
             if self.options.describes {
-                let described =
-                    self.gatherer.link(&definitions, &pipelines::describing(options), Wanted::Interface);
-                let choice = self.space.values(&self.links[id as usize]);
-                let shader = described.shader.expect("an interface is always gathered");
-                pipelines::description(shader, options, choice).add_to(&mut self.descriptions);
+                self.describe(&definitions, options, self.space.values(&self.links[id as usize]));
             }
         }
         self.faults.len() > known
+    }
+
+    /// `choice` has the values that the link asked for.
+    fn describe(&mut self, definitions: &Definitions, options: &WgslOptions, choice: Values) {
+        let is_known = &|key| self.by_interface.contains_key(&key);
+        let link =
+            self.gatherer.link(definitions, &pipelines::describing(options), Wanted::Interface { is_known });
+        match (link.shader, link.key) {
+            (Some(shader), key) => {
+                let position = pipelines::description(shader, options, choice).add_to(&mut self.descriptions);
+                self.by_interface.extend(key.map(|key| (key, position)));
+            }
+            (None, key) => {
+                let position = self.by_interface[&key.expect("only a known interface is left out")];
+                self.descriptions[position].cases.push(pipelines::case(options, choice));
+            }
+        }
     }
 
     /// Words the faults that are new. Returns the positions of all that the shader has.

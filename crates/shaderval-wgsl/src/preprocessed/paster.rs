@@ -68,7 +68,7 @@ impl Gatherer for Paster<'_> {
         Link {
             asked: asker.asked,
             functions,
-            faults: None,
+            key: None,
             shader: Some(Shader::of_file(module, options.dialect)),
             origins,
         }

@@ -3,9 +3,8 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use shaderval_diagnostics::text::LineIndex;
 use shaderval_diagnostics::{Code, Diagnostic, Edit, Place, Side, TextEdit};
-use shaderval_wgsl_syntax::{Inclusion, Module, Span, is_line_break};
+use shaderval_wgsl_syntax::{Inclusion, Module, Source, Span, is_line_break};
 
 use super::allowed::{Allowance, after_empty_line, allow_comments};
 use crate::finding::{Detail, Finding};
@@ -22,14 +21,7 @@ pub struct FileText<'a> {
 struct Original<'a> {
     /// `None` for the file that is reported on.
     path: Option<&'a str>,
-    text: &'a str,
-    lines: OnceCell<LineIndex<'a>>,
-}
-
-impl<'a> Original<'a> {
-    fn lines(&self) -> &LineIndex<'a> {
-        self.lines.get_or_init(|| LineIndex::with_breaks(self.text, is_line_break))
-    }
+    text: &'a Source,
 }
 
 impl<'a> FileText<'a> {
@@ -38,7 +30,6 @@ impl<'a> FileText<'a> {
         let original = |inclusion: &'a Inclusion| Original {
             path: inclusion.path.as_deref().or(path),
             text: &inclusion.text,
-            lines: OnceCell::new(),
         };
         Self {
             module,
@@ -48,12 +39,8 @@ impl<'a> FileText<'a> {
     }
 
     /// For a module that has each byte where it is in `text`.
-    pub fn written_as(module: &'a Module, text: &'a str, path: Option<&'a str>) -> Self {
-        Self {
-            module,
-            originals: vec![Original { path, text, lines: OnceCell::new() }],
-            allowances: OnceCell::new(),
-        }
+    pub fn written_as(module: &'a Module, text: &'a Source, path: Option<&'a str>) -> Self {
+        Self { module, originals: vec![Original { path, text }], allowances: OnceCell::new() }
     }
 
     /// The inclusion that has some bytes of the module, and what they are there.
@@ -71,7 +58,7 @@ impl<'a> FileText<'a> {
 
     pub fn place_in(&self, inclusion: usize, bytes: Range<usize>) -> Place {
         let original = &self.originals[inclusion];
-        Place { path: original.path.map(str::to_owned), ..original.lines().place(bytes) }
+        Place { path: original.path.map(str::to_owned), ..original.text.line_index().place(bytes) }
     }
 
     /// Adds the directives that led to an inclusion, the outermost first.
@@ -94,7 +81,7 @@ impl<'a> FileText<'a> {
         let mut originals =
             self.originals.iter().enumerate().filter(|(_, original)| original.path == place.path.as_deref());
         originals.find_map(|(inclusion, original)| {
-            let byte = original.lines().offset(place.position?);
+            let byte = original.text.line_index().offset(place.position?);
             self.module.origins.as_ref().map_or(Some(byte), |origins| origins.offset_of(inclusion, byte))
         })
     }
@@ -102,7 +89,7 @@ impl<'a> FileText<'a> {
     pub fn replacement(&self, bytes: Range<usize>, text: String) -> TextEdit {
         let (inclusion, bytes) = self.original_of(bytes);
         let original = &self.originals[inclusion];
-        let [start, end] = [bytes.start, bytes.end].map(|offset| original.lines().position(offset));
+        let [start, end] = [bytes.start, bytes.end].map(|offset| original.text.line_index().position(offset));
         TextEdit { path: original.path.map(str::to_owned), start, end, text }
     }
 

@@ -7,7 +7,7 @@ use super::graph::{Graph, Node};
 use super::values::{Meeting, Values};
 use crate::body::Body;
 use crate::filters::Filters;
-use crate::interface::{Cause, Scope, Subject, Trigger};
+use crate::interface::{Cause, Scope, Trigger};
 use crate::view::View;
 
 /// The memory that a reference or a pointer is into.
@@ -52,8 +52,8 @@ pub struct Analysis<'a> {
     pub result: Node,
     /// The parameters that point to function memory, each with its contents on return.
     pub outputs: Meeting,
-    /// By node, for the first few: the caller's part that it stands for.
-    pub subjects: Vec<Option<Subject>>,
+    /// This many nodes come first, and are numbered as the bits of [`Sources`](crate::interface::Sources) are.
+    pub source_count: usize,
 }
 
 /// What `break` and `continue` go to.

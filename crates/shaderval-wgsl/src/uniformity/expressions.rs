@@ -1,5 +1,6 @@
 //! Each expression's node depends on the control flow that it is evaluated in.
 
+use rustc_hash::FxHashMap;
 use shaderval_wgsl_syntax::{ExpressionId, ExpressionKind as Kind, List, Path, Span, TokenKind};
 use smallvec::SmallVec;
 
@@ -7,7 +8,7 @@ use super::analysis::{Analysis, Memory, Need, Place};
 use super::graph::{Mark, Node};
 use crate::builtins::{Builtin, Class, Constraint, TextureCall, Typing};
 use crate::global::Global;
-use crate::interface::{Cause, Scope, Sources, Subject, Tags, Trigger};
+use crate::interface::{Cause, Scope, Sources, Subject, Tags};
 use crate::predeclared::Predeclared;
 use crate::types::Access;
 use crate::view::Seen;
@@ -136,22 +137,22 @@ impl Analysis<'_> {
             last = self.value(flow, id);
             all = self.join(flow, all, last);
         }
-        let (trigger, scope, varies) = match builtin.class {
+        let (scope, varies) = match builtin.class {
             Class::Pure
                 if matches!(builtin.typing, Typing::Texture(TextureCall::Load))
                     && self.body.note(arguments[0]).is_read_write_texture =>
             {
-                (None, self.scope, true)
+                (self.scope, true)
             }
             Class::Pure => return all,
-            Class::Atomic { .. } => (None, self.scope, true),
-            Class::Derivative => (Some(Trigger::Derivative), Scope::Workgroup, true),
-            Class::Barrier => (Some(Trigger::Barrier), Scope::Workgroup, false),
-            Class::Subgroup { agrees } => {
-                (Some(Trigger::Subgroup), Scope::Subgroup, !agrees || self.scope != Scope::Subgroup)
-            }
+            Class::Atomic { .. } => (self.scope, true),
+            Class::Derivative => (Scope::Workgroup, true),
+            Class::Barrier => (Scope::Workgroup, false),
+            Class::Subgroup { agrees } => (Scope::Subgroup, !agrees || self.scope != Scope::Subgroup),
         };
-        if let Some((trigger, severity)) = trigger
+        if let Some((trigger, severity)) = builtin
+            .class
+            .trigger()
             .filter(|_| scope == self.scope)
             .and_then(|trigger| Some((trigger, self.filters.severity(trigger)?)))
         {
@@ -202,15 +203,17 @@ impl Analysis<'_> {
             });
         }
         let derived = |analysis: &mut Self, sources: &Sources, mark| {
-            if sources.is_non_uniform {
+            if sources.is_non_uniform() {
                 return analysis.graph.node(mark, &[Node::NON_UNIFORM]);
             }
             let node = analysis.graph.node(Mark::None, &[flow]);
-            sources.subjects.iter().for_each(|&subject| analysis.graph.edge(node, node_of(subject)));
+            sources.subjects().for_each(|subject| analysis.graph.edge(node, node_of(subject)));
             node
         };
+        // Outputs often have the same sources, and then share a node.
+        let mut nodes = FxHashMap::default();
         for (position, sources) in &tags.outputs {
-            let written = derived(self, sources, Mark::Output(call));
+            let written = *nodes.entry(sources).or_insert_with(|| derived(self, sources, Mark::Output(call)));
             arguments[usize::from(*position)].1.into_iter().for_each(|place| self.store(place, written));
         }
         derived(self, &tags.result, Mark::Result(call))

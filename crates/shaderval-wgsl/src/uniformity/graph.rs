@@ -2,6 +2,8 @@
 
 use shaderval_wgsl_syntax::Span;
 
+use crate::interface::Subject;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Node(u32);
 
@@ -37,6 +39,10 @@ pub struct Search {
 impl Node {
     /// The first node of every graph.
     pub const NON_UNIFORM: Self = Self(0);
+
+    pub fn of(subject: Subject) -> Self {
+        Self(subject.number() as u32)
+    }
 
     pub fn get(self) -> usize {
         self.0 as usize

@@ -20,9 +20,6 @@ use crate::summary::Summary;
 use crate::types::{Access, Space, Type};
 use crate::view::View;
 
-/// The subjects whose reach is gathered in one pass over the graph.
-const BATCH: usize = u128::BITS as usize;
-
 pub fn analyse(
     view: &View<'_>,
     function: &Function,
@@ -34,7 +31,10 @@ pub fn analyse(
     let count = if body.reaches_subgroups { 2 } else { 1 };
     for scope in [Scope::Workgroup, Scope::Subgroup].into_iter().take(count) {
         let mut graph = Graph::with_capacity(function.expressions.len() + 8);
-        let start = graph.node(Mark::None, &[]);
+        // A node for each subject follows the one that is never uniform.
+        let source_count = Subject::Argument(function.parameters.len() as u16).number();
+        (1..source_count).for_each(|_| _ = graph.node(Mark::None, &[]));
+        let start = Node::of(Subject::ControlFlow);
         let result = graph.node(Mark::None, &[]);
         let mut analysis = Analysis {
             view,
@@ -49,7 +49,7 @@ pub fn analyse(
             needs: Vec::new(),
             result,
             outputs: Meeting::default(),
-            subjects: vec![None, Some(Subject::ControlFlow), None],
+            source_count,
         };
         analysis.parameters(function, signature);
         function.body.iter().for_each(|block| analysis.function_body(block, start));
@@ -58,13 +58,6 @@ pub fn analyse(
 }
 
 impl Analysis<'_> {
-    fn subject(&mut self, subject: Subject) -> Node {
-        let node = self.graph.node(Mark::None, &[]);
-        self.subjects.resize(node.get(), None);
-        self.subjects.push(Some(subject));
-        node
-    }
-
     fn parameters(&mut self, function: &Function, signature: &Signature) {
         for ((position, field), ty) in (0u16..).zip(&function.parameters).zip(&signature.parameters) {
             let local = Local(position.into());
@@ -75,11 +68,11 @@ impl Analysis<'_> {
                 }
                 continue;
             }
-            let address = self.subject(Subject::Argument(position));
+            let address = Node::of(Subject::Argument(position));
             self.values.set(local, address);
             let Type::Pointer(view, _) = ty else { continue };
             let memory = if view.space == Space::Function {
-                let value = self.subject(Subject::Contents(position));
+                let value = Node::of(Subject::Contents(position));
                 self.values.set(local, value);
                 self.outputs.nodes.push((local, self.graph.node(Mark::None, &[])));
                 Memory::Tracked(local)
@@ -93,20 +86,17 @@ impl Analysis<'_> {
     }
 
     fn sources(&self, search: &mut Search, node: Node) -> Sources {
-        let reached = self.graph.explore(search, node);
-        // In the order of the nodes, so that equal sets are equal lists.
-        let mut is_reached = vec![false; self.subjects.len()];
-        reached
+        let mut sources = Sources::default();
+        for node in self
+            .graph
+            .explore(search, node)
             .iter()
-            .filter(|node| node.get() < self.subjects.len())
-            .for_each(|node| is_reached[node.get()] = true);
-        let subjects = self
-            .subjects
-            .iter()
-            .zip(is_reached)
-            .filter_map(|(&subject, is_reached)| subject.filter(|_| is_reached))
-            .collect();
-        Sources { is_non_uniform: reached.contains(&Node::NON_UNIFORM), subjects }
+            .map(|node| node.get())
+            .filter(|&node| node < self.source_count)
+        {
+            sources.add_word(node / Sources::WORD_BITS, 1 << (node % Sources::WORD_BITS));
+        }
+        sources
     }
 
     /// All at once, since each output of a function tends to reach most of it.
@@ -114,17 +104,11 @@ impl Analysis<'_> {
         let mut all: Vec<_> =
             self.outputs.nodes.iter().map(|(local, _)| (local.0 as u16, Sources::default())).collect();
         let starts: Vec<_> = self.outputs.nodes.iter().map(|&(_, node)| node).collect();
-        for (batch, subjects) in self.subjects.chunks(BATCH).enumerate().filter(|_| !starts.is_empty()) {
-            let bits_by_node = std::iter::repeat_n(0, BATCH * batch)
-                .chain((0..subjects.len()).map(|bit| 1 << bit))
-                .collect();
-            for ((_, sources), bits) in all.iter_mut().zip(self.graph.gather(bits_by_node, &starts)) {
-                sources.is_non_uniform |= batch == 0 && bits >> Node::NON_UNIFORM.get() & 1 == 1;
-                let rests = std::iter::successors(Some(bits), |&rest| Some(rest & rest.wrapping_sub(1)))
-                    .take_while(|&rest| rest != 0);
-                sources.subjects.reserve(bits.count_ones() as usize);
-                sources.subjects.extend(rests.filter_map(|rest| subjects[rest.trailing_zeros() as usize]));
-            }
+        for word in (0..self.source_count.div_ceil(Sources::WORD_BITS)).filter(|_| !starts.is_empty()) {
+            let bit_of =
+                |node: usize| u128::from(node / Sources::WORD_BITS == word) << (node % Sources::WORD_BITS);
+            let gathered = self.graph.gather((0..self.source_count).map(bit_of).collect(), &starts);
+            all.iter_mut().zip(gathered).for_each(|((_, sources), bits)| sources.add_word(word, bits));
         }
         all
     }
@@ -137,14 +121,14 @@ impl Analysis<'_> {
         let mut unreported = Vec::new();
         for need in &self.needs {
             let sources = self.sources(&mut search, need.node);
-            if sources.is_non_uniform {
+            if sources.is_non_uniform() {
                 violations.push(self.violation(need, &search));
                 continue;
             }
             if !violations.is_empty() {
                 unreported.push(need);
             }
-            for subject in sources.subjects {
+            for subject in sources.subjects() {
                 tags.needs.push((subject, need.severity, need.trigger));
                 summary.causes.push((self.scope, subject, need.cause));
             }
