@@ -19,6 +19,7 @@ use crate::describe::bears_on_description;
 use crate::global::Global;
 use crate::shader::Meaning;
 use crate::stack::with_stack;
+use crate::types::Type;
 use crate::unit::Extent;
 
 #[derive(Default, PartialEq, SalsaValue)]
@@ -123,8 +124,12 @@ pub fn closure<'db>(db: &'db dyn Db, instance: Instance<'db>) -> Closure<'db> {
             _ => None,
         });
     let is_described = context.purpose == Purpose::Describe;
+    let passes_handles =
+        matches!(global, Some(Global::Function(it)) if it.parameters.iter().any(Type::is_handle));
     let touches_interface = below.iter().any(|named| named.is_variable)
-        || is_described && bears_on_description(module, item, predeclared, context.settings.extensions);
+        || is_described
+            && (passes_handles
+                || bears_on_description(module, item, predeclared, context.settings.extensions));
     let touch =
         touches_interface.then(|| Reason::TouchesInterface(is_described.then(|| unit.hash(Extent::Whole))));
     let trail =
