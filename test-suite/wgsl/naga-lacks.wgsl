@@ -118,3 +118,10 @@ fn sloppy(n: u32) {
 // case: before 29, a function does not hide a predeclared type
 // args: --wgsl-dialect wgpu-28
 fn vec4f() -> vec4f { return vec4f(1); }
+
+// case: what naga 27 lets pass in declarations
+// args: --wgsl-dialect wgpu-27
+@id(1) const fixed = 4; // warning: attribute-place
+alias Half = vec2h; // warning: missing-enable
+alias Pointer = ptr<private, atomic<u32>>; // warning: atomic-space
+@compute @workgroup_size(1) fn main(@location(0) value: f32) {} // warning: stray-location

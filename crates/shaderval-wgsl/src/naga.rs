@@ -83,7 +83,7 @@ pub enum Fault {
     BlendSources,
     /// A compute shader's input or output has a location.
     ComputeLocation,
-    /// An attribute of one kind of declaration stands on another kind.
+    /// `@id`, a stage or a workgroup's size stands on a declaration that does not take it.
     IgnoredAttribute,
 }
 

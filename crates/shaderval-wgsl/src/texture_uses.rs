@@ -1,11 +1,11 @@
 //! Which textures each function reads, and with which samplers. WebGPU's compatibility mode restricts that.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use shaderval_wgsl_syntax::{ExpressionId, ExpressionKind, Local, Path};
+use shaderval_wgsl_syntax::{ExpressionId, ExpressionKind, Function, Local, TokenKind};
 
 use crate::builtins::{Builtin, TextureCall, Typing};
-use crate::global::Global;
+use crate::global::{Global, Signature};
 use crate::predeclared::Predeclared;
 use crate::resolve::Resolved;
 use crate::shader::{ItemId, Meaning, Sight};
@@ -46,42 +46,36 @@ pub fn is_traced(name: &Predeclared) -> bool {
 struct Tracer<'a> {
     resolved: &'a Resolved,
     sight: Sight<'a>,
-    id: ItemId,
+    /// The parameters that are handles, and each `let` so far that names one.
+    locals: BTreeMap<Local, Handle>,
 }
 
-impl Tracer<'_> {
+impl<'a> Tracer<'a> {
+    fn new(resolved: &'a Resolved, id: ItemId, signature: &Signature) -> Self {
+        let handles = (0..).map(Local).zip(&signature.parameters).filter(|(_, ty)| ty.is_handle());
+        let locals = handles.map(|(local, _)| (local, Handle::Parameter(local))).collect();
+        Self { resolved, sight: resolved.sight(id), locals }
+    }
+
     fn handle(&self, argument: ExpressionId) -> Option<Handle> {
-        let expressions = &self.sight.module.expressions;
-        let mut expression = &expressions[argument];
-        // A `let` names an earlier one at most, so this ends.
-        loop {
-            let ExpressionKind::Path(Path { token, local, .. }) = expression.kind else { return None };
-            let Some(local) = local else {
-                let id = self.sight.item_named(token)?;
-                let is_handle =
-                    matches!(self.resolved.global(id)?, Global::Variable(it) if it.ty.is_handle());
-                return is_handle.then_some(Handle::Variable(id));
-            };
-            let Global::Function(signature) = self.resolved.global(self.id)? else { return None };
-            if let Some(ty) = signature.parameters.get(local.get()) {
-                return ty.is_handle().then_some(Handle::Parameter(local));
-            }
-            expression = &expressions[self.initializer(local)?];
+        let ExpressionKind::Path(path) = self.sight.module.expressions[argument].kind else { return None };
+        if let Some(local) = path.local {
+            return self.locals.get(&local).copied();
         }
+        let id = self.sight.item_named(path.token)?;
+        let is_handle = matches!(self.resolved.global(id)?, Global::Variable(it) if it.ty.is_handle());
+        is_handle.then_some(Handle::Variable(id))
     }
 
-    /// That of a local, if it is only a name, as in `let a = b;`.
-    fn initializer(&self, local: Local) -> Option<ExpressionId> {
-        let (module, function) = (self.sight.module, self.sight.item.function()?);
-        let declared = module.locals_of(function)[local.get()].token;
-        let end = (declared..self.sight.item.span.end).find(|&token| module.text_at(token) == ";")?;
-        let is_name = module.text_at(end - 2) == "=";
-        is_name.then(|| self.expressions().find(|&id| module.expressions[id].span.start == end - 1))?
-    }
-
-    fn expressions(&self) -> impl Iterator<Item = ExpressionId> + use<> {
-        let positions = self.sight.item.function().map_or(0..0, |function| function.expressions.clone());
-        positions.map(|position| ExpressionId::from_raw(position.into()))
+    /// Notes a name that is the whole initializer of a local. That local is the last which is declared before it.
+    fn add_name(&mut self, function: &Function, name: ExpressionId, token: u32) {
+        let module = self.sight.module;
+        if module.kind_at(token - 1) == TokenKind::Equal
+            && let Some(handle) = self.handle(name)
+            && let earlier @ 1.. = module.locals_of(function).partition_point(|local| local.token < token)
+        {
+            self.locals.insert(Local(earlier as u32 - 1), handle);
+        }
     }
 
     fn add_builtin(&self, builtin: &'static Builtin, arguments: &[ExpressionId], uses: &mut TextureUses) {
@@ -120,11 +114,24 @@ impl Tracer<'_> {
 pub fn of_all(resolved: &Resolved) -> Vec<TextureUses> {
     let mut all = vec![TextureUses::default(); resolved.declarations.len()];
     for &id in resolved.order.iter() {
-        let tracer = Tracer { resolved, sight: resolved.sight(id), id };
+        let (Some(function), Some(Global::Function(signature))) =
+            (resolved.function(id), resolved.global(id))
+        else {
+            continue;
+        };
+        let mut tracer = Tracer::new(resolved, id, signature);
         let module = tracer.sight.module;
         let mut uses = TextureUses::default();
-        for expression in tracer.expressions() {
-            let ExpressionKind::Call(path, arguments) = module.expressions[expression].kind else { continue };
+        for expression in function.expressions.clone().map(|position| ExpressionId::from_raw(position.into()))
+        {
+            let (path, arguments) = match module.expressions[expression].kind {
+                ExpressionKind::Call(path, arguments) => (path, arguments),
+                ExpressionKind::Path(path) => {
+                    tracer.add_name(function, expression, path.token);
+                    continue;
+                }
+                _ => continue,
+            };
             match tracer.sight.meaning(path.token) {
                 Meaning::Predeclared(Predeclared::Function(builtin)) => {
                     tracer.add_builtin(builtin, module.list(arguments), &mut uses);

@@ -146,11 +146,12 @@ impl<'a> Checker<'a> {
         let span = attribute.span;
         if !allowed.contains(&kind) {
             let finding = fault!(rules::ATTRIBUTE_PLACE @ span, "`@{}` does not apply to {}", kind, bearer);
-            let is_of_declaration = |list: &[Kind]| list.contains(&kind);
-            let is_ignored = self.view.text.item.attributes.iter().any(|own| own.span == span)
-                && [bearers::FUNCTION.1, bearers::VARIABLE.1, bearers::OVERRIDE.1]
-                    .into_iter()
-                    .any(is_of_declaration);
+            let is_of_declaration = self.view.text.item.attributes.iter().any(|own| own.span == span);
+            let is_ignored = is_of_declaration
+                && matches!(
+                    kind,
+                    Kind::Id | Kind::Compute | Kind::Fragment | Kind::Vertex | Kind::WorkgroupSize
+                );
             if !is_ignored {
                 return Err(self.record(finding));
             }
