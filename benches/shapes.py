@@ -182,9 +182,78 @@ def dxil_runtime_data(n: int) -> bytes:
     return subprocess.run(command, input=dxil(functions).encode(), stdout=subprocess.PIPE, check=True).stdout
 
 
+def workgroup(functions: str, body: str) -> str:
+    """A compute shader whose `%is_low` varies. It ends with a barrier that needs `%count` to be uniform."""
+    return f"""OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main" %index %count
+        OpExecutionMode %main LocalSize 64 1 1
+        OpDecorate %index BuiltIn LocalInvocationIndex
+        %void = OpTypeVoid
+        %bool = OpTypeBool
+        %uint = OpTypeInt 32 0
+        %two = OpConstant %uint 2
+        %none = OpConstant %uint 0
+        %function = OpTypeFunction %void
+        %takes = OpTypeFunction %uint %uint
+        %in = OpTypePointer Input %uint
+        %own = OpTypePointer Private %uint
+        %index = OpVariable %in Input
+        %count = OpVariable %own Private %none
+        {functions}
+        %main = OpFunction %void None %function
+        %entry = OpLabel
+        %id = OpLoad %uint %index
+        %is_low = OpULessThan %bool %id %two
+        {body}
+        %last = OpLoad %uint %count
+        %is_few = OpULessThan %bool %last %two
+        OpSelectionMerge %end None
+        OpBranchConditional %is_few %few %end
+        %few = OpLabel
+        OpControlBarrier %two %two %none
+        OpBranch %end
+        %end = OpLabel
+        OpReturn
+        OpFunctionEnd"""
+
+
+def counted(i: int) -> str:
+    return f"%old{i} = OpLoad %uint %count\n%new{i} = OpIAdd %uint %old{i} %two\nOpStore %count %new{i}"
+
+
+def divergent_calls(n: int) -> str:
+    """Each function has a barrier, and hands on a value that varies."""
+
+    def function(i: int) -> str:
+        result = f"OpFunctionCall %uint %f{i + 1} %p{i}" if i + 1 < n else f"OpCopyObject %uint %p{i}"
+        return f"""%f{i} = OpFunction %uint None %takes\n%p{i} = OpFunctionParameter %uint\n%b{i} = OpLabel
+            OpControlBarrier %two %two %none
+            %r{i} = {result}\nOpReturnValue %r{i}\nOpFunctionEnd"""
+
+    return workgroup(lines(n, function), "%result = OpFunctionCall %uint %f0 %id\nOpStore %count %result")
+
+
+def divergent_loops(n: int) -> str:
+    """Loops within loops, which invocations leave in different rounds."""
+    heads = lines(n, lambda i: f"OpBranch %h{i}\n%h{i} = OpLabel\nOpLoopMerge %m{i} %c{i} None\nOpBranch %b{i}\n%b{i} = OpLabel")
+    tail = "{}\nOpBranch %c{i}\n%c{i} = OpLabel\nOpBranchConditional %is_low %h{i} %m{i}\n%m{i} = OpLabel"
+    return workgroup("", heads + lines(n, lambda i: tail.format(counted(i), i=n - 1 - i)))
+
+
+def divergent_branches(n: int) -> str:
+    """One branch after another, each with a store, and a barrier where it has met again."""
+    branch = """OpSelectionMerge %m{i} None\nOpBranchConditional %is_low %t{i} %m{i}\n%t{i} = OpLabel\n{}
+        OpBranch %m{i}\n%m{i} = OpLabel\nOpControlBarrier %two %two %none"""
+    return workgroup("", lines(n, lambda i: branch.format(counted(i), i=i)))
+
+
 DEVICE = ("--link", "--device", "vulkan1.3", "--device", "webgpu")
 SHAPES: dict[str, Shape] = {
     "spirv-interface-arrays": Shape(".spvasm", 400, False, ("--target-env", "vulkan1.3", *DEVICE), interface_arrays),
+    "divergent-calls": Shape(".spvasm", 3000, False, ("--deny", "divergent-barrier"), divergent_calls),
+    "divergent-loops": Shape(".spvasm", 100, False, ("--deny", "divergent-barrier"), divergent_loops),
+    "divergent-branches": Shape(".spvasm", 3000, False, ("--deny", "divergent-barrier"), divergent_branches),
     "wgsl-deep-expressions": Shape(".wgsl", 50, True, (), deep_expressions),
     "wgsl-wide-interface": Shape(".wgsl", 1500, False, DEVICE, wide_interface),
     "wgsl-branches-and-locals": Shape(".wgsl", 2000, True, (), branches_and_locals),

@@ -220,12 +220,12 @@ impl Faults<'_> {
             let member = stages[fault.stage].0;
             let holder = self.holder(member);
             let mut diagnostic = fault.diagnostic.clone();
-            if !self.seen.insert(Key::of(&(&diagnostic.message, format!("{:?}", diagnostic.place), member))) {
+            if !self.seen.insert(Key::of(&(&diagnostic.message, fault.access, member))) {
                 continue;
             }
             diagnostic.places_mut().for_each(|place| *place = self.place(member, holder, place));
             for (stage, step) in fault.earlier {
-                let message = format!("in the stage before, {}", step.message);
+                let message = format!("in an earlier stage, {}", step.message);
                 diagnostic =
                     diagnostic.with_related(message, self.place(stages[stage].0, holder, &step.place));
             }

@@ -64,6 +64,8 @@ impl Varyings {
 /// A fault of one stage, with the steps of its proof that lie in earlier ones. Stages are given by their positions.
 pub struct LinkedFault<'a> {
     pub stage: usize,
+    /// Tells the stage's accesses apart.
+    pub access: u32,
     pub diagnostic: &'a Diagnostic,
     pub earlier: Vec<(usize, &'a Related)>,
 }
@@ -85,7 +87,10 @@ pub fn link<'a>(stages: &[&'a Varyings]) -> Vec<LinkedFault<'a>> {
                 _ => continue,
             };
             if worst.get(&index.access).is_none_or(|&(known, _)| known < certainty) {
-                worst.insert(index.access, (certainty, LinkedFault { stage, diagnostic, earlier }));
+                worst.insert(
+                    index.access,
+                    (certainty, LinkedFault { stage, access: index.access, diagnostic, earlier }),
+                );
             }
         }
         let mut found: Vec<_> = worst.into_iter().collect();

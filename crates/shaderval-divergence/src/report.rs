@@ -12,7 +12,7 @@ use crate::fold::{Fault, Fold, Verdict};
 use crate::program::{Divergence, Global, Module};
 use crate::proof::Prover;
 use crate::rules::{DIVERGENT_BARRIER, DIVERGENT_DERIVATIVE, DIVERGENT_INDEX};
-use crate::variation::Variation;
+use crate::variation::{Among, Variation};
 
 /// The folds of a module visit at most this many functions, however many kinds of entry point it has.
 pub(crate) const MOST_VISITS: usize = 1 << 21;
@@ -127,7 +127,6 @@ impl<M: Module> Divergence<'_, M> {
 impl Need {
     /// The fact that must not hold of its subject.
     fn fact(self) -> Variation {
-        use crate::variation::Among;
         Variation::possible(match self {
             Self::Index => Among::SUBGROUP,
             Self::Barrier => Among::WORKGROUP,

@@ -1,6 +1,7 @@
 //! Finds what an entry point leaves to the stages beside it.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use shaderval_diagnostics::Diagnostic;
 use shaderval_stages::Stage;
 
 use crate::code::{Need, Root};
@@ -128,7 +129,7 @@ fn reports<M: Module>(
     fold: &Fold,
     fault: &Fault,
     asks_unproven: bool,
-) -> (Option<shaderval_diagnostics::Diagnostic>, Option<shaderval_diagnostics::Diagnostic>) {
+) -> (Option<Diagnostic>, Option<Diagnostic>) {
     let divergent = (fault.verdict == Verdict::Divergent).then(|| prover.diagnostic(fold, fault));
     let unproven =
         asks_unproven.then(|| prover.diagnostic(fold, &Fault { verdict: Verdict::Unproven, ..*fault }));

@@ -140,8 +140,9 @@ impl Language for Dxil {
             keys: analysis.keys[..].into(),
             ..Report::default()
         };
-        let varyings = divergence::check(db, resolved, &program, questions(options), &mut report);
-        report.set_varyings(&varyings);
+        let varyings = questions(options)
+            .map(|questions| divergence::check(db, resolved, &program, questions, &mut report));
+        report.set_varyings(&varyings.unwrap_or_default());
         report
     }
 

@@ -29,6 +29,7 @@ pub fn summary(db: &dyn Db, key: Key, analyse: impl Fn() -> Summary) -> Arc<Summ
     summary
 }
 
-pub fn questions(options: &Options) -> Questions {
-    Questions::new(|rule| options.lints.contains(rule), options.is_linked)
+/// `None` if the analysis is not wanted.
+pub fn questions(options: &Options) -> Option<Questions> {
+    (!options.is_only_verdict).then(|| Questions::new(|rule| options.lints.contains(rule), options.is_linked))
 }

@@ -20,6 +20,8 @@ pub struct Options {
     pub describes: bool,
     /// The file is a stage of a pipeline, so its descriptions also say how its outputs vary.
     pub is_linked: bool,
+    /// Nobody will see a warning, so the analysis of divergence is left out.
+    pub is_only_verdict: bool,
     /// Those of [`LINTS`] that are asked for.
     pub lints: std::collections::BTreeSet<&'static str>,
     pub pipeline: PipelineOptions,

@@ -54,7 +54,7 @@ pub unsafe extern "C" fn spvContextDestroy(context: *mut Context) {
 impl Context {
     fn validate(&self, options: &SpirvOptions, bytes: &[u8]) -> Result<(), Refusal> {
         let spirv = SpirvOptions { target_env: Some(self.target_env), ..options.clone() };
-        let options = Arc::new(Options { spirv, ..Options::default() });
+        let options = Arc::new(Options { spirv, is_only_verdict: true, ..Options::default() });
         let db = self.databases.handle();
         let file = SourceFile::new(&db, Format::SpirvBinary, Transient::new(bytes.to_vec()), options);
         let report = db.report(file);

@@ -56,13 +56,14 @@ impl Language for Spirv {
             ..Report::default()
         };
         let options = file.options(db);
-        let varyings = divergence::check(db, resolved, &wording, &program, questions(options), &mut report);
+        let varyings = questions(options)
+            .map(|questions| divergence::check(db, resolved, &wording, &program, questions, &mut report));
         if resolved.module.is_sound
             && (options.describes || !options.spec_constants.is_empty() || !options.sets.is_empty())
         {
             add_specialised(db, &resolved.module, parsed.text.as_ref(), options, &mut report);
         }
-        report.set_varyings(&varyings);
+        report.set_varyings(&varyings.unwrap_or_default());
         report
     }
 

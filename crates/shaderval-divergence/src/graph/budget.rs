@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-/// Real functions take fewer than 20 steps for each instruction.
+/// A step is one node or one edge that is visited.
 const STEPS_PER_INSTRUCTION: usize = 200;
 /// A short function may pass a large struct on.
 const LEAST_STEPS: usize = 20_000;

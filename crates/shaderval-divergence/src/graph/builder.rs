@@ -43,11 +43,10 @@ pub enum Subject {
     Reached(BlockId, Value),
 }
 
-/// A node whose dependence on branches can be told only when its operands are complete.
-pub enum Unsettled {
-    /// With the block that each of its edges comes from.
-    Join(NodeId, Vec<BlockId>),
-    AfterLoop(NodeId),
+/// A node where paths meet, with the block that each of its edges comes from.
+pub struct Join {
+    pub node: NodeId,
+    pub sources: Vec<BlockId>,
 }
 
 pub struct Builder<'a, C> {
@@ -61,7 +60,9 @@ pub struct Builder<'a, C> {
     pub known: FxHashMap<Subject, NodeId>,
     /// The nodes that have no edges yet.
     pub open: Vec<(NodeId, Subject)>,
-    pub unsettled: Vec<Unsettled>,
+    /// The nodes whose dependence on branches can be told only when their operands are complete.
+    pub joins: Vec<Join>,
+    pub after_loops: Vec<NodeId>,
     pub definition: Definition,
 }
 
@@ -173,7 +174,7 @@ impl<'a, C: Code> Builder<'a, C> {
                     let content = self.content(cell, source, END);
                     self.depend_in(block, content, Variation::NONE);
                 }
-                self.unsettled.push(Unsettled::Join(node, sources));
+                self.joins.push(Join { node, sources });
             }
             Subject::Gathered(cell) => {
                 self.depend(Subject::Initial(cell));
@@ -189,7 +190,7 @@ impl<'a, C: Code> Builder<'a, C> {
                         sources.push(source);
                     }
                 }
-                self.unsettled.push(Unsettled::Join(node, sources));
+                self.joins.push(Join { node, sources });
             }
             Subject::Passed { call, input } => self.complete_passed(node, call, input),
             Subject::Returned { call, output } => {
@@ -205,7 +206,7 @@ impl<'a, C: Code> Builder<'a, C> {
             }
             Subject::AfterLoop(from, _) => {
                 self.graph.edges.push(Edge { from, drops: Variation::NONE });
-                self.unsettled.push(Unsettled::AfterLoop(node));
+                self.after_loops.push(node);
             }
             Subject::LoopExit { id, counts_returns } => {
                 for decider in self.flow.exit_deciders(id, counts_returns, self.budget) {
@@ -260,7 +261,7 @@ impl<'a, C: Code> Builder<'a, C> {
             Meaning::Equality => Step::Equality,
             Meaning::Lookup => Step::Lookup,
             Meaning::Phi => {
-                self.unsettled.push(Unsettled::Join(node, sources));
+                self.joins.push(Join { node, sources });
                 Step::Chosen
             }
             Meaning::Parameter(n) => {

@@ -7,7 +7,8 @@ use crate::variation::Variation;
 
 /// Whether a node is the sum of its operands, or one of them.
 fn is_additive(node: &Node) -> bool {
-    matches!(node.step, Step::Sum | Step::Copy | Step::Stored | Step::Carried) && node.own.is_empty()
+    let is_copy = matches!(node.step, Step::Copy | Step::Stored) && node.edges.len() == 1;
+    (is_copy || matches!(node.step, Step::Sum | Step::Carried)) && node.own.is_empty()
 }
 
 impl<C: Code> Builder<'_, C> {

@@ -1,25 +1,60 @@
 //! Makes values depend on the branches that choose them.
 
-use super::builder::{Builder, Subject, Unsettled};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::builder::{Builder, Join, Subject};
 use super::nodes::{Edge, NodeId, Step};
-use crate::code::{BlockId, Code};
+use crate::code::Code;
+
+type Values = FxHashMap<NodeId, Option<NodeId>>;
 
 impl<C: Code> Builder<'_, C> {
     /// Settles the nodes that are complete. That may open further nodes.
     pub fn settle(&mut self) {
-        let mut unsettled = std::mem::take(&mut self.unsettled);
-        // A join can tell that its operands are equal only after the joins among them have.
-        unsettled.sort_by_key(|unsettled| {
-            let (Unsettled::Join(node, _) | Unsettled::AfterLoop(node)) = unsettled;
-            (self.flow.rank(self.graph.nodes[node.get()].block), matches!(unsettled, Unsettled::Join(..)))
-        });
-        for unsettled in unsettled {
-            match unsettled {
-                _ if self.budget.left() == 0 => return,
-                Unsettled::Join(node, sources) => self.settle_join(node, &sources),
-                Unsettled::AfterLoop(node) => self.settle_after_loop(node),
+        let mut joins = std::mem::take(&mut self.joins);
+        joins.sort_by_key(|join| self.flow.rank(self.graph.nodes[join.node.get()].block));
+        let values = self.values_of(&joins);
+        joins.retain(|join| !self.settle_without_branches(join, &values));
+        for node in std::mem::take(&mut self.after_loops) {
+            self.settle_after_loop(node);
+        }
+        for join in joins.iter().take_while(|_| self.budget.left() > 0) {
+            self.settle_choice(join);
+        }
+    }
+
+    /// For each join, the one node that all its operands equal, or else the join itself. It is `None` if no operand has
+    /// a value. A join that only passes an untouched member round a loop is found too, as this begins by assuming so.
+    fn values_of(&self, joins: &[Join]) -> Values {
+        let mut values: Values = joins.iter().map(|join| (join.node, None)).collect();
+        let mut has_changed = true;
+        while std::mem::take(&mut has_changed) && self.budget.left() > 0 {
+            for &Join { node, .. } in joins {
+                if values[&node] == Some(node) {
+                    continue;
+                }
+                self.budget.spend(self.graph.edges(node).len());
+                let mut operands =
+                    self.graph.edges(node).iter().map(|edge| self.value_of(edge.from, &values));
+                // What a loop begins without, it can only carry from the round before.
+                let begins_undefined = self.flow.is_header(self.graph.nodes[node.get()].block)
+                    && self.graph.edges(node).iter().any(|edge| self.is_undefined(self.original(edge.from)));
+                let first = operands.find_map(|value| value);
+                let differs = begins_undefined || operands.flatten().any(|value| Some(value) != first);
+                let value = if differs { Some(node) } else { first };
+                has_changed |= values.insert(node, value) != Some(value);
             }
         }
+        values
+    }
+
+    fn is_undefined(&self, node: NodeId) -> bool {
+        self.graph.nodes[node.get()].step == Step::Undefined
+    }
+
+    fn value_of(&self, node: NodeId, values: &Values) -> Option<NodeId> {
+        let original = self.original(node);
+        values.get(&original).copied().unwrap_or((!self.is_undefined(original)).then_some(original))
     }
 
     /// The earliest node that is known to have the same value.
@@ -44,40 +79,44 @@ impl<C: Code> Builder<'_, C> {
         self.graph.nodes[node.get()].step = step;
     }
 
-    fn settle_join(&mut self, node: NodeId, sources: &[BlockId]) {
-        let block = self.graph.nodes[node.get()].block;
-        let (mut edges, mut outcomes) = (Vec::new(), Vec::new());
-        for (&edge, &source) in self.graph.edges(node).iter().zip(sources) {
-            let original = self.original(edge.from);
-            if original != node && self.graph.nodes[original.get()].step != Step::Undefined {
-                edges.push(edge);
-                outcomes.push((source, original.0));
+    /// Returns false for a join that branches decide.
+    fn settle_without_branches(&mut self, &Join { node, ref sources }: &Join, values: &Values) -> bool {
+        if values[&node] != Some(node) {
+            let edges = self
+                .graph
+                .edges(node)
+                .iter()
+                .zip(sources)
+                .filter(|(edge, _)| self.value_of(edge.from, values).is_some());
+            match edges.min_by_key(|&(_, &source)| self.flow.rank(source)) {
+                Some((&edge, _)) => self.rewire(node, Step::Copy, &[edge], Vec::new()),
+                None => self.rewire(node, Step::Undefined, &[], Vec::new()),
             }
-        }
-        if outcomes.is_empty() {
-            self.rewire(node, Step::Undefined, &[], Vec::new());
-        } else if self.flow.is_header(block)
-            && outcomes.iter().any(|&(source, _)| self.flow.rank(source) >= self.flow.rank(block))
-        {
+        } else if self.flow.is_header(self.graph.nodes[node.get()].block) {
             // All invocations of one round have come the same way.
             self.graph.nodes[node.get()].step = Step::Carried;
-        } else if outcomes.iter().all(|&(_, outcome)| outcome == outcomes[0].1) {
-            self.rewire(node, Step::Copy, &edges[..1], Vec::new());
-        } else {
-            let mut subjects = Vec::new();
-            for decider in self.flow.deciders(&outcomes, self.budget) {
-                subjects.push(Subject::Branch(decider));
-                // A branch in a loop is taken only by those invocations that have not left before.
-                let counts_returns = block == self.flow.returned;
-                subjects.extend(
-                    self.flow.loops_left(decider, block).map(|id| Subject::LoopExit { id, counts_returns }),
-                );
-                if !self.budget.spend(subjects.len() / 16) {
-                    return;
-                }
-            }
-            self.rewire(node, Step::Chosen, &edges, subjects);
         }
+        self.graph.nodes[node.get()].step != Step::Chosen
+    }
+
+    fn settle_choice(&mut self, &Join { node, ref sources }: &Join) {
+        let block = self.graph.nodes[node.get()].block;
+        let edges = self.graph.edges(node).to_vec();
+        let originals = edges.iter().zip(sources).map(|(edge, &source)| (source, self.original(edge.from)));
+        let outcomes: Vec<_> = originals
+            .filter(|&(_, value)| !self.is_undefined(value))
+            .map(|(source, value)| (source, value.0))
+            .collect();
+        let (mut subjects, mut left) = (Vec::new(), FxHashSet::default());
+        for decider in self.flow.deciders(&outcomes, self.budget) {
+            subjects.push(Subject::Branch(decider));
+            // A branch in a loop is taken only by those invocations that have not left before.
+            let loops = self.flow.loops_left(decider, block).take_while(|&id| left.insert(id));
+            subjects.extend(
+                loops.map(|id| Subject::LoopExit { id, counts_returns: block == self.flow.returned }),
+            );
+        }
+        self.rewire(node, Step::Chosen, &edges, subjects);
     }
 
     /// Invocations that leave a loop in different rounds have different values of whatever changes with the rounds.

@@ -33,7 +33,8 @@ impl Graph {
             graph: Self::default(),
             known: Default::default(),
             open: Vec::new(),
-            unsettled: Vec::new(),
+            joins: Vec::new(),
+            after_loops: Vec::new(),
             definition: Definition::default(),
         };
         builder.ask_about_effects();
@@ -43,7 +44,7 @@ impl Graph {
         while budget.left() > 0 {
             match builder.open.pop() {
                 Some((node, subject)) => builder.complete(node, subject),
-                None if !builder.unsettled.is_empty() => builder.settle(),
+                None if !builder.joins.is_empty() || !builder.after_loops.is_empty() => builder.settle(),
                 None => {
                     builder.cancel_common_terms();
                     builder.excuse_compared_indices();

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use shaderval_diagnostics::Severity;
 use shaderval_divergence::{Divergence, Questions, Varyings};
 use shaderval_dxil_syntax::Module;
-use shaderval_engine::{Db, Report};
+use shaderval_engine::{Db, Key, Report};
 use shaderval_stages::{Program, StageMap};
 use sources::operation;
 
@@ -71,13 +71,7 @@ pub fn check(
 }
 
 /// Adds what each function needs to be uniform. `views` has the key of each, and none may be malformed.
-pub fn add_needs(
-    db: &dyn Db,
-    resolved: &Resolved,
-    program: &Program<'_>,
-    views: &[shaderval_engine::Key],
-    map: &mut StageMap,
-) {
+pub fn add_needs(db: &dyn Db, resolved: &Resolved, program: &Program<'_>, views: &[Key], map: &mut StageMap) {
     let module = Presented::new(db, resolved, program, views, marked(&resolved.shader.module));
     let questions = Questions { derivatives: true, ..Questions::default() };
     Divergence::new(&module, program, questions, program.graph.functions()).add_needs(map);

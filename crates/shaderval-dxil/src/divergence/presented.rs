@@ -74,7 +74,7 @@ impl<'a> Presented<'a> {
         Self { db, resolved, program, views, tables, sources, named, keys: RefCell::default() }
     }
 
-    /// The resource that a handle stands for, or "a heap".
+    /// The resource or the heap that an operation creates a handle of.
     fn resource_name(&self, op: Op, operands: &[ValueId]) -> Option<String> {
         let shader = &self.resolved.shader;
         let module = &*shader.module;

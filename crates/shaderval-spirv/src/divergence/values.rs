@@ -4,7 +4,7 @@ use shaderval_divergence::code::*;
 use shaderval_divergence::parts::Span;
 use shaderval_divergence::{Among, Variation};
 use shaderval_spirv_syntax::{
-    Decoration, Dim, ExtendedSet, Glsl, GroupOperation, Index, Op, Scope, StorageClass,
+    Decoration, Dim, Entry, ExtendedSet, Glsl, GroupOperation, Index, Kind, Op, Scope, StorageClass,
 };
 
 use super::outline::{Function, value};
@@ -393,10 +393,8 @@ impl<'m> Function<'m> {
 
 /// Whether it takes a scope, and then says whether it reduces or scans.
 fn has_group_operation(inst: Node<'_>) -> bool {
-    let kind = |entry: &shaderval_spirv_syntax::Entry| entry.arguments().get(1).map(|operand| operand.kind);
-    inst.arg_count() > 2
-        && !inst.is_id(1)
-        && inst.op().entry().and_then(kind) == Some(shaderval_spirv_syntax::Kind::GroupOperation)
+    let kind = |entry: &Entry| entry.arguments().get(1).map(|operand| operand.kind);
+    inst.arg_count() > 2 && !inst.is_id(1) && inst.op().entry().and_then(kind) == Some(Kind::GroupOperation)
 }
 
 /// Whether it asks a ray query or a hit object about a hit.

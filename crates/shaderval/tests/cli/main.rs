@@ -12,6 +12,7 @@ mod coverage;
 mod defaults;
 #[cfg(feature = "wgsl")]
 mod diff;
+mod divergence;
 #[cfg(feature = "wgsl")]
 mod drift;
 #[cfg(feature = "dxil")]

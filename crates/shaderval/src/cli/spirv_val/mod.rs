@@ -45,7 +45,7 @@ fn validate(path: PathBuf, given: EngineOptions) -> Status {
         paths.into_iter().map(|path| Input { path, hint: BINARY, origin, is_link: false }).collect();
 
     let mut options = Options::default();
-    *options.engine_mut() = given;
+    *options.engine_mut() = EngineOptions { is_only_verdict: true, ..given };
     let folder = named_folder(None);
     let setup = folder.as_ref().map_or_else(Setup::default, |folder| Setup::default().cache(folder));
     let checker = Checker::new(setup.clone());
