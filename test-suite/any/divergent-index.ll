@@ -64,3 +64,20 @@ ret i32 %tile
 }
 %index = call i32 @tile(i32 %‹uniform¦varying›)
 %map = call %dx.types.Handle @dx.op.createHandleFromHeap(i32 218, i32 %index, i1 false, i1 false)  ; warning: divergent-index
+
+; case: a loop that serves one index in each round
+; prelude: dxil/shader maps
+; set: flags 524288
+declare i32 @dx.op.waveReadLaneFirst.i32(i32, i32)
+br label %loop
+loop:
+%first = call i32 @dx.op.waveReadLaneFirst.i32(i32 118, i32 %varying)
+%is_served = icmp ‹eq¦ult› i32 %first, %varying
+br i1 %is_served, label %serve, label %next
+serve:
+%map = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 0, i32 0, i32 %varying, i1 false)  ; warning: divergent-index
+%is_done = icmp ugt i32 %uniform, 0
+br i1 %is_done, label %after, label %next
+next:
+br label %loop
+after:

@@ -91,8 +91,10 @@ pub struct Block {
     /// Its last instruction.
     pub end: Value,
     pub exit: Exit,
-    /// Where the invocations meet again, if the block begins a loop and the language says so.
-    pub loop_merge: Option<BlockId>,
+    /// Where the invocations meet again, if the block begins a branch or a loop and the language says so.
+    pub merge: Option<BlockId>,
+    /// The merge block is that of a loop.
+    pub is_loop: bool,
 }
 
 pub struct Argument {
@@ -132,20 +134,29 @@ pub struct Outline {
     pub(crate) targets: Vec<BlockId>,
     pub(crate) effects: Vec<Effect>,
     /// The number of instructions, which bounds the work that is spent on them.
-    pub size: usize,
+    pub(crate) size: usize,
     /// The number of parts of the function's result.
     pub result_parts: Part,
 }
 
 impl Outline {
+    /// `size` is the number of instructions.
+    pub fn new(size: usize) -> Self {
+        // Real code has a block for about ten instructions, and fewer effects.
+        let (blocks, targets, effects) =
+            (Vec::with_capacity(size / 8), Vec::with_capacity(size / 4), Vec::with_capacity(size / 8));
+        Self { blocks, targets, effects, size, result_parts: 0 }
+    }
+
     /// Adds an effect to the block that has not ended yet.
+    #[inline]
     pub fn push(&mut self, at: Value, action: Action) {
         self.effects.push(Effect { at, block: BlockId(self.blocks.len() as u32), action });
     }
 
     pub fn end_block(&mut self, block: Block, targets: impl IntoIterator<Item = BlockId>) {
         let first = self.targets.len();
-        self.targets.extend(targets);
+        targets.into_iter().for_each(|target| self.targets.push(target));
         self.blocks.push((block, first..self.targets.len()));
     }
 }
@@ -192,6 +203,7 @@ pub struct Definition {
 }
 
 impl Definition {
+    #[inline]
     pub fn add(&mut self, value: Value, part: Part, drops: Variation) {
         self.operands.push((Operand::Value(value, part), drops));
     }

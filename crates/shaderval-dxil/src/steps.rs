@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use shaderval_diagnostics::text::{LineIndex, decode};
 use shaderval_diagnostics::{Diagnostic, FILE_FORMAT, UNSUPPORTED};
+use shaderval_divergence::{Questions, Varyings};
 use shaderval_dxil_syntax::container::{Container, PartName, Program};
 use shaderval_dxil_syntax::{Module, Unreadable, bitcode, text};
 use shaderval_engine::divergence::questions;
@@ -56,6 +57,28 @@ fn without_program(bytes: &[u8]) -> Report {
     container::check_without_program(container, &mut findings);
     container::check_digest(container, &mut findings);
     Report { diagnostics: findings.all.iter().map(unplaced).collect(), ..Report::default() }
+}
+
+/// DXC keeps the lines of source and the names only in a second copy of the program. A proof needs them, so this finds
+/// the divergence of that copy.
+fn divergence_in_debug_program(
+    db: &dyn Db,
+    container: &Container<'_>,
+    questions: Questions,
+) -> Option<(Report, Vec<Varyings>)> {
+    let program = Program::read(PartName::DEBUG_PROGRAM, container.part(PartName::DEBUG_PROGRAM)?).ok()?;
+    let shader =
+        metadata::read(Arc::new(bitcode::read(program.bitcode).ok()?), &mut Findings::default()).ok()?;
+    let resolved = Resolved::new(shader, Vec::new());
+    let analysis = Analysis::new(db, &resolved);
+    if analysis.summaries.iter().any(|summary| summary.is_malformed) {
+        return None;
+    }
+    let wording =
+        Wording::new(&resolved.shader.module, None, &resolved.defined, resolved.shader.target.minor);
+    let mut report = Report { keys: analysis.keys[..].into(), ..Report::default() };
+    let varyings = divergence::check(db, &resolved, &analysis.program(&wording), questions, &mut report);
+    Some((report, varyings))
 }
 
 impl Language for Dxil {
@@ -140,9 +163,21 @@ impl Language for Dxil {
             keys: analysis.keys[..].into(),
             ..Report::default()
         };
-        let varyings = questions(options)
-            .map(|questions| divergence::check(db, resolved, &program, questions, &mut report));
-        report.set_varyings(&varyings.unwrap_or_default());
+        if let Some(questions) = questions(options) {
+            let first = report.diagnostics.len();
+            let mut varyings = divergence::check(db, resolved, &program, questions, &mut report);
+            let count = report.diagnostics.len() - first;
+            if let Some(container) = container.filter(|_| count > 0 || !varyings.is_empty())
+                && let Some((placed, placed_varyings)) =
+                    divergence_in_debug_program(db, &container, questions)
+                && (placed.diagnostics.len(), placed_varyings.len()) == (count, varyings.len())
+            {
+                report.diagnostics.splice(first.., placed.diagnostics);
+                report.keys = [report.keys, placed.keys].concat().into();
+                varyings = placed_varyings;
+            }
+            report.set_varyings(&varyings);
+        }
         report
     }
 

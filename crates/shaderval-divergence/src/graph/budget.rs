@@ -14,11 +14,13 @@ impl Budget {
         Self(Cell::new(LEAST_STEPS + STEPS_PER_INSTRUCTION * instructions))
     }
 
+    #[inline]
     pub fn left(&self) -> usize {
         self.0.get()
     }
 
     /// Returns whether any steps are left.
+    #[inline]
     pub fn spend(&self, steps: usize) -> bool {
         self.0.set(self.left().saturating_sub(steps));
         self.left() > 0

@@ -178,7 +178,7 @@ impl<'a, C: Code> Builder<'a, C> {
             }
             Subject::Gathered(cell) => {
                 self.depend(Subject::Initial(cell));
-                for writer in self.memory.writers(cell, self.budget) {
+                for writer in self.memory.writers(cell, &self.flow, self.budget) {
                     self.depend(Subject::Written(cell, writer));
                 }
             }
@@ -223,6 +223,10 @@ impl<'a, C: Code> Builder<'a, C> {
                     self.depend(Subject::Branch(controller));
                     self.depend(Subject::Control(controller));
                 }
+                if let Some((header, deciders)) = self.flow.round_deciders(block, self.budget) {
+                    self.depend(Subject::Control(header));
+                    deciders.into_iter().for_each(|decider| self.depend(Subject::Branch(decider)));
+                }
             }
             Subject::Reached(_, at) => {
                 self.depend(Subject::Control(block));
@@ -236,7 +240,11 @@ impl<'a, C: Code> Builder<'a, C> {
     fn complete_value(&mut self, node: NodeId, value: Value, part: Part) {
         let block = self.graph.nodes[node.get()].block;
         let mut definition = std::mem::take(&mut self.definition);
-        let meaning = self.code.define(value, part, &mut definition);
+        let meaning = if self.flow.folds.shows(block) {
+            self.code.define(value, part, &mut definition)
+        } else {
+            Meaning::Computed
+        };
         let mut sources = Vec::new();
         for (operand, drops) in definition.operands.drain(..) {
             match operand {
@@ -245,7 +253,8 @@ impl<'a, C: Code> Builder<'a, C> {
                 Operand::Incoming(source, operand, part) => {
                     // A constant condition may have removed the edge.
                     let is_taken = self.flow.predecessors.of(block).binary_search(&source).is_ok();
-                    if is_taken && self.flow.dominators.is_reachable(source) {
+                    if self.flow.folds.shows(source) && is_taken && self.flow.dominators.is_reachable(source)
+                    {
                         self.use_value(block, operand, part, drops);
                         sources.push(source);
                     }

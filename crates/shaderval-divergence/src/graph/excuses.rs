@@ -72,7 +72,8 @@ impl<C: Code> Builder<'_, C> {
                 conditions.into_iter().filter(|node| self.graph.nodes[node.get()].step == Step::Equality);
             let compared: Vec<_> =
                 tests.flat_map(|test| self.graph.edges(test)).map(|edge| self.original(edge.from)).collect();
-            let is_copy = |step| matches!(step, Step::Copy | Step::Stored);
+            // DXC adds an array's first register to each index.
+            let is_copy = |step| matches!(step, Step::Copy | Step::Stored | Step::Sum);
             let is_compared =
                 |index: &NodeId| compared.contains(index) && !self.graph.nodes[index.get()].is_constant();
             if !compared.is_empty()

@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 use shaderval_flow::{BlockId, Dominators, Edges, frontiers};
 
 use super::budget::Budget;
+use super::folds::{Fold, Folds};
 use crate::code::{Exit, Outline};
 
 /// A position in [`Flow::loops`].
@@ -30,6 +31,7 @@ enum Outcome {
 
 /// The function's blocks, and two more: one that every return leads to, and one where every invocation ends.
 pub struct Flow {
+    pub folds: Folds,
     pub returned: BlockId,
     pub predecessors: Edges,
     pub dominators: Dominators,
@@ -46,18 +48,20 @@ pub struct Flow {
 
 impl Flow {
     /// `None` if the budget does not last.
-    pub fn new(outline: &Outline, budget: &Budget) -> Option<Self> {
+    pub fn new(outline: &Outline, folds: Folds, budget: &Budget) -> Option<Self> {
         let count = outline.blocks.len() + 2;
         let (returned, ended) = (BlockId(count as u32 - 2), BlockId(count as u32 - 1));
         let mut successors = Edges::default();
         successors.clear();
-        for (block, targets) in &outline.blocks {
-            match block.exit {
-                Exit::Branch(_) => {
+        for (id, (block, targets)) in (0..).map(BlockId).zip(&outline.blocks) {
+            match (folds.of(id), block.exit) {
+                (Fold::Hidden, _) => {}
+                (Fold::Header { merge, .. }, _) => successors.push(merge),
+                (_, Exit::Branch(_)) => {
                     outline.targets[targets.clone()].iter().for_each(|&to| successors.push(to))
                 }
-                Exit::Return(_) => successors.push(returned),
-                Exit::Terminate => successors.push(ended),
+                (_, Exit::Return(_)) => successors.push(returned),
+                (_, Exit::Terminate) => successors.push(ended),
             }
             successors.end_block();
         }
@@ -75,6 +79,7 @@ impl Flow {
         let mut ranks = vec![u32::MAX; count];
         (0..).zip(dominators.postorder.iter().rev()).for_each(|(rank, block)| ranks[block.get()] = rank);
         let mut flow = Self {
+            folds,
             returned,
             predecessors,
             dominators,
@@ -95,6 +100,7 @@ impl Flow {
         BlockId(self.returned.0 + 1 - block.0)
     }
 
+    #[inline]
     pub fn rank(&self, block: BlockId) -> u32 {
         self.ranks[block.get()]
     }
@@ -116,7 +122,9 @@ impl Flow {
         let mut cycles = Vec::new();
         for &block in &self.dominators.postorder {
             if self.latches(block).next().is_some() {
-                let given = outline.blocks[block.get()].0.loop_merge;
+                let given = Some(&outline.blocks[block.get()].0)
+                    .filter(|block| block.is_loop)
+                    .and_then(|block| block.merge);
                 merges[block.get()] =
                     Some(given.unwrap_or_else(|| self.find_merge(block, &mut cycles, &merges, budget)));
             }
@@ -179,6 +187,7 @@ impl Flow {
     }
 
     /// The loops that hold `from` but not `to`, the innermost first.
+    #[inline]
     pub fn loops_left(&self, from: BlockId, to: BlockId) -> impl Iterator<Item = LoopId> {
         let around = std::iter::successors(self.innermost[from.get()], |&id| self.loops[id as usize].parent);
         around.take_while(move |&id| from != to && !self.holds(id, to))
@@ -213,12 +222,36 @@ impl Flow {
             self.predecessors.of(merge).iter().chain(returns).filter(|&&block| self.holds(id, block));
         let edges =
             leaving.map(|&block| (block, LEAVES)).chain(self.latches(header).map(|block| (block, STAYS)));
-        self.deciders(&edges.collect::<Vec<_>>(), budget)
+        self.deciders(&edges.collect::<Vec<_>>(), None, budget)
+    }
+
+    /// A block that every way out of a loop passes is reached by all invocations, but perhaps in different rounds. This
+    /// gives that loop's header, and the blocks whose branches decide whether a round reaches the block.
+    pub fn round_deciders(&mut self, block: BlockId, budget: &Budget) -> Option<(BlockId, Vec<BlockId>)> {
+        const REACHES: u32 = 0;
+        const SKIPS: u32 = 1;
+        let innermost = &self.loops[self.innermost[block.get()]? as usize];
+        let header = if innermost.header == block {
+            self.loops[innermost.parent? as usize].header
+        } else {
+            innermost.header
+        };
+        if !self.post_dominators.dominates(self.mirror(block), self.mirror(header)) {
+            return None;
+        }
+        let skipping = self.latches(header).filter(|&latch| !self.dominators.dominates(block, latch));
+        let edges: Vec<_> = skipping.map(|latch| (latch, SKIPS)).chain([(block, REACHES)]).collect();
+        Some((header, self.deciders(&edges, Some((block, REACHES)), budget)))
     }
 
     /// The blocks whose branches decide between some edges. Each edge is given by its source and a number for its
-    /// outcome. A path that takes none of the edges decides nothing.
-    pub fn deciders(&mut self, edges: &[(BlockId, u32)], budget: &Budget) -> Vec<BlockId> {
+    /// outcome. A path that takes none of the edges decides nothing. All paths through the block of `fixed` have its outcome.
+    pub fn deciders(
+        &mut self,
+        edges: &[(BlockId, u32)],
+        fixed: Option<(BlockId, u32)>,
+        budget: &Budget,
+    ) -> Vec<BlockId> {
         let Self { outcomes, ranks, .. } = self;
         let (mut open, mut deciders) = (BinaryHeap::new(), Vec::new());
         let offer = |outcomes: &mut [Outcome], open: &mut BinaryHeap<_>, block: BlockId, outcome| {
@@ -233,6 +266,8 @@ impl Flow {
         edges.iter().for_each(|&(block, outcome)| offer(outcomes, &mut open, block, Outcome::Given(outcome)));
         while let Some((rank, block)) = open.pop() {
             let outcome = std::mem::replace(&mut outcomes[block.get()], Outcome::Unseen);
+            let outcome =
+                fixed.filter(|&(at, _)| at == block).map_or(outcome, |(_, given)| Outcome::Given(given));
             if outcome == Outcome::DecidedBy(block) {
                 deciders.push(block);
             }

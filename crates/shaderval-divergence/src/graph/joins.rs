@@ -24,28 +24,62 @@ impl<C: Code> Builder<'_, C> {
     }
 
     /// For each join, the one node that all its operands equal, or else the join itself. It is `None` if no operand has
-    /// a value. A join that only passes an untouched member round a loop is found too, as this begins by assuming so.
+    /// a value. The joins are in the order of their blocks' ranks.
     fn values_of(&self, joins: &[Join]) -> Values {
-        let mut values: Values = joins.iter().map(|join| (join.node, None)).collect();
-        let mut has_changed = true;
-        while std::mem::take(&mut has_changed) && self.budget.left() > 0 {
-            for &Join { node, .. } in joins {
-                if values[&node] == Some(node) {
-                    continue;
-                }
-                self.budget.spend(self.graph.edges(node).len());
-                let mut operands =
-                    self.graph.edges(node).iter().map(|edge| self.value_of(edge.from, &values));
-                // What a loop begins without, it can only carry from the round before.
-                let begins_undefined = self.flow.is_header(self.graph.nodes[node.get()].block)
-                    && self.graph.edges(node).iter().any(|edge| self.is_undefined(self.original(edge.from)));
-                let first = operands.find_map(|value| value);
-                let differs = begins_undefined || operands.flatten().any(|value| Some(value) != first);
-                let value = if differs { Some(node) } else { first };
-                has_changed |= values.insert(node, value) != Some(value);
-            }
+        let mut values = Values::default();
+        let mut changes = FxHashMap::default();
+        for &Join { node, ref sources } in joins {
+            let rank = self.flow.rank(self.graph.nodes[node.get()].block);
+            let forward = self
+                .graph
+                .edges(node)
+                .iter()
+                .zip(sources)
+                .filter(|&(_, &source)| self.flow.rank(source) < rank);
+            let comes_round = forward.clone().count() < sources.len();
+            let mut operands = forward.filter_map(|(edge, _)| self.value_of(edge.from, &values));
+            let first = operands.next();
+            let differs = operands.any(|value| Some(value) != first)
+                || comes_round && self.is_changed(node, first, &values, &mut changes);
+            values.insert(node, if differs { Some(node) } else { first });
         }
         values
+    }
+
+    /// Whether a loop brings anything but `initial` back to a join of its header. `changes` has, for joins that earlier
+    /// searches went through, what they found there.
+    fn is_changed(
+        &self,
+        join: NodeId,
+        initial: Option<NodeId>,
+        values: &Values,
+        changes: &mut FxHashMap<NodeId, NodeId>,
+    ) -> bool {
+        let rank = |node: NodeId| self.flow.rank(self.graph.nodes[node.get()].block);
+        if changes.get(&join).is_some_and(|&change| rank(change) > rank(join)) {
+            return true;
+        }
+        let mut users = FxHashMap::from_iter([(join, None)]);
+        let mut open = vec![join];
+        while let Some(user) = open.pop().filter(|_| self.budget.spend(1)) {
+            for original in self.graph.edges(user).iter().map(|edge| self.original(edge.from)) {
+                let is_later_join = self.graph.nodes[original.get()].step == Step::Chosen
+                    && !values.contains_key(&original)
+                    && rank(original) >= rank(join);
+                if is_later_join {
+                    users.entry(original).or_insert_with(|| {
+                        open.push(original);
+                        Some(user)
+                    });
+                } else if self.value_of(original, values).is_some_and(|value| Some(value) != initial) {
+                    changes.extend(
+                        std::iter::successors(Some(user), |node| users[node]).map(|node| (node, original)),
+                    );
+                    return true;
+                }
+            }
+        }
+        false
     }
 
     fn is_undefined(&self, node: NodeId) -> bool {
@@ -108,7 +142,7 @@ impl<C: Code> Builder<'_, C> {
             .map(|(source, value)| (source, value.0))
             .collect();
         let (mut subjects, mut left) = (Vec::new(), FxHashSet::default());
-        for decider in self.flow.deciders(&outcomes, self.budget) {
+        for decider in self.flow.deciders(&outcomes, None, self.budget) {
             subjects.push(Subject::Branch(decider));
             // A branch in a loop is taken only by those invocations that have not left before.
             let loops = self.flow.loops_left(decider, block).take_while(|&id| left.insert(id));

@@ -6,14 +6,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::budget::Budget;
 use super::flow::Flow;
+use super::folds::Fold;
 use crate::code::{Action, BlockId, Cell, Effect, Part, Root, Value};
 use crate::face::Setting;
 
 /// An effect's writing of some cells of one root.
-#[derive(Clone)]
 struct Write {
+    root: Root,
     parts: Range<Part>,
     writer: Writer,
+    /// The position of the root's write before this one.
+    earlier: Option<u32>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -45,22 +48,23 @@ struct History {
 
 pub struct Memory<'a> {
     effects: &'a [Effect],
-    writes: FxHashMap<Root, Vec<Write>>,
+    writes: Vec<Write>,
+    /// For each root, the position of its last write.
+    last_writes: FxHashMap<Root, u32>,
     histories: FxHashMap<Cell, History>,
 }
 
 impl<'a> Memory<'a> {
     pub fn new(effects: &'a [Effect], setting: &Setting, flow: &Flow, budget: &Budget) -> Self {
-        let mut writes = FxHashMap::<_, Vec<_>>::default();
+        let mut writes = Vec::with_capacity(effects.len());
+        let mut last_writes = FxHashMap::with_capacity_and_hasher(effects.len() / 2, Default::default());
         for (effect, Effect { block, action, .. }) in (0..).zip(effects) {
             let mut add = |root, parts, output, is_weak| {
-                writes
-                    .entry(root)
-                    .or_default()
-                    .push(Write { parts, writer: Writer { effect, output, is_weak } })
+                let earlier = last_writes.insert(root, writes.len() as u32);
+                writes.push(Write { root, parts, writer: Writer { effect, output, is_weak }, earlier })
             };
             match action {
-                _ if !flow.dominators.is_reachable(*block) => {}
+                _ if !flow.dominators.is_reachable(*block) && flow.folds.of(*block) != Fold::Hidden => {}
                 Action::Store { region, .. } => {
                     add(region.root, region.parts.clone(), None, !region.is_exact)
                 }
@@ -97,14 +101,16 @@ impl<'a> Memory<'a> {
                 Action::Index(..) | Action::Barrier | Action::Derivative => {}
             }
         }
-        Self { effects, writes, histories: FxHashMap::default() }
+        Self { effects, writes, last_writes, histories: FxHashMap::default() }
     }
 
     /// The written cells that a caller can see, in their order.
     pub fn outer_cells(&self) -> Vec<Cell> {
         let mut cells = FxHashSet::default();
-        for (&root, writes) in self.writes.iter().filter(|(root, _)| !matches!(root, Root::Local(_))) {
-            cells.extend(writes.iter().flat_map(|write| write.parts.clone()).map(|part| Cell { root, part }));
+        for &Write { root, ref parts, .. } in
+            self.writes.iter().filter(|write| !matches!(write.root, Root::Local(_)))
+        {
+            cells.extend(parts.clone().map(|part| Cell { root, part }));
         }
         let mut cells: Vec<_> = cells.into_iter().collect();
         cells.sort_unstable();
@@ -112,20 +118,29 @@ impl<'a> Memory<'a> {
     }
 
     /// All that writes a cell, in the order of the code.
-    pub fn writers(&self, cell: Cell, budget: &Budget) -> Vec<Writer> {
-        let writes = self.writes.get(&cell.root).map_or(&[][..], Vec::as_slice);
-        budget.spend(writes.len());
-        writes.iter().filter(|write| write.parts.contains(&cell.part)).map(|write| write.writer).collect()
+    pub fn writers(&self, cell: Cell, flow: &Flow, budget: &Budget) -> Vec<Writer> {
+        let write = |position: Option<u32>| position.map(|position| &self.writes[position as usize]);
+        let writes = std::iter::successors(write(self.last_writes.get(&cell.root).copied()), |later| {
+            write(later.earlier)
+        });
+        let writers = writes
+            .filter(|write| budget.spend(1) && write.parts.contains(&cell.part))
+            .map(|write| write.writer);
+        let mut writers: Vec<_> =
+            writers.filter(|writer| flow.folds.shows(self.effects[writer.effect as usize].block)).collect();
+        writers.reverse();
+        writers
     }
 
     /// What a cell holds just before an instruction of a block.
     pub fn before(&mut self, cell: Cell, block: BlockId, at: Value, flow: &Flow, budget: &Budget) -> Content {
-        if !self.writes.contains_key(&cell.root) {
+        if !self.last_writes.contains_key(&cell.root) {
             return Content::Initial;
         }
         let effects = self.effects;
         if !self.histories.contains_key(&cell) {
-            self.histories.insert(cell, History::new(self.writers(cell, budget), effects, flow, budget));
+            self.histories
+                .insert(cell, History::new(self.writers(cell, flow, budget), effects, flow, budget));
         }
         let history = &self.histories[&cell];
         let within = |block: BlockId, at: Value| {

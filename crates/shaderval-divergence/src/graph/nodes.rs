@@ -10,6 +10,7 @@ use crate::variation::Variation;
 pub struct NodeId(pub u32);
 
 impl NodeId {
+    #[inline]
     pub fn get(self) -> usize {
         self.0 as usize
     }
@@ -98,6 +99,7 @@ pub struct Graph {
 
 impl Graph {
     /// What a node depends on.
+    #[inline]
     pub fn edges(&self, node: NodeId) -> &[Edge] {
         let Range { start, end } = self.nodes[node.get()].edges;
         &self.edges[start as usize..end as usize]

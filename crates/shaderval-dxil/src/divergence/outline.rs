@@ -116,8 +116,7 @@ impl<'a> Function<'a> {
             tables,
             outline: Outline::default(),
         };
-        let mut outline = Outline::default();
-        outline.size = body.len();
+        let mut outline = Outline::new(body.len());
         if let &Shape::Function { result, .. } = module.shape(module.functions[position].ty)
             && *module.shape(result) != Shape::Void
         {
@@ -268,6 +267,9 @@ impl<'a> Function<'a> {
             }
             _ => Exit::Branch(first.map(|first| self.value(first))),
         };
-        outline.end_block(Block { end, exit, loop_merge: None }, targets.iter().copied().map(BlockId));
+        outline.end_block(
+            Block { end, exit, merge: None, is_loop: false },
+            targets.iter().copied().map(BlockId),
+        );
     }
 }

@@ -17,8 +17,8 @@ pub struct Function<'m> {
     pub body: &'m Body,
     pub setting: &'m Setting,
     pub parts: &'m Parts,
-    /// The label of each block.
-    pub labels: Vec<Index>,
+    /// The block of each instruction, from the function's first.
+    blocks: Vec<BlockId>,
     pub outline: Outline,
 }
 
@@ -112,14 +112,18 @@ impl<'m> Function<'m> {
         follows_indices: bool,
     ) -> Self {
         let instructions = || module.nodes(body.start..body.end);
-        let labels = instructions().filter(|inst| inst.op() == Op::Label).map(InFile::index).collect();
-        let mut function = Self { module, body, setting, parts, labels, outline: Outline::default() };
-        let mut outline = Outline::default();
-        outline.size = module.local_position(body, body.end) as usize;
+        let mut labels = 0u32;
+        let blocks = instructions().map(|inst| {
+            labels += u32::from(inst.op() == Op::Label);
+            BlockId(labels.saturating_sub(1))
+        });
+        let mut function =
+            Self { module, body, setting, parts, blocks: blocks.collect(), outline: Outline::default() };
+        let mut outline = Outline::new(module.local_position(body, body.end) as usize);
         let result = module.node(body.start).ty();
         outline.result_parts = if result.op() == Op::TypeVoid { 0 } else { parts.count(result) };
 
-        let mut loop_merge = None;
+        let mut merge = None;
         for inst in instructions() {
             match inst.op() {
                 Op::Store => function.add_store(inst, inst.arg(0), inst.arg(1), &mut outline),
@@ -128,13 +132,13 @@ impl<'m> Function<'m> {
                 }
                 Op::FunctionCall => outline.push(value(inst), function.call(inst)),
                 Op::ControlBarrier if is_barrier(inst) => outline.push(value(inst), Action::Barrier),
-                Op::LoopMerge => loop_merge = Some(function.block_at(inst.arg(0).index())),
+                Op::LoopMerge | Op::SelectionMerge => merge = Some(inst),
                 among!(Op: CopyMemory | CopyMemorySized | TraceRayKHR | TraceRayMotionNV | ExecuteCallableKHR | ExtInst) => {
                     if let Some(pointer) = written_pointer(inst) {
                         function.add_store(inst, pointer, inst, &mut outline);
                     }
                 }
-                _ if inst.class().is_terminator => function.end_block(inst, loop_merge.take(), &mut outline),
+                _ if inst.class().is_terminator => function.end_block(inst, merge.take(), &mut outline),
                 op if setting.follows_derivatives && is_derivative(op) => {
                     outline.push(value(inst), Action::Derivative)
                 }
@@ -155,7 +159,7 @@ impl<'m> Function<'m> {
 
     /// The block of an instruction. It is the first block for what stands before that.
     pub fn block_at(&self, index: Index) -> BlockId {
-        BlockId(self.labels.partition_point(|&label| label <= index).saturating_sub(1) as u32)
+        self.blocks.get(index.get().wrapping_sub(self.body.start.get())).copied().unwrap_or(BlockId::ENTRY)
     }
 
     /// The position of a parameter.
@@ -199,19 +203,22 @@ impl<'m> Function<'m> {
         }
     }
 
-    fn end_block(&self, inst: Node<'m>, loop_merge: Option<BlockId>, outline: &mut Outline) {
-        let (exit, skipped, taken) = match (inst.op(), inst.arg(0).op()) {
-            (Op::BranchConditional, Op::ConstantTrue) => (Exit::Branch(None), 0, 1),
-            (Op::BranchConditional, Op::ConstantFalse) => (Exit::Branch(None), 1, 1),
-            (Op::BranchConditional | Op::Switch, _) => {
-                (Exit::Branch(Some(value(inst.arg(0)))), 0, usize::MAX)
-            }
-            (Op::Branch | Op::Unreachable, _) => (Exit::Branch(None), 0, 1),
-            (Op::Return, _) => (Exit::Return(None), 0, 0),
-            (Op::ReturnValue, _) => (Exit::Return(Some(value(inst.arg(0)))), 0, 0),
-            _ => (Exit::Terminate, 0, 0),
+    fn end_block(&self, inst: Node<'m>, merge: Option<Node<'m>>, outline: &mut Outline) {
+        let exit = match inst.op() {
+            Op::BranchConditional | Op::Switch => Exit::Branch(Some(value(inst.arg(0)))),
+            Op::Branch | Op::Unreachable => Exit::Branch(None),
+            Op::Return => Exit::Return(None),
+            Op::ReturnValue => Exit::Return(Some(value(inst.arg(0)))),
+            _ => Exit::Terminate,
         };
-        let targets = labels(inst).skip(skipped).take(taken).map(|label| self.block_at(label.index()));
-        outline.end_block(Block { end: value(inst), exit, loop_merge }, targets);
+        let block_of = |label: Node<'_>| self.block_at(label.index());
+        let is_loop = merge.is_some_and(|merge| merge.op() == Op::LoopMerge);
+        let block =
+            Block { end: value(inst), exit, merge: merge.map(|merge| block_of(merge.arg(0))), is_loop };
+        match (inst.op(), inst.arg(0).op()) {
+            (Op::BranchConditional, Op::ConstantTrue) => outline.end_block(block, [block_of(inst.arg(1))]),
+            (Op::BranchConditional, Op::ConstantFalse) => outline.end_block(block, [block_of(inst.arg(2))]),
+            _ => outline.end_block(block, labels(inst).map(block_of)),
+        }
     }
 }

@@ -9,7 +9,7 @@ use crate::opcodes::among;
 /// A type that nests more deeply is one part, which bounds the recursion.
 const DEEPEST_TYPE: u32 = 8;
 /// How many access chains and copies are followed from a pointer to its variable.
-pub const MOST_POINTER_STEPS: usize = 32;
+pub const MOST_POINTER_STEPS: usize = 16;
 
 /// Whether each invocation has its own copy of a variable, so that its stores and loads can be followed.
 pub fn is_private(storage: StorageClass) -> bool {
@@ -97,11 +97,14 @@ pub fn target<'m>(pointer: Node<'m>, parts: &Parts) -> Option<(Node<'m>, Span<No
     if pointer.is_variable() && !is_port_array(pointer) {
         return Some((pointer, parts.whole(pointer.data_type())));
     }
-    let mut steps: Vec<_> = lineage(pointer).collect();
-    let root = steps.pop().filter(|root| root.is_variable() || root.op() == Op::FunctionParameter)?;
+    let mut steps = [pointer; MOST_POINTER_STEPS];
+    let count = lineage(pointer).zip(&mut steps).map(|(step, slot)| *slot = step).count();
+    let (&root, steps) = steps[..count]
+        .split_last()
+        .filter(|(root, _)| root.is_variable() || root.op() == Op::FunctionParameter)?;
     let mut is_at_port_array = is_port_array(root);
     let mut span = parts.whole(if is_at_port_array { root.data_type().element() } else { root.data_type() });
-    for (step, chain) in steps.into_iter().rev().filter_map(|step| Some((step, Chain::of(step)?))) {
+    for (step, chain) in steps.iter().rev().filter_map(|&step| Some((step, Chain::of(step)?))) {
         span.is_exact &= chain.ty.exists() && !step.is_untyped_access_chain();
         for index in step.args_from(chain.first_index) {
             if !std::mem::take(&mut is_at_port_array) {

@@ -143,3 +143,12 @@ fn an_edit_analyses_a_caller_only_if_the_callee_depends_on_something_else() {
     assert_eq!(analysed(fragment("", "OpConvertFToS %uint %at")), (1, 1));
     assert_eq!(analysed(fragment("", "OpCopyObject %uint %two")), (2, 0));
 }
+
+#[cfg(feature = "dxil")]
+#[test]
+fn a_container_gives_the_lines_and_names_of_its_debug_program() {
+    let project = Project::new();
+    project.write("a.dxil", include_bytes!("maps.dxil"));
+    let shown = project.run("check a.dxil --format short --allow digest").stdout;
+    assert!(shown.contains("maps.hlsl:5:") && shown.contains("the index into `maps` varies"), "{shown}");
+}
