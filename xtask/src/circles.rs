@@ -19,7 +19,7 @@ const MOST_HOPS: usize = 8;
 
 #[derive(Default)]
 struct Module {
-    /// By the name that it gives, each path that a `use` names.
+    /// Each path that a `use` names, by the name that it gives.
     imports: BTreeMap<String, Segments>,
     /// The paths in its code, and those of its glob imports.
     paths: BTreeSet<Segments>,

@@ -14,12 +14,12 @@ pub struct Case {
     #[serde(default)]
     pub group: String,
     pub valid: bool,
-    /// Only its extension matters.
+    /// The file's name, of which only the extension matters.
     #[serde(default)]
     pub file: String,
     #[serde(default)]
     pub args: Vec<String>,
-    /// In place of one text, for WESL.
+    /// A WESL case has these files in place of one text.
     #[serde(default)]
     pub files: BTreeMap<String, String>,
     text: Option<String>,

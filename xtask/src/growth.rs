@@ -64,7 +64,7 @@ pub struct Arguments {
     filters: Vec<String>,
 }
 
-/// Those of a generator in benches/, and of the one of its name among the shared tools.
+/// Writes the shapes of a generator in benches/, and of the one of its name among the shared tools.
 fn generate(script: &str, folder: &Path) -> Result<Vec<Shape>> {
     let mut generator = Command::new("python3");
     generator

@@ -14,7 +14,7 @@ pub struct Arguments {
 }
 
 const TARGET: &str = "wasm32-unknown-unknown";
-/// From conda-forge, for a machine whose own Rust lacks the target.
+/// The packages from conda-forge, for a machine whose own Rust lacks the target.
 const TOOLCHAIN: [&str; 2] = ["rust=1.96", "rust-std-wasm32-unknown-unknown=1.96"];
 /// Each module's name, and its features.
 const MODULES: [(&str, &str); 2] = [("wgsl", ""), ("shaderval", "binaries")];

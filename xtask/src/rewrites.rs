@@ -18,7 +18,7 @@ use crate::process::Subject;
 const REAL_SUITES: [&str; 3] = ["wgsl-real", "wgsl-tint", "wgsl-wgpu"];
 const OTHER_SUITES: [&str; 3] = ["wgsl-cts", "wgsl-pipeline", "wesl-suite"];
 
-/// By path.
+/// The files' texts, by path.
 type Texts = BTreeMap<PathBuf, String>;
 
 pub fn run(subject: &Subject) -> Result<()> {

@@ -93,11 +93,11 @@ pub struct shaderval_diagnostic {
 #[repr(C)]
 pub struct shaderval_stats {
     pub files: u64,
-    /// Those answered whole from memory or the cache.
+    /// The files that were answered whole from memory or the cache.
     pub files_reused: u64,
     /// The function bodies in the other files.
     pub functions: u64,
-    /// Those whose checks ran.
+    /// The functions whose checks ran.
     pub functions_checked: u64,
 }
 

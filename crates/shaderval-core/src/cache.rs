@@ -49,7 +49,7 @@ impl Request<'_> {
 /// Imports that several verdicts share.
 struct StoredList {
     list: Arc<ImportList>,
-    /// From [`changes_in`].
+    /// The key that [`changes_in`] gave.
     changes: Option<Key>,
 }
 

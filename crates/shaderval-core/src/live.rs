@@ -37,7 +37,7 @@ struct File {
     host: Option<(Hint, Vec<u8>)>,
     options: Arc<Options>,
     is_reported: bool,
-    /// Of its last report.
+    /// The keys of its last report.
     keys: Arc<[Key]>,
     imports: Vec<PathBuf>,
 }
@@ -139,7 +139,7 @@ impl LiveFiles {
         removed.is_some()
     }
 
-    /// In order.
+    /// The paths of all files, sorted.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.files.keys().map(PathBuf::as_path)
     }

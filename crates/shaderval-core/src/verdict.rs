@@ -30,7 +30,7 @@ impl Answer {
 }
 
 impl Verdict {
-    /// From the cache's bytes. `None` if they are not a verdict.
+    /// Reads a verdict from the cache's bytes. `None` if they are not one.
     pub fn decode(bytes: &[u8]) -> Option<Self> {
         postcard::from_bytes(bytes).ok()
     }

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 pub struct Coverage {
     /// All that the features allow.
     pub total: f64,
-    /// Those whose verdict is known.
+    /// The number of permutations whose verdict is known.
     pub checked: f64,
-    /// Of those that were checked.
+    /// How many of the checked permutations are invalid.
     pub invalid: f64,
     /// Whether all were checked.
     pub is_complete: bool,

@@ -41,7 +41,7 @@ pub struct SourceLine {
     pub path: String,
     pub line: u32,
     pub column: Option<u32>,
-    /// Only when the module embeds its source. Otherwise the renderer reads `path`, so that no cache
+    /// The lines around it, if the module embeds its source. Otherwise the renderer reads `path`, so that no cache
     /// holds text that may since have changed.
     pub excerpt: Option<Excerpt>,
 }

@@ -80,7 +80,7 @@ pub enum Need {
 
 #[derive(Clone, Copy)]
 pub enum Exit {
-    /// With the value that picks the target, if there are several. A block with no target is never reached.
+    /// It holds the value that picks the target, if there are several. A block with no target is never reached.
     Branch(Option<Value>),
     Return(Option<Value>),
     /// The invocation ends.

@@ -155,7 +155,7 @@ impl<'a, M: Module> Prover<'a, M> {
         }
     }
 
-    /// From `start` to the nearest origin, along edges that keep the fact.
+    /// The shortest path from `start` to the nearest origin, along edges that keep the fact.
     fn shortest_path(
         &mut self,
         graph: &Graph,

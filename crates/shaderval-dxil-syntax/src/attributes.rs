@@ -1,7 +1,7 @@
 //! The attributes of a function or a call.
 
 coded! {
-    /// Those of LLVM 3.7.
+    /// The attributes that LLVM 3.7 knows.
     Attribute {
         Align = 1 "align", AlwaysInline = 2 "alwaysinline", ByValue = 3 "byval", InlineHint = 4 "inlinehint",
         InRegister = 5 "inreg", MinSize = 6 "minsize", Naked = 7 "naked", Nest = 8 "nest", NoAlias = 9 "noalias",

@@ -100,7 +100,7 @@ records! {
     /// Each part's offset follows it.
     struct Header {
         magic: [u8; 4],
-        /// Of all that follows it.
+        /// The digest of all that follows it.
         digest: [u8; 16],
         major_version: U16,
         minor_version: U16,

@@ -18,7 +18,7 @@ pub enum Shape<Part> {
     Void,
     Int(u32),
     Float(u32),
-    /// With its address space. An opaque pointer, of a newer LLVM, has no target.
+    /// It holds the target and the address space. An opaque pointer, of a newer LLVM, has no target.
     Pointer(Option<Part>, u32),
     Array(u64, Part),
     Vector(u64, Part),
@@ -173,7 +173,7 @@ impl Linkage {
 #[derive(Debug)]
 pub struct Global {
     pub name: String,
-    /// Of what it holds.
+    /// The type of the value that the global holds.
     pub ty: TypeId,
     pub space: u32,
     pub linkage: Linkage,
@@ -257,7 +257,7 @@ pub fn id_at<T>(position: u32) -> Idx<T> {
 }
 
 impl Module {
-    /// With room for what so many bytes of bitcode usually hold, so that its tables are seldom moved.
+    /// An empty module with room for what so many bytes of bitcode usually hold, so that its tables are seldom moved.
     pub(crate) fn for_bitcode_of(bytes: usize) -> Self {
         const BYTES_PER_INSTRUCTION: usize = 8;
         const MOST_RESERVED: usize = 1 << 14;
@@ -284,7 +284,7 @@ impl Module {
         &self.operands[instruction.operands.start as usize..instruction.operands.end as usize]
     }
 
-    /// Those of all of a function's instructions.
+    /// The operands of all of a function's instructions.
     pub fn all_operands(&self, function: &Function) -> &[ValueId] {
         let body = &self.instructions[function.body.clone()];
         let (Some(first), Some(last)) = (body.first(), body.last()) else { return &[] };

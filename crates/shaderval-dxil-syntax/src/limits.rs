@@ -2,9 +2,9 @@
 
 /// How deeply types, constants, metadata and bitcode's blocks may nest. This limit is shaderval's own.
 pub const MOST_DEPTH: u32 = 200;
-/// Of a function that has a body. This limit is shaderval's own.
+/// The most parameters of a function that has a body. This limit is shaderval's own.
 pub const MOST_PARAMETERS: usize = 255;
-/// Of one function or call, over all of its parameters. This limit is shaderval's own.
+/// The most attribute sets of one function or call, over all of its parameters. This limit is shaderval's own.
 pub const MOST_ATTRIBUTE_SETS: usize = 300;
 /// LLVM's widest integer.
 pub const MOST_INTEGER_BITS: u64 = (1 << 23) - 1;

@@ -30,7 +30,7 @@ coded! {
 }
 
 coded! {
-    /// Of an access to memory. Any but the first makes it atomic.
+    /// The ordering of an access to memory. Any but the first makes it atomic.
     Ordering {
         Plain = 0 "plain", Unordered = 1 "unordered", Monotonic = 2 "monotonic", Acquire = 3 "acquire",
         Release = 4 "release", AcquireRelease = 5 "acq_rel", Sequential = 6 "seq_cst",

@@ -13,7 +13,7 @@ pub enum At {
     Module,
     Global(usize),
     Function(usize),
-    /// In a function's summary, it counts from the function's first.
+    /// An instruction's position. In a function's summary, it counts from the function's first instruction.
     Instruction(usize),
 }
 

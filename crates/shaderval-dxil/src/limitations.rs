@@ -14,7 +14,7 @@ const HAS_GROUP: Traits = Traits::bit(0);
 const HAS_QUADS: Traits = Traits::bit(1);
 const GROUPED: StageSet = StageSet::of(&[Compute, Mesh, Task, Node]);
 
-/// By [`ShaderKind`].
+/// The stage of each [`ShaderKind`], by its number.
 const STAGE_OF: [Option<Stage>; 16] = [
     Some(Fragment),
     Some(Vertex),

@@ -16,14 +16,14 @@ pub struct FunctionNeeds {
     pub flags: Flags,
     /// A bit for each kind of shader that cannot call it.
     pub barred_kinds: u16,
-    /// Of shader model 6.
+    /// The least minor version of shader model 6 that the function needs.
     pub least_minor: u32,
 }
 
 pub struct Needs<'a> {
     shader: &'a Shader,
     pub uses: Uses,
-    /// By a function's position.
+    /// What each function needs, by its position.
     functions: FxHashMap<usize, FunctionNeeds>,
 }
 
@@ -60,7 +60,7 @@ impl<'a> Needs<'a> {
         self.functions.get(&function).copied().unwrap_or_default()
     }
 
-    /// Of all functions together.
+    /// The flags of all functions together.
     pub fn flags(&self) -> Flags {
         self.functions.values().map(|needs| needs.flags).collect()
     }

@@ -29,7 +29,7 @@ pub struct Ty(Arc<Hashed<Facts>>);
 #[derive(Debug, Hash)]
 pub struct Facts {
     pub shape: Shape<Ty>,
-    /// In bytes, with the padding that an array of it has.
+    /// The type's size in bytes, with the padding that an array of it has.
     pub size: u64,
     alignment: u64,
     depth: u32,

@@ -47,7 +47,7 @@ pub fn mask_words(components: u32) -> usize {
 #[derive(Clone, Copy, Default)]
 pub struct Table<'a> {
     pub words: &'a [u32],
-    /// Of one mask.
+    /// The number of words of one mask.
     pub mask_words: usize,
 }
 

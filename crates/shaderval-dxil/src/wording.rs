@@ -17,7 +17,7 @@ pub struct Wording<'a> {
     lines: OnceCell<LineIndex<'a>>,
     /// The functions that have bodies, in the order of their instructions.
     defined: &'a [usize],
-    /// Of the shader model.
+    /// The minor version of the shader model.
     minor: u32,
 }
 
@@ -40,7 +40,7 @@ pub fn place_in(lines: &LineIndex<'_>, text: &str, at: usize) -> Place {
     )
 }
 
-/// Without the decoration of `\01?name@@…`.
+/// A name without the decoration of `\01?name@@…`.
 pub fn undecorated(name: &str) -> &str {
     name.strip_prefix("\u{1}?").and_then(|rest| rest.split('@').next()).unwrap_or(name)
 }

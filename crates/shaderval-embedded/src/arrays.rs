@@ -14,7 +14,7 @@ use crate::magic::{MAGIC_BYTES, is_shader_binary};
 use crate::numbers::{List, read_strings, skip_blanks};
 
 const WORD: usize = size_of::<u32>();
-/// That of SPIR-V's header, the shortest. Code that makes or recognises modules has shorter lists that start alike.
+/// The size of SPIR-V's header, the shortest. Code that makes or recognises modules has shorter lists that start alike.
 const SHORTEST_MODULE: usize = 5 * WORD;
 /// This much of a list that cannot be read is enough to tell whether it is longer than a header.
 const SAMPLE_BYTES: usize = 1024;

@@ -78,7 +78,7 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// From within a string to just past its `quote`. Returns whether it has one: a string that may not span lines
+    /// Skips from within a string to just past its `quote`. Returns whether it has one: a string that may not span lines
     /// also ends with its line, so that a stray apostrophe does little harm.
     pub fn skip_string(&mut self, quote: u8, spans_lines: bool) -> bool {
         loop {

@@ -5,12 +5,12 @@ use std::ops::Range;
 use shaderval_diagnostics::Gap;
 use shaderval_options::Format;
 
-/// In one file. A reader stops after one more, so that its caller can tell.
+/// The most shaders in one file. A reader stops after one more, so that its caller can tell.
 pub const MOST_SHADERS: usize = 65_536;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Embedded {
-    /// That of the array, or of what the literal is assigned to.
+    /// The name of the array, or of what the literal is assigned to.
     pub name: Option<String>,
     /// Where it begins in the text of its file. `None` in a binary file.
     pub span: Option<Range<usize>>,

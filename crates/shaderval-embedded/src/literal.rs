@@ -15,7 +15,7 @@ pub const CREATE_MODULE: &str = "createShaderModule";
 /// Engines give WGSL these declarations of GLSL's, and rewrite them before they compile it.
 const ENGINE_KEYWORDS: [&[u8]; 3] = [b"uniform", b"varying", b"attribute"];
 
-/// Of a comment's text, or of a tag.
+/// Whether a comment's text, or a tag, marks a literal as WGSL.
 pub fn is_mark(text: &[u8]) -> bool {
     str::from_utf8(text).is_ok_and(|text| text.trim().eq_ignore_ascii_case(MARK))
 }

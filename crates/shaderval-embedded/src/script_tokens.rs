@@ -13,7 +13,7 @@ use crate::cursor::{Cursor, is_in_word};
 /// The parser recurses with no limit. This is more than it takes for one level, even unoptimised.
 const STACK_PER_LEVEL: usize = 8 << 10;
 const LEAST_STACK: usize = 1 << 20;
-/// Only the pages of a stack that are touched take memory.
+/// The deepest nesting that the parser's stack has room for. Only the pages that are touched take memory.
 const MOST_LEVELS: usize = 100_000;
 
 /// `None` if the script does not parse, or nests too deeply to parse safely.

@@ -26,7 +26,7 @@ pub trait Shader {
     /// The stages that the language has.
     fn stages(&self) -> StageSet;
 
-    /// Of the functions that have bodies.
+    /// The number of the functions that have bodies.
     fn function_count(&self) -> usize;
 
     /// `earlier` holds the summaries of the functions with lower numbers. A language whose check of a caller
@@ -64,9 +64,9 @@ pub struct Entry {
 
 /// What the queries know of one shader.
 pub struct Analysis<Summary> {
-    /// By function.
+    /// The summary of each function.
     pub summaries: Vec<Arc<Summary>>,
-    /// Of the shared results that it used, for [`Report::keys`](crate::Report::keys).
+    /// The keys of the shared results that it used, for [`Report::keys`](crate::Report::keys).
     pub keys: Vec<Key>,
     pub graph: CallGraph,
     pub positions: Positions,
@@ -95,7 +95,7 @@ fn check_entry_point<'db>(_db: &'db dyn Db, _entry: EntryKey<'db>) -> Erased {
     run_lent()
 }
 
-/// Those of the limitations that an entry point reaches which it violates. `table` is that of the language.
+/// The limitations that an entry point reaches and violates. `table` is that of the language.
 pub fn violated(
     db: &dyn Db,
     language: shaderval_diagnostics::Language,

@@ -18,7 +18,7 @@ pub type Languages = fn(Format, &Options) -> Option<&'static dyn FrontEnd>;
 
 pub type EventHandler = Box<dyn Fn(salsa::Event) + Send + Sync>;
 
-/// Of a panic's message, in characters.
+/// The greatest length of a panic's message, in characters.
 const LONGEST_CAUSE: usize = 2000;
 
 #[salsa::db]
@@ -84,7 +84,7 @@ impl Database {
     }
 }
 
-/// Of a panic. `None` for a cancellation, unless that only relays a panic.
+/// The message of a panic. `None` for a cancellation, unless that only relays a panic.
 pub fn cause_of(payload: &(dyn Any + Send)) -> Option<String> {
     let cause = match payload.downcast_ref::<salsa::Cancelled>() {
         Some(salsa::Cancelled::PropagatedPanic) => Some("a function that it shares with another file failed"),

@@ -23,7 +23,7 @@ pub type Filter<'a> = &'a dyn Fn(&str, &Range<usize>) -> bool;
 
 pub struct Editor {
     pub symbols: fn(Document<'_>) -> Vec<Symbol>,
-    /// In the order of the text, whatever the features are.
+    /// Lists the names in the order of the text, whatever the features are.
     pub mentions: fn(Document<'_>, Filter<'_>) -> Vec<Mention>,
     pub hover: fn(Document<'_>, usize) -> Option<Hover>,
     pub completions: fn(Document<'_>, usize) -> Completions,
@@ -41,9 +41,9 @@ pub struct TreeEditor {
     pub hints: fn(Document<'_>) -> Vec<Hint>,
     /// `None` if the text has a syntax error.
     pub format: fn(Document<'_>, Style) -> Option<Vec<Replacement>>,
-    /// Those within some bytes, in order.
+    /// Lists the inlay hints within some bytes, in order.
     pub inlays: fn(Document<'_>, Range<usize>) -> Vec<Inlay>,
-    /// In the order of the text.
+    /// Classifies the tokens, in the order of the text.
     pub classes: fn(Document<'_>) -> Vec<Class>,
     pub folds: fn(Document<'_>) -> Vec<Fold>,
     /// For each offset, the ranges around it.
@@ -157,7 +157,7 @@ pub enum Subject {
         owner: String,
         name: String,
     },
-    /// By the first byte of its first declaration.
+    /// A local, known by the first byte of its first declaration.
     Local(usize),
     Module(PathBuf),
     /// It is built in, or not declared.

@@ -9,7 +9,7 @@ pub const LARGEST_FILE: u64 = 256 << 20;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Contents {
     Absent,
-    /// With the cause.
+    /// It holds the cause.
     Unreadable(String),
     Bytes(Arc<Vec<u8>>),
 }

@@ -28,7 +28,7 @@ pub trait Db: salsa::Database {
 #[derive(Default)]
 pub struct Work {
     pub functions_checked: AtomicU64,
-    /// Those whose summaries are in memory, checked or loaded.
+    /// The functions whose summaries are in memory, checked or loaded.
     pub functions_known: AtomicU64,
     /// The times that the divergence of a function was analysed.
     pub functions_analysed: AtomicU64,

@@ -16,7 +16,7 @@ impl Key {
         Self(xxh3_128(bytes))
     }
 
-    /// Of all that the value's `Hash` writes.
+    /// The hash of all that the value's `Hash` writes.
     pub fn of(value: &(impl Hash + ?Sized)) -> Self {
         let mut gathered = Gathered { earlier: Vec::new(), latest: [0; GATHERED_INLINE], filled: 0 };
         value.hash(&mut gathered);

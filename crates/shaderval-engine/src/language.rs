@@ -54,7 +54,7 @@ pub trait Language: Sync + 'static {
 pub enum Phase {
     Parse,
     Resolve,
-    /// With propagation and the entry points' checks.
+    /// The functions' checks, with propagation and the entry points' checks.
     Functions,
 }
 

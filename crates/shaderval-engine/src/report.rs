@@ -20,7 +20,7 @@ pub struct Report {
     pub keys: Arc<[Key]>,
     /// The names and ids that flags can set in this file.
     pub settable: Vec<(Settable, String)>,
-    /// With `shared_imports`, all that its imports looked for. A path may come twice.
+    /// All that the file's imports looked for, apart from `shared_imports`. A path may come twice.
     pub imports: Vec<Import>,
     pub shared_imports: Option<SharedImports>,
     /// For a root that has permutations.

@@ -34,7 +34,7 @@ pub struct Fault {
     pub path: PathBuf,
     pub diagnostic: lsp_types::Diagnostic,
     pub code: &'static str,
-    /// Without its help and its condition, which differ between the roots that find it.
+    /// The message without its help and its condition, which differ between the roots that find it.
     pub message: String,
     pub fixes: Vec<Fix<(Url, TextEdit)>>,
 }

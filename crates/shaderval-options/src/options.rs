@@ -11,9 +11,9 @@ pub struct Options {
     pub spirv: SpirvOptions,
     pub wgsl: WgslOptions,
     pub wesl: WeslOptions,
-    /// By id, as typed.
+    /// The values of specialisation constants, by id, as typed.
     pub spec_constants: BTreeMap<u32, String>,
-    /// From `[[specialisations]]`.
+    /// The sets of values from `[[specialisations]]`.
     pub sets: Vec<Specialisation>,
     pub root_signature: Option<PathBuf>,
     /// Reports also describe the entry points.

@@ -3,7 +3,7 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Style {
     pub indent: Indent,
-    /// In characters.
+    /// The greatest width of a line, in characters.
     pub line_width: u16,
 }
 

@@ -72,7 +72,7 @@ pub struct WeslOptions {
     pub root: Option<PathBuf>,
     pub package_root: Option<PathBuf>,
     pub packages: Packages,
-    /// Of the root's package, and of all that it depends on.
+    /// The manifests of the root's package, and of all that it depends on.
     pub manifests: Arc<[Manifest]>,
     pub features: BTreeMap<String, bool>,
     /// Each is a literal or a negated one. For textual inclusion it is any text.
@@ -148,12 +148,12 @@ pub struct Permutations {
     pub constants: Vec<(String, Vec<String>)>,
     /// The combinations that ship: features, and constants as `NAME=VALUE`.
     pub list: Vec<Vec<String>>,
-    /// Of the distinct shaders that are checked for one root.
+    /// The greatest number of the distinct shaders that are checked for one root.
     pub limit: Option<u32>,
 }
 
 impl Permutations {
-    /// Those that constrain each other come together. Some may come twice.
+    /// The names of all features. Those that constrain each other come together. Some may come twice.
     pub fn features(&self) -> impl Iterator<Item = &str> {
         let implied = self.implies.iter().flat_map(|(name, implied)| [name].into_iter().chain(implied));
         let grouped = self.exclusive.iter().chain(&self.one_of).flatten();
@@ -189,7 +189,7 @@ fn check_literal(value: &str) -> Result<(), String> {
 /// What is known of a file of WGSL or WESL before anything is linked.
 #[derive(Default)]
 pub struct Header {
-    /// From naga_oil's `#define_import_path`.
+    /// The path from naga_oil's `#define_import_path`.
     pub import_path: Option<String>,
     /// Names that may be those of the packages that it imports from.
     pub packages: Vec<String>,

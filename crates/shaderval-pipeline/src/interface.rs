@@ -57,9 +57,9 @@ pub struct Port {
     pub component: u32,
     pub ty: Type,
     pub rate: Rate,
-    /// In Direct3D, in upper case and with its index.
+    /// Its semantic in Direct3D, in upper case and with its index.
     pub semantic: Option<String>,
-    /// In WebGPU, as it would be written.
+    /// Its interpolation in WebGPU, as it would be written.
     pub interpolation: Option<String>,
     /// The pipeline has a value for it if no stage gives one.
     pub is_optional: bool,
@@ -87,7 +87,7 @@ pub enum Type {
     Other(u64),
 }
 
-/// With its bits.
+/// A kind of number, with its width in bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Scalar {
     Float(u32),
@@ -141,7 +141,7 @@ impl Port {
 }
 
 impl Type {
-    /// In all dimensions; 1 if it is no array.
+    /// The number of elements in all dimensions; 1 if it is no array.
     pub fn elements(&self) -> u64 {
         if let Self::Array(element, length) = self { length.saturating_mul(element.elements()) } else { 1 }
     }

@@ -74,9 +74,9 @@ pub enum Access {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Buffer {
-    /// That of its struct.
+    /// The name of its struct.
     pub name: Option<String>,
-    /// In bytes. An array with no fixed length counts as one element.
+    /// Its size in bytes. An array with no fixed length counts as one element.
     pub size: u64,
     pub members: Vec<Member>,
 }
@@ -88,7 +88,7 @@ pub struct Member {
     pub name: String,
     #[serde(rename = "type")]
     pub ty: Option<String>,
-    /// From the start of the struct that holds it.
+    /// Its offset from the start of the struct that holds it.
     pub offset: Option<u64>,
     /// `None` for an array with no fixed length.
     pub size: Option<u64>,

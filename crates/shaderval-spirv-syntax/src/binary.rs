@@ -40,8 +40,8 @@ pub struct Instruction {
     pub(crate) outline: Outline,
 }
 
-/// From the lowest byte up: the head, whether it is a debug instruction, and a bit for each of the first arguments
-/// that is an id.
+/// An instruction's outline holds, from the lowest byte up: the head, whether it is a debug instruction, and a bit for
+/// each of the first arguments that is an id.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Outline(u32);
 
@@ -197,7 +197,7 @@ impl Requirement {
 /// Every instruction has the operands that the grammar gives it, and every id is defined at most once.
 #[derive(Debug, Default)]
 pub struct Binary {
-    /// In the machine's byte order, header included.
+    /// The module's words in the machine's byte order, header included.
     pub words: Vec<u32>,
     /// For each word, whether it is an id. A little longer than `words`.
     pub is_id: Vec<bool>,

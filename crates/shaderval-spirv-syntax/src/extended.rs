@@ -26,7 +26,7 @@ pub enum ExtendedSet {
     OtherNonSemantic,
 }
 
-/// In the order of the enum. A name that ends with a dot is followed by a version.
+/// The extended sets, in the order of the enum. A name that ends with a dot is followed by a version.
 static SETS: [(ExtendedSet, &str, &[Entry]); 18] = [
     (ExtendedSet::Glsl, "GLSL.std.450", tables::GLSL),
     (ExtendedSet::OpenCl, "OpenCL.std", tables::OPENCL),

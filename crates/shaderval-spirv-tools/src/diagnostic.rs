@@ -10,7 +10,7 @@ use crate::result::SpvResult;
 pub struct Position {
     pub line: usize,
     pub column: usize,
-    /// In a binary: the instruction, counted from 1, or 0 for the module as a whole.
+    /// In a binary, this is the instruction, counted from 1, or 0 for the module as a whole.
     pub index: usize,
 }
 

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use shaderval_options::{Api, TargetEnv};
 
-/// By their values in the header. WebGPU's has been withdrawn.
+/// The environments' names, by their values in the header. WebGPU's has been withdrawn.
 const NAMES: [&str; 27] = [
     "spv1.0",
     "vulkan1.0",

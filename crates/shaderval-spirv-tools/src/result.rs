@@ -2,7 +2,7 @@
 
 use shaderval_diagnostics::Diagnostic;
 
-/// Those of the header's values that this library gives.
+/// The values of the header's `spv_result_t` that this library gives.
 #[repr(i32)]
 #[derive(Clone, Copy)]
 pub enum SpvResult {
@@ -21,7 +21,7 @@ pub enum SpvResult {
 }
 
 impl SpvResult {
-    /// By the subject of the rule. The real library may choose another for the same fault.
+    /// Chooses the result by the subject of the rule. The real library may choose another for the same fault.
     pub fn of(error: &Diagnostic) -> Self {
         match error.rule().name {
             "internal-error" => Self::Internal,

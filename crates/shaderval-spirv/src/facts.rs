@@ -12,7 +12,7 @@ pub struct Facts {
     pub is_vulkan: bool,
     pub addressing: AddressingModel,
     pub memory_model: MemoryModel,
-    /// Without those on the layout of blocks, which the module has.
+    /// The options, without those on the layout of blocks, which the module has.
     pub options: SpirvOptions,
     /// One bit for each value, declared or implied.
     capabilities: [u64; 128],

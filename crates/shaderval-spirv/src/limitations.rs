@@ -208,7 +208,7 @@ pub struct OfBuiltIn {
 struct Table {
     /// The limitations of instructions, followed by those of built-ins.
     limitations: Vec<Limitation>,
-    /// In the order of [`ROWS`].
+    /// The built-ins' limitations, in the order of [`ROWS`].
     built_ins: Vec<OfBuiltIn>,
 }
 

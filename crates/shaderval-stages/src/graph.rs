@@ -11,7 +11,7 @@ pub type FunctionId = Idx<Function>;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Function {
-    /// In [`CallGraph::callees`].
+    /// The positions of its callees in [`CallGraph::callees`].
     callees: Range<u32>,
     /// The limitations that its own body incurs.
     limits: LimitSet,

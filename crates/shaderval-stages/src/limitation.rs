@@ -27,7 +27,7 @@ pub struct Limitation {
     pub alias: Option<&'static str>,
     /// It never binds in these stages.
     pub stages: StageSet,
-    /// In the others, it binds entry points that have all of these traits…
+    /// In the other stages, it binds entry points that have all of these traits…
     pub when: Traits,
     /// …and none of these.
     pub unless: Traits,

@@ -16,7 +16,7 @@ pub struct EntryPoint {
     pub stage: Stage,
     /// Its declaration: a position that only the language interprets.
     pub at: u32,
-    /// From [`LimitSet::violated_by`].
+    /// What it violates, from [`LimitSet::violated_by`].
     pub violated: LimitSet,
 }
 

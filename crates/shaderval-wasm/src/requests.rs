@@ -10,7 +10,7 @@ use shaderval_options::{Format, Indent, SettingKind, Style};
 use shaderval_wgsl_ide::Syntax;
 use shaderval_wgsl_ide::format::format;
 
-/// Of the distinct shaders that are checked for one root.
+/// The greatest number of the distinct shaders that are checked for one root.
 const MOST_PERMUTATIONS: u32 = 4096;
 
 #[derive(Deserialize)]

@@ -85,7 +85,7 @@ fn template_argument(name: &Node, dialect: Dialect) -> Option<&'static [Wanted]>
     Some(by_position.get(position).copied().unwrap_or_default())
 }
 
-/// Of a word that is a name, or that the parser could make nothing of.
+/// The place in the syntax of a word that is a name, or that the parser could make nothing of.
 fn place_of(leaf: &Leaf, dialect: Dialect) -> Option<Place> {
     let is = |node: &Node, kind| node.kind() == tree::Kind::Node(kind);
     let begun = |kind| {
@@ -199,7 +199,7 @@ impl File<'_> {
         Some(Completions { start, items, folder: None })
     }
 
-    /// Those that this file tests elsewhere, and those that the configuration knows.
+    /// The features that this file tests elsewhere, and those that the configuration knows.
     fn features(&self, typed: u32) -> Vec<Completion> {
         let options = &self.document.options.wesl;
         let declared = options.permutations.iter().flat_map(|table| table.features());

@@ -73,7 +73,7 @@ pub struct File<'a> {
     pub document: Document<'a>,
     pub module: Arc<Module>,
     pub root: Node,
-    /// By token.
+    /// What each token is.
     pub words: Arc<[Word]>,
     pub navigator: Navigator<'a>,
     /// The first permutation.
@@ -85,7 +85,7 @@ pub struct File<'a> {
 /// The file's declarations under one choice of features.
 pub struct View {
     pub resolved: Arc<Resolved>,
-    /// Those in the file itself, each with its first byte, in order.
+    /// The declarations in the file itself, each with its first byte, in order.
     by_start: Vec<(usize, ItemId)>,
 }
 

@@ -21,7 +21,7 @@ use crate::signature;
 use crate::spelling::{head, keyword_before};
 use crate::words::Word;
 
-/// Of the parts of one value that are shown.
+/// The most parts of one value that are shown.
 const MOST_PARTS: usize = 64;
 
 const MOST_COMMENT_LINES: usize = 40;

@@ -41,7 +41,7 @@ impl File<'_> {
         inlays
     }
 
-    /// Of the values that are declared without one, unless a constructor spells it out.
+    /// Hints at the types of the values that are declared without one, unless a constructor spells it out.
     fn types(&mut self, tokens: Span) -> Vec<Inlay> {
         let module = self.module.clone();
         let lacks_type = |&token: &u32| {

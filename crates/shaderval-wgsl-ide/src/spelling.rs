@@ -3,7 +3,7 @@
 use shaderval_engine::editor::Kind;
 use shaderval_wgsl_syntax::{Module, Span, TokenKind};
 
-/// In bytes.
+/// The most bytes of a declaration's head that are shown.
 const LONGEST_HEAD: usize = 2000;
 
 /// The keyword that declares a name, which for a variable may have a template list between. A parameter has none.
@@ -14,7 +14,7 @@ pub fn keyword_before(module: &Module, name: u32) -> Option<TokenKind> {
     }
 }
 
-/// Of what the name at a token declares.
+/// The kind of what the name at a token declares.
 pub fn kind_of(module: &Module, name: u32) -> Kind {
     match keyword_before(module, name) {
         Some(TokenKind::Fn) => Kind::Function,

@@ -12,7 +12,7 @@ pub enum Word {
     Free,
     /// It declares something at module scope.
     Global,
-    /// With the token of the local's first declaration.
+    /// It holds the token of the local's first declaration.
     Local {
         first: u32,
         declares: bool,
@@ -28,7 +28,7 @@ pub enum Word {
     Import,
 }
 
-/// By token.
+/// Tells what each token is.
 pub fn words(module: &Module, root: &Node) -> Vec<Word> {
     let mut words = vec![Word::Other; module.tokens.len()];
     let is_word = |leaf: &Leaf| matches!(leaf.kind(), Kind::Token(kind) if kind.is_word());

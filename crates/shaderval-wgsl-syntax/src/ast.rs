@@ -22,9 +22,9 @@ pub enum Syntax {
 #[derive(Debug, Default)]
 pub struct Module {
     pub text: Arc<Source>,
-    /// Without comments and blank space. The last is [`TokenKind::End`].
+    /// The tokens, without comments and blank space. The last is [`TokenKind::End`].
     pub tokens: Vec<Token>,
-    /// By name: its bytes in the text.
+    /// The bytes of each name in the text.
     pub names: Vec<Range<u32>>,
     pub directives: Vec<Directive>,
     pub items: Vec<Item>,
@@ -35,7 +35,7 @@ pub struct Module {
     pub mentions: Vec<u32>,
     /// For each function in turn, its parameters and the declarations in its body.
     pub locals: Vec<LocalName>,
-    /// By token: what its name means. Above 0 it counts `mentions` from 1, and below 0 `locals` from -1.
+    /// What each token's name means. Above 0 it counts `mentions` from 1, and below 0 `locals` from -1.
     pub(crate) referents: Vec<i32>,
     pub imports: Vec<Import>,
     /// The imports that end in `*`. The path of each is that of its module.
@@ -48,7 +48,7 @@ pub struct Module {
     /// Each from `import` to its semicolon.
     pub import_statements: Vec<Span>,
     pub(crate) import_parts: Vec<ImportPart>,
-    /// In the order in which they begin.
+    /// The conditional regions, in the order in which they begin.
     pub regions: Vec<Region>,
     pub errors: Vec<SyntaxError>,
     /// The parser passed over text that may have held a declaration of the module.
@@ -114,7 +114,7 @@ impl Module {
         &self.text[self.bytes_of(span)]
     }
 
-    /// By [`Local`].
+    /// A function's locals. A [`Local`] is a position in this list.
     pub fn locals_of(&self, function: &Function) -> &[LocalName] {
         &self.locals[function.locals.start as usize..function.locals.end as usize]
     }
@@ -145,7 +145,7 @@ pub struct Attribute {
     /// The token of its name.
     pub name: u32,
     pub arguments: List,
-    /// In place of arguments, for `builtin`, `interpolate` and `diagnostic`.
+    /// The words that `builtin`, `interpolate` and `diagnostic` take in place of arguments.
     pub words: Box<[Word]>,
     pub span: Span,
 }
@@ -208,7 +208,7 @@ impl Item {
     }
 }
 
-/// From where WESL lets a declaration be named.
+/// Says from where WESL lets a declaration be named.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Visibility {
     Private,
@@ -318,7 +318,7 @@ pub enum ExpressionKind {
     Unary(TokenKind, ExpressionId),
     Binary(TokenKind, ExpressionId, ExpressionId),
     Index(ExpressionId, ExpressionId),
-    /// With the token of the member's name.
+    /// It holds the base, and the token of the member's name.
     Member(ExpressionId, u32),
 }
 
@@ -396,7 +396,7 @@ pub struct Switch {
 #[derive(Clone, Copy, Debug)]
 pub enum Selector {
     Value(ExpressionId),
-    /// With its token.
+    /// It holds the token of `default`.
     Default(u32),
 }
 

@@ -12,7 +12,7 @@ pub struct DirectiveError {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum DirectiveProblem {
-    /// With a description of what is missing, such as "a name".
+    /// It holds a description of what is missing, such as "a name".
     Expected(&'static str),
     /// `#else` or `#endif` follows no `#if`, or the one has come twice.
     Unopened,
@@ -27,7 +27,7 @@ pub enum DirectiveProblem {
         value: String,
         literal: String,
     },
-    /// With the cause.
+    /// It holds the cause.
     NotIncluded(String),
     /// `#error`.
     Raised,

@@ -14,7 +14,7 @@ pub enum Problem {
     DoubleUnderscore,
     UnendedComment,
     Number(NumberProblem),
-    /// With a description of what could stand there, such as "a type".
+    /// It holds a description of what could stand there, such as "a type".
     Expected(&'static str),
     ExpectedToken(TokenKind),
     ReservedWord,

@@ -434,7 +434,7 @@ impl<'a> Lexer<'a> {
     }
 }
 
-/// Of the path in quotes that a text begins with. For naga_oil it is the name of a module.
+/// The length of the path in quotes that a text begins with. For naga_oil it is the name of a module.
 pub(crate) fn quoted_length(text: &str) -> Option<usize> {
     let inside = text.strip_prefix('"')?;
     let length = inside.bytes().take(LONGEST_PATH).position(|byte| matches!(byte, b'"' | b'\n'))?;

@@ -18,10 +18,10 @@ pub struct Inclusion {
 
 #[derive(Clone, Debug, Hash)]
 pub struct Piece {
-    /// In the preprocessed text.
+    /// Where the piece starts in the preprocessed text.
     pub start: usize,
     pub inclusion: usize,
-    /// In the inclusion's text.
+    /// The piece's bytes in the inclusion's text.
     pub bytes: Range<usize>,
     /// What stands in place of those bytes.
     pub replacement: Option<Box<str>>,
@@ -30,9 +30,9 @@ pub struct Piece {
 #[derive(Clone, Debug, Default)]
 pub struct Origins {
     pub inclusions: Vec<Inclusion>,
-    /// In order, and none empty.
+    /// The pieces of the text, in order. None is empty.
     pub pieces: Vec<Piece>,
-    /// With any, the text is not the one that the engine would compile.
+    /// The directives' errors. With any, the text is not the one that the engine would compile.
     pub errors: Vec<DirectiveError>,
 }
 

@@ -43,7 +43,7 @@ pub struct Token {
     /// Byte offsets.
     pub start: u32,
     pub end: u32,
-    /// Only for a word.
+    /// The number of the token's name, if it is a word.
     pub name: Name,
 }
 
@@ -133,7 +133,7 @@ fn is_reserved(word: &str) -> bool {
     WORDS.contains(word)
 }
 
-/// From the specification's "Reserved Words", in order.
+/// The words from the specification's "Reserved Words", in order.
 #[rustfmt::skip]
 const RESERVED: &[&str] = &[
     "NULL", "Self", "abstract", "active", "alignas", "alignof", "as", "asm", "asm_fragment", "async",

@@ -71,17 +71,17 @@ impl Behaviours {
         self.0 & any.0 != 0
     }
 
-    /// Of a statement and the one after it.
+    /// The behaviours of a statement and the one after it.
     pub fn then(self, next: Self) -> Self {
         if self.has(Self::NEXT) { Self(self.0 & !Self::NEXT.0) | next } else { self }
     }
 
-    /// Of a `switch` whose cases have these.
+    /// The behaviours of a `switch` whose cases have these.
     pub fn after_switch(self) -> Self {
         if self.has(Self::BREAK) { Self(self.0 & !Self::BREAK.0) | Self::NEXT } else { self }
     }
 
-    /// Of a loop whose body and `continuing` have these.
+    /// The behaviours of a loop whose body and `continuing` have these.
     pub fn after_loop(self) -> Self {
         Self(self.0 & !(Self::NEXT | Self::CONTINUE).0).after_switch()
     }
@@ -98,9 +98,9 @@ impl BitOr for Behaviours {
 /// What `break` and `continue` can be in.
 #[derive(Clone, Copy)]
 pub enum Frame {
-    /// With its first `continue`, and the number of locals before that.
+    /// It holds the loop's first `continue`, and the number of locals before that.
     Loop(Option<(u32, Span)>),
     Switch,
-    /// With its last statement.
+    /// It holds the block's last statement.
     Continuing(Option<StatementId>),
 }

@@ -46,16 +46,16 @@ struct Describer<'a> {
     resolved: &'a Resolved,
     wording: &'a Wording<'a>,
     bearing: &'a Bearing,
-    /// Of what the entry point reaches, all that bears on it. It comes first, and each has the function that first uses it.
+    /// All that the entry point reaches and that bears on it. It comes first, and each has the function that first uses it.
     reached: Vec<(ItemId, ItemId)>,
     entry: Entry,
 }
 
 /// What each declaration means for the entry points that reach it, worked out once for them all.
 struct Bearing {
-    /// By item: those of the shader's extensions that its own text needs.
+    /// For each item, the shader's extensions that its own text needs.
     extensions: Vec<Extensions>,
-    /// By item: those that it names and that bear on a description, or lead to such.
+    /// For each item, the items that it names and that bear on a description, or lead to such.
     named: Vec<Vec<ItemId>>,
 }
 
@@ -269,7 +269,7 @@ fn port_type(ty: &Type) -> pipeline::Type {
     }
 }
 
-/// With all that a default layout tells apart.
+/// The kind of a resource, and a description with all that a default layout tells apart.
 fn kind_of(ty: &Type, variable: &Variable) -> (Kind, String) {
     let kind = match *ty {
         Type::Sampler { .. } => Kind::Sampler,
@@ -408,7 +408,7 @@ impl<'a> Describer<'a> {
         }
     }
 
-    /// Those that the host or another stage sees. The resources come first, in the order of their slots.
+    /// The variables that the host or another stage sees. The resources come first, in the order of their slots.
     fn used_variables(&mut self) -> Vec<Used> {
         let resolved = self.resolved;
         let variable = |&(id, user): &(ItemId, ItemId)| match resolved.global(id)? {
@@ -492,7 +492,7 @@ impl<'a> Describer<'a> {
         self.entry.reflection.constants = used.into_iter().filter_map(constant).collect();
     }
 
-    /// Of each limit, the most that one variable needs.
+    /// Notes, for each limit, the most that one variable needs.
     fn require_greatest(&mut self, all: &[Used]) {
         let mut greatest = Vec::<(Limit, u64, &Used)>::new();
         for used in all {

@@ -37,7 +37,7 @@ pub fn only_in_wgpu(span: Span, name: &str) -> Box<Finding> {
         .hint("pass `--wgsl-dialect wgpu`")
 }
 
-/// Those that are on without `enable`.
+/// The extensions that are on without `enable`.
 pub fn implicit_extensions(options: &WgslOptions) -> Extensions {
     let is_implicit = |&extension: &Extension| {
         options.dialect == Dialect::Wgpu && Trait::NeedsEnable(extension).is_lacking_in(options.naga())

@@ -80,7 +80,7 @@ struct Writer<'a> {
     shader: &'a Shader,
     /// The declarations to write. naga_oil also compiles others, but leaves them out.
     ids: Vec<ItemId>,
-    /// By [`ItemId`]: the name to write.
+    /// The name to write for each [`ItemId`].
     names: Vec<String>,
     /// For each `virtual fn`, the functions that override it, in order.
     overrides: FxHashMap<ItemId, Vec<ItemId>>,

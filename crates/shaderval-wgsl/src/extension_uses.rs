@@ -21,7 +21,7 @@ fn of_name(predeclared: &Predeclared) -> Option<Extension> {
     }
 }
 
-/// That of a number or an attribute.
+/// The extension that the number or the attribute at a token needs.
 fn spelled_at(module: &Module, token: u32) -> Option<Extension> {
     match module.kind_at(token) {
         TokenKind::Number => module.text_at(token).ends_with('h').then_some(Extension::F16),

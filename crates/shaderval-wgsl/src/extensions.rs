@@ -40,7 +40,7 @@ impl Extension {
 }
 
 impl Extensions {
-    /// Without those that matter only to the declarations that mention their names.
+    /// The set without the extensions that matter only to the declarations that mention their names.
     pub fn without_those_of_names(self) -> Self {
         Self(self.0 & ((1 << Extension::BindingArray as u32) - 1))
     }

@@ -71,7 +71,7 @@ pub fn has_dot(word: Word) -> bool {
     word.end - word.start > 1
 }
 
-/// Without the comments that may stand around its dot.
+/// A rule's name, without the comments that may stand around its dot.
 pub fn spelling(word: Word, module: &Module) -> Cow<'_, str> {
     if has_dot(word) {
         (word.start..word.end).map(|token| module.text_at(token)).collect()

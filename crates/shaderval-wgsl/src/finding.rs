@@ -8,7 +8,7 @@ use shaderval_wgsl_syntax::Span;
 use crate::extensions::Extension;
 use crate::interface::Cause;
 
-/// Of the words that a hint lists.
+/// The most words that a hint lists.
 const MOST_LISTED: usize = 24;
 
 /// The fault has been recorded, here or in a declaration that this depends on.
@@ -42,7 +42,7 @@ pub enum Detail {
     SameCause,
     /// The report offers to enable it.
     LacksExtension(Extension),
-    /// With a token that names the variable. The report shows its declaration.
+    /// It holds a token that names the variable. The report shows its declaration.
     ReadOnly(u32),
     /// It is placed in an import or in a struct, but is a fault only because of the use at this token.
     FoundIn(u32),

@@ -15,9 +15,9 @@ use crate::value::Value;
 /// A declaration, as its users see it. The default is one that is not checked yet, as happens in a cycle.
 #[derive(Clone, Debug, Default)]
 pub struct Declared {
-    /// Of the view that `global` was made from.
+    /// The key of the view that `global` was made from.
     pub key: Key,
-    /// That of its file. The key covers it.
+    /// The salt of its file. The key covers it.
     pub salt: Key,
     /// `None` if a fault leaves nothing known of it.
     pub global: Option<Global>,
@@ -99,7 +99,7 @@ pub enum Phase {
 pub enum Root {
     None,
     Local(Local),
-    /// By a token that names it.
+    /// A module-scope variable, known by a token that names it.
     Global(u32),
 }
 
@@ -108,7 +108,7 @@ pub enum Root {
 pub enum Part {
     Addressable,
     Component,
-    /// Of a vector in memory that is `width` wide, with each component's position in it.
+    /// Some components of a vector in memory that is `width` wide, with the position of each in it.
     Swizzle {
         positions: [u8; 4],
         width: u8,

@@ -6,11 +6,11 @@ use shaderval_diagnostics::Severity;
 /// All that a caller's check reads. Callers are checked again only when this changes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Interface {
-    /// By parameter: what is done through it, if it is a pointer.
+    /// What is done through each parameter, if it is a pointer.
     pub usage: Vec<Usage>,
-    /// By parameter: how far its views reach, in bytes, if it points to a buffer.
+    /// How far each parameter's views reach, in bytes, if it points to a buffer.
     pub extents: Vec<u64>,
-    /// By [`Scope`].
+    /// The function's tags for each [`Scope`].
     pub tags: Vec<Tags>,
 }
 

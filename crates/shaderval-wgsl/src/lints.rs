@@ -46,7 +46,7 @@ pub struct Lint {
     pub message: String,
 }
 
-/// Those that the options name.
+/// Runs the lints that the options name.
 pub fn asked_for(module: &Module, options: &Options) -> Vec<Diagnostic> {
     if options.lints.is_empty() { Vec::new() } else { asked_in(module, &module.text, true, options) }
 }
@@ -66,8 +66,8 @@ pub fn asked_in(module: &Module, text: &Source, is_closed: bool, options: &Optio
         .collect()
 }
 
-/// In the order of the text. There are none if a syntax error may hide a use. Unless the module `is_closed`, files that
-/// it includes may use its declarations.
+/// Finds the lints, in the order of the text. There are none if a syntax error may hide a use. Unless the module
+/// `is_closed`, files that it includes may use its declarations.
 pub fn find(module: &Module, is_closed: bool) -> Vec<Lint> {
     if module.errors.iter().any(|error| error.problem != Problem::Redeclaration) {
         return Vec::new();

@@ -6,13 +6,13 @@ use crate::finding::Finding;
 use crate::rules;
 use crate::shader::{ItemId, Meaning, Shader};
 
-/// Of the declarations on a cycle.
+/// The most declarations on a cycle that are shown.
 const MOST_SHOWN: usize = 20;
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {
     Unseen,
-    /// With its position in the path.
+    /// It holds the declaration's position in the path.
     OnPath(usize),
     Done,
 }

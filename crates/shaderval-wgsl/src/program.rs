@@ -21,7 +21,7 @@ const BATCH: usize = u64::BITS as usize;
 /// A module's functions, callees first.
 #[derive(Default)]
 pub struct Functions {
-    /// By [`FunctionId`].
+    /// The item and the summary of each [`FunctionId`].
     pub all: Vec<(ItemId, Arc<Summary>)>,
     pub by_item: Vec<Option<FunctionId>>,
 }
@@ -174,7 +174,7 @@ struct Reach {
     writes: u64,
 }
 
-/// By function: what it and its callees access. `bit` is that of the variable at a token of a function.
+/// What each function and its callees access. `bit` is that of the variable at a token of a function.
 fn reaches(functions: &Functions, graph: &CallGraph, bit: impl Fn(ItemId, u32) -> u64) -> Vec<Reach> {
     let mut reaches: Vec<Reach> = Vec::with_capacity(functions.all.len());
     for (&(function, ref summary), id) in functions.all.iter().zip(graph.functions()) {
@@ -237,7 +237,7 @@ fn aliases(resolved: &Resolved, functions: &Functions, graph: &CallGraph, findin
     }
 }
 
-/// By item: whether creating a pipeline for some entry point evaluates it.
+/// Whether creating a pipeline for some entry point evaluates each item.
 pub fn used_by_pipelines(resolved: &Resolved) -> Vec<bool> {
     let mut is_used = vec![false; resolved.declarations.len()];
     for &id in resolved.order.iter().rev() {

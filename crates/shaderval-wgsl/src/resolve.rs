@@ -24,9 +24,9 @@ pub struct Resolved {
     pub settings: Settings,
     /// Each after those that it mentions, cycles aside.
     pub order: Vec<ItemId>,
-    /// By item.
+    /// What the check of each item's head found.
     declared: Vec<Declared>,
-    /// By their keys.
+    /// The structs, by their keys.
     structs: FxHashMap<Key, ItemId>,
 }
 

@@ -42,7 +42,7 @@ pub enum Meaning {
 }
 
 impl Meaning {
-    /// Of a name that the module does not declare.
+    /// The meaning of a name that the module does not declare.
     pub fn undeclared(name: &str, dialect: Dialect) -> Self {
         Predeclared::named(name, dialect).map_or(Self::Unknown, Self::Predeclared)
     }
@@ -100,7 +100,7 @@ impl Part {
         self.module.origins.as_ref().map_or(&[], |origins| &origins.errors)
     }
 
-    /// Those of a file that count whichever of its declarations are used.
+    /// The syntax errors of a file that count whichever of its declarations are used.
     pub fn syntax_errors(&self) -> impl Iterator<Item = Finding> {
         let module = &*self.module;
         let has_holes = module.has_holes();
@@ -125,14 +125,14 @@ impl Part {
 pub struct Use {
     pub user: ItemId,
     pub token: u32,
-    /// In the `import` that gives the name.
+    /// Its token in the `import` that gives the name.
     pub import: Option<u32>,
 }
 
 #[derive(Clone)]
 pub struct Declaration {
     pub part: u32,
-    /// In the part's module.
+    /// The item's position in the part's module.
     pub position: u32,
     /// Its part of [`Shader::meanings`], with one for each mention. Any further ones are declarations that it reaches
     /// through others, which the linker has left out.
@@ -146,7 +146,7 @@ pub struct Declaration {
 /// The results of one declaration's checks.
 pub struct Checks {
     pub outcome: Outcome,
-    /// Only a function whose body parses has one.
+    /// Only a function whose body parses has a summary.
     pub summary: Option<Arc<Summary>>,
 }
 
@@ -155,9 +155,9 @@ pub struct Shader {
     pub parts: Vec<Part>,
     pub declarations: Vec<Declaration>,
     pub meanings: Vec<Meaning>,
-    /// Of the names and the declarations. Syntax errors are in the parts.
+    /// The findings of the names and the declarations. Syntax errors are in the parts.
     pub findings: Vec<Finding>,
-    /// Only for naga_oil. It compiles whole modules, but validates only the declarations before this one, which the root uses.
+    /// naga_oil compiles whole modules, but validates only the declarations before this one, which the root uses.
     pub first_unused: Option<ItemId>,
     /// The declarations by their first tokens.
     by_start: OnceLock<Vec<(u32, ItemId)>>,
@@ -360,7 +360,7 @@ impl Shader {
         })
     }
 
-    /// Of the part that has a token.
+    /// The position of the part that has a token.
     pub fn part_position(&self, token: u32) -> usize {
         self.parts.partition_point(|part| part.start <= token) - 1
     }

@@ -2,7 +2,7 @@
 
 use shaderval_engine::Db;
 
-/// In bytes, for code that is nested up to the limits.
+/// The bytes of stack that code needs if it is nested up to the limits.
 const NEEDED_STACK: usize = if cfg!(debug_assertions) { 16 << 20 } else { 2 << 20 };
 
 /// The parser and the checks recurse, up to the limits of nesting, on whatever thread the caller has.

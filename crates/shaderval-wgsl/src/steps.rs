@@ -46,7 +46,7 @@ fn byte_order_mark() -> Diagnostic {
     refusal.with_help(Some("save it as UTF-8 without one".into()))
 }
 
-/// Of the first permutation. `None` if a part of it cannot be imported or preprocessed.
+/// The map of stages of the first permutation. `None` if a part of it cannot be imported or preprocessed.
 pub(crate) fn stage_map_of(db: &dyn Db, options: &Options, gatherer: &mut dyn Gatherer) -> Option<StageMap> {
     let first = first_shader(db, options, gatherer)?;
     let is_whole = first.findings.iter().all(|finding| finding.code.rule != &rules::IMPORT)

@@ -9,7 +9,7 @@ use shaderval_wgsl_syntax::{Declared, Module, NumberProblem, Problem, Span, Synt
 use crate::finding::{Detail, Finding, change_to, edit, with_detail};
 use crate::{foreign, rules};
 
-/// In characters.
+/// The most characters of a token that a message shows.
 const LONGEST_SHOWN: usize = 40;
 
 fn shown(module: &Module, span: Span) -> String {

@@ -110,7 +110,7 @@ impl<'a> Tracer<'a> {
     }
 }
 
-/// By item.
+/// Traces the textures of each item.
 pub fn of_all(resolved: &Resolved) -> Vec<TextureUses> {
     let mut all = vec![TextureUses::default(); resolved.declarations.len()];
     for &id in resolved.order.iter() {

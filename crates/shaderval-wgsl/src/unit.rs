@@ -63,13 +63,13 @@ pub fn hash_item(module: &Module, item: &Item, extent: Extent, buffer: &mut Vec<
 pub struct Unit {
     /// The file's, or a variant.
     pub module: Arc<Module>,
-    /// Of the item, in `module`.
+    /// The item's position in `module`.
     pub position: u32,
     /// For each mention, its name in the file's module.
     pub names: Box<[Name]>,
-    /// Those that count only where the declaration is used.
+    /// The syntax errors that count only where the declaration is used.
     pub errors: Box<[SyntaxError]>,
-    /// By [`Extent`].
+    /// The hash of each [`Extent`].
     hashes: [OnceLock<Key>; 2],
 }
 

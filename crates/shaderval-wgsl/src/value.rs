@@ -28,7 +28,7 @@ const USUAL_SCALARS: [Scalar; 5] =
 #[derive(Debug)]
 pub struct Table {
     parts: Arc<[Value]>,
-    /// In the order of [`USUAL_SCALARS`].
+    /// The table in other types, in the order of [`USUAL_SCALARS`].
     converted: [OnceLock<Evaluated>; USUAL_SCALARS.len()],
 }
 

@@ -49,7 +49,7 @@ pub struct Settings {
 pub struct Text<'a> {
     pub module: &'a Module,
     pub item: &'a Item,
-    /// From [`hash_item`](crate::unit::hash_item).
+    /// The key from [`hash_item`](crate::unit::hash_item).
     pub key: Key,
 }
 

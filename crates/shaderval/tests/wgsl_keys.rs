@@ -43,7 +43,7 @@ const OPTIONS: [(&str, &str); 5] = [
     ("override", "gain=2"),
 ];
 
-/// Of the first file.
+/// The diagnostics of the first file.
 fn report(library: &mut Library, files: &[(&str, String)], options: &Options) -> Vec<Diagnostic> {
     for (name, text) in files {
         library.set_file_with_options(name, text.as_str(), options);

@@ -70,7 +70,7 @@ impl Operand {
     }
 }
 
-/// In the order of their numbers.
+/// The kinds of shader, in the order of their numbers.
 const KINDS: &str = "pixel vertex geometry hull domain compute library raygeneration intersection anyhit closesthit miss callable mesh amplification node";
 
 pub fn generate(specs: &Path) -> Result<Vec<Generated>> {

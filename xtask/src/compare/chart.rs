@@ -5,7 +5,7 @@ use std::fmt::Write;
 // All in pixels.
 const ROW: usize = 28;
 const MARGIN: usize = 4;
-/// Of a text, below the top of its bar.
+/// How far a text's baseline is below the top of its bar.
 const BASELINE: usize = 15;
 const TEXT_GAP: f64 = 8.0;
 const LABELS: f64 = 330.0;

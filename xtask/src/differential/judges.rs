@@ -28,7 +28,7 @@ pub fn wgsl_name(position: usize) -> String {
     format!("{position:06}.wgsl")
 }
 
-/// From a line of `--format json`.
+/// Reads the verdict from a line of `--format json`.
 pub fn verdict(line: &str) -> Result<Verdict> {
     let report: serde_json::Value = serde_json::from_str(line)?;
     let error = report["diagnostics"]

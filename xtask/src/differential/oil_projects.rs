@@ -30,11 +30,11 @@ const ODD_STATEMENTS: [&str; 6] = [
 
 #[derive(Clone)]
 enum Kind {
-    /// With the path to a number in it, such as `.inner.depth`.
+    /// It holds the path to a number in the struct, such as `.inner.depth`.
     Struct(String),
     /// A constant, an override or a variable, with such a path.
     Value(String),
-    /// With the position of the struct that it takes.
+    /// It holds the position of the struct that the function takes.
     Function(Option<usize>),
 }
 

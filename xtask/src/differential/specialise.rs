@@ -27,7 +27,7 @@ const ENVIRONMENT: [&str; 2] = ["--target-env", "vulkan1.3"];
 struct Generator {
     rng: Rng,
     text: String,
-    /// By type.
+    /// The ids of the constants of each type.
     ids: [Vec<String>; 4],
 }
 

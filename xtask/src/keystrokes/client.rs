@@ -16,7 +16,7 @@ pub struct Client {
     pub server: Child,
     /// Each with the time when it came. They are parsed later, so that a slow client does not hold the server up.
     messages: Receiver<(Vec<u8>, Instant)>,
-    /// Of the message that was last taken.
+    /// The time of arrival of the message that was last taken.
     pub arrival: Instant,
     last_id: i64,
     /// The last that were published, by URI.

@@ -28,7 +28,7 @@ struct File<'a> {
     permutations: Option<serde_json::Value>,
 }
 
-/// Those inside a file.
+/// The counts of the shaders that are embedded in one file.
 #[derive(Serialize)]
 struct Shaders {
     checked: u32,

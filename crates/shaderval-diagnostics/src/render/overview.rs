@@ -22,10 +22,10 @@ pub struct Overview {
     folders: BTreeMap<String, Counts>,
     /// The files, by the reason.
     unchecked: BTreeMap<String, Vec<String>>,
-    /// Only those that cannot run some file.
+    /// What each device lacks. A device that runs every file is not listed.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     devices: BTreeMap<String, Shortfall>,
-    /// Of all source texts together.
+    /// The lines that were checked, in all source texts together.
     checked: Tally,
 }
 
@@ -33,7 +33,7 @@ pub struct Overview {
 struct Counts {
     errors: u64,
     warnings: u64,
-    /// Those that have any.
+    /// The number of files that have any diagnostic.
     files: u64,
 }
 

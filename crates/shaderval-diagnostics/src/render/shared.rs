@@ -11,7 +11,7 @@ use crate::{Diagnostic, Severity};
 #[derive(Default)]
 pub struct SharedFaults {
     faults: Vec<Others>,
-    /// By sameness, and by the number of equal faults before it in its file.
+    /// The position of each fault, by its sameness and by the number of equal faults before it in its file.
     seen: FxHashMap<(u64, u32), usize>,
 }
 

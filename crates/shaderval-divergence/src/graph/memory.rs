@@ -42,7 +42,7 @@ pub enum Content {
 struct History {
     writers: Vec<Writer>,
     merges: FxHashSet<BlockId>,
-    /// From each position in the dominator tree's order on, the nearest dominator that writes or merges.
+    /// The nearest dominator that writes or merges, from each position in the dominator tree's order on.
     nearest: Vec<(u32, Option<BlockId>)>,
 }
 

@@ -84,7 +84,7 @@ pub mod alloca {
     pub const HAS_EXPLICIT_TYPE: u64 = 1 << 6;
 }
 
-/// In an attribute group, in place of a parameter's number.
+/// In an attribute group, this stands in place of a parameter's number.
 pub const FUNCTION_SLOT: u32 = u32::MAX;
 
 /// The lowest bit is the sign.

@@ -36,7 +36,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// With its address space.
+    /// The type that a pointer points to, and its address space.
     fn pointee(&self, pointer: TypeId) -> Outcome<(TypeId, u32)> {
         match *self.module.shape(pointer) {
             Shape::Pointer(Some(target), space) => Ok((target, space)),

@@ -366,7 +366,7 @@ impl Body<'_, '_> {
     }
 
     fn atomic(&mut self, compares: bool, fields: Fields<'_, '_>) -> Decoded {
-        /// From `xchg` to `umin`.
+        /// The number of atomic operations, from `xchg` to `umin`.
         const OPERATION_COUNT: u64 = 11;
         let pointer = self.typed(fields)?;
         let &Shape::Pointer(Some(target), _) = self.shape(pointer) else {

@@ -17,7 +17,7 @@ pub type Outcome<T = ()> = Result<T, Flaw>;
 
 pub const WRONG_LENGTH: Flaw = "it has the wrong number of fields";
 
-/// Of metadata. LLVM declares all that it knows in every module.
+/// The usual number of kinds of metadata. LLVM declares all that it knows in every module.
 const USUAL_KINDS: usize = 24;
 /// Few records, and few modules' tables, are longer.
 pub const USUAL_FIELDS: usize = 128;
@@ -25,7 +25,7 @@ pub const USUAL_FIELDS: usize = 128;
 pub struct Reader<'a> {
     pub stream: Stream<'a>,
     pub module: Module,
-    /// By their numbers in the file.
+    /// The types, by their numbers in the file.
     pub types: Vec<TypeId>,
     /// An instruction's operands count back from its own number, as from version 1 of the format.
     pub has_relative_ids: bool,

@@ -27,7 +27,7 @@ type Abbreviation = Range<usize>;
 pub enum Entry {
     /// `None` if LLVM has no such block.
     Block(Option<BlockId>),
-    /// With its code. The fields are in the caller's buffer.
+    /// It holds the record's code. The fields are in the caller's buffer.
     Record(u64),
     End,
 }
@@ -35,7 +35,7 @@ pub enum Entry {
 struct Block {
     is_block_info: bool,
     marker_width: u32,
-    /// In bits.
+    /// Where the block ends, in bits.
     end: usize,
     /// Where its part of [`Stream::abbreviations`] begins.
     first_abbreviation: usize,
@@ -47,7 +47,7 @@ pub mod width {
     pub const BLOCK_ID: u32 = 8;
     pub const MARKER_WIDTH: u32 = 4;
     pub const WORD: u32 = 32;
-    /// Of a chunk of an unabbreviated record, or of an array's length.
+    /// The width in bits of a chunk of an unabbreviated record, or of an array's length.
     pub const FIELD: u32 = 6;
     pub const ENCODING_COUNT: u32 = 5;
     pub const ENCODING_KIND: u32 = 3;
@@ -182,7 +182,7 @@ pub struct Stream<'a> {
     bits: Bits<'a>,
     blocks: Vec<Block>,
     encodings: Vec<Encoding>,
-    /// Those of the open blocks, the innermost last.
+    /// The abbreviations of the open blocks, the innermost last.
     abbreviations: Vec<Abbreviation>,
     /// The abbreviations that each kind of block begins with.
     shared: FxHashMap<u64, Vec<Abbreviation>>,

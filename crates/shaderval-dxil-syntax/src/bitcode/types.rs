@@ -12,7 +12,7 @@ use crate::limits::MOST_INTEGER_BITS;
 struct Table {
     /// How many types the table says that it has.
     count: u64,
-    /// Of the next struct.
+    /// The name of the next struct.
     name: String,
     /// The types that were used before their records, by number. Only named structs may be.
     awaited: FxHashMap<u64, TypeId>,

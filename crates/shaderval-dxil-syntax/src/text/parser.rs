@@ -18,7 +18,7 @@ pub struct Named<Id> {
     pub awaited_at: Option<usize>,
 }
 
-/// By their names, with the sigils.
+/// Maps names, with their sigils, to what they name.
 pub type Names<'a, Id> = FxHashMap<Cow<'a, str>, Named<Id>>;
 
 pub struct Parser<'a> {
@@ -28,7 +28,7 @@ pub struct Parser<'a> {
     pub globals: Names<'a, ValueId>,
     pub locals: Names<'a, ValueId>,
     pub nodes: Names<'a, MetadataId>,
-    /// By their names, such as `#0`. One that is never defined stays empty.
+    /// The groups of attributes, by their names, such as `#0`. One that is never defined stays empty.
     pub attribute_groups: FxHashMap<&'a str, Idx<AttributeSet>>,
     /// The uses of globals that gave them a type, each with its place.
     pub global_uses: Vec<(ValueId, TypeId, usize)>,
@@ -46,7 +46,7 @@ pub fn all_defined<Id>(names: &Names<'_, Id>) -> Read<()> {
     }
 }
 
-/// Without its sigil, quotes and escapes.
+/// The name in a token, without its sigil, quotes and escapes.
 pub fn unquoted(token: &str) -> String {
     let token = token.trim_start_matches(['@', '%', '!']);
     let mut pieces = token.strip_prefix("c\"").unwrap_or(token).trim_matches('"').split('\\');

@@ -117,7 +117,7 @@ impl Parser<'_> {
         Ok((length, element))
     }
 
-    /// Without the signs that make a pointer or a function of it.
+    /// Reads a type without the signs that make a pointer or a function of it.
     fn plain_type(&mut self) -> Read<Shape<TypeId>> {
         let before = self.lexer;
         Ok(match self.lexer.bump() {

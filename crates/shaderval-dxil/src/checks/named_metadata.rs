@@ -26,7 +26,7 @@ const SOURCES: [&str; 4] =
     ["dx.source.contents", "dx.source.defines", "dx.source.mainFileName", "dx.source.args"];
 /// Making a container moves these into parts of their own.
 const BEFORE_CONTAINER: [&str; 2] = ["dx.rootSignature", "dx.subobjects"];
-/// From `Error` to `AppendUnique`.
+/// The numbers of a module flag's behaviours, from `Error` to `AppendUnique`.
 const FLAG_BEHAVIOURS: std::ops::RangeInclusive<u64> = 1..=6;
 const REQUIRE_BEHAVIOUR: u64 = 3;
 const FIRST_APPENDING_BEHAVIOUR: u64 = 5;

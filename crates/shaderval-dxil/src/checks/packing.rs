@@ -133,7 +133,7 @@ fn may_share_row(element: &Element, neighbour: &Element, findings: &mut Findings
     false
 }
 
-/// With 16-bit types that are really 16 bits wide.
+/// Checks the elements' widths, in a module whose 16-bit types are really 16 bits wide.
 pub fn check_widths(elements: &[Element], findings: &mut Findings) {
     for (position, element) in elements.iter().enumerate() {
         let clashes = |earlier: &&Element| {

@@ -12,7 +12,7 @@ pub enum Symbol {
 pub struct Uses {
     /// For each function, what its instructions name, in order and once.
     pub by_function: Vec<Vec<Symbol>>,
-    /// By global, and by function: whether an instruction names it.
+    /// Whether an instruction names it, for each global and for each function.
     pub is_global_in_code: Vec<bool>,
     pub is_function_in_code: Vec<bool>,
     /// What the initializers of globals name, in order and once.

@@ -60,7 +60,7 @@ compared_records! {
         most_wave_lanes: U32,
         stage: u8,
         uses_view_id: u8,
-        /// In a geometry shader, this and the next are its largest number of vertices.
+        /// In a geometry shader, this field and the next hold its largest number of vertices.
         patch_constant_rows: u8,
         mesh_topology: u8,
         input_elements: u8,

@@ -16,7 +16,7 @@ compared_records! {
 
     struct Row {
         stream: U32,
-        /// From the part's start.
+        /// Where the name begins, counted from the part's start.
         name_offset: U32,
         semantic_index: U32,
         system_value: U32,

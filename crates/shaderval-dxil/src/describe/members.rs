@@ -12,7 +12,7 @@ use crate::model::{Resource, Shader};
 use crate::tables::ResourceKind;
 use crate::types::{MATRIX_PREFIX, Ty};
 
-/// Of structs within structs.
+/// The deepest nesting of structs within structs.
 const DEEPEST: u32 = 32;
 
 struct Lister<'a, 'l> {

@@ -20,7 +20,7 @@ pub struct Original {
     pub members: Vec<Member>,
 }
 
-/// By a resource's class and id.
+/// What the source declared, by a resource's class and id.
 pub type Originals = FxHashMap<(Class, u32), Original>;
 
 /// No verdict depends on that part, so one that cannot be read is passed over.

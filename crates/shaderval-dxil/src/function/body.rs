@@ -34,7 +34,7 @@ pub enum Leaf<'a> {
     /// The bits of an `f64`.
     Float(u64),
     Data(&'a [u64]),
-    /// With positions in [`Body::parts`].
+    /// It holds positions in [`Body::parts`].
     Aggregate(Range<u32>),
     Expression(Opcode, Range<u32>),
     Global {
@@ -59,7 +59,7 @@ pub struct Body<'a> {
     operands: Vec<Value>,
     immediates: Vec<u32>,
     leaves: Vec<(&'a Ty, Leaf<'a>)>,
-    /// Of aggregates and expressions.
+    /// The operands of aggregates and expressions.
     parts: Vec<Value>,
 }
 

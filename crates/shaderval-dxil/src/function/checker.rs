@@ -14,10 +14,10 @@ pub struct Checker<'a> {
     pub body: &'a Body<'a>,
     pub target: Target,
     pub resources: &'a Resources,
-    /// Of the entry point that it is, or whose patch constants it computes.
+    /// The interface of the entry point that it is, or whose patch constants it computes.
     pub interface: Option<&'a Interface>,
     pub is_patch_function: bool,
-    /// Of the instruction being checked.
+    /// The position of the instruction being checked.
     pub position: usize,
     pub findings: Findings,
     pub summary: Summary,

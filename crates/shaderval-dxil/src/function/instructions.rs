@@ -12,7 +12,7 @@ use crate::rules::code;
 use crate::tables::{OPERATION_PREFIX, Op};
 use crate::types::{Ty, space};
 
-/// Of DXIL's structs, those that an access to a resource gives.
+/// Whether a type is one of the structs that an access to a resource gives.
 fn is_result(ty: &Ty) -> bool {
     ty.dxil_name().is_some_and(|name| name.starts_with("ResRet.") || name == "Dimensions")
 }

@@ -16,7 +16,7 @@ fn is_float(ty: &Ty) -> bool {
     matches!(ty.shape, Shape::Float(_))
 }
 
-/// Of a number, or of a vector of numbers.
+/// The size in bits of a number, or of a vector of numbers.
 fn bit_count(ty: &Ty) -> Option<u64> {
     let (Shape::Int(bits) | Shape::Float(bits)) = ty.scalar().shape else { return None };
     Some(ty.vector_length().unwrap_or(1).saturating_mul(bits.into()))

@@ -178,7 +178,7 @@ impl<'a> Checker<'a> {
         self.summary.least_minor = self.summary.least_minor.max(minor);
     }
 
-    /// Those that must be constants, and those that must be defined.
+    /// Checks the operands that must be constants, and those that must be defined.
     fn check_operands(&mut self, operation: &Operation, operands: &[Value]) {
         use Op::*;
         let op = operation.op;

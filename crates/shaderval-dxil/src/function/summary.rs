@@ -38,7 +38,7 @@ pub struct Summary {
     pub flags: Flags,
     /// A bit for each kind of shader that cannot have one of its operations.
     pub barred_kinds: u16,
-    /// Of the first shader model 6 that it can be linked into.
+    /// The minor version of the first shader model 6 that it can be linked into.
     pub least_minor: u32,
     /// For each element, a mask of the columns that it writes.
     pub written: Signatures<Vec<u8>>,

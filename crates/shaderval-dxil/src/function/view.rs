@@ -12,7 +12,7 @@ pub struct View<'a> {
     body: Body<'a>,
     target: Target,
     resources: &'a Hashed<Resources>,
-    /// Of the entry point that it is, or whose patch constants it computes.
+    /// The interface of the entry point that it is, or whose patch constants it computes.
     interface: Option<&'a Hashed<Interface>>,
     is_patch_function: bool,
 }

@@ -45,7 +45,7 @@ impl Matrix {
 #[derive(Clone, Copy, Default)]
 pub struct Member<'a> {
     pub name: &'a str,
-    /// In a constant buffer.
+    /// The member's offset in a constant buffer.
     pub offset: Option<u32>,
     pub matrix: Option<Matrix>,
     pub component: Option<Component>,
@@ -101,7 +101,7 @@ pub fn read<'a>(shader: &'a Shader, findings: &mut Findings) -> Read<Structs<'a>
     Ok(structs)
 }
 
-/// With the number of its members.
+/// The struct that an annotation describes, and the number of its members.
 fn annotated_struct<'a>(shader: &'a Shader, subject: Node<'_>) -> Read<(&'a Ty, usize)> {
     const WHAT: &str = "what a struct's annotation is of";
     let ty = shader.type_of(subject.value(WHAT)?);

@@ -164,7 +164,7 @@ impl<'a> Node<'a> {
         Ok(numbers)
     }
 
-    /// Of a list of tags, each followed by its value. `null` has none.
+    /// The entries of a list of tags, each followed by its value. `null` has none.
     pub fn tags(self, what: &str) -> Read<impl Iterator<Item = Read<(u32, Self)>>> {
         let wrong = move || malformed(what, "a list of tags, each with a value");
         let pairs = self.optional_list(what)?.pairs().ok_or_else(wrong)?;

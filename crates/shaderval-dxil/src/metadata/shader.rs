@@ -17,7 +17,7 @@ use crate::types::Types;
 
 const TRIPLE: &str = "dxil-ms-dx";
 const MAJOR_MODEL: u32 = 6;
-/// Of DXIL and of the validator.
+/// The major version of DXIL and of the validator.
 const MAJOR_VERSION: u32 = 1;
 
 /// Why nothing more can be said of a module.

@@ -19,7 +19,7 @@ pub fn model(module: &Module) -> Option<(Option<ShaderKind>, u32)> {
     ))
 }
 
-/// Of a handle's type.
+/// The class of resource of a handle's type.
 pub fn class_of<Part>(handle: &Shape<Part>) -> Option<Class> {
     let Shape::Target(name, parameters) = handle else { return None };
     let is_writable = parameters.first() == Some(&1);

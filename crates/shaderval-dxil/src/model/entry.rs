@@ -16,7 +16,7 @@ pub struct Interface {
     pub input_vertices: u32,
     /// A bit for each stream that a geometry shader writes.
     pub streams: u32,
-    /// Of a mesh or amplification shader, in bytes.
+    /// The size of the payload of a mesh or amplification shader, in bytes.
     pub payload_size: u32,
 }
 
@@ -35,7 +35,7 @@ pub struct State {
     pub geometry: Geometry,
     pub tessellation: Tessellation,
     pub mesh: Mesh,
-    /// Of a ray's payload, or of a callable shader's parameter.
+    /// The size of a ray's payload, or of a callable shader's parameter.
     pub ray_payload_size: u32,
     pub ray_attribute_size: u32,
     /// An entry point should have at most one.
@@ -72,7 +72,7 @@ impl Geometry {
     }
 }
 
-/// Of a hull or a domain shader.
+/// The settings of a hull or a domain shader.
 #[derive(Debug, Default)]
 pub struct Tessellation {
     pub patch_function: Option<usize>,
@@ -84,7 +84,7 @@ pub struct Tessellation {
     pub most_factor: f64,
 }
 
-/// Of a mesh or an amplification shader.
+/// The settings of a mesh or an amplification shader.
 #[derive(Debug, Default)]
 pub struct Mesh {
     pub most_vertices: u32,

@@ -38,7 +38,7 @@ impl Properties {
         }
     }
 
-    /// From the two words of an annotation.
+    /// Reads the properties from the two words of an annotation.
     pub fn unpack([basic, extra]: [u32; 2]) -> Self {
         const IS_UAV: u32 = 1 << 12;
         const IS_ORDERED: u32 = 1 << 13;
@@ -105,9 +105,9 @@ impl fmt::Display for Resource {
 #[derive(Debug, Default, Hash)]
 pub struct Resources {
     pub all: Vec<Resource>,
-    /// In the order of class and id.
+    /// The resources' positions, in the order of class and id.
     by_id: Vec<usize>,
-    /// In the order of class, space and first register.
+    /// The resources' positions, in the order of class, space and first register.
     by_register: Vec<usize>,
 }
 
@@ -134,7 +134,7 @@ impl Resources {
         self.by_register.iter().map(|&position| &self.all[position])
     }
 
-    /// In the order of a container's parts, each with its position.
+    /// The resources in the order of a container's parts, each with its position.
     pub fn in_part_order(&self) -> impl Iterator<Item = (usize, &Resource)> {
         [Class::ConstantBuffer, Class::Sampler, Class::Srv, Class::Uav].into_iter().flat_map(|class| {
             self.all.iter().enumerate().filter(move |(_, resource)| resource.properties.class == class)

@@ -12,7 +12,7 @@ use super::resource::Resources;
 use crate::tables::ShaderKind;
 use crate::types::{Ty, Types, space};
 
-/// Of the newest shader model 6 that is no preview.
+/// The minor version of the newest shader model 6 that is no preview.
 pub const NEWEST_MINOR: u32 = 9;
 /// How many casts and offsets are followed from a pointer to its variable.
 pub const MOST_POINTER_STEPS: usize = 16;
@@ -21,7 +21,7 @@ pub const MOST_POINTER_STEPS: usize = 16;
 #[derive(Clone, Copy, Debug, Hash)]
 pub struct Target {
     pub kind: ShaderKind,
-    /// Of shader model 6.
+    /// The minor version of shader model 6.
     pub minor: u32,
     /// The minor version of the validator that it was compiled for. Flags and parts changed with it.
     pub validator: u32,
@@ -55,10 +55,10 @@ pub struct Shader {
     pub resources: Hashed<Resources>,
     /// For each resource, the value that stands for it: a pointer to its type.
     pub symbols: Vec<Option<ValueId>>,
-    /// From a global's position to that of its resource.
+    /// A map from a global's position to that of its resource.
     pub resource_of_global: FxHashMap<usize, usize>,
     pub entries: Vec<Entry>,
-    /// By a function's position.
+    /// The role of each function, by its position.
     pub roles: FxHashMap<usize, Role>,
 }
 

@@ -37,7 +37,7 @@ struct Binding {
     giver: Giver,
 }
 
-/// In order.
+/// A root signature's bindings, sorted.
 pub struct Bindings(Vec<Binding>);
 
 /// The flag that denies a stage all access to the root signature.

@@ -36,14 +36,14 @@ records! {
         space: U32,
     }
 
-    /// From version 1.1 its flags follow, and then in any version its offset.
+    /// A range as it is stored. From version 1.1 its flags follow, and then in any version its offset.
     struct RangeRecord {
         class: U32,
         count: U32,
         first: RegisterRecord,
     }
 
-    /// From version 1.2 its flags follow.
+    /// A static sampler as it is stored. From version 1.2 its flags follow.
     struct SamplerRecord {
         filter: U32,
         address_modes: [U32; 3],

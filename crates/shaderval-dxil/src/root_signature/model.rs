@@ -58,7 +58,7 @@ pub struct Range {
     pub count: u32,
     pub first: Register,
     pub flags: u32,
-    /// In its table. `u32::MAX` puts it after the range before.
+    /// The range's offset in its table. `u32::MAX` puts it after the range before.
     pub offset: u32,
 }
 

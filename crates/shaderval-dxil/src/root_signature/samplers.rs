@@ -7,9 +7,9 @@ use super::model::StaticSampler;
 use crate::finding::Findings;
 use crate::rules::{root, tolerated};
 
-/// From wrapping to mirroring once.
+/// The numbers of the address modes, from wrapping to mirroring once.
 const ADDRESS_MODES: RangeInclusive<u32> = 1..=5;
-/// From never to always.
+/// The numbers of the comparisons, from never to always.
 const COMPARISONS: RangeInclusive<u32> = 1..=8;
 const BIASES: RangeInclusive<f32> = -16.0..=15.99;
 const MOST_ANISOTROPY: u32 = 16;

@@ -11,7 +11,7 @@ use crate::metadata::{Node, Read};
 use crate::model::Shader;
 use crate::rules::root;
 
-/// With a shader, also checks that it gives the shader every resource.
+/// Checks a root signature. With a shader, it also checks that the signature gives the shader every resource.
 fn check(signature: Read<RootSignature>, shader: Option<&Shader>, findings: &mut Findings) {
     let signature = match signature {
         Ok(signature) => signature,

@@ -16,7 +16,7 @@ const FIRST_RESERVED_SPACE: u32 = 0xFFFF_FFF0;
 const APPEND: u32 = u32::MAX;
 
 bitflags::bitflags! {
-    /// Of a range. A root descriptor has only those about data.
+    /// The flags of a range. A root descriptor has only those about data.
     #[derive(Clone, Copy)]
     struct Promises: u32 {
         const DESCRIPTORS_VOLATILE = 0x1;

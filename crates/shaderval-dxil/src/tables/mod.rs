@@ -67,7 +67,7 @@ pub struct Operation {
     pub overloads: &'static str,
     /// A bit for each [`ShaderKind`] that may use it.
     pub kinds: u16,
-    /// Of shader model 6.
+    /// The first minor version of shader model 6 that has the operation.
     pub least_minor: u32,
     /// What a library needs, whose linking can replace the operation by an older one.
     pub least_linked_minor: u32,
@@ -141,7 +141,7 @@ coded! { Partitioning { Integer = 1, PowerOfTwo = 2, FractionalOdd = 3, Fraction
 coded! { TessellatorOutput { Point = 1, Line = 2, Clockwise = 3, CounterClockwise = 4, } }
 
 coded! {
-    /// Those that a geometry shader can write.
+    /// The topologies that a geometry shader can write.
     Topology { Points = 1, LineStrip = 3, TriangleStrip = 5, }
 }
 
@@ -184,7 +184,7 @@ impl Semantic {
         Self::of(MEANINGS.iter().position(|(known, _)| known.eq_ignore_ascii_case(rest))? as u32)
     }
 
-    /// In shader model 6.`minor`.
+    /// What the semantic means at a point, in shader model 6.`minor`.
     pub fn meaning(self, point: Point, minor: u32) -> Meaning {
         match MEANINGS[self as usize].1[point as usize] {
             // The table has this in a column of its own, for the inputs that are not a vertex's.
@@ -196,7 +196,7 @@ impl Semantic {
 }
 
 impl Class {
-    /// Of its registers in HLSL.
+    /// The letter of its registers in HLSL.
     pub fn letter(self) -> char {
         match self {
             Self::Srv => 't',
@@ -208,7 +208,7 @@ impl Class {
 }
 
 impl ShaderKind {
-    /// From the start of a profile such as `ps_6_0`.
+    /// Reads the kind from the start of a profile such as `ps_6_0`.
     pub fn of_profile(name: &str) -> Option<Self> {
         Some(match name {
             "ps" => Self::Pixel,
@@ -224,12 +224,12 @@ impl ShaderKind {
         })
     }
 
-    /// From its name in HLSL, such as `closesthit`.
+    /// Reads the kind from its name in HLSL, such as `closesthit`.
     pub fn named(name: &str) -> Option<Self> {
         (0..).map_while(Self::of).find(|kind| kind.to_string().eq_ignore_ascii_case(name))
     }
 
-    /// Of the first shader model 6 that has it.
+    /// The minor version of the first shader model 6 that has it.
     pub fn least_minor(self) -> u32 {
         match self {
             Self::Node => 8,
@@ -239,7 +239,7 @@ impl ShaderKind {
         }
     }
 
-    /// In a set such as [`Operation::kinds`].
+    /// The kind's bit in a set such as [`Operation::kinds`].
     pub fn bit(self) -> u16 {
         1 << self as u16
     }
@@ -249,7 +249,7 @@ impl ShaderKind {
         matches!(self, Self::Vertex | Self::Hull | Self::Domain | Self::Geometry)
     }
 
-    /// Of the input, the output, and the patch-constant or primitive signature.
+    /// The points of the input, the output, and the patch-constant or primitive signature.
     pub fn points(self) -> [Option<Point>; 3] {
         use Point::*;
         match self {

@@ -13,7 +13,7 @@ use shaderval_diagnostics::nearest;
 use crate::options::Options;
 
 impl Options {
-    /// Those that spirv-val has too.
+    /// The settings that spirv-val has too.
     pub const SPIRV_SETTINGS: &[Setting] = spirv::SETTINGS;
 
     /// The settings, under their headings in the help.

@@ -16,7 +16,7 @@ use crate::need::Level;
 
 /// Profiles that require each other, more deeply than this, are taken to do so in a circle.
 const MOST_REQUIRED: usize = 32;
-/// In the name of a limit on descriptors that are updated after binding.
+/// This marks the name of a limit on descriptors that are updated after binding.
 const AFTER_BIND: &str = "UpdateAfterBind";
 const VENDORS: [&str; 3] = ["KHR", "EXT", "NV"];
 

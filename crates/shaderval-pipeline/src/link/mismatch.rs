@@ -20,7 +20,7 @@ pub struct Mismatch {
     pub message: String,
     pub help: Option<String>,
     pub at: End,
-    /// With what that is to the fault.
+    /// Another place that bears on the fault, and what it is to the fault.
     pub related: Option<(End, String)>,
     /// It is no fault on a device that meets this.
     pub unless: Option<Need>,

@@ -108,7 +108,7 @@ pub struct Crates {
     local: OnceCell<BTreeMap<String, LocalCrate>>,
     registries: OnceCell<Vec<PathBuf>>,
     pub lock: LockFile,
-    /// By position in the lock file: whether the folder's own crate depends on it.
+    /// Whether the folder's own crate depends on each crate, by position in the lock file.
     is_needed: Vec<bool>,
     /// The folder of Cargo.lock.
     workspace: PathBuf,

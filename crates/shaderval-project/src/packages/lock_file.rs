@@ -69,12 +69,12 @@ impl LockFile {
         Self { crates }
     }
 
-    /// By position: whether a crate is `start`, or one that it depends on, directly or not.
+    /// Whether each crate is `start`, or one that it depends on, directly or not.
     pub fn needed_by(&self, start: usize) -> Vec<bool> {
         self.reached(start, |position| &self.crates[position].dependencies)
     }
 
-    /// By position: whether a crate is `start`, or depends on it, directly or not.
+    /// Whether each crate is `start`, or depends on it, directly or not.
     pub fn users_of(&self, start: usize) -> Vec<bool> {
         let mut users = vec![Vec::new(); self.crates.len()];
         for (user, locked) in self.crates.iter().enumerate() {

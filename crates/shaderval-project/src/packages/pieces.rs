@@ -21,7 +21,7 @@ type Includers = FxHashMap<PathBuf, Vec<PathBuf>>;
 #[derive(Default)]
 pub struct Pieces {
     gate: Gate,
-    /// By the folder that was searched, and the folders of `include-dir`.
+    /// The results of earlier searches, by the folder that was searched, and the folders of `include-dir`.
     known: FxHashMap<(PathBuf, Vec<PathBuf>), Includers>,
     pub consulted: Consulted,
 }

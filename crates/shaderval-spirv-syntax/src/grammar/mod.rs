@@ -212,7 +212,7 @@ impl Op {
 }
 
 impl Kind {
-    /// Without the number that keeps the kinds of two extended sets apart.
+    /// The kind's name, without the number that keeps the kinds of two extended sets apart.
     pub fn name(self) -> &'static str {
         KINDS[self as usize].0.trim_end_matches(|c: char| c.is_ascii_digit())
     }

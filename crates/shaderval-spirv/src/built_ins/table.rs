@@ -146,7 +146,7 @@ const fn indices(built_in: B, shape: Shape, vuid: u32) -> Row {
     row(built_in, MESH_EXT, Out, Array(shape, 0), vuid).vuids(vuid + 2, vuid + 3)
 }
 
-/// In the order of the built-ins' values.
+/// The rows are in the order of the built-ins' values.
 #[rustfmt::skip]
 pub const ROWS: &[Row] = &[
     per_vertex(B::Position, Value(F32.vec(4)), 4318),

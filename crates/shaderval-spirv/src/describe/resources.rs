@@ -36,7 +36,7 @@ fn kind_of(variable: Node<'_>) -> Option<Kind> {
     })
 }
 
-/// From Vulkan's table "Shader Resource Limits".
+/// The limits that a kind of resource counts against, from Vulkan's table "Shader Resource Limits".
 fn limits_of(kind: Kind) -> &'static [Limit] {
     match kind {
         Kind::Sampler => &[Samplers],

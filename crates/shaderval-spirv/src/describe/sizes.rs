@@ -18,7 +18,7 @@ pub struct Size {
     pub align: u64,
     /// To the end of its last member, as its decorations lay it out.
     pub explicit: u64,
-    /// With no padding, as transform feedback writes it.
+    /// The size with no padding, as transform feedback writes it.
     pub packed: u64,
     pub locations: u64,
     /// The widths of the numbers in it. Each is a power of two, and so a bit of its own.

@@ -8,7 +8,7 @@ pub enum Used {
     Function(usize),
     Variable(Index),
     Capability(Capability),
-    /// With the numbers of its VUIDs.
+    /// A need of a device, and the numbers of its VUIDs.
     Need(Need, Vec<u32>),
     /// Something that the device must have in the entry point's stage: the property that lists those, and the VUID.
     Staged(&'static str, u32),

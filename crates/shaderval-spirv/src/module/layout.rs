@@ -58,7 +58,7 @@ impl Body {
 
 #[derive(Debug, Default)]
 pub struct Layout {
-    /// From the capabilities to the sampler addressing mode, and the declarations of alias scopes.
+    /// The instructions from the capabilities to the sampler addressing mode, and the declarations of alias scopes.
     pub preamble: Vec<Index>,
     pub entry_points: Vec<Index>,
     pub execution_modes: Vec<Index>,

@@ -49,7 +49,7 @@ rules! {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Packing {
-    /// Only that the decorations are there.
+    /// Only the presence of the decorations is checked.
     Unchecked,
     Scalar,
     Base,

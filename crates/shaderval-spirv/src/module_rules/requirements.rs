@@ -221,7 +221,7 @@ fn is_in_vulkan(facts: &Facts, capability: Capability) -> bool {
     is_in_reach && vulkan::CAPABILITIES.contains(&capability)
 }
 
-/// From "Required Capabilities" in the OpenCL SPIR-V Environment Specification.
+/// Whether OpenCL allows a capability, by "Required Capabilities" in the OpenCL SPIR-V Environment Specification.
 fn is_in_opencl(facts: &Facts, capability: Capability) -> bool {
     match capability {
         among!(Capability: Addresses | Float16Buffer | Int16 | Int8 | Kernel | Linkage | Vector16 | ImageBasic | Float64

@@ -261,7 +261,7 @@ fn size(inst: Node<'_>) -> Checked {
     Ok(())
 }
 
-/// In bytes.
+/// The size in bytes of the smallest access that a pointer's storage allows.
 fn smallest_access(inst: Node<'_>, pointer: usize) -> u64 {
     use Capability as C;
     let (for_8, for_16) = match inst.arg_ty(pointer).storage_class() {

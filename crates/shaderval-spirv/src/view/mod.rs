@@ -159,7 +159,7 @@ impl<'a> View<'a> {
         self.module.node(self.body.end)
     }
 
-    /// From the OpFunction on, without the OpFunctionEnd.
+    /// The instructions from the OpFunction on, without the OpFunctionEnd.
     #[inline]
     pub fn instructions(&self) -> impl Iterator<Item = Node<'a>> + use<'a> {
         self.module.nodes(self.body.start..self.body.end).filter(|inst| !inst.is_debug())

@@ -60,7 +60,7 @@ impl<'m> Names<'m> {
         Some(name)
     }
 
-    /// With its `%`.
+    /// An id's name, with its `%`.
     pub fn id(&self, id: u32) -> String {
         let written = self.module.binary.id_as_written(id);
         let in_text = self.text.and_then(|text| text.names.get(written as usize).cloned());

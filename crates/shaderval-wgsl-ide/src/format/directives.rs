@@ -19,7 +19,7 @@ pub enum HiddenBranches {
 }
 
 impl HiddenBranches {
-    /// From the one that formats the most.
+    /// The choices, from the one that formats the most.
     pub const IN_ORDER: [Self; 4] = [Self::None, Self::BrokenAlternatives, Self::Alternatives, Self::All];
 
     fn hides(self, branch: &Branch, text: &str) -> bool {

@@ -19,7 +19,7 @@ pub fn steps<'a>(file: &GreenNodeData, pieces: &'a [Piece<'a>]) -> Vec<Step<'a>>
 
 struct Layout<'a> {
     out: Writer<'a>,
-    /// In an attribute or a type, nothing is broken.
+    /// Whether no line may break, as in an attribute or a type.
     is_flat: bool,
 }
 

@@ -25,7 +25,7 @@ pub enum Step<'a> {
     EndOfComment,
     /// Makes an empty line of a new line that comes here.
     EmptyLine,
-    /// Only if its group is broken.
+    /// A comma that is written only if its group is broken.
     TrailingComma,
     Open,
     Close,
@@ -46,7 +46,7 @@ fn columns(text: &str) -> usize {
     text.lines().next().unwrap_or_default().chars().count()
 }
 
-/// By step, for those that must decide: the columns up to the next place where the line may end, if they do not
+/// For each step that must decide, the columns up to the next place where the line may end, if they do not
 /// break. `None` for a group that must break.
 fn widths(steps: &[Step<'_>]) -> Vec<Option<usize>> {
     /// A group that is being measured, from its end.

@@ -79,7 +79,7 @@ impl<S: Sink> Parser<'_, S> {
         Ok(())
     }
 
-    /// Those of something that takes no condition.
+    /// Parses the attributes of something that takes no condition.
     #[inline]
     pub(super) fn attributes(&mut self) -> Parsed<Attributes> {
         let mut attributes = Vec::new();

@@ -38,7 +38,7 @@ struct Parser<'a, S> {
     expression_depth: u32,
     statement_depth: u32,
     scopes: Scopes,
-    /// By name: one more than the position of its last mention, or 0.
+    /// For each name, one more than the position of its last mention, or 0.
     last_mentions: Vec<u32>,
     /// The position of the first mention of the item being parsed.
     first_mention: u32,
@@ -56,15 +56,15 @@ struct Parser<'a, S> {
 /// A local that is in scope.
 #[derive(Clone, Copy)]
 struct Visible {
-    /// In [`Module::locals`].
+    /// The local's position in [`Module::locals`].
     position: u32,
-    /// Of its scope.
+    /// The depth of its scope.
     depth: u32,
 }
 
 #[derive(Default)]
 struct Scopes {
-    /// By name: what it means now.
+    /// What each name means now.
     meanings: Vec<Option<Visible>>,
     /// What each declaration in an open scope has hidden.
     hidden: Vec<(Name, Option<Visible>)>,

@@ -234,7 +234,7 @@ impl<S: Sink> Parser<'_, S> {
         Ok(whole)
     }
 
-    /// In WESL, conditions may choose between several.
+    /// Parses a `continuing` block. In WESL, conditions may choose between several.
     fn continuing(&mut self, block: &mut Option<Block>) -> Parsed<()> {
         while self.peek_past_attributes().0 == Continuing && (block.is_none() || self.peek() == At) {
             let continuing = |parser: &mut Self| parser.expect(Continuing).and_then(|()| parser.block());

@@ -13,7 +13,7 @@ type Evaluated<T> = Result<T, DirectiveProblem>;
 /// Says which orders meet it.
 type Comparison = fn(Ordering) -> bool;
 
-/// Those of two characters come first.
+/// The comparisons. Those of two characters come first.
 const COMPARISONS: [(&str, Comparison); 6] = [
     ("==", Ordering::is_eq),
     ("!=", Ordering::is_ne),

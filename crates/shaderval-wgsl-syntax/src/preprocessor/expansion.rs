@@ -19,7 +19,7 @@ const STEP_COST: usize = 32;
 
 /// All that an expansion needs from outside.
 pub trait Host {
-    /// That of a feature which is on is `true`.
+    /// The text that a name is defined as. For a feature that is on, it is `true`.
     fn definition(&mut self, name: &str) -> Option<String>;
 
     /// The value of a constant. A feature has none.

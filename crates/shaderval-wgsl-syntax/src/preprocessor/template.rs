@@ -19,7 +19,7 @@ pub enum Flavour {
 }
 
 impl Flavour {
-    /// That of the text which an expansion makes.
+    /// The syntax of the text which an expansion makes.
     pub fn syntax(self) -> Syntax {
         if self == Self::NagaOil { Syntax::NagaOil } else { Syntax::Wgsl }
     }
@@ -57,7 +57,7 @@ pub(super) enum Directive {
 }
 
 pub(super) struct Mark {
-    /// Without the comment that may end its line.
+    /// The directive's bytes, without the comment that may end its line.
     pub bytes: Bytes,
     pub directive: Directive,
 }
@@ -144,7 +144,7 @@ impl<'a> Line<'a> {
         Some(self.word()).filter(|name| !name.is_empty()).ok_or(DirectiveProblem::Expected("a name"))
     }
 
-    /// Without the quotes or angle brackets around it, and the semicolon after it.
+    /// Reads a path, without the quotes or angle brackets around it, and the semicolon after it.
     fn path(&mut self) -> Result<Bytes, DirectiveProblem> {
         let path = self.text[self.rest()].trim_end_matches([';', ' ', '\t']);
         let enclosed = [('"', '"'), ('<', '>'), ('\'', '\'')]
@@ -323,7 +323,7 @@ impl Template {
         self.marks.iter().filter(is_inclusion).map(|mark| mark.bytes.start)
     }
 
-    /// In the order in which they begin.
+    /// The branches, in the order in which they begin.
     pub fn branches(&self, flavour: Flavour) -> Vec<Branch> {
         let mut branches = Vec::<Branch>::new();
         let mut open = Vec::<usize>::new();

@@ -39,9 +39,9 @@ pub enum Typing {
 #[derive(Clone, Copy, Debug)]
 pub enum Evaluation {
     Never,
-    /// Of each component. A result that is not finite is an error.
+    /// A function of each component. A result that is not finite is an error.
     Real(fn(f64) -> f64),
-    /// Of each component's 32 bits.
+    /// A function of each component's 32 bits.
     Bits(fn(u32) -> u32),
     Each(eval::Function),
     Whole(eval::Function),

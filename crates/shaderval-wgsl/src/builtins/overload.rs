@@ -31,7 +31,7 @@ pub enum Pattern {
     Fixed(u8, Scalar),
     /// `bool`, or `vecN<bool>` if there is an `N`.
     Condition,
-    /// Of `i32` or `u32`.
+    /// An `i32` or a `u32`, with so many components.
     Integer(u8),
     /// A signed integer, as wide as `Any`.
     Exponent,

@@ -33,7 +33,7 @@ pub struct ForeignStruct {
 pub struct Checker<'a> {
     pub view: View<'a>,
     pub module: &'a Module,
-    /// Of the declaration's head.
+    /// The key of the declaration's head.
     pub key: Key,
     pub findings: Vec<Finding>,
     pub foreign_structs: Vec<ForeignStruct>,
@@ -44,7 +44,7 @@ pub struct Checker<'a> {
     pub needs_constant: bool,
     /// The present statement uses a constant whose type, like its value, only the engine knows.
     pub has_unknown_type: bool,
-    /// Of an entry point, once its attributes are checked.
+    /// The workgroup size of an entry point, once its attributes are checked.
     pub workgroup: [Option<u64>; 3],
     /// A mesh shader's vertices and primitives.
     pub mesh_outputs: Vec<Port>,

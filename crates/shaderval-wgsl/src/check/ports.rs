@@ -18,7 +18,7 @@ use crate::types::{Interpolation, Io, Member, Scalar, Type};
 /// What two inputs, or two outputs, cannot both have.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Slot {
-    /// With its blend source.
+    /// A location, and its blend source.
     Location(u32, Option<u32>),
     Builtin(BuiltinValue),
 }

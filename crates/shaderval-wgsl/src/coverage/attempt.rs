@@ -42,7 +42,7 @@ pub struct Attempt {
     pub asked: SymbolSet,
     pub faults: Vec<Observed>,
     pub keys: FxHashSet<Key>,
-    /// By file: the first byte of each error, with its position in `faults`.
+    /// For each file, the first byte of each error, with its position in `faults`.
     pub errors: FxHashMap<SpotPath, BTreeSet<(usize, usize)>>,
     /// The statements and declarations whose checks did not finish, in the order in which they begin, by file.
     pub gaps: FxHashMap<SpotPath, Vec<Range<usize>>>,

@@ -26,7 +26,7 @@ pub struct Branch {
 
 pub struct Outline {
     pub text: Arc<Source>,
-    /// In the order in which they begin.
+    /// The branches, in the order in which they begin.
     pub branches: Vec<Branch>,
 }
 
@@ -92,14 +92,14 @@ pub fn never_on(outline: &Outline) -> Vec<Range<usize>> {
 pub enum SiteKind {
     Global,
     Local,
-    /// With the name of its struct.
+    /// It holds the name of the member's struct.
     Member(String),
 }
 
 /// A place that declares a word.
 pub struct Site {
     pub kind: SiteKind,
-    /// From the word to the end of the declaration, without a function's body.
+    /// The bytes from the word to the end of the declaration, without a function's body.
     pub bytes: Range<usize>,
 }
 

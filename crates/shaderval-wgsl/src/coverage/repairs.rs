@@ -35,7 +35,7 @@ pub struct Texts<'db> {
 /// The places that declare the words which the search has asked about.
 #[derive(Default)]
 struct Declared<'db> {
-    /// Those of the first files.
+    /// The sites of the first files.
     by_file: Vec<&'db Sites>,
     /// For each word: how many files were searched, and what was found, with the positions of the files.
     by_word: FxHashMap<&'db str, (usize, Vec<(usize, &'db Site)>)>,

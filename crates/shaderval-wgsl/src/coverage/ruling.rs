@@ -11,7 +11,7 @@ const MOST_COMBINED: usize = 6;
 
 /// What the search has made of a suspect.
 pub(super) enum Ruling {
-    /// With the line that is never on without it.
+    /// It holds the line that is never on without the fault.
     Certain(Spot),
     Possible,
     /// The attempts ran out.

@@ -28,7 +28,7 @@ const MOST_ROUNDS: usize = 8;
 /// Which of a root's lines are searched.
 #[derive(Clone, Copy)]
 pub enum Reach<'a> {
-    /// Those that are on under the given features.
+    /// The lines that are on under the given features.
     GivenFeatures,
     AllBranches,
     /// All, but a fault is only a warning on a line that none of these permutations has on.

@@ -30,7 +30,8 @@ use crate::shader::{Declaration, ItemId, Meaning, Part, Shader, Use};
 pub enum Selection {
     /// They are not checked yet.
     All,
-    /// Those on some trails, and those that lead to a violated limitation. Each comes with the result of its checks.
+    /// The declarations on some trails, and those that lead to a violated limitation. Each comes with the result of its
+    /// checks.
     Trails { topics: Vec<Topic>, violated: LimitSet },
 }
 
@@ -42,7 +43,7 @@ pub struct Assembler<'a, 'db> {
     selection: Selection,
     pub asker: Asker<'a>,
     pub shader: Shader,
-    /// By [`ItemId`].
+    /// The instance of each [`ItemId`].
     instances: Vec<Instance<'db>>,
     ids: FxHashMap<Instance<'db>, ItemId>,
     parts: FxHashMap<Form<'db>, u32>,

@@ -20,7 +20,7 @@ pub const CONSTANTS: &str = "constants";
 /// The files in a package's folder that may be its top module.
 pub const TOP_MODULES: [&str; 2] = ["package", "lib"];
 
-/// In order of preference.
+/// The extensions of a module's file, in order of preference.
 const EXTENSIONS: [&str; 4] = ["wesl", "wgsl", "WESL", "WGSL"];
 
 /// All that decides where an import leads. Roots that have equal layouts share their work.

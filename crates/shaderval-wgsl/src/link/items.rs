@@ -72,7 +72,7 @@ impl<'db> Items<'db> {
         positions.map(|&position| (position, &self.imports[position as usize]))
     }
 
-    /// In a package that marks nothing `public`, what has no keyword is public.
+    /// Who may name an item. In a package that marks nothing `public`, what has no keyword is public.
     pub fn visibility_of(&self, item: &ItemOutline<'_>) -> Visibility {
         match item.visibility {
             Visibility::Package if !self.marks_public => Visibility::Public,

@@ -28,7 +28,8 @@ pub struct Request<'db> {
 pub struct Module<'db> {
     #[returns(copy)]
     pub form: Form<'db>,
-    /// In the order of [`Scope::used`](super::scope::Scope::used). It is empty for WESL, whose files have one form each.
+    /// The modules that it imports, in the order of [`Scope::used`](super::scope::Scope::used). WESL has none, as its
+    /// files have one form each.
     pub imports: Vec<Imported<'db>>,
 }
 

@@ -69,7 +69,7 @@ struct Root<'db> {
 
 /// What the closures of a root's declarations come to.
 struct Folded<'db> {
-    /// Of the seeds, and of the assertions of all files.
+    /// The closures of the seeds, and of the assertions of all files.
     closures: Vec<&'db Closure<'db>>,
     /// The files that bring something, the root first.
     notable: Vec<Form<'db>>,

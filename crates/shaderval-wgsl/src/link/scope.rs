@@ -14,7 +14,7 @@ use super::paths::{Paths, own_binding};
 
 #[derive(PartialEq, salsa::SalsaValue)]
 pub struct Scope<'db> {
-    /// By the text of a name or a path. One that is not here is predeclared, or unknown.
+    /// Where the text of each name or path leads. One that is not here is predeclared, or unknown.
     pub bindings: FxHashMap<String, Arc<Binding<'db>>>,
     /// The wildcards that lead nowhere. They are blamed for a name that nothing else gives.
     pub broken_wildcards: Binding<'db>,

@@ -34,7 +34,7 @@ pub struct Sets {
     variables: u32,
     nodes: Vec<Node>,
     unique: FxHashMap<Node, Set>,
-    /// By node: the share of all assignments that it holds.
+    /// The share of all assignments that each node holds.
     shares: Vec<f64>,
 }
 

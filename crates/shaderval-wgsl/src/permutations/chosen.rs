@@ -15,7 +15,7 @@ use super::space::Space;
 use super::variables::Variables;
 use crate::link::definitions::Asker;
 
-/// Of the values that are tried for one region. A condition seldom needs more than a few.
+/// The most values that are tried for one region. A condition seldom needs more than a few.
 const MOST_TRIES: usize = 1024;
 
 /// What an editor looks at.
@@ -59,12 +59,12 @@ impl Chosen {
         Self { features: BTreeMap::new(), others: true, constants: self.constants.clone() }
     }
 
-    /// With some features changed so that a region is on, if that can be.
+    /// The same choice, with some features changed so that a region is on, if that can be.
     pub fn with_on(&self, module: &Module, region: Option<RegionId>) -> Self {
         self.meeting(|feature| module.is_on(region, &mut |name| feature(name)))
     }
 
-    /// With some features changed so that a preprocessor's branch is on, if that can be.
+    /// The same choice, with some features changed so that a preprocessor's branch is on, if that can be.
     pub fn with_branch_on(
         &self,
         template: &Template,

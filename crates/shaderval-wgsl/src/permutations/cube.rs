@@ -43,7 +43,7 @@ impl Cube {
         *on = if value == Some(true) { *on | bit } else { *on & !bit };
     }
 
-    /// In the order of the variables.
+    /// The literals, in the order of the variables.
     pub fn literals(&self) -> impl DoubleEndedIterator<Item = Literal> {
         (0..(WORD_BITS * self.words.len()) as u32)
             .map(Variable)

@@ -15,7 +15,7 @@ const DEFAULT_LIMIT: usize = 20_000;
 
 #[derive(Clone)]
 pub struct Space {
-    /// By variable: a feature's name, or a constant's with a value, as `NAME=VALUE`.
+    /// The name of each variable: a feature's, or a constant's with a value, as `NAME=VALUE`.
     pub(super) names: Vec<String>,
     pub(super) by_name: FxHashMap<String, Variable>,
     pub(super) constants: FxHashMap<String, Vec<Variable>>,
@@ -29,7 +29,7 @@ fn value_name(name: &str, value: &str) -> String {
 }
 
 impl Space {
-    /// With no table, it has one permutation.
+    /// The space that the options describe. With no table, it has one permutation.
     pub fn new(options: &WeslOptions) -> Result<Self, String> {
         let (mut names, mut by_name, mut constants) =
             (Vec::new(), FxHashMap::default(), FxHashMap::<_, Vec<_>>::default());
@@ -140,7 +140,7 @@ impl Space {
         allowed
     }
 
-    /// By variable: where something implies it.
+    /// For each variable, the set of permutations in which something implies it.
     fn causes(&mut self, table: &Permutations) -> Vec<Set> {
         let mut causes = vec![Set::EMPTY; self.names.len()];
         for (name, implied) in &table.implies {

@@ -44,7 +44,7 @@ struct Sweep<'a> {
     unchecked: Set,
     /// Each with the values that it asked for.
     links: Vec<Cube>,
-    /// By link: the whole permutation.
+    /// The whole permutation of each link.
     definitions: Vec<Definitions>,
     faults: Vec<SweptFault>,
     /// Positions in `faults`, by a fault's identity and by the key of a link's faults.

@@ -18,7 +18,7 @@ pub type LinkId = u32;
 pub struct Swept {
     pub space: Space,
     pub unchecked: Set,
-    /// By link: the values that it asked for.
+    /// The values that each link asked for.
     pub links: Vec<Cube>,
 }
 
@@ -26,7 +26,7 @@ pub struct SweptFault {
     pub code: &'static Code,
     /// `None` if a comment allows it.
     pub diagnostic: Option<Diagnostic>,
-    /// In order.
+    /// The links that have the fault, in order.
     pub links: Vec<LinkId>,
 }
 

@@ -10,7 +10,7 @@ use crate::link::definitions::{Definitions, Symbol, SymbolSet};
 pub struct Variables {
     /// What the options give, apart from the features that the tables decide.
     given: Definitions,
-    /// By variable: the name of its feature or constant, and a constant's value.
+    /// For each variable, the name of its feature or constant, and a constant's value.
     symbols: Vec<(Symbol, Option<Symbol>)>,
 }
 

@@ -11,7 +11,7 @@ const MARKER: &str = "shaderval:";
 pub struct Allowance<'a> {
     /// The name of a rule or of a code.
     pub name: &'a str,
-    /// Of the name.
+    /// The offset of the name.
     pub offset: usize,
     pub covered: Range<usize>,
 }
@@ -46,7 +46,7 @@ pub fn allow_comments(module: &Module) -> Vec<Allowance<'_>> {
     allowances
 }
 
-/// By token: the end of the largest statement, declaration or conditional region that begins there.
+/// For each token, the end of the largest statement, declaration or conditional region that begins there.
 fn ends_by_start(module: &Module) -> FxHashMap<u32, u32> {
     let statements = module.statements.values().map(|statement| statement.span);
     let items = module.items.iter().map(|item| item.span);

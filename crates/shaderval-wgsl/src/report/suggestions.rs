@@ -64,7 +64,7 @@ impl<'a> UnknownName<'a> {
         items.chain(file.imports.iter().map(|import| file.imported_name(import)))
     }
 
-    /// Those in scope at the name, in `module`, which is the file or its variant.
+    /// The locals in scope at the name, in `module`, which is the file or its variant.
     fn locals(&self, module: &'a Module) -> impl Iterator<Item = &'a str> {
         let token = module.token_after(self.module.bytes_of(Span::of(self.token)).start);
         let function = module.item_from(token).and_then(Item::function);

@@ -28,7 +28,7 @@ pub const MOST_CALLS_SHOWN: usize = 20;
 pub struct Wording<'a> {
     resolved: &'a Resolved,
     functions: &'a Functions,
-    /// By their numbers.
+    /// The files' texts, by their numbers.
     files: OnceCell<Vec<Option<FileText<'a>>>>,
     suggestions: Cell<usize>,
 }

@@ -50,7 +50,7 @@ impl Io {
         })
     }
 
-    /// With the defaults spelled out. `None` where it is no matter.
+    /// Its interpolation, with the defaults spelled out. `None` where it is no matter.
     pub fn interpolation_words(self) -> Option<String> {
         let (kind, sampling) = self.interpolation.unwrap_or((Interpolation::Perspective, None));
         let sampling =

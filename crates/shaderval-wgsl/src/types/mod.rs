@@ -45,10 +45,10 @@ pub struct Struct {
     pub members: Vec<Member>,
     /// The positions of the members, in the order of their names.
     by_name: Box<[u16]>,
-    /// That of its declaration.
+    /// The key of its declaration.
     pub key: Key,
     pub shape: Shape,
-    /// Only under naga_oil.
+    /// Where the struct comes from. Only naga_oil needs this.
     imported: Option<Imported>,
     /// It is what naga_oil's importers see of a struct, and has other offsets or another size than that.
     pub has_lost_layout: bool,
@@ -74,7 +74,7 @@ impl Struct {
         found.ok().map(|found| self.by_name[found].into())
     }
 
-    /// Those whose names earlier ones have.
+    /// The members whose names earlier ones have.
     pub fn repeated(&self) -> impl Iterator<Item = &Member> {
         let pairs = self
             .by_name
@@ -120,7 +120,7 @@ pub enum Type {
     Native(Native),
     /// The result of a function that returns nothing.
     Void,
-    /// Of a member, a parameter or a result whose type has a fault. What depends on it reports nothing more.
+    /// The type of a member, a parameter or a result whose type has a fault. What depends on it reports nothing more.
     Faulty,
 }
 

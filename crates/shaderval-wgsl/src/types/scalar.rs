@@ -1,7 +1,7 @@
 //! Scalars, address spaces and access modes.
 
 words! {
-    /// In order of preference as the target of a conversion.
+    /// The scalar types, in order of preference as the target of a conversion.
     Scalar {
         Bool = "bool", AbstractInt = "abstract-int", I32 = "i32", U32 = "u32", AbstractFloat = "abstract-float",
         F32 = "f32", F16 = "f16",
@@ -96,7 +96,7 @@ impl Scalar {
         self.size() * u64::from(u8::BITS)
     }
 
-    /// In bytes.
+    /// Its size in bytes.
     pub fn size(self) -> u64 {
         match self {
             Self::F16 | Self::I16 | Self::U16 => 2,

@@ -27,7 +27,7 @@ impl Count {
 /// What holds of a type and all that is in it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Shape {
-    /// With one element for an array whose length is not fixed.
+    /// Its size in bytes. An array whose length is not fixed counts with one element.
     pub size: u64,
     pub align: u64,
     pub depth: u16,

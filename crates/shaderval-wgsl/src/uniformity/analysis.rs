@@ -45,7 +45,7 @@ pub struct Analysis<'a> {
     pub filters: Filters,
     pub graph: Graph,
     pub values: Values,
-    /// By local: where it points, if it is a pointer.
+    /// Where each local points, if it is a pointer.
     pub pointers: Vec<Option<Place>>,
     pub jumps: Vec<Target>,
     pub needs: Vec<Need>,
@@ -59,6 +59,6 @@ pub struct Analysis<'a> {
 /// What `break` and `continue` go to.
 pub struct Target {
     pub on_break: Meeting,
-    /// Only a loop has it.
+    /// Where the `continue` statements meet. Only a loop has such a place.
     pub on_continue: Option<Meeting>,
 }

@@ -32,7 +32,7 @@ pub struct Graph {
 /// Which nodes have been reached, and from where.
 pub struct Search {
     parents: Vec<Option<Node>>,
-    /// In the order of discovery.
+    /// The nodes that were reached, in the order of discovery.
     pub reached: Vec<Node>,
 }
 

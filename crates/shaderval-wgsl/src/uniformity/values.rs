@@ -16,7 +16,7 @@ pub struct Values {
 /// A node for each variable that may differ between the paths that meet.
 #[derive(Clone, Default)]
 pub struct Meeting {
-    /// In the order of the locals.
+    /// The node of each local, in the order of the locals.
     pub nodes: Vec<(Local, Node)>,
     /// How many changes there had been when a path last arrived.
     last_arrival: Option<usize>,

@@ -22,7 +22,7 @@ impl Analysis<'_> {
         Finding { related, detail: Detail::NonUniform(need.cause), ..self.unmet(need) }
     }
 
-    /// Those of some needs that are not met either. A search finds each cause only once.
+    /// The violations of some needs that are not met either. A search finds each cause only once.
     pub(super) fn further_violations(&self, needs: &[&Need]) -> Vec<Finding> {
         let starts: Vec<_> = needs.iter().map(|need| need.node).collect();
         // The first node is the one that is not uniform.

@@ -5,7 +5,7 @@ use fastrand::Rng;
 /// Files whose texts have choices, and the one that is taken of each.
 pub struct Choices {
     templates: Vec<(&'static str, String)>,
-    /// In the order of the texts.
+    /// The branches that are taken, in the order of the texts.
     taken: Vec<usize>,
 }
 

@@ -8,7 +8,7 @@ fn bundle(name: &str, module: &str) -> String {
     format!("export const weslBundle = {{ name: 'any', modules: {{ {name:?}: {module:?} }} }};")
 }
 
-/// With the folder `home` as Cargo's.
+/// Runs `check`, with the folder `home` as Cargo's.
 fn check(project: &Project, arguments: &str) -> Run {
     let mut command = project.command(BINARY, &format!("check --format json {arguments}"));
     Run::of(command.env("CARGO_HOME", project.path("home")))

@@ -139,7 +139,7 @@ fn fix_adds_what_can_be_read_in_only_one_way() {
     assert_eq!(project.write("a.wesl", "@fragment fn f() { _ = 1h; }").run("check --fix a.wesl").status, 0);
 }
 
-/// Of a text that is one line of ASCII.
+/// Applies a fix to a text that is one line of ASCII.
 fn applied(text: &str, fix: &Value) -> String {
     let mut text = text.to_owned();
     for edit in fix["edits"].as_array().unwrap().iter().rev() {

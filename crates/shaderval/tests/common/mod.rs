@@ -85,19 +85,19 @@ impl Run {
         }
     }
 
-    /// With slashes for the separators of Windows.
+    /// The lines of JSON, with slashes for the separators of Windows.
     pub fn json(&self) -> Vec<Value> {
         let text = if cfg!(windows) { self.stdout.replace(r"\\", "/") } else { self.stdout.clone() };
         text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
-    /// Of `--format json --stats`: the files reused, and the functions checked.
+    /// The files reused and the functions checked, from `--format json --stats`.
     pub fn work(&self) -> (u64, u64) {
         let stats = &self.json().pop().unwrap()["stats"];
         (stats["files_reused"].as_u64().unwrap(), stats["functions_checked"].as_u64().unwrap())
     }
 
-    /// Of `--format json`: each diagnostic as `PATH SEVERITY RULE`.
+    /// Each diagnostic of `--format json`, as `PATH SEVERITY RULE`.
     pub fn faults(&self) -> Vec<String> {
         let of_file = |file: &Value| -> Vec<String> {
             let text = |value: &Value| value.as_str().unwrap().to_owned();

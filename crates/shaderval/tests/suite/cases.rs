@@ -26,7 +26,7 @@ pub struct Case {
     pub options: Options,
     pub bytes: Vec<u8>,
     pub marks: Vec<Mark>,
-    /// Those that it may import.
+    /// The files that it may import.
     pub files: Vec<(String, Vec<u8>)>,
 }
 

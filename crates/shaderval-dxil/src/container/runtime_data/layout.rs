@@ -7,7 +7,7 @@ use shaderval_dxil_syntax::{coded, records};
 use zerocopy::little_endian::U32;
 
 pub const VERSION: u32 = 0x10;
-/// In place of a reference.
+/// This value stands in place of a reference to nothing.
 pub const NOTHING: u32 = u32::MAX;
 /// The bits of a function's wave lanes and flags that every release of DXC agrees on.
 pub const OWN_FLAGS: u32 = 0x1_FFFF;

@@ -17,7 +17,7 @@ pub type Flaw = String;
 /// A section, without its headers.
 struct Contents<'a> {
     bytes: Bytes<'a>,
-    /// Of a record, a word or a byte.
+    /// The size in bytes of a record, a word or a byte.
     item_size: usize,
     is_used: Vec<bool>,
 }

@@ -47,7 +47,7 @@ pub struct Outcome {
 struct Batch<'a> {
     binary: &'a Path,
     folder: &'a Path,
-    /// By the names of their files.
+    /// The shaders, by the names of their files.
     shaders: BTreeMap<String, &'a Shader>,
     arguments: &'a [String],
     is_wgsl: bool,
