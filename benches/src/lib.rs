@@ -7,7 +7,7 @@ use std::sync::Arc;
 use criterion::measurement::WallTime;
 use criterion::{BatchSize, BenchmarkGroup, Throughput};
 use shaderval::Library;
-use shaderval_engine::{Database, FrontEnd, Languages, Phase, SourceFile, Transient, Work};
+use shaderval_engine::{Database, FrontEnd, Languages, Phase, SharedState, SourceFile, Transient};
 use shaderval_options::{Format, Options};
 
 use crate::generated::Recipe;
@@ -19,7 +19,7 @@ fn prepared(
     bytes: &[u8],
     done: Option<Phase>,
 ) -> (Database, SourceFile) {
-    let db = Database::new(languages, Work::default(), None);
+    let db = Database::new(languages, SharedState::default(), None);
     let mut options = Options::default();
     options.set("target-env", "vulkan1.3").expect("the environment exists");
     let file = SourceFile::new(&db, format, Transient::new(bytes.to_vec()), Arc::new(options));

@@ -36,13 +36,18 @@ impl Module {
             syn::UseTree::Group(group) => {
                 return group.items.iter().for_each(|item| self.import(prefix.clone(), item, is_private));
             }
-            syn::UseTree::Glob(_) => return self.paths.extend(is_private.then_some(prefix)),
+            syn::UseTree::Glob(_) if is_private => return _ = self.paths.insert(prefix),
+            syn::UseTree::Glob(_) => return,
             syn::UseTree::Name(name) => (&name.ident, &name.ident),
             syn::UseTree::Rename(rename) => (&rename.ident, &rename.rename),
         };
-        prefix.extend((ident != "self").then(|| ident.to_string()));
+        if ident != "self" {
+            prefix.push(ident.to_string());
+        }
         let name = if name == "self" { prefix.last().cloned().unwrap_or_default() } else { name.to_string() };
-        self.paths.extend(is_private.then(|| prefix.clone()));
+        if is_private {
+            self.paths.insert(prefix.clone());
+        }
         self.imports.insert(name, prefix);
     }
 }
@@ -141,7 +146,9 @@ impl Crate {
                             route.iter().map(|name| format!("crate::{}", name.join("::"))).collect(),
                         );
                     }
-                    routes.extend(seen.insert(next).then(|| [&route[..], &[next]].concat()));
+                    if seen.insert(next) {
+                        routes.push_back([&route[..], &[next]].concat());
+                    }
                 }
             }
             None

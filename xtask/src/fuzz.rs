@@ -55,7 +55,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let fuzzers: Result<Vec<_>> =
             batch.iter().map(|target| start(target, &folder, arguments.minutes)).collect();
         for (target, mut fuzzer) in batch.iter().zip(fuzzers?) {
-            failed.extend((!fuzzer.wait()?.success()).then_some(target.as_str()));
+            if !fuzzer.wait()?.success() {
+                failed.push(target.as_str());
+            }
         }
     }
     ensure!(

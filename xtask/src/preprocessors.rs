@@ -68,7 +68,9 @@ fn vello_tables(shaders: &Path) -> Result<String> {
         let features =
             |line: &str| line.split(':').skip(1).flat_map(str::split_whitespace).map(str::to_owned).collect();
         let mut rows: Vec<Vec<_>> = lines.map(features).collect();
-        rows.extend(rows.is_empty().then(Vec::new));
+        if rows.is_empty() {
+            rows.push(Vec::new());
+        }
         tables += &format!("\n[[permutations]]\nfiles = \"/{file}\"\nlist = {rows:?}\n");
     }
     Ok(tables)

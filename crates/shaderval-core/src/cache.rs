@@ -13,7 +13,7 @@ use shaderval_engine::{
 use shaderval_options::Options;
 
 use crate::detect::{Hint, LARGEST_FILE};
-use crate::verdict::{Answer, Judge, Verdict};
+use crate::verdict::{Answer, Verdict, Verdicts};
 
 /// Names this build by a hash of all that can change its verdicts.
 pub const BUILD: u64 = match u64::from_str_radix(env!("SHADERVAL_BUILD"), 10) {

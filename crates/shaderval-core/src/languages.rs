@@ -1,7 +1,7 @@
 //! The one place that knows every language's crate.
 
 use shaderval_engine::editor::Editor;
-use shaderval_engine::{Database, FrontEnd, Work};
+use shaderval_engine::{Database, FrontEnd, SharedState};
 use shaderval_options::{Format, Options};
 
 /// `None` for a language that this build leaves out.
@@ -26,8 +26,8 @@ pub fn front_end(format: Format, options: &Options) -> Option<&'static dyn Front
     }
 }
 
-pub fn database(work: Work) -> Database {
-    Database::new(front_end, work, None)
+pub fn database(shared: SharedState) -> Database {
+    Database::new(front_end, shared, None)
 }
 
 pub fn editor(format: Format) -> Option<&'static Editor> {

@@ -12,7 +12,7 @@ use shaderval_options::{Format, Options, normal};
 
 use crate::detect::Hint;
 use crate::stats::Stats;
-use crate::verdict::{Answer, Judge, Verdict};
+use crate::verdict::{Answer, Verdict, Verdicts};
 
 pub struct LiveFiles {
     db: Database,
@@ -156,7 +156,7 @@ impl LiveFiles {
 
     /// Lets imports see a file as it is on disk.
     pub fn reload(&mut self, path: &Path) {
-        self.set_import(path, self.db.work().files.read(path));
+        self.set_import(path, self.db.shared().files.read(path));
     }
 
     /// The files whose imports have changed since the last call.

@@ -47,7 +47,7 @@ impl Verdict {
 }
 
 /// Questions whose answer is a [`Verdict`].
-pub trait Judge {
+pub trait Verdicts {
     fn verdict(&self, file: SourceFile) -> Verdict;
 
     /// Runs `ask` on a file that is never asked about again, and then frees its bytes.
@@ -82,7 +82,7 @@ pub trait Judge {
     }
 }
 
-impl Judge for Database {
+impl Verdicts for Database {
     fn verdict(&self, file: SourceFile) -> Verdict {
         Verdict { language: file.format(self).language(), report: self.report(file) }
     }

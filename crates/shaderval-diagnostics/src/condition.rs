@@ -1,3 +1,5 @@
+//! The permutations, specialisations and flags under which a fault holds.
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};

@@ -1,3 +1,5 @@
+//! How much of a root was checked: its permutations and its lines.
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};

@@ -1,3 +1,5 @@
+//! Enums whose variants are numbers in a binary format.
+
 /// Declares an enum whose variants have a number in a binary format, and perhaps a word in a text format.
 #[macro_export]
 macro_rules! coded {

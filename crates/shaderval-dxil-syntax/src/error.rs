@@ -1,3 +1,5 @@
+//! The errors of the readers.
+
 /// Why something cannot be read.
 #[derive(Clone, Debug)]
 pub struct Unreadable {

@@ -1,3 +1,5 @@
+//! DXIL's findings, and the places that they name.
+
 use serde::{Deserialize, Serialize};
 use shaderval_diagnostics::{Code, Sink, Vocabulary};
 

@@ -48,17 +48,19 @@ pub fn find(text: &str) -> Vec<Embedded> {
         let start = cursor.at;
         let Some(byte) = cursor.peek() else { break };
         let is_marked = std::mem::take(&mut context.is_marked) || handed.contains(&start);
-        let Some(content) = string(text, &mut cursor, is_marked) else {
+        let Some(literal) = string(&mut cursor) else {
             context.token(text, &mut cursor, byte);
             continue;
         };
         let is_joined =
             context.is_after_plus || JOINING_MACROS.contains(&context.called) || is_continued(cursor);
-        found.extend(content.map(|content| Embedded {
-            name: context.name.map(str::to_owned),
-            span: Some(start..start + 1),
-            content: if is_joined { Content::Skipped(Gap::Interpolated) } else { content },
-        }));
+        if is_marked {
+            found.push(Embedded {
+                name: context.name.map(str::to_owned),
+                span: Some(start..start + 1),
+                content: if is_joined { Content::Skipped(Gap::Interpolated) } else { literal.content(text) },
+            });
+        }
     }
     found
 }
@@ -74,7 +76,7 @@ fn tokens(text: &str) -> Vec<(usize, &str)> {
         if comment(&mut cursor).is_some() {
             continue;
         }
-        if string(text, &mut cursor, false).is_none() {
+        if string(&mut cursor).is_none() {
             cursor.at += 1;
             match byte {
                 b'\'' => skip_character(text, &mut cursor),
@@ -206,8 +208,25 @@ fn comment(cursor: &mut Cursor<'_>) -> Option<bool> {
     Some(within[..cursor.at - start].strip_suffix(b"*/").is_some_and(is_mark))
 }
 
-/// Steps over a string, if one begins here. It has a content if it is marked.
-fn string(text: &str, cursor: &mut Cursor<'_>, is_marked: bool) -> Option<Option<Content>> {
+/// A string literal.
+struct Literal {
+    start: usize,
+    /// `None` if it has no closing quote.
+    end: Option<usize>,
+    escapes: Escapes,
+}
+
+impl Literal {
+    fn content(self, text: &str) -> Content {
+        match self.end {
+            Some(end) => literal::content(text, self.start..end, self.escapes),
+            None => Content::Damaged("the literal has no closing quote".into()),
+        }
+    }
+}
+
+/// Steps over a string, if one begins here.
+fn string(cursor: &mut Cursor<'_>) -> Option<Literal> {
     let mut ahead = *cursor;
     let is_raw = ahead.eat("r") || ahead.eat("br") || ahead.eat("cr");
     let hashes = ahead.eat_while(|byte| is_raw && byte == b'#');
@@ -222,8 +241,5 @@ fn string(text: &str, cursor: &mut Cursor<'_>, is_marked: bool) -> Option<Option
         (ahead.skip_string(b'"', true).then(|| ahead.at - 1), Escapes::Rust)
     };
     *cursor = ahead;
-    Some(is_marked.then(|| match end {
-        Some(end) => literal::content(text, start..end, escapes),
-        None => Content::Damaged("the literal has no closing quote".into()),
-    }))
+    Some(Literal { start, end, escapes })
 }

@@ -9,7 +9,7 @@ use shaderval_diagnostics::{Diagnostic, INTERNAL_ERROR, UNSUPPORTED};
 use shaderval_options::{Format, Options};
 use shaderval_stages::StageMap;
 
-use crate::inputs::{Db, SourceFile, Work};
+use crate::inputs::{Db, SharedState, SourceFile};
 use crate::language::FrontEnd;
 use crate::report::Report;
 
@@ -26,7 +26,7 @@ const LONGEST_CAUSE: usize = 2000;
 pub struct Database {
     storage: salsa::Storage<Self>,
     languages: Languages,
-    work: Arc<Work>,
+    shared: Arc<SharedState>,
 }
 
 #[salsa::db]
@@ -34,34 +34,34 @@ impl salsa::Database for Database {}
 
 #[salsa::db]
 impl Db for Database {
-    fn work(&self) -> &Work {
-        &self.work
+    fn shared(&self) -> &SharedState {
+        &self.shared
     }
 }
 
 impl Database {
-    pub fn new(languages: Languages, work: Work, on_event: Option<EventHandler>) -> Self {
-        Self { storage: salsa::Storage::new(on_event), languages, work: Arc::new(work) }
+    pub fn new(languages: Languages, shared: SharedState, on_event: Option<EventHandler>) -> Self {
+        Self { storage: salsa::Storage::new(on_event), languages, shared: Arc::new(shared) }
     }
 
     pub fn functions_checked(&self) -> u64 {
-        self.work.functions_checked.load(Ordering::Relaxed)
+        self.shared.functions_checked.load(Ordering::Relaxed)
     }
 
     pub fn functions_known(&self) -> u64 {
-        self.work.functions_known.load(Ordering::Relaxed)
+        self.shared.functions_known.load(Ordering::Relaxed)
     }
 
     pub fn pipelines_linked(&self) -> u64 {
-        self.work.pipelines_linked.load(Ordering::Relaxed)
+        self.shared.pipelines_linked.load(Ordering::Relaxed)
     }
 
     pub fn files_linked(&self) -> u64 {
-        self.work.files_linked.load(Ordering::Relaxed)
+        self.shared.files_linked.load(Ordering::Relaxed)
     }
 
     pub fn is_audited(&self) -> bool {
-        self.work.audit
+        self.shared.audit
     }
 
     pub fn language_of(&self, file: SourceFile) -> Option<&'static dyn FrontEnd> {

@@ -16,10 +16,10 @@ fn analyse_divergence<'db>(_db: &'db dyn Db, _key: SharedKey<'db>) -> Erased {
 
 /// The summary under a key: from memory, else from the store, else from `analyse`.
 pub fn summary(db: &dyn Db, key: Key, analyse: impl Fn() -> Summary) -> Arc<Summary> {
-    let work = db.work();
-    let load_or_analyse = || work.load_or(&work.functions_analysed, Some(key), &analyse);
+    let shared = db.shared();
+    let load_or_analyse = || shared.load_or(&shared.functions_analysed, Some(key), &analyse);
     let summary = lend(load_or_analyse, || analyse_divergence(db, SharedKey::new(db, key)));
-    if work.audit {
+    if shared.audit {
         assert_eq!(
             *summary,
             analyse(),

@@ -29,7 +29,7 @@ pub trait View: Hash {
 
 #[salsa::tracked(no_eq)]
 fn check_function<'db>(db: &'db dyn Db, _key: SharedKey<'db>) -> Erased {
-    db.work().functions_known.fetch_add(1, Ordering::Relaxed);
+    db.shared().functions_known.fetch_add(1, Ordering::Relaxed);
     run_lent()
 }
 
@@ -37,12 +37,12 @@ fn check_function<'db>(db: &'db dyn Db, _key: SharedKey<'db>) -> Erased {
 ///
 /// An audit checks it again, and panics on a difference, as the check then reads more than its view.
 pub fn summarise<V: View>(db: &dyn Db, view: &V) -> (Option<Key>, Arc<V::Summary>) {
-    let work = db.work();
+    let shared = db.shared();
     let key = view.is_shareable().then(|| Key::of(view));
-    let load_or_check = || work.load_or(&work.functions_checked, key, || view.check());
+    let load_or_check = || shared.load_or(&shared.functions_checked, key, || view.check());
     let Some(shared_key) = key else { return (None, Arc::new(load_or_check())) };
     let summary = lend(load_or_check, || check_function(db, SharedKey::new(db, shared_key)));
-    if work.audit {
+    if shared.audit {
         assert_eq!(*summary, view.check(), "audit: a reused function's result differs from a fresh one");
     }
     (key, summary)

@@ -13,20 +13,20 @@ use shaderval_options::{Format, Options};
 use crate::budget::Budget;
 use crate::files::{Contents, Files};
 use crate::key::Key;
-use crate::passes::Passes;
-use crate::spare::Spare;
+use crate::passed::PassedChecks;
+use crate::pool::Pool;
 use crate::store::Store;
 use crate::symbols::Symbols;
 use crate::transient::Transient;
 
 #[salsa::db]
 pub trait Db: salsa::Database {
-    fn work(&self) -> &Work;
+    fn shared(&self) -> &SharedState;
 }
 
 /// What a database's handles share, outside salsa's tracking.
 #[derive(Default)]
-pub struct Work {
+pub struct SharedState {
     pub functions_checked: AtomicU64,
     /// The functions whose summaries are in memory, checked or loaded.
     pub functions_known: AtomicU64,
@@ -36,7 +36,7 @@ pub struct Work {
     /// The times that the names of a file were linked to other files.
     pub files_linked: AtomicU64,
     pub store: Option<Arc<dyn Store>>,
-    pub passes: Spare<Passes>,
+    pub passes: Pool<PassedChecks>,
     /// The names of features and constants.
     pub symbols: Symbols,
     /// The tokens that the queries keep of declarations whose conditions are applied. They take some 50 bytes each.
@@ -52,7 +52,7 @@ pub struct Work {
     pub imported: Mutex<FxHashMap<PathBuf, ImportedFile>>,
 }
 
-impl Work {
+impl SharedState {
     /// Asks the store, and runs `compute` only on a miss. `counter` counts each time that it runs.
     pub fn load_or<T: Serialize + DeserializeOwned>(
         &self,
@@ -71,8 +71,8 @@ impl Work {
     }
 
     /// Lends the keys of the small checks that earlier files passed.
-    pub fn with_passes<R>(&self, borrower: impl FnOnce(&mut Passes) -> R) -> R {
-        self.passes.lend(|| Passes::new(self.audit), borrower)
+    pub fn with_passes<R>(&self, borrower: impl FnOnce(&mut PassedChecks) -> R) -> R {
+        self.passes.lend(|| PassedChecks::new(self.audit), borrower)
     }
 
     pub fn note_declarations(&self, file: ImportedFile, count: usize) {
@@ -126,18 +126,18 @@ pub struct ImportedFile {
 impl ImportedFile {
     /// Reads the file the first time that it is asked for.
     pub fn at(db: &dyn Db, path: &Path) -> Self {
-        let mut imported = db.work().imported();
+        let mut imported = db.shared().imported();
         if let Some(&file) = imported.get(path) {
             return file;
         }
-        let file = Self::new(db, db.work().files.read(path));
+        let file = Self::new(db, db.shared().files.read(path));
         imported.insert(path.to_owned(), file);
         file
     }
 
     /// Reads nothing.
     pub fn known(db: &dyn Db, path: &Path) -> Option<Self> {
-        db.work().imported().get(path).copied()
+        db.shared().imported().get(path).copied()
     }
 
     /// Returns whether a file that was already known has changed.
@@ -146,7 +146,7 @@ impl ImportedFile {
         match known {
             Some(file) if *file.contents(db) == contents => return false,
             Some(file) => drop(file.set_contents(db).to(contents)),
-            None => drop(db.work().imported().insert(path.to_owned(), Self::new(db, contents))),
+            None => drop(db.shared().imported().insert(path.to_owned(), Self::new(db, contents))),
         }
         known.is_some()
     }

@@ -144,7 +144,7 @@ fn with_tables<L: Queries, R>(
     let parsed = parsed::<L>(db, file);
     let parsed = Result::as_ref(&parsed).map_err(Refusal::clone)?;
     let resolved = resolved::<L>(db, file);
-    if !db.work().is_long_lived {
+    if !db.shared().is_long_lived {
         L::parsed(db, file).clear();
         L::resolved(db, file).clear();
     }
@@ -173,7 +173,7 @@ impl<L: Queries> FrontEnd for L {
         L::with_stack(db, || {
             let kept = L::reported(db, file);
             let report = kept.get_or_refill(|| report::<L>(db, file));
-            if !db.work().is_long_lived {
+            if !db.shared().is_long_lived {
                 kept.clear();
             }
             Arc::unwrap_or_clone(report)

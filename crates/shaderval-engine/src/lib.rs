@@ -14,6 +14,7 @@
 //! | `link_stages` | the hash of a pipeline's interfaces | [`pipeline`] |
 
 pub mod analysis;
+mod bounded;
 mod budget;
 mod database;
 pub mod divergence;
@@ -25,27 +26,26 @@ pub mod imports;
 mod inputs;
 mod key;
 pub mod language;
-mod passes;
+mod passed;
 pub mod pipeline;
-mod renewed;
+mod pool;
 mod report;
 mod shared;
-mod spare;
 mod store;
 mod symbols;
 mod transient;
 
 pub use analysis::{Analysis, Entry, Shader};
+pub use bounded::BoundedDatabase;
 pub use budget::Reservation;
 pub use database::{Database, EventHandler, Languages, cause_of};
 pub use files::{Contents, Files, LARGEST_FILE};
 pub use function::View;
 pub use import_lists::{Import, ImportList, SharedImports};
-pub use inputs::{Db, ImportedFile, SourceFile, Work, content_key};
+pub use inputs::{Db, ImportedFile, SharedState, SourceFile, content_key};
 pub use key::{Hashed, Key};
 pub use language::{FrontEnd, Language, Phase, Refusal};
-pub use passes::Passes;
-pub use renewed::Renewed;
+pub use passed::PassedChecks;
 pub use report::{Report, Settable};
 pub use shared::{KEY_LIFETIME, SharedKey};
 pub use store::Store;

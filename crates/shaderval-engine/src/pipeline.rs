@@ -16,10 +16,10 @@ fn link_stages<'db>(_db: &'db dyn Db, _key: SharedKey<'db>) -> Erased {
 
 /// What does not match between these stages.
 pub fn mismatches(db: &dyn Db, api: Api, interfaces: &[Interface]) -> Arc<Vec<Mismatch>> {
-    let work = db.work();
+    let shared = db.shared();
     let key = Key::of(&(api, interfaces));
     lend(
-        || work.load_or(&work.pipelines_linked, Some(key), || link::check(api, interfaces)),
+        || shared.load_or(&shared.pipelines_linked, Some(key), || link::check(api, interfaces)),
         || link_stages(db, SharedKey::new(db, key)),
     )
 }

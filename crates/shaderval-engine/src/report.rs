@@ -1,3 +1,5 @@
+//! The result of checking one file.
+
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;

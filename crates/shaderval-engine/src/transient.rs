@@ -1,3 +1,5 @@
+//! Results of queries that a batch run frees early.
+
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// A large value that is dropped once its file is reported, and made again if a query needs it.

@@ -54,7 +54,7 @@ pub fn answer(workspace: &mut Workspace, method: &str, parameters: Value) -> Ans
                 "shaderval/stats" => Ok(json!({
                     "functions_checked": workspace.files.stats().functions_checked,
                     "files_linked": workspace.files.files_linked(),
-                    "files_known": workspace.files.database().work().imported_paths().len(),
+                    "files_known": workspace.files.database().shared().imported_paths().len(),
                     "files_due": workspace.open.values().filter(|open| open.is_due).count(),
                 })),
                 #[cfg(debug_assertions)]

@@ -398,7 +398,7 @@ impl Workspace {
     pub fn refresh(&mut self, named: &[PathBuf]) {
         self.texts.take();
         let configs: Vec<_> = self.open.keys().map(|path| (path.clone(), self.config_paths(path))).collect();
-        let imports = self.files.database().work().imported_paths();
+        let imports = self.files.database().shared().imported_paths();
         let all: BTreeSet<_> = configs.iter().flat_map(|(_, paths)| paths).chain(&imports).collect();
         let has_changed = |path: &&PathBuf| {
             let now = stamp(path);

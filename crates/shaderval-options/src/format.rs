@@ -1,3 +1,5 @@
+//! The languages and formats that a file can have.
+
 use serde::{Deserialize, Serialize};
 use shaderval_diagnostics::Language;
 

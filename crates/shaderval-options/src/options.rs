@@ -1,3 +1,5 @@
+//! All the options that can change a verdict, as one value.
+
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 

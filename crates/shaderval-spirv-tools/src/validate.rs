@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use shaderval_diagnostics::Severity;
-use shaderval_engine::{Database, LARGEST_FILE, Renewed, SourceFile, Transient, Work};
+use shaderval_engine::{BoundedDatabase, Database, LARGEST_FILE, SharedState, SourceFile, Transient};
 use shaderval_options::{Format, Options, SpirvOptions, TargetEnv};
 
 use crate::diagnostic::{Diagnostic, Position};
@@ -15,7 +15,7 @@ use crate::result::SpvResult;
 /// It keeps functions' results between calls. Any number of threads may validate with one at once.
 pub struct Context {
     target_env: TargetEnv,
-    databases: Renewed,
+    databases: BoundedDatabase,
 }
 
 #[repr(C)]
@@ -39,9 +39,9 @@ impl Refusal {
 
 #[unsafe(export_name = "shaderval_spvContextCreate")]
 pub extern "C" fn spvContextCreate(env: c_int) -> *mut Context {
-    let database = || Database::new(|_, _| Some(&shaderval_spirv::Spirv), Work::default(), None);
+    let database = || Database::new(|_, _| Some(&shaderval_spirv::Spirv), SharedState::default(), None);
     let context =
-        environment(env).map(|target_env| Context { target_env, databases: Renewed::new(database) });
+        environment(env).map(|target_env| Context { target_env, databases: BoundedDatabase::new(database) });
     context.map_or(std::ptr::null_mut(), |context| Box::into_raw(Box::new(context)))
 }
 

@@ -22,7 +22,7 @@ pub fn resolve(db: &dyn Db, module: Arc<Module>) -> Resolved {
     let mut is_broken = vec![!module.is_sound; module.layout.code_start.get()];
     let mut digests = Digests::new(&module, &is_broken);
     if module.is_sound {
-        db.work().with_passes(|passes| {
+        db.shared().with_passes(|passes| {
             module_rules::check_declarations(&module, &digests, passes, &mut is_broken, &mut findings)
         });
         if !findings.0.is_empty() && is_broken.contains(&true) {
@@ -110,7 +110,7 @@ pub fn all_findings(
     }
     if resolved.module.is_sound {
         let entries = resolved.module.entries();
-        db.work()
+        db.shared()
             .with_passes(|passes| module_rules::check(resolved, &entries, program, passes, &mut findings));
     }
     findings

@@ -1,3 +1,5 @@
+//! Limitations, which say what entry points may reach an instruction.
+
 use serde::{Deserialize, Serialize};
 use shaderval_diagnostics::Code;
 

@@ -1,3 +1,5 @@
+//! The stages of all three languages, and sets of them.
+
 use serde::{Deserialize, Serialize};
 
 macro_rules! stages {

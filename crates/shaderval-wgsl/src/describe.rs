@@ -68,12 +68,16 @@ impl Bearing {
         for &id in resolved.order.iter() {
             let named: Vec<_> =
                 resolved.mentioned(id).map(|(_, named)| named).filter(|named| bears[named.get()]).collect();
-            let sight = resolved.sight(id);
+            let resolved_item = resolved.resolved_item(id);
             let mut needed = Extensions::default();
             if resolved.settings.extensions != needed {
-                needed = extension_uses::of_item(sight.module, sight.item, sight.predeclared())
-                    .map(|(_, it)| it)
-                    .collect();
+                needed = extension_uses::of_item(
+                    resolved_item.module,
+                    resolved_item.item,
+                    resolved_item.predeclared(),
+                )
+                .map(|(_, it)| it)
+                .collect();
             }
             let is_described = match resolved.global(id) {
                 Some(Global::Variable(variable)) => variable.view.space != Space::Private,

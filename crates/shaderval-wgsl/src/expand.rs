@@ -93,7 +93,7 @@ impl<'a> Writer<'a> {
         let mut wanted: Vec<_> = writer.ids.iter().map(|&id| shader.name(id)).collect();
         for &id in &writer.ids {
             if let Some(original) =
-                overridden_at(shader, id).and_then(|token| shader.sight(id).item_named(token))
+                overridden_at(shader, id).and_then(|token| shader.resolved_item(id).item_named(token))
             {
                 writer.overrides.entry(original).or_default().push(id);
                 wanted[id.get()] = shader.name(original);
@@ -116,11 +116,15 @@ impl<'a> Writer<'a> {
         let mut hidden = FxHashSet::default();
         let mut words = FxHashSet::default();
         for &id in &self.ids {
-            let sight = shader.sight(id);
-            let locals = sight.item.function().map_or(&[][..], |function| sight.module.locals_of(function));
-            let locals: FxHashSet<_> = locals.iter().map(|local| sight.module.text_at(local.token)).collect();
-            for (token, meaning) in sight.mentions() {
-                let written = sight.module.text_at(token);
+            let resolved_item = shader.resolved_item(id);
+            let locals = resolved_item
+                .item
+                .function()
+                .map_or(&[][..], |function| resolved_item.module.locals_of(function));
+            let locals: FxHashSet<_> =
+                locals.iter().map(|local| resolved_item.module.text_at(local.token)).collect();
+            for (token, meaning) in resolved_item.mentions() {
+                let written = resolved_item.module.text_at(token);
                 match meaning {
                     Meaning::Item(named) => {
                         let named = self.target(id, named);
@@ -156,8 +160,8 @@ impl<'a> Writer<'a> {
     }
 
     fn declaration(&self, id: ItemId) -> String {
-        let (part, sight) = (self.shader.part(id), self.shader.sight(id));
-        let (module, item) = (sight.module, sight.item);
+        let (part, resolved_item) = (self.shader.part(id), self.shader.resolved_item(id));
+        let (module, item) = (resolved_item.module, resolved_item.item);
         // A variant has lost WESL's own tokens already.
         let dropped = if part.is_file { module.dropped_from(item, &[]) } else { Vec::new() };
         let is_modifier = |token: u32| {
@@ -172,7 +176,7 @@ impl<'a> Writer<'a> {
             let named = if own_name == Some(token) {
                 Some(id)
             } else {
-                sight.item_named(token).map(|named| self.target(id, named))
+                resolved_item.item_named(token).map(|named| self.target(id, named))
             };
             named.map(|named| &*self.names[named.get()])
         })

@@ -63,8 +63,9 @@ fn cycle(shader: &Shader, path: &[Step<'_>]) -> Finding {
     let mut finding =
         fault!(rules::CYCLE @ shader.name_span(first), "`{}` depends on itself", shader.name(first));
     for &Step { id, followed, .. } in path.iter().take(MOST_SHOWN) {
-        let sight = shader.sight(id);
-        let token = shader.part(id).start + sight.module.mentions_of(sight.item)[followed - 1];
+        let resolved_item = shader.resolved_item(id);
+        let token =
+            shader.part(id).start + resolved_item.module.mentions_of(resolved_item.item)[followed - 1];
         finding
             .relate(Span::of(token), format!("`{}` uses `{}` here", shader.name(id), shader.text_at(token)));
     }

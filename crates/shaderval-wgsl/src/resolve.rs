@@ -161,17 +161,17 @@ impl Resolved {
         summary_of: impl Fn(ItemId) -> Option<&'a Summary>,
         buffer: &mut Vec<u8>,
     ) -> View<'a> {
-        let sight = self.sight(id);
+        let resolved_item = self.resolved_item(id);
         let key = match &self.declarations[id.get()].unit {
             Some(unit) => unit.hash(extent),
-            None => hash_item(sight.module, sight.item, extent, buffer),
+            None => hash_item(resolved_item.module, resolved_item.item, extent, buffer),
         };
-        let names = sight.meanings.iter().map(|&meaning| match meaning {
+        let names = resolved_item.meanings.iter().map(|&meaning| match meaning {
             Meaning::Item(named) => Seen::declared(&self.declared[named.get()], summary_of(named)),
             _ => meaning.seen(),
         });
         let overrides = self.options.pipeline.then_some(&self.options.overrides);
         let surroundings = Surroundings { salt: self.part(id).salt, settings: self.settings, overrides };
-        surroundings.view(Text { module: sight.module, item: sight.item, key }, extent, names)
+        surroundings.view(Text { module: resolved_item.module, item: resolved_item.item, key }, extent, names)
     }
 }

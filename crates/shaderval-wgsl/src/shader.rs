@@ -165,13 +165,13 @@ pub struct Shader {
 
 /// One declaration, and what the names in it mean. Its tokens are those of its module.
 #[derive(Clone, Copy)]
-pub struct Sight<'a> {
+pub struct ResolvedItem<'a> {
     pub module: &'a Module,
     pub item: &'a Item,
     pub meanings: &'a [Meaning],
 }
 
-impl<'a> Sight<'a> {
+impl<'a> ResolvedItem<'a> {
     #[inline]
     pub fn meaning(self, token: u32) -> Meaning {
         let position = self.module.mention_at(token).map(|mention| mention - self.item.mentions.start);
@@ -304,10 +304,10 @@ impl Shader {
     }
 
     #[inline]
-    pub fn sight(&self, id: ItemId) -> Sight<'_> {
+    pub fn resolved_item(&self, id: ItemId) -> ResolvedItem<'_> {
         let item = self.item(id);
         let first = self.declarations[id.get()].meanings.start as usize;
-        Sight {
+        ResolvedItem {
             module: &self.part(id).module,
             item,
             meanings: &self.meanings[first..first + item.mentions.len()],
@@ -346,7 +346,7 @@ impl Shader {
 
     /// What the token names that is this far into a declaration.
     pub fn named_in(&self, id: ItemId, offset: u32) -> Option<ItemId> {
-        self.sight(id).item_named(self.item(id).span.start + offset)
+        self.resolved_item(id).item_named(self.item(id).span.start + offset)
     }
 
     /// The items that this one names, each with the first token that does.

@@ -14,7 +14,7 @@ pub fn with_stack<R>(work: impl FnOnce() -> R) -> R {
 /// that a result depends on, in frames that cannot ask for more stack. No path is longer than there are declarations.
 pub fn with_stack_for<R>(db: &dyn Db, work: impl FnOnce() -> R) -> R {
     const STACK_PER_DECLARATION: usize = if cfg!(debug_assertions) { 8 << 10 } else { 2 << 10 };
-    let declarations = if db.work().is_long_lived { db.work().linked_declarations() } else { 0 };
+    let declarations = if db.shared().is_long_lived { db.shared().linked_declarations() } else { 0 };
     let needed = NEEDED_STACK + STACK_PER_DECLARATION * declarations;
     stacker::maybe_grow(needed, needed + NEEDED_STACK, work)
 }

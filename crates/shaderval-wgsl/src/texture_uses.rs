@@ -8,7 +8,7 @@ use crate::builtins::{Builtin, TextureCall, Typing};
 use crate::global::{Global, Signature};
 use crate::predeclared::Predeclared;
 use crate::resolve::Resolved;
-use crate::shader::{ItemId, Meaning, Sight};
+use crate::shader::{ItemId, Meaning, ResolvedItem};
 
 /// A texture or a sampler.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

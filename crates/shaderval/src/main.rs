@@ -1,3 +1,5 @@
+//! The program `shaderval`.
+
 fn main() -> std::process::ExitCode {
     shaderval::cli::main()
 }

@@ -135,8 +135,8 @@ impl Project {
     }
 
     /// The files after each edit. Now and then they go back to how they were.
-    fn histories(&self, rounds: usize) -> impl Iterator<Item = Files> {
-        let (mut random, mut files) = (Rng::with_seed(3), self.files());
+    fn histories(&self, seed: u64, rounds: usize) -> impl Iterator<Item = Files> {
+        let (mut random, mut files) = (Rng::with_seed(seed), self.files());
         (0..rounds).map(move |_| {
             if random.bool() {
                 files = self.files();
@@ -163,7 +163,7 @@ fn fresh(files: &Files, options: &Options) -> Vec<Diagnostic> {
 #[test]
 fn a_file_after_its_near_twin_has_the_report_that_it_has_alone() {
     let (checker, options) = (Checker::default(), PLAIN.options());
-    for files in PLAIN.histories(1000) {
+    for files in PLAIN.histories(3, 1000) {
         let (path, text) = &files[0];
         let [after, alone] =
             [&checker, &Checker::default()].map(|checker| checker.check(path, text.as_str(), &options));
@@ -178,7 +178,7 @@ fn a_sweep_finds_what_each_permutation_finds_alone() {
         errors.map(|fault| (fault.code().to_owned(), fault.path().to_owned(), fault.position())).collect()
     };
     for project in [WESL, NAGA_OIL] {
-        for files in project.histories(150) {
+        for files in project.histories(8, 150) {
             let mut swept = project.options();
             swept.vary(FEATURES, 100);
             let alone = (0..1 << FEATURES.len()).flat_map(|bits: u32| {
@@ -201,7 +201,7 @@ fn a_live_database_gives_the_report_of_a_fresh_run() {
             options.vary(FEATURES, 100);
         }
         let mut library = Library::instrumented(Options::default(), true);
-        for files in project.histories(300) {
+        for files in project.histories(3, 300) {
             assert_eq!(diagnostics(&mut library, &files, &options), fresh(&files, &options), "{files:#?}");
         }
     }

@@ -1,3 +1,5 @@
+//! Writes generated files, or checks that they are current.
+
 use std::fs;
 use std::path::Path;
 

@@ -1,3 +1,5 @@
+//! The arguments of `cargo xtask differential`.
+
 use std::path::PathBuf;
 
 use anyhow::Result;

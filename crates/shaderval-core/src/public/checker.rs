@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use shaderval_engine::Renewed;
+use shaderval_engine::BoundedDatabase;
 use shaderval_pipeline::layout::Layout;
 
 use super::linking::{linked, linked_if_asked};
@@ -41,7 +41,7 @@ pub fn check(path: impl AsRef<Path>, bytes: impl Into<Vec<u8>>, options: &Option
 /// });
 /// ```
 pub struct Checker {
-    databases: Renewed,
+    databases: BoundedDatabase,
     setup: Setup,
     stats: Mutex<Stats>,
 }
@@ -57,7 +57,7 @@ impl Checker {
     pub fn new(setup: Setup) -> Self {
         let for_databases = setup.clone();
         Self {
-            databases: Renewed::new(move || database(for_databases.work())),
+            databases: BoundedDatabase::new(move || database(for_databases.shared())),
             setup,
             stats: Mutex::default(),
         }

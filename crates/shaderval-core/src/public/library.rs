@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use salsa::Database as _;
-use shaderval_engine::{Database, Key, Work};
+use shaderval_engine::{Database, Key, SharedState};
 use shaderval_options::normal_import;
 use shaderval_pipeline::layout::Layout;
 
@@ -51,7 +51,7 @@ impl Library {
 
     /// Like [`Self::new`], but an import that finds none of the library's files asks `setup`.
     pub fn with_setup(options: Options, setup: Setup) -> Self {
-        let files = LiveFiles::new(database(Work { is_long_lived: true, ..setup.work() }));
+        let files = LiveFiles::new(database(SharedState { is_long_lived: true, ..setup.shared() }));
         Self { files, options, entries: BTreeMap::new(), _setup: setup, executed: Arc::default() }
     }
 
@@ -198,7 +198,7 @@ impl Library {
         };
         let db = Database::new(
             front_end,
-            Work { audit, is_long_lived: true, ..Work::default() },
+            SharedState { audit, is_long_lived: true, ..SharedState::default() },
             Some(Box::new(on_event)),
         );
         Self { files: LiveFiles::new(db), executed, ..Self::new(options) }

@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use shaderval_engine::{Contents, Files, Store, Work};
+use shaderval_engine::{Contents, Files, SharedState, Store};
 
 use super::error::{Error, ErrorKind};
 use crate::cache::DiskCache;
@@ -83,8 +83,8 @@ impl Setup {
         self.cache.as_ref().map(|cache| &cache.0)
     }
 
-    pub(super) fn work(&self) -> Work {
+    pub(super) fn shared(&self) -> SharedState {
         let store = self.disk_cache().map(|cache| Arc::clone(cache) as Arc<dyn Store>);
-        Work { files: self.files.clone(), store, audit: self.is_audited, ..Work::default() }
+        SharedState { files: self.files.clone(), store, audit: self.is_audited, ..SharedState::default() }
     }
 }

@@ -14,7 +14,7 @@ use super::report::Report;
 use crate::cache::{DiskCache, Request};
 use crate::detect::{Hint, too_large};
 use crate::files::{present_identity, read_with_identity};
-use crate::verdict::{Answer, Judge, Verdict};
+use crate::verdict::{Answer, Verdict, Verdicts};
 
 /// Checks a batch of files on one thread, and takes no lock between them. [`Checker::worker`](crate::Checker::worker)
 /// makes one. Give each thread a clone, and they share their work.

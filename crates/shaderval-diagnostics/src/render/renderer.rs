@@ -1,3 +1,5 @@
+//! Writes reports in the format that the user chose.
+
 use std::io::{self, Write};
 
 use crate::{Coverage, Diagnostic, Extent, Holding, Language, Severity};

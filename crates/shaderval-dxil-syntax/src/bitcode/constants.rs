@@ -54,7 +54,9 @@ impl Reader<'_> {
     /// Its length is that of the record, whatever its type says.
     fn data(&mut self, record: ConstantRecord, ty: TypeId, fields: &[u64]) -> Outcome<Value> {
         let mut elements = fields.to_vec();
-        elements.extend((record == ConstantRecord::TerminatedString).then_some(0));
+        if record == ConstantRecord::TerminatedString {
+            elements.push(0);
+        }
         let length = elements.len() as u64;
         let (shape, element) = match *self.module.shape(ty) {
             Shape::Array(_, element) => (Shape::Array(length, element), element),

@@ -98,7 +98,9 @@ impl Parser<'_> {
         while !self.lexer.begins_line && !matches!(self.lexer.token, "{" | "}" | ",") {
             if self.lexer.token.starts_with('#') {
                 let group = self.attribute_group();
-                attributes.extend((attributes.len() < MOST_ATTRIBUTE_SETS).then_some(group));
+                if attributes.len() < MOST_ATTRIBUTE_SETS {
+                    attributes.push(group);
+                }
             } else if self.lexer.token.starts_with('"') {
                 let key = unquoted(self.lexer.bump());
                 set.strings.push((

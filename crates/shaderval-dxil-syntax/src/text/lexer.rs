@@ -1,3 +1,5 @@
+//! Splits LLVM's text into tokens.
+
 use crate::error::{Read, Unreadable};
 
 /// A token is its text: a word with its sigil, a string with its quotes, or one sign. It is empty at the end.

@@ -87,7 +87,9 @@ impl<'a> Layouts<'a> {
                 offset
             );
             let size = self.size_of(ty, member);
-            extents.extend((size > 0).then_some((offset, offset + size, member.name)));
+            if size > 0 {
+                extents.push((offset, offset + size, member.name));
+            }
         }
         extents.sort_unstable();
         for [(_, end, first), (start, _, second)] in extents.array_windows() {

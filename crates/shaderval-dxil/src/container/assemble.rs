@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use shaderval_dxil_syntax::container::{PartName, Program, Record};
 use shaderval_dxil_syntax::{bitcode, md5, text};
-use shaderval_engine::{Analysis, Database, Work};
+use shaderval_engine::{Analysis, Database, SharedState};
 use zerocopy::IntoBytes;
 
 use super::compare::Fields;
@@ -38,7 +38,7 @@ pub fn assemble(source: &str) -> Option<Vec<(PartName, Vec<u8>)>> {
         parts.push((PartName::PIPELINE_STATE, pipeline_state(&PipelineState::new(shader, entry))));
         parts.extend(serialized(shader).ok()?.map(|bytes| (PartName::ROOT_SIGNATURE, bytes)));
     } else {
-        let analysis = Analysis::new(&Database::new(|_, _| None, Work::default(), None), &resolved);
+        let analysis = Analysis::new(&Database::new(|_, _| None, SharedState::default(), None), &resolved);
         parts.push((PartName::RUNTIME_DATA, runtime_data::write(shader, &Needs::new(&resolved, &analysis))));
     }
     let mut module = text::read(source).ok()?;

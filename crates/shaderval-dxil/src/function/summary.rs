@@ -1,3 +1,5 @@
+//! What the check of a function leaves for the module's checks.
+
 use serde::{Deserialize, Serialize};
 use shaderval_stages::Site;
 

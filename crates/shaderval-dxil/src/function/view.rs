@@ -1,3 +1,5 @@
+//! A function's view, from which its key is made.
+
 use shaderval_engine::Hashed;
 
 use super::body::{Body, Scratch};

@@ -1,3 +1,5 @@
+//! The settings for devices, layouts and pipelines.
+
 use super::setting::{Setting, SettingKind};
 use crate::paths::normal;
 

@@ -1,3 +1,5 @@
+//! One named option, which a flag, a key of shaderval.toml or a library can set.
+
 use std::path::Path;
 
 use crate::options::Options;

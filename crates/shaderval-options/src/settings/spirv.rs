@@ -1,3 +1,5 @@
+//! The settings for SPIR-V.
+
 use super::setting::{Setting, SettingKind};
 use crate::options::Options;
 

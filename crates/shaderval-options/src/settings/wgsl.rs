@@ -1,3 +1,5 @@
+//! The settings for WGSL, WESL and the preprocessors.
+
 use std::path::Path;
 
 use super::setting::{Setting, SettingKind};

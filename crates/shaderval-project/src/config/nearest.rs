@@ -1,3 +1,5 @@
+//! The search upwards from a folder for a file such as shaderval.toml.
+
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;

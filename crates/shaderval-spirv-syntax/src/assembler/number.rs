@@ -18,7 +18,9 @@ impl NumberType {
             Self::Float { width, encoding } => (float(text, width, encoding)?, width),
         };
         words.push(bits as u32);
-        words.extend((width > 32).then_some((bits >> 32) as u32));
+        if width > 32 {
+            words.push((bits >> 32) as u32);
+        }
         Some(())
     }
 }

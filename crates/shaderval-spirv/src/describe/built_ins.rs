@@ -57,7 +57,9 @@ impl<'m> Describer<'_, 'm> {
                 if length > 1 {
                     self.require_amount(limit, length, variable);
                 }
-                distances.extend((limit != Limit::SampleMaskWords).then_some((variable, length)));
+                if limit != Limit::SampleMaskWords {
+                    distances.push((variable, length));
+                }
             }
             if let [(_, first), (variable, second)] = distances[..]
                 && first.max(second) > 1

@@ -10,7 +10,7 @@ use super::sizes::Size;
 use crate::module::{Decorated, Node};
 
 /// An output, or a member of one, with the decorations that it has or inherits.
-struct Part<'m> {
+struct Captured<'m> {
     variable: Node<'m>,
     is_member: bool,
     size: Size,
@@ -21,7 +21,7 @@ struct Part<'m> {
     offset: Option<u64>,
 }
 
-impl Part<'_> {
+impl Captured<'_> {
     /// The bytes that it takes in its buffer: the first, and the one after the last.
     fn range(&self) -> Option<(u64, u64)> {
         self.offset.map(|offset| (offset, offset.saturating_add(self.size.packed)))
@@ -58,7 +58,7 @@ impl<'m> Describer<'_, 'm> {
     }
 
     /// The variable itself, and then its members.
-    fn parts_of(&self, variable: Node<'m>) -> Vec<Part<'m>> {
+    fn parts_of(&self, variable: Node<'m>) -> Vec<Captured<'m>> {
         let ty = variable.data_type();
         let block = ty.without_arrays();
         let members = (0..block.arg_count()).filter(|_| block.op() == Op::TypeStruct).map(Some);
@@ -69,7 +69,7 @@ impl<'m> Describer<'_, 'm> {
                     .map(Decorated::value)
             };
             let inherited = |kind| stated(kind).or(variable.decoration_value(kind));
-            Part {
+            Captured {
                 variable,
                 is_member: member.is_some(),
                 size: self.sizes.of(member.map_or(ty, |n| block.arg(n))),
@@ -82,7 +82,7 @@ impl<'m> Describer<'_, 'm> {
         [None].into_iter().chain(members).map(part).collect()
     }
 
-    fn captured_part(&mut self, part: &Part<'m>) {
+    fn captured_part(&mut self, part: &Captured<'m>) {
         let cause = part.variable;
         if let Some(stream) = part.stream.filter(|&stream| stream > 0) {
             self.require_amount(Limit::FeedbackStreams, u64::from(stream) + 1, cause);
@@ -101,7 +101,7 @@ impl<'m> Describer<'_, 'm> {
         }
     }
 
-    fn captured_block(&mut self, variable: Node<'m>, parts: &[Part<'m>]) {
+    fn captured_block(&mut self, variable: Node<'m>, parts: &[Captured<'m>]) {
         let members = || parts.iter().filter(|part| part.is_member);
         if differ(members().filter_map(|member| member.buffer)) {
             self.forbid(
@@ -113,7 +113,7 @@ impl<'m> Describer<'_, 'm> {
         if !members().any(|member| member.offset.is_some() && member.has_width(64)) {
             return;
         }
-        let ranges = || members().filter_map(Part::range);
+        let ranges = || members().filter_map(Captured::range);
         let start = ranges().next().map_or(0, |(start, _)| start);
         let end = ranges().map(|(_, end)| end).max().unwrap_or(0);
         if !start.is_multiple_of(8) {
@@ -132,7 +132,7 @@ impl<'m> Describer<'_, 'm> {
     }
 
     /// The rules among the parts that go to one buffer.
-    fn one_buffer(&mut self, parts: &mut [Part<'m>]) {
+    fn one_buffer(&mut self, parts: &mut [Captured<'m>]) {
         let Some(cause) = parts.last().map(|part| part.variable) else { return };
         if differ(parts.iter().filter_map(|part| part.stride)) {
             self.forbid("gives one transform feedback buffer different strides", 4693, cause);

@@ -14,7 +14,7 @@ use crate::shape::NUMBERS;
 const MOST_PARTS: usize = 4096;
 
 /// A variable, or a member of one, with what it inherits.
-struct Part<'m> {
+struct Varying<'m> {
     ty: Node<'m>,
     name: String,
     /// The struct that it is a member of, and its position there.
@@ -39,7 +39,7 @@ impl Extent {
     }
 }
 
-impl<'m> Part<'m> {
+impl<'m> Varying<'m> {
     /// `None` for a built-in.
     fn decorated(mut self, decorations: impl Iterator<Item = Decorated<'m>>) -> Option<Self> {
         for decorated in decorations {
@@ -152,7 +152,7 @@ impl<'m> Describer<'_, 'm> {
 
     /// Each with the location after its last.
     fn flatten(&mut self, variable: Node<'m>) -> Vec<(Port, u64)> {
-        let whole = Part {
+        let whole = Varying {
             ty: variable.data_type(),
             name: self.wording.name_of(variable),
             holder: None,
@@ -173,7 +173,7 @@ impl<'m> Describer<'_, 'm> {
         let mut open = vec![whole];
         let mut next = None::<u64>;
         let mut budget = MOST_PARTS;
-        while let Some(Part { ty, name, holder, location, component, rate }) = open.pop() {
+        while let Some(Varying { ty, name, holder, location, component, rate }) = open.pop() {
             next = location.map(u64::from).or(next);
             if ty.op() == Op::TypeStruct && ty.arg_count() <= budget {
                 budget -= ty.arg_count().max(1).min(budget);
@@ -184,8 +184,15 @@ impl<'m> Describer<'_, 'm> {
                         self.wording.member_name(ty, n)
                     );
                     open.extend(
-                        Part { ty: member, name, holder: Some((ty, n)), location: None, component: 0, rate }
-                            .decorated(ty.member_decorations(n)),
+                        Varying {
+                            ty: member,
+                            name,
+                            holder: Some((ty, n)),
+                            location: None,
+                            component: 0,
+                            rate,
+                        }
+                        .decorated(ty.member_decorations(n)),
                     );
                 }
             } else if let Some(first) = next {

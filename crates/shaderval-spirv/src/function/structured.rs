@@ -176,7 +176,9 @@ impl<'a> Checker<'a> {
 
     fn find_back_edges(&mut self, root: BlockId, stack: &mut Vec<(BlockId, usize)>) -> Checked {
         stack.clear();
-        stack.extend((self.facts[root.get()].visit == Visit::New).then_some((root, 0)));
+        if self.facts[root.get()].visit == Visit::New {
+            stack.push((root, 0));
+        }
         while let Some((block, next)) = stack.last_mut() {
             let block = *block;
             let position = *next;

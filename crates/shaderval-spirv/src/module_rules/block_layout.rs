@@ -1,7 +1,7 @@
 //! Offsets and strides of what the host shares with a shader (Vulkan, "Offset and Stride Assignment").
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shaderval_engine::{Key, Passes};
+use shaderval_engine::{Key, PassedChecks};
 use shaderval_options::SpirvOptions;
 use shaderval_spirv_syntax::Index;
 
@@ -132,7 +132,7 @@ struct Checker<'m> {
     is_heap: bool,
 }
 
-pub fn check(resolved: &Resolved, passes: &mut Passes, findings: &mut Findings) {
+pub fn check(resolved: &Resolved, passes: &mut PassedChecks, findings: &mut Findings) {
     let module = &resolved.module;
     if !module.facts.has(Capability::Shader) {
         return;

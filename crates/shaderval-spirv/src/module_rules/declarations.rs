@@ -1,7 +1,7 @@
 //! Checks everything before the functions, in the order of the file.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use shaderval_engine::{Key, Passes};
+use shaderval_engine::{Key, PassedChecks};
 use shaderval_spirv_syntax::Index;
 
 use super::prelude::*;
@@ -20,7 +20,7 @@ use crate::view::Digests;
 pub fn check(
     module: &Module,
     digests: &Digests,
-    passes: &mut Passes,
+    passes: &mut PassedChecks,
     is_broken: &mut [bool],
     findings: &mut Findings,
 ) {
@@ -74,7 +74,7 @@ struct Declarations<'m> {
     types: FxHashMap<(Op, &'m [u32]), Index>,
     /// The pointers of the OpTypeForwardPointer instructions so far.
     announced: FxHashSet<Index>,
-    passes: &'m mut Passes,
+    passes: &'m mut PassedChecks,
 }
 
 impl<'m> Declarations<'m> {

@@ -149,25 +149,25 @@ fn entry_point(entry: Node<'_>) -> Checked {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Part {
+enum Section {
     Inputs,
     Operations,
     Outputs,
 }
 
 /// For each input or output, its elements that are taken; `None` stands for the whole.
-type Taken = FxHashMap<(Part, u64), FxHashSet<Option<u64>>>;
+type Taken = FxHashMap<(Section, u64), FxHashSet<Option<u64>>>;
 
 fn graph(resolved: &Resolved, body: &Body) -> Checked {
     let graph = resolved.module.node(body.start);
     graph.expect(&GRAPH_TYPE_CODES, RESULT, OfType(Op::TypeGraphARM))?;
-    let mut reached = Part::Inputs;
+    let mut reached = Section::Inputs;
     let mut taken = Taken::default();
     for inst in resolved.module.nodes(Index(body.start.0 + 1)..body.end).filter(|inst| !inst.is_debug()) {
         let part = match inst.op() {
-            Op::GraphInputARM => Part::Inputs,
-            Op::ExtInst | Op::CompositeExtract => Part::Operations,
-            Op::GraphSetOutputARM => Part::Outputs,
+            Op::GraphInputARM => Section::Inputs,
+            Op::ExtInst | Op::CompositeExtract => Section::Operations,
+            Op::GraphSetOutputARM => Section::Outputs,
             _ => {
                 return Err(fault!(NOT_A_GRAPH_INSTRUCTION, "this instruction cannot be in a graph").at(inst));
             }
@@ -178,14 +178,20 @@ fn graph(resolved: &Resolved, body: &Body) -> Checked {
         }
         instruction(resolved, body, inst, part, &mut taken).map_err(|fault| fault.at(inst))?;
     }
-    if reached == Part::Outputs {
+    if reached == Section::Outputs {
         Ok(())
     } else {
         Err(fault!(GRAPH_WITHOUT_OUTPUT, "a graph needs an OpGraphSetOutputARM").at(body.end))
     }
 }
 
-fn instruction(resolved: &Resolved, body: &Body, inst: Node<'_>, part: Part, taken: &mut Taken) -> Checked {
+fn instruction(
+    resolved: &Resolved,
+    body: &Body,
+    inst: Node<'_>,
+    part: Section,
+    taken: &mut Taken,
+) -> Checked {
     let signature = resolved.module.node(body.start).ty();
     if in_declaration(inst, &resolved.is_broken, |_| false)? == Operands::Broken
         || resolved.is_broken(signature.index())
@@ -203,9 +209,9 @@ fn instruction(resolved: &Resolved, body: &Body, inst: Node<'_>, part: Part, tak
     }
     let inputs = signature.word(0) as usize;
     let (value, index, slots, vuid) = match part {
-        Part::Operations => return crate::rules::check_operation(inst, &mut Limits::default()),
-        Part::Inputs => (RESULT, 0, 1..1 + inputs, 9931),
-        Part::Outputs => (0, 1, 1 + inputs..signature.arg_count(), 9932),
+        Section::Operations => return crate::rules::check_operation(inst, &mut Limits::default()),
+        Section::Inputs => (RESULT, 0, 1..1 + inputs, 9931),
+        Section::Outputs => (0, 1, 1 + inputs..signature.arg_count(), 9932),
     };
     inst.expect_rest(&GRAPH_TYPE_CODES, index, Is(I32))?;
     let are_constant = inst.args_from(index).all(Node::is_constant);

@@ -205,7 +205,9 @@ fn list<'m>(
             )
         } else if masks.of(variable.index()).listers & bit == 0 {
             masks.of(variable.index()).listers |= bit;
-            listed.extend((!resolved.is_broken(variable.index())).then_some(variable));
+            if !resolved.is_broken(variable.index()) {
+                listed.push(variable);
+            }
             continue;
         } else if lists_all {
             fault!(LISTED_TWICE, "{} is listed twice", variable)

@@ -26,7 +26,7 @@ mod resources;
 mod source_lines;
 
 pub use declarations::check as check_declarations;
-use shaderval_engine::Passes;
+use shaderval_engine::PassedChecks;
 use shaderval_stages::Program;
 
 use crate::finding::Findings;
@@ -38,7 +38,7 @@ pub fn check(
     resolved: &Resolved,
     entries: &[Entry<'_>],
     program: &Program<'_>,
-    passes: &mut Passes,
+    passes: &mut PassedChecks,
     findings: &mut Findings,
 ) {
     entry_points::check(resolved, entries, program, findings);

@@ -180,12 +180,9 @@ impl<S: Sink> Parser<'_, S> {
         let (Syntax::Wesl, &[level, rule]) = (self.syntax, words) else { return false };
         let is_filter = IMPORT_RULES.contains(&self.module.text_of(rule))
             && matches!(self.module.text_of(level), "off" | "info" | "warning" | "error");
-        self.module.import_filters.extend(is_filter.then_some(ImportFilter {
-            owner,
-            region: self.region,
-            level,
-            rule,
-        }));
+        if is_filter {
+            self.module.import_filters.push(ImportFilter { owner, region: self.region, level, rule });
+        }
         is_filter
     }
 

@@ -71,7 +71,9 @@ impl TextureCall {
         let texel = if matches!(kind, Depth | DepthMultisampled) { Fixed(1, F32) } else { four };
         let layer = dimension.is_array().then_some(Integer(1));
         let mut parameters = SmallVec::new();
-        parameters.extend((self == Self::Gather && kind != Depth).then_some(Integer(1)));
+        if self == Self::Gather && kind != Depth {
+            parameters.push(Integer(1));
+        }
         parameters.push(Pattern::Texture);
         let (option, result) = match self {
             Self::Dimensions => {

@@ -207,7 +207,9 @@ impl<'db> Texts<'db> {
             // The function's parameters and result bear on its statements too.
             let head = self.text_at(&at.spot.path, &at.item).split('{').next().unwrap_or_default();
             let returns = self.text_at(&at.spot.path, &places[0].1).starts_with("return");
-            places.extend(returns.then(|| (&at.spot.path, at.item.start..at.item.start + head.len())));
+            if returns {
+                places.push((&at.spot.path, at.item.start..at.item.start + head.len()));
+            }
         }
         let mut seen = FxHashSet::default();
         for _ in 0..=MOST_STEPS {

@@ -40,7 +40,9 @@ impl Search<'_> {
             origin.definitions.on.iter().map(|feature| (true, feature.text(self.db))).collect();
         on.sort_unstable();
         // It takes a feature to turn the other branches off.
-        on.extend(on.is_empty().then(|| (false, Arc::clone(&literals[0].1))));
+        if on.is_empty() {
+            on.push((false, Arc::clone(&literals[0].1)));
+        }
         // No flag stands for a comparison with an unknown constant.
         if on.iter().all(|(_, name)| shaderval_options::check_name(name).is_ok()) {
             diagnostic.condition.flags =

@@ -129,7 +129,7 @@ fn apply_conditions<'db>(db: &'db dyn Db, switched: Switched<'db>) -> Option<Arc
     let declaration = switched.declaration(db);
     let written = written(db, declaration);
     let span = written.module.items[written.position as usize].span;
-    let memory = db.work().variant_tokens.reserve((span.end - span.start) as usize)?;
+    let memory = db.shared().variant_tokens.reserve((span.end - span.start) as usize)?;
     Some(Arc::new(Variant { _memory: Some(memory), ..parse_variant(db, declaration, switched.switches(db)) }))
 }
 

@@ -15,11 +15,11 @@ pub struct Symbol(pub(super) u32);
 
 impl Symbol {
     pub fn of(db: &dyn Db, text: &str) -> Self {
-        Self(db.work().symbols.number(text))
+        Self(db.shared().symbols.number(text))
     }
 
     pub fn text(self, db: &dyn Db) -> Arc<str> {
-        db.work().symbols.text(self.0)
+        db.shared().symbols.text(self.0)
     }
 }
 

@@ -104,7 +104,7 @@ fn by_name<'a>(names: impl Iterator<Item = Option<&'a str>>) -> ByName {
 #[salsa::tracked]
 pub fn items<'db>(db: &'db dyn Db, form: Form<'db>) -> Items<'db> {
     let (file, module) = (form.file(db), &**form.parsed(db));
-    db.work().note_declarations(file.input(db), module.items.len());
+    db.shared().note_declarations(file.input(db), module.items.len());
     let conditions = Condition::of_regions(db, module);
     let condition =
         |region: Option<RegionId>| region.map_or(Condition::ALWAYS, |id| conditions[id.get()].clone());

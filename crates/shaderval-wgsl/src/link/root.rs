@@ -152,7 +152,9 @@ impl<'db> Linker<'db> {
     fn root(&mut self, definitions: &Definitions, context: Context<'db>, has_all: bool) -> Root<'db> {
         let db = self.db;
         let (module, mut asked) = self.module(definitions);
-        self.modules.extend(self.seen_modules.insert(module).then_some(module));
+        if self.seen_modules.insert(module) {
+            self.modules.push(module);
+        }
         self.asked.add_all(&asked);
         let form = module.form(db);
         let choice = if self.file.layout(db).has_forms() {

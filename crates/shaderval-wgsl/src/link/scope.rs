@@ -30,7 +30,7 @@ pub struct Scope<'db> {
 
 #[salsa::tracked]
 pub fn scope<'db>(db: &'db dyn Db, form: Form<'db>) -> Scope<'db> {
-    db.work().count_link();
+    db.shared().count_link();
     let items = items(db, form);
     let mut paths = Paths::new(db, form);
     let mut bindings = FxHashMap::default();

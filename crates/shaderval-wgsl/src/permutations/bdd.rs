@@ -16,7 +16,7 @@ impl Set {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Node {
+struct Decision {
     variable: Variable,
     /// Where the variable is off, and where it is on.
     branches: [Set; 2],
@@ -32,15 +32,15 @@ pub enum Operation {
 #[derive(Clone)]
 pub struct Sets {
     variables: u32,
-    nodes: Vec<Node>,
-    unique: FxHashMap<Node, Set>,
+    nodes: Vec<Decision>,
+    unique: FxHashMap<Decision, Set>,
     /// The share of all assignments that each node holds.
     shares: Vec<f64>,
 }
 
 impl Sets {
     pub fn new(variables: usize) -> Self {
-        let leaf = |set| Node { variable: Variable(variables as u32), branches: [set; 2] };
+        let leaf = |set| Decision { variable: Variable(variables as u32), branches: [set; 2] };
         let nodes = vec![leaf(Set::EMPTY), leaf(Set::ALL)];
         Self { variables: variables as u32, nodes, unique: FxHashMap::default(), shares: vec![0.0, 1.0] }
     }
@@ -54,7 +54,7 @@ impl Sets {
         if off == on {
             return on;
         }
-        let node = Node { variable, branches: [off, on] };
+        let node = Decision { variable, branches: [off, on] };
         *self.unique.entry(node).or_insert_with(|| {
             self.nodes.push(node);
             self.shares.push((self.shares[off.0 as usize] + self.shares[on.0 as usize]) / 2.0);
@@ -121,7 +121,7 @@ impl Sets {
         let mut seen = FxHashSet::default();
         let mut waiting = vec![set];
         while let Some(set) = waiting.pop() {
-            let Node { variable, branches } = self.nodes[set.0 as usize];
+            let Decision { variable, branches } = self.nodes[set.0 as usize];
             match set {
                 Set::ALL => return true,
                 _ if set == Set::EMPTY || !seen.insert(set) => {}

@@ -100,7 +100,7 @@ impl<'a> Sweep<'a> {
                 Some(shader) => self.word(shader, options, values),
                 None => link.key.map(|key| self.by_link_key[&key].clone()).unwrap_or_default(),
             };
-            if self.db.work().audit {
+            if self.db.shared().audit {
                 self.audit(&definitions, options, &faults);
             }
             for &position in &faults {

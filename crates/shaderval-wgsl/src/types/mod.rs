@@ -48,7 +48,7 @@ pub struct Struct {
     /// The key of its declaration.
     pub key: Key,
     pub shape: Shape,
-    /// Where the struct comes from. Only naga_oil needs this.
+    /// Under naga_oil, other files may see it differently.
     imported: Option<Imported>,
     /// It is what naga_oil's importers see of a struct, and has other offsets or another size than that.
     pub has_lost_layout: bool,

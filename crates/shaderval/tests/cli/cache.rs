@@ -1,3 +1,5 @@
+//! Tests of the cache on disk.
+
 use std::fs::{self, File};
 use std::path::PathBuf;
 use std::process::Stdio;

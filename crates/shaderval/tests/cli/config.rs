@@ -1,3 +1,5 @@
+//! Tests of shaderval.toml.
+
 use crate::common::*;
 
 fn without_location() -> Vec<u8> {

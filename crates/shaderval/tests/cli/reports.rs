@@ -1,3 +1,5 @@
+//! Tests of the reports' formats.
+
 use std::io::Write;
 use std::process::Stdio;
 

@@ -1,3 +1,5 @@
+//! Tests of `--watch`.
+
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Stdio};

@@ -1,3 +1,5 @@
+//! Tests of WESL's imports and features.
+
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};

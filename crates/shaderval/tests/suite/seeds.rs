@@ -59,7 +59,9 @@ fn seeds() -> Vec<(&'static str, Vec<u8>)> {
             let length = u32::from_le_bytes(*bytes[..start].last_chunk().unwrap()) as usize;
             seeds.push(("bitcode", bytes[start..][..length].to_vec()));
         }
-        seeds.extend(bytes.starts_with(b"DXBC").then_some(("container", bytes)));
+        if bytes.starts_with(b"DXBC") {
+            seeds.push(("container", bytes));
+        }
     }
     let held = seeds
         .iter()

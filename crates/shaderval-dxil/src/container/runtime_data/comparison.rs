@@ -1,3 +1,5 @@
+//! Holds the part RDAT against the library that it describes.
+
 use shaderval_dxil_syntax::container::Bytes;
 
 use super::expected::{self, Functions};

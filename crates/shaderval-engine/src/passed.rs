@@ -12,12 +12,12 @@ const MOST_KEYS: usize = 7_000;
 
 /// The keys of checks that found nothing. A key must cover all that its check reads; `None` is never known.
 #[derive(Default)]
-pub struct Passes {
+pub struct PassedChecks {
     keys: FxHashSet<Key>,
     is_audited: bool,
 }
 
-impl Passes {
+impl PassedChecks {
     pub(crate) fn new(is_audited: bool) -> Self {
         Self { is_audited, ..Self::default() }
     }
@@ -49,7 +49,7 @@ mod tests {
 
     #[test]
     fn only_a_pass_is_remembered() {
-        let mut passes = Passes::new(false);
+        let mut passes = PassedChecks::new(false);
         for has_passed in [false, true] {
             passes.note(KEY, has_passed);
             assert_eq!(passes.has(KEY), has_passed);
@@ -59,7 +59,7 @@ mod tests {
     #[test]
     #[should_panic(expected = "audit")]
     fn an_audit_skips_nothing_and_notices_a_difference() {
-        let mut passes = Passes::new(true);
+        let mut passes = PassedChecks::new(true);
         passes.note(KEY, true);
         if !passes.has(KEY) {
             passes.note(KEY, false);

@@ -9,8 +9,8 @@ use crate::database::Database;
 const MOST_FILES: u32 = 1 << 14;
 const MOST_FUNCTIONS: u64 = 1 << 16;
 
-/// It starts over with an empty database whenever the present one is full.
-pub struct Renewed {
+/// A source of handles that starts over with an empty database whenever the present one is full.
+pub struct BoundedDatabase {
     make: Box<dyn Fn() -> Database + Send + Sync>,
     present: Mutex<Present>,
 }
@@ -22,7 +22,7 @@ struct Present {
     checked_earlier: u64,
 }
 
-impl Renewed {
+impl BoundedDatabase {
     pub fn new(make: impl Fn() -> Database + Send + Sync + 'static) -> Self {
         Self {
             present: Mutex::new(Present { db: make(), files: 0, checked_earlier: 0 }),
@@ -62,20 +62,20 @@ mod tests {
     use std::sync::atomic::{AtomicU32, Ordering};
 
     use super::*;
-    use crate::inputs::{Db, Work};
+    use crate::inputs::{Db, SharedState};
 
     #[test]
     fn a_full_database_gives_way_to_a_new_one() {
         let made = Arc::new(AtomicU32::new(0));
         let counter = Arc::clone(&made);
-        let renewed = Renewed::new(move || {
+        let bounded = BoundedDatabase::new(move || {
             counter.fetch_add(1, Ordering::Relaxed);
-            Database::new(|_, _| None, Work::default(), None)
+            Database::new(|_, _| None, SharedState::default(), None)
         });
-        (0..=MOST_FILES).for_each(|_| drop(renewed.handle()));
+        (0..=MOST_FILES).for_each(|_| drop(bounded.handle()));
         assert_eq!(made.load(Ordering::Relaxed), 2);
-        renewed.handle().work().functions_known.store(MOST_FUNCTIONS, Ordering::Relaxed);
-        renewed.handle();
+        bounded.handle().shared().functions_known.store(MOST_FUNCTIONS, Ordering::Relaxed);
+        bounded.handle();
         assert_eq!(made.load(Ordering::Relaxed), 3);
     }
 }
