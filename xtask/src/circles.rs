@@ -36,7 +36,10 @@ impl Module {
             syn::UseTree::Group(group) => {
                 return group.items.iter().for_each(|item| self.import(prefix.clone(), item, is_private));
             }
-            syn::UseTree::Glob(_) if is_private => return _ = self.paths.insert(prefix),
+            syn::UseTree::Glob(_) if is_private => {
+                self.paths.insert(prefix);
+                return;
+            }
             syn::UseTree::Glob(_) => return,
             syn::UseTree::Name(name) => (&name.ident, &name.ident),
             syn::UseTree::Rename(rename) => (&rename.ident, &rename.rename),

@@ -45,7 +45,7 @@ pub fn is_traced(name: &Predeclared) -> bool {
 /// One function, whose arguments are traced to their handles.
 struct Tracer<'a> {
     resolved: &'a Resolved,
-    sight: Sight<'a>,
+    resolved_item: ResolvedItem<'a>,
     /// The parameters that are handles, and each `let` so far that names one.
     locals: BTreeMap<Local, Handle>,
 }
@@ -54,22 +54,24 @@ impl<'a> Tracer<'a> {
     fn new(resolved: &'a Resolved, id: ItemId, signature: &Signature) -> Self {
         let handles = (0..).map(Local).zip(&signature.parameters).filter(|(_, ty)| ty.is_handle());
         let locals = handles.map(|(local, _)| (local, Handle::Parameter(local))).collect();
-        Self { resolved, sight: resolved.sight(id), locals }
+        Self { resolved, resolved_item: resolved.resolved_item(id), locals }
     }
 
     fn handle(&self, argument: ExpressionId) -> Option<Handle> {
-        let ExpressionKind::Path(path) = self.sight.module.expressions[argument].kind else { return None };
+        let ExpressionKind::Path(path) = self.resolved_item.module.expressions[argument].kind else {
+            return None;
+        };
         if let Some(local) = path.local {
             return self.locals.get(&local).copied();
         }
-        let id = self.sight.item_named(path.token)?;
+        let id = self.resolved_item.item_named(path.token)?;
         let is_handle = matches!(self.resolved.global(id)?, Global::Variable(it) if it.ty.is_handle());
         is_handle.then_some(Handle::Variable(id))
     }
 
     /// Notes a name that is the whole initializer of a local. That local is the last which is declared before it.
     fn add_name(&mut self, function: &Function, name: ExpressionId, token: u32) {
-        let module = self.sight.module;
+        let module = self.resolved_item.module;
         if module.kind_at(token - 1) == TokenKind::Equal
             && let Some(handle) = self.handle(name)
             && let earlier @ 1.. = module.locals_of(function).partition_point(|local| local.token < token)
@@ -120,7 +122,7 @@ pub fn of_all(resolved: &Resolved) -> Vec<TextureUses> {
             continue;
         };
         let mut tracer = Tracer::new(resolved, id, signature);
-        let module = tracer.sight.module;
+        let module = tracer.resolved_item.module;
         let mut uses = TextureUses::default();
         for expression in function.expressions.clone().map(|position| ExpressionId::from_raw(position.into()))
         {
@@ -132,7 +134,7 @@ pub fn of_all(resolved: &Resolved) -> Vec<TextureUses> {
                 }
                 _ => continue,
             };
-            match tracer.sight.meaning(path.token) {
+            match tracer.resolved_item.meaning(path.token) {
                 Meaning::Predeclared(Predeclared::Function(builtin)) => {
                     tracer.add_builtin(builtin, module.list(arguments), &mut uses);
                 }
