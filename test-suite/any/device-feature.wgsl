@@ -53,3 +53,11 @@ fn slope(x: f32) -> f32 { return dpdxFine(x); }
 // args: --device webgpu-compat
 @fragment fn reads(@builtin(sample_mask) mask: u32) {} // warning: device-lacks-feature
 @fragment fn writes() -> @builtin(sample_mask) u32 { return 1; } // error: device-lacks-feature
+
+// case: it judges the interpolation of an output only where that is read
+// args: --device webgpu-compat
+struct Corner {
+    @builtin(position) position: vec4f,
+    @location(0) @interpolate(linear) depth: f32, // warning: device-lacks-feature
+}
+@vertex fn main() -> Corner { return Corner(); }

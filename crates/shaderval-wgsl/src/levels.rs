@@ -32,10 +32,13 @@ pub fn of_port(io: Io, is_between_stages: bool) -> Vec<Need> {
     }
 }
 
-/// `need` is one of those of [`of_port`].
+/// `need` is one of those of [`of_port`]. Dawn judges the interpolation of an output only at the input that reads it.
 pub fn doubt_of_port(io: Io, is_output: bool, need: &Need) -> Option<Doubt> {
-    let reads_mask = !is_output && matches!(io.builtin, Some((BuiltinValue::SampleMask, _)));
-    (reads_mask && matches!(need, Need::Beyond(Level::Compatibility, _))).then_some(Doubt::DawnLetsPass)
+    let passes = match io.builtin {
+        Some((builtin, _)) => builtin == BuiltinValue::SampleMask && !is_output,
+        None => is_output,
+    };
+    (passes && matches!(need, Need::Beyond(Level::Compatibility, _))).then_some(Doubt::DawnLetsPass)
 }
 
 /// `uniform_size` is given for a uniform buffer.
