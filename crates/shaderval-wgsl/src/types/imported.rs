@@ -4,15 +4,7 @@ use std::sync::Arc;
 
 use shaderval_engine::Key;
 
-use super::{Member, Shape, Struct, Type};
-
-/// What other files see of a struct, if that differs from its declaration.
-#[derive(Debug)]
-pub struct Imported {
-    /// The salt of the file that declares it.
-    home: Key,
-    whole: Arc<Struct>,
-}
+use super::{Imported, Member, Shape, Struct, Type};
 
 impl Struct {
     /// Works out what other files than `home` see of it.

@@ -10,7 +10,6 @@ mod texture;
 use std::fmt;
 use std::sync::Arc;
 
-use imported::Imported;
 pub use io::{BuiltinValue, Direction, Interpolation, Io, Sampling};
 pub use native::{Native, Role};
 pub use scalar::{Access, MemoryView, Scalar, Space};
@@ -52,6 +51,14 @@ pub struct Struct {
     imported: Option<Imported>,
     /// It is what naga_oil's importers see of a struct, and has other offsets or another size than that.
     pub has_lost_layout: bool,
+}
+
+/// What naga_oil's importers see of a struct, if that differs from its declaration.
+#[derive(Debug)]
+struct Imported {
+    /// The salt of the file that declares it.
+    home: Key,
+    whole: Arc<Struct>,
 }
 
 impl PartialEq for Struct {
