@@ -131,6 +131,7 @@ impl Sum {
         self.report.diagnostics.append(&mut report.diagnostics);
         self.report.settable.append(&mut report.settable);
         self.report.is_refused |= report.is_refused;
+        self.report.is_partly_read |= report.is_partly_read;
         self.report.functions += report.functions;
         self.report.tally += report.tally;
         self.report.imports.extend(report.all_imports().cloned());

@@ -70,7 +70,9 @@ impl Extent {
     /// Why the file was not fully checked. One that could not be read needs no reason while its error stands.
     pub fn reasons(&self, diagnostics: &[Diagnostic]) -> &[String] {
         static UNREADABLE: LazyLock<[String; 1]> =
-            LazyLock::new(|| ["an allowed or baselined fault keeps it from being read as a shader".into()]);
+            LazyLock::new(
+                || ["an allowed or baselined fault keeps some or all of it from being read".into()],
+            );
         match self.status(diagnostics) {
             FileStatus::Skipped | FileStatus::Partial if self.reasons.is_empty() => &*UNREADABLE,
             _ => &self.reasons,

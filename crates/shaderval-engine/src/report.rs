@@ -30,6 +30,8 @@ pub struct Report {
     pub tally: Tally,
     /// It could not be read as a shader, so no rule has run. Its diagnostics say why.
     pub is_refused: bool,
+    /// A part of it does not parse, or cannot be imported. So it is not fully checked even if that error is allowed.
+    pub is_partly_read: bool,
     /// For a file that holds shaders, and is not one itself.
     pub holding: Option<Holding>,
     /// Each form that the shader takes, if the options ask for them.
@@ -62,7 +64,8 @@ impl Report {
         let mut reasons: Vec<_> = refusals.map(|diagnostic| diagnostic.message.clone()).collect();
         let lacking = match &self.holding {
             Some(holding) if holding.skipped.is_empty() => {
-                (self.is_refused || self.tally.unchecked_lines > 0).then_some(FileStatus::Partial)
+                (self.is_refused || self.is_partly_read || self.tally.unchecked_lines > 0)
+                    .then_some(FileStatus::Partial)
             }
             Some(holding) => {
                 reasons.extend(holding.skipped.iter().filter_map(|gap| gap.reason()).map(String::from));
@@ -77,7 +80,7 @@ impl Report {
                 reasons.push("there are more permutations than the limit".into());
                 Some(FileStatus::Partial)
             }
-            None => None,
+            None => self.is_partly_read.then_some(FileStatus::Partial),
         };
         reasons.sort_unstable();
         reasons.dedup();

@@ -21,10 +21,11 @@ impl Unchecked {
     /// `module` has all the file's branches, with each byte where it is in `text`. There are diagnostics only if the
     /// options ask for them.
     pub fn add_to(mut self, report: &mut Report, module: &Module, text: &Source, options: &Options) {
+        let errors = || report.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
+        let hides_text = |error: &Diagnostic| [&rules::SYNTAX, &rules::IMPORT].contains(&error.code.rule);
+        report.is_partly_read = errors().any(hides_text);
         // What an error keeps from being checked is no news.
-        if !module.has_holes()
-            && report.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error)
-        {
+        if !module.has_holes() && errors().next().is_some() {
             self.bytes.clear();
         }
         self.bytes.sort_unstable_by_key(|bytes| bytes.start);

@@ -137,6 +137,18 @@ fn a_file_that_cannot_be_read_as_a_shader_is_never_valid() {
     }
 }
 
+#[cfg(feature = "wgsl")]
+#[test]
+fn an_allowed_error_that_hides_code_leaves_the_file_partial() {
+    let project = Project::new();
+    project.write("a.wgsl", "fn f() { let a = ; }").write("b.wesl", "fn f() { package::gone::g(); }");
+    let reports = project.run("check --format json --allow syntax --allow import .").json();
+    assert_eq!(reports.len(), 2);
+    for report in reports {
+        assert!(report["status"] == "partial" && report["unchecked"][0].is_string(), "{report}");
+    }
+}
+
 #[test]
 fn a_number_that_is_too_large_is_refused() {
     let project = Project::new();
