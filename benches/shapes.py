@@ -236,8 +236,10 @@ def divergent_calls(n: int) -> str:
 
 def divergent_loops(n: int) -> str:
     """Loops within loops, which invocations leave in different rounds."""
-    heads = lines(n, lambda i: f"OpBranch %h{i}\n%h{i} = OpLabel\nOpLoopMerge %m{i} %c{i} None\nOpBranch %b{i}\n%b{i} = OpLabel")
-    tail = "{}\nOpBranch %c{i}\n%c{i} = OpLabel\nOpBranchConditional %is_low %h{i} %m{i}\n%m{i} = OpLabel"
+    head = """OpBranch %h{i}\n%h{i} = OpLabel\nOpLoopMerge %m{i} %c{i} None
+        OpBranchConditional %is_low %b{i} %m{i}\n%b{i} = OpLabel"""
+    tail = "{}\nOpBranch %c{i}\n%c{i} = OpLabel\nOpBranch %h{i}\n%m{i} = OpLabel"
+    heads = lines(n, lambda i: head.format(i=i))
     return workgroup("", heads + lines(n, lambda i: tail.format(counted(i), i=n - 1 - i)))
 
 

@@ -91,10 +91,8 @@ pub struct Block {
     /// Its last instruction.
     pub end: Value,
     pub exit: Exit,
-    /// Where the invocations meet again, if the block begins a branch or a loop and the language says so.
-    pub merge: Option<BlockId>,
-    /// The merge block is that of a loop.
-    pub is_loop: bool,
+    /// Where the invocations meet again, if the block begins a loop and the language says so.
+    pub loop_merge: Option<BlockId>,
 }
 
 pub struct Argument {

@@ -86,7 +86,9 @@ impl Dominators {
     fn search(&mut self, successors: &Edges) {
         refill(&mut self.positions, successors.block_count(), NONE);
         self.vertices.clear();
+        self.vertices.reserve(successors.block_count());
         self.postorder.clear();
+        self.postorder.reserve(successors.block_count());
         self.stack.clear();
         self.visit(BlockId::ENTRY, 0);
         while let Some((position, next)) = self.stack.last_mut() {
@@ -135,6 +137,7 @@ impl Dominators {
     }
 
     /// The entry block is its own.
+    #[inline]
     pub fn immediate(&self, block: BlockId) -> Option<BlockId> {
         Some(self.vertices[self.vertex(block)?.dominator as usize].block)
     }

@@ -21,6 +21,13 @@ pub struct Edges {
 }
 
 impl Edges {
+    /// It has no block yet.
+    pub fn with_capacity(blocks: usize, edges: usize) -> Self {
+        let mut empty = Self { ends: Vec::with_capacity(blocks + 1), targets: Vec::with_capacity(edges) };
+        empty.clear();
+        empty
+    }
+
     pub fn clear(&mut self) {
         self.ends.clear();
         self.ends.push(0);

@@ -178,7 +178,7 @@ impl<'a, C: Code> Builder<'a, C> {
             }
             Subject::Gathered(cell) => {
                 self.depend(Subject::Initial(cell));
-                for writer in self.memory.writers(cell, &self.flow, self.budget) {
+                for writer in self.memory.writers(cell, self.budget) {
                     self.depend(Subject::Written(cell, writer));
                 }
             }
@@ -240,11 +240,7 @@ impl<'a, C: Code> Builder<'a, C> {
     fn complete_value(&mut self, node: NodeId, value: Value, part: Part) {
         let block = self.graph.nodes[node.get()].block;
         let mut definition = std::mem::take(&mut self.definition);
-        let meaning = if self.flow.folds.shows(block) {
-            self.code.define(value, part, &mut definition)
-        } else {
-            Meaning::Computed
-        };
+        let meaning = self.code.define(value, part, &mut definition);
         let mut sources = Vec::new();
         for (operand, drops) in definition.operands.drain(..) {
             match operand {
@@ -253,8 +249,7 @@ impl<'a, C: Code> Builder<'a, C> {
                 Operand::Incoming(source, operand, part) => {
                     // A constant condition may have removed the edge.
                     let is_taken = self.flow.predecessors.of(block).binary_search(&source).is_ok();
-                    if self.flow.folds.shows(source) && is_taken && self.flow.dominators.is_reachable(source)
-                    {
+                    if is_taken && self.flow.dominators.is_reachable(source) {
                         self.use_value(block, operand, part, drops);
                         sources.push(source);
                     }

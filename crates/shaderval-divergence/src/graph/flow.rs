@@ -6,7 +6,6 @@ use std::collections::BinaryHeap;
 use shaderval_flow::{BlockId, Dominators, Edges, frontiers};
 
 use super::budget::Budget;
-use super::folds::{Fold, Folds};
 use crate::code::{Exit, Outline};
 
 /// A position in [`Flow::loops`].
@@ -31,7 +30,6 @@ enum Outcome {
 
 /// The function's blocks, and two more: one that every return leads to, and one where every invocation ends.
 pub struct Flow {
-    pub folds: Folds,
     pub returned: BlockId,
     pub predecessors: Edges,
     pub dominators: Dominators,
@@ -48,20 +46,17 @@ pub struct Flow {
 
 impl Flow {
     /// `None` if the budget does not last.
-    pub fn new(outline: &Outline, folds: Folds, budget: &Budget) -> Option<Self> {
+    pub fn new(outline: &Outline, budget: &Budget) -> Option<Self> {
         let count = outline.blocks.len() + 2;
         let (returned, ended) = (BlockId(count as u32 - 2), BlockId(count as u32 - 1));
-        let mut successors = Edges::default();
-        successors.clear();
-        for (id, (block, targets)) in (0..).map(BlockId).zip(&outline.blocks) {
-            match (folds.of(id), block.exit) {
-                (Fold::Hidden, _) => {}
-                (Fold::Header { merge, .. }, _) => successors.push(merge),
-                (_, Exit::Branch(_)) => {
+        let mut successors = Edges::with_capacity(count, outline.targets.len() + count);
+        for (block, targets) in &outline.blocks {
+            match block.exit {
+                Exit::Branch(_) => {
                     outline.targets[targets.clone()].iter().for_each(|&to| successors.push(to))
                 }
-                (_, Exit::Return(_)) => successors.push(returned),
-                (_, Exit::Terminate) => successors.push(ended),
+                Exit::Return(_) => successors.push(returned),
+                Exit::Terminate => successors.push(ended),
             }
             successors.end_block();
         }
@@ -79,7 +74,6 @@ impl Flow {
         let mut ranks = vec![u32::MAX; count];
         (0..).zip(dominators.postorder.iter().rev()).for_each(|(rank, block)| ranks[block.get()] = rank);
         let mut flow = Self {
-            folds,
             returned,
             predecessors,
             dominators,
@@ -121,10 +115,8 @@ impl Flow {
         let mut merges = vec![None; self.ranks.len()];
         let mut cycles = Vec::new();
         for &block in &self.dominators.postorder {
-            if self.latches(block).next().is_some() {
-                let given = Some(&outline.blocks[block.get()].0)
-                    .filter(|block| block.is_loop)
-                    .and_then(|block| block.merge);
+            if self.predecessors.of(block).len() > 1 && self.latches(block).next().is_some() {
+                let given = outline.blocks[block.get()].0.loop_merge;
                 merges[block.get()] =
                     Some(given.unwrap_or_else(|| self.find_merge(block, &mut cycles, &merges, budget)));
             }

@@ -6,7 +6,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::budget::Budget;
 use super::flow::Flow;
-use super::folds::Fold;
 use crate::code::{Action, BlockId, Cell, Effect, Part, Root, Value};
 use crate::face::Setting;
 
@@ -64,7 +63,7 @@ impl<'a> Memory<'a> {
                 writes.push(Write { root, parts, writer: Writer { effect, output, is_weak }, earlier })
             };
             match action {
-                _ if !flow.dominators.is_reachable(*block) && flow.folds.of(*block) != Fold::Hidden => {}
+                _ if !flow.dominators.is_reachable(*block) => {}
                 Action::Store { region, .. } => {
                     add(region.root, region.parts.clone(), None, !region.is_exact)
                 }
@@ -118,7 +117,7 @@ impl<'a> Memory<'a> {
     }
 
     /// All that writes a cell, in the order of the code.
-    pub fn writers(&self, cell: Cell, flow: &Flow, budget: &Budget) -> Vec<Writer> {
+    pub fn writers(&self, cell: Cell, budget: &Budget) -> Vec<Writer> {
         let write = |position: Option<u32>| position.map(|position| &self.writes[position as usize]);
         let writes = std::iter::successors(write(self.last_writes.get(&cell.root).copied()), |later| {
             write(later.earlier)
@@ -126,8 +125,7 @@ impl<'a> Memory<'a> {
         let writers = writes
             .filter(|write| budget.spend(1) && write.parts.contains(&cell.part))
             .map(|write| write.writer);
-        let mut writers: Vec<_> =
-            writers.filter(|writer| flow.folds.shows(self.effects[writer.effect as usize].block)).collect();
+        let mut writers: Vec<_> = writers.collect();
         writers.reverse();
         writers
     }
@@ -139,8 +137,7 @@ impl<'a> Memory<'a> {
         }
         let effects = self.effects;
         if !self.histories.contains_key(&cell) {
-            self.histories
-                .insert(cell, History::new(self.writers(cell, flow, budget), effects, flow, budget));
+            self.histories.insert(cell, History::new(self.writers(cell, budget), effects, flow, budget));
         }
         let history = &self.histories[&cell];
         let within = |block: BlockId, at: Value| {

@@ -4,7 +4,6 @@ mod budget;
 mod builder;
 mod excuses;
 mod flow;
-mod folds;
 mod joins;
 mod memory;
 mod nodes;
@@ -12,17 +11,14 @@ mod nodes;
 pub use budget::Budget;
 use builder::{Builder, END, Subject};
 use flow::Flow;
-use folds::Folds;
 use memory::Memory;
 use nodes::{Call, Demand};
 pub use nodes::{Graph, NodeId, Step};
 use rustc_hash::FxHashMap;
 
-use crate::code::{Action, BlockId, Cell, Code, Definition, Effect, Exit, Need, Root};
+use crate::code::{Action, Cell, Code, Definition, Effect, Exit, Need, Root};
 use crate::face::Setting;
 
-/// After this many attempts, nothing is folded.
-const MOST_FOLDED_ATTEMPTS: u32 = 3;
 /// Most graphs have fewer nodes, and so never have to grow.
 const USUAL_NODES: usize = 100;
 
@@ -30,26 +26,7 @@ impl Graph {
     /// `None` if the function has no body, or if the budget does not last.
     pub fn new(code: &impl Code, setting: &Setting, budget: &Budget) -> Option<Self> {
         let outline = Some(code.outline()).filter(|outline| !outline.blocks.is_empty())?;
-        let mut is_pinned = Folds::pinned(outline);
-        for attempt in 1.. {
-            let flow = Flow::new(outline, Folds::new(outline, &is_pinned, budget), budget)?;
-            match Self::of_flow(code, setting, flow, budget)? {
-                Ok(graph) => return Some(graph),
-                Err(_) if attempt == MOST_FOLDED_ATTEMPTS => is_pinned.fill(true),
-                Err(missed) => missed.iter().for_each(|block| is_pinned[block.get()] = true),
-            }
-        }
-        None
-    }
-
-    /// The error has the blocks that should not have been folded.
-    fn of_flow(
-        code: &impl Code,
-        setting: &Setting,
-        flow: Flow,
-        budget: &Budget,
-    ) -> Option<Result<Self, Vec<BlockId>>> {
-        let outline = code.outline();
+        let flow = Flow::new(outline, budget)?;
         let mut builder = Builder {
             code,
             outline,
@@ -76,14 +53,11 @@ impl Graph {
             match builder.open.pop() {
                 Some((node, subject)) => builder.complete(node, subject),
                 None if !builder.joins.is_empty() || !builder.after_loops.is_empty() => builder.settle(),
-                None if !builder.flow.folds.missed.borrow().is_empty() => {
-                    return Some(Err(builder.flow.folds.missed.take()));
-                }
                 None => {
                     builder.cancel_common_terms();
                     builder.excuse_compared_indices();
                     builder.graph.inputs.sort_unstable_by_key(|&(cell, _)| cell);
-                    return Some(Ok(builder.graph));
+                    return Some(builder.graph);
                 }
             }
         }

@@ -267,9 +267,6 @@ impl<'a> Function<'a> {
             }
             _ => Exit::Branch(first.map(|first| self.value(first))),
         };
-        outline.end_block(
-            Block { end, exit, merge: None, is_loop: false },
-            targets.iter().copied().map(BlockId),
-        );
+        outline.end_block(Block { end, exit, loop_merge: None }, targets.iter().copied().map(BlockId));
     }
 }

@@ -123,7 +123,7 @@ impl<'m> Function<'m> {
         let result = module.node(body.start).ty();
         outline.result_parts = if result.op() == Op::TypeVoid { 0 } else { parts.count(result) };
 
-        let mut merge = None;
+        let mut loop_merge = None;
         for inst in instructions() {
             match inst.op() {
                 Op::Store => function.add_store(inst, inst.arg(0), inst.arg(1), &mut outline),
@@ -132,13 +132,13 @@ impl<'m> Function<'m> {
                 }
                 Op::FunctionCall => outline.push(value(inst), function.call(inst)),
                 Op::ControlBarrier if is_barrier(inst) => outline.push(value(inst), Action::Barrier),
-                Op::LoopMerge | Op::SelectionMerge => merge = Some(inst),
+                Op::LoopMerge => loop_merge = Some(function.block_at(inst.arg(0).index())),
                 among!(Op: CopyMemory | CopyMemorySized | TraceRayKHR | TraceRayMotionNV | ExecuteCallableKHR | ExtInst) => {
                     if let Some(pointer) = written_pointer(inst) {
                         function.add_store(inst, pointer, inst, &mut outline);
                     }
                 }
-                _ if inst.class().is_terminator => function.end_block(inst, merge.take(), &mut outline),
+                _ if inst.class().is_terminator => function.end_block(inst, loop_merge.take(), &mut outline),
                 op if setting.follows_derivatives && is_derivative(op) => {
                     outline.push(value(inst), Action::Derivative)
                 }
@@ -203,7 +203,7 @@ impl<'m> Function<'m> {
         }
     }
 
-    fn end_block(&self, inst: Node<'m>, merge: Option<Node<'m>>, outline: &mut Outline) {
+    fn end_block(&self, inst: Node<'m>, loop_merge: Option<BlockId>, outline: &mut Outline) {
         let exit = match inst.op() {
             Op::BranchConditional | Op::Switch => Exit::Branch(Some(value(inst.arg(0)))),
             Op::Branch | Op::Unreachable => Exit::Branch(None),
@@ -212,12 +212,12 @@ impl<'m> Function<'m> {
             _ => Exit::Terminate,
         };
         let block_of = |label: Node<'_>| self.block_at(label.index());
-        let is_loop = merge.is_some_and(|merge| merge.op() == Op::LoopMerge);
-        let block =
-            Block { end: value(inst), exit, merge: merge.map(|merge| block_of(merge.arg(0))), is_loop };
+        let block = Block { end: value(inst), exit, loop_merge };
         match (inst.op(), inst.arg(0).op()) {
             (Op::BranchConditional, Op::ConstantTrue) => outline.end_block(block, [block_of(inst.arg(1))]),
             (Op::BranchConditional, Op::ConstantFalse) => outline.end_block(block, [block_of(inst.arg(2))]),
+            (Op::BranchConditional, _) => outline.end_block(block, [inst.arg(1), inst.arg(2)].map(block_of)),
+            (Op::Branch, _) => outline.end_block(block, [block_of(inst.arg(0))]),
             _ => outline.end_block(block, labels(inst).map(block_of)),
         }
     }
