@@ -10,6 +10,7 @@ use crate::error::{Problem, SyntaxError};
 use crate::holes::{UNKNOWN_NUMBER, hole_at};
 use crate::limits::{LONGEST_PATH, MOST_TOKENS};
 use crate::masks::{BLOCK, Masks};
+use crate::source::is_line_break;
 use crate::token::TokenKind::{self, *};
 use crate::token::{Name, Span, Token};
 
@@ -112,10 +113,6 @@ static SIGN_BYTES: [SignByte; 256] = {
     }
     table
 };
-
-pub fn is_line_break(c: char) -> bool {
-    matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
-}
 
 /// WGSL's "blankspace".
 pub fn is_blank(c: char) -> bool {

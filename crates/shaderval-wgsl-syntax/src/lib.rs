@@ -24,10 +24,10 @@ mod wesl;
 
 pub use ast::*;
 pub use error::{Declared, NumberProblem, Problem, SyntaxError};
-pub use lexer::{comment_length, is_blank, is_line_break};
+pub use lexer::{comment_length, is_blank};
 pub use origins::{Inclusion, Origins};
 pub use parser::{parse, parse_into, takes_words};
 pub use sink::{NodeKind, Sink};
-pub use source::Source;
+pub use source::{Source, is_line_break};
 pub use token::{Name, Span, Token, TokenKind};
 pub use wesl::{Features, Segments};

@@ -5,7 +5,10 @@ use std::sync::{Arc, OnceLock};
 
 use shaderval_diagnostics::text::{LineIndex, LineTable};
 
-use crate::lexer::is_line_break;
+/// Whether a character ends a line in WGSL.
+pub fn is_line_break(c: char) -> bool {
+    matches!(c, '\n'..='\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
 
 /// Its lines are found once, when they are first asked for, however many roots and permutations report on it.
 #[derive(Debug, Default)]

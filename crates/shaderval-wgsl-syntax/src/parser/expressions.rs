@@ -1,6 +1,6 @@
 //! Expressions and types.
 
-use super::{Parsed, Parser};
+use super::{Operation, Parsed, Parser};
 use crate::ast::{Expression, ExpressionId, ExpressionKind as Kind, List, Literal, Path, Suffix};
 use crate::error::{Problem, SyntaxError};
 use crate::limits::MOST_EXPRESSION_DEPTH;
@@ -9,14 +9,6 @@ use crate::precedence::{Level, level};
 use crate::sink::{NodeKind, Sink};
 use crate::token::Span;
 use crate::token::TokenKind::{self, *};
-
-/// A binary operation whose right operand is being parsed.
-pub(super) struct Operation {
-    start: u32,
-    left: ExpressionId,
-    operator: TokenKind,
-    level: Level,
-}
 
 impl<S: Sink> Parser<'_, S> {
     /// The height of an expression's tree.

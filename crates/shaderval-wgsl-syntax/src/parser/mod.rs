@@ -8,16 +8,24 @@ mod scopes;
 mod statements;
 mod wesl;
 
-use expressions::Operation;
 use rustc_hash::FxHashMap;
 
 use crate::ast::{ExpressionId, Module, RegionId, Syntax};
 use crate::error::{Problem, SyntaxError};
-use crate::lexer::{is_line_break, lex};
+use crate::lexer::lex;
+use crate::precedence::Level;
 use crate::sink::{NoTree, NodeKind, Sink};
-use crate::source::Source;
+use crate::source::{Source, is_line_break};
 use crate::token::TokenKind::{self, *};
 use crate::token::{Name, Span};
+
+/// A binary operation whose right operand is being parsed.
+struct Operation {
+    start: u32,
+    left: ExpressionId,
+    operator: TokenKind,
+    level: Level,
+}
 
 /// The error has been recorded.
 struct Failed;

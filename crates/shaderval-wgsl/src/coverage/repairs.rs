@@ -37,8 +37,16 @@ pub struct Texts<'db> {
 struct Declared<'db> {
     /// The sites of the first files.
     by_file: Vec<&'db Sites>,
-    /// For each word: how many files were searched, and what was found, with the positions of the files.
-    by_word: FxHashMap<&'db str, (usize, Vec<(usize, &'db Site)>)>,
+    by_word: FxHashMap<&'db str, Found<'db>>,
+}
+
+/// The sites of one word.
+#[derive(Default)]
+struct Found<'db> {
+    /// How many files were searched for it.
+    searched: usize,
+    /// Each site comes with the position of its file.
+    all: Vec<(usize, &'db Site)>,
 }
 
 /// Each word in a text, with whether it follows a period. A name that is being declared is left out.
@@ -105,7 +113,7 @@ impl<'db> Texts<'db> {
         by_file.extend(
             self.files[by_file.len()..].iter().map(|&(_, input)| sites(self.db, input, self.flavour)),
         );
-        let (searched, all) = by_word.entry(word).or_default();
+        let Found { searched, all } = by_word.entry(word).or_default();
         for (file, sites) in by_file.iter().enumerate().skip(std::mem::replace(searched, by_file.len())) {
             all.extend(sites.by_word.get(word).into_iter().flatten().map(|site| (file, site)));
         }
