@@ -5,7 +5,7 @@ use crate::ast::{Expression, ExpressionId, ExpressionKind as Kind, List, Literal
 use crate::error::{Problem, SyntaxError};
 use crate::limits::MOST_EXPRESSION_DEPTH;
 use crate::number;
-use crate::precedence::{Level, level};
+use crate::precedence::level;
 use crate::sink::{NodeKind, Sink};
 use crate::token::Span;
 use crate::token::TokenKind::{self, *};
