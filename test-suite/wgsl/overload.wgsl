@@ -84,3 +84,15 @@ fn blend(a: vec3f, b: vec4f) -> vec3f { return mix(a, b, 0.5); } // error: no-ov
 
 // case: signed and unsigned
 fn sum(a: i32, b: u32) { _ = a + b; } // error: binary-operands
+
+// case: a format that does not fit its values
+// args: --wgsl-dialect wgpu-31
+enable wgpu_debug_printf;
+fn few() { debugPrintf("%d of %d", 1); } // error: print-format
+fn unlike(depth: f32) { debugPrintf("%u", depth); } // error: print-format
+fn unknown() { debugPrintf("100%"); } // error: print-format
+
+// case: mended
+// args: --wgsl-dialect wgpu-31
+enable wgpu_debug_printf;
+fn show(depth: f32, id: u32) { debugPrintf("\"%5.2f\" is 100%% of %x /*", depth, id); }

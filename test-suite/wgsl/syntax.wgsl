@@ -117,3 +117,7 @@ var<private> größe: array<vec2<f32>, (1 << 2)>= array<vec2f, 4>();
 fn first() { let a = ; } // error: unexpected-token
 fn second() { var 1b = 2; } // error: unexpected-token
 fn third() -> i32 { return 1.5; } // error: wrong-type
+
+// case: only wgpu has a function that takes a string
+fn debugPrintf(n: i32) {}
+fn show() { debugPrintf("%d"); } // error: stray-character

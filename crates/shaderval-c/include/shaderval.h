@@ -86,11 +86,11 @@ typedef struct shaderval_setup {
 // Counters of the work done since a handle was made.
 typedef struct shaderval_stats {
   uint64_t files;
-  // Those answered whole from memory or the cache.
+  // The files that were answered whole from memory or the cache.
   uint64_t files_reused;
   // The function bodies in the other files.
   uint64_t functions;
-  // Those whose checks ran.
+  // The functions whose checks ran.
   uint64_t functions_checked;
 } shaderval_stats;
 

@@ -329,6 +329,8 @@ pub enum Literal {
     Float(f64, Suffix),
     /// A number that the engine supplies.
     Unknown(Suffix),
+    /// The format of a `debugPrintf`. Its token has the text.
+    Format,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

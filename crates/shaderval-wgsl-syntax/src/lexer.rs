@@ -413,6 +413,11 @@ impl<'a> Lexer<'a> {
             {
                 end
             }
+            '"' if self.follows_print()
+                && let Some(length) = format_length(rest) =>
+            {
+                self.push(Format, at, at + length)
+            }
             '"' if self.syntax == Syntax::NagaOil
                 && let Some(length) = quoted_length(rest) =>
             {
@@ -429,6 +434,23 @@ impl<'a> Lexer<'a> {
             _ => self.invalid(at, end, Problem::StrayCharacter),
         }
     }
+
+    /// Whether the last tokens are `debugPrintf(`.
+    fn follows_print(&self) -> bool {
+        matches!(self.module.tokens[..], [.., name, open]
+            if open.kind == ParenLeft && &self.text[name.start as usize..name.end as usize] == "debugPrintf")
+    }
+}
+
+/// The length of the string that a text begins with. A backslash escapes the character after it.
+fn format_length(text: &str) -> Option<usize> {
+    let mut is_escaped = true;
+    let last = text.bytes().position(|byte| {
+        let is_end = byte == b'"' && !is_escaped;
+        is_escaped = byte == b'\\' && !is_escaped;
+        is_end
+    })?;
+    Some(last + 1)
 }
 
 /// The length of the path in quotes that a text begins with. For naga_oil it is the name of a module.

@@ -64,6 +64,8 @@ macro_rules! tokens {
             Reserved,
             $($keyword,)+
             Number,
+            /// The string that wgpu's `debugPrintf` takes first. WGSL has no other.
+            Format,
             /// A path of WESL, such as `package::light::shade`. It is one name.
             Qualified,
             $($sign,)+
@@ -76,7 +78,7 @@ macro_rules! tokens {
 
         impl TokenKind {
             pub const ALL: &[Self] = &[
-                Self::Identifier, Self::Reserved, $(Self::$keyword,)+ Self::Number, Self::Qualified, $(Self::$sign,)+
+                Self::Identifier, Self::Reserved, $(Self::$keyword,)+ Self::Number, Self::Format, Self::Qualified, $(Self::$sign,)+
                 Self::TemplateStart, Self::TemplateEnd, Self::Invalid, Self::End,
             ];
             pub const KEYWORDS: &[&str] = &[$($word),+];

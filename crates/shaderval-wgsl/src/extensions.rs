@@ -13,7 +13,7 @@ words! {
         RayPipeline = "wgpu_ray_tracing_pipeline", VertexReturn = "wgpu_ray_query_vertex_return", Float64 = "wgpu_f64",
         // These only unlock predeclared names.
         BindingArray = "wgpu_binding_array", RayQuery = "wgpu_ray_query", Int16 = "wgpu_int16",
-        CooperativeMatrix = "wgpu_cooperative_matrix",
+        CooperativeMatrix = "wgpu_cooperative_matrix", Print = "wgpu_debug_printf",
     }
 }
 

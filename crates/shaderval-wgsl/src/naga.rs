@@ -115,7 +115,7 @@ impl Trait {
             Self::Enables(MeshShader | RayQuery | VertexReturn) => 28,
             Self::Enables(PrimitiveIndex | DrawIndex | RayPipeline | CooperativeMatrix) => 29,
             Self::Enables(PerVertex | BindingArray | Int16) => 30,
-            Self::Enables(Float64) => 31,
+            Self::Enables(Float64 | Print) => 31,
             Self::Enables(Subgroups | SubgroupSizeControl | WideAtomics) => NONE,
             Self::NeedsEnable(
                 known @ (RayQuery | VertexReturn | PrimitiveIndex | BindingArray | Float64 | Subgroups),

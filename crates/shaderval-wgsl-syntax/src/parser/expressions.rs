@@ -167,6 +167,10 @@ impl<S: Sink> Parser<'_, S> {
                 let literal = number::parse(self.text_at(start));
                 Kind::Literal(literal.map_err(|problem| self.error_at(start, Problem::Number(problem)))?)
             }
+            Format => {
+                self.node(NodeKind::Literal, Self::bump);
+                Kind::Literal(Literal::Format)
+            }
             kind @ (True | False) => {
                 self.node(NodeKind::Literal, Self::bump);
                 Kind::Literal(Literal::Bool(kind == True))

@@ -113,12 +113,14 @@ pub enum NativeCall {
     LoadTile,
     StoreTile,
     MultiplyAdd,
+    Print,
 }
 
 impl NativeCall {
     pub fn extension(self) -> Option<Extension> {
         match self {
             Self::Trace => Some(Extension::RayPipeline),
+            Self::Print => Some(Extension::Print),
             Self::LoadTile | Self::StoreTile | Self::MultiplyAdd => Some(Extension::CooperativeMatrix),
             _ => None,
         }

@@ -21,7 +21,7 @@ pub static NATIVE_BUILTINS: &[Builtin] = &[
     native("rayQueryGetCandidateIntersection", NativeCall::Intersection),
     native("getCommittedHitVertexPositions", NativeCall::Vertices),
     native("getCandidateHitVertexPositions", NativeCall::Vertices),
-    native("traceRay", NativeCall::Trace),
+    native("traceRay", NativeCall::Trace), of_class("debugPrintf", Typing::Native(NativeCall::Print), Class::Pure),
     native("coopLoad", NativeCall::LoadTile), native("coopLoadT", NativeCall::LoadTile),
     native("coopStore", NativeCall::StoreTile), native("coopStoreT", NativeCall::StoreTile),
     native("coopMultiplyAdd", NativeCall::MultiplyAdd),

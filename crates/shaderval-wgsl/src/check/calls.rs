@@ -36,6 +36,12 @@ impl Checker<'_> {
         is_result_used: bool,
     ) -> Checked<Operand> {
         let ids = self.module.list(list);
+        if let [format, values @ ..] = ids
+            && self.is_format_of(path, *format)
+        {
+            ensure!(in self, !is_result_used, rules::NO_RESULT @ span, "`debugPrintf` returns nothing");
+            return self.print(path, *format, values);
+        }
         let mut arguments = Operands::new();
         let checked = self.values(ids, &mut arguments);
         let predeclared =

@@ -200,6 +200,9 @@ impl Checker<'_> {
             Literal::Unknown(Suffix::I) => return Ok(Operand::unknown(Scalar::I32)),
             Literal::Unknown(Suffix::F) => return Ok(Operand::unknown(Scalar::F32)),
             Literal::Unknown(_) => return Ok(Operand::unknown(Scalar::AbstractInt)),
+            Literal::Format => {
+                fail!(in self, rules::STRAY_CHARACTER @ span, "a string can only be the format of wgpu's `debugPrintf`")
+            }
             Literal::Bool(value) => (Scalar::Bool, Value::Bool(value)),
             Literal::Int(value, Suffix::I) => (Scalar::I32, Value::Int(value)),
             Literal::Int(value, Suffix::U) => (Scalar::U32, Value::Int(value)),

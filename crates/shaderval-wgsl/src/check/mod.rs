@@ -19,6 +19,7 @@ mod native_calls;
 mod native_stages;
 mod operators;
 mod ports;
+mod printing;
 mod probe;
 mod signatures;
 mod statements;

@@ -20,6 +20,7 @@ fn native(operand: &Operand) -> Option<Native> {
 impl NativeCall {
     fn wanted(self) -> &'static str {
         match self {
+            Self::Print => "a format in quotes, and its values",
             Self::Initialize => {
                 "a pointer to a `ray_query`, an acceleration structure with the same tag, and a `RayDesc`"
             }

@@ -11,6 +11,8 @@ rules! {
         pub BUILTIN_ARGUMENTS = "builtin-arguments";
         /// `bitcast` and its like have one template argument.
         pub BUILTIN_TEMPLATE = "builtin-template";
+        /// The format of wgpu's `debugPrintf` has one known conversion for each value, and that fits the value's type.
+        pub PRINT_FORMAT = "print-format";
         /// A texture function is given a kind of texture that it takes.
         pub TEXTURE_KIND = "texture-kind";
         /// `bitcast` keeps the number of bits.
