@@ -62,6 +62,16 @@ fn configured_folder(folder: &Path) -> Option<&Path> {
     folder.ancestors().find(|folder| CONFIG_FILE_NAMES.iter().any(|name| folder.join(name).is_file()))
 }
 
+/// The project that the working folder is in, with links resolved.
+fn working_project() -> Option<PathBuf> {
+    let configured = configured_folder(working_folder());
+    let folder = configured.unwrap_or(working_folder()).canonicalize().ok()?;
+    // A shell, a container or an editor may start a program at the root or in the home folder. Neither is a project.
+    let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
+    let holds_home = home.is_some_and(|home| home.starts_with(&folder));
+    (folder.parent().is_some() && (configured.is_some() || !holds_home)).then_some(folder)
+}
+
 impl Gate {
     fn folders(&self) -> MutexGuard<'_, Folders> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
@@ -87,9 +97,7 @@ impl Gate {
     fn resolved(&self) -> MutexGuard<'_, Folders> {
         let mut folders = self.folders();
         if folders.own.is_empty() {
-            let project = configured_folder(working_folder()).unwrap_or(working_folder());
-            // A container or an editor may start a program at the root, which is nobody's project.
-            folders.own.extend(project.canonicalize().ok().filter(|folder| folder.parent().is_some()));
+            folders.own.extend(working_project());
         }
         for opening in std::mem::take(&mut folders.unresolved) {
             match opening {

@@ -49,6 +49,15 @@ fn no_directive_or_setting_reaches_a_private_file() {
 }
 
 #[test]
+fn the_home_folder_is_no_project() {
+    let project = with_secret();
+    project.write("p/main.wgsl", format!("#include \"../private/.env\"\n{MAIN}"));
+    let mut command = project.command(BINARY, "check p --preprocessor include");
+    let run = Run::of(command.env("HOME", project.path("")));
+    assert!(run.stdout.contains("outside the project") && !run.stdout.contains("TOKEN"), "{}", run.stdout);
+}
+
+#[test]
 fn no_link_reaches_a_private_file() {
     for (link, arguments) in [
         ("b.wgsl", "check ."),
