@@ -23,8 +23,10 @@ pub enum shaderval_result {
 
 use shaderval_result::*;
 
+/// The result code of a wrong call, and the words for `shaderval_last_error`.
 pub struct Failure(pub shaderval_result, pub String);
 
+/// What the body of a C function returns.
 pub type Outcome<T = shaderval_result> = Result<T, Failure>;
 
 impl From<shaderval_core::Error> for Failure {

@@ -28,6 +28,7 @@ const MOST_SMALL_PACKS: usize = 8;
 /// How coarsely use is recorded for eviction, and when an unfinished file counts as abandoned.
 const HOUR: Duration = Duration::from_secs(3600);
 
+/// A cache folder that is open for reading, with the entries that this process will add.
 pub struct Cache {
     folder: PathBuf,
     build: u64,
@@ -193,6 +194,7 @@ impl Cache {
     }
 }
 
+/// How much room a cache folder takes.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Usage {
     pub files: u64,

@@ -20,6 +20,7 @@ const CHECKSUM: usize = 8;
 pub const ENTRY_HEAD: usize = size_of::<u128>() + NUMBER;
 const BUCKET_BYTES: usize = 4096;
 
+/// A key and its value.
 pub type Entry<'a> = (u128, &'a [u8]);
 
 fn bucket_of(key: u128, count: usize) -> usize {
@@ -92,6 +93,7 @@ impl Bucket {
     }
 }
 
+/// One file of the cache. Its buckets are read when they are first needed.
 pub struct Pack {
     file: Mutex<File>,
     build: u64,

@@ -29,6 +29,7 @@ pub fn is_cached_verdict(bytes: &[u8]) -> bool {
 /// A verdict this short, as a valid file's is, also stands beside its file's identity. That saves a look-up.
 const LONGEST_COPY: usize = 32;
 
+/// The cache on disk, as the engine and the checks of whole files use it.
 pub struct DiskCache(Cache);
 
 /// All but its bytes that decides a file's verdict.

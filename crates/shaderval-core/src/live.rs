@@ -14,6 +14,7 @@ use crate::detect::Hint;
 use crate::stats::Stats;
 use crate::verdict::{Answer, Verdict, Verdicts};
 
+/// A set of files that are edited and asked about again and again.
 pub struct LiveFiles {
     db: Database,
     files: BTreeMap<PathBuf, File>,

@@ -19,6 +19,7 @@ pub struct Condition {
     pub lacks: Vec<Lack>,
 }
 
+/// One need that one device does not meet.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Lack {
     pub device: String,

@@ -10,6 +10,7 @@ use crate::fix::{Fix, TextEdit};
 use crate::place::Place;
 use crate::rule::{Code, Language, Rule, Severity};
 
+/// A fault, with its words and its place.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Diagnostic {
     pub code: &'static Code,
@@ -31,6 +32,7 @@ pub struct Diagnostic {
     pub notes: Vec<String>,
 }
 
+/// Another place that helps to explain a fault.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Related {
     pub message: String,
@@ -50,6 +52,7 @@ pub struct CallChain {
     pub holder_place: Place,
 }
 
+/// One call on the way from an entry point to a fault.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CallStep {
     pub caller: String,

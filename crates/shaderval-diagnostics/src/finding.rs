@@ -48,6 +48,7 @@ pub trait Sink {
     fn accept(&mut self, finding: Box<Finding<Self::Vocabulary>>) -> Self::Receipt;
 }
 
+/// A message that is not yet worded: a template, and an operand for each `{}` in it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Message<Operand> {
     /// Has a `{}` for each operand.
@@ -67,6 +68,7 @@ impl<Operand> Message<Operand> {
     }
 }
 
+/// A fault as data. It holds in every file that shares the function in which it was found.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(bound = "")]
 pub struct Finding<V: Vocabulary> {

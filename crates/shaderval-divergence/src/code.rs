@@ -40,6 +40,7 @@ pub enum Root {
     Control,
 }
 
+/// One scalar of a variable, a parameter or a result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Cell {
     pub root: Root,
@@ -78,6 +79,7 @@ pub enum Need {
     Derivative,
 }
 
+/// How a block ends.
 #[derive(Clone, Copy)]
 pub enum Exit {
     /// It holds the value that picks the target, if there are several. A block with no target is never reached.
@@ -87,6 +89,7 @@ pub enum Exit {
     Terminate,
 }
 
+/// A block, of which only the end matters here.
 pub struct Block {
     /// Its last instruction.
     pub end: Value,
@@ -95,12 +98,14 @@ pub struct Block {
     pub loop_merge: Option<BlockId>,
 }
 
+/// An argument of a call. If it is a pointer that is followed, `region` is what it leads to.
 pub struct Argument {
     pub value: Value,
     /// Where it points, if that is memory of the invocation's own.
     pub region: Option<Region>,
 }
 
+/// What an instruction does that the analysis must know of.
 pub enum Action {
     /// `pointer` matters only where the region is not exact.
     Store {
@@ -119,6 +124,7 @@ pub enum Action {
     Derivative,
 }
 
+/// An action, and where it stands.
 pub struct Effect {
     pub at: Value,
     pub block: BlockId,
@@ -182,6 +188,7 @@ pub enum Meaning {
     Call,
 }
 
+/// Something that a value is made from.
 #[derive(Clone, Copy)]
 pub enum Operand {
     Value(Value, Part),

@@ -15,6 +15,7 @@ pub enum Extent {
     Open,
 }
 
+/// What an entry point says about its invocations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Context {
     pub stage: Stage,

@@ -50,6 +50,7 @@ pub fn global_number(root: Root) -> Option<u32> {
     if let Root::Global(number) | Root::Gathered(number) = root { Some(number) } else { None }
 }
 
+/// What a function knows of one that it calls.
 #[derive(Hash)]
 pub struct Callee {
     /// `None` if nothing is known of it.

@@ -24,12 +24,14 @@ pub struct Cause {
     pub passed: usize,
 }
 
+/// How the inputs of one function vary, over all its callers.
 #[derive(Default)]
 pub struct Visit {
     pub inputs: Vec<Variation>,
     pub causes: Vec<Cause>,
 }
 
+/// How sure a fault is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     /// An index may vary.
@@ -39,6 +41,7 @@ pub enum Verdict {
     Divergent,
 }
 
+/// A demand for uniformity that is not met.
 #[derive(Clone, Copy)]
 pub struct Fault {
     pub function: FunctionId,
@@ -50,6 +53,7 @@ pub struct Fault {
     pub is_marked: bool,
 }
 
+/// The result of passing what varies down one entry point's call graph.
 pub struct Fold {
     pub visits: FxHashMap<FunctionId, Visit>,
     pub faults: Vec<Fault>,

@@ -22,6 +22,7 @@ pub enum Certainty {
     Evident,
 }
 
+/// An output of a stage, with how it varies by itself and the inputs that it depends on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Output {
     pub address: Address,

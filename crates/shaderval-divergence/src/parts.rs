@@ -12,6 +12,7 @@ const MOST_ELEMENT_PARTS: u64 = 16;
 /// A larger struct is one part.
 const MOST_STRUCT_PARTS: u64 = 256;
 
+/// The members that a type has.
 pub enum Members {
     /// It is a scalar, or is not to be split.
     None,

@@ -72,6 +72,7 @@ impl Questions {
     }
 }
 
+/// A function's summary, and the setting in which it was made.
 pub(crate) struct Analysed {
     pub setting: Setting,
     pub summary: Arc<Summary>,

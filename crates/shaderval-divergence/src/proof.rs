@@ -23,6 +23,7 @@ pub struct Link {
     pub event: Event,
 }
 
+/// A kind of step that a proof shows.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Event {
     Stored,
@@ -47,6 +48,7 @@ struct Traced {
     ordinals: Vec<Option<u32>>,
 }
 
+/// Finds the way from a fault back to the input that varies.
 pub struct Prover<'a, M> {
     pub divergence: &'a Divergence<'a, M>,
     graphs: FxHashMap<FunctionId, Option<Rc<Traced>>>,

@@ -21,6 +21,7 @@ pub struct Summary {
     pub(crate) calls: Vec<Call>,
 }
 
+/// Something that must be uniform, and what it depends on.
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Demand {
     pub need: Need,
@@ -31,6 +32,7 @@ pub struct Demand {
     pub guard: Dependence,
 }
 
+/// A call, with what each input of its callee depends on.
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Call {
     /// Its number in the setting.

@@ -8,6 +8,7 @@ use shaderval_options::Format;
 /// The most shaders in one file. A reader stops after one more, so that its caller can tell.
 pub const MOST_SHADERS: usize = 65_536;
 
+/// A shader inside another file.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Embedded {
     /// The name of the array, or of what the literal is assigned to.
@@ -17,6 +18,7 @@ pub struct Embedded {
     pub content: Content,
 }
 
+/// What was found for one embedded shader.
 #[derive(Debug, PartialEq, Eq)]
 pub enum Content {
     /// A module, or the text in a wrapper.

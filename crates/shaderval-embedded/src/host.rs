@@ -7,6 +7,7 @@ use encoding_rs::UTF_8;
 use crate::found::Embedded;
 use crate::{arrays, bgfx, html, literal, magic, rust, script};
 
+/// A kind of file that may hold shaders.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Host {
     /// C, C++ or Objective-C.

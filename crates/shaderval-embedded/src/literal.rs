@@ -34,6 +34,7 @@ pub fn may_hold_shaders(text: &[u8]) -> bool {
         || SCRIPT_API.find(text).is_some()
 }
 
+/// The escapes that a literal may have.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Escapes {
     None,

@@ -16,11 +16,13 @@ use crate::report::Report;
 /// Gives the language of a file. `None` for one that this build leaves out.
 pub type Languages = fn(Format, &Options) -> Option<&'static dyn FrontEnd>;
 
+/// Hears of all that salsa does. Tests use it to see which queries run.
 pub type EventHandler = Box<dyn Fn(salsa::Event) + Send + Sync>;
 
 /// The greatest length of a panic's message, in characters.
 const LONGEST_CAUSE: usize = 2000;
 
+/// The salsa database. Each thread works with a clone.
 #[salsa::db]
 #[derive(Clone)]
 pub struct Database {

@@ -21,6 +21,7 @@ pub struct Document<'a> {
 /// Picks names, by their text and their bytes.
 pub type Filter<'a> = &'a dyn Fn(&str, &Range<usize>) -> bool;
 
+/// The questions of an editor that a language can answer.
 pub struct Editor {
     pub symbols: fn(Document<'_>) -> Vec<Symbol>,
     /// Lists the names in the order of the text, whatever the features are.
@@ -63,6 +64,7 @@ pub struct Hint {
     pub message: String,
 }
 
+/// New text for some bytes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Replacement {
     pub span: Range<usize>,
@@ -82,6 +84,7 @@ impl Replacement {
     }
 }
 
+/// An import that would declare a missing name, and the edit that adds it.
 pub struct NewImport {
     pub path: String,
     pub replacement: Replacement,
@@ -94,6 +97,7 @@ pub struct Inlay {
     pub kind: InlayKind,
 }
 
+/// What an inlay hint shows.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum InlayKind {
     Type,
@@ -109,11 +113,13 @@ pub struct Class {
     pub is_built_in: bool,
 }
 
+/// Some bytes that an editor can fold away.
 pub struct Fold {
     pub span: Range<usize>,
     pub kind: FoldKind,
 }
 
+/// What a fold holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum FoldKind {
     /// Its span holds the brackets too.
@@ -122,6 +128,7 @@ pub enum FoldKind {
     Imports,
 }
 
+/// What a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
     Field,
@@ -138,6 +145,7 @@ pub enum Kind {
     Keyword,
 }
 
+/// A declaration in a file's outline.
 pub struct Symbol {
     pub kind: Kind,
     pub name: Range<usize>,
@@ -164,6 +172,7 @@ pub enum Subject {
     Other,
 }
 
+/// What is done with a name at one place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Declaration,
@@ -173,6 +182,7 @@ pub enum Role {
     Use,
 }
 
+/// One occurrence of a name.
 #[derive(Clone, Debug)]
 pub struct Mention {
     pub span: Range<usize>,
@@ -180,6 +190,7 @@ pub struct Mention {
     pub role: Role,
 }
 
+/// What an editor shows under the pointer.
 pub struct Hover {
     pub span: Range<usize>,
     pub code: String,
@@ -187,6 +198,7 @@ pub struct Hover {
     pub notes: Vec<String>,
 }
 
+/// One name that may be typed at the cursor.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Completion {
     pub name: String,
@@ -204,6 +216,7 @@ impl Completion {
     }
 }
 
+/// All that may be typed at the cursor.
 #[derive(Default)]
 pub struct Completions {
     /// The first byte of what they replace.
@@ -214,6 +227,7 @@ pub struct Completions {
     pub folder: Option<PathBuf>,
 }
 
+/// One way to call a function, as text.
 #[derive(PartialEq)]
 pub struct Signature {
     pub before: String,
@@ -221,6 +235,7 @@ pub struct Signature {
     pub after: String,
 }
 
+/// The ways to call the function at the cursor.
 pub struct Signatures {
     pub all: Vec<Signature>,
     /// What stands between parameters.

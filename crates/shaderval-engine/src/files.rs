@@ -6,6 +6,7 @@ use std::sync::Arc;
 /// Far above any real shader, and small enough that every offset fits 32 bits.
 pub const LARGEST_FILE: u64 = 256 << 20;
 
+/// What reading a path gave.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Contents {
     Absent,

@@ -24,6 +24,7 @@ pub struct SharedImports {
     pub list: Arc<ImportList>,
 }
 
+/// The files that one module looked for, and the lists of the modules that it found.
 #[derive(Default, Serialize, Deserialize)]
 pub struct ImportList {
     pub files: Vec<Import>,

@@ -19,6 +19,7 @@ use crate::store::Store;
 use crate::symbols::Symbols;
 use crate::transient::Transient;
 
+/// The database, as queries see it.
 #[salsa::db]
 pub trait Db: salsa::Database {
     fn shared(&self) -> &SharedState;

@@ -88,6 +88,7 @@ impl Report {
     }
 }
 
+/// A kind of thing in a shader to which a flag can give a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Settable {
     Override,

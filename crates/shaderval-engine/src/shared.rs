@@ -17,6 +17,7 @@ pub(crate) type Erased = Arc<dyn Any + Send + Sync>;
 /// salsa recycles a key that this many revisions did not intern.
 pub const KEY_LIFETIME: u32 = 64;
 
+/// A hash of some content, interned so that it can be the key of a query.
 #[salsa::interned(revisions = 64)]
 pub struct SharedKey<'db> {
     #[returns(copy)]

@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 
 use crate::key::Key;
 
+/// Keeps results between processes.
 pub trait Store: Send + Sync {
     fn get(&self, key: Key) -> Option<&[u8]>;
     fn put(&self, key: Key, value: &[u8]);

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+/// Gives each name a small number.
 #[derive(Default)]
 pub struct Symbols(Mutex<Table>);
 

@@ -23,6 +23,7 @@ struct Vertex {
     size: u32,
 }
 
+/// The dominator tree of a graph. It can be computed again without allocating.
 #[derive(Default)]
 pub struct Dominators {
     /// Each block's position in `vertices`, or [`NONE`] if it is unreachable.

@@ -6,6 +6,7 @@ use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, ResponseE
 use lsp_types::{MessageType, ShowMessageParams, notification as told, request as asked};
 use serde_json::Value;
 
+/// The answer to a request.
 pub type Answer<T = Value> = Result<T, ResponseError>;
 
 pub fn refusal(code: ErrorCode, message: impl Into<String>) -> ResponseError {

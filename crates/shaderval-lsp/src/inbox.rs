@@ -12,6 +12,7 @@ use salsa::CancellationToken;
 use serde_json::json;
 use shaderval_project::Outcome;
 
+/// What the server's main thread is doing.
 #[derive(Default, PartialEq)]
 pub enum Activity {
     #[default]
@@ -34,6 +35,7 @@ struct State {
     work: Option<CancellationToken>,
 }
 
+/// The messages from the editor, which a thread of their own reads.
 pub struct Inbox {
     messages: Receiver<Message>,
     state: Arc<Mutex<State>>,

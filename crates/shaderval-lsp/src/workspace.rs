@@ -39,6 +39,7 @@ pub struct Fault {
     pub fixes: Vec<Fix<(Url, TextEdit)>>,
 }
 
+/// A document that is open in the editor.
 pub struct Open {
     pub uri: Url,
     pub version: i32,
@@ -75,6 +76,7 @@ impl Shader {
 
 type Stamp = Option<(SystemTime, u64)>;
 
+/// The editor's folders and documents, and the library that checks them.
 pub struct Workspace {
     pub files: Library,
     pub client: ClientCapabilities,

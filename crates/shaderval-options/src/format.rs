@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use shaderval_diagnostics::Language;
 
+/// A language, in one of the forms that it is stored in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Format {
     SpirvBinary,

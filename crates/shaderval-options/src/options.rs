@@ -8,6 +8,7 @@ use crate::preprocessing::Preprocessor;
 use crate::spirv::SpirvOptions;
 use crate::wgsl::{Dialect, WeslOptions, WgslOptions};
 
+/// All that can change the result of a check.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Options {
     pub spirv: SpirvOptions,

@@ -9,12 +9,14 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::paths::normal_import;
 
+/// A dialect of `#` directives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Preprocessor {
     NagaOil,
     Include,
 }
 
+/// How WGSL's text is completed before it is parsed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Preprocessing {
     pub preprocessor: Option<Preprocessor>,

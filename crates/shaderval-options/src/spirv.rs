@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+/// The options for SPIR-V, most of which spirv-val has too.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct SpirvOptions {
     /// `None` when the user chose none. Each module then decides, by what it declares.
@@ -41,6 +42,7 @@ impl SpirvOptions {
     }
 }
 
+/// SPIR-V's universal limits, which a user may change.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SpirvLimits {
     pub struct_members: u32,
@@ -71,6 +73,7 @@ impl Default for SpirvLimits {
     }
 }
 
+/// The size and the alignment of a descriptor in a heap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct DescriptorLayout {
     pub size: u32,
@@ -93,6 +96,7 @@ impl FromStr for DescriptorLayout {
     }
 }
 
+/// The API whose rules apply to a module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Api {
     Universal,
@@ -102,6 +106,7 @@ pub enum Api {
     OpenClEmbedded,
 }
 
+/// A target environment, such as `vulkan1.3`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TargetEnv {
     pub name: &'static str,

@@ -1,5 +1,6 @@
 //! How the formatter lays text out. It changes no verdict, so it is not among the options that enter a key.
 
+/// The formatter's settings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Style {
     pub indent: Indent,
@@ -7,6 +8,7 @@ pub struct Style {
     pub line_width: u16,
 }
 
+/// One level of indentation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Indent {
     Spaces(u8),

@@ -8,6 +8,7 @@ use crate::format::Format;
 use crate::packages::Packages;
 use crate::preprocessing::{Preprocessing, Preprocessor};
 
+/// Whose WGSL a file is written in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Dialect {
     #[default]
@@ -52,6 +53,7 @@ impl WgslOptions {
     }
 }
 
+/// The options for one WGSL shader.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct WgslOptions {
     pub dialect: Dialect,

@@ -21,6 +21,7 @@ struct Stored {
     faults: BTreeMap<String, BTreeMap<String, u32>>,
 }
 
+/// The faults that a project has accepted.
 #[derive(PartialEq, Eq)]
 pub struct Baseline {
     path: PathBuf,

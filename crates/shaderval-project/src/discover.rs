@@ -43,6 +43,7 @@ pub trait Scope {
     fn looks_into(&mut self, file: &Path) -> bool;
 }
 
+/// A file to check.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Input {
     /// The path as it was given, or as it was found under a folder that was given.
@@ -53,6 +54,7 @@ pub struct Input {
     pub is_link: bool,
 }
 
+/// How a file came to be checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Origin {
     Stdin,
@@ -62,11 +64,13 @@ pub enum Origin {
     Partner,
 }
 
+/// A file that was found in a folder.
 pub struct ScannedFile {
     pub path: PathBuf,
     pub is_link: bool,
 }
 
+/// The files that some paths lead to.
 #[derive(Default)]
 pub struct Found {
     /// The files in path order, each once.

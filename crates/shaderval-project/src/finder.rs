@@ -50,6 +50,7 @@ struct Applying {
     sections: Vec<usize>,
 }
 
+/// Works out the options of each file, from the flags and from the configuration above it.
 pub struct Finder {
     pub(crate) flags: Flags,
     /// Whether `include` and `exclude` hold for files that are named, too.

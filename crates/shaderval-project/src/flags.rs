@@ -9,6 +9,7 @@ use shaderval_options::{Options, SettingKind};
 use crate::disk::{Outcome, working_folder};
 use crate::gate::Gate;
 
+/// What the command line adds to a project's configuration.
 #[derive(Clone, Default)]
 pub struct Flags {
     pub config: ConfigChoice,
@@ -40,6 +41,7 @@ impl Flags {
     }
 }
 
+/// Which shaderval.toml applies.
 #[derive(Clone, Default)]
 pub enum ConfigChoice {
     /// Each file takes the nearest shaderval.toml above it.

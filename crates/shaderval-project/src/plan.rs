@@ -14,12 +14,14 @@ use crate::disk::Outcome;
 use crate::finder::{Finder, Settings};
 use crate::gate::Gate;
 
+/// A file, with the options that apply to it.
 pub struct Planned {
     pub input: Input,
     pub options: Options,
     pub style: Style,
 }
 
+/// One stage of a pipeline: a file of the plan, and perhaps one of its entry points.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PipelineStage {
     /// A position in [`Plan::files`].
@@ -28,6 +30,7 @@ pub struct PipelineStage {
     pub entry: Option<String>,
 }
 
+/// The stages that are linked together.
 pub type Pipeline = Vec<PipelineStage>;
 
 /// A stage that is held against a host's layout.
@@ -44,6 +47,7 @@ pub struct ConfigReport {
     pub diagnostics: Vec<Diagnostic>,
 }
 
+/// All that one run has to check.
 #[derive(Default)]
 pub struct Plan {
     /// The files that were asked for, in path order, and then the other stages of their pipelines.

@@ -19,6 +19,7 @@ pub(crate) const HEADER_WORDS: usize = 5;
 /// A damaged file can have a fault in every instruction; the first ones say enough.
 const MOST_ERRORS: usize = 20;
 
+/// Why an instruction cannot be decoded.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DecodeError {
     /// [`Index::UNDEFINED`] for the file as a whole.

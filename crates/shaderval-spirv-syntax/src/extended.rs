@@ -3,6 +3,7 @@
 use crate::Entry;
 use crate::grammar::generated::extended as tables;
 
+/// The extended instruction sets that shaderval knows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ExtendedSet {
     Glsl,

@@ -13,6 +13,7 @@ pub(crate) const WINDOW: usize = 16;
 /// An instruction's words, and those that follow it.
 pub(crate) type Window = [u32; WINDOW];
 
+/// What all instructions with one opcode and one length have in common.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Form {
     /// The entries past the instruction's end mean nothing.

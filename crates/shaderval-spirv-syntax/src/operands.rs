@@ -9,6 +9,7 @@ use crate::{
 
 pub(crate) const ANY_IDS: &[Operand] = &[many(Kind::IdRef, Span::EMPTY)];
 
+/// Is told of each operand of an instruction.
 pub(crate) trait Visitor {
     /// `words` are offsets into the module.
     fn operand(&mut self, kind: Kind, words: Range<usize>);
@@ -23,6 +24,7 @@ impl<F: FnMut(Kind, Range<usize>)> Visitor for F {
     }
 }
 
+/// Divides an instruction's words into operands, by the grammar.
 pub(crate) struct Walker<'a, V> {
     binary: &'a Binary,
     instruction: &'a Instruction,

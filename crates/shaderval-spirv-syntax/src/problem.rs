@@ -2,6 +2,7 @@
 
 use crate::{ExtendedSet, Index, Kind};
 
+/// What is wrong with a module's encoding.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Problem {
     NoMagic,

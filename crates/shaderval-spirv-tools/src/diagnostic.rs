@@ -5,6 +5,7 @@ use std::io::Write;
 
 use crate::result::SpvResult;
 
+/// The header's `spv_position_t`.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct Position {
@@ -14,6 +15,7 @@ pub struct Position {
     pub index: usize,
 }
 
+/// The header's `spv_diagnostic_t`.
 #[repr(C)]
 pub struct Diagnostic {
     position: Position,

@@ -18,6 +18,7 @@ pub struct Context {
     databases: BoundedDatabase,
 }
 
+/// The header's `spv_const_binary_t`.
 #[repr(C)]
 pub struct Binary {
     words: *const u32,

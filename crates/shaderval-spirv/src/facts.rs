@@ -5,6 +5,7 @@ use shaderval_spirv_syntax::{
     AddressingModel, Binary, Capability, Extension, Index, MemoryModel, Op, Version, literal_string,
 };
 
+/// What holds of a whole module: its version, capabilities and options.
 #[derive(Clone, Debug, Hash)]
 pub struct Facts {
     pub version: Version,

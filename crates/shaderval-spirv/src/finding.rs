@@ -12,8 +12,10 @@ use crate::shape::Shape;
 /// A rule stops at an instruction's first fault.
 pub type Checked<T = ()> = Result<T, Box<Finding>>;
 
+/// A fault in SPIR-V, as data.
 pub type Finding = shaderval_diagnostics::Finding<Terms>;
 
+/// The kinds of places and operands that SPIR-V's findings have.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Terms;
 
@@ -35,6 +37,7 @@ pub struct LayoutTable {
     pub advice: String,
 }
 
+/// One struct on the way to a member whose layout is wrong.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Level {
     pub block: Ref,
@@ -44,6 +47,7 @@ pub struct Level {
     pub start: u64,
 }
 
+/// Where a member lies, as far as that is known.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MemberLayout {
     pub offset: Option<u64>,
@@ -67,6 +71,7 @@ pub enum Ref {
     Keyed(Key),
 }
 
+/// An operand of a message.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Part {
     /// A type is spelled out; anything else is named.

@@ -34,6 +34,7 @@ pub enum Family {
     Other,
 }
 
+/// What the common rules need to know of an opcode.
 #[derive(Clone, Copy)]
 pub struct Class {
     pub section: Section,

@@ -68,6 +68,7 @@ rules! {
     };
 }
 
+/// A decoded module, with its assembly if it was read from text.
 pub struct Parsed {
     pub module: Arc<Module>,
     pub text: Option<Text>,

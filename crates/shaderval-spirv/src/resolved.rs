@@ -8,6 +8,7 @@ use crate::finding::Findings;
 use crate::module::Module;
 use crate::view::{View, Views};
 
+/// A module whose declarations are checked, with the keys of its functions.
 pub struct Resolved {
     pub module: Arc<Module>,
     pub findings: Findings,

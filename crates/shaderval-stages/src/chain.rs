@@ -10,6 +10,7 @@ use crate::positions::{Call, Positions};
 /// A call, with its caller.
 pub(crate) type Edge = (FunctionId, Call);
 
+/// The calls that lead from one function to another.
 pub(crate) struct Chain {
     pub first: FunctionId,
     pub last: FunctionId,

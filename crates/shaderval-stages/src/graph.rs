@@ -7,8 +7,10 @@ use la_arena::{Arena, Idx, RawIdx};
 
 use crate::limitation::LimitSet;
 
+/// A function's position in its module.
 pub type FunctionId = Idx<Function>;
 
+/// A node of the call graph, with the function's own limitations.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Function {
     /// The positions of its callees in [`CallGraph::callees`].
@@ -17,6 +19,7 @@ pub struct Function {
     limits: LimitSet,
 }
 
+/// Which function calls which.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct CallGraph {
     functions: Arena<Function>,

@@ -93,6 +93,7 @@ pub struct Site {
     pub at: u32,
 }
 
+/// A set of rows in a language's table of limitations.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct LimitSet([u64; 4]);
 

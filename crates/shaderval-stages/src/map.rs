@@ -5,12 +5,14 @@ use serde::Serialize;
 use crate::graph::index;
 use crate::{FunctionId, LimitId, Program};
 
+/// What `shaderval stages` shows of one file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct StageMap {
     pub functions: Vec<FunctionStages>,
     pub entry_points: Vec<EntryStages>,
 }
 
+/// The stages in which one function may run, and why.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct FunctionStages {
     pub name: String,
@@ -22,6 +24,7 @@ pub struct FunctionStages {
     pub calls: Vec<usize>,
 }
 
+/// A limitation that takes some stages away from a function.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Narrowing {
     pub rule: &'static str,
@@ -43,6 +46,7 @@ pub struct Uniformity {
     pub function: usize,
 }
 
+/// An entry point in a map of stages.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct EntryStages {
     pub name: String,

@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::graph::{CallGraph, FunctionId, index};
 use crate::limitation::Site;
 
+/// A call, and its position in the caller.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Call {
     pub callee: FunctionId,

@@ -38,6 +38,7 @@ stages! {
     Node "node",
 }
 
+/// A set of stages.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct StageSet(u32);
 

@@ -9,6 +9,7 @@ use crate::{
     Call, CallGraph, FunctionId, LimitId, LimitSet, Limitation, Positions, Propagation, Site, Stage, StageSet,
 };
 
+/// An entry point, as a report on its violations needs it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EntryPoint {
     pub function: FunctionId,

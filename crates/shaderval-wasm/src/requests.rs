@@ -33,6 +33,7 @@ enum Request {
     Stats,
 }
 
+/// A library that JavaScript holds, with its options.
 pub struct Session {
     library: Library,
     options: Options,

@@ -69,6 +69,7 @@ pub fn tree_of(document: Document<'_>) -> Node {
     Node::new_root(parse_tree(document.db, input_of(document), flavour).green.clone())
 }
 
+/// An open document, with its two trees.
 pub struct File<'a> {
     pub document: Document<'a>,
     pub module: Arc<Module>,

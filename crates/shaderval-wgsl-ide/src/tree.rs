@@ -7,6 +7,7 @@ use shaderval_wgsl_syntax::{
     Module, NodeKind, Sink, Span, Syntax, Token, TokenKind, comment_length, is_blank,
 };
 
+/// The kind of a node or a leaf in the lossless tree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
     Blank,
@@ -23,6 +24,7 @@ const TRIVIA: [Kind; 3] = [Kind::Blank, Kind::Comment, Kind::Unreadable];
 const FIRST_TOKEN: usize = TRIVIA.len();
 const FIRST_NODE: usize = FIRST_TOKEN + TokenKind::ALL.len();
 
+/// WGSL, as a language of rowan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Wgsl {}
 
@@ -47,8 +49,11 @@ impl rowan::Language for Wgsl {
     }
 }
 
+/// A node of the lossless tree.
 pub type Node = rowan::SyntaxNode<Wgsl>;
+/// A token, a comment or blank space.
 pub type Leaf = rowan::SyntaxToken<Wgsl>;
+/// A node or a leaf.
 pub type Element = rowan::SyntaxElement<Wgsl>;
 
 impl Kind {

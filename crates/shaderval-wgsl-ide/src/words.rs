@@ -4,6 +4,7 @@ use shaderval_wgsl_syntax::{Module, NodeKind, TokenKind};
 
 use crate::tree::{Kind, Leaf, Node, bytes, leaves, parts};
 
+/// What a token is, for colouring and navigation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Word {
     /// It is no name, or it stands where a syntax error hides its part.

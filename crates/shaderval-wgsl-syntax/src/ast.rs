@@ -10,6 +10,7 @@ use crate::origins::Origins;
 use crate::source::Source;
 use crate::token::{Name, Span, Token, TokenKind};
 
+/// Which extensions of WGSL's grammar the parser takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
     Wgsl,
@@ -19,6 +20,7 @@ pub enum Syntax {
     NagaOil,
 }
 
+/// One parsed text. Its nodes refer to each other, and to its tokens, by their positions.
 #[derive(Debug, Default)]
 pub struct Module {
     pub text: Arc<Source>,
@@ -131,6 +133,7 @@ impl Module {
 /// A word that names nothing declared, such as an extension: its first token, and for `a.b` its last.
 pub type Word = Span;
 
+/// An `enable`, a `requires` or a `diagnostic`.
 #[derive(Debug)]
 pub struct Directive {
     /// Its keyword.
@@ -140,6 +143,7 @@ pub struct Directive {
     pub region: Option<RegionId>,
 }
 
+/// An attribute, such as `@location(0)`.
 #[derive(Debug)]
 pub struct Attribute {
     /// The token of its name.
@@ -150,8 +154,10 @@ pub struct Attribute {
     pub span: Span,
 }
 
+/// The attributes that stand before something.
 pub type Attributes = Box<[Attribute]>;
 
+/// A declaration at module scope.
 #[derive(Debug)]
 pub struct Item {
     pub kind: ItemKind,
@@ -216,6 +222,7 @@ pub enum Visibility {
     Public,
 }
 
+/// What an item declares.
 #[derive(Debug)]
 pub enum ItemKind {
     Value(Declaration),
@@ -235,6 +242,7 @@ pub struct Field {
     pub ty: ExpressionId,
 }
 
+/// A function's signature and body.
 #[derive(Debug)]
 pub struct Function {
     /// They are the first locals.
@@ -252,6 +260,7 @@ pub struct Function {
     pub expressions: Range<u32>,
 }
 
+/// A `var`, `let`, `const` or `override`.
 #[derive(Debug)]
 pub struct Declaration {
     /// `var`, `let`, `const` or `override`.
@@ -282,8 +291,10 @@ pub struct LocalName {
     pub scope: Span,
 }
 
+/// A position in the module's expressions.
 pub type ExpressionId = Idx<Expression>;
 
+/// Some expressions in a row. [`Module::list`] gives them.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct List {
     pub(crate) start: u32,
@@ -296,6 +307,7 @@ impl List {
     }
 }
 
+/// An expression, and its tokens. A type is an expression too.
 #[derive(Clone, Copy, Debug)]
 pub struct Expression {
     pub kind: ExpressionKind,
@@ -310,6 +322,7 @@ pub struct Path {
     pub template: List,
 }
 
+/// The forms of an expression. Parentheses leave no trace.
 #[derive(Clone, Copy, Debug)]
 pub enum ExpressionKind {
     Literal(Literal),
@@ -322,6 +335,7 @@ pub enum ExpressionKind {
     Member(ExpressionId, u32),
 }
 
+/// The value of a literal.
 #[derive(Clone, Copy, Debug)]
 pub enum Literal {
     Bool(bool),
@@ -333,6 +347,7 @@ pub enum Literal {
     Format,
 }
 
+/// The letters after a number, which give its type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Suffix {
     None,
@@ -346,8 +361,10 @@ pub enum Suffix {
     Lf,
 }
 
+/// A position in the module's statements.
 pub type StatementId = Idx<Statement>;
 
+/// Statements in braces.
 #[derive(Debug, Default)]
 pub struct Block {
     pub attributes: Attributes,
@@ -355,6 +372,7 @@ pub struct Block {
     pub span: Span,
 }
 
+/// A statement, and its tokens.
 #[derive(Debug)]
 pub struct Statement {
     pub kind: StatementKind,
@@ -362,6 +380,7 @@ pub struct Statement {
     pub span: Span,
 }
 
+/// The forms of a statement.
 #[derive(Debug)]
 pub enum StatementKind {
     Block(Block),
@@ -387,6 +406,7 @@ pub enum StatementKind {
     Assert(ExpressionId),
 }
 
+/// A `switch` statement.
 #[derive(Debug)]
 pub struct Switch {
     pub selector: ExpressionId,

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+/// A fault in a `#` directive, and where it stands.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct DirectiveError {
     /// A position in [`Origins::inclusions`](crate::Origins).
@@ -10,6 +11,7 @@ pub struct DirectiveError {
     pub problem: DirectiveProblem,
 }
 
+/// What is wrong with a directive.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum DirectiveProblem {
     /// It holds a description of what is missing, such as "a name".

@@ -2,12 +2,14 @@
 
 use crate::token::{Span, TokenKind};
 
+/// A syntax error, and its tokens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SyntaxError {
     pub span: Span,
     pub problem: Problem,
 }
 
+/// What is wrong with some tokens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Problem {
     StrayCharacter,
@@ -61,6 +63,7 @@ pub enum Problem {
     ImportInWgsl,
 }
 
+/// What is wrong with a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NumberProblem {
     LeadingZero,

@@ -16,6 +16,7 @@ pub struct Inclusion {
     pub at: Option<(usize, Range<usize>)>,
 }
 
+/// A stretch of the preprocessed text that comes from one place.
 #[derive(Clone, Debug, Hash)]
 pub struct Piece {
     /// Where the piece starts in the preprocessed text.
@@ -27,6 +28,7 @@ pub struct Piece {
     pub replacement: Option<Box<str>>,
 }
 
+/// Leads from a preprocessed text back to the files that it was made from.
 #[derive(Clone, Debug, Default)]
 pub struct Origins {
     pub inclusions: Vec<Inclusion>,

@@ -4,6 +4,7 @@ use crate::ast::{ExpressionId, ExpressionKind, Module};
 use crate::token::Span;
 use crate::token::TokenKind::{self, *};
 
+/// How tightly an operator binds.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Level {
     Either,

@@ -37,6 +37,7 @@ impl Name {
     }
 }
 
+/// A token, known by its place in the text.
 #[derive(Clone, Copy, Debug)]
 pub struct Token {
     pub kind: TokenKind,

@@ -30,6 +30,7 @@ words! {
     }
 }
 
+/// A set of the extensions that `enable` names.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Extensions(u32);
 

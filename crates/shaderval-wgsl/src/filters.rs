@@ -16,6 +16,7 @@ words! {
     Filterable { Derivative = "derivative_uniformity", Subgroup = "subgroup_uniformity", }
 }
 
+/// The severities that `diagnostic` filters give to the two rules on uniformity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Filters {
     derivative: Level,

@@ -14,10 +14,13 @@ const MOST_LISTED: usize = 24;
 /// The fault has been recorded, here or in a declaration that this depends on.
 #[derive(Clone, Copy, Debug)]
 pub struct Reported;
+/// The result of a check that has recorded its fault if it fails.
 pub type Checked<T = ()> = Result<T, Reported>;
 
+/// A fault in WGSL, as data.
 pub type Finding = shaderval_diagnostics::Finding<Terms>;
 
+/// The kinds of places and operands that WGSL's findings have.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Terms;
 

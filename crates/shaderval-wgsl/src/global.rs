@@ -150,6 +150,7 @@ impl Operand {
     }
 }
 
+/// A module-scope variable, as its users see it.
 #[derive(Clone, Debug)]
 pub struct Variable {
     pub ty: Type,
@@ -158,6 +159,7 @@ pub struct Variable {
     pub slot: Option<(u32, u32)>,
 }
 
+/// An override, as its users see it.
 #[derive(Clone, Debug)]
 pub struct Override {
     pub operand: Operand,
@@ -166,6 +168,7 @@ pub struct Override {
     pub is_set: bool,
 }
 
+/// A function's head, as its callers see it.
 #[derive(Debug)]
 pub struct Signature {
     pub parameters: Vec<Type>,

@@ -14,6 +14,7 @@ pub struct Interface {
     pub tags: Vec<Tags>,
 }
 
+/// Whether some memory is read, and whether it is written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Usage {
     pub reads: bool,
@@ -118,6 +119,7 @@ impl Sources {
     }
 }
 
+/// How a function passes uniformity on. The specification calls these its tags.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Tags {
     pub needs: Vec<(Subject, Severity, Trigger)>,

@@ -40,6 +40,7 @@ rules! {
     pub UNKNOWN_ALLOW = "unknown-allow", severity: Warning;
 }
 
+/// A lint that was found, with its words.
 pub struct Lint {
     pub code: &'static Code,
     pub bytes: Range<usize>,

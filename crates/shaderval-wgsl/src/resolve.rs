@@ -18,6 +18,7 @@ use crate::types::Type;
 use crate::unit::{Extent, hash_item};
 use crate::view::{Seen, Settings, Surroundings, Text, View};
 
+/// A shader whose names are resolved, and whose declarations are checked but for the functions' bodies.
 pub struct Resolved {
     shader: Shader,
     options: WgslOptions,

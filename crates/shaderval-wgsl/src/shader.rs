@@ -129,6 +129,7 @@ pub struct Use {
     pub import: Option<u32>,
 }
 
+/// One declaration of a shader, and where to find its text and the meanings of its names.
 #[derive(Clone)]
 pub struct Declaration {
     pub part: u32,
@@ -150,6 +151,7 @@ pub struct Checks {
     pub summary: Option<Arc<Summary>>,
 }
 
+/// The declarations that are checked together. They may come from several files.
 #[derive(Default)]
 pub struct Shader {
     pub parts: Vec<Part>,

@@ -8,6 +8,7 @@ use shaderval_wgsl_syntax::Span;
 use crate::finding::Finding;
 use crate::interface::{Cause, Interface, Scope, Subject, Usage};
 
+/// The result of checking one function.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Summary {
     pub interface: Interface,

@@ -60,6 +60,7 @@ pub fn hash_item(module: &Module, item: &Item, extent: Extent, buffer: &mut Vec<
     Key::of_bytes(buffer)
 }
 
+/// One declaration as it is checked, after its conditions are applied.
 pub struct Unit {
     /// The file's, or a variant.
     pub module: Arc<Module>,

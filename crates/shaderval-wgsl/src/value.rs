@@ -9,6 +9,7 @@ use crate::types::{Scalar, Type};
 /// The error says why there is no value. Whoever asked gives it its place.
 pub type Evaluated<T = Value> = Result<T, Box<Finding>>;
 
+/// The value of a constant expression.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Bool(bool),

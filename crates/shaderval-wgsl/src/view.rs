@@ -16,6 +16,7 @@ use crate::predeclared::Predeclared;
 use crate::summary::Summary;
 use crate::unit::Extent;
 
+/// All that the check of one declaration may read. Its hash is the declaration's key.
 #[derive(Clone, Hash)]
 pub struct View<'a> {
     pub text: Text<'a>,

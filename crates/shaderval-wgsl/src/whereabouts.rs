@@ -18,6 +18,7 @@ pub struct Spot {
     pub bytes: Range<usize>,
 }
 
+/// Where a fault is, in a form that is the same under all features.
 #[derive(Default)]
 pub struct Whereabouts {
     pub spot: Spot,

@@ -1,5 +1,6 @@
 //! Enums whose variants are spelled as words of the language.
 
+/// An enum whose variants are spelled as words in a shader.
 pub trait Words: Copy + 'static {
     fn all() -> &'static [Self];
     fn spelling(self) -> &'static str;

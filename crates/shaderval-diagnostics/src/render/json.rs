@@ -9,6 +9,7 @@ use crate::fix::{Fix, TextEdit};
 use crate::place::Position;
 use crate::{Coverage, Diagnostic, FileStatus, Language, Place, Severity};
 
+/// Writes a line of JSON for each file.
 pub struct Json;
 
 #[derive(Serialize)]

@@ -14,6 +14,7 @@ use crate::{Diagnostic, Form, Severity, Share, Tally};
 /// Of the files that share a reason, the text names only this many.
 const MOST_NAMED: usize = 10;
 
+/// Counts faults by rule and by folder, for `--summary`.
 #[derive(Default, Serialize)]
 pub struct Overview {
     #[serde(skip)]

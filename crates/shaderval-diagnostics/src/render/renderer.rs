@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use crate::{Coverage, Diagnostic, Extent, Holding, Language, Severity};
 
+/// All that a renderer is told about one file.
 #[derive(Clone, Copy, PartialEq)]
 pub struct FileReport<'a> {
     pub path: &'a str,
@@ -20,6 +21,7 @@ impl FileReport<'_> {
     }
 }
 
+/// Writes the reports of a run in one format.
 pub trait Renderer {
     fn file(&mut self, out: &mut dyn Write, report: FileReport<'_>) -> io::Result<()>;
 

@@ -8,6 +8,7 @@ use super::FileReport;
 use crate::text::printable;
 use crate::{Diagnostic, Severity};
 
+/// Notices the faults that several files have in common, so that each is shown once.
 #[derive(Default)]
 pub struct SharedFaults {
     faults: Vec<Others>,

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use super::{FileReport, Renderer};
 use crate::text::printable;
 
+/// Writes one line for each fault.
 pub struct Short;
 
 impl Renderer for Short {

@@ -7,6 +7,7 @@ const STEPS_PER_INSTRUCTION: usize = 200;
 /// A short function may pass a large struct on.
 const LEAST_STEPS: usize = 20_000;
 
+/// The steps that the analysis of one function has left.
 pub struct Budget(Cell<usize>);
 
 impl Budget {

@@ -49,6 +49,7 @@ pub struct Join {
     pub sources: Vec<BlockId>,
 }
 
+/// Builds the graph of one function.
 pub struct Builder<'a, C> {
     pub code: &'a C,
     pub outline: &'a Outline,

@@ -18,6 +18,7 @@ struct Write {
     earlier: Option<u32>,
 }
 
+/// An effect that writes a cell.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Writer {
     /// A position among the outline's effects.
@@ -45,6 +46,7 @@ struct History {
     nearest: Vec<(u32, Option<BlockId>)>,
 }
 
+/// The writes of one function.
 pub struct Memory<'a> {
     effects: &'a [Effect],
     writes: Vec<Write>,

@@ -49,12 +49,14 @@ pub enum Step {
     LoopExit,
 }
 
+/// Says that a node depends on another. The facts in `drops` do not pass along it.
 #[derive(Clone, Copy)]
 pub struct Edge {
     pub from: NodeId,
     pub drops: Variation,
 }
 
+/// A value, a content of memory or a piece of control flow, with how it varies by itself.
 pub struct Node {
     pub step: Step,
     pub own: Variation,
@@ -79,6 +81,7 @@ pub struct Demand {
     pub guard: Option<NodeId>,
 }
 
+/// A call, with a node for each input that its callee needs to be uniform.
 pub struct Call {
     pub callee: u32,
     pub at: Value,
@@ -86,6 +89,7 @@ pub struct Call {
     pub passed: Vec<NodeId>,
 }
 
+/// What depends on what, in one function.
 #[derive(Default)]
 pub struct Graph {
     pub nodes: Vec<Node>,

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::options::Options;
 
+/// An option, with its name and its help.
 pub struct Setting {
     /// The flag, without its dashes.
     pub name: &'static str,
@@ -11,6 +12,7 @@ pub struct Setting {
     pub kind: SettingKind,
 }
 
+/// What a setting takes, and how it changes the options.
 pub enum SettingKind {
     Switch(fn(&mut Options) -> &mut bool),
     Limit(fn(&mut Options) -> &mut u32),

@@ -9,6 +9,7 @@ use shaderval_pipeline::device::{Device, Profiles};
 use crate::disk::{Outcome, read_json};
 use crate::gate::Gate;
 
+/// Finds devices by name or by path, and reads each file once.
 pub struct Devices {
     gate: Gate,
     loaded: FxHashMap<(String, PathBuf), Arc<Device>>,

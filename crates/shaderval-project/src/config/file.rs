@@ -37,6 +37,7 @@ pub struct Section {
     pub is_used: bool,
 }
 
+/// One shaderval.toml, with its patterns compiled.
 #[derive(Default)]
 pub struct ConfigFile {
     pub path: PathBuf,

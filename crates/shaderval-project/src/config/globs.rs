@@ -9,6 +9,7 @@ use super::sieve::Sieve;
 use super::values::{List, Parsed};
 use crate::disk::comparable;
 
+/// One pattern of a configuration.
 pub struct Glob {
     whole: String,
     /// The pattern for what is inside a folder that `whole` matches.

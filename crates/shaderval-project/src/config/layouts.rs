@@ -9,6 +9,7 @@ use shaderval_pipeline::layout::Layout;
 use crate::disk::{Outcome, read_json};
 use crate::gate::Gate;
 
+/// Reads each layout file once.
 #[derive(Default)]
 pub struct Layouts {
     by_path: FxHashMap<PathBuf, Arc<Layout>>,

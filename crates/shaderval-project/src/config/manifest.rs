@@ -67,6 +67,7 @@ pub struct Package {
     pub manifests: Arc<[Manifest]>,
 }
 
+/// Finds the WESL package that a file belongs to, and those that it depends on.
 pub struct Packages {
     pub nearest: Nearest<Arc<Package>>,
     /// What the package managers give the files of each folder that has no wesl.toml.

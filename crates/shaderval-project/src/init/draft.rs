@@ -5,6 +5,7 @@ use std::path::Path;
 
 use crate::disk::with_slashes;
 
+/// Whether `init` is sure of a setting.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Certainty {
     Found,
@@ -28,6 +29,7 @@ impl Part {
     }
 }
 
+/// The shaderval.toml that `init` is putting together.
 #[derive(Default)]
 pub struct Draft {
     parts: Vec<Part>,

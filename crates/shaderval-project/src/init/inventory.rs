@@ -28,6 +28,7 @@ const VENDORED: [&str; 11] = [
     ".venv",
 ];
 
+/// A shader of the repository, with its first report.
 pub struct Shader {
     /// Its path starts from the working folder.
     pub input: Input,
@@ -35,11 +36,13 @@ pub struct Shader {
     pub report: Report,
 }
 
+/// A WGSL or WESL file, with its text.
 pub struct Text<'a> {
     pub path: &'a Path,
     pub text: String,
 }
 
+/// What `init` finds in a repository.
 #[derive(Default)]
 pub struct Inventory {
     pub shaders: Vec<Shader>,

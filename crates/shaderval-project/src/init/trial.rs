@@ -28,6 +28,7 @@ enum Verdict {
 
 type Verdicts = BTreeMap<PathBuf, Verdict>;
 
+/// Checks the shaders under a draft, to learn whether it does harm.
 pub struct Trial<'a> {
     worker: &'a Worker,
     flags: &'a Flags,

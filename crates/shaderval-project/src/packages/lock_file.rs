@@ -21,6 +21,7 @@ impl Locked {
     }
 }
 
+/// The crates that a Cargo.lock lists.
 #[derive(Default)]
 pub struct LockFile {
     /// The crates by name, and then from the oldest version to the newest.

@@ -12,6 +12,7 @@ use super::sources::Sources;
 use crate::disk::absolute;
 use crate::gate::Gate;
 
+/// Finds naga_oil's modules by their import paths.
 #[derive(Default)]
 pub struct Modules {
     gate: Gate,

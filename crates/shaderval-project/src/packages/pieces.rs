@@ -18,6 +18,7 @@ const MOST_HOLDERS: usize = 8;
 /// For each file that is pasted, the files that paste it.
 type Includers = FxHashMap<PathBuf, Vec<PathBuf>>;
 
+/// Finds the shaders that paste a file.
 #[derive(Default)]
 pub struct Pieces {
     gate: Gate,

@@ -9,6 +9,7 @@ use crate::discover::Found;
 use crate::disk;
 use crate::gate::{Gate, is_fetched, is_shader};
 
+/// The WGSL files under a folder, each with its header.
 #[derive(Default)]
 pub struct Sources {
     /// Each shader with its header, in path order.

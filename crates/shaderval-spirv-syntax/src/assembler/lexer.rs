@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+/// A word, a number or a string of the assembly.
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
     /// A string keeps its quotes and escapes.

@@ -16,6 +16,7 @@ use crate::{
     Category, Entry, ExtendedSet, FPEncoding, Kind, Op, Operand, Quantifier, Version, literal_string,
 };
 
+/// A module that was assembled, with the way back from its words to the text.
 #[derive(Debug, Default)]
 pub struct Assembly {
     pub words: Vec<u32>,
@@ -40,6 +41,7 @@ pub enum Mistake {
     Literal,
 }
 
+/// Why some assembly cannot be assembled.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SyntaxError {
     pub mistake: Mistake,

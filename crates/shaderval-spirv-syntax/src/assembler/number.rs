@@ -2,6 +2,7 @@
 
 use crate::FPEncoding;
 
+/// The type that decides how a literal is encoded.
 #[derive(Clone, Copy, Debug)]
 pub enum NumberType {
     Integer { width: u32, signed: bool },

@@ -52,6 +52,7 @@ pub struct Entry {
     pub until: Option<Version>,
 }
 
+/// An operand, as the grammar describes it.
 #[derive(Clone, Copy, Debug)]
 pub struct Operand {
     pub kind: Kind,
@@ -66,6 +67,7 @@ impl Operand {
     }
 }
 
+/// How many times an operand may stand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quantifier {
     One,
@@ -73,6 +75,7 @@ pub enum Quantifier {
     Many,
 }
 
+/// How a kind of operand is encoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Category {
     Id,

@@ -7,6 +7,7 @@ use shaderval_stages::StageSet;
 use crate::shape::{BOOL, F32, I32, INT, Shape, U32};
 use crate::stages::{MESH, RAY_TRACING, STAGES, TESSELLATION, WORKGROUPS, stages};
 
+/// Whether a built-in is read or written.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
     In,
@@ -17,6 +18,7 @@ pub enum Direction {
     Heap,
 }
 
+/// The type that a built-in must have.
 #[derive(Clone, Copy)]
 pub enum Type {
     Anything,
@@ -37,6 +39,7 @@ pub enum Aspect {
     NoOutput,
 }
 
+/// What Vulkan asks of one built-in, in some stages.
 #[derive(Clone, Copy)]
 pub struct Row {
     pub built_in: B,

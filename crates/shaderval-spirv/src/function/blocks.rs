@@ -35,6 +35,7 @@ rules! {
     };
 }
 
+/// The positions of the instructions that give a block its shape.
 #[derive(Clone, Copy, Debug)]
 pub struct Block {
     pub label: Position,
@@ -43,6 +44,7 @@ pub struct Block {
     pub terminator: Position,
 }
 
+/// The blocks of one function.
 #[derive(Default)]
 pub struct Blocks {
     pub list: Vec<Block>,

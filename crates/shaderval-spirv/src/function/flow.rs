@@ -26,6 +26,7 @@ rules! {
     MERGE_BLOCK_REUSED = "merge-block-reused";
 }
 
+/// A function's control-flow graph, and its dominators.
 #[derive(Default)]
 pub struct Flow {
     /// Each edge once, however many operands name it.

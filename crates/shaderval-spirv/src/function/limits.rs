@@ -4,6 +4,7 @@ use shaderval_stages::{LimitId, LimitSet};
 
 use crate::view::Position;
 
+/// Gathers the limitations and the calls of one function.
 #[derive(Default)]
 pub struct Limits {
     /// The instruction being checked.

@@ -2,6 +2,7 @@
 
 use shaderval_flow::BlockId;
 
+/// The kinds of structured construct.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Function,
@@ -12,6 +13,7 @@ pub enum Kind {
     Continue,
 }
 
+/// A structured construct, known by its first block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Construct {
     pub kind: Kind,

@@ -88,6 +88,7 @@ enum Visit {
     Done,
 }
 
+/// Checks that control flow is structured. Its buffers pass from one function to the next.
 #[derive(Default)]
 pub struct Constructs {
     successors: Edges,

@@ -85,6 +85,7 @@ pub enum Freedom {
     Full,
 }
 
+/// What the common rules ask about a type, worked out once.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct TypeInfo {
     pub op: Op,

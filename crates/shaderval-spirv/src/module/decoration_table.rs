@@ -7,6 +7,7 @@ use shaderval_spirv_syntax::{Binary, Decoration, Index, Op};
 use crate::finding::Findings;
 use crate::limits::{LIMIT_EXCEEDED, MOST_GROUP_DECORATIONS};
 
+/// One decoration of an id or of a member.
 #[derive(Clone, Debug)]
 pub struct Row {
     pub target: Index,
@@ -17,6 +18,7 @@ pub struct Row {
     pub parameters: Range<u32>,
 }
 
+/// All decorations, sorted by their targets.
 pub struct Table {
     /// They are sorted by target, and then by slot.
     pub rows: Vec<Row>,

@@ -11,6 +11,7 @@ use super::tables::Module;
 use crate::limitations::trait_of;
 use crate::stages::stage_of;
 
+/// An entry point, with its execution modes.
 pub struct Entry<'m> {
     pub declaration: Node<'m>,
     pub function: FunctionId,

@@ -56,6 +56,7 @@ impl Body {
     }
 }
 
+/// The instructions of each section of a module, and its functions.
 #[derive(Debug, Default)]
 pub struct Layout {
     /// The instructions from the capabilities to the sampler addressing mode, and the declarations of alias scopes.

@@ -15,6 +15,7 @@ use crate::facts::Facts;
 use crate::finding::{Part, Ref};
 use crate::opcodes::{Class, among, class};
 
+/// An instruction, with the module that it is in. The rules read everything through it.
 #[derive(Clone, Copy)]
 pub struct Node<'m> {
     pub(super) module: &'m Module,

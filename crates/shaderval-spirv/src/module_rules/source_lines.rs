@@ -23,6 +23,7 @@ rules! {
     };
 }
 
+/// The lengths of the lines of each source text that debug information embeds.
 pub struct SourceLines<'m> {
     module: &'m Module,
     /// For each DebugSource, the length of each line with its end; none if there is no text.

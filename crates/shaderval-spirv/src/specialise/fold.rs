@@ -13,6 +13,7 @@ const MOST_PARTS: u64 = 65_000;
 /// The most words that folding may add to one module. What would take more stays as it is.
 const MOST_WORDS: usize = 1 << 24;
 
+/// The value of a constant, as the instruction that would declare it.
 #[derive(Clone)]
 pub struct Constant {
     pub op: Op,
@@ -20,6 +21,7 @@ pub struct Constant {
     pub operands: Vec<u32>,
 }
 
+/// Works out a module's constants under one specialisation.
 pub struct Constants<'m> {
     module: &'m Module,
     /// The value of each id that was a specialisation constant, or that folding has made.

@@ -35,6 +35,7 @@ pub type Given = BTreeMap<u32, String>;
 /// A walk for the constants behind one fault stops after this many instructions.
 const MOST_VISITED: usize = 10_000;
 
+/// A module whose specialisation constants have their values.
 pub struct Specialised {
     pub module: Arc<Module>,
     /// For each instruction, the one that it comes from, with the offset of that one's first word.

@@ -76,6 +76,7 @@ impl ById {
     }
 }
 
+/// The hash of each declaration, and of all that it leads to.
 pub struct Digests {
     pub by_id: ById,
     /// The hash of all that was named before it was hashed.

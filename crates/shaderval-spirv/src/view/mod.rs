@@ -38,6 +38,7 @@ struct Outline {
     variables: Range<usize>,
 }
 
+/// All that the check of one function may read.
 pub struct View<'a> {
     module: &'a Module,
     body: &'a Body,

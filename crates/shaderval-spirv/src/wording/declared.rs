@@ -17,6 +17,7 @@ const FIRST_MEMBER: usize = 11;
 /// The argument of DebugSource that names its file.
 const FILE: usize = 2;
 
+/// The debug instructions that say where variables and structs are declared.
 pub struct Declared<'m> {
     /// Each DebugGlobalVariable, by the variable or the constant that it describes.
     variables: FxHashMap<Index, Node<'m>>,

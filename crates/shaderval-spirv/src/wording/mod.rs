@@ -26,6 +26,7 @@ const MOST_DEFINITIONS: usize = 4;
 /// Rows of a layout table.
 const MOST_MEMBERS: usize = 64;
 
+/// Turns the findings of one module into diagnostics.
 pub struct Wording<'m> {
     module: &'m Module,
     text: Option<&'m Text>,

@@ -11,6 +11,7 @@ const LONGEST_NAME: usize = 20;
 /// Levels of a type that are spelled out.
 const DEEPEST_TYPE: u32 = 4;
 
+/// The names that messages give to ids.
 pub struct Names<'m> {
     module: &'m Module,
     text: Option<&'m Text>,

@@ -10,6 +10,7 @@ use crate::module::{InFile, Module, Node};
 /// Words of a path that are read.
 const LONGEST_PATH: usize = 1024;
 
+/// Finds the line of source that an instruction comes from.
 pub struct Sources<'m> {
     /// The instructions that set or end the current line, in order.
     changes: Vec<Node<'m>>,

@@ -14,6 +14,7 @@ pub struct Part<'t> {
     kind: Kind,
 }
 
+/// The children of a node.
 pub type Parts<'t> = SmallVec<[Part<'t>; 8]>;
 
 impl<'t> Part<'t> {

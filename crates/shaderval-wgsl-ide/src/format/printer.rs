@@ -5,6 +5,7 @@ use shaderval_options::{Indent, Style};
 /// The columns that a tab counts for.
 const TAB_WIDTH: usize = 4;
 
+/// One piece of a layout, as the printer takes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step<'a> {
     Text(&'a str),

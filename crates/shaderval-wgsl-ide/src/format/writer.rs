@@ -54,6 +54,7 @@ fn is_punctuation(piece: &Piece<'_>) -> bool {
     is_closer(piece.kind) || matches!(piece.kind, Some(Comma | Semicolon))
 }
 
+/// Writes the formatted tokens, and puts the comments back between them.
 pub struct Writer<'a> {
     pieces: &'a [Piece<'a>],
     /// The first piece that is not yet written.

@@ -8,6 +8,7 @@ use crate::directive_error::DirectiveProblem;
 use crate::lexer::comment_length;
 use crate::source::Source;
 
+/// The dialect of a file's directives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Flavour {
     /// No directives, as where there is only a prelude.
@@ -28,12 +29,14 @@ impl Flavour {
 /// The ranges in it are bytes of the template.
 pub(super) type Bytes = Range<usize>;
 
+/// The condition of an `#if`, an `#ifdef` or an `#ifndef`.
 pub(super) enum Test {
     Defined(Bytes),
     Undefined(Bytes),
     Expression(Bytes),
 }
 
+/// What a `#` line says.
 pub(super) enum Directive {
     If(Test),
     /// With a test, it is `#else if` or the like.
@@ -56,6 +59,7 @@ pub(super) enum Directive {
     Faulty(DirectiveProblem),
 }
 
+/// A directive, and where it stands.
 pub(super) struct Mark {
     /// The directive's bytes, without the comment that may end its line.
     pub bytes: Bytes,

@@ -12,6 +12,7 @@ use crate::limitations::{COMPUTE_ONLY, FRAGMENT_ONLY, NOT_VERTEX};
 /// No subgroup has more invocations.
 pub const MOST_LANES: i64 = 128;
 
+/// A built-in function.
 #[derive(Debug)]
 pub struct Builtin {
     pub name: &'static str,
@@ -21,6 +22,7 @@ pub struct Builtin {
     pub constraint: Constraint,
 }
 
+/// How the arguments of a built-in function are checked.
 #[derive(Clone, Copy, Debug)]
 pub enum Typing {
     Overloads(&'static [Overload]),
@@ -36,6 +38,7 @@ pub enum Typing {
     Native(NativeCall),
 }
 
+/// How a built-in function is worked out for constant arguments.
 #[derive(Clone, Copy, Debug)]
 pub enum Evaluation {
     Never,

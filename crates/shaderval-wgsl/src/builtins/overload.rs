@@ -6,6 +6,7 @@ use shaderval_diagnostics::one_of;
 
 use crate::types::{Access, Pair, Scalar, Type};
 
+/// The scalar types that an overload's `T` may be.
 #[derive(Clone, Copy, Debug)]
 pub struct Scalars(pub &'static [Scalar]);
 
@@ -48,6 +49,7 @@ pub enum Pattern {
     Void,
 }
 
+/// One signature of a built-in function.
 #[derive(Clone, Copy, Debug)]
 pub struct Overload<Parameters = &'static [Pattern]> {
     pub scalars: Scalars,

@@ -8,6 +8,7 @@ use crate::types::Scalar::{F32, I32, U32};
 use crate::types::TextureKind::*;
 use crate::types::{Dimension, TexelFormat, Texture};
 
+/// The built-in functions on textures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextureCall {
     Dimensions,
@@ -29,6 +30,7 @@ pub enum TextureCall {
     AtomicBound,
 }
 
+/// The signature that a function has for one kind of texture.
 pub struct TextureOverload {
     pub parameters: SmallVec<[Pattern; 8]>,
     /// Whether the last parameter may be left out.

@@ -30,6 +30,7 @@ pub struct ForeignStruct {
     pub tokens: Span,
 }
 
+/// Checks the types and the statements of one declaration.
 pub struct Checker<'a> {
     pub view: View<'a>,
     pub module: &'a Module,

@@ -17,6 +17,7 @@ use crate::types::{Access, Scalar, Type};
 use crate::value::{F16_MAX, Value};
 use crate::view::Seen;
 
+/// The checked arguments of a call.
 pub type Operands = SmallVec<[Operand; 4]>;
 
 impl Checker<'_> {

@@ -16,6 +16,7 @@ use crate::value::Value;
 use crate::view::View;
 use crate::words::Words;
 
+/// What the editor learns about an expression.
 #[derive(Clone)]
 pub struct Known {
     pub ty: Type,

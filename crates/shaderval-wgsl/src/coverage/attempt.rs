@@ -36,6 +36,7 @@ impl Observed {
     }
 }
 
+/// The result of checking a root under one choice of features.
 pub struct Attempt {
     pub definitions: Definitions,
     /// The features and constants that decided it.

@@ -17,6 +17,7 @@ use crate::preprocessed::{all_branches, scan};
 /// A declaration's head is taken to end after this many tokens.
 const LONGEST_HEAD: u32 = 4096;
 
+/// Some bytes that are on only under a condition.
 pub struct Branch {
     pub bytes: Range<usize>,
     /// It includes the conditions of the branches around it.
@@ -24,6 +25,7 @@ pub struct Branch {
     parent: Option<usize>,
 }
 
+/// A file's text, and its conditional branches.
 pub struct Outline {
     pub text: Arc<Source>,
     /// The branches, in the order in which they begin.
@@ -88,6 +90,7 @@ pub fn never_on(outline: &Outline) -> Vec<Range<usize>> {
     dead
 }
 
+/// What a site declares.
 #[derive(Clone, PartialEq, Eq)]
 pub enum SiteKind {
     Global,
@@ -103,6 +106,7 @@ pub struct Site {
     pub bytes: Range<usize>,
 }
 
+/// The places in a file that may declare a name, in any branch.
 #[derive(Default)]
 pub struct Sites {
     pub by_word: FxHashMap<String, Vec<Site>>,

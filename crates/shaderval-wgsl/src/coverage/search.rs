@@ -35,6 +35,7 @@ pub enum Reach<'a> {
     Shipped(&'a [Definitions]),
 }
 
+/// What the search found in one root.
 #[derive(Default)]
 pub struct Covered {
     /// Each with the identity of its fault.
@@ -65,6 +66,7 @@ pub(super) struct Suspect {
     pub route: Vec<Spot>,
 }
 
+/// The state of the search in one root.
 pub(super) struct Search<'a> {
     pub db: &'a dyn Db,
     pub options: &'a WgslOptions,

@@ -35,6 +35,7 @@ pub enum Selection {
     Trails { topics: Vec<Topic>, violated: LimitSet },
 }
 
+/// Puts some linked declarations into the form that a plain file has.
 pub struct Assembler<'a, 'db> {
     db: &'db dyn Db,
     root: File<'db>,

@@ -40,6 +40,7 @@ pub struct Dead<'db> {
     pub nearly: Option<Declaration<'db>>,
 }
 
+/// Where to look for a name that is like a misspelt one.
 #[derive(Clone, Copy, PartialEq, SalsaValue)]
 pub enum Among<'db> {
     Packages,
@@ -110,6 +111,7 @@ pub enum Source {
     Path,
 }
 
+/// One thing that a name may mean, and the condition under which it does.
 #[derive(Clone, PartialEq, SalsaValue)]
 pub struct Way<'db> {
     pub source: Source,

@@ -17,6 +17,7 @@ use crate::summary::Summary;
 use crate::unit::Extent;
 use crate::view::{Seen, Settings, Surroundings, Text};
 
+/// The checks of one instance.
 pub struct Checked {
     pub checks: Arc<Checks>,
     /// Stands for the findings, and for what was left unchecked, if there is anything of either.

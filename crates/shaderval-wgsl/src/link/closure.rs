@@ -22,6 +22,7 @@ use crate::stack::with_stack;
 use crate::types::Type;
 use crate::unit::Extent;
 
+/// What holds of an instance together with all that it reaches.
 #[derive(Default, PartialEq, SalsaValue)]
 pub struct Closure<'db> {
     pub asked: SymbolSet,
@@ -142,6 +143,7 @@ pub fn closure<'db>(db: &'db dyn Db, instance: Instance<'db>) -> Closure<'db> {
     own
 }
 
+/// A module of naga_oil, under one set of options.
 #[salsa::interned(revisions = usize::MAX)]
 pub struct Compilation<'db> {
     #[returns(copy)]

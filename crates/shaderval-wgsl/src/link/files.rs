@@ -108,6 +108,7 @@ impl Layout {
     }
 }
 
+/// The packages and the options that the files of one link share.
 #[salsa::interned(revisions = usize::MAX)]
 pub struct Project<'db> {
     pub layout: Hashed<Layout>,

@@ -16,6 +16,7 @@ use crate::check::is_entry_point;
 use crate::preprocessed::{Reader, all_branches, flavour_of, parse_shader, scan};
 use crate::stack::with_stack;
 
+/// A file under the definitions that its preprocessor asks for. A WESL file has only one form.
 #[salsa::interned(revisions = usize::MAX)]
 pub struct Form<'db> {
     #[returns(copy)]

@@ -68,6 +68,7 @@ impl<'db> Choice<'db> {
     }
 }
 
+/// A declaration, with values for the features that it can see.
 #[salsa::interned(revisions = usize::MAX)]
 pub struct Instance<'db> {
     #[returns(copy)]
@@ -106,6 +107,7 @@ pub enum Target<'db> {
     Hidden(Form<'db>),
 }
 
+/// What one name in an instance means, and where that meaning comes from.
 #[derive(SalsaValue)]
 pub struct Used<'db> {
     pub target: Target<'db>,
@@ -114,6 +116,7 @@ pub struct Used<'db> {
     pub rival: Option<Source>,
 }
 
+/// What all the names in an instance mean.
 #[derive(SalsaValue)]
 pub struct Uses<'db> {
     pub switches: Vec<bool>,

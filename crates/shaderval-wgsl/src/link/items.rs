@@ -28,6 +28,7 @@ pub type Names = Vec<String>;
 /// Positions in a list of items or imports. Several may have one name, under different conditions.
 type ByName = FxHashMap<String, SmallVec<[u32; 2]>>;
 
+/// A declaration without its body and its position.
 #[derive(PartialEq, salsa::SalsaValue)]
 pub struct ItemOutline<'db> {
     pub declaration: Declaration<'db>,
@@ -41,6 +42,7 @@ pub struct ItemOutline<'db> {
     pub is_also_imported: bool,
 }
 
+/// One imported name, without its position.
 #[derive(PartialEq)]
 pub struct ImportOutline {
     pub path: Names,

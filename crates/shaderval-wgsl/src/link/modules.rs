@@ -9,6 +9,7 @@ use super::forms::{Form, expanded};
 use super::scope::scope;
 use crate::stack::with_stack;
 
+/// The definitions under which naga_oil composes a root.
 #[salsa::interned(revisions = usize::MAX)]
 pub struct Permutation<'db> {
     pub definitions: Definitions,
@@ -33,6 +34,7 @@ pub struct Module<'db> {
     pub imports: Vec<Imported<'db>>,
 }
 
+/// The module that an import leads to, unless the imports go round in a circle.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, SalsaValue)]
 pub enum Imported<'db> {
     Module(Module<'db>),
@@ -40,6 +42,7 @@ pub enum Imported<'db> {
     Circular(Request<'db>),
 }
 
+/// The answer to a request for a module, with the features that decided it.
 #[derive(PartialEq, SalsaValue)]
 pub struct Composed<'db> {
     pub imported: Imported<'db>,

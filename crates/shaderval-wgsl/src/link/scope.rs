@@ -12,6 +12,7 @@ use super::forms::Form;
 use super::items::{items, mentioned};
 use super::paths::{Paths, own_binding};
 
+/// Where each name in a file leads, under any features.
 #[derive(PartialEq, salsa::SalsaValue)]
 pub struct Scope<'db> {
     /// Where the text of each name or path leads. One that is not here is predeclared, or unknown.

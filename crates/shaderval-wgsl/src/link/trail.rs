@@ -19,6 +19,7 @@ use crate::report::MOST_CALLS_SHOWN;
 /// Few walks meet more instances than this.
 const USUAL_LENGTH: usize = 128;
 
+/// What a root may want to know about the declarations that it reaches.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Topic {
     /// The instances that have findings.
@@ -92,6 +93,7 @@ impl Drop for Step<'_> {
     }
 }
 
+/// The way from one instance to those below it that matter for a topic.
 #[derive(Default, PartialEq, SalsaValue)]
 pub struct Trail<'db> {
     /// It may be the step of the instance whose trail this is.

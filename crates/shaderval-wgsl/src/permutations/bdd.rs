@@ -7,6 +7,7 @@ use super::cube::{Cube, Literal, Variable};
 /// Bounds the memory of constraints that no order of the variables makes small.
 const MOST_NODES: usize = 1 << 22;
 
+/// A set of permutations, known by its node in the diagram.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Set(u32);
 
@@ -22,6 +23,7 @@ struct Decision {
     branches: [Set; 2],
 }
 
+/// The ways to combine two sets.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Operation {
     And,
@@ -29,6 +31,7 @@ pub enum Operation {
     Without,
 }
 
+/// A binary decision diagram, whose nodes all sets share.
 #[derive(Clone)]
 pub struct Sets {
     variables: u32,

@@ -14,8 +14,10 @@ impl Variable {
 
 const WORD_BITS: usize = u64::BITS as usize;
 
+/// A variable, and whether it is on.
 pub type Literal = (Variable, bool);
 
+/// Values for some of the variables. It stands for all permutations that agree with them.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Cube {
     /// For each 64 variables: those that have a value, and those that are on.

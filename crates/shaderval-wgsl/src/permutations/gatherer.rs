@@ -11,6 +11,7 @@ use crate::link::definitions::{Definitions, SymbolSet};
 use crate::shader::Shader;
 use crate::whereabouts::SpotPath;
 
+/// Makes the shader that a root is under one permutation, by linking or by pasting.
 pub trait Gatherer {
     fn link(&mut self, definitions: &Definitions, options: &WgslOptions, wanted: Wanted<'_>) -> Link;
 

@@ -13,6 +13,7 @@ use super::cube::{Cube, Literal, Variable};
 const MOST_VARIABLES: usize = 1000;
 const DEFAULT_LIMIT: usize = 20_000;
 
+/// All the permutations that a root's tables allow.
 #[derive(Clone)]
 pub struct Space {
     /// The name of each variable: a feature's, or a constant's with a value, as `NAME=VALUE`.

@@ -15,6 +15,7 @@ use crate::rules;
 /// The number of a link, in the order of the sweep.
 pub type LinkId = u32;
 
+/// The links that a sweep made, and the permutations that it left out.
 pub struct Swept {
     pub space: Space,
     pub unchecked: Set,
@@ -22,6 +23,7 @@ pub struct Swept {
     pub links: Vec<Cube>,
 }
 
+/// A fault, and the links that have it.
 pub struct SweptFault {
     pub code: &'static Code,
     /// `None` if a comment allows it.

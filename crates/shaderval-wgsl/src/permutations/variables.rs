@@ -7,6 +7,7 @@ use super::cube::{Cube, Variable};
 use super::space::Space;
 use crate::link::definitions::{Definitions, Symbol, SymbolSet};
 
+/// Translates between the variables of a space and the definitions that a link takes.
 pub struct Variables {
     /// What the options give, apart from the features that the tables decide.
     given: Definitions,

@@ -30,6 +30,7 @@ pub enum Generator {
     Tile(u8),
 }
 
+/// A name that WGSL itself declares.
 #[derive(Debug)]
 pub enum Predeclared {
     Type(Type),

@@ -14,6 +14,7 @@ use crate::permutations::{Gathered, Gatherer, Link, Wanted};
 use crate::shader::Shader;
 use crate::whereabouts::SpotPath;
 
+/// Makes a root's text by pasting the files that it includes.
 pub struct Paster<'db> {
     db: &'db dyn Db,
     flavour: Flavour,

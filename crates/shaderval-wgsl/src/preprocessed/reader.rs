@@ -17,6 +17,7 @@ use crate::link::presence;
 /// A file with its path, or why there is none.
 pub type Read = Result<(Arc<str>, Arc<Template>), String>;
 
+/// Gives the preprocessor the files and the definitions that it asks for.
 pub struct Reader<'db> {
     db: &'db dyn Db,
     options: &'db Preprocessing,

@@ -8,6 +8,7 @@ use shaderval_wgsl_syntax::{Module, Span, is_blank, is_line_break};
 
 const MARKER: &str = "shaderval:";
 
+/// One name in an `allow` comment, and the bytes that the comment covers.
 pub struct Allowance<'a> {
     /// The name of a rule or of a code.
     pub name: &'a str,

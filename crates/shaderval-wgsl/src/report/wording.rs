@@ -25,6 +25,7 @@ pub const MOST_SUGGESTIONS: usize = 20;
 const MOST_TRANSLATIONS: usize = 500;
 pub const MOST_CALLS_SHOWN: usize = 20;
 
+/// Turns the findings of one shader into diagnostics.
 pub struct Wording<'a> {
     resolved: &'a Resolved,
     functions: &'a Functions,

@@ -21,6 +21,7 @@ pub use texture::{Dimension, FORMATS, TexelFormat, Texture, TextureKind};
 /// The letters of a swizzle are all from one of these.
 pub const SWIZZLE_LETTERS: [&str; 2] = ["xyzw", "rgba"];
 
+/// An array type.
 #[derive(Debug, PartialEq)]
 pub struct Array {
     pub element: Type,
@@ -28,6 +29,7 @@ pub struct Array {
     shape: Shape,
 }
 
+/// A member of a struct, with its place in memory.
 #[derive(Debug)]
 pub struct Member {
     pub name: Box<str>,
@@ -38,6 +40,7 @@ pub struct Member {
     pub io: Io,
 }
 
+/// A struct type.
 #[derive(Debug)]
 pub struct Struct {
     pub name: String,
@@ -104,6 +107,7 @@ pub enum Pair {
     Exchange,
 }
 
+/// A type. A scalar is a vector of one component.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Type {
     /// A scalar is a vector of width 1.

@@ -9,6 +9,7 @@ words! {
     Role { A = "A", B = "B", C = "C", }
 }
 
+/// The types that only wgpu has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Native {
     RayQuery {

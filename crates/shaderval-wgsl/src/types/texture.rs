@@ -48,6 +48,7 @@ impl TexelFormat {
     }
 }
 
+/// What a texture holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TextureKind {
     Sampled(Scalar),
@@ -58,6 +59,7 @@ pub enum TextureKind {
     Storage(TexelFormat, Access),
 }
 
+/// A texture type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Texture {
     pub kind: TextureKind,

@@ -20,6 +20,7 @@ pub enum Memory {
     Shared,
 }
 
+/// What a reference or a pointer leads to.
 #[derive(Clone, Copy)]
 pub struct Place {
     pub memory: Memory,
@@ -28,6 +29,7 @@ pub struct Place {
     pub is_part: bool,
 }
 
+/// Something that must be uniform.
 pub struct Need {
     pub node: Node,
     pub severity: Severity,
@@ -35,6 +37,7 @@ pub struct Need {
     pub cause: Cause,
 }
 
+/// Builds the uniformity graph of one function.
 pub struct Analysis<'a> {
     pub view: &'a View<'a>,
     pub module: &'a Module,

@@ -4,6 +4,7 @@ use shaderval_wgsl_syntax::Span;
 
 use crate::interface::Subject;
 
+/// A position in the graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Node(u32);
 
@@ -21,6 +22,7 @@ pub enum Mark {
 
 const NO_EDGE: u32 = u32::MAX;
 
+/// The uniformity graph of one function.
 #[derive(Default)]
 pub struct Graph {
     /// Each with its newest edge.

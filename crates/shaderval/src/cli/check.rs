@@ -16,6 +16,7 @@ use super::output::Output;
 use super::terminal::{Outcome, Status, say};
 use super::{batch, depfile, overwriting};
 
+/// The result of a run of `check`.
 pub struct Checked {
     pub status: Status,
     /// All that the reports depend on. It is empty unless a depfile, a stamp or a build script needs it.

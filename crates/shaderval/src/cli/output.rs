@@ -22,6 +22,7 @@ const QUIET_START: Duration = Duration::from_millis(500);
 const MANY_ERRORS: u64 = 20;
 const BUFFER_BYTES: usize = 1 << 16;
 
+/// Shows the reports of a run, and counts them.
 pub struct Output<'a> {
     arguments: &'a Check,
     flags: Flags,

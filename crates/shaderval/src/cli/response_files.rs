@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use shaderval_project::Outcome;
 use shaderval_project::disk::read_text;
 
+/// The arguments after each `@FILE` is replaced, and the lists that were read.
 #[derive(Default)]
 pub struct Expanded {
     pub arguments: Vec<OsString>,

@@ -11,6 +11,7 @@ use super::arguments::ConfigFlags;
 const EXTENSIONS: &str = "glsl hlsl hlsli slang wgsl wesl vert frag comp geom tesc tese mesh task rgen rint rahit \
     rchit rmiss rcall vs ps fs gs cs hs ds vsh fsh psh fx fxh usf ush shader cginc compute cl h inc";
 
+/// Finds the source files that debug information names.
 pub struct Sources {
     /// The folders of `--source-root`.
     given: Vec<PathBuf>,

@@ -101,6 +101,7 @@ impl AddAssign for Counts {
     }
 }
 
+/// What a run says about all its files at the end.
 #[derive(Default)]
 pub struct Summary {
     pub counts: Counts,

@@ -10,6 +10,7 @@ use crate::cli::terminal::{Outcome, Status};
 /// The release whose verdicts and command line are matched.
 const RELEASE: &str = "2026.4";
 
+/// What the arguments of the drop-in ask for.
 pub enum Call {
     Print(String, Status),
     Validate(PathBuf, Box<Options>),

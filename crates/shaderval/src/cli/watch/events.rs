@@ -18,6 +18,7 @@ const LONGEST_CHANGE: Duration = Duration::from_secs(1);
 /// Windows cannot rename a folder while one inside it is watched, so there one watch covers a whole tree.
 const WATCHES_TREES: bool = !cfg!(target_os = "linux");
 
+/// A change in a watched folder.
 pub enum Signal {
     /// Only the content of this path has changed.
     Written(PathBuf),
@@ -37,6 +38,7 @@ enum Notice {
     Closed(PathBuf),
 }
 
+/// Watches folders for changes.
 pub struct Events {
     /// `None` if the system has no way to tell.
     watcher: Option<RecommendedWatcher>,

@@ -29,6 +29,7 @@ struct Watched {
     counts: Counts,
 }
 
+/// The files and results that `--watch` keeps between changes.
 pub struct Session {
     pub library: Library,
     pub plan: Plan,
