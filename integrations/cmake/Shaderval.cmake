@@ -1,9 +1,11 @@
-# shaderval_validate(<target> PATHS <file or folder>... [OPTIONS <flag>...] [DEPENDS <file or target>...])
+# shaderval_validate(<target> PATHS <file or folder>... [OPTIONS <flag>...] [DEPENDS <file or target>...] [HOST_STRUCTS <header>])
 #
 # Adds a target, built by default, that runs `shaderval check` when something that it read has changed.
 # Relative PATHS start from the current source folder; give absolute ones in OPTIONS.
 # Both may hold generator expressions, such as $<CONFIG>. List generated shaders under DEPENDS too.
 # Shaders in a build folder outside the sources take the shaderval.toml of the current source folder.
+# HOST_STRUCTS keeps a header of assertions on the types of `[host.types]` current. A relative path starts from the
+# current build folder. Make the target that includes it depend on this one.
 
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.25)
@@ -24,13 +26,17 @@ endif()
 find_program(SHADERVAL_EXECUTABLE shaderval REQUIRED)
 
 function(shaderval_validate target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PATHS;OPTIONS;DEPENDS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HOST_STRUCTS" "PATHS;OPTIONS;DEPENDS")
   if(NOT arg_PATHS OR arg_UNPARSED_ARGUMENTS)
-    message(FATAL_ERROR "usage: shaderval_validate(<target> PATHS <path>... [OPTIONS <flag>...] [DEPENDS <dependency>...])")
+    message(FATAL_ERROR "usage: shaderval_validate(<target> PATHS <path>... [OPTIONS <flag>...] [DEPENDS <dependency>...] [HOST_STRUCTS <header>])")
   endif()
 
   # A list file keeps thousands of paths, and their special characters, off the command line.
   set(lines --source-root "${CMAKE_SOURCE_DIR}" --config-from "${CMAKE_CURRENT_SOURCE_DIR}" ${arg_OPTIONS})
+  if(arg_HOST_STRUCTS)
+    cmake_path(ABSOLUTE_PATH arg_HOST_STRUCTS BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
+    list(APPEND lines --host-structs "${arg_HOST_STRUCTS}")
+  endif()
   string(REPLACE ">" "$<ANGLE-R>" folder "${CMAKE_CURRENT_SOURCE_DIR}")
   string(REPLACE "," "$<COMMA>" folder "${folder}")
   foreach(path IN LISTS arg_PATHS)
@@ -57,6 +63,7 @@ function(shaderval_validate target)
 
   add_custom_command(
     OUTPUT "${base}/stamp"
+    BYPRODUCTS ${arg_HOST_STRUCTS}
     COMMAND "${SHADERVAL_EXECUTABLE}" check "@${base}/arguments" --stamp "${stamp}" --depfile "${base}/depfile"
     DEPENDS "${SHADERVAL_EXECUTABLE}" "${base}/arguments" ${arg_DEPENDS}
     DEPFILE "${base}/depfile"

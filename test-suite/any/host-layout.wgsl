@@ -93,3 +93,51 @@ struct Tint { gain: f32, color: vec3f }
 // case: one of the same size
 // args: --layout {"version":1,"entry_points":[{"workgroup_size":[32,1,1]}]}
 @compute @workgroup_size(32) fn cull() {}
+
+// case: a buffer that is only read, in a slot that may be written
+// args: --layout {"version":1,"entry_points":[{"bindings":[{"set":0,"binding":0,"kind":"storage-buffer","access":"read-write"}]}]}
+@group(0) @binding(0) var<storage, read> total: u32;  // error: host-binding-access
+@fragment fn shade() { _ = total; }
+
+// case: a buffer that may be written there
+// args: --layout {"version":1,"entry_points":[{"bindings":[{"set":0,"binding":0,"kind":"storage-buffer","access":"read-write"}]}]}
+@group(0) @binding(0) var<storage, read_write> total: u32;
+@fragment fn shade() { _ = total; }
+
+// case: a texture in a slot that may be read and written
+// args: --layout {"version":1,"entry_points":[{"bindings":[{"set":0,"binding":0,"kind":"storage-texture","access":"read-write"}]}]}
+@group(0) @binding(0) var image: texture_storage_2d<r32float, read>;  // error: host-binding-access
+@fragment fn shade() { _ = image; }
+
+// case: a texture that is only written there
+// args: --layout {"version":1,"entry_points":[{"bindings":[{"set":0,"binding":0,"kind":"storage-texture","access":"read-write"}]}]}
+@group(0) @binding(0) var image: texture_storage_2d<r32float, write>;
+@fragment fn shade() { _ = image; }
+
+// case: an output of another kind of number than its attachment
+// args: --layout {"version":1,"entry_points":[{"outputs":[{"location":0,"type":"vec4<f32>"}]}]}
+@fragment fn shade() -> @location(0) u32 { return 1; }  // error: host-varying
+
+// case: an output of the same kind
+// args: --layout {"version":1,"entry_points":[{"outputs":[{"location":0,"type":"vec4<f32>"}]}]}
+@fragment fn shade() -> @location(0) f32 { return 1; }
+
+// case: a part for two stages lists attributes, and not the fragment shader's inputs
+// args: --layout {"version":1,"entry_points":[{"stages":["vertex","fragment"],"inputs":[{"name":"uv","location":1,"type":"u32"}]}]}
+@fragment fn shade(@location(0) uv: vec2f, @location(1) fog: f32) {}
+
+// case: another default
+// args: --layout {"version":1,"entry_points":[{"constants":[{"name":"gain","type":"f32","default":"2"}]}]}
+override gain: f32 = 3;
+@fragment fn shade() { _ = gain; }  // error: host-setting
+
+// case: the same default
+// args: --layout {"version":1,"entry_points":[{"constants":[{"name":"gain","type":"f32","default":"2"}]}]}
+override gain: f32 = 2;
+@fragment fn shade() { _ = gain; }
+
+// case: a default that follows from another override is not compared
+// args: --override base=5 --layout {"version":1,"entry_points":[{"constants":[{"name":"gain","type":"f32","default":"2"}]}]}
+override base: f32 = 1;
+override gain: f32 = base * 2;
+@fragment fn shade() { _ = gain; }

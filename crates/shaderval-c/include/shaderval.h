@@ -33,6 +33,31 @@ typedef enum shaderval_result {
   SHADERVAL_ERROR_INTERNAL = -5,
 } shaderval_result;
 
+typedef enum shaderval_resource_kind {
+  SHADERVAL_RESOURCE_SAMPLER,
+  SHADERVAL_RESOURCE_TEXTURE,
+  SHADERVAL_RESOURCE_COMBINED,
+  SHADERVAL_RESOURCE_STORAGE_TEXTURE,
+  SHADERVAL_RESOURCE_UNIFORM_TEXELS,
+  SHADERVAL_RESOURCE_STORAGE_TEXELS,
+  SHADERVAL_RESOURCE_UNIFORM_BUFFER,
+  SHADERVAL_RESOURCE_STORAGE_BUFFER,
+  SHADERVAL_RESOURCE_INPUT_ATTACHMENT,
+  SHADERVAL_RESOURCE_ACCELERATION_STRUCTURE,
+  SHADERVAL_RESOURCE_EXTERNAL_TEXTURE,
+  SHADERVAL_RESOURCE_TENSOR,
+} shaderval_resource_kind;
+
+typedef enum shaderval_need_kind {
+  SHADERVAL_NEED_VERSION,
+  SHADERVAL_NEED_CAPABILITY,
+  SHADERVAL_NEED_EXTENSION,
+  SHADERVAL_NEED_FEATURE,
+  SHADERVAL_NEED_LIMIT,
+  // No device allows what the shader does.
+  SHADERVAL_NEED_IMPOSSIBLE,
+} shaderval_need_kind;
+
 // How far a verdict can be trusted.
 typedef enum shaderval_status {
   // None of it was checked.
@@ -66,6 +91,9 @@ typedef struct shaderval_library shaderval_library;
 // takes options copies them, and takes null for the defaults.
 typedef struct shaderval_options shaderval_options;
 
+// A file's entry points. It never changes, so any number of threads may read one.
+typedef struct shaderval_reflection shaderval_reflection;
+
 // The verdict on a file, with its faults. It never changes, so any number of threads may read one.
 typedef struct shaderval_report shaderval_report;
 
@@ -93,6 +121,124 @@ typedef struct shaderval_stats {
   // The functions whose checks ran.
   uint64_t functions_checked;
 } shaderval_stats;
+
+// An input or an output.
+typedef struct shaderval_varying {
+  const char *name;
+  const char *type_name;
+  uint32_t location;
+  uint32_t component;
+  // Which of the two sources of blending a fragment shader's output is.
+  uint32_t index;
+  // Null outside DXIL.
+  const char *semantic;
+} shaderval_varying;
+
+typedef struct shaderval_texture {
+  // Such as `2d`, `cube` or `2d-array`.
+  const char *dimension;
+  // A scalar type, or `depth` in WGSL.
+  const char *sample_type;
+  // The format that a storage texture declares, or null.
+  const char *format;
+  bool is_multisampled;
+} shaderval_texture;
+
+// A member of a buffer's struct. Its numbers are in bytes, and are 0 where it has none.
+typedef struct shaderval_member {
+  const char *name;
+  // Such as `vec3<f32>` or `array<Light, 4>`.
+  const char *type_name;
+  // It counts from the start of the struct that holds the member.
+  uint64_t offset;
+  // 0 for an array with no fixed length.
+  uint64_t size;
+  // One for each dimension of an array, outermost first.
+  const uint64_t *array_strides;
+  size_t array_stride_count;
+  uint64_t matrix_stride;
+  bool is_row_major;
+  // The members of a struct, or of the struct in an array or behind a pointer.
+  const struct shaderval_member *const *members;
+  size_t member_count;
+} shaderval_member;
+
+typedef struct shaderval_buffer {
+  // The name of its struct, or null.
+  const char *type_name;
+  // An array with no fixed length counts as one element.
+  uint64_t size;
+  const struct shaderval_member *const *members;
+  size_t member_count;
+} shaderval_buffer;
+
+typedef struct shaderval_binding {
+  const char *name;
+  // Vulkan's set, WebGPU's group, or Direct3D's register space.
+  uint32_t set;
+  uint32_t binding;
+  // `b`, `t`, `u` or `s` in DXIL, and 0 elsewhere.
+  char register_class;
+  enum shaderval_resource_kind kind;
+  // 0 for an array with no fixed length.
+  uint64_t count;
+  bool may_be_read;
+  bool may_be_written;
+  // It is, or needs, a sampler that compares.
+  bool is_comparison;
+  // Or -1.
+  int64_t input_attachment_index;
+  // Or null.
+  const struct shaderval_texture *texture;
+  // Or null.
+  const struct shaderval_buffer *buffer;
+} shaderval_binding;
+
+// A specialisation constant, or an override.
+typedef struct shaderval_constant {
+  const char *name;
+  const char *type_name;
+  // Or -1.
+  int64_t id;
+  // Such as `true`, `-3` or `0.5`. Null if there is none, or if it depends on another constant.
+  const char *default_value;
+} shaderval_constant;
+
+// One thing that a device must have.
+typedef struct shaderval_need {
+  enum shaderval_need_kind kind;
+  const char *name;
+  // What a limit must reach. It is 0 for another kind, and if it depends on a value that was not given.
+  int64_t value;
+  // Each of Vulkan's versions, extensions and features that provides it.
+  const char *const *enabled_by;
+  size_t enabled_by_count;
+  // The API counts it even if no entry point reaches it.
+  bool is_of_module;
+  // The first function that needs it, or null.
+  const char *function;
+} shaderval_need;
+
+// It, and all that it points to, belongs to its reflection. Later releases may add fields at the end of each struct.
+typedef struct shaderval_entry_point {
+  const char *name;
+  // Such as `vertex` or `closest-hit`.
+  const char *stage;
+  // A size is 0 if there are no workgroups, or if it depends on a value that was not given.
+  uint64_t workgroup_size[3];
+  const struct shaderval_varying *const *inputs;
+  size_t input_count;
+  const struct shaderval_varying *const *outputs;
+  size_t output_count;
+  const struct shaderval_binding *const *bindings;
+  size_t binding_count;
+  // Or null.
+  const struct shaderval_buffer *push_constants;
+  const struct shaderval_constant *const *constants;
+  size_t constant_count;
+  const struct shaderval_need *const *needs;
+  size_t need_count;
+} shaderval_entry_point;
 
 // Lines and columns count from 1, and are 0 if they are unknown. Columns count Unicode scalar values.
 typedef struct shaderval_location {
@@ -224,6 +370,12 @@ enum shaderval_result shaderval_library_reflect(struct shaderval_library *librar
                                                 const char *path,
                                                 char **json);
 
+// Gives a file's entry points, with their interfaces and their needs of a device. Those of an invalid shader may be
+// incomplete. The result outlives the library.
+enum shaderval_result shaderval_library_reflection(struct shaderval_library *library,
+                                                   const char *path,
+                                                   struct shaderval_reflection **reflection);
+
 void shaderval_string_destroy(char *string);
 
 enum shaderval_result shaderval_library_stats(const struct shaderval_library *library, struct shaderval_stats *stats);
@@ -249,6 +401,17 @@ enum shaderval_result shaderval_options_vary(struct shaderval_options *options,
                                              uint32_t limit);
 
 void shaderval_options_destroy(struct shaderval_options *options);
+
+// The number of its entry points, which is 0 for a null reflection. One comes once for each interface that its
+// permutations have.
+size_t shaderval_reflection_count(const struct shaderval_reflection *reflection);
+
+// Points to one of its entry points, counted from 0.
+enum shaderval_result shaderval_reflection_entry_point(const struct shaderval_reflection *reflection,
+                                                       size_t index,
+                                                       const struct shaderval_entry_point **entry_point);
+
+void shaderval_reflection_destroy(struct shaderval_reflection *reflection);
 
 enum shaderval_result shaderval_report_status(const struct shaderval_report *report, enum shaderval_status *status);
 

@@ -8,6 +8,7 @@ mod boundary;
 mod checker;
 mod library;
 mod options;
+mod reflection;
 mod report;
 mod setup;
 mod views;

@@ -11,6 +11,7 @@ use crate::boundary::{
     Failure, Outcome, borrowed, c_string, cleared, contents, destroy, guarded, handle, slice, text, usable,
 };
 use crate::options::{or_default, shaderval_options};
+use crate::reflection::shaderval_reflection;
 use crate::report::{deliver, shaderval_report};
 use crate::setup::{FIRST_SIZE, or_nothing, shaderval_setup};
 use crate::views::shaderval_stats;
@@ -145,6 +146,25 @@ pub unsafe extern "C" fn shaderval_library_reflect(
     guarded(|| unsafe {
         let (json, path) = (cleared(json, null_mut(), "json")?, text(path, "path")?);
         *json = c_string(&locked(library)?.reflect(path).ok_or_else(|| absent(path))?).into_raw();
+        Ok(SHADERVAL_OK)
+    })
+}
+
+/// Gives a file's entry points, with their interfaces and their needs of a device. Those of an invalid shader may be
+/// incomplete. The result outlives the library.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shaderval_library_reflection(
+    library: *mut shaderval_library,
+    path: *const c_char,
+    reflection: *mut *mut shaderval_reflection,
+) -> shaderval_result {
+    // SAFETY: the header's rules for pointers.
+    guarded(|| unsafe {
+        let (place, path) = (cleared(reflection, null_mut(), "reflection")?, text(path, "path")?);
+        let mut library = locked(library)?;
+        let (layout, needs) =
+            library.reflection(path).zip(library.requires(path)).ok_or_else(|| absent(path))?;
+        *place = handle(shaderval_reflection::new(&layout, &needs));
         Ok(SHADERVAL_OK)
     })
 }

@@ -124,17 +124,32 @@ impl From<FileStatus> for shaderval_status {
 pub struct Storage(Vec<Box<dyn Any>>);
 
 impl Storage {
-    fn array<T: 'static>(&mut self, items: Vec<T>) -> (*const T, usize) {
+    pub fn array<T: 'static>(&mut self, items: Vec<T>) -> (*const T, usize) {
         let view = (items.as_ptr(), items.len());
         self.0.push(Box::new(items));
         view
     }
 
-    fn text(&mut self, text: &str) -> *const c_char {
+    pub fn one<T: 'static>(&mut self, item: T) -> *const T {
+        self.array(vec![item]).0
+    }
+
+    /// An array of pointers to the items' views, so that a later release may add fields to those.
+    pub fn list<T, V: 'static>(
+        &mut self,
+        items: &[T],
+        view: fn(&mut Self, &T) -> V,
+    ) -> (*const *const V, usize) {
+        let views: Vec<_> = items.iter().map(|item| view(self, item)).collect();
+        let (first, count) = self.array(views);
+        self.array((0..count).map(|position| first.wrapping_add(position)).collect())
+    }
+
+    pub fn text(&mut self, text: &str) -> *const c_char {
         self.array(c_string(text).into_bytes_with_nul()).0.cast()
     }
 
-    fn optional_text(&mut self, text: Option<&str>) -> *const c_char {
+    pub fn optional_text(&mut self, text: Option<&str>) -> *const c_char {
         text.map_or(std::ptr::null(), |text| self.text(text))
     }
 

@@ -104,11 +104,42 @@ static void a_library_links_and_reflects(void) {
     shaderval_library_destroy(library);
 }
 
+static void a_reflection_outlives_its_library(void) {
+    const char shader[] = "struct Grid { gain: f32, cells: array<array<vec4f, 2>, 3> }\n"
+                          "@group(1) @binding(2) var<uniform> grid: Grid;\n"
+                          "@id(7) override scale: f32 = 0.5;\n"
+                          "@compute @workgroup_size(512) fn main() { _ = grid.gain * scale; }";
+    shaderval_library *library;
+    shaderval_reflection *reflection;
+    const shaderval_entry_point *entry;
+    assert(shaderval_library_create(NULL, NULL, &library) == SHADERVAL_OK);
+    assert(shaderval_library_reflection(library, "a.wgsl", &reflection) == SHADERVAL_ERROR_NOT_FOUND && !reflection);
+    assert(shaderval_library_set_file(library, "a.wgsl", shader, strlen(shader)) == SHADERVAL_OK);
+    assert(shaderval_library_reflection(library, "a.wgsl", &reflection) == SHADERVAL_OK);
+    shaderval_library_destroy(library);
+
+    assert(shaderval_reflection_count(reflection) == 1);
+    assert(shaderval_reflection_entry_point(reflection, 1, &entry) == SHADERVAL_ERROR_NOT_FOUND);
+    assert(shaderval_reflection_entry_point(reflection, 0, &entry) == SHADERVAL_OK);
+    const shaderval_binding *grid = entry->bindings[0];
+    assert(entry->binding_count == 1 && grid->set == 1 && grid->kind == SHADERVAL_RESOURCE_UNIFORM_BUFFER);
+    const shaderval_member *cells = grid->buffer->members[1];
+    assert(!strcmp(grid->buffer->type_name, "Grid") && cells->offset == 16 && cells->array_strides[1] == 16);
+    assert(entry->constants[0]->id == 7 && !strcmp(entry->constants[0]->default_value, "0.5"));
+    int64_t width = 0;
+    for (size_t n = 0; n < entry->need_count; n++) {
+        if (!strcmp(entry->needs[n]->name, "maxComputeWorkgroupSizeX")) width = entry->needs[n]->value;
+    }
+    assert(width == 512);
+    shaderval_reflection_destroy(reflection);
+}
+
 int main(void) {
     assert(strchr(shaderval_version(), '.'));
     wrong_arguments();
     a_setup_may_come_from_another_release();
     a_report_outlives_its_checker();
     a_library_links_and_reflects();
+    a_reflection_outlives_its_library();
     return 0;
 }

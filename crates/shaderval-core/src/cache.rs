@@ -2,6 +2,7 @@
 //!
 //! It holds four maps: a file's identity on disk and the options to its content's hash; that hash and the options
 //! to the file's verdict; a function's key to its summary; and the hash of a list of imports to that list.
+//! A large layout's parts are there too, as [`crate::host_layout`] describes.
 
 use std::path::Path;
 use std::sync::Arc;

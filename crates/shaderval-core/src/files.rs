@@ -48,7 +48,7 @@ pub fn present_identity(path: &Path) -> Option<Key> {
 /// A key that changes whenever a file's content does, as it covers the time of the last change of status,
 /// which no program can set. Only a further write through a mapping that is still open can escape it. With `read_after`, it is `None` if a write after that time might keep the key.
 #[cfg(unix)]
-fn identity(path: &Path, metadata: &Metadata, read_after: Option<SystemTime>) -> Option<Key> {
+pub fn identity(path: &Path, metadata: &Metadata, read_after: Option<SystemTime>) -> Option<Key> {
     use std::os::unix::fs::MetadataExt;
     use std::time::Duration;
     /// Images that are built to be reproducible give every file a time near 1970.
@@ -70,6 +70,6 @@ fn identity(path: &Path, metadata: &Metadata, read_after: Option<SystemTime>) ->
 
 /// Elsewhere a restored modification time would hide a change, so every file is read.
 #[cfg(not(unix))]
-fn identity(_: &Path, _: &Metadata, _: Option<SystemTime>) -> Option<Key> {
+pub fn identity(_: &Path, _: &Metadata, _: Option<SystemTime>) -> Option<Key> {
     None
 }

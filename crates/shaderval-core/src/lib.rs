@@ -26,6 +26,7 @@ mod detect;
 mod embedded;
 mod files;
 mod foreign;
+mod host_layout;
 mod languages;
 mod live;
 mod pipeline;
@@ -54,13 +55,16 @@ pub use stats::Stats;
 #[doc(hidden)]
 pub use {
     cache::{BUILD, is_cached_verdict},
+    host_layout::HostLayout,
     languages::{editor, header, outline},
     public::linking::PipelineMember,
 };
 
-/// What a shader's entry points expect of their host. It has the form of the JSON that `shaderval reflect` writes.
+/// What a shader's entry points expect of their host and of a device, in the form of the JSON of `shaderval reflect` and
+/// `shaderval requires`.
 pub mod reflection {
     pub use shaderval_pipeline::ResourceKind;
     pub use shaderval_pipeline::layout::{Bound, EntryPoint, Layout, PushConstants, Varying};
     pub use shaderval_pipeline::reflection::{Access, Constant, Member, Texture};
+    pub use shaderval_pipeline::requires::{EntryNeeds, Required, RequiredKind};
 }

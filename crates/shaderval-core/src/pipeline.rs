@@ -8,7 +8,7 @@ use shaderval_engine::{Db, Key};
 use shaderval_options::Api as Environment;
 use shaderval_options::{Options, SpirvOptions};
 use shaderval_pipeline::device::{Device, NEWEST_VULKAN};
-use shaderval_pipeline::link::{End, Mismatch, check_blocks, is_graphics, turn};
+use shaderval_pipeline::link::{End, Mismatch, check_blocks, is_graphics, moved_output, turn};
 use shaderval_pipeline::rules::{LINK_RESOURCE, LINK_VECTOR_SIZE, SELECTION};
 use shaderval_pipeline::{Api, Description, Entry, Need, Values, shown_values};
 use shaderval_stages::Stage;
@@ -203,7 +203,8 @@ impl Faults<'_> {
         }
         diagnostic.condition.values = shown_values(&values);
         diagnostic.references.extend(mismatch.vuids.iter().cloned());
-        if let Some((related, role)) = &mismatch.related {
+        let moved = moved_output(&entries.iter().map(|&(_, entry)| entry).collect::<Vec<_>>(), mismatch);
+        for (related, role) in mismatch.related.iter().chain(&moved) {
             let (member, (name, place)) = end(*related);
             diagnostic =
                 diagnostic.with_related(format!("{role}, `{name}`"), self.place(member, holder, place));

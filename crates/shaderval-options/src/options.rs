@@ -21,6 +21,10 @@ pub struct Options {
     pub root_signature: Option<PathBuf>,
     /// Reports also describe the entry points.
     pub describes: bool,
+    /// The descriptions are only for devices, so they need not list the members of buffers.
+    pub omits_members: bool,
+    /// The descriptions are only for reflection, so they need not hold what instructions need of a device.
+    pub omits_needs: bool,
     /// The file is a stage of a pipeline, so its descriptions also say how its outputs vary.
     pub is_linked: bool,
     /// Nobody will see a warning, so the analysis of divergence is left out.

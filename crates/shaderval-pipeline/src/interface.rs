@@ -29,7 +29,7 @@ pub struct Interface {
     pub modes: Modes,
 }
 
-/// What a Vulkan stage settles for the others.
+/// What a stage settles for the others.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Modes {
     pub built_in_inputs: Option<BuiltInBlock>,
@@ -55,6 +55,8 @@ pub struct BuiltInBlock {
 pub struct Port {
     pub location: u32,
     pub component: u32,
+    /// Which of the two sources of blending a fragment shader's output is.
+    pub index: u32,
     pub ty: Type,
     pub rate: Rate,
     /// Its semantic in Direct3D, in upper case and with its index.
@@ -125,10 +127,20 @@ pub enum ResourceKind {
 }
 
 impl Port {
+    pub(crate) fn where_it_is(&self) -> String {
+        match (&self.semantic, self.component, self.index) {
+            (Some(semantic), ..) => semantic.clone(),
+            (None, 0, 0) => format!("location {}", self.location),
+            (None, 0, index) => format!("location {}, index {index}", self.location),
+            (None, component, _) => format!("location {}, component {component}", self.location),
+        }
+    }
+
     pub fn new(location: u32, component: u32, ty: Type, anchor: Anchor) -> Self {
         Self {
             location,
             component,
+            index: 0,
             ty,
             rate: Rate::Vertex,
             semantic: None,
@@ -141,9 +153,55 @@ impl Port {
 }
 
 impl Type {
+    /// Reads a type as `Display` writes it.
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        /// No description has arrays that are nested nearly as deeply.
+        const LONGEST: usize = 256;
+        let scalar = |text: &str| match text.trim().split_at_checked(1)? {
+            ("f", bits) => bits.parse().ok().map(Scalar::Float),
+            ("i", bits) => bits.parse().ok().map(Scalar::Signed),
+            ("u", bits) => bits.parse().ok().map(Scalar::Unsigned),
+            _ => None,
+        };
+        let Some((outer, inner)) = text.trim().split_once('<') else {
+            return Some(Self::Vector(1, scalar(text)?));
+        };
+        let inner = inner.strip_suffix('>').filter(|inner| inner.len() <= LONGEST)?;
+        if let Some(width) = outer.strip_prefix("vec") {
+            Some(Self::Vector(width.parse().ok()?, scalar(inner)?))
+        } else if let Some((columns, rows)) = outer.strip_prefix("mat").and_then(|size| size.split_once('x'))
+        {
+            Some(Self::Matrix(columns.parse().ok()?, rows.parse().ok()?, scalar(inner)?))
+        } else {
+            let (element, length) = inner.rsplit_once(',').filter(|_| outer == "array")?;
+            Some(Self::Array(Box::new(Self::parse(element)?), length.trim().parse().ok()?))
+        }
+    }
+
+    /// How many vectors it is made of, and how many locations each of them takes.
+    pub(crate) fn vectors(&self) -> (u64, u64) {
+        let locations = |width: u32, scalar: &Scalar| 1 + u64::from(scalar.bits() == 64 && width > 2);
+        match self {
+            Self::Vector(width, scalar) => (1, locations(*width, scalar)),
+            Self::Matrix(columns, rows, scalar) => ((*columns).into(), locations(*rows, scalar)),
+            Self::Array(element, length) => {
+                let (count, each) = element.vectors();
+                (count.saturating_mul(*length), each)
+            }
+            Self::Other(_) => (1, 1),
+        }
+    }
+
     /// The number of elements in all dimensions; 1 if it is no array.
     pub fn elements(&self) -> u64 {
         if let Self::Array(element, length) = self { length.saturating_mul(element.elements()) } else { 1 }
+    }
+}
+
+impl Scalar {
+    pub(crate) fn bits(self) -> u32 {
+        let (Self::Float(bits) | Self::Signed(bits) | Self::Unsigned(bits)) = self;
+        bits
     }
 }
 

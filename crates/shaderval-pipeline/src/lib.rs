@@ -12,6 +12,7 @@ mod limit;
 pub mod link;
 mod need;
 pub mod reflection;
+pub mod requires;
 pub mod rules;
 mod vuids;
 

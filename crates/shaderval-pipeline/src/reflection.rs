@@ -31,11 +31,17 @@ pub struct Binding {
     pub access: Access,
     pub buffer: Option<Buffer>,
     pub texture: Option<Texture>,
+    /// Whether it is, or needs, a sampler that compares. `None` where the shader does not say.
+    pub comparison: Option<bool>,
+    pub input_attachment_index: Option<u32>,
     pub anchor: Anchor,
 }
 
+/// The format of a storage texture that takes whichever its view has.
+pub const ANY_FORMAT: &str = "unknown";
+
 /// The view that a shader expects. A layout's file may leave out any of it, so as not to compare it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Texture {
     /// Such as `2d`, `cube` or `2d-array`.
@@ -43,7 +49,7 @@ pub struct Texture {
     pub multisampled: Option<bool>,
     /// A scalar type, or `depth` in WGSL.
     pub sample_type: Option<String>,
-    /// The format that a storage texture declares, in its language's word.
+    /// The format that a storage texture declares, in its language's word, or [`ANY_FORMAT`].
     pub format: Option<String>,
 }
 
@@ -64,7 +70,7 @@ impl Texture {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Access {
     Read,
@@ -78,11 +84,13 @@ pub struct Buffer {
     pub name: Option<String>,
     /// Its size in bytes. An array with no fixed length counts as one element.
     pub size: u64,
+    /// It is an array of that struct, with the size as its stride, as Direct3D's structured buffers are.
+    pub is_repeated: bool,
     pub members: Vec<Member>,
 }
 
 /// A layout's file may leave out all but the name, so as not to compare it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Member {
     pub name: String,
@@ -92,8 +100,11 @@ pub struct Member {
     pub offset: Option<u64>,
     /// `None` for an array with no fixed length.
     pub size: Option<u64>,
-    /// The stride of the outermost array.
+    /// The stride of the outermost array, or of what a pointer steps through.
     pub array_stride: Option<u64>,
+    /// The strides of the arrays within that one, outermost first.
+    #[serde(default)]
+    pub inner_array_strides: Vec<u64>,
     pub matrix_stride: Option<u64>,
     pub row_major: Option<bool>,
     /// The members of a struct, or of the struct in an array or behind a pointer.
@@ -101,13 +112,30 @@ pub struct Member {
     pub members: Vec<Member>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Constant {
     pub name: String,
     pub id: Option<u32>,
     #[serde(rename = "type")]
     pub ty: String,
+    /// Its value if the host gives none, such as `true`, `-3` or `0.5`. It is text, so that no 64-bit number is rounded.
+    /// `None` if there is none, or if it depends on another constant.
+    pub default: Option<String>,
+}
+
+impl Constant {
+    /// The defaults of the two, if both state one and they are different values.
+    pub(crate) fn other_default<'a>(&'a self, other: &'a Self) -> Option<(&'a str, &'a str)> {
+        let (own, other) = self.default.as_deref().zip(other.default.as_deref())?;
+        let number = |text: &str| text.parse::<f64>().ok().filter(|_| self.ty.starts_with('f'));
+        (own != other && number(own).is_none_or(|own| Some(own) != number(other))).then_some((own, other))
+    }
+}
+
+/// A float with the fewest digits that tell it from the others of its width.
+pub fn shown_float(value: f64, bits: u32) -> String {
+    if bits > 32 { format!("{value:?}") } else { format!("{:?}", value as f32) }
 }
 
 impl Access {
@@ -121,7 +149,7 @@ impl Access {
 }
 
 /// `None` for the id or the position that stands for a name in a stripped module.
-pub(crate) fn given_name(name: &str) -> Option<&str> {
+pub fn given_name(name: &str) -> Option<&str> {
     Some(name).filter(|name| !name.trim_start_matches('%').bytes().all(|byte| byte.is_ascii_digit()))
 }
 
@@ -138,6 +166,12 @@ impl Member {
     /// The distance between its structs, if it is a plain array of them.
     pub fn struct_stride(&self) -> Option<u64> {
         self.array_stride.filter(|_| self.ty.as_ref().is_some_and(|ty| ty.matches('<').count() == 1))
+    }
+
+    /// Its inner strides, as a message shows them. `None` if it states none.
+    pub(crate) fn shown_inner_strides(&self) -> Option<String> {
+        let strides: Vec<_> = self.inner_array_strides.iter().map(u64::to_string).collect();
+        (!strides.is_empty()).then(|| strides.join(", "))
     }
 
     pub(crate) fn given_name(&self) -> Option<&str> {

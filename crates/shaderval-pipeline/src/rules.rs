@@ -38,6 +38,8 @@ rules! {
         pub OTHER_DECORATION = "link-decoration";
         /// A mesh shader takes the payload that the task shader gives.
         pub PAYLOAD = "link-payload";
+        /// In Direct3D, a domain shader declares every patch constant of the hull shader.
+        pub PATCH_CONSTANTS = "link-patch-constants";
         /// The blocks of built-ins on both sides of an interface have the same members in the same order.
         pub BUILT_IN_BLOCK = "link-built-in-block";
     };
@@ -57,7 +59,9 @@ rules! {
     /// The APIs allow them to differ, but one of the stages then most likely reads the wrong bytes.
     pub LINK_MEMBER = "link-member", severity: Warning;
 
-    /// In Vulkan, the execution modes of a pipeline's stages fit together.
+    /// The execution modes of a pipeline's stages fit together.
+    ///
+    /// In Direct3D, the hull and the domain shader agree on the domain and on the number of control points.
     pub LINK_MODES = "link-modes", aliases: vuids::MODES, codes: {
         /// One of the two tessellation stages gives the subdivision, and one the size of a patch.
         pub TESSELLATION_MODE_MISSING = "link-tessellation-mode-missing";
@@ -120,19 +124,23 @@ rules! {
         pub BINDING_KIND = "host-binding-kind";
         /// The binding has as many descriptors as the shader declares.
         pub BINDING_COUNT = "host-binding-count";
-        /// The shader does not write what the layout gives for reading only.
+        /// The layout allows the shader's access. In WebGPU the two are the same, except that a texture which is only
+        /// written may have a slot for reading too.
         pub BINDING_ACCESS = "host-binding-access";
         /// The stage's push constants are as large as the shader's block.
         pub PUSH_CONSTANTS = "host-push-constants";
-        /// The layout supplies each input of a vertex shader, with the same kind of number.
+        /// The layout supplies each location of each input of a vertex shader, with the same kind of number.
         pub VERTEX_ATTRIBUTE = "host-vertex-attribute";
         /// Each member of a buffer has the kind of number, the offset, the size and the strides that the layout gives it.
         pub MEMBER = "host-member";
-        /// A texture has the dimension, the sample type and the format that the layout gives it.
+        /// A texture has the dimension, the sample type, the format and the attachment that the layout gives it, and a
+        /// sampler compares if the layout's does.
         pub TEXTURE = "host-texture";
         /// A binding, an input or an output is where the layout has its name.
         pub NAME_MOVED = "host-name-moved";
-        /// The workgroup has the layout's size, and each constant has the layout's id.
+        /// An output, or an input from another stage, has a place in the layout, and the type that it has there.
+        pub VARYING = "host-varying";
+        /// The workgroup has the layout's size, and each constant has the layout's id, type and default.
         pub SETTING = "host-setting";
     };
 }

@@ -207,7 +207,8 @@ const UNENFORCED: [u32; 32] = [
 ];
 
 pub fn is_unenforced(name: &str) -> bool {
-    UNENFORCED.iter().any(|number| name.ends_with(&format!("-{number:05}")))
+    let number = name.rsplit_once('-').and_then(|(_, digits)| digits.parse().ok());
+    number.is_some_and(|number| UNENFORCED.contains(&number))
 }
 
 pub fn named(number: u32) -> &'static str {

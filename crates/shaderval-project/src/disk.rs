@@ -31,10 +31,13 @@ pub fn read_text(path: &Path) -> Outcome<String> {
     read_admitted_text(path)
 }
 
-/// Reads a device's profile or a host's layout.
+/// Asks the gate for a device's profile or a host's layout.
+pub fn admit_json(gate: &Gate, path: &Path) -> Outcome<()> {
+    gate.admit(path, |real| has_extension(real, "json")).map_err(|error| cannot_read(path, &error))
+}
+
 pub fn read_json(gate: &Gate, path: &Path) -> Outcome<String> {
-    gate.admit(path, |real| has_extension(real, "json")).map_err(|error| cannot_read(path, &error))?;
-    read_admitted_text(path)
+    admit_json(gate, path).and_then(|()| read_admitted_text(path))
 }
 
 /// Reads a file that a [`Gate`] has admitted.

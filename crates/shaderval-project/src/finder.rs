@@ -260,7 +260,7 @@ impl Finder {
             options.add_loaded_device(self.devices.load(&name)?);
         }
         if let Some((text, folder)) = engine.pipeline.layout.take() {
-            options.set_layout(self.layouts.load(&text, &folder, &self.flags.gate)?);
+            options.set_loaded_layout(self.layouts.load(&text, &folder, &self.flags)?);
         }
         let is_linked = std::mem::take(&mut engine.pipeline.link);
         *options.engine_mut() = EngineOptions { describes: is_linked, is_linked, ..engine };

@@ -15,6 +15,8 @@ pub struct Flags {
     pub config: ConfigChoice,
     /// A file with no shaderval.toml above it takes the nearest one above this folder.
     pub config_from: Option<PathBuf>,
+    /// The cache's folder and its limit in bytes, for large layouts.
+    pub cache: Option<(PathBuf, u64)>,
     pub gate: Gate,
     pub options: OptionFlags,
     /// Rules with their new severities, in the order given. `None` silences a rule.

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use shaderval_core::HostLayout;
 use shaderval_core::Options;
 use shaderval_diagnostics::Diagnostic;
 use shaderval_options::Style;
-use shaderval_pipeline::layout::Layout;
 
 use crate::discover::{Input, Origin};
 use crate::disk::Outcome;
@@ -36,7 +36,7 @@ pub type Pipeline = Vec<PipelineStage>;
 /// A stage that is held against a host's layout.
 pub struct Hosted {
     pub stage: PipelineStage,
-    pub layout: Arc<Layout>,
+    pub layout: Arc<HostLayout>,
 }
 
 /// What is amiss in a shaderval.toml that could still be read.

@@ -254,10 +254,13 @@ impl Binary {
 
 /// The string that `words` begin with.
 pub fn literal_string(words: &[u32]) -> String {
-    let mut bytes = vec![0; 4 * words.len()];
-    bytes.as_chunks_mut().0.iter_mut().zip(words).for_each(|(chunk, word)| *chunk = word.to_le_bytes());
-    bytes.truncate(
-        std::ffi::CStr::from_bytes_until_nul(&bytes).map_or(bytes.len(), |text| text.count_bytes()),
-    );
+    let mut bytes = Vec::with_capacity(4 * words.len());
+    for word in words.iter().map(|word| word.to_le_bytes()) {
+        bytes.extend_from_slice(&word);
+        if let Some(end) = word.iter().position(|&byte| byte == 0) {
+            bytes.truncate(bytes.len() - word.len() + end);
+            break;
+        }
+    }
     String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }

@@ -4,29 +4,37 @@ use crate::{Binary, Category, Index, Kind, Op, literal_string};
 
 /// Arguments past this many are left out: a diagnostic shows one line.
 const MOST_ARGUMENTS: usize = 40;
+/// Most instructions take no more bytes than this as text.
+const USUAL_LENGTH: usize = 80;
 
 impl Binary {
     /// `name` spells an id, with its `%`.
     pub fn disassemble(&self, index: Index, name: &dyn Fn(u32) -> String) -> String {
+        self.disassemble_start(index, MOST_ARGUMENTS, name)
+    }
+
+    /// As [`Self::disassemble`], with at most this many arguments.
+    pub fn disassemble_start(&self, index: Index, most: usize, name: &dyn Fn(u32) -> String) -> String {
         let instruction = &self.instructions[index.get()];
         let op = instruction.op().name();
-        let mut text = match self.words[instruction.offset() as usize..instruction.arguments().start] {
-            [_, ty, result] => format!("{} = {op} {}", name(result), name(ty)),
-            [_, result] => format!("{} = {op}", name(result)),
-            _ => op.to_owned(),
-        };
+        let mut text = String::with_capacity(USUAL_LENGTH);
+        match self.words[instruction.offset() as usize..instruction.arguments().start] {
+            [_, ty, result] => text.extend([&name(result), " = ", op, " ", &name(ty)]),
+            [_, result] => text.extend([&name(result), " = ", op]),
+            _ => text.push_str(op),
+        }
         if instruction.arguments().len() > 50 * MOST_ARGUMENTS {
             return text + " …";
         }
         let mut count = 0;
         self.for_each_argument(index, |kind, words| {
             count += 1;
-            if count <= MOST_ARGUMENTS {
+            if count <= most {
                 text.push(' ');
                 text += &self.spell(index, kind, &self.words[words], name);
             }
         });
-        if count > MOST_ARGUMENTS { text + " …" } else { text }
+        if count > most { text + " …" } else { text }
     }
 
     fn spell(&self, index: Index, kind: Kind, words: &[u32], name: &dyn Fn(u32) -> String) -> String {

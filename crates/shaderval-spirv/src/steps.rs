@@ -95,7 +95,8 @@ fn add_specialised(
     report.settable = specialise::ids(original).map(|id| (Settable::SpecId, id.to_string())).collect();
     if options.describes && !specialise::has_anything_to_settle(original) {
         let wording = Wording::new(original, text);
-        report.descriptions = [describe(original, &wording, Values::new(), &Original::default())].into();
+        report.descriptions =
+            [describe(original, &wording, Values::new(), &Original::default(), options)].into();
         return;
     }
     for set in options.specialisations() {
@@ -110,7 +111,7 @@ fn add_specialised(
                     let module = &specialised.module;
                     let wording = Wording::new(module, text).with_origins(&specialised.origins);
                     let written = Original::of(original, &Wording::new(original, text), &values);
-                    describe(module, &wording, values.clone(), &written).add_to(&mut descriptions);
+                    describe(module, &wording, values.clone(), &written, options).add_to(&mut descriptions);
                 }
                 check_specialised(db, original, text, &specialised, &values, &mut keys)
             }

@@ -26,6 +26,7 @@ enum Request {
     Check(String),
     Pipeline(Vec<String>),
     Reflect(String),
+    Requires(String),
     /// The spaces of an indent, or 0 for a tab, and the width of a line.
     Format(Option<u8>, Option<u16>),
     /// The names and texts of the modules in a WESL package's bundle.
@@ -123,6 +124,7 @@ impl Session {
                 .map(shown)
                 .collect(),
             Request::Reflect(path) => library.reflect(&path).ok_or_else(|| absent(&path))?.into(),
+            Request::Requires(path) => json!(library.requires(&path).ok_or_else(|| absent(&path))?),
             Request::Format(indent, line_width) => formatted(&contents, indent, line_width)?.into(),
             Request::BundledModules => json!(shaderval_embedded::string_properties(&decode(&contents)?)),
             Request::Stats => json!(library.stats()),

@@ -21,6 +21,7 @@ use crate::resolve::Resolved;
 use crate::shader::ItemId;
 use crate::texture_uses::{self, Handle, TextureUses};
 use crate::types::{Access, BuiltinValue, Count, Io, Native, Space, Texture, TextureKind, Type};
+use crate::value::Value;
 use crate::{extension_uses, levels};
 
 /// The bytes of one variable between stages. Clip distances are packed into such.
@@ -157,7 +158,7 @@ fn buffer(ty: &Type) -> Buffer {
         // It is shown as a struct of one member, as SPIR-V would have it.
         _ => vec![member("0", 0, ty, &mut budget)],
     };
-    Buffer { name: matches!(ty, Type::Struct(_)).then(|| ty.to_string()), size, members }
+    Buffer { name: matches!(ty, Type::Struct(_)).then(|| ty.to_string()), size, is_repeated: false, members }
 }
 
 fn members(ty: &Type, budget: &mut usize) -> Vec<Member> {
@@ -173,8 +174,12 @@ fn members(ty: &Type, budget: &mut usize) -> Vec<Member> {
 fn member(name: &str, offset: u64, ty: &Type, budget: &mut usize) -> Member {
     let array = if let Type::Array(array) = ty { Some(array) } else { None };
     let mut innermost = ty;
+    let mut inner_array_strides = Vec::new();
     while let Type::Array(array) = innermost {
         innermost = &array.element;
+        if let Type::Array(inner) = innermost {
+            inner_array_strides.push(inner.element.shape().stride());
+        }
     }
     let matrix_stride = if let &Type::Matrix(columns, ..) = innermost {
         Some(innermost.shape().size / u64::from(columns))
@@ -187,6 +192,7 @@ fn member(name: &str, offset: u64, ty: &Type, budget: &mut usize) -> Member {
         offset: Some(offset),
         size: size_of(ty).filter(|_| array.is_none_or(|array| array.count != Count::Runtime)),
         array_stride: array.map(|array| array.element.shape().stride()),
+        inner_array_strides,
         matrix_stride,
         row_major: matrix_stride.map(|_| false),
         members: members(innermost, budget),
@@ -306,6 +312,15 @@ fn reflected(texture: Texture) -> reflection::Texture {
     }
 }
 
+fn shown_scalar(value: &Value, ty: &Type) -> Option<String> {
+    match *value {
+        Value::Bool(value) => Some(value.to_string()),
+        Value::Int(value) => Some(value.to_string()),
+        Value::Float(value) => Some(reflection::shown_float(value, ty.as_scalar()?.bits() as u32)),
+        _ => None,
+    }
+}
+
 /// `None` if it depends on an override with no value.
 fn size_of(ty: &Type) -> Option<u64> {
     match ty {
@@ -345,7 +360,8 @@ impl<'a> Describer<'a> {
                         } else {
                             &mut self.entry.interface.inputs
                         };
-                        ports.push(Port { interpolation: io.interpolation_words(), rate, ..port });
+                        let index = io.blend_source.map_or(0, |(index, _)| index);
+                        ports.push(Port { index, interpolation: io.interpolation_words(), rate, ..port });
                     }
                     (_, Some(VertexIndex | InstanceIndex)) => indices += 1,
                     (_, Some(ClipDistances)) => clip_locations = ty.shape().size.div_ceil(LOCATION_SIZE),
@@ -491,6 +507,10 @@ impl<'a> Describer<'a> {
                 name: resolved.name(id).into(),
                 id: declared.id,
                 ty: declared.operand.ty.to_string(),
+                default: declared
+                    .default
+                    .as_ref()
+                    .and_then(|value| shown_scalar(value, &declared.operand.ty)),
             })
         };
         self.entry.reflection.constants = used.into_iter().filter_map(constant).collect();
@@ -547,6 +567,8 @@ impl<'a> Describer<'a> {
                 },
                 buffer: matches!(kind, Kind::UniformBuffer | Kind::StorageBuffer).then(|| buffer(element)),
                 texture: if let &Type::Texture(texture) = element { Some(reflected(texture)) } else { None },
+                comparison: if let &Type::Sampler { compares } = element { Some(compares) } else { None },
+                input_attachment_index: None,
                 anchor,
             });
             let uniform_size = size_of(element).filter(|_| kind == Kind::UniformBuffer);

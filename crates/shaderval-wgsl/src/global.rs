@@ -164,6 +164,8 @@ pub struct Variable {
 pub struct Override {
     pub operand: Operand,
     pub id: Option<u32>,
+    /// The value of its initializer, unless that depends on another override.
+    pub default: Option<Value>,
     /// The command line gives its value.
     pub is_set: bool,
 }

@@ -1,5 +1,5 @@
 import { Instance, bytesOf } from "./instance.js";
-import type { Contents, FindImport, Options, Reflection, Report, Stats } from "./types.js";
+import type { Contents, EntryNeeds, FindImport, Options, Reflection, Report, Stats } from "./types.js";
 
 interface Shown {
   json: string;
@@ -74,6 +74,11 @@ export class Library {
   /** Each entry point's bindings, inputs and buffers. Those of an invalid shader may be incomplete. */
   reflect(path: string): Reflection {
     return JSON.parse(this.#ask({ reflect: path }));
+  }
+
+  /** The features and limits that each entry point needs of a device. */
+  requires(path: string): EntryNeeds[] {
+    return this.#ask({ requires: path });
   }
 
   stats(): Stats {

@@ -2,7 +2,7 @@ import { read } from "#read";
 
 import { Instance, bytesOf } from "./instance.js";
 import { Library } from "./library.js";
-import type { Contents, FindImport, Options, Reflection, Report, Style } from "./types.js";
+import type { Contents, EntryNeeds, FindImport, Options, Reflection, Report, Style } from "./types.js";
 
 /** What the command needs to know of the module. */
 export interface Description {
@@ -30,6 +30,10 @@ export class Shaderval {
 
   reflect(path: string, contents: Contents, options: Options = {}): Reflection {
     return this.#holding(path, contents, options).reflect(path);
+  }
+
+  requires(path: string, contents: Contents, options: Options = {}): EntryNeeds[] {
+    return this.#holding(path, contents, options).requires(path);
   }
 
   /** Formats WGSL or WESL. A syntax error is thrown. */

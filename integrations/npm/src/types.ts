@@ -72,17 +72,27 @@ export interface Member {
   offset?: number;
   size?: number;
   array_stride?: number;
+  /** The strides of the arrays within that one, outermost first. */
+  inner_array_strides?: number[];
   matrix_stride?: number;
+  row_major?: boolean;
   members?: Member[];
 }
 
 export interface Binding {
   set: number;
   binding: number;
+  register?: "b" | "t" | "u" | "s";
   kind: string;
   name?: string;
+  /** The name of a buffer's struct. */
+  type?: string;
+  /** 0 for an array with no fixed length. */
   count?: number;
-  access?: string;
+  access?: "read" | "write" | "read-write";
+  /** Whether it is, or needs, a sampler that compares. */
+  comparison?: boolean;
+  input_attachment_index?: number;
   texture?: { dimension?: string; multisampled?: boolean; sample_type?: string; format?: string };
   size?: number;
   members?: Member[];
@@ -90,6 +100,10 @@ export interface Binding {
 
 export interface Port {
   location: number;
+  component?: number;
+  /** Which of the two sources of blending an output is. */
+  index?: number;
+  semantic?: string;
   name?: string;
   type?: string;
 }
@@ -102,14 +116,34 @@ export interface EntryPoint {
   inputs?: Port[];
   outputs?: Port[];
   bindings?: Binding[];
-  push_constants?: { size?: number; members?: Member[] };
-  constants?: { name: string; id?: number; type: string }[];
+  push_constants?: { name?: string; type?: string; size?: number; members?: Member[] };
+  constants?: { name: string; id?: number; type: string; default?: string }[];
 }
 
 /** What `shaderval reflect --format json` gives. */
 export interface Reflection {
   version: number;
   entry_points: EntryPoint[];
+}
+
+/** One thing that a device must have. */
+export interface Need {
+  kind: "version" | "capability" | "extension" | "feature" | "limit" | "impossible";
+  name: string;
+  /** What a limit must reach. It is null if that depends on a value that was not given. */
+  value?: number | null;
+  /** Each of Vulkan's versions, extensions and features that provides it. */
+  enabled_by?: string[];
+  scope: "module" | "entry-point";
+  /** The first function that needs it. */
+  function: string | null;
+}
+
+/** What `shaderval requires --format json` gives for an entry point. */
+export interface EntryNeeds {
+  name: string;
+  stage: string;
+  requires: Need[];
 }
 
 export interface Style {

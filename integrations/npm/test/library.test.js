@@ -54,6 +54,7 @@ test("pipelines, permutations, reflection and formatting", () => {
   library.setFile("f.wgsl", "@fragment fn f(@location(3) a: f32) {}");
   assert.deepEqual(library.checkPipeline(["v.wgsl", "f.wgsl"]).map(rules), [[], ["link-interface"]]);
   assert.equal(library.reflect("f.wgsl").entry_points[0].inputs[0].location, 3);
+  assert.equal(library.requires("f.wgsl")[0].requires.find((need) => need.kind === "limit").value, 4);
   const varied = wgsl.check("a.wesl", "@fragment fn f() { @if(A) _ = b; }", { vary: ["A"] });
   assert.deepEqual(varied.permutations, { total: 2, checked: 2, invalid: 1, complete: true });
   assert.equal(wgsl.format("fn f(){_=1;}", { indent: "tab" }), "fn f() {\n\t_ = 1;\n}\n");

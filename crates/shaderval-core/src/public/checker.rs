@@ -6,6 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use shaderval_engine::BoundedDatabase;
 use shaderval_pipeline::layout::Layout;
+use shaderval_pipeline::requires::EntryNeeds;
 
 use super::linking::{linked, linked_if_asked};
 use super::options::Options;
@@ -111,6 +112,16 @@ impl Checker {
     /// The [reflection](Self::reflection), as the JSON of `shaderval reflect`.
     pub fn reflect(&self, path: impl AsRef<Path>, bytes: impl Into<Vec<u8>>, options: &Options) -> String {
         self.reflection(path, bytes, options).to_json()
+    }
+
+    /// What each entry point needs of a device.
+    pub fn requires(
+        &self,
+        path: impl AsRef<Path>,
+        bytes: impl Into<Vec<u8>>,
+        options: &Options,
+    ) -> Vec<EntryNeeds> {
+        self.check(path, bytes, &options.describing()).requires()
     }
 
     /// Forgets all results and imported files. Call it when a file that was imported has changed.

@@ -9,6 +9,7 @@ use salsa::Database as _;
 use shaderval_engine::{Database, Key, SharedState};
 use shaderval_options::normal_import;
 use shaderval_pipeline::layout::Layout;
+use shaderval_pipeline::requires::EntryNeeds;
 
 use super::diagnostic::Diagnostic;
 use super::linking::{self, PipelineMember, linked, linked_if_asked};
@@ -166,6 +167,11 @@ impl Library {
     /// The [reflection](Self::reflection), as the JSON of `shaderval reflect`.
     pub fn reflect(&mut self, path: impl AsRef<Path>) -> Option<String> {
         Some(self.reflection(path)?.to_json())
+    }
+
+    /// What each entry point needs of a device; `None` if the library has no such file.
+    pub fn requires(&mut self, path: impl AsRef<Path>) -> Option<Vec<EntryNeeds>> {
+        Some(self.described(path.as_ref())?.requires())
     }
 
     /// The work done since the library was made.

@@ -14,6 +14,7 @@ use shaderval_pipeline::layout::Layout;
 
 use super::error::{Error, ErrorKind};
 use crate::detect::Hint;
+use crate::host_layout::HostLayout;
 use crate::pipeline::adopt_devices;
 
 /// The options that can change a verdict, such as the target environment. A clone is cheap.
@@ -45,7 +46,7 @@ struct Given {
     // These three apply after the cache, so they enter no key.
     severities: Severities,
     devices: Vec<Arc<Device>>,
-    layout: Option<Arc<Layout>>,
+    layout: Option<Arc<HostLayout>>,
 }
 
 /// What the engine gets: the given options, with what devices and severities imply.
@@ -166,7 +167,12 @@ impl Options {
 
     /// Also checks against the host's bindings, push constants and attributes.
     pub fn set_layout(&mut self, layout: impl Into<Arc<Layout>>) -> &mut Self {
-        self.given_mut().layout = Some(layout.into());
+        self.set_loaded_layout(HostLayout::new(Arc::unwrap_or_clone(layout.into())).into())
+    }
+
+    #[doc(hidden)]
+    pub fn set_loaded_layout(&mut self, layout: Arc<HostLayout>) -> &mut Self {
+        self.given_mut().layout = Some(layout);
         self
     }
 
@@ -200,7 +206,7 @@ impl Options {
         options
     }
 
-    pub(super) fn layout(&self) -> Option<&Layout> {
+    pub(super) fn layout(&self) -> Option<&HostLayout> {
         self.0.given.layout.as_deref()
     }
 
@@ -217,6 +223,7 @@ impl Options {
                 if devices.iter().any(|device| device.is_in_browsers()) {
                     options.wgsl.hold_for_browsers();
                 }
+                options.omits_members |= !engine.describes && !engine.pipeline.link && layout.is_none();
                 options.describes = true;
                 options.is_linked |= engine.pipeline.link;
                 options.pipeline = Default::default();

@@ -8,10 +8,12 @@ use shaderval_diagnostics::render::{FileReport, Human, Json, Renderer};
 use shaderval_diagnostics::{self as inner, Coverage, Extent, FileStatus, Language, Severity};
 use shaderval_engine::Report as EngineReport;
 use shaderval_pipeline::layout::{self, EntryPoint, Layout};
+use shaderval_pipeline::requires::{EntryNeeds, Needs, merged};
 use shaderval_pipeline::{Entry, device};
 
 use super::diagnostic::Diagnostic;
 use super::options::Options;
+use crate::host_layout::HostLayout;
 use crate::stats::Stats;
 use crate::verdict::Answer;
 
@@ -130,6 +132,11 @@ impl Report {
         Layout::new(entry_points)
     }
 
+    /// What each entry point needs of a device. As with [`Self::reflection`], the file must have been described.
+    pub fn requires(&self) -> Vec<EntryNeeds> {
+        merged(&self.engine.descriptions).iter().map(Needs::shown).collect()
+    }
+
     /// Adds the file and its functions to some counters.
     pub fn count_in(&self, stats: &mut Stats) {
         stats.count(self.engine.functions, self.is_reused);
@@ -169,10 +176,10 @@ impl Report {
     }
 
     /// What a host's layout finds in the named entry point, or else in those that the options name, or in all.
-    pub fn faults_against(&self, layout: &Layout, entry: Option<&String>) -> Vec<inner::Diagnostic> {
+    pub fn faults_against(&self, layout: &HostLayout, entry: Option<&String>) -> Vec<inner::Diagnostic> {
         let named = entry.map_or(&self.options.engine().pipeline.entries[..], std::slice::from_ref);
         let is_chosen = |entry: &Entry| named.is_empty() || named.contains(&entry.name);
-        layout::check(&self.engine.descriptions, self.path.as_ref(), layout, is_chosen)
+        layout::check(&self.engine.descriptions, self.path.as_ref(), layout.parts(), is_chosen)
     }
 
     pub fn for_renderer(&self) -> FileReport<'_> {

@@ -22,8 +22,8 @@ struct Lister<'a, 'l> {
     budget: usize,
 }
 
-/// For each of the shader's resources. One without annotations has none.
-pub fn of_resources(shader: &Shader) -> Vec<Vec<Member>> {
+/// For each of the shader's resources, its struct's name and its members. One without annotations has no members.
+pub fn of_resources(shader: &Shader) -> Vec<(Option<String>, Vec<Member>)> {
     let mut unreported = Findings::default();
     let annotations = annotations::read(shader, &mut unreported).unwrap_or_default();
     let mut layouts = Layouts::new(shader, &annotations, &mut unreported);
@@ -38,7 +38,9 @@ pub fn of_resources(shader: &Shader) -> Vec<Vec<Member>> {
             }
             _ => return None,
         };
-        Some(Lister { annotations: &annotations, rows, budget: MOST_MEMBERS }.members(whole, DEEPEST))
+        let members =
+            Lister { annotations: &annotations, rows, budget: MOST_MEMBERS }.members(whole, DEEPEST);
+        Some((source_name(whole).filter(|_| !members.is_empty()), members))
     };
     shader.resources.all.iter().zip(&shader.symbols).map(members).map(Option::unwrap_or_default).collect()
 }
@@ -62,12 +64,16 @@ fn is_aggregate(ty: &Ty) -> bool {
     matches!(ty.shape, Shape::Array(..) | Shape::Struct(..))
 }
 
+fn source_name(ty: &Ty) -> Option<String> {
+    Some(ty.struct_name()?.trim_start_matches("hostlayout.").trim_start_matches("struct.").to_owned())
+}
+
 /// As the other languages' reflection spells it.
 fn type_name(lengths: &[u64], element: &Ty, annotation: &annotations::Member<'_>) -> String {
     let number = annotation.component.map_or(Scalar::Unsigned(32), scalar);
-    let innermost = match (annotation.matrix, element.struct_name()) {
+    let innermost = match (annotation.matrix, source_name(element)) {
         (Some(matrix), _) => Type::Matrix(matrix.columns, matrix.rows, number).to_string(),
-        (None, Some(name)) => name.trim_start_matches("hostlayout.").trim_start_matches("struct.").to_owned(),
+        (None, Some(name)) => name,
         (None, None) => Type::Vector(element.vector_length().unwrap_or(1) as u32, number).to_string(),
     };
     lengths.iter().rev().fold(innermost, |inner, length| format!("array<{inner}, {length}>"))
@@ -96,13 +102,15 @@ impl<'a> Lister<'a, '_> {
 
     fn member(&mut self, ty: &'a Ty, annotation: &annotations::Member<'_>, depth: u32) -> Member {
         let (lengths, element) = arrays_of(ty, annotation);
-        let array_stride = match &ty.shape {
-            Shape::Array(_, inner) if !lengths.is_empty() => {
-                let size = self.size_of(inner, annotation);
-                Some(self.stride(size))
-            }
-            _ => None,
-        };
+        let mut strides = Vec::new();
+        let mut outer = ty;
+        while let Shape::Array(_, inner) = &outer.shape
+            && strides.len() < lengths.len()
+        {
+            let size = self.size_of(inner, annotation);
+            strides.push(self.stride(size));
+            outer = inner;
+        }
         let matrix_stride = annotation.matrix.map(|matrix| {
             let size = self.size_of(element, annotation);
             self.stride(size) / u64::from(matrix.vectors().max(1))
@@ -112,7 +120,8 @@ impl<'a> Lister<'a, '_> {
             ty: Some(type_name(&lengths, element, annotation)),
             offset: None,
             size: Some(self.size_of(ty, annotation)),
-            array_stride,
+            array_stride: strides.first().copied(),
+            inner_array_strides: strides.into_iter().skip(1).collect(),
             matrix_stride,
             row_major: annotation.matrix.map(|matrix| matrix.is_row_major),
             members: self.members(element, depth - 1),

@@ -15,6 +15,9 @@ use shaderval_stages::{Describe, Program, Stage};
 use crate::model::{Element, Flags, Shader, Start};
 use crate::tables::{Class, Component, Meaning, ResourceKind, Semantic};
 
+/// The mode of a SamplerComparisonState.
+const COMPARISON_MODE: u32 = 1;
+
 /// The flags that ask for an optional feature of Direct3D.
 const FEATURES: [(Flags, &str); 23] = [
     (Flags::DOUBLES, "double precision"),
@@ -48,8 +51,16 @@ fn ports(elements: &[Element], rate: Rate, entry: &mut Entry) -> Vec<Port> {
     for (element, Start { row, column }) in
         elements.iter().filter_map(|element| Some((element, element.start?)))
     {
+        // The input assembler makes up SV_VertexID, but reads SV_Position from a buffer as it does any other.
         let is_optional = element.meaning == Meaning::SGV
-            || [Semantic::RenderTargetArrayIndex, Semantic::ViewportArrayIndex, Semantic::ShadingRate]
+            || element.meaning == Meaning::SV
+                && [
+                    Semantic::VertexID,
+                    Semantic::InstanceID,
+                    Semantic::RenderTargetArrayIndex,
+                    Semantic::ViewportArrayIndex,
+                    Semantic::ShadingRate,
+                ]
                 .into_iter()
                 .any(|semantic| element.is(semantic));
         for (index, offset) in element.indices.iter().zip(0..) {
@@ -118,11 +129,13 @@ fn reflect(shader: &Shader, originals: &Originals, threads: [u32; 3], entry: &mu
             _ if is_written => 'u',
             _ => 't',
         };
-        let Original { name, members } =
+        let Original { name, struct_name, members } =
             originals.get(&(properties.class, resource.id)).cloned().unwrap_or_default();
+        let is_repeated = properties.kind == ResourceKind::StructuredBuffer;
+        let block =
+            if is_repeated { struct_name } else { Some(name.clone()).filter(|name| !name.is_empty()) };
         let name = if name.is_empty() { format!("{register}{}", resource.first) } else { name };
         let has_size = matches!(properties.kind, ResourceKind::CBuffer | ResourceKind::StructuredBuffer);
-        let block = (kind == Kind::UniformBuffer).then(|| name.clone());
         let anchor = entry.anchor(name, entry.at(Anchor::ENTRY).1.clone());
         entry.reflection.bindings.push(Binding {
             set: resource.space,
@@ -131,8 +144,15 @@ fn reflect(shader: &Shader, originals: &Originals, threads: [u32; 3], entry: &mu
             kind,
             count: (resource.count != u32::MAX).then_some(resource.count.into()),
             access: if is_written { Access::ReadWrite } else { Access::Read },
-            buffer: has_size.then(|| Buffer { name: block, size: properties.size.into(), members }),
+            buffer: has_size.then(|| Buffer {
+                name: block,
+                size: properties.size.into(),
+                is_repeated,
+                members,
+            }),
             texture: texture(properties.kind, properties.component),
+            comparison: (kind == Kind::Sampler).then_some(properties.size == COMPARISON_MODE),
+            input_attachment_index: None,
             anchor,
         });
     }
@@ -157,6 +177,14 @@ pub fn describe(
                 .map(|(elements, rate)| ports(elements, rate, &mut entry));
         if point.stage == Stage::TessellationEvaluation { &mut inputs } else { &mut outputs }.extend(third);
         (entry.interface.inputs, entry.interface.outputs) = (inputs, outputs);
+        let points = match point.stage {
+            Stage::TessellationControl => source.state.tessellation.output_points,
+            Stage::TessellationEvaluation => source.state.tessellation.input_points,
+            _ => 0,
+        };
+        // A shader that has no control points states none.
+        entry.interface.modes.patch_size = (points > 0).then_some(points);
+        entry.interface.modes.primitive = declared.domain.map(|domain| domain.to_string());
         entry.interface.payload =
             (declared.payload_size > 0).then_some((declared.payload_size.into(), Anchor::ENTRY));
 

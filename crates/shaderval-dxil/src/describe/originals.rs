@@ -17,6 +17,7 @@ use crate::tables::Class;
 pub struct Original {
     /// Empty if it is not known.
     pub name: String,
+    pub struct_name: Option<String>,
     pub members: Vec<Member>,
 }
 
@@ -38,8 +39,11 @@ pub fn read(shader: &Shader, container: Option<&Container<'_>>) -> Originals {
     let source = copy.as_ref().unwrap_or(shader);
     let resources = source.resources.all.iter().zip(members::of_resources(source));
     resources
-        .map(|(resource, members)| {
-            ((resource.properties.class, resource.id), Original { name: resource.name.clone(), members })
+        .map(|(resource, (struct_name, members))| {
+            (
+                (resource.properties.class, resource.id),
+                Original { name: resource.name.clone(), struct_name, members },
+            )
         })
         .collect()
 }

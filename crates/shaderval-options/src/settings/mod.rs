@@ -18,10 +18,10 @@ impl Options {
 
     /// The settings, under their headings in the help.
     pub const SETTINGS: [(&str, &[Setting]); 4] = [
-        ("SPIR-V", spirv::SETTINGS),
+        ("Pipelines and devices", pipeline::SETTINGS),
         ("WGSL", wgsl::WGSL_SETTINGS),
         ("WESL", wgsl::WESL_SETTINGS),
-        ("Pipelines and devices", pipeline::SETTINGS),
+        ("SPIR-V", spirv::SETTINGS),
     ];
 
     pub fn settings() -> impl Iterator<Item = &'static Setting> {

@@ -54,6 +54,7 @@ fn kept(old: &Member, new: &Member, path: &str, notes: &mut Notes<'_>) {
     };
     let is_retyped = differ("type", Member::form);
     let is_restrided = differ("array stride", |member| Some(member.array_stride?.to_string()))
+        | differ("inner strides", Member::shown_inner_strides)
         | differ("matrix stride", |member| Some(member.matrix_stride?.to_string()));
     differ("order", |member| Some(if member.row_major? { "rows" } else { "columns" }.to_owned()));
     // Otherwise another change says why the size differs.

@@ -7,9 +7,9 @@ mod pairs;
 use self::change::Notes;
 pub use self::change::{Area, Change};
 use self::pairs::{Pair, paired};
-use crate::interface::Api;
+use crate::interface::{Api, ResourceKind};
 use crate::layout::{Bound, EntryPoint, PushConstants, Varying};
-use crate::reflection::{Access, Constant, given_name, shown_sizes};
+use crate::reflection::{ANY_FORMAT, Access, Constant, given_name, shown_sizes};
 
 fn known(name: &Option<String>) -> Option<&str> {
     name.as_deref().and_then(given_name)
@@ -48,16 +48,20 @@ fn binding(old: &Bound, new: &Bound, api: Option<Api>, notes: &mut Notes<'_>) {
     let count = |count: u64| Some(if count == 0 { "any number".to_owned() } else { count.to_string() });
     notes.compare(after == 0 || after > before, "count", count(before), count(after));
 
-    // WebGPU's layouts must have the very access that the shader declares.
-    let may_narrow = matches!(api, Some(Api::Vulkan | Api::Direct3D));
+    // WebGPU's layouts must have the very access that the shader declares, but for a texture that is only written.
+    let is_written_texture = new.kind == ResourceKind::StorageTexture && new.access == Some(Access::Write);
+    let may_narrow = is_written_texture || matches!(api, Some(Api::Vulkan | Api::Direct3D));
     let is_served = may_narrow && old.access == Some(Access::ReadWrite);
     notes.compare(!is_served, "access", old.access.map(Access::name), new.access.map(Access::name));
 
     if let (Some(old), Some(new)) = (&old.texture, &new.texture) {
         for (what, old, new) in old.differences(new) {
-            notes.compare(true, what, Some(old), Some(new));
+            notes.compare(new != ANY_FORMAT, what, Some(old), Some(new));
         }
     }
+    notes.compare(true, "comparison of depths", old.comparison, new.comparison);
+    notes.compare(true, "input attachment", old.input_attachment_index, new.input_attachment_index);
+    notes.compare(false, "struct's name", old.ty.as_ref(), new.ty.as_ref());
     members::compare(&old.members, &new.members, "", notes);
     notes.compare(new.size > old.size, "size", old.size, new.size);
 }
@@ -69,6 +73,7 @@ fn push_constants(old: Option<&PushConstants>, new: Option<&PushConstants>, chan
         (None, Some(new)) => notes.add(true, format_args!("was added, with {} bytes", new.size)),
         (Some(_), None) => notes.add(false, "is no longer used"),
         (Some(old), Some(new)) => {
+            notes.compare(false, "struct's name", old.ty.as_ref(), new.ty.as_ref());
             members::compare(&old.members, &new.members, "", &mut notes);
             notes.compare(new.size > old.size, "size", Some(old.size), Some(new.size));
         }
@@ -82,10 +87,12 @@ enum Side {
 }
 
 fn varyings(old: &[Varying], new: &[Varying], side: Side, changes: &mut Vec<Change>) {
-    let place = |varying: &Varying| match (&varying.semantic, varying.component) {
-        (Some(semantic), _) => format!("{} (register {})", semantic.to_uppercase(), varying.location),
-        (None, Some(component)) => format!("location {}, component {component}", varying.location),
-        (None, None) => format!("location {}", varying.location),
+    let place = |varying: &Varying| match &varying.semantic {
+        Some(semantic) => {
+            let column = varying.component.unwrap_or(0);
+            format!("{} (register {}, column {column})", semantic.to_uppercase(), varying.location)
+        }
+        None => varying.where_it_is(),
     };
     let noun = if side == Side::Input { "input" } else { "output" };
     for pair in paired(old, new, |varying| known(&varying.name), |a, b| place(a) == place(b)) {
@@ -119,6 +126,9 @@ fn constants(old: &[Constant], new: &[Constant], api: Option<Api>, changes: &mut
                 notes.renamed(name(old), name(new));
                 notes.moved(id(old), id(new));
                 notes.compare(true, "type", Some(&old.ty), Some(&new.ty));
+                if let Some((before, after)) = old.other_default(new) {
+                    notes.compare(true, "default", Some(before), Some(after));
+                }
             }
         }
     }

@@ -7,12 +7,13 @@ use rustc_hash::FxHashSet;
 use shaderval_diagnostics::{Code, Diagnostic};
 use shaderval_stages::Stage;
 
-use super::form::{Bound, EntryPoint, Layout};
-use super::own::Own;
+use super::form::{Bound, EntryPoint, Varying};
+use super::index::{Parts, file_name};
+use super::own::{Own, number_kind};
 use crate::anchor::Anchor;
 use crate::entry::{Description, Entry, shown_values};
 use crate::interface::{Api, Port, ResourceKind, Type};
-use crate::reflection::{Access, Binding, Member};
+use crate::reflection::{ANY_FORMAT, Access, Binding, Member};
 use crate::{rules, vuids};
 
 struct Fault {
@@ -24,32 +25,32 @@ struct Fault {
 
 type Fit = Result<(), Fault>;
 
-fn fault(code: &'static Code, message: String) -> Fit {
+fn too_few_descriptors<T>(count: u64, slot: impl fmt::Display, given: u64) -> Result<T, Fault> {
+    fault(&rules::BINDING_COUNT, format!("has {count} descriptors at {slot}, but the layout has {given}"))
+}
+
+fn fault<T>(code: &'static Code, message: String) -> Result<T, Fault> {
     Err(Fault { code, message, vuid: None })
 }
 
 /// The shader fits if it fits any. Otherwise the fault is that of the first. `None` if there is none to try.
-fn best(mut fits: impl Iterator<Item = Fit>) -> Option<Fit> {
+fn best<T>(mut fits: impl Iterator<Item = Result<T, Fault>>) -> Option<Result<T, Fault>> {
     let first = fits.next()?;
-    Some(first.or_else(|fault| fits.find(Fit::is_ok).unwrap_or(Err(fault))))
+    Some(first.or_else(|fault| fits.find(Result::is_ok).unwrap_or(Err(fault))))
 }
 
 /// The parts of a layout that name an entry point. Of paths that end alike, only the closest to the file's count.
-fn parts_naming<'a>(layout: &'a Layout, path: &Path, entry: &Entry) -> Vec<&'a EntryPoint> {
-    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+fn parts_naming<'a>(parts: &'a [EntryPoint], path: &Path, entry: &Entry) -> Vec<&'a EntryPoint> {
     let depth = |path: &Path| path.components().filter(|part| *part != Component::CurDir).count();
     let with_closeness = |part: &'a EntryPoint| {
-        // Comparing paths is slow, and nearly all of a library's differ in their last name.
-        let listed = part.path.as_ref().filter(|listed| listed.as_bytes().ends_with(name))?;
-        let listed = Path::new(listed.trim_start_matches("./"));
+        let listed = Path::new(part.path.as_ref()?.trim_start_matches("./"));
         (path.ends_with(listed) || listed.ends_with(path))
             .then(|| ((depth(listed).min(depth(path)), depth(listed) == depth(path)), part))
     };
     let is_named = |part: &&EntryPoint| {
         part.name.as_ref().is_none_or(|name| *name == entry.name) && part.serves(entry.interface.stage)
     };
-    let near: Vec<_> =
-        layout.entry_points.iter().filter_map(with_closeness).filter(|(_, part)| is_named(part)).collect();
+    let near: Vec<_> = parts.iter().filter_map(with_closeness).filter(|(_, part)| is_named(part)).collect();
     let closest = near.iter().map(|&(closeness, _)| closeness).max();
     near.into_iter().filter(|&(closeness, _)| Some(closeness) == closest).map(|(_, part)| part).collect()
 }
@@ -106,6 +107,16 @@ fn members_fit(declared: &[Member], given: &[Member], holder: fmt::Arguments<'_>
                 );
             }
         }
+        if member.inner_array_strides != listed.inner_array_strides
+            && let Some((own, listed)) = member.shown_inner_strides().zip(listed.shown_inner_strides())
+        {
+            return fault(
+                &rules::MEMBER,
+                format!(
+                    "gives the arrays within `{path}` the stride {own}, but the layout gives them {listed}"
+                ),
+            );
+        }
         if member.row_major.zip(listed.row_major).is_some_and(|(a, b)| a != b) {
             return fault(
                 &rules::MEMBER,
@@ -137,25 +148,65 @@ impl Checker<'_> {
         })
     }
 
+    /// In Direct3D each descriptor has a register, so one range may serve several bindings, and several ranges one.
     fn binding(&self, binding: &Binding) -> Fit {
+        let first = u64::from(binding.binding);
+        let mut next = self.descriptors_from(binding, first)?;
+        while binding.register.is_some() && next < first.saturating_add(binding.count.unwrap_or(1)) {
+            next = self.descriptors_from(binding, next)?;
+        }
+        Ok(())
+    }
+
+    /// Holds a binding against what the layout has at one number. Returns the number after those that this serves.
+    fn descriptors_from(&self, binding: &Binding, number: u64) -> Result<u64, Fault> {
+        let end = |bound: &Bound| match bound.count.filter(|_| bound.register.is_some()).unwrap_or(1) {
+            0 => u64::MAX,
+            count => count.saturating_add(bound.binding.into()),
+        };
         let is_at_slot = |bound: &&Bound| {
-            (bound.set, bound.binding, bound.register) == (binding.set, binding.binding, binding.register)
+            (bound.set, bound.register) == (binding.set, binding.register)
+                && (bound.binding.into()..end(bound)).contains(&number)
         };
         let candidates = self.visible().flat_map(|part| &part.bindings).filter(is_at_slot);
-        best(candidates.map(|bound| self.binding_fits(binding, bound))).unwrap_or_else(|| {
+        let fits = candidates.map(|bound| self.binding_fits(binding, bound).map(|()| end(bound)));
+        best(fits).unwrap_or_else(|| {
             let slot = self.slot(binding);
-            if self.parts.iter().flat_map(|part| &part.bindings).any(|bound| is_at_slot(&bound)) {
+            let given = number - u64::from(binding.binding);
+            if given > 0 {
+                too_few_descriptors(binding.count.unwrap_or(1), slot, given)
+            } else if self.parts.iter().flat_map(|part| &part.bindings).any(|bound| is_at_slot(&bound)) {
+                let stage = self.stage.name();
                 fault(
                     &rules::BINDING_HIDDEN,
-                    format!(
-                        "is at {slot}, which the layout does not show to the {} stage",
-                        self.stage.name()
-                    ),
+                    format!("is at {slot}, which the layout does not show to the {stage} stage"),
                 )
             } else {
                 fault(&rules::BINDING_MISSING, format!("is at {slot}, which the layout does not have"))
             }
         })
+    }
+
+    fn access_fits(&self, binding: &Binding, given: Access) -> Fit {
+        let slot = self.slot(binding);
+        let message = match (binding.access, given) {
+            (Access::Write | Access::ReadWrite, Access::Read) => {
+                format!("may be written, but the layout has {slot} for reading only")
+            }
+            (Access::Read | Access::ReadWrite, Access::Write) => {
+                format!("may be read, but the layout has {slot} for writing only")
+            }
+            (Access::Read, Access::ReadWrite)
+                if self.api == Api::WebGpu
+                    && matches!(binding.kind, ResourceKind::StorageBuffer | ResourceKind::StorageTexture) =>
+            {
+                format!(
+                    "is declared `read`, so WebGPU needs a read-only slot, but the layout has {slot} for writing too"
+                )
+            }
+            _ => return Ok(()),
+        };
+        fault(&rules::BINDING_ACCESS, message)
     }
 
     fn binding_fits(&self, binding: &Binding, bound: &Bound) -> Fit {
@@ -168,20 +219,29 @@ impl Checker<'_> {
             );
         }
         let given = bound.count.unwrap_or(1);
-        if let Some(count) = binding.count.filter(|&count| given != 0 && count > given) {
+        if let Some(count) =
+            binding.count.filter(|&count| binding.register.is_none() && given != 0 && count > given)
+        {
+            return too_few_descriptors(count, slot, given);
+        }
+        bound.access.map_or(Ok(()), |given| self.access_fits(binding, given))?;
+        if let Some((own, _)) = binding.comparison.zip(bound.comparison).filter(|(own, listed)| own != listed)
+        {
+            let [own, listed] = if own { ["is", "is not"] } else { ["is not", "is"] };
             return fault(
-                &rules::BINDING_COUNT,
-                format!("has {count} descriptors at {slot}, but the layout has {given}"),
+                &rules::TEXTURE,
+                format!("{own} for comparing depths, but the layout's {slot} {listed}"),
             );
         }
-        if bound.access == Some(Access::Read) && binding.access != Access::Read {
+        let attachments = binding.input_attachment_index.zip(bound.input_attachment_index);
+        if let Some((own, listed)) = attachments.filter(|(own, listed)| own != listed) {
             return fault(
-                &rules::BINDING_ACCESS,
-                format!("may be written, but the layout has {slot} for reading only"),
+                &rules::TEXTURE,
+                format!("reads the input attachment {own}, but the layout has {listed} at {slot}"),
             );
         }
         if let (Some(own), Some(listed)) = (&binding.texture, &bound.texture)
-            && let Some((what, own, listed)) = own.differences(listed).next()
+            && let Some((what, own, listed)) = own.differences(listed).find(|&(_, own, _)| own != ANY_FORMAT)
         {
             return fault(
                 &rules::TEXTURE,
@@ -217,24 +277,40 @@ impl Checker<'_> {
         best(fits).unwrap_or_else(|| too_small(0))
     }
 
-    /// A host may give more or fewer components than the shader reads, but no other kind of number.
+    /// Each column of a matrix, and each element of an array, is an attribute of its own.
     fn attribute(&self, input: &Port) -> Fit {
+        /// No device has nearly so many attributes.
+        const MOST: u64 = 4096;
+        let (vectors, step) = input.ty.vectors();
+        (0..vectors.min(MOST))
+            .try_for_each(|n| self.attribute_at(input, u64::from(input.location) + n * step))
+    }
+
+    /// A host may give more or fewer components than the shader reads, but no other kind of number.
+    fn attribute_at(&self, input: &Port, location: u64) -> Fit {
+        let locations = |given: &Varying| {
+            let (vectors, step) = given.ty.as_deref().and_then(Type::parse).map_or((1, 1), |ty| ty.vectors());
+            vectors.saturating_mul(step)
+        };
+        let is_there = |given: &&Varying| match location.checked_sub(given.location.into()) {
+            _ if input.semantic.is_some() => given.is_at(input),
+            distance => distance.is_some_and(|distance| distance == 0 || distance < locations(given)),
+        };
+        let at = fmt::from_fn(|f| match &input.semantic {
+            Some(semantic) => f.write_str(semantic),
+            None => write!(f, "location {location}"),
+        });
         let declared = input.ty.to_string();
-        let kind_of = |ty: &str| ty.rsplit('<').next().and_then(|scalar| scalar.chars().next());
-        let supplied = self.visible().flat_map(|part| &part.inputs).filter(|given| match &input.semantic {
-            Some(semantic) => {
-                given.semantic.as_ref().is_some_and(|given| given.eq_ignore_ascii_case(semantic))
-            }
-            None => given.location == input.location,
-        });
-        let at = input.semantic.clone().unwrap_or_else(|| format!("location {}", input.location));
         let unfit = |message, vuid| Err(Fault { code: &rules::VERTEX_ATTRIBUTE, message, vuid: Some(vuid) });
-        let fits = supplied.map(|given| match &given.ty {
-            Some(ty) if kind_of(ty) != kind_of(&declared) && !matches!(input.ty, Type::Other(_)) => {
-                unfit(format!("is `{declared}` at {at}, but the layout supplies `{ty}` there"), 8733)
-            }
-            _ => Ok(()),
-        });
+        let fits =
+            self.visible().flat_map(|part| &part.inputs).filter(is_there).map(|given| match &given.ty {
+                Some(ty)
+                    if number_kind(ty) != number_kind(&declared) && !matches!(input.ty, Type::Other(_)) =>
+                {
+                    unfit(format!("is `{declared}` at {at}, but the layout supplies `{ty}` there"), 8733)
+                }
+                _ => Ok(()),
+            });
         best(fits)
             .unwrap_or_else(|| unfit(format!("is at {at}, where the layout supplies no attribute"), 7904))
     }
@@ -246,10 +322,7 @@ impl Checker<'_> {
             .push_constants
             .iter()
             .map(|(buffer, anchor)| (*anchor, self.push_constants(buffer.size, &buffer.members)));
-        let is_attribute = |input: &&Port| {
-            self.stage == Stage::Vertex
-                && input.semantic.as_ref().is_none_or(|semantic| !semantic.starts_with("SV_"))
-        };
+        let is_attribute = |input: &&Port| self.stage == Stage::Vertex && !input.is_optional;
         let attributes = entry
             .interface
             .inputs
@@ -264,30 +337,32 @@ impl Checker<'_> {
 pub fn check(
     descriptions: &[Description],
     path: &Path,
-    layout: &Layout,
+    layout: &dyn Parts,
     is_chosen: impl Fn(&Entry) -> bool,
 ) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
     let mut seen = FxHashSet::default();
+    let of_file = layout.of_file(&file_name(path));
     for description in descriptions {
         for entry in description.entries.iter().filter(|entry| is_chosen(entry)) {
             let stage = entry.interface.stage;
-            let mut own = Own { entry, parts: parts_naming(layout, path, entry) };
+            let mut own = Own { entry, parts: parts_naming(&of_file, path, entry) };
             let mut parts = own.parts.clone();
             if parts.is_empty() {
                 // Any part may serve it, but those of other files do not describe it.
-                parts.extend(&layout.entry_points);
-                own.parts.extend(parts.iter().copied().filter(|part| {
-                    part.path.is_none()
-                        && part.serves(stage)
-                        && part.name.as_ref().is_none_or(|name| *name == entry.name)
+                parts.extend(layout.pathless().iter().chain(layout.pooled()));
+                own.parts.extend(layout.pathless().iter().filter(|part| {
+                    part.serves(stage) && part.name.as_ref().is_none_or(|name| *name == entry.name)
                 }));
             }
             let mut fits = Checker { api: description.api, stage, parts }.entry(entry);
-            for (anchor, message) in own.moved_names() {
+            let moved = own.moved_names().map(|found| (&rules::NAME_MOVED, found));
+            for (code, (anchor, message)) in
+                moved.chain(own.changed_ports().map(|found| (&rules::VARYING, found)))
+            {
                 // One fault is enough for a variable.
                 if fits.iter().all(|(other, fit)| *other != anchor || fit.is_ok()) {
-                    fits.push((anchor, fault(&rules::NAME_MOVED, message)));
+                    fits.push((anchor, fault(code, message)));
                 }
             }
             fits.extend(own.settings().map(|message| (Anchor::ENTRY, fault(&rules::SETTING, message))));

@@ -2,8 +2,11 @@
 
 mod check;
 mod form;
+mod index;
 mod own;
 mod terse;
 
 pub use check::check;
 pub use form::{Bound, EntryPoint, Layout, PushConstants, Varying};
+pub use index::{Index, Parts};
+pub use terse::{JsonPart, JsonStream};

@@ -1,8 +1,11 @@
 //! Writes a layout with its keys in alphabetical order, and without those that say nothing.
 
-use serde::ser::{Serialize, SerializeMap, Serializer};
+use std::io;
 
-use super::form::{Bound, EntryPoint, Layout, PushConstants, Varying};
+use serde::ser::{Serialize, SerializeMap, Serializer};
+use serde_json::ser::{Formatter, PrettyFormatter};
+
+use super::form::{Bound, EntryPoint, Layout, PushConstants, VERSION, Varying};
 use crate::reflection::{Constant, Member, Texture};
 
 pub struct Terse<'a, T>(pub &'a T);
@@ -10,6 +13,44 @@ pub struct Terse<'a, T>(pub &'a T);
 impl Layout {
     pub fn to_json(&self) -> String {
         serde_json::to_string_pretty(&Terse(self)).expect("every key is a string") + "\n"
+    }
+}
+
+/// An entry point's JSON, indented for its place in a layout.
+pub struct JsonPart(String);
+
+impl JsonPart {
+    pub fn of(entry: &EntryPoint) -> Self {
+        // Opening the layout's object and its array gives the formatter their depth.
+        let mut formatter = PrettyFormatter::new();
+        let _ = formatter.begin_object(&mut io::sink()).and(formatter.begin_array(&mut io::sink()));
+        let mut bytes = Vec::new();
+        Terse(entry)
+            .serialize(&mut serde_json::Serializer::with_formatter(&mut bytes, formatter))
+            .expect("every key is a string");
+        Self(String::from_utf8(bytes).expect("JSON is text"))
+    }
+}
+
+/// Gives the text of [`Layout::to_json`] piece by piece, so that a whole library's need never be held.
+#[derive(Default)]
+pub struct JsonStream {
+    has_begun: bool,
+}
+
+impl JsonStream {
+    pub fn next(&mut self, JsonPart(part): JsonPart) -> String {
+        let before =
+            if std::mem::replace(&mut self.has_begun, true) { "," } else { "{\n  \"entry_points\": [" };
+        [before, "\n    ", &part].concat()
+    }
+
+    pub fn end(self) -> String {
+        if self.has_begun {
+            format!("\n  ],\n  \"version\": {VERSION}\n}}\n")
+        } else {
+            Layout::new(Vec::new()).to_json()
+        }
     }
 }
 
@@ -57,6 +98,7 @@ terse! {
     }
     Varying {
         component as "component" => component,
+        index as "index" => index,
         location as "location" => Some(location),
         name as "name" => name,
         semantic as "semantic" => semantic,
@@ -65,7 +107,9 @@ terse! {
     Bound {
         access as "access" => access,
         binding as "binding" => Some(binding),
+        comparison as "comparison" => comparison,
         count as "count" => count,
+        input_attachment_index as "input_attachment_index" => input_attachment_index,
         kind as "kind" => Some(kind),
         members as "members" => (!members.is_empty()).then_some(Terse(members)),
         name as "name" => name,
@@ -73,6 +117,7 @@ terse! {
         set as "set" => Some(set),
         size as "size" => size,
         texture as "texture" => texture.as_ref().map(Terse),
+        ty as "type" => ty,
     }
     Texture {
         dimension as "dimension" => dimension,
@@ -84,9 +129,11 @@ terse! {
         members as "members" => (!members.is_empty()).then_some(Terse(members)),
         name as "name" => name,
         size as "size" => Some(size),
+        ty as "type" => ty,
     }
     Member {
         array_stride as "array_stride" => array_stride,
+        inner_array_strides as "inner_array_strides" => (!inner_array_strides.is_empty()).then_some(inner_array_strides),
         matrix_stride as "matrix_stride" => matrix_stride,
         members as "members" => (!members.is_empty()).then_some(Terse(members)),
         name as "name" => Some(name),
@@ -96,6 +143,7 @@ terse! {
         ty as "type" => ty,
     }
     Constant {
+        default as "default" => default,
         id as "id" => id,
         name as "name" => Some(name),
         ty as "type" => Some(ty),

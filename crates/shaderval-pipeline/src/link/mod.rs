@@ -3,11 +3,13 @@
 mod blocks;
 mod mismatch;
 mod modes;
+mod moved;
 mod ports;
 
 pub use blocks::check_blocks;
 use mismatch::Linker;
 pub use mismatch::{End, Mismatch};
+pub use moved::moved_output;
 use rustc_hash::FxHashMap;
 use shaderval_stages::Stage::{self, *};
 
@@ -42,6 +44,10 @@ pub fn check(api: Api, stages: &[Interface]) -> Vec<Mismatch> {
             let producer = position.checked_sub(1).map(|earlier| chain[earlier]);
             match (stages[consumer].stage, producer) {
                 (Mesh | MeshNv, _) => linker.check_payload(producer, consumer),
+                (TessellationEvaluation, Some(hull)) if api == Api::Direct3D => {
+                    linker.check_ports(hull, consumer);
+                    linker.check_patches(hull, consumer);
+                }
                 (_, Some(producer)) => linker.check_ports(producer, consumer),
                 (_, None) => {}
             }

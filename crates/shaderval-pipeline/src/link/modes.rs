@@ -1,8 +1,8 @@
-//! Matches the execution modes and the built-ins of Vulkan's stages.
+//! Matches the execution modes and the built-ins of Vulkan's stages, and the patches of Direct3D's.
 
 use shaderval_stages::Stage::{self, *};
 
-use super::mismatch::Linker;
+use super::mismatch::{Linker, Mismatch};
 use crate::anchor::Anchor;
 use crate::interface::Modes;
 use crate::need::Need;
@@ -52,6 +52,14 @@ impl Linker<'_> {
             None if stages[evaluation].modes.is_point_mode => self.check_point_size(evaluation),
             None => {}
         }
+    }
+
+    pub(super) fn check_patches(&mut self, hull: usize, domain: usize) {
+        self.check_patch_constants(hull, domain);
+        self.check_modes_agree([hull, domain], "domain", |modes| modes.primitive.clone());
+        self.check_modes_agree([hull, domain], "number of control points", |modes| {
+            modes.patch_size.map(|size| size.to_string())
+        });
     }
 
     fn check_built_in_blocks(&mut self, producer: usize, consumer: usize) {
@@ -106,20 +114,28 @@ impl Linker<'_> {
         mode: fn(&Modes) -> Option<String>,
         [missing, differing]: [u32; 2],
     ) {
-        let at = (evaluation, Anchor::ENTRY);
-        let mismatch = match [control, evaluation].map(|position| mode(&self.stages[position].modes)) {
-            [None, None] => {
-                let message = format!("does not give the {what}, and nor does the other tessellation shader");
-                self.add(&rules::TESSELLATION_MODE_MISSING, at, message).citing(missing)
-            }
-            [Some(earlier), Some(later)] if earlier != later => {
-                let message =
-                    format!("gives the {what} as {later}, but the other tessellation shader gives {earlier}");
-                self.add(&rules::TESSELLATION_MODES_DIFFER, at, message).citing(differing)
-            }
-            _ => return,
-        };
-        mismatch.against((control, Anchor::ENTRY), "the other tessellation shader");
+        if [control, evaluation].iter().all(|&position| mode(&self.stages[position].modes).is_none()) {
+            let message = format!("does not give the {what}, and nor does the other tessellation shader");
+            self.add(&rules::TESSELLATION_MODE_MISSING, (evaluation, Anchor::ENTRY), message)
+                .citing(missing)
+                .against((control, Anchor::ENTRY), "the other tessellation shader");
+        } else if let Some(mismatch) = self.check_modes_agree([control, evaluation], what, mode) {
+            mismatch.citing(differing);
+        }
+    }
+
+    fn check_modes_agree(
+        &mut self,
+        [control, evaluation]: [usize; 2],
+        what: &str,
+        mode: fn(&Modes) -> Option<String>,
+    ) -> Option<&mut Mismatch> {
+        let [earlier, later] = [control, evaluation].map(|position| mode(&self.stages[position].modes));
+        let (earlier, later) = earlier.zip(later).filter(|(earlier, later)| earlier != later)?;
+        let message =
+            format!("gives the {what} as {later}, but the other tessellation shader gives {earlier}");
+        let mismatch = self.add(&rules::TESSELLATION_MODES_DIFFER, (evaluation, Anchor::ENTRY), message);
+        Some(mismatch.against((control, Anchor::ENTRY), "the other tessellation shader"))
     }
 
     fn check_primitive(

@@ -43,14 +43,6 @@ impl Port {
         self.rate == Rate::Patch
     }
 
-    fn where_it_is(&self) -> String {
-        match (&self.semantic, self.component) {
-            (Some(semantic), _) => semantic.clone(),
-            (None, 0) => format!("location {}", self.location),
-            (None, component) => format!("location {}, component {component}", self.location),
-        }
-    }
-
     /// The components that it fills, each with its scalar. `None` if it holds a struct, or is too large.
     fn slots(&self) -> Option<Vec<(Slot, Scalar)>> {
         let mut vectors = 1u64;
@@ -64,8 +56,7 @@ impl Port {
             Type::Matrix(columns, rows, scalar) => (columns, rows, scalar),
             _ => return None,
         };
-        let (Scalar::Float(bits) | Scalar::Signed(bits) | Scalar::Unsigned(bits)) = scalar;
-        let components = u64::from(rows) * u64::from(bits.div_ceil(32));
+        let components = u64::from(rows) * u64::from(scalar.bits().div_ceil(32));
         let stride = components.next_multiple_of(COMPONENTS_OF_LOCATION);
         let vectors = vectors.saturating_mul(columns.into());
         let first = u64::from(self.location) * COMPONENTS_OF_LOCATION + u64::from(self.component);
@@ -159,6 +150,23 @@ impl Linker<'_> {
         }
     }
 
+    /// Direct3D needs the two signatures of patch constants to be the same, so a domain shader may leave none out.
+    pub(super) fn check_patch_constants(&mut self, hull: usize, domain: usize) {
+        let stages = self.stages;
+        let is_taken = |output: &&Port| {
+            stages[domain].inputs.iter().any(|input| input.is_of_patch() && input.semantic == output.semantic)
+        };
+        if let Some(output) =
+            stages[hull].outputs.iter().find(|output| output.is_of_patch() && !is_taken(output))
+        {
+            let message =
+                format!("lacks the patch constant {}, which the hull shader has", output.where_it_is());
+            let mismatch = self.add(&rules::PATCH_CONSTANTS, (domain, Anchor::ENTRY), message);
+            mismatch.help = Some("give the domain shader the hull shader's struct of patch constants".into());
+            mismatch.against((hull, output.anchor), "the hull shader's patch constant");
+        }
+    }
+
     fn difference(&self, input: &Port, output: &Port, producer: Stage) -> Option<Difference> {
         let differ = |code, vuid, word: &dyn Fn(&Port) -> String| {
             Some(Difference { code, vuid, of_input: word(input), of_output: word(output) })
@@ -171,7 +179,7 @@ impl Linker<'_> {
             {
                 match self.api {
                     _ if read > written => return differ(&rules::NO_OUTPUT, 8743, &type_of),
-                    Api::Direct3D => {}
+                    Api::Direct3D if !input.is_of_patch() => {}
                     Api::Vulkan if read > 1 => is_longer = true,
                     _ => return differ(&rules::OTHER_TYPE, 7754, &type_of),
                 }

@@ -4,29 +4,35 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use shaderval_core::HostLayout;
 use shaderval_pipeline::layout::Layout;
 
-use crate::disk::{Outcome, read_json};
-use crate::gate::Gate;
+use crate::disk::{Outcome, admit_json, read_admitted_text};
+use crate::flags::Flags;
 
 /// Reads each layout file once.
 #[derive(Default)]
 pub struct Layouts {
-    by_path: FxHashMap<PathBuf, Arc<Layout>>,
+    by_path: FxHashMap<PathBuf, Arc<HostLayout>>,
 }
 
 impl Layouts {
     /// `text` is a path that starts from `folder`, or the layout itself.
-    pub fn load(&mut self, text: &str, folder: &Path, gate: &Gate) -> Outcome<Arc<Layout>> {
+    pub fn load(&mut self, text: &str, folder: &Path, flags: &Flags) -> Outcome<Arc<HostLayout>> {
         if text.starts_with('{') {
             return Layout::parse(text)
-                .map(Arc::new)
+                .map(|layout| HostLayout::new(layout).into())
                 .map_err(|cause| format!("the layout cannot be read: {cause}"));
         }
         let path = folder.join(text);
         if !self.by_path.contains_key(&path) {
-            let layout =
-                Layout::parse(&read_json(gate, &path)?).map_err(|cause| format!("{text}: {cause}"))?;
+            admit_json(&flags.gate, &path)?;
+            let (file, name) = (path.clone(), text.to_owned());
+            let parse = move || {
+                Layout::parse(&read_admitted_text(&file)?).map_err(|cause| format!("{name}: {cause}"))
+            };
+            let cache = flags.cache.as_ref().map(|(folder, limit)| (folder.as_path(), *limit));
+            let layout = HostLayout::of_file(&path, cache, Box::new(parse))?;
             self.by_path.insert(path.clone(), layout.into());
         }
         Ok(Arc::clone(&self.by_path[&path]))

@@ -140,7 +140,7 @@ impl Search<'_> {
     fn host(&mut self, pipeline: &Pipeline, id: ConfigId, table: usize) -> Outcome<()> {
         let config = &self.finder.configs[id];
         let Some(text) = &config.pipelines.tables[table].layout else { return Ok(()) };
-        let layout = self.finder.layouts.load(text, &config.folder, &self.plan.gate)?;
+        let layout = self.finder.layouts.load(text, &config.folder, &self.finder.flags)?;
         let asked =
             pipeline.iter().filter(|stage| self.plan.files[stage.file].input.origin != Origin::Partner);
         self.plan

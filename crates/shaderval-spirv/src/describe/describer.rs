@@ -1,6 +1,7 @@
 //! One entry point, while it is described.
 
 use rustc_hash::FxHashMap;
+use shaderval_diagnostics::Place;
 use shaderval_pipeline::{Anchor, Entry, Limit, Need};
 use shaderval_spirv_syntax::{Index, StorageClass};
 use shaderval_stages::{CallGraph, Describe};
@@ -16,6 +17,7 @@ pub struct Describer<'a, 'm> {
     pub original: &'a Original,
     pub wording: &'a Wording<'m>,
     pub sizes: &'a Sizes,
+    pub lists_members: bool,
     pub declared: &'a module::Entry<'m>,
     /// All that it reaches, each with the first instruction that uses it.
     pub reached: FxHashMap<Used, Index>,
@@ -31,7 +33,18 @@ impl<'m> Describer<'_, 'm> {
                 .filter(|block| !block.starts_with('%'))
                 .unwrap_or(name);
         }
-        self.entry.anchor(name, self.wording.locate(node.index()))
+        self.entry.anchor(name, self.with_line_of_use(self.wording.locate(node.index()), node))
+    }
+
+    /// Where no debug information tells the line that declares a variable, that of its first use stands for it.
+    pub fn with_line_of_use(&self, mut place: Place, variable: Node<'m>) -> Place {
+        if place.source.is_none()
+            && !self.module.binary.debug.is_empty()
+            && let Some(&first) = self.reached.get(&Used::Variable(variable.index()))
+        {
+            place.source = self.wording.source_line(first).map(Box::new);
+        }
+        place
     }
 
     /// The first function that uses it.

@@ -1,6 +1,6 @@
 //! The members of a buffer, as its decorations lay them out.
 
-use shaderval_pipeline::reflection::{Buffer, MOST_MEMBERS, Member};
+use shaderval_pipeline::reflection::{Buffer, MOST_MEMBERS, Member, given_name};
 use shaderval_spirv_syntax::{Decoration, Op};
 
 use super::describer::Describer;
@@ -12,15 +12,25 @@ const DEEPEST: u32 = 32;
 /// The most types behind pointers that are listed for one buffer.
 const MOST_POINTEES: usize = 32;
 
+fn inner_strides(mut ty: Node<'_>) -> Vec<u64> {
+    let mut strides = Vec::new();
+    while ty.is_array() && ty.element().is_array() && strides.len() < DEEPEST as usize {
+        ty = ty.element();
+        strides.push(ty.decoration_value(Decoration::ArrayStride).map_or(0, u64::from));
+    }
+    strides
+}
+
 impl<'m> Describer<'_, 'm> {
     /// `None` if the variable holds no struct.
     pub(super) fn buffer(&self, variable: Node<'m>) -> Option<Buffer> {
         let block = variable.data_type().without_arrays();
-        let mut budget = MOST_MEMBERS;
+        let mut budget = if self.lists_members { MOST_MEMBERS } else { 0 };
         (block.op() == Op::TypeStruct).then(|| {
             let mut members = self.members(block, DEEPEST, &mut budget);
             self.follow_pointers(block, &mut members, &mut Vec::new(), &mut budget);
-            Buffer { name: Some(self.wording.type_name(block)), size: self.sizes.of(block).explicit, members }
+            let name = Some(self.wording.type_name(block)).filter(|name| given_name(name).is_some());
+            Buffer { name, size: self.sizes.of(block).explicit, is_repeated: false, members }
         })
     }
 
@@ -62,11 +72,10 @@ impl<'m> Describer<'_, 'm> {
                     .map(Decorated::value)
                     .map(u64::from)
             };
-            let array_stride =
-                ty.decoration_value(Decoration::ArrayStride).map(u64::from).filter(|_| ty.is_array());
+            let array_stride = ty.decoration_value(Decoration::ArrayStride).map(u64::from);
             let matrix_stride = stated(Decoration::MatrixStride);
             let is_row_major = stated(Decoration::RowMajor).is_some();
-            let size = match (array_stride, matrix_stride) {
+            let size = match (array_stride.filter(|_| ty.is_array()), matrix_stride) {
                 (Some(stride), _) => ty.length().map(|length| length.saturating_mul(stride)),
                 (None, Some(stride)) => {
                     Some(stride * u64::from(if is_row_major { ty.element().count() } else { ty.count() }))
@@ -79,6 +88,7 @@ impl<'m> Describer<'_, 'm> {
                 offset: stated(Decoration::Offset),
                 size,
                 array_stride,
+                inner_array_strides: inner_strides(ty),
                 matrix_stride,
                 row_major: matrix_stride.map(|_| is_row_major),
                 members: self.members(ty.without_arrays(), depth - 1, budget),

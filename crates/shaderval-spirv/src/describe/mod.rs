@@ -24,6 +24,7 @@ use describer::Describer;
 pub use original::Original;
 pub use ports::is_arrayed;
 use rustc_hash::FxHashMap;
+use shaderval_options::Options;
 use shaderval_pipeline::{Api, Description, Entry, Values};
 use shaderval_spirv_syntax::BuiltIn;
 use shaderval_stages::CallGraph;
@@ -39,13 +40,14 @@ pub fn describe<'m>(
     wording: &Wording<'m>,
     values: Values,
     original: &Original,
+    options: &Options,
 ) -> Description {
     let sizes = Sizes::new(module);
     let bodies = &module.layout.functions;
     let uses: Vec<OnceCell<_>> = bodies.iter().map(|_| OnceCell::new()).collect();
     let sized = module.all_decorations().find(|decorated| decorated.is_built_in(BuiltIn::WorkgroupSize));
     let size_constant = sized.map(|decorated| decorated.target()).filter(|target| target.is_constant());
-    let mut finder = uses::UseFinder::new(module);
+    let mut finder = uses::UseFinder::new(module, !options.omits_needs);
     let describe = |declared: &module::Entry<'m>| {
         let mut reached = FxHashMap::default();
         let mut open = VecDeque::from([CallGraph::index(declared.function)]);
@@ -57,10 +59,22 @@ pub fn describe<'m>(
                 }
             }
         }
-        let mut entry =
-            Entry::new(declared.name(), declared.stage, wording.locate(declared.declaration.index()));
+        let mut entry = Entry::new(
+            declared.name(),
+            declared.stage,
+            wording.locate_entry_point(declared.declaration.index()),
+        );
         entry.reflection.constants = original.constants.clone();
-        let mut describer = Describer { module, original, wording, sizes: &sizes, declared, reached, entry };
+        let mut describer = Describer {
+            module,
+            original,
+            wording,
+            sizes: &sizes,
+            lists_members: !options.omits_members,
+            declared,
+            reached,
+            entry,
+        };
         // What linking reads comes first, so that its anchors do not move with the rest.
         describer.link_built_ins();
         describer.ports();
@@ -68,8 +82,10 @@ pub fn describe<'m>(
         describer.limit_built_ins();
         describer.transform_feedback();
         describer.modes(size_constant);
-        describer.module_needs();
-        describer.operations();
+        if !options.omits_needs {
+            describer.module_needs();
+            describer.operations();
+        }
         describer.entry
     };
     let mut entries: Vec<_> = module.entries().iter().map(describe).collect();

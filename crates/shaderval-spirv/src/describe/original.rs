@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use shaderval_pipeline::Values;
-use shaderval_pipeline::reflection::Constant;
+use shaderval_pipeline::reflection::{Constant, shown_float};
 use shaderval_spirv_syntax::{BuiltIn, Decoration, ExecutionMode, Op, StorageClass};
 
 use super::used::OPERAND;
@@ -35,6 +35,35 @@ fn has_open_width(module: &Module, values: &Values) -> bool {
     })
 }
 
+/// A float of 16 bits: a sign, 5 bits of exponent and 10 of fraction.
+fn half_float(bits: u32) -> f64 {
+    let (exponent, fraction) = ((bits >> 10) & 0x1F, f64::from(bits & 0x3FF) / 1024.0);
+    let size = match exponent {
+        0 => fraction * 2f64.powi(-14),
+        0x1F if fraction == 0.0 => f64::INFINITY,
+        0x1F => f64::NAN,
+        _ => (1.0 + fraction) * 2f64.powi(exponent.cast_signed() - 15),
+    };
+    if bits & 0x8000 == 0 { size } else { -size }
+}
+
+/// `None` for a float of another encoding than IEEE's.
+fn default_of(constant: Node<'_>) -> Option<String> {
+    let ty = constant.ty();
+    Some(match (constant.op(), ty.op(), ty.words(), constant.words()) {
+        (Op::SpecConstantTrue, ..) => "true".into(),
+        (Op::SpecConstantFalse, ..) => "false".into(),
+        (_, Op::TypeInt, [_, 0], _) => constant.default_value()?.to_string(),
+        (_, Op::TypeInt, ..) => constant.default_signed()?.to_string(),
+        (_, Op::TypeFloat, [16], &[bits]) => shown_float(half_float(bits), 16),
+        (_, Op::TypeFloat, [32], &[bits]) => shown_float(f32::from_bits(bits).into(), 32),
+        (_, Op::TypeFloat, [64], &[low, high]) => {
+            shown_float(f64::from_bits(u64::from(low) | u64::from(high) << 32), 64)
+        }
+        _ => return None,
+    })
+}
+
 impl Original {
     /// `values` are those that the specialisation sets.
     pub fn of<'m>(module: &'m Module, wording: &Wording<'m>, values: &Values) -> Self {
@@ -43,6 +72,7 @@ impl Original {
             name: wording.name_of(decorated.target()),
             id: Some(decorated.value()),
             ty: wording.type_name(decorated.target().ty()),
+            default: default_of(decorated.target()),
         };
         let mut original = Self {
             constants: settable.map(constant).collect(),

@@ -200,7 +200,7 @@ impl<'m> Describer<'_, 'm> {
                     Some((block, member)) => self.wording.locate_member(variable.index(), block, member),
                     None => self.wording.locate(variable.index()),
                 };
-                let anchor = self.entry.anchor(name, place);
+                let anchor = self.entry.anchor(name, self.with_line_of_use(place, variable));
                 let end = first.saturating_add(self.sizes.of(ty).locations);
                 let port = Port::new(
                     first.try_into().unwrap_or(u32::MAX),
@@ -209,7 +209,8 @@ impl<'m> Describer<'_, 'm> {
                     anchor,
                 );
                 let is_unused = !self.reached.contains_key(&Used::Variable(variable.index()));
-                ports.push((Port { rate, is_unused, ..port }, end));
+                let index = variable.decoration_value(Decoration::Index).unwrap_or(0);
+                ports.push((Port { index, rate, is_unused, ..port }, end));
                 next = Some(end);
             }
         }

@@ -69,6 +69,13 @@ fn access_of(variable: Node<'_>, kind: Kind) -> Access {
     }
 }
 
+/// Only the type of a combined image and sampler tells, by its operand Depth. A value of 2 leaves it open.
+fn compares(variable: Node<'_>, kind: Kind) -> Option<bool> {
+    const DEPTH: usize = 2;
+    let depth = (kind == Kind::Combined).then(|| variable.data_type().without_arrays().arg(0).word(DEPTH))?;
+    (depth < 2).then_some(depth == 1)
+}
+
 /// The descriptors that a variable takes, in all dimensions. `None` if an array has no fixed length.
 fn count_of(variable: Node<'_>) -> Option<u64> {
     let mut count = 1u64;
@@ -144,14 +151,15 @@ impl<'m> Describer<'_, 'm> {
         }
     }
 
-    fn texture(&self, variable: Node<'m>) -> Option<Texture> {
+    fn texture(&self, variable: Node<'m>, kind: Kind) -> Option<Texture> {
+        let is_storage = matches!(kind, Kind::StorageTexture | Kind::StorageTexels);
         let Image { texel, dim, is_arrayed, is_multisampled, format, .. } =
             Image::of(variable.data_type().without_arrays())?;
         Some(Texture {
             dimension: Some(dim.name().to_lowercase() + if is_arrayed { "-array" } else { "" }),
             multisampled: Some(is_multisampled),
             sample_type: Some(self.wording.type_name(texel)),
-            format: (format != ImageFormat::Unknown).then(|| format.name().to_lowercase()),
+            format: (format != ImageFormat::Unknown || is_storage).then(|| format.name().to_lowercase()),
         })
     }
 
@@ -182,7 +190,9 @@ impl<'m> Describer<'_, 'm> {
                 count,
                 access: access_of(variable, kind),
                 buffer: self.buffer(variable),
-                texture: self.texture(variable),
+                texture: self.texture(variable, kind),
+                comparison: compares(variable, kind),
+                input_attachment_index: variable.decoration_value(Decoration::InputAttachmentIndex),
                 anchor,
             });
             if let Kind::UniformBuffer | Kind::StorageBuffer = kind {

@@ -41,14 +41,20 @@ impl Sizes {
     pub fn new(module: &Module) -> Self {
         let mut sizes =
             Self { positions: vec![0; module.layout.code_start.get()], sizes: vec![Size::default()] };
+        let mut forms = Vec::new();
         for ty in module
             .declarations()
             .filter(|node| node.class().is_type && node.op() != Op::TypeFunction && !node.is_pointer())
         {
             let mut hasher = rustc_hash::FxHasher::default();
-            let forms = ty.id_args().map(|(_, part)| part.default_value().unwrap_or(sizes.of(part).form));
-            (ty.op().0, ty.count(), ty.width(), ty.is(SINT), forms.collect::<Vec<_>>()).hash(&mut hasher);
-            let widths = ty.id_args().fold(ty.width(), |widths, (_, part)| widths | sizes.of(part).widths);
+            forms.clear();
+            let mut widths = ty.width();
+            for (_, part) in ty.id_args() {
+                let size = sizes.of(part);
+                forms.push(part.default_value().unwrap_or(size.form));
+                widths |= size.widths;
+            }
+            (ty.op().0, ty.count(), ty.width(), ty.is(SINT), &forms).hash(&mut hasher);
             sizes.sizes.push(Size { form: hasher.finish(), widths, ..sizes.compute(ty) });
             sizes.positions[ty.index().get()] = sizes.sizes.len() as u32 - 1;
         }

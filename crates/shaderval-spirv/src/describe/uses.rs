@@ -7,18 +7,38 @@ use super::used::Used;
 use super::{operations, pointers, vendor};
 use crate::module::{Body, InFile, Module};
 
+/// The opcodes of SPIR-V's core are below this number.
+const COMMON_OPS: usize = 512;
+
 /// Its buffers pass from one function of a module to the next.
 pub struct UseFinder<'m> {
     module: &'m Module,
+    /// Otherwise it finds only variables and calls.
+    finds_needs: bool,
     seen: FxHashSet<Used>,
     /// For each type and global variable, the last function in which it was met. Each counts once in a function.
     last_users: Vec<Index>,
+    /// For each id, whether naming it is a use: it is a global variable or a global OpUndef.
+    is_notable: Vec<bool>,
+    /// For each of the common opcodes, the last function that had it.
+    last_with_op: Vec<Index>,
 }
 
 impl<'m> UseFinder<'m> {
-    pub fn new(module: &'m Module) -> Self {
+    pub fn new(module: &'m Module, finds_needs: bool) -> Self {
+        let mut is_notable = vec![false; module.binary.definitions.len()];
+        for global in module.declarations().filter(|global| global.is_variable() || global.op() == Op::Undef)
+        {
+            // An id past the table is looked at anyway.
+            if let Some(flag) = global.id().and_then(|id| is_notable.get_mut(id as usize)) {
+                *flag = true;
+            }
+        }
         Self {
             module,
+            finds_needs,
+            is_notable,
+            last_with_op: vec![Index::UNDEFINED; COMMON_OPS],
             seen: FxHashSet::default(),
             last_users: vec![Index::UNDEFINED; module.layout.code_start.get()],
         }
@@ -26,7 +46,7 @@ impl<'m> UseFinder<'m> {
 
     /// Gives each use once, with the first instruction that has it.
     pub fn of_function(&mut self, body: &Body) -> Vec<(Used, Index)> {
-        let Self { module, seen, last_users } = self;
+        let Self { module, finds_needs, seen, last_users, is_notable, last_with_op } = self;
         seen.clear();
         let Module { binary, layout, .. } = module;
         let mut is_new_global = |index: Index| {
@@ -43,6 +63,9 @@ impl<'m> UseFinder<'m> {
         for inst in module.nodes(body.range()).filter(|inst| !inst.is_debug()) {
             let add = &mut |used| add_at(used, inst.index());
             for (n, &word) in inst.words().iter().enumerate() {
+                if is_notable.get(word as usize) == Some(&false) {
+                    continue;
+                }
                 let named = binary.definition(word);
                 if named < layout.code_start && inst.is_id(n) {
                     let global = module.node(named);
@@ -53,24 +76,33 @@ impl<'m> UseFinder<'m> {
                     }
                 }
             }
-            if inst.value_type().is_type() && is_new_global(inst.ty().index()) {
+            if inst.op() == Op::FunctionCall
+                && let Some(callee) = layout.function_at(inst.arg(0).index())
+            {
+                add(Used::Function(callee));
+            }
+            if !*finds_needs {
+                continue;
+            }
+            if is_new_global(inst.ty().index()) && inst.value_type().is_type() {
                 operations::result_type(inst.ty(), add);
             }
             let entry = match inst.op() {
                 Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
                     binary.extended_entry(inst.index()).or(inst.op().entry())
                 }
+                op if let Some(last) = last_with_op.get_mut(usize::from(op.0))
+                    && std::mem::replace(last, body.start) == body.start =>
+                {
+                    None
+                }
                 op => op.entry(),
             };
             if let Some(entry) = entry {
                 capabilities_of(entry).for_each(&mut *add);
             }
-            match inst.op() {
-                Op::Undef => operations::undefined_value(inst, add),
-                Op::FunctionCall if let Some(callee) = layout.function_at(inst.arg(0).index()) => {
-                    add(Used::Function(callee))
-                }
-                _ => {}
+            if inst.op() == Op::Undef {
+                operations::undefined_value(inst, add);
             }
             operations::needs(inst, add);
             pointers::needs(inst, add);

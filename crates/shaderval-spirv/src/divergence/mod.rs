@@ -66,6 +66,7 @@ pub fn check(
     let divergence =
         Divergence::new(&module, program, questions, program.entries.iter().map(|entry| entry.function));
     let mut diagnostics = divergence.diagnostics();
+    diagnostics.iter_mut().for_each(|diagnostic| wording.add_inlined_calls(diagnostic));
     let mut varyings = if questions.is_linked { divergence.varyings() } else { Vec::new() };
     let places = diagnostics.iter_mut().flat_map(Diagnostic::places_mut);
     wording.fill_excerpts(places.chain(varyings.iter_mut().flat_map(Varyings::places_mut)));

@@ -1,6 +1,7 @@
 //! Words findings and places them in the file. Nothing here runs for a valid module.
 
 mod declared;
+mod inlined;
 mod names;
 mod source;
 
@@ -11,7 +12,7 @@ use declared::Declared;
 use names::Names;
 use rustc_hash::{FxHashMap, FxHashSet};
 use shaderval_diagnostics::text::LineIndex;
-use shaderval_diagnostics::{Diagnostic, Excerpt, Place, SourceLine};
+use shaderval_diagnostics::{Diagnostic, Excerpt, Place, Related, SourceLine};
 use shaderval_spirv_syntax::{Decoration, Index, Op};
 use shaderval_stages::{CallGraph, Describe, EntryPoint, FunctionId, Program, Site};
 use source::{SourceTexts, Sources};
@@ -104,10 +105,28 @@ impl<'m> Wording<'m> {
     pub fn finish(&self, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
         for diagnostic in &mut diagnostics {
             diagnostic.references.retain(|_| self.module.facts.is_vulkan);
+            self.add_inlined_calls(diagnostic);
         }
         diagnostics.sort_by_key(|diagnostic| diagnostic.place.instruction);
         self.fill_excerpts(diagnostics.iter_mut().flat_map(Diagnostic::places_mut));
         diagnostics
+    }
+
+    /// An optimiser leaves no call to point at, but its debug information tells where each one was.
+    pub fn add_inlined_calls(&self, diagnostic: &mut Diagnostic) {
+        let Some(number) = diagnostic.place.instruction.filter(|_| diagnostic.place.source.is_some()) else {
+            return;
+        };
+        let index = match self.origins.iter().position(|(origin, _)| origin.number() == Some(number)) {
+            Some(position) => Index(position as u32),
+            None => Index(number + 1),
+        };
+        let calls = self.sources().scope_of(index).map(inlined::calls).unwrap_or_default();
+        let related = calls.into_iter().rev().map(|(message, line)| Related {
+            message,
+            place: Place { source: Some(Box::new(line)), ..diagnostic.place.clone() },
+        });
+        diagnostic.related.splice(..0, related);
     }
 
     /// Gives each place that has a line of source the text of that line, if the module holds it.
@@ -247,6 +266,17 @@ impl<'m> Wording<'m> {
     }
 
     pub fn locate(&self, index: Index) -> Place {
+        self.locate_with(index, || self.disassemble(index))
+    }
+
+    /// The place of an OpEntryPoint, whose long list of variables is left out of a disassembly.
+    pub fn locate_entry_point(&self, index: Index) -> Place {
+        const BEFORE_INTERFACE: usize = 3;
+        let name = |id| self.names().id(id);
+        self.locate_with(index, || self.module.binary.disassemble_start(index, BEFORE_INTERFACE, &name))
+    }
+
+    fn locate_with(&self, index: Index, disassembly: impl FnOnce() -> String) -> Place {
         if index == Index::UNDEFINED {
             return Place::default();
         }
@@ -258,7 +288,7 @@ impl<'m> Wording<'m> {
         let span = self.text.and_then(|text| Some((text, text.span_at(offset)?)));
         let place = match span {
             Some((text, span)) => self.lines.get_or_init(|| LineIndex::new(&text.source)).place(span),
-            None => Place { excerpt: Some(Excerpt::whole(&self.disassemble(index))), ..Place::default() },
+            None => Place { excerpt: Some(Excerpt::whole(&disassembly())), ..Place::default() },
         };
         let function =
             self.module.layout.function_at(index).map(|function| self.function_name(CallGraph::id(function)));
@@ -270,7 +300,7 @@ impl<'m> Wording<'m> {
         }
     }
 
-    fn source_line(&self, index: Index) -> Option<SourceLine> {
+    pub fn source_line(&self, index: Index) -> Option<SourceLine> {
         let is_described = index < self.module.layout.code_start && !self.module.binary.debug.is_empty();
         let declared = is_described.then(|| self.declared().line_of(self.module.node(index), self.names()));
         declared.flatten().or_else(|| self.sources().line_of(index))

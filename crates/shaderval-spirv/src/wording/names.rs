@@ -57,7 +57,7 @@ impl<'m> Names<'m> {
         };
         let mut name = literal_string(&words[..words.len().min(LONGEST_NAME)]);
         // glslang appends the parameter types.
-        name.truncate(name.find('(').filter(|&at| at > 0).unwrap_or(name.len()));
+        name.truncate(name.bytes().position(|byte| byte == b'(').filter(|&at| at > 0).unwrap_or(name.len()));
         Some(name)
     }
 
@@ -68,7 +68,7 @@ impl<'m> Names<'m> {
         in_text.unwrap_or_else(|| {
             let node = self.module.defined(id);
             let name = self.given(id, None).or_else(|| self.short(node));
-            format!("%{}", name.unwrap_or_else(|| written.to_string()))
+            ["%", &name.unwrap_or_else(|| written.to_string())].concat()
         })
     }
 

@@ -14,6 +14,8 @@ const LONGEST_PATH: usize = 1024;
 pub struct Sources<'m> {
     /// The instructions that set or end the current line, in order.
     changes: Vec<Node<'m>>,
+    /// The instructions that set or end the current scope, in order.
+    scopes: Vec<Node<'m>>,
 }
 
 pub fn debug_op(node: Node<'_>) -> Option<DebugOp> {
@@ -32,7 +34,24 @@ impl<'m> Sources<'m> {
                 || matches!(debug_op(*node), Some(DebugOp::Line | DebugOp::NoLine))
         };
         let all = (!module.binary.debug.is_empty()).then(|| module.globals().chain(module.code()));
-        Self { changes: all.into_iter().flatten().filter(changes_line).collect() }
+        let changes_scope =
+            |node: &Node<'_>| matches!(debug_op(*node), Some(DebugOp::Scope | DebugOp::NoScope));
+        let mut sources = Self { changes: Vec::new(), scopes: Vec::new() };
+        for node in all.into_iter().flatten() {
+            if changes_line(&node) {
+                sources.changes.push(node);
+            }
+            if node.class().is_terminator || changes_scope(&node) {
+                sources.scopes.push(node);
+            }
+        }
+        sources
+    }
+
+    /// The DebugScope that holds for an instruction.
+    pub fn scope_of(&self, index: Index) -> Option<Node<'m>> {
+        let last = *self.scopes[..self.scopes.partition_point(|scope| scope.index() < index)].last()?;
+        (debug_op(last) == Some(DebugOp::Scope)).then_some(last)
     }
 
     pub fn line_of(&self, index: Index) -> Option<SourceLine> {

@@ -154,6 +154,7 @@ impl<'a> Checker<'a> {
                 operand.ty
             );
         };
+        let default = operand.value.clone().filter(|_| operand.phase == Phase::Constant);
         let problem = match given.map(|text| parse_override(text, scalar)) {
             Some(parsed) => {
                 operand.value = parsed.clone().ok();
@@ -178,7 +179,12 @@ impl<'a> Checker<'a> {
         } else if let Some(problem) = problem {
             self.record(with_detail(problem, Detail::Pipeline));
         }
-        Ok(Override { operand: Operand { phase: Phase::Pipeline, ..operand }, id, is_set: given.is_some() })
+        Ok(Override {
+            operand: Operand { phase: Phase::Pipeline, ..operand },
+            id,
+            default,
+            is_set: given.is_some(),
+        })
     }
 
     /// A fault that leaves its type and its address space known does not silence its uses.

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, FromArgMatches, Parser, ValueEnum};
@@ -10,6 +10,11 @@ use shaderval_core::Setup;
 use shaderval_diagnostics::{LEVELS, Severity};
 use shaderval_options::{Format, Options, SettingKind};
 use shaderval_project::{ConfigChoice, Flags, Gate, Outcome, Paths, Plan};
+
+// The headings of the help. What most users need comes before them.
+const FILES: &str = "Files and configuration";
+const BUILDS: &str = "Build systems";
+const WORK: &str = "Threads and cache";
 
 /// One fast, incremental validator for SPIR-V, WGSL and DXIL.
 #[derive(Parser)]
@@ -101,10 +106,10 @@ pub enum CacheAction {
 #[derive(Args, Clone)]
 pub struct CacheFlags {
     /// The cache's folder [default: SHADERVAL_CACHE_DIR, else in the platform's cache folder]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", help_heading = WORK)]
     pub cache_dir: Option<PathBuf>,
     /// The cache's limit, in bytes or with K, M or G
-    #[arg(long, value_name = "SIZE", env = "SHADERVAL_CACHE_SIZE", default_value_t = Setup::DEFAULT_CACHE_LIMIT, value_parser = size)]
+    #[arg(long, value_name = "SIZE", env = "SHADERVAL_CACHE_SIZE", default_value_t = Setup::DEFAULT_CACHE_LIMIT, value_parser = size, help_heading = WORK)]
     pub cache_size: u64,
 }
 
@@ -120,16 +125,16 @@ fn size(text: &str) -> Result<u64, String> {
 #[derive(Args, Clone)]
 pub struct ConfigFlags {
     /// Use this configuration for all files, in place of the nearest shaderval.toml
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", help_heading = FILES)]
     pub config: Option<PathBuf>,
     /// Read no shaderval.toml
-    #[arg(long, conflicts_with = "config")]
+    #[arg(long, conflicts_with = "config", help_heading = FILES)]
     pub no_config: bool,
     /// Files with no shaderval.toml above them, as in a build folder, take the one that applies in this folder
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", help_heading = FILES)]
     pub config_from: Option<PathBuf>,
     /// A folder outside the project in which any file may be read and quoted
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", help_heading = FILES)]
     pub source_root: Vec<PathBuf>,
     #[arg(skip)]
     pub gate: Gate,
@@ -141,67 +146,70 @@ pub struct Inputs {
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// The files' format, whatever their first bytes and extensions say
-    #[arg(long, value_parser = languages(), ignore_case = true)]
+    #[arg(long, value_parser = languages(), ignore_case = true, help_heading = FILES)]
     pub language: Option<Format>,
     /// The name of standard input, whose extension tells its format
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", help_heading = FILES)]
     pub stdin_name: Option<PathBuf>,
     /// In folders, also take the shaders inside other files: C arrays, bgfx's wrapper, marked WGSL literals
-    #[arg(long)]
+    #[arg(long, help_heading = FILES)]
     pub embedded: bool,
     /// Apply `include` and `exclude` to files that are named, too
-    #[arg(long)]
+    #[arg(long, help_heading = FILES)]
     pub force_exclude: bool,
 }
 
 #[derive(Args)]
 pub struct Check {
-    #[command(flatten)]
-    pub inputs: Inputs,
     /// How to write the reports
     #[arg(long, default_value = "human")]
     pub format: ReportFormat,
-    /// In place of each fault: counts by rule and by folder, and the files that were not fully checked
-    #[arg(long, conflicts_with = "watch")]
-    pub summary: bool,
-    /// Threads [default: all cores]
-    #[arg(long, short, value_name = "N")]
-    pub jobs: Option<NonZeroUsize>,
     /// Check again on every change
-    #[arg(long, conflicts_with_all = ["write_baseline", "depfile", "stamp"])]
+    #[arg(long, conflicts_with_all = ["write_baseline", "depfile", "stamp", "host_structs"])]
     pub watch: bool,
     /// Apply the fixes that cannot change a shader's meaning, then report what is left
     #[arg(long, conflicts_with = "watch")]
     pub fix: bool,
+    /// In place of each fault: counts by rule and by folder, and the files that were not fully checked
+    #[arg(long, conflicts_with = "watch")]
+    pub summary: bool,
+    #[command(flatten)]
+    pub severities: SeverityFlags,
     /// Report only the faults that this file does not hold
     #[arg(long, value_name = "FILE")]
     pub baseline: Option<PathBuf>,
     /// Record the present faults in this file, in place of reporting them
     #[arg(long, value_name = "FILE")]
     pub write_baseline: Option<PathBuf>,
-    /// Write what the reports depend on, for Make or Ninja
-    #[arg(long, value_name = "FILE")]
-    pub depfile: Option<PathBuf>,
-    /// Touch this file on success, and remove it on failure
-    #[arg(long, value_name = "FILE")]
-    pub stamp: Option<PathBuf>,
+    #[command(flatten)]
+    pub options: OptionFlags,
+    #[command(flatten)]
+    pub inputs: Inputs,
     #[command(flatten)]
     pub config: ConfigFlags,
+    /// Write what the reports depend on, for Make or Ninja
+    #[arg(long, value_name = "FILE", help_heading = BUILDS)]
+    pub depfile: Option<PathBuf>,
+    /// Touch this file on success, and remove it on failure
+    #[arg(long, value_name = "FILE", help_heading = BUILDS)]
+    pub stamp: Option<PathBuf>,
+    /// On success, keep this .h, .rs or .ts file current with what `reflect` writes for the host's structs
+    #[arg(long, value_name = "FILE", help_heading = BUILDS)]
+    pub host_structs: Option<PathBuf>,
+    /// Threads [default: all cores]
+    #[arg(long, short, value_name = "N", help_heading = WORK)]
+    pub jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     pub cache: CacheFlags,
     /// Neither read nor write the cache
-    #[arg(long)]
+    #[arg(long, help_heading = WORK)]
     pub no_cache: bool,
     /// Show counters of the work done
-    #[arg(long)]
+    #[arg(long, help_heading = WORK)]
     pub stats: bool,
     /// Check every reused function again, and fail if the results differ
     #[arg(long, hide = true, env = "SHADERVAL_AUDIT", value_parser = clap::builder::FalseyValueParser::new())]
     pub audit: bool,
-    #[command(flatten)]
-    pub severities: SeverityFlags,
-    #[command(flatten)]
-    pub options: OptionFlags,
 }
 
 #[derive(Args, Clone)]
@@ -264,15 +272,22 @@ pub struct Survey<F: OutputFormat = ListFormat> {
     /// How to write the result
     #[arg(long, default_value = "human")]
     pub format: F,
+    #[command(flatten)]
+    pub flags: SurveyFlags,
+}
+
+/// The flags that say how files are read and described.
+#[derive(Args)]
+pub struct SurveyFlags {
     /// Threads [default: all cores]
-    #[arg(long, short, value_name = "N")]
+    #[arg(long, short, value_name = "N", help_heading = WORK)]
     pub jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     pub config: ConfigFlags,
     #[command(flatten)]
     pub cache: CacheFlags,
     /// Neither read nor write the cache
-    #[arg(long)]
+    #[arg(long, help_heading = WORK)]
     pub no_cache: bool,
     #[command(flatten)]
     pub options: OptionFlags,
@@ -287,18 +302,8 @@ pub struct Diff {
     /// How to write the result
     #[arg(long, default_value = "human")]
     pub format: DiffFormat,
-    /// Threads [default: all cores]
-    #[arg(long, short, value_name = "N")]
-    pub jobs: Option<NonZeroUsize>,
     #[command(flatten)]
-    pub config: ConfigFlags,
-    #[command(flatten)]
-    pub cache: CacheFlags,
-    /// Neither read nor write the cache
-    #[arg(long)]
-    pub no_cache: bool,
-    #[command(flatten)]
-    pub options: OptionFlags,
+    pub flags: SurveyFlags,
 }
 
 #[cfg(feature = "wgsl")]
@@ -392,6 +397,8 @@ fn option_arguments() -> impl Iterator<Item = Arg> {
     Options::SETTINGS.into_iter().flat_map(|(heading, settings)| {
         settings.iter().map(move |setting| {
             let argument = Arg::new(setting.name).long(setting.name).help(setting.help).help_heading(heading);
+            // Nearly every user of SPIR-V needs this one, and few need the rest of its heading.
+            let argument = if setting.name == "target-env" { argument.help_heading(None) } else { argument };
             match setting.kind {
                 SettingKind::Switch(_) => {
                     argument.action(ArgAction::Set).num_args(0).default_missing_value("true")
@@ -447,6 +454,7 @@ impl ConfigFlags {
         Flags {
             config,
             config_from: self.config_from.clone(),
+            cache: None,
             gate: self.gate.clone(),
             options: shaderval_project::OptionFlags(options.0.clone()),
             severities: severities.0.clone(),
@@ -472,7 +480,9 @@ impl Inputs {
 
 impl Check {
     pub fn flags(&self) -> Flags {
-        self.config.with(&self.options, &self.severities)
+        let cache =
+            self.cache.folder().filter(|_| !self.no_cache).map(|folder| (folder, self.cache.cache_size));
+        Flags { cache, ..self.config.with(&self.options, &self.severities) }
     }
 }
 
@@ -482,25 +492,15 @@ impl Lsp {
     }
 }
 
-impl Diff {
-    /// The arguments with which `reflect` would read one side.
-    pub fn survey_of(&self, path: &Path) -> Survey {
-        let paths = vec![path.to_owned()];
-        Survey {
-            inputs: Inputs { paths, language: None, stdin_name: None, embedded: false, force_exclude: false },
-            format: ListFormat::Json,
-            jobs: self.jobs,
-            config: self.config.clone(),
-            cache: self.cache.clone(),
-            no_cache: self.no_cache,
-            options: self.options.clone(),
-        }
+impl SurveyFlags {
+    pub fn plan(&self, paths: Paths<'_>) -> Outcome<Plan> {
+        Plan::new(paths, &self.config.with(&self.options, &SeverityFlags::default()))
     }
 }
 
 impl<F: OutputFormat> Survey<F> {
     pub fn plan(&self) -> Outcome<Plan> {
-        self.inputs.plan(&self.config.with(&self.options, &SeverityFlags::default()))
+        self.flags.plan(self.inputs.asked())
     }
 }
 

@@ -12,6 +12,7 @@ use shaderval_project::disk::{self, cannot_read};
 use shaderval_project::{Baseline, Origin, Plan, Planned, save};
 
 use super::arguments::Check;
+use super::host::HostStructs;
 use super::output::Output;
 use super::terminal::{Outcome, Status, say};
 use super::{batch, depfile, overwriting};
@@ -35,6 +36,7 @@ struct Collector<'a> {
     arguments: &'a Check,
     output: Output<'a>,
     baseline: Option<Baseline>,
+    host_structs: Option<HostStructs>,
     /// `None` if nobody asks what the reports depend on.
     imports: Option<BTreeMap<PathBuf, Import>>,
     /// The shared lists that are in `imports` already.
@@ -62,6 +64,9 @@ impl Collector<'_> {
         if input.origin == Origin::Partner {
             return;
         }
+        if let Some(structs) = &mut self.host_structs {
+            structs.add(&report);
+        }
         self.output.file(report, |diagnostics| {
             let Some(baseline) = &mut self.baseline else { return 0 };
             if self.arguments.write_baseline.is_some() {
@@ -73,7 +78,10 @@ impl Collector<'_> {
 
     fn check_all(&mut self, worker: &Worker, plan: &Plan) {
         let jobs = self.arguments.jobs;
-        let check = |worker: &Worker, file: &Planned| file.input.check(worker, &file.options);
+        let describes = self.host_structs.is_some();
+        let check = |worker: &Worker, Planned { input, options, .. }: &Planned| {
+            if describes { input.check(worker, &options.describing()) } else { input.check(worker, options) }
+        };
         if !plan.links() {
             return batch::run(worker, &plan.files, jobs, check, |file, report| self.take(file, report));
         }
@@ -112,6 +120,8 @@ pub fn check<'a>(
         Some(path) => Some(Baseline::to_rewrite(path, &plan)?),
         None => arguments.baseline.as_deref().map(Baseline::read).transpose()?,
     };
+    let host_structs =
+        arguments.host_structs.as_ref().map(|path| HostStructs::for_file(&plan, path)).transpose()?;
     let mut output = Output::new(arguments, plan.asked().len(), reports, is_process);
     plan.errors.iter().for_each(|error| output.trouble(error));
     if plan.lacks_shaders() {
@@ -134,11 +144,12 @@ pub fn check<'a>(
         arguments,
         output,
         baseline,
+        host_structs,
         imports: needs_dependencies.then(BTreeMap::new),
         import_lists: FxHashSet::default(),
     };
     collector.check_all(&checker.worker(), &plan);
-    let Collector { mut output, baseline, imports, .. } = collector;
+    let Collector { mut output, baseline, host_structs, imports, .. } = collector;
     if output.stats.files == 0 && plan.has_only_hosts() {
         output.trouble("no shader found");
     }
@@ -155,7 +166,12 @@ pub fn check<'a>(
     if arguments.write_baseline.is_some() && output.status != Status::Trouble {
         baseline.iter().try_for_each(Baseline::write)?;
     }
-    let status = output.finish(&plan)?;
+    let mut status = output.finish(&plan)?;
+    if let Some((structs, path)) = host_structs.zip(arguments.host_structs.as_ref())
+        && status == Status::Valid
+    {
+        status = structs.keep_current(path)?;
+    }
     Ok(Checked {
         status,
         dependencies: imports.map(|imports| dependencies(arguments, plan, imports)).unwrap_or_default(),

@@ -104,8 +104,13 @@ pub fn write(arguments: &Check, dependencies: &[PathBuf], status: Status, start:
 
 /// Whether the only dependencies that changed during the run are scanned folders that hold its own output.
 fn is_outdated_by_itself(arguments: &Check, dependencies: &[PathBuf], start: SystemTime) -> bool {
-    let outputs: Vec<_> =
-        arguments.depfile.iter().chain(&arguments.stamp).map(|path| absolute(path)).collect();
+    let outputs: Vec<_> = arguments
+        .depfile
+        .iter()
+        .chain(&arguments.stamp)
+        .chain(&arguments.host_structs)
+        .map(|path| absolute(path))
+        .collect();
     let holds_output = |path: &PathBuf| outputs.iter().any(|output| output.starts_with(absolute(path)));
     let is_newer =
         |path: &PathBuf| path.metadata().and_then(|file| file.modified()).is_ok_and(|time| time > start);

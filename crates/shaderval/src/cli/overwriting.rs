@@ -1,4 +1,4 @@
-//! Keeps `--write-baseline`, `--depfile` and `--stamp` from replacing a file that is something else.
+//! Keeps `--write-baseline`, `--depfile`, `--stamp` and `--host-structs` from replacing a file that is something else.
 //!
 //! A shell turns `--stamp *.wgsl` into a flag with the first shader as its value.
 
@@ -9,18 +9,19 @@ use shaderval_project::gate::is_shader;
 use shaderval_project::{Baseline, CONFIG_FILE_NAMES};
 
 use super::arguments::Check;
-use super::depfile;
 use super::terminal::Outcome;
+use super::{depfile, host};
 
 /// Tells whether a file that is not empty was written for the same flag.
 type Recogniser = fn(&[u8]) -> bool;
 
 /// A run asks this before it removes or writes anything.
 pub fn refuse_other_files(arguments: &Check) -> Outcome<()> {
-    let outputs: [(&str, &str, _, Recogniser); 3] = [
+    let outputs: [(&str, &str, _, Recogniser); 4] = [
         ("--write-baseline", "a baseline", &arguments.write_baseline, Baseline::is_one),
         ("--depfile", "a depfile of shaderval's", &arguments.depfile, depfile::is_one),
         ("--stamp", "a stamp", &arguments.stamp, |_| false),
+        ("--host-structs", "code that shaderval wrote", &arguments.host_structs, host::is_generated),
     ];
     let mut taken = Vec::new();
     for (flag, kind, path, is_of_kind) in outputs {

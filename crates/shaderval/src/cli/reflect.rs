@@ -4,11 +4,14 @@ use std::borrow::Cow;
 use std::fmt::{self, Write};
 
 use shaderval_core::Report;
-use shaderval_core::reflection::{Access, Bound, EntryPoint, Layout, Member};
+use shaderval_core::reflection::{Access, Bound, EntryPoint, Member};
 use shaderval_diagnostics::text::printable;
+use shaderval_pipeline::layout::{JsonPart, JsonStream};
 use shaderval_pipeline::reflection::shown_sizes;
+use shaderval_project::Plan;
 
-use super::arguments::{ReflectFormat, Survey};
+use super::arguments::{ReflectFormat, Survey, SurveyFlags};
+use super::survey::Subject;
 use super::terminal::{Outcome, print};
 use super::{host, survey};
 
@@ -32,6 +35,9 @@ fn write_members(text: &mut String, members: &[Member], depth: usize) -> fmt::Re
                 write!(text, "{number}")?;
             }
         }
+        for stride in &member.inner_array_strides {
+            write!(text, ", inner stride {stride}")?;
+        }
         text.push_str(if member.row_major == Some(true) { ", by rows\n" } else { "\n" });
         write_members(text, &member.members, depth + 1)?;
     }
@@ -47,7 +53,13 @@ fn write_entry(text: &mut String, entry: &EntryPoint) -> fmt::Result {
     }
     for (side, ports) in [("input", &entry.inputs), ("output", &entry.outputs)] {
         for port in ports {
-            writeln!(text, "    {side} {} {}: {}", port.location, shown(&port.name), shown(&port.ty))?;
+            write!(text, "    {side} {} {}: {}", port.location, shown(&port.name), shown(&port.ty))?;
+            for (label, number) in [("component", port.component), ("index", port.index)] {
+                if let Some(number @ 1..) = number {
+                    write!(text, ", {label} {number}")?;
+                }
+            }
+            text.push('\n');
         }
     }
     for bound @ Bound { set, binding, kind, .. } in &entry.bindings {
@@ -62,11 +74,18 @@ fn write_entry(text: &mut String, entry: &EntryPoint) -> fmt::Result {
             _ => String::new(),
         };
         let register = bound.register.map(String::from).unwrap_or_default();
-        writeln!(
+        write!(
             text,
             "    binding {set}:{register}{binding} {}: {kind}, {access}{count}",
             shown(&bound.name)
         )?;
+        if bound.ty.is_some() && bound.ty != bound.name {
+            write!(text, ", of {}", shown(&bound.ty))?;
+        }
+        if let Some(index) = bound.input_attachment_index {
+            write!(text, ", attachment {index}")?;
+        }
+        text.push_str(if bound.comparison == Some(true) { ", for comparing\n" } else { "\n" });
         if let Some(texture) = &bound.texture {
             let samples = texture.multisampled.filter(|&is_so| is_so).map(|_| "multisampled");
             let words = [
@@ -85,36 +104,46 @@ fn write_entry(text: &mut String, entry: &EntryPoint) -> fmt::Result {
     }
     for constant in &entry.constants {
         let id = constant.id.map(|id| format!("{id} ")).unwrap_or_default();
-        writeln!(text, "    constant {id}{}: {}", printable(&constant.name), printable(&constant.ty))?;
+        let default = constant.default.as_ref().map(|value| format!(" = {value}")).unwrap_or_default();
+        writeln!(
+            text,
+            "    constant {id}{}: {}{default}",
+            printable(&constant.name),
+            printable(&constant.ty)
+        )?;
     }
     Ok(())
 }
 
-pub fn run(arguments: &Survey<ReflectFormat>) -> Outcome {
-    if !matches!(arguments.format, ReflectFormat::Human | ReflectFormat::Json) {
-        return host::run(arguments);
+fn as_text(report: &Report) -> String {
+    let mut text = format!("{}\n", printable(report.path()));
+    for entry in &report.reflection().entry_points {
+        // Writing to a string cannot fail.
+        let _ = write_entry(&mut text, entry);
     }
-    let plan = arguments.plan()?;
-    let mut all = Vec::new();
+    text
+}
+
+fn print_json(flags: &SurveyFlags, plan: &Plan) -> Outcome {
     let show = |report: &Report| {
-        let entries = report.reflection().entry_points;
-        if matches!(arguments.format, ReflectFormat::Json) {
-            return (String::new(), entries);
-        }
-        let mut text = format!("{}\n", printable(report.path()));
-        for entry in &entries {
-            // Writing to a string cannot fail.
-            let _ = write_entry(&mut text, entry);
-        }
-        (text, Vec::new())
+        (String::new(), report.reflection().entry_points.iter().map(JsonPart::of).collect())
     };
-    let status =
-        survey::each_description(arguments, &plan, "reflection", show, |entries| all.extend(entries))?;
-    if matches!(arguments.format, ReflectFormat::Json) {
-        let layout = Layout::new(all);
-        print(&layout.to_json())?;
-        // Freeing every member would take longer than ending the process.
-        std::mem::forget(layout);
+    let (mut stream, mut written) = (JsonStream::default(), Ok(()));
+    let status = survey::each_description(flags, plan, Subject::Reflection, show, |parts: Vec<_>| {
+        if written.is_ok() {
+            written = parts.into_iter().try_for_each(|part| print(&stream.next(part)));
+        }
+    })?;
+    written.and_then(|()| print(&stream.end())).map(|()| status)
+}
+
+pub fn run(arguments: &Survey<ReflectFormat>) -> Outcome {
+    match arguments.format {
+        ReflectFormat::Human => {
+            let show = |report: &Report| (as_text(report), ());
+            survey::each_description(&arguments.flags, &arguments.plan()?, Subject::Reflection, show, drop)
+        }
+        ReflectFormat::Json => print_json(&arguments.flags, &arguments.plan()?),
+        ReflectFormat::Cpp | ReflectFormat::Rust | ReflectFormat::Ts => host::run(arguments),
     }
-    Ok(status)
 }

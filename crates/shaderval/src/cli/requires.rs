@@ -2,37 +2,17 @@
 
 use std::fmt::Write;
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::json;
 use shaderval_core::Report;
-use shaderval_diagnostics::one_of;
 use shaderval_diagnostics::text::printable;
-use shaderval_pipeline::{Api, Description, Entry, Need, Requirement};
+use shaderval_diagnostics::{Language, one_of};
+use shaderval_pipeline::requires::{EntryNeeds, Needs, Required, merge, merged, words};
+use shaderval_pipeline::{Api, Need, Requirement};
 
 use super::arguments::{ListFormat, Requires};
 use super::survey;
 use super::terminal::{Outcome, print};
-
-/// An entry point with the most that any of its forms needs.
-pub struct Needs<'a> {
-    pub api: Api,
-    pub entry: &'a Entry,
-    pub requirements: Vec<Requirement>,
-}
-
-/// Adds a requirement, or raises the amount of the one for the same limit.
-pub fn merge(known: &mut Vec<Requirement>, requirement: &Requirement) {
-    let is_same = |earlier: &&mut Requirement| match (&requirement.need, &earlier.need) {
-        (Need::Limit(a, _), Need::Limit(b, _)) => a == b,
-        (a, b) => a == b,
-    };
-    match known.iter_mut().find(is_same) {
-        Some(earlier) if amount(requirement).unwrap_or(u64::MAX) > amount(earlier).unwrap_or(u64::MAX) => {
-            *earlier = requirement.clone()
-        }
-        Some(_) => {}
-        None => known.push(requirement.clone()),
-    }
-}
 
 /// The least device of one API that runs every entry point seen.
 struct Union {
@@ -63,7 +43,8 @@ impl Union {
         self.requirements
             .retain(|requirement| version(requirement).is_none_or(|minor| Some(minor) == newest));
         self.requirements.sort_by_cached_key(|requirement| {
-            (version(requirement).is_none(), words(&requirement.need, self.api))
+            let (kind, name) = words(&requirement.need, self.api);
+            (version(requirement).is_none(), kind.name(), name)
         });
         self
     }
@@ -77,89 +58,33 @@ impl Union {
     }
 }
 
-pub fn merged(descriptions: &[Description]) -> Vec<Needs<'_>> {
-    let mut all = Vec::<Needs<'_>>::new();
-    let mut positions = rustc_hash::FxHashMap::default();
-    for (api, entry) in
-        descriptions.iter().flat_map(|form| form.entries.iter().map(|entry| (form.api, entry)))
-    {
-        let position = *positions.entry((&entry.name, entry.interface.stage)).or_insert(all.len());
-        if position == all.len() {
-            all.push(Needs { api, entry, requirements: Vec::new() });
-        }
-        let known = &mut all[position].requirements;
-        // What only a weaker kind of device refuses is nothing to ask an adapter for.
-        let asked = entry.requirements.iter().filter(|requirement| !requirement.need.is_of_weaker_level());
-        asked.for_each(|requirement| merge(known, requirement));
-    }
-    all
-}
-
-fn amount(requirement: &Requirement) -> Option<u64> {
-    if let Need::Limit(_, amount) = requirement.need { amount } else { None }
-}
-
-/// Its kind and its name.
-pub fn words(need: &Need, api: Api) -> (&'static str, String) {
-    match need {
-        Need::Version(minor) if api == Api::Direct3D => ("version", format!("shader model 6.{minor}")),
-        Need::Version(minor) => ("version", format!("SPIR-V 1.{minor}")),
-        Need::Capability(name) => ("capability", name.clone()),
-        Need::Extension(name) => ("extension", name.clone()),
-        Need::Feature(name) if api == Api::Vulkan => {
-            ("feature", name.split(' ').next().unwrap_or(name).into())
-        }
-        Need::Feature(name) => ("feature", name.clone()),
-        Need::InStages(property, stage) => ("feature", format!("{property}: {}", stage.name())),
-        Need::OneOf(_) | Need::FeatureBeside { .. } | Need::WholeSubgroups(_) | Need::MultipleOf(..) => {
-            ("feature", need.words().replace("the feature ", ""))
-        }
-        Need::Impossible(words) | Need::Beyond(_, words) => ("impossible", words.clone()),
-        Need::Limit(limit, _) => ("limit", limit.name().into()),
-    }
-}
-
-fn means(need: &Need, api: Api) -> Vec<String> {
-    let mut words: Vec<_> =
-        need.enables().iter().filter(|_| api == Api::Vulkan).map(ToString::to_string).collect();
-    words.dedup();
-    words
-}
-
-fn as_json(requirements: &[Requirement], api: Api) -> Vec<Value> {
-    let to_json = |requirement: &Requirement| {
-        let (kind, name) = words(&requirement.need, api);
-        let mut value = json!({ "kind": kind, "name": name, "scope": if requirement.is_of_module { "module" } else { "entry-point" }, "function": requirement.function });
-        match (&requirement.need, means(&requirement.need, api)) {
-            (Need::Limit(limit, amount), _) => {
-                value["value"] = json!(amount.map(|amount| limit.signed(amount)))
-            }
-            (_, means) if !means.is_empty() => value["enabled_by"] = json!(means),
-            _ => {}
-        }
-        value
-    };
-    requirements.iter().map(to_json).collect()
+/// One line of `--format json`.
+#[derive(Serialize)]
+struct FileNeeds<'a> {
+    entry_points: Vec<EntryNeeds>,
+    language: Language,
+    path: &'a str,
 }
 
 fn as_text(requirements: &[Requirement], api: Api) -> String {
     let mut text = String::new();
     for requirement in requirements {
-        let (kind, mut line) = words(&requirement.need, api);
-        match (&requirement.need, means(&requirement.need, api)) {
-            (Need::Limit(limit, amount), _) => {
-                line += &amount.map_or(", which depends on a value that was not given".into(), |amount| {
-                    format!(" {} {}", if limit.is_negative() { "<=" } else { ">=" }, limit.signed(amount))
-                })
+        let Required { kind, name: mut line, value, enabled_by, is_of_module, function, .. } =
+            Required::of(requirement, api);
+        match (&requirement.need, value) {
+            (Need::Limit(limit, _), Some(value)) => {
+                let _ = write!(line, " {} {value}", if limit.is_negative() { "<=" } else { ">=" });
             }
-            (_, means) if !means.is_empty() => line += &format!(", by {}", one_of(means)),
+            (Need::Limit(..), None) => line += ", which depends on a value that was not given",
+            _ if !enabled_by.is_empty() => line.extend([", by ", &one_of(enabled_by)]),
             _ => {}
         }
-        line.extend(requirement.function.iter().map(|function| format!("; in `{function}`")));
-        if requirement.is_of_module && requirement.function.is_none() {
-            line += "; for the whole module";
+        match function {
+            Some(function) => line.extend(["; in `", &function, "`"]),
+            None if is_of_module => line += "; for the whole module",
+            None => {}
         }
-        let _ = writeln!(text, "    {kind:<11}{}", printable(&line));
+        let _ = writeln!(text, "    {:<11}{}", kind.name(), printable(&line));
     }
     text
 }
@@ -183,15 +108,9 @@ pub fn run(Requires { survey: arguments, union }: &Requires) -> Outcome {
                 format!("{}\n{}", printable(path), needs.iter().map(of_entry).collect::<String>())
             }
             ListFormat::Json => {
-                let of_entry = |needs: &Needs<'_>| {
-                    let requires = as_json(&needs.requirements, needs.api);
-                    json!({ "name": needs.entry.name, "stage": needs.entry.interface.stage.name(), "requires": requires })
-                };
-                let entry_points: Vec<_> = needs.iter().map(of_entry).collect();
-                format!(
-                    "{}\n",
-                    json!({ "path": path, "language": report.for_renderer().language, "entry_points": entry_points })
-                )
+                let entry_points = needs.iter().map(Needs::shown).collect();
+                let line = FileNeeds { entry_points, language: report.for_renderer().language, path };
+                serde_json::to_string(&line).expect("every key is a string") + "\n"
             }
         };
         (
@@ -203,17 +122,16 @@ pub fn run(Requires { survey: arguments, union }: &Requires) -> Outcome {
         )
     };
     let keep = |of_file: Vec<Union>| of_file.into_iter().for_each(|of_entry| of_entry.add_to(&mut unions));
-    let status = survey::each_description(arguments, &plan, "needs", show, keep)?;
+    let status = survey::each_description(&arguments.flags, &plan, survey::Subject::Needs, show, keep)?;
     for all in unions.into_iter().map(Union::sorted) {
         match arguments.format {
             ListFormat::Human if *union || plan.asked().len() > 1 => {
                 print(&format!("all files, on {}\n{}", all.api_name(), as_text(&all.requirements, all.api)))?;
             }
             ListFormat::Json if *union => {
-                print(&format!(
-                    "{}\n",
-                    json!({ "api": all.api_name(), "requires": as_json(&all.requirements, all.api) })
-                ))?;
+                let requires: Vec<_> =
+                    all.requirements.iter().map(|each| Required::of(each, all.api)).collect();
+                print(&format!("{}\n", json!({ "api": all.api_name(), "requires": requires })))?;
             }
             _ => {}
         }

@@ -7,7 +7,7 @@ use shaderval_core::{Checker, Report, Setup, Worker};
 use shaderval_project::disk::{cannot_read, setup};
 use shaderval_project::{Plan, Planned, save};
 
-use super::arguments::{OutputFormat, Survey};
+use super::arguments::SurveyFlags;
 use super::batch;
 use super::terminal::{Outcome, Status, print, say};
 
@@ -59,12 +59,20 @@ pub fn each_file<T: Send>(
     Ok(problems.iter().map(|&(status, _)| status).max().unwrap_or_default())
 }
 
+/// What a command shows of each file.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Subject {
+    Reflection,
+    Needs,
+    Both,
+}
+
 /// Gives `show` each file's report, with its entry points described. It returns the text to print, and what goes to
-/// `keep`. `subject` is what the command shows.
+/// `keep`.
 pub fn each_description<T: Default + Send>(
-    arguments: &Survey<impl OutputFormat>,
+    arguments: &SurveyFlags,
     plan: &Plan,
-    subject: &str,
+    subject: Subject,
     show: impl Fn(&Report) -> (String, T) + Sync,
     keep: impl FnMut(T) + Send,
 ) -> Outcome {
@@ -72,14 +80,19 @@ pub fn each_description<T: Default + Send>(
     if !arguments.no_cache {
         setup = arguments.cache.add_to(setup, plan);
     }
+    let shown = if subject == Subject::Needs { "needs" } else { "reflection" };
     let describe = |worker: &Worker, Planned { input, options, .. }: &Planned| {
-        let report = input.check(worker, &options.describing())?;
+        let mut options = options.describing();
+        options.engine_mut().omits_members = subject == Subject::Needs;
+        // The report is not shown, so nothing is lost of what devices would add to it.
+        options.engine_mut().omits_needs = subject == Subject::Reflection;
+        let report = input.check(worker, &options)?;
         if report.is_of_no_shader() {
             return Ok(Described::default());
         }
-        let fault = report.first_own_error().map(|error| {
-            format!("{} is invalid, so its {subject} may be incomplete: {error}", report.path())
-        });
+        let fault = report
+            .first_own_error()
+            .map(|error| format!("{} is invalid, so its {shown} may be incomplete: {error}", report.path()));
         let (text, kept) = show(&report);
         Ok(Described { text, fault, kept })
     };

@@ -1,5 +1,7 @@
 //! A change to an interface fails `--layout`, and shows in `diff`.
 
+use shaderval::reflection::Layout;
+
 use crate::common::{Project, Run};
 
 const SHADER: &str = "struct Frame { view: mat4x4f, eye: vec3f, gain: f32 }
@@ -88,4 +90,89 @@ fn a_file_is_held_against_the_part_with_its_whole_path() {
     for path in ["blur.wgsl", "mobile/blur.wgsl"] {
         assert_eq!(project.run(&format!("check --layout layout.json {path}")).status, 1, "{path}");
     }
+}
+
+#[test]
+fn a_large_layout_gives_the_same_from_the_cache() {
+    let project = Project::new();
+    for n in 0..40 {
+        project.write(&format!("shaders/{n}.wgsl"), SHADER);
+    }
+    let layout = project.run("reflect --format json shaders").stdout;
+    assert_eq!(Layout::parse(&layout).unwrap().to_json(), layout);
+    project.write("layout.json", &layout);
+    project.write("shaders/7.wgsl", SHADER.replace("gain: f32", "gain: i32"));
+    project.write("unlisted.wgsl", SHADER).write("moved.wgsl", SHADER.replace("@binding(3)", "@binding(9)"));
+    // A file that has only just been written is not cached.
+    std::thread::sleep(std::time::Duration::from_millis(100));
+    let run =
+        |flags: &str| project.run(&format!("check --format json --layout layout.json . {flags}")).faults();
+    for flags in ["--no-cache", "", ""] {
+        assert_eq!(run(flags), ["./moved.wgsl error host-layout", "./shaders/7.wgsl error host-layout"]);
+    }
+    project.write("layout.json", layout.replace("\"binding\": 3", "\"binding\": 9"));
+    assert!(run("").iter().all(|fault| !fault.contains("moved")));
+}
+
+#[test]
+fn an_input_with_no_output_says_where_that_now_is() {
+    let project = Project::new();
+    project.write(
+        "a.wgsl",
+        "struct Out { @builtin(position) at: vec4f, @location(2) uv: vec2f }
+        @vertex fn place() -> Out { return Out(); }
+        @fragment fn shade(@location(1) uv: vec2f) {}",
+    );
+    let run = project.run("check --link a.wgsl");
+    assert!(run.stdout.contains("the output of that name is at location 2"), "{run:?}");
+}
+
+#[test]
+fn a_variable_takes_the_line_of_its_use_and_an_inlined_call_is_shown() {
+    let project = Project::new();
+    project.write(
+        "a.spvasm",
+        r#"; Version: 1.6
+        OpCapability Shader
+        %debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint Vertex %main "main" %corner
+        %path = OpString "a.vert"
+        %main_name = OpString "main"
+        %slope_name = OpString "slope"
+        OpDecorate %corner Location 0
+        %void = OpTypeVoid
+        %void_fn = OpTypeFunction %void
+        %float = OpTypeFloat 32
+        %uint = OpTypeInt 32 0
+        %one = OpConstant %uint 1
+        %twenty = OpConstant %uint 20
+        %pointer = OpTypePointer Input %float
+        %corner = OpVariable %pointer Input
+        %source = OpExtInst %void %debug DebugSource %path
+        %unit = OpExtInst %void %debug DebugCompilationUnit %one %one %source %one
+        %type = OpExtInst %void %debug DebugTypeFunction %one %void
+        %outer = OpExtInst %void %debug DebugFunction %main_name %type %source %one %one %unit %main_name %one %one
+        %inner = OpExtInst %void %debug DebugFunction %slope_name %type %source %one %one %unit %slope_name %one %one
+        %call = OpExtInst %void %debug DebugInlinedAt %twenty %outer
+        %main = OpFunction %void None %void_fn
+        %start = OpLabel
+        %scope = OpExtInst %void %debug DebugScope %inner %call
+        OpLine %path 5 0
+        %value = OpLoad %float %corner
+        %slope = OpDPdx %float %value
+        OpReturn
+        OpFunctionEnd"#,
+    );
+    let report = project
+        .run(r#"check --format json --layout {"version":1,"entry_points":[]} a.spvasm"#)
+        .json()
+        .remove(0);
+    let [derivative, attribute] = [0, 1].map(|n| &report["diagnostics"][n]);
+    assert_eq!(
+        derivative["related"][2]["message"], "`main` calls `slope` here, which was inlined",
+        "{report}"
+    );
+    assert_eq!(derivative["related"][2]["source"]["line"], 20, "{report}");
+    assert_eq!(attribute["source"]["line"], 5, "{report}");
 }

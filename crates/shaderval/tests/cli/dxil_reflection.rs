@@ -58,7 +58,7 @@ fn lines_of_bindings(project: &Project, path: &str) -> Vec<String> {
 fn a_constant_buffer_is_in_rows_and_a_structured_buffer_is_packed() {
     let project = compiled();
     let expected = [
-        "binding 0:t0 particles: a storage buffer, read",
+        "binding 0:t0 particles: a storage buffer, read, of Particle",
         "age: f32, offset 0, size 4",
         "speed: vec3<f32>, offset 4, size 12",
         "cells: array<i32, 2>, offset 16, size 8, array stride 4",

@@ -49,3 +49,28 @@ fn a_struct_comes_once_and_two_layouts_are_reported() {
     project.write("shaderval.toml", "[host.types]\nLight = 'x); evil('");
     assert_eq!(project.run("reflect --format cpp .").status, 2);
 }
+
+#[test]
+fn a_check_keeps_the_code_current_and_replaces_nothing_else() {
+    let project = project();
+    let check = |path: &str| project.run(&format!("check . --host-structs {path}")).status;
+    let written = || std::fs::read_to_string(project.path("out/layouts.rs")).unwrap();
+    let modified = || project.path("out/layouts.rs").metadata().unwrap().modified().unwrap();
+    assert_eq!((check("out/layouts.rs"), written()), (0, project.run("reflect --format rust .").stdout));
+    let first = modified();
+    project.write("b.wgsl", SHADER.replace("vec3f", "f32"));
+    assert_eq!((check("out/layouts.rs"), modified()), (1, first));
+    project.write("b.wgsl", SHADER);
+    assert_eq!((check("out/layouts.rs"), modified()), (0, first));
+    project.write("lib.rs", "fn mine() {}");
+    assert_eq!([check("lib.rs"), check("layouts.txt")], [2, 2]);
+}
+
+#[test]
+fn a_struct_is_found_under_the_name_that_slang_gives_it() {
+    let project = project();
+    project.write("a.wgsl", SHADER.replace("Light", "Light_std430"));
+    assert!(
+        project.run("reflect --format cpp a.wgsl").stdout.contains("offsetof(crate::Light, position) == 16")
+    );
+}

@@ -12,6 +12,8 @@ mod coverage;
 mod defaults;
 #[cfg(feature = "wgsl")]
 mod diff;
+#[cfg(feature = "dxil")]
+mod direct3d;
 mod divergence;
 #[cfg(feature = "wgsl")]
 mod drift;

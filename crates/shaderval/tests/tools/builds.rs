@@ -100,6 +100,31 @@ fn cmake_takes_the_configuration_to_a_build_folder_outside_the_sources() {
     assert!(run.status != 0 && run.stdout.contains("error["), "{run:?}");
 }
 
+#[cfg(feature = "wgsl")]
+#[test]
+fn cmake_keeps_the_hosts_assertions_current() {
+    let shader = "struct Light { radius: f32 } @group(0) @binding(0) var<uniform> light: Light;
+        @fragment fn main() { _ = light; }";
+    let project = Project::new();
+    project.write("a.wgsl", shader).write("shaderval.toml", "[host.types]\nLight = 'Light'");
+    project.write("host.cpp", "struct Light { float radius; };\n#include \"build/layouts.h\"\n").write(
+        "CMakeLists.txt",
+        r#"cmake_minimum_required(VERSION 3.25)
+        project(sample CXX)
+        include("${SHADERVAL_MODULE}")
+        shaderval_validate(validate PATHS a.wgsl HOST_STRUCTS layouts.h)
+        add_library(host OBJECT host.cpp)
+        add_dependencies(host validate)"#,
+    );
+    configure(&project, "Ninja");
+    let build = || Run::of(&mut project.command("cmake", "--build build"));
+    assert_eq!(build().status, 0);
+    std::thread::sleep(Duration::from_millis(50));
+    project.write("a.wgsl", shader.replace("radius", "kind: u32, radius"));
+    let run = build();
+    assert!(run.status != 0 && run.stdout.contains("Light.radius at offset 4"), "{run:?}");
+}
+
 #[test]
 fn make() {
     let project = sample(&[("make/Makefile", "Makefile")]);

@@ -9,12 +9,11 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 use shaderval_core::reflection::EntryPoint;
 use shaderval_pipeline::diff::{Area, Change, changes};
-use shaderval_pipeline::{Api, Requirement};
+use shaderval_pipeline::{Api, Requirement, requires};
 
 use self::render::Shared;
 use self::version::{Entry, File, Version};
 use super::arguments::Diff;
-use super::requires;
 use super::terminal::{Outcome, Status, print};
 
 fn of_interface(breaking: bool, message: impl Into<String>) -> Change {
@@ -135,8 +134,8 @@ fn compare(old: &Version, new: &Version) -> Vec<Shared> {
 }
 
 pub fn run(arguments: &Diff) -> Outcome {
-    let mut old = Version::read(&arguments.old, arguments)?;
-    let mut new = Version::read(&arguments.new, arguments)?;
+    let mut old = Version::read(&arguments.old, &arguments.flags)?;
+    let mut new = Version::read(&arguments.new, &arguments.flags)?;
     let status = old.status.max(new.status);
     if status == Status::Trouble {
         // A file that could not be read would seem to have been added or removed.

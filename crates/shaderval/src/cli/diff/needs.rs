@@ -3,7 +3,7 @@
 use shaderval_pipeline::diff::{Area, Change};
 use shaderval_pipeline::{Api, Need, Requirement};
 
-use crate::cli::requires::words;
+use shaderval_pipeline::requires::words;
 
 /// Whether every device that meets `met` meets `need`.
 fn implies(met: &Need, need: &Need) -> bool {
@@ -19,7 +19,7 @@ fn shown(need: &Need, api: Api) -> String {
     match need {
         Need::Limit(limit, Some(amount)) => format!("a {name} of {}", limit.signed(*amount)),
         Need::Version(_) => name,
-        _ => format!("{kind} {name}"),
+        _ => format!("{} {name}", kind.name()),
     }
 }
 

@@ -5,12 +5,13 @@ use std::path::{Component, Path, PathBuf};
 
 use shaderval_core::Report;
 use shaderval_core::reflection::{EntryPoint, Layout};
-use shaderval_pipeline::{Api, Requirement};
+use shaderval_pipeline::{Api, Requirement, requires};
+use shaderval_project::Paths;
 use shaderval_project::disk::read_admitted_text;
 
-use crate::cli::arguments::Diff;
+use crate::cli::arguments::SurveyFlags;
+use crate::cli::survey;
 use crate::cli::terminal::{Outcome, Status};
-use crate::cli::{requires, survey};
 
 /// An entry point's stage and name.
 pub type EntryName = (String, String);
@@ -67,22 +68,28 @@ fn without_dots(path: &Path) -> PathBuf {
 }
 
 impl Version {
-    pub fn read(path: &Path, arguments: &Diff) -> Outcome<Self> {
+    pub fn read(path: &Path, flags: &SurveyFlags) -> Outcome<Self> {
         let source = match path.extension() {
             _ if path.is_dir() => Source::Folder,
             Some(extension) if extension.eq_ignore_ascii_case("json") => return Self::of_reflection(path),
             _ => Source::Shader,
         };
-        let survey = arguments.survey_of(path);
+        let paths = &[path.to_owned()];
+        let plan = flags.plan(Paths {
+            paths,
+            language: None,
+            stdin_name: None,
+            force_exclude: false,
+            embedded: false,
+        })?;
         let root = if source == Source::Folder { path } else { Path::new("") };
         let show = |report: &Report| {
             let path = Path::new(report.path());
             (String::new(), Some((without_dots(path.strip_prefix(root).unwrap_or(path)), File::of(report))))
         };
         let mut files = BTreeMap::new();
-        let status = survey::each_description(&survey, &survey.plan()?, "reflection", show, |file| {
-            files.extend(file)
-        })?;
+        let status =
+            survey::each_description(flags, &plan, survey::Subject::Both, show, |file| files.extend(file))?;
         Ok(Self { source, files, status })
     }
 

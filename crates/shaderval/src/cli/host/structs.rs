@@ -1,5 +1,7 @@
 //! Finds the structs in shaders' buffers, by name.
 
+use std::collections::BTreeMap;
+
 use shaderval_core::Report;
 use shaderval_pipeline::reflection::Member;
 
@@ -54,13 +56,42 @@ fn collect(name: Option<&str>, stride: Option<u64>, members: &[Member], path: &s
     }
 }
 
-pub fn of(report: &Report) -> Vec<Struct> {
+/// Only such a name goes into code, so no shader can write code of its own there.
+pub fn is_identifier(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+}
+
+/// In SPIR-V, DXC names a buffer's struct as in `type.ConstantBuffer.Light`, and Slang as in `Light_std430`.
+fn source_name(name: &str) -> &str {
+    let of_dxc = name.strip_prefix("type.").and_then(|rest| rest.rsplit('.').next());
+    let of_slang =
+        || ["_std140", "_std430", "_natural"].into_iter().find_map(|layout| name.strip_suffix(layout));
+    of_dxc.or_else(of_slang).unwrap_or(name)
+}
+
+/// The structs that `types` names, or all if it is empty.
+pub fn of(report: &Report, types: &BTreeMap<String, String>) -> Vec<Struct> {
     let mut all = Vec::new();
     for entry in report.engine().descriptions.iter().flat_map(|description| &description.entries) {
         let bound = entry.reflection.bindings.iter().filter_map(|binding| binding.buffer.as_ref());
         for buffer in bound.chain(entry.reflection.push_constants.iter().map(|(buffer, _)| buffer)) {
-            collect(buffer.name.as_deref(), None, &buffer.members, report.path(), &mut all);
+            collect(
+                buffer.name.as_deref(),
+                buffer.is_repeated.then_some(buffer.size),
+                &buffer.members,
+                report.path(),
+                &mut all,
+            );
         }
     }
+    let is_wanted =
+        |name: &str| if types.is_empty() { is_identifier(name) } else { types.contains_key(name) };
+    all.retain_mut(|found| {
+        if !is_wanted(&found.name) {
+            found.name = source_name(&found.name).into();
+        }
+        is_wanted(&found.name)
+    });
     all
 }
