@@ -61,6 +61,7 @@ impl Scratch {
     fn hot_reload(&self) -> Result<()> {
         self.shell(&format!(
             r#"cp -r "$CHECKOUT/samples/hot-reload" "$CHECKOUT/crates/shaderval-c/tests/calls.c" .
+            cp "$CHECKOUT/test-suite/compiled/pixel.dxil" .
             cmake -S hot-reload -B build -DCMAKE_PREFIX_PATH="$PWD/prefix" -DCMAKE_CXX_FLAGS={SANITIZER}
             cmake --build build
             flags="-Wall -Wextra -Werror {SANITIZER} $(pkg-config --cflags --libs shaderval) -Wl,-rpath,$PWD/prefix/lib"

@@ -324,6 +324,15 @@ enum shaderval_result shaderval_check(const struct shaderval_checker *checker,
                                       size_t size,
                                       struct shaderval_report **report);
 
+// Checks a DXIL container, and with `SHADERVAL_OK` has written its digest into `bytes`. Otherwise they stay as they are.
+// `checker` may be null. With `SHADERVAL_OK` or `SHADERVAL_INVALID_SHADER`, there is a report. Bytes that do not begin
+// like a container give `SHADERVAL_ERROR_ARGUMENT`.
+enum shaderval_result shaderval_sign(const struct shaderval_checker *checker,
+                                     const char *path,
+                                     void *bytes,
+                                     size_t size,
+                                     struct shaderval_report **report);
+
 // Forgets all results and imported files. Call it when a file that was imported has changed.
 enum shaderval_result shaderval_checker_forget(const struct shaderval_checker *checker);
 

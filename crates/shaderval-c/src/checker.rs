@@ -3,10 +3,10 @@
 use std::ffi::{c_char, c_void};
 use std::ptr::null_mut;
 
-use shaderval_core::Checker;
+use shaderval_core::{Checker, FileStatus};
 
 use crate::boundary::shaderval_result::{self, *};
-use crate::boundary::{borrowed, cleared, contents, destroy, guarded, handle, text};
+use crate::boundary::{Failure, borrowed, cleared, contents, destroy, guarded, handle, text};
 use crate::options::{or_default, shaderval_options};
 use crate::report::{deliver, shaderval_report};
 use crate::setup::{FIRST_SIZE, or_nothing, shaderval_setup};
@@ -61,6 +61,36 @@ pub unsafe extern "C" fn shaderval_check(
             false => borrowed(checker, "checker")?.0.check(path, bytes, &options),
         };
         Ok(deliver(made, place))
+    })
+}
+
+/// Checks a DXIL container, and with `SHADERVAL_OK` has written its digest into `bytes`. Otherwise they stay as they are.
+/// `checker` may be null. With `SHADERVAL_OK` or `SHADERVAL_INVALID_SHADER`, there is a report. Bytes that do not begin
+/// like a container give `SHADERVAL_ERROR_ARGUMENT`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn shaderval_sign(
+    checker: *const shaderval_checker,
+    path: *const c_char,
+    bytes: *mut c_void,
+    size: usize,
+    report: *mut *mut shaderval_report,
+) -> shaderval_result {
+    // SAFETY: the header's rules for pointers. The copy has `size` bytes if it is signed.
+    guarded(|| unsafe {
+        let place = cleared(report, null_mut(), "report")?;
+        let (path, mut container) = (text(path, "path")?, contents(bytes, size)?);
+        let made = match checker.is_null() {
+            true => Checker::default().sign(path, &mut container),
+            false => borrowed(checker, "checker")?.0.sign(path, &mut container),
+        };
+        let made =
+            made.ok_or_else(|| Failure(SHADERVAL_ERROR_ARGUMENT, format!("{path} is no DXIL container")))?;
+        let is_signed = made.status() == FileStatus::Valid;
+        if is_signed {
+            bytes.cast::<u8>().copy_from_nonoverlapping(container.as_ptr(), size);
+        }
+        deliver(made, place);
+        Ok(if is_signed { SHADERVAL_OK } else { SHADERVAL_INVALID_SHADER })
     })
 }
 

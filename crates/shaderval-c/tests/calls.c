@@ -3,6 +3,7 @@
 #undef NDEBUG
 #include <assert.h>
 #include <shaderval.h>
+#include <stdio.h>
 #include <string.h>
 
 static const char VERTEX[] = "@vertex fn v() -> @builtin(position) vec4f { return vec4f(); }";
@@ -134,6 +135,26 @@ static void a_reflection_outlives_its_library(void) {
     shaderval_reflection_destroy(reflection);
 }
 
+// pixel.dxil is a valid container without a digest.
+static void only_a_valid_container_is_signed(void) {
+    static const char NO_DIGEST[16];
+    static char bytes[1 << 16], text[] = "fn f() {}";
+    FILE *file = fopen("pixel.dxil", "rb");
+    assert(file);
+    size_t size = fread(bytes, 1, sizeof bytes, file);
+    fclose(file);
+    shaderval_report *report;
+    assert(shaderval_sign(NULL, "a.wgsl", text, strlen(text), &report) == SHADERVAL_ERROR_ARGUMENT && !report);
+    assert(shaderval_sign(NULL, "a.dxil", bytes, size - 4, &report) == SHADERVAL_INVALID_SHADER);
+    assert(shaderval_report_count(report) == 1 && memcmp(bytes + 4, NO_DIGEST, 16) == 0);
+    shaderval_report_destroy(report);
+    assert(shaderval_sign(NULL, "a.dxil", bytes, size, &report) == SHADERVAL_OK);
+    shaderval_report_destroy(report);
+    assert(shaderval_check(NULL, NULL, "a.dxil", bytes, size, &report) == SHADERVAL_OK);
+    assert(shaderval_report_count(report) == 0);
+    shaderval_report_destroy(report);
+}
+
 int main(void) {
     assert(strchr(shaderval_version(), '.'));
     wrong_arguments();
@@ -141,5 +162,6 @@ int main(void) {
     a_report_outlives_its_checker();
     a_library_links_and_reflects();
     a_reflection_outlives_its_library();
+    only_a_valid_container_is_signed();
     return 0;
 }

@@ -1,12 +1,15 @@
 //! Writes a file whole or not at all.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use tempfile::NamedTempFile;
 
 use crate::disk::{self, Outcome};
+
+const READ_ONLY: &str = "it is read-only";
+const CHANGED: &str = "it was changed while shaderval worked on it, and is left as it is";
 
 /// Writes a file that the user keeps. It is on the disk before the old one goes.
 pub fn durably(path: &Path, bytes: &[u8]) -> Outcome<()> {
@@ -26,12 +29,34 @@ pub fn unless_changed(path: &Path, original: &[u8], bytes: &[u8]) -> Outcome<()>
         let modified = || fs::metadata(path)?.modified();
         let before = modified()?;
         if disk::read(path)? != original || modified()? != before {
-            return Err(io::Error::other(
-                "it was changed while shaderval worked on it, and is left as it is",
-            ));
+            return Err(io::Error::other(CHANGED));
         }
         Ok(())
     })
+}
+
+/// Changes a few neighbouring bytes of a file, unless somebody has saved it since it held `original`. `bytes` are its
+/// new contents, of the same length. One short write cannot be left half done, so this needs no draft.
+pub fn patch(path: &Path, original: &[u8], bytes: &[u8]) -> Outcome<()> {
+    let differs = |(old, new): (&u8, &u8)| old != new;
+    let pairs = || original.iter().zip(bytes);
+    let (Some(first), Some(last)) = (pairs().position(differs), pairs().rposition(differs)) else {
+        return Ok(());
+    };
+    let write = || {
+        let mut file = File::options().read(true).write(true).open(path)?;
+        if file.metadata()?.permissions().readonly() {
+            return Err(io::Error::other(READ_ONLY));
+        }
+        let mut current = Vec::with_capacity(original.len());
+        file.read_to_end(&mut current)?;
+        if current != original {
+            return Err(io::Error::other(CHANGED));
+        }
+        file.seek(SeekFrom::Start(first as u64))?;
+        file.write_all(&bytes[first..=last])
+    };
+    write().map_err(|error| cannot_write(path, &error))
 }
 
 /// Writes a file where there is none.
@@ -50,7 +75,7 @@ pub fn with(path: &Path, bytes: &[u8], finish: impl Fn(&File) -> io::Result<()>)
     let written = match fs::metadata(path).ok() {
         // A pipe or a device, such as /dev/stdout, must not be replaced.
         Some(old) if !old.is_file() => fs::write(path, bytes),
-        Some(old) if old.permissions().readonly() => Err(io::Error::other("it is read-only")),
+        Some(old) if old.permissions().readonly() => Err(io::Error::other(READ_ONLY)),
         old => uninterrupted(|| replace(path, old, bytes, finish)),
     };
     written.map_err(|error| cannot_write(path, &error))
@@ -136,6 +161,7 @@ mod tests {
         fs::write(&path, "saved").unwrap();
         assert!(unless_changed(&path, b"read earlier", b"formatted").is_err());
         assert!(new_file(&path, b"new").is_err());
+        assert!(patch(&path, b"waved", b"paved").is_err());
         assert_eq!(fs::read(&path).unwrap(), b"saved");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }

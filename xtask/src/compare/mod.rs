@@ -235,12 +235,17 @@ impl Bench {
     }
 
     fn dxil(&mut self) -> Result<()> {
+        /// Where a container has its digest. With zeros there, `sign` has to write each file.
+        const DIGEST: std::ops::Range<usize> = 4..20;
         fs::create_dir(self.path("dxil"))?;
         let mut paths = Vec::new();
         for (n, case) in crate::corpus::load("dxil-real")?.iter().enumerate() {
-            fs::write(paths.push_mut(self.path(&format!("dxil/{n}.dxil"))), case.bytes()?)?;
+            let mut bytes = case.bytes()?;
+            bytes[DIGEST].fill(0);
+            fs::write(paths.push_mut(self.path(&format!("dxil/{n}.dxil"))), bytes)?;
         }
-        let [run, _] = self.race("", [(); 2].map(|()| self.ours("dxil --no-cache")), |run| run.cpu)?;
+        let commands = [self.command(&self.shaderval, "sign signed"), self.ours("signed --no-cache")];
+        let [run, _] = self.race("rm -rf signed && cp -r dxil signed", commands, |run| run.cpu)?;
         let (theirs, ratio) = match peers::time_in_dxil_dll(&paths)? {
             Some(time) => (ms(time), format!("{:.1}×", time.div_duration_f64(run.cpu))),
             None => ("not run".to_owned(), String::new()),
@@ -248,7 +253,7 @@ impl Bench {
         self.heading("DXIL | shaderval | dxil.dll 1.9 | Ratio");
         Ok(writeln!(
             self.tables,
-            "| {} real shaders, no cache | {} | {theirs} | {ratio} |",
+            "| {} real shaders, checked and signed | {} | {theirs} | {ratio} |",
             paths.len(),
             ms(run.cpu)
         )?)

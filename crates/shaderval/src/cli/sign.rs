@@ -42,10 +42,8 @@ pub fn run(arguments: &Sign) -> Outcome {
         if report.status() != FileStatus::Valid {
             let not_signed = |cause| (Status::Invalid, format!("{} is not signed: {cause}", path.display()));
             problems.extend(obstacles(&report).into_iter().map(not_signed));
-        } else if bytes != original {
-            problems.extend(
-                save::unless_changed(path, &original, &bytes).err().map(|cause| (Status::Trouble, cause)),
-            );
+        } else {
+            problems.extend(save::patch(path, &original, &bytes).err().map(|cause| (Status::Trouble, cause)));
         }
     }
     if containers == 0 && problems.is_empty() {
