@@ -34,6 +34,13 @@ pub struct Arguments {
     /// Generate projects of several modules instead, and ask naga_oil
     #[arg(long, group = "naga_kind", conflicts_with_all = ["tint", "specialisation", "layers"])]
     pub naga_oil: bool,
+    /// Edit DXIL instead, and ask Microsoft's validator, in the folder that DXC_PREFIX names. With `--count 0`, ask
+    /// about the shaders as they are
+    #[arg(long, conflicts_with_all = ["tint", "specialisation", "layers", "naga_kind"])]
+    pub dxil: bool,
+    /// With --dxil: a folder of shaders to start from [default: the valid cases of dxil-real and dxil-suite]
+    #[arg(long, value_name = "FOLDER", requires = "dxil")]
+    pub shaders: Option<PathBuf>,
     /// The program of xtask/naga-peer, or for --naga-oil of benches/preprocessors/peer [default: a fresh release build]
     #[arg(long, requires = "naga_kind")]
     peer: Option<PathBuf>,

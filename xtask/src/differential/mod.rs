@@ -1,6 +1,7 @@
 //! Compares shaderval's verdict with those of its peers, on seeded mutations of valid modules and on generated ones.
 
 mod arguments;
+mod dxil;
 mod judges;
 mod layers;
 mod mutate;
@@ -32,6 +33,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     match &arguments.tint {
         Some(dawn) if arguments.pipelines => pipelines::run(arguments, &judges, dawn),
         Some(tint) => wgsl::run(arguments, &judges, tint),
+        None if arguments.dxil => dxil::run(arguments, &judges),
         None if arguments.naga => naga::run(arguments, &judges),
         None if arguments.naga_oil => naga_oil::run(arguments, &judges),
         None if arguments.specialisation => specialise::run(arguments, &judges),
