@@ -42,3 +42,7 @@
 ; case: another shader model in the header
 ; part: DXIL at 0 ‹65¦64›
 ; error: Sm.ProgramVersion
+
+; case: no part for an empty signature
+; part: ISG1 ‹kept¦removed›
+; error: Container.PartMissing

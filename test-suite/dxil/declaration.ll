@@ -49,3 +49,18 @@ define void @help(‹%Block¦%"class.RayQuery<0>"›* %p) { ret void }  ; error:
 ; case: an entry point without a body
 ; set: entry start
 ‹define void @start() { ret void }¦declare void @start()›  ; error: Decl.UsedExternalFunction, Decl.DxilFnExtern, Meta.EntryFunction
+
+; case: an attribute that DXIL does not have
+define void @help() ‹section ¦›"other" { ret void }  ; error: Decl.FnAttribute
+
+; case: a hit object as a parameter
+; prelude: library
+define void @help(‹%Block¦%dx.types.HitObject›* %p) { ret void }  ; error: Decl.ResourceInFnSig
+
+; case: a function that takes 64 bits needs no flag
+define void @help(i64 %a) { ret void }
+call void @help(i64 1)
+
+; case: a node's record in a variable
+; prelude: library
+%x = alloca %dx.types.‹Handle¦NodeRecordHandle›  ; error: Decl.DxilNsReserved

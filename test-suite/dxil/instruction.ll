@@ -66,3 +66,13 @@ declare %dx.types.Dimensions @dx.op.getDimensions(i32, %dx.types.Handle, i32)
 ; case: the fifth of four elements
 %v = alloca [4 x i32]
 %p = getelementptr [4 x i32], [4 x i32]* %v, i32 0, i32 ‹3¦4›  ; error: Instr.InBoundsAccess
+
+; case: a divisor that folds to zero
+%x = udiv i32 1, select (i1 icmp slt (i32 ‹1¦-1›, i32 0), i32 sub (i32 2, i32 zext (i8 2 to i32)), i32 1)  ; error: Instr.NoUDivByZero
+
+; case: a divisor from a constant vector
+%x = udiv i32 1, extractelement (<2 x i32> <i32 0, i32 7>, i32 ‹1¦0›)  ; error: Instr.NoUDivByZero
+
+; case: a pointer to a shorter array
+%v = alloca [2 x i32]
+%p = bitcast [2 x i32]* %v to [‹2¦1› x float]*  ; error: Instr.PtrBitCast

@@ -110,3 +110,15 @@ define void @help() readnone ‹nounwind¦readonly› { ret void }  ; error: llv
 ; case: a flag that appends a number
 !llvm.module.flags = !{!{i32 5, !"mine", ‹!{i32 1}¦i32 1›}}
 ; error: llvm-named-metadata
+
+; case: an intrinsic under the name of another type
+; prelude: library
+declare float @llvm.fabs.‹f32¦f64›(float)  ; error: llvm-intrinsic
+%x = call float @llvm.fabs.‹f32¦f64›(float 1.0)
+
+; case: a lifetime of no fixed size
+; prelude: library
+declare void @llvm.lifetime.end(i64, i8*)
+%v = alloca i32
+%p = bitcast i32* %v to i8*
+call void @llvm.lifetime.end(i64 ‹4¦undef›, i8* %p)  ; error: llvm-intrinsic

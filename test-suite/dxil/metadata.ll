@@ -86,3 +86,26 @@ next:
 ; set: flags 32
 %h = fadd half 1.0, 2.0
 %x = fadd float 1.0, 2.0, !dx.precise !{i32 ‹1¦2›}  ; error: Meta.ValueRange
+
+; case: a subobject of no known kind
+; prelude: library
+!dx.subobjects = !{!{!"depth", i32 ‹10¦3›, i32 1}}
+; error: Meta.WellFormed
+
+; case: a subobject with a flag that does not exist
+; prelude: library
+!dx.subobjects = !{!{!"state", i32 0, i32 ‹4¦8›}}
+; error: Meta.WellFormed
+
+; case: a node in a library of shader model 6.7
+; prelude: library
+; set: minor ‹8¦7›
+; set: kind 15
+; set: properties i32 13, i32 3
+; error: Sm.Name
+
+; case: an entry point of a library without properties
+; prelude: library
+define void @other() { ret void }
+!dx.entryPoints = !{!{void ()* @other, !"other", null, null, ‹!{i32 8, i32 7}¦null›}}
+; error: Meta.WellFormed

@@ -206,3 +206,13 @@ declare i32 @dx.op.innerCoverage.i32(i32)
 ‹¦declare i32 @dx.op.coverage.i32(i32)›
 ‹¦%x = call i32 @dx.op.coverage.i32(i32 91)›
 %y = call i32 @dx.op.innerCoverage.i32(i32 92)  ; error: Sm.PSCoverageAndInnerCoverage
+
+; case: an atomic instruction of 64 bits in shader model 6.5
+; set: minor ‹6¦5›
+; set: flags 269484032
+@g = addrspace(3) global i64 undef
+%x = atomicrmw add i64 addrspace(3)* @g, i64 1 seq_cst  ; error: Sm.OpcodeInInvalidFunction
+
+; case: a type in the name of an operation that has no overloads
+declare void @dx.op.barrier‹¦.f32›(i32, i32)
+call void @dx.op.barrier‹¦.f32›(i32 80, i32 2)  ; error: Instr.IllegalDXILOpFunction

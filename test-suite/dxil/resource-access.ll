@@ -368,3 +368,8 @@ declare i1 @dx.op.checkAccessFullyMapped.i32(i32, i32)
 ; set: resources !{!{!{i32 0, %Block* @a, !"image", i32 0, i32 0, i32 1, i32 2, i32 0, !{i32 0, i32 9}}}, null, null, null}
 @a = external constant %Block
 %v = ‹load %Block, %Block* @a¦icmp eq %Block* @a, null›  ; error: Instr.ResourceUser
+
+; case: records out of the order of their ids
+; set: resources !{!{!{i32 ‹0¦1›, %Block* undef, !"a", i32 0, i32 0, i32 1, i32 2, i32 0, !{i32 0, i32 9}}, !{i32 ‹1¦0›, %Block* undef, !"b", i32 0, i32 1, i32 1, i32 2, i32 0, !{i32 0, i32 9}}}, null, null, null}
+declare %dx.types.Handle @dx.op.createHandle(i32, i8, i32, i32, i1)
+%h = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 0, i32 0, i32 ‹0¦1›, i1 false)  ; error: Instr.OpConstRange

@@ -59,12 +59,10 @@ ret void
 ; set: signatures !{null, !{!{i32 0, !"SV_Target", i8 9, i8 16, !{i32 ‹0¦1›}, i8 0, i32 1, i8 4, i32 0, i8 0, null}}, null}
 ; error: Sm.PSTargetIndexMatchesRow
 
-; case: a target that is chosen at run time
+; case: an array of targets
 ; set: stage ps
-; set: signatures !{null, !{!{i32 0, !"SV_Target", i8 9, i8 16, !{i32 0}, i8 0, i32 1, i8 4, i32 0, i8 0, null}}, null}
-declare void @dx.op.storeOutput.f32(i32, i32, i32, i8, float)
-%n = add i32 1, 1
-call void @dx.op.storeOutput.f32(i32 5, i32 0, i32 ‹0¦%n›, i8 0, float 1.0)  ; error: Sm.NoPSOutputIdx
+; set: signatures !{null, !{!{i32 0, !"SV_Target", i8 9, i8 16, !{i32 0‹¦, i32 1›}, i8 0, i32 ‹1¦2›, i8 4, i32 0, i8 0, null}}, null}
+; error: Sm.NoPSOutputIdx
 
 ; case: two depths
 ; set: stage ps
@@ -108,9 +106,9 @@ call void @dx.op.storeOutput.f32(i32 5, i32 0, i32 0, i8 2, float 1.0)
 ; set: signatures !{!{!{i32 0, !"SV_Position", i8 9, i8 3, !{i32 0}, i8 4, i32 1, i8 ‹4¦3›, i32 0, i8 0, null}}, null, null}
 ; error: Meta.SemanticCompType
 
-; case: an input of doubles
+; case: an input of no type
 ; set: stage ps
-; set: signatures !{!{!{i32 0, !"A", i8 ‹9¦10›, i8 0, !{i32 0}, i8 2, i32 1, i8 4, i32 0, i8 0, null}}, null, null}
+; set: signatures !{!{!{i32 0, !"A", i8 ‹9¦0›, i8 0, !{i32 0}, i8 2, i32 1, i8 4, i32 0, i8 0, null}}, null, null}
 ; error: Meta.SignatureCompType
 
 ; case: a second position

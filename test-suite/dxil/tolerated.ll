@@ -78,3 +78,26 @@ declare %dx.types.CBufRet.f32 @dx.op.cbufferLoadLegacy.f32(i32, %dx.types.Handle
 %bare = call %dx.types.Handle @dx.op.createHandleForLib.Block(i32 160, %Block %block)
 %annotated = call %dx.types.Handle @dx.op.annotateHandle(i32 216, %dx.types.Handle %bare, %dx.types.ResourceProperties { i32 13, i32 16 })
 %x = call %dx.types.CBufRet.f32 @dx.op.cbufferLoadLegacy.f32(i32 59, %dx.types.Handle %‹annotated¦bare›, i32 0)  ; warning: tolerated-bare-handle
+
+; case: a target that is chosen at run time
+; set: stage ps
+; set: signatures !{null, !{!{i32 0, !"SV_Target", i8 9, i8 16, !{i32 0}, i8 0, i32 1, i8 4, i32 0, i8 0, null}}, null}
+declare void @dx.op.storeOutput.f32(i32, i32, i32, i8, float)
+%n = add i32 1, 1
+call void @dx.op.storeOutput.f32(i32 5, i32 0, i32 ‹0¦%n›, i8 0, float 1.0)  ; warning: tolerated-constant
+
+; case: an unknown attribute in a library
+; prelude: library
+define void @help() "‹waveops-include-helper-lanes¦other›" { ret void }  ; warning: tolerated-attribute
+
+; case: a column past those of a patch constant
+; set: stage ds
+; set: properties i32 2, !{i32 1, i32 2}
+; set: signatures !{null, null, !{!{i32 0, !"A", i8 9, i8 0, !{i32 0}, i8 0, i32 1, i8 1, i32 0, i8 0, null}}}
+declare float @dx.op.loadPatchConstant.f32(i32, i32, i32, i8)
+%x = call float @dx.op.loadPatchConstant.f32(i32 104, i32 0, i32 0, i8 ‹0¦3›)  ; warning: tolerated-unexamined
+
+; case: an input of 64 bits
+; set: stage vs
+; set: signatures !{!{!{i32 0, !"A", i8 ‹9¦10›, i8 0, !{i32 0}, i8 0, i32 1, i8 1, i32 0, i8 0, null}}, null, null}
+; warning: tolerated-range

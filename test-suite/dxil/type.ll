@@ -17,3 +17,14 @@
 
 ; case: a float of 128 bits
 %v = alloca ‹float¦fp128›  ; error: Types.Defined
+
+; case: a pointer to bytes, for other than a lifetime
+; prelude: library
+declare void @‹llvm.lifetime.end¦clear›(i64, i8*)
+%v = alloca i32
+%p = bitcast i32* %v to i8*
+call void @‹llvm.lifetime.end¦clear›(i64 4, i8* %p)  ; error: Types.I8
+
+; case: a load of a vector
+; set: minor ‹9¦8›
+%x = load <2 x i32>, <2 x i32>* null  ; error: Types.NoVector

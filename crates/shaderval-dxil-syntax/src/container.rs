@@ -173,14 +173,14 @@ impl<'a> Container<'a> {
             .ok_or("the container's list of parts reaches past its end")?;
         let mut end = size_of::<Header>() + size_of_val(offsets);
         let part = |offset: &U32| {
-            let mut rest = whole.from(offset.get()).filter(|_| offset.get() as usize >= end)?;
+            let mut rest = whole.from(offset.get()).filter(|_| offset.get() as usize == end)?;
             let header: &PartHeader = rest.take()?;
             let contents = rest.take_many(header.size.get() as usize)?;
             end = whole.0.len() - rest.0.len();
             Some((PartName(header.name), Bytes(contents)))
         };
-        let parts = offsets.iter().map(part).collect::<Option<_>>();
-        let parts = parts.ok_or("the container's parts overlap, or reach past its end")?;
+        let parts = offsets.iter().map(part).collect::<Option<_>>().filter(|_| end == size);
+        let parts = parts.ok_or("the container's parts overlap, leave a gap, or reach past its end")?;
         Ok(Self { header, bytes: whole.0, parts, right_digest: OnceCell::new() })
     }
 

@@ -347,11 +347,14 @@ impl Module {
         }
     }
 
-    /// The value of one of a function's string attributes.
-    pub fn string_attribute(&self, function: &Function, key: &str) -> Option<&str> {
+    /// A function's string attributes, each as a key and a value.
+    pub fn string_attributes(&self, function: &Function) -> impl Iterator<Item = &(String, String)> {
         let sets = function.attributes.iter().map(|&id| &self.attribute_sets[id]);
-        let mut strings = sets.filter(|set| set.slot == Slot::Function).flat_map(|set| &set.strings);
-        strings.find(|(known, _)| known == key).map(|(_, value)| value.as_str())
+        sets.filter(|set| set.slot == Slot::Function).flat_map(|set| &set.strings)
+    }
+
+    pub fn string_attribute(&self, function: &Function, key: &str) -> Option<&str> {
+        self.string_attributes(function).find(|(known, _)| known == key).map(|(_, value)| value.as_str())
     }
 
     pub(crate) fn intern(&mut self, shape: Shape<TypeId>) -> TypeId {

@@ -68,6 +68,11 @@ impl Predicate {
         matches!(usize::from(self.0).checked_sub(Self::FIRST_OF_INTEGERS), Some(0 | 1))
     }
 
+    /// Its word in the text form, if it compares integers.
+    pub(crate) fn integer_word(self) -> Option<&'static str> {
+        Self::OF_INTEGERS.get(usize::from(self.0).checked_sub(Self::FIRST_OF_INTEGERS)?).copied()
+    }
+
     pub fn is_float(self) -> bool {
         usize::from(self.0) < Self::FIRST_OF_INTEGERS
     }

@@ -1,9 +1,9 @@
 //! DXIL's findings, and the places that they name.
 
 use serde::{Deserialize, Serialize};
-use shaderval_diagnostics::{Code, Sink, Vocabulary};
+use shaderval_diagnostics::{Code, Severity, Sink, Vocabulary};
 
-use crate::rules::code;
+use crate::rules::{code, tolerated};
 
 /// Says what was being read, and what it should be.
 #[derive(Debug)]
@@ -42,6 +42,13 @@ impl Findings {
     pub fn of_module(&mut self) -> &mut Self {
         self.at = At::Module;
         self
+    }
+
+    /// Makes warnings of all findings after the first `kept`, for faults that dxv does not look for.
+    pub fn tolerate_after(&mut self, kept: usize) {
+        for finding in &mut self.all[kept..] {
+            (finding.code, finding.severity) = (&tolerated::UNEXAMINED, Severity::Warning);
+        }
     }
 
     /// Reports metadata that could not be read.

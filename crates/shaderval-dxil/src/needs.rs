@@ -51,6 +51,8 @@ impl<'a> Needs<'a> {
             if let Some(entry) = shader.entry_of(function) {
                 needs.flags = flags::of_entry(entry, needs.flags);
             }
+            // Validators before 1.6 knew this flag, but never set it.
+            needs.flags -= Flags::BARYCENTRICS.when(shader.target.validator < 6);
             functions.insert(function, needs);
         }
         Self { shader, uses, functions }

@@ -30,6 +30,7 @@ pub struct Parsed {
     /// `None` for a container without a program, such as that of a root signature.
     module: Option<Arc<Module>>,
     text: Option<String>,
+    is_in_container: bool,
 }
 
 fn refusal(error: Unreadable, text: Option<&str>) -> Vec<Diagnostic> {
@@ -68,7 +69,8 @@ fn divergence_in_debug_program(
 ) -> Option<(Report, Vec<Varyings>)> {
     let program = Program::read(PartName::DEBUG_PROGRAM, container.part(PartName::DEBUG_PROGRAM)?).ok()?;
     let shader =
-        metadata::read(Arc::new(bitcode::read(program.bitcode).ok()?), &mut Findings::default()).ok()?;
+        metadata::read(Arc::new(bitcode::read(program.bitcode).ok()?), true, &mut Findings::default())
+            .ok()?;
     let resolved = Resolved::new(shader, Vec::new());
     let analysis = Analysis::new(db, &resolved);
     if analysis.summaries.iter().any(|summary| summary.is_malformed) {
@@ -87,29 +89,40 @@ impl Language for Dxil {
 
     fn parse(db: &dyn Db, file: SourceFile) -> Result<Parsed, Refusal> {
         let bytes = file.bytes(db);
+        let is_in_container = file.format(db) == Format::DxilContainer;
         let refuse = |error| refusal(error, None);
         let module = match file.format(db) {
             Format::LlvmText => {
                 let source =
                     decode(&bytes).map_err(|cause| vec![Diagnostic::of_file(&FILE_FORMAT, cause)])?;
                 let module = text::read(&source).map_err(|error| refusal(error, Some(&source)))?;
-                return Ok(Parsed { module: Some(Arc::new(module)), text: Some(source.into_owned()) });
+                return Ok(Parsed {
+                    module: Some(Arc::new(module)),
+                    text: Some(source.into_owned()),
+                    is_in_container,
+                });
             }
             Format::DxilContainer => {
                 let container = Container::read(&bytes).map_err(refuse)?;
                 let names = [PartName::PROGRAM, PartName::DEBUG_PROGRAM];
                 let found = names.into_iter().find_map(|name| Some((name, container.part(name)?)));
-                let Some((name, part)) = found else { return Ok(Parsed { module: None, text: None }) };
+                let Some((name, part)) = found else {
+                    return Ok(Parsed { module: None, text: None, is_in_container });
+                };
                 Program::read(name, part).and_then(|program| bitcode::read(program.bitcode))
             }
             _ => bitcode::read(&bytes),
         };
-        Ok(Parsed { module: Some(Arc::new(module.map_err(refuse)?)), text: None })
+        Ok(Parsed { module: Some(Arc::new(module.map_err(refuse)?)), text: None, is_in_container })
     }
 
     fn resolve(_: &dyn Db, _: SourceFile, parsed: &Parsed) -> Self::Resolved {
         let mut findings = Findings::default();
-        let shader = metadata::read(parsed.module.clone().ok_or(Unresolved::NoProgram)?, &mut findings)?;
+        let shader = metadata::read(
+            parsed.module.clone().ok_or(Unresolved::NoProgram)?,
+            parsed.is_in_container,
+            &mut findings,
+        )?;
         Ok(Resolved::new(shader, findings.all))
     }
 
@@ -133,8 +146,7 @@ impl Language for Dxil {
         let program = analysis.program(&wording);
         let mut findings = Findings { all: resolved.findings.clone(), at: At::Module };
         let bytes = file.bytes(db);
-        let container =
-            (file.format(db) == Format::DxilContainer).then(|| Container::read(&bytes).ok()).flatten();
+        let container = parsed.is_in_container.then(|| Container::read(&bytes).ok()).flatten();
         Checked { resolved, analysis: &analysis }.check(&program, container.as_ref(), &mut findings);
         findings.at = At::Module;
         if let Some(container) = &container {

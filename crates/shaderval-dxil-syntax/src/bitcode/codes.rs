@@ -87,6 +87,9 @@ pub mod alloca {
 /// In an attribute group, this stands in place of a parameter's number.
 pub const FUNCTION_SLOT: u32 = u32::MAX;
 
+/// The storage class of what another library defines.
+pub const DLL_IMPORT: u64 = 1;
+
 /// The lowest bit is the sign.
 pub fn signed(field: u64) -> i64 {
     match (field >> 1, field & 1) {

@@ -1,11 +1,11 @@
 //! The module's own records: variables, functions, their names and their attributes.
 
 use super::codes::{
-    AttributeForm, AttributeRecord, FUNCTION_SLOT, ModuleRecord, NameRecord, linkage, variable,
+    AttributeForm, AttributeRecord, DLL_IMPORT, FUNCTION_SLOT, ModuleRecord, NameRecord, linkage, variable,
 };
 use super::reader::{Outcome, Reader, WRONG_LENGTH, has_alignment, text};
 use crate::attributes::{Attribute, AttributeSet, Attributes, Slot};
-use crate::ir::{Function, Global, Shape, TypeId, Value, ValueKind, id_at};
+use crate::ir::{Function, Global, Linkage, Shape, TypeId, Value, ValueKind, id_at};
 use crate::limits::MOST_ATTRIBUTE_SETS;
 
 impl Reader<'_> {
@@ -120,6 +120,12 @@ impl Reader<'_> {
         let ty = self.pointee(ty).map_or(ty, |(target, _)| target);
         if !matches!(self.module.shape(ty), Shape::Function { .. }) {
             return Err("its type is not that of a function");
+        }
+        if let &[_collector, _is_unnamed, _prologue, DLL_IMPORT, ..] = rest
+            && is_declaration == 0
+            && linkage(linkage_field) != Linkage::AvailableExternally
+        {
+            return Err("it has a body, but is `dllimport`");
         }
         let position = self.module.functions.len();
         if is_declaration == 0 {

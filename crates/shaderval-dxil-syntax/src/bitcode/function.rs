@@ -70,6 +70,7 @@ impl Body<'_, '_> {
                         reader.attachment(first, code, fields)
                     })?
                 }
+                Entry::Block(Some(BlockId::Names)) => self.reader.records("the names", |_, _, _| Ok(()))?,
                 Entry::Block(_) => self.reader.stream.skip(),
                 Entry::End if self.block == self.block_count && self.block > 0 => return Ok(()),
                 Entry::End => {

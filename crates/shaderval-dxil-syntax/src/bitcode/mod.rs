@@ -36,6 +36,9 @@ pub fn read(bytes: &[u8]) -> Read<Module> {
         }
         _ => return Err("the bitcode has no module".into()),
     }
+    if !reader.stream.is_at_end() {
+        return Err("the bitcode goes on after its module".into());
+    }
     if !reader.bodies.is_empty() {
         return Err("the bitcode lacks a function's body".into());
     }

@@ -175,7 +175,7 @@ impl<'a> Reader<'a> {
                 Entry::Record(code) => {
                     each(self, code, &fields).map_err(|flaw| malformed(block, code, flaw))?
                 }
-                Entry::Block(_) => self.stream.skip(),
+                Entry::Block(_) => return Err(format!("the bitcode has a block within {block}").into()),
                 Entry::End => break,
             }
         }

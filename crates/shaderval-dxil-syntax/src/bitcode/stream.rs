@@ -219,6 +219,10 @@ impl<'a> Stream<'a> {
         self.spend(count as usize)
     }
 
+    pub fn is_at_end(&self) -> bool {
+        self.bits.at >= 8 * self.bits.bytes.len()
+    }
+
     /// Leaves the block that was just entered.
     pub fn skip(&mut self) {
         if let Some(block) = self.leave() {

@@ -1,5 +1,6 @@
 //! Attributes, and the words around them that mean nothing to DXIL.
 
+use super::lexer::Lexer;
 use super::parser::{Parser, unquoted};
 use super::types::scalar;
 use crate::attributes::{Attribute, AttributeSet, Attributes, Slot};
@@ -33,6 +34,22 @@ fn is_flag(token: &str) -> bool {
         && Binary::named(token).is_none()
 }
 
+/// Checks the words that begin a function or a variable. Nothing else depends on its visibility, so that is not kept.
+pub fn check_visibility(mut words: Lexer<'_>, is_defined: bool) -> Read<()> {
+    words.eat("=");
+    let linkage = Linkage::named(words.token);
+    if linkage.is_some() {
+        words.bump();
+    }
+    if linkage.is_some_and(Linkage::is_local) && matches!(words.token, "hidden" | "protected") {
+        return Err(words.error("what is internal or private has the default visibility".into()));
+    }
+    if words.token == "dllimport" && is_defined && linkage != Some(Linkage::AvailableExternally) {
+        return Err(words.error("what the module defines cannot be `dllimport`".into()));
+    }
+    Ok(())
+}
+
 impl Parser<'_> {
     /// The number after `align`.
     pub(super) fn alignment(&mut self) -> Read<()> {
@@ -56,7 +73,7 @@ impl Parser<'_> {
         if word == "align" {
             self.lexer.eat("=");
             self.alignment()?;
-        } else if word == "cc" || self.lexer.eat("=") {
+        } else if matches!(word, "cc" | "section" | "gc") || self.lexer.eat("=") {
             self.lexer.bump();
         } else if self.lexer.eat("(") {
             while !matches!(self.lexer.bump(), ")" | "") {}

@@ -1,5 +1,6 @@
 //! What stands at the top level of a module, apart from functions and metadata.
 
+use super::attributes::check_visibility;
 use super::parser::{Parser, error_at, unquoted};
 use crate::error::Read;
 use crate::ir::{Function, Global, Linkage, Shape, Value, ValueKind};
@@ -14,7 +15,9 @@ impl Parser<'_> {
             token if token.starts_with('!') => return self.metadata_declaration(),
             token if token.starts_with('@') => self.global()?,
             // Types were read beforehand, and nothing depends on the others.
-            token if token == "source_filename" || token.starts_with(['%', '$']) => {}
+            token
+                if matches!(token, "source_filename" | "module" | "deplibs")
+                    || token.starts_with(['%', '$']) => {}
             _ => return Err(self.lexer.expected("a declaration")),
         }
         self.lexer.skip_line_of(start);
@@ -39,6 +42,7 @@ impl Parser<'_> {
         let name = self.lexer.bump();
         let mut space = 0;
         let mut linkage = None;
+        let first_word = self.lexer;
         while !matches!(self.lexer.token, "global" | "constant" | "alias") {
             if self.lexer.begins_line {
                 return Err(self.lexer.expected("`global` or `constant`"));
@@ -51,6 +55,7 @@ impl Parser<'_> {
         let keyword = self.lexer.bump();
         let mut ty = self.ty()?;
         let is_declaration = matches!(linkage, Some(Linkage::External | Linkage::ExternalWeak));
+        check_visibility(first_word, !is_declaration)?;
         let initializer = if is_declaration && keyword != "alias" { None } else { Some(self.value(ty)?) };
         match *self.module.shape(ty) {
             Shape::Pointer(Some(target), target_space) if keyword == "alias" => {

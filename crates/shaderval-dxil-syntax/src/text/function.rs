@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
+use super::attributes::check_visibility;
 use super::instructions::Label;
 use super::parser::{Parser, all_defined, error_at, unquoted};
 use super::types::function_type;
@@ -33,6 +34,7 @@ impl<'a> Parser<'a> {
     pub(super) fn function(&mut self) -> Read<()> {
         let at = self.lexer.at;
         let is_defined = self.lexer.bump() == "define";
+        check_visibility(self.lexer, is_defined)?;
         let mut attributes = Attributes::new();
         let linkage = self.flags(Slot::Result, &mut attributes)?.unwrap_or(Linkage::External);
         let result = self.ty()?;

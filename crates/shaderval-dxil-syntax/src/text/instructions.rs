@@ -282,9 +282,15 @@ impl<'a> Parser<'a> {
         Ok((Opcode::Call { must_be_tail }, result))
     }
 
+    /// Passes `void`, unless it begins the type of a function.
+    fn eat_void(&mut self) -> bool {
+        let mut ahead = self.lexer;
+        ahead.eat("void") && ahead.token != "(" && self.lexer.eat("void")
+    }
+
     fn terminator(&mut self, word: &str, labels: &mut Vec<Label<'a>>) -> Read<Opcode> {
         match word {
-            "ret" if self.lexer.eat("void") => Ok(Opcode::Return),
+            "ret" if self.eat_void() => Ok(Opcode::Return),
             "ret" => self.typed().map(|_| Opcode::Return),
             "br" if self.lexer.eat("label") => {
                 self.block_name(labels);

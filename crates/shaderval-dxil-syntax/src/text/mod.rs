@@ -2,6 +2,7 @@
 
 mod attributes;
 mod declarations;
+mod fold;
 mod function;
 mod instructions;
 mod lexer;

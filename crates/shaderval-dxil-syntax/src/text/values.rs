@@ -53,7 +53,11 @@ impl<'a> Parser<'a> {
             "<" => self.aggregate(before, ty, ">")?,
             "splat" => ValueKind::Aggregate(self.parenthesized()?),
             token if let Some(kind) = literal(token, self.module.shape(ty)) => kind,
-            _ => self.nested(|parser| parser.expression(before, ty))?,
+            "extractelement" | "extractvalue" => return self.nested(|parser| parser.extracted(before, ty)),
+            _ => {
+                let (opcode, operands) = self.nested(|parser| parser.expression(before, ty))?;
+                return Ok(self.module.folded(ty, opcode, operands));
+            }
         };
         Ok(self.module.values.alloc(Value { ty, kind }))
     }
@@ -98,7 +102,7 @@ impl<'a> Parser<'a> {
     }
 
     /// `word` stands at the expression's first word, which has been passed.
-    fn expression(&mut self, word: Lexer<'a>, ty: TypeId) -> Read<ValueKind> {
+    fn expression(&mut self, word: Lexer<'a>, ty: TypeId) -> Read<(Opcode, Vec<ValueId>)> {
         let mismatch = || word.error("this expression has another type".into());
         let opcode = match word.token {
             "getelementptr" => {
@@ -113,7 +117,7 @@ impl<'a> Parser<'a> {
                 if !self.module.points_to(pointer, source) || result != Some(ty) {
                     return Err(mismatch());
                 }
-                return Ok(ValueKind::Expression(Opcode::ElementPointer, operands));
+                return Ok((Opcode::ElementPointer, operands));
             }
             name if let Some(cast) = Cast::named(name) => {
                 self.lexer.expect("(")?;
@@ -123,7 +127,7 @@ impl<'a> Parser<'a> {
                     return Err(mismatch());
                 }
                 self.lexer.expect(")")?;
-                return Ok(ValueKind::Expression(Opcode::Cast(cast), vec![operand]));
+                return Ok((Opcode::Cast(cast), vec![operand]));
             }
             name if let Some(operation) = Binary::named(name) => Opcode::Binary(operation),
             "icmp" | "fcmp" => Opcode::Compare(self.predicate(word.token)?),
@@ -133,7 +137,25 @@ impl<'a> Parser<'a> {
         while matches!(self.lexer.token, "nuw" | "nsw" | "exact") {
             self.lexer.bump();
         }
-        Ok(ValueKind::Expression(opcode, self.parenthesized()?))
+        Ok((opcode, self.parenthesized()?))
+    }
+
+    /// The part of a constant that `extractelement` or `extractvalue` names. `word` has been passed.
+    fn extracted(&mut self, word: Lexer<'a>, ty: TypeId) -> Read<ValueId> {
+        self.lexer.expect("(")?;
+        let mut part = self.typed_value()?;
+        self.lexer.expect(",")?;
+        let positions = self.list(")", |parser| match word.token {
+            "extractvalue" => parser.lexer.number().map(Some),
+            _ => parser.typed_value().map(|position| parser.module.int(position).map(|number| number as u64)),
+        })?;
+        let mismatch = || word.error("this names no part of this type".into());
+        for position in positions {
+            part = position
+                .and_then(|position| self.module.constant_part(part, position))
+                .ok_or_else(mismatch)?;
+        }
+        if self.module.values[part].ty == ty { Ok(part) } else { Err(mismatch()) }
     }
 
     /// `instruction` is `icmp` or `fcmp`.

@@ -23,7 +23,7 @@ pub fn check(shader: &Shader, findings: &mut Findings) {
             "llvm.loop" => shape = loop_node(node, findings),
             "dx.controlflow.hints" => shape = check_hints(instruction, node, findings),
             "dx.precise" => check_precise(shader, instruction, node, findings),
-            "dx.nonuniform" if instruction.opcode == Opcode::ElementPointer => {
+            "dx.nonuniform" if instruction.opcode == Opcode::ElementPointer && shader.target.is_library() => {
                 expect!(
                     findings,
                     only_integer(node) == Some(1),
@@ -126,13 +126,12 @@ fn only_integer(node: Node<'_>) -> Option<u64> {
 
 fn check_precise(shader: &Shader, instruction: &Instruction, node: Node<'_>, findings: &mut Findings) {
     let value = only_integer(node);
-    // dxv reads the value only in a shader that has 16-bit types.
-    let code =
-        if shader.flags.contains(Flags::LOW_PRECISION) { &code::ValueRange } else { &tolerated::RANGE };
+    let has_minimum = shader.flags.contains(Flags::LOW_PRECISION) && !shader.target.has_native_16_bits;
+    // dxv reads the value only in a shader that has minimum precision.
+    let code = if has_minimum { &code::ValueRange } else { &tolerated::RANGE };
     expect!(findings, value <= Some(1), (*code), "the value of `!dx.precise` is 0 or 1");
     let is_half = |&operand| *shader.module.type_of(operand) == Shape::Float(16);
-    let reads_minimum =
-        !shader.target.has_native_16_bits && shader.module.operands(instruction).iter().any(is_half);
+    let reads_minimum = has_minimum && shader.module.operands(instruction).iter().any(is_half);
     expect!(
         findings,
         value != Some(1) || !reads_minimum,

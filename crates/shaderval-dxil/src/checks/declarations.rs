@@ -14,6 +14,9 @@ use crate::tables::{OPERATION_PREFIX, ShaderKind};
 use crate::types::space;
 use crate::wording::undecorated;
 
+const DEBUG_MARKERS: [&str; 2] = ["llvm.dbg.declare", "llvm.dbg.value"];
+pub const LIFETIME_MARKERS: [&str; 2] = ["llvm.lifetime.start", "llvm.lifetime.end"];
+
 pub fn check(shader: &Shader, uses: &Uses, findings: &mut Findings) {
     for (position, function) in shader.module.functions.iter().enumerate() {
         findings.at = At::Function(position);
@@ -70,8 +73,8 @@ fn check_external_function(shader: &Shader, position: usize, uses: &Uses, findin
     let name = &shader.module.functions[position].name;
     let is_library = shader.target.is_library();
     let is_operation = name.starts_with(OPERATION_PREFIX);
-    let is_marker =
-        name.starts_with("llvm.dbg.") || name.starts_with("llvm.lifetime.") && shader.target.minor >= 6;
+    let is_marker = DEBUG_MARKERS.contains(&name.as_str())
+        || LIFETIME_MARKERS.contains(&name.as_str()) && shader.target.minor >= 6;
     let is_stored = uses.is_in_initializer(Symbol::Function(position));
     expect!(
         findings,
@@ -88,7 +91,7 @@ fn check_external_function(shader: &Shader, position: usize, uses: &Uses, findin
         "`{}` is declared, but not used",
         name
     );
-    let may_be_external = is_operation || is_marker || is_library && !name.starts_with("llvm.");
+    let may_be_external = is_operation || is_marker || is_library;
     expect!(
         findings,
         may_be_external,
@@ -97,6 +100,9 @@ fn check_external_function(shader: &Shader, position: usize, uses: &Uses, findin
         name
     );
     if !is_operation && !is_marker {
+        if !is_library {
+            check_string_attributes(shader, &shader.module.functions[position], findings);
+        }
         check_signature(shader, &shader.module.functions[position], findings);
     }
     if let Some(entry) = shader.entry_of(position) {
@@ -126,15 +132,7 @@ fn check_defined_function(shader: &Shader, position: usize, findings: &mut Findi
         "`{}` has a body, but names that begin with `dx.op.` are reserved",
         name
     );
-    if let Some(mode) = shader.module.string_attribute(function, "fp32-denorm-mode") {
-        expect!(
-            findings,
-            matches!(mode, "any" | "preserve" | "ftz"),
-            code::FnAttribute,
-            "`fp32-denorm-mode` is `any`, `preserve` or `ftz`, not `{}`",
-            mode
-        );
-    }
+    check_string_attributes(shader, function, findings);
     check_signature(shader, function, findings);
     let has_parameters = shader.types[function.ty].shape.parts().count() > 1;
     let role = shader.roles.get(&position).map(|role| shader.entries[role.entry].interface.kind);
@@ -146,6 +144,23 @@ fn check_defined_function(shader: &Shader, position: usize, findings: &mut Findi
         "the entry point `{}` cannot have parameters",
         name
     );
+}
+
+fn check_string_attributes(shader: &Shader, function: &Function, findings: &mut Findings) {
+    let code = if shader.target.is_library() { &tolerated::ATTRIBUTE } else { &code::FnAttribute };
+    for (key, value) in shader.module.string_attributes(function) {
+        match key.as_str() {
+            "fp32-denorm-mode" => expect!(
+                findings,
+                matches!(value.as_str(), "any" | "preserve" | "ftz"),
+                (*code),
+                "`fp32-denorm-mode` is `any`, `preserve` or `ftz`, not `{}`",
+                value
+            ),
+            "waveops-include-helper-lanes" => {}
+            _ => report!(findings, (*code), "DXIL has no attribute `{}`", key),
+        }
+    }
 }
 
 fn check_signature(shader: &Shader, function: &Function, findings: &mut Findings) {

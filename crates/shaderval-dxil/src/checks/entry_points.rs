@@ -12,6 +12,20 @@ pub const LEAST_GROUP_SHARED_LIMIT: u64 = 28 << 10;
 
 pub fn check(shader: &Shader, entry: &Entry, findings: &mut Findings) {
     let interface = &entry.interface;
+    expect!(
+        findings,
+        shader.target.minor >= interface.kind.least_minor() || shader.target.validator < 8,
+        code::Name,
+        "a {} shader needs shader model 6.{}",
+        interface.kind,
+        interface.kind.least_minor()
+    );
+    expect!(
+        findings,
+        !entry.name.contains('\0') || shader.target.is_library() || shader.target.validator < 8,
+        code::ContentMatches,
+        "the part PSV0 cannot hold an entry point's name that has a zero byte"
+    );
     if interface.kind.has_thread_group()
         && (interface.launch != Launch::Thread || entry.state.threads != [0; 3])
     {

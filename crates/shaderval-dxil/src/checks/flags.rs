@@ -105,12 +105,20 @@ pub fn check(shader: &Shader, of_functions: Flags, findings: &mut Findings) {
         };
         report!(findings, code::FlagsUsage, "the shader {} {}, but its flags {}", uses, name, says);
     }
+
+    let code_uses_uavs = of_functions.contains(Flags::UAVS_DO_NOT_ALIAS);
     let may_promise = used.contains(Flags::UAVS_DO_NOT_ALIAS) && shader.target.minor >= 7;
     expect!(
         findings,
         may_promise || !declared.contains(Flags::UAVS_DO_NOT_ALIAS),
         code::FlagsUsage,
         "the flags say that no two UAVs alias, which needs a UAV and shader model 6.7"
+    );
+    expect!(
+        findings,
+        !may_promise || shader.declares_flags || !code_uses_uavs,
+        code::FlagsUsage,
+        "from shader model 6.7, a shader that uses UAVs has flags, which say whether those may alias"
     );
     expect!(
         findings,

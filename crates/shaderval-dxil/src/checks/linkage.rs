@@ -1,6 +1,6 @@
 //! What the LLVM Language Reference asks of the linkage of globals and functions.
 
-use shaderval_dxil_syntax::{Global, Linkage, Module, Shape, ValueId, ValueKind};
+use shaderval_dxil_syntax::{Function, Global, Linkage, Module, Shape, ValueId, ValueKind};
 
 use crate::finding::{At, Findings};
 use crate::model::MOST_POINTER_STEPS;
@@ -36,12 +36,43 @@ pub fn check(module: &Module, findings: &mut Findings) {
         let is_intrinsic = function.name.starts_with("llvm.");
         expect!(
             findings,
+            !is_intrinsic || has_type_of_its_name(module, function),
+            llvm::INTRINSIC,
+            "`{}` does not have the type that its name gives it",
+            function.name
+        );
+        expect!(
+            findings,
             !is_intrinsic || function.body.is_empty(),
             llvm::INTRINSIC,
             "`{}` has a body, but names that begin with `llvm.` are reserved",
             function.name
         );
     }
+}
+
+/// LLVM's arithmetic takes and gives one type, which ends its name. DXIL has operations in its place, but a library may
+/// declare it. Other intrinsics are not looked at.
+fn has_type_of_its_name(module: &Module, function: &Function) -> bool {
+    let Some((operation, suffix)) = function.name["llvm.".len()..].split_once('.') else { return true };
+    let (letter, count) = match operation {
+        "ctpop" | "bswap" => ('i', 1),
+        "sqrt" | "fabs" | "sin" | "cos" | "exp" | "exp2" | "log" | "log2" | "log10" | "floor" | "ceil"
+        | "trunc" | "rint" | "nearbyint" | "round" => ('f', 1),
+        "pow" | "minnum" | "maxnum" | "copysign" => ('f', 2),
+        "fma" | "fmuladd" => ('f', 3),
+        _ => return true,
+    };
+    let Shape::Function { result, parameters, .. } = module.shape(function.ty) else { return false };
+    let (prefix, scalar) = match *module.shape(*result) {
+        Shape::Vector(length, element) => (format!("v{length}"), element),
+        _ => (String::new(), *result),
+    };
+    let is_named = match (letter, module.shape(scalar)) {
+        ('i', Shape::Int(bits)) | ('f', Shape::Float(bits)) => suffix == format!("{prefix}{letter}{bits}"),
+        _ => false,
+    };
+    is_named && *parameters == vec![*result; count]
 }
 
 fn is_defined(module: &Module, target: ValueId) -> bool {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::finding::Findings;
-use crate::metadata::{Node, Read, annotations, malformed};
+use crate::metadata::{Node, Read, annotations, malformed, subobjects};
 use crate::model::Shader;
 use crate::rules::{code, llvm};
 use crate::view_state::Dependencies;
@@ -25,7 +25,10 @@ const KNOWN: [&str; 11] = [
 const SOURCES: [&str; 4] =
     ["dx.source.contents", "dx.source.defines", "dx.source.mainFileName", "dx.source.args"];
 /// Making a container moves these into parts of their own.
-const BEFORE_CONTAINER: [&str; 2] = ["dx.rootSignature", "dx.subobjects"];
+const ROOT_SIGNATURE: &str = "dx.rootSignature";
+const SUBOBJECTS: &str = "dx.subobjects";
+/// LLVM drops debug information of any other version.
+const DEBUG_VERSION: u64 = 3;
 /// The numbers of a module flag's behaviours, from `Error` to `AppendUnique`.
 const FLAG_BEHAVIOURS: std::ops::RangeInclusive<u64> = 1..=6;
 const REQUIRE_BEHAVIOUR: u64 = 3;
@@ -33,13 +36,18 @@ const FIRST_APPENDING_BEHAVIOUR: u64 = 5;
 
 pub fn check(shader: &Shader, is_in_container: bool, findings: &mut Findings) {
     let module = &shader.module;
-    let has_debug_information = module.named_metadata.iter().any(|(name, _)| name == "llvm.dbg.cu");
+    let has_debug_information = Node::all_named(module, "llvm.module.flags").any(|flag| {
+        flag.fields("").is_ok_and(|[_, key, value]| {
+            key.as_string() == Some("Debug Info Version") && value.as_integer() == Some(DEBUG_VERSION)
+        })
+    });
     for (name, nodes) in &module.named_metadata {
         let name = name.as_str();
         let is_known = KNOWN.contains(&name)
             || name.starts_with("llvm.dbg.")
             || has_debug_information && SOURCES.contains(&name)
-            || !is_in_container && BEFORE_CONTAINER.contains(&name);
+            || !is_in_container
+                && (name == ROOT_SIGNATURE || name == SUBOBJECTS && shader.target.is_library());
         expect!(findings, is_known, code::Known, "DXIL has no metadata `{}`", name);
         let is_node =
             |&id| Node::new(module, id).as_list().is_some() || Node::new(module, id).is_debug_information();
@@ -72,6 +80,8 @@ pub fn check(shader: &Shader, is_in_container: bool, findings: &mut Findings) {
             "each node of `!llvm.module.flags` is a behaviour, a key of its own and a value"
         );
     }
+    let subobjects = Node::all_named(module, SUBOBJECTS).try_for_each(subobjects::read);
+    findings.accept_read(subobjects);
     let payloads = annotations::check_payloads(shader, findings);
     findings.accept_read(payloads);
     if let (Some(words), Some(entry)) = (findings.accept_read(view_state(shader)), shader.only_entry()) {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::packing;
 use crate::finding::Findings;
 use crate::model::{Element, Interface, STREAMS, Signatures};
-use crate::rules::code;
+use crate::rules::{code, tolerated};
 use crate::tables::Semantic::{self, *};
 use crate::tables::{Component, Domain, Interpolation, Meaning, Point, ShaderKind};
 
@@ -132,15 +132,11 @@ fn check_element(element: &Element, point: Point, findings: &mut Findings) {
             name
         );
     }
-    let can_be_held =
-        *component != Component::Invalid && component.bits() < 64 && *component < Component::PackedS8;
-    expect!(
-        findings,
-        can_be_held,
-        code::SignatureCompType,
-        "`{}` has no type that a signature can hold",
-        name
-    );
+    if *component == Component::Invalid || component.bits() == 64 || *component >= Component::PackedS8 {
+        let code =
+            if *component == Component::Invalid { &code::SignatureCompType } else { &tolerated::RANGE };
+        findings.push(code, format!("`{name}` has no type that a signature can hold"));
+    }
     if element.indices.len() != *rows as usize {
         // DXC finds this when it makes the part PSV0.
         let code = if element.indices.len() < *rows as usize {

@@ -9,17 +9,15 @@ use crate::rules::code;
 use crate::types::Ty;
 
 const MOST_VECTOR_LENGTH: u64 = 1024;
-/// DXIL's structs that stand for an object, which a variable can hold.
+/// DXIL's structs that stand for an object.
 const OBJECTS: [&str; 4] = ["Handle", "NodeHandle", "NodeRecordHandle", "HitObject"];
 
-/// Whether it is one of the structs that operations give, with the members that DXIL.rst lists for it.
+/// Whether it is one of the structs that operations give, with as many members as DXIL.rst lists for it.
 pub fn is_dxil_struct(ty: &Ty) -> bool {
     let (Some(name), Some(members)) = (ty.dxil_name(), ty.members()) else { return false };
-    let are_alike = |members: &[Ty]| members.iter().all(|member| *member == members[0]);
     match (name.split('.').next(), members) {
-        (Some("ResRet"), [vector, status]) => vector.vector_length().is_some() && status.is_int(32),
-        (Some("ResRet"), [texel @ .., status]) => texel.len() == 4 && are_alike(texel) && status.is_int(32),
-        (Some("CBufRet"), [_, _] | [_, _, _, _] | [_, _, _, _, _, _, _, _]) => are_alike(members),
+        (Some("ResRet"), [_, _] | [_, _, _, _, _]) => true,
+        (Some("CBufRet"), [_, _] | [_, _, _, _] | [_, _, _, _, _, _, _, _]) => true,
         (Some("Dimensions" | "SamplePos" | "i32c" | "twoi32" | "splitdouble" | "fouri32" | "fouri16"), _) => {
             true
         }
@@ -27,7 +25,7 @@ pub fn is_dxil_struct(ty: &Ty) -> bool {
     }
 }
 
-/// Whether it is, or holds, a resource of HLSL or a handle.
+/// Whether it is, or holds, a resource of HLSL or one of the objects of DXIL.
 pub fn holds_resource(ty: &Ty) -> bool {
     const FAMILIES: [&str; 10] = [
         "Texture",
@@ -41,11 +39,10 @@ pub fn holds_resource(ty: &Ty) -> bool {
         "Sampler",
         "RaytracingAccelerationStructure",
     ];
-    const HANDLES: [&str; 3] = ["dx.types.Handle", "dx.types.NodeHandle", "dx.types.NodeRecordHandle"];
     const TEXTURES: [&str; 5] = ["1D", "2D", "3D", "Cube", "Buffer<"];
     holds(ty, &mut FxHashSet::default(), |name| {
         let name = name.trim_start_matches("RW").trim_start_matches("RasterizerOrdered");
-        HANDLES.contains(&name)
+        name.strip_prefix("dx.types.").is_some_and(|name| OBJECTS.contains(&name))
             || FAMILIES.iter().any(|&family| match (family, name.strip_prefix(family)) {
                 ("Texture", Some(rest)) => TEXTURES.iter().any(|shape| rest.starts_with(shape)),
                 ("Sampler", Some(rest)) => matches!(rest, "State" | "ComparisonState"),
@@ -78,7 +75,9 @@ impl<'a> VariableTypes<'a> {
     }
 
     pub fn check(&mut self, ty: &'a Ty, findings: &mut Findings) {
-        self.check_part(ty, false, findings);
+        if !matches!(ty.shape, Shape::Int(32) | Shape::Float(32)) {
+            self.check_part(ty, false, findings);
+        }
     }
 
     fn check_part(&mut self, mut ty: &'a Ty, is_member: bool, findings: &mut Findings) {
@@ -107,7 +106,9 @@ impl<'a> VariableTypes<'a> {
             Shape::Int(bits) => report!(findings, code::IntWidth, "DXIL has no integer of {} bits", bits),
             Shape::Vector(length, _) => {
                 let is_allowed = self.target.is_library()
-                    || self.target.minor >= 9 && (2..=MOST_VECTOR_LENGTH).contains(length);
+                    || self.target.minor >= 9
+                        && *length > 1
+                        && (*length <= MOST_VECTOR_LENGTH || !self.target.is_after_1_9());
                 expect!(
                     findings,
                     is_allowed,
@@ -116,7 +117,16 @@ impl<'a> VariableTypes<'a> {
                     MOST_VECTOR_LENGTH
                 );
             }
-            Shape::Struct(..) if ty.dxil_name().is_some_and(|name| OBJECTS.contains(&name)) => {}
+            Shape::Struct(..) if let Some(name) = ty.dxil_name().filter(|name| OBJECTS.contains(name)) => {
+                let is_allowed = !name.starts_with("Node") || self.target.is_after_1_9();
+                expect!(
+                    findings,
+                    is_allowed,
+                    code::DxilNsReserved,
+                    "for validators up to 1.9, a variable cannot hold `{}`",
+                    ty
+                );
+            }
             Shape::Struct(..) if is_dxil_struct(ty) => {
                 report!(
                     findings,

@@ -14,17 +14,20 @@ use super::pipeline_state::{PipelineState, StageVisitor, element_record, resourc
 use super::{dependencies, runtime_data, signature};
 use crate::checks::named_metadata::view_state;
 use crate::finding::Findings;
-use crate::metadata;
+use crate::metadata::{self, Node};
 use crate::needs::Needs;
 use crate::resolved::Resolved;
 use crate::root_signature::serialized;
 use crate::view_state::Dependencies;
 
-/// `None` if the text or its metadata cannot be read, or if it is in the form before lowering.
+/// `None` if the text or its metadata cannot be read, or if it has subobjects or is in the form before lowering.
 pub fn assemble(source: &str) -> Option<Vec<(PartName, Vec<u8>)>> {
-    let module = Arc::new(text::read(source).ok()?);
-    let shader =
-        metadata::read(module, &mut Findings::default()).ok().filter(|shader| !shader.target.is_unlowered)?;
+    let module = Arc::new(
+        text::read(source).ok().filter(|module| Node::all_named(module, "dx.subobjects").count() == 0)?,
+    );
+    let shader = metadata::read(module, true, &mut Findings::default())
+        .ok()
+        .filter(|shader| !shader.target.is_unlowered)?;
     let resolved = Resolved::new(shader, Vec::new());
     let shader = &resolved.shader;
     let mut parts = vec![(PartName::FEATURES, shader.flags.features().to_le_bytes().to_vec())];

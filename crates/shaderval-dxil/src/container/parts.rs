@@ -47,13 +47,24 @@ records! {
 pub fn check(container: &Container<'_>, shader: &Shader, needs: &Needs<'_>, findings: &mut Findings) {
     check_names(container, shader, findings);
     let features = shader.flags.features();
-    compare(container, PartName::FEATURES, true, findings, |part, comparison| {
-        if comparison.value("the whole part", "size", part.0.len(), size_of::<u64>()) {
-            let stored = part.record::<U64>(0).map_or(0, |stored| stored.get());
-            let bit = (stored ^ features).trailing_zeros() % u64::BITS;
-            comparison.value("the features", &format!("bit {bit}"), stored >> bit & 1, features >> bit & 1);
-        }
-    });
+    compare(
+        container,
+        PartName::FEATURES,
+        features != 0 || !shader.target.is_library(),
+        findings,
+        |part, comparison| {
+            if comparison.value("the whole part", "size", part.0.len(), size_of::<u64>()) {
+                let stored = part.record::<U64>(0).map_or(0, |stored| stored.get());
+                let bit = (stored ^ features).trailing_zeros() % u64::BITS;
+                comparison.value(
+                    "the features",
+                    &format!("bit {bit}"),
+                    stored >> bit & 1,
+                    features >> bit & 1,
+                );
+            }
+        },
+    );
     match shader.only_entry() {
         Some(entry) => check_stage(container, shader, entry, findings),
         None => compare(container, PartName::RUNTIME_DATA, true, findings, |part, comparison| {
@@ -118,7 +129,8 @@ fn check_stage(container: &Container<'_>, shader: &Shader, entry: &Entry, findin
     for ((name, elements), point) in
         SIGNATURES.into_iter().zip(interface.signatures.each()).zip(interface.kind.points())
     {
-        compare(container, name, !elements.is_empty(), findings, |part, comparison| {
+        let is_needed = name != PartName::PATCH_CONSTANTS || !elements.is_empty();
+        compare(container, name, is_needed, findings, |part, comparison| {
             signature::Part::new(elements, point, interface.domain, shader.target).compare(part, comparison)
         });
     }
@@ -133,7 +145,9 @@ fn check_stage(container: &Container<'_>, shader: &Shader, entry: &Entry, findin
 fn check_programs(container: &Container<'_>, shader: &Shader, findings: &mut Findings) {
     let program = |name| container.part(name).map(|part| Program::read(name, part));
     // Without this part, the debug program is the one that has been checked.
-    let Some(Ok(main)) = program(PartName::PROGRAM) else { return };
+    let Some(Ok(main)) = program(PartName::PROGRAM) else {
+        return report!(findings, code::PartMissing, "the container lacks the part DXIL");
+    };
     let target = shader.target;
     for name in [PartName::PROGRAM, PartName::DEBUG_PROGRAM] {
         let Some(Ok(Program { shader_model: [major, minor], .. })) = program(name) else { continue };

@@ -28,7 +28,8 @@ pub type Originals = FxHashMap<(Class, u32), Original>;
 fn copy_in(container: &Container<'_>) -> Option<Shader> {
     let program = Program::read(PartName::STATISTICS, container.part(PartName::STATISTICS)?).ok()?;
     let mut copy =
-        metadata::read(Arc::new(bitcode::read(program.bitcode).ok()?), &mut Findings::default()).ok()?;
+        metadata::read(Arc::new(bitcode::read(program.bitcode).ok()?), true, &mut Findings::default())
+            .ok()?;
     // It is not meant for a validator, and has the newest form of annotations whichever one it names.
     copy.target.validator = NEWEST_MINOR;
     Some(copy)

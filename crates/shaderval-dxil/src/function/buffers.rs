@@ -43,7 +43,8 @@ impl Checker<'_> {
                 | WriteSamplerFeedbackBias
                 | WriteSamplerFeedbackLevel
                 | WriteSamplerFeedbackGrad
-                | Texture2DMSGetSamplePosition,
+                | Texture2DMSGetSamplePosition
+                | BarrierByMemoryHandle,
                 &[handle, ref rest @ ..],
             ) => (handle, rest),
             _ => return,
@@ -168,11 +169,14 @@ impl Checker<'_> {
             .body
             .unsigned(position)
             .is_none_or(|position| u64::from(position) * unit < buffer.size.into());
+        // dxv compares with a sign.
+        let code =
+            if self.body.int(position) < Some(0) { &tolerated::RANGE } else { &code::CBufferOutOfBound };
         expect!(
             self.findings,
             is_within || buffer.size == 0,
-            code::CBufferOutOfBound,
-            "this is past the end of the constant buffer's {} bytes",
+            (*code),
+            "this is outside the constant buffer's {} bytes",
             buffer.size
         );
     }

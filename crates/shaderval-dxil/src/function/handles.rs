@@ -138,6 +138,7 @@ impl Checker<'_> {
             {
                 let is_inside =
                     body.unsigned(register).is_none_or(|register| (first..=last).contains(&register));
+
                 expect!(
                     self.findings,
                     is_inside && Class::of(class).is_some(),

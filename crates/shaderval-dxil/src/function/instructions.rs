@@ -5,10 +5,11 @@ use shaderval_dxil_syntax::{Binary, Cast, Opcode, Shape};
 use super::body::{Instruction, Leaf, Value};
 use super::checker::Checker;
 use super::summary::PassedHandle;
+use crate::checks::declarations::LIFETIME_MARKERS;
 use crate::checks::types::is_dxil_struct;
 use crate::limitations::GROUP_MEMORY;
 use crate::model::Flags;
-use crate::rules::code;
+use crate::rules::{code, llvm};
 use crate::tables::{OPERATION_PREFIX, Op};
 use crate::types::{Ty, space};
 
@@ -17,14 +18,19 @@ fn is_result(ty: &Ty) -> bool {
     ty.dxil_name().is_some_and(|name| name.starts_with("ResRet.") || name == "Dimensions")
 }
 
+#[inline]
+fn is_byte_pointer(ty: &Ty) -> bool {
+    ty.pointee().is_some_and(|target| target.without_arrays().is_int(8))
+}
+
 impl<'a> Checker<'a> {
     pub(super) fn check_instruction(&mut self, instruction: &'a Instruction<'a>, operands: &'a [Value]) {
         let opcode = instruction.opcode;
         let mut values = operands;
         if let (Opcode::Call { .. }, &[callee, ref arguments @ ..]) = (opcode, operands) {
-            let is_intrinsic = self.check_call_target(instruction, callee, arguments);
-            if is_intrinsic {
-                return;
+            let is_operation = self.check_call_target(instruction, callee, arguments);
+            if !is_operation {
+                return self.check_plain_call(callee, arguments);
             }
             values = arguments;
         }
@@ -32,6 +38,7 @@ impl<'a> Checker<'a> {
             return;
         }
         self.note_type(instruction.ty, opcode);
+        self.check_byte_pointer(instruction);
         for (position, &value) in values.iter().enumerate() {
             // LLVM makes the index into a vector 64 bits wide, which asks nothing of a device.
             if !matches!((opcode, position), (Opcode::ExtractElement, 1) | (Opcode::InsertElement, 2)) {
@@ -58,6 +65,51 @@ impl<'a> Checker<'a> {
         if !opcode.is_call() {
             self.check_allowed(opcode);
             self.check_particulars(instruction, operands);
+        }
+    }
+
+    /// A call of anything but an operation. The types that it passes set no flags.
+    fn check_plain_call(&mut self, callee: Value, arguments: &[Value]) {
+        if self.target.is_unlowered {
+            return;
+        }
+        let name = self.body.function_name(callee).unwrap_or_default();
+        if let (true, &[size, _]) = (LIFETIME_MARKERS.contains(&name), arguments) {
+            return expect!(
+                self.findings,
+                self.body.int(size).is_some(),
+                llvm::INTRINSIC,
+                "the size that `{}` takes must be a constant",
+                name
+            );
+        }
+        for (position, &argument) in arguments.iter().enumerate() {
+            let opcode = Opcode::Call { must_be_tail: false };
+            let ty = self.body.type_of(argument);
+            if ty.space().is_some() {
+                self.note_type(ty, opcode);
+            }
+            match self.body.leaf(argument) {
+                Some(leaf) => self.check_leaf(leaf, opcode, position),
+                None => self.check_result_use(argument, opcode),
+            }
+        }
+    }
+
+    /// A pointer to `i8` is made only by a cast, for the markers of a lifetime.
+    #[inline]
+    fn check_byte_pointer(&mut self, instruction: &Instruction<'_>) {
+        // A variable is reported with its type.
+        if is_byte_pointer(instruction.ty)
+            && !matches!(instruction.opcode, Opcode::Call { .. } | Opcode::Alloca)
+        {
+            let is_for_markers = instruction.opcode == Opcode::Cast(Cast::Bits) && self.target.minor >= 6;
+            expect!(
+                self.findings,
+                is_for_markers,
+                code::I8,
+                "a pointer to `i8` comes only from a cast, and needs shader model 6.6"
+            );
         }
     }
 
@@ -131,6 +183,12 @@ impl<'a> Checker<'a> {
     #[inline]
     fn check_result_use(&mut self, value: Value, opcode: Opcode) {
         let ty = self.body.type_of(value);
+        expect!(
+            self.findings,
+            !is_byte_pointer(ty),
+            code::I8,
+            "a pointer to `i8` is only for the markers of a lifetime"
+        );
         if opcode.is_call() || !matches!(ty.shape, Shape::Struct(..)) {
             return;
         }
@@ -221,6 +279,10 @@ impl<'a> Checker<'a> {
                 self.need(Flags::DOUBLE_EXTENSIONS.when(has_double));
             }
             (Opcode::ExtractValue, &[whole]) => self.check_extraction(whole, body.immediates(instruction)[0]),
+            (Opcode::Load(_), _) => self.variable_types.check(ty, &mut self.findings),
+            (Opcode::Store(_), &[_, value]) => {
+                self.variable_types.check(body.type_of(value), &mut self.findings)
+            }
             (Opcode::Alloca, _) if let Some(target) = ty.pointee() => {
                 self.variable_types.check(target, &mut self.findings);
             }
@@ -244,7 +306,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Returns whether the callee is an intrinsic of LLVM.
+    /// Returns whether the callee is an operation.
     fn check_call_target(
         &mut self,
         call: &'a Instruction<'a>,
@@ -269,6 +331,6 @@ impl<'a> Checker<'a> {
         {
             self.update_counter(handle, step);
         }
-        name.starts_with("llvm.")
+        !has_body && name.starts_with(OPERATION_PREFIX)
     }
 }

@@ -1,8 +1,9 @@
 //! Calls of `dx.op` functions: what holds for every operation, and the rules of those that work on no resource.
 
+use shaderval_diagnostics::Code;
 use shaderval_dxil_syntax::{Opcode, Shape};
 
-use super::body::{Instruction, Value};
+use super::body::{Instruction, Leaf, Value};
 use super::checker::Checker;
 use crate::limitations::{self, DERIVATIVE, GROUP_BARRIER, NODE_BARRIER};
 use crate::model::Flags;
@@ -60,6 +61,26 @@ fn flags_of(op: Op) -> Flags {
         SampleCmpGrad | SampleCmpBias => Flags::COMPARED_GRADIENTS,
         StartVertexLocation | StartInstanceLocation => Flags::COMMAND_INFORMATION,
         _ => Flags::empty(),
+    }
+}
+
+/// The code for an operand that should be a constant, but is computed or undefined. dxv looks only at some.
+fn code_for_variable(operation: &Operation, operand: &str, is_undef: bool) -> &'static Code {
+    use Op::*;
+    match (operation.op, operand) {
+        (AllocateRayQuery | RawBufferLoad, "constRayFlags" | "mask") if is_undef => &tolerated::CONSTANT,
+        (AllocateRayQuery, _) => &code::AllocateRayQueryFlagsAreConst,
+        (AllocateRayQuery2, _) => &code::AllocateRayQuery2FlagsAreConst,
+        (BarrierByMemoryType | BarrierByMemoryHandle | BarrierByNodeRecordHandle, _) => {
+            &code::BarrierNonConstantFlagArgument
+        }
+        (_, "alignment") => &code::ConstAlignForRawBuf,
+        (_, "nonUniformIndex" | "perThread" | "MetadataIdx")
+        | (AnnotateNodeHandle | AnnotateNodeRecordHandle | CreateHandleFromBinding, _) => {
+            &tolerated::CONSTANT
+        }
+        _ if operation.is_wave || operation.class.starts_with("RayQuery_State") => &tolerated::CONSTANT,
+        _ => &code::OpConst,
     }
 }
 
@@ -123,6 +144,7 @@ impl<'a> Checker<'a> {
             self.check_availability(operation);
         }
         let operands = &arguments[1..];
+        let earlier_findings = self.findings.all.len();
         self.check_operands(operation, operands);
         self.need(Flags::DOUBLE_EXTENSIONS.when(op == Op::Fma && call.ty.shape == Shape::Float(64)));
         self.check_arithmetic(op, operands);
@@ -132,6 +154,12 @@ impl<'a> Checker<'a> {
         self.check_sampling(op, operands);
         self.check_resource_access(op, call.ty, operands);
         self.check_stage_io(op, call.ty, operands);
+        let is_unexamined = matches!(op, Op::TextureGatherRaw | Op::TextureStoreSample)
+            && self.properties(operands[0]).is_some()
+            || op == Op::LoadPatchConstant && self.interface.is_some();
+        if is_unexamined {
+            self.findings.tolerate_after(earlier_findings);
+        }
     }
 
     /// Once for each function of an operation.
@@ -163,15 +191,14 @@ impl<'a> Checker<'a> {
                 self.summary.barred_kinds |= !(ShaderKind::Pixel.bit() | ShaderKind::Library.bit());
             }
         }
-        self.need(
-            flags_of(op)
-                | Flags::WAVES.when(operation.is_wave)
-                | Flags::USES_DERIVATIVES.when(operation.is_gradient),
-        );
-        // Validators before 1.8 knew the flag for sampler feedback, but never set it.
-        self.summary.flags -= Flags::SAMPLER_FEEDBACK.when(self.target.validator < 8);
+        let flags = flags_of(op)
+            | Flags::WAVES.when(operation.is_wave)
+            | Flags::USES_DERIVATIVES.when(operation.is_gradient);
+        self.need(flags.when(self.target.counts_feedback || !flags.contains(Flags::SAMPLER_FEEDBACK)));
         self.summary.barred_kinds |= !operation.kinds;
-        self.need_minor(operation.least_linked_minor);
+        // Validator 1.6 did not count on the linker to remove a library's annotations.
+        let is_kept = self.target.validator == 6 && op == Op::AnnotateHandle;
+        self.need_minor(if is_kept { operation.least_minor } else { operation.least_linked_minor });
     }
 
     pub(super) fn need_minor(&mut self, minor: u32) {
@@ -185,31 +212,26 @@ impl<'a> Checker<'a> {
         for (&(name, ty, must_be_constant), &operand) in operation.operands[2..].iter().zip(operands) {
             let is_undef = self.body.is_undef(operand);
             if must_be_constant && (is_undef || self.body.varies(operand)) {
-                let code = match op {
-                    AllocateRayQuery => &code::AllocateRayQueryFlagsAreConst,
-                    AllocateRayQuery2 => &code::AllocateRayQuery2FlagsAreConst,
-                    BarrierByMemoryType | BarrierByMemoryHandle | BarrierByNodeRecordHandle => {
-                        &code::BarrierNonConstantFlagArgument
-                    }
-                    _ if operation.is_wave => &tolerated::RANGE,
-                    _ if name == "alignment" => &code::ConstAlignForRawBuf,
-                    _ => &code::OpConst,
-                };
+                let code = code_for_variable(operation, name, is_undef);
                 self.findings.push(code, format!("`{name}` of {op} must be a constant"));
             }
-            if is_undef {
+            let is_handle = matches!(ty, OperandType::Named(name) if name.ends_with("Handle"));
+            if is_undef || is_handle && self.body.leaf(operand) == Some(&Leaf::Zero) {
                 expect!(
                     self.findings,
-                    ty != OperandType::Named("HitObject"),
+                    ty != OperandType::Named("HitObject")
+                        || op == HitObject_Attributes && !self.target.is_after_1_9(),
                     code::UndefHitObject,
                     "the hit object of {} is undefined",
                     op
                 );
-                let is_handle = matches!(ty, OperandType::Named(name) if name.ends_with("Handle"));
                 let is_needed = is_handle
                     || operation.class.starts_with("HitObject")
                         && (op, ty) != (HitObject_MakeMiss, OperandType::Float(32));
-                let code = if op == Op::AnnotateHandle {
+                let code = if matches!(
+                    op,
+                    AnnotateHandle | AnnotateNodeHandle | AnnotateNodeRecordHandle | HitObject_Attributes
+                ) {
                     &tolerated::UNDEFINED
                 } else {
                     &code::NoReadingUninitialized
@@ -266,7 +288,7 @@ impl<'a> Checker<'a> {
 
     fn need_group(&mut self) {
         use ShaderKind::{Amplification, Compute, Library, Mesh, Node};
-        if self.target.validator >= 8 {
+        if self.target.validator >= 5 {
             self.summary.barred_kinds |=
                 ![Compute, Mesh, Amplification, Node, Library].map(ShaderKind::bit).iter().sum::<u16>();
         }
@@ -361,14 +383,27 @@ impl<'a> Checker<'a> {
                 );
             }
             (Op::MaybeReorderThread, &[_, hint, bit_count]) => {
-                let is_defined =
-                    !body.is_undef(bit_count) && (body.int(bit_count) == Some(0) || !body.is_undef(hint));
+                let is_defined = !body.is_undef(bit_count)
+                    && (body.int(bit_count).is_none_or(|count| count == 0) || !body.is_undef(hint));
                 expect!(
                     self.findings,
                     is_defined,
                     code::MayReorderThreadUndefCoherenceHintParam,
                     "the coherence hint is undefined"
                 );
+            }
+            (
+                Op::HitObject_WorldRayOrigin
+                | Op::HitObject_WorldRayDirection
+                | Op::HitObject_ObjectRayOrigin
+                | Op::HitObject_ObjectRayDirection
+                | Op::HitObject_ObjectToWorld3x4
+                | Op::HitObject_WorldToObject3x4,
+                &[_, ref indices @ ..],
+            ) => {
+                let is_within =
+                    indices.iter().zip([3, 4]).all(|(&index, count)| body.unsigned(index) < Some(count));
+                expect!(self.findings, is_within, code::OperandRange, "{} has no such row or column", op);
             }
             (Op::HitObject_LoadLocalRootTableConstant, &[_, offset]) => {
                 expect!(

@@ -1,5 +1,7 @@
 //! Whether a `dx.op` function, by its name and its type, is an overload of an operation.
 
+use std::borrow::Cow;
+
 use shaderval_dxil_syntax::Shape;
 
 use super::checker::Checker;
@@ -29,6 +31,12 @@ fn overload<'t>(operation: &Operation, types: impl Iterator<Item = &'t Ty>) -> O
         OperandType::Texel | OperandType::Row | OperandType::Four => ty.members()?.first(),
         _ => None,
     })
+}
+
+/// How the name of an overload for this type ends. `None` for an object.
+fn suffix_of(overload: &Ty) -> Option<Cow<'static, str>> {
+    let word = scalar_names(overload.scalar())?.1;
+    Some(overload.vector_length().map_or(word.into(), |length| format!("v{length}{word}").into()))
 }
 
 fn fits(ty: &Ty, wanted: OperandType, overload: Option<&Ty>) -> bool {
@@ -77,15 +85,20 @@ impl Checker<'_> {
             op
         );
 
-        let is_for_objects = matches!(operation.overloads, "u" | "o");
-        let wanted_suffix = overload.filter(|_| !is_for_objects).and_then(|overload| {
-            let word = scalar_names(overload.scalar())?.1;
-            Some(overload.vector_length().map_or(word.into(), |length| format!("v{length}{word}").into()))
-        });
-        let has_suffix = wanted_suffix.is_none_or(|wanted: std::borrow::Cow<'_, str>| wanted == suffix)
-            || operation.overloads == "v";
+        let has_suffix = match overload {
+            _ if operation.overloads == "v" => name == class,
+            Some(overload) => suffix_of(overload).is_none_or(|wanted| wanted == suffix),
+            None => true,
+        };
+        let result = function.shape.parts().next().and_then(|result| result.dxil_name());
+        let has_own_result = match result.and_then(|name| name.split_once('.')) {
+            // A row of eight 16-bit values says so in its name.
+            Some(("ResRet" | "CBufRet", of)) => of.trim_end_matches(".8") == suffix,
+            _ => true,
+        };
         if !class.eq_ignore_ascii_case(operation.class)
             || !has_suffix
+            || !has_own_result
             || *is_variadic
             || parameters.len() + 1 != operation.operands.len()
         {

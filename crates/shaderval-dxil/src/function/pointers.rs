@@ -6,7 +6,14 @@ use super::body::{Instruction, Leaf, Value};
 use super::checker::Checker;
 use crate::model::Flags;
 use crate::rules::code;
-use crate::types::{MATRIX_PREFIX, Ty, space};
+use crate::types::{Ty, space};
+
+/// A number of minimum precision takes 32 bits.
+fn size_in_memory(ty: &Ty, has_native_16_bits: bool) -> u64 {
+    let is_widened = !has_native_16_bits
+        && matches!(ty.without_arrays().scalar().shape, Shape::Int(16) | Shape::Float(16));
+    if is_widened { 2 * ty.size } else { ty.size }
+}
 
 impl Checker<'_> {
     pub(super) fn check_pointers(&mut self, instruction: &Instruction<'_>, operands: &[Value]) {
@@ -40,10 +47,16 @@ impl Checker<'_> {
                     code::AtomicConst,
                     "an atomic instruction cannot change a constant"
                 );
-                self.need(
-                    Flags::SHARED_ATOMICS_64
-                        .when(space == Some(space::GROUP_SHARED) && body.type_of(value).is_int(64)),
-                );
+                if body.type_of(value).is_int(64) {
+                    // DXC sets this flag for a node's record too.
+                    self.need(Flags::SHARED_ATOMICS_64);
+                    expect!(
+                        self.findings,
+                        self.target.minor >= 6,
+                        code::OpcodeInInvalidFunction,
+                        "an atomic instruction of 64 bits needs shader model 6.6"
+                    );
+                }
             }
             _ => {}
         }
@@ -57,45 +70,33 @@ impl Checker<'_> {
     }
 
     fn check_bit_cast(&mut self, from: &Ty, to: &Ty) {
-        let are_pointers = from.space().is_some();
-        let [from, to] = [from, to].map(|side| side.pointee().unwrap_or(side).without_arrays());
         // Lifetime markers take `i8*`.
-        if are_pointers && to.is_int(8) {
+        if to.pointee().is_some_and(|target| target.is_int(8)) {
             return;
         }
-        if from.members().is_some() || to.members().is_some() {
-            let is_resized = to.members().is_none()
-                && from.size != to.size
-                && !from.struct_name().is_some_and(|name| name.starts_with(MATRIX_PREFIX));
+        let is_native = self.target.has_native_16_bits;
+        if let (Some(from), Some(to)) = (from.pointee(), to.pointee()) {
             expect!(
                 self.findings,
-                !is_resized,
+                size_in_memory(from, is_native) == size_in_memory(to, is_native),
                 code::PtrBitCast,
-                "a pointer to `{}` can be cast only to elements of the same size, not to `{}`",
+                "a pointer to `{}` can be cast only to a type of the same size, not to `{}`",
                 from,
                 to
             );
-            return expect!(
-                self.findings,
-                self.target.is_library(),
-                code::StructBitCast,
-                "a struct cannot be bit-cast"
-            );
         }
-        let bits =
-            |ty: &Ty| if let Shape::Int(bits) | Shape::Float(bits) = ty.shape { Some(bits) } else { None };
+        let sides = [from, to].map(|side| side.pointee().unwrap_or(side).without_arrays());
+        let has_struct = sides.iter().any(|side| side.members().is_some());
         expect!(
             self.findings,
-            !are_pointers || bits(from.scalar()) == bits(to.scalar()),
-            code::PtrBitCast,
-            "a pointer to `{}` can be cast only to elements of the same size, not to `{}`",
-            from,
-            to
+            !has_struct || self.target.is_library(),
+            code::StructBitCast,
+            "a struct cannot be bit-cast"
         );
-        let has_16_bits = [from, to].iter().any(|side| bits(side) == Some(16));
+        let is_narrow = sides.iter().any(|side| matches!(side.shape, Shape::Int(..32) | Shape::Float(16)));
         expect!(
             self.findings,
-            !has_16_bits || self.target.has_native_16_bits,
+            !is_narrow || is_native,
             code::MinPrecisonBitCast,
             "a minimum-precision value has no fixed bits to cast"
         );

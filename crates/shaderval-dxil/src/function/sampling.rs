@@ -73,10 +73,16 @@ impl Checker<'_> {
             "this resource needs {} offsets, or none",
             count
         );
+        // dxv does not ask whether the first offset is one too many.
+        let code = if self.has_just(offsets, count.max(1)).1 {
+            &tolerated::COORDINATES
+        } else {
+            &code::ResourceOffsetTooMany
+        };
         expect!(
             self.findings,
             has_no_more,
-            code::ResourceOffsetTooMany,
+            (*code),
             "this resource has {} offsets, so the others must be undefined",
             count
         );
@@ -87,7 +93,11 @@ impl Checker<'_> {
                 .filter_map(|&offset| body.int(offset))
                 .all(|offset| OFFSET_RANGE.contains(&offset));
             if !is_in_range || varies && self.target.minor < 7 {
-                let code = if op == SampleCmpGrad { &tolerated::RANGE } else { &code::TextureOffset };
+                let code = if self.target.minor >= 7 || body.is_undef(offsets[0]) {
+                    &tolerated::RANGE
+                } else {
+                    &code::TextureOffset
+                };
                 self.findings.push(
                     code,
                     "an offset must be from -8 to 7, and before shader model 6.7 a constant".into(),
@@ -138,9 +148,12 @@ impl Checker<'_> {
     }
 
     fn check_sampler(&mut self, op: Op, sampler: Properties) {
-        // An unknown mode is reported at the sampler's declaration.
-        let mode = (sampler.class == Class::Sampler)
-            .then(|| SamplerMode::of(sampler.size).unwrap_or(SamplerMode::Plain));
+        // Any mode that does not compare is as good as the plain one.
+        let mode = (sampler.class == Class::Sampler).then(|| {
+            SamplerMode::of(sampler.size)
+                .filter(|&mode| mode == SamplerMode::Comparison)
+                .unwrap_or(SamplerMode::Plain)
+        });
         if op == CalculateLOD {
             let compares = mode == Some(SamplerMode::Comparison);
             expect!(

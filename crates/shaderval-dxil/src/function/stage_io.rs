@@ -53,13 +53,9 @@ impl Checker<'_> {
         let is_for_patches = matches!(op, Op::StorePatchConstant | Op::LoadOutputControlPoint)
             && interface.kind == ShaderKind::Hull;
         let is_at_home = if self.is_patch_function { op != Op::StoreOutput } else { !is_for_patches };
-        expect!(
-            self.findings,
-            is_at_home,
-            code::OpcodeInInvalidFunction,
-            "{} belongs in the hull shader's other function",
-            op
-        );
+        let code =
+            if op == Op::StoreOutput { &tolerated::UNEXAMINED } else { &code::OpcodeInInvalidFunction };
+        expect!(self.findings, is_at_home, (*code), "{} belongs in the hull shader's other function", op);
 
         let signatures = &interface.signatures;
         let (elements, written) = match op {
@@ -77,36 +73,28 @@ impl Checker<'_> {
             report!(self.findings, code::OpConst, "the element and the column of {} must be constants", op);
             return None;
         };
-        // dxv does not look at what a load of a patch constant names.
-        let unless_tolerated = |code| if op == Op::LoadPatchConstant { &tolerated::RANGE } else { code };
         let Some(element) = elements.get(id as usize) else {
-            self.findings
-                .push(unless_tolerated(&code::OpConstRange), format!("the signature has no element {id}"));
+            self.findings.push(&code::OpConstRange, format!("the signature has no element {id}"));
             return None;
         };
         let name = &element.name;
         match body.unsigned(row) {
             Some(row) if row < element.rows => {}
             Some(row) => {
-                _ = self.findings.push(
-                    unless_tolerated(&code::OperandRange),
-                    format!("`{name}` has {} rows, so no row {row}", element.rows),
-                )
+                _ = self
+                    .findings
+                    .push(&code::OperandRange, format!("`{name}` has {} rows, so no row {row}", element.rows))
             }
             None => expect!(
                 self.findings,
                 written.is_none() || interface.kind != ShaderKind::Pixel || body.is_undef(row),
-                code::NoPSOutputIdx,
+                tolerated::CONSTANT,
                 "a pixel shader's outputs cannot be indexed"
             ),
         }
         if column >= element.columns {
             // dxv lets the column after the last pass.
-            let code = if column == element.columns {
-                &tolerated::RANGE
-            } else {
-                unless_tolerated(&code::OperandRange)
-            };
+            let code = if column == element.columns { &tolerated::RANGE } else { &code::OperandRange };
             self.findings
                 .push(code, format!("`{name}` has {} columns, so no column {column}", element.columns));
         }

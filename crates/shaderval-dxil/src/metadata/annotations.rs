@@ -118,8 +118,8 @@ impl<'a> Reader<'a> {
         if items.len() == 0 && member_count <= 1 {
             return Ok(Vec::new());
         }
-        let most_extras = usize::from(self.shader.target.validator >= 5);
-        if !(member_count..=member_count + most_extras).contains(&items.len()) {
+        // The arguments of a template may follow the members.
+        if !(member_count..=member_count + 1).contains(&items.len()) {
             return Err(wrong_length());
         }
         let members = items.by_ref().take(member_count).map(|member| self.member(member, 0)).collect();
@@ -219,7 +219,7 @@ fn template_arguments(properties: Node<'_>) -> Read<()> {
 pub fn check_payloads(shader: &Shader, findings: &mut Findings) -> Read<()> {
     const WHAT: &str = "a list of payload annotations";
     for list in Node::all_named(&shader.module, "dx.dxrPayloadAnnotations") {
-        if shader.target.validator < 6 || shader.target.minor < 6 {
+        if shader.target.minor < 6 {
             return Err(malformed("the shader model, with payload annotations,", "at least 6.6"));
         }
         let mut items = list.list(WHAT)?;
@@ -227,7 +227,7 @@ pub fn check_payloads(shader: &Shader, findings: &mut Findings) -> Read<()> {
             return Err(malformed(WHAT, "of structs (0)"));
         }
         let mut payloads = items.pairs().ok_or_else(|| malformed(WHAT, "made of pairs"))?;
-        payloads.next().map(|first| payload(shader, first)).transpose()?;
+        payload(shader, payloads.next().ok_or_else(|| malformed(WHAT, "of at least one struct"))?)?;
         // dxv reads only the first.
         if let Err(Malformed(cause)) = payloads.try_for_each(|later| payload(shader, later)) {
             findings.push(&tolerated::PAYLOAD, cause);

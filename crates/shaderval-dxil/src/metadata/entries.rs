@@ -24,31 +24,34 @@ const MOST_NAME_LENGTH: usize = 4096;
 pub struct EntryRecord<'a> {
     /// `None` for the record that stands for a whole library.
     pub entry: Option<Entry>,
-    pub flags: Flags,
+    pub flags: Option<Flags>,
     pub resources: Node<'a>,
 }
 
 struct Properties {
     kind: ShaderKind,
-    flags: Flags,
+    flags: Option<Flags>,
     state: State,
 }
 
 pub fn read<'a>(record: Node<'a>, target: Target, findings: &mut Findings) -> Read<EntryRecord<'a>> {
     let [function, name, signatures, resources, tags] = record.fields("an entry point's record")?;
     let name = name.string("an entry point's name")?.chars().take(MOST_NAME_LENGTH).collect();
-    let mut properties = Properties { kind: target.kind, flags: Flags::empty(), state: State::default() };
+    let mut properties = Properties { kind: target.kind, flags: None, state: State::default() };
     for pair in tags.tags("an entry point's properties")? {
         let (tag, value) = pair?;
         match (Tag::of(tag), nodes::Tag::of(tag)) {
             (Some(tag), _) => properties.read(tag, value, target, findings)?,
-            (_, Some(tag)) => nodes::read(tag, value, properties.state.node.get_or_insert_default())?,
+            (_, Some(tag)) => nodes::read(tag, value, target, properties.state.node.get_or_insert_default())?,
             _ => return Err(unknown_tag("an entry point's properties", tag)),
         }
     }
     let Properties { kind, flags, state } = properties;
     if function.is_null() {
         return Ok(EntryRecord { entry: None, flags, resources });
+    }
+    if target.is_library() && tags.is_null() {
+        return Err(malformed("the properties of a library's entry point", "a list"));
     }
     let launch =
         state.node.as_ref().filter(|_| kind == ShaderKind::Node).and_then(|node| Launch::of(node.launch));
@@ -72,7 +75,7 @@ impl Properties {
     fn read(&mut self, tag: Tag, value: Node<'_>, target: Target, findings: &mut Findings) -> Read<()> {
         let state = &mut self.state;
         match tag {
-            Tag::Flags => self.flags = Flags::from_bits_retain(value.wide("the shader flags")?),
+            Tag::Flags => self.flags = Some(Flags::from_bits_retain(value.wide("the shader flags")?)),
             Tag::Kind => {
                 let kind = ShaderKind::of(value.number("an entry point's stage")?);
                 let kind = kind.ok_or_else(|| malformed("an entry point's stage", "one that exists"))?;

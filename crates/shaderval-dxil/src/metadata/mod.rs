@@ -7,6 +7,7 @@ mod node;
 mod nodes;
 mod resources;
 mod shader;
+pub mod subobjects;
 pub mod unlowered;
 
 pub use node::{Node, Read, malformed};

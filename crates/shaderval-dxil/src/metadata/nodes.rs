@@ -3,7 +3,7 @@
 use shaderval_dxil_syntax::coded;
 
 use super::node::{Node, Read, unknown_tag};
-use crate::model::{NodeId, NodePort, WorkNode};
+use crate::model::{NodeId, NodePort, Target, WorkNode};
 
 coded! {
     /// Among an entry point's properties.
@@ -22,25 +22,29 @@ coded! {
 
 coded! { RecordTag { Size = 0, Grid = 1, Alignment = 2, } }
 
-/// Stands for no index.
-const NONE: u32 = u32::MAX;
+/// A negative number stands for no index.
+fn index(number: u32) -> Option<u32> {
+    (number.cast_signed() >= 0).then_some(number)
+}
 
-pub fn read(tag: Tag, value: Node<'_>, node: &mut WorkNode) -> Read<()> {
-    let ports = || value.list("a node's inputs or outputs")?.map(port).collect::<Read<_>>();
+pub fn read(tag: Tag, value: Node<'_>, target: Target, node: &mut WorkNode) -> Read<()> {
+    let ports = || {
+        value
+            .list("a node's inputs or outputs")?
+            .map(|properties| port(properties, target))
+            .collect::<Read<Vec<_>>>()
+    };
     match tag {
         Tag::Launch => node.launch = value.number("a node's kind of launch")?,
         Tag::IsProgramEntry => node.is_program_entry = value.flag("whether a node begins a program")?,
         Tag::Id => node.id = id(value)?,
-        Tag::LocalRootTable => {
-            node.local_root_table =
-                Some(value.number("a node's local root table")?).filter(|&index| index != NONE)
-        }
+        Tag::LocalRootTable => node.local_root_table = index(value.number("a node's local root table")?),
         Tag::SharesInputOf => node.shares_input_of = id(value)?,
         Tag::DispatchGrid => node.dispatch_grid = value.numbers("a node's dispatch grid")?,
         Tag::MostDispatchGrid => node.most_dispatch_grid = value.numbers("a node's largest dispatch grid")?,
         Tag::MostRecursion => node.most_recursion = value.number("a node's depth of recursion")?,
-        Tag::Inputs => node.inputs = ports()?,
-        Tag::Outputs => node.outputs = ports()?,
+        Tag::Inputs => node.inputs.extend(ports()?),
+        Tag::Outputs => node.outputs.extend(ports()?),
     }
     Ok(())
 }
@@ -50,7 +54,7 @@ fn id(value: Node<'_>) -> Read<NodeId> {
     Ok(NodeId { name: name.string("a node's name")?.to_owned(), index: index.number("a node's index")? })
 }
 
-fn port(properties: Node<'_>) -> Read<NodePort> {
+fn port(properties: Node<'_>, target: Target) -> Read<NodePort> {
     const WHAT: &str = "a node's input or output";
     let mut port = NodePort::default();
     properties.list(WHAT)?;
@@ -61,12 +65,12 @@ fn port(properties: Node<'_>) -> Read<NodePort> {
             PortTag::Flags => port.flags = value.number("the flags of a node's input or output")?,
             PortTag::Record => record(value, &mut port)?,
             PortTag::MostRecords => port.most_records = value.number("a number of records")?,
+            PortTag::MostRecordsPerNode if !target.is_after_1_9() => return Err(unknown_tag(WHAT, tag)),
             PortTag::MostRecordsPerNode => {
                 port.most_records_per_node = value.number("a number of records")?
             }
             PortTag::SharesBudgetWith => {
-                port.shares_budget_with =
-                    Some(value.number("an output's position")?).filter(|&index| index != NONE)
+                port.shares_budget_with = index(value.number("an output's position")?)
             }
             PortTag::ArraySize => port.array_size = value.number("the size of an array of outputs")?,
             PortTag::AllowsSparseNodes => {

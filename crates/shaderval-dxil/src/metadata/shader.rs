@@ -36,23 +36,28 @@ impl From<Malformed> for Unresolved {
 /// What both forms of a module declare.
 pub struct Declared {
     pub target: Target,
-    pub flags: Flags,
+    /// `None` if the module has no such property.
+    pub flags: Option<Flags>,
     /// Each with its symbol.
     pub resources: Vec<(Resource, Option<ValueId>)>,
     pub entries: Vec<Entry>,
 }
 
-pub fn read(module: Arc<Module>, findings: &mut Findings) -> Result<Shader, Unresolved> {
+pub fn read(
+    module: Arc<Module>,
+    is_in_container: bool,
+    findings: &mut Findings,
+) -> Result<Shader, Unresolved> {
     let types = Types::new(&module).ok_or_else(|| {
         Unresolved::Invalid(fault!(code::Valid, "a type contains itself, or is nested too deeply"))
     })?;
     let declared = match (Node::only_named(&module, "dx.shaderModel")?, unlowered::model(&module)) {
-        (Some(model), _) => lowered(&module, &types, model, findings)?,
+        (Some(model), _) => lowered(&module, &types, model, is_in_container, findings)?,
         (None, Some((kind, minor))) => {
             let target = target(kind, [MAJOR_MODEL, minor], 0)?;
             let target = Target { is_unlowered: true, ..target };
             let resources = unlowered::resources(&module).map(|resource| (resource, None)).collect();
-            Declared { target, flags: Flags::empty(), resources, entries: unlowered::entries(&module) }
+            Declared { target, flags: None, resources, entries: unlowered::entries(&module) }
         }
         (None, None) if module.triple.starts_with("dxil") => return Err(missing("dx.shaderModel")),
         (None, None) => return Err(Unresolved::Unsupported("this LLVM module is not for DXIL".into())),
@@ -82,7 +87,19 @@ pub fn read(module: Arc<Module>, findings: &mut Findings) -> Result<Shader, Unre
         }
     }
     let resources = Hashed::new(Resources::new(resources));
-    Ok(Shader { module, types, target, flags, resources, symbols, resource_of_global, entries, roles })
+    let (declares_flags, flags) = (flags.is_some(), flags.unwrap_or_default());
+    Ok(Shader {
+        module,
+        types,
+        target,
+        flags,
+        declares_flags,
+        resources,
+        symbols,
+        resource_of_global,
+        entries,
+        roles,
+    })
 }
 
 fn missing(name: &str) -> Unresolved {
@@ -95,7 +112,14 @@ fn target(kind: Option<ShaderKind>, [major, minor]: [u32; 2], validator: u32) ->
     }
     match kind {
         Some(kind) if major == MAJOR_MODEL && (kind.least_minor()..=NEWEST_MINOR).contains(&minor) => {
-            Ok(Target { kind, minor, validator, has_native_16_bits: false, is_unlowered: false })
+            Ok(Target {
+                kind,
+                minor,
+                validator,
+                has_native_16_bits: false,
+                counts_feedback: false,
+                is_unlowered: false,
+            })
         }
         _ => Err(Unresolved::Invalid(fault!(code::Name, "the module names no shader model that exists"))),
     }
@@ -111,6 +135,7 @@ fn lowered(
     module: &Module,
     types: &Types,
     model: Node<'_>,
+    is_in_container: bool,
     findings: &mut Findings,
 ) -> Result<Declared, Unresolved> {
     let [kind, major, minor] = model.fields("the shader model")?;
@@ -118,7 +143,11 @@ fn lowered(
     let model =
         [major.number("the shader model's major number")?, minor.number("the shader model's minor number")?];
     let dxil = version(module, "dx.version")?.ok_or_else(|| missing("dx.version"))?;
-    let validator = version(module, "dx.valver")?.unwrap_or([MAJOR_VERSION, 0]);
+    // dxv gives its own version to a module that has none, when it puts that into a container.
+    let default_validator = if is_in_container { 0 } else { NEWEST_MINOR };
+    let validator = version(module, "dx.valver")?.unwrap_or([MAJOR_VERSION, default_validator]);
+    // Libraries came with shader model 6.1.
+    let kind = kind.filter(|&kind| kind != ShaderKind::Library || model[1] > 0);
     let mut target = target(kind, model, validator[1])?;
 
     expect!(findings, module.triple == TRIPLE, code::Target, "the target must be `{}`", TRIPLE);
@@ -154,7 +183,10 @@ fn lowered(
         return Err(malformed("`!dx.entryPoints`, outside a library,", "one record with a function").into());
     }
     let flags = first.flags;
-    target.has_native_16_bits = flags.contains(Flags::NATIVE_16_BITS);
+    let declares = |flag| flags.is_some_and(|flags| flags.contains(flag));
+    target.has_native_16_bits = declares(Flags::NATIVE_16_BITS);
+    target.counts_feedback =
+        target.is_after_1_9() || target.validator >= 8 && declares(Flags::SAMPLER_FEEDBACK);
     let resources = resources::read(first.resources, module, types)?;
     let entries = records.into_iter().filter_map(|record| record.entry).collect();
     Ok(Declared { target, flags, resources, entries })

@@ -104,25 +104,23 @@ impl fmt::Display for Resource {
 /// A module's resources. Each is known by its position in `all`.
 #[derive(Debug, Default, Hash)]
 pub struct Resources {
+    /// Metadata gives them class by class.
     pub all: Vec<Resource>,
-    /// The resources' positions, in the order of class and id.
-    by_id: Vec<usize>,
     /// The resources' positions, in the order of class, space and first register.
     by_register: Vec<usize>,
 }
 
 impl Resources {
     pub fn new(all: Vec<Resource>) -> Self {
-        let mut by_id: Vec<_> = (0..all.len()).collect();
-        let mut by_register = by_id.clone();
-        by_id.sort_by_key(|&position| (all[position].properties.class, all[position].id));
+        let mut by_register: Vec<_> = (0..all.len()).collect();
         by_register.sort_by_key(|&position| all[position].register());
-        Self { all, by_id, by_register }
+        Self { all, by_register }
     }
 
+    /// The resource that CreateHandle names. dxv goes by a record's position in its list, whatever id it has.
     pub fn with_id(&self, class: Class, id: u32) -> Option<usize> {
-        let key = |&position: &usize| (self.all[position].properties.class, self.all[position].id);
-        Some(self.by_id[self.by_id.binary_search_by_key(&(class, id), key).ok()?])
+        let position = self.all.partition_point(|resource| resource.properties.class < class) + id as usize;
+        self.all.get(position).filter(|resource| resource.properties.class == class).map(|_| position)
     }
 
     pub fn at_register(&self, class: Class, space: u32, first: u32) -> Option<usize> {

@@ -27,11 +27,18 @@ pub struct Target {
     pub validator: u32,
     /// Its 16-bit types are that wide, and no mere minimum precision.
     pub has_native_16_bits: bool,
+    /// Sampler feedback sets flags. It does from validator 1.10, and a later DXC sets them for 1.8 and 1.9 too.
+    pub counts_feedback: bool,
     /// It is in the form that Clang has before lowering, with intrinsics in place of metadata.
     pub is_unlowered: bool,
 }
 
 impl Target {
+    /// It is for a validator after release 1.9. Those check some things that 1.9 does not, and allow others.
+    pub fn is_after_1_9(self) -> bool {
+        self.validator > 9
+    }
+
     pub fn is_library(self) -> bool {
         self.kind == ShaderKind::Library
     }
@@ -52,6 +59,8 @@ pub struct Shader {
     pub target: Target,
     /// As the module declares them.
     pub flags: Flags,
+    /// False if its first entry record has no property for flags.
+    pub declares_flags: bool,
     pub resources: Hashed<Resources>,
     /// For each resource, the value that stands for it: a pointer to its type.
     pub symbols: Vec<Option<ValueId>>,

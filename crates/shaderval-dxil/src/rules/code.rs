@@ -81,7 +81,7 @@ rules! {
         pub NotUsedExternal = "Decl.NotUsedExternal";
         /// An internal variable is used.
         pub UsedInternal = "Decl.UsedInternal";
-        /// The attribute `fp32-denorm-mode` has a known value.
+        /// A function's string attributes are those of DXIL, with known values.
         pub FnAttribute = "Decl.FnAttribute";
         /// Only the entry points of ray tracing have parameters.
         pub FunctionCall = "Flow.FunctionCall";
@@ -357,7 +357,7 @@ rules! {
         pub NoIDivByZero = "Instr.NoIDivByZero";
         /// No unsigned division is by the constant zero.
         pub NoUDivByZero = "Instr.NoUDivByZero";
-        /// A pointer is cast only to elements of the same size.
+        /// A pointer is cast only to a type of the same size.
         pub PtrBitCast = "Instr.PtrBitCast";
         /// Outside libraries, no pointer to a struct is cast.
         pub StructBitCast = "Instr.StructBitCast";
@@ -550,7 +550,7 @@ rules! {
         pub PSTargetCol0 = "Sm.PSTargetCol0";
         /// A target is in the row of its index.
         pub PSTargetIndexMatchesRow = "Sm.PSTargetIndexMatchesRow";
-        /// A pixel shader's outputs are no arrays, and are not indexed.
+        /// A pixel shader's outputs are no arrays.
         pub NoPSOutputIdx = "Sm.NoPSOutputIdx";
         /// A pixel shader has at most one depth output.
         pub PSMultipleDepthSemantic = "Sm.PSMultipleDepthSemantic";

@@ -109,7 +109,13 @@ pub mod tolerated {
             pub FLAG = "tolerated-flag";
             /// An operand or a setting is in its range, also where dxv does not look.
             pub RANGE = "tolerated-range";
-            /// Among the hints about unrolling a loop, only the count has a value.
+            /// An operand that the specification calls a constant is one, also where dxv does not look.
+                pub CONSTANT = "tolerated-constant";
+                /// An operation that dxv does not examine, such as TextureGatherRaw, follows the rules of its siblings.
+                pub UNEXAMINED = "tolerated-unexamined";
+                /// In a library too, a function has only the string attributes of DXIL.
+                pub ATTRIBUTE = "tolerated-attribute";
+                /// Among the hints about unrolling a loop, only the count has a value.
             pub LOOP_HINT = "tolerated-loop-hint";
             /// The position in a constant buffer is defined, and so is a handle that is annotated.
             pub UNDEFINED = "tolerated-undefined";

@@ -136,6 +136,19 @@ numbered! {
 
 coded! { Domain { Isolines = 1 "isolines", Triangles = 2 "triangles", Quads = 3 "quads", } }
 
+coded! {
+    SubobjectKind {
+        StateObjectConfig = 0,
+        GlobalRootSignature = 1,
+        LocalRootSignature = 2,
+        Association = 8,
+        ShaderConfig = 9,
+        PipelineConfig = 10,
+        HitGroup = 11,
+        PipelineConfig1 = 12,
+    }
+}
+
 coded! { Partitioning { Integer = 1, PowerOfTwo = 2, FractionalOdd = 3, FractionalEven = 4, } }
 
 coded! { TessellatorOutput { Point = 1, Line = 2, Clockwise = 3, CounterClockwise = 4, } }

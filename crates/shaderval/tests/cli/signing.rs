@@ -47,3 +47,20 @@ fn dxv_writes_its_output_only_after_a_valid_verdict() {
         run.status == 1 && run.stderr.ends_with("Validation failed.\n") && !project.path("cut.cso").exists()
     );
 }
+
+#[test]
+fn libraries_of_every_stage_are_signed_unless_a_record_of_a_stage_is_wrong() {
+    // DXC 1.9 made them of stages.hlsl, with `-T lib_6_6 -Qstrip_reflect` and those versions of the validator.
+    let library = |name| fs::read(workspace().join("crates/shaderval/tests/cli").join(name)).unwrap();
+    let project = Project::new();
+    for name in ["stages-1.6.dxil", "stages-1.9.dxil"] {
+        let run = project.write(name, library(name)).run(&format!("sign {name}"));
+        assert_eq!(run.status, 0, "{}", run.stderr);
+    }
+    // The geometry shader's settings: it takes lines, and gives at most 5 points in the first stream.
+    let mut damaged = library("stages-1.9.dxil");
+    let settings = damaged.windows(4).position(|word| word == [2, 1, 5, 1]).unwrap();
+    damaged[settings + 2] = 6;
+    let run = project.write("damaged.dxil", damaged).run("sign damaged.dxil");
+    assert!(run.status == 1 && run.stderr.contains("`settings`"), "{}", run.stderr);
+}

@@ -44,7 +44,9 @@ fn compare_tables(
     }
     let count = shader.module.functions.iter().filter(|function| !function.body.is_empty()).count();
     if comparison.value("the table of functions", "count", reader.count(Section::Functions), count) {
-        for ((name, record), position) in Functions::new(shader, needs).records().zip(0..) {
+        for ((name, record), position) in
+            Functions::new(shader, needs, reader.describes_stages()).records().zip(0..)
+        {
             reader.compare_record(
                 Section::Functions,
                 position,
@@ -56,9 +58,5 @@ fn compare_tables(
     }
     subobjects::check(&mut reader)?;
     // After a difference, what was not compared would seem unused.
-    if comparison.findings.all.len() == before && !reader.describes_stages() {
-        reader.check_all_used()
-    } else {
-        Ok(())
-    }
+    if comparison.findings.all.len() == before { reader.check_all_used() } else { Ok(()) }
 }

@@ -3,7 +3,8 @@
 use shaderval_dxil_syntax::coded;
 
 use super::layout::Field::{self, List, Number, Text};
-use super::layout::{Record, Section};
+use super::layout::{NOTHING, Record, Section};
+use super::stages;
 use crate::model::{Entry, Flags, NodeId, NodePort, Resource, Shader, WorkNode};
 use crate::needs::Needs;
 use crate::tables::{OPERATION_PREFIX, ShaderKind};
@@ -63,7 +64,7 @@ pub fn resource(resource: &Resource) -> Record<'_> {
         ("space", Number(resource.space)),
         ("first register", Number(resource.first)),
         ("last register", Number(resource.last())),
-        ("name", Text(&resource.name)),
+        ("name", Text(resource.name.as_str().into())),
         ("flags", Number(flags)),
     ]
 }
@@ -73,17 +74,19 @@ pub struct Functions<'a> {
     needs: &'a Needs<'a>,
     /// For each resource, its position in the part's table.
     resource_records: Vec<u32>,
+    /// The part has the tables of compute and graphics stages, which only release 1.9 writes.
+    describes_stages: bool,
 }
 
 impl<'a> Functions<'a> {
-    pub fn new(shader: &'a Shader, needs: &'a Needs<'a>) -> Self {
+    pub fn new(shader: &'a Shader, needs: &'a Needs<'a>, describes_stages: bool) -> Self {
         let mut resource_records = vec![0; shader.resources.all.len()];
         shader
             .resources
             .in_part_order()
             .zip(0..)
             .for_each(|((position, _), record)| resource_records[position] = record);
-        Self { shader, needs, resource_records }
+        Self { shader, needs, resource_records, describes_stages }
     }
 
     /// Each with its name, in order.
@@ -103,13 +106,11 @@ impl<'a> Functions<'a> {
         let has_payload = has_attributes || matches!(kind, ShaderKind::Miss | ShaderKind::Callable);
         let features = self.flags(function).features();
         let target = |minor: u32| (kind as u32) << 16 | 6 << 4 | minor;
-        // For a validator before 1.8, DXC may give a function what only its whole library needs.
-        let own_or_whole =
-            |own, whole| if shader.target.validator < 8 { Field::Either(own, whole) } else { Number(own) };
-        let tier = (shader.flags & Flags::RAYTRACING_1_1).features();
+        // For a validator before 1.8, DXC may give a function the raytracing tier that only a subobject needs.
+        let tier = (shader.flags & Flags::RAYTRACING_1_1).when(shader.target.validator < 8).features();
         let mut record = vec![
-            ("name", Text(name)),
-            ("plain name", Text(undecorated(name))),
+            ("name", Text(name.into())),
+            ("plain name", Text(undecorated(name).into())),
             ("resources", self.resources(function)),
             ("dependencies", self.dependencies(function)),
             ("stage", Number(kind as u32)),
@@ -121,13 +122,10 @@ impl<'a> Functions<'a> {
                 "attribute size",
                 Number(entry.filter(|_| has_attributes).map_or(0, |entry| entry.state.ray_attribute_size)),
             ),
-            ("features", own_or_whole(features as u32, (features | tier) as u32)),
+            ("features", Field::Either(features as u32, (features | tier) as u32)),
             ("further features", Number((features >> u32::BITS) as u32)),
             ("allowed stages", Number(self.allowed_stages(function, kind))),
-            (
-                "least target",
-                own_or_whole(target(self.least_minor(function, entry)), target(shader.target.minor)),
-            ),
+            ("least target", Number(target(self.least_minor(function, entry)))),
         ];
         if shader.target.validator >= 8 {
             let wave_size =
@@ -136,14 +134,16 @@ impl<'a> Functions<'a> {
                 .filter(|_| kind == ShaderKind::Node)
                 .and_then(|entry| Some((entry, entry.state.node.as_ref()?)));
             let is_program_entry = node.is_some_and(|(_, node)| node.is_program_entry);
-            let packed = [
-                wave_size.least as u8,
-                wave_size.most.max(wave_size.least) as u8,
-                is_program_entry.into(),
-                0,
-            ];
-            record.push(("wave lanes and flags", Field::Flags(u32::from_le_bytes(packed))));
-            record.push(("node", node.map_or(Field::Stage, |(entry, node)| self.node(entry, node))));
+            let stage = entry.filter(|_| self.describes_stages);
+            let flags = u8::from(is_program_entry)
+                | stage.map_or(0, |entry| stages::flags(entry, self.flags(function)));
+            let lanes_and_flags = [wave_size.least, wave_size.most.max(wave_size.least), flags.into(), 0];
+            record.push(("wave lanes and flags", stages::packed(lanes_and_flags)));
+            let details = match node {
+                Some((entry, node)) => Some(self.node(entry, node)),
+                None => stage.and_then(|entry| stages::record(entry, self.needs)),
+            };
+            record.push(("details", details.unwrap_or(Number(NOTHING))));
         }
         record
     }
@@ -174,7 +174,7 @@ impl<'a> Functions<'a> {
                 && !callee.name.starts_with(OPERATION_PREFIX)
                 && !callee.name.starts_with("llvm.")
         });
-        List(external.map(|callee| Text(&callee.name)).collect())
+        List(external.map(|callee| Text(callee.name.as_str().into())).collect())
     }
 
     fn allowed_stages(&self, function: usize, kind: ShaderKind) -> u32 {
@@ -215,7 +215,7 @@ impl<'a> Functions<'a> {
         use NodeAttribute::*;
         let grid = |grid: [u32; 3]| List(grid.map(Number).into());
         let attributes = [
-            (Id, Some(node_id(&node.id))),
+            (Id, (!node.id.name.is_empty()).then(|| node_id(&node.id))),
             (Threads, Some(grid(entry.state.threads))),
             (LocalRootTable, node.local_root_table.map(Number)),
             (SharesInputOf, (!node.shares_input_of.name.is_empty()).then(|| node_id(&node.shares_input_of))),
@@ -230,15 +230,18 @@ impl<'a> Functions<'a> {
                 "attributes",
                 attribute_list(Section::NodeAttributes, attributes.map(|(kind, value)| (kind as u32, value))),
             ),
-            ("outputs", List(node.outputs.iter().map(|output| port(output, true)).collect())),
-            ("inputs", List(node.inputs.iter().map(|input| port(input, false)).collect())),
+            ("outputs", List(node.outputs.iter().map(port).collect())),
+            ("inputs", List(node.inputs.iter().map(port).collect())),
         ];
         Field::Record(Section::Nodes, record)
     }
 }
 
 fn node_id(id: &NodeId) -> Field<'_> {
-    Field::Record(Section::NodeIds, vec![("name", Text(&id.name)), ("index", Number(id.index))])
+    Field::Record(
+        Section::NodeIds,
+        vec![("name", Text(id.name.as_str().into())), ("index", Number(id.index))],
+    )
 }
 
 /// Each has its kind, and a value unless it is left out.
@@ -252,21 +255,26 @@ fn attribute_list<'a>(
     List(attributes.into_iter().filter_map(record).collect())
 }
 
-fn port(port: &NodePort, is_output: bool) -> Field<'_> {
+fn port(port: &NodePort) -> Field<'_> {
     use PortAttribute::*;
-    let nonzero = |number: u32| (number > 0).then_some(Number(number));
+    const INPUT: u32 = 1;
+    const OUTPUT: u32 = 2;
+    let is_output = port.flags & OUTPUT != 0;
+    let has_budget = port.flags & (INPUT | OUTPUT) != 0 && port.most_records > 0;
+    let has_record = port.record_size > 0;
     let [grid_offset, grid_type, grid_length] = port.record_grid;
-    let grid = (grid_length > 0).then_some(Number(grid_offset | (grid_length | grid_type << 2) << u16::BITS));
+    let grid = grid_offset & 0xFFFF | (grid_length & 3 | grid_type << 2) << u16::BITS;
+    let number_if = |condition: bool, number| condition.then_some(Number(number));
     let attributes = [
         (Target, is_output.then(|| node_id(&port.target))),
-        (ArraySize, is_output.then_some(Number(port.array_size))),
-        (MostRecords, nonzero(port.most_records)),
-        (SharesBudgetWith, port.shares_budget_with.map(Number)),
-        (AllowsSparseNodes, port.allows_sparse_nodes.then_some(Number(1))),
-        (MostRecordsPerNode, nonzero(port.most_records_per_node)),
-        (RecordSize, nonzero(port.record_size)),
-        (RecordGrid, grid),
-        (RecordAlignment, nonzero(port.record_alignment)),
+        (ArraySize, number_if(is_output, port.array_size)),
+        (MostRecords, number_if(has_budget, port.most_records)),
+        (SharesBudgetWith, port.shares_budget_with.filter(|_| is_output && !has_budget).map(Number)),
+        (AllowsSparseNodes, number_if(is_output && port.allows_sparse_nodes, 1)),
+        (MostRecordsPerNode, number_if(port.most_records_per_node > 0, port.most_records_per_node)),
+        (RecordSize, number_if(has_record, port.record_size)),
+        (RecordGrid, number_if(has_record && grid_type != 0, grid)),
+        (RecordAlignment, number_if(has_record && port.record_alignment > 0, port.record_alignment)),
     ];
     let attributes =
         attribute_list(Section::PortAttributes, attributes.map(|(kind, value)| (kind as u32, value)));

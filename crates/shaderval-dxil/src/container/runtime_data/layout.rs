@@ -3,14 +3,14 @@
 //! A section holds strings, lists of words, bytes, or a table of records. A record is made of words, each of which
 //! is a number or refers to something in a section.
 
+use std::borrow::Cow;
+
 use shaderval_dxil_syntax::{coded, records};
 use zerocopy::little_endian::U32;
 
 pub const VERSION: u32 = 0x10;
 /// This value stands in place of a reference to nothing.
 pub const NOTHING: u32 = u32::MAX;
-/// The bits of a function's wave lanes and flags that every release of DXC agrees on.
-pub const OWN_FLAGS: u32 = 0x1_FFFF;
 
 coded! {
     Section {
@@ -42,14 +42,10 @@ records! {
 /// What one word of a record stands for.
 pub enum Field<'a> {
     Number(u32),
-    /// The position of a record that describes a stage, if the part has such tables. Otherwise it is [`NOTHING`].
-    Stage,
-    /// A number to which a part with tables of stages adds flags of its own, above [`OWN_FLAGS`].
-    Flags(u32),
     /// The first number, or the second, which some releases of DXC write in its place.
     Either(u32, u32),
     /// The offset of a string.
-    Text(&'a str),
+    Text(Cow<'a, str>),
     /// The position of a list, which begins with its length. An empty one is [`NOTHING`].
     List(Vec<Field<'a>>),
     /// The position of a record in a table.

@@ -4,6 +4,7 @@ mod comparison;
 mod expected;
 mod layout;
 mod reader;
+mod stages;
 mod subobjects;
 #[cfg(feature = "assemble")]
 mod writer;

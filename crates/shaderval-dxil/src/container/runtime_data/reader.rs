@@ -6,9 +6,7 @@ use std::fmt::Display;
 use shaderval_dxil_syntax::container::Bytes;
 use zerocopy::little_endian::U32;
 
-use super::layout::{
-    Field, Header, NOTHING, OWN_FLAGS, Record, Section, SectionHeader, TableHeader, VERSION,
-};
+use super::layout::{Field, Header, NOTHING, Record, Section, SectionHeader, TableHeader, VERSION};
 use crate::container::compare::Comparison;
 
 /// What is wrong with the part's structure.
@@ -52,7 +50,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Whether it has the experimental tables of stages, whose contents no specification gives.
+    /// Whether it has the experimental tables of stages.
     pub fn describes_stages(&self) -> bool {
         self.sections.keys().any(|&section| section > Section::Nodes)
     }
@@ -120,13 +118,8 @@ impl<'a> Reader<'a> {
     ) -> Result<(), Flaw> {
         let inner = format_args!("the {name} of {subject}");
         match wanted {
-            Field::Stage if self.describes_stages() => {}
-            Field::Stage => _ = comparison.value(subject, name, word, NOTHING),
-            Field::Flags(flags) if self.describes_stages() => {
-                _ = comparison.value(subject, name, word & OWN_FLAGS, *flags)
-            }
             Field::Either(_, second) if word == *second => {}
-            Field::Number(number) | Field::Flags(number) | Field::Either(number, _) => {
+            Field::Number(number) | Field::Either(number, _) => {
                 _ = comparison.value(subject, name, word, *number)
             }
             Field::Text(text) => _ = comparison.text(subject, name, self.string(word)?, text),

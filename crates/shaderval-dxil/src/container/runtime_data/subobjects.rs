@@ -1,18 +1,12 @@
 //! A library's subobjects. The module does not keep them, so they can only be checked for their form.
 
 use rustc_hash::FxHashSet;
-use shaderval_dxil_syntax::coded;
+
 use zerocopy::little_endian::U32;
 
 use super::layout::Section;
 use super::reader::{Flaw, Reader};
-
-coded! {
-    Kind {
-        StateObjectConfig = 0, GlobalRootSignature = 1, LocalRootSignature = 2, Association = 8, ShaderConfig = 9,
-        PipelineConfig = 10, HitGroup = 11, PipelineConfig1 = 12,
-    }
-}
+use crate::tables::SubobjectKind as Kind;
 
 pub fn check(reader: &mut Reader<'_>) -> Result<(), Flaw> {
     let mut names = FxHashSet::default();

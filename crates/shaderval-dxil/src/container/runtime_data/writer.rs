@@ -28,8 +28,7 @@ impl Writer {
 
     fn field(&mut self, field: &Field<'_>) -> u32 {
         match field {
-            Field::Stage => NOTHING,
-            Field::Number(number) | Field::Flags(number) | Field::Either(number, _) => *number,
+            Field::Number(number) | Field::Either(number, _) => *number,
             Field::Record(table, record) => self.record(*table, record),
             Field::Text(text) => {
                 let offset = self.strings.len();
@@ -56,7 +55,7 @@ pub fn write(shader: &Shader, needs: &Needs<'_>) -> Vec<u8> {
     for (_, resource) in shader.resources.in_part_order() {
         writer.record(Section::Resources, &expected::resource(resource));
     }
-    for (_, record) in Functions::new(shader, needs).records() {
+    for (_, record) in Functions::new(shader, needs, false).records() {
         writer.record(Section::Functions, &record);
     }
     writer.strings.resize(writer.strings.len().next_multiple_of(size_of::<u32>()), 0);
