@@ -122,3 +122,6 @@ declare void @llvm.lifetime.end(i64, i8*)
 %v = alloca i32
 %p = bitcast i32* %v to i8*
 call void @llvm.lifetime.end(i64 ‹4¦undef›, i8* %p)  ; error: llvm-intrinsic
+
+; case: a jump table for a function whose address matters
+define void @help() ‹unnamed_addr ¦›jumptable { ret void }  ; error: llvm-attribute-place

@@ -190,6 +190,8 @@ pub struct Function {
     pub ty: TypeId,
     pub linkage: Linkage,
     pub attributes: Attributes,
+    /// It is marked `unnamed_addr`.
+    pub is_unnamed: bool,
     /// Positions in [`Module::instructions`]. Empty for a declaration.
     pub body: Range<usize>,
     pub at: u32,

@@ -136,6 +136,7 @@ impl Reader<'_> {
             ty,
             linkage: linkage(linkage_field),
             attributes: self.attributes(attributes).cloned().unwrap_or_default(),
+            is_unnamed: rest.get(1).is_some_and(|&field| field != 0),
             body: 0..0,
             at: 0,
         });

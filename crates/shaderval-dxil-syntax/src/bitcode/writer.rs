@@ -277,7 +277,18 @@ impl<'a> Writer<'a> {
             let is_declaration = function.body.is_empty().into();
             sink.record(
                 ModuleRecord::Function as u8,
-                &[self.ty(function.ty), 0, is_declaration, function.linkage as u64, attributes, 0, 0, 0],
+                &[
+                    self.ty(function.ty),
+                    0,
+                    is_declaration,
+                    function.linkage as u64,
+                    attributes,
+                    0,
+                    0,
+                    0,
+                    0,
+                    function.is_unnamed.into(),
+                ],
             );
         }
     }

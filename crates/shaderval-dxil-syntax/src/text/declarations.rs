@@ -100,6 +100,7 @@ impl Parser<'_> {
                 ty,
                 linkage: Linkage::External,
                 attributes: Vec::new(),
+                is_unnamed: false,
                 body: 0..0,
                 at: at as u32,
             });

@@ -43,6 +43,7 @@ impl<'a> Parser<'a> {
         }
         let name = self.lexer.bump();
         let parameters = self.parameters(&mut attributes)?;
+        let is_unnamed = self.lexer.eat("unnamed_addr");
         self.function_attributes(&mut attributes)?;
 
         let parameter_types: Vec<_> = parameters.iter().map(|parameter| parameter.ty).collect();
@@ -63,6 +64,7 @@ impl<'a> Parser<'a> {
             ty,
             linkage,
             attributes,
+            is_unnamed,
             body,
             at: at as u32,
         });

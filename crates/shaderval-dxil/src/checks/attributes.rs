@@ -30,8 +30,15 @@ pub fn check(shader: &Shader, findings: &mut Findings) {
     for (position, function) in module.functions.iter().enumerate() {
         findings.at = At::Function(position);
         check_list(shader, &function.attributes, &shader.types[function.ty], findings);
-        let is_builtin = function.attributes.iter().any(|&set| module.attribute_sets[set].has(Builtin));
-        expect!(findings, !is_builtin, llvm::ATTRIBUTE_PLACE, "`builtin` is only for calls");
+        let has =
+            |attribute| function.attributes.iter().any(|&set| module.attribute_sets[set].has(attribute));
+        expect!(
+            findings,
+            !has(JumpTable) || function.is_unnamed,
+            llvm::ATTRIBUTE_PLACE,
+            "`jumptable` needs `unnamed_addr`"
+        );
+        expect!(findings, !has(Builtin), llvm::ATTRIBUTE_PLACE, "`builtin` is only for calls");
     }
     let mut seen = FxHashSet::default();
     for (position, attributes) in &module.call_attributes {
