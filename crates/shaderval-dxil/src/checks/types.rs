@@ -15,12 +15,10 @@ const OBJECTS: [&str; 4] = ["Handle", "NodeHandle", "NodeRecordHandle", "HitObje
 /// Whether it is one of the structs that operations give, with as many members as DXIL.rst lists for it.
 pub fn is_dxil_struct(ty: &Ty) -> bool {
     let (Some(name), Some(members)) = (ty.dxil_name(), ty.members()) else { return false };
-    match (name.split('.').next(), members) {
-        (Some("ResRet"), [_, _] | [_, _, _, _, _]) => true,
-        (Some("CBufRet"), [_, _] | [_, _, _, _] | [_, _, _, _, _, _, _, _]) => true,
-        (Some("Dimensions" | "SamplePos" | "i32c" | "twoi32" | "splitdouble" | "fouri32" | "fouri16"), _) => {
-            true
-        }
+    match name.split('.').next().unwrap_or(name) {
+        "ResRet" => matches!(members.len(), 2 | 5),
+        "CBufRet" => matches!(members.len(), 2 | 4 | 8),
+        "Dimensions" | "SamplePos" | "i32c" | "twoi32" | "splitdouble" | "fouri32" | "fouri16" => true,
         _ => false,
     }
 }
