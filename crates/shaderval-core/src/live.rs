@@ -119,9 +119,12 @@ impl LiveFiles {
         let Some(file) = self.spare.pop() else {
             return SourceFile::new(&self.db, format, contents, Arc::clone(options));
         };
-        file.set_format(&mut self.db).to(format);
         file.set_contents(&mut self.db).to(contents);
-        file.set_options(&mut self.db).to(Arc::clone(options));
+        // To salsa, setting an equal value is a change too.
+        if file.format(&self.db) != format || file.options(&self.db) != options {
+            file.set_format(&mut self.db).to(format);
+            file.set_options(&mut self.db).to(Arc::clone(options));
+        }
         self.has_changed = true;
         file
     }

@@ -50,6 +50,7 @@ struct Describer<'a> {
     /// All that the entry point reaches and that bears on it. It comes first, and each has the function that first uses it.
     reached: Vec<(ItemId, ItemId)>,
     entry: Entry,
+    omits_members: bool,
 }
 
 /// What each declaration means for the entry points that reach it, worked out once for them all.
@@ -93,7 +94,7 @@ impl Bearing {
 }
 
 /// The shader is resolved as for a pipeline, so that its overrides have values.
-pub fn describe(resolved: &Resolved, values: Values) -> Description {
+pub fn describe(resolved: &Resolved, values: Values, omits_members: bool) -> Description {
     let functions = Functions::default();
     let wording = Wording::new(resolved, &functions);
     let mut reached_by = vec![None; resolved.declarations.len()];
@@ -104,7 +105,8 @@ pub fn describe(resolved: &Resolved, values: Values) -> Description {
         let entry =
             Entry::new(resolved.name(id).into(), signature.stage?, wording.at(resolved.name_span(id)));
         let reached = reached_from(resolved, &bearing, id, &mut reached_by);
-        let mut describer = Describer { resolved, wording: &wording, bearing: &bearing, reached, entry };
+        let mut describer =
+            Describer { resolved, wording: &wording, bearing: &bearing, reached, entry, omits_members };
         describer.ports(id, signature);
         describer.variables(signature);
         describer.texture_uses(&texture_uses[id.get()]);
@@ -150,10 +152,11 @@ fn texel_need(ty: &Type) -> Option<Need> {
     }
 }
 
-fn buffer(ty: &Type) -> Buffer {
+fn buffer(ty: &Type, omits_members: bool) -> Buffer {
     let mut budget = MOST_MEMBERS;
     let size = size_of(ty).unwrap_or(0);
     let members = match ty {
+        _ if omits_members => Vec::new(),
         Type::Struct(_) => members(ty, &mut budget),
         // It is shown as a struct of one member, as SPIR-V would have it.
         _ => vec![member("0", 0, ty, &mut budget)],
@@ -411,7 +414,8 @@ impl<'a> Describer<'a> {
         self.require_greatest(&used);
         self.resources(&used);
         let immediate = used.iter().find(|used| used.variable.view.space == Space::Immediate);
-        self.entry.reflection.push_constants = immediate.map(|used| (buffer(&used.variable.ty), used.anchor));
+        self.entry.reflection.push_constants =
+            immediate.map(|used| (buffer(&used.variable.ty, self.omits_members), used.anchor));
         if let Some(payload) = used.iter().rfind(|used| used.variable.view.space == Space::TaskPayload) {
             self.entry.interface.payload = payload.size.map(|size| (size, payload.anchor));
         }
@@ -565,7 +569,8 @@ impl<'a> Describer<'a> {
                     Access::Write => reflection::Access::Write,
                     _ => reflection::Access::ReadWrite,
                 },
-                buffer: matches!(kind, Kind::UniformBuffer | Kind::StorageBuffer).then(|| buffer(element)),
+                buffer: matches!(kind, Kind::UniformBuffer | Kind::StorageBuffer)
+                    .then(|| buffer(element, self.omits_members)),
                 texture: if let &Type::Texture(texture) = element { Some(reflected(texture)) } else { None },
                 comparison: if let &Type::Sampler { compares } = element { Some(compares) } else { None },
                 input_attachment_index: None,

@@ -1,6 +1,6 @@
 //! Tells from a declaration's text which extensions it needs, without checking it.
 
-use shaderval_wgsl_syntax::{Item, ItemKind, Module, TokenKind};
+use shaderval_wgsl_syntax::{Item, ItemKind, Module, Token, TokenKind};
 
 use crate::builtins::{Class, Typing};
 use crate::extensions::Extension;
@@ -22,8 +22,9 @@ fn of_name(predeclared: &Predeclared) -> Option<Extension> {
 }
 
 /// The extension that the number or the attribute at a token needs.
-fn spelled_at(module: &Module, token: u32) -> Option<Extension> {
-    match module.kind_at(token) {
+#[inline(always)]
+fn spelled_at(module: &Module, token: u32, kind: TokenKind) -> Option<Extension> {
+    match kind {
         TokenKind::Number => module.text_at(token).ends_with('h').then_some(Extension::F16),
         TokenKind::At => match module.text_at(token + 1) {
             "blend_src" => Some(Extension::DualSourceBlending),
@@ -41,7 +42,8 @@ pub fn of_item(
     predeclared: impl Iterator<Item = (u32, &'static Predeclared)>,
 ) -> impl Iterator<Item = (u32, Extension)> {
     let named = predeclared.filter_map(|(token, name)| Some((token, of_name(name)?)));
+    let tokens = (item.span.start..).zip(&module.tokens[item.span.start as usize..item.span.end as usize]);
     let spelled =
-        (item.span.start..item.span.end).filter_map(|token| Some((token, spelled_at(module, token)?)));
+        tokens.filter_map(|(token, &Token { kind, .. })| Some((token, spelled_at(module, token, kind)?)));
     named.chain(spelled).filter(|_| !matches!(item.kind, ItemKind::Broken))
 }

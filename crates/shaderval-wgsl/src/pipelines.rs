@@ -34,6 +34,12 @@ pub fn case(options: &WgslOptions, choice: Values) -> Values {
     choice.into_iter().chain(options.overrides.clone()).collect()
 }
 
-pub fn description(shader: Shader, options: &WgslOptions, choice: Values) -> Description {
-    describe(&Resolved::new(shader, &describing(options)), case(options, choice))
+/// `omits_members` leaves out the members of buffers, which no device asks about.
+pub fn description(
+    shader: Shader,
+    options: &WgslOptions,
+    choice: Values,
+    omits_members: bool,
+) -> Description {
+    describe(&Resolved::new(shader, &describing(options)), case(options, choice), omits_members)
 }

@@ -323,9 +323,9 @@ impl Shader {
         &self.meanings[start as usize..end as usize]
     }
 
-    pub fn set_meanings(&mut self, id: ItemId, meanings: Vec<Meaning>) {
+    pub fn set_meanings(&mut self, id: ItemId, meanings: &[Meaning]) {
         let start = self.meanings.len() as u32;
-        self.meanings.extend(meanings);
+        self.meanings.extend_from_slice(meanings);
         self.declarations[id.get()].meanings = start..self.meanings.len() as u32;
     }
 

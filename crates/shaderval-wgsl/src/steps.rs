@@ -11,8 +11,8 @@ use shaderval_wgsl_syntax::{Module, Syntax, SyntaxError};
 
 use crate::analysis::{Analysis, Numbered};
 use crate::coverage::Unchecked;
-use crate::link::{Linker, parse_import, presence, root_input};
-use crate::permutations::{Gatherer, first_shader, sweep};
+use crate::link::{Linker, SweptRoot, parse_import, presence, root_input};
+use crate::permutations::{Gatherer, first_shader};
 use crate::report::FileText;
 use crate::resolve::Resolved;
 use crate::shader::Shader;
@@ -106,7 +106,8 @@ impl Language for Wgsl {
             report.functions = analysis.functions.all.len() as u32;
             keys.extend(analysis.checked.keys);
             if options.describes {
-                pipelines::description(shader(), &set, Vec::new()).add_to(&mut descriptions);
+                pipelines::description(shader(), &set, Vec::new(), options.omits_members)
+                    .add_to(&mut descriptions);
             }
         }
         unchecked.add_to(&mut report, module, &module.text, options);
@@ -131,8 +132,8 @@ shaderval_engine::queries!(Wesl);
 impl Language for Wesl {
     /// The input from which the linker gets the root's declarations.
     type Parsed = ImportedFile;
-    /// Each permutation is checked as soon as it is linked, so resolving a root gives all of its report but the lints.
-    type Resolved = Report;
+    /// Each permutation is checked as soon as it is linked, so resolving a root gives its diagnostics but the lints.
+    type Resolved = SweptRoot;
 
     fn parse(db: &dyn Db, file: SourceFile) -> Result<ImportedFile, Refusal> {
         let input = root_input(db, file);
@@ -140,22 +141,25 @@ impl Language for Wesl {
         admit(parse_import(db, input)).map(|()| input)
     }
 
-    fn resolve(db: &dyn Db, file: SourceFile, &input: &ImportedFile) -> Report {
-        let options = file.options(db);
-        let (mut report, unchecked) =
-            sweep(db, options, &mut Linker::new(db, options, file.format(db), input));
+    fn resolve(db: &dyn Db, file: SourceFile, &input: &ImportedFile) -> SweptRoot {
+        let (mut swept, unchecked) = SweptRoot::new(db, file, input);
         let module = parse_import(db, input);
-        unchecked.add_to(&mut report, module, &module.text, options);
-        report
+        unchecked.add_to(&mut swept.report, module, &module.text, file.options(db));
+        swept
     }
 
-    fn report(db: &dyn Db, file: SourceFile, &input: &ImportedFile, swept: &Arc<Report>) -> Report {
-        let mut report = Report::clone(swept);
+    fn report(db: &dyn Db, file: SourceFile, &input: &ImportedFile, swept: &Arc<SweptRoot>) -> Report {
+        let mut report = swept.whole_report(db);
         report.diagnostics.extend(lints::asked_for(parse_import(db, input), file.options(db)));
         report
     }
 
-    fn stage_map(db: &dyn Db, file: SourceFile, &input: &ImportedFile, _: &Arc<Report>) -> Option<StageMap> {
+    fn stage_map(
+        db: &dyn Db,
+        file: SourceFile,
+        &input: &ImportedFile,
+        _: &Arc<SweptRoot>,
+    ) -> Option<StageMap> {
         let options = file.options(db);
         stage_map_of(db, options, &mut Linker::new(db, options, file.format(db), input))
     }

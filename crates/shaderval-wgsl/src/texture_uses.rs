@@ -33,6 +33,12 @@ pub struct TextureUses {
     pub fine_derivative: Option<&'static str>,
 }
 
+impl TextureUses {
+    fn is_empty(&self) -> bool {
+        self.calls.is_empty() && self.fine_derivative.is_none()
+    }
+}
+
 fn is_fine_derivative(builtin: &Builtin) -> bool {
     builtin.name.ends_with("Fine")
 }
@@ -121,6 +127,14 @@ pub fn of_all(resolved: &Resolved) -> Vec<TextureUses> {
         else {
             continue;
         };
+        let adds_uses = |(_, meaning)| match meaning {
+            Meaning::Predeclared(name) => is_traced(name),
+            Meaning::Item(callee) => !all[callee.get()].is_empty(),
+            _ => false,
+        };
+        if !resolved.resolved_item(id).mentions().any(adds_uses) {
+            continue;
+        }
         let mut tracer = Tracer::new(resolved, id, signature);
         let module = tracer.resolved_item.module;
         let mut uses = TextureUses::default();

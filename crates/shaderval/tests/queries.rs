@@ -202,6 +202,49 @@ mod linking {
         assert_eq!(runs_after("return x;", "return sin(x);"), [1, 0, 1]);
     }
 
+    /// The queries that the root's report runs after the last of some versions of the file that it imports.
+    fn queries_after(versions: &[String], errors: usize) -> Vec<String> {
+        let mut library = checked_library();
+        let mut found = Vec::new();
+        for version in versions {
+            library.take_executed_queries();
+            library.set_file("light.wesl", version.clone());
+            found = library.diagnostics("main.wesl").unwrap();
+        }
+        assert_eq!(found.len(), errors, "{found:?}");
+        library.take_executed_queries()
+    }
+
+    fn sweeping(mut queries: Vec<String>) -> Vec<String> {
+        queries.retain(|query| ["survey", "resolve", "report"].contains(&&**query));
+        queries.sort_unstable();
+        queries
+    }
+
+    #[test]
+    fn an_edit_in_a_body_that_changes_no_face_and_no_finding_sweeps_no_importer() {
+        for head in ["", "enable f16;", "const_assert true;"] {
+            let versions = ["x", "sin(x)"]
+                .map(|value| head.to_owned() + &LIGHT.replace("return x;", &format!("return {value};")));
+            assert_eq!(sweeping(queries_after(&versions, 0)), ["report"], "{head}");
+        }
+    }
+
+    #[test]
+    fn an_edit_that_moves_a_syntax_error_words_it_again_but_surveys_no_permutation() {
+        let versions =
+            ["let", "let y ="].map(|typed| LIGHT.replace("return x;", &format!("{typed}; return x;")));
+        assert_eq!(sweeping(queries_after(&versions, 1)), ["report", "resolve"]);
+    }
+
+    #[test]
+    fn an_edit_in_a_body_of_the_root_surveys_no_permutation() {
+        let mut library = checked_library();
+        library.set_file("main.wesl", MAIN.replace("shade(1)", "shade(2)"));
+        assert_eq!(library.diagnostics("main.wesl"), Some(vec![]));
+        assert_eq!(sweeping(library.take_executed_queries()), ["report", "resolve"]);
+    }
+
     #[test]
     fn an_edit_in_a_signature_checks_only_the_function_and_its_users() {
         // These are `fall`, and `shade` with and without the feature.

@@ -1,6 +1,6 @@
 //! Guesses which features bear on a fault, from the words around it and the branches that declare them.
 
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -106,13 +106,18 @@ impl<'db> Texts<'db> {
         self.outline(path).and_then(|outline| outline.text.get(bytes.clone())).unwrap_or_default()
     }
 
+    /// It has the sites of all the files so far.
+    fn declared(&self) -> RefMut<'_, Declared<'db>> {
+        let mut declared = self.declared.borrow_mut();
+        let new = &self.files[declared.by_file.len()..];
+        declared.by_file.extend(new.iter().map(|&(_, input)| sites(self.db, input, self.flavour)));
+        declared
+    }
+
     /// The places that may declare a word as a fault's declaration sees it, those of the fault's own file first.
     fn sites_of(&self, word: &'db str, is_member: bool, fault: &Observed) -> Vec<(&SpotPath, &'db Site)> {
         let at = &fault.whereabouts;
-        let Declared { by_file, by_word } = &mut *self.declared.borrow_mut();
-        by_file.extend(
-            self.files[by_file.len()..].iter().map(|&(_, input)| sites(self.db, input, self.flavour)),
-        );
+        let Declared { by_file, by_word } = &mut *self.declared();
         let Found { searched, all } = by_word.entry(word).or_default();
         for (file, sites) in by_file.iter().enumerate().skip(std::mem::replace(searched, by_file.len())) {
             all.extend(sites.by_word.get(word).into_iter().flatten().map(|site| (file, site)));
@@ -129,14 +134,17 @@ impl<'db> Texts<'db> {
     }
 
     /// The conditions of the wildcards, inclusions and directives that may bear on a place.
-    fn conditions_of_any_word(&self, fault: &Observed) -> impl Iterator<Item = Condition> {
+    fn conditions_of_any_word(&self, fault: &Observed) -> Vec<Condition> {
         let is_shader_wide = self.flavour == Some(Flavour::Include) || fault.code.rule == &rules::EXTENSION;
-        let files =
-            self.files.iter().filter(move |(path, _)| is_shader_wide || *path == fault.whereabouts.spot.path);
-        files.flat_map(|(path, input)| {
-            let bytes = sites(self.db, *input, self.flavour).of_any_word.iter();
-            bytes.filter_map(|&byte| Some(self.outline(path)?.branch_at(byte)?.condition.clone()))
-        })
+        let mut conditions = Vec::new();
+        for ((path, _), sites) in self.files.iter().zip(&self.declared().by_file) {
+            if !sites.of_any_word.is_empty() && (is_shader_wide || *path == fault.whereabouts.spot.path) {
+                let branches =
+                    sites.of_any_word.iter().filter_map(|&byte| self.outline(path)?.branch_at(byte));
+                conditions.extend(branches.map(|branch| branch.condition.clone()));
+            }
+        }
+        conditions
     }
 
     /// The conditions that may bring what a fault misses, the likeliest first.
@@ -247,7 +255,7 @@ impl<'db> Texts<'db> {
             places = next;
         }
         if statement.is_none() || fault.code.rule == &rules::EXTENSION {
-            self.conditions_of_any_word(fault).for_each(|condition| features.add(&condition));
+            self.conditions_of_any_word(fault).iter().for_each(|condition| features.add(condition));
         }
         if statement.is_none() {
             features.add_set(&attempt.asked);

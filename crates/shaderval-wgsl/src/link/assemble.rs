@@ -16,7 +16,7 @@ use super::definitions::Asker;
 use super::entered::Entered;
 use super::files::{CONSTANTS, File, salt};
 use super::forms::Form;
-use super::instance::{Choice, Instance, Target, Used, uses};
+use super::instance::{Choice, Instance, Target, Used, Uses, uses};
 use super::items::items;
 use super::trail::Topic;
 use super::visibility::needs_host;
@@ -35,6 +35,16 @@ pub enum Selection {
     Trails { topics: Vec<Topic>, violated: LimitSet },
 }
 
+/// A declaration of the shader, as the linker knows it.
+#[derive(Clone, Copy)]
+struct Included<'db> {
+    instance: Instance<'db>,
+    uses: &'db Uses<'db>,
+    form: Form<'db>,
+    /// The part of its file.
+    file: u32,
+}
+
 /// Puts some linked declarations into the form that a plain file has.
 pub struct Assembler<'a, 'db> {
     db: &'db dyn Db,
@@ -44,8 +54,8 @@ pub struct Assembler<'a, 'db> {
     selection: Selection,
     pub asker: Asker<'a>,
     pub shader: Shader,
-    /// The instance of each [`ItemId`].
-    instances: Vec<Instance<'db>>,
+    /// There is one for each [`ItemId`].
+    included: Vec<Included<'db>>,
     ids: FxHashMap<Instance<'db>, ItemId>,
     parts: FxHashMap<Form<'db>, u32>,
     /// The declarations before this one have their meanings.
@@ -62,7 +72,7 @@ impl<'a, 'db> Assembler<'a, 'db> {
             selection,
             asker: Asker::new(&choice.definitions),
             shader: Shader::default(),
-            instances: Vec::new(),
+            included: Vec::new(),
             ids: FxHashMap::default(),
             parts: FxHashMap::default(),
             followed: 0,
@@ -110,15 +120,21 @@ impl<'a, 'db> Assembler<'a, 'db> {
     }
 
     pub fn include(&mut self, instance: Instance<'db>, first_use: Option<Use>) -> ItemId {
-        let (db, form) = (self.db, instance.form(self.db));
-        let mut part = self.enter(form, first_use);
         if let Some(&id) = self.ids.get(&instance) {
             return id;
         }
-        let (declaration, switches) = (instance.declaration(db), &uses(db, instance).switches);
+        let (db, declaration) = (self.db, instance.declaration(self.db));
+        let form = declaration.form(db);
+        let file = self.enter(form, first_use);
+        // It may be one of the assertions that its file has brought.
+        if let Some(&id) = self.ids.get(&instance) {
+            return id;
+        }
+        let uses = uses(db, instance);
+        let (mut part, switches) = (file, &uses.switches);
         let mut unit = Arc::clone(&variant(db, declaration, switches).unit);
         // The queries keep a declaration while the text around it is edited, but a report needs today's positions.
-        if !Arc::ptr_eq(&unit.module.text, &form.parsed(db).text) {
+        if !Arc::ptr_eq(&unit.module.text, &self.shader.parts[file as usize].module.text) {
             unit = unit_as_placed(db, declaration, switches);
         }
         if !switches.is_empty() {
@@ -138,7 +154,7 @@ impl<'a, 'db> Assembler<'a, 'db> {
                 checked(db, instance).as_ref().map(|checked| Arc::clone(&checked.checks))
             }
         };
-        let id = ItemId(self.instances.len() as u32);
+        let id = ItemId(self.included.len() as u32);
         self.shader.declarations.push(Declaration {
             part,
             position: unit.position,
@@ -147,15 +163,14 @@ impl<'a, 'db> Assembler<'a, 'db> {
             first_use,
             checks,
         });
-        self.instances.push(instance);
+        self.included.push(Included { instance, uses, form, file });
         self.ids.insert(instance, id);
         id
     }
 
-    /// Whether the shader needs the step from `user` to an instance that it names.
-    fn needs_step(&self, user: Instance<'db>, named: Instance<'db>) -> bool {
+    /// Whether the shader needs the step from `user` to an instance that it names. `above` and `below` are their closures.
+    fn needs_step(&self, user: Instance<'db>, above: &Closure<'db>, below: &Closure<'db>) -> bool {
         let Selection::Trails { topics, violated } = &self.selection else { return true };
-        let (above, below) = (closure(self.db, user), closure(self.db, named));
         let is_on_trail =
             |&topic: &Topic| above.trail(topic).head() == Some(user) && below.trail(topic).head().is_some();
         topics.iter().any(is_on_trail)
@@ -168,49 +183,61 @@ impl<'a, 'db> Assembler<'a, 'db> {
     }
 
     /// Where the trails go on that pass an instance by, unless they go on through `followed`.
-    fn shortcuts(&self, user: Instance<'db>, followed: &[Instance<'db>]) -> Vec<Instance<'db>> {
+    fn shortcuts(
+        &self,
+        user: Instance<'db>,
+        above: &Closure<'db>,
+        followed: &[&Closure<'db>],
+    ) -> Vec<Instance<'db>> {
         let Selection::Trails { topics, .. } = &self.selection else { return Vec::new() };
-        let head = |closure: &Closure<'db>, topic| closure.trail(topic).head();
         let shortcut = |&topic: &Topic| {
-            let next = head(closure(self.db, user), topic).filter(|&next| next != user)?;
-            followed.iter().all(|&named| head(closure(self.db, named), topic) != Some(next)).then_some(next)
+            let next = above.trail(topic).head().filter(|&next| next != user)?;
+            followed.iter().all(|below| below.trail(topic).head() != Some(next)).then_some(next)
         };
         topics.iter().filter_map(shortcut).collect()
     }
 
     /// Gives the declarations their meanings, which includes further ones.
     pub fn follow(&mut self) {
-        while let Some(&instance) = self.instances.get(self.followed) {
+        let db = self.db;
+        let (mut meanings, mut followed) = (Vec::new(), Vec::new());
+        while let Some(&Included { instance, uses, form, file }) = self.included.get(self.followed) {
             let id = ItemId(self.followed as u32);
             self.followed += 1;
-            let uses = uses(self.db, instance);
             self.asker.asked.add_all(&uses.asked);
-            let part = self.shader.part(id).clone();
-            let tokens = part.module.mentions_of(self.shader.item(id));
-            let file = self.parts[&instance.form(self.db)];
-            let mut meanings = Vec::with_capacity(tokens.len());
-            let mut followed = Vec::new();
-            for (used, &token) in uses.names.iter().zip(tokens) {
-                let import =
-                    self.token_of(file, used.source).filter(|_| !matches!(used.source, Source::Own(_)));
-                let how = Use { user: id, token: part.start + token, import };
-                meanings.push(match used.target {
-                    Target::Undeclared(meaning) => meaning,
-                    Target::Instance(named) if self.needs_step(instance, named) => {
-                        followed.push(named);
+            let (module, start) = (Arc::clone(&self.shader.part(id).module), self.shader.part(id).start);
+            let above = matches!(self.selection, Selection::Trails { .. }).then(|| closure(db, instance));
+            followed.clear();
+            for (used, &token) in uses.names.iter().zip(module.mentions_of(self.shader.item(id))) {
+                let import = match used.source {
+                    Source::Own(_) => None,
+                    source => self.token_of(file, source),
+                };
+                let how = Use { user: id, token: start + token, import };
+                meanings.push(match (&used.target, above) {
+                    (&Target::Undeclared(meaning), _) => meaning,
+                    (&Target::Instance(named), None) => Meaning::Item(self.include(named, Some(how))),
+                    (&Target::Instance(named), Some(above))
+                        if let below = closure(db, named)
+                            && self.needs_step(instance, above, below) =>
+                    {
+                        followed.push(below);
                         Meaning::Item(self.include(named, Some(how)))
                     }
                     _ => Meaning::Reported,
                 });
-                self.report(file, instance.form(self.db), used, how);
+                self.report(file, form, used, how);
             }
             if let Some((first, second)) = uses.clash {
                 self.report_clash(file, first, second);
             }
-            for next in self.shortcuts(instance, &followed) {
-                meanings.push(Meaning::Item(self.include(next, None)));
+            if let Some(above) = above {
+                for next in self.shortcuts(instance, above, &followed) {
+                    meanings.push(Meaning::Item(self.include(next, None)));
+                }
             }
-            self.shader.set_meanings(id, meanings);
+            self.shader.set_meanings(id, &meanings);
+            meanings.clear();
         }
     }
 
@@ -324,12 +351,11 @@ impl<'a, 'db> Assembler<'a, 'db> {
 
     /// Finds the resources and overrides that the root uses, and neither declares nor passes on.
     pub fn find_hidden_interface(&mut self, shown: &FxHashSet<Instance<'db>>) {
-        for (id, instance) in self.shader.ids().zip(&self.instances) {
-            let form = instance.form(self.db);
-            if form.file(self.db) != self.root
+        for (id, &Included { instance, form, .. }) in self.shader.ids().zip(&self.included) {
+            if self.shader.part(id).path.is_some()
                 && needs_host(&self.shader.part(id).module, self.shader.item(id))
                 && items(self.db, form).marks_public
-                && !shown.contains(instance)
+                && !shown.contains(&instance)
             {
                 let finding = fault!(
                     rules::HIDDEN_INTERFACE @ self.shader.name_span(id),

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
+use salsa::plumbing::{AsId, FromId};
 use shaderval_diagnostics::Language;
-use shaderval_engine::{Db, ImportedFile, Key, Settable, analysis};
+use shaderval_engine::{Db, ImportedFile, Key, Report, Settable, analysis};
 use shaderval_options::{Format, Options, WgslOptions};
 use shaderval_stages::{LimitSet, Stage, Traits};
 use shaderval_wgsl_syntax::Origins;
@@ -16,7 +17,7 @@ use super::checked::face;
 use super::closure::{Closure, Compiled, closure};
 use super::declaration::support;
 use super::definitions::{Asker, Definitions, SymbolSet};
-use super::entered::{Entered, has_errors, is_notable};
+use super::entered::{Entered, is_notable, preamble};
 use super::files::{File, Layout};
 use super::forms::Form;
 use super::imports::{Reached, imports_of, named, probes_of, reached_through};
@@ -28,7 +29,7 @@ use super::trail::{Reason, Topic, Walk};
 use crate::directives::Directives;
 use crate::global::Claim;
 use crate::limitations::TABLE;
-use crate::permutations::{Gathered, Gatherer, Link, Wanted};
+use crate::permutations::{Gathered, Gatherer, Link, Outcome, Wanted};
 use crate::shader::{ItemId, Shader};
 use crate::view::Settings;
 use crate::whereabouts::SpotPath;
@@ -52,6 +53,18 @@ pub struct Linker<'db> {
     /// What the variables of the present link have taken. It is kept for its memory.
     claims: FxHashSet<Claim>,
     /// For naga_oil: all that decided the forms of its links.
+    asked: SymbolSet,
+}
+
+/// What a linker has gathered, so that a later query can go on from there. salsa never reuses these ids.
+#[derive(Clone)]
+pub struct Progress {
+    file: salsa::Id,
+    is_stripped: bool,
+    describes: bool,
+    settings: Option<Settings>,
+    modules: Vec<salsa::Id>,
+    overrides: BTreeSet<(Settable, String)>,
     asked: SymbolSet,
 }
 
@@ -104,7 +117,8 @@ impl<'db> Linker<'db> {
     pub fn new(db: &'db dyn Db, options: &Options, format: Format, input: ImportedFile) -> Self {
         let path = options.wesl.root_path();
         let file = File::root(db, Layout::new(db, options, path, input), path, input);
-        let is_stripped = format == Format::Wesl && has_entry_point(db, Form::whole(db, file));
+        let is_wesl = format == Format::Wesl && !file.layout(db).is_naga_oil();
+        let is_stripped = is_wesl && has_entry_point(db, Form::whole(db, file));
         Self { is_stripped, describes: options.describes, ..Self::of_file(db, file) }
     }
 
@@ -123,6 +137,40 @@ impl<'db> Linker<'db> {
             claims: FxHashSet::default(),
             asked: SymbolSet::default(),
         }
+    }
+
+    pub(super) fn progress(self) -> Progress {
+        let Self { is_stripped, describes, settings, overrides, asked, .. } = self;
+        let modules = self.modules.iter().map(AsId::as_id).collect();
+        Progress { file: self.file.as_id(), is_stripped, describes, settings, modules, overrides, asked }
+    }
+
+    pub(super) fn resume(db: &'db dyn Db, progress: Progress) -> Self {
+        let Progress { file, is_stripped, describes, settings, modules, overrides, asked } = progress;
+        let modules: Vec<_> = modules.into_iter().map(Module::from_id).collect();
+        Self {
+            is_stripped,
+            describes,
+            settings,
+            seen_modules: modules.iter().copied().collect(),
+            modules,
+            overrides,
+            asked,
+            ..Self::of_file(db, File::from_id(file))
+        }
+    }
+
+    /// Adds to a report the files that the links have looked for, and the names that flags can set in those.
+    pub(super) fn add_imports(&self, report: &mut Report) {
+        let db = self.db;
+        let reached = self.reached(&self.modules);
+        let mut all_named = named(db, self.file).clone();
+        reached.iter().for_each(|reached| all_named.add_all(&reached.named));
+        report.settable.extend(all_named.settable(db));
+        report.settable.sort_unstable();
+        report.settable.dedup();
+        report.imports.splice(..0, probes_of(db, self.modules.iter().map(|module| module.form(db))));
+        report.shared_imports = reached.map(|reached| reached.imports);
     }
 
     /// The root's form with those of its imports, and the definitions that decided them.
@@ -215,11 +263,12 @@ impl<'db> Linker<'db> {
         let mut directives = Directives::new(options);
         let mut file_faults = Vec::new();
         for (&form, entered) in notable.iter().zip(entered).rev() {
-            let module = form.parsed(db);
-            let findings = directives.add(module, &entered.directives).into_iter().chain(entered.findings);
+            let preamble = preamble(db, form);
+            let findings =
+                directives.add(&preamble.module, &entered.directives).into_iter().chain(entered.findings);
             let findings: Vec<_> =
                 findings.map(|finding| (finding.code, finding.severity, finding.at)).collect();
-            if has_errors(module) || !findings.is_empty() {
+            if preamble.has_errors || !findings.is_empty() {
                 file_faults.push(Key::of(&(form, findings)));
             }
         }
@@ -227,6 +276,48 @@ impl<'db> Linker<'db> {
         asked.add_all(&root.asked);
         closures.iter().for_each(|closure| asked.add_all(&closure.asked));
         Folded { closures, notable, file_faults, compiled, settings: directives.settings, asked }
+    }
+
+    /// The root under the directives of all its files. `has_all` asks for the declarations that no entry point uses too.
+    fn settle(
+        &mut self,
+        definitions: &Definitions,
+        options: &WgslOptions,
+        has_all: bool,
+    ) -> (Root<'db>, Folded<'db>) {
+        let db = self.db;
+        let mut context = Context {
+            settings: self.settings.unwrap_or_else(|| {
+                let form = self.module(definitions).0.form(db);
+                let mut directives = Directives::new(options);
+                let own = Entered::new(db, form, self.file, &mut Asker::new(definitions)).directives;
+                if !own.is_empty() {
+                    directives.add(&preamble(db, form).module, &own);
+                }
+                directives.settings
+            }),
+            overrides: options.pipeline.then(|| Overrides::new(db, options.overrides.clone())),
+            purpose: if self.describes { Purpose::Describe } else { Purpose::Check },
+        };
+        // Each file's directives hold for all. Which files there are does not depend on them, so a second round is right.
+        let (root, folded) = loop {
+            let root = self.root(definitions, context, has_all);
+            let folded = self.fold(&root, options);
+            if folded.settings == context.settings {
+                break (root, folded);
+            }
+            context.settings = folded.settings;
+        };
+        self.settings = Some(context.settings);
+        (root, folded)
+    }
+
+    /// Whether the closures do not tell all that the rules of whole shaders need.
+    fn needs_all(&self, folded: &Folded<'db>) -> bool {
+        let compiled = folded.compiled.iter().map(|&instance| closure(self.db, instance));
+        // The rules on payloads follow all the calls of task and mesh shaders.
+        let mut closures = folded.closures.iter().copied().chain(compiled);
+        closures.any(|closure| closure.has_cycle || matches!(closure.stage, Some(Stage::Task | Stage::Mesh)))
     }
 
     /// Whether a rule of the whole shader may find a fault among its variables and overrides.
@@ -265,14 +356,13 @@ impl<'db> Linker<'db> {
         (!is_sound).then(|| Key::of(&(used, compiled, dead, &folded.file_faults)))
     }
 
-    /// The key of a link's faults, if they have one, and what a shader needs to show them, unless they are known.
+    /// What a shader needs to show a link's faults, with their key if they have one. `None` if there can be none.
     fn select_faults(
         &mut self,
         root: &Root<'db>,
         folded: &Folded<'db>,
         options: &WgslOptions,
-        is_known: &dyn Fn(Key) -> bool,
-    ) -> (Option<Key>, Option<Selection>) {
+    ) -> Option<(Selection, Option<Key>)> {
         let mut violated = LimitSet::default();
         for closure in &folded.closures {
             let of_entry = |stage| {
@@ -285,8 +375,8 @@ impl<'db> Linker<'db> {
         // Whether these faults occur depends on more than the declarations that have them.
         let depends_on_whole =
             is_interface_in_doubt || !violated.is_empty() || options.pipeline && faults.is_some();
-        if !depends_on_whole && faults.is_none_or(is_known) {
-            return (faults, None);
+        if !depends_on_whole && faults.is_none() {
+            return None;
         }
         let is_needed = |topic: &Topic| match topic {
             Topic::Faults => faults.is_some(),
@@ -294,7 +384,7 @@ impl<'db> Linker<'db> {
             Topic::Interface => is_interface_in_doubt,
         };
         let topics = Topic::ALL.into_iter().filter(is_needed).collect();
-        (faults.filter(|_| !depends_on_whole), Some(Selection::Trails { topics, violated }))
+        Some((Selection::Trails { topics, violated }, faults.filter(|_| !depends_on_whole)))
     }
 
     /// Stands for all that a description of the entry points shows.
@@ -365,7 +455,7 @@ impl<'db> Linker<'db> {
         Link {
             asked,
             functions: self.bodies(root),
-            key: None,
+            interface: None,
             shader: Some(shader),
             origins: self.origins(root),
         }
@@ -385,10 +475,11 @@ impl<'db> Linker<'db> {
     }
 
     fn bodies(&self, root: &Root<'db>) -> u32 {
-        let form = root.module.form(self.db);
+        let (db, form) = (self.db, root.module.form(self.db));
+        let all = &items(db, form).all;
         let is_function = |seed: &&Instance<'db>| {
-            seed.form(self.db) == form
-                && items(self.db, form).all[seed.declaration(self.db).position(self.db) as usize].is_function
+            let declaration = seed.declaration(db);
+            declaration.form(db) == form && all[declaration.position(db) as usize].is_function
         };
         root.seeds.iter().filter(is_function).count() as u32
     }
@@ -406,56 +497,45 @@ impl<'db> Linker<'db> {
 }
 
 impl Gatherer for Linker<'_> {
+    fn survey(&mut self, definitions: &Definitions, options: &WgslOptions) -> (SymbolSet, Option<Outcome>) {
+        let (root, folded) = self.settle(definitions, options, false);
+        if self.needs_all(&folded) {
+            return (self.whole(&root).asked, None);
+        }
+        let functions = self.bodies(&root);
+        let outcome = match self.select_faults(&root, &folded, options) {
+            None => Some(Outcome { functions, faults: None }),
+            Some((_, key)) => key.map(|key| Outcome { functions, faults: Some(key) }),
+        };
+        (folded.asked, outcome)
+    }
+
     fn link(&mut self, definitions: &Definitions, options: &WgslOptions, wanted: Wanted<'_>) -> Link {
-        let db = self.db;
         if let Wanted::All = wanted {
             let root = self.root(definitions, Context::default(), false);
             return self.whole(&root);
         }
-        let mut context = Context {
-            settings: self.settings.unwrap_or_else(|| {
-                let form = self.module(definitions).0.form(db);
-                let mut directives = Directives::new(options);
-                let own = Entered::new(db, form, self.file, &mut Asker::new(definitions)).directives;
-                if !own.is_empty() {
-                    directives.add(form.parsed(db), &own);
-                }
-                directives.settings
-            }),
-            overrides: options.pipeline.then(|| Overrides::new(db, options.overrides.clone())),
-            purpose: if self.describes { Purpose::Describe } else { Purpose::Check },
-        };
-        // Each file's directives hold for all. Which files there are does not depend on them, so a second round is right.
-        let (root, folded) = loop {
-            let root = self.root(definitions, context, matches!(wanted, Wanted::EveryDeclaration));
-            let folded = self.fold(&root, options);
-            if folded.settings == context.settings {
-                break (root, folded);
-            }
-            context.settings = folded.settings;
-        };
-        self.settings = Some(context.settings);
-
-        let compiled = folded.compiled.iter().map(|&instance| closure(db, instance));
-        // The rules on payloads follow all the calls of task and mesh shaders.
-        let needs_all = |closure: &Closure<'_>| {
-            closure.has_cycle || matches!(closure.stage, Some(Stage::Task | Stage::Mesh))
-        };
-        if folded.closures.iter().copied().chain(compiled).any(needs_all) {
+        let (root, folded) = self.settle(definitions, options, matches!(wanted, Wanted::EveryDeclaration));
+        if self.needs_all(&folded) {
             return self.whole(&root);
         }
-        let (key, selection) = match wanted {
+        let (interface, selection) = match wanted {
             Wanted::Interface { is_known } => {
                 let key = self.interface(&root, &folded);
                 let selection =
                     Selection::Trails { topics: vec![Topic::Interface], violated: LimitSet::default() };
                 (Some(key), (!is_known(key)).then_some(selection))
             }
-            Wanted::Faults { is_known } => self.select_faults(&root, &folded, options, is_known),
-            _ => self.select_faults(&root, &folded, options, &|_| false),
+            _ => (None, self.select_faults(&root, &folded, options).map(|(selection, _)| selection)),
         };
         let shader = selection.map(|selection| self.assemble(&root, Some((&folded, selection)), None).0);
-        Link { asked: folded.asked, functions: self.bodies(&root), key, shader, origins: self.origins(&root) }
+        Link {
+            asked: folded.asked,
+            functions: self.bodies(&root),
+            interface,
+            shader,
+            origins: self.origins(&root),
+        }
     }
 
     fn texts(&self) -> (ImportedFile, SpotPath) {
@@ -491,20 +571,10 @@ impl Gatherer for Linker<'_> {
     fn finish(&mut self) -> Gathered {
         let db = self.db;
         let own = Form::whole(db, self.file);
-        let reached = self.reached(&self.modules);
-        let mut all_named = named(db, self.file).clone();
-        reached.iter().for_each(|reached| all_named.add_all(&reached.named));
-        let mut all_settable = std::mem::take(&mut self.overrides);
-        all_settable.extend(all_named.settable(db));
-        let is_one_fixed_shader = reached.is_none()
-            && !self.file.layout(db).has_forms()
+        let is_one_fixed_shader = !self.file.layout(db).has_forms()
+            && self.modules.iter().all(|module| scope(db, module.form(db)).used.is_empty())
             && own.parsed(db).regions.is_empty()
             && items(db, own).all.iter().any(|item| item.is_entry_point);
-        Gathered {
-            imports: probes_of(db, self.modules.iter().map(|module| module.form(db))),
-            shared_imports: reached.map(|reached| reached.imports),
-            settable: all_settable,
-            is_one_fixed_shader,
-        }
+        Gathered { imports: Vec::new(), settable: std::mem::take(&mut self.overrides), is_one_fixed_shader }
     }
 }

@@ -1,6 +1,6 @@
 //! Sets of permutations, as binary decision diagrams. 2^200 of them take a few hundred nodes.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::cube::{Cube, Literal, Variable};
 
@@ -78,7 +78,9 @@ impl Sets {
     }
 
     pub fn apply(&mut self, operation: Operation, a: Set, b: Set) -> Set {
-        self.combine(operation, a, b, &mut FxHashMap::default())
+        // Even an operation with one permutation passes a node for each variable.
+        let mut done = FxHashMap::with_capacity_and_hasher(self.variables as usize, FxBuildHasher);
+        self.combine(operation, a, b, &mut done)
     }
 
     /// Recurses once for each variable.

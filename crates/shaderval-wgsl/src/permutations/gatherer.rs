@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use shaderval_engine::{Import, ImportedFile, Key, Settable, SharedImports};
+use shaderval_engine::{Import, ImportedFile, Key, Settable};
 use shaderval_options::WgslOptions;
 use shaderval_wgsl_syntax::Origins;
 
@@ -13,6 +13,9 @@ use crate::whereabouts::SpotPath;
 
 /// Makes the shader that a root is under one permutation, by linking or by pasting.
 pub trait Gatherer {
+    /// The features and constants that decide a link, and its outcome if that is known without making the shader.
+    fn survey(&mut self, definitions: &Definitions, options: &WgslOptions) -> (SymbolSet, Option<Outcome>);
+
     fn link(&mut self, definitions: &Definitions, options: &WgslOptions, wanted: Wanted<'_>) -> Link;
 
     /// The root's text, and the file that is reported on. That is another one if the root only holds it.
@@ -30,13 +33,20 @@ pub trait Gatherer {
     fn finish(&mut self) -> Gathered;
 }
 
+/// What is known of a link before anything is worded.
+#[derive(Clone, Copy)]
+pub struct Outcome {
+    /// The number of the root's function bodies.
+    pub functions: u32,
+    /// Links that have the same key have the same faults. `None` if it has no fault.
+    pub faults: Option<Key>,
+}
+
 /// What a link's shader must have. It may have more.
 #[derive(Clone, Copy)]
 pub enum Wanted<'a> {
-    /// All that the faults need for their words, unless `is_known` says that an earlier link had the same faults.
-    Faults {
-        is_known: &'a dyn Fn(Key) -> bool,
-    },
+    /// All that the faults need for their words.
+    Faults,
     /// All that the faults need, with those of the declarations that no entry point uses.
     EveryDeclaration,
     /// All that a description of the entry points needs, unless `is_known` says that an earlier link had the same.
@@ -52,9 +62,9 @@ pub struct Link {
     pub asked: SymbolSet,
     /// The number of the root's function bodies.
     pub functions: u32,
-    /// Links that have the same key here have the same faults, or the same interface if that was wanted.
-    pub key: Option<Key>,
-    /// `None` if it has no fault, or if its key is known.
+    /// Links that have the same key here have the same interface. It is given only if that was wanted.
+    pub interface: Option<Key>,
+    /// `None` if it has no fault, or if its interface is known.
     pub shader: Option<Shader>,
     /// How a preprocessor made the root's text.
     pub origins: Option<Arc<Origins>>,
@@ -62,8 +72,8 @@ pub struct Link {
 
 /// What all the links of a root have reached.
 pub struct Gathered {
+    /// The linker leaves this empty, and lists its imports in a later query.
     pub imports: Vec<Import>,
-    pub shared_imports: Option<SharedImports>,
     pub settable: BTreeSet<(Settable, String)>,
     /// The root is a whole shader in one file, with no condition.
     pub is_one_fixed_shader: bool,

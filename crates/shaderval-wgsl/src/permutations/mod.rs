@@ -6,10 +6,12 @@ mod condition;
 mod cube;
 mod gatherer;
 mod space;
+mod survey;
 mod sweep;
 mod swept;
 mod variables;
 
-pub use gatherer::{Gathered, Gatherer, Link, Wanted};
+pub use gatherer::{Gathered, Gatherer, Link, Outcome, Wanted};
 pub use space::Space;
-pub use sweep::{first_shader, sweep};
+pub use survey::Survey;
+pub use sweep::{first_shader, sweep, unusable_tables};

@@ -1,7 +1,4 @@
-//! Checks a root under all its permutations.
-//!
-//! A link asks only for the features that decide what it gathers. Its verdict therefore holds for every
-//! permutation that gives those the same values, and all of them are struck off at once.
+//! Checks a root under all its permutations: words the faults of the links that a survey has chosen.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -12,11 +9,11 @@ use shaderval_engine::{Db, Key, Report, Settable};
 use shaderval_options::{Options, WgslOptions};
 use shaderval_pipeline::{Description, Values};
 
-use super::bdd::Operation::Without;
 use super::bdd::Set;
 use super::cube::Cube;
-use super::gatherer::{Gatherer, Wanted};
+use super::gatherer::{Gatherer, Outcome, Wanted};
 use super::space::Space;
+use super::survey::Survey;
 use super::swept::{LinkId, Swept, SweptFault};
 use super::variables::Variables;
 use crate::analysis::Analysis;
@@ -25,9 +22,6 @@ use crate::link::definitions::Definitions;
 use crate::resolve::Resolved;
 use crate::shader::Shader;
 use crate::{pipelines, rules};
-
-/// The number of links is only estimated, so a space that seems this many times too large is still tried.
-const ESTIMATE_SLACK: f64 = 4.0;
 
 /// Where not all permutations are checked, those next to this many faulty ones are, to learn the conditions.
 const MOST_NEIGHBOURHOODS: usize = 8;
@@ -38,14 +32,7 @@ struct Sweep<'a> {
     db: &'a dyn Db,
     options: &'a Options,
     gatherer: &'a mut dyn Gatherer,
-    sets: Arc<[(WgslOptions, Values)]>,
-    space: Space,
-    variables: Variables,
-    unchecked: Set,
-    /// Each with the values that it asked for.
-    links: Vec<Cube>,
-    /// The whole permutation of each link.
-    definitions: Vec<Definitions>,
+    survey: Survey,
     faults: Vec<SweptFault>,
     /// Positions in `faults`, by a fault's identity and by the key of a link's faults.
     by_identity: FxHashMap<Key, usize>,
@@ -59,17 +46,12 @@ struct Sweep<'a> {
 }
 
 impl<'a> Sweep<'a> {
-    fn new(db: &'a dyn Db, options: &'a Options, gatherer: &'a mut dyn Gatherer, space: Space) -> Self {
+    fn new(db: &'a dyn Db, options: &'a Options, gatherer: &'a mut dyn Gatherer, survey: Survey) -> Self {
         Self {
             db,
             options,
             gatherer,
-            sets: pipelines::sets(options).into(),
-            variables: Variables::new(db, &space, &options.wesl),
-            unchecked: space.allowed,
-            space,
-            links: Vec::new(),
-            definitions: Vec::new(),
+            survey,
             faults: Vec::new(),
             by_identity: FxHashMap::default(),
             by_link_key: FxHashMap::default(),
@@ -81,25 +63,12 @@ impl<'a> Sweep<'a> {
         }
     }
 
-    /// Returns whether it has a fault that no earlier permutation had.
-    fn check(&mut self, permutation: &Cube) -> bool {
-        let (id, known) = (self.links.len() as LinkId, self.faults.len());
-        let definitions = self.variables.definitions(permutation);
-        for (options, values) in &*Arc::clone(&self.sets) {
-            let is_known = &|key| self.by_link_key.contains_key(&key);
-            let link = self.gatherer.link(&definitions, options, Wanted::Faults { is_known });
-            if self.links.len() == id as usize {
-                let asked = self.variables.asked(permutation, &link.asked);
-                let done = self.space.sets.of(asked.literals());
-                self.unchecked = self.space.sets.apply(Without, self.unchecked, done);
-                self.links.push(asked);
-                self.definitions.push(definitions.clone());
-            }
-            self.functions = self.functions.saturating_add(link.functions);
-            let faults = match link.shader {
-                Some(shader) => self.word(shader, options, values),
-                None => link.key.map(|key| self.by_link_key[&key].clone()).unwrap_or_default(),
-            };
+    /// Returns whether a link has a fault that no earlier one had.
+    fn check(&mut self, link: usize) -> bool {
+        let (id, known) = (link as LinkId, self.faults.len());
+        let definitions = self.survey.definitions[link].clone();
+        for (set, (options, values)) in Arc::clone(&self.survey.sets).iter().enumerate() {
+            let faults = self.faults_of(self.survey.outcomes_of(link)[set], &definitions, options, values);
             if self.db.shared().audit {
                 self.audit(&definitions, options, &faults);
             }
@@ -109,12 +78,34 @@ impl<'a> Sweep<'a> {
                     links.push(id);
                 }
             }
-            self.by_link_key.extend(link.key.map(|key| (key, faults)));
             if self.options.describes {
-                self.describe(&definitions, options, self.space.values(&self.links[id as usize]));
+                self.describe(&definitions, options, self.survey.space.values(&self.survey.links[link]));
             }
         }
         self.faults.len() > known
+    }
+
+    /// The positions of a link's faults. It makes a shader unless the outcome tells them.
+    fn faults_of(
+        &mut self,
+        outcome: Option<Outcome>,
+        definitions: &Definitions,
+        options: &WgslOptions,
+        values: &Values,
+    ) -> Vec<usize> {
+        if let Some(Outcome { functions, faults }) = outcome
+            && let Some(known) = faults.map_or(Some(Vec::new()), |key| self.by_link_key.get(&key).cloned())
+        {
+            self.functions = self.functions.saturating_add(functions);
+            return known;
+        }
+        let link = self.gatherer.link(definitions, options, Wanted::Faults);
+        self.functions = self.functions.saturating_add(link.functions);
+        let faults = link.shader.map(|shader| self.word(shader, options, values)).unwrap_or_default();
+        if let Some(Outcome { faults: Some(key), .. }) = outcome {
+            self.by_link_key.insert(key, faults.clone());
+        }
+        faults
     }
 
     /// `choice` has the values that the link asked for.
@@ -122,9 +113,10 @@ impl<'a> Sweep<'a> {
         let is_known = &|key| self.by_interface.contains_key(&key);
         let link =
             self.gatherer.link(definitions, &pipelines::describing(options), Wanted::Interface { is_known });
-        match (link.shader, link.key) {
+        match (link.shader, link.interface) {
             (Some(shader), key) => {
-                let position = pipelines::description(shader, options, choice).add_to(&mut self.descriptions);
+                let description = pipelines::description(shader, options, choice, self.options.omits_members);
+                let position = description.add_to(&mut self.descriptions);
                 self.by_interface.extend(key.map(|key| (key, position)));
             }
             (None, key) => {
@@ -163,64 +155,28 @@ impl<'a> Sweep<'a> {
         assert_eq!(found, of_whole, "audit: the closures of a root give other faults than its whole link");
     }
 
-    fn is_checked(&self, permutation: &Cube) -> bool {
-        self.links.iter().any(|link| link.covers(permutation))
-    }
-
-    /// Covers all pairs. Returns an estimate of the number of links that would cover everything, and adds to `faulty`
-    /// the permutations that had a new fault.
-    fn check_pairs(&mut self, faulty: &mut Vec<Cube>) -> f64 {
-        let rows = self.space.pairwise();
-        let total = self.total();
-        let mut estimates = 0.0;
-        for row in &rows {
-            if !self.is_checked(row) && self.check(row) {
-                faulty.push(row.clone());
-            }
-            let Some(link) = self.links.iter().find(|link| link.covers(row)) else { continue };
-            let covered = self.space.sets.restrict(self.space.allowed, link.literals());
-            estimates += total / self.space.sets.count(covered);
-        }
-
-        estimates / rows.len() as f64
-    }
-
     fn check_neighbours(&mut self, faulty: &[Cube]) {
-        let fitting = NEIGHBOURS_NODES / self.space.names.len().pow(2).max(1);
+        let fitting = NEIGHBOURS_NODES / self.survey.space.names.len().pow(2).max(1);
         for row in faulty.iter().take(fitting.clamp(1, MOST_NEIGHBOURHOODS)) {
             for (variable, is_on) in row.literals() {
                 let mut neighbour = row.clone();
                 neighbour.set(variable, Some(!is_on));
-                if !self.is_checked(&neighbour) && self.space.allows(&neighbour) {
-                    self.check(&neighbour);
+                if !self.survey.is_checked(&neighbour) && self.survey.space.allows(&neighbour) {
+                    self.survey.add(self.gatherer, &neighbour);
+                    self.check(self.survey.links.len() - 1);
                 }
             }
         }
     }
 
-    fn total(&self) -> f64 {
-        self.space.sets.count(self.space.allowed)
-    }
-
     fn run(&mut self) {
-        let limit = self.space.limit;
         let mut faulty = Vec::new();
-        let first = self.space.sets.first(self.unchecked).expect("a space has a permutation");
-        if self.check(&first) {
-            faulty.push(first);
+        for link in 0..self.survey.links.len() {
+            if self.check(link) {
+                faulty.extend(self.survey.samples.get(link).cloned());
+            }
         }
-        if self.options.wesl.is_first_only {
-            return;
-        }
-        let is_hopeless =
-            self.total() > limit as f64 && self.check_pairs(&mut faulty) > ESTIMATE_SLACK * limit as f64;
-        while !is_hopeless
-            && self.links.len() < limit
-            && let Some(permutation) = self.space.sets.first(self.unchecked)
-        {
-            self.check(&permutation);
-        }
-        if self.unchecked != Set::EMPTY {
+        if self.survey.unchecked != Set::EMPTY && !self.options.wesl.is_first_only {
             self.check_neighbours(&faulty);
         }
     }
@@ -229,13 +185,13 @@ impl<'a> Sweep<'a> {
     fn cover(&mut self, diagnostics: &mut Vec<Diagnostic>) -> Unchecked {
         let wesl = &self.options.wesl;
         let reach = match (wesl.permutations.is_empty(), wesl.features.is_empty()) {
-            (false, _) => Reach::Shipped(&self.definitions),
+            (false, _) => Reach::Shipped(&self.survey.definitions),
             (true, false) => Reach::GivenFeatures,
             (true, true) => Reach::AllBranches,
         };
         let mut reported: FxHashSet<_> = self.by_identity.keys().copied().collect();
         let mut unchecked = Unchecked::default();
-        for set in &*self.sets {
+        for set in &*self.survey.sets {
             let covered = cover(self.db, self.options, set, self.gatherer, reach);
             let is_new = |(identity, _): &(Key, _)| reported.insert(*identity);
             diagnostics
@@ -252,9 +208,7 @@ impl<'a> Sweep<'a> {
         let wesl = &self.options.wesl;
         let has_tables = !wesl.permutations.is_empty();
         let is_declared = has_tables || !wesl.features.is_empty();
-        if is_declared || self.options.describes {
-            self.run();
-        }
+        self.run();
         // With nothing declared, the permutation that has every feature off is described, but need not be valid.
         if !is_declared {
             self.faults.clear();
@@ -264,7 +218,8 @@ impl<'a> Sweep<'a> {
         let unchecked = if wesl.is_first_only { Unchecked::default() } else { self.cover(&mut certain) };
         let gathered = self.gatherer.finish();
         self.settable.extend(gathered.settable);
-        let swept = Swept { space: self.space, unchecked: self.unchecked, links: self.links };
+        let swept =
+            Swept { space: self.survey.space, unchecked: self.survey.unchecked, links: self.survey.links };
         let (mut diagnostics, coverage) = swept.diagnostics(self.faults, has_tables);
         // A line that fails in a declared permutation has been explained, with its exact condition.
         let line_of = |fault: &Diagnostic| (fault.place.path.clone(), fault.place.position.map(|at| at.line));
@@ -282,7 +237,6 @@ impl<'a> Sweep<'a> {
             keys: self.keys.into_iter().collect(),
             settable: self.settable.into_iter().collect(),
             imports: gathered.imports,
-            shared_imports: gathered.shared_imports,
             coverage,
             ..Report::default()
         };
@@ -291,11 +245,18 @@ impl<'a> Sweep<'a> {
 }
 
 /// Checks a root under all the permutations that are declared for it, and then every other line of it.
-pub fn sweep(db: &dyn Db, options: &Options, gatherer: &mut dyn Gatherer) -> (Report, Unchecked) {
-    match Space::new(&options.wesl) {
-        Ok(space) => Sweep::new(db, options, gatherer, space).report(),
-        Err(cause) => (Diagnostic::of_file(&rules::PERMUTATION_TABLE, cause).into(), Unchecked::default()),
-    }
+pub fn sweep(
+    db: &dyn Db,
+    options: &Options,
+    gatherer: &mut dyn Gatherer,
+    survey: Survey,
+) -> (Report, Unchecked) {
+    Sweep::new(db, options, gatherer, survey).report()
+}
+
+/// The report on a root of which no survey can be made.
+pub fn unusable_tables(cause: String) -> Report {
+    Diagnostic::of_file(&rules::PERMUTATION_TABLE, cause).into()
 }
 
 /// All of the first permutation, which has as few features as it can. `None` if the tables cannot be followed.

@@ -8,6 +8,7 @@ use super::space::Space;
 use crate::link::definitions::{Definitions, Symbol, SymbolSet};
 
 /// Translates between the variables of a space and the definitions that a link takes.
+#[derive(Clone)]
 pub struct Variables {
     /// What the options give, apart from the features that the tables decide.
     given: Definitions,

@@ -10,7 +10,7 @@ use shaderval_wgsl_syntax::preprocessor::{Expansion, Flavour};
 use super::reader::{Reader, parse_shader};
 use super::scanned::{scan, settable_in};
 use crate::link::definitions::{Asker, Definitions, SymbolSet};
-use crate::permutations::{Gathered, Gatherer, Link, Wanted};
+use crate::permutations::{Gathered, Gatherer, Link, Outcome, Wanted};
 use crate::shader::Shader;
 use crate::whereabouts::SpotPath;
 
@@ -58,6 +58,12 @@ impl<'db> Paster<'db> {
 }
 
 impl Gatherer for Paster<'_> {
+    fn survey(&mut self, definitions: &Definitions, _: &WgslOptions) -> (SymbolSet, Option<Outcome>) {
+        let mut asker = Asker::new(definitions);
+        self.expand(&mut asker);
+        (asker.asked, None)
+    }
+
     fn link(&mut self, definitions: &Definitions, options: &WgslOptions, _: Wanted<'_>) -> Link {
         let mut asker = Asker::new(definitions);
         let module = Arc::new(parse_shader(&self.expand(&mut asker)));
@@ -69,7 +75,7 @@ impl Gatherer for Paster<'_> {
         Link {
             asked: asker.asked,
             functions,
-            key: None,
+            interface: None,
             shader: Some(Shader::of_file(module, options.dialect)),
             origins,
         }
@@ -94,7 +100,6 @@ impl Gatherer for Paster<'_> {
         let macros = macros.map(|name| (Settable::Constant, name.to_string()));
         Gathered {
             imports: self.reader.imports(),
-            shared_imports: None,
             settable: inputs
                 .clone()
                 .flat_map(|&input| settable_in(scan(self.db, input)))

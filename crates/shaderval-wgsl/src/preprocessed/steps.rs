@@ -10,10 +10,10 @@ use shaderval_wgsl_syntax::preprocessor::Flavour;
 
 use super::paster::Paster;
 use super::reader::Reader;
-use super::scanned::{flavour_of, parse_branches, scan};
+use super::scanned::{all_branches, flavour_of, parse_branches, scan};
 use crate::coverage::Unchecked;
-use crate::link::{Linker, presence, root_input};
-use crate::permutations::{Gatherer, first_shader, sweep};
+use crate::link::{Linker, SweptRoot, presence, root_input};
+use crate::permutations::{Gatherer, Survey, first_shader, sweep, unusable_tables};
 use crate::shader::Shader;
 use crate::stack::with_stack_for;
 use crate::steps::stage_map_of;
@@ -51,6 +51,13 @@ pub fn first_shader_of(
     })
 }
 
+fn sweep_pasted(db: &dyn Db, options: &Options, mut paster: Paster<'_>) -> (Report, Unchecked) {
+    match Survey::new(db, options, &mut paster) {
+        Ok(survey) => sweep(db, options, &mut paster, survey),
+        Err(cause) => (unusable_tables(cause), Unchecked::default()),
+    }
+}
+
 /// Checks a piece in each shader that holds it, and keeps the faults that are in the piece itself.
 fn check_piece(db: &dyn Db, options: &Options, piece: ImportedFile) -> (Report, Unchecked) {
     let own_path = options.wesl.root_path().to_string_lossy();
@@ -58,7 +65,7 @@ fn check_piece(db: &dyn Db, options: &Options, piece: ImportedFile) -> (Report, 
     let mut all = Report::default();
     let mut least_unchecked = None::<Unchecked>;
     let check_in =
-        |holder| sweep(db, options, &mut Paster::new(db, options, flavour(options), piece, Some(holder)));
+        |holder| sweep_pasted(db, options, Paster::new(db, options, flavour(options), piece, Some(holder)));
     let mut checks = vec![check_in(&alone)];
     // A piece that needs nothing of its holders is done. What it breaks in one of them is found when that is checked.
     let (report, unchecked) = &checks[0];
@@ -104,8 +111,8 @@ fn check_piece(db: &dyn Db, options: &Options, piece: ImportedFile) -> (Report, 
 impl Language for Preprocessed {
     /// The input from which the root's directives are read.
     type Parsed = ImportedFile;
-    /// Each permutation is checked as soon as it is linked, so resolving a root gives all of its report.
-    type Resolved = Report;
+    /// Each permutation is checked as soon as it is linked, so resolving a root gives its diagnostics.
+    type Resolved = SweptRoot;
 
     fn parse(db: &dyn Db, file: SourceFile) -> Result<ImportedFile, Refusal> {
         let input = root_input(db, file);
@@ -113,35 +120,47 @@ impl Language for Preprocessed {
         Ok(input)
     }
 
-    fn resolve(db: &dyn Db, file: SourceFile, &root: &ImportedFile) -> Report {
+    fn resolve(db: &dyn Db, file: SourceFile, &root: &ImportedFile) -> SweptRoot {
         let options = file.options(db);
         let (preprocessing, flavour) = (&options.wesl.preprocessing, flavour(options));
         let mut reader = Reader::new(db, preprocessing, options.wesl.root_path());
-        let (mut report, unchecked) = match reader.preludes().into_iter().find_map(Result::err) {
-            Some(cause) => (Diagnostic::of_file(&rules::MISSING_INCLUDE, cause).into(), Unchecked::default()),
-            None if flavour != Flavour::NagaOil && !preprocessing.holders.is_empty() => {
-                check_piece(db, options, root)
+        let unlinked = |(report, unchecked): (Report, Unchecked)| (SweptRoot::from(report), unchecked);
+        let (mut swept, unchecked) = match reader.preludes().into_iter().find_map(Result::err) {
+            Some(cause) => {
+                unlinked((Diagnostic::of_file(&rules::MISSING_INCLUDE, cause).into(), Unchecked::default()))
             }
-            None => sweep(db, options, &mut *gatherer(db, options, root)),
+            None if flavour == Flavour::NagaOil => SweptRoot::new(db, file, root),
+            None if !preprocessing.holders.is_empty() => unlinked(check_piece(db, options, root)),
+            None => unlinked(sweep_pasted(db, options, Paster::new(db, options, flavour, root, None))),
         };
+        let report = &mut swept.report;
         report.imports.extend(reader.imports());
         // Under other definitions, the same text may be right as it is.
         report.diagnostics.iter_mut().flat_map(|fault| &mut fault.fixes).for_each(|fix| fix.is_safe = false);
         let template = scan(db, root);
-        let module = parse_branches(template, flavour);
-        unchecked.add_to(&mut report, &module, &template.text, options);
+        // The linker keeps its files anyway, and a batch run keeps no other parse.
+        let module = match flavour {
+            Flavour::NagaOil => Arc::clone(all_branches(db, root, flavour)),
+            _ => Arc::new(parse_branches(template, flavour)),
+        };
+        unchecked.add_to(report, &module, &template.text, options);
         if !options.lints.is_empty() {
             let is_closed = template.is_closed(flavour) && preprocessing.holders.is_empty();
             report.diagnostics.extend(lints::asked_in(&module, &template.text, is_closed, options));
         }
-        report
+        swept
     }
 
-    fn report(_: &dyn Db, _: SourceFile, _: &ImportedFile, swept: &Arc<Report>) -> Report {
-        Report::clone(swept)
+    fn report(db: &dyn Db, _: SourceFile, _: &ImportedFile, swept: &Arc<SweptRoot>) -> Report {
+        swept.whole_report(db)
     }
 
-    fn stage_map(db: &dyn Db, file: SourceFile, &root: &ImportedFile, _: &Arc<Report>) -> Option<StageMap> {
+    fn stage_map(
+        db: &dyn Db,
+        file: SourceFile,
+        &root: &ImportedFile,
+        _: &Arc<SweptRoot>,
+    ) -> Option<StageMap> {
         let options = file.options(db);
         stage_map_of(db, options, &mut *gatherer(db, options, root))
     }
