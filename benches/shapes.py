@@ -182,7 +182,7 @@ def dxil_runtime_data(n: int) -> bytes:
     return subprocess.run(command, input=dxil(functions).encode(), stdout=subprocess.PIPE, check=True).stdout
 
 
-def workgroup(functions: str, body: str) -> str:
+def workgroup(functions: str, body: str, variables: str = "") -> str:
     """A compute shader whose `%is_low` varies. It ends with a barrier that needs `%count` to be uniform."""
     return f"""OpCapability Shader
         OpMemoryModel Logical GLSL450
@@ -198,11 +198,13 @@ def workgroup(functions: str, body: str) -> str:
         %takes = OpTypeFunction %uint %uint
         %in = OpTypePointer Input %uint
         %own = OpTypePointer Private %uint
+        %local = OpTypePointer Function %uint
         %index = OpVariable %in Input
         %count = OpVariable %own Private %none
         {functions}
         %main = OpFunction %void None %function
         %entry = OpLabel
+        {variables}
         %id = OpLoad %uint %index
         %is_low = OpULessThan %bool %id %two
         {body}
@@ -243,6 +245,28 @@ def divergent_loops(n: int) -> str:
     return workgroup("", heads + lines(n, lambda i: tail.format(counted(i), i=n - 1 - i)))
 
 
+def loops_that_test_last(n: int, start: Callable[[int], str], end: Callable[[int], str], variables: str = "") -> str:
+    """`do` loops within each other, around a barrier. `end` gives each loop its condition, `%again`."""
+    head = "{}\nOpBranch %h{i}\n%h{i} = OpLabel\nOpLoopMerge %m{i} %c{i} None\nOpBranch %b{i}\n%b{i} = OpLabel"
+    tail = "OpBranch %c{i}\n%c{i} = OpLabel\n{}\nOpBranchConditional %again{i} %h{i} %m{i}\n%m{i} = OpLabel"
+    heads = lines(n, lambda i: head.format(start(i), i=i))
+    tails = lines(n, lambda i: tail.format(end(n - 1 - i), i=n - 1 - i))
+    return workgroup("", f"{heads}OpControlBarrier %two %two %none\n{tails}", variables)
+
+
+def divergent_do_loops(n: int) -> str:
+    """All the loops count in one variable."""
+    return loops_that_test_last(n, lambda _: "", lambda i: f"{counted(i)}\n%again{i} = OpULessThan %bool %new{i} %id")
+
+
+def divergent_do_counters(n: int) -> str:
+    """Each loop has a counter of its own."""
+    end = """%old{i} = OpLoad %uint %i{i}\n%new{i} = OpIAdd %uint %old{i} %two\nOpStore %i{i} %new{i}
+        %again{i} = OpULessThan %bool %new{i} %id"""
+    variables = lines(n, lambda i: f"%i{i} = OpVariable %local Function")
+    return loops_that_test_last(n, lambda i: f"OpStore %i{i} %none", lambda i: end.format(i=i), variables)
+
+
 def divergent_branches(n: int) -> str:
     """One branch after another, each with a store, and a barrier where it has met again."""
     branch = """OpSelectionMerge %m{i} None\nOpBranchConditional %is_low %t{i} %m{i}\n%t{i} = OpLabel\n{}
@@ -255,6 +279,8 @@ SHAPES: dict[str, Shape] = {
     "spirv-interface-arrays": Shape(".spvasm", 400, False, ("--target-env", "vulkan1.3", *DEVICE), interface_arrays),
     "divergent-calls": Shape(".spvasm", 3000, False, ("--deny", "divergent-barrier"), divergent_calls),
     "divergent-loops": Shape(".spvasm", 100, False, ("--deny", "divergent-barrier"), divergent_loops),
+    "divergent-do-loops": Shape(".spvasm", 100, False, ("--deny", "divergent-barrier"), divergent_do_loops),
+    "divergent-do-counters": Shape(".spvasm", 100, False, ("--deny", "divergent-barrier"), divergent_do_counters),
     "divergent-branches": Shape(".spvasm", 3000, False, ("--deny", "divergent-barrier"), divergent_branches),
     "wgsl-deep-expressions": Shape(".wgsl", 50, True, (), deep_expressions),
     "wgsl-wide-interface": Shape(".wgsl", 1500, False, DEVICE, wide_interface),

@@ -89,15 +89,6 @@ pub enum Exit {
     Terminate,
 }
 
-/// A block, of which only the end matters here.
-pub struct Block {
-    /// Its last instruction.
-    pub end: Value,
-    pub exit: Exit,
-    /// Where the invocations meet again, if the block begins a loop and the language says so.
-    pub loop_merge: Option<BlockId>,
-}
-
 /// An argument of a call. If it is a pointer that is followed, `region` is what it leads to.
 pub struct Argument {
     pub value: Value,
@@ -105,14 +96,18 @@ pub struct Argument {
     pub region: Option<Region>,
 }
 
+/// A write to memory of the invocation's own.
+pub struct Store {
+    pub region: Region,
+    /// It matters only where the region is not exact.
+    pub pointer: Value,
+    pub value: Value,
+}
+
 /// What an instruction does that the analysis must know of.
 pub enum Action {
-    /// `pointer` matters only where the region is not exact.
-    Store {
-        region: Region,
-        pointer: Value,
-        value: Value,
-    },
+    /// Most variables are never asked about, so the rest is left to [`Code::store`].
+    Store(Root),
     /// The callee is given by its number in the [`Setting`](crate::Setting), if it has a body.
     Call {
         callee: Option<u32>,
@@ -134,8 +129,8 @@ pub struct Effect {
 /// A function's blocks and effects, in the order of the code.
 #[derive(Default)]
 pub struct Outline {
-    pub(crate) blocks: Vec<(Block, Range<usize>)>,
-    pub(crate) targets: Vec<BlockId>,
+    /// The last instruction of each block.
+    pub(crate) ends: Vec<Value>,
     pub(crate) effects: Vec<Effect>,
     /// The number of instructions, which bounds the work that is spent on them.
     pub(crate) size: usize,
@@ -146,22 +141,25 @@ pub struct Outline {
 impl Outline {
     /// `size` is the number of instructions.
     pub fn new(size: usize) -> Self {
-        // Real code has a block for about ten instructions, and fewer effects.
-        let (blocks, targets, effects) =
-            (Vec::with_capacity(size / 8), Vec::with_capacity(size / 4), Vec::with_capacity(size / 8));
-        Self { blocks, targets, effects, size, result_parts: 0 }
+        // Real code has a block for about eight instructions, and fewer effects.
+        Self { ends: Vec::with_capacity(size / 6), effects: Vec::with_capacity(size / 6), size, result_parts: 0 }
+    }
+
+    /// The block that has not ended yet.
+    #[inline]
+    pub fn current_block(&self) -> BlockId {
+        BlockId(self.ends.len() as u32)
     }
 
     /// Adds an effect to the block that has not ended yet.
     #[inline]
     pub fn push(&mut self, at: Value, action: Action) {
-        self.effects.push(Effect { at, block: BlockId(self.blocks.len() as u32), action });
+        self.effects.push(Effect { at, block: self.current_block(), action });
     }
 
-    pub fn end_block(&mut self, block: Block, targets: impl IntoIterator<Item = BlockId>) {
-        let first = self.targets.len();
-        targets.into_iter().for_each(|target| self.targets.push(target));
-        self.blocks.push((block, first..self.targets.len()));
+    #[inline]
+    pub fn end_block(&mut self, end: Value) {
+        self.ends.push(end);
     }
 }
 
@@ -225,6 +223,15 @@ pub trait Code {
 
     /// The block that holds an instruction. It is the first block for any other value.
     fn block_of(&self, value: Value) -> BlockId;
+
+    /// How the block ends whose last instruction this is. It passes each target of a branch to `target`.
+    fn exit(&self, end: Value, target: impl FnMut(BlockId)) -> Exit;
+
+    /// Where the invocations meet again, if the block that ends here begins a loop and the language says so.
+    fn loop_merge(&self, end: Value) -> Option<BlockId>;
+
+    /// What an instruction writes, if it is an [`Action::Store`].
+    fn store(&self, at: Value) -> Option<Store>;
 
     /// A number for an instruction that is the same in every module which has the function.
     fn ordinal(&self, value: Value) -> u32;

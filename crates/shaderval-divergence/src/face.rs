@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use shaderval_stages::FunctionId;
+use smallvec::SmallVec;
 
 use crate::code::{Cell, Root};
 use crate::variation::Variation;
@@ -15,7 +16,7 @@ use crate::variation::Variation;
 pub struct Dependence {
     pub own: Variation,
     /// Each is a position in [`Face::inputs`], with the facts that do not pass.
-    pub inputs: Vec<(u32, Variation)>,
+    pub inputs: SmallVec<[(u32, Variation); 3]>,
 }
 
 impl Dependence {

@@ -6,7 +6,7 @@
 //! | `variation` | Says among which invocations a value differs, and how sure that is. |
 //! | [`code`], [`parts`] | The form in which a language presents a function, and the parts of its values. |
 //! | `graph` | Follows a function's values back, from what must be uniform and from what it gives its caller. |
-//! | `summary` | Reduces that graph to what depends on which of the function's inputs. |
+//! | `flood`, `summary` | Reduce that graph to what depends on which of the function's inputs. |
 //! | `program` | Summarises a module's functions, callees first. |
 //! | `fold` | Passes the variation of an entry point's inputs down the calls. |
 //! | `proof`, `wording` | Trace a fault back to its origin, and word it. |
@@ -16,6 +16,7 @@
 pub mod code;
 mod context;
 mod face;
+mod flood;
 mod fold;
 mod graph;
 mod link;

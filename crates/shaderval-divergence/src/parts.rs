@@ -47,13 +47,22 @@ pub struct Parts {
 }
 
 impl Parts {
+    #[inline]
     pub fn count(&self, ty: impl Type) -> Part {
         self.split(ty).unwrap_or(1)
     }
 
     /// The number of parts of a composite type, if its members are followed apart.
+    #[inline]
     pub fn split(&self, ty: impl Type) -> Option<Part> {
         match ty.members() {
+            Members::None => None,
+            members => self.split_composite(ty, members),
+        }
+    }
+
+    fn split_composite(&self, ty: impl Type, members: Members) -> Option<Part> {
+        match members {
             Members::None | Members::Alike(0) => None,
             Members::Alike(length) => {
                 let count = length.saturating_mul(self.count(ty.member(0)).into());
@@ -74,6 +83,7 @@ impl Parts {
         }
     }
 
+    #[inline]
     pub fn whole<T: Type>(&self, ty: T) -> Span<T> {
         Span { ty, parts: 0..self.count(ty), is_exact: true }
     }

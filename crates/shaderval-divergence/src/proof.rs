@@ -8,7 +8,7 @@ use shaderval_stages::FunctionId;
 
 use crate::code::{Cell, Code, Part};
 use crate::fold::Fold;
-use crate::graph::{Budget, Graph, NodeId, Step};
+use crate::graph::{Budget, Graph, NodeId, Step, Workspace};
 use crate::program::{Divergence, Global, Module};
 use crate::variation::Variation;
 
@@ -64,7 +64,9 @@ impl<'a, M: Module> Prover<'a, M> {
         let trace = || {
             let setting = &self.divergence.analysed(function)?.0.setting;
             let code = self.divergence.module.code(function, setting);
-            let graph = Graph::new(&code, setting, &Budget::new(code.outline().size))?;
+            let mut workspace = Workspace::default();
+            workspace.build(&code, setting, &Budget::new(code.outline().size))?;
+            let graph = workspace.graph;
             let ordinals = graph.nodes.iter().map(|node| node.at.map(|at| code.ordinal(at))).collect();
             Some(Rc::new(Traced { graph, ordinals }))
         };

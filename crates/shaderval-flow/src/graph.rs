@@ -21,13 +21,6 @@ pub struct Edges {
 }
 
 impl Edges {
-    /// It has no block yet.
-    pub fn with_capacity(blocks: usize, edges: usize) -> Self {
-        let mut empty = Self { ends: Vec::with_capacity(blocks + 1), targets: Vec::with_capacity(edges) };
-        empty.clear();
-        empty
-    }
-
     pub fn clear(&mut self) {
         self.ends.clear();
         self.ends.push(0);
@@ -44,41 +37,78 @@ impl Edges {
         self.ends.push(self.targets.len() as u32);
     }
 
+    #[inline]
     pub fn block_count(&self) -> usize {
         self.ends.len() - 1
     }
 
     #[inline]
-    pub fn of(&self, block: BlockId) -> &[BlockId] {
-        &self.targets[self.ends[block.get()] as usize..self.ends[block.get() + 1] as usize]
+    pub fn blocks(&self) -> impl DoubleEndedIterator<Item = BlockId> + use<> {
+        (0..self.block_count() as u32).map(BlockId)
     }
 
-    /// The same edges, with the blocks numbered from the last to the first.
-    pub fn mirrored(&self) -> Self {
-        let (last, total) = (self.block_count() as u32 - 1, self.targets.len() as u32);
-        Self {
-            ends: self.ends.iter().rev().map(|end| total - end).collect(),
-            targets: self.targets.iter().rev().map(|target| BlockId(last - target.0)).collect(),
-        }
+    #[inline]
+    pub fn of(&self, block: BlockId) -> &[BlockId] {
+        let ends = &self.ends[..block.get() + 2];
+        &self.targets[ends[block.get()] as usize..ends[block.get() + 1] as usize]
     }
 
     /// Becomes `forward` with each edge turned round. Each list is sorted.
     pub fn reverse(&mut self, forward: &Edges) {
         refill(&mut self.ends, forward.ends.len(), 0);
         refill(&mut self.targets, forward.targets.len(), BlockId::ENTRY);
-        forward.targets.iter().for_each(|target| self.ends[target.get()] += 1);
-        (1..self.ends.len()).for_each(|n| self.ends[n] += self.ends[n - 1]);
-        for source in (0..forward.block_count() as u32).rev().map(BlockId) {
-            for target in forward.of(source) {
-                self.ends[target.get()] -= 1;
-                self.targets[self.ends[target.get()] as usize] = source;
+        let (ends, targets) = (&mut self.ends[..], &mut self.targets[..]);
+        forward.targets.iter().for_each(|target| ends[target.get()] += 1);
+        let mut total = 0;
+        for end in ends.iter_mut() {
+            total += *end;
+            *end = total;
+        }
+        let mut edge = forward.targets.len();
+        for (source, &start) in forward.ends.iter().enumerate().rev() {
+            while edge > start as usize {
+                edge -= 1;
+                let end = &mut ends[forward.targets[edge].get()];
+                *end -= 1;
+                targets[*end as usize] = BlockId(source as u32);
             }
         }
     }
+}
+
+/// Follows `links` from a block to one that links to itself, and shortens the way for the next time.
+#[inline]
+pub fn representative(links: &mut [BlockId], mut block: BlockId) -> BlockId {
+    while links[block.get()] != block {
+        links[block.get()] = links[links[block.get()].get()];
+        block = links[block.get()];
+    }
+    block
 }
 
 /// Keeps the allocation, so that a buffer can pass from one function to the next.
 pub fn refill<T: Clone>(buffer: &mut Vec<T>, length: usize, value: T) {
     buffer.clear();
     buffer.resize(length, value);
+}
+
+/// Small graphs of every kind, each as its successors and its predecessors.
+#[cfg(test)]
+pub(crate) fn random_graphs() -> impl Iterator<Item = (Edges, Edges)> {
+    let mut random = fastrand::Rng::with_seed(1);
+    (0..5000).map(move |_| {
+        let (mut successors, mut predecessors) = (Edges::default(), Edges::default());
+        let count = random.u32(1..16);
+        successors.clear();
+        for block in 0..count {
+            // Edges to the next block make the trees deep.
+            if block + 1 < count && random.bool() {
+                successors.push(BlockId(block + 1));
+            }
+            (0..random.u32(..3)).for_each(|_| successors.push(BlockId(random.u32(..count))));
+            successors.end_block();
+        }
+        predecessors.reverse(&successors);
+        (successors, predecessors)
+    })
 }

@@ -6,6 +6,6 @@ mod graph;
 mod loops;
 
 pub use dominators::Dominators;
-pub use frontiers::frontiers;
-pub use graph::{BlockId, Edges, refill};
+pub use frontiers::Frontiers;
+pub use graph::{BlockId, Edges, refill, representative};
 pub use loops::{endless_block, second_entrance};

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::List;
 use super::budget::Budget;
 use super::flow::{Flow, LoopId};
 use super::memory::{Content, Memory, Writer};
@@ -46,7 +47,32 @@ pub enum Subject {
 /// A node where paths meet, with the block that each of its edges comes from.
 pub struct Join {
     pub node: NodeId,
-    pub sources: Vec<BlockId>,
+    pub sources: List<BlockId>,
+}
+
+/// The nodes that have been made, and the work that is left on them.
+#[derive(Default)]
+pub struct Agenda {
+    /// Most nodes are for values, which have a shorter key than the rest.
+    values: FxHashMap<(Value, Part), NodeId>,
+    others: FxHashMap<Subject, NodeId>,
+    /// The nodes that have no edges yet.
+    pub open: Vec<(NodeId, Subject)>,
+    /// The nodes whose dependence on branches can be told only when their operands are complete.
+    pub joins: Vec<Join>,
+    pub after_loops: Vec<NodeId>,
+    definition: Definition,
+}
+
+impl Agenda {
+    pub fn clear(&mut self) {
+        let Self { values, others, open, joins, after_loops, definition: _ } = self;
+        values.clear();
+        others.clear();
+        open.clear();
+        joins.clear();
+        after_loops.clear();
+    }
 }
 
 /// Builds the graph of one function.
@@ -55,36 +81,46 @@ pub struct Builder<'a, C> {
     pub outline: &'a Outline,
     pub setting: &'a Setting,
     pub budget: &'a Budget,
-    pub flow: Flow,
-    pub memory: Memory<'a>,
-    pub graph: Graph,
-    pub known: FxHashMap<Subject, NodeId>,
-    /// The nodes that have no edges yet.
-    pub open: Vec<(NodeId, Subject)>,
-    /// The nodes whose dependence on branches can be told only when their operands are complete.
-    pub joins: Vec<Join>,
-    pub after_loops: Vec<NodeId>,
-    pub definition: Definition,
+    pub flow: &'a mut Flow,
+    pub memory: &'a mut Memory,
+    pub graph: &'a mut Graph,
+    pub agenda: &'a mut Agenda,
 }
 
 impl<'a, C: Code> Builder<'a, C> {
-    pub fn node(&mut self, subject: Subject) -> NodeId {
+    pub fn value(&mut self, value: Value, part: Part) -> NodeId {
         let next = NodeId(self.graph.nodes.len() as u32);
-        let node = *self.known.entry(subject).or_insert(next);
+        let node = *self.agenda.values.entry((value, part)).or_insert(next);
         if node == next {
-            let (step, block, at) = self.place(subject);
-            self.graph.nodes.push(Node { step, own: Variation::NONE, block, at, edges: 0..0 });
-            self.open.push((node, subject));
+            self.open(node, Subject::Value(value, part));
         }
         node
     }
 
+    /// The node for anything but a value.
+    pub fn node(&mut self, subject: Subject) -> NodeId {
+        let next = NodeId(self.graph.nodes.len() as u32);
+        let node = *self.agenda.others.entry(subject).or_insert(next);
+        if node == next {
+            self.open(node, subject);
+        }
+        node
+    }
+
+    #[inline(always)]
+    fn open(&mut self, node: NodeId, subject: Subject) {
+        let (step, block, at) = self.place(subject);
+        self.graph.nodes.push(Node { step, own: Variation::NONE, block, at, edges: 0..0 });
+        self.agenda.open.push((node, subject));
+    }
+
+    #[inline(always)]
     fn place(&self, subject: Subject) -> (Step, BlockId, Option<Value>) {
         let of_effect = |step, effect: u32| {
             let Effect { at, block, .. } = self.outline.effects[effect as usize];
             (step, block, Some(at))
         };
-        let end_of = |block: BlockId| Some(self.outline.blocks[block.get()].0.end);
+        let end_of = |block: BlockId| Some(self.outline.ends[block.get()]);
         match subject {
             Subject::Value(value, _) => (Step::Computed, self.code.block_of(value), Some(value)),
             Subject::Initial(Cell { root: Root::Local(_), .. }) => (Step::Undefined, BlockId::ENTRY, None),
@@ -106,8 +142,10 @@ impl<'a, C: Code> Builder<'a, C> {
     }
 
     /// A node as a block sees it, which differs if a loop is left on the way.
+    #[inline]
     pub fn seen_from(&mut self, node: NodeId, block: BlockId) -> NodeId {
-        let leaves_loop = self.flow.loops_left(self.graph.nodes[node.get()].block, block).next().is_some();
+        let from = self.graph.nodes[node.get()].block;
+        let leaves_loop = from != block && self.flow.loops_left(from, block).next().is_some();
         if leaves_loop { self.node(Subject::AfterLoop(node, block)) } else { node }
     }
 
@@ -116,7 +154,7 @@ impl<'a, C: Code> Builder<'a, C> {
         if let Root::Gathered(_) = cell.root {
             return self.node(Subject::Gathered(cell));
         }
-        let subject = match self.memory.before(cell, block, at, &self.flow, self.budget) {
+        let subject = match self.memory.before(cell, block, at, self.code, self.flow, self.budget) {
             Content::Initial => Subject::Initial(cell),
             Content::Written(writer) => Subject::Written(cell, writer),
             Content::Merged(block) => Subject::Merged(cell, block),
@@ -136,7 +174,7 @@ impl<'a, C: Code> Builder<'a, C> {
     }
 
     fn use_value(&mut self, block: BlockId, value: Value, part: Part, drops: Variation) {
-        let node = self.node(Subject::Value(value, part));
+        let node = self.value(value, part);
         self.depend_in(block, node, drops);
     }
 
@@ -154,8 +192,12 @@ impl<'a, C: Code> Builder<'a, C> {
         Some((number, callee, callee.face.as_deref()?))
     }
 
+    fn exit(&self, block: BlockId) -> Exit {
+        self.code.exit(self.outline.ends[block.get()], |_| {})
+    }
+
     /// The reachable blocks that branch to this one.
-    fn sources(&self, block: BlockId) -> Vec<BlockId> {
+    fn sources(&self, block: BlockId) -> List<BlockId> {
         let all = self.flow.predecessors.of(block).iter().copied();
         all.filter(|&source| self.flow.dominators.is_reachable(source)).collect()
     }
@@ -175,23 +217,23 @@ impl<'a, C: Code> Builder<'a, C> {
                     let content = self.content(cell, source, END);
                     self.depend_in(block, content, Variation::NONE);
                 }
-                self.joins.push(Join { node, sources });
+                self.agenda.joins.push(Join { node, sources });
             }
             Subject::Gathered(cell) => {
                 self.depend(Subject::Initial(cell));
-                for writer in self.memory.writers(cell, self.budget) {
+                for writer in self.memory.writers(cell, self.code, self.budget) {
                     self.depend(Subject::Written(cell, writer));
                 }
             }
             Subject::Result(part) => {
-                let mut sources = Vec::new();
+                let mut sources = List::new();
                 for source in self.sources(block) {
-                    if let Exit::Return(Some(value)) = self.outline.blocks[source.get()].0.exit {
+                    if let Exit::Return(Some(value)) = self.exit(source) {
                         self.use_value(block, value, part, Variation::NONE);
                         sources.push(source);
                     }
                 }
-                self.joins.push(Join { node, sources });
+                self.agenda.joins.push(Join { node, sources });
             }
             Subject::Passed { call, input } => self.complete_passed(node, call, input),
             Subject::Returned { call, output } => {
@@ -207,7 +249,7 @@ impl<'a, C: Code> Builder<'a, C> {
             }
             Subject::AfterLoop(from, _) => {
                 self.graph.edges.push(Edge { from, drops: Variation::NONE });
-                self.after_loops.push(node);
+                self.agenda.after_loops.push(node);
             }
             Subject::LoopExit { id, counts_returns } => {
                 for decider in self.flow.exit_deciders(id, counts_returns, self.budget) {
@@ -215,12 +257,12 @@ impl<'a, C: Code> Builder<'a, C> {
                 }
             }
             Subject::Branch(_) => {
-                if let Exit::Branch(Some(condition)) = self.outline.blocks[block.get()].0.exit {
+                if let Exit::Branch(Some(condition)) = self.exit(block) {
                     self.use_value(block, condition, WHOLE, Variation::MARKED);
                 }
             }
             Subject::Control(_) => {
-                for controller in self.flow.controllers(block).collect::<Vec<_>>() {
+                for controller in self.flow.control.controllers(block) {
                     self.depend(Subject::Branch(controller));
                     self.depend(Subject::Control(controller));
                 }
@@ -240,9 +282,9 @@ impl<'a, C: Code> Builder<'a, C> {
 
     fn complete_value(&mut self, node: NodeId, value: Value, part: Part) {
         let block = self.graph.nodes[node.get()].block;
-        let mut definition = std::mem::take(&mut self.definition);
+        let mut definition = std::mem::take(&mut self.agenda.definition);
         let meaning = self.code.define(value, part, &mut definition);
-        let mut sources = Vec::new();
+        let mut sources = List::new();
         for (operand, drops) in definition.operands.drain(..) {
             match operand {
                 Operand::Value(operand, part) => self.use_value(block, operand, part, drops),
@@ -266,7 +308,7 @@ impl<'a, C: Code> Builder<'a, C> {
             Meaning::Equality => Step::Equality,
             Meaning::Lookup => Step::Lookup,
             Meaning::Phi => {
-                self.joins.push(Join { node, sources });
+                self.agenda.joins.push(Join { node, sources });
                 Step::Chosen
             }
             Meaning::Parameter(n) => {
@@ -280,7 +322,7 @@ impl<'a, C: Code> Builder<'a, C> {
         };
         self.graph.nodes[node.get()].step = step;
         self.graph.nodes[node.get()].own = std::mem::take(&mut definition.own);
-        self.definition = definition;
+        self.agenda.definition = definition;
     }
 
     /// Returns the facts that the result has besides those of the callee's outputs.
@@ -302,15 +344,16 @@ impl<'a, C: Code> Builder<'a, C> {
         if writer.is_weak {
             self.use_cell(block, at, cell, drops);
         }
-        match (action, writer.output) {
-            (&Action::Store { pointer, value, .. }, _) if writer.is_weak => {
+        let store = if let Action::Store(_) = action { self.code.store(at) } else { None };
+        match (store, writer.output) {
+            (Some(Store { pointer, value, .. }), _) if writer.is_weak => {
                 self.use_value(block, pointer, WHOLE, drops);
                 self.use_value(block, value, WHOLE, drops);
             }
-            (Action::Store { region, value, .. }, _) => {
+            (Some(Store { region, value, .. }), _) => {
                 let part = if region.parts.len() == 1 { WHOLE } else { cell.part - region.parts.start };
                 self.graph.nodes[node.get()].step = Step::Stored;
-                self.use_value(block, *value, part, drops);
+                self.use_value(block, value, part, drops);
             }
             (_, Some(output)) => {
                 let from = self.node(Subject::Returned { call: writer.effect, output });

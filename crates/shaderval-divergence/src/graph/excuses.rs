@@ -1,5 +1,7 @@
 //! Takes evidence back where two values vary together.
 
+use shaderval_flow::refill;
+
 use super::builder::Builder;
 use super::nodes::{Demand, Edge, Node, NodeId, Step};
 use crate::code::Code;
@@ -14,34 +16,33 @@ fn is_additive(node: &Node) -> bool {
 impl<C: Code> Builder<'_, C> {
     /// In `for (i = first + id; i < last + id; i++)`, all invocations make the same number of rounds.
     pub fn cancel_common_terms(&mut self) {
+        let (mut edges, mut other_terms) = (Vec::new(), Vec::new());
         for node in (0..self.graph.nodes.len() as u32).map(NodeId) {
             let (Step::Difference, &[left, right]) =
                 (self.graph.nodes[node.get()].step, self.graph.edges(node))
             else {
                 continue;
             };
-            let Some((mut edges, other_terms)) =
-                self.terms(left).and_then(|terms| Some((terms, self.terms(right)?)))
-            else {
+            if self.terms(left, &mut edges).is_none() || self.terms(right, &mut other_terms).is_none() {
                 continue;
-            };
+            }
             let mut has_common = false;
-            for term in other_terms {
+            for &term in &other_terms {
                 match edges.iter_mut().find(|known| known.from == term.from) {
                     Some(common) => (common.drops, has_common) = (common.drops | Variation::EVIDENCE, true),
                     None => edges.push(term),
                 }
             }
             if has_common {
-                self.rewire(node, Step::Computed, &edges, Vec::new());
+                self.rewire(node, Step::Computed, &edges, &[]);
             }
         }
     }
 
-    /// The terms that a value is the sum of, each with all that is dropped on the way. `None` if they are many.
-    fn terms(&self, sum: Edge) -> Option<Vec<Edge>> {
+    /// Lists the terms that a value is the sum of, each with all that is dropped on the way. `None` if they are many.
+    fn terms(&self, sum: Edge, found: &mut Vec<Edge>) -> Option<()> {
         const MOST_NODES: usize = 32;
-        let mut found = vec![sum];
+        refill(found, 1, sum);
         let mut done = 0;
         while let Some(&Edge { from, drops }) = found.get(done) {
             for edge in if is_additive(&self.graph.nodes[from.get()]) { self.graph.edges(from) } else { &[] }
@@ -58,7 +59,7 @@ impl<C: Code> Builder<'_, C> {
             !is_additive(&self.graph.nodes[term.from.get()])
                 && !self.graph.nodes[term.from.get()].is_constant()
         });
-        Some(found)
+        Some(())
     }
 
     /// In `if (index == n) maps[index]`, only invocations that agree on the index reach the access.

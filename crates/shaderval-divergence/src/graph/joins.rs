@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::List;
 use super::builder::{Builder, Join, Subject};
 use super::nodes::{Edge, NodeId, Step};
 use crate::code::Code;
@@ -11,22 +12,25 @@ type Values = FxHashMap<NodeId, Option<NodeId>>;
 impl<C: Code> Builder<'_, C> {
     /// Settles the nodes that are complete. That may open further nodes.
     pub fn settle(&mut self) {
-        let mut joins = std::mem::take(&mut self.joins);
+        let mut joins = std::mem::take(&mut self.agenda.joins);
         joins.sort_by_key(|join| self.flow.rank(self.graph.nodes[join.node.get()].block));
         let values = self.values_of(&joins);
         joins.retain(|join| !self.settle_without_branches(join, &values));
-        for node in std::mem::take(&mut self.after_loops) {
+        for node in std::mem::take(&mut self.agenda.after_loops) {
             self.settle_after_loop(node);
         }
         for join in joins.iter().take_while(|_| self.budget.left() > 0) {
             self.settle_choice(join);
         }
+        // Only completing a node adds a join, so the list is still empty and can have its buffer back.
+        joins.clear();
+        self.agenda.joins = joins;
     }
 
     /// For each join, the one node that all its operands equal, or else the join itself. It is `None` if no operand has
     /// a value. The joins are in the order of their blocks' ranks.
     fn values_of(&self, joins: &[Join]) -> Values {
-        let mut values = Values::default();
+        let mut values = Values::with_capacity_and_hasher(joins.len(), Default::default());
         let mut changes = FxHashMap::default();
         for &Join { node, ref sources } in joins {
             let rank = self.flow.rank(self.graph.nodes[node.get()].block);
@@ -59,22 +63,23 @@ impl<C: Code> Builder<'_, C> {
         if changes.get(&join).is_some_and(|&change| rank(change) > rank(join)) {
             return true;
         }
-        let mut users = FxHashMap::from_iter([(join, None)]);
-        let mut open = vec![join];
+        let mut users = FxHashMap::default();
+        let mut open = List::from_elem(join, 1);
         while let Some(user) = open.pop().filter(|_| self.budget.spend(1)) {
             for original in self.graph.edges(user).iter().map(|edge| self.original(edge.from)) {
                 let is_later_join = self.graph.nodes[original.get()].step == Step::Chosen
                     && !values.contains_key(&original)
                     && rank(original) >= rank(join);
-                if is_later_join {
+                if original == join {
+                    continue;
+                } else if is_later_join {
                     users.entry(original).or_insert_with(|| {
                         open.push(original);
-                        Some(user)
+                        user
                     });
                 } else if self.value_of(original, values).is_some_and(|value| Some(value) != initial) {
-                    changes.extend(
-                        std::iter::successors(Some(user), |node| users[node]).map(|node| (node, original)),
-                    );
+                    let way = std::iter::successors(Some(user), |node| users.get(node).copied());
+                    changes.extend(way.take_while(|&node| node != join).map(|node| (node, original)));
                     return true;
                 }
             }
@@ -104,11 +109,11 @@ impl<C: Code> Builder<'_, C> {
     }
 
     /// Gives a node these edges in the place of its own, and one to each of `subjects`.
-    pub fn rewire(&mut self, node: NodeId, step: Step, edges: &[Edge], subjects: Vec<Subject>) {
+    pub fn rewire(&mut self, node: NodeId, step: Step, edges: &[Edge], subjects: &[Subject]) {
         let first = self.graph.edges.len() as u32;
         self.budget.spend(subjects.len());
         self.graph.edges.extend(edges);
-        subjects.into_iter().for_each(|subject| self.depend(subject));
+        subjects.iter().for_each(|&subject| self.depend(subject));
         self.graph.nodes[node.get()].edges = first..self.graph.edges.len() as u32;
         self.graph.nodes[node.get()].step = step;
     }
@@ -123,8 +128,8 @@ impl<C: Code> Builder<'_, C> {
                 .zip(sources)
                 .filter(|(edge, _)| self.value_of(edge.from, values).is_some());
             match edges.min_by_key(|&(_, &source)| self.flow.rank(source)) {
-                Some((&edge, _)) => self.rewire(node, Step::Copy, &[edge], Vec::new()),
-                None => self.rewire(node, Step::Undefined, &[], Vec::new()),
+                Some((&edge, _)) => self.rewire(node, Step::Copy, &[edge], &[]),
+                None => self.rewire(node, Step::Undefined, &[], &[]),
             }
         } else if self.flow.is_header(self.graph.nodes[node.get()].block) {
             // All invocations of one round have come the same way.
@@ -135,13 +140,13 @@ impl<C: Code> Builder<'_, C> {
 
     fn settle_choice(&mut self, &Join { node, ref sources }: &Join) {
         let block = self.graph.nodes[node.get()].block;
-        let edges = self.graph.edges(node).to_vec();
+        let edges = List::from_slice(self.graph.edges(node));
         let originals = edges.iter().zip(sources).map(|(edge, &source)| (source, self.original(edge.from)));
-        let outcomes: Vec<_> = originals
+        let outcomes: List<_> = originals
             .filter(|&(_, value)| !self.is_undefined(value))
             .map(|(source, value)| (source, value.0))
             .collect();
-        let (mut subjects, mut left) = (Vec::new(), FxHashSet::default());
+        let (mut subjects, mut left) = (List::new(), FxHashSet::default());
         for decider in self.flow.deciders(&outcomes, None, self.budget) {
             subjects.push(Subject::Branch(decider));
             // A branch in a loop is taken only by those invocations that have not left before.
@@ -150,7 +155,7 @@ impl<C: Code> Builder<'_, C> {
                 loops.map(|id| Subject::LoopExit { id, counts_returns: block == self.flow.returned }),
             );
         }
-        self.rewire(node, Step::Chosen, &edges, subjects);
+        self.rewire(node, Step::Chosen, &edges, &subjects);
     }
 
     /// Invocations that leave a loop in different rounds have different values of whatever changes with the rounds.
@@ -165,15 +170,15 @@ impl<C: Code> Builder<'_, C> {
         let nearby = self.graph.nearby(edge.from, |node| self.flow.rank(node.block) >= first_rank);
         let carried =
             nearby.iter().map(|node| &self.graph.nodes[node.get()]).filter(|node| node.step == Step::Carried);
-        let headers: Vec<_> = carried.map(|node| node.block).collect();
+        let headers: List<_> = carried.map(|node| node.block).collect();
         let changing = self
             .flow
             .loops_left(from, to)
             .filter(|&id| headers.contains(&self.flow.loops[id as usize].header));
-        let exits: Vec<_> =
+        let exits: List<_> =
             changing.map(|id| Subject::LoopExit { id, counts_returns: to == self.flow.returned }).collect();
         if !exits.is_empty() {
-            self.rewire(node, Step::Chosen, &[edge], exits);
+            self.rewire(node, Step::Chosen, &[edge], &exits);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod budget;
 mod builder;
+mod control;
 mod excuses;
 mod flow;
 mod joins;
@@ -9,55 +10,51 @@ mod memory;
 mod nodes;
 
 pub use budget::Budget;
-use builder::{Builder, END, Subject};
+use builder::{Agenda, Builder, END, Subject};
 use flow::Flow;
 use memory::Memory;
 use nodes::{Call, Demand};
 pub use nodes::{Graph, NodeId, Step};
-use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use crate::code::{Action, Cell, Code, Definition, Effect, Exit, Need, Root};
+use crate::code::{Action, Cell, Code, Effect, Need, Root};
 use crate::face::Setting;
 
-/// Most graphs have fewer nodes, and so never have to grow.
-const USUAL_NODES: usize = 100;
+/// A list that is usually too short to allocate.
+type List<T> = SmallVec<[T; 8]>;
 
-impl Graph {
+/// A function's graph, and all that is needed to build it. Its buffers pass to the next function.
+#[derive(Default)]
+pub struct Workspace {
+    pub graph: Graph,
+    flow: Flow,
+    memory: Memory,
+    agenda: Agenda,
+}
+
+impl Workspace {
     /// `None` if the function has no body, or if the budget does not last.
-    pub fn new(code: &impl Code, setting: &Setting, budget: &Budget) -> Option<Self> {
-        let outline = Some(code.outline()).filter(|outline| !outline.blocks.is_empty())?;
-        let flow = Flow::new(outline, budget)?;
-        let mut builder = Builder {
-            code,
-            outline,
-            setting,
-            budget,
-            memory: Memory::new(&outline.effects, setting, &flow, budget),
-            flow,
-            graph: Self {
-                nodes: Vec::with_capacity(USUAL_NODES),
-                edges: Vec::with_capacity(2 * USUAL_NODES),
-                ..Self::default()
-            },
-            known: FxHashMap::with_capacity_and_hasher(USUAL_NODES, Default::default()),
-            open: Vec::new(),
-            joins: Vec::new(),
-            after_loops: Vec::new(),
-            definition: Definition::default(),
-        };
+    pub fn build(&mut self, code: &impl Code, setting: &Setting, budget: &Budget) -> Option<&Graph> {
+        let outline = Some(code.outline()).filter(|outline| !outline.ends.is_empty())?;
+        let Self { graph, flow, memory, agenda } = self;
+        graph.clear();
+        agenda.clear();
+        flow.compute(code, budget)?;
+        memory.list_writes(&outline.effects, setting, flow, budget);
+        let mut builder = Builder { code, outline, setting, budget, flow, memory, graph, agenda };
         builder.ask_about_effects();
         if setting.has_outputs && builder.flow.dominators.is_reachable(builder.flow.returned) {
             builder.ask_about_outputs();
         }
         while budget.left() > 0 {
-            match builder.open.pop() {
+            match builder.agenda.open.pop() {
                 Some((node, subject)) => builder.complete(node, subject),
-                None if !builder.joins.is_empty() || !builder.after_loops.is_empty() => builder.settle(),
+                None if !builder.agenda.joins.is_empty() || !builder.agenda.after_loops.is_empty() => builder.settle(),
                 None => {
                     builder.cancel_common_terms();
                     builder.excuse_compared_indices();
                     builder.graph.inputs.sort_unstable_by_key(|&(cell, _)| cell);
-                    return Some(builder.graph);
+                    return Some(&self.graph);
                 }
             }
         }
@@ -70,7 +67,7 @@ impl<C: Code> Builder<'_, C> {
         for (call, &Effect { at, block, ref action }) in (0..).zip(&self.outline.effects) {
             let (need, node, guard) = match *action {
                 _ if !self.flow.dominators.is_reachable(block) => continue,
-                Action::Store { .. } => continue,
+                Action::Store(_) => continue,
                 Action::Call { .. } => {
                     if let Some((callee, _, face)) =
                         self.callee(call).filter(|(_, _, face)| self.budget.spend(face.needed.len()))
@@ -85,7 +82,7 @@ impl<C: Code> Builder<'_, C> {
                     continue;
                 }
                 Action::Index(value, part) => {
-                    let node = self.node(Subject::Value(value, part));
+                    let node = self.value(value, part);
                     (Need::Index, self.seen_from(node, block), Some(self.node(Subject::Reached(block, at))))
                 }
                 Action::Barrier => (Need::Barrier, self.node(Subject::Reached(block, at)), None),
@@ -97,11 +94,11 @@ impl<C: Code> Builder<'_, C> {
 
     fn ask_about_outputs(&mut self) {
         let returned = self.flow.returned;
-        let mut cells = self.memory.outer_cells();
+        let mut cells = self.memory.outer_cells(self.code);
         cells.extend((0..self.outline.result_parts).map(|part| Cell { root: Root::Result, part }));
         // The invocations that it ends are missing for the rest of its caller.
         if self.setting.follows_derivatives
-            && self.outline.blocks.iter().any(|(block, _)| matches!(block.exit, Exit::Terminate))
+            && self.flow.terminates()
         {
             cells.push(Cell::CONTROL);
         }

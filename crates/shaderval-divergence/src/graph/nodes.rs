@@ -2,8 +2,13 @@
 
 use std::ops::Range;
 
+use smallvec::{SmallVec, smallvec};
+
 use crate::code::{BlockId, Cell, Need, Value};
 use crate::variation::Variation;
+
+/// How many nodes [`Graph::nearby`] visits.
+const MOST_NEARBY: usize = 48;
 
 /// A position in [`Graph::nodes`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -102,6 +107,16 @@ pub struct Graph {
 }
 
 impl Graph {
+    pub(super) fn clear(&mut self) {
+        let Self { nodes, edges, inputs, outputs, demands, calls } = self;
+        nodes.clear();
+        edges.clear();
+        inputs.clear();
+        outputs.clear();
+        demands.clear();
+        calls.clear();
+    }
+
     /// What a node depends on.
     #[inline]
     pub fn edges(&self, node: NodeId) -> &[Edge] {
@@ -111,13 +126,12 @@ impl Graph {
 
     /// The nodes that `start` depends on, itself included, through those that `is_followed` accepts. The search is
     /// short, and so may miss some.
-    pub(super) fn nearby(&self, start: NodeId, is_followed: impl Fn(&Node) -> bool) -> Vec<NodeId> {
-        const MOST_NODES: usize = 48;
-        let mut found = vec![start];
+    pub(super) fn nearby(&self, start: NodeId, is_followed: impl Fn(&Node) -> bool) -> SmallVec<[NodeId; MOST_NEARBY]> {
+        let mut found: SmallVec<[NodeId; _]> = smallvec![start];
         let mut done = 0;
         while let Some(&node) = found.get(done) {
             let edges = if is_followed(&self.nodes[node.get()]) { self.edges(node) } else { &[] };
-            for edge in edges.iter().take(MOST_NODES - found.len()) {
+            for edge in edges.iter().take(MOST_NEARBY - found.len()) {
                 if !found.contains(&edge.from) {
                     found.push(edge.from);
                 }

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use shaderval_divergence::code::*;
 use shaderval_divergence::parts::{Members, Parts, Type};
 use shaderval_divergence::{Global, Setting};
-use shaderval_dxil_syntax::{Instruction, Module, Opcode, Shape, TypeId, ValueId, ValueKind, index};
+use shaderval_dxil_syntax::{Module, Opcode, Shape, TypeId, ValueId, ValueKind, index};
 
 use super::sources::{Source, operation};
 use crate::model::{COLUMNS, MOST_POINTER_STEPS, ROWS, Shader, global_of};
@@ -89,6 +89,10 @@ pub fn unmarked_index(
     }
 }
 
+fn action_of(store: Store) -> Action {
+    Action::Store(store.region.root)
+}
+
 /// A function, as the analysis asks about it. A [`Value`] is an instruction's position in the module. The numbers after
 /// those stand for the module's other values.
 pub struct Function<'a> {
@@ -134,7 +138,7 @@ impl<'a> Function<'a> {
         for (position, instruction) in body.clone().zip(&module.instructions[body]) {
             let at = Value(position as u32);
             let action = match (instruction.opcode, module.operands(instruction)) {
-                (Opcode::Store(_), &[pointer, stored]) => function.store(pointer, function.value(stored)),
+                (Opcode::Store(_), &[pointer, stored]) => function.store_through(pointer, function.value(stored)).map(action_of),
                 _ if let Some((op, operands)) = operation(module, instruction) => {
                     function.effect(at, op, operands)
                 }
@@ -149,7 +153,7 @@ impl<'a> Function<'a> {
             if let Some(action) = action {
                 outline.push(at, action);
             } else if instruction.opcode.ends_block() {
-                function.end_block(at, instruction, &mut outline);
+                outline.end_block(at);
             }
         }
         function.outline = outline;
@@ -218,16 +222,25 @@ impl<'a> Function<'a> {
         Some(Region { root, parts: span.parts, is_exact: span.is_exact })
     }
 
-    fn store(&self, pointer: ValueId, value: Value) -> Option<Action> {
-        Some(Action::Store { region: self.region(pointer)?, pointer: self.value(pointer), value })
+    pub fn store_through(&self, pointer: ValueId, value: Value) -> Option<Store> {
+        Some(Store { region: self.region(pointer)?, pointer: self.value(pointer), value })
     }
 
     fn effect(&self, at: Value, op: Op, operands: &[ValueId]) -> Option<Action> {
+        if is_barrier(self.module, op, operands) {
+            Some(Action::Barrier)
+        } else if OPERATIONS[op as usize].is_gradient {
+            self.setting.follows_derivatives.then_some(Action::Derivative)
+        } else if let Some(store) = self.store_of_operation(at, op, operands) {
+            Some(action_of(store))
+        } else {
+            let index = unmarked_index(self.module, &self.tables.marked, op, operands)?;
+            Some(Action::Index(self.value(index), WHOLE))
+        }
+    }
+
+    pub fn store_of_operation(&self, at: Value, op: Op, operands: &[ValueId]) -> Option<Store> {
         match (op, operands) {
-            _ if is_barrier(self.module, op, operands) => Some(Action::Barrier),
-            _ if OPERATIONS[op as usize].is_gradient => {
-                self.setting.follows_derivatives.then_some(Action::Derivative)
-            }
             // What the shaders that it runs leave in the payload is the instruction's own value.
             (
                 Op::TraceRay
@@ -236,7 +249,7 @@ impl<'a> Function<'a> {
                 | Op::HitObject_Invoke
                 | Op::HitObject_Attributes,
                 &[.., payload],
-            ) => self.store(payload, at),
+            ) => self.store_through(payload, at),
             (
                 Op::StoreOutput | Op::StorePatchConstant | Op::StoreVertexOutput | Op::StorePrimitiveOutput,
                 &[_, row, _, stored, ..],
@@ -247,26 +260,9 @@ impl<'a> Function<'a> {
                 let all = 0..(source.element(self.shader)?.rows.min(ROWS) * COLUMNS) as Part;
                 let region =
                     Region { root, parts: part.map_or(all, |part| part..part + 1), is_exact: part.is_some() };
-                Some(Action::Store { region, pointer: self.value(row), value: self.value(stored) })
+                Some(Store { region, pointer: self.value(row), value: self.value(stored) })
             }
-            _ => Some(Action::Index(
-                self.value(unmarked_index(self.module, &self.tables.marked, op, operands)?),
-                WHOLE,
-            )),
+            _ => None,
         }
-    }
-
-    fn end_block(&self, end: Value, instruction: &Instruction, outline: &mut Outline) {
-        let first = self.module.operands(instruction).first().copied();
-        let mut targets = self.module.immediates(instruction);
-        let exit = match (instruction.opcode, first.and_then(|first| self.module.int(first))) {
-            (Opcode::Return, _) => Exit::Return(first.map(|first| self.value(first))),
-            (Opcode::Branch, Some(constant)) if targets.len() == 2 => {
-                targets = if constant != 0 { &targets[..1] } else { &targets[1..] };
-                Exit::Branch(None)
-            }
-            _ => Exit::Branch(first.map(|first| self.value(first))),
-        };
-        outline.end_block(Block { end, exit, loop_merge: None }, targets.iter().copied().map(BlockId));
     }
 }

@@ -35,6 +35,35 @@ impl Code for Function<'_> {
         BlockId(self.module.instructions.get(value.0 as usize).map_or(0, |instruction| instruction.block))
     }
 
+    fn exit(&self, end: Value, target: impl FnMut(BlockId)) -> Exit {
+        let instruction = &self.module.instructions[end.0 as usize];
+        let first = self.module.operands(instruction).first().copied();
+        let mut targets = self.module.immediates(instruction);
+        let exit = match (instruction.opcode, first.and_then(|first| self.module.int(first))) {
+            (Opcode::Return, _) => return Exit::Return(first.map(|first| self.value(first))),
+            (Opcode::Branch, Some(constant)) if targets.len() == 2 => {
+                targets = if constant != 0 { &targets[..1] } else { &targets[1..] };
+                Exit::Branch(None)
+            }
+            _ => Exit::Branch(first.map(|first| self.value(first))),
+        };
+        targets.iter().copied().map(BlockId).for_each(target);
+        exit
+    }
+
+    fn loop_merge(&self, _: Value) -> Option<BlockId> {
+        None
+    }
+
+    fn store(&self, at: Value) -> Option<Store> {
+        let instruction = &self.module.instructions[at.0 as usize];
+        if let (Opcode::Store(_), &[pointer, stored]) = (instruction.opcode, self.module.operands(instruction)) {
+            return self.store_through(pointer, self.value(stored));
+        }
+        let (op, operands) = operation(self.module, instruction)?;
+        self.store_of_operation(at, op, operands)
+    }
+
     fn ordinal(&self, value: Value) -> u32 {
         if self.body.contains(&(value.0 as usize)) { value.0 - self.body.start as u32 } else { 0 }
     }

@@ -1,15 +1,16 @@
 //! Lists a function's blocks and effects for the analysis. It reads only the function's view.
 
+use std::sync::LazyLock;
+
 use shaderval_divergence::Setting;
 use shaderval_divergence::code::*;
 use shaderval_divergence::parts::Parts;
 use shaderval_spirv_syntax::{Decoration, ExtendedSet, Glsl, Index, Op, Scope, StorageClass};
 use shaderval_stages::CallGraph;
 
-use super::pointers::{Chain, MOST_POINTER_STEPS, is_port_array, is_private, target};
-use crate::function::flow::labels;
+use super::pointers::{Chain, MOST_POINTER_STEPS, is_port_array, is_private, lineage, target};
 use crate::module::{Body, InFile, Module, Node};
-use crate::opcodes::{Family, among};
+use crate::opcodes::{Family, among, class};
 
 /// A function, as the analysis asks about it. A [`Value`] is the index of an instruction.
 pub struct Function<'m> {
@@ -90,16 +91,65 @@ pub fn resources(inst: Node<'_>) -> impl Iterator<Item = (Node<'_>, Part)> {
     })
 }
 
-/// The pointer through which an instruction writes, other than a store or a call. What it writes is its own value.
-fn written_pointer(inst: Node<'_>) -> Option<Node<'_>> {
+/// Whether [`written`] may have an answer for an instruction with this opcode.
+fn may_write(op: Op) -> bool {
+    matches!(
+        op,
+        among!(Op: Store | Variable | CopyMemory | CopyMemorySized | TraceRayKHR | TraceRayMotionNV | ExecuteCallableKHR | ExtInst)
+    )
+}
+
+/// The pointer through which an instruction other than a call writes, and the value that it writes. Where no operand
+/// holds that value, the instruction stands for it.
+#[inline(always)]
+pub fn written(inst: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
     match inst.op() {
-        Op::CopyMemory | Op::CopyMemorySized => Some(inst.arg(0)),
-        among!(Op: TraceRayKHR | TraceRayMotionNV | ExecuteCallableKHR) => inst.args_from(0).next_back(),
+        Op::Store => Some(inst.leading_args().into()),
+        Op::Variable => (inst.arg_count() > 1).then(|| (inst, inst.arg(1))),
+        Op::CopyMemory | Op::CopyMemorySized => Some((inst.arg(0), inst)),
+        among!(Op: TraceRayKHR | TraceRayMotionNV | ExecuteCallableKHR) => Some((inst.args_from(0).next_back()?, inst)),
         Op::ExtInst if let Some((ExtendedSet::Glsl, number)) = inst.extended() => {
-            matches!(Glsl(number), Glsl::Modf | Glsl::Frexp).then(|| inst.arg(3))
+            matches!(Glsl(number), Glsl::Modf | Glsl::Frexp).then(|| (inst.arg(3), inst))
         }
         _ => None,
     }
+}
+
+/// What an instruction may add to an outline, besides a need for a uniform index or quad.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    None,
+    Terminator,
+    Write,
+    Call,
+    Barrier,
+}
+
+impl Role {
+    fn of(op: Op) -> Self {
+        match op {
+            Op::FunctionCall => Self::Call,
+            Op::ControlBarrier => Self::Barrier,
+            _ if may_write(op) => Self::Write,
+            _ if class(op).is_terminator => Self::Terminator,
+            _ => Self::None,
+        }
+    }
+}
+
+/// The roles of the lowest opcodes, which nearly all instructions have. One look-up thus skips most instructions.
+static COMMON_ROLES: LazyLock<[Role; 256]> = LazyLock::new(|| std::array::from_fn(|op| Role::of(Op(op as u16))));
+
+/// Most blocks have no more instructions than this.
+const RUN: usize = 8;
+
+/// Does what `resize` does, but in runs of a fixed length, which takes a third of the time for a short block.
+#[inline(always)]
+fn fill_up(blocks: &mut Vec<BlockId>, length: usize, block: BlockId) {
+    while blocks.len() < length {
+        blocks.extend_from_slice(&[block; RUN]);
+    }
+    blocks.truncate(length);
 }
 
 impl<'m> Function<'m> {
@@ -111,53 +161,51 @@ impl<'m> Function<'m> {
         parts: &'m Parts,
         follows_indices: bool,
     ) -> Self {
-        let instructions = || module.nodes(body.start..body.end);
-        let mut labels = 0u32;
-        let blocks = instructions().map(|inst| {
-            labels += u32::from(inst.op() == Op::Label);
-            BlockId(labels.saturating_sub(1))
-        });
-        let mut function =
-            Self { module, body, setting, parts, blocks: blocks.collect(), outline: Outline::default() };
+        let function = Self { module, body, setting, parts, blocks: Vec::new(), outline: Outline::default() };
         let mut outline = Outline::new(module.local_position(body, body.end) as usize);
         let result = module.node(body.start).ty();
         outline.result_parts = if result.op() == Op::TypeVoid { 0 } else { parts.count(result) };
 
-        let mut loop_merge = None;
-        for inst in instructions() {
-            match inst.op() {
-                Op::Store => function.add_store(inst, inst.arg(0), inst.arg(1), &mut outline),
-                Op::Variable if inst.arg(1).exists() => {
-                    function.add_store(inst, inst, inst.arg(1), &mut outline)
+        let mut blocks = Vec::with_capacity(body.end.get() - body.start.get() + RUN);
+        let follows_needs = follows_indices || setting.follows_derivatives;
+        let roles = &*COMMON_ROLES;
+        let role = |inst: Node<'_>| roles.get(usize::from(inst.op().0)).copied().unwrap_or_else(|| Role::of(inst.op()));
+        let mut rest = module.nodes(body.start..body.end);
+        while let Some(inst) = if follows_needs { rest.next() } else { rest.find(|&inst| role(inst) != Role::None) } {
+            match role(inst) {
+                Role::Terminator => {
+                    fill_up(&mut blocks, inst.index().get() + 1 - body.start.get(), outline.current_block());
+                    outline.end_block(value(inst));
                 }
-                Op::FunctionCall => outline.push(value(inst), function.call(inst)),
-                Op::ControlBarrier if is_barrier(inst) => outline.push(value(inst), Action::Barrier),
-                Op::LoopMerge => loop_merge = Some(function.block_at(inst.arg(0).index())),
-                among!(Op: CopyMemory | CopyMemorySized | TraceRayKHR | TraceRayMotionNV | ExecuteCallableKHR | ExtInst) => {
-                    if let Some(pointer) = written_pointer(inst) {
-                        function.add_store(inst, pointer, inst, &mut outline);
-                    }
-                }
-                _ if inst.class().is_terminator => function.end_block(inst, loop_merge.take(), &mut outline),
-                op if setting.follows_derivatives && is_derivative(op) => {
-                    outline.push(value(inst), Action::Derivative)
-                }
-                _ => {}
+                Role::Write => function.add_store(inst, &mut outline),
+                Role::Call => outline.push(value(inst), function.call(inst)),
+                Role::Barrier if is_barrier(inst) => outline.push(value(inst), Action::Barrier),
+                Role::Barrier | Role::None => {}
             }
-            if follows_indices {
-                let is_open = |&(operand, _): &(Node<'_>, Part)| {
-                    !operand.is_decorated(Decoration::NonUniform) && !is_fixed(operand)
-                };
-                for (operand, part) in resources(inst).filter(is_open) {
+            if follows_needs {
+                function.add_needs(inst, follows_indices, &mut outline);
+            }
+        }
+        Self { blocks, outline, ..function }
+    }
+
+    /// Adds what an instruction needs of its neighbours in a quad, and of the indices of its descriptors.
+    #[inline(never)]
+    fn add_needs(&self, inst: Node<'m>, follows_indices: bool, outline: &mut Outline) {
+        if self.setting.follows_derivatives && is_derivative(inst.op()) {
+            outline.push(value(inst), Action::Derivative);
+        }
+        if follows_indices {
+            for (operand, part) in resources(inst) {
+                if !operand.is_decorated(Decoration::NonUniform) && !is_fixed(operand) {
                     outline.push(value(inst), Action::Index(value(operand), part));
                 }
             }
         }
-        function.outline = outline;
-        function
     }
 
     /// The block of an instruction. It is the first block for what stands before that.
+    #[inline]
     pub fn block_at(&self, index: Index) -> BlockId {
         self.blocks.get(index.get().wrapping_sub(self.body.start.get())).copied().unwrap_or(BlockId::ENTRY)
     }
@@ -167,28 +215,36 @@ impl<'m> Function<'m> {
         self.module.local_position(self.body, parameter.index()) - 1
     }
 
-    /// What a pointer leads to, if that is followed.
-    pub fn region(&self, pointer: Node<'m>) -> Option<Region> {
+    /// The variable or the parameter that a pointer leads into, if that is followed.
+    #[inline(always)]
+    fn root(&self, pointer: Node<'m>) -> Option<Root> {
         let storage = pointer.value_type().storage().filter(|&storage| is_private(storage))?;
         if storage == StorageClass::Output && !self.setting.follows_varyings {
             return None;
         }
-        let (root, span) = target(pointer, self.parts)?;
-        let root = match root.op() {
+        let root = if pointer.is_variable() { pointer } else { lineage(pointer).last()? };
+        Some(match root.op() {
             Op::FunctionParameter => Root::Pointee(self.parameter(root)),
+            _ if !root.is_variable() => return None,
             _ if storage == StorageClass::Function => Root::Local(root.index().0),
             _ if storage == StorageClass::Output && is_port_array(root) => {
                 Root::Gathered(self.setting.global(root.index().0)?)
             }
             _ => Root::Global(self.setting.global(root.index().0)?),
-        };
+        })
+    }
+
+    /// What a pointer leads to, if that is followed.
+    pub fn region(&self, pointer: Node<'m>) -> Option<Region> {
+        let root = self.root(pointer)?;
+        let span = target(pointer, self.parts)?;
         Some(Region { root, parts: span.parts, is_exact: span.is_exact })
     }
 
-    fn add_store(&self, inst: Node<'m>, pointer: Node<'m>, stored: Node<'m>, outline: &mut Outline) {
-        if let Some(region) = self.region(pointer) {
-            outline
-                .push(value(inst), Action::Store { region, pointer: value(pointer), value: value(stored) });
+    #[inline(always)]
+    fn add_store(&self, inst: Node<'m>, outline: &mut Outline) {
+        if let Some((pointer, _)) = written(inst) && let Some(root) = self.root(pointer) {
+            outline.push(value(inst), Action::Store(root));
         }
     }
 
@@ -200,25 +256,6 @@ impl<'m> Function<'m> {
         Action::Call {
             callee: callee.and_then(|callee| self.setting.callee(CallGraph::id(callee))),
             arguments: arguments.collect(),
-        }
-    }
-
-    fn end_block(&self, inst: Node<'m>, loop_merge: Option<BlockId>, outline: &mut Outline) {
-        let exit = match inst.op() {
-            Op::BranchConditional | Op::Switch => Exit::Branch(Some(value(inst.arg(0)))),
-            Op::Branch | Op::Unreachable => Exit::Branch(None),
-            Op::Return => Exit::Return(None),
-            Op::ReturnValue => Exit::Return(Some(value(inst.arg(0)))),
-            _ => Exit::Terminate,
-        };
-        let block_of = |label: Node<'_>| self.block_at(label.index());
-        let block = Block { end: value(inst), exit, loop_merge };
-        match (inst.op(), inst.arg(0).op()) {
-            (Op::BranchConditional, Op::ConstantTrue) => outline.end_block(block, [block_of(inst.arg(1))]),
-            (Op::BranchConditional, Op::ConstantFalse) => outline.end_block(block, [block_of(inst.arg(2))]),
-            (Op::BranchConditional, _) => outline.end_block(block, [inst.arg(1), inst.arg(2)].map(block_of)),
-            (Op::Branch, _) => outline.end_block(block, [block_of(inst.arg(0))]),
-            _ => outline.end_block(block, labels(inst).map(block_of)),
         }
     }
 }

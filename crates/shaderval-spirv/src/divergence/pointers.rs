@@ -21,6 +21,7 @@ pub fn is_private(storage: StorageClass) -> bool {
 }
 
 /// Whether a variable is an array of inputs or outputs. All its elements share the parts of one.
+#[inline(always)]
 pub fn is_port_array(variable: Node<'_>) -> bool {
     variable.is_variable()
         && matches!(variable.storage_class(), StorageClass::Input | StorageClass::Output)
@@ -37,6 +38,7 @@ pub struct Chain<'m> {
 }
 
 impl<'m> Chain<'m> {
+    #[inline(always)]
     pub fn of(inst: Node<'m>) -> Option<Self> {
         let (base, ty, first_index) = match inst.op() {
             Op::AccessChain | Op::InBoundsAccessChain => (inst.arg(0), inst.arg_ty(0).pointee(), 1),
@@ -77,10 +79,11 @@ impl Type for Node<'_> {
         self.index().0
     }
 
+    #[inline]
     fn members(self) -> Members {
         match self.op() {
             Op::TypeVector | Op::TypeMatrix => Members::Alike(self.count().into()),
-            _ if self.nesting() > DEEPEST_TYPE => Members::None,
+            Op::TypeArray | Op::TypeStruct if self.nesting() > DEEPEST_TYPE => Members::None,
             Op::TypeArray => Members::Alike(self.length().unwrap_or(0)),
             Op::TypeStruct => Members::Distinct(self.arg_count()),
             _ => Members::None,
@@ -92,16 +95,14 @@ impl Type for Node<'_> {
     }
 }
 
-/// The variable or the parameter that a pointer leads into, and the parts there.
-pub fn target<'m>(pointer: Node<'m>, parts: &Parts) -> Option<(Node<'m>, Span<Node<'m>>)> {
+/// The parts that a pointer leads to, in the variable or the parameter that it is derived from.
+pub fn target<'m>(pointer: Node<'m>, parts: &Parts) -> Option<Span<Node<'m>>> {
     if pointer.is_variable() && !is_port_array(pointer) {
-        return Some((pointer, parts.whole(pointer.data_type())));
+        return Some(parts.whole(pointer.data_type()));
     }
     let mut steps = [pointer; MOST_POINTER_STEPS];
     let count = lineage(pointer).zip(&mut steps).map(|(step, slot)| *slot = step).count();
-    let (&root, steps) = steps[..count]
-        .split_last()
-        .filter(|(root, _)| root.is_variable() || root.op() == Op::FunctionParameter)?;
+    let (&root, steps) = steps[..count].split_last()?;
     let mut is_at_port_array = is_port_array(root);
     let mut span = parts.whole(if is_at_port_array { root.data_type().element() } else { root.data_type() });
     for (step, chain) in steps.iter().rev().filter_map(|&step| Some((step, Chain::of(step)?))) {
@@ -113,5 +114,5 @@ pub fn target<'m>(pointer: Node<'m>, parts: &Parts) -> Option<(Node<'m>, Span<No
         }
     }
     span.is_exact &= !is_at_port_array;
-    Some((root, span))
+    Some(span)
 }

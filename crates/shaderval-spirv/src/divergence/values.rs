@@ -7,8 +7,9 @@ use shaderval_spirv_syntax::{
     Decoration, Dim, Entry, ExtendedSet, Glsl, GroupOperation, Index, Kind, Op, Scope, StorageClass,
 };
 
-use super::outline::{Function, value};
+use super::outline::{Function, value, written};
 use super::pointers::{Chain, is_private};
+use crate::function::flow::labels;
 use crate::module::{InFile, Node};
 use crate::opcodes::{Family, among};
 
@@ -26,6 +27,47 @@ impl Code for Function<'_> {
 
     fn block_of(&self, value: Value) -> BlockId {
         self.block_at(Index(value.0))
+    }
+
+    #[inline(always)]
+    fn exit(&self, end: Value, mut target: impl FnMut(BlockId)) -> Exit {
+        let inst = self.module.node(Index(end.0));
+        let mut leads_to = |label: Node<'_>| target(self.block_at(label.index()));
+        match inst.op() {
+            Op::Branch => {
+                let [label] = inst.leading_args();
+                leads_to(label);
+                Exit::Branch(None)
+            }
+            Op::BranchConditional => {
+                let [condition, if_true, if_false] = inst.leading_args();
+                if condition.op() != Op::ConstantFalse {
+                    leads_to(if_true);
+                }
+                if condition.op() != Op::ConstantTrue {
+                    leads_to(if_false);
+                }
+                Exit::Branch(Some(value(condition)))
+            }
+            Op::Switch => {
+                labels(inst).for_each(leads_to);
+                Exit::Branch(Some(value(inst.arg(0))))
+            }
+            Op::Unreachable => Exit::Branch(None),
+            Op::Return => Exit::Return(None),
+            Op::ReturnValue => Exit::Return(Some(value(inst.arg(0)))),
+            _ => Exit::Terminate,
+        }
+    }
+
+    fn loop_merge(&self, end: Value) -> Option<BlockId> {
+        let before = self.module.nodes(self.body.start..Index(end.0)).rfind(|inst| !inst.is_debug())?;
+        (before.op() == Op::LoopMerge).then(|| self.block_at(before.arg(0).index()))
+    }
+
+    fn store(&self, at: Value) -> Option<Store> {
+        let (pointer, stored) = written(self.module.node(Index(at.0)))?;
+        Some(Store { region: self.region(pointer)?, pointer: value(pointer), value: value(stored) })
     }
 
     fn ordinal(&self, value: Value) -> u32 {
