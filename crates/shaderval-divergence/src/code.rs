@@ -142,7 +142,12 @@ impl Outline {
     /// `size` is the number of instructions.
     pub fn new(size: usize) -> Self {
         // Real code has a block for about eight instructions, and fewer effects.
-        Self { ends: Vec::with_capacity(size / 6), effects: Vec::with_capacity(size / 6), size, result_parts: 0 }
+        Self {
+            ends: Vec::with_capacity(size / 6),
+            effects: Vec::with_capacity(size / 6),
+            size,
+            result_parts: 0,
+        }
     }
 
     /// The block that has not ended yet.

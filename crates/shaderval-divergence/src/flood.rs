@@ -42,7 +42,11 @@ impl Flood {
         self.dependences.clear();
         self.uses.clear();
         self.reached.clear();
-        refill(&mut self.states, graph.nodes.len(), State { facts: Variation::NONE, first_use: NONE, dependence: NONE });
+        refill(
+            &mut self.states,
+            graph.nodes.len(),
+            State { facts: Variation::NONE, first_use: NONE, dependence: NONE },
+        );
         let asked = graph.demands.iter().flat_map(|demand| demand.guard.into_iter().chain([demand.node]));
         let passed = graph.calls.iter().flat_map(|call| call.passed.iter().copied());
         asked.chain(passed).chain(graph.outputs.iter().map(|&(_, node)| node)).for_each(|node| {
@@ -51,7 +55,8 @@ impl Flood {
         });
         for (user, node) in (0..).map(NodeId).zip(&graph.nodes) {
             for edge in graph.edges(user) {
-                let next = std::mem::replace(&mut self.states[edge.from.get()].first_use, self.uses.len() as u32);
+                let next =
+                    std::mem::replace(&mut self.states[edge.from.get()].first_use, self.uses.len() as u32);
                 self.uses.push(Use { user, drops: edge.drops, next });
             }
             if !node.own.is_empty() {
@@ -62,7 +67,9 @@ impl Flood {
         self.spread(budget, |dependence, facts| dependence.own = facts)?;
         for (input, &(_, start)) in (0..).zip(&graph.inputs) {
             self.add(start, Variation::EVERYTHING);
-            self.spread(budget, |dependence, facts| dependence.inputs.push((input, Variation::EVERYTHING.without(facts))))?;
+            self.spread(budget, |dependence, facts| {
+                dependence.inputs.push((input, Variation::EVERYTHING.without(facts)))
+            })?;
         }
         Some(())
     }
@@ -96,7 +103,9 @@ impl Flood {
         for node in self.reached.drain(..) {
             let state = &mut self.states[node.get()];
             let facts = std::mem::take(&mut state.facts);
-            if let Some(dependence) = self.dependences.get_mut(state.dependence as usize) && !facts.is_empty() {
+            if let Some(dependence) = self.dependences.get_mut(state.dependence as usize)
+                && !facts.is_empty()
+            {
                 record(dependence, facts);
             }
         }

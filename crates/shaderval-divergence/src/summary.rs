@@ -87,8 +87,11 @@ impl Summary {
         let asked = demands.iter().flat_map(|demand| [&demand.subject, &demand.guard]);
         let asked = asked.chain(calls.iter().flat_map(|call| &call.passed));
         let mut is_needed = vec![false; graph.inputs.len()];
-        asked.for_each(|dependence| dependence.inputs.iter().for_each(|&(input, _)| is_needed[input as usize] = true));
-        let needed = (0..).zip(is_needed).filter_map(|(input, is_needed)| is_needed.then_some(input)).collect();
+        asked.for_each(|dependence| {
+            dependence.inputs.iter().for_each(|&(input, _)| is_needed[input as usize] = true)
+        });
+        let needed =
+            (0..).zip(is_needed).filter_map(|(input, is_needed)| is_needed.then_some(input)).collect();
         let face = Face {
             inputs: graph.inputs.iter().map(|&(cell, _)| cell).collect(),
             needed,

@@ -30,7 +30,13 @@ impl Frontiers {
         self.compute_with(predecessors, dominators, most, MOST_HEADERS)
     }
 
-    fn compute_with(&mut self, predecessors: &Edges, dominators: &Dominators, most: usize, most_headers: u8) -> Option<()> {
+    fn compute_with(
+        &mut self,
+        predecessors: &Edges,
+        dominators: &Dominators,
+        most: usize,
+        most_headers: u8,
+    ) -> Option<()> {
         let Self { last, members, deputies, headers } = self;
         refill(last, predecessors.block_count(), NONE);
         refill(headers, predecessors.block_count(), 0);
@@ -40,7 +46,9 @@ impl Frontiers {
         // In this order, the deputies that are known lie below the dominator of each later join.
         for join in dominators.joins().rev() {
             let top = dominators.immediate(join)?;
-            for mut block in predecessors.of(join).iter().copied().filter(|&source| dominators.is_reachable(source)) {
+            for mut block in
+                predecessors.of(join).iter().copied().filter(|&source| dominators.is_reachable(source))
+            {
                 let comes_round = dominators.dominates(join, block);
                 while block != top {
                     block = representative(deputies, block);

@@ -198,13 +198,15 @@ impl Workspace {
 
     /// What all open documents have found in a file, its own first. A fault is shown once, whatever its conditions.
     pub fn faults_in(&self, path: &Path) -> Vec<&Fault> {
+        // Paths compare by their components, which is much slower than by their bytes.
+        let bytes = path.as_os_str();
         let importers =
-            self.open.iter().filter(|(finder, _)| finder.as_os_str() != path).map(|(_, open)| open);
+            self.open.iter().filter(|(finder, _)| finder.as_os_str() != bytes).map(|(_, open)| open);
         let faults = self.open.get(path).into_iter().chain(importers).flat_map(|open| &open.faults);
         let mut seen = FxHashSet::default();
         faults
             .filter(|fault| {
-                fault.path.as_os_str() == path
+                fault.path.as_os_str() == bytes
                     && seen.insert((fault.code, fault.diagnostic.range, &fault.message))
             })
             .collect()
@@ -232,8 +234,10 @@ impl Workspace {
     fn show_with_imports(&mut self, root: &Path, uri: Option<Url>, earlier: &[Fault]) {
         self.show(root, uri, true);
         let faults = self.open.get(root).into_iter().flat_map(|open| &open.faults).chain(earlier);
-        let touched: BTreeSet<_> =
-            faults.filter(|fault| fault.path.as_os_str() != root).map(|fault| fault.path.clone()).collect();
+        let touched: BTreeSet<_> = faults
+            .filter(|fault| fault.path.as_os_str() != root.as_os_str())
+            .map(|fault| fault.path.clone())
+            .collect();
         for path in touched {
             self.show(&path, None, false);
         }

@@ -309,7 +309,9 @@ impl Workspace {
         content_changes.into_iter().for_each(|change| Rc::make_mut(&mut open.text).apply(change));
         open.version = text_document.version;
         // What importers found in this file no longer has its place.
-        self.open.values_mut().for_each(|open| open.faults.retain(|fault| fault.path.as_os_str() != path));
+        self.open
+            .values_mut()
+            .for_each(|open| open.faults.retain(|fault| fault.path.as_os_str() != path.as_os_str()));
         self.store(&path);
         self.edited = path;
     }

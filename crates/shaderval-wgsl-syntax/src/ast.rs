@@ -65,6 +65,16 @@ impl Module {
         self.errors.iter().any(|error| error.problem.is_hole())
     }
 
+    /// Gives back the room that the parser has reserved and not used. That pays for a module that is kept.
+    pub fn shrunk(mut self) -> Self {
+        self.tokens.shrink_to_fit();
+        self.names.shrink_to_fit();
+        self.expressions.shrink_to_fit();
+        self.statements.shrink_to_fit();
+        self.items.shrink_to_fit();
+        self
+    }
+
     pub fn name(&self, name: Name) -> &str {
         let Range { start, end } = self.names[name.get()];
         &self.text[start as usize..end as usize]

@@ -114,6 +114,21 @@ static SIGN_BYTES: [SignByte; 256] = {
     table
 };
 
+/// The number of ASCII's letters, digits and underscores that some bytes begin with.
+#[inline(always)]
+fn ascii_word_length(bytes: &[u8]) -> usize {
+    static IS_WORD_PART: [bool; 256] = {
+        let mut table = [false; _];
+        let mut byte = 0u8;
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    bytes.iter().position(|&byte| !IS_WORD_PART[usize::from(byte)]).unwrap_or(bytes.len())
+}
+
 /// WGSL's "blankspace".
 pub fn is_blank(c: char) -> bool {
     is_line_break(c) || matches!(c, ' ' | '\t' | '\u{200E}' | '\u{200F}')
@@ -142,6 +157,16 @@ fn block_comment_length(bytes: &[u8]) -> Option<usize> {
     Some(bytes.len() - rest.len())
 }
 
+/// The first bytes, with spaces after them if there are too few.
+#[inline(always)]
+fn padded<const LENGTH: usize>(bytes: &[u8]) -> [u8; LENGTH] {
+    bytes.first_chunk().copied().unwrap_or_else(|| {
+        let mut padded = [b' '; LENGTH];
+        padded[..bytes.len()].copy_from_slice(bytes);
+        padded
+    })
+}
+
 struct Lexer<'a> {
     text: &'a str,
     syntax: Syntax,
@@ -151,12 +176,15 @@ struct Lexer<'a> {
     /// Each `<` that may open a template list, with the bracket depth there.
     candidates: Vec<(usize, u32)>,
     depth: u32,
+    /// The position of the token after the last `::`. A word there may go on with a path.
+    after_colons: usize,
 }
 
 pub(crate) fn lex(text: &str, syntax: Syntax, module: &mut Module) {
+    let likely_names = (text.len() / 32).min(1024);
+    module.names.reserve(likely_names);
     module.tokens.reserve((text.len() / BYTES_PER_TOKEN).min(MOST_TOKENS));
-    let short_words =
-        FxHashMap::with_capacity_and_hasher((text.len() / 32).min(1024), std::default::Default::default());
+    let short_words = FxHashMap::with_capacity_and_hasher(likely_names, std::default::Default::default());
     let mut lexer = Lexer {
         text,
         syntax,
@@ -165,17 +193,14 @@ pub(crate) fn lex(text: &str, syntax: Syntax, module: &mut Module) {
         long_words: FxHashMap::default(),
         candidates: Vec::new(),
         depth: 0,
+        after_colons: 0,
     };
     let mut at = 0;
     while at < text.len() && lexer.module.tokens.len() <= MOST_TOKENS {
         let rest = &text.as_bytes()[at..];
         at = match rest.first_chunk() {
             Some(block) => lexer.block(at, block),
-            None => {
-                let mut padded = [b' '; BLOCK];
-                padded[..rest.len()].copy_from_slice(rest);
-                lexer.block(at, &padded)
-            }
+            None => lexer.block(at, &padded(rest)),
         };
     }
     if let Some(&Token { start, end, .. }) = lexer.module.tokens.get(MOST_TOKENS) {
@@ -231,7 +256,7 @@ impl<'a> Lexer<'a> {
                 Some(kind) if first.leads & second.follows == 0 => self.sign(kind, at, 1),
                 None if (1..=SHORT).contains(&length)
                     && let Some(&(kind, name)) = self.short_words.get(&ShortWord::new(window, length))
-                    && self.module.tokens.last().is_some_and(|last| last.kind != ColonColon) =>
+                    && self.module.tokens.len() != self.after_colons =>
                 {
                     self.module.tokens.push(Token {
                         kind,
@@ -260,7 +285,10 @@ impl<'a> Lexer<'a> {
             [b'/', b'/', ..] => return self.line_comment(at),
             [b'/', b'*', ..] => return self.block_comment(at),
             [b'{', b'{' | b'%' | b'$' | b'#', ..] if let Some(end) = self.hole(at) => return end,
-            [b':', b':', ..] if self.syntax != Syntax::Wgsl => (ColonColon, 2),
+            [b':', b':', ..] if self.syntax != Syntax::Wgsl => {
+                self.after_colons = self.module.tokens.len() + 1;
+                (ColonColon, 2)
+            }
             [b'>', ..] if self.closes_template() => (Greater, 1),
             [b'>', b'>', b'=', ..] => (ShiftRightEqual, 3),
             [b'<', b'<', b'=', ..] => (ShiftLeftEqual, 3),
@@ -322,8 +350,7 @@ impl<'a> Lexer<'a> {
     fn word(&mut self, start: usize) -> usize {
         let text = self.text;
         let bytes = self.text.as_bytes();
-        let is_word_part = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
-        let mut end = start + bytes[start..].iter().take_while(is_word_part).count();
+        let mut end = start + ascii_word_length(&bytes[start..]);
         if bytes.get(end).is_some_and(|byte| !byte.is_ascii()) {
             end += text[end..].find(|c| !is_xid_continue(c)).unwrap_or(text.len() - end);
         }
@@ -363,13 +390,11 @@ impl<'a> Lexer<'a> {
             (kind_of(&text[start..end]), Name(names.len() as u32 - 1))
         };
         let word = &text[start..end];
-        let mut window = [0; SHORT];
-        let &mut (kind, name) = match window.get_mut(..word.len()) {
-            Some(bytes) => {
-                bytes.copy_from_slice(word.as_bytes());
-                self.short_words.entry(ShortWord::new(window, word.len())).or_insert_with(add)
-            }
-            None => self.long_words.entry(word).or_insert_with(add),
+        let &mut (kind, name) = if word.len() <= SHORT {
+            let window = padded(&text.as_bytes()[start..]);
+            self.short_words.entry(ShortWord::new(window, word.len())).or_insert_with(add)
+        } else {
+            self.long_words.entry(word).or_insert_with(add)
         };
         self.module.tokens.push(Token { kind, start: start as u32, end: end as u32, name });
         end

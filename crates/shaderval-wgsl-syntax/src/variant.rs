@@ -1,6 +1,6 @@
 //! An item of WESL with its conditions applied.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::ast::{Item, Module, Syntax};
 use crate::parser::parse_tokens;
@@ -32,8 +32,10 @@ impl Module {
         let item = &self.items[item];
         let mut dropped = self.dropped_from(item, switches);
         let mut variant = Module { text: self.text.clone(), ..Module::default() };
-        let mut renumbered = FxHashMap::default();
-        let mut originals = Vec::new();
+        let likely_names = self.names.len().min((item.span.end - item.span.start) as usize / 4);
+        let mut renumbered = FxHashMap::with_capacity_and_hasher(likely_names, FxBuildHasher);
+        let mut originals = Vec::with_capacity(likely_names);
+        variant.names.reserve(likely_names);
         let mut at = item.span.start;
         variant.tokens.reserve((item.span.end - at + 1) as usize);
         while at < item.span.end {
@@ -57,6 +59,6 @@ impl Module {
         }
         let last = self.tokens[item.span.end as usize - 1];
         variant.tokens.push(Token { kind: TokenKind::End, start: last.end, ..last });
-        (parse_tokens(variant, Syntax::Wgsl, &mut NoTree), originals)
+        (parse_tokens(variant, Syntax::Wgsl, &mut NoTree).shrunk(), originals)
     }
 }

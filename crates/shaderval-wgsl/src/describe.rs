@@ -444,7 +444,7 @@ impl<'a> Describer<'a> {
             _ => None,
         };
         let mut variables: Vec<_> = self.reached.iter().filter_map(variable).collect();
-        variables.sort_by_key(|&(id, variable, _)| {
+        variables.sort_by_cached_key(|&(id, variable, _)| {
             (
                 variable.slot.is_none(),
                 variable.view.space != Space::TaskPayload,

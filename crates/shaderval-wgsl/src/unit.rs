@@ -7,6 +7,8 @@ use shaderval_wgsl_syntax::{Item, Module, Name, Problem, Span, SyntaxError};
 
 /// A token of at most this many bytes is copied without a call.
 const WINDOW: usize = 16;
+/// The bytes before each token: [`START_OF_TOKEN`], and its kind.
+const MARK: usize = 2;
 /// It is in no UTF-8 text.
 const START_OF_TOKEN: u8 = 0xFF;
 
@@ -34,21 +36,20 @@ pub fn hash_item(module: &Module, item: &Item, extent: Extent, buffer: &mut Vec<
     let text = module.text.as_bytes();
     let tokens = &module.tokens[span.start as usize..span.end as usize];
     // Each token is copied with a whole window, whose surplus the next overwrites.
-    let most = module.bytes_of(span).len() + 2 * tokens.len() + WINDOW;
-    buffer.clear();
+    let most = module.bytes_of(span).len() + MARK * tokens.len() + WINDOW;
     buffer.resize(most, 0);
-    let (room, mut filled) = (&mut buffer[..], 0);
+    let (room, mut filled) = (&mut buffer[..], 0u32);
     for token in tokens {
-        let (start, length) = (token.start as usize, (token.end - token.start) as usize);
-        let (mark, rest) = room[filled..].split_at_mut(2);
-        mark.copy_from_slice(&[START_OF_TOKEN, token.kind as u8]);
-        match text[start..].first_chunk::<WINDOW>().filter(|_| length <= WINDOW) {
-            Some(window) => rest[..WINDOW].copy_from_slice(window),
-            None => rest[..length].copy_from_slice(&text[start..start + length]),
+        let (start, length, at) = (token.start as usize, token.end - token.start, filled as usize);
+        let slot = &mut room[at..at + MARK + WINDOW];
+        slot[..MARK].copy_from_slice(&[START_OF_TOKEN, token.kind as u8]);
+        match text.get(start..start + WINDOW) {
+            Some(window) if length as usize <= WINDOW => slot[MARK..].copy_from_slice(window),
+            _ => room[at + MARK..][..length as usize].copy_from_slice(&text[start..token.end as usize]),
         }
-        filled += 2 + length;
+        filled += MARK as u32 + length;
     }
-    buffer.truncate(filled);
+    buffer.truncate(filled as usize);
     let is_recovered = match extent {
         Extent::Head => item.is_broken(),
         Extent::Whole => item.is_broken() || item.function().is_some() && !item.has_body(),
@@ -119,6 +120,8 @@ impl Unit {
     }
 
     pub fn hash(&self, extent: Extent) -> Key {
+        // Only a function is more than its head.
+        let extent = if self.item().function().is_some() { extent } else { Extent::Whole };
         *self.hashes[extent as usize]
             .get_or_init(|| hash_item(&self.module, self.item(), extent, &mut Vec::new()))
     }

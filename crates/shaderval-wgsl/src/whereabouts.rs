@@ -1,6 +1,7 @@
 //! Where a fault is in the files as they are written, for the search that decides whether features can avoid it.
 
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
 use shaderval_wgsl_syntax::Span;
@@ -10,6 +11,12 @@ use crate::shader::{Shader, Use};
 
 /// `None` for the file that is reported on.
 pub type SpotPath = Option<Arc<str>>;
+
+/// The name by which a [`Spot`] knows a file.
+pub fn spot_path(path: &Path) -> Arc<str> {
+    // The lossy conversion is slow even where it changes nothing.
+    path.to_str().map_or_else(|| path.to_string_lossy().into(), Arc::from)
+}
 
 /// Some bytes of a file as its author wrote it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

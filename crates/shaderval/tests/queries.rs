@@ -231,6 +231,24 @@ mod linking {
     }
 
     #[test]
+    fn an_edit_in_a_body_of_a_module_of_naga_oil_links_nothing_and_sweeps_no_importer() {
+        let mut options = Options::default();
+        options.set("preprocessor", "naga-oil").unwrap();
+        options.vary(["FOG"], 100);
+        let mut library = Library::instrumented(options, false);
+        library.set_file("main.wgsl", "#import light::shade\n@fragment fn main() { _ = shade(1); }");
+        for value in ["x", "sin(x)"] {
+            library.take_executed_queries();
+            let shade = format!("fn shade(x: f32) -> f32 {{\n#ifdef FOG\n_ = x;\n#endif\nreturn {value}; }}");
+            library.set_file("light.wgsl", shade);
+            assert_eq!(library.diagnostics("main.wgsl"), Some(vec![]));
+        }
+        let queries = library.take_executed_queries();
+        assert!(!queries.contains(&"scope".into()), "{queries:?}");
+        assert_eq!(sweeping(queries), ["report"]);
+    }
+
+    #[test]
     fn an_edit_that_moves_a_syntax_error_words_it_again_but_surveys_no_permutation() {
         let versions =
             ["let", "let y ="].map(|typed| LIGHT.replace("return x;", &format!("{typed}; return x;")));

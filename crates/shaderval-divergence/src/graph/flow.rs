@@ -112,7 +112,11 @@ impl Flow {
 
     /// The blocks that branch back to a loop's header.
     fn latches(&self, header: BlockId) -> impl Iterator<Item = BlockId> {
-        self.predecessors.of(header).iter().copied().filter(move |&from| self.dominators.dominates(header, from))
+        self.predecessors
+            .of(header)
+            .iter()
+            .copied()
+            .filter(move |&from| self.dominators.dominates(header, from))
     }
 
     /// Whether some block ends its invocation.
@@ -130,7 +134,8 @@ impl Flow {
         self.loops.clear();
         refill(&mut self.innermost, self.successors.block_count(), None);
         let Some(&(first, _)) = self.headers.first() else { return };
-        let blocks = &self.dominators.postorder[..self.dominators.postorder.len() - self.rank(first) as usize];
+        let blocks =
+            &self.dominators.postorder[..self.dominators.postorder.len() - self.rank(first) as usize];
         let mut headers = &self.headers[..];
         // Until a block's turn comes, its entry has the outermost loop that it ends.
         let innermost = &mut self.innermost[..];
@@ -161,7 +166,8 @@ impl Flow {
         let mut merges = vec![None; cycles.len()];
         for position in (0..self.headers.len()).rev() {
             let (header, _) = self.headers[position];
-            let merge = given(header).unwrap_or_else(|| self.find_merge(header, &mut cycles, &merges, budget));
+            let merge =
+                given(header).unwrap_or_else(|| self.find_merge(header, &mut cycles, &merges, budget));
             merges[header.get()] = Some(merge);
             self.headers[position] = (header, merge);
         }
@@ -208,7 +214,9 @@ impl Flow {
     /// The dominators with their frontiers. `None` if the budget does not last.
     pub fn frontiers(&mut self, budget: &Budget) -> Option<(&Dominators, &Frontiers)> {
         if !self.has_frontiers {
-            if budget.left() == 0 || self.frontiers.compute(&self.predecessors, &self.dominators, budget.left()).is_none() {
+            if budget.left() == 0
+                || self.frontiers.compute(&self.predecessors, &self.dominators, budget.left()).is_none()
+            {
                 budget.spend(usize::MAX);
                 return None;
             }
@@ -237,7 +245,8 @@ impl Flow {
     pub fn round_deciders(&mut self, block: BlockId, budget: &Budget) -> Option<(BlockId, List<BlockId>)> {
         const REACHES: u32 = 0;
         const SKIPS: u32 = 1;
-        let header = header_around(&self.loops, &self.innermost, block).filter(|&header| self.control.post_dominates(block, header))?;
+        let header = header_around(&self.loops, &self.innermost, block)
+            .filter(|&header| self.control.post_dominates(block, header))?;
         let skipping = self.latches(header).filter(|&latch| !self.dominators.dominates(block, latch));
         let edges: List<_> = skipping.map(|latch| (latch, SKIPS)).chain([(block, REACHES)]).collect();
         Some((header, self.deciders(&edges, Some((block, REACHES)), budget)))

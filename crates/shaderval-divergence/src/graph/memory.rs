@@ -130,7 +130,12 @@ impl Memory {
                                     if region.is_exact { first..first + 1 } else { region.parts.clone() };
                                 add(region.root, Some(parts), Some(output), !region.is_exact);
                             }
-                            _ => add(callee.shared(cell).root, Some(cell.part..cell.part + 1), Some(output), false),
+                            _ => add(
+                                callee.shared(cell).root,
+                                Some(cell.part..cell.part + 1),
+                                Some(output),
+                                false,
+                            ),
                         }
                     }
                 }
@@ -166,7 +171,15 @@ impl Memory {
     }
 
     /// What a cell holds just before an instruction of a block.
-    pub fn before(&mut self, cell: Cell, block: BlockId, at: Value, code: &impl Code, flow: &mut Flow, budget: &Budget) -> Content {
+    pub fn before(
+        &mut self,
+        cell: Cell,
+        block: BlockId,
+        at: Value,
+        code: &impl Code,
+        flow: &mut Flow,
+        budget: &Budget,
+    ) -> Content {
         let effects = &code.outline().effects[..];
         let position = match self.positions.get(&cell) {
             Some(&known) => known,
@@ -213,8 +226,7 @@ impl History {
         let within = |block: BlockId, at: Value| {
             let place =
                 |writer: &Writer| (effects[writer.effect as usize].block, effects[writer.effect as usize].at);
-            let earlier =
-                &self.writers[..self.writers.partition_point(|writer| place(writer) < (block, at))];
+            let earlier = &self.writers[..self.writers.partition_point(|writer| place(writer) < (block, at))];
             let written =
                 earlier.last().filter(|writer| place(writer).0 == block).copied().map(Content::Written);
             written.or_else(|| self.merges.binary_search(&block).is_ok().then_some(Content::Merged(block)))
@@ -232,13 +244,16 @@ impl History {
     /// Finds the blocks within the scope where writes meet.
     fn place_merges(&mut self, effects: &[Effect], flow: &mut Flow, is_merge: &mut [bool], budget: &Budget) {
         let Self { writers, scope, merges, nearest } = self;
-        let mut blocks: SmallVec<[_; 32]> = writers.iter().map(|writer| effects[writer.effect as usize].block).collect();
+        let mut blocks: SmallVec<[_; 32]> =
+            writers.iter().map(|writer| effects[writer.effect as usize].block).collect();
         blocks.dedup();
         merges.clear();
         let mut done = 0;
         while let Some(&block) = blocks.get(done) {
             // The frontier of the scope lies outside it.
-            if block != *scope && let Some((dominators, frontiers)) = flow.frontiers(budget) {
+            if block != *scope
+                && let Some((dominators, frontiers)) = flow.frontiers(budget)
+            {
                 for merge in frontiers.of(block).take_while(|_| budget.spend(1)) {
                     if !is_merge[merge.get()] && merge != *scope && dominators.dominates(*scope, merge) {
                         is_merge[merge.get()] = true;
@@ -258,7 +273,9 @@ impl History {
         let mut around = List::<BlockId>::new();
         for block in blocks.iter().copied().map(Some).chain([None]) {
             let start = block.map_or(u32::MAX, |block| flow.dominators.subtree(block).start);
-            while let Some(end) = around.last().map(|&last| flow.dominators.subtree(last).end).filter(|&end| end <= start) {
+            while let Some(end) =
+                around.last().map(|&last| flow.dominators.subtree(last).end).filter(|&end| end <= start)
+            {
                 around.pop();
                 nearest.push((end, around.last().copied()));
             }

@@ -49,7 +49,9 @@ impl Workspace {
         while budget.left() > 0 {
             match builder.agenda.open.pop() {
                 Some((node, subject)) => builder.complete(node, subject),
-                None if !builder.agenda.joins.is_empty() || !builder.agenda.after_loops.is_empty() => builder.settle(),
+                None if !builder.agenda.joins.is_empty() || !builder.agenda.after_loops.is_empty() => {
+                    builder.settle()
+                }
                 None => {
                     builder.cancel_common_terms();
                     builder.excuse_compared_indices();
@@ -97,9 +99,7 @@ impl<C: Code> Builder<'_, C> {
         let mut cells = self.memory.outer_cells(self.code);
         cells.extend((0..self.outline.result_parts).map(|part| Cell { root: Root::Result, part }));
         // The invocations that it ends are missing for the rest of its caller.
-        if self.setting.follows_derivatives
-            && self.flow.terminates()
-        {
+        if self.setting.follows_derivatives && self.flow.terminates() {
             cells.push(Cell::CONTROL);
         }
         cells.sort_unstable();

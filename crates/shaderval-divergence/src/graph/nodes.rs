@@ -126,7 +126,11 @@ impl Graph {
 
     /// The nodes that `start` depends on, itself included, through those that `is_followed` accepts. The search is
     /// short, and so may miss some.
-    pub(super) fn nearby(&self, start: NodeId, is_followed: impl Fn(&Node) -> bool) -> SmallVec<[NodeId; MOST_NEARBY]> {
+    pub(super) fn nearby(
+        &self,
+        start: NodeId,
+        is_followed: impl Fn(&Node) -> bool,
+    ) -> SmallVec<[NodeId; MOST_NEARBY]> {
         let mut found: SmallVec<[NodeId; _]> = smallvec![start];
         let mut done = 0;
         while let Some(&node) = found.get(done) {

@@ -138,7 +138,9 @@ impl<'a> Function<'a> {
         for (position, instruction) in body.clone().zip(&module.instructions[body]) {
             let at = Value(position as u32);
             let action = match (instruction.opcode, module.operands(instruction)) {
-                (Opcode::Store(_), &[pointer, stored]) => function.store_through(pointer, function.value(stored)).map(action_of),
+                (Opcode::Store(_), &[pointer, stored]) => {
+                    function.store_through(pointer, function.value(stored)).map(action_of)
+                }
                 _ if let Some((op, operands)) = operation(module, instruction) => {
                     function.effect(at, op, operands)
                 }

@@ -57,7 +57,9 @@ impl Code for Function<'_> {
 
     fn store(&self, at: Value) -> Option<Store> {
         let instruction = &self.module.instructions[at.0 as usize];
-        if let (Opcode::Store(_), &[pointer, stored]) = (instruction.opcode, self.module.operands(instruction)) {
+        if let (Opcode::Store(_), &[pointer, stored]) =
+            (instruction.opcode, self.module.operands(instruction))
+        {
             return self.store_through(pointer, self.value(stored));
         }
         let (op, operands) = operation(self.module, instruction)?;

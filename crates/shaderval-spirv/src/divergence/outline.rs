@@ -107,7 +107,9 @@ pub fn written(inst: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
         Op::Store => Some(inst.leading_args().into()),
         Op::Variable => (inst.arg_count() > 1).then(|| (inst, inst.arg(1))),
         Op::CopyMemory | Op::CopyMemorySized => Some((inst.arg(0), inst)),
-        among!(Op: TraceRayKHR | TraceRayMotionNV | ExecuteCallableKHR) => Some((inst.args_from(0).next_back()?, inst)),
+        among!(Op: TraceRayKHR | TraceRayMotionNV | ExecuteCallableKHR) => {
+            Some((inst.args_from(0).next_back()?, inst))
+        }
         Op::ExtInst if let Some((ExtendedSet::Glsl, number)) = inst.extended() => {
             matches!(Glsl(number), Glsl::Modf | Glsl::Frexp).then(|| (inst.arg(3), inst))
         }
@@ -138,7 +140,8 @@ impl Role {
 }
 
 /// The roles of the lowest opcodes, which nearly all instructions have. One look-up thus skips most instructions.
-static COMMON_ROLES: LazyLock<[Role; 256]> = LazyLock::new(|| std::array::from_fn(|op| Role::of(Op(op as u16))));
+static COMMON_ROLES: LazyLock<[Role; 256]> =
+    LazyLock::new(|| std::array::from_fn(|op| Role::of(Op(op as u16))));
 
 /// Most blocks have no more instructions than this.
 const RUN: usize = 8;
@@ -169,9 +172,13 @@ impl<'m> Function<'m> {
         let mut blocks = Vec::with_capacity(body.end.get() - body.start.get() + RUN);
         let follows_needs = follows_indices || setting.follows_derivatives;
         let roles = &*COMMON_ROLES;
-        let role = |inst: Node<'_>| roles.get(usize::from(inst.op().0)).copied().unwrap_or_else(|| Role::of(inst.op()));
+        let role = |inst: Node<'_>| {
+            roles.get(usize::from(inst.op().0)).copied().unwrap_or_else(|| Role::of(inst.op()))
+        };
         let mut rest = module.nodes(body.start..body.end);
-        while let Some(inst) = if follows_needs { rest.next() } else { rest.find(|&inst| role(inst) != Role::None) } {
+        while let Some(inst) =
+            if follows_needs { rest.next() } else { rest.find(|&inst| role(inst) != Role::None) }
+        {
             match role(inst) {
                 Role::Terminator => {
                     fill_up(&mut blocks, inst.index().get() + 1 - body.start.get(), outline.current_block());
@@ -243,7 +250,9 @@ impl<'m> Function<'m> {
 
     #[inline(always)]
     fn add_store(&self, inst: Node<'m>, outline: &mut Outline) {
-        if let Some((pointer, _)) = written(inst) && let Some(root) = self.root(pointer) {
+        if let Some((pointer, _)) = written(inst)
+            && let Some(root) = self.root(pointer)
+        {
             outline.push(value(inst), Action::Store(root));
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use shaderval_diagnostics::nearest;
 use shaderval_engine::Db;
 use shaderval_stages::LimitSet;
@@ -24,6 +24,10 @@ use crate::finding::{Detail, Finding, change_to, renumbered};
 use crate::report::MOST_SUGGESTIONS;
 use crate::rules;
 use crate::shader::{Declaration, ItemId, Meaning, Part, Shader, Use};
+use crate::whereabouts::spot_path;
+
+/// Few shaders that are assembled have more declarations, or more parts.
+const USUAL_LENGTH: usize = 56;
 
 /// Which of the instances that the seeds reach go into the shader.
 #[derive(Clone)]
@@ -72,12 +76,14 @@ impl<'a, 'db> Assembler<'a, 'db> {
             selection,
             asker: Asker::new(&choice.definitions),
             shader: Shader::default(),
-            included: Vec::new(),
-            ids: FxHashMap::default(),
+            included: Vec::with_capacity(USUAL_LENGTH),
+            ids: FxHashMap::with_capacity_and_hasher(USUAL_LENGTH, FxBuildHasher),
             parts: FxHashMap::default(),
             followed: 0,
             suggestions: 0,
         };
+        assembler.shader.declarations.reserve(USUAL_LENGTH);
+        assembler.shader.parts.reserve(USUAL_LENGTH);
         assembler.enter(root, None);
         assembler
     }
@@ -91,7 +97,7 @@ impl<'a, 'db> Assembler<'a, 'db> {
         let Entered { directives, assertions, findings } = Entered::new(db, form, self.root, &mut self.asker);
         let part = self.shader.add_part(Part {
             file: self.parts.len() as u32,
-            path: (file != self.root).then(|| file.path(db).to_string_lossy().into()),
+            path: (file != self.root).then(|| spot_path(file.path(db))),
             salt: salt(db, file),
             directives,
             first_use,

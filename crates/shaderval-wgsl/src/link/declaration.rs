@@ -41,8 +41,8 @@ pub struct Written<'db> {
     key: Key,
     /// The bindings of the names that it has in any branch.
     bindings: Vec<Arc<Binding<'db>>>,
-    /// Positions in `bindings`.
-    by_name: FxHashMap<Name, usize>,
+    /// The number of each of those names with its position in `bindings`, sorted.
+    by_name: Vec<(u32, u32)>,
     /// The binding of its own name, if something else may have that too.
     pub contested: Option<Arc<Binding<'db>>>,
     /// The wildcards that lead nowhere.
@@ -66,8 +66,12 @@ impl PartialEq for Written<'_> {
 impl<'db> Written<'db> {
     fn variant_of(&self, db: &dyn Db, form: Form<'db>, unit: Unit) -> Variant<'db> {
         let dialect = form.file(db).layout(db).dialect;
+        let binding_of = |Name(number)| {
+            let found = self.by_name.binary_search_by_key(&number, |&(number, _)| number).ok()?;
+            Some(Arc::clone(&self.bindings[self.by_name[found].1 as usize]))
+        };
         let mention = |&name: &Name| Mention {
-            binding: self.by_name.get(&name).map(|&position| Arc::clone(&self.bindings[position])),
+            binding: binding_of(name),
             otherwise: Meaning::undeclared(self.module.name(name), dialect),
         };
         Variant { mentions: unit.names.iter().map(mention).collect(), unit: Arc::new(unit), _memory: None }
@@ -94,7 +98,7 @@ pub fn written<'db>(db: &'db dyn Db, declaration: Declaration<'db>) -> Written<'
             |unit| unit.hash(Extent::Whole),
         ),
         bindings: Vec::new(),
-        by_name: FxHashMap::default(),
+        by_name: Vec::new(),
         contested: item.name.and_then(binding_at).filter(|binding| binding.ways.len() > 1).cloned(),
         broken_wildcards: scope.broken_wildcards.clone(),
         features: features.map(|name| (name.to_owned(), Symbol::of(db, name))).collect(),
@@ -102,10 +106,11 @@ pub fn written<'db>(db: &'db dyn Db, declaration: Declaration<'db>) -> Written<'
     };
     for token in free_names(module, position as usize) {
         if let Some(binding) = binding_at(token) {
-            written.by_name.insert(module.name_at(token), written.bindings.len());
+            written.by_name.push((module.name_at(token).0, written.bindings.len() as u32));
             written.bindings.push(Arc::clone(binding));
         }
     }
+    written.by_name.sort_unstable();
     written.only = whole.map(|unit| Arc::new(written.variant_of(db, form, unit)));
     written
 }

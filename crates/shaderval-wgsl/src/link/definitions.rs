@@ -38,9 +38,10 @@ impl SymbolSet {
 
     #[inline]
     fn word(&self, position: u32) -> u64 {
-        match self.words.binary_search_by_key(&position, |&(position, _)| position) {
+        let words = self.words.as_slice();
+        match words.binary_search_by_key(&position, |&(position, _)| position) {
             _ if self.has_all => u64::MAX,
-            Ok(found) => self.words[found].1,
+            Ok(found) => words[found].1,
             Err(_) => 0,
         }
     }
@@ -94,8 +95,14 @@ impl SymbolSet {
         if other.has_all {
             return self.clone();
         }
-        let words = other.words.iter().map(|&(position, bits)| (position, bits & self.word(position)));
-        Self { words: words.filter(|&(_, bits)| bits != 0).collect(), has_all: false }
+        let mut common = Self::default();
+        for &(position, bits) in &other.words {
+            let bits = bits & self.word(position);
+            if bits != 0 {
+                common.words.push((position, bits));
+            }
+        }
+        common
     }
 
     /// The members that were inserted one by one.
@@ -157,8 +164,13 @@ impl Definitions {
     /// Leaves out what is not among `names`.
     #[inline]
     pub fn within(&self, names: &SymbolSet) -> Self {
-        let values = self.values.iter().copied().filter(|&(name, _)| names.contains(name));
-        Self { on: self.on.within(names), values: values.collect() }
+        let mut seen = Self { on: self.on.within(names), values: SmallVec::new() };
+        if !names.is_empty() {
+            for &(name, value) in self.values.iter().filter(|&&(name, _)| names.contains(name)) {
+                seen.values.push((name, value));
+            }
+        }
+        seen
     }
 }
 

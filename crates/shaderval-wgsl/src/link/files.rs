@@ -214,6 +214,34 @@ pub fn salt<'db>(db: &'db dyn Db, file: File<'db>) -> Key {
 /// `None` if there is no such file. The error says why it cannot be imported.
 pub type Found<'db> = Result<Option<File<'db>>, Box<Finding>>;
 
+/// What a [`Finder`] has after one search.
+#[derive(PartialEq, salsa::SalsaValue)]
+struct Searched<'db> {
+    file: Option<File<'db>>,
+    /// Why the file cannot be imported.
+    fault: Option<Box<Finding>>,
+    probes: Vec<(PathBuf, ImportedFile)>,
+    needs_root: bool,
+}
+
+/// Looks for one of naga_oil's modules, once for all the forms of the file that imports it.
+#[salsa::tracked]
+fn find_module<'db>(db: &'db dyn Db, importer: File<'db>, wanted: String) -> Searched<'db> {
+    let layout = importer.layout(db);
+    let paths =
+        import_paths::candidates(&layout.preprocessing, layout.root.as_deref(), importer.path(db), &wanted);
+    let needs_root = paths.is_none();
+    let is_meant = |file: &File<'db>| {
+        wanted.starts_with('"') || scan(db, file.input(db)).import_path().is_none_or(|own| own == wanted)
+    };
+    let mut finder = Finder::new(db, importer);
+    let (file, fault) = match finder.first_of(paths.unwrap_or_default(), Path::new("")) {
+        Ok(file) => (file.filter(is_meant), None),
+        Err(fault) => (None, Some(fault)),
+    };
+    Searched { file, fault, probes: finder.probes, needs_root }
+}
+
 /// Finds the modules that one file imports, and records each path that it tries.
 pub struct Finder<'db> {
     db: &'db dyn Db,
@@ -249,20 +277,11 @@ impl<'db> Finder<'db> {
     fn search(&mut self, module: &ModulePath) -> Found<'db> {
         let layout = self.importer.layout(self.db);
         if layout.is_naga_oil() {
-            let importer = self.importer.path(self.db);
-            let paths = import_paths::candidates(
-                &layout.preprocessing,
-                layout.root.as_deref(),
-                importer,
-                &module.import_path(),
-            );
-            self.needs_root |= paths.is_none();
-            let (db, wanted) = (self.db, module.import_path());
-            let is_meant = |file: &File<'db>| {
-                wanted.starts_with('"')
-                    || scan(db, file.input(db)).import_path().is_none_or(|own| own == wanted)
-            };
-            return Ok(self.first_of(paths.unwrap_or_default(), Path::new(""))?.filter(is_meant));
+            let Searched { file, fault, probes, needs_root } =
+                find_module(self.db, self.importer, module.import_path());
+            self.probes.extend_from_slice(probes);
+            self.needs_root |= needs_root;
+            return fault.clone().map_or(Ok(*file), Err);
         }
         let files = |stem: PathBuf| EXTENSIONS.map(|extension| stem.with_added_extension(extension));
         let mut paths = Vec::new();

@@ -27,7 +27,7 @@ pub struct Form<'db> {
 /// Parses a file as WESL.
 #[salsa::tracked(no_eq)]
 pub fn parse_import(db: &dyn Db, input: ImportedFile) -> Arc<Module> {
-    Arc::new(with_stack(|| shaderval_wgsl_syntax::parse(text_of(db, input), Syntax::Wesl)))
+    Arc::new(with_stack(|| shaderval_wgsl_syntax::parse(text_of(db, input), Syntax::Wesl)).shrunk())
 }
 
 impl<'db> Form<'db> {
@@ -135,5 +135,5 @@ fn parse_module(expansion: &Expansion) -> Module {
 fn parse_form<'db>(db: &'db dyn Db, form: Form<'db>) -> Arc<Module> {
     let expansion = expansion(db, form.file(db), &mut Asker::new(form.definitions(db)));
     let parse = if expansion.is_module { parse_module } else { parse_shader };
-    Arc::new(with_stack(|| parse(&expansion)))
+    Arc::new(with_stack(|| parse(&expansion)).shrunk())
 }

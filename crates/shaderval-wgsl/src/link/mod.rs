@@ -13,6 +13,7 @@
 //! | `uses` | What the names in an *instance* mean. That is a declaration with values for those features. |
 //! | `checked`, `face` | The checks of an instance, and the part of their result that its users see. |
 //! | `closure` | What holds of all that an instance reaches. |
+//! | `survey` | The links that cover a root's permutations, and which of them have the same faults. |
 //!
 //! [`Linker`] folds the closures of a root's declarations. If there is something to report, [`assemble`] puts the
 //! declarations that matter into a [`Shader`](crate::shader::Shader), where the rules of whole shaders and the wording

@@ -32,7 +32,7 @@ use crate::limitations::TABLE;
 use crate::permutations::{Gathered, Gatherer, Link, Outcome, Wanted};
 use crate::shader::{ItemId, Shader};
 use crate::view::Settings;
-use crate::whereabouts::SpotPath;
+use crate::whereabouts::{SpotPath, spot_path};
 
 /// Serves all the permutations of one root.
 pub struct Linker<'db> {
@@ -549,8 +549,11 @@ impl Gatherer for Linker<'_> {
             (probes_of(db, modules.iter().map(|module| module.form(db))), self.reached(modules));
         let below = reached.iter().flat_map(|reached| reached.imports.unseen(&mut self.told_lists));
         let present = own.iter().chain(below).filter(|(_, content)| content.is_some()).map(|(path, _)| path);
-        let paths = present.chain(&layout.preprocessing.preludes);
-        paths.map(|path| (path.to_string_lossy().into(), layout.input_at(db, path))).collect()
+        // Each module that imports a file lists it.
+        let mut seen = FxHashSet::default();
+        let paths =
+            present.chain(&layout.preprocessing.preludes).filter(|path| seen.insert(path.as_os_str()));
+        paths.map(|path| (spot_path(path), layout.input_at(db, path))).collect()
     }
 
     fn features_behind_entry_points(&self) -> SymbolSet {

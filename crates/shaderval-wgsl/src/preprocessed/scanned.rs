@@ -31,7 +31,7 @@ pub fn parse_branches(template: &Template, flavour: Flavour) -> Module {
 /// All branches at once, for an editor. Each byte is where it is in the file.
 #[salsa::tracked(no_eq)]
 pub fn all_branches(db: &dyn Db, input: ImportedFile, flavour: Flavour) -> Arc<Module> {
-    Arc::new(parse_branches(scan(db, input), flavour))
+    Arc::new(parse_branches(scan(db, input), flavour).shrunk())
 }
 
 /// Each name that a template tests or substitutes can be set as a feature or as a constant.
