@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::List;
 use super::budget::Budget;
 use super::flow::{Flow, LoopId};
+use super::list::List;
 use super::memory::{Content, Memory, Writer};
 use super::nodes::{Edge, Graph, Node, NodeId, Step};
 use crate::code::*;

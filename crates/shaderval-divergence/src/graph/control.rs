@@ -5,7 +5,7 @@
 
 use shaderval_flow::{BlockId, Dominators, Edges, Frontiers, refill, representative};
 
-use super::List;
+use super::list::List;
 
 /// The post-dominators of the blocks that were kept.
 #[derive(Default)]

@@ -4,9 +4,9 @@ use std::collections::BinaryHeap;
 
 use shaderval_flow::{BlockId, Dominators, Edges, Frontiers, refill, representative};
 
-use super::List;
 use super::budget::Budget;
 use super::control::Control;
+use super::list::List;
 use crate::code::{Action, Code, Exit};
 
 /// A position in [`Flow::loops`].

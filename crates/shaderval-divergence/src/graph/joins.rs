@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::List;
 use super::builder::{Builder, Join, Subject};
+use super::list::List;
 use super::nodes::{Edge, NodeId, Step};
 use crate::code::Code;
 

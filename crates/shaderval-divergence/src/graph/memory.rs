@@ -7,9 +7,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use shaderval_flow::refill;
 use smallvec::SmallVec;
 
-use super::List;
 use super::budget::Budget;
 use super::flow::Flow;
+use super::list::List;
 use crate::code::{Action, BlockId, Cell, Code, Effect, Part, Root, Value};
 use crate::face::Setting;
 

@@ -6,6 +6,7 @@ mod control;
 mod excuses;
 mod flow;
 mod joins;
+mod list;
 mod memory;
 mod nodes;
 
@@ -15,13 +16,9 @@ use flow::Flow;
 use memory::Memory;
 use nodes::{Call, Demand};
 pub use nodes::{Graph, NodeId, Step};
-use smallvec::SmallVec;
 
 use crate::code::{Action, Cell, Code, Effect, Need, Root};
 use crate::face::Setting;
-
-/// A list that is usually too short to allocate.
-type List<T> = SmallVec<[T; 8]>;
 
 /// A function's graph, and all that is needed to build it. Its buffers pass to the next function.
 #[derive(Default)]
