@@ -173,7 +173,8 @@ impl LiveFiles {
     fn renew_keys_if_due(&mut self) {
         self.revisions += u32::from(std::mem::take(&mut self.has_changed));
         if self.revisions >= KEY_LIFETIME / 2 {
-            for &key in self.files.values().flat_map(|file| &*file.keys) {
+            let reported = self.files.values().flat_map(|file| file.keys.iter().copied());
+            for key in reported.chain(self.db.shared().linked_keys()) {
                 SharedKey::new(&self.db, key);
             }
             self.revisions = 0;
@@ -230,5 +231,46 @@ impl LiveFiles {
     /// The work done so far.
     pub fn stats(&self) -> Stats {
         Stats { functions_checked: self.db.functions_checked(), ..self.stats }
+    }
+}
+
+#[cfg(all(test, feature = "wgsl"))]
+mod tests {
+    use std::sync::atomic::{AtomicU32, Ordering};
+
+    use shaderval_engine::SharedState;
+
+    use super::*;
+    use crate::languages::front_end;
+
+    #[test]
+    fn linked_functions_that_no_edit_touches_do_not_stop_the_recycling_of_keys() {
+        let allocated = Arc::new(AtomicU32::new(0));
+        let counter = Arc::clone(&allocated);
+        let on_event = move |event: salsa::Event| {
+            if let salsa::EventKind::DidInternValue { .. } = event.kind {
+                counter.fetch_add(1, Ordering::Relaxed);
+            }
+        };
+        let shared = SharedState { is_long_lived: true, ..SharedState::default() };
+        let mut files = LiveFiles::new(Database::new(front_end, shared, Some(Box::new(on_event))));
+        let path = Path::new("a.wesl");
+        let hint = Hint::of(path, None);
+        let mut options = Options::default();
+        options.wesl.set_root(normal(path), Format::Wesl);
+        let options = Arc::new(options);
+        let untouched: String = (0..200).map(|i| format!("fn untouched{i}() {{ _ = {i}; }}\n")).collect();
+        let mut allocated_by = |edits: std::ops::Range<u32>| {
+            for edit in edits {
+                let text = format!("{untouched}fn edited() {{ _ = {edit}; }}");
+                files.set(hint, path.into(), text.into(), &options);
+                assert_eq!(files.answer(path).unwrap().verdict.report.diagnostics, []);
+            }
+            allocated.swap(0, Ordering::Relaxed)
+        };
+        allocated_by(0..300);
+        // salsa recycles within shards, so one of those may still need a slot or two.
+        let later = allocated_by(300..600);
+        assert!(later < 100, "300 edits took {later} new slots");
     }
 }

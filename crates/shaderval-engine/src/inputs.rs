@@ -44,6 +44,8 @@ pub struct SharedState {
     pub variant_tokens: Budget<{ 1 << 21 }>,
     /// For each linked file, the most declarations that it has had; and the sum of those.
     pub declarations: Mutex<(FxHashMap<ImportedFile, usize>, usize)>,
+    /// For each linked function, the key of its last check. No report lists those, and they must be renewed too.
+    pub linked_keys: Mutex<FxHashMap<salsa::Id, Key>>,
     pub files: Files,
     /// Check every function again, and compare with the shared result.
     pub audit: bool,
@@ -86,6 +88,17 @@ impl SharedState {
     /// The number of declarations in all the files that were linked.
     pub fn linked_declarations(&self) -> usize {
         self.declarations.lock().unwrap_or_else(PoisonError::into_inner).1
+    }
+
+    /// `function` is the id of what was checked, which salsa must never reuse.
+    pub fn note_linked_key(&self, function: salsa::Id, key: Key) {
+        if self.is_long_lived {
+            self.linked_keys.lock().unwrap_or_else(PoisonError::into_inner).insert(function, key);
+        }
+    }
+
+    pub fn linked_keys(&self) -> Vec<Key> {
+        self.linked_keys.lock().unwrap_or_else(PoisonError::into_inner).values().copied().collect()
     }
 
     pub fn count_link(&self) {

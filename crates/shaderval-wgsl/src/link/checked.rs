@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use salsa::plumbing::AsId;
 use shaderval_engine::function::summarise;
 use shaderval_engine::{Db, Key};
 
@@ -81,6 +82,9 @@ pub fn checked<'db>(db: &'db dyn Db, instance: Instance<'db>) -> Option<Checked>
     } else {
         (None, None)
     };
+    if let Some(key) = body_key {
+        db.shared().note_linked_key(instance.as_id(), key);
+    }
     let has_findings = !outcome.findings.is_empty()
         || !unit.errors.is_empty()
         || outcome.declared.gap().is_some()
