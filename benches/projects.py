@@ -115,6 +115,24 @@ def circle_of_imports(n: int) -> Files:
     return {f"m{i}.wesl": f"const c = {i}; fn g() {{ _ = package::m{(i + 1) % n}::c; }}" for i in range(n)}
 
 
+def pieces(n: int) -> Files:
+    """None is valid alone, and each has a feature."""
+    return {f"p{i}.wgsl": f"fn f{i}() {{\n#ifdef F{i}\n_ = SIZE;\n#endif\n_ = SIZE + {i}; }}" for i in range(n)}
+
+
+def pasted_pieces(n: int) -> Files:
+    whole = "const SIZE = 1;\n" + lines(n, lambda i: f'#include "p{i}.wgsl"')
+    return pieces(n) | {"a.wgsl": whole, "b.wgsl": f"{whole}\nconst B = 1;", "shaderval.toml": ""}
+
+
+def joined_pieces(n: int) -> Files:
+    """All pieces make one shader, and each also makes one of its own."""
+    files: Files = {f"p{i}.wgsl": f"fn f{i}() {{ _ = SIZE + {i}; }}" for i in range(n)}
+    joins = [["size.wgsl", *files], *(["size.wgsl", name] for name in files)]
+    tables = "".join(f"[[joins]]\nfiles = {json.dumps(join)}\n" for join in joins)
+    return files | {"size.wgsl": "const SIZE = 1;", "shaderval.toml": tables}
+
+
 PROJECTS: dict[str, Project] = {
     "else-if-with-locals": Project(1500, else_if_with_locals),
     "loops-with-breaks": Project(1500, loops_with_breaks),
@@ -129,6 +147,8 @@ PROJECTS: dict[str, Project] = {
     "roots-along-one-chain": Project(100, roots_along_one_chain),
     "roots-over-constants": Project(100, roots_over_constants),
     "circle-of-imports": Project(200, circle_of_imports),
+    "pasted-pieces": Project(200, pasted_pieces, ("--preprocessor", "include")),
+    "joined-pieces": Project(200, joined_pieces),
 }
 
 

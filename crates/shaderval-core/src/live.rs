@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use salsa::Setter;
 use shaderval_engine::{
-    Contents, Database, Db, ImportedFile, KEY_LIFETIME, Key, SharedKey, SourceFile, Transient, content_key,
+    Contents, Database, Db, ImportedFile, KEY_LIFETIME, Key, Report, SharedImports, SharedKey, SourceFile,
+    Transient, content_key,
 };
 use shaderval_options::{Format, Options, normal};
 
@@ -25,6 +27,8 @@ pub struct LiveFiles {
     /// Every path that an import has looked for, and those not yet taken.
     known_imports: BTreeSet<PathBuf>,
     new_imports: BTreeSet<PathBuf>,
+    /// The lists of imports that have been read since the last change of an import.
+    seen_lists: FxHashSet<Key>,
     has_changed: bool,
     /// Since the keys were last renewed.
     revisions: u32,
@@ -40,7 +44,8 @@ struct File {
     is_reported: bool,
     /// The keys of its last report.
     keys: Arc<[Key]>,
-    imports: Vec<PathBuf>,
+    /// All that its last report looked for.
+    imports: SharedImports,
 }
 
 fn can_be_imported(format: Format) -> bool {
@@ -56,6 +61,7 @@ impl LiveFiles {
             affected: BTreeSet::new(),
             known_imports: BTreeSet::new(),
             new_imports: BTreeSet::new(),
+            seen_lists: FxHashSet::default(),
             has_changed: false,
             revisions: 0,
             stats: Stats::default(),
@@ -94,7 +100,10 @@ impl LiveFiles {
         }
         let input = format.map(|format| self.input(format, bytes, options));
         let options = Arc::clone(options);
-        self.files.insert(path, File { input, host, options, is_reported: false, keys, imports: Vec::new() });
+        self.files.insert(
+            path,
+            File { input, host, options, is_reported: false, keys, imports: SharedImports::default() },
+        );
         true
     }
 
@@ -103,11 +112,13 @@ impl LiveFiles {
             return;
         }
         self.has_changed = true;
+        self.seen_lists.clear();
         if !self.known_imports.contains(path) {
             return;
         }
+        let mut known = FxHashMap::default();
         for (importer, file) in &mut self.files {
-            if file.imports.iter().any(|import| import == path) {
+            if file.imports.has(path, &mut known) {
                 file.is_reported = false;
                 self.affected.insert(importer.clone());
             }
@@ -212,15 +223,12 @@ impl LiveFiles {
         let is_reused = std::mem::replace(&mut file.is_reported, true);
         if !is_reused {
             file.keys = Arc::clone(&verdict.report.keys);
-            let imports = verdict.report.all_imports().map(|(path, _)| path);
-            // Most edits leave them as they were.
-            if !imports.map(|path| path.as_os_str()).eq(file.imports.iter().map(|path| path.as_os_str())) {
-                file.imports = verdict.report.all_imports().map(|(path, _)| path.clone()).collect();
-                for import in &file.imports {
-                    if !self.known_imports.contains(import) {
-                        self.known_imports.insert(import.clone());
-                        self.new_imports.insert(import.clone());
-                    }
+            let Report { imports, shared_imports, .. } = &verdict.report;
+            file.imports = SharedImports::new(imports.clone(), shared_imports.iter().cloned().collect());
+            for (import, _) in file.imports.unseen(&mut self.seen_lists) {
+                if !self.known_imports.contains(import) {
+                    self.known_imports.insert(import.clone());
+                    self.new_imports.insert(import.clone());
                 }
             }
         }

@@ -4,10 +4,10 @@
 //! of imports takes room once, however many roots reach it.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::key::Key;
@@ -53,6 +53,23 @@ impl SharedImports {
         }
         files
     }
+
+    /// Whether this list or one below it has a path. `known` keeps that for each list, for later calls with this path.
+    pub fn has(&self, path: &Path, known: &mut FxHashMap<Key, bool>) -> bool {
+        let mut waiting = vec![self];
+        while let Some(&shared) = waiting.last() {
+            let ImportList { files, below } = &*shared.list;
+            if known.contains_key(&shared.key) {
+                waiting.pop();
+            } else if below.iter().all(|list| known.contains_key(&list.key)) {
+                let is_own = files.iter().any(|(import, _)| import == path);
+                known.insert(shared.key, is_own || below.iter().any(|list| known[&list.key]));
+            } else {
+                waiting.extend(below);
+            }
+        }
+        known[&self.key]
+    }
 }
 
 impl PartialEq for SharedImports {
@@ -77,5 +94,21 @@ impl Drop for ImportList {
                 self.below.append(&mut last.below);
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_has_the_paths_of_those_below_it_and_no_others() {
+        let mut chain = vec![SharedImports::default()];
+        for n in 1..50_000 {
+            chain.push(SharedImports::new(vec![(n.to_string().into(), None)], vec![chain[n - 1].clone()]));
+        }
+        let mut known = FxHashMap::default();
+        let having = chain.iter().rev().filter(|list| list.has("7".as_ref(), &mut known));
+        assert_eq!(having.count(), chain.len() - 7);
     }
 }

@@ -44,8 +44,9 @@ pub struct SharedState {
     pub variant_tokens: Budget<{ 1 << 21 }>,
     /// For each linked file, the most declarations that it has had; and the sum of those.
     pub declarations: Mutex<(FxHashMap<ImportedFile, usize>, usize)>,
-    /// For each linked function, the key of its last check. No report lists those, and they must be renewed too.
-    pub linked_keys: Mutex<FxHashMap<salsa::Id, Key>>,
+    /// For each linked function and each holder of pieces, the keys of its last check. No report lists those, and
+    /// they must be renewed too.
+    pub linked_keys: Mutex<FxHashMap<salsa::Id, Box<[Key]>>>,
     pub files: Files,
     /// Check every function again, and compare with the shared result.
     pub audit: bool,
@@ -90,15 +91,15 @@ impl SharedState {
         self.declarations.lock().unwrap_or_else(PoisonError::into_inner).1
     }
 
-    /// `function` is the id of what was checked, which salsa must never reuse.
-    pub fn note_linked_key(&self, function: salsa::Id, key: Key) {
+    /// `checked` is the id of what was checked, which salsa must never reuse.
+    pub fn note_linked_keys(&self, checked: salsa::Id, keys: &[Key]) {
         if self.is_long_lived {
-            self.linked_keys.lock().unwrap_or_else(PoisonError::into_inner).insert(function, key);
+            self.linked_keys.lock().unwrap_or_else(PoisonError::into_inner).insert(checked, keys.into());
         }
     }
 
     pub fn linked_keys(&self) -> Vec<Key> {
-        self.linked_keys.lock().unwrap_or_else(PoisonError::into_inner).values().copied().collect()
+        self.linked_keys.lock().unwrap_or_else(PoisonError::into_inner).values().flatten().copied().collect()
     }
 
     pub fn count_link(&self) {

@@ -1,6 +1,7 @@
 //! The formats that shaderval reads, and the options that can change a verdict.
 
 mod format;
+mod hashed;
 mod options;
 mod packages;
 mod paths;
@@ -12,11 +13,12 @@ mod style;
 mod wgsl;
 
 pub use format::Format;
+pub use hashed::Hashed;
 pub use options::Options;
 pub use packages::Packages;
 pub use paths::{normal, normal_import};
 pub use pipeline::{PipelineOptions, Specialisation};
-pub use preprocessing::{ModuleIndex, Preprocessing, Preprocessor, inclusion_candidates};
+pub use preprocessing::{Holder, ModuleIndex, Preprocessing, Preprocessor, inclusion_candidates};
 pub use settings::{Setting, SettingKind};
 pub use spirv::{Api, DescriptorLayout, SpirvLimits, SpirvOptions, TargetEnv};
 pub use style::{Indent, Style};

@@ -1,12 +1,10 @@
 //! The options of WGSL that a preprocessor completes.
 
 use std::collections::BTreeMap;
-use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use xxhash_rust::xxh3::Xxh3Default;
-
+use crate::hashed::Hashed;
 use crate::paths::normal_import;
 
 /// A dialect of `#` directives.
@@ -25,9 +23,8 @@ pub struct Preprocessing {
     pub includes_once: bool,
     /// They come before each shader, in this order.
     pub preludes: Vec<PathBuf>,
-    /// For a file that is only a piece: the shaders that hold it, each as the files whose texts make it, in order. The
-    /// piece is one of those files, or they include it.
-    pub holders: Vec<Vec<PathBuf>>,
+    /// For a file that is only a piece: the shaders that hold it.
+    pub holders: Vec<Holder>,
     /// For naga_oil.
     pub modules: Option<Arc<ModuleIndex>>,
 }
@@ -36,7 +33,15 @@ impl Preprocessing {
     pub fn is_on(&self) -> bool {
         self.preprocessor.is_some() || !self.preludes.is_empty() || !self.holders.is_empty()
     }
+
+    /// If the file is a prelude itself, these are the earlier ones.
+    pub fn preludes_before(&self, file: &Path) -> &[PathBuf] {
+        self.preludes.split(|prelude| prelude == file).next().unwrap_or_default()
+    }
 }
+
+/// A shader that holds pieces, as the files whose texts make it, in order. A piece is one of those, or they include it.
+pub type Holder = Arc<Hashed<Vec<PathBuf>>>;
 
 /// The files that an `#include` or `#import` of `name` in the file `from` may paste, in order of preference.
 pub fn inclusion_candidates<'a>(
@@ -51,31 +56,20 @@ pub fn inclusion_candidates<'a>(
     folders.flat_map(move |folder| names.clone().into_iter().map(|name| normal_import(&folder.join(name))))
 }
 
-/// The files that have each `#define_import_path`. Every root's options are hashed, so this is hashed only once.
-#[derive(Debug, PartialEq, Eq)]
-pub struct ModuleIndex {
-    hash: u128,
-    files: BTreeMap<String, Vec<PathBuf>>,
-}
+/// The files that have each `#define_import_path`.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct ModuleIndex(Hashed<BTreeMap<String, Vec<PathBuf>>>);
 
 impl ModuleIndex {
     pub fn new(files: BTreeMap<String, Vec<PathBuf>>) -> Self {
-        let mut hasher = Xxh3Default::new();
-        files.hash(&mut hasher);
-        Self { hash: hasher.digest128(), files }
+        Self(Hashed::new(files))
     }
 
     pub fn files_named(&self, import_path: &str) -> &[PathBuf] {
-        self.files.get(import_path).map_or(&[], Vec::as_slice)
+        self.0.get(import_path).map_or(&[], Vec::as_slice)
     }
 
     pub fn import_paths(&self) -> impl Iterator<Item = (&str, &[PathBuf])> {
-        self.files.iter().map(|(name, files)| (name.as_str(), files.as_slice()))
-    }
-}
-
-impl Hash for ModuleIndex {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.hash.hash(state);
+        self.0.iter().map(|(name, files)| (name.as_str(), files.as_slice()))
     }
 }

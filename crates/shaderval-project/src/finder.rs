@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use shaderval_core::Options;
 use shaderval_diagnostics::Severity;
 use shaderval_options::{
-    Dialect, Format, Naga, Options as EngineOptions, Preprocessing, Preprocessor, Style,
+    Dialect, Format, Holder, Naga, Options as EngineOptions, Preprocessing, Preprocessor, Style,
 };
 
 use crate::config::devices::Devices;
@@ -268,14 +268,10 @@ impl Finder {
     }
 
     /// The shaders that hold a file of WGSL, if it is only a piece.
-    fn holders(
-        &mut self,
-        path: &Path,
-        config: Option<ConfigId>,
-        options: &Preprocessing,
-    ) -> Vec<Vec<PathBuf>> {
+    fn holders(&mut self, path: &Path, config: Option<ConfigId>, options: &Preprocessing) -> Vec<Holder> {
         let config = config.map(|id| &self.configs[id]);
-        let joins = config.map_or(&[][..], |config| &config.joins);
+        let no_joins = FxHashMap::default();
+        let joins = config.map_or(&no_joins, |config| &config.joins);
         if joins.is_empty() && options.preprocessor != Some(Preprocessor::Include) {
             return Vec::new();
         }

@@ -294,3 +294,22 @@ mod linking {
         assert_eq!(hover(), [""; 0]);
     }
 }
+
+#[cfg(feature = "wgsl")]
+#[test]
+fn a_shader_is_checked_once_for_all_its_pieces() {
+    use shaderval_options::{Hashed, Holder, normal};
+
+    let paths = ["size.wgsl", "a.wgsl", "b.wgsl"].map(|name| normal(name.as_ref()));
+    let mut options = Options::default();
+    options.engine_mut().wesl.preprocessing.holders = vec![Holder::new(Hashed::new(paths.to_vec()))];
+    let mut library = Library::instrumented(options, true);
+    library.set_file(&paths[1], "const A: u32 = SIZE;");
+    library.set_file(&paths[2], "const B: f32 = SIZE;");
+    for (size, expected) in [("4u", [0, 1]), ("4f", [1, 0])] {
+        library.set_file(&paths[0], format!("const SIZE = {size};"));
+        assert_eq!([1, 2].map(|piece| library.diagnostics(&paths[piece]).unwrap().len()), expected);
+        let queries = library.take_executed_queries();
+        assert_eq!(queries.iter().filter(|query| *query == "check_holder").count(), 1, "{queries:?}");
+    }
+}

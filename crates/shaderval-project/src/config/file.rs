@@ -5,9 +5,10 @@ use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use shaderval_diagnostics::text::LineIndex;
 use shaderval_diagnostics::{Diagnostic, Severities, Severity};
-use shaderval_options::{Indent, Permutations, Specialisation, Style, normal};
+use shaderval_options::{Hashed, Holder, Indent, Permutations, Specialisation, Style, normal};
 
 use super::form::{FormatTable, RuleLevel, Rules, TopTable};
 use super::globs::{Glob, Globs};
@@ -53,8 +54,8 @@ pub struct ConfigFile {
     /// The section of each of those globs.
     glob_owners: Vec<usize>,
     pub pipelines: Tables,
-    /// Each shader that the host joins, as the absolute paths of its files.
-    pub joins: Vec<Vec<PathBuf>>,
+    /// For each file's absolute path, the shaders that the host joins it into.
+    pub joins: FxHashMap<PathBuf, Vec<Holder>>,
     pub style: Style,
     /// The host's type for each struct of the shaders.
     pub host_types: BTreeMap<String, String>,
@@ -117,10 +118,14 @@ impl ConfigFile {
         }
         self.pipelines = Tables::read(&top.pipelines)?;
         for table in top.joins.values() {
-            self.joins.push(table.files.convert(|name| {
+            let files = table.files.convert(|name| {
                 let path = normal(&self.folder.join(name));
                 if path.is_file() { Ok(path) } else { Err(format!("there is no file `{name}` to join")) }
-            })?);
+            })?;
+            let holder = Holder::new(Hashed::new(files));
+            for file in holder.iter() {
+                self.joins.entry(file.clone()).or_default().push(Holder::clone(&holder));
+            }
         }
 
         let mut globs = Vec::new();

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
-use shaderval_options::{Format, Preprocessing, Preprocessor, inclusion_candidates};
+use shaderval_options::{Format, Hashed, Holder, Preprocessing, Preprocessor, inclusion_candidates};
 
 use super::modules::Consulted;
 use super::sources::Sources;
@@ -65,8 +65,8 @@ impl Pieces {
         file: &Path,
         project: &Path,
         options: &Preprocessing,
-        joins: &[Vec<PathBuf>],
-    ) -> Vec<Vec<PathBuf>> {
+        joins: &FxHashMap<PathBuf, Vec<Holder>>,
+    ) -> Vec<Holder> {
         let none = Includers::default();
         let pastes = options.preprocessor == Some(Preprocessor::Include);
         let includers = if pastes { self.includers(project, &options.include_dirs) } else { &none };
@@ -74,15 +74,17 @@ impl Pieces {
         let mut seen = BTreeSet::from([file]);
         let mut waiting = vec![file];
         while let Some(held) = waiting.pop() {
-            let joined: Vec<_> = joins.iter().filter(|join| join.iter().any(|part| part == held)).collect();
+            let joined = joins.get(held).map_or(&[][..], Vec::as_slice);
             match includers.get(held) {
                 Some(above) => {
                     waiting.extend(above.iter().map(PathBuf::as_path).filter(|path| seen.insert(path)))
                 }
-                None if joined.is_empty() && held != file => _ = holders.insert(vec![held.to_owned()]),
+                None if joined.is_empty() && held != file => {
+                    holders.insert(Holder::new(Hashed::new(vec![held.to_owned()])));
+                }
                 None => {}
             }
-            holders.extend(joined.into_iter().cloned());
+            holders.extend(joined.iter().cloned());
         }
         holders.into_iter().take(MOST_HOLDERS).collect()
     }

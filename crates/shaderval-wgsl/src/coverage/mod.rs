@@ -19,5 +19,5 @@ mod verdict;
 
 pub use outline::{never_on, outline_of};
 pub use search::{Covered, Reach};
-pub use unchecked::Unchecked;
+pub use unchecked::{Unchecked, UncheckedFiles};
 pub use verdict::cover;

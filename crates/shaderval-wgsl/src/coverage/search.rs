@@ -12,7 +12,7 @@ use shaderval_pipeline::Values;
 use super::assignment::Assignment;
 use super::attempt::{Attempt, Observed};
 use super::repairs::Texts;
-use super::unchecked::Unchecked;
+use super::unchecked::UncheckedFiles;
 use crate::analysis::{Analysis, Fault};
 use crate::link::definitions::{Asker, Condition, Definitions, SymbolSet};
 use crate::permutations::{Gatherer, Wanted};
@@ -40,7 +40,7 @@ pub enum Reach<'a> {
 pub struct Covered {
     /// Each with the identity of its fault.
     pub diagnostics: Vec<(Key, Diagnostic)>,
-    pub unchecked: Unchecked,
+    pub unchecked: UncheckedFiles,
     pub functions: u32,
     pub keys: Vec<Key>,
     pub overrides: Vec<(Settable, String)>,

@@ -2,15 +2,20 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use shaderval_diagnostics::{Diagnostic, Severity, Tally};
 use shaderval_engine::Report;
 use shaderval_options::Options;
 use shaderval_wgsl_syntax::{Module, Source};
 
 use crate::rules;
+use crate::whereabouts::SpotPath;
+
+/// What was left out of each file that is reported on.
+pub type UncheckedFiles = FxHashMap<SpotPath, Unchecked>;
 
 /// The parts of a file that no check covered.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Unchecked {
     pub bytes: Vec<Range<usize>>,
     /// All that some choice of features turns on, whether or not they were checked.

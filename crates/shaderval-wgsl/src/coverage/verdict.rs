@@ -13,7 +13,7 @@ use super::attempt::Attempt;
 use super::repairs::Texts;
 use super::ruling::Ruling;
 use super::search::{Covered, MOST_ATTEMPTS, Reach, Search, Suspect};
-use super::unchecked::Unchecked;
+use super::unchecked::UncheckedFiles;
 use crate::link::definitions::{Asker, Condition, Definitions};
 use crate::permutations::Gatherer;
 use crate::preprocessed::flavour_of;
@@ -107,12 +107,17 @@ impl Search<'_> {
         Some(diagnostic)
     }
 
-    /// The parts of a file that no attempt has checked. A gap that has an error in it is accounted for.
-    fn unchecked(&self, path: &SpotPath, reach: Reach<'_>) -> Unchecked {
-        let mut unchecked = Unchecked::default();
+    fn is_reported_on(&self, path: &SpotPath) -> bool {
+        path.is_none() || self.gatherer.holds_pieces()
+    }
+
+    /// The parts of the files that no attempt has checked. A gap that has an error in it is accounted for.
+    fn unchecked(&self, reach: Reach<'_>) -> UncheckedFiles {
+        let mut files = UncheckedFiles::default();
         let mut seen = FxHashSet::default();
-        for attempt in &self.attempts {
-            for gap in attempt.gaps.get(path).into_iter().flatten().filter(|&gap| seen.insert(gap)) {
+        let all_gaps = self.attempts.iter().flat_map(|attempt| &attempt.gaps);
+        for (path, gaps) in all_gaps.filter(|(path, _)| self.is_reported_on(path)) {
+            for gap in gaps.iter().filter(|&gap| seen.insert((path, gap))) {
                 let spot = Spot { path: path.clone(), bytes: gap.clone() };
                 let is_done = |other: &Attempt| {
                     let is_explained = |gap| other.errors_in(path, gap).next().is_some();
@@ -121,14 +126,16 @@ impl Search<'_> {
                 let is_wanted =
                     !matches!(reach, Reach::GivenFeatures) || self.is_on(&self.attempts[0], &spot);
                 if is_wanted && !self.attempts.iter().any(is_done) {
-                    unchecked.bytes.push(gap.clone());
+                    files.entry(spot.path).or_default().bytes.push(spot.bytes);
                 }
             }
         }
+        if matches!(reach, Reach::GivenFeatures) {
+            return files;
+        }
         let is_exhausted = self.attempts.len() == MOST_ATTEMPTS;
-        for goal in
-            self.goals.iter().filter(|goal| goal.spot.path == *path && !matches!(reach, Reach::GivenFeatures))
-        {
+        for goal in self.goals.iter().filter(|goal| self.is_reported_on(&goal.spot.path)) {
+            let unchecked = files.entry(goal.spot.path.clone()).or_default();
             let is_alive = is_exhausted && Assignment::new(self.base.clone()).require(&goal.condition);
             if !goal.is_met && is_alive {
                 unchecked.bytes.push(goal.spot.bytes.clone());
@@ -141,7 +148,7 @@ impl Search<'_> {
                 unchecked.branches.push(goal.spot.bytes.clone());
             }
         }
-        unchecked
+        files
     }
 }
 
@@ -154,7 +161,7 @@ pub fn cover(
     reach: Reach<'_>,
 ) -> Covered {
     let base = Definitions::given(db, &options.wesl);
-    let (root, subject) = gatherer.texts();
+    let root = gatherer.root_text();
     let flavour = flavour_of(&options.wesl.preprocessing);
     let mut search = Search {
         db,
@@ -185,15 +192,16 @@ pub fn cover(
         rulings.push(search.rule_on(rulings.len()));
     }
     let mut covered = std::mem::take(&mut search.covered);
-    let mut open = Vec::new();
-    for (position, (suspect, mut ruling)) in search.suspects.iter().zip(rulings).enumerate() {
+    covered.unchecked = search.unchecked(reach);
+    for (suspect, mut ruling) in search.suspects.iter().zip(rulings) {
         // The search for a later suspect may have cleared it.
         if matches!(&ruling, Ruling::Certain(line) if *line != Spot::default() && search.clears(suspect, line, 0))
         {
             ruling = Ruling::Possible;
         }
-        if matches!(ruling, Ruling::Open) && suspect.lines[0].path == subject {
-            open.push(search.suspects[position].lines[0].bytes.clone());
+        let Spot { path, bytes } = &suspect.lines[0];
+        if matches!(ruling, Ruling::Open) && search.is_reported_on(path) {
+            covered.unchecked.entry(path.clone()).or_default().bytes.push(bytes.clone());
         }
         covered.diagnostics.extend(
             search
@@ -206,7 +214,5 @@ pub fn cover(
             (fault.code.rule != &rules::SYNTAX, fault.place.path.clone(), fault.place.position)
         });
     }
-    covered.unchecked = search.unchecked(&subject, reach);
-    covered.unchecked.bytes.extend(open);
     covered
 }

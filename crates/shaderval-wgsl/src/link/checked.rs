@@ -83,7 +83,7 @@ pub fn checked<'db>(db: &'db dyn Db, instance: Instance<'db>) -> Option<Checked>
         (None, None)
     };
     if let Some(key) = body_key {
-        db.shared().note_linked_key(instance.as_id(), key);
+        db.shared().note_linked_keys(instance.as_id(), &[key]);
     }
     let has_findings = !outcome.findings.is_empty()
         || !unit.errors.is_empty()

@@ -32,7 +32,7 @@ use crate::limitations::TABLE;
 use crate::permutations::{Gathered, Gatherer, Link, Outcome, Wanted};
 use crate::shader::{ItemId, Shader};
 use crate::view::Settings;
-use crate::whereabouts::{SpotPath, spot_path};
+use crate::whereabouts::spot_path;
 
 /// Serves all the permutations of one root.
 pub struct Linker<'db> {
@@ -538,8 +538,8 @@ impl Gatherer for Linker<'_> {
         }
     }
 
-    fn texts(&self) -> (ImportedFile, SpotPath) {
-        (self.file.input(self.db), None)
+    fn root_text(&self) -> ImportedFile {
+        self.file.input(self.db)
     }
 
     fn new_files(&mut self) -> Vec<(Arc<str>, ImportedFile)> {

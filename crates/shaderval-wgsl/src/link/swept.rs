@@ -43,8 +43,8 @@ impl SweptRoot {
             Err(cause) => return (unusable_tables(cause).into(), Unchecked::default()),
         };
         let mut linker = Linker::resume(db, progress);
-        let (report, unchecked) = sweep(db, file.options(db), &mut linker, survey);
-        (Self { report, progress: Some(linker.progress()) }, unchecked)
+        let (report, mut unchecked) = sweep(db, file.options(db), &mut linker, survey);
+        (Self { report, progress: Some(linker.progress()) }, unchecked.remove(&None).unwrap_or_default())
     }
 
     /// The report with the files that it depends on, and the names that flags can set in those.

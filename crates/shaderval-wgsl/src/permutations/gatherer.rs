@@ -9,7 +9,6 @@ use shaderval_wgsl_syntax::Origins;
 
 use crate::link::definitions::{Definitions, SymbolSet};
 use crate::shader::Shader;
-use crate::whereabouts::SpotPath;
 
 /// Makes the shader that a root is under one permutation, by linking or by pasting.
 pub trait Gatherer {
@@ -18,8 +17,12 @@ pub trait Gatherer {
 
     fn link(&mut self, definitions: &Definitions, options: &WgslOptions, wanted: Wanted<'_>) -> Link;
 
-    /// The root's text, and the file that is reported on. That is another one if the root only holds it.
-    fn texts(&self) -> (ImportedFile, SpotPath);
+    fn root_text(&self) -> ImportedFile;
+
+    /// Whether the files in the root are reported on, and not the root itself.
+    fn holds_pieces(&self) -> bool {
+        false
+    }
 
     /// The other files that the links have reached since the last call. It may give earlier ones again.
     fn new_files(&mut self) -> Vec<(Arc<str>, ImportedFile)>;

@@ -17,7 +17,7 @@ use super::survey::Survey;
 use super::swept::{LinkId, Swept, SweptFault};
 use super::variables::Variables;
 use crate::analysis::Analysis;
-use crate::coverage::{Reach, Unchecked, cover};
+use crate::coverage::{Reach, UncheckedFiles, cover};
 use crate::link::definitions::Definitions;
 use crate::resolve::Resolved;
 use crate::shader::Shader;
@@ -182,7 +182,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// Adds the certain faults that no permutation has shown, and counts what is left unchecked.
-    fn cover(&mut self, diagnostics: &mut Vec<Diagnostic>) -> Unchecked {
+    fn cover(&mut self, diagnostics: &mut Vec<Diagnostic>) -> UncheckedFiles {
         let wesl = &self.options.wesl;
         let reach = match (wesl.permutations.is_empty(), wesl.features.is_empty()) {
             (false, _) => Reach::Shipped(&self.survey.definitions),
@@ -190,7 +190,7 @@ impl<'a> Sweep<'a> {
             (true, true) => Reach::AllBranches,
         };
         let mut reported: FxHashSet<_> = self.by_identity.keys().copied().collect();
-        let mut unchecked = Unchecked::default();
+        let mut unchecked = UncheckedFiles::default();
         for set in &*self.survey.sets {
             let covered = cover(self.db, self.options, set, self.gatherer, reach);
             let is_new = |(identity, _): &(Key, _)| reported.insert(*identity);
@@ -204,7 +204,7 @@ impl<'a> Sweep<'a> {
         unchecked
     }
 
-    fn report(mut self) -> (Report, Unchecked) {
+    fn report(mut self) -> (Report, UncheckedFiles) {
         let wesl = &self.options.wesl;
         let has_tables = !wesl.permutations.is_empty();
         let is_declared = has_tables || !wesl.features.is_empty();
@@ -215,7 +215,7 @@ impl<'a> Sweep<'a> {
             self.by_identity.clear();
         }
         let mut certain = Vec::new();
-        let unchecked = if wesl.is_first_only { Unchecked::default() } else { self.cover(&mut certain) };
+        let unchecked = if wesl.is_first_only { UncheckedFiles::default() } else { self.cover(&mut certain) };
         let gathered = self.gatherer.finish();
         self.settable.extend(gathered.settable);
         let swept =
@@ -250,7 +250,7 @@ pub fn sweep(
     options: &Options,
     gatherer: &mut dyn Gatherer,
     survey: Survey,
-) -> (Report, Unchecked) {
+) -> (Report, UncheckedFiles) {
     Sweep::new(db, options, gatherer, survey).report()
 }
 

@@ -5,6 +5,7 @@
 
 mod editing;
 mod paster;
+mod pieces;
 mod reader;
 mod scanned;
 mod steps;

@@ -3,43 +3,63 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use shaderval_engine::{Db, ImportedFile, Settable};
+use shaderval_engine::{Db, ImportedFile, Report, Settable};
 use shaderval_options::{Options, WgslOptions};
 use shaderval_wgsl_syntax::preprocessor::{Expansion, Flavour};
 
 use super::reader::{Reader, parse_shader};
-use super::scanned::{scan, settable_in};
+use super::scanned::{flavour_of, scan, settable_in};
+use crate::coverage::UncheckedFiles;
 use crate::link::definitions::{Asker, Definitions, SymbolSet};
-use crate::permutations::{Gathered, Gatherer, Link, Outcome, Wanted};
+use crate::link::generated;
+use crate::permutations::{Gathered, Gatherer, Link, Outcome, Survey, Wanted, sweep, unusable_tables};
 use crate::shader::Shader;
-use crate::whereabouts::SpotPath;
 
 /// Makes a root's text by pasting the files that it includes.
 pub struct Paster<'db> {
     db: &'db dyn Db,
+    options: &'db Options,
     flavour: Flavour,
     root: ImportedFile,
-    /// For a piece: the files that make the shader which holds it.
+    /// For a shader that holds pieces: the files that make it. Its root is empty.
     holder: Option<&'db [PathBuf]>,
     reader: Reader<'db>,
     /// The constants that the links have had as macros.
     macros: SymbolSet,
 }
 
+pub fn flavour(options: &Options) -> Flavour {
+    flavour_of(&options.wesl.preprocessing).unwrap_or(Flavour::Plain)
+}
+
 impl<'db> Paster<'db> {
     /// `root` has the text of the file that the options are for.
-    pub fn new(
+    pub fn of_root(db: &'db dyn Db, options: &'db Options, root: ImportedFile) -> Self {
+        let mut reader = Reader::new(db, &options.wesl.preprocessing, options.wesl.root_path());
+        reader.needs_values = options.needs_values();
+        let macros = SymbolSet::default();
+        Self { db, options, flavour: flavour(options), root, holder: None, reader, macros }
+    }
+
+    /// `piece` is a file whose text is given, and not read from its path.
+    pub fn of_holder(
         db: &'db dyn Db,
         options: &'db Options,
-        flavour: Flavour,
-        root: ImportedFile,
-        holder: Option<&'db [PathBuf]>,
+        files: &'db [PathBuf],
+        piece: Option<(&'db Path, ImportedFile)>,
     ) -> Self {
-        let path: &Path = options.wesl.root_path();
-        let mut reader = Reader::new(db, &options.wesl.preprocessing, path);
-        reader.needs_values = options.needs_values();
-        reader.piece = holder.map(|_| (path, root));
-        Self { db, flavour, root, holder, reader, macros: SymbolSet::default() }
+        let mut paster = Self { holder: Some(files), ..Self::of_root(db, options, generated(db, b"")) };
+        paster.reader.piece = piece;
+        paster
+    }
+
+    /// Checks the shader under all its permutations.
+    pub fn sweep(mut self) -> (Report, UncheckedFiles) {
+        let (db, options) = (self.db, self.options);
+        match Survey::new(db, options, &mut self) {
+            Ok(survey) => sweep(db, options, &mut self, survey),
+            Err(cause) => (unusable_tables(cause), UncheckedFiles::default()),
+        }
     }
 
     /// A piece is pasted under its own path, as any other file of its holder is.
@@ -81,11 +101,12 @@ impl Gatherer for Paster<'_> {
         }
     }
 
-    fn texts(&self) -> (ImportedFile, SpotPath) {
-        match self.reader.piece {
-            Some((path, _)) => (crate::link::generated(self.db, b""), Some(path.to_string_lossy().into())),
-            None => (self.root, None),
-        }
+    fn root_text(&self) -> ImportedFile {
+        self.root
+    }
+
+    fn holds_pieces(&self) -> bool {
+        self.holder.is_some()
     }
 
     fn new_files(&mut self) -> Vec<(Arc<str>, ImportedFile)> {

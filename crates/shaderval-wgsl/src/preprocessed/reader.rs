@@ -110,14 +110,14 @@ impl<'db> Reader<'db> {
         }
     }
 
-    /// The preludes that come before the root. If the root is a prelude itself, those are the earlier ones.
+    /// The preludes that come before the root.
     pub fn preludes(&mut self) -> Vec<Read> {
         let (options, root) = (self.options, self.root);
         let read = |path: &PathBuf| {
             let missing = || Err(format!("the prelude {} is not found", path.display()));
             self.read(path.clone()).unwrap_or_else(missing)
         };
-        options.preludes.iter().take_while(|&path| path != root).map(read).collect()
+        options.preludes_before(root).iter().map(read).collect()
     }
 
     /// Looks beside the file `from`, which is the root if it is `None`, and then in each folder of `--include-dir`.

@@ -2,18 +2,19 @@
 
 use std::sync::Arc;
 
-use shaderval_diagnostics::{Diagnostic, FILE_FORMAT, Severity};
+use shaderval_diagnostics::{Diagnostic, FILE_FORMAT};
 use shaderval_engine::{Db, ImportedFile, Language, Refusal, Report, SourceFile};
 use shaderval_options::{Format, Options};
 use shaderval_stages::StageMap;
 use shaderval_wgsl_syntax::preprocessor::Flavour;
 
-use super::paster::Paster;
+use super::paster::{Paster, flavour};
+use super::pieces::check_piece;
 use super::reader::Reader;
-use super::scanned::{all_branches, flavour_of, parse_branches, scan};
+use super::scanned::{all_branches, parse_branches, scan};
 use crate::coverage::Unchecked;
 use crate::link::{Linker, SweptRoot, presence, root_input};
-use crate::permutations::{Gatherer, Survey, first_shader, sweep, unusable_tables};
+use crate::permutations::{Gatherer, first_shader};
 use crate::shader::Shader;
 use crate::stack::with_stack_for;
 use crate::steps::stage_map_of;
@@ -24,14 +25,10 @@ pub struct Preprocessed;
 
 shaderval_engine::queries!(Preprocessed);
 
-fn flavour(options: &Options) -> Flavour {
-    flavour_of(&options.wesl.preprocessing).unwrap_or(Flavour::Plain)
-}
-
 fn gatherer<'a>(db: &'a dyn Db, options: &'a Options, root: ImportedFile) -> Box<dyn Gatherer + 'a> {
     match flavour(options) {
         Flavour::NagaOil => Box::new(Linker::new(db, options, Format::Wgsl, root)),
-        flavour => Box::new(Paster::new(db, options, flavour, root, None)),
+        _ => Box::new(Paster::of_root(db, options, root)),
     }
 }
 
@@ -46,66 +43,12 @@ pub fn first_shader_of(
         prelude.map_err(|cause| vec![Diagnostic::of_file(&rules::MISSING_INCLUDE, cause)])?;
     }
     Ok(match preprocessing.holders.first().filter(|_| flavour != Flavour::NagaOil) {
-        Some(holder) => first_shader(db, options, &mut Paster::new(db, options, flavour, root, Some(holder))),
+        Some(holder) => {
+            let piece = Some((options.wesl.root_path(), root));
+            first_shader(db, options, &mut Paster::of_holder(db, options, holder, piece))
+        }
         None => first_shader(db, options, &mut *gatherer(db, options, root)),
     })
-}
-
-fn sweep_pasted(db: &dyn Db, options: &Options, mut paster: Paster<'_>) -> (Report, Unchecked) {
-    match Survey::new(db, options, &mut paster) {
-        Ok(survey) => sweep(db, options, &mut paster, survey),
-        Err(cause) => (unusable_tables(cause), Unchecked::default()),
-    }
-}
-
-/// Checks a piece in each shader that holds it, and keeps the faults that are in the piece itself.
-fn check_piece(db: &dyn Db, options: &Options, piece: ImportedFile) -> (Report, Unchecked) {
-    let own_path = options.wesl.root_path().to_string_lossy();
-    let alone = [options.wesl.root_path().to_owned()];
-    let mut all = Report::default();
-    let mut least_unchecked = None::<Unchecked>;
-    let check_in =
-        |holder| sweep_pasted(db, options, Paster::new(db, options, flavour(options), piece, Some(holder)));
-    let mut checks = vec![check_in(&alone)];
-    // A piece that needs nothing of its holders is done. What it breaks in one of them is found when that is checked.
-    let (report, unchecked) = &checks[0];
-    if !unchecked.bytes.is_empty() || report.diagnostics.iter().any(|fault| fault.severity == Severity::Error)
-    {
-        let held: Vec<_> = options.wesl.preprocessing.holders.iter().map(|holder| check_in(holder)).collect();
-        // A shader whose directives fail has no text, so it says nothing of the piece.
-        let has_text =
-            |report: &Report| report.diagnostics.iter().all(|fault| fault.code.rule != &rules::PREPROCESSOR);
-        if held.iter().any(|(report, _)| has_text(report)) {
-            checks.clear();
-        }
-        checks.extend(held);
-    }
-    for (report, unchecked) in checks {
-        for mut fault in
-            report.diagnostics.into_iter().filter(|fault| fault.place.path.as_deref() == Some(&own_path))
-        {
-            fault.places_mut().for_each(|place| _ = place.path.take_if(|path| *path == own_path));
-            fault
-                .fixes
-                .iter_mut()
-                .flat_map(|fix| &mut fix.edits)
-                .for_each(|edit| _ = edit.path.take_if(|path| *path == own_path));
-            if all
-                .diagnostics
-                .iter()
-                .all(|known| (known.code, known.place.position) != (fault.code, fault.place.position))
-            {
-                all.diagnostics.push(fault);
-            }
-        }
-        all.functions = all.functions.max(report.functions);
-        all.keys = [all.keys, report.keys].concat().into();
-        all.settable.extend(report.settable);
-        all.imports.extend(report.imports);
-        least_unchecked =
-            least_unchecked.into_iter().chain([unchecked]).min_by_key(|unchecked| unchecked.bytes.len());
-    }
-    (all, least_unchecked.unwrap_or_default())
 }
 
 impl Language for Preprocessed {
@@ -131,7 +74,10 @@ impl Language for Preprocessed {
             }
             None if flavour == Flavour::NagaOil => SweptRoot::new(db, file, root),
             None if !preprocessing.holders.is_empty() => unlinked(check_piece(db, options, root)),
-            None => unlinked(sweep_pasted(db, options, Paster::new(db, options, flavour, root, None))),
+            None => {
+                let (report, mut unchecked) = Paster::of_root(db, options, root).sweep();
+                (report.into(), unchecked.remove(&None).unwrap_or_default())
+            }
         };
         let report = &mut swept.report;
         report.imports.extend(reader.imports());

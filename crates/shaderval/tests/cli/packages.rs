@@ -197,3 +197,36 @@ fn a_piece_is_checked_in_its_shaders_whether_it_is_named_or_found() {
     project.write("shared/util.wgsl", "const SIZE: u32 = 1.5;");
     assert_eq!(check(&project, "--preprocessor include shared/util.wgsl").status, 1);
 }
+
+#[test]
+fn each_piece_of_a_shader_has_its_own_faults_and_follows_the_others() {
+    let project = Project::new();
+    project.write("main.wgsl", "#include \"size\"\n#include \"whole\"\n#include \"part\"");
+    project.write("whole.wgsl", "fn whole() -> u32 { return SIZE; }");
+    project.write("part.wgsl", "fn part() -> f32 { return SIZE; }");
+    // The last round finds its verdicts in the cache.
+    for (size, faulty) in [("4u", "part"), ("4f", "whole"), ("4u", "part")] {
+        project.write("size.wgsl", format!("const SIZE = {size};"));
+        let run = check(&project, "--preprocessor include --cache-dir cache whole.wgsl part.wgsl");
+        assert_eq!(run.faults(), [format!("{faulty}.wgsl error type-mismatch")]);
+    }
+}
+
+#[test]
+fn a_piece_is_not_valid_if_its_permutations_were_not_all_checked() {
+    let project = Project::new();
+    project.write("main.wgsl", "const SIZE = 4;\n#include \"piece\"");
+    let branches: String =
+        "ABCDEF".chars().map(|name| format!("#ifdef {name}\n_ = SIZE;\n#endif\n")).collect();
+    project.write("piece.wgsl", format!("fn f() {{\n{branches}}}"));
+    let vary = r#"vary = ["A", "B", "C", "D", "E", "F"]"#;
+    let impossible = r#"on = ["A", "B"]
+        exclusive = [["A", "B"]]"#;
+    for (table, status) in
+        [(vary, "valid"), (&format!("{vary}\nlimit = 2"), "partial"), (impossible, "invalid")]
+    {
+        let tables = format!("preprocessor = \"include\"\n[[permutations]]\nfiles = [\"*.wgsl\"]\n{table}");
+        project.write("shaderval.toml", tables);
+        assert_eq!(check(&project, "piece.wgsl").json()[0]["status"], status, "{table}");
+    }
+}
