@@ -154,8 +154,8 @@ pub fn given_name(name: &str) -> Option<&str> {
 }
 
 impl Member {
-    /// The name of the struct that its members are of.
-    pub fn struct_name(&self) -> Option<&str> {
+    /// The name of the struct or the scalar that its type comes down to, within any arrays, vectors and pointers.
+    pub fn innermost_type(&self) -> Option<&str> {
         let ty = self.ty.as_deref()?;
         let mut words = ty.rsplit('<').next()?.split([',', '>']).map(str::trim);
         // A pointer's storage class comes before its type.
@@ -178,18 +178,27 @@ impl Member {
         given_name(&self.name)
     }
 
-    /// The scalar that its type is made of, such as `f32`. A struct has none.
-    pub(crate) fn scalar(&self) -> Option<&str> {
-        let innermost = self.ty.as_deref()?.rsplit('<').next()?.split([',', '>']).next()?;
+    /// The scalar that its type comes down to, such as `f32`. A struct has none.
+    fn innermost_scalar(&self) -> Option<&str> {
+        let innermost = self.innermost_type()?;
         let bits = innermost.strip_prefix(['f', 'i', 'u'])?;
         matches!(bits, "8" | "16" | "32" | "64").then_some(innermost)
     }
 
-    /// Its type, unless that may have a struct's name in it, which no host sees.
+    fn is_pointer(&self) -> bool {
+        self.ty.as_ref().is_some_and(|ty| ty.contains("ptr<"))
+    }
+
+    /// The scalars of the two, if they differ. A host may hold a pointer as any number, so those are not compared.
+    pub(crate) fn other_scalar<'a>(&'a self, other: &'a Self) -> Option<(&'a str, &'a str)> {
+        let scalars = self.innermost_scalar().zip(other.innermost_scalar());
+        scalars.filter(|(a, b)| a != b && self.is_pointer() == other.is_pointer())
+    }
+
+    /// Its type, unless that may have a struct's name in it, which no host sees. `None` if it is not spelled in full.
     pub(crate) fn form(&self) -> Option<String> {
-        self.ty
-            .as_ref()
-            .map(|ty| if self.scalar().is_some() { ty.as_str() } else { "a struct or a pointer" }.to_owned())
+        let ty = self.ty.as_deref().filter(|ty| !ty.contains('…'))?;
+        Some(if self.innermost_scalar().is_some() { ty } else { "a struct or a pointer" }.to_owned())
     }
 }
 

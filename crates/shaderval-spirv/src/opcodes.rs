@@ -156,3 +156,15 @@ static CLASSES: [Class; 1 << 13] = {
 pub fn class(op: Op) -> &'static Class {
     &CLASSES[usize::from(op.0) % CLASSES.len()]
 }
+
+/// Whether an operand may name a function that the instruction runs. OpFunctionCall is not among them.
+#[inline]
+pub fn takes_callback(op: Op) -> bool {
+    matches!(
+        op,
+        among!(Op: EnqueueKernel | GetKernelNDrangeSubGroupCount | GetKernelNDrangeMaxSubGroupSize | GetKernelWorkGroupSize
+            | GetKernelPreferredWorkGroupSizeMultiple | GetKernelLocalSizeForSubgroupCount | GetKernelMaxNumSubgroups
+            | CooperativeMatrixPerElementOpEXT | CooperativeMatrixReduceEXT | CooperativeMatrixLoadTensorNV
+            | ConstantFunctionPointerINTEL | TaskSequenceCreateALTERA)
+    )
+}

@@ -68,7 +68,19 @@ const SPIRV: &str = r#"; Version: 1.5
     OpMemberDecorate %Frame 2 Offset 512
     OpDecorate %Pushed Block
     OpMemberDecorate %Pushed 0 Offset «0¦8»
+    OpMemberDecorate %Pushed 1 Offset 16
+    OpMemberDecorate %Pushed 2 Offset 32
+    OpMemberDecorate %Pushed 3 Offset 40
+    OpMemberDecorate %Pushed 4 Offset 48
     OpMemberDecorate %Material 0 Offset «0¦16»
+    OpMemberDecorate %Vertex 0 Offset «0¦16»
+    OpMemberDecorate %Far 0 Offset «0¦16»
+    OpDecorate %vertices ArrayStride 8
+    OpDecorate %deep1 ArrayStride 4
+    OpDecorate %deep2 ArrayStride 8
+    OpDecorate %deep3 ArrayStride 16
+    OpDecorate %deep4 ArrayStride 32
+    OpDecorate %deep5 ArrayStride 64
     %void = OpTypeVoid
     %void_fn = OpTypeFunction %void
     %float = OpTypeFloat 32
@@ -83,7 +95,20 @@ const SPIRV: &str = r#"; Version: 1.5
     %Frame = OpTypeStruct %mat4 %rows %«float¦uint¦vec2»
     %Material = OpTypeStruct %«float¦uint»
     %address = OpTypePointer PhysicalStorageBuffer %Material
-    %Pushed = OpTypeStruct %address
+    OpTypeForwardPointer %to_vertex PhysicalStorageBuffer
+    %vertices = OpTypeArray %to_vertex %two
+    %Vertex = OpTypeStruct %«float¦uint»
+    %to_vertex = OpTypePointer PhysicalStorageBuffer %Vertex
+    %to_number = OpTypePointer PhysicalStorageBuffer %«float¦uint»
+    %Far = OpTypeStruct %«float¦uint»
+    %to_far = OpTypePointer PhysicalStorageBuffer %Far
+    %to_to_far = OpTypePointer PhysicalStorageBuffer %to_far
+    %deep1 = OpTypeArray %«float¦uint» %two
+    %deep2 = OpTypeArray %deep1 %two
+    %deep3 = OpTypeArray %deep2 %two
+    %deep4 = OpTypeArray %deep3 %two
+    %deep5 = OpTypeArray %deep4 %two
+    %Pushed = OpTypeStruct %address %vertices %to_number %to_to_far %deep5
     %texture = OpTypeImage %«float¦uint» «2D¦3D¦Cube» «0¦1» 0 0 1 Unknown
     %combined = OpTypeSampledImage %texture
     %storage = OpTypeImage %float 2D 0 «0¦1» 0 2 «Rgba8¦Rgba16f¦R32f»
@@ -121,6 +146,7 @@ const DXIL: &str = r#"target triple = "dxil-ms-dx"
 %Frame = type { float, [2 x [2 x <4 x float>]], <«2¦3» x float> }
 %Texture = type { <4 x float> }
 %Sampler = type { i32 }
+%Counts = type { i32 }
 define void @main() {
   «~¦%sum = add i32 1, 2¦%sum = mul i32 3, 4»
   ret void
@@ -129,14 +155,16 @@ define void @main() {
 !dx.valver = !{!{i32 1, i32 8}}
 !dx.shaderModel = !{!{!"cs", i32 6, i32 6}}
 !dx.resources = !{!0}
-!dx.entryPoints = !{!{void ()* @main, !"main", null, !0, !{i32 4, !{i32 «8¦64», i32 «1¦2», i32 1}}}}
-!dx.typeAnnotations = !{!{i32 0, %Frame undef, !4}}
-!0 = !{!{!1}, null, !{!2}, !{!3}}
+!dx.entryPoints = !{!{void ()* @main, !"main", null, !0, !{i32 0, i64 16, i32 4, !{i32 «8¦64», i32 «1¦2», i32 1}}}}
+!dx.typeAnnotations = !{!{i32 0, %Frame undef, !4, %Counts undef, !7}}
+!0 = !{!{!1, !6}, null, !{!2}, !{!3}}
 !1 = !{i32 0, %Texture* undef, !"map", i32 «0¦1», i32 «0¦4», i32 1, i32 «2¦4¦5¦7», i32 0, !{i32 0, i32 «9¦5¦4»}}
 !2 = !{i32 0, %Frame* undef, !"frame", i32 0, i32 «0¦2», i32 1, i32 256, null}
 !3 = !{i32 0, %Sampler* undef, !"filtering", i32 0, i32 «0¦3», i32 1, i32 «0¦1», null}
 !4 = !{i32 256, !{i32 6, !"time", i32 3, i32 «0¦4», i32 7, i32 «9¦5»}, !5, !{i32 6, !"eye", i32 3, i32 «128¦144», i32 7, i32 9}}
 !5 = !{i32 6, !"cells", i32 3, i32 «16¦32», i32 7, i32 9}
+!6 = !{i32 1, %Counts* undef, !"counts", i32 0, i32 9, i32 1, i32 12, i32 0, !{i32 1, i32 4}}
+!7 = !{i32 4, !{i32 6, !"h", i32 3, i32 0, i32 7, i32 «4¦5»}}
 "#;
 
 struct Choice<'a> {
@@ -206,6 +234,69 @@ fn spirv() {
 }
 
 #[test]
+fn a_host_may_hold_a_pointer_as_a_number() {
+    let first = |piece| {
+        let Choice { branches, after, .. } = choice(piece);
+        [branches[0], after]
+    };
+    let mut pieces = SPIRV.split('«');
+    let text: String = pieces.next().into_iter().chain(pieces.flat_map(first)).collect();
+    let checker = Checker::new(Setup::default());
+    let json = checker.reflection("a.spvasm", &*text, &Options::default()).to_json();
+    let pointer = "ptr<PhysicalStorageBuffer, f32>";
+    assert!(json.contains(pointer), "{json}");
+    let mut options = Options::default();
+    options.set_layout(Layout::parse(&json.replace(pointer, "u64")).unwrap());
+    assert!(checker.check("a.spvasm", text, &options).is_valid());
+}
+
+#[test]
 fn dxil() {
     holds("a.ll", DXIL);
+}
+
+#[test]
+fn a_binding_that_only_a_callback_uses_is_reflected() {
+    let text = r#"; Version: 1.6
+        OpCapability Shader
+        OpCapability VulkanMemoryModel
+        OpCapability CooperativeMatrixKHR
+        OpCapability CooperativeMatrixPerElementOperationsNV
+        OpExtension "SPV_KHR_cooperative_matrix"
+        OpExtension "SPV_NV_cooperative_matrix2"
+        OpMemoryModel Logical Vulkan
+        OpEntryPoint GLCompute %main "main" %bias
+        OpExecutionMode %main LocalSize 32 1 1
+        OpDecorate %bias DescriptorSet 0
+        OpDecorate %bias Binding «0¦1»
+        OpDecorate %Bias Block
+        OpMemberDecorate %Bias 0 Offset 0
+        %void = OpTypeVoid
+        %void_fn = OpTypeFunction %void
+        %float = OpTypeFloat 32
+        %uint = OpTypeInt 32 0
+        %accumulator = OpConstant %uint 2
+        %subgroup = OpConstant %uint 3
+        %size = OpConstant %uint 16
+        %Matrix = OpTypeCooperativeMatrixKHR %float %subgroup %size %size %accumulator
+        %zero = OpConstantNull %Matrix
+        %Bias = OpTypeStruct %float
+        %to_bias = OpTypePointer Uniform %Bias
+        %bias = OpVariable %to_bias Uniform
+        %element_fn = OpTypeFunction %float %uint %uint %float
+        %main = OpFunction %void None %void_fn
+        %start = OpLabel
+        %filled = OpCooperativeMatrixPerElementOpNV %Matrix %zero %element
+        OpReturn
+        OpFunctionEnd
+        %element = OpFunction %float None %element_fn
+        %row = OpFunctionParameter %uint
+        %column = OpFunctionParameter %uint
+        %old = OpFunctionParameter %float
+        %body = OpLabel
+        %whole = OpLoad %Bias %bias
+        %new = OpCompositeExtract %float %whole 0
+        OpReturnValue %new
+        OpFunctionEnd"#;
+    holds("a.spvasm", text);
 }

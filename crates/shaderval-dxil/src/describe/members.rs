@@ -38,9 +38,14 @@ pub fn of_resources(shader: &Shader) -> Vec<(Option<String>, Vec<Member>)> {
             }
             _ => return None,
         };
-        let members =
-            Lister { annotations: &annotations, rows, budget: MOST_MEMBERS }.members(whole, DEEPEST);
-        Some((source_name(whole).filter(|_| !members.is_empty()), members))
+        let mut lister = Lister { annotations: &annotations, rows, budget: MOST_MEMBERS };
+        let members = lister.members(whole, DEEPEST);
+        if members.is_empty() {
+            // An element that is no struct is the only member of the buffer's own type. Its size is the buffer's.
+            let as_element = |member| Member { name: "0".into(), size: None, ..member };
+            return Some((None, lister.members(held, 1).into_iter().map(as_element).collect()));
+        }
+        Some((source_name(whole), members))
     };
     shader.resources.all.iter().zip(&shader.symbols).map(members).map(Option::unwrap_or_default).collect()
 }

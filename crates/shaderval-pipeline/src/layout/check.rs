@@ -83,7 +83,7 @@ fn members_fit(declared: &[Member], given: &[Member], holder: fmt::Arguments<'_>
         }
         // Most types are spelled alike, which is quicker to see than their scalars.
         if member.ty != listed.ty
-            && member.scalar().zip(listed.scalar()).is_some_and(|(a, b)| a != b)
+            && member.other_scalar(listed).is_some()
             && let (Some(in_shader), Some(in_layout)) = (&member.ty, &listed.ty)
         {
             return fault(

@@ -18,7 +18,10 @@ fn disagreement(own: &[Member], other: &[Member]) -> Option<(String, String, Str
             words(member).zip(words(twin)).filter(|(a, b)| a != b).map(|(a, b)| (name.to_owned(), a, b))
         };
         differ(|member| Some(format!("at offset {}", member.offset?)))
-            .or_else(|| differ(|member| Some(format!("of `{}`", member.scalar()?))))
+            .or_else(|| {
+                let (own, other) = member.other_scalar(twin)?;
+                Some((name.to_owned(), format!("of `{own}`"), format!("of `{other}`")))
+            })
             .or_else(|| differ(|member| Some(format!("with the stride {}", member.array_stride?))))
             .or_else(|| {
                 let (path, own, other) = disagreement(&member.members, &twin.members)?;

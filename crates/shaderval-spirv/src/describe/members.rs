@@ -21,6 +21,16 @@ fn inner_strides(mut ty: Node<'_>) -> Vec<u64> {
     strides
 }
 
+/// What a pointer leads to, through any arrays and further pointers. Those may form a circle.
+fn behind_pointers(mut ty: Node<'_>) -> Node<'_> {
+    for _ in 0..DEEPEST {
+        if ty.op() == Op::TypePointer {
+            ty = ty.pointee().without_arrays();
+        }
+    }
+    ty
+}
+
 impl<'m> Describer<'_, 'm> {
     /// `None` if the variable holds no struct.
     pub(super) fn buffer(&self, variable: Node<'m>) -> Option<Buffer> {
@@ -45,7 +55,7 @@ impl<'m> Describer<'_, 'm> {
         for (member, ty) in members.iter_mut().zip(block.args_from(0)) {
             let mut inner = ty.without_arrays();
             if inner.op() == Op::TypePointer {
-                inner = inner.pointee().without_arrays();
+                inner = behind_pointers(inner);
                 if seen.len() >= MOST_POINTEES || seen.iter().any(|known| known.index() == inner.index()) {
                     continue;
                 }

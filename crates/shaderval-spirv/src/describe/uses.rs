@@ -6,6 +6,7 @@ use shaderval_spirv_syntax::{Entry, Index, Op};
 use super::used::Used;
 use super::{operations, pointers, vendor};
 use crate::module::{Body, InFile, Module};
+use crate::opcodes::takes_callback;
 
 /// The opcodes of SPIR-V's core are below this number.
 const COMMON_OPS: usize = 512;
@@ -76,10 +77,17 @@ impl<'m> UseFinder<'m> {
                     }
                 }
             }
-            if inst.op() == Op::FunctionCall
-                && let Some(callee) = layout.function_at(inst.arg(0).index())
-            {
-                add(Used::Function(callee));
+            let callees = match inst.op() {
+                Op::FunctionCall => 1,
+                op if takes_callback(op) => inst.arg_count(),
+                _ => 0,
+            };
+            for callee in (0..callees).filter(|&n| inst.is_id(n) && inst.arg(n).op() == Op::Function) {
+                layout
+                    .function_at(inst.arg(callee).index())
+                    .map(Used::Function)
+                    .into_iter()
+                    .for_each(&mut *add);
             }
             if !*finds_needs {
                 continue;

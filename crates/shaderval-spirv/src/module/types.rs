@@ -266,8 +266,8 @@ impl<'m> Node<'m> {
     }
 
     pub fn without_arrays(mut self) -> Self {
-        // A sound array's element is declared before it, so this ends.
-        while self.is_array() && self.arg(0).index() < self.index() {
+        // Only a pointer may be declared after an array of it, so this ends.
+        while self.is_array() && (self.arg(0).index() < self.index() || self.arg(0).op() == Op::TypePointer) {
             self = self.arg(0);
         }
         self

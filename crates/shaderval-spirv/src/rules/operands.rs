@@ -3,7 +3,7 @@
 use super::prelude::*;
 use super::{built_ins, pointers, small_types};
 use crate::module::{Freedom, Id};
-use crate::opcodes::Class;
+use crate::opcodes::{Class, takes_callback};
 
 rules! {
     language: Spirv, spec: "SPIR-V: Universal Validation Rules";
@@ -285,14 +285,7 @@ fn incur_limitations(global: Node<'_>, limits: &mut Limits) {
 
 #[inline]
 pub fn function_use(inst: Node<'_>, n: usize) -> Checked {
-    let takes_function = match inst.op() {
-        Op::FunctionCall => n == 0,
-        among!(Op: EnqueueKernel | GetKernelNDrangeSubGroupCount | GetKernelNDrangeMaxSubGroupSize | GetKernelWorkGroupSize
-            | GetKernelPreferredWorkGroupSizeMultiple | GetKernelLocalSizeForSubgroupCount | GetKernelMaxNumSubgroups
-            | CooperativeMatrixPerElementOpEXT | CooperativeMatrixReduceEXT | CooperativeMatrixLoadTensorNV
-            | ConstantFunctionPointerINTEL | TaskSequenceCreateALTERA) => true,
-        _ => false,
-    };
+    let takes_function = inst.op() == Op::FunctionCall && n == 0 || takes_callback(inst.op());
     if !takes_function {
         let fault = fault!(NOT_A_VALUE, "{} is a function, which is not a value", inst.operand(n));
         return Err(fault.related("it is defined here", inst.arg(n)));

@@ -74,7 +74,7 @@ impl<'m> Wording<'m> {
     }
 
     pub fn type_name(&self, ty: Node<'_>) -> String {
-        let spell = || self.names().spell(ty).replace(['`', '%'], "").replace("struct ", "");
+        let spell = || self.names().reflected(ty);
         self.type_names.borrow_mut().entry(ty.index()).or_insert_with(spell).clone()
     }
 

@@ -8,8 +8,10 @@ use crate::parse::Text;
 
 /// Words of a name that are shown.
 const LONGEST_NAME: usize = 20;
-/// Levels of a type that are spelled out.
+/// Levels of a type that a message spells out.
 const DEEPEST_TYPE: u32 = 4;
+/// Levels of a type that reflection spells out. A layout is compared by that text.
+const DEEPEST_REFLECTED_TYPE: u32 = 64;
 
 /// The names that messages give to ids.
 pub struct Names<'m> {
@@ -104,6 +106,11 @@ impl<'m> Names<'m> {
             Some(id) => self.id(id),
             None => node.op().name().to_owned(),
         }
+    }
+
+    /// A type as reflection gives it.
+    pub fn reflected(&self, ty: Node<'_>) -> String {
+        self.ty(ty, DEEPEST_REFLECTED_TYPE).replace(['`', '%'], "").replace("struct ", "")
     }
 
     fn ty(&self, ty: Node<'_>, depth: u32) -> String {

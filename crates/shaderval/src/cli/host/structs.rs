@@ -52,7 +52,7 @@ fn collect(name: Option<&str>, stride: Option<u64>, members: &[Member], path: &s
         all.push(Struct { name: name.into(), fields, stride, path: path.into() });
     }
     for member in members.iter().filter(|member| !member.members.is_empty()) {
-        collect(member.struct_name(), member.struct_stride(), &member.members, path, all);
+        collect(member.innermost_type(), member.struct_stride(), &member.members, path, all);
     }
 }
 
