@@ -204,23 +204,27 @@ impl<'a> Container<'a> {
             stored if stored == [0; 16] => Digest::Missing,
             BYPASS => Digest::Bypass,
             PREVIEW_BYPASS => Digest::PreviewBypass,
-            stored if stored == *self.right_digest.get_or_init(|| self.digested().sum()) => Digest::Right,
+            stored if stored == self.right_digest() => Digest::Right,
             _ => Digest::Wrong,
         }
     }
+
+    /// The digest that the validator gives it, if it is valid.
+    pub fn signing_digest(&self) -> Sum {
+        let program =
+            self.part(PartName::PROGRAM).and_then(|part| Program::read(PartName::PROGRAM, part).ok());
+        let is_preview = program.is_some_and(|program| program.shader_model > NEWEST_RELEASED_MODEL);
+        if is_preview { PREVIEW_BYPASS } else { self.right_digest() }
+    }
+
+    fn right_digest(&self) -> Sum {
+        *self.right_digest.get_or_init(|| self.digested().sum())
+    }
 }
 
-/// Writes the digest that the validator gives a valid container. One that cannot be read stays as it is. `None` if the
-/// bytes do not begin like a container.
-pub fn write_digest(bytes: &mut [u8]) -> Option<()> {
-    if let Ok(container) = Container::read(bytes) {
-        let program =
-            container.part(PartName::PROGRAM).and_then(|part| Program::read(PartName::PROGRAM, part).ok());
-        let is_preview = program.is_some_and(|program| program.shader_model > NEWEST_RELEASED_MODEL);
-        let digest = if is_preview { PREVIEW_BYPASS } else { container.digested().sum() };
-        bytes[std::mem::offset_of!(Header, digest)..DIGESTED_FROM].copy_from_slice(&digest);
-    }
-    bytes.starts_with(MAGIC).then_some(())
+/// The bytes that hold a container's digest. `None` if they do not begin like a container.
+pub fn digest_bytes(container: &[u8]) -> Option<std::ops::Range<usize>> {
+    container.starts_with(MAGIC).then_some(std::mem::offset_of!(Header, digest)..DIGESTED_FROM)
 }
 
 /// The part DXIL or ILDB.

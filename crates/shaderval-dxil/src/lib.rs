@@ -28,5 +28,5 @@ mod wording;
 
 #[cfg(feature = "assemble")]
 pub use container::assemble::assemble;
-pub use shaderval_dxil_syntax::container::write_digest;
+pub use shaderval_dxil_syntax::container::digest_bytes;
 pub use steps::Dxil;

@@ -9,7 +9,7 @@ use shaderval_dxil_syntax::container::{Container, PartName, Program};
 use shaderval_dxil_syntax::{Module, Unreadable, bitcode, text};
 use shaderval_engine::divergence::questions;
 use shaderval_engine::{Analysis, Db, ImportedFile, Language, Refusal, Report, SourceFile, content_key};
-use shaderval_options::Format;
+use shaderval_options::{Format, Options};
 use shaderval_stages::StageMap;
 
 use crate::describe::describe;
@@ -44,8 +44,16 @@ fn unplaced(finding: &Finding) -> Diagnostic {
     word(finding, |_| Default::default())
 }
 
+/// Gives the digest of a container that is about to be signed. That of any other is checked.
+fn digest_of(container: &Container<'_>, options: &Options, findings: &mut Findings) -> Option<[u8; 16]> {
+    if !options.signs {
+        container::check_digest(container, findings);
+    }
+    options.signs.then(|| container.signing_digest())
+}
+
 /// All that there is to say of a container without a DXIL program.
-fn without_program(bytes: &[u8]) -> Report {
+fn without_program(bytes: &[u8], options: &Options) -> Report {
     let container = &match Container::read(bytes) {
         Ok(container) => container,
         Err(error) => return refusal(error, None).into(),
@@ -56,8 +64,8 @@ fn without_program(bytes: &[u8]) -> Report {
     }
     let mut findings = Findings::default();
     container::check_without_program(container, &mut findings);
-    container::check_digest(container, &mut findings);
-    Report { diagnostics: findings.all.iter().map(unplaced).collect(), ..Report::default() }
+    let digest = digest_of(container, options, &mut findings);
+    Report { diagnostics: findings.all.iter().map(unplaced).collect(), digest, ..Report::default() }
 }
 
 /// DXC keeps the lines of source and the names only in a second copy of the program. A proof needs them, so this finds
@@ -135,7 +143,7 @@ impl Language for Dxil {
     fn report(db: &dyn Db, file: SourceFile, parsed: &Parsed, resolved: &Arc<Self::Resolved>) -> Report {
         let resolved = match &**resolved {
             Ok(resolved) => resolved,
-            Err(Unresolved::NoProgram) => return without_program(&file.bytes(db)),
+            Err(Unresolved::NoProgram) => return without_program(&file.bytes(db), file.options(db)),
             Err(Unresolved::Unsupported(cause)) => return Diagnostic::of_file(&UNSUPPORTED, cause).into(),
             Err(Unresolved::Invalid(finding)) => return unplaced(finding).into(),
         };
@@ -149,10 +157,8 @@ impl Language for Dxil {
         let container = parsed.is_in_container.then(|| Container::read(&bytes).ok()).flatten();
         Checked { resolved, analysis: &analysis }.check(&program, container.as_ref(), &mut findings);
         findings.at = At::Module;
-        if let Some(container) = &container {
-            container::check_digest(container, &mut findings);
-        }
         let options = file.options(db);
+        let digest = container.as_ref().and_then(|container| digest_of(container, options, &mut findings));
         let mut imports = Vec::new();
         if let Some(path) = &options.root_signature {
             let given = ImportedFile::at(db, path);
@@ -167,6 +173,7 @@ impl Language for Dxil {
             diagnostics,
             functions: resolved.defined.len() as u32,
             imports,
+            digest,
             descriptions: options
                 .describes
                 .then(|| describe(shader, &resolved.defined, &program, container.as_ref()))

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use shaderval_key::Key;
 use shaderval_stages::{
     Call, CallGraph, Describe, EntryPoint, FunctionId, LimitSet, Limitation, Positions, Program, Propagation,
     Site, Stage, StageSet, Traits,
@@ -9,7 +10,6 @@ use shaderval_stages::{
 
 use crate::function::{View, summarise};
 use crate::inputs::Db;
-use crate::key::Key;
 use crate::shared::{Erased, SharedKey, lend, run_lent};
 
 /// Resolved code, with its functions numbered from 0: a module, or one permutation of it.

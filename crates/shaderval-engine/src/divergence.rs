@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use shaderval_divergence::{Questions, Summary};
+use shaderval_key::Key;
 use shaderval_options::Options;
 
 use crate::inputs::Db;
-use crate::key::Key;
 use crate::shared::{Erased, SharedKey, lend, run_lent};
 
 #[salsa::tracked(no_eq)]

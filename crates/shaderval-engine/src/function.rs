@@ -7,9 +7,9 @@ use std::sync::atomic::Ordering;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use shaderval_key::Key;
 
 use crate::inputs::Db;
-use crate::key::Key;
 use crate::shared::{Erased, SharedKey, lend, run_lent};
 
 /// All that a function's rules can read. The function's key is the hash of this very value, so a view should

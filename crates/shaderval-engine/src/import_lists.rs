@@ -9,8 +9,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
-
-use crate::key::Key;
+use shaderval_key::Key;
 
 /// A path that an import looked for, with a hash of the file's contents if it is there.
 pub type Import = (PathBuf, Option<Key>);

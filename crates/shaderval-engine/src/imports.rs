@@ -4,8 +4,9 @@
 
 use std::sync::Arc;
 
+use shaderval_key::Key;
+
 use crate::inputs::Db;
-use crate::key::Key;
 use crate::shared::{Erased, SharedKey, lend, run_lent};
 
 #[salsa::tracked(no_eq)]

@@ -8,11 +8,11 @@ use rustc_hash::FxHashMap;
 use salsa::Setter;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use shaderval_key::Key;
 use shaderval_options::{Format, Options};
 
 use crate::budget::Budget;
 use crate::files::{Contents, Files};
-use crate::key::Key;
 use crate::passed::PassedChecks;
 use crate::pool::Pool;
 use crate::store::Store;

@@ -4,8 +4,7 @@
 //! where a look-up would cost more than the check.
 
 use rustc_hash::FxHashSet;
-
-use crate::key::Key;
+use shaderval_key::Key;
 
 /// With this many keys, a set takes 140 KB. It then starts afresh, and a few files teach it the common ones again.
 const MOST_KEYS: usize = 7_000;

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
+use shaderval_key::Key;
 use shaderval_pipeline::link::{self, Mismatch};
 use shaderval_pipeline::{Api, Interface};
 
 use crate::inputs::Db;
-use crate::key::Key;
 use crate::shared::{Erased, SharedKey, lend, run_lent};
 
 #[salsa::tracked(no_eq)]

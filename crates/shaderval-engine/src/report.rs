@@ -6,10 +6,10 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use shaderval_diagnostics::{Coverage, Diagnostic, Extent, FileStatus, Holding, Tally};
 use shaderval_divergence::Varyings;
+use shaderval_key::Key;
 use shaderval_pipeline::Description;
 
 use crate::import_lists::{Import, SharedImports};
-use crate::key::Key;
 
 /// All that is known of one file. Unless the file is linked, it does not depend on its path.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,6 +34,8 @@ pub struct Report {
     pub is_partly_read: bool,
     /// For a file that holds shaders, and is not one itself.
     pub holding: Option<Holding>,
+    /// The digest that signs a DXIL container, if the options ask for it.
+    pub digest: Option<[u8; 16]>,
     /// Each form that the shader takes, if the options ask for them.
     pub descriptions: Arc<[Description]>,
 }

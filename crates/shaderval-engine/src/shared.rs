@@ -8,8 +8,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use scoped_tls_hkt::scoped_thread_local;
-
-use crate::key::Key;
+use shaderval_key::Key;
 
 /// A query's result, whose type only the language knows.
 pub(crate) type Erased = Arc<dyn Any + Send + Sync>;

@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-
-use crate::key::Key;
+use shaderval_key::Key;
 
 /// Keeps results between processes.
 pub trait Store: Send + Sync {

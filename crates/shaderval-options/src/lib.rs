@@ -1,7 +1,6 @@
 //! The formats that shaderval reads, and the options that can change a verdict.
 
 mod format;
-mod hashed;
 mod options;
 mod packages;
 mod paths;
@@ -13,7 +12,6 @@ mod style;
 mod wgsl;
 
 pub use format::Format;
-pub use hashed::Hashed;
 pub use options::Options;
 pub use packages::Packages;
 pub use paths::{normal, normal_import};

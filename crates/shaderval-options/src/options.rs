@@ -29,6 +29,8 @@ pub struct Options {
     pub is_linked: bool,
     /// Nobody will see a warning, so the analysis of divergence is left out.
     pub is_only_verdict: bool,
+    /// A DXIL container is about to be signed, so its report has the right digest, and the present one is no fault.
+    pub signs: bool,
     /// Those of [`LINTS`] that are asked for.
     pub lints: std::collections::BTreeSet<&'static str>,
     pub pipeline: PipelineOptions,

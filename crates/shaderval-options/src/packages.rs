@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use xxhash_rust::xxh3::xxh3_128;
+use shaderval_key::Key;
 
 /// Each root has options of its own, so these are cloned and hashed in a time that does not grow with them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,7 +21,7 @@ struct Named {
 }
 
 fn digest(name: &str, folder: &Path) -> u128 {
-    xxh3_128(&[name.as_bytes(), b"=", folder.as_os_str().as_encoded_bytes()].concat())
+    Key::of(&(name, folder.as_os_str())).0
 }
 
 impl Packages {

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::hashed::Hashed;
+use shaderval_key::Hashed;
+
 use crate::paths::normal_import;
 
 /// A dialect of `#` directives.
@@ -41,7 +42,18 @@ impl Preprocessing {
 }
 
 /// A shader that holds pieces, as the files whose texts make it, in order. A piece is one of those, or they include it.
-pub type Holder = Arc<Hashed<Vec<PathBuf>>>;
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Holder(Arc<Hashed<Vec<PathBuf>>>);
+
+impl Holder {
+    pub fn new(files: Vec<PathBuf>) -> Self {
+        Self(Arc::new(Hashed::new(files)))
+    }
+
+    pub fn files(&self) -> &[PathBuf] {
+        &self.0
+    }
+}
 
 /// The files that an `#include` or `#import` of `name` in the file `from` may paste, in order of preference.
 pub fn inclusion_candidates<'a>(
@@ -56,7 +68,7 @@ pub fn inclusion_candidates<'a>(
     folders.flat_map(move |folder| names.clone().into_iter().map(|name| normal_import(&folder.join(name))))
 }
 
-/// The files that have each `#define_import_path`.
+/// The files that have each `#define_import_path`. Every root's options are hashed, so this is hashed only once.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct ModuleIndex(Hashed<BTreeMap<String, Vec<PathBuf>>>);
 

@@ -38,23 +38,27 @@ pub fn unless_changed(path: &Path, original: &[u8], bytes: &[u8]) -> Outcome<()>
 /// Changes a few neighbouring bytes of a file, unless somebody has saved it since it held `original`. `bytes` are its
 /// new contents, of the same length. One short write cannot be left half done, so this needs no draft.
 pub fn patch(path: &Path, original: &[u8], bytes: &[u8]) -> Outcome<()> {
-    let differs = |(old, new): (&u8, &u8)| old != new;
-    let pairs = || original.iter().zip(bytes);
+    /// Bytes are compared and written this many at a time.
+    const STEP: usize = 512;
+    let differs = |(old, new): (&[u8], &[u8])| old != new;
+    let pairs = || original.chunks(STEP).zip(bytes.chunks(STEP));
     let (Some(first), Some(last)) = (pairs().position(differs), pairs().rposition(differs)) else {
         return Ok(());
     };
+    let changed = STEP * first..bytes.len().min(STEP * (last + 1));
     let write = || {
         let mut file = File::options().read(true).write(true).open(path)?;
-        if file.metadata()?.permissions().readonly() {
+        let metadata = file.metadata()?;
+        if metadata.permissions().readonly() {
             return Err(io::Error::other(READ_ONLY));
         }
-        let mut current = Vec::with_capacity(original.len());
-        file.read_to_end(&mut current)?;
-        if current != original {
+        let mut current = Vec::with_capacity(original.len() + 1);
+        (&file).take(original.len() as u64).read_to_end(&mut current)?;
+        if current != original || metadata.len() != original.len() as u64 {
             return Err(io::Error::other(CHANGED));
         }
-        file.seek(SeekFrom::Start(first as u64))?;
-        file.write_all(&bytes[first..=last])
+        file.seek(SeekFrom::Start(changed.start as u64))?;
+        file.write_all(&bytes[changed])
     };
     write().map_err(|error| cannot_write(path, &error))
 }

@@ -298,11 +298,11 @@ mod linking {
 #[cfg(feature = "wgsl")]
 #[test]
 fn a_shader_is_checked_once_for_all_its_pieces() {
-    use shaderval_options::{Hashed, Holder, normal};
+    use shaderval_options::{Holder, normal};
 
     let paths = ["size.wgsl", "a.wgsl", "b.wgsl"].map(|name| normal(name.as_ref()));
     let mut options = Options::default();
-    options.engine_mut().wesl.preprocessing.holders = vec![Holder::new(Hashed::new(paths.to_vec()))];
+    options.engine_mut().wesl.preprocessing.holders = vec![Holder::new(paths.to_vec())];
     let mut library = Library::instrumented(options, true);
     library.set_file(&paths[1], "const A: u32 = SIZE;");
     library.set_file(&paths[2], "const B: f32 = SIZE;");

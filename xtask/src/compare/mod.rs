@@ -244,19 +244,29 @@ impl Bench {
             bytes[DIGEST].fill(0);
             fs::write(paths.push_mut(self.path(&format!("dxil/{n}.dxil"))), bytes)?;
         }
+        self.heading("DXIL, checked and signed | shaderval | dxil.dll 1.9 | Ratio");
+        self.signing(&format!("{} real shaders, which name validator 1.10", paths.len()), &paths)?;
+        if peers::has_dxil_dll() {
+            peers::name_older_validator(&paths)?;
+            self.signing("The same, naming validator 1.9", &paths)?;
+        }
+        Ok(())
+    }
+
+    /// The paths are those of the folder `dxil`.
+    fn signing(&mut self, name: &str, paths: &[PathBuf]) -> Result<()> {
         let commands = [self.command(&self.shaderval, "sign signed"), self.ours("signed --no-cache")];
         let [run, _] = self.race("rm -rf signed && cp -r dxil signed", commands, |run| run.cpu)?;
-        let (theirs, ratio) = match peers::time_in_dxil_dll(&paths)? {
-            Some(time) => (ms(time), format!("{:.1}×", time.div_duration_f64(run.cpu))),
-            None => ("not run".to_owned(), String::new()),
+        let (theirs, ratio) = if peers::has_dxil_dll() {
+            let mut times =
+                (0..self.rounds).map(|_| peers::time_in_dxil_dll(paths)).collect::<Result<Vec<_>>>()?;
+            times.sort_unstable();
+            let time = times[times.len() / 2];
+            (ms(time), format!("{:.1}×", time.div_duration_f64(run.cpu)))
+        } else {
+            ("not run".to_owned(), String::new())
         };
-        self.heading("DXIL | shaderval | dxil.dll 1.9 | Ratio");
-        Ok(writeln!(
-            self.tables,
-            "| {} real shaders, checked and signed | {} | {theirs} | {ratio} |",
-            paths.len(),
-            ms(run.cpu)
-        )?)
+        Ok(writeln!(self.tables, "| {name} | {} | {theirs} | {ratio} |", ms(run.cpu))?)
     }
 
     /// The second row is the fair one, since naga stops at a file's first error.

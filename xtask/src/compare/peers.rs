@@ -53,20 +53,30 @@ pub fn naga() -> Result<Peer> {
     })
 }
 
-/// The time that Microsoft's validator spends on the files, without that of Wine's start. `None` unless `DXC_PREFIX`
-/// names a folder that `dxc.py setup` has filled.
-pub fn time_in_dxil_dll(paths: &[PathBuf]) -> Result<Option<Duration>> {
+/// `DXC_PREFIX` must name a folder that `dxc.py setup` has filled.
+pub fn has_dxil_dll() -> bool {
+    std::env::var_os("DXC_PREFIX").is_some()
+}
+
+/// Rewrites containers so that Microsoft's validator checks all of each, and signs it.
+pub fn name_older_validator(paths: &[PathBuf]) -> Result<()> {
+    let mut command = Command::new("python3");
+    command.args(["-B", concat!(env!("CARGO_MANIFEST_DIR"), "/src/compare/older_validator.py")]);
+    let run = measure(command.arg(crate::shared().join("tools")).args(paths), Duration::from_secs(600))?;
+    ensure!(run.status == Some(0), "older_validator.py failed: {}", run.stderr);
+    Ok(())
+}
+
+/// The time that Microsoft's validator spends on the files, without that of Wine's start.
+pub fn time_in_dxil_dll(paths: &[PathBuf]) -> Result<Duration> {
     #[derive(serde::Deserialize)]
     struct Answer {
         seconds: f64,
-    }
-    if std::env::var_os("DXC_PREFIX").is_none() {
-        return Ok(None);
     }
     let mut command = Command::new("python3");
     command.arg(crate::shared().join("tools/dxc.py")).arg("validate").args(paths);
     let run = measure(&mut command, Duration::from_secs(600))?;
     let answers = run.stdout.lines().map(serde_json::from_str).collect::<Result<Vec<Answer>, _>>()?;
     ensure!(answers.len() == paths.len(), "dxc.py failed: {}", run.stderr);
-    Ok(Some(Duration::from_secs_f64(answers.iter().map(|answer| answer.seconds).sum())))
+    Ok(Duration::from_secs_f64(answers.iter().map(|answer| answer.seconds).sum()))
 }

@@ -1,6 +1,7 @@
 //! Signs DXIL containers.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use shaderval_diagnostics::FileStatus;
 
@@ -11,14 +12,20 @@ use super::report::Report;
 impl Checker {
     /// Checks a DXIL container, and writes its digest into it if all of it was checked and is valid. The report's status
     /// then is [`FileStatus::Valid`]. Otherwise the bytes stay as they are. No option can excuse a fault here.
+    /// It does not look for divergence, which gives only warnings.
     ///
     /// `None` if the bytes do not begin like a container.
     pub fn sign(&self, path: impl AsRef<Path>, container: &mut [u8]) -> Option<Report> {
-        let mut signed = container.to_vec();
-        shaderval_dxil::write_digest(&mut signed)?;
-        let report = self.check(path, signed.clone(), &Options::default());
+        static SIGNING: LazyLock<Options> = LazyLock::new(|| {
+            let mut options = Options::default();
+            options.engine_mut().signs = true;
+            options.engine_mut().is_only_verdict = true;
+            options
+        });
+        let place = shaderval_dxil::digest_bytes(container)?;
+        let report = self.check(path, &*container, &SIGNING);
         if report.status() == FileStatus::Valid {
-            container.copy_from_slice(&signed);
+            container[place].copy_from_slice(&report.engine().digest?);
         }
         Some(report)
     }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use shaderval_diagnostics::text::LineIndex;
 use shaderval_diagnostics::{Diagnostic, Severities, Severity};
-use shaderval_options::{Hashed, Holder, Indent, Permutations, Specialisation, Style, normal};
+use shaderval_options::{Holder, Indent, Permutations, Specialisation, Style, normal};
 
 use super::form::{FormatTable, RuleLevel, Rules, TopTable};
 use super::globs::{Glob, Globs};
@@ -122,9 +122,9 @@ impl ConfigFile {
                 let path = normal(&self.folder.join(name));
                 if path.is_file() { Ok(path) } else { Err(format!("there is no file `{name}` to join")) }
             })?;
-            let holder = Holder::new(Hashed::new(files));
-            for file in holder.iter() {
-                self.joins.entry(file.clone()).or_default().push(Holder::clone(&holder));
+            let holder = Holder::new(files);
+            for file in holder.files() {
+                self.joins.entry(file.clone()).or_default().push(holder.clone());
             }
         }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
-use shaderval_options::{Format, Hashed, Holder, Preprocessing, Preprocessor, inclusion_candidates};
+use shaderval_options::{Format, Holder, Preprocessing, Preprocessor, inclusion_candidates};
 
 use super::modules::Consulted;
 use super::sources::Sources;
@@ -70,7 +70,7 @@ impl Pieces {
         let none = Includers::default();
         let pastes = options.preprocessor == Some(Preprocessor::Include);
         let includers = if pastes { self.includers(project, &options.include_dirs) } else { &none };
-        let mut holders = BTreeSet::new();
+        let mut holders = Vec::new();
         let mut seen = BTreeSet::from([file]);
         let mut waiting = vec![file];
         while let Some(held) = waiting.pop() {
@@ -79,13 +79,14 @@ impl Pieces {
                 Some(above) => {
                     waiting.extend(above.iter().map(PathBuf::as_path).filter(|path| seen.insert(path)))
                 }
-                None if joined.is_empty() && held != file => {
-                    holders.insert(Holder::new(Hashed::new(vec![held.to_owned()])));
-                }
+                None if joined.is_empty() && held != file => holders.push(Holder::new(vec![held.to_owned()])),
                 None => {}
             }
             holders.extend(joined.iter().cloned());
         }
-        holders.into_iter().take(MOST_HOLDERS).collect()
+        holders.sort_by(|a, b| a.files().cmp(b.files()));
+        holders.dedup();
+        holders.truncate(MOST_HOLDERS);
+        holders
     }
 }

@@ -23,7 +23,7 @@ pub fn pasted_with(db: &dyn Db, options: &Preprocessing, path: &Path, input: Imp
     };
     let mut waiting = included(&mut reader, scan(db, input), None);
     waiting.extend(reader.preludes().into_iter().flatten());
-    let holder = options.holders.first().into_iter().flat_map(|files| files.iter());
+    let holder = options.holders.first().into_iter().flat_map(|holder| holder.files());
     waiting.extend(holder.filter_map(|path| reader.read(path.clone())?.ok()));
     let mut pasted = BTreeSet::from([path.to_owned()]);
     while let Some((path, template)) = waiting.pop() {

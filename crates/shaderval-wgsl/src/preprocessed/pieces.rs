@@ -64,14 +64,14 @@ impl Held {
 /// A shader that holds pieces, with options that name none of them.
 #[salsa::interned(revisions = usize::MAX)]
 struct Whole<'db> {
-    files: Holder,
+    holder: Holder,
     options: Arc<Options>,
 }
 
 #[salsa::tracked(no_eq)]
 fn check_holder<'db>(db: &'db dyn Db, whole: Whole<'db>) -> Arc<Held> {
     let options = whole.options(db);
-    let mut held = Held::new(db, options, whole.files(db), None);
+    let mut held = Held::new(db, options, whole.holder(db).files(), None);
     // Each piece's report would repeat these lists, which takes quadratic time.
     db.shared().note_linked_keys(whole.as_id(), &std::mem::take(&mut held.keys));
     let given: FxHashSet<_> = given_names(options).collect();
@@ -92,7 +92,7 @@ fn check_holders(db: &dyn Db, options: &Options, piece: ImportedFile) -> Vec<Arc
     if piece != ImportedFile::at(db, path) {
         return holders
             .iter()
-            .map(|files| Held::new(db, options, files, Some((path, piece))).into())
+            .map(|holder| Held::new(db, options, holder.files(), Some((path, piece))).into())
             .collect();
     }
     let mut shared = options.clone();
@@ -101,7 +101,7 @@ fn check_holders(db: &dyn Db, options: &Options, piece: ImportedFile) -> Vec<Arc
     preprocessing.holders.clear();
     preprocessing.preludes.truncate(options.wesl.preprocessing.preludes_before(path).len());
     let shared = Arc::new(shared);
-    let check = |files: &Holder| Arc::clone(check_holder(db, Whole::new(db, files, &shared)));
+    let check = |holder: &Holder| Arc::clone(check_holder(db, Whole::new(db, holder, &shared)));
     holders.iter().map(check).collect()
 }
 

@@ -45,7 +45,7 @@ pub fn first_shader_of(
     Ok(match preprocessing.holders.first().filter(|_| flavour != Flavour::NagaOil) {
         Some(holder) => {
             let piece = Some((options.wesl.root_path(), root));
-            first_shader(db, options, &mut Paster::of_holder(db, options, holder, piece))
+            first_shader(db, options, &mut Paster::of_holder(db, options, holder.files(), piece))
         }
         None => first_shader(db, options, &mut *gatherer(db, options, root)),
     })

@@ -69,7 +69,7 @@ impl Hasher for Gathered {
     }
 }
 
-/// A value that is hashed once, whole, however many views hold it.
+/// A value that is hashed once, whole, however many views or options hold it.
 #[derive(Clone, Debug, Default)]
 pub struct Hashed<T> {
     value: T,
