@@ -67,11 +67,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         bars: Vec::new(),
     };
     crate::corpus::unpack("spirv-engine", bench.folder.path())?;
+    // A child's peak counts the memory of this process, so this runs while that is still small.
+    bench.crowd()?;
+    let crowd = std::mem::take(&mut bench.tables);
     bench.spirv(&spirv_val)?;
     bench.wgsl(&naga)?;
     bench.dxil()?;
     bench.features()?;
-    bench.crowd()?;
+    bench.tables += &crowd;
     print!("{}", bench.tables);
 
     let page = crate::workspace().join("docs/performance.md");
@@ -308,7 +311,8 @@ impl Bench {
         let cold = ["crowd", "crowd/0"].map(|path| self.ours(&format!("{path} --cache-dir {path}.cache")));
         let warm = [
             self.ours("crowd --cache-dir crowd.cache"),
-            self.command("find".as_ref(), "crowd -type f -printf %T@"),
+            // Its output would swell this process, and with it the peak of the next child.
+            self.command("find".as_ref(), "crowd -type f -fprintf /dev/null %T@"),
         ];
         for (name, against, prepare, commands) in [
             ("Filling an empty cache", "10,000 of them", "rm -rf crowd.cache crowd/0.cache", cold),
