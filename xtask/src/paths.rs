@@ -14,3 +14,8 @@ pub fn shared() -> PathBuf {
 pub fn target() -> PathBuf {
     std::env::var_os("CARGO_TARGET_DIR").map_or_else(|| workspace().join("target"), PathBuf::from)
 }
+
+/// `DXC_PREFIX` must name a folder that `dxc.py setup` has filled.
+pub fn has_dxil_dll() -> bool {
+    std::env::var_os("DXC_PREFIX").is_some()
+}

@@ -277,7 +277,7 @@ mod tests {
             allocated.swap(0, Ordering::Relaxed)
         };
         allocated_by(0..300);
-        // salsa recycles within shards, so one of those may still need a slot or two.
+        // salsa recycles within shards, so some of those still need slots. With no recycling, each edit takes one.
         let later = allocated_by(300..600);
         assert!(later < 100, "300 edits took {later} new slots");
     }

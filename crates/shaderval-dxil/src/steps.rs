@@ -46,10 +46,11 @@ fn unplaced(finding: &Finding) -> Diagnostic {
 
 /// Gives the digest of a container that is about to be signed. That of any other is checked.
 fn digest_of(container: &Container<'_>, options: &Options, findings: &mut Findings) -> Option<[u8; 16]> {
-    if !options.signs {
-        container::check_digest(container, findings);
+    if options.signs {
+        return Some(container.signing_digest());
     }
-    options.signs.then(|| container.signing_digest())
+    container::check_digest(container, findings);
+    None
 }
 
 /// All that there is to say of a container without a DXIL program.

@@ -157,14 +157,15 @@ pub fn class(op: Op) -> &'static Class {
     &CLASSES[usize::from(op.0) % CLASSES.len()]
 }
 
-/// Whether an operand may name a function that the instruction runs. OpFunctionCall is not among them.
+/// How many of an instruction's first arguments may name a function that it runs.
 #[inline]
-pub fn takes_callback(op: Op) -> bool {
-    matches!(
-        op,
+pub fn function_arguments(op: Op) -> usize {
+    match op {
+        Op::FunctionCall => 1,
         among!(Op: EnqueueKernel | GetKernelNDrangeSubGroupCount | GetKernelNDrangeMaxSubGroupSize | GetKernelWorkGroupSize
             | GetKernelPreferredWorkGroupSizeMultiple | GetKernelLocalSizeForSubgroupCount | GetKernelMaxNumSubgroups
             | CooperativeMatrixPerElementOpEXT | CooperativeMatrixReduceEXT | CooperativeMatrixLoadTensorNV
-            | ConstantFunctionPointerINTEL | TaskSequenceCreateALTERA)
-    )
+            | ConstantFunctionPointerINTEL | TaskSequenceCreateALTERA) => usize::MAX,
+        _ => 0,
+    }
 }

@@ -183,27 +183,41 @@ fn choice(piece: &str) -> Choice<'_> {
     }
 }
 
+/// A text with choices.
+struct Template<'a> {
+    start: &'a str,
+    choices: Vec<Choice<'a>>,
+}
+
+impl<'a> Template<'a> {
+    fn new(text: &'a str) -> Self {
+        let mut pieces = text.split('«');
+        Self { start: pieces.next().unwrap(), choices: pieces.map(choice).collect() }
+    }
+
+    /// `taken` has a branch for each choice.
+    fn text(&self, taken: &[usize]) -> String {
+        let choices = self.choices.iter().zip(taken);
+        let rest = choices.flat_map(|(choice, &branch)| [choice.branches[branch], choice.after]);
+        [self.start].into_iter().chain(rest).collect()
+    }
+}
+
 fn holds(name: &str, template: &str) {
-    let mut pieces = template.split('«');
-    let start = pieces.next().unwrap();
-    let choices: Vec<_> = pieces.map(choice).collect();
-    let text_of = |taken: &[usize]| {
-        let rest =
-            choices.iter().zip(taken).flat_map(|(choice, &branch)| [choice.branches[branch], choice.after]);
-        [start].into_iter().chain(rest).collect::<String>()
-    };
+    let template = Template::new(template);
+    let choices = &template.choices;
     let checker = Checker::new(Setup::default());
     let reflection = |text: &str| checker.reflection(name, text, &Options::default());
     let mut random = Rng::with_seed(1);
     for _ in 0..8 {
         let taken: Vec<_> = choices.iter().map(|choice| random.usize(..choice.branches.len())).collect();
-        let old = Layout::parse(&reflection(&text_of(&taken)).to_json()).unwrap();
+        let old = Layout::parse(&reflection(&template.text(&taken)).to_json()).unwrap();
         let mut options = Options::default();
         options.set_layout(old.clone());
         for (position, Choice { branches, is_of_body, .. }) in choices.iter().enumerate() {
             let mut changed = taken.clone();
             changed[position] = (taken[position] + random.usize(1..branches.len())) % branches.len();
-            let text = text_of(&changed);
+            let text = template.text(&changed);
             let report = checker.check(name, &*text, &options);
             assert!(
                 report.diagnostics().iter().all(|fault| fault.rule() == "host-layout"),
@@ -235,12 +249,8 @@ fn spirv() {
 
 #[test]
 fn a_host_may_hold_a_pointer_as_a_number() {
-    let first = |piece| {
-        let Choice { branches, after, .. } = choice(piece);
-        [branches[0], after]
-    };
-    let mut pieces = SPIRV.split('«');
-    let text: String = pieces.next().into_iter().chain(pieces.flat_map(first)).collect();
+    let template = Template::new(SPIRV);
+    let text = template.text(&vec![0; template.choices.len()]);
     let checker = Checker::new(Setup::default());
     let json = checker.reflection("a.spvasm", &*text, &Options::default()).to_json();
     let pointer = "ptr<PhysicalStorageBuffer, f32>";

@@ -249,7 +249,7 @@ impl Bench {
         }
         self.heading("DXIL, checked and signed | shaderval | dxil.dll 1.9 | Ratio");
         self.signing(&format!("{} real shaders, which name validator 1.10", paths.len()), &paths)?;
-        if peers::has_dxil_dll() {
+        if crate::paths::has_dxil_dll() {
             peers::name_older_validator(&paths)?;
             self.signing("The same, naming validator 1.9", &paths)?;
         }
@@ -260,7 +260,7 @@ impl Bench {
     fn signing(&mut self, name: &str, paths: &[PathBuf]) -> Result<()> {
         let commands = [self.command(&self.shaderval, "sign signed"), self.ours("signed --no-cache")];
         let [run, _] = self.race("rm -rf signed && cp -r dxil signed", commands, |run| run.cpu)?;
-        let (theirs, ratio) = if peers::has_dxil_dll() {
+        let (theirs, ratio) = if crate::paths::has_dxil_dll() {
             let mut times =
                 (0..self.rounds).map(|_| peers::time_in_dxil_dll(paths)).collect::<Result<Vec<_>>>()?;
             times.sort_unstable();

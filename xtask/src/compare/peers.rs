@@ -53,15 +53,10 @@ pub fn naga() -> Result<Peer> {
     })
 }
 
-/// `DXC_PREFIX` must name a folder that `dxc.py setup` has filled.
-pub fn has_dxil_dll() -> bool {
-    std::env::var_os("DXC_PREFIX").is_some()
-}
-
 /// Rewrites containers so that Microsoft's validator checks all of each, and signs it.
 pub fn name_older_validator(paths: &[PathBuf]) -> Result<()> {
     let mut command = Command::new("python3");
-    command.args(["-B", concat!(env!("CARGO_MANIFEST_DIR"), "/src/compare/older_validator.py")]);
+    command.args(["-B", concat!(env!("CARGO_MANIFEST_DIR"), "/src/differential/dxil/older_validator.py")]);
     let run = measure(command.arg(crate::shared().join("tools")).args(paths), Duration::from_secs(600))?;
     ensure!(run.status == Some(0), "older_validator.py failed: {}", run.stderr);
     Ok(())

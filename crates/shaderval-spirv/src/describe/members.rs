@@ -24,9 +24,10 @@ fn inner_strides(mut ty: Node<'_>) -> Vec<u64> {
 /// What a pointer leads to, through any arrays and further pointers. Those may form a circle.
 fn behind_pointers(mut ty: Node<'_>) -> Node<'_> {
     for _ in 0..DEEPEST {
-        if ty.op() == Op::TypePointer {
-            ty = ty.pointee().without_arrays();
+        if ty.op() != Op::TypePointer {
+            break;
         }
+        ty = ty.pointee().without_arrays();
     }
     ty
 }

@@ -6,7 +6,7 @@ use shaderval_spirv_syntax::{Entry, Index, Op};
 use super::used::Used;
 use super::{operations, pointers, vendor};
 use crate::module::{Body, InFile, Module};
-use crate::opcodes::takes_callback;
+use crate::opcodes::function_arguments;
 
 /// The opcodes of SPIR-V's core are below this number.
 const COMMON_OPS: usize = 512;
@@ -77,17 +77,14 @@ impl<'m> UseFinder<'m> {
                     }
                 }
             }
-            let callees = match inst.op() {
-                Op::FunctionCall => 1,
-                op if takes_callback(op) => inst.arg_count(),
-                _ => 0,
-            };
-            for callee in (0..callees).filter(|&n| inst.is_id(n) && inst.arg(n).op() == Op::Function) {
-                layout
-                    .function_at(inst.arg(callee).index())
-                    .map(Used::Function)
-                    .into_iter()
-                    .for_each(&mut *add);
+            for n in 0..inst.arg_count().min(function_arguments(inst.op())) {
+                let callee = inst.arg(n);
+                if inst.is_id(n)
+                    && callee.op() == Op::Function
+                    && let Some(position) = layout.function_at(callee.index())
+                {
+                    add(Used::Function(position));
+                }
             }
             if !*finds_needs {
                 continue;

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use super::{built_ins, pointers, small_types};
 use crate::module::{Freedom, Id};
-use crate::opcodes::{Class, takes_callback};
+use crate::opcodes::{Class, function_arguments};
 
 rules! {
     language: Spirv, spec: "SPIR-V: Universal Validation Rules";
@@ -285,8 +285,7 @@ fn incur_limitations(global: Node<'_>, limits: &mut Limits) {
 
 #[inline]
 pub fn function_use(inst: Node<'_>, n: usize) -> Checked {
-    let takes_function = inst.op() == Op::FunctionCall && n == 0 || takes_callback(inst.op());
-    if !takes_function {
+    if n >= function_arguments(inst.op()) {
         let fault = fault!(NOT_A_VALUE, "{} is a function, which is not a value", inst.operand(n));
         return Err(fault.related("it is defined here", inst.arg(n)));
     }

@@ -19,7 +19,6 @@ use crate::shader::Shader;
 pub struct Paster<'db> {
     db: &'db dyn Db,
     options: &'db Options,
-    flavour: Flavour,
     root: ImportedFile,
     /// For a shader that holds pieces: the files that make it. Its root is empty.
     holder: Option<&'db [PathBuf]>,
@@ -38,7 +37,7 @@ impl<'db> Paster<'db> {
         let mut reader = Reader::new(db, &options.wesl.preprocessing, options.wesl.root_path());
         reader.needs_values = options.needs_values();
         let macros = SymbolSet::default();
-        Self { db, options, flavour: flavour(options), root, holder: None, reader, macros }
+        Self { db, options, root, holder: None, reader, macros }
     }
 
     /// `piece` is a file whose text is given, and not read from its path.
@@ -65,9 +64,9 @@ impl<'db> Paster<'db> {
     /// A piece is pasted under its own path, as any other file of its holder is.
     fn expand(&mut self, asker: &mut Asker<'_>) -> Expansion {
         let Some(files) = self.holder else {
-            return self.reader.expand(self.flavour, scan(self.db, self.root), asker);
+            return self.reader.expand(flavour(self.options), scan(self.db, self.root), asker);
         };
-        let mut expansion = self.reader.start(self.flavour, asker);
+        let mut expansion = self.reader.start(flavour(self.options), asker);
         let mut parts = self.reader.preludes();
         parts.extend(files.iter().filter_map(|path| self.reader.read(path.clone())));
         for (path, template) in parts.into_iter().flatten() {
@@ -87,7 +86,7 @@ impl Gatherer for Paster<'_> {
     fn link(&mut self, definitions: &Definitions, options: &WgslOptions, _: Wanted<'_>) -> Link {
         let mut asker = Asker::new(definitions);
         let module = Arc::new(parse_shader(&self.expand(&mut asker)));
-        if self.flavour == Flavour::Include {
+        if flavour(self.options) == Flavour::Include {
             asker.all_values().iter().for_each(|&(name, _)| self.macros.insert(name));
         }
         let functions = module.items.iter().filter(|item| item.has_body()).count() as u32;

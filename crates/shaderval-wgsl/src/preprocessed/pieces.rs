@@ -32,7 +32,7 @@ struct Held {
 }
 
 impl Held {
-    /// `piece` is a file that has another text than the one at its path.
+    /// `piece` is a file whose text is given, and not read from its path.
     fn new(db: &dyn Db, options: &Options, files: &[PathBuf], piece: Option<(&Path, ImportedFile)>) -> Self {
         let (report, unchecked) = Paster::of_holder(db, options, files, piece).sweep();
         let has_text = report.diagnostics.iter().all(|fault| fault.code.rule != &rules::PREPROCESSOR);

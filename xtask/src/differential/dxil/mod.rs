@@ -58,10 +58,7 @@ fn valid_cases(scratch: &Path) -> Result<PathBuf> {
 }
 
 fn ask_validator(arguments: &Arguments, shaders: &Path, scratch: &Path) -> Result<Vec<Case>> {
-    ensure!(
-        std::env::var_os("DXC_PREFIX").is_some(),
-        "DXC_PREFIX must name a folder that `dxc.py setup` has filled"
-    );
+    ensure!(crate::paths::has_dxil_dll(), "DXC_PREFIX must name a folder that `dxc.py setup` has filled");
     let output = Command::new("python3")
         .args(["-B", concat!(env!("CARGO_MANIFEST_DIR"), "/src/differential/dxil/ask.py")])
         .args([&crate::shared().join("tools"), shaders, &tempfile::tempdir_in(scratch)?.keep()])
